@@ -1,0 +1,49 @@
+// The one interface behind which each framework adds the edges that no source file spells out.
+import type { Language } from "../languages/language.ts";
+import type { CodeSymbol, Edge, Resolver, Sources } from "../languages/resolver.ts";
+import type { Limit } from "../limits.ts";
+
+export interface Framework {
+  readonly name: string;
+  /** Undefined when the snapshot does not use the framework. This must be quick to find out. */
+  open(host: FrameworkHost): FrameworkGraph | undefined;
+}
+
+/** One snapshot, as a framework sees it. */
+export interface FrameworkHost {
+  readonly throughServices: boolean;
+  /** The paths of submodules whose content is not on this machine. */
+  readonly absentSubmodules: readonly string[];
+  sources<Detail>(language: Language<Detail>): Sources<Detail>;
+  /**
+   * Adds a stand-in for a file that the framework's build would generate. It is indexed and resolved like any other.
+   * Call it within `open`. A file that the repository really holds at that path wins.
+   */
+  generate(path: string, text: string): void;
+  /** The graph without this framework. Use it only after `open` has returned. */
+  readonly code: Resolver;
+}
+
+/** Wraps `host.code` and has the last word on every edge, so that stand-ins never show in an answer. */
+export interface FrameworkGraph extends Resolver {
+  /** Symbols of its own making that have edges and belong to this file, such as the ports of instances. */
+  symbolsIn(path: string): readonly CodeSymbol[];
+  /** What this snapshot wires or registers that the base did not, beyond the edges that stand on added lines. */
+  startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[];
+  /** What it could not see, as far as that bears on these symbols. */
+  limitsOn(visited: ReadonlySet<CodeSymbol>): readonly Limit[];
+}
+
+export interface ChangedLines {
+  /** The paths at head of the files that were added or modified. */
+  readonly paths: readonly string[];
+  /** The first added line of the range at head, if there is one. */
+  firstAdded(path: string, startLine: number, endLine: number): number | undefined;
+}
+
+export interface FrameworkStart {
+  readonly reason: "new-wiring" | "new-registration";
+  readonly edge: Edge;
+  /** The changed place responsible. */
+  readonly anchor: { readonly path: string; readonly line: number };
+}

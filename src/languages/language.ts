@@ -1,0 +1,23 @@
+// The one interface behind which each language hides.
+import type { Facts } from "./facts.ts";
+import type { Resolver, Sources } from "./resolver.ts";
+import type { Grammar } from "./syntax.ts";
+
+export interface Language<Detail = unknown> {
+  /** Also the name of its folder in `queries`. */
+  readonly name: string;
+  /** Part of the key of stored facts: raise it whenever the same text would be extracted differently. */
+  readonly version: number;
+  /** The absolute path of its tree-sitter grammar. */
+  wasmPath(): string;
+  /**
+   * How this path is to be read, or undefined if it is not in this language.
+   * It is all that extraction learns of the path, so that a renamed file keeps its facts.
+   */
+  dialectOf(path: string): string | undefined;
+  /** Rewrites what would confuse the grammar, without moving anything. Its result is the text that is parsed. */
+  mask?(text: string): string;
+  /** Never throws on bad source: what it cannot understand goes into `unparsed`. */
+  extract(text: string, dialect: string, grammar: Grammar): Facts<Detail>;
+  createResolver(sources: Sources<Detail>): Resolver;
+}

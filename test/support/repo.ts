@@ -1,0 +1,43 @@
+// Throw-away git repositories. All are removed when the test run ends.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+export type Files = Record<string, string | Buffer>;
+
+export function scratchDir() {
+  return mkdtempSync(join(process.env.DIFFREACH_TEST_SCRATCH as string, "dir-"));
+}
+
+export class TestRepo {
+  readonly dir = scratchDir();
+
+  constructor() {
+    this.git("init", "-q", "-b", "main");
+  }
+
+  git(...args: string[]) {
+    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+    return execFileSync("git", [...identity, ...args], { cwd: this.dir, env, encoding: "utf8", stdio: "pipe" }).trim();
+  }
+
+  /** Writes files into the working tree, leaving the others as they are. */
+  write(files: Files) {
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(this.dir, path)), { recursive: true });
+      writeFileSync(join(this.dir, path), content);
+    }
+  }
+
+  /** Commits exactly these files, and returns the commit id. */
+  commit(files: Files) {
+    for (const name of readdirSync(this.dir)) {
+      if (name !== ".git") rmSync(join(this.dir, name), { recursive: true });
+    }
+    this.write(files);
+    this.git("add", "-A");
+    this.git("commit", "-q", "--allow-empty", "-m", "change");
+    return this.git("rev-parse", "HEAD");
+  }
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: ["test/support/setup.ts"],
+    // Tests start real git processes and workers, which a busy machine can delay.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
