@@ -28,6 +28,8 @@ export interface FrameworkHost {
 export interface FrameworkGraph extends Resolver {
   /** Symbols of its own making that have edges and belong to this file, such as the ports of instances. */
   symbolsIn(path: string): readonly CodeSymbol[];
+  /** Symbols of its own making that are started from outside, such as ground commands. */
+  entryPoints(): readonly CodeSymbol[];
   /** What this snapshot wires or registers that the base did not, beyond the edges that stand on added lines. */
   startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[];
   /** What it could not see, as far as that bears on these symbols. */

@@ -32,8 +32,10 @@ export interface SymbolFact extends Span {
   /** Absent when public, or when only a declaration elsewhere says. */
   readonly visibility?: Visibility;
   /** Set when something outside the repository's code starts it. */
-  readonly entryPoint?: "main" | "test" | "script";
+  readonly entryPoint?: EntryPointKind;
 }
+
+export type EntryPointKind = "main" | "test" | "script" | "command" | "parameter" | "port";
 
 export type SymbolKind =
   | "file"
