@@ -18,6 +18,7 @@ export interface TreeEntry {
   readonly oid: string;
   /** An `absent-submodule` is one whose pinned commit is not on this machine. */
   readonly kind: "file" | "link" | "submodule" | "absent-submodule";
+  readonly executable?: true;
 }
 
 /** Names a change. At most one of `head`, `worktree`, `staged` and `patch` may be given. */
@@ -58,6 +59,8 @@ export interface FileChange {
   readonly head?: TreeEntry;
   /** In line order, with no context. Empty for binary content, links, submodules and changes of line ending alone. */
   readonly hunks: readonly Hunk[];
+  /** Set when the content changed but its lines were not compared, because it is binary or too large. */
+  readonly opaque?: true;
 }
 
 /**
@@ -69,4 +72,14 @@ export interface Hunk {
   readonly baseCount: number;
   readonly headLine: number;
   readonly headCount: number;
+}
+
+export interface Commit {
+  readonly id: string;
+  readonly parents: readonly string[];
+}
+
+export interface Author {
+  readonly name: string;
+  readonly email: string;
 }

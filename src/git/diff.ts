@@ -1,0 +1,102 @@
+// Compares two snapshots. We find the entries that differ; git, in a sandbox, pairs renames and aligns lines.
+import { blobPair, type Diff, readDiff } from "./diff-reader.ts";
+import { isSubmodule, modeOf } from "./object-format.ts";
+import type { ObjectStore } from "./objects.ts";
+import { comparePaths } from "./paths.ts";
+import { unexpectedFailure } from "./process.ts";
+import { MAX_COMPARED_BYTES } from "./sandbox.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { FileChange, TreeEntry } from "./types.ts";
+
+export function diffSnapshots(objects: ObjectStore, base: Snapshot, head: Snapshot): FileChange[] {
+  const before = entriesNotIn(base, head);
+  const after = entriesNotIn(head, base);
+  const tooLarge = new Set(after.filter((entry) => isTooLarge(head, entry)).map((entry) => entry.path));
+  const comparable = (entry: TreeEntry) => !isSubmodule(entry) && !tooLarge.has(entry.path);
+  const diff = readDiff(runDiff(objects, head, before.filter(comparable), after.filter(comparable), LINE_OPTIONS));
+
+  const unpaired = new Map(before.map((entry) => [entry.path, entry]));
+  const files = after.map((entry): FileChange => {
+    const old = unpaired.get(diff.renames.get(entry.path) ?? entry.path);
+    if (old) unpaired.delete(old.path);
+    const sides = old ? { base: old, head: entry } : { head: entry };
+    return { ...sides, ...(tooLarge.has(entry.path) ? OPAQUE : linesChanged(diff, old, entry)) };
+  });
+  for (const entry of unpaired.values()) files.push({ base: entry, ...linesChanged(diff, entry, undefined) });
+  return files.sort((left, right) => comparePaths(pathOf(left), pathOf(right)));
+}
+
+/** The change as `git diff` would print it with no configuration. A submodule appears as its pinned commit. */
+export function unifiedDiff(objects: ObjectStore, base: Snapshot, head: Snapshot): Buffer {
+  const before = outsideSubmodules(entriesNotIn(base, head), [...base.entries.values()]);
+  const after = outsideSubmodules(entriesNotIn(head, base), [...head.entries.values()]);
+  return runDiff(objects, head, before, after, ["--unified=3"]);
+}
+
+/** The `entries` that lie in none of the submodules among `candidates`. */
+export function outsideSubmodules(entries: readonly TreeEntry[], candidates: readonly TreeEntry[]): TreeEntry[] {
+  const folders = candidates.filter(isSubmodule).map((submodule) => `${submodule.path}/`);
+  return entries.filter((entry) => !folders.some((folder) => entry.path.startsWith(folder)));
+}
+
+/** `--ignore-cr-at-eol` also keeps a last line unchanged when it only gains its newline. */
+const LINE_OPTIONS = ["-z", "--raw", "--unified=0", "--ignore-cr-at-eol"];
+
+const OPAQUE = { hunks: [], opaque: true } as const;
+
+function entriesNotIn(snapshot: Snapshot, other: Snapshot): TreeEntry[] {
+  const differing: TreeEntry[] = [];
+  for (const entry of snapshot.entries.values()) {
+    const counterpart = other.entries.get(entry.path);
+    if (counterpart?.oid !== entry.oid || modeOf(counterpart) !== modeOf(entry)) differing.push(entry);
+  }
+  // Nothing is known about the other side of these files, so they were neither added nor deleted.
+  const unknown = [...other.entries.values()].filter((entry) => entry.kind === "absent-submodule");
+  return outsideSubmodules(differing, unknown);
+}
+
+function isTooLarge(snapshot: Snapshot, entry: TreeEntry): boolean {
+  return (snapshot.unstored.get(entry.oid)?.size ?? 0) > MAX_COMPARED_BYTES;
+}
+
+function runDiff(
+  objects: ObjectStore,
+  head: Snapshot,
+  before: readonly TreeEntry[],
+  after: readonly TreeEntry[],
+  options: readonly string[],
+): Buffer {
+  if (before.length + after.length === 0) return Buffer.alloc(0);
+  const result = objects.inSandbox((sandbox) => {
+    for (const entry of after) {
+      const blob = head.unstored.get(entry.oid);
+      if (blob) sandbox.writeObject("blob", blob.read());
+    }
+    const trees = [sandbox.writeTree(before), sandbox.writeTree(after)];
+    return sandbox.git.attempt([
+      "diff-tree",
+      "-r",
+      "-p",
+      "--full-index",
+      "--find-renames",
+      "-l0",
+      ...options,
+      ...trees,
+    ]);
+  });
+  if (result.status === 0) return result.output;
+  // The likely cause is a missing blob, which this reports by name.
+  head.sizes([...before, ...after].filter((entry) => !isSubmodule(entry)));
+  throw unexpectedFailure("diff-tree", result);
+}
+
+function linesChanged(diff: Diff, base?: TreeEntry, head?: TreeEntry): Pick<FileChange, "hunks" | "opaque"> {
+  // Git shows a change of kind as a deletion and an addition. Only a side that is a file has lines.
+  const [baseOid, headOid] = [base, head].map((entry) => (entry?.kind === "file" ? entry.oid : undefined));
+  const content = diff.contents.get(blobPair(baseOid, headOid)) ?? [];
+  return content === "binary" ? OPAQUE : { hunks: content };
+}
+
+function pathOf(file: FileChange): string {
+  return (file.head ?? file.base)?.path ?? "";
+}

@@ -1,0 +1,95 @@
+// Reads trees and blobs by id, from a repository and from the repositories of its submodules.
+import { join } from "node:path";
+import { DiffreachError } from "../errors.ts";
+import type { Location } from "./location.ts";
+import { entryOf, type ObjectFormat } from "./object-format.ts";
+import { splitRecords } from "./paths.ts";
+import type { Git } from "./process.ts";
+import { Sandbox } from "./sandbox.ts";
+import { submoduleObjectDirs } from "./submodules.ts";
+import type { TreeEntry } from "./types.ts";
+
+export class ObjectStore {
+  readonly format: ObjectFormat;
+  readonly #location: Location;
+  readonly #objectDirs: Set<string>;
+
+  constructor(location: Location) {
+    this.format = location.format;
+    this.#location = location;
+    this.#objectDirs = new Set([location.objectDir, join(location.commonDir, "objects")]);
+  }
+
+  inSandbox<Result>(action: (sandbox: Sandbox) => Result): Result {
+    return Sandbox.use(this.format, this.#objectDirs, action);
+  }
+
+  /** The entries of a commit, with those of its submodules. */
+  list(commit: string, prefix = ""): TreeEntry[] {
+    const listing = this.inSandbox(({ git }) => git.attempt(["ls-tree", "-r", "-z", commit]));
+    if (listing.status !== 0) throw missingObjects(`the files of commit ${commit.slice(0, 12)}`);
+    const entries = splitRecords(listing.output).map((record) => {
+      const tab = record.indexOf("\t");
+      return entryOf(record.slice(0, 6), record.slice(tab - commit.length, tab), prefix + record.slice(tab + 1));
+    });
+    return this.withSubmodules(entries);
+  }
+
+  /** Adds the files of each absent submodule whose pinned commit can be found, nested ones included. */
+  withSubmodules(entries: TreeEntry[]): TreeEntry[] {
+    const pinned = entries.filter((entry) => entry.kind === "absent-submodule");
+    if (pinned.length === 0) return entries;
+    const paths = pinned.map((entry) => entry.path);
+    for (const directory of submoduleObjectDirs(this.#location, paths)) this.#objectDirs.add(directory);
+    const types = this.#describe(pinned, "%(objecttype)");
+    const present = new Set(pinned.filter((_, index) => types[index] === "commit"));
+    return entries.flatMap((entry) =>
+      present.has(entry) ? [{ ...entry, kind: "submodule" }, ...this.list(entry.oid, `${entry.path}/`)] : entry,
+    );
+  }
+
+  read(entries: readonly TreeEntry[]): Buffer[] {
+    return entries.length === 0 ? [] : this.inSandbox(({ git }) => readBlobs(git, entries));
+  }
+
+  sizes(entries: readonly TreeEntry[]): number[] {
+    const sizes = this.#describe(entries, "%(objectsize)");
+    return entries.map((entry, index) => parseSize(sizes[index], entry));
+  }
+
+  #describe(entries: readonly TreeEntry[], format: string): string[] {
+    if (entries.length === 0) return [];
+    return this.inSandbox(({ git }) =>
+      git.lines(["cat-file", "--buffer", `--batch-check=${format}`], request(entries)),
+    );
+  }
+}
+
+export function readBlobs(git: Git, entries: readonly TreeEntry[]): Buffer[] {
+  const output = git.run(["cat-file", "--buffer", "--batch=%(objectsize)"], request(entries));
+  let offset = 0;
+  return entries.map((entry) => {
+    const start = output.indexOf("\n", offset) + 1;
+    const end = start + parseSize(output.toString("latin1", offset, start - 1), entry);
+    offset = end + 1;
+    return output.subarray(start, end);
+  });
+}
+
+function request(entries: readonly TreeEntry[]): string {
+  return entries.map((entry) => `${entry.oid}\n`).join("");
+}
+
+/** In place of a size, git answers `<id> missing`. */
+function parseSize(answer: string | undefined, entry: TreeEntry): number {
+  const size = Number(answer);
+  if (Number.isNaN(size)) throw missingObjects(`the content of ${JSON.stringify(entry.path)}`);
+  return size;
+}
+
+function missingObjects(what: string): DiffreachError {
+  return new DiffreachError(
+    `the repository lacks ${what}: it is a partial clone or damaged, and diffreach never fetches`,
+    "Complete a partial clone with `git fetch --refetch --no-filter origin`; otherwise run `git fsck`.",
+  );
+}

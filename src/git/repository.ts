@@ -1,0 +1,77 @@
+// A git repository, as the rest of diffreach uses it.
+import { DiffreachError } from "../errors.ts";
+import { diffSnapshots, unifiedDiff } from "./diff.ts";
+import { History, isWellFormed } from "./history.ts";
+import { type Location, locate } from "./location.ts";
+import { ObjectStore } from "./objects.ts";
+import { Snapshot } from "./snapshot.ts";
+import type { Author, Change, ChangeOptions, Commit, Tree, TreeEntry } from "./types.ts";
+
+export class Repository {
+  /** The git directory that linked worktrees share. */
+  readonly commonDir: string;
+  /** The absolute root of the working tree; undefined when the repository is bare. */
+  readonly workTree: string | undefined;
+  /** The opened directory relative to the root: empty, or ending in a slash. */
+  readonly prefix: string;
+  readonly #history: History;
+  readonly #objects: ObjectStore;
+
+  /** Opens the repository that holds `directory`. */
+  static open(directory: string): Repository {
+    return new Repository(locate(directory));
+  }
+
+  private constructor(location: Location) {
+    this.commonDir = location.commonDir;
+    this.workTree = location.workTree;
+    this.prefix = location.prefix;
+    this.#history = new History(location);
+    this.#objects = new ObjectStore(location);
+  }
+
+  tree(revision: string): Tree {
+    return Snapshot.ofCommit(this.#objects, this.resolveCommit(revision));
+  }
+
+  change(options: ChangeOptions): Change {
+    if (options.worktree || options.staged || options.patch !== undefined) {
+      throw new DiffreachError("uncommitted work cannot be judged yet", "Commit it, and pass --head.");
+    }
+    const baseCommit = this.resolveCommit(options.base ?? "main");
+    const head = Snapshot.ofCommit(this.#objects, this.resolveCommit(options.head ?? "HEAD"));
+    const base = Snapshot.ofCommit(this.#objects, this.#history.mergeBase(baseCommit, [head.id]));
+    const boundary = { base: baseCommit, mergeBase: base.id, head: head.id };
+    return { boundary, base, head, files: diffSnapshots(this.#objects, base, head) };
+  }
+
+  /** The full id of the commit that `revision` names. */
+  resolveCommit(revision: string): string {
+    return this.#history.resolve(revision);
+  }
+
+  hasCommit(revision: string): boolean {
+    return isWellFormed(revision) && this.#history.lookUp([revision])[0] !== undefined;
+  }
+
+  /** The commits of a range such as `v1..v2`, oldest first, following first parents. */
+  commits(range: string): Commit[] {
+    return this.#history.commits(range);
+  }
+
+  /** Up to `count` different people who changed `path`, going back from `commit`. */
+  recentAuthors(commit: string, path: string, count: number): Author[] {
+    return this.#history.recentAuthors(commit, path, count);
+  }
+
+  /** The entries whose file on disk has other content, line endings aside. */
+  differsInWorkTree(_entries: readonly TreeEntry[]): TreeEntry[] {
+    return [];
+  }
+
+  /** The complete unified diff of a change that this repository made. */
+  patchText({ base, head }: Change): Buffer {
+    if (!(base instanceof Snapshot && head instanceof Snapshot)) throw new TypeError("not a change from `change()`");
+    return unifiedDiff(this.#objects, base, head);
+  }
+}

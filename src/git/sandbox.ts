@@ -1,0 +1,91 @@
+// A throw-away bare repository that borrows the real one's objects. Everything that looks at content runs in it.
+// It has no configuration, attributes, hooks, references or remotes, so none can alter a result, run a program or
+// fetch; and what git writes there never reaches the user's repository.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { deflateSync } from "node:zlib";
+import { DiffreachError } from "../errors.ts";
+import { modeOf, type ObjectFormat, type ObjectType, objectHeader, objectId } from "./object-format.ts";
+import { encodePath } from "./paths.ts";
+import { Git, inheritedEnvironment } from "./process.ts";
+import type { TreeEntry } from "./types.ts";
+
+export class Sandbox {
+  readonly git: Git;
+  readonly #directory: string;
+  readonly #format: ObjectFormat;
+
+  /** Runs `action` in a new sandbox that can read `objectDirs`, and removes the sandbox. */
+  static use<Result>(format: ObjectFormat, objectDirs: Iterable<string>, action: (sandbox: Sandbox) => Result): Result {
+    const directory = makeTemporaryDirectory();
+    try {
+      return action(new Sandbox(directory, format, objectDirs));
+    } finally {
+      rmSync(directory, { recursive: true, force: true });
+    }
+  }
+
+  private constructor(directory: string, format: ObjectFormat, objectDirs: Iterable<string>) {
+    this.#directory = directory;
+    this.#format = format;
+    mkdirSync(join(directory, "refs"));
+    mkdirSync(join(directory, "objects/info"), { recursive: true });
+    writeFileSync(join(directory, "objects/info/alternates"), [...objectDirs].join("\n"));
+    writeFileSync(join(directory, "HEAD"), "ref: refs/heads/none\n");
+    writeFileSync(join(directory, "config"), configuration(format));
+    this.git = new Git(directory, {
+      ...inheritedEnvironment(/^$/),
+      GIT_DIR: directory,
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_ATTR_NOSYSTEM: "1",
+      HOME: directory,
+      XDG_CONFIG_HOME: directory,
+    });
+  }
+
+  /** Stores an object, which is quicker than having git do it, and returns its id. */
+  writeObject(type: ObjectType, content: Buffer): string {
+    const oid = objectId(this.#format, type, content);
+    const folder = join(this.#directory, "objects", oid.slice(0, 2));
+    mkdirSync(folder, { recursive: true });
+    const stored = deflateSync(Buffer.concat([objectHeader(type, content.length), content]), { level: 1 });
+    writeFileSync(join(folder, oid.slice(2)), stored);
+    return oid;
+  }
+
+  /**
+   * Stores a tree of these entries, and returns its id. It is one flat object whose names are whole paths: git would
+   * not accept that in a commit, but compares it as it does nested trees, and it saves writing a file per folder.
+   */
+  writeTree(entries: readonly TreeEntry[]): string {
+    const rows = entries
+      .map((entry) => ({ entry, name: encodePath(entry.path) }))
+      .sort((left, right) => Buffer.compare(left.name, right.name))
+      .flatMap(({ entry, name }) => [Buffer.from(`${modeOf(entry)} `), name, Buffer.from(`00${entry.oid}`, "hex")]);
+    return this.writeObject("tree", Buffer.concat(rows));
+  }
+}
+
+/** Above this size a file is never held in memory to be compared: git reports it as it does a binary one. */
+export const MAX_COMPARED_BYTES = 32 * 1024 * 1024;
+
+function configuration(format: ObjectFormat): string {
+  return [
+    "[core]",
+    "repositoryFormatVersion = 1",
+    "bare = true",
+    `bigFileThreshold = ${MAX_COMPARED_BYTES}`,
+    "[extensions]",
+    `objectFormat = ${format}`,
+    "",
+  ].join("\n");
+}
+
+function makeTemporaryDirectory(): string {
+  try {
+    return mkdtempSync(resolve(tmpdir(), "diffreach-"));
+  } catch {
+    throw new DiffreachError(`cannot create a folder in ${tmpdir()}`, "Set TMPDIR to a folder that you can write to.");
+  }
+}

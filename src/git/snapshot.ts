@@ -1,0 +1,68 @@
+// The one implementation of `Tree`, for commits and for uncommitted work alike.
+import { createHash } from "node:crypto";
+import { isSubmodule, modeOf } from "./object-format.ts";
+import type { ObjectStore } from "./objects.ts";
+import { comparePaths } from "./paths.ts";
+import type { Tree, TreeEntry } from "./types.ts";
+
+export class Snapshot implements Tree {
+  readonly id: string;
+  readonly entries: ReadonlyMap<string, TreeEntry>;
+  /** Content that the repository does not hold, by blob id. */
+  readonly unstored: ReadonlyMap<string, UnstoredBlob>;
+  readonly #objects: ObjectStore;
+
+  static ofCommit(objects: ObjectStore, commit: string): Snapshot {
+    return new Snapshot(objects, objects.list(commit), new Map(), commit);
+  }
+
+  /** Without an `id`, the snapshot is named by a digest of its entries. */
+  constructor(objects: ObjectStore, entries: TreeEntry[], unstored: ReadonlyMap<string, UnstoredBlob>, id?: string) {
+    const sorted = entries.toSorted((left, right) => comparePaths(left.path, right.path));
+    this.id = id ?? digestOf(sorted);
+    this.entries = new Map(sorted.map((entry) => [entry.path, entry]));
+    this.unstored = unstored;
+    this.#objects = objects;
+  }
+
+  read(entries: readonly TreeEntry[]): Buffer[] {
+    return this.#gather(
+      entries,
+      (blob) => blob.read(),
+      (stored) => this.#objects.read(stored),
+    );
+  }
+
+  sizes(entries: readonly TreeEntry[]): number[] {
+    return this.#gather(
+      entries,
+      (blob) => blob.size,
+      (stored) => this.#objects.sizes(stored),
+    );
+  }
+
+  /** One value per entry, in order, asking the repository once for all that it holds. */
+  #gather<Value>(
+    entries: readonly TreeEntry[],
+    ofUnstored: (blob: UnstoredBlob) => Value,
+    ofStored: (entries: TreeEntry[]) => Value[],
+  ): Value[] {
+    const submodule = entries.find(isSubmodule);
+    if (submodule) throw new TypeError(`${submodule.path} is a submodule, which has no content`);
+    const stored = ofStored(entries.filter((entry) => !this.unstored.has(entry.oid))).values();
+    return entries.map((entry) => {
+      const blob = this.unstored.get(entry.oid);
+      return blob ? ofUnstored(blob) : (stored.next().value as Value);
+    });
+  }
+}
+
+export interface UnstoredBlob {
+  readonly size: number;
+  read(): Buffer;
+}
+
+function digestOf(entries: readonly TreeEntry[]): string {
+  const listing = entries.map((entry) => `${modeOf(entry)} ${entry.oid} ${entry.path}\0`).join("");
+  return `sha256:${createHash("sha256").update(listing).digest("hex")}`;
+}

@@ -1,0 +1,33 @@
+// Finds the object directories of submodules. Objects are named by content, so any that holds a commit will do;
+// `.gitmodules`, which a change could rewrite, is never consulted.
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Location } from "./location.ts";
+
+/** Those kept under `.git/modules`, and those of the checkouts at `paths`. */
+export function submoduleObjectDirs({ gitDir, commonDir, workTree }: Location, paths: readonly string[]): string[] {
+  const absorbed = [...new Set([gitDir, commonDir])].map((directory) => join(directory, "modules"));
+  const checkedOut =
+    workTree === undefined ? [] : paths.flatMap((path) => gitDirOfCheckout(join(workTree, path)) ?? []);
+  return [...absorbed, ...checkedOut].flatMap(objectDirsBelow);
+}
+
+function objectDirsBelow(directory: string): string[] {
+  if (!existsSync(directory)) return [];
+  if (existsSync(join(directory, "HEAD"))) {
+    return [join(directory, "objects"), ...objectDirsBelow(join(directory, "modules"))];
+  }
+  // A submodule's name can have slashes.
+  return readdirSync(directory, { withFileTypes: true })
+    .filter((child) => child.isDirectory())
+    .flatMap((child) => objectDirsBelow(join(directory, child.name)));
+}
+
+/** `.git` is either the repository or a file that points to it. */
+function gitDirOfCheckout(checkout: string): string | undefined {
+  const dotGit = join(checkout, ".git");
+  if (!existsSync(dotGit)) return undefined;
+  const pointer = statSync(dotGit).isFile() ? /^gitdir: (.*)/.exec(readFileSync(dotGit, "utf8"))?.[1] : undefined;
+  const gitDir = pointer === undefined ? dotGit : resolve(checkout, pointer);
+  return existsSync(join(gitDir, "HEAD")) ? gitDir : undefined;
+}
