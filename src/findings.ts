@@ -1,7 +1,7 @@
 // What goes into `classify`: one analyser's or reviewer's remark on one place.
 
 export interface Finding {
-  /** As the analyser wrote it. `classify` maps it to the tree. */
+  /** As the analyser wrote it, or empty if it named no file. `classify` maps it to the tree. */
   readonly path: string;
   /** Absent when the finding is about the whole file. Lines and columns start at 1. */
   readonly line?: number;

@@ -1,0 +1,124 @@
+// Our own format: objects of `{path, line, …}`, as people, scripts, review agents and `classify` itself write them.
+
+import { SEVERITIES, type Severity } from "../../findings.ts";
+import type { Draft } from "./draft.ts";
+import { type Field, isRecord } from "./field.ts";
+import { severityOf } from "./severity.ts";
+
+export function readPlain(finding: Field): Draft {
+  if (!isRecord(finding.value)) throw finding.malformed(`a finding, such as ${EXAMPLE}`);
+  const unread = new Map(Object.entries(finding.record()));
+  const take = (name: keyof typeof SPELLINGS): Field => {
+    const key = keyFor(finding, name) ?? name;
+    unread.delete(key);
+    return finding.get(key);
+  };
+
+  const path = take("path");
+  if (!path.exists) throw finding.malformed(`a finding with a "path", such as ${EXAMPLE}, or a supported report`);
+  if (typeof path.value !== "string") throw path.malformed("the path of a file");
+  const draft: Draft = {
+    path: path.value,
+    ...readRange(take("line"), take("endLine")),
+    column: take("column").integer(),
+    ruleId: take("ruleId").text() ?? ruleNameOf(finding.get("rule")),
+    message: take("message").text(),
+    severity: readSeverity(take("severity")),
+    tool: take("tool").text(),
+    hasFix: readFlag(take("hasFix")) ?? FIX_FIELDS.some((key) => Boolean(finding.get(key).value)),
+    trace: take("trace").items().map(readTraceStep),
+  };
+  if (draft.path === "" && !finding.has("why")) throw path.malformed("the path of a file");
+  const given = take("properties").record();
+  for (const key of VERDICT_FIELDS) unread.delete(key);
+  return { ...draft, properties: { ...given, ...Object.fromEntries(unread) } };
+}
+
+/** `{findings: […]}`. What an earlier run could not place is still a finding, and may be placed now. */
+export function readPlainReport(report: Field): Draft[] {
+  const unplaced = report
+    .get("unplaced")
+    .items()
+    .map(readPlain)
+    .map(({ properties: { why, candidates, ...properties } = {}, ...draft }) => ({ ...draft, properties }));
+  return [...report.get("findings").required("a list").items().map(readPlain), ...unplaced];
+}
+
+export function hasPath(finding: Field): boolean {
+  return keyFor(finding, "path") !== undefined;
+}
+
+/** In order of preference. Case, spaces, hyphens and underscores do not count. */
+const SPELLINGS = {
+  path: ["path", "file", "filename", "filepath"],
+  line: ["line", "linenumber", "lineno", "startline", "linestart", "row", "lines"],
+  endLine: ["endline", "lineend"],
+  column: ["column", "col", "startcolumn", "columnnumber"],
+  ruleId: ["ruleid", "checkid"],
+  message: ["message", "msg"],
+  severity: ["severity"],
+  tool: ["tool"],
+  hasFix: ["hasfix"],
+  trace: ["trace"],
+  properties: ["properties"],
+} as const;
+
+function keyFor(finding: Field, name: keyof typeof SPELLINGS): string | undefined {
+  if (finding.has(name)) return name;
+  const keys = isRecord(finding.value) ? Object.keys(finding.value) : [];
+  const spellings = keys.map((key) => key.toLowerCase().replace(/[\s_-]/g, ""));
+  const spelling = SPELLINGS[name].find((candidate) => spellings.includes(candidate));
+  return spelling && keys[spellings.indexOf(spelling)];
+}
+
+/** An earlier verdict must not leak into the next one. */
+const VERDICT_FIELDS =
+  "verdict rule reason certain cosmetic tag symbol ping anchor chain entryPoints inScope source".split(" ");
+
+const FIX_FIELDS = ["fix", "suggestion"];
+
+const EXAMPLE = '{"path": "src/store.cpp", "line": 42}';
+
+function readRange(start: Field, end: Field): Pick<Draft, "line" | "endLine"> {
+  const written = typeof start.value === "string" ? /^([1-9]\d{0,8}) ?[-–] ?(\d{1,9})$/.exec(start.value) : null;
+  const line = written ? Number(written[1]) : readLine(start);
+  const endLine = written ? Number(written[2]) : readLine(end);
+  if (endLine === undefined) return { line };
+  if (line === undefined) throw start.malformed("the first line of the range");
+  if (endLine < line) throw (written ? start : end).malformed(`end on line ${line} or later`);
+  return { line, endLine };
+}
+
+function readLine(field: Field): number | undefined {
+  if (!field.exists || field.value === "") return undefined;
+  const line = field.integer();
+  if (!line) throw field.malformed("a line number from 1, or leave it out to mean the whole file");
+  return line;
+}
+
+/** `rule` is a number in our output, and the rule's name in many a hand-written finding. */
+function ruleNameOf({ value }: Field): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+function readSeverity(field: Field): Severity | undefined {
+  const word = field.text();
+  const severity = severityOf(word);
+  if (word && !severity) throw field.malformed(`one of ${SEVERITIES.join(", ")}`);
+  return severity;
+}
+
+function readFlag(field: Field): boolean | undefined {
+  if (!field.exists) return undefined;
+  const word = typeof field.value === "object" ? "" : String(field.value).toLowerCase();
+  if (word !== "true" && word !== "false") throw field.malformed("true or false");
+  return word === "true";
+}
+
+function readTraceStep(step: Field): Draft {
+  return {
+    path: step.get("path").required("the path of a file").text(),
+    line: readLine(step.get("line").required("a line number")),
+    message: step.get("message").text(),
+  };
+}

@@ -1,0 +1,19 @@
+// Every analyser's words for how bad a finding is, on one scale.
+
+import { SEVERITIES, type Severity } from "../../findings.ts";
+
+export function severityOf(word: string | undefined): Severity | undefined {
+  return word === undefined ? undefined : SEVERITY_BY_WORD.get(word.trim().toLowerCase());
+}
+
+const SYNONYMS: Record<Severity, readonly string[]> = {
+  critical: ["blocker"],
+  high: ["error", "fatal", "fatal error", "failure"],
+  medium: ["warning", "warn", "major", "moderate"],
+  low: ["note", "notice", "info", "information", "informational", "minor", "performance", "portability", "refactor"],
+  nit: ["style", "convention", "hint", "remark", "nitpick", "trivial", "none"],
+};
+
+const SEVERITY_BY_WORD = new Map(
+  SEVERITIES.flatMap((severity) => [severity, ...SYNONYMS[severity]].map((word) => [word, severity] as const)),
+);

@@ -1,0 +1,100 @@
+// Findings in text, a line at a time: compilers, linters, and the annotations that CI services read.
+
+import type { TraceStep } from "../../findings.ts";
+import { readAnnotation } from "./annotations.ts";
+import type { Draft } from "./draft.ts";
+import { Field } from "./field.ts";
+import { readRemark } from "./remark.ts";
+
+/** Some layouts spread a finding over several lines, so the reader remembers a little. */
+export class TextReader {
+  /** GCC names the call sites before the warning that they lead to. */
+  #callSites: Partial<TraceStep>[] = [];
+  /** The line before, which holds the message when this one is ` --> path:line:column`. */
+  #previousLine = "";
+  /** The heading above lines of `  line:column message`. */
+  #groupPath: string | undefined;
+
+  read(rawLine: string, nextLine: string, where: string): Draft | undefined {
+    const line = rawLine.replace(LOG_PREFIX, "").trimEnd();
+    const isExcerpt = GUTTER.test(line) || (CARETS.test(nextLine) && !LABELLED.test(line));
+    const draft = isExcerpt ? undefined : (readAnnotation(line, where) ?? this.#readLine(line, where));
+    this.#previousLine = line;
+    // cppcheck's closing summary is dressed as a finding.
+    return draft?.ruleId === "checkersReport" ? undefined : draft;
+  }
+
+  #readLine(line: string, where: string): Draft | undefined {
+    const text = line.trimStart();
+    if (INCLUDE_STACK.test(text)) return undefined;
+
+    if (text.startsWith("--> ")) {
+      const place = splitPlace(text.slice(4), where);
+      return place && { ...place, ...readRemark(this.#previousLine, place.column) };
+    }
+    if (text.startsWith("inlined from ")) {
+      const at = text.lastIndexOf(" at ");
+      const place = splitPlace(text.slice(at + 4).replace(/,$/, ""), where);
+      this.#callSites.push({ ...place, message: text.slice(0, at) });
+      return undefined;
+    }
+
+    const isGrouped = this.#groupPath !== undefined && GROUPED.test(line);
+    const place = splitPlace(isGrouped ? `${this.#groupPath}:${text}` : text, where);
+    if (!place) {
+      if (text !== "" && text === line) this.#groupPath = GROUP_HEADING.exec(line)?.[1];
+      return undefined;
+    }
+    if (INSTANTIATION.test(place.message)) {
+      this.#callSites.push(place);
+      return undefined;
+    }
+    const draft = { ...place, ...readRemark(place.message, place.column), trace: this.#callSites };
+    this.#callSites = [];
+    return draft;
+  }
+}
+
+/** Splits `path:line[:column[:endLine:endColumn]]: message` and MSVC's `path(line[,column]): message`. */
+function splitPlace(text: string, where: string): (Draft & { message: string }) | undefined {
+  const match = MSVC_PLACE.exec(text) ?? GNU_PLACE.exec(text) ?? WHOLE_FILE.exec(text);
+  const path = match?.groups?.path;
+  if (!match || path === undefined) return undefined;
+  const message = text.slice(match[0].length).trim();
+  if (!isPath(path, match[0].endsWith(":"), message)) return undefined;
+  const numbers = new Field(match.groups, where);
+  return {
+    path,
+    line: numbers.get("line").integer(),
+    column: numbers.get("column").integer(),
+    endLine: numbers.get("endLine").integer(),
+    message,
+  };
+}
+
+/** Tells a file from a time of day, a host and port, or a sentence that mentions a place. */
+function isPath(path: string, endsInColon: boolean, message: string): boolean {
+  if (/^[\d\s[/T-]*$/.test(path) || /\s\[?\d{1,2}$/.test(path)) return false;
+  if (LABELLED.test(`: ${message}`)) return true;
+  const hasExtension = /\.[A-Za-z][\w+]{0,15}$/.test(path);
+  if (/\s/.test(path)) return hasExtension && endsInColon && message !== "";
+  return hasExtension || path.includes("/") || (endsInColon && message !== "");
+}
+
+// Each pattern is anchored and the path's length is bounded, so a long line costs no more than a short one.
+const PATH = String.raw`(?<path>(?:file:/{1,3})?(?:[A-Za-z]:[\\/])?[^:"|\t]{1,4096}?)`;
+const GNU_PLACE = new RegExp(
+  String.raw`^${PATH}:(?:cell \d+:)?(?<line>\d+)(?:[:.](?<column>\d+))?(?:[:-](?<endLine>\d+)(?:[:.]\d+)|-\d+)?(?::|(?=\s|$))`,
+);
+const MSVC_PLACE = new RegExp(String.raw`^${PATH}\((?<line>\d+)(?:, ?(?<column>\d+))?(?:,(?<endLine>\d+),\d+)?\) ?:`);
+const WHOLE_FILE = /^(?<path>[^\s:"|]{1,4096}\.[A-Za-z]\w{0,15})(?<!\.(?:exe|gold|lld|bfd|o)):(?= (?:error|warning):)/;
+
+/** The timestamp of a downloaded GitHub Actions log, and MSBuild's project number. */
+const LOG_PREFIX = /^(?:\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[\w+\])?)?(?: *\d+>)?/;
+const GUTTER = /^ *(?:\d+ *)?\|/;
+const CARETS = /^[ \t~]*\^[ ~^]*$/;
+const LABELLED = /: (?:fatal error|error|warning|note)\b/;
+const INCLUDE_STACK = /^(?:In file included |In module imported )?from /;
+const INSTANTIATION = /^(?:(?:recursively )?required (?:from|by|for) |in \S+ expansion of |\[ skipping \d)/;
+const GROUP_HEADING = /^([^:"|]{1,4096}\.\w{1,15}):?$/;
+const GROUPED = /^ +(?:cell \d+:)?\d+:\d+ /;
