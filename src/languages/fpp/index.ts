@@ -1,14 +1,15 @@
+// FPP, the modelling language of F Prime.
+import { packageFile } from "../../package-files.ts";
 import type { Language } from "../language.ts";
+import { extractFpp } from "./extract.ts";
+import type { FppDetail } from "./members.ts";
+import { createFppResolver } from "./resolver.ts";
 
-export const fpp: Language = {
+export const fpp: Language<FppDetail> = {
   name: "fpp",
   version: 1,
-  wasmPath: () => "",
-  dialectOf: () => undefined,
-  extract: () => {
-    throw new Error("not built yet");
-  },
-  createResolver: () => {
-    throw new Error("not built yet");
-  },
+  wasmPath: () => packageFile("grammars/fpp/tree-sitter-fpp.wasm"),
+  dialectOf: (path) => (/\.fppi?$/.test(path) ? "fpp" : undefined),
+  extract: (text, _dialect, grammar) => extractFpp(text, grammar),
+  createResolver: createFppResolver,
 };

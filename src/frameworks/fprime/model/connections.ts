@@ -1,0 +1,35 @@
+// One connection of an expanded topology.
+import type { PatternKind } from "../../../languages/fpp/members.ts";
+import type { Port } from "./components.ts";
+import type { Place } from "./definitions.ts";
+import type { Instance } from "./instances.ts";
+
+export interface Connection {
+  readonly from: End;
+  readonly to: End;
+  /** The connection or pattern that makes it. */
+  readonly place: Place;
+  /** The graph that it is part of, as FPP writes it: `connections Downlink`, `time connections`. */
+  readonly via: string;
+  readonly pattern?: PatternKind;
+  /** The other lines without which it would not exist, the most specific first. */
+  readonly causes: readonly Place[];
+  /** False when a pattern may or may not cover an opaque instance. */
+  readonly certain: boolean;
+}
+
+export interface End {
+  readonly instance: Instance;
+  /** Where a pattern leaves the name unknown, the port's type or kind in angle brackets. */
+  readonly name: string;
+  /** Absent when the instance is opaque. */
+  readonly port?: Port;
+}
+
+export function nameOfEnd({ instance, name }: End): string {
+  return `${instance.name}.${name}`;
+}
+
+export function nameOfConnection({ from, to }: Connection): string {
+  return `${nameOfEnd(from)} -> ${nameOfEnd(to)}`;
+}

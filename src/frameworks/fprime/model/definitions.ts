@@ -1,0 +1,176 @@
+// Finds the definitions of all FPP files by name, with includes spliced in.
+//
+// Only CMake knows which files form one model, so a name may have several definitions. The one nearest in the
+// directory tree is taken, which keeps each deployment to its own.
+import { posix } from "node:path";
+import type { Span } from "../../../languages/facts.ts";
+import type { FppDetail, Member, MemberOf } from "../../../languages/fpp/members.ts";
+import { meaningsOf, qualify } from "../../../languages/fpp/names.ts";
+import type { SourceFile } from "../../../languages/resolver.ts";
+import type { Limit } from "../../../limits.ts";
+
+export interface Place extends Span {
+  readonly path: string;
+}
+
+/** A member where it takes effect. One line of an included file can be placed many times. */
+export type Placed<Kind extends Member["kind"] = Member["kind"]> = MemberOf<Kind> & Placement;
+
+export interface Placement {
+  readonly path: string;
+  /** The qualified name of what it is a member of. */
+  readonly scope: string;
+  /** The `include` and `import` lines that brought it there, outermost first. */
+  readonly through: readonly Place[];
+}
+
+const DEFINITION_KINDS = [
+  "component",
+  "constant",
+  "instanceDefinition",
+  "interface",
+  "machine",
+  "portType",
+  "topology",
+  "type",
+] as const;
+type DefinitionKind = (typeof DEFINITION_KINDS)[number];
+
+/** Includes can multiply without end. Real models splice a few hundred files. */
+const MAX_INCLUDES = 20_000;
+
+/** Marks the root of the framework itself, wherever a project keeps it. */
+const FRAMEWORK_FILE = "/Fw/Cmd/Cmd.fpp";
+
+export class Definitions {
+  /** Includes that could not be followed. */
+  readonly gaps: Limit[] = [];
+  /** Phases that stand outside their instance. */
+  readonly loosePhases: Placed<"phase">[] = [];
+  private readonly files: ReadonlyMap<string, SourceFile<FppDetail>>;
+  private readonly frameworkRoot: string | undefined;
+  private readonly byName = new Map<string, Placed<DefinitionKind>[]>();
+  private readonly members = new Map<Placed, Placed[]>();
+  private includes = 0;
+
+  constructor(files: readonly SourceFile<FppDetail>[]) {
+    this.files = new Map(files.map((file) => [file.path, file]));
+    const marker = files.find(({ path }) => path.endsWith(FRAMEWORK_FILE));
+    this.frameworkRoot = marker?.path.slice(0, 1 - FRAMEWORK_FILE.length);
+    for (const { path, detail } of files) {
+      if (path.endsWith(".fpp")) this.register(this.place(detail.members, { path, scope: "", through: [] }));
+    }
+  }
+
+  /** Every definition of a kind that is not overridden, in path order for each name. */
+  all<Kind extends DefinitionKind>(kind: Kind): Placed<Kind>[] {
+    return [...this.byName.keys()].flatMap((name) => this.named(kind, name));
+  }
+
+  /** The definition that `name` means where `user` stands. */
+  find<Kind extends DefinitionKind>(kind: Kind, name: string, user: Placement): Placed<Kind> | undefined {
+    for (const meaning of meaningsOf(name, user.scope)) {
+      const candidates = this.named(kind, meaning);
+      if (candidates.length > 0) return nearest(candidates, homeOf(user));
+    }
+    return undefined;
+  }
+
+  /** An include that could not be followed stays in the list. */
+  membersOf(parent: Placed): readonly Placed[] {
+    let members = this.members.get(parent);
+    if (!members) {
+      const { path, through } = parent;
+      members = "members" in parent ? this.place(parent.members, { path, scope: fullNameOf(parent), through }) : [];
+      this.members.set(parent, members);
+    }
+    return members;
+  }
+
+  private named<Kind extends DefinitionKind>(kind: Kind, name: string): Placed<Kind>[] {
+    const all = ofKind(this.byName.get(name) ?? [], kind);
+    return all.filter((definition) => !all.some((other) => this.overrides(other.path, definition.path)));
+  }
+
+  /** A project configures the framework by replacing one of its files with a file of the same name. */
+  private overrides(path: string, original: string): boolean {
+    const root = this.frameworkRoot;
+    if (root === undefined || !original.startsWith(root) || path.startsWith(root)) return false;
+    return posix.basename(path) === posix.basename(original);
+  }
+
+  private register(members: readonly Placed[]): void {
+    for (const member of members) {
+      if (isDefinition(member)) {
+        const name = fullNameOf(member);
+        this.byName.set(name, [...(this.byName.get(name) ?? []), member]);
+      }
+      if (member.kind === "phase" && member.instance) this.loosePhases.push(member);
+      this.register(this.membersOf(member));
+    }
+  }
+
+  private place(members: readonly Member[], placement: Placement): Placed[] {
+    return members.flatMap((member) => {
+      const placed = { ...member, ...placement };
+      return placed.kind === "include" ? this.splice(placed) : [placed];
+    });
+  }
+
+  private splice(include: Placed<"include">): Placed[] {
+    const path = posix.join(posix.dirname(include.path), include.file);
+    const file = this.files.get(path);
+    const through = [...include.through, placeOf(include)];
+    const isEndless = through.some((outer) => outer.path === path) || ++this.includes > MAX_INCLUDES;
+    if (file && !isEndless) return this.place(file.detail.members, { path, scope: include.scope, through });
+    const fault = file ? "includes itself, or is included too often" : "is not in the repository";
+    this.gaps.push(gapAt(include, `${path} ${fault}, so its members are unknown here.`));
+    return [include];
+  }
+}
+
+export function ofKind<Kind extends Member["kind"]>(members: readonly Placed[], kind: Kind): Placed<Kind>[] {
+  return members.filter((member): member is Placed<Kind> => member.kind === kind);
+}
+
+export function fullNameOf(member: { readonly name: string; readonly scope: string }): string {
+  return qualify(member.scope, member.name);
+}
+
+export function placeOf({ path, startLine, endLine }: Place): Place {
+  return { path, startLine, endLine };
+}
+
+/** The first line alone, for a member whose later lines belong to what is nested in it. */
+export function headOf({ path, startLine }: Place): Place {
+  return { path, startLine, endLine: startLine };
+}
+
+/** The lines without which a member would not be where it is, the most specific first. */
+export function causesOf(member: Place & Pick<Placement, "through">): Place[] {
+  return [placeOf(member), ...member.through.toReversed()];
+}
+
+/** The `.fpp` file that a member belongs to, through any includes. */
+export function homeOf(member: Pick<Placement, "path" | "through">): string {
+  return member.through[0]?.path ?? member.path;
+}
+
+export function gapAt({ path, startLine }: Place, message: string): Limit {
+  return { kind: "incomplete-model", path, line: startLine, message };
+}
+
+function isDefinition(member: Placed): member is Placed<DefinitionKind> {
+  return DEFINITION_KINDS.some((kind) => kind === member.kind);
+}
+
+/** Most directories in common, then fewest of its own. */
+function nearest<Candidate extends Placement>(candidates: readonly Candidate[], path: string): Candidate {
+  const parts = path.split("/");
+  const rank = (candidate: Candidate) => {
+    const own = homeOf(candidate).split("/");
+    const firstDifference = own.findIndex((part, index) => part !== parts[index]);
+    return firstDifference < 0 ? Number.POSITIVE_INFINITY : firstDifference + 1 / (own.length + 1);
+  };
+  return candidates.reduce((best, candidate) => (rank(candidate) > rank(best) ? candidate : best));
+}

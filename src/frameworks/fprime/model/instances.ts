@@ -1,0 +1,94 @@
+// The instances of a model, including those that a topology names but the repository does not define.
+import { lastPartOf, qualify, scopeOf } from "../../../languages/fpp/names.ts";
+import type { Component } from "./components.ts";
+import { type Definitions, fullNameOf, ofKind, type Place, type Placed, type Placement } from "./definitions.ts";
+
+export interface Instance {
+  readonly name: string;
+  /** Its definition or, failing that, its first mention. */
+  readonly place: Place;
+  readonly definition?: Placed<"instanceDefinition">;
+  /** Absent when the instance is opaque: its component is not in the repository. */
+  readonly component?: Component;
+  readonly phases: Phase[];
+}
+
+/** C++ that replaces what the autocoder would write for one instance in one step of set-up or tear-down. */
+export interface Phase extends Placed<"phase"> {
+  readonly step: PhaseName;
+}
+
+/** In the order of `Fpp.ToCpp.Phases`, so that the index is the number. */
+export const PHASES = [
+  "configConstants",
+  "configObjects",
+  "instances",
+  "initComponents",
+  "configComponents",
+  "regCommands",
+  "readParameters",
+  "loadParameters",
+  "startTasks",
+  "stopTasks",
+  "freeThreads",
+  "tearDownComponents",
+  "deinitComponents",
+] as const;
+export type PhaseName = (typeof PHASES)[number];
+
+export class Instances {
+  private readonly definitions: Definitions;
+  private readonly defined = new Map<Placed, Instance>();
+  private readonly undefinedByName = new Map<string, Instance>();
+
+  constructor(definitions: Definitions, components: ReadonlyMap<Placed, Component>) {
+    this.definitions = definitions;
+    for (const definition of definitions.all("instanceDefinition")) {
+      const found = definitions.find("component", definition.component, definition);
+      const phases = ofKind(definitions.membersOf(definition), "phase").flatMap((phase) => this.resolvePhase(phase));
+      const component = found && components.get(found);
+      this.defined.set(definition, { name: fullNameOf(definition), place: definition, definition, component, phases });
+    }
+    for (const phase of definitions.loosePhases) {
+      this.find(phase.instance ?? "", phase)?.phases.push(...this.resolvePhase(phase));
+    }
+  }
+
+  all(): Instance[] {
+    return [...this.defined.values(), ...this.undefinedByName.values()];
+  }
+
+  find(name: string, user: Placement): Instance | undefined {
+    const definition = this.definitions.find("instanceDefinition", name, user);
+    return definition && this.defined.get(definition);
+  }
+
+  /** A name without a definition gives an opaque instance. A bare one is taken to be in the topology's module. */
+  findOrAssume(name: string, user: Placement & Place, topology: string): Instance {
+    const assumedName = name.includes(".") ? name : qualify(scopeOf(topology), name);
+    let instance = this.find(name, user) ?? this.undefinedByName.get(assumedName);
+    if (!instance) {
+      instance = { name: assumedName, place: user, phases: [] };
+      this.undefinedByName.set(assumedName, instance);
+    }
+    return instance;
+  }
+
+  /** The enumeration of phases is part of the framework, and may be absent, so its names count by themselves. */
+  private resolvePhase(phase: Placed<"phase">): Phase[] {
+    const seen = new Set<Placed>();
+    let value: string | undefined = phase.name;
+    let user: Placement = phase;
+    while (value !== undefined) {
+      const written: string = value;
+      const step = PHASES[Number(written)] ?? PHASES.find((name) => name === lastPartOf(written));
+      if (step) return [{ ...phase, step }];
+      const constant = this.definitions.find("constant", written, user);
+      if (!constant || seen.has(constant)) break;
+      seen.add(constant);
+      [value, user] = [constant.value, constant];
+    }
+    // Code in an unknown phase still runs at some point of the set-up.
+    return [{ ...phase, step: "configComponents" }];
+  }
+}
