@@ -88,8 +88,9 @@ export class Definitions {
   }
 
   private named<Kind extends DefinitionKind>(kind: Kind, name: string): Placed<Kind>[] {
-    const all = ofKind(this.byName.get(name) ?? [], kind);
-    return all.filter((definition) => !all.some((other) => this.overrides(other.path, definition.path)));
+    const all = this.byName.get(name) ?? [];
+    const inForce = all.filter((definition) => !all.some((other) => this.overrides(other.path, definition.path)));
+    return ofKind(inForce, kind);
   }
 
   /** A project configures the framework by replacing one of its files with a file of the same name. */
