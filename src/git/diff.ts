@@ -6,6 +6,7 @@ import { comparePaths } from "./paths.ts";
 import { unexpectedFailure } from "./process.ts";
 import { MAX_COMPARED_BYTES } from "./sandbox.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { outsideSubmodules } from "./submodules.ts";
 import type { FileChange, TreeEntry } from "./types.ts";
 
 export function diffSnapshots(objects: ObjectStore, base: Snapshot, head: Snapshot): FileChange[] {
@@ -23,20 +24,16 @@ export function diffSnapshots(objects: ObjectStore, base: Snapshot, head: Snapsh
     return { ...sides, ...(tooLarge.has(entry.path) ? OPAQUE : linesChanged(diff, old, entry)) };
   });
   for (const entry of unpaired.values()) files.push({ base: entry, ...linesChanged(diff, entry, undefined) });
-  return files.sort((left, right) => comparePaths(pathOf(left), pathOf(right)));
+  return withLinesOfDisguisedText(objects, head, files).sort((left, right) =>
+    comparePaths(pathOf(left), pathOf(right)),
+  );
 }
 
-/** The change as `git diff` would print it with no configuration. A submodule appears as its pinned commit. */
+/** The change as `git diff --binary` would print it with no configuration. A submodule appears as its pinned commit. */
 export function unifiedDiff(objects: ObjectStore, base: Snapshot, head: Snapshot): Buffer {
   const before = outsideSubmodules(entriesNotIn(base, head), [...base.entries.values()]);
   const after = outsideSubmodules(entriesNotIn(head, base), [...head.entries.values()]);
-  return runDiff(objects, head, before, after, ["--unified=3"]);
-}
-
-/** The `entries` that lie in none of the submodules among `candidates`. */
-export function outsideSubmodules(entries: readonly TreeEntry[], candidates: readonly TreeEntry[]): TreeEntry[] {
-  const folders = candidates.filter(isSubmodule).map((submodule) => `${submodule.path}/`);
-  return entries.filter((entry) => !folders.some((folder) => entry.path.startsWith(folder)));
+  return runDiff(objects, head, before, after, ["--unified=3", "--binary"]);
 }
 
 /** `--ignore-cr-at-eol` also keeps a last line unchanged when it only gains its newline. */
@@ -57,6 +54,36 @@ function entriesNotIn(snapshot: Snapshot, other: Snapshot): TreeEntry[] {
 
 function isTooLarge(snapshot: Snapshot, entry: TreeEntry): boolean {
   return (snapshot.unstored.get(entry.oid)?.size ?? 0) > MAX_COMPARED_BYTES;
+}
+
+/** One NUL byte in a comment makes git call a source file binary, which would hide the lines added to it. */
+function withLinesOfDisguisedText(objects: ObjectStore, head: Snapshot, files: FileChange[]): FileChange[] {
+  const suspects = files.flatMap((file) => (file.opaque && file.head ? file.head : []));
+  const sizes = head.sizes(suspects);
+  const small = suspects.filter((_, index) => (sizes[index] ?? 0) <= MAX_DISGUISED_TEXT_BYTES);
+  const isText = new Set<TreeEntry | undefined>();
+  for (let start = 0; start < small.length; start += SUSPECTS_PER_READ) {
+    const batch = small.slice(start, start + SUSPECTS_PER_READ);
+    for (const [index, content] of head.read(batch).entries()) if (isMostlyText(content)) isText.add(batch[index]);
+  }
+  return files.map((file) => {
+    if (!file.head || !isText.has(file.head)) return file;
+    const before = file.base?.kind === "file" ? [{ ...file.base, path: file.head.path }] : [];
+    if (head.sizes(before).some((size) => size > MAX_COMPARED_BYTES)) return file;
+    const diff = readDiff(runDiff(objects, head, before, [file.head], [...LINE_OPTIONS, "--text"]));
+    const { opaque: _, ...sides } = file;
+    return { ...sides, ...linesChanged(diff, file.base, file.head) };
+  });
+}
+
+const MAX_DISGUISED_TEXT_BYTES = 2 * 1024 * 1024;
+const SUSPECTS_PER_READ = 64;
+
+/** Compressed data and machine code have a control byte in every ten or so. */
+function isMostlyText(content: Buffer): boolean {
+  const start = content.subarray(0, 8000);
+  const controlBytes = start.filter((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x20)).length;
+  return controlBytes <= start.length / 25;
 }
 
 function runDiff(

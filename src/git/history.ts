@@ -1,5 +1,5 @@
 // Turns revisions into commits, and answers questions about their ancestry.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DiffreachError } from "../errors.ts";
 import type { Location } from "./location.ts";
@@ -80,6 +80,16 @@ export class History {
     return lines.slice(0, lines.indexOf("")).flatMap((line) => /^parent (\w+)$/.exec(line)?.[1] ?? []);
   }
 
+  isEmpty(): boolean {
+    return this.lookUp(["HEAD"])[0] === undefined;
+  }
+
+  /** The other parents of the commit that an unfinished `git merge` is about to make. */
+  commitsBeingMerged(): string[] {
+    const file = join(this.#location.gitDir, "MERGE_HEAD");
+    return existsSync(file) ? (readFileSync(file, "utf8").match(/^[0-9a-f]+$/gm) ?? []) : [];
+  }
+
   commits(range: string): Commit[] {
     checkRevision(range);
     const result = this.#location.git.attempt(["rev-list", "--first-parent", "--reverse", "--parents", range, "--"]);
@@ -113,7 +123,7 @@ export class History {
   }
 }
 
-export const UNSHALLOW = "Run `git fetch --unshallow`; in CI, set the fetch depth to 0.";
+const UNSHALLOW = "Run `git fetch --unshallow`; in CI, set the fetch depth to 0.";
 
 const AUTHOR_SEARCH_COMMITS = 50;
 

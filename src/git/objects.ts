@@ -20,6 +20,11 @@ export class ObjectStore {
     this.#objectDirs = new Set([location.objectDir, join(location.commonDir, "objects")]);
   }
 
+  /** Also reads from the object directory of a submodule. */
+  borrow(objectDir: string): void {
+    this.#objectDirs.add(objectDir);
+  }
+
   inSandbox<Result>(action: (sandbox: Sandbox) => Result): Result {
     return Sandbox.use(this.format, this.#objectDirs, action);
   }
@@ -40,7 +45,7 @@ export class ObjectStore {
     const pinned = entries.filter((entry) => entry.kind === "absent-submodule");
     if (pinned.length === 0) return entries;
     const paths = pinned.map((entry) => entry.path);
-    for (const directory of submoduleObjectDirs(this.#location, paths)) this.#objectDirs.add(directory);
+    for (const directory of submoduleObjectDirs(this.#location, paths)) this.borrow(directory);
     const types = this.#describe(pinned, "%(objecttype)");
     const present = new Set(pinned.filter((_, index) => types[index] === "commit"));
     return entries.flatMap((entry) =>

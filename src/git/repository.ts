@@ -1,11 +1,13 @@
 // A git repository, as the rest of diffreach uses it.
-import { DiffreachError } from "../errors.ts";
-import { diffSnapshots, unifiedDiff } from "./diff.ts";
+import { readChange } from "./change.ts";
+import { unifiedDiff } from "./diff.ts";
+import { Disk } from "./disk.ts";
 import { History, isWellFormed } from "./history.ts";
 import { type Location, locate } from "./location.ts";
 import { ObjectStore } from "./objects.ts";
 import { Snapshot } from "./snapshot.ts";
 import type { Author, Change, ChangeOptions, Commit, Tree, TreeEntry } from "./types.ts";
+import { differingOnDisk } from "./work-tree.ts";
 
 export class Repository {
   /** The git directory that linked worktrees share. */
@@ -14,6 +16,7 @@ export class Repository {
   readonly workTree: string | undefined;
   /** The opened directory relative to the root: empty, or ending in a slash. */
   readonly prefix: string;
+  readonly #location: Location;
   readonly #history: History;
   readonly #objects: ObjectStore;
 
@@ -26,6 +29,7 @@ export class Repository {
     this.commonDir = location.commonDir;
     this.workTree = location.workTree;
     this.prefix = location.prefix;
+    this.#location = location;
     this.#history = new History(location);
     this.#objects = new ObjectStore(location);
   }
@@ -35,14 +39,7 @@ export class Repository {
   }
 
   change(options: ChangeOptions): Change {
-    if (options.worktree || options.staged || options.patch !== undefined) {
-      throw new DiffreachError("uncommitted work cannot be judged yet", "Commit it, and pass --head.");
-    }
-    const baseCommit = this.resolveCommit(options.base ?? "main");
-    const head = Snapshot.ofCommit(this.#objects, this.resolveCommit(options.head ?? "HEAD"));
-    const base = Snapshot.ofCommit(this.#objects, this.#history.mergeBase(baseCommit, [head.id]));
-    const boundary = { base: baseCommit, mergeBase: base.id, head: head.id };
-    return { boundary, base, head, files: diffSnapshots(this.#objects, base, head) };
+    return readChange({ location: this.#location, history: this.#history, objects: this.#objects }, options);
   }
 
   /** The full id of the commit that `revision` names. */
@@ -64,9 +61,9 @@ export class Repository {
     return this.#history.recentAuthors(commit, path, count);
   }
 
-  /** The entries whose file on disk has other content, line endings aside. */
-  differsInWorkTree(_entries: readonly TreeEntry[]): TreeEntry[] {
-    return [];
+  /** The files that are missing from disk or have other content there, line endings aside. None when bare. */
+  differsInWorkTree(entries: readonly TreeEntry[]): TreeEntry[] {
+    return this.workTree === undefined ? [] : differingOnDisk(new Disk(this.workTree, this.#location.format), entries);
   }
 
   /** The complete unified diff of a change that this repository made. */

@@ -3,6 +3,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Location } from "./location.ts";
+import { isSubmodule } from "./object-format.ts";
+import type { TreeEntry } from "./types.ts";
 
 /** Those kept under `.git/modules`, and those of the checkouts at `paths`. */
 export function submoduleObjectDirs({ gitDir, commonDir, workTree }: Location, paths: readonly string[]): string[] {
@@ -10,6 +12,12 @@ export function submoduleObjectDirs({ gitDir, commonDir, workTree }: Location, p
   const checkedOut =
     workTree === undefined ? [] : paths.flatMap((path) => gitDirOfCheckout(join(workTree, path)) ?? []);
   return [...absorbed, ...checkedOut].flatMap(objectDirsBelow);
+}
+
+/** The `entries` that lie in none of the submodules among `candidates`. */
+export function outsideSubmodules(entries: readonly TreeEntry[], candidates: readonly TreeEntry[]): TreeEntry[] {
+  const folders = candidates.filter(isSubmodule).map((submodule) => `${submodule.path}/`);
+  return entries.filter((entry) => !folders.some((folder) => entry.path.startsWith(folder)));
 }
 
 function objectDirsBelow(directory: string): string[] {
@@ -24,7 +32,7 @@ function objectDirsBelow(directory: string): string[] {
 }
 
 /** `.git` is either the repository or a file that points to it. */
-function gitDirOfCheckout(checkout: string): string | undefined {
+export function gitDirOfCheckout(checkout: string): string | undefined {
   const dotGit = join(checkout, ".git");
   if (!existsSync(dotGit)) return undefined;
   const pointer = statSync(dotGit).isFile() ? /^gitdir: (.*)/.exec(readFileSync(dotGit, "utf8"))?.[1] : undefined;

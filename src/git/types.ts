@@ -31,7 +31,7 @@ export interface ChangeOptions {
   readonly worktree?: boolean;
   /** Judge what is staged. */
   readonly staged?: boolean;
-  /** The path of a patch file to judge, as if applied. */
+  /** The path of a patch file to judge, as if applied to `base` itself, whose default is then `HEAD`. */
   readonly patch?: string;
 }
 

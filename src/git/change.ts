@@ -1,0 +1,77 @@
+// Turns the options that name a change into its two snapshots and their differences.
+import { DiffreachError } from "../errors.ts";
+import { resolveBase, resolveEnds } from "./base.ts";
+import { diffSnapshots } from "./diff.ts";
+import type { History } from "./history.ts";
+import { stagedEntries } from "./index-file.ts";
+import type { Location } from "./location.ts";
+import { objectId } from "./object-format.ts";
+import type { ObjectStore } from "./objects.ts";
+import { patchedSnapshot } from "./patch.ts";
+import { Snapshot } from "./snapshot.ts";
+import type { Change, ChangeOptions } from "./types.ts";
+import { workTreeSnapshot } from "./work-tree.ts";
+
+export function readChange(source: Source, options: ChangeOptions): Change {
+  const { baseCommit, base, head } = readSides(source, options);
+  const boundary = { base: baseCommit, mergeBase: base.id, head: head.id };
+  return { boundary, base, head, files: diffSnapshots(source.objects, base, head) };
+}
+
+export interface Source {
+  readonly location: Location;
+  readonly history: History;
+  readonly objects: ObjectStore;
+}
+
+interface Sides {
+  readonly baseCommit: string;
+  /** The merge base. */
+  readonly base: Snapshot;
+  readonly head: Snapshot;
+}
+
+function readSides(source: Source, options: ChangeOptions): Sides {
+  const heads = (["head", "worktree", "staged", "patch"] as const)
+    .filter((name) => options[name] !== undefined && options[name] !== false)
+    .map((name) => `--${name}`);
+  if (heads.length > 1) {
+    throw new DiffreachError(`${heads.join(" and ")} cannot be combined`, "Give one: each names the code to judge.");
+  }
+  if (options.patch !== undefined) return patchSides(source, options.base ?? "HEAD", options.patch);
+  if (options.worktree || options.staged) return uncommittedSides(source, options);
+  return committedSides(source, options);
+}
+
+function committedSides({ history, objects }: Source, options: ChangeOptions): Sides {
+  const ends = resolveEnds(history, options.base, options.head ?? "HEAD");
+  const base = Snapshot.ofCommit(objects, history.mergeBase(ends.base, [ends.head]));
+  return { baseCommit: ends.base, base, head: Snapshot.ofCommit(objects, ends.head) };
+}
+
+function patchSides({ history, objects }: Source, revision: string, file: string): Sides {
+  const base = Snapshot.ofCommit(objects, resolveBase(history, revision));
+  return { baseCommit: base.id, base, head: patchedSnapshot(objects, base, file) };
+}
+
+function uncommittedSides({ location, history, objects }: Source, options: ChangeOptions): Sides {
+  if (location.workTree === undefined) {
+    throw new DiffreachError(
+      `${options.worktree ? "--worktree" : "--staged"} needs a working tree, and ${location.gitDir} has none`,
+      "Run diffreach in a checkout, or pass --head.",
+    );
+  }
+  const head = options.worktree
+    ? workTreeSnapshot(objects, location, location.workTree)
+    : new Snapshot(objects, objects.withSubmodules(stagedEntries(location)), new Map());
+
+  // Before the first commit, everything is new.
+  if (options.base === undefined && history.isEmpty()) {
+    const base = new Snapshot(objects, [], new Map(), objectId(objects.format, "tree", Buffer.alloc(0)));
+    return { baseCommit: base.id, base, head };
+  }
+  const ends = resolveEnds(history, options.base, "HEAD");
+  // What a merge in progress has brought from the base is not part of the change.
+  const mergeBase = history.mergeBase(ends.base, [ends.head, ...history.commitsBeingMerged()]);
+  return { baseCommit: ends.base, base: Snapshot.ofCommit(objects, mergeBase), head };
+}
