@@ -1,3 +1,5 @@
+import { compareText, uniqueBy } from "./collections.ts";
+
 /** Something that the analysis could not see. Any limit makes a result `partial`. */
 export interface Limit {
   readonly kind: LimitKind;
@@ -17,3 +19,16 @@ export type LimitKind =
   | "submodule"
   | "link"
   | "incomplete-model";
+
+/** How every result begins. */
+export interface Answer {
+  readonly schemaVersion: 1;
+  readonly status: "complete" | "partial";
+  readonly limits: readonly Limit[];
+}
+
+export function answer(limits: readonly Limit[], isPartial = limits.length > 0): Answer {
+  const distinct = uniqueBy(limits, ({ kind, path, line, message }) => [kind, path, line, message].join("\n"));
+  distinct.sort((a, b) => compareText(a.path ?? "", b.path ?? "") || (a.line ?? 0) - (b.line ?? 0));
+  return { schemaVersion: 1, status: isPartial ? "partial" : "complete", limits: distinct };
+}

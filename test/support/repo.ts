@@ -41,3 +41,10 @@ export class TestRepo {
     return this.git("rev-parse", "HEAD");
   }
 }
+
+/** A repository with one commit for each set of files. */
+export function repoWith(...commits: Files[]) {
+  const repo = new TestRepo();
+  for (const files of commits) repo.commit(files);
+  return repo;
+}

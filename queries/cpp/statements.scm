@@ -1,0 +1,57 @@
+; Statements and guards. src/languages/outline.ts and guards.ts explain the captures.
+
+(comment) @comment
+[(string_literal) (raw_string_literal) (char_literal)] @literal
+
+[
+  (expression_statement) (return_statement) (throw_statement) (co_return_statement) (co_yield_statement)
+  (break_statement) (continue_statement) (goto_statement)
+  (declaration) (field_declaration) (type_definition) (alias_declaration) (using_declaration)
+  (static_assert_declaration) (field_initializer) (enumerator) (template_parameter_list)
+  (preproc_def) (preproc_function_def) (preproc_include)
+] @statement
+(initializer_list (_) @statement)
+
+(function_definition [(field_initializer_list) (compound_statement) (try_statement)] @body) @head
+(class_specifier body: (_) @body) @head
+(struct_specifier body: (_) @body) @head
+
+(declaration declarator: (identifier) @binding)
+(init_declarator declarator: (identifier) @binding)
+(pointer_declarator declarator: (identifier) @binding)
+(reference_declarator (identifier) @binding)
+(array_declarator declarator: (identifier) @binding)
+(parameter_declaration declarator: (identifier) @binding)
+
+(if_statement condition: (_) @condition consequence: (_) @when-true) @choice
+(if_statement condition: (_) @condition alternative: (_) @when-false) @choice
+(while_statement body: (_) @body) @head @loop
+(for_statement body: (_) @body) @head @loop
+(for_range_loop body: (_) @body) @head @loop
+(do_statement body: (_) @when-true condition: (_) @condition) @loop
+(switch_statement condition: (_) @condition body: (_) @when-true) @switch
+(compound_statement (case_statement value: (_) @condition) @when-true) @choice
+(compound_statement (case_statement "default" @condition) @when-true) @choice
+((case_statement [(break_statement) (return_statement)] @barrier .) . (case_statement) @when-true)
+
+; Outside a function, a preprocessor condition is mostly an include guard.
+(compound_statement (preproc_if condition: (_) @condition) @when-true)
+(compound_statement (preproc_ifdef name: (_) @condition) @when-true)
+
+(try_statement "try" @context body: (_) @within)
+(catch_clause parameters: (_) @context body: (_) @within)
+
+[(function_definition) (lambda_expression)] @function
+[(return_statement) (co_return_statement) (throw_statement) (goto_statement)] @exit
+[(break_statement) (continue_statement)] @loop-exit
+(expression_statement
+  (call_expression function: [(identifier) (qualified_identifier)] @name) @exit
+  (#match? @name "^(std::)?(abort|_?exit|_Exit|quick_exit|terminate|longjmp)$|([Ff]atal|FATAL|[Pp]anic|PANIC|^die)$"))
+
+; What follows the first argument of `assert` only describes the failure.
+(expression_statement
+  (call_expression function: (identifier) @name arguments: (argument_list . (_) @assertion))
+  (#match? @name "([Aa]ssert|ASSERT)$"))
+(expression_statement
+  (call_expression function: (identifier) @name) @assertion
+  (#match? @name "(^|_)(ASSERT_|D?CHECK($|_)|VERIFY|REQUIRE|ENSURE|RETURN_(IF|ON|NOT)|BUG_ON)"))

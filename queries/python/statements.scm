@@ -1,0 +1,54 @@
+; Statements and guards. src/languages/outline.ts and guards.ts explain the captures.
+
+(comment) @comment
+(string) @literal
+
+[
+  (expression_statement) (return_statement) (raise_statement) (assert_statement) (delete_statement)
+  (import_statement) (import_from_statement) (future_import_statement) (type_alias_statement)
+  (global_statement) (nonlocal_statement) (pass_statement) (break_statement) (continue_statement)
+] @statement
+(list (_) @statement)
+(set (_) @statement)
+(tuple (_) @statement)
+(dictionary (_) @statement)
+(import_from_statement name: (_) @statement)
+
+(function_definition body: (_) @body) @head
+(class_definition body: (_) @body) @head
+(with_statement body: (_) @body) @head
+(except_clause (block) @body) @head
+
+(assignment left: (identifier) @binding)
+(as_pattern_target (identifier) @binding)
+(aliased_import alias: (identifier) @binding)
+(import_statement name: (dotted_name . (identifier) @binding))
+(import_from_statement name: (dotted_name (identifier) @binding))
+(parameters (identifier) @binding)
+(typed_parameter . (identifier) @binding)
+(default_parameter name: (identifier) @binding)
+(typed_default_parameter name: (identifier) @binding)
+
+(if_statement condition: (_) @condition consequence: (_) @when-true) @choice
+(if_statement condition: (_) @condition alternative: (_) @when-false) @choice
+(elif_clause condition: (_) @condition consequence: (_) @when-true)
+(if_statement (elif_clause condition: (_) @condition) [(elif_clause) (else_clause)] @when-false) @choice
+(while_statement body: (_) @body) @head @loop
+(for_statement body: (_) @body) @head @loop
+(match_statement subject: (_) @condition body: (_) @when-true)
+(block (case_clause (case_pattern) @condition consequence: (_) @when-true)) @choice
+(case_clause guard: (_) @condition consequence: (_) @when-true)
+(decorated_definition (decorator) @condition definition: (function_definition) @when-true)
+(except_clause value: (_) @condition (block) @when-true)
+
+(try_statement "try" @context body: (_) @within)
+(finally_clause "finally" @context (block) @within)
+(with_statement (with_clause) @context body: (_) @within)
+
+(function_definition) @function
+[(return_statement) (raise_statement)] @exit
+[(break_statement) (continue_statement)] @loop-exit
+(expression_statement
+  (call function: (_) @name) @exit
+  (#match? @name "^((sys|os)[.])?(_?exit|abort|quit)$"))
+(assert_statement . (_) @assertion)

@@ -1,0 +1,49 @@
+// The flags that commands share.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_BOUNDS } from "../graph/search.ts";
+
+/** `--repo`, `--format` and the index. The first format is the default. */
+export function withCommonOptions(command: Command, formats: readonly string[]): Command {
+  return command
+    .optionsGroup("Common options:")
+    .addOption(new Option("--format <format>", "what to print").choices(formats).default(formats[0]))
+    .option("--repo <dir>", "the repository, which may be bare (default: the current folder)")
+    .option("--index <file>", "the index (default: $DIFFREACH_INDEX, else a file in the git directory)")
+    .option("--workers <n>", "threads that parse (default: one for each core, up to 8)", wholeNumber(1));
+}
+
+export function withChangeOptions(command: Command): Command {
+  return command
+    .optionsGroup("The change:")
+    .option("--base <rev>", "what it will be merged into (default: from CI's variables, else the default branch)")
+    .option("--head <rev>", "its last commit (default: HEAD)")
+    .option("--worktree", "judge the working tree, untracked files included")
+    .option("--staged", "judge what is staged")
+    .option("--patch <file>", "judge a patch, as if applied to --base");
+}
+
+export function withRevisionOption(command: Command): Command {
+  return command.option("--rev <rev>", "the commit to look at (default: HEAD)");
+}
+
+export function withSearchOptions(command: Command, defaultHops = DEFAULT_BOUNDS.maxHops): Command {
+  return command
+    .optionsGroup("The search:")
+    .option("--max-hops <n>", `the longest path to follow (default: ${defaultHops})`, wholeNumber(1))
+    .option("--max-files <n>", `the most files to visit (default: ${DEFAULT_BOUNDS.maxFiles})`, wholeNumber(1))
+    .option("--through-services", "follow paths on through the output ports of F Prime services");
+}
+
+/** For a flag that may be repeated. */
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(minimum: number): (text: string) => number {
+  return (text) => {
+    if (!/^\d{1,15}$/.test(text) || Number(text) < minimum) {
+      throw new InvalidArgumentError(`Give a whole number, ${minimum} or more.`);
+    }
+    return Number(text);
+  };
+}

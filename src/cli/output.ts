@@ -1,0 +1,31 @@
+// Results go to standard output; progress and notices go to standard error.
+import { type Palette, palette, printable } from "../formats/terminal.ts";
+import type { WorkspaceOptions } from "../workspace.ts";
+
+const CLEAR_LINE = "\r\x1b[K";
+
+export function print(text: string): void {
+  process.stdout.write(text);
+}
+
+export function notice(message: string): void {
+  console.error(`diffreach: ${printable(message)}`);
+}
+
+/** Colours for a terminal, unless `NO_COLOR` or `FORCE_COLOR` says otherwise. */
+export function stdoutPalette(): Palette {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (FORCE_COLOR !== undefined) return palette(FORCE_COLOR !== "0");
+  return palette(process.stdout.isTTY === true && !NO_COLOR && TERM !== "dumb");
+}
+
+/** Spread into a job's options. */
+export const listeners: Pick<WorkspaceOptions, "onNotice" | "onProgress"> = {
+  onNotice: notice,
+  onProgress: ({ done, total }) => showProgress(done < total ? `parsing ${done} of ${total} files` : ""),
+};
+
+/** One line that is rewritten in place, on a terminal only. An empty text clears it. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}${printable(text)}`);
+}

@@ -1,0 +1,53 @@
+// Picks the command, and turns every failure into a message and an exit status.
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { DiffreachError } from "../errors.ts";
+import { printable } from "../formats/terminal.ts";
+import { packageFile } from "../package-files.ts";
+
+/** In the order of the help page. Only the one that runs is loaded. */
+const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
+  index: () => import("./commands/index.ts"),
+  graph: () => import("./commands/graph.ts"),
+};
+
+const EPILOGUE = `
+Examples:
+  diffreach classify --base main --at src/store.cpp:42
+  ruff check --output-format json | diffreach classify --base main --fail-on introduced
+  diffreach callers db::Store::grow
+
+Exit status: 0 answered, 1 a requested gate failed, 2 could not answer.`;
+
+export async function run(args: readonly string[]): Promise<void> {
+  try {
+    await (await createProgram(args[0] ?? "")).parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+    if (!(error instanceof CommanderError)) console.error(describeFailure(error));
+  }
+}
+
+async function createProgram(wanted: string): Promise<Command> {
+  const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  const program = new Command("diffreach")
+    .description(`${description}.`)
+    .version(version)
+    .addHelpText("after", EPILOGUE)
+    .showHelpAfterError("Add --help for usage.")
+    .exitOverride();
+  for (const [name, load] of Object.entries(COMMANDS)) {
+    if (name === wanted || !Object.hasOwn(COMMANDS, wanted)) (await load()).define(program.command(name));
+  }
+  return program;
+}
+
+function describeFailure(error: unknown): string {
+  const lines = (text: string): string => text.split("\n").map(printable).join("\n");
+  if (error instanceof DiffreachError) return lines(`diffreach: ${error.message}\n${error.remedy}`);
+  if (process.env.DIFFREACH_DEBUG && error instanceof Error) return lines(error.stack ?? error.message);
+  const cause = error instanceof Error ? error.message : String(error);
+  return lines(
+    `diffreach: internal error: ${cause}\nPlease report it, with the output of a run under DIFFREACH_DEBUG=1.`,
+  );
+}

@@ -1,0 +1,45 @@
+// Small helpers that Node 20 lacks.
+
+/** The value under `key`, made and kept on first use. */
+export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (map.has(key)) return map.get(key) as Value;
+  const value = make();
+  map.set(key, value);
+  return value;
+}
+
+/** A function that computes its value on first use. */
+export function lazy<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) remembered(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** The first item with each key, in order. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+}
+
+/** Orders by code unit, so that no answer depends on the locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** By binary search, the length of the leading run for which `holds` is true. It must be false for all the rest. */
+export function countWhile<Item>(items: readonly Item[], holds: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (holds(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,33 @@
+// What a search could not see on its way.
+import { groupBy } from "../collections.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
+import { overlaps } from "../languages/spans.ts";
+import type { Limit } from "../limits.ts";
+import type { Graph } from "./graph.ts";
+import type { Bounds, Cut } from "./search.ts";
+
+/** The limits that bear on these symbols. */
+export function limitsOn(graph: Graph, visited: ReadonlySet<CodeSymbol>): Limit[] {
+  const inFiles = [...groupBy(visited, ({ path }) => path)].flatMap(([path, symbols]): Limit[] => {
+    const regions = graph.snapshot.file(path)?.unparsed ?? [];
+    const unread = graph.snapshot.whyUnread(path);
+    if (unread) return [{ kind: "unread-file", path, message: `This file was not analysed: ${unread}.` }];
+    return regions
+      .filter((region) => symbols.some((symbol) => overlaps(region, symbol)))
+      .map(({ startLine, endLine }) => ({
+        kind: "unparsed-region",
+        path,
+        line: startLine,
+        endLine,
+        message: "These lines could not be parsed, so calls in them are known by name only.",
+      }));
+  });
+  return [...inFiles, ...[...graph.frameworks.values()].flatMap((framework) => framework.limitsOn(visited))];
+}
+
+export function limitsOfCuts(cuts: Iterable<Cut>, bounds: Bounds): Limit[] {
+  return [...new Set(cuts)].sort().map((kind) => {
+    const bound = kind === "max-hops" ? `hop ${bounds.maxHops}` : `file ${bounds.maxFiles}`;
+    return { kind, message: `The search stopped after ${bound}. Raise --${kind} to let it finish.` };
+  });
+}

@@ -1,0 +1,116 @@
+// Bounded breadth-first search, which goes only as far as the questions put to it require.
+import { remembered } from "../collections.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+
+export interface Bounds {
+  /** The most edges in a path. */
+  readonly maxHops: number;
+  /** The most files that one search may visit. */
+  readonly maxFiles: number;
+}
+
+export const DEFAULT_BOUNDS: Bounds = { maxHops: 64, maxFiles: 20_000 };
+
+export type Cut = "max-hops" | "max-files";
+
+/** Where a search begins: at a symbol, or one hop on, at the far end of `edge`. */
+export interface Origin {
+  readonly symbol: CodeSymbol;
+  readonly edge?: Edge;
+}
+
+/** A symbol as the search first came upon it in some context. */
+export interface Visit<From extends Origin = Origin> {
+  readonly origin: From;
+  readonly symbol: CodeSymbol;
+  readonly hops: number;
+  readonly edge?: Edge;
+  readonly previous?: Visit<From>;
+}
+
+/** Which way a search walks. */
+export interface Direction {
+  edgesAt(visit: Visit): Iterable<Edge>;
+  farEnd(edge: Edge): CodeSymbol;
+  contextAfter(edge: Edge): string | undefined;
+}
+
+export class Search<From extends Origin = Origin> {
+  /** The bounds that kept the search from somewhere, so far. */
+  readonly cuts = new Set<Cut>();
+  readonly #direction: Direction;
+  readonly #bounds: Bounds;
+  readonly #queue: Visit<From>[] = [];
+  readonly #first = new Map<CodeSymbol, Visit<From>>();
+  readonly #seen = new Map<string | undefined, Set<CodeSymbol>>();
+  readonly #files = new Set<string>();
+  #expanded = 0;
+
+  constructor(origins: readonly From[], direction: Direction, bounds: Bounds) {
+    this.#direction = direction;
+    this.#bounds = bounds;
+    const visits = origins.map((origin) => ({
+      origin,
+      symbol: origin.symbol,
+      edge: origin.edge,
+      hops: origin.edge ? 1 : 0,
+    }));
+    for (const visit of visits.sort((a, b) => a.hops - b.hops)) this.#enter(visit);
+  }
+
+  /** The visit with the fewest hops to any of these symbols; the earlier symbol wins a tie. */
+  find(symbols: readonly CodeSymbol[]): Visit<From> | undefined {
+    for (;;) {
+      const [best] = symbols.flatMap((symbol) => this.#first.get(symbol) ?? []).sort((a, b) => a.hops - b.hops);
+      const next = this.#queue[this.#expanded];
+      // Only a finished level makes the choice among equals independent of earlier questions.
+      if (!next || (best && best.hops <= next.hops)) return best;
+      this.#expandLevel(next.hops);
+    }
+  }
+
+  /** The first visit to every symbol within the bounds, nearest first. */
+  exhaust(): ReadonlyMap<CodeSymbol, Visit<From>> {
+    this.#expandLevel(Number.POSITIVE_INFINITY);
+    return this.#first;
+  }
+
+  /** The symbols visited so far. */
+  visited(): Iterable<CodeSymbol> {
+    return this.#first.keys();
+  }
+
+  #expandLevel(maxHops: number): void {
+    for (let visit = this.#queue[this.#expanded]; visit && visit.hops <= maxHops; visit = this.#queue[this.#expanded]) {
+      this.#expanded += 1;
+      for (const edge of this.#direction.edgesAt(visit)) {
+        const symbol = this.#direction.farEnd(edge);
+        this.#enter({ origin: visit.origin, symbol, hops: visit.hops + 1, edge, previous: visit });
+      }
+    }
+  }
+
+  #enter(visit: Visit<From>): void {
+    const { symbol, edge, hops } = visit;
+    const context = edge && this.#direction.contextAfter(edge);
+    const seen = remembered(this.#seen, context, () => new Set<CodeSymbol>());
+    if (seen.has(symbol)) return;
+    if (hops > this.#bounds.maxHops) {
+      this.cuts.add("max-hops");
+    } else if (!this.#files.has(symbol.path) && this.#files.size >= this.#bounds.maxFiles) {
+      this.cuts.add("max-files");
+    } else {
+      seen.add(symbol);
+      this.#files.add(symbol.path);
+      this.#queue.push(visit);
+      if (!this.#first.has(symbol)) this.#first.set(symbol, visit);
+    }
+  }
+}
+
+/** The edges from the origin to a visit, in the order that the search took them. */
+export function pathTo(visit: Visit): Edge[] {
+  const edges: Edge[] = [];
+  for (let step: Visit | undefined = visit; step?.edge; step = step.previous) edges.push(step.edge);
+  return edges.reverse();
+}

@@ -1,0 +1,10 @@
+// The diffreach library. Every command is a thin layer over one of these functions.
+export { DiffreachError } from "./errors.ts";
+export type { Finding, Severity, TraceStep } from "./findings.ts";
+export type { Boundary, ChangeOptions } from "./git/types.ts";
+export type { GraphEdge, NamedSymbol, Place, Step } from "./graph/steps.ts";
+export type { Confidence, EdgeKind } from "./languages/resolver.ts";
+export type { Answer, Limit, LimitKind } from "./limits.ts";
+export { type CallGraph, type CallGraphOptions, callGraph } from "./queries/graph.ts";
+export { type IndexOptions, type IndexResult, indexCommits } from "./queries/index-commits.ts";
+export { type Where, Workspace, type WorkspaceOptions } from "./workspace.ts";

@@ -1,0 +1,42 @@
+// The whole call graph of a commit.
+import { uniqueBy } from "../collections.ts";
+import { folderIn, isWithin } from "../folders.ts";
+import { Graph, type GraphOptions } from "../graph/graph.ts";
+import { limitsOn } from "../graph/limits.ts";
+import { type GraphEdge, graphEdgeOf } from "../graph/steps.ts";
+import { type Answer, answer } from "../limits.ts";
+import { runJob, type Where } from "../workspace.ts";
+
+export interface RevisionOptions extends Where, GraphOptions {
+  /** Default: `HEAD`. */
+  readonly rev?: string;
+}
+
+export interface CallGraphOptions extends RevisionOptions {
+  /** Keep only the edges whose caller is in one of these files or folders. */
+  readonly paths?: readonly string[];
+}
+
+export interface CallGraph extends Answer {
+  readonly commit: string;
+  readonly edges: readonly GraphEdge[];
+}
+
+export function callGraph(options: CallGraphOptions = {}): Promise<CallGraph> {
+  return runJob(options, async (store, { repository }) => {
+    const tree = repository.tree(options.rev ?? "HEAD");
+    const folders = options.paths?.length ? options.paths.map((path) => folderIn(tree, repository.prefix, path)) : [""];
+    const graph = await Graph.open(store, tree, options, folders.includes("") ? "all" : []);
+    const paths = graph.paths().filter((path) => folders.some((folder) => isWithin(path, folder)));
+    await graph.snapshot.parse(paths);
+    const symbols = paths.flatMap((path) => graph.symbolsIn(path));
+    const edges = symbols.flatMap((symbol) => {
+      const own = graph.edgesFrom(symbol).filter(({ kind }) => kind !== "unparsed");
+      return uniqueBy(
+        own.map((edge) => graphEdgeOf(graph, edge)),
+        (edge) => Object.values(edge).join("\n"),
+      );
+    });
+    return { ...answer(limitsOn(graph, new Set(symbols))), commit: tree.id, edges };
+  });
+}

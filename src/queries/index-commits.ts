@@ -1,0 +1,57 @@
+// Precomputing: puts every source file of some commits into the index.
+import { DiffreachError } from "../errors.ts";
+import { Graph } from "../graph/graph.ts";
+import type { IndexStatistics } from "../store/index-file.ts";
+import { runJob, type Where } from "../workspace.ts";
+
+export interface IndexOptions extends Where {
+  /** Revisions, or ranges such as `v1..main`. Default: `HEAD`. An empty list only prunes and reports. */
+  readonly revisions?: readonly string[];
+  /** Afterwards, drop the blobs that were used longest ago until the index is no larger than this. */
+  readonly maxBytes?: number;
+}
+
+export interface IndexResult {
+  readonly schemaVersion: 1;
+  readonly commits: readonly IndexedCommit[];
+  /** How many blobs were dropped. */
+  readonly pruned: number;
+  readonly index: IndexStatistics & { readonly path: string };
+}
+
+export interface IndexedCommit {
+  readonly commit: string;
+  /** Its source files. */
+  readonly files: number;
+  /** The blobs that had to be parsed, stand-ins for generated code included. */
+  readonly parsed: number;
+  readonly unread: readonly { readonly path: string; readonly why: string }[];
+}
+
+export function indexCommits(options: IndexOptions = {}): Promise<IndexResult> {
+  return runJob(options, async (store, { repository, indexPath, isBypassed }) => {
+    if (isBypassed) {
+      throw new DiffreachError(`cannot write the index ${indexPath}`, "Delete it, or name another with --index FILE.");
+    }
+    const revisions = (options.revisions ?? ["HEAD"]).flatMap((revision) =>
+      revision.includes("..") ? repository.commits(revision).map(({ id }) => id) : revision,
+    );
+    const commits: IndexedCommit[] = [];
+    for (const revision of revisions) {
+      const parsedBefore = store.parsedCount;
+      const { snapshot, paths } = await Graph.open(store, repository.tree(revision), {}, "all");
+      const unread = paths().flatMap((path) => {
+        const why = snapshot.whyUnread(path);
+        return why ? { path, why } : [];
+      });
+      commits.push({
+        commit: snapshot.tree.id,
+        files: paths().length,
+        parsed: store.parsedCount - parsedBefore,
+        unread,
+      });
+    }
+    const pruned = options.maxBytes === undefined ? 0 : store.index.prune(options.maxBytes);
+    return { schemaVersion: 1, commits, pruned, index: { path: indexPath, ...store.index.statistics() } };
+  });
+}

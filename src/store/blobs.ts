@@ -1,0 +1,79 @@
+// Source files as the store handles them, and their content in batches of bounded size.
+import { groupBy } from "../collections.ts";
+import type { Tree, TreeEntry } from "../git/types.ts";
+import type { Language } from "../languages/language.ts";
+import { LANGUAGES } from "../languages/registry.ts";
+import type { BlobRow } from "./index-file.ts";
+
+/** One read from git. It bounds memory. */
+export const READ_BYTES = 8_000_000;
+
+/** A source file, and what the index has of it. */
+export interface Blob {
+  readonly entry: TreeEntry;
+  readonly origin: Origin;
+  readonly language: Language;
+  readonly dialect: string;
+  /** Object id, language, dialect and extractor version. */
+  readonly key: string;
+  row?: BlobRow;
+}
+
+export type Origin = Pick<Tree, "read" | "sizes">;
+
+export interface LoadedBlob {
+  readonly blob: Blob;
+  readonly content: Uint8Array;
+}
+
+/** Undefined for what is in none of our languages. */
+export function asBlob(entry: TreeEntry, origin: Origin): Blob | undefined {
+  if (entry.kind !== "file") return undefined;
+  for (const language of LANGUAGES) {
+    const dialect = language.dialectOf(entry.path);
+    if (dialect === undefined) continue;
+    return { entry, origin, language, dialect, key: `${entry.oid} ${language.name}/${dialect} ${language.version}` };
+  }
+  return undefined;
+}
+
+export function sizesOf(blobs: readonly Blob[]): Map<Blob, number> {
+  return new Map(askOrigins(blobs, (origin, entries) => origin.sizes(entries)));
+}
+
+export function load(blobs: readonly Blob[]): LoadedBlob[] {
+  return askOrigins(blobs, (origin, entries) => origin.read(entries)).map(([blob, content]) => ({ blob, content }));
+}
+
+export function* loadInBatches(sizes: ReadonlyMap<Blob, number>, batchBytes: number): Generator<LoadedBlob[]> {
+  for (const chunk of chunks([...sizes.keys()], (blob) => sizes.get(blob) ?? 0, READ_BYTES)) {
+    yield* chunks(load(chunk), ({ content }) => content.length, batchBytes);
+  }
+}
+
+/** Asks each origin once, about all of its blobs. */
+function askOrigins<Answer>(
+  blobs: readonly Blob[],
+  ask: (origin: Origin, entries: TreeEntry[]) => Answer[],
+): [Blob, Answer][] {
+  return [...groupBy(blobs, ({ origin }) => origin)].flatMap(([origin, group]) => {
+    const answers = ask(
+      origin,
+      group.map(({ entry }) => entry),
+    );
+    return group.map((blob, i): [Blob, Answer] => [blob, answers[i] as Answer]);
+  });
+}
+
+function* chunks<Item>(items: readonly Item[], weigh: (item: Item) => number, capacity: number): Generator<Item[]> {
+  let chunk: Item[] = [];
+  let weight = 0;
+  for (const item of items) {
+    chunk.push(item);
+    weight += weigh(item);
+    if (weight < capacity) continue;
+    yield chunk;
+    [chunk, weight] = [[], 0];
+  }
+  if (chunk.length > 0) yield chunk;
+}

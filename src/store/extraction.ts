@@ -1,0 +1,68 @@
+// Turns the bytes of one blob into what the index keeps of it. It runs in workers and on the main thread alike.
+import type { Facts } from "../languages/facts.ts";
+import type { Grammars } from "../languages/grammars.ts";
+import type { Language } from "../languages/language.ts";
+import { calledWordsOf, decodeSource, wordsOf } from "../languages/text.ts";
+
+/** Above this a syntax tree no longer fits the parser's memory with room to spare. */
+export const MAX_SOURCE_BYTES = 12 * 2 ** 20;
+/** Above this a blob is not even searched for words. */
+export const MAX_SCANNED_BYTES = 128 * 2 ** 20;
+
+/** Flat, so that it crosses between threads cheaply. */
+export interface Extraction {
+  /** The blob's distinct words, separated by spaces. */
+  readonly words: string;
+  /** Absent after a mere scan. */
+  readonly parsed?: {
+    readonly factsJson: string;
+    /** The names under which the blob is found. */
+    readonly names: readonly string[];
+    /** Why the facts are only a sketch made of words. */
+    readonly unread?: string;
+  };
+}
+
+export function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {
+  const text = decodeSource(content);
+  if (text === undefined || content.length > MAX_SOURCE_BYTES) return scan(content);
+  const grammar = grammars(language);
+  try {
+    return flatten(text, language.extract(text, dialect, grammar));
+  } catch (error) {
+    return sketch(text, `it could not be parsed (${error instanceof Error ? error.message : error})`);
+  }
+}
+
+/** The lexical pass: enough to tell which blobs could matter to a name. */
+export function scan(content: Uint8Array): Extraction {
+  const text = decodeSource(content);
+  if (text === undefined) return sketch("", "it holds binary content");
+  if (content.length > MAX_SOURCE_BYTES) return tooLarge(text);
+  return { words: [...new Set(wordsOf(text))].join(" ") };
+}
+
+export function tooLarge(text = ""): Extraction {
+  return sketch(text, `it is larger than ${MAX_SOURCE_BYTES / 2 ** 20} MiB`);
+}
+
+/** Stands in for facts: one unparsed region, and the names that the text seems to define. */
+function sketch(text: string, unread: string): Extraction {
+  const whole = { startLine: 1, endLine: Number.MAX_SAFE_INTEGER };
+  const definitionLines = text.match(/^(?:[A-Za-z_]|[ \t]+(?:async )?def ).{0,200}/gm) ?? [];
+  const facts: Facts = {
+    symbols: [{ name: "", qualifiedName: "", kind: "file", line: 0, ...whole }],
+    keys: calledWordsOf(definitionLines.join("\n")),
+    unparsed: [{ ...whole, names: calledWordsOf(text) }],
+    detail: null,
+  };
+  return flatten(text, facts, unread);
+}
+
+function flatten(text: string, facts: Facts, unread?: string): Extraction {
+  const words = new Set(wordsOf(text));
+  const declared = new Set([...facts.symbols.map(({ name }) => name), ...(facts.keys ?? [])]);
+  // An unparsed blob is found by its words alone. Keeping no other names makes cold and warm answers equal.
+  const names = [...declared].filter((name) => words.has(name) || words.has(wordsOf(name)[0] ?? ""));
+  return { words: [...words].join(" "), parsed: { factsJson: JSON.stringify(facts), names, unread } };
+}

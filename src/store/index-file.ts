@@ -1,0 +1,237 @@
+// The SQLite index. Every row is a function of a blob and an extractor, so none is ever stale.
+import { createRequire } from "node:module";
+import type Sqlite from "better-sqlite3";
+import { remembered } from "../collections.ts";
+import type { Extraction } from "./extraction.ts";
+
+// Importing a CommonJS package would first have Node scan it for exports, on every start.
+const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
+
+export const INDEX_FORMAT_VERSION = 1;
+/** "dfrc". It keeps us from writing into a database that is not ours. */
+const APPLICATION_ID = 0x64667263;
+const BUSY_TIMEOUT_MS = 30_000;
+const DAY_MS = 86_400_000;
+
+const SCHEMA = `
+  CREATE TABLE blobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    parsed INTEGER NOT NULL DEFAULT 0,
+    unread TEXT,
+    used_on INTEGER NOT NULL
+  );
+  CREATE TABLE facts (blob INTEGER PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE outlines (blob INTEGER, version INTEGER, json TEXT NOT NULL, UNIQUE (blob, version));
+  CREATE TABLE symbols (name TEXT, blob INTEGER, PRIMARY KEY (name, blob)) WITHOUT ROWID;
+  CREATE VIRTUAL TABLE mentions USING fts5(
+    words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_'"
+  );
+  CREATE TABLE prunings (day INTEGER NOT NULL);
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${INDEX_FORMAT_VERSION};`;
+
+export interface BlobRow {
+  readonly id: number;
+  readonly parsed: boolean;
+  /** Why the blob has no real facts. */
+  readonly unread?: string;
+}
+
+export interface IndexStatistics {
+  readonly bytes: number;
+  readonly blobs: number;
+  readonly parsedBlobs: number;
+  readonly symbols: number;
+}
+
+/** The index cannot be used. It is only a cache, so the job is done again without it. */
+export class IndexFailure extends Error {}
+
+export class IndexFile {
+  readonly #database: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement>();
+  #prunings: number;
+
+  /** `path` may be `:memory:`. */
+  constructor(path: string) {
+    this.#database = guarded(() => new Database(path, { timeout: BUSY_TIMEOUT_MS }));
+    try {
+      guarded(() => this.#prepareSchema());
+      this.#prunings = this.#count("prunings");
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /** The rows that exist for these keys. Finding one counts as using it. */
+  find(keys: readonly string[]): Map<string, BlobRow> {
+    const rows = this.#rows<[key: string, id: number, parsed: number, unread: string | null, usedOn: number]>(
+      "SELECT b.key, b.id, parsed, unread, used_on FROM json_each(?) wanted JOIN blobs b ON b.key = wanted.value",
+      JSON.stringify(keys),
+    );
+    const now = today();
+    const aging = rows.flatMap(([, id, , , usedOn]) => (usedOn < now ? id : []));
+    if (aging.length > 0) this.#markUsed(aging);
+    return new Map(
+      rows.map(([key, id, parsed, unread]) => [key, { id, parsed: !!parsed, unread: unread ?? undefined }]),
+    );
+  }
+
+  /** Stores all or nothing. What another process has stored meanwhile is the same, and stays. */
+  store(extractions: ReadonlyMap<string, Extraction>): Map<string, BlobRow> {
+    return this.#transaction(() => {
+      const rows = this.find([...extractions.keys()]);
+      for (const [key, { words, parsed }] of extractions) {
+        const row = remembered(rows, key, () => this.#insertBlob(key, words));
+        if (!parsed || row.parsed) continue;
+        this.#run("INSERT INTO facts VALUES (?, ?)", row.id, parsed.factsJson);
+        this.#run("INSERT INTO symbols SELECT value, ? FROM json_each(?)", row.id, JSON.stringify(parsed.names));
+        this.#run("UPDATE blobs SET parsed = 1, unread = ? WHERE id = ?", parsed.unread ?? null, row.id);
+        rows.set(key, { id: row.id, parsed: true, unread: parsed.unread });
+      }
+      return rows;
+    });
+  }
+
+  factsJson(blob: number): string {
+    const [json] = this.#column<string>("SELECT json FROM facts WHERE blob = ?", blob);
+    if (json === undefined) throw new IndexFailure("it has lost some of its rows");
+    return json;
+  }
+
+  outlineJson(blob: number, version: number): string | undefined {
+    return this.#column<string>("SELECT json FROM outlines WHERE blob = ? AND version = ?", blob, version)[0];
+  }
+
+  storeOutline(blob: number, version: number, json: string): void {
+    this.#run("INSERT OR IGNORE INTO outlines VALUES (?, ?, ?)", blob, version, json);
+  }
+
+  /** The parsed blobs, of any commit, that declare this name. */
+  declaring(name: string): number[] {
+    return this.#column("SELECT blob FROM symbols WHERE name = ?", name);
+  }
+
+  /** The blobs, of any commit, that hold all of these words. */
+  mentioning(words: readonly string[]): number[] {
+    const query = words.map((word) => `"${word.replaceAll('"', '""')}"`).join(" ");
+    return this.#column("SELECT rowid FROM mentions WHERE mentions MATCH ?", query);
+  }
+
+  /** Look-ups would have silently missed the blobs that another process pruned while we worked. */
+  assertNotPrunedMeanwhile(): void {
+    if (this.#count("prunings") !== this.#prunings) throw new IndexFailure("it was pruned during this run");
+  }
+
+  statistics(): IndexStatistics {
+    return {
+      bytes: this.#pragma("page_count") * this.#pragma("page_size"),
+      blobs: this.#count("blobs"),
+      parsedBlobs: this.#count("facts"),
+      symbols: this.#count("symbols"),
+    };
+  }
+
+  /** Drops the blobs that were used longest ago until the file fits, and returns their number. */
+  prune(maxBytes: number): number {
+    const before = this.statistics();
+    let now = before;
+    while (now.bytes > maxBytes && now.blobs > 0) {
+      this.#dropOldest(Math.ceil(now.blobs * Math.max(1 - maxBytes / now.bytes, 0.05)));
+      this.#run("VACUUM");
+      now = this.statistics();
+    }
+    return before.blobs - now.blobs;
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #prepareSchema(): void {
+    const isEmpty = (): boolean => this.#count("sqlite_schema") === 0;
+    if (isEmpty()) {
+      // Readers then never wait for a writer, and a killed writer leaves no half-written state.
+      this.#database.pragma("journal_mode = WAL");
+      this.#transaction(() => isEmpty() && this.#database.exec(SCHEMA));
+    }
+    if (this.#pragma("application_id") !== APPLICATION_ID) throw new IndexFailure("it is not a diffreach index");
+    if (this.#pragma("user_version") > INDEX_FORMAT_VERSION) throw new IndexFailure("a newer diffreach wrote it");
+    this.#database.pragma("synchronous = NORMAL");
+  }
+
+  #insertBlob(key: string, words: string): BlobRow {
+    const id = Number(this.#run("INSERT INTO blobs (key, used_on) VALUES (?, ?)", key, today()).lastInsertRowid);
+    this.#run("INSERT INTO mentions (rowid, words) VALUES (?, ?)", BigInt(id), words);
+    return { id, parsed: false };
+  }
+
+  #markUsed(ids: readonly number[]): void {
+    try {
+      this.#run(
+        "UPDATE blobs SET used_on = ? WHERE id IN (SELECT value FROM json_each(?))",
+        today(),
+        JSON.stringify(ids),
+      );
+    } catch {
+      // The date only orders pruning, and a read-only index is still worth reading.
+    }
+  }
+
+  #dropOldest(count: number): void {
+    const oldest = "SELECT id FROM blobs ORDER BY used_on, id LIMIT ?";
+    this.#transaction(() => {
+      for (const table of ["facts", "outlines", "symbols"]) {
+        this.#run(`DELETE FROM ${table} WHERE blob IN (${oldest})`, count);
+      }
+      this.#run(`DELETE FROM mentions WHERE rowid IN (${oldest})`, count);
+      this.#run(`DELETE FROM blobs WHERE id IN (${oldest})`, count);
+      this.#run("INSERT INTO mentions (mentions) VALUES ('optimize')");
+      this.#run("INSERT INTO prunings VALUES (?)", today());
+    });
+    this.#prunings += 1;
+  }
+
+  #transaction<Result>(work: () => Result): Result {
+    return guarded(() => this.#database.transaction(work).immediate());
+  }
+
+  #count(table: string): number {
+    return this.#column<number>(`SELECT count(*) FROM ${table}`)[0] ?? 0;
+  }
+
+  #pragma(name: string): number {
+    return this.#column<number>(`PRAGMA ${name}`)[0] ?? 0;
+  }
+
+  #rows<Row>(sql: string, ...values: unknown[]): Row[] {
+    return guarded(() => this.#prepared(sql).raw().all(values) as Row[]);
+  }
+
+  #column<Value>(sql: string, ...values: unknown[]): Value[] {
+    return guarded(() => this.#prepared(sql).pluck().all(values) as Value[]);
+  }
+
+  #run(sql: string, ...values: unknown[]): Sqlite.RunResult {
+    return guarded(() => this.#prepared(sql).run(values));
+  }
+
+  #prepared(sql: string): Sqlite.Statement {
+    return remembered(this.#statements, sql, () => this.#database.prepare(sql));
+  }
+}
+
+function guarded<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Database.SqliteError) throw new IndexFailure(error.message, { cause: error });
+    throw error;
+  }
+}
+
+function today(): number {
+  return Math.floor(Date.now() / DAY_MS);
+}

@@ -1,0 +1,102 @@
+// A repository with its index and worker pool: what every job starts from.
+import { mkdirSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { Repository } from "./git/index.ts";
+import { IndexFailure, IndexFile } from "./store/index-file.ts";
+import { Pool } from "./store/pool.ts";
+import { type ProgressListener, Store } from "./store/store.ts";
+
+export interface WorkspaceOptions {
+  /** Any folder of the repository, which may be bare. Default: the current folder. */
+  readonly repo?: string;
+  /** The index file. Default: `$DIFFREACH_INDEX`, else a file in the git common directory. */
+  readonly index?: string;
+  /** How many threads parse. Default: one for each core, up to 8. */
+  readonly workers?: number;
+  readonly onProgress?: ProgressListener;
+  /** Hears of trouble that does not change the answer, such as an index that had to be bypassed. */
+  readonly onNotice?: (message: string) => void;
+}
+
+/** What a job runs against: an open workspace, which stays open, or the options for one of its own. */
+export type Where = WorkspaceOptions & { readonly workspace?: Workspace };
+
+export class Workspace {
+  readonly repository: Repository;
+  readonly indexPath: string;
+  readonly notice: (message: string) => void;
+  readonly #options: WorkspaceOptions;
+  readonly #pool: Pool;
+  readonly #ownsPool: boolean;
+  #store: Store | undefined;
+  #isBypassed = false;
+
+  /** Several workspaces can share a pool, which their creator then closes. */
+  constructor(options: WorkspaceOptions = {}, pool?: Pool) {
+    this.repository = Repository.open(options.repo ?? ".");
+    const index = options.index || process.env.DIFFREACH_INDEX || join(this.repository.commonDir, "diffreach.db");
+    this.indexPath = resolve(index);
+    this.notice = options.onNotice ?? (() => undefined);
+    this.#options = options;
+    this.#pool = pool ?? new Pool(options.workers);
+    this.#ownsPool = !pool;
+  }
+
+  /** Whether the index file failed, so that nothing of this run is kept. */
+  get isBypassed(): boolean {
+    return this.#isBypassed;
+  }
+
+  /** Runs a job. If the index fails it, the job runs again on an index in memory. */
+  async run<Result>(job: (store: Store) => Promise<Result>): Promise<Result> {
+    try {
+      this.#store ??= this.#openStore();
+      const result = await job(this.#store);
+      this.#store.index.assertNotPrunedMeanwhile();
+      return result;
+    } catch (error) {
+      if (!(error instanceof IndexFailure) || this.#isBypassed) throw error;
+      this.notice(
+        `bypassing the index ${this.indexPath}: ${error.message}. The answer is the same, but takes longer. ` +
+          "If this persists, delete that file or name another with --index.",
+      );
+      this.#store?.index.close();
+      this.#store = undefined;
+      this.#isBypassed = true;
+      return this.run(job);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#store?.index.close();
+    this.#store = undefined;
+    if (this.#ownsPool) await this.#pool.close();
+  }
+
+  #openStore(): Store {
+    if (!this.#isBypassed) makeFolder(dirname(this.indexPath));
+    const index = new IndexFile(this.#isBypassed ? ":memory:" : this.indexPath);
+    return new Store(index, this.#pool, this.#options.onProgress);
+  }
+}
+
+/** Runs one job in the given workspace, or in one that lasts as long as the job. */
+export async function runJob<Result>(
+  where: Where,
+  job: (store: Store, workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const workspace = where.workspace ?? new Workspace(where);
+  try {
+    return await workspace.run((store) => job(store, workspace));
+  } finally {
+    if (!where.workspace) await workspace.close();
+  }
+}
+
+function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (error) {
+    throw new IndexFailure("its folder cannot be created", { cause: error });
+  }
+}

@@ -1,0 +1,17 @@
+// The call graph of a small inline repository, through real git and a real index.
+import { Graph, type GraphOptions } from "../../src/graph/graph.ts";
+import { callGraph } from "../../src/index.ts";
+import { runJob } from "../../src/workspace.ts";
+import { type Files, repoWith } from "./repo.ts";
+
+/** Every edge, as `graph --format jsonl` prints them. */
+export async function edgesOf(files: Files, options: GraphOptions = {}) {
+  return (await callGraph({ ...options, repo: repoWith(files).dir })).edges;
+}
+
+/** Hands the graph to `read`. It starts cold, so files are parsed as questions need them. */
+export function withGraph<Result>(files: Files, read: (graph: Graph) => Result, options: GraphOptions = {}) {
+  return runJob({ repo: repoWith(files).dir }, async (store, { repository }) =>
+    read(await Graph.open(store, repository.tree("HEAD"), options)),
+  );
+}
