@@ -25,37 +25,42 @@ export function createPathMapper(
   const workTree = options.workTree === undefined ? undefined : asFolder(options.workTree);
   // Built for the first path that is not exact.
   let suffixes: SuffixIndex | undefined;
+  const suffixIndex = () => {
+    suffixes ??= new SuffixIndex(files);
+    return suffixes;
+  };
+
+  /** The first candidate that is a file of the tree, as it is written or else in another spelling. */
+  function firstFile(candidates: readonly string[], ignoreCase: boolean): MappedPath | undefined {
+    const path =
+      candidates.find((candidate) => files.has(candidate)) ??
+      candidates.map((candidate) => suffixIndex().respell(candidate, ignoreCase)).find(Boolean);
+    return path === undefined ? undefined : { path };
+  }
 
   function map(reported: string): MappedPath {
     if (reported === "") return { why: "the analyser named no file" };
-    const path = normalise(reported);
-    const ignoreCase = WINDOWS_PATH.test(reported) || DRIVE.test(path);
-    const exact = (candidate: string): MappedPath | undefined => {
-      if (files.has(candidate)) return { path: candidate };
-      suffixes ??= new SuffixIndex(files);
-      const respelt = suffixes.respell(candidate, ignoreCase);
-      return respelt === undefined ? undefined : { path: respelt };
-    };
+    const path = normalise(reported.trim());
+    const ignoreCase = reported.includes("\\") || DRIVE.test(path);
 
     const prefix = prefixes.find(({ from }) => startsWith(path, from, ignoreCase));
-    const byPrefix = prefix && exact(posix.normalize(prefix.to + path.slice(prefix.from.length)));
+    const byPrefix = prefix && firstFile([posix.normalize(prefix.to + path.slice(prefix.from.length))], ignoreCase);
     if (byPrefix) return byPrefix;
-    // A backslash is a fair character in a name, so the path as written comes first.
-    for (const literal of [subfolder + reported, reported]) {
-      if (files.has(literal) && (literal !== reported || !files.has(subfolder + path))) return { path: literal };
-    }
-    const relative = isAbsolute(path) ? undefined : (exact(posix.join(subfolder, path)) ?? exact(path));
-    if (relative) return relative;
-    // Where the root is known, a namesake elsewhere in the tree is a different file.
-    if (workTree && startsWith(path, workTree, ignoreCase)) return exact(path.slice(workTree.length)) ?? NOT_THERE;
-    if (prefix?.from) return NOT_THERE;
+    // From the user's folder first, as in git. A backslash is a fair character in a name, hence `reported` too.
+    const relative = isAbsolute(path) ? [] : [subfolder + reported, posix.join(subfolder, path), reported, path];
+    const exact = firstFile(relative, ignoreCase);
+    if (exact) return exact;
 
-    suffixes ??= new SuffixIndex(files);
-    return mapBySuffix(path, suffixes, ignoreCase);
+    // Where the root is known, a namesake elsewhere in the tree is a different file.
+    if (workTree && startsWith(path, workTree, ignoreCase)) {
+      return firstFile([path.slice(workTree.length)], ignoreCase) ?? NOT_THERE;
+    }
+    return prefix?.from ? NOT_THERE : mapBySuffix(path, suffixIndex(), ignoreCase);
   }
 
   const known = new Map<string, MappedPath>();
   return (reported) => {
+    if (prefixes.length === 0 && files.has(subfolder + reported)) return { path: subfolder + reported };
     const mapped = known.get(reported) ?? map(reported);
     known.set(reported, mapped);
     return mapped;
@@ -67,22 +72,26 @@ const MAX_CANDIDATES = 10;
 
 function mapBySuffix(path: string, suffixes: SuffixIndex, ignoreCase: boolean): MappedPath {
   const segments = path.split("/").filter((segment) => segment !== "" && segment !== "..");
-  const { files, shared, whole } = suffixes.longestMatch(segments, ignoreCase);
-  const matchesAllOfPath = shared === segments.length && !isAbsolute(path);
-  // `/ci/src/a.c` is `src/a.c` sooner than `lib/src/a.c`. A short `src/a.c` could be any file that ends so.
-  const matches = whole !== undefined && (!matchesAllOfPath || whole.shared === shared) ? whole : { files, shared };
-  const [match] = matches.files;
-  if (match === undefined || (INSTALLED.test(path) && !INSTALLED.test(match))) return NOT_THERE;
+  const { longest, whole } = suffixes.match(segments, ignoreCase);
+  // `/ci/src/a.c` is `src/a.c` rather than `lib/src/a.c`: most tools see the whole repository.
+  const best = whole?.shared === longest.shared ? whole : longest;
+  const [first] = best.files;
+  if (first === undefined || (INSTALLED.test(path) && !INSTALLED.test(first))) return NOT_THERE;
 
-  if (!matchesAllOfPath && !isAbsolute(path)) {
-    // `src/gone/a.c` is a missing file of this tree, while `checkout/src/a.c` was seen from above it.
-    const isSeenFromAbove = matches === whole && matches.shared > 1 && !suffixes.hasTopFolder(segments[0] ?? "");
+  if (isAbsolute(path)) {
+    // `/app/pkg/a.py` is `a.py` in a checkout called pkg, or `server/pkg/a.py` with only `server` mounted.
+    if (whole && best !== whole) return ambiguous([...whole.files, ...best.files.slice(0, MAX_CANDIDATES)]);
+    if (!whole && best.shared === 1) return { ...NOT_THERE, candidates: best.files.slice(0, MAX_CANDIDATES) };
+  } else if (best.shared < segments.length) {
+    // `checkout/src/a.c` was seen from above the tree, while `src/gone/a.c` is a missing file inside it.
+    const isSeenFromAbove = best === whole && best.shared > 1 && !suffixes.hasTopFolder(segments[0] ?? "");
     if (!isSeenFromAbove) return NOT_THERE;
   }
-  const candidates = () => matches.files.slice(0, MAX_CANDIDATES);
-  if (matches.shared === 1 && matches !== whole && !matchesAllOfPath) return { ...NOT_THERE, candidates: candidates() };
-  if (matches.files.length === 1) return { path: match };
-  return { why: `ambiguous: ${matches.files.length} files end the same way`, candidates: candidates() };
+  return best.files.length === 1 ? { path: first } : ambiguous(best.files);
+}
+
+function ambiguous(files: readonly string[]): MappedPath {
+  return { why: "ambiguous: several files end the same way", candidates: files.slice(0, MAX_CANDIDATES) };
 }
 
 /** Where system headers, toolchains and third-party packages live. `/usr/src/app` is a container's checkout. */
@@ -97,7 +106,6 @@ const INSTALLED = new RegExp(
 );
 
 const DRIVE = /^[a-z]:\//i;
-const WINDOWS_PATH = /\\/;
 
 function isAbsolute(path: string): boolean {
   return path.startsWith("/") || DRIVE.test(path);

@@ -15,8 +15,8 @@ export class SuffixIndex {
     this.#root = { files: [...files], shared: 0 };
   }
 
-  /** The files that share the most trailing segments, and the longest whose `whole` path is among them. */
-  longestMatch(segments: readonly string[], ignoreCase: boolean): SuffixMatch & { whole?: SuffixMatch } {
+  /** The files that share the most trailing segments, and the longest file whose whole path the segments end in. */
+  match(segments: readonly string[], ignoreCase: boolean): { longest: SuffixMatch; whole?: SuffixMatch } {
     let node = this.#root;
     let whole: SuffixMatch | undefined;
     for (const segment of segments.toReversed()) {
@@ -25,13 +25,13 @@ export class SuffixIndex {
       node = next;
       whole = childrenOf(node, ignoreCase).get(START) ?? whole;
     }
-    return { files: node === this.#root ? [] : node.files, shared: node.shared, whole };
+    return { longest: node === this.#root ? { files: [], shared: 0 } : node, whole };
   }
 
   /** The one file that differs from the path only in Unicode form or, if allowed, in case. */
   respell(path: string, ignoreCase: boolean): string | undefined {
     const segments = path.split("/");
-    const { whole } = this.longestMatch(segments, ignoreCase);
+    const { whole } = this.match(segments, ignoreCase);
     return whole?.shared === segments.length && whole.files.length === 1 ? whole.files[0] : undefined;
   }
 

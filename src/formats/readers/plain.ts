@@ -29,6 +29,11 @@ export function readPlain(finding: Field): Draft {
     trace: take("trace").items().map(readTraceStep),
   };
   if (draft.path === "" && !finding.has("why")) throw path.malformed("the path of a file");
+  // Without this, another tool's JSON would read as findings on whole files, and all of them would be cleared.
+  const lostPlace = draft.line === undefined && [...unread.keys()].find((key) => PLACE_KEY.test(key));
+  if (lostPlace && finding.get(lostPlace).exists) {
+    throw finding.get(lostPlace).error('may hold a place, but there is no "line"', `Add "line", as in ${EXAMPLE}.`);
+  }
   const given = take("properties").record();
   for (const key of VERDICT_FIELDS) unread.delete(key);
   return { ...draft, properties: { ...given, ...Object.fromEntries(unread) } };
@@ -75,6 +80,8 @@ function keyFor(finding: Field, name: keyof typeof SPELLINGS): string | undefine
 const VERDICT_FIELDS =
   "verdict rule reason certain cosmetic tag symbol ping anchor chain entryPoints inScope source".split(" ");
 
+const PLACE_KEY = /^(?:range|region|span|start|begin|loc|locations?|position|pos|messages)$/i;
+
 const FIX_FIELDS = ["fix", "suggestion"];
 
 const EXAMPLE = '{"path": "src/store.cpp", "line": 42}';
@@ -84,8 +91,8 @@ function readRange(start: Field, end: Field): Pick<Draft, "line" | "endLine"> {
   const line = written ? Number(written[1]) : readLine(start);
   const endLine = written ? Number(written[2]) : readLine(end);
   if (endLine === undefined) return { line };
-  if (line === undefined) throw start.malformed("the first line of the range");
-  if (endLine < line) throw (written ? start : end).malformed(`end on line ${line} or later`);
+  if (line === undefined) throw start.malformed("the first line of the range, since it has a last one");
+  if (endLine < line) throw (written ? start : end).malformed(`a range that ends on line ${line} or later`);
   return { line, endLine };
 }
 
@@ -96,7 +103,7 @@ function readLine(field: Field): number | undefined {
   return line;
 }
 
-/** `rule` is a number in our output, and the rule's name in many a hand-written finding. */
+/** `rule` is a number in our output, and the rule's name in many a script's. */
 function ruleNameOf({ value }: Field): string | undefined {
   return typeof value === "string" ? value : undefined;
 }

@@ -3,6 +3,7 @@
 import type { Severity } from "../../findings.ts";
 import { type Draft, lastLine } from "./draft.ts";
 import type { Field } from "./field.ts";
+import { hasPath, readPlain } from "./plain.ts";
 import { severityOf } from "./severity.ts";
 
 export function readRdjson(report: Field): Draft[] {
@@ -14,7 +15,9 @@ export function readRdjson(report: Field): Draft[] {
 export function readDiagnostic(diagnostic: Field, report: Field = diagnostic): Draft {
   // Protocol buffers allow both spellings.
   const related = diagnostic.get("related_locations").or(diagnostic.get("relatedLocations"));
-  if (!diagnostic.has("message")) diagnostic.get("location").required("an object with a path");
+  // Other tools call their list `diagnostics` too, and their places must not be lost without a word.
+  if (hasPath(diagnostic)) return readPlain(diagnostic);
+  diagnostic.get("message").or(diagnostic.get("location")).required("an object with a path");
   return {
     ...readPlace(diagnostic),
     ruleId: diagnostic.get("code", "value").text(),

@@ -5,7 +5,8 @@ import type { Finding } from "../../findings.ts";
 import { createFindings, type Draft } from "./draft.ts";
 import { Field, preview } from "./field.ts";
 import { isKnownJson, isSingleFinding, readJson } from "./json.ts";
-import { isCleanReport } from "./summaries.ts";
+import { countLineEnds, type Piece, splitIntoPieces } from "./pieces.ts";
+import { isCleanReport, refuseUnreadableLayouts } from "./summaries.ts";
 import { TextReader } from "./text.ts";
 
 export function readStream(text: string, sourceName: string): Finding[] {
@@ -14,100 +15,68 @@ export function readStream(text: string, sourceName: string): Finding[] {
   const seen = { json: false, jsonLines: false, text: false };
   let stray: { where: string; line: string } | undefined;
 
-  for (const { source, lineNumber, mayBeJson, nextLine } of splitStream(text)) {
-    const where = `${sourceName}, line ${lineNumber}`;
-    // Among a compiler's messages, a line that starts like JSON may be quoted source code.
-    const document = mayBeJson ? parseDocument(source, where, seen.text) : undefined;
+  for (const piece of splitIntoPieces(text)) {
+    const where = `${sourceName}, line ${piece.lineNumber}`;
+    const document = piece.mayBeJson ? parseDocument(piece, sourceName, seen.text) : undefined;
     if (document) {
       for (const draft of readJson(document)) drafts.push(draft);
       seen.json = true;
       seen.jsonLines ||= isSingleFinding(document);
       continue;
     }
-    for (const line of source.split("\n")) {
-      const draft = textReader.read(line, nextLine, where);
-      if (draft) drafts.push(draft);
-      seen.text ||= draft !== undefined;
-      if (!draft && line.trim() !== "") stray ??= { where, line };
+    for (const line of piece.source.split("\n")) {
+      if (IGNORED_LINE.test(line)) continue;
+      const draft = textReader.read(line, piece.isUnderlined, where);
+      if (draft) {
+        drafts.push(draft);
+        seen.text = true;
+      } else {
+        refuseUnreadableLayouts(line, where);
+        stray ??= { where, line };
+      }
     }
   }
 
-  if (stray && !seen.text) {
-    if (seen.jsonLines) throw brokenJsonLine(stray.where, stray.line);
-    if (!seen.json && !isCleanReport(text)) throw unrecognised(sourceName, stray.line);
+  if (!seen.text) {
+    if (seen.jsonLines && stray) throw brokenJsonLine(stray.where, stray.line);
+    if (!seen.json && !isCleanReport(text)) throw unrecognised(sourceName, stray?.line ?? text.trim());
   }
   return createFindings(drafts);
 }
 
-interface Piece {
-  /** One line, or all the lines of what starts like a JSON document. */
-  readonly source: string;
-  readonly lineNumber: number;
-  readonly mayBeJson: boolean;
-  readonly nextLine: string;
-}
+/** Blank lines, comments, and the Markdown fences that a review agent puts around its answer. */
+const IGNORED_LINE = /^\s*(?:$|```|\/\/ |# )/;
 
-function* splitStream(text: string): Generator<Piece> {
-  // `[1/9] Building` and `[ 50%]` start with a bracket too.
-  const jsonStart = /[ \t]*(?:\{\s*(?:["'}]|\w+\s*:)|\[\s*[{\]"])/y;
-  for (let start = 0, lineNumber = 1; start < text.length; ) {
-    jsonStart.lastIndex = start;
-    const mayBeJson = jsonStart.test(text);
-    const end = mayBeJson ? endOfDocument(text, start) : endOfLine(text, start);
-    const source = text.slice(start, end);
-    start = text[end] === "\n" ? end + 1 : end;
-    yield { source, lineNumber, mayBeJson, nextLine: mayBeJson ? "" : text.slice(start, endOfLine(text, start)) };
-    lineNumber += countLineEnds(source) + (start - end);
-  }
-}
-
-function endOfLine(text: string, start: number): number {
-  const end = text.indexOf("\n", start);
-  return end < 0 ? text.length : end;
-}
-
-function countLineEnds(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
-}
-
-/** Where the brackets balance, or where a line ends inside a string, which no JSON does. */
-function endOfDocument(text: string, start: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let at = start; at < text.length; at++) {
-    const character = text[at];
-    if (inString) {
-      if (character === "\n") return at;
-      if (character === "\\") at++;
-      else if (character === '"') inString = false;
-    } else if (character === '"') inString = true;
-    else if (character === "{" || character === "[") depth++;
-    else if ((character === "}" || character === "]") && --depth === 0) return at + 1;
-  }
-  return text.length;
-}
-
-function parseDocument(source: string, where: string, mayBeSourceCode: boolean): Field | undefined {
+/** Among a tool's messages, what starts like JSON may be source code that it quotes. */
+function parseDocument(piece: Piece, sourceName: string, isAmongMessages: boolean): Field | undefined {
   let document: Field;
   try {
-    document = new Field(JSON.parse(source), where);
+    document = new Field(JSON.parse(piece.source), `${sourceName}, line ${piece.lineNumber}`);
   } catch (error) {
-    if (mayBeSourceCode) return undefined;
-    throw invalidJson(source, where, error);
+    if (isAmongMessages && !REPORT_KEY.test(piece.source.slice(0, 1000))) return undefined;
+    throw invalidJson(piece, sourceName, String(error));
   }
-  return mayBeSourceCode && !isKnownJson(document) ? undefined : document;
+  return isAmongMessages && !isKnownJson(document) ? undefined : document;
 }
 
-function invalidJson(source: string, where: string, error: unknown): DiffreachError {
-  // The engine's wording differs between Node versions and may quote raw input, so only its position is used.
-  const position = Number(/at position (\d+)/.exec(String(error))?.[1] ?? 0);
-  const near = source.slice(Math.max(0, Math.min(position, source.length) - 30), position + 60);
+const REPORT_KEY = /"(?:\$schema|runs|findings|diagnostics|results|path|file|filename|locations?)": ?["[{]/;
+
+/** The engine's own wording is not passed on: it differs between Node versions and quotes raw input. */
+function invalidJson({ source, lineNumber }: Piece, sourceName: string, complaint: string): DiffreachError {
+  const position = positionOf(complaint, source);
+  const line = lineNumber + countLineEnds(source.slice(0, position));
+  const near = source.slice(Math.max(0, position - 20), position + 20).replace(/\s+/g, " ");
   return new DiffreachError(
-    `${where}: the JSON that starts here is not valid, near ${preview(near.replace(/\s+/g, " "))}`,
-    "Check that the report was written to its end, with double quotes, no comments and no trailing commas.",
+    `${sourceName}, line ${line}: the JSON ${position < source.length ? "is not valid" : "breaks off"} near ${preview(near)}`,
+    "Check that the report was written to its end, and has double quotes and no comments, NaN or trailing commas.",
   );
+}
+
+/** V8 gives an offset, or up to ten characters on either side of the fault, or neither if the input ends early. */
+function positionOf(complaint: string, source: string): number {
+  const [, cutBefore, context] = /, (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(complaint) ?? [];
+  if (context !== undefined) return source.indexOf(context) + (cutBefore ? 10 : 0);
+  return Number(/at position (\d+)/.exec(complaint)?.[1] ?? source.length);
 }
 
 function brokenJsonLine(where: string, line: string): DiffreachError {

@@ -1,4 +1,6 @@
-// How analysers say, in text, that they ran and found nothing.
+// Text that holds no finding we can read: a tool's word that it found nothing, or a layout meant only for the eye.
+
+import { DiffreachError } from "../../errors.ts";
 
 export function isCleanReport(text: string): boolean {
   return CLEAN_SUMMARIES.some((summary) => summary.test(text)) || isAllSuppressed(text);
@@ -13,6 +15,23 @@ const CLEAN_SUMMARIES = [
   /^Ran \d+ rules? on \d+ files?: 0 findings\.$/m, // semgrep
   /^0 errors, 0 warnings, 0 (?:informations|notes)/m, // pyright
   /^nofile:0:0: information: Active checkers/m, // cppcheck
+];
+
+/** These hold findings. Passing over them as noise would lose those whenever another tool shares the pipe. */
+export function refuseUnreadableLayouts(line: string, where: string): void {
+  const layout = UNREADABLE_LAYOUTS.find(({ mark }) => mark.test(line));
+  if (layout) throw new DiffreachError(`${where}: ${layout.name} cannot be read`, layout.remedy);
+}
+
+const UNREADABLE_LAYOUTS = [
+  { mark: /^│ \d+ [\w -]*Findings? │$/, name: "semgrep's terminal output", remedy: "Run it with --json or --sarif." },
+  { mark: /^>> Issue: \[B\d+/, name: "bandit's terminal output", remedy: "Run it with -f json." },
+  { mark: /^MainSourceFile: /, name: "clang-tidy's file of fixes", remedy: "Pass what clang-tidy prints instead." },
+  {
+    mark: /^<(?:\?xml |checkstyle[ >])/,
+    name: "XML that follows other output",
+    remedy: "Write the XML to a file of its own. For cppcheck, add --quiet.",
+  },
 ];
 
 /** clang-tidy counts the warnings in system headers, then says that it hid them. */

@@ -15,9 +15,9 @@ export class TextReader {
   /** The heading above lines of `  line:column message`. */
   #groupPath: string | undefined;
 
-  read(rawLine: string, nextLine: string, where: string): Draft | undefined {
-    const line = rawLine.replace(LOG_PREFIX, "").trimEnd();
-    const isExcerpt = GUTTER.test(line) || (CARETS.test(nextLine) && !LABELLED.test(line));
+  read(rawLine: string, isUnderlined: boolean, where: string): Draft | undefined {
+    const line = rawLine.replace(LOG_PREFIX, "").replaceAll(NO_BREAK_SPACE, " ").trimEnd();
+    const isExcerpt = GUTTER.test(line) || (isUnderlined && !LABELLED.test(line));
     const draft = isExcerpt ? undefined : (readAnnotation(line, where) ?? this.#readLine(line, where));
     this.#previousLine = line;
     // cppcheck's closing summary is dressed as a finding.
@@ -40,7 +40,7 @@ export class TextReader {
     }
 
     const isGrouped = this.#groupPath !== undefined && GROUPED.test(line);
-    const place = splitPlace(isGrouped ? `${this.#groupPath}:${text}` : text, where);
+    const place = isGrouped ? splitPlace(`${this.#groupPath}:${text}`, where) : findPlace(text, where);
     if (!place) {
       if (text !== "" && text === line) this.#groupPath = GROUP_HEADING.exec(line)?.[1];
       return undefined;
@@ -55,44 +55,67 @@ export class TextReader {
   }
 }
 
-/** Splits `path:line[:column[:endLine:endColumn]]: message` and MSVC's `path(line[,column]): message`. */
-function splitPlace(text: string, where: string): (Draft & { message: string }) | undefined {
-  const match = MSVC_PLACE.exec(text) ?? GNU_PLACE.exec(text) ?? WHOLE_FILE.exec(text);
-  const path = match?.groups?.path;
-  if (!match || path === undefined) return undefined;
-  const message = text.slice(match[0].length).trim();
-  if (!isPath(path, match[0].endsWith(":"), message)) return undefined;
+type Place = Draft & { readonly message: string };
+
+/** For a line that could be anything. */
+function findPlace(text: string, where: string): Place | undefined {
+  const match = matchPlace(text);
+  return match && namesFile(match) ? toPlace(match, where) : undefined;
+}
+
+/** For text that its context says is a place. */
+function splitPlace(text: string, where: string): Place | undefined {
+  const match = matchPlace(text);
+  return match ? toPlace(match, where) : undefined;
+}
+
+function matchPlace(text: string): RegExpExecArray | null {
+  return MSVC_PLACE.exec(text) ?? VI_PLACE.exec(text) ?? GNU_PLACE.exec(text) ?? WHOLE_FILE.exec(text);
+}
+
+function messageAfter(match: RegExpExecArray): string {
+  return match.input.slice(match[0].length).trim();
+}
+
+function toPlace(match: RegExpExecArray, where: string): Place {
   const numbers = new Field(match.groups, where);
   return {
-    path,
-    line: numbers.get("line").integer(),
+    path: match.groups?.path,
+    // The lines of a notebook's cell are not the lines of its file.
+    line: match.groups?.cell ? undefined : numbers.get("line").integer(),
     column: numbers.get("column").integer(),
-    endLine: numbers.get("endLine").integer(),
-    message,
+    // In `3-9` the last number is a line, and in `3:1-9` a column.
+    endLine: numbers.get(!match.groups?.column && match.groups?.last ? "last" : "endLine").integer(),
+    message: messageAfter(match),
   };
 }
 
 /** Tells a file from a time of day, a host and port, or a sentence that mentions a place. */
-function isPath(path: string, endsInColon: boolean, message: string): boolean {
+function namesFile(match: RegExpExecArray): boolean {
+  const path = match.groups?.path ?? "";
+  const message = messageAfter(match);
   if (/^[\d\s[/T-]*$/.test(path) || /\s\[?\d{1,2}$/.test(path)) return false;
   if (LABELLED.test(`: ${message}`)) return true;
   const hasExtension = /\.[A-Za-z][\w+]{0,15}$/.test(path);
-  if (/\s/.test(path)) return hasExtension && endsInColon && message !== "";
-  return hasExtension || path.includes("/") || (endsInColon && message !== "");
+  const hasMessage = match[0].endsWith(":") && message !== "";
+  return /\s/.test(path) ? hasExtension && hasMessage : hasExtension || hasMessage || path.includes("/");
 }
 
 // Each pattern is anchored and the path's length is bounded, so a long line costs no more than a short one.
 const PATH = String.raw`(?<path>(?:file:/{1,3})?(?:[A-Za-z]:[\\/])?[^:"|\t]{1,4096}?)`;
+/** `path:line[:column]`, which may have a range (`:3:1:4:9`, `:3.1-4.9`, `:3-4`) or a notebook's cell. */
 const GNU_PLACE = new RegExp(
-  String.raw`^${PATH}:(?:cell \d+:)?(?<line>\d+)(?:[:.](?<column>\d+))?(?:[:-](?<endLine>\d+)(?:[:.]\d+)|-\d+)?(?::|(?=\s|$))`,
+  String.raw`^${PATH}:(?<cell>cell \d+:)?(?<line>\d+)(?:[:.](?<column>\d+))?(?:[:-](?<endLine>\d+)[:.]\d+|-(?<last>\d+))?(?::|(?=\s|$))`,
 );
 const MSVC_PLACE = new RegExp(String.raw`^${PATH}\((?<line>\d+)(?:, ?(?<column>\d+))?(?:,(?<endLine>\d+),\d+)?\) ?:`);
+const VI_PLACE = new RegExp(String.raw`^${PATH} \+(?<line>\d+):(?<column>\d+):`);
+/** Not `ld.gold: error:` or `cl.exe: warning:`, where the name is the program's own. */
 const WHOLE_FILE = /^(?<path>[^\s:"|]{1,4096}\.[A-Za-z]\w{0,15})(?<!\.(?:exe|gold|lld|bfd|o)):(?= (?:error|warning):)/;
 
 /** The timestamp of a downloaded GitHub Actions log, and MSBuild's project number. */
 const LOG_PREFIX = /^(?:\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[\w+\])?)?(?: *\d+>)?/;
-const GUTTER = /^ *(?:\d+ *)?\|/;
-const CARETS = /^[ \t~]*\^[ ~^]*$/;
+const NO_BREAK_SPACE = "\u00A0";
+const GUTTER = /^ *(?:\d+ *)?[|│┆]/;
 const LABELLED = /: (?:fatal error|error|warning|note)\b/;
 const INCLUDE_STACK = /^(?:In file included |In module imported )?from /;
 const INSTANTIATION = /^(?:(?:recursively )?required (?:from|by|for) |in \S+ expansion of |\[ skipping \d)/;
