@@ -25,8 +25,11 @@ export function isKnownJson(document: Field): boolean {
 
 function readItem(item: Field): Draft[] {
   const report = reportFormatOf(item);
-  if (report) return report.read(item);
-  return [(findingFormatOf(item)?.read ?? readPlain)(item)];
+  return report ? report.read(item) : [readFinding(item)];
+}
+
+function readFinding(item: Field): Draft {
+  return (findingFormatOf(item)?.read ?? readPlain)(item);
 }
 
 interface Format<Result> {
@@ -45,15 +48,13 @@ function findingFormatOf(field: Field): Format<Draft> | undefined {
   return format ?? (field.get("location").has("path") && !hasPath(field) ? RDJSONL : undefined);
 }
 
-const listUnder = (key: string) => (report: Field) => report.get(key).required("a list").items().flatMap(readItem);
-
 const REPORTS: readonly Format<Draft[]>[] = [
   { keys: ["runs"], read: readSarif },
   { keys: ["findings"], read: readPlainReport },
   { keys: ["diagnostics"], read: readRdjson },
   { keys: ["vulnerabilities"], read: (report) => report.get("vulnerabilities").items().map(readVulnerability) },
   { keys: ["results", "errors"], read: readScan },
-  { keys: ["messages", "statistics"], read: listUnder("messages") }, // pylint's json2
+  { keys: ["messages", "statistics"], read: (report) => report.get("messages").items().map(readPylint) }, // pylint's json2
 ];
 
 const FINDINGS: readonly Format<Draft>[] = [
@@ -77,5 +78,5 @@ function readScan(report: Field): Draft[] {
     .items()
     .find((error) => error.get("level").value === "error" || error.has("reason"));
   if (results.length === 0 && failure) throw analysisFailed(failure.get("message").or(failure.get("reason")));
-  return results.filter((result) => result.get("extra", "is_ignored").value !== true).flatMap(readItem);
+  return results.filter((result) => result.get("extra", "is_ignored").value !== true).map(readFinding);
 }

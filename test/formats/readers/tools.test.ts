@@ -170,3 +170,16 @@ test.each([
 ])("%j is never taken for a clean report", async (input, complaint) => {
   expect(await refusal(input)).toContain(complaint);
 });
+
+test("reports nested in reports do not overflow the stack", async () => {
+  const nested = '{"errors": [], "results": ['.repeat(20_000) + "]}".repeat(20_000);
+  expect(await refusal(nested)).toContain("levels deep");
+});
+
+test("pylint's json2 reads like its json", async () => {
+  const messages = JSON.parse(fixture("pylint.json").toString()).map(({ "message-id": messageId, ...rest }) => ({
+    messageId,
+    ...rest,
+  }));
+  expect(await read({ messages, statistics: {} })).toEqual(await read(fixture("pylint.json")));
+});
