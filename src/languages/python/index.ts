@@ -1,14 +1,17 @@
+// Python, with the packaging files that declare its console scripts.
+import { createRequire } from "node:module";
 import type { Language } from "../language.ts";
+import type { PythonDetail } from "./detail.ts";
+import { extractModule } from "./extract/module.ts";
+import { extractScripts } from "./extract/scripts.ts";
+import { PythonResolver } from "./resolve/resolver.ts";
 
-export const python: Language = {
+export const python: Language<PythonDetail> = {
   name: "python",
   version: 1,
-  wasmPath: () => "",
-  dialectOf: () => undefined,
-  extract: () => {
-    throw new Error("not built yet");
-  },
-  createResolver: () => {
-    throw new Error("not built yet");
-  },
+  wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm"),
+  dialectOf: (path) => (/\.py[iw]?$/.test(path) ? "python" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1]),
+  extract: (text, dialect, grammar) =>
+    dialect === "python" ? extractModule(text, grammar) : extractScripts(text, dialect),
+  createResolver: (sources) => new PythonResolver(sources),
 };

@@ -1,0 +1,99 @@
+// Reads assignments. One to a global or to a class-level name is a symbol, which owns its initializer.
+import type { Node } from "web-tree-sitter";
+import { type ExpressionId, MODULE_SCOPE, UNKNOWN } from "../detail.ts";
+import { readAnnotation } from "./annotations.ts";
+import { noteExports } from "./imports.ts";
+import { operate } from "./operators.ts";
+import { variableIn } from "./tables.ts";
+import { assignTo, fieldOf, SEQUENCES } from "./targets.ts";
+import { lineOf, spanOf, type Walk } from "./walk.ts";
+
+export function readAssignment(walk: Walk, node: Node): void {
+  const { targets, annotationNode, source } = partsOfAssignment(walk, node);
+  const annotation = annotationNode && readAnnotation(walk, annotationNode);
+  const isAlias = node.type === "type_alias_statement" || walk.tables.lastName(annotation ?? UNKNOWN) === "TypeAlias";
+  const isStored = targets[0]?.type === "subscript";
+  const value = readInitializer(walk, node, targets, () =>
+    source && isAlias ? readAnnotation(walk, source) : walk.expression(source, isStored ? "entry" : "value"),
+  );
+  for (const target of targets) {
+    if (annotation !== undefined && !isAlias) annotate(walk, target, annotation, source ? value : undefined);
+    else assignTo(walk, target, value);
+    if (source && isExportList(walk, target)) noteExports(walk, source);
+  }
+}
+
+export function readAugmentedAssignment(walk: Walk, node: Node): void {
+  const [target, source] = walk.children(node);
+  if (!target || !source) return;
+  const left = walk.expression(target, "operand");
+  const right = readInitializer(walk, node, [target], () => walk.expression(source));
+  assignTo(walk, target, operate(walk, node, left, right));
+  if (isExportList(walk, target)) noteExports(walk, source);
+}
+
+function partsOfAssignment(walk: Walk, node: Node) {
+  const targets: Node[] = [];
+  let annotationNode: Node | undefined;
+  let source: Node | undefined = node;
+  do {
+    const [target, second, third]: (Node | undefined)[] = walk.children(source);
+    const isAnnotated: boolean = source.type === "assignment" && second?.type === "type";
+    if (target) targets.push(target.type === "type" ? aliasName(target) : target);
+    if (isAnnotated) annotationNode = second;
+    source = isAnnotated ? third : second;
+  } while (source?.type === "assignment");
+  return { targets, annotationNode, source };
+}
+
+function aliasName(left: Node): Node {
+  return left.descendantsOfType("identifier")[0] ?? left;
+}
+
+function isExportList(walk: Walk, target: Node): boolean {
+  return walk.frame.id === MODULE_SCOPE && walk.textOf(target) === "__all__";
+}
+
+function annotate(walk: Walk, target: Node, annotation: ExpressionId, value: ExpressionId | undefined): void {
+  if (target.type === "identifier") {
+    const name = walk.textOf(target);
+    variableIn(walk.frame.scope.variables, name).annotation = annotation;
+    if (value === undefined) return;
+    const isLocal = walk.frame.scope.kind === "function";
+    walk.bind(name, isLocal ? walk.tables.add({ kind: "typed", annotation, value }) : value);
+    return;
+  }
+  if (value !== undefined) assignTo(walk, target, value);
+  const [object, name] = walk.children(target);
+  if (target.type !== "attribute" || object?.type !== "identifier") return;
+  const field = fieldOf(walk, walk.lookUp(walk.textOf(object)), walk.textOf(name));
+  if (field) field.annotation = annotation;
+}
+
+function readInitializer(walk: Walk, statement: Node, targets: Node[], read: () => ExpressionId): ExpressionId {
+  const { scope, id } = walk.frame;
+  if (scope.kind === "function" || walk.owner !== scope.symbol) return read();
+  const span = spanOf(statement);
+  const [first, ...others] = namesIn(walk, targets).map((identifier) => {
+    const name = walk.textOf(identifier);
+    const symbol = walk.declare(name, scope.kind === "class" ? "field" : "variable", lineOf(identifier), span);
+    const variable = variableIn(scope.variables, name);
+    variable.symbols = [...(variable.symbols ?? []), symbol];
+    walk.site("definition", walk.tables.name(name, id), lineOf(identifier));
+    return symbol;
+  });
+  if (first === undefined) return read();
+  const value = walk.initializerOf(first, read);
+  for (const other of others) walk.tables.sites[other] = walk.tables.sites[first] ?? [];
+  return value;
+}
+
+function namesIn(walk: Walk, targets: readonly Node[]): Node[] {
+  const names: Node[] = [];
+  const pending = [...targets];
+  for (const target of pending) {
+    if (target.type === "identifier") names.push(target);
+    else if (SEQUENCES.has(target.type) || target.type === "list_splat_pattern") pending.push(...walk.children(target));
+  }
+  return names;
+}

@@ -1,0 +1,74 @@
+// Reads operators, each of which is a call of a special method.
+import type { Node } from "web-tree-sitter";
+import { type ExpressionId, SCALAR, UNKNOWN } from "../detail.ts";
+import { templateOf } from "./strings.ts";
+import type { Walk } from "./walk.ts";
+
+const ARITHMETIC: Readonly<Record<string, string>> = {
+  "+": "add",
+  "-": "sub",
+  "*": "mul",
+  "@": "matmul",
+  "/": "truediv",
+  "//": "floordiv",
+  "%": "mod",
+  "**": "pow",
+  "<<": "lshift",
+  ">>": "rshift",
+  "&": "and",
+  "|": "or",
+  "^": "xor",
+};
+
+/** The method of the left operand, then that of the right one. */
+const COMPARISONS: Readonly<Record<string, readonly [string | undefined, string]>> = {
+  "==": ["__eq__", "__eq__"],
+  "!=": ["__ne__", "__ne__"],
+  "<": ["__lt__", "__gt__"],
+  ">": ["__gt__", "__lt__"],
+  "<=": ["__le__", "__ge__"],
+  ">=": ["__ge__", "__le__"],
+  in: [undefined, "__contains__"],
+  "not in": [undefined, "__contains__"],
+};
+
+const UNARY: Readonly<Record<string, string>> = { "-": "__neg__", "+": "__pos__", "~": "__invert__" };
+
+/** Applies the operator of a binary operation or an augmented assignment. */
+export function operate(walk: Walk, node: Node, left: ExpressionId, right: ExpressionId): ExpressionId {
+  const written = node.childForFieldName("operator")?.type ?? "";
+  const operator = ARITHMETIC[written.replace("=", "")];
+  if (!operator) return UNKNOWN;
+  const text = templateOf(walk.tables, operator, left, right);
+  if (text !== undefined) {
+    if (operator === "mod") noteFormatting(walk, right, node);
+    return text;
+  }
+  walk.protocol(written.endsWith("=") ? `__i${operator}__` : `__${operator}__`, left, node);
+  walk.protocol(`__r${operator}__`, right, node);
+  return walk.tables.add({ kind: "operation", operator, left, right });
+}
+
+function noteFormatting(walk: Walk, operand: ExpressionId, node: Node): void {
+  const written = walk.tables.get(operand);
+  for (const value of written.kind === "display" ? written.items : [operand]) walk.protocol("__str__", value, node);
+}
+
+export function readComparison(walk: Walk, node: Node): ExpressionId {
+  const operands = walk.children(node).map((operand) => walk.expression(operand, "operand"));
+  node.childrenForFieldName("operators").forEach((operator, index) => {
+    COMPARISONS[operator.type]?.forEach((method, side) => {
+      if (method) walk.protocol(method, operands[index + side] ?? UNKNOWN, node);
+    });
+  });
+  return SCALAR;
+}
+
+export function readUnary(walk: Walk, node: Node): ExpressionId {
+  const sign = walk.text[node.startIndex] ?? "";
+  const operand = walk.expression(walk.children(node)[0], "operand");
+  const written = walk.tables.get(operand);
+  if (written.kind === "literal") return sign === "-" ? walk.tables.literal(-Number(written.value) || 0) : SCALAR;
+  walk.protocol(UNARY[sign] ?? "__neg__", operand, node);
+  return operand;
+}

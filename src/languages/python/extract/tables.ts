@@ -1,0 +1,159 @@
+// The growing tables that become a file's facts.
+import type { Facts, Span, SymbolFact, UnparsedRegion } from "../../facts.ts";
+import {
+  type Expression,
+  type ExpressionId,
+  type Import,
+  MODULE_SCOPE,
+  type PythonDetail,
+  type Scope,
+  type ScopeId,
+  type Site,
+  type SiteKind,
+  type Store,
+  UNKNOWN,
+  type Variable,
+} from "../detail.ts";
+
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] extends readonly (infer Item)[] | undefined ? Item[] : T[Key] };
+
+export interface OpenScope extends Writable<Omit<Scope, "variables" | "fields">> {
+  readonly variables: Map<string, Writable<Variable>>;
+  fields?: Map<string, Writable<Variable>>;
+}
+
+export class Tables {
+  readonly symbols: SymbolFact[] = [];
+  readonly sites: Site[][] = [];
+  readonly scopes: OpenScope[] = [];
+  readonly imports: Import[] = [];
+  readonly stores: Store[] = [];
+  readonly unparsed: UnparsedRegion[] = [];
+  /** Null once `__all__` has been given something that is not a literal. */
+  exported: string[] | null | undefined;
+  private readonly expressions: Expression[] = [{ kind: "unknown" }, { kind: "none" }, { kind: "scalar" }];
+  private readonly shared = new Map<string, ExpressionId>();
+
+  constructor(lineCount: number) {
+    const file = this.addSymbol({
+      name: "",
+      qualifiedName: "",
+      kind: "file",
+      line: 0,
+      startLine: 1,
+      endLine: lineCount,
+    });
+    this.scopes.push({ kind: "module", symbol: file, variables: new Map() });
+  }
+
+  addSymbol(symbol: SymbolFact): number {
+    this.sites.push([]);
+    return this.symbols.push(symbol) - 1;
+  }
+
+  addSite(symbol: number, kind: SiteKind, expression: ExpressionId, line: number, span?: Span, method?: string): void {
+    const site: Writable<Site> = { kind, expression, line };
+    if (span && span.startLine < line) site.startLine = span.startLine;
+    if (span && span.endLine > line) site.endLine = span.endLine;
+    if (method) site.method = method;
+    this.sites[symbol]?.push(site);
+  }
+
+  /** Expressions that are added under the same `identity` are stored once. */
+  add(expression: Expression, identity?: string): ExpressionId {
+    let id = identity === undefined ? undefined : this.shared.get(identity);
+    if (id === undefined) {
+      id = this.expressions.push(expression) - 1;
+      if (identity !== undefined) this.shared.set(identity, id);
+    }
+    return id;
+  }
+
+  get(id: ExpressionId): Expression {
+    return this.expressions[id] ?? { kind: "unknown" };
+  }
+
+  name(name: string, scope: ScopeId): ExpressionId {
+    return this.add({ kind: "name", name, scope }, `${scope} ${name}`);
+  }
+
+  attribute(object: ExpressionId, name: string): ExpressionId {
+    return this.add({ kind: "attribute", object, name }, `${object}.${name}`);
+  }
+
+  literal(value: string | number): ExpressionId {
+    return this.add({ kind: "literal", value }, `${typeof value}:${value}`);
+  }
+
+  derived(kind: "slice" | "element" | "entered" | "spread", object: ExpressionId): ExpressionId {
+    return this.add({ kind, object }, `${kind}(${object})`);
+  }
+
+  either(options: readonly ExpressionId[]): ExpressionId {
+    const distinct = [...new Set(options)];
+    return distinct.length > 1 ? this.add({ kind: "either", options: distinct }) : (distinct[0] ?? UNKNOWN);
+  }
+
+  addImport(imported: Import): ExpressionId {
+    return this.add({ kind: "import", index: this.imports.push(imported) - 1 });
+  }
+
+  /** The identifier that ends a name, attribute or call: `route` for `app.route("/")`. */
+  lastName(id: ExpressionId): string {
+    const written = this.get(id);
+    const named = written.kind === "call" ? this.get(written.callee) : written;
+    if (named.kind === "import") return this.imports[named.index]?.member ?? "";
+    return named.kind === "name" || named.kind === "attribute" ? named.name : "";
+  }
+
+  stringAt(id: ExpressionId | undefined): string | undefined {
+    const expression = this.get(id ?? UNKNOWN);
+    return expression.kind === "literal" && typeof expression.value === "string" ? expression.value : undefined;
+  }
+
+  finish(): Facts<PythonDetail> {
+    const hasStarImport = this.imports.some(({ member }) => member === "*");
+    const written = this.stores.flatMap(({ attribute }) => (attribute ? [`${attribute}=`] : []));
+    return {
+      symbols: this.symbols,
+      keys: [...new Set(written)],
+      unparsed: this.unparsed,
+      detail: {
+        scopes: this.scopes.map(({ variables, fields, ...scope }) => ({
+          ...scope,
+          variables: [...variables.values()],
+          ...(fields && { fields: [...fields.values()] }),
+        })),
+        expressions: this.expressions,
+        sites: this.sites.map((sites) => sites.filter((site) => this.couldLeadSomewhere(site, hasStarImport))),
+        imports: this.imports,
+        stores: this.stores,
+        ...(this.exported && { exported: this.exported }),
+      },
+    };
+  }
+
+  /** Most names read are locals and builtins, but which ones is known only once every scope is complete. */
+  private couldLeadSomewhere(site: Site, hasStarImport: boolean): boolean {
+    const read = this.get(site.expression);
+    if (read.kind !== "name" || (site.kind !== "value" && site.kind !== "entry" && site.kind !== "operand"))
+      return true;
+    for (let id: ScopeId | undefined = read.scope; id !== undefined; id = this.scopes[id]?.parent) {
+      const scope = this.scopes[id];
+      const variable = scope?.variables.get(read.name);
+      if (!variable || (scope?.kind === "class" && id !== read.scope)) continue;
+      if (id === MODULE_SCOPE || scope?.kind === "class") return true;
+      return variable.values.some((value) => ["definition", "import"].includes(this.get(value).kind));
+    }
+    return hasStarImport;
+  }
+}
+
+export function variableIn(variables: Map<string, Writable<Variable>>, name: string): Writable<Variable> {
+  let variable = variables.get(name);
+  if (!variable) {
+    variable = { name, values: [] };
+    variables.set(name, variable);
+  }
+  return variable;
+}

@@ -1,0 +1,175 @@
+// The state of the one walk over a file's syntax tree: where it is, and what is bound there.
+import type { Node } from "web-tree-sitter";
+import type { Span, SymbolFact, SymbolKind } from "../../facts.ts";
+import { type ExpressionId, MODULE_SCOPE, type ReadKind, type ScopeId, type SiteKind, UNKNOWN } from "../detail.ts";
+import { Locals } from "./locals.ts";
+import { type OpenScope, Tables, variableIn } from "./tables.ts";
+import { reportUnparsed } from "./unparsed.ts";
+
+/** Deeper syntax is reported as unparsed. CPython itself stops at 200 nested brackets and 100 nested blocks. */
+const MAX_DEPTH = 400;
+
+/** The mutually recursive halves of the walk. */
+export interface Readers {
+  expression(walk: Walk, node: Node, use: ReadKind): ExpressionId;
+  statement(walk: Walk, node: Node): void;
+}
+
+/** What the walk keeps for each scope that it is inside. */
+interface Frame {
+  readonly id: ScopeId;
+  readonly scope: OpenScope;
+  readonly outer: Frame | undefined;
+  readonly locals: Locals;
+  /** Names declared `global` or `nonlocal`, with the scope that owns each. */
+  readonly borrowed: Map<string, OpenScope>;
+  /** The targets of the comprehensions being read, which hide other names. */
+  comprehended: ReadonlyMap<string, ExpressionId>;
+}
+
+export class Walk {
+  readonly tables: Tables;
+  readonly text: string;
+  frame: Frame;
+  /** The symbol whose code is being read. */
+  owner = 0;
+  /** True under `if TYPE_CHECKING`. */
+  typeOnly = false;
+  private depth = 0;
+  private readonly hasErrors: boolean;
+  private readonly readers: Readers;
+
+  constructor(text: string, root: Node, readers: Readers) {
+    this.text = text;
+    this.tables = new Tables(Math.max(1, spanOf(root).endLine));
+    this.frame = newFrame(MODULE_SCOPE, this.tables.scopes[MODULE_SCOPE] as OpenScope, undefined);
+    this.hasErrors = root.hasError;
+    this.readers = readers;
+  }
+
+  expression(node: Node | undefined, use: ReadKind = "value"): ExpressionId {
+    if (!node || !this.descend(node)) return UNKNOWN;
+    const id = this.readers.expression(this, node, use);
+    this.depth--;
+    return id;
+  }
+
+  statement(node: Node | undefined): void {
+    if (!node || !this.descend(node)) return;
+    this.readers.statement(this, node);
+    this.depth--;
+  }
+
+  /** Runs `read` one level down, unless that is too deep. For recursion that passes neither reader. */
+  nested(node: Node, read: () => void): void {
+    if (!this.descend(node)) return;
+    read();
+    this.depth--;
+  }
+
+  /** Named children without comments and errors. Telling comments by their text saves a call into the parser each. */
+  children(node: Node): Node[] {
+    return node.namedChildren.filter((child) => {
+      const first = this.text[child.startIndex];
+      return first !== "#" && first !== "\\" && !(this.hasErrors && child.isError);
+    });
+  }
+
+  textOf(node: Node | undefined): string {
+    return node ? this.text.slice(node.startIndex, node.endIndex) : "";
+  }
+
+  site(kind: SiteKind, expression: ExpressionId, line: number, span?: Span): void {
+    this.tables.addSite(this.owner, kind, expression, line, span);
+  }
+
+  /** Notes that the syntax at `node` calls a special method of `operand`, unless that is plainly a builtin. */
+  protocol(method: string, operand: ExpressionId, node: Node): void {
+    if (BUILTIN_OPERANDS.has(this.tables.get(operand).kind)) return;
+    this.tables.addSite(this.owner, "protocol", operand, lineOf(node), spanOf(node), method);
+  }
+
+  /** The value of a name here. */
+  lookUp(name: string): ExpressionId {
+    const { comprehended, locals, id } = this.frame;
+    return comprehended.get(name) ?? locals.known.get(name) ?? this.tables.name(name, id);
+  }
+
+  bind(name: string, value: ExpressionId): void {
+    const { scope, borrowed, locals } = this.frame;
+    variableIn((borrowed.get(name) ?? scope).variables, name).values.push(value);
+    // Any function can rebind a global between two lines, so only locals are tracked.
+    if (scope.kind === "function") locals.assign(name, value);
+    else locals.forget(name);
+  }
+
+  /** Adds a symbol that belongs to the current scope. */
+  declare(name: string, kind: SymbolKind, line: number, span: Span, more?: Partial<SymbolFact>): number {
+    const outer = this.tables.symbols[this.frame.scope.symbol]?.qualifiedName;
+    return this.tables.addSymbol({
+      name,
+      qualifiedName: outer ? `${outer}.${name}` : name,
+      kind,
+      line,
+      ...span,
+      ...(name.startsWith("_") && !name.endsWith("__") && { visibility: "internal" }),
+      ...more,
+    });
+  }
+
+  addScope(kind: "class" | "function", symbol: number): [ScopeId, OpenScope] {
+    const scope: OpenScope = { kind, parent: this.frame.id, symbol, variables: new Map() };
+    return [this.tables.scopes.push(scope) - 1, scope];
+  }
+
+  inScope(id: ScopeId, scope: OpenScope, read: () => void): void {
+    const outer = this.frame;
+    this.frame = newFrame(id, scope, outer);
+    this.onBehalfOf(scope.symbol, read);
+    this.frame = outer;
+  }
+
+  onBehalfOf<Result>(symbol: number, read: () => Result): Result {
+    const outer = this.owner;
+    this.owner = symbol;
+    const result = read();
+    this.owner = outer;
+    return result;
+  }
+
+  /** Reads an initializer or a default. It belongs to `symbol`, but its calls also run as part of the current one. */
+  initializerOf<Result>(symbol: number, read: () => Result): Result {
+    const sites = this.tables.sites[symbol] ?? [];
+    const first = sites.length;
+    const result = this.onBehalfOf(symbol, read);
+    for (const site of sites.slice(first)) {
+      if (site.kind === "call" || site.kind === "protocol" || site.kind === "import") {
+        this.tables.sites[this.owner]?.push(site);
+      }
+    }
+    return result;
+  }
+
+  private descend(node: Node): boolean {
+    if (this.depth < MAX_DEPTH) return ++this.depth > 0;
+    reportUnparsed(this.tables, this.textOf(node), spanOf(node));
+    return false;
+  }
+}
+
+const BUILTIN_OPERANDS = new Set(["unknown", "none", "scalar", "literal", "template", "display"]);
+
+function newFrame(id: ScopeId, scope: OpenScope, outer: Frame | undefined): Frame {
+  const comprehended = outer?.comprehended ?? new Map();
+  return { id, scope, outer, locals: new Locals(), borrowed: new Map(), comprehended };
+}
+
+export function lineOf(node: Node): number {
+  return node.startPosition.row + 1;
+}
+
+export function spanOf(node: Node): Span {
+  const startLine = lineOf(node);
+  const { row, column } = node.endPosition;
+  return { startLine, endLine: Math.max(startLine, column === 0 ? row : row + 1) };
+}

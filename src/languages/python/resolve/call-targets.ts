@@ -1,0 +1,64 @@
+// Where a call leads.
+import { accepts, type Call, callAt } from "./calls.ts";
+import { constructionTargets } from "./construction.ts";
+import type { Flow } from "./flow.ts";
+import type { Guesses } from "./guesses.ts";
+import { libraryCallTargets } from "./protocols.ts";
+import { getattrTargets } from "./reflection.ts";
+import { acrossValues, asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
+import type { Value } from "./values.ts";
+
+export function callTargets(flow: Flow, guesses: Guesses, call: Call): Target[] {
+  const { unit } = call;
+  const callee = unit.expression(call.callee);
+  const named = new Set(namedTargets(flow, call).map((target) => target.callee));
+  const targets = flow.valuesOf(unit, call.callee).flatMap((value) => {
+    const found = targetsOfCalling(flow, value, call);
+    const isNamed =
+      value.kind === "function" || value.kind === "class"
+        ? named.has(value.definition.symbol)
+        : value.kind === "library";
+    return isNamed ? found : found.map(asDispatch);
+  });
+  if (callee.kind === "attribute") {
+    const guessed = guesses.methodsFor(unit, callee, (method) => !method.scope.accessor && accepts(method, call));
+    for (const method of guessed) {
+      if (method.scope.kind === "function") targets.push(...targetsOf([method], "call", "guess"));
+    }
+  }
+  const fetched = callAt(unit, call.callee);
+  return [...targets, ...getattrTargets(flow, call, false), ...(fetched ? getattrTargets(flow, fetched, true) : [])];
+}
+
+/** What the callee's name means here without any choice between values or overrides. */
+function namedTargets(flow: Flow, { unit, callee }: Call): Target[] {
+  const definitions = flow.names.definitionsAt(unit, callee);
+  const written = unit.expression(callee);
+  if (definitions.length > 0) return targetsOf(definitions, "call", "exact");
+  if (written.kind === "parameter" && written.index === 0) {
+    const { owner, scope } = unit.definition(written.scope);
+    return owner && scope.receiver === "class" ? targetsOf([owner], "construct", "exact") : [];
+  }
+  if (written.kind !== "attribute") return [];
+  const objects = flow.valuesOf(unit, written.object);
+  return acrossValues(objects, (object) => methodTargets(flow, object, written.name, "call")).filter(
+    ({ confidence, callee: { name } }) => confidence === "exact" && name === written.name,
+  );
+}
+
+function targetsOfCalling(flow: Flow, callee: Value, call: Call): Target[] {
+  switch (callee.kind) {
+    case "function":
+      return targetsOf([callee.definition], "call", "exact");
+    case "class":
+      return constructionTargets(flow, callee);
+    case "instance":
+      return methodTargets(flow, callee, "__call__", "call");
+    case "library":
+    case "scalar":
+    case "containerMethod":
+      return libraryCallTargets(flow, callee, call);
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,99 @@
+// Turns declared types into values, and decides when a declaration makes value flow unnecessary.
+import type { ExpressionId } from "../detail.ts";
+import type { Flow } from "./flow.ts";
+import { remember } from "./memo.ts";
+import { type ContainerType, isAny, type Type, type TypeOption } from "./types.ts";
+import type { Definition, Unit } from "./unit.ts";
+import { NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+
+/** What the type variables of one call stand for. */
+export type Substitution = (variable: string) => Values | undefined;
+
+export class Declarations {
+  private readonly flow: Flow;
+  /** By the type's text, so that the many `list[str]` of a repository are one value. */
+  private readonly shared = new Map<string, Value>();
+  private readonly serials = new Map<Definition, number>();
+
+  constructor(flow: Flow) {
+    this.flow = flow;
+  }
+
+  /** Adds what the annotation says, and tells whether that is all there is to know. */
+  settles(out: Values, unit: Unit, annotation: ExpressionId | undefined): boolean {
+    if (annotation === undefined) return false;
+    const type = this.flow.types.of(unit, annotation);
+    // `Any` says nothing, so only the flow can make the value unknown.
+    this.include(out, type.flatMap(withoutAny));
+    return this.flow.types.isComplete(type);
+  }
+
+  /** Takes in the values that flow to a declared place. One of a declared library type is not unknown. */
+  constrained(out: Values, unit: Unit, annotation: ExpressionId | undefined): (value: Value) => void {
+    const type = annotation === undefined ? undefined : this.flow.types.of(unit, annotation);
+    const admitsUnknown = !type || isAny(type);
+    return (value) => {
+      if (admitsUnknown || value.kind !== "unknown") out.add(value);
+    };
+  }
+
+  include(out: Values, type: Type, substitution?: Substitution): void {
+    for (const option of type) {
+      if (option.kind !== "variable") out.add(this.valueOf(option, substitution));
+      else {
+        const actual = substitution?.(option.name);
+        if (actual) out.include(actual);
+        else this.include(out, option.bound);
+      }
+    }
+  }
+
+  private valueOf(option: Exclude<TypeOption, { kind: "variable" }>, substitution?: Substitution): Value {
+    const { pool } = this.flow;
+    switch (option.kind) {
+      case "any":
+        return UNKNOWN_VALUE;
+      case "none":
+        return NONE_VALUE;
+      case "scalar":
+        return SCALAR_VALUE;
+      case "library":
+        return pool.library("result", option.name);
+      case "class":
+      case "instance":
+        return pool.object(option.kind, option.definition, true);
+      default: {
+        const create = (): Value =>
+          option.kind === "callable"
+            ? { kind: "callable", returns: this.cellOf(option.returns, substitution) }
+            : this.containerOf(option, substitution);
+        return substitution ? create() : remember(this.shared, this.textOf(option), create);
+      }
+    }
+  }
+
+  private containerOf({ type, items, keys, positions }: ContainerType, substitution?: Substitution): Value {
+    const at = positions && new Map(positions.map((item, index) => [index, this.cellOf(item, substitution)]));
+    return {
+      kind: "container",
+      type,
+      items: this.cellOf(items, substitution),
+      ...(keys && { keys: this.cellOf(keys, substitution) }),
+      ...(at && { at }),
+    };
+  }
+
+  private cellOf(type: Type, substitution?: Substitution): Values {
+    return this.flow.cell((out) => this.include(out, type, substitution));
+  }
+
+  private textOf(option: TypeOption): string {
+    return JSON.stringify(option, (key, value) =>
+      key === "definition" ? remember(this.serials, value, () => this.serials.size) : value,
+    );
+  }
+}
+
+function withoutAny(option: TypeOption): Type {
+  return option.kind === "any" ? [] : option.kind === "variable" ? option.bound.flatMap(withoutAny) : [option];
+}

@@ -1,0 +1,159 @@
+// The values of expressions and variables: a context-insensitive, field-based flow analysis that runs on demand.
+import type { ExpressionId } from "../detail.ts";
+import { Arguments } from "./arguments.ts";
+import { Attributes } from "./attributes.ts";
+import { Solver } from "./cells.ts";
+import { Containers } from "./containers.ts";
+import { Declarations } from "./declarations.ts";
+import { Hierarchy } from "./hierarchy.ts";
+import { Memo, remember } from "./memo.ts";
+import { Names, type Referent } from "./names.ts";
+import type { Program } from "./program.ts";
+import { Results } from "./results.ts";
+import { Types } from "./types.ts";
+import type { Binding, Definition, Unit } from "./unit.ts";
+import { NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, ValuePool, type Values } from "./values.ts";
+
+/** The rules are spread over the parts below, which reach each other through this object. */
+export class Flow {
+  readonly program: Program;
+  readonly names: Names;
+  readonly hierarchy: Hierarchy;
+  readonly types: Types;
+  readonly pool = new ValuePool();
+  readonly arguments = new Arguments(this);
+  readonly attributes = new Attributes(this);
+  readonly containers = new Containers(this);
+  readonly declarations = new Declarations(this);
+  readonly results = new Results(this);
+  private readonly solver = new Solver<Value>();
+  private readonly expressions = new Memo<Unit, ExpressionId, Values>();
+  private readonly variables = new Map<Binding, Values>();
+  private readonly constants = new Map<Value, Values>();
+
+  constructor(program: Program) {
+    this.program = program;
+    this.names = new Names(program);
+    this.hierarchy = new Hierarchy(program, this.names);
+    this.types = new Types(this.names, this.hierarchy);
+  }
+
+  /** The final answer. Rules use `of` instead. */
+  valuesOf(unit: Unit, id: ExpressionId): Value[] {
+    return this.solve(this.of(unit, id));
+  }
+
+  solve(values: Values): Value[] {
+    return [...this.solver.solve(values)];
+  }
+
+  cell(rule: (out: Values) => void): Values {
+    return this.solver.cell(rule);
+  }
+
+  just(value: Value): Values {
+    return remember(this.constants, value, () => this.cell((out) => out.add(value)));
+  }
+
+  of(unit: Unit, id: ExpressionId): Values {
+    return this.expressions.get(unit, id, () => this.cell((out) => this.evaluate(unit, id, out)));
+  }
+
+  variable(binding: Binding): Values {
+    return remember(this.variables, binding, () =>
+      this.cell((out) => {
+        const { unit } = binding.home;
+        if (this.declarations.settles(out, unit, binding.annotation)) return;
+        const assigned = this.declarations.constrained(out, unit, binding.annotation);
+        for (const value of binding.values) this.of(unit, value).each(assigned);
+        if (binding.symbols) this.attributes.assignedElsewhere(binding.home, binding.name).each(assigned);
+        if (binding.symbols && binding.home.scope.kind === "class") this.arguments.forField(binding).each(assigned);
+      }),
+    );
+  }
+
+  includeReferents(out: Values, referents: readonly Referent[]): void {
+    if (referents.length === 0) out.add(UNKNOWN_VALUE);
+    for (const referent of referents) {
+      if (referent.kind === "binding") out.include(this.variable(referent.binding));
+      else
+        out.add(
+          referent.kind === "module" ? this.pool.module(referent.stem) : this.pool.library("named", referent.name),
+        );
+    }
+  }
+
+  private evaluate(unit: Unit, id: ExpressionId, out: Values): void {
+    const expression = unit.expression(id);
+    const { containers } = this;
+    const through = (object: ExpressionId, step: (value: Value) => Values) =>
+      this.of(unit, object).each((value) => out.include(step(value)));
+    switch (expression.kind) {
+      case "unknown":
+        return out.add(UNKNOWN_VALUE);
+      case "none":
+        return out.add(NONE_VALUE);
+      case "scalar":
+      case "literal":
+      case "template":
+        return out.add(SCALAR_VALUE);
+      case "name":
+      case "import":
+        return this.includeReferents(out, this.names.referents(unit, id));
+      case "parameter":
+        return this.arguments.includeParameter(out, unit.definition(expression.scope), expression.index);
+      case "definition":
+        return this.includeDefinition(out, unit.definition(expression.scope), expression.decorations ?? []);
+      case "attribute":
+        return through(expression.object, (value) => this.attributes.of(value, expression.name));
+      case "item":
+        return through(expression.object, (value) => containers.item(value, unit.literal(expression.keys[0])));
+      case "slice":
+        return through(expression.object, (value) => containers.slice(value));
+      case "element":
+      case "spread":
+        return through(expression.object, (value) => containers.element(value));
+      case "entered":
+        return through(expression.object, (value) => containers.entered(value));
+      case "unpacked":
+        return through(expression.object, (value) => containers.unpacked(value, expression.index));
+      case "call":
+        return this.results.includeCall(out, { ...expression, unit, id });
+      case "display":
+        return out.add(containers.display(unit, id, expression));
+      case "either":
+        for (const option of expression.options) out.include(this.of(unit, option));
+        return;
+      case "operation":
+        return this.results.includeOperation(
+          out,
+          expression.operator,
+          this.of(unit, expression.left),
+          this.of(unit, expression.right),
+        );
+      case "typed":
+        if (this.declarations.settles(out, unit, expression.annotation)) return;
+        return this.of(unit, expression.value).each(this.declarations.constrained(out, unit, expression.annotation));
+    }
+  }
+
+  /** A decorated function is taken to be both itself and whatever of the repository's its decorators return. */
+  private includeDefinition(out: Values, definition: Definition, decorations: readonly ExpressionId[]): void {
+    if (definition.scope.kind === "class") {
+      out.add(this.pool.object("class", definition, false));
+      return;
+    }
+    out.add(this.pool.function(definition));
+    for (const decoration of decorations) {
+      this.of(definition.unit, decoration).each((result) => {
+        if (result.kind === "instance" || (result.kind === "function" && isReplacement(result.definition)))
+          out.add(result);
+      });
+    }
+  }
+}
+
+/** A decorator that hands its argument back seems to return every function it was ever applied to. Those are not it. */
+function isReplacement({ scope, parent }: Definition): boolean {
+  return !scope.decorators || parent?.scope.kind === "function";
+}

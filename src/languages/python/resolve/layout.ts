@@ -1,0 +1,147 @@
+// Which file an import names, judged from the repository's paths alone.
+import type { Import } from "../detail.ts";
+import { append, Memo } from "./memo.ts";
+import { STANDARD_MODULES } from "./standard-library.ts";
+
+/** A module in the repository: its path without `.py` or `/__init__.py`. */
+export type Stem = string;
+
+const SOURCE_SUFFIXES = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"];
+const SOURCE_ROOT = /(?:^|\/)(?:src|lib|python)$/;
+
+export class Layout {
+  private readonly paths: ReadonlySet<string>;
+  /** Every directory with Python code below it. */
+  private readonly directories = new Set<string>();
+  /** For each module or directory name, the directories that hold one. */
+  private readonly holders = new Map<string, string[]>();
+  private readonly located = new Memo<string, string, Stem | undefined>();
+
+  constructor(paths: readonly string[]) {
+    this.paths = new Set(paths);
+    for (const path of paths) {
+      if (!/\.pyi?$/.test(path)) continue;
+      append(this.holders, baseOf(path).replace(/\.pyi?$/, ""), parentOf(path));
+      for (
+        let directory = parentOf(path);
+        directory && !this.directories.has(directory);
+        directory = parentOf(directory)
+      ) {
+        this.directories.add(directory);
+        append(this.holders, baseOf(directory), parentOf(directory));
+      }
+    }
+  }
+
+  /** The module before `import` or after `from`. Undefined when it is not in the repository. */
+  locate(importer: string, { module, level }: Pick<Import, "module" | "level">): Stem | undefined {
+    const relative = module.replaceAll(".", "/");
+    if (level === 0) return this.located.get(importer, module, () => this.locateAbsolute(importer, relative));
+    let directory = importer;
+    for (let up = 0; up < level; up++) directory = parentOf(directory);
+    const stem = join(directory, relative);
+    return this.exists(stem) || stem === "" ? stem : undefined;
+  }
+
+  submodule(stem: Stem, name: string): Stem | undefined {
+    const inside = join(stem, name);
+    if (this.exists(inside)) return inside;
+    // A namespace package may continue under another root.
+    if (this.fileOf(stem)) return undefined;
+    return this.locateAbsolute(join(stem, "__init__.py"), join(baseOf(stem), name));
+  }
+
+  /** Undefined for a namespace package. */
+  fileOf(stem: Stem): string | undefined {
+    return SOURCE_SUFFIXES.map((suffix) => (stem + suffix).replace(/^\//, "")).find((path) => this.paths.has(path));
+  }
+
+  /** The files that run when a module is imported: its packages', then its own. */
+  filesRunBy(stem: Stem, depth: number): string[] {
+    const files: string[] = [];
+    for (let part = stem, left = depth; left > 0; part = parentOf(part), left--) {
+      const file = this.fileOf(part);
+      if (file) files.unshift(file);
+    }
+    return files;
+  }
+
+  /** `pkg.module`: from the source root if there is one, else from the outermost package, else the whole path. */
+  moduleName(path: string): string {
+    const parts = stemOf(path).split("/");
+    const prefixes = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
+    const outermost = prefixes.findIndex((prefix) => this.isPackage(prefix));
+    const root = prefixes.slice(0, outermost < 0 ? -1 : outermost).findLastIndex((prefix) => baseOf(prefix) === "src");
+    return parts.slice(root >= 0 ? root + 1 : Math.max(outermost, 0)).join(".");
+  }
+
+  private locateAbsolute(importer: string, relative: string): Stem | undefined {
+    const top = relative.replace(/\/.*/, "");
+    const isRegular = (root: string) => this.fileOf(join(root, top)) !== undefined;
+    const encloses = (root: string) => root === "" || importer.startsWith(`${root}/`);
+    const roots = (this.holders.get(top) ?? [])
+      .filter((root) => this.exists(join(root, relative)) && this.fileOf(join(root, relative)) !== importer)
+      .sort((a, b) => sharedDepth(importer, b) - sharedDepth(importer, a) || a.length - b.length);
+    const searchable = roots.filter((root) => root === "" || !this.isPackage(root));
+
+    let root = searchable.find((candidate) => encloses(candidate) && isRegular(candidate));
+    if (root === undefined && !STANDARD_MODULES.has(top)) {
+      const isInstalled = (candidate: string) => SOURCE_ROOT.test(candidate) || this.isPackage(join(candidate, top));
+      root =
+        searchable.find(encloses) ??
+        // A script finds its neighbours, even inside a package.
+        roots.find((candidate) => candidate === parentOf(importer) && !this.isPackage(parentOf(candidate))) ??
+        searchable.find((candidate) => isInstalled(candidate) && !isAuxiliary(join(candidate, "x"))) ??
+        roots.find((candidate) => candidate === parentOf(importer)) ??
+        // Otherwise only a change to `sys.path` could find it, which is likely when there is just one.
+        (searchable.length === 1
+          ? searchable.find((one) => isRegular(one) && sees(importer, join(one, top)))
+          : undefined);
+    }
+    return root === undefined ? undefined : join(root, relative);
+  }
+
+  private isPackage(directory: string): boolean {
+    return directory !== "" && this.paths.has(`${directory}/__init__.py`);
+  }
+
+  private exists(stem: Stem): boolean {
+    return this.directories.has(stem) || this.fileOf(stem) !== undefined;
+  }
+}
+
+const AUXILIARY =
+  /(?:^|\/)(?:tests?\/|test_[^/]*$|conftest\.py$|tests?\.py$)|_tests?\.py$|\.pyi$|^(?:examples?|docs?|benchmarks?)\//;
+
+/** Tests, examples and stubs use the product. The product does not use them. */
+export function isAuxiliary(path: string): boolean {
+  return AUXILIARY.test(path);
+}
+
+/** Whether values, subclasses and guesses from `other` count for code in `path`. */
+export function sees(path: string, other: string): boolean {
+  return !isAuxiliary(other) || isAuxiliary(path);
+}
+
+export function stemOf(path: string): Stem {
+  return path.replace(/(?:(?:^|\/)__init__)?\.py[iw]?$/, "");
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function baseOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function join(directory: string, rest: string): string {
+  return directory && rest ? `${directory}/${rest}` : directory || rest;
+}
+
+function sharedDepth(path: string, directory: string): number {
+  const parts = path.split("/");
+  const others = directory ? directory.split("/") : [];
+  const difference = others.findIndex((part, index) => part !== parts[index]);
+  return difference < 0 ? others.length : difference;
+}

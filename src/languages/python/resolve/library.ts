@@ -1,0 +1,180 @@
+// What library code gives back. Most of it is opaque; the functions that hand on their arguments are modelled.
+import type { ExpressionId } from "../detail.ts";
+import { type Call, keywordOf } from "./calls.ts";
+import type { Flow } from "./flow.ts";
+import { SCALAR_TYPES, STANDARD_MODULES, words } from "./standard-library.ts";
+import {
+  isObject,
+  type LibraryValue,
+  SCALAR_VALUE,
+  UNKNOWN_VALUE,
+  type Value,
+  type ValuePool,
+  type Values,
+} from "./values.ts";
+
+/** Keeps the set of names finite under `node = node.parent`. */
+const MAX_NAME_PARTS = 6;
+
+export function attributeOfLibrary(pool: ValuePool, { form, name }: LibraryValue, attribute: string): Value {
+  const parts = name.split(".");
+  if (form === "named" && parts.length < MAX_NAME_PARTS) return pool.library("named", `${name}.${attribute}`);
+  // These exist to hold the program's own objects.
+  if (/^(?:threading\.local|types\.SimpleNamespace|argparse\.Namespace|collections\.namedtuple|)$/.test(name))
+    return UNKNOWN_VALUE;
+  return pool.library("member", `${parts[0]}.${attribute}`);
+}
+
+export function includeLibraryCall(flow: Flow, out: Values, { form, name }: LibraryValue, call: Call): void {
+  const [packageName = "", ...rest] = name.split(".");
+  const last = rest.at(-1) ?? "";
+  const model = MODELS.get(form === "named" ? name : form === "member" ? `.${last}` : `${name}()`);
+  if (model) model({ flow, out, call, argument: (index) => flow.of(call.unit, call.positional[index] ?? 0) });
+  else if (form === "named" && packageName === "builtins" && (SCALAR_TYPES.has(last) || SCALAR_MAKERS.has(last)))
+    out.add(SCALAR_VALUE);
+  else if (mayReturnOurs(form, packageName, last)) out.add(UNKNOWN_VALUE);
+  else out.add(flow.pool.library("result", form === "named" ? name : packageName));
+}
+
+/** A constructor gives a library object. A function may give back one of the repository's, unless it is known not to. */
+function mayReturnOurs(form: LibraryValue["form"], packageName: string, last: string): boolean {
+  if (form === "named" && /^[A-Z]/.test(last)) return false;
+  return STANDARD_MODULES.has(packageName) ? FETCHERS.has(last) && packageName !== "os" : true;
+}
+
+const SCALAR_MAKERS = words(
+  "len repr ascii format hash id isinstance issubclass hasattr callable any all ord chr hex bin oct round input",
+);
+const FETCHERS = words(`get get_nowait pop popleft result run run_until_complete load loads eval reduce import_module
+  __import__ __new__ __getitem__ __getattribute__ setdefault values items gather wait_for to_thread vars globals locals sum`);
+
+interface Context {
+  readonly flow: Flow;
+  readonly out: Values;
+  readonly call: Call;
+  argument(index: number): Values;
+}
+
+type Model = (context: Context) => void;
+
+const MODELS = new Map<string, Model>(
+  Object.entries<Model>({
+    [`builtins.staticmethod builtins.classmethod builtins.abs copy.copy copy.deepcopy copy.replace dataclasses.replace
+      functools.partial functools.partialmethod functools.update_wrapper functools.wraps() functools.cache
+      functools.lru_cache() weakref.proxy types.MappingProxyType types.MethodType`]: ({ out, argument }) =>
+      out.include(argument(0)),
+    [`builtins.list builtins.tuple builtins.set builtins.frozenset builtins.sorted builtins.reversed builtins.iter
+      collections.deque itertools.islice itertools.cycle weakref.WeakSet queue.Queue asyncio.Queue`]: (context) =>
+      collect(context, context.call.positional.slice(0, 1)),
+    "builtins.filter itertools.takewhile itertools.dropwhile itertools.filterfalse": (context) =>
+      collect(context, context.call.positional.slice(1)),
+    "itertools.chain": (context) => collect(context, context.call.positional),
+    "itertools.chain.from_iterable": ({ flow: { containers }, out, argument }) =>
+      out.add(containers.listOf(containers.elementsOf(containers.elementsOf(argument(0))))),
+    "builtins.dict collections.OrderedDict weakref.WeakValueDictionary weakref.WeakKeyDictionary": makeDictionary,
+    "collections.defaultdict": makeDefaultDictionary,
+    "builtins.next builtins.anext builtins.min builtins.max random.choice heapq.heappop": pickElement,
+    "builtins.enumerate": ({ flow, out, argument }) =>
+      out.add(rowsOf(flow, [flow.just(SCALAR_VALUE), flow.containers.elementsOf(argument(0))])),
+    "builtins.zip itertools.zip_longest itertools.product": zip,
+    "builtins.map": mapElements,
+    "builtins.type": typeOfArgument,
+    "builtins.super": makeSuper,
+    "builtins.getattr": ({ out }) => out.add(UNKNOWN_VALUE),
+    "contextlib.closing contextlib.nullcontext": ({ flow, out, argument }) =>
+      out.add(flow.containers.listOf(argument(0))),
+    "weakref.ref": ({ out, argument }) => out.add({ kind: "callable", returns: argument(0) }),
+    ".enter_context .enter_async_context": ({ flow, out, argument }) =>
+      argument(0).each((manager) => out.include(flow.containers.entered(manager))),
+    ".__new__ builtins.object.__new__": ({ flow, out, argument }) => includeMade(flow, out, argument(0)),
+    "dataclasses.field": makeField,
+  }).flatMap(([names, model]) => [...words(names)].map((name) => [name, model] as const)),
+);
+
+function collect({ flow, out, call }: Context, sources: readonly ExpressionId[]): void {
+  const fill = (items: Values) => {
+    for (const source of sources) items.include(flow.containers.elementsOf(flow.of(call.unit, source)));
+  };
+  out.add(flow.containers.allocate(call.unit, call.id, "list", fill));
+}
+
+function makeDictionary({ flow, out, call, argument }: Context): void {
+  const fill = (position: 0 | 1) => (part: Values) => {
+    if (call.positional.length > 0) argument(0).each((source) => flow.containers.includeMapped(part, source, position));
+    for (const [name, value] of call.keywords ?? []) {
+      part.include(position === 0 ? flow.just(SCALAR_VALUE) : flow.of(call.unit, name === "**" ? 0 : value));
+    }
+  };
+  out.add(flow.containers.allocate(call.unit, call.id, "dict", fill(1), fill(0)));
+}
+
+function makeDefaultDictionary({ flow, out, call, argument }: Context): void {
+  out.add(flow.containers.allocate(call.unit, call.id, "dict", (items) => includeMade(flow, items, argument(0), call)));
+}
+
+function makeField({ flow, out, call }: Context): void {
+  const [fallback, factory] = [keywordOf(call, "default"), keywordOf(call, "default_factory")];
+  if (fallback !== undefined) out.include(flow.of(call.unit, fallback));
+  if (factory !== undefined) includeMade(flow, out, flow.of(call.unit, factory), call);
+}
+
+/** What library code gets by calling a factory. The containers that it makes count as made by `call`. */
+function includeMade(flow: Flow, out: Values, factories: Values, call?: Call): void {
+  factories.each((factory) => {
+    const type = factory.kind === "library" ? /^builtins\.(list|set|dict)$/.exec(factory.name)?.[1] : undefined;
+    if (factory.kind === "class") out.add(flow.pool.object("instance", factory.definition, factory.orSubclass));
+    else if (factory.kind === "function") flow.results.includeReturned(out, factory);
+    else if (type && call)
+      out.add(flow.containers.allocate(call.unit, call.id, type === "dict" ? type : "list", () => {}));
+    else out.add(factory.kind === "library" ? flow.pool.library("result", factory.name) : UNKNOWN_VALUE);
+  });
+}
+
+function pickElement({ flow, out, call, argument }: Context): void {
+  const [, ...others] = call.positional;
+  const comparesArguments = others.length > 0 && /^(?:min|max)$/.test(call.unit.spelling(call.callee));
+  out.include(comparesArguments ? argument(0) : flow.containers.elementsOf(argument(0)));
+  for (const other of others) out.include(flow.of(call.unit, other));
+}
+
+function zip({ flow, out, call }: Context): void {
+  const columns = call.positional.map((id) => flow.containers.elementsOf(flow.of(call.unit, id)));
+  const [only] = columns;
+  const isSpread = only && call.unit.expression(call.positional[0]).kind === "spread";
+  out.add(isSpread ? flow.containers.listOf(flow.just(flow.containers.listOf(only))) : rowsOf(flow, columns));
+}
+
+function rowsOf(flow: Flow, columns: readonly Values[]): Value {
+  return flow.containers.listOf(flow.just(flow.containers.tupleOf(columns)));
+}
+
+function mapElements({ flow, out, argument }: Context): void {
+  out.add(flow.containers.listOf(flow.cell((items) => includeMade(flow, items, argument(0)))));
+}
+
+function typeOfArgument({ flow, out, call, argument }: Context): void {
+  if (call.positional.length !== 1) out.add(UNKNOWN_VALUE);
+  else
+    argument(0).each((value) =>
+      out.add(
+        value.kind === "instance" ? flow.pool.object("class", value.definition, value.orSubclass) : UNKNOWN_VALUE,
+      ),
+    );
+}
+
+function makeSuper({ flow, out, call, argument }: Context): void {
+  const name = call.unit.expression(call.callee);
+  let method = name.kind === "name" ? call.unit.definition(name.scope) : undefined;
+  while (method && !method.owner) method = method.parent;
+  if (call.positional.length === 0 && method?.owner) {
+    out.add(flow.pool.super(method.owner, flow.pool.object(method.scope.receiver ?? "class", method.owner, true)));
+    return;
+  }
+  argument(0).each((start) =>
+    argument(1).each((receiver) =>
+      out.add(
+        start.kind === "class" && isObject(receiver) ? flow.pool.super(start.definition, receiver) : UNKNOWN_VALUE,
+      ),
+    ),
+  );
+}

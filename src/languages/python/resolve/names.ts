@@ -1,0 +1,192 @@
+// What names denote through scopes, imports and plain aliases. This needs no value flow, so that base classes and
+// annotations are settled before any value moves.
+import type { ExpressionId, Import } from "../detail.ts";
+import { parentOf, type Stem } from "./layout.ts";
+import { Memo } from "./memo.ts";
+import type { Program } from "./program.ts";
+import type { Binding, Definition, Unit } from "./unit.ts";
+
+/** Where one step of a look-up leads. */
+export type Referent =
+  | { readonly kind: "binding"; readonly binding: Binding }
+  | { readonly kind: "module"; readonly stem: Stem }
+  /** Something outside the repository, by its dotted name: `os.path.join`, `builtins.len`. */
+  | { readonly kind: "library"; readonly name: string };
+
+/** Where all the steps end. */
+export type Denotation =
+  | Exclude<Referent, { kind: "binding" }>
+  | { readonly kind: "definition"; readonly definition: Definition }
+  /** Any expression that is not an alias of something else. */
+  | { readonly kind: "computed"; readonly unit: Unit; readonly id: ExpressionId };
+
+/** Bounds the recursion into `a.b.c…`, and into aliases of attributes of aliases. */
+const MAX_ATTRIBUTE_DEPTH = 24;
+
+export class Names {
+  private readonly program: Program;
+  private readonly denotations = new Memo<Unit, ExpressionId, readonly Denotation[]>();
+  private readonly members = new Memo<Stem, string, readonly Referent[]>();
+
+  constructor(program: Program) {
+    this.program = program;
+  }
+
+  denote(unit: Unit, id: ExpressionId): readonly Denotation[] {
+    return this.denotations.get(unit, id, () => this.follow(unit, id, []));
+  }
+
+  /** The dotted name of the library object that an expression denotes, under whatever alias. */
+  libraryName(unit: Unit, id: ExpressionId): string | undefined {
+    return this.denote(unit, id).find((denotation) => denotation.kind === "library")?.name;
+  }
+
+  definitionsAt(unit: Unit, id: ExpressionId): Definition[] {
+    return this.denote(unit, id).flatMap((denotation) =>
+      denotation.kind === "definition" ? denotation.definition : [],
+    );
+  }
+
+  /** The first step from a name or an import. Other expressions have none. */
+  referents(unit: Unit, id: ExpressionId): readonly Referent[] {
+    const expression = unit.expression(id);
+    if (expression.kind === "name") return this.lookUp(unit.definition(expression.scope), expression.name);
+    const imported = expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
+    return imported ? this.importedBy(unit, imported) : [];
+  }
+
+  lookUp(place: Definition, name: string): readonly Referent[] {
+    const bindings = place.lookUp(name);
+    const found = bindings.map((binding): Referent => ({ kind: "binding", binding }));
+    if (bindings.some(({ home }) => home.scope.kind !== "class")) return found;
+    found.push(...this.starImported(place.unit, name));
+    return found.length > 0 ? found : [{ kind: "library", name: `builtins.${name}` }];
+  }
+
+  memberOf(stem: Stem, name: string): readonly Referent[] {
+    return this.members.get(stem, name, () => {
+      const { layout } = this.program;
+      const unit = this.program.unit(layout.fileOf(stem));
+      const binding = unit?.module.variables.get(name);
+      const submodule = layout.submodule(stem, name);
+      const found: Referent[] = binding ? [{ kind: "binding", binding }] : unit ? this.starImported(unit, name) : [];
+      return submodule === undefined ? found : [...found, { kind: "module", stem: submodule }];
+    });
+  }
+
+  /** The variables behind some referents, through any number of re-exports. */
+  bindingsBehind(referents: readonly Referent[]): Set<Binding> {
+    const bindings = new Set(referents.flatMap((referent) => (referent.kind === "binding" ? referent.binding : [])));
+    for (const { home, values } of bindings) {
+      for (const id of values) {
+        if (home.unit.expression(id).kind !== "import") continue;
+        for (const next of this.referents(home.unit, id)) if (next.kind === "binding") bindings.add(next.binding);
+      }
+    }
+    return bindings;
+  }
+
+  /** The repository files whose top level an import runs. */
+  filesRunBy(unit: Unit, imported: Import): string[] {
+    const { layout } = this.program;
+    const stem = layout.locate(unit.path, imported);
+    if (stem === undefined) return [];
+    const files = layout.filesRunBy(stem, imported.module.split(".").length);
+    const exported = imported.member === "*" ? this.program.unit(layout.fileOf(stem))?.detail.exported : undefined;
+    for (const name of exported ?? (imported.member ? [imported.member] : [])) {
+      const submodule = layout.submodule(stem, name);
+      if (submodule !== undefined) files.push(...layout.filesRunBy(submodule, 1));
+    }
+    return files.filter((path) => path !== unit.path);
+  }
+
+  private importedBy(unit: Unit, imported: Import): readonly Referent[] {
+    const { module, member, bindsRoot, level } = imported;
+    let stem = this.program.layout.locate(unit.path, imported);
+    if (stem === undefined && bindsRoot) {
+      // `import pkg.generated` still binds `pkg` when only the submodule is missing.
+      const root = module.replace(/\..*/, "");
+      stem = this.program.layout.locate(unit.path, { module: root, level });
+      return [stem === undefined ? { kind: "library", name: root } : { kind: "module", stem }];
+    }
+    if (stem === undefined)
+      return level > 0 ? [] : [{ kind: "library", name: member ? `${module}.${member}` : module }];
+    if (member) return this.memberOf(stem, member);
+    if (bindsRoot) for (let up = module.split(".").length; up > 1; up--) stem = parentOf(stem);
+    return [{ kind: "module", stem }];
+  }
+
+  private starImported(importer: Unit, name: string): Referent[] {
+    const found: Referent[] = [];
+    const reached = new Set([importer]);
+    for (const unit of reached) {
+      for (const imported of unit.detail.imports) {
+        const stem = imported.member === "*" ? this.program.layout.locate(unit.path, imported) : undefined;
+        const source = stem === undefined ? undefined : this.program.unit(this.program.layout.fileOf(stem));
+        if (stem === undefined || !source || !(source.detail.exported?.includes(name) ?? !name.startsWith("_")))
+          continue;
+        const binding = source.module.variables.get(name);
+        const submodule = this.program.layout.submodule(stem, name);
+        if (binding) found.push({ kind: "binding", binding });
+        else if (submodule !== undefined) found.push({ kind: "module", stem: submodule });
+        else reached.add(source);
+      }
+    }
+    return found;
+  }
+
+  /** `inside` holds the attribute expressions whose objects are being followed, to cut `node = node.next`. */
+  private follow(start: Unit, startId: ExpressionId, inside: readonly object[]): Denotation[] {
+    const found: Denotation[] = [];
+    const seen = new Set<Binding>();
+    const pending: [Unit, ExpressionId][] = [[start, startId]];
+    const reach = (referent: Referent) => {
+      if (referent.kind !== "binding") found.push(referent);
+      else if (!seen.has(referent.binding)) {
+        seen.add(referent.binding);
+        for (const value of referent.binding.values) pending.push([referent.binding.home.unit, value]);
+      }
+    };
+    for (const [unit, id] of pending) {
+      const expression = unit.expression(id);
+      if (expression.kind === "definition") {
+        found.push({ kind: "definition", definition: unit.definition(expression.scope) });
+      } else if (expression.kind === "name" || expression.kind === "import") {
+        this.referents(unit, id).forEach(reach);
+      } else if (expression.kind === "either") {
+        for (const option of expression.options) pending.push([unit, option]);
+      } else if (
+        expression.kind === "attribute" &&
+        inside.length < MAX_ATTRIBUTE_DEPTH &&
+        !this.isCursor(unit, expression.object)
+      ) {
+        const objects = inside.includes(expression)
+          ? []
+          : this.follow(unit, expression.object, [...inside, expression]);
+        const members = objects.flatMap((object) => this.attributeOf(object, expression.name));
+        if (members.length === 0) found.push({ kind: "computed", unit, id });
+        members.forEach(reach);
+      } else {
+        found.push({ kind: "computed", unit, id });
+      }
+    }
+    return found;
+  }
+
+  /** A name that is assigned attributes more than once is a cursor into data, and would take exponential time. */
+  private isCursor(unit: Unit, id: ExpressionId): boolean {
+    return this.referents(unit, id).some((referent) => {
+      if (referent.kind !== "binding") return false;
+      const { home, values } = referent.binding;
+      return values.filter((value) => home.unit.expression(value).kind === "attribute").length > 1;
+    });
+  }
+
+  private attributeOf(object: Denotation, name: string): readonly Referent[] {
+    if (object.kind === "library") return [{ kind: "library", name: `${object.name}.${name}` }];
+    if (object.kind === "module") return this.memberOf(object.stem, name);
+    const isClass = object.kind === "definition" && object.definition.scope.kind === "class";
+    const binding = isClass ? object.definition.variables.get(name) : undefined;
+    return binding ? [{ kind: "binding", binding }] : [];
+  }
+}

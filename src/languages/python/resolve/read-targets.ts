@@ -1,0 +1,129 @@
+// Where reading or writing a name or an attribute leads: to an initializer, an accessor, or a function taken as a value.
+import type { EdgeKind } from "../../resolver.ts";
+import type { AttributeExpression, ExpressionId, Scope, SiteKind } from "../detail.ts";
+import { constructionTargets } from "./construction.ts";
+import type { Flow } from "./flow.ts";
+import type { Guesses } from "./guesses.ts";
+import type { Referent } from "./names.ts";
+import { acrossValues, asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
+import { type Binding, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
+import type { Value } from "./values.ts";
+
+interface Access {
+  readonly accessor: Scope["accessor"];
+  /** The accessor's place among the arguments of `property`. */
+  readonly position: number;
+  readonly descriptorMethod: string;
+  readonly interceptor: string;
+  /** The kind of edge to a function that is handed on. */
+  readonly handedOnAs?: EdgeKind;
+}
+
+const GET: Access = { accessor: "getter", position: 0, descriptorMethod: "__get__", interceptor: "__getattribute__" };
+const ACCESSES: Partial<Record<SiteKind, Access>> = {
+  value: { ...GET, handedOnAs: "reference" },
+  entry: { ...GET, handedOnAs: "registration" },
+  export: { ...GET, handedOnAs: "export" },
+  write: { accessor: "setter", position: 1, descriptorMethod: "__set__", interceptor: "__setattr__" },
+  delete: { accessor: "deleter", position: 2, descriptorMethod: "__delete__", interceptor: "__delattr__" },
+};
+
+export function accessTargets(flow: Flow, guesses: Guesses, unit: Unit, id: ExpressionId, kind: SiteKind): Target[] {
+  const access = ACCESSES[kind] ?? GET;
+  const expression = unit.expression(id);
+  if (expression.kind === "attribute") {
+    const known = acrossValues(flow.valuesOf(unit, expression.object), (object) =>
+      memberTargets(flow, object, expression.name, access),
+    );
+    return [...known, ...guessedTargets(flow, guesses, unit, expression, access)];
+  }
+  if (expression.kind !== "definition") return referentTargets(flow, flow.names.referents(unit, id), access);
+  return access.handedOnAs ? handedOn(flow, flow.valuesOf(unit, id), access.handedOnAs) : [];
+}
+
+function referentTargets(flow: Flow, referents: readonly Referent[], { handedOnAs }: Access): Target[] {
+  return [...flow.names.bindingsBehind(referents)].flatMap((binding) => [
+    ...initializersOf(binding),
+    ...(handedOnAs ? definedTargets(flow, binding, handedOnAs) : []),
+  ]);
+}
+
+function memberTargets(flow: Flow, object: Value, name: string, access: Access): Target[] {
+  if (object.kind === "module") {
+    if (access.position > 0) return [];
+    const members = flow.names.memberOf(object.stem, name);
+    return members.length > 0
+      ? referentTargets(flow, members, access)
+      : referentTargets(flow, flow.names.memberOf(object.stem, "__getattr__"), { ...access, handedOnAs: "implicit" });
+  }
+  const members = flow.attributes.membersOf(object, name);
+  if (!members) return [];
+  const targets = members.variables.flatMap((binding) => {
+    const found = variableTargets(flow, binding, access);
+    return binding === members.inherited ? found : found.map(asDispatch);
+  });
+  if (object.kind !== "instance") return targets;
+  const isMissing = access.position === 0 && !members.inherited && members.fields.length === 0;
+  const interceptors = isMissing ? [access.interceptor, "__getattr__"] : [access.interceptor];
+  // Only the class's own interceptors count: one in a subclass would attach to every attribute of the base.
+  const exact = flow.pool.object("instance", object.definition, false);
+  return [...targets, ...interceptors.flatMap((method) => methodTargets(flow, exact, method, "implicit"))];
+}
+
+function variableTargets(flow: Flow, binding: Binding, access: Access): Target[] {
+  const accessors = [
+    ...definitionsIn(binding).filter(({ scope }) => scope.accessor === access.accessor),
+    ...flow.attributes.accessorsOf(binding, access.position),
+  ];
+  if (accessors.length > 0) return targetsOf(accessors, "implicit", "exact");
+  const mayBeDescriptor = binding.values.some((id) =>
+    /^(?:call|definition)$/.test(binding.home.unit.expression(id).kind),
+  );
+  const descriptors = mayBeDescriptor
+    ? flow.solve(flow.variable(binding)).filter(({ kind }) => kind === "instance")
+    : [];
+  const targets = descriptors.flatMap((descriptor) =>
+    methodTargets(flow, descriptor, access.descriptorMethod, "implicit"),
+  );
+  if (access.position > 0) return targets;
+  // A descriptor that decorates a method is how that method gets called.
+  const kind = access.handedOnAs ?? (targets.length > 0 ? "implicit" : undefined);
+  return [...targets, ...initializersOf(binding), ...(kind ? definedTargets(flow, binding, kind) : [])];
+}
+
+function guessedTargets(
+  flow: Flow,
+  guesses: Guesses,
+  unit: Unit,
+  attribute: AttributeExpression,
+  access: Access,
+): Target[] {
+  const { handedOnAs } = access;
+  // A name that anything assigns to is far more often that data than a method taken as a value.
+  const mayBeMethod = () => handedOnAs !== undefined && flow.program.declaring(`${attribute.name}=`).length === 0;
+  return guesses
+    .methodsFor(unit, attribute, ({ scope }) =>
+      scope.accessor ? scope.accessor === access.accessor : scope.kind === "function" && mayBeMethod(),
+    )
+    .flatMap((method) =>
+      targetsOf([method], method.scope.accessor ? "implicit" : (handedOnAs ?? "reference"), "guess"),
+    );
+}
+
+function initializersOf(binding: Binding): Target[] {
+  return symbolsOf(binding).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
+}
+
+/** The functions and classes that `def` and `class` bind to the name. What is assigned to it is its initializer's business. */
+function definedTargets(flow: Flow, { home: { unit }, values }: Binding, kind: EdgeKind): Target[] {
+  const defined = values.filter((id) => unit.expression(id).kind === "definition");
+  return defined.flatMap((id) => handedOn(flow, flow.valuesOf(unit, id), kind));
+}
+
+function handedOn(flow: Flow, values: readonly Value[], kind: EdgeKind): Target[] {
+  return values.flatMap((value) => {
+    if (value.kind === "function")
+      return value.definition.scope.accessor ? [] : targetsOf([value.definition], kind, "exact");
+    return value.kind === "class" ? constructionTargets(flow, value).map((target) => ({ ...target, kind })) : [];
+  });
+}

@@ -1,0 +1,103 @@
+// Python's call graph for one snapshot.
+//
+// It over-approximates: a parameter holds what any caller passes, a field what any method assigns, and a method call
+// reaches every override. An attribute of an unknown object is guessed by name.
+// It misses code built from strings, special methods of unknown objects, and calls from the product back into tests.
+import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
+import type { ExpressionId, PythonDetail } from "../detail.ts";
+import { possibleCallers } from "./callers.ts";
+import { Edges } from "./edges.ts";
+import { Flow } from "./flow.ts";
+import { remember } from "./memo.ts";
+import type { Denotation } from "./names.ts";
+import { Program } from "./program.ts";
+import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
+import type { Value } from "./values.ts";
+
+export class PythonResolver implements Resolver {
+  private readonly program: Program;
+  private readonly flow: Flow;
+  private readonly edges: Edges;
+  private readonly knownEdges = new Map<CodeSymbol, readonly Edge[]>();
+
+  constructor(sources: Sources<PythonDetail>) {
+    this.program = new Program(sources);
+    this.flow = new Flow(this.program);
+    this.edges = new Edges(this.flow);
+  }
+
+  edgesFrom(symbol: CodeSymbol): readonly Edge[] {
+    const unit = this.program.unit(symbol.path);
+    return remember(this.knownEdges, symbol, () => (unit ? this.edges.from(unit, symbol) : []));
+  }
+
+  possibleCallers(symbol: CodeSymbol): Iterable<string> {
+    const unit = this.program.unit(symbol.path);
+    return unit ? possibleCallers(this.flow, unit, symbol) : [];
+  }
+
+  nameOf({ path, qualifiedName, entryPoint }: CodeSymbol): string {
+    if (entryPoint === "script" || !/\.py[iw]?$/.test(path)) return qualifiedName ? `${path}:${qualifiedName}` : path;
+    return [this.program.layout.moduleName(path), qualifiedName].filter(Boolean).join(".") || path;
+  }
+
+  /** An `@overload` signature stands for the function that implements it. */
+  definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
+    if (!symbol.declarationOnly) return [symbol];
+    const binding = this.program.unit(symbol.path)?.definitionOf(symbol)?.parent?.variables.get(symbol.name);
+    return binding ? definitionsIn(binding).map((definition) => definition.symbol) : [];
+  }
+
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
+    const unit = this.program.unit(user.path);
+    if (!unit) return false;
+    if (this.edgesFrom(user).some((edge) => edge.callee === target && edge.line === line)) return true;
+    const attributes = (unit.detail.sites[user.index] ?? []).flatMap((site) => {
+      const read = unit.expression(site.expression);
+      return site.line === line && read.kind === "attribute" && read.name === target.name ? [read] : [];
+    });
+    const { names, attributes: lookUps } = this.flow;
+    const bindings = attributes.flatMap(({ object }) =>
+      this.flow
+        .valuesOf(unit, object)
+        .flatMap((value) =>
+          value.kind === "module"
+            ? [...names.bindingsBehind(names.memberOf(value.stem, target.name))]
+            : (lookUps.membersOf(value, target.name)?.variables ?? []),
+        ),
+    );
+    // Annotations and bases have no edges, so a plain name is looked up afresh.
+    if (attributes.length === 0)
+      bindings.push(...names.bindingsBehind(names.lookUp(unit.definitionOf(user) ?? unit.module, target.name)));
+    return bindings.some(
+      (binding) =>
+        symbolsOf(binding).includes(target) || definitionsIn(binding).some(({ symbol }) => symbol === target),
+    );
+  }
+
+  /** A file's facts, with its scopes linked. */
+  unit(path: string): Unit | undefined {
+    return this.program.unit(path);
+  }
+
+  /** The repository files that a file imports anywhere in its text, packages on the way included, in path order. */
+  importsOf(path: string): string[] {
+    const unit = this.program.unit(path);
+    return [...new Set(unit?.detail.imports.flatMap((imported) => this.flow.names.filesRunBy(unit, imported)))].sort();
+  }
+
+  /** What an expression stands for by scopes, imports and aliases alone. This loads only the files on the way. */
+  denotationsOf(unit: Unit, expression: ExpressionId): readonly Denotation[] {
+    return this.flow.names.denote(unit, expression);
+  }
+
+  /** Everything that an expression may evaluate to, in no fixed order. */
+  valuesOf(unit: Unit, expression: ExpressionId): Value[] {
+    return this.flow.valuesOf(unit, expression);
+  }
+
+  /** What iterating over a value may give, in no fixed order. */
+  elementsOf(value: Value): Value[] {
+    return this.flow.solve(this.flow.containers.element(value));
+  }
+}

@@ -1,0 +1,192 @@
+// What calls and operators give.
+import type { ExpressionId } from "../detail.ts";
+import { argumentsFor, type Call } from "./calls.ts";
+import type { Substitution } from "./declarations.ts";
+import type { Flow } from "./flow.ts";
+import { includeLibraryCall } from "./library.ts";
+import { Memo, remember } from "./memo.ts";
+import type { Type } from "./types.ts";
+import type { Definition } from "./unit.ts";
+import { type FunctionValue, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+
+export class Results {
+  private readonly flow: Flow;
+  private readonly generators = new Map<Definition, Value>();
+  private readonly methodResults = new Memo<Value, string, Values>();
+
+  constructor(flow: Flow) {
+    this.flow = flow;
+  }
+
+  includeCall(out: Values, call: Call): void {
+    const { flow } = this;
+    const applied = new Set<Value>();
+    const instantiated = new Set<Definition>();
+    const apply = (callee: Value): void => {
+      if (applied.has(callee)) return;
+      applied.add(callee);
+      switch (callee.kind) {
+        case "function":
+          // A generic function's result is a new container, so it is made once, however many receivers there are.
+          if (!instantiated.has(callee.definition) && !this.includeGeneric(out, callee, call))
+            this.includeReturned(out, callee, call);
+          else instantiated.add(callee.definition);
+          break;
+        case "class":
+          out.add(flow.pool.object("instance", callee.definition, callee.orSubclass));
+          break;
+        case "instance":
+          flow.attributes.of(callee, "__call__").each(apply);
+          break;
+        case "library":
+          includeLibraryCall(flow, out, callee, call);
+          break;
+        case "containerMethod":
+          out.include(flow.containers.resultOf(callee.container, callee.name));
+          if (/^(?:get|pop|setdefault)$/.test(callee.name) && call.positional[1] !== undefined)
+            out.include(flow.of(call.unit, call.positional[1]));
+          break;
+        case "callable":
+          out.include(callee.returns);
+          break;
+        case "scalar":
+          out.add(/split|partition/.test(call.unit.spelling(call.callee)) ? flow.containers.strings : SCALAR_VALUE);
+          break;
+        case "unknown":
+          out.add(UNKNOWN_VALUE);
+      }
+    };
+    flow.of(call.unit, call.callee).each(apply);
+  }
+
+  /** What syntax gets from calling a special method. */
+  ofMethod(object: Value, name: string): Values {
+    return this.methodResults.get(object, name, () =>
+      this.flow.cell((out) =>
+        this.flow.attributes.of(object, name).each((method) => {
+          if (method.kind === "function") this.includeReturned(out, method);
+          else out.add(UNKNOWN_VALUE);
+        }),
+      ),
+    );
+  }
+
+  /** What a test receives from a fixture. */
+  ofFixture(fixture: Definition): Values {
+    const returned = this.flow.cell((out) => this.includeReturned(out, this.flow.pool.function(fixture)));
+    return fixture.scope.yields ? this.flow.containers.elementsOf(returned) : returned;
+  }
+
+  includeReturned(out: Values, { definition, receiver }: FunctionValue, call?: Call): void {
+    const { flow } = this;
+    const { unit, scope } = definition;
+    if (flow.declarations.settles(out, unit, scope.returnAnnotation)) return;
+    const give = flow.declarations.constrained(out, unit, scope.returnAnnotation);
+    if (scope.yields) give(this.generatorOf(definition));
+    else if (!scope.returns) give(NONE_VALUE);
+    for (const id of scope.yields ? [] : returnedBy(definition)) {
+      const returned = unit.expression(id);
+      // A function that hands a parameter back gives each caller its own argument, not every caller's.
+      const index =
+        returned.kind === "parameter" && unit.definition(returned.scope) === definition ? returned.index : -1;
+      const parameter = scope.parameters?.[index];
+      if (index === 0 && receiver) give(receiver);
+      else if (!parameter || !call || parameter.kind?.startsWith("*")) flow.of(unit, id).each(give);
+      else {
+        const passed = argumentsFor(call, scope.parameters ?? [], index, receiver ? 1 : 0);
+        for (const argument of passed) flow.of(call.unit, argument).each(give);
+        if (passed.length === 0) flow.of(unit, parameter.default ?? 0).each(give);
+      }
+    }
+  }
+
+  includeOperation(out: Values, operator: string, left: Values, right: Values): void {
+    const { hierarchy } = this.flow;
+    left.each((value) => {
+      const isOverloaded = value.kind === "instance" && hierarchy.has(value.definition, `__${operator}__`);
+      if (isOverloaded) out.include(this.ofMethod(value, `__${operator}__`));
+      else if (value.kind === "container" && value.type === "tuple") out.include(this.flow.containers.slice(value));
+      else out.add(value);
+    });
+    right.each((value) => {
+      const isOverloaded = value.kind === "instance" && hierarchy.has(value.definition, `__r${operator}__`);
+      if (isOverloaded) out.include(this.ofMethod(value, `__r${operator}__`));
+      else if (value.kind === "container" && operator !== "mod") out.include(this.flow.containers.slice(value));
+    });
+  }
+
+  private generatorOf(definition: Definition): Value {
+    const { flow } = this;
+    return remember(this.generators, definition, () =>
+      flow.containers.listOf(
+        flow.cell((out) => {
+          for (const id of definition.scope.yields ?? []) out.include(flow.of(definition.unit, id));
+        }),
+      ),
+    );
+  }
+
+  /** Works out `def first(items: list[T]) -> T` from this call's arguments. False if the signature is not like that. */
+  private includeGeneric(out: Values, { definition, receiver }: FunctionValue, call: Call): boolean {
+    const { flow } = this;
+    const { unit, scope } = definition;
+    const returned = scope.returnAnnotation === undefined ? [] : flow.types.of(unit, scope.returnAnnotation);
+    const wanted = variablesIn(returned);
+    if (wanted.length === 0) return false;
+    const actuals = new Map<string, Values>();
+    scope.parameters?.forEach(({ annotation, kind }, index, parameters) => {
+      const [argument] = kind?.startsWith("*") ? [] : argumentsFor(call, parameters, index, receiver ? 1 : 0);
+      if (annotation === undefined || argument === undefined) return;
+      this.match(flow.types.of(unit, annotation), flow.of(call.unit, argument), actuals);
+    });
+    // What a generic decorator returns has the type of its argument, but is often a wrapper.
+    const isCallable = returned.some(
+      (one) => one.kind === "variable" && one.bound.some(({ kind }) => kind === "callable"),
+    );
+    if (isCallable || !wanted.every((name) => actuals.has(name))) return false;
+    const substitution: Substitution = (name) => actuals.get(name);
+    flow.declarations.include(out, returned, substitution);
+    return true;
+  }
+
+  private match(type: Type, values: Values, actuals: Map<string, Values>): void {
+    const { flow } = this;
+    for (const option of type) {
+      if (option.kind === "container" && option.type !== "dict" && !option.positions) {
+        this.match(option.items, flow.containers.elementsOf(values), actuals);
+      } else if (option.kind === "variable") {
+        const instanceName = /^type\[(.*)\]$/.exec(option.name)?.[1];
+        const earlier = actuals.get(instanceName ?? option.name);
+        const merged = flow.cell((out) => {
+          if (earlier) out.include(earlier);
+          values.each((value) => {
+            if (instanceName === undefined) out.add(value);
+            else out.add(value.kind === "class" ? flow.pool.object("instance", value.definition, true) : UNKNOWN_VALUE);
+          });
+        });
+        actuals.set(instanceName ?? option.name, merged);
+      }
+    }
+  }
+}
+
+function returnedBy({ unit, scope }: Definition): ExpressionId[] {
+  const returned = new Set(scope.returns);
+  for (const id of returned) {
+    const expression = unit.expression(id);
+    const parts = expression.kind === "either" ? expression.options : [];
+    // A cast of a parameter is still that parameter.
+    const cast =
+      expression.kind === "typed" && unit.expression(expression.value).kind === "parameter" ? [expression.value] : [];
+    for (const part of [...parts, ...cast]) returned.add(part);
+    if (parts.length + cast.length > 0) returned.delete(id);
+  }
+  return [...returned];
+}
+
+function variablesIn(type: Type): string[] {
+  return type.flatMap((option) => {
+    if (option.kind === "container") return variablesIn([...option.items, ...(option.keys ?? [])]);
+    return option.kind === "variable" ? [option.name] : [];
+  });
+}
