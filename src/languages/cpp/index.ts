@@ -1,14 +1,22 @@
+// C and C++, which one grammar reads.
+import { createRequire } from "node:module";
 import type { Language } from "../language.ts";
+import type { CppDetail } from "./detail.ts";
+import { extract } from "./extract/index.ts";
+import { mask } from "./extract/mask.ts";
+import { createResolver } from "./resolve/index.ts";
 
-export const cpp: Language = {
+export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 1,
-  wasmPath: () => "",
-  dialectOf: () => undefined,
-  extract: () => {
-    throw new Error("not built yet");
+  version: 2,
+  wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
+  dialectOf(path) {
+    if (path.endsWith(".c")) return "c";
+    return /\.(cc|cpp|cxx|c\+\+|cppm|ixx|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|ino|cu|cuh)$/i.test(path)
+      ? "c++"
+      : undefined;
   },
-  createResolver: () => {
-    throw new Error("not built yet");
-  },
+  mask: (text) => mask(text).text,
+  extract,
+  createResolver,
 };

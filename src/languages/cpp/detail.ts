@@ -1,0 +1,123 @@
+// What extraction keeps of a C or C++ file for the resolver.
+// Types and names stay text (`const std::vector<Node*>&`), so that expanding a macro can rewrite them.
+
+export interface CppDetail {
+  /** One for each symbol, at the same index. */
+  readonly declarations: readonly Declaration[];
+  /** As written, without quotes or angle brackets. */
+  readonly includes: readonly string[];
+  /** The qualified names of the namespaces that the file opens. */
+  readonly namespaces: readonly string[];
+  readonly usings: readonly Using[];
+  /** Set when a macro seems to open a namespace, so that names may lie deeper than they appear. */
+  readonly hidesNamespace?: true;
+}
+
+export interface Declaration {
+  /** The index of the class, enumeration or function whose braces enclose it. */
+  readonly parent?: number;
+  /** The namespace whose braces enclose it. Anonymous and inline namespaces are transparent. */
+  readonly namespace?: string;
+  /** What stands before the name of an out-of-line definition: `Stack<T>`. */
+  readonly qualifier?: string;
+  /** A variable's type, a function's result, an alias's target, or a macro's body if that could be a type. */
+  readonly type?: string;
+  /** Of a function or a function-like macro. */
+  readonly parameters?: readonly Parameter[];
+  readonly templateParameters?: readonly Parameter[];
+  /** The name with its template arguments, on a specialization: `convert<bool>`. */
+  readonly specializes?: string;
+  readonly bases?: readonly string[];
+  readonly traits?: readonly Trait[];
+  /** A body, or a variable's initialization. */
+  readonly code?: readonly Code[];
+}
+
+export interface Parameter {
+  readonly name: string;
+  /** For a template parameter, its default. */
+  readonly type: string;
+  readonly default?: Code;
+}
+
+export type Trait =
+  | "const"
+  | "static"
+  | "virtual"
+  | "explicit"
+  | "deleted"
+  | "variadic"
+  | "friend"
+  | "constructor"
+  | "enum"
+  /** An `enum class`. */
+  | "scoped"
+  /** The body of a macro such as `TEST_F`, whose first base, if that names a class, is its fixture. */
+  | "macro-body";
+
+/** `using namespace target;` or `using target;`, outside function bodies. */
+export interface Using {
+  readonly target: string;
+  readonly isNamespace: boolean;
+  readonly namespace: string;
+  /** The index of the enclosing class. */
+  readonly parent?: number;
+}
+
+/** An expression or statement, reduced to what decides calls. Control flow is dropped. */
+export type Code =
+  | readonly [tag: "name", name: string, line: number]
+  /** A literal, or anything else of which only the type matters. An empty type is unknown. */
+  | readonly [tag: "value", type: string]
+  | readonly [tag: "member", object: Code, operator: "." | "->", name: string, line: number]
+  | readonly [tag: "call", callee: Code, args: readonly Code[], startLine: number, endLine: number]
+  /** Postfix `++` and `--` have a second operand, as their overloads do. */
+  | readonly [tag: "operator", operator: string, operands: readonly Code[], startLine: number, endLine: number]
+  | readonly [tag: "cast" | "new", type: string, args: readonly Code[], startLine: number, endLine: number]
+  | readonly [tag: "delete" | "return" | "condition", operand: Code, startLine: number, endLine: number]
+  | readonly [tag: "list", items: readonly Code[], startLine: number, endLine: number]
+  /** `.field = value` in a list. */
+  | readonly [tag: "designated", field: string, value: Code]
+  /** An entry of a constructor's initializer list. */
+  | readonly [tag: "initialize", memberOrBase: string, args: readonly Code[], startLine: number, endLine: number]
+  /** The name of a structured binding is its names, joined by commas. */
+  | readonly [
+      tag: "variable",
+      name: string,
+      type: string,
+      form: Initialization,
+      args: readonly Code[],
+      startLine: number,
+      endLine: number,
+    ]
+  | readonly [tag: "block", body: readonly Code[]]
+  | readonly [tag: "lambda", result: string, body: readonly Code[]]
+  | readonly [tag: "alias", name: string, type: string]
+  | readonly [tag: "using", namespace: string];
+
+/**
+ * `direct`: `T x;` or `T x(args)`. `copy`: `T x = arg` or `T x{…}`. `element`: `for (T x : arg)`.
+ * `given`: a parameter, which someone else constructs and destroys.
+ */
+export type Initialization = "direct" | "copy" | "element" | "given";
+
+export type CodeOf<Tag extends Code[0]> = Code extends infer Each
+  ? Each extends readonly [infer Tags, ...unknown[]]
+    ? Tag extends Tags
+      ? Each
+      : never
+    : never
+  : never;
+
+/** Stands for `##` in a macro's body, where it makes one identifier of the parts. */
+export const PASTE = "$$";
+
+/** The keys under which `Sources.declaring` finds a file. */
+export const keys = {
+  /** It has a class or an alias that builds on a class of this name. */
+  derivesFrom: (className: string) => `${className}:derived`,
+  /** It has a macro whose body mentions this name, or pastes it to something. */
+  inMacro: (name: string) => `${name}:macro`,
+  /** It assigns a name, which could be a function's, to a field or variable of this name. */
+  storesInto: (name: string) => `${name}:stored`,
+};

@@ -1,0 +1,343 @@
+// Reduces the syntax of statements and expressions to `Code`.
+import type { Code, Initialization } from "../detail.ts";
+import { lastName } from "../spelling.ts";
+import {
+  type Declarator,
+  declaratorsOf,
+  functionType,
+  lastComponent,
+  readBaseType,
+  readDeclarator,
+  readParameters,
+  trailingResult,
+} from "./declarators.ts";
+import { literalType } from "./literals.ts";
+import { child, childOfType, type ParsedText, type Syntax } from "./tree.ts";
+
+export interface CodeListener {
+  /** Meets a class or enumeration defined among statements, and gives the name of its type. */
+  defineType(declaration: Syntax): string | undefined;
+  /** Meets `target = name` or `.target = name`. */
+  store(target: string): void;
+}
+
+const UNKNOWN: Code = ["value", ""];
+const OPERATOR_WORDS: Record<string, string> = { and: "&&", or: "||", not: "!", not_eq: "!=", xor: "^" };
+const CASTS = /^(?:static|dynamic|const|reinterpret)_cast<(.*)>$/s;
+const SCOPES = new Set([
+  "compound_statement",
+  "for_statement",
+  "if_statement",
+  "while_statement",
+  "switch_statement",
+  "do_statement",
+]);
+
+export class CodeReader {
+  private readonly text: ParsedText;
+  private readonly listener: CodeListener;
+
+  constructor(text: ParsedText, listener: CodeListener) {
+    this.text = text;
+    this.listener = listener;
+  }
+
+  /** The statements of a body, with those that cannot call anything left out. */
+  statements(nodes: readonly Syntax[]): Code[] {
+    const body: Code[] = [];
+    for (const node of nodes) this.statement(node, body);
+    return body;
+  }
+
+  /** The initialization of a variable, whose lines are those of `extent`. */
+  variable({ name, type, value }: Declarator, extent: { start: number; end: number }): Code {
+    const form: Initialization = value && value.type !== "argument_list" ? "copy" : "direct";
+    const args = form === "copy" ? [this.expression(value)] : this.arguments(value);
+    return ["variable", this.variableName(name), type, form, args, ...this.text.linesOf(extent)];
+  }
+
+  expression(node: Syntax | undefined): Code {
+    if (!node) return UNKNOWN;
+    const { text } = this;
+    switch (node.type) {
+      case "identifier":
+      case "type_identifier":
+      case "field_identifier":
+      case "qualified_identifier":
+      case "template_function":
+      case "template_type":
+      case "primitive_type":
+      case "this":
+        return ["name", text.nameOf(node), text.lineAt(lastComponent(node).start)];
+      case "field_expression":
+        return this.member(node);
+      case "call_expression":
+        return this.call(node);
+      case "binary_expression":
+      case "assignment_expression":
+      case "comma_expression":
+        return this.binary(node);
+      case "unary_expression":
+      case "pointer_expression":
+      case "update_expression":
+        return this.unary(node);
+      case "subscript_expression":
+        return this.operator("[]", [child(node, "argument"), ...(child(node, "indices")?.children ?? [])], node);
+      case "conditional_expression":
+        return this.operator("?:", node.children, node);
+      case "parenthesized_expression":
+      case "parameter_pack_expansion":
+      case "extension_expression":
+        return node.children.length === 1
+          ? this.expression(node.children[0])
+          : ["block", this.statements(node.children)];
+      case "cast_expression":
+      case "compound_literal_expression":
+        return [
+          "cast",
+          text.textOf(child(node, "type")),
+          [this.expression(child(node, "value"))],
+          ...text.linesOf(node),
+        ];
+      case "new_expression":
+        return this.allocation(node);
+      case "delete_expression":
+        return ["delete", this.expression(node.children.at(-1)), ...text.linesOf(node)];
+      case "initializer_list":
+        return ["list", this.arguments(node), ...text.linesOf(node)];
+      case "initializer_pair":
+        return this.designated(node);
+      case "lambda_expression":
+        return this.lambda(node);
+      default: {
+        const type = literalType(node.type, () => text.textOf(node));
+        return type === undefined ? ["block", this.statements(node.children)] : ["value", type];
+      }
+    }
+  }
+
+  private statement(node: Syntax, body: Code[]): void {
+    const { text } = this;
+    if (SCOPES.has(node.type)) body.push(...this.scope(node));
+    else if (node.type === "declaration") this.declaration(node, body);
+    else if (node.type === "for_range_loop") body.push(this.rangeLoop(node));
+    else if (node.type === "catch_clause") {
+      body.push([
+        "block",
+        [...this.parameters(child(node, "parameters")), ...this.statements(node.children.slice(-1))],
+      ]);
+    } else if (node.type === "return_statement" && node.children[0]) {
+      body.push(["return", this.expression(node.children[0]), ...text.linesOf(node)]);
+    } else if (node.type === "field_initializer" && node.children[0]) {
+      const name = text.between(node.start, node.children.at(-1)?.start ?? node.end);
+      text.nameOf(node.children[0]);
+      body.push(["initialize", name, this.arguments(node.children.at(-1)), ...text.linesOf(node)]);
+    } else if (node.type === "type_definition" || node.type.endsWith("alias_declaration")) this.alias(node, body);
+    else if (node.type === "using_declaration" || node.type === "namespace_alias_definition")
+      body.push(this.using(node));
+    else if (/^(class|struct|union|enum)_specifier$/.test(node.type)) this.listener.defineType(node);
+    else if (node.type === "function_definition") this.macroWithBlock(node, body);
+    else if (/_(statement|clause|initializer_list)$|^ERROR$/.test(node.type)) {
+      for (const each of node.children) this.statement(each, body);
+    } else {
+      const code = this.expression(node);
+      if (code[0] !== "value" && !(code[0] === "block" && code[1].length === 0)) body.push(code);
+    }
+  }
+
+  /** A statement whose declarations end with it. The block is dropped where it has none. */
+  private scope(node: Syntax): Code[] {
+    const body: Code[] = [];
+    for (const each of node.children) {
+      const parts = each.type === "condition_clause" ? each.children : [each];
+      for (const part of parts) {
+        const isTest = (part.field === "value" || part.field === "condition") && node.type !== "switch_statement";
+        if (!isTest || part.type === "declaration") this.statement(part, body);
+        else body.push(["condition", this.expression(part), ...this.text.linesOf(part)]);
+      }
+    }
+    const declares = body.some(([tag]) => tag === "variable" || tag === "alias" || tag === "using");
+    return declares || body.length > 8 ? [["block", body]] : body;
+  }
+
+  private declaration(node: Syntax, body: Code[]): void {
+    const { text } = this;
+    const baseType = readBaseType(text, node, this.listener.defineType(node));
+    const declarators = declaratorsOf(node);
+    for (const each of declarators) {
+      const declarator = readDeclarator(text, baseType, each);
+      const extent = declarators.length === 1 ? node : each;
+      const list = child(declarator.signature, "parameters");
+      if (!list) body.push(this.variable({ ...declarator, value: declarator.value ?? child(node, "value") }, extent));
+      else if (list.children.length > 0 && list.children.every((parameter) => this.couldBeArgument(parameter))) {
+        // `Lock guard(mutex);` parses as a prototype.
+        const args = list.children.map((parameter) => this.parameterAsArgument(parameter));
+        body.push([
+          "variable",
+          this.variableName(declarator.name),
+          declarator.type,
+          "direct",
+          args,
+          ...text.linesOf(extent),
+        ]);
+      } else if (declarator.name) text.nameOf(declarator.name);
+    }
+  }
+
+  private couldBeArgument(parameter: Syntax): boolean {
+    const { name } = readDeclarator(this.text, "", child(parameter, "declarator"));
+    return !name && !/^(primitive_type|sized_type|struct_)/.test(child(parameter, "type")?.type ?? "");
+  }
+
+  private parameterAsArgument(parameter: Syntax): Code {
+    const lines = this.text.linesOf(parameter);
+    const apply = (operand: Code, declarator: Syntax | undefined): Code => {
+      if (!declarator) return operand;
+      const inner = apply(operand, child(declarator, "declarator"));
+      const list = child(declarator, "parameters");
+      if (list) return ["call", inner, list.children.map((each) => this.parameterAsArgument(each)), ...lines];
+      return ["operator", "[]", [inner, this.expression(child(declarator, "size"))], ...lines];
+    };
+    return apply(this.expression(child(parameter, "type")), child(parameter, "declarator"));
+  }
+
+  /** `FOR_EACH(item, list) { … }` parses as the definition of a function. */
+  private macroWithBlock(node: Syntax, body: Code[]): void {
+    const { name, signature } = readDeclarator(this.text, "", child(node, "declarator"));
+    const args = (child(signature, "parameters")?.children ?? []).map((each) => this.parameterAsArgument(each));
+    if (name && signature) body.push(["call", this.expression(name), args, ...this.text.linesOf(signature)]);
+    for (const each of node.children.slice(-1)) this.statement(each, body);
+  }
+
+  private rangeLoop(node: Syntax): Code {
+    const { text } = this;
+    const { name, type } = readDeclarator(text, readBaseType(text, node), child(node, "declarator"));
+    const range = child(node, "right") ?? node;
+    const lines = text.linesOf({ start: node.start, end: range.end });
+    const element: Code = [
+      "variable",
+      this.variableName(name),
+      type,
+      "element",
+      [this.expression(child(node, "right"))],
+      ...lines,
+    ];
+    const statementsIn = (field: string) => this.statements(node.children.filter((each) => each.field === field));
+    return ["block", [...statementsIn("initializer"), element, ...statementsIn("body")]];
+  }
+
+  private alias(node: Syntax, body: Code[]): void {
+    const { text } = this;
+    const name = child(node, "name");
+    if (name) body.push(["alias", text.nameOf(name), text.textOf(child(node, "type"))]);
+    const baseType = readBaseType(text, node, this.listener.defineType(node));
+    for (const each of declaratorsOf(node)) {
+      const { name, type, signature } = readDeclarator(text, baseType, each);
+      if (name) body.push(["alias", text.nameOf(name), signature ? functionType(text, type, signature) : type]);
+    }
+  }
+
+  private using(node: Syntax): Code {
+    const target = this.text.textOf(node.children.at(-1));
+    if (this.text.textOf(node).startsWith("using namespace")) return ["using", target];
+    return ["alias", this.text.textOf(child(node, "name")) || lastName(target), target];
+  }
+
+  private parameters(list: Syntax | undefined): Code[] {
+    return readParameters(this.text, list).map(
+      ({ node, name, type }): Code => [
+        "variable",
+        this.variableName(name),
+        type,
+        "given",
+        [],
+        ...this.text.linesOf(node),
+      ],
+    );
+  }
+
+  private variableName(name: Syntax | undefined): string {
+    return name ? this.text.nameOf(name).replace(/^\[|\]$/g, "") : "";
+  }
+
+  private arguments(list: Syntax | undefined): Code[] {
+    return (list?.children ?? []).map((each) => this.expression(each));
+  }
+
+  private member(node: Syntax): Code {
+    const [object, field] = [child(node, "argument"), child(node, "field")];
+    if (!object || !field) return UNKNOWN;
+    const operator = this.text.between(object.end, field.start);
+    if (operator.endsWith("*")) return this.operator(".*", [object, field], node);
+    const name = this.text.nameOf(field).replace(/^template /, "");
+    return ["member", this.expression(object), operator === "->" ? "->" : ".", name, this.text.lineAt(field.start)];
+  }
+
+  private call(node: Syntax): Code {
+    const callee = this.expression(child(node, "function"));
+    const args = this.arguments(child(node, "arguments"));
+    const castType = callee[0] === "name" ? CASTS.exec(callee[1])?.[1] : undefined;
+    const lines = this.text.linesOf(node);
+    return castType ? ["cast", castType, args, ...lines] : ["call", callee, args, ...lines];
+  }
+
+  private binary(node: Syntax): Code {
+    const [left, right] = [child(node, "left"), child(node, "right")];
+    if (!left || !right || node.children.length > 2) return ["block", this.statements(node.children)];
+    const operator = this.text.between(left.end, right.start);
+    if (operator === "=") this.noteStore(child(left, "field") ?? left, right);
+    return this.operator(operator, [left, right], node);
+  }
+
+  private unary(node: Syntax): Code {
+    const operand = child(node, "argument");
+    if (!operand) return UNKNOWN;
+    if (operand.start > node.start) return this.operator(this.text.between(node.start, operand.start), [operand], node);
+    const operator = this.text.between(operand.end, node.end);
+    return ["operator", operator, [this.expression(operand), ["value", "int"]], ...this.text.linesOf(node)];
+  }
+
+  private operator(operator: string, operands: readonly (Syntax | undefined)[], node: Syntax): Code {
+    const codes = operands.map((each) => this.expression(each));
+    if (operator !== "?:" && codes.every(([tag]) => tag === "value")) return codes[0] ?? UNKNOWN;
+    return ["operator", OPERATOR_WORDS[operator] ?? operator, codes, ...this.text.linesOf(node)];
+  }
+
+  private allocation(node: Syntax): Code {
+    const type = child(node, "type");
+    const list = child(node, "arguments");
+    const args = list?.type === "initializer_list" ? [this.expression(list)] : this.arguments(list);
+    const created: Code = ["new", type ? this.text.nameOf(type) : "", args, ...this.text.linesOf(node)];
+    const sizeAndPlace = this.statements(
+      node.children.filter(({ field }) => field === "declarator" || field === "placement"),
+    );
+    return sizeAndPlace.length > 0 ? ["block", [...sizeAndPlace, created]] : created;
+  }
+
+  private designated(node: Syntax): Code {
+    const designator = node.children.findLast(({ field }) => field === "designator");
+    const value = child(node, "value");
+    if (!designator || designator.type.startsWith("subscript")) return this.expression(value);
+    const field = designator.children[0] ?? designator;
+    this.noteStore(field, value);
+    return ["designated", this.text.textOf(field), this.expression(value)];
+  }
+
+  private noteStore(target: Syntax, value: Syntax | undefined): void {
+    const couldBeFunction = /identifier$|^(pointer|cast|conditional)_expression$/.test(value?.type ?? "");
+    if (couldBeFunction && target.type.endsWith("identifier")) this.listener.store(lastName(this.text.textOf(target)));
+  }
+
+  private lambda(node: Syntax): Code {
+    const signature = child(node, "declarator");
+    const captures = (childOfType(node, "lambda_capture_specifier")?.children ?? [])
+      .filter(({ type }) => type === "lambda_capture_initializer")
+      .map((each) => this.variable({ name: child(each, "left"), type: "auto&", value: child(each, "right") }, each));
+    const body = this.statements(child(node, "body")?.children ?? []);
+    return [
+      "lambda",
+      trailingResult(this.text, signature) ?? "",
+      [...captures, ...this.parameters(child(signature, "parameters")), ...body],
+    ];
+  }
+}

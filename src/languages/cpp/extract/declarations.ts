@@ -1,0 +1,354 @@
+// Finds the symbols that a syntax tree declares.
+import type { SymbolFact, SymbolKind, Visibility } from "../../facts.ts";
+import { keys, type Parameter, type Trait } from "../detail.ts";
+import { compact, comparableType, lastName, parseSpelling } from "../spelling.ts";
+import { CodeReader } from "./code.ts";
+import {
+  type Declarator,
+  declaratorsOf,
+  functionType,
+  lastComponent,
+  readBaseType,
+  readDeclarator,
+  readParameters,
+  trailingResult,
+} from "./declarators.ts";
+import { looksLikeMacro } from "./decorations.ts";
+import type { Draft, Drafts } from "./drafts.ts";
+import type { Invocation } from "./mask.ts";
+import { child, childOfType, type ParsedText, type Syntax } from "./tree.ts";
+
+/** Where a declaration stands. */
+export interface Place {
+  readonly namespace: string;
+  readonly parent?: Draft;
+  readonly visibility?: Visibility;
+  /** The `template <…>` heads and `friend` before it. */
+  readonly head?: {
+    readonly start: number;
+    readonly templateParameters?: readonly Parameter[];
+    readonly isFriend?: boolean;
+  };
+}
+
+const TEST_MACRO = /TEST|SCENARIO|BENCHMARK|FUZZ/;
+
+export class DeclarationReader {
+  private readonly text: ParsedText;
+  private readonly drafts: Drafts;
+  private readonly pendingInvocations: Invocation[];
+  private readonly invoke: (invocation: Invocation, place: Place) => void;
+
+  /** `invoke` is told of each macro that stands where a declaration should. */
+  constructor(text: ParsedText, drafts: Drafts, invoke: (invocation: Invocation, place: Place) => void) {
+    this.text = text;
+    this.drafts = drafts;
+    this.pendingInvocations = text.masked.invocations.toReversed();
+    this.invoke = invoke;
+  }
+
+  readAll(list: Syntax | undefined, outer: Place, end = list?.end ?? 0): void {
+    let place = outer;
+    for (const node of list?.children ?? []) {
+      this.invokeBefore(node.start, place);
+      const access = node.type === "access_specifier" ? this.text.textOf(node) : undefined;
+      if (access) place = { ...place, visibility: access === "private" || access === "protected" ? access : undefined };
+      else this.read(node, place);
+    }
+    this.invokeBefore(end, place);
+  }
+
+  private invokeBefore(offset: number, place: Place): void {
+    const pending = this.pendingInvocations;
+    for (let next = pending.at(-1); next && next.start < offset; next = pending.at(-1)) {
+      pending.pop();
+      this.invoke(next, place);
+    }
+  }
+
+  private read(node: Syntax, place: Place): void {
+    const { text } = this;
+    const last = node.children.at(-1);
+    const start = place.head?.start ?? node.start;
+    switch (node.type) {
+      case "namespace_definition":
+        return this.readNamespace(node, place);
+      case "linkage_specification":
+      case "declaration_list":
+      case "ERROR":
+        return this.readAll(node, place);
+      case "template_declaration": {
+        const templateParameters = [...(place.head?.templateParameters ?? []), ...this.templateParameters(node)];
+        return last && this.read(last, { ...place, head: { start, templateParameters } });
+      }
+      case "friend_declaration":
+        return (
+          last && this.read(last, { ...place, visibility: undefined, head: { ...place.head, start, isFriend: true } })
+        );
+      case "function_definition":
+      case "declaration":
+      case "field_declaration":
+      case "type_definition":
+        return this.readDeclaration(node, place);
+      case "alias_declaration":
+      case "namespace_alias_definition":
+        return this.addAlias(child(node, "name"), text.textOf(last), node, place);
+      case "using_declaration": {
+        const isNamespace = text.textOf(node).startsWith("using namespace");
+        this.drafts.usings.push({
+          target: text.textOf(last),
+          isNamespace,
+          namespace: place.namespace,
+          parent: place.parent,
+        });
+        return;
+      }
+      case "expression_statement":
+      case "compound_statement":
+        for (const code of this.codeIn(this.drafts.topLevel, place).statements([node]))
+          this.drafts.topLevel.code.push(code);
+        return;
+      default:
+        this.defineType(node, place);
+    }
+  }
+
+  private readNamespace(node: Syntax, place: Place): void {
+    const name = this.text.textOf(child(node, "name"));
+    const isInline = this.text.between(node.start, node.start + "inline".length) === "inline";
+    let { namespace } = place;
+    for (const part of name && !isInline ? name.split("::") : []) {
+      namespace = namespace ? `${namespace}::${part}` : part;
+      this.drafts.namespaces.add(namespace);
+    }
+    this.readAll(child(node, "body"), { namespace, visibility: name ? place.visibility : "internal" });
+  }
+
+  private readDeclaration(node: Syntax, place: Place): void {
+    const { text } = this;
+    const baseType = readBaseType(text, node, this.defineType(node, place));
+    const declarators = declaratorsOf(node);
+    const specifiers = text.between(node.start, declarators[0]?.start ?? node.start).replace(/\{.*\}/s, " ");
+    for (const each of declarators) {
+      const declarator = readDeclarator(text, baseType, each);
+      const { name, type, signature } = declarator;
+      if (node.type === "type_definition") {
+        this.addAlias(name, signature ? functionType(text, type, signature) : type, node, place);
+      } else if (signature) this.addFunction(declarator, node, specifiers, place);
+      else {
+        const next = node.children[node.children.indexOf(each) + 1];
+        const value = declarator.value ?? (next?.field === "default_value" ? next : undefined);
+        this.addVariable({ ...declarator, value }, node, specifiers, place);
+      }
+    }
+  }
+
+  /** Reads the class or enumeration that a node is or begins with, and gives its name. */
+  private defineType(node: Syntax, place: Place): string | undefined {
+    const specifier = node.type.endsWith("_specifier") ? node : child(node, "type");
+    const body = child(specifier, "body");
+    if (!specifier || !body) return undefined;
+    const isEnum = specifier.type === "enum_specifier";
+    const declared = readDeclarator(this.text, "", child(node, "declarator")).name;
+    const name = child(specifier, "name") ?? (node.type === "type_definition" ? declared : undefined);
+    if (!name && (isEnum || !declared)) {
+      if (isEnum) this.addEnumerators(body, "int", place);
+      else this.readAll(body, { ...place, head: undefined });
+      return isEnum ? "int" : undefined;
+    }
+
+    const written = name ? this.text.nameOf(name) : `${this.text.textOf(declared)}$type`;
+    const bases = (childOfType(specifier, "base_class_clause")?.children ?? [])
+      .filter(({ type }) => type !== "access_specifier")
+      .map((base) => this.text.textOf(base));
+    for (const base of bases) this.drafts.keys.add(keys.derivesFrom(lastName(base)));
+    const isScoped = /^enum (class|struct)\b/.test(this.text.between(specifier.start, body.start));
+    const traits: Trait[] = isScoped ? ["enum", "scoped"] : isEnum ? ["enum"] : [];
+    const parent = this.add(
+      isEnum ? "type" : "class",
+      written,
+      name ?? specifier,
+      specifier,
+      place,
+      {},
+      { bases, traits },
+    );
+    const inside = { namespace: place.namespace, parent };
+    if (isEnum) this.addEnumerators(body, written, isScoped ? inside : place);
+    else this.readAll(body, { ...inside, visibility: specifier.type === "class_specifier" ? "private" : undefined });
+    return written;
+  }
+
+  private addEnumerators(list: Syntax, type: string, place: Place): void {
+    for (const enumerator of list.children) {
+      const name = child(enumerator, "name");
+      if (name)
+        this.add("variable", this.text.nameOf(name), name, enumerator, { ...place, head: undefined }, {}, { type });
+    }
+  }
+
+  private addAlias(name: Syntax | undefined, type: string, node: Syntax, place: Place): void {
+    // In `typedef struct {…} Point;` the class itself has taken the name.
+    if (!name || this.text.nameOf(name) === type) return;
+    if (!parseSpelling(type).isBuiltin) this.drafts.keys.add(keys.derivesFrom(lastName(type)));
+    this.add("type", this.text.textOf(name), name, node, place, {}, { type });
+  }
+
+  private addVariable(declarator: Declarator, node: Syntax, specifiers: string, place: Place): void {
+    const { name, type, value } = declarator;
+    if (!name || name.end === name.start) return;
+    const isStatic = /\bstatic\b/.test(specifiers);
+    const isMember = place.parent?.symbol.kind === "class";
+    const declarationOnly = !value && (isMember ? isStatic : /\bextern\b/.test(specifiers));
+    const draft = this.add(
+      isMember && !isStatic ? "field" : "variable",
+      this.text.nameOf(name),
+      name,
+      node,
+      isStatic && !isMember ? { ...place, visibility: "internal" } : place,
+      declarationOnly ? { declarationOnly } : {},
+      { type },
+    );
+    if (value || !(isMember || declarationOnly)) draft.code.push(this.codeIn(draft, place).variable(declarator, node));
+  }
+
+  private addFunction({ name, type, signature }: Declarator, node: Syntax, specifiers: string, place: Place): void {
+    const { text } = this;
+    const list = child(signature, "parameters");
+    if (!name || !signature || !list) return;
+    const written = text.nameOf(name);
+    const isMember = place.parent?.symbol.kind === "class" && !place.head?.isFriend;
+    const body = node.children.filter((each) =>
+      /^(compound_statement|try_statement|field_initializer_list)$/.test(each.type),
+    );
+    if (!type && !isMember && looksLikeMacro(written) && body.length > 0) {
+      this.addMacroBody(name, list, node, body, place);
+      return;
+    }
+
+    const suffix = text.between(list.end, body[0]?.start ?? node.end);
+    const path = parseSpelling(written).parts.map((part) => part.name);
+    const flags: Record<string, boolean> = {
+      const: /^const\b/.test(suffix),
+      static: isMember && /\bstatic\b/.test(specifiers),
+      virtual: /\bvirtual\b/.test(specifiers) || /\b(override|final)\b/.test(suffix),
+      explicit: /\bexplicit\b/.test(specifiers),
+      deleted: /=delete\b/.test(suffix),
+      variadic: text.textOf(list).includes("..."),
+      friend: place.head?.isFriend === true,
+      constructor:
+        path.at(-1) === (path.at(-2) ?? (isMember ? place.parent?.symbol.name : undefined)) && (isMember || !type),
+    };
+    const traits = Object.keys(flags).filter((trait) => flags[trait]) as Trait[];
+    const reader = this.codeIn(undefined, place);
+    const parameters = readParameters(text, list).map(({ name, type, value }) => ({
+      name: text.textOf(name),
+      type,
+      ...(value && { default: reader.expression(value) }),
+    }));
+    const isDefinition = body.length > 0 || /=default\b/.test(suffix);
+    const isMain = isDefinition && !isMember && /^(main|wmain|WinMain|LLVMFuzzerTestOneInput)$/.test(written);
+    const draft = this.add(
+      "function",
+      written,
+      name,
+      node,
+      !isMember && /\bstatic\b/.test(specifiers) ? { ...place, visibility: "internal" } : place,
+      {
+        overload: `(${parameters.map((each) => comparableType(each.type)).join(",")})${flags.const ? "const" : ""}`,
+        ...(!isDefinition && { declarationOnly: true }),
+        ...(isMain && { entryPoint: "main" }),
+      },
+      { type: trailingResult(text, signature) ?? type, parameters, traits },
+    );
+    this.readBody(draft, body, place);
+  }
+
+  /** `TEST(Suite, Name) { … }`, and any other macro that stands for the head of a function. */
+  private addMacroBody(name: Syntax, list: Syntax, node: Syntax, body: readonly Syntax[], place: Place): void {
+    const macro = this.text.textOf(name);
+    const args = compact(this.text.source.slice(list.start + 1, list.end - 1)).split(",");
+    const label = `${macro}(${args.join(", ")})`;
+    const [startLine, endLine] = this.text.linesOf(node);
+    const entryPoint = TEST_MACRO.test(macro) ? "test" : undefined;
+    const draft = this.drafts.add(
+      {
+        name: label,
+        qualifiedName: qualify(place, label),
+        kind: "function",
+        line: startLine,
+        startLine,
+        endLine,
+        entryPoint,
+      },
+      {
+        namespace: place.namespace,
+        bases: args.slice(0, 1).filter((first) => /^[\w:]+$/.test(first)),
+        traits: ["macro-body"],
+      },
+    );
+    this.readBody(draft, body, place);
+  }
+
+  private readBody(draft: Draft, body: readonly Syntax[], place: Place): void {
+    const nodes = body.flatMap((node) => (node.type === "compound_statement" ? node.children : [node]));
+    for (const code of this.codeIn(draft, place).statements(nodes)) draft.code.push(code);
+  }
+
+  private codeIn(parent: Draft | undefined, { namespace }: Place): CodeReader {
+    return new CodeReader(this.text, {
+      defineType: (node) => this.defineType(node, { namespace, parent }),
+      store: (target) => this.drafts.keys.add(keys.storesInto(target)),
+    });
+  }
+
+  private templateParameters(template: Syntax): Parameter[] {
+    return (child(template, "parameters")?.children ?? []).map((node) => {
+      const [head = "", ...fallback] = this.text.textOf(node).split("=");
+      return { name: /[\w$]*$/.exec(head)?.[0] ?? "", type: fallback.join("=") };
+    });
+  }
+
+  private add(
+    kind: SymbolKind,
+    written: string,
+    name: Syntax,
+    extent: Syntax,
+    place: Place,
+    symbol: Partial<SymbolFact>,
+    declaration: Draft["declaration"],
+  ): Draft {
+    const { text } = this;
+    const { parts } = parseSpelling(written);
+    const last = parts.at(-1) ?? { name: written };
+    const nameStart = lastComponent(name).start;
+    const [startLine, endLine] = text.linesOf({ start: place.head?.start ?? extent.start, end: extent.end });
+    const owner = place.head?.isFriend ? { namespace: place.namespace } : place;
+    const qualifiedName = qualify(owner, parts.map((part) => part.name).join("::") || written);
+    return this.drafts.add(
+      {
+        name: last.name,
+        qualifiedName,
+        kind,
+        line: text.lineAt(nameStart),
+        startLine,
+        endLine,
+        visibility: place.visibility,
+        ...symbol,
+      },
+      {
+        namespace: place.namespace,
+        qualifier: parts.length > 1 ? text.between(name.start, nameStart).replace(/::$/, "") : undefined,
+        templateParameters: place.head?.templateParameters,
+        specializes: last.args && text.between(nameStart, name.end),
+        ...declaration,
+      },
+      place.parent,
+    );
+  }
+}
+
+function qualify({ namespace, parent }: Place, name: string): string {
+  const prefix = parent?.symbol.qualifiedName || namespace;
+  return prefix ? `${prefix}::${name}` : name;
+}

@@ -1,0 +1,66 @@
+// Collects one file's symbols while it is read, and turns them into facts.
+import type { Facts, SymbolFact, UnparsedRegion } from "../../facts.ts";
+import type { Code, CppDetail, Declaration, Using } from "../detail.ts";
+
+export interface Draft {
+  readonly symbol: SymbolFact;
+  readonly declaration: Omit<Declaration, "parent" | "code">;
+  readonly parent?: Draft;
+  readonly code: Code[];
+}
+
+export class Drafts {
+  readonly topLevel: Draft;
+  readonly all: Draft[] = [];
+  readonly keys = new Set<string>();
+  readonly namespaces = new Set<string>();
+  readonly usings: (Omit<Using, "parent"> & { parent?: Draft })[] = [];
+  readonly unparsed: UnparsedRegion[] = [];
+
+  constructor(lineCount: number) {
+    this.topLevel = this.add(
+      { name: "", qualifiedName: "", kind: "file", line: 0, startLine: 1, endLine: lineCount },
+      {},
+    );
+  }
+
+  add(symbol: SymbolFact, declaration: Draft["declaration"], parent?: Draft): Draft {
+    const draft = { symbol: withoutEmpty(symbol, "name", "qualifiedName"), declaration, parent, code: [] };
+    this.all.push(draft);
+    return draft;
+  }
+
+  toFacts(includes: readonly string[], hidesNamespace: boolean): Facts<CppDetail> {
+    const drafts = this.all.toSorted((a, b) => a.symbol.startLine - b.symbol.startLine);
+    const indexes = new Map<Draft | undefined, number>(drafts.map((draft, index) => [draft, index]));
+    const declarations = drafts.map(({ declaration, parent, code }) =>
+      withoutEmpty({ ...declaration, parent: indexes.get(parent), code }, "parameters", "templateParameters"),
+    );
+    const usings = this.usings.map((using) =>
+      withoutEmpty({ ...using, parent: indexes.get(using.parent) }, "namespace"),
+    );
+    return {
+      symbols: drafts.map(({ symbol }) => symbol),
+      keys: [...this.keys],
+      unparsed: this.unparsed,
+      detail: {
+        declarations,
+        includes,
+        namespaces: [...this.namespaces],
+        usings,
+        ...(hidesNamespace && { hidesNamespace }),
+      },
+    };
+  }
+}
+
+/** Leaves out the fields that are undefined, and those that are empty unless their emptiness means something. */
+function withoutEmpty<Fields extends object>(fields: Fields, ...meaningful: (keyof Fields)[]): Fields {
+  const kept: Partial<Fields> = {};
+  for (const key in fields) {
+    const value = fields[key];
+    const isEmpty = value === "" || (Array.isArray(value) && value.length === 0);
+    if (value !== undefined && (!isEmpty || meaningful.includes(key))) kept[key] = value;
+  }
+  return kept as Fields;
+}

@@ -1,0 +1,93 @@
+// Recovers calls from tokens that the syntax tree does not account for: errors, set-aside branches, extreme nesting.
+import type { Code } from "../detail.ts";
+import { looksLikeMacro } from "./decorations.ts";
+import type { Draft, Drafts } from "./drafts.ts";
+import { isIdentifier, pairBrackets, splitArguments, type Token } from "./tokens.ts";
+import type { ParsedText } from "./tree.ts";
+
+/** Adds each lost call to the symbol around it. A lost definition is reported as unparsed. */
+export function salvageFile(text: ParsedText, drafts: Drafts): void {
+  const runs = text.isDamaged ? [text.masked.tokens, ...text.masked.setAside] : text.masked.setAside;
+  if (runs.length === 0) return;
+  const owners: Draft[] = [];
+  for (const draft of drafts.all.filter(holdsCode)) {
+    for (let line = draft.symbol.startLine; line <= draft.symbol.endLine; line++) owners[line] = draft;
+  }
+  for (const tokens of runs) {
+    const partners = pairBrackets(tokens);
+    let reportedUntil = 0;
+    for (const at of lostCalls(text, tokens)) {
+      const owner = owners[text.lineAt(tokens[at]?.start ?? 0)];
+      if (owner) owner.code.push(looseCall(text, tokens, partners, at));
+      const end = owner || at < reportedUntil ? undefined : endOfDefinition(tokens, partners, at);
+      if (end === undefined) continue;
+      const region = tokens.slice(at, end + 1);
+      const [startLine, endLine] = text.linesOf({ start: region[0]?.start ?? 0, end: region.at(-1)?.end ?? 0 });
+      drafts.unparsed.push({
+        startLine,
+        endLine,
+        names: [...new Set(region.filter(isIdentifier).map((each) => each.text))],
+      });
+      reportedUntil = end;
+    }
+  }
+}
+
+/** The lost calls of a fragment that has a single owner. */
+export function salvageFragment(text: ParsedText): Code[] {
+  if (!text.isDamaged) return [];
+  const { tokens } = text.masked;
+  const partners = pairBrackets(tokens);
+  return lostCalls(text, tokens).map((at) => looseCall(text, tokens, partners, at));
+}
+
+function holdsCode({ symbol }: Draft): boolean {
+  return (symbol.kind === "function" || symbol.kind === "variable") && !symbol.declarationOnly;
+}
+
+function lostCalls(text: ParsedText, tokens: readonly Token[]): number[] {
+  const isSetAside = tokens !== text.masked.tokens;
+  return tokens.flatMap((token, at) => {
+    if (tokens[at + 1]?.text !== "(" || !isIdentifier(token) || text.understood.has(token.end)) return [];
+    return isSetAside || text.masked.text[token.start] !== " " ? [at] : [];
+  });
+}
+
+function looseCall(text: ParsedText, tokens: readonly Token[], partners: Int32Array, at: number): Code {
+  const textAt = (index: number) => tokens[index]?.text ?? "";
+  const line = text.lineAt(tokens[at]?.start ?? 0);
+  const operand = (index: number): Code =>
+    isIdentifier(tokens[index]) ? ["name", textAt(index), line] : ["value", ""];
+  const args = splitArguments(tokens, partners, at + 1).map(([first, end]) => operand(end === first + 1 ? first : -1));
+  let first = at;
+  while (textAt(first - 1) === "::" && isIdentifier(tokens[first - 2])) first -= 2;
+  const name = tokens
+    .slice(first, at + 1)
+    .map((token) => token.text)
+    .join("");
+  const access = textAt(first - 1);
+  const isChained = /^(\.|->)$/.test(textAt(first - 3));
+  const callee: Code =
+    access === "." || access === "->"
+      ? ["member", operand(isChained ? -1 : first - 2), access, name, line]
+      : ["name", name, line];
+  const close = tokens[partners[at + 1] ?? -1];
+  return ["call", callee, args, line, close ? text.lineAt(close.start) : line];
+}
+
+/** Enough for `const noexcept override` and a short initializer list. */
+const MAX_TOKENS_BEFORE_BODY = 40;
+
+/** The index of the brace that ends the function whose name is at `at`, if a body follows. */
+function endOfDefinition(tokens: readonly Token[], partners: Int32Array, at: number): number | undefined {
+  const close = partners[at + 1] ?? -1;
+  if (close < 0) return undefined;
+  // The parameters of an old-style definition are declared between its list and its body.
+  const isOldStyle = tokens[close + 1]?.kind === "word" && !looksLikeMacro(tokens[close + 1]?.text ?? "");
+  for (let next = close + 1; next < close + MAX_TOKENS_BEFORE_BODY; next++) {
+    const text = tokens[next]?.text ?? "}";
+    if (text === "{") return (partners[next] ?? -1) < 0 ? tokens.length - 1 : partners[next];
+    if (text === "}" || (text === ";" && !(isOldStyle && tokens[next + 1]?.text === "{"))) break;
+  }
+  return undefined;
+}

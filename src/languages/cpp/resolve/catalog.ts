@@ -1,0 +1,140 @@
+// The declarations of one snapshot, loaded on demand and found by name.
+import type { CodeSymbol, SourceFile, Sources } from "../../resolver.ts";
+import type { CppDetail, Declaration, Trait, Using } from "../detail.ts";
+import { Includes } from "./includes.ts";
+import { append, cached } from "./memo.ts";
+
+/** A symbol with what only C++ knows of it. */
+export interface Entity {
+  readonly symbol: CodeSymbol;
+  readonly declaration: Declaration;
+  readonly file: CppFile;
+  readonly parent: Entity | undefined;
+  /** What is declared inside it, by name. Friends are not. */
+  members: Map<string, Entity[]> | undefined;
+}
+
+export interface CppFile {
+  readonly path: string;
+  readonly detail: CppDetail;
+  readonly entities: readonly Entity[];
+}
+
+/** What a file sees: itself and all that it includes, at any depth. */
+export interface View {
+  readonly files: ReadonlySet<CppFile>;
+  readonly namespaces: ReadonlySet<string>;
+  /** By the namespace in which they stand. */
+  readonly usings: ReadonlyMap<string, readonly Using[]>;
+  readonly named: Map<string, readonly Entity[]>;
+}
+
+export const NO_ENTITIES: readonly Entity[] = [];
+
+export function has({ declaration }: Entity, trait: Trait): boolean {
+  return declaration.traits?.includes(trait) === true;
+}
+
+export function isFunction({ symbol }: Entity): boolean {
+  return symbol.kind === "function";
+}
+
+export function isType({ symbol }: Entity): boolean {
+  return symbol.kind === "class" || symbol.kind === "type";
+}
+
+export class Catalog {
+  readonly sources: Sources<CppDetail>;
+  private readonly includes: Includes;
+  private readonly files = new Map<string, CppFile>();
+  private readonly included = new Map<CppFile, readonly CppFile[]>();
+  private readonly views = new Map<CppFile, View>();
+  private readonly searches = new Map<string, readonly Entity[]>();
+  /** Of the files loaded so far. Answers filter it by a set of loaded files, so they do not depend on the rest. */
+  private readonly loadedByName = new Map<string, Entity[]>();
+
+  constructor(sources: Sources<CppDetail>) {
+    this.sources = sources;
+    this.includes = new Includes(sources);
+  }
+
+  file(path: string): CppFile | undefined {
+    const known = this.files.get(path);
+    if (known) return known;
+    const source = this.sources.file(path);
+    return source && this.load(source);
+  }
+
+  entityOf(symbol: CodeSymbol): Entity | undefined {
+    return this.file(symbol.path)?.entities[symbol.index];
+  }
+
+  viewFrom(file: CppFile): View {
+    return cached(this.views, file, () => {
+      const files = new Set([file]);
+      const namespaces = new Set<string>();
+      const usings = new Map<string, Using[]>();
+      for (const each of files) {
+        for (const included of this.includedBy(each)) files.add(included);
+        for (const namespace of each.detail.namespaces) namespaces.add(namespace);
+        for (const using of each.detail.usings) if (using.parent === undefined) append(usings, using.namespace, using);
+      }
+      return { files, namespaces, usings, named: new Map() };
+    });
+  }
+
+  /** The entities of this name that a file sees. */
+  visible(name: string, from: CppFile): readonly Entity[] {
+    const view = this.viewFrom(from);
+    return cached(view.named, name, () => this.namedIn(name, view.files));
+  }
+
+  /** The entities of this name in the files that mention `words`. In a cold run it parses those files. */
+  anywhere(name: string, ...words: string[]): readonly Entity[] {
+    return cached(this.searches, `${name} ${words}`, () => this.namedIn(name, new Set(this.filesWith(name, ...words))));
+  }
+
+  filesWith(nameOrKey: string, ...words: string[]): readonly CppFile[] {
+    return this.sources.declaring(nameOrKey, ...words).map((source) => this.load(source));
+  }
+
+  private namedIn(name: string, files: ReadonlySet<CppFile>): readonly Entity[] {
+    return (
+      this.loadedByName
+        .get(name)
+        ?.filter(({ file }) => files.has(file))
+        .sort(inSourceOrder) ?? NO_ENTITIES
+    );
+  }
+
+  private includedBy(file: CppFile): readonly CppFile[] {
+    return cached(this.included, file, () =>
+      file.detail.includes
+        .flatMap((include) => this.includes.resolve(include, file.path))
+        .flatMap((path) => this.file(path) ?? []),
+    );
+  }
+
+  private load({ path, detail, symbols }: SourceFile<CppDetail>): CppFile {
+    return cached(this.files, path, () => {
+      const entities: Entity[] = [];
+      const file = { path, detail, entities };
+      for (const symbol of symbols) {
+        const declaration = detail.declarations[symbol.index] ?? {};
+        const parent = declaration.parent === undefined ? undefined : entities[declaration.parent];
+        const entity = { symbol, declaration, file, parent, members: undefined };
+        entities.push(entity);
+        if (parent && !has(entity, "friend")) {
+          parent.members ??= new Map();
+          append(parent.members, symbol.name, entity);
+        }
+        append(this.loadedByName, symbol.name, entity);
+      }
+      return file;
+    });
+  }
+}
+
+function inSourceOrder(a: Entity, b: Entity): number {
+  return a.file === b.file ? a.symbol.index - b.symbol.index : a.file.path < b.file.path ? -1 : 1;
+}

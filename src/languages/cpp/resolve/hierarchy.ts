@@ -1,0 +1,100 @@
+// Inheritance: ancestors, descendants and overriders.
+import { keys } from "../detail.ts";
+import { lastName } from "../spelling.ts";
+import { type Catalog, type Entity, has, isFunction } from "./catalog.ts";
+import type { Linker } from "./linker.ts";
+import { cached, unique } from "./memo.ts";
+import type { Names } from "./names.ts";
+import { classType, type Type } from "./types.ts";
+
+/** Templates that derive from themselves with other arguments would have no end of ancestors. */
+const MAX_ANCESTORS = 200;
+
+export class Hierarchy {
+  private readonly catalog: Catalog;
+  private readonly names: Names;
+  private readonly linker: Linker;
+  private readonly ancestors = new Map<Entity, readonly Type[]>();
+  private readonly children = new Map<Entity, readonly Entity[]>();
+  private readonly descendants = new Map<Entity, readonly Entity[]>();
+  private readonly virtuals = new Map<Entity, boolean>();
+
+  constructor(catalog: Catalog, names: Names, linker: Linker) {
+    this.catalog = catalog;
+    this.names = names;
+    this.linker = linker;
+  }
+
+  /** All bases at any depth, nearest first, library classes included. */
+  ancestorsOf(type: Type): readonly Type[] {
+    const collect = () => {
+      const seen = new Set(type.variants);
+      const all = [type];
+      for (const each of all) {
+        for (const base of all.length < MAX_ANCESTORS ? this.names.basesOf(each) : []) {
+          if (base.variants.length === 0 || base.variants.some((variant) => !seen.has(variant))) all.push(base);
+          for (const variant of base.variants) seen.add(variant);
+        }
+      }
+      return all.slice(1);
+    };
+    const [only] = type.variants;
+    return only && type.variants.length === 1 && type.args.length === 0
+      ? cached(this.ancestors, only, collect)
+      : collect();
+  }
+
+  descendantsOf(base: Entity): readonly Entity[] {
+    return cached(this.descendants, base, () => {
+      const all = new Set([base]);
+      for (const each of all) for (const derived of this.childrenOf(each)) all.add(derived);
+      return [...all].slice(1);
+    });
+  }
+
+  isVirtual(method: Entity): boolean {
+    return cached(this.virtuals, method, () => {
+      const owner = method.parent;
+      if (has(method, "virtual")) return true;
+      if (!owner?.declaration.bases || has(method, "static") || has(method, "constructor")) return false;
+      const ancestors = this.ancestorsOf(classType([owner])).flatMap(({ variants }) => variants);
+      return ancestors.some((ancestor) => this.counterparts(method, ancestor).some((each) => has(each, "virtual")));
+    });
+  }
+
+  /** The methods that replace `method` in the classes derived from the receiver's. */
+  overriders(method: Entity, receiver: Type): readonly Entity[] {
+    const derived = unique(receiver.variants.flatMap((variant) => this.descendantsOf(variant)));
+    return derived.flatMap((each) => this.counterparts(method, each));
+  }
+
+  private counterparts(method: Entity, inClass: Entity): readonly Entity[] {
+    const { name } = method.symbol;
+    if (name.startsWith("~")) return inClass.members?.get(`~${inClass.symbol.name}`) ?? [];
+    const isGeneric =
+      (method.parent?.declaration.templateParameters ?? inClass.declaration.templateParameters) !== undefined;
+    const arity = method.declaration.parameters?.length;
+    return (inClass.members?.get(name) ?? []).filter(
+      (each) =>
+        isFunction(each) &&
+        (isGeneric ? each.declaration.parameters?.length === arity : this.linker.haveSameSignature(method, each)),
+    );
+  }
+
+  private childrenOf(base: Entity): readonly Entity[] {
+    return cached(this.children, base, () => {
+      const children: Entity[] = [];
+      const spellings = new Set([base.symbol.name]);
+      for (const name of spellings) {
+        for (const entity of this.catalog.filesWith(keys.derivesFrom(name)).flatMap(({ entities }) => entities)) {
+          const { symbol, declaration } = entity;
+          if (symbol.kind === "type" && lastName(declaration.type ?? "") === name) spellings.add(symbol.name);
+          if (symbol.kind !== "class" || !declaration.bases?.some((written) => lastName(written) === name)) continue;
+          if (this.names.basesOf(classType([entity])).some(({ variants }) => variants.includes(base)))
+            children.push(entity);
+        }
+      }
+      return children;
+    });
+  }
+}

@@ -1,0 +1,159 @@
+// What the standard library does with the repository's types: containers, iterators, smart pointers and wrappers.
+import { BOOL, builtin, decayed, involvesRepository, library, OPAQUE, pointerTo, type Type, UNKNOWN } from "./types.ts";
+
+const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
+
+const SEQUENCES = words(
+  "vector array deque list forward_list queue stack priority_queue span initializer_list valarray",
+);
+const SETS = words("set multiset unordered_set unordered_multiset");
+const MAPS = words("map multimap unordered_map unordered_multimap");
+const OWNING_POINTERS = words("unique_ptr shared_ptr auto_ptr scoped_ptr");
+const POINTER_LIKE = words("unique_ptr shared_ptr auto_ptr scoped_ptr weak_ptr optional expected iterator");
+const AGGREGATES = words("pair tuple variant optional expected");
+const LOCKS = words("lock_guard unique_lock scoped_lock shared_lock");
+const STRINGS = words("string string_view");
+const STREAMS = /^[io]?(f|string)?stream$/;
+
+const INTEGER_ALIASES: Record<string, string> = {
+  int8_t: "signed char",
+  uint8_t: "unsigned char",
+  int16_t: "short",
+  uint16_t: "unsigned short",
+  int32_t: "int",
+  uint32_t: "unsigned int",
+  int64_t: "long",
+  uint64_t: "unsigned long",
+  size_t: "unsigned long",
+  ssize_t: "long",
+  ptrdiff_t: "long",
+  intptr_t: "long",
+  uintptr_t: "unsigned long",
+  nullptr_t: "nullptr_t",
+  "0": "0",
+};
+
+/** Names so common that searching the repository for them would parse most of it. */
+export const UBIQUITOUS =
+  words(`std string vector map set pair assert printf fprintf snprintf memcpy memset memcmp strlen
+  strcmp errno stdout stderr FILE NULL cout cerr endl`);
+
+export function builtinAlias(name: string): Type | undefined {
+  const target = Object.hasOwn(INTEGER_ALIASES, name) ? INTEGER_ALIASES[name] : undefined;
+  return target ? builtin(target) : undefined;
+}
+
+/** A type that the repository does not define. `owner` is the library type before its `::`. */
+export function libraryType(name: string, args: readonly Type[], owner?: Type): Type {
+  const [first = UNKNOWN, second] = args;
+  if (owner?.args.length) return nestedType(owner, name);
+  if (/^(decay|remove_(cv|const|reference|cvref))_t$/.test(name)) return decayed(first);
+  if (name === "enable_if_t") return second ?? builtin("void");
+  if (name === "function") return first.kind === "function" ? first : UNKNOWN;
+  if (name.endsWith("_t") && args.length > 0) return UNKNOWN;
+  return builtinAlias(name) ?? library(name === "basic_string" ? "string" : name, ...args);
+}
+
+function nestedType(owner: Type, name: string): Type {
+  const [first = UNKNOWN, second = UNKNOWN] = owner.args;
+  if (name === "type") return libraryType(`${owner.name}_t`, owner.args);
+  if (name.endsWith("iterator")) return iteratorOver({ ...owner, isConst: name.startsWith("const") });
+  if (name === "size_type") return builtin("unsigned long");
+  if (name === "key_type" || name === "element_type" || name === "first_type") return first;
+  if (name === "mapped_type" || name === "second_type") return second;
+  return /^(value_type|(const_)?reference)$/.test(name) ? elementOf(owner) : UNKNOWN;
+}
+
+/** What iterating over a library container gives. */
+export function elementOf(container: Type): Type {
+  const [first = UNKNOWN, second = UNKNOWN] = container.args;
+  if (STRINGS.has(container.name)) return builtin("char");
+  if (MAPS.has(container.name)) return held(container, library("pair", first, second));
+  return container.args.length > 0 ? held(container, first) : OPAQUE;
+}
+
+/** What `*` and `->` give. */
+export function dereferenced(type: Type): Type {
+  const [first = UNKNOWN] = type.args;
+  if (POINTER_LIKE.has(type.name) || /ptr|pointer/i.test(type.name)) return { ...first, reference: "&" };
+  return resultAmong([type]);
+}
+
+/** The type of a member, or of a call to it. */
+export function libraryMember(object: Type, name: string): Type {
+  const [first = UNKNOWN, second = UNKNOWN] = object.args;
+  if (name === "first" || name === "second") return held(object, name === "first" ? first : second);
+  if (/^(size|length|count|capacity|tellp|tellg)$/.test(name)) return builtin("unsigned long");
+  if (/^(empty|has_value|contains|good|eof|fail)$/.test(name)) return BOOL;
+  if (name === "c_str" || name === "what") return { ...pointerTo(builtin("char")), isConst: true };
+  if (name === "str" || name === "substr") return { ...library("string"), isTemporary: true };
+  if (/^c?r?(begin|end)$/.test(name)) return iteratorOver(object);
+  if (name === "data") return pointerTo(elementOf(object));
+  if (/^(at|operator\[\]|front|back|top|emplace_back)$/.test(name)) {
+    return MAPS.has(object.name) ? held(object, second) : elementOf(object);
+  }
+  if (STRINGS.has(object.name)) return name.includes("find") ? builtin("unsigned long") : OPAQUE;
+  if (/^(get|release)$/.test(name) && OWNING_POINTERS.has(object.name)) return pointerTo(first);
+  if (/^(get|load|value|value_or)$/.test(name) && object.args.length > 0) return { ...first, reference: "&" };
+  if (name === "lock" && object.name === "weak_ptr") return library("shared_ptr", first);
+  if (name === "shared_from_this") return library("shared_ptr", first);
+  if (/^(insert|emplace|try_emplace|insert_or_assign)$/.test(name) && isKeyed(object)) {
+    return library("pair", iteratorOver(object), BOOL);
+  }
+  if (/^(find|lower_bound|upper_bound|erase|insert|emplace)$/.test(name)) return iteratorOver(object);
+  return resultAmong([object]);
+}
+
+/** The result of a library function. `explicit` are its template arguments. */
+export function libraryResult(name: string, explicit: readonly Type[], args: readonly Type[]): Type {
+  const [first = UNKNOWN] = args;
+  const [target = UNKNOWN] = explicit;
+  if (name === "move") return { ...first, reference: "&&" };
+  if (/^(forward|min|max|clamp|ref|cref|as_const|exchange|next|prev)$/.test(name) && args.length > 0) return first;
+  if (/^(find(_if(_not)?)?|(min|max)_element|(lower|upper)_bound|remove(_if)?)$/.test(name)) return first;
+  if (name === "addressof") return pointerTo(first);
+  if (name === "make_unique" || name === "make_shared")
+    return { ...library(`${name.slice(5)}_ptr`, target), isTemporary: true };
+  if (name === "make_pair" || name === "make_tuple") return library(name.slice(5), ...args.map(decayed));
+  if (name.endsWith("_pointer_cast")) return library("shared_ptr", target);
+  if (name === "to_string") return library("string");
+  if (name === "strlen") return builtin("unsigned long");
+  if (/^c?r?(begin|end)$/.test(name) && first.kind === "library") return iteratorOver(first);
+  if (name === "get" && target.kind === "builtin" && /^\d+$/.test(target.name))
+    return first.args[Number(target.name)] ?? UNKNOWN;
+  if (/^(get|declval|any_cast|bit_cast)$/.test(name) && explicit.length > 0) return target;
+  return name === "get_if" ? pointerTo(target) : resultAmong([...explicit, ...args]);
+}
+
+/** A library can give back one of the repository's objects only if it was told of their type. */
+export function resultAmong(inputs: readonly Type[]): Type {
+  return inputs.some(involvesRepository) ? UNKNOWN : OPAQUE;
+}
+
+/** The types whose objects live and die with an object of this library type. */
+export function ownedBy(type: Type): readonly Type[] {
+  if (AGGREGATES.has(type.name)) return type.args;
+  if (MAPS.has(type.name)) return type.args.slice(0, 2);
+  if (OWNING_POINTERS.has(type.name)) return type.args.slice(0, 1).map((arg) => ({ ...arg, reference: "" }));
+  return (SEQUENCES.has(type.name) && type.name !== "span") || SETS.has(type.name) ? type.args.slice(0, 1) : [];
+}
+
+export const isKeyed = ({ name }: Type) => MAPS.has(name) || SETS.has(name);
+export const isMap = ({ name }: Type) => MAPS.has(name);
+export const isOwningPointer = ({ name }: Type) => OWNING_POINTERS.has(name);
+export const isLock = ({ name }: Type) => LOCKS.has(name);
+export const isString = ({ name }: Type) => STRINGS.has(name);
+export const isStream = ({ name }: Type) => STREAMS.test(name);
+
+/** Whether the conversions of this library type are known, so that a mismatch rules an overload out. */
+export function isWellKnown(type: Type): boolean {
+  return [SEQUENCES, SETS, MAPS, POINTER_LIKE, AGGREGATES, STRINGS].some((set) => set.has(type.name)) || isStream(type);
+}
+
+function iteratorOver(container: Type): Type {
+  return library("iterator", elementOf(container));
+}
+
+function held(container: Type, element: Type): Type {
+  return { ...element, isConst: element.isConst || (container.isConst && element.pointers === 0), isTemporary: false };
+}

@@ -1,0 +1,70 @@
+// Remembers answers to questions that may, in broken or very generic code, depend on themselves.
+
+/** How deeply aliases, bases and deduced types may refer to one another. */
+const MAX_DEPTH = 48;
+/** How many answers one outermost question may work out without being able to keep them. */
+const MAX_UNKEPT = 2_000;
+
+export type Answers<Key, Value> = Map<Key, { value: Value; height: number } | "pending">;
+
+/** An answer that a cycle or a bound cut short is not kept, so no answer depends on the order of the questions. */
+export class Memo {
+  private depth = 0;
+  private deepest = 0;
+  private cuts = 0;
+  private unkept = 0;
+
+  /** Without `answers`, only the bounds apply. */
+  get<Key, Value>(answers: Answers<Key, Value> | undefined, key: Key, fallback: Value, compute: () => Value): Value {
+    const known = answers?.get(key);
+    if (this.depth === 0) this.unkept = 0;
+    if (known && known !== "pending" && this.depth + known.height <= MAX_DEPTH) {
+      this.deepest = Math.max(this.deepest, this.depth + known.height);
+      return known.value;
+    }
+    if (known === "pending" || this.depth >= MAX_DEPTH || this.unkept > MAX_UNKEPT) {
+      this.cuts++;
+      return fallback;
+    }
+    const { cuts, deepest } = this;
+    answers?.set(key, "pending");
+    this.deepest = ++this.depth;
+    try {
+      const value = compute();
+      if (answers && this.cuts === cuts) answers.set(key, { value, height: this.deepest - this.depth + 1 });
+      else this.unkept++;
+      return value;
+    } finally {
+      if (answers?.get(key) === "pending") answers.delete(key);
+      this.depth--;
+      this.deepest = Math.max(deepest, this.deepest);
+    }
+  }
+}
+
+/** For answers that cannot depend on themselves. */
+export function cached<Key, Value>(answers: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  let value = answers.get(key);
+  if (value === undefined) {
+    value = compute();
+    answers.set(key, value);
+  }
+  return value;
+}
+
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+export function unique<Item>(items: readonly Item[]): readonly Item[] {
+  return items.length > 1 ? [...new Set(items)] : items;
+}
+
+/** The items that pass, or all of them if none does. */
+export function preferring<Item>(items: readonly Item[], passes: (item: Item) => boolean): readonly Item[] {
+  if (items.length < 2) return items;
+  const passing = items.filter(passes);
+  return passing.length > 0 ? passing : items;
+}

@@ -1,0 +1,25 @@
+// What a walk over a symbol's code can report.
+import type { Span } from "../../facts.ts";
+import type { Confidence, EdgeKind } from "../../resolver.ts";
+import type { Entity } from "./catalog.ts";
+import type { Origin } from "./types.ts";
+
+/** An expression, and the line on which it names its callee. */
+export interface Site extends Span {
+  readonly line: number;
+}
+
+/** A walk does only the work that its observer asks for. */
+export interface Observer {
+  edge?(callee: Entity, kind: EdgeKind, confidence: Confidence, site: Site): void;
+  /** A call through a pointer that was read from these places. */
+  indirectCall?(origins: readonly Origin[], site: Site): void;
+  /** A function, or a pointer to one, is stored or passed. */
+  flow?(from: readonly Origin[], into: Origin): void;
+  /** A name was resolved. A local variable has no entities. */
+  mention?(name: string, line: number, entities: readonly Entity[]): void;
+}
+
+export function siteOf(startLine: number, endLine: number, line = startLine): Site {
+  return { line, startLine, endLine };
+}
