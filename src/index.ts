@@ -7,4 +7,12 @@ export type { Confidence, EdgeKind } from "./languages/resolver.ts";
 export type { Answer, Limit, LimitKind } from "./limits.ts";
 export { type CallGraph, type CallGraphOptions, callGraph } from "./queries/graph.ts";
 export { type IndexOptions, type IndexResult, indexCommits } from "./queries/index-commits.ts";
+export {
+  type ExpandedTopology,
+  type Topologies,
+  type TopologyConnection,
+  type TopologyInstance,
+  type TopologyOptions,
+  topology,
+} from "./queries/topology.ts";
 export { type Where, Workspace, type WorkspaceOptions } from "./workspace.ts";

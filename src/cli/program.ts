@@ -9,6 +9,7 @@ import { packageFile } from "../package-files.ts";
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
   index: () => import("./commands/index.ts"),
   graph: () => import("./commands/graph.ts"),
+  topology: () => import("./commands/topology.ts"),
 };
 
 const EPILOGUE = `

@@ -1,5 +1,4 @@
 // One connection of an expanded topology.
-import type { PatternKind } from "../../../languages/fpp/members.ts";
 import type { Port } from "./components.ts";
 import type { Place } from "./definitions.ts";
 import type { Instance } from "./instances.ts";
@@ -11,7 +10,8 @@ export interface Connection {
   readonly place: Place;
   /** The graph that it is part of, as FPP writes it: `connections Downlink`, `time connections`. */
   readonly via: string;
-  readonly pattern?: PatternKind;
+  /** Set when a pattern makes it: true from client to service, false the other way. */
+  readonly toService?: boolean;
   /** The other lines without which it would not exist, the most specific first. */
   readonly causes: readonly Place[];
   /** False when a pattern may or may not cover an opaque instance. */

@@ -20,6 +20,8 @@ export interface Placement {
   readonly path: string;
   /** The qualified name of what it is a member of. */
   readonly scope: string;
+  /** Absent at the top level. */
+  readonly container?: Placed;
   /** The `include` and `import` lines that brought it there, outermost first. */
   readonly through: readonly Place[];
 }
@@ -43,34 +45,38 @@ const MAX_INCLUDES = 20_000;
 const FRAMEWORK_FILE = "/Fw/Cmd/Cmd.fpp";
 
 export class Definitions {
-  /** Includes that could not be followed. */
+  /** Lines that could not be parsed, and includes that could not be followed. */
   readonly gaps: Limit[] = [];
   /** Phases that stand outside their instance. */
   readonly loosePhases: Placed<"phase">[] = [];
-  private readonly files: ReadonlyMap<string, SourceFile<FppDetail>>;
-  private readonly frameworkRoot: string | undefined;
-  private readonly byName = new Map<string, Placed<DefinitionKind>[]>();
-  private readonly members = new Map<Placed, Placed[]>();
-  private includes = 0;
+  readonly #files: ReadonlyMap<string, SourceFile<FppDetail>>;
+  readonly #frameworkRoot: string | undefined;
+  readonly #byName = new Map<string, Placed<DefinitionKind>[]>();
+  readonly #members = new Map<Placed, Placed[]>();
+  #includes = 0;
 
   constructor(files: readonly SourceFile<FppDetail>[]) {
-    this.files = new Map(files.map((file) => [file.path, file]));
+    this.#files = new Map(files.map((file) => [file.path, file]));
     const marker = files.find(({ path }) => path.endsWith(FRAMEWORK_FILE));
-    this.frameworkRoot = marker?.path.slice(0, 1 - FRAMEWORK_FILE.length);
-    for (const { path, detail } of files) {
-      if (path.endsWith(".fpp")) this.register(this.place(detail.members, { path, scope: "", through: [] }));
+    this.#frameworkRoot = marker?.path.slice(0, 1 - FRAMEWORK_FILE.length);
+    for (const { path, detail, unparsed } of files) {
+      for (const { startLine, endLine } of unparsed) {
+        const message = "These lines of the model could not be parsed, so what they define or connect is unknown.";
+        this.gaps.push({ kind: "unparsed-region", path, line: startLine, endLine, message });
+      }
+      if (path.endsWith(".fpp")) this.#register(this.#place(detail.members, { path, scope: "", through: [] }));
     }
   }
 
   /** Every definition of a kind that is not overridden, in path order for each name. */
   all<Kind extends DefinitionKind>(kind: Kind): Placed<Kind>[] {
-    return [...this.byName.keys()].flatMap((name) => this.named(kind, name));
+    return [...this.#byName.keys()].flatMap((name) => this.#named(kind, name));
   }
 
   /** The definition that `name` means where `user` stands. */
   find<Kind extends DefinitionKind>(kind: Kind, name: string, user: Placement): Placed<Kind> | undefined {
     for (const meaning of meaningsOf(name, user.scope)) {
-      const candidates = this.named(kind, meaning);
+      const candidates = this.#named(kind, meaning);
       if (candidates.length > 0) return nearest(candidates, homeOf(user));
     }
     return undefined;
@@ -78,52 +84,56 @@ export class Definitions {
 
   /** An include that could not be followed stays in the list. */
   membersOf(parent: Placed): readonly Placed[] {
-    let members = this.members.get(parent);
+    let members = this.#members.get(parent);
     if (!members) {
       const { path, through } = parent;
-      members = "members" in parent ? this.place(parent.members, { path, scope: fullNameOf(parent), through }) : [];
-      this.members.set(parent, members);
+      members =
+        "members" in parent
+          ? this.#place(parent.members, { path, scope: fullNameOf(parent), container: parent, through })
+          : [];
+      this.#members.set(parent, members);
     }
     return members;
   }
 
-  private named<Kind extends DefinitionKind>(kind: Kind, name: string): Placed<Kind>[] {
-    const all = this.byName.get(name) ?? [];
-    const inForce = all.filter((definition) => !all.some((other) => this.overrides(other.path, definition.path)));
+  #named<Kind extends DefinitionKind>(kind: Kind, name: string): Placed<Kind>[] {
+    const all = this.#byName.get(name) ?? [];
+    const inForce = all.filter((definition) => !all.some((other) => this.#overrides(other.path, definition.path)));
     return ofKind(inForce, kind);
   }
 
   /** A project configures the framework by replacing one of its files with a file of the same name. */
-  private overrides(path: string, original: string): boolean {
-    const root = this.frameworkRoot;
+  #overrides(path: string, original: string): boolean {
+    const root = this.#frameworkRoot;
     if (root === undefined || !original.startsWith(root) || path.startsWith(root)) return false;
     return posix.basename(path) === posix.basename(original);
   }
 
-  private register(members: readonly Placed[]): void {
+  #register(members: readonly Placed[]): void {
     for (const member of members) {
       if (isDefinition(member)) {
         const name = fullNameOf(member);
-        this.byName.set(name, [...(this.byName.get(name) ?? []), member]);
+        this.#byName.set(name, [...(this.#byName.get(name) ?? []), member]);
       }
       if (member.kind === "phase" && member.instance) this.loosePhases.push(member);
-      this.register(this.membersOf(member));
+      this.#register(this.membersOf(member));
     }
   }
 
-  private place(members: readonly Member[], placement: Placement): Placed[] {
+  #place(members: readonly Member[], placement: Placement): Placed[] {
     return members.flatMap((member) => {
       const placed = { ...member, ...placement };
-      return placed.kind === "include" ? this.splice(placed) : [placed];
+      return placed.kind === "include" ? this.#splice(placed) : [placed];
     });
   }
 
-  private splice(include: Placed<"include">): Placed[] {
+  #splice(include: Placed<"include">): Placed[] {
     const path = posix.join(posix.dirname(include.path), include.file);
-    const file = this.files.get(path);
+    const file = this.#files.get(path);
     const through = [...include.through, placeOf(include)];
-    const isEndless = through.some((outer) => outer.path === path) || ++this.includes > MAX_INCLUDES;
-    if (file && !isEndless) return this.place(file.detail.members, { path, scope: include.scope, through });
+    const isEndless = through.some((outer) => outer.path === path) || ++this.#includes > MAX_INCLUDES;
+    if (file && !isEndless)
+      return this.#place(file.detail.members, { path, scope: include.scope, container: include.container, through });
     const fault = file ? "includes itself, or is included too often" : "is not in the repository";
     this.gaps.push(gapAt(include, `${path} ${fault}, so its members are unknown here.`));
     return [include];

@@ -37,45 +37,45 @@ export const PHASES = [
 export type PhaseName = (typeof PHASES)[number];
 
 export class Instances {
-  private readonly definitions: Definitions;
-  private readonly defined = new Map<Placed, Instance>();
-  private readonly undefinedByName = new Map<string, Instance>();
+  readonly #definitions: Definitions;
+  readonly #defined = new Map<Placed, Instance>();
+  readonly #undefinedByName = new Map<string, Instance>();
 
   constructor(definitions: Definitions, components: ReadonlyMap<Placed, Component>) {
-    this.definitions = definitions;
+    this.#definitions = definitions;
     for (const definition of definitions.all("instanceDefinition")) {
       const found = definitions.find("component", definition.component, definition);
-      const phases = ofKind(definitions.membersOf(definition), "phase").flatMap((phase) => this.resolvePhase(phase));
+      const phases = ofKind(definitions.membersOf(definition), "phase").flatMap((phase) => this.#resolvePhase(phase));
       const component = found && components.get(found);
-      this.defined.set(definition, { name: fullNameOf(definition), place: definition, definition, component, phases });
+      this.#defined.set(definition, { name: fullNameOf(definition), place: definition, definition, component, phases });
     }
     for (const phase of definitions.loosePhases) {
-      this.find(phase.instance ?? "", phase)?.phases.push(...this.resolvePhase(phase));
+      this.find(phase.instance ?? "", phase)?.phases.push(...this.#resolvePhase(phase));
     }
   }
 
   all(): Instance[] {
-    return [...this.defined.values(), ...this.undefinedByName.values()];
+    return [...this.#defined.values(), ...this.#undefinedByName.values()];
   }
 
   find(name: string, user: Placement): Instance | undefined {
-    const definition = this.definitions.find("instanceDefinition", name, user);
-    return definition && this.defined.get(definition);
+    const definition = this.#definitions.find("instanceDefinition", name, user);
+    return definition && this.#defined.get(definition);
   }
 
   /** A name without a definition gives an opaque instance. A bare one is taken to be in the topology's module. */
   findOrAssume(name: string, user: Placement & Place, topology: string): Instance {
     const assumedName = name.includes(".") ? name : qualify(scopeOf(topology), name);
-    let instance = this.find(name, user) ?? this.undefinedByName.get(assumedName);
+    let instance = this.find(name, user) ?? this.#undefinedByName.get(assumedName);
     if (!instance) {
       instance = { name: assumedName, place: user, phases: [] };
-      this.undefinedByName.set(assumedName, instance);
+      this.#undefinedByName.set(assumedName, instance);
     }
     return instance;
   }
 
   /** The enumeration of phases is part of the framework, and may be absent, so its names count by themselves. */
-  private resolvePhase(phase: Placed<"phase">): Phase[] {
+  #resolvePhase(phase: Placed<"phase">): Phase[] {
     const seen = new Set<Placed>();
     let value: string | undefined = phase.name;
     let user: Placement = phase;
@@ -83,7 +83,7 @@ export class Instances {
       const written: string = value;
       const step = PHASES[Number(written)] ?? PHASES.find((name) => name === lastPartOf(written));
       if (step) return [{ ...phase, step }];
-      const constant = this.definitions.find("constant", written, user);
+      const constant = this.#definitions.find("constant", written, user);
       if (!constant || seen.has(constant)) break;
       seen.add(constant);
       [value, user] = [constant.value, constant];

@@ -48,7 +48,9 @@ export function expandPattern(
       const ports = [own.port, other.port].flatMap((port) => (port ? causesOf(port) : []));
       const causes = [...reasons, ...ports, ...causesOf(pattern)];
       const certain = client.component !== undefined;
-      return [{ from, to, place: headOf(pattern), via: `${kind} connections`, pattern: kind, causes, certain }];
+      return [
+        { from, to, place: headOf(pattern), via: `${kind} connections`, toService: !wire.toClient, causes, certain },
+      ];
     });
     return connections.length === wires.length ? connections : [];
   });

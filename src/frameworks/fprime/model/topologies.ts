@@ -1,18 +1,8 @@
 // Expands a topology into its instances and connections, as the FPP compiler does, but never failing on a name.
 import { lastPartOf, scopeOf } from "../../../languages/fpp/names.ts";
-import type { Limit } from "../../../limits.ts";
 import { inferPort } from "./components.ts";
 import { type Connection, type End, nameOfConnection } from "./connections.ts";
-import {
-  causesOf,
-  type Definitions,
-  fullNameOf,
-  gapAt,
-  ofKind,
-  type Place,
-  type Placed,
-  placeOf,
-} from "./definitions.ts";
+import { causesOf, type Definitions, fullNameOf, ofKind, type Place, type Placed, placeOf } from "./definitions.ts";
 import type { Instance, Instances } from "./instances.ts";
 import { expandPattern } from "./patterns.ts";
 
@@ -26,8 +16,7 @@ export interface Topology {
   readonly connections: readonly Connection[];
   /** The sources of its patterns, and of those it imports. */
   readonly services: ReadonlySet<Instance>;
-  /** The imports that could not be followed. */
-  readonly gaps: readonly Limit[];
+  readonly absentImports: readonly Placed<"import">[];
 }
 
 interface Draft extends Topology {
@@ -35,22 +24,22 @@ interface Draft extends Topology {
   readonly privateInstances: Set<Instance>;
   readonly connections: Connection[];
   readonly services: Set<Instance>;
-  readonly gaps: Limit[];
+  readonly absentImports: Placed<"import">[];
 }
 
 export class TopologyExpander {
-  private readonly definitions: Definitions;
-  private readonly instances: Instances;
+  readonly #definitions: Definitions;
+  readonly #instances: Instances;
   /** Holds a topology from the start of its expansion, so that one that imports itself comes to an end. */
-  private readonly expanded = new Map<Placed, Topology>();
+  readonly #expanded = new Map<Placed, Topology>();
 
   constructor(definitions: Definitions, instances: Instances) {
-    this.definitions = definitions;
-    this.instances = instances;
+    this.#definitions = definitions;
+    this.#instances = instances;
   }
 
   expand(definition: Placed<"topology">): Topology {
-    const known = this.expanded.get(definition);
+    const known = this.#expanded.get(definition);
     if (known) return known;
     const draft: Draft = {
       name: fullNameOf(definition),
@@ -59,47 +48,47 @@ export class TopologyExpander {
       privateInstances: new Set(),
       connections: [],
       services: new Set(),
-      gaps: [],
+      absentImports: [],
     };
-    this.expanded.set(definition, draft);
+    this.#expanded.set(definition, draft);
 
-    const members = this.definitions.membersOf(definition);
+    const members = this.#definitions.membersOf(definition);
     const imports = [...ofKind(members, "instance"), ...ofKind(members, "import")].flatMap((member) => {
-      const imported = this.addMember(draft, member);
+      const imported = this.#addMember(draft, member);
       return imported ? [{ imported, causes: causesOf(member) }] : [];
     });
     for (const { imported, causes } of imports) importInstances(draft, imported, causes);
     for (const { imported, causes } of imports) importConnections(draft, imported, causes);
-    for (const graph of ofKind(members, "graph")) this.addGraph(draft, graph);
-    this.addPatterns(draft, ofKind(members, "pattern"));
+    for (const graph of ofKind(members, "graph")) this.#addGraph(draft, graph);
+    this.#addPatterns(draft, ofKind(members, "pattern"));
     return draft;
   }
 
   /** Adds an instance, or returns the topology that the member imports. */
-  private addMember(draft: Draft, member: Placed<"instance"> | Placed<"import">): Topology | undefined {
-    const isInstance = member.kind === "instance" && this.instances.find(member.name, member);
-    const topology = isInstance ? undefined : this.definitions.find("topology", member.name, member);
+  #addMember(draft: Draft, member: Placed<"instance"> | Placed<"import">): Topology | undefined {
+    const isInstance = member.kind === "instance" && this.#instances.find(member.name, member);
+    const topology = isInstance ? undefined : this.#definitions.find("topology", member.name, member);
     if (topology) return topology === draft.definition ? undefined : this.expand(topology);
     if (member.kind === "import") {
-      draft.gaps.push(gapAt(member, `Topology ${member.name} is not in the repository, so its wiring is unknown.`));
+      draft.absentImports.push(member);
     } else {
-      const instance = this.join(draft, member.name, member);
+      const instance = this.#join(draft, member.name, member);
       if (member.private) draft.privateInstances.add(instance);
     }
     return undefined;
   }
 
   /** An instance that is named but not listed must have come with an import that could not be followed. */
-  private join(draft: Draft, name: string, user: Placed): Instance {
-    const instance = this.instances.findOrAssume(name, user, draft.name);
+  #join(draft: Draft, name: string, user: Placed): Instance {
+    const instance = this.#instances.findOrAssume(name, user, draft.name);
     if (!draft.instances.has(instance)) draft.instances.set(instance, causesOf(user));
     return instance;
   }
 
-  private addGraph(draft: Draft, graph: Placed<"graph">): void {
-    for (const written of ofKind(this.definitions.membersOf(graph), "connection")) {
-      const from = this.resolveEnd(draft, written.from, written, "output");
-      const to = this.resolveEnd(draft, written.to, written, "input");
+  #addGraph(draft: Draft, graph: Placed<"graph">): void {
+    for (const written of ofKind(this.#definitions.membersOf(graph), "connection")) {
+      const from = this.#resolveEnd(draft, written.from, written, "output");
+      const to = this.#resolveEnd(draft, written.to, written, "input");
       draft.connections.push({
         from: from.end,
         to: to.end,
@@ -112,33 +101,33 @@ export class TopologyExpander {
   }
 
   /** Follows topology ports down to the port of an instance. */
-  private resolveEnd(draft: Draft, written: string, user: Placed, direction: "input" | "output") {
+  #resolveEnd(draft: Draft, written: string, user: Placed, direction: "input" | "output") {
     const aliases: Placed<"topologyPort">[] = [];
-    let alias = this.topologyPort(written, user);
+    let alias = this.#topologyPort(written, user);
     while (alias && !aliases.includes(alias)) {
       aliases.push(alias);
-      alias = this.topologyPort(alias.port, alias);
+      alias = this.#topologyPort(alias.port, alias);
     }
     const last = aliases.at(-1);
     const target = last?.port ?? written;
-    const instance = this.join(draft, scopeOf(target), last ?? user);
+    const instance = this.#join(draft, scopeOf(target), last ?? user);
     return { end: endOf(instance, lastPartOf(target), direction), causes: aliases.flatMap(causesOf) };
   }
 
-  private topologyPort(written: string, user: Placed): Placed<"topologyPort"> | undefined {
-    if (this.instances.find(scopeOf(written), user)) return undefined;
-    const topology = this.definitions.find("topology", scopeOf(written), user);
-    const ports = topology ? ofKind(this.definitions.membersOf(topology), "topologyPort") : [];
+  #topologyPort(written: string, user: Placed): Placed<"topologyPort"> | undefined {
+    if (this.#instances.find(scopeOf(written), user)) return undefined;
+    const topology = this.#definitions.find("topology", scopeOf(written), user);
+    const ports = topology ? ofKind(this.#definitions.membersOf(topology), "topologyPort") : [];
     return ports.find((port) => port.name === lastPartOf(written));
   }
 
-  private addPatterns(draft: Draft, patterns: readonly Placed<"pattern">[]): void {
+  #addPatterns(draft: Draft, patterns: readonly Placed<"pattern">[]): void {
     // Each service must be a member before any pattern runs, as it is also a client of the others.
-    const served = patterns.map((pattern) => ({ pattern, service: this.join(draft, pattern.source, pattern) }));
+    const served = patterns.map((pattern) => ({ pattern, service: this.#join(draft, pattern.source, pattern) }));
     const existing = new Set(draft.connections.map(nameOfConnection));
     for (const { pattern, service } of served) {
       const listed = pattern.targets.map(({ name, line }): [Instance, Place[]] => [
-        this.join(draft, name, pattern),
+        this.#join(draft, name, pattern),
         [{ path: pattern.path, startLine: line, endLine: line }],
       ]);
       const connections = expandPattern(pattern, service, listed.length > 0 ? new Map(listed) : draft.instances);

@@ -1,0 +1,63 @@
+// What the code that is generated for a component can be made to do, and where control goes from there.
+import type { EntryPointKind } from "../../../languages/facts.ts";
+import type { Port } from "../model/components.ts";
+import type { Place, Placed } from "../model/definitions.ts";
+import type { Instance, Phase } from "../model/instances.ts";
+
+/** A port, command, event, signal or the like. Each instance of the component has a symbol for it. */
+export interface Operation {
+  readonly name: string;
+  readonly place: Place;
+  /** The member that it is generated from. */
+  readonly member?: Placed;
+  /** Set when it is a port, which a topology can wire. */
+  readonly port?: Port;
+  readonly entryPoint?: EntryPointKind;
+  /** The generated methods by which C++ starts it: of `<C>ComponentBase`, and of `<C>TesterBase`. */
+  readonly methods?: readonly string[];
+  readonly testerMethods?: readonly string[];
+  readonly steps: readonly Step[];
+}
+
+export interface Step {
+  readonly target: Target;
+  /** The instance that the target belongs to, when a topology takes the step. */
+  readonly on?: Instance;
+  /** Where the model says so, if not at the operation itself. */
+  readonly place?: Place;
+  /** Set when a change to that line is a new way in. Editing a port's declaration wires nothing. */
+  readonly opens?: "wiring" | "registration";
+  /** Set when it is taken only if something is connected to this input port. */
+  readonly needs?: Operation;
+  readonly isGuess?: true;
+}
+
+export type Target =
+  | { readonly kind: "operation"; readonly operation: Operation }
+  /** A method of the component's class, of the framework class under the generated base, or of its testers. */
+  | { readonly kind: "method"; readonly of: "component" | "framework" | "tester"; readonly name: string }
+  /** A method of a state machine that is implemented outside FPP, and through it the actions of the component. */
+  | { readonly kind: "externalMachine"; readonly machine: string; readonly name: string }
+  /** The handler of a port whose name is unknown: any that no known port accounts for. */
+  | { readonly kind: "unclaimedHandler" }
+  /** What the definition of the instance's object calls. */
+  | { readonly kind: "construction" }
+  | { readonly kind: "phaseCode"; readonly phase: Phase };
+
+export function runs(name: string, of: "component" | "framework" | "tester" = "component"): Step {
+  return { target: { kind: "method", of, name } };
+}
+
+/** A port that the component lacks gives no step. */
+export function continuesAt(...operations: readonly (Operation | undefined)[]): Step[] {
+  return operations.flatMap((operation) => (operation ? [{ target: { kind: "operation", operation } }] : []));
+}
+
+/** Marks steps as owed to a command, parameter, event or channel, which registers them anew when its line changes. */
+export function registered(steps: readonly Step[], place?: Place): Step[] {
+  return steps.map((step) => ({ ...step, place, opens: "registration" }));
+}
+
+export function operationOf(member: Placed & { readonly name: string }, rest: Partial<Operation>): Operation {
+  return { name: member.name, place: member, member, steps: [], ...rest };
+}
