@@ -1,9 +1,9 @@
 // The values of parameters: what the annotation says, or else what the callers pass.
+import { remembered } from "../../../collections.ts";
 import type { Parameter } from "../detail.ts";
 import { argumentsFor, type Call } from "./calls.ts";
 import { fixturesFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
-import { Memo, remember } from "./memo.ts";
 import type { Binding, Definition } from "./unit.ts";
 import { usesIn } from "./uses.ts";
 import { SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
@@ -22,28 +22,23 @@ interface Callers {
 export class Arguments {
   private readonly flow: Flow;
   private readonly callers = new Map<Definition, Callers>();
-  private readonly passedValues = new Memo<Definition, number, Values>();
 
   constructor(flow: Flow) {
     this.flow = flow;
   }
 
-  includeParameter(out: Values, definition: Definition, index: number): void {
+  parameter(definition: Definition, index: number): Values {
     const { flow } = this;
-    const { unit, scope, owner } = definition;
+    const { scope, owner } = definition;
     const parameter = scope.parameters?.[index];
-    if (!parameter) return;
+    if (!parameter) return flow.nothing;
     if (parameter.kind === "*" || parameter.kind === "**") {
       const items = this.passed(definition, index, parameter);
       const keys = parameter.kind === "**" && { type: "dict" as const, keys: flow.just(SCALAR_VALUE) };
-      out.add({ ...flow.containers.listOf(items), ...keys });
-    } else if (index === 0 && scope.receiver && owner) {
-      out.add(flow.pool.object(scope.receiver, owner, true));
-    } else {
-      out.include(this.passed(definition, index, parameter));
+      return flow.just({ ...flow.containers.listOf(items), ...keys });
     }
-    if (index === 0 && scope.receiver && parameter.annotation !== undefined)
-      flow.declarations.settles(out, unit, parameter.annotation);
+    if (index === 0 && scope.receiver && owner) return flow.just(flow.pool.object(scope.receiver, owner, true));
+    return this.passed(definition, index, parameter);
   }
 
   /** What is passed for a field to a constructor that `dataclass` or the like generates. */
@@ -71,27 +66,25 @@ export class Arguments {
   private passed(definition: Definition, index: number, parameter: Parameter): Values {
     const { flow } = this;
     const { unit, scope } = definition;
-    return this.passedValues.get(definition, index, () =>
-      flow.cell((out) => {
-        if (flow.declarations.settles(out, unit, parameter.annotation)) return;
-        const receive = flow.declarations.constrained(out, unit, parameter.annotation);
-        if (parameter.default !== undefined) flow.of(unit, parameter.default).each(receive);
-        const fixtures = fixturesFor(flow, definition, parameter.name);
-        for (const fixture of fixtures) flow.results.ofFixture(fixture).each(receive);
-        if (fixtures.length > 0) return;
+    return flow.cell((out) => {
+      if (flow.declarations.settles(out, unit, parameter.annotation)) return;
+      const receive = flow.declarations.constrained(out, unit, parameter.annotation);
+      if (parameter.default !== undefined) flow.of(unit, parameter.default).each(receive);
+      const fixtures = fixturesFor(flow, definition, parameter.name);
+      for (const fixture of fixtures) flow.results.ofFixture(fixture).each(receive);
+      if (fixtures.length > 0) return;
 
-        const { calls, complete } = this.callersOf(definition);
-        if (!complete) receive(UNKNOWN_VALUE);
-        for (const call of calls) {
-          flow.of(call.unit, call.callee).each((callee) => {
-            const skipped = this.receiversFilled(callee, call, definition);
-            if (skipped === undefined) return;
-            for (const id of argumentsFor(call, scope.parameters ?? [], index, skipped))
-              flow.of(call.unit, id).each(receive);
-          });
-        }
-      }),
-    );
+      const { calls, complete } = this.callersOf(definition);
+      if (!complete) receive(UNKNOWN_VALUE);
+      for (const call of calls) {
+        flow.of(call.unit, call.callee).each((callee) => {
+          const skipped = this.receiversFilled(callee, call, definition);
+          if (skipped === undefined) return;
+          for (const id of argumentsFor(call, scope.parameters ?? [], index, skipped))
+            flow.of(call.unit, id).each(receive);
+        });
+      }
+    });
   }
 
   /** How many parameters are filled before the arguments, if calling `callee` runs `definition`. */
@@ -111,7 +104,7 @@ export class Arguments {
   }
 
   private callersOf(definition: Definition): Callers {
-    return remember(this.callers, definition, () => {
+    return remembered(this.callers, definition, () => {
       const { program, hierarchy } = this.flow;
       const { name, owner, scope } = definition;
       const constructed = scope.kind === "class" ? definition : isConstructor(definition) ? owner : undefined;

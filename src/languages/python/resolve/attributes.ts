@@ -21,7 +21,7 @@ export class Attributes {
   }
 
   of(object: Value, name: string): Values {
-    return this.cells.get(object, name, () => this.flow.cell((out) => this.evaluate(out, object, name)));
+    return this.cells.get(object, name, () => this.cellFor(object, name));
   }
 
   /** Undefined unless the value is of a class in the repository. */
@@ -79,33 +79,33 @@ export class Attributes {
     );
   }
 
-  private evaluate(out: Values, object: Value, name: string): void {
+  private cellFor(object: Value, name: string): Values {
     const { flow } = this;
     switch (object.kind) {
       case "none":
-        return;
+        return flow.nothing;
       case "scalar":
-        if (SCALAR_ATTRIBUTES.has(name)) out.add(SCALAR_VALUE);
-        return;
-      case "container":
-        if ((object.type === "dict" ? MAPPING_METHODS : COLLECTION_METHODS).has(name))
-          out.add(flow.pool.containerMethod(object, name));
-        return;
+        return SCALAR_ATTRIBUTES.has(name) ? flow.just(SCALAR_VALUE) : flow.nothing;
+      case "container": {
+        const methods = object.type === "dict" ? MAPPING_METHODS : COLLECTION_METHODS;
+        return methods.has(name) ? flow.just(flow.pool.containerMethod(object, name)) : flow.nothing;
+      }
       case "module":
-        return flow.includeReferents(out, flow.names.memberOf(object.stem, name));
+        return flow.ofReferents(flow.names.memberOf(object.stem, name));
       case "library":
-        return out.add(attributeOfLibrary(flow.pool, object, name));
+        return flow.just(attributeOfLibrary(flow.pool, object, name));
       case "function":
-        if (/^__(?:name|qualname|doc|module)__$/.test(name)) return out.add(SCALAR_VALUE);
-        if (/^__(?:call|func|wrapped)__$/.test(name)) return out.add(object);
-        return out.include(this.assignedElsewhere(object.definition, name));
+        if (/^__(?:name|qualname|doc|module)__$/.test(name)) return flow.just(SCALAR_VALUE);
+        return /^__(?:call|func|wrapped)__$/.test(name)
+          ? flow.just(object)
+          : this.assignedElsewhere(object.definition, name);
       case "super":
-        return this.includeMembers(out, object, object.receiver, name);
+        return flow.cell((out) => this.includeMembers(out, object, object.receiver, name));
       case "class":
       case "instance":
-        return this.includeMembers(out, object, object, name);
+        return flow.cell((out) => this.includeMembers(out, object, object, name));
       default:
-        return out.add(UNKNOWN_VALUE);
+        return flow.just(UNKNOWN_VALUE);
     }
   }
 

@@ -148,7 +148,7 @@ export class Containers {
 
   unpacked(value: Value, index: number): Values {
     if (value.kind === "container" && value.type === "tuple" && value.at) {
-      return value.at.get(index < 0 ? value.at.size + index : index) ?? this.flow.cell(() => {});
+      return value.at.get(index < 0 ? value.at.size + index : index) ?? this.flow.nothing;
     }
     const field = this.tupleFields(value).at(index);
     return field ? this.flow.variable(field) : this.element(value);

@@ -1,7 +1,7 @@
 // Turns declared types into values, and decides when a declaration makes value flow unnecessary.
+import { remembered } from "../../../collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
-import { remember } from "./memo.ts";
 import { type ContainerType, isAny, type Type, type TypeOption } from "./types.ts";
 import type { Definition, Unit } from "./unit.ts";
 import { NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
@@ -67,7 +67,7 @@ export class Declarations {
           option.kind === "callable"
             ? { kind: "callable", returns: this.cellOf(option.returns, substitution) }
             : this.containerOf(option, substitution);
-        return substitution ? create() : remember(this.shared, this.textOf(option), create);
+        return substitution ? create() : remembered(this.shared, this.textOf(option), create);
       }
     }
   }
@@ -89,7 +89,7 @@ export class Declarations {
 
   private textOf(option: TypeOption): string {
     return JSON.stringify(option, (key, value) =>
-      key === "definition" ? remember(this.serials, value, () => this.serials.size) : value,
+      key === "definition" ? remembered(this.serials, value, () => this.serials.size) : value,
     );
   }
 }

@@ -1,4 +1,5 @@
 // Turns each site of a symbol into edges.
+import { compareText, remembered } from "../../../collections.ts";
 import type { CodeSymbol, Confidence, Edge } from "../../resolver.ts";
 import type { ExpressionId, Site } from "../detail.ts";
 import { callTargets } from "./call-targets.ts";
@@ -9,7 +10,7 @@ import { preparationsFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
 import { Guesses } from "./guesses.ts";
 import { baseOf } from "./layout.ts";
-import { Memo, remember } from "./memo.ts";
+import { Memo } from "./memo.ts";
 import { protocolTargets } from "./protocols.ts";
 import { accessTargets } from "./read-targets.ts";
 import { type Target, targetsOf } from "./targets.ts";
@@ -125,7 +126,7 @@ export class Edges {
   /** Whether a variable's initializer names a function without calling it, itself or through other variables. */
   private holdsFunctions(start: CodeSymbol): boolean {
     if (start.kind !== "variable" && start.kind !== "field") return false;
-    return remember(this.tables, start, () => {
+    return remembered(this.tables, start, () => {
       const variables = new Set([start]);
       for (const variable of variables) {
         const unit = this.flow.program.unit(variable.path);
@@ -144,7 +145,6 @@ const RANK: Readonly<Record<Confidence, number>> = { exact: 0, dispatch: 1, gues
 
 /** Sorts, because the order in which values were found depends on earlier questions, and keeps the surest of equals. */
 function inFixedOrder(edges: Edge[]): Edge[] {
-  const compareText = (a: string, b: string) => (a < b ? -1 : Number(a > b));
   const compare = (a: Edge, b: Edge) =>
     a.line - b.line ||
     a.startLine - b.startLine ||

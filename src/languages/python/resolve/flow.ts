@@ -1,4 +1,5 @@
 // The values of expressions and variables: a context-insensitive, field-based flow analysis that runs on demand.
+import { remembered } from "../../../collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import { Arguments } from "./arguments.ts";
 import { Attributes } from "./attributes.ts";
@@ -6,7 +7,7 @@ import { Solver } from "./cells.ts";
 import { Containers } from "./containers.ts";
 import { Declarations } from "./declarations.ts";
 import { Hierarchy } from "./hierarchy.ts";
-import { Memo, remember } from "./memo.ts";
+import { Memo } from "./memo.ts";
 import { Names, type Referent } from "./names.ts";
 import type { Program } from "./program.ts";
 import { Results } from "./results.ts";
@@ -21,6 +22,7 @@ export class Flow {
   readonly hierarchy: Hierarchy;
   readonly types: Types;
   readonly pool = new ValuePool();
+  readonly nothing: Values;
   readonly arguments = new Arguments(this);
   readonly attributes = new Attributes(this);
   readonly containers = new Containers(this);
@@ -33,6 +35,7 @@ export class Flow {
 
   constructor(program: Program) {
     this.program = program;
+    this.nothing = this.cell(() => {});
     this.names = new Names(program);
     this.hierarchy = new Hierarchy(program, this.names);
     this.types = new Types(this.names, this.hierarchy);
@@ -51,16 +54,22 @@ export class Flow {
     return this.solver.cell(rule);
   }
 
+  union(parts: () => readonly Values[]): Values {
+    return this.cell((out) => {
+      for (const part of parts()) out.include(part);
+    });
+  }
+
   just(value: Value): Values {
-    return remember(this.constants, value, () => this.cell((out) => out.add(value)));
+    return remembered(this.constants, value, () => this.cell((out) => out.add(value)));
   }
 
   of(unit: Unit, id: ExpressionId): Values {
-    return this.expressions.get(unit, id, () => this.cell((out) => this.evaluate(unit, id, out)));
+    return this.expressions.get(unit, id, () => this.cellFor(unit, id));
   }
 
   variable(binding: Binding): Values {
-    return remember(this.variables, binding, () =>
+    return remembered(this.variables, binding, () =>
       this.cell((out) => {
         const { unit } = binding.home;
         if (this.declarations.settles(out, unit, binding.annotation)) return;
@@ -72,38 +81,38 @@ export class Flow {
     );
   }
 
-  includeReferents(out: Values, referents: readonly Referent[]): void {
-    if (referents.length === 0) out.add(UNKNOWN_VALUE);
-    for (const referent of referents) {
-      if (referent.kind === "binding") out.include(this.variable(referent.binding));
-      else
-        out.add(
-          referent.kind === "module" ? this.pool.module(referent.stem) : this.pool.library("named", referent.name),
-        );
-    }
+  ofReferents(referents: readonly Referent[]): Values {
+    const cells = referents.map((referent) => {
+      if (referent.kind === "binding") return this.variable(referent.binding);
+      return this.just(
+        referent.kind === "module" ? this.pool.module(referent.stem) : this.pool.library("named", referent.name),
+      );
+    });
+    return cells.length > 1 ? this.union(() => cells) : (cells[0] ?? this.just(UNKNOWN_VALUE));
   }
 
-  private evaluate(unit: Unit, id: ExpressionId, out: Values): void {
+  /** Looks at no other expression until the cell is needed, so that long chains take no stack. */
+  private cellFor(unit: Unit, id: ExpressionId): Values {
     const expression = unit.expression(id);
     const { containers } = this;
     const through = (object: ExpressionId, step: (value: Value) => Values) =>
-      this.of(unit, object).each((value) => out.include(step(value)));
+      this.cell((out) => this.of(unit, object).each((value) => out.include(step(value))));
     switch (expression.kind) {
       case "unknown":
-        return out.add(UNKNOWN_VALUE);
+        return this.just(UNKNOWN_VALUE);
       case "none":
-        return out.add(NONE_VALUE);
+        return this.just(NONE_VALUE);
       case "scalar":
       case "literal":
       case "template":
-        return out.add(SCALAR_VALUE);
+        return this.just(SCALAR_VALUE);
       case "name":
       case "import":
-        return this.includeReferents(out, this.names.referents(unit, id));
+        return this.ofReferents(this.names.referents(unit, id));
       case "parameter":
-        return this.arguments.includeParameter(out, unit.definition(expression.scope), expression.index);
+        return this.arguments.parameter(unit.definition(expression.scope), expression.index);
       case "definition":
-        return this.includeDefinition(out, unit.definition(expression.scope), expression.decorations ?? []);
+        return this.ofDefinition(unit.definition(expression.scope), expression.decorations ?? []);
       case "attribute":
         return through(expression.object, (value) => this.attributes.of(value, expression.name));
       case "item":
@@ -118,38 +127,36 @@ export class Flow {
       case "unpacked":
         return through(expression.object, (value) => containers.unpacked(value, expression.index));
       case "call":
-        return this.results.includeCall(out, { ...expression, unit, id });
+        return this.cell((out) => this.results.includeCall(out, { ...expression, unit, id }));
       case "display":
-        return out.add(containers.display(unit, id, expression));
+        return this.cell((out) => out.add(containers.display(unit, id, expression)));
       case "either":
-        for (const option of expression.options) out.include(this.of(unit, option));
-        return;
+        return this.union(() => expression.options.map((option) => this.of(unit, option)));
       case "operation":
-        return this.results.includeOperation(
-          out,
-          expression.operator,
-          this.of(unit, expression.left),
-          this.of(unit, expression.right),
-        );
+        return this.cell((out) => {
+          const { operator, left, right } = expression;
+          this.results.includeOperation(out, operator, this.of(unit, left), this.of(unit, right));
+        });
       case "typed":
-        if (this.declarations.settles(out, unit, expression.annotation)) return;
-        return this.of(unit, expression.value).each(this.declarations.constrained(out, unit, expression.annotation));
+        return this.cell((out) => {
+          if (this.declarations.settles(out, unit, expression.annotation)) return;
+          this.of(unit, expression.value).each(this.declarations.constrained(out, unit, expression.annotation));
+        });
     }
   }
 
   /** A decorated function is taken to be both itself and whatever of the repository's its decorators return. */
-  private includeDefinition(out: Values, definition: Definition, decorations: readonly ExpressionId[]): void {
-    if (definition.scope.kind === "class") {
-      out.add(this.pool.object("class", definition, false));
-      return;
-    }
-    out.add(this.pool.function(definition));
-    for (const decoration of decorations) {
-      this.of(definition.unit, decoration).each((result) => {
-        if (result.kind === "instance" || (result.kind === "function" && isReplacement(result.definition)))
-          out.add(result);
-      });
-    }
+  private ofDefinition(definition: Definition, decorations: readonly ExpressionId[]): Values {
+    if (definition.scope.kind === "class") return this.just(this.pool.object("class", definition, false));
+    return this.cell((out) => {
+      out.add(this.pool.function(definition));
+      for (const decoration of decorations) {
+        this.of(definition.unit, decoration).each((result) => {
+          if (result.kind === "instance" || (result.kind === "function" && isReplacement(result.definition)))
+            out.add(result);
+        });
+      }
+    });
   }
 }
 

@@ -1,8 +1,9 @@
 // Methods that an attribute could be when its object is unknown: by name, by arity, and by what else is done with it.
+import { remembered } from "../../../collections.ts";
 import type { AttributeExpression, ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { sees } from "./layout.ts";
-import { append, remember } from "./memo.ts";
+import { append } from "./memo.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
 import type { Definition, Unit } from "./unit.ts";
 
@@ -20,7 +21,7 @@ export class Guesses {
   /** Nothing, if the object's known values account for the attribute. */
   methodsFor(unit: Unit, { object, name }: AttributeExpression, fits: (method: Definition) => boolean): Definition[] {
     if (!this.isUnknown(unit, object, name)) return [];
-    const candidates = remember(this.methods, name, () => this.flow.program.methodsNamed(name)).filter(
+    const candidates = remembered(this.methods, name, () => this.flow.program.methodsNamed(name)).filter(
       (method) => fits(method) && isInReach(unit, method),
     );
     const used = this.attributesOn(unit, object);
@@ -57,7 +58,7 @@ export class Guesses {
   }
 
   private attributesOn(unit: Unit, object: ExpressionId): readonly string[] {
-    const byObject = remember(this.attributesUsed, unit, () => {
+    const byObject = remembered(this.attributesUsed, unit, () => {
       const used = new Map<ExpressionId, string[]>();
       for (const expression of unit.detail.expressions) {
         if (expression.kind === "attribute") append(used, expression.object, expression.name);

@@ -1,7 +1,8 @@
 // Base classes, method resolution order, subclasses, and what an attribute finds along them.
+import { remembered } from "../../../collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import { sees } from "./layout.ts";
-import { append, Memo, remember } from "./memo.ts";
+import { append, Memo } from "./memo.ts";
 import type { Names } from "./names.ts";
 import type { Program } from "./program.ts";
 import type { Binding, Definition, Unit } from "./unit.ts";
@@ -42,7 +43,7 @@ export class Hierarchy {
 
   /** The class, then its bases in the repository. Like C3, it puts a class after every class that derives from it. */
   order(start: Definition): readonly Definition[] {
-    return remember(this.orders, start, () => {
+    return remembered(this.orders, start, () => {
       const finished: Definition[] = [];
       const entered = new Set([start]);
       const stack = [{ definition: start, bases: [...this.bases(start).classes] }];
@@ -73,7 +74,7 @@ export class Hierarchy {
 
   /** The class, then everything that derives from it. */
   family(root: Definition): readonly Definition[] {
-    return remember(this.families, root, () => {
+    return remembered(this.families, root, () => {
       const family = new Set([root]);
       for (const member of family) for (const child of this.childrenOf(member)) family.add(child);
       return [...family];
@@ -123,7 +124,7 @@ export class Hierarchy {
   }
 
   private childrenOf(base: Definition): readonly Definition[] {
-    return remember(this.children, base, () => {
+    return remembered(this.children, base, () => {
       const children = new Set<Definition>();
       const spellings = new Set([base.name]);
       for (const spelling of spellings) {
@@ -141,7 +142,7 @@ export class Hierarchy {
   }
 
   private heirsIn(unit: Unit): Map<string, Definition[]> {
-    return remember(this.heirsByBaseName, unit, () => {
+    return remembered(this.heirsByBaseName, unit, () => {
       const heirs = new Map<string, Definition[]>();
       for (const definition of unit.definitions) {
         for (const base of baseExpressions(definition)) append(heirs, unit.spelling(base), definition);
@@ -151,7 +152,7 @@ export class Hierarchy {
   }
 
   private bases(definition: Definition): Bases {
-    return remember(this.knownBases, definition, () => {
+    return remembered(this.knownBases, definition, () => {
       const classes: Definition[] = [];
       const libraries: string[] = [];
       for (const base of baseExpressions(definition)) {

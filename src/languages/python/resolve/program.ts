@@ -1,8 +1,8 @@
 // The Python files of one snapshot, loaded one at a time, and the searches that say which ones a question needs.
+import { remembered } from "../../../collections.ts";
 import type { Sources } from "../../resolver.ts";
 import type { PythonDetail } from "../detail.ts";
 import { Layout, sees } from "./layout.ts";
-import { remember } from "./memo.ts";
 import { type Definition, Unit } from "./unit.ts";
 
 export class Program {
@@ -23,7 +23,7 @@ export class Program {
 
   unit(path: string | undefined): Unit | undefined {
     if (path === undefined) return undefined;
-    return remember(this.units, path, () => {
+    return remembered(this.units, path, () => {
       const file = this.sources.file(path);
       return file && new Unit(file);
     });
@@ -34,14 +34,14 @@ export class Program {
   }
 
   declaring(name: string, ...words: string[]): readonly Unit[] {
-    return remember(this.declarers, [name, ...words].join(" "), () =>
+    return remembered(this.declarers, [name, ...words].join(" "), () =>
       this.unitsAt(this.sources.declaring(name, ...words).map(({ path }) => path)),
     );
   }
 
   /** The files that mention all of `words`, among those that count for code in `viewer`. */
   mentioning(viewer: Unit, ...words: string[]): string[] {
-    const paths = remember(this.mentions, words.join(" "), () => this.sources.mentioning(...words));
+    const paths = remembered(this.mentions, words.join(" "), () => this.sources.mentioning(...words));
     return paths.filter((path) => sees(viewer.path, path));
   }
 

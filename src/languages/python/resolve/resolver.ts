@@ -3,12 +3,12 @@
 // It over-approximates: a parameter holds what any caller passes, a field what any method assigns, and a method call
 // reaches every override. An attribute of an unknown object is guessed by name.
 // It misses code built from strings, special methods of unknown objects, and calls from the product back into tests.
+import { remembered } from "../../../collections.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
 import type { ExpressionId, PythonDetail } from "../detail.ts";
 import { possibleCallers } from "./callers.ts";
 import { Edges } from "./edges.ts";
 import { Flow } from "./flow.ts";
-import { remember } from "./memo.ts";
 import type { Denotation } from "./names.ts";
 import { Program } from "./program.ts";
 import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
@@ -28,7 +28,7 @@ export class PythonResolver implements Resolver {
 
   edgesFrom(symbol: CodeSymbol): readonly Edge[] {
     const unit = this.program.unit(symbol.path);
-    return remember(this.knownEdges, symbol, () => (unit ? this.edges.from(unit, symbol) : []));
+    return remembered(this.knownEdges, symbol, () => (unit ? this.edges.from(unit, symbol) : []));
   }
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {

@@ -1,10 +1,11 @@
 // What calls and operators give.
+import { remembered } from "../../../collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import { argumentsFor, type Call } from "./calls.ts";
 import type { Substitution } from "./declarations.ts";
 import type { Flow } from "./flow.ts";
 import { includeLibraryCall } from "./library.ts";
-import { Memo, remember } from "./memo.ts";
+import { Memo } from "./memo.ts";
 import type { Type } from "./types.ts";
 import type { Definition } from "./unit.ts";
 import { type FunctionValue, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
@@ -117,7 +118,7 @@ export class Results {
 
   private generatorOf(definition: Definition): Value {
     const { flow } = this;
-    return remember(this.generators, definition, () =>
+    return remembered(this.generators, definition, () =>
       flow.containers.listOf(
         flow.cell((out) => {
           for (const id of definition.scope.yields ?? []) out.include(flow.of(definition.unit, id));

@@ -1,8 +1,9 @@
 // What an expression may evaluate to. Equal values are the same object, and a snapshot has finitely many.
+import { remembered } from "../../../collections.ts";
 import type { DisplayExpression } from "../detail.ts";
 import type { Cell } from "./cells.ts";
 import type { Stem } from "./layout.ts";
-import { Memo, remember } from "./memo.ts";
+import { Memo } from "./memo.ts";
 import type { Definition } from "./unit.ts";
 
 export type Value =
@@ -71,7 +72,7 @@ export class ValuePool {
   private readonly containerMethods = new Memo<Container, string, Value>();
 
   module(stem: Stem): Value {
-    return remember(this.modules, stem, () => ({ kind: "module", stem }));
+    return remembered(this.modules, stem, () => ({ kind: "module", stem }));
   }
 
   library(form: LibraryValue["form"], name: string): LibraryValue {
