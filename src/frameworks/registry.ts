@@ -1,3 +1,4 @@
+import { fprime } from "./fprime/index.ts";
 import type { Framework } from "./framework.ts";
 
-export const FRAMEWORKS: readonly Framework[] = [];
+export const FRAMEWORKS: readonly Framework[] = [fprime];

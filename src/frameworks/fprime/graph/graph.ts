@@ -1,0 +1,92 @@
+// The call graph of a snapshot with its F Prime model woven in.
+import { lazy } from "../../../collections.ts";
+import { cpp } from "../../../languages/cpp/index.ts";
+import { fpp } from "../../../languages/fpp/index.ts";
+import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
+import type { Limit } from "../../../limits.ts";
+import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart } from "../../framework.ts";
+import type { Model } from "../model/model.ts";
+import { Owners } from "../owners.ts";
+import { keyOfData, StandIns } from "../stand-ins/stand-ins.ts";
+import { PossibleCallers } from "./callers.ts";
+import { rewriteEdges } from "./code-edges.ts";
+import { Contexts } from "./contexts.ts";
+import { Implementations } from "./implementations.ts";
+import { limitsOn } from "./limits.ts";
+import { ModelEdges } from "./model-edges.ts";
+import type { Parts } from "./parts.ts";
+import { startsSince } from "./starts.ts";
+import { ModelSymbols } from "./symbols.ts";
+import { Wiring } from "./wiring.ts";
+
+export class FprimeGraph implements FrameworkGraph {
+  readonly #parts: Parts;
+  readonly #wiring = lazy(() => new Wiring(this.#parts));
+  readonly #edges = lazy(() => new ModelEdges(this.#parts, this.#wiring()));
+  readonly #callers = lazy(() => new PossibleCallers(this.#parts, this.#wiring()));
+
+  constructor(model: Model, host: FrameworkHost) {
+    const owners = new Owners(model);
+    const standIns = new StandIns(model, owners, host);
+    this.#parts = {
+      host,
+      model,
+      owners,
+      standIns,
+      symbols: new ModelSymbols(owners),
+      contexts: new Contexts(owners.all),
+      implementations: new Implementations(host, standIns),
+    };
+  }
+
+  edgesFrom(symbol: CodeSymbol, contextText?: string): readonly Edge[] {
+    const { symbols, contexts, host } = this.#parts;
+    const context = contexts.read(contextText);
+    const meaning = symbols.meanings.get(symbol);
+    if (meaning) return this.#edges().edgesFrom(meaning, context?.entry ?? "plain");
+    const edges = host.code.edgesFrom(symbol);
+    return cpp.dialectOf(symbol.path) ? rewriteEdges(this.#parts, edges, context) : edges;
+  }
+
+  possibleCallers(symbol: CodeSymbol): Iterable<string> {
+    return this.#callers().of(symbol);
+  }
+
+  nameOf(symbol: CodeSymbol): string {
+    return this.#isOwn(symbol) ? symbol.qualifiedName : this.#parts.host.code.nameOf(symbol);
+  }
+
+  definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
+    const { host, standIns } = this.#parts;
+    return this.#isOwn(symbol) ? [symbol] : host.code.definitionsOf(symbol).filter(({ path }) => !standIns.has(path));
+  }
+
+  /** C++ knows a type or constant of the model by its generated declaration. */
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
+    const { host, standIns } = this.#parts;
+    if (this.#isOwn(user) || this.#isOwn(target)) return false;
+    const generated = fpp.dialectOf(target.path) ? standIns.symbolsFor(keyOfData(target.path, target.index)) : [];
+    return [target, ...generated].some((each) => host.code.mayDenote(user, line, each));
+  }
+
+  symbolsIn(path: string): readonly CodeSymbol[] {
+    return this.#parts.symbols.in(path);
+  }
+
+  entryPoints(): readonly CodeSymbol[] {
+    return [...this.#parts.symbols.meanings.keys()].filter(({ entryPoint }) => entryPoint);
+  }
+
+  startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[] {
+    const head = { parts: this.#parts, wiring: this.#wiring(), edges: this.#edges() };
+    return startsSince(head, base instanceof FprimeGraph ? base.#parts.owners : undefined, lines);
+  }
+
+  limitsOn(visited: ReadonlySet<CodeSymbol>): readonly Limit[] {
+    return limitsOn(this.#parts, visited);
+  }
+
+  #isOwn(symbol: CodeSymbol): boolean {
+    return this.#parts.symbols.meanings.has(symbol);
+  }
+}

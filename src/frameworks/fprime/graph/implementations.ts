@@ -1,0 +1,115 @@
+// Ties components to the C++ classes that implement them. The only dependable link is the generated base class.
+import { lazy, remembered } from "../../../collections.ts";
+import { classHierarchy } from "../../../languages/cpp/classes.ts";
+import { cpp } from "../../../languages/cpp/index.ts";
+import { lastPartOf } from "../../../languages/fpp/names.ts";
+import type { CodeSymbol } from "../../../languages/resolver.ts";
+import type { FrameworkHost } from "../../framework.ts";
+import type { Instance } from "../model/instances.ts";
+import type { Owner } from "../owners.ts";
+import { componentBaseOf, testerBaseOf } from "../stand-ins/component.ts";
+import { cppName } from "../stand-ins/stand-in.ts";
+import type { StandIns } from "../stand-ins/stand-ins.ts";
+
+/** F Prime keeps a module's tests in its `test` folder. */
+export function isTestCode(path: string): boolean {
+  return /(^|\/)tests?\//.test(path);
+}
+
+export class Implementations {
+  readonly #host: FrameworkHost;
+  readonly #standIns: StandIns;
+  readonly #classes = new Map<Owner, readonly CodeSymbol[]>();
+  readonly #hierarchy = lazy(() => classHierarchy(this.#host.sources(cpp)));
+
+  constructor(host: FrameworkHost, standIns: StandIns) {
+    this.#host = host;
+    this.#standIns = standIns;
+  }
+
+  /** The code that runs when the generated code calls this method on an owner. */
+  methods(owner: Owner, of: "component" | "framework" | "tester", name: string): CodeSymbol[] {
+    const classes = of === "component" ? this.#classesOf(owner) : this.#otherClasses(owner, of);
+    return this.#definitionsOf(classes.flatMap((each) => this.#lookUp(each, name, new Set())));
+  }
+
+  /** The methods of an owner's own classes whose names are wanted. */
+  methodsLike(owner: Owner, isWanted: (name: string) => boolean): CodeSymbol[] {
+    const methods = this.#lineageOf(owner).flatMap((each) => this.#hierarchy().methodsOf(each));
+    return this.#definitionsOf(methods.filter(({ name, path }) => isWanted(name) && !this.#standIns.has(path)));
+  }
+
+  /** A method of the class that implements a state machine outside FPP. */
+  machineMethods(machine: string, name: string): CodeSymbol[] {
+    const files = this.#host.sources(cpp).declaring(name, lastPartOf(machine));
+    const namesakes = files.flatMap(({ symbols }) => symbols.filter((symbol) => symbol.name === name));
+    return this.#definitionsOf(
+      namesakes.filter((each) => this.#host.code.nameOf(each) === `${cppName(machine)}::${name}`),
+    );
+  }
+
+  /** Whether this function is a method of the owner's object. */
+  isMethodOf(owner: Owner, method: CodeSymbol): boolean {
+    const { code } = this.#host;
+    return this.#lineageOf(owner).some((each) => code.nameOf(method) === `${code.nameOf(each)}::${method.name}`);
+  }
+
+  /** The global object of an instance, wherever its phases define it. */
+  objectsOf(instance: Instance): CodeSymbol[] {
+    const symbols = [instance, ...instance.phases].flatMap((subject) => this.#standIns.symbolsFor(subject));
+    return symbols.filter((symbol) => this.instanceOf(symbol) === instance);
+  }
+
+  instanceOf(object: CodeSymbol): Instance | undefined {
+    const role = object.kind === "variable" ? this.#standIns.roleOf(object) : undefined;
+    const instance = role && "instance" in role ? role.instance : undefined;
+    return instance && lastPartOf(instance.name) === object.name ? instance : undefined;
+  }
+
+  /** An instance has the class that its definition names. Where that is unknown, it may have any. */
+  #classesOf(owner: Owner): readonly CodeSymbol[] {
+    return remembered(this.#classes, owner, () => {
+      const bases = owner.component ? this.#classAt(componentBaseOf(owner.component)) : [];
+      const all = bases.flatMap((base) => this.#hierarchy().subclassesOf(base));
+      if (!owner.instance || all.length === 1) return all.length > 0 ? all : bases;
+      const named = this.objectsOf(owner.instance).flatMap((object) => this.#hierarchy().classesOf(object));
+      const candidates = [named.filter((each) => all.includes(each)), all.filter(({ path }) => !isTestCode(path)), all];
+      return candidates.find((classes) => classes.length > 0) ?? bases;
+    });
+  }
+
+  #otherClasses({ component, instance }: Owner, of: "framework" | "tester"): CodeSymbol[] {
+    if (!component || (of === "tester" && instance)) return [];
+    return of === "tester"
+      ? this.#classAt(testerBaseOf(component)).flatMap((base) => this.#hierarchy().subclassesOf(base))
+      : this.#classAt(componentBaseOf(component)).flatMap((base) => this.#hierarchy().basesOf(base));
+  }
+
+  #lineageOf(owner: Owner): CodeSymbol[] {
+    const lineage = new Set(this.#classesOf(owner));
+    for (const each of lineage) for (const base of this.#hierarchy().basesOf(each)) lineage.add(base);
+    return [...lineage];
+  }
+
+  #lookUp(type: CodeSymbol, name: string, seen: Set<CodeSymbol>): CodeSymbol[] {
+    if (seen.has(type)) return [];
+    seen.add(type);
+    const own = this.#hierarchy()
+      .methodsOf(type)
+      .filter((method) => method.name === name);
+    return own.length > 0
+      ? own
+      : this.#hierarchy()
+          .basesOf(type)
+          .flatMap((base) => this.#lookUp(base, name, seen));
+  }
+
+  #definitionsOf(methods: readonly CodeSymbol[]): CodeSymbol[] {
+    return [...new Set(methods.flatMap((method) => this.#host.code.definitionsOf(method)))];
+  }
+
+  #classAt({ path, name }: { path: string; name: string }): CodeSymbol[] {
+    const symbols = this.#host.sources(cpp).file(path)?.symbols ?? [];
+    return symbols.filter((symbol) => symbol.kind === "class" && symbol.name === name);
+  }
+}

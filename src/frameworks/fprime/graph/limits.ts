@@ -1,0 +1,39 @@
+// What the model could not show, as far as it bears on the symbols that a search visited.
+import { cpp } from "../../../languages/cpp/index.ts";
+import type { CodeSymbol } from "../../../languages/resolver.ts";
+import type { Limit } from "../../../limits.ts";
+import { gapsOfComponent, gapsOfTopology, opaqueInstancesGap } from "../model/gaps.ts";
+import type { Phase } from "../model/instances.ts";
+import type { Parts } from "./parts.ts";
+
+export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[] {
+  const { symbols, model, host } = parts;
+  const meanings = [...visited].flatMap((symbol) => symbols.meanings.get(symbol) ?? []);
+  const paths = new Set([...visited].map(({ path }) => path));
+  const instances = new Set(meanings.map(({ owner }) => owner.instance));
+  const components = new Set(meanings.map(({ owner }) => owner.component));
+  const topologies = model.topologies.filter(
+    (topology) =>
+      paths.has(topology.definition.path) || [...topology.instances.keys()].some((each) => instances.has(each)),
+  );
+  const opaque = model.instances.filter((instance) => instances.has(instance) && !instance.component);
+  const targets = meanings.flatMap(({ operation }) => operation.steps.map(({ target }) => target));
+  return [
+    ...opaqueInstancesGap(opaque, host.absentSubmodules),
+    ...topologies.flatMap((topology) => gapsOfTopology(topology, model)),
+    ...model.components.filter((each) => components.has(each)).flatMap((each) => gapsOfComponent(each, model)),
+    ...model.definitions.gaps.filter(({ path }) => path !== undefined && paths.has(path)),
+    ...targets.flatMap((target) => (target.kind === "phaseCode" ? unparsedIn(parts, target.phase) : [])),
+  ];
+}
+
+function unparsedIn({ standIns, host }: Parts, phase: Phase): Limit[] {
+  const isBroken = standIns.symbolsFor(phase).some(({ path, startLine, endLine }) => {
+    const regions = host.sources(cpp).file(path)?.unparsed ?? [];
+    return regions.some((region) => region.startLine <= endLine && startLine <= region.endLine);
+  });
+  const message = "Some of the C++ in this phase could not be parsed, so calls in it may be missed.";
+  return isBroken
+    ? [{ kind: "unparsed-region", path: phase.path, line: phase.startLine, endLine: phase.endLine, message }]
+    : [];
+}

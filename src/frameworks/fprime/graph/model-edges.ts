@@ -1,0 +1,125 @@
+// The edges that leave a symbol of the model: into C++, to other operations, and along connections.
+import { fpp } from "../../../languages/fpp/index.ts";
+import { lastPartOf } from "../../../languages/fpp/names.ts";
+import type { CodeSymbol, Confidence, Edge } from "../../../languages/resolver.ts";
+import type { Place, Placed } from "../model/definitions.ts";
+import type { Phase } from "../model/instances.ts";
+import type { Operation, Step } from "../operations/operation.ts";
+import type { Owner } from "../owners.ts";
+import { rewriteEdges } from "./code-edges.ts";
+import { contextIn, type Entry } from "./contexts.ts";
+import type { Parts } from "./parts.ts";
+import type { Meaning } from "./symbols.ts";
+import type { Wiring } from "./wiring.ts";
+
+export class ModelEdges {
+  readonly #parts: Parts;
+  readonly #wiring: Wiring;
+
+  constructor(parts: Parts, wiring: Wiring) {
+    this.#parts = parts;
+    this.#wiring = wiring;
+  }
+
+  edgesFrom(meaning: Meaning, entry: Entry): Edge[] {
+    const { owner, operation } = meaning;
+    const caller = this.#parts.symbols.of(owner, operation);
+    const declared = operation.member && !operation.port?.inferred ? this.#declarationOf(operation.member) : [];
+    return [
+      ...operation.steps.flatMap((step) => this.edgesOfStep(meaning, step, entry)),
+      ...this.#wiring.edgesFrom(caller, entry),
+      // So that a finding on the member's own line counts as reached with it.
+      ...declared.map(
+        (callee): Edge => ({ caller, callee, ...siteAt(operation.place), kind: "use", confidence: "exact" }),
+      ),
+    ];
+  }
+
+  edgesOfStep({ owner, operation }: Meaning, step: Step, entry: Entry = "plain"): Edge[] {
+    const { symbols, owners, contexts } = this.#parts;
+    const caller = symbols.of(owner, operation);
+    const runner = step.on ? owners.of(step.on) : owner;
+    if (step.target.kind === "phaseCode") return this.#phaseEdges(caller, runner, step.target.phase);
+    if (step.needs && !this.#isFed(runner, step.needs)) return [];
+
+    const site = siteAt(step.place ?? operation.place, step.opens !== undefined);
+    const context = contexts.write(contextIn(runner, step.isGuess && entry === "plain" ? "guessed" : entry));
+    const callees = this.#calleesOf(runner, step);
+    const isGuess = step.isGuess || (step.target.kind === "unclaimedHandler" && callees.length > 1);
+    const confidence: Confidence = isGuess ? "guess" : callees.length > 1 ? "dispatch" : "exact";
+    return callees.map((callee) => ({ caller, callee, ...site, kind: step.opens ?? "wiring", confidence, context }));
+  }
+
+  #calleesOf(owner: Owner, { target }: Step): CodeSymbol[] {
+    const { implementations, symbols } = this.#parts;
+    switch (target.kind) {
+      case "operation":
+        return [symbols.of(owner, target.operation)];
+      case "method":
+        return implementations.methods(owner, target.of, target.name).flatMap((each) => this.#shownAs(owner, each));
+      case "externalMachine": {
+        const committed = implementations.machineMethods(target.machine, target.name);
+        const prefix = `${lastPartOf(target.machine)}_`;
+        return committed.length > 0 ? committed : implementations.methodsLike(owner, (name) => name.startsWith(prefix));
+      }
+      case "unclaimedHandler": {
+        const claimed = new Set(owner.operations.flatMap(({ steps }) => steps.flatMap(methodNameOf)));
+        return implementations.methodsLike(owner, (name) => name.endsWith("_handler") && !claimed.has(name));
+      }
+      default:
+        return this.#constructionOf(owner);
+    }
+  }
+
+  /** A method that the class does not declare itself may be a generated one. */
+  #shownAs(owner: Owner, method: CodeSymbol): CodeSymbol[] {
+    const { standIns, symbols } = this.#parts;
+    if (!standIns.has(method.path)) return [method];
+    const role = standIns.roleOf(method);
+    const isOwn = role?.kind === "method" && role.standalone.component === owner.component;
+    return isOwn ? [symbols.of(owner, role.operation)] : [];
+  }
+
+  #constructionOf({ instance }: Owner): CodeSymbol[] {
+    const { implementations, host, standIns } = this.#parts;
+    if (!instance?.definition) return [];
+    const edges = implementations.objectsOf(instance).flatMap((object) => host.code.edgesFrom(object));
+    const written = edges.map(({ callee }) => callee).filter(({ path }) => !standIns.has(path));
+    return [...new Set(written), ...this.#declarationOf(instance.definition)];
+  }
+
+  /** The edges of the C++ in a phase, moved to the model's lines. */
+  #phaseEdges(caller: CodeSymbol, owner: Owner, phase: Phase): Edge[] {
+    const { standIns, host } = this.#parts;
+    return standIns.symbolsFor(phase).flatMap((symbol) => {
+      const role = standIns.roleOf(symbol);
+      const shift = role?.kind === "phaseCode" ? role.shift : 0;
+      const edges = host.code.edgesFrom(symbol);
+      // Wiring in a phase counts as a call: it is rare, and the phase runs but once.
+      const all = [...rewriteEdges(this.#parts, edges, contextIn(owner)), ...this.#wiring.handWrittenAmong(edges)];
+      return all.map(({ line, startLine, endLine, ...edge }) => {
+        const lines = { line: line + shift, startLine: startLine + shift, endLine: endLine + shift };
+        return { ...edge, caller, path: phase.path, ...lines };
+      });
+    });
+  }
+
+  /** A tester feeds every port of a standalone component. */
+  #isFed(owner: Owner, input: Operation): boolean {
+    return !owner.instance || this.#wiring.sourcesOf(this.#parts.symbols.of(owner, input)).length > 0;
+  }
+
+  #declarationOf(member: Placed): CodeSymbol[] {
+    const symbol = "symbol" in member && this.#parts.host.sources(fpp).file(member.path)?.symbols[member.symbol];
+    return symbol ? [symbol] : [];
+  }
+}
+
+export function methodNameOf({ target }: Step): string[] {
+  return target.kind === "method" || target.kind === "externalMachine" ? [target.name] : [];
+}
+
+/** An edge is new when its span has an added line. The span is left empty where an edit there opens no path. */
+function siteAt({ path, startLine, endLine }: Place, opens = false) {
+  return { path, line: startLine, startLine, endLine: opens ? endLine : startLine - 1 };
+}

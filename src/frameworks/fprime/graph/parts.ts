@@ -1,0 +1,18 @@
+import type { FrameworkHost } from "../../framework.ts";
+import type { Model } from "../model/model.ts";
+import type { Owners } from "../owners.ts";
+import type { StandIns } from "../stand-ins/stand-ins.ts";
+import type { Contexts } from "./contexts.ts";
+import type { Implementations } from "./implementations.ts";
+import type { ModelSymbols } from "./symbols.ts";
+
+/** What is known of one snapshot before any edge is drawn. */
+export interface Parts {
+  readonly host: FrameworkHost;
+  readonly model: Model;
+  readonly owners: Owners;
+  readonly standIns: StandIns;
+  readonly symbols: ModelSymbols;
+  readonly contexts: Contexts;
+  readonly implementations: Implementations;
+}

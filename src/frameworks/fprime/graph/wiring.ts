@@ -1,0 +1,122 @@
+// The connections between ports, as edges: those of every topology, and those that C++ makes by hand.
+import { groupBy, remembered, uniqueBy } from "../../../collections.ts";
+import { cpp } from "../../../languages/cpp/index.ts";
+import { lastPartOf } from "../../../languages/fpp/names.ts";
+import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
+import type { Port } from "../model/components.ts";
+import type { Connection } from "../model/connections.ts";
+import type { Instance } from "../model/instances.ts";
+import type { Owner } from "../owners.ts";
+import { type ObjectUse, objectUses, receiversOf, wires } from "./code-edges.ts";
+import { contextIn, type Entry } from "./contexts.ts";
+import type { Parts } from "./parts.ts";
+import type { Meaning } from "./symbols.ts";
+
+export class Wiring {
+  readonly #parts: Parts;
+  readonly #from: ReadonlyMap<CodeSymbol, readonly Connection[]>;
+  readonly #to: ReadonlyMap<CodeSymbol, readonly Connection[]>;
+  readonly #services: ReadonlySet<Instance | undefined>;
+  readonly #handWritten = new Map<string, readonly Edge[]>();
+
+  constructor(parts: Parts) {
+    const { model, symbols } = parts;
+    // An importer's copy of a connection has the very same ends.
+    const connections = uniqueBy(
+      model.topologies.flatMap((each) => each.connections),
+      ({ from }) => from,
+    );
+    this.#parts = parts;
+    this.#from = groupBy(connections, ({ from }) => symbols.at(from));
+    this.#to = groupBy(connections, ({ to }) => symbols.at(to));
+    this.#services = new Set(model.topologies.flatMap(({ services }) => [...services]));
+  }
+
+  edgesFrom(port: CodeSymbol, entry: Entry): Edge[] {
+    if (entry === "service") return [];
+    const modelled = (this.#from.get(port) ?? []).map((connection) => this.edgeOf(connection, entry));
+    return [...modelled, ...this.#handWrittenAt(port, "set", "Output").filter(({ caller }) => caller === port)];
+  }
+
+  /** The output ports that are connected to a port. */
+  sourcesOf(port: CodeSymbol): CodeSymbol[] {
+    const modelled = (this.#to.get(port) ?? []).map(({ from }) => this.#parts.symbols.at(from));
+    const handWritten = this.#handWrittenAt(port, "get", "Input").filter(({ callee }) => callee === port);
+    return [...modelled, ...handWritten.map(({ caller }) => caller)];
+  }
+
+  edgeOf({ from, to, place, toService, certain }: Connection, entry: Entry = "plain"): Edge {
+    const { symbols, owners } = this.#parts;
+    const owner = owners.of(to.instance);
+    // A guess that went on through a hub would reach every command.
+    const guessesAtHub = entry === "guessed" && this.#services.has(to.instance);
+    return {
+      caller: symbols.at(from),
+      callee: symbols.at(to),
+      ...place,
+      line: place.startLine,
+      kind: "wiring",
+      confidence: certain ? "dispatch" : "guess",
+      context: this.#contextAt(owner, toService ?? (guessesAtHub || this.#leadsToService(from.port, owner))),
+    };
+  }
+
+  /** The connections that a C++ file makes. Where one end is a tester, the function that wires it stands for that end. */
+  handWrittenIn(path: string): readonly Edge[] {
+    const { host, standIns } = this.#parts;
+    return remembered(this.#handWritten, path, () => {
+      const symbols = (!standIns.has(path) && host.sources(cpp).file(path)?.symbols) || [];
+      return symbols.flatMap((symbol) => this.handWrittenAmong(host.code.edgesFrom(symbol)));
+    });
+  }
+
+  handWrittenAmong(edges: readonly Edge[]): Edge[] {
+    const objects = objectUses(this.#parts, edges);
+    return edges.flatMap((outer) => {
+      const inputs = edges.filter((inner) => wires(this.#parts, outer, inner));
+      const targets = inputs.flatMap((inner) => this.#portsAt(inner, "getInputPort", objects));
+      const sources = this.#portsAt(outer, "setOutputPort", objects);
+      if (targets.length === 0) return sources.map((source) => this.#link(outer, undefined, source));
+      if (sources.length === 0) return targets.map((target) => this.#link(outer, undefined, target));
+      return sources.flatMap((source) => targets.map((target) => this.#link(outer, source, target)));
+    });
+  }
+
+  #handWrittenAt(port: CodeSymbol, verb: "get" | "set", direction: "Input" | "Output"): Edge[] {
+    const { owner, operation } = this.#parts.symbols.meanings.get(port) as Meaning;
+    if (!operation.port) return [];
+    const words = [`${verb}_${operation.name}_${direction}Port`, ...(owner.instance ? [lastPartOf(owner.name)] : [])];
+    const paths = this.#parts.host.sources(cpp).mentioning(...words);
+    return paths.flatMap((path) => this.handWrittenIn(path)).filter(({ caller }) => caller.kind === "element");
+  }
+
+  #portsAt(call: Edge, kind: "getInputPort" | "setOutputPort", objects: readonly ObjectUse[]): Meaning[] {
+    const role = this.#parts.standIns.roleOf(call.callee);
+    if (role?.kind !== kind) return [];
+    const named = receiversOf(call, objects).filter(({ component }) => component === role.standalone.component);
+    return (named.length > 0 ? named : [role.standalone]).map((owner) => ({ owner, operation: role.operation }));
+  }
+
+  #link(call: Edge, source: Meaning | undefined, { owner, operation }: Meaning): Edge {
+    const { symbols } = this.#parts;
+    return {
+      ...call,
+      caller: source ? symbols.of(source.owner, source.operation) : call.caller,
+      callee: symbols.of(owner, operation),
+      kind: "wiring",
+      context: this.#contextAt(owner, this.#leadsToService(source?.operation.port, owner)),
+    };
+  }
+
+  /** Whether a written connection is one that a pattern could have made. Data products are payload, not service. */
+  #leadsToService(source: Port | undefined, { instance, component }: Owner): boolean {
+    if (source?.special) return !source.special.startsWith("product");
+    const isMonitor = this.#services.has(instance) || component?.name === "Svc.Health";
+    return isMonitor && source?.types.includes("Svc.Ping") === true;
+  }
+
+  #contextAt(owner: Owner, isService: boolean): string | undefined {
+    const { contexts, host } = this.#parts;
+    return contexts.write(contextIn(owner, isService && !host.throughServices ? "service" : "plain"));
+  }
+}

@@ -1,0 +1,20 @@
+// F Prime: components call each other through code that is generated from an FPP model and is not in the repository.
+//
+// The model is expanded (`model`) into what each instance can be made to do (`operations`). Small C++ files take the
+// place of the generated ones (`stand-ins`), so that the C++ resolver binds calls into them, and those calls are then
+// shown as edges through the model (`graph`).
+//
+// It over-approximates port numbers (a call on a port reaches all its connections), the state of a state machine, and
+// what is in a queue. It misses what generated code calls in order to serialize arguments, and wiring written in XML.
+import { fpp } from "../../languages/fpp/index.ts";
+import type { Framework } from "../framework.ts";
+import { FprimeGraph } from "./graph/graph.ts";
+import { buildModel } from "./model/model.ts";
+
+export const fprime: Framework = {
+  name: "fprime",
+  open(host) {
+    const sources = host.sources(fpp);
+    return sources.paths.length > 0 ? new FprimeGraph(buildModel(sources), host) : undefined;
+  },
+};
