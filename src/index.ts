@@ -1,6 +1,11 @@
 // The diffreach library. Every command is a thin layer over one of these functions.
+
+export { type ClassifyOptions, classify, classifyWithExcerpts } from "./classify/classify.ts";
+export type * from "./classify/result.ts";
+export { type FailCondition, fails } from "./classify/triage.ts";
 export { DiffreachError } from "./errors.ts";
 export type { Finding, Severity, TraceStep } from "./findings.ts";
+export { parseFindings, parsePlace, readFindings } from "./formats/readers/index.ts";
 export type { Boundary, ChangeOptions } from "./git/types.ts";
 export type { GraphEdge, NamedSymbol, Place, Step } from "./graph/steps.ts";
 export type { Confidence, EdgeKind } from "./languages/resolver.ts";
@@ -15,4 +20,5 @@ export {
   type TopologyOptions,
   topology,
 } from "./queries/topology.ts";
+export type { Settings } from "./settings/schema.ts";
 export { type Where, Workspace, type WorkspaceOptions } from "./workspace.ts";

@@ -33,6 +33,10 @@
 (compound_statement (case_statement value: (_) @condition) @when-true) @choice
 (compound_statement (case_statement "default" @condition) @when-true) @choice
 ((case_statement [(break_statement) (return_statement)] @barrier .) . (case_statement) @when-true)
+(conditional_expression condition: (_) @operand consequence: (_) @when-true)
+(conditional_expression condition: (_) @operand alternative: (_) @when-false)
+(binary_expression left: (_) @operand operator: "&&" right: (_) @when-true)
+(binary_expression left: (_) @operand operator: "||" right: (_) @when-false)
 
 ; Outside a function, a preprocessor condition is mostly an include guard.
 (compound_statement (preproc_if condition: (_) @condition) @when-true)

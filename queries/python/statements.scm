@@ -40,6 +40,10 @@
 (case_clause guard: (_) @condition consequence: (_) @when-true)
 (decorated_definition (decorator) @condition definition: (function_definition) @when-true)
 (except_clause value: (_) @condition (block) @when-true)
+(conditional_expression (_) @when-true "if" . (_) @operand)
+(conditional_expression (_) @operand . "else" (_) @when-false)
+(boolean_operator left: (_) @operand operator: "and" right: (_) @when-true)
+(boolean_operator left: (_) @operand operator: "or" right: (_) @when-false)
 
 (try_statement "try" @context body: (_) @within)
 (finally_clause "finally" @context (block) @within)

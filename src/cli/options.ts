@@ -34,6 +34,22 @@ export function withSearchOptions(command: Command, defaultHops = DEFAULT_BOUNDS
     .option("--through-services", "follow paths on through the output ports of F Prime services");
 }
 
+/** What counts as introduced. Each of these overrides the settings. */
+export function withPolicyOptions(command: Command): Command {
+  return withSearchOptions(command)
+    .option("--ignore-cosmetic", "reformatted and moved lines introduce nothing")
+    .option("--ignore-tests", "test code is no caller")
+    .addOption(
+      new Option("--doubt <how>", "what an uncertain verdict does (default: block)").choices([
+        "block",
+        "advise",
+        "ignore",
+      ]),
+    )
+    .option("--settings <file>", "read settings from this file, not from .diffreach.json at the base")
+    .option("--no-settings", "read no settings");
+}
+
 /** For a flag that may be repeated. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];

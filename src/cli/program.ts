@@ -7,6 +7,7 @@ import { packageFile } from "../package-files.ts";
 
 /** In the order of the help page. Only the one that runs is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
+  classify: () => import("./commands/classify.ts"),
   index: () => import("./commands/index.ts"),
   graph: () => import("./commands/graph.ts"),
   topology: () => import("./commands/topology.ts"),

@@ -1,7 +1,8 @@
-// The guards of a file: the conditions that decide whether a line runs.
+// The guards of a file: the conditions that decide whether code runs.
 //
 // Captures in `statements.scm`:
 //   @condition with @when-true or @when-false   a branch, and the code that it controls
+//   @operand, in place of @condition            the same within an expression, where it is no statement of its own
 //   @head with @body and @loop                  a loop, which its whole header controls
 //   @choice                                     beside a branch: the node of which only one branch runs
 //   @barrier with @when-true                    an exit that keeps control from falling into the next case
@@ -9,22 +10,24 @@
 //   @assertion                                  the condition of one; it controls the rest of its function
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
 import type { Node } from "web-tree-sitter";
-import type { Span } from "./facts.ts";
+import { countWhile } from "../collections.ts";
 import { type Extent, extentOf, headOf, type Tokens } from "./tokens.ts";
 
-/** Its span is that of the condition, or of the exit. */
-export interface Guard extends Span {
-  readonly kind: "branch" | "exit" | "assertion" | "context";
+export type GuardKind = "branch" | "exit" | "assertion" | "context";
+
+export interface GuardExtents {
+  readonly kind: GuardKind;
   /** Equal for guards that let the same runs through, as far as tokens can tell. */
   readonly digest: string;
-  readonly controls: readonly Span[];
+  /** The condition, or the exit. */
+  readonly cause: Extent;
+  readonly controls: readonly Extent[];
 }
 
-type Match = Partial<Record<string, Node>>;
+export type Match = Partial<Record<string, Node>>;
 
-interface Branch {
-  readonly guard: Guard;
-  readonly body: Extent;
+/** Its extent is the code that it controls. */
+interface Branch extends Extent, GuardExtents {
   /** Branches with the same choice exclude each other. */
   readonly choice?: number;
 }
@@ -32,66 +35,65 @@ interface Branch {
 /** An exit below more conditions than this is told from others by the innermost ones. */
 const MAX_CONDITIONS = 32;
 
-export function extractGuards(matches: readonly Match[], root: Node, tokens: Tokens): Guard[] {
+export function extractGuards(matches: readonly Match[], file: Extent, tokens: Tokens): GuardExtents[] {
   const extents = (...names: string[]): Extent[] =>
-    matches.flatMap((match) => names.flatMap((name) => match[name] ?? [])).map(extentOf);
-  const branches = matches.flatMap((match) => branchOf(match, tokens) ?? []);
+    inOrder(matches.flatMap((match) => names.flatMap((name) => match[name] ?? [])).map(extentOf));
+  const branches = inOrder(matches.flatMap((match) => branchOf(match, tokens) ?? []));
   const functions = extents("function");
   const breakable = extents("loop", "switch");
 
-  const stopping = (kind: "exit" | "assertion", exit: Extent, scopes: readonly Extent[]): Guard | never[] => {
-    const scope = innermostAround(exit, scopes);
-    const own = tokens.describe(exit);
-    if (!own) return [];
-    const rest = { start: exit.end, end: scope?.end ?? root.endIndex };
-    const around = branches.filter(({ body }) => within(exit, body) && body.start >= (scope?.start ?? 0));
+  const stop = (kind: "exit" | "assertion", cause: Extent, scope: Extent = file): GuardExtents => {
+    const around = startingIn(branches, scope.start, cause.start + 1).filter(({ end }) => cause.end <= end);
     const choices = new Set(around.flatMap(({ choice }) => choice ?? []));
-    const alternatives = branches.filter(({ body, choice }) => choices.has(choice ?? -1) && body.start >= exit.end);
+    const alternatives = startingIn(branches, cause.end, scope.end).filter(({ choice }) => choices.has(choice ?? -1));
     // What stops a file's top level does not stop the functions that it goes on to define.
-    const spared = [...alternatives.map(({ body }) => body), ...(scope ? [] : functions)];
-    const conditions = around.filter(({ guard }) => guard.kind === "branch").map(({ guard }) => guard.digest);
-    const digest = [kind === "exit" ? kind : own.digest, ...conditions.slice(-MAX_CONDITIONS)].join(" ");
-    return { ...own, kind, digest, controls: linesAfter(own.endLine, rest, spared, tokens) };
+    const definitions = scope === file ? startingIn(functions, cause.end, scope.end) : [];
+    const conditions = around.filter((branch) => branch.kind === "branch").map(({ digest }) => digest);
+    const digest = [kind === "exit" ? kind : tokens.digest(cause), ...conditions.slice(-MAX_CONDITIONS)].join(" ");
+    const controls = without({ start: cause.end, end: scope.end }, [...alternatives, ...definitions]);
+    return { kind, digest, cause, controls };
   };
 
   return [
-    ...branches.map(({ guard }) => guard),
-    ...extents("exit").flatMap((exit) => stopping("exit", exit, functions)),
-    ...extents("loop-exit").flatMap((exit) => stopping("exit", exit, breakable)),
-    ...extents("assertion").flatMap((exit) => stopping("assertion", exit, functions)),
-  ].filter(({ controls }) => controls.length > 0);
+    ...branches,
+    ...extents("exit").map((exit) => stop("exit", exit, innermostAround(exit, functions))),
+    ...extents("loop-exit").map((exit) => stop("exit", exit, innermostAround(exit, breakable))),
+    ...extents("assertion").map((condition) => stop("assertion", condition, innermostAround(condition, functions))),
+  ];
 }
 
 function branchOf(match: Match, tokens: Tokens): Branch | undefined {
-  const { condition, barrier, context, head, body, loop, choice } = match;
+  const { condition, operand, barrier, context, head, body, loop, choice } = match;
   const controlled = match["when-true"] ?? match["when-false"] ?? match.within ?? (loop && body);
-  const cause = condition ?? barrier ?? context;
-  const extent = cause ? extentOf(cause) : head && body && headOf(head, body);
-  const own = controlled && extent && tokens.describe(extent);
-  const lines = own && tokens.describe(extentOf(controlled));
-  if (!own || !lines) return undefined;
-  const digest = barrier ? "barrier" : `${match["when-false"] ? "!" : ""}${own.digest}`;
-  const controls = [{ startLine: lines.startLine, endLine: lines.endLine }];
+  const node = condition ?? operand ?? barrier ?? context;
+  const cause = node ? extentOf(node) : head && body && headOf(head, body);
+  if (!controlled || !cause) return undefined;
+  const extent = extentOf(controlled);
+  const digest = barrier ? "barrier" : `${match["when-false"] ? "!" : ""}${tokens.digest(cause)}`;
   const kind = barrier ? "exit" : context ? "context" : "branch";
-  return { guard: { ...own, kind, digest, controls }, body: extentOf(controlled), choice: choice?.id };
+  return { ...extent, kind, digest, cause, controls: [extent], choice: choice?.id };
 }
 
-/** The lines of `rest` that follow `line`, without those of the spared extents. */
-function linesAfter(line: number, rest: Extent, spared: readonly Extent[], tokens: Tokens): Span[] {
-  const spans: Span[] = [];
-  let startLine = line + 1;
-  for (const gap of spared.filter((extent) => within(extent, rest)).sort((a, b) => a.start - b.start)) {
-    spans.push({ startLine, endLine: tokens.lineAt(gap.start) - 1 });
-    startLine = Math.max(startLine, tokens.lineAt(gap.end - 1) + 1);
+function without(whole: Extent, gaps: readonly Extent[]): Extent[] {
+  const parts: Extent[] = [];
+  let start = whole.start;
+  for (const gap of inOrder(gaps)) {
+    if (start < gap.start) parts.push({ start, end: gap.start });
+    start = Math.max(start, gap.end);
   }
-  spans.push({ startLine, endLine: tokens.lineAt(rest.end - 1) });
-  return spans.filter((span) => span.startLine <= span.endLine);
+  return start < whole.end ? [...parts, { start, end: whole.end }] : parts;
 }
 
 function innermostAround(inner: Extent, scopes: readonly Extent[]): Extent | undefined {
-  return scopes.filter((scope) => within(inner, scope)).sort((a, b) => b.start - a.start)[0];
+  return startingIn(scopes, 0, inner.start + 1).findLast(({ end }) => inner.end <= end);
 }
 
-function within(inner: Extent, outer: Extent): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
+function startingIn<Item extends Extent>(ordered: readonly Item[], from: number, before: number): Item[] {
+  const position = (offset: number): number => countWhile(ordered, ({ start }) => start < offset);
+  return ordered.slice(position(from), position(before));
+}
+
+/** By start, outer before inner. */
+export function inOrder<Item extends Extent>(extents: readonly Item[]): Item[] {
+  return extents.toSorted((a, b) => a.start - b.start || b.end - a.end);
 }

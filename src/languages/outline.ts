@@ -1,24 +1,24 @@
 // The statements of a file and the guards that control them, as its language's `statements.scm` captures them.
 // Comparing two outlines tells a changed statement from a reformatted one, and finds the guards that a change removed.
 //
-// Captures:
-//   @statement               a simple statement, a condition, or an entry of a list
-//   @head with @body         a declarator or loop header: the node up to its body
-//   @comment, @literal       text that is no token, and text that is one token whatever it holds
-//   @binding                 a name that an import or a local declaration brings in
-//   and those that guards.ts lists
-import type { Node, QueryMatch } from "web-tree-sitter";
+// Captures, besides those that guards.ts lists:
+//   @statement           a simple statement, or an entry of a list
+//   @head with @body     a declarator or loop header: the node up to its body
+//   @comment, @literal   text that is no token, and text that is one token whatever it holds
+//   @binding             a name that an import, a parameter or a local declaration brings in
+import type { Node } from "web-tree-sitter";
+import { countWhile, uniqueBy } from "../collections.ts";
 import type { Span } from "./facts.ts";
-import { extractGuards, type Guard } from "./guards.ts";
+import { extractGuards, type GuardExtents, type GuardKind, inOrder, type Match } from "./guards.ts";
 import type { Language } from "./language.ts";
 import type { Grammar } from "./syntax.ts";
-import { type Extent, extentOf, headOf, Tokens } from "./tokens.ts";
+import { type Extent, extentOf, hashOf, headOf, Tokens } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
 export const OUTLINE_VERSION = 1;
 
 export interface Outline {
-  /** By first line, outer before inner. Every line that has a token is covered. */
+  /** By position, outer before inner. Every line that has a token is covered. */
   readonly statements: readonly Statement[];
   readonly guards: readonly Guard[];
   readonly bindings: readonly { readonly name: string; readonly line: number }[];
@@ -27,43 +27,81 @@ export interface Outline {
 export interface Statement extends Span {
   /** Equal for equal tokens, whatever the layout and comments. */
   readonly digest: string;
+  /** Equal for statements under the same guards. */
+  readonly context: string;
+  /** No token precedes it on its first line. */
+  readonly opensLine: boolean;
+}
+
+/** Its span is that of the condition, or of the exit. */
+export interface Guard extends Span {
+  readonly kind: GuardKind;
+  readonly digest: string;
+  readonly controls: readonly Span[];
 }
 
 export const NO_OUTLINE: Outline = { statements: [], guards: [], bindings: [] };
 
 export function extractOutline(text: string, language: Language, grammar: Grammar): Outline {
   return grammar.parse(language.mask?.(text) ?? text, (root) => {
-    const matches = grammar.query("statements").matches(root).map(byCaptureName);
+    const matches = grammar
+      .query("statements")
+      .matches(root)
+      .map(({ captures }): Match => Object.fromEntries(captures.map(({ name, node }) => [name, node])));
     const captured = (name: string): Node[] => matches.flatMap((match) => match[name] ?? []);
     const tokens = new Tokens(text, captured("comment"), captured("literal"));
-    const extents = [
-      ...captured("statement").map(extentOf),
-      ...captured("condition").map(extentOf),
+    const guards = extractGuards(matches, extentOf(root), tokens);
+    const contextAt = contexts(guards);
+    const claimed = [
+      ...[...captured("statement"), ...captured("condition")].map(extentOf),
       ...matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : [])),
     ];
     return {
-      statements: statementsOf(extents, tokens),
-      guards: extractGuards(matches, root, tokens),
+      statements: withUnclaimedLines(claimed, tokens).flatMap((extent) => {
+        const span = tokens.span(extent);
+        if (!span) return [];
+        return {
+          ...span,
+          digest: tokens.digest(extent),
+          context: contextAt(extent.start),
+          opensLine: tokens.opensLine(extent),
+        };
+      }),
+      guards: guards.flatMap((guard) => byLines(guard, tokens) ?? []),
       bindings: captured("binding").map((node) => ({ name: node.text, line: node.startPosition.row + 1 })),
     };
   });
 }
 
-function byCaptureName(match: QueryMatch): Partial<Record<string, Node>> {
-  return Object.fromEntries(match.captures.map(({ name, node }) => [name, node]));
+/** A line that no pattern claims, such as a lone brace or an access specifier, stands for itself. */
+function withUnclaimedLines(claimed: readonly Extent[], tokens: Tokens): Extent[] {
+  const extents = inOrder(uniqueBy(claimed, ({ start, end }) => `${start}-${end}`));
+  const lines: (Extent | undefined)[] = tokens.lines();
+  let claimedUpTo = 0;
+  for (const { startLine, endLine } of extents.flatMap((extent) => tokens.span(extent) ?? [])) {
+    lines.fill(undefined, Math.max(startLine - 1, claimedUpTo), endLine);
+    claimedUpTo = Math.max(claimedUpTo, endLine);
+  }
+  return inOrder([...extents, ...lines.flatMap((line) => line ?? [])]);
 }
 
-function statementsOf(extents: readonly Extent[], tokens: Tokens): Statement[] {
-  const distinct = new Map(extents.map((extent) => [`${extent.start}-${extent.end}`, extent]));
-  const captured = [...distinct.values()].sort((a, b) => a.start - b.start || b.end - a.end);
-  const statements = captured.flatMap((extent) => tokens.describe(extent) ?? []);
-  const covered = new Set<number>();
-  let coveredUpTo = 0;
-  for (const { startLine, endLine } of statements) {
-    for (let line = Math.max(startLine, coveredUpTo + 1); line <= endLine; line++) covered.add(line);
-    coveredUpTo = Math.max(coveredUpTo, endLine);
-  }
-  // What no pattern claims, such as a lone brace or an access specifier, stands for itself.
-  const rest = tokens.lineExtents().flatMap((extent, i) => (covered.has(i + 1) ? [] : (tokens.describe(extent) ?? [])));
-  return [...statements, ...rest].sort((a, b) => a.startLine - b.startLine);
+/** For an offset, the sum of the hashes of the guards that control it. */
+function contexts(guards: readonly GuardExtents[]): (offset: number) => string {
+  const steps = guards.flatMap(({ digest, controls }) => {
+    const hash = hashOf(digest);
+    return controls.flatMap(({ start, end }) => [
+      { offset: start, sum: hash },
+      { offset: end, sum: -hash },
+    ]);
+  });
+  steps.sort((a, b) => a.offset - b.offset);
+  for (const [i, step] of steps.entries()) step.sum += steps[i - 1]?.sum ?? 0n;
+  return (offset) =>
+    BigInt.asUintN(64, steps[countWhile(steps, (step) => step.offset <= offset) - 1]?.sum ?? 0n).toString(36);
+}
+
+function byLines({ kind, digest, cause, controls }: GuardExtents, tokens: Tokens): Guard | undefined {
+  const own = tokens.span(cause);
+  const spans = controls.flatMap((extent) => tokens.span(extent) ?? []);
+  return own && spans.length > 0 ? { ...own, kind, digest, controls: spans } : undefined;
 }

@@ -20,6 +20,7 @@ export class Snapshot {
   readonly #blobs = new Map<string, Blob>();
   readonly #sources = new Map<Language, Sources>();
   readonly #unread = new Map<string, SourceFile>();
+  readonly #outlines = new Map<string, Outline>();
   readonly #contents = new Map<string, Uint8Array>();
   readonly #lines = new Map<string, readonly string[]>();
 
@@ -77,14 +78,22 @@ export class Snapshot {
     await this.#store.parse([...paths].flatMap((path) => this.#blobs.get(path) ?? []));
   }
 
-  async outline(path: string): Promise<Outline> {
-    const blob = this.#blobs.get(path);
-    return blob ? this.#store.outlineOf(blob, () => this.#content(path)) : NO_OUTLINE;
+  /** Fetches or extracts the outlines of these files, ahead of `outline`. */
+  async prepareOutlines(paths: readonly string[]): Promise<void> {
+    const blobs = paths.flatMap((path) => this.#blobs.get(path) ?? []);
+    for (const [{ entry }, outline] of await this.#store.outlinesOf(blobs)) this.#outlines.set(entry.path, outline);
+  }
+
+  outline(path: string): Outline {
+    return this.#outlines.get(path) ?? NO_OUTLINE;
   }
 
   /** The lines of any file in the tree; none if it is binary or too large to load. */
   lines(path: string): readonly string[] {
-    return remembered(this.#lines, path, () => linesOf(decodeSource(this.#content(path)) ?? ""));
+    return remembered(this.#lines, path, () => {
+      this.preload([path]);
+      return linesOf(decodeSource(this.#contents.get(path) ?? new Uint8Array()) ?? "");
+    });
   }
 
   /** Fetches the text of these files in one batch, ahead of `lines`. */
@@ -99,11 +108,6 @@ export class Snapshot {
     const readable = files.filter((entry) => !huge.has(entry));
     const contents = readable.length > 0 ? this.tree.read(readable) : [];
     for (const [i, { path }] of readable.entries()) this.#contents.set(path, contents[i] ?? new Uint8Array());
-  }
-
-  #content(path: string): Uint8Array {
-    this.preload([path]);
-    return this.#contents.get(path) ?? new Uint8Array();
   }
 
   async #admit(entries: readonly TreeEntry[], origin: Origin, parse: Eagerness): Promise<void> {

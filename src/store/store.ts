@@ -2,7 +2,7 @@
 import { uniqueBy } from "../collections.ts";
 import type { Facts } from "../languages/facts.ts";
 import { type Grammars, loadGrammars } from "../languages/grammars.ts";
-import { extractOutline, NO_OUTLINE, OUTLINE_VERSION, type Outline } from "../languages/outline.ts";
+import { extractOutline, OUTLINE_VERSION, type Outline } from "../languages/outline.ts";
 import { decodeSource } from "../languages/text.ts";
 import { type Blob, type LoadedBlob, load, loadInBatches, READ_BYTES, sizesOf } from "./blobs.ts";
 import { type Extraction, extract, MAX_SCANNED_BYTES, scan, tooLarge } from "./extraction.ts";
@@ -94,14 +94,21 @@ export class Store {
   }
 
   /** Only changed files need an outline, so it is extracted apart from the facts. */
-  async outlineOf(blob: Blob, content: () => Uint8Array): Promise<Outline> {
-    if (blob.row?.unread) return NO_OUTLINE;
-    const stored = this.index.outlineJson(idOf(blob), OUTLINE_VERSION);
-    if (stored) return parseStored<Outline>(stored);
-    this.#grammars ??= await loadGrammars();
-    const outline = extractOutline(decodeSource(content()) ?? "", blob.language, this.#grammars(blob.language));
-    this.index.storeOutline(idOf(blob), OUTLINE_VERSION, JSON.stringify(outline));
-    return outline;
+  async outlinesOf(blobs: readonly Blob[]): Promise<Map<Blob, Outline>> {
+    const outlines = new Map<Blob, Outline>();
+    const missing: Blob[] = [];
+    for (const blob of blobs.filter(({ row }) => !row?.unread)) {
+      const stored = this.index.outlineJson(idOf(blob), OUTLINE_VERSION);
+      if (stored) outlines.set(blob, parseStored(stored));
+      else missing.push(blob);
+    }
+    for (const { blob, content } of load(missing)) {
+      this.#grammars ??= await loadGrammars();
+      const outline = extractOutline(decodeSource(content) ?? "", blob.language, this.#grammars(blob.language));
+      this.index.storeOutline(idOf(blob), OUTLINE_VERSION, JSON.stringify(outline));
+      outlines.set(blob, outline);
+    }
+    return outlines;
   }
 
   /** One blob for each key that no process has parsed yet. */

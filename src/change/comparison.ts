@@ -1,0 +1,101 @@
+// A change with both of its graphs, and its changed files side by side.
+import type { Change, FileChange, Hunk } from "../git/types.ts";
+import { Graph, type GraphOptions } from "../graph/graph.ts";
+import type { Place } from "../graph/steps.ts";
+import type { Span } from "../languages/facts.ts";
+import type { Outline } from "../languages/outline.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
+import type { Store } from "../store/store.ts";
+import { LineDiff } from "./line-diff.ts";
+import { pairSymbols } from "./pairing.ts";
+
+export interface ChangedFile {
+  /** Absent when the file is new. */
+  readonly base?: FileSide;
+  /** Absent when the file was deleted. */
+  readonly head?: FileSide;
+  /** Its content changed, but git gives no lines for it. */
+  readonly isOpaque: boolean;
+  /** For each symbol at head, what it was at the base. New symbols are absent. */
+  readonly formerSelves: ReadonlyMap<CodeSymbol, CodeSymbol>;
+}
+
+export interface FileSide {
+  readonly path: string;
+  readonly diff: LineDiff;
+  readonly outline: Outline;
+  /** Those of its text, without any that a framework adds. */
+  readonly symbols: readonly CodeSymbol[];
+}
+
+export class Comparison {
+  readonly change: Change;
+  readonly base: Graph;
+  readonly head: Graph;
+  readonly files: readonly ChangedFile[];
+  readonly #byHeadPath: ReadonlyMap<string | undefined, ChangedFile>;
+
+  static async open(store: Store, change: Change, options: GraphOptions, parseAll = false): Promise<Comparison> {
+    const pathsAt = (side: "base" | "head"): string[] => change.files.flatMap((file) => file[side]?.path ?? []);
+    const head = await Graph.open(store, change.head, options, parseAll ? "all" : pathsAt("head"));
+    const base = await Graph.open(store, change.base, options, pathsAt("base"));
+    await head.snapshot.prepareOutlines(pathsAt("head"));
+    await base.snapshot.prepareOutlines(pathsAt("base"));
+    return new Comparison(change, base, head);
+  }
+
+  private constructor(change: Change, base: Graph, head: Graph) {
+    this.change = change;
+    this.base = base;
+    this.head = head;
+    this.files = change.files.map((file) => sideBySide(file, base, head));
+    this.#byHeadPath = new Map(this.files.map((file) => [file.head?.path, file]));
+  }
+
+  /** Undefined for a path at head that the change leaves alone. */
+  fileAt(path: string): ChangedFile | undefined {
+    return this.#byHeadPath.get(path);
+  }
+
+  /** The first `+` line of a span at head. */
+  firstAdded(path: string, span: Span): number | undefined {
+    return this.fileAt(path)?.head?.diff.firstChanged(span);
+  }
+
+  /** The first `+` line of a span at head, or else the line after a deletion within it. */
+  firstTouched(path: string, span: Span): number | undefined {
+    const file = this.fileAt(path);
+    return file?.isOpaque ? span.startLine : file?.head?.diff.firstTouched(span);
+  }
+
+  /** Where a place at head was at the base. Undefined in a new file. */
+  formerPlace({ path, line }: Place): Place | undefined {
+    const file = this.fileAt(path);
+    if (!file) return { path, line };
+    return file.base && file.head && { path: file.base.path, line: file.head.diff.across(line) };
+  }
+
+  /** What a symbol at head was at the base. Undefined for a new one. */
+  formerSelf(symbol: CodeSymbol): CodeSymbol | undefined {
+    const file = this.fileAt(symbol.path);
+    const isOfText = this.head.snapshot.file(symbol.path)?.symbols[symbol.index] === symbol;
+    if (isOfText) return file ? file.formerSelves.get(symbol) : this.base.symbolsIn(symbol.path)[symbol.index];
+    const candidates = this.base.symbolsIn(file?.base?.path ?? symbol.path);
+    return candidates.find(({ qualifiedName, kind }) => qualifiedName === symbol.qualifiedName && kind === symbol.kind);
+  }
+}
+
+/** Every line of a file that only one side has counts as changed, whether or not git shows it. */
+const WHOLE_FILE: Hunk = { baseLine: 1, baseCount: 2 ** 31, headLine: 1, headCount: 2 ** 31 };
+
+function sideBySide(file: FileChange, baseGraph: Graph, headGraph: Graph): ChangedFile {
+  const isTwoSided = file.base !== undefined && file.head !== undefined;
+  const hunks = isTwoSided || file.hunks.length > 0 ? file.hunks : [WHOLE_FILE];
+  const sideOf = ({ snapshot }: Graph, path: string, diff: LineDiff): FileSide => {
+    return { path, diff, outline: snapshot.outline(path), symbols: snapshot.file(path)?.symbols ?? [] };
+  };
+  const base = file.base && sideOf(baseGraph, file.base.path, LineDiff.ofBase(hunks));
+  const head = file.head && sideOf(headGraph, file.head.path, LineDiff.ofHead(hunks));
+  const formerSelves = base && head ? pairSymbols(base.symbols, head.symbols, head.diff) : new Map();
+  return { base, head, isOpaque: isTwoSided && file.opaque === true, formerSelves };
+}

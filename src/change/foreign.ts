@@ -1,0 +1,107 @@
+// What a change does outside the languages that we read: other languages, submodules and links.
+import { posix } from "node:path";
+import { functionsNamed } from "../graph/hidden-edges.ts";
+import type { Place } from "../graph/steps.ts";
+import { LANGUAGES } from "../languages/registry.ts";
+import { calledWordsOf } from "../languages/text.ts";
+import type { Limit } from "../limits.ts";
+import type { Comparison } from "./comparison.ts";
+import type { Start } from "./starts/start.ts";
+
+interface ForeignLanguage {
+  readonly name: string;
+  readonly extensions: string;
+  /** Those of our languages whose functions it calls directly, by name. */
+  readonly calls?: readonly string[];
+}
+
+/** Any file that is neither here nor in one of our languages is taken for prose or data. */
+const FOREIGN_LANGUAGES: readonly ForeignLanguage[] = [
+  { name: "Assembly", extensions: "s asm", calls: ["cpp"] },
+  { name: "a C dialect", extensions: "m mm cu cuh cl hip ino y yy l ll re i", calls: ["cpp"] },
+  { name: "Cython", extensions: "pyx pxd pxi", calls: ["cpp", "python"] },
+  { name: "a notebook", extensions: "ipynb", calls: ["python"] },
+  { name: "Ada", extensions: "adb ads", calls: ["cpp"] },
+  { name: "C#", extensions: "cs", calls: ["cpp"] },
+  { name: "Fortran", extensions: "f f77 f90 f95 f03 for", calls: ["cpp"] },
+  { name: "Go", extensions: "go", calls: ["cpp"] },
+  { name: "Rust", extensions: "rs", calls: ["cpp"] },
+  { name: "Swift", extensions: "swift", calls: ["cpp"] },
+  { name: "Zig", extensions: "zig", calls: ["cpp"] },
+  { name: "Dart", extensions: "dart" },
+  { name: "Elixir or Erlang", extensions: "ex exs erl" },
+  { name: "Haskell", extensions: "hs" },
+  { name: "a JVM language", extensions: "java kt kts scala groovy clj" },
+  { name: "JavaScript or TypeScript", extensions: "js jsx mjs cjs ts tsx mts cts vue svelte" },
+  { name: "Julia", extensions: "jl" },
+  { name: "Lua", extensions: "lua" },
+  { name: "OCaml", extensions: "ml mli" },
+  { name: "Perl", extensions: "pl pm" },
+  { name: "PHP", extensions: "php" },
+  { name: "R", extensions: "r" },
+  { name: "Ruby", extensions: "rb" },
+  { name: "a shell language", extensions: "sh bash zsh ps1 bat cmd" },
+];
+
+const BY_EXTENSION = new Map(
+  FOREIGN_LANGUAGES.flatMap((language) =>
+    language.extensions.split(" ").map((extension) => [`.${extension}`, language]),
+  ),
+);
+
+export function foreignLimits(comparison: Comparison): Limit[] {
+  return comparison.change.files.flatMap(({ base, head, opaque }): Limit | never[] => {
+    const path = head?.path ?? base?.path ?? "";
+    const kinds = [base?.kind, head?.kind];
+    if (kinds.includes("absent-submodule")) {
+      const remedy = "Run `git submodule update --init --recursive`, and fetch both of its commits.";
+      return { kind: "submodule", path, message: `This submodule changed, but its content is not here. ${remedy}` };
+    }
+    if (kinds.includes("link"))
+      return { kind: "link", path, message: "This link changed, and links are not followed." };
+    if (opaque && comparison.head.snapshot.languageOf(path)) {
+      return {
+        kind: "unread-file",
+        path,
+        message: "This file changed, but is binary or too large to compare by line.",
+      };
+    }
+    const language = base?.oid === head?.oid ? undefined : foreignLanguageOf(comparison, path);
+    if (!language) return [];
+    return { kind: "unsupported-language", path, message: `Changed code in ${language.name} was not analysed.` };
+  });
+}
+
+/** Foreign code that names a free function of ours on an added line may be calling it. */
+export function foreignStarts(comparison: Comparison): Start[] {
+  const { snapshot } = comparison.head;
+  return comparison.files.flatMap(({ head }) => {
+    const calls = head && foreignLanguageOf(comparison, head.path)?.calls;
+    if (!calls) return [];
+    const languages = LANGUAGES.filter(({ name }) => calls.includes(name));
+    return snapshot.lines(head.path).flatMap((text, i) => {
+      const anchor = { path: head.path, line: i + 1 };
+      return (head.diff.isChanged(anchor.line) ? calledWordsOf(text) : [])
+        .flatMap((name) => languages.flatMap((language) => functionsNamed(snapshot, language, name)))
+        .filter(({ name, qualifiedName, visibility }) => name === qualifiedName && !visibility)
+        .map((symbol): Start => ({ symbol, reason: "unclear", anchor }));
+    });
+  });
+}
+
+/** For a path in a foreign language: a change to code in that language, which might reach it. */
+export function foreignChangeNear(comparison: Comparison, path: string): Place | undefined {
+  const language = foreignLanguageOf(comparison, path);
+  if (!language) return undefined;
+  const changed = comparison.files.flatMap(({ base, head }) => {
+    const isEdited = head && [base, head].some((side) => side?.diff.changedSpans.length);
+    return isEdited && foreignLanguageOf(comparison, head.path) === language ? head : [];
+  });
+  const nearest = changed.find((file) => file.path === path) ?? changed[0];
+  return nearest && { path: nearest.path, line: nearest.diff.nearestHunk(1) };
+}
+
+function foreignLanguageOf({ base, head }: Comparison, path: string): ForeignLanguage | undefined {
+  if (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path)) return undefined;
+  return BY_EXTENSION.get(posix.extname(path).toLowerCase());
+}

@@ -1,0 +1,47 @@
+// From the options that name a change to its analysis.
+import type { Repository } from "../git/index.ts";
+import type { Change, ChangeOptions, Tree } from "../git/types.ts";
+import { DEFAULT_BOUNDS } from "../graph/search.ts";
+import type { Settings } from "../settings/schema.ts";
+import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
+import type { Store } from "../store/store.ts";
+import type { Where } from "../workspace.ts";
+import { Analysis, type Policy } from "./analysis.ts";
+import { Comparison } from "./comparison.ts";
+
+export interface AnalysisOptions extends Where, ChangeOptions, SettingsOptions {}
+
+export interface OpenChange {
+  readonly analysis: Analysis;
+  readonly settings: Settings;
+  /** The tip of the base branch, which is trusted where the head is not. */
+  readonly baseTip: Tree;
+}
+
+/** `parseAll` is quicker for a job that will look at most of the head. */
+export async function openChange(
+  store: Store,
+  repository: Repository,
+  options: AnalysisOptions,
+  parseAll = false,
+): Promise<OpenChange> {
+  const change = repository.change(options);
+  const { base, mergeBase } = change.boundary;
+  const baseTip = base === mergeBase ? change.base : repository.tree(base);
+  const settings = await loadSettings(baseTip, options);
+  return { analysis: await analyse(store, change, settings, parseAll), settings, baseTip };
+}
+
+export async function analyse(store: Store, change: Change, settings: Settings, parseAll = false): Promise<Analysis> {
+  return new Analysis(await Comparison.open(store, change, settings, parseAll), policyOf(settings));
+}
+
+function policyOf(settings: Settings): Policy {
+  return {
+    maxHops: settings.maxHops ?? DEFAULT_BOUNDS.maxHops,
+    maxFiles: settings.maxFiles ?? DEFAULT_BOUNDS.maxFiles,
+    ignoreCosmetic: settings.ignoreCosmetic ?? false,
+    ignoreTests: settings.ignoreTests ?? false,
+    disabledReasons: new Set(settings.disabledReasons),
+  };
+}

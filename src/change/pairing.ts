@@ -1,0 +1,35 @@
+// Tells which symbol at head is which symbol of the base.
+import { groupBy } from "../collections.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
+import type { LineDiff } from "./line-diff.ts";
+
+export function pairSymbols(
+  base: readonly CodeSymbol[],
+  head: readonly CodeSymbol[],
+  headDiff: LineDiff,
+): Map<CodeSymbol, CodeSymbol> {
+  const pairs = new Map<CodeSymbol, CodeSymbol>();
+  const unpaired = new Set(base);
+  const pairBy = (keyOf: (symbol: CodeSymbol, baseLine: number) => string): void => {
+    const candidates = groupBy(unpaired, (symbol) => keyOf(symbol, symbol.line));
+    for (const symbol of head) {
+      const former = pairs.has(symbol)
+        ? undefined
+        : candidates.get(keyOf(symbol, headDiff.across(symbol.line)))?.shift();
+      if (!former) continue;
+      pairs.set(symbol, former);
+      unpaired.delete(former);
+    }
+  };
+  // From the surest match to the loosest: in place, moved, given other parameters, and made more or less private.
+  pairBy((symbol, line) => `${identityOf(symbol)} ${symbol.overload} ${line}`);
+  pairBy((symbol) => `${identityOf(symbol)} ${symbol.overload}`);
+  pairBy((symbol, line) => `${identityOf(symbol)} ${line}`);
+  pairBy(identityOf);
+  pairBy((symbol) => identityOf(symbol).replace(/\b_+/g, ""));
+  return pairs;
+}
+
+function identityOf({ kind, declarationOnly, qualifiedName }: CodeSymbol): string {
+  return `${kind} ${declarationOnly} ${qualifiedName}`;
+}

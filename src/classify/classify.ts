@@ -1,0 +1,147 @@
+// The main job: a verdict for each finding on one change.
+import type { Analysis } from "../change/analysis.ts";
+import { type AnalysisOptions, type OpenChange, openChange } from "../change/open.ts";
+import { Doubt } from "../change/reach.ts";
+import { lazy } from "../collections.ts";
+import type { Finding } from "../findings.ts";
+import { folderIn, isWithin } from "../folders.ts";
+import type { Repository } from "../git/index.ts";
+import { limitsOfCuts } from "../graph/limits.ts";
+import { stepOf } from "../graph/steps.ts";
+import { answer } from "../limits.ts";
+import type { Store } from "../store/store.ts";
+import { runJob } from "../workspace.ts";
+import { missingFromBaseline } from "./baseline.ts";
+import { EntryPoints } from "./entry-points.ts";
+import { keyOf, symbolNameOf } from "./keys.ts";
+import { maintainerLookup } from "./maintainers.ts";
+import { notesOn } from "./notes.ts";
+import { type PlacedFinding, placeFindings } from "./placement.ts";
+import { type ReReviewOptions, reReview } from "./re-review.ts";
+import type { Classification, ClassifiedFinding, Excerpts } from "./result.ts";
+import { type Evidence, judge } from "./rules.ts";
+import { ruleSettings, severityOf, tagOf } from "./triage.ts";
+
+/** A minified or generated line would otherwise be repeated whole for each finding on it. */
+const MAX_SOURCE_LENGTH = 400;
+
+export interface ClassifyOptions extends AnalysisOptions, ReReviewOptions {
+  readonly findings: readonly Finding[];
+  /** What the same analysers found at the base. */
+  readonly baseline?: readonly Finding[];
+  /** Each `FROM` is cut from the start of findings' paths; each `FROM=TO` is replaced. */
+  readonly pathPrefixes?: readonly string[];
+  /** Report only the findings in these folders, and count the rest. */
+  readonly scopes?: readonly string[];
+  /** Also list the entry points that reach each finding. This looks at the whole repository. */
+  readonly entryPoints?: boolean;
+}
+
+export async function classify(options: ClassifyOptions): Promise<Classification> {
+  return (await classifyWithExcerpts(options)).result;
+}
+
+/** As `classify`, with access to the source lines that a report may want to show. */
+export function classifyWithExcerpts(
+  options: ClassifyOptions,
+): Promise<{ result: Classification; excerpts: Excerpts }> {
+  return runJob(options, async (store, { repository }) => {
+    const open = await openChange(store, repository, options, options.entryPoints);
+    const result = await classifyOpenChange(store, repository, open, options);
+    return { result, excerpts: excerptsOf(open.analysis, result) };
+  });
+}
+
+/** For jobs that have the change open already. */
+export async function classifyOpenChange(
+  store: Store,
+  repository: Repository,
+  open: OpenChange,
+  options: ClassifyOptions,
+): Promise<Classification> {
+  const { analysis, settings } = open;
+  const { comparison } = analysis;
+  const prefixes = [...(options.pathPrefixes ?? []), ...(settings.pathPrefixes ?? [])];
+  const paths = { workTree: repository.workTree, subfolder: repository.prefix, prefixes };
+
+  const { placed: everywhere, unplaced } = await placeFindings(comparison.head, options.findings, paths);
+  const scopes = options.scopes?.map((scope) => folderIn(comparison.change.head, "", scope));
+  const placed = everywhere.filter(({ finding }) => scopes?.some((scope) => isWithin(finding.path, scope)) ?? true);
+
+  const baseline = options.baseline && (await placeFindings(comparison.base, options.baseline, paths));
+  const missing = baseline && missingFromBaseline(comparison, placed, baseline.placed);
+  const entryPoints = options.entryPoints ? new EntryPoints(comparison, analysis.policy) : undefined;
+  const maintainersOf = maintainerLookup(repository, open.baseTip, settings.maintainers);
+
+  const findings = placed.map((one): ClassifiedFinding => {
+    const isLineOnly = ruleSettings(settings, one.finding.ruleId).scope === "line";
+    const verdict = verdictOn(
+      open,
+      one,
+      judge(analysis, { ...one, isLineOnly, isMissingFromBaseline: missing?.has(one) }),
+    );
+    const { path } = comparison.formerPlace({ path: verdict.path, line: 1 }) ?? verdict;
+    const ping = verdict.certain ? [] : maintainersOf(path);
+    return { ...verdict, ping, ...(entryPoints && { entryPoints: entryPoints.reaching(one.targets) }) };
+  });
+
+  const limits = [
+    ...analysis.limits(placed.flatMap(({ targets }) => targets)),
+    ...limitsOfCuts(entryPoints?.cuts ?? [], analysis.policy),
+  ];
+  const isReReview = options.since !== undefined || options.prior !== undefined;
+  return {
+    ...answer(limits, limits.length + unplaced.length > 0),
+    boundary: comparison.change.boundary,
+    ...(isReReview ? await reReview({ store, repository, open, paths }, findings, options) : { findings }),
+    unplaced,
+    ...(scopes && { outOfScope: everywhere.length - placed.length }),
+    notes: notesOn(repository, comparison.change, findings, options),
+  };
+}
+
+function verdictOn(
+  { analysis, settings }: OpenChange,
+  placed: PlacedFinding,
+  found: Evidence | undefined,
+): ClassifiedFinding {
+  const { head } = analysis.comparison;
+  const certain = found === undefined || found.doubt === Doubt.none;
+  const evidence = certain || settings.doubt !== "ignore" ? found : undefined;
+  const triaged = {
+    ...placed.finding,
+    severity: severityOf(settings, placed.finding),
+    verdict: evidence ? "introduced" : "preexisting",
+    rule: evidence?.rule ?? 3,
+    reason: evidence?.reason ?? "unreached",
+    certain,
+    cosmetic: evidence?.isCosmetic ?? false,
+    ...(!certain && settings.doubt === "advise" && { advisory: true }),
+  } as const;
+  return {
+    ...triaged,
+    tag: tagOf(triaged),
+    symbol: symbolNameOf(head, placed) ?? null,
+    key: keyOf(head, placed),
+    ping: [],
+    anchor: evidence?.anchor ?? null,
+    chain: evidence?.chain?.map((edge) => stepOf(head, edge)) ?? [],
+    ...(placed.source !== undefined && { source: placed.source.slice(0, MAX_SOURCE_LENGTH) }),
+  };
+}
+
+function excerptsOf({ comparison }: Analysis, { findings }: Classification): Excerpts {
+  const { snapshot } = comparison.head;
+  const preload = lazy(() => {
+    snapshot.preload(
+      findings.flatMap(({ anchor, chain }) => [...chain, ...(anchor ? [anchor] : [])]).map(({ path }) => path),
+    );
+  });
+  return {
+    line: (path, line) => {
+      preload();
+      return snapshot.lines(path)[line - 1];
+    },
+    isAdded: (path, line) => comparison.fileAt(path)?.head?.diff.isChanged(line) ?? false,
+  };
+}

@@ -1,0 +1,89 @@
+// Whom to ask about a doubtful verdict. Only the base is believed, so that a change cannot choose its own reviewers.
+import { createRequire } from "node:module";
+import { posix } from "node:path";
+import type ignore from "ignore";
+import { lazy, remembered } from "../collections.ts";
+import type { Repository } from "../git/index.ts";
+import type { Tree } from "../git/types.ts";
+import { decodeSource, linesOf } from "../languages/text.ts";
+
+const CODEOWNERS_PATHS = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
+const README_PATHS = ["README.md", "readme.md", "Readme.md", ".github/README.md"];
+const RECENT_AUTHORS = 2;
+
+/** For a path at the base: its code owners, else the README's maintainers, else its recent authors, else `fallback`. */
+export function maintainerLookup(
+  repository: Repository,
+  base: Tree,
+  fallback: readonly string[] = [],
+): (path: string) => readonly string[] {
+  const ownership = lazy(() => parseCodeowners(firstText(base, CODEOWNERS_PATHS)));
+  const maintainers = lazy(() => parseMaintainerTable(firstText(base, README_PATHS)));
+  const sources: ((path: string) => readonly string[])[] = [
+    (path) => ownership().findLast(({ matches }) => matches(path))?.owners ?? [],
+    maintainers,
+    (path) =>
+      repository
+        .recentAuthors(base.id, path, RECENT_AUTHORS)
+        .map(({ name, email }) => handleOf(email) ?? `${name} <${email}>`),
+  ];
+  const known = new Map<string, readonly string[]>();
+  return (path) =>
+    remembered(known, path, () => {
+      for (const source of sources) {
+        const people = source(path);
+        if (people.length > 0) return people;
+      }
+      return fallback;
+    });
+}
+
+interface Ownership {
+  readonly matches: (path: string) => boolean;
+  readonly owners: readonly string[];
+}
+
+function parseCodeowners(lines: readonly string[]): Ownership[] {
+  return lines.flatMap((line) => {
+    const [pattern, ...owners] = line
+      .replace(/(^|\s)#.*/, "")
+      .trim()
+      .split(/(?<!\\)\s+/);
+    // CODEOWNERS has neither negation nor character ranges; GitLab's section heads are skipped with them.
+    if (!pattern || /^[!^]|[[\]]/.test(pattern) || !owners.every((owner) => owner.includes("@"))) return [];
+    const createMatcher: typeof ignore = createRequire(import.meta.url)("ignore");
+    const matcher = createMatcher({ ignorecase: false, allowRelativePaths: true }).add(pattern);
+    // Unlike in .gitignore, `docs/*` leaves out what lies deeper.
+    const isDeeper = (path: string): boolean =>
+      /[^/]\/\*$/.test(pattern) && path.includes("/") && matcher.ignores(posix.dirname(path));
+    return { owners, matches: (path: string) => matcher.ignores(path) && !isDeeper(path) };
+  });
+}
+
+/** The handles in the table rows that stand under a heading about maintainers, or that call someone a maintainer. */
+function parseMaintainerTable(lines: readonly string[]): string[] {
+  const byHeading: string[] = [];
+  const byRole: string[] = [];
+  let isUnderHeading = false;
+  for (const line of lines) {
+    if (line.startsWith("#")) isUnderHeading = /maintainer/i.test(line);
+    if (!line.includes("|")) continue;
+    const found = line.matchAll(/(?<![\w.])@([\w-]+(?:\/[\w-]+)?)|github\.com\/([\w-]+)\/?\)/g);
+    const handles = [...found].map(([, mentioned, linked]) => `@${mentioned ?? linked}`);
+    if (/maintainer/i.test(line)) byRole.push(...handles);
+    if (isUnderHeading) byHeading.push(...handles);
+  }
+  return [...new Set(byRole.length > 0 ? byRole : byHeading)];
+}
+
+/** GitHub's private addresses hold the user's handle. */
+function handleOf(email: string): string | undefined {
+  const [, handle] = /^(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com$/.exec(email) ?? [];
+  return handle && `@${handle}`;
+}
+
+function firstText(tree: Tree, paths: readonly string[]): string[] {
+  const entry = paths.flatMap((path) => tree.entries.get(path) ?? []).find(({ kind }) => kind === "file");
+  const [content] = entry ? tree.read([entry]) : [];
+  return linesOf((content && decodeSource(content)) ?? "");
+}

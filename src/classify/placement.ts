@@ -1,0 +1,87 @@
+// Puts each finding on a file, line and symbol of a snapshot, or says why it has no place there.
+import type { Finding } from "../findings.ts";
+import { isWithin } from "../folders.ts";
+import { enclosingSymbols } from "../graph/enclosing.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Span } from "../languages/facts.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
+import { createPathMapper, type MappedPath, type PathMapperOptions } from "./paths.ts";
+import type { UnplacedFinding } from "./result.ts";
+
+export interface PlacedFinding {
+  /** With its paths made relative to the repository root. */
+  readonly finding: Finding;
+  /** Absent for a finding about a whole file. */
+  readonly span?: Span;
+  /** The text of its first line. */
+  readonly source?: string;
+  /** The innermost symbol around it. */
+  readonly symbol?: CodeSymbol;
+  /** The symbols of which reaching any reaches it. */
+  readonly targets: readonly CodeSymbol[];
+}
+
+export interface Placement {
+  readonly placed: readonly PlacedFinding[];
+  readonly unplaced: readonly UnplacedFinding[];
+}
+
+export async function placeFindings(
+  graph: Graph,
+  findings: readonly Finding[],
+  options: PathMapperOptions,
+): Promise<Placement> {
+  const entries = [...graph.snapshot.tree.entries.values()];
+  const absent = entries.filter(({ kind }) => kind === "absent-submodule").map(({ path }) => path);
+  const mapPath = createPathMapper(
+    entries.filter(({ kind }) => kind === "file" || kind === "link").map(({ path }) => path),
+    options,
+  );
+  const mapped = findings.map((finding) => {
+    const submodule = absent.find((folder) => isWithin(finding.path, folder));
+    const where: MappedPath = submodule
+      ? { why: `in the submodule ${submodule}, whose content is not here` }
+      : mapPath(finding.path);
+    return { finding, where };
+  });
+
+  const paths = new Set(mapped.flatMap(({ where }) => ("path" in where ? where.path : [])));
+  await graph.snapshot.parse(paths);
+  graph.snapshot.preload(paths);
+
+  const outcomes = mapped.map(({ finding, where }): PlacedFinding | UnplacedFinding => {
+    if (!("path" in where)) return { ...finding, ...where };
+    const trace = finding.trace?.map((step) => {
+      const stepPath = mapPath(step.path);
+      return "path" in stepPath ? { ...step, path: stepPath.path } : step;
+    });
+    return place(graph, { ...finding, path: where.path, ...(trace && { trace }) });
+  });
+  return {
+    placed: outcomes.filter((outcome) => "targets" in outcome),
+    unplaced: outcomes.filter((outcome) => "why" in outcome),
+  };
+}
+
+function place(graph: Graph, finding: Finding): PlacedFinding | UnplacedFinding {
+  const { path, line, endLine = line } = finding;
+  const symbols = graph.snapshot.file(path)?.symbols ?? [];
+  if (!line || !endLine) return { finding, targets: symbols.slice(0, 1) };
+
+  const lines = graph.snapshot.lines(path);
+  // Analysers put findings on line 1 of an empty file, and a file that was not read has no known length.
+  if (line > Math.max(lines.length, 1) && !graph.snapshot.whyUnread(path)) {
+    return { ...finding, why: `the file has only ${lines.length} lines` };
+  }
+  const span = { startLine: line, endLine: Math.max(line, Math.min(endLine, lines.length)) };
+  const [symbol] = enclosingSymbols(symbols, span);
+  const around = [...enclosingSymbols(symbols, span), ...modelSymbolsAt(graph, path, span)];
+  const targets = [...new Set(around.flatMap((target) => [target, ...graph.definitionsOf(target)]))];
+  return { finding, span, source: lines[line - 1], symbol, targets };
+}
+
+/** Those that a framework attributes to these lines, such as the port of each instance for a port's definition. */
+function modelSymbolsAt(graph: Graph, path: string, span: Span): CodeSymbol[] {
+  const symbols = [...graph.frameworks.values()].flatMap((framework) => framework.symbolsIn(path));
+  return enclosingSymbols(symbols, span);
+}

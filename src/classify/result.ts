@@ -1,0 +1,88 @@
+// What `classify` answers. Its JSON output is exactly this.
+import type { StartReason } from "../change/starts/start.ts";
+import type { Finding, Severity } from "../findings.ts";
+import type { Boundary } from "../git/types.ts";
+import type { Place, Step } from "../graph/steps.ts";
+import type { EntryPointKind } from "../languages/facts.ts";
+import type { Answer } from "../limits.ts";
+
+export interface Classification extends Answer {
+  readonly boundary: Boundary;
+  /** In input order. */
+  readonly findings: readonly ClassifiedFinding[];
+  /** Findings that are nowhere at head. They make the status `partial`. */
+  readonly unplaced: readonly UnplacedFinding[];
+  /** How many findings lay outside the requested scopes. Present only if there are scopes. */
+  readonly outOfScope?: number;
+  /** Present on a re-review. */
+  readonly reReview?: ReReview;
+  /** What a reader should know, though it does not limit the analysis. */
+  readonly notes: readonly string[];
+}
+
+export interface ClassifiedFinding extends Finding {
+  /** Relative to the repository root. */
+  readonly path: string;
+  readonly severity: Severity;
+  readonly verdict: "introduced" | "preexisting";
+  readonly rule: 1 | 2 | 3;
+  readonly reason: Reason;
+  /** False when the best path needs a guess, or the reason is one that only suggests a regression. */
+  readonly certain: boolean;
+  /** All the evidence is reformatted or moved lines. */
+  readonly cosmetic: boolean;
+  /** Set when it is uncertain and the settings say that doubt never blocks. */
+  readonly advisory?: boolean;
+  readonly tag: Tag;
+  /** The innermost named symbol around the line; null at a file's top level and outside source code. */
+  readonly symbol: string | null;
+  /** Identifies the finding from one run to the next, even when its line drifts. */
+  readonly key: string;
+  /** Whom to ask, when the verdict is not certain. */
+  readonly ping: readonly string[];
+  /** The changed place responsible; null if there is none. */
+  readonly anchor: Place | null;
+  /** The path from the change to the finding. */
+  readonly chain: readonly Step[];
+  /** The text of its line. */
+  readonly source?: string;
+  /** On a re-review: whether to report it this time. */
+  readonly inScope?: boolean;
+  /** On request: what starts the paths that reach it at head. */
+  readonly entryPoints?: readonly EntryPoint[];
+}
+
+export type Reason =
+  "added-line" | "statement-changed" | StartReason | "trace" | "declaration-changed" | "not-in-baseline" | "unreached";
+
+export type Tag = "must fix" | "suggestion" | "could fix" | "future work";
+
+export interface UnplacedFinding extends Finding {
+  readonly why: string;
+  /** The files that an ambiguous path could mean. */
+  readonly candidates?: readonly string[];
+}
+
+export interface EntryPoint extends Place {
+  readonly symbol: string;
+  readonly kind: EntryPointKind;
+  /** It did not reach the finding at the base. */
+  readonly isNew: boolean;
+  readonly certain: boolean;
+}
+
+export interface ReReview {
+  /** The last reviewed head; null if the whole change is in scope. */
+  readonly since: string | null;
+  /** Why the whole change is in scope. */
+  readonly why?: string;
+  /** Prior findings that are no longer reported. */
+  readonly resolved: readonly Finding[];
+}
+
+/** Everything in a result that a page can show beside it, without asking git again. */
+export interface Excerpts {
+  /** The text of a line at head. */
+  line(path: string, line: number): string | undefined;
+  isAdded(path: string, line: number): boolean;
+}

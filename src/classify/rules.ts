@@ -1,0 +1,166 @@
+// The three rules: the heart of diffreach.
+import type { Analysis } from "../change/analysis.ts";
+import { foreignChangeNear } from "../change/foreign.ts";
+import { lostGuardOf } from "../change/lost-guards.ts";
+import { Doubt, type Witness } from "../change/reach.ts";
+import { statementsAt } from "../change/statements.ts";
+import { pathTo } from "../graph/search.ts";
+import type { Place } from "../graph/steps.ts";
+import type { Edge } from "../languages/resolver.ts";
+import { overlaps } from "../languages/spans.ts";
+import type { PlacedFinding } from "./placement.ts";
+import type { Reason } from "./result.ts";
+
+/** Why a finding is introduced. */
+export interface Evidence {
+  readonly rule: 1 | 2;
+  readonly reason: Reason;
+  readonly doubt: Doubt;
+  readonly anchor?: Place;
+  readonly chain?: readonly Edge[];
+  readonly isCosmetic?: boolean;
+}
+
+export interface Question extends PlacedFinding {
+  /** Findings from the base were supplied, and none matches this one. */
+  readonly isMissingFromBaseline?: boolean;
+  /** Its rule is about the line alone, so reaching it changes nothing. */
+  readonly isLineOnly?: boolean;
+}
+
+/** The best evidence that the change introduced a finding. None means rule 3: it is preexisting. */
+export function judge(analysis: Analysis, question: Question): Evidence | undefined {
+  const best = bestEvidence(analysis, question, !analysis.policy.ignoreCosmetic);
+  if (!best?.isCosmetic) return best;
+  // A verdict is cosmetic only if nothing else would bring it about.
+  return { ...best, isCosmetic: bestEvidence(analysis, question, false) === undefined };
+}
+
+function bestEvidence(analysis: Analysis, question: Question, withCosmetic: boolean): Evidence | undefined {
+  const counts = (evidence: Evidence | undefined): evidence is Evidence =>
+    evidence !== undefined &&
+    !analysis.policy.disabledReasons.has(evidence.reason) &&
+    (withCosmetic || !evidence.isCosmetic);
+
+  const onTheLine = [addedLine(analysis, question), statementChanged(analysis, question)].find(counts);
+  if (onTheLine || question.isLineOnly) return onTheLine;
+
+  const path = evidenceOf(analysis.reach.find(question.targets, { withCosmetic }));
+  if (path?.doubt === Doubt.none) return path;
+  for (const test of [traced, notInBaseline, guardChanged]) {
+    const evidence = test(analysis, question);
+    if (counts(evidence)) return evidence;
+  }
+  if (path?.doubt === Doubt.start) return path;
+  const declared = declarationChanged(analysis, question);
+  return counts(declared) ? declared : (path ?? unclear(analysis, question, withCosmetic));
+}
+
+function addedLine({ comparison, cosmetics }: Analysis, { finding: { path }, span }: Question): Evidence | undefined {
+  const evidence = { rule: 1, reason: "added-line", doubt: Doubt.none } as const;
+  if (!span) return comparison.formerPlace({ path, line: 1 }) ? undefined : { ...evidence, anchor: { path, line: 1 } };
+  const line = comparison.firstAdded(path, span);
+  return line === undefined
+    ? undefined
+    : { ...evidence, anchor: { path, line }, isCosmetic: cosmetics.isCosmetic(path, span) };
+}
+
+function statementChanged(
+  { comparison, cosmetics }: Analysis,
+  { finding: { path }, span }: Question,
+): Evidence | undefined {
+  const head = comparison.fileAt(path)?.head;
+  if (!head || !span) return undefined;
+  const [line] = statementsAt(head.outline.statements, span.startLine).flatMap(
+    (own) => head.diff.firstTouched(own) ?? [],
+  );
+  if (line === undefined) return undefined;
+  const isCosmetic = cosmetics.isCosmetic(path, span);
+  return { rule: 1, reason: "statement-changed", doubt: Doubt.none, anchor: { path, line }, isCosmetic };
+}
+
+function traced({ comparison, cosmetics }: Analysis, { finding }: Question): Evidence | undefined {
+  const added = (finding.trace ?? []).flatMap(({ path, line }): Evidence | never[] => {
+    const span = { startLine: line, endLine: line };
+    if (comparison.firstAdded(path, span) === undefined) return [];
+    return {
+      rule: 2,
+      reason: "trace",
+      doubt: Doubt.none,
+      anchor: { path, line },
+      isCosmetic: cosmetics.isCosmetic(path, span),
+    };
+  });
+  return added.find(({ isCosmetic }) => !isCosmetic) ?? added[0];
+}
+
+function notInBaseline(_: Analysis, { isMissingFromBaseline }: Question): Evidence | undefined {
+  return isMissingFromBaseline ? { rule: 2, reason: "not-in-baseline", doubt: Doubt.none } : undefined;
+}
+
+function guardChanged({ comparison }: Analysis, { finding, span }: Question): Evidence | undefined {
+  const file = comparison.fileAt(finding.path);
+  const anchor = file && span && lostGuardOf(file, span.startLine);
+  return anchor && { rule: 2, reason: "guard-changed", doubt: Doubt.start, anchor };
+}
+
+function declarationChanged(
+  { declarations, policy }: Analysis,
+  { finding, span, symbol }: Question,
+): Evidence | undefined {
+  if (!span || !symbol || policy.disabledReasons.has("declaration-changed")) return undefined;
+  const anchor =
+    declarations.changedFor(symbol, span.startLine) ?? declarations.orphanedAt(finding.path, span.startLine);
+  return anchor && { rule: 2, reason: "declaration-changed", doubt: Doubt.start, anchor };
+}
+
+/** No path was found. That proves something only if nothing could have hidden one. */
+function unclear(analysis: Analysis, question: Question, withCosmetic: boolean): Evidence | undefined {
+  const evidence = { rule: 2, reason: "unclear", doubt: Doubt.unparsed } as const;
+  const anchor = hiddenCause(analysis, question);
+  if (anchor) return { ...evidence, anchor };
+  const settled = analysis.reach.settle(question.targets, { withCosmetic });
+  if (settled === "unreached") return undefined;
+  return settled === "unclear" ? evidence : evidenceOf(settled);
+}
+
+/** A change that could bear on a finding whose own surroundings we cannot read. */
+function hiddenCause(
+  { comparison, reach }: Analysis,
+  { finding: { path }, span, symbol }: Question,
+): Place | undefined {
+  const file = comparison.fileAt(path);
+  const { snapshot } = comparison.head;
+  if (file?.isOpaque) return { path, line: 1 };
+  if (file?.head && snapshot.whyUnread(path)) return { path, line: file.head.diff.nearestHunk(span?.startLine ?? 1) };
+  const language = snapshot.languageOf(path);
+  if (!language) return foreignChangeNear(comparison, path);
+
+  // The region may hold the function around the finding, whose callers then resolve to nothing.
+  const region =
+    symbol?.kind === "function"
+      ? undefined
+      : snapshot.file(path)?.unparsed.find((lines) => span && overlaps(lines, span));
+  if (!region || snapshot.whyUnread(path)) return undefined;
+  const users = new Set(region.names.flatMap((name) => snapshot.sources(language).mentioning(name)));
+  return (
+    reach.anchorReaching(users) ??
+    comparison.files.flatMap(({ head }) => {
+      return head && users.has(head.path) ? { path: head.path, line: head.diff.nearestHunk(1) } : [];
+    })[0]
+  );
+}
+
+function evidenceOf(witness: Witness | undefined): Evidence | undefined {
+  if (!witness) return undefined;
+  const { visit, doubt } = witness;
+  const { reason, anchor, isCosmetic } = visit.origin;
+  return {
+    rule: 2,
+    reason: doubt === Doubt.unparsed ? "unclear" : reason,
+    doubt,
+    anchor,
+    isCosmetic,
+    chain: pathTo(visit),
+  };
+}

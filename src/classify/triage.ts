@@ -1,0 +1,56 @@
+// How much a finding matters: its severity under the settings, its tag, and whether it fails a gate.
+import { type Finding, SEVERITIES, type Severity } from "../findings.ts";
+import type { Settings } from "../settings/schema.ts";
+import type { Classification, ClassifiedFinding, Tag } from "./result.ts";
+
+type RuleSettings = NonNullable<Settings["rules"]>[string];
+
+export function ruleSettings({ rules = {} }: Settings, ruleId = ""): RuleSettings {
+  const matching = Object.entries(rules).filter(([pattern]) => matchesWildcards(pattern, ruleId));
+  return Object.assign({}, ...matching.map(([, rule]) => rule));
+}
+
+export function severityOf(settings: Settings, { ruleId, severity }: Finding): Severity {
+  return ruleSettings(settings, ruleId).severity ?? severity ?? settings.defaultSeverity ?? "medium";
+}
+
+export function tagOf(finding: Pick<ClassifiedFinding, "verdict" | "advisory" | "severity" | "hasFix">): Tag {
+  if (finding.verdict === "preexisting") return "future work";
+  if (isAtLeast(finding.severity, "medium") && !finding.advisory) return "must fix";
+  return finding.hasFix ? "suggestion" : "could fix";
+}
+
+export const FAIL_CONDITIONS = ["introduced", "certain", "must-fix", ...SEVERITIES, "partial", "never"] as const;
+export type FailCondition = (typeof FAIL_CONDITIONS)[number];
+
+/** Whether any of the conditions holds. A severity means an introduced finding at least that grave. */
+export function fails({ status, findings }: Classification, conditions: readonly FailCondition[]): boolean {
+  const blocking = findings.filter(
+    ({ verdict, inScope, advisory }) => verdict === "introduced" && inScope !== false && !advisory,
+  );
+  return conditions.some((condition) => {
+    if (condition === "never") return false;
+    if (condition === "partial") return status === "partial";
+    return blocking.some(({ certain, tag, severity }) => {
+      if (condition === "introduced") return true;
+      if (condition === "certain") return certain;
+      return condition === "must-fix" ? tag === "must fix" : isAtLeast(severity, condition);
+    });
+  });
+}
+
+function isAtLeast(severity: Severity, floor: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(floor);
+}
+
+function matchesWildcards(pattern: string, text: string): boolean {
+  const [first = "", ...rest] = pattern.split("*");
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  let position = text.startsWith(first) ? first.length : -1;
+  for (const part of rest) {
+    const found = position < 0 ? -1 : text.indexOf(part, position);
+    position = found < 0 ? -1 : found + part.length;
+  }
+  return position >= 0 && position <= text.length - last.length && text.endsWith(last);
+}

@@ -1,0 +1,61 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { AnalysisOptions } from "../../change/open.ts";
+import { classifyWithExcerpts } from "../../classify/classify.ts";
+import { FAIL_CONDITIONS, type FailCondition, fails } from "../../classify/triage.ts";
+import { CLASSIFICATION_WRITERS, type ClassificationFormat } from "../../formats/classification.ts";
+import { readFindings } from "../../formats/readers/index.ts";
+import { type FindingsFlags, findingsInput, withFindingsOptions } from "../findings-input.ts";
+import { collect, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
+import { listeners, notice, print, stdoutPalette } from "../output.ts";
+
+interface Flags extends AnalysisOptions, FindingsFlags {
+  readonly format: ClassificationFormat;
+  readonly failOn?: readonly FailCondition[];
+  readonly since?: string;
+  readonly prior?: readonly string[];
+  readonly scope?: readonly string[];
+  readonly all?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  diffreach classify --base main --at Svc/Foo.cpp:42
+  diffreach classify --worktree findings.sarif --fail-on must-fix
+  ruff check --output-format json | diffreach classify --format json`;
+
+export function define(command: Command): void {
+  command.description("say which findings a change introduced, and by what path").addHelpText("after", EXAMPLES);
+  withPolicyOptions(withChangeOptions(withFindingsOptions(command)))
+    .optionsGroup("The report:")
+    .option("--fail-on <when>", `exit 1 on any of: ${FAIL_CONDITIONS.join(", ")}`, failConditions)
+    .option("--all", "list every finding, the preexisting ones too")
+    .option("--scope <dir>", "report only findings in this folder; may be repeated", collect)
+    .option("--entry-points", "list the commands, ports, programs and tests that reach each finding")
+    .option("--since <rev>", "re-review: the head that was last reviewed")
+    .option("--prior <file>", "re-review: the findings of the last review; may be repeated", collect);
+  withCommonOptions(command, Object.keys(CLASSIFICATION_WRITERS)).action(run);
+}
+
+async function run(files: string[], flags: Flags): Promise<void> {
+  const input = await findingsInput(files, flags);
+  const prior = flags.prior && (await readFindings(flags.prior));
+  const { result, excerpts } = await classifyWithExcerpts({
+    ...flags,
+    ...listeners,
+    ...input,
+    prior,
+    scopes: flags.scope,
+  });
+  const write = await CLASSIFICATION_WRITERS[flags.format]();
+  print(write(result, { excerpts, palette: stdoutPalette(), all: flags.all, onNotice: notice }));
+  if (fails(result, flags.failOn ?? [])) process.exitCode = 1;
+}
+
+function failConditions(text: string, earlier: readonly FailCondition[] = []): FailCondition[] {
+  const conditions = text.split(",").map((word) => {
+    const condition = FAIL_CONDITIONS.find((known) => known === word.trim().replace(" ", "-"));
+    if (!condition) throw new InvalidArgumentError(`Choose from ${FAIL_CONDITIONS.join(", ")}.`);
+    return condition;
+  });
+  return [...earlier, ...conditions];
+}

@@ -1,0 +1,46 @@
+// Which symbol a line belongs to.
+import type { Span } from "../languages/facts.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
+import { covers, encloses } from "../languages/spans.ts";
+
+/** The narrowest symbol around a line; among equals, the outer. A file's top level is around every line. */
+export function innermostSymbol(
+  symbols: readonly CodeSymbol[],
+  line: number,
+  admits: (symbol: CodeSymbol) => boolean = () => true,
+): CodeSymbol | undefined {
+  let innermost: CodeSymbol | undefined;
+  for (const symbol of symbols) {
+    if ((symbol.kind !== "file" && !covers(symbol, line)) || !admits(symbol)) continue;
+    if (!innermost || innermost.kind === "file" || lengthOf(symbol) < lengthOf(innermost)) innermost = symbol;
+  }
+  return innermost;
+}
+
+/** Every symbol whose own code could stand on these lines. The first is the one to name them by. */
+export function enclosingSymbols(symbols: readonly CodeSymbol[], span: Span): CodeSymbol[] {
+  const line = span.startLine;
+  const named = innermostSymbol(symbols, line, (symbol) => !isAnonymous(symbol) || symbol.startLine < line);
+  if (!named) return [];
+  // The first line of what is nested in a function, or a lambda's last, also runs as part of that function.
+  const isShared = line === named.startLine || (isAnonymous(named) && line === named.endLine);
+  const isAround = (outer: CodeSymbol): boolean =>
+    outer !== named && outer.kind === "function" && encloses(outer, named);
+  const outer = isShared ? innermostSymbol(symbols, line, isAround) : undefined;
+  // The fields of a class that is local to a function exist only through that function.
+  const owner = named.kind === "function" ? undefined : innermostSymbol(symbols, line, isAround);
+  const inner = symbols.filter((symbol) => symbol.kind !== "file" && covers(span, symbol.startLine));
+  const twins = symbols.filter(
+    (symbol) => symbol.kind !== "file" && encloses(symbol, named) && encloses(named, symbol),
+  );
+  return [...new Set([named, outer, owner, ...inner, ...twins].flatMap((symbol) => symbol ?? []))];
+}
+
+/** A lambda, or another piece of code whose name in angle brackets is of our making. */
+export function isAnonymous({ name }: CodeSymbol): boolean {
+  return name.startsWith("<");
+}
+
+function lengthOf({ startLine, endLine }: Span): number {
+  return endLine - startLine;
+}

@@ -1,0 +1,42 @@
+// The shape of `.diffreach.json`. Load this module only when there is such a file: its library is slow to start.
+import { z } from "zod";
+import { SEVERITIES } from "../findings.ts";
+
+const count = z.int().min(1);
+const severity = z.enum(SEVERITIES);
+
+export const SETTINGS_SCHEMA = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1).optional().describe("The version of this format."),
+  maxHops: count.optional().describe("The longest path to follow."),
+  maxFiles: count.optional().describe("The most files that one search may visit."),
+  ignoreCosmetic: z.boolean().optional().describe("Reformatted and moved lines introduce nothing."),
+  ignoreTests: z.boolean().optional().describe("Test code is no caller."),
+  throughServices: z.boolean().optional().describe("Follow paths on through the output ports of F Prime services."),
+  disabledReasons: z
+    .array(z.enum(["statement-changed", "guard-changed", "trace", "declaration-changed"]))
+    .optional()
+    .describe("Reasons that are never given."),
+  doubt: z
+    .enum(["block", "advise", "ignore"])
+    .optional()
+    .describe("An uncertain verdict counts in full, is introduced but never blocks, or is preexisting."),
+  defaultSeverity: severity.optional().describe("For findings that come with none."),
+  rules: z
+    .record(
+      z.string(),
+      z.strictObject({
+        severity: severity.optional(),
+        scope: z.enum(["reach", "line"]).optional().describe("With `line`, only a changed line introduces it."),
+      }),
+    )
+    .optional()
+    .describe("By rule id, in which `*` stands for any text. Later entries win."),
+  pathPrefixes: z
+    .array(z.string())
+    .optional()
+    .describe("Each FROM is cut from findings' paths; each FROM=TO is replaced."),
+  maintainers: z.array(z.string()).optional().describe("Whom to ask about a doubt when the repository names nobody."),
+});
+
+export type Settings = z.infer<typeof SETTINGS_SCHEMA>;

@@ -1,0 +1,58 @@
+// Reads settings from the base commit, so that a change cannot relax its own review.
+import { readFileSync } from "node:fs";
+
+import { DiffreachError } from "../errors.ts";
+import type { Tree } from "../git/types.ts";
+import type { Settings } from "./schema.ts";
+
+const SETTINGS_PATH = ".diffreach.json";
+
+/** The settings that flags and library options can also give. These win. */
+export interface SettingsOptions
+  extends Pick<Settings, "maxHops" | "maxFiles" | "ignoreCosmetic" | "ignoreTests" | "throughServices" | "doubt"> {
+  /** A file to read in place of `.diffreach.json` at the base, or `false` for none. */
+  readonly settings?: string | false;
+}
+
+export async function loadSettings(base: Tree, options: SettingsOptions): Promise<Settings> {
+  const { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt } = options;
+  const given = Object.entries({ maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt });
+  return {
+    ...(await storedSettings(base, options.settings)),
+    ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+  };
+}
+
+async function storedSettings(base: Tree, file: string | false | undefined): Promise<Settings> {
+  if (file === false) return {};
+  if (file !== undefined) return parseSettings(readSettingsFile(file), file, "Correct that file.");
+  const entry = base.entries.get(SETTINGS_PATH);
+  const [content] = entry ? base.read([entry]) : [];
+  const remedy = "Correct it on the base branch. Until then, pass --no-settings or --settings FILE.";
+  return content ? parseSettings(content, `${SETTINGS_PATH} at ${base.id.slice(0, 10)}`, remedy) : {};
+}
+
+function readSettingsFile(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    throw new DiffreachError(
+      `cannot read the settings: ${(error as Error).message}`,
+      "Check the path after --settings.",
+    );
+  }
+}
+
+async function parseSettings(content: Buffer, name: string, remedy: string): Promise<Settings> {
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder(content[0] === 0xff ? "utf-16le" : "utf-8").decode(content));
+  } catch (error) {
+    throw new DiffreachError(`${name} is not JSON: ${(error as Error).message}`, remedy);
+  }
+  const { SETTINGS_SCHEMA } = await import("./schema.ts");
+  const parsed = SETTINGS_SCHEMA.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
+  throw new DiffreachError(`${name} is not valid: ${faults.join("; ")}`, remedy);
+}
