@@ -1,0 +1,45 @@
+// Text for Markdown, where what comes from a repository or a finding must stay text: no markup, link or mention.
+import { printable } from "./terminal.ts";
+
+/** Hosts find mentions, references, addresses and emoji after rendering, so only an invisible gap defuses them. */
+const GAP = "&#8203;";
+
+/** One line of prose that renders as it reads. */
+export function markdownText(text: string): string {
+  return printable(text)
+    .trim()
+    .replace(/[\\`*[\]<>&~$|#!]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replace(/^[-+=/]|(?<=^\d+)[.)]/, "\\$&")
+    .replace(/@|[#!](?=\d)|:(?=\/\/|[\w+-]+:(?!:))(?<!::)|\bwww(?=\.)|\bGH(?=-\d)/gi, `$&${GAP}`);
+}
+
+/** One line as a code span, in which nothing is markup. Empty text gives nothing. */
+export function markdownCode(text: string): string {
+  const line = printable(text).trim();
+  const fence = fenceFor(line, 1);
+  const padding = line.startsWith("`") || line.endsWith("`") ? " " : "";
+  return line && `${fence}${padding}${line}${padding}${fence}`;
+}
+
+/** The lines of a fenced block that no content can close. */
+export function markdownBlock(lines: readonly string[], language = "text"): string[] {
+  const content = lines.map(printable);
+  const fence = fenceFor(content.join("\n"), 3);
+  return [`${fence}${language}`, ...content, fence];
+}
+
+/** Makes one line of Markdown, such as the above give, safe in a table, where a bar ends even a code span. */
+export function markdownCell(markdown: string): string {
+  // Renderers disagree on a bar that follows several backslashes, so those are parted.
+  return markdown.replace(/(\\*)\|/g, (_, slashes: string) => `${slashes.slice(1)}${slashes[1] ? "\u200b" : ""}\\|`);
+}
+
+/** The lines of a table. Each cell is Markdown. */
+export function markdownTable(header: readonly string[], rows: readonly (readonly string[])[]): string[] {
+  return [header, header.map(() => "---"), ...rows].map((row) => `| ${row.map(markdownCell).join(" | ")} |`);
+}
+
+function fenceFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
+  return "`".repeat(Math.max(shortest, longest + 1));
+}
