@@ -11,7 +11,10 @@ export type { GraphEdge, NamedSymbol, Place, Step } from "./graph/steps.ts";
 export type { Confidence, EdgeKind } from "./languages/resolver.ts";
 export type { Answer, Limit, LimitKind } from "./limits.ts";
 export { type CallGraph, type CallGraphOptions, callGraph } from "./queries/graph.ts";
+export { type Impact, type ImpactOptions, impact, type ReachedSymbol, type ReachingTest } from "./queries/impact.ts";
 export { type IndexOptions, type IndexResult, indexCommits } from "./queries/index-commits.ts";
+export { callees, callers, type Neighbours, type NeighboursOptions } from "./queries/neighbours.ts";
+export { type Reachability, type ReachOptions, reach } from "./queries/reach.ts";
 export {
   type ExpandedTopology,
   type Topologies,

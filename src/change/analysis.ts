@@ -1,19 +1,20 @@
 // All that is known about one change, whichever findings are asked about.
 import { lazy } from "../collections.ts";
+import { innermostSymbol } from "../graph/enclosing.ts";
+import { Reach } from "../graph/reach.ts";
 import type { Bounds } from "../graph/search.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import type { Limit } from "../limits.ts";
 import type { Comparison } from "./comparison.ts";
 import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
-import { Reach } from "./reach.ts";
 import { exposedStarts } from "./starts/exposed.ts";
 import { newEdgeStarts, newEntryPointStarts } from "./starts/new-edges.ts";
 import { reboundStarts } from "./starts/rebound.ts";
-import type { Start } from "./starts/start.ts";
+import { asSeeds, type Start } from "./starts/start.ts";
 import { unguardedStarts } from "./starts/unguarded.ts";
 import { wiringStarts } from "./starts/wiring.ts";
-import { Cosmetics } from "./statements.ts";
+import { Cosmetics, touchedStatements } from "./statements.ts";
 
 /** What counts as introduced, after settings and flags have been merged. */
 export interface Policy extends Bounds {
@@ -27,7 +28,7 @@ export class Analysis {
   readonly policy: Policy;
   readonly cosmetics: Cosmetics;
   readonly declarations: Declarations;
-  #reach: Reach | undefined;
+  #reach: Reach<Start> | undefined;
 
   constructor(comparison: Comparison, policy: Policy) {
     this.comparison = comparison;
@@ -37,8 +38,8 @@ export class Analysis {
   }
 
   /** Made on first use: findings on added lines need no graph. */
-  get reach(): Reach {
-    this.#reach ??= new Reach(this.comparison.head, this.#starts(), this.policy);
+  get reach(): Reach<Start> {
+    this.#reach ??= new Reach(this.comparison.head, asSeeds(this.#starts()), this.policy);
     return this.#reach;
   }
 
@@ -48,6 +49,21 @@ export class Analysis {
       .flatMap(({ head }) => (head ? this.comparison.head.symbolsIn(head.path) : []))
       .filter((symbol) => this.comparison.firstTouched(symbol.path, symbol) !== undefined),
   );
+
+  /** The symbols at head whose own statements changed, or lost one. */
+  changedSymbols(): CodeSymbol[] {
+    return this.comparison.files.flatMap(({ base, head, formerSelves }) => {
+      const [before, after] = [base, head].map((side) => {
+        const lines = side ? touchedStatements(side).map((statement) => side.diff.firstTouched(statement) ?? 0) : [];
+        return new Set(lines.map((line) => innermostSymbol(side?.symbols ?? [], line)));
+      });
+      return (
+        head?.symbols.filter(
+          (symbol) => after?.has(symbol) || (formerSelves.has(symbol) && before?.has(formerSelves.get(symbol))),
+        ) ?? []
+      );
+    });
+  }
 
   /** What could not be seen of the change, of these symbols, and on the way between them. */
   limits(asked: readonly CodeSymbol[]): Limit[] {

@@ -1,7 +1,7 @@
 // From the options that name a change to its analysis.
 import type { Repository } from "../git/index.ts";
 import type { Change, ChangeOptions, Tree } from "../git/types.ts";
-import { DEFAULT_BOUNDS } from "../graph/search.ts";
+import { boundsOf } from "../graph/search.ts";
 import type { Settings } from "../settings/schema.ts";
 import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
 import type { Store } from "../store/store.ts";
@@ -38,8 +38,7 @@ export async function analyse(store: Store, change: Change, settings: Settings, 
 
 function policyOf(settings: Settings): Policy {
   return {
-    maxHops: settings.maxHops ?? DEFAULT_BOUNDS.maxHops,
-    maxFiles: settings.maxFiles ?? DEFAULT_BOUNDS.maxFiles,
+    ...boundsOf(settings),
     ignoreCosmetic: settings.ignoreCosmetic ?? false,
     ignoreTests: settings.ignoreTests ?? false,
     disabledReasons: new Set(settings.disabledReasons),

@@ -1,12 +1,12 @@
 // The main job: a verdict for each finding on one change.
 import type { Analysis } from "../change/analysis.ts";
 import { type AnalysisOptions, type OpenChange, openChange } from "../change/open.ts";
-import { Doubt } from "../change/reach.ts";
 import { lazy } from "../collections.ts";
 import type { Finding } from "../findings.ts";
 import { folderIn, isWithin } from "../folders.ts";
 import type { Repository } from "../git/index.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
+import { Doubt } from "../graph/reach.ts";
 import { stepOf } from "../graph/steps.ts";
 import { answer } from "../limits.ts";
 import type { Store } from "../store/store.ts";

@@ -2,8 +2,9 @@
 import type { Analysis } from "../change/analysis.ts";
 import { foreignChangeNear } from "../change/foreign.ts";
 import { lostGuardOf } from "../change/lost-guards.ts";
-import { Doubt, type Witness } from "../change/reach.ts";
+import { reasonOf, type Start } from "../change/starts/start.ts";
 import { statementsAt } from "../change/statements.ts";
+import { Doubt, type Witness } from "../graph/reach.ts";
 import { pathTo } from "../graph/search.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Edge } from "../languages/resolver.ts";
@@ -51,7 +52,7 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
     const evidence = test(analysis, question);
     if (counts(evidence)) return evidence;
   }
-  if (path?.doubt === Doubt.start) return path;
+  if (path?.doubt === Doubt.seed) return path;
   const declared = declarationChanged(analysis, question);
   return counts(declared) ? declared : (path ?? unclear(analysis, question, withCosmetic));
 }
@@ -101,7 +102,7 @@ function notInBaseline(_: Analysis, { isMissingFromBaseline }: Question): Eviden
 function guardChanged({ comparison }: Analysis, { finding, span }: Question): Evidence | undefined {
   const file = comparison.fileAt(finding.path);
   const anchor = file && span && lostGuardOf(file, span.startLine);
-  return anchor && { rule: 2, reason: "guard-changed", doubt: Doubt.start, anchor };
+  return anchor && { rule: 2, reason: "guard-changed", doubt: Doubt.seed, anchor };
 }
 
 function declarationChanged(
@@ -111,7 +112,7 @@ function declarationChanged(
   if (!span || !symbol || policy.disabledReasons.has("declaration-changed")) return undefined;
   const anchor =
     declarations.changedFor(symbol, span.startLine) ?? declarations.orphanedAt(finding.path, span.startLine);
-  return anchor && { rule: 2, reason: "declaration-changed", doubt: Doubt.start, anchor };
+  return anchor && { rule: 2, reason: "declaration-changed", doubt: Doubt.seed, anchor };
 }
 
 /** No path was found. That proves something only if nothing could have hidden one. */
@@ -144,20 +145,20 @@ function hiddenCause(
   if (!region || snapshot.whyUnread(path)) return undefined;
   const users = new Set(region.names.flatMap((name) => snapshot.sources(language).mentioning(name)));
   return (
-    reach.anchorReaching(users) ??
+    reach.seedReaching(users)?.anchor ??
     comparison.files.flatMap(({ head }) => {
       return head && users.has(head.path) ? { path: head.path, line: head.diff.nearestHunk(1) } : [];
     })[0]
   );
 }
 
-function evidenceOf(witness: Witness | undefined): Evidence | undefined {
+function evidenceOf(witness: Witness<Start> | undefined): Evidence | undefined {
   if (!witness) return undefined;
   const { visit, doubt } = witness;
-  const { reason, anchor, isCosmetic } = visit.origin;
+  const { anchor, isCosmetic } = visit.origin;
   return {
     rule: 2,
-    reason: doubt === Doubt.unparsed ? "unclear" : reason,
+    reason: reasonOf(witness),
     doubt,
     anchor,
     isCosmetic,

@@ -8,7 +8,11 @@ import { packageFile } from "../package-files.ts";
 /** In the order of the help page. Only the one that runs is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
   classify: () => import("./commands/classify.ts"),
+  impact: () => import("./commands/impact.ts"),
   index: () => import("./commands/index.ts"),
+  callers: () => import("./commands/neighbours.ts"),
+  callees: () => import("./commands/neighbours.ts"),
+  reach: () => import("./commands/reach.ts"),
   graph: () => import("./commands/graph.ts"),
   topology: () => import("./commands/topology.ts"),
 };

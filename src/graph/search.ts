@@ -11,6 +11,10 @@ export interface Bounds {
 
 export const DEFAULT_BOUNDS: Bounds = { maxHops: 64, maxFiles: 20_000 };
 
+export function boundsOf({ maxHops, maxFiles }: Partial<Bounds>): Bounds {
+  return { maxHops: maxHops ?? DEFAULT_BOUNDS.maxHops, maxFiles: maxFiles ?? DEFAULT_BOUNDS.maxFiles };
+}
+
 export type Cut = "max-hops" | "max-files";
 
 /** Where a search begins: at a symbol, or one hop on, at the far end of `edge`. */

@@ -1,25 +1,30 @@
-// What a change reaches, and by which best path.
+// What some seeds reach, and by which best path.
 import { lazy, remembered } from "../collections.ts";
-import { backward, Callers, forward } from "../graph/directions.ts";
-import type { Graph } from "../graph/graph.ts";
-import { limitsOfCuts, limitsOn } from "../graph/limits.ts";
-import { type Bounds, Search, type Visit } from "../graph/search.ts";
-import type { Place } from "../graph/steps.ts";
-import { isTestCode, isTestPath } from "../graph/test-code.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import type { Limit } from "../limits.ts";
-import { START_REASONS, type Start } from "./starts/start.ts";
+import { backward, Callers, forward } from "./directions.ts";
+import type { Graph } from "./graph.ts";
+import { limitsOfCuts, limitsOn } from "./limits.ts";
+import { type Bounds, type Origin, Search, type Visit } from "./search.ts";
+import { isTestCode } from "./test-code.ts";
 
 /** How far a path can be trusted, from best to worst. */
-export const Doubt = { none: 0, start: 1, guess: 2, unparsed: 3 } as const;
+export const Doubt = { none: 0, seed: 1, guess: 2, unparsed: 3 } as const;
 export type Doubt = (typeof Doubt)[keyof typeof Doubt];
 
-export interface Witness {
-  readonly visit: Visit<Start>;
+/** An origin, and what tells against the paths that begin with it. */
+export interface Seed extends Origin {
+  readonly doubt?: Doubt;
+  /** Its line was only reformatted or moved. */
+  readonly isCosmetic?: boolean;
+}
+
+export interface Witness<From extends Seed> {
+  readonly visit: Visit<From>;
   readonly doubt: Doubt;
 }
 
-/** The starts and edges that one search may use. */
+/** The seeds and edges that one search may use. */
 interface Tier {
   readonly doubt: Doubt;
   readonly withCosmetic: boolean;
@@ -28,30 +33,31 @@ interface Tier {
 
 /**
  * One breadth-first search for each tier, asked from the strictest to the widest. So the witness has the least doubt,
- * then a start that is not cosmetic, then no test code, and then the fewest hops.
+ * then a seed that is not cosmetic, then no test code, and then the fewest hops.
  */
 const TIERS: readonly Tier[] = Object.values(Doubt).flatMap((doubt) =>
   [false, true].flatMap((withCosmetic) => [false, true].map((withTests) => ({ doubt, withCosmetic, withTests }))),
 );
 
-export class Reach {
+export class Reach<From extends Seed> {
   readonly #graph: Graph;
-  readonly #starts: readonly Start[];
+  readonly #seeds: readonly From[];
   readonly #bounds: Bounds;
   readonly #tiers: readonly Tier[];
-  readonly #searches = new Map<Tier, Search<Start>>();
+  readonly #searches = new Map<Tier, Search<From>>();
   readonly #visitedBackward = new Set<CodeSymbol>();
   readonly #callers = lazy(() => new Callers(this.#graph));
 
-  constructor(graph: Graph, starts: readonly Start[], bounds: Bounds & { readonly ignoreTests: boolean }) {
+  /** Of two equally good paths, that from the earlier seed wins. */
+  constructor(graph: Graph, seeds: readonly From[], bounds: Bounds & { readonly ignoreTests?: boolean }) {
     this.#graph = graph;
-    this.#starts = starts.toSorted((a, b) => START_REASONS.indexOf(a.reason) - START_REASONS.indexOf(b.reason));
+    this.#seeds = seeds;
     this.#bounds = bounds;
     this.#tiers = TIERS.filter(({ withTests }) => !(withTests && bounds.ignoreTests));
   }
 
   /** The best path to any of these symbols that the forward search finds within its bounds. */
-  find(symbols: readonly CodeSymbol[], { withCosmetic = true } = {}): Witness | undefined {
+  find(symbols: readonly CodeSymbol[], { withCosmetic = true } = {}): Witness<From> | undefined {
     return firstWitness(this.#tiersFor(withCosmetic), (tier) => this.#search(tier).find(symbols));
   }
 
@@ -59,7 +65,7 @@ export class Reach {
    * For symbols that `find` did not reach. If the forward search was cut, searches back from them:
    * that gives a path, or proves that there is none, or is cut as well.
    */
-  settle(symbols: readonly CodeSymbol[], { withCosmetic = true } = {}): Witness | "unreached" | "unclear" {
+  settle(symbols: readonly CodeSymbol[], { withCosmetic = true } = {}): Witness<From> | "unreached" | "unclear" {
     if (this.#widest(withCosmetic).cuts.size === 0 || symbols.length === 0) return "unreached";
     const back = new Search(
       symbols.map((symbol) => ({ symbol })),
@@ -70,18 +76,18 @@ export class Reach {
     for (const symbol of ancestors.keys()) this.#visitedBackward.add(symbol);
     // Only going forward respects contexts, so the way back merely says where to look.
     const leadsThere = ({ callee }: Edge): boolean => ancestors.has(callee);
-    const starts = this.#starts.filter(({ symbol }) => ancestors.has(symbol));
+    const seeds = this.#seeds.filter(({ symbol }) => ancestors.has(symbol));
     const unbounded = { maxHops: Number.POSITIVE_INFINITY, maxFiles: Number.POSITIVE_INFINITY };
     const witness = firstWitness(this.#tiersFor(withCosmetic), (tier) =>
-      this.#newSearch(tier, starts, unbounded, leadsThere).find(symbols),
+      this.#newSearch(tier, seeds, unbounded, leadsThere).find(symbols),
     );
     if (witness) return witness.visit.hops <= this.#bounds.maxHops ? witness : "unclear";
     return back.cuts.size === 0 ? "unreached" : "unclear";
   }
 
   /** Every symbol within the bounds, with its best path. */
-  all(): Map<CodeSymbol, Witness> {
-    const reached = new Map<CodeSymbol, Witness>();
+  all(): Map<CodeSymbol, Witness<From>> {
+    const reached = new Map<CodeSymbol, Witness<From>>();
     for (const tier of this.#tiers) {
       for (const [symbol, visit] of this.#search(tier).exhaust()) {
         if (!reached.has(symbol)) reached.set(symbol, { visit, doubt: tier.doubt });
@@ -90,9 +96,9 @@ export class Reach {
     return reached;
   }
 
-  /** The changed place from which the nearest path enters any of these files. */
-  anchorReaching(paths: ReadonlySet<string>): Place | undefined {
-    return [...this.#widest(true).exhaust().values()].find(({ symbol }) => paths.has(symbol.path))?.origin.anchor;
+  /** The seed from which the nearest path enters any of these files. */
+  seedReaching(paths: ReadonlySet<string>): From | undefined {
+    return [...this.#widest(true).exhaust().values()].find(({ symbol }) => paths.has(symbol.path))?.origin;
   }
 
   /** What the searches so far could not see. `alsoVisited` are symbols that the caller has looked at by itself. */
@@ -112,20 +118,20 @@ export class Reach {
     return this.#tiers.filter((tier) => withCosmetic || !tier.withCosmetic);
   }
 
-  #widest(withCosmetic: boolean): Search<Start> {
+  #widest(withCosmetic: boolean): Search<From> {
     return this.#search(this.#tiersFor(withCosmetic).at(-1) as Tier);
   }
 
-  #search(tier: Tier): Search<Start> {
-    return remembered(this.#searches, tier, () => this.#newSearch(tier, this.#starts, this.#bounds, () => true));
+  #search(tier: Tier): Search<From> {
+    return remembered(this.#searches, tier, () => this.#newSearch(tier, this.#seeds, this.#bounds, () => true));
   }
 
-  #newSearch(tier: Tier, starts: readonly Start[], bounds: Bounds, admits: (edge: Edge) => boolean): Search<Start> {
-    const admitted = starts.filter(
-      (start) =>
-        doubtOfStart(start) <= tier.doubt &&
-        (tier.withCosmetic || !start.isCosmetic) &&
-        (tier.withTests || !isTestStart(start)),
+  #newSearch(tier: Tier, seeds: readonly From[], bounds: Bounds, admits: (edge: Edge) => boolean): Search<From> {
+    const admitted = seeds.filter(
+      (seed) =>
+        doubtOfSeed(seed) <= tier.doubt &&
+        (tier.withCosmetic || !seed.isCosmetic) &&
+        (tier.withTests || !isTestCode(seed.edge?.caller ?? seed.symbol)),
     );
     const follows = (edge: Edge): boolean =>
       doubtOfEdge(edge) <= tier.doubt && (tier.withTests || !isTestCode(edge.caller)) && admits(edge);
@@ -133,11 +139,10 @@ export class Reach {
   }
 }
 
-function isTestStart({ edge, symbol, anchor }: Start): boolean {
-  return isTestCode(edge?.caller ?? symbol) || (!edge && isTestPath(anchor.path));
-}
-
-function firstWitness(tiers: readonly Tier[], find: (tier: Tier) => Visit<Start> | undefined): Witness | undefined {
+function firstWitness<From extends Seed>(
+  tiers: readonly Tier[],
+  find: (tier: Tier) => Visit<From> | undefined,
+): Witness<From> | undefined {
   for (const tier of tiers) {
     const visit = find(tier);
     if (visit) return { visit, doubt: tier.doubt };
@@ -145,9 +150,8 @@ function firstWitness(tiers: readonly Tier[], find: (tier: Tier) => Visit<Start>
   return undefined;
 }
 
-function doubtOfStart({ reason, edge }: Start): number {
-  const own = reason === "unclear" ? Doubt.unparsed : reason === "guard-changed" ? Doubt.start : Doubt.none;
-  return Math.max(own, edge ? doubtOfEdge(edge) : Doubt.none);
+function doubtOfSeed({ doubt = Doubt.none, edge }: Seed): number {
+  return Math.max(doubt, edge ? doubtOfEdge(edge) : Doubt.none);
 }
 
 function doubtOfEdge({ kind, confidence }: Edge): Doubt {

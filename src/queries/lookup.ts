@@ -1,0 +1,146 @@
+// From what a user types to the symbols that they mean. It never answers with none.
+import { posix } from "node:path";
+import { compareText, uniqueBy } from "../collections.ts";
+import { DiffreachError } from "../errors.ts";
+import { innermostSymbol } from "../graph/enclosing.ts";
+import type { Graph } from "../graph/graph.ts";
+import { LANGUAGES } from "../languages/registry.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
+
+const MAX_CANDIDATES = 20;
+
+export interface LookupOptions {
+  /** Take every symbol that an ambiguous name matches, such as all of its overloads. */
+  readonly allMatches?: boolean;
+}
+
+/** `query` is a qualified name or the end of one, `PATH:LINE`, or a path. A class stands for its methods too. */
+export async function lookUp(
+  graph: Graph,
+  query: string,
+  subfolder: string,
+  options: LookupOptions,
+): Promise<CodeSymbol[]> {
+  const matches = byPlace(graph, query, subfolder) ?? byName(graph, query);
+  if (matches.length === 0) throw await unknownName(graph, query);
+  // The branches of an `#if`, or a property's getter and setter, are one symbol to a user.
+  const distinct = uniqueBy(matches, ({ path, qualifiedName, overload }) => `${path} ${qualifiedName} ${overload}`);
+  if (distinct.length > 1 && !options.allMatches) {
+    const remedy = "Name one of these by its PATH:LINE, or take them all with --all-matches:";
+    throw new DiffreachError(`${query} is ambiguous`, [remedy, ...candidateLines(graph, distinct)].join("\n"));
+  }
+  return matches.flatMap((symbol) => [symbol, ...methodsOf(graph, symbol)]);
+}
+
+function byPlace(graph: Graph, query: string, subfolder: string): CodeSymbol[] | undefined {
+  const [, file = query, line] = /^(.+?):(\d+)(?::\d+)?$/s.exec(query) ?? [];
+  const path = [posix.join(subfolder, file), posix.normalize(file)].find((known) =>
+    graph.snapshot.tree.entries.has(known),
+  );
+  if (path === undefined && line === undefined) return undefined;
+  const symbols = path === undefined ? [] : graph.symbolsIn(path);
+  if (path === undefined || symbols.length === 0) {
+    const remedy = "Give the path of a C, C++, Python or FPP file, from this folder or from the repository root.";
+    throw new DiffreachError(`${file} is no source file of ${graph.snapshot.tree.id.slice(0, 10)}`, remedy);
+  }
+  const length = graph.snapshot.lines(path).length;
+  if (Number(line) > length) throw new DiffreachError(`${path} has only ${length} lines`, "Check the line and --rev.");
+  const at = Number(line ?? 0);
+  const symbol = symbols.find((named) => named.line === at) ?? innermostSymbol(symbols, at);
+  return symbol && codeOf(graph, [symbol]);
+}
+
+function byName(graph: Graph, query: string): CodeSymbol[] {
+  const [, name = query, overload] = /^(.*[^(])(\(.*\)[\w&]*)$/.exec(/operator ?\(\)$/.test(query) ? "" : query) ?? [];
+  const wanted = name.replace(/^::/, "");
+  const named = namesakes(graph, lastPartOf(wanted)).filter(
+    (symbol) => !overload || overload === "()" || symbol.overload === overload.replaceAll(" ", ""),
+  );
+  const whole = named.filter((symbol) => graph.nameOf(symbol) === wanted);
+  const ending = named.filter((symbol) => ["::", "."].some((dot) => graph.nameOf(symbol).endsWith(dot + wanted)));
+  const matches = whole.length > 0 ? whole : ending;
+  // A constructor has its class's name, and is among that class's methods anyway.
+  const classes = matches.filter(({ kind }) => kind === "class");
+  return codeOf(
+    graph,
+    matches.filter((symbol) => !classes.some((owner) => isMember(graph, symbol, owner))),
+  );
+}
+
+function namesakes({ snapshot, frameworks }: Graph, name: string): CodeSymbol[] {
+  const inFiles = LANGUAGES.flatMap((language) => snapshot.sources(language).declaring(name))
+    .filter(({ path }) => snapshot.tree.entries.has(path))
+    .flatMap(({ symbols }) => symbols);
+  const inModels = [...frameworks.values()].flatMap((framework) =>
+    LANGUAGES.flatMap((language) => snapshot.sources(language).mentioning(name)).flatMap((path) =>
+      framework.symbolsIn(path),
+    ),
+  );
+  return [...inFiles, ...inModels].filter((symbol) => symbol.name === name);
+}
+
+/** Declarations give way to their definitions, where there are any. */
+function codeOf(graph: Graph, symbols: readonly CodeSymbol[]): CodeSymbol[] {
+  const definitions = new Set(symbols.flatMap((symbol) => graph.definitionsOf(symbol)));
+  return definitions.size > 0 ? [...definitions] : [...symbols];
+}
+
+function methodsOf(graph: Graph, owner: CodeSymbol): CodeSymbol[] {
+  if (owner.kind !== "class") return [];
+  const members = graph
+    .symbolsIn(owner.path)
+    .filter((symbol) => symbol.kind === "function" && isMember(graph, symbol, owner));
+  return codeOf(graph, members);
+}
+
+function isMember(graph: Graph, symbol: CodeSymbol, owner: CodeSymbol): boolean {
+  return ["::", "."].some((dot) => graph.nameOf(symbol) === graph.nameOf(owner) + dot + symbol.name);
+}
+
+function lastPartOf(name: string): string {
+  return /\boperator\b.*/.exec(name)?.[0] ?? name.split(/::|\./).at(-1) ?? name;
+}
+
+async function unknownName(graph: Graph, query: string): Promise<DiffreachError> {
+  const wanted = lastPartOf(query.replace(/\(.*/, "")).toLowerCase();
+  await graph.snapshot.parse(graph.paths());
+  const similar = graph
+    .paths()
+    .flatMap((path) => graph.symbolsIn(path))
+    .filter(({ name, declarationOnly }) => name !== "" && !declarationOnly)
+    .map((symbol) => ({ symbol, distance: distanceBetween(wanted, symbol.name.toLowerCase()) }))
+    .filter(({ distance }) => distance <= Math.ceil(wanted.length / 3))
+    .sort((a, b) => a.distance - b.distance || compareText(a.symbol.qualifiedName, b.symbol.qualifiedName));
+  const candidates = candidateLines(
+    graph,
+    similar.map(({ symbol }) => symbol),
+  );
+  return new DiffreachError(
+    `no symbol is named ${query} at ${graph.snapshot.tree.id.slice(0, 10)}`,
+    candidates.length > 0
+      ? ["Did you mean one of these?", ...candidates].join("\n")
+      : "Check the name and --rev, or give a PATH:LINE.",
+  );
+}
+
+function candidateLines(graph: Graph, symbols: readonly CodeSymbol[]): string[] {
+  const lines = symbols
+    .slice(0, MAX_CANDIDATES)
+    .map((one) => `  ${graph.nameOf(one)}${one.overload ?? ""}  ${one.path}:${one.line}`);
+  return symbols.length > lines.length ? [...lines, `  and ${symbols.length - lines.length} more`] : lines;
+}
+
+/** Edit distance, except that a name which holds the wanted one is always near. */
+function distanceBetween(wanted: string, name: string): number {
+  if (wanted.length > 3 && name !== wanted && name.includes(wanted)) return 2;
+  if (Math.abs(wanted.length - name.length) > wanted.length / 3 + 1) return Number.POSITIVE_INFINITY;
+  let row = Array.from({ length: name.length + 1 }, (_, i) => i);
+  for (const [i, letter] of [...wanted].entries()) {
+    const next = [i + 1];
+    for (let j = 0; j < name.length; j++) {
+      next.push(Math.min((next[j] ?? 0) + 1, (row[j + 1] ?? 0) + 1, (row[j] ?? 0) + Number(letter !== name[j])));
+    }
+    row = next;
+  }
+  return row.at(-1) ?? 0;
+}
