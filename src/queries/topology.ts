@@ -49,7 +49,7 @@ export interface TopologyConnection extends Place {
   readonly toInstance: string;
   /** The graph that it is part of, as FPP writes it: `connections Downlink`, `time connections`. */
   readonly via: string;
-  /** False when a pattern may or may not cover an opaque instance. */
+  /** False when it is a guess, which only a missing part of the model calls for. */
   readonly certain: boolean;
 }
 

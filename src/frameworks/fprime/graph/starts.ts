@@ -37,8 +37,10 @@ export function startsSince(head: Head, base: Owners | undefined, lines: Changed
 
   function newConnections(owner: Owner): FrameworkStart[] {
     const before = new Set(counterpartOf(owner, base)?.topology?.connections.map(keyOfConnection));
+    // Naming one more instance of an absent topology shows more of it, but does not change it.
+    const isImplied = (connection: Connection) => !connection.isHidden && !before.has(keyOfConnection(connection));
     return (owner.topology?.connections ?? [])
-      .filter((connection) => !before.has(keyOfConnection(connection)) || anchorAmong([connection.place]))
+      .filter((connection) => isImplied(connection) || anchorAmong([connection.place]))
       .map((connection) => {
         const { place, causes, from, to } = connection;
         const memberships = [from, to].flatMap(({ instance }) => owner.topology?.instances.get(instance) ?? []);

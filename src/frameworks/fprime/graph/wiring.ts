@@ -45,11 +45,11 @@ export class Wiring {
     return [...modelled, ...handWritten.map(({ caller }) => caller)];
   }
 
-  edgeOf({ from, to, place, toService, certain }: Connection, entry: Entry = "plain"): Edge {
+  edgeOf({ from, to, place, toService, certain, isHidden }: Connection, entry: Entry = "plain"): Edge {
     const { symbols, owners } = this.#parts;
     const owner = owners.of(to.instance);
     // A guess that went on through a hub would reach every command.
-    const guessesAtHub = entry === "guessed" && this.#services.has(to.instance);
+    const guessesAtHub = (entry === "guessed" || isHidden === true) && this.#services.has(to.instance);
     return {
       caller: symbols.at(from),
       callee: symbols.at(to),

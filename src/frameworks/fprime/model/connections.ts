@@ -14,8 +14,10 @@ export interface Connection {
   readonly toService?: boolean;
   /** The other lines without which it would not exist, the most specific first. */
   readonly causes: readonly Place[];
-  /** False when a pattern may or may not cover an opaque instance. */
+  /** False when it is a guess, as when a pattern may or may not cover an opaque instance. */
   readonly certain: boolean;
+  /** Set when it stands for the unknown wiring inside an absent topology. */
+  readonly isHidden?: true;
 }
 
 export interface End {

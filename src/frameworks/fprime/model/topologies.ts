@@ -1,5 +1,7 @@
 // Expands a topology into its instances and connections, as the FPP compiler does, but never failing on a name.
+import { lazy } from "../../../collections.ts";
 import { lastPartOf, scopeOf } from "../../../languages/fpp/names.ts";
+import { guessWiring } from "./absent-imports.ts";
 import { inferPort } from "./components.ts";
 import { type Connection, type End, nameOfConnection } from "./connections.ts";
 import { causesOf, type Definitions, fullNameOf, ofKind, type Place, type Placed, placeOf } from "./definitions.ts";
@@ -32,6 +34,10 @@ export class TopologyExpander {
   readonly #instances: Instances;
   /** Holds a topology from the start of its expansion, so that one that imports itself comes to an end. */
   readonly #expanded = new Map<Placed, Topology>();
+  readonly #listed = lazy(() => {
+    const members = this.#definitions.all("topology").flatMap((topology) => this.#definitions.membersOf(topology));
+    return new Set(ofKind(members, "instance").map((member) => this.#instances.find(member.name, member)));
+  });
 
   constructor(definitions: Definitions, instances: Instances) {
     this.#definitions = definitions;
@@ -60,7 +66,9 @@ export class TopologyExpander {
     for (const { imported, causes } of imports) importInstances(draft, imported, causes);
     for (const { imported, causes } of imports) importConnections(draft, imported, causes);
     for (const graph of ofKind(members, "graph")) this.#addGraph(draft, graph);
+    for (const absent of draft.absentImports) this.#assumeMembers(draft, absent);
     this.#addPatterns(draft, ofKind(members, "pattern"));
+    for (const absent of draft.absentImports) this.#assumeWiring(draft, absent);
     return draft;
   }
 
@@ -121,6 +129,21 @@ export class TopologyExpander {
     return ports.find((port) => port.name === lastPartOf(written));
   }
 
+  /** An instance in the module of an absent topology belongs to it, unless a known topology lists it. */
+  #assumeMembers(draft: Draft, absent: Placed<"import">): void {
+    for (const instance of this.#instances.all()) {
+      const isInside = instance.definition && isInModuleOf(absent, instance) && !this.#listed().has(instance);
+      if (isInside) draft.instances.set(instance, causesOf(absent));
+    }
+  }
+
+  #assumeWiring(draft: Draft, absent: Placed<"import">): void {
+    const members = [...draft.instances.keys()].filter((each) => isInModuleOf(absent, each));
+    if (members.length === 0) return;
+    const inside = this.#join(draft, absent.name, absent);
+    draft.connections.push(...guessWiring(absent, inside, members, draft.connections));
+  }
+
   #addPatterns(draft: Draft, patterns: readonly Placed<"pattern">[]): void {
     // Each service must be a member before any pattern runs, as it is also a client of the others.
     const served = patterns.map((pattern) => ({ pattern, service: this.#join(draft, pattern.source, pattern) }));
@@ -135,6 +158,12 @@ export class TopologyExpander {
       draft.connections.push(...connections.filter((connection) => !existing.has(nameOfConnection(connection))));
     }
   }
+}
+
+/** In the importer's own module, nothing sets the absent topology's instances apart. */
+function isInModuleOf(absent: Placed<"import">, { name }: Instance): boolean {
+  const module = scopeOf(absent.name);
+  return module !== "" && module !== scopeOf(absent.scope) && module === scopeOf(name) && name !== absent.name;
 }
 
 function importInstances(draft: Draft, imported: Topology, causes: readonly Place[]): void {
