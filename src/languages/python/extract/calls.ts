@@ -68,6 +68,12 @@ function spelledOut(walk: Walk, call: CallExpression, name: string, nodes: Node[
   const [first, second, third] = call.positional;
   const callee = tables.get(call.callee);
   if (name === "format" && callee.kind === "attribute") return templateOf(tables, "mod", callee.object, UNKNOWN);
+  if (
+    /^(?:lower|replace|strip)$/.test(name) &&
+    callee.kind === "attribute" &&
+    tables.get(callee.object).kind === "template"
+  )
+    return callee.object;
   if (first === undefined) return undefined;
   const moduleName = name === "import_module" || name === "__import__" ? tables.stringAt(first) : undefined;
   if (moduleName) {

@@ -21,15 +21,15 @@ const ARITHMETIC: Readonly<Record<string, string>> = {
 };
 
 /** The method of the left operand, then that of the right one. */
-const COMPARISONS: Readonly<Record<string, readonly [string | undefined, string]>> = {
+const COMPARISONS: Readonly<Record<string, readonly [string, string]>> = {
   "==": ["__eq__", "__eq__"],
   "!=": ["__ne__", "__ne__"],
   "<": ["__lt__", "__gt__"],
   ">": ["__gt__", "__lt__"],
   "<=": ["__le__", "__ge__"],
   ">=": ["__ge__", "__le__"],
-  in: [undefined, "__contains__"],
-  "not in": [undefined, "__contains__"],
+  in: ["__hash__", "__contains__"],
+  "not in": ["__hash__", "__contains__"],
 };
 
 const UNARY: Readonly<Record<string, string>> = { "-": "__neg__", "+": "__pos__", "~": "__invert__" };
@@ -58,7 +58,7 @@ export function readComparison(walk: Walk, node: Node): ExpressionId {
   const operands = walk.children(node).map((operand) => walk.expression(operand, "operand"));
   node.childrenForFieldName("operators").forEach((operator, index) => {
     COMPARISONS[operator.type]?.forEach((method, side) => {
-      if (method) walk.protocol(method, operands[index + side] ?? UNKNOWN, node);
+      walk.protocol(method, operands[index + side] ?? UNKNOWN, node);
     });
   });
   return SCALAR;

@@ -23,6 +23,7 @@ export function assignTo(walk: Walk, target: Node | undefined, value: Expression
     const stored = parts[1]?.type === "slice" ? walk.tables.derived("element", value) : value;
     walk.tables.stores.push({ object, key, value: stored, line: lineOf(target) });
     walk.protocol("__setitem__", object, target);
+    walk.protocol("__hash__", key, target);
   } else if (SEQUENCES.has(type)) {
     walk.nested(target, () => unpack(walk, target, parts, value, bind));
   } else {

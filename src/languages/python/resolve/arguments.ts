@@ -1,143 +1,163 @@
 // The values of parameters: what the annotation says, or else what the callers pass.
 import { remembered } from "../../../collections.ts";
-import type { Parameter } from "../detail.ts";
-import { argumentsFor, type Call } from "./calls.ts";
+import type { ExpressionId, Parameter } from "../detail.ts";
+import { type Call, keywordOf, type Slot, slotOf } from "./calls.ts";
 import { fixturesFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
 import type { Binding, Definition } from "./unit.ts";
-import { usesIn } from "./uses.ts";
-import { SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import { type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
-/** A function whose name is in more files, or in more calls, is taken to receive anything. */
-const MAX_CALLER_FILES = 48;
-const MAX_CALLS = 128;
-
-interface Callers {
-  /** The calls that could reach it, to judge by their text. */
-  readonly calls: readonly Call[];
-  /** False when it can also be called from somewhere else. */
-  readonly complete: boolean;
-}
+/** Recursion through `*args` shifts positions without end. */
+const MAX_POSITION = 12;
 
 export class Arguments {
   private readonly flow: Flow;
-  private readonly callers = new Map<Definition, Callers>();
 
   constructor(flow: Flow) {
     this.flow = flow;
   }
 
-  parameter(definition: Definition, index: number): Values {
+  /** `id` is the parameter's own expression. */
+  parameter(definition: Definition, index: number, id: ExpressionId): Values {
     const { flow } = this;
     const { scope, owner } = definition;
     const parameter = scope.parameters?.[index];
     if (!parameter) return flow.nothing;
-    if (parameter.kind === "*" || parameter.kind === "**") {
-      const items = this.passed(definition, index, parameter);
-      const keys = parameter.kind === "**" && { type: "dict" as const, keys: flow.just(SCALAR_VALUE) };
-      return flow.just({ ...flow.containers.listOf(items), ...keys });
-    }
+    if (parameter.kind === "*") return flow.just(this.extraPositionals(definition, parameter, index));
+    if (parameter.kind === "**") return flow.just(this.extraKeywords(definition, parameter, id));
     if (index === 0 && scope.receiver && owner) return flow.just(flow.pool.object(scope.receiver, owner, true));
-    return this.passed(definition, index, parameter);
+    return this.declared(definition, parameter, (out) => {
+      if (parameter.default !== undefined) out.include(flow.of(definition.unit, parameter.default));
+      const fixtures = fixturesFor(flow, definition, parameter.name);
+      for (const fixture of fixtures) out.include(flow.results.ofFixture(fixture));
+      if (fixtures.length === 0) this.includePassed(out, definition, (skipped) => slotOf(parameter, index - skipped));
+    });
   }
 
-  /** What is passed for a field to a constructor that `dataclass` or the like generates. */
+  /** What one call passes for one parameter, spreads included. */
+  givenBy(call: Call, slot: Slot): Values {
+    return this.flow.cell((out) => this.includeGiven(out, call, slot));
+  }
+
+  /** What is passed for a field to the constructor that `dataclass` or the like generates. */
   forField(field: Binding): Values {
-    const { home } = field;
-    return this.flow.cell((out) => {
-      if (field.annotation === undefined || home.variables.has("__init__")) return;
-      const fields = this.flow.hierarchy
+    const { flow } = this;
+    const { home, name, annotation, values } = field;
+    if (annotation === undefined || home.variables.has("__init__")) return flow.nothing;
+    return flow.cell((out) => {
+      const fields = flow.hierarchy
         .order(home)
         .toReversed()
         .flatMap((ancestor) => ancestor.annotatedVariables);
-      const parameters = fields.map(({ name }) => ({ name }));
-      const { calls, complete } = this.callersOf(home);
-      if (!complete && field.values.length === 0) out.add(UNKNOWN_VALUE);
-      for (const call of calls) {
-        this.flow.of(call.unit, call.callee).each((callee) => {
-          if (callee.kind !== "class" || !this.flow.hierarchy.order(callee.definition).includes(home)) return;
-          for (const id of argumentsFor(call, parameters, fields.indexOf(field), 0))
-            out.include(this.flow.of(call.unit, id));
-        });
-      }
-    });
-  }
-
-  private passed(definition: Definition, index: number, parameter: Parameter): Values {
-    const { flow } = this;
-    const { unit, scope } = definition;
-    return flow.cell((out) => {
-      if (flow.declarations.settles(out, unit, parameter.annotation)) return;
-      const receive = flow.declarations.constrained(out, unit, parameter.annotation);
-      if (parameter.default !== undefined) flow.of(unit, parameter.default).each(receive);
-      const fixtures = fixturesFor(flow, definition, parameter.name);
-      for (const fixture of fixtures) flow.results.ofFixture(fixture).each(receive);
-      if (fixtures.length > 0) return;
-
-      const { calls, complete } = this.callersOf(definition);
-      if (!complete) receive(UNKNOWN_VALUE);
+      const { calls, complete } = flow.callers.find(home);
+      if (!complete && values.length === 0) out.add(UNKNOWN_VALUE);
       for (const call of calls) {
         flow.of(call.unit, call.callee).each((callee) => {
-          const skipped = this.receiversFilled(callee, call, definition);
-          if (skipped === undefined) return;
-          for (const id of argumentsFor(call, scope.parameters ?? [], index, skipped))
-            flow.of(call.unit, id).each(receive);
+          if (callee.kind !== "class" || !flow.hierarchy.order(callee.definition).includes(home)) return;
+          this.includeGiven(out, call, { name, position: fields.indexOf(field) });
         });
       }
     });
   }
 
-  /** How many parameters are filled before the arguments, if calling `callee` runs `definition`. */
-  private receiversFilled(callee: Value, call: Call, definition: Definition): number | undefined {
+  private extraPositionals(definition: Definition, parameter: Parameter, index: number): Value {
+    const { flow } = this;
+    const items = this.declared(definition, parameter, (out) =>
+      this.eachCall(out, definition, (call, skipped) => {
+        for (const id of call.positional.slice(Math.max(0, index - skipped))) out.include(flow.of(call.unit, id));
+      }),
+    );
+    const positions = new Map<Key, Values>();
+    const at = (key: Key) =>
+      typeof key !== "number" || key < 0 || key > MAX_POSITION
+        ? undefined
+        : remembered(positions, key, () =>
+            this.declared(definition, parameter, (out) =>
+              this.includePassed(out, definition, (skipped) => ({ position: index + key - skipped })),
+            ),
+          );
+    return { kind: "container", type: "tuple", items, at };
+  }
+
+  private extraKeywords(definition: Definition, parameter: Parameter, id: ExpressionId): Value {
+    const isNamed = (key: Key) => definition.scope.parameters?.some(({ name, kind }) => name === key && kind !== "**");
+    return this.flow.allocations.allocate(definition.unit, id, "dict", {
+      keys: (out) => out.add(SCALAR_VALUE),
+      items: (out) => out.include(this.declared(definition, parameter, (passed) => passed.add(UNKNOWN_VALUE))),
+      entry: (out, key) => {
+        if (isNamed(key)) return;
+        const slot = { name: String(key) };
+        out.include(
+          this.declared(definition, parameter, (passed) => this.includePassed(passed, definition, () => slot)),
+        );
+      },
+    });
+  }
+
+  /** What the parameter's annotation says, and if that is not all, what `follow` finds. */
+  private declared({ unit }: Definition, { annotation }: Parameter, follow: (out: Values) => void): Values {
+    const { flow } = this;
+    if (annotation === undefined) return flow.cell(follow);
+    return flow.cell((out) => {
+      if (flow.declarations.settles(out, unit, annotation)) return;
+      flow.cell(follow).each(flow.declarations.constrained(out, unit, annotation));
+    });
+  }
+
+  private includePassed(out: Values, definition: Definition, slotAfter: (skipped: number) => Slot): void {
+    this.eachCall(out, definition, (call, skipped) => this.includeGiven(out, call, slotAfter(skipped)));
+  }
+
+  private includeGiven(out: Values, call: Call, { name, position }: Slot): void {
+    const { flow } = this;
+    const { unit, positional, keywords = [] } = call;
+    const named = name === undefined ? undefined : keywordOf(call, name);
+    const spreadAt = positional.findIndex((id) => unit.expression(id).kind === "spread");
+    const isPlaced = position !== undefined && position >= 0 && (spreadAt < 0 || position < spreadAt);
+    const written = named ?? (isPlaced ? positional[position] : undefined);
+    if (written !== undefined) {
+      out.include(flow.of(unit, written));
+      return;
+    }
+    const spread = unit.expression(positional[spreadAt]);
+    if (position !== undefined && spread.kind === "spread" && position >= spreadAt) {
+      flow.of(unit, spread.object).each((source) => out.include(flow.containers.unpacked(source, position - spreadAt)));
+      for (const later of positional.slice(spreadAt + 1)) out.include(flow.of(unit, later));
+    }
+    for (const [keyword, id] of keywords) {
+      const mapping = unit.expression(id);
+      if (keyword === "**" && name !== undefined && mapping.kind === "spread")
+        flow.allocations.includeEntry(out, flow.of(unit, mapping.object), name);
+    }
+  }
+
+  /** Tells `found` of each call that runs the function, and how many parameters its receiver fills. */
+  private eachCall(out: Values, definition: Definition, found: (call: Call, skipped: number) => void): void {
+    const { calls, complete } = this.flow.callers.find(definition);
+    if (!complete) out.add(UNKNOWN_VALUE);
+    for (const call of calls) {
+      const told: boolean[] = [];
+      this.flow.of(call.unit, call.callee).each((callee) => {
+        const skipped = this.parametersFilled(callee, call, definition);
+        if (skipped === undefined || told[skipped]) return;
+        told[skipped] = true;
+        found(call, skipped);
+      });
+    }
+  }
+
+  /** Undefined unless calling `callee` runs `definition`. */
+  private parametersFilled(callee: Value, { unit, callee: id }: Call, definition: Definition): number | undefined {
     const { owner, name, scope } = definition;
-    if (callee.kind === "function")
+    if (callee.kind === "function") {
       return callee.definition === definition ? Number(!!callee.receiver && name !== "__new__") : undefined;
+    }
     if (callee.kind === "unknown") {
-      const isGuessed =
-        owner && call.unit.expression(call.callee).kind === "attribute" && call.unit.spelling(call.callee) === name;
+      const isGuessed = owner && unit.expression(id).kind === "attribute" && unit.spelling(id) === name;
       return isGuessed && !name.startsWith("__") ? Number(!!scope.receiver) : undefined;
     }
-    const runs =
-      callee.kind === "class" ? isConstructor(definition) : callee.kind === "instance" && name === "__call__";
+    const runs = callee.kind === "class" ? definition.isConstructor : callee.kind === "instance" && name === "__call__";
     const members = runs ? this.flow.attributes.membersOf(callee, name) : undefined;
     return members?.variables.some(({ home }) => home === owner) ? 1 : undefined;
   }
-
-  private callersOf(definition: Definition): Callers {
-    return remembered(this.callers, definition, () => {
-      const { program, hierarchy } = this.flow;
-      const { name, owner, scope } = definition;
-      const constructed = scope.kind === "class" ? definition : isConstructor(definition) ? owner : undefined;
-      if (!constructed && (/^__\w+__$/.test(name) || scope.accessor) && name !== "__call__")
-        return { calls: [], complete: false };
-      const family = constructed && hierarchy.family(constructed);
-      const named = family?.filter((member) => member === constructed || !member.variables.has(name)) ?? [
-        name === "__call__" && owner ? owner : definition,
-      ];
-      const paths = new Set([
-        ...named.flatMap((one) => program.filesNaming(one)),
-        ...(family ?? []).map(({ unit }) => unit.path),
-      ]);
-      if (paths.size > MAX_CALLER_FILES) return { calls: [], complete: false };
-
-      const uses = program.unitsAt(paths).map(usesIn);
-      const names = new Set([name, ...named.map((one) => one.name)]);
-      const escapes =
-        name === "__call__" ||
-        (!family && !!scope.decorators) ||
-        uses.some(({ escaping }) => [...names].some((one) => escaping.has(one)));
-      const direct = uses.flatMap(({ calls }) => [...names].flatMap((one) => calls.get(one) ?? []));
-      const indirect = escapes || family ? uses.flatMap(({ indirectCalls }) => indirectCalls) : [];
-      if (direct.length > MAX_CALLS) return { calls: [], complete: false };
-      const calls = direct.length + indirect.length > MAX_CALLS ? direct : [...new Set([...direct, ...indirect])];
-      return {
-        calls,
-        complete: !escapes && direct.some(({ unit, callee }) => !family || unit.spelling(callee) !== name),
-      };
-    });
-  }
-}
-
-function isConstructor({ name, owner }: Definition): boolean {
-  return owner !== undefined && (name === "__init__" || name === "__new__");
 }

@@ -132,7 +132,8 @@ export class Attributes {
     if (library !== undefined) out.add(attributeOfLibrary(flow.pool, flow.pool.library("result", library), name));
     else if (name.startsWith("__")) out.add(SCALAR_VALUE);
     else if (variables.length === 0) out.include(this.assignedElsewhere(definition, name));
-    if (variables.length === 0 && flow.hierarchy.has(definition, "__getattr__")) out.add(UNKNOWN_VALUE);
+    if (variables.length === 0 && name !== "__getattr__" && flow.hierarchy.has(definition, "__getattr__"))
+      out.include(flow.results.ofMethod(receiver, "__getattr__"));
   }
 
   /** Reading a class-level variable binds functions, and runs properties and descriptors. */

@@ -1,10 +1,12 @@
 // Where a call leads.
+
+import { functionCallTargets } from "./callbacks.ts";
 import { accepts, type Call, callAt } from "./calls.ts";
 import { constructionTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
 import type { Guesses } from "./guesses.ts";
 import { libraryCallTargets } from "./protocols.ts";
-import { getattrTargets } from "./reflection.ts";
+import { blindlyFetchedTargets, fetchedTargets } from "./reflection.ts";
 import { acrossValues, asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
 import type { Value } from "./values.ts";
 
@@ -27,7 +29,7 @@ export function callTargets(flow: Flow, guesses: Guesses, call: Call): Target[] 
     }
   }
   const fetched = callAt(unit, call.callee);
-  return [...targets, ...getattrTargets(flow, call, false), ...(fetched ? getattrTargets(flow, fetched, true) : [])];
+  return [...targets, ...fetchedTargets(flow, call), ...(fetched ? blindlyFetchedTargets(flow, fetched) : [])];
 }
 
 /** What the callee's name means here without any choice between values or overrides. */
@@ -49,7 +51,7 @@ function namedTargets(flow: Flow, { unit, callee }: Call): Target[] {
 function targetsOfCalling(flow: Flow, callee: Value, call: Call): Target[] {
   switch (callee.kind) {
     case "function":
-      return targetsOf([callee.definition], "call", "exact");
+      return functionCallTargets(flow, callee, call);
     case "class":
       return constructionTargets(flow, callee);
     case "instance":

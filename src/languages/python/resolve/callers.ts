@@ -2,6 +2,7 @@
 import type { CodeSymbol } from "../../resolver.ts";
 import type { Flow } from "./flow.ts";
 import { baseOf, stemOf } from "./layout.ts";
+import { isFetchedIn } from "./reflection.ts";
 import type { Unit } from "./unit.ts";
 import { usesIn } from "./uses.ts";
 
@@ -25,7 +26,10 @@ export function possibleCallers(flow: Flow, unit: Unit, symbol: CodeSymbol): Ite
     (owner && hierarchy.family(owner).some((member) => member.scope.bases));
   if (isCalledUnnamed) return sources.paths;
 
-  const paths = new Set([symbol.path, ...sources.mentioning("getattr")]);
+  const fetchers = sources.mentioning("getattr");
+  if (definition && program.unitsAt(fetchers).some((fetcher) => isFetchedIn(flow, fetcher, symbol.name)))
+    return sources.paths;
+  const paths = new Set([symbol.path, ...fetchers]);
   const spellings = new Set([symbol.name]);
   for (const spelling of spellings) {
     for (const user of program.unitsAt(sources.mentioning(spelling))) {

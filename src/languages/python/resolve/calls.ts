@@ -1,5 +1,5 @@
 // A call in its place, and how its arguments meet a function's parameters.
-import { type CallExpression, type ExpressionId, type Parameter, UNKNOWN } from "../detail.ts";
+import type { CallExpression, ExpressionId, Parameter } from "../detail.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 export interface Call extends CallExpression {
@@ -16,30 +16,20 @@ export function keywordOf(call: CallExpression, name: string): ExpressionId | un
   return call.keywords?.find(([keyword]) => keyword === name)?.[1];
 }
 
-/**
- * What a call passes for one parameter: nothing if it is left to its default, `UNKNOWN` if a spread may hold it.
- * `skipped` is the number of parameters that the receiver fills.
- */
-export function argumentsFor(
-  call: Call,
-  parameters: readonly Parameter[],
-  index: number,
-  skipped: number,
-): ExpressionId[] {
-  const { name, kind } = parameters[index] ?? { name: "" };
-  const position = index - skipped;
-  if (kind === "*") return call.positional.slice(Math.max(0, position));
-  if (kind === "**") {
-    const extra = call.keywords?.filter(([keyword]) => !parameters.some((one) => one.name === keyword)) ?? [];
-    return extra.map(([keyword, value]) => (keyword === "**" ? UNKNOWN : value));
-  }
-  const named = keywordOf(call, name);
-  if (named !== undefined) return [named];
-  if (kind === undefined && position >= 0) {
-    if (call.positional.slice(0, position + 1).some((id) => isSpread(call, id))) return [UNKNOWN];
-    if (position < call.positional.length) return call.positional.slice(position, position + 1);
-  }
-  return keywordOf(call, "**") === undefined ? [] : [UNKNOWN];
+/** How a parameter can be passed. The position counts the call's own arguments, so not its receiver. */
+export interface Slot {
+  readonly name?: string;
+  readonly position?: number;
+}
+
+export function slotOf({ name, kind }: Parameter, position: number): Slot {
+  return kind ? { name } : { name, position };
+}
+
+/** Whether the call passes the parameter, or has a spread that could. */
+export function mayFill(call: Call, { name = "", position = -1 }: Slot): boolean {
+  if (keywordOf(call, name) !== undefined || keywordOf(call, "**") !== undefined) return true;
+  return position >= 0 && (position < call.positional.length || call.positional.some((id) => isSpread(call, id)));
 }
 
 /** Whether a method could take this call's arguments. */
@@ -55,7 +45,7 @@ export function accepts({ scope }: Definition, call: Call): boolean {
   if (!has("**") && call.keywords?.some(([keyword]) => !isKnown(keyword))) return false;
   return parameters.every((parameter, index) => {
     const isOptional = parameter.default !== undefined || parameter.kind === "*" || parameter.kind === "**";
-    return index < skipped || isOptional || argumentsFor(call, parameters, index, skipped).length > 0;
+    return index < skipped || isOptional || mayFill(call, slotOf(parameter, index - skipped));
   });
 }
 

@@ -1,9 +1,9 @@
-// What containers hold, and what iterating, indexing, unpacking and `with` take out of any value.
-import type { DisplayExpression, ExpressionId, Store } from "../detail.ts";
+// What iterating, indexing, unpacking and `with` take out of any value.
+
 import type { Flow } from "./flow.ts";
 import { Memo } from "./memo.ts";
-import type { Binding, Unit } from "./unit.ts";
-import { type Container, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import type { Binding } from "./unit.ts";
+import { type Container, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
 export class Containers {
   private readonly flow: Flow;
@@ -20,79 +20,13 @@ export class Containers {
     return this.knownStrings;
   }
 
-  display(unit: Unit, id: ExpressionId, { type, items, keys, summarized }: DisplayExpression): Container {
-    const { flow } = this;
-    const isSpread = (item: ExpressionId) => unit.expression(item).kind === "spread";
-    if (type === "tuple") {
-      const isFixed = !summarized && !items.some(isSpread);
-      const all = flow.cell((out) => this.includeEntries(out, unit, items, false));
-      return {
-        kind: "container",
-        type,
-        items: all,
-        ...(isFixed && { at: new Map(items.map((item, index) => [index, flow.of(unit, item)])) }),
-      };
-    }
-    const container = this.allocate(
-      unit,
-      id,
-      type,
-      (out) => this.includeEntries(out, unit, items, type === "dict"),
-      (out) => this.includeEntries(out, unit, keys ?? [], false),
-    );
-    const literals = keys?.map((key) => unit.literal(key)) ?? [];
-    if (type !== "dict" || literals.includes(undefined)) return container;
-    literals.forEach((key, index) => {
-      const entry = flow.cell((out) => {
-        this.includeEntries(out, unit, items.slice(index, index + 1), true);
-        this.eachStore(container, unit, id, (writer, store) => {
-          if ((writer.literal(store.key) ?? key) === key) this.includeEntries(out, writer, [store.value], true);
-        });
-      });
-      if (key !== undefined) container.at.set(key, entry);
-    });
-    return container;
-  }
-
-  /** A container that the expression `id` creates, and to which other code may add. */
-  allocate(
-    unit: Unit,
-    id: ExpressionId,
-    type: Container["type"],
-    fillItems: (out: Values) => void,
-    fillKeys?: (out: Values) => void,
-  ) {
-    const { flow } = this;
-    const items = flow.cell((out) => {
-      fillItems(out);
-      this.eachStore(container, unit, id, (writer, { value }) =>
-        this.includeEntries(out, writer, [value], type === "dict"),
-      );
-    });
-    const keys = flow.cell((out) => {
-      fillKeys?.(out);
-      this.eachStore(container, unit, id, (writer, { key }) => this.includeEntries(out, writer, [key ?? 0], false));
-    });
-    const at = new Map<string | number, Values>();
-    const container: Container & { at: typeof at } = {
-      kind: "container",
-      type,
-      items,
-      at,
-      ...(type === "dict" && { keys }),
-    };
-    return container;
-  }
-
   listOf(items: Values): Container {
     return { kind: "container", type: "list", items };
   }
 
   tupleOf(positions: readonly Values[]): Container {
-    const items = this.flow.cell((out) => {
-      for (const position of positions) out.include(position);
-    });
-    return { kind: "container", type: "tuple", items, at: new Map(positions.entries()) };
+    const items = this.flow.union(() => positions);
+    return { kind: "container", type: "tuple", items, at: (key) => positions.at(Number(key)) ?? this.flow.nothing };
   }
 
   /** The elements of everything in `iterables`. */
@@ -122,8 +56,8 @@ export class Containers {
     });
   }
 
-  item(value: Value, key: string | number | undefined): Values {
-    if (value.kind === "container") return (key === undefined ? undefined : value.at?.get(key)) ?? value.items;
+  item(value: Value, key: Key | undefined): Values {
+    if (value.kind === "container") return (key === undefined ? undefined : value.at?.(key)) ?? value.items;
     // `Stack[int]` is still the class, and `Color["RED"]` one of its instances.
     if (
       value.kind === "class" ||
@@ -147,9 +81,7 @@ export class Containers {
   }
 
   unpacked(value: Value, index: number): Values {
-    if (value.kind === "container" && value.type === "tuple" && value.at) {
-      return value.at.get(index < 0 ? value.at.size + index : index) ?? this.flow.nothing;
-    }
+    if (value.kind === "container" && value.type === "tuple") return this.item(value, index);
     const field = this.tupleFields(value).at(index);
     return field ? this.flow.variable(field) : this.element(value);
   }
@@ -164,8 +96,8 @@ export class Containers {
   }
 
   /** What calling a container's method gives, apart from any default among its arguments. */
-  resultOf(container: Container, method: string): Values {
-    if (/^(?:get|get_nowait|pop|popleft|setdefault|send)$/.test(method)) return container.items;
+  resultOf(container: Container, method: string, key?: Key): Values {
+    if (/^(?:get|get_nowait|pop|popleft|setdefault|send)$/.test(method)) return this.item(container, key);
     if (/^(?:copy|union|intersection|difference)$/.test(method)) return this.flow.just(container);
     return this.part(container, method, (out) => {
       const { items, keys = items } = container;
@@ -185,39 +117,6 @@ export class Containers {
   private part(value: Value, name: string, rule: (out: Values) => void): Values {
     if (value.kind === "scalar" || value.kind === "unknown") return this.flow.just(value);
     return this.parts.get(value, name, () => this.flow.cell(value.kind === "none" ? () => {} : rule));
-  }
-
-  private includeEntries(out: Values, unit: Unit, entries: readonly ExpressionId[], isMapping: boolean): void {
-    for (const id of entries) {
-      const entry = unit.expression(id);
-      if (!isMapping || entry.kind !== "spread") out.include(this.flow.of(unit, id));
-      else this.flow.of(unit, entry.object).each((source) => this.includeMapped(out, source, 1));
-    }
-  }
-
-  /** Looks in the file that creates the container, and where the variable that first holds it is named. */
-  private eachStore(
-    container: Container,
-    unit: Unit,
-    id: ExpressionId,
-    found: (writer: Unit, store: Store) => void,
-  ): void {
-    const candidates = unit.storesTo(undefined).map((store): [Unit, Store] => [unit, store]);
-    for (const { home, name } of unit.holdersOf(id)) {
-      for (const writer of this.flow.attributes.unitsNear(home, name)) {
-        if (writer === unit) continue;
-        for (const store of writer.storesTo(undefined))
-          if (writer.spelling(store.object) === name) candidates.push([writer, store]);
-      }
-    }
-    for (const [writer, store] of candidates) {
-      if (writer === unit && store.object === id) found(writer, store);
-      else if (writer.expression(store.object).kind !== "display") {
-        this.flow.of(writer, store.object).each((target) => {
-          if (target === container) found(writer, store);
-        });
-      }
-    }
   }
 
   private tupleFields(value: Value): Binding[] {

@@ -4,7 +4,7 @@ import type { ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { type ContainerType, isAny, type Type, type TypeOption } from "./types.ts";
 import type { Definition, Unit } from "./unit.ts";
-import { NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import { type Key, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
 /** What the type variables of one call stand for. */
 export type Substitution = (variable: string) => Values | undefined;
@@ -73,7 +73,8 @@ export class Declarations {
   }
 
   private containerOf({ type, items, keys, positions }: ContainerType, substitution?: Substitution): Value {
-    const at = positions && new Map(positions.map((item, index) => [index, this.cellOf(item, substitution)]));
+    const cells = positions?.map((position) => this.cellOf(position, substitution));
+    const at = cells && ((key: Key) => cells.at(Number(key)));
     return {
       kind: "container",
       type,

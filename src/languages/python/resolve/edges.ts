@@ -3,6 +3,7 @@ import { compareText, remembered } from "../../../collections.ts";
 import type { CodeSymbol, Confidence, Edge } from "../../resolver.ts";
 import type { ExpressionId, Site } from "../detail.ts";
 import { callTargets } from "./call-targets.ts";
+import { isCovered, withWrappersMarked } from "./callbacks.ts";
 import { callAt } from "./calls.ts";
 import { classDefinitionTargets } from "./construction.ts";
 import { isRegistering } from "./decorators.ts";
@@ -27,7 +28,8 @@ export class Edges {
     this.guesses = new Guesses(flow);
   }
 
-  from(unit: Unit, caller: CodeSymbol): Edge[] {
+  from(unit: Unit, caller: CodeSymbol, context: string | undefined): Edge[] {
+    const definition = unit.definitionOf(caller);
     const edges: Edge[] = [];
     const add = (
       target: Target,
@@ -36,12 +38,12 @@ export class Edges {
     const runsOnImport = caller.kind === "file" || caller.kind === "class";
     for (const site of unit.detail.sites[caller.index] ?? []) {
       for (const target of this.targetsAt(unit, site)) {
+        if (context && definition && isCovered(this.flow, definition, context, site, target)) continue;
         // An import defines and fills tables, but calls nothing that is in them.
         if (!runsOnImport || target.kind !== "use" || !this.holdsFunctions(target.callee)) add(target, site);
         else if (site.kind !== "definition") add({ ...target, kind: "registration" }, site);
       }
     }
-    const definition = unit.definitionOf(caller);
     const preparations = definition ? preparationsFor(this.flow, definition) : [];
     for (const target of targetsOf(preparations, "implicit", "exact")) add(target, { line: caller.line });
     return inFixedOrder(edges);
@@ -49,7 +51,7 @@ export class Edges {
 
   private targetsAt(unit: Unit, site: Site): readonly Target[] {
     const targets = this.targets.get(unit, `${site.method ?? site.kind} ${site.expression}`, () =>
-      this.findTargets(unit, site),
+      withWrappersMarked(this.flow, this.findTargets(unit, site)),
     );
     return site.kind === "definition"
       ? targets.filter(({ callee, kind }) => kind !== "use" || callee.line === site.line)
@@ -103,7 +105,9 @@ export class Edges {
       return [...targets, ...offered.flatMap((name) => this.offered(names.memberOf(stem ?? "", name)))];
     }
     const name = imported.alias ?? imported.member;
-    const isOffered = !name.startsWith("_") && unit.module.variables.get(name)?.values.includes(id);
+    const isOffered =
+      (unit.detail.exported?.includes(name) ?? !name.startsWith("_")) &&
+      unit.module.variables.get(name)?.values.includes(id);
     return isOffered ? [...targets, ...this.exportTargets(unit, id)] : targets;
   }
 
@@ -151,7 +155,8 @@ function inFixedOrder(edges: Edge[]): Edge[] {
     a.endLine - b.endLine ||
     compareText(a.callee.path, b.callee.path) ||
     a.callee.index - b.callee.index ||
-    compareText(a.kind, b.kind);
+    compareText(a.kind, b.kind) ||
+    compareText(a.context ?? "", b.context ?? "");
   edges.sort((a, b) => compare(a, b) || RANK[a.confidence] - RANK[b.confidence]);
   return edges.filter((edge, index) => index === 0 || compare(edges[index - 1] ?? edge, edge) !== 0);
 }

@@ -1,8 +1,10 @@
 // The values of expressions and variables: a context-insensitive, field-based flow analysis that runs on demand.
 import { remembered } from "../../../collections.ts";
 import type { ExpressionId } from "../detail.ts";
+import { Allocations } from "./allocations.ts";
 import { Arguments } from "./arguments.ts";
 import { Attributes } from "./attributes.ts";
+import { CallFinder } from "./call-finder.ts";
 import { Solver } from "./cells.ts";
 import { Containers } from "./containers.ts";
 import { Declarations } from "./declarations.ts";
@@ -23,6 +25,8 @@ export class Flow {
   readonly types: Types;
   readonly pool = new ValuePool();
   readonly nothing: Values;
+  readonly allocations = new Allocations(this);
+  readonly callers = new CallFinder(this);
   readonly arguments = new Arguments(this);
   readonly attributes = new Attributes(this);
   readonly containers = new Containers(this);
@@ -110,7 +114,7 @@ export class Flow {
       case "import":
         return this.ofReferents(this.names.referents(unit, id));
       case "parameter":
-        return this.arguments.parameter(unit.definition(expression.scope), expression.index);
+        return this.arguments.parameter(unit.definition(expression.scope), expression.index, id);
       case "definition":
         return this.ofDefinition(unit.definition(expression.scope), expression.decorations ?? []);
       case "attribute":
@@ -129,7 +133,7 @@ export class Flow {
       case "call":
         return this.cell((out) => this.results.includeCall(out, { ...expression, unit, id }));
       case "display":
-        return this.cell((out) => out.add(containers.display(unit, id, expression)));
+        return this.cell((out) => out.add(this.allocations.display(unit, id, expression)));
       case "either":
         return this.union(() => expression.options.map((option) => this.of(unit, option)));
       case "operation":

@@ -9,6 +9,10 @@ import type { Definition, Unit } from "./unit.ts";
 
 const TEST_MODULE = /(?:^|\/)(?:test_[^/]*|tests?\.py)$|_tests?\.py$|\.pyi$/;
 
+const BUILTIN_ATTRIBUTES = [SCALAR_ATTRIBUTES, MAPPING_METHODS, COLLECTION_METHODS];
+/** `x.get()` and `x.name` are nearly always a builtin's method and plain data. More candidates than this need a reason. */
+const MAX_UNRELATED = 3;
+
 export class Guesses {
   private readonly flow: Flow;
   private readonly methods = new Map<string, readonly Definition[]>();
@@ -26,15 +30,21 @@ export class Guesses {
     );
     const used = this.attributesOn(unit, object);
     const alike = candidates.filter(({ owner }) => owner && this.offersAll(owner, used));
-    if (alike.length > 0) return alike;
-    // With no class that has all those attributes, the object is a builtin, or of different classes in different branches.
-    const isBuiltin = [SCALAR_ATTRIBUTES, MAPPING_METHODS, COLLECTION_METHODS].some((has) =>
-      used.every((one) => has.has(one)),
-    );
-    return isBuiltin ? [] : candidates;
+    const mayBeBuiltin = BUILTIN_ATTRIBUTES.some((attributes) => used.every((one) => attributes.has(one)));
+    // With no class that has all those attributes, the object is a builtin, or differs from branch to branch.
+    const likely = alike.length > 0 || mayBeBuiltin ? alike : candidates;
+    const isCommon = mayBeBuiltin || likely.some(({ scope }) => scope.accessor && this.isData(name));
+    return isCommon && likely.length > MAX_UNRELATED
+      ? likely.filter((method) => this.isRelated(unit, object, method))
+      : likely;
   }
 
-  isUnknown(unit: Unit, object: ExpressionId, name: string): boolean {
+  /** Whether any code assigns to an attribute of this name. */
+  isData(name: string): boolean {
+    return this.flow.program.declaring(`${name}=`).length > 0;
+  }
+
+  private isUnknown(unit: Unit, object: ExpressionId, name: string): boolean {
     const { flow } = this;
     const objects = flow.valuesOf(unit, object);
     if (objects.some(({ kind }) => kind === "unknown")) return true;
@@ -44,6 +54,23 @@ export class Guesses {
       if (value.kind === "module") return flow.names.memberOf(value.stem, name).length === 0;
       const values = flow.solve(flow.attributes.of(value, name));
       return value.kind !== "super" && values.every(({ kind }) => kind === "unknown");
+    });
+  }
+
+  /** Whether the file defines or imports the method's class, or calls the object after it: `cache` for `FileCache`. */
+  private isRelated(unit: Unit, object: ExpressionId, { owner }: Definition): boolean {
+    const written = unit.expression(object);
+    const label =
+      written.kind === "parameter"
+        ? unit.definition(written.scope).scope.parameters?.[written.index]?.name
+        : unit.spelling(object);
+    const word = label
+      ?.split("_")
+      .findLast((part) => part.length > 2)
+      ?.toLowerCase();
+    return (owner ? this.flow.hierarchy.order(owner) : []).some(({ name, unit: home }) => {
+      const isImported = unit.detail.imports.some(({ member }) => member === name);
+      return home === unit || isImported || (word !== undefined && name.toLowerCase().includes(word));
     });
   }
 

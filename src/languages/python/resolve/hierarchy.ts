@@ -17,6 +17,11 @@ export interface Members {
   readonly fields: readonly Binding[];
 }
 
+interface FamilyNames {
+  readonly variables: Map<string, Binding[]>;
+  readonly fields: Map<string, Binding[]>;
+}
+
 interface Bases {
   readonly classes: readonly Definition[];
   /** Dotted names. An empty one stands for a base that could not be resolved. */
@@ -34,7 +39,10 @@ export class Hierarchy {
   private readonly children = new Map<Definition, readonly Definition[]>();
   private readonly families = new Map<Definition, readonly Definition[]>();
   private readonly heirsByBaseName = new Map<Unit, Map<string, Definition[]>>();
-  private readonly knownMembers = new Memo<Definition, string, Members>();
+  private readonly familyNames = new Map<Definition, FamilyNames>();
+  private readonly ownMembers = new Memo<Definition, string, Members>();
+  private readonly familyMembers = new Memo<Definition, string, Members>();
+  private readonly laterMembers = new Memo<Definition, string, Members>();
 
   constructor(program: Program, names: Names) {
     this.program = program;
@@ -82,24 +90,23 @@ export class Hierarchy {
   }
 
   members(definition: Definition, name: string, orSubclass: boolean): Members {
-    return this.knownMembers.get(definition, orSubclass ? `${name}+` : name, () => {
+    return (orSubclass ? this.familyMembers : this.ownMembers).get(definition, name, () => {
+      const inherited = firstIn(this.order(definition), name);
       // Name mangling keeps `__name` from being overridden.
-      const isOverridable = orSubclass && !/^__.*[^_]$/.test(name);
-      const classes = isOverridable
-        ? [...this.family(definition), ...this.implementers(definition, name)]
-        : [definition];
-      const orders = classes.map((candidate) => this.order(candidate));
-      return {
-        inherited: firstIn(this.order(definition), name),
-        variables: [...new Set(orders.flatMap((order) => firstIn(order, name) ?? []))],
-        fields: [...new Set(orders.flat())].flatMap((ancestor) => ancestor.fields.get(name) ?? []),
-      };
+      if (!orSubclass || /^__.*[^_]$/.test(name)) {
+        const fields = this.order(definition).flatMap((ancestor) => ancestor.fields.get(name) ?? []);
+        return { inherited, variables: inherited ? [inherited] : [], fields };
+      }
+      const { variables, fields } = this.namesInFamily(definition);
+      const foreign = this.implementers(definition, name).map((one) => this.members(one, name, false));
+      const found = [inherited ?? [], variables.get(name) ?? [], ...foreign.map((members) => members.variables)];
+      return { inherited, variables: [...new Set(found.flat())], fields: fields.get(name) ?? [] };
     });
   }
 
   /** What `super().name` finds in a method of `definition`. A subclass may put a sibling next in line. */
   membersAfter(definition: Definition, name: string): Members {
-    return this.knownMembers.get(definition, `${name}^`, () => {
+    return this.laterMembers.get(definition, name, () => {
       const found = this.family(definition).map((member) => {
         const order = this.order(member);
         return firstIn(order.slice(order.indexOf(definition) + 1), name);
@@ -110,6 +117,21 @@ export class Hierarchy {
 
   has(definition: Definition, name: string): boolean {
     return this.order(definition).some(({ variables, fields }) => variables.has(name) || fields.has(name));
+  }
+
+  /** Every field of a family, and every variable that its subclasses define or mix in. */
+  private namesInFamily(root: Definition): FamilyNames {
+    return remembered(this.familyNames, root, () => {
+      const names: FamilyNames = { variables: new Map(), fields: new Map() };
+      const shared = new Set(this.order(root));
+      const relatives = new Set(this.family(root).flatMap((member) => this.order(member)));
+      for (const relative of relatives) {
+        for (const field of relative.fields.values()) append(names.fields, field.name, field);
+        if (!shared.has(relative))
+          for (const variable of relative.variables.values()) append(names.variables, variable.name, variable);
+      }
+      return names;
+    });
   }
 
   /** The classes with a method `name` that fit a protocol without deriving from it. */
@@ -167,11 +189,13 @@ export class Hierarchy {
   }
 }
 
-/** `Base[T]` derives from `Base`, and `with_metaclass(Meta, Base)` from its arguments. */
+/** `Base[T]` derives from `Base`, `with_metaclass(Meta, Base)` from its arguments, and a parameter from its default. */
 function baseExpressions({ unit, scope }: Definition): ExpressionId[] {
   return (scope.bases ?? []).flatMap((id) => {
     const base = unit.expression(id);
     if (base.kind === "item") return [base.object];
+    if (base.kind === "parameter")
+      return [id, unit.definition(base.scope).scope.parameters?.[base.index]?.default ?? id];
     if (base.kind !== "call") return [id];
     if (unit.spelling(base.callee) === "with_metaclass") return base.positional.slice(1);
     return [id, ...base.positional.filter((argument) => unit.spelling(argument) !== "")];

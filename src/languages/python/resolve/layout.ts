@@ -1,4 +1,5 @@
 // Which file an import names, judged from the repository's paths alone.
+import { remembered } from "../../../collections.ts";
 import type { Import } from "../detail.ts";
 import { append, Memo } from "./memo.ts";
 import { STANDARD_MODULES } from "./standard-library.ts";
@@ -15,6 +16,7 @@ export class Layout {
   private readonly directories = new Set<string>();
   /** For each module or directory name, the directories that hold one. */
   private readonly holders = new Map<string, string[]>();
+  private readonly moduleNames = new Map<string, string>();
   private readonly located = new Memo<string, string, Stem | undefined>();
 
   constructor(paths: readonly string[]) {
@@ -68,6 +70,10 @@ export class Layout {
 
   /** `pkg.module`: from the source root if there is one, else from the outermost package, else the whole path. */
   moduleName(path: string): string {
+    return remembered(this.moduleNames, path, () => this.findModuleName(path));
+  }
+
+  private findModuleName(path: string): string {
     const parts = stemOf(path).split("/");
     const prefixes = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
     const outermost = prefixes.findIndex((prefix) => this.isPackage(prefix));
@@ -80,7 +86,7 @@ export class Layout {
     const isRegular = (root: string) => this.fileOf(join(root, top)) !== undefined;
     const encloses = (root: string) => root === "" || importer.startsWith(`${root}/`);
     const roots = (this.holders.get(top) ?? [])
-      .filter((root) => this.exists(join(root, relative)) && this.fileOf(join(root, relative)) !== importer)
+      .filter((root) => this.exists(join(root, relative)) && `${join(root, relative)}.py` !== importer)
       .sort((a, b) => sharedDepth(importer, b) - sharedDepth(importer, a) || a.length - b.length);
     const searchable = roots.filter((root) => root === "" || !this.isPackage(root));
 

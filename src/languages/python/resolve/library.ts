@@ -1,10 +1,13 @@
 // What library code gives back. Most of it is opaque; the functions that hand on their arguments are modelled.
 import type { ExpressionId } from "../detail.ts";
+import type { Contents } from "./allocations.ts";
 import { type Call, keywordOf } from "./calls.ts";
 import type { Flow } from "./flow.ts";
+import { includeFetched } from "./reflection.ts";
 import { SCALAR_TYPES, STANDARD_MODULES, words } from "./standard-library.ts";
 import {
   isObject,
+  type Key,
   type LibraryValue,
   SCALAR_VALUE,
   UNKNOWN_VALUE,
@@ -80,7 +83,7 @@ const MODELS = new Map<string, Model>(
     "builtins.map": mapElements,
     "builtins.type": typeOfArgument,
     "builtins.super": makeSuper,
-    "builtins.getattr": ({ out }) => out.add(UNKNOWN_VALUE),
+    "builtins.getattr": ({ flow, out, call }) => includeFetched(flow, out, call),
     "contextlib.closing contextlib.nullcontext": ({ flow, out, argument }) =>
       out.add(flow.containers.listOf(argument(0))),
     "weakref.ref": ({ out, argument }) => out.add({ kind: "callable", returns: argument(0) }),
@@ -95,21 +98,35 @@ function collect({ flow, out, call }: Context, sources: readonly ExpressionId[])
   const fill = (items: Values) => {
     for (const source of sources) items.include(flow.containers.elementsOf(flow.of(call.unit, source)));
   };
-  out.add(flow.containers.allocate(call.unit, call.id, "list", fill));
+  out.add(flow.allocations.allocate(call.unit, call.id, "list", { items: fill }));
 }
 
 function makeDictionary({ flow, out, call, argument }: Context): void {
-  const fill = (position: 0 | 1) => (part: Values) => {
-    if (call.positional.length > 0) argument(0).each((source) => flow.containers.includeMapped(part, source, position));
+  const fill = (part: Values, position: 0 | 1, key?: Key) => {
+    if (call.positional.length > 0) {
+      argument(0).each((source) => {
+        if (key !== undefined && source.kind === "container" && source.keys)
+          part.include(flow.containers.item(source, key));
+        else flow.containers.includeMapped(part, source, position);
+      });
+    }
     for (const [name, value] of call.keywords ?? []) {
-      part.include(position === 0 ? flow.just(SCALAR_VALUE) : flow.of(call.unit, name === "**" ? 0 : value));
+      if (position === 0) part.add(SCALAR_VALUE);
+      else if (name === "**") part.add(UNKNOWN_VALUE);
+      else if ((key ?? name) === name) part.include(flow.of(call.unit, value));
     }
   };
-  out.add(flow.containers.allocate(call.unit, call.id, "dict", fill(1), fill(0)));
+  const contents: Contents = {
+    keys: (part) => fill(part, 0),
+    items: (part) => fill(part, 1),
+    entry: (part, key) => fill(part, 1, key),
+  };
+  out.add(flow.allocations.allocate(call.unit, call.id, "dict", contents));
 }
 
 function makeDefaultDictionary({ flow, out, call, argument }: Context): void {
-  out.add(flow.containers.allocate(call.unit, call.id, "dict", (items) => includeMade(flow, items, argument(0), call)));
+  const made = flow.cell((values) => includeMade(flow, values, argument(0), call));
+  out.add(flow.allocations.allocate(call.unit, call.id, "dict", { items: (items) => items.include(made) }));
 }
 
 function makeField({ flow, out, call }: Context): void {
@@ -118,14 +135,14 @@ function makeField({ flow, out, call }: Context): void {
   if (factory !== undefined) includeMade(flow, out, flow.of(call.unit, factory), call);
 }
 
-/** What library code gets by calling a factory. The containers that it makes count as made by `call`. */
+/** What library code gets by calling a factory. With `call`, a builtin container counts as created there. */
 function includeMade(flow: Flow, out: Values, factories: Values, call?: Call): void {
   factories.each((factory) => {
     const type = factory.kind === "library" ? /^builtins\.(list|set|dict)$/.exec(factory.name)?.[1] : undefined;
     if (factory.kind === "class") out.add(flow.pool.object("instance", factory.definition, factory.orSubclass));
     else if (factory.kind === "function") flow.results.includeReturned(out, factory);
     else if (type && call)
-      out.add(flow.containers.allocate(call.unit, call.id, type === "dict" ? type : "list", () => {}));
+      out.add(flow.allocations.allocate(call.unit, call.id, type === "dict" ? type : "list", { items: () => {} }));
     else out.add(factory.kind === "library" ? flow.pool.library("result", factory.name) : UNKNOWN_VALUE);
   });
 }

@@ -16,8 +16,21 @@ const FALLBACKS: Readonly<Record<string, string>> = {
   __iter__: "__getitem__",
 };
 
-const COMPANIONS: Readonly<Record<string, string>> = { __enter__: "__exit__", __aenter__: "__aexit__" };
+const COMPANIONS: Readonly<Record<string, string>> = {
+  __enter__: "__exit__",
+  __aenter__: "__aexit__",
+  __hash__: "__eq__",
+};
 const STEPS: Readonly<Record<string, string>> = { __iter__: "__next__", __aiter__: "__anext__" };
+
+/** What these call on each element of their argument. */
+const ELEMENT_PROTOCOLS: Readonly<Record<string, string>> = {
+  "builtins.sorted": "__lt__",
+  "builtins.min": "__lt__",
+  "builtins.max": "__lt__",
+  "builtins.sum": "__add__",
+  "builtins.set": "__hash__",
+};
 
 const BUILTIN_PROTOCOLS = new Map<string, string>(
   Object.entries({
@@ -52,7 +65,12 @@ export function libraryCallTargets(flow: Flow, callee: Value, call: Call): Targe
       : { join: "__iter__", extend: "__iter__", format: "__format__" }[name];
   if (typeof method !== "string") return [];
   const operands = [...call.positional, ...(name === "format" ? (call.keywords ?? []).map(([, value]) => value) : [])];
-  return operands.flatMap((id) => protocolTargets(flow, flow.valuesOf(call.unit, id), method));
+  const elementMethod = callee.kind === "library" ? ELEMENT_PROTOCOLS[callee.name] : undefined;
+  return operands.flatMap((id) => {
+    const values = flow.valuesOf(call.unit, id);
+    const elements = elementMethod ? values.flatMap((value) => flow.solve(flow.containers.element(value))) : [];
+    return [...protocolTargets(flow, values, method), ...protocolTargets(flow, elements, elementMethod ?? method)];
+  });
 }
 
 function specialMethodTargets(flow: Flow, operand: Value, method: string): Target[] {

@@ -35,7 +35,7 @@ export function accessTargets(flow: Flow, guesses: Guesses, unit: Unit, id: Expr
     const known = acrossValues(flow.valuesOf(unit, expression.object), (object) =>
       memberTargets(flow, object, expression.name, access),
     );
-    return [...known, ...guessedTargets(flow, guesses, unit, expression, access)];
+    return [...known, ...guessedTargets(guesses, unit, expression, access)];
   }
   if (expression.kind !== "definition") return referentTargets(flow, flow.names.referents(unit, id), access);
   return access.handedOnAs ? handedOn(flow, flow.valuesOf(unit, id), access.handedOnAs) : [];
@@ -91,16 +91,10 @@ function variableTargets(flow: Flow, binding: Binding, access: Access): Target[]
   return [...targets, ...initializersOf(binding), ...(kind ? definedTargets(flow, binding, kind) : [])];
 }
 
-function guessedTargets(
-  flow: Flow,
-  guesses: Guesses,
-  unit: Unit,
-  attribute: AttributeExpression,
-  access: Access,
-): Target[] {
+function guessedTargets(guesses: Guesses, unit: Unit, attribute: AttributeExpression, access: Access): Target[] {
   const { handedOnAs } = access;
   // A name that anything assigns to is far more often that data than a method taken as a value.
-  const mayBeMethod = () => handedOnAs !== undefined && flow.program.declaring(`${attribute.name}=`).length === 0;
+  const mayBeMethod = () => handedOnAs !== undefined && !guesses.isData(attribute.name);
   return guesses
     .methodsFor(unit, attribute, ({ scope }) =>
       scope.accessor ? scope.accessor === access.accessor : scope.kind === "function" && mayBeMethod(),

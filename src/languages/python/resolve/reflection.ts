@@ -3,50 +3,99 @@ import type { ExpressionId } from "../detail.ts";
 import type { Call } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { type Target, targetsOf } from "./targets.ts";
-import { type Definition, definitionsIn, type Unit } from "./unit.ts";
-import { isObject, type Value } from "./values.ts";
+import { type Binding, definitionsIn, type Unit } from "./unit.ts";
+import { usesIn } from "./uses.ts";
+import { isObject, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
-/** When the name is wholly unknown, anything public could be meant. That is worth saying only if the result is called. */
-export function getattrTargets(flow: Flow, { unit, callee, positional }: Call, isCalled: boolean): Target[] {
-  const [object, name] = positional;
-  if (unit.spelling(callee) !== "getattr" || object === undefined || name === undefined) return [];
-  if (unit.literal(name) !== undefined) return [];
-  const matches = matcherFor(flow, unit, name);
-  if (!matches && !isCalled) return [];
-  const functions = flow
+type Matcher = (name: string) => boolean;
+
+/** The result of a call of `getattr`: the attributes whose names fit, and the default. */
+export function includeFetched(flow: Flow, out: Values, call: Call): void {
+  const [object, , fallback] = call.positional;
+  const matches = matcherOf(flow, call);
+  if (fallback !== undefined) out.include(flow.of(call.unit, fallback));
+  if (!matches || object === undefined) {
+    out.add(UNKNOWN_VALUE);
+    return;
+  }
+  flow.of(call.unit, object).each((value) => {
+    const names = new Set(
+      variablesOf(flow, value)
+        .map(({ name }) => name)
+        .filter(matches),
+    );
+    if (names.size === 0 && value.kind !== "none") out.add(UNKNOWN_VALUE);
+    for (const name of names) out.include(flow.attributes.of(value, name));
+  });
+}
+
+/** The functions that a call of `getattr` takes as values, if it is one and its name has a known form. */
+export function fetchedTargets(flow: Flow, call: Call): Target[] {
+  const matches = matcherOf(flow, call);
+  return matches ? targetsOf(functionsOn(flow, call, matches), "reference", "dispatch") : [];
+}
+
+/** When the name is wholly unknown and the result is called, anything public could be meant. */
+export function blindlyFetchedTargets(flow: Flow, call: Call): Target[] {
+  if (!isComputedGetattr(call) || matcherOf(flow, call)) return [];
+  return targetsOf(
+    functionsOn(flow, call, (name) => !name.startsWith("_")),
+    "call",
+    "guess",
+  );
+}
+
+/** Whether a `getattr` in this file has a name of a known form that `name` fits. */
+export function isFetchedIn(flow: Flow, unit: Unit, name: string): boolean {
+  return (
+    usesIn(unit)
+      .calls.get("getattr")
+      ?.some((call) => matcherOf(flow, call)?.(name)) ?? false
+  );
+}
+
+function isComputedGetattr({ unit, callee, positional: [, name] }: Call): boolean {
+  return name !== undefined && unit.spelling(callee) === "getattr" && unit.literal(name) === undefined;
+}
+
+function functionsOn(flow: Flow, { unit, positional: [object = 0] }: Call, matches: Matcher) {
+  return flow
     .valuesOf(unit, object)
-    .flatMap((value) => placesOf(flow, value))
-    .flatMap(({ variables }) => [...variables.values()])
-    .filter((binding) => (matches ? matches(binding.name) : !binding.name.startsWith("_")))
+    .flatMap((value) => variablesOf(flow, value))
+    .filter(({ name }) => matches(name))
     .flatMap(definitionsIn)
     .filter(({ scope }) => scope.kind === "function");
-  return targetsOf(functions, isCalled ? "call" : "reference", matches ? "dispatch" : "guess");
 }
 
 /** Understands a template such as `"visit_" + kind`, a constant, and an element of a list of literals. */
-function matcherFor(flow: Flow, unit: Unit, id: ExpressionId): ((name: string) => boolean) | undefined {
+function matcherOf(flow: Flow, call: Call): Matcher | undefined {
+  if (!isComputedGetattr(call)) return undefined;
   const patterns: { prefix: string; suffix?: string }[] = [];
-  const written = unit.expression(id);
-  for (const denotation of flow.names.denote(unit, written.kind === "element" ? written.object : id)) {
+  const id: ExpressionId = call.positional[1] ?? 0;
+  const written = call.unit.expression(id);
+  for (const denotation of flow.names.denote(call.unit, written.kind === "element" ? written.object : id)) {
     if (denotation.kind !== "computed") return undefined;
     const source = denotation.unit.expression(denotation.id);
     for (const option of source.kind === "display" ? (source.keys ?? source.items) : [denotation.id]) {
       const text = denotation.unit.expression(option);
       if (text.kind === "literal") patterns.push({ prefix: String(text.value) });
-      else if (text.kind === "template" && text.prefix + text.suffix !== "") patterns.push(text);
+      else if (text.kind === "template" && /[^_]/.test(text.prefix + text.suffix)) patterns.push(text);
       else return undefined;
     }
   }
+  if (patterns.length === 0) return undefined;
   return (name) =>
     patterns.some(({ prefix, suffix }) =>
       suffix === undefined ? name === prefix : name.startsWith(prefix) && name.endsWith(suffix),
     );
 }
 
-function placesOf({ program, hierarchy }: Flow, value: Value): readonly Definition[] {
+function variablesOf({ program, hierarchy }: Flow, value: Value): Binding[] {
   if (value.kind === "module")
-    return program.unitsAt([program.layout.fileOf(value.stem) ?? ""]).map(({ module }) => module);
+    return [...(program.unit(program.layout.fileOf(value.stem))?.module.variables.values() ?? [])];
   if (!isObject(value)) return [];
   const classes = value.orSubclass ? hierarchy.family(value.definition) : [value.definition];
-  return [...new Set(classes.flatMap((one) => hierarchy.order(one)))];
+  return [...new Set(classes.flatMap((one) => hierarchy.order(one)))].flatMap(({ variables }) => [
+    ...variables.values(),
+  ]);
 }

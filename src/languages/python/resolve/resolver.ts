@@ -3,12 +3,13 @@
 // It over-approximates: a parameter holds what any caller passes, a field what any method assigns, and a method call
 // reaches every override. An attribute of an unknown object is guessed by name.
 // It misses code built from strings, special methods of unknown objects, and calls from the product back into tests.
-import { remembered } from "../../../collections.ts";
+
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
 import type { ExpressionId, PythonDetail } from "../detail.ts";
 import { possibleCallers } from "./callers.ts";
 import { Edges } from "./edges.ts";
 import { Flow } from "./flow.ts";
+import { Memo } from "./memo.ts";
 import type { Denotation } from "./names.ts";
 import { Program } from "./program.ts";
 import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
@@ -18,7 +19,7 @@ export class PythonResolver implements Resolver {
   private readonly program: Program;
   private readonly flow: Flow;
   private readonly edges: Edges;
-  private readonly knownEdges = new Map<CodeSymbol, readonly Edge[]>();
+  private readonly knownEdges = new Memo<string | undefined, CodeSymbol, readonly Edge[]>();
 
   constructor(sources: Sources<PythonDetail>) {
     this.program = new Program(sources);
@@ -26,9 +27,9 @@ export class PythonResolver implements Resolver {
     this.edges = new Edges(this.flow);
   }
 
-  edgesFrom(symbol: CodeSymbol): readonly Edge[] {
+  edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
     const unit = this.program.unit(symbol.path);
-    return remembered(this.knownEdges, symbol, () => (unit ? this.edges.from(unit, symbol) : []));
+    return this.knownEdges.get(context, symbol, () => (unit ? this.edges.from(unit, symbol, context) : []));
   }
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {

@@ -1,7 +1,7 @@
 // What calls and operators give.
 import { remembered } from "../../../collections.ts";
-import type { ExpressionId } from "../detail.ts";
-import { argumentsFor, type Call } from "./calls.ts";
+import { type ExpressionId, UNKNOWN } from "../detail.ts";
+import { type Call, mayFill, slotOf } from "./calls.ts";
 import type { Substitution } from "./declarations.ts";
 import type { Flow } from "./flow.ts";
 import { includeLibraryCall } from "./library.ts";
@@ -43,7 +43,7 @@ export class Results {
           includeLibraryCall(flow, out, callee, call);
           break;
         case "containerMethod":
-          out.include(flow.containers.resultOf(callee.container, callee.name));
+          out.include(flow.containers.resultOf(callee.container, callee.name, call.unit.literal(call.positional[0])));
           if (/^(?:get|pop|setdefault)$/.test(callee.name) && call.positional[1] !== undefined)
             out.include(flow.of(call.unit, call.positional[1]));
           break;
@@ -94,9 +94,11 @@ export class Results {
       if (index === 0 && receiver) give(receiver);
       else if (!parameter || !call || parameter.kind?.startsWith("*")) flow.of(unit, id).each(give);
       else {
-        const passed = argumentsFor(call, scope.parameters ?? [], index, receiver ? 1 : 0);
-        for (const argument of passed) flow.of(call.unit, argument).each(give);
-        if (passed.length === 0) flow.of(unit, parameter.default ?? 0).each(give);
+        const slot = slotOf(parameter, receiver ? index - 1 : index);
+        const passed = mayFill(call, slot)
+          ? flow.arguments.givenBy(call, slot)
+          : flow.of(unit, parameter.default ?? UNKNOWN);
+        passed.each(give);
       }
     }
   }
@@ -135,10 +137,10 @@ export class Results {
     const wanted = variablesIn(returned);
     if (wanted.length === 0) return false;
     const actuals = new Map<string, Values>();
-    scope.parameters?.forEach(({ annotation, kind }, index, parameters) => {
-      const [argument] = kind?.startsWith("*") ? [] : argumentsFor(call, parameters, index, receiver ? 1 : 0);
-      if (annotation === undefined || argument === undefined) return;
-      this.match(flow.types.of(unit, annotation), flow.of(call.unit, argument), actuals);
+    scope.parameters?.forEach((parameter, index) => {
+      const slot = slotOf(parameter, receiver ? index - 1 : index);
+      if (parameter.annotation === undefined || parameter.kind?.startsWith("*") || !mayFill(call, slot)) return;
+      this.match(flow.types.of(unit, parameter.annotation), flow.arguments.givenBy(call, slot), actuals);
     });
     // What a generic decorator returns has the type of its argument, but is often a wrapper.
     const isCallable = returned.some(

@@ -8,6 +8,7 @@ export interface Target {
   readonly callee: CodeSymbol;
   readonly kind: EdgeKind;
   readonly confidence: Confidence;
+  readonly context?: string;
 }
 
 export function targetsOf(definitions: readonly Definition[], kind: EdgeKind, confidence: Confidence): Target[] {

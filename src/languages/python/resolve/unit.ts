@@ -124,6 +124,10 @@ export class Definition {
     return [...this.variables.values()].filter(({ annotation }) => annotation !== undefined);
   }
 
+  get isConstructor(): boolean {
+    return this.owner !== undefined && (this.name === "__init__" || this.name === "__new__");
+  }
+
   /** The class in whose body this is defined directly. */
   get owner(): Definition | undefined {
     return this.parent?.scope.kind === "class" ? this.parent : undefined;

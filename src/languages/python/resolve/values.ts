@@ -55,9 +55,11 @@ export interface Container {
   /** A dictionary's values, and any other container's elements. */
   readonly items: Values;
   readonly keys?: Values;
-  /** The items at those indexes or keys that are known. */
-  readonly at?: ReadonlyMap<string | number, Values>;
+  /** The items at one index or key, when the container keeps them apart. Undefined for one it cannot place. */
+  readonly at?: (key: Key) => Values | undefined;
 }
+
+export type Key = string | number;
 
 export const UNKNOWN_VALUE: Value = { kind: "unknown" };
 export const NONE_VALUE: Value = { kind: "none" };
