@@ -39,7 +39,11 @@ export class Owners {
     const operationOfPhase = (phase: Phase) => phases.get(phase) as Operation;
     const connections = topologies.flatMap((topology) => topology.connections);
 
-    this.standalones = [...shared].map(([component, operations]) => ({ name: component.name, component, operations }));
+    this.standalones = [...shared].map(([component, operations]) => ({
+      name: `${component.name}(standalone)`,
+      component,
+      operations,
+    }));
     this.#instances = new Map(
       instances.map((instance) => {
         const { name, component } = instance;

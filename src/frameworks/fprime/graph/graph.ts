@@ -33,7 +33,7 @@ export class FprimeGraph implements FrameworkGraph {
       model,
       owners,
       standIns,
-      symbols: new ModelSymbols(owners),
+      symbols: new ModelSymbols(owners, host.sources(fpp)),
       contexts: new Contexts(owners.all),
       implementations: new Implementations(host, standIns),
     };
@@ -70,7 +70,7 @@ export class FprimeGraph implements FrameworkGraph {
   }
 
   symbolsIn(path: string): readonly CodeSymbol[] {
-    return this.#parts.symbols.in(path);
+    return this.#parts.symbols.madeIn(path);
   }
 
   entryPoints(): readonly CodeSymbol[] {

@@ -1,8 +1,7 @@
 // The edges that leave a symbol of the model: into C++, to other operations, and along connections.
-import { fpp } from "../../../languages/fpp/index.ts";
 import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol, Confidence, Edge } from "../../../languages/resolver.ts";
-import type { Place, Placed } from "../model/definitions.ts";
+import type { Place } from "../model/definitions.ts";
 import type { Phase } from "../model/instances.ts";
 import type { Operation, Step } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
@@ -24,7 +23,9 @@ export class ModelEdges {
   edgesFrom(meaning: Meaning, entry: Entry): Edge[] {
     const { owner, operation } = meaning;
     const caller = this.#parts.symbols.of(owner, operation);
-    const declared = operation.member && !operation.port?.inferred ? this.#declarationOf(operation.member) : [];
+    const declaration =
+      operation.member && !operation.port?.inferred && this.#parts.symbols.declarationOf(operation.member);
+    const declared = declaration && declaration !== caller ? [declaration] : [];
     return [
       ...operation.steps.flatMap((step) => this.edgesOfStep(meaning, step, entry)),
       ...this.#wiring.edgesFrom(caller, entry),
@@ -43,7 +44,9 @@ export class ModelEdges {
     if (step.needs && !this.#isFed(runner, step.needs)) return [];
 
     const site = siteAt(step.place ?? operation.place, step.opens !== undefined);
-    const context = contexts.write(contextIn(runner, step.isGuess && entry === "plain" ? "guessed" : entry));
+    const context = contexts.write(
+      contextIn(runner, step.isGuess && !owner.component && entry === "plain" ? "guessed" : entry),
+    );
     const callees = this.#calleesOf(runner, step);
     const isGuess = step.isGuess || (step.target.kind === "unclaimedHandler" && callees.length > 1);
     const confidence: Confidence = isGuess ? "guess" : callees.length > 1 ? "dispatch" : "exact";
@@ -81,11 +84,11 @@ export class ModelEdges {
   }
 
   #constructionOf({ instance }: Owner): CodeSymbol[] {
-    const { implementations, host, standIns } = this.#parts;
+    const { implementations, host, standIns, symbols } = this.#parts;
     if (!instance?.definition) return [];
     const edges = implementations.objectsOf(instance).flatMap((object) => host.code.edgesFrom(object));
     const written = edges.map(({ callee }) => callee).filter(({ path }) => !standIns.has(path));
-    return [...new Set(written), ...this.#declarationOf(instance.definition)];
+    return [...new Set(written), symbols.declarationOf(instance.definition) ?? []].flat();
   }
 
   /** The edges of the C++ in a phase, moved to the model's lines. */
@@ -107,11 +110,6 @@ export class ModelEdges {
   /** A tester feeds every port of a standalone component. */
   #isFed(owner: Owner, input: Operation): boolean {
     return !owner.instance || this.#wiring.sourcesOf(this.#parts.symbols.of(owner, input)).length > 0;
-  }
-
-  #declarationOf(member: Placed): CodeSymbol[] {
-    const symbol = "symbol" in member && this.#parts.host.sources(fpp).file(member.path)?.symbols[member.symbol];
-    return symbol ? [symbol] : [];
   }
 }
 

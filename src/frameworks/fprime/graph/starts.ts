@@ -77,7 +77,10 @@ export function startsSince(head: Head, base: Owners | undefined, lines: Changed
 
   const topologies = [...owners.topologies.values()];
   const hasNewModel = lines.paths.some((path) => fpp.dialectOf(path));
-  const written = lines.paths.flatMap((path) => [...handWrittenIn(head, path), ...brokenConnectionsIn(head, path)]);
+  const written = lines.paths.flatMap((path) => [
+    ...handWrittenIn(head, path, lines),
+    ...brokenConnectionsIn(head, path),
+  ]);
   return [
     ...topologies.flatMap(newConnections),
     ...topologies.flatMap(newLifeCycles),
@@ -86,8 +89,11 @@ export function startsSince(head: Head, base: Owners | undefined, lines: Changed
   ];
 }
 
-function handWrittenIn({ parts, wiring }: Head, path: string): readonly Edge[] {
-  return parts.host.sources(cpp).has(path) ? wiring.handWrittenIn(path) : [];
+function handWrittenIn({ parts: { host }, wiring }: Head, path: string, lines: ChangedLines): Edge[] {
+  const symbols = host.sources(cpp).file(path)?.symbols ?? [];
+  return symbols
+    .filter(({ startLine, endLine }) => lines.firstAdded(path, startLine, endLine) !== undefined)
+    .flatMap((symbol) => wiring.handWrittenAmong(host.code.edgesFrom(symbol)));
 }
 
 /** Text that does not parse may connect any port that it names together with its instance. */

@@ -35,14 +35,15 @@ export class Wiring {
   edgesFrom(port: CodeSymbol, entry: Entry): Edge[] {
     if (entry === "service") return [];
     const modelled = (this.#from.get(port) ?? []).map((connection) => this.edgeOf(connection, entry));
-    return [...modelled, ...this.#handWrittenAt(port, "set", "Output").filter(({ caller }) => caller === port)];
+    const handWritten = this.#handWrittenAt(port, (name) => [`set_${name}_OutputPort`, `get_from_${name}`]);
+    return [...modelled, ...handWritten.filter(({ caller }) => caller === port)];
   }
 
   /** The output ports that are connected to a port. */
   sourcesOf(port: CodeSymbol): CodeSymbol[] {
     const modelled = (this.#to.get(port) ?? []).map(({ from }) => this.#parts.symbols.at(from));
-    const handWritten = this.#handWrittenAt(port, "get", "Input").filter(({ callee }) => callee === port);
-    return [...modelled, ...handWritten.map(({ caller }) => caller)];
+    const handWritten = this.#handWrittenAt(port, (name) => [`get_${name}_InputPort`, `connect_to_${name}`]);
+    return [...modelled, ...handWritten.filter(({ callee }) => callee === port).map(({ caller }) => caller)];
   }
 
   edgeOf({ from, to, place, toService, certain, isHidden }: Connection, entry: Entry = "plain"): Edge {
@@ -61,15 +62,7 @@ export class Wiring {
     };
   }
 
-  /** The connections that a C++ file makes. Where one end is a tester, the function that wires it stands for that end. */
-  handWrittenIn(path: string): readonly Edge[] {
-    const { host, standIns } = this.#parts;
-    return remembered(this.#handWritten, path, () => {
-      const symbols = (!standIns.has(path) && host.sources(cpp).file(path)?.symbols) || [];
-      return symbols.flatMap((symbol) => this.handWrittenAmong(host.code.edgesFrom(symbol)));
-    });
-  }
-
+  /** The connections that some C++ makes. Where one end is a tester, the function that wires it stands for that end. */
   handWrittenAmong(edges: readonly Edge[]): Edge[] {
     const objects = objectUses(this.#parts, edges);
     return edges.flatMap((outer) => {
@@ -82,12 +75,26 @@ export class Wiring {
     });
   }
 
-  #handWrittenAt(port: CodeSymbol, verb: "get" | "set", direction: "Input" | "Output"): Edge[] {
+  /** Most files that wire a port are testers, which wire it to themselves, and are not worth resolving for that. */
+  #handWrittenAt(port: CodeSymbol, spell: (name: string) => [wiring: string, toTester: string]): Edge[] {
     const { owner, operation } = this.#parts.symbols.meanings.get(port) as Meaning;
     if (!operation.port) return [];
-    const words = [`${verb}_${operation.name}_${direction}Port`, ...(owner.instance ? [lastPartOf(owner.name)] : [])];
-    const paths = this.#parts.host.sources(cpp).mentioning(...words);
-    return paths.flatMap((path) => this.handWrittenIn(path)).filter(({ caller }) => caller.kind === "element");
+    const sources = this.#parts.host.sources(cpp);
+    const [wiring, toTester] = spell(operation.name);
+    const paths = sources.mentioning(wiring).filter((path) => !this.#parts.standIns.has(path));
+    const testers = new Set(paths.length > 0 ? sources.mentioning(toTester) : []);
+    const others = paths.filter((path) => !testers.has(path));
+    const naming = others.length > 0 && owner.instance ? sources.mentioning(lastPartOf(owner.name)) : others;
+    return others.filter((path) => naming.includes(path)).flatMap((path) => this.#handWrittenIn(path));
+  }
+
+  #handWrittenIn(path: string): readonly Edge[] {
+    const { host } = this.#parts;
+    return remembered(this.#handWritten, path, () => {
+      const symbols = host.sources(cpp).file(path)?.symbols ?? [];
+      const edges = symbols.flatMap((symbol) => this.handWrittenAmong(host.code.edgesFrom(symbol)));
+      return edges.filter(({ caller }) => caller.kind === "element");
+    });
   }
 
   #portsAt(call: Edge, kind: "getInputPort" | "setOutputPort", objects: readonly ObjectUse[]): Meaning[] {

@@ -192,11 +192,17 @@ function lifeCycle(
     const delegate = parameter.external ? [runs("deserializeParam")] : [];
     return registered([...continuesAt(special("param get")), ...delegate], parameter);
   });
+  // From FPP 3.4, the default `parameterLoaded` calls `parameterUpdated`. The model does not say which version builds it.
+  const afterLoad: Step[] = [
+    runs("parametersLoaded"),
+    runs("parameterLoaded"),
+    { ...runs("parameterUpdated"), isGuess: true },
+  ];
   const send = special("product send");
   return [
     whole(component, "init", [runs("init", "framework"), ...machineStarts]),
     ...(commands.length > 0 ? [whole(component, "regCommands", registrations)] : []),
-    ...(parameters.length > 0 ? [whole(component, "loadParameters", [...loads, runs("parametersLoaded")])] : []),
+    ...(parameters.length > 0 ? [whole(component, "loadParameters", [...loads, ...afterLoad])] : []),
     ...(send ? [whole(component, "dpSend", continuesAt(send, special("time get")))] : []),
   ];
 }
