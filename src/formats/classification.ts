@@ -1,23 +1,22 @@
 // The formats in which verdicts can be written. Each is loaded only when it is asked for.
-import type { Classification, Excerpts } from "../classify/result.ts";
+import type { Classification } from "../classify/result.ts";
 import type { Palette } from "./terminal.ts";
+import type { WriterContext } from "./writers/writer.ts";
 
-export interface WriterContext {
-  readonly excerpts: Excerpts;
-  readonly palette: Palette;
-  /** Also write what a format leaves out by default, such as preexisting findings. */
-  readonly all?: boolean;
-  /** Hears what had to be cut to fit a host's caps. */
-  readonly onNotice?: (message: string) => void;
-}
-
-export type ClassificationWriter = (result: Classification, context: WriterContext) => string;
+type Writer = (result: Classification, context: WriterContext & { readonly palette: Palette }) => string;
 
 const WRITERS = {
   text: async () => (await import("./classification-text.ts")).classificationText,
   json: async () => (await import("./json.ts")).toJson,
-} satisfies Record<string, () => Promise<ClassificationWriter>>;
+  sarif: async () => (await import("./writers/sarif.ts")).sarif,
+  rdjsonl: async () => (await import("./writers/rdjsonl.ts")).rdjsonl,
+  github: async () => (await import("./writers/github.ts")).github,
+  "github-review": async () => (await import("./writers/github-review.ts")).githubReview,
+  gitlab: async () => (await import("./writers/gitlab.ts")).gitlab,
+  markdown: async () => (await import("./writers/markdown.ts")).markdown,
+  html: async () => (await import("./writers/html/index.ts")).html,
+} satisfies Record<string, () => Promise<Writer>>;
 
 export type ClassificationFormat = keyof typeof WRITERS;
 
-export const CLASSIFICATION_WRITERS: Record<ClassificationFormat, () => Promise<ClassificationWriter>> = WRITERS;
+export const CLASSIFICATION_WRITERS: Record<ClassificationFormat, () => Promise<Writer>> = WRITERS;

@@ -1,0 +1,49 @@
+// Annotations for GitHub Actions, as workflow commands.
+import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
+import { printable, textOf } from "../terminal.ts";
+import { caveatLines } from "./caveats.ts";
+import { plainLines, shortened } from "./message.ts";
+import { type Level, levelOf, reportedFindings } from "./selection.ts";
+import { siteOf } from "./site.ts";
+import type { WriterContext } from "./writer.ts";
+
+/** GitHub shows this many of each level for a step, and drops the rest without a word. */
+const MAX_OF_A_LEVEL = 10;
+const MAX_TITLE_LENGTH = 255;
+
+const COMMANDS: Record<Level, string> = { error: "error", warning: "warning", note: "notice" };
+
+export function github(result: Classification, { excerpts, all, onNotice }: WriterContext): string {
+  const reported = reportedFindings(result, all);
+  // One warning is kept for what has no line to go on.
+  const room: Record<Level, number> = { error: MAX_OF_A_LEVEL, warning: MAX_OF_A_LEVEL - 1, note: MAX_OF_A_LEVEL };
+  const shown = reported.filter((finding) => room[levelOf(finding)]-- > 0);
+
+  const cuts = shown.length < reported.length ? [cutNotice(shown.length, reported.length)] : [];
+  for (const cut of cuts) onNotice?.(cut);
+  const caveats = [...cuts, ...caveatLines(result)];
+  return textOf([
+    ...(caveats.length > 0 ? [command("warning", { title: "diffreach" }, caveats)] : []),
+    ...shown.map((finding) => annotationOf(finding, excerpts)),
+  ]);
+}
+
+function cutNotice(shown: number, total: number): string {
+  return `GitHub has room for only ${shown} of ${total} findings as annotations; --format markdown lists more.`;
+}
+
+function annotationOf(finding: ClassifiedFinding, excerpts: Excerpts): string {
+  const { ruleId, tool = "diffreach" } = finding;
+  const { path, line } = siteOf(finding, excerpts);
+  const title = shortened(printable(`${tool} (${ruleId ?? "finding"})`), MAX_TITLE_LENGTH);
+  return command(COMMANDS[levelOf(finding)], { file: path, line: String(line), title }, plainLines(finding));
+}
+
+function command(name: string, properties: Record<string, string>, lines: readonly string[]): string {
+  const pairs = Object.entries(properties).map(([key, value]) => `${key}=${escaped(printable(value), /[%:,]/g)}`);
+  return `::${name} ${pairs.join(",")}::${escaped(lines.join("\n"), /[%\n]/g)}`;
+}
+
+function escaped(text: string, special: RegExp): string {
+  return text.replace(special, (character) => encodeURIComponent(character));
+}

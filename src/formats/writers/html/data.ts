@@ -1,0 +1,157 @@
+// Everything that the page shows, already worded. Findings share their source lines, which keeps a large page small.
+import type { Classification, Excerpts, Tag } from "../../../classify/result.ts";
+import { groupBy, remembered } from "../../../collections.ts";
+import { placeText, printable } from "../../terminal.ts";
+import { countsOf, explanationOf, rangeOf } from "../../wording.ts";
+import { CAVEAT_HEADINGS, caveatsOf } from "../caveats.ts";
+import { messageOf, shortened } from "../message.ts";
+import { type ReportedFinding, reportedFindings, TAGS } from "../selection.ts";
+import { hopText, type Stop, stopsOf } from "../stops.ts";
+
+export interface PageData {
+  readonly counts: string;
+  readonly range: string;
+  readonly isPartial: boolean;
+  readonly tags: readonly Tag[];
+  readonly findings: readonly PageFinding[];
+  readonly lists: readonly PageList[];
+  readonly files: readonly PageFile[];
+}
+
+export interface PageFinding {
+  readonly id: string;
+  readonly verdict: string;
+  readonly tag: Tag;
+  readonly certain: boolean;
+  readonly message: string;
+  readonly place: string;
+  readonly explanation: string;
+  /** Its severity, rule, analyser and reason. */
+  readonly facts: readonly string[];
+  readonly stops: readonly PageStop[];
+  readonly lists: readonly PageList[];
+}
+
+export interface PageStop extends Pick<Stop, "line" | "change" | "isFinding"> {
+  /** An index into `files`. */
+  readonly file: number;
+  readonly symbol?: string;
+  /** The last line to mark. */
+  readonly endLine: number;
+  /** The lines to show. */
+  readonly excerpt: readonly [first: number, last: number];
+  readonly hop?: { readonly text: string; readonly isGuess: boolean };
+}
+
+export interface PageList {
+  readonly title: string;
+  readonly items: readonly { readonly place: string; readonly text: string }[];
+}
+
+export interface PageFile {
+  readonly path: string;
+  /** By line number. Each starts with `+` or a space, as in a diff. */
+  readonly lines: Record<number, string>;
+}
+
+const CONTEXT_LINES = { hop: 2, finding: 4 };
+const MAX_MARKED_LINES = 20;
+const MAX_LINE_LENGTH = 240;
+
+export function pageData(result: Classification, excerpts: Excerpts): PageData {
+  const sources = new Sources(excerpts);
+  const findings = reportedFindings(result, true).map((finding) => pageFinding(finding, excerpts, sources));
+  const caveats = [...groupBy(caveatsOf(result), ({ kind }) => kind)];
+  const resolved = result.reReview?.resolved.map((one) => ({ place: placeText(one), text: printable(messageOf(one)) }));
+  return {
+    counts: countsOf(result),
+    range: rangeOf(result.boundary),
+    isPartial: result.status === "partial",
+    tags: TAGS,
+    findings,
+    lists: [
+      ...caveats.flatMap(([kind, items]) => listOf(CAVEAT_HEADINGS[kind], items)),
+      ...listOf("Resolved since the last review", resolved),
+    ],
+    files: sources.files,
+  };
+}
+
+function pageFinding(finding: ReportedFinding, excerpts: Excerpts, sources: Sources): PageFinding {
+  const { fingerprint, verdict, tag, certain, severity, ruleId, tool, reason, ping, trace, entryPoints } = finding;
+  return {
+    id: fingerprint.replace(/^(.{12}).*:/, "$1-"),
+    verdict,
+    tag,
+    certain,
+    message: printable(finding.message ?? messageOf(finding)),
+    place: placeText(finding),
+    explanation: explanationOf(finding),
+    facts: [severity, ruleId, tool, reason].flatMap((fact) => (fact ? printable(fact) : [])),
+    stops: stopsOf(finding, excerpts).map((stop) => pageStop(stop, finding, sources)),
+    lists: [
+      ...listOf(
+        "Whom to ask",
+        ping.map((person) => ({ place: "", text: printable(person) })),
+      ),
+      ...listOf(
+        "The analyser's own trace",
+        trace?.map((step) => ({ place: placeText(step), text: printable(step.message ?? "") })),
+      ),
+      ...listOf(
+        "Entry points that reach it",
+        entryPoints?.map((entry) => ({
+          place: placeText(entry),
+          text: printable(
+            `${entry.isNew ? "new " : ""}${entry.kind} ${entry.symbol}${entry.certain ? "" : " (uncertain)"}`,
+          ),
+        })),
+      ),
+    ],
+  };
+}
+
+function pageStop({ path, line, change, step, isFinding }: Stop, finding: ReportedFinding, sources: Sources): PageStop {
+  const endLine = isFinding ? Math.min(finding.endLine ?? line, line + MAX_MARKED_LINES) : line;
+  const context = isFinding ? CONTEXT_LINES.finding : CONTEXT_LINES.hop;
+  const excerpt = [Math.max(1, line - context), endLine + context] as const;
+  const symbol = isFinding ? finding.symbol : step?.caller;
+  return {
+    file: sources.include(path, ...excerpt),
+    line,
+    endLine,
+    excerpt,
+    change,
+    isFinding,
+    ...(symbol && { symbol: printable(symbol) }),
+    ...(step && { hop: { text: printable(hopText(step)), isGuess: step.confidence === "guess" } }),
+  };
+}
+
+function listOf(title: string, items: PageList["items"] = []): PageList[] {
+  return items.length > 0 ? [{ title, items }] : [];
+}
+
+/** The lines that some excerpt shows. */
+class Sources {
+  readonly files: PageFile[] = [];
+  readonly #indexes = new Map<string, number>();
+  readonly #excerpts: Excerpts;
+
+  constructor(excerpts: Excerpts) {
+    this.#excerpts = excerpts;
+  }
+
+  /** Returns the file's index. */
+  include(path: string, first: number, last: number): number {
+    const index = remembered(this.#indexes, path, () => this.files.push({ path: printable(path), lines: {} }) - 1);
+    const { lines } = this.files[index] as PageFile;
+    for (let line = first; line <= last; line++) {
+      const text = this.#excerpts.line(path, line);
+      if (text === undefined || line in lines) continue;
+      const shown = printable(shortened(text, MAX_LINE_LENGTH).replaceAll("\t", "    "));
+      lines[line] = `${this.#excerpts.isAdded(path, line) ? "+" : " "}${shown}`;
+    }
+    return index;
+  }
+}

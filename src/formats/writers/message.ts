@@ -1,0 +1,84 @@
+// One finding in words, as plain text and as Markdown. Whatever the input, each stays within a few kilobytes.
+import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
+import type { Finding } from "../../findings.ts";
+import { markdownBlock, markdownCode, markdownText } from "../markdown-text.ts";
+import { counted, placeText, printable } from "../terminal.ts";
+import { explanationOf } from "../wording.ts";
+import { hopText, type Stop, stopsOf } from "./stops.ts";
+
+const MAX_MESSAGE_LENGTH = 1000;
+const MAX_NAME_LENGTH = 200;
+const MAX_SOURCE_LENGTH = 100;
+/** Of a longer path, the two ends say the most. */
+const MAX_STOPS = 12;
+const MAX_PINGED = 10;
+
+/** The message, then the verdict with the finding's real place, then a line for each hop. */
+export function plainLines(finding: ClassifiedFinding): string[] {
+  const { chain, ping } = finding;
+  const hops = chain.map((step) => `${placeText(step)}: ${name(step.caller)} ${name(hopText(step))}`);
+  return [
+    ...plainSummary(finding),
+    ...withoutMiddle(hops),
+    ...(ping.length > 0 ? [`Ask ${ping.slice(0, MAX_PINGED).map(name).join(", ")}.`] : []),
+  ].map(printable);
+}
+
+export function plainSummary(finding: ClassifiedFinding): [message: string, verdict: string] {
+  const where = `${placeText(finding)}${finding.symbol ? `, in ${name(finding.symbol)}` : ""}`;
+  return [printable(messageOf(finding)), printable(`${verdictOf(finding)} at ${where}: ${explanationOf(finding)}.`)];
+}
+
+export function findingMarkdown(finding: ClassifiedFinding, excerpts: Excerpts): string {
+  const { tag, ruleId, symbol, ping } = finding;
+  const rule = ruleId ? ` ${markdownCode(name(ruleId))}` : "";
+  const where = `${markdownCode(placeText(finding))}${symbol ? `, in ${markdownCode(name(symbol))}` : ""}`;
+  const ask = ping.length > 0 ? ` Ask ${ping.slice(0, MAX_PINGED).map(mention).join(", ")}.` : "";
+  return [
+    `**${tag}**${rule}: ${markdownText(messageOf(finding))}`,
+    `${verdictOf(finding)} at ${where}: ${explanationOf(finding)}.${ask}`,
+    ...(finding.line ? [markdownBlock(pathLines(stopsOf(finding, excerpts), excerpts), "diff").join("\n")] : []),
+  ].join("\n\n");
+}
+
+export function messageOf({ message, ruleId }: Finding): string {
+  return shortened(message?.trim() || ruleId || "Finding", MAX_MESSAGE_LENGTH);
+}
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}
+
+function verdictOf({ verdict }: ClassifiedFinding): string {
+  return verdict === "introduced" ? "Introduced" : "Preexisting";
+}
+
+/** Laid out as a diff, so that hosts colour the changed lines. */
+function pathLines(stops: readonly Stop[], excerpts: Excerpts): string[] {
+  const rows = stops.map((stop) => {
+    const place = name(placeText(stop));
+    const source = shortened(excerpts.line(stop.path, stop.line)?.trim() ?? "", MAX_SOURCE_LENGTH);
+    const isOnlyGap = stop.change === "deleted" && !stop.step && !stop.isFinding;
+    return [
+      ...(stop.change === "deleted" ? [`- ${place}  (lines were deleted here)`] : []),
+      ...(isOnlyGap ? [] : [`${stop.change === "added" ? "+" : " "} ${place}  ${source}`]),
+      ...(stop.step ? [`    ↳ ${name(hopText(stop.step))}`] : []),
+    ];
+  });
+  return withoutMiddle(rows).flat();
+}
+
+function withoutMiddle<Row>(rows: readonly Row[]): (Row | string)[] {
+  if (rows.length <= MAX_STOPS) return [...rows];
+  const gap = `  … ${counted(rows.length - MAX_STOPS, "more hop")} …`;
+  return [...rows.slice(0, MAX_STOPS / 2), gap, ...rows.slice(-MAX_STOPS / 2)];
+}
+
+/** Only a well-formed handle is left able to notify its owner. */
+function mention(person: string): string {
+  return /^@[\w-]{1,80}(\/[\w.-]{1,80})?$/.test(person) ? person : markdownText(name(person));
+}
+
+function name(text: string): string {
+  return shortened(text, MAX_NAME_LENGTH);
+}

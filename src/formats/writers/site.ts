@@ -1,0 +1,28 @@
+// Where a host is to show a finding. Hosts show only lines in the diff, so an indirect finding goes on its anchor.
+import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
+
+export interface Site {
+  readonly path: string;
+  readonly line: number;
+  /** It is not the finding's own place, which must then be named. */
+  readonly isIndirect: boolean;
+  /** It is a `+` line, the only kind that is sure to be in a host's diff. */
+  readonly isAdded: boolean;
+}
+
+/** Always one line that exists at head: a host may hide a range of which any line is outside the diff. */
+export function siteOf(finding: ClassifiedFinding, excerpts: Excerpts): Site {
+  const { anchor } = finding;
+  // A deletion at the end of a file is anchored one past its last line. A deleted file has no line at all.
+  const candidates = anchor ? [anchor, { path: anchor.path, line: anchor.line - 1 }] : [];
+  const shown = candidates.find(({ path, line }) => excerpts.line(path, line) !== undefined);
+  if (!shown) return { path: finding.path, line: finding.line ?? 1, isIndirect: false, isAdded: false };
+  const { path, line } = shown;
+  return { path, line, isIndirect: !isOn(finding, path, line), isAdded: excerpts.isAdded(path, line) };
+}
+
+/** Whether a line is one of the finding's own. */
+export function isOn(finding: ClassifiedFinding, path: string, line: number): boolean {
+  const { line: first, endLine: last = first } = finding;
+  return path === finding.path && (first ?? line) <= line && line <= (last ?? line);
+}

@@ -1,0 +1,12 @@
+// What every format of verdicts is given.
+import type { Classification, Excerpts } from "../../classify/result.ts";
+
+export type ClassificationWriter = (result: Classification, context: WriterContext) => string;
+
+export interface WriterContext {
+  readonly excerpts: Excerpts;
+  /** Also write what a format leaves out by default, such as preexisting findings. */
+  readonly all?: boolean;
+  /** Hears what had to be cut to fit a host's caps, and what a format has no room for. */
+  readonly onNotice?: (message: string) => void;
+}
