@@ -8,8 +8,8 @@
   (break_statement) (continue_statement) (goto_statement)
   (declaration) (field_declaration) (type_definition) (alias_declaration) (using_declaration)
   (static_assert_declaration) (field_initializer) (enumerator) (template_parameter_list)
-  (preproc_def) (preproc_function_def) (preproc_include)
 ] @statement
+[(preproc_def) (preproc_function_def) (preproc_include)] @statement @masked
 (initializer_list (_) @statement)
 
 (function_definition [(field_initializer_list) (compound_statement) (try_statement)] @body) @head
@@ -30,17 +30,22 @@
 (for_range_loop body: (_) @body) @head @loop
 (do_statement body: (_) @when-true condition: (_) @condition) @loop
 (switch_statement condition: (_) @condition body: (_) @when-true) @switch
-(compound_statement (case_statement value: (_) @condition) @when-true) @choice
-(compound_statement (case_statement "default" @condition) @when-true) @choice
-((case_statement [(break_statement) (return_statement)] @barrier .) . (case_statement) @when-true)
+(compound_statement (case_statement value: (_) @condition) @when-true @case) @choice
+(compound_statement (case_statement "default" @condition) @when-true @case @default) @choice
+(case_statement
+  [
+    (break_statement) (continue_statement) (return_statement) (goto_statement) (throw_statement)
+    (compound_statement
+      [(break_statement) (continue_statement) (return_statement) (goto_statement) (throw_statement)])
+  ]) @closed
 (conditional_expression condition: (_) @operand consequence: (_) @when-true)
 (conditional_expression condition: (_) @operand alternative: (_) @when-false)
 (binary_expression left: (_) @operand operator: "&&" right: (_) @when-true)
 (binary_expression left: (_) @operand operator: "||" right: (_) @when-false)
 
 ; Outside a function, a preprocessor condition is mostly an include guard.
-(compound_statement (preproc_if condition: (_) @condition) @when-true)
-(compound_statement (preproc_ifdef name: (_) @condition) @when-true)
+(compound_statement (preproc_if condition: (_) @condition) @when-true @masked)
+(compound_statement (preproc_ifdef name: (_) @condition) @when-true @masked)
 
 (try_statement "try" @context body: (_) @within)
 (catch_clause parameters: (_) @context body: (_) @within)

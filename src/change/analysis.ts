@@ -39,7 +39,7 @@ export class Analysis {
 
   /** Made on first use: findings on added lines need no graph. */
   get reach(): Reach<Start> {
-    this.#reach ??= new Reach(this.comparison.head, asSeeds(this.#starts()), this.policy);
+    this.#reach ??= new Reach(this.comparison.head, asSeeds(this.starts()), this.policy);
     return this.#reach;
   }
 
@@ -71,7 +71,8 @@ export class Analysis {
     return [...foreignLimits(this.comparison), ...reach.limits([...this.touchedSymbols(), ...asked])];
   }
 
-  #starts(): Start[] {
+  /** Every way into the code that the change opened. */
+  readonly starts = lazy((): Start[] => {
     const { comparison, cosmetics, policy } = this;
     return [
       ...wiringStarts(comparison),
@@ -82,5 +83,5 @@ export class Analysis {
       ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison)),
       ...foreignStarts(comparison),
     ].filter((start) => !(policy.ignoreCosmetic && start.isCosmetic));
-  }
+  });
 }

@@ -29,6 +29,7 @@ export class LineDiff {
 
   /** The first line of the span that only this side has. */
   firstChanged(span: Span): number | undefined {
+    if (span.endLine < span.startLine) return undefined;
     for (let i = this.#endedBefore(span.startLine); ; i++) {
       const hunk = this.#hunks[i];
       if (!hunk || hunk.line > span.endLine) return undefined;

@@ -5,12 +5,13 @@
 //   @operand, in place of @condition            the same within an expression, where it is no statement of its own
 //   @head with @body and @loop                  a loop, which its whole header controls
 //   @choice                                     beside a branch: the node of which only one branch runs
-//   @barrier with @when-true                    an exit that keeps control from falling into the next case
+//   @case, @default                             beside a branch: control falls from it into the next case…
+//   @closed                                     …unless the case is captured by this too
 //   @exit, @loop-exit                           leaves the nearest @function, or the nearest @loop or @switch
 //   @assertion                                  the condition of one; it controls the rest of its function
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
 import type { Node } from "web-tree-sitter";
-import { countWhile } from "../collections.ts";
+import { countWhile, groupBy } from "../collections.ts";
 import { type Extent, extentOf, headOf, type Tokens } from "./tokens.ts";
 
 export type GuardKind = "branch" | "exit" | "assertion" | "context";
@@ -38,7 +39,10 @@ const MAX_CONDITIONS = 32;
 export function extractGuards(matches: readonly Match[], file: Extent, tokens: Tokens): GuardExtents[] {
   const extents = (...names: string[]): Extent[] =>
     inOrder(matches.flatMap((match) => names.flatMap((name) => match[name] ?? [])).map(extentOf));
-  const branches = inOrder(matches.flatMap((match) => branchOf(match, tokens) ?? []));
+  const branches = inOrder([
+    ...matches.flatMap((match) => (match.case ? [] : (branchOf(match, tokens) ?? []))),
+    ...casesOf(matches, tokens),
+  ]);
   const functions = extents("function");
   const breakable = extents("loop", "switch");
 
@@ -63,15 +67,34 @@ export function extractGuards(matches: readonly Match[], file: Extent, tokens: T
 }
 
 function branchOf(match: Match, tokens: Tokens): Branch | undefined {
-  const { condition, operand, barrier, context, head, body, loop, choice } = match;
+  const { condition, operand, context, head, body, loop, choice } = match;
   const controlled = match["when-true"] ?? match["when-false"] ?? match.within ?? (loop && body);
-  const node = condition ?? operand ?? barrier ?? context;
+  const node = condition ?? operand ?? context;
   const cause = node ? extentOf(node) : head && body && headOf(head, body);
   if (!controlled || !cause) return undefined;
   const extent = extentOf(controlled);
-  const digest = barrier ? "barrier" : `${match["when-false"] ? "!" : ""}${tokens.digest(cause)}`;
-  const kind = barrier ? "exit" : context ? "context" : "branch";
+  const digest = `${match["when-false"] ? "!" : ""}${tokens.digest(cause)}`;
+  const kind = context ? "context" : "branch";
   return { ...extent, kind, digest, cause, controls: [extent], choice: choice?.id };
+}
+
+/** A case is guarded by all the labels from which control falls into it; a default, by the absence of every label. */
+function casesOf(matches: readonly Match[], tokens: Tokens): Branch[] {
+  const closed = new Set(matches.map((match) => match.closed?.startIndex));
+  const defaults = new Set(matches.map((match) => match.default?.startIndex));
+  const cases = inOrder(matches.flatMap((match) => (match.case && branchOf(match, tokens)) || []));
+  return [...groupBy(cases, ({ choice }) => choice).values()].flatMap((siblings) => {
+    let labels: string[] = [];
+    return siblings.flatMap((own) => {
+      const digest = [...labels, own.digest].sort().join("|");
+      labels = closed.has(own.start) ? [] : [...labels, own.digest].slice(-MAX_CONDITIONS);
+      const absent = defaults.has(own.start) ? siblings.filter((other) => other !== own) : [];
+      return [
+        { ...own, digest },
+        ...absent.map(({ digest, cause }) => ({ ...own, kind: "exit" as const, digest: `!${digest}`, cause })),
+      ];
+    });
+  });
 }
 
 function without(whole: Extent, gaps: readonly Extent[]): Extent[] {

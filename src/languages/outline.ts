@@ -6,6 +6,7 @@
 //   @head with @body     a declarator or loop header: the node up to its body
 //   @comment, @literal   text that is no token, and text that is one token whatever it holds
 //   @binding             a name that an import, a parameter or a local declaration brings in
+//   @masked              marks a pattern for what the language's `mask` blanks: it is matched in the original text
 import type { Node } from "web-tree-sitter";
 import { countWhile, uniqueBy } from "../collections.ts";
 import type { Span } from "./facts.ts";
@@ -43,34 +44,42 @@ export interface Guard extends Span {
 export const NO_OUTLINE: Outline = { statements: [], guards: [], bindings: [] };
 
 export function extractOutline(text: string, language: Language, grammar: Grammar): Outline {
-  return grammar.parse(language.mask?.(text) ?? text, (root) => {
-    const matches = grammar
+  const matchesIn = (root: Node): Match[] =>
+    grammar
       .query("statements")
       .matches(root)
-      .map(({ captures }): Match => Object.fromEntries(captures.map(({ name, node }) => [name, node])));
-    const captured = (name: string): Node[] => matches.flatMap((match) => match[name] ?? []);
-    const tokens = new Tokens(text, captured("comment"), captured("literal"));
-    const guards = extractGuards(matches, extentOf(root), tokens);
-    const contextAt = contexts(guards);
-    const claimed = [
-      ...[...captured("statement"), ...captured("condition")].map(extentOf),
-      ...matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : [])),
-    ];
-    return {
-      statements: withUnclaimedLines(claimed, tokens).flatMap((extent) => {
-        const span = tokens.span(extent);
-        if (!span) return [];
-        return {
-          ...span,
-          digest: tokens.digest(extent),
-          context: contextAt(extent.start),
-          opensLine: tokens.opensLine(extent),
-        };
-      }),
-      guards: guards.flatMap((guard) => byLines(guard, tokens) ?? []),
-      bindings: captured("binding").map((node) => ({ name: node.text, line: node.startPosition.row + 1 })),
-    };
+      .map(({ captures }) => Object.fromEntries(captures.map(({ name, node }) => [name, node])));
+  const masked = language.mask?.(text) ?? text;
+  return grammar.parse(text, (root) => {
+    if (masked === text) return outlineOf(text, matchesIn(root));
+    const hidden = matchesIn(root).filter(({ comment, literal, masked }) => comment ?? literal ?? masked);
+    return grammar.parse(masked, (clean) => outlineOf(text, [...hidden, ...matchesIn(clean)]));
   });
+}
+
+function outlineOf(text: string, matches: readonly Match[]): Outline {
+  const captured = (name: string): Node[] => matches.flatMap((match) => match[name] ?? []);
+  const tokens = new Tokens(text, captured("comment"), captured("literal"));
+  const guards = extractGuards(matches, { start: 0, end: text.length }, tokens);
+  const contextAt = contexts(guards);
+  const claimed = [
+    ...[...captured("statement"), ...captured("condition")].map(extentOf),
+    ...matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : [])),
+  ];
+  return {
+    statements: withUnclaimedLines(claimed, tokens).flatMap((extent) => {
+      const span = tokens.span(extent);
+      if (!span) return [];
+      return {
+        ...span,
+        digest: tokens.digest(extent),
+        context: contextAt(extent.start),
+        opensLine: tokens.opensLine(extent),
+      };
+    }),
+    guards: guards.flatMap((guard) => byLines(guard, tokens) ?? []),
+    bindings: captured("binding").map((node) => ({ name: node.text, line: node.startPosition.row + 1 })),
+  };
 }
 
 /** A line that no pattern claims, such as a lone brace or an access specifier, stands for itself. */

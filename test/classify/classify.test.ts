@@ -1,0 +1,275 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { findingKey } from "../../src/classify/keys.ts";
+import { classify, fails } from "../../src/index.ts";
+import { changeFrom } from "../support/cases.ts";
+import { repoWith, scratchDir } from "../support/repo.ts";
+
+const APP = `
+--- app.py
+ def risky(text):
+     return eval(text)
+ def idle(text):
+     return eval(text)
+ class Store:
+     def wipe_all(self):
+         raise SystemExit
+ def run(thing):
++    risky("1")
++    thing.wipe_all()
+     return 0
+`;
+const [REACHED, IDLE, DOUBTFUL, ADDED] = [2, 4, 7, 9].map((line) => ({ path: "app.py", line }));
+
+const untouched = (path: string, text: string) => `--- ${path}\n${text.replace(/^/gm, " ")}\n`;
+const withSettings = (settings: object) => changeFrom(APP + untouched(".diffreach.json", JSON.stringify(settings)));
+
+test("a verdict carries its proof", async () => {
+  const result = await classify({
+    ...changeFrom(APP),
+    findings: [{ ...REACHED, ruleId: "S307", properties: { id: 7 } }],
+  });
+  expect(result).toMatchObject({ schemaVersion: 1, status: "complete", limits: [], unplaced: [], notes: [] });
+  expect(result.findings).toEqual([
+    {
+      ...REACHED,
+      ruleId: "S307",
+      properties: { id: 7 },
+      severity: "medium",
+      verdict: "introduced",
+      rule: 2,
+      reason: "new-call",
+      certain: true,
+      cosmetic: false,
+      tag: "must fix",
+      symbol: "app.risky",
+      key: findingKey("", "app.py", "app.risky", "return eval(text)", "S307"),
+      ping: [],
+      anchor: ADDED,
+      chain: [{ ...ADDED, caller: "app.run", callee: "app.risky", kind: "call", confidence: "exact" }],
+      source: "    return eval(text)",
+    },
+  ]);
+});
+
+describe("placing", () => {
+  test("a finding that is nowhere at head is kept, and makes the result partial", async () => {
+    const findings = [{ path: "/usr/include/string.h", line: 9 }, { path: "app.py", line: 99 }, IDLE];
+    const result = await classify({ ...changeFrom(APP), findings });
+    expect(result.status).toBe("partial");
+    expect(result.findings).toMatchObject([IDLE]);
+    expect(result.unplaced).toEqual([
+      { ...findings[0], why: "not in the repository" },
+      { ...findings[1], why: "the file has only 11 lines" },
+    ]);
+  });
+
+  test("a finding with no line is introduced when its file is new; a range, when any of its lines is", async () => {
+    const findings = [{ path: "new.txt" }, { path: "app.py" }, { path: "app.py", line: 8, endLine: 11 }];
+    const result = await classify({ ...changeFrom(`${APP}--- new.txt\n+text`), findings });
+    expect(result.findings.map(({ reason }) => reason)).toEqual(["added-line", "unreached", "added-line"]);
+  });
+
+  test("scopes limit what is reported and count the rest", async () => {
+    const findings = [REACHED, { path: "lib/a.py", line: 1 }];
+    const result = await classify({ ...changeFrom(`${APP}--- lib/a.py\n+x = 1`), findings, scopes: ["lib"] });
+    expect(result).toMatchObject({ outOfScope: 1, findings: [{ path: "lib/a.py" }] });
+  });
+
+  test("a working tree that differs from the judged commit is noted", async () => {
+    const change = changeFrom(APP);
+    writeFileSync(join(change.repo, "app.py"), "\n\n");
+    expect((await classify({ ...change, findings: [IDLE] })).notes).toEqual([
+      expect.stringMatching(/app\.py.*--worktree/),
+    ]);
+  });
+});
+
+describe("the analyser's own evidence", () => {
+  test("a trace counts only if it passes through an added line", async () => {
+    const findings = [ADDED, REACHED].map((step) => ({ ...IDLE, trace: [{ ...step, path: "./app.py" }] }));
+    const result = await classify({ ...changeFrom(APP), findings });
+    expect(result.findings).toMatchObject([{ reason: "trace", certain: true, anchor: ADDED }, { reason: "unreached" }]);
+  });
+
+  test("each finding of the baseline answers for one at head, wherever its line drifted", async () => {
+    const change = changeFrom("--- a.py -> b.py\n+# new\n x = eval(a)\n y = eval(b)\n z = 0\n w = 1");
+    const finding = (path: string, line: number) => ({ path, line, ruleId: "S307", message: `eval in line ${line}` });
+    const findings = [finding("b.py", 2), finding("b.py", 2), finding("b.py", 3)];
+    const result = await classify({ ...change, findings, baseline: [finding("a.py", 1)] });
+    expect(result.findings.map(({ reason }) => reason)).toEqual(["unreached", "not-in-baseline", "not-in-baseline"]);
+  });
+});
+
+test("what was not analysed is named, and clouds no finding that it cannot reach", async () => {
+  const repo = repoWith({ "a.py": "x = eval(y)\n" });
+  repo.write({ "web.ts": "go();\n", "b.py": "def f():\n    x = = g( ]\n" });
+  repo.git("add", "-A");
+  repo.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},vendor`);
+  repo.git("update-index", "--add", "--cacheinfo", `120000,${repo.git("rev-parse", "HEAD:a.py")},link.py`);
+  repo.git("commit", "-qm", "change");
+  const result = await classify({
+    repo: repo.dir,
+    base: "HEAD~1",
+    findings: [
+      { path: "a.py", line: 1 },
+      { path: "vendor/x.c", line: 1 },
+    ],
+  });
+  expect(result.limits.map(({ kind, path }) => `${kind} ${path}`)).toEqual([
+    "unparsed-region b.py",
+    "link link.py",
+    "submodule vendor",
+    "unsupported-language web.ts",
+  ]);
+  expect(result).toMatchObject({ status: "partial", findings: [{ verdict: "preexisting", certain: true }] });
+  expect(result.unplaced[0].why).toContain("submodule vendor");
+});
+
+describe("settings", () => {
+  test("come from the base, so a change cannot relax its own review", async () => {
+    const change = changeFrom(`${APP}--- .diffreach.json\n+{"doubt": "ignore"}`);
+    expect((await classify({ ...change, findings: [DOUBTFUL] })).findings[0].verdict).toBe("introduced");
+  });
+
+  test("say what doubt does, unless an option says otherwise", async () => {
+    const options = { ...withSettings({ doubt: "advise" }), findings: [DOUBTFUL] };
+    const advised = await classify(options);
+    expect(advised.findings).toMatchObject([{ verdict: "introduced", tag: "could fix", advisory: true }]);
+    expect(fails(advised, ["introduced"])).toBe(false);
+    expect((await classify({ ...options, doubt: "ignore" })).findings).toMatchObject([
+      { verdict: "preexisting", certain: false },
+    ]);
+    expect(fails(await classify({ ...options, settings: false }), ["must-fix"])).toBe(true);
+  });
+
+  test("override severity and scope by rule, and turn reasons off", async () => {
+    const change = withSettings({
+      rules: { "E*": { scope: "line", severity: "nit" }, E999: { severity: "high" } },
+      disabledReasons: ["trace"],
+    });
+    const findings = [
+      { ...REACHED, ruleId: "E501" },
+      { ...ADDED, ruleId: "E501" },
+      { ...ADDED, ruleId: "E999" },
+      { ...REACHED, ruleId: "SE1" },
+      { ...IDLE, trace: [ADDED] },
+    ];
+    const result = await classify({ ...change, findings });
+    expect(result.findings.map(({ severity, tag }) => `${severity} ${tag}`)).toEqual([
+      "nit future work",
+      "nit could fix",
+      "high must fix",
+      "medium must fix",
+      "medium future work",
+    ]);
+  });
+
+  test("that are not valid are an error which names the key and a way round", async () => {
+    const change = withSettings({ maxHop: 3 });
+    await expect(classify({ ...change, findings: [] })).rejects.toMatchObject({
+      message: expect.stringContaining("maxHop"),
+      remedy: expect.stringContaining("--no-settings"),
+    });
+    const file = join(scratchDir(), "settings.json");
+    writeFileSync(file, '\ufeff{"defaultSeverity": "low"}\r\n');
+    expect((await classify({ ...change, settings: file, findings: [IDLE] })).findings[0].severity).toBe("low");
+  });
+});
+
+test("tags follow verdict, severity and the presence of a fix; gates follow them", async () => {
+  const findings = [
+    { ...IDLE, severity: "critical" },
+    { ...ADDED, severity: "low", hasFix: true },
+    { ...DOUBTFUL, severity: "nit" },
+  ] as const;
+  const result = await classify({ ...changeFrom(APP), findings });
+  expect(result.findings.map(({ tag }) => tag)).toEqual(["future work", "suggestion", "could fix"]);
+  const failing = (["introduced", "certain", "must-fix", "medium", "low", "partial", "never"] as const).filter((when) =>
+    fails(result, [when]),
+  );
+  expect(failing).toEqual(["introduced", "certain", "low"]);
+});
+
+describe("keys", () => {
+  test("follow F Prime's rule", () => {
+    const key = findingKey(
+      "security-review",
+      "Svc/Foo/Foo.cpp",
+      "Foo::handle",
+      "  FW_ASSERT(arg  < MAX);",
+      "ground-reachable-assert",
+    );
+    expect(key).toBe("f9d70409e4ee4c722c3b8133746928e4046f3508b0d48666c8c2bcef93bd5a3b");
+  });
+
+  test("use a heading or a top-level key where there is no symbol", async () => {
+    const change = changeFrom("--- a.md\n+# Title\n+## Use\n+text\n--- a.yml\n+jobs:\n+  x: 1");
+    const { findings } = await classify({
+      ...change,
+      findings: [
+        { path: "a.md", line: 3 },
+        { path: "a.yml", line: 2 },
+      ],
+    });
+    expect(findings.map(({ key }) => key)).toEqual([
+      findingKey("", "a.md", "Use", "text", ""),
+      findingKey("", "a.yml", "jobs", "x: 1", ""),
+    ]);
+  });
+});
+
+describe("a doubt pings", () => {
+  const README = untouched(
+    "README.md",
+    "# X\n| Role | Who |\n|---|---|\n| Lead | @lead |\n| Core maintainer | [One](https://github.com/one), @two |",
+  );
+  const pingOf = async (files: string) =>
+    (await classify({ ...changeFrom(APP + files), findings: [DOUBTFUL, REACHED] })).findings.map(({ ping }) => ping);
+
+  test("the last matching code owners", async () => {
+    const owners = untouched(".github/CODEOWNERS", "* @all\n*.py @org/python dev@example.com # note\n/docs/ @writers");
+    expect(await pingOf(owners + README)).toEqual([["@org/python", "dev@example.com"], []]);
+  });
+
+  test("else the README's maintainers, and never owners that the change itself adds", async () => {
+    expect(await pingOf(`${README}--- CODEOWNERS\n+* @author`)).toEqual([["@one", "@two"], []]);
+  });
+
+  test("else recent authors, else the configured maintainers", async () => {
+    expect(await pingOf("")).toEqual([["test <test@example.com>"], []]);
+    const change = changeFrom(
+      `--- new.py\n+def f(x):\n+    pass\n--- new.rs\n+f();\n--- old.rs\n g();\n${untouched(".diffreach.json", '{"maintainers": ["@fallback"]}')}`,
+    );
+    const { findings } = await classify({
+      ...change,
+      findings: [
+        { path: "new.rs", line: 1 },
+        { path: "old.rs", line: 1 },
+      ],
+    });
+    expect(findings.map(({ ping }) => ping)).toEqual([[], ["test <test@example.com>"]]);
+  });
+});
+
+test("entry points are listed with those that newly reach the finding first", async () => {
+  const change = changeFrom(`
+--- lib.py
+ def risky():
+     return eval("1")
+--- test_lib.py
+ import lib
+ def test_old():
+     lib.risky()
+ def test_now():
++    lib.risky()
+     pass
+ def test_never():
+     pass`);
+  const { findings } = await classify({ ...change, entryPoints: true, findings: [{ path: "lib.py", line: 2 }] });
+  expect(findings[0].entryPoints).toMatchObject([
+    { symbol: "test_lib.test_now", kind: "test", isNew: true, certain: true },
+    { symbol: "test_lib.test_old", kind: "test", isNew: false },
+  ]);
+});

@@ -1,0 +1,75 @@
+// Small changes with their expected verdicts, written as diffs.
+//
+//   === name of the case
+//   args: --ignore-tests
+//   --- path, or: old path -> new path
+//    an untouched line   @@ introduced reason=new-call anchor=app.py:3 chain=run>helper
+//   -a deleted line
+//   +an added line
+//
+// A line that ends in `@@ verdict field=value…` is a finding, with the answer it must get.
+import { expect, test } from "vitest";
+import { type ClassifiedFinding, classify } from "../../src/index.ts";
+import { type Files, repoWith } from "./repo.ts";
+
+/** Declares one test for each case in the text. */
+export function testCases(text: string) {
+  for (const block of text.split(/^=== /m).slice(1)) {
+    test(block.slice(0, block.indexOf("\n")), async () => {
+      const { options, expected, ...change } = parseCase(block);
+      const findings = expected.map(({ path, line }) => ({ path, line: Number(line) }));
+      const result = await classify({ ...changeOf(change), ...options, findings });
+      expect(expected).not.toEqual([]);
+      expect(result.findings.map(inShorthand)).toMatchObject(expected);
+    });
+  }
+}
+
+/** Commits both sides of a diff in the format above, and gives the options that name the change. */
+export function changeFrom(diff: string) {
+  return changeOf(parseCase(`\n${diff}`));
+}
+
+function changeOf({ base, head }: { base: Files; head: Files }) {
+  return { repo: repoWith(base, head).dir, base: "HEAD~1" };
+}
+
+function parseCase(block: string) {
+  const [header, ...sections] = block.split(/^--- /m);
+  const [base, head]: Files[] = [{}, {}];
+  const expected: Record<string, string>[] = [];
+  for (const section of sections) {
+    const [heading, ...lines] = section.trimEnd().split("\n");
+    const [oldPath, path = oldPath] = heading.split(" -> ");
+    const [before, after]: string[][] = [[], []];
+    for (const line of lines) {
+      const [code, marker] = line.slice(1).split(/ +@@ /);
+      if (line[0] !== "+") before.push(`${code}\n`);
+      if (line[0] !== "-") after.push(`${code}\n`);
+      if (!marker) continue;
+      const [verdict, ...fields] = marker.split(" ");
+      expected.push({
+        path,
+        line: String(after.length),
+        verdict,
+        ...Object.fromEntries(fields.map((field) => field.split("="))),
+      });
+    }
+    if (before.length > 0 || lines.length === 0) base[oldPath] = before.join("");
+    if (after.length > 0 || lines.length === 0) head[path] = after.join("");
+  }
+  return { base, head, expected, options: optionsOf(/^args: (.*)/m.exec(header)?.[1] ?? "") };
+}
+
+function optionsOf(args: string) {
+  const flags = [...args.matchAll(/--([\w-]+)(?: (\d+))?/g)];
+  const camelCase = (flag: string) => flag.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
+  return Object.fromEntries(flags.map(([, flag, count]) => [camelCase(flag), count ? Number(count) : true]));
+}
+
+function inShorthand(finding: ClassifiedFinding) {
+  const { anchor, chain } = finding;
+  const names = [chain[0]?.caller, ...chain.map(({ callee }) => callee)];
+  const fields = { ...finding, anchor: anchor && `${anchor.path}:${anchor.line}`, chain: names.join(">") };
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, String(value)]));
+}
