@@ -35,7 +35,7 @@ class SnapshotResolver implements Resolver, Summaries {
 
   edgesFrom(symbol: CodeSymbol): readonly Edge[] {
     const entity = this.program.catalog.entityOf(symbol);
-    if (!entity || !(entity.declaration.code || isFunction(entity))) return [];
+    if (!entity || !(entity.declaration.code || entity.declaration.bases || isFunction(entity))) return [];
     return cached(this.edges, entity, () => {
       const edges = new Map<string, Edge>();
       const edge = ({ symbol: callee }: Entity, kind: EdgeKind, confidence: Confidence, site: Site) => {

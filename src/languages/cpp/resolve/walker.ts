@@ -4,6 +4,7 @@ import { lastName } from "../spelling.ts";
 import { construct, evaluateCall, membersOf, readVariable } from "./calls.ts";
 import { type Entity, has, isFunction, isType } from "./catalog.ts";
 import { expand } from "./expansion.ts";
+import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
 import { type Evaluator, Frame } from "./frame.ts";
 import { invoke } from "./invocation.ts";
 import { elementOf, isLock, libraryMember } from "./library.ts";
@@ -63,6 +64,7 @@ export class Walker implements Evaluator {
     const { symbol, declaration } = entity;
     const { code = [], parameters = [] } = declaration;
     const site = siteOf(symbol.line, symbol.line);
+    if (symbol.kind === "class" && self && isSharedFixture(frame, self)) runFixture(frame, decayed(self), site);
     if (symbol.kind === "macro") this.activeMacros = [entity];
     for (const [parameter, { name, type: written, default: value }] of parameters.entries()) {
       const type = frame.type(written);
@@ -386,12 +388,7 @@ export class Walker implements Evaluator {
       );
       if (!initialized.includes(self.name)) effects.initializeParts(object, new Set(initialized), site);
     } else if (entity.symbol.name.startsWith("~")) effects.destroyParts(object, site);
-    else if (has(entity, "macro-body") && entity.symbol.entryPoint) {
-      effects.construct(object, [], "implicit", site);
-      for (const name of ["SetUp", "TearDown", "SetUpTestSuite", "TearDownTestSuite"])
-        effects.callMethod(object, name, [], site);
-      effects.destroy(object, site);
-    }
+    else if (has(entity, "macro-body") && entity.symbol.entryPoint) useFixture(this.frame, object, site);
   }
 }
 
