@@ -46,6 +46,7 @@ export type Trait =
   | "virtual"
   | "explicit"
   | "deleted"
+  | "defaulted"
   | "variadic"
   | "friend"
   | "constructor"

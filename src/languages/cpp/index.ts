@@ -3,12 +3,12 @@ import { createRequire } from "node:module";
 import type { Language } from "../language.ts";
 import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
-import { mask } from "./extract/mask.ts";
+import { mask } from "./mask/index.ts";
 import { createResolver } from "./resolve/index.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 2,
+  version: 3,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {
     if (path.endsWith(".c")) return "c";

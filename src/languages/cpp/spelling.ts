@@ -30,17 +30,17 @@ export const BUILTIN_WORDS: ReadonlySet<string> = new Set(
 );
 const ELABORATIONS = new Set(["struct", "class", "union", "enum"]);
 const NOISE = new Set(["volatile", "typename", "template", "restrict", "__restrict", "__restrict__", "register"]);
-const PIECE = /operator\b.*|[\p{L}\p{N}_$]+|::|&&|\S/gsuy;
-const WORD_START = /^[\p{L}\p{N}_$]/u;
+const PIECE = /operator\b.*|[\w$\u0080-\uffff]+|::|&&|\S/sy;
+const WORD_START = /^[\w$\u0080-\uffff]/;
 
 export function parseSpelling(text: string): Spelling {
   const parts: { name: string; args?: string[] }[] = [];
   const builtin: string[] = [];
-  const found = { isGlobal: false, isElaborated: false, isConst: false, pointers: 0, isArray: false };
+  let [isGlobal, isElaborated, isConst, isArray, expectsPart] = [false, false, false, false, true];
+  let pointers = 0;
   let reference: Spelling["reference"] = "";
   let parameters: string[] | undefined;
   let operand: string | undefined;
-  let expectsPart = true;
 
   for (let at = 0; at < text.length; ) {
     PIECE.lastIndex = at;
@@ -50,18 +50,18 @@ export function parseSpelling(text: string): Spelling {
     if (piece === "<" || piece === "(" || piece === "[") {
       const { items, end } = splitBracketed(text, at);
       at = end;
-      if (piece === "[") Object.assign(found, { pointers: found.pointers + 1, isArray: true });
+      if (piece === "[") [pointers, isArray] = [pointers + 1, true];
       else if (piece === "<" && last) last.args = items;
       else if (last?.name === "decltype" && operand === undefined) operand = items.join(",");
       else if (text[at] !== "(") parameters = items.filter((item) => item !== "void");
     } else if (piece === "::") {
-      found.isGlobal ||= parts.length === 0;
+      isGlobal ||= parts.length === 0;
       expectsPart = true;
-    } else if (piece === "*") found.pointers++;
+    } else if (piece === "*") pointers++;
     else if (piece === "&" || piece === "&&") reference = piece;
-    else if (piece === "const") found.isConst ||= found.pointers === 0;
+    else if (piece === "const") isConst ||= pointers === 0;
     else if (BUILTIN_WORDS.has(piece)) builtin.push(piece);
-    else if (ELABORATIONS.has(piece)) found.isElaborated = true;
+    else if (ELABORATIONS.has(piece)) isElaborated = true;
     else if (piece === "~") {
       parts.push({ name: `~${/[\w$]*/.exec(text.slice(at).trim())?.[0]}` });
       break;
@@ -72,7 +72,7 @@ export function parseSpelling(text: string): Spelling {
   }
   const isBuiltin = builtin.length > 0;
   return {
-    ...found,
+    isGlobal, isElaborated, isConst, pointers, isArray,
     parts: isBuiltin ? [{ name: builtinName(builtin) }] : parts,
     isBuiltin,
     reference,

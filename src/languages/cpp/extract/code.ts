@@ -1,4 +1,5 @@
 // Reduces the syntax of statements and expressions to `Code`.
+import type { ParsedText } from "./parsed-text.ts";
 import type { Code, Initialization } from "../detail.ts";
 import { lastName } from "../spelling.ts";
 import {
@@ -12,7 +13,7 @@ import {
   trailingResult,
 } from "./declarators.ts";
 import { literalType } from "./literals.ts";
-import { child, childOfType, type ParsedText, type Syntax } from "./tree.ts";
+import { child, childOfType,  type Syntax } from "./tree.ts";
 
 export interface CodeListener {
   /** Meets a class or enumeration defined among statements, and gives the name of its type. */

@@ -1,4 +1,6 @@
 // Finds the symbols that a syntax tree declares.
+import { MISREAD_DEFINITION } from "./pieces.ts";
+import type { ParsedText } from "./parsed-text.ts";
 import type { SymbolFact, SymbolKind, Visibility } from "../../facts.ts";
 import { keys, type Parameter, type Trait } from "../detail.ts";
 import { compact, comparableType, lastName, parseSpelling } from "../spelling.ts";
@@ -13,10 +15,10 @@ import {
   readParameters,
   trailingResult,
 } from "./declarators.ts";
-import { looksLikeMacro } from "./decorations.ts";
+import { looksLikeMacro } from "../mask/tokens.ts";
 import type { Draft, Drafts } from "./drafts.ts";
-import type { Invocation } from "./mask.ts";
-import { child, childOfType, type ParsedText, type Syntax } from "./tree.ts";
+import type { Invocation } from "../mask/invocations.ts";
+import { child, childOfType,  type Syntax } from "./tree.ts";
 
 /** Where a declaration stands. */
 export interface Place {
@@ -31,6 +33,8 @@ export interface Place {
   };
 }
 
+const DECLARATIONS = new Set(["function_definition", MISREAD_DEFINITION, "declaration", "field_declaration", "type_definition"]);
+const FIXTURE_MACRO = /_[FP]$|TYPED_TEST|_METHOD$/;
 const TEST_MACRO = /TEST|SCENARIO|BENCHMARK|FUZZ/;
 
 export class DeclarationReader {
@@ -67,50 +71,26 @@ export class DeclarationReader {
   }
 
   private read(node: Syntax, place: Place): void {
-    const { text } = this;
+    const { text, drafts } = this;
+    const { type } = node;
     const last = node.children.at(-1);
     const start = place.head?.start ?? node.start;
-    switch (node.type) {
-      case "namespace_definition":
-        return this.readNamespace(node, place);
-      case "linkage_specification":
-      case "declaration_list":
-      case "ERROR":
-        return this.readAll(node, place);
-      case "template_declaration": {
-        const templateParameters = [...(place.head?.templateParameters ?? []), ...this.templateParameters(node)];
-        return last && this.read(last, { ...place, head: { start, templateParameters } });
-      }
-      case "friend_declaration":
-        return (
-          last && this.read(last, { ...place, visibility: undefined, head: { ...place.head, start, isFriend: true } })
-        );
-      case "function_definition":
-      case "declaration":
-      case "field_declaration":
-      case "type_definition":
-        return this.readDeclaration(node, place);
-      case "alias_declaration":
-      case "namespace_alias_definition":
-        return this.addAlias(child(node, "name"), text.textOf(last), node, place);
-      case "using_declaration": {
-        const isNamespace = text.textOf(node).startsWith("using namespace");
-        this.drafts.usings.push({
-          target: text.textOf(last),
-          isNamespace,
-          namespace: place.namespace,
-          parent: place.parent,
-        });
-        return;
-      }
-      case "expression_statement":
-      case "compound_statement":
-        for (const code of this.codeIn(this.drafts.topLevel, place).statements([node]))
-          this.drafts.topLevel.code.push(code);
-        return;
-      default:
-        this.defineType(node, place);
-    }
+    if (DECLARATIONS.has(type)) this.readDeclaration(node, place);
+    else if (type === "namespace_definition") this.readNamespace(node, place);
+    else if (type === "linkage_specification" || type === "declaration_list" || type === "ERROR") this.readAll(node, place);
+    else if (type === "template_declaration" && last) {
+      const own = text.masked.templateHeads.get(node.start) ?? [];
+      this.read(last, { ...place, head: { start, templateParameters: [...(place.head?.templateParameters ?? []), ...own] } });
+    } else if (type === "friend_declaration" && last) {
+      this.read(last, { ...place, visibility: undefined, head: { ...place.head, start, isFriend: true } });
+    } else if (type === "alias_declaration" || type === "namespace_alias_definition") {
+      this.addAlias(child(node, "name"), text.textOf(last), node, place);
+    } else if (type === "using_declaration") {
+      const isNamespace = text.textOf(node).startsWith("using namespace");
+      drafts.usings.push({ target: text.textOf(last), isNamespace, namespace: place.namespace, parent: place.parent });
+    } else if (type === "expression_statement" || type === "compound_statement") {
+      for (const code of this.codeIn(drafts.topLevel, place).statements([node])) drafts.topLevel.code.push(code);
+    } else this.defineType(node, place);
   }
 
   private readNamespace(node: Syntax, place: Place): void {
@@ -234,7 +214,8 @@ export class DeclarationReader {
       virtual: /\bvirtual\b/.test(specifiers) || /\b(override|final)\b/.test(suffix),
       explicit: /\bexplicit\b/.test(specifiers),
       deleted: /=delete\b/.test(suffix),
-      variadic: text.textOf(list).includes("..."),
+      variadic: text.textOf(list).includes("...") || node.type === MISREAD_DEFINITION,
+ defaulted: /=default\b/.test(suffix),
       friend: place.head?.isFriend === true,
       constructor:
         path.at(-1) === (path.at(-2) ?? (isMember ? place.parent?.symbol.name : undefined)) && (isMember || !type),
@@ -246,7 +227,7 @@ export class DeclarationReader {
       type,
       ...(value && { default: reader.expression(value) }),
     }));
-    const isDefinition = body.length > 0 || /=default\b/.test(suffix);
+    const isDefinition = body.length > 0 || flags.defaulted;
     const isMain = isDefinition && !isMember && /^(main|wmain|WinMain|LLVMFuzzerTestOneInput)$/.test(written);
     const draft = this.add(
       "function",
@@ -283,7 +264,7 @@ export class DeclarationReader {
       },
       {
         namespace: place.namespace,
-        bases: args.slice(0, 1).filter((first) => /^[\w:]+$/.test(first)),
+        bases: FIXTURE_MACRO.test(macro) ? args.slice(0, 1) : /FIXTURE/.test(macro) ? args.filter((arg) => /^\w+$/.test(arg)).slice(-1) : [],
         traits: ["macro-body"],
       },
     );
@@ -299,13 +280,6 @@ export class DeclarationReader {
     return new CodeReader(this.text, {
       defineType: (node) => this.defineType(node, { namespace, parent }),
       store: (target) => this.drafts.keys.add(keys.storesInto(target)),
-    });
-  }
-
-  private templateParameters(template: Syntax): Parameter[] {
-    return (child(template, "parameters")?.children ?? []).map((node) => {
-      const [head = "", ...fallback] = this.text.textOf(node).split("=");
-      return { name: /[\w$]*$/.exec(head)?.[0] ?? "", type: fallback.join("=") };
     });
   }
 

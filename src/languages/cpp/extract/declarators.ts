@@ -1,5 +1,6 @@
 // Turns C's inside-out declarators into a name and the text of a type.
-import { child, childOfType, type ParsedText, type Syntax } from "./tree.ts";
+import type { ParsedText } from "./parsed-text.ts";
+import { child, childOfType,  type Syntax } from "./tree.ts";
 
 export interface Declarator {
   /** Absent when abstract, as in an unnamed parameter. */

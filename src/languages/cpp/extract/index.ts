@@ -6,11 +6,11 @@ import { DeclarationReader } from "./declarations.ts";
 import { Drafts } from "./drafts.ts";
 import { MacroReader } from "./macros.ts";
 import { salvageFile } from "./salvage.ts";
-import { lineFinder, ParsedText } from "./tree.ts";
+import { ParsedText } from "./parsed-text.ts";
 
 export function extract(source: string, dialect: string, grammar: Grammar): Facts<CppDetail> {
   const isC = dialect === "c";
-  const text = new ParsedText(source, grammar, isC, lineFinder(source));
+  const text = new ParsedText(source, grammar, isC);
   const drafts = new Drafts(text.lineAt(source.length - 1));
   const macros = new MacroReader(text, drafts, grammar, isC);
   const reader = new DeclarationReader(text, drafts, (invocation, place) =>

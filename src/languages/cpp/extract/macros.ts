@@ -4,13 +4,14 @@ import { type Code, keys, PASTE } from "../detail.ts";
 import { compact } from "../spelling.ts";
 import { CodeReader } from "./code.ts";
 import { DeclarationReader, type Place } from "./declarations.ts";
-import type { MacroDefinition } from "./directives.ts";
+import type { MacroDefinition } from "../mask/directives.ts";
 import type { Drafts } from "./drafts.ts";
 import { numberType } from "./literals.ts";
-import type { Invocation } from "./mask.ts";
+import type { Invocation } from "../mask/invocations.ts";
 import { salvageFragment } from "./salvage.ts";
-import { isIdentifier } from "./tokens.ts";
-import { child, lineFinder, ParsedText } from "./tree.ts";
+import { isIdentifier } from "../mask/tokens.ts";
+import { child } from "./tree.ts";
+import { lineFinder, ParsedText } from "./parsed-text.ts";
 
 /** Bounds on expanding a file's own macros into declarations: how deep, and how many characters in all. */
 const MAX_EXPANSION_DEPTH = 4;
@@ -61,7 +62,7 @@ export class MacroReader {
     const macro = this.file.masked.macros.findLast(
       (each) => each.name.text === name && this.file.lineAt(each.name.start) <= line,
     );
-    const expansion = macro && depth < MAX_EXPANSION_DEPTH ? expand(macro, args) : "";
+    const expansion = macro && depth < MAX_EXPANSION_DEPTH ? expand(macro, args) : mockMethod(invocation);
     this.expandedLength += expansion.length;
     if (expansion && this.expandedLength < MAX_EXPANDED_LENGTH) {
       const text = new ParsedText(`${expansion};`, this.grammar, this.isC, () => line);
@@ -69,7 +70,7 @@ export class MacroReader {
       const reader = new DeclarationReader(text, this.drafts, (inner, innerPlace) =>
         this.invoke(inner, innerPlace, line, depth + 1),
       );
-      if (!text.isDamaged) reader.readAll(text.root, place, text.source.length);
+      reader.readAll(text.root, place, text.source.length);
       for (const draft of this.drafts.all.slice(known)) {
         if (!draft.symbol.declarationOnly && draft.symbol.kind === "function") draft.code.push(["name", name, line]);
       }
@@ -121,4 +122,12 @@ function expand({ parameters = [], isVariadic, body }: MacroDefinition, args: re
       return space + (kind === "word" ? text.split(PASTE).map(substitute).join("") : text);
     })
     .join("");
+}
+
+/** GoogleMock's macros declare overrides, which virtual calls reach. */
+function mockMethod({ name, args }: Invocation): string {
+  const [first = "", second = "", parameters = "", qualifiers = ""] = args;
+  if (name === "MOCK_METHOD") return `${first.replace(/^\((.*)\)$/s, "$1")} ${second}${parameters}${/const/.test(qualifiers) ? "const" : ""}{}`;
+  if (!/^MOCK_(CONST_)?METHOD\d+$/.test(name)) return "";
+  return `${args.slice(1).join(",").replace("(", ` ${first}(`)}${name.includes("CONST") ? "const" : ""}{}`;
 }

@@ -1,13 +1,13 @@
 // Recovers calls from tokens that the syntax tree does not account for: errors, set-aside branches, extreme nesting.
 import type { Code } from "../detail.ts";
-import { looksLikeMacro } from "./decorations.ts";
+import { looksLikeMacro } from "../mask/tokens.ts";
 import type { Draft, Drafts } from "./drafts.ts";
-import { isIdentifier, pairBrackets, splitArguments, type Token } from "./tokens.ts";
-import type { ParsedText } from "./tree.ts";
+import { isIdentifier, pairBrackets, splitArguments, type Token } from "../mask/tokens.ts";
+import type { ParsedText } from "./parsed-text.ts";
 
 /** Adds each lost call to the symbol around it. A lost definition is reported as unparsed. */
 export function salvageFile(text: ParsedText, drafts: Drafts): void {
-  const runs = text.isDamaged ? [text.masked.tokens, ...text.masked.setAside] : text.masked.setAside;
+  const runs = text.isDamaged ? [text.masked.editor.visibleTokens(), ...text.masked.setAside] : text.masked.setAside;
   if (runs.length === 0) return;
   const owners: Draft[] = [];
   for (const draft of drafts.all.filter(holdsCode)) {
@@ -36,7 +36,7 @@ export function salvageFile(text: ParsedText, drafts: Drafts): void {
 /** The lost calls of a fragment that has a single owner. */
 export function salvageFragment(text: ParsedText): Code[] {
   if (!text.isDamaged) return [];
-  const { tokens } = text.masked;
+  const tokens = text.masked.editor.visibleTokens();
   const partners = pairBrackets(tokens);
   return lostCalls(text, tokens).map((at) => looseCall(text, tokens, partners, at));
 }
@@ -46,11 +46,8 @@ function holdsCode({ symbol }: Draft): boolean {
 }
 
 function lostCalls(text: ParsedText, tokens: readonly Token[]): number[] {
-  const isSetAside = tokens !== text.masked.tokens;
-  return tokens.flatMap((token, at) => {
-    if (tokens[at + 1]?.text !== "(" || !isIdentifier(token) || text.understood.has(token.end)) return [];
-    return isSetAside || text.masked.text[token.start] !== " " ? [at] : [];
-  });
+  return tokens.flatMap((token, at) =>
+    tokens[at + 1]?.text === "(" && isIdentifier(token) && !token.text.startsWith("$") && !text.understood.has(token.end) ? [at] : []);
 }
 
 function looseCall(text: ParsedText, tokens: readonly Token[], partners: Int32Array, at: number): Code {

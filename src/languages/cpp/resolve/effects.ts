@@ -73,12 +73,12 @@ export class Effects {
   construct(type: Type, args: readonly Type[], kind: EdgeKind, site: Site): void {
     const { overloads } = this.program;
     const [first] = args;
-    if (type.kind === "library" && type.pointers === 0) return this.constructLibrary(type, args, site);
+    if (type.kind === "library" && type.pointers === 0) this.constructLibrary(type, args, site);
     if (!isObject(type) || type.reference) {
       if (first && args.length === 1) this.convert(first, type, site, true);
       return;
     }
-    if (first?.kind === "list" && args.length === 1) return this.initializeFromList(type, first, kind, site);
+    if (first?.kind === "list" && args.length === 1) {this.initializeFromList(type, first, kind, site); return;}
     const isCopy = first !== undefined && args.length === 1 && isObject(first) && overloads.isA(first, type);
     if (isCopy && first.isTemporary && first.name === type.name) return;
     const constructors = overloads.constructorsOf(type);

@@ -87,6 +87,14 @@ export function isIdentifier(token: Token | undefined): token is Token & { kind:
   return token?.kind === "word" && !KEYWORDS.has(token.text);
 }
 
+export function looksLikeMacro(name: string): boolean {
+  return /^[A-Z_][A-Z\d_]+$/.test(name);
+}
+
+export function isTypeToken({ kind, text }: Token): boolean {
+  return kind === "word" || text === "*" || text === "&" || text === "::";
+}
+
 const CONTINUATION = /\\[ \t\r]*\n/y;
 const WORD = /[\w$\u0080-\uffff]+/y;
 const NUMBER = /\.?\d(?:[eEpP][+-]|'?[\w.])*/y;

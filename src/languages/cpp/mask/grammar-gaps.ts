@@ -1,0 +1,143 @@
+// Respells or hides valid C and C++ that the grammar misreads, and parts that run nothing yet often trip it.
+import type { Parameter } from "../detail.ts";
+import { BUILTIN_WORDS, compact } from "../spelling.ts";
+import type { TokenEditor } from "./editor.ts";
+import { isIdentifier, isTypeToken, SPECIFIERS, splitArguments, type Token } from "./tokens.ts";
+
+const CPP_ONLY = new Set(
+  "new delete class template namespace operator private public protected try catch throw using virtual".split(" "),
+);
+
+/** Gives the parameters of each `template <…>` that it has blanked, by its offset. */
+export function maskGrammarGaps(editor: TokenEditor, isC: boolean): Map<number, readonly Parameter[]> {
+  const templateHeads = new Map<number, readonly Parameter[]>();
+  editor.tokens.forEach((token, at) => {
+    if (editor.isHidden(at)) return;
+    if (token.kind === "literal") maskConcatenation(editor, at);
+    else if (token.kind === "punctuation") maskPunctuation(editor, at, token.text);
+    else if (isC && CPP_ONLY.has(token.text)) editor.merge(at, at + 1);
+    else if (token.text === "template" && editor.textAt(at + 1) === "<") {
+      templateHeads.set(token.start, maskTemplateParameters(editor, at + 1));
+    } else maskWord(editor, at, token.text);
+  });
+  return templateHeads;
+}
+
+/** No type that is passed to a macro is likely to be longer. */
+const MAX_TYPE_TOKENS = 6;
+
+/** Makes one identifier of each argument that is a type or an operator: `va_arg(list, char *)`. */
+export function maskOddArguments(editor: TokenEditor, open: number): void {
+  for (const [first, end] of splitArguments(editor.tokens, editor.partners, open)) {
+    const [head, last] = [editor.textAt(first), editor.textAt(end - 1)];
+    if (end === first || end - first > MAX_TYPE_TOKENS) continue;
+    const couldBeType = last === "*" || last === "&" || BUILTIN_WORDS.has(head) || SPECIFIERS.has(head);
+    const isOperator = end - first <= 2 && OPERATOR.test(head) && OPERATOR.test(last);
+    if (isOperator || (couldBeType && editor.tokens.slice(first, end).every(isTypeToken))) editor.merge(first, end);
+  }
+}
+
+const OPERATOR = /^[-+*/%&|^<>=!]+$/;
+
+function maskWord(editor: TokenEditor, at: number, word: string): void {
+  const [previous, next] = [editor.textAt(at - 1), editor.textAt(at + 1)];
+  switch (word) {
+    case "PRIVATE":
+    case "PROTECTED":
+    case "PUBLIC":
+      if (next === ":" && previous !== "case" && previous !== "::") editor.respell(at, word.toLowerCase());
+      break;
+    case "STATIC":
+      if (editor.tokens[at + 1]?.kind === "word") editor.respell(at, "static");
+      break;
+    case "slots":
+    case "Q_SLOTS":
+      if (next === ":" && /^(public|protected|private)$/.test(previous)) editor.hide(at);
+      break;
+    case "signals":
+    case "Q_SIGNALS":
+      if (next === ":" && /^[;{}]$/.test(previous)) editor.respell(at, "public");
+      break;
+    case "__attribute__":
+    case "__declspec":
+    case "alignas":
+    case "_Alignas":
+    case "_Pragma":
+    case "__pragma":
+    case "static_assert":
+    case "_Static_assert":
+      editor.hide(at, editor.afterCall(at));
+      break;
+    case "noexcept":
+      if (previous === ")" || previous === "const") editor.hide(at + 1, editor.afterCall(at));
+      break;
+    case "decltype":
+      if (next === "(" && editor.afterCall(at) > at + 4) {
+        editor.hide(at + 3, editor.afterCall(at) - 1);
+        editor.respell(at + 2, "0", "literal");
+      }
+      break;
+    case "operator":
+      if (previous === "." || previous === "->") maskOperatorName(editor, at);
+      break;
+    case "new":
+      if (editor.textAt(at + 2) === "*" && editor.textAt(at + 3) === "[") editor.merge(at + 1, at + 3);
+      break;
+  }
+}
+
+function maskPunctuation(editor: TokenEditor, at: number, text: string): void {
+  if (text === "->" && editor.textAt(at + 1) === "*" && editor.textAt(at - 1) !== "operator") {
+    editor.respell(at, " .", "punctuation");
+  } else if (text === "::" && editor.textAt(at + 1) === "*") {
+    // A pointer to a member reads as a plain pointer.
+    let first = at - 1;
+    while (editor.textAt(first - 1) === "::") first -= 2;
+    if (isIdentifier(editor.tokens[at - 1])) editor.hide(Math.max(0, first), at + 1);
+  } else if (text === "=" && editor.textAt(at + 1) === "{" && editor.textAt(at + 2) === "}") {
+    // As a default argument.
+    if (editor.textAt(at + 3) === ")" || editor.textAt(at + 3) === ",") editor.merge(at + 1, at + 3);
+  }
+}
+
+/** `a.operator<(b)`. */
+function maskOperatorName(editor: TokenEditor, at: number): void {
+  const open = [2, 3, 4].map((offset) => at + offset).find((index) => editor.textAt(index) === "(");
+  if (open !== undefined) editor.merge(at, open);
+}
+
+/** Of `"%" PRId64 "\n"`, only the first string stays. */
+function maskConcatenation(editor: TokenEditor, at: number): void {
+  if (!isString(editor.tokens[at]) || editor.textAt(at - 1) === "extern" || editor.textAt(at - 1) === "operator") return;
+  const isPart = (index: number) =>
+    isString(editor.tokens[index]) || (isIdentifier(editor.tokens[index]) && editor.textAt(index + 1) !== "(");
+  let [first, end] = [at, at + 1];
+  while (isPart(first - 1)) first--;
+  while (isPart(end)) end++;
+  editor.hide(first, at);
+  editor.hide(at + 1, end);
+}
+
+function isString(token: Token | undefined): boolean {
+  return token?.kind === "literal" && token.text.endsWith('"');
+}
+
+function maskTemplateParameters(editor: TokenEditor, open: number): Parameter[] {
+  const close = editor.afterAngles(open) - 1;
+  const parameters: Parameter[] = [];
+  let equals: number | undefined;
+  for (let at = open + 1; at <= close && close > open + 1; at = editor.afterBrackets(at)) {
+    const text = editor.textAt(at);
+    if (text === "<") at = Math.max(at, editor.afterAngles(at) - 1);
+    else if (text === "=") equals ??= at;
+    else if (text === "," || at === close) {
+      const name = editor.tokens[(equals ?? at) - 1];
+      parameters.push({ name: isIdentifier(name) ? name.text : "", type: compact(editor.sourceOf((equals ?? at) + 1, at)) });
+      equals = undefined;
+    }
+  }
+  editor.hide(open + 2, close);
+  // The grammar wants `template <>` to stay empty and any other list not to be.
+  if (close > open + 1) editor.respell(open + 1, "T");
+  return parameters;
+}

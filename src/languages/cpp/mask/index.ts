@@ -1,0 +1,65 @@
+// Rewrites what would confuse the grammar, without moving anything: comments, directives and uses of macros.
+// A macro's definition is usually in another file, so its uses are recognised by their shape alone.
+import type { Parameter } from "../detail.ts";
+import { type Braces, bracesAfter, CODE, DECLARATIONS, isAccessLabel } from "./braces.ts";
+import { maskDecorations } from "./decorations.ts";
+import { type Preprocessed, readDirectives } from "./directives.ts";
+import { TokenEditor } from "./editor.ts";
+import { maskGrammarGaps, maskOddArguments } from "./grammar-gaps.ts";
+import { type Invocation, maskInvocation } from "./invocations.ts";
+import { isIdentifier, tokenize } from "./tokens.ts";
+
+export interface Masked extends Omit<Preprocessed, "tokens"> {
+  readonly text: string;
+  readonly editor: TokenEditor;
+  /** Macros used where a declaration should stand. They are blank in the masked text. */
+  readonly invocations: readonly Invocation[];
+  /** The parameters of each `template <…>`, by its offset. They are blank too. */
+  readonly templateHeads: ReadonlyMap<number, readonly Parameter[]>;
+}
+
+/** In C, words that only C++ reserves are identifiers. */
+export function mask(source: string, isC = false): Masked {
+  const { tokens, ...directives } = readDirectives(tokenize(source));
+  const editor = new TokenEditor(source, tokens);
+  const templateHeads = maskGrammarGaps(editor, isC);
+  const invocations = maskMacros(editor);
+  return { ...directives, text: editor.render(), editor, invocations, templateHeads };
+}
+
+/** What a shape means depends on whether it stands among declarations or in code, so this follows the braces. */
+function maskMacros(editor: TokenEditor): Invocation[] {
+  const invocations: Invocation[] = [];
+  const enclosing: Braces[] = [];
+  let braces = DECLARATIONS;
+  let statementStart = 0;
+  /** The index at which the initializer or default argument now being read ends. */
+  let initializerEnd = 0;
+  let parenthesesEnd = 0;
+
+  for (let at = 0; at < editor.tokens.length; at++) {
+    const invoked = braces.holdsDeclarations && at === statementStart && maskInvocation(editor, at, braces);
+    if (invoked) {
+      invocations.push(invoked.invocation);
+      statementStart = invoked.next;
+    }
+    if (editor.isHidden(at)) continue;
+    const text = editor.textAt(at);
+    const isDeclaration = braces.holdsDeclarations && at >= initializerEnd;
+    if (text === "{") {
+      enclosing.push(braces);
+      braces = at < initializerEnd ? CODE : bracesAfter(editor, statementStart, at);
+    } else if (text === "}") braces = enclosing.pop() ?? braces;
+    else if (text === "=" && isDeclaration && editor.textAt(at - 1) !== "operator") {
+      initializerEnd = at < parenthesesEnd ? parenthesesEnd - 1 : Number.POSITIVE_INFINITY;
+    } else if (text === "(" && isDeclaration) parenthesesEnd = Math.max(parenthesesEnd, editor.afterBrackets(at));
+    else if (text === "(" && isIdentifier(editor.tokens[at - 1])) maskOddArguments(editor, at);
+    else maskDecorations(editor, at, isDeclaration ? braces : CODE);
+
+    if (text === ";" || text === "{" || text === "}" || isAccessLabel(editor, at)) {
+      statementStart = at + 1;
+      initializerEnd = 0;
+    }
+  }
+  return invocations;
+}

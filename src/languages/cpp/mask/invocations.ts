@@ -1,0 +1,64 @@
+// Recognises macros that stand where a declaration should: `DEFINE_FLAG(verbose)`, `BEGIN_NAMESPACE`, `TEST(a, b) {`.
+import type { Braces } from "./braces.ts";
+import type { TokenEditor } from "./editor.ts";
+import { isIdentifier, isTypeToken, looksLikeMacro, splitArguments } from "./tokens.ts";
+
+export interface Invocation {
+  readonly name: string;
+  readonly args: readonly string[];
+  readonly start: number;
+}
+
+const AFTER_SIGNATURE = new Set(["{", ":", "try", "noexcept", "override", "->", "="]);
+const NEVER_AFTER_TYPE = /^(namespace|template|using|typedef|class|public|protected|private|extern|static|\}|)$/;
+
+/** Hides the macro that begins the declaration at `at`, if one does. `next` is the index after it. */
+export function maskInvocation(
+  editor: TokenEditor,
+  at: number,
+  { className }: Braces,
+): { invocation: Invocation; next: number } | undefined {
+  const name = editor.tokens[at];
+  if (!isIdentifier(name) || name.text === className || editor.isHidden(at)) return undefined;
+  const next = editor.afterCall(at);
+  const hasArguments = next > at + 1;
+  if (!(hasArguments ? isCallOfMacro(editor, at, next, className) : isBareMacro(editor, at))) return undefined;
+  const ranges = hasArguments ? splitArguments(editor.tokens, editor.partners, at + 1) : [];
+  const args = ranges.map(([first, end]) => editor.sourceOf(first, end));
+  editor.hide(at, next);
+  return { invocation: { name: name.text, args, start: name.start }, next };
+}
+
+function isBareMacro(editor: TokenEditor, at: number): boolean {
+  const [name, next] = [editor.textAt(at), editor.textAt(at + 1)];
+  if (!looksLikeMacro(name)) return false;
+  if (NEVER_AFTER_TYPE.test(next) || next === ";") return true;
+  if (!editor.endsLine(at)) return false;
+  const precedesMacro = looksLikeMacro(next) && editor.endsLine(editor.afterCall(at + 1) - 1);
+  return precedesMacro || /NAMESPACE|^Q_OBJECT$|_(BEGIN|END)(_|$)/.test(name);
+}
+
+/** Masks on the way the two shapes that are parts of a declaration rather than whole ones. */
+function isCallOfMacro(editor: TokenEditor, at: number, end: number, className: string | undefined): boolean {
+  const isUpperCase = looksLikeMacro(editor.textAt(at));
+  const next = editor.textAt(end);
+  if (next === "(" || (editor.partners[at + 1] ?? -1) < 0) return false;
+  if (AFTER_SIGNATURE.has(next)) {
+    // `TEST_CASE("name") {` then reads as a function without parameters.
+    if (next === "{" && className === undefined && isUpperCase) editor.hide(at + 2, end - 1);
+    return false;
+  }
+  if (!isUpperCase) return next === ";" || (editor.endsLine(end - 1) && !beginsOldStyleParameters(editor, at, end));
+
+  // `EXPORT(char *) parse(…)` wraps a result type.
+  const isName = isIdentifier(editor.tokens[end]) && !looksLikeMacro(next) && next !== className;
+  if (!isName || editor.textAt(end + 1) !== "(" || !editor.tokens.slice(at + 2, end - 1).every(isTypeToken)) return true;
+  for (const index of [at, at + 1, end - 1]) editor.hide(index);
+  return false;
+}
+
+/** `copy(from) char *from; {` */
+function beginsOldStyleParameters(editor: TokenEditor, at: number, end: number): boolean {
+  const first = editor.textAt(at + 2);
+  return editor.tokens.slice(end + 1, end + 5).some(({ text }, index) => text === first && /^[;,]$/.test(editor.textAt(end + index + 2)));
+}
