@@ -28,6 +28,10 @@ export interface Declaration {
   /** The name with its template arguments, on a specialization: `convert<bool>`. */
   readonly specializes?: string;
   readonly bases?: readonly string[];
+  /** The macro of the same file from whose expansion it came. */
+  readonly expandedFrom?: string;
+  /** For a `macro-body`: those of the macro's arguments from which it could make the names of functions. */
+  readonly nameParts?: readonly string[];
   readonly traits?: readonly Trait[];
   /** A body, or a variable's initialization. */
   readonly code?: readonly Code[];
@@ -53,7 +57,7 @@ export type Trait =
   | "enum"
   /** An `enum class`. */
   | "scoped"
-  /** The body of a macro such as `TEST_F`, whose first base, if that names a class, is its fixture. */
+  /** The use of a macro as a declaration, with the body that follows it, if any. A test's fixture is its base. */
   | "macro-body";
 
 /** `using namespace target;` or `using target;`, outside function bodies. */
@@ -110,6 +114,18 @@ export type CodeOf<Tag extends Code[0]> = Code extends infer Each
     : never
   : never;
 
+/** Whether any of the codes, or any part of one, passes. */
+export function someCode(codes: readonly Code[], passes: (code: Code) => boolean): boolean {
+  return codes.some((code) => passes(code) || someCode(partsOf(code), passes));
+}
+
+function partsOf(code: Code): readonly Code[] {
+  const isCode = (part: readonly unknown[]) => typeof part[0] === "string";
+  return code.flatMap((part) =>
+    typeof part !== "object" ? [] : isCode(part) ? [part as Code] : (part as readonly Code[]),
+  );
+}
+
 /** Stands for `##` in a macro's body, where it makes one identifier of the parts. */
 export const PASTE = "$$";
 
@@ -117,6 +133,8 @@ export const PASTE = "$$";
 export const keys = {
   /** It has a class or an alias that builds on a class of this name. */
   derivesFrom: (className: string) => `${className}:derived`,
+  /** It specializes a class template of this name. */
+  specializes: (name: string) => `${name}:specialized`,
   /** It has a macro whose body mentions this name, or pastes it to something. */
   inMacro: (name: string) => `${name}:macro`,
   /** It assigns a name, which could be a function's, to a field or variable of this name. */

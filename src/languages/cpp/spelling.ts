@@ -72,7 +72,11 @@ export function parseSpelling(text: string): Spelling {
   }
   const isBuiltin = builtin.length > 0;
   return {
-    isGlobal, isElaborated, isConst, pointers, isArray,
+    isGlobal,
+    isElaborated,
+    isConst,
+    pointers,
+    isArray,
     parts: isBuiltin ? [{ name: builtinName(builtin) }] : parts,
     isBuiltin,
     reference,

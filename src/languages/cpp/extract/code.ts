@@ -1,5 +1,5 @@
 // Reduces the syntax of statements and expressions to `Code`.
-import type { ParsedText } from "./parsed-text.ts";
+
 import type { Code, Initialization } from "../detail.ts";
 import { lastName } from "../spelling.ts";
 import {
@@ -13,7 +13,8 @@ import {
   trailingResult,
 } from "./declarators.ts";
 import { literalType } from "./literals.ts";
-import { child, childOfType,  type Syntax } from "./tree.ts";
+import type { ParsedText } from "./parsed-text.ts";
+import { child, childOfType, type Syntax } from "./tree.ts";
 
 export interface CodeListener {
   /** Meets a class or enumeration defined among statements, and gives the name of its type. */
@@ -84,10 +85,11 @@ export class CodeReader {
         return this.unary(node);
       case "subscript_expression":
         return this.operator("[]", [child(node, "argument"), ...(child(node, "indices")?.children ?? [])], node);
+      case "parameter_pack_expansion":
+        return this.operator("...", node.children, node);
       case "conditional_expression":
         return this.operator("?:", node.children, node);
       case "parenthesized_expression":
-      case "parameter_pack_expansion":
       case "extension_expression":
         return node.children.length === 1
           ? this.expression(node.children[0])

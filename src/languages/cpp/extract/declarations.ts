@@ -1,8 +1,9 @@
 // Finds the symbols that a syntax tree declares.
-import { MISREAD_DEFINITION } from "./pieces.ts";
-import type { ParsedText } from "./parsed-text.ts";
-import type { SymbolFact, SymbolKind, Visibility } from "../../facts.ts";
-import { keys, type Parameter, type Trait } from "../detail.ts";
+
+import type { SymbolFact, SymbolKind } from "../../facts.ts";
+import { keys, type Trait } from "../detail.ts";
+import type { Invocation } from "../mask/invocations.ts";
+import { looksLikeMacro } from "../mask/tokens.ts";
 import { compact, comparableType, lastName, parseSpelling } from "../spelling.ts";
 import { CodeReader } from "./code.ts";
 import {
@@ -15,27 +16,19 @@ import {
   readParameters,
   trailingResult,
 } from "./declarators.ts";
-import { looksLikeMacro } from "../mask/tokens.ts";
-import type { Draft, Drafts } from "./drafts.ts";
-import type { Invocation } from "../mask/invocations.ts";
-import { child, childOfType,  type Syntax } from "./tree.ts";
+import { type Draft, type Drafts, type Place, qualify } from "./drafts.ts";
+import { addMacroUse } from "./macro-uses.ts";
+import type { ParsedText } from "./parsed-text.ts";
+import { MISREAD_DEFINITION } from "./pieces.ts";
+import { child, childOfType, type Syntax } from "./tree.ts";
 
-/** Where a declaration stands. */
-export interface Place {
-  readonly namespace: string;
-  readonly parent?: Draft;
-  readonly visibility?: Visibility;
-  /** The `template <…>` heads and `friend` before it. */
-  readonly head?: {
-    readonly start: number;
-    readonly templateParameters?: readonly Parameter[];
-    readonly isFriend?: boolean;
-  };
-}
-
-const DECLARATIONS = new Set(["function_definition", MISREAD_DEFINITION, "declaration", "field_declaration", "type_definition"]);
-const FIXTURE_MACRO = /_[FP]$|TYPED_TEST|_METHOD$/;
-const TEST_MACRO = /TEST|SCENARIO|BENCHMARK|FUZZ/;
+const DECLARATIONS = new Set([
+  "function_definition",
+  MISREAD_DEFINITION,
+  "declaration",
+  "field_declaration",
+  "type_definition",
+]);
 
 export class DeclarationReader {
   private readonly text: ParsedText;
@@ -77,10 +70,14 @@ export class DeclarationReader {
     const start = place.head?.start ?? node.start;
     if (DECLARATIONS.has(type)) this.readDeclaration(node, place);
     else if (type === "namespace_definition") this.readNamespace(node, place);
-    else if (type === "linkage_specification" || type === "declaration_list" || type === "ERROR") this.readAll(node, place);
+    else if (type === "linkage_specification" || type === "declaration_list" || type === "ERROR")
+      this.readAll(node, place);
     else if (type === "template_declaration" && last) {
       const own = text.masked.templateHeads.get(node.start) ?? [];
-      this.read(last, { ...place, head: { start, templateParameters: [...(place.head?.templateParameters ?? []), ...own] } });
+      this.read(last, {
+        ...place,
+        head: { start, templateParameters: [...(place.head?.templateParameters ?? []), ...own] },
+      });
     } else if (type === "friend_declaration" && last) {
       this.read(last, { ...place, visibility: undefined, head: { ...place.head, start, isFriend: true } });
     } else if (type === "alias_declaration" || type === "namespace_alias_definition") {
@@ -142,6 +139,7 @@ export class DeclarationReader {
       .filter(({ type }) => type !== "access_specifier")
       .map((base) => this.text.textOf(base));
     for (const base of bases) this.drafts.keys.add(keys.derivesFrom(lastName(base)));
+    if (written.endsWith(">")) this.drafts.keys.add(keys.specializes(lastName(written)));
     const isScoped = /^enum (class|struct)\b/.test(this.text.between(specifier.start, body.start));
     const traits: Trait[] = isScoped ? ["enum", "scoped"] : isEnum ? ["enum"] : [];
     const parent = this.add(
@@ -215,7 +213,7 @@ export class DeclarationReader {
       explicit: /\bexplicit\b/.test(specifiers),
       deleted: /=delete\b/.test(suffix),
       variadic: text.textOf(list).includes("...") || node.type === MISREAD_DEFINITION,
- defaulted: /=default\b/.test(suffix),
+      defaulted: /=default\b/.test(suffix),
       friend: place.head?.isFriend === true,
       constructor:
         path.at(-1) === (path.at(-2) ?? (isMember ? place.parent?.symbol.name : undefined)) && (isMember || !type),
@@ -247,27 +245,8 @@ export class DeclarationReader {
 
   /** `TEST(Suite, Name) { … }`, and any other macro that stands for the head of a function. */
   private addMacroBody(name: Syntax, list: Syntax, node: Syntax, body: readonly Syntax[], place: Place): void {
-    const macro = this.text.textOf(name);
     const args = compact(this.text.source.slice(list.start + 1, list.end - 1)).split(",");
-    const label = `${macro}(${args.join(", ")})`;
-    const [startLine, endLine] = this.text.linesOf(node);
-    const entryPoint = TEST_MACRO.test(macro) ? "test" : undefined;
-    const draft = this.drafts.add(
-      {
-        name: label,
-        qualifiedName: qualify(place, label),
-        kind: "function",
-        line: startLine,
-        startLine,
-        endLine,
-        entryPoint,
-      },
-      {
-        namespace: place.namespace,
-        bases: FIXTURE_MACRO.test(macro) ? args.slice(0, 1) : /FIXTURE/.test(macro) ? args.filter((arg) => /^\w+$/.test(arg)).slice(-1) : [],
-        traits: ["macro-body"],
-      },
-    );
+    const draft = addMacroUse(this.drafts, this.text.textOf(name), args, this.text.linesOf(node), place, true);
     this.readBody(draft, body, place);
   }
 
@@ -320,9 +299,4 @@ export class DeclarationReader {
       place.parent,
     );
   }
-}
-
-function qualify({ namespace, parent }: Place, name: string): string {
-  const prefix = parent?.symbol.qualifiedName || namespace;
-  return prefix ? `${prefix}::${name}` : name;
 }

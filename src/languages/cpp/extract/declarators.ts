@@ -1,6 +1,6 @@
 // Turns C's inside-out declarators into a name and the text of a type.
 import type { ParsedText } from "./parsed-text.ts";
-import { child, childOfType,  type Syntax } from "./tree.ts";
+import { child, childOfType, type Syntax } from "./tree.ts";
 
 export interface Declarator {
   /** Absent when abstract, as in an unnamed parameter. */

@@ -1,12 +1,30 @@
 // Collects one file's symbols while it is read, and turns them into facts.
-import type { Facts, SymbolFact, UnparsedRegion } from "../../facts.ts";
-import type { Code, CppDetail, Declaration, Using } from "../detail.ts";
+import type { Facts, SymbolFact, UnparsedRegion, Visibility } from "../../facts.ts";
+import type { Code, CppDetail, Declaration, Parameter, Using } from "../detail.ts";
 
 export interface Draft {
   readonly symbol: SymbolFact;
-  readonly declaration: Omit<Declaration, "parent" | "code">;
+  declaration: Omit<Declaration, "parent" | "code">;
   readonly parent?: Draft;
   readonly code: Code[];
+}
+
+/** Where a declaration stands. */
+export interface Place {
+  readonly namespace: string;
+  readonly parent?: Draft;
+  readonly visibility?: Visibility;
+  /** The `template <…>` heads and `friend` before it. */
+  readonly head?: {
+    readonly start: number;
+    readonly templateParameters?: readonly Parameter[];
+    readonly isFriend?: boolean;
+  };
+}
+
+export function qualify({ namespace, parent }: Place, name: string): string {
+  const prefix = parent?.symbol.qualifiedName || namespace;
+  return prefix ? `${prefix}::${name}` : name;
 }
 
 export class Drafts {

@@ -5,8 +5,8 @@ import type { CppDetail } from "../detail.ts";
 import { DeclarationReader } from "./declarations.ts";
 import { Drafts } from "./drafts.ts";
 import { MacroReader } from "./macros.ts";
-import { salvageFile } from "./salvage.ts";
 import { ParsedText } from "./parsed-text.ts";
+import { salvageFile } from "./salvage.ts";
 
 export function extract(source: string, dialect: string, grammar: Grammar): Facts<CppDetail> {
   const isC = dialect === "c";

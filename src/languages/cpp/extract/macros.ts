@@ -1,17 +1,18 @@
 // Reads macros: their definitions as code to be expanded later, and their uses in place of declarations.
 import type { Grammar } from "../../syntax.ts";
 import { type Code, keys, PASTE } from "../detail.ts";
+import type { MacroDefinition } from "../mask/directives.ts";
+import type { Invocation } from "../mask/invocations.ts";
+import { isIdentifier } from "../mask/tokens.ts";
 import { compact } from "../spelling.ts";
 import { CodeReader } from "./code.ts";
-import { DeclarationReader, type Place } from "./declarations.ts";
-import type { MacroDefinition } from "../mask/directives.ts";
-import type { Drafts } from "./drafts.ts";
+import { DeclarationReader } from "./declarations.ts";
+import type { Drafts, Place } from "./drafts.ts";
 import { numberType } from "./literals.ts";
-import type { Invocation } from "../mask/invocations.ts";
-import { salvageFragment } from "./salvage.ts";
-import { isIdentifier } from "../mask/tokens.ts";
-import { child } from "./tree.ts";
+import { addMacroUse } from "./macro-uses.ts";
 import { lineFinder, ParsedText } from "./parsed-text.ts";
+import { salvageFragment } from "./salvage.ts";
+import { child } from "./tree.ts";
 
 /** Bounds on expanding a file's own macros into declarations: how deep, and how many characters in all. */
 const MAX_EXPANSION_DEPTH = 4;
@@ -71,14 +72,14 @@ export class MacroReader {
         this.invoke(inner, innerPlace, line, depth + 1),
       );
       reader.readAll(text.root, place, text.source.length);
-      for (const draft of this.drafts.all.slice(known)) {
-        if (!draft.symbol.declarationOnly && draft.symbol.kind === "function") draft.code.push(["name", name, line]);
-      }
+      for (const draft of this.drafts.all.slice(known))
+        draft.declaration = { ...draft.declaration, expandedFrom: name };
       if (this.drafts.all.length > known) return;
     }
-    if (place.parent) return;
-    const call = this.statementsOf(args.length > 0 ? `${name}(${args.join(",")})` : name, line);
-    this.drafts.topLevel.code.push(["block", place.namespace ? [["using", place.namespace], ...call] : call]);
+    if (place.parent || args.length === 0) return;
+    const use = `${name}(${args.join(",")})`;
+    const draft = addMacroUse(this.drafts, name, args, [line, line + use.split("\n").length - 1], place, false);
+    for (const code of this.statementsOf(use, line)) draft.code.push(code);
   }
 
   private bodyOf({ body }: MacroDefinition): Code[] {
@@ -127,7 +128,8 @@ function expand({ parameters = [], isVariadic, body }: MacroDefinition, args: re
 /** GoogleMock's macros declare overrides, which virtual calls reach. */
 function mockMethod({ name, args }: Invocation): string {
   const [first = "", second = "", parameters = "", qualifiers = ""] = args;
-  if (name === "MOCK_METHOD") return `${first.replace(/^\((.*)\)$/s, "$1")} ${second}${parameters}${/const/.test(qualifiers) ? "const" : ""}{}`;
+  if (name === "MOCK_METHOD")
+    return `${first.replace(/^\((.*)\)$/s, "$1")} ${second}${parameters}${/const/.test(qualifiers) ? "const" : ""}{}`;
   if (!/^MOCK_(CONST_)?METHOD\d+$/.test(name)) return "";
   return `${args.slice(1).join(",").replace("(", ` ${first}(`)}${name.includes("CONST") ? "const" : ""}{}`;
 }

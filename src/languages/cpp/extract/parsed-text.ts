@@ -33,7 +33,9 @@ export class ParsedText {
 
   between(start: number, end: number): string {
     const text = this.masked.text.slice(start, end);
-    return compact(text.includes("$") ? text.replace(/\$+/g, (run, at) => this.source.substr(start + at, run.length)) : text);
+    return compact(
+      text.includes("$") ? text.replace(/\$+/g, (run, at) => this.source.substr(start + at, run.length)) : text,
+    );
   }
 
   /** The text of a name, which is noted as understood. */
@@ -49,7 +51,8 @@ export class ParsedText {
   /** Whether an error lies outside the bodies of functions, or the tree disagrees with the braces on where one ends. */
   private isDerailed(root: Syntax): boolean {
     const { tokens, partners } = this.masked.editor;
-    const endsRightly = ({ start, end }: Syntax) => tokens[partners[countWhile(tokens, (token) => token.start < start)] ?? -1]?.end === end;
+    const endsRightly = ({ start, end }: Syntax) =>
+      tokens[partners[countWhile(tokens, (token) => token.start < start)] ?? -1]?.end === end;
     const visit = (node: Syntax, isDeclarationLevel: boolean): boolean => {
       if (node.type === "compound_statement") return isDeclarationLevel || !endsRightly(node);
       const holdsDeclarations = /^translation_unit$|declaration_list$/.test(node.type);

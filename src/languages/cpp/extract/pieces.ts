@@ -91,7 +91,9 @@ class PieceParser {
       ? this.declarations(open + 1, close, braces, depth + 1)
       : this.parse(text.slice(bodyStart + 1, bodyEnd - 1), bodyStart + 1, "void f(){");
     const isUnderstood = braces.holdsDeclarations || isSoundDefinition(nodes, body);
-    const definition = isUnderstood ? undefined : this.assembleDefinition(first, open, node("compound_statement", bodyStart, bodyEnd, contents));
+    const definition = isUnderstood
+      ? undefined
+      : this.assembleDefinition(first, open, node("compound_statement", bodyStart, bodyEnd, contents));
     if (definition) return [definition];
     for (const each of contents) (body?.children ?? nodes).push(each);
     return nodes;
@@ -131,10 +133,14 @@ class PieceParser {
   /** Parses text that stands at `offset`, inside a class or function that `wrapper` opens. */
   private parse(text: string, offset: number, wrapper: string, prefix = ""): Syntax[] {
     const shift = offset - wrapper.length - prefix.length;
-    const { root } = this.grammar.parse(`${wrapper}${prefix}${text}${wrapper && "};"}`, (tree) => copyTree(tree, shift));
+    const { root } = this.grammar.parse(`${wrapper}${prefix}${text}${wrapper && "};"}`, (tree) =>
+      copyTree(tree, shift),
+    );
     if (!wrapper) return root.children;
     const inside = (nodes: readonly Syntax[]): Syntax[] =>
-      nodes.flatMap((each) => (each.start < offset ? inside(each.children) : each.start < offset + text.length ? [each] : []));
+      nodes.flatMap((each) =>
+        each.start < offset ? inside(each.children) : each.start < offset + text.length ? [each] : [],
+      );
     return inside(root.children);
   }
 
@@ -159,13 +165,16 @@ function findNode(nodes: readonly Syntax[], start: number, end: number): Syntax 
 function isSoundDefinition(nodes: readonly Syntax[], body: Syntax | undefined): boolean {
   const last = nodes.at(-1);
   if (!last || !body) return false;
-  if (last.type !== "function_definition") return last !== body && last.type !== "ERROR" && isSoundDefinition(last.children, body);
+  if (last.type !== "function_definition")
+    return last !== body && last.type !== "ERROR" && isSoundDefinition(last.children, body);
   const parts = [...last.children, ...(child(last, "declarator")?.children ?? [])];
   return !parts.some(({ type }) => type === "ERROR") && hasSignature(last);
 }
 
 function hasSignature(declaration: Syntax): boolean {
-  return declaration.children.some((each) => each.type.endsWith("function_declarator") || (each.type !== "compound_statement" && hasSignature(each)));
+  return declaration.children.some(
+    (each) => each.type.endsWith("function_declarator") || (each.type !== "compound_statement" && hasSignature(each)),
+  );
 }
 
 function hasError(nodes: readonly Syntax[]): boolean {

@@ -1,8 +1,7 @@
 // Recovers calls from tokens that the syntax tree does not account for: errors, set-aside branches, extreme nesting.
 import type { Code } from "../detail.ts";
-import { looksLikeMacro } from "../mask/tokens.ts";
+import { isIdentifier, looksLikeMacro, pairBrackets, splitArguments, type Token } from "../mask/tokens.ts";
 import type { Draft, Drafts } from "./drafts.ts";
-import { isIdentifier, pairBrackets, splitArguments, type Token } from "../mask/tokens.ts";
 import type { ParsedText } from "./parsed-text.ts";
 
 /** Adds each lost call to the symbol around it. A lost definition is reported as unparsed. */
@@ -47,7 +46,13 @@ function holdsCode({ symbol }: Draft): boolean {
 
 function lostCalls(text: ParsedText, tokens: readonly Token[]): number[] {
   return tokens.flatMap((token, at) =>
-    tokens[at + 1]?.text === "(" && isIdentifier(token) && !token.text.startsWith("$") && !text.understood.has(token.end) ? [at] : []);
+    tokens[at + 1]?.text === "(" &&
+    isIdentifier(token) &&
+    !token.text.startsWith("$") &&
+    !text.understood.has(token.end)
+      ? [at]
+      : [],
+  );
 }
 
 function looseCall(text: ParsedText, tokens: readonly Token[], partners: Int32Array, at: number): Code {

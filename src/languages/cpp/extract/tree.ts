@@ -17,7 +17,13 @@ export const MAX_NESTING = 200;
 
 /** `shift` is added to every offset. A tree is damaged if it has errors, or was cut at `MAX_NESTING`. */
 export function copyTree(node: Node, shift = 0): { root: Syntax; isDamaged: boolean } {
-  const root: Syntax = { type: "translation_unit", field: null, start: shift, end: node.endIndex + shift, children: [] };
+  const root: Syntax = {
+    type: "translation_unit",
+    field: null,
+    start: shift,
+    end: node.endIndex + shift,
+    children: [],
+  };
   const ancestors = [root];
   const cursor = node.walk();
   let parent = root;

@@ -38,7 +38,10 @@ function maskAfterSignature(editor: TokenEditor, start: number): void {
 
 function maskBeforeClassName(editor: TokenEditor, start: number): boolean {
   let at = start;
-  while ((editor.isHidden(at) || looksLikeMacro(editor.textAt(at))) && isIdentifier(editor.tokens[editor.afterCall(at)])) {
+  while (
+    (editor.isHidden(at) || looksLikeMacro(editor.textAt(at))) &&
+    isIdentifier(editor.tokens[editor.afterCall(at)])
+  ) {
     at = editor.afterCall(at);
   }
   if (at === start || !/^(\{|:|::|<|final)$/.test(editor.textAt(at + 1))) return false;
@@ -65,7 +68,10 @@ function maskAmongWords(editor: TokenEditor, start: number, braces: Braces): voi
   const isNamed = editor.textAt(run.end) === "(" && editor.textAt(run.end + 1) !== "*";
   const likeness = (first: number) => macroLikeness(editor.textAt(first));
   const candidates = run.plain
-    .filter(([first]) => !(isNamed && first === run.lastStart) && (run.count > 2 || likeness(first) > 0))
+    .filter(
+      ([first]) =>
+        !(isNamed && first === run.lastStart) && (braces.holdsDeclarations || run.count > 2 || likeness(first) > 0),
+    )
     .sort(([a], [b]) => likeness(b) - likeness(a));
   for (const [first, end] of candidates.slice(0, surplus)) editor.hide(first, end);
 }
@@ -107,7 +113,9 @@ function takesArguments(editor: TokenEditor, at: number, wordsBefore: number): b
 function wordsNeeded(editor: TokenEditor, start: number, { lastStart, end }: Run, braces: Braces): number {
   const [before, next] = [editor.textAt(start - 1), editor.textAt(end)];
   if (!braces.holdsDeclarations) return POINTERS.has(next) && before !== "*" ? 1 : 2;
-  const followsPointer = POINTERS.has(before) || (before === "(" && next === "*" && editor.textAt(end + 2) === ")" && editor.textAt(end + 3) === "(");
+  const followsPointer =
+    POINTERS.has(before) ||
+    (before === "(" && next === "*" && editor.textAt(end + 2) === ")" && editor.textAt(end + 3) === "(");
   const typeWords = followsPointer ? 0 : 1;
   if (POINTERS.has(next) || (next === "(" && editor.textAt(end + 1) === "*")) return typeWords;
   if (next === "~") return 0;
@@ -117,12 +125,19 @@ function wordsNeeded(editor: TokenEditor, start: number, { lastStart, end }: Run
     return hasNoResult ? 1 : typeWords + 1;
   }
   const name = editor.textAt(end - 1);
-  const owner = end === lastStart + 1 ? braces.className : editor.tokens.slice(lastStart, end - 1).find(({ text }) => text === name)?.text;
+  const owner =
+    end === lastStart + 1
+      ? braces.className
+      : editor.tokens.slice(lastStart, end - 1).find(({ text }) => text === name)?.text;
   return next === "(" && name === owner ? 1 : typeWords + 1;
 }
 
 function isConversion(editor: TokenEditor, at: number): boolean {
-  return editor.textAt(at) === "operator" && editor.tokens[at + 1]?.kind === "word" && !/^(new|delete)$/.test(editor.textAt(at + 1));
+  return (
+    editor.textAt(at) === "operator" &&
+    editor.tokens[at + 1]?.kind === "word" &&
+    !/^(new|delete)$/.test(editor.textAt(at + 1))
+  );
 }
 
 function macroLikeness(name: string): number {

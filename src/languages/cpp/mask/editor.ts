@@ -60,7 +60,7 @@ export class TokenEditor {
     this.hidden.fill(1, first, end);
   }
 
-  /** `text` must be no longer than the token. */
+  /** `text` must fit where the token and any spaces after it stand. */
   respell(at: number, text: string, kind: Token["kind"] = "word"): void {
     const token = this.tokens[at];
     if (token) this.tokens[at] = { ...token, kind, text };

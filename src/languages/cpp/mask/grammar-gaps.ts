@@ -80,8 +80,14 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
     case "operator":
       if (previous === "." || previous === "->") maskOperatorName(editor, at);
       break;
+    case "if":
+      if (next.includes("CONSTEXPR")) editor.hide(at + 1);
+      break;
+    case "enum":
+      maskUnderlyingType(editor, at);
+      break;
     case "new":
-      if (editor.textAt(at + 2) === "*" && editor.textAt(at + 3) === "[") editor.merge(at + 1, at + 3);
+      maskNewArrayOfPointers(editor, at + 1);
       break;
   }
 }
@@ -97,7 +103,24 @@ function maskPunctuation(editor: TokenEditor, at: number, text: string): void {
   } else if (text === "=" && editor.textAt(at + 1) === "{" && editor.textAt(at + 2) === "}") {
     // As a default argument.
     if (editor.textAt(at + 3) === ")" || editor.textAt(at + 3) === ",") editor.merge(at + 1, at + 3);
+  } else if (text === "*" && editor.textAt(at + 1) === "=" && editor.source[editor.tokens[at]?.end ?? 0] === " ") {
+    // An unnamed parameter with a default gets a name.
+    editor.respell(at, "*_", "punctuation");
   }
+}
+
+function maskUnderlyingType(editor: TokenEditor, at: number): void {
+  let colon = at + 1;
+  while (editor.tokens[colon]?.kind === "word") colon++;
+  let open = colon + 1;
+  while (editor.tokens[open]?.kind === "word" || editor.textAt(open) === "::") open++;
+  if (editor.textAt(colon) === ":" && editor.textAt(open) === "{") editor.hide(colon, open);
+}
+
+/** `new Node*[count]`. */
+function maskNewArrayOfPointers(editor: TokenEditor, type: number): void {
+  const star = Math.max(type + 1, editor.textAt(type + 1) === "<" ? editor.afterAngles(type + 1) : 0);
+  if (editor.textAt(star) === "*" && editor.textAt(star + 1) === "[") editor.merge(type, star + 1);
 }
 
 /** `a.operator<(b)`. */
@@ -108,7 +131,8 @@ function maskOperatorName(editor: TokenEditor, at: number): void {
 
 /** Of `"%" PRId64 "\n"`, only the first string stays. */
 function maskConcatenation(editor: TokenEditor, at: number): void {
-  if (!isString(editor.tokens[at]) || editor.textAt(at - 1) === "extern" || editor.textAt(at - 1) === "operator") return;
+  if (!isString(editor.tokens[at]) || editor.textAt(at - 1) === "extern" || editor.textAt(at - 1) === "operator")
+    return;
   const isPart = (index: number) =>
     isString(editor.tokens[index]) || (isIdentifier(editor.tokens[index]) && editor.textAt(index + 1) !== "(");
   let [first, end] = [at, at + 1];
@@ -132,7 +156,10 @@ function maskTemplateParameters(editor: TokenEditor, open: number): Parameter[] 
     else if (text === "=") equals ??= at;
     else if (text === "," || at === close) {
       const name = editor.tokens[(equals ?? at) - 1];
-      parameters.push({ name: isIdentifier(name) ? name.text : "", type: compact(editor.sourceOf((equals ?? at) + 1, at)) });
+      parameters.push({
+        name: isIdentifier(name) ? name.text : "",
+        type: compact(editor.sourceOf((equals ?? at) + 1, at)),
+      });
       equals = undefined;
     }
   }

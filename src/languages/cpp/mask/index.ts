@@ -7,7 +7,7 @@ import { type Preprocessed, readDirectives } from "./directives.ts";
 import { TokenEditor } from "./editor.ts";
 import { maskGrammarGaps, maskOddArguments } from "./grammar-gaps.ts";
 import { type Invocation, maskInvocation } from "./invocations.ts";
-import { isIdentifier, tokenize } from "./tokens.ts";
+import { isIdentifier, looksLikeMacro, tokenize } from "./tokens.ts";
 
 export interface Masked extends Omit<Preprocessed, "tokens"> {
   readonly text: string;
@@ -54,6 +54,8 @@ function maskMacros(editor: TokenEditor): Invocation[] {
       initializerEnd = at < parenthesesEnd ? parenthesesEnd - 1 : Number.POSITIVE_INFINITY;
     } else if (text === "(" && isDeclaration) parenthesesEnd = Math.max(parenthesesEnd, editor.afterBrackets(at));
     else if (text === "(" && isIdentifier(editor.tokens[at - 1])) maskOddArguments(editor, at);
+    else if (!braces.holdsDeclarations && at === statementStart && beginsMacroBlock(editor, at))
+      editor.respell(at, `${text};`);
     else maskDecorations(editor, at, isDeclaration ? braces : CODE);
 
     if (text === ";" || text === "{" || text === "}" || isAccessLabel(editor, at)) {
@@ -62,4 +64,15 @@ function maskMacros(editor: TokenEditor): Invocation[] {
     }
   }
   return invocations;
+}
+
+/** `TRY {` would read as a braced initializer. */
+function beginsMacroBlock(editor: TokenEditor, at: number): boolean {
+  const isSpaced = editor.source[editor.tokens[at]?.end ?? 0] === " ";
+  return (
+    editor.textAt(at + 1) === "{" &&
+    isSpaced &&
+    looksLikeMacro(editor.textAt(at)) &&
+    editor.textAt(editor.afterBrackets(at + 1) - 2) !== ","
+  );
 }

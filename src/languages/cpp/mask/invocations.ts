@@ -32,7 +32,7 @@ export function maskInvocation(
 function isBareMacro(editor: TokenEditor, at: number): boolean {
   const [name, next] = [editor.textAt(at), editor.textAt(at + 1)];
   if (!looksLikeMacro(name)) return false;
-  if (NEVER_AFTER_TYPE.test(next) || next === ";") return true;
+  if (NEVER_AFTER_TYPE.test(next) || (next === ";" && editor.textAt(at - 1) !== "}")) return true;
   if (!editor.endsLine(at)) return false;
   const precedesMacro = looksLikeMacro(next) && editor.endsLine(editor.afterCall(at + 1) - 1);
   return precedesMacro || /NAMESPACE|^Q_OBJECT$|_(BEGIN|END)(_|$)/.test(name);
@@ -52,7 +52,8 @@ function isCallOfMacro(editor: TokenEditor, at: number, end: number, className: 
 
   // `EXPORT(char *) parse(…)` wraps a result type.
   const isName = isIdentifier(editor.tokens[end]) && !looksLikeMacro(next) && next !== className;
-  if (!isName || editor.textAt(end + 1) !== "(" || !editor.tokens.slice(at + 2, end - 1).every(isTypeToken)) return true;
+  if (!isName || editor.textAt(end + 1) !== "(" || !editor.tokens.slice(at + 2, end - 1).every(isTypeToken))
+    return true;
   for (const index of [at, at + 1, end - 1]) editor.hide(index);
   return false;
 }
@@ -60,5 +61,7 @@ function isCallOfMacro(editor: TokenEditor, at: number, end: number, className: 
 /** `copy(from) char *from; {` */
 function beginsOldStyleParameters(editor: TokenEditor, at: number, end: number): boolean {
   const first = editor.textAt(at + 2);
-  return editor.tokens.slice(end + 1, end + 5).some(({ text }, index) => text === first && /^[;,]$/.test(editor.textAt(end + index + 2)));
+  return editor.tokens
+    .slice(end + 1, end + 5)
+    .some(({ text }, index) => text === first && /^[;,]$/.test(editor.textAt(end + index + 2)));
 }

@@ -1,7 +1,9 @@
 // Resolves call expressions: to functions, methods, constructors, macros, callable objects and pointers.
+
 import type { Code, CodeOf } from "../detail.ts";
 import { isFunction, isType } from "./catalog.ts";
 import type { Evaluator, Frame } from "./frame.ts";
+import { callGenerated } from "./generated.ts";
 import { invoke } from "./invocation.ts";
 import { libraryMember, libraryResult, libraryType } from "./library.ts";
 import { callLibraryFunction, callLibraryMethod } from "./library-effects.ts";
@@ -36,11 +38,8 @@ function callName(frame: Frame, evaluator: Evaluator, text: string, args: readon
     return construct(frame, frame.type(text), evaluateAll(), site);
   }
 
-  const written = frame.imported.get(text) ?? text;
-  const lookup = (onlyVisible: boolean) =>
-    names.lookup(written, frame.scope, "any", parts.length > 1 ? frame.aliases : undefined, onlyVisible);
   let macros = text === name ? evaluator.macrosNamed(name) : [];
-  let found = lookup(macros.length > 0);
+  let found = frame.lookup(text, macros.length > 0);
   if (text === name && found.length === 0 && macros.length === 0) macros = evaluator.macrosNamed(name, true);
   if (macros.length > 0) {
     const expanded = evaluator.expand(macros, args, site, (body) => ["call", body, args, site.startLine, site.endLine]);
@@ -89,6 +88,7 @@ function callUnresolved(
     return construct(frame, libraryType(name, explicit), args, site);
   }
   callLibraryFunction(frame, name, explicit, args, site);
+  if (parts[0]?.name !== "std") callGenerated(frame, name, site);
   return libraryResult(name, explicit, args);
 }
 
@@ -167,6 +167,7 @@ function callValue(frame: Frame, evaluator: Evaluator, value: Type, args: readon
     return invoke(frame, evaluator, matches, "call", site, value);
   }
   if (value.origins.length > 0) frame.observer.indirectCall?.(value.origins, site);
+  if (value.kind === "function") frame.effects.passAll(args, value.args.slice(1), site);
   return value.kind === "function" ? (value.args[0] ?? UNKNOWN) : UNKNOWN;
 }
 

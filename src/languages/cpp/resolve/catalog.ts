@@ -1,8 +1,9 @@
 // The declarations of one snapshot, loaded on demand and found by name.
+import { remembered } from "../../../collections.ts";
 import type { CodeSymbol, SourceFile, Sources } from "../../resolver.ts";
 import type { CppDetail, Declaration, Trait, Using } from "../detail.ts";
 import { Includes } from "./includes.ts";
-import { append, cached } from "./memo.ts";
+import { append } from "./memo.ts";
 
 /** A symbol with what only C++ knows of it. */
 export interface Entity {
@@ -18,6 +19,7 @@ export interface CppFile {
   readonly path: string;
   readonly detail: CppDetail;
   readonly entities: readonly Entity[];
+  readonly generators: readonly Entity[];
 }
 
 /** What a file sees: itself and all that it includes, at any depth. */
@@ -26,6 +28,8 @@ export interface View {
   readonly namespaces: ReadonlySet<string>;
   /** By the namespace in which they stand. */
   readonly usings: ReadonlyMap<string, readonly Using[]>;
+  /** The uses of macros that could define functions, by each word that those could be named after. */
+  readonly generators: ReadonlyMap<string, readonly Entity[]>;
   readonly named: Map<string, readonly Entity[]>;
 }
 
@@ -65,33 +69,43 @@ export class Catalog {
     return source && this.load(source);
   }
 
+  filesAt(paths: Iterable<string>): CppFile[] {
+    return [...paths].flatMap((path) => this.file(path) ?? []);
+  }
+
   entityOf(symbol: CodeSymbol): Entity | undefined {
     return this.file(symbol.path)?.entities[symbol.index];
   }
 
   viewFrom(file: CppFile): View {
-    return cached(this.views, file, () => {
+    return remembered(this.views, file, () => {
       const files = new Set([file]);
       const namespaces = new Set<string>();
       const usings = new Map<string, Using[]>();
+      const generators = new Map<string, Entity[]>();
       for (const each of files) {
+        for (const generator of each.generators) {
+          for (const part of generator.declaration.nameParts ?? []) append(generators, part, generator);
+        }
         for (const included of this.includedBy(each)) files.add(included);
         for (const namespace of each.detail.namespaces) namespaces.add(namespace);
         for (const using of each.detail.usings) if (using.parent === undefined) append(usings, using.namespace, using);
       }
-      return { files, namespaces, usings, named: new Map() };
+      return { files, namespaces, usings, generators, named: new Map() };
     });
   }
 
   /** The entities of this name that a file sees. */
   visible(name: string, from: CppFile): readonly Entity[] {
     const view = this.viewFrom(from);
-    return cached(view.named, name, () => this.namedIn(name, view.files));
+    return remembered(view.named, name, () => this.namedIn(name, view.files));
   }
 
   /** The entities of this name in the files that mention `words`. In a cold run it parses those files. */
   anywhere(name: string, ...words: string[]): readonly Entity[] {
-    return cached(this.searches, `${name} ${words}`, () => this.namedIn(name, new Set(this.filesWith(name, ...words))));
+    return remembered(this.searches, `${name} ${words}`, () =>
+      this.namedIn(name, new Set(this.filesWith(name, ...words))),
+    );
   }
 
   filesWith(nameOrKey: string, ...words: string[]): readonly CppFile[] {
@@ -108,7 +122,7 @@ export class Catalog {
   }
 
   private includedBy(file: CppFile): readonly CppFile[] {
-    return cached(this.included, file, () =>
+    return remembered(this.included, file, () =>
       file.detail.includes
         .flatMap((include) => this.includes.resolve(include, file.path))
         .flatMap((path) => this.file(path) ?? []),
@@ -116,14 +130,16 @@ export class Catalog {
   }
 
   private load({ path, detail, symbols }: SourceFile<CppDetail>): CppFile {
-    return cached(this.files, path, () => {
+    return remembered(this.files, path, () => {
       const entities: Entity[] = [];
-      const file = { path, detail, entities };
+      const generators: Entity[] = [];
+      const file = { path, detail, entities, generators };
       for (const symbol of symbols) {
         const declaration = detail.declarations[symbol.index] ?? {};
         const parent = declaration.parent === undefined ? undefined : entities[declaration.parent];
         const entity = { symbol, declaration, file, parent, members: undefined };
         entities.push(entity);
+        if (declaration.nameParts) generators.push(entity);
         if (parent && !has(entity, "friend")) {
           parent.members ??= new Map();
           append(parent.members, symbol.name, entity);

@@ -11,6 +11,9 @@ import { classType, decayed, type Found, isObject, isUnknown, type Type, UNKNOWN
 /** How deeply members and bases are followed through functions that the compiler generates. */
 const MAX_GENERATED_DEPTH = 12;
 
+/** Where unknown types leave more overloads or specializations than this, the choice is by name and arity only. */
+const MAX_SURE_OVERLOADS = 2;
+
 export class Effects {
   private readonly program: Program;
   private readonly file: CppFile;
@@ -29,21 +32,32 @@ export class Effects {
   call(matches: readonly Match[], kind: EdgeKind, site: Site, receiver?: Type): void {
     const { observer } = this;
     if (observer.flow) for (const match of matches) this.passFunctions(match, receiver);
+    if (observer.instantiation) for (const match of matches) this.instantiate(match);
     if (!observer.edge) return;
+    const isAmbiguous =
+      new Set(matches.map(({ entity }) => `${entity.parent?.declaration.specializes}${entity.symbol.overload}`)).size >
+      MAX_SURE_OVERLOADS;
     this.reach(
       matches.map(({ entity }) => entity),
       kind,
       site,
       receiver,
+      isAmbiguous ? "guess" : undefined,
     );
     for (const { entity, parameters, args } of matches) {
-      for (const [index, arg] of args.entries())
-        if (matches.length < 3) this.pass(arg, parameters[index] ?? UNKNOWN, site);
-      const usesDefault = entity.declaration.parameters
-        ?.slice(args.length)
-        .some((each) => each.default && each.default[0] !== "value");
-      if (usesDefault && entity.symbol.declarationOnly) observer.edge(entity, "use", "exact", site);
+      if (!isAmbiguous) this.passAll(args, parameters, site);
+      const omitted = entity.declaration.parameters?.slice(args.length) ?? [];
+      const runsCode = omitted.some(
+        (each, index) =>
+          each.default && (each.default[0] !== "value" || isObject(parameters[args.length + index] ?? UNKNOWN)),
+      );
+      if (runsCode && !isAmbiguous) observer.defaults?.(entity, site, args.length);
     }
+  }
+
+  /** Converts and copies arguments into parameters. */
+  passAll(args: readonly Type[], parameters: readonly Type[], site: Site): void {
+    for (const [index, arg] of args.entries()) this.pass(arg, parameters[index] ?? UNKNOWN, site);
   }
 
   /** Edges to the definitions of functions, and to their overriders below `receiver`. */
@@ -78,16 +92,16 @@ export class Effects {
       if (first && args.length === 1) this.convert(first, type, site, true);
       return;
     }
-    if (first?.kind === "list" && args.length === 1) {this.initializeFromList(type, first, kind, site); return;}
+    if (first?.kind === "list" && args.length === 1) {
+      this.initializeFromList(type, first, kind, site);
+      return;
+    }
     const isCopy = first !== undefined && args.length === 1 && isObject(first) && overloads.isA(first, type);
     if (isCopy && first.isTemporary && first.name === type.name) return;
     const constructors = overloads.constructorsOf(type);
     const viable = overloads.viable(constructors, { types: args }, !isCopy);
     if (viable.length > 0) this.call(viable, kind, site);
-    else if (isCopy)
-      this.generated(type, "copy", site, (part) =>
-        this.construct(part, [{ ...part, isConst: first.isConst, reference: first.reference }], "implicit", site),
-      );
+    else if (isCopy) this.copyParts(type, first, site);
     else if (constructors.length === 0 || args.length === 0) this.initializeParts(type, new Set(), site);
     else this.call(overloads.choose(constructors, { types: args }), kind, site);
   }
@@ -116,7 +130,9 @@ export class Effects {
     if (!this.observer.edge || type.reference || (type.pointers > 0 && !type.isArray)) return;
     if (type.kind === "library") {
       if (isLock(type)) for (const mutex of type.args) this.callMethod(mutex, "unlock", [], site);
-      for (const owned of ownedBy(type)) this.destroy(owned, site, isOwningPointer(type));
+      const hasDeleter =
+        isOwningPointer(type) && this.callMethod(type.args[1] ?? UNKNOWN, "operator()", undefined, site);
+      for (const owned of hasDeleter ? [] : ownedBy(type)) this.destroy(owned, site, isOwningPointer(type));
     }
     if (type.kind !== "class") return;
     const { hierarchy } = this.program;
@@ -141,9 +157,15 @@ export class Effects {
   initializeParts(type: Type, initialized: ReadonlySet<string>, site: Site): void {
     this.generated(type, "default", site, (part, field) => {
       if (initialized.has(field?.symbol.name ?? part.name)) return;
-      if (field?.declaration.code) this.observer.edge?.(field, "use", "exact", site);
+      if (field?.declaration.code) this.observer.defaults?.(field, site);
       else this.construct(part, [], "implicit", site);
     });
+  }
+
+  copyParts(type: Type, { isConst, reference }: Type, site: Site): void {
+    this.generated(type, "copy", site, (part) =>
+      this.construct(part, [{ ...part, isConst, reference }], "implicit", site),
+    );
   }
 
   destroyParts(type: Type, site: Site): void {
@@ -178,6 +200,14 @@ export class Effects {
     this.initialize(parameter, arg, site);
     const isBound = parameter.reference && isObject(arg) && this.program.overloads.isA(arg, parameter);
     if (isObject(parameter) && !isBound && !isUnknown(arg)) this.destroy({ ...parameter, reference: "" }, site);
+  }
+
+  private instantiate({ entity, bindings }: Match): void {
+    const { templateParameters = [] } = entity.declaration;
+    if (templateParameters.length === 0) return;
+    const args = templateParameters.map(({ name }) => bindings?.get(name) ?? UNKNOWN);
+    for (const definition of this.program.linker.definitionsOf(entity, this.file))
+      this.observer.instantiation?.(definition, args);
   }
 
   private passFunctions({ entity, args }: Match, receiver: Type | undefined): void {
@@ -240,7 +270,11 @@ export class Effects {
     const [first] = args;
     if (isLock(type)) for (const mutex of type.args) this.callMethod(mutex, "lock", [], site);
     else if (first?.kind === "list" && args.length === 1) this.initializeFromList(type, first, "construct", site);
-    else if (type.name === "array" || (type.name === "pair" && !first))
+    else if (
+      type.name === "array" ||
+      (type.name === "vector" && args.length === 1 && first?.kind === "builtin") ||
+      (type.name === "pair" && !first)
+    )
       for (const owned of ownedBy(type)) this.construct(owned, [], "implicit", site);
     else for (const arg of args) this.callMethod(arg, "operator()", undefined, site);
   }

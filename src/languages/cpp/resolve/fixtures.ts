@@ -3,7 +3,14 @@ import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 import type { Type } from "./types.ts";
 
-export const FIXTURE_HOOKS = ["SetUp", "TearDown", "SetUpTestSuite", "TearDownTestSuite", "SetUpTestCase", "TearDownTestCase"];
+export const FIXTURE_HOOKS = [
+  "SetUp",
+  "TearDown",
+  "SetUpTestSuite",
+  "TearDownTestSuite",
+  "SetUpTestCase",
+  "TearDownTestCase",
+];
 
 export function useFixture(frame: Frame, fixture: Type, site: Site): void {
   if (!isSharedFixture(frame, fixture)) runFixture(frame, fixture, site);

@@ -5,7 +5,7 @@ import { Effects } from "./effects.ts";
 import type { Observer, Site } from "./observer.ts";
 import type { Program } from "./program.ts";
 import { createScope, isClassLevel, namespaceMeant, type Scope } from "./scopes.ts";
-import { type Bindings, type Found, type Type, UNKNOWN } from "./types.ts";
+import { type Bindings, type Found, isUnknown, sharesVariant, type Type, UNKNOWN } from "./types.ts";
 
 /** The walk itself, as its parts call back into it. */
 export interface Evaluator {
@@ -20,6 +20,12 @@ export interface Evaluator {
   macrosNamed(name: string, unseen?: boolean): readonly Entity[];
 }
 
+/** The template arguments of a function, and of its class. */
+export interface Instance {
+  readonly bindings: Bindings;
+  readonly classArgs: readonly Type[];
+}
+
 export class Frame {
   readonly program: Program;
   readonly entity: Entity;
@@ -32,16 +38,24 @@ export class Frame {
   aliases: Bindings | undefined;
   /** What `using a::b;` has brought in, by name. */
   readonly imported = new Map<string, string>();
+  private readonly isInstance: boolean;
   private locals: [name: string, type: Type][] = [];
 
-  constructor(program: Program, entity: Entity, observer: Observer) {
+  constructor(program: Program, entity: Entity, observer: Observer, instance?: Instance) {
     this.program = program;
     this.entity = entity;
     this.observer = observer;
     this.effects = new Effects(program, entity.file, observer);
     this.scope = program.names.scopeInside(entity);
     const owner = this.scope.levels.find(isClassLevel);
-    this.self = owner && { ...owner, reference: "&", isConst: entity.declaration.traits?.includes("const") === true };
+    this.aliases = instance?.bindings;
+    this.isInstance = instance !== undefined;
+    this.self = owner && {
+      ...owner,
+      args: instance?.classArgs ?? owner.args,
+      reference: "&",
+      isConst: entity.declaration.traits?.includes("const") === true,
+    };
   }
 
   type(text: string): Type {
@@ -49,8 +63,43 @@ export class Frame {
     const { operand, pointers } = names.spelling(text);
     const declared = operand === undefined ? undefined : this.local(operand);
     if (declared) return { ...declared, pointers: declared.pointers + pointers };
-    const usesAlias = this.aliases && text.match(/\w+/g)?.some((word) => this.aliases?.has(word));
-    return text ? names.type(text, this.scope, usesAlias ? this.aliases : undefined) : UNKNOWN;
+    if (!text) return UNKNOWN;
+    const usesAliases =
+      this.isInstance || (this.aliases && text.match(/\w+/g)?.some((word) => this.aliases?.has(word)));
+    const type = names.type(text, this.scope, usesAliases ? this.aliases : undefined);
+    if (this.observer.instantiation) this.noteInstances(type);
+    return type;
+  }
+
+  /** What a name that is not a local's denotes here. */
+  lookup(text: string, onlyVisible: boolean): readonly Found[] {
+    const { self } = this;
+    const written = this.imported.get(text) ?? text;
+    const isQualified = written.includes("::");
+    const found = this.program.names.lookup(
+      written,
+      this.scope,
+      "any",
+      isQualified ? this.aliases : undefined,
+      onlyVisible,
+    );
+    const owner = found[0]?.owner;
+    if (owner && this.observer.instantiation) this.noteInstances(owner);
+    // Members are found in the template; here they belong to one instance of it.
+    return this.isInstance && self && owner && !isQualified && sharesVariant(owner, self)
+      ? found.map(({ entity }) => ({ entity, owner: self }))
+      : found;
+  }
+
+  /** Notes that a value of unknown type was met in a template. */
+  noteDependence(type: Type): void {
+    if (this.scope.templateParameters.size > 0 && isUnknown(type)) this.observer.dependence?.();
+  }
+
+  private noteInstances({ kind, variants, args }: Type): void {
+    if (kind === "class" && args.length > 0)
+      for (const variant of variants) this.observer.instantiation?.(variant, args);
+    for (const arg of args) this.noteInstances(arg);
   }
 
   local(name: string): Type | undefined {

@@ -1,9 +1,10 @@
 // Inheritance: ancestors, descendants and overriders.
+import { remembered } from "../../../collections.ts";
 import { keys } from "../detail.ts";
 import { lastName } from "../spelling.ts";
 import { type Catalog, type Entity, has, isFunction } from "./catalog.ts";
 import type { Linker } from "./linker.ts";
-import { cached, unique } from "./memo.ts";
+import { unique } from "./memo.ts";
 import type { Names } from "./names.ts";
 import { classType, type Type } from "./types.ts";
 
@@ -40,12 +41,12 @@ export class Hierarchy {
     };
     const [only] = type.variants;
     return only && type.variants.length === 1 && type.args.length === 0
-      ? cached(this.ancestors, only, collect)
+      ? remembered(this.ancestors, only, collect)
       : collect();
   }
 
   descendantsOf(base: Entity): readonly Entity[] {
-    return cached(this.descendants, base, () => {
+    return remembered(this.descendants, base, () => {
       const all = new Set([base]);
       for (const each of all) for (const derived of this.childrenOf(each)) all.add(derived);
       return [...all].slice(1);
@@ -53,7 +54,7 @@ export class Hierarchy {
   }
 
   isVirtual(method: Entity): boolean {
-    return cached(this.virtuals, method, () => {
+    return remembered(this.virtuals, method, () => {
       const owner = method.parent;
       if (has(method, "virtual")) return true;
       if (!owner?.declaration.bases || has(method, "static") || has(method, "constructor")) return false;
@@ -82,7 +83,7 @@ export class Hierarchy {
   }
 
   private childrenOf(base: Entity): readonly Entity[] {
-    return cached(this.children, base, () => {
+    return remembered(this.children, base, () => {
       const children: Entity[] = [];
       const spellings = new Set([base.symbol.name]);
       for (const name of spellings) {

@@ -1,7 +1,9 @@
 // Finds the file that an #include means, with no knowledge of the build's include paths.
+
 import { posix } from "node:path";
+import { remembered } from "../../../collections.ts";
 import type { Sources } from "../../resolver.ts";
-import { append, cached } from "./memo.ts";
+import { append } from "./memo.ts";
 
 export class Includes {
   private readonly sources: Sources;
@@ -15,7 +17,7 @@ export class Includes {
   /** The file beside the includer, else the nearest ones whose paths end that way. */
   resolve(include: string, includer: string): readonly string[] {
     const folder = posix.dirname(includer);
-    const paths = cached(this.answers, `${folder}\n${include}`, () => {
+    const paths = remembered(this.answers, `${folder}\n${include}`, () => {
       const beside = posix.join(folder, include);
       if (this.sources.has(beside)) return [beside];
       const ending = `/${posix.normalize(include).replace(/^(\.\.\/)+/, "")}`;

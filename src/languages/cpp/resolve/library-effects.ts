@@ -1,8 +1,10 @@
 // The repository's functions that the standard library calls on its user's behalf.
+import { lastName } from "../spelling.ts";
+import type { Entity } from "./catalog.ts";
 import type { Frame } from "./frame.ts";
 import { elementOf, isKeyed, isMap, isOwningPointer, ownedBy } from "./library.ts";
 import type { Site } from "./observer.ts";
-import { isObject, type Type, UNKNOWN } from "./types.ts";
+import { classType, isObject, type Type, UNKNOWN } from "./types.ts";
 
 const ORDERING =
   /^((stable_|partial_)?sort|(min|max)(_element)?|(lower|upper)_bound|binary_search|(make|push|pop)_heap)$/;
@@ -59,9 +61,12 @@ export function callLibraryMethod(
   if (!looksUp || !(isKeyed(container) || container.name === "priority_queue")) return;
   if (first && first.name !== "iterator" && first.name !== "pair") effects.convert(first, key, site, false);
   const functors = container.args.slice(isMap(container) ? 2 : 1);
-  if (!functors.map((functor) => effects.callMethod(functor, "operator()", undefined, site)).includes(true)) {
-    compare(frame, key, container.name.startsWith("unordered") ? "operator==" : "operator<", site);
-  }
+  if (functors.length === 0 && container.name.startsWith("unordered")) functors.push(standardHash(frame, key));
+  const hasFunctor = functors
+    .map((functor) => effects.callMethod(functor, "operator()", undefined, site))
+    .includes(true);
+  if (container.name.startsWith("unordered")) compare(frame, key, "operator==", site);
+  else if (!hasFunctor) compare(frame, key, "operator<", site);
 }
 
 function compare({ program, effects, scope }: Frame, operand: Type, operator: string, site: Site): void {
@@ -73,4 +78,12 @@ function compare({ program, effects, scope }: Frame, operand: Type, operator: st
     "implicit",
     site,
   );
+}
+
+/** The repository's specialization of `std::hash` for a key, if it has one. */
+function standardHash({ program, entity }: Frame, key: Type): Type {
+  const isForKey = ({ symbol, declaration }: Entity) =>
+    symbol.qualifiedName === "std::hash" &&
+    lastName(program.names.spelling(declaration.specializes ?? "").parts[0]?.args?.[0] ?? "") === key.name;
+  return classType(program.catalog.visible("hash", entity.file).filter(isForKey));
 }

@@ -116,6 +116,7 @@ export function libraryResult(name: string, explicit: readonly Type[], args: rea
     return { ...library(`${name.slice(5)}_ptr`, target), isTemporary: true };
   if (name === "make_pair" || name === "make_tuple") return library(name.slice(5), ...args.map(decayed));
   if (name.endsWith("_pointer_cast")) return library("shared_ptr", target);
+  if (/^(strerror|getenv|strr?chr|strstr|strdup)$/.test(name)) return pointerTo(builtin("char"));
   if (name === "to_string") return library("string");
   if (name === "strlen") return builtin("unsigned long");
   if (/^c?r?(begin|end)$/.test(name) && first.kind === "library") return iteratorOver(first);
@@ -144,6 +145,11 @@ export const isOwningPointer = ({ name }: Type) => OWNING_POINTERS.has(name);
 export const isLock = ({ name }: Type) => LOCKS.has(name);
 export const isString = ({ name }: Type) => STRINGS.has(name);
 export const isStream = ({ name }: Type) => STREAMS.test(name);
+
+/** By convention a library's classes are in lower case, and its names for numbers and pointers are not. */
+export function couldBeAlias({ name }: Type): boolean {
+  return name !== "FILE" && !/^[a-z](?!.*_(t|type)$)(?!int|char|long|short)/.test(name);
+}
 
 /** Whether the conversions of this library type are known, so that a mismatch rules an overload out. */
 export function isWellKnown(type: Type): boolean {

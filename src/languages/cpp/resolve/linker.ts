@@ -1,7 +1,8 @@
 // Joins declarations to their definitions, as a linker would if it kept every platform's.
+import { remembered } from "../../../collections.ts";
 import { type Catalog, type CppFile, type Entity, has, isFunction } from "./catalog.ts";
 import { nearest } from "./includes.ts";
-import { cached, preferring } from "./memo.ts";
+import { preferring, unique } from "./memo.ts";
 import type { Names } from "./names.ts";
 import { couldBeSame, isUnknown, sharesVariant, type Type, UNKNOWN } from "./types.ts";
 
@@ -18,7 +19,7 @@ export class Linker {
   /** The definitions that code in `user` reaches through a declaration. */
   definitionsOf(entity: Entity, user?: CppFile): readonly Entity[] {
     if (!entity.symbol.declarationOnly) return [entity];
-    const all = cached(this.definitions, entity, () => this.link(entity));
+    const all = remembered(this.definitions, entity, () => this.link(entity));
     if (all.length < 2 || !user) return all;
     const { files } = this.catalog.viewFrom(user);
     const own = all.filter(({ file }) => files.has(file));
@@ -76,7 +77,7 @@ export class Linker {
   private freeDefinitions(declaration: Entity): readonly Entity[] {
     const { symbol, file } = declaration;
     const qualifiedName = this.names.qualifiedName(declaration);
-    const all = this.catalog.anywhere(symbol.name).filter((each) => {
+    const all = this.namesakesOf(declaration).filter((each) => {
       if (!isDefinitionOf(symbol.kind, each) || (each.parent && !has(each, "friend"))) return false;
       const isInternal = symbol.visibility === "internal" || each.symbol.visibility === "internal";
       return !isInternal || each.file === file || this.includesEither(each.file, file);
@@ -84,6 +85,15 @@ export class Linker {
     const namesakes = all.filter((each) => this.names.qualifiedName(each) === qualifiedName);
     // `extern "C"` ignores namespaces.
     return namesakes.length > 0 ? namesakes : all.filter((each) => each.file.path.endsWith(".c"));
+  }
+
+  /** A name that a macro pastes together is in no file's text, so it is sought beside its header. */
+  private namesakesOf({ symbol, file, declaration }: Entity): readonly Entity[] {
+    const { catalog } = this;
+    const found = catalog.anywhere(symbol.name);
+    if (!declaration.expandedFrom) return found;
+    const beside = ["c", "cc", "cpp", "cxx"].map((extension) => file.path.replace(/\w+$/, extension));
+    return unique([...found, ...catalog.filesAt(beside).flatMap((each) => catalog.visible(symbol.name, each))]);
   }
 
   private includesEither(a: CppFile, b: CppFile): boolean {

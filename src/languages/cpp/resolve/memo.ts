@@ -42,16 +42,6 @@ export class Memo {
   }
 }
 
-/** For answers that cannot depend on themselves. */
-export function cached<Key, Value>(answers: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  let value = answers.get(key);
-  if (value === undefined) {
-    value = compute();
-    answers.set(key, value);
-  }
-  return value;
-}
-
 export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
   const list = lists.get(key);
   if (list) list.push(value);

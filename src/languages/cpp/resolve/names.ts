@@ -1,10 +1,13 @@
 // Name look-up, and the types that names denote. Each needs the other: `A::B` looks into a type, a type is a name.
 // What a file includes ranks the candidates but is not required, since include paths and generated headers are unknown.
+
+import { remembered } from "../../../collections.ts";
+import { keys } from "../detail.ts";
 import { lastName, type NamePart, parseSpelling, type Spelling } from "../spelling.ts";
 import { type Catalog, type Entity, has, isType } from "./catalog.ts";
 import { isHeader, nearest } from "./includes.ts";
 import { builtinAlias, libraryType, UBIQUITOUS } from "./library.ts";
-import { type Answers, cached, Memo, preferring } from "./memo.ts";
+import { type Answers, Memo, preferring, unique } from "./memo.ts";
 import {
   createScope,
   enclosingNamespaces,
@@ -20,6 +23,7 @@ import {
   builtin,
   classType,
   type Found,
+  involvesRepository,
   isUnknown,
   sharesVariant,
   type Type,
@@ -48,14 +52,14 @@ export class Names {
   }
 
   spelling(text: string): Spelling {
-    return cached(this.spellings, text, () => parseSpelling(text));
+    return remembered(this.spellings, text, () => parseSpelling(text));
   }
 
   /** The scope in which an entity's own type, parameters and bases are written. */
   scopeAround(entity: Entity): Scope {
     const { file, parent, declaration } = entity;
     const namespace = declaration.namespace ?? "";
-    const outermost = cached(this.fileScopes, `${file.path}\n${namespace}`, () => createScope(file, namespace));
+    const outermost = remembered(this.fileScopes, `${file.path}\n${namespace}`, () => createScope(file, namespace));
     if (!parent && !declaration.qualifier && !declaration.templateParameters) return outermost;
     return this.memo.get(this.outerScopes, entity, outermost, () => {
       let scope = parent ? this.scopeInside(parent) : outermost;
@@ -169,9 +173,11 @@ export class Names {
 
   /** The functions and operators that argument-dependent look-up adds. */
   associated(name: string, args: readonly Type[], scope: Scope): readonly Found[] {
-    const visible = this.catalog.visible(name, scope.file);
-    if (visible.length === 0) return NOTHING;
     const variants = args.flatMap((arg) => [arg, ...arg.args, ...this.basesOf(arg)]).flatMap((type) => type.variants);
+    if (variants.length === 0) return NOTHING;
+    // A template does not see the operators of its arguments, but their own files do.
+    const files = unique([scope.file, ...(scope.templateParameters.size > 0 ? variants.map(({ file }) => file) : [])]);
+    const visible = unique(files.flatMap((file) => this.catalog.visible(name, file)));
     return this.inNamespaces(visible, new Set(variants.map((variant) => this.scopeAround(variant).namespace)), "any");
   }
 
@@ -201,7 +207,9 @@ export class Names {
               ...named,
               pointers: named.kind === "function" ? 0 : named.pointers + pointers,
               isArray:
-                pointers > 0 ? isArray && (named.pointers + pointers === 1 || !text.includes("*")) : named.isArray,
+                pointers > 0
+                  ? isArray && !text.includes("*") && (named.pointers === 0 || named.isArray)
+                  : named.isArray,
               isConst: named.isConst || (isConst && named.pointers === 0),
               reference: reference || named.reference,
             };
@@ -237,7 +245,7 @@ export class Names {
           preferring(classes, (each) => !each.declaration.specializes),
           first?.owner?.args,
         );
-      return classType(selectSpecializations(classes, args, this), args);
+      return classType(selectSpecializations(this.withUnseenSpecializations(classes, args), args, this), args);
     }
     if (first && has(first.entity, "enum")) return { ...classType([first.entity]), kind: "enum" };
     const targets = found.map((alias) => {
@@ -401,6 +409,21 @@ export class Names {
     return NOTHING;
   }
 
+  /** A template's users specialize it for their own types, in files that the template cannot see. */
+  private withUnseenSpecializations(classes: readonly Entity[], args: readonly Type[]): readonly Entity[] {
+    const [first] = classes;
+    if (!first?.declaration.templateParameters || first.parent || !args.some(involvesRepository)) return classes;
+    const { name, qualifiedName } = first.symbol;
+    const specializations = this.catalog
+      .filesWith(keys.specializes(name), "template")
+      .flatMap(({ entities }) => entities)
+      .filter(
+        ({ symbol, declaration }) =>
+          declaration.specializes && symbol.kind === "class" && symbol.qualifiedName === qualifiedName,
+      );
+    return unique([...classes, ...specializations]);
+  }
+
   /** Inside `convert<bool>`, the name `convert` can still mean any other specialization. */
   private withSpecializations(self: Found, scope: Scope): readonly Found[] {
     if (!self.entity.declaration.templateParameters) return [self];
@@ -421,7 +444,7 @@ export class Names {
         found.push(
           ...this.lookup(
             target,
-            cached(this.fileScopes, `${scope.file.path}\n${namespace}`, () => createScope(scope.file, namespace)),
+            remembered(this.fileScopes, `${scope.file.path}\n${namespace}`, () => createScope(scope.file, namespace)),
             wanted,
           ),
         );

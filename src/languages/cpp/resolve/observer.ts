@@ -2,7 +2,7 @@
 import type { Span } from "../../facts.ts";
 import type { Confidence, EdgeKind } from "../../resolver.ts";
 import type { Entity } from "./catalog.ts";
-import type { Origin } from "./types.ts";
+import type { Origin, Type } from "./types.ts";
 
 /** An expression, and the line on which it names its callee. */
 export interface Site extends Span {
@@ -16,6 +16,11 @@ export interface Observer {
   indirectCall?(origins: readonly Origin[], site: Site): void;
   /** A function, or a pointer to one, is stored or passed. */
   flow?(from: readonly Origin[], into: Origin): void;
+  /** A field's initializer runs, or a function's default arguments do, from one parameter on. */
+  defaults?(holder: Entity, site: Site, firstParameter?: number): void;
+  instantiation?(template: Entity, args: readonly Type[]): void;
+  /** An expression's meaning depends on a template argument that is not known. */
+  dependence?(): void;
   /** A name was resolved. A local variable has no entities. */
   mention?(name: string, line: number, entities: readonly Entity[]): void;
 }

@@ -33,8 +33,14 @@ export function applyOperator(
     const chosen =
       branches.find(({ kind }) => kind === "class") ??
       branches.find((each) => !isUnknown(each) && each.name !== "0" && each.name !== "nullptr_t");
-    return { ...(chosen ?? UNKNOWN), origins: branches.flatMap(({ origins }) => origins) };
+    const isTemporary = branches.some((each) => each.isTemporary);
+    if (chosen && isObject(chosen)) {
+      for (const branch of branches)
+        frame.effects.initialize({ ...chosen, reference: isTemporary ? "" : "&" }, branch, site);
+    }
+    return { ...(chosen ?? UNKNOWN), isTemporary, origins: branches.flatMap(({ origins }) => origins) };
   }
+  if (operator === "...") return { ...left, isPack: true };
   if (operator === "," || operator === ".*") return right;
   if (operator === "=" && right.origins.length > 0)
     for (const target of left.origins) frame.observer.flow?.(right.origins, target);

@@ -1,7 +1,7 @@
 // Overload resolution. Where a type is unknown, every overload that it could select is kept.
 import { type Entity, has, isFunction } from "./catalog.ts";
 import type { Hierarchy } from "./hierarchy.ts";
-import { isStream, isString, isWellKnown } from "./library.ts";
+import { couldBeAlias, isStream, isString, isWellKnown } from "./library.ts";
 import { preferring } from "./memo.ts";
 import type { Names } from "./names.ts";
 import { selectSpecializations } from "./templates.ts";
@@ -43,6 +43,7 @@ export class Overloads {
   /** For a call that must mean one of the candidates: if none seems to fit, our types are at fault. */
   choose(candidates: readonly Found[], args: Arguments): readonly Match[] {
     const matches = this.matchAll(candidates, args, true);
+    if (args.types.some(({ isPack }) => isPack)) return matches;
     const fitting = preferring(matches, ({ entity, args }) => acceptsCount(entity, args.length));
     return best(preferring(fitting, isViable));
   }
@@ -171,7 +172,8 @@ export class Overloads {
     if (!allowsConversions || (to.reference === "&" && !to.isConst && to.pointers === 0)) return NONE;
     if (to.kind === "library" && to.pointers === 0) {
       if (isString(to) && (isString(from) || (from.name === "char" && from.pointers === 1))) return USER_CONVERTED;
-      if (/optional|variant|span|_ptr|expected/.test(to.name)) return USER_CONVERTED;
+      if (/optional|variant|span|_ptr|expected/.test(to.name) || !(isWellKnown(to) || to.name === "va_list"))
+        return USER_CONVERTED;
     }
     const conversions = this.conversions(from, to);
     if (conversions.length === 0) return NONE;
@@ -202,6 +204,7 @@ export class Overloads {
     if (to.kind === "function")
       return from.kind === "builtin" && from.name !== "0" && from.name !== "nullptr_t" ? NONE : UNSURE;
     if (isStream(to) && isStream(from)) return CONVERTED;
+    if (from.kind === "library" && to.kind === "library" && !isWellKnown(from)) return UNSURE;
     if (from.kind === "class") return this.isA(from, to) ? CONVERTED : NONE;
     if (to.kind !== "builtin" || needsLvalue || to.name === "nullptr_t" || from.name === "nullptr_t") return NONE;
     if (from.kind === "function") return to.name === "bool" ? CONVERTED : NONE;
@@ -222,7 +225,7 @@ export function acceptsCount(entity: Entity, count: number): boolean {
 
 /** A library type whose conversions are not known: it may even be an alias of `int`. */
 function isVague(type: Type): boolean {
-  return type.kind === "library" && !isWellKnown(type);
+  return type.kind === "library" && couldBeAlias(type);
 }
 
 function rankDeduced(arg: Type, parameter: Type): number {

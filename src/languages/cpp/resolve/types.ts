@@ -23,6 +23,8 @@ export interface Type {
   readonly isTemporary: boolean;
   /** For a function type: the functions that the value is, and the places from which it was read. */
   readonly origins: readonly Origin[];
+  /** An expanded parameter pack, which stands for any number of arguments. */
+  readonly isPack?: boolean;
   /** For an item of a list: the field that it names. */
   readonly designator?: string;
 }

@@ -5,12 +5,12 @@ import { construct, evaluateCall, membersOf, readVariable } from "./calls.ts";
 import { type Entity, has, isFunction, isType } from "./catalog.ts";
 import { expand } from "./expansion.ts";
 import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
-import { type Evaluator, Frame } from "./frame.ts";
+import type { Evaluator, Frame } from "./frame.ts";
 import { invoke } from "./invocation.ts";
 import { elementOf, isLock, libraryMember } from "./library.ts";
-import { type Observer, type Site, siteOf } from "./observer.ts";
+import { type Site, siteOf } from "./observer.ts";
 import { applyOperator, evaluateOperator, objectOf } from "./operators.ts";
-import type { Program } from "./program.ts";
+
 import {
   type Bindings,
   BOOL,
@@ -52,33 +52,42 @@ export class Walker implements Evaluator {
   /** The declared result of the function or lambda being walked, and the first that it returns. */
   private result: { declared: Type; returned?: Type } = { declared: UNKNOWN };
 
-  constructor(program: Program, summaries: Summaries, entity: Entity, observer: Observer) {
-    this.frame = new Frame(program, entity, observer);
+  constructor(frame: Frame, summaries: Summaries) {
+    this.frame = frame;
     this.summaries = summaries;
   }
 
   /** Gives the type of a variable's value, or of what a function returns. */
   walk(): Type {
     const { frame } = this;
-    const { entity, effects, self } = frame;
+    const { entity, self } = frame;
     const { symbol, declaration } = entity;
-    const { code = [], parameters = [] } = declaration;
+    const { code = [], parameters = [], expandedFrom } = declaration;
     const site = siteOf(symbol.line, symbol.line);
-    if (symbol.kind === "class" && self && isSharedFixture(frame, self)) runFixture(frame, decayed(self), site);
     if (symbol.kind === "macro") this.activeMacros = [entity];
-    for (const [parameter, { name, type: written, default: value }] of parameters.entries()) {
+    else this.result = { declared: frame.type(declaration.type ?? "") };
+    for (const base of declaration.bases ?? []) frame.type(base);
+    for (const macro of expandedFrom ? this.macrosNamed(expandedFrom) : [])
+      frame.observer.edge?.(macro, "use", "exact", site);
+    if (symbol.kind === "class" && self && isSharedFixture(frame, self)) runFixture(frame, decayed(self), site);
+
+    this.walkDefaultArguments(0);
+    for (const [parameter, { name, type: written }] of parameters.entries()) {
       const type = frame.type(written);
-      if (value) effects.initialize(type, this.evaluate(value), site);
-      frame.declare(name, {
-        ...type,
-        isArray: false,
-        origins: type.kind === "function" || type.kind === "parameter" ? [{ entity, parameter }] : [],
-      });
+      const origins = type.kind === "function" || type.kind === "parameter" ? [{ entity, parameter }] : [];
+      frame.declare(name, type.isArray || origins.length > 0 ? { ...type, isArray: false, origins } : type);
     }
-    if (symbol.kind === "function") this.result = { declared: frame.type(declaration.type ?? "") };
     const last = this.evaluateAll(code);
     if (self && symbol.kind === "function" && !symbol.declarationOnly) this.runImplicitParts(self, site);
     return this.result.returned ?? last;
+  }
+
+  walkDefaultArguments(firstParameter: number): void {
+    const { entity, effects } = this.frame;
+    const { line } = entity.symbol;
+    for (const { type, default: value } of entity.declaration.parameters?.slice(firstParameter) ?? []) {
+      if (value) effects.initialize(this.frame.type(type), this.evaluate(value), siteOf(line, line));
+    }
   }
 
   evaluate(code: Code): Type {
@@ -91,6 +100,7 @@ export class Walker implements Evaluator {
     this.depth--;
     this.activeMacros = activeMacros;
     if (argument) argument.type = type;
+    this.frame.noteDependence(type);
     return type;
   }
 
@@ -215,15 +225,10 @@ export class Walker implements Evaluator {
     const name = parts.at(-1)?.name;
     if (!name || isBuiltin || pointers > 0 || frame.scope.templateParameters.has(text)) return UNKNOWN;
     const site = siteOf(line, line);
-    const macros = text === name ? this.macrosNamed(name).filter(({ declaration }) => !declaration.parameters) : [];
-    const found = names.lookup(
-      frame.imported.get(text) ?? text,
-      frame.scope,
-      "any",
-      parts.length > 1 ? frame.aliases : undefined,
-      macros.length > 0,
-    );
-    const unseen = found.length + macros.length === 0 && text === name ? this.macrosNamed(name, true) : [];
+    const macros = text === name ? this.macrosNamed(name).filter(isObjectLike) : [];
+    const found = frame.lookup(text, macros.length > 0);
+    const unseen =
+      found.length + macros.length === 0 && text === name ? this.macrosNamed(name, true).filter(isObjectLike) : [];
     const expanded = macros.length + unseen.length > 0 ? this.expand([...macros, ...unseen], [], site) : undefined;
     if (found.length === 0)
       return (
@@ -382,7 +387,11 @@ export class Walker implements Evaluator {
   private runImplicitParts(self: Type, site: Site): void {
     const { entity, effects } = this.frame;
     const object = decayed(self);
-    if (has(entity, "constructor")) {
+    const source = entity.declaration.parameters?.[0];
+    if (has(entity, "defaulted") && source) {
+      if (has(entity, "constructor")) effects.copyParts(object, this.frame.type(source.type), site);
+      else if (entity.symbol.name === "operator=") effects.assignParts(object, this.frame.type(source.type), site);
+    } else if (has(entity, "constructor")) {
       const initialized = (entity.declaration.code ?? []).flatMap((code) =>
         code[0] === "initialize" ? [this.frame.type(code[1]).name, lastName(code[1])] : [],
       );
@@ -406,4 +415,8 @@ function seenThrough(object: Type, field: Type): Type {
 
 function splitCommas(code: Code): Code[] {
   return code[0] === "operator" && code[1] === "," ? code[2].flatMap(splitCommas) : [code];
+}
+
+function isObjectLike({ declaration }: Entity): boolean {
+  return !declaration.parameters;
 }
