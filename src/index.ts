@@ -1,10 +1,18 @@
 // The diffreach library. Every command is a thin layer over one of these functions.
 
+export { type BatchOptions, batch } from "./batch/batch.ts";
+export { compareRuns, type Difference, type RunComparison } from "./batch/compare.ts";
+export { type BatchLine, type Corpus, type CorpusEntry, corpusOfRange, type Outcome } from "./batch/entries.ts";
+export type { BatchJob } from "./batch/jobs.ts";
+export { type Score, Scorer, type Thresholds, unmetThresholds } from "./batch/score.ts";
+export { mergeShards, type Shard } from "./batch/shards.ts";
 export { type ClassifyOptions, classify, classifyWithExcerpts } from "./classify/classify.ts";
 export type * from "./classify/result.ts";
 export { type FailCondition, fails } from "./classify/triage.ts";
 export { DiffreachError } from "./errors.ts";
 export type { Finding, Severity, TraceStep } from "./findings.ts";
+export { readCorpus } from "./formats/batch/corpus.ts";
+export { ResultsFile, readResults } from "./formats/batch/results.ts";
 export { parseFindings, parsePlace, readFindings } from "./formats/readers/index.ts";
 export type { Boundary, ChangeOptions } from "./git/types.ts";
 export type { GraphEdge, NamedSymbol, Place, Step } from "./graph/steps.ts";

@@ -12,12 +12,12 @@ export class Pool {
   readonly size: number;
   #threads: Promise<Piscina<readonly Job[], Extraction[]>> | undefined;
 
-  constructor(size: number = Math.min(availableParallelism(), MAX_DEFAULT_WORKERS)) {
+  constructor(size: number = defaultWorkers()) {
     this.size = size;
   }
 
   async extract(jobs: readonly Job[]): Promise<Extraction[]> {
-    this.#threads ??= this.#start();
+    this.#threads ??= startThreads(packageFile("dist/store/worker.js"), this.size);
     const threads = await this.#threads;
     // A worker that dies takes only its batch along, and this thread does that batch instead.
     return threads.run(jobs).catch(() => extractAll(jobs));
@@ -26,16 +26,16 @@ export class Pool {
   async close(): Promise<void> {
     await (await this.#threads)?.destroy();
   }
+}
 
-  async #start(): Promise<Piscina<readonly Job[], Extraction[]>> {
-    const { Piscina } = await import("piscina");
-    const threads = new Piscina<readonly Job[], Extraction[]>({
-      filename: packageFile("dist/store/worker.js"),
-      minThreads: this.size,
-      maxThreads: this.size,
-      recordTiming: false,
-    });
-    // A death between batches loses nothing, but unheard it would end the process.
-    return threads.on("error", () => undefined);
-  }
+export function defaultWorkers(): number {
+  return Math.min(availableParallelism(), MAX_DEFAULT_WORKERS);
+}
+
+/** Threads that each run the default export of `filename`. One that dies is replaced, and its task is rejected. */
+export async function startThreads<Task, Reply>(filename: string, size: number): Promise<Piscina<Task, Reply>> {
+  const { Piscina } = await import("piscina");
+  const threads = new Piscina<Task, Reply>({ filename, minThreads: size, maxThreads: size, recordTiming: false });
+  // A death between tasks loses nothing, but unheard it would end the process.
+  return threads.on("error", () => undefined);
 }

@@ -29,15 +29,20 @@ function decodeBytes(bytes: Buffer, sourceName: string): string {
   if ((first === 0x1f && second === 0x8b) || bytes.toString("latin1", 0, 4) === "PK\x03\x04") {
     throw new DiffreachError(`${sourceName} is compressed`, "Unpack it first.");
   }
-  // Every format starts with an ASCII character, so a zero byte gives away UTF-16 that has no mark.
-  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder("utf-16be").decode(bytes);
+  const utf16 = utf16Of(bytes);
+  if (utf16) return new TextDecoder(utf16).decode(bytes);
   if (isUtf8(bytes)) return bytes.toString("utf8");
   // Compilers echo source lines as they are, so one Latin-1 comment must not spoil the lines around it.
   return bytes.toString("latin1").replace(/[\x80-\xff]+/g, (run) => {
     const raw = Buffer.from(run, "latin1");
     return isUtf8(raw) ? raw.toString("utf8") : run;
   });
+}
+
+/** Every format starts with an ASCII character, so a zero byte gives away UTF-16 that has no mark. */
+export function utf16Of([first, second]: Buffer): "utf-16le" | "utf-16be" | undefined {
+  if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
+  return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : undefined;
 }
 
 const ESCAPE = "\x1b";
