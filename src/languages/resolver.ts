@@ -8,7 +8,7 @@ import type { Facts, Span, SymbolFact } from "./facts.ts";
 export interface Resolver {
   /**
    * Every edge that leaves a symbol's own code (not that of symbols nested in it), in a fixed order.
-   * `context` is that of the edge by which the symbol was entered. Only frameworks look at it.
+   * `context` is that of the edge by which the symbol was entered. Without one, the edges of every context are given.
    */
   edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[];
   /** The paths of all files that could hold an edge to this symbol. Too many costs only time. */

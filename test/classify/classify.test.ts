@@ -2,6 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findingKey } from "../../src/classify/keys.ts";
+import { maintainerLookup } from "../../src/classify/maintainers.ts";
+import { Repository } from "../../src/git/index.ts";
 import { classify, fails } from "../../src/index.ts";
 import { changeFrom } from "../support/cases.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
@@ -239,17 +241,8 @@ describe("a doubt pings", () => {
 
   test("else recent authors, else the configured maintainers", async () => {
     expect(await pingOf("")).toEqual([["test <test@example.com>"], []]);
-    const change = changeFrom(
-      `--- new.py\n+def f(x):\n+    pass\n--- new.rs\n+f();\n--- old.rs\n g();\n${untouched(".diffreach.json", '{"maintainers": ["@fallback"]}')}`,
-    );
-    const { findings } = await classify({
-      ...change,
-      findings: [
-        { path: "new.rs", line: 1 },
-        { path: "old.rs", line: 1 },
-      ],
-    });
-    expect(findings.map(({ ping }) => ping)).toEqual([[], ["test <test@example.com>"]]);
+    const repository = Repository.open(changeFrom(APP).repo);
+    expect(maintainerLookup(repository, repository.tree("HEAD"), ["@fallback"])("new.py")).toEqual(["@fallback"]);
   });
 });
 

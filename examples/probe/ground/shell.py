@@ -1,0 +1,9 @@
+import os
+
+
+def run(command):
+    return os.system(command)
+
+
+def calculate(formula):
+    return eval(formula)

@@ -1,0 +1,12 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { packageFile } from "../../src/package-files.ts";
+
+test("the README shows what the example prints", () => {
+  const env = { ...process.env, FORCE_COLOR: "0" };
+  const output = execFileSync(process.execPath, [packageFile("examples/run.js")], { encoding: "utf8", env });
+  const [counts, ...rest] = output.split("\n");
+  expect(counts).toMatch(/^3 introduced, 3 preexisting /);
+  expect(readFileSync(packageFile("README.md"), "utf8")).toContain(rest.join("\n"));
+});
