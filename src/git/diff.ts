@@ -1,4 +1,5 @@
 // Compares two snapshots. We find the entries that differ; git, in a sandbox, pairs renames and aligns lines.
+import { isUtf8 } from "node:buffer";
 import { blobPair, type Diff, readDiff } from "./diff-reader.ts";
 import { isSubmodule, modeOf } from "./object-format.ts";
 import type { ObjectStore } from "./objects.ts";
@@ -79,11 +80,10 @@ function withLinesOfDisguisedText(objects: ObjectStore, head: Snapshot, files: F
 const MAX_DISGUISED_TEXT_BYTES = 2 * 1024 * 1024;
 const SUSPECTS_PER_READ = 64;
 
-/** Compressed data and machine code have a control byte in every ten or so. */
+/** Media files can be mostly markup or padding, but are not both UTF-8 and nearly free of control bytes. */
 function isMostlyText(content: Buffer): boolean {
-  const start = content.subarray(0, 8000);
-  const controlBytes = start.filter((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x20)).length;
-  return controlBytes <= start.length / 25;
+  const isControl = (byte: number) => byte < 0x09 || (byte > 0x0d && byte < 0x20);
+  return isUtf8(content) && content.filter(isControl).length <= content.length / 25;
 }
 
 function runDiff(

@@ -48,6 +48,7 @@ export class ObjectStore {
     for (const directory of submoduleObjectDirs(this.#location, paths)) this.borrow(directory);
     const types = this.#describe(pinned, "%(objecttype)");
     const present = new Set(pinned.filter((_, index) => types[index] === "commit"));
+    if (present.size === 0) return entries;
     return entries.flatMap((entry) =>
       present.has(entry) ? [{ ...entry, kind: "submodule" }, ...this.list(entry.oid, `${entry.path}/`)] : entry,
     );

@@ -86,6 +86,10 @@ describe("content that is not text", () => {
     check({ "a.png": image(3) }, { "a.png": image(5), "b.png": image(7) }, ["a.png opaque", "+b.png opaque"]);
   });
 
+  test("so is an image that is mostly markup", () => {
+    check({}, { "a.png": Buffer.concat([Buffer.of(0x89, 0), Buffer.from(numbered(999))]) }, ["+a.png opaque"]);
+  });
+
   test("a NUL byte in a comment hides no line", () => {
     check({ "a.c": numbered(9) }, { "a.c": `${numbered(9)}/* \0 */ abort();\n` }, ["a.c -10,0+10,1"]);
   });
