@@ -1,0 +1,139 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { scratchDir, TestRepo } from "../support/repo.ts";
+
+function run(program: string, script: string, ...args: string[]) {
+  return spawnSync(program, [join(import.meta.dirname, "../../bench/accuracy", script), ...args], { encoding: "utf8" });
+}
+
+function jsonFile(name: string, value: unknown) {
+  const file = join(scratchDir(), name);
+  writeFileSync(file, JSON.stringify(value));
+  return file;
+}
+
+function pairsIn(json: string) {
+  const { functions, calls } = JSON.parse(json) as { functions: string[][]; calls: [number, number, string][] };
+  return calls.map(([caller, callee, kind]) => `${functions[caller]?.[3]} ${kind} ${functions[callee]?.[3]}`).sort();
+}
+
+describe("the scorer", () => {
+  const library = "def a():\n    b()\n    c()\ndef b():\n    pass\ndef c():\n    pass\ndef d():\n    pass\n";
+  const score = (...args: string[]) => run(process.execPath, "score.mjs", ...args);
+
+  test("counts missed and invented pairs, and enforces a minimum", () => {
+    const repo = new TestRepo();
+    const truth = jsonFile("x.calls.json", {
+      commit: repo.commit({ "m.py": library }),
+      complete: true,
+      functions: [
+        ["m.py", 1, 3, "a"],
+        ["m.py", 4, 5, "b"],
+        ["m.py", 6, 7, "c"],
+        ["m.py", 8, 9, "d"],
+      ],
+      calls: [
+        [0, 1, "call"],
+        [0, 3, "call"],
+        [1, 2, "implicit"],
+        [2, 2, "call"],
+      ],
+    });
+    const { status, stdout } = score("--faults", "--need", "recall=0.6", repo.dir, truth);
+    expect(stdout.split("\n")).toEqual([
+      "  missed call: a (m.py:1) -> d (m.py:8)",
+      "  invented: a (m.py:1) -> c (m.py:6)",
+      "x.calls.json: recall=0.500 sureRecall=0.500 recallAllKinds=0.333 precision=0.500 surePrecision=0.500",
+      "",
+    ]);
+    expect(status).toBe(1);
+    expect(score("--need", "recall=0.5", repo.dir, truth).status).toBe(0);
+    expect(score(scratchDir(), truth).status).toBe(2);
+  });
+
+  test("scores verdicts by rule", () => {
+    const repo = new TestRepo();
+    const base = repo.commit({ "m.py": library });
+    const head = repo.commit({ "m.py": `${library}def e():\n    b()\n` });
+    const cases = [
+      { path: "m.py", line: 11, rule: 1, expect: "introduced" },
+      { path: "m.py", line: 5, rule: 2, expect: "introduced" },
+      { path: "m.py", line: 7, rule: 2, expect: "introduced" },
+      { path: "m.py", line: 9, rule: 3, expect: "preexisting" },
+    ];
+    const { stdout } = score(repo.dir, jsonFile("x.verdicts.json", { changes: [{ base, head, cases }] }));
+    expect(stdout).toBe("x.verdicts.json: caught=0.500 cleared=1.000 caughtCertain=0.500 addedLines=1.000\n");
+  });
+});
+
+// The makers need tools that diffreach itself does not. Name them in these variables to test the makers too.
+const { LLVM_CONFIG, TRUTH_PYTHON = "" } = process.env;
+
+test.runIf(LLVM_CONFIG)("clang's truth has each kind of pair", { timeout: 300_000 }, () => {
+  const repo = new TestRepo();
+  const tool = `#include "shape.h"\nstruct Dot : Round { int area() override { return 0; } };`;
+  repo.commit({
+    "shape.h": `
+      struct Shape { virtual int area() = 0; };
+      struct Round : Shape {};
+      struct Disc : Round { int area() override; };
+      struct Box : Shape { int area() override { return 1; } };
+      template <class T> int measure(T& shape) { return shape.area(); }`,
+    "disc.cpp": `#include "shape.h"\nint Disc::area() { return 3; }`,
+    "tool1.cpp": tool,
+    "tool2.cpp": tool,
+    "main.cpp": `#include <memory>
+      #include "shape.h"
+      struct Lock {
+        Lock() {}
+        ~Lock() {}
+      };
+      void callback() {}
+      int run(Round& round) {
+        auto lock = std::make_unique<Lock>();
+        auto pointer = &callback;
+        return [&] { return measure(round); }();
+      }`,
+  });
+  const units = ["main.cpp", "disc.cpp", "tool1.cpp", "tool2.cpp"].map((file) => ({
+    directory: repo.dir,
+    file,
+    command: `c++ -c "${file}"`,
+  }));
+  const { stdout } = run(process.execPath, "clang-truth.mjs", "--name=a/b", repo.dir, jsonFile("units.json", units));
+  expect(pairsIn(stdout)).toEqual([
+    "measure virtual Disc::area",
+    "measure virtual Dot::area",
+    "measure virtual Dot::area",
+    "run call measure",
+    "run construct Lock::Lock",
+    "run implicit Lock::~Lock",
+    "run ref callback",
+  ]);
+});
+
+test.runIf(TRUTH_PYTHON)("a traced run has each kind of pair", () => {
+  const repo = new TestRepo();
+  repo.commit({
+    "test_all.py": "from pkg.m import run, leaf\ndef test():\n    run(leaf)\n",
+    "pkg/m.py": [
+      "class Box:\n    def __init__(self): pass\n    def __len__(self): return 0",
+      "def leaf(): pass",
+      "def unused(): leaf()",
+      "def numbers(): yield 1",
+      "def consume(items): return list(items)",
+      "def run(leaf):\n    leaf()\n    len(Box())\n    consume(numbers())\n",
+    ].join("\n"),
+  });
+  const out = join(scratchDir(), "x.calls.json");
+  run(TRUTH_PYTHON, "pytest_truth.py", "--name=a/b", "--package=pkg", `--out=${out}`, repo.dir);
+  expect(pairsIn(readFileSync(out, "utf8"))).toEqual([
+    "run call Box.__init__",
+    "run call consume",
+    "run call numbers",
+    "run implicit Box.__len__",
+    "run indirect leaf",
+  ]);
+});
