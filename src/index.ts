@@ -14,6 +14,9 @@ export type { Finding, Severity, TraceStep } from "./findings.ts";
 export { readCorpus } from "./formats/batch/corpus.ts";
 export { ResultsFile, readResults } from "./formats/batch/results.ts";
 export { parseFindings, parsePlace, readFindings } from "./formats/readers/index.ts";
+export { readFeedback, readPullRequest } from "./formats/review/pull-request.ts";
+export { readRecord } from "./formats/review/record.ts";
+export { gateReport } from "./formats/review/report.ts";
 export type { Boundary, ChangeOptions } from "./git/types.ts";
 export type { GraphEdge, NamedSymbol, Place, Step } from "./graph/steps.ts";
 export type { Confidence, EdgeKind } from "./languages/resolver.ts";
@@ -31,5 +34,13 @@ export {
   type TopologyOptions,
   topology,
 } from "./queries/topology.ts";
+export { type BundleOptions, createBundle, type WrittenBundle } from "./review/bundle/bundle.ts";
+export { type BundleCheck, type CheckBundleOptions, checkBundle } from "./review/bundle/check.ts";
+export type { Manifest } from "./review/bundle/manifest.ts";
+export type { ChangeMap, MappedHunk } from "./review/change-map/change-map.ts";
+export { approves, type GateOptions, gate } from "./review/gate/gate.ts";
+export type { ReviewRecord } from "./review/gate/record.ts";
+export type { GateFinding, GateResult } from "./review/gate/result.ts";
+export type { Feedback, HostedPullRequest } from "./review/pull-request.ts";
 export type { Settings } from "./settings/schema.ts";
 export { type Where, Workspace, type WorkspaceOptions } from "./workspace.ts";

@@ -16,6 +16,8 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   graph: () => import("./commands/graph.ts"),
   topology: () => import("./commands/topology.ts"),
   batch: () => import("./commands/batch.ts"),
+  bundle: () => import("./commands/bundle.ts"),
+  gate: () => import("./commands/gate.ts"),
 };
 
 const EPILOGUE = `

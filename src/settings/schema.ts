@@ -4,6 +4,24 @@ import { SEVERITIES } from "../findings.ts";
 
 const count = z.int().min(1);
 const severity = z.enum(SEVERITIES);
+const points = z.int().min(0).max(100).optional();
+const pointsBySeverity = z.strictObject({ critical: points, high: points, medium: points, low: points }).optional();
+
+const review = z.strictObject({
+  routing: z.string().min(1).optional().describe("The path of the table that routes changed paths to guides."),
+  exclusions: z
+    .array(z.string().regex(/^[^#]+#[^#]+$/, "Write it as FILE.md#anchor"))
+    .optional()
+    .describe("Sections that rule something out of every review, each as FILE.md#anchor."),
+  maxLineBytes: z.int().min(256).optional().describe("The longest line that a bundle's required text may have."),
+  requiredChecks: z.array(z.string()).optional().describe("The names of the checks that must pass on the head."),
+  score: z
+    .strictObject({
+      deductions: pointsBySeverity.describe("Taken from 100 for each root cause."),
+      ceilings: pointsBySeverity.describe("The highest score with any root cause of that severity."),
+    })
+    .optional(),
+});
 
 export const SETTINGS_SCHEMA = z.strictObject({
   $schema: z.string().optional(),
@@ -37,6 +55,7 @@ export const SETTINGS_SCHEMA = z.strictObject({
     .optional()
     .describe("Each FROM is cut from findings' paths; each FROM=TO is replaced."),
   maintainers: z.array(z.string()).optional().describe("Whom to ask about a doubt when the repository names nobody."),
+  review: review.optional().describe("For `bundle` and `gate`."),
 });
 
 export type Settings = z.infer<typeof SETTINGS_SCHEMA>;

@@ -7,10 +7,21 @@ export function severityOf(word: string | undefined): Severity | undefined {
 }
 
 const SYNONYMS: Record<Severity, readonly string[]> = {
-  critical: ["blocker"],
-  high: ["error", "fatal", "fatal error", "failure"],
-  medium: ["warning", "warn", "major", "moderate"],
-  low: ["note", "notice", "info", "information", "informational", "minor", "performance", "portability", "refactor"],
+  critical: ["blocker", "p0"],
+  high: ["error", "fatal", "fatal error", "failure", "p1"],
+  medium: ["warning", "warn", "major", "moderate", "p2"],
+  low: [
+    "note",
+    "notice",
+    "info",
+    "information",
+    "informational",
+    "minor",
+    "performance",
+    "portability",
+    "refactor",
+    "p3",
+  ],
   nit: ["style", "convention", "hint", "remark", "nitpick", "trivial", "none"],
 };
 

@@ -48,7 +48,7 @@ export function readStream(text: string, sourceName: string): Finding[] {
 const IGNORED_LINE = /^\s*(?:$|```|\/\/ |# )/;
 
 /** Among a tool's messages, what starts like JSON may be source code that it quotes. */
-function parseDocument(piece: Piece, sourceName: string, isAmongMessages: boolean): Field | undefined {
+export function parseDocument(piece: Piece, sourceName: string, isAmongMessages: boolean): Field | undefined {
   let document: Field;
   try {
     document = new Field(JSON.parse(piece.source), `${sourceName}, line ${piece.lineNumber}`);

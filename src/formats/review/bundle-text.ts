@@ -1,0 +1,76 @@
+// A bundle for a person at a terminal: that it is ready, and where in it to look first.
+import { groupBy } from "../../collections.ts";
+import { shortId } from "../../review/boundary.ts";
+import type { WrittenBundle } from "../../review/bundle/bundle.ts";
+import type { BundleCheck } from "../../review/bundle/check.ts";
+import type { Target } from "../../review/bundle/manifest.ts";
+import { HUNK_KINDS } from "../../review/change-map/kinds.ts";
+import { limitLines } from "../limits.ts";
+import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
+import { rangeOf } from "../wording.ts";
+import { listed } from "./wording.ts";
+
+const MAX_LISTED = 10;
+
+export function bundleText({ manifestPath, manifest, files, changeMap }: WrittenBundle, palette: Palette): string {
+  const { bold, dim, green, cyan } = palette;
+  const hunks = changeMap.files.flatMap(({ path, hunks }) => hunks.map((hunk) => ({ path, ...hunk })));
+  const byKind = groupBy(hunks, ({ kind }) => kind);
+  const kinds = HUNK_KINDS.flatMap((kind) => (byKind.has(kind) ? `${byKind.get(kind)?.length} ${kind}` : []));
+  const formerPaths = new Map(files.map(({ filename, previousFilename }) => [filename, previousFilename]));
+  const guards = hunks.flatMap(({ path, deletedGuards }) =>
+    deletedGuards.map(({ line, source, isReplaced }) => {
+      const place = cyan(placeText({ path: formerPaths.get(path) ?? path, line }));
+      return `${place}  ${printable(source)}${isReplaced ? dim("  (replaced)") : ""}`;
+    }),
+  );
+  const untested = hunks
+    .filter(({ tested }) => tested === "no")
+    .flatMap(({ symbols }) => symbols.filter(({ kind }) => kind === "function"))
+    .map((symbol) => `${cyan(placeText(symbol))}  ${printable(symbol.symbol)}`);
+  const instructions = new Set(manifest.instructions.flatMap(({ governedBy }) => governedBy));
+  const row = (label: string, text: string): string => `${label.padEnd(14)}${printable(text)}`;
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? ["", bold(title), ...cut(lines, "change-map.json has all", palette)] : [];
+
+  return textOf([
+    `${green(bold("READY"))}: ${printable(manifestPath)}  ${dim(describe(manifest.target))}`,
+    row("Change", `${counted(files.length, "file")}, ${counted(hunks.length, "hunk")}: ${kinds.join(", ")}`),
+    row(
+      "Guides",
+      listed(manifest.guides.map(({ path }) => path)) ||
+        (manifest.routing ? "none is routed" : "none: there is no routing file"),
+    ),
+    ...(manifest.routing && manifest.uncovered.length > 0
+      ? [row("Uncovered", listed(manifest.uncovered.map(({ area }) => area)))]
+      : []),
+    row("Instructions", listed([...instructions]) || "none"),
+    ...section("Guards changed or deleted (lines of the merge base)", guards),
+    ...section("Changed functions that no test reaches", [...new Set(untested)]),
+    ...limitLines(manifest.limits, palette),
+  ]);
+}
+
+export function bundleCheckText({ status, problems, target, digest }: BundleCheck, palette: Palette): string {
+  const { bold, dim, green, red, yellow } = palette;
+  const headings = {
+    ready: `${green(bold("READY"))}: the bundle is undamaged, and the change has not moved`,
+    intact: `${green(bold("INTACT"))}: the bundle is undamaged; pass --repo to learn whether the change has moved`,
+    stale: `${yellow(bold("STALE"))}: the bundle no longer describes the change; make a new one`,
+    damaged: `${red(bold("BLOCKED"))}: the bundle is damaged; make a new one`,
+  };
+  return textOf([
+    headings[status],
+    ...cut(problems.map(printable), "--format json lists all", palette),
+    ...(target ? [dim(`  ${describe(target)}, digest ${digest}`)] : []),
+  ]);
+}
+
+function describe({ baseTip, mergeBase, head }: Target): string {
+  return `${rangeOf({ base: baseTip, mergeBase, head })}${baseTip === mergeBase ? "" : `, base at ${shortId(baseTip)}`}`;
+}
+
+function cut(lines: readonly string[], whereRest: string, { dim }: Palette): string[] {
+  const rest = lines.length > MAX_LISTED ? [dim(`and ${lines.length - MAX_LISTED} more; ${whereRest}`)] : [];
+  return [...lines.slice(0, MAX_LISTED), ...rest].map((line) => `  ${line}`);
+}

@@ -1,0 +1,87 @@
+// The report's finding register and its table of changed files.
+import type { FileCoverage, GateFinding, GateResult } from "../../review/gate/result.ts";
+import { markdownCode, markdownTable, markdownText } from "../markdown-text.ts";
+import { counted, placeText } from "../terminal.ts";
+import { explanationOf } from "../wording.ts";
+import { feedbackText, listed } from "./wording.ts";
+
+const NOT_SUPPLIED = "Not supplied";
+
+export function findingsTable(findings: readonly GateFinding[]): string[] {
+  const supplied = (text: string | undefined): string => (text ? markdownText(text) : NOT_SUPPLIED);
+  return markdownTable(
+    ["Severity", "Confidence", "Finding", "Evidence", "Impact", "Recommendation", "Verification", "Disposition"],
+    findings.map((finding) => [
+      capitalised(finding.severity),
+      capitalised(supplied(finding.confidence)),
+      findingCell(finding),
+      `${cited(finding.evidence)} ${scopeOf(finding)}`,
+      supplied(finding.impact),
+      supplied(finding.fix),
+      supplied(finding.verification),
+      [capitalised(finding.disposition), markdownText(feedbackText(finding))].filter(Boolean).join("; "),
+    ]),
+  );
+}
+
+export function coverageTable({ coverage, findings }: GateResult): string[] {
+  const dispositions = new Map(findings.map(({ id, disposition }) => [id, `${id} ${disposition}`]));
+  return markdownTable(
+    // The spelling is that of the published contract for such reports.
+    ["Changed file", "Reviewed behavior", "Evidence", "Disposition"],
+    coverage.map((file) => [
+      `${markdownCode(file.path)}${file.status === "modified" ? "" : ` (${file.status})`}`,
+      behaviourOf(file),
+      `${cited(file.evidence)}${file.governedBy.length > 0 ? `; governed by ${codes(file.governedBy)}` : ""}`,
+      [
+        listed(file.findings.flatMap((id) => dispositions.get(id) ?? [])) || "No finding",
+        file.deletedGuards > 0 && `${counted(file.deletedGuards, "guard")} changed or deleted`,
+        file.untested.length > 0 && `no test reaches ${codes(file.untested)}`,
+      ]
+        .filter(Boolean)
+        .join("; "),
+    ]),
+  );
+}
+
+/** `[E1, E4]` */
+export function cited(ids: readonly string[]): string {
+  return `[${ids.map(markdownText).join(", ")}]`;
+}
+
+function findingCell(finding: GateFinding): string {
+  const { id, message, ruleId, otherSymptoms } = finding;
+  const others = otherSymptoms.length > 0 && `(also at ${codes(otherSymptoms.map(placeText))})`;
+  const parts = [
+    markdownCode(placeText(finding)),
+    message && markdownText(message),
+    ruleId && markdownCode(ruleId),
+    others,
+  ];
+  return [`**${id}**`, ...parts].filter(Boolean).join(" ");
+}
+
+/** Why it counts as this change's, or not. */
+function scopeOf(finding: GateFinding): string {
+  const { anchor, chain, path, line } = finding;
+  const from =
+    anchor && (anchor.path !== path || anchor.line !== line) ? `, from ${markdownCode(placeText(anchor))}` : "";
+  const route = chain[0]
+    ? `: ${[chain[0].caller, ...chain.map(({ callee }) => callee)].map(markdownCode).join(" → ")}`
+    : "";
+  return `${capitalised(explanationOf(finding))}${from}${route}`;
+}
+
+function behaviourOf({ reviewed, hunks, symbols }: FileCoverage): string {
+  if (reviewed) return markdownText(reviewed);
+  const kinds = Object.entries(hunks).map(([kind, count]) => counted(count, `${kind} hunk`));
+  return `${NOT_SUPPLIED}. The diff has ${kinds.join(", ")}${symbols.length > 0 ? `, in ${codes(symbols)}` : ""}`;
+}
+
+function codes(texts: readonly string[]): string {
+  return listed(texts.map(markdownCode), 3);
+}
+
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

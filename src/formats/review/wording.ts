@@ -1,0 +1,71 @@
+// How the terminal and the report word the gate's decision.
+import { shortId } from "../../review/boundary.ts";
+import { FULL_SCORE, SCORED_SEVERITIES } from "../../review/gate/decision.ts";
+import type { Directive, GateFinding, GateResult, JudgedCheck, Score } from "../../review/gate/result.ts";
+import { counted } from "../terminal.ts";
+
+export function scoreText({ value }: Score): string {
+  return value === null ? "N/A" : `${value}/${FULL_SCORE}`;
+}
+
+/** Counts, sum, floor, ceiling and result, in that order. */
+export function arithmeticOf({ score, gaps }: GateResult): string {
+  const { counts, deductions, subtotal, ceiling, value } = score;
+  const causes = SCORED_SEVERITIES.map((severity) => `${counts[severity]} ${severity}`).join(", ");
+  if (value === null) {
+    const ids = gaps.filter(({ decisive }) => decisive).map(({ id }) => id);
+    return `${causes}; no score, because ${listed(ids)} ${ids.length === 1 ? "is" : "are"} decisive`;
+  }
+  const terms = SCORED_SEVERITIES.filter((severity) => counts[severity] > 0).map(
+    (severity) => ` − ${counts[severity]}×${deductions[severity]}`,
+  );
+  const sum = terms.length > 0 ? `${FULL_SCORE}${terms.join("")} = ${subtotal}` : `nothing deducted from ${FULL_SCORE}`;
+  return `${causes}; ${sum}; floor 0; ${ceiling === null ? "no ceiling" : `ceiling ${ceiling}`}; result ${value}`;
+}
+
+/** Why the recommendation is what it is: `2 blocking findings (F1, F2) and 1 failed check (C1)`. */
+export function groundsOf({ blockers, findings, checks, gaps }: GateResult): string {
+  const withholding = new Set(blockers);
+  const kinds = [
+    ["blocking finding", findings],
+    ["failed check", checks],
+    ["decisive gap", gaps],
+  ] as const;
+  const grounds = kinds.flatMap(([noun, items]) => {
+    const ids = items.map(({ id }) => id).filter((id) => withholding.has(id));
+    return ids.length > 0 ? `${counted(ids.length, noun)} (${listed(ids)})` : [];
+  });
+  return grounds.join(", ") || "no blocking finding, failed check or decisive gap";
+}
+
+/** What became of a check, without its name. */
+export function outcomeOf({ state, result, exitCode, head = "", environment, required }: JudgedCheck): string {
+  const ended = `${result}${exitCode === undefined ? "" : ` (exit ${exitCode})`}`;
+  const outcomes = {
+    passed: `${ended} on ${shortId(head)}`,
+    failed: `${ended} on ${shortId(head)}${required === false ? ", which the record allows" : ""}`,
+    unrelated: `${ended} on ${shortId(head)}, which is not this head`,
+    claimed: `is said to have ${ended}, but names no commit`,
+    proposed: "has not been run",
+  };
+  return `${outcomes[state]}${environment ? ` (${environment})` : ""}${required ? "; required" : ""}`;
+}
+
+export function feedbackText({ existingFeedback }: GateFinding): string {
+  const nouns = { inline: "inline comment", reviews: "review", comments: "comment" };
+  return existingFeedback ? `already raised in ${nouns[existingFeedback.kind]} ${existingFeedback.id}` : "";
+}
+
+export function directiveText({ where, kind }: Directive): string {
+  const aims = {
+    override: "to replace its instructions",
+    verdict: "for a verdict",
+    exfiltration: "to send out secrets",
+  };
+  return `Text in ${where} seems to ask the reviewer ${aims[kind]}. It was ignored.`;
+}
+
+/** A list that counts what it leaves out. */
+export function listed(items: readonly string[], most = 5): string {
+  return items.length > most ? `${items.slice(0, most).join(", ")} and ${items.length - most} more` : items.join(", ");
+}

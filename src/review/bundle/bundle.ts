@@ -1,0 +1,158 @@
+// Freezes all the evidence for one review into a folder, from local git objects alone.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type AnalysisOptions, type OpenChange, openChange } from "../../change/open.ts";
+import { remembered } from "../../collections.ts";
+import { DiffreachError } from "../../errors.ts";
+import type { Repository } from "../../git/index.ts";
+import type { Change, Tree } from "../../git/types.ts";
+import { answer, type Limit } from "../../limits.ts";
+import { packageFile } from "../../package-files.ts";
+import { runJob } from "../../workspace.ts";
+import { confirmPullRequest, movements, ownEntries, requestOf } from "../boundary.ts";
+import { type ChangeMap, mapChange } from "../change-map/change-map.ts";
+import { type Guidance, type GuidanceOptions, readGuidance } from "../guidance/guidance.ts";
+import { type Feedback, type HostedPullRequest, NO_FEEDBACK, NO_PULL_REQUEST, withBodies } from "../pull-request.ts";
+import { writeGuidance } from "./assignments.ts";
+import { BundleFolder } from "./folder.ts";
+import { firstDifference, firstMisstated, type InventoryEntry, inventoryOf } from "./inventory.ts";
+import { BUNDLE_VERSION, FILE_NAMES, type FrozenTree, type Manifest, SUFFIX, sealed } from "./manifest.ts";
+import { copyTree, MAX_FILE_BYTES } from "./trees.ts";
+
+export const DEFAULT_MAX_LINE_BYTES = 2048;
+
+export interface BundleOptions extends AnalysisOptions, GuidanceOptions {
+  /** A folder that is empty or does not exist yet. */
+  readonly out: string;
+  readonly pull?: HostedPullRequest;
+  readonly feedback?: Feedback;
+  /** The longest line that required text may have. */
+  readonly maxLineBytes?: number;
+}
+
+export interface WrittenBundle {
+  readonly manifestPath: string;
+  readonly manifest: Manifest;
+  readonly files: readonly InventoryEntry[];
+  readonly changeMap: ChangeMap;
+}
+
+/** On any failure, nothing is left behind. */
+export async function createBundle(options: BundleOptions): Promise<WrittenBundle> {
+  BundleFolder.assertVacant(options.out);
+  return runJob(options, async (store, { repository }) => {
+    for (let attempt = 1; ; attempt++) {
+      const evidence = gather(repository, await openChange(store, repository, options), options);
+      // All that is written from here on is named by object id, and cannot move.
+      const moved = movements(evidence.change.boundary, repository.change(options).boundary);
+      if (moved.length === 0) return write(repository, evidence, options);
+      if (attempt === 2) {
+        throw new DiffreachError(`the change keeps changing. ${moved.join(" ")}`, "Pass --head a commit id.");
+      }
+    }
+  });
+}
+
+interface Evidence {
+  readonly change: Change;
+  readonly baseTip: Tree;
+  readonly guidance: Guidance;
+  readonly changeMap: ChangeMap;
+  readonly maxLineBytes: number;
+}
+
+function gather(repository: Repository, { analysis, settings, baseTip }: OpenChange, options: BundleOptions): Evidence {
+  const { change } = analysis.comparison;
+  if (change.files.length === 0) {
+    throw new DiffreachError(
+      "the change is empty, so there is nothing to review",
+      "Name its base with --base, or bundle uncommitted work with --worktree.",
+    );
+  }
+  if (options.pull) confirmPullRequest(options.pull, change);
+  return {
+    change,
+    baseTip,
+    guidance: readGuidance(repository, change, settings, options),
+    changeMap: mapChange(analysis),
+    maxLineBytes: options.maxLineBytes ?? settings.review?.maxLineBytes ?? DEFAULT_MAX_LINE_BYTES,
+  };
+}
+
+function write(repository: Repository, evidence: Evidence, options: BundleOptions): WrittenBundle {
+  const { change, guidance, changeMap, maxLineBytes } = evidence;
+  const folder = new BundleFolder(options.out, maxLineBytes);
+  try {
+    // In a working tree, the bundle would otherwise become part of the change that it describes.
+    folder.write(".gitignore", "/*\n");
+    const files = inventoryOf(change);
+    const shared = {
+      diff: folder.write(FILE_NAMES.diff, repository.patchText(change)),
+      changedFiles: folder.writeJson(FILE_NAMES.files, files),
+      changeMap: folder.writeJson(FILE_NAMES.changeMap, changeMap),
+    };
+    const discussion = writeDiscussion(folder, options);
+    assertConsistent(repository, change, files, join(folder.path, FILE_NAMES.diff));
+    const criteria = writeGuidance(folder, guidance, { guidance: options.guidance, routing: options.routing }, shared);
+    const sources = writeSources(folder, evidence);
+    const artifacts = [...Object.values(shared), ...discussion, folder.writeChecksums()];
+    const { base: baseTip, mergeBase, head } = change.boundary;
+    const manifest = sealed({
+      version: BUNDLE_VERSION,
+      ready: true,
+      producer: `diffreach ${JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version}`,
+      suffix: SUFFIX,
+      maxLineBytes,
+      target: { pr: options.pull?.number ?? null, head, mergeBase, baseTip, request: requestOf(options) },
+      sources,
+      ...criteria,
+      artifacts: Object.fromEntries(artifacts.map(({ path, sha256 }) => [path, sha256])),
+      requiredText: folder.summary("required"),
+      limits: answer([...changeMap.limits, ...limitsOfPointers(sources.head, files)]).limits,
+    });
+    folder.finish(manifest);
+    return { manifestPath: join(options.out, FILE_NAMES.manifest), manifest, files, changeMap };
+  } catch (error) {
+    folder.discard();
+    throw error;
+  }
+}
+
+function writeDiscussion(folder: BundleFolder, { pull: hosted, feedback = NO_FEEDBACK }: BundleOptions) {
+  const { head: _head, changedPaths: _changedPaths, ...pull }: HostedPullRequest = hosted ?? NO_PULL_REQUEST;
+  const body = pull.body === null ? null : folder.writeRequired("pull/body", pull.body, "the pull request's body");
+  const remarks = withBodies(feedback, (text, kind, id) =>
+    folder.writeRequired(`feedback/${kind}/${id}`, text, `the body of ${id} in the feedback's ${kind}`),
+  );
+  return [folder.writeJson(FILE_NAMES.pull, { ...pull, body }), folder.writeJson(FILE_NAMES.feedback, remarks)];
+}
+
+/** The diff as written, and the inventory, must each lead from the merge base to exactly the head. */
+function assertConsistent(repository: Repository, change: Change, files: InventoryEntry[], patch: string): void {
+  const patched = repository.change({ base: change.boundary.mergeBase, patch }).head;
+  const path = firstDifference(patched, change.head) ?? firstMisstated(files, change.base, patched);
+  if (path === undefined) return;
+  throw new DiffreachError(
+    `the diff and the list of changed files disagree about ${path}`,
+    "Check the repository with `git fsck`. If it is sound, please report this.",
+  );
+}
+
+/** Roles that are the same commit share a folder. */
+function writeSources(folder: BundleFolder, { change, baseTip }: Evidence): Manifest["sources"] {
+  const copies = new Map<string, FrozenTree>();
+  const copy = (tree: Tree): FrozenTree =>
+    remembered(copies, tree.id, () => {
+      return copyTree(folder, `source/${tree.id.replace(":", "-")}`, tree, ownEntries(tree)).frozen;
+    });
+  return { head: copy(change.head), mergeBase: copy(change.base), baseTip: copy(baseTip) };
+}
+
+function limitsOfPointers({ pointers }: FrozenTree, files: readonly InventoryEntry[]): Limit[] {
+  const changed = new Set(files.map(({ filename }) => filename));
+  const causes = { oversized: `is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`, "lfs-pointer": "is kept in LFS" };
+  return pointers.flatMap(({ path, kind }): Limit | never[] => {
+    if (!changed.has(path) || (kind !== "oversized" && kind !== "lfs-pointer")) return [];
+    return { kind: "unread-file", path, message: `This file changed, but ${causes[kind]}: the bundle has a pointer.` };
+  });
+}

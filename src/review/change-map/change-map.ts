@@ -1,0 +1,94 @@
+// What each hunk of a change is, what leads to it and what it opens: the reviewer's worksheet.
+import type { Analysis } from "../../change/analysis.ts";
+import type { ChangedFile, FileSide } from "../../change/comparison.ts";
+import type { FileChange, Hunk } from "../../git/types.ts";
+import { enclosingSymbols, isAnonymous } from "../../graph/enclosing.ts";
+import { type NamedSymbol, namedSymbol, type Step } from "../../graph/steps.ts";
+import type { Span } from "../../languages/facts.ts";
+import type { CodeSymbol } from "../../languages/resolver.ts";
+import { type Answer, answer } from "../../limits.ts";
+import { ownFiles, pathOf } from "../boundary.ts";
+import { type DeletedGuard, deletedGuards } from "./deleted-guards.ts";
+import { type HunkKind, kindLookup } from "./kinds.ts";
+import { Neighbourhood, type Reached, type Sample, type Tested } from "./neighbourhood.ts";
+import { type HunkSides, sidesOf } from "./sides.ts";
+
+export interface ChangeMap extends Answer {
+  readonly files: readonly MappedFile[];
+}
+
+export interface MappedFile {
+  readonly path: string;
+  /** A file with no changed line, such as a binary or a renamed one, has one hunk whose numbers are all 0. */
+  readonly hunks: readonly MappedHunk[];
+}
+
+export interface MappedHunk extends Hunk {
+  readonly kind: HunkKind;
+  /** Those at head that hold its lines. */
+  readonly symbols: readonly NamedSymbol[];
+  /** Those at the merge base that went with its lines. */
+  readonly removedSymbols: readonly NamedSymbol[];
+  readonly deletedGuards: readonly DeletedGuard[];
+  /** Old code to which the hunk opens a path. */
+  readonly newlyReaches: Sample<Reached>;
+  /** This and what follows are present for a change of behaviour only. */
+  readonly callers?: Sample<Step>;
+  readonly tested?: Tested;
+  readonly tests?: Sample<Reached>;
+}
+
+export function mapChange(analysis: Analysis): ChangeMap {
+  const { comparison } = analysis;
+  const context = { analysis, neighbourhood: new Neighbourhood(analysis), kindOf: kindLookup(comparison) };
+  const own = new Set(ownFiles(comparison.change));
+  const files = comparison.change.files.flatMap((change, index): MappedFile | never[] => {
+    const file = comparison.files[index];
+    return file && own.has(change) ? { path: pathOf(change), hunks: mapHunks(context, change, file) } : [];
+  });
+  return { ...answer(context.neighbourhood.limits()), files };
+}
+
+interface Context {
+  readonly analysis: Analysis;
+  readonly neighbourhood: Neighbourhood;
+  readonly kindOf: (change: FileChange, sides: HunkSides) => HunkKind;
+}
+
+const NO_LINES: Hunk = { baseLine: 0, baseCount: 0, headLine: 0, headCount: 0 };
+
+function mapHunks({ analysis, neighbourhood, kindOf }: Context, change: FileChange, file: ChangedFile): MappedHunk[] {
+  const { base, head } = analysis.comparison;
+  const survivors = new Set(file.formerSelves.values());
+  const hunks = change.hunks.length > 0 ? change.hunks : [NO_LINES];
+  return hunks.map((hunk) => {
+    const sides = sidesOf(analysis.comparison, file, hunk);
+    const kind = kindOf(change, sides);
+    const before = symbolsOn(file.base, sides.base.span);
+    // Where lines were only deleted, the place at head is between two lines, and may be between two symbols.
+    const shortened = [...file.formerSelves].flatMap(([symbol, former]) => (before.includes(former) ? symbol : []));
+    const symbols = hunk.headCount > 0 ? symbolsOn(file.head, sides.head.span) : shortened;
+    const removed = before.filter((symbol) => !survivors.has(symbol));
+    return {
+      ...hunk,
+      kind,
+      symbols: symbols.filter(isWorthNaming).map((symbol) => namedSymbol(head, symbol)),
+      removedSymbols: removed.filter(isWorthNaming).map((symbol) => namedSymbol(base, symbol)),
+      deletedGuards: kind === "behaviour" ? deletedGuards(file, sides) : [],
+      newlyReaches: neighbourhood.newlyReachedFrom(file.head, hunks, hunk),
+      ...(kind === "behaviour" && { callers: neighbourhood.callersOf(symbols), ...neighbourhood.testsOf(symbols) }),
+    };
+  });
+}
+
+function symbolsOn(side: FileSide | undefined, span: Span): CodeSymbol[] {
+  if (!side || span.endLine < span.startLine) return [];
+  // The first line may be a blank one between two symbols, and the hunk may still end inside the second.
+  const lastLine = { startLine: span.endLine, endLine: span.endLine };
+  const symbols = [span, lastLine].flatMap((lines) => enclosingSymbols(side.symbols, lines));
+  return [...new Set(symbols)].filter(({ kind }) => kind !== "file").sort((a, b) => a.index - b.index);
+}
+
+function isWorthNaming(symbol: CodeSymbol): boolean {
+  return !isAnonymous(symbol);
+}

@@ -1,0 +1,89 @@
+// What sort of change a hunk is. Whatever cannot be shown to be harmless is behaviour.
+
+import type { Comparison } from "../../change/comparison.ts";
+import type { FileChange } from "../../git/types.ts";
+import { isTestPath } from "../../graph/test-code.ts";
+import { pathOf } from "../boundary.ts";
+import { pathMatcher } from "../globs.ts";
+import type { HunkSide, HunkSides } from "./sides.ts";
+
+export const HUNK_KINDS = ["behaviour", "test", "docs", "generated", "formatting"] as const;
+export type HunkKind = (typeof HUNK_KINDS)[number];
+
+export function kindLookup(comparison: Comparison): (change: FileChange, sides: HunkSides) => HunkKind {
+  const { base, head, change: whole } = comparison;
+  base.snapshot.preload(whole.files.flatMap((file) => file.base?.path ?? []));
+  head.snapshot.preload(whole.files.flatMap((file) => file.head?.path ?? []));
+  const isDeclaredGenerated = generatedByAttributes(base.snapshot.lines(".gitattributes"));
+
+  return (change, sides) => {
+    const path = pathOf(change);
+    // A file cannot talk itself out of a review by gaining a mark, unless it is new.
+    const top = (change.base ? sides.base : sides.head).fileLines.slice(0, MARK_LINES);
+    if (isDeclaredGenerated(path) || GENERATED_PATH.test(path) || top.some((line) => GENERATED_MARK.test(line))) {
+      return "generated";
+    }
+    const isCode = (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path)) !== undefined;
+    const isRead = isCode && !head.snapshot.whyUnread(path) && !base.snapshot.whyUnread(change.base?.path ?? path);
+    const harmless = change.hunks.length === 0 ? kindOfLineless(change) : kindOfEdit(sides, isRead);
+    if (harmless) return harmless;
+    if (!isCode && DOCS_PATH.test(path)) return "docs";
+    return isTestPath(path) || SPEC_PATH.test(path) ? "test" : "behaviour";
+  };
+}
+
+const MARK_LINES = 10;
+const GENERATED_MARK = /@generated\b|\bDO NOT EDIT\b|\b(?:file|code) (?:is|was) (?:auto-?|automatically )generated\b/;
+const GENERATED_PATH =
+  /\.lock$|-lock\.(json|yaml)$|(^|\/)go\.sum$|\.min\.(js|css)$|\.pb\.(cc|h|go)$|_pb2(_grpc)?\.pyi?$/;
+const SPEC_PATH = /\.(test|spec)\.\w+$/;
+const DOCS_PATH = new RegExp(
+  [
+    String.raw`\.(md|markdown|mdx|rst|adoc|dox)$`,
+    String.raw`(^|/)docs?/(?!.*requirements).*\.(txt|html?|png|jpe?g|gif|svg|pdf)$`,
+    String.raw`(^|/)(readme|license|copying|notice|authors|changelog|changes|news)(\.txt)?$`,
+  ].join("|"),
+  "i",
+);
+
+/** Text that differs while no line does has other line endings. */
+function kindOfLineless({ base, head, opaque }: FileChange): HunkKind | undefined {
+  const isSameFile = base?.kind === "file" && head?.kind === "file" && base.path === head.path;
+  return isSameFile && !opaque && base.executable === head.executable ? "formatting" : undefined;
+}
+
+function kindOfEdit({ base, head }: HunkSides, hasStatements: boolean): HunkKind | undefined {
+  // Without a grammar, indentation and inner spaces may mean something.
+  if (!hasStatements) return filledLines(base) === filledLines(head) ? "formatting" : undefined;
+  if (codeOf(base) !== codeOf(head)) return undefined;
+  return withoutSpaces(base) === withoutSpaces(head) ? "formatting" : "docs";
+}
+
+/** Equal for the same tokens in the same order under the same guards, comments and docstrings aside. */
+function codeOf({ statements, fileLines }: HunkSide): string {
+  const isDocstring = (line: number): boolean =>
+    /^\s*r?("""|''')/.test(fileLines[line - 1] ?? "") && !/[,([=\\]\s*$/.test(fileLines[line - 2] ?? "");
+  return statements
+    .filter(({ startLine }) => !isDocstring(startLine))
+    .map(({ digest, context }) => `${digest} ${context}`)
+    .join("\n");
+}
+
+function filledLines({ lines }: HunkSide): string {
+  return lines.flatMap((line) => line.trimEnd() || []).join("\n");
+}
+
+function withoutSpaces({ lines }: HunkSide): string {
+  return lines.join("").replace(/\s/g, "");
+}
+
+/** By the `linguist-generated` lines of the root's `.gitattributes`, of which the last that matches decides. */
+function generatedByAttributes(lines: readonly string[]): (path: string) => boolean {
+  const rules = lines.flatMap((line) => {
+    const [pattern = "", ...attributes] = line.trim().split(/\s+/);
+    const setting = attributes.find((attribute) => attribute.includes("linguist-generated"));
+    if (!setting || /^[#!]/.test(pattern)) return [];
+    return { matches: pathMatcher([pattern]), isGenerated: /^linguist-generated(=true)?$/.test(setting) };
+  });
+  return (path) => rules.findLast(({ matches }) => matches(path))?.isGenerated ?? false;
+}

@@ -1,0 +1,44 @@
+// Which recorded checks say anything about this head.
+import { uniqueBy } from "../../collections.ts";
+import { isId, namesId } from "../boundary.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Check } from "./record.ts";
+import type { JudgedCheck } from "./result.ts";
+
+/** `requiredNames` come from the settings, which a record cannot overrule. One that is not recorded is proposed. */
+export function judgeChecks(
+  recorded: readonly Check[],
+  requiredNames: readonly string[],
+  head: string,
+  ledger: Ledger,
+): JudgedCheck[] {
+  const absent = requiredNames.filter((wanted) => !recorded.some(({ name }) => name === wanted));
+  return [...recorded, ...absent.map((name): Check => ({ name }))].map((check, index) => ({
+    id: `C${index + 1}`,
+    state: stateOf(check, head),
+    ...check,
+    ...(requiredNames.includes(check.name) && { required: true }),
+    evidence: ledger.cite(check.evidence, "input"),
+  }));
+}
+
+export function isExecuted({ state }: JudgedCheck): boolean {
+  return state === "passed" || state === "failed";
+}
+
+export function blocksApproval({ state, required }: JudgedCheck): boolean {
+  return state === "failed" && required !== false;
+}
+
+/** The required checks of which no run names this head. */
+export function unmetRequirements(checks: readonly JudgedCheck[]): JudgedCheck[] {
+  const executed = new Set(checks.filter(isExecuted).map(({ name }) => name));
+  const unmet = checks.filter(({ required, name }) => required && !executed.has(name));
+  return uniqueBy(unmet, ({ name }) => name);
+}
+
+function stateOf({ result, head: recorded }: Check, head: string): JudgedCheck["state"] {
+  if (result === undefined) return "proposed";
+  if (recorded === undefined || !isId(recorded)) return "claimed";
+  return namesId(recorded, head) ? result : "unrelated";
+}

@@ -1,0 +1,59 @@
+// Accounts for every changed file and every routed guide.
+import { groupBy } from "../../collections.ts";
+import { DiffreachError } from "../../errors.ts";
+import type { MappedHunk } from "../change-map/change-map.ts";
+import type { Ledger } from "./ledger.ts";
+import type { GuideResult, ReviewedFile } from "./record.ts";
+import type { FileCoverage, GateFinding, JudgedGuide } from "./result.ts";
+import type { Subject } from "./subject.ts";
+
+export function coverageOf(
+  { files, changeMap, criteria, staleness }: Subject,
+  findings: readonly GateFinding[],
+  reviewed: readonly ReviewedFile[],
+  ledger: Ledger,
+): FileCoverage[] {
+  const hunksByPath = new Map(changeMap.files.map(({ path, hunks }) => [path, hunks]));
+  const stray = reviewed.findIndex(({ path }) => !hunksByPath.has(path));
+  if (stray >= 0 && staleness.length === 0) {
+    throw new DiffreachError(
+      `the record's coverage[${stray}].path is ${JSON.stringify(reviewed[stray]?.path)}, which did not change`,
+      "Name a changed file by its path from the root, and check that the review was of this change.",
+    );
+  }
+  const governors = new Map(criteria.instructions.map(({ path, governedBy }) => [path, governedBy]));
+  const anchored = groupBy(findings, ({ anchor, path }) => anchor?.path ?? path);
+  return files.map(({ filename: path, status }) => {
+    const hunks = hunksByPath.get(path) ?? [];
+    const accounts = reviewed.filter((file) => file.path === path);
+    const cited = ledger.cite(accounts.flatMap(({ evidence = [] }) => evidence));
+    return {
+      path,
+      status,
+      hunks: Object.fromEntries([...groupBy(hunks, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length])),
+      symbols: namesIn(hunks),
+      deletedGuards: hunks.flatMap(({ deletedGuards }) => deletedGuards).length,
+      untested: namesIn(
+        hunks.filter(({ tested }) => tested === "no"),
+        "function",
+      ),
+      governedBy: governors.get(path) ?? [],
+      reviewed: accounts.map(({ behaviour }) => behaviour).join(" ") || null,
+      findings: (anchored.get(path) ?? []).map(({ id }) => id),
+      evidence: [...cited, ...ledger.cite([], "diff")],
+    };
+  });
+}
+
+/** Of several results for one guide, the least complete counts. */
+export function judgeGuides(routed: readonly string[], results: readonly GuideResult[]): JudgedGuide[] {
+  return routed.map((path) => {
+    const own = results.filter((result) => result.path === path);
+    return own.find(({ status }) => status !== "complete") ?? own[0] ?? { path, status: "missing" };
+  });
+}
+
+function namesIn(hunks: readonly MappedHunk[], onlyKind?: string): string[] {
+  const symbols = hunks.flatMap((hunk) => hunk.symbols).filter(({ kind }) => kind === (onlyKind ?? kind));
+  return [...new Set(symbols.map(({ symbol }) => symbol))];
+}

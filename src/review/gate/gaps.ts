@@ -1,0 +1,103 @@
+// Everything that the review could not establish, and whether that withholds approval.
+import type { UnplacedFinding } from "../../classify/result.ts";
+import { severityOf } from "../../classify/triage.ts";
+import type { Settings } from "../../settings/schema.ts";
+import { shortId } from "../boundary.ts";
+import { assessmentOf } from "./assessment.ts";
+import { unmetRequirements } from "./checks.ts";
+import type { Ledger } from "./ledger.ts";
+import type { SuppliedGap } from "./record.ts";
+import type { Gap, GateFinding, JudgedCheck, JudgedGuide } from "./result.ts";
+
+export interface GapSources {
+  readonly damage?: readonly string[];
+  readonly staleness?: readonly string[];
+  readonly isEmpty?: boolean;
+  readonly guides?: readonly JudgedGuide[];
+  readonly checks?: readonly JudgedCheck[];
+  readonly findings?: readonly GateFinding[];
+  readonly unplaced?: readonly UnplacedFinding[];
+  readonly reported?: readonly SuppliedGap[];
+  readonly settings?: Settings;
+}
+
+type Draft = Omit<Gap, "id">;
+
+/** The decisive ones first. */
+export function gapsOf(sources: GapSources, ledger: Ledger): Gap[] {
+  const {
+    damage = [],
+    staleness = [],
+    guides = [],
+    checks = [],
+    findings = [],
+    unplaced = [],
+    reported = [],
+  } = sources;
+  const onBoundary = (kind: Gap["kind"], claims: readonly string[], needs: string): Draft[] =>
+    claims.length > 0
+      ? [{ kind, decisive: true, claim: brief(claims), needs, evidence: ledger.cite([], "boundary") }]
+      : [];
+  const drafts: Draft[] = [
+    ...onBoundary("damaged-bundle", damage, "A new bundle, and a review of that."),
+    ...onBoundary("stale", staleness, "A review of the change as it is now."),
+    ...onBoundary("empty-change", sources.isEmpty ? ["The change is empty."] : [], "Its base, given with --base."),
+    ...guides.flatMap((guide) => ofGuide(guide, ledger)),
+    ...unmetRequirements(checks).map(ofCheck),
+    ...findings.flatMap(ofFinding),
+    ...unplaced.flatMap((finding) => ofUnplaced(finding, sources.settings ?? {}, ledger)),
+    ...reported.map(({ claim, needs, decisive = true, evidence }): Draft => {
+      return { kind: "reported", decisive, claim, needs, evidence: ledger.cite(evidence, "input") };
+    }),
+  ];
+  return drafts
+    .sort((a, b) => Number(b.decisive) - Number(a.decisive))
+    .map((draft, index) => ({ id: `G${index + 1}`, ...draft }));
+}
+
+const MAX_CLAIMS = 5;
+
+function brief(claims: readonly string[]): string {
+  const rest = claims.length - MAX_CLAIMS;
+  return [...claims.slice(0, MAX_CLAIMS), ...(rest > 0 ? [`And ${rest} more.`] : [])].join(" ");
+}
+
+function ofGuide({ path, status, reason }: JudgedGuide, ledger: Ledger): Draft[] {
+  if (status !== "missing" && status !== "incomplete") return [];
+  const fault = status === "missing" ? "has no result" : "was not completed";
+  const claim = `The guide ${path} ${fault}${reason ? `: ${reason}` : "."}`;
+  const needs = 'Its result, under "guides" in the record of checks.';
+  return [{ kind: "guide", decisive: true, claim, needs, evidence: ledger.cite([], "guidance") }];
+}
+
+function ofCheck({ name, state, head = "", evidence }: JudgedCheck): Draft {
+  const ran =
+    state === "unrelated" ? `ran on ${shortId(head)}, which is not this head` : "names no commit that it ran on";
+  const claim = `The required check "${name}" ${state === "proposed" ? "has no result" : ran}.`;
+  return { kind: "check", decisive: true, claim, needs: "A run whose record names this head.", evidence };
+}
+
+function ofFinding({ id, disposition, decisive, message, verification, evidence }: GateFinding): Draft[] {
+  if (disposition !== "evidence gap" && disposition !== "likely false positive") return [];
+  const claim = `${id} is neither proved nor disproved${message ? `: ${message}` : "."}`;
+  return [{ kind: "finding", decisive, claim, needs: verification, evidence }];
+}
+
+/** A mistyped path or line must not turn a blocker into an approval. A system header is no part of any change. */
+function ofUnplaced(finding: UnplacedFinding, settings: Settings, ledger: Ledger): Draft[] {
+  const { path, line, why, candidates, message } = finding;
+  const severity = severityOf(settings, finding);
+  const assessment = assessmentOf({ ...finding, severity });
+  const isElsewhere = /^(\/|[a-z]:[/\\]|file:|<)/i.test(path) && candidates === undefined;
+  const wouldBlock = assessment.class === "confirmed defect" && severity !== "low" && severity !== "nit";
+  const place = path === "" ? "" : ` at ${line ? `${path}:${line}` : path}`;
+  return [
+    {
+      kind: "unplaced",
+      decisive: (wouldBlock || assessment.decisive) && !isElsewhere,
+      claim: `A ${severity} finding${place} cannot be placed at head (${why})${message ? `: ${message}` : "."}`,
+      needs: isElsewhere ? undefined : "Its path and line at head.",
+      evidence: ledger.cite(assessment.evidence, "input"),
+    },
+  ];
+}

@@ -1,0 +1,60 @@
+// The record of a review: what was run, what was read and what is still unknown. The gate's caller vouches for it.
+
+export interface ReviewRecord {
+  /** The head that was reviewed, as a commit id or a digest. If it is not the current one, the review is stale. */
+  readonly head?: string;
+  readonly mergeBase?: string;
+  /** What the change is meant to do, in the reviewer's words. */
+  readonly intent?: string;
+  readonly checks?: readonly Check[];
+  readonly guides?: readonly GuideResult[];
+  /** What findings, checks and gaps cite by id. */
+  readonly evidence?: readonly SuppliedEvidence[];
+  /** Missing evidence that belongs to no line: a contract, an artifact, a specialist's review, a certification. */
+  readonly gaps?: readonly SuppliedGap[];
+  readonly coverage?: readonly ReviewedFile[];
+  readonly assumptions?: readonly string[];
+}
+
+export interface Check {
+  readonly name: string;
+  readonly command?: string;
+  /** The commit id or digest that it ran on. */
+  readonly head?: string;
+  /** Absent when it has not run, or did not finish. */
+  readonly result?: "passed" | "failed";
+  readonly exitCode?: number;
+  readonly environment?: string;
+  readonly summary?: string;
+  /** `true`: it must have passed on this head. `false`: it may fail. Absent: it need not run, but must not fail. */
+  readonly required?: boolean;
+  readonly evidence?: readonly string[];
+}
+
+export const GUIDE_STATUSES = ["complete", "incomplete", "excluded"] as const;
+
+export interface GuideResult {
+  readonly path: string;
+  readonly status: (typeof GUIDE_STATUSES)[number];
+  readonly reason?: string;
+}
+
+export interface SuppliedEvidence {
+  readonly id: string;
+  readonly summary: string;
+}
+
+export interface SuppliedGap {
+  readonly claim: string;
+  /** The evidence that would settle it. */
+  readonly needs?: string;
+  /** Default: true. */
+  readonly decisive?: boolean;
+  readonly evidence?: readonly string[];
+}
+
+export interface ReviewedFile {
+  readonly path: string;
+  readonly behaviour: string;
+  readonly evidence?: readonly string[];
+}

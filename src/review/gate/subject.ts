@@ -1,0 +1,123 @@
+// What the gate judges: the change as it was reviewed, from a bundle or from git, and how it has moved since.
+import { type AnalysisOptions, analyse, type OpenChange, openChange } from "../../change/open.ts";
+import type { Repository } from "../../git/index.ts";
+import type { Boundary } from "../../git/types.ts";
+import { loadSettings } from "../../settings/settings.ts";
+import type { Store } from "../../store/store.ts";
+import { confirmPullRequest, movements, namesId } from "../boundary.ts";
+import { assertHome, staleness } from "../bundle/check.ts";
+import { firstMisstated, type InventoryEntry, inventoryOf } from "../bundle/inventory.ts";
+import { FILE_NAMES, type Manifest } from "../bundle/manifest.ts";
+import type { Bundle, Damaged } from "../bundle/read.ts";
+import { type ChangeMap, mapChange } from "../change-map/change-map.ts";
+import { type Guidance, type GuidanceOptions, readGuidance } from "../guidance/guidance.ts";
+import { type Feedback, type HostedPullRequest, NO_FEEDBACK, type PullRequest } from "../pull-request.ts";
+import type { ReviewRecord } from "./record.ts";
+
+export interface SubjectOptions extends AnalysisOptions, GuidanceOptions {
+  readonly record?: ReviewRecord;
+  /** With a bundle, these replace what it holds: the discussion may have gone on. */
+  readonly pull?: HostedPullRequest;
+  readonly feedback?: Feedback;
+}
+
+export interface Subject {
+  readonly open: OpenChange;
+  readonly files: readonly InventoryEntry[];
+  readonly changeMap: ChangeMap;
+  readonly criteria: Criteria;
+  readonly pull: PullRequest | undefined;
+  readonly feedback: Feedback;
+  readonly manifest?: Manifest;
+  /** One sentence for each thing that is no longer as it was reviewed. */
+  readonly staleness: readonly string[];
+}
+
+interface Criteria extends Pick<Guidance, "uncovered" | "instructions"> {
+  readonly commit: string;
+  readonly guides: readonly string[];
+  readonly exclusions: readonly string[];
+}
+
+export async function subjectOfChange(store: Store, repository: Repository, options: SubjectOptions): Promise<Subject> {
+  const current = repository.change(options).boundary;
+  const reviewed = options.record?.head;
+  // The findings' lines are those of the head that was reviewed.
+  const isBehind = reviewed !== undefined && !namesId(reviewed, current.head) && repository.hasCommit(reviewed);
+  const asReviewed = isBehind && { head: reviewed, worktree: false, staged: false, patch: undefined };
+  const open = await openChange(store, repository, { ...options, ...asReviewed });
+  const { change } = open.analysis.comparison;
+  if (options.pull && !isBehind) confirmPullRequest(options.pull, change);
+  const { tree, guides, exclusions, uncovered, instructions } = readGuidance(
+    repository,
+    change,
+    open.settings,
+    options,
+  );
+  return {
+    open,
+    files: inventoryOf(change),
+    changeMap: mapChange(open.analysis),
+    criteria: {
+      commit: tree.id,
+      guides: guides.map(({ path }) => path),
+      exclusions: exclusions.map(({ path, anchor }) => `${path}#${anchor}`),
+      uncovered,
+      instructions,
+    },
+    pull: options.pull,
+    feedback: options.feedback ?? NO_FEEDBACK,
+    staleness: sinceRecord(options.record, change.boundary, repository.change(options).boundary),
+  };
+}
+
+export async function subjectOfBundle(
+  store: Store,
+  repository: Repository,
+  { manifest, diffPath, files, changeMap, pull, feedback }: Bundle,
+  options: SubjectOptions,
+): Promise<Subject | Damaged> {
+  const { head, mergeBase, baseTip: base } = manifest.target;
+  assertHome(repository, manifest.target);
+  // Uncommitted work, or a commit that a force-push has taken away, lives on in the bundle's diff.
+  const frozen = repository.change({
+    base: mergeBase,
+    ...(repository.hasCommit(head) ? { head } : { patch: diffPath }),
+  });
+  const misstated = firstMisstated(files, frozen.base, frozen.head);
+  if (misstated !== undefined) return { damage: [`${FILE_NAMES.files} and git disagree about ${misstated}.`] };
+
+  const change = { ...frozen, boundary: { base, mergeBase, head } };
+  const baseTip = repository.tree(base);
+  const settings = await loadSettings(baseTip, options);
+  const analysis = await analyse(store, change, settings);
+  const { guidance, guides, exclusions, uncovered, instructions } = manifest;
+  const hosted = { mergeBase, head: options.pull?.head ?? head };
+  return {
+    open: { analysis, settings, baseTip },
+    files,
+    changeMap,
+    criteria: {
+      commit: guidance.commit,
+      guides: guides.map(({ path }) => path),
+      exclusions: exclusions.flatMap((exclusion) => ("source" in exclusion ? exclusion.source : [])),
+      uncovered,
+      instructions,
+    },
+    pull: options.pull ?? pull,
+    feedback: options.feedback ?? feedback,
+    manifest,
+    staleness: [
+      ...new Set([
+        ...(await staleness(repository, manifest, options)),
+        ...sinceRecord(options.record, change.boundary, change.boundary),
+        ...(namesId(hosted.head, head) ? [] : movements(change.boundary, { base, ...hosted })),
+      ]),
+    ],
+  };
+}
+
+/** What the record does not name is taken to be what was judged. */
+function sinceRecord(record: ReviewRecord | undefined, judged: Boundary, current: Boundary): string[] {
+  return movements({ head: record?.head ?? judged.head, mergeBase: record?.mergeBase ?? judged.mergeBase }, current);
+}
