@@ -1,9 +1,10 @@
 // The values of parameters: what the annotation says, or else what the callers pass.
 import { remembered } from "../../../collections.ts";
-import type { ExpressionId, Parameter } from "../detail.ts";
-import { type Call, keywordOf, type Slot, slotOf } from "./calls.ts";
+import { type ExpressionId, type Parameter, UNKNOWN } from "../detail.ts";
+import { type Call, mayFill, type Slot, slotOf, writtenFor } from "./calls.ts";
 import { fixturesFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
+import { isBuiltinAttribute } from "./standard-library.ts";
 import type { Binding, Definition } from "./unit.ts";
 import { type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
@@ -54,7 +55,9 @@ export class Arguments {
       for (const call of calls) {
         flow.of(call.unit, call.callee).each((callee) => {
           if (callee.kind !== "class" || !flow.hierarchy.order(callee.definition).includes(home)) return;
-          this.includeGiven(out, call, { name, position: fields.indexOf(field) });
+          const slot = { name, position: fields.indexOf(field) };
+          if (flow.depth === "deep") this.includeGiven(out, call, slot);
+          else if (mayFill(call, slot)) this.includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
         });
       }
     });
@@ -63,8 +66,11 @@ export class Arguments {
   private extraPositionals(definition: Definition, parameter: Parameter, index: number): Value {
     const { flow } = this;
     const items = this.declared(definition, parameter, (out) =>
-      this.eachCall(out, definition, (call, skipped) => {
-        for (const id of call.positional.slice(Math.max(0, index - skipped))) out.include(flow.of(call.unit, id));
+      this.eachCall(out, definition, (call, skipped, isFollowed) => {
+        for (const id of call.positional.slice(Math.max(0, index - skipped))) {
+          if (isFollowed) out.include(flow.of(call.unit, id));
+          else this.includeNamed(out, call, id);
+        }
       }),
     );
     const positions = new Map<Key, Values>();
@@ -105,20 +111,38 @@ export class Arguments {
   }
 
   private includePassed(out: Values, definition: Definition, slotAfter: (skipped: number) => Slot): void {
-    this.eachCall(out, definition, (call, skipped) => this.includeGiven(out, call, slotAfter(skipped)));
+    this.eachCall(out, definition, (call, skipped, isFollowed) => {
+      const slot = slotAfter(skipped);
+      if (isFollowed) this.includeGiven(out, call, slot);
+      else if (mayFill(call, slot)) this.includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
+    });
   }
 
-  private includeGiven(out: Values, call: Call, { name, position }: Slot): void {
+  /** Takes an argument only if it is evident without following anything. */
+  private includeNamed(out: Values, { unit }: Call, id: ExpressionId): void {
+    const argument = unit.expression(id);
+    const isSelf =
+      argument.kind === "parameter" && argument.index === 0 && unit.definition(argument.scope).scope.receiver;
+    const isNamed = (named: ExpressionId) =>
+      this.flow.names.denote(unit, named).every(({ kind }) => kind !== "computed");
+    const isConstruction =
+      argument.kind === "call" &&
+      this.flow.names.definitionsAt(unit, argument.callee).some(({ scope }) => scope.kind === "class");
+    const isEvident =
+      isSelf || isConstruction || /^(?:none|scalar|literal|template)$/.test(argument.kind) || isNamed(id);
+    out.include(this.flow.of(unit, isEvident ? id : UNKNOWN));
+  }
+
+  private includeGiven(out: Values, call: Call, slot: Slot): void {
     const { flow } = this;
     const { unit, positional, keywords = [] } = call;
-    const named = name === undefined ? undefined : keywordOf(call, name);
-    const spreadAt = positional.findIndex((id) => unit.expression(id).kind === "spread");
-    const isPlaced = position !== undefined && position >= 0 && (spreadAt < 0 || position < spreadAt);
-    const written = named ?? (isPlaced ? positional[position] : undefined);
+    const { name, position } = slot;
+    const written = writtenFor(call, slot);
     if (written !== undefined) {
       out.include(flow.of(unit, written));
       return;
     }
+    const spreadAt = positional.findIndex((id) => unit.expression(id).kind === "spread");
     const spread = unit.expression(positional[spreadAt]);
     if (position !== undefined && spread.kind === "spread" && position >= spreadAt) {
       flow.of(unit, spread.object).each((source) => out.include(flow.containers.unpacked(source, position - spreadAt)));
@@ -132,16 +156,24 @@ export class Arguments {
   }
 
   /** Tells `found` of each call that runs the function, and how many parameters its receiver fills. */
-  private eachCall(out: Values, definition: Definition, found: (call: Call, skipped: number) => void): void {
-    const { calls, complete } = this.flow.callers.find(definition);
+  private eachCall(
+    out: Values,
+    definition: Definition,
+    found: (call: Call, skipped: number, isFollowed: boolean) => void,
+  ): void {
+    const { flow } = this;
+    const { calls, complete } = flow.callers.find(definition);
     if (!complete) out.add(UNKNOWN_VALUE);
     for (const call of calls) {
-      const told: boolean[] = [];
-      this.flow.of(call.unit, call.callee).each((callee) => {
+      const told = new Set<string>();
+      flow.of(call.unit, call.callee).each((callee) => {
         const skipped = this.parametersFilled(callee, call, definition);
-        if (skipped === undefined || told[skipped]) return;
-        told[skipped] = true;
-        found(call, skipped);
+        if (skipped === undefined) return;
+        // A guessed `x.get(key)` is most likely a dictionary's.
+        const isLikely = callee.kind !== "unknown" || !isBuiltinAttribute(definition.name);
+        const way = `${skipped} ${isLikely}`;
+        if (!told.has(way)) found(call, skipped, isLikely && flow.depth === "deep");
+        told.add(way);
       });
     }
   }

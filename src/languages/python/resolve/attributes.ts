@@ -93,7 +93,7 @@ export class Attributes {
       case "module":
         return flow.ofReferents(flow.names.memberOf(object.stem, name));
       case "library":
-        return flow.just(attributeOfLibrary(flow.pool, object, name));
+        return flow.just(attributeOfLibrary(flow.pool, object.name));
       case "function":
         if (/^__(?:name|qualname|doc|module)__$/.test(name)) return flow.just(SCALAR_VALUE);
         return /^__(?:call|func|wrapped)__$/.test(name)
@@ -129,7 +129,7 @@ export class Attributes {
     }
     if (inherited || fields.length > 0) return;
     const [library] = flow.hierarchy.libraryBases(definition);
-    if (library !== undefined) out.add(attributeOfLibrary(flow.pool, flow.pool.library("result", library), name));
+    if (library !== undefined) out.add(attributeOfLibrary(flow.pool, library));
     else if (name.startsWith("__")) out.add(SCALAR_VALUE);
     else if (variables.length === 0) out.include(this.assignedElsewhere(definition, name));
     if (variables.length === 0 && name !== "__getattr__" && flow.hierarchy.has(definition, "__getattr__"))

@@ -4,13 +4,12 @@ import { functionCallTargets } from "./callbacks.ts";
 import { accepts, type Call, callAt } from "./calls.ts";
 import { constructionTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
-import type { Guesses } from "./guesses.ts";
 import { libraryCallTargets } from "./protocols.ts";
 import { blindlyFetchedTargets, fetchedTargets } from "./reflection.ts";
 import { acrossValues, asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
 import type { Value } from "./values.ts";
 
-export function callTargets(flow: Flow, guesses: Guesses, call: Call): Target[] {
+export function callTargets(flow: Flow, call: Call): Target[] {
   const { unit } = call;
   const callee = unit.expression(call.callee);
   const named = new Set(namedTargets(flow, call).map((target) => target.callee));
@@ -23,7 +22,7 @@ export function callTargets(flow: Flow, guesses: Guesses, call: Call): Target[] 
     return isNamed ? found : found.map(asDispatch);
   });
   if (callee.kind === "attribute") {
-    const guessed = guesses.methodsFor(unit, callee, (method) => !method.scope.accessor && accepts(method, call));
+    const guessed = flow.guesses.methodsFor(unit, callee, (method) => !method.scope.accessor && accepts(method, call));
     for (const method of guessed) {
       if (method.scope.kind === "function") targets.push(...targetsOf([method], "call", "guess"));
     }

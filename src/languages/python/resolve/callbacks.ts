@@ -5,7 +5,7 @@
 // A search that starts inside the helper has no context, and reaches every callback.
 import type { ExpressionId, Site } from "../detail.ts";
 import { type Call, callAt, mayFill, slotOf } from "./calls.ts";
-import type { Flow } from "./flow.ts";
+import type { Flow, Statics } from "./flow.ts";
 import { type Target, targetsOf } from "./targets.ts";
 import type { Definition } from "./unit.ts";
 import type { FunctionValue } from "./values.ts";
@@ -46,11 +46,17 @@ export function withWrappersMarked(flow: Flow, targets: Target[]): Target[] {
 }
 
 /** Whether the caller that entered in `context` already has the edge from this site to `target`. */
-export function isCovered(flow: Flow, caller: Definition, context: string, site: Site, { callee }: Target): boolean {
+export function isCovered(
+  { program }: Statics,
+  caller: Definition,
+  context: string,
+  site: Site,
+  { callee }: Target,
+): boolean {
   if (context === ARGUMENTS_COVERED) return parameterCalledAt(caller, site) !== undefined;
   const call = site.kind === "call" ? callAt(caller.unit, site.expression) : undefined;
   if (context !== WRAPPED_COVERED || !call || !isCapturedParameter(caller, call.callee)) return false;
-  const target = flow.program.unit(callee.path)?.definitionOf(callee);
+  const target = program.unit(callee.path)?.definitionOf(callee);
   return target?.scope.decorators !== undefined || target?.parent?.scope.kind === "function";
 }
 

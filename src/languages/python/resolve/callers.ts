@@ -1,13 +1,13 @@
 // The files that could hold an edge to a symbol.
 import type { CodeSymbol } from "../../resolver.ts";
-import type { Flow } from "./flow.ts";
+import type { Statics } from "./flow.ts";
 import { baseOf, stemOf } from "./layout.ts";
 import { isFetchedIn } from "./reflection.ts";
 import type { Unit } from "./unit.ts";
 import { usesIn } from "./uses.ts";
 
-export function possibleCallers(flow: Flow, unit: Unit, symbol: CodeSymbol): Iterable<string> {
-  const { program, hierarchy } = flow;
+export function possibleCallers(statics: Statics, unit: Unit, symbol: CodeSymbol): Iterable<string> {
+  const { program, hierarchy } = statics;
   const { sources } = program;
   if (symbol.kind === "file") {
     // Relative and star imports reach a package, and the modules in its `__all__`, without naming them.
@@ -27,7 +27,7 @@ export function possibleCallers(flow: Flow, unit: Unit, symbol: CodeSymbol): Ite
   if (isCalledUnnamed) return sources.paths;
 
   const fetchers = sources.mentioning("getattr");
-  if (definition && program.unitsAt(fetchers).some((fetcher) => isFetchedIn(flow, fetcher, symbol.name)))
+  if (definition && program.unitsAt(fetchers).some((fetcher) => isFetchedIn(statics, fetcher, symbol.name)))
     return sources.paths;
   const paths = new Set([symbol.path, ...fetchers]);
   const spellings = new Set([symbol.name]);

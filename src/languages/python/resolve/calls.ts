@@ -26,6 +26,12 @@ export function slotOf({ name, kind }: Parameter, position: number): Slot {
   return kind ? { name } : { name, position };
 }
 
+/** The argument that is written out for the parameter. */
+export function writtenFor(call: Call, { name = "", position = -1 }: Slot): ExpressionId | undefined {
+  const isPlaced = position >= 0 && !call.positional.slice(0, position + 1).some((id) => isSpread(call, id));
+  return keywordOf(call, name) ?? (isPlaced ? call.positional[position] : undefined);
+}
+
 /** Whether the call passes the parameter, or has a spread that could. */
 export function mayFill(call: Call, { name = "", position = -1 }: Slot): boolean {
   if (keywordOf(call, name) !== undefined || keywordOf(call, "**") !== undefined) return true;

@@ -1,7 +1,7 @@
 // What runs when a class is defined or instantiated, and which of its methods outside code will then call.
 import type { Flow } from "./flow.ts";
 import { sees } from "./layout.ts";
-import { STANDARD_MODULES } from "./standard-library.ts";
+import { isStandard } from "./standard-library.ts";
 import { asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
 import { type Definition, definitionsIn, symbolsOf } from "./unit.ts";
 import type { ObjectValue } from "./values.ts";
@@ -90,7 +90,7 @@ function hookTargets(flow: Flow, definition: Definition): Target[] {
   const patterns = STANDARD_HOOKS.filter(([base]) => libraries.some((name) => base.test(name))).map(
     ([, method]) => method,
   );
-  const hasUnknownBase = libraries.some((name) => !STANDARD_MODULES.has(name.replace(/\..*/, "")));
+  const hasUnknownBase = libraries.some((name) => !isStandard(name));
   const names = new Set(order.flatMap(({ variables }) => [...variables.keys()]));
   return [...names].flatMap((name) => {
     const binding = hierarchy.members(definition, name, false).inherited;

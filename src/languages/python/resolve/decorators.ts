@@ -2,7 +2,7 @@
 import type { ExpressionId } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
 import type { Flow } from "./flow.ts";
-import { STANDARD_MODULES } from "./standard-library.ts";
+import { isStandard } from "./standard-library.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 const PASSIVE_LIBRARY =
@@ -16,9 +16,7 @@ export function isRegistering(flow: Flow, decoration: Call): boolean {
   const written = callAt(unit, callee)?.callee ?? callee;
   const library = flow.names.libraryName(unit, written);
   if (library !== undefined) {
-    return STANDARD_MODULES.has(library.replace(/\..*/, ""))
-      ? /register/.test(library)
-      : !PASSIVE_LIBRARY.test(library);
+    return isStandard(library) ? /register/.test(library) : !PASSIVE_LIBRARY.test(library);
   }
   const decorators = flow.valuesOf(unit, callee).filter(({ kind }) => kind !== "callable");
   return (

@@ -1,7 +1,8 @@
 // Turns each site of a symbol into edges.
 import { compareText, remembered } from "../../../collections.ts";
 import type { CodeSymbol, Confidence, Edge } from "../../resolver.ts";
-import type { ExpressionId, Site } from "../detail.ts";
+import type { Site } from "../detail.ts";
+import type { Analysis } from "./analysis.ts";
 import { callTargets } from "./call-targets.ts";
 import { isCovered, withWrappersMarked } from "./callbacks.ts";
 import { callAt } from "./calls.ts";
@@ -9,23 +10,20 @@ import { classDefinitionTargets } from "./construction.ts";
 import { isRegistering } from "./decorators.ts";
 import { preparationsFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
-import { Guesses } from "./guesses.ts";
-import { baseOf } from "./layout.ts";
+import { exportTargets, importTargets } from "./import-targets.ts";
 import { Memo } from "./memo.ts";
 import { protocolTargets } from "./protocols.ts";
 import { accessTargets } from "./read-targets.ts";
 import { type Target, targetsOf } from "./targets.ts";
-import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
+import { symbolsOf, type Unit } from "./unit.ts";
 
 export class Edges {
-  readonly guesses: Guesses;
-  private readonly flow: Flow;
+  private readonly analysis: Analysis;
   private readonly targets = new Memo<Unit, string, readonly Target[]>();
   private readonly tables = new Map<CodeSymbol, boolean>();
 
-  constructor(flow: Flow) {
-    this.flow = flow;
-    this.guesses = new Guesses(flow);
+  constructor(analysis: Analysis) {
+    this.analysis = analysis;
   }
 
   from(unit: Unit, caller: CodeSymbol, context: string | undefined): Edge[] {
@@ -38,45 +36,42 @@ export class Edges {
     const runsOnImport = caller.kind === "file" || caller.kind === "class";
     for (const site of unit.detail.sites[caller.index] ?? []) {
       for (const target of this.targetsAt(unit, site)) {
-        if (context && definition && isCovered(this.flow, definition, context, site, target)) continue;
+        if (context && definition && isCovered(this.analysis, definition, context, site, target)) continue;
         // An import defines and fills tables, but calls nothing that is in them.
         if (!runsOnImport || target.kind !== "use" || !this.holdsFunctions(target.callee)) add(target, site);
         else if (site.kind !== "definition") add({ ...target, kind: "registration" }, site);
       }
     }
-    const preparations = definition ? preparationsFor(this.flow, definition) : [];
+    const preparations = definition ? preparationsFor(this.analysis, definition) : [];
     for (const target of targetsOf(preparations, "implicit", "exact")) add(target, { line: caller.line });
     return inFixedOrder(edges);
   }
 
   private targetsAt(unit: Unit, site: Site): readonly Target[] {
     const targets = this.targets.get(unit, `${site.method ?? site.kind} ${site.expression}`, () =>
-      withWrappersMarked(this.flow, this.findTargets(unit, site)),
+      this.analysis.ask((flow) => withWrappersMarked(flow, this.findTargets(flow, unit, site))),
     );
     return site.kind === "definition"
       ? targets.filter(({ callee, kind }) => kind !== "use" || callee.line === site.line)
       : targets;
   }
 
-  private findTargets(unit: Unit, { kind, expression, method = "" }: Site): Target[] {
-    const { flow, guesses } = this;
+  private findTargets(flow: Flow, unit: Unit, { kind, expression, method = "" }: Site): Target[] {
     const call = callAt(unit, expression);
     switch (kind) {
       case "call":
-        return call ? callTargets(flow, guesses, call) : [];
+        return call ? callTargets(flow, call) : [];
       case "decoration": {
         if (!call) return [];
-        const decorated = isRegistering(flow, call)
-          ? accessTargets(flow, guesses, unit, call.positional[0] ?? 0, "entry")
-          : [];
-        return [...callTargets(flow, guesses, call), ...decorated];
+        const decorated = isRegistering(flow, call) ? accessTargets(flow, unit, call.positional[0] ?? 0, "entry") : [];
+        return [...callTargets(flow, call), ...decorated];
       }
       case "protocol":
         return protocolTargets(flow, flow.valuesOf(unit, expression), method);
       case "import":
-        return this.importTargets(unit, expression);
+        return importTargets(flow, unit, expression);
       case "export":
-        return this.exportTargets(unit, expression);
+        return exportTargets(flow, flow.names.referents(unit, expression));
       case "definition": {
         const defined = unit.expression(expression);
         if (defined.kind === "definition") return classDefinitionTargets(flow, unit.definition(defined.scope));
@@ -85,46 +80,8 @@ export class Edges {
         return (binding ? symbolsOf(binding) : []).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
       }
       default:
-        return accessTargets(flow, guesses, unit, expression, kind);
+        return accessTargets(flow, unit, expression, kind);
     }
-  }
-
-  private importTargets(unit: Unit, id: ExpressionId): Target[] {
-    const { names, program } = this.flow;
-    const expression = unit.expression(id);
-    const imported = expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
-    if (!imported) return [];
-    const modules = program.unitsAt(names.filesRunBy(unit, imported)).map(({ module }) => module);
-    const targets = targetsOf(modules, "import", "exact");
-    if (baseOf(unit.path) !== "__init__.py" || !imported.member) return targets;
-    if (imported.member === "*") {
-      const stem = program.layout.locate(unit.path, imported);
-      const source = stem === undefined ? undefined : program.unit(program.layout.fileOf(stem));
-      const offered =
-        source?.detail.exported ?? [...(source?.module.variables.keys() ?? [])].filter((name) => !name.startsWith("_"));
-      return [...targets, ...offered.flatMap((name) => this.offered(names.memberOf(stem ?? "", name)))];
-    }
-    const name = imported.alias ?? imported.member;
-    const isOffered =
-      (unit.detail.exported?.includes(name) ?? !name.startsWith("_")) &&
-      unit.module.variables.get(name)?.values.includes(id);
-    return isOffered ? [...targets, ...this.exportTargets(unit, id)] : targets;
-  }
-
-  private exportTargets(unit: Unit, id: ExpressionId): Target[] {
-    return this.offered(this.flow.names.referents(unit, id));
-  }
-
-  /** Offering a class offers its public methods. */
-  private offered(referents: Parameters<Flow["names"]["bindingsBehind"]>[0]): Target[] {
-    const bindings = [...this.flow.names.bindingsBehind(referents)];
-    const definitions = bindings.flatMap(definitionsIn);
-    const methods = definitions
-      .flatMap(({ scope, variables }) => (scope.kind === "class" ? [...variables.values()] : []))
-      .flatMap(definitionsIn)
-      .filter(({ symbol }) => !symbol.visibility);
-    const symbols = [...bindings.flatMap(symbolsOf), ...[...definitions, ...methods].map(({ symbol }) => symbol)];
-    return symbols.map((callee) => ({ callee, kind: "export", confidence: "exact" }));
   }
 
   /** Whether a variable's initializer names a function without calling it, itself or through other variables. */
@@ -133,7 +90,7 @@ export class Edges {
     return remembered(this.tables, start, () => {
       const variables = new Set([start]);
       for (const variable of variables) {
-        const unit = this.flow.program.unit(variable.path);
+        const unit = this.analysis.program.unit(variable.path);
         const sites = unit?.detail.sites[variable.index] ?? [];
         for (const { kind, callee } of unit ? sites.flatMap((site) => this.targetsAt(unit, site)) : []) {
           if (kind === "reference" || kind === "registration") return true;

@@ -1,6 +1,6 @@
 // What pytest and unittest run on a test's behalf.
 import { callAt, keywordOf } from "./calls.ts";
-import type { Flow } from "./flow.ts";
+import type { Statics } from "./flow.ts";
 import { join, parentOf } from "./layout.ts";
 import { type Definition, definitionsIn } from "./unit.ts";
 
@@ -8,17 +8,17 @@ const SET_UP_METHOD =
   /^(?:(?:async)?(?:[sS]etUp|[tT]earDown)(?:Class|Module|TestData)?|(?:setup|teardown)(?:_(?:method|function|class|module))?)$/;
 
 /** The fixtures that a test or fixture gets for a parameter of this name. */
-export function fixturesFor(flow: Flow, user: Definition, name: string): Definition[] {
+export function fixturesFor(statics: Statics, user: Definition, name: string): Definition[] {
   if (user.symbol.entryPoint !== "test" && !fixtureOf(user)) return [];
-  for (const place of placesVisibleTo(flow, user)) {
-    const found = fixturesIn(flow, place).filter((fixture) => fixture !== user && fixtureOf(fixture)?.name === name);
+  for (const place of placesVisibleTo(statics, user)) {
+    const found = fixturesIn(statics, place).filter((fixture) => fixture !== user && fixtureOf(fixture)?.name === name);
     if (found.length > 0) return found;
   }
   return [];
 }
 
 /** Everything that the test runner calls because of this test or fixture. */
-export function preparationsFor(flow: Flow, user: Definition): Definition[] {
+export function preparationsFor(statics: Statics, user: Definition): Definition[] {
   const isTest = user.symbol.entryPoint === "test";
   if (!isTest && !fixtureOf(user)) return [];
   const names = [
@@ -26,10 +26,12 @@ export function preparationsFor(flow: Flow, user: Definition): Definition[] {
     ...usedFixtures(user),
     ...usedFixtures(user.owner),
   ];
-  const requested = names.flatMap((name) => fixturesFor(flow, user, name));
+  const requested = names.flatMap((name) => fixturesFor(statics, user, name));
   if (!isTest) return requested;
-  const places = placesVisibleTo(flow, user);
-  const automatic = places.flatMap((place) => fixturesIn(flow, place)).filter((fixture) => fixtureOf(fixture)?.autouse);
+  const places = placesVisibleTo(statics, user);
+  const automatic = places
+    .flatMap((place) => fixturesIn(statics, place))
+    .filter((fixture) => fixtureOf(fixture)?.autouse);
   const setUp = places.flatMap(({ variables }) =>
     [...variables.values()].filter(({ name }) => SET_UP_METHOD.test(name)),
   );
@@ -37,7 +39,7 @@ export function preparationsFor(flow: Flow, user: Definition): Definition[] {
 }
 
 /** The test's class and its bases, its module, and each `conftest.py` above it. */
-function placesVisibleTo({ program, hierarchy }: Flow, { unit, owner }: Definition): Definition[] {
+function placesVisibleTo({ program, hierarchy }: Statics, { unit, owner }: Definition): Definition[] {
   const places = [...(owner ? hierarchy.order(owner) : []), unit.module];
   let directory = unit.path;
   do {
@@ -50,7 +52,7 @@ function placesVisibleTo({ program, hierarchy }: Flow, { unit, owner }: Definiti
 
 const fixturesByPlace = new WeakMap<Definition, Definition[]>();
 
-function fixturesIn({ names }: Flow, place: Definition): Definition[] {
+function fixturesIn({ names }: Statics, place: Definition): Definition[] {
   const fixtures =
     fixturesByPlace.get(place) ??
     place.scope.variables

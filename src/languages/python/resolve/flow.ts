@@ -8,41 +8,62 @@ import { CallFinder } from "./call-finder.ts";
 import { Solver } from "./cells.ts";
 import { Containers } from "./containers.ts";
 import { Declarations } from "./declarations.ts";
-import { Hierarchy } from "./hierarchy.ts";
+import { Guesses } from "./guesses.ts";
+import type { Hierarchy } from "./hierarchy.ts";
 import { Memo } from "./memo.ts";
-import { Names, type Referent } from "./names.ts";
+import type { Names, Referent } from "./names.ts";
 import type { Program } from "./program.ts";
 import { Results } from "./results.ts";
-import { Types } from "./types.ts";
+import type { Types } from "./types.ts";
 import type { Binding, Definition, Unit } from "./unit.ts";
 import { NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, ValuePool, type Values } from "./values.ts";
 
-/** The rules are spread over the parts below, which reach each other through this object. */
-export class Flow {
+/** The layers below value flow. */
+export interface Statics {
   readonly program: Program;
   readonly names: Names;
   readonly hierarchy: Hierarchy;
   readonly types: Types;
+}
+
+/** A `deep` flow follows every argument into its parameter; a `shallow` one only functions and classes given by name. */
+export type Depth = "deep" | "shallow";
+
+/** The most values that one expression may have. Past that, a deep flow has merged unrelated code into one set. */
+const CAPACITY: Readonly<Record<Depth, number>> = { deep: 160, shallow: 2048 };
+
+/** The rules are spread over the parts below, which reach each other through this object. */
+export class Flow implements Statics {
+  readonly program: Program;
+  readonly names: Names;
+  readonly hierarchy: Hierarchy;
+  readonly types: Types;
+  readonly depth: Depth;
   readonly pool = new ValuePool();
   readonly nothing: Values;
   readonly allocations = new Allocations(this);
-  readonly callers = new CallFinder(this);
   readonly arguments = new Arguments(this);
   readonly attributes = new Attributes(this);
+  readonly callers = new CallFinder(this);
   readonly containers = new Containers(this);
   readonly declarations = new Declarations(this);
+  readonly guesses = new Guesses(this);
   readonly results = new Results(this);
-  private readonly solver = new Solver<Value>();
+  /** How many answers have been "unknown" only because there were too many values. */
+  overflows = 0;
+  private readonly solver: Solver<Value>;
   private readonly expressions = new Memo<Unit, ExpressionId, Values>();
   private readonly variables = new Map<Binding, Values>();
   private readonly constants = new Map<Value, Values>();
 
-  constructor(program: Program) {
+  constructor({ program, names, hierarchy, types }: Statics, depth: Depth) {
     this.program = program;
+    this.names = names;
+    this.hierarchy = hierarchy;
+    this.types = types;
+    this.depth = depth;
+    this.solver = new Solver(CAPACITY[depth]);
     this.nothing = this.cell(() => {});
-    this.names = new Names(program);
-    this.hierarchy = new Hierarchy(program, this.names);
-    this.types = new Types(this.names, this.hierarchy);
   }
 
   /** The final answer. Rules use `of` instead. */
@@ -51,7 +72,9 @@ export class Flow {
   }
 
   solve(values: Values): Value[] {
-    return [...this.solver.solve(values)];
+    const solved = this.solver.solve(values);
+    if (!solved) this.overflows++;
+    return solved ? [...solved] : [UNKNOWN_VALUE];
   }
 
   cell(rule: (out: Values) => void): Values {
@@ -118,7 +141,13 @@ export class Flow {
       case "definition":
         return this.ofDefinition(unit.definition(expression.scope), expression.decorations ?? []);
       case "attribute":
-        return through(expression.object, (value) => this.attributes.of(value, expression.name));
+        return through(expression.object, (value) => {
+          // A dotted name grows only where it is written out, or `node = node.parent` would make names without end.
+          const dotted = value.kind === "library" && value.form === "named" ? `${value.name}.${expression.name}` : "";
+          const isWritten =
+            dotted && this.names.denote(unit, id).some((one) => one.kind === "library" && one.name === dotted);
+          return isWritten ? this.just(this.pool.library("named", dotted)) : this.attributes.of(value, expression.name);
+        });
       case "item":
         return through(expression.object, (value) => containers.item(value, unit.literal(expression.keys[0])));
       case "slice":

@@ -35,6 +35,7 @@ export class Hierarchy {
   private readonly program: Program;
   private readonly names: Names;
   private readonly knownBases = new Map<Definition, Bases>();
+  private readonly libraries = new Map<Definition, readonly string[]>();
   private readonly orders = new Map<Definition, readonly Definition[]>();
   private readonly children = new Map<Definition, readonly Definition[]>();
   private readonly families = new Map<Definition, readonly Definition[]>();
@@ -70,10 +71,12 @@ export class Hierarchy {
   }
 
   /** The library classes that it derives from, directly or not, and that give it behaviour. */
-  libraryBases(definition: Definition): string[] {
-    return this.order(definition)
-      .flatMap((ancestor) => this.bases(ancestor).libraries)
-      .filter((name) => !INERT_BASE.test(name));
+  libraryBases(definition: Definition): readonly string[] {
+    return remembered(this.libraries, definition, () =>
+      this.order(definition)
+        .flatMap((ancestor) => this.bases(ancestor).libraries)
+        .filter((name) => !INERT_BASE.test(name)),
+    );
   }
 
   isProtocol(definition: Definition): boolean {

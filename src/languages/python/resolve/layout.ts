@@ -2,7 +2,7 @@
 import { remembered } from "../../../collections.ts";
 import type { Import } from "../detail.ts";
 import { append, Memo } from "./memo.ts";
-import { STANDARD_MODULES } from "./standard-library.ts";
+import { isStandard } from "./standard-library.ts";
 
 /** A module in the repository: its path without `.py` or `/__init__.py`. */
 export type Stem = string;
@@ -91,7 +91,7 @@ export class Layout {
     const searchable = roots.filter((root) => root === "" || !this.isPackage(root));
 
     let root = searchable.find((candidate) => encloses(candidate) && isRegular(candidate));
-    if (root === undefined && !STANDARD_MODULES.has(top)) {
+    if (root === undefined && !isStandard(top)) {
       const isInstalled = (candidate: string) => SOURCE_ROOT.test(candidate) || this.isPackage(join(candidate, top));
       root =
         searchable.find(encloses) ??

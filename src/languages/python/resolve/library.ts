@@ -1,10 +1,10 @@
 // What library code gives back. Most of it is opaque; the functions that hand on their arguments are modelled.
-import type { ExpressionId } from "../detail.ts";
+import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import type { Contents } from "./allocations.ts";
 import { type Call, keywordOf } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { includeFetched } from "./reflection.ts";
-import { SCALAR_TYPES, STANDARD_MODULES, words } from "./standard-library.ts";
+import { isStandard, SCALAR_TYPES, words } from "./standard-library.ts";
 import {
   isObject,
   type Key,
@@ -16,33 +16,32 @@ import {
   type Values,
 } from "./values.ts";
 
-/** Keeps the set of names finite under `node = node.parent`. */
-const MAX_NAME_PARTS = 6;
+/** Stands for all of the standard library, or all other libraries, where the exact name no longer matters. */
+const [STANDARD, THIRD_PARTY] = ["builtins", "library"];
 
-export function attributeOfLibrary(pool: ValuePool, { form, name }: LibraryValue, attribute: string): Value {
-  const parts = name.split(".");
-  if (form === "named" && parts.length < MAX_NAME_PARTS) return pool.library("named", `${name}.${attribute}`);
-  // These exist to hold the program's own objects.
-  if (/^(?:threading\.local|types\.SimpleNamespace|argparse\.Namespace|collections\.namedtuple|)$/.test(name))
-    return UNKNOWN_VALUE;
-  return pool.library("member", `${parts[0]}.${attribute}`);
+/** Classes that exist to hold the program's own objects. The empty name is a base that could not be resolved. */
+const HOLDER = /^(?:threading\.local|types\.SimpleNamespace|argparse\.Namespace|collections\.namedtuple|)$/;
+
+export function attributeOfLibrary(pool: ValuePool, name: string): Value {
+  return HOLDER.test(name) ? UNKNOWN_VALUE : pool.library("member", isStandard(name) ? STANDARD : THIRD_PARTY);
 }
 
-export function includeLibraryCall(flow: Flow, out: Values, { form, name }: LibraryValue, call: Call): void {
-  const [packageName = "", ...rest] = name.split(".");
-  const last = rest.at(-1) ?? "";
-  const model = MODELS.get(form === "named" ? name : form === "member" ? `.${last}` : `${name}()`);
-  if (model) model({ flow, out, call, argument: (index) => flow.of(call.unit, call.positional[index] ?? 0) });
-  else if (form === "named" && packageName === "builtins" && (SCALAR_TYPES.has(last) || SCALAR_MAKERS.has(last)))
-    out.add(SCALAR_VALUE);
-  else if (mayReturnOurs(form, packageName, last)) out.add(UNKNOWN_VALUE);
-  else out.add(flow.pool.library("result", form === "named" ? name : packageName));
+export function includeLibraryCall(flow: Flow, out: Values, callee: LibraryValue, call: Call): void {
+  const { form, name } = callee;
+  const spelled = call.unit.spelling(call.callee);
+  const model = MODELS.get(form === "named" ? name : form === "member" ? `.${spelled}` : `${name}()`);
+  if (model) model({ flow, out, call, argument: (index) => flow.of(call.unit, call.positional[index] ?? UNKNOWN) });
+  else out.add(opaqueResult(flow.pool, callee, form === "named" ? name.slice(name.lastIndexOf(".") + 1) : spelled));
 }
 
 /** A constructor gives a library object. A function may give back one of the repository's, unless it is known not to. */
-function mayReturnOurs(form: LibraryValue["form"], packageName: string, last: string): boolean {
-  if (form === "named" && /^[A-Z]/.test(last)) return false;
-  return STANDARD_MODULES.has(packageName) ? FETCHERS.has(last) && packageName !== "os" : true;
+function opaqueResult(pool: ValuePool, { form, name }: LibraryValue, last: string): Value {
+  if (form === "named") {
+    if (name.startsWith("builtins.") && (SCALAR_TYPES.has(last) || SCALAR_MAKERS.has(last))) return SCALAR_VALUE;
+    if (/^[A-Z]/.test(last) || HOLDER.test(name) || MODELS.has(`${name}()`)) return pool.library("result", name);
+  }
+  const mayBeOurs = !isStandard(name) || (FETCHERS.has(last) && !name.startsWith("os."));
+  return mayBeOurs ? UNKNOWN_VALUE : pool.library("result", STANDARD);
 }
 
 const SCALAR_MAKERS = words(

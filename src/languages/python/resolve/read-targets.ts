@@ -3,7 +3,6 @@ import type { EdgeKind } from "../../resolver.ts";
 import type { AttributeExpression, ExpressionId, Scope, SiteKind } from "../detail.ts";
 import { constructionTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
-import type { Guesses } from "./guesses.ts";
 import type { Referent } from "./names.ts";
 import { acrossValues, asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
 import { type Binding, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
@@ -28,14 +27,14 @@ const ACCESSES: Partial<Record<SiteKind, Access>> = {
   delete: { accessor: "deleter", position: 2, descriptorMethod: "__delete__", interceptor: "__delattr__" },
 };
 
-export function accessTargets(flow: Flow, guesses: Guesses, unit: Unit, id: ExpressionId, kind: SiteKind): Target[] {
+export function accessTargets(flow: Flow, unit: Unit, id: ExpressionId, kind: SiteKind): Target[] {
   const access = ACCESSES[kind] ?? GET;
   const expression = unit.expression(id);
   if (expression.kind === "attribute") {
     const known = acrossValues(flow.valuesOf(unit, expression.object), (object) =>
       memberTargets(flow, object, expression.name, access),
     );
-    return [...known, ...guessedTargets(guesses, unit, expression, access)];
+    return [...known, ...guessedTargets(flow, unit, expression, access)];
   }
   if (expression.kind !== "definition") return referentTargets(flow, flow.names.referents(unit, id), access);
   return access.handedOnAs ? handedOn(flow, flow.valuesOf(unit, id), access.handedOnAs) : [];
@@ -91,7 +90,7 @@ function variableTargets(flow: Flow, binding: Binding, access: Access): Target[]
   return [...targets, ...initializersOf(binding), ...(kind ? definedTargets(flow, binding, kind) : [])];
 }
 
-function guessedTargets(guesses: Guesses, unit: Unit, attribute: AttributeExpression, access: Access): Target[] {
+function guessedTargets({ guesses }: Flow, unit: Unit, attribute: AttributeExpression, access: Access): Target[] {
   const { handedOnAs } = access;
   // A name that anything assigns to is far more often that data than a method taken as a value.
   const mayBeMethod = () => handedOnAs !== undefined && !guesses.isData(attribute.name);

@@ -1,7 +1,7 @@
 // `getattr` with a computed name.
 import type { ExpressionId } from "../detail.ts";
 import type { Call } from "./calls.ts";
-import type { Flow } from "./flow.ts";
+import type { Flow, Statics } from "./flow.ts";
 import { type Target, targetsOf } from "./targets.ts";
 import { type Binding, definitionsIn, type Unit } from "./unit.ts";
 import { usesIn } from "./uses.ts";
@@ -46,11 +46,11 @@ export function blindlyFetchedTargets(flow: Flow, call: Call): Target[] {
 }
 
 /** Whether a `getattr` in this file has a name of a known form that `name` fits. */
-export function isFetchedIn(flow: Flow, unit: Unit, name: string): boolean {
+export function isFetchedIn(statics: Statics, unit: Unit, name: string): boolean {
   return (
     usesIn(unit)
       .calls.get("getattr")
-      ?.some((call) => matcherOf(flow, call)?.(name)) ?? false
+      ?.some((call) => matcherOf(statics, call)?.(name)) ?? false
   );
 }
 
@@ -68,12 +68,12 @@ function functionsOn(flow: Flow, { unit, positional: [object = 0] }: Call, match
 }
 
 /** Understands a template such as `"visit_" + kind`, a constant, and an element of a list of literals. */
-function matcherOf(flow: Flow, call: Call): Matcher | undefined {
+function matcherOf({ names }: Statics, call: Call): Matcher | undefined {
   if (!isComputedGetattr(call)) return undefined;
   const patterns: { prefix: string; suffix?: string }[] = [];
   const id: ExpressionId = call.positional[1] ?? 0;
   const written = call.unit.expression(id);
-  for (const denotation of flow.names.denote(call.unit, written.kind === "element" ? written.object : id)) {
+  for (const denotation of names.denote(call.unit, written.kind === "element" ? written.object : id)) {
     if (denotation.kind !== "computed") return undefined;
     const source = denotation.unit.expression(denotation.id);
     for (const option of source.kind === "display" ? (source.keys ?? source.items) : [denotation.id]) {

@@ -6,9 +6,9 @@
 
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
 import type { ExpressionId, PythonDetail } from "../detail.ts";
+import { Analysis } from "./analysis.ts";
 import { possibleCallers } from "./callers.ts";
 import { Edges } from "./edges.ts";
-import { Flow } from "./flow.ts";
 import { Memo } from "./memo.ts";
 import type { Denotation } from "./names.ts";
 import { Program } from "./program.ts";
@@ -17,14 +17,14 @@ import type { Value } from "./values.ts";
 
 export class PythonResolver implements Resolver {
   private readonly program: Program;
-  private readonly flow: Flow;
+  private readonly analysis: Analysis;
   private readonly edges: Edges;
   private readonly knownEdges = new Memo<string | undefined, CodeSymbol, readonly Edge[]>();
 
   constructor(sources: Sources<PythonDetail>) {
     this.program = new Program(sources);
-    this.flow = new Flow(this.program);
-    this.edges = new Edges(this.flow);
+    this.analysis = new Analysis(this.program);
+    this.edges = new Edges(this.analysis);
   }
 
   edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
@@ -34,7 +34,7 @@ export class PythonResolver implements Resolver {
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {
     const unit = this.program.unit(symbol.path);
-    return unit ? possibleCallers(this.flow, unit, symbol) : [];
+    return unit ? possibleCallers(this.analysis, unit, symbol) : [];
   }
 
   nameOf({ path, qualifiedName, entryPoint }: CodeSymbol): string {
@@ -57,15 +57,17 @@ export class PythonResolver implements Resolver {
       const read = unit.expression(site.expression);
       return site.line === line && read.kind === "attribute" && read.name === target.name ? [read] : [];
     });
-    const { names, attributes: lookUps } = this.flow;
+    const { names } = this.analysis;
     const bindings = attributes.flatMap(({ object }) =>
-      this.flow
-        .valuesOf(unit, object)
-        .flatMap((value) =>
-          value.kind === "module"
-            ? [...names.bindingsBehind(names.memberOf(value.stem, target.name))]
-            : (lookUps.membersOf(value, target.name)?.variables ?? []),
-        ),
+      this.analysis.ask((flow) =>
+        flow
+          .valuesOf(unit, object)
+          .flatMap((value) =>
+            value.kind === "module"
+              ? [...names.bindingsBehind(names.memberOf(value.stem, target.name))]
+              : (flow.attributes.membersOf(value, target.name)?.variables ?? []),
+          ),
+      ),
     );
     // Annotations and bases have no edges, so a plain name is looked up afresh.
     if (attributes.length === 0)
@@ -84,21 +86,23 @@ export class PythonResolver implements Resolver {
   /** The repository files that a file imports anywhere in its text, packages on the way included, in path order. */
   importsOf(path: string): string[] {
     const unit = this.program.unit(path);
-    return [...new Set(unit?.detail.imports.flatMap((imported) => this.flow.names.filesRunBy(unit, imported)))].sort();
+    return [
+      ...new Set(unit?.detail.imports.flatMap((imported) => this.analysis.names.filesRunBy(unit, imported))),
+    ].sort();
   }
 
   /** What an expression stands for by scopes, imports and aliases alone. This loads only the files on the way. */
   denotationsOf(unit: Unit, expression: ExpressionId): readonly Denotation[] {
-    return this.flow.names.denote(unit, expression);
+    return this.analysis.names.denote(unit, expression);
   }
 
   /** Everything that an expression may evaluate to, in no fixed order. */
   valuesOf(unit: Unit, expression: ExpressionId): Value[] {
-    return this.flow.valuesOf(unit, expression);
+    return this.analysis.ask((flow) => flow.valuesOf(unit, expression));
   }
 
-  /** What iterating over a value may give, in no fixed order. */
-  elementsOf(value: Value): Value[] {
-    return this.flow.solve(this.flow.containers.element(value));
+  /** Everything that iterating over an expression may give, in no fixed order. */
+  elementsOf(unit: Unit, expression: ExpressionId): Value[] {
+    return this.analysis.ask((flow) => flow.solve(flow.containers.elementsOf(flow.of(unit, expression))));
   }
 }

@@ -1,7 +1,7 @@
 // Names that Python itself provides.
 
 /** The top-level modules of the standard library, in any version from 3.8 on. */
-export const STANDARD_MODULES = words(`
+const STANDARD_MODULES = words(`
 __future__ _thread abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop
 base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections
 colorsys compileall compression concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses
@@ -33,6 +33,14 @@ export const MAPPING_METHODS = words("clear copy get items keys move_to_end pop 
 export const COLLECTION_METHODS = words(`
 add append appendleft clear close copy count difference discard extend extendleft get get_nowait index insert
 intersection issubset issuperset pop popleft put put_nowait remove reverse rotate send sort throw union update`);
+
+export function isBuiltinAttribute(name: string): boolean {
+  return SCALAR_ATTRIBUTES.has(name) || MAPPING_METHODS.has(name) || COLLECTION_METHODS.has(name);
+}
+
+export function isStandard(dottedName: string): boolean {
+  return STANDARD_MODULES.has(dottedName.replace(/\..*/, ""));
+}
 
 export function words(text: string): ReadonlySet<string> {
   return new Set(text.trim().split(/\s+/));

@@ -33,7 +33,11 @@ export function asDispatch(target: Target): Target {
 
 /** The targets of each of an expression's values. None is exact if the values disagree. */
 export function acrossValues(values: readonly Value[], find: (value: Value) => Target[]): Target[] {
+  if (values.length < 2) return values.flatMap(find);
   const groups = values.map(find).filter((group) => group.length > 0);
-  const signatures = new Set(groups.map((group) => group.find(({ confidence }) => confidence === "exact")?.callee));
-  return signatures.size > 1 ? groups.flat().map(asDispatch) : groups.flat();
+  const exact = groups.map(
+    (group) => new Set(group.flatMap(({ callee, confidence }) => (confidence === "exact" ? callee : []))),
+  );
+  const all = new Set(exact.flatMap((callees) => [...callees]));
+  return exact.some(({ size }) => size < all.size) ? groups.flat().map(asDispatch) : groups.flat();
 }

@@ -29,7 +29,7 @@ export interface LibraryValue {
   readonly kind: "library";
   /** `named` is the object of that dotted name, `result` what calling it gives, and `member` an attribute of a result. */
   readonly form: "named" | "result" | "member";
-  /** `agents.Agent`, under whatever alias it was imported. A member keeps only its package and its own name. */
+  /** `agents.Agent`, under whatever alias it was imported.  Of a member, only the kind of library is kept. */
   readonly name: string;
 }
 

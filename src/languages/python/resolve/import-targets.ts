@@ -1,0 +1,48 @@
+// What an import runs, and what a package offers to its users.
+import type { ExpressionId, Import } from "../detail.ts";
+import type { Statics } from "./flow.ts";
+import { baseOf } from "./layout.ts";
+import type { Referent } from "./names.ts";
+import { type Target, targetsOf } from "./targets.ts";
+import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
+
+export function importTargets(statics: Statics, unit: Unit, id: ExpressionId): Target[] {
+  const expression = unit.expression(id);
+  const imported = expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
+  if (!imported) return [];
+  const modules = statics.program.unitsAt(statics.names.filesRunBy(unit, imported)).map(({ module }) => module);
+  const offered = baseOf(unit.path) === "__init__.py" ? reExported(statics, unit, id, imported) : [];
+  return [...targetsOf(modules, "import", "exact"), ...exportTargets(statics, offered)];
+}
+
+/** Offering a class offers its public methods. */
+export function exportTargets({ names }: Statics, referents: readonly Referent[]): Target[] {
+  const bindings = [...names.bindingsBehind(referents)];
+  const definitions = bindings.flatMap(definitionsIn);
+  const methods = definitions
+    .flatMap(({ scope, variables }) => (scope.kind === "class" ? [...variables.values()] : []))
+    .flatMap(definitionsIn)
+    .filter(({ symbol }) => !symbol.visibility);
+  const symbols = [...bindings.flatMap(symbolsOf), ...[...definitions, ...methods].map(({ symbol }) => symbol)];
+  return symbols.map((callee) => ({ callee, kind: "export", confidence: "exact" }));
+}
+
+function reExported({ program, names }: Statics, unit: Unit, id: ExpressionId, imported: Import): readonly Referent[] {
+  const { member, alias } = imported;
+  if (member === undefined) return [];
+  if (member !== "*") {
+    const name = alias ?? member;
+    return offers(unit, name) && unit.module.variables.get(name)?.values.includes(id) ? names.referents(unit, id) : [];
+  }
+  const stem = program.layout.locate(unit.path, imported);
+  const source = stem === undefined ? undefined : program.unit(program.layout.fileOf(stem));
+  if (stem === undefined || !source) return [];
+  const candidates = source.detail.exported ?? [...source.module.variables.keys()];
+  return candidates
+    .filter((name) => offers(source, name) && offers(unit, name))
+    .flatMap((name) => names.memberOf(stem, name));
+}
+
+function offers({ detail }: Unit, name: string): boolean {
+  return detail.exported?.includes(name) ?? !name.startsWith("_");
+}
