@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   batch: () => import("./commands/batch.ts"),
   bundle: () => import("./commands/bundle.ts"),
   gate: () => import("./commands/gate.ts"),
+  mcp: () => import("./commands/mcp.ts"),
 };
 
 const EPILOGUE = `

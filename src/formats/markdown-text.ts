@@ -8,8 +8,8 @@ const GAP = "&#8203;";
 export function markdownText(text: string): string {
   return printable(text)
     .trim()
-    .replace(/[\\`*[\]<>&~$|#!]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
-    .replace(/^[-+=/]|(?<=^\d+)[.)]/, "\\$&")
+    .replace(/[\\`*[\]<~$|]|&(?=#|\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replace(/^[-+=/>#]|(?<=^\d+)[.)]/, "\\$&")
     .replace(/@|[#!](?=\d)|:(?=\/\/|[\w+-]+:(?!:))(?<!::)|\bwww(?=\.)|\bGH(?=-\d)/gi, `$&${GAP}`);
 }
 

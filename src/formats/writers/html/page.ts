@@ -151,12 +151,18 @@ function choose(index: number): void {
 }
 
 function article(finding: PageFinding): HTMLElement {
-  const { tag, facts, message, verdict, explanation, certain, stops, lists } = finding;
+  const { tag, facts, message, place, verdict, explanation, certain, stops, lists } = finding;
   return element(
     `article.${classOf(tag)}`,
     element("div.facts", element("span.badge.tag", tag), ...facts.map((fact) => element("span.badge", fact))),
     element("h2", message),
-    element(`p.verdict.${certain ? "" : "uncertain"}`, element("b", verdict), `: ${explanation}.`),
+    element(
+      `p.verdict.${certain ? "" : "uncertain"}`,
+      element("b", verdict),
+      " at ",
+      element("code", place),
+      `: ${explanation}.`,
+    ),
     stops.length > 1 && overview(stops),
     element("ol.path", ...stops.map(stopItem)),
     ...lists.map(({ title, items }: PageList) => element("section", element("h3", title), itemList(items))),

@@ -71,7 +71,7 @@ article { max-width: 64rem; }
 article h2 { margin: 10px 0 4px; font-size: 18px; overflow-wrap: anywhere; }
 article h3 { margin: 20px 0 0; font-size: 14px; }
 .facts { gap: 6px; }
-.verdict { margin: 0; }
+.verdict { margin: 0; overflow-wrap: anywhere; }
 .verdict.uncertain { color: var(--accent); }
 .verdict b { text-transform: capitalize; }
 .empty { margin-top: 20vh; color: var(--muted); text-align: center; }

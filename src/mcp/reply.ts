@@ -1,0 +1,60 @@
+// Answers for an agent, whose context is small: a page at a time, and never cut without saying so.
+import type { DiffreachError } from "../errors.ts";
+import { counted, placeText, printable } from "../formats/terminal.ts";
+import { shortened } from "../formats/writers/message.ts";
+import type { Limit } from "../limits.ts";
+
+export interface Reply {
+  readonly text: string;
+  readonly limits: readonly Limit[];
+}
+
+/** About 4,000 tokens. */
+const MAX_PAGE_LENGTH = 12_000;
+const MAX_LINE_LENGTH = 1000;
+const MAX_LIMITS = 5;
+
+/** `names` are the tool's arguments. */
+export function pageText({ text, limits }: Reply, offset: number, names: readonly string[]): string {
+  const lines = text.trimEnd().split("\n");
+  if (offset >= lines.length) return `The answer has only ${counted(lines.length, "line")}.`;
+
+  const page: string[] = [];
+  let length = 0;
+  for (const line of lines.slice(offset)) {
+    const shown = shortened(line, MAX_LINE_LENGTH);
+    length += shown.length + 1;
+    if (length > MAX_PAGE_LENGTH) break;
+    page.push(shown);
+  }
+  const end = offset + page.length;
+  const cut = `Cut after line ${end} of ${lines.length}. Call again with offset ${end}, or ask a narrower question.`;
+  return [
+    ...page,
+    ...(end < lines.length ? ["", cut] : []),
+    ...limitLines(limits).map((line) => inArguments(line, names)),
+  ].join("\n");
+}
+
+export function failureText({ message, remedy }: DiffreachError, names: readonly string[]): string {
+  const lines = [...message.split("\n"), ...inArguments(remedy, names).split("\n")];
+  return shortened(lines.map(printable).join("\n"), MAX_PAGE_LENGTH);
+}
+
+function limitLines(limits: readonly Limit[]): string[] {
+  if (limits.length === 0) return [];
+  const shown = limits.slice(0, MAX_LIMITS).map(({ path, line, message }) => {
+    const place = path === undefined ? "" : `${placeText({ path, line })}: `;
+    return shortened(`  ${place}${printable(message)}`, MAX_LINE_LENGTH);
+  });
+  const rest = limits.length - shown.length;
+  return ["", "This answer is partial. Its limits:", ...shown, ...(rest > 0 ? [`  and ${rest} more`] : [])];
+}
+
+/** Remedies name the command's flags. An agent has `maxHops` where a person has `--max-hops`. */
+function inArguments(text: string, names: readonly string[]): string {
+  return text.replace(/(?<=\s)--([a-z-]+)/g, (flag, words: string) => {
+    const name = words.replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    return names.includes(name) ? `\`${name}\`` : flag;
+  });
+}
