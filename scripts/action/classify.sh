@@ -3,17 +3,16 @@
 set -eo pipefail
 
 diffreach() { node "$GITHUB_ACTION_PATH/dist/cli/main.js" "$@"; }
-refuse() {
-  echo "::error title=diffreach::$1"
-  exit 2
-}
 
 files=()
 while read -r line; do
   [[ -z $line ]] || files+=("$line")
 done <<<"$INPUT_FINDINGS"
 # With no file, empty standard input would pass for a clean report.
-((${#files[@]} > 0)) || refuse "The input 'findings' is empty. Name the files that your analysers wrote."
+if ((${#files[@]} == 0)); then
+  echo "::error title=diffreach::The input 'findings' is empty. Name the files that your analysers wrote."
+  exit 2
+fi
 
 # At the end of its input, read returns 1.
 read -r -d '' -a flags <<<"$INPUT_ARGS" || true
@@ -22,13 +21,14 @@ read -r -d '' -a formats <<<"markdown $INPUT_FORMATS" || true
 
 reports=$(mktemp -d "$RUNNER_TEMP/diffreach-reports.XXXXXX")
 for format in "${formats[@]}"; do
-  [[ $format =~ ^[a-z-]+$ ]] || refuse "The input 'formats' takes names such as sarif and html, with spaces between."
-  diffreach classify "${flags[@]}" "--format=$format" -- "${files[@]}" >"$reports/report.$format"
+  flags+=("--output=$format=$reports/report.$format")
 done
-cat "$reports/report.markdown" >>"$GITHUB_STEP_SUMMARY"
-echo "reports=$reports" >>"$GITHUB_OUTPUT"
 
 status=0
 diffreach classify "${flags[@]}" --format=github "--fail-on=$INPUT_FAIL_ON" -- "${files[@]}" || status=$?
+((status <= 1)) || exit "$status"
+
+cat "$reports/report.markdown" >>"$GITHUB_STEP_SUMMARY"
+echo "reports=$reports" >>"$GITHUB_OUTPUT"
 diffreach index --prune 500MB >/dev/null
 exit "$status"

@@ -1,7 +1,5 @@
 // The main job: a verdict for each finding on one change.
-import type { Analysis } from "../change/analysis.ts";
 import { type AnalysisOptions, type OpenChange, openChange } from "../change/open.ts";
-import { lazy } from "../collections.ts";
 import type { Finding } from "../findings.ts";
 import { folderIn, isWithin } from "../folders.ts";
 import type { Repository } from "../git/index.ts";
@@ -13,6 +11,7 @@ import type { Store } from "../store/store.ts";
 import { runJob } from "../workspace.ts";
 import { missingFromBaseline } from "./baseline.ts";
 import { EntryPoints } from "./entry-points.ts";
+import { excerptsOf } from "./excerpts.ts";
 import { keyOf, symbolNameOf } from "./keys.ts";
 import { maintainerLookup } from "./maintainers.ts";
 import { notesOn } from "./notes.ts";
@@ -48,7 +47,7 @@ export function classifyWithExcerpts(
   return runJob(options, async (store, { repository }) => {
     const open = await openChange(store, repository, options, options.entryPoints);
     const result = await classifyOpenChange(store, repository, open, options);
-    return { result, excerpts: excerptsOf(open.analysis, result) };
+    return { result, excerpts: excerptsOf(open.analysis.comparison, result) };
   });
 }
 
@@ -127,21 +126,5 @@ function verdictOn(
     anchor: evidence?.anchor ?? null,
     chain: evidence?.chain?.map((edge) => stepOf(head, edge)) ?? [],
     ...(placed.source !== undefined && { source: placed.source.slice(0, MAX_SOURCE_LENGTH) }),
-  };
-}
-
-function excerptsOf({ comparison }: Analysis, { findings }: Classification): Excerpts {
-  const { snapshot } = comparison.head;
-  const preload = lazy(() => {
-    snapshot.preload(
-      findings.flatMap(({ anchor, chain }) => [...chain, ...(anchor ? [anchor] : [])]).map(({ path }) => path),
-    );
-  });
-  return {
-    line: (path, line) => {
-      preload();
-      return snapshot.lines(path)[line - 1];
-    },
-    isAdded: (path, line) => comparison.fileAt(path)?.head?.diff.isChanged(line) ?? false,
   };
 }

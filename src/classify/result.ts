@@ -85,4 +85,7 @@ export interface Excerpts {
   /** The text of a line at head. */
   line(path: string, line: number): string | undefined;
   isAdded(path: string, line: number): boolean;
+  /** The `-` lines that a diff shows just before a line at head. */
+  deletedBefore(path: string, line: number): readonly string[];
+  isInSubmodule(path: string): boolean;
 }

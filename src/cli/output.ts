@@ -1,4 +1,6 @@
 // Results go to standard output; progress and notices go to standard error.
+import { writeFileSync } from "node:fs";
+import { DiffreachError } from "../errors.ts";
 import { type Palette, palette, printable } from "../formats/terminal.ts";
 import type { WorkspaceOptions } from "../workspace.ts";
 
@@ -6,6 +8,15 @@ const CLEAR_LINE = "\r\x1b[K";
 
 export function print(text: string): void {
   process.stdout.write(text);
+}
+
+export function save(file: string, text: string): void {
+  try {
+    writeFileSync(file, text);
+  } catch (error) {
+    const remedy = "Name a file in a folder that exists and can be written to.";
+    throw new DiffreachError(`cannot write the result: ${(error as Error).message}`, remedy);
+  }
 }
 
 export function notice(message: string): void {

@@ -67,10 +67,11 @@ function pathLines({ path, line, anchor, chain }: ClassifiedFinding, { palette, 
   const width = Math.max(...rows.map((row) => placeText(row).length));
   return rows.flatMap((row, i) => {
     const isAdded = excerpts.isAdded(row.path, row.line);
-    const isCut = row === anchor && !isAdded;
-    const source = isCut
-      ? palette.dim("(lines were deleted here)")
-      : shortened(excerpts.line(row.path, row.line) ?? "");
+    const deleted = row === anchor && !isAdded ? excerpts.deletedBefore(row.path, row.line) : [];
+    const isCut = deleted.length > 0;
+    const source = shortened(
+      isCut ? deleted.map((text) => text.trim()).join(" ") : (excerpts.line(row.path, row.line) ?? ""),
+    );
     const marker = isAdded ? palette.green("+") : isCut ? palette.red("-") : " ";
     const isRepeat = rows[i - 1]?.path === row.path && rows[i - 1]?.line === row.line;
     const site = isRepeat ? [] : [`  ${marker} ${palette.cyan(placeText(row).padEnd(width))}  ${source}`];

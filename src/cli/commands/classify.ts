@@ -4,9 +4,10 @@ import { classifyWithExcerpts } from "../../classify/classify.ts";
 import { FAIL_CONDITIONS, type FailCondition, fails } from "../../classify/triage.ts";
 import { CLASSIFICATION_WRITERS, type ClassificationFormat } from "../../formats/classification.ts";
 import { readFindings } from "../../formats/readers/index.ts";
+import { PLAIN } from "../../formats/terminal.ts";
 import { type FindingsFlags, findingsInput, withFindingsOptions } from "../findings-input.ts";
 import { collect, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
-import { listeners, notice, print, stdoutPalette } from "../output.ts";
+import { listeners, notice, print, save, stdoutPalette } from "../output.ts";
 
 interface Flags extends AnalysisOptions, FindingsFlags {
   readonly format: ClassificationFormat;
@@ -15,6 +16,12 @@ interface Flags extends AnalysisOptions, FindingsFlags {
   readonly prior?: readonly string[];
   readonly scope?: readonly string[];
   readonly all?: boolean;
+  readonly output?: readonly Output[];
+}
+
+interface Output {
+  readonly format: ClassificationFormat;
+  readonly file: string;
 }
 
 const EXAMPLES = `
@@ -28,6 +35,7 @@ export function define(command: Command): void {
   withPolicyOptions(withChangeOptions(withFindingsOptions(command)))
     .optionsGroup("The report:")
     .option("--fail-on <when>", `exit 1 on any of: ${FAIL_CONDITIONS.join(", ")}`, failConditions)
+    .option("--output <format=file>", "also write this format to this file; may be repeated", outputs)
     .option("--all", "list every finding, the preexisting ones too")
     .option("--scope <dir>", "report only findings in this folder; may be repeated", collect)
     .option("--entry-points", "list the commands, ports, programs and tests that reach each finding")
@@ -46,9 +54,22 @@ async function run(files: string[], flags: Flags): Promise<void> {
     prior,
     scopes: flags.scope,
   });
+  const context = { excerpts, all: flags.all, onNotice: notice };
+  for (const { format, file } of flags.output ?? []) {
+    const write = await CLASSIFICATION_WRITERS[format]();
+    save(file, write(result, { ...context, palette: PLAIN }));
+  }
   const write = await CLASSIFICATION_WRITERS[flags.format]();
-  print(write(result, { excerpts, palette: stdoutPalette(), all: flags.all, onNotice: notice }));
+  print(write(result, { ...context, palette: stdoutPalette() }));
   if (fails(result, flags.failOn ?? [])) process.exitCode = 1;
+}
+
+function outputs(text: string, earlier: readonly Output[] = []): Output[] {
+  const [, format = "", file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (file === undefined || !Object.hasOwn(CLASSIFICATION_WRITERS, format)) {
+    throw new InvalidArgumentError(`Give FORMAT=FILE, with one of ${Object.keys(CLASSIFICATION_WRITERS).join(", ")}.`);
+  }
+  return [...earlier, { format: format as ClassificationFormat, file }];
 }
 
 function failConditions(text: string, earlier: readonly FailCondition[] = []): FailCondition[] {

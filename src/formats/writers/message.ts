@@ -4,13 +4,14 @@ import type { Finding } from "../../findings.ts";
 import { markdownBlock, markdownCode, markdownText } from "../markdown-text.ts";
 import { counted, placeText, printable } from "../terminal.ts";
 import { explanationOf } from "../wording.ts";
-import { hopText, type Stop, stopsOf } from "./stops.ts";
+import { deletedLines, hopText, stopsOf } from "./stops.ts";
 
 const MAX_MESSAGE_LENGTH = 1000;
 const MAX_NAME_LENGTH = 200;
 const MAX_SOURCE_LENGTH = 100;
 /** Of a longer path, the two ends say the most. */
 const MAX_STOPS = 12;
+const MAX_DELETED_LINES = 3;
 const MAX_PINGED = 10;
 
 /** The message, then the verdict with the finding's real place, then a line for each hop. */
@@ -37,7 +38,7 @@ export function findingMarkdown(finding: ClassifiedFinding, excerpts: Excerpts):
   return [
     `**${tag}**${rule}: ${markdownText(messageOf(finding))}`,
     `${verdictOf(finding)} at ${where}: ${explanationOf(finding)}.${ask}`,
-    ...(finding.line ? [markdownBlock(pathLines(stopsOf(finding, excerpts), excerpts), "diff").join("\n")] : []),
+    ...(finding.line ? [markdownBlock(pathLines(finding, excerpts), "diff").join("\n")] : []),
   ].join("\n\n");
 }
 
@@ -54,14 +55,17 @@ function verdictOf({ verdict }: ClassifiedFinding): string {
 }
 
 /** Laid out as a diff, so that hosts colour the changed lines. */
-function pathLines(stops: readonly Stop[], excerpts: Excerpts): string[] {
-  const rows = stops.map((stop) => {
-    const place = name(placeText(stop));
-    const source = shortened(excerpts.line(stop.path, stop.line)?.trim() ?? "", MAX_SOURCE_LENGTH);
+function pathLines(finding: ClassifiedFinding, excerpts: Excerpts): string[] {
+  const rows = stopsOf(finding, excerpts).map((stop, index) => {
+    const row = (sign: string, source = ""): string =>
+      `${sign} ${name(placeText(stop))}  ${shortened(source.trim(), MAX_SOURCE_LENGTH)}`;
+    // What a new call replaced is beside the point; what a new condition replaced is the point.
+    const isAboutDeletion = stop.change === "deleted" || (index === 0 && finding.reason === "guard-changed");
+    const deleted = isAboutDeletion ? deletedLines(stop, excerpts, MAX_DELETED_LINES) : [];
     const isOnlyGap = stop.change === "deleted" && !stop.step && !stop.isFinding;
     return [
-      ...(stop.change === "deleted" ? [`- ${place}  (lines were deleted here)`] : []),
-      ...(isOnlyGap ? [] : [`${stop.change === "added" ? "+" : " "} ${place}  ${source}`]),
+      ...deleted.map((source) => row("-", source)),
+      ...(isOnlyGap ? [] : [row(stop.change === "added" ? "+" : " ", excerpts.line(stop.path, stop.line))]),
       ...(stop.step ? [`    ↳ ${name(hopText(stop.step))}`] : []),
     ];
   });

@@ -18,7 +18,9 @@ export function siteOf(finding: ClassifiedFinding, excerpts: Excerpts): Site {
   const shown = candidates.find(({ path, line }) => excerpts.line(path, line) !== undefined);
   if (!shown) return { path: finding.path, line: finding.line ?? 1, isIndirect: false, isAdded: false };
   const { path, line } = shown;
-  return { path, line, isIndirect: !isOn(finding, path, line), isAdded: excerpts.isAdded(path, line) };
+  // Of a submodule, a host's diff has only the commit id.
+  const isAdded = excerpts.isAdded(path, line) && !excerpts.isInSubmodule(path);
+  return { path, line, isIndirect: !isOn(finding, path, line), isAdded };
 }
 
 /** Whether a line is one of the finding's own. */

@@ -18,8 +18,8 @@ export function stopsOf(finding: ClassifiedFinding, excerpts: Excerpts): Stop[] 
   const isAnchor = ({ path, line }: Place): boolean => path === anchor?.path && line === anchor.line;
   const stopAt = ({ path, line }: Place): Stop => {
     if (excerpts.isAdded(path, line)) return { path, line, change: "added" };
-    // An unclear finding is anchored on whatever could not be read, which need not be a deletion.
-    return isAnchor({ path, line }) && reason !== "unclear" ? { path, line, change: "deleted" } : { path, line };
+    const isDeletion = isAnchor({ path, line }) && excerpts.deletedBefore(path, line).length > 0;
+    return isDeletion ? { path, line, change: "deleted" } : { path, line };
   };
 
   const stops = [
@@ -28,6 +28,12 @@ export function stopsOf(finding: ClassifiedFinding, excerpts: Excerpts): Stop[] 
   ];
   const isWithinFinding = anchor && reason === "added-line" && isOn(finding, anchor.path, anchor.line);
   return anchor && !isWithinFinding && !stops.some(isAnchor) ? [stopAt(anchor), ...stops] : stops;
+}
+
+/** The first few of the lines deleted before a place, and then how many more there were. */
+export function deletedLines({ path, line }: Place, excerpts: Excerpts, most: number): readonly string[] {
+  const lines = excerpts.deletedBefore(path, line);
+  return lines.length > most + 1 ? [...lines.slice(0, most), `… ${lines.length - most} more lines`] : lines;
 }
 
 const VERBS: Record<EdgeKind, string> = {

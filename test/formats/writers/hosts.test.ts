@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { parseFindings } from "../../../src/index.ts";
+import { repoWith } from "../../support/repo.ts";
 import { altered, BASE, classified, FINDINGS, HEAD, repeated, sarifErrors, written } from "./support.ts";
 
 const sample = await classified(Object.values(FINDINGS));
@@ -164,6 +165,19 @@ describe("github-review", () => {
     expect(review.body).toMatch(/empty\.txt.*image\.png/s);
   });
 
+  test("does not comment inside a submodule", async () => {
+    const library = repoWith(BASE, HEAD);
+    const repo = repoWith({});
+    repo.git("clone", "-q", library.dir, "lib");
+    for (const revision of ["HEAD~1", "main"]) {
+      repo.git("-C", "lib", "checkout", "-q", revision);
+      repo.git("add", "lib");
+      repo.git("commit", "-qm", "pin");
+    }
+    const review = await json("github-review", await classified([{ path: "lib/api.py", line: 5 }], { repo: repo.dir }));
+    expect(review).toMatchObject({ comments: [], body: expect.stringContaining("+ lib/api.py:5") });
+  });
+
   test.each(["uncommitted work", "CI's merge commit"])("has no comments for %s", async (what) => {
     const { boundary } = sample.result;
     vi.stubEnv("GITHUB_BASE_REF", "main")
@@ -184,6 +198,12 @@ describe("markdown", () => {
   test("shows each path as a diff", async () => {
     const { text } = await written("markdown", sample);
     expect(text.replace(/\w{10}\.\.\w{10}/, "RANGE")).toMatchSnapshot();
+  });
+
+  test("shows what a changed condition was before", async () => {
+    const head = { ...BASE, "guard.py": BASE["guard.py"].replace("x == 0", "x < 0") };
+    const { text } = await written("markdown", await classified([{ path: "guard.py", line: 5 }], {}, [BASE, head]));
+    expect(text).toContain("- guard.py:2  if x == 0:\n+ guard.py:2  if x < 0:\n  guard.py:5  return 1 / y");
   });
 
   test("keeps both ends of a long path", async () => {

@@ -47,7 +47,7 @@ test("draws the path from the change to the finding, with its source", async () 
   expect(await texts(".caveats li")).toEqual([expect.stringContaining("/usr/include/string.h:9 Elsewhere")]);
 
   await page.getByText("May divide by zero").click();
-  expect(await texts(".stop.deleted .line.deleted")).not.toEqual([]);
+  expect(await texts(".stop.deleted .line.marked")).toEqual(["-    if x == 0:", "-        return 0"]);
   expect(await texts("article section li")).toEqual(["@org/owners"]);
 });
 

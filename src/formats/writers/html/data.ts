@@ -6,7 +6,7 @@ import { countsOf, explanationOf, rangeOf } from "../../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf } from "../caveats.ts";
 import { messageOf, shortened } from "../message.ts";
 import { type ReportedFinding, reportedFindings, TAGS } from "../selection.ts";
-import { hopText, type Stop, stopsOf } from "../stops.ts";
+import { deletedLines, hopText, type Stop, stopsOf } from "../stops.ts";
 
 export interface PageData {
   readonly counts: string;
@@ -50,12 +50,13 @@ export interface PageList {
 
 export interface PageFile {
   readonly path: string;
-  /** By line number. Each starts with `+` or a space, as in a diff. */
-  readonly lines: Record<number, string>;
+  /** By line number at head: the lines deleted before it, then the line. Each starts with `-`, `+` or a space. */
+  readonly lines: Record<number, readonly string[]>;
 }
 
 const CONTEXT_LINES = { hop: 2, finding: 4 };
 const MAX_MARKED_LINES = 20;
+const MAX_DELETED_LINES = 8;
 const MAX_LINE_LENGTH = 240;
 
 export function pageData(result: Classification, excerpts: Excerpts): PageData {
@@ -146,12 +147,16 @@ class Sources {
   include(path: string, first: number, last: number): number {
     const index = remembered(this.#indexes, path, () => this.files.push({ path: printable(path), lines: {} }) - 1);
     const { lines } = this.files[index] as PageFile;
-    for (let line = first; line <= last; line++) {
-      const text = this.#excerpts.line(path, line);
-      if (text === undefined || line in lines) continue;
-      const shown = printable(shortened(text, MAX_LINE_LENGTH).replaceAll("\t", "    "));
-      lines[line] = `${this.#excerpts.isAdded(path, line) ? "+" : " "}${shown}`;
-    }
+    for (let line = first; line <= last; line++) lines[line] ??= this.#diffAt(path, line);
     return index;
+  }
+
+  #diffAt(path: string, line: number): string[] {
+    const shown = (text: string): string => printable(shortened(text, MAX_LINE_LENGTH).replaceAll("\t", "    "));
+    const text = this.#excerpts.line(path, line);
+    return [
+      ...deletedLines({ path, line }, this.#excerpts, MAX_DELETED_LINES).map((deleted) => `-${shown(deleted)}`),
+      ...(text === undefined ? [] : [`${this.#excerpts.isAdded(path, line) ? "+" : " "}${shown(text)}`]),
+    ];
   }
 }

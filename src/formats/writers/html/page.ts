@@ -199,20 +199,22 @@ function stopItem(stop: PageStop): HTMLElement {
   );
 }
 
-function sourceLines({ line, endLine, excerpt: [first, last], change }: PageStop, { lines }: PageFile): HTMLElement[] {
+function sourceLines(stop: PageStop, { lines }: PageFile): HTMLElement[] {
+  const [first, last] = stop.excerpt;
   const numbers = Array.from({ length: last - first + 1 }, (_, i) => first + i);
-  return numbers.flatMap((number) => {
-    const text = lines[number];
-    const isGap = change === "deleted" && number === line;
-    const gap = isGap ? [sourceLine("deleted", "", "-", ["lines were deleted here"])] : [];
-    if (text === undefined) return gap;
-    const classes = `${text.startsWith("+") ? "added" : ""}.${line <= number && number <= endLine ? "marked" : ""}`;
-    return [...gap, sourceLine(classes, String(number), text.charAt(0), highlighted(text.slice(1)))];
-  });
+  return numbers.flatMap((number) => (lines[number] ?? []).map((text) => sourceLine(stop, number, text)));
 }
 
-function sourceLine(classes: string, number: string, sign: string, code: (Node | string)[]): HTMLElement {
-  return element(`div.line.${classes}`, element("span.number", number), element("span.sign", sign), ...code);
+function sourceLine(stop: PageStop, number: number, text: string): HTMLElement {
+  const sign = text.charAt(0);
+  const isAtStop = stop.line <= number && number <= stop.endLine;
+  const isMarked = isAtStop && (sign === "-") === (roleOf(stop) === "deleted");
+  return element(
+    `div.line.${{ "+": "added", "-": "deleted" }[sign] ?? ""}.${isMarked ? "marked" : ""}`,
+    element("span.number", sign !== "-" && String(number)),
+    element("span.sign", sign),
+    ...highlighted(text.slice(1)),
+  );
 }
 
 /** Enough to tell code from comments and strings in any of the languages. */

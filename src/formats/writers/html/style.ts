@@ -118,7 +118,7 @@ figcaption {
 .number { width: 7ch; text-align: right; }
 .sign { width: 3ch; text-align: center; }
 .line.added .sign { color: var(--green); font-weight: 700; }
-.line.deleted, .line.deleted .sign { color: var(--red); }
+.line.deleted .sign { color: var(--red); font-weight: 700; }
 .string { color: var(--string); }
 
 @media (max-width: 800px) {
