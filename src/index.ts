@@ -42,5 +42,7 @@ export { approves, type GateOptions, gate } from "./review/gate/gate.ts";
 export type { ReviewRecord } from "./review/gate/record.ts";
 export type { GateFinding, GateResult } from "./review/gate/result.ts";
 export type { Feedback, HostedPullRequest } from "./review/pull-request.ts";
+export type * from "./scope/result.ts";
+export { type ScopeOptions, scope } from "./scope/scope.ts";
 export type { Settings } from "./settings/schema.ts";
 export { type Where, Workspace, type WorkspaceOptions } from "./workspace.ts";

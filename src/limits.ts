@@ -18,6 +18,10 @@ export type LimitKind =
   | "unsupported-language"
   | "submodule"
   | "link"
+  | "unrelated-file"
+  | "outside-agent"
+  | "consumer"
+  | "unread-capability"
   | "incomplete-model";
 
 /** How every result begins. */

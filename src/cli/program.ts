@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   reach: () => import("./commands/reach.ts"),
   graph: () => import("./commands/graph.ts"),
   topology: () => import("./commands/topology.ts"),
+  scope: () => import("./commands/scope.ts"),
   batch: () => import("./commands/batch.ts"),
   bundle: () => import("./commands/bundle.ts"),
   gate: () => import("./commands/gate.ts"),

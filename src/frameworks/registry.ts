@@ -1,4 +1,5 @@
+import { agents } from "./agents/index.ts";
 import { fprime } from "./fprime/index.ts";
 import type { Framework } from "./framework.ts";
 
-export const FRAMEWORKS: readonly Framework[] = [fprime];
+export const FRAMEWORKS: readonly Framework[] = [fprime, agents];

@@ -1,0 +1,117 @@
+// Makes a start of every function that an agent can use now, and could not at the base. It adds no edges.
+import { uniqueBy } from "../../collections.ts";
+import type { PythonDetail } from "../../languages/python/detail.ts";
+import type { CodeSymbol, Edge, Resolver, Sources } from "../../languages/resolver.ts";
+import type { ChangedLines, FrameworkGraph, FrameworkStart } from "../framework.ts";
+import { type Agent, type Binding, identityKey } from "./model.ts";
+import { PythonCode } from "./python.ts";
+import { possibleRewirers, readAgents } from "./reader.ts";
+import { Roles } from "./roles.ts";
+
+export class AgentsGraph implements FrameworkGraph {
+  readonly edgesFrom: Resolver["edgesFrom"];
+  readonly possibleCallers: Resolver["possibleCallers"];
+  readonly nameOf: Resolver["nameOf"];
+  readonly definitionsOf: Resolver["definitionsOf"];
+  readonly mayDenote: Resolver["mayDenote"];
+  readonly #sources: Sources<PythonDetail>;
+  readonly #builders: readonly string[];
+
+  constructor(code: Resolver, sources: Sources<PythonDetail>, possibleBuilders: readonly string[]) {
+    this.edgesFrom = code.edgesFrom.bind(code);
+    this.possibleCallers = code.possibleCallers.bind(code);
+    this.nameOf = code.nameOf.bind(code);
+    this.definitionsOf = code.definitionsOf.bind(code);
+    this.mayDenote = code.mayDenote.bind(code);
+    this.#sources = sources;
+    this.#builders = possibleBuilders;
+  }
+
+  symbolsIn(): never[] {
+    return [];
+  }
+
+  entryPoints(): never[] {
+    return [];
+  }
+
+  /** A tool that cannot be traced is still a reference on its line, which the Python resolver follows. */
+  limitsOn(): never[] {
+    return [];
+  }
+
+  startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): FrameworkStart[] {
+    const changed = lines.paths.filter((path) => this.#sources.has(path));
+    if (changed.length === 0) return [];
+    const agents = this.#read(changed);
+    // What stood in a file that is gone may have moved anywhere.
+    const survives = (path: string): string => (this.#sources.has(path) ? path : "");
+    const old = base instanceof AgentsGraph ? base.#read(changed).flatMap(usesOf) : [];
+    const known = new Set(old.map((use) => keyOf(use, survives(use.agent.path), survives(use.used.path))));
+    const isKnown = (use: Use): boolean =>
+      [use.agent.path, ""].some((from) => [use.used.path, ""].some((to) => known.has(keyOf(use, from, to))));
+    const byIdentity = new Map(agents.map((agent) => [identityKey(agent), agent]));
+    const starts = agents
+      .flatMap(usesOf)
+      .filter((use) => !isKnown(use))
+      .flatMap((use) => functionsBehind(use, byIdentity).map((callee) => startOf(use, callee, lines)));
+    return uniqueBy(starts, ({ edge }) => edge.callee);
+  }
+
+  #read(changed: readonly string[]): readonly Agent[] {
+    const code = new PythonCode(this.#sources);
+    const roles = new Roles(code);
+    const builders = this.#builders.filter((path) => roles.wires(path));
+    return readAgents(code, roles, [...builders, ...possibleRewirers(code, builders), ...changed]).agents;
+  }
+}
+
+/** An agent can run a function, or give control to another agent. */
+interface Use {
+  readonly agent: Agent;
+  readonly binding: Binding;
+  readonly used: CodeSymbol | NonNullable<Binding["target"]>;
+}
+
+function usesOf(agent: Agent): Use[] {
+  return agent.bindings.flatMap((binding) =>
+    (binding.target ? [binding.target] : binding.functions).map((used) => ({ agent, binding, used })),
+  );
+}
+
+function keyOf({ agent, used }: Use, agentPath: string, usedPath: string): string {
+  return [agentPath, agent.name, usedPath, "qualifiedName" in used ? used.qualifiedName : used.name].join("\n");
+}
+
+/** A handoff opens all that its target can use, through any number of further handoffs. */
+function functionsBehind({ used }: Use, agents: ReadonlyMap<string, Agent>): CodeSymbol[] {
+  if ("qualifiedName" in used) return [used];
+  const reached = new Set([identityKey(used)]);
+  const functions: CodeSymbol[] = [];
+  for (const key of reached) {
+    for (const binding of agents.get(key)?.bindings ?? []) {
+      functions.push(...binding.functions);
+      if (binding.target) reached.add(identityKey(binding.target));
+    }
+  }
+  return functions;
+}
+
+function startOf({ agent, binding: { listed, trail } }: Use, callee: CodeSymbol, lines: ChangedLines): FrameworkStart {
+  const narrowestFirst = [listed, ...trail].toSorted((a, b) => a.endLine - a.startLine - (b.endLine - b.startLine));
+  const added = narrowestFirst.flatMap(({ path, startLine, endLine }) => {
+    const line = lines.firstAdded(path, startLine, endLine);
+    return line === undefined ? [] : { path, line };
+  });
+  const site = { path: listed.path, line: listed.startLine };
+  const edge: Edge = {
+    ...site,
+    startLine: listed.startLine,
+    endLine: listed.endLine,
+    caller: agent.owner,
+    callee,
+    kind: "registration",
+    confidence: "exact",
+  };
+  return { reason: "new-registration", edge, anchor: added[0] ?? site };
+}

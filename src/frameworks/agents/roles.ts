@@ -1,0 +1,137 @@
+// What part each file plays in building agents.
+import { remembered } from "../../collections.ts";
+import { isApplicationCode } from "./paths.ts";
+import {
+  callAtSite,
+  type Definition,
+  type ExpressionId,
+  importAt,
+  localValuesOf,
+  type PythonCode,
+  type Unit,
+} from "./python.ts";
+import { isCapability, sdkUsedBy } from "./sdk.ts";
+import { type Construction, type Wiring, wiringIn } from "./wiring.ts";
+
+/**
+ * A builder constructs, subclasses, copies or rewires an agent with an SDK at hand, or calls another file's factory.
+ * A rewirer has no SDK at hand, but imports a builder and changes a capability.
+ */
+export type Role = "builder" | "rewirer";
+
+const NO_WIRING: Wiring = { constructions: [], rewires: [], subclasses: [] };
+
+export class Roles {
+  readonly #code: PythonCode;
+  readonly #excluded: ReadonlySet<string>;
+  readonly #wirings = new Map<string, Wiring>();
+  readonly #builders = new Map<string, boolean>();
+
+  /** The `excluded` files are taken to play no part. */
+  constructor(code: PythonCode, excluded: ReadonlySet<string> = new Set()) {
+    this.#code = code;
+    this.#excluded = excluded;
+  }
+
+  roleOf(path: string): Role | undefined {
+    if (this.isBuilder(path)) return "builder";
+    const rewires = this.wiringOf(path).rewires.length > 0;
+    return rewires && this.#code.importsOf(path).files.some((file) => this.isBuilder(file)) ? "rewirer" : undefined;
+  }
+
+  isBuilder(path: string): boolean {
+    return remembered(this.#builders, path, () => {
+      const unit = this.#unit(path);
+      if (!unit) return false;
+      return (sdkUsedBy(unit) !== undefined && this.wires(path)) || this.#callsFactory(unit);
+    });
+  }
+
+  wiringOf(path: string): Wiring {
+    return remembered(this.#wirings, path, () => {
+      const unit = this.#unit(path);
+      return unit ? wiringIn(this.#code, unit) : NO_WIRING;
+    });
+  }
+
+  /** Whether a file itself constructs, subclasses, copies or rewires. */
+  wires(path: string): boolean {
+    const { constructions, rewires, subclasses } = this.wiringOf(path);
+    return constructions.length + rewires.length + subclasses.length > 0;
+  }
+
+  /** Whether other code could have a say in the capabilities of a builder's agents. */
+  buildsOnRequest(path: string): boolean {
+    const { constructions, rewires, subclasses } = this.wiringOf(path);
+    return (
+      subclasses.length > 0 ||
+      !constructions.every(hasFixedCapabilities) ||
+      rewires.some(({ unit, entry, list = entry }) => list !== undefined && !isFixed(unit, list))
+    );
+  }
+
+  /** Whether a file hands anything to the repository's other modules: as an argument, or by writing into them. */
+  feedsImports(path: string): boolean {
+    const unit = this.#unit(path);
+    if (!unit) return false;
+    const calls = this.#code.sitesIn(unit).flatMap((site) => callAtSite(unit, site) ?? []);
+    const receivers = [
+      ...calls.flatMap(({ callee, positional, keywords }) => (positional.length > 0 || keywords ? callee : [])),
+      ...calls.flatMap(({ callee, positional }) => (unit.spelling(callee) === "setattr" ? positional.slice(0, 1) : [])),
+      ...unit.detail.stores.map(({ object }) => object),
+    ];
+    return this.#startsAtImport(unit, receivers);
+  }
+
+  #unit(path: string): Unit | undefined {
+    return isApplicationCode(path) && !this.#excluded.has(path) ? this.#code.unit(path) : undefined;
+  }
+
+  #callsFactory(unit: Unit): boolean {
+    const callees = new Set(this.#code.sitesIn(unit).flatMap((site) => callAtSite(unit, site)?.callee ?? []));
+    return [...callees]
+      .flatMap((callee) => this.#code.denotationsOf(unit, callee))
+      .some(
+        (found) => found.kind === "definition" && found.definition.unit !== unit && this.#isFactory(found.definition),
+      );
+  }
+
+  /** A top-level function that returns a construction, directly or through a local. */
+  #isFactory({ unit, scope, parent }: Definition): boolean {
+    if (parent?.scope.kind !== "module" || !scope.returns || !sdkUsedBy(unit)) return false;
+    const results = scope.returns.flatMap((id) => localValuesOf(unit, id));
+    return this.wiringOf(unit.path).constructions.some(({ call }) => results.includes(call.id));
+  }
+
+  /** Whether any of these chains of attributes, items and calls begins with something imported from the repository. */
+  #startsAtImport(unit: Unit, chains: readonly ExpressionId[]): boolean {
+    const links = new Set(chains.flatMap((id) => localValuesOf(unit, id)));
+    for (const id of links) {
+      const imported = importAt(unit, id);
+      if (imported && this.#code.isInRepository(unit, imported)) return true;
+      const link = unit.expression(id);
+      const before = link.kind === "call" ? link.callee : "object" in link ? link.object : undefined;
+      for (const value of before === undefined ? [] : localValuesOf(unit, before)) links.add(value);
+    }
+    return false;
+  }
+}
+
+function hasFixedCapabilities({ call: { unit, keywords = [] } }: Construction): boolean {
+  return keywords.every(([name, value]) => {
+    if (name === "**" || name === "update") return false;
+    return !isCapability(name) || (unit.expression(value).kind === "display" && isFixed(unit, value));
+  });
+}
+
+/** One of the file's own module-level names, or a literal list of them to which nothing is added. */
+function isFixed(unit: Unit, id: ExpressionId): boolean {
+  const value = unit.expression(id);
+  if (value.kind === "spread") return unit.expression(value.object).kind === "display" && isFixed(unit, value.object);
+  if (value.kind === "name") {
+    const [variable] = unit.definition(value.scope).lookUp(value.name);
+    return variable?.home === unit.module;
+  }
+  if (value.kind !== "display" || unit.storesTo(undefined).some(({ object }) => object === id)) return false;
+  return !value.summarized && value.items.every((item) => isFixed(unit, item));
+}

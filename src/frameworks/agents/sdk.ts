@@ -1,0 +1,63 @@
+// The vocabulary of the OpenAI Agents SDK and of Google's Agent Development Kit, and how to recognise it in a file.
+import type { Sources } from "../../languages/resolver.ts";
+import { isApplicationCode } from "./paths.ts";
+import { type Definition, type ExpressionId, originalNameOf, type PythonCode, type Unit } from "./python.ts";
+
+export type Sdk = "openai-agents" | "google-adk";
+
+export const CAPABILITIES = ["tools", "handoffs", "mcp_servers", "sub_agents"] as const;
+export type Capability = (typeof CAPABILITIES)[number];
+
+const AGENT_CLASSES = ["Agent", "LlmAgent", "SequentialAgent", "ParallelAgent", "LoopAgent", "BaseAgent"];
+const SDK_WORDS = ["agents", "openai_agents", "function_tool", "adk"];
+
+export function isCapability(name: unknown): name is Capability {
+  return CAPABILITIES.some((capability) => capability === name);
+}
+
+/** The files whose words allow that they build an agent, in path order. This parses nothing. */
+export function possibleBuilders(sources: Sources): string[] {
+  const mentioning = (words: readonly string[]): string[] => words.flatMap((word) => sources.mentioning(word));
+  const usingSdk = new Set(sources.paths.length > 0 ? mentioning(SDK_WORDS) : []);
+  if (usingSdk.size === 0) return [];
+  const wiring = new Set(mentioning([...AGENT_CLASSES, ...CAPABILITIES]));
+  return [...usingSdk].filter((path) => wiring.has(path) && isApplicationCode(path)).sort();
+}
+
+/** The SDK that a file imports. ADK goes first, because its applications often have a package called `agents`. */
+export function sdkUsedBy(unit: Unit): Sdk | undefined {
+  const absolute = unit.detail.imports.filter(({ level }) => level === 0);
+  const sdks = absolute.flatMap(({ module, member }) => sdkOfLibraryName(`${module}.${member}`) ?? []);
+  const decorators = unit.definitions.flatMap(({ scope }) => scope.decorators ?? []);
+  const hasTool = decorators.some((id) => {
+    const decorator = unit.expression(id);
+    return originalNameOf(unit, decorator.kind === "call" ? decorator.callee : id) === "function_tool";
+  });
+  return sdks.find((sdk) => sdk === "google-adk") ?? sdks[0] ?? (hasTool ? "openai-agents" : undefined);
+}
+
+/** The SDK of which an expression names an agent class, under whatever alias. */
+export function sdkOfClassAt(code: PythonCode, unit: Unit, id: ExpressionId): Sdk | undefined {
+  if (!AGENT_CLASSES.includes(originalNameOf(unit, id))) return undefined;
+  const expression = unit.expression(id);
+  const denotations = code.denotationsOf(unit, expression.kind === "item" ? expression.object : id);
+  const libraries = denotations.flatMap((found) => (found.kind === "library" ? found.name : []));
+  // A class of that name from the repository or from another library is not the SDK's.
+  const isForeign =
+    denotations.some(({ kind }) => kind === "definition") || libraries.some((name) => !name.startsWith("builtins."));
+  return libraries.map(sdkOfLibraryName).find(Boolean) ?? (isForeign ? undefined : sdkUsedBy(unit));
+}
+
+/** The SDK from whose agent class a class of the repository derives. */
+export function sdkOfSubclass(code: PythonCode, definition: Definition): Sdk | undefined {
+  if (!definition.scope.bases) return undefined;
+  return code
+    .ancestryOf(definition)
+    .flatMap(({ unit, scope }) => (scope.bases ?? []).map((base) => sdkOfClassAt(code, unit, base)))
+    .find(Boolean);
+}
+
+function sdkOfLibraryName(name: string): Sdk | undefined {
+  if (name.startsWith("google.adk.") || name === "google.adk") return "google-adk";
+  return /^(openai_)?agents\./.test(name) ? "openai-agents" : undefined;
+}

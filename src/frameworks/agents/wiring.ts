@@ -1,0 +1,152 @@
+// The places in one file that make an agent or change one. They are found by their form; no value is followed.
+import { uniqueBy } from "../../collections.ts";
+import type { CodeSymbol } from "../../languages/resolver.ts";
+import {
+  type Call,
+  callAt,
+  callAtSite,
+  type Definition,
+  type ExpressionId,
+  keywordOf,
+  localValuesOf,
+  originalNameOf,
+  type PlacedSite,
+  type PythonCode,
+  type Unit,
+} from "./python.ts";
+import { type Capability, isCapability, type Sdk, sdkOfClassAt, sdkOfSubclass, sdkUsedBy } from "./sdk.ts";
+
+export interface Wiring {
+  readonly constructions: readonly Construction[];
+  readonly rewires: readonly Rewire[];
+  readonly subclasses: readonly Definition[];
+}
+
+/** A call that makes an agent: of its class, of `super().__init__`, or one that copies another agent. */
+export interface Construction {
+  readonly call: Call;
+  readonly site: PlacedSite;
+  /** Unknown for a copy in a file that imports neither SDK. */
+  readonly sdk: Sdk | undefined;
+  /** The agent that a copy starts from. */
+  readonly original?: ExpressionId;
+}
+
+/** A statement that changes a capability of an object that exists already. */
+export interface Rewire {
+  readonly unit: Unit;
+  readonly line: number;
+  readonly object: ExpressionId;
+  readonly capability: Capability;
+  /** What it puts in: one entry, or a list of them. Both are absent when it only takes something out. */
+  readonly entry?: ExpressionId;
+  readonly list?: ExpressionId;
+}
+
+const COPYING = new Set(["clone", "replace", "model_copy"]);
+const REMOVING = new Set(["remove", "pop", "clear"]);
+
+export function wiringIn(code: PythonCode, unit: Unit): Wiring {
+  const sites = uniqueBy(code.sitesIn(unit), (site) => `${site.kind} ${site.method} ${site.expression} ${site.line}`);
+  sites.sort((a, b) => a.line - b.line);
+  const subclasses = unit.definitions.filter(
+    (definition) =>
+      definition.scope.bases?.some((base) => /Agent$/.test(originalNameOf(unit, base))) &&
+      sdkOfSubclass(code, definition),
+  );
+  const constructions = sites.flatMap((site): Construction | never[] => {
+    const call = callAtSite(unit, site);
+    if (!call) return [];
+    const original = originalOf(code, call);
+    if (original !== undefined) return { call, site, sdk: sdkUsedBy(unit), original };
+    const sdk = sdkConstructedBy(code, call, site.owner);
+    return sdk ? { call, site, sdk } : [];
+  });
+  const rewires = [...additionsIn(unit), ...sites.flatMap((site) => removalsAt(unit, site))];
+  // `self.tools` of an ordinary class is its own business.
+  const mayBeAgent = ({ object }: Rewire): boolean => {
+    const owner = classOfReceiver(unit, object);
+    return owner === undefined || subclasses.includes(owner);
+  };
+  return { constructions, rewires: rewires.filter(mayBeAgent), subclasses };
+}
+
+/** The object on which a copying method is called, whatever the copy overrides. */
+export function copiedBy({ unit, callee, positional }: Call): ExpressionId | undefined {
+  const name = originalNameOf(unit, callee);
+  const method = unit.expression(callee);
+  if (!COPYING.has(name)) return undefined;
+  return name === "replace" || method.kind !== "attribute" ? positional[0] : method.object;
+}
+
+function sdkConstructedBy(code: PythonCode, call: Call, caller: CodeSymbol): Sdk | undefined {
+  const { unit, callee } = call;
+  if (unit.spelling(callee) === "__init__") {
+    const subclass = unit.definitionOf(caller)?.owner;
+    return subclass && sdkOfSubclass(code, subclass);
+  }
+  const sdk = sdkOfClassAt(code, unit, callee);
+  if (sdk || !call.keywords?.some(([name]) => isCapability(name))) return sdk;
+  // A subclass with an `__init__` is read there, with the arguments of each of its callers.
+  const [found] = code.denotationsOf(unit, callee);
+  if (found?.kind !== "definition") return undefined;
+  const hasInitializer = code.ancestryOf(found.definition).some(({ variables }) => variables.has("__init__"));
+  return hasInitializer ? undefined : sdkOfSubclass(code, found.definition);
+}
+
+/** The original, if the call copies something and gives the copy capabilities of its own. */
+function originalOf(code: PythonCode, call: Call): ExpressionId | undefined {
+  const { unit } = call;
+  const original = copiedBy(call);
+  if (original === undefined || call.keywords?.some(([name]) => isCapability(name))) return original;
+  const update = keywordOf(call, "update");
+  if (update === undefined) return undefined;
+  const overrides = unit.expression(update);
+  const mayOverride =
+    overrides.kind === "display"
+      ? overrides.keys?.some((key) => unit.literal(key) === undefined || isCapability(unit.literal(key)))
+      : localValuesOf(unit, original).some((id) => {
+          const made = callAt(unit, id);
+          return made && sdkOfClassAt(code, unit, made.callee);
+        });
+  return mayOverride ? original : undefined;
+}
+
+function additionsIn(unit: Unit): Rewire[] {
+  return unit.detail.stores.flatMap(({ object, attribute, value, line }): Rewire[] => {
+    if (attribute === undefined) return capabilitiesAt(unit, object).map((of) => ({ ...of, line, entry: value }));
+    return isCapability(attribute) ? [{ unit, object, capability: attribute, line, list: value }] : [];
+  });
+}
+
+/** Also `+=` through a handle, whose right side leaves no store. */
+function removalsAt(unit: Unit, site: PlacedSite): Rewire[] {
+  const { kind, method, expression, line } = site;
+  const at = (id: ExpressionId): Rewire[] => capabilitiesAt(unit, id).map((of) => ({ ...of, line }));
+  if (kind === "delete" || method === "__delitem__") return at(expression);
+  if (method === "__iadd__") return unit.storesTo(unit.spelling(expression)).length > 0 ? [] : at(expression);
+  const call = callAtSite(unit, site);
+  if (!call) return [];
+  const callee = unit.expression(call.callee);
+  if (callee.kind === "attribute") return REMOVING.has(callee.name) ? at(callee.object) : [];
+  const [object, name] = call.positional;
+  const capability = unit.spelling(call.callee) === "delattr" && unit.literal(name);
+  return object !== undefined && isCapability(capability) ? [{ unit, object, capability, line }] : [];
+}
+
+/** Whose capability an expression is: `x.tools` itself, or a handle to it. */
+function capabilitiesAt(unit: Unit, id: ExpressionId): Omit<Rewire, "line">[] {
+  return localValuesOf(unit, id).flatMap((value) => {
+    const read = unit.expression(value);
+    return read.kind === "attribute" && isCapability(read.name)
+      ? { unit, object: read.object, capability: read.name }
+      : [];
+  });
+}
+
+/** The class of which an expression is `self`. */
+export function classOfReceiver(unit: Unit, id: ExpressionId): Definition | undefined {
+  const value = unit.expression(localValuesOf(unit, id)[0]);
+  const method = value.kind === "parameter" && value.index === 0 ? unit.definition(value.scope) : undefined;
+  return method?.scope.receiver ? method.owner : undefined;
+}

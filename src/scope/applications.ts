@@ -1,0 +1,52 @@
+// From the ties of both sides to the applications that are compared.
+import { posix } from "node:path";
+import { compareText, groupBy, uniqueBy } from "../collections.ts";
+import type { Change } from "../git/types.ts";
+import { enclosingPackage, existsIn, holds, innermost, outermost, ROOT } from "./packages.ts";
+import type { Application } from "./result.ts";
+import type { SideName } from "./side.ts";
+import type { Tie } from "./ties.ts";
+
+/** In the order of their scopes at head. */
+export function applicationsOf(change: Change, ties: readonly Tie[]): Application[] {
+  const byFile = groupBy(ties, ({ side, changed }) => `${side.name} ${changed}`);
+  const derived = outermost([...byFile.values()].flatMap(scopesOfFile));
+  const moves = movesIn(change).filter((ends) => ends.some((end) => derived.some((scope) => holds(scope, end))));
+  const around = moves.map((ends) => enclosingPackage(ends.map(posix.dirname), change.base, change.head));
+  const scopes = outermost([...derived, ...around.filter((scope) => scope !== ROOT)]);
+
+  const relocations = moves.flatMap((ends): Application[] => {
+    const [baseScope, scope] = ends.map((end) => scopes.find((candidate) => holds(candidate, end)));
+    if (baseScope === undefined || scope === undefined) return [];
+    return existsIn(change.head, baseScope) || existsIn(change.base, scope) ? [] : [{ scope, baseScope }];
+  });
+  // Of the parts into which an application was split, or from which it was joined, only one can be its successor.
+  const oneToOne = uniqueBy(
+    uniqueBy(relocations, ({ scope }) => scope),
+    ({ baseScope }) => baseScope,
+  );
+  const unmoved = scopes.filter((one) => !oneToOne.some(({ scope, baseScope }) => one === scope || one === baseScope));
+  return [...oneToOne, ...unmoved.map((scope) => ({ scope, baseScope: scope }))].sort((a, b) =>
+    compareText(a.scope, b.scope),
+  );
+}
+
+export function folderOf({ scope, baseScope }: Application, side: SideName): string {
+  return side === "base" ? baseScope : scope;
+}
+
+/** A file that several applications share does not make the whole repository one application. */
+function scopesOfFile(ties: readonly Tie[]): string[] {
+  const scopes = ties.flatMap(({ scope }) => scope ?? []);
+  const [tie] = ties;
+  if (!tie || scopes.length === 0) return [];
+  const common = enclosingPackage(scopes, tie.side.tree);
+  return common === ROOT ? innermost(scopes) : [common];
+}
+
+/** The old and new paths of the Python files that were renamed. */
+function movesIn({ files }: Change): string[][] {
+  return files
+    .map(({ base, head }) => [base?.path ?? "", head?.path ?? ""])
+    .filter((ends) => ends[0] !== ends[1] && ends.every((end) => end.endsWith(".py")));
+}

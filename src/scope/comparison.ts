@@ -1,0 +1,92 @@
+// Compares the agents of one application on the two sides of a change.
+import { posix } from "node:path";
+import { uniqueBy } from "../collections.ts";
+import type { Agent } from "../frameworks/agents/model.ts";
+import { possibleRewirers, readAgents } from "../frameworks/agents/reader.ts";
+import type { Change } from "../git/types.ts";
+import type { Bounds } from "../graph/search.ts";
+import { answer, type Limit } from "../limits.ts";
+import { folderOf } from "./applications.ts";
+import { ChangedCode, toolsReaching } from "./callees.ts";
+import { holds } from "./packages.ts";
+import { pairAgents } from "./pairing.ts";
+import type { Application, ApplicationComparison, NamedAgent, ReachingTool, Row } from "./result.ts";
+import { rowOf, slotsOf, toolKey, type Versions } from "./rows.ts";
+import { Shapes } from "./shapes.ts";
+import type { Side, Sides } from "./side.ts";
+
+export interface Compared {
+  readonly comparison: ApplicationComparison;
+  readonly rows: readonly Row[];
+  readonly reaching: readonly ReachingTool[];
+}
+
+export class Comparer {
+  readonly #change: Change;
+  readonly #sides: Sides;
+  readonly #bounds: Bounds;
+  readonly #versions: Versions;
+  readonly #changedCode: ChangedCode;
+
+  /** `bounds` are those of the search from a tool to changed code. */
+  constructor(change: Change, sides: Sides, bounds: Bounds) {
+    this.#change = change;
+    this.#sides = sides;
+    this.#bounds = bounds;
+    this.#versions = {
+      shapes: { base: new Shapes(sides.base.graph.snapshot), head: new Shapes(sides.head.graph.snapshot) },
+      isSame: (old, now) => change.base.entries.get(old)?.oid === change.head.entries.get(now)?.oid,
+    };
+    this.#changedCode = new ChangedCode(change, sides, this.#versions);
+  }
+
+  async compare(application: Application): Promise<Compared> {
+    const base = await agentsIn(this.#sides.base, application);
+    const head = await agentsIn(this.#sides.head, application);
+    const pairing = pairAgents(base.agents, head.agents, (path) => this.#pathAtHead(path, application));
+    const slots = slotsOf(application.scope, pairing);
+    const rows = await Promise.all(slots.map((slot) => rowOf(slot, this.#versions)));
+    const callees = await toolsReaching(this.#changedCode, slots, this.#sides.head.graph, this.#bounds);
+
+    // A gap that both sides have is told once, by its place at head.
+    const sameGap = ({ path = "", message }: Limit): string => `${path} ${message.replace(/ at \S+:\d+/, "")}`;
+    const atHead = new Set(head.limits.map(sameGap));
+    const onlyAtBase = base.limits
+      .filter((limit) => !atHead.has(sameGap({ ...limit, path: this.#pathAtHead(limit.path ?? "", application) })))
+      .map((limit) => ({ ...limit, message: `At the base: ${limit.message}` }));
+    const { limits } = answer([...head.limits, ...onlyAtBase, ...callees.limits]);
+    const status = limits.length > 0 ? "partial" : pairing.pairs.length > 0 ? "compared" : "not_established";
+    const agents = { base: base.agents.map(namedAgent), head: head.agents.map(namedAgent) };
+    return {
+      comparison: { ...application, status, agents, limits },
+      rows: rows.flatMap((row) => row ?? []),
+      reaching: callees.reaching,
+    };
+  }
+
+  #pathAtHead(path: string, { scope, baseScope }: Application): string {
+    const renamed = this.#change.files.find(({ base }) => base?.path === path)?.head?.path;
+    return renamed ?? (holds(baseScope, path) ? posix.join(scope, posix.relative(`/${baseScope}`, `/${path}`)) : path);
+  }
+}
+
+async function agentsIn(side: Side, application: Application): Promise<{ agents: readonly Agent[]; limits: Limit[] }> {
+  const { code, roles, graph } = side;
+  const isInside = (path: string): boolean => holds(folderOf(application, side.name), path);
+  const searched = side.searched.filter(isInside);
+  await graph.snapshot.parse(searched);
+  const builders = searched.filter((path) => roles.wires(path));
+  const others = builders.length > 0 ? [...possibleRewirers(code, builders), ...side.changed].filter(isInside) : [];
+  await graph.snapshot.parse(others);
+  const { agents, gaps } = readAgents(code, roles, [...builders, ...others]);
+  const limits = [...gaps.map((gap): Limit => ({ kind: "unread-capability", ...gap })), ...side.unreadIn(searched)];
+  return { agents, limits };
+}
+
+function namedAgent({ name, path, line, bindings }: Agent): NamedAgent {
+  const tools = uniqueBy(
+    bindings.map((binding) => toolKey(binding)),
+    (tool) => tool,
+  );
+  return { agent: name, path, line, tools: tools.sort() };
+}

@@ -1,0 +1,100 @@
+// Walks over one snapshot's imports, in both directions. Each level of a walk is parsed in one batch.
+import { posix } from "node:path";
+import { remembered } from "../collections.ts";
+import { isApplicationCode } from "../frameworks/agents/paths.ts";
+import { moduleWordOf, type PythonCode } from "../frameworks/agents/python.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { holds } from "./packages.ts";
+
+/** For each file that a walk came to, nearest first, a shortest path to it. A path begins with the walk's start. */
+export type Walk = ReadonlyMap<string, readonly string[]>;
+
+export class ImportGraph {
+  /** Set once a walk has had to leave out a file because too many were read. */
+  isCut = false;
+  readonly #snapshot: Snapshot;
+  readonly #code: PythonCode;
+  readonly #maxFiles: number;
+  readonly #read = new Set<string>();
+  readonly #candidates = new Map<string, readonly string[]>();
+  readonly #mentions = new Map<string, ReadonlySet<string>>();
+
+  constructor(snapshot: Snapshot, code: PythonCode, maxFiles: number) {
+    this.#snapshot = snapshot;
+    this.#code = code;
+    this.#maxFiles = maxFiles;
+  }
+
+  /** What a file imports, and what those import. */
+  imported(start: string, maxHops = Number.POSITIVE_INFINITY): Promise<Walk> {
+    return this.#walk(
+      start,
+      maxHops,
+      (path) => [path],
+      (path) => (this.#read.has(path) ? this.#code.importsOf(path).files : []),
+    );
+  }
+
+  /** The files that import a file, and those that import them. With `named`, a package on the way is not imported. */
+  importers(start: string, which: "files" | "named" = "files"): Promise<Walk> {
+    const candidatesOf = (path: string): string[] =>
+      // A test matters only as a step on the way, so one that nothing could import is not worth parsing.
+      this.#possibleImporters(path).filter((one) => isApplicationCode(one) || this.#possibleImporters(one).length > 0);
+    return this.#walk(start, Number.POSITIVE_INFINITY, candidatesOf, (path) =>
+      candidatesOf(path).filter((one) => this.#read.has(one) && this.#code.importsOf(one)[which].includes(path)),
+    );
+  }
+
+  async #walk(
+    start: string,
+    maxHops: number,
+    filesNeededBy: (path: string) => readonly string[],
+    neighboursOf: (path: string) => readonly string[],
+  ): Promise<Walk> {
+    const walk = new Map([[start, [start]]]);
+    let level = [start];
+    for (let hops = 0; hops < maxHops && level.length > 0; hops++) {
+      await this.#load(level.flatMap(filesNeededBy));
+      level = level.flatMap((path) => {
+        const fresh = neighboursOf(path).filter((neighbour) => !walk.has(neighbour));
+        for (const neighbour of fresh) walk.set(neighbour, [...(walk.get(path) ?? []), neighbour]);
+        return fresh;
+      });
+    }
+    return walk;
+  }
+
+  async #load(paths: readonly string[]): Promise<void> {
+    const unread = [...new Set(paths)].filter((path) => !this.#read.has(path));
+    const admitted = unread.slice(0, this.#maxFiles - this.#read.size);
+    this.isCut ||= admitted.length < unread.length;
+    for (const path of admitted) this.#read.add(path);
+    await this.#snapshot.parse(admitted);
+  }
+
+  /** An importer must spell each package from where its own path parts from the module's, down to the module. */
+  #possibleImporters(path: string): readonly string[] {
+    return remembered(this.#candidates, path, () => {
+      const { sources } = this.#code;
+      const isPackage = posix.basename(path) === "__init__.py";
+      const folder = posix.dirname(path);
+      const packages: string[] = [];
+      for (
+        let up = isPackage ? posix.dirname(folder) : folder;
+        sources.has(`${up}/__init__.py`);
+        up = posix.dirname(up)
+      ) {
+        packages.push(up);
+      }
+      const naming = [...this.#mentioning(moduleWordOf(path))].filter((importer) =>
+        packages.every((outer) => holds(outer, importer) || this.#mentioning(posix.basename(outer)).has(importer)),
+      );
+      const inside = isPackage ? sources.paths.filter((other) => holds(folder, other)) : [];
+      return [...new Set([...naming, ...inside])].filter((other) => other !== path && other.endsWith(".py")).sort();
+    });
+  }
+
+  #mentioning(word: string): ReadonlySet<string> {
+    return remembered(this.#mentions, word, () => new Set(this.#code.sources.mentioning(word)));
+  }
+}

@@ -1,0 +1,108 @@
+// What a choice of scopes leaves out, each as a limit, so that `compared` is never said of too little.
+import { posix } from "node:path";
+import { isApplicationCode, isPythonTest } from "../frameworks/agents/paths.ts";
+import type { Change } from "../git/types.ts";
+import type { Limit } from "../limits.ts";
+import { folderOf } from "./applications.ts";
+import { holds } from "./packages.ts";
+import type { Application } from "./result.ts";
+import type { Side, Sides } from "./side.ts";
+import type { Tie } from "./ties.ts";
+
+/** Changed submodules, and changed links that could stand for a module or a package. */
+export function unfollowedEntries({ files }: Change): Limit[] {
+  return files
+    .flatMap(({ base, head }) => [base, head].flatMap((entry) => entry ?? []))
+    .flatMap(({ path, kind }): Limit[] => {
+      if (kind === "file") return [];
+      if (kind !== "link") return [{ kind: "submodule", path, message: "This submodule changed, and may hold tools." }];
+      const mayBeCode = [".py", ""].includes(posix.extname(path));
+      return mayBeCode ? [{ kind: "link", path, message: "This link changed, and links are not followed." }] : [];
+    });
+}
+
+/** Changed files whose imports and constructions may be unknown. */
+export function unreadChanges(side: Side): Limit[] {
+  return side.unreadIn(side.changed.filter((path) => !isPythonTest(path)));
+}
+
+/** Changed files that are tied to no builder, on either side and under either of their paths. */
+export function unrelatedFiles(change: Change, sides: Sides, ties: readonly Tie[], hasScope: boolean): Limit[] {
+  return change.files.flatMap((file): Limit[] => {
+    const paths = Object.values(sides).flatMap((side) => {
+      const path = file[side.name]?.path;
+      // An empty file, such as most `__init__.py`, has nothing that could reach an agent.
+      return path && side.changed.includes(path) && !isPythonTest(path) && !isBlank(side, path) ? path : [];
+    });
+    const path = paths.at(-1);
+    const own = ties.filter(({ side, changed }) => changed === file[side.name]?.path);
+    const near = own.filter(({ scope }) => scope !== undefined);
+    if (path === undefined || near.some(({ side, agentFile }) => side.roles.isBuilder(agentFile))) return [];
+    const [tie] = [...near, ...own];
+    if (tie && tie.scope === undefined) return [{ kind: "max-hops", path, message: tooFar(tie, tie.agentFile) }];
+    const message = tie
+      ? `This changed file is tied only to ${tie.agentFile}, which changes an agent but builds none.`
+      : "This changed file neither imports an agent file nor is imported by one.";
+    return tie || hasScope ? [{ kind: "unrelated-file", path, message }] : [];
+  });
+}
+
+/** Agent files that are tied to the change but lie in no scope. */
+export function outsideAgents(ties: readonly Tie[], applications: readonly Application[]): Limit[] {
+  const outside = ties.filter((tie) => isOutside(tie, applications));
+  const named = new Set<string>();
+  return outside.flatMap((tie): Limit[] => {
+    const { agentFile: path, changed, scope } = tie;
+    if (named.has(path)) return [];
+    named.add(path);
+    if (scope === undefined) return [{ kind: "max-hops", path, message: tooFar(tie, `the changed ${changed}`) }];
+    const message = `This agent file is tied to the changed ${changed}, but lies in no scope. Compare it with --scope.`;
+    return [{ kind: "outside-agent", path, message }];
+  });
+}
+
+export function isOutside({ side, agentFile }: Tie, applications: readonly Application[]): boolean {
+  return !applications.some((application) => holds(folderOf(application, side.name), agentFile));
+}
+
+/** Modules that are no agent files, but could hand changed code to a builder where no comparison would see it. */
+export async function consumers(side: Side, applications: readonly Application[]): Promise<Limit[]> {
+  const { imports, roles, bounds } = side;
+  if (applications.length === 0 || side.searched.length === 0) return [];
+  const importedChanges = new Map<string, string[]>();
+  for (const changed of side.changed.filter((path) => !isPythonTest(path))) {
+    for (const [path, { length }] of await imports.importers(changed, "named")) {
+      const isNear = length > 1 && length - 1 <= bounds.maxImportHops;
+      if (isNear) importedChanges.set(path, [...(importedChanges.get(path) ?? []), changed]);
+    }
+  }
+  const limits: Limit[] = [];
+  for (const [path, changes] of importedChanges) {
+    if (!isApplicationCode(path) || roles.roleOf(path) || !(roles.wires(path) || roles.feedsImports(path))) continue;
+    const reached = [...(await imports.imported(path, bounds.maxImportHops)).keys()];
+    const builders = reached.filter((one) => roles.isBuilder(one) && (roles.wires(path) || roles.buildsOnRequest(one)));
+    const isCompared = applications.some((application) =>
+      [path, ...changes, ...builders].every((one) => holds(folderOf(application, side.name), one)),
+    );
+    if (builders.length === 0 || isCompared) continue;
+    const message = `This module imports the changed ${changes[0]} and could hand it to an agent of ${builders[0]}.`;
+    limits.push({ kind: "consumer", path, message });
+  }
+  return limits;
+}
+
+function tooFar({ via, side }: Tie, other: string): string {
+  const hops = via.length - 1;
+  const bound = `beyond the bound of ${side.bounds.maxImportHops}`;
+  return `This file is ${hops} imports away from ${other}, ${bound}. Pass --max-import-hops ${hops} to relate them.`;
+}
+
+function isBlank({ code }: Side, path: string): boolean {
+  const file = code.sources.file(path);
+  return (
+    file?.symbols.length === 1 &&
+    file.unparsed.length === 0 &&
+    !file.detail.sites[0]?.length &&
+    !file.detail.stores.length
+  );
+}

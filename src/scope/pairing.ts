@@ -1,0 +1,43 @@
+// Tells which agent at head is which agent of the base.
+import { groupBy } from "../collections.ts";
+import { type Agent, type AgentIdentity, identityKey } from "../frameworks/agents/model.ts";
+
+export interface Pairing {
+  /** Every agent of either side, once. */
+  readonly pairs: readonly { readonly base: Agent | undefined; readonly head: Agent | undefined }[];
+  /** What an agent of the base is at head, whether or not it was among those paired. */
+  successorOf(agent: AgentIdentity): AgentIdentity;
+}
+
+export function pairAgents(
+  base: readonly Agent[],
+  head: readonly Agent[],
+  pathAtHead: (path: string) => string,
+): Pairing {
+  const moved = (agent: AgentIdentity): AgentIdentity => ({ ...agent, path: pathAtHead(agent.path) });
+  const successors = new Map<string, Agent>();
+  const pairBy = (keyOf: (agent: AgentIdentity) => string): void => {
+    const taken = new Set(successors.values());
+    const candidates = groupBy(
+      head.filter((agent) => !taken.has(agent)),
+      keyOf,
+    );
+    const unpaired = base.filter((agent) => !successors.has(identityKey(agent)));
+    for (const [key, [old, rival]] of groupBy(unpaired, (agent) => keyOf(moved(agent)))) {
+      const [successor, other] = candidates.get(key) ?? [];
+      if (old && successor && !rival && !other) successors.set(identityKey(old), successor);
+    }
+  };
+  // From the surest match to the loosest: in place, moved within its file, and moved to another file.
+  pairBy(identityKey);
+  pairBy(({ path, name }) => `${path}\n${name}`);
+  pairBy(({ name }) => name);
+  const taken = new Set(successors.values());
+  return {
+    pairs: [
+      ...base.map((agent) => ({ base: agent, head: successors.get(identityKey(agent)) })),
+      ...head.filter((agent) => !taken.has(agent)).map((agent) => ({ base: undefined, head: agent })),
+    ],
+    successorOf: (agent) => successors.get(identityKey(agent)) ?? moved(agent),
+  };
+}

@@ -1,0 +1,63 @@
+// Which agent applications a change touches, and what their agents gained, lost or changed.
+import { DiffreachError } from "../errors.ts";
+import type { ChangeOptions } from "../git/types.ts";
+import { Graph } from "../graph/graph.ts";
+import { boundsOf } from "../graph/search.ts";
+import { answer } from "../limits.ts";
+import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
+import { runJob, type Where } from "../workspace.ts";
+import { type ScopeBounds, scopeBoundsOf } from "./bounds.ts";
+import { type Compared, Comparer } from "./comparison.ts";
+import type { ApplicationComparison, ScopeReport, ScopeSelection, ScopeStatus } from "./result.ts";
+import { deriveScopes, explicitScope } from "./selection.ts";
+import { changedPythonFiles, type SideName, sidesOf } from "./side.ts";
+
+export interface ScopeOptions
+  extends Where,
+    ChangeOptions,
+    Partial<ScopeBounds>,
+    Pick<SettingsOptions, "settings" | "maxHops" | "maxFiles"> {
+  /** The folder to compare; `.` is the root. Default: derived from the change. */
+  readonly scope?: string;
+  /** Where `scope` was at the base, if it has moved. */
+  readonly baseScope?: string;
+}
+
+export async function scope(options: ScopeOptions = {}): Promise<ScopeReport> {
+  if (options.baseScope !== undefined && options.scope === undefined) {
+    throw new DiffreachError("--base-scope needs --scope", "Name the folder at head too, or leave out both.");
+  }
+  return runJob(options, async (store, { repository }) => {
+    const change = repository.change(options);
+    const { boundary } = change;
+    const baseTip = boundary.base === boundary.mergeBase ? change.base : repository.tree(boundary.base);
+    const settings = await loadSettings(baseTip, options);
+    const open = (side: SideName) => Graph.open(store, change[side], settings, changedPythonFiles(change, side));
+    const graphs = { head: await open("head"), base: await open("base") };
+    const sides = sidesOf(change, graphs, scopeBoundsOf(options, settings));
+
+    const { selection, applications } =
+      options.scope === undefined
+        ? await deriveScopes(change, sides)
+        : explicitScope(change, sides, repository.prefix, options.scope, options.baseScope);
+    const comparer = new Comparer(change, sides, boundsOf(settings));
+    const compared: Compared[] = [];
+    for (const application of applications) compared.push(await comparer.compare(application));
+
+    const comparisons = compared.map(({ comparison }) => comparison);
+    return {
+      ...answer([selection, ...comparisons].flatMap(({ limits }) => limits)),
+      status: statusOf(selection, comparisons),
+      boundary,
+      scopeSelection: selection,
+      comparisons,
+      rows: compared.flatMap(({ rows }) => rows),
+      reaching: compared.flatMap(({ reaching }) => reaching),
+    };
+  });
+}
+
+function statusOf({ limits }: ScopeSelection, comparisons: readonly ApplicationComparison[]): ScopeStatus {
+  const [status = "not_established", other] = new Set(comparisons.map((comparison) => comparison.status));
+  return limits.length > 0 || other ? "partial" : status;
+}

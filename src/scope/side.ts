@@ -1,0 +1,79 @@
+// One side of a change, with all that the derivation and the comparison know about it.
+import { PythonCode } from "../frameworks/agents/python.ts";
+import { Roles } from "../frameworks/agents/roles.ts";
+import { possibleBuilders } from "../frameworks/agents/sdk.ts";
+import type { Change, Tree } from "../git/types.ts";
+import type { Graph } from "../graph/graph.ts";
+import { limitsOn } from "../graph/limits.ts";
+import { python } from "../languages/python/index.ts";
+import type { Limit } from "../limits.ts";
+import type { ScopeBounds } from "./bounds.ts";
+import { ImportGraph } from "./imports.ts";
+
+export type SideName = "base" | "head";
+export type Sides = Readonly<Record<SideName, Side>>;
+
+export function sidesOf(change: Change, graphs: Readonly<Record<SideName, Graph>>, bounds: ScopeBounds): Sides {
+  return { base: new Side("base", change, graphs.base, bounds), head: new Side("head", change, graphs.head, bounds) };
+}
+
+export class Side {
+  readonly name: SideName;
+  readonly graph: Graph;
+  readonly tree: Tree;
+  readonly bounds: ScopeBounds;
+  /** The Python files that the change touches, by their paths on this side. */
+  readonly changed: readonly string[];
+  /** The files that are searched for agents. */
+  readonly searched: readonly string[];
+  readonly code: PythonCode;
+  readonly roles: Roles;
+  readonly imports: ImportGraph;
+  readonly #unsearched: readonly string[];
+
+  constructor(name: SideName, change: Change, graph: Graph, bounds: ScopeBounds) {
+    this.name = name;
+    this.graph = graph;
+    this.tree = change[name];
+    this.bounds = bounds;
+    this.changed = changedPythonFiles(change, name);
+    this.code = new PythonCode(graph.snapshot.sources(python));
+    const candidates = possibleBuilders(this.code.sources);
+    this.searched = withinBounds(this.tree, candidates, bounds);
+    this.#unsearched = candidates.slice(this.searched.length);
+    this.roles = new Roles(this.code, new Set(this.#unsearched));
+    this.imports = new ImportGraph(graph.snapshot, this.code, bounds.maxRelatedFiles);
+  }
+
+  /** What of these files could not be parsed. */
+  unreadIn(paths: readonly string[]): Limit[] {
+    return limitsOn(this.graph, new Set(paths.flatMap((path) => this.graph.symbolsIn(path))));
+  }
+
+  /** The bounds on files that have been reached so far. */
+  limits(): Limit[] {
+    const { maxAgentFiles, maxRelatedFiles } = this.bounds;
+    const [path] = this.#unsearched;
+    const flag = this.searched.length === maxAgentFiles ? "--max-agent-files" : "--max-agent-bytes";
+    const search = `The search for agents stopped before this file. Raise ${flag} to let it finish.`;
+    const walk = `Imports were read in ${maxRelatedFiles} files only. Raise --max-related-files to read the rest.`;
+    return [
+      ...(path === undefined ? [] : [{ kind: "max-files", path, message: search } as const]),
+      ...(this.imports.isCut ? [{ kind: "max-files", message: walk } as const] : []),
+    ];
+  }
+}
+
+export function changedPythonFiles({ files }: Change, side: SideName): string[] {
+  return files.flatMap(({ [side]: entry }) => (entry?.kind === "file" && entry.path.endsWith(".py") ? entry.path : []));
+}
+
+function withinBounds(tree: Tree, paths: readonly string[], { maxAgentFiles, maxAgentBytes }: ScopeBounds): string[] {
+  const entries = paths.slice(0, maxAgentFiles).flatMap((path) => tree.entries.get(path) ?? []);
+  let total = 0;
+  const fitting = (entries.length > 0 ? tree.sizes(entries) : []).filter((size) => {
+    total += size;
+    return total <= maxAgentBytes;
+  });
+  return paths.slice(0, fitting.length);
+}
