@@ -2,7 +2,8 @@
 
 /** The value under `key`, made and kept on first use. */
 export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (map.has(key)) return map.get(key) as Value;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as Value;
   const value = make();
   map.set(key, value);
   return value;

@@ -83,6 +83,12 @@ export class Comparison {
     const candidates = this.base.symbolsIn(file?.base?.path ?? symbol.path);
     return candidates.find(({ qualifiedName, kind }) => qualifiedName === symbol.qualifiedName && kind === symbol.kind);
   }
+
+  /** Like comparing with `formerSelf`, but it also knows a model's symbol that has moved to another file. */
+  isFormerSelf(former: CodeSymbol, symbol: CodeSymbol): boolean {
+    if (former.kind === "element") return symbol.kind === "element" && former.qualifiedName === symbol.qualifiedName;
+    return former === this.formerSelf(symbol);
+  }
 }
 
 /** Every line of a file that only one side has counts as changed, whether or not git shows it. */

@@ -21,11 +21,13 @@ export function pairSymbols(
       unpaired.delete(former);
     }
   };
-  // From the surest match to the loosest: in place, moved, given other parameters, and made more or less private.
+  // From the surest match to the loosest: in place; moved; given other parameters, in place or moved; in a class
+  // that was renamed; and made more or less private.
   pairBy((symbol, line) => `${identityOf(symbol)} ${symbol.overload} ${line}`);
   pairBy((symbol) => `${identityOf(symbol)} ${symbol.overload}`);
   pairBy((symbol, line) => `${identityOf(symbol)} ${line}`);
   pairBy(identityOf);
+  pairBy(({ kind, name }, line) => `${kind} ${name} ${line}`);
   pairBy((symbol) => identityOf(symbol).replace(/\b_+/g, ""));
   return pairs;
 }

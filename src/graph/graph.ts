@@ -18,6 +18,8 @@ export class Graph {
   readonly snapshot: Snapshot;
   /** By name, those that the snapshot uses. */
   readonly frameworks: ReadonlyMap<string, FrameworkGraph>;
+  /** The languages alone; `#resolver` has the frameworks around them. */
+  readonly #code: Resolver;
   readonly #resolver: Resolver;
   readonly #hidden: HiddenEdges;
   readonly #edges = new Map<string | undefined, Map<CodeSymbol, readonly Edge[]>>();
@@ -27,7 +29,8 @@ export class Graph {
     const snapshot = await Snapshot.open(store, tree, parse);
     const absent = [...tree.entries.values()].filter(({ kind }) => kind === "absent-submodule");
     const frameworks = new Map<string, FrameworkGraph>();
-    let resolver = byLanguage(snapshot);
+    const code = byLanguage(snapshot);
+    let resolver = code;
     for (const framework of FRAMEWORKS) {
       const generated = new Map<string, string>();
       const graph = framework.open({
@@ -42,12 +45,18 @@ export class Graph {
       frameworks.set(framework.name, graph);
       resolver = graph;
     }
-    return new Graph(snapshot, resolver, frameworks);
+    return new Graph(snapshot, code, resolver, frameworks);
   }
 
-  private constructor(snapshot: Snapshot, resolver: Resolver, frameworks: ReadonlyMap<string, FrameworkGraph>) {
+  private constructor(
+    snapshot: Snapshot,
+    code: Resolver,
+    resolver: Resolver,
+    frameworks: ReadonlyMap<string, FrameworkGraph>,
+  ) {
     this.snapshot = snapshot;
     this.frameworks = frameworks;
+    this.#code = code;
     this.#resolver = resolver;
     this.#hidden = new HiddenEdges(snapshot);
   }
@@ -87,6 +96,10 @@ export class Graph {
     return symbol.declarationOnly ? this.#resolver.definitionsOf(symbol) : [symbol];
   }
 
+  basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
+    return this.#code.basesOf?.(derived) ?? [];
+  }
+
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
     return this.#isRead(user) && this.#resolver.mayDenote(user, line, target);
   }
@@ -108,6 +121,7 @@ function byLanguage(snapshot: Snapshot): Resolver {
     possibleCallers: (symbol) => resolverOf(symbol)?.possibleCallers(symbol) ?? [],
     nameOf: (symbol) => resolverOf(symbol)?.nameOf(symbol) ?? symbol.qualifiedName,
     definitionsOf: (symbol) => resolverOf(symbol)?.definitionsOf(symbol) ?? [],
+    basesOf: (derived) => resolverOf(derived)?.basesOf?.(derived) ?? [],
     mayDenote: (user, line, target) => {
       const resolver = resolverOf(user);
       return resolver !== undefined && resolver === resolverOf(target) && resolver.mayDenote(user, line, target);

@@ -45,6 +45,7 @@ export class Reach<From extends Seed> {
   readonly #bounds: Bounds;
   readonly #tiers: readonly Tier[];
   readonly #searches = new Map<Tier, Search<From>>();
+  readonly #testCode = new Map<CodeSymbol, boolean>();
   readonly #visitedBackward = new Set<CodeSymbol>();
   readonly #callers = lazy(() => new Callers(this.#graph));
 
@@ -53,12 +54,23 @@ export class Reach<From extends Seed> {
     this.#graph = graph;
     this.#seeds = seeds;
     this.#bounds = bounds;
-    this.#tiers = TIERS.filter(({ withTests }) => !(withTests && bounds.ignoreTests));
+    this.#tiers = TIERS.filter(
+      // A tier that admits nothing more than an earlier one would only repeat its search.
+      ({ doubt, withCosmetic, withTests }) =>
+        !(withTests && bounds.ignoreTests) &&
+        (!withCosmetic || seeds.some(({ isCosmetic }) => isCosmetic)) &&
+        (doubt !== Doubt.seed || seeds.some((seed) => seed.doubt === doubt)),
+    );
   }
 
   /** The best path to any of these symbols that the forward search finds within its bounds. */
   find(symbols: readonly CodeSymbol[], { withCosmetic = true } = {}): Witness<From> | undefined {
-    return firstWitness(this.#tiersFor(withCosmetic), (tier) => this.#search(tier).find(symbols));
+    const find = (tier: Tier): Visit<From> | undefined => this.#search(tier).find(symbols);
+    const tiers = this.#tiersFor(withCosmetic);
+    // Most symbols are reached in the strictest way or not at all, which spares the searches in between.
+    const isHopeless = (): boolean =>
+      !this.#widest(withCosmetic).find(symbols) && this.#widest(withCosmetic).cuts.size === 0;
+    return firstWitness(tiers.slice(0, 1), find) ?? (isHopeless() ? undefined : firstWitness(tiers, find));
   }
 
   /**
@@ -114,6 +126,10 @@ export class Reach<From extends Seed> {
     return [...limitsOfCuts(cuts, this.#bounds), ...limitsOn(this.#graph, new Set(visited))];
   }
 
+  #isTestCode(symbol: CodeSymbol): boolean {
+    return remembered(this.#testCode, symbol, () => isTestCode(symbol));
+  }
+
   #tiersFor(withCosmetic: boolean): Tier[] {
     return this.#tiers.filter((tier) => withCosmetic || !tier.withCosmetic);
   }
@@ -134,7 +150,7 @@ export class Reach<From extends Seed> {
         (tier.withTests || !isTestCode(seed.edge?.caller ?? seed.symbol)),
     );
     const follows = (edge: Edge): boolean =>
-      doubtOfEdge(edge) <= tier.doubt && (tier.withTests || !isTestCode(edge.caller)) && admits(edge);
+      doubtOfEdge(edge) <= tier.doubt && (tier.withTests || !this.#isTestCode(edge.caller)) && admits(edge);
     return new Search(admitted, forward(this.#graph, follows), bounds);
   }
 }

@@ -17,6 +17,8 @@ export interface Resolver {
   nameOf(symbol: CodeSymbol): string;
   /** The code behind a declaration, in every platform variant. A definition gives itself. */
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[];
+  /** The classes of the repository from which a class derives, directly at least. Only a language has them. */
+  basesOf?(derived: CodeSymbol): readonly CodeSymbol[];
   /** Whether `target.name`, which stands on this line of `user`, could denote `target` there. */
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean;
 }

@@ -5,6 +5,7 @@
 // It misses what only a build knows: macros given on the command line, and generated or external code.
 import { remembered } from "../../../collections.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
+import { classHierarchy } from "../classes.ts";
 import type { CppDetail } from "../detail.ts";
 import { filesNaming } from "./callers.ts";
 import { type Entity, isFunction } from "./catalog.ts";
@@ -61,6 +62,10 @@ class CppResolver implements Resolver {
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
     const entity = this.program.catalog.entityOf(symbol);
     return entity ? this.program.linker.definitionsOf(entity).map((each) => each.symbol) : [];
+  }
+
+  basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
+    return classHierarchy(this.program.catalog.sources).basesOf(derived);
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {

@@ -49,6 +49,16 @@ export class PythonResolver implements Resolver {
     return binding ? definitionsIn(binding).map((definition) => definition.symbol) : [];
   }
 
+  basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
+    const definition = this.program.unit(derived.path)?.definitionOf(derived);
+    return definition
+      ? this.analysis.hierarchy
+          .order(definition)
+          .slice(1)
+          .map(({ symbol }) => symbol)
+      : [];
+  }
+
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
     const unit = this.program.unit(user.path);
     if (!unit) return false;

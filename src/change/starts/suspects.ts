@@ -1,0 +1,143 @@
+// The symbols whose calls a change could have rebound. Resolving every call on both sides would be exact, but slow.
+import { remembered } from "../../collections.ts";
+import { enclosingSymbols, innermostSymbol, isAnonymous } from "../../graph/enclosing.ts";
+import type { Graph } from "../../graph/graph.ts";
+import type { Place } from "../../graph/steps.ts";
+import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
+import { covers } from "../../languages/spans.ts";
+import { wordsOf } from "../../languages/text.ts";
+import type { ChangedFile, Comparison, FileSide } from "../comparison.ts";
+import { changedDeclarations } from "../declarations.ts";
+import { touchedStatements } from "../statements.ts";
+import { classesNamed, lineageOf, ownerNameOf } from "./lineage.ts";
+
+/** A change that may give a name, or the code near it, another meaning. */
+export interface Cause {
+  readonly name?: string;
+  readonly anchor: Place;
+}
+
+interface Rebinding extends Cause {
+  readonly name: string;
+  /** Only files that mention this as well can be affected. */
+  readonly near?: string;
+}
+
+export function suspectsOf(comparison: Comparison): Map<CodeSymbol, Cause[]> {
+  const suspects = new Map<CodeSymbol, Cause[]>();
+  const suspect = (symbol: CodeSymbol, cause: Cause): void => void remembered(suspects, symbol, () => []).push(cause);
+  const byPath = new Map<string, Map<string, Rebinding>>();
+
+  for (const file of comparison.files) {
+    const language = file.base && comparison.base.snapshot.languageOf(file.base.path);
+    if (!language) continue;
+    const factories = newFactories(comparison, file);
+    for (const [symbol, anchor] of nearTheChange(file, factories[0]?.anchor)) suspect(symbol, { anchor });
+    for (const rebinding of [...rebindingsIn(comparison, file), ...factories]) {
+      if (wordsOf(rebinding.name)[0] !== rebinding.name) continue;
+      for (const path of comparison.head.snapshot.sources(language).mentioning(rebinding.name, rebinding.near ?? "")) {
+        if (comparison.change.head.entries.has(path))
+          remembered(byPath, path, () => new Map()).set(rebinding.name, rebinding);
+      }
+    }
+  }
+
+  comparison.head.snapshot.preload(byPath.keys());
+  for (const [path, rebindings] of byPath) {
+    for (const [user, cause] of usersIn(comparison.head, path, rebindings)) suspect(user, cause);
+  }
+  return suspects;
+}
+
+/** A changed function may have changed the types of its locals. A change outside functions may affect them all. */
+function nearTheChange({ base, head }: ChangedFile, factory: Place | undefined): [CodeSymbol, Place][] {
+  if (!base || !head) return [];
+  const [added] = touchedOutsideFunctions(head);
+  const [removed] = touchedOutsideFunctions(base);
+  const wide = added ?? (removed === undefined ? factory?.line : base.diff.across(removed));
+  return head.symbols.flatMap((symbol): [CodeSymbol, Place][] => {
+    const line = head.diff.firstTouched(symbol) ?? wide;
+    return line === undefined ? [] : [[symbol, { path: head.path, line }]];
+  });
+}
+
+/** Old functions that build an object of another class than before, which they may return or store. */
+function newFactories(comparison: Comparison, { head, formerSelves }: ChangedFile): Rebinding[] {
+  const built = (graph: Graph, symbol: CodeSymbol): Edge[] =>
+    graph.edgesFrom(symbol).filter(({ kind }) => kind === "construct");
+  return [...formerSelves].flatMap(([symbol, former]) => {
+    if (symbol.kind !== "function" || head?.diff.firstChanged(symbol) === undefined) return [];
+    const fresh = built(comparison.head, symbol).find(
+      (edge) =>
+        edge.callee.kind === "class" &&
+        !built(comparison.base, former).some(({ callee }) => comparison.isFormerSelf(callee, edge.callee)),
+    );
+    return fresh ? { name: symbol.name, anchor: { path: fresh.path, line: fresh.line } } : [];
+  });
+}
+
+function rebindingsIn(comparison: Comparison, file: ChangedFile): Rebinding[] {
+  const { base, head, formerSelves } = file;
+  if (!base) return [];
+  const at = (line: number): Place => ({ path: (head ?? base).path, line });
+  const kept = new Set(formerSelves.values());
+  const removed = base.symbols.filter((symbol) => !kept.has(symbol));
+  // A new name for old code, or a new declaration, can draw calls to code that is not new.
+  const arrived = (head?.symbols ?? []).filter(
+    (symbol) => !formerSelves.has(symbol) && (symbol.declarationOnly || !head?.diff.isWhollyChanged(symbol)),
+  );
+  return [
+    ...removed.map((symbol) => ofMember(comparison, symbol, at(head ? base.diff.across(symbol.line) : symbol.line))),
+    ...arrived.map((symbol) => ofMember(comparison, symbol, at(symbol.line))),
+    ...changedDeclarations(file).flatMap(({ symbol, anchor }): Rebinding[] => {
+      if (symbol.overload !== formerSelves.get(symbol)?.overload) return [ofMember(comparison, symbol, anchor)];
+      // With other bases a class inherits other methods, which callers name instead of the class.
+      const inherited = symbol.kind === "class" ? lineageOf(comparison.head, [symbol]) : [];
+      return [symbol, ...inherited.filter(({ kind }) => kind === "function")].map(({ name }) => ({ name, anchor }));
+    }),
+    ...(head ? changedImports(head, base) : []).map(({ name, line }) => ({ name, anchor: at(line) })),
+  ];
+}
+
+/** Far from its class, calls of a member can only move to a namesake in the same class or in a base. */
+function ofMember({ base, head }: Comparison, symbol: CodeSymbol, anchor: Place): Rebinding {
+  const { name, overload, qualifiedName } = symbol;
+  const owner = ownerNameOf(symbol);
+  if (owner === undefined || classesNamed(base, owner).length === 0) return { name, anchor };
+  const hasRival = lineageOf(head, classesNamed(head, owner)).some(
+    (member) => member.name === name && (member.overload !== overload || member.qualifiedName !== qualifiedName),
+  );
+  return { name, anchor, near: hasRival ? undefined : owner };
+}
+
+/** Names that a file imported before and now imports otherwise. Other files may import them from it in turn. */
+function changedImports(head: FileSide, base: FileSide): { name: string; line: number }[] {
+  const touchedAtTop = (side: FileSide): { name: string; line: number }[] => {
+    const statements = touchedStatements(side).filter(({ startLine }) => side.diff.isChanged(startLine));
+    return side.outline.bindings.filter(
+      ({ line }) => statements.some((own) => covers(own, line)) && innermostSymbol(side.symbols, line)?.kind === "file",
+    );
+  };
+  const before = new Set(touchedAtTop(base).map(({ name }) => name));
+  return touchedAtTop(head).filter(({ name }) => before.has(name));
+}
+
+/** The symbols that use one of the names, as opposed to merely bearing it. */
+function usersIn(graph: Graph, path: string, rebindings: ReadonlyMap<string, Rebinding>): [CodeSymbol, Cause][] {
+  return graph.snapshot.lines(path).flatMap((text, i) => {
+    const causes = wordsOf(text).flatMap((word) => rebindings.get(word) ?? []);
+    if (causes.length === 0) return [];
+    const line = i + 1;
+    return enclosingSymbols(graph.symbolsIn(path), { startLine: line, endLine: line }).flatMap((user) => {
+      const isOwnName = causes.length === 1 && user.line === line && user.name === causes[0]?.name;
+      return isOwnName ? [] : causes.map((cause): [CodeSymbol, Cause] => [user, cause]);
+    });
+  });
+}
+
+function touchedOutsideFunctions(side: FileSide): number[] {
+  const isFunction = (symbol: CodeSymbol): boolean => symbol.kind === "function" && !isAnonymous(symbol);
+  return touchedStatements(side)
+    .filter(({ startLine }) => !innermostSymbol(side.symbols, startLine, isFunction))
+    .flatMap((statement) => side.diff.firstTouched(statement) ?? []);
+}
