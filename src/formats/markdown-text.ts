@@ -8,9 +8,10 @@ const GAP = "&#8203;";
 export function markdownText(text: string): string {
   return printable(text)
     .trim()
-    .replace(/[\\`*[\]<~$|]|&(?=#|\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replace(/[\\`*[\]<~$]|&(?=#|\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
     .replace(/^[-+=/>#]|(?<=^\d+)[.)]/, "\\$&")
-    .replace(/@|[#!](?=\d)|:(?=\/\/|[\w+-]+:(?!:))(?<!::)|\bwww(?=\.)|\bGH(?=-\d)/gi, `$&${GAP}`);
+    .replace(/@|[#!](?=\d)|:(?=\/\/|[\w+-]+:(?!:))(?<!::)|www(?=\.)|GH(?=-\d)/gi, `$&${GAP}`)
+    .replaceAll("|", "&#124;");
 }
 
 /** One line as a code span, in which nothing is markup. Empty text gives nothing. */
@@ -30,8 +31,8 @@ export function markdownBlock(lines: readonly string[], language = "text"): stri
 
 /** Makes one line of Markdown, such as the above give, safe in a table, where a bar ends even a code span. */
 export function markdownCell(markdown: string): string {
-  // Renderers disagree on a bar that follows several backslashes, so those are parted.
-  return markdown.replace(/(\\*)\|/g, (_, slashes: string) => `${slashes.slice(1)}${slashes[1] ? "\u200b" : ""}\\|`);
+  // Renderers disagree on a bar that already follows a backslash, so the two are parted.
+  return markdown.replaceAll("\\|", "\\\u200b|").replaceAll("|", "\\|");
 }
 
 /** The lines of a table. Each cell is Markdown. */

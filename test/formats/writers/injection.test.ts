@@ -96,6 +96,7 @@ test.each([
   ["*a* _b_ ~c~ $d$ &amp;", "\\*a\\* \\_b\\_ \\~c\\~ \\$d\\$ \\&amp;"],
   ["@team #12 GH-3 :smile: www.a.b", "@&#8203;team #&#8203;12 GH&#8203;-3 :&#8203;smile: www&#8203;.a.b"],
   ["  # heading\n- item", "\\# heading - item"],
+  ["_www.a.b", "\\_www&#8203;.a.b"],
   ["1. item", "1\\. item"],
   ["/close", "\\/close"],
 ])("the prose %j is written %j", (text, expected) => {
@@ -105,6 +106,6 @@ test.each([
 test("no content closes a code span, a block or a cell", () => {
   expect(markdownCode("`a``b")).toBe("``` `a``b ```");
   expect(markdownBlock(["```"])).toEqual(["````text", "```", "````"]);
-  const [, , row] = markdownTable(["a", "b"], [[markdownCode("x|y"), markdownText("x\\|y")]]);
-  expect(row).toBe("| `x\\|y` | x\\\\\u200b\\|y |");
+  const [, , row] = markdownTable(["a", "b"], [[markdownCode("x|y\\|z"), markdownText("x|y")]]);
+  expect(row).toBe("| `x\\|y\\\u200b\\|z` | x&#124;y |");
 });
