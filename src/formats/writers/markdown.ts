@@ -6,7 +6,7 @@ import { markdownCode, markdownText } from "../markdown-text.ts";
 import { placeText } from "../terminal.ts";
 import { countsOf, rangeOf } from "../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf, leftOut } from "./caveats.ts";
-import { findingMarkdown, messageOf, shortened } from "./message.ts";
+import { findingMarkdown, messageMarkdown, messageOf, shortened } from "./message.ts";
 import { reportedFindings } from "./selection.ts";
 import type { WriterContext } from "./writer.ts";
 
@@ -86,7 +86,7 @@ function brief(finding: Finding | ClassifiedFinding): string {
   return bullet(
     "tag" in finding && finding.verdict === "introduced" ? `**${finding.tag}**` : "",
     markdownCode(placeText(finding)),
-    markdownText(shortened(messageOf(finding), MAX_BRIEF_LENGTH)),
+    messageMarkdown(shortened(messageOf(finding), MAX_BRIEF_LENGTH)),
     finding.message ? markdownCode(shortened(finding.ruleId ?? "", MAX_BRIEF_LENGTH)) : "",
   );
 }

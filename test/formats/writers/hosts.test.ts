@@ -206,6 +206,13 @@ describe("markdown", () => {
     expect(text).toContain("- guard.py:2  if x == 0:\n+ guard.py:2  if x < 0:\n  guard.py:5  return 1 / y");
   });
 
+  test("keeps a message's own code spans", async () => {
+    const findings = [{ ...direct, message: "`*args` of <b> is `@x`, not `y" }];
+    expect((await written("markdown", altered(sample, { findings }))).text).toContain(
+      ": `*args` of \\<b> is `@x`, not \\`y",
+    );
+  });
+
   test("keeps both ends of a long path", async () => {
     const chain = repeated(40, (i) => ({ ...indirect.chain[0], callee: `hop${i}` }));
     const { text } = await written("markdown", altered(sample, { findings: [{ ...indirect, chain }] }));

@@ -114,7 +114,7 @@ function addRows(): void {
     const row = button(
       `row.${classOf(finding.tag)}`,
       () => choose(index),
-      element("span.message", finding.message),
+      element("span.message", ...withCode(finding.message)),
       element(
         "span.where",
         element("code", element("bdi", finding.place)),
@@ -155,7 +155,7 @@ function article(finding: PageFinding): HTMLElement {
   return element(
     `article.${classOf(tag)}`,
     element("div.facts", element("span.badge.tag", tag), ...facts.map((fact) => element("span.badge", fact))),
-    element("h2", message),
+    element("h2", ...withCode(message)),
     element(
       `p.verdict.${certain ? "" : "uncertain"}`,
       element("b", verdict),
@@ -167,6 +167,11 @@ function article(finding: PageFinding): HTMLElement {
     element("ol.path", ...stops.map(stopItem)),
     ...lists.map(({ title, items }: PageList) => element("section", element("h3", title), itemList(items))),
   );
+}
+
+/** Analysers put names in backticks. */
+function withCode(message: string): (Node | string)[] {
+  return message.split(/`([^`]+)`/).map((part, i) => (i % 2 === 1 ? element("code.name", part) : part));
 }
 
 /** The whole path at a glance. Each box leads to its excerpt. */

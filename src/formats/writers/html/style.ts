@@ -26,6 +26,7 @@ body {
 button, input { font: inherit; color: inherit; }
 button { padding: 0; border: 0; background: none; text-align: left; cursor: pointer; }
 code { font: 12px/1.5 var(--mono); }
+code.name { padding: 0 3px; border-radius: 4px; background: #8882; font: inherit; font-family: var(--mono); font-size: .9em; }
 ul { margin: 6px 0; padding-left: 20px; overflow-wrap: anywhere; }
 :focus-visible { outline: 2px solid var(--blue); outline-offset: -2px; }
 .muted, ul code { color: var(--muted); }
@@ -88,7 +89,7 @@ article h3 { margin: 20px 0 0; font-size: 14px; }
 }
 .arrow { position: relative; flex: none; width: 18px; margin: 0 8px 0 3px; border-top: 2px solid var(--rail); }
 .arrow::after { content: ""; position: absolute; top: -5px; left: 100%; border: 4px solid transparent; border-left: 6px solid var(--rail); }
-.arrow.guess { border-top: 2px dashed var(--amber); }
+.arrow.guess { border-top-style: dashed; --rail: var(--amber); }
 
 .path { margin: 20px 0 0; padding: 0; list-style: none; }
 .stop { position: relative; padding: 0 0 10px 30px; }
