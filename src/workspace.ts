@@ -49,20 +49,19 @@ export class Workspace {
 
   /** Runs a job. If the index fails it, the job runs again on an index in memory. */
   async run<Result>(job: (store: Store) => Promise<Result>): Promise<Result> {
+    const wasBypassed = this.#isBypassed;
     try {
       this.#store ??= this.#openStore();
-      const result = await job(this.#store);
-      this.#store.index.assertNotPrunedMeanwhile();
+      const store = this.#store;
+      const prunings = store.index.foreignPrunings();
+      const result = await job(store);
+      // Look-ups would have silently missed the blobs that were dropped under them.
+      if (store.index.foreignPrunings() !== prunings) throw new IndexFailure("it was pruned during this run");
       return result;
     } catch (error) {
-      if (!(error instanceof IndexFailure) || this.#isBypassed) throw error;
-      this.notice(
-        `bypassing the index ${this.indexPath}: ${error.message}. The answer is the same, but takes longer. ` +
-          "If this persists, delete that file or name another with --index.",
-      );
-      this.#store?.index.close();
-      this.#store = undefined;
-      this.#isBypassed = true;
+      if (error instanceof IndexFailure && !this.#isBypassed) this.#bypass(error);
+      // A job that runs beside the one that met the failure finds the index closed, and starts again too.
+      if (this.#isBypassed === wasBypassed) throw error;
       return this.run(job);
     }
   }
@@ -71,6 +70,16 @@ export class Workspace {
     this.#store?.index.close();
     this.#store = undefined;
     if (this.#ownsPool) await this.#pool.close();
+  }
+
+  #bypass({ message }: IndexFailure): void {
+    this.notice(
+      `bypassing the index ${this.indexPath}: ${message}. The answer is the same, but takes longer. ` +
+        "If this persists, delete that file or name another with --index.",
+    );
+    this.#store?.index.close();
+    this.#store = undefined;
+    this.#isBypassed = true;
   }
 
   #openStore(): Store {

@@ -1,7 +1,6 @@
 // Runs one job on every change of a corpus, and streams the answers in corpus order.
 import { DiffreachError } from "../errors.ts";
 import type { SettingsOptions } from "../settings/settings.ts";
-import { defaultWorkers } from "../store/pool.ts";
 import type { WorkspaceOptions } from "../workspace.ts";
 import { type CloneOptions, findClone } from "./clones.ts";
 import { Crew } from "./crew.ts";
@@ -32,7 +31,7 @@ export interface BatchOptions extends CloneOptions, SettingsOptions, Omit<Worksp
 
 /** An entry that fails gives a line with `error`, and the run goes on. */
 export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
-  const { job = "classify", workers = defaultWorkers(), index } = options;
+  const { job = "classify", workers, index } = options;
   const { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, settings } = options;
   const policy = { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, settings };
   const crew = new Crew(workers, options.onNotice);
@@ -40,7 +39,7 @@ export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
   const run = async (entry: CorpusEntry | BrokenEntry): Promise<BatchLine> => {
     if ("error" in entry) return entry;
     try {
-      return await crew.run({ job, entry, repo: findClone(entry.repo, options), index, policy });
+      return await crew.answer({ job, entry, repo: findClone(entry.repo, options), index, policy });
     } catch (error) {
       return failureOf(entry.id, error);
     }
@@ -52,7 +51,7 @@ export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
     if (options.earlier) yield* replay(options.earlier, entries, job);
     while (true) {
       const [oldest] = pending;
-      const isFull = pending.length >= LOOKAHEAD_PER_WORKER * workers;
+      const isFull = pending.length >= LOOKAHEAD_PER_WORKER * crew.size;
       // A finished line does not wait for a corpus that arrives slowly.
       if (oldest && (isFull || (await isSooner(oldest, entries.peek())))) {
         yield* pending.splice(0, 1);

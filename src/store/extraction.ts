@@ -4,8 +4,9 @@ import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { calledWordsOf, decodeSource, wordsOf } from "../languages/text.ts";
 
-/** Above this a syntax tree no longer fits the parser's memory with room to spare. */
+/** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */
 export const MAX_SOURCE_BYTES = 12 * 2 ** 20;
+const MAX_SOURCE_TOKENS = 2_500_000;
 /** Above this a blob is not even searched for words. */
 export const MAX_SCANNED_BYTES = 128 * 2 ** 20;
 
@@ -25,7 +26,7 @@ export interface Extraction {
 
 export function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {
   const text = decodeSource(content);
-  if (text === undefined || content.length > MAX_SOURCE_BYTES) return scan(content);
+  if (text === undefined || content.length > MAX_SOURCE_BYTES || isTooDense(text)) return scan(content);
   const grammar = grammars(language);
   try {
     return flatten(text, language.extract(text, dialect, grammar));
@@ -39,11 +40,20 @@ export function scan(content: Uint8Array): Extraction {
   const text = decodeSource(content);
   if (text === undefined) return sketch("", "it holds binary content");
   if (content.length > MAX_SOURCE_BYTES) return tooLarge(text);
+  if (isTooDense(text)) return sketch(text, `it has more than ${MAX_SOURCE_TOKENS / 1e6} million tokens`);
   return { words: [...new Set(wordsOf(text))].join(" ") };
 }
 
 export function tooLarge(text = ""): Extraction {
   return sketch(text, `it is larger than ${MAX_SOURCE_BYTES / 2 ** 20} MiB`);
+}
+
+function isTooDense(text: string): boolean {
+  if (text.length <= MAX_SOURCE_TOKENS) return false;
+  const token = /\w+|\S/g;
+  let count = 0;
+  while (count <= MAX_SOURCE_TOKENS && token.test(text)) count += 1;
+  return count > MAX_SOURCE_TOKENS;
 }
 
 /** Stands in for facts: one unparsed region, and the names that the text seems to define. */

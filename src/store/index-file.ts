@@ -51,14 +51,13 @@ export class IndexFailure extends Error {}
 export class IndexFile {
   readonly #database: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
-  #prunings: number;
+  #ownPrunings = 0;
 
   /** `path` may be `:memory:`. */
   constructor(path: string) {
     this.#database = guarded(() => new Database(path, { timeout: BUSY_TIMEOUT_MS }));
     try {
       guarded(() => this.#prepareSchema());
-      this.#prunings = this.#count("prunings");
     } catch (error) {
       this.close();
       throw error;
@@ -120,9 +119,9 @@ export class IndexFile {
     return this.#column("SELECT rowid FROM mentions WHERE mentions MATCH ?", query);
   }
 
-  /** Look-ups would have silently missed the blobs that another process pruned while we worked. */
-  assertNotPrunedMeanwhile(): void {
-    if (this.#count("prunings") !== this.#prunings) throw new IndexFailure("it was pruned during this run");
+  /** How often other processes have pruned it. */
+  foreignPrunings(): number {
+    return this.#count("prunings") - this.#ownPrunings;
   }
 
   statistics(): IndexStatistics {
@@ -153,13 +152,24 @@ export class IndexFile {
   #prepareSchema(): void {
     const isEmpty = (): boolean => this.#count("sqlite_schema") === 0;
     if (isEmpty()) {
-      // Readers then never wait for a writer, and a killed writer leaves no half-written state.
-      this.#database.pragma("journal_mode = WAL");
+      this.#useWriteAheadLog();
       this.#transaction(() => isEmpty() && this.#database.exec(SCHEMA));
     }
     if (this.#pragma("application_id") !== APPLICATION_ID) throw new IndexFailure("it is not a diffreach index");
     if (this.#pragma("user_version") > INDEX_FORMAT_VERSION) throw new IndexFailure("a newer diffreach wrote it");
     this.#database.pragma("synchronous = NORMAL");
+    // Damage within a page is then found when the page is read.
+    this.#database.pragma("cell_size_check = ON");
+  }
+
+  /** Readers then never wait for a writer, and a killed writer leaves no half-written state. */
+  #useWriteAheadLog(): void {
+    try {
+      this.#database.pragma("journal_mode = WAL");
+    } catch (error) {
+      // SQLite does not wait when two runs make this switch at once. The other run makes it for both.
+      if (!(error instanceof Database.SqliteError && error.code === "SQLITE_BUSY")) throw error;
+    }
   }
 
   #insertBlob(key: string, words: string): BlobRow {
@@ -191,7 +201,7 @@ export class IndexFile {
       this.#run("INSERT INTO mentions (mentions) VALUES ('optimize')");
       this.#run("INSERT INTO prunings VALUES (?)", today());
     });
-    this.#prunings += 1;
+    this.#ownPrunings += 1;
   }
 
   #transaction<Result>(work: () => Result): Result {

@@ -1,0 +1,42 @@
+// Preloaded into the command, to bring about the fault that $FAULT names at an exact point.
+const { writeFileSync } = require("node:fs");
+const { isMainThread } = require("node:worker_threads");
+
+/** The file lets the test see that the fault happened. */
+function isFirstTime() {
+  try {
+    writeFileSync(process.env.FAULT_FILE, "", { flag: "wx" });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function before(object, method, action) {
+  const original = object[method];
+  object[method] = function (...args) {
+    action.apply(this, args);
+    return original.apply(this, args);
+  };
+}
+
+const FAULTS = {
+  "a kill within a transaction"() {
+    const Database = require("better-sqlite3");
+    let stored = 0;
+    before(Object.getPrototypeOf(new Database(":memory:").prepare("SELECT 1")), "run", function () {
+      if (!this.source.startsWith("INSERT INTO symbols") || ++stored < 3) return;
+      if (isFirstTime()) process.kill(process.pid, "SIGKILL");
+    });
+  },
+  "a worker that dies at its work"() {
+    if (!isMainThread) before(WebAssembly, "instantiate", () => isFirstTime() && process.exit(1));
+  },
+  "workers that cannot start"() {
+    if (isMainThread) return;
+    isFirstTime();
+    throw new Error("no worker starts");
+  },
+};
+
+FAULTS[process.env.FAULT]();
