@@ -265,3 +265,13 @@ test("a framework in a submodule is read at its pinned commit", async () => {
     ["preexisting", true],
   ]);
 });
+
+test("starting a task reaches the routine that an untouched line chose", async () => {
+  const verdicts = await verdictsOn({
+    "m.fpp": "",
+    "Os/Task.hpp": "struct Task { void start(void (*routine)(void*)) { routine(0); } };",
+    "a.cpp":
+      '#include "Os/Task.hpp"\nvoid reader(void*) {} @@ reader\nvoid f(Task& task) {\nauto routine = reader;\n+task.start(routine);\n}',
+  });
+  expect(verdicts).toEqual({ reader: "new-call a.cpp:5" });
+});

@@ -181,3 +181,32 @@ describe("the unit-test harness", async () => {
     expect(reached("C::send")).toEqual(["Peer::in_handler", "Tester::from_out_handler"]);
   });
 });
+
+test("starting a task runs the routine that the caller names, and no other", async () => {
+  const { reached } = await routesIn({
+    "m.fpp": "",
+    "Os/Task.hpp":
+      "struct Task { void (*m_routine)(void*); void start(void (*routine)(void*)) { m_routine = routine; m_routine(0); } };",
+    "a.cpp": `#include "Os/Task.hpp"
+      void reader(void*) {} void writer(void*) {}
+      void read(Task& task) { auto routine = reader;
+        task.start(routine); }
+      void write(Task& task) { task.start(writer); }`,
+  });
+  expect(reached("read")).toEqual(["Task::start", "reader"]);
+  expect(reached("Task::start")).toEqual([]);
+  expect(reached("write")).toEqual(["Task::start", "writer"]);
+});
+
+test("a scenario applies the rules of its own module's tests", async () => {
+  const suite = (name) => `#include "STest/Rule.hpp"
+    struct ${name}Rule : Rule { void action() {} };
+    void run${name}(Rule& rule) { rule.apply(); }`;
+  const { reached } = await routesIn({
+    "m.fpp": "",
+    "STest/Rule.hpp": "struct Rule { void apply() { action(); } virtual void action() = 0; };",
+    "Svc/A/test/ut/main.cpp": suite("A"),
+    "Svc/B/test/ut/main.cpp": suite("B"),
+  });
+  expect(reached("runA")).toEqual(["ARule::action", "Rule::apply"]);
+});

@@ -1,30 +1,29 @@
 // Rewrites the edges of C++ code: a call into a stand-in becomes a call of the operation that it stands for.
-import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
+import type { Edge } from "../../../languages/resolver.ts";
 import type { Owner, Standalone } from "../owners.ts";
 import type { Role } from "../stand-ins/stand-in.ts";
-import { type Context, contextIn, STANDALONE } from "./contexts.ts";
-import { isTestCode } from "./implementations.ts";
+import { type Context, contextIn, contextOfTest } from "./contexts.ts";
+import { leavesHub, routinesStartedBy } from "./hubs.ts";
 import type { Parts } from "./parts.ts";
-
-const ASSERT_HOOK_METHODS = new Set(["reportAssert", "printAssert", "doAssert"]);
+import { isTestCode } from "./test-suites.ts";
 
 /** `edges` are all those of one piece of code, as the C++ resolver gives them. */
 export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Context | undefined): Edge[] {
   const { standIns, contexts, implementations, host } = parts;
   const objects = objectUses(parts, edges);
+  const context = entered ?? (edges[0] && contextOfTest(edges[0].caller));
 
   function rewrite(edge: Edge): Edge[] {
-    const { caller, callee } = edge;
-    const context = entered ?? (caller.entryPoint === "test" || isTestCode(caller.path) ? STANDALONE : undefined);
-    if ((context && leavesTaskLoop(edge)) || (!host.throughServices && entersAssertHook(edge))) return [];
+    const { callee } = edge;
+    if (leavesHub(edge, context, host.throughServices)) return [];
     const receivers = receiversOf(edge, objects);
-    if (standIns.has(callee.path)) return intoStandIn(edge, standIns.roleOf(callee), context, receivers);
+    if (standIns.has(callee.path)) return intoStandIn(edge, standIns.roleOf(callee), receivers);
     const named = receivers.filter((owner) => implementations.isMethodOf(owner, callee));
     if (named.length > 0) return named.map((owner) => within(edge, contextIn(owner, context?.entry)));
     return [context ? within(edge, context) : edge];
   }
 
-  function intoStandIn(edge: Edge, role: Role | undefined, context: Context | undefined, receivers: Owner[]): Edge[] {
+  function intoStandIn(edge: Edge, role: Role | undefined, receivers: Owner[]): Edge[] {
     if (role?.kind === "topologyFunction") return [{ ...edge, callee: parts.symbols.of(role.owner, role.operation) }];
     if (role?.kind === "baseConstructor") return through(edge);
     if (!role || !("standalone" in role) || role.kind === "setOutputPort") return [];
@@ -49,7 +48,7 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
     return { ...edge, context: contexts.write(context) };
   }
 
-  return edges.flatMap(rewrite);
+  return [...edges, ...routinesStartedBy(edges)].flatMap(rewrite);
 }
 
 export interface ObjectUse {
@@ -94,20 +93,4 @@ function ownersOf(
   return context.owner
     ? [...deployed]
     : [standalone, ...deployed.filter(({ instance }) => instance && isTestCode(instance.place.path))];
-}
-
-/** The framework's task calls `preamble` and `doDispatch` of every component. `start` has them for the right one. */
-function leavesTaskLoop({ caller, callee, confidence }: Edge): boolean {
-  return confidence !== "exact" && isInFramework(caller, "Fw/Comp/") && !isInFramework(callee, "Fw/Comp/");
-}
-
-/** Any failed assertion may log a fatal event, which would join nearly all code to the event services. */
-function entersAssertHook({ caller, callee }: Edge): boolean {
-  return (
-    ASSERT_HOOK_METHODS.has(callee.name) && isInFramework(caller, "Fw/Types/Assert.") && callee.path !== caller.path
-  );
-}
-
-function isInFramework({ path }: CodeSymbol, prefix: string): boolean {
-  return path.startsWith(prefix) || path.includes(`/${prefix}`);
 }

@@ -1,11 +1,15 @@
 // The state that a path carries from edge to edge: whose code is running, and how it was entered.
 import { remembered } from "../../../collections.ts";
+import type { CodeSymbol } from "../../../languages/resolver.ts";
 import type { Owner } from "../owners.ts";
+import { testSuiteOf } from "./test-suites.ts";
 
 export interface Context {
   /** The owner of an instance. Absent in a unit test, where every component is standalone. */
   readonly owner?: Owner;
   readonly entry: Entry;
+  /** Where the unit test is that the path began in. */
+  readonly testSuite?: string;
 }
 
 /**
@@ -14,7 +18,11 @@ export interface Context {
  */
 export type Entry = "plain" | "service" | "guessed";
 
-export const STANDALONE: Context = { entry: "plain" };
+/** The context of a path that begins in this symbol, if that is a unit test or part of one. */
+export function contextOfTest({ path, entryPoint }: CodeSymbol): Context | undefined {
+  const testSuite = testSuiteOf(path);
+  return testSuite !== undefined || entryPoint === "test" ? { entry: "plain", testSuite } : undefined;
+}
 
 export function contextIn(owner: Owner, entry: Entry = "plain"): Context | undefined {
   if (owner.topology) return undefined;
@@ -32,7 +40,7 @@ export class Contexts {
 
   write(context: Context | undefined): string | undefined {
     if (!context) return undefined;
-    const text = `${this.#positions.get(context.owner) ?? "standalone"} ${context.entry}`;
+    const text = `${context.entry} ${this.#positions.get(context.owner) ?? `standalone ${context.testSuite}`}`;
     remembered(this.#byText, text, () => context);
     return text;
   }

@@ -10,11 +10,7 @@ import type { Owner } from "../owners.ts";
 import { componentBaseOf, testerBaseOf } from "../stand-ins/component.ts";
 import { cppName } from "../stand-ins/stand-in.ts";
 import type { StandIns } from "../stand-ins/stand-ins.ts";
-
-/** F Prime keeps a module's tests in its `test` folder. */
-export function isTestCode(path: string): boolean {
-  return /(^|\/)tests?\//.test(path);
-}
+import { isTestCode } from "./test-suites.ts";
 
 export class Implementations {
   readonly #host: FrameworkHost;

@@ -1,0 +1,10 @@
+// F Prime keeps the tests of each module in its `test` folder, and builds them into a program of their own.
+
+/** The folder of the module whose tests hold this path, with its closing slash. Undefined outside tests. */
+export function testSuiteOf(path: string): string | undefined {
+  return /^(|.*?\/)tests?\//.exec(path)?.[1];
+}
+
+export function isTestCode(path: string): boolean {
+  return testSuiteOf(path) !== undefined;
+}
