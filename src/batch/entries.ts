@@ -4,6 +4,7 @@ import { DiffreachError } from "../errors.ts";
 import type { Finding } from "../findings.ts";
 import { Repository } from "../git/index.ts";
 import type { Impact } from "../queries/impact.ts";
+import type { ScopeReport } from "../scope/result.ts";
 
 export type Corpus = Iterable<CorpusEntry | BrokenEntry> | AsyncIterable<CorpusEntry | BrokenEntry>;
 
@@ -27,7 +28,7 @@ export type BatchLine = Success | Failure;
 
 export interface Success {
   readonly id: EntryId;
-  readonly result: Classification | Impact;
+  readonly result: Classification | Impact | ScopeReport;
 }
 
 export interface Failure {

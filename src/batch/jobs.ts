@@ -13,6 +13,7 @@ interface Job {
 export const JOBS = {
   classify: { run: async (options) => (await import("../classify/classify.ts")).classify(options), mark: "findings" },
   impact: { run: async (options) => (await import("../queries/impact.ts")).impact(options), mark: "reached" },
+  scope: { run: async (options) => (await import("../scope/scope.ts")).scope(options), mark: "scopeSelection" },
 } satisfies Record<string, Job>;
 
 export type BatchJob = keyof typeof JOBS;

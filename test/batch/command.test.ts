@@ -44,6 +44,12 @@ test("takes a range as its corpus", () => {
   ]);
 });
 
+test("runs scope in place of classify", () => {
+  const alone = diffreach(repo.dir, ["scope", "--base", first.base, "--head", first.head, "--format", "json"]);
+  const { stdout } = batch(fileWith([first]), "--run", "scope");
+  expect(linesOf(stdout)).toEqual([{ id: "first", result: JSON.parse(alone.stdout) }]);
+});
+
 test("spans repositories, by name or by path", () => {
   const [clones, other] = [scratchDir(), repoWith({ "a.py": "" }, { "a.py": "x = 1\n" })];
   repo.git("clone", "-q", "--bare", ".", join(clones, "acme+store", "repo"));
