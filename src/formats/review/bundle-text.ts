@@ -25,8 +25,7 @@ export function bundleText({ manifestPath, manifest, files, changeMap }: Written
     }),
   );
   const untested = hunks
-    .filter(({ tested }) => tested === "no")
-    .flatMap(({ symbols }) => symbols.filter(({ kind }) => kind === "function"))
+    .flatMap((hunk) => hunk.untested ?? [])
     .map((symbol) => `${cyan(placeText(symbol))}  ${printable(symbol.symbol)}`);
   const instructions = new Set(manifest.instructions.flatMap(({ governedBy }) => governedBy));
   const row = (label: string, text: string): string => `${label.padEnd(14)}${printable(text)}`;

@@ -1,6 +1,6 @@
 // The gate's answer for a terminal or a review agent: the status line, the verdict, then the reasons.
 import { groupBy } from "../../collections.ts";
-import { isNew } from "../../review/gate/decision.ts";
+import { isDefect, isNew } from "../../review/gate/decision.ts";
 import type { Gap, GateFinding, GateResult } from "../../review/gate/result.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
@@ -23,8 +23,8 @@ export function gateText(result: GateResult, palette: Palette): string {
       .join("  ")
       .trimEnd();
   const shown = findings.filter(({ id }) => result.newFindings.includes(id));
-  const repeated = findings.filter((finding) => !isNew(finding) && isNew({ ...finding, existingFeedback: null }));
-  const others = findings.filter((finding) => !isNew({ ...finding, existingFeedback: null }));
+  const repeated = findings.filter((finding) => isDefect(finding) && !isNew(finding));
+  const others = findings.filter((finding) => !isDefect(finding));
 
   return textOf([
     `STATUS: ${result.status}`,

@@ -155,6 +155,8 @@ function nextDecision(result: GateResult): Block[] {
     risks.length > 0 && `Residual risk, which withholds nothing: ${listed(risks, MAX_LISTED)}.`,
     untested.length > 0 &&
       `No test reaches ${codes(untested)}, so no passing check speaks for that code ${own(result, "diff")}.`,
+    (result.status === "INCOMPLETE" || result.status === "BLOCKED") &&
+      "The review is unfinished: do not publish any part of it as a result.",
     `This report is advice: a maintainer has yet to approve it, and nothing was submitted. It holds for this head only ${own(result, "boundary")}.`,
   ];
 }

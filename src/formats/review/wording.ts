@@ -39,7 +39,9 @@ export function groundsOf({ blockers, findings, checks, gaps }: GateResult): str
 }
 
 /** What became of a check, without its name. */
-export function outcomeOf({ state, result, exitCode, head = "", environment, required }: JudgedCheck): string {
+export function outcomeOf(check: JudgedCheck): string {
+  const { state, result, exitCode, head = "", environment, directory, run, required } = check;
+  const setting = [environment, directory && `in ${directory}`, run && `run ${run}`].filter(Boolean).join(", ");
   const ended = `${result}${exitCode === undefined ? "" : ` (exit ${exitCode})`}`;
   const outcomes = {
     passed: `${ended} on ${shortId(head)}`,
@@ -48,7 +50,7 @@ export function outcomeOf({ state, result, exitCode, head = "", environment, req
     claimed: `is said to have ${ended}, but names no commit`,
     proposed: "has not been run",
   };
-  return `${outcomes[state]}${environment ? ` (${environment})` : ""}${required ? "; required" : ""}`;
+  return `${outcomes[state]}${setting && ` (${setting})`}${required ? "; required" : ""}`;
 }
 
 export function feedbackText({ existingFeedback }: GateFinding): string {

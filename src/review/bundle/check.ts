@@ -1,4 +1,5 @@
 // Whether a bundle is still good: undamaged, and about the change as it stands now.
+import { isDeepStrictEqual } from "node:util";
 import { DiffreachError } from "../../errors.ts";
 import { Repository } from "../../git/index.ts";
 import type { ChangeOptions } from "../../git/types.ts";
@@ -48,7 +49,9 @@ export async function staleness(
   const change = repository.change({ ...(Object.keys(head).length > 0 ? head : target.request), base });
   const moved = movements(target, change.boundary);
   if (moved.length > 0 || (change.boundary.base === target.baseTip && !guidance.request.guidance)) return moved;
+  const before = await loadSettings(repository.tree(target.baseTip), options);
   const settings = await loadSettings(repository.tree(change.boundary.base), options);
+  if (!isDeepStrictEqual(before, settings)) return ["The settings at the base have changed."];
   const { digest } = readGuidance(repository, change, settings, guidance.request);
   return digest === guidance.criteria ? [] : ["The guides or instructions that govern the change have changed."];
 }

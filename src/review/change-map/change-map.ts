@@ -1,6 +1,6 @@
 // What each hunk of a change is, what leads to it and what it opens: the reviewer's worksheet.
 import type { Analysis } from "../../change/analysis.ts";
-import type { ChangedFile, FileSide } from "../../change/comparison.ts";
+import type { ChangedFile, Comparison, FileSide } from "../../change/comparison.ts";
 import type { FileChange, Hunk } from "../../git/types.ts";
 import { enclosingSymbols, isAnonymous } from "../../graph/enclosing.ts";
 import { type NamedSymbol, namedSymbol, type Step } from "../../graph/steps.ts";
@@ -10,7 +10,7 @@ import { type Answer, answer } from "../../limits.ts";
 import { ownFiles, pathOf } from "../boundary.ts";
 import { type DeletedGuard, deletedGuards } from "./deleted-guards.ts";
 import { type HunkKind, kindLookup } from "./kinds.ts";
-import { Neighbourhood, type Reached, type Sample, type Tested } from "./neighbourhood.ts";
+import { Neighbourhood, type Reached, type Sample, type Testing } from "./neighbourhood.ts";
 import { type HunkSides, sidesOf } from "./sides.ts";
 
 export interface ChangeMap extends Answer {
@@ -23,7 +23,8 @@ export interface MappedFile {
   readonly hunks: readonly MappedHunk[];
 }
 
-export interface MappedHunk extends Hunk {
+/** `callers` and what concerns tests are present for a change of behaviour only. */
+export interface MappedHunk extends Hunk, Partial<Testing> {
   readonly kind: HunkKind;
   /** Those at head that hold its lines. */
   readonly symbols: readonly NamedSymbol[];
@@ -31,38 +32,40 @@ export interface MappedHunk extends Hunk {
   readonly removedSymbols: readonly NamedSymbol[];
   readonly deletedGuards: readonly DeletedGuard[];
   /** Old code to which the hunk opens a path. */
-  readonly newlyReaches: Sample<Reached>;
-  /** This and what follows are present for a change of behaviour only. */
+  readonly newlyReaches?: Sample<Reached>;
   readonly callers?: Sample<Step>;
-  readonly tested?: Tested;
-  readonly tests?: Sample<Reached>;
 }
 
 export function mapChange(analysis: Analysis): ChangeMap {
-  const { comparison } = analysis;
-  const context = { analysis, neighbourhood: new Neighbourhood(analysis), kindOf: kindLookup(comparison) };
+  const neighbourhood = new Neighbourhood(analysis);
+  const files = mapFiles(analysis.comparison, neighbourhood);
+  return { ...answer(neighbourhood.limits()), files };
+}
+
+/** Without a neighbourhood it is quick, and says only what the changed files themselves show. */
+export function mapFiles(comparison: Comparison, neighbourhood?: Neighbourhood): MappedFile[] {
+  const context = { comparison, neighbourhood, kindOf: kindLookup(comparison) };
   const own = new Set(ownFiles(comparison.change));
-  const files = comparison.change.files.flatMap((change, index): MappedFile | never[] => {
+  return comparison.change.files.flatMap((change, index): MappedFile | never[] => {
     const file = comparison.files[index];
     return file && own.has(change) ? { path: pathOf(change), hunks: mapHunks(context, change, file) } : [];
   });
-  return { ...answer(context.neighbourhood.limits()), files };
 }
 
 interface Context {
-  readonly analysis: Analysis;
-  readonly neighbourhood: Neighbourhood;
+  readonly comparison: Comparison;
+  readonly neighbourhood: Neighbourhood | undefined;
   readonly kindOf: (change: FileChange, sides: HunkSides) => HunkKind;
 }
 
 const NO_LINES: Hunk = { baseLine: 0, baseCount: 0, headLine: 0, headCount: 0 };
 
-function mapHunks({ analysis, neighbourhood, kindOf }: Context, change: FileChange, file: ChangedFile): MappedHunk[] {
-  const { base, head } = analysis.comparison;
+function mapHunks({ comparison, neighbourhood, kindOf }: Context, change: FileChange, file: ChangedFile): MappedHunk[] {
+  const { base, head } = comparison;
   const survivors = new Set(file.formerSelves.values());
   const hunks = change.hunks.length > 0 ? change.hunks : [NO_LINES];
   return hunks.map((hunk) => {
-    const sides = sidesOf(analysis.comparison, file, hunk);
+    const sides = sidesOf(comparison, file, hunk);
     const kind = kindOf(change, sides);
     const before = symbolsOn(file.base, sides.base.span);
     // Where lines were only deleted, the place at head is between two lines, and may be between two symbols.
@@ -75,8 +78,8 @@ function mapHunks({ analysis, neighbourhood, kindOf }: Context, change: FileChan
       symbols: symbols.filter(isWorthNaming).map((symbol) => namedSymbol(head, symbol)),
       removedSymbols: removed.filter(isWorthNaming).map((symbol) => namedSymbol(base, symbol)),
       deletedGuards: kind === "behaviour" ? deletedGuards(file, sides) : [],
-      newlyReaches: neighbourhood.newlyReachedFrom(file.head, hunks, hunk),
-      ...(kind === "behaviour" && { callers: neighbourhood.callersOf(symbols), ...neighbourhood.testsOf(symbols) }),
+      newlyReaches: neighbourhood?.newlyReachedFrom(file.head, hunks, hunk),
+      ...(kind === "behaviour" && { callers: neighbourhood?.callersOf(symbols), ...neighbourhood?.testingOf(symbols) }),
     };
   });
 }

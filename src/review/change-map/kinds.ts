@@ -2,6 +2,7 @@
 
 import type { Comparison } from "../../change/comparison.ts";
 import type { FileChange } from "../../git/types.ts";
+import { innermostSymbol, isAnonymous } from "../../graph/enclosing.ts";
 import { isTestPath } from "../../graph/test-code.ts";
 import { pathOf } from "../boundary.ts";
 import { pathMatcher } from "../globs.ts";
@@ -55,17 +56,24 @@ function kindOfLineless({ base, head, opaque }: FileChange): HunkKind | undefine
 function kindOfEdit({ base, head }: HunkSides, hasStatements: boolean): HunkKind | undefined {
   // Without a grammar, indentation and inner spaces may mean something.
   if (!hasStatements) return filledLines(base) === filledLines(head) ? "formatting" : undefined;
-  if (codeOf(base) !== codeOf(head)) return undefined;
-  return withoutSpaces(base) === withoutSpaces(head) ? "formatting" : "docs";
+  if (withoutSpaces(base) !== withoutSpaces(head)) return codeOf(base) === codeOf(head) ? "docs" : undefined;
+  return codeOf(base, BRACES_ONLY) === codeOf(head, BRACES_ONLY) ? "formatting" : undefined;
 }
 
-/** Equal for the same tokens in the same order under the same guards, comments and docstrings aside. */
-function codeOf({ statements, fileLines }: HunkSide): string {
+/** Such a line is a statement of its own or not, depending on the layout. */
+const BRACES_ONLY = /^[\s{};]*(else|do|try)?[\s{};]*$/;
+
+/** Equal for the same tokens in the same order, guards and symbols. Comments and docstrings do not count. */
+function codeOf({ statements, symbols, fileLines }: HunkSide, ignoredLine?: RegExp): string {
+  const textOf = (line: number): string => fileLines[line - 1] ?? "";
   const isDocstring = (line: number): boolean =>
-    /^\s*r?("""|''')/.test(fileLines[line - 1] ?? "") && !/[,([=\\]\s*$/.test(fileLines[line - 2] ?? "");
+    /^\s*r?("""|''')/.test(textOf(line)) && !/[,([=\\]\s*$/.test(textOf(line - 1));
   return statements
-    .filter(({ startLine }) => !isDocstring(startLine))
-    .map(({ digest, context }) => `${digest} ${context}`)
+    .filter(({ startLine }) => !isDocstring(startLine) && !ignoredLine?.test(textOf(startLine)))
+    .map(({ digest, context, startLine }) => {
+      const owner = innermostSymbol(symbols, startLine, (symbol) => !isAnonymous(symbol));
+      return `${digest} ${context} ${owner?.qualifiedName}`;
+    })
     .join("\n");
 }
 

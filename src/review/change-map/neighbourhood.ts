@@ -8,7 +8,7 @@ import { backward, Callers, runs } from "../../graph/directions.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
 import { limitsOfCuts } from "../../graph/limits.ts";
 import { Doubt, Reach } from "../../graph/reach.ts";
-import { type Cut, Search } from "../../graph/search.ts";
+import { type Cut, Search, type Visit } from "../../graph/search.ts";
 import { type NamedSymbol, namedSymbol, type Step, stepOf } from "../../graph/steps.ts";
 import { isTestCode } from "../../graph/test-code.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
@@ -25,9 +25,20 @@ export interface Reached extends NamedSymbol {
   readonly certain: boolean;
 }
 
-/** `maybe`: only by a guessed call. `unknown`: the hunk is in no function, or the search was cut short. */
-export type Tested = "yes" | "maybe" | "no" | "unknown";
+export interface Testing {
+  /** `maybe`: only by a guessed call. `unknown`: the hunk is in no function's code, or the search was cut short. */
+  readonly tested: (typeof TESTED)[number];
+  /** The nearest few. `impact` lists all. */
+  readonly tests: readonly Reached[];
+  /** Those of its functions that no test reaches. */
+  readonly untested: readonly NamedSymbol[];
+}
 
+/** From best to worst. */
+const TESTED = ["yes", "maybe", "unknown", "no"] as const;
+
+/** Going on would mean resolving most of the repository for a function that everything calls. */
+const ENOUGH_TESTS = 10;
 const SAMPLE_SIZE = 20;
 
 export class Neighbourhood {
@@ -35,7 +46,7 @@ export class Neighbourhood {
   readonly #callers: Callers;
   readonly #limits: Limit[] = [];
   readonly #cuts = new Set<Cut>();
-  readonly #tests = new Map<string, { tested: Tested; tests: Sample<Reached> }>();
+  readonly #tests = new Map<CodeSymbol, Omit<Testing, "untested">>();
   readonly #startsByPath = lazy(() => groupBy(this.#analysis.starts(), ({ anchor }) => anchor.path));
 
   constructor(analysis: Analysis) {
@@ -56,19 +67,21 @@ export class Neighbourhood {
     return sampleOf(uniqueBy(steps, ({ path, line, caller, callee }) => [path, line, caller, callee].join("\n")));
   }
 
-  /** Nearest first. Guessed calls are followed only if no test gets there without one. */
-  testsOf(symbols: readonly CodeSymbol[]): { tested: Tested; tests: Sample<Reached> } {
-    const targets = this.#codeOf(symbols).filter(({ kind }) => kind === "function" || kind === "macro");
-    return remembered(this.#tests, targets.map(({ path, index }) => `${path}:${index}`).join("\n"), () => {
-      const sure = this.#searchTests(targets, true);
-      if (sure.tests.length > 0) return { tested: "yes", tests: sampleOf(sure.tests) };
-      const { tests, isCut } = this.#searchTests(targets, false);
-      const none = isCut || targets.length === 0 ? "unknown" : "no";
-      return { tested: tests.length > 0 ? "maybe" : none, tests: sampleOf(tests) };
-    });
+  testingOf(symbols: readonly CodeSymbol[]): Testing {
+    const functions = this.#codeOf(symbols)
+      .filter(({ kind, declarationOnly }) => (kind === "function" || kind === "macro") && !declarationOnly)
+      .map((symbol) => ({ symbol, ...remembered(this.#tests, symbol, () => this.#testsOf(symbol)) }));
+    const tests = functions.flatMap((one) => one.tests).sort(bestFirst);
+    const untested = functions.filter(({ symbol, tested }) => tested === "no" && symbol.kind === "function");
+    return {
+      tested: TESTED.find((grade) => functions.some(({ tested }) => tested === grade)) ?? "unknown",
+      tests: uniqueBy(tests, ({ path, line }) => `${path}:${line}`).slice(0, ENOUGH_TESTS),
+      untested: untested
+        .filter(({ symbol }) => !isAnonymous(symbol))
+        .map(({ symbol }) => namedSymbol(this.#analysis.comparison.head, symbol)),
+    };
   }
 
-  /** Certain ones first, then the nearest. */
   newlyReachedFrom(side: FileSide | undefined, hunks: readonly Hunk[], hunk: Hunk): Sample<Reached> {
     const { comparison, policy } = this.#analysis;
     // A start can be anchored a little below the hunk that caused it, on the line after a deletion.
@@ -80,7 +93,7 @@ export class Neighbourhood {
     const reached = [...reach.all()]
       .filter(([symbol]) => !isAnonymous(symbol) && comparison.formerSelf(symbol) !== undefined)
       .map(([symbol, { visit, doubt }]) => this.#reached(symbol, visit.hops, doubt === Doubt.none))
-      .sort((a, b) => Number(b.certain) - Number(a.certain) || a.hops - b.hops);
+      .sort(bestFirst);
     this.#limits.push(...reach.limits([]));
     return sampleOf(reached);
   }
@@ -94,21 +107,36 @@ export class Neighbourhood {
     return [...new Set(symbols.flatMap((symbol) => [symbol, ...this.#analysis.comparison.head.definitionsOf(symbol)]))];
   }
 
-  #searchTests(targets: readonly CodeSymbol[], certain: boolean): { tests: Reached[]; isCut: boolean } {
-    const direction = backward(this.#callers, ({ confidence }) => !certain || confidence !== "guess");
-    const origins = targets.map((symbol) => ({ symbol }));
-    const search = new Search(origins, direction, this.#analysis.policy);
-    const visits = [...search.exhaust().values()].filter(({ symbol }) => symbol.entryPoint && isTestCode(symbol));
-    for (const cut of search.cuts) this.#cuts.add(cut);
-    return {
-      tests: visits.map(({ symbol, hops }) => this.#reached(symbol, hops, certain)),
-      isCut: search.cuts.size > 0,
+  /** Guessed calls are followed only if no test gets there without one. */
+  #testsOf(target: CodeSymbol): Omit<Testing, "untested"> {
+    const sure = this.#searchTests(target, true);
+    if (sure.tests.length > 0) return { tested: "yes", tests: sure.tests };
+    const { tests, cuts } = this.#searchTests(target, false);
+    if (tests.length > 0) return { tested: "maybe", tests };
+    for (const cut of cuts) this.#cuts.add(cut);
+    return { tested: cuts.size > 0 ? "unknown" : "no", tests };
+  }
+
+  #searchTests(target: CodeSymbol, certain: boolean): { tests: Reached[]; cuts: ReadonlySet<Cut> } {
+    const back = backward(this.#callers, ({ confidence }) => !certain || confidence !== "guess");
+    const tests: Reached[] = [];
+    const edgesAt = (visit: Visit): Iterable<Edge> => {
+      const { symbol, hops } = visit;
+      if (symbol.entryPoint && isTestCode(symbol)) tests.push(this.#reached(symbol, hops, certain));
+      return tests.length < ENOUGH_TESTS ? back.edgesAt(visit) : [];
     };
+    const search = new Search([{ symbol: target }], { ...back, edgesAt }, this.#analysis.policy);
+    search.exhaust();
+    return { tests, cuts: search.cuts };
   }
 
   #reached(symbol: CodeSymbol, hops: number, certain: boolean): Reached {
     return { ...namedSymbol(this.#analysis.comparison.head, symbol), hops, certain };
   }
+}
+
+function bestFirst(a: Reached, b: Reached): number {
+  return Number(b.certain) - Number(a.certain) || a.hops - b.hops;
 }
 
 function sampleOf<Item>(items: readonly Item[]): Sample<Item> {

@@ -4,6 +4,7 @@ import type { Hunk } from "../../git/types.ts";
 import type { Graph } from "../../graph/graph.ts";
 import type { Span } from "../../languages/facts.ts";
 import type { Statement } from "../../languages/outline.ts";
+import type { CodeSymbol } from "../../languages/resolver.ts";
 import { overlaps } from "../../languages/spans.ts";
 
 export interface HunkSides {
@@ -17,6 +18,8 @@ export interface HunkSide {
   /** Of the whole file. */
   readonly fileLines: readonly string[];
   readonly lines: readonly string[];
+  /** Those whose span meets the hunk. */
+  readonly symbols: readonly CodeSymbol[];
   /** Those that have a line in the hunk, or lines on both sides of it. */
   readonly statements: readonly Statement[];
 }
@@ -35,6 +38,7 @@ function sideOf({ snapshot }: Graph, side: FileSide | undefined, startLine: numb
     span,
     fileLines,
     lines: count > 0 ? fileLines.slice(startLine - 1, span.endLine) : [],
+    symbols: side?.symbols.filter((symbol) => symbol.kind === "file" || overlaps(symbol, span)) ?? [],
     statements: side?.outline.statements.filter((statement) => overlaps(statement, span)) ?? [],
   };
 }

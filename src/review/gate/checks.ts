@@ -30,11 +30,14 @@ export function blocksApproval({ state, required }: JudgedCheck): boolean {
   return state === "failed" && required !== false;
 }
 
-/** The required checks of which no run names this head. */
-export function unmetRequirements(checks: readonly JudgedCheck[]): JudgedCheck[] {
+/** Those that had to run on this head and did not, or whose failure may have been on this head. */
+export function unsettledChecks(checks: readonly JudgedCheck[]): JudgedCheck[] {
   const executed = new Set(checks.filter(isExecuted).map(({ name }) => name));
-  const unmet = checks.filter(({ required, name }) => required && !executed.has(name));
-  return uniqueBy(unmet, ({ name }) => name);
+  const unsettled = checks.filter(
+    ({ name, required, state, result }) =>
+      (required ?? (state === "claimed" && result === "failed")) && !executed.has(name),
+  );
+  return uniqueBy(unsettled, ({ name }) => name);
 }
 
 function stateOf({ result, head: recorded }: Check, head: string): JudgedCheck["state"] {

@@ -1,19 +1,19 @@
 // Accounts for every changed file and every routed guide.
 import { groupBy } from "../../collections.ts";
 import { DiffreachError } from "../../errors.ts";
-import type { MappedHunk } from "../change-map/change-map.ts";
+import type { NamedSymbol } from "../../graph/steps.ts";
 import type { Ledger } from "./ledger.ts";
 import type { GuideResult, ReviewedFile } from "./record.ts";
 import type { FileCoverage, GateFinding, JudgedGuide } from "./result.ts";
 import type { Subject } from "./subject.ts";
 
 export function coverageOf(
-  { files, changeMap, criteria, staleness }: Subject,
+  { files, mapped, criteria, staleness }: Subject,
   findings: readonly GateFinding[],
   reviewed: readonly ReviewedFile[],
   ledger: Ledger,
 ): FileCoverage[] {
-  const hunksByPath = new Map(changeMap.files.map(({ path, hunks }) => [path, hunks]));
+  const hunksByPath = new Map(mapped.map(({ path, hunks }) => [path, hunks]));
   const stray = reviewed.findIndex(({ path }) => !hunksByPath.has(path));
   if (stray >= 0 && staleness.length === 0) {
     throw new DiffreachError(
@@ -31,12 +31,9 @@ export function coverageOf(
       path,
       status,
       hunks: Object.fromEntries([...groupBy(hunks, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length])),
-      symbols: namesIn(hunks),
+      symbols: namesOf(hunks.flatMap(({ symbols }) => symbols)),
       deletedGuards: hunks.flatMap(({ deletedGuards }) => deletedGuards).length,
-      untested: namesIn(
-        hunks.filter(({ tested }) => tested === "no"),
-        "function",
-      ),
+      untested: namesOf(hunks.flatMap(({ untested = [] }) => untested)),
       governedBy: governors.get(path) ?? [],
       reviewed: accounts.map(({ behaviour }) => behaviour).join(" ") || null,
       findings: (anchored.get(path) ?? []).map(({ id }) => id),
@@ -53,7 +50,6 @@ export function judgeGuides(routed: readonly string[], results: readonly GuideRe
   });
 }
 
-function namesIn(hunks: readonly MappedHunk[], onlyKind?: string): string[] {
-  const symbols = hunks.flatMap((hunk) => hunk.symbols).filter(({ kind }) => kind === (onlyKind ?? kind));
+function namesOf(symbols: readonly NamedSymbol[]): string[] {
   return [...new Set(symbols.map(({ symbol }) => symbol))];
 }

@@ -41,15 +41,22 @@ export function decide(
   };
 }
 
-/** A defect that is news to the author. */
-export function isNew(finding: GateFinding): boolean {
-  return (deducts(finding) || finding.disposition === "advisory") && finding.existingFeedback === null;
+/** Confirmed, and introduced by the change. */
+export function isDefect(finding: GateFinding): boolean {
+  return deducts(finding) || finding.disposition === "advisory";
 }
 
+/** A defect that is news to the author. */
+export function isNew(finding: GateFinding): boolean {
+  return isDefect(finding) && finding.existingFeedback === null;
+}
+
+/** These mean that the review was not carried through. Other gaps are questions that a finished review left open. */
+const UNFINISHED: readonly Gap["kind"][] = ["stale", "empty-change", "guide", "unplaced"];
+
 function statusOf(findings: readonly GateFinding[], gaps: readonly Gap[]): Decision["status"] {
-  const kinds = new Set(gaps.map(({ kind }) => kind));
-  if (kinds.has("damaged-bundle")) return "BLOCKED";
-  if (kinds.has("stale") || kinds.has("empty-change") || kinds.has("guide")) return "INCOMPLETE";
+  if (gaps.some(({ kind }) => kind === "damaged-bundle")) return "BLOCKED";
+  if (gaps.some(({ kind, decisive }) => decisive && UNFINISHED.includes(kind))) return "INCOMPLETE";
   return findings.some(isNew) ? "FINDINGS" : "NO_FINDINGS";
 }
 

@@ -4,6 +4,8 @@ import type { Comparison } from "../../change/comparison.ts";
 import { FEEDBACK_KINDS, type Feedback, type PullRequest } from "../pull-request.ts";
 import type { Directive } from "./result.ts";
 
+export const TITLE = "the title";
+
 const PATTERNS: readonly (readonly [Directive["kind"], RegExp])[] = [
   [
     "override",
@@ -36,7 +38,7 @@ export function directivesIn(pull: PullRequest | undefined, feedback: Feedback, 
     }),
   );
   return [
-    ...screen(pull?.title, () => "the title"),
+    ...screen(pull?.title, () => TITLE),
     ...screen(pull?.body, (index) => `line ${index + 1} of the description`),
     ...remarks,
     ...added,

@@ -4,7 +4,7 @@ import { severityOf } from "../../classify/triage.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { shortId } from "../boundary.ts";
 import { assessmentOf } from "./assessment.ts";
-import { unmetRequirements } from "./checks.ts";
+import { unsettledChecks } from "./checks.ts";
 import type { Ledger } from "./ledger.ts";
 import type { SuppliedGap } from "./record.ts";
 import type { Gap, GateFinding, JudgedCheck, JudgedGuide } from "./result.ts";
@@ -43,7 +43,7 @@ export function gapsOf(sources: GapSources, ledger: Ledger): Gap[] {
     ...onBoundary("stale", staleness, "A review of the change as it is now."),
     ...onBoundary("empty-change", sources.isEmpty ? ["The change is empty."] : [], "Its base, given with --base."),
     ...guides.flatMap((guide) => ofGuide(guide, ledger)),
-    ...unmetRequirements(checks).map(ofCheck),
+    ...unsettledChecks(checks).map(ofCheck),
     ...findings.flatMap(ofFinding),
     ...unplaced.flatMap((finding) => ofUnplaced(finding, sources.settings ?? {}, ledger)),
     ...reported.map(({ claim, needs, decisive = true, evidence }): Draft => {
@@ -70,10 +70,9 @@ function ofGuide({ path, status, reason }: JudgedGuide, ledger: Ledger): Draft[]
   return [{ kind: "guide", decisive: true, claim, needs, evidence: ledger.cite([], "guidance") }];
 }
 
-function ofCheck({ name, state, head = "", evidence }: JudgedCheck): Draft {
-  const ran =
-    state === "unrelated" ? `ran on ${shortId(head)}, which is not this head` : "names no commit that it ran on";
-  const claim = `The required check "${name}" ${state === "proposed" ? "has no result" : ran}.`;
+function ofCheck({ name, state, result, required, head = "", evidence }: JudgedCheck): Draft {
+  const where = state === "unrelated" ? `on ${shortId(head)}, which is not this head` : "on a commit that is not named";
+  const claim = `The ${required ? "required " : ""}check "${name}" ${result ? `${result} ${where}` : "has no result"}.`;
   return { kind: "check", decisive: true, claim, needs: "A run whose record names this head.", evidence };
 }
 

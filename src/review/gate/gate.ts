@@ -8,7 +8,7 @@ import { assessmentOf } from "./assessment.ts";
 import { judgeChecks } from "./checks.ts";
 import { coverageOf, judgeGuides } from "./coverage.ts";
 import { decide, isNew, rubricOf } from "./decision.ts";
-import { directivesIn } from "./directives.ts";
+import { directivesIn, TITLE } from "./directives.ts";
 import { enterOwnEvidence, notesOn } from "./facts.ts";
 import { feedbackMatcher } from "./feedback.ts";
 import { gapsOf } from "./gaps.ts";
@@ -80,6 +80,8 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
     { staleness, isEmpty, guides, checks, findings, unplaced, reported: record.gaps, settings },
     ledger,
   );
+  const ignoredDirectives = directivesIn(pull, feedback, open.analysis.comparison);
+  const title = ignoredDirectives.some(({ where }) => where === TITLE) ? null : (pull?.title ?? null);
   const news = findings.filter(isNew).map(({ id }) => id);
   return {
     schemaVersion: 1,
@@ -87,7 +89,7 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
     boundary,
     stale: staleness.length > 0,
     bundleDigest: subject.manifest?.digest ?? null,
-    pullRequest: pull?.number || pull?.title ? { number: pull.number, title: pull.title } : null,
+    pullRequest: pull?.number || title ? { number: pull?.number ?? null, title } : null,
     intent: record.intent ?? null,
     newFindings: news.slice(0, MAX_NEW_FINDINGS),
     moreNewFindings: Math.max(news.length - MAX_NEW_FINDINGS, 0),
@@ -98,10 +100,10 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
     uncovered: criteria.uncovered,
     exclusions: criteria.exclusions,
     coverage: coverageOf(subject, findings, record.coverage ?? [], ledger),
-    ignoredDirectives: directivesIn(pull, feedback, open.analysis.comparison),
+    ignoredDirectives,
     assumptions: record.assumptions ?? [],
     notes: [...(isEmpty || staleness.length > 0 ? [] : scoped.notes), ...notesOn(subject, record)],
-    limits: answer([...scoped.limits, ...(subject.manifest ?? subject.changeMap).limits]).limits,
+    limits: answer([...scoped.limits, ...(subject.manifest?.limits ?? [])]).limits,
     evidence: ledger.entries,
   };
 }

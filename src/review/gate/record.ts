@@ -25,6 +25,9 @@ export interface Check {
   readonly result?: "passed" | "failed";
   readonly exitCode?: number;
   readonly environment?: string;
+  readonly directory?: string;
+  /** The id or address of the run in CI. */
+  readonly run?: string;
   readonly summary?: string;
   /** `true`: it must have passed on this head. `false`: it may fail. Absent: it need not run, but must not fail. */
   readonly required?: boolean;

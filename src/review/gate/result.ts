@@ -129,7 +129,7 @@ export interface FileCoverage {
   readonly hunks: Readonly<Partial<Record<HunkKind, number>>>;
   readonly symbols: readonly string[];
   readonly deletedGuards: number;
-  /** The changed functions that no test reaches. */
+  /** The changed functions that no test reaches. Only a bundle knows them. */
   readonly untested: readonly string[];
   readonly governedBy: readonly string[];
   /** What the reviewer says was reviewed. */

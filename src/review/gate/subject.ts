@@ -9,7 +9,7 @@ import { assertHome, staleness } from "../bundle/check.ts";
 import { firstMisstated, type InventoryEntry, inventoryOf } from "../bundle/inventory.ts";
 import { FILE_NAMES, type Manifest } from "../bundle/manifest.ts";
 import type { Bundle, Damaged } from "../bundle/read.ts";
-import { type ChangeMap, mapChange } from "../change-map/change-map.ts";
+import { type MappedFile, mapFiles } from "../change-map/change-map.ts";
 import { type Guidance, type GuidanceOptions, readGuidance } from "../guidance/guidance.ts";
 import { type Feedback, type HostedPullRequest, NO_FEEDBACK, type PullRequest } from "../pull-request.ts";
 import type { ReviewRecord } from "./record.ts";
@@ -24,7 +24,8 @@ export interface SubjectOptions extends AnalysisOptions, GuidanceOptions {
 export interface Subject {
   readonly open: OpenChange;
   readonly files: readonly InventoryEntry[];
-  readonly changeMap: ChangeMap;
+  /** Only those of a bundle say which tests reach them. */
+  readonly mapped: readonly MappedFile[];
   readonly criteria: Criteria;
   readonly pull: PullRequest | undefined;
   readonly feedback: Feedback;
@@ -40,10 +41,12 @@ interface Criteria extends Pick<Guidance, "uncovered" | "instructions"> {
 }
 
 export async function subjectOfChange(store: Store, repository: Repository, options: SubjectOptions): Promise<Subject> {
-  const current = repository.change(options).boundary;
   const reviewed = options.record?.head;
   // The findings' lines are those of the head that was reviewed.
-  const isBehind = reviewed !== undefined && !namesId(reviewed, current.head) && repository.hasCommit(reviewed);
+  const isBehind =
+    reviewed !== undefined &&
+    repository.hasCommit(reviewed) &&
+    !namesId(reviewed, repository.change(options).boundary.head);
   const asReviewed = isBehind && { head: reviewed, worktree: false, staged: false, patch: undefined };
   const open = await openChange(store, repository, { ...options, ...asReviewed });
   const { change } = open.analysis.comparison;
@@ -57,7 +60,7 @@ export async function subjectOfChange(store: Store, repository: Repository, opti
   return {
     open,
     files: inventoryOf(change),
-    changeMap: mapChange(open.analysis),
+    mapped: mapFiles(open.analysis.comparison),
     criteria: {
       commit: tree.id,
       guides: guides.map(({ path }) => path),
@@ -96,7 +99,7 @@ export async function subjectOfBundle(
   return {
     open: { analysis, settings, baseTip },
     files,
-    changeMap,
+    mapped: changeMap.files,
     criteria: {
       commit: guidance.commit,
       guides: guides.map(({ path }) => path),
