@@ -70,7 +70,7 @@ export class CodeReader {
       case "template_type":
       case "primitive_type":
       case "this":
-        return ["name", text.nameOf(node), text.lineAt(lastComponent(node).start)];
+        return ["name", text.textOf(node), text.lineAt(lastComponent(node).start)];
       case "field_expression":
         return this.member(node);
       case "call_expression":
@@ -133,7 +133,7 @@ export class CodeReader {
       body.push(["return", this.expression(node.children[0]), ...text.linesOf(node)]);
     } else if (node.type === "field_initializer" && node.children[0]) {
       const name = text.between(node.start, node.children.at(-1)?.start ?? node.end);
-      text.nameOf(node.children[0]);
+      text.understand(node.children[0]);
       body.push(["initialize", name, this.arguments(node.children.at(-1)), ...text.linesOf(node)]);
     } else if (node.type === "type_definition" || node.type.endsWith("alias_declaration")) this.alias(node, body);
     else if (node.type === "using_declaration" || node.type === "namespace_alias_definition")
@@ -183,7 +183,7 @@ export class CodeReader {
           args,
           ...text.linesOf(extent),
         ]);
-      } else if (declarator.name) text.nameOf(declarator.name);
+      } else if (declarator.name && declarator.name.start > node.start) text.understand(declarator.name);
     }
   }
 
@@ -272,12 +272,14 @@ export class CodeReader {
     if (!object || !field) return UNKNOWN;
     const operator = this.text.between(object.end, field.start);
     if (operator.endsWith("*")) return this.operator(".*", [object, field], node);
-    const name = this.text.nameOf(field).replace(/^template /, "");
+    const name = this.text.textOf(field).replace(/^template /, "");
     return ["member", this.expression(object), operator === "->" ? "->" : ".", name, this.text.lineAt(field.start)];
   }
 
   private call(node: Syntax): Code {
-    const callee = this.expression(child(node, "function"));
+    const target = child(node, "function");
+ const callee = this.expression(target);
+ if (target) this.text.understand(target);
     const args = this.arguments(child(node, "arguments"));
     const castType = callee[0] === "name" ? CASTS.exec(callee[1])?.[1] : undefined;
     const lines = this.text.linesOf(node);

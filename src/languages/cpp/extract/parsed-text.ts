@@ -40,9 +40,13 @@ export class ParsedText {
 
   /** The text of a name, which is noted as understood. */
   nameOf(node: Syntax): string {
-    if (this.isDamaged) this.understood.add(node.end);
-    return this.textOf(node);
-  }
+    this.understand(node);
+ return this.textOf(node);
+ }
+
+ understand(name: Syntax): void {
+ if (this.isDamaged) this.understood.add(name.end);
+ }
 
   linesOf({ start, end }: { start: number; end: number }): [startLine: number, endLine: number] {
     return [this.lineAt(start), this.lineAt(Math.max(start, end - 1))];
