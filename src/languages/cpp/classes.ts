@@ -1,9 +1,9 @@
 // Questions about classes, for frameworks that attach behaviour to them.
 import type { CodeSymbol, Sources } from "../resolver.ts";
 import type { CppDetail } from "./detail.ts";
-import { type Entity, isFunction } from "./resolve/catalog.ts";
+import { allMembersOf, type Entity, isFunction } from "./resolve/names/entity.ts";
 import { programOf } from "./resolve/program.ts";
-import { classType } from "./resolve/types.ts";
+import { classType } from "./resolve/types/type.ts";
 
 /** Each answer lists a class once for each of its variants. Library classes are left out. */
 export interface ClassHierarchy {
@@ -19,15 +19,15 @@ export interface ClassHierarchy {
 
 /** Shares what it learns with the resolver of the same sources. */
 export function classHierarchy(sources: Sources<CppDetail>): ClassHierarchy {
-  const { catalog, names, hierarchy } = programOf(sources);
+  const { catalog, types, members, hierarchy } = programOf(sources);
   const question = (answer: (entity: Entity) => readonly Entity[]) => (symbol: CodeSymbol) => {
     const entity = catalog.entityOf(symbol);
     return entity ? answer(entity).map((each) => each.symbol) : [];
   };
   return {
-    classesOf: question((entity) => names.declaredType({ entity }).variants),
-    basesOf: question((entity) => names.basesOf(classType([entity])).flatMap(({ variants }) => variants)),
+    classesOf: question((entity) => types.declared({ entity }).variants),
+    basesOf: question((entity) => members.basesOf(classType([entity])).flatMap(({ variants }) => variants)),
     subclassesOf: question((entity) => hierarchy.descendantsOf(entity)),
-    methodsOf: question((entity) => [...(entity.members?.values() ?? [])].flat().filter(isFunction)),
+    methodsOf: question((entity) => allMembersOf(entity).filter(isFunction)),
   };
 }

@@ -27,6 +27,8 @@ export interface Declaration {
   readonly templateParameters?: readonly Parameter[];
   /** The name with its template arguments, on a specialization: `convert<bool>`. */
   readonly specializes?: string;
+  /** The #include lines between a class's braces. */
+  readonly includes?: readonly string[];
   readonly bases?: readonly string[];
   /** The macro of the same file from whose expansion it came. */
   readonly expandedFrom?: string;

@@ -12,6 +12,7 @@ export interface Spelling {
   readonly isConst: boolean;
   /** Array dimensions count too. */
   readonly pointers: number;
+  /** All of `pointers` are dimensions. */
   readonly isArray: boolean;
   readonly reference: "" | "&" | "&&";
   /** The parameter types of a function or a pointer to one. All other fields then describe its result. */
@@ -50,7 +51,7 @@ export function parseSpelling(text: string): Spelling {
     if (piece === "<" || piece === "(" || piece === "[") {
       const { items, end } = splitBracketed(text, at);
       at = end;
-      if (piece === "[") [pointers, isArray] = [pointers + 1, true];
+      if (piece === "[") [pointers, isArray] = [pointers + 1, isArray || pointers === 0];
       else if (piece === "<" && last) last.args = items;
       else if (last?.name === "decltype" && operand === undefined) operand = items.join(",");
       else if (text[at] !== "(") parameters = items.filter((item) => item !== "void");
@@ -83,6 +84,10 @@ export function parseSpelling(text: string): Spelling {
     parameters,
     operand,
   };
+}
+
+export function isQualified({ parts, isGlobal }: Spelling): boolean {
+  return parts.length > 1 || isGlobal;
 }
 
 /** The last name of a type or qualified name, without template arguments. */

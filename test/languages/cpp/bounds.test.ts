@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { edgesOf, withGraph } from "../../support/graph.ts";
 import { check, symbolsOf } from "./support.ts";
 
-const times = (count: number, line: (index: number) => string) => Array.from({ length: count }, (_, i) => line(i)).join("");
+const times = (count: number, line: (index: number) => string) =>
+  Array.from({ length: count }, (_, i) => line(i)).join("");
 
 async function calleesOfF(text: string) {
   const edges = await edgesOf({ "a.cpp": `int leaf() { return 0; }\n${text}` });
@@ -18,10 +19,22 @@ describe("extreme input still gives the call", () => {
     ["a long chain of else-if", `void f() { ${"if (x) {} else ".repeat(3000)} leaf(); }`],
     ["nested template arguments", `void f() { ${"A<".repeat(150)}int${">".repeat(150)} a; leaf(); }`],
     ["nested conditionals", `void f() {\n${"#if X\n".repeat(3000)}leaf();\n${"#endif\n".repeat(3000)}}`],
-    ["a chain of aliases", `struct T0 {};${times(3000, (i) => `typedef T${i} T${i + 1};`)} void f(T3000 t) { t.x(); leaf(); }`],
-    ["a chain of bases", `struct C0 {};${times(500, (i) => `struct C${i + 1} : C${i} {};`)} void f() { C500 c; leaf(); }`],
-    ["macros that double", `#define M0 leaf()\n${times(20, (i) => `#define M${i + 1} M${i} + M${i}\n`)}void f() { M20; }`],
-    ["a template that grows", "template <class T> struct A : A<A<T>> { A<T*> a; }; void f() { A<int> a; a.x(); leaf(); }"],
+    [
+      "a chain of aliases",
+      `struct T0 {};${times(3000, (i) => `typedef T${i} T${i + 1};`)} void f(T3000 t) { t.x(); leaf(); }`,
+    ],
+    [
+      "a chain of bases",
+      `struct C0 {};${times(500, (i) => `struct C${i + 1} : C${i} {};`)} void f() { C500 c; leaf(); }`,
+    ],
+    [
+      "macros that double",
+      `#define M0 leaf()\n${times(20, (i) => `#define M${i + 1} M${i} + M${i}\n`)}void f() { M20; }`,
+    ],
+    [
+      "a template that grows",
+      "template <class T> struct A : A<A<T>> { A<T*> a; }; void f() { A<int> a; a.x(); leaf(); }",
+    ],
   ])("in %s", async (_, text) => {
     expect(await calleesOfF(text)).toContain("leaf");
   });
@@ -42,7 +55,8 @@ it("answers the same in any order of questions", async () => {
       template <class T> void run(T& t) { t.go(); T copy(t); }
       typedef void (*Hook)(); struct Hooks { Hook hook; };`,
     "b.hpp": '#include "a.hpp"\nstruct B : A { B(const B&) {} void go() override { self().go(); } };',
-    "c.cpp": '#include "b.hpp"\nvoid A::go() {} void tick() {} Hooks hooks = {tick}; void f(B& b) { run(b); hooks.hook(); }',
+    "c.cpp":
+      '#include "b.hpp"\nvoid A::go() {} void tick() {} Hooks hooks = {tick}; void f(B& b) { run(b); hooks.hook(); }',
     "d.cpp": "void g(A* a) { a->go(); run(*a); hooks.hook = g; }",
   };
   const edgesInOrder = (priorities: number[]) =>

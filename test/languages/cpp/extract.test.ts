@@ -6,9 +6,11 @@ import { check, extract } from "./support.ts";
 async function outline(text: string, dialect?: string) {
   const { symbols, unparsed } = await extract(text, dialect);
   expect(unparsed).toEqual([]);
-  return symbols.slice(1).map(({ kind, qualifiedName, overload = "", visibility, declarationOnly, entryPoint }) =>
-    [kind, qualifiedName + overload, visibility, declarationOnly && "declared", entryPoint].filter(Boolean).join(" "),
-  );
+  return symbols
+    .slice(1)
+    .map(({ kind, qualifiedName, overload = "", visibility, declarationOnly, entryPoint }) =>
+      [kind, qualifiedName + overload, visibility, declarationOnly && "declared", entryPoint].filter(Boolean).join(" "),
+    );
 }
 
 describe("symbols", () => {
@@ -78,7 +80,7 @@ describe("a syntax error", () => {
       void a() {} void b(int) {} struct S { void m() {} };
       void broken(S* s) {
         a(); //> n::a
-        if if ) @ b(1) s->m() else //> n::b | n::S::m
+        if if ) @ b(1); s->m() else //> n::b | n::S::m
       }
       void after() { a(); } //> n::a
       }
@@ -94,12 +96,15 @@ describe("a syntax error", () => {
     }));
 
   it("is reported where it may have hidden a definition", async () => {
-    const { unparsed } = await extract("#if A\nnamespace a {\n#else\nvoid hidden() { target(); }\nnamespace b {\n#endif\n}");
+    const { unparsed } = await extract(
+      "#if A\nnamespace a {\n#else\nvoid hidden() { target(); }\nnamespace b {\n#endif\n}",
+    );
     expect(unparsed).toEqual([{ startLine: 4, endLine: 4, names: ["hidden", "target"] }]);
   });
 });
 
-const PIECES = `{ } ( ) [ ] < > ; , :: : * & = -> ... ~ \n \n#if \n#else\n \n#endif\n \n#define \\\n ## " ' /* */ // R"( class struct
+const PIECES =
+  `{ } ( ) [ ] < > ; , :: : * & = -> ... ~ \n \n#if \n#else\n \n#endif\n \n#define \\\n ## " ' /* */ // R"( class struct
   namespace template operator typedef enum new decltype int a B FOO_API TEST 1 é`.split(/ +/);
 const soup = fc.array(fc.constantFrom(...PIECES), { maxLength: 60, size: "max" }).map((pieces) => pieces.join(" "));
 

@@ -131,7 +131,8 @@ describe("templates", () => {
     check({
       "lib.hpp": `template <class T> struct convert;
         template <class T> void save(T value) { convert<T>::encode(value); } //> convert::encode`,
-      "user.cpp": '#include "lib.hpp"\nstruct Vec {};\ntemplate <> struct convert<Vec> { static void encode(Vec&) {} };',
+      "user.cpp":
+        '#include "lib.hpp"\nstruct Vec {};\ntemplate <> struct convert<Vec> { static void encode(Vec&) {} };',
     }));
 
   it("pass a parameter pack to any overload", () =>

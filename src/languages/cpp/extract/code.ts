@@ -198,7 +198,12 @@ export class CodeReader {
       if (!declarator) return operand;
       const inner = apply(operand, child(declarator, "declarator"));
       const list = child(declarator, "parameters");
-      if (list) return ["call", inner, list.children.map((each) => this.parameterAsArgument(each)), ...lines];
+      if (list)
+        return callOrCast(
+          inner,
+          list.children.map((each) => this.parameterAsArgument(each)),
+          lines,
+        );
       return ["operator", "[]", [inner, this.expression(child(declarator, "size"))], ...lines];
     };
     return apply(this.expression(child(parameter, "type")), child(parameter, "declarator"));
@@ -278,12 +283,10 @@ export class CodeReader {
 
   private call(node: Syntax): Code {
     const target = child(node, "function");
- const callee = this.expression(target);
- if (target) this.text.understand(target);
+    const callee = this.expression(target);
+    if (target) this.text.understand(target);
     const args = this.arguments(child(node, "arguments"));
-    const castType = callee[0] === "name" ? CASTS.exec(callee[1])?.[1] : undefined;
-    const lines = this.text.linesOf(node);
-    return castType ? ["cast", castType, args, ...lines] : ["call", callee, args, ...lines];
+    return callOrCast(callee, args, this.text.linesOf(node));
   }
 
   private binary(node: Syntax): Code {
@@ -345,4 +348,9 @@ export class CodeReader {
       [...captures, ...this.parameters(child(signature, "parameters")), ...body],
     ];
   }
+}
+
+function callOrCast(callee: Code, args: readonly Code[], lines: readonly [number, number]): Code {
+  const castType = callee[0] === "name" ? CASTS.exec(callee[1])?.[1] : undefined;
+  return castType ? ["cast", castType, args, ...lines] : ["call", callee, args, ...lines];
 }

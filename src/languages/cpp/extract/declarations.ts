@@ -140,6 +140,9 @@ export class DeclarationReader {
       .map((base) => this.text.textOf(base));
     for (const base of bases) this.drafts.keys.add(keys.derivesFrom(lastName(base)));
     if (written.endsWith(">")) this.drafts.keys.add(keys.specializes(lastName(written)));
+    const includes = this.text.masked.includes
+      .filter(({ start }) => body.start < start && start < body.end)
+      .map(({ path }) => path);
     const isScoped = /^enum (class|struct)\b/.test(this.text.between(specifier.start, body.start));
     const traits: Trait[] = isScoped ? ["enum", "scoped"] : isEnum ? ["enum"] : [];
     const parent = this.add(
@@ -149,7 +152,7 @@ export class DeclarationReader {
       specifier,
       place,
       {},
-      { bases, traits },
+      { bases, traits, includes },
     );
     const inside = { namespace: place.namespace, parent };
     if (isEnum) this.addEnumerators(body, written, isScoped ? inside : place);
@@ -190,7 +193,12 @@ export class DeclarationReader {
     if (value || !(isMember || declarationOnly)) draft.code.push(this.codeIn(draft, place).variable(declarator, node));
   }
 
-  private addFunction({ name, type, signature }: Declarator, node: Syntax, specifiers: string, place: Place): void {
+  private addFunction(
+    { name, type, signature, value }: Declarator,
+    node: Syntax,
+    specifiers: string,
+    place: Place,
+  ): void {
     const { text } = this;
     const list = child(signature, "parameters");
     if (!name || !signature || !list) return;
@@ -199,6 +207,8 @@ export class DeclarationReader {
     const body = node.children.filter((each) =>
       /^(compound_statement|try_statement|field_initializer_list)$/.test(each.type),
     );
+    // `void f() {};` parses as a declaration with an empty initializer.
+    if (value?.type === "initializer_list") body.push(value);
     if (!type && !isMember && looksLikeMacro(written) && body.length > 0) {
       this.addMacroBody(name, list, node, body, place);
       return;

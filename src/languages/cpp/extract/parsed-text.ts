@@ -41,12 +41,12 @@ export class ParsedText {
   /** The text of a name, which is noted as understood. */
   nameOf(node: Syntax): string {
     this.understand(node);
- return this.textOf(node);
- }
+    return this.textOf(node);
+  }
 
- understand(name: Syntax): void {
- if (this.isDamaged) this.understood.add(name.end);
- }
+  understand(name: Syntax): void {
+    if (this.isDamaged) this.understood.add(name.end);
+  }
 
   linesOf({ start, end }: { start: number; end: number }): [startLine: number, endLine: number] {
     return [this.lineAt(start), this.lineAt(Math.max(start, end - 1))];

@@ -7,7 +7,8 @@ export interface Preprocessed {
   readonly tokens: readonly Token[];
   /** Branches that cannot stand beside their siblings, because the #if splits a construct. */
   readonly setAside: readonly (readonly Token[])[];
-  readonly includes: readonly string[];
+  /** The path is as written, without quotes or angle brackets. */
+  readonly includes: readonly { path: string; start: number }[];
   readonly macros: readonly MacroDefinition[];
 }
 
@@ -31,7 +32,7 @@ export function readDirectives(all: readonly Token[]): Preprocessed {
   const file: Branch = { tokens: [], isDead: false };
   const conditionals: { outer: Branch; branches: Branch[] }[] = [];
   const setAside: Token[][] = [];
-  const includes: string[] = [];
+  const includes: { path: string; start: number }[] = [];
   const macros: MacroDefinition[] = [];
   let current = file;
 
@@ -60,11 +61,11 @@ export function readDirectives(all: readonly Token[]): Preprocessed {
     else if (current.isDead) continue;
     else if (keyword === "define") macros.push(...readMacro(token));
     else if (/^(include|import)/.test(keyword) && /^["<]/.test(operands[0] ?? "")) {
-      includes.push(operands.join("").slice(1, -1));
+      includes.push({ path: operands.join("").slice(1, -1), start: token.start });
     }
   }
   while (conditionals.length > 0) endConditional();
-  return { tokens: file.tokens, setAside, includes: [...new Set(includes)], macros };
+  return { tokens: file.tokens, setAside, includes, macros };
 }
 
 /** Whether a branch holds whole statements, declarations or list entries. */

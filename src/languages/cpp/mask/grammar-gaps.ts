@@ -31,7 +31,8 @@ export function maskOddArguments(editor: TokenEditor, open: number): void {
   for (const [first, end] of splitArguments(editor.tokens, editor.partners, open)) {
     const [head, last] = [editor.textAt(first), editor.textAt(end - 1)];
     if (end === first || end - first > MAX_TYPE_TOKENS) continue;
-    const couldBeType = last === "*" || last === "&" || BUILTIN_WORDS.has(head) || SPECIFIERS.has(head) || head.endsWith("_t");
+    const couldBeType =
+      last === "*" || last === "&" || BUILTIN_WORDS.has(head) || SPECIFIERS.has(head) || head.endsWith("_t");
     const isOperator = end - first <= 2 && OPERATOR.test(head) && OPERATOR.test(last);
     if (isOperator || (couldBeType && editor.tokens.slice(first, end).every(isTypeToken))) editor.merge(first, end);
   }

@@ -50,6 +50,10 @@ function isCallOfMacro(editor: TokenEditor, at: number, end: number, className: 
   }
   if (!isUpperCase) return next === ";" || (editor.endsLine(end - 1) && !beginsOldStyleParameters(editor, at, end));
 
+  // `DEPRECATED("why") int f();` is a decoration.
+  const decorates = editor.tokens[end]?.kind === "word" && editor.textAt(end + 1) !== "(" && !editor.endsLine(end - 1);
+  if (decorates) return false;
+
   // `EXPORT(char *) parse(…)` wraps a result type.
   const isName = isIdentifier(editor.tokens[end]) && !looksLikeMacro(next) && next !== className;
   if (!isName || editor.textAt(end + 1) !== "(" || !editor.tokens.slice(at + 2, end - 1).every(isTypeToken))

@@ -1,8 +1,9 @@
 // Which files could hold an edge to a symbol, from the words in them.
 import { keys, PASTE, someCode } from "../detail.ts";
-import { type Catalog, type Entity, has } from "./catalog.ts";
-import { FIXTURE_HOOKS } from "./fixtures.ts";
-import { fragmentsOf } from "./generated.ts";
+import type { Catalog } from "./names/catalog.ts";
+import { type Entity, has } from "./names/entity.ts";
+import { FIXTURE_HOOKS } from "./walk/fixtures.ts";
+import { fragmentsOf } from "./walk/generated.ts";
 
 /** By the compiler, by the standard library, or by a test framework. */
 const CALLED_IMPLICITLY = new Set(["begin", "end", "lock", "unlock", ...FIXTURE_HOOKS]);

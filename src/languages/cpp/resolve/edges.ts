@@ -1,11 +1,11 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
 import type { Confidence, Edge, EdgeKind } from "../../resolver.ts";
-import type { Entity } from "./catalog.ts";
 import type { Instances } from "./instances.ts";
-import type { Observer, Site } from "./observer.ts";
+import type { Entity } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { Program } from "./program.ts";
-import type { Walks } from "./walks.ts";
+import type { Observer, Site } from "./walk/observer.ts";
+import type { Walks } from "./walk/walks.ts";
 
 export interface EdgeFinders {
   readonly program: Program;

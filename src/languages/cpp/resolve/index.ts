@@ -3,18 +3,19 @@
 // It over-approximates: every branch of an #if, every override below a receiver's static type, every overload or
 // specialization that an unknown type could select, and every method of the right name on an unknown receiver.
 // It misses what only a build knows: macros given on the command line, and generated or external code.
+
 import { remembered } from "../../../collections.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
-import { classHierarchy } from "../classes.ts";
 import type { CppDetail } from "../detail.ts";
 import { filesNaming } from "./callers.ts";
-import { type Entity, isFunction } from "./catalog.ts";
 import { collectEdges, type EdgeFinders } from "./edges.ts";
 import { Instances } from "./instances.ts";
+import { type Entity, isFunction } from "./names/entity.ts";
 import { Pointers } from "./pointers.ts";
 import { type Program, programOf } from "./program.ts";
 import { Surveys } from "./survey.ts";
-import { Walks } from "./walks.ts";
+import { classType } from "./types/type.ts";
+import { Walks } from "./walk/walks.ts";
 
 export function createResolver(sources: Sources<CppDetail>): Resolver {
   return new CppResolver(programOf(sources));
@@ -56,7 +57,7 @@ class CppResolver implements Resolver {
 
   nameOf(symbol: CodeSymbol): string {
     const entity = this.program.catalog.entityOf(symbol);
-    return entity && symbol.kind !== "file" ? this.program.names.qualifiedName(entity) : symbol.path;
+    return entity && symbol.kind !== "file" ? this.program.scopes.qualifiedName(entity) : symbol.path;
   }
 
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
@@ -65,11 +66,13 @@ class CppResolver implements Resolver {
   }
 
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
-    return classHierarchy(this.program.catalog.sources).basesOf(derived);
+    const entity = this.program.catalog.entityOf(derived);
+    const bases = entity ? this.program.members.basesOf(classType([entity])) : [];
+    return bases.flatMap(({ variants }) => variants.map(({ symbol }) => symbol));
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
-    const { catalog, names, linker } = this.program;
+    const { catalog, scopes, lookup, linker } = this.program;
     const [from, to] = [catalog.entityOf(user), catalog.entityOf(target)];
     if (!from || !to) return false;
     const definitions = linker.definitionsOf(to);
@@ -78,7 +81,7 @@ class CppResolver implements Resolver {
     const mentioned = this.mentionsIn(from).get(`${line} ${target.name}`);
     if (mentioned) return mentioned.some(isTarget);
     // The name is in a type, or in an expression whose types are not known.
-    if (names.lookup(target.name, names.scopeInside(from)).some(({ entity }) => isTarget(entity))) return true;
+    if (lookup.find(target.name, scopes.inside(from)).some(({ entity }) => isTarget(entity))) return true;
     return catalog.viewFrom(from.file).files.has(to.file);
   }
 

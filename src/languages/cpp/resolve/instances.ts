@@ -1,13 +1,12 @@
 // Finds the arguments with which the repository instantiates a template, so that its dependent code can be resolved.
-
 import { remembered, uniqueBy } from "../../../collections.ts";
-import { type Entity, isFunction } from "./catalog.ts";
-import type { Instance } from "./frame.ts";
-import { isHeader } from "./includes.ts";
+import { type Entity, isFunction } from "./names/entity.ts";
+import { isHeader } from "./names/includes.ts";
 import type { Program } from "./program.ts";
 import type { Surveys, TemplateUse } from "./survey.ts";
-import { bindingsOf, selectSpecializations } from "./templates.ts";
-import { type Bindings, isUnknown, type Type, UNKNOWN } from "./types.ts";
+import { bindTemplate, selectSpecializations } from "./types/templates.ts";
+import { type Bindings, describeTypes, isUnknown, type Type, UNKNOWN } from "./types/type.ts";
+import type { Instance } from "./walk/frame.ts";
 
 /** How many instances of one template are kept, and through how many other templates their arguments are traced. */
 const MAX_INSTANCES = 32;
@@ -29,8 +28,8 @@ export class Instances {
   }
 
   of(entity: Entity, depth = MAX_DEPTH): readonly Instance[] {
-    const { names } = this.program;
-    let owner = entity.symbol.kind === "class" ? entity : names.ownerOf(entity)?.variants[0];
+    const { scopes } = this.program;
+    let owner = entity.symbol.kind === "class" ? entity : scopes.ownerOf(entity)?.variants[0];
     while (owner && !owner.declaration.templateParameters) owner = owner.parent;
     const written = entity.declaration.templateParameters ?? [];
     // An out-of-line member repeats the parameters of its class, perhaps under other names, before its own.
@@ -40,7 +39,7 @@ export class Instances {
     const ofFunction = own.length > 0 ? this.argumentsOf(entity, depth) : [];
 
     const instances = (ofClass.length > 0 ? ofClass : [[]]).flatMap((classArgs) => {
-      const outer = owner ? bindingsOf(owner, classArgs, names) : new Map<string, Type>();
+      const outer = owner ? bindTemplate(this.program, owner, classArgs) : new Map<string, Type>();
       const renamed = repeated.map(({ name }, index): [string, Type] => [
         written[index]?.name ?? name,
         outer.get(name) ?? UNKNOWN,
@@ -63,10 +62,10 @@ export class Instances {
     return remembered(known, template, () => {
       const lists = this.usesOf(template).flatMap(({ user, args }) =>
         args.some(isDependent)
-          ? this.of(user, depth - 1).map(({ bindings }) => args.map((arg) => substitute(arg, bindings)))
+          ? this.of(user, depth - 1).map(({ bindings }) => args.map((arg) => withBindings(arg, bindings)))
           : [args],
       );
-      const informative = uniqueBy(lists, describeAll).filter(
+      const informative = uniqueBy(lists, describeTypes).filter(
         (args) => !args.every(isUnknown) && this.selects(template, args),
       );
       // The repository's own types are the ones that lead somewhere.
@@ -77,25 +76,22 @@ export class Instances {
 
   private selects(template: Entity, args: readonly Type[]): boolean {
     if (isFunction(template)) return true;
-    const { catalog, names } = this.program;
-    const family = catalog
-      .visible(template.symbol.name, template.file)
-      .filter(({ symbol }) => symbol.qualifiedName === template.symbol.qualifiedName);
-    return selectSpecializations(family, args, names).includes(template);
+    const family = this.program.catalog.familyOf(template, template.file);
+    return selectSpecializations(this.program, family, args).includes(template);
   }
 
   private usesOf(template: Entity): readonly TemplateUse[] {
-    const { catalog, names } = this.program;
+    const { catalog, scopes } = this.program;
     return remembered(this.uses, template, () => {
       const { name } = template.symbol;
-      const word = name.startsWith("operator") ? names.ownerOf(template)?.name : name;
+      const word = name.startsWith("operator") ? scopes.ownerOf(template)?.name : name;
       const files =
         word && isHeader(template.file.path) ? catalog.filesAt(catalog.sources.mentioning(word)) : [template.file];
       const uses = files.flatMap((file) => this.surveys.of(file).uses.get(template) ?? []);
       return uniqueBy(
         uses,
         ({ user, args }) =>
-          `${describeAll(args)} ${args.some(isDependent) && `${user.file.path} ${user.symbol.index}`}`,
+          `${describeTypes(args)} ${args.some(isDependent) && `${user.file.path} ${user.symbol.index}`}`,
       );
     });
   }
@@ -105,18 +101,9 @@ function isDependent(type: Type): boolean {
   return type.kind === "parameter" || type.args.some(isDependent);
 }
 
-function substitute(type: Type, bindings: Bindings): Type {
+function withBindings(type: Type, bindings: Bindings): Type {
   if (type.kind !== "parameter")
-    return isDependent(type) ? { ...type, args: type.args.map((arg) => substitute(arg, bindings)) } : type;
+    return isDependent(type) ? { ...type, args: type.args.map((arg) => withBindings(arg, bindings)) } : type;
   const bound = bindings.get(type.name) ?? UNKNOWN;
   return { ...bound, pointers: bound.pointers + type.pointers, isConst: bound.isConst || type.isConst };
-}
-
-function describeAll(types: readonly Type[]): string {
-  return types
-    .map(
-      ({ name, variants, args, pointers }) =>
-        `${variants[0]?.file.path ?? ""}:${name}<${describeAll(args)}>${pointers}`,
-    )
-    .join();
 }

@@ -2,10 +2,11 @@
 import { remembered } from "../../../collections.ts";
 import type { Confidence } from "../../resolver.ts";
 import { keys } from "../detail.ts";
-import { type Catalog, type CppFile, type Entity, isFunction } from "./catalog.ts";
-import { isHeader } from "./includes.ts";
+import type { Catalog } from "./names/catalog.ts";
+import { type CppFile, type Entity, isFunction } from "./names/entity.ts";
+import { isHeader } from "./names/includes.ts";
 import { keyOf, type Surveys } from "./survey.ts";
-import type { Origin } from "./types.ts";
+import type { Origin } from "./types/type.ts";
 
 /** How many places a value is followed back through. */
 const MAX_PLACES = 64;

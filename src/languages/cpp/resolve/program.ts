@@ -1,32 +1,44 @@
-// The parts of the resolver that all walks over one snapshot share.
+// The parts of the resolver that all walks over one snapshot share. They call one another as the language makes them:
+// `A::B` looks into a type, and a type is a name.
+import { remembered } from "../../../collections.ts";
 import type { Sources } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
-import { Catalog } from "./catalog.ts";
-import { Hierarchy } from "./hierarchy.ts";
-import { Linker } from "./linker.ts";
-import { Names } from "./names.ts";
-import { Overloads } from "./overloads.ts";
+import { parseSpelling, type Spelling } from "../spelling.ts";
+import { Memo } from "./memo.ts";
+import { Catalog } from "./names/catalog.ts";
+import { Hierarchy } from "./names/hierarchy.ts";
+import { Linker } from "./names/linker.ts";
+import { Lookup } from "./names/lookup.ts";
+import { Members } from "./names/members.ts";
+import { Scopes } from "./names/scopes.ts";
+import { Overloads } from "./types/overloads.ts";
+import { TypeReader } from "./types/reader.ts";
 
-export interface Program {
+export class Program {
   readonly catalog: Catalog;
-  readonly names: Names;
-  readonly linker: Linker;
-  readonly hierarchy: Hierarchy;
-  readonly overloads: Overloads;
+  readonly memo = new Memo();
+  readonly scopes = new Scopes(this);
+  readonly lookup = new Lookup(this);
+  readonly members = new Members(this);
+  readonly types = new TypeReader(this);
+  readonly linker = new Linker(this);
+  readonly hierarchy = new Hierarchy(this);
+  readonly overloads = new Overloads(this);
+  private readonly spellings = new Map<string, Spelling>();
+
+  constructor(sources: Sources<CppDetail>) {
+    this.catalog = new Catalog(sources);
+  }
+
+  spelling(text: string): Spelling {
+    return remembered(this.spellings, text, () => parseSpelling(text));
+  }
 }
 
 const programs = new WeakMap<Sources<CppDetail>, Program>();
 
 export function programOf(sources: Sources<CppDetail>): Program {
-  const program = programs.get(sources) ?? createProgram(sources);
+  const program = programs.get(sources) ?? new Program(sources);
   programs.set(sources, program);
   return program;
-}
-
-function createProgram(sources: Sources<CppDetail>): Program {
-  const catalog = new Catalog(sources);
-  const names = new Names(catalog);
-  const linker = new Linker(catalog, names);
-  const hierarchy = new Hierarchy(catalog, names, linker);
-  return { catalog, names, linker, hierarchy, overloads: new Overloads(names, hierarchy) };
 }

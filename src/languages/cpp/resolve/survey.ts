@@ -1,9 +1,9 @@
 // What one file's code does to code elsewhere: the functions it stores or passes, and the templates it instantiates.
 import { remembered } from "../../../collections.ts";
-import type { CppFile, Entity } from "./catalog.ts";
 import { append } from "./memo.ts";
-import type { Observer } from "./observer.ts";
-import type { Origin, Type } from "./types.ts";
+import type { CppFile, Entity } from "./names/entity.ts";
+import type { Origin, Type } from "./types/type.ts";
+import type { Observer } from "./walk/observer.ts";
 
 export interface Survey {
   /** The values that are stored, by the `keyOf` the place that receives them. */

@@ -1,38 +1,34 @@
 // Inheritance: ancestors, descendants and overriders.
-import { remembered } from "../../../collections.ts";
-import { keys } from "../detail.ts";
-import { lastName } from "../spelling.ts";
-import { type Catalog, type Entity, has, isFunction } from "./catalog.ts";
-import type { Linker } from "./linker.ts";
-import { unique } from "./memo.ts";
-import type { Names } from "./names.ts";
-import { classType, type Type } from "./types.ts";
+import { remembered } from "../../../../collections.ts";
+import { keys } from "../../detail.ts";
+import { lastName } from "../../spelling.ts";
+import { unique } from "../memo.ts";
+import type { Program } from "../program.ts";
+import { classType, couldBeSame, isUnknown, type Type } from "../types/type.ts";
+import { type Entity, has, isFunction } from "./entity.ts";
 
 /** Templates that derive from themselves with other arguments would have no end of ancestors. */
 const MAX_ANCESTORS = 200;
 
 export class Hierarchy {
-  private readonly catalog: Catalog;
-  private readonly names: Names;
-  private readonly linker: Linker;
+  private readonly program: Program;
   private readonly ancestors = new Map<Entity, readonly Type[]>();
   private readonly children = new Map<Entity, readonly Entity[]>();
   private readonly descendants = new Map<Entity, readonly Entity[]>();
   private readonly virtuals = new Map<Entity, boolean>();
 
-  constructor(catalog: Catalog, names: Names, linker: Linker) {
-    this.catalog = catalog;
-    this.names = names;
-    this.linker = linker;
+  constructor(program: Program) {
+    this.program = program;
   }
 
   /** All bases at any depth, nearest first, library classes included. */
   ancestorsOf(type: Type): readonly Type[] {
+    if (!type.variants.some(({ declaration }) => declaration.bases)) return [];
     const collect = () => {
       const seen = new Set(type.variants);
       const all = [type];
       for (const each of all) {
-        for (const base of all.length < MAX_ANCESTORS ? this.names.basesOf(each) : []) {
+        for (const base of all.length < MAX_ANCESTORS ? this.program.members.basesOf(each) : []) {
           if (base.variants.length === 0 || base.variants.some((variant) => !seen.has(variant))) all.push(base);
           for (const variant of base.variants) seen.add(variant);
         }
@@ -43,6 +39,16 @@ export class Hierarchy {
     return only && type.variants.length === 1 && type.args.length === 0
       ? remembered(this.ancestors, only, collect)
       : collect();
+  }
+
+  /** Whether an object of class `from` is, or derives from, a `to`. */
+  isA(from: Type, to: Type): boolean {
+    return couldBeSame(from, to) || this.ancestorsOf(from).some((base) => !isUnknown(base) && couldBeSame(base, to));
+  }
+
+  /** A library type itself, or the one from which a class derives. */
+  libraryPartOf(type: Type): Type | undefined {
+    return type.kind === "library" ? type : this.ancestorsOf(type).find(({ kind }) => kind === "library");
   }
 
   descendantsOf(base: Entity): readonly Entity[] {
@@ -78,7 +84,9 @@ export class Hierarchy {
     return (inClass.members?.get(name) ?? []).filter(
       (each) =>
         isFunction(each) &&
-        (isGeneric ? each.declaration.parameters?.length === arity : this.linker.haveSameSignature(method, each)),
+        (isGeneric
+          ? each.declaration.parameters?.length === arity
+          : this.program.linker.haveSameSignature(method, each)),
     );
   }
 
@@ -87,11 +95,13 @@ export class Hierarchy {
       const children: Entity[] = [];
       const spellings = new Set([base.symbol.name]);
       for (const name of spellings) {
-        for (const entity of this.catalog.filesWith(keys.derivesFrom(name)).flatMap(({ entities }) => entities)) {
+        for (const entity of this.program.catalog
+          .filesWith(keys.derivesFrom(name))
+          .flatMap(({ entities }) => entities)) {
           const { symbol, declaration } = entity;
           if (symbol.kind === "type" && lastName(declaration.type ?? "") === name) spellings.add(symbol.name);
           if (symbol.kind !== "class" || !declaration.bases?.some((written) => lastName(written) === name)) continue;
-          if (this.names.basesOf(classType([entity])).some(({ variants }) => variants.includes(base)))
+          if (this.program.members.basesOf(classType([entity])).some(({ variants }) => variants.includes(base)))
             children.push(entity);
         }
       }

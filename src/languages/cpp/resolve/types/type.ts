@@ -1,5 +1,5 @@
 // The types of C++ expressions, as far as they decide which function a call means.
-import { type Entity, NO_ENTITIES } from "./catalog.ts";
+import { type Entity, NO_ENTITIES } from "../names/entity.ts";
 
 export interface Type {
   /**
@@ -15,6 +15,7 @@ export interface Type {
   readonly args: readonly Type[];
   /** Array dimensions count too. */
   readonly pointers: number;
+  /** All of `pointers` are dimensions. */
   readonly isArray: boolean;
   /** Of the innermost type. */
   readonly isConst: boolean;
@@ -24,9 +25,9 @@ export interface Type {
   /** For a function type: the functions that the value is, and the places from which it was read. */
   readonly origins: readonly Origin[];
   /** An expanded parameter pack, which stands for any number of arguments. */
-  readonly isPack?: boolean;
+  readonly isPack: boolean;
   /** For an item of a list: the field that it names. */
-  readonly designator?: string;
+  readonly designator: string;
 }
 
 /** A function, a field or a global; or, with `parameter`, that parameter of a function. */
@@ -55,6 +56,8 @@ export const UNKNOWN: Type = {
   reference: "",
   isTemporary: false,
   origins: [],
+  isPack: false,
+  designator: "",
 };
 
 export const OPAQUE = library("");
@@ -73,6 +76,10 @@ export function classType(variants: readonly Entity[], args: readonly Type[] = [
   return { ...UNKNOWN, kind: "class", name: variants[0]?.symbol.name ?? "", variants, args };
 }
 
+export function functionType(result: Type, parameters: readonly Type[]): Type {
+  return { ...UNKNOWN, kind: "function", args: [result, ...parameters] };
+}
+
 export function pointerTo(type: Type): Type {
   return type.kind === "function"
     ? type
@@ -87,6 +94,18 @@ export function pointee(type: Type): Type {
 /** As declared by `auto`. */
 export function decayed(type: Type): Type {
   return { ...type, isArray: false, isConst: type.isConst && type.pointers > 0, reference: "", isTemporary: false };
+}
+
+/** The type of a variable that is declared as `auto`, `const auto&` or the like, given its value's. */
+export function asAuto(written: string, value: Type): Type {
+  const named = value.name === "0" ? INT : value;
+  const type: Type = written.endsWith("&") ? { ...named, reference: "&", isTemporary: false } : decayed(named);
+  return type.pointers === 0 && /\bconst\b/.test(written) ? { ...type, isConst: true } : type;
+}
+
+/** `0` or `nullptr`. */
+export function isNull({ name }: Type): boolean {
+  return name === "0" || name === "nullptr_t";
 }
 
 export function isUnknown({ kind }: Type): boolean {
@@ -117,12 +136,9 @@ export function sharesVariant(a: Type, b: Type): boolean {
   return a.variants.some((variant) => b.variants.includes(variant));
 }
 
-/** Binds the template parameters in `pattern` so that it becomes `actual`. */
-export function deduce(pattern: Type, actual: Type, bindings: Map<string, Type>): void {
-  if (pattern.kind === "parameter") {
-    if (actual.pointers < pattern.pointers || bindings.has(pattern.name) || actual.kind === "list") return;
-    bindings.set(pattern.name, decayed({ ...actual, pointers: actual.pointers - pattern.pointers }));
-  } else if (pattern.name === actual.name) {
-    for (const [index, arg] of pattern.args.entries()) deduce(arg, actual.args[index] ?? UNKNOWN, bindings);
-  }
+/** Tells types apart, as a key. */
+export function describeTypes(types: readonly Type[]): string {
+  const describe = ({ name, variants: [variant], args, pointers }: Type) =>
+    `${variant ? `${variant.file.path}:${variant.symbol.index}` : name}<${describeTypes(args)}>${pointers}`;
+  return types.map(describe).join();
 }

@@ -1,5 +1,5 @@
 // What the standard library does with the repository's types: containers, iterators, smart pointers and wrappers.
-import { BOOL, builtin, decayed, involvesRepository, library, OPAQUE, pointerTo, type Type, UNKNOWN } from "./types.ts";
+import { BOOL, builtin, decayed, involvesRepository, library, OPAQUE, pointerTo, type Type, UNKNOWN } from "./type.ts";
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
@@ -146,9 +146,28 @@ export const isLock = ({ name }: Type) => LOCKS.has(name);
 export const isString = ({ name }: Type) => STRINGS.has(name);
 export const isStream = ({ name }: Type) => STREAMS.test(name);
 
+/** Whether a library's constructor could make a `to` of a `from`. */
+export function libraryConverts(from: Type, to: Type): boolean {
+  if (to.kind !== "library" || to.pointers > 0 || to.name === "va_list") return false;
+  if (isString(to)) return isString(from) || (from.name === "char" && from.pointers === 1);
+  return /optional|variant|span|_ptr|expected/.test(to.name) || !isWellKnown(to);
+}
+
+/** Whether constructing a container from these arguments fills it with default elements. */
+export function constructsElements({ name }: Type, args: readonly Type[]): boolean {
+  if (name === "vector") return args.length === 1 && args[0]?.kind === "builtin";
+  return name === "array" || (name === "pair" && args.length === 0);
+}
+
+/** A variable that the repository does not define. */
+export function libraryVariable(name: string, isStandard: boolean): Type {
+  if (/^c(out|err|log)$/.test(name)) return library("ostream");
+  return isStandard || name === "endl" ? OPAQUE : UNKNOWN;
+}
+
 /** By convention a library's classes are in lower case, and its names for numbers and pointers are not. */
-export function couldBeAlias({ name }: Type): boolean {
-  return name !== "FILE" && !/^[a-z](?!.*_(t|type)$)(?!int|char|long|short)/.test(name);
+export function couldBeAlias({ kind, name }: Type): boolean {
+  return kind === "library" && name !== "FILE" && !/^[a-z](?!.*_(t|type)$)(?!int|char|long|short)/.test(name);
 }
 
 /** Whether the conversions of this library type are known, so that a mismatch rules an overload out. */

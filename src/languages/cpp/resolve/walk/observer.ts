@@ -1,8 +1,9 @@
 // What a walk over a symbol's code can report.
-import type { Span } from "../../facts.ts";
-import type { Confidence, EdgeKind } from "../../resolver.ts";
-import type { Entity } from "./catalog.ts";
-import type { Origin, Type } from "./types.ts";
+
+import type { Span } from "../../../facts.ts";
+import type { Confidence, EdgeKind } from "../../../resolver.ts";
+import type { Entity } from "../names/entity.ts";
+import type { Origin, Type } from "../types/type.ts";
 
 /** An expression, and the line on which it names its callee. */
 export interface Site extends Span {

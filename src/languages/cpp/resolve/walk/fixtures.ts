@@ -1,7 +1,10 @@
 // What a test framework runs around the body of a test: its fixture's constructor, set-up, tear-down and destructor.
+import type { Type } from "../types/type.ts";
+import { construct } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
-import type { Type } from "./types.ts";
+import { destroy } from "./parts.ts";
+import { reach } from "./reach.ts";
 
 export const FIXTURE_HOOKS = [
   "SetUp",
@@ -22,9 +25,9 @@ export function isSharedFixture({ program }: Frame, type: Type): boolean {
   return program.hierarchy.ancestorsOf(type).some(({ name }) => name === "Test" || name === "TestWithParam");
 }
 
-export function runFixture({ effects, program }: Frame, fixture: Type, site: Site): void {
-  effects.construct(fixture, [], "implicit", site);
-  const hooks = FIXTURE_HOOKS.flatMap((name) => program.names.members(fixture, name));
-  for (const { entity } of hooks) effects.reach([entity], "implicit", site);
-  effects.destroy(fixture, site);
+export function runFixture(frame: Frame, fixture: Type, site: Site): void {
+  const hooks = FIXTURE_HOOKS.flatMap((name) => frame.program.members.named(fixture, name));
+  construct(frame, fixture, [], "implicit", site);
+  for (const { entity } of hooks) reach(frame, [entity], "implicit", site);
+  destroy(frame, fixture, site);
 }

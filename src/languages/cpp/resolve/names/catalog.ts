@@ -1,26 +1,10 @@
 // The declarations of one snapshot, loaded on demand and found by name.
-import { remembered } from "../../../collections.ts";
-import type { CodeSymbol, SourceFile, Sources } from "../../resolver.ts";
-import type { CppDetail, Declaration, Trait, Using } from "../detail.ts";
+import { remembered } from "../../../../collections.ts";
+import type { CodeSymbol, SourceFile, Sources } from "../../../resolver.ts";
+import { type CppDetail, keys, type Using } from "../../detail.ts";
+import { append, unique } from "../memo.ts";
+import { type CppFile, type Entity, has, NO_ENTITIES } from "./entity.ts";
 import { Includes } from "./includes.ts";
-import { append } from "./memo.ts";
-
-/** A symbol with what only C++ knows of it. */
-export interface Entity {
-  readonly symbol: CodeSymbol;
-  readonly declaration: Declaration;
-  readonly file: CppFile;
-  readonly parent: Entity | undefined;
-  /** What is declared inside it, by name. Friends are not. */
-  members: Map<string, Entity[]> | undefined;
-}
-
-export interface CppFile {
-  readonly path: string;
-  readonly detail: CppDetail;
-  readonly entities: readonly Entity[];
-  readonly generators: readonly Entity[];
-}
 
 /** What a file sees: itself and all that it includes, at any depth. */
 export interface View {
@@ -33,26 +17,13 @@ export interface View {
   readonly named: Map<string, readonly Entity[]>;
 }
 
-export const NO_ENTITIES: readonly Entity[] = [];
-
-export function has({ declaration }: Entity, trait: Trait): boolean {
-  return declaration.traits?.includes(trait) === true;
-}
-
-export function isFunction({ symbol }: Entity): boolean {
-  return symbol.kind === "function";
-}
-
-export function isType({ symbol }: Entity): boolean {
-  return symbol.kind === "class" || symbol.kind === "type";
-}
-
 export class Catalog {
   readonly sources: Sources<CppDetail>;
   private readonly includes: Includes;
   private readonly files = new Map<string, CppFile>();
   private readonly included = new Map<CppFile, readonly CppFile[]>();
   private readonly views = new Map<CppFile, View>();
+  private readonly specializations = new Map<Entity, readonly Entity[]>();
   private readonly searches = new Map<string, readonly Entity[]>();
   /** Of the files loaded so far. Answers filter it by a set of loaded files, so they do not depend on the rest. */
   private readonly loadedByName = new Map<string, Entity[]>();
@@ -108,6 +79,29 @@ export class Catalog {
     );
   }
 
+  /** A class template, with the specializations of it that a file sees. Any other class stands alone. */
+  familyOf(template: Entity, from: CppFile): readonly Entity[] {
+    if (!template.declaration.templateParameters) return [template];
+    return unique([
+      template,
+      ...this.visible(template.symbol.name, from).filter((each) => isSameClass(each, template)),
+    ]);
+  }
+
+  /** In any file. */
+  specializationsOf(template: Entity): readonly Entity[] {
+    return remembered(this.specializations, template, () =>
+      this.filesWith(keys.specializes(template.symbol.name))
+        .flatMap(({ entities }) => entities)
+        .filter((each) => each.declaration.specializes && isSameClass(each, template)),
+    );
+  }
+
+  /** The files that these #include lines of a file mean. */
+  includedAs(includes: readonly string[], file: CppFile): CppFile[] {
+    return this.filesAt(includes.flatMap((include) => this.includes.resolve(include, file.path)));
+  }
+
   filesWith(nameOrKey: string, ...words: string[]): readonly CppFile[] {
     return this.sources.declaring(nameOrKey, ...words).map((source) => this.load(source));
   }
@@ -122,11 +116,7 @@ export class Catalog {
   }
 
   private includedBy(file: CppFile): readonly CppFile[] {
-    return remembered(this.included, file, () =>
-      file.detail.includes
-        .flatMap((include) => this.includes.resolve(include, file.path))
-        .flatMap((path) => this.file(path) ?? []),
-    );
+    return remembered(this.included, file, () => this.includedAs(file.detail.includes, file));
   }
 
   private load({ path, detail, symbols }: SourceFile<CppDetail>): CppFile {
@@ -153,4 +143,8 @@ export class Catalog {
 
 function inSourceOrder(a: Entity, b: Entity): number {
   return a.file === b.file ? a.symbol.index - b.symbol.index : a.file.path < b.file.path ? -1 : 1;
+}
+
+function isSameClass(a: Entity, b: Entity): boolean {
+  return a.symbol.kind === "class" && a.symbol.qualifiedName === b.symbol.qualifiedName;
 }

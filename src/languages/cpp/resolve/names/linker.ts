@@ -1,19 +1,17 @@
 // Joins declarations to their definitions, as a linker would if it kept every platform's.
-import { remembered } from "../../../collections.ts";
-import { type Catalog, type CppFile, type Entity, has, isFunction } from "./catalog.ts";
+import { remembered } from "../../../../collections.ts";
+import { preferring, unique } from "../memo.ts";
+import type { Program } from "../program.ts";
+import { couldBeSame, isUnknown, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
+import { type CppFile, type Entity, has, isFunction } from "./entity.ts";
 import { nearest } from "./includes.ts";
-import { preferring, unique } from "./memo.ts";
-import type { Names } from "./names.ts";
-import { couldBeSame, isUnknown, sharesVariant, type Type, UNKNOWN } from "./types.ts";
 
 export class Linker {
-  private readonly catalog: Catalog;
-  private readonly names: Names;
+  private readonly program: Program;
   private readonly definitions = new Map<Entity, readonly Entity[]>();
 
-  constructor(catalog: Catalog, names: Names) {
-    this.catalog = catalog;
-    this.names = names;
+  constructor(program: Program) {
+    this.program = program;
   }
 
   /** The definitions that code in `user` reaches through a declaration. */
@@ -21,7 +19,7 @@ export class Linker {
     if (!entity.symbol.declarationOnly) return [entity];
     const all = remembered(this.definitions, entity, () => this.link(entity));
     if (all.length < 2 || !user) return all;
-    const { files } = this.catalog.viewFrom(user);
+    const { files } = this.program.catalog.viewFrom(user);
     const own = all.filter(({ file }) => files.has(file));
     if (own.length > 0) return own;
     // Each file with a `main` is a program of its own, which no other such file links to.
@@ -48,48 +46,48 @@ export class Linker {
   }
 
   private parameterTypes(entity: Entity): Type[] {
-    const scope = this.names.scopeAround(entity);
-    return (entity.declaration.parameters ?? []).map(({ type }) => this.names.type(type, scope));
+    const scope = this.program.scopes.around(entity);
+    return (entity.declaration.parameters ?? []).map(({ type }) => this.program.types.read(type, scope));
   }
 
   private link(declaration: Entity): readonly Entity[] {
     if (has(declaration, "deleted")) return [];
-    const owner = this.names.ownerOf(declaration);
+    const owner = this.program.scopes.ownerOf(declaration);
     const namesakes = owner ? this.memberDefinitions(declaration, owner) : this.freeDefinitions(declaration);
     const matching = isFunction(declaration) ? this.matchOverload(declaration, namesakes) : namesakes;
     if (matching.length < 2) return matching;
-    const including = matching.filter(({ file }) => this.catalog.viewFrom(file).files.has(declaration.file));
+    const including = matching.filter(({ file }) => this.program.catalog.viewFrom(file).files.has(declaration.file));
     if (including.length > 0) return including;
     return owner ? nearest(matching, declaration.file.path, ({ file }) => file.path) : matching;
   }
 
   private memberDefinitions({ symbol }: Entity, owner: Type): readonly Entity[] {
-    return this.catalog
+    return this.program.catalog
       .anywhere(symbol.name, owner.name)
       .filter(
         (each) =>
           each.declaration.qualifier &&
           isDefinitionOf(symbol.kind, each) &&
-          sharesVariant(owner, this.names.ownerOf(each) ?? UNKNOWN),
+          sharesVariant(owner, this.program.scopes.ownerOf(each) ?? UNKNOWN),
       );
   }
 
   private freeDefinitions(declaration: Entity): readonly Entity[] {
     const { symbol, file } = declaration;
-    const qualifiedName = this.names.qualifiedName(declaration);
+    const qualifiedName = this.program.scopes.qualifiedName(declaration);
     const all = this.namesakesOf(declaration).filter((each) => {
       if (!isDefinitionOf(symbol.kind, each) || (each.parent && !has(each, "friend"))) return false;
       const isInternal = symbol.visibility === "internal" || each.symbol.visibility === "internal";
       return !isInternal || each.file === file || this.includesEither(each.file, file);
     });
-    const namesakes = all.filter((each) => this.names.qualifiedName(each) === qualifiedName);
+    const namesakes = all.filter((each) => this.program.scopes.qualifiedName(each) === qualifiedName);
     // `extern "C"` ignores namespaces.
     return namesakes.length > 0 ? namesakes : all.filter((each) => each.file.path.endsWith(".c"));
   }
 
   /** A name that a macro pastes together is in no file's text, so it is sought beside its header. */
   private namesakesOf({ symbol, file, declaration }: Entity): readonly Entity[] {
-    const { catalog } = this;
+    const { catalog } = this.program;
     const found = catalog.anywhere(symbol.name);
     if (!declaration.expandedFrom) return found;
     const beside = ["c", "cc", "cpp", "cxx"].map((extension) => file.path.replace(/\w+$/, extension));
@@ -97,12 +95,12 @@ export class Linker {
   }
 
   private includesEither(a: CppFile, b: CppFile): boolean {
-    return this.catalog.viewFrom(a).files.has(b) || this.catalog.viewFrom(b).files.has(a);
+    return this.program.catalog.viewFrom(a).files.has(b) || this.program.catalog.viewFrom(b).files.has(a);
   }
 
   private matchOverload(declaration: Entity, definitions: readonly Entity[]): readonly Entity[] {
     const { symbol, file } = declaration;
-    const siblings = this.catalog
+    const siblings = this.program.catalog
       .visible(symbol.name, file)
       .filter(
         (each) =>

@@ -1,0 +1,177 @@
+// Name look-up. What a file includes ranks the candidates but is not required of them, since include paths and
+// generated headers are unknown.
+import { isQualified, type NamePart } from "../../spelling.ts";
+import { preferring, unique } from "../memo.ts";
+import type { Program } from "../program.ts";
+import { UBIQUITOUS } from "../types/library.ts";
+import type { Bindings, Found, Type } from "../types/type.ts";
+import { type Entity, has, isMacro, isType, NO_ENTITIES, select, type Wanted } from "./entity.ts";
+import { isHeader, nearest } from "./includes.ts";
+import { enclosingNamespaces, joinNames, withUsedNamespaces } from "./namespaces.ts";
+import { type Qualifier, qualifierOf } from "./qualifiers.ts";
+import { isClassLevel, type Scope } from "./scopes.ts";
+
+export interface Search {
+  readonly wanted?: Wanted;
+  /** For the template parameters in the name's qualifier. */
+  readonly bindings?: Bindings;
+  /** Look for an unqualified name only in what the file includes. */
+  readonly onlyVisible?: boolean;
+}
+
+const NOTHING: readonly Found[] = [];
+
+export class Lookup {
+  private readonly program: Program;
+
+  constructor(program: Program) {
+    this.program = program;
+  }
+
+  /** What a name, qualified or not, denotes. Macros are not looked for. */
+  find(text: string, scope: Scope, { wanted = "any", bindings, onlyVisible = false }: Search = {}): readonly Found[] {
+    const { program } = this;
+    const spelling = program.spelling(text);
+    const name = spelling.parts.at(-1)?.name;
+    if (!name) return NOTHING;
+    const key = wanted === "any" && !onlyVisible ? text : `${wanted} ${onlyVisible} ${text}`;
+    return program.memo.get(bindings ? undefined : scope.found, key, NOTHING, () => {
+      if (isQualified(spelling))
+        return this.within(qualifierOf(program, spelling, scope, bindings), spelling.parts, scope, wanted);
+      const visible = this.visible(name, scope, wanted);
+      return visible.length > 0 || onlyVisible ? visible : this.unseen(name, scope, wanted);
+    });
+  }
+
+  /** The last of `parts`, in what the others denote. */
+  within(qualifier: Qualifier, parts: readonly NamePart[], scope: Scope, wanted: Wanted): readonly Found[] {
+    const name = parts.at(-1)?.name ?? "";
+    if (qualifier.kind !== "namespace") return this.inType(qualifier, name, wanted);
+    const visible = this.inNamespaces(name, qualifier.namespaces, scope, wanted);
+    if (visible.length > 0 || qualifier.namespaces[0] === "std") return visible;
+
+    // A macro may have opened the outer one or two of the namespaces.
+    const written = parts.slice(0, -1).map((part) => part.name);
+    const hidden = this.program.catalog.visible(name, scope.file).filter(({ file }) => file.detail.hidesNamespace);
+    const behindMacro = declaredIn(hidden, new Set([1, 2].map((count) => written.slice(count).join("::"))), wanted);
+    return behindMacro.length > 0
+      ? behindMacro
+      : this.unseenIn(name, qualifier.namespaces, scope, wanted, ...written.slice(-1));
+  }
+
+  /** The functions and operators that argument-dependent look-up adds. */
+  associated(name: string, args: readonly Type[], scope: Scope): readonly Found[] {
+    const { catalog, members, scopes } = this.program;
+    const isTemplate = scope.templateParameters.size > 0;
+    if (!isTemplate && catalog.visible(name, scope.file).length === 0) return NOTHING;
+    const classes = args
+      .flatMap((arg) => [arg, ...arg.args, ...members.basesOf(arg)])
+      .flatMap(({ variants }) => variants);
+    // A template does not see the operators of its arguments, but their own files do.
+    const files = unique([scope.file, ...(isTemplate ? classes.map(({ file }) => file) : [])]);
+    const visible = unique(files.flatMap((file) => catalog.visible(name, file)));
+    return declaredIn(visible, new Set(classes.map((each) => scopes.around(each).namespace)), "any");
+  }
+
+  /** The macros of this name that a file sees. */
+  macros(name: string, scope: Scope): readonly Entity[] {
+    const visible = this.program.catalog.visible(name, scope.file);
+    return visible.length > 0 ? visible.filter(isMacro) : visible;
+  }
+
+  /** The nearest macros of this name in headers that a file does not seem to include. */
+  unseenMacros(name: string, scope: Scope): readonly Entity[] {
+    if (UBIQUITOUS.has(name)) return NO_ENTITIES;
+    const macros = this.program.catalog
+      .anywhere(name, "define")
+      .filter((each) => isMacro(each) && isHeader(each.file.path));
+    return nearest(macros, scope.file.path, ({ file }) => file.path);
+  }
+
+  /** An unqualified name, in what the file includes. */
+  visible(name: string, scope: Scope, wanted: Wanted): readonly Found[] {
+    for (const level of scope.levels) {
+      const found = this.inLevel(level, name, scope, wanted);
+      if (found.length > 0) return found;
+    }
+    return outward(scope, (namespaces) => this.inNamespaces(name, namespaces, scope, wanted));
+  }
+
+  inNamespaces(name: string, namespaces: readonly string[], scope: Scope, wanted: Wanted): readonly Found[] {
+    const { catalog, scopes } = this.program;
+    const view = catalog.viewFrom(scope.file);
+    const all = withUsedNamespaces(namespaces, view);
+    const usings = [...all].flatMap((namespace) => view.usings.get(namespace) ?? []);
+    const brought = usings
+      .filter(({ target, isNamespace }) => !isNamespace && target.endsWith(`::${name}`) && !target.startsWith("std::"))
+      .flatMap(({ target, namespace }) => this.find(target, scopes.ofNamespace(scope.file, namespace), { wanted }));
+    return [...declaredIn(catalog.visible(name, scope.file), all, wanted), ...brought];
+  }
+
+  /** An unqualified name, beyond what the file includes. */
+  unseen(name: string, scope: Scope, wanted: Wanted): readonly Found[] {
+    if (UBIQUITOUS.has(name)) return NOTHING;
+    for (const level of scope.levels.filter(isClassLevel)) {
+      const found = this.program.members.definedElsewhere(level, name, wanted);
+      if (found.length > 0) return found;
+    }
+    return outward(scope, (namespaces) => this.unseenIn(name, namespaces, scope, wanted));
+  }
+
+  /** Only files that mention `words` are searched. */
+  unseenIn(
+    name: string,
+    namespaces: readonly string[],
+    scope: Scope,
+    wanted: Wanted,
+    ...words: string[]
+  ): readonly Found[] {
+    const { catalog } = this.program;
+    const all = withUsedNamespaces(namespaces, catalog.viewFrom(scope.file));
+    const candidates = select(catalog.anywhere(name, ...words), wanted).filter((entity) => {
+      const { symbol, file, parent, declaration } = entity;
+      const { namespace = "", qualifier } = declaration;
+      const staysInFile = symbol.visibility === "internal" || (symbol.kind === "type" && wanted !== "class");
+      if (parent || (staysInFile && !isHeader(file.path))) return false;
+      return qualifier ? !isType(entity) && all.has(joinNames(namespace, qualifier)) : all.has(namespace);
+    });
+    const shared = preferring(candidates, ({ file }) => isHeader(file.path));
+    const closest = shared.some(isType) ? nearest(shared, scope.file.path, ({ file }) => file.path) : shared;
+    return closest.map((entity) => ({ entity }));
+  }
+
+  private inLevel(level: Type | Entity, name: string, scope: Scope, wanted: Wanted): readonly Found[] {
+    if (!isClassLevel(level))
+      return select(level.members?.get(name) ?? NO_ENTITIES, wanted).map((entity) => ({ entity }));
+    if (level.name !== name) return this.program.members.named(level, name, wanted);
+    // Inside `convert<bool>`, the name `convert` can still mean any other specialization.
+    const family = level.variants.flatMap((each) => this.program.catalog.familyOf(each, scope.file));
+    return unique(family).map((entity) => ({ entity }));
+  }
+
+  private inType(type: Type, name: string, wanted: Wanted): readonly Found[] {
+    const { members, scopes } = this.program;
+    const found = members.named(type, name, wanted);
+    if (found.length > 0) return found;
+    if (type.kind === "class") return members.definedElsewhere(type, name, wanted);
+    // The enumerators of a plain enum are declared beside it.
+    return type.variants.flatMap((variant) => this.visible(name, scopes.around(variant), wanted));
+  }
+}
+
+/** The first answer from the namespaces around a scope. */
+function outward(scope: Scope, search: (namespaces: readonly string[]) => readonly Found[]): readonly Found[] {
+  for (const namespace of enclosingNamespaces(scope.namespace)) {
+    const found = search(namespace ? [namespace] : ["", ...scope.usings]);
+    if (found.length > 0) return found;
+  }
+  return NOTHING;
+}
+
+function declaredIn(entities: readonly Entity[], namespaces: ReadonlySet<string>, wanted: Wanted): readonly Found[] {
+  const isInside = (entity: Entity) => {
+    const { namespace = "", qualifier } = entity.declaration;
+    return (!entity.parent || has(entity, "friend")) && !qualifier && namespaces.has(namespace);
+  };
+  return select(entities.filter(isInside), wanted).map((entity) => ({ entity }));
+}

@@ -1,0 +1,72 @@
+// Works out what stands before a `::`.
+import type { Spelling } from "../../spelling.ts";
+import type { Program } from "../program.ts";
+import { libraryType } from "../types/library.ts";
+import { type Bindings, type Type, UNKNOWN } from "../types/type.ts";
+import { enclosingNamespaces, joinNames, namespaceMeant, withUsedNamespaces } from "./namespaces.ts";
+import type { Scope } from "./scopes.ts";
+
+/** A type, or the namespaces that it could be. */
+export type Qualifier = Type | { readonly kind: "namespace"; readonly namespaces: readonly string[] };
+
+/** What all the parts of a name but the last denote. */
+export function qualifierOf(
+  program: Program,
+  { parts, isGlobal }: Spelling,
+  scope: Scope,
+  bindings?: Bindings,
+): Qualifier {
+  let qualifier = isGlobal ? namespaces("") : undefined;
+  for (const part of parts.slice(0, -1)) {
+    const args = program.types.argumentsOf(part, scope, bindings);
+    if (qualifier && qualifier.kind !== "namespace") qualifier = program.types.nested(qualifier, part, args, scope);
+    else if (!qualifier && scope.templateParameters.has(part.name)) qualifier = bindings?.get(part.name) ?? UNKNOWN;
+    else
+      qualifier =
+        (qualifier ? undefined : bindings?.get(part.name)) ??
+        step(program, qualifier?.namespaces, part.name, args, scope);
+  }
+  return qualifier ?? UNKNOWN;
+}
+
+/** A name that stands first, or in one of the `outer` namespaces. */
+function step(
+  program: Program,
+  outer: readonly string[] | undefined,
+  name: string,
+  args: Type[] | undefined,
+  scope: Scope,
+): Qualifier {
+  const { catalog, lookup, types, memo } = program;
+  if (name === "std") return namespaces("std");
+  const view = catalog.viewFrom(scope.file);
+  const starts = outer ?? [...enclosingNamespaces(scope.namespace), ...scope.usings];
+  const possible = [...withUsedNamespaces(starts, view)].map((each) => joinNames(each, name));
+  const seen = possible.find((each) => view.namespaces.has(each));
+  const visible = outer ? lookup.inNamespaces(name, outer, scope, "type") : lookup.visible(name, scope, "type");
+
+  const entity = visible[0]?.entity;
+  // Of a namespace and a class of one name, the inner one hides the other.
+  if (entity && (!seen || entity.parent || entity.symbol.qualifiedName.length >= seen.length)) {
+    const { type, namespace = "" } = entity.declaration;
+    const aliased = type && namespaceMeant(type, namespace, view);
+    return aliased && view.namespaces.has(aliased) ? namespaces(aliased) : types.ofFound(visible, args);
+  }
+  if (seen) return namespaces(seen);
+  if (outer?.[0] === "std") return libraryType(name, args ?? []);
+
+  const expansion = outer
+    ? undefined
+    : lookup.macros(name, scope).find((macro) => macro.declaration.type)?.declaration.type;
+  if (expansion)
+    return memo.get<string, Qualifier>(undefined, name, UNKNOWN, () =>
+      qualifierOf(program, program.spelling(`${expansion}::_`), scope),
+    );
+  const unseen = outer ? lookup.unseenIn(name, outer, scope, "type") : lookup.unseen(name, scope, "type");
+  if (unseen.length > 0) return types.ofFound(unseen, args);
+  return args ? libraryType(name, args) : namespaces(...possible);
+}
+
+function namespaces(...names: string[]): Qualifier {
+  return { kind: "namespace", namespaces: names };
+}

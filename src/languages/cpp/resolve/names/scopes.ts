@@ -1,0 +1,112 @@
+// Where a name is looked up: the functions, classes and namespaces around a declaration.
+import { remembered } from "../../../../collections.ts";
+import type { Answers } from "../memo.ts";
+import type { Program } from "../program.ts";
+import { classType, type Found, type Type } from "../types/type.ts";
+import { type CppFile, type Entity, has } from "./entity.ts";
+import { joinNames } from "./namespaces.ts";
+import { qualifierOf } from "./qualifiers.ts";
+
+export interface Scope {
+  readonly file: CppFile;
+  readonly namespace: string;
+  /** From the innermost outward: the type of each enclosing class, and each enclosing function. */
+  readonly levels: readonly (Type | Entity)[];
+  readonly templateParameters: ReadonlySet<string>;
+  /** The namespaces that `using namespace` has opened inside a function. */
+  readonly usings: readonly string[];
+  /** What has been looked up in it. */
+  readonly found: Answers<string, readonly Found[]>;
+  readonly types: Answers<string, Type>;
+}
+
+export class Scopes {
+  private readonly program: Program;
+  private readonly namespaceScopes = new Map<CppFile, Map<string, Scope>>();
+  private readonly outerScopes: Answers<Entity, Scope> = new Map();
+  private readonly innerScopes: Answers<Entity, Scope> = new Map();
+
+  constructor(program: Program) {
+    this.program = program;
+  }
+
+  ofNamespace(file: CppFile, namespace: string): Scope {
+    return remembered(
+      remembered(this.namespaceScopes, file, () => new Map()),
+      namespace,
+      () => ({
+        file,
+        namespace,
+        levels: [],
+        templateParameters: new Set(),
+        usings: [],
+        found: new Map(),
+        types: new Map(),
+      }),
+    );
+  }
+
+  /** The scope in which an entity's own type, parameters and bases are written. */
+  around(entity: Entity): Scope {
+    const { file, parent, declaration } = entity;
+    const { namespace = "", qualifier, templateParameters = [] } = declaration;
+    const outermost = this.ofNamespace(file, namespace);
+    if (!parent && !qualifier && templateParameters.length === 0) return outermost;
+    return this.program.memo.get(this.outerScopes, entity, outermost, () => {
+      const written = parent ? this.inside(parent) : outermost;
+      const names = [...written.templateParameters, ...templateParameters.map(({ name }) => name)];
+      const scope =
+        templateParameters.length > 0 ? deriveScope(written, { templateParameters: new Set(names) }) : written;
+      return qualifier && !has(entity, "friend") ? this.outOfLine(`${qualifier}::${entity.symbol.name}`, scope) : scope;
+    });
+  }
+
+  /** The scope of a class's members, or of a function's body. */
+  inside(entity: Entity): Scope {
+    const outer = this.around(entity);
+    const isClass = entity.symbol.kind === "class";
+    if (!isClass && !entity.members && !entity.declaration.bases) return outer;
+    return this.program.memo.get(this.innerScopes, entity, outer, () => {
+      const self = classType([entity]);
+      const fixtures = isClass ? [] : this.program.members.basesOf(self).filter(({ kind }) => kind === "class");
+      return deriveScope(outer, { levels: [isClass ? self : entity, ...fixtures, ...outer.levels] });
+    });
+  }
+
+  /** The class of which an entity is a member, whether it stands inside that class or outside. */
+  ownerOf(entity: Entity): Type | undefined {
+    if (has(entity, "friend") || (entity.parent && entity.parent.symbol.kind !== "class")) return undefined;
+    const [level] = this.around(entity).levels;
+    return level && isClassLevel(level) ? level : undefined;
+  }
+
+  qualifiedName(entity: Entity): string {
+    const { symbol, declaration, parent } = entity;
+    if (!declaration.qualifier && !parent) return symbol.qualifiedName;
+    const owner = this.ownerOf(entity)?.variants[0] ?? (has(entity, "friend") ? undefined : parent);
+    return this.program.memo.get(undefined, entity, symbol.qualifiedName, () =>
+      joinNames(owner ? this.qualifiedName(owner) : this.around(entity).namespace, symbol.name),
+    );
+  }
+
+  /** A definition such as `a::B::f` is read as if it stood in `a::B`. */
+  private outOfLine(name: string, written: Scope): Scope {
+    const spelling = this.program.spelling(name);
+    const owner = qualifierOf(this.program, spelling, written);
+    const [variant] = owner.kind === "class" ? owner.variants : [];
+    if (owner.kind === "class" && variant) {
+      const { namespace, levels } = this.around(variant);
+      return deriveScope(written, { namespace, levels: [owner, ...levels] });
+    }
+    const asWritten = [written.namespace, ...spelling.parts.slice(0, -1).map((part) => part.name)].reduce(joinNames);
+    return deriveScope(written, { namespace: (owner.kind === "namespace" && owner.namespaces[0]) || asWritten });
+  }
+}
+
+export function deriveScope(scope: Scope, changes: Partial<Scope>): Scope {
+  return { ...scope, ...changes, found: new Map(), types: new Map() };
+}
+
+export function isClassLevel(level: Type | Entity): level is Type {
+  return "kind" in level;
+}

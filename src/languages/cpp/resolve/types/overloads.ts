@@ -1,0 +1,167 @@
+// Overload resolution. Where a type is unknown, every overload that it could select is kept.
+import { remembered } from "../../../../collections.ts";
+import { preferring } from "../memo.ts";
+import { allMembersOf, type Entity, has, isFunction } from "../names/entity.ts";
+import type { Program } from "../program.ts";
+import { libraryConverts } from "./library.ts";
+import { compareRanks, needsLvalue, Rank, rankDeduced, rankObject, rankStandard } from "./ranking.ts";
+import { deduce, selectSpecializations } from "./templates.ts";
+import { type Bindings, type Found, isObject, type Type, UNKNOWN } from "./type.ts";
+
+export interface Arguments {
+  readonly types: readonly Type[];
+  /** The object on which a method is called. */
+  readonly object?: Type;
+  /** Template arguments that the call spells out. */
+  readonly explicit?: readonly Type[];
+  /** The first of `types` is the left operand, which a member operator takes as its object. */
+  readonly isOperator?: boolean;
+  /** No constructor or conversion operator may be called to make an argument fit. */
+  readonly forbidsConversions?: boolean;
+}
+
+/** A function that a call could select. */
+export interface Match extends Found {
+  readonly parameters: readonly Type[];
+  /** The arguments that go with `parameters`. */
+  readonly args: readonly Type[];
+  readonly bindings: Bindings | undefined;
+  /** For the object and then each argument, how well it fits. */
+  readonly ranks: readonly number[];
+}
+
+export class Overloads {
+  private readonly program: Program;
+  private readonly conversionOperators = new Map<Entity, readonly Entity[]>();
+
+  constructor(program: Program) {
+    this.program = program;
+  }
+
+  /** For a call that must mean one of the candidates: if none seems to fit, our types are at fault. */
+  choose(candidates: readonly Found[], args: Arguments): readonly Match[] {
+    const matches = this.functionsAmong(candidates, args).map((candidate) => this.match(candidate, args));
+    if (args.types.some(({ isPack }) => isPack)) return matches;
+    return best(preferring(preferring(matches, hasRightCount), isViable));
+  }
+
+  /** For an operator or a conversion, which may well mean none of them. */
+  viable(candidates: readonly Found[], args: Arguments): readonly Match[] {
+    if (args.types.some(({ isPack }) => isPack)) return this.choose(candidates, args);
+    const matches = this.functionsAmong(candidates, args).map((candidate) => this.match(candidate, args));
+    return best(matches.filter((match) => hasRightCount(match) && isViable(match)));
+  }
+
+  /** The constructors or conversion operators that turn `from` into `to`. */
+  conversions(from: Type, to: Type, isExplicit = false): readonly Match[] {
+    const { members, hierarchy, types } = this.program;
+    const isAllowed = ({ entity }: Found) => isExplicit || !has(entity, "explicit");
+    const candidates = isObject(to) ? members.constructorsOf(to).filter(isAllowed) : [];
+    const constructors = this.viable(candidates, { types: [from], forbidsConversions: true });
+    if (constructors.length > 0 || !isObject(from)) return constructors;
+
+    const operators = [from, ...hierarchy.ancestorsOf(from)].flatMap((owner) => this.conversionOperatorsOf(owner));
+    const matches = operators.filter(isAllowed).map((operator) => {
+      const match = this.match(operator, { types: [], object: from });
+      return { ...match, ranks: [...match.ranks, rankStandard(types.declared(operator), to, hierarchy)] };
+    });
+    return best(matches.filter(isViable));
+  }
+
+  private conversionOperatorsOf(owner: Type): Found[] {
+    const converts = ({ symbol }: Entity) => /^operator (?!new|delete)/.test(symbol.name);
+    return owner.variants
+      .flatMap((variant) => remembered(this.conversionOperators, variant, () => allMembersOf(variant).filter(converts)))
+      .map((entity) => ({ entity, owner }));
+  }
+
+  private functionsAmong(candidates: readonly Found[], { explicit }: Arguments): readonly Found[] {
+    const functions = candidates.filter(({ entity }) => isFunction(entity));
+    if (!explicit) return functions;
+    const entities = functions.map(({ entity }) => entity);
+    const templates = preferring(entities, ({ declaration }) => declaration.templateParameters !== undefined);
+    const selected = selectSpecializations(this.program, templates, explicit);
+    return functions.filter(({ entity }) => selected.includes(entity));
+  }
+
+  private match(candidate: Found, { types, object, explicit = [], isOperator, forbidsConversions }: Arguments): Match {
+    const { scopes, types: reader } = this.program;
+    const { entity, owner } = candidate;
+    const { parameters: declared = [], templateParameters = [] } = entity.declaration;
+    const takesObject = isOperator && owner !== undefined;
+    const args = takesObject ? types.slice(1) : types;
+
+    const ofClass = reader.bindingsOf(candidate);
+    const own = templateParameters.length > 0 ? new Map(ofClass) : undefined;
+    for (const [index, type] of explicit.entries()) own?.set(templateParameters[index]?.name ?? "", type);
+    const scope = scopes.around(entity);
+    const parameters = declared.map(({ type }) => reader.read(type, scope, own?.size ? own : ofClass));
+    if (own) for (const [index, parameter] of parameters.entries()) deduce(parameter, args[index] ?? UNKNOWN, own);
+
+    const ranks = (acceptsCount(entity, args.length) ? args : []).map((arg, index) => {
+      const parameter = parameters[index];
+      if (!parameter) return own ? Rank.unsure : Rank.ellipsis;
+      const isDeduced =
+        parameter.kind === "parameter" && templateParameters.some(({ name }) => name === parameter.name);
+      return isDeduced ? rankDeduced(arg, parameter) : this.rank(arg, parameter, forbidsConversions);
+    });
+    if (takesObject || !isOperator) ranks.unshift(rankObject(takesObject ? types[0] : object, entity));
+    return { entity, owner, parameters, args, bindings: own ?? ofClass, ranks };
+  }
+
+  private rank(from: Type, to: Type, forbidsConversions = false): number {
+    const standard = rankStandard(from, to, this.program.hierarchy);
+    if (standard !== Rank.impossible || forbidsConversions || needsLvalue(to)) return standard;
+    return libraryConverts(from, to) || this.conversions(from, to).length > 0 ? Rank.userConverted : standard;
+  }
+}
+
+export function acceptsCount(entity: Entity, count: number): boolean {
+  const { parameters = [], templateParameters } = entity.declaration;
+  const isVariadic = has(entity, "variadic");
+  const packs = Number(isVariadic && templateParameters !== undefined);
+  const required = parameters.filter((parameter) => !parameter.default).length - packs;
+  return count >= required && (isVariadic || count <= parameters.length);
+}
+
+function hasRightCount({ entity, args }: Match): boolean {
+  return acceptsCount(entity, args.length);
+}
+
+function isViable({ ranks }: Match): boolean {
+  return !ranks.includes(Rank.impossible);
+}
+
+function best(matches: readonly Match[]): readonly Match[] {
+  return preferring(matches, (match) => !matches.some((other) => beats(other, match)));
+}
+
+function beats(a: Match, b: Match): boolean {
+  // The variants of a class are alternatives, not rivals.
+  if (a === b || (a.entity.parent !== b.entity.parent && a.owner && a.owner === b.owner)) return false;
+  let isBetter = false;
+  for (const [index, rank] of a.ranks.entries()) {
+    const order = compareRanks(rank, b.ranks[index] ?? Rank.unsure);
+    if (order > 0) return false;
+    isBetter ||= order < 0;
+    // An argument of unknown type could favour either, unless both want the same of it.
+    const fromEnd = index - a.ranks.length;
+    if (
+      index > 0 &&
+      Number.isNaN(order) &&
+      !wantSame(a.parameters[a.args.length + fromEnd], b.parameters[b.args.length + fromEnd])
+    )
+      return false;
+  }
+  return isBetter || (!a.ranks.slice(1).some(Number.isNaN) && genericity(a) < genericity(b));
+}
+
+function wantSame(a: Type | undefined, b: Type | undefined): boolean {
+  return a?.name === b?.name && a?.pointers === b?.pointers;
+}
+
+/** Stands in for the partial ordering of templates: `T` is more generic than `T*` or `vector<T>`. */
+function genericity({ entity, parameters }: Match): number {
+  if (!entity.declaration.templateParameters?.length) return 0;
+  return 1 + parameters.filter(({ kind, pointers }) => kind === "parameter" && pointers === 0).length;
+}

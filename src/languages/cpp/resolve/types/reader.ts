@@ -1,0 +1,155 @@
+// Turns the text of a type into a `Type`.
+import { isQualified, type NamePart, type Spelling } from "../../spelling.ts";
+import { preferring, unique } from "../memo.ts";
+import { type Entity, has, type Wanted } from "../names/entity.ts";
+import { qualifierOf } from "../names/qualifiers.ts";
+import type { Scope } from "../names/scopes.ts";
+import type { Program } from "../program.ts";
+import { builtinAlias, libraryType } from "./library.ts";
+import { bindTemplate, selectSpecializations } from "./templates.ts";
+import {
+  type Bindings,
+  builtin,
+  classType,
+  type Found,
+  functionType,
+  involvesRepository,
+  type Type,
+  UNKNOWN,
+} from "./type.ts";
+
+export class TypeReader {
+  private readonly program: Program;
+
+  constructor(program: Program) {
+    this.program = program;
+  }
+
+  read(text: string, scope: Scope, bindings?: Bindings): Type {
+    return this.program.memo.get(bindings ? undefined : scope.types, text, UNKNOWN, () => {
+      const spelling = this.program.spelling(text);
+      const type = decorated(this.named(spelling, scope, bindings), spelling);
+      const parameters = spelling.parameters?.map((parameter) => this.read(parameter, scope, bindings));
+      return parameters ? functionType(type, parameters) : type;
+    });
+  }
+
+  /** The type of a variable, the result of a function, or the target of an alias. */
+  declared(found: Found, bindings = this.bindingsOf(found)): Type {
+    return this.read(found.entity.declaration.type ?? "", this.program.scopes.around(found.entity), bindings);
+  }
+
+  /** The template arguments that hold inside the class in which a member was found. */
+  bindingsOf({ entity, owner }: Found): Bindings | undefined {
+    if (!owner?.args.length) return undefined;
+    const variant = owner.variants.find((each) => each === entity || each === entity.parent) ?? owner.variants[0];
+    return variant && bindTemplate(this.program, variant, owner.args);
+  }
+
+  /** A constant is kept as a built-in type of that name, so that it can select a specialization. */
+  argumentsOf(part: NamePart | undefined, scope: Scope, bindings?: Bindings): Type[] | undefined {
+    return part?.args?.map((arg) => {
+      if (/^(\d+|true|false)$/.test(arg)) return builtin(arg);
+      return /[+\-|!?=.]|sizeof|::value$|_v</.test(arg) ? UNKNOWN : this.read(arg, scope, bindings);
+    });
+  }
+
+  /** The type that the declarations of a name denote, given its template arguments. */
+  ofFound(found: readonly Found[], args: readonly Type[] | undefined): Type {
+    const [first] = found;
+    const classes = found.map(({ entity }) => entity).filter(({ symbol }) => symbol.kind === "class");
+    if (classes.length > 0 && args)
+      return classType(selectSpecializations(this.program, this.withSpecializations(classes, args), args), args);
+    // A nested class sees the arguments of the template around it.
+    if (classes.length > 0)
+      return classType(
+        preferring(classes, (each) => !each.declaration.specializes),
+        first?.owner?.args,
+      );
+    if (first && has(first.entity, "enum")) return { ...classType([first.entity]), kind: "enum" };
+
+    const targets = found.map((alias) => {
+      const [outer, own] = [this.bindingsOf(alias), args && bindTemplate(this.program, alias.entity, args)];
+      return this.declared(alias, outer && own ? new Map([...outer, ...own]) : (own ?? outer));
+    });
+    // Each branch of an #if may choose another class.
+    const [chosen = UNKNOWN, ...others] = preferring(targets, ({ kind }) => kind === "class");
+    if (chosen.kind !== "class" || others.length === 0) return chosen;
+    return { ...chosen, variants: unique([chosen, ...others].flatMap(({ variants }) => variants)) };
+  }
+
+  /** `owner::part`. */
+  nested(owner: Type, part: NamePart, args: readonly Type[] | undefined, scope: Scope): Type {
+    const { lookup, members } = this.program;
+    if (owner.kind === "library") return libraryType(part.name, args ?? [], owner);
+    if (owner.kind === "class" && owner.name === part.name) return owner;
+    const found = lookup.within(owner, [part], scope, "type");
+    if (found.length > 0) return this.ofFound(found, args);
+    const base = members.basesOf(owner).find(({ kind }) => kind === "library");
+    return base ? libraryType(part.name, args ?? [], base) : UNKNOWN;
+  }
+
+  private named(spelling: Spelling, scope: Scope, bindings?: Bindings): Type {
+    const last = spelling.parts.at(-1);
+    if (!last || last.name === "auto" || last.name === "decltype") return UNKNOWN;
+    if (spelling.isBuiltin) return builtin(last.name);
+    const args = this.argumentsOf(last, scope, bindings);
+    const wanted = spelling.isElaborated ? "class" : "type";
+    if (!isQualified(spelling)) return this.unqualified(last.name, args, scope, wanted, bindings);
+    const qualifier = qualifierOf(this.program, spelling, scope, bindings);
+    if (qualifier.kind !== "namespace") return this.nested(qualifier, last, args, scope);
+    const found = this.program.lookup.within(qualifier, spelling.parts, scope, wanted);
+    return found.length > 0 ? this.ofFound(found, args) : libraryType(last.name, args ?? []);
+  }
+
+  private unqualified(name: string, args: Type[] | undefined, scope: Scope, wanted: Wanted, bindings?: Bindings): Type {
+    const { lookup } = this.program;
+    const known = bindings?.get(name) ?? builtinAlias(name);
+    if (known) return known;
+    if (scope.templateParameters.has(name)) return { ...UNKNOWN, kind: "parameter", name };
+    const visible = lookup.find(name, scope, { wanted, onlyVisible: true });
+    const macro =
+      visible.length > 0 ? undefined : lookup.macros(name, scope).find(({ declaration }) => declaration.type);
+    if (macro) return this.read(macro.declaration.type ?? "", scope);
+    const found = visible.length > 0 ? visible : lookup.find(name, scope, { wanted });
+    const [first] = found;
+    if (!first) return libraryType(name, args ?? []);
+    return (
+      (bindings && !args && found.length === 1 && this.insideInstance(first, bindings)) || this.ofFound(found, args)
+    );
+  }
+
+  /** Inside a template, its own name and its member types mean those of the instance at hand. */
+  private insideInstance(found: Found, bindings: Bindings): Type | undefined {
+    const { entity, owner } = found;
+    if (entity.symbol.kind === "type")
+      return owner?.args.length === 0 && !has(entity, "enum") ? this.declared(found, bindings) : undefined;
+    const parameters = entity.declaration.templateParameters ?? entity.parent?.declaration.templateParameters;
+    return (
+      parameters &&
+      classType(
+        [entity],
+        parameters.map(({ name }) => bindings.get(name) ?? UNKNOWN),
+      )
+    );
+  }
+
+  /** A template's users specialize it for their own types, in files that the template cannot see. */
+  private withSpecializations(classes: readonly Entity[], args: readonly Type[]): readonly Entity[] {
+    const [first] = classes;
+    if (!first?.declaration.templateParameters || first.parent || !args.some(involvesRepository)) return classes;
+    return unique([...classes, ...this.program.catalog.specializationsOf(first)]);
+  }
+}
+
+/** Adds the pointers and qualifiers that are spelled around a name. */
+function decorated(type: Type, { pointers, isArray, isConst, reference }: Spelling): Type {
+  if (pointers === 0 && !isConst && !reference) return type;
+  return {
+    ...type,
+    pointers: type.kind === "function" ? 0 : type.pointers + pointers,
+    isArray: pointers > 0 ? isArray && (type.pointers === 0 || type.isArray) : type.isArray,
+    isConst: type.isConst || (isConst && type.pointers === 0),
+    reference: reference || type.reference,
+  };
+}

@@ -1,0 +1,70 @@
+// Template arguments: which specialization they select, and what they bind.
+
+import { preferring } from "../memo.ts";
+import type { Entity } from "../names/entity.ts";
+import type { Program } from "../program.ts";
+import { type Bindings, couldBeSame, decayed, isUnknown, type Type, UNKNOWN } from "./type.ts";
+
+/** A class that is not itself a template takes the arguments for the template around it. */
+export function bindTemplate(program: Program, template: Entity, args: readonly Type[]): Bindings {
+  const { templateParameters, specializes } = template.declaration;
+  if (!templateParameters && template.parent) return bindTemplate(program, template.parent, args);
+  const bindings = new Map<string, Type>();
+  if (specializes) {
+    for (const [index, pattern] of patternOf(program, template).entries())
+      deduce(pattern, args[index] ?? UNKNOWN, bindings);
+    return bindings;
+  }
+  for (const [index, { name, type }] of (templateParameters ?? []).entries()) {
+    bindings.set(
+      name,
+      args[index] ?? (type ? program.types.read(type, program.scopes.around(template), bindings) : UNKNOWN),
+    );
+  }
+  return bindings;
+}
+
+/** Binds the template parameters in `pattern` so that it becomes `actual`. */
+export function deduce(pattern: Type, actual: Type, bindings: Map<string, Type>): void {
+  if (pattern.kind === "parameter") {
+    if (actual.pointers < pattern.pointers || bindings.has(pattern.name) || actual.kind === "list") return;
+    bindings.set(pattern.name, decayed({ ...actual, pointers: actual.pointers - pattern.pointers }));
+  } else if (pattern.name === actual.name) {
+    for (const [index, arg] of pattern.args.entries()) deduce(arg, actual.args[index] ?? UNKNOWN, bindings);
+  }
+}
+
+/** Of a template and its specializations, those that the arguments could select. */
+export function selectSpecializations(
+  program: Program,
+  templates: readonly Entity[],
+  args: readonly Type[],
+): readonly Entity[] {
+  const isSpecialization = ({ declaration }: Entity) => declaration.specializes !== undefined;
+  if (!templates.some(isSpecialization)) return templates;
+  const possible = preferring(templates, (each) => matches(patternOf(program, each), args, "possibly"));
+  const certain = possible.filter(
+    (each) => isSpecialization(each) && matches(patternOf(program, each), args, "surely"),
+  );
+  const full = certain.filter(({ declaration }) => declaration.templateParameters?.length === 0);
+  if (full.length > 0) return full;
+  return certain.length > 0 ? possible.filter(isSpecialization) : possible;
+}
+
+/** The arguments after a specialization's name. */
+function patternOf(program: Program, template: Entity): readonly Type[] {
+  const { specializes } = template.declaration;
+  if (!specializes) return [];
+  return program.types.argumentsOf(program.spelling(specializes).parts.at(-1), program.scopes.around(template)) ?? [];
+}
+
+function matches(patterns: readonly Type[], args: readonly Type[], how: "possibly" | "surely"): boolean {
+  return patterns.every((pattern, index) => {
+    const arg = args[index] ?? UNKNOWN;
+    if (pattern.kind === "parameter" && arg.pointers >= pattern.pointers) return true;
+    if (isUnknown(arg) || pattern.kind === "unknown") return how === "possibly";
+    // Arguments that are left out have defaults, which are not known.
+    const inner = arg.args.length < pattern.args.length ? "possibly" : how;
+    return pattern.pointers === arg.pointers && couldBeSame(pattern, arg) && matches(pattern.args, arg.args, inner);
+  });
+}

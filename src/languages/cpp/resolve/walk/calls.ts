@@ -1,0 +1,136 @@
+// Resolves call expressions: to functions, methods, constructors, macros, callable objects and pointers.
+import type { Code, CodeOf } from "../../detail.ts";
+import { type Entity, has, isCallable, isFunction, isVariable, NO_ENTITIES } from "../names/entity.ts";
+import { qualifierOf } from "../names/qualifiers.ts";
+import { isLock, isWellKnown, libraryMember, libraryResult, libraryType } from "../types/library.ts";
+import { acceptsCount } from "../types/overloads.ts";
+import { type Found, isObject, isUnknown, OPAQUE, type Type, UNKNOWN } from "../types/type.ts";
+import { invoke, makeTemporary, passArguments } from "./construction.ts";
+import type { Frame } from "./frame.ts";
+import { callGenerated } from "./generated.ts";
+import { callLibraryFunction, callLibraryMethod } from "./library-calls.ts";
+import { type Site, siteOf } from "./observer.ts";
+import { objectOf } from "./operators.ts";
+import { destroyThroughPointer } from "./parts.ts";
+import { reach } from "./reach.ts";
+import { membersOf, readVariable } from "./references.ts";
+
+export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]: CodeOf<"call">): Type {
+  if (callee[0] === "member") return callMember(frame, callee, args, siteOf(startLine, endLine, callee[4]));
+  const site = siteOf(startLine, endLine, callee[0] === "name" ? callee[2] : startLine);
+  if (callee[0] === "name" && !frame.local(callee[1])) return callName(frame, callee[1], args, site);
+  return callValue(frame, frame.evaluate(callee), frame.evaluateAll(args), site);
+}
+
+function callName(frame: Frame, text: string, args: readonly Code[], site: Site): Type {
+  const { macros, scope, bindings } = frame;
+  const { parts, isBuiltin, pointers } = frame.program.spelling(text);
+  if (parts.length === 0 || isBuiltin || pointers > 0 || scope.templateParameters.has(text) || bindings?.has(text)) {
+    return makeTemporary(frame, frame.type(text), frame.evaluateAll(args), site);
+  }
+  const isWord = text === parts[0]?.name;
+  let definitions = isWord ? macros.named(text) : NO_ENTITIES;
+  const found = frame.lookup(text, definitions.length > 0);
+  if (isWord && found.length + definitions.length === 0) definitions = macros.unseen(text);
+  const expanded = definitions.length > 0 ? macros.expand(definitions, args, site) : undefined;
+  // One configuration's macro can be another's function.
+  if (expanded && !found.some(({ entity }) => isCallable(entity))) return expanded;
+  return callFound(frame, text, found, frame.evaluateAll(args), site);
+}
+
+function callFound(frame: Frame, text: string, ordinary: readonly Found[], types: readonly Type[], site: Site): Type {
+  const { program, scope } = frame;
+  const { parts } = program.spelling(text);
+  const name = parts.at(-1)?.name ?? "";
+  const isQualified = parts.length > 1;
+  const associated =
+    isQualified || ordinary.some(({ owner }) => owner) ? [] : program.lookup.associated(name, types, scope);
+  const found = [...ordinary, ...associated.filter(({ entity }) => !ordinary.some((each) => each.entity === entity))];
+  const explicit = program.types.argumentsOf(parts.at(-1), scope, frame.bindings);
+  const [first] = found;
+  frame.observer.mention?.(
+    name,
+    site.line,
+    found.map(({ entity }) => entity),
+  );
+  if (!first) return callUnresolved(frame, text, explicit ?? [], types, site);
+  if (isVariable(first.entity)) return callValue(frame, readVariable(frame, found, site), types, site);
+  if (!found.some(({ entity }) => isCallable(entity))) return makeTemporary(frame, frame.type(text), types, site);
+  const object = first.owner && frame.self;
+  const matches = program.overloads.choose(found, { types, object, explicit });
+  return invoke(frame, matches, "call", site, isQualified ? undefined : object);
+}
+
+function callUnresolved(
+  frame: Frame,
+  text: string,
+  explicit: readonly Type[],
+  args: readonly Type[],
+  site: Site,
+): Type {
+  const { program, self } = frame;
+  const spelling = program.spelling(text);
+  const name = spelling.parts.at(-1)?.name ?? "";
+  const qualifier = spelling.parts.length > 1 ? qualifierOf(program, spelling, frame.scope, frame.bindings) : undefined;
+  if (qualifier && qualifier.kind !== "namespace" && isUnknown(qualifier)) return guessMethod(frame, name, args, site);
+  const base = self && !qualifier ? program.hierarchy.libraryPartOf(self) : undefined;
+  if (base && isWellKnown(base)) return libraryMember(base, name);
+  const type = libraryType(name, explicit);
+  if (isWellKnown(type) || isLock(type)) return makeTemporary(frame, type, args, site);
+  callLibraryFunction(frame, name, explicit, args, site);
+  if (spelling.parts[0]?.name !== "std") callGenerated(frame, name, site);
+  return base && name === "shared_from_this" ? libraryMember(base, name) : libraryResult(name, explicit, args);
+}
+
+function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[], site: Site): Type {
+  const { program } = frame;
+  const object = objectOf(frame, member);
+  const types = frame.evaluateAll(args);
+  const { parts } = program.spelling(member[3]);
+  const name = parts.at(-1)?.name ?? "";
+  if (name.startsWith("~")) {
+    destroyThroughPointer(frame, object, site);
+    return OPAQUE;
+  }
+  if (isUnknown(object)) return guessMethod(frame, name, types, site);
+
+  const found = membersOf(frame, object, member[3]);
+  frame.observer.mention?.(
+    name,
+    site.line,
+    found.map(({ entity }) => entity),
+  );
+  if (found.some(({ entity }) => isFunction(entity))) {
+    const explicit = program.types.argumentsOf(parts.at(-1), frame.scope, frame.bindings);
+    const matches = program.overloads.choose(found, { types, object, explicit });
+    return invoke(frame, matches, "call", site, parts.length === 1 ? object : undefined);
+  }
+  if (found.length > 0) return callValue(frame, readVariable(frame, found, site), types, site);
+  if (program.hierarchy.ancestorsOf(object).some(isUnknown)) return guessMethod(frame, name, types, site);
+  const container = program.hierarchy.libraryPartOf(object);
+  if (!container) return OPAQUE;
+  callLibraryMethod(frame, container, name, types, site);
+  return libraryMember(container, name);
+}
+
+function callValue(frame: Frame, value: Type, args: readonly Type[], site: Site): Type {
+  const { members, overloads } = frame.program;
+  if (isObject(value)) {
+    const matches = overloads.choose(members.named(value, "operator()"), { types: args, object: value });
+    return invoke(frame, matches, "call", site, value);
+  }
+  if (value.origins.length > 0) frame.observer.indirectCall?.(value.origins, site);
+  if (value.kind !== "function") return UNKNOWN;
+  const [result = UNKNOWN, ...parameters] = value.args;
+  passArguments(frame, args, parameters, site);
+  return result;
+}
+
+/** A call on an object of unknown type may mean any method of that name and arity. */
+function guessMethod(frame: Frame, name: string, args: readonly Type[], site: Site): Type {
+  const fits = (entity: Entity) =>
+    isFunction(entity) && entity.parent && !has(entity, "friend") && acceptsCount(entity, args.length);
+  if (frame.observer.edge)
+    reach(frame, frame.program.catalog.anywhere(name).filter(fits), "call", site, { confidence: "guess" });
+  return UNKNOWN;
+}

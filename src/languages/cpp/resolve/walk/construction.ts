@@ -1,0 +1,169 @@
+// What runs when an object is made, converted or passed. Calls are here too: a constructor is a call, and a call
+// constructs its parameters.
+import type { EdgeKind } from "../../../resolver.ts";
+import { type Entity, has } from "../names/entity.ts";
+import { constructsElements, elementOf, isLock, ownedBy } from "../types/library.ts";
+import type { Match } from "../types/overloads.ts";
+import { isObject, isUnknown, type Type, UNKNOWN } from "../types/type.ts";
+import type { Frame } from "./frame.ts";
+import type { Site } from "./observer.ts";
+import { destroy, forEachPart } from "./parts.ts";
+import { callMethod, noteArguments, reach } from "./reach.ts";
+
+/** Where unknown types leave more overloads or specializations than this, the choice is by name and arity only. */
+const MAX_SURE_OVERLOADS = 2;
+
+/** Calls the chosen functions and types the result. `receiver` is given where the call may dispatch to an override. */
+export function invoke(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Site, receiver?: Type): Type {
+  call(frame, matches, kind, site, receiver);
+  const results = matches.map((match) => frame.typeOf(match, match.bindings));
+  const [result = UNKNOWN, ...others] = results.filter((each) => !isUnknown(each));
+  if (others.some((other) => other.name !== result.name && other.kind !== "builtin")) return UNKNOWN;
+  if (result.reference || result.pointers > 0) return result;
+  destroy(frame, result, site);
+  return { ...result, isTemporary: true };
+}
+
+/** Converts and copies arguments into parameters. */
+export function passArguments(frame: Frame, args: readonly Type[], parameters: readonly Type[], site: Site): void {
+  for (const [index, arg] of args.entries()) {
+    const parameter = parameters[index] ?? UNKNOWN;
+    if (!isObject(arg) && !isObject(parameter) && arg.kind !== "list") continue;
+    initialize(frame, parameter, arg, site);
+    const isBound = parameter.reference && isObject(arg) && frame.program.hierarchy.isA(arg, parameter);
+    if (isObject(parameter) && !isBound && !isUnknown(arg)) destroy(frame, { ...parameter, reference: "" }, site);
+  }
+}
+
+/** A temporary, or a conversion in the form of a call or a cast. */
+export function makeTemporary(frame: Frame, type: Type, args: readonly Type[], site: Site): Type {
+  construct(frame, type, args, "construct", site);
+  destroy(frame, type, site);
+  return { ...type, isTemporary: type.pointers === 0 && !type.reference, origins: args[0]?.origins ?? [] };
+}
+
+/** `T(args)`. */
+export function construct(frame: Frame, type: Type, args: readonly Type[], kind: EdgeKind, site: Site): void {
+  const only = args.length === 1 ? args[0] : undefined;
+  if (only?.kind === "list") initializeFromList(frame, type, only.args, kind, site);
+  else if (isObject(type) && !type.reference) constructObject(frame, type, args, kind, site);
+  else {
+    if (type.kind === "library" && type.pointers === 0) constructLibrary(frame, type, args, site);
+    if (only) convert(frame, only, type, site, "explicit");
+  }
+}
+
+/** `T x = value`, and likewise an argument or a result. */
+export function initialize(frame: Frame, type: Type, value: Type, site: Site): void {
+  if (value.kind === "list") initializeFromList(frame, { ...type, reference: "" }, value.args, "construct", site);
+  else if (!isObject(type) || !isObject(value) || !frame.program.hierarchy.isA(value, type))
+    convert(frame, value, type, site, "implicit");
+  else if (!type.reference) constructObject(frame, type, [value], "construct", site);
+}
+
+/** Calls a converting constructor or a conversion operator, where the types differ. */
+export function convert(frame: Frame, from: Type, to: Type, site: Site, how: "explicit" | "implicit"): void {
+  const { overloads, hierarchy } = frame.program;
+  if (isUnknown(from) || isUnknown(to) || (!isObject(from) && !isObject(to))) return;
+  if (from.pointers === to.pointers && hierarchy.isA(from, to)) return;
+  for (const match of overloads.conversions(from, to, how === "explicit")) {
+    noteArguments(frame, match, undefined);
+    if (has(match.entity, "constructor")) reach(frame, [match.entity], "construct", site);
+    else reach(frame, [match.entity], "implicit", site, { receiver: from });
+  }
+}
+
+/** What a constructor does for the bases and fields that its initializer list leaves out. */
+export function initializeParts(frame: Frame, type: Type, initialized: ReadonlySet<string>, site: Site): void {
+  forEachPart(frame, type, "initialize", (part, field) => {
+    if (initialized.has(field?.symbol.name ?? part.name)) return;
+    if (field?.declaration.code) frame.observer.defaults?.(field, site);
+    else construct(frame, part, [], "implicit", site);
+  });
+}
+
+/** A copy or move constructor that the compiler generates. */
+export function copyParts(frame: Frame, type: Type, { isConst, reference }: Type, site: Site): void {
+  forEachPart(frame, type, "copy", (part) =>
+    construct(frame, part, [{ ...part, isConst, reference }], "implicit", site),
+  );
+}
+
+function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Site, receiver?: Type): void {
+  const functions = matches.map(({ entity }) => entity);
+  const describe = ({ symbol, parent }: Entity) => `${parent?.declaration.specializes}${symbol.overload}`;
+  const isAmbiguous =
+    functions.length > MAX_SURE_OVERLOADS && new Set(functions.map(describe)).size > MAX_SURE_OVERLOADS;
+  reach(frame, functions, kind, site, { receiver, confidence: isAmbiguous ? "guess" : undefined });
+  for (const match of matches) {
+    noteArguments(frame, match, receiver);
+    if (isAmbiguous) continue;
+    passArguments(frame, match.args, match.parameters, site);
+    if (runsDefaults(match)) frame.observer.defaults?.(match.entity, site, match.args.length);
+  }
+}
+
+function runsDefaults({ entity, parameters, args }: Match): boolean {
+  return (entity.declaration.parameters ?? []).some(({ default: value }, index) => {
+    return index >= args.length && value && (value[0] !== "value" || isObject(parameters[index] ?? UNKNOWN));
+  });
+}
+
+function constructObject(frame: Frame, type: Type, args: readonly Type[], kind: EdgeKind, site: Site): void {
+  const { overloads, members, hierarchy } = frame.program;
+  const [first = UNKNOWN] = args;
+  const isCopy = args.length === 1 && isObject(first) && hierarchy.isA(first, type);
+  // The copy of a temporary is elided.
+  if (isCopy && first.isTemporary && first.name === type.name) return;
+  const constructors = members.constructorsOf(type);
+  const viable = overloads.viable(constructors, { types: args, forbidsConversions: isCopy });
+  if (viable.length > 0) call(frame, viable, kind, site);
+  else if (isCopy) copyParts(frame, type, first, site);
+  else if (constructors.length === 0 || args.length === 0) initializeParts(frame, type, new Set(), site);
+  else call(frame, overloads.choose(constructors, { types: args }), kind, site);
+}
+
+function constructLibrary(frame: Frame, type: Type, args: readonly Type[], site: Site): void {
+  if (isLock(type)) for (const mutex of type.args) callMethod(frame, mutex, "lock", site, []);
+  else if (constructsElements(type, args))
+    for (const owned of ownedBy(type)) construct(frame, owned, [], "implicit", site);
+  else for (const arg of args) callMethod(frame, arg, "operator()", site);
+}
+
+function initializeFromList(frame: Frame, type: Type, items: readonly Type[], kind: EdgeKind, site: Site): void {
+  if (type.isArray || (type.kind === "library" && !isLock(type))) {
+    for (const [index, item] of items.entries()) initialize(frame, itemTypeOf(type, index), item, site);
+    return;
+  }
+  const { members } = frame.program;
+  const constructors = isObject(type) ? members.constructorsOf(type).map(({ entity }) => entity) : [];
+  const takingLists = constructors.filter(({ declaration }) =>
+    declaration.parameters?.[0]?.type.includes("initializer_list"),
+  );
+  if (takingLists.length > 0 && items.length > 0) reach(frame, takingLists, kind, site);
+  else if (constructors.length > 0) constructObject(frame, type, items, kind, site);
+  else if (isObject(type)) initializeAggregate(frame, type, items, site);
+  else if (isLock(type)) constructLibrary(frame, type, items, site);
+}
+
+function initializeAggregate(frame: Frame, type: Type, items: readonly Type[], site: Site): void {
+  const { members, types } = frame.program;
+  const fields = members.fieldsOf(type);
+  const initialized = new Set<string>();
+  let position = 0;
+  for (const item of items) {
+    if (item.designator) position = fields.findIndex(({ entity }) => entity.symbol.name === item.designator);
+    const field = fields[position++];
+    if (!field) continue;
+    initialized.add(field.entity.symbol.name);
+    frame.observer.flow?.(item.origins, { entity: field.entity });
+    initialize(frame, types.declared(field), item, site);
+  }
+  if (initialized.size < fields.length) initializeParts(frame, type, initialized, site);
+}
+
+/** What one item of a braced list initializes in an array or a container. */
+function itemTypeOf(whole: Type, index: number): Type {
+  if (whole.isArray) return { ...whole, pointers: whole.pointers - 1, isArray: whole.pointers > 1 };
+  return whole.name === "pair" || whole.name === "tuple" ? (whole.args[index] ?? UNKNOWN) : elementOf(whole);
+}

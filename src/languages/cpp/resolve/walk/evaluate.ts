@@ -1,0 +1,122 @@
+// Types one expression or statement, and reports what it runs.
+import type { Code, CodeOf } from "../../detail.ts";
+import { BUILTIN_WORDS } from "../../spelling.ts";
+import { isCallable } from "../names/entity.ts";
+import {
+  BOOL,
+  decayed,
+  functionType,
+  isUnknown,
+  OPAQUE,
+  pointee,
+  pointerTo,
+  type Type,
+  UNKNOWN,
+} from "../types/type.ts";
+import { evaluateCall } from "./calls.ts";
+import { construct, convert, initialize, makeTemporary } from "./construction.ts";
+import type { Frame } from "./frame.ts";
+import { siteOf } from "./observer.ts";
+import { applyOperator } from "./operators.ts";
+import { destroyThroughPointer } from "./parts.ts";
+import { callMethod } from "./reach.ts";
+import { evaluateMember, evaluateName } from "./references.ts";
+import { declareVariable, initializeMember } from "./variables.ts";
+
+export function evaluate(frame: Frame, code: Code): Type {
+  switch (code[0]) {
+    case "name":
+      return evaluateName(frame, code);
+    case "value":
+      return frame.type(code[1]);
+    case "member":
+      return evaluateMember(frame, code);
+    case "call":
+      return evaluateCall(frame, code);
+    case "operator":
+      return applyOperator(frame, code[1], frame.evaluateAll(code[2]), siteOf(code[3], code[4]));
+    case "cast":
+      return evaluateCast(frame, code);
+    case "new":
+      return evaluateNew(frame, code);
+    case "delete":
+      return evaluateDelete(frame, code);
+    case "condition":
+      convert(frame, frame.evaluate(code[1]), BOOL, siteOf(code[2], code[3]), "explicit");
+      return BOOL;
+    case "return":
+      return evaluateReturn(frame, code);
+    case "list":
+      return evaluateList(frame, code);
+    case "designated":
+      return { ...frame.evaluate(code[2]), designator: code[1] };
+    case "initialize":
+      return initializeMember(frame, code);
+    case "variable":
+      return declareVariable(frame, code);
+    case "block":
+      return frame.evaluateBlock(code[1]);
+    case "lambda":
+      return evaluateLambda(frame, code);
+    case "alias":
+      frame.declareAlias(code[1], code[2]);
+      return OPAQUE;
+    case "using":
+      frame.useNamespace(code[1]);
+      return OPAQUE;
+  }
+}
+
+function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"cast">): Type {
+  // `(name)(x)` parses as a cast, whatever the name is.
+  const couldBeCall = /^\w+$/.test(written) && args[0]?.[0] !== "list" && !BUILTIN_WORDS.has(written);
+  if (couldBeCall && (frame.local(written) || frame.lookup(written, true).some(({ entity }) => isCallable(entity)))) {
+    return frame.evaluate(["call", ["name", written, startLine], args.flatMap(splitCommas), startLine, endLine]);
+  }
+  return makeTemporary(frame, frame.type(written), frame.evaluateAll(args), siteOf(startLine, endLine));
+}
+
+function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"new">): Type {
+  const type = frame.type(written);
+  const site = siteOf(startLine, endLine);
+  callMethod(frame, type, "operator new", site);
+  construct(frame, type, frame.evaluateAll(args), "construct", site);
+  return pointerTo(type);
+}
+
+function evaluateDelete(frame: Frame, [, operand, startLine, endLine]: CodeOf<"delete">): Type {
+  const type = pointee(frame.evaluate(operand));
+  const site = siteOf(startLine, endLine);
+  destroyThroughPointer(frame, type, site);
+  callMethod(frame, type, "operator delete", site);
+  return OPAQUE;
+}
+
+function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"return">): Type {
+  const value = frame.evaluate(operand);
+  const isMoved = operand[0] === "name" && frame.local(operand[1]) && !value.reference;
+  initialize(frame, frame.result.declared, isMoved ? { ...value, reference: "&&" } : value, siteOf(startLine, endLine));
+  if (!isUnknown(value)) frame.result.returned ??= value;
+  return OPAQUE;
+}
+
+function evaluateList(frame: Frame, [, items]: CodeOf<"list">): Type {
+  frame.listDepth++;
+  const args = frame.evaluateAll(items);
+  frame.listDepth--;
+  return { ...UNKNOWN, kind: "list", args };
+}
+
+/** A lambda's code counts as that of the function around it. */
+function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): Type {
+  const { result: outer, listDepth } = frame;
+  const result: Frame["result"] = { declared: frame.type(written) };
+  [frame.result, frame.listDepth] = [result, 0];
+  frame.evaluateBlock(body);
+  [frame.result, frame.listDepth] = [outer, listDepth];
+  return functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []);
+}
+
+function splitCommas(code: Code): Code[] {
+  return code[0] === "operator" && code[1] === "," ? code[2].flatMap(splitCommas) : [code];
+}

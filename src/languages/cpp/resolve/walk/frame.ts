@@ -1,0 +1,160 @@
+// The state of a walk through one symbol's code: its scope, its locals and where it reports.
+import type { Code } from "../../detail.ts";
+import { lastName } from "../../spelling.ts";
+import { type Entity, has, isFunction } from "../names/entity.ts";
+import { namespaceMeant } from "../names/namespaces.ts";
+import { deriveScope, isClassLevel, type Scope } from "../names/scopes.ts";
+import type { Program } from "../program.ts";
+import { asAuto, type Bindings, type Found, isUnknown, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
+import { MacroExpander } from "./macros.ts";
+import type { Observer } from "./observer.ts";
+
+/** What a frame needs of the walk around it. */
+export interface Walker {
+  readonly program: Program;
+  evaluate(frame: Frame, code: Code): Type;
+  /** The type that `auto` stands for in a declaration. */
+  deducedType(entity: Entity): Type;
+}
+
+/** The template arguments of a function, and of its class. */
+export interface Instance {
+  readonly bindings: Bindings;
+  readonly classArgs: readonly Type[];
+}
+
+export class Frame {
+  readonly program: Program;
+  readonly entity: Entity;
+  readonly observer: Observer;
+  readonly macros: MacroExpander;
+  /** The type of `*this`. */
+  readonly self: Type | undefined;
+  scope: Scope;
+  /** Template arguments, and local aliases, which types are read with in the same way. */
+  bindings: Bindings | undefined;
+  /** The declared result of the function or lambda being walked, and the first value that it returns. */
+  result: { declared: Type; returned?: Type } = { declared: UNKNOWN };
+  /** How many expressions, and how many braced lists, enclose the one being evaluated. */
+  depth = 0;
+  listDepth = 0;
+  /** The compiler-generated functions that are being followed, and those already followed inside them. */
+  readonly generated = { depth: 0, followed: new Set<string>() };
+  private readonly walker: Walker;
+  private readonly isInstance: boolean;
+  /** What `using a::b;` has brought in, by name. */
+  private readonly imported = new Map<string, string>();
+  private readonly locals: { name: string; type: Type }[] = [];
+
+  constructor(walker: Walker, entity: Entity, observer: Observer, instance?: Instance) {
+    this.walker = walker;
+    this.program = walker.program;
+    this.entity = entity;
+    this.observer = observer;
+    this.macros = new MacroExpander(this);
+    this.scope = this.program.scopes.inside(entity);
+    this.bindings = instance?.bindings;
+    this.isInstance = instance !== undefined;
+    const owner = this.scope.levels.find(isClassLevel);
+    this.self = owner && {
+      ...owner,
+      args: instance?.classArgs ?? owner.args,
+      reference: "&",
+      isConst: has(entity, "const"),
+    };
+  }
+
+  evaluate(code: Code): Type {
+    this.depth++;
+    const type = this.macros.isArgument(code)
+      ? this.macros.evaluateArgument(code, () => this.walker.evaluate(this, code))
+      : this.walker.evaluate(this, code);
+    this.depth--;
+    if (this.scope.templateParameters.size > 0 && isUnknown(type)) this.observer.dependence?.();
+    return type;
+  }
+
+  evaluateAll(codes: readonly Code[]): Type[] {
+    return codes.map((code) => this.evaluate(code));
+  }
+
+  /** The type that a text denotes here. */
+  type(text: string): Type {
+    if (!text) return UNKNOWN;
+    const { bindings, program } = this;
+    const { operand, pointers } = program.spelling(text);
+    const declared = operand === undefined ? undefined : this.local(operand);
+    if (declared) return { ...declared, pointers: declared.pointers + pointers };
+    // Without bindings, the answer is one that the scope remembers.
+    const isBound = this.isInstance || (bindings && text.match(/\w+/g)?.some((word) => bindings.has(word)));
+    const type = program.types.read(text, this.scope, isBound ? bindings : undefined);
+    if (this.observer.instantiation) this.noteInstances(type);
+    return type;
+  }
+
+  /** The type of a variable, or a function's result, with `auto` deduced. */
+  typeOf(found: Found, bindings?: Bindings): Type {
+    const { type = "" } = found.entity.declaration;
+    const isDeduced = /\b(auto|decltype)\b/.test(type);
+    return isDeduced
+      ? asAuto(type, this.walker.deducedType(found.entity))
+      : this.program.types.declared(found, bindings);
+  }
+
+  /** What a name that is not a local's denotes here. */
+  lookup(text: string, onlyVisible = false): readonly Found[] {
+    const { self } = this;
+    const written = this.imported.get(text) ?? text;
+    const isQualified = written.includes("::");
+    const found = this.program.lookup.find(written, this.scope, {
+      bindings: isQualified ? this.bindings : undefined,
+      onlyVisible,
+    });
+    const owner = found[0]?.owner;
+    if (owner && this.observer.instantiation) this.noteInstances(owner);
+    // Members are found in the template, but here they belong to one instance of it.
+    const isOwn = this.isInstance && !isQualified && self && owner && sharesVariant(owner, self);
+    return isOwn ? found.map(({ entity }) => ({ entity, owner: self })) : found;
+  }
+
+  local(name: string): Type | undefined {
+    return this.locals.findLast((each) => each.name === name)?.type;
+  }
+
+  declare(name: string, type: Type): void {
+    if (name) this.locals.push({ name, type });
+  }
+
+  /** `using name = target;`, and also `using target;`, which may name a function. */
+  declareAlias(name: string, target: string): void {
+    const isType = this.program.lookup
+      .find(target, this.scope)
+      .every(({ entity }) => !isFunction(entity) && entity.symbol.kind !== "variable");
+    if (isType && !(target.startsWith("std::") && lastName(target) === name))
+      this.bindings = new Map([...(this.bindings ?? []), [name, this.type(target)]]);
+    else if (!isType) this.imported.set(name, target);
+  }
+
+  useNamespace(written: string): void {
+    const { file, namespace, usings } = this.scope;
+    const used = namespaceMeant(written, namespace, this.program.catalog.viewFrom(file));
+    this.scope = deriveScope(this.scope, { usings: [...usings, used] });
+  }
+
+  /** Evaluates a block, at whose end its declarations are forgotten, and gives the type of its last statement. */
+  evaluateBlock(body: readonly Code[]): Type {
+    const { scope, bindings } = this;
+    const count = this.locals.length;
+    const last = this.evaluateAll(body).at(-1) ?? UNKNOWN;
+    this.locals.length = count;
+    this.scope = scope;
+    this.bindings = bindings;
+    return last;
+  }
+
+  private noteInstances({ kind, variants, args }: Type): void {
+    if (kind === "class" && args.length > 0)
+      for (const variant of variants) this.observer.instantiation?.(variant, args);
+    for (const arg of args) this.noteInstances(arg);
+  }
+}

@@ -1,0 +1,93 @@
+// The repository's functions that the standard library calls on its user's behalf.
+import { lastName } from "../../spelling.ts";
+import type { Entity } from "../names/entity.ts";
+import { isKeyed, isMap } from "../types/library.ts";
+import { classType, isObject, type Type, UNKNOWN } from "../types/type.ts";
+import { construct, convert, initialize } from "./construction.ts";
+import type { Frame } from "./frame.ts";
+import type { Site } from "./observer.ts";
+import { destroyOwned } from "./parts.ts";
+import { callMethod, reach } from "./reach.ts";
+
+const ORDERING =
+  /^((stable_|partial_)?sort|(min|max)(_element)?|(lower|upper)_bound|binary_search|(make|push|pop)_heap)$/;
+const COMPARING = /^(find|count|remove|unique|equal|(EXPECT|ASSERT)_EQ)$/;
+const LOOKING_UP =
+  /^(find|count|contains|insert|emplace|try_emplace|erase|at|operator\[\]|(lower|upper)_bound|push|pop)$/;
+
+export function callLibraryFunction(
+  frame: Frame,
+  name: string,
+  explicit: readonly Type[],
+  args: readonly Type[],
+  site: Site,
+): void {
+  const [first = UNKNOWN] = args;
+  const operand = first.name === "iterator" ? (first.args[0] ?? UNKNOWN) : first;
+  if (/^make_(unique|shared|optional)$/.test(name)) construct(frame, explicit[0] ?? UNKNOWN, args, "construct", site);
+  else if (!/^(move|forward|addressof|swap)$/.test(name))
+    for (const arg of args) callMethod(frame, arg, "operator()", site);
+  if (ORDERING.test(name) && args.length < 3) compare(frame, operand, "operator<", site);
+  if (COMPARING.test(name)) compare(frame, operand, "operator==", site);
+}
+
+export function callLibraryMethod(
+  frame: Frame,
+  container: Type,
+  name: string,
+  args: readonly Type[],
+  site: Site,
+): void {
+  const [first = UNKNOWN, second = UNKNOWN] = container.args;
+  if (/^(clear|erase|pop(_back|_front)?|reset)$/.test(name)) destroyOwned(frame, container, site);
+  else if (name === "lock" || name === "unlock") callMethod(frame, first, name, site, []);
+  else if (isMap(container)) {
+    if (name === "operator[]") construct(frame, second, [], "implicit", site);
+  } else if (/^(push(_back|_front)?|insert)$/.test(name)) insert(frame, first, args.at(-1) ?? UNKNOWN, site);
+  else if (/^emplace(_back|_front)?$/.test(name)) construct(frame, first, args, "implicit", site);
+  else if (name === "resize" && args.length === 1) construct(frame, first, [], "implicit", site);
+
+  if (LOOKING_UP.test(name) && (isKeyed(container) || container.name === "priority_queue"))
+    lookUp(frame, container, args[0], site);
+}
+
+function insert(frame: Frame, element: Type, value: Type, site: Site): void {
+  if (isObject(value) && value.name === element.name) {
+    const source: Type = { ...value, isTemporary: false, reference: value.isTemporary ? "&&" : value.reference };
+    construct(frame, element, [source], "implicit", site);
+  } else if (value.name !== "iterator") initialize(frame, element, value, site);
+}
+
+/** Finding the place of a key converts, hashes and compares it. */
+function lookUp(frame: Frame, container: Type, given: Type | undefined, site: Site): void {
+  const [key = UNKNOWN] = container.args;
+  const isHashed = container.name.startsWith("unordered");
+  if (given && given.name !== "iterator" && given.name !== "pair") convert(frame, given, key, site, "implicit");
+  const functors = container.args.slice(isMap(container) ? 2 : 1);
+  if (isHashed && functors.length === 0) functors.push(standardHash(frame, key));
+  const hasFunctor = functors.map((functor) => callMethod(frame, functor, "operator()", site)).includes(true);
+  if (isHashed || !hasFunctor) compare(frame, key, isHashed ? "operator==" : "operator<", site);
+}
+
+function compare(frame: Frame, operand: Type, operator: string, site: Site): void {
+  if (!isObject(operand)) return;
+  const { members, lookup, overloads } = frame.program;
+  const types = [operand, operand];
+  const candidates = [...members.named(operand, operator), ...lookup.associated(operator, types, frame.scope)];
+  const matches = overloads.viable(candidates, { types, isOperator: true });
+  reach(
+    frame,
+    matches.map(({ entity }) => entity),
+    "implicit",
+    site,
+  );
+}
+
+/** The repository's specialization of `std::hash` for a key, if it has one. */
+function standardHash({ program, entity }: Frame, key: Type): Type {
+  const isForKey = ({ symbol, declaration }: Entity) => {
+    const written = program.spelling(declaration.specializes ?? "").parts[0]?.args?.[0] ?? "";
+    return symbol.qualifiedName === "std::hash" && lastName(written) === key.name;
+  };
+  return classType(program.catalog.visible("hash", entity.file).filter(isForKey));
+}

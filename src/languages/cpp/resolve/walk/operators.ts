@@ -1,0 +1,153 @@
+// Resolves operators: to the repository's overloads where an operand is of its types, else to the built-in meaning.
+import { uniqueBy } from "../../../../collections.ts";
+import type { CodeOf } from "../../detail.ts";
+import { dereferenced, isOwningPointer, isString, libraryMember } from "../types/library.ts";
+import {
+  BOOL,
+  builtin,
+  decayed,
+  INT,
+  isNull,
+  isObject,
+  isUnknown,
+  OPAQUE,
+  pointee,
+  pointerTo,
+  type Type,
+  UNKNOWN,
+} from "../types/type.ts";
+import { convert, initialize, invoke } from "./construction.ts";
+import type { Frame } from "./frame.ts";
+import { callLibraryMethod } from "./library-calls.ts";
+import { type Site, siteOf } from "./observer.ts";
+import { assignParts, destroyOwned } from "./parts.ts";
+
+const LOGICAL = new Set(["!", "&&", "||"]);
+const COMPARISONS = new Set(["==", "!=", "<", ">", "<=", ">="]);
+const ONLY_MEMBERS = new Set(["=", "[]", "->"]);
+/** Since C++20, `a != b` may mean `!(a == b)`, and `a < b` may mean `(a <=> b) < 0`. */
+const REWRITTEN: Record<string, string> = { "!=": "==", "<": "<=>", ">": "<=>", "<=": "<=>", ">=": "<=>" };
+const WIDEST_FIRST = [
+  "long double",
+  "double",
+  "float",
+  "unsigned long long",
+  "long long",
+  "unsigned long",
+  "long",
+  "unsigned int",
+];
+/** A chain of `operator->` that is any longer is taken for a cycle. */
+const MAX_ARROWS = 4;
+
+export function applyOperator(frame: Frame, operator: string, operands: readonly Type[], site: Site): Type {
+  const [left = UNKNOWN, right = UNKNOWN] = operands;
+  if (operator === "?:") return choose(frame, left, operands.slice(1), site);
+  if (operator === "...") return { ...left, isPack: true };
+  if (operator === "," || operator === ".*") return right;
+  if (operator === "=") for (const target of left.origins) frame.observer.flow?.(right.origins, target);
+  return overloaded(frame, operator, operands, site) ?? builtIn(frame, operator, operands, site);
+}
+
+/** The object whose member `a.b` or `a->b` names. */
+export function objectOf(frame: Frame, [, operand, operator, , line]: CodeOf<"member">): Type {
+  let type = frame.evaluate(operand);
+  if (operator === ".") return type;
+  for (let count = 0; count < MAX_ARROWS; count++) type = overloaded(frame, "->", [type], siteOf(line, line)) ?? type;
+  if (type.pointers > 0) return pointee(type);
+  const pointer = frame.program.hierarchy.libraryPartOf(type);
+  if (pointer) return dereferenced(pointer);
+  return type.kind === "class" ? type : UNKNOWN;
+}
+
+function choose(frame: Frame, condition: Type, branches: readonly Type[], site: Site): Type {
+  convert(frame, condition, BOOL, site, "explicit");
+  const chosen =
+    branches.find(({ kind }) => kind === "class") ??
+    branches.find((each) => !isUnknown(each) && !isNull(each)) ??
+    UNKNOWN;
+  const isTemporary = branches.some((each) => each.isTemporary);
+  if (isObject(chosen))
+    for (const branch of branches) initialize(frame, { ...chosen, reference: isTemporary ? "" : "&" }, branch, site);
+  return { ...chosen, isTemporary, origins: branches.flatMap(({ origins }) => origins) };
+}
+
+function overloaded(frame: Frame, operator: string, types: readonly Type[], site: Site): Type | undefined {
+  if (!types.some(canOverload)) return undefined;
+  const { members, lookup, overloads } = frame.program;
+  const [left = UNKNOWN] = types;
+  const name = `operator${operator}`;
+  const free = ONLY_MEMBERS.has(operator)
+    ? []
+    : [...frame.lookup(name, true), ...lookup.associated(name, types, frame.scope)];
+  const candidates = [
+    ...(isObject(left) ? members.named(left, name) : []),
+    ...uniqueBy(
+      free.filter(({ owner }) => !owner),
+      ({ entity }) => entity,
+    ),
+  ];
+  // Without an operand of class type, the built-in operator beats any overload that needs a conversion.
+  const viable = overloads.viable(candidates, { types, isOperator: true, forbidsConversions: !types.some(isObject) });
+  const matches = viable.filter(
+    ({ owner, parameters }) =>
+      owner || parameters.some(({ kind }, index) => kind !== "builtin" && canOverload(types[index] ?? UNKNOWN)),
+  );
+  if (matches.length > 0) return invoke(frame, matches, "implicit", site, isObject(left) ? left : undefined);
+  const rewritten = REWRITTEN[operator];
+  return rewritten && overloaded(frame, rewritten, types, site) ? BOOL : undefined;
+}
+
+function canOverload({ kind, pointers, args }: Type): boolean {
+  return pointers === 0 && (kind === "class" || kind === "enum" || (kind === "library" && args.some(canOverload)));
+}
+
+function builtIn(frame: Frame, operator: string, operands: readonly Type[], site: Site): Type {
+  const [left = UNKNOWN, right] = operands;
+  if (LOGICAL.has(operator)) {
+    for (const operand of operands) convert(frame, operand, BOOL, site, "explicit");
+    return BOOL;
+  }
+  if (operator === "[]" || (!right && operator === "*")) return indirect(frame, left, right, site);
+  if (!right) return operator === "&" ? pointerTo(left) : left;
+  if (operator === "=") return assign(frame, left, right, site);
+  if (isArithmetic(left)) convert(frame, right, left, site, "implicit");
+  if (isArithmetic(right)) convert(frame, left, right, site, "implicit");
+  if (COMPARISONS.has(operator)) return BOOL;
+  if (/^(<<|>>|\+\+|--)$|=$/.test(operator)) return isObject(left) ? OPAQUE : left;
+  return arithmeticResult(left, right, operator);
+}
+
+/** `*operand` or `operand[index]`. */
+function indirect(frame: Frame, operand: Type, index: Type | undefined, site: Site): Type {
+  if (operand.kind === "function") return operand;
+  if (operand.pointers > 0) return pointee(operand);
+  const container = frame.program.hierarchy.libraryPartOf(operand);
+  if (!container) return UNKNOWN;
+  if (!index) return dereferenced(container);
+  callLibraryMethod(frame, container, "operator[]", [index], site);
+  return { ...libraryMember(container, "operator[]"), origins: operand.origins };
+}
+
+function assign(frame: Frame, target: Type, value: Type, site: Site): Type {
+  initialize(frame, { ...target, reference: "&" }, value, site);
+  if (isObject(target)) assignParts(frame, target, value, site);
+  else if (target.kind === "library" && target.pointers === 0 && isOwningPointer(target))
+    destroyOwned(frame, target, site);
+  return target;
+}
+
+function arithmeticResult(left: Type, right: Type, operator: string): Type {
+  const string = [left, right].find((each) => each.kind === "library" && isString(each) && each.pointers === 0);
+  if (string) return { ...decayed(string), isTemporary: true };
+  if (left.pointers > 0) return operator === "-" && right.pointers > 0 ? builtin("long") : { ...left, isArray: false };
+  if (right.pointers > 0) return { ...right, isArray: false };
+  const other = [left, right].find((each) => !isArithmetic(each));
+  if (other) return other.kind === "class" ? UNKNOWN : other;
+  const widest = WIDEST_FIRST.find((name) => name === left.name || name === right.name);
+  return widest ? builtin(widest) : INT;
+}
+
+function isArithmetic({ kind }: Type): boolean {
+  return kind === "builtin" || kind === "enum";
+}

@@ -1,0 +1,69 @@
+// Reports edges to functions that have been chosen: to their definitions, and to their overriders.
+import type { Confidence, EdgeKind } from "../../../resolver.ts";
+import { unique } from "../memo.ts";
+import { type Entity, isFunction, NO_ENTITIES } from "../names/entity.ts";
+import type { Match } from "../types/overloads.ts";
+import { type Found, isObject, type Type, UNKNOWN } from "../types/type.ts";
+import type { Frame } from "./frame.ts";
+import type { Site } from "./observer.ts";
+
+export interface Reach {
+  /** Given where the call may dispatch to an override. */
+  readonly receiver?: Type;
+  readonly confidence?: Confidence;
+}
+
+export function reach(
+  frame: Frame,
+  functions: readonly Entity[],
+  kind: EdgeKind,
+  site: Site,
+  { receiver, confidence }: Reach = {},
+): void {
+  const { observer } = frame;
+  if (!observer.edge) return;
+  const definitions = definitionsOf(frame, functions);
+  const sure = definitions.length === 1 ? "exact" : "dispatch";
+  for (const each of definitions) observer.edge(each, kind, confidence ?? sure, site);
+  for (const each of overridersOf(frame, functions, receiver))
+    observer.edge(each, kind, confidence ?? "dispatch", site);
+}
+
+/** Calls a method on behalf of a library or of the compiler, and says whether there was one. Without `args`, calls every overload. */
+export function callMethod(frame: Frame, object: Type, name: string, site: Site, args?: readonly Type[]): boolean {
+  if (!isObject(object)) return false;
+  const { members, overloads } = frame.program;
+  const methods = members.named(object, name);
+  const chosen: readonly Found[] = args ? overloads.viable(methods, { types: args }) : methods;
+  reach(frame, chosen.map(({ entity }) => entity).filter(isFunction), "implicit", site, { receiver: object });
+  return chosen.length > 0;
+}
+
+/** Tells a survey of the template that a call instantiates, and of the functions that it passes. */
+export function noteArguments(frame: Frame, { entity, args, bindings }: Match, receiver: Type | undefined): void {
+  const { observer } = frame;
+  const { templateParameters = [] } = entity.declaration;
+  if (observer.instantiation && templateParameters.length > 0) {
+    const templateArgs = templateParameters.map(({ name }) => bindings?.get(name) ?? UNKNOWN);
+    for (const definition of definitionsOf(frame, [entity])) observer.instantiation(definition, templateArgs);
+  }
+  for (const [parameter, { origins }] of args.entries()) {
+    if (origins.length === 0 || !observer.flow) continue;
+    const callees = [...definitionsOf(frame, [entity]), ...overridersOf(frame, [entity], receiver)];
+    for (const callee of callees) observer.flow(origins, { entity: callee, parameter });
+  }
+}
+
+function definitionsOf({ program, entity }: Frame, functions: readonly Entity[]): readonly Entity[] {
+  return unique(functions.flatMap((each) => program.linker.definitionsOf(each, entity.file)));
+}
+
+function overridersOf(frame: Frame, functions: readonly Entity[], receiver: Type | undefined): readonly Entity[] {
+  const { hierarchy } = frame.program;
+  if (!receiver) return NO_ENTITIES;
+  const virtuals = functions.filter((each) => hierarchy.isVirtual(each));
+  return definitionsOf(
+    frame,
+    virtuals.flatMap((each) => hierarchy.overriders(each, receiver)),
+  );
+}

@@ -1,0 +1,95 @@
+// Names that are not called: variables, fields, object-like macros, and functions taken as values.
+import { type CodeOf, someCode } from "../../detail.ts";
+import { lastName } from "../../spelling.ts";
+import { type Entity, isCallable, isVariable, NO_ENTITIES } from "../names/entity.ts";
+import { libraryMember, libraryVariable } from "../types/library.ts";
+import { type Found, functionType, pointerTo, type Type, UNKNOWN } from "../types/type.ts";
+import type { Frame } from "./frame.ts";
+import { isObjectLike } from "./macros.ts";
+import { type Site, siteOf } from "./observer.ts";
+import { objectOf } from "./operators.ts";
+import { reach } from "./reach.ts";
+
+export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): Type {
+  const { macros, self } = frame;
+  const local = frame.local(text);
+  if (local) {
+    frame.observer.mention?.(text, line, NO_ENTITIES);
+    return local;
+  }
+  if (text === "this") return self ? pointerTo(self) : UNKNOWN;
+  const { parts, isBuiltin, pointers } = frame.program.spelling(text);
+  const name = parts.at(-1)?.name;
+  if (!name || isBuiltin || pointers > 0 || frame.scope.templateParameters.has(text)) return UNKNOWN;
+
+  const site = siteOf(line, line);
+  let definitions = text === name ? macros.named(name).filter(isObjectLike) : [];
+  const found = frame.lookup(text, definitions.length > 0);
+  if (text === name && found.length + definitions.length === 0) definitions = macros.unseen(name).filter(isObjectLike);
+  const expanded = definitions.length > 0 ? macros.expand(definitions, undefined, site) : undefined;
+  if (found.length === 0) return expanded ?? libraryVariable(name, parts[0]?.name === "std");
+  const value = takeValue(frame, name, found, site);
+  return self && found[0]?.entity.symbol.kind === "field" ? seenThrough(self, value) : value;
+}
+
+export function evaluateMember(frame: Frame, code: CodeOf<"member">): Type {
+  const [, , , text, line] = code;
+  const object = objectOf(frame, code);
+  const found = membersOf(frame, object, text);
+  if (found.length > 0) return seenThrough(object, takeValue(frame, lastName(text), found, siteOf(line, line)));
+  const holder = frame.program.hierarchy.libraryPartOf(object);
+  return holder ? libraryMember(holder, text) : UNKNOWN;
+}
+
+/** The members that `object.text` denotes. */
+export function membersOf(frame: Frame, object: Type, text: string): readonly Found[] {
+  const { members } = frame.program;
+  if (object.kind !== "class") return [];
+  const { parts } = frame.program.spelling(text);
+  const name = parts.at(-1)?.name ?? "";
+  const qualified = parts.length > 1 ? frame.lookup(text) : [];
+  const found = qualified.length > 0 ? qualified : members.named(object, name);
+  return found.length > 0 ? found : members.definedElsewhere(object, name);
+}
+
+/** The value of a global or a field. Using a global reaches its initializer. */
+export function readVariable(frame: Frame, found: readonly Found[], site: Site): Type {
+  const [first] = found;
+  if (!first) return UNKNOWN;
+  const { observer, program } = frame;
+  const type = frame.typeOf(first);
+  const isUse = first.entity.symbol.kind === "variable" && observer.edge !== undefined;
+  const holdsFunctions = type.kind === "function" || type.args.some(({ kind }) => kind === "function");
+  if (!holdsFunctions && !isUse) return type;
+  const definitions = found.flatMap(({ entity }) => program.linker.definitionsOf(entity, frame.entity.file));
+  for (const global of isUse ? definitions : []) {
+    if (global !== frame.entity && mayRunCode(global, type)) observer.edge?.(global, "use", "exact", site);
+  }
+  return holdsFunctions ? { ...type, origins: definitions.map((entity) => ({ entity })) } : type;
+}
+
+function takeValue(frame: Frame, name: string, found: readonly Found[], site: Site): Type {
+  const entities = found.map(({ entity }) => entity);
+  const functions = entities.filter(isCallable);
+  const [first] = found;
+  frame.observer.mention?.(name, site.line, entities);
+  if (!first || functions.length === 0)
+    return readVariable(
+      frame,
+      found.filter(({ entity }) => isVariable(entity)),
+      site,
+    );
+  reach(frame, functions, frame.listDepth > 0 ? "registration" : "reference", site, { receiver: first.owner });
+  return { ...functionType(frame.typeOf(first), []), origins: functions.map((entity) => ({ entity })) };
+}
+
+function mayRunCode({ declaration: { code } }: Entity, type: Type): boolean {
+  if (!code) return false;
+  const isConstructed = type.kind === "class" && (type.pointers === 0 || type.isArray);
+  return isConstructed || someCode(code, ([tag]) => tag === "name" || tag === "new");
+}
+
+/** The field of a const object is const. */
+function seenThrough(object: Type, field: Type): Type {
+  return object.isConst && field.pointers === 0 && !field.reference ? { ...field, isConst: true } : field;
+}

@@ -1,0 +1,93 @@
+// Declares and initializes variables, fields and bases.
+import type { CodeOf } from "../../detail.ts";
+import { lastName } from "../../spelling.ts";
+import { isVariable } from "../names/entity.ts";
+import { elementOf, isLock } from "../types/library.ts";
+import { asAuto, decayed, type Found, isUnknown, OPAQUE, pointee, type Type, UNKNOWN } from "../types/type.ts";
+import { construct, initialize, invoke } from "./construction.ts";
+import type { Frame } from "./frame.ts";
+import { type Site, siteOf } from "./observer.ts";
+import { applyOperator } from "./operators.ts";
+import { destroy } from "./parts.ts";
+
+export function declareVariable(
+  frame: Frame,
+  [, name, written, form, args, startLine, endLine]: CodeOf<"variable">,
+): Type {
+  const { entity, observer } = frame;
+  const site = siteOf(startLine, endLine);
+  const values = frame.evaluateAll(args);
+  const [first = UNKNOWN] = values;
+  const value = form === "element" ? iterate(frame, first, site) : first;
+  const items = value.kind === "list" ? value.args : form === "element" ? [value] : values;
+  const declared = /\bauto\b/.test(written) ? asAuto(written, items[0] ?? UNKNOWN) : frame.type(written);
+  const deducesArguments = declared.kind === "library" && declared.args.length === 0 && isLock(declared);
+  const type = deducesArguments ? { ...declared, args: items.map(decayed) } : declared;
+
+  if (form === "direct") construct(frame, type.isArray ? { ...type, pointers: 0 } : type, values, "construct", site);
+  else if (form !== "given") initialize(frame, type, value, site);
+  if (form !== "given" && entity.symbol.kind !== "field") destroy(frame, type, site);
+
+  const origins = items.flatMap((item) => item.origins);
+  if (isVariable(entity) && frame.depth === 1) observer.flow?.(origins, { entity });
+  else if (name.includes(",")) bindParts(frame, name.split(","), type);
+  else frame.declare(name, origins.length > 0 ? { ...type, origins } : type);
+  return type;
+}
+
+/** An entry of a constructor's initializer list. */
+export function initializeMember(frame: Frame, [, name, args, startLine, endLine]: CodeOf<"initialize">): Type {
+  const values = frame.evaluateAll(args);
+  const field = fieldNamed(frame, name);
+  if (field) {
+    frame.observer.mention?.(name, startLine, [field.entity]);
+    frame.observer.flow?.(values[0]?.origins ?? [], { entity: field.entity });
+  }
+  construct(
+    frame,
+    field ? frame.typeOf(field) : baseNamed(frame, name),
+    values,
+    "construct",
+    siteOf(startLine, endLine),
+  );
+  return OPAQUE;
+}
+
+/** The names of the fields and classes in the initializer list of the constructor being walked. */
+export function initializedNames(frame: Frame): Set<string> {
+  const written = (frame.entity.declaration.code ?? []).flatMap((code) => (code[0] === "initialize" ? [code[1]] : []));
+  return new Set(written.map((name) => (fieldNamed(frame, name) ? name : baseNamed(frame, name).name)));
+}
+
+function fieldNamed({ self, program }: Frame, name: string): Found | undefined {
+  return self && program.members.named(self, name).find(({ entity }) => entity.symbol.kind === "field");
+}
+
+function baseNamed(frame: Frame, name: string): Type {
+  const ancestors = frame.self ? frame.program.hierarchy.ancestorsOf(frame.self) : [];
+  return ancestors.find((each) => each.name === lastName(name)) ?? frame.type(name);
+}
+
+/** `auto [key, value] = …`. */
+function bindParts(frame: Frame, names: readonly string[], whole: Type): void {
+  const parts =
+    whole.kind === "class" ? frame.program.members.fieldsOf(whole).map((field) => frame.typeOf(field)) : whole.args;
+  for (const [index, name] of names.entries()) frame.declare(name, parts[index] ?? UNKNOWN);
+}
+
+/** What `for (x : range)` gives, and the calls that it makes. */
+function iterate(frame: Frame, range: Type, site: Site): Type {
+  const { members, overloads, hierarchy } = frame.program;
+  if (range.kind === "list") return range.args[0] ?? UNKNOWN;
+  if (range.pointers > 0) return pointee(range);
+  const [begin = UNKNOWN, end = UNKNOWN] = ["begin", "end"].map((name) => {
+    const matches = overloads.choose(members.named(range, name), { types: [], object: range });
+    return invoke(frame, matches, "implicit", site, range);
+  });
+  const container = hierarchy.libraryPartOf(range);
+  if (isUnknown(begin) && container) return { ...elementOf(container), origins: range.origins };
+  const iterator = { ...begin, isTemporary: false };
+  applyOperator(frame, "!=", [iterator, end], site);
+  applyOperator(frame, "++", [iterator], site);
+  return applyOperator(frame, "*", [iterator], site);
+}

@@ -1,0 +1,100 @@
+// Walks a symbol's code: its defaults, its body, and what it runs without saying so.
+
+import type { Answers } from "../memo.ts";
+import { type Entity, has, isMacro, isVariable } from "../names/entity.ts";
+import type { Program } from "../program.ts";
+import { decayed, type Type, UNKNOWN } from "../types/type.ts";
+import { copyParts, initialize, initializeParts } from "./construction.ts";
+import { evaluate } from "./evaluate.ts";
+import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
+import { Frame, type Instance, type Walker } from "./frame.ts";
+import { type Observer, type Site, siteOf } from "./observer.ts";
+import { assignParts, destroyParts } from "./parts.ts";
+import { initializedNames } from "./variables.ts";
+
+/** Each deduction is a walk inside a walk, so this bounds the stack. */
+const MAX_NESTED_DEDUCTIONS = 3;
+
+export class Walks implements Walker {
+  readonly program: Program;
+  readonly evaluate = evaluate;
+  /** By how many deductions are in progress. */
+  private readonly deducedTypes: Answers<Entity, Type>[] = Array.from(
+    { length: MAX_NESTED_DEDUCTIONS },
+    () => new Map(),
+  );
+  private deductions = 0;
+
+  constructor(program: Program) {
+    this.program = program;
+  }
+
+  /** Gives the type of a variable's value, or of what a function returns. */
+  walk(entity: Entity, observer: Observer, instance?: Instance): Type {
+    const frame = new Frame(this, entity, observer, instance);
+    const { type = "", bases = [], code = [] } = entity.declaration;
+    if (!isMacro(entity)) frame.result = { declared: frame.type(type) };
+    // Reading a type tells a survey of the templates that it instantiates.
+    for (const base of bases) frame.type(base);
+    evaluateDefaults(frame, 0);
+    declareParameters(frame);
+    const last = frame.evaluateAll(code).at(-1);
+    runImplicitParts(frame, siteOf(entity.symbol.line, entity.symbol.line));
+    return frame.result.returned ?? (isVariable(entity) && last ? last : UNKNOWN);
+  }
+
+  /** Walks a field's initializer, or a function's default arguments from one parameter on. */
+  walkDefaults(holder: Entity, observer: Observer, firstParameter: number | undefined): void {
+    if (firstParameter === undefined) this.walk(holder, observer);
+    else evaluateDefaults(new Frame(this, holder, observer), firstParameter);
+  }
+
+  deducedType(entity: Entity): Type {
+    const [definition] = this.program.linker.definitionsOf(entity);
+    const answers = this.deducedTypes[this.deductions];
+    if (!definition || !answers) return UNKNOWN;
+    this.deductions++;
+    try {
+      return this.program.memo.get(answers, definition, UNKNOWN, () => this.walk(definition, {}));
+    } finally {
+      this.deductions--;
+    }
+  }
+}
+
+function evaluateDefaults(frame: Frame, firstParameter: number): void {
+  const { symbol, declaration } = frame.entity;
+  for (const { type, default: value } of declaration.parameters?.slice(firstParameter) ?? []) {
+    if (value) initialize(frame, frame.type(type), frame.evaluate(value), siteOf(symbol.line, symbol.line));
+  }
+}
+
+function declareParameters(frame: Frame): void {
+  const { entity } = frame;
+  for (const [parameter, { name, type: written }] of (entity.declaration.parameters ?? []).entries()) {
+    const type = frame.type(written);
+    const origins = type.kind === "function" || type.kind === "parameter" ? [{ entity, parameter }] : [];
+    frame.declare(name, type.isArray || origins.length > 0 ? { ...type, isArray: false, origins } : type);
+  }
+}
+
+function runImplicitParts(frame: Frame, site: Site): void {
+  const { entity, self } = frame;
+  const { symbol, declaration } = entity;
+  for (const macro of declaration.expandedFrom ? frame.macros.named(declaration.expandedFrom) : []) {
+    frame.observer.edge?.(macro, "use", "exact", site);
+  }
+  if (!self || symbol.declarationOnly) return;
+  const object = decayed(self);
+  const source = has(entity, "defaulted") ? declaration.parameters?.[0] : undefined;
+  if (symbol.kind === "class" && isSharedFixture(frame, object)) runFixture(frame, object, site);
+  else if (symbol.entryPoint === "test") useFixture(frame, object, site);
+  else if (symbol.name.startsWith("~")) destroyParts(frame, object, site);
+  else if (source && symbol.name === "operator=") assignParts(frame, object, frame.type(source.type), site);
+  else if (source && has(entity, "constructor")) copyParts(frame, object, frame.type(source.type), site);
+  else if (has(entity, "constructor")) {
+    const initialized = initializedNames(frame);
+    // A delegating constructor leaves all to the other one.
+    if (!initialized.has(self.name)) initializeParts(frame, object, initialized, site);
+  }
+}
