@@ -11,7 +11,7 @@ export interface Tool {
   run(args: Record<string, unknown>, workspace: Workspace): Promise<Reply>;
 }
 
-interface ToolParts<Shape extends z.ZodRawShape, Result extends Answer> {
+interface ToolParts<Shape extends z.ZodRawShape, Result extends Pick<Answer, "limits">> {
   readonly description: string;
   readonly input: Shape;
   run(options: z.output<z.ZodObject<Shape>> & { readonly workspace: Workspace }): Promise<Result>;
@@ -21,7 +21,9 @@ interface ToolParts<Shape extends z.ZodRawShape, Result extends Answer> {
 
 const offset = z.int().min(0).optional().describe("Lines to skip, to go on with an answer that was cut.");
 
-export function defineTool<Shape extends z.ZodRawShape, Result extends Answer>(parts: ToolParts<Shape, Result>): Tool {
+export function defineTool<Shape extends z.ZodRawShape, Result extends Pick<Answer, "limits">>(
+  parts: ToolParts<Shape, Result>,
+): Tool {
   return {
     description: parts.description,
     // Strict, so that a misspelt argument is an error and not an answer to another question.

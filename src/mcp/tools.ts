@@ -3,6 +3,7 @@ import { z } from "zod";
 import { SEVERITIES } from "../findings.ts";
 import { classificationText } from "../formats/classification-text.ts";
 import { impactText, neighboursText, reachText } from "../formats/queries.ts";
+import { scopeText } from "../formats/scope.ts";
 import { PLAIN } from "../formats/terminal.ts";
 import { topologyText } from "../formats/topology.ts";
 import {
@@ -14,6 +15,7 @@ import {
   impact,
   parseFindings,
   reach,
+  scope,
   topology,
 } from "../index.ts";
 import { defineTool, type Tool } from "./tool.ts";
@@ -29,11 +31,15 @@ const SEARCH = {
   throughServices: flag("Follow paths on through the output ports of F Prime services."),
 };
 
-const CHANGE = {
+const ENDS = {
   base: text("What the change will be merged into. Default: the default branch."),
   head: text("The change's last commit. Default: HEAD."),
   worktree: flag("Judge the files on disk in place of head."),
   staged: flag("Judge what is staged in place of head."),
+};
+
+const CHANGE = {
+  ...ENDS,
   ignoreCosmetic: flag("Reformatted and moved lines introduce nothing."),
   ignoreTests: flag("Test code is no caller."),
   ...SEARCH,
@@ -103,6 +109,17 @@ export const TOOLS: Record<string, Tool> = {
     },
     run: topology,
     text: (result) => topologyText(result, PLAIN),
+  }),
+  scope: defineTool({
+    description:
+      "Find the Python agent applications that a change touches, and the tools that their agents gain or lose.",
+    input: {
+      scope: text("The folder to compare. Default: derived from the change."),
+      baseScope: text("Where that folder was at the base, if it has moved."),
+      ...ENDS,
+    },
+    run: scope,
+    text: (result) => scopeText(result, PLAIN),
   }),
 };
 

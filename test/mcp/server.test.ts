@@ -4,7 +4,11 @@ import { afterAll, expect, test } from "vitest";
 import { COMMAND, diffreach } from "../support/command.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 
+const agent = (tools: string) =>
+  `from agents import Agent\ndef refund(): pass\nhelper = Agent(name="helper", tools=[${tools}])\n`;
+
 const BASE = {
+  "app/main.py": agent(""),
   "store.cpp": "void grow() {\n  abort();\n}\nvoid put() { grow(); }\nvoid idle() {\n  abort();\n}\n",
   "api.cpp": "void put();\nvoid handle() {\n}\nvoid twice(int) {}\nvoid twice(char*) {}\n",
   "many.py": `def hub(): pass\n${Array.from({ length: 900 }, (_, i) => `def user${i}(): hub()\n`).join("")}`,
@@ -22,7 +26,7 @@ topology T {
 }
 `,
 };
-const HEAD = { ...BASE, "api.cpp": BASE["api.cpp"].replace("{\n", "{\n  put();\n") };
+const HEAD = { ...BASE, "app/main.py": agent("refund"), "api.cpp": BASE["api.cpp"].replace("{\n", "{\n  put();\n") };
 const repo = repoWith(BASE, HEAD);
 const change = { base: repo.git("rev-parse", "HEAD~1"), head: repo.git("rev-parse", "HEAD") };
 
@@ -45,7 +49,7 @@ async function call(name: string, args: object, to = client) {
 test("lists read-only tools with their arguments", async () => {
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(
-    expect.arrayContaining(["classify", "impact", "callers", "callees", "reach", "topology"]),
+    expect.arrayContaining(["classify", "impact", "callers", "callees", "reach", "topology", "scope"]),
   );
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
   expect(tools.find(({ name }) => name === "reach").inputSchema.required).toEqual(["from", "to"]);
@@ -65,6 +69,7 @@ test("answers calls that arrive together, each as the command would", async () =
     ["callees", { symbol: "api.cpp:3" }, ["api.cpp:3"], "put"],
     ["reach", { from: "handle", to: "grow" }, ["handle", "grow"], "in 2 hops"],
     ["topology", {}, [], "a.out -> b.inn"],
+    ["scope", change, range, "refund"],
   ];
   const answers = await Promise.all(questions.map(([name, args]) => call(name, args)));
   for (const [i, [name, , flags, expected]] of questions.entries()) {
