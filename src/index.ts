@@ -46,3 +46,11 @@ export type * from "./scope/result.ts";
 export { type ScopeOptions, scope } from "./scope/scope.ts";
 export type { Settings } from "./settings/schema.ts";
 export { type Where, Workspace, type WorkspaceOptions } from "./workspace.ts";
+
+// tree-sitter's types name these two, which a Node project lacks. Where they exist, this adds nothing to them.
+declare global {
+  interface EmscriptenModule {}
+  namespace WebAssembly {
+    interface Module {}
+  }
+}
