@@ -46,6 +46,8 @@ export interface ChangedLines {
 export interface FrameworkStart {
   readonly reason: "new-wiring" | "new-registration";
   readonly edge: Edge;
+  /** The base had it too, and it counts only because its line is an added one. Such a line may be cosmetic. */
+  readonly isRewritten?: boolean;
   /** The changed place responsible. */
   readonly anchor: { readonly path: string; readonly line: number };
 }

@@ -103,12 +103,11 @@ function brokenPart(lines: readonly Line[], start: number, opens: boolean): Line
   const first = lines[start] as Line;
   const hasBody = opens || /[([{]\s*$/.test(first.code);
   if (!hasBody) return [first];
-  const end = lines.findIndex(
-    (line, index) => index > start && line.code.trim() !== "" && indentOf(line) <= indentOf(first),
-  );
-  if (end < 0) return lines.slice(start);
-  const closer = lines[end] as Line;
-  const closes = /^\s*[)\]}]/.test(closer.code) && indentOf(closer) === indentOf(first);
+  const isUnder = (line?: Line) => line && (line.code.trim() === "" || indentOf(line) > indentOf(first));
+  let end = start + 1;
+  while (isUnder(lines[end])) end += 1;
+  const closer = lines[end];
+  const closes = closer && /^\s*[)\]}]/.test(closer.code) && indentOf(closer) === indentOf(first);
   return lines.slice(start, closes ? end + 1 : end);
 }
 

@@ -275,3 +275,19 @@ test("starting a task reaches the routine that an untouched line chose", async (
   });
   expect(verdicts).toEqual({ reader: "new-call a.cpp:5" });
 });
+
+test("a framework that only the head can read does not make all wiring new", async () => {
+  const repo = repoWith({
+    "m.fpp": `passive component App { ${PORTS}; sync command GO }
+      instance app: App base id 1
+      topology T { instance app; instance hub; command connections instance hub }`,
+    "App.hpp": implementation("App", "GO_cmdHandler"),
+  });
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", repoWith(SERVICES).dir, "lib");
+  repo.git("update-index", "--cacheinfo", `160000,${"1".repeat(40)},lib`);
+  repo.git("commit", "-qm", "pin a commit that is not here");
+  repo.git("commit", "-qam", "bump");
+  const { findings, limits } = await classify({ repo: repo.dir, base: "HEAD~", findings: [{ path: "App.hpp", line: 2 }] });
+  expect(findings[0].reason).not.toBe("new-wiring");
+  expect(limits.map(({ kind }) => kind)).toContain("submodule");
+});

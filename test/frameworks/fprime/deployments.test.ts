@@ -140,10 +140,11 @@ describe("the unit-test harness", async () => {
         "void in_handler() { out_out(0); }",
         "void send() { out_out(0); }",
         "void GO_cmdHandler() { log_FATAL_E(); tlmWrite_T(1); dpRequest_K(1); }",
-        ...["STOP_cmdHandler", "parameterUpdated", "dpRecv_K_handler"],
+        ...["STOP_cmdHandler", "parameterUpdated", "dpRecv_K_handler", "init"],
       ) + implementation("Peer", "in_handler"),
     "C/test/ut/Tester.hpp": `#include "C/C.hpp"\n${tester(
       ...["from_out_handler", "cmdResponseIn", "logIn_FATAL_E", "textLogIn", "tlmInput_T", "productRequest_handler"],
+      'void initComponents(); Tester() : CGTestBase("", 1) { initComponents(); }',
       "void invoke() { this->invoke_to_in(0); }",
       "void direct() { component.send(); }",
       "void command() { sendCmd_GO(0, 1); }",
@@ -166,6 +167,7 @@ describe("the unit-test harness", async () => {
     ["direct", ["C::send", "Tester::from_out_handler"]],
     ["command", ["C::GO_cmdHandler", ...heard]],
     ["raw", ["C::GO_cmdHandler", "C::STOP_cmdHandler", "C::parameterUpdated", ...heard]],
+    ["Tester", ["C::init"]],
     ["store", []],
     ["update", ["C::parameterUpdated", "Tester::cmdResponseIn"]],
     ["product", ["C::dpRecv_K_handler"]],
@@ -209,4 +211,12 @@ test("a scenario applies the rules of its own module's tests", async () => {
     "Svc/B/test/ut/main.cpp": suite("B"),
   });
   expect(reached("runA")).toEqual(["ARule::action", "Rule::apply"]);
+});
+
+test("a phase may stand outside its instance, as before FPP 1.0", async () => {
+  const { reached } = await routesIn({
+    "m.fpp": 'passive component C {}\ninstance c: C base id 0\ninit c phase 4 "c.open();"\ntopology T { instance c }',
+    "C.hpp": implementation("C", "open"),
+  });
+  expect(reached("T.configComponents")).toEqual(["C::open"]);
 });

@@ -165,3 +165,12 @@ describe("the command", () => {
     expect(run("Nope")).toMatchObject({ status: 2, stderr: expect.stringContaining("Name one of: T.") });
   });
 });
+
+test("an absent topology is imported by either keyword, and holds its module's instances", async () => {
+  const model = (keyword) => `passive component C { sync input port in: Go }
+    module Core { instance own: C base id 1 }
+    topology T { ${keyword} Core.Sub }`;
+  for (const keyword of ["import", "instance"]) {
+    expect(await connectionsOf({ "m.fpp": model(keyword) })).toEqual(["Core.Sub.<any output> -> Core.own.in"]);
+  }
+});

@@ -78,8 +78,8 @@ export class FprimeGraph implements FrameworkGraph {
   }
 
   startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[] {
-    const head = { parts: this.#parts, wiring: this.#wiring(), edges: this.#edges() };
-    return startsSince(head, base instanceof FprimeGraph ? base.#parts.owners : undefined, lines);
+    const head = { ...this.#parts, wiring: this.#wiring(), edges: this.#edges() };
+    return startsSince(head, base instanceof FprimeGraph ? base.#parts : undefined, lines);
   }
 
   limitsOn(visited: ReadonlySet<CodeSymbol>): readonly Limit[] {

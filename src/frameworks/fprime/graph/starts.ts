@@ -8,116 +8,117 @@ import { type Connection, nameOfConnection } from "../model/connections.ts";
 import { causesOf, type Place } from "../model/definitions.ts";
 import type { Instance } from "../model/instances.ts";
 import type { Operation, Step } from "../operations/operation.ts";
-import type { Owner, Owners } from "../owners.ts";
+import type { Owner, Owners, Standalone } from "../owners.ts";
 import { type ModelEdges, methodNameOf } from "./model-edges.ts";
 import type { Parts } from "./parts.ts";
 import type { Wiring } from "./wiring.ts";
 
-export interface Head {
-  readonly parts: Parts;
+export interface Head extends Parts {
   readonly wiring: Wiring;
   readonly edges: ModelEdges;
 }
 
-export function startsSince(head: Head, base: Owners | undefined, lines: ChangedLines): FrameworkStart[] {
-  const { owners } = head.parts;
-  const anchorAmong = (places: readonly Place[]) => {
-    const anchors = places.map(({ path, startLine, endLine }) => ({
-      path,
-      line: lines.firstAdded(path, startLine, endLine),
-    }));
-    return anchors.find((anchor): anchor is FrameworkStart["anchor"] => anchor.line !== undefined);
-  };
-  /** Something that a deletion made new has no added line, and is anchored on itself. */
-  const start = (edge: Edge, causes: readonly Place[]): FrameworkStart => ({
-    reason: edge.kind === "registration" ? "new-registration" : "new-wiring",
-    edge,
-    anchor: anchorAmong(causes) ?? { path: edge.path, line: edge.line },
-  });
-
-  function newConnections(owner: Owner): FrameworkStart[] {
-    const before = new Set(counterpartOf(owner, base)?.topology?.connections.map(keyOfConnection));
-    // Naming one more instance of an absent topology shows more of it, but does not change it.
-    const isImplied = (connection: Connection) => !connection.isHidden && !before.has(keyOfConnection(connection));
-    return (owner.topology?.connections ?? [])
-      .filter((connection) => isImplied(connection) || anchorAmong([connection.place]))
-      .map((connection) => {
-        const { place, causes, from, to } = connection;
-        const memberships = [from, to].flatMap(({ instance }) => owner.topology?.instances.get(instance) ?? []);
-        return start(head.wiring.edgeOf(connection), [place, ...causes, ...memberships, to.instance.place]);
-      });
-  }
-
-  /** A new instance is constructed, initialized and started, though no line says so. */
-  function newLifeCycles(owner: Owner): FrameworkStart[] {
-    const before = keysOfSteps(counterpartOf(owner, base));
-    return stepsOf(owner).flatMap(({ operation, step }) => {
-      if (!step.on || before.has(keyOfStep(operation, step))) return [];
-      const causes = [...(owner.topology?.instances.get(step.on) ?? []), step.on.place];
-      return head.edges.edgesOfStep({ owner, operation }, step).map((edge) => start(edge, causes));
-    });
-  }
-
-  /** The members that an `include` brought, and the steps whose line is not in their symbol's file. */
-  function newMembers(standalone: Owner): FrameworkStart[] {
-    const { component } = standalone;
-    if (!component) return [];
-    const before = keysOfSteps(counterpartOf(standalone, base));
-    return stepsOf(standalone).flatMap(({ operation, step }) => {
-      const place = step.place ?? operation.place;
-      const isElsewhere = place.path !== operation.place.path && anchorAmong([place]);
-      if (!step.opens || (before.has(keyOfStep(operation, step)) && !isElsewhere)) return [];
-      const causes = [place, ...(operation.member ? causesOf(operation.member) : []), component.definition];
-      const holders = [...owners.deployed(component), standalone];
-      return holders
-        .flatMap((owner) => head.edges.edgesOfStep({ owner, operation }, step))
-        .map((edge) => start(edge, causes));
-    });
-  }
-
-  const topologies = [...owners.topologies.values()];
-  const hasNewModel = lines.paths.some((path) => fpp.dialectOf(path));
-  const written = lines.paths.flatMap((path) => [
-    ...handWrittenIn(head, path, lines),
-    ...brokenConnectionsIn(head, path),
-  ]);
-  return [
-    ...topologies.flatMap(newConnections),
-    ...topologies.flatMap(newLifeCycles),
-    ...(hasNewModel ? owners.standalones.flatMap(newMembers) : []),
-    ...written.filter((edge) => anchorAmong([edge])).map((edge) => start(edge, [edge])),
+export function startsSince(head: Head, base: Parts | undefined, lines: ChangedLines): FrameworkStart[] {
+  const { topologies, standalones } = head.owners;
+  const changed = new Set(lines.paths);
+  const isAdded = (place: Place) => firstAddedAmong([place], lines) !== undefined;
+  const before = (owner: Owner) => counterpartOf(owner, base?.owners);
+  const novelties = [
+    ...[...topologies.values()].flatMap((owner) => [
+      ...newConnections(head, owner, before(owner), isAdded),
+      ...newLifeCycles(head, owner, before(owner)),
+    ]),
+    ...standalones
+      .filter((owner) => placesOf(owner).some(({ path }) => changed.has(path)))
+      .flatMap((owner) => newMembers(head, owner, before(owner), isAdded)),
+    ...lines.paths
+      .flatMap((path) => [...handWrittenIn(head, path, isAdded), ...brokenConnectionsIn(head, path)])
+      .flatMap((edge): Novelty[] => (isAdded(edge) ? [{ edge, causes: [edge] }] : [])),
   ];
+  // A model that only one side can see in full differs from the other everywhere, through no fault of the change.
+  const areComparable = !base || base.host.absentSubmodules.join() === head.host.absentSubmodules.join();
+  return novelties.flatMap(({ edge, causes, isRewritten }): FrameworkStart[] => {
+    // What a deletion made new has no added line, and is anchored on itself.
+    const anchor = firstAddedAmong(causes, lines) ?? (areComparable && { path: edge.path, line: edge.line });
+    const reason = edge.kind === "registration" ? "new-registration" : "new-wiring";
+    return anchor ? [{ reason, edge, anchor, isRewritten }] : [];
+  });
 }
 
-function handWrittenIn({ parts: { host }, wiring }: Head, path: string, lines: ChangedLines): Edge[] {
+interface Novelty extends Pick<FrameworkStart, "edge" | "isRewritten"> {
+  /** The lines that could have brought it about, the most specific first. */
+  readonly causes: readonly Place[];
+}
+
+type IsAdded = (place: Place) => boolean;
+
+function firstAddedAmong(places: readonly Place[], lines: ChangedLines): FrameworkStart["anchor"] | undefined {
+  for (const { path, startLine, endLine } of places) {
+    const line = lines.firstAdded(path, startLine, endLine);
+    if (line !== undefined) return { path, line };
+  }
+  return undefined;
+}
+
+function newConnections(head: Head, { topology }: Owner, former: Owner | undefined, isAdded: IsAdded): Novelty[] {
+  const before = new Set(former?.topology?.connections.map(keyOfConnection));
+  return (topology?.connections ?? []).flatMap((connection) => {
+    const { place, causes, from, to, isHidden } = connection;
+    const isRewritten = before.has(keyOfConnection(connection));
+    // Naming one more instance of an absent topology shows more of it, but does not change it.
+    if ((isRewritten || isHidden) && !isAdded(place)) return [];
+    const memberships = [from, to].flatMap(({ instance }) => topology?.instances.get(instance) ?? []);
+    const definitions = [to.instance.place, from.instance.place];
+    return { edge: head.wiring.edgeOf(connection), causes: [place, ...causes, ...memberships, ...definitions], isRewritten };
+  });
+}
+
+/** A new instance is constructed, initialized and started, though no line says so. */
+function newLifeCycles({ edges }: Head, owner: Owner, former: Owner | undefined): Novelty[] {
+  const before = keysOfSteps(former);
+  return stepsOf(owner).flatMap(({ operation, step }) => {
+    if (!step.on || before.has(keyOfStep(operation, step))) return [];
+    const causes = [...(owner.topology?.instances.get(step.on) ?? []), step.on.place];
+    return edges.edgesOfStep({ owner, operation }, step).map((edge) => ({ edge, causes }));
+  });
+}
+
+/** The members that an `include` brought, and the steps whose added line is not within their symbol. */
+function newMembers(head: Head, standalone: Standalone, former: Owner | undefined, isAdded: IsAdded): Novelty[] {
+  const { component } = standalone;
+  const before = keysOfSteps(former);
+  return stepsOf(standalone).flatMap(({ operation, step }) => {
+    const isRewritten = before.has(keyOfStep(operation, step));
+    if (!step.opens || (isRewritten && !(step.place && isAdded(step.place)))) return [];
+    const causes = [step.place ?? operation.place, ...(operation.member ? causesOf(operation.member) : []), component.definition];
+    return [...head.owners.deployed(component), standalone]
+      .flatMap((owner) => head.edges.edgesOfStep({ owner, operation }, step))
+      .map((edge) => ({ edge, causes, isRewritten }));
+  });
+}
+
+function placesOf({ component, operations }: Standalone): Place[] {
+  const ofSteps = operations.flatMap(({ steps }) => steps.flatMap(({ place }) => place ?? []));
+  return [...[component.definition, ...component.members].flatMap(causesOf), ...ofSteps];
+}
+
+function handWrittenIn({ host, wiring }: Head, path: string, isAdded: IsAdded): Edge[] {
   const symbols = host.sources(cpp).file(path)?.symbols ?? [];
-  return symbols
-    .filter(({ startLine, endLine }) => lines.firstAdded(path, startLine, endLine) !== undefined)
-    .flatMap((symbol) => wiring.handWrittenAmong(host.code.edgesFrom(symbol)));
+  return symbols.filter(isAdded).flatMap((symbol) => wiring.handWrittenAmong(host.code.edgesFrom(symbol)));
 }
 
 /** Text that does not parse may connect any port that it names together with its instance. */
-function brokenConnectionsIn({ parts }: Head, path: string): Edge[] {
-  const file = parts.host.sources(fpp).file(path);
+function brokenConnectionsIn({ host, symbols }: Head, path: string): Edge[] {
+  const file = host.sources(fpp).file(path);
   const [caller] = file?.symbols ?? [];
   if (!file || !caller) return [];
-  return file.unparsed.flatMap(({ names, ...span }) =>
-    [...parts.symbols.meanings]
-      .filter(
-        ([{ name }, { owner }]) => owner.instance && names.includes(name) && names.includes(lastPartOf(owner.name)),
-      )
-      .map(
-        ([callee]): Edge => ({
-          caller,
-          callee,
-          path,
-          line: span.startLine,
-          ...span,
-          kind: "unparsed",
-          confidence: "guess",
-        }),
-      ),
-  );
+  return file.unparsed.flatMap(({ names, ...span }) => {
+    const site = { path, line: span.startLine, ...span };
+    return [...symbols.meanings].flatMap(([callee, { owner }]): Edge[] => {
+      const isNamed = owner.instance && names.includes(callee.name) && names.includes(lastPartOf(owner.name));
+      return isNamed ? [{ caller, callee, ...site, kind: "unparsed", confidence: "guess" }] : [];
+    });
+  });
 }
 
 /** The same topology or component in the base: it has kept its name, its file, or both. */

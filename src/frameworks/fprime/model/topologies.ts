@@ -77,8 +77,9 @@ export class TopologyExpander {
     const isInstance = member.kind === "instance" && this.#instances.find(member.name, member);
     const topology = isInstance ? undefined : this.#definitions.find("topology", member.name, member);
     if (topology) return topology === draft.definition ? undefined : this.expand(topology);
-    if (member.kind === "import") {
-      draft.absentImports.push(member);
+    // `instance M.T` can import too. By convention, only the name of a topology begins with a capital.
+    if (member.kind === "import" || (!isInstance && /\.[A-Z]\w*$/.test(member.name))) {
+      draft.absentImports.push({ ...member, kind: "import" });
     } else {
       const instance = this.#join(draft, member.name, member);
       if (member.private) draft.privateInstances.add(instance);

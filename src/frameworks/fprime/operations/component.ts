@@ -200,6 +200,8 @@ function lifeCycle(
   ];
   const send = special("product send");
   return [
+    // A tester's constructor calls its `initComponents`, which is usually generated too, and so cannot be followed.
+    whole(component, "initComponents", [runs("init")], { methods: [] }),
     whole(component, "init", [runs("init", "framework"), ...machineStarts]),
     ...(commands.length > 0 ? [whole(component, "regCommands", registrations)] : []),
     ...(parameters.length > 0 ? [whole(component, "loadParameters", [...loads, ...afterLoad])] : []),

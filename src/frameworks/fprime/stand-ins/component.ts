@@ -79,7 +79,11 @@ export function testerStandIn(standalone: Standalone, definitions: Definitions):
         standIn.addFunction(`connect_to_${port.name}`, { kind: "connectTester" });
     }
     standIn.add("};");
-    standIn.add(`class ${component.definition.name}GTestBase : public ${name} {};`);
+    const derived = `${component.definition.name}GTestBase`;
+    const operation = operations.find(({ name, member }) => name === "initComponents" && !member);
+    standIn.add(`class ${derived} : public ${name} { public:`);
+    standIn.add(`${derived}(...) {}`, operation && { kind: "testerMethod", standalone, operation });
+    standIn.add("};");
   });
   return standIn;
 }
