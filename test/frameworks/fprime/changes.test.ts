@@ -287,7 +287,11 @@ test("a framework that only the head can read does not make all wiring new", asy
   repo.git("update-index", "--cacheinfo", `160000,${"1".repeat(40)},lib`);
   repo.git("commit", "-qm", "pin a commit that is not here");
   repo.git("commit", "-qam", "bump");
-  const { findings, limits } = await classify({ repo: repo.dir, base: "HEAD~", findings: [{ path: "App.hpp", line: 2 }] });
+  const { findings, limits } = await classify({
+    repo: repo.dir,
+    base: "HEAD~",
+    findings: [{ path: "App.hpp", line: 2 }],
+  });
   expect(findings[0].reason).not.toBe("new-wiring");
   expect(limits.map(({ kind }) => kind)).toContain("submodule");
 });

@@ -69,7 +69,11 @@ function newConnections(head: Head, { topology }: Owner, former: Owner | undefin
     if ((isRewritten || isHidden) && !isAdded(place)) return [];
     const memberships = [from, to].flatMap(({ instance }) => topology?.instances.get(instance) ?? []);
     const definitions = [to.instance.place, from.instance.place];
-    return { edge: head.wiring.edgeOf(connection), causes: [place, ...causes, ...memberships, ...definitions], isRewritten };
+    return {
+      edge: head.wiring.edgeOf(connection),
+      causes: [place, ...causes, ...memberships, ...definitions],
+      isRewritten,
+    };
   });
 }
 
@@ -90,7 +94,11 @@ function newMembers(head: Head, standalone: Standalone, former: Owner | undefine
   return stepsOf(standalone).flatMap(({ operation, step }) => {
     const isRewritten = before.has(keyOfStep(operation, step));
     if (!step.opens || (isRewritten && !(step.place && isAdded(step.place)))) return [];
-    const causes = [step.place ?? operation.place, ...(operation.member ? causesOf(operation.member) : []), component.definition];
+    const causes = [
+      step.place ?? operation.place,
+      ...(operation.member ? causesOf(operation.member) : []),
+      component.definition,
+    ];
     return [...head.owners.deployed(component), standalone]
       .flatMap((owner) => head.edges.edgesOfStep({ owner, operation }, step))
       .map((edge) => ({ edge, causes, isRewritten }));
