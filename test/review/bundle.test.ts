@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
@@ -50,6 +51,21 @@ describe("what a bundle holds", () => {
     pr.repo.git("checkout", "-q", "main");
     pr.repo.git("apply", "--index", join(out, "diff.patch"));
     expect(pr.repo.git("write-tree")).toBe(pr.repo.git("rev-parse", "topic^{tree}"));
+  });
+
+  test("changes of mode and of kind, and names that are not UTF-8", async () => {
+    const pr = pullRequest({ run: "x\n", was: "file\n", alias: "text\n" }, { run: "x\n", "was/now": "in a folder\n" });
+    fs.chmodSync(join(pr.repo.dir, "run"), 0o755);
+    fs.symlinkSync("run", join(pr.repo.dir, "alias"));
+    pr.repo.git("add", "-A");
+    const entry = Buffer.from(`100644 ${pr.repo.git("rev-parse", "HEAD:run")}\tcaf\xe9\0`, "latin1");
+    execFileSync("git", ["update-index", "-z", "--index-info"], { cwd: pr.repo.dir, input: entry });
+    pr.repo.git("commit", "-qm", "kinds");
+    const { files, manifest, out } = await pr.bundle();
+    expect(files.map(({ status }) => status)).toEqual(["modified", "added", "modified", "removed", "added"]);
+    expect(fs.statSync(join(out, manifest.sources.head.root, "run.source")).mode & 0o111).toBe(0);
+    expect(manifest.sources.head.relocated).toHaveLength(1);
+    expect((await pr.gate({ bundle: out })).recommendation).toBe("APPROVE");
   });
 
   test("links, submodules, LFS files and huge files as pointers", async () => {

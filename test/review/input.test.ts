@@ -118,6 +118,7 @@ describe("feedback", () => {
   });
 
   test("a fault is named", () => {
+    expect(() => readFeedback([fileOf("")])).toThrow(/is empty/);
     expect(() => readFeedback([fileOf({ message: "Not Found" })])).toThrow(/body is missing/);
     expect(() => readFeedback([fileOf([{ ...inline, line: "four" }])])).toThrow(/\[0\].line is "four"/);
   });

@@ -4,94 +4,105 @@ import { isDefect, isNew } from "../../review/gate/decision.ts";
 import type { Gap, GateFinding, GateResult } from "../../review/gate/result.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
-import { explanationOf, rangeOf } from "../wording.ts";
-import { arithmeticOf, directiveText, feedbackText, groundsOf, listed, outcomeOf, scoreText } from "./wording.ts";
+import { rangeOf } from "../wording.ts";
+import {
+  arithmeticOf,
+  directiveText,
+  feedbackText,
+  groundsOf,
+  listed,
+  outcomeOf,
+  scopeText,
+  scoreText,
+} from "./wording.ts";
 
 const MAX_LISTED = 10;
+const SEE_ALL = "--format json lists all";
+
+/** A line, or several that belong together. */
+type Entry = string | readonly string[];
 
 export function gateText(result: GateResult, palette: Palette): string {
-  const { bold, dim, green, red, yellow, cyan } = palette;
-  const { findings, boundary, recommendation, moreNewFindings } = result;
-  const paint = { APPROVE: green, "DO NOT APPROVE": red, "INSUFFICIENT EVIDENCE": yellow }[recommendation];
-  const section = (title: string, entries: readonly (string | readonly string[])[]): string[] => {
-    const rest = entries.length > MAX_LISTED ? [dim(`and ${entries.length - MAX_LISTED} more; ${SEE_ALL}`)] : [];
-    const lines = [...entries.slice(0, MAX_LISTED).flat(), ...rest];
-    return lines.length > 0 ? ["", bold(title), ...lines.map((line) => `  ${line}`)] : [];
+  const sections: Record<string, readonly Entry[]> = {
+    "New findings": newFindings(result, palette),
+    "Already in the feedback": repeatedFindings(result, palette),
+    Unresolved: result.gaps.map((gap) => gapLines(gap, palette)),
+    Checks: checkLines(result),
+    Guides: guideLines(result).map(printable),
+    "Not counted": uncountedFindings(result, palette),
+    Notes: [...result.ignoredDirectives.map(directiveText), ...result.notes].map(printable),
   };
-  const brief = (finding: GateFinding, remark: string): string =>
-    [finding.id, finding.severity, cyan(placeText(finding)), titleOf(finding), dim(printable(remark))]
-      .join("  ")
-      .trimEnd();
-  const shown = findings.filter(({ id }) => result.newFindings.includes(id));
-  const repeated = findings.filter((finding) => isDefect(finding) && !isNew(finding));
-  const others = findings.filter((finding) => !isDefect(finding));
-
   return textOf([
-    `STATUS: ${result.status}`,
-    `Recommendation: ${paint(bold(recommendation))}  ${dim(groundsOf(result))}`,
-    `Action: ${result.action}`,
-    `Score: ${bold(scoreText(result.score))}  ${dim(arithmeticOf(result))}`,
-    ...(boundary
-      ? [
-          `Change: ${rangeOf(boundary)}, ${counted(result.coverage.length, "file")}${result.stale ? `, ${yellow("stale")}` : ""}`,
-        ]
-      : []),
-    ...section("New findings", [
-      ...shown.map((finding) => findingLines(finding, palette)),
-      ...(moreNewFindings > 0 ? [dim(`and ${moreNewFindings} more; ${SEE_ALL}`)] : []),
-    ]),
-    ...section(
-      "Already in the feedback",
-      repeated.map((finding) => brief(finding, `${finding.disposition}; ${feedbackText(finding)}`)),
-    ),
-    ...section(
-      "Unresolved",
-      result.gaps.map((gap) => gapLines(gap, palette)),
-    ),
-    ...section(
-      "Checks",
-      result.checks.map((check) => printable(`${check.id}  ${check.name}: ${outcomeOf(check)}`)),
-    ),
-    ...section("Guides", guideLines(result).map(printable)),
-    ...section(
-      "Not counted",
-      [...groupBy(others, ({ disposition }) => disposition)].map(
-        ([disposition, group]) =>
-          `${disposition}: ${listed(
-            group.map((finding) => `${finding.id} ${cyan(placeText(finding))}`),
-            3,
-          )}`,
-      ),
-    ),
-    ...section("Notes", [...result.ignoredDirectives.map(directiveText), ...result.notes].map(printable)),
+    ...verdictLines(result, palette),
+    ...Object.entries(sections).flatMap(([title, entries]) => section(title, entries, palette)),
     ...limitLines(result.limits, palette),
   ]);
 }
 
-const SEE_ALL = "--format json lists all";
+function verdictLines(result: GateResult, { bold, dim, green, red, yellow }: Palette): string[] {
+  const { status, recommendation, action, score, boundary, coverage, stale } = result;
+  const paint = { APPROVE: green, "DO NOT APPROVE": red, "INSUFFICIENT EVIDENCE": yellow }[recommendation];
+  const change = boundary && [rangeOf(boundary), counted(coverage.length, "file"), ...(stale ? [yellow("stale")] : [])];
+  return [
+    `STATUS: ${status}`,
+    `Recommendation: ${paint(bold(recommendation))}  ${dim(groundsOf(result))}`,
+    `Action: ${action}`,
+    `Score: ${bold(scoreText(score))}  ${dim(arithmeticOf(result))}`,
+    ...(change ? [`Change: ${change.join(", ")}`] : []),
+  ];
+}
 
-function findingLines(finding: GateFinding, { bold, dim, red, yellow, cyan }: Palette): string[] {
-  const { id, severity, disposition, anchor, chain, otherSymptoms, ping, fix, impact } = finding;
-  const isElsewhere = anchor !== null && (anchor.path !== finding.path || anchor.line !== finding.line);
-  const route = chain[0] ? `: ${[chain[0].caller, ...chain.map(({ callee }) => callee)].join(" → ")}` : "";
+function section(title: string, entries: readonly Entry[], { bold, dim }: Palette): string[] {
+  const rest = entries.length > MAX_LISTED ? [dim(`and ${entries.length - MAX_LISTED} more; ${SEE_ALL}`)] : [];
+  const lines = [...entries.slice(0, MAX_LISTED).flat(), ...rest];
+  return lines.length > 0 ? ["", bold(title), ...lines.map((line) => `  ${line}`)] : [];
+}
+
+function newFindings({ findings, newFindings: ids, moreNewFindings }: GateResult, palette: Palette): Entry[] {
+  const shown = findings.filter(({ id }) => ids.includes(id)).map((finding) => findingLines(finding, palette));
+  return moreNewFindings > 0 ? [...shown, palette.dim(`and ${moreNewFindings} more; ${SEE_ALL}`)] : shown;
+}
+
+function repeatedFindings({ findings }: GateResult, palette: Palette): Entry[] {
+  const repeated = findings.filter((finding) => isDefect(finding) && !isNew(finding));
+  return repeated.map((finding) => [headingOf(finding, palette), `    ${printable(feedbackText(finding))}`]);
+}
+
+function uncountedFindings({ findings }: GateResult, { cyan }: Palette): string[] {
+  const uncounted = findings.filter((finding) => !isDefect(finding));
+  return [...groupBy(uncounted, ({ disposition }) => disposition)].map(([disposition, group]) => {
+    const places = group.map((finding) => `${finding.id} ${cyan(placeText(finding))}`);
+    return `${disposition}: ${listed(places, 3)}`;
+  });
+}
+
+function findingLines(finding: GateFinding, palette: Palette): string[] {
+  const { otherSymptoms, ping, fix, impact } = finding;
   const details = [
-    `${explanationOf(finding)}${isElsewhere ? `, from ${placeText(anchor)}` : ""}${route}`,
+    scopeText(finding),
     otherSymptoms.length > 0 && `also at ${listed(otherSymptoms.map(placeText))}`,
     impact && `impact: ${impact}`,
     fix && `fix: ${fix}`,
     ping.length > 0 && `ask ${ping.join(", ")}`,
   ];
-  const grade = (disposition === "blocking" ? red : yellow)(bold(severity));
-  return [
-    [id, grade, cyan(placeText(finding)), titleOf(finding), disposition !== "blocking" && dim(`(${disposition})`)]
-      .filter(Boolean)
-      .join("  "),
-    ...details.flatMap((detail) => (detail ? `    ${printable(detail)}` : [])),
-  ];
+  return [headingOf(finding, palette), ...details.flatMap((detail) => (detail ? `    ${printable(detail)}` : []))];
 }
 
-function titleOf({ message, ruleId }: GateFinding): string {
-  return printable([message, ruleId && `[${ruleId}]`].filter(Boolean).join(" "));
+function headingOf(finding: GateFinding, { bold, dim, red, yellow, cyan }: Palette): string {
+  const { id, severity, disposition, message, ruleId } = finding;
+  const isBlocking = disposition === "blocking";
+  const title = printable([message, ruleId && `[${ruleId}]`].filter(Boolean).join(" "));
+  const grade = (isBlocking ? red : yellow)(bold(severity));
+  return [id, grade, cyan(placeText(finding)), title, !isBlocking && dim(`(${disposition})`)]
+    .filter(Boolean)
+    .join("  ");
+}
+
+/** Failures first, so that a long list never hides one. */
+function checkLines({ checks }: GateResult): string[] {
+  return checks
+    .toSorted((a, b) => Number(b.state === "failed") - Number(a.state === "failed"))
+    .map((check) => printable(`${check.id}  ${check.name}: ${outcomeOf(check)}`));
 }
 
 function gapLines({ id, decisive, claim, needs }: Gap, { dim, yellow }: Palette): string[] {

@@ -13,7 +13,7 @@ import {
   type Review,
 } from "../../review/pull-request.ts";
 import { type Field, isRecord } from "../readers/field.ts";
-import { flagOf, parseDocuments, pick, readText } from "./documents.ts";
+import { flagOf, parseDocuments, pick, readText } from "./json-files.ts";
 
 /** A file that is not JSON is the description itself, and its first line the title. */
 export function readPullRequest(file: string): HostedPullRequest {

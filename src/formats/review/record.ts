@@ -12,17 +12,13 @@ import {
   type SuppliedGap,
 } from "../../review/gate/record.ts";
 import type { Field } from "../readers/field.ts";
-import { flagOf, isSpelling, parseDocuments, pick, readText } from "./documents.ts";
+import { flagOf, isSpelling, parseDocuments, pick, readText } from "./json-files.ts";
 
 const RECORD_VERSION = 1;
 
 /** Several files, such as CI's and the reviewer's, add up to one record. */
 export function readRecord(files: readonly string[]): ReviewRecord {
-  const parts = files.flatMap((file) => {
-    const documents = parseDocuments(readText(file, "--checks"), file);
-    if (documents.length === 0) throw new DiffreachError(`${file} is empty`, "Write `{}` if nothing was recorded.");
-    return documents.flatMap(partsOf);
-  });
+  const parts = files.flatMap((file) => parseDocuments(readText(file, "--checks"), file)).flatMap(partsOf);
   const evidence = parts.flatMap((part) => part.evidence ?? []);
   const repeated = evidence.find(({ id, summary }) => evidence.some((one) => one.id === id && one.summary !== summary));
   if (repeated)

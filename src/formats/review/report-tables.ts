@@ -2,8 +2,7 @@
 import type { FileCoverage, GateFinding, GateResult } from "../../review/gate/result.ts";
 import { markdownCode, markdownTable, markdownText } from "../markdown-text.ts";
 import { counted, placeText } from "../terminal.ts";
-import { explanationOf } from "../wording.ts";
-import { feedbackText, listed } from "./wording.ts";
+import { feedbackText, listed, scopeText } from "./wording.ts";
 
 const NOT_SUPPLIED = "Not supplied";
 
@@ -15,7 +14,7 @@ export function findingsTable(findings: readonly GateFinding[]): string[] {
       capitalised(finding.severity),
       capitalised(supplied(finding.confidence)),
       findingCell(finding),
-      `${cited(finding.evidence)} ${scopeOf(finding)}`,
+      `${cited(finding.evidence)} ${capitalised(scopeText(finding, markdownCode))}`,
       supplied(finding.impact),
       supplied(finding.fix),
       supplied(finding.verification),
@@ -36,7 +35,7 @@ export function coverageTable({ coverage, findings }: GateResult): string[] {
       [
         listed(file.findings.flatMap((id) => dispositions.get(id) ?? [])) || "No finding",
         file.deletedGuards > 0 && `${counted(file.deletedGuards, "guard")} changed or deleted`,
-        file.untested.length > 0 && `no test reaches ${codes(file.untested)}`,
+        file.untested.length > 0 && `no test is seen to reach ${codes(file.untested)}`,
       ]
         .filter(Boolean)
         .join("; "),
@@ -59,17 +58,6 @@ function findingCell(finding: GateFinding): string {
     others,
   ];
   return [`**${id}**`, ...parts].filter(Boolean).join(" ");
-}
-
-/** Why it counts as this change's, or not. */
-function scopeOf(finding: GateFinding): string {
-  const { anchor, chain, path, line } = finding;
-  const from =
-    anchor && (anchor.path !== path || anchor.line !== line) ? `, from ${markdownCode(placeText(anchor))}` : "";
-  const route = chain[0]
-    ? `: ${[chain[0].caller, ...chain.map(({ callee }) => callee)].map(markdownCode).join(" → ")}`
-    : "";
-  return `${capitalised(explanationOf(finding))}${from}${route}`;
 }
 
 function behaviourOf({ reviewed, hunks, symbols }: FileCoverage): string {

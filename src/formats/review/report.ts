@@ -1,7 +1,8 @@
 // The review report: Markdown with fixed headings and tables, in which every conclusion cites its evidence.
+import type { Boundary } from "../../git/types.ts";
 import { isExecuted } from "../../review/gate/checks.ts";
 import { idsOfKind } from "../../review/gate/ledger.ts";
-import type { EvidenceEntry, Gap, GateResult, JudgedCheck } from "../../review/gate/result.ts";
+import type { Disposition, EvidenceEntry, Gap, GateResult, JudgedCheck } from "../../review/gate/result.ts";
 import { markdownCode, markdownTable, markdownText } from "../markdown-text.ts";
 import { counted, placeText, textOf } from "../terminal.ts";
 import { cited, coverageTable, findingsTable } from "./report-tables.ts";
@@ -33,21 +34,24 @@ function scopeAndVerdict(result: GateResult): Block[] {
   const verdict = `**${recommendation}**, because there ${result.blockers.length > 1 ? "are" : "is"} ${groundsOf(result)}`;
   const title =
     pullRequest?.title && `the author's title is “${markdownText(pullRequest.title)}” ${own(result, "discussion")}`;
-  const range =
-    boundary &&
-    `merge base ${markdownCode(boundary.mergeBase)} to head ${markdownCode(boundary.head)}, with the base at ${markdownCode(boundary.base)}`;
+  const range = boundary ? rangeText(boundary) : "unknown, because the bundle is damaged";
   return [
     `${verdict} ${own(result, boundary ? "policy" : "boundary")}. Suggested action: **${action.toLowerCase()}**.`,
     bullets([
       `Status: ${markdownCode(status)}${stale ? ". **The review is stale**, and says nothing of the change as it is now" : ""}.`,
       `Score: **${scoreText(result.score)}**. Root causes: ${arithmeticOf(result)}.`,
-      `Range: ${range ?? "unknown, because the bundle is damaged"} ${own(result, "boundary")}.`,
+      `Range: ${range} ${own(result, "boundary")}.`,
       boundary && `Scope: ${counted(result.coverage.length, "changed file")} ${own(result, "diff")}.`,
       intent
         ? `Intent: ${sentence(intent, own(result, "input"))}`
         : `Intent: none was supplied${title ? `; ${title}` : ""}.`,
     ]),
   ];
+}
+
+function rangeText(boundary: Boundary): string {
+  const [mergeBase, head, base] = [boundary.mergeBase, boundary.head, boundary.base].map(markdownCode);
+  return `merge base ${mergeBase} to head ${head}, with the base at ${base}`;
 }
 
 function findings(result: GateResult): Block[] {
@@ -64,8 +68,10 @@ function findings(result: GateResult): Block[] {
 }
 
 function gapItems(gaps: readonly Gap[]): string[] {
-  const item = ({ id, decisive, claim, needs, evidence }: Gap): string =>
-    `**${id}**, ${decisive ? "decisive" : "not decisive"}. ${sentence(claim, cited(evidence))}${needs ? ` Needed: ${sentence(needs)}` : ""}`;
+  const item = ({ id, decisive, claim, needs, evidence }: Gap): string => {
+    const statement = `**${id}**, ${decisive ? "decisive" : "not decisive"}. ${sentence(claim, cited(evidence))}`;
+    return needs ? `${statement} Needed: ${sentence(needs)}` : statement;
+  };
   return [
     ...gaps.filter(({ decisive }) => decisive).map(item),
     ...cut(gaps.filter(({ decisive }) => !decisive).map(item)),
@@ -126,7 +132,8 @@ function assumptionsAndLimitations(result: GateResult): Block[] {
     bullets([
       ...result.assumptions.map((assumption) => `Assumed: ${sentence(assumption, own(result, "input"))}`),
       result.assumptions.length === 0 && "No assumptions were supplied.",
-      `diffreach ran none of the code and looked for no defects. Findings and results are as supplied ${own(result, "input")}; their scope, the verdict and the score are computed.`,
+      "diffreach ran none of the code, and looked for no defects.",
+      `Findings and results are as supplied ${own(result, "input")}. Their scope, the verdict and the score are computed.`,
       unsupplied.length > 0 && `Cited, but not supplied: ${cited(unsupplied)}.`,
       ...cut([...result.ignoredDirectives.map(directiveText), ...result.notes].map(markdownText)),
       ...cut(limits),
@@ -154,14 +161,16 @@ function nextDecision(result: GateResult): Block[] {
     people.length > 0 && `Where the scope of a finding is uncertain, ask ${codes(people)}.`,
     risks.length > 0 && `Residual risk, which withholds nothing: ${listed(risks, MAX_LISTED)}.`,
     untested.length > 0 &&
-      `No test reaches ${codes(untested)}, so no passing check speaks for that code ${own(result, "diff")}.`,
+      `No call path leads from a test to ${codes(untested)}, so passing tests may say nothing of it ${own(result, "diff")}.`,
     (result.status === "INCOMPLETE" || result.status === "BLOCKED") &&
       "The review is unfinished: do not publish any part of it as a result.",
-    `This report is advice: a maintainer has yet to approve it, and nothing was submitted. It holds for this head only ${own(result, "boundary")}.`,
+    `${ADVICE} It holds for this head only ${own(result, "boundary")}.`,
   ];
 }
 
-const OPEN = ["non-blocking", "advisory"];
+const ADVICE = "This report is advice: a maintainer has yet to approve it, and nothing was submitted.";
+
+const OPEN: readonly Disposition[] = ["non-blocking", "advisory"];
 
 function traceability(result: GateResult): Block[] {
   const row = (conclusion: string, ids: readonly string[]) => (ids.length > 0 ? [[conclusion, cited(ids)]] : []);

@@ -2,7 +2,8 @@
 import { shortId } from "../../review/boundary.ts";
 import { FULL_SCORE, SCORED_SEVERITIES } from "../../review/gate/decision.ts";
 import type { Directive, GateFinding, GateResult, JudgedCheck, Score } from "../../review/gate/result.ts";
-import { counted } from "../terminal.ts";
+import { counted, placeText } from "../terminal.ts";
+import { explanationOf } from "../wording.ts";
 
 export function scoreText({ value }: Score): string {
   return value === null ? "N/A" : `${value}/${FULL_SCORE}`;
@@ -51,6 +52,15 @@ export function outcomeOf(check: JudgedCheck): string {
     proposed: "has not been run",
   };
   return `${outcomes[state]}${setting && ` (${setting})`}${required ? "; required" : ""}`;
+}
+
+/** Why a finding counts as this change's, or not. `code` marks up a name or a place. */
+export function scopeText(finding: GateFinding, code: (text: string) => string = String): string {
+  const { anchor, chain, path, line } = finding;
+  const isElsewhere = anchor !== null && (anchor.path !== path || anchor.line !== line);
+  const route = chain.flatMap(({ caller, callee }, index) => (index === 0 ? [caller, callee] : callee)).map(code);
+  const from = isElsewhere ? `, from ${code(placeText(anchor))}` : "";
+  return `${explanationOf(finding)}${from}${route.length > 0 ? `: ${route.join(" → ")}` : ""}`;
 }
 
 export function feedbackText({ existingFeedback }: GateFinding): string {

@@ -69,6 +69,9 @@ function gather(repository: Repository, { analysis, settings, baseTip }: OpenCha
       "Name its base with --base, or bundle uncommitted work with --worktree.",
     );
   }
+  if (!repository.hasCommit(change.boundary.mergeBase)) {
+    throw new DiffreachError("the repository has no commit to compare with", "Make a first commit, even an empty one.");
+  }
   if (options.pull) confirmPullRequest(options.pull, change);
   return {
     change,
@@ -83,8 +86,6 @@ function write(repository: Repository, evidence: Evidence, options: BundleOption
   const { change, guidance, changeMap, maxLineBytes } = evidence;
   const folder = new BundleFolder(options.out, maxLineBytes);
   try {
-    // In a working tree, the bundle would otherwise become part of the change that it describes.
-    folder.write(".gitignore", "/*\n");
     const files = inventoryOf(change);
     const shared = {
       diff: folder.write(FILE_NAMES.diff, repository.patchText(change)),

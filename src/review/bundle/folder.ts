@@ -1,5 +1,5 @@
 // The folder of a bundle while it is written. Every write goes through here, and none can leave it.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { compareText } from "../../collections.ts";
 import { DiffreachError } from "../../errors.ts";
@@ -30,6 +30,9 @@ export class BundleFolder {
     this.path = resolve(path);
     this.maxLineBytes = maxLineBytes;
     this.#created = writing(path, () => mkdirSync(this.path, { recursive: true }));
+    // In a working tree, the bundle would otherwise become part of the change that it describes. Being first, this
+    // write also fails for the second of two runs that chose the same folder, before it has anything to discard.
+    this.write(".gitignore", "/*\n");
   }
 
   /** Writes a file under a name of our own choosing. */
@@ -84,8 +87,10 @@ export class BundleFolder {
 
   /** Leaves the place as it was found. */
   discard(): void {
-    const ours = this.#created ? [this.#created] : readdirSync(this.path).map((name) => join(this.path, name));
-    for (const path of ours) rmSync(path, { recursive: true, force: true });
+    for (const name of readdirSync(this.path)) rmSync(join(this.path, name), { recursive: true, force: true });
+    // Another bundle may have been put beside this one meanwhile.
+    const isOurs = (path: string) => this.#created !== undefined && path.length >= this.#created.length;
+    for (let path = this.path; isOurs(path) && readdirSync(path).length === 0; path = dirname(path)) rmdirSync(path);
   }
 
   #assertReadable(text: string, origin: string): void {

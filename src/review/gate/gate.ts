@@ -9,10 +9,10 @@ import { judgeChecks } from "./checks.ts";
 import { coverageOf, judgeGuides } from "./coverage.ts";
 import { decide, isNew, rubricOf } from "./decision.ts";
 import { directivesIn, TITLE } from "./directives.ts";
-import { enterOwnEvidence, notesOn } from "./facts.ts";
 import { feedbackMatcher } from "./feedback.ts";
 import { gapsOf } from "./gaps.ts";
 import { Ledger } from "./ledger.ts";
+import { enterOwnEvidence, notesOn } from "./own-evidence.ts";
 import { registerOf } from "./register.ts";
 import type { GateResult } from "./result.ts";
 import { type Subject, type SubjectOptions, subjectOfBundle, subjectOfChange } from "./subject.ts";
@@ -116,9 +116,24 @@ function blocked({ damage }: Damaged, { findings }: GateOptions, ledger: Ledger)
   return {
     schemaVersion: 1,
     ...decide([], [], gaps, rubricOf({})),
-    ...{ boundary: null, stale: false, bundleDigest: null, pullRequest: null, intent: null },
-    ...{ newFindings: [], moreNewFindings: 0, findings: [], gaps, checks: [], guides: [], uncovered: [] },
-    ...{ exclusions: [], coverage: [], ignoredDirectives: [], assumptions: [], notes: [], limits: [] },
+    boundary: null,
+    stale: false,
+    bundleDigest: null,
+    pullRequest: null,
+    intent: null,
+    newFindings: [],
+    moreNewFindings: 0,
+    findings: [],
+    gaps,
+    checks: [],
+    guides: [],
+    uncovered: [],
+    exclusions: [],
+    coverage: [],
+    ignoredDirectives: [],
+    assumptions: [],
+    notes: [],
+    limits: [],
     evidence: ledger.entries,
   };
 }

@@ -51,12 +51,8 @@ export async function subjectOfChange(store: Store, repository: Repository, opti
   const open = await openChange(store, repository, { ...options, ...asReviewed });
   const { change } = open.analysis.comparison;
   if (options.pull && !isBehind) confirmPullRequest(options.pull, change);
-  const { tree, guides, exclusions, uncovered, instructions } = readGuidance(
-    repository,
-    change,
-    open.settings,
-    options,
-  );
+  const guidance = readGuidance(repository, change, open.settings, options);
+  const { tree, guides, exclusions, uncovered, instructions } = guidance;
   return {
     open,
     files: inventoryOf(change),
@@ -95,7 +91,12 @@ export async function subjectOfBundle(
   const settings = await loadSettings(baseTip, options);
   const analysis = await analyse(store, change, settings);
   const { guidance, guides, exclusions, uncovered, instructions } = manifest;
-  const hosted = { mergeBase, head: options.pull?.head ?? head };
+  const hostedHead = options.pull?.head ?? head;
+  const moved = [
+    ...(await staleness(repository, manifest, options)),
+    ...sinceRecord(options.record, change.boundary, change.boundary),
+    ...(namesId(hostedHead, head) ? [] : movements(change.boundary, { base, mergeBase, head: hostedHead })),
+  ];
   return {
     open: { analysis, settings, baseTip },
     files,
@@ -110,13 +111,7 @@ export async function subjectOfBundle(
     pull: options.pull ?? pull,
     feedback: options.feedback ?? feedback,
     manifest,
-    staleness: [
-      ...new Set([
-        ...(await staleness(repository, manifest, options)),
-        ...sinceRecord(options.record, change.boundary, change.boundary),
-        ...(namesId(hosted.head, head) ? [] : movements(change.boundary, { base, ...hosted })),
-      ]),
-    ],
+    staleness: [...new Set(moved)],
   };
 }
 

@@ -20,10 +20,10 @@ export function enterOwnEvidence(
   const size = `files: ${files.length}, lines: +${total("additions")} -${total("deletions")}`;
   ledger.add("diff", `The diff from merge base to head (${size}), and its change map.`);
 
-  const governing = [
-    ...new Set([...criteria.guides, ...criteria.instructions.flatMap(({ governedBy }) => governedBy)]),
-  ];
-  ledger.add("guidance", `The guides and instructions at ${criteria.commit}: ${governing.join(", ") || "none"}.`);
+  ledger.add(
+    "guidance",
+    `The guides and instructions at ${criteria.commit}: ${bindingFiles(criteria).join(", ") || "none"}.`,
+  );
   ledger.add("policy", policyText(rubric));
 
   const tools = [...new Set(findings.flatMap(({ tool }) => tool ?? []))].sort();
@@ -38,13 +38,17 @@ export function enterOwnEvidence(
 
 /** What a reader should know, though it decides nothing. */
 export function notesOn({ files, criteria }: Subject, { guides = [] }: ReviewRecord): string[] {
-  const binding = new Set([...criteria.guides, ...criteria.instructions.flatMap(({ governedBy }) => governedBy)]);
+  const binding = new Set(bindingFiles(criteria));
   const edited = files.map((file) => file.previousFilename ?? file.filename).filter((path) => binding.has(path));
   const unrouted = guides.map(({ path }) => path).filter((path) => !criteria.guides.includes(path));
   return [
     ...edited.map((path) => `The change edits ${path}. The review is bound by that file as it was before.`),
     ...unrouted.map((path) => `The record has a result for ${path}, which is not a guide that this change routes to.`),
   ];
+}
+
+function bindingFiles({ guides, instructions }: Subject["criteria"]): string[] {
+  return [...new Set([...guides, ...instructions.flatMap(({ governedBy }) => governedBy)])];
 }
 
 function policyText({ deductions, ceilings }: Rubric): string {

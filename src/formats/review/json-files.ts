@@ -18,6 +18,9 @@ export function readText(file: string, flag: string): string {
 }
 
 export function parseDocuments(text: string, name: string): Field[] {
+  if (text.trim() === "") {
+    throw new DiffreachError(`${name} is empty`, "Check that its export succeeded. For nothing at all, write `[]`.");
+  }
   return [...splitIntoPieces(text)].flatMap((piece) => {
     if (piece.mayBeJson) return parseDocument(piece, name, false) ?? [];
     // A review agent tends to fence its answer.
