@@ -1,7 +1,8 @@
 // The main job: a verdict for each finding on one change.
+
 import { type AnalysisOptions, type OpenChange, openChange } from "../change/open.ts";
 import type { Finding } from "../findings.ts";
-import { folderIn, isWithin } from "../folders.ts";
+import { isWithin } from "../folders.ts";
 import type { Repository } from "../git/index.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
 import { Doubt } from "../graph/reach.ts";
@@ -19,6 +20,7 @@ import { type PlacedFinding, placeFindings } from "./placement.ts";
 import { type ReReviewOptions, reReview } from "./re-review.ts";
 import type { Classification, ClassifiedFinding, Excerpts } from "./result.ts";
 import { type Evidence, judge } from "./rules.ts";
+import { reportedScopes } from "./scopes.ts";
 import { ruleSettings, severityOf, tagOf } from "./triage.ts";
 
 /** A minified or generated line would otherwise be repeated whole for each finding on it. */
@@ -30,7 +32,7 @@ export interface ClassifyOptions extends AnalysisOptions, ReReviewOptions {
   readonly baseline?: readonly Finding[];
   /** Each `FROM` is cut from the start of findings' paths; each `FROM=TO` is replaced. */
   readonly pathPrefixes?: readonly string[];
-  /** Report only the findings in these folders, and count the rest. */
+  /** Report only the findings in these folders, and count the rest. `auto` is the applications that the change touches. */
   readonly scopes?: readonly string[];
   /** Also list the entry points that reach each finding. This looks at the whole repository. */
   readonly entryPoints?: boolean;
@@ -64,7 +66,7 @@ export async function classifyOpenChange(
   const paths = { workTree: repository.workTree, subfolder: repository.prefix, prefixes };
 
   const { placed: everywhere, unplaced } = await placeFindings(comparison.head, options.findings, paths);
-  const scopes = options.scopes?.map((scope) => folderIn(comparison.change.head, "", scope));
+  const { scopes, ...scoping } = await reportedScopes(open, options.scopes);
   const placed = everywhere.filter(({ finding }) => scopes?.some((scope) => isWithin(finding.path, scope)) ?? true);
 
   const baseline = options.baseline && (await placeFindings(comparison.base, options.baseline, paths));
@@ -87,6 +89,7 @@ export async function classifyOpenChange(
   const limits = [
     ...analysis.limits(placed.flatMap(({ targets }) => targets)),
     ...limitsOfCuts(entryPoints?.cuts ?? [], analysis.policy),
+    ...scoping.limits,
   ];
   const isReReview = options.since !== undefined || options.prior !== undefined;
   return {
@@ -95,7 +98,7 @@ export async function classifyOpenChange(
     ...(isReReview ? await reReview({ store, repository, open, paths }, findings, options) : { findings }),
     unplaced,
     ...(scopes && { outOfScope: everywhere.length - placed.length }),
-    notes: notesOn(repository, comparison.change, findings, options),
+    notes: [...notesOn(repository, comparison.change, findings, options), ...scoping.notes],
   };
 }
 

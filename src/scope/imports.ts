@@ -1,9 +1,11 @@
 // Walks over one snapshot's imports, in both directions. Each level of a walk is parsed in one batch.
+
 import { posix } from "node:path";
 import { remembered } from "../collections.ts";
 import { isApplicationCode } from "../frameworks/agents/paths.ts";
 import { moduleWordOf, type PythonCode } from "../frameworks/agents/python.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { type ImportEdges, type Imports, importsOf } from "./file-imports.ts";
 import { holds } from "./packages.ts";
 
 /** For each file that a walk came to, nearest first, a shortest path to it. A path begins with the walk's start. */
@@ -15,6 +17,7 @@ export class ImportGraph {
   readonly #snapshot: Snapshot;
   readonly #code: PythonCode;
   readonly #maxFiles: number;
+  readonly #imports = new Map<string, Imports>();
   readonly #read = new Set<string>();
   readonly #candidates = new Map<string, readonly string[]>();
   readonly #mentions = new Map<string, ReadonlySet<string>>();
@@ -25,23 +28,28 @@ export class ImportGraph {
     this.#maxFiles = maxFiles;
   }
 
+  /** What a file imports itself. */
+  importsOf(path: string): Imports {
+    return remembered(this.#imports, path, () => importsOf(this.#code, path));
+  }
+
   /** What a file imports, and what those import. */
-  imported(start: string, maxHops = Number.POSITIVE_INFINITY): Promise<Walk> {
+  imported(start: string, maxHops: number, edges: ImportEdges = "run"): Promise<Walk> {
     return this.#walk(
       start,
       maxHops,
       (path) => [path],
-      (path) => (this.#read.has(path) ? this.#code.importsOf(path).files : []),
+      (path) => (this.#read.has(path) ? this.importsOf(path)[edges] : []),
     );
   }
 
-  /** The files that import a file, and those that import them. With `named`, a package on the way is not imported. */
-  importers(start: string, which: "files" | "named" = "files"): Promise<Walk> {
+  /** The files that import a file, and those that import them, however far away. */
+  importers(start: string, edges: ImportEdges = "run"): Promise<Walk> {
     const candidatesOf = (path: string): string[] =>
       // A test matters only as a step on the way, so one that nothing could import is not worth parsing.
       this.#possibleImporters(path).filter((one) => isApplicationCode(one) || this.#possibleImporters(one).length > 0);
     return this.#walk(start, Number.POSITIVE_INFINITY, candidatesOf, (path) =>
-      candidatesOf(path).filter((one) => this.#read.has(one) && this.#code.importsOf(one)[which].includes(path)),
+      candidatesOf(path).filter((one) => this.#read.has(one) && this.importsOf(one)[edges].includes(path)),
     );
   }
 

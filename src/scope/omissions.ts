@@ -39,7 +39,7 @@ export function unrelatedFiles(change: Change, sides: Sides, ties: readonly Tie[
     const near = own.filter(({ scope }) => scope !== undefined);
     if (path === undefined || near.some(({ side, agentFile }) => side.roles.isBuilder(agentFile))) return [];
     const [tie] = [...near, ...own];
-    if (tie && tie.scope === undefined) return [{ kind: "max-hops", path, message: tooFar(tie, tie.agentFile) }];
+    if (tie && tie.scope === undefined) return [looseTie(tie, path, tie.agentFile)];
     const message = tie
       ? `This changed file is tied only to ${tie.agentFile}, which changes an agent but builds none.`
       : "This changed file neither imports an agent file nor is imported by one.";
@@ -55,7 +55,7 @@ export function outsideAgents(ties: readonly Tie[], applications: readonly Appli
     const { agentFile: path, changed, scope } = tie;
     if (named.has(path)) return [];
     named.add(path);
-    if (scope === undefined) return [{ kind: "max-hops", path, message: tooFar(tie, `the changed ${changed}`) }];
+    if (scope === undefined) return [looseTie(tie, path, `the changed ${changed}`)];
     const message = `This agent file is tied to the changed ${changed}, but lies in no scope. Compare it with --scope.`;
     return [{ kind: "outside-agent", path, message }];
   });
@@ -68,41 +68,48 @@ export function isOutside({ side, agentFile }: Tie, applications: readonly Appli
 /** Modules that are no agent files, but could hand changed code to a builder where no comparison would see it. */
 export async function consumers(side: Side, applications: readonly Application[]): Promise<Limit[]> {
   const { imports, roles, bounds } = side;
-  if (applications.length === 0 || side.searched.length === 0) return [];
+  if (side.searched.length === 0) return [];
   const importedChanges = new Map<string, string[]>();
   for (const changed of side.changed.filter((path) => !isPythonTest(path))) {
     for (const [path, { length }] of await imports.importers(changed, "named")) {
-      const isNear = length > 1 && length - 1 <= bounds.maxImportHops;
+      const isNear = length - 1 <= bounds.maxImportHops;
       if (isNear) importedChanges.set(path, [...(importedChanges.get(path) ?? []), changed]);
     }
   }
   const limits: Limit[] = [];
   for (const [path, changes] of importedChanges) {
-    if (!isApplicationCode(path) || roles.roleOf(path) || !(roles.wires(path) || roles.feedsImports(path))) continue;
+    if (!isApplicationCode(path) || roles.roleOf(path)) continue;
+    // Every server passes arguments around. Without a scope, that alone must not put "no agent" in doubt.
+    const mayFeed =
+      applications.length > 0 &&
+      changes.some((changed) => changed !== path) &&
+      (roles.wires(path) || roles.feedsImports(path));
+    if (!mayFeed && !roles.makesAgents(path)) continue;
     const reached = [...(await imports.imported(path, bounds.maxImportHops)).keys()];
     const builders = reached.filter((one) => roles.isBuilder(one) && (roles.wires(path) || roles.buildsOnRequest(one)));
     const isCompared = applications.some((application) =>
       [path, ...changes, ...builders].every((one) => holds(folderOf(application, side.name), one)),
     );
     if (builders.length === 0 || isCompared) continue;
-    const message = `This module imports the changed ${changes[0]} and could hand it to an agent of ${builders[0]}.`;
+    const message = `This module could hand code from the changed ${changes[0]} to an agent of ${builders[0]}.`;
     limits.push({ kind: "consumer", path, message });
   }
   return limits;
 }
 
-function tooFar({ via, side }: Tie, other: string): string {
+function looseTie({ via, side: { bounds } }: Tie, path: string, other: string): Limit {
   const hops = via.length - 1;
-  const bound = `beyond the bound of ${side.bounds.maxImportHops}`;
-  return `This file is ${hops} imports away from ${other}, ${bound}. Pass --max-import-hops ${hops} to relate them.`;
+  if (hops <= bounds.maxImportHops) {
+    const message = `Whether imports tie this file to ${other} depends on Python's search path. Pass --scope to compare it.`;
+    return { kind: "unrelated-file", path, message };
+  }
+  const distance = `This file is ${hops} imports away from ${other}, beyond the bound of ${bounds.maxImportHops}.`;
+  return { kind: "max-hops", path, message: `${distance} Raise --max-import-hops to relate them.` };
 }
 
 function isBlank({ code }: Side, path: string): boolean {
   const file = code.sources.file(path);
   return (
-    file?.symbols.length === 1 &&
-    file.unparsed.length === 0 &&
-    !file.detail.sites[0]?.length &&
-    !file.detail.stores.length
+    file !== undefined && file.symbols.length === 1 && file.unparsed.length + file.detail.sites.flat().length === 0
   );
 }

@@ -14,7 +14,9 @@ export function enclosingPackage(folders: readonly string[], ...trees: Tree[]): 
     trees.some(({ entries }) => entries.has(posix.join(folder, "__init__.py")));
   let scope = folders[0] ?? ROOT;
   while (!folders.every((folder) => holds(scope, folder))) scope = posix.dirname(scope);
-  while (scope !== ROOT && isPackage(scope) && isPackage(posix.dirname(scope))) scope = posix.dirname(scope);
+  // The root is no package, whatever it holds: it has no name to be imported by.
+  while (posix.dirname(scope) !== ROOT && isPackage(scope) && isPackage(posix.dirname(scope)))
+    scope = posix.dirname(scope);
   return scope;
 }
 

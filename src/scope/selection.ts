@@ -1,14 +1,17 @@
 // Chooses the applications to compare: those that the change touches, or the one that the user names.
+
 import { posix } from "node:path";
+import type { Comparison } from "../change/comparison.ts";
 import { uniqueBy } from "../collections.ts";
 import { DiffreachError } from "../errors.ts";
 import type { Change } from "../git/types.ts";
 import { answer, type Limit } from "../limits.ts";
 import { applicationsOf, folderOf } from "./applications.ts";
+import { type ScopeBounds, scopeBoundsOf } from "./bounds.ts";
 import { consumers, isOutside, outsideAgents, unfollowedEntries, unreadChanges, unrelatedFiles } from "./omissions.ts";
 import { existsIn, holds } from "./packages.ts";
 import type { Application, Relation, ScopeSelection } from "./result.ts";
-import type { Sides } from "./side.ts";
+import { type Sides, sidesOf } from "./side.ts";
 import { type Tie, tiesOn } from "./ties.ts";
 
 export interface Selected {
@@ -17,6 +20,12 @@ export interface Selected {
 }
 
 const MAX_NAMED = 5;
+
+/** For a job that has the change open already, and compares nothing. */
+export async function selectScopes(comparison: Comparison, bounds: Partial<ScopeBounds>): Promise<ScopeSelection> {
+  const { change } = comparison;
+  return (await deriveScopes(change, sidesOf(change, comparison, scopeBoundsOf(bounds)))).selection;
+}
 
 export async function deriveScopes(change: Change, sides: Sides): Promise<Selected> {
   const { base, head } = sides;

@@ -3,7 +3,7 @@ import type { Node } from "web-tree-sitter";
 import { remembered } from "../collections.ts";
 import type { Part } from "../frameworks/agents/model.ts";
 import { isCapability } from "../frameworks/agents/sdk.ts";
-import type { Listing, Region } from "../frameworks/agents/terms.ts";
+import type { Listing, Region } from "../frameworks/agents/trace/terms.ts";
 import type { Span } from "../languages/facts.ts";
 import { loadGrammars } from "../languages/grammars.ts";
 import { python } from "../languages/python/index.ts";

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { isPythonTest } from "../frameworks/agents/paths.ts";
 import type { Walk } from "./imports.ts";
-import { enclosingPackage, ROOT } from "./packages.ts";
+import { enclosingPackage } from "./packages.ts";
 import type { Side } from "./side.ts";
 
 /** A changed file and an agent file, which may be the same. */
@@ -12,7 +12,7 @@ export interface Tie {
   readonly agentFile: string;
   /** The shortest chain of imports between the two, from importer to imported. */
   readonly via: readonly string[];
-  /** The narrowest scope in which the two can be compared. Undefined when they are too many imports apart. */
+  /** The narrowest scope in which the two can be compared. Undefined when the chain is too long, or needs a guess. */
   readonly scope: string | undefined;
 }
 
@@ -27,29 +27,36 @@ export async function tiesOn(side: Side): Promise<Tie[]> {
 async function tiesOf(side: Side, changed: string): Promise<Tie[]> {
   const { imports, roles, bounds } = side;
   const agentFilesIn = (walk: Walk) => [...walk].filter(([path]) => roles.roleOf(path));
-  const isNear = (via: readonly string[]): boolean => via.length - 1 <= bounds.maxImportHops;
+  const mayUseAgents = !isPythonTest(changed) && !roles.roleOf(changed);
   const ties: Tie[] = [];
+  const tie = (agentFile: string, via: readonly string[], members?: readonly string[]): void => {
+    ties.push({ side, changed, agentFile, via, scope: members && scopeOf(side, agentFile, members) });
+  };
 
   for (const [agentFile, back] of agentFilesIn(await imports.importers(changed))) {
     const via = back.toReversed();
-    const reached = isNear(via) ? agentFilesIn(await imports.imported(agentFile, bounds.maxImportHops)) : undefined;
-    const scope = reached && scopeOf(side, agentFile, [...via, ...reached.map(([path]) => path)]);
-    ties.push({ side, changed, agentFile, via, scope });
+    if (agentFile === changed) tie(agentFile, via, via);
+    else if (via.length - 1 > bounds.maxImportHops) tie(agentFile, via);
+    else {
+      const reached = agentFilesIn(await imports.imported(agentFile, bounds.maxImportHops));
+      tie(agentFile, via, [...via, ...reached.map(([path]) => path)]);
+    }
   }
-  if (isPythonTest(changed) || roles.roleOf(changed)) return ties;
+  const used = mayUseAgents ? agentFilesIn(await imports.imported(changed, bounds.maxImportHops)) : [];
+  for (const [agentFile, via] of used) tie(agentFile, via, via);
+  if (ties.length > 0) return ties;
 
-  const near = agentFilesIn(await imports.imported(changed, bounds.maxImportHops));
-  // What lies beyond the bound is worth naming only for a file that is tied to nothing else.
-  const imported = near.length + ties.length > 0 ? near : agentFilesIn(await imports.imported(changed));
-  for (const [agentFile, via] of imported) {
-    ties.push({ side, changed, agentFile, via, scope: isNear(via) ? scopeOf(side, agentFile, via) : undefined });
-  }
+  // For a file that is tied to nothing, a loose tie is worth naming.
+  for (const [agentFile, back] of agentFilesIn(await imports.importers(changed, "possible")))
+    tie(agentFile, back.toReversed());
+  const far = mayUseAgents ? agentFilesIn(await imports.imported(changed, Number.POSITIVE_INFINITY, "possible")) : [];
+  for (const [agentFile, via] of far) tie(agentFile, via);
   return ties;
 }
 
 /** The package around these files, what the agent file imports, and the folders from which their imports resolve. */
-function scopeOf({ code, tree }: Side, agentFile: string, files: readonly string[]): string {
-  const members = [...files, ...code.importsOf(agentFile).files].filter((path) => !isPythonTest(path));
-  const pathEntries = members.flatMap((path) => code.importsOf(path).pathEntries).map((entry) => entry || ROOT);
+function scopeOf({ imports, tree }: Side, agentFile: string, files: readonly string[]): string {
+  const members = [...files, ...imports.importsOf(agentFile).run].filter((path) => !isPythonTest(path));
+  const pathEntries = members.flatMap((path) => imports.importsOf(path).pathEntries);
   return enclosingPackage([...members.map(posix.dirname), ...pathEntries], tree);
 }

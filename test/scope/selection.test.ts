@@ -134,6 +134,16 @@ describe("the scope", () => {
       { status: "compared", scopes: ["."], rows: [] },
     ));
 
+  test("of a changed agent file does not take in the agents that it imports from afar", () =>
+    check(
+      { ...application("x/app"), ...application("x/lib"), "x/app/tools.py": "from lib.agent import search\n" },
+      { "x/app/agent.py": agent("from .tools import search", "") },
+      { scopes: ["x/app"], rows: ["bot search removed"] },
+    ));
+
+  test("is never lifted into the root", () =>
+    check({ ...application("app"), "__init__.py": "" }, { "app/tools.py": tool(2) }, { scopes: ["app"] }));
+
   test("is found at the base when the agent is deleted", () =>
     check(
       application("app"),
@@ -220,6 +230,25 @@ describe("imports", () => {
     ),
   );
 
+  test("that are relative run their package", () =>
+    check(application("app"), { "app/__init__.py": "import os\n" }, { status: "compared", scopes: ["app"] }));
+
+  test.each([
+    ["a loose module", { "b/tools.py": tool() }, "tools", "b/tools.py"],
+    [
+      "one of two packages",
+      { ...packages("b/kit", "c/kit"), "b/kit/tools.py": tool(), "c/kit/tools.py": tool() },
+      "kit.tools",
+      "b/kit/tools.py",
+    ],
+  ])("of %s elsewhere make no scope, and are named", (_, files, module, changed) =>
+    check(
+      { ...files, "a/agent.py": agent(`from ${module} import search`) },
+      { [changed]: tool(2) },
+      { status: "partial", scopes: [], limits: ["unrelated-file a/agent.py", `unrelated-file ${changed}`] },
+    ),
+  );
+
   test("beyond the bound name the file and the agent", () =>
     check(
       { ...far(8), ...application("app") },
@@ -299,6 +328,17 @@ describe("an agent file", () => {
 
   test("may only call a factory", () =>
     check(factory, { "app/shared.py": tool(2) }, { status: "partial", scopes: ["."], rows: ["made search changed"] }));
+
+  test("that has its factory at second hand is named, though there is no scope", () =>
+    check(
+      {
+        ...factory,
+        "lib/__init__.py": "from .factory import make\n",
+        "server.py": factory["server.py"].replace("lib.factory", "lib"),
+      },
+      { "app/shared.py": tool(2) },
+      { status: "partial", scopes: [], limits: ["consumer server.py"] },
+    ));
 
   test("that calls a factory is outside when a nearer agent has the change", async () => {
     const { scopeSelection } = await check(

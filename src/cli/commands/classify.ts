@@ -37,7 +37,7 @@ export function define(command: Command): void {
     .option("--fail-on <when>", `exit 1 on any of: ${FAIL_CONDITIONS.join(", ")}`, failConditions)
     .option("--output <format=file>", "also write this format to this file; may be repeated", outputs)
     .option("--all", "list every finding, the preexisting ones too")
-    .option("--scope <dir>", "report only findings in this folder; may be repeated", collect)
+    .option("--scope <dir>", "report only findings in this folder; auto derives it; may be repeated", collect)
     .option("--entry-points", "list the commands, ports, programs and tests that reach each finding")
     .option("--since <rev>", "re-review: the head that was last reviewed")
     .option("--prior <file>", "re-review: the findings of the last review; may be repeated", collect);

@@ -1,9 +1,12 @@
 // What one entry of a capability binds: a function, a wrapped function, another agent or an object of a library.
+import type { CodeSymbol } from "../../languages/resolver.ts";
+import { originalNameOf, variableHolding } from "./expressions.ts";
 import type { Binding, BindingKind, Part } from "./model.ts";
-import { agentsAt, type Reading, variableOf } from "./naming.ts";
-import { type Call, type Definition, type ExpressionId, keywordOf, originalNameOf, symbolsOf } from "./python.ts";
+import { agentsAt, type Reading } from "./naming.ts";
+import { type Call, type Definition, type ExpressionId, keywordOf, symbolsOf } from "./python.ts";
 import type { Capability } from "./sdk.ts";
-import { callOf, definitionOf, type Region, step, type Term } from "./terms.ts";
+import { argumentOrigins } from "./trace/calls.ts";
+import { callOf, definitionOf, literalAmong, locate, type Region, step, type Term } from "./trace/terms.ts";
 
 /** What an entry is, apart from where it is bound. */
 type Bound = Pick<Binding, "name" | "target" | "functions" | "parts"> & { readonly origin: Term };
@@ -50,7 +53,7 @@ export function readEntry(reading: Reading, entry: Term, capability: Capability,
 function read(reading: Reading, origin: Term, unread: Term[], depth: number): Bound[] {
   const definition = definitionOf(origin);
   const call = callOf(origin);
-  if (definition) return [{ ...ofDefinition(reading, origin, definition), origin }];
+  if (definition) return ofDefinition(reading, origin, definition);
   if (origin.library && !origin.library.startsWith("builtins.")) {
     return [{ name: origin.library.replace(/.*\./, ""), functions: [], parts: [], origin }];
   }
@@ -72,12 +75,26 @@ function read(reading: Reading, origin: Term, unread: Term[], depth: number): Bo
   return made ? [made] : [];
 }
 
-function ofDefinition(reading: Reading, origin: Term, definition: Definition): Omit<Bound, "origin"> {
+function ofDefinition(reading: Reading, origin: Term, definition: Definition): Bound[] {
   const { symbol, scope } = definition;
-  const renamed = scope.decorators
-    ?.map((id) => nameGivenBy(reading, step(origin, id), ["name_override"]))
-    .find(Boolean);
-  return { name: renamed ?? symbol.name, functions: [symbol], parts: [{ kind: "definition", region: symbol }] };
+  const decorators = (scope.decorators ?? []).map((id) => step(origin, id));
+  const renamed = decorators.map((decorator) => nameGivenBy(reading, decorator, ["name_override"])).find(Boolean);
+  const parts: Part[] = [{ kind: "definition", region: symbol }];
+  const own = { name: renamed ?? symbol.name, functions: [symbol], parts, origin };
+  // `functools.wraps` gives a wrapper the name of the function inside it.
+  const inner = decorators
+    .filter((decorator) => calleeNameOf(decorator) === "wraps")
+    .flatMap((decorator) => argumentOrigins(reading.tracer, decorator, "wrapped", 0))
+    .flatMap((wrapped) => definitionOf(wrapped)?.symbol ?? []);
+  const wrapping = (region: CodeSymbol): Bound => {
+    return {
+      name: renamed ?? region.name,
+      functions: [region, symbol],
+      parts: [{ kind: "definition", region }, ...parts],
+      origin,
+    };
+  };
+  return inner.length > 0 ? inner.map(wrapping) : [own];
 }
 
 /** `keyword` is empty when it is passed by position or is the receiver. */
@@ -104,14 +121,13 @@ function ofObject(reading: Reading, origin: Term, call: Call): Bound | undefined
     .flatMap((ancestor) => ancestor.unit.definitions.filter(({ owner }) => owner === ancestor));
   // A library calls back the functions that such an object is given.
   const callbacks = [...call.positional, ...(call.keywords ?? []).map(([, id]) => id)]
-    .flatMap((id) =>
-      (call.unit.expression(id).kind === "display" ? tracer.entries : tracer.origins).call(tracer, step(origin, id)),
-    )
+    .flatMap((id) => tracer.entries(step(origin, id)))
     .flatMap((argument) => definitionOf(argument) ?? []);
   const definitions = [...classes, ...callbacks].map(({ symbol }): Part => ({ kind: "definition", region: symbol }));
   const isAnonymous = /toolset|server|mcp/i.test(className);
   return {
-    name: nameGivenBy(reading, origin) ?? (isAnonymous ? variableOf(origin) : undefined) ?? className,
+    name:
+      nameGivenBy(reading, origin) ?? (isAnonymous ? variableHolding(origin.unit, origin.id) : undefined) ?? className,
     functions: [...methods, ...callbacks].map(({ symbol }) => symbol),
     parts: [...optionsOf(reading, origin), ...definitions],
     origin,
@@ -119,15 +135,15 @@ function ofObject(reading: Reading, origin: Term, call: Call): Bound | undefined
 }
 
 function nameGivenBy({ tracer }: Reading, term: Term, keywords = RENAMING_KEYWORDS): string | undefined {
-  const names = keywords.map((keyword) => tracer.literalAmong(tracer.argument(term, keyword)));
+  const names = keywords.map((keyword) => literalAmong(argumentOrigins(tracer, term, keyword)));
   return names.find((name) => typeof name === "string");
 }
 
 /** A call's own arguments, and the globals that they name. */
-function optionsOf({ code, tracer }: Reading, term: Term, wrapped?: string): Part[] {
+function optionsOf({ code }: Reading, term: Term, wrapped?: string): Part[] {
   const { unit } = term;
   const call = callOf(term);
-  const region = tracer.regionOf(term);
+  const region = locate(code, term);
   const options = (call?.keywords ?? []).flatMap(([name, id]) => (name === wrapped ? [] : id));
   const pending = new Set(wrapped === undefined ? [...(call?.positional ?? []), ...options] : options);
   const hasOptions = pending.size > 0 || wrapped === undefined;

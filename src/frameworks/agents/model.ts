@@ -1,7 +1,7 @@
 // Agents and what is bound to them, as read from one snapshot.
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Capability, Sdk } from "./sdk.ts";
-import type { Listing, Region } from "./terms.ts";
+import type { Listing, Region } from "./trace/terms.ts";
 
 export interface AgentIdentity {
   /** Its `name=` in ADK; in the OpenAI SDK its variable, else its `name=`. */

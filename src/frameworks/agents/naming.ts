@@ -1,10 +1,13 @@
 // Which agent an expression is, and what that agent is called.
+
+import { variableHolding } from "./expressions.ts";
 import type { AgentIdentity } from "./model.ts";
-import { localValuesOf, type PythonCode } from "./python.ts";
+import type { Call, Definition, PythonCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
 import { sdkOfSubclass } from "./sdk.ts";
-import { callOf, definitionOf, step, type Term } from "./terms.ts";
-import type { Tracer } from "./tracer.ts";
+import { argumentOrigins } from "./trace/calls.ts";
+import { callOf, definitionOf, literalAmong, step, type Term } from "./trace/terms.ts";
+import type { Tracer } from "./trace/tracer.ts";
 import { type Construction, copiedBy } from "./wiring.ts";
 
 /** What the parts of the reader share. */
@@ -33,20 +36,10 @@ export function agentsAt(reading: Reading, origin: Term, copies = 0): Instance[]
   if (original !== undefined && copies < MAX_COPIES) {
     return tracer.origins(step(origin, original)).flatMap((found) => agentsAt(reading, found, copies + 1));
   }
-  const subclasses = tracer.origins(step(origin, call.callee)).flatMap((callee) => definitionOf(callee) ?? []);
-  return subclasses
-    .filter((subclass) => sdkOfSubclass(code, subclass))
-    .flatMap((subclass) => {
-      const initializer = code.ancestryOf(subclass).find(({ variables }) => variables.has("__init__"));
-      const inside = (initializer ? roles.wiringOf(initializer.unit.path).constructions : []).flatMap((one) => {
-        const definition = one.call.unit.definitionOf(one.site.owner);
-        if (!definition?.isConstructor || definition.owner !== initializer) return [];
-        const entered = { ...origin, frames: [...origin.frames, { definition, call }] };
-        return instancesOf(reading, one, step(entered, one.call.id, one.call.unit));
-      });
-      const name = tracer.literalAmong(tracer.argument(origin, "name")) ?? variableOf(origin) ?? subclass.name;
-      return inside.length > 0 ? inside : { name: String(name), path: origin.unit.path, within: "", term: origin };
-    });
+  const classes = tracer.origins(step(origin, call.callee)).flatMap((callee) => definitionOf(callee) ?? []);
+  return classes
+    .filter((one) => sdkOfSubclass(code, one))
+    .flatMap((one) => instancesOfSubclass(reading, one, origin, call));
 }
 
 /** A factory that is given the name makes one agent for each name. Any other construction makes one. */
@@ -55,9 +48,11 @@ export function instancesOf({ tracer }: Reading, { site, sdk, call }: Constructi
   const enclosing = call.unit.definitionOf(owner);
   const within = enclosing?.scope.kind === "function" ? owner.qualifiedName : "";
   const identity = { path: owner.path, within };
-  const variable = variableOf(term);
+  const variable = variableHolding(term.unit, term.id);
   const literalsIn = (context: Term): Term[] =>
-    tracer.argument({ ...context, callers: [] }, "name", 0).filter(({ unit, id }) => unit.literal(id) !== undefined);
+    argumentOrigins(tracer, { ...context, callers: [] }, "name", 0).filter(
+      ({ unit, id }) => unit.literal(id) !== undefined,
+    );
   const isNameGiven = literalsIn({ ...term, frames: [] }).some(({ callers }) => callers.length > 0);
   const names = sdk !== "google-adk" && variable !== undefined && !isNameGiven ? [] : literalsIn(term);
   if (names.length === 0)
@@ -69,12 +64,26 @@ export function instancesOf({ tracer }: Reading, { site, sdk, call }: Constructi
   }));
 }
 
-/** The variable to which an expression is assigned, or which `with` binds to it. */
-export function variableOf({ unit, id }: Term): string | undefined {
-  const holds = (value: number): boolean => {
-    const assigned = unit.expression(value);
-    if (assigned.kind === "name") return false;
-    return localValuesOf(unit, assigned.kind === "entered" ? assigned.object : value).includes(id);
-  };
-  return unit.definitions.flatMap(({ scope }) => scope.variables).find(({ values }) => values.some(holds))?.name;
+/** What its `super().__init__` makes of this call's arguments. */
+function instancesOfSubclass(reading: Reading, subclass: Definition, term: Term, call: Call): Instance[] {
+  const { code, roles, tracer } = reading;
+  const initializing = code.initializingClassOf(subclass);
+  const inside = (initializing ? roles.wiringOf(initializing.unit.path).constructions : []).flatMap((construction) => {
+    const { unit, id } = construction.call;
+    const definition = unit.definitionOf(construction.site.owner);
+    if (
+      !definition?.isConstructor ||
+      definition.owner !== initializing ||
+      unit.spelling(construction.call.callee) !== "__init__"
+    )
+      return [];
+    return instancesOf(
+      reading,
+      construction,
+      step({ ...term, frames: [...term.frames, { definition, call }] }, id, unit),
+    );
+  });
+  const name =
+    literalAmong(argumentOrigins(tracer, term, "name")) ?? variableHolding(term.unit, term.id) ?? subclass.name;
+  return inside.length > 0 ? inside : [{ name: String(name), path: term.unit.path, within: "", term }];
 }

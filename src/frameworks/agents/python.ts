@@ -1,5 +1,6 @@
 // All that the reader of agents asks of the Python resolver. No other file here looks into that resolver.
-import { remembered } from "../../collections.ts";
+
+import { compareText, groupBy, remembered } from "../../collections.ts";
 import type { ExpressionId, Import, PythonDetail, Site, Store } from "../../languages/python/detail.ts";
 import { Analysis } from "../../languages/python/resolve/analysis.ts";
 import { type Call, callAt } from "../../languages/python/resolve/calls.ts";
@@ -20,14 +21,13 @@ export {
 } from "../../languages/python/resolve/unit.ts";
 export type { Referent };
 
-/** The repository files that one file imports, anywhere in its text. */
-export interface Imports {
-  /** With the packages on the way. In path order. */
+/** Where one name of an import statement leads. */
+export interface ResolvedImport {
+  readonly statement: Import;
+  /** The module's path, without `.py` or `/__init__.py`. */
+  readonly stem: string;
+  /** The files that it runs: the packages that it spells, the module, and a submodule that it takes from that. */
   readonly files: readonly string[];
-  /** Only the modules that an import names. */
-  readonly named: readonly string[];
-  /** The folders that must be on Python's search path because no regular package stands for them. */
-  readonly pathEntries: readonly string[];
 }
 
 export interface PlacedSite extends Site {
@@ -37,8 +37,9 @@ export interface PlacedSite extends Site {
 export class PythonCode {
   readonly sources: Sources<PythonDetail>;
   readonly #analysis: Analysis;
-  readonly #imports = new Map<string, Imports>();
+  readonly #imports = new Map<string, readonly ResolvedImport[]>();
   readonly #sites = new Map<Unit, readonly PlacedSite[]>();
+  readonly #sitesByExpression = new Map<Unit, ReadonlyMap<ExpressionId, readonly PlacedSite[]>>();
 
   constructor(sources: Sources<PythonDetail>) {
     this.sources = sources;
@@ -49,13 +50,17 @@ export class PythonCode {
     return this.#analysis.program.unit(path);
   }
 
-  importsOf(path: string): Imports {
-    return remembered(this.#imports, path, () => {
-      const unit = this.unit(path);
-      const resolved = (unit?.detail.imports ?? []).flatMap((imported) => (unit ? this.#resolve(unit, imported) : []));
-      const all = (part: keyof Imports): string[] => [...new Set(resolved.flatMap((one) => one[part]))].sort();
-      return { files: all("files"), named: all("named"), pathEntries: all("pathEntries") };
-    });
+  /** The imports of a file, anywhere in its text, that lead into the repository. */
+  importsOf(path: string): readonly ResolvedImport[] {
+    const { names, program } = this.#analysis;
+    const unit = this.unit(path);
+    return remembered(this.#imports, path, () =>
+      (unit?.detail.imports ?? []).flatMap((statement) => {
+        const stem = program.layout.locate(path, statement);
+        const files = (unit ? names.filesRunBy(unit, statement) : []).filter((file) => file.endsWith(".py"));
+        return stem === undefined || files.length === 0 ? [] : { statement, stem, files };
+      }),
+    );
   }
 
   /** Every site of a file. That of an initializer comes twice: for its variable first, then for the file or class. */
@@ -63,8 +68,18 @@ export class PythonCode {
     return remembered(this.#sites, unit, () =>
       unit.symbols
         .toReversed()
-        .flatMap((owner) => (unit.detail.sites[owner.index] ?? []).map((s) => ({ ...s, owner }))),
+        .flatMap((owner) => (unit.detail.sites[owner.index] ?? []).map((site) => ({ ...site, owner }))),
     );
+  }
+
+  /** The places where an expression is written. */
+  sitesOf(unit: Unit, id: ExpressionId): readonly PlacedSite[] {
+    const written = () =>
+      groupBy(
+        this.sitesIn(unit).filter(({ method }) => !method),
+        ({ expression }) => expression,
+      );
+    return remembered(this.#sitesByExpression, unit, written).get(id) ?? [];
   }
 
   /** The first step from a name or an import. */
@@ -103,6 +118,11 @@ export class PythonCode {
     return this.#analysis.hierarchy.order(definition);
   }
 
+  /** The class of the repository whose `__init__` makes the instances of a class. */
+  initializingClassOf(definition: Definition): Definition | undefined {
+    return this.ancestryOf(definition).find(({ variables }) => variables.has("__init__"));
+  }
+
   /** The calls in application code that, by their text, could run a function. */
   possibleCallsOf(definition: Definition): Call[] {
     return this.#analysis
@@ -125,24 +145,6 @@ export class PythonCode {
   unitsMentioning(...words: string[]): Unit[] {
     return this.#analysis.program.unitsAt(this.sources.mentioning(...words).filter(isApplicationCode));
   }
-
-  /** Whether an import names a module of the repository. */
-  isInRepository(unit: Unit, imported: Import): boolean {
-    return this.#analysis.names.filesRunBy(unit, imported).length > 0;
-  }
-
-  #resolve(unit: Unit, imported: Import): Imports[] {
-    const { layout } = this.#analysis.program;
-    const files = this.#analysis.names.filesRunBy(unit, imported).filter((path) => path.endsWith(".py"));
-    const stem = layout.locate(unit.path, imported);
-    if (stem === undefined || files.length === 0) return [];
-    const parts = stem.split("/");
-    const root = parts.slice(0, -imported.module.split(".").length);
-    const isPackaged =
-      imported.level > 0 || this.sources.has(`${parts.slice(0, root.length + 1).join("/")}/__init__.py`);
-    const named = files.filter((path) => stemOf(path).length >= stem.length);
-    return [{ files, named, pathEntries: isPackaged ? [] : [root.join("/")] }];
-  }
 }
 
 /** The word by which other files must name a module in order to import it. */
@@ -155,41 +157,10 @@ export function importAt(unit: Unit, id: ExpressionId): Import | undefined {
   return expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
 }
 
-/** What this file binds to a name. Any other expression stands for itself, without its annotation or alternatives. */
-export function localValuesOf(unit: Unit, id: ExpressionId): ExpressionId[] {
-  const pending = new Set([id]);
-  const values: ExpressionId[] = [];
-  for (const next of pending) {
-    const expression = unit.expression(next);
-    const behind =
-      expression.kind === "name"
-        ? unit
-            .definition(expression.scope)
-            .lookUp(expression.name)
-            .flatMap((variable) => variable.values)
-        : expression.kind === "typed"
-          ? [expression.value]
-          : expression.kind === "either"
-            ? expression.options
-            : [];
-    for (const value of behind) pending.add(value);
-    if (behind.length === 0) values.push(next);
-  }
-  return values;
-}
-
-/** The last part of a name, before any `as` renamed it and without type arguments: `Agent` for `adk.Agent[Context]`. */
-export function originalNameOf(unit: Unit, id: ExpressionId): string {
-  const [value = id] = localValuesOf(unit, id);
-  const expression = unit.expression(value);
-  const [named = value] = expression.kind === "item" ? localValuesOf(unit, expression.object) : [];
-  return unit.spelling(named);
-}
-
 export function callAtSite(unit: Unit, { kind, expression }: Site): Call | undefined {
   return kind === "call" ? callAt(unit, expression) : undefined;
 }
 
 function byHome({ home: a }: Binding, { home: b }: Binding): number {
-  return a.unit === b.unit ? a.symbol.index - b.symbol.index : a.unit.path < b.unit.path ? -1 : 1;
+  return compareText(a.unit.path, b.unit.path) || a.symbol.index - b.symbol.index;
 }

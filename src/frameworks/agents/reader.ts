@@ -1,4 +1,5 @@
 // Reads the agents that some files construct, with everything that is bound to them.
+
 import { remembered, uniqueBy } from "../../collections.ts";
 import { readEntry } from "./bindings.ts";
 import { type Agent, type Gap, identityKey } from "./model.ts";
@@ -6,9 +7,10 @@ import { agentsAt, type Instance, instancesOf, type Reading } from "./naming.ts"
 import { isApplicationCode } from "./paths.ts";
 import { moduleWordOf, type PythonCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
-import { CAPABILITIES, type Capability } from "./sdk.ts";
-import { callOf, type Region, regionOf, step, type Term, termAt } from "./terms.ts";
-import { Tracer } from "./tracer.ts";
+import { CAPABILITIES, type Capability, sdkOfSubclass } from "./sdk.ts";
+import { argumentOf, parameterAt } from "./trace/calls.ts";
+import { callOf, locate, type Region, regionOf, step, type Term, termAt } from "./trace/terms.ts";
+import { Tracer } from "./trace/tracer.ts";
 import { type Construction, classOfReceiver, type Rewire } from "./wiring.ts";
 
 export interface Agents {
@@ -77,6 +79,8 @@ class Reader {
     const objects = tracer.origins(at(object));
     const instances = objects.flatMap((origin) => agentsAt(this.#reading, origin));
     const subclass = classOfReceiver(unit, object);
+    // `self.tools` of an ordinary class is its own business.
+    if (subclass && !sdkOfSubclass(this.#reading.code, subclass)) return;
     const agents = subclass
       ? [...this.#agents.values()].filter(({ owner }) => subclass.unit.definitionOf(owner)?.owner === subclass)
       : instances.flatMap((instance) => this.#agents.get(identityKey(instance)) ?? []);
@@ -106,7 +110,7 @@ class Reader {
   /** What the construction passes. A copy that passes nothing has its original's. */
   #listsOf({ term }: Instance, capability: Capability, seen: readonly Construction[] = []): Term[] {
     const { roles, tracer } = this.#reading;
-    const given = tracer.writtenArguments(term, capability);
+    const given = argumentOf(tracer, term, capability);
     const construction = roles.wiringOf(term.unit.path).constructions.find(({ call }) => call.id === term.id);
     if (given.length > 0 || construction?.original === undefined || seen.includes(construction)) return given;
     return tracer
@@ -115,7 +119,7 @@ class Reader {
       .flatMap((original) => this.#listsOf(original, capability, [...seen, construction]));
   }
 
-  #bind(agent: Agent, capability: Capability, region: Region, entries: readonly (Term & { isUnread?: true })[]): void {
+  #bind(agent: Agent, capability: Capability, region: Region, entries: readonly Term[]): void {
     const subject = `The ${capability} of ${agent.name}`;
     const place = { path: region.path, line: region.startLine };
     for (const entry of entries) {
@@ -139,11 +143,10 @@ class Reader {
   #describe(origin: Term): string {
     const { unit, id, trail } = origin;
     const value = unit.expression(id);
-    if (value.kind === "parameter") {
-      const { symbol, scope } = unit.definition(value.scope);
-      return `they depend on the parameter ${scope.parameters?.[value.index]?.name} of ${symbol.qualifiedName}`;
-    }
-    const region = this.#reading.tracer.regionOf(origin) ?? trail.at(-1);
+    const parameter = parameterAt(origin);
+    if (parameter)
+      return `they depend on the parameter ${parameter.name} of ${parameter.definition.symbol.qualifiedName}`;
+    const region = locate(this.#reading.code, origin) ?? trail.at(-1);
     const name = value.kind === "call" ? `${unit.spelling(value.callee)}()` : unit.spelling(id);
     return `they depend on ${name || "a value that is computed"} at ${region?.path}:${region?.startLine}`;
   }

@@ -1,15 +1,9 @@
 // What part each file plays in building agents.
+
 import { remembered } from "../../collections.ts";
+import { localValuesOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
-import {
-  callAtSite,
-  type Definition,
-  type ExpressionId,
-  importAt,
-  localValuesOf,
-  type PythonCode,
-  type Unit,
-} from "./python.ts";
+import { callAtSite, type Definition, type ExpressionId, importAt, type PythonCode, type Unit } from "./python.ts";
 import { isCapability, sdkUsedBy } from "./sdk.ts";
 import { type Construction, type Wiring, wiringIn } from "./wiring.ts";
 
@@ -19,7 +13,7 @@ import { type Construction, type Wiring, wiringIn } from "./wiring.ts";
  */
 export type Role = "builder" | "rewirer";
 
-const NO_WIRING: Wiring = { constructions: [], rewires: [], subclasses: [] };
+const NO_WIRING: Wiring = { constructions: [], rewires: [], subclasses: [], isDirect: false };
 
 export class Roles {
   readonly #code: PythonCode;
@@ -36,14 +30,15 @@ export class Roles {
   roleOf(path: string): Role | undefined {
     if (this.isBuilder(path)) return "builder";
     const rewires = this.wiringOf(path).rewires.length > 0;
-    return rewires && this.#code.importsOf(path).files.some((file) => this.isBuilder(file)) ? "rewirer" : undefined;
+    return rewires && this.#importedBy(path).some((file) => this.isBuilder(file)) ? "rewirer" : undefined;
   }
 
   isBuilder(path: string): boolean {
     return remembered(this.#builders, path, () => {
       const unit = this.#unit(path);
       if (!unit) return false;
-      return (sdkUsedBy(unit) !== undefined && this.wires(path)) || this.#callsFactory(unit);
+      if (sdkUsedBy(unit) && this.wiringOf(path).isDirect) return true;
+      return this.#factoriesCalledIn(unit).some((factory) => this.#importedBy(path).includes(factory.unit.path));
     });
   }
 
@@ -58,6 +53,12 @@ export class Roles {
   wires(path: string): boolean {
     const { constructions, rewires, subclasses } = this.wiringOf(path);
     return constructions.length + rewires.length + subclasses.length > 0;
+  }
+
+  /** Whether a file makes an agent in any way: also by a subclass from elsewhere, or by a re-exported factory. */
+  makesAgents(path: string): boolean {
+    const unit = this.#unit(path);
+    return unit !== undefined && this.wiringOf(path).constructions.length + this.#factoriesCalledIn(unit).length > 0;
   }
 
   /** Whether other code could have a say in the capabilities of a builder's agents. */
@@ -87,13 +88,16 @@ export class Roles {
     return isApplicationCode(path) && !this.#excluded.has(path) ? this.#code.unit(path) : undefined;
   }
 
-  #callsFactory(unit: Unit): boolean {
+  #importedBy(path: string): string[] {
+    return this.#code.importsOf(path).flatMap(({ files }) => files);
+  }
+
+  #factoriesCalledIn(unit: Unit): Definition[] {
     const callees = new Set(this.#code.sitesIn(unit).flatMap((site) => callAtSite(unit, site)?.callee ?? []));
     return [...callees]
       .flatMap((callee) => this.#code.denotationsOf(unit, callee))
-      .some(
-        (found) => found.kind === "definition" && found.definition.unit !== unit && this.#isFactory(found.definition),
-      );
+      .flatMap((found) => (found.kind === "definition" ? found.definition : []))
+      .filter((definition) => definition.unit !== unit && this.#isFactory(definition));
   }
 
   /** A top-level function that returns a construction, directly or through a local. */
@@ -108,7 +112,7 @@ export class Roles {
     const links = new Set(chains.flatMap((id) => localValuesOf(unit, id)));
     for (const id of links) {
       const imported = importAt(unit, id);
-      if (imported && this.#code.isInRepository(unit, imported)) return true;
+      if (this.#code.importsOf(unit.path).some(({ statement }) => statement === imported)) return true;
       const link = unit.expression(id);
       const before = link.kind === "call" ? link.callee : "object" in link ? link.object : undefined;
       for (const value of before === undefined ? [] : localValuesOf(unit, before)) links.add(value);

@@ -1,7 +1,9 @@
 // The vocabulary of the OpenAI Agents SDK and of Google's Agent Development Kit, and how to recognise it in a file.
+
 import type { Sources } from "../../languages/resolver.ts";
+import { originalNameOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
-import { type Definition, type ExpressionId, originalNameOf, type PythonCode, type Unit } from "./python.ts";
+import type { Definition, ExpressionId, PythonCode, Unit } from "./python.ts";
 
 export type Sdk = "openai-agents" | "google-adk";
 
@@ -13,6 +15,10 @@ const SDK_WORDS = ["agents", "openai_agents", "function_tool", "adk"];
 
 export function isCapability(name: unknown): name is Capability {
   return CAPABILITIES.some((capability) => capability === name);
+}
+
+export function namesAgentClass(unit: Unit, id: ExpressionId): boolean {
+  return AGENT_CLASSES.includes(originalNameOf(unit, id));
 }
 
 /** The files whose words allow that they build an agent, in path order. This parses nothing. */
@@ -38,7 +44,7 @@ export function sdkUsedBy(unit: Unit): Sdk | undefined {
 
 /** The SDK of which an expression names an agent class, under whatever alias. */
 export function sdkOfClassAt(code: PythonCode, unit: Unit, id: ExpressionId): Sdk | undefined {
-  if (!AGENT_CLASSES.includes(originalNameOf(unit, id))) return undefined;
+  if (!namesAgentClass(unit, id)) return undefined;
   const expression = unit.expression(id);
   const denotations = code.denotationsOf(unit, expression.kind === "item" ? expression.object : id);
   const libraries = denotations.flatMap((found) => (found.kind === "library" ? found.name : []));

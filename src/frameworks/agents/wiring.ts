@@ -1,6 +1,8 @@
 // The places in one file that make an agent or change one. They are found by their form; no value is followed.
+
 import { uniqueBy } from "../../collections.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
+import { localValuesOf, originalNameOf } from "./expressions.ts";
 import {
   type Call,
   callAt,
@@ -8,18 +10,26 @@ import {
   type Definition,
   type ExpressionId,
   keywordOf,
-  localValuesOf,
-  originalNameOf,
   type PlacedSite,
   type PythonCode,
   type Unit,
 } from "./python.ts";
-import { type Capability, isCapability, type Sdk, sdkOfClassAt, sdkOfSubclass, sdkUsedBy } from "./sdk.ts";
+import {
+  type Capability,
+  isCapability,
+  namesAgentClass,
+  type Sdk,
+  sdkOfClassAt,
+  sdkOfSubclass,
+  sdkUsedBy,
+} from "./sdk.ts";
 
 export interface Wiring {
   readonly constructions: readonly Construction[];
   readonly rewires: readonly Rewire[];
   readonly subclasses: readonly Definition[];
+  /** False when there are none of these, or only uses of a subclass that another file defines. */
+  readonly isDirect: boolean;
 }
 
 /** A call that makes an agent: of its class, of `super().__init__`, or one that copies another agent. */
@@ -63,12 +73,13 @@ export function wiringIn(code: PythonCode, unit: Unit): Wiring {
     return sdk ? { call, site, sdk } : [];
   });
   const rewires = [...additionsIn(unit), ...sites.flatMap((site) => removalsAt(unit, site))];
-  // `self.tools` of an ordinary class is its own business.
-  const mayBeAgent = ({ object }: Rewire): boolean => {
-    const owner = classOfReceiver(unit, object);
-    return owner === undefined || subclasses.includes(owner);
-  };
-  return { constructions, rewires: rewires.filter(mayBeAgent), subclasses };
+  const named = [
+    ...constructions.flatMap(({ call, original }) => (original === undefined ? call.callee : [])),
+    ...subclasses.flatMap(({ scope }) => scope.bases ?? []),
+  ];
+  const hasCopy = constructions.some(({ original }) => original !== undefined);
+  const isDirect = hasCopy || rewires.length > 0 || named.some((id) => namesAgentClass(unit, id));
+  return { constructions, rewires, subclasses, isDirect };
 }
 
 /** The object on which a copying method is called, whatever the copy overrides. */
@@ -90,8 +101,7 @@ function sdkConstructedBy(code: PythonCode, call: Call, caller: CodeSymbol): Sdk
   // A subclass with an `__init__` is read there, with the arguments of each of its callers.
   const [found] = code.denotationsOf(unit, callee);
   if (found?.kind !== "definition") return undefined;
-  const hasInitializer = code.ancestryOf(found.definition).some(({ variables }) => variables.has("__init__"));
-  return hasInitializer ? undefined : sdkOfSubclass(code, found.definition);
+  return code.initializingClassOf(found.definition) ? undefined : sdkOfSubclass(code, found.definition);
 }
 
 /** The original, if the call copies something and gives the copy capabilities of its own. */

@@ -1,6 +1,8 @@
 // An expression on the way from an agent to a tool, with what is known of that way.
-import type { Span } from "../../languages/facts.ts";
-import { type Call, callAt, type Definition, type ExpressionId, type Unit } from "./python.ts";
+
+import type { Span } from "../../../languages/facts.ts";
+import { covers } from "../../../languages/spans.ts";
+import { type Call, callAt, type Definition, type ExpressionId, type PythonCode, type Unit } from "../python.ts";
 
 export interface Term {
   readonly unit: Unit;
@@ -15,6 +17,8 @@ export interface Term {
   readonly listed?: Listing;
   /** The assignment in another module that put it in the place of a global. */
   readonly patch?: Region;
+  /** Set on a list that could not be opened, where its entries were asked for. */
+  readonly isUnread?: true;
   /** Set when it turned out to be a module of the repository. */
   readonly module?: string;
   /** Set when it turned out to be something outside the repository, by its dotted name. */
@@ -45,7 +49,7 @@ export function termAt(unit: Unit, id: ExpressionId, ...trail: Region[]): Term {
 
 /** The next expression on the way. */
 export function step(from: Term, id: ExpressionId, unit = from.unit, ...through: Region[]): Term {
-  const { module: _module, library: _library, ...way } = from;
+  const { module: _module, library: _library, isUnread: _isUnread, ...way } = from;
   return { ...way, unit, id, trail: through.length > 0 ? [...from.trail, ...through] : from.trail };
 }
 
@@ -60,4 +64,40 @@ export function definitionOf({ unit, id }: Term): Definition | undefined {
 
 export function regionOf(path: string, { line, startLine = line, endLine = line }: Partial<Span> & { line: number }) {
   return { path, startLine, endLine } satisfies Region;
+}
+
+/** The questions through which the rules for containers and calls recur. */
+export interface Tracing {
+  readonly code: PythonCode;
+  /** Where the value comes from. An expression that cannot be followed is its own origin; `None` has none. */
+  origins(term: Term): Term[];
+  /** The origins of a list's entries. A list that cannot be read is given itself, marked as `isUnread`. */
+  entries(list: Term): Term[];
+  /** What a container holds under a key or at an index, not yet followed. With no key, all that it holds. */
+  items(container: Term, key: Key | undefined): Term[];
+}
+
+export type Key = string | number;
+
+/** The one string or number that all these origins are, if they agree. */
+export function literalAmong(origins: readonly Term[]): Key | undefined {
+  const literals = new Set(origins.map(({ unit, id }) => unit.literal(id)));
+  return literals.size === 1 ? [...literals][0] : undefined;
+}
+
+/** The lines of an expression. One that is stored once for many places is looked for where the way last was. */
+export function locate(code: PythonCode, { unit, id, trail }: Term): Region | undefined {
+  const sites = code.sitesOf(unit, id);
+  const nearby = trail
+    .filter(({ path }) => path === unit.path)
+    .map((region) => sites.find(({ line }) => covers(region, line)))
+    .findLast(Boolean);
+  const site = nearby ?? sites.find(({ kind }) => kind === "entry") ?? sites[0];
+  return site && regionOf(unit.path, site);
+}
+
+/** Adds the expression's own lines to its trail. */
+export function located(code: PythonCode, term: Term): Term {
+  const region = locate(code, term);
+  return region ? step(term, term.id, term.unit, region) : term;
 }

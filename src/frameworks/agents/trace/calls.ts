@@ -1,0 +1,105 @@
+// The tracer's rules for calls: into a function by its results, and out of it by its parameters.
+import { originalNameOf, withoutStars } from "../expressions.ts";
+import { type Call, type Definition, keywordOf, UNKNOWN } from "../python.ts";
+import {
+  callOf,
+  definitionOf,
+  type Frame,
+  literalAmong,
+  located,
+  step,
+  type Term,
+  type Tracing,
+  termAt,
+} from "./terms.ts";
+
+/** Library functions that give back their first argument, or the same entries. */
+const PASSING = new Set(["list", "tuple", "set", "sorted", "reversed", "deepcopy", "enter_async_context"]);
+
+export function originsOfCall(tracer: Tracing, term: Term, call: Call): Term[] {
+  const callees = tracer.origins(step(term, call.callee));
+  const functions = callees.flatMap((callee) => {
+    const definition = definitionOf(callee);
+    return definition?.scope.kind === "function" ? { callee, definition } : [];
+  });
+  if (functions.length === 0) return originsOfLibraryCall(tracer, term, call);
+  return functions.flatMap(({ callee, definition }) => {
+    // A closure keeps the frames in which it was made.
+    const frames = [...new Set([...callee.frames, ...term.frames]), { definition, call }];
+    const inside = { ...located(tracer.code, term), frames };
+    const { returns = [UNKNOWN], yields = returns } = definition.scope;
+    return yields.flatMap((id) => tracer.origins(step(inside, id, definition.unit, definition.symbol)));
+  });
+}
+
+/** `*args` and `**kwargs` are their own origins, to be opened as containers. */
+export function originsOfParameter(tracer: Tracing, term: Term): Term[] {
+  const parameter = parameterAt(term);
+  if (!parameter || parameter.kind === "*" || parameter.kind === "**") return [term];
+  const calls = callsAround(tracer, term, parameter.definition);
+  if (calls.length === 0) return [term];
+  return calls.flatMap((call) => {
+    const given = argumentOf(tracer, call, parameter.name, parameter.kind ? -1 : parameter.position);
+    const fallback = step({ ...term, callers: call.callers }, parameter.default ?? UNKNOWN);
+    return (given.length > 0 ? given : [fallback]).flatMap((value) => tracer.origins(value));
+  });
+}
+
+/** What a call passes under a name or at a position, not yet followed. `**` and `update=` are looked into. */
+export function argumentOf(tracer: Tracing, term: Term, name: string, position = -1): Term[] {
+  const call = callOf(term);
+  const written = call && (keywordOf(call, name) ?? call.positional[position]);
+  if (written !== undefined) return [step(term, written)];
+  const mappings = (call?.keywords ?? []).filter(([keyword]) => keyword === "**" || keyword === "update");
+  return mappings.flatMap(([, id]) => tracer.items(step(term, withoutStars(term.unit, id)), name));
+}
+
+/** The origins of `argumentOf`. */
+export function argumentOrigins(tracer: Tracing, term: Term, name: string, position = -1): Term[] {
+  return argumentOf(tracer, term, name, position).flatMap((written) => tracer.origins(written));
+}
+
+/** The parameter that an expression is, with its position among a call's arguments. A receiver is none. */
+export function parameterAt({ unit, id }: Term) {
+  const value = unit.expression(id);
+  if (value.kind !== "parameter") return undefined;
+  const definition = unit.definition(value.scope);
+  const parameter = definition.scope.parameters?.[value.index];
+  const position = value.index - Number(definition.scope.receiver !== undefined);
+  return parameter && position >= 0 ? { ...parameter, definition, position } : undefined;
+}
+
+/** The call by which the way came into a function, or else every call of it that can be found. */
+export function callsAround(tracer: Tracing, term: Term, definition: Definition): Term[] {
+  const depth = term.frames.findLastIndex((frame) => frame.definition === definition);
+  const known = term.frames[depth];
+  const frames = known ? term.frames.slice(0, depth) : term.frames;
+  return (known ? [known] : callersOf(tracer, definition)).map((frame) => {
+    const callers = frame.isAssumed ? [...term.callers, frame] : term.callers;
+    return located(tracer.code, step({ ...term, frames, callers }, frame.call.id, frame.call.unit));
+  });
+}
+
+function callersOf(tracer: Tracing, definition: Definition): Frame[] {
+  const runs = (callee: Term): boolean => {
+    const called = definitionOf(callee);
+    if (called?.scope.kind !== "class") return called === definition;
+    return definition.isConstructor && tracer.code.initializingClassOf(called) === definition.owner;
+  };
+  return tracer.code
+    .possibleCallsOf(definition)
+    .filter(({ unit, callee }) => tracer.origins(termAt(unit, callee)).some(runs))
+    .map((call) => ({ definition, call, isAssumed: true }));
+}
+
+function originsOfLibraryCall(tracer: Tracing, term: Term, { unit, callee, positional }: Call): Term[] {
+  const [first, second] = positional;
+  const name = originalNameOf(unit, callee);
+  const method = unit.expression(callee);
+  if (first !== undefined && PASSING.has(name)) return tracer.origins(step(term, first));
+  if (method.kind !== "attribute") return [term];
+  if (name === "copy" || name === "values") return tracer.origins(step(term, first ?? method.object));
+  if (first === undefined || (name !== "get" && name !== "pop")) return [term];
+  const items = tracer.items(step(term, method.object), literalAmong(tracer.origins(step(term, first))));
+  return [...items, ...(second === undefined ? [] : [step(term, second)])].flatMap((item) => tracer.origins(item));
+}

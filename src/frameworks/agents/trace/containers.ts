@@ -1,0 +1,96 @@
+// The tracer's rules for what lists and dictionaries hold: what is written in them, and what is put in later.
+import { localValuesOf, withoutStars } from "../expressions.ts";
+import { type ExpressionId, moduleWordOf, UNKNOWN, type Unit } from "../python.ts";
+import { argumentOf, callsAround, parameterAt } from "./calls.ts";
+import { callOf, type Key, literalAmong, locate, regionOf, step, type Term, type Tracing, termAt } from "./terms.ts";
+
+export function entriesOf(tracer: Tracing, origin: Term): Term[] {
+  const value = origin.unit.expression(origin.id);
+  if (value.kind === "operation" && (value.operator === "add" || value.operator === "or")) {
+    return [value.left, value.right].flatMap((id) => tracer.entries(step(origin, id)));
+  }
+  const written = writtenEntriesOf(tracer, origin);
+  if (!written) return [{ ...origin, isUnread: true }];
+  const listed = written.map((entry): Term => {
+    const region = locate(tracer.code, entry);
+    const word = entry.unit.spelling(callOf(entry)?.callee ?? entry.id);
+    return region ? { ...entry, listed: { ...region, word } } : entry;
+  });
+  return [...listed, ...storesInto(tracer, origin).map(({ value }) => value)].flatMap((entry) => tracer.origins(entry));
+}
+
+export function itemsOf(tracer: Tracing, origin: Term, key: Key | undefined): Term[] {
+  const written = writtenItemsOf(tracer, origin, key);
+  if (!written) return [step(origin, UNKNOWN)];
+  const stored = storesInto(tracer, origin).filter((store) => mayBe(tracer, step(store.value, store.key), key));
+  return [...written, ...stored.map(({ value }) => value)];
+}
+
+/** Undefined for anything but a display, `list()` and `*args`. */
+function writtenEntriesOf(tracer: Tracing, origin: Term): Term[] | undefined {
+  const value = origin.unit.expression(origin.id);
+  if (value.kind === "display") return value.items.map((item) => step(origin, item));
+  if (value.kind === "call") return origin.unit.spelling(value.callee) === "list" ? [] : undefined;
+  const parameter = parameterAt(origin);
+  const calls = parameter?.kind === "*" ? callsAround(tracer, origin, parameter.definition) : [];
+  const given = calls.flatMap((call) =>
+    (callOf(call)?.positional ?? []).slice(parameter?.position).map((id) => step(call, id)),
+  );
+  return calls.length > 0 ? given : undefined;
+}
+
+/** Undefined for anything but a display, `dict(...)` and `**kwargs`. */
+function writtenItemsOf(tracer: Tracing, origin: Term, key: Key | undefined): Term[] | undefined {
+  const { unit, id } = origin;
+  const value = unit.expression(id);
+  if (value.kind !== "display") {
+    const parameter = parameterAt(origin);
+    const isDictionary = value.kind === "call" && unit.spelling(value.callee) === "dict" && !value.positional.length;
+    const calls =
+      parameter?.kind === "**" ? callsAround(tracer, origin, parameter.definition) : isDictionary ? [origin] : [];
+    if (calls.length === 0 || typeof key !== "string") return undefined;
+    const isTaken = parameter?.definition.scope.parameters?.some(({ name }) => name === key);
+    return isTaken ? [] : calls.flatMap((call) => argumentOf(tracer, call, key));
+  }
+  const { items, keys, summarized } = value;
+  const isSpread = (item: ExpressionId): boolean => withoutStars(unit, item) !== item;
+  if (!keys) {
+    const isPlaced = typeof key === "number" && !summarized && !items.some(isSpread);
+    return (isPlaced ? items.slice(key).slice(0, 1) : items).map((item) => step(origin, item));
+  }
+  return items.flatMap((item, i) => {
+    if (isSpread(item)) return tracer.items(step(origin, withoutStars(unit, item)), key);
+    return mayBe(tracer, step(origin, keys[i] ?? UNKNOWN), key) ? step(origin, item) : [];
+  });
+}
+
+function mayBe(tracer: Tracing, written: Term, key: Key | undefined): boolean {
+  return key === undefined || (literalAmong(tracer.origins(written)) ?? key) === key;
+}
+
+/** What statements put into a container: on the way to it, and wherever the global that holds it is named. */
+function storesInto(tracer: Tracing, container: Term): { key: ExpressionId; value: Term }[] {
+  const { code } = tracer;
+  const { unit: home, id } = container;
+  const holders = home.holdersOf(id).map(({ name }) => name);
+  const onTheWay = new Set([home, ...container.trail.flatMap(({ path }) => code.unit(path) ?? [])]);
+  const naming = holders.flatMap((name) => code.unitsMentioning(name, moduleWordOf(home.path)));
+  const isContainer = (found: Pick<Term, "unit" | "id">): boolean => found.unit === home && found.id === id;
+  const mayHold = (unit: Unit, object: ExpressionId): boolean =>
+    localValuesOf(unit, object).some((value) => {
+      if (isContainer({ unit, id: value })) return true;
+      // Following the object of every store would load the whole repository.
+      const isHandedOver = onTheWay.has(unit) && ["call", "parameter"].includes(unit.expression(value).kind);
+      const isPlausible = isHandedOver || holders.includes(unit.spelling(value));
+      return isPlausible && tracer.origins(termAt(unit, value)).some(isContainer);
+    });
+  return [...new Set([...onTheWay, ...naming])].flatMap((unit) =>
+    unit
+      .storesTo(undefined)
+      .filter(({ object }) => mayHold(unit, object))
+      .map((store) => {
+        const listed = regionOf(unit.path, store);
+        return { key: store.key ?? UNKNOWN, value: { ...step(container, store.value, unit, listed), listed } };
+      }),
+  );
+}

@@ -1,0 +1,127 @@
+// Follows a value back to the expressions that make it: through names, imports, containers, calls and callers.
+//
+// The resolver's own flow analysis answers which code may run. This answers which expression was handed over, keeps
+// the calls of one factory apart, and stops at a library call so that its arguments can be read.
+// It over-approximates: a list holds all that is ever added to it, whatever is filtered out or removed.
+import {
+  type ExpressionId,
+  keywordOf,
+  type PythonCode,
+  type Referent,
+  symbolsOf,
+  UNKNOWN,
+  type Variable,
+} from "../python.ts";
+import { originsOfCall, originsOfParameter } from "./calls.ts";
+import { entriesOf, itemsOf } from "./containers.ts";
+import { callOf, type Key, literalAmong, regionOf, step, type Term, type Tracing } from "./terms.ts";
+
+/** A question that needs more ends at an unknown value, which is then reported. */
+const MAX_STEPS = 20_000;
+const MAX_DEPTH = 200;
+
+export class Tracer implements Tracing {
+  readonly code: PythonCode;
+  readonly #open = new Set<string>();
+  #steps = 0;
+
+  constructor(code: PythonCode) {
+    this.code = code;
+  }
+
+  origins(term: Term): Term[] {
+    return this.#guarded("origins", term, () => this.#follow(term));
+  }
+
+  entries(list: Term): Term[] {
+    return this.#guarded("entries", list, () => this.origins(list).flatMap((origin) => entriesOf(this, origin)));
+  }
+
+  items(container: Term, key: Key | undefined): Term[] {
+    return this.#guarded(`item ${key}`, container, () =>
+      this.origins(container).flatMap((origin) => itemsOf(this, origin, key)),
+    );
+  }
+
+  /** Cuts cycles, such as `tools = tools + more` and recursion, and bounds the work. */
+  #guarded(question: string, term: Term, answer: () => Term[]): Term[] {
+    const key = [question, term.unit.path, term.id, ...new Set(term.frames.map(({ call }) => call.id))].join(" ");
+    if (this.#open.has(key)) return [];
+    this.#steps = this.#open.size === 0 ? 0 : this.#steps + 1;
+    if (this.#steps > MAX_STEPS || this.#open.size > MAX_DEPTH) return [step(term, UNKNOWN)];
+    this.#open.add(key);
+    const found = answer();
+    this.#open.delete(key);
+    return found;
+  }
+
+  #follow(term: Term): Term[] {
+    const { unit, id } = term;
+    const value = unit.expression(id);
+    const through = (...ids: ExpressionId[]): Term[] => ids.flatMap((next) => this.origins(step(term, next)));
+    const item = (object: ExpressionId, key: Key | undefined): Term[] =>
+      this.items(step(term, object), key).flatMap((found) => this.origins(found));
+    switch (value.kind) {
+      case "none":
+        return [];
+      case "name":
+      case "import":
+        return this.#ofReferents(term, this.code.referents(unit, id));
+      case "parameter":
+        return originsOfParameter(this, term);
+      case "attribute":
+        return this.#ofAttribute(term, value.object, value.name);
+      case "call":
+        return originsOfCall(this, term, { ...value, unit, id });
+      case "item":
+        return item(value.object, literalAmong(through(...value.keys)));
+      case "unpacked":
+        return item(value.object, value.index);
+      case "element":
+      case "spread":
+        return this.entries(step(term, value.object));
+      case "slice":
+      case "entered":
+        return through(value.object);
+      case "either":
+        return through(...value.options);
+      case "typed":
+        return through(value.value);
+      default:
+        return [term];
+    }
+  }
+
+  #ofReferents(term: Term, referents: readonly Referent[]): Term[] {
+    if (referents.length === 0) return [term];
+    return referents.flatMap((referent) => {
+      if (referent.kind === "binding") return this.#ofVariable(term, referent.binding);
+      return referent.kind === "module" ? { ...term, module: referent.stem } : { ...term, library: referent.name };
+    });
+  }
+
+  #ofVariable(term: Term, variable: Variable): Term[] {
+    const { home, values } = variable;
+    const regions = home.scope.kind === "function" ? [home.symbol] : symbolsOf(variable);
+    const patches = this.code.patchesOf(variable).map(({ unit, store }): Term => {
+      const patch = regionOf(unit.path, store);
+      return { ...step(term, store.value, unit, patch), patch };
+    });
+    const assigned = [...values.map((id) => step(term, id, home.unit, ...regions)), ...patches];
+    return assigned.length > 0 ? assigned.flatMap((next) => this.origins(next)) : [term];
+  }
+
+  #ofAttribute(term: Term, object: ExpressionId, name: string): Term[] {
+    return this.origins(step(term, object)).flatMap((origin) => {
+      const here = step(origin, term.id, term.unit);
+      if (origin.library) return { ...here, library: `${origin.library}.${name}` };
+      if (origin.module !== undefined) return this.#ofReferents(here, this.code.memberOf(origin.module, name));
+      // A dataclass, a settings model and an agent all keep a keyword argument under its own name.
+      const call = callOf(origin);
+      const given = call && keywordOf(call, name);
+      if (given !== undefined) return this.origins(step(origin, given));
+      const members = this.code.membersAt(origin.unit, origin.id, name);
+      return members.length > 0 ? members.flatMap((member) => this.#ofVariable(here, member)) : here;
+    });
+  }
+}
