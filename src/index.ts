@@ -13,6 +13,7 @@ export { DiffreachError } from "./errors.ts";
 export type { Finding, Severity, TraceStep } from "./findings.ts";
 export { readCorpus } from "./formats/batch/corpus.ts";
 export { ResultsFile, readResults } from "./formats/batch/results.ts";
+export { type ClassificationFormat, formatClassification } from "./formats/classification.ts";
 export { parseFindings, parsePlace, readFindings } from "./formats/readers/index.ts";
 export { readFeedback, readPullRequest } from "./formats/review/pull-request.ts";
 export { readRecord } from "./formats/review/record.ts";

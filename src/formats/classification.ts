@@ -1,6 +1,6 @@
 // The formats in which verdicts can be written. Each is loaded only when it is asked for.
 import type { Classification } from "../classify/result.ts";
-import type { Palette } from "./terminal.ts";
+import { type Palette, PLAIN } from "./terminal.ts";
 import type { WriterContext } from "./writers/writer.ts";
 
 type Writer = (result: Classification, context: WriterContext & { readonly palette: Palette }) => string;
@@ -19,4 +19,14 @@ const WRITERS = {
 
 export type ClassificationFormat = keyof typeof WRITERS;
 
-export const CLASSIFICATION_WRITERS: Record<ClassificationFormat, () => Promise<Writer>> = WRITERS;
+export const CLASSIFICATION_FORMATS = Object.keys(WRITERS) as readonly ClassificationFormat[];
+
+/** The text of a result from `classifyWithExcerpts`. Only `text` uses the palette. */
+export async function formatClassification(
+  format: ClassificationFormat,
+  result: Classification,
+  context: WriterContext & { readonly palette?: Palette },
+): Promise<string> {
+  const write: Writer = await WRITERS[format]();
+  return write(result, { ...context, palette: context.palette ?? PLAIN });
+}

@@ -2,9 +2,12 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { AnalysisOptions } from "../../change/open.ts";
 import { classifyWithExcerpts } from "../../classify/classify.ts";
 import { FAIL_CONDITIONS, type FailCondition, fails } from "../../classify/triage.ts";
-import { CLASSIFICATION_WRITERS, type ClassificationFormat } from "../../formats/classification.ts";
+import {
+  CLASSIFICATION_FORMATS,
+  type ClassificationFormat,
+  formatClassification,
+} from "../../formats/classification.ts";
 import { readFindings } from "../../formats/readers/index.ts";
-import { PLAIN } from "../../formats/terminal.ts";
 import { type FindingsFlags, findingsInput, withFindingsOptions } from "../findings-input.ts";
 import { collect, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, notice, print, save, stdoutPalette } from "../output.ts";
@@ -41,7 +44,7 @@ export function define(command: Command): void {
     .option("--entry-points", "list the commands, ports, programs and tests that reach each finding")
     .option("--since <rev>", "re-review: the head that was last reviewed")
     .option("--prior <file>", "re-review: the findings of the last review; may be repeated", collect);
-  withCommonOptions(command, Object.keys(CLASSIFICATION_WRITERS)).action(run);
+  withCommonOptions(command, CLASSIFICATION_FORMATS).action(run);
 }
 
 async function run(files: string[], flags: Flags): Promise<void> {
@@ -55,21 +58,18 @@ async function run(files: string[], flags: Flags): Promise<void> {
     scopes: flags.scope,
   });
   const context = { excerpts, all: flags.all, onNotice: notice };
-  for (const { format, file } of flags.output ?? []) {
-    const write = await CLASSIFICATION_WRITERS[format]();
-    save(file, write(result, { ...context, palette: PLAIN }));
-  }
-  const write = await CLASSIFICATION_WRITERS[flags.format]();
-  print(write(result, { ...context, palette: stdoutPalette() }));
+  for (const { format, file } of flags.output ?? []) save(file, await formatClassification(format, result, context));
+  print(await formatClassification(flags.format, result, { ...context, palette: stdoutPalette() }));
   if (fails(result, flags.failOn ?? [])) process.exitCode = 1;
 }
 
 function outputs(text: string, earlier: readonly Output[] = []): Output[] {
-  const [, format = "", file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-  if (file === undefined || !Object.hasOwn(CLASSIFICATION_WRITERS, format)) {
-    throw new InvalidArgumentError(`Give FORMAT=FILE, with one of ${Object.keys(CLASSIFICATION_WRITERS).join(", ")}.`);
+  const [, name, file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  const format = CLASSIFICATION_FORMATS.find((known) => known === name);
+  if (!format || !file) {
+    throw new InvalidArgumentError(`Give FORMAT=FILE, with one of ${CLASSIFICATION_FORMATS.join(", ")}.`);
   }
-  return [...earlier, { format: format as ClassificationFormat, file }];
+  return [...earlier, { format, file }];
 }
 
 function failConditions(text: string, earlier: readonly FailCondition[] = []): FailCondition[] {

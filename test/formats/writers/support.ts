@@ -2,9 +2,7 @@
 import { createRequire } from "node:module";
 import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
-import { CLASSIFICATION_WRITERS } from "../../../src/formats/classification.ts";
-import { PLAIN } from "../../../src/formats/terminal.ts";
-import { classifyWithExcerpts } from "../../../src/index.ts";
+import { classifyWithExcerpts, formatClassification } from "../../../src/index.ts";
 import { type Files, repoWith } from "../../support/repo.ts";
 
 const STORE = `def put(x):
@@ -47,8 +45,11 @@ export async function classified(findings: object[], options = {}, commits = [BA
 /** The text of a format, and what it said on the side. */
 export async function written(format: string, { result, excerpts }, options = {}) {
   const notices: string[] = [];
-  const write = await CLASSIFICATION_WRITERS[format]();
-  const text = write(result, { excerpts, palette: PLAIN, onNotice: (notice) => notices.push(notice), ...options });
+  const text = await formatClassification(format, result, {
+    excerpts,
+    onNotice: (notice) => notices.push(notice),
+    ...options,
+  });
   return { text, notices };
 }
 
