@@ -13,67 +13,67 @@ export function readAnnotation(walk: Walk, node: Node): ExpressionId {
 }
 
 class AnnotationParser {
-  private readonly walk: Walk;
-  private readonly tokens: readonly string[];
-  private position = 0;
+  readonly #walk: Walk;
+  readonly #tokens: readonly string[];
+  #position = 0;
 
   constructor(walk: Walk, tokens: readonly string[]) {
-    this.walk = walk;
-    this.tokens = tokens;
+    this.#walk = walk;
+    this.#tokens = tokens;
   }
 
   union(depth: number): ExpressionId {
     if (depth > MAX_NESTING) return UNKNOWN;
-    const options = [this.primary(depth)];
-    while (this.accept("|")) options.push(this.primary(depth));
-    return this.walk.tables.either(options);
+    const options = [this.#primary(depth)];
+    while (this.#accept("|")) options.push(this.#primary(depth));
+    return this.#walk.tables.either(options);
   }
 
-  private primary(depth: number): ExpressionId {
-    const { tables, frame } = this.walk;
-    if (this.accept("(")) return tables.either(this.list(")", depth));
-    if (this.accept("[")) return tables.add({ kind: "display", type: "list", items: this.list("]", depth) });
-    if (this.accept("...")) return SCALAR;
-    if (this.accept("None")) return NONE;
-    const name = this.identifier();
+  #primary(depth: number): ExpressionId {
+    const { tables, frame } = this.#walk;
+    if (this.#accept("(")) return tables.either(this.#list(")", depth));
+    if (this.#accept("[")) return tables.add({ kind: "display", type: "list", items: this.#list("]", depth) });
+    if (this.#accept("...")) return SCALAR;
+    if (this.#accept("None")) return NONE;
+    const name = this.#identifier();
     if (name === undefined) return UNKNOWN;
     let type = tables.name(name, frame.id);
-    while (this.accept(".")) type = tables.attribute(type, this.identifier() ?? "");
-    if (!this.accept("[")) return type;
-    const keys = this.list("]", depth);
+    while (this.#accept(".")) type = tables.attribute(type, this.#identifier() ?? "");
+    if (!this.#accept("[")) return type;
+    const keys = this.#list("]", depth);
     return tables.add({ kind: "item", object: type, keys }, `${type}[${keys}]`);
   }
 
-  private list(closer: string, depth: number): ExpressionId[] {
+  #list(closer: string, depth: number): ExpressionId[] {
     const items: ExpressionId[] = [];
-    while (this.position < this.tokens.length && !this.accept(closer)) {
+    while (this.#position < this.#tokens.length && !this.#accept(closer)) {
       items.push(this.union(depth + 1));
-      this.skipRestOfItem();
-      if (!this.accept(",") && this.tokens[this.position] !== closer) this.position++;
+      this.#skipRestOfItem();
+      if (!this.#accept(",") && this.#tokens[this.#position] !== closer) this.#position++;
     }
     return items;
   }
 
   /** Passes over what is not a type, such as the calls in `Annotated[int, Field(gt=0)]`. */
-  private skipRestOfItem(): void {
-    for (let open = 0; this.position < this.tokens.length; this.position++) {
-      const token = this.tokens[this.position] ?? "";
+  #skipRestOfItem(): void {
+    for (let open = 0; this.#position < this.#tokens.length; this.#position++) {
+      const token = this.#tokens[this.#position] ?? "";
       if (open === 0 && ",)]".includes(token)) return;
       if ("([{".includes(token)) open++;
       else if (")]}".includes(token)) open--;
     }
   }
 
-  private identifier(): string | undefined {
-    const token = this.tokens[this.position];
+  #identifier(): string | undefined {
+    const token = this.#tokens[this.#position];
     if (token === undefined || !/^[\p{XID_Start}_]/u.test(token)) return undefined;
-    this.position++;
+    this.#position++;
     return token;
   }
 
-  private accept(token: string): boolean {
-    const found = this.tokens[this.position] === token;
-    if (found) this.position++;
+  #accept(token: string): boolean {
+    const found = this.#tokens[this.#position] === token;
+    if (found) this.#position++;
     return found;
   }
 }

@@ -26,6 +26,8 @@ export function readDefinition(walk: Walk, node: Node): void {
   const decorators = parts.map((part) => readDecorator(walk, part));
   if (decorators.length > 0) scope.decorators = decorators.map(({ expression }) => expression);
 
+  const typeParameters = rest[0]?.type === "type_parameter" ? rest.shift() : undefined;
+  if (typeParameters) declareTypeParameters(walk, typeParameters);
   if (isClass) {
     readClass(walk, id, scope, rest);
     walk.site("definition", plainDefinition(walk, id), line);
@@ -58,6 +60,19 @@ function traitsOf(walk: Walk, name: string, decorators: readonly Node[]): Partia
   const isCollected = scope.kind === "module" || (scope.kind === "class" && (/Test/.test(outer) || !!scope.bases));
   const isTest = isCollected && /^test(?![a-z])/.test(name) && !/^@(?:\w+\.)?(?:fixture|property)\b/m.test(written);
   return isTest ? { entryPoint: "test" } : {};
+}
+
+/** Spells `def first[T]` the older way, as a `TypeVar` in the scope where the annotations are looked up. */
+function declareTypeParameters(walk: Walk, list: Node): void {
+  const { tables, frame } = walk;
+  for (const parameter of walk.children(list)) {
+    const name = /\w+/.exec(walk.textOf(parameter))?.[0] ?? "";
+    if (frame.scope.variables.has(name)) continue;
+    walk.bind(
+      name,
+      tables.add({ kind: "call", callee: tables.name("TypeVar", frame.id), positional: [tables.literal(name)] }),
+    );
+  }
 }
 
 function readDecorator(walk: Walk, node: Node): Decorator {
@@ -116,11 +131,8 @@ function readClass(walk: Walk, id: ScopeId, scope: OpenScope, parts: readonly No
 function readFunction(walk: Walk, id: ScopeId, scope: OpenScope, parts: Node[], readBody: (body?: Node) => void): void {
   const body = parts.pop();
   for (const part of parts) {
-    const type = part.type;
-    if (type === "type") scope.returnAnnotation = readAnnotation(walk, part);
-    else if (type !== "type_parameter") {
-      scope.parameters = walk.initializerOf(scope.symbol, () => readParameters(walk, part));
-    }
+    if (part.type === "type") scope.returnAnnotation = readAnnotation(walk, part);
+    else scope.parameters = walk.initializerOf(scope.symbol, () => readParameters(walk, part));
   }
   walk.inScope(id, scope, () => {
     const { frame } = walk;

@@ -7,31 +7,31 @@ export type Known = Map<string, ExpressionId>;
 export class Locals {
   known: Known = new Map();
   /** Every name assigned so far, in order, so that a region can tell which ones it changed. */
-  private readonly assigned: string[] = [];
-  private readonly untracked = new Set<string>();
+  readonly #assigned: string[] = [];
+  readonly #untracked = new Set<string>();
 
   assign(name: string, value: ExpressionId): void {
-    this.assigned.push(name);
-    if (!this.untracked.has(name)) this.known.set(name, value);
+    this.#assigned.push(name);
+    if (!this.#untracked.has(name)) this.known.set(name, value);
   }
 
   /** For a name that other code can assign at any time. */
   untrack(name: string): void {
-    this.untracked.add(name);
+    this.#untracked.add(name);
     this.forget(name);
   }
 
   forget(name: string): void {
-    this.assigned.push(name);
+    this.#assigned.push(name);
     this.known.delete(name);
   }
 
   /** Reads code that may run in part, or not at all. Afterwards, what it assigned is no longer known. */
   perhaps<Result>(read: () => Result): Result {
     const before = new Map(this.known);
-    const firstAssignment = this.assigned.length;
+    const firstAssignment = this.#assigned.length;
     const result = read();
-    for (const name of this.assigned.slice(firstAssignment)) before.delete(name);
+    for (const name of this.#assigned.slice(firstAssignment)) before.delete(name);
     this.known = before;
     return result;
   }

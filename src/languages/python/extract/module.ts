@@ -1,31 +1,64 @@
 // Extracts the facts of one Python source file.
 // Value flow needs nearly every node, so the tree is descended once; that measures faster than capturing it by query.
 import type { Node } from "web-tree-sitter";
-import type { Facts } from "../../facts.ts";
+import type { Facts, Span } from "../../facts.ts";
+import { overlaps } from "../../spans.ts";
 import type { Grammar } from "../../syntax.ts";
 import type { PythonDetail } from "../detail.ts";
 import { readExpression } from "./expressions.ts";
+import { HEADER, logicalLinesOf, withBlanked } from "./repair.ts";
 import { readStatement } from "./statements.ts";
 import { reportUnparsed } from "./unparsed.ts";
 import { spanOf, Walk } from "./walk.ts";
 
 export function extractModule(text: string, grammar: Grammar): Facts<PythonDetail> {
-  return grammar.parse(text, (root) => {
-    const walk = new Walk(text, root, { expression: readExpression, statement: readStatement });
-    walk.statement(root);
-    if (root.hasError) reportErrors(walk, root, grammar);
-    return walk.tables.finish();
-  });
+  const attempt = (blanked: readonly Span[], accepts: (errors: readonly Span[]) => boolean) => {
+    const source = blanked.length > 0 ? withBlanked(text, blanked) : text;
+    return grammar.parse(source, (root) => {
+      const errors = root.hasError ? errorsIn(root, grammar) : [];
+      return accepts(errors) ? read(source, root, text, [...blanked, ...errors]) : errors;
+    });
+  };
+  const whole = attempt([], (errors) => errors.length === 0);
+  if (!Array.isArray(whole)) return whole;
+
+  // First the statements with unbalanced brackets go; then, if a definition is still lost, all in the errors around it.
+  const lines = text.split("\n");
+  const statements = logicalLinesOf(text);
+  const hidesDefinition = (error: Span) => HEADER.test(textAt(lines, error));
+  const unbalanced = statements.filter(({ isBalanced }) => !isBalanced);
+  const balanced = attempt(unbalanced, (errors) => !errors.some(hidesDefinition));
+  if (!Array.isArray(balanced)) return balanced;
+
+  const lost = balanced.filter(hidesDefinition);
+  const blanked = statements.filter(
+    (statement) => !statement.isBalanced || lost.some((error) => overlaps(error, statement)),
+  );
+  const source = withBlanked(text, blanked);
+  return grammar.parse(source, (root) => read(source, root, text, [...blanked, ...errorsIn(root, grammar)]));
 }
 
-function reportErrors(walk: Walk, root: Node, grammar: Grammar): void {
-  const lines = walk.text.split("\n");
-  let reportedUpTo = 0;
+function read(source: string, root: Node, original: string, broken: readonly Span[]): Facts<PythonDetail> {
+  const walk = new Walk(source, root, { expression: readExpression, statement: readStatement });
+  walk.statement(root);
+  const lines = broken.length > 0 ? original.split("\n") : [];
+  for (const { startLine, endLine } of broken.toSorted((a, b) => a.startLine - b.startLine)) {
+    // Whole lines, because an error may be only the bracket of a call whose name was read as something else.
+    reportUnparsed(walk.tables, textAt(lines, { startLine, endLine }), { startLine, endLine });
+  }
+  return walk.tables.finish();
+}
+
+/** The outermost errors. */
+function errorsIn(root: Node, grammar: Grammar): Span[] {
+  const errors: Span[] = [];
   for (const { node } of grammar.query("errors").captures(root)) {
     const span = spanOf(node);
-    if (span.endLine <= reportedUpTo) continue;
-    reportedUpTo = span.endLine;
-    // Whole lines, because the error may be only the bracket of a call whose name was read as something else.
-    reportUnparsed(walk.tables, lines.slice(span.startLine - 1, span.endLine).join("\n"), span);
+    if (span.endLine > (errors.at(-1)?.endLine ?? 0)) errors.push(span);
   }
+  return errors;
+}
+
+function textAt(lines: readonly string[], { startLine, endLine }: Span): string {
+  return lines.slice(startLine - 1, endLine).join("\n");
 }

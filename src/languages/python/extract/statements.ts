@@ -51,7 +51,8 @@ function readBlock(walk: Walk, node: Node): void {
   for (const child of node.namedChildren) if (walk.text[child.startIndex] !== "#") walk.statement(child);
 }
 
-const MAIN_GUARD = /^\(?(?:__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)\)?$/;
+/** Also as one part of a conjunction. */
+const MAIN_GUARD = /^(?!.*\b(?:or|not)\b).*(?:__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)/s;
 const TYPE_CHECKING = /^(?:\w+\.)?TYPE_CHECKING$/;
 
 function readIf(walk: Walk, node: Node): void {

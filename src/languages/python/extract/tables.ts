@@ -31,8 +31,8 @@ export class Tables {
   readonly unparsed: UnparsedRegion[] = [];
   /** Null once `__all__` has been given something that is not a literal. */
   exported: string[] | null | undefined;
-  private readonly expressions: Expression[] = [{ kind: "unknown" }, { kind: "none" }, { kind: "scalar" }];
-  private readonly shared = new Map<string, ExpressionId>();
+  readonly #expressions: Expression[] = [{ kind: "unknown" }, { kind: "none" }, { kind: "scalar" }];
+  readonly #shared = new Map<string, ExpressionId>();
 
   constructor(lineCount: number) {
     const file = this.addSymbol({
@@ -61,16 +61,16 @@ export class Tables {
 
   /** Expressions that are added under the same `identity` are stored once. */
   add(expression: Expression, identity?: string): ExpressionId {
-    let id = identity === undefined ? undefined : this.shared.get(identity);
+    let id = identity === undefined ? undefined : this.#shared.get(identity);
     if (id === undefined) {
-      id = this.expressions.push(expression) - 1;
-      if (identity !== undefined) this.shared.set(identity, id);
+      id = this.#expressions.push(expression) - 1;
+      if (identity !== undefined) this.#shared.set(identity, id);
     }
     return id;
   }
 
   get(id: ExpressionId): Expression {
-    return this.expressions[id] ?? { kind: "unknown" };
+    return this.#expressions[id] ?? { kind: "unknown" };
   }
 
   name(name: string, scope: ScopeId): ExpressionId {
@@ -124,8 +124,8 @@ export class Tables {
           variables: [...variables.values()],
           ...(fields && { fields: [...fields.values()] }),
         })),
-        expressions: this.expressions,
-        sites: this.sites.map((sites) => sites.filter((site) => this.couldLeadSomewhere(site, hasStarImport))),
+        expressions: this.#expressions,
+        sites: this.sites.map((sites) => sites.filter((site) => this.#couldLeadSomewhere(site, hasStarImport))),
         imports: this.imports,
         stores: this.stores,
         ...(this.exported && { exported: this.exported }),
@@ -134,7 +134,7 @@ export class Tables {
   }
 
   /** Most names read are locals and builtins, but which ones is known only once every scope is complete. */
-  private couldLeadSomewhere(site: Site, hasStarImport: boolean): boolean {
+  #couldLeadSomewhere(site: Site, hasStarImport: boolean): boolean {
     const read = this.get(site.expression);
     if (read.kind !== "name" || (site.kind !== "value" && site.kind !== "entry" && site.kind !== "operand"))
       return true;

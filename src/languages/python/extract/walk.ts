@@ -35,43 +35,43 @@ export class Walk {
   owner = 0;
   /** True under `if TYPE_CHECKING`. */
   typeOnly = false;
-  private depth = 0;
-  private readonly hasErrors: boolean;
-  private readonly readers: Readers;
+  #depth = 0;
+  readonly #hasErrors: boolean;
+  readonly #readers: Readers;
 
   constructor(text: string, root: Node, readers: Readers) {
     this.text = text;
     this.tables = new Tables(Math.max(1, spanOf(root).endLine));
     this.frame = newFrame(MODULE_SCOPE, this.tables.scopes[MODULE_SCOPE] as OpenScope, undefined);
-    this.hasErrors = root.hasError;
-    this.readers = readers;
+    this.#hasErrors = root.hasError;
+    this.#readers = readers;
   }
 
   expression(node: Node | undefined, use: ReadKind = "value"): ExpressionId {
-    if (!node || !this.descend(node)) return UNKNOWN;
-    const id = this.readers.expression(this, node, use);
-    this.depth--;
+    if (!node || !this.#descend(node)) return UNKNOWN;
+    const id = this.#readers.expression(this, node, use);
+    this.#depth--;
     return id;
   }
 
   statement(node: Node | undefined): void {
-    if (!node || !this.descend(node)) return;
-    this.readers.statement(this, node);
-    this.depth--;
+    if (!node || !this.#descend(node)) return;
+    this.#readers.statement(this, node);
+    this.#depth--;
   }
 
   /** Runs `read` one level down, unless that is too deep. For recursion that passes neither reader. */
   nested(node: Node, read: () => void): void {
-    if (!this.descend(node)) return;
+    if (!this.#descend(node)) return;
     read();
-    this.depth--;
+    this.#depth--;
   }
 
   /** Named children without comments and errors. Telling comments by their text saves a call into the parser each. */
   children(node: Node): Node[] {
     return node.namedChildren.filter((child) => {
       const first = this.text[child.startIndex];
-      return first !== "#" && first !== "\\" && !(this.hasErrors && child.isError);
+      return first !== "#" && first !== "\\" && !(this.#hasErrors && child.isError);
     });
   }
 
@@ -150,8 +150,8 @@ export class Walk {
     return result;
   }
 
-  private descend(node: Node): boolean {
-    if (this.depth < MAX_DEPTH) return ++this.depth > 0;
+  #descend(node: Node): boolean {
+    if (this.#depth < MAX_DEPTH) return ++this.#depth > 0;
     reportUnparsed(this.tables, this.textOf(node), spanOf(node));
     return false;
   }

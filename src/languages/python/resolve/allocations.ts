@@ -14,14 +14,14 @@ export interface Contents {
 }
 
 export class Allocations {
-  private readonly flow: Flow;
+  readonly #flow: Flow;
 
   constructor(flow: Flow) {
-    this.flow = flow;
+    this.#flow = flow;
   }
 
   display(unit: Unit, id: ExpressionId, { type, items, keys = [], summarized }: DisplayExpression): Container {
-    const { flow } = this;
+    const flow = this.#flow;
     const cellsOf = (ids: readonly ExpressionId[]) => ids.map((item) => flow.of(unit, item));
     if (type === "tuple") {
       const isFixed = !summarized && !items.some((item) => unit.expression(item).kind === "spread");
@@ -31,12 +31,12 @@ export class Allocations {
     }
     return this.allocate(unit, id, type, {
       items: (out) => {
-        for (const value of items) this.includeStored(out, unit, { value }, type);
+        for (const value of items) this.#includeStored(out, unit, { value }, type);
       },
       keys: (out) => out.include(flow.union(() => cellsOf(keys))),
       entry: (out, wanted) => {
         items.forEach((value, index) => {
-          this.includeStored(out, unit, { key: keys[index] ?? UNKNOWN, value }, type, wanted);
+          this.#includeStored(out, unit, { key: keys[index] ?? UNKNOWN, value }, type, wanted);
         });
       },
     });
@@ -44,13 +44,13 @@ export class Allocations {
 
   /** The container that the expression `id` stands for. */
   allocate(unit: Unit, id: ExpressionId, type: Container["type"], contents: Contents): Container {
-    const { flow } = this;
+    const flow = this.#flow;
     const filled = (start: (out: Values) => void, add: (out: Values, writer: Unit, store: Store) => void) =>
       flow.cell((out) => {
         start(out);
-        this.eachStore(container, unit, id, (writer, store) => add(out, writer, store));
+        this.#eachStore(container, unit, id, (writer, store) => add(out, writer, store));
       });
-    const items = filled(contents.items, (out, writer, store) => this.includeStored(out, writer, store, type));
+    const items = filled(contents.items, (out, writer, store) => this.#includeStored(out, writer, store, type));
     const keys = filled(
       (out) => contents.keys?.(out),
       (out, writer, { key }) => out.include(flow.of(writer, key ?? UNKNOWN)),
@@ -60,7 +60,7 @@ export class Allocations {
       remembered(entries, key, () =>
         filled(
           (out) => (contents.entry ?? contents.items)(out, key),
-          (out, writer, store) => this.includeStored(out, writer, store, type, key),
+          (out, writer, store) => this.#includeStored(out, writer, store, type, key),
         ),
       );
     const container: Container = { kind: "container", type, items, ...(type === "dict" && { keys, at }) };
@@ -70,19 +70,19 @@ export class Allocations {
   /** What `**mapping` supplies under one name. */
   includeEntry(out: Values, mappings: Values, key: Key): void {
     mappings.each((mapping) => {
-      if (mapping.kind === "container" && mapping.at) out.include(this.flow.containers.item(mapping, key));
+      if (mapping.kind === "container" && mapping.at) out.include(this.#flow.containers.item(mapping, key));
       else if (mapping.kind !== "none") out.add(UNKNOWN_VALUE);
     });
   }
 
-  private includeStored(
+  #includeStored(
     out: Values,
     unit: Unit,
     { key, value }: Pick<Store, "key" | "value">,
     type: Container["type"],
     wanted?: Key,
   ): void {
-    const { flow } = this;
+    const flow = this.#flow;
     const stored = unit.expression(value);
     if (type === "dict" && stored.kind === "spread") {
       flow.of(unit, stored.object).each((source) => {
@@ -96,14 +96,9 @@ export class Allocations {
   }
 
   /** Looks in the file that creates the container, and wherever the variable that first holds it is named. */
-  private eachStore(
-    container: Container,
-    unit: Unit,
-    id: ExpressionId,
-    found: (writer: Unit, store: Store) => void,
-  ): void {
+  #eachStore(container: Container, unit: Unit, id: ExpressionId, found: (writer: Unit, store: Store) => void): void {
     const consider = (writer: Unit, store: Store) =>
-      this.flow.of(writer, store.object).each((target) => {
+      this.#flow.of(writer, store.object).each((target) => {
         if (target === container) found(writer, store);
       });
     for (const store of unit.storesTo(undefined)) {
@@ -111,7 +106,7 @@ export class Allocations {
       else if (unit.expression(store.object).kind !== "display") consider(unit, store);
     }
     for (const { home, name } of unit.holdersOf(id)) {
-      for (const writer of this.flow.attributes.unitsNear(home, name)) {
+      for (const writer of this.#flow.attributes.unitsNear(home, name)) {
         if (writer === unit) continue;
         for (const store of writer.storesTo(undefined))
           if (writer.spelling(store.object) === name) consider(writer, store);

@@ -10,22 +10,22 @@ export class Analysis implements Statics {
   readonly names: Names;
   readonly hierarchy: Hierarchy;
   readonly types: Types;
-  private readonly deep: Flow;
-  private readonly shallow: Flow;
+  readonly #deep: Flow;
+  readonly #shallow: Flow;
 
   constructor(program: Program) {
     this.program = program;
     this.names = new Names(program);
     this.hierarchy = new Hierarchy(program, this.names);
     this.types = new Types(this.names, this.hierarchy);
-    this.deep = new Flow(this, "deep");
-    this.shallow = new Flow(this, "shallow");
+    this.#deep = new Flow(this, "deep");
+    this.#shallow = new Flow(this, "shallow");
   }
 
   /** `question` may be put twice, so it must keep nothing that it finds. */
   ask<Answer>(question: (flow: Flow) => Answer): Answer {
-    const { overflows } = this.deep;
-    const answer = question(this.deep);
-    return this.deep.overflows === overflows ? answer : question(this.shallow);
+    const { overflows } = this.#deep;
+    const answer = question(this.#deep);
+    return this.#deep.overflows === overflows ? answer : question(this.#shallow);
   }
 }

@@ -12,37 +12,37 @@ import { type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "
 const MAX_POSITION = 12;
 
 export class Arguments {
-  private readonly flow: Flow;
+  readonly #flow: Flow;
 
   constructor(flow: Flow) {
-    this.flow = flow;
+    this.#flow = flow;
   }
 
   /** `id` is the parameter's own expression. */
   parameter(definition: Definition, index: number, id: ExpressionId): Values {
-    const { flow } = this;
+    const flow = this.#flow;
     const { scope, owner } = definition;
     const parameter = scope.parameters?.[index];
     if (!parameter) return flow.nothing;
-    if (parameter.kind === "*") return flow.just(this.extraPositionals(definition, parameter, index));
-    if (parameter.kind === "**") return flow.just(this.extraKeywords(definition, parameter, id));
+    if (parameter.kind === "*") return flow.just(this.#extraPositionals(definition, parameter, index));
+    if (parameter.kind === "**") return flow.just(this.#extraKeywords(definition, parameter, id));
     if (index === 0 && scope.receiver && owner) return flow.just(flow.pool.object(scope.receiver, owner, true));
-    return this.declared(definition, parameter, (out) => {
+    return this.#declared(definition, parameter, (out) => {
       if (parameter.default !== undefined) out.include(flow.of(definition.unit, parameter.default));
       const fixtures = fixturesFor(flow, definition, parameter.name);
       for (const fixture of fixtures) out.include(flow.results.ofFixture(fixture));
-      if (fixtures.length === 0) this.includePassed(out, definition, (skipped) => slotOf(parameter, index - skipped));
+      if (fixtures.length === 0) this.#includePassed(out, definition, (skipped) => slotOf(parameter, index - skipped));
     });
   }
 
   /** What one call passes for one parameter, spreads included. */
   givenBy(call: Call, slot: Slot): Values {
-    return this.flow.cell((out) => this.includeGiven(out, call, slot));
+    return this.#flow.cell((out) => this.#includeGiven(out, call, slot));
   }
 
   /** What is passed for a field to the constructor that `dataclass` or the like generates. */
   forField(field: Binding): Values {
-    const { flow } = this;
+    const flow = this.#flow;
     const { home, name, annotation, values } = field;
     if (annotation === undefined || home.variables.has("__init__")) return flow.nothing;
     return flow.cell((out) => {
@@ -56,20 +56,20 @@ export class Arguments {
         flow.of(call.unit, call.callee).each((callee) => {
           if (callee.kind !== "class" || !flow.hierarchy.order(callee.definition).includes(home)) return;
           const slot = { name, position: fields.indexOf(field) };
-          if (flow.depth === "deep") this.includeGiven(out, call, slot);
-          else if (mayFill(call, slot)) this.includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
+          if (flow.depth === "deep") this.#includeGiven(out, call, slot);
+          else if (mayFill(call, slot)) this.#includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
         });
       }
     });
   }
 
-  private extraPositionals(definition: Definition, parameter: Parameter, index: number): Value {
-    const { flow } = this;
-    const items = this.declared(definition, parameter, (out) =>
-      this.eachCall(out, definition, (call, skipped, isFollowed) => {
+  #extraPositionals(definition: Definition, parameter: Parameter, index: number): Value {
+    const flow = this.#flow;
+    const items = this.#declared(definition, parameter, (out) =>
+      this.#eachCall(out, definition, (call, skipped, isFollowed) => {
         for (const id of call.positional.slice(Math.max(0, index - skipped))) {
           if (isFollowed) out.include(flow.of(call.unit, id));
-          else this.includeNamed(out, call, id);
+          else this.#includeNamed(out, call, id);
         }
       }),
     );
@@ -78,31 +78,31 @@ export class Arguments {
       typeof key !== "number" || key < 0 || key > MAX_POSITION
         ? undefined
         : remembered(positions, key, () =>
-            this.declared(definition, parameter, (out) =>
-              this.includePassed(out, definition, (skipped) => ({ position: index + key - skipped })),
+            this.#declared(definition, parameter, (out) =>
+              this.#includePassed(out, definition, (skipped) => ({ position: index + key - skipped })),
             ),
           );
     return { kind: "container", type: "tuple", items, at };
   }
 
-  private extraKeywords(definition: Definition, parameter: Parameter, id: ExpressionId): Value {
+  #extraKeywords(definition: Definition, parameter: Parameter, id: ExpressionId): Value {
     const isNamed = (key: Key) => definition.scope.parameters?.some(({ name, kind }) => name === key && kind !== "**");
-    return this.flow.allocations.allocate(definition.unit, id, "dict", {
+    return this.#flow.allocations.allocate(definition.unit, id, "dict", {
       keys: (out) => out.add(SCALAR_VALUE),
-      items: (out) => out.include(this.declared(definition, parameter, (passed) => passed.add(UNKNOWN_VALUE))),
+      items: (out) => out.include(this.#declared(definition, parameter, (passed) => passed.add(UNKNOWN_VALUE))),
       entry: (out, key) => {
         if (isNamed(key)) return;
         const slot = { name: String(key) };
         out.include(
-          this.declared(definition, parameter, (passed) => this.includePassed(passed, definition, () => slot)),
+          this.#declared(definition, parameter, (passed) => this.#includePassed(passed, definition, () => slot)),
         );
       },
     });
   }
 
   /** What the parameter's annotation says, and if that is not all, what `follow` finds. */
-  private declared({ unit }: Definition, { annotation }: Parameter, follow: (out: Values) => void): Values {
-    const { flow } = this;
+  #declared({ unit }: Definition, { annotation }: Parameter, follow: (out: Values) => void): Values {
+    const flow = this.#flow;
     if (annotation === undefined) return flow.cell(follow);
     return flow.cell((out) => {
       if (flow.declarations.settles(out, unit, annotation)) return;
@@ -110,31 +110,31 @@ export class Arguments {
     });
   }
 
-  private includePassed(out: Values, definition: Definition, slotAfter: (skipped: number) => Slot): void {
-    this.eachCall(out, definition, (call, skipped, isFollowed) => {
+  #includePassed(out: Values, definition: Definition, slotAfter: (skipped: number) => Slot): void {
+    this.#eachCall(out, definition, (call, skipped, isFollowed) => {
       const slot = slotAfter(skipped);
-      if (isFollowed) this.includeGiven(out, call, slot);
-      else if (mayFill(call, slot)) this.includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
+      if (isFollowed) this.#includeGiven(out, call, slot);
+      else if (mayFill(call, slot)) this.#includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
     });
   }
 
   /** Takes an argument only if it is evident without following anything. */
-  private includeNamed(out: Values, { unit }: Call, id: ExpressionId): void {
+  #includeNamed(out: Values, { unit }: Call, id: ExpressionId): void {
     const argument = unit.expression(id);
     const isSelf =
       argument.kind === "parameter" && argument.index === 0 && unit.definition(argument.scope).scope.receiver;
     const isNamed = (named: ExpressionId) =>
-      this.flow.names.denote(unit, named).every(({ kind }) => kind !== "computed");
+      this.#flow.names.denote(unit, named).every(({ kind }) => kind !== "computed");
     const isConstruction =
       argument.kind === "call" &&
-      this.flow.names.definitionsAt(unit, argument.callee).some(({ scope }) => scope.kind === "class");
+      this.#flow.names.definitionsAt(unit, argument.callee).some(({ scope }) => scope.kind === "class");
     const isEvident =
       isSelf || isConstruction || /^(?:none|scalar|literal|template)$/.test(argument.kind) || isNamed(id);
-    out.include(this.flow.of(unit, isEvident ? id : UNKNOWN));
+    out.include(this.#flow.of(unit, isEvident ? id : UNKNOWN));
   }
 
-  private includeGiven(out: Values, call: Call, slot: Slot): void {
-    const { flow } = this;
+  #includeGiven(out: Values, call: Call, slot: Slot): void {
+    const flow = this.#flow;
     const { unit, positional, keywords = [] } = call;
     const { name, position } = slot;
     const written = writtenFor(call, slot);
@@ -156,18 +156,18 @@ export class Arguments {
   }
 
   /** Tells `found` of each call that runs the function, and how many parameters its receiver fills. */
-  private eachCall(
+  #eachCall(
     out: Values,
     definition: Definition,
     found: (call: Call, skipped: number, isFollowed: boolean) => void,
   ): void {
-    const { flow } = this;
+    const flow = this.#flow;
     const { calls, complete } = flow.callers.find(definition);
     if (!complete) out.add(UNKNOWN_VALUE);
     for (const call of calls) {
       const told = new Set<string>();
       flow.of(call.unit, call.callee).each((callee) => {
-        const skipped = this.parametersFilled(callee, call, definition);
+        const skipped = this.#parametersFilled(callee, call, definition);
         if (skipped === undefined) return;
         // A guessed `x.get(key)` is most likely a dictionary's.
         const isLikely = callee.kind !== "unknown" || !isBuiltinAttribute(definition.name);
@@ -179,7 +179,7 @@ export class Arguments {
   }
 
   /** Undefined unless calling `callee` runs `definition`. */
-  private parametersFilled(callee: Value, { unit, callee: id }: Call, definition: Definition): number | undefined {
+  #parametersFilled(callee: Value, { unit, callee: id }: Call, definition: Definition): number | undefined {
     const { owner, name, scope } = definition;
     if (callee.kind === "function") {
       return callee.definition === definition ? Number(!!callee.receiver && name !== "__new__") : undefined;
@@ -189,7 +189,7 @@ export class Arguments {
       return isGuessed && !name.startsWith("__") ? Number(!!scope.receiver) : undefined;
     }
     const runs = callee.kind === "class" ? definition.isConstructor : callee.kind === "instance" && name === "__call__";
-    const members = runs ? this.flow.attributes.membersOf(callee, name) : undefined;
+    const members = runs ? this.#flow.attributes.membersOf(callee, name) : undefined;
     return members?.variables.some(({ home }) => home === owner) ? 1 : undefined;
   }
 }

@@ -12,33 +12,33 @@ import { isObject, type ObjectValue, SCALAR_VALUE, UNKNOWN_VALUE, type Value, ty
 const MAX_WRITER_FILES = 24;
 
 export class Attributes {
-  private readonly flow: Flow;
-  private readonly cells = new Memo<Value, string, Values>();
-  private readonly assigned = new Memo<Definition, string, Values>();
+  readonly #flow: Flow;
+  readonly #cells = new Memo<Value, string, Values>();
+  readonly #assigned = new Memo<Definition, string, Values>();
 
   constructor(flow: Flow) {
-    this.flow = flow;
+    this.#flow = flow;
   }
 
   of(object: Value, name: string): Values {
-    return this.cells.get(object, name, () => this.cellFor(object, name));
+    return this.#cells.get(object, name, () => this.#cellFor(object, name));
   }
 
   /** Undefined unless the value is of a class in the repository. */
   membersOf(object: Value, name: string): Members | undefined {
-    const { hierarchy } = this.flow;
+    const { hierarchy } = this.#flow;
     if (object.kind === "super") return hierarchy.membersAfter(object.definition, name);
     return isObject(object) ? hierarchy.members(object.definition, name, object.orSubclass) : undefined;
   }
 
   /** What code outside a class or module assigns to its attribute: `job.on_done = report`. */
   assignedElsewhere(home: Definition, name: string): Values {
-    return this.assigned.get(home, name, () =>
-      this.flow.cell((out) => {
+    return this.#assigned.get(home, name, () =>
+      this.#flow.cell((out) => {
         for (const unit of this.unitsNear(home, name)) {
           for (const { object, value } of unit.storesTo(name)) {
-            this.flow.of(unit, object).each((target) => {
-              if (this.isAt(target, home)) out.include(this.flow.of(unit, value));
+            this.#flow.of(unit, object).each((target) => {
+              if (this.#isAt(target, home)) out.include(this.#flow.of(unit, value));
             });
           }
         }
@@ -48,7 +48,7 @@ export class Attributes {
 
   /** The files in which code could change a member of `home`. */
   unitsNear(home: Definition, name: string): Unit[] {
-    const { program } = this.flow;
+    const { program } = this.#flow;
     const paths = program.mentioning(home.unit, name);
     if (paths.length <= MAX_WRITER_FILES) return program.unitsAt(paths);
     const homeName = home.name || baseOf(stemOf(home.unit.path));
@@ -63,12 +63,12 @@ export class Attributes {
       if (call.kind !== "call" || !/property$/.test(unit.spelling(call.callee))) return [];
       const keyword = ["fget", "fset", "fdel"][position];
       const accessor = call.positional[position] ?? call.keywords?.find(([name]) => name === keyword)?.[1];
-      return accessor === undefined ? [] : this.flow.names.definitionsAt(unit, accessor);
+      return accessor === undefined ? [] : this.#flow.names.definitionsAt(unit, accessor);
     });
   }
 
-  private isAt(target: Value, home: Definition): boolean {
-    const { hierarchy, program } = this.flow;
+  #isAt(target: Value, home: Definition): boolean {
+    const { hierarchy, program } = this.#flow;
     if (target.kind === "module")
       return home.scope.kind === "module" && program.layout.fileOf(target.stem) === home.unit.path;
     if (target.kind === "function") return target.definition === home;
@@ -79,8 +79,8 @@ export class Attributes {
     );
   }
 
-  private cellFor(object: Value, name: string): Values {
-    const { flow } = this;
+  #cellFor(object: Value, name: string): Values {
+    const flow = this.#flow;
     switch (object.kind) {
       case "none":
         return flow.nothing;
@@ -100,24 +100,24 @@ export class Attributes {
           ? flow.just(object)
           : this.assignedElsewhere(object.definition, name);
       case "super":
-        return flow.cell((out) => this.includeMembers(out, object, object.receiver, name));
+        return flow.cell((out) => this.#includeMembers(out, object, object.receiver, name));
       case "class":
       case "instance":
-        return flow.cell((out) => this.includeMembers(out, object, object, name));
+        return flow.cell((out) => this.#includeMembers(out, object, object, name));
       default:
         return flow.just(UNKNOWN_VALUE);
     }
   }
 
-  private includeMembers(out: Values, object: Value, receiver: ObjectValue, name: string): void {
-    const { flow } = this;
+  #includeMembers(out: Values, object: Value, receiver: ObjectValue, name: string): void {
+    const flow = this.#flow;
     const { definition, orSubclass } = receiver;
     if (name === "__class__") {
       out.add(flow.pool.object("class", definition, orSubclass));
       return;
     }
     const { inherited, variables = [], fields = [] } = this.membersOf(object, name) ?? {};
-    for (const binding of variables) this.includeVariable(out, binding, receiver);
+    for (const binding of variables) this.#includeVariable(out, binding, receiver);
     // An annotation in the class body speaks for every assignment in its methods.
     const declared =
       inherited?.annotation === undefined ? undefined : flow.types.of(inherited.home.unit, inherited.annotation);
@@ -137,14 +137,14 @@ export class Attributes {
   }
 
   /** Reading a class-level variable binds functions, and runs properties and descriptors. */
-  private includeVariable(out: Values, binding: Binding, receiver: ObjectValue): void {
-    const { pool, results, hierarchy } = this.flow;
+  #includeVariable(out: Values, binding: Binding, receiver: ObjectValue): void {
+    const { pool, results, hierarchy } = this.#flow;
     const getters = this.accessorsOf(binding, 0);
     for (const getter of getters) results.includeReturned(out, pool.function(getter, receiver));
     if (getters.length > 0) return;
-    this.flow.variable(binding).each((value) => {
+    this.#flow.variable(binding).each((value) => {
       if (value.kind === "function" && !value.receiver) {
-        const bound = this.bind(value.definition, binding, receiver);
+        const bound = this.#bind(value.definition, binding, receiver);
         const { accessor } = value.definition.scope;
         if (!accessor) out.add(pool.function(value.definition, bound));
         else if (accessor === "getter") results.includeReturned(out, pool.function(value.definition, bound));
@@ -160,9 +160,9 @@ export class Attributes {
     });
   }
 
-  private bind(method: Definition, binding: Binding, receiver: ObjectValue): ObjectValue | undefined {
+  #bind(method: Definition, binding: Binding, receiver: ObjectValue): ObjectValue | undefined {
     if (method.scope.receiver === "class")
-      return this.flow.pool.object("class", receiver.definition, receiver.orSubclass);
+      return this.#flow.pool.object("class", receiver.definition, receiver.orSubclass);
     const isStatic = method.owner
       ? !method.scope.receiver && method.name !== "<lambda>"
       : binding.annotation !== undefined;

@@ -18,52 +18,52 @@ export interface FoundCalls {
 }
 
 export class CallFinder {
-  private readonly flow: Flow;
-  private readonly known = new Map<Definition, FoundCalls>();
+  readonly #flow: Flow;
+  readonly #known = new Map<Definition, FoundCalls>();
 
   constructor(flow: Flow) {
-    this.flow = flow;
+    this.#flow = flow;
   }
 
   find(definition: Definition): FoundCalls {
-    return remembered(this.known, definition, () => {
+    return remembered(this.#known, definition, () => {
       const { name, owner, scope } = definition;
-      if (scope.kind === "class") return this.constructions(definition, name);
-      if (owner && definition.isConstructor) return this.constructions(owner, name);
-      if (owner && name === "__call__") return this.search(definition, [owner], [], true);
+      if (scope.kind === "class") return this.#constructions(definition, name);
+      if (owner && definition.isConstructor) return this.#constructions(owner, name);
+      if (owner && name === "__call__") return this.#search(definition, [owner], [], true);
       if (/^__\w+__$/.test(name) || scope.accessor) return { calls: [], complete: false };
-      const relatives = owner ? this.flow.hierarchy.order(owner) : [definition];
-      const fetchers = relatives.filter(({ unit }) => isFetchedIn(this.flow, unit, name));
+      const relatives = owner ? this.#flow.hierarchy.order(owner) : [definition];
+      const fetchers = relatives.filter(({ unit }) => isFetchedIn(this.#flow, unit, name));
       const paths = fetchers.map(({ unit }) => unit.path);
-      return this.search(definition, [definition], paths, !!scope.decorators || paths.length > 0);
+      return this.#search(definition, [definition], paths, !!scope.decorators || paths.length > 0);
     });
   }
 
-  private constructions(made: Definition, method: string): FoundCalls {
-    const family = this.flow.hierarchy.family(made);
+  #constructions(made: Definition, method: string): FoundCalls {
+    const family = this.#flow.hierarchy.family(made);
     const inheritors = family.filter((member) => member === made || !member.variables.has(method));
     const paths = family.map(({ unit }) => unit.path);
-    return this.search(made, inheritors, paths, false, method);
+    return this.#search(made, inheritors, paths, false, method);
   }
 
   /** Finds the calls of the names of `named`, in the files that mention them and in `morePaths`. */
-  private search(
+  #search(
     home: Definition,
     named: readonly Definition[],
     morePaths: readonly string[],
     isHandedOn: boolean,
     constructorName?: string,
   ): FoundCalls {
-    const { program } = this.flow;
+    const { program } = this.#flow;
     const everywhere = new Set([...named.flatMap((one) => program.filesNaming(one)), ...morePaths]);
-    const paths = this.nearest(home, [...everywhere]);
+    const paths = this.#nearest(home, [...everywhere]);
     const uses = program.unitsAt(paths).map(usesIn);
     const callsOf = (name: string) => uses.flatMap(({ calls }) => calls.get(name) ?? []);
     const names = [...new Set(named.map(({ name }) => name))];
     const escapes = isHandedOn || uses.some(({ escaping }) => names.some((name) => escaping.has(name)));
 
     const direct = names.flatMap(callsOf);
-    const delegating = constructorName ? callsOf(constructorName).filter((call) => this.mayDelegate(call, home)) : [];
+    const delegating = constructorName ? callsOf(constructorName).filter((call) => this.#mayDelegate(call, home)) : [];
     // A class is also made by `cls()` and `type(self)()`.
     const indirect = escapes || constructorName ? uses.flatMap(({ indirectCalls }) => indirectCalls) : [];
     const tiers = [[...direct, ...delegating, ...indirect], [...direct, ...delegating], delegating];
@@ -73,15 +73,15 @@ export class CallFinder {
   }
 
   /** Whether a call of `__init__` is in a subclass. */
-  private mayDelegate({ unit }: Call, base: Definition): boolean {
-    return this.flow.hierarchy.family(base).some((member) => member.unit === unit);
+  #mayDelegate({ unit }: Call, base: Definition): boolean {
+    return this.#flow.hierarchy.family(base).some((member) => member.unit === unit);
   }
 
   /** Of too many files, keeps those that name the module or lie beside it, then only the latter, then only its own. */
-  private nearest({ unit }: Definition, paths: readonly string[]): readonly string[] {
+  #nearest({ unit }: Definition, paths: readonly string[]): readonly string[] {
     if (paths.length <= MAX_FILES) return paths;
     const directory = parentOf(unit.path);
-    const namingModule = new Set(this.flow.program.mentioning(unit, baseOf(stemOf(unit.path))));
+    const namingModule = new Set(this.#flow.program.mentioning(unit, baseOf(stemOf(unit.path))));
     const beside = paths.filter((path) => parentOf(path) === directory);
     const related = paths.filter((path) => parentOf(path) === directory || namingModule.has(path));
     return [related, beside].find((some) => some.length <= MAX_FILES) ?? [unit.path];

@@ -2,7 +2,7 @@
 
 import { functionCallTargets } from "./callbacks.ts";
 import { accepts, type Call, callAt } from "./calls.ts";
-import { constructionTargets } from "./construction.ts";
+import { constructionTargets, inheritedClassMethodTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
 import { libraryCallTargets } from "./protocols.ts";
 import { blindlyFetchedTargets, fetchedTargets } from "./reflection.ts";
@@ -22,6 +22,8 @@ export function callTargets(flow: Flow, call: Call): Target[] {
     return isNamed ? found : found.map(asDispatch);
   });
   if (callee.kind === "attribute") {
+    for (const object of flow.valuesOf(unit, callee.object))
+      targets.push(...inheritedClassMethodTargets(flow, object, callee.name));
     const guessed = flow.guesses.methodsFor(unit, callee, (method) => !method.scope.accessor && accepts(method, call));
     for (const method of guessed) {
       if (method.scope.kind === "function") targets.push(...targetsOf([method], "call", "guess"));

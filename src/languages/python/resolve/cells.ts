@@ -8,8 +8,8 @@ export class Solver<Item> {
   readonly capacity: number;
   /** The cell whose rule is running. */
   active: Cell<Item> | undefined;
-  private pending: (() => void)[] = [];
-  private readonly unsettled: Cell<Item>[] = [];
+  #pending: (() => void)[] = [];
+  readonly #unsettled: Cell<Item>[] = [];
 
   constructor(capacity: number) {
     this.capacity = capacity;
@@ -23,21 +23,21 @@ export class Solver<Item> {
   /** Undefined if the cell overflows. The order of the items means nothing. Not to be called from a rule. */
   solve(cell: Cell<Item>): ReadonlySet<Item> | undefined {
     cell.demand();
-    while (this.pending.length > 0) {
-      const round = this.pending;
-      this.pending = [];
+    while (this.#pending.length > 0) {
+      const round = this.#pending;
+      this.#pending = [];
       for (const step of round) step();
     }
-    for (const started of this.unsettled.splice(0)) started.settle();
+    for (const started of this.#unsettled.splice(0)) started.settle();
     return cell.items;
   }
 
   schedule(step: () => void): void {
-    this.pending.push(step);
+    this.#pending.push(step);
   }
 
   track(cell: Cell<Item>): void {
-    this.unsettled.push(cell);
+    this.#unsettled.push(cell);
   }
 }
 
@@ -49,25 +49,25 @@ interface Subscription<Item> {
 export class Cell<Item> {
   /** Undefined once the cell has overflowed. */
   items: Set<Item> | undefined = new Set();
-  private readonly solver: Solver<Item>;
-  private rule: ((cell: Cell<Item>) => void) | undefined;
+  readonly #solver: Solver<Item>;
+  #rule: ((cell: Cell<Item>) => void) | undefined;
   /** Undefined once the content is final. */
-  private subscriptions: Subscription<Item>[] | undefined = [];
+  #subscriptions: Subscription<Item>[] | undefined = [];
   /** The items that no listener has been told of. */
-  private fresh: Set<Item> | undefined;
+  #fresh: Set<Item> | undefined;
 
   constructor(solver: Solver<Item>, rule: (cell: Cell<Item>) => void) {
-    this.solver = solver;
-    this.rule = rule;
+    this.#solver = solver;
+    this.#rule = rule;
   }
 
   add(item: Item): void {
     if (!this.items || this.items.has(item)) return;
-    if (this.items.add(item).size > this.solver.capacity) this.overflow();
-    if (!this.subscriptions?.length) return;
-    if (!this.fresh) this.solver.schedule(() => this.announce());
-    this.fresh ??= new Set();
-    this.fresh.add(item);
+    if (this.items.add(item).size > this.#solver.capacity) this.#overflow();
+    if (!this.#subscriptions?.length) return;
+    if (!this.#fresh) this.#solver.schedule(() => this.#announce());
+    this.#fresh ??= new Set();
+    this.#fresh.add(item);
   }
 
   include(other: Cell<Item>): void {
@@ -76,18 +76,18 @@ export class Cell<Item> {
 
   /** For use in a rule: calls `listener` once for every item that the cell has or will have. */
   each(listener: (item: Item) => void): void {
-    const reader = this.solver.active;
+    const reader = this.#solver.active;
     if (!reader?.items) return;
-    if (!this.items) reader.overflow();
+    if (!this.items) reader.#overflow();
     this.demand();
-    this.subscriptions?.push({ reader, listener });
-    for (const item of this.items ?? []) if (!this.fresh?.has(item)) listener(item);
+    this.#subscriptions?.push({ reader, listener });
+    for (const item of this.items ?? []) if (!this.#fresh?.has(item)) listener(item);
   }
 
   demand(): void {
-    const { rule, solver } = this;
+    const [rule, solver] = [this.#rule, this.#solver];
     if (!rule) return;
-    this.rule = undefined;
+    this.#rule = undefined;
     solver.track(this);
     solver.schedule(() => {
       solver.active = this;
@@ -96,22 +96,22 @@ export class Cell<Item> {
   }
 
   settle(): void {
-    this.subscriptions = undefined;
+    this.#subscriptions = undefined;
   }
 
-  private announce(): void {
-    const { fresh = [] } = this;
-    this.fresh = undefined;
-    for (const { reader, listener } of this.subscriptions?.slice() ?? []) {
-      this.solver.active = reader;
+  #announce(): void {
+    const fresh = this.#fresh ?? [];
+    this.#fresh = undefined;
+    for (const { reader, listener } of this.#subscriptions?.slice() ?? []) {
+      this.#solver.active = reader;
       for (const item of fresh) if (reader.items) listener(item);
     }
   }
 
-  private overflow(): void {
+  #overflow(): void {
     const flooded: Cell<Item>[] = [this];
     for (const cell of flooded) {
-      for (const { reader } of cell.subscriptions ?? []) flooded.push(reader);
+      for (const { reader } of cell.#subscriptions ?? []) flooded.push(reader);
       cell.items = undefined;
       cell.settle();
     }

@@ -4,7 +4,7 @@ import { sees } from "./layout.ts";
 import { isStandard } from "./standard-library.ts";
 import { asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
 import { type Definition, definitionsIn, symbolsOf } from "./unit.ts";
-import type { ObjectValue } from "./values.ts";
+import type { ObjectValue, Value } from "./values.ts";
 
 export function constructionTargets(flow: Flow, made: ObjectValue): Target[] {
   const { definition, orSubclass } = made;
@@ -18,6 +18,12 @@ export function constructionTargets(flow: Flow, made: ObjectValue): Target[] {
     ...metaclassTargets(flow, definition, ["__call__"]),
     ...classes.flatMap((one) => [...fieldFactories(flow, one), ...hookTargets(flow, one)]).map(asDispatch),
   ];
+}
+
+/** `Home.as_view()`: a library base's class method can make instances, and hand them to the library. */
+export function inheritedClassMethodTargets(flow: Flow, object: Value, name: string): Target[] {
+  if (object.kind !== "class" || name.startsWith("_") || flow.hierarchy.has(object.definition, name)) return [];
+  return hookTargets(flow, object.definition).map((target) => ({ ...target, kind: "registration" }));
 }
 
 export function classDefinitionTargets(flow: Flow, definition: Definition): Target[] {

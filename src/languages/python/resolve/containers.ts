@@ -6,18 +6,18 @@ import type { Binding } from "./unit.ts";
 import { type Container, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
 export class Containers {
-  private readonly flow: Flow;
-  private readonly parts = new Memo<Value, string, Values>();
-  private knownStrings: Container | undefined;
+  readonly #flow: Flow;
+  readonly #parts = new Memo<Value, string, Values>();
+  #knownStrings: Container | undefined;
 
   constructor(flow: Flow) {
-    this.flow = flow;
+    this.#flow = flow;
   }
 
   /** A list of strings. */
   get strings(): Container {
-    this.knownStrings ??= this.listOf(this.flow.just(SCALAR_VALUE));
-    return this.knownStrings;
+    this.#knownStrings ??= this.listOf(this.#flow.just(SCALAR_VALUE));
+    return this.#knownStrings;
   }
 
   listOf(items: Values): Container {
@@ -25,22 +25,22 @@ export class Containers {
   }
 
   tupleOf(positions: readonly Values[]): Container {
-    const items = this.flow.union(() => positions);
-    return { kind: "container", type: "tuple", items, at: (key) => positions.at(Number(key)) ?? this.flow.nothing };
+    const items = this.#flow.union(() => positions);
+    return { kind: "container", type: "tuple", items, at: (key) => positions.at(Number(key)) ?? this.#flow.nothing };
   }
 
   /** The elements of everything in `iterables`. */
   elementsOf(iterables: Values): Values {
-    return this.flow.cell((out) => iterables.each((iterable) => out.include(this.element(iterable))));
+    return this.#flow.cell((out) => iterables.each((iterable) => out.include(this.element(iterable))));
   }
 
   element(value: Value): Values {
     if (value.kind === "container") return value.keys ?? value.items;
-    return this.part(value, "element", (out) => {
+    return this.#part(value, "element", (out) => {
       if (value.kind !== "instance") return out.add(UNKNOWN_VALUE);
-      const { results, hierarchy } = this.flow;
-      const fields = this.tupleFields(value);
-      for (const field of fields) out.include(this.flow.variable(field));
+      const { results, hierarchy } = this.#flow;
+      const fields = this.#tupleFields(value);
+      for (const field of fields) out.include(this.#flow.variable(field));
       const method = ["__iter__", "__aiter__", "__next__", "__getitem__"].find((name) =>
         hierarchy.has(value.definition, name),
       );
@@ -63,43 +63,43 @@ export class Containers {
       value.kind === "class" ||
       (value.kind === "library" && /\.[A-Z][a-z]\w*$/.test(value.name) && value.form === "named")
     ) {
-      return this.flow.just(value);
+      return this.#flow.just(value);
     }
-    const field = typeof key === "number" ? this.tupleFields(value).at(key) : undefined;
-    if (field) return this.flow.variable(field);
-    return this.part(value, "item", (out) => {
-      const isIndexable = value.kind === "instance" && this.flow.hierarchy.has(value.definition, "__getitem__");
-      if (isIndexable) out.include(this.flow.results.ofMethod(value, "__getitem__"));
+    const field = typeof key === "number" ? this.#tupleFields(value).at(key) : undefined;
+    if (field) return this.#flow.variable(field);
+    return this.#part(value, "item", (out) => {
+      const isIndexable = value.kind === "instance" && this.#flow.hierarchy.has(value.definition, "__getitem__");
+      if (isIndexable) out.include(this.#flow.results.ofMethod(value, "__getitem__"));
       else out.add(UNKNOWN_VALUE);
     });
   }
 
   slice(value: Value): Values {
     if (value.kind === "instance") return this.item(value, undefined);
-    if (value.kind !== "container" || value.type !== "tuple") return this.flow.just(value);
-    return this.part(value, "slice", (out) => out.add(this.listOf(value.items)));
+    if (value.kind !== "container" || value.type !== "tuple") return this.#flow.just(value);
+    return this.#part(value, "slice", (out) => out.add(this.listOf(value.items)));
   }
 
   unpacked(value: Value, index: number): Values {
     if (value.kind === "container" && value.type === "tuple") return this.item(value, index);
-    const field = this.tupleFields(value).at(index);
-    return field ? this.flow.variable(field) : this.element(value);
+    const field = this.#tupleFields(value).at(index);
+    return field ? this.#flow.variable(field) : this.element(value);
   }
 
   entered(value: Value): Values {
     // A generator is entered only once `contextmanager` has wrapped it, and then gives what it yields.
     if (value.kind === "container") return value.items;
     const method = ["__enter__", "__aenter__"].find(
-      (name) => value.kind === "instance" && this.flow.hierarchy.has(value.definition, name),
+      (name) => value.kind === "instance" && this.#flow.hierarchy.has(value.definition, name),
     );
-    return method ? this.flow.results.ofMethod(value, method) : this.flow.just(value);
+    return method ? this.#flow.results.ofMethod(value, method) : this.#flow.just(value);
   }
 
   /** What calling a container's method gives, apart from any default among its arguments. */
   resultOf(container: Container, method: string, key?: Key): Values {
     if (/^(?:get|get_nowait|pop|popleft|setdefault|send)$/.test(method)) return this.item(container, key);
-    if (/^(?:copy|union|intersection|difference)$/.test(method)) return this.flow.just(container);
-    return this.part(container, method, (out) => {
+    if (/^(?:copy|union|intersection|difference)$/.test(method)) return this.#flow.just(container);
+    return this.#part(container, method, (out) => {
       const { items, keys = items } = container;
       if (method === "keys" || method === "values") out.add(this.listOf(method === "keys" ? keys : items));
       else if (method === "popitem") out.add(this.tupleOf([keys, items]));
@@ -114,13 +114,13 @@ export class Containers {
     else this.element(source).each((pair) => out.include(this.unpacked(pair, position)));
   }
 
-  private part(value: Value, name: string, rule: (out: Values) => void): Values {
-    if (value.kind === "scalar" || value.kind === "unknown") return this.flow.just(value);
-    return this.parts.get(value, name, () => this.flow.cell(value.kind === "none" ? () => {} : rule));
+  #part(value: Value, name: string, rule: (out: Values) => void): Values {
+    if (value.kind === "scalar" || value.kind === "unknown") return this.#flow.just(value);
+    return this.#parts.get(value, name, () => this.#flow.cell(value.kind === "none" ? () => {} : rule));
   }
 
-  private tupleFields(value: Value): Binding[] {
-    const { hierarchy } = this.flow;
+  #tupleFields(value: Value): Binding[] {
+    const { hierarchy } = this.#flow;
     if (
       value.kind !== "instance" ||
       !hierarchy.libraryBases(value.definition).some((base) => base.endsWith(".NamedTuple"))

@@ -10,27 +10,27 @@ import { type Key, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Val
 export type Substitution = (variable: string) => Values | undefined;
 
 export class Declarations {
-  private readonly flow: Flow;
+  readonly #flow: Flow;
   /** By the type's text, so that the many `list[str]` of a repository are one value. */
-  private readonly shared = new Map<string, Value>();
-  private readonly serials = new Map<Definition, number>();
+  readonly #shared = new Map<string, Value>();
+  readonly #serials = new Map<Definition, number>();
 
   constructor(flow: Flow) {
-    this.flow = flow;
+    this.#flow = flow;
   }
 
   /** Adds what the annotation says, and tells whether that is all there is to know. */
   settles(out: Values, unit: Unit, annotation: ExpressionId | undefined): boolean {
     if (annotation === undefined) return false;
-    const type = this.flow.types.of(unit, annotation);
+    const type = this.#flow.types.of(unit, annotation);
     // `Any` says nothing, so only the flow can make the value unknown.
     this.include(out, type.flatMap(withoutAny));
-    return this.flow.types.isComplete(type);
+    return this.#flow.types.isComplete(type);
   }
 
   /** Takes in the values that flow to a declared place. One of a declared library type is not unknown. */
   constrained(out: Values, unit: Unit, annotation: ExpressionId | undefined): (value: Value) => void {
-    const type = annotation === undefined ? undefined : this.flow.types.of(unit, annotation);
+    const type = annotation === undefined ? undefined : this.#flow.types.of(unit, annotation);
     const admitsUnknown = !type || isAny(type);
     return (value) => {
       if (admitsUnknown || value.kind !== "unknown") out.add(value);
@@ -39,7 +39,7 @@ export class Declarations {
 
   include(out: Values, type: Type, substitution?: Substitution): void {
     for (const option of type) {
-      if (option.kind !== "variable") out.add(this.valueOf(option, substitution));
+      if (option.kind !== "variable") out.add(this.#valueOf(option, substitution));
       else {
         const actual = substitution?.(option.name);
         if (actual) out.include(actual);
@@ -48,8 +48,8 @@ export class Declarations {
     }
   }
 
-  private valueOf(option: Exclude<TypeOption, { kind: "variable" }>, substitution?: Substitution): Value {
-    const { pool } = this.flow;
+  #valueOf(option: Exclude<TypeOption, { kind: "variable" }>, substitution?: Substitution): Value {
+    const { pool } = this.#flow;
     switch (option.kind) {
       case "any":
         return UNKNOWN_VALUE;
@@ -65,32 +65,32 @@ export class Declarations {
       default: {
         const create = (): Value =>
           option.kind === "callable"
-            ? { kind: "callable", returns: this.cellOf(option.returns, substitution) }
-            : this.containerOf(option, substitution);
-        return substitution ? create() : remembered(this.shared, this.textOf(option), create);
+            ? { kind: "callable", returns: this.#cellOf(option.returns, substitution) }
+            : this.#containerOf(option, substitution);
+        return substitution ? create() : remembered(this.#shared, this.#textOf(option), create);
       }
     }
   }
 
-  private containerOf({ type, items, keys, positions }: ContainerType, substitution?: Substitution): Value {
-    const cells = positions?.map((position) => this.cellOf(position, substitution));
+  #containerOf({ type, items, keys, positions }: ContainerType, substitution?: Substitution): Value {
+    const cells = positions?.map((position) => this.#cellOf(position, substitution));
     const at = cells && ((key: Key) => cells.at(Number(key)));
     return {
       kind: "container",
       type,
-      items: this.cellOf(items, substitution),
-      ...(keys && { keys: this.cellOf(keys, substitution) }),
+      items: this.#cellOf(items, substitution),
+      ...(keys && { keys: this.#cellOf(keys, substitution) }),
       ...(at && { at }),
     };
   }
 
-  private cellOf(type: Type, substitution?: Substitution): Values {
-    return this.flow.cell((out) => this.include(out, type, substitution));
+  #cellOf(type: Type, substitution?: Substitution): Values {
+    return this.#flow.cell((out) => this.include(out, type, substitution));
   }
 
-  private textOf(option: TypeOption): string {
+  #textOf(option: TypeOption): string {
     return JSON.stringify(option, (key, value) =>
-      key === "definition" ? remembered(this.serials, value, () => this.serials.size) : value,
+      key === "definition" ? remembered(this.#serials, value, () => this.#serials.size) : value,
     );
   }
 }

@@ -17,13 +17,16 @@ import { accessTargets } from "./read-targets.ts";
 import { type Target, targetsOf } from "./targets.ts";
 import { symbolsOf, type Unit } from "./unit.ts";
 
+/** An initializer that depends on more variables than this is taken to be a table. */
+const MAX_VARIABLES_SEARCHED = 64;
+
 export class Edges {
-  private readonly analysis: Analysis;
-  private readonly targets = new Memo<Unit, string, readonly Target[]>();
-  private readonly tables = new Map<CodeSymbol, boolean>();
+  readonly #analysis: Analysis;
+  readonly #targets = new Memo<Unit, string, readonly Target[]>();
+  readonly #tables = new Map<CodeSymbol, boolean>();
 
   constructor(analysis: Analysis) {
-    this.analysis = analysis;
+    this.#analysis = analysis;
   }
 
   from(unit: Unit, caller: CodeSymbol, context: string | undefined): Edge[] {
@@ -35,28 +38,28 @@ export class Edges {
     ) => edges.push({ caller, ...target, path: unit.path, line, startLine, endLine });
     const runsOnImport = caller.kind === "file" || caller.kind === "class";
     for (const site of unit.detail.sites[caller.index] ?? []) {
-      for (const target of this.targetsAt(unit, site)) {
-        if (context && definition && isCovered(this.analysis, definition, context, site, target)) continue;
+      for (const target of this.#targetsAt(unit, site)) {
+        if (context && definition && isCovered(this.#analysis, definition, context, site, target)) continue;
         // An import defines and fills tables, but calls nothing that is in them.
-        if (!runsOnImport || target.kind !== "use" || !this.holdsFunctions(target.callee)) add(target, site);
+        if (!runsOnImport || target.kind !== "use" || !this.#holdsFunctions(target.callee)) add(target, site);
         else if (site.kind !== "definition") add({ ...target, kind: "registration" }, site);
       }
     }
-    const preparations = definition ? preparationsFor(this.analysis, definition) : [];
+    const preparations = definition ? preparationsFor(this.#analysis, definition) : [];
     for (const target of targetsOf(preparations, "implicit", "exact")) add(target, { line: caller.line });
     return inFixedOrder(edges);
   }
 
-  private targetsAt(unit: Unit, site: Site): readonly Target[] {
-    const targets = this.targets.get(unit, `${site.method ?? site.kind} ${site.expression}`, () =>
-      this.analysis.ask((flow) => withWrappersMarked(flow, this.findTargets(flow, unit, site))),
+  #targetsAt(unit: Unit, site: Site): readonly Target[] {
+    const targets = this.#targets.get(unit, `${site.method ?? site.kind} ${site.expression}`, () =>
+      this.#analysis.ask((flow) => withWrappersMarked(flow, this.#findTargets(flow, unit, site))),
     );
     return site.kind === "definition"
       ? targets.filter(({ callee, kind }) => kind !== "use" || callee.line === site.line)
       : targets;
   }
 
-  private findTargets(flow: Flow, unit: Unit, { kind, expression, method = "" }: Site): Target[] {
+  #findTargets(flow: Flow, unit: Unit, { kind, expression, method = "" }: Site): Target[] {
     const call = callAt(unit, expression);
     switch (kind) {
       case "call":
@@ -85,14 +88,15 @@ export class Edges {
   }
 
   /** Whether a variable's initializer names a function without calling it, itself or through other variables. */
-  private holdsFunctions(start: CodeSymbol): boolean {
+  #holdsFunctions(start: CodeSymbol): boolean {
     if (start.kind !== "variable" && start.kind !== "field") return false;
-    return remembered(this.tables, start, () => {
+    return remembered(this.#tables, start, () => {
       const variables = new Set([start]);
       for (const variable of variables) {
-        const unit = this.analysis.program.unit(variable.path);
+        if (variables.size > MAX_VARIABLES_SEARCHED) return true;
+        const unit = this.#analysis.program.unit(variable.path);
         const sites = unit?.detail.sites[variable.index] ?? [];
-        for (const { kind, callee } of unit ? sites.flatMap((site) => this.targetsAt(unit, site)) : []) {
+        for (const { kind, callee } of unit ? sites.flatMap((site) => this.#targetsAt(unit, site)) : []) {
           if (kind === "reference" || kind === "registration") return true;
           if (kind === "use" && callee.kind !== "class") variables.add(callee);
         }

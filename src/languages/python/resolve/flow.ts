@@ -51,10 +51,10 @@ export class Flow implements Statics {
   readonly results = new Results(this);
   /** How many answers have been "unknown" only because there were too many values. */
   overflows = 0;
-  private readonly solver: Solver<Value>;
-  private readonly expressions = new Memo<Unit, ExpressionId, Values>();
-  private readonly variables = new Map<Binding, Values>();
-  private readonly constants = new Map<Value, Values>();
+  readonly #solver: Solver<Value>;
+  readonly #expressions = new Memo<Unit, ExpressionId, Values>();
+  readonly #variables = new Map<Binding, Values>();
+  readonly #constants = new Map<Value, Values>();
 
   constructor({ program, names, hierarchy, types }: Statics, depth: Depth) {
     this.program = program;
@@ -62,7 +62,7 @@ export class Flow implements Statics {
     this.hierarchy = hierarchy;
     this.types = types;
     this.depth = depth;
-    this.solver = new Solver(CAPACITY[depth]);
+    this.#solver = new Solver(CAPACITY[depth]);
     this.nothing = this.cell(() => {});
   }
 
@@ -72,13 +72,13 @@ export class Flow implements Statics {
   }
 
   solve(values: Values): Value[] {
-    const solved = this.solver.solve(values);
+    const solved = this.#solver.solve(values);
     if (!solved) this.overflows++;
     return solved ? [...solved] : [UNKNOWN_VALUE];
   }
 
   cell(rule: (out: Values) => void): Values {
-    return this.solver.cell(rule);
+    return this.#solver.cell(rule);
   }
 
   union(parts: () => readonly Values[]): Values {
@@ -88,15 +88,15 @@ export class Flow implements Statics {
   }
 
   just(value: Value): Values {
-    return remembered(this.constants, value, () => this.cell((out) => out.add(value)));
+    return remembered(this.#constants, value, () => this.cell((out) => out.add(value)));
   }
 
   of(unit: Unit, id: ExpressionId): Values {
-    return this.expressions.get(unit, id, () => this.cellFor(unit, id));
+    return this.#expressions.get(unit, id, () => this.#cellFor(unit, id));
   }
 
   variable(binding: Binding): Values {
-    return remembered(this.variables, binding, () =>
+    return remembered(this.#variables, binding, () =>
       this.cell((out) => {
         const { unit } = binding.home;
         if (this.declarations.settles(out, unit, binding.annotation)) return;
@@ -119,7 +119,7 @@ export class Flow implements Statics {
   }
 
   /** Looks at no other expression until the cell is needed, so that long chains take no stack. */
-  private cellFor(unit: Unit, id: ExpressionId): Values {
+  #cellFor(unit: Unit, id: ExpressionId): Values {
     const expression = unit.expression(id);
     const { containers } = this;
     const through = (object: ExpressionId, step: (value: Value) => Values) =>
@@ -139,7 +139,7 @@ export class Flow implements Statics {
       case "parameter":
         return this.arguments.parameter(unit.definition(expression.scope), expression.index, id);
       case "definition":
-        return this.ofDefinition(unit.definition(expression.scope), expression.decorations ?? []);
+        return this.#ofDefinition(unit.definition(expression.scope), expression.decorations ?? []);
       case "attribute":
         return through(expression.object, (value) => {
           // A dotted name grows only where it is written out, or `node = node.parent` would make names without end.
@@ -179,7 +179,7 @@ export class Flow implements Statics {
   }
 
   /** A decorated function is taken to be both itself and whatever of the repository's its decorators return. */
-  private ofDefinition(definition: Definition, decorations: readonly ExpressionId[]): Values {
+  #ofDefinition(definition: Definition, decorations: readonly ExpressionId[]): Values {
     if (definition.scope.kind === "class") return this.just(this.pool.object("class", definition, false));
     return this.cell((out) => {
       out.add(this.pool.function(definition));

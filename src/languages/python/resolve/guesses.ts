@@ -14,38 +14,38 @@ const BUILTIN_ATTRIBUTES = [SCALAR_ATTRIBUTES, MAPPING_METHODS, COLLECTION_METHO
 const MAX_UNRELATED = 3;
 
 export class Guesses {
-  private readonly flow: Flow;
-  private readonly methods = new Map<string, readonly Definition[]>();
-  private readonly attributesUsed = new Map<Unit, Map<ExpressionId, string[]>>();
+  readonly #flow: Flow;
+  readonly #methods = new Map<string, readonly Definition[]>();
+  readonly #attributesUsed = new Map<Unit, Map<ExpressionId, string[]>>();
 
   constructor(flow: Flow) {
-    this.flow = flow;
+    this.#flow = flow;
   }
 
   /** Nothing, if the object's known values account for the attribute. */
   methodsFor(unit: Unit, { object, name }: AttributeExpression, fits: (method: Definition) => boolean): Definition[] {
-    if (!this.isUnknown(unit, object, name)) return [];
-    const candidates = remembered(this.methods, name, () => this.flow.program.methodsNamed(name)).filter(
+    if (!this.#isUnknown(unit, object, name)) return [];
+    const candidates = remembered(this.#methods, name, () => this.#flow.program.methodsNamed(name)).filter(
       (method) => fits(method) && isInReach(unit, method),
     );
-    const used = this.attributesOn(unit, object);
-    const alike = candidates.filter(({ owner }) => owner && this.offersAll(owner, used));
+    const used = this.#attributesOn(unit, object);
+    const alike = candidates.filter(({ owner }) => owner && this.#offersAll(owner, used));
     const mayBeBuiltin = BUILTIN_ATTRIBUTES.some((attributes) => used.every((one) => attributes.has(one)));
     // With no class that has all those attributes, the object is a builtin, or differs from branch to branch.
     const likely = alike.length > 0 || mayBeBuiltin ? alike : candidates;
     const isCommon = mayBeBuiltin || likely.some(({ scope }) => scope.accessor && this.isData(name));
     return isCommon && likely.length > MAX_UNRELATED
-      ? likely.filter((method) => this.isRelated(unit, object, method))
+      ? likely.filter((method) => this.#isRelated(unit, object, method))
       : likely;
   }
 
   /** Whether any code assigns to an attribute of this name. */
   isData(name: string): boolean {
-    return this.flow.program.declaring(`${name}=`).length > 0;
+    return this.#flow.program.declaring(`${name}=`).length > 0;
   }
 
-  private isUnknown(unit: Unit, object: ExpressionId, name: string): boolean {
-    const { flow } = this;
+  #isUnknown(unit: Unit, object: ExpressionId, name: string): boolean {
+    const flow = this.#flow;
     const objects = flow.valuesOf(unit, object);
     if (objects.some(({ kind }) => kind === "unknown")) return true;
     return objects.every((value) => {
@@ -58,7 +58,7 @@ export class Guesses {
   }
 
   /** Whether the file defines or imports the method's class, or calls the object after it: `cache` for `FileCache`. */
-  private isRelated(unit: Unit, object: ExpressionId, { owner }: Definition): boolean {
+  #isRelated(unit: Unit, object: ExpressionId, { owner }: Definition): boolean {
     const written = unit.expression(object);
     const label =
       written.kind === "parameter"
@@ -68,14 +68,14 @@ export class Guesses {
       ?.split("_")
       .findLast((part) => part.length > 2)
       ?.toLowerCase();
-    return (owner ? this.flow.hierarchy.order(owner) : []).some(({ name, unit: home }) => {
+    return (owner ? this.#flow.hierarchy.order(owner) : []).some(({ name, unit: home }) => {
       const isImported = unit.detail.imports.some(({ member }) => member === name);
       return home === unit || isImported || (word !== undefined && name.toLowerCase().includes(word));
     });
   }
 
-  private offersAll(owner: Definition, names: readonly string[]): boolean {
-    const { hierarchy } = this.flow;
+  #offersAll(owner: Definition, names: readonly string[]): boolean {
+    const { hierarchy } = this.#flow;
     const isOpen = () => hierarchy.libraryBases(owner).length > 0 || hierarchy.has(owner, "__getattr__");
     const offers = (name: string) => {
       const { variables, fields } = hierarchy.members(owner, name, true);
@@ -84,8 +84,8 @@ export class Guesses {
     return names.every((name) => name.startsWith("__") || hierarchy.has(owner, name) || offers(name)) || isOpen();
   }
 
-  private attributesOn(unit: Unit, object: ExpressionId): readonly string[] {
-    const byObject = remembered(this.attributesUsed, unit, () => {
+  #attributesOn(unit: Unit, object: ExpressionId): readonly string[] {
+    const byObject = remembered(this.#attributesUsed, unit, () => {
       const used = new Map<ExpressionId, string[]>();
       for (const expression of unit.detail.expressions) {
         if (expression.kind === "attribute") append(used, expression.object, expression.name);

@@ -32,30 +32,30 @@ interface Bases {
 const INERT_BASE = /^(?:builtins\.object|abc\.ABC|typing(?:_extensions)?\.(?:Generic|Protocol))$/;
 
 export class Hierarchy {
-  private readonly program: Program;
-  private readonly names: Names;
-  private readonly knownBases = new Map<Definition, Bases>();
-  private readonly libraries = new Map<Definition, readonly string[]>();
-  private readonly orders = new Map<Definition, readonly Definition[]>();
-  private readonly children = new Map<Definition, readonly Definition[]>();
-  private readonly families = new Map<Definition, readonly Definition[]>();
-  private readonly heirsByBaseName = new Map<Unit, Map<string, Definition[]>>();
-  private readonly familyNames = new Map<Definition, FamilyNames>();
-  private readonly ownMembers = new Memo<Definition, string, Members>();
-  private readonly familyMembers = new Memo<Definition, string, Members>();
-  private readonly laterMembers = new Memo<Definition, string, Members>();
+  readonly #program: Program;
+  readonly #names: Names;
+  readonly #knownBases = new Map<Definition, Bases>();
+  readonly #libraries = new Map<Definition, readonly string[]>();
+  readonly #orders = new Map<Definition, readonly Definition[]>();
+  readonly #children = new Map<Definition, readonly Definition[]>();
+  readonly #families = new Map<Definition, readonly Definition[]>();
+  readonly #heirsByBaseName = new Map<Unit, Map<string, Definition[]>>();
+  readonly #familyNames = new Map<Definition, FamilyNames>();
+  readonly #ownMembers = new Memo<Definition, string, Members>();
+  readonly #familyMembers = new Memo<Definition, string, Members>();
+  readonly #laterMembers = new Memo<Definition, string, Members>();
 
   constructor(program: Program, names: Names) {
-    this.program = program;
-    this.names = names;
+    this.#program = program;
+    this.#names = names;
   }
 
   /** The class, then its bases in the repository. Like C3, it puts a class after every class that derives from it. */
   order(start: Definition): readonly Definition[] {
-    return remembered(this.orders, start, () => {
+    return remembered(this.#orders, start, () => {
       const finished: Definition[] = [];
       const entered = new Set([start]);
-      const stack = [{ definition: start, bases: [...this.bases(start).classes] }];
+      const stack = [{ definition: start, bases: [...this.#bases(start).classes] }];
       for (let top = stack.at(-1); top; top = stack.at(-1)) {
         const base = top.bases.pop();
         if (!base) {
@@ -63,7 +63,7 @@ export class Hierarchy {
           stack.pop();
         } else if (!entered.has(base)) {
           entered.add(base);
-          stack.push({ definition: base, bases: [...this.bases(base).classes] });
+          stack.push({ definition: base, bases: [...this.#bases(base).classes] });
         }
       }
       return finished.reverse();
@@ -72,36 +72,36 @@ export class Hierarchy {
 
   /** The library classes that it derives from, directly or not, and that give it behaviour. */
   libraryBases(definition: Definition): readonly string[] {
-    return remembered(this.libraries, definition, () =>
+    return remembered(this.#libraries, definition, () =>
       this.order(definition)
-        .flatMap((ancestor) => this.bases(ancestor).libraries)
+        .flatMap((ancestor) => this.#bases(ancestor).libraries)
         .filter((name) => !INERT_BASE.test(name)),
     );
   }
 
   isProtocol(definition: Definition): boolean {
-    return this.bases(definition).libraries.some((name) => name.endsWith(".Protocol"));
+    return this.#bases(definition).libraries.some((name) => name.endsWith(".Protocol"));
   }
 
   /** The class, then everything that derives from it. */
   family(root: Definition): readonly Definition[] {
-    return remembered(this.families, root, () => {
+    return remembered(this.#families, root, () => {
       const family = new Set([root]);
-      for (const member of family) for (const child of this.childrenOf(member)) family.add(child);
+      for (const member of family) for (const child of this.#childrenOf(member)) family.add(child);
       return [...family];
     });
   }
 
   members(definition: Definition, name: string, orSubclass: boolean): Members {
-    return (orSubclass ? this.familyMembers : this.ownMembers).get(definition, name, () => {
+    return (orSubclass ? this.#familyMembers : this.#ownMembers).get(definition, name, () => {
       const inherited = firstIn(this.order(definition), name);
       // Name mangling keeps `__name` from being overridden.
       if (!orSubclass || /^__.*[^_]$/.test(name)) {
         const fields = this.order(definition).flatMap((ancestor) => ancestor.fields.get(name) ?? []);
         return { inherited, variables: inherited ? [inherited] : [], fields };
       }
-      const { variables, fields } = this.namesInFamily(definition);
-      const foreign = this.implementers(definition, name).map((one) => this.members(one, name, false));
+      const { variables, fields } = this.#namesInFamily(definition);
+      const foreign = this.#implementers(definition, name).map((one) => this.members(one, name, false));
       const found = [inherited ?? [], variables.get(name) ?? [], ...foreign.map((members) => members.variables)];
       return { inherited, variables: [...new Set(found.flat())], fields: fields.get(name) ?? [] };
     });
@@ -109,7 +109,7 @@ export class Hierarchy {
 
   /** What `super().name` finds in a method of `definition`. A subclass may put a sibling next in line. */
   membersAfter(definition: Definition, name: string): Members {
-    return this.laterMembers.get(definition, name, () => {
+    return this.#laterMembers.get(definition, name, () => {
       const found = this.family(definition).map((member) => {
         const order = this.order(member);
         return firstIn(order.slice(order.indexOf(definition) + 1), name);
@@ -123,8 +123,8 @@ export class Hierarchy {
   }
 
   /** Every field of a family, and every variable that its subclasses define or mix in. */
-  private namesInFamily(root: Definition): FamilyNames {
-    return remembered(this.familyNames, root, () => {
+  #namesInFamily(root: Definition): FamilyNames {
+    return remembered(this.#familyNames, root, () => {
       const names: FamilyNames = { variables: new Map(), fields: new Map() };
       const shared = new Set(this.order(root));
       const relatives = new Set(this.family(root).flatMap((member) => this.order(member)));
@@ -138,27 +138,27 @@ export class Hierarchy {
   }
 
   /** The classes with a method `name` that fit a protocol without deriving from it. */
-  private implementers(protocol: Definition, name: string): Definition[] {
+  #implementers(protocol: Definition, name: string): Definition[] {
     if (!this.isProtocol(protocol) || !firstIn(this.order(protocol), name)) return [];
     const required = [...protocol.variables.keys()];
     const fits = (candidate: Definition) => required.every((member) => this.has(candidate, member));
-    return this.program
+    return this.#program
       .methodsNamed(name)
       .flatMap(({ owner, unit }) => (owner && sees(protocol.unit.path, unit.path) ? this.family(owner) : []))
       .filter((candidate) => !this.isProtocol(candidate) && fits(candidate));
   }
 
-  private childrenOf(base: Definition): readonly Definition[] {
-    return remembered(this.children, base, () => {
+  #childrenOf(base: Definition): readonly Definition[] {
+    return remembered(this.#children, base, () => {
       const children = new Set<Definition>();
       const spellings = new Set([base.name]);
       for (const spelling of spellings) {
         const paths =
-          spelling === base.name ? this.program.filesNaming(base) : this.program.mentioning(base.unit, spelling);
-        for (const unit of this.program.unitsAt(paths)) {
+          spelling === base.name ? this.#program.filesNaming(base) : this.#program.mentioning(base.unit, spelling);
+        for (const unit of this.#program.unitsAt(paths)) {
           for (const alias of unit.aliasesOf(spelling)) spellings.add(alias);
-          for (const heir of this.heirsIn(unit).get(spelling) ?? []) {
-            if (this.bases(heir).classes.includes(base)) children.add(heir);
+          for (const heir of this.#heirsIn(unit).get(spelling) ?? []) {
+            if (this.#bases(heir).classes.includes(base)) children.add(heir);
           }
         }
       }
@@ -166,8 +166,8 @@ export class Hierarchy {
     });
   }
 
-  private heirsIn(unit: Unit): Map<string, Definition[]> {
-    return remembered(this.heirsByBaseName, unit, () => {
+  #heirsIn(unit: Unit): Map<string, Definition[]> {
+    return remembered(this.#heirsByBaseName, unit, () => {
       const heirs = new Map<string, Definition[]>();
       for (const definition of unit.definitions) {
         for (const base of baseExpressions(definition)) append(heirs, unit.spelling(base), definition);
@@ -176,12 +176,12 @@ export class Hierarchy {
     });
   }
 
-  private bases(definition: Definition): Bases {
-    return remembered(this.knownBases, definition, () => {
+  #bases(definition: Definition): Bases {
+    return remembered(this.#knownBases, definition, () => {
       const classes: Definition[] = [];
       const libraries: string[] = [];
       for (const base of baseExpressions(definition)) {
-        for (const denotation of this.names.denote(definition.unit, base)) {
+        for (const denotation of this.#names.denote(definition.unit, base)) {
           if (denotation.kind === "library") libraries.push(denotation.name);
           else if (denotation.kind !== "definition" || denotation.definition.scope.kind !== "class") libraries.push("");
           else if (denotation.definition !== definition) classes.push(denotation.definition);

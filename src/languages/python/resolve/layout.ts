@@ -11,26 +11,26 @@ const SOURCE_SUFFIXES = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"];
 const SOURCE_ROOT = /(?:^|\/)(?:src|lib|python)$/;
 
 export class Layout {
-  private readonly paths: ReadonlySet<string>;
+  readonly #paths: ReadonlySet<string>;
   /** Every directory with Python code below it. */
-  private readonly directories = new Set<string>();
+  readonly #directories = new Set<string>();
   /** For each module or directory name, the directories that hold one. */
-  private readonly holders = new Map<string, string[]>();
-  private readonly moduleNames = new Map<string, string>();
-  private readonly located = new Memo<string, string, Stem | undefined>();
+  readonly #holders = new Map<string, string[]>();
+  readonly #moduleNames = new Map<string, string>();
+  readonly #located = new Memo<string, string, Stem | undefined>();
 
   constructor(paths: readonly string[]) {
-    this.paths = new Set(paths);
+    this.#paths = new Set(paths);
     for (const path of paths) {
       if (!/\.pyi?$/.test(path)) continue;
-      append(this.holders, baseOf(path).replace(/\.pyi?$/, ""), parentOf(path));
+      append(this.#holders, baseOf(path).replace(/\.pyi?$/, ""), parentOf(path));
       for (
         let directory = parentOf(path);
-        directory && !this.directories.has(directory);
+        directory && !this.#directories.has(directory);
         directory = parentOf(directory)
       ) {
-        this.directories.add(directory);
-        append(this.holders, baseOf(directory), parentOf(directory));
+        this.#directories.add(directory);
+        append(this.#holders, baseOf(directory), parentOf(directory));
       }
     }
   }
@@ -38,24 +38,24 @@ export class Layout {
   /** The module before `import` or after `from`. Undefined when it is not in the repository. */
   locate(importer: string, { module, level }: Pick<Import, "module" | "level">): Stem | undefined {
     const relative = module.replaceAll(".", "/");
-    if (level === 0) return this.located.get(importer, module, () => this.locateAbsolute(importer, relative));
+    if (level === 0) return this.#located.get(importer, module, () => this.#locateAbsolute(importer, relative));
     let directory = importer;
     for (let up = 0; up < level; up++) directory = parentOf(directory);
     const stem = join(directory, relative);
-    return this.exists(stem) || stem === "" ? stem : undefined;
+    return this.#exists(stem) || stem === "" ? stem : undefined;
   }
 
   submodule(stem: Stem, name: string): Stem | undefined {
     const inside = join(stem, name);
-    if (this.exists(inside)) return inside;
+    if (this.#exists(inside)) return inside;
     // A namespace package may continue under another root.
     if (this.fileOf(stem)) return undefined;
-    return this.locateAbsolute(join(stem, "__init__.py"), join(baseOf(stem), name));
+    return this.#locateAbsolute(join(stem, "__init__.py"), join(baseOf(stem), name));
   }
 
   /** Undefined for a namespace package. */
   fileOf(stem: Stem): string | undefined {
-    return SOURCE_SUFFIXES.map((suffix) => (stem + suffix).replace(/^\//, "")).find((path) => this.paths.has(path));
+    return SOURCE_SUFFIXES.map((suffix) => (stem + suffix).replace(/^\//, "")).find((path) => this.#paths.has(path));
   }
 
   /** The files that run when a module is imported: its packages', then its own. */
@@ -70,33 +70,33 @@ export class Layout {
 
   /** `pkg.module`: from the source root if there is one, else from the outermost package, else the whole path. */
   moduleName(path: string): string {
-    return remembered(this.moduleNames, path, () => this.findModuleName(path));
+    return remembered(this.#moduleNames, path, () => this.#findModuleName(path));
   }
 
-  private findModuleName(path: string): string {
+  #findModuleName(path: string): string {
     const parts = stemOf(path).split("/");
     const prefixes = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
-    const outermost = prefixes.findIndex((prefix) => this.isPackage(prefix));
+    const outermost = prefixes.findIndex((prefix) => this.#isPackage(prefix));
     const root = prefixes.slice(0, outermost < 0 ? -1 : outermost).findLastIndex((prefix) => baseOf(prefix) === "src");
     return parts.slice(root >= 0 ? root + 1 : Math.max(outermost, 0)).join(".");
   }
 
-  private locateAbsolute(importer: string, relative: string): Stem | undefined {
+  #locateAbsolute(importer: string, relative: string): Stem | undefined {
     const top = relative.replace(/\/.*/, "");
     const isRegular = (root: string) => this.fileOf(join(root, top)) !== undefined;
     const encloses = (root: string) => root === "" || importer.startsWith(`${root}/`);
-    const roots = (this.holders.get(top) ?? [])
-      .filter((root) => this.exists(join(root, relative)) && `${join(root, relative)}.py` !== importer)
+    const roots = (this.#holders.get(top) ?? [])
+      .filter((root) => this.#exists(join(root, relative)) && `${join(root, relative)}.py` !== importer)
       .sort((a, b) => sharedDepth(importer, b) - sharedDepth(importer, a) || a.length - b.length);
-    const searchable = roots.filter((root) => root === "" || !this.isPackage(root));
+    const searchable = roots.filter((root) => root === "" || !this.#isPackage(root));
 
     let root = searchable.find((candidate) => encloses(candidate) && isRegular(candidate));
     if (root === undefined && !isStandard(top)) {
-      const isInstalled = (candidate: string) => SOURCE_ROOT.test(candidate) || this.isPackage(join(candidate, top));
+      const isInstalled = (candidate: string) => SOURCE_ROOT.test(candidate) || this.#isPackage(join(candidate, top));
       root =
         searchable.find(encloses) ??
         // A script finds its neighbours, even inside a package.
-        roots.find((candidate) => candidate === parentOf(importer) && !this.isPackage(parentOf(candidate))) ??
+        roots.find((candidate) => candidate === parentOf(importer) && !this.#isPackage(parentOf(candidate))) ??
         searchable.find((candidate) => isInstalled(candidate) && !isAuxiliary(join(candidate, "x"))) ??
         roots.find((candidate) => candidate === parentOf(importer)) ??
         // Otherwise only a change to `sys.path` could find it, which is likely when there is just one.
@@ -107,12 +107,12 @@ export class Layout {
     return root === undefined ? undefined : join(root, relative);
   }
 
-  private isPackage(directory: string): boolean {
-    return directory !== "" && this.paths.has(`${directory}/__init__.py`);
+  #isPackage(directory: string): boolean {
+    return directory !== "" && this.#paths.has(`${directory}/__init__.py`);
   }
 
-  private exists(stem: Stem): boolean {
-    return this.directories.has(stem) || this.fileOf(stem) !== undefined;
+  #exists(stem: Stem): boolean {
+    return this.#directories.has(stem) || this.fileOf(stem) !== undefined;
   }
 }
 

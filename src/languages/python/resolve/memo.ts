@@ -4,11 +4,11 @@ import { remembered } from "../../../collections.ts";
 
 /** Answers by an object and a second key. */
 export class Memo<Owner, Key, Result> {
-  private readonly answers = new Map<Owner, Map<Key, Result>>();
+  readonly #answers = new Map<Owner, Map<Key, Result>>();
 
   get(owner: Owner, key: Key, compute: () => Result): Result {
     return remembered(
-      remembered(this.answers, owner, () => new Map()),
+      remembered(this.#answers, owner, () => new Map()),
       key,
       compute,
     );

@@ -4,6 +4,7 @@ import type { ExpressionId, Import } from "../detail.ts";
 import { parentOf, type Stem } from "./layout.ts";
 import { Memo } from "./memo.ts";
 import type { Program } from "./program.ts";
+import { isBuiltin } from "./standard-library.ts";
 import type { Binding, Definition, Unit } from "./unit.ts";
 
 /** Where one step of a look-up leads. */
@@ -24,16 +25,16 @@ export type Denotation =
 const MAX_ATTRIBUTE_DEPTH = 24;
 
 export class Names {
-  private readonly program: Program;
-  private readonly denotations = new Memo<Unit, ExpressionId, readonly Denotation[]>();
-  private readonly members = new Memo<Stem, string, readonly Referent[]>();
+  readonly #program: Program;
+  readonly #denotations = new Memo<Unit, ExpressionId, readonly Denotation[]>();
+  readonly #members = new Memo<Stem, string, readonly Referent[]>();
 
   constructor(program: Program) {
-    this.program = program;
+    this.#program = program;
   }
 
   denote(unit: Unit, id: ExpressionId): readonly Denotation[] {
-    return this.denotations.get(unit, id, () => this.follow(unit, id, []));
+    return this.#denotations.get(unit, id, () => this.#follow(unit, id, []));
   }
 
   /** The dotted name of the library object that an expression denotes, under whatever alias. */
@@ -52,24 +53,29 @@ export class Names {
     const expression = unit.expression(id);
     if (expression.kind === "name") return this.lookUp(unit.definition(expression.scope), expression.name);
     const imported = expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
-    return imported ? this.importedBy(unit, imported) : [];
+    return imported ? this.#importedBy(unit, imported) : [];
   }
 
   lookUp(place: Definition, name: string): readonly Referent[] {
     const bindings = place.lookUp(name);
     const found = bindings.map((binding): Referent => ({ kind: "binding", binding }));
     if (bindings.some(({ home }) => home.scope.kind !== "class")) return found;
-    found.push(...this.starImported(place.unit, name));
-    return found.length > 0 ? found : [{ kind: "library", name: `builtins.${name}` }];
+    found.push(...this.#starImported(place.unit, name));
+    if (found.length > 0) return found;
+    if (isBuiltin(name)) return [{ kind: "library", name: `builtins.${name}` }];
+    const library = place.unit.detail.imports.findLast(
+      (imported) => imported.member === "*" && this.#program.layout.locate(place.unit.path, imported) === undefined,
+    );
+    return library ? [{ kind: "library", name: `${library.module}.${name}` }] : [];
   }
 
   memberOf(stem: Stem, name: string): readonly Referent[] {
-    return this.members.get(stem, name, () => {
-      const { layout } = this.program;
-      const unit = this.program.unit(layout.fileOf(stem));
+    return this.#members.get(stem, name, () => {
+      const { layout } = this.#program;
+      const unit = this.#program.unit(layout.fileOf(stem));
       const binding = unit?.module.variables.get(name);
       const submodule = layout.submodule(stem, name);
-      const found: Referent[] = binding ? [{ kind: "binding", binding }] : unit ? this.starImported(unit, name) : [];
+      const found: Referent[] = binding ? [{ kind: "binding", binding }] : unit ? this.#starImported(unit, name) : [];
       return submodule === undefined ? found : [...found, { kind: "module", stem: submodule }];
     });
   }
@@ -88,11 +94,11 @@ export class Names {
 
   /** The repository files whose top level an import runs. */
   filesRunBy(unit: Unit, imported: Import): string[] {
-    const { layout } = this.program;
+    const { layout } = this.#program;
     const stem = layout.locate(unit.path, imported);
     if (stem === undefined) return [];
     const files = layout.filesRunBy(stem, imported.module.split(".").length);
-    const exported = imported.member === "*" ? this.program.unit(layout.fileOf(stem))?.detail.exported : undefined;
+    const exported = imported.member === "*" ? this.#program.unit(layout.fileOf(stem))?.detail.exported : undefined;
     for (const name of exported ?? (imported.member ? [imported.member] : [])) {
       const submodule = layout.submodule(stem, name);
       if (submodule !== undefined) files.push(...layout.filesRunBy(submodule, 1));
@@ -100,13 +106,13 @@ export class Names {
     return files.filter((path) => path !== unit.path);
   }
 
-  private importedBy(unit: Unit, imported: Import): readonly Referent[] {
+  #importedBy(unit: Unit, imported: Import): readonly Referent[] {
     const { module, member, bindsRoot, level } = imported;
-    let stem = this.program.layout.locate(unit.path, imported);
+    let stem = this.#program.layout.locate(unit.path, imported);
     if (stem === undefined && bindsRoot) {
       // `import pkg.generated` still binds `pkg` when only the submodule is missing.
       const root = module.replace(/\..*/, "");
-      stem = this.program.layout.locate(unit.path, { module: root, level });
+      stem = this.#program.layout.locate(unit.path, { module: root, level });
       return [stem === undefined ? { kind: "library", name: root } : { kind: "module", stem }];
     }
     if (stem === undefined)
@@ -116,17 +122,17 @@ export class Names {
     return [{ kind: "module", stem }];
   }
 
-  private starImported(importer: Unit, name: string): Referent[] {
+  #starImported(importer: Unit, name: string): Referent[] {
     const found: Referent[] = [];
     const reached = new Set([importer]);
     for (const unit of reached) {
       for (const imported of unit.detail.imports) {
-        const stem = imported.member === "*" ? this.program.layout.locate(unit.path, imported) : undefined;
-        const source = stem === undefined ? undefined : this.program.unit(this.program.layout.fileOf(stem));
+        const stem = imported.member === "*" ? this.#program.layout.locate(unit.path, imported) : undefined;
+        const source = stem === undefined ? undefined : this.#program.unit(this.#program.layout.fileOf(stem));
         if (stem === undefined || !source || !(source.detail.exported?.includes(name) ?? !name.startsWith("_")))
           continue;
         const binding = source.module.variables.get(name);
-        const submodule = this.program.layout.submodule(stem, name);
+        const submodule = this.#program.layout.submodule(stem, name);
         if (binding) found.push({ kind: "binding", binding });
         else if (submodule !== undefined) found.push({ kind: "module", stem: submodule });
         else reached.add(source);
@@ -136,7 +142,7 @@ export class Names {
   }
 
   /** `inside` holds the attribute expressions whose objects are being followed, to cut `node = node.next`. */
-  private follow(start: Unit, startId: ExpressionId, inside: readonly object[]): Denotation[] {
+  #follow(start: Unit, startId: ExpressionId, inside: readonly object[]): Denotation[] {
     const found: Denotation[] = [];
     const seen = new Set<Binding>();
     const pending: [Unit, ExpressionId][] = [[start, startId]];
@@ -158,12 +164,12 @@ export class Names {
       } else if (
         expression.kind === "attribute" &&
         inside.length < MAX_ATTRIBUTE_DEPTH &&
-        !this.isCursor(unit, expression.object)
+        !this.#isCursor(unit, expression.object)
       ) {
         const objects = inside.includes(expression)
           ? []
-          : this.follow(unit, expression.object, [...inside, expression]);
-        const members = objects.flatMap((object) => this.attributeOf(object, expression.name));
+          : this.#follow(unit, expression.object, [...inside, expression]);
+        const members = objects.flatMap((object) => this.#attributeOf(object, expression.name));
         if (members.length === 0) found.push({ kind: "computed", unit, id });
         members.forEach(reach);
       } else {
@@ -174,7 +180,7 @@ export class Names {
   }
 
   /** A name that is assigned attributes more than once is a cursor into data, and would take exponential time. */
-  private isCursor(unit: Unit, id: ExpressionId): boolean {
+  #isCursor(unit: Unit, id: ExpressionId): boolean {
     return this.referents(unit, id).some((referent) => {
       if (referent.kind !== "binding") return false;
       const { home, values } = referent.binding;
@@ -182,7 +188,7 @@ export class Names {
     });
   }
 
-  private attributeOf(object: Denotation, name: string): readonly Referent[] {
+  #attributeOf(object: Denotation, name: string): readonly Referent[] {
     if (object.kind === "library") return [{ kind: "library", name: `${object.name}.${name}` }];
     if (object.kind === "module") return this.memberOf(object.stem, name);
     const isClass = object.kind === "definition" && object.definition.scope.kind === "class";

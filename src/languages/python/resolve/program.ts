@@ -7,23 +7,23 @@ import { type Definition, Unit } from "./unit.ts";
 
 export class Program {
   readonly sources: Sources<PythonDetail>;
-  private readonly units = new Map<string, Unit | undefined>();
-  private readonly declarers = new Map<string, readonly Unit[]>();
-  private readonly mentions = new Map<string, readonly string[]>();
-  private knownLayout: Layout | undefined;
+  readonly #units = new Map<string, Unit | undefined>();
+  readonly #declarers = new Map<string, readonly Unit[]>();
+  readonly #mentions = new Map<string, readonly string[]>();
+  #knownLayout: Layout | undefined;
 
   constructor(sources: Sources<PythonDetail>) {
     this.sources = sources;
   }
 
   get layout(): Layout {
-    this.knownLayout ??= new Layout(this.sources.paths);
-    return this.knownLayout;
+    this.#knownLayout ??= new Layout(this.sources.paths);
+    return this.#knownLayout;
   }
 
   unit(path: string | undefined): Unit | undefined {
     if (path === undefined) return undefined;
-    return remembered(this.units, path, () => {
+    return remembered(this.#units, path, () => {
       const file = this.sources.file(path);
       return file && new Unit(file);
     });
@@ -34,14 +34,14 @@ export class Program {
   }
 
   declaring(name: string, ...words: string[]): readonly Unit[] {
-    return remembered(this.declarers, [name, ...words].join(" "), () =>
+    return remembered(this.#declarers, [name, ...words].join(" "), () =>
       this.unitsAt(this.sources.declaring(name, ...words).map(({ path }) => path)),
     );
   }
 
   /** The files that mention all of `words`, among those that count for code in `viewer`. */
   mentioning(viewer: Unit, ...words: string[]): string[] {
-    const paths = remembered(this.mentions, words.join(" "), () => this.sources.mentioning(...words));
+    const paths = remembered(this.#mentions, words.join(" "), () => this.sources.mentioning(...words));
     return paths.filter((path) => sees(viewer.path, path));
   }
 

@@ -5,54 +5,53 @@
 // It misses code built from strings, special methods of unknown objects, and calls from the product back into tests.
 
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
-import type { ExpressionId, PythonDetail } from "../detail.ts";
+import type { PythonDetail } from "../detail.ts";
 import { Analysis } from "./analysis.ts";
 import { possibleCallers } from "./callers.ts";
 import { Edges } from "./edges.ts";
 import { Memo } from "./memo.ts";
-import type { Denotation } from "./names.ts";
+
 import { Program } from "./program.ts";
-import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
-import type { Value } from "./values.ts";
+import { definitionsIn, symbolsOf } from "./unit.ts";
 
 export class PythonResolver implements Resolver {
-  private readonly program: Program;
-  private readonly analysis: Analysis;
-  private readonly edges: Edges;
-  private readonly knownEdges = new Memo<string | undefined, CodeSymbol, readonly Edge[]>();
+  readonly #program: Program;
+  readonly #analysis: Analysis;
+  readonly #edges: Edges;
+  readonly #knownEdges = new Memo<string | undefined, CodeSymbol, readonly Edge[]>();
 
   constructor(sources: Sources<PythonDetail>) {
-    this.program = new Program(sources);
-    this.analysis = new Analysis(this.program);
-    this.edges = new Edges(this.analysis);
+    this.#program = new Program(sources);
+    this.#analysis = new Analysis(this.#program);
+    this.#edges = new Edges(this.#analysis);
   }
 
   edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
-    const unit = this.program.unit(symbol.path);
-    return this.knownEdges.get(context, symbol, () => (unit ? this.edges.from(unit, symbol, context) : []));
+    const unit = this.#program.unit(symbol.path);
+    return this.#knownEdges.get(context, symbol, () => (unit ? this.#edges.from(unit, symbol, context) : []));
   }
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {
-    const unit = this.program.unit(symbol.path);
-    return unit ? possibleCallers(this.analysis, unit, symbol) : [];
+    const unit = this.#program.unit(symbol.path);
+    return unit ? possibleCallers(this.#analysis, unit, symbol) : [];
   }
 
   nameOf({ path, qualifiedName, entryPoint }: CodeSymbol): string {
     if (entryPoint === "script" || !/\.py[iw]?$/.test(path)) return qualifiedName ? `${path}:${qualifiedName}` : path;
-    return [this.program.layout.moduleName(path), qualifiedName].filter(Boolean).join(".") || path;
+    return [this.#program.layout.moduleName(path), qualifiedName].filter(Boolean).join(".") || path;
   }
 
   /** An `@overload` signature stands for the function that implements it. */
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
     if (!symbol.declarationOnly) return [symbol];
-    const binding = this.program.unit(symbol.path)?.definitionOf(symbol)?.parent?.variables.get(symbol.name);
+    const binding = this.#program.unit(symbol.path)?.definitionOf(symbol)?.parent?.variables.get(symbol.name);
     return binding ? definitionsIn(binding).map((definition) => definition.symbol) : [];
   }
 
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
-    const definition = this.program.unit(derived.path)?.definitionOf(derived);
+    const definition = this.#program.unit(derived.path)?.definitionOf(derived);
     return definition
-      ? this.analysis.hierarchy
+      ? this.#analysis.hierarchy
           .order(definition)
           .slice(1)
           .map(({ symbol }) => symbol)
@@ -60,16 +59,16 @@ export class PythonResolver implements Resolver {
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
-    const unit = this.program.unit(user.path);
+    const unit = this.#program.unit(user.path);
     if (!unit) return false;
     if (this.edgesFrom(user).some((edge) => edge.callee === target && edge.line === line)) return true;
     const attributes = (unit.detail.sites[user.index] ?? []).flatMap((site) => {
       const read = unit.expression(site.expression);
       return site.line === line && read.kind === "attribute" && read.name === target.name ? [read] : [];
     });
-    const { names } = this.analysis;
+    const { names } = this.#analysis;
     const bindings = attributes.flatMap(({ object }) =>
-      this.analysis.ask((flow) =>
+      this.#analysis.ask((flow) =>
         flow
           .valuesOf(unit, object)
           .flatMap((value) =>
@@ -86,33 +85,5 @@ export class PythonResolver implements Resolver {
       (binding) =>
         symbolsOf(binding).includes(target) || definitionsIn(binding).some(({ symbol }) => symbol === target),
     );
-  }
-
-  /** A file's facts, with its scopes linked. */
-  unit(path: string): Unit | undefined {
-    return this.program.unit(path);
-  }
-
-  /** The repository files that a file imports anywhere in its text, packages on the way included, in path order. */
-  importsOf(path: string): string[] {
-    const unit = this.program.unit(path);
-    return [
-      ...new Set(unit?.detail.imports.flatMap((imported) => this.analysis.names.filesRunBy(unit, imported))),
-    ].sort();
-  }
-
-  /** What an expression stands for by scopes, imports and aliases alone. This loads only the files on the way. */
-  denotationsOf(unit: Unit, expression: ExpressionId): readonly Denotation[] {
-    return this.analysis.names.denote(unit, expression);
-  }
-
-  /** Everything that an expression may evaluate to, in no fixed order. */
-  valuesOf(unit: Unit, expression: ExpressionId): Value[] {
-    return this.analysis.ask((flow) => flow.valuesOf(unit, expression));
-  }
-
-  /** Everything that iterating over an expression may give, in no fixed order. */
-  elementsOf(unit: Unit, expression: ExpressionId): Value[] {
-    return this.analysis.ask((flow) => flow.solve(flow.containers.elementsOf(flow.of(unit, expression))));
   }
 }

@@ -11,16 +11,16 @@ import type { Definition } from "./unit.ts";
 import { type FunctionValue, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
 export class Results {
-  private readonly flow: Flow;
-  private readonly generators = new Map<Definition, Value>();
-  private readonly methodResults = new Memo<Value, string, Values>();
+  readonly #flow: Flow;
+  readonly #generators = new Map<Definition, Value>();
+  readonly #methodResults = new Memo<Value, string, Values>();
 
   constructor(flow: Flow) {
-    this.flow = flow;
+    this.#flow = flow;
   }
 
   includeCall(out: Values, call: Call): void {
-    const { flow } = this;
+    const flow = this.#flow;
     const applied = new Set<Value>();
     const instantiated = new Set<Definition>();
     const apply = (callee: Value): void => {
@@ -29,7 +29,7 @@ export class Results {
       switch (callee.kind) {
         case "function":
           // A generic function's result is a new container, so it is made once, however many receivers there are.
-          if (!instantiated.has(callee.definition) && !this.includeGeneric(out, callee, call))
+          if (!instantiated.has(callee.definition) && !this.#includeGeneric(out, callee, call))
             this.includeReturned(out, callee, call);
           else instantiated.add(callee.definition);
           break;
@@ -62,9 +62,9 @@ export class Results {
 
   /** What syntax gets from calling a special method. */
   ofMethod(object: Value, name: string): Values {
-    return this.methodResults.get(object, name, () =>
-      this.flow.cell((out) =>
-        this.flow.attributes.of(object, name).each((method) => {
+    return this.#methodResults.get(object, name, () =>
+      this.#flow.cell((out) =>
+        this.#flow.attributes.of(object, name).each((method) => {
           if (method.kind === "function") this.includeReturned(out, method);
           else out.add(UNKNOWN_VALUE);
         }),
@@ -74,16 +74,16 @@ export class Results {
 
   /** What a test receives from a fixture. */
   ofFixture(fixture: Definition): Values {
-    const returned = this.flow.cell((out) => this.includeReturned(out, this.flow.pool.function(fixture)));
-    return fixture.scope.yields ? this.flow.containers.elementsOf(returned) : returned;
+    const returned = this.#flow.cell((out) => this.includeReturned(out, this.#flow.pool.function(fixture)));
+    return fixture.scope.yields ? this.#flow.containers.elementsOf(returned) : returned;
   }
 
   includeReturned(out: Values, { definition, receiver }: FunctionValue, call?: Call): void {
-    const { flow } = this;
+    const flow = this.#flow;
     const { unit, scope } = definition;
     if (flow.declarations.settles(out, unit, scope.returnAnnotation)) return;
     const give = flow.declarations.constrained(out, unit, scope.returnAnnotation);
-    if (scope.yields) give(this.generatorOf(definition));
+    if (scope.yields) give(this.#generatorOf(definition));
     else if (!scope.returns) give(NONE_VALUE);
     for (const id of scope.yields ? [] : returnedBy(definition)) {
       const returned = unit.expression(id);
@@ -104,23 +104,23 @@ export class Results {
   }
 
   includeOperation(out: Values, operator: string, left: Values, right: Values): void {
-    const { hierarchy } = this.flow;
+    const { hierarchy } = this.#flow;
     left.each((value) => {
       const isOverloaded = value.kind === "instance" && hierarchy.has(value.definition, `__${operator}__`);
       if (isOverloaded) out.include(this.ofMethod(value, `__${operator}__`));
-      else if (value.kind === "container" && value.type === "tuple") out.include(this.flow.containers.slice(value));
+      else if (value.kind === "container" && value.type === "tuple") out.include(this.#flow.containers.slice(value));
       else out.add(value);
     });
     right.each((value) => {
       const isOverloaded = value.kind === "instance" && hierarchy.has(value.definition, `__r${operator}__`);
       if (isOverloaded) out.include(this.ofMethod(value, `__r${operator}__`));
-      else if (value.kind === "container" && operator !== "mod") out.include(this.flow.containers.slice(value));
+      else if (value.kind === "container" && operator !== "mod") out.include(this.#flow.containers.slice(value));
     });
   }
 
-  private generatorOf(definition: Definition): Value {
-    const { flow } = this;
-    return remembered(this.generators, definition, () =>
+  #generatorOf(definition: Definition): Value {
+    const flow = this.#flow;
+    return remembered(this.#generators, definition, () =>
       flow.containers.listOf(
         flow.cell((out) => {
           for (const id of definition.scope.yields ?? []) out.include(flow.of(definition.unit, id));
@@ -130,8 +130,8 @@ export class Results {
   }
 
   /** Works out `def first(items: list[T]) -> T` from this call's arguments. False if the signature is not like that. */
-  private includeGeneric(out: Values, { definition, receiver }: FunctionValue, call: Call): boolean {
-    const { flow } = this;
+  #includeGeneric(out: Values, { definition, receiver }: FunctionValue, call: Call): boolean {
+    const flow = this.#flow;
     const { unit, scope } = definition;
     const returned = scope.returnAnnotation === undefined ? [] : flow.types.of(unit, scope.returnAnnotation);
     const wanted = variablesIn(returned);
@@ -140,7 +140,7 @@ export class Results {
     scope.parameters?.forEach((parameter, index) => {
       const slot = slotOf(parameter, receiver ? index - 1 : index);
       if (parameter.annotation === undefined || parameter.kind?.startsWith("*") || !mayFill(call, slot)) return;
-      this.match(flow.types.of(unit, parameter.annotation), flow.arguments.givenBy(call, slot), actuals);
+      this.#match(flow.types.of(unit, parameter.annotation), flow.arguments.givenBy(call, slot), actuals);
     });
     // What a generic decorator returns has the type of its argument, but is often a wrapper.
     const isCallable = returned.some(
@@ -152,11 +152,11 @@ export class Results {
     return true;
   }
 
-  private match(type: Type, values: Values, actuals: Map<string, Values>): void {
-    const { flow } = this;
+  #match(type: Type, values: Values, actuals: Map<string, Values>): void {
+    const flow = this.#flow;
     for (const option of type) {
       if (option.kind === "container" && option.type !== "dict" && !option.positions) {
-        this.match(option.items, flow.containers.elementsOf(values), actuals);
+        this.#match(option.items, flow.containers.elementsOf(values), actuals);
       } else if (option.kind === "variable") {
         const instanceName = /^type\[(.*)\]$/.exec(option.name)?.[1];
         const earlier = actuals.get(instanceName ?? option.name);

@@ -18,6 +18,15 @@ tabnanny tarfile telnetlib tempfile termios textwrap this threading time timeit 
 traceback tracemalloc tty turtle turtledemo types typing unicodedata unittest urllib uu uuid venv warnings wave
 weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo`);
 
+const BUILTIN_FUNCTIONS = words(`
+abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex copyright
+credits delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash
+help hex id input int isinstance issubclass iter len license list locals map max memoryview min next object oct open
+ord pow print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type
+vars zip`);
+const BUILTIN_CLASS =
+  /(?:Error|Exception|Warning|Exit|Interrupt|Iteration|ExceptionGroup)$|^(?:NotImplemented|Ellipsis|__\w+__)$/;
+
 export const SCALAR_TYPES = words("str bytes bytearray int float complex bool memoryview slice range");
 
 /** The attributes of strings, bytes and numbers. */
@@ -33,6 +42,10 @@ export const MAPPING_METHODS = words("clear copy get items keys move_to_end pop 
 export const COLLECTION_METHODS = words(`
 add append appendleft clear close copy count difference discard extend extendleft get get_nowait index insert
 intersection issubset issuperset pop popleft put put_nowait remove reverse rotate send sort throw union update`);
+
+export function isBuiltin(name: string): boolean {
+  return BUILTIN_FUNCTIONS.has(name) || BUILTIN_CLASS.test(name);
+}
 
 export function isBuiltinAttribute(name: string): boolean {
   return SCALAR_ATTRIBUTES.has(name) || MAPPING_METHODS.has(name) || COLLECTION_METHODS.has(name);

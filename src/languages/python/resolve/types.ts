@@ -40,47 +40,47 @@ const COLLECTIONS = words(`list List set Set frozenset FrozenSet deque Deque Seq
   ValuesView ContextManager AsyncContextManager AbstractContextManager AbstractAsyncContextManager Queue WeakSet`);
 
 export class Types {
-  private readonly names: Names;
-  private readonly hierarchy: Hierarchy;
-  private readonly known = new Memo<Unit, ExpressionId, Type>();
+  readonly #names: Names;
+  readonly #hierarchy: Hierarchy;
+  readonly #known = new Memo<Unit, ExpressionId, Type>();
 
   constructor(names: Names, hierarchy: Hierarchy) {
-    this.names = names;
-    this.hierarchy = hierarchy;
+    this.#names = names;
+    this.#hierarchy = hierarchy;
   }
 
   of(unit: Unit, annotation: ExpressionId): Type {
-    return this.known.get(unit, annotation, () => this.read(unit, annotation, []));
+    return this.#known.get(unit, annotation, () => this.#read(unit, annotation, []));
   }
 
   /** Whether the type names every class that the value can have, so that there is no need to follow the value. */
   isComplete(type: Type): boolean {
     return type.every((option) => {
       if (option.kind === "container") return this.isComplete([...option.items, ...(option.keys ?? [])]);
-      if (option.kind === "instance") return !this.hierarchy.isProtocol(option.definition);
+      if (option.kind === "instance") return !this.#hierarchy.isProtocol(option.definition);
       return option.kind === "none" || option.kind === "scalar" || option.kind === "class";
     });
   }
 
-  private read(unit: Unit, id: ExpressionId, inside: readonly object[]): Type {
-    const denotations = this.names.denote(unit, id);
-    return denotations.length === 0 ? ANY : denotations.flatMap((one) => this.denoted(one, [], inside));
+  #read(unit: Unit, id: ExpressionId, inside: readonly object[]): Type {
+    const denotations = this.#names.denote(unit, id);
+    return denotations.length === 0 ? ANY : denotations.flatMap((one) => this.#denoted(one, [], inside));
   }
 
-  private denoted(denotation: Denotation, parameters: readonly Type[], inside: readonly object[]): Type {
+  #denoted(denotation: Denotation, parameters: readonly Type[], inside: readonly object[]): Type {
     if (denotation.kind === "library") return libraryType(denotation.name, parameters);
-    if (denotation.kind === "computed") return this.computed(denotation.unit, denotation.id, inside);
+    if (denotation.kind === "computed") return this.#computed(denotation.unit, denotation.id, inside);
     if (denotation.kind === "module" || denotation.definition.scope.kind !== "class") return ANY;
     const { definition } = denotation;
-    const isDictionary = this.hierarchy.libraryBases(definition).some((base) => base.endsWith(".TypedDict"));
+    const isDictionary = this.#hierarchy.libraryBases(definition).some((base) => base.endsWith(".TypedDict"));
     return isDictionary ? libraryType("builtins.dict", []) : [{ kind: "instance", definition }];
   }
 
-  private computed(unit: Unit, id: ExpressionId, inside: readonly object[]): Type {
+  #computed(unit: Unit, id: ExpressionId, inside: readonly object[]): Type {
     const expression = unit.expression(id);
     if (inside.length > MAX_DEPTH || inside.includes(expression)) return ANY;
     const within = [...inside, expression];
-    const read = (part: ExpressionId) => this.read(unit, part, within);
+    const read = (part: ExpressionId) => this.#read(unit, part, within);
     switch (expression.kind) {
       case "none":
         return [{ kind: "none" }];
@@ -93,8 +93,8 @@ export class Types {
         return [...read(expression.left), ...read(expression.right)];
       case "item": {
         const parameters = expression.keys.map(read);
-        const generics = this.names.denote(unit, expression.object);
-        return generics.length === 0 ? ANY : generics.flatMap((one) => this.denoted(one, parameters, within));
+        const generics = this.#names.denote(unit, expression.object);
+        return generics.length === 0 ? ANY : generics.flatMap((one) => this.#denoted(one, parameters, within));
       }
       case "call": {
         const [name, ...constraints] = expression.positional;
@@ -148,8 +148,6 @@ function libraryType(dotted: string, parameters: readonly Type[]): Type {
       ];
     }
     default:
-      // An unbound name is a type parameter, as in `def first[T](items: list[T])`.
-      if (/^builtins\.[A-Z]\w?$/.test(dotted)) return [{ kind: "variable", name, bound: ANY }];
       return /^(?:Any|object|Self|Hashable|Sized)$/.test(name) ? ANY : [{ kind: "library", name: dotted }];
   }
 }

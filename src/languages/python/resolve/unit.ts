@@ -8,10 +8,10 @@ export class Unit {
   readonly symbols: readonly CodeSymbol[];
   readonly detail: PythonDetail;
   readonly definitions: Definition[] = [];
-  private readonly bySymbol = new Map<number, Definition>();
-  private stores: Map<string | undefined, Store[]> | undefined;
-  private holders: Map<ExpressionId, Binding[]> | undefined;
-  private aliases: Map<string, string[]> | undefined;
+  readonly #bySymbol = new Map<number, Definition>();
+  #stores: Map<string | undefined, Store[]> | undefined;
+  #holders: Map<ExpressionId, Binding[]> | undefined;
+  #aliases: Map<string, string[]> | undefined;
 
   constructor({ path, symbols, detail }: SourceFile<PythonDetail>) {
     this.path = path;
@@ -20,7 +20,7 @@ export class Unit {
     for (const scope of detail.scopes) {
       const definition = new Definition(this, scope, this.definitions[scope.parent ?? -1]);
       this.definitions.push(definition);
-      this.bySymbol.set(scope.symbol, definition);
+      this.#bySymbol.set(scope.symbol, definition);
     }
   }
 
@@ -33,7 +33,7 @@ export class Unit {
   }
 
   definitionOf(symbol: CodeSymbol): Definition | undefined {
-    return this.bySymbol.get(symbol.index);
+    return this.#bySymbol.get(symbol.index);
   }
 
   expression(id: ExpressionId | undefined): Expression {
@@ -50,37 +50,37 @@ export class Unit {
 
   /** The other global names that this file gives to `name`: by `import name as alias` or `alias = name`. */
   aliasesOf(name: string): readonly string[] {
-    if (!this.aliases) {
-      this.aliases = new Map();
+    if (!this.#aliases) {
+      this.#aliases = new Map();
       for (const { name: alias, values } of this.module.scope.variables) {
         for (const original of values.map((value) => this.spelling(value))) {
-          if (original && original !== alias) append(this.aliases, original, alias);
+          if (original && original !== alias) append(this.#aliases, original, alias);
         }
       }
     }
-    return this.aliases.get(name) ?? [];
+    return this.#aliases.get(name) ?? [];
   }
 
   /** The assignments to an attribute of this name, or with no name, those to items. */
   storesTo(attribute: string | undefined): readonly Store[] {
-    if (!this.stores) {
-      this.stores = new Map();
-      for (const store of this.detail.stores) append(this.stores, store.attribute, store);
+    if (!this.#stores) {
+      this.#stores = new Map();
+      for (const store of this.detail.stores) append(this.#stores, store.attribute, store);
     }
-    return this.stores.get(attribute) ?? [];
+    return this.#stores.get(attribute) ?? [];
   }
 
   /** The globals, class-level variables and fields to which an expression is assigned. */
   holdersOf(id: ExpressionId): readonly Binding[] {
-    if (!this.holders) {
-      this.holders = new Map();
+    if (!this.#holders) {
+      this.#holders = new Map();
       for (const { scope, variables, fields } of this.definitions) {
         for (const binding of scope.kind === "function" ? [] : [...variables.values(), ...fields.values()]) {
-          for (const value of binding.values) append(this.holders, value, binding);
+          for (const value of binding.values) append(this.#holders, value, binding);
         }
       }
     }
-    return this.holders.get(id) ?? [];
+    return this.#holders.get(id) ?? [];
   }
 
   literal(id: ExpressionId | undefined): string | number | undefined {
@@ -95,8 +95,8 @@ export class Definition {
   readonly scope: Scope;
   readonly parent: Definition | undefined;
   readonly symbol: CodeSymbol;
-  private variablesByName: Map<string, Binding> | undefined;
-  private fieldsByName: Map<string, Binding> | undefined;
+  #variablesByName: Map<string, Binding> | undefined;
+  #fieldsByName: Map<string, Binding> | undefined;
 
   constructor(unit: Unit, scope: Scope, parent: Definition | undefined) {
     this.unit = unit;
@@ -110,13 +110,13 @@ export class Definition {
   }
 
   get variables(): ReadonlyMap<string, Binding> {
-    this.variablesByName ??= this.bind(this.scope.variables);
-    return this.variablesByName;
+    this.#variablesByName ??= this.#bind(this.scope.variables);
+    return this.#variablesByName;
   }
 
   get fields(): ReadonlyMap<string, Binding> {
-    this.fieldsByName ??= this.bind(this.scope.fields ?? []);
-    return this.fieldsByName;
+    this.#fieldsByName ??= this.#bind(this.scope.fields ?? []);
+    return this.#fieldsByName;
   }
 
   /** In source order, which makes them the fields of a dataclass or named tuple. */
@@ -146,7 +146,7 @@ export class Definition {
     return found;
   }
 
-  private bind(variables: readonly Variable[]): Map<string, Binding> {
+  #bind(variables: readonly Variable[]): Map<string, Binding> {
     return new Map(variables.map((variable) => [variable.name, { ...variable, home: this }]));
   }
 }

@@ -66,23 +66,23 @@ export const NONE_VALUE: Value = { kind: "none" };
 export const SCALAR_VALUE: Value = { kind: "scalar" };
 
 export class ValuePool {
-  private readonly modules = new Map<Stem, Value>();
-  private readonly libraries = new Memo<string, string, LibraryValue>();
-  private readonly functions = new Memo<Definition, ObjectValue | undefined, FunctionValue>();
-  private readonly objects = new Memo<Definition, string, ObjectValue>();
-  private readonly supers = new Memo<Definition, ObjectValue, Value>();
-  private readonly containerMethods = new Memo<Container, string, Value>();
+  readonly #modules = new Map<Stem, Value>();
+  readonly #libraries = new Memo<string, string, LibraryValue>();
+  readonly #functions = new Memo<Definition, ObjectValue | undefined, FunctionValue>();
+  readonly #objects = new Memo<Definition, string, ObjectValue>();
+  readonly #supers = new Memo<Definition, ObjectValue, Value>();
+  readonly #containerMethods = new Memo<Container, string, Value>();
 
   module(stem: Stem): Value {
-    return remembered(this.modules, stem, () => ({ kind: "module", stem }));
+    return remembered(this.#modules, stem, () => ({ kind: "module", stem }));
   }
 
   library(form: LibraryValue["form"], name: string): LibraryValue {
-    return this.libraries.get(form, name, () => ({ kind: "library", form, name }));
+    return this.#libraries.get(form, name, () => ({ kind: "library", form, name }));
   }
 
   function(definition: Definition, receiver?: ObjectValue): FunctionValue {
-    return this.functions.get(definition, receiver, () => ({
+    return this.#functions.get(definition, receiver, () => ({
       kind: "function",
       definition,
       ...(receiver && { receiver }),
@@ -90,15 +90,15 @@ export class ValuePool {
   }
 
   object(kind: ObjectValue["kind"], definition: Definition, orSubclass: boolean): ObjectValue {
-    return this.objects.get(definition, orSubclass ? `${kind}+` : kind, () => ({ kind, definition, orSubclass }));
+    return this.#objects.get(definition, orSubclass ? `${kind}+` : kind, () => ({ kind, definition, orSubclass }));
   }
 
   super(definition: Definition, receiver: ObjectValue): Value {
-    return this.supers.get(definition, receiver, () => ({ kind: "super", definition, receiver }));
+    return this.#supers.get(definition, receiver, () => ({ kind: "super", definition, receiver }));
   }
 
   containerMethod(container: Container, name: string): Value {
-    return this.containerMethods.get(container, name, () => ({ kind: "containerMethod", container, name }));
+    return this.#containerMethods.get(container, name, () => ({ kind: "containerMethod", container, name }));
   }
 }
 
