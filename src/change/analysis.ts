@@ -13,6 +13,7 @@ import { newEdgeStarts, newEntryPointStarts } from "./starts/new-edges.ts";
 import { reboundStarts } from "./starts/rebound.ts";
 import { asSeeds, type Start } from "./starts/start.ts";
 import { unguardedStarts } from "./starts/unguarded.ts";
+import { unparsedStarts } from "./starts/unparsed.ts";
 import { wiringStarts } from "./starts/wiring.ts";
 import { Cosmetics, touchedStatements } from "./statements.ts";
 
@@ -74,13 +75,15 @@ export class Analysis {
   /** Every way into the code that the change opened. */
   readonly starts = lazy((): Start[] => {
     const { comparison, cosmetics, policy } = this;
+    const onAddedLines = newEdgeStarts(comparison, cosmetics);
     return [
-      ...wiringStarts(comparison),
-      ...newEdgeStarts(comparison, cosmetics),
+      ...wiringStarts(comparison, cosmetics),
+      ...onAddedLines,
       ...newEntryPointStarts(comparison),
       ...exposedStarts(comparison),
       ...reboundStarts(comparison, cosmetics),
       ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison)),
+      ...unparsedStarts(comparison, onAddedLines),
       ...foreignStarts(comparison),
     ].filter((start) => !(policy.ignoreCosmetic && start.isCosmetic));
   });

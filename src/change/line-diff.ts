@@ -39,6 +39,7 @@ export class LineDiff {
 
   /** Like `firstChanged`, or else the line that follows a gap within the span where the other side has lines. */
   firstTouched(span: Span): number | undefined {
+    if (span.endLine < span.startLine) return undefined;
     const gap = this.#hunks[this.#endedBefore(span.startLine)];
     return this.firstChanged(span) ?? (gap && gap.line <= span.endLine ? gap.line : undefined);
   }

@@ -13,21 +13,40 @@ import type { FileChange, TreeEntry } from "./types.ts";
 export function diffSnapshots(objects: ObjectStore, base: Snapshot, head: Snapshot): FileChange[] {
   const before = entriesNotIn(base, head);
   const after = entriesNotIn(head, base);
-  const tooLarge = new Set(after.filter((entry) => isTooLarge(head, entry)).map((entry) => entry.path));
-  const comparable = (entry: TreeEntry) => !isSubmodule(entry) && !tooLarge.has(entry.path);
-  const diff = readDiff(runDiff(objects, head, before.filter(comparable), after.filter(comparable), LINE_OPTIONS));
+  const tooLarge = after.filter((entry) => isTooLarge(head, entry));
+  const { diff, skipped } = diffOfWhatIsHere(objects, head, before, after, new Set(tooLarge.map(({ path }) => path)));
 
   const unpaired = new Map(before.map((entry) => [entry.path, entry]));
   const files = after.map((entry): FileChange => {
     const old = unpaired.get(diff.renames.get(entry.path) ?? entry.path);
     if (old) unpaired.delete(old.path);
     const sides = old ? { base: old, head: entry } : { head: entry };
-    return { ...sides, ...(tooLarge.has(entry.path) ? OPAQUE : linesChanged(diff, old, entry)) };
+    return { ...sides, ...(skipped.has(entry.path) ? OPAQUE : linesChanged(diff, old, entry)) };
   });
   for (const entry of unpaired.values()) files.push({ base: entry, ...linesChanged(diff, entry, undefined) });
-  return withLinesOfDisguisedText(objects, head, files).sort((left, right) =>
+  return withLinesOfDisguisedText(objects, head, files, skipped).sort((left, right) =>
     comparePaths(pathOf(left), pathOf(right)),
   );
+}
+
+/** A clone may lack a few large files, which must not stop the rest. Reading one of them later still fails. */
+function diffOfWhatIsHere(
+  objects: ObjectStore,
+  head: Snapshot,
+  before: readonly TreeEntry[],
+  after: readonly TreeEntry[],
+  skipped: ReadonlySet<string>,
+): { diff: Diff; skipped: ReadonlySet<string> } {
+  const comparable = (entry: TreeEntry): boolean => !isSubmodule(entry) && !skipped.has(entry.path);
+  try {
+    const output = runDiff(objects, head, before.filter(comparable), after.filter(comparable), LINE_OPTIONS);
+    return { diff: readDiff(output), skipped };
+  } catch (error) {
+    const stored = [...before, ...after].filter((entry) => comparable(entry) && !head.unstored.has(entry.oid));
+    const lacking = new Set(objects.lacking(stored).map(({ path }) => path));
+    if (lacking.size === 0 || stored.every(({ path }) => lacking.has(path))) throw error;
+    return diffOfWhatIsHere(objects, head, before, after, new Set([...skipped, ...lacking]));
+  }
 }
 
 /** The change as `git diff --binary` would print it with no configuration. A submodule appears as its pinned commit. */
@@ -58,8 +77,13 @@ function isTooLarge(snapshot: Snapshot, entry: TreeEntry): boolean {
 }
 
 /** One NUL byte in a comment makes git call a source file binary, which would hide the lines added to it. */
-function withLinesOfDisguisedText(objects: ObjectStore, head: Snapshot, files: FileChange[]): FileChange[] {
-  const suspects = files.flatMap((file) => (file.opaque && file.head ? file.head : []));
+function withLinesOfDisguisedText(
+  objects: ObjectStore,
+  head: Snapshot,
+  files: FileChange[],
+  skipped: ReadonlySet<string>,
+): FileChange[] {
+  const suspects = files.flatMap((file) => (file.opaque && file.head && !skipped.has(file.head.path) ? file.head : []));
   const sizes = head.sizes(suspects);
   const small = suspects.filter((_, index) => (sizes[index] ?? 0) <= MAX_DISGUISED_TEXT_BYTES);
   const isText = new Set<TreeEntry | undefined>();

@@ -63,6 +63,12 @@ export class ObjectStore {
     return entries.map((entry, index) => parseSize(sizes[index], entry));
   }
 
+  /** Those whose content is not on this machine. */
+  lacking(entries: readonly TreeEntry[]): TreeEntry[] {
+    const types = this.#describe(entries, "%(objecttype)");
+    return entries.filter((_, index) => types[index] !== "blob");
+  }
+
   #describe(entries: readonly TreeEntry[], format: string): string[] {
     if (entries.length === 0) return [];
     return this.inSandbox(({ git }) =>

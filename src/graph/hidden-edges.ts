@@ -23,9 +23,9 @@ export class HiddenEdges {
         .flatMap((name) => functionsNamed(this.#snapshot, language, name))
         .map((callee) => hiddenEdge(caller, callee, region)),
     );
-    const unread = caller.kind === "function" ? (this.#unreadByUser().get(caller.path) ?? []) : [];
-    const site = { startLine: caller.line, endLine: caller.line };
-    return [...outOfRegions, ...unread.map((callee) => hiddenEdge(caller, callee, site))];
+    const unread =
+      caller.kind === "function" || caller.kind === "file" ? (this.#unreadByUser().get(caller.path) ?? []) : [];
+    return [...outOfRegions, ...unread.map((callee) => hiddenEdge(caller, callee, caller))];
   }
 
   possibleCallers(callee: CodeSymbol): string[] {

@@ -2,6 +2,7 @@
 import type { Facts } from "../languages/facts.ts";
 import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
+import { encloses } from "../languages/spans.ts";
 import { calledWordsOf, decodeSource, wordsOf } from "../languages/text.ts";
 
 /** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */
@@ -71,8 +72,23 @@ function sketch(text: string, unread: string): Extraction {
 
 function flatten(text: string, facts: Facts, unread?: string): Extraction {
   const words = new Set(wordsOf(text));
-  const declared = new Set([...facts.symbols.map(({ name }) => name), ...(facts.keys ?? [])]);
+  const declared = new Set([
+    ...facts.symbols.map(({ name }) => name),
+    ...(facts.keys ?? []),
+    ...lostDefinitions(facts),
+  ]);
   // An unparsed blob is found by its words alone. Keeping no other names makes cold and warm answers equal.
   const names = [...declared].filter((name) => words.has(name) || words.has(wordsOf(name)[0] ?? ""));
   return { words: [...words].join(" "), parsed: { factsJson: JSON.stringify(facts), names, unread } };
+}
+
+/** The key of the files in which an unparsed region may hold the definition of this name. */
+export function unparsedKey(name: string): string {
+  return `${name}:unparsed`;
+}
+
+function lostDefinitions({ symbols, unparsed }: Facts): string[] {
+  return unparsed
+    .filter((region) => !symbols.some((symbol) => symbol.kind === "function" && encloses(symbol, region)))
+    .flatMap(({ names }) => names.map(unparsedKey));
 }

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findingKey } from "../../src/classify/keys.ts";
@@ -127,6 +127,26 @@ test("what was not analysed is named, and clouds no finding that it cannot reach
   ]);
   expect(result).toMatchObject({ status: "partial", findings: [{ verdict: "preexisting", certain: true }] });
   expect(result.unplaced[0].why).toContain("submodule vendor");
+});
+
+test("a clone that lacks a changed file's content answers, unless that file is source", async () => {
+  const repo = repoWith(
+    { "a.py": "x = 1\n", "logo.png": "old", "b.txt": "1" },
+    { "a.py": "x = 2\n", "logo.png": "new", "b.txt": "2" },
+  );
+  const lose = (name: string) =>
+    rmSync(join(repo.dir, ".git/objects", repo.git("rev-parse", name).replace(/^../, "$&/")));
+  const ask = () =>
+    classify({
+      repo: repo.dir,
+      base: "HEAD~1",
+      index: join(scratchDir(), "index"),
+      findings: [{ path: "a.py", line: 1 }],
+    });
+  lose("HEAD:logo.png");
+  expect((await ask()).findings).toMatchObject([{ reason: "added-line" }]);
+  lose("HEAD~1:a.py");
+  await expect(ask()).rejects.toMatchObject({ remedy: expect.stringContaining("git fetch --refetch") });
 });
 
 describe("settings", () => {

@@ -40,6 +40,9 @@ const inLatin1 = (files) =>
 describe("the path is found through", () => {
   test.each([
     ["C++ in Latin-1", inLatin1(cpp('puts("à"); sink();', "// é"))],
+    ["a file with a 30 MB table", cpp("return sink();", TABLE)],
+    ["unclosed C++ brackets", cpp(`sink(); ${"(".repeat(DEEP)}`)],
+    ["unclosed Python brackets", python(`sink()\n    ${"(".repeat(DEEP)}`)],
     ["nested C++ parentheses", cpp(`return ${nested("(", "sink()", ")")};`)],
     ["nested C++ blocks", cpp(nested("{", "sink();", "}"))],
     ["nested C++ calls", cpp(`return ${nested("abs(", "sink()", ")")};`)],
@@ -86,13 +89,10 @@ describe("the path is found through", () => {
 
 describe("known gaps: the answer comes, but misses the path through", () => {
   test.each([
-    ["a file with a 30 MB table", cpp("return sink();", TABLE)],
     [
       "macros that stand for statements",
       cpp("M40", `#define M0 sink();\n${chain(40, (n, m) => `#define M${n} M${m} M${m}`)}`),
     ],
-    ["unclosed C++ brackets", cpp(`sink(); ${"(".repeat(DEEP)}`)],
-    ["unclosed Python brackets", python(`sink()\n    ${"(".repeat(DEEP)}`)],
     [
       "a long line of C++ bases",
       cpp(

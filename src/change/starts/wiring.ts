@@ -1,14 +1,18 @@
 // Starts that a framework finds by comparing its two models, though no changed line may spell them out.
 import type { ChangedLines } from "../../frameworks/framework.ts";
 import type { Comparison } from "../comparison.ts";
+import type { Cosmetics } from "../statements.ts";
 import { type Start, startAt } from "./start.ts";
 
-export function wiringStarts(comparison: Comparison): Start[] {
+export function wiringStarts(comparison: Comparison, cosmetics: Cosmetics): Start[] {
   const lines: ChangedLines = {
     paths: comparison.files.flatMap(({ head }) => head?.path ?? []),
     firstAdded: (path, startLine, endLine) => comparison.firstAdded(path, { startLine, endLine }),
   };
   return [...comparison.head.frameworks]
     .flatMap(([name, framework]) => framework.startsSince(comparison.base.frameworks.get(name), lines))
-    .map(({ edge, reason, anchor }) => startAt(edge, reason, anchor));
+    .map(({ edge, reason, anchor, isRewritten }) => ({
+      ...startAt(edge, reason, anchor),
+      isCosmetic: isRewritten && cosmetics.isCosmetic(edge.path, edge),
+    }));
 }
