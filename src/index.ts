@@ -1,4 +1,5 @@
 // The diffreach library. Every command is a thin layer over one of these functions.
+/// <reference types="node" preserve="true" />
 
 export { type BatchOptions, batch } from "./batch/batch.ts";
 export { compareRuns, type Difference, type RunComparison } from "./batch/compare.ts";

@@ -1,4 +1,4 @@
-// The packed files, beside nothing but our declared dependencies and Node's types, are a whole product.
+// The packed files, beside nothing but our declared dependencies, are a whole product.
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -22,7 +22,7 @@ beforeAll(() => {
   packed = JSON.parse(report)[0].files.map(({ path }) => path);
 
   for (const path of packed) cpSync(join(copy, path), join(installed, path));
-  for (const name of [...Object.keys(manifest.dependencies), "@types/node"]) {
+  for (const name of Object.keys(manifest.dependencies)) {
     mkdirSync(dirname(join(consumer, "node_modules", name)), { recursive: true });
     symlinkSync(packageFile(`node_modules/${name}`), join(consumer, "node_modules", name), "junction");
   }
@@ -71,7 +71,7 @@ test("the command classifies a change in every language", () => {
 });
 
 test("the library's types check under a strict consumer's settings", () => {
-  const compilerOptions = { strict: true, module: "nodenext", lib: ["es2022"], types: ["node"], skipLibCheck: false };
+  const compilerOptions = { strict: true, module: "nodenext", lib: ["es2022"], types: [], skipLibCheck: false };
   writeFileSync(join(consumer, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["use.mts"] }));
   writeFileSync(
     join(consumer, "use.mts"),
