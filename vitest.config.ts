@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: ["test/support/setup.ts"],
+    // The default leaves a core idle, and the tests mostly wait for git.
+    maxWorkers: "100%",
     // Tests start real git processes and workers, which a busy machine can delay.
     testTimeout: 120_000,
     hookTimeout: 120_000,
