@@ -29,6 +29,7 @@ describe("the corpus reader", () => {
     ["Windows line ends and a byte order mark", `\uFEFF${text.replaceAll("\n", "\r\n")}`],
     ["no last line end", text.trimEnd()],
     ["blank lines and comments", `# nightly\n\n${text}\n  \n`],
+    ["Markdown fences", ["```jsonl", entry, entry, "```"]],
     ["UTF-16", Buffer.from(`\uFEFF${text}`, "utf16le")],
     ["Latin-1", Buffer.from(text, "latin1")],
     ["other spellings", text.replaceAll('"findings"', '"Findings"').replaceAll('"line":3', '"Line":"3"')],

@@ -10,11 +10,14 @@ import { type Line, nameOf, readLines } from "./lines.ts";
 
 const EXAMPLE = '{"id": "pr-7", "base": "main", "head": "fix", "findings": [{"path": "a.cpp", "line": 42}]}';
 
+/** Comments, and the Markdown fences that an agent puts around its answer. */
+const IGNORED_LINE = /^(?:#|\/\/|```)/;
+
 /** A line that cannot be read becomes a broken entry, so that it stops no other. `-` is standard input. */
 export async function* readCorpus(file: string): AsyncGenerator<CorpusEntry | BrokenEntry> {
   let isFirst = true;
   for await (const line of readLines(file)) {
-    if (/^(?:#|\/\/)/.test(line.text)) continue;
+    if (IGNORED_LINE.test(line.text)) continue;
     if (isFirst && /^(?:\[|\{$)/.test(line.text)) {
       throw new DiffreachError(
         `${nameOf(file)} is JSON, but not JSON Lines`,
@@ -55,7 +58,10 @@ function parseObject(text: string, where: string): unknown {
   } catch {
     // The engine's own wording differs between Node versions.
   }
-  throw new DiffreachError(`${where}: ${preview(text)} is not a JSON object`, `Write it on one line, as ${EXAMPLE}.`);
+  throw new DiffreachError(
+    `${where}: ${preview(text)} is not a JSON object`,
+    `Write it on one line, with double quotes and no NaN or trailing comma, as ${EXAMPLE}.`,
+  );
 }
 
 function readFinding(field: Field): Finding {
