@@ -128,6 +128,17 @@ describe("what a bundle holds", () => {
     expect(JSON.parse(read("feedback.json")).comments[0].body.path).toMatch(/^required\/\.relocated\/\w{64}\.source$/);
   });
 
+  test("nothing outside its folder, whatever a tree says", async () => {
+    const pr = pullRequest();
+    const treeOf = (input: string) => execFileSync("git", ["mktree"], { cwd: pr.repo.dir, input }).toString().trim();
+    let entry = `100644 blob ${pr.repo.git("rev-parse", "HEAD:api.py")}\tescaped\n`;
+    for (let depth = 0; depth < 3; depth++) entry = `040000 tree ${treeOf(entry)}\t..\n`;
+    const base = pr.repo.git("commit-tree", "-p", "main", "-m", "odd", treeOf(entry));
+    const { out, manifest } = await pr.bundle({ base });
+    expect(fs.readdirSync(join(out, ".."))).toEqual(["bundle"]);
+    expect(manifest.sources.baseTip.relocated).toMatchObject([{ path: "../../../escaped" }]);
+  });
+
   test("the same bytes each time", async () => {
     const pr = pullRequestWith(ROUTED);
     expect((await pr.bundle()).read("manifest.json")).toBe((await pr.bundle()).read("manifest.json"));

@@ -101,6 +101,14 @@ test("each hunk is credited with what it reaches, though another reaches it too"
   expect(hunks.map(({ newlyReaches }) => names(newlyReaches.first))).toEqual([["old"], ["old"]]);
 });
 
+test("a deleted guard newly reaches what it protected, and a cut search is a limit", async () => {
+  const file = (guard: string) => `void far() {}\nvoid near() { far(); }\nvoid f(int *p) {\n${guard}  near();\n}\n`;
+  const pr = pullRequest({ "a.c": file("  if (!p) return;\n") }, { "a.c": file("") });
+  const { changeMap } = await pr.bundle({ maxHops: 1 });
+  expect(changeMap.files[0].hunks[0].newlyReaches.first).toMatchObject([{ symbol: "near", certain: false }]);
+  expect(changeMap).toMatchObject({ status: "partial", limits: [{ kind: "max-hops" }] });
+});
+
 test("untested functions are named, and code that cannot be followed is not called untested", async () => {
   const after = {
     "lib.py": "def used():\n    pass\n\n\ndef unused():\n    pass\n",

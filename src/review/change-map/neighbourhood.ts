@@ -44,7 +44,7 @@ const SAMPLE_SIZE = 20;
 export class Neighbourhood {
   readonly #analysis: Analysis;
   readonly #callers: Callers;
-  readonly #limits: Limit[] = [];
+  readonly #visited = new Set<CodeSymbol>();
   readonly #cuts = new Set<Cut>();
   readonly #tests = new Map<CodeSymbol, Omit<Testing, "untested">>();
   readonly #startsByPath = lazy(() => groupBy(this.#analysis.starts(), ({ anchor }) => anchor.path));
@@ -90,17 +90,19 @@ export class Neighbourhood {
     const starts = inFile.filter(({ anchor, isCosmetic }) => !isCosmetic && hunkAt(anchor.line) === hunk);
     if (starts.length === 0) return sampleOf([]);
     const reach = new Reach(comparison.head, asSeeds(starts), policy);
-    const reached = [...reach.all()]
+    const witnesses = reach.all();
+    for (const symbol of witnesses.keys()) this.#visited.add(symbol);
+    for (const { kind } of reach.limits([])) if (kind === "max-hops" || kind === "max-files") this.#cuts.add(kind);
+    const reached = [...witnesses]
       .filter(([symbol]) => !isAnonymous(symbol) && comparison.formerSelf(symbol) !== undefined)
       .map(([symbol, { visit, doubt }]) => this.#reached(symbol, visit.hops, doubt === Doubt.none))
       .sort(bestFirst);
-    this.#limits.push(...reach.limits([]));
     return sampleOf(reached);
   }
 
   /** What the questions so far could not see. */
   limits(): Limit[] {
-    return [...this.#analysis.limits([]), ...this.#limits, ...limitsOfCuts(this.#cuts, this.#analysis.policy)];
+    return [...this.#analysis.limits([...this.#visited]), ...limitsOfCuts(this.#cuts, this.#analysis.policy)];
   }
 
   #codeOf(symbols: readonly CodeSymbol[]): CodeSymbol[] {

@@ -67,7 +67,7 @@ const SHORT_NAMES: Readonly<Record<string, FindingClass>> = {
 };
 
 function classOf(fields: Fields): FindingClass | undefined {
-  const written = fields.get("class", "classification");
+  const written = fields.get("class");
   if (written === undefined) return undefined;
   const known = [...FINDING_CLASSES.map((name) => [name, name] as const), ...Object.entries(SHORT_NAMES)];
   const [, found] = known.find(([name]) => typeof written === "string" && plain(name) === plain(written)) ?? [];

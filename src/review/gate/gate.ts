@@ -1,6 +1,7 @@
 // Turns findings and a record of checks into a merge recommendation that anyone can recompute.
 import { type ClassifyOptions, classifyOpenChange } from "../../classify/classify.ts";
 import type { Classification } from "../../classify/result.ts";
+import { uniqueBy } from "../../collections.ts";
 import { answer } from "../../limits.ts";
 import { runJob } from "../../workspace.ts";
 import { type Damaged, readBundle } from "../bundle/read.ts";
@@ -82,6 +83,7 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
   );
   const ignoredDirectives = directivesIn(pull, feedback, open.analysis.comparison);
   const title = ignoredDirectives.some(({ where }) => where === TITLE) ? null : (pull?.title ?? null);
+  const limits = [...scoped.limits, ...(subject.manifest?.limits ?? [])];
   const news = findings.filter(isNew).map(({ id }) => id);
   return {
     schemaVersion: 1,
@@ -103,7 +105,7 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
     ignoredDirectives,
     assumptions: record.assumptions ?? [],
     notes: [...(isEmpty || staleness.length > 0 ? [] : scoped.notes), ...notesOn(subject, record)],
-    limits: answer([...scoped.limits, ...(subject.manifest?.limits ?? [])]).limits,
+    limits: answer(uniqueBy(limits, ({ kind, path, line }) => [kind, path, line].join("\n"))).limits,
     evidence: ledger.entries,
   };
 }
