@@ -34,10 +34,17 @@ export interface PlacedSite extends Site {
   readonly owner: CodeSymbol;
 }
 
+export interface Patch {
+  readonly unit: Unit;
+  readonly store: Store;
+}
+
 export class PythonCode {
   readonly sources: Sources<PythonDetail>;
   readonly #analysis: Analysis;
   readonly #imports = new Map<string, readonly ResolvedImport[]>();
+  readonly #patches = new Map<Binding, readonly Patch[]>();
+  readonly #naming = new Map<string, readonly Unit[]>();
   readonly #sites = new Map<Unit, readonly PlacedSite[]>();
   readonly #sitesByExpression = new Map<Unit, ReadonlyMap<ExpressionId, readonly PlacedSite[]>>();
 
@@ -131,19 +138,24 @@ export class PythonCode {
   }
 
   /** The assignments by which other application code replaces a module's global: `module.name = value`. */
-  patchesOf({ home, name }: Binding): { unit: Unit; store: Store }[] {
+  patchesOf(variable: Binding): readonly Patch[] {
+    const { home, name } = variable;
     if (home.scope.kind !== "module") return [];
-    const stem = stemOf(home.unit.path);
-    const isHome = (found: Denotation): boolean => found.kind === "module" && found.stem === stem;
-    return this.unitsMentioning(name, moduleWordOf(home.unit.path)).flatMap((unit) =>
-      unit
-        .storesTo(name)
-        .flatMap((store) => (this.denotationsOf(unit, store.object).some(isHome) ? { unit, store } : [])),
+    const isHome = (found: Denotation): boolean => found.kind === "module" && found.stem === stemOf(home.unit.path);
+    return remembered(this.#patches, variable, () =>
+      this.unitsNaming(home.unit, name).flatMap((unit) =>
+        unit
+          .storesTo(name)
+          .flatMap((store) => (this.denotationsOf(unit, store.object).some(isHome) ? { unit, store } : [])),
+      ),
     );
   }
 
-  unitsMentioning(...words: string[]): Unit[] {
-    return this.#analysis.program.unitsAt(this.sources.mentioning(...words).filter(isApplicationCode));
+  /** The application files that mention both a global and its module. */
+  unitsNaming({ path }: Unit, name: string): readonly Unit[] {
+    return remembered(this.#naming, `${path} ${name}`, () =>
+      this.#analysis.program.unitsAt(this.sources.mentioning(name, moduleWordOf(path)).filter(isApplicationCode)),
+    );
   }
 }
 

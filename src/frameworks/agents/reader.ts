@@ -92,7 +92,7 @@ class Reader {
     for (const agent of new Set(agents)) this.#bind(agent, capability, region, entries);
     const isOtherObject = instances.length === 0 && objects.length > 0 && objects.every(isConstructedObject);
     if (isOtherObject) return;
-    const names = [...new Set(instances.map(({ name }) => name))].join(", ");
+    const names = [...new Set([...agents, ...instances].map(({ name }) => name))].join(", ");
     const message = names
       ? `This changes the ${capability} of ${names} after construction. Whether and when it runs is not known.`
       : `This changes the ${capability} of an object that may be an agent, but could not be traced to one.`;
@@ -128,8 +128,9 @@ class Reader {
         : readEntry(this.#reading, entry, capability, region);
       agent.bindings.push(...bindings);
       for (const origin of unread) {
+        if (!agent.unread.has(capability))
+          this.note(place, `${subject} could not be read in full: ${this.#describe(origin)}.`);
         agent.unread.add(capability);
-        this.note(place, `${subject} could not be read in full: ${this.#describe(origin)}.`);
       }
       for (const { callers, patch } of read) {
         const factory = callers[0]?.definition.symbol.qualifiedName;

@@ -1,17 +1,7 @@
 // The tracer's rules for calls: into a function by its results, and out of it by its parameters.
 import { originalNameOf, withoutStars } from "../expressions.ts";
 import { type Call, type Definition, keywordOf, UNKNOWN } from "../python.ts";
-import {
-  callOf,
-  definitionOf,
-  type Frame,
-  literalAmong,
-  located,
-  step,
-  type Term,
-  type Tracing,
-  termAt,
-} from "./terms.ts";
+import { callOf, definitionOf, type Frame, literalAmong, located, step, type Term, type Tracing } from "./terms.ts";
 
 /** Library functions that give back their first argument, or the same entries. */
 const PASSING = new Set(["list", "tuple", "set", "sorted", "reversed", "deepcopy", "enter_async_context"]);
@@ -88,7 +78,7 @@ function callersOf(tracer: Tracing, definition: Definition): Frame[] {
   };
   return tracer.code
     .possibleCallsOf(definition)
-    .filter(({ unit, callee }) => tracer.origins(termAt(unit, callee)).some(runs))
+    .filter(({ unit, callee }) => tracer.originsAnywhere(unit, callee).some(runs))
     .map((call) => ({ definition, call, isAssumed: true }));
 }
 

@@ -1,8 +1,8 @@
 // The tracer's rules for what lists and dictionaries hold: what is written in them, and what is put in later.
 import { localValuesOf, withoutStars } from "../expressions.ts";
-import { type ExpressionId, moduleWordOf, UNKNOWN, type Unit } from "../python.ts";
+import { type ExpressionId, UNKNOWN, type Unit } from "../python.ts";
 import { argumentOf, callsAround, parameterAt } from "./calls.ts";
-import { callOf, type Key, literalAmong, locate, regionOf, step, type Term, type Tracing, termAt } from "./terms.ts";
+import { callOf, type Key, literalAmong, locate, regionOf, step, type Term, type Tracing } from "./terms.ts";
 
 export function entriesOf(tracer: Tracing, origin: Term): Term[] {
   const value = origin.unit.expression(origin.id);
@@ -74,7 +74,7 @@ function storesInto(tracer: Tracing, container: Term): { key: ExpressionId; valu
   const { unit: home, id } = container;
   const holders = home.holdersOf(id).map(({ name }) => name);
   const onTheWay = new Set([home, ...container.trail.flatMap(({ path }) => code.unit(path) ?? [])]);
-  const naming = holders.flatMap((name) => code.unitsMentioning(name, moduleWordOf(home.path)));
+  const naming = holders.flatMap((name) => code.unitsNaming(home, name));
   const isContainer = (found: Pick<Term, "unit" | "id">): boolean => found.unit === home && found.id === id;
   const mayHold = (unit: Unit, object: ExpressionId): boolean =>
     localValuesOf(unit, object).some((value) => {
@@ -82,7 +82,7 @@ function storesInto(tracer: Tracing, container: Term): { key: ExpressionId; valu
       // Following the object of every store would load the whole repository.
       const isHandedOver = onTheWay.has(unit) && ["call", "parameter"].includes(unit.expression(value).kind);
       const isPlausible = isHandedOver || holders.includes(unit.spelling(value));
-      return isPlausible && tracer.origins(termAt(unit, value)).some(isContainer);
+      return isPlausible && tracer.originsAnywhere(unit, value).some(isContainer);
     });
   return [...new Set([...onTheWay, ...naming])].flatMap((unit) =>
     unit

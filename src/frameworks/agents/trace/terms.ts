@@ -71,6 +71,8 @@ export interface Tracing {
   readonly code: PythonCode;
   /** Where the value comes from. An expression that cannot be followed is its own origin; `None` has none. */
   origins(term: Term): Term[];
+  /** As `origins`, whatever call the expression is evaluated in. It is worked out once. */
+  originsAnywhere(unit: Unit, id: ExpressionId): readonly Term[];
   /** The origins of a list's entries. A list that cannot be read is given itself, marked as `isUnread`. */
   entries(list: Term): Term[];
   /** What a container holds under a key or at an index, not yet followed. With no key, all that it holds. */

@@ -3,6 +3,7 @@
 // The resolver's own flow analysis answers which code may run. This answers which expression was handed over, keeps
 // the calls of one factory apart, and stops at a library call so that its arguments can be read.
 // It over-approximates: a list holds all that is ever added to it, whatever is filtered out or removed.
+import { remembered } from "../../../collections.ts";
 import {
   type ExpressionId,
   keywordOf,
@@ -10,19 +11,23 @@ import {
   type Referent,
   symbolsOf,
   UNKNOWN,
+  type Unit,
   type Variable,
 } from "../python.ts";
 import { originsOfCall, originsOfParameter } from "./calls.ts";
 import { entriesOf, itemsOf } from "./containers.ts";
-import { callOf, type Key, literalAmong, regionOf, step, type Term, type Tracing } from "./terms.ts";
+import { callOf, type Key, literalAmong, regionOf, step, type Term, type Tracing, termAt } from "./terms.ts";
 
 /** A question that needs more ends at an unknown value, which is then reported. */
-const MAX_STEPS = 20_000;
+const MAX_STEPS = 5_000;
 const MAX_DEPTH = 200;
 
 export class Tracer implements Tracing {
   readonly code: PythonCode;
-  readonly #open = new Set<string>();
+  readonly #settled = new Map<string, readonly Term[]>();
+  /** The questions that are being answered, how deep they nest, and how many there were since the outermost. */
+  #open = new Set<string>();
+  #depth = 0;
   #steps = 0;
 
   constructor(code: PythonCode) {
@@ -31,6 +36,19 @@ export class Tracer implements Tracing {
 
   origins(term: Term): Term[] {
     return this.#guarded("origins", term, () => this.#follow(term));
+  }
+
+  originsAnywhere(unit: Unit, id: ExpressionId): readonly Term[] {
+    const key = `${unit.path} ${id}`;
+    return remembered(this.#settled, key, () => {
+      // An answer that is kept must not be cut short by the questions that happen to be open.
+      const [open, steps] = [this.#open, this.#steps];
+      this.#open = new Set();
+      this.#settled.set(key, []);
+      const origins = this.origins(termAt(unit, id));
+      [this.#open, this.#steps] = [open, steps];
+      return origins;
+    });
   }
 
   entries(list: Term): Term[] {
@@ -48,9 +66,11 @@ export class Tracer implements Tracing {
     const key = [question, term.unit.path, term.id, ...new Set(term.frames.map(({ call }) => call.id))].join(" ");
     if (this.#open.has(key)) return [];
     this.#steps = this.#open.size === 0 ? 0 : this.#steps + 1;
-    if (this.#steps > MAX_STEPS || this.#open.size > MAX_DEPTH) return [step(term, UNKNOWN)];
+    if (this.#steps > MAX_STEPS || this.#depth > MAX_DEPTH) return [step(term, UNKNOWN)];
     this.#open.add(key);
+    this.#depth += 1;
     const found = answer();
+    this.#depth -= 1;
     this.#open.delete(key);
     return found;
   }
