@@ -49,6 +49,17 @@ describe("the path is found through", () => {
     ["a long C++ sum", cpp(`return sink()${" + 1".repeat(DEEP)};`)],
     ["a long chain of else-if", cpp(`${"if (x) {} else ".repeat(3000)}sink();`)],
     ["a macro bomb", cpp("return M40;", `#define M0 sink()\n${chain(40, (n, m) => `#define M${n} M${m} + M${m}`)}`)],
+    [
+      "macros that stand for statements",
+      cpp("M40", `#define M0 sink();\n${chain(40, (n, m) => `#define M${n} M${m} M${m}`)}`),
+    ],
+    [
+      "a long line of C++ bases",
+      cpp(
+        "C3000().go();",
+        `struct C0 { void go() { sink(); } };\n${chain(3000, (n, m) => `struct C${n} : C${m} {};`)}`,
+      ),
+    ],
     ["macros that name each other", cpp("A(1);", "#define A(x) B(x) + A(x)\n#define B(x) A(x) + sink()")],
     ["a cycle of C++ bases", cpp("A().go();", "struct A : B {};\nstruct B : A { void go() { sink(); } };")],
     [
@@ -84,25 +95,6 @@ describe("the path is found through", () => {
     const { findings, limits } = await classify(changeThrough(files));
     expect(findings.map(({ verdict }) => verdict)).toEqual(["introduced", "preexisting"]);
     if (findings[0].reason === "unclear") expect(limits.map(({ path }) => path).join()).toContain("middle.");
-  });
-});
-
-describe("known gaps: the answer comes, but misses the path through", () => {
-  test.each([
-    [
-      "macros that stand for statements",
-      cpp("M40", `#define M0 sink();\n${chain(40, (n, m) => `#define M${n} M${m} M${m}`)}`),
-    ],
-    [
-      "a long line of C++ bases",
-      cpp(
-        "C3000().go();",
-        `struct C0 { void go() { sink(); } };\n${chain(3000, (n, m) => `struct C${n} : C${m} {};`)}`,
-      ),
-    ],
-  ])("%s", async (_, files) => {
-    const { findings } = await classify(changeThrough(files));
-    expect(findings.map(({ verdict }) => verdict)).toEqual(["preexisting", "preexisting"]);
   });
 });
 

@@ -118,14 +118,17 @@ export type CodeOf<Tag extends Code[0]> = Code extends infer Each
 
 /** Whether any of the codes, or any part of one, passes. */
 export function someCode(codes: readonly Code[], passes: (code: Code) => boolean): boolean {
-  return codes.some((code) => passes(code) || someCode(partsOf(code), passes));
+  for (const code of codes) {
+    if (passes(code)) return true;
+    for (const part of code) {
+      if (typeof part === "object" && someCode(isCode(part) ? [part] : part, passes)) return true;
+    }
+  }
+  return false;
 }
 
-function partsOf(code: Code): readonly Code[] {
-  const isCode = (part: readonly unknown[]) => typeof part[0] === "string";
-  return code.flatMap((part) =>
-    typeof part !== "object" ? [] : isCode(part) ? [part as Code] : (part as readonly Code[]),
-  );
+function isCode(part: Code | readonly Code[]): part is Code {
+  return typeof part[0] === "string";
 }
 
 /** Stands for `##` in a macro's body, where it makes one identifier of the parts. */
@@ -139,6 +142,8 @@ export const keys = {
   specializes: (name: string) => `${name}:specialized`,
   /** It has a macro whose body mentions this name, or pastes it to something. */
   inMacro: (name: string) => `${name}:macro`,
+  /** It expands a macro of its own into declarations, with this word as an argument. */
+  generatesFrom: (word: string) => `${word}:generated`,
   /** It assigns a name, which could be a function's, to a field or variable of this name. */
   storesInto: (name: string) => `${name}:stored`,
 };

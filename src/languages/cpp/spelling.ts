@@ -139,3 +139,9 @@ function splitBracketed(text: string, start: number): { items: string[]; end: nu
   const last = text.slice(itemStart, at).trim();
   return { items: last ? [...items, last] : items, end: at + 1 };
 }
+
+/** The beginnings and endings that a macro could have pasted a name from, cut where its words meet. */
+export function fragmentsOf(name: string): string[] {
+  const cuts = [...name.matchAll(/(?<=[^A-Z])(?=[A-Z])|(?<=.)(?=_)|(?<=_)(?=.)/g)].map(({ index }) => index);
+  return cuts.flatMap((cut) => [name.slice(0, cut), name.slice(cut)]).filter((fragment) => fragment.length > 1);
+}

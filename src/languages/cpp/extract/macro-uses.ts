@@ -17,7 +17,7 @@ export function addMacroUse(
   const name = `${macro}(${args.map(compact).join(", ").slice(0, MAX_LABEL_LENGTH)})`;
   const isTest = hasBody && TEST.test(macro);
   const words = args.filter((arg) => /^[A-Za-z_][\w:]*$/.test(arg));
-  const fixtures = FIXTURE_FIRST.test(macro) ? words.slice(0, 1) : macro.includes("FIXTURE") ? words.slice(-1) : [];
+  const fixtures = FIXTURE_FIRST.test(macro) ? words.slice(0, 1) : macro.includes("FIXTURE") ? words : [];
   return drafts.add(
     {
       name,

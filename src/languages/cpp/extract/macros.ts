@@ -74,6 +74,8 @@ export class MacroReader {
       reader.readAll(text.root, place, text.source.length);
       for (const draft of this.drafts.all.slice(known))
         draft.declaration = { ...draft.declaration, expandedFrom: name };
+      for (const word of macro ? args.filter((arg) => /^\w+$/.test(arg)) : [])
+        this.drafts.keys.add(keys.generatesFrom(word));
       if (this.drafts.all.length > known) return;
     }
     if (place.parent || args.length === 0) return;

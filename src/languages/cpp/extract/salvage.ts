@@ -1,5 +1,5 @@
 // Recovers calls from tokens that the syntax tree does not account for: errors, set-aside branches, extreme nesting.
-import type { Code } from "../detail.ts";
+import type { Code, CodeOf } from "../detail.ts";
 import { isIdentifier, looksLikeMacro, pairBrackets, splitArguments, type Token } from "../mask/tokens.ts";
 import type { Draft, Drafts } from "./drafts.ts";
 import type { ParsedText } from "./parsed-text.ts";
@@ -7,11 +7,12 @@ import type { ParsedText } from "./parsed-text.ts";
 /** Adds each lost call to the symbol around it. A lost definition is reported as unparsed. */
 export function salvageFile(text: ParsedText, drafts: Drafts): void {
   const runs = text.isDamaged ? [text.masked.editor.visibleTokens(), ...text.masked.setAside] : text.masked.setAside;
-  if (runs.length === 0) return;
+  if (runs.length + text.masked.bareStatements.length === 0) return;
   const owners: Draft[] = [];
   for (const draft of drafts.all.filter(holdsCode)) {
     for (let line = draft.symbol.startLine; line <= draft.symbol.endLine; line++) owners[line] = draft;
   }
+  for (const use of bareMacros(text)) owners[use[2]]?.code.push(use);
   for (const tokens of runs) {
     const partners = pairBrackets(tokens);
     let reportedUntil = 0;
@@ -34,10 +35,14 @@ export function salvageFile(text: ParsedText, drafts: Drafts): void {
 
 /** The lost calls of a fragment that has a single owner. */
 export function salvageFragment(text: ParsedText): Code[] {
-  if (!text.isDamaged) return [];
+  if (!text.isDamaged) return bareMacros(text);
   const tokens = text.masked.editor.visibleTokens();
   const partners = pairBrackets(tokens);
-  return lostCalls(text, tokens).map((at) => looseCall(text, tokens, partners, at));
+  return [...bareMacros(text), ...lostCalls(text, tokens).map((at) => looseCall(text, tokens, partners, at))];
+}
+
+function bareMacros({ masked, lineAt }: ParsedText): CodeOf<"name">[] {
+  return masked.bareStatements.map(({ text, start }) => ["name", text, lineAt(start)]);
 }
 
 function holdsCode({ symbol }: Draft): boolean {

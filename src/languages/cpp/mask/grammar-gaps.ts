@@ -81,6 +81,12 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
     case "operator":
       if (previous === "." || previous === "->") maskOperatorName(editor, at);
       break;
+    case "OF":
+    case "__P":
+      // `int open OF((int flags));`
+      if (next === "(" && editor.textAt(at + 2) === "(")
+        for (const index of [at, at + 1, editor.afterCall(at) - 1]) editor.hide(index);
+      break;
     case "if":
       if (next.includes("CONSTEXPR")) editor.hide(at + 1);
       break;

@@ -6,14 +6,16 @@ import { maskDecorations } from "./decorations.ts";
 import { type Preprocessed, readDirectives } from "./directives.ts";
 import { TokenEditor } from "./editor.ts";
 import { maskGrammarGaps, maskOddArguments } from "./grammar-gaps.ts";
-import { type Invocation, maskInvocation } from "./invocations.ts";
-import { isIdentifier, looksLikeMacro, tokenize } from "./tokens.ts";
+import { type Invocation, maskBareStatement, maskInvocation } from "./invocations.ts";
+import { isIdentifier, looksLikeMacro, type Token, tokenize } from "./tokens.ts";
 
 export interface Masked extends Omit<Preprocessed, "tokens"> {
   readonly text: string;
   readonly editor: TokenEditor;
   /** Macros used where a declaration should stand. They are blank in the masked text. */
   readonly invocations: readonly Invocation[];
+  /** Macros that are whole statements without a semicolon. They are blank too. */
+  readonly bareStatements: readonly Token[];
   /** The parameters of each `template <…>`, by its offset. They are blank too. */
   readonly templateHeads: ReadonlyMap<number, readonly Parameter[]>;
 }
@@ -23,12 +25,13 @@ export function mask(source: string, isC = false): Masked {
   const { tokens, ...directives } = readDirectives(tokenize(source));
   const editor = new TokenEditor(source, tokens);
   const templateHeads = maskGrammarGaps(editor, isC);
-  const invocations = maskMacros(editor);
-  return { ...directives, text: editor.render(), editor, invocations, templateHeads };
+  const uses = maskMacros(editor);
+  return { ...directives, text: editor.render(), editor, templateHeads, ...uses };
 }
 
 /** What a shape means depends on whether it stands among declarations or in code, so this follows the braces. */
-function maskMacros(editor: TokenEditor): Invocation[] {
+function maskMacros(editor: TokenEditor): Pick<Masked, "invocations" | "bareStatements"> {
+  const bareStatements: Token[] = [];
   const invocations: Invocation[] = [];
   const enclosing: Braces[] = [];
   let braces = DECLARATIONS;
@@ -42,6 +45,9 @@ function maskMacros(editor: TokenEditor): Invocation[] {
     if (invoked) {
       invocations.push(invoked.invocation);
       statementStart = invoked.next;
+    }
+    if (!braces.holdsDeclarations && at === statementStart && maskBareStatement(editor, at)) {
+      bareStatements.push(...editor.tokens.slice(at, ++statementStart));
     }
     if (editor.isHidden(at)) continue;
     const text = editor.textAt(at);
@@ -63,7 +69,7 @@ function maskMacros(editor: TokenEditor): Invocation[] {
       initializerEnd = 0;
     }
   }
-  return invocations;
+  return { invocations, bareStatements };
 }
 
 /** `TRY {` would read as a braced initializer. */

@@ -43,6 +43,10 @@ function isCallOfMacro(editor: TokenEditor, at: number, end: number, className: 
   const isUpperCase = looksLikeMacro(editor.textAt(at));
   const next = editor.textAt(end);
   if (next === "(" || (editor.partners[at + 1] ?? -1) < 0) return false;
+  if (isUpperCase && wrapsSignature(editor, at, end)) {
+    for (const index of [at, at + 1, end - 1]) editor.hide(index);
+    return false;
+  }
   if (AFTER_SIGNATURE.has(next)) {
     // `TEST_CASE("name") {` then reads as a function without parameters.
     if (next === "{" && className === undefined && isUpperCase) editor.hide(at + 2, end - 1);
@@ -68,4 +72,22 @@ function beginsOldStyleParameters(editor: TokenEditor, at: number, end: number):
   return editor.tokens
     .slice(end + 1, end + 5)
     .some(({ text }, index) => text === first && /^[;,]$/.test(editor.textAt(end + index + 2)));
+}
+
+/** `UNUSED(static void reset(int level)) {` */
+function wrapsSignature(editor: TokenEditor, at: number, end: number): boolean {
+  const list = editor.textAt(end - 2) === ")" ? (editor.partners[end - 2] ?? -1) : -1;
+  const head = editor.tokens.slice(at + 2, Math.max(list, 0));
+  return head.length >= 2 && head.every(isTypeToken) && isIdentifier(head.at(-1)) && head.at(-2)?.text !== "::";
+}
+
+/** Hides a macro that is a statement of its own without a semicolon, such as `END_CRITICAL`, and says if it did. */
+export function maskBareStatement(editor: TokenEditor, at: number): boolean {
+  const [name, next] = [editor.textAt(at), editor.textAt(at + 1)];
+  if (!/^\w*_[A-Z][A-Z\d_]+$/.test(name) && !looksLikeMacro(name)) return false;
+  const precedesStatement = editor.tokens[at + 1]?.kind === "word" && editor.endsLine(at) && name.includes("_");
+  const precedesMacro =
+    looksLikeMacro(next) && (editor.textAt(at + 2) === ";" || looksLikeMacro(editor.textAt(at + 2)));
+  if (precedesStatement || precedesMacro) editor.hide(at);
+  return precedesStatement || precedesMacro;
 }

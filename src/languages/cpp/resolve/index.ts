@@ -3,11 +3,10 @@
 // It over-approximates: every branch of an #if, every override below a receiver's static type, every overload or
 // specialization that an unknown type could select, and every method of the right name on an unknown receiver.
 // It misses what only a build knows: macros given on the command line, and generated or external code.
-
 import { remembered } from "../../../collections.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
-import { filesNaming } from "./callers.ts";
+import { possibleCallers } from "./callers.ts";
 import { collectEdges, type EdgeFinders } from "./edges.ts";
 import { Instances } from "./instances.ts";
 import { type Entity, isFunction } from "./names/entity.ts";
@@ -30,12 +29,12 @@ class CppResolver implements Resolver {
 
   constructor(program: Program) {
     const walks = new Walks(program);
-    const surveys = new Surveys((entity, observer) => walks.walk(entity, observer));
+    const surveys = new Surveys(walks);
     this.program = program;
     this.finders = {
       program,
       walks,
-      pointers: new Pointers(program.catalog, surveys),
+      pointers: new Pointers(program, surveys),
       instances: new Instances(program, surveys),
     };
   }
@@ -49,10 +48,7 @@ class CppResolver implements Resolver {
   possibleCallers(symbol: CodeSymbol): Iterable<string> {
     const { catalog } = this.program;
     const entity = catalog.entityOf(symbol);
-    if (!entity || symbol.kind === "file" || symbol.entryPoint === "test") return [];
-    const paths = filesNaming(catalog, entity);
-    const isAnywhere = !paths || (isFunction(entity) && this.finders.pointers.isStoredBy(paths, symbol.name));
-    return isAnywhere ? catalog.sources.paths : [...paths].sort();
+    return entity ? possibleCallers(catalog, this.finders.pointers, entity) : [];
   }
 
   nameOf(symbol: CodeSymbol): string {

@@ -1,9 +1,10 @@
 // Finds the arguments with which the repository instantiates a template, so that its dependent code can be resolved.
 import { remembered, uniqueBy } from "../../../collections.ts";
-import { type Entity, isFunction } from "./names/entity.ts";
+import { wordsFor } from "./mentions.ts";
+import { type Entity, has, isFunction } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";
 import type { Program } from "./program.ts";
-import type { Surveys, TemplateUse } from "./survey.ts";
+import type { Surveys } from "./survey.ts";
 import { bindTemplate, selectSpecializations } from "./types/templates.ts";
 import { type Bindings, describeTypes, isUnknown, type Type, UNKNOWN } from "./types/type.ts";
 import type { Instance } from "./walk/frame.ts";
@@ -11,6 +12,11 @@ import type { Instance } from "./walk/frame.ts";
 /** How many instances of one template are kept, and through how many other templates their arguments are traced. */
 const MAX_INSTANCES = 32;
 const MAX_DEPTH = 4;
+
+interface TemplateUse {
+  readonly user: Entity;
+  readonly args: readonly Type[];
+}
 
 export class Instances {
   private readonly program: Program;
@@ -87,7 +93,14 @@ export class Instances {
       const word = name.startsWith("operator") ? scopes.ownerOf(template)?.name : name;
       const files =
         word && isHeader(template.file.path) ? catalog.filesAt(catalog.sources.mentioning(word)) : [template.file];
-      const uses = files.flatMap((file) => this.surveys.of(file).uses.get(template) ?? []);
+      // Operators and constructors are used without being named.
+      const isUnnamed = name.startsWith("operator") || has(template, "constructor");
+      const surveys = isUnnamed
+        ? this.surveys.where(files, () => true)
+        : this.surveys.mentioning(wordsFor(catalog, name), files);
+      const uses = surveys.flatMap(({ user, uses }) =>
+        uses.filter((use) => use.template === template).map(({ args }) => ({ user, args })),
+      );
       return uniqueBy(
         uses,
         ({ user, args }) =>

@@ -1,25 +1,28 @@
-// Finds the functions that a pointer may hold, by following values back through fields, globals and parameters.
+// Follows functions as values through fields, globals and parameters: back from a pointer, and forward to its readers.
 import { remembered } from "../../../collections.ts";
 import type { Confidence } from "../../resolver.ts";
-import { keys } from "../detail.ts";
-import type { Catalog } from "./names/catalog.ts";
-import { type CppFile, type Entity, isFunction } from "./names/entity.ts";
+import { type Code, keys, someCode } from "../detail.ts";
+import { unique } from "./memo.ts";
+import { pathsMentioning, spells, wordPattern, wordsFor } from "./mentions.ts";
+import { type Entity, isFunction } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";
-import { keyOf, type Surveys } from "./survey.ts";
+import type { Program } from "./program.ts";
+import type { Survey, Surveys } from "./survey.ts";
 import type { Origin } from "./types/type.ts";
 
-/** How many places a value is followed back through. */
+/** How many places a value is followed through. */
 const MAX_PLACES = 64;
 /** The flow is blind to which object or caller a value belongs to. With more candidates than this, each is a guess. */
 const MAX_SURE_TARGETS = 3;
 
 export class Pointers {
-  private readonly catalog: Catalog;
+  private readonly program: Program;
   private readonly surveys: Surveys;
   private readonly stored = new Map<string, readonly Origin[]>();
+  private readonly spread = new Map<string, { paths: readonly string[]; places: readonly Origin[] }>();
 
-  constructor(catalog: Catalog, surveys: Surveys) {
-    this.catalog = catalog;
+  constructor(program: Program, surveys: Surveys) {
+    this.program = program;
     this.surveys = surveys;
   }
 
@@ -29,7 +32,7 @@ export class Pointers {
     const places = new Map(origins.map((origin) => [keyOf(origin), { origin, hops: 0 }]));
     let followed = 0;
     for (const { origin, hops } of places.values()) {
-      if (isFunctionItself(origin)) functions.push({ entity: origin.entity, hops });
+      if (origin.parameter === undefined && isFunction(origin.entity)) functions.push({ entity: origin.entity, hops });
       else if (++followed <= MAX_PLACES) {
         for (const source of this.storedInto(origin))
           remembered(places, keyOf(source), () => ({ origin: source, hops: hops + 1 }));
@@ -39,33 +42,91 @@ export class Pointers {
     return functions.map(({ entity, hops }) => [entity, hops === 0 || (hops === 1 && areFew) ? "dispatch" : "guess"]);
   }
 
-  /** Whether any of these files takes a function of this name as a value and puts it somewhere. */
-  isStoredBy(paths: Iterable<string>, name: string): boolean {
-    return this.catalog.filesAt(paths).some((file) => {
-      const stored = [...this.surveys.of(file).flows.values()].flat();
-      return stored.some((origin) => isFunctionItself(origin) && origin.entity.symbol.name === name);
+  /** The files that read a place where a function may have been put. Undefined if those places are too many. */
+  pathsReading(target: Entity): string[] | undefined {
+    const places = new Map(this.placesTaking(target).map((place) => [keyOf(place), place]));
+    const paths: (readonly string[])[] = [];
+    for (const place of places.values()) {
+      if (places.size > MAX_PLACES) return undefined;
+      const next = this.readersOf(place);
+      paths.push(next.paths);
+      for (const each of next.places) places.set(keyOf(each), each);
+    }
+    return paths.flat();
+  }
+
+  private placesTaking({ symbol: { name } }: Entity): Origin[] {
+    const { catalog } = this.program;
+    const words = wordsFor(catalog, name);
+    const files = catalog.filesAt(pathsMentioning(catalog, words));
+    const pattern = wordPattern(words);
+    // Few symbols do more with a function than call it, and only those need a walk.
+    const surveys = this.surveys.where(files, (user) =>
+      words.size > 1 ? spells(user, pattern) : takesAsValue(user, pattern),
+    );
+    return surveys
+      .flatMap(({ flows }) =>
+        flows.filter(({ from }) => from.parameter === undefined && from.entity.symbol.name === name),
+      )
+      .map(({ into }) => into);
+  }
+
+  private readersOf(place: Origin): { paths: readonly string[]; places: readonly Origin[] } {
+    const { catalog } = this.program;
+    const { entity, parameter } = place;
+    return remembered(this.spread, keyOf(place), () => {
+      const words = parameter === undefined ? wordsFor(catalog, entity.symbol.name) : undefined;
+      const paths = words ? pathsMentioning(catalog, words) : [entity.file.path];
+      const surveys = words
+        ? this.surveys.mentioning(words, catalog.filesAt(paths))
+        : this.surveys.where([entity.file], (each) => each === entity);
+      return {
+        paths,
+        places: surveys.flatMap(({ flows }) => flows.filter(({ from }) => isSame(from, place))).map(({ into }) => into),
+      };
     });
   }
 
   private storedInto(place: Origin): readonly Origin[] {
-    const key = keyOf(place);
-    return remembered(this.stored, key, () =>
-      this.filesStoringInto(place).flatMap((file) => this.surveys.of(file).flows.get(key) ?? []),
-    );
+    return remembered(this.stored, keyOf(place), () => {
+      const flows = this.surveysStoringInto(place).flatMap((survey) => survey.flows);
+      return flows.filter(({ into }) => isSame(into, place)).map(({ from }) => from);
+    });
   }
 
-  private filesStoringInto({ entity, parameter }: Origin): readonly CppFile[] {
-    const { catalog } = this;
+  private surveysStoringInto({ entity, parameter }: Origin): Survey[] {
+    const { catalog } = this.program;
     const { name, visibility } = entity.symbol;
-    if (visibility === "internal" && !isHeader(entity.file.path)) return [entity.file];
+    const words = wordsFor(catalog, name);
+    const isLocal = visibility === "internal" && !isHeader(entity.file.path);
+    const filesOf = (each: Iterable<string>) => (isLocal ? [] : catalog.filesAt(pathsMentioning(catalog, each)));
+    if (parameter !== undefined) return this.surveys.mentioning(words, unique([entity.file, ...filesOf(words)]));
+
+    const macros = [...words].slice(1);
+    const assigning = isLocal ? [] : catalog.filesWith(keys.storesInto(name));
     // A list can fill a field without naming it, but then its file names the class.
-    const word = parameter === undefined ? entity.parent?.symbol.name : name;
-    const mentioning = word && /^\w+$/.test(word) ? catalog.filesAt(catalog.sources.mentioning(word)) : [];
-    const assigning = parameter === undefined ? catalog.filesWith(keys.storesInto(name)) : [];
-    return [...new Set([entity.file, ...mentioning, ...assigning])];
+    const listing = entity.parent ? filesOf([entity.parent.symbol.name.replace(/\$type$/, "")]) : [];
+    const pattern = wordPattern(words);
+    const mayStore = (user: Entity) =>
+      spells(user, pattern) || someCode(user.declaration.code ?? [], ([tag]) => tag === "list");
+    return this.surveys.where(unique([entity.file, ...assigning, ...filesOf(macros), ...listing]), mayStore);
   }
 }
 
-function isFunctionItself({ entity, parameter }: Origin): boolean {
-  return parameter === undefined && isFunction(entity);
+/** Whether a name occurs other than as what a call calls. */
+function takesAsValue({ declaration }: Entity, pattern: RegExp): boolean {
+  const callees = new Set<Code>();
+  return someCode(declaration.code ?? [], (code) => {
+    if (code[0] === "call") callees.add(code[1]);
+    const name = code[0] === "name" ? code[1] : code[0] === "member" ? code[3] : "";
+    return !callees.has(code) && pattern.test(name);
+  });
+}
+
+function isSame(a: Origin, b: Origin): boolean {
+  return a.entity === b.entity && a.parameter === b.parameter;
+}
+
+function keyOf({ entity, parameter }: Origin): string {
+  return `${entity.file.path}\n${entity.symbol.index}\n${parameter}`;
 }

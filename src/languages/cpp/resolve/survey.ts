@@ -1,49 +1,45 @@
-// What one file's code does to code elsewhere: the functions it stores or passes, and the templates it instantiates.
+// What a symbol's code does to code elsewhere: the functions it stores or passes, and the templates it instantiates.
 import { remembered } from "../../../collections.ts";
-import { append } from "./memo.ts";
-import type { CppFile, Entity } from "./names/entity.ts";
+import { spells, wordPattern } from "./mentions.ts";
+import { type CppFile, type Entity, isMacro } from "./names/entity.ts";
 import type { Origin, Type } from "./types/type.ts";
-import type { Observer } from "./walk/observer.ts";
+import type { Walks } from "./walk/walks.ts";
 
 export interface Survey {
-  /** The values that are stored, by the `keyOf` the place that receives them. */
-  readonly flows: ReadonlyMap<string, readonly Origin[]>;
-  /** By the class template or function template that is used. */
-  readonly uses: ReadonlyMap<Entity, readonly TemplateUse[]>;
-}
-
-export interface TemplateUse {
-  /** Its own template parameters may appear in `args`. */
   readonly user: Entity;
-  readonly args: readonly Type[];
+  readonly flows: readonly { readonly from: Origin; readonly into: Origin }[];
+  /** The user's own template parameters may appear in `args`. */
+  readonly uses: readonly { readonly template: Entity; readonly args: readonly Type[] }[];
 }
 
 export class Surveys {
-  private readonly walk: (entity: Entity, observer: Observer) => void;
-  private readonly surveys = new Map<CppFile, Survey>();
+  private readonly walks: Walks;
+  private readonly surveys = new Map<Entity, Survey>();
 
-  constructor(walk: (entity: Entity, observer: Observer) => void) {
-    this.walk = walk;
+  constructor(walks: Walks) {
+    this.walks = walks;
   }
 
-  of(file: CppFile): Survey {
-    return remembered(this.surveys, file, () => {
-      const flows = new Map<string, Origin[]>();
-      const uses = new Map<Entity, TemplateUse[]>();
-      for (const user of file.entities) {
-        if (user.symbol.kind === "macro") continue;
-        this.walk(user, {
-          flow(from, into) {
-            for (const origin of from) append(flows, keyOf(into), origin);
-          },
-          instantiation: (template, args) => append(uses, template, { user, args }),
-        });
-      }
-      return { flows, uses };
+  /** Of the symbols in these files that spell one of the words. */
+  mentioning(words: ReadonlySet<string>, files: readonly CppFile[]): Survey[] {
+    const pattern = wordPattern(words);
+    return this.where(files, (entity) => spells(entity, pattern));
+  }
+
+  where(files: readonly CppFile[], matters: (entity: Entity) => boolean): Survey[] {
+    const users = files.flatMap(({ entities }) => entities.filter((entity) => !isMacro(entity) && matters(entity)));
+    return users.map((user) => remembered(this.surveys, user, () => this.survey(user)));
+  }
+
+  private survey(user: Entity): Survey {
+    const flows: Survey["flows"][number][] = [];
+    const uses: Survey["uses"][number][] = [];
+    this.walks.walk(user, {
+      flow(origins, into) {
+        for (const from of origins) flows.push({ from, into });
+      },
+      instantiation: (template, args) => uses.push({ template, args }),
     });
+    return { user, flows, uses };
   }
-}
-
-export function keyOf({ entity, parameter }: Origin): string {
-  return `${entity.file.path}\n${entity.symbol.index}\n${parameter}`;
 }

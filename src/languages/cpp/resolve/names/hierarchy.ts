@@ -4,7 +4,7 @@ import { keys } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import { unique } from "../memo.ts";
 import type { Program } from "../program.ts";
-import { classType, couldBeSame, isUnknown, type Type } from "../types/type.ts";
+import { classType, couldBeSame, isUnknown, sharesVariant, type Type } from "../types/type.ts";
 import { type Entity, has, isFunction } from "./entity.ts";
 
 /** Templates that derive from themselves with other arguments would have no end of ancestors. */
@@ -15,6 +15,7 @@ export class Hierarchy {
   private readonly ancestors = new Map<Entity, readonly Type[]>();
   private readonly children = new Map<Entity, readonly Entity[]>();
   private readonly descendants = new Map<Entity, readonly Entity[]>();
+  private readonly overriding = new Map<Entity, readonly Entity[]>();
   private readonly virtuals = new Map<Entity, boolean>();
 
   constructor(program: Program) {
@@ -71,8 +72,17 @@ export class Hierarchy {
 
   /** The methods that replace `method` in the classes derived from the receiver's. */
   overriders(method: Entity, receiver: Type): readonly Entity[] {
-    const derived = unique(receiver.variants.flatMap((variant) => this.descendantsOf(variant)));
-    return derived.flatMap((each) => this.counterparts(method, each));
+    const { name } = method.symbol;
+    const classes = remembered(this.overriding, method, () => {
+      // Fewer files mention a method than the classes that could lead to it.
+      const declaring = this.program.catalog
+        .anywhere(name)
+        .flatMap(({ parent }) => (parent?.declaration.bases ? [parent] : []));
+      return unique(declaring).filter((each) => each !== method.parent);
+    });
+    const derivesFromReceiver = (each: Entity) =>
+      this.ancestorsOf(classType([each])).some((base) => sharesVariant(base, receiver));
+    return classes.filter(derivesFromReceiver).flatMap((each) => this.counterparts(method, each));
   }
 
   private counterparts(method: Entity, inClass: Entity): readonly Entity[] {

@@ -1,4 +1,5 @@
 // Finds the file that an #include means, with no knowledge of the build's include paths.
+
 import { posix } from "node:path";
 import { remembered } from "../../../../collections.ts";
 import type { Sources } from "../../../resolver.ts";

@@ -1,5 +1,7 @@
 // Joins declarations to their definitions, as a linker would if it kept every platform's.
 import { remembered } from "../../../../collections.ts";
+import { keys } from "../../detail.ts";
+import { fragmentsOf } from "../../spelling.ts";
 import { preferring, unique } from "../memo.ts";
 import type { Program } from "../program.ts";
 import { couldBeSame, isUnknown, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
@@ -85,13 +87,13 @@ export class Linker {
     return namesakes.length > 0 ? namesakes : all.filter((each) => each.file.path.endsWith(".c"));
   }
 
-  /** A name that a macro pastes together is in no file's text, so it is sought beside its header. */
-  private namesakesOf({ symbol, file, declaration }: Entity): readonly Entity[] {
+  /** A name that a macro pastes together is in no file's text, but a part of it is. */
+  private namesakesOf({ symbol: { name, kind } }: Entity): readonly Entity[] {
     const { catalog } = this.program;
-    const found = catalog.anywhere(symbol.name);
-    if (!declaration.expandedFrom) return found;
-    const beside = ["c", "cc", "cpp", "cxx"].map((extension) => file.path.replace(/\w+$/, extension));
-    return unique([...found, ...catalog.filesAt(beside).flatMap((each) => catalog.visible(symbol.name, each))]);
+    const found = catalog.anywhere(name);
+    if (found.some((each) => isDefinitionOf(kind, each))) return found;
+    const files = partsOf(name).flatMap((part) => catalog.filesWith(keys.generatesFrom(part), "define"));
+    return unique(files).flatMap(({ entities }) => entities.filter((each) => each.symbol.name === name));
   }
 
   private includesEither(a: CppFile, b: CppFile): boolean {
@@ -134,4 +136,12 @@ function haveSameShape(a: Entity, b: Entity): boolean {
 
 function isProgram(file: CppFile): boolean {
   return file.entities.some(({ symbol }) => symbol.entryPoint === "main");
+}
+
+/** Beginnings, endings and middles. Short ones would be in most files. */
+function partsOf(name: string): readonly string[] {
+  const fragments = fragmentsOf(name);
+  return unique([...fragments, ...fragments.flatMap(fragmentsOf)]).filter(
+    (part) => part.length > 3 && !/^_|_$/.test(part),
+  );
 }

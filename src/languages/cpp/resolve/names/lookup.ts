@@ -82,9 +82,7 @@ export class Lookup {
   /** The nearest macros of this name in headers that a file does not seem to include. */
   unseenMacros(name: string, scope: Scope): readonly Entity[] {
     if (UBIQUITOUS.has(name)) return NO_ENTITIES;
-    const macros = this.program.catalog
-      .anywhere(name, "define")
-      .filter((each) => isMacro(each) && isHeader(each.file.path));
+    const macros = this.program.catalog.anywhere(name).filter((each) => isMacro(each) && isHeader(each.file.path));
     return nearest(macros, scope.file.path, ({ file }) => file.path);
   }
 
@@ -111,7 +109,8 @@ export class Lookup {
   /** An unqualified name, beyond what the file includes. */
   unseen(name: string, scope: Scope, wanted: Wanted): readonly Found[] {
     if (UBIQUITOUS.has(name)) return NOTHING;
-    for (const level of scope.levels.filter(isClassLevel)) {
+    const hasCandidates = this.program.catalog.anywhere(name).some(({ declaration }) => declaration.qualifier);
+    for (const level of hasCandidates ? scope.levels.filter(isClassLevel) : []) {
       const found = this.program.members.definedElsewhere(level, name, wanted);
       if (found.length > 0) return found;
     }

@@ -112,7 +112,8 @@ export class Overloads {
   private rank(from: Type, to: Type, forbidsConversions = false): number {
     const standard = rankStandard(from, to, this.program.hierarchy);
     if (standard !== Rank.impossible || forbidsConversions || needsLvalue(to)) return standard;
-    return libraryConverts(from, to) || this.conversions(from, to).length > 0 ? Rank.userConverted : standard;
+    if (!libraryConverts(from, to) && this.conversions(from, to).length === 0) return standard;
+    return to.reference === "&&" ? Rank.userConvertedAndMoved : Rank.userConverted;
   }
 }
 

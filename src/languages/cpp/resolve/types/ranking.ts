@@ -17,9 +17,11 @@ export const Rank = {
   converted: 5,
   toVoidPointer: 6,
   pointerToBool: 7,
-  userConverted: 8,
-  ellipsis: 9,
-  impossible: 10,
+  /** The result of a conversion is a temporary, which `T&&` binds better than `const T&` does. */
+  userConvertedAndMoved: 8,
+  userConverted: 9,
+  ellipsis: 10,
+  impossible: 11,
   /** A type is not known well enough to say. */
   unsure: Number.NaN,
 } as const;

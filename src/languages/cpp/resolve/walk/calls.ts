@@ -15,6 +15,9 @@ import { destroyThroughPointer } from "./parts.ts";
 import { reach } from "./reach.ts";
 import { membersOf, readVariable } from "./references.ts";
 
+/** With more bases than this, a member may have been missed because a bound cut the look-up short. */
+const MAX_SEARCHED_ANCESTORS = 32;
+
 export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]: CodeOf<"call">): Type {
   if (callee[0] === "member") return callMember(frame, callee, args, siteOf(startLine, endLine, callee[4]));
   const site = siteOf(startLine, endLine, callee[0] === "name" ? callee[2] : startLine);
@@ -46,7 +49,7 @@ function callFound(frame: Frame, text: string, ordinary: readonly Found[], types
   const associated =
     isQualified || ordinary.some(({ owner }) => owner) ? [] : program.lookup.associated(name, types, scope);
   const found = [...ordinary, ...associated.filter(({ entity }) => !ordinary.some((each) => each.entity === entity))];
-  const explicit = program.types.argumentsOf(parts.at(-1), scope, frame.bindings);
+  const explicit = frame.templateArguments(parts.at(-1));
   const [first] = found;
   frame.observer.mention?.(
     name,
@@ -101,12 +104,14 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
     found.map(({ entity }) => entity),
   );
   if (found.some(({ entity }) => isFunction(entity))) {
-    const explicit = program.types.argumentsOf(parts.at(-1), frame.scope, frame.bindings);
+    const explicit = frame.templateArguments(parts.at(-1));
     const matches = program.overloads.choose(found, { types, object, explicit });
     return invoke(frame, matches, "call", site, parts.length === 1 ? object : undefined);
   }
   if (found.length > 0) return callValue(frame, readVariable(frame, found, site), types, site);
-  if (program.hierarchy.ancestorsOf(object).some(isUnknown)) return guessMethod(frame, name, types, site);
+  const ancestors = program.hierarchy.ancestorsOf(object);
+  if (ancestors.some(isUnknown) || ancestors.length > MAX_SEARCHED_ANCESTORS)
+    return guessMethod(frame, name, types, site);
   const container = program.hierarchy.libraryPartOf(object);
   if (!container) return OPAQUE;
   callLibraryMethod(frame, container, name, types, site);

@@ -1,6 +1,6 @@
 // The state of a walk through one symbol's code: its scope, its locals and where it reports.
 import type { Code } from "../../detail.ts";
-import { lastName } from "../../spelling.ts";
+import { lastName, type NamePart } from "../../spelling.ts";
 import { type Entity, has, isFunction } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
 import { deriveScope, isClassLevel, type Scope } from "../names/scopes.ts";
@@ -90,6 +90,12 @@ export class Frame {
     const type = program.types.read(text, this.scope, isBound ? bindings : undefined);
     if (this.observer.instantiation) this.noteInstances(type);
     return type;
+  }
+
+  templateArguments(part: NamePart | undefined): Type[] | undefined {
+    const args = this.program.types.argumentsOf(part, this.scope, this.bindings);
+    if (args && this.observer.instantiation) for (const arg of args) this.noteInstances(arg);
+    return args;
   }
 
   /** The type of a variable, or a function's result, with `auto` deduced. */

@@ -1,5 +1,6 @@
 // Functions that a macro from another file defines. Their names are not spelled out, but a part of them usually is:
 // `DEFINE_TREE(timer)` makes `timer_insert`, and `MATCHER(IsOk) { … }` makes `IsOk`.
+import { fragmentsOf } from "../../spelling.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 
@@ -13,10 +14,4 @@ export function callGenerated({ program, entity, observer }: Frame, name: string
       if (generator !== entity) observer.edge(generator, "call", word === name ? "dispatch" : "guess", site);
     }
   }
-}
-
-/** The beginnings and endings that a macro could have pasted a name from, cut where its words meet. */
-export function fragmentsOf(name: string): string[] {
-  const cuts = [...name.matchAll(/(?<=[^A-Z])(?=[A-Z])|(?<=.)(?=_)|(?<=_)(?=.)/g)].map(({ index }) => index);
-  return cuts.flatMap((cut) => [name.slice(0, cut), name.slice(cut)]).filter((fragment) => fragment.length > 1);
 }

@@ -1,7 +1,7 @@
 // Names that are not called: variables, fields, object-like macros, and functions taken as values.
 import { type CodeOf, someCode } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
-import { type Entity, isCallable, isVariable, NO_ENTITIES } from "../names/entity.ts";
+import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { libraryMember, libraryVariable } from "../types/library.ts";
 import { type Found, functionType, pointerTo, type Type, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
@@ -24,8 +24,11 @@ export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): Type
 
   const site = siteOf(line, line);
   let definitions = text === name ? macros.named(name).filter(isObjectLike) : [];
-  const found = frame.lookup(text, definitions.length > 0);
-  if (text === name && found.length + definitions.length === 0) definitions = macros.unseen(name).filter(isObjectLike);
+  // The free names of a macro are mostly its users' locals, not worth a search of the repository.
+  const isFree = isMacro(frame.entity);
+  const found = frame.lookup(text, isFree || definitions.length > 0);
+  if (text === name && !isFree && found.length + definitions.length === 0)
+    definitions = macros.unseen(name).filter(isObjectLike);
   const expanded = definitions.length > 0 ? macros.expand(definitions, undefined, site) : undefined;
   if (found.length === 0) return expanded ?? libraryVariable(name, parts[0]?.name === "std");
   const value = takeValue(frame, name, found, site);
