@@ -5,7 +5,8 @@ import type ignore from "ignore";
 import { lazy, remembered } from "../collections.ts";
 import type { Repository } from "../git/index.ts";
 import type { Tree } from "../git/types.ts";
-import { decodeSource, linesOf } from "../languages/text.ts";
+import { linesOf } from "../languages/text.ts";
+import { plainText } from "../user-text.ts";
 
 const CODEOWNERS_PATHS = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 const README_PATHS = ["README.md", "readme.md", "Readme.md", ".github/README.md"];
@@ -24,7 +25,9 @@ export function maintainerLookup(
     maintainers,
     (path) =>
       repository
-        .recentAuthors(base.id, path, RECENT_AUTHORS)
+        .recentAuthors(base.id, path, Infinity)
+        .filter(({ name }) => !name.endsWith("[bot]"))
+        .slice(0, RECENT_AUTHORS)
         .map(({ name, email }) => handleOf(email) ?? `${name} <${email}>`),
   ];
   const known = new Map<string, readonly string[]>();
@@ -85,5 +88,5 @@ function handleOf(email: string): string | undefined {
 function firstText(tree: Tree, paths: readonly string[]): string[] {
   const entry = paths.flatMap((path) => tree.entries.get(path) ?? []).find(({ kind }) => kind === "file");
   const [content] = entry ? tree.read([entry]) : [];
-  return linesOf((content && decodeSource(content)) ?? "");
+  return linesOf(plainText(content ?? ""));
 }

@@ -1,8 +1,8 @@
 // Reads settings from the base commit, so that a change cannot relax its own review.
 import { readFileSync } from "node:fs";
-
 import { DiffreachError } from "../errors.ts";
 import type { Tree } from "../git/types.ts";
+import { plainText } from "../user-text.ts";
 import type { Settings } from "./schema.ts";
 
 const SETTINGS_PATH = ".diffreach.json";
@@ -46,9 +46,10 @@ function readSettingsFile(file: string): Buffer {
 async function parseSettings(content: Buffer, name: string, remedy: string): Promise<Settings> {
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder(content[0] === 0xff ? "utf-16le" : "utf-8").decode(content));
+    json = JSON.parse(plainText(content));
   } catch (error) {
-    throw new DiffreachError(`${name} is not JSON: ${(error as Error).message}`, remedy);
+    // The engine's complaint quotes the text, line breaks and all.
+    throw new DiffreachError(`${name} is not JSON: ${(error as Error).message.replace(/\s+/g, " ")}`, remedy);
   }
   const { SETTINGS_SCHEMA } = await import("./schema.ts");
   const parsed = SETTINGS_SCHEMA.safeParse(json);

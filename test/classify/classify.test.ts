@@ -259,6 +259,22 @@ describe("a doubt pings", () => {
     expect(await pingOf(`${README}--- CODEOWNERS\n+* @author`)).toEqual([["@one", "@two"], []]);
   });
 
+  test.each([
+    ["old Mac line ends", Buffer.from("# Owners\r* @all\r")],
+    ["UTF-16", Buffer.from("\ufeff* @all\r\n", "utf16le")],
+  ])("code owners saved with %s", (_, CODEOWNERS) => {
+    const repository = Repository.open(repoWith({ CODEOWNERS }).dir);
+    expect(maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["@all"]);
+  });
+
+  test("no bot", () => {
+    const repo = repoWith({ "a.py": "1" });
+    repo.write({ "a.py": "2" });
+    repo.git("commit", "-qam", "format", "--author", "formatter[bot] <bot@example.com>");
+    const repository = Repository.open(repo.dir);
+    expect(maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["test <test@example.com>"]);
+  });
+
   test("else recent authors, else the configured maintainers", async () => {
     expect(await pingOf("")).toEqual([["test <test@example.com>"], []]);
     const repository = Repository.open(changeFrom(APP).repo);

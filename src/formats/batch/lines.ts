@@ -1,7 +1,8 @@
 // Reads a file of any length line by line.
 import { createReadStream } from "node:fs";
 import { DiffreachError } from "../../errors.ts";
-import { checkSize, decode, utf16Of } from "../readers/decode.ts";
+import { utf16Of } from "../../user-text.ts";
+import { checkSize, decode } from "../readers/decode.ts";
 
 export interface Line {
   readonly text: string;

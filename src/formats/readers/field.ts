@@ -73,6 +73,14 @@ export class Field {
     return number === -1 ? undefined : number;
   }
 
+  /** Also when written as text. */
+  flag(): boolean | undefined {
+    const { value } = this;
+    if (value === undefined || typeof value === "boolean") return value;
+    if (typeof value !== "string" || !/^(true|false)$/i.test(value)) throw this.malformed("true or false");
+    return value.toLowerCase() === "true";
+  }
+
   malformed(expected: string): DiffreachError {
     return this.error(`is ${this.exists ? preview(this.value) : "missing"}`, `Make it ${expected}.`);
   }

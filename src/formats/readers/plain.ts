@@ -1,6 +1,7 @@
 // Our own format: objects of `{path, line, …}`, as people, scripts, review agents and `classify` itself write them.
 
 import { SEVERITIES, type Severity } from "../../findings.ts";
+import { looseName } from "../../user-text.ts";
 import type { Draft } from "./draft.ts";
 import { type Field, isRecord } from "./field.ts";
 import { severityOf } from "./severity.ts";
@@ -25,7 +26,7 @@ export function readPlain(finding: Field): Draft {
     message: take("message").text(),
     severity: readSeverity(take("severity")),
     tool: take("tool").text(),
-    hasFix: readFlag(take("hasFix")) ?? FIX_FIELDS.some((key) => Boolean(finding.get(key).value)),
+    hasFix: take("hasFix").flag() ?? FIX_FIELDS.some((key) => Boolean(finding.get(key).value)),
     trace: take("trace").items().map(readTraceStep),
   };
   if (draft.path === "" && !finding.has("why")) throw path.malformed("the path of a file");
@@ -71,7 +72,7 @@ const SPELLINGS = {
 function keyFor(finding: Field, name: keyof typeof SPELLINGS): string | undefined {
   if (finding.has(name)) return name;
   const keys = isRecord(finding.value) ? Object.keys(finding.value) : [];
-  const spellings = keys.map((key) => key.toLowerCase().replace(/[\s_-]/g, ""));
+  const spellings = keys.map(looseName);
   const spelling = SPELLINGS[name].find((candidate) => spellings.includes(candidate));
   return spelling && keys[spellings.indexOf(spelling)];
 }
@@ -113,13 +114,6 @@ function readSeverity(field: Field): Severity | undefined {
   const severity = severityOf(word);
   if (word && !severity) throw field.malformed(`one of ${SEVERITIES.join(", ")}`);
   return severity;
-}
-
-function readFlag(field: Field): boolean | undefined {
-  if (!field.exists) return undefined;
-  const word = typeof field.value === "object" ? "" : String(field.value).toLowerCase();
-  if (word !== "true" && word !== "false") throw field.malformed("true or false");
-  return word === "true";
 }
 
 function readTraceStep(step: Field): Draft {

@@ -1,6 +1,7 @@
 // Opens the JSON files that accompany a review: one document, or several in a row as paginated exports have them.
 import { readFileSync } from "node:fs";
 import { DiffreachError } from "../../errors.ts";
+import { looseName } from "../../user-text.ts";
 import { decode } from "../readers/decode.ts";
 import { type Field, preview } from "../readers/field.ts";
 import { splitIntoPieces } from "../readers/pieces.ts";
@@ -40,12 +41,5 @@ export function pick(record: Field, name: string, ...otherNames: string[]): Fiel
 }
 
 export function isSpelling(key: string, name: string): boolean {
-  const plain = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
-  return plain(key) === plain(name);
-}
-
-export function flagOf(field: Field): boolean | undefined {
-  if (field.value === undefined || typeof field.value === "boolean") return field.value;
-  if (typeof field.value !== "string" || !/^(true|false)$/i.test(field.value)) throw field.malformed("true or false");
-  return field.value.toLowerCase() === "true";
+  return looseName(key) === looseName(name);
 }

@@ -13,13 +13,13 @@ import {
   type Review,
 } from "../../review/pull-request.ts";
 import { type Field, isRecord } from "../readers/field.ts";
-import { flagOf, parseDocuments, pick, readText } from "./json-files.ts";
+import { parseDocuments, pick, readText } from "./json-files.ts";
 
 /** A file that is not JSON is the description itself, and its first line the title. */
 export function readPullRequest(file: string): HostedPullRequest {
   const text = readText(file, "--pull");
   if (!/^\s*(\[\s*)?\{/.test(text) && !file.endsWith(".json")) {
-    const title = /^[#\s]*(.{1,200})/u.exec(text)?.[1] ?? null;
+    const title = /^[#\s]*(.{1,200})/u.exec(text)?.[1]?.trimEnd() ?? null;
     return { ...NO_PULL_REQUEST, title, body: title === null ? null : text };
   }
   const [pull, another] = parseDocuments(text, file);
@@ -33,7 +33,7 @@ export function readPullRequest(file: string): HostedPullRequest {
     state: textOf(pull, "state")?.toLowerCase() ?? null,
     title: textOf(pull, "title"),
     body: textOf(pull, "body", "description"),
-    draft: flagOf(pick(pull, "draft", "isDraft")) ?? false,
+    draft: pick(pull, "draft", "isDraft").flag() ?? false,
     author: authorOf(pull),
     labels: pick(pull, "labels")
       .items()
@@ -82,11 +82,12 @@ function remarksIn(field: Field): Field[] {
 
 function placeOf(item: Field): Omit<InlineComment, keyof Comment | "path"> {
   const lineOf = (name: string): number | null => pick(item, name).integer() ?? null;
+  const sideOf = (name: string): string | null => textOf(item, name)?.trim().toUpperCase() ?? null;
   return {
     line: lineOf("line") ?? item.get("position", "new_line").integer() ?? null,
-    side: textOf(item, "side"),
+    side: sideOf("side"),
     startLine: lineOf("startLine"),
-    startSide: textOf(item, "startSide"),
+    startSide: sideOf("startSide"),
     originalLine: lineOf("originalLine"),
     originalStartLine: lineOf("originalStartLine"),
     commitId: textOf(item, "commitId"),

@@ -12,7 +12,7 @@ import {
   type SuppliedGap,
 } from "../../review/gate/record.ts";
 import type { Field } from "../readers/field.ts";
-import { flagOf, isSpelling, parseDocuments, pick, readText } from "./json-files.ts";
+import { isSpelling, parseDocuments, pick, readText } from "./json-files.ts";
 
 const RECORD_VERSION = 1;
 
@@ -21,8 +21,9 @@ export function readRecord(files: readonly string[]): ReviewRecord {
   const parts = files.flatMap((file) => parseDocuments(readText(file, "--checks"), file)).flatMap(partsOf);
   const evidence = parts.flatMap((part) => part.evidence ?? []);
   const repeated = evidence.find(({ id, summary }) => evidence.some((one) => one.id === id && one.summary !== summary));
-  if (repeated)
+  if (repeated) {
     throw new DiffreachError(`the record has two pieces of evidence with the id ${repeated.id}`, "Rename one.");
+  }
   return {
     head: agreed(parts, "head"),
     mergeBase: agreed(parts, "mergeBase"),
@@ -96,7 +97,7 @@ function readCheck(check: Field): Check {
     directory: textIn(fields("directory")),
     run: textIn(fields("run")),
     summary: textIn(fields("summary")),
-    required: flagOf(fields("required")),
+    required: fields("required").flag(),
     evidence: citations(fields("evidence")),
   };
 }
@@ -134,7 +135,7 @@ function readGap(gap: Field): SuppliedGap {
   return {
     claim: neededText(fields("claim"), "what could not be established"),
     needs: textIn(fields("needs")),
-    decisive: flagOf(fields("decisive")),
+    decisive: fields("decisive").flag(),
     evidence: citations(fields("evidence")),
   };
 }

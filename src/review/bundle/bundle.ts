@@ -1,5 +1,4 @@
 // Freezes all the evidence for one review into a folder, from local git objects alone.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type AnalysisOptions, type OpenChange, openChange } from "../../change/open.ts";
 import { remembered } from "../../collections.ts";
@@ -7,7 +6,7 @@ import { DiffreachError } from "../../errors.ts";
 import type { Repository } from "../../git/index.ts";
 import type { Change, Tree } from "../../git/types.ts";
 import { answer, type Limit } from "../../limits.ts";
-import { packageFile } from "../../package-files.ts";
+import { packageVersion } from "../../package-version.ts";
 import { runJob } from "../../workspace.ts";
 import { confirmPullRequest, movements, ownEntries, requestOf } from "../boundary.ts";
 import { type ChangeMap, mapChange } from "../change-map/change-map.ts";
@@ -101,7 +100,7 @@ function write(repository: Repository, evidence: Evidence, options: BundleOption
     const manifest = sealed({
       version: BUNDLE_VERSION,
       ready: true,
-      producer: `diffreach ${JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version}`,
+      producer: `diffreach ${packageVersion()}`,
       suffix: SUFFIX,
       maxLineBytes,
       target: { pr: options.pull?.number ?? null, head, mergeBase, baseTip, request: requestOf(options) },

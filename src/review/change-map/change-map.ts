@@ -3,6 +3,7 @@ import type { Analysis } from "../../change/analysis.ts";
 import type { ChangedFile, Comparison, FileSide } from "../../change/comparison.ts";
 import type { FileChange, Hunk } from "../../git/types.ts";
 import { enclosingSymbols, isAnonymous } from "../../graph/enclosing.ts";
+import type { Graph } from "../../graph/graph.ts";
 import { type NamedSymbol, namedSymbol, type Step } from "../../graph/steps.ts";
 import type { Span } from "../../languages/facts.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
@@ -75,8 +76,8 @@ function mapHunks({ comparison, neighbourhood, kindOf }: Context, change: FileCh
     return {
       ...hunk,
       kind,
-      symbols: symbols.filter(isWorthNaming).map((symbol) => namedSymbol(head, symbol)),
-      removedSymbols: removed.filter(isWorthNaming).map((symbol) => namedSymbol(base, symbol)),
+      symbols: named(head, symbols),
+      removedSymbols: named(base, removed),
       deletedGuards: kind === "behaviour" ? deletedGuards(file, sides) : [],
       newlyReaches: neighbourhood?.newlyReachedFrom(file.head, hunks, hunk),
       ...(kind === "behaviour" && { callers: neighbourhood?.callersOf(symbols), ...neighbourhood?.testingOf(symbols) }),
@@ -92,6 +93,6 @@ function symbolsOn(side: FileSide | undefined, span: Span): CodeSymbol[] {
   return [...new Set(symbols)].filter(({ kind }) => kind !== "file").sort((a, b) => a.index - b.index);
 }
 
-function isWorthNaming(symbol: CodeSymbol): boolean {
-  return !isAnonymous(symbol);
+function named(graph: Graph, symbols: readonly CodeSymbol[]): NamedSymbol[] {
+  return symbols.filter((symbol) => !isAnonymous(symbol)).map((symbol) => namedSymbol(graph, symbol));
 }

@@ -1,6 +1,7 @@
 // What a reviewer may say about a finding beyond its place and message. A linter says none of it.
 import { DiffreachError } from "../../errors.ts";
 import type { Finding } from "../../findings.ts";
+import { looseName } from "../../user-text.ts";
 
 export const FINDING_CLASSES = [
   "confirmed defect",
@@ -70,13 +71,9 @@ function classOf(fields: Fields): FindingClass | undefined {
   const written = fields.get("class");
   if (written === undefined) return undefined;
   const known = [...FINDING_CLASSES.map((name) => [name, name] as const), ...Object.entries(SHORT_NAMES)];
-  const [, found] = known.find(([name]) => typeof written === "string" && plain(name) === plain(written)) ?? [];
+  const [, found] = known.find(([name]) => typeof written === "string" && looseName(name) === looseName(written)) ?? [];
   if (!found) throw fields.malformed("class", written, `one of: ${FINDING_CLASSES.join(", ")}`);
   return found;
-}
-
-function plain(name: string): string {
-  return name.toLowerCase().replace(/[\s_-]/g, "");
 }
 
 /** A finding's further fields, in whose names case, spaces, hyphens and underscores do not count. */
@@ -86,7 +83,7 @@ class Fields {
 
   constructor(finding: Finding) {
     this.#finding = finding;
-    this.#values = new Map(Object.entries(finding.properties ?? {}).map(([name, value]) => [plain(name), value]));
+    this.#values = new Map(Object.entries(finding.properties ?? {}).map(([name, value]) => [looseName(name), value]));
   }
 
   get(...names: string[]): unknown {

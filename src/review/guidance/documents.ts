@@ -3,7 +3,8 @@ import { posix } from "node:path";
 import { remembered } from "../../collections.ts";
 import { DiffreachError } from "../../errors.ts";
 import type { Tree, TreeEntry } from "../../git/types.ts";
-import { decodeSource, linesOf } from "../../languages/text.ts";
+import { linesOf } from "../../languages/text.ts";
+import { plainText } from "../../user-text.ts";
 import { shortId } from "../boundary.ts";
 import { sha256 } from "../digest.ts";
 
@@ -29,8 +30,8 @@ export class Documents {
       const entry = this.#fileAt(path);
       const [content] = entry ? this.tree.read([entry]) : [];
       if (!entry || !content) return undefined;
-      const text = decodeDocument(content);
-      return { path: entry.path, sha256: sha256(content), lines: text === undefined ? undefined : linesOf(text) };
+      const text = plainText(content);
+      return { path: entry.path, sha256: sha256(content), lines: text.includes("\0") ? undefined : linesOf(text) };
     });
   }
 
@@ -57,10 +58,4 @@ export class Documents {
     const target = linked === undefined ? entry : this.tree.entries.get(posix.join(posix.dirname(path), linked));
     return target?.kind === "file" ? target : undefined;
   }
-}
-
-function decodeDocument(content: Buffer): string | undefined {
-  const utf16 = { fffe: "utf-16le", feff: "utf-16be" }[content.toString("hex", 0, 2)];
-  const text = utf16 ? new TextDecoder(utf16).decode(content) : decodeSource(content);
-  return text?.replace(/\r(?!\n)/g, "\n");
 }

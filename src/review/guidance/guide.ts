@@ -1,6 +1,7 @@
 // One review guide: its topics, and what each of its links is to a reviewer.
 import { posix } from "node:path";
 import { uniqueBy } from "../../collections.ts";
+import { decodePercents } from "../../uri.ts";
 import type { Documents } from "./documents.ts";
 import { linksOf, type Section, sectionsOf, slugOf } from "./markdown.ts";
 
@@ -36,7 +37,7 @@ export interface SkippedLink {
 export function readGuide(documents: Documents, named: string): Guide {
   const { path, lines } = documents.require(named, "a guide of the routing table");
   const links = linksOf(lines).flatMap(({ target, line }) => {
-    const [, file, anchor] = /^(?![a-z][\w+.-]*:|\/)([^#]+\.md)(?:#(.*))?$/i.exec(percentDecoded(target)) ?? [];
+    const [, file, anchor] = /^(?![a-z][\w+.-]*:|\/)([^#]+\.md)(?:#(.*))?$/i.exec(decodePercents(target)) ?? [];
     return file ? { path: posix.join(posix.dirname(path), file), anchor, isSupporting: SUPPORTING.test(line) } : [];
   });
   const distinct = (isSupporting: boolean) =>
@@ -96,12 +97,4 @@ function contextAt(documents: Documents, path: string): ContextLink {
   const document = documents.find(path);
   if (!document) return { path, status: "missing", sha256: null };
   return { path: document.path, status: document.lines ? "readable" : "unreadable", sha256: document.sha256 };
-}
-
-function percentDecoded(target: string): string {
-  try {
-    return decodeURI(target);
-  } catch {
-    return target;
-  }
 }
