@@ -1,6 +1,7 @@
 // Matches findings at head with findings that the same analyser made at the base.
 import type { Comparison } from "../change/comparison.ts";
 import { groupBy } from "../collections.ts";
+import type { Finding } from "../findings.ts";
 import type { PlacedFinding } from "./placement.ts";
 
 /** The findings at head that have no counterpart. Each finding of the baseline answers for one at most. */
@@ -19,10 +20,13 @@ export function missingFromBaseline(
       return !(match && spare.delete(match));
     });
   };
-  // Numbers in a message are mostly lines and sizes, which drift.
-  const gist = ({ finding }: PlacedFinding): unknown[] => [finding.ruleId, finding.message?.replace(/\d+/g, "")];
-  matchBy((placed, path, line) => [path, line, ...gist(placed)]);
-  matchBy((placed, path) => [path, placed.symbol?.qualifiedName, placed.source?.trim(), ...gist(placed)]);
+  matchBy((placed, path, line) => [path, line, ...gistOf(placed.finding)]);
+  matchBy((placed, path) => [path, placed.symbol?.qualifiedName, placed.source?.trim(), ...gistOf(placed.finding)]);
   matchBy(({ finding }, path, line) => [path, line, finding.ruleId ?? finding.message]);
   return new Set(missing);
+}
+
+/** What a finding says, without the numbers in its message: those are mostly lines and sizes, which drift. */
+export function gistOf({ ruleId, message }: Finding): (string | undefined)[] {
+  return [ruleId, message?.replace(/\d+/g, "")];
 }

@@ -43,7 +43,7 @@ export function classOf(finding: Finding): string {
   return finding.ruleId ?? textProperty(finding, "findingClass") ?? "";
 }
 
-export function textProperty({ properties }: Finding, name: string): string | undefined {
+function textProperty({ properties }: Finding, name: string): string | undefined {
   const value = properties?.[name];
   return typeof value === "string" ? value : undefined;
 }

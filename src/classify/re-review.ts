@@ -1,14 +1,17 @@
 // A later round of review reports only what is grave, already known, or new since the last round. Verdicts stay as they are.
+import type { Analysis } from "../change/analysis.ts";
 import { analyse, type OpenChange } from "../change/open.ts";
 import { DiffreachError } from "../errors.ts";
 import type { Finding } from "../findings.ts";
 import type { Repository } from "../git/index.ts";
 import type { Change, ChangeOptions } from "../git/types.ts";
-import type { Graph } from "../graph/graph.ts";
+import { Graph } from "../graph/graph.ts";
+import type { Settings } from "../settings/schema.ts";
 import type { Store } from "../store/store.ts";
-import { classOf, keyOf, symbolNameOf, textProperty } from "./keys.ts";
+import { classOf } from "./keys.ts";
 import type { PathMapperOptions } from "./paths.ts";
 import { placeFindings } from "./placement.ts";
+import { type Identity, identify, identifyPrior, matchPrior } from "./prior.ts";
 import type { ClassifiedFinding, ReReview } from "./result.ts";
 import { judge } from "./rules.ts";
 import { ruleSettings } from "./triage.ts";
@@ -16,7 +19,7 @@ import { ruleSettings } from "./triage.ts";
 export interface ReReviewOptions {
   /** The head that was last reviewed. */
   readonly since?: string;
-  /** The findings of the last review. Those from our own JSON carry their keys; others are placed at `since`. */
+  /** The findings of the last review. Those from our own result carry their keys; others are placed at `since`. */
   readonly prior?: readonly Finding[];
 }
 
@@ -27,54 +30,29 @@ interface Context {
   readonly paths: PathMapperOptions;
 }
 
-interface Identity {
-  readonly finding: Finding;
-  readonly key?: string;
-  readonly symbol?: string;
-}
-
+/** `options.findings` is all that was reported, of which `findings` are those that have a verdict. */
 export async function reReview(
-  { store, repository, open, paths }: Context,
+  context: Context,
   findings: readonly ClassifiedFinding[],
-  options: ReReviewOptions & ChangeOptions,
+  options: ReReviewOptions & ChangeOptions & { readonly findings: readonly Finding[] },
 ): Promise<{ findings: ClassifiedFinding[]; reReview: ReReview }> {
+  const { store, repository, open, paths } = context;
+  const { head } = open.analysis.comparison;
   const change = changeSince(repository, options);
   const increment = "why" in change ? undefined : await analyse(store, change, open.settings);
+  const news = increment ? await introducedBy(increment, findings, open.settings) : new Set(findings);
 
-  const isNew = new Set<number>();
-  if (increment) {
-    const { placed } = await placeFindings(increment.comparison.head, findings, { subfolder: "" });
-    for (const [i, question] of placed.entries()) {
-      const isLineOnly = ruleSettings(open.settings, question.finding.ruleId).scope === "line";
-      if (judge(increment, { ...question, isLineOnly })) isNew.add(i);
-    }
-  }
+  const reviewed = increment && (await reviewedGraph(context, increment));
+  const prior = await identifyPrior(options.prior ?? [], reviewed, head, paths);
+  const current = await identify(options.findings, head, paths);
+  const { knownKeys, resolved } = matchPrior(prior, current, (increment ?? open.analysis).comparison);
 
-  const prior = await identify(increment?.comparison.base ?? open.analysis.comparison.head, options.prior ?? [], paths);
-  const priorKeys = new Set(prior.map(({ key }) => key));
-  const keys = new Set<string | undefined>(findings.map(({ key }) => key));
+  const isInScope = (finding: ClassifiedFinding): boolean =>
+    finding.tag === "must fix" || news.has(finding) || knownKeys.has(finding.key) || followsUp(finding, prior);
   return {
-    findings: findings.map((finding, i) => {
-      const isKept = finding.tag === "must fix" || priorKeys.has(finding.key) || followsUp(finding, prior);
-      return { ...finding, inScope: !increment || isKept || isNew.has(i) };
-    }),
-    reReview: {
-      ...("why" in change ? { since: null, why: change.why } : { since: change.boundary.base }),
-      resolved: prior.filter(({ key }) => !keys.has(key)).map(({ finding }) => finding),
-    },
+    findings: findings.map((finding) => ({ ...finding, inScope: isInScope(finding) })),
+    reReview: { ...("why" in change ? { since: null, why: change.why } : { since: change.boundary.base }), resolved },
   };
-}
-
-async function identify(graph: Graph, prior: readonly Finding[], paths: PathMapperOptions): Promise<Identity[]> {
-  const { placed, unplaced } = await placeFindings(graph, prior, paths);
-  return [
-    ...placed.map((one) => ({
-      finding: one.finding,
-      key: textProperty(one.finding, "key") ?? keyOf(graph, one),
-      symbol: symbolNameOf(graph, one),
-    })),
-    ...unplaced.map(({ why: _, candidates: __, ...finding }) => ({ finding, key: textProperty(finding, "key") })),
-  ];
 }
 
 function changeSince(repository: Repository, options: ReReviewOptions & ChangeOptions): Change | { why: string } {
@@ -88,6 +66,29 @@ function changeSince(repository: Repository, options: ReReviewOptions & ChangeOp
     if (error instanceof DiffreachError) return { why: error.message };
     throw error;
   }
+}
+
+async function introducedBy(
+  increment: Analysis,
+  findings: readonly ClassifiedFinding[],
+  settings: Settings,
+): Promise<Set<ClassifiedFinding>> {
+  const { head, files } = increment.comparison;
+  const { placed } = await placeFindings(head, findings, { subfolder: "" });
+  const isNew = ({ ruleId, reason }: ClassifiedFinding, index: number): boolean => {
+    const question = placed[index];
+    const isLineOnly = ruleSettings(settings, ruleId).scope === "line";
+    // A baseline does not say which commit brought a finding, so any of the new ones may have.
+    const isMissingFromBaseline = reason === "not-in-baseline" && files.length > 0;
+    return !question || judge(increment, { ...question, isLineOnly, isMissingFromBaseline }) !== undefined;
+  };
+  return new Set(findings.filter(isNew));
+}
+
+/** After a rebase or an amended commit, the increment starts at an ancestor of the head that was reviewed. */
+async function reviewedGraph({ store, repository, open }: Context, { comparison }: Analysis): Promise<Graph> {
+  const { base: since, mergeBase } = comparison.change.boundary;
+  return since === mergeBase ? comparison.base : Graph.open(store, repository.tree(since), open.settings);
 }
 
 /** Another kind of fault where one was reported before suggests a fix that went wrong. */
