@@ -1,11 +1,12 @@
 // Serves the tools over the Model Context Protocol, from one workspace that stays open so that its index stays warm.
+import { isDeepStrictEqual } from "node:util";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { DiffreachError } from "../errors.ts";
 import { packageVersion } from "../package-version.ts";
 import { Workspace, type WorkspaceOptions } from "../workspace.ts";
-import { failureText, pageText } from "./reply.ts";
+import { failureText, pageText, type Reply } from "./reply.ts";
 import type { Tool } from "./tool.ts";
 import { TOOLS } from "./tools.ts";
 
@@ -20,8 +21,10 @@ export async function serve(options: WorkspaceOptions): Promise<void> {
   const jobs = new Jobs(options);
   for (const [name, tool] of Object.entries(TOOLS)) {
     const annotations = { readOnlyHint: true, openWorldHint: false };
-    server.registerTool(name, { description: tool.description, inputSchema: tool.input, annotations }, (args, call) =>
-      answer(tool, args, jobs, call.signal),
+    server.registerTool(
+      name,
+      { description: tool.description, inputSchema: tool.input, annotations },
+      handler(tool, jobs),
     );
   }
   const ended = new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
@@ -30,24 +33,30 @@ export async function serve(options: WorkspaceOptions): Promise<void> {
   await jobs.close();
 }
 
-async function answer(
-  tool: Tool,
-  args: Record<string, unknown>,
-  jobs: Jobs,
-  signal: AbortSignal,
-): Promise<CallToolResult> {
+/** Later pages come from the answer that gave the first, so they are quick, and fit together though files change. */
+function handler(tool: Tool, jobs: Jobs) {
   const names = Object.keys(tool.input.shape);
-  try {
-    const reply = await jobs.run((workspace) => tool.run(args, workspace), signal);
-    return { content: [{ type: "text", text: pageText(reply, Number(args.offset ?? 0), names) }] };
-  } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    const failure = error instanceof DiffreachError ? error : new DiffreachError(`internal error: ${cause}`, REPORT_IT);
-    return { isError: true, content: [{ type: "text", text: failureText(failure, names) }] };
-  }
+  let last: { readonly question: object; readonly reply: Reply } | undefined;
+  return async (args: Record<string, unknown>, { signal }: { signal: AbortSignal }): Promise<CallToolResult> => {
+    const { offset = 0, ...question } = args;
+    try {
+      const kept = offset !== 0 && isDeepStrictEqual(question, last?.question) ? last?.reply : undefined;
+      const reply = kept ?? (await jobs.run((workspace) => tool.run(question, workspace), signal));
+      last = { question, reply };
+      return { content: [{ type: "text", text: pageText(reply, Number(offset), names) }] };
+    } catch (error) {
+      return { isError: true, content: [{ type: "text", text: failureText(failureOf(error), names) }] };
+    }
+  };
 }
 
-const REPORT_IT = "Please report it, with the output of the same diffreach command under DIFFREACH_DEBUG=1.";
+function failureOf(error: unknown): DiffreachError {
+  if (error instanceof DiffreachError) return error;
+  return new DiffreachError(
+    `internal error: ${error instanceof Error ? error.message : String(error)}`,
+    "Please report it, with the output of the same diffreach command under DIFFREACH_DEBUG=1.",
+  );
+}
 
 /** Runs one job at a time, as jobs share the index's connection. */
 class Jobs {

@@ -96,6 +96,16 @@ test("gives a long answer in bounded pages that add up to the whole", async () =
   expect(await call("callers", { symbol: "hub", offset: 5000 })).toBe("The answer has only 901 lines.");
 });
 
+test("later pages continue the first, though a commit comes between them", async () => {
+  const moving = repoWith(BASE);
+  const own = await connect(moving.dir);
+  await call("callers", { symbol: "hub" }, own);
+  moving.commit({ "many.py": "def hub(): pass\n" });
+  expect(await call("callers", { symbol: "hub", offset: 900 }, own)).toContain("many.user899");
+  expect(await call("callers", { symbol: "hub" }, own)).toContain("no callers");
+  await own.close();
+});
+
 test("says when an answer is partial, and names the argument that lifts the limit", async () => {
   expect(await call("callers", { symbol: "grow", maxHops: 1 })).toMatch(/This answer is partial.*`maxHops`/s);
 });
