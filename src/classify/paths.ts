@@ -76,7 +76,7 @@ function mapBySuffix(path: string, suffixes: SuffixIndex, ignoreCase: boolean): 
   // `/ci/src/a.c` is `src/a.c` rather than `lib/src/a.c`: most tools see the whole repository.
   const best = whole?.shared === longest.shared ? whole : longest;
   const [first] = best.files;
-  if (first === undefined || (INSTALLED.test(path) && !INSTALLED.test(first))) return NOT_THERE;
+  if (first === undefined || (isInstalled(path) && !isInstalled(first))) return NOT_THERE;
 
   if (isAbsolute(path)) {
     // `/app/pkg/a.py` is `a.py` in a checkout called pkg, or `server/pkg/a.py` with only `server` mounted.
@@ -104,6 +104,10 @@ const INSTALLED = new RegExp(
   ].join("|"),
   "i",
 );
+
+export function isInstalled(reported: string): boolean {
+  return INSTALLED.test(normalise(reported));
+}
 
 const DRIVE = /^[a-z]:\//i;
 

@@ -22,6 +22,12 @@ export function markdownCode(text: string): string {
   return line && `${fence}${padding}${line}${padding}${fence}`;
 }
 
+/** Analysers and reviewers put names in backticks. Those are kept as code, and all else as text. */
+export function markdownWithCode(text: string): string {
+  const parts = printable(text).split(/`([^`\s][^`]*)`(?!`)/);
+  return parts.map((part, i) => (i % 2 === 1 ? markdownCode(part) : part.replace(/\S(.*\S)?/, markdownText))).join("");
+}
+
 /** The lines of a fenced block that no content can close. */
 export function markdownBlock(lines: readonly string[], language = "text"): string[] {
   const content = lines.map(printable);

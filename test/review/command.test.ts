@@ -35,7 +35,7 @@ const findings = fileOf([
     severity: "P1",
     class: "confirmed defect",
     confidence: "high",
-    message: "After a timeout the label is bought again, with no request token.",
+    message: "After a timeout `purchase` runs again, with no request token.",
     evidence: ["E1", "E2"],
     impact: "The carrier may bill for two labels.",
     fix: "Send one token with both attempts.",
@@ -119,7 +119,7 @@ test("the gate requests changes, verdict first, in a report that meets the contr
   expectContract(report);
   expect(sectionOf(report, "Scope and verdict")).toContain("**request changes**");
   expect(sectionOf(report, "Findings")).toMatch(
-    /^\| High \| High \| \*\*F1\*\* `labels.py:5` .* \[E1, E2\] .* Blocking \|$/m,
+    /^\| High \| High \| \*\*F1\*\* `labels.py:5` .* `purchase` runs .* \[E1, E2\] .* Blocking \|$/m,
   );
   expect(sectionOf(report, "Executed")).toMatch(/`pytest`: passed/);
   expect(sectionOf(report, "Executed")).not.toContain("nightly");

@@ -187,14 +187,26 @@ describe("stop conditions", () => {
     expect(outcome(await pr.gate(gaps(false)))).toBe(CLEAN);
   });
 
-  test("a blocker has no place at head, unless it is outside the repository", async () => {
+  test("a blocker has no place at head, unless it is in installed code", async () => {
     const at = async (severity: string, path: string, line: number) =>
       outcome(await pr.gate({ findings: [finding(severity, {}, { path, line })] }));
     expect(await at("high", "apy.py", 5)).toBe(STALE);
     expect(await at("high", "api.py", 500)).toBe(STALE);
     expect(await at("high", "/ci/checkout/api.py", 500)).toBe(STALE);
+    expect(await at("high", "/ci/checkout/apy.py", 5)).toBe(STALE);
     expect(await at("low", "apy.py", 5)).toBe(CLEAN);
     expect(await at("high", "/usr/include/string.h", 5)).toBe(CLEAN);
+    expect(await at("high", "C:\\venv\\Lib\\site-packages\\api.py", 5)).toBe(CLEAN);
+  });
+
+  test("a finding may cite the bundle's copy of the head, but not that of the merge base", async () => {
+    const { out } = await pr.bundle();
+    const inCopyOf = (commit: string) => {
+      const path = join(out, "source", commit, "store.py.source");
+      return pr.gate({ bundle: out, findings: [finding("high", {}, { path, line: 2 })] });
+    };
+    expect((await inCopyOf(pr.head)).findings).toMatchObject([{ ...REACHED, disposition: "blocking" }]);
+    expect(outcome(await inCopyOf(pr.base))).toBe(STALE);
   });
 });
 

@@ -1,13 +1,13 @@
 // The report's finding register and its table of changed files.
 import type { FileCoverage, GateFinding, GateResult } from "../../review/gate/result.ts";
-import { markdownCode, markdownTable, markdownText } from "../markdown-text.ts";
+import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText } from "../terminal.ts";
 import { feedbackText, listed, scopeText } from "./wording.ts";
 
 const NOT_SUPPLIED = "Not supplied";
 
 export function findingsTable(findings: readonly GateFinding[]): string[] {
-  const supplied = (text: string | undefined): string => (text ? markdownText(text) : NOT_SUPPLIED);
+  const supplied = (text: string | undefined): string => (text ? markdownWithCode(text) : NOT_SUPPLIED);
   return markdownTable(
     ["Severity", "Confidence", "Finding", "Evidence", "Impact", "Recommendation", "Verification", "Disposition"],
     findings.map((finding) => [
@@ -53,7 +53,7 @@ function findingCell(finding: GateFinding): string {
   const others = otherSymptoms.length > 0 && `(also at ${codes(otherSymptoms.map(placeText))})`;
   const parts = [
     markdownCode(placeText(finding)),
-    message && markdownText(message),
+    message && markdownWithCode(message),
     ruleId && markdownCode(ruleId),
     others,
   ];
@@ -61,7 +61,7 @@ function findingCell(finding: GateFinding): string {
 }
 
 function behaviourOf({ reviewed, hunks, symbols }: FileCoverage): string {
-  if (reviewed) return markdownText(reviewed);
+  if (reviewed) return markdownWithCode(reviewed);
   const kinds = Object.entries(hunks).map(([kind, count]) => counted(count, `${kind} hunk`));
   return `${NOT_SUPPLIED}. The diff has ${kinds.join(", ")}${symbols.length > 0 ? `, in ${codes(symbols)}` : ""}`;
 }

@@ -3,7 +3,7 @@ import type { Boundary } from "../../git/types.ts";
 import { isExecuted } from "../../review/gate/checks.ts";
 import { idsOfKind } from "../../review/gate/ledger.ts";
 import type { Disposition, EvidenceEntry, Gap, GateResult, JudgedCheck } from "../../review/gate/result.ts";
-import { markdownCode, markdownTable, markdownText } from "../markdown-text.ts";
+import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText, textOf } from "../terminal.ts";
 import { cited, coverageTable, findingsTable } from "./report-tables.ts";
 import { arithmeticOf, directiveText, groundsOf, listed, outcomeOf, scoreText } from "./wording.ts";
@@ -187,7 +187,7 @@ function traceability(result: GateResult): Block[] {
   ];
   return [
     markdownTable(["Material conclusion", "Evidence"], rows),
-    bullets(result.evidence.map(({ id, summary }) => `**${markdownText(id)}** ${markdownText(summary)}`)),
+    bullets(result.evidence.map(({ id, summary }) => `**${markdownText(id)}** ${markdownWithCode(summary)}`)),
   ];
 }
 
@@ -198,7 +198,7 @@ function own({ evidence }: GateResult, kind: EvidenceEntry["kind"]): string {
 
 /** Supplied text with one full stop, before which its references go. */
 function sentence(text: string, references = ""): string {
-  return `${markdownText(text.trim().replace(/\.$/, ""))}${references && ` ${references}`}.`;
+  return `${markdownWithCode(text.trim().replace(/\.$/, ""))}${references && ` ${references}`}.`;
 }
 
 function codes(texts: readonly string[]): string {

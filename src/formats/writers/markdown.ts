@@ -2,11 +2,11 @@
 import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import { groupBy } from "../../collections.ts";
 import type { Finding } from "../../findings.ts";
-import { markdownCode, markdownText } from "../markdown-text.ts";
+import { markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { placeText } from "../terminal.ts";
 import { countsOf, rangeOf } from "../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf, leftOut } from "./caveats.ts";
-import { findingMarkdown, messageMarkdown, messageOf, shortened } from "./message.ts";
+import { findingMarkdown, messageOf, shortened } from "./message.ts";
 import { reportedFindings } from "./selection.ts";
 import type { WriterContext } from "./writer.ts";
 
@@ -86,7 +86,7 @@ function brief(finding: Finding | ClassifiedFinding): string {
   return bullet(
     "tag" in finding && finding.verdict === "introduced" ? `**${finding.tag}**` : "",
     markdownCode(placeText(finding)),
-    messageMarkdown(shortened(messageOf(finding), MAX_BRIEF_LENGTH)),
+    markdownWithCode(shortened(messageOf(finding), MAX_BRIEF_LENGTH)),
     finding.message ? markdownCode(shortened(finding.ruleId ?? "", MAX_BRIEF_LENGTH)) : "",
   );
 }

@@ -1,7 +1,7 @@
 // One finding in words, as plain text and as Markdown. Whatever the input, each stays within a few kilobytes.
 import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import type { Finding } from "../../findings.ts";
-import { markdownBlock, markdownCode, markdownText } from "../markdown-text.ts";
+import { markdownBlock, markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText, printable } from "../terminal.ts";
 import { explanationOf } from "../wording.ts";
 import { deletedLines, hopText, stopsOf } from "./stops.ts";
@@ -36,16 +36,10 @@ export function findingMarkdown(finding: ClassifiedFinding, excerpts: Excerpts):
   const where = `${markdownCode(placeText(finding))}${symbol ? `, in ${markdownCode(name(symbol))}` : ""}`;
   const ask = ping.length > 0 ? ` Ask ${ping.slice(0, MAX_PINGED).map(mention).join(", ")}.` : "";
   return [
-    `**${tag}**${rule}: ${messageMarkdown(messageOf(finding))}`,
+    `**${tag}**${rule}: ${markdownWithCode(messageOf(finding))}`,
     `${verdictOf(finding)} at ${where}: ${explanationOf(finding)}.${ask}`,
     ...(finding.line ? [markdownBlock(pathLines(finding, excerpts), "diff").join("\n")] : []),
   ].join("\n\n");
-}
-
-/** Analysers put names in backticks. Those are kept as code, and all else as text. */
-export function messageMarkdown(message: string): string {
-  const parts = printable(message).split(/`([^`\s][^`]*)`(?!`)/);
-  return parts.map((part, i) => (i % 2 === 1 ? markdownCode(part) : part.replace(/\S(.*\S)?/, markdownText))).join("");
 }
 
 export function messageOf({ message, ruleId }: Finding): string {

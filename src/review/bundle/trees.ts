@@ -26,6 +26,14 @@ export function copyTree(folder: BundleFolder, root: string, tree: Tree, entries
   return { frozen: { commit: tree.id, ...folder.summary(root), pointers, relocated }, references };
 }
 
+/** A reviewer may cite a file by the name of its copy. Any other path is returned as it is. */
+export function originalPath(cited: string, { root, relocated }: FrozenTree): string {
+  const path = `/${cited.replaceAll("\\", "/")}`;
+  const [, inside] = path.split(`/${root}/`);
+  if (!inside?.endsWith(SUFFIX)) return cited;
+  return relocated.find(({ storedAs }) => storedAs === `${root}/${inside}`)?.path ?? inside.slice(0, -SUFFIX.length);
+}
+
 interface Content {
   readonly entry: TreeEntry;
   readonly content: Buffer | string;

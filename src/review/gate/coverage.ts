@@ -31,7 +31,7 @@ export function coverageOf(
       path,
       status,
       hunks: Object.fromEntries([...groupBy(hunks, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length])),
-      symbols: namesOf(hunks.flatMap(({ symbols }) => symbols)),
+      symbols: namesOf(hunks.flatMap(({ symbols, removedSymbols }) => [...symbols, ...removedSymbols])),
       deletedGuards: hunks.flatMap(({ deletedGuards }) => deletedGuards).length,
       untested: namesOf(hunks.flatMap(({ untested = [] }) => untested)),
       governedBy: governors.get(path) ?? [],

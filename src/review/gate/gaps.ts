@@ -1,4 +1,5 @@
 // Everything that the review could not establish, and whether that withholds approval.
+import { isInstalled } from "../../classify/paths.ts";
 import type { UnplacedFinding } from "../../classify/result.ts";
 import { severityOf } from "../../classify/triage.ts";
 import type { Settings } from "../../settings/schema.ts";
@@ -82,12 +83,12 @@ function ofFinding({ id, disposition, decisive, message, verification, evidence 
   return [{ kind: "finding", decisive, claim, needs: verification, evidence }];
 }
 
-/** A mistyped path or line must not turn a blocker into an approval. A system header is no part of any change. */
+/** A mistyped path or line must not turn a blocker into an approval. A system header or `<built-in>` is in no change. */
 function ofUnplaced(finding: UnplacedFinding, settings: Settings, ledger: Ledger): Draft[] {
-  const { path, line, why, candidates, message } = finding;
+  const { path, line, why, message } = finding;
   const severity = severityOf(settings, finding);
   const assessment = assessmentOf({ ...finding, severity });
-  const isElsewhere = /^(\/|[a-z]:[/\\]|file:|<)/i.test(path) && candidates === undefined;
+  const isElsewhere = isInstalled(path) || path.startsWith("<");
   const wouldBlock = assessment.class === "confirmed defect" && severity !== "low" && severity !== "nit";
   const place = path === "" ? "" : ` at ${line ? `${path}:${line}` : path}`;
   return [
@@ -95,7 +96,7 @@ function ofUnplaced(finding: UnplacedFinding, settings: Settings, ledger: Ledger
       kind: "unplaced",
       decisive: (wouldBlock || assessment.decisive) && !isElsewhere,
       claim: `A ${severity} finding${place} cannot be placed at head (${why})${message ? `: ${message}` : "."}`,
-      needs: isElsewhere ? undefined : "Its path and line at head.",
+      needs: isElsewhere ? undefined : "Its path and line at head. If the file is a build product, leave it out.",
       evidence: ledger.cite(assessment.evidence, "input"),
     },
   ];

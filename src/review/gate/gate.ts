@@ -5,6 +5,7 @@ import { uniqueBy } from "../../collections.ts";
 import { answer } from "../../limits.ts";
 import { runJob } from "../../workspace.ts";
 import { type Damaged, readBundle } from "../bundle/read.ts";
+import { originalPath } from "../bundle/trees.ts";
 import { assessmentOf } from "./assessment.ts";
 import { judgeChecks } from "./checks.ts";
 import { coverageOf, judgeGuides } from "./coverage.ts";
@@ -35,7 +36,10 @@ export async function gate(options: GateOptions): Promise<GateResult> {
       ? subjectOfBundle(store, repository, bundle, options)
       : subjectOfChange(store, repository, options));
     if ("damage" in subject) return subject;
-    const { findings, baseline, pathPrefixes } = options;
+    const { baseline, pathPrefixes } = options;
+    const findings = options.findings.map((finding) =>
+      bundle ? { ...finding, path: originalPath(finding.path, bundle.manifest.sources.head) } : finding,
+    );
     const worktree = options.worktree ?? subject.manifest?.target.request.worktree;
     const scoped = await classifyOpenChange(store, repository, subject.open, {
       findings,
