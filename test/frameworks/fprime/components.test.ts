@@ -142,6 +142,7 @@ describe("commands, events, telemetry, time and parameters", async () => {
     ],
     ["C::enrol", hub("reg")],
     ["c.GO", ["C::GO_cmdHandler", "C::GO_cmdOverflowHook", "C::GO_preMsgHook", ...hub("status")]],
+    ["c.doDispatch", ["C::GO_cmdHandler", ...hub("status")]],
     ["c.Plain_PRM_SET", ["C::parameterUpdated", ...hub("status")]],
     ["c.Plain_PRM_SAVE", hub("set", "status")],
     ["c.Outside_PRM_SET", ["C::deserializeParam", "C::parameterUpdated", ...hub("status")]],

@@ -65,14 +65,16 @@ export function isNamed(port: Port): boolean {
   return !port.name.startsWith("<");
 }
 
+/** Of the special ports, only those for data products have a `p_out` that the component's class may call. */
+function isSpelledOut(port: Port): boolean {
+  return isNamed(port) && (!port.special || port.special.startsWith("product"));
+}
+
 function outputPort(port: Port): Operation {
   const special = port.special && SPECIAL_OUTPUTS[port.special];
   const tester = port.special ? special?.tester : `from_${port.name}_handler`;
-  const methods = new Set([
-    ...(isNamed(port) ? [`${port.name}_out`] : []),
-    ...(special?.method ? [special.method] : []),
-  ]);
-  return operationOf(port, { port, methods: [...methods], steps: tester ? [runs(tester, "tester")] : [] });
+  const method = isSpelledOut(port) ? `${port.name}_out` : special?.method;
+  return operationOf(port, { port, methods: method ? [method] : [], steps: tester ? [runs(tester, "tester")] : [] });
 }
 
 function inputPort(port: Port, commands: readonly Operation[], containers: readonly Placed<"container">[]): Operation {
@@ -88,7 +90,7 @@ function inputPort(port: Port, commands: readonly Operation[], containers: reado
   return operationOf(port, {
     port,
     methods: [`${name}_handlerBase`],
-    testerMethods: [`invoke_to_${name}`, ...(isProduct ? ["sendProductResponse"] : [])],
+    testerMethods: [isProduct ? "sendProductResponse" : `invoke_to_${name}`],
     steps: [...handlers.map((handler) => runs(handler)), ...around(queueing, name, "overflowHook")],
   });
 }
@@ -171,8 +173,8 @@ function channel(member: Placed<"channel">, special: SpecialPorts): Operation {
 
 function containerRequests(member: Placed<"container">, special: SpecialPorts): Operation[] {
   const request = (name: string, kind: SpecialPortKind) =>
-    operationOf(member, { name, methods: [name], steps: continuesAt(special(kind)) });
-  return [request(`dpGet_${member.name}`, "product get"), request(`dpRequest_${member.name}`, "product request")];
+    special(kind) ? [operationOf(member, { name, methods: [name], steps: continuesAt(special(kind)) })] : [];
+  return [...request(`dpGet_${member.name}`, "product get"), ...request(`dpRequest_${member.name}`, "product request")];
 }
 
 /** An operation of the component as a whole, which is named after the method that starts it. */
@@ -209,13 +211,15 @@ function lifeCycle(
   ];
 }
 
-/** What is left of an asynchronous operation once its message is in the queue. */
+/** What is left of an asynchronous operation once its message is in the queue: all but its hooks. */
 function dequeued(operation: Operation): Step[] {
   const { member, port } = operation;
   const isAsync =
     member?.kind === "internalPort" || port?.inferred || (member && "input" in member && member.input === "async");
-  const handlers = operation.steps.filter(({ target }) => target.kind === "method" && /[Hh]andler$/.test(target.name));
-  return isAsync ? handlers.map(({ target }) => ({ target, place: operation.place, needs: port && operation })) : [];
+  if (!isAsync || port?.special === "command recv") return [];
+  return operation.steps
+    .filter(({ target }) => target.kind !== "method" || !target.name.endsWith("Hook"))
+    .map(({ target }) => ({ target, place: operation.place, needs: port && operation }));
 }
 
 function queueAndTask(component: Component, queue: readonly Step[]): Operation[] {
