@@ -97,6 +97,20 @@ test("each link of a guide is a policy, context or skipped, and the assignment i
   ]);
 });
 
+test("a policy may have an underlined heading, and a wrong anchor is told the right ones", async () => {
+  const rules = "---\ntitle: Rules\n---\n\nLocks\n-----\nTake them in order.\n\nLater\n=====\n";
+  const linking = (anchor: string) =>
+    pullRequestWith({
+      ...ROUTED,
+      "docs/general.md": `See [this](rules.md#${anchor}).\n`,
+      "docs/rules.md": rules,
+    }).bundle();
+  const { manifest, read } = await linking("locks");
+  expect(read(manifest.policies[0].body.path)).toBe("Locks\n-----\nTake them in order.\n");
+  await expect(linking("later")).rejects.toThrow("is an empty section");
+  await expect(linking("lock")).rejects.toMatchObject({ remedy: expect.stringContaining("has #locks, #later.") });
+});
+
 test("each changed path has its instruction files, the closest first", async () => {
   const files = {
     "AGENTS.md": "root",

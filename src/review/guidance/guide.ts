@@ -65,9 +65,12 @@ export function readClause(documents: Documents, path: string, anchor: string, r
   const [section, twin] = sections.filter(({ title }) => slugOf(title) === anchor.toLowerCase());
   const fault = (problem: string, remedy: string) =>
     documents.error(`${path}#${anchor}`, `${problem}, but is ${role}`, remedy);
-  if (!section) throw fault("matches no heading", "Correct the anchor.");
+  if (!section) {
+    const anchors = sections.map(({ title }) => `#${slugOf(title)}`).join(", ");
+    throw fault("matches no heading", `Correct the anchor: the file has ${anchors || "none"}.`);
+  }
   if (twin) throw fault("matches several headings", "Rename one of them.");
-  if (isEmpty(section)) throw fault("is an empty section", "Fill it in.");
+  if (section.isEmpty) throw fault("is an empty section", "Fill it in.");
   return { path, anchor, text: `${section.lines.join("\n").trimEnd()}\n` };
 }
 
@@ -84,13 +87,9 @@ function topicsOf(documents: Documents, path: string, sections: readonly Section
   const titles = topics.map(({ title }) => title);
   const repeated = titles.find((title, index) => titles.indexOf(title) < index);
   if (repeated) throw documents.error(path, `has the topic "${repeated}" twice`, "Merge or rename them.");
-  const empty = topics.find(isEmpty);
+  const empty = topics.find(({ isEmpty }) => isEmpty);
   if (empty) throw documents.error(path, `says nothing under the topic "${empty.title}"`, "Fill it in.");
   return titles;
-}
-
-function isEmpty({ lines }: Section): boolean {
-  return lines.slice(1).every((line) => line.trim() === "");
 }
 
 function contextAt(documents: Documents, path: string): ContextLink {

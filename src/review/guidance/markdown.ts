@@ -5,17 +5,26 @@ export interface Section {
   readonly title: string;
   /** From the heading up to the next one of the same or a higher level. */
   readonly lines: readonly string[];
+  /** Nothing follows the heading. */
+  readonly isEmpty: boolean;
 }
 
 export function sectionsOf(lines: readonly string[]): Section[] {
-  const headings = withoutCode(lines).flatMap((line, index) => {
-    const [, marks, title] = /^ {0,3}(#{1,6})[ \t]+(.*)$/.exec(line) ?? [];
-    return marks && title ? { level: marks.length, title: title.trim().replace(/\s#+$/, "").trim(), index } : [];
-  });
-  return headings.map(({ level, title, index }) => {
+  const headings = withoutCode(lines).flatMap((_, index, prose) => headingAt(prose, index) ?? []);
+  return headings.map(({ level, title, index, height }) => {
     const next = headings.find((other) => other.index > index && other.level <= level);
-    return { level, title, lines: lines.slice(index, next?.index) };
+    const own = lines.slice(index, next?.index);
+    return { level, title, lines: own, isEmpty: own.slice(height).every((line) => line.trim() === "") };
   });
+}
+
+/** `## Title`, or a paragraph of one line that is underlined. `height` counts the heading's own lines. */
+function headingAt(lines: readonly string[], index: number) {
+  const [above = "", line = "", below = ""] = [lines[index - 1], lines[index], lines[index + 1]];
+  const [, marks, title] = /^ {0,3}(#{1,6})[ \t]+(.*)$/.exec(line) ?? [];
+  if (marks && title) return { level: marks.length, title: title.trim().replace(/\s#+$/, "").trim(), index, height: 1 };
+  const isUnderlined = above.trim() === "" && /^ {0,3}[^\s>*+|-]/.test(line) && /^ {0,3}(=+|-+)\s*$/.test(below);
+  return isUnderlined ? { level: below.includes("=") ? 1 : 2, title: line.trim(), index, height: 2 } : undefined;
 }
 
 /** The anchor that GitHub gives a heading. */
