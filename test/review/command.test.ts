@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { gateReport } from "../../src/index.ts";
 import { diffreach } from "../support/command.ts";
 import { scratchDir } from "../support/repo.ts";
-import { ADDED, fileOf, pullRequest } from "./support.ts";
+import { ADDED, fileOf, pullRequest, ROUTED, routing } from "./support.ts";
 
 const RULES = { "AGENTS.md": "Never repeat a purchase without a request token.\n" };
 const pr = pullRequest(
@@ -135,6 +135,12 @@ test("a linter's output is enough, and sections with no evidence say so", () => 
   for (const words of ["98/100", "Intent: none was supplied", "No check is recorded", "No check was proposed"]) {
     expect(stdout).toContain(words);
   }
+});
+
+test("the report counts the files that no specific guide covers, rather than disowning their folder", async () => {
+  const guides = { ...ROUTED, ...routing("| src/net/ | docs/general.md |") };
+  const change = pullRequest(guides, { ...guides, "src/net/a.py": "", "src/disk/b.py": "", "c.py": "" });
+  expect(gateReport(await change.gate())).toContain("No specific guide covers 2 files in the root, `src/`");
 });
 
 test("supplied text stays text in the report", async () => {

@@ -8,7 +8,7 @@ import { HUNK_KINDS } from "../../review/change-map/kinds.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
 import { rangeOf } from "../wording.ts";
-import { listed } from "./wording.ts";
+import { listed, uncoveredText } from "./wording.ts";
 
 const MAX_LISTED = 10;
 
@@ -40,9 +40,7 @@ export function bundleText({ manifestPath, manifest, files, changeMap }: Written
       listed(manifest.guides.map(({ path }) => path)) ||
         (manifest.routing ? "none is routed" : "none: there is no routing file"),
     ),
-    ...(manifest.routing && manifest.uncovered.length > 0
-      ? [row("Uncovered", listed(manifest.uncovered.map(({ area }) => area)))]
-      : []),
+    ...(manifest.routing && manifest.uncovered.length > 0 ? [row("Uncovered", uncoveredText(manifest.uncovered))] : []),
     row("Instructions", listed([...instructions]) || "none"),
     ...section("Guards changed or deleted (lines of the merge base)", guards),
     ...section("Changed functions that no test reaches", [...new Set(untested)]),

@@ -14,6 +14,7 @@ import {
   outcomeOf,
   scopeText,
   scoreText,
+  uncoveredText,
 } from "./wording.ts";
 
 const MAX_LISTED = 10;
@@ -117,7 +118,7 @@ function guideLines({ guides, uncovered, exclusions }: GateResult): string[] {
   if (guides.length === 0) return [];
   return [
     ...guides.map(({ path, status, reason }) => `${path}: ${status}${reason ? ` (${reason})` : ""}`),
-    ...(uncovered.length > 0 ? [`no specific guide covers ${listed(uncovered.map(({ area }) => area))}`] : []),
+    ...(uncovered.length > 0 ? [`no specific guide covers ${uncoveredText(uncovered)}`] : []),
     ...(exclusions.length > 0 ? [`out of scope by ${listed(exclusions)}`] : []),
   ];
 }

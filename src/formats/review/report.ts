@@ -6,7 +6,7 @@ import type { Disposition, EvidenceEntry, Gap, GateResult, JudgedCheck } from ".
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText, textOf } from "../terminal.ts";
 import { cited, coverageTable, findingsTable } from "./report-tables.ts";
-import { arithmeticOf, directiveText, groundsOf, listed, outcomeOf, scoreText } from "./wording.ts";
+import { arithmeticOf, directiveText, groundsOf, listed, outcomeOf, scoreText, uncoveredText } from "./wording.ts";
 
 /** A paragraph, list or table. What is false or empty is left out. */
 type Block = string | readonly string[] | false | null | undefined;
@@ -116,7 +116,7 @@ function coverage(result: GateResult): Block[] {
       guides.length === 0 && `No guide is routed to this change ${source}.`,
       guides.length > 0 &&
         uncovered.length > 0 &&
-        `No specific guide covers ${codes(uncovered.map(({ area }) => area))} ${source}.`,
+        `No specific guide covers ${uncoveredText(uncovered, markdownCode)} ${source}.`,
       exclusions.length > 0 && `Out of scope, and not reviewed: what ${codes(exclusions)} excludes ${source}.`,
       !isGoverned && `No instruction file governs a changed path ${source}.`,
     ]),

@@ -2,6 +2,7 @@
 import { shortId } from "../../review/boundary.ts";
 import { FULL_SCORE, SCORED_SEVERITIES } from "../../review/gate/decision.ts";
 import type { Directive, GateFinding, GateResult, JudgedCheck, Score } from "../../review/gate/result.ts";
+import type { Area } from "../../review/guidance/guidance.ts";
 import { counted, placeText } from "../terminal.ts";
 import { explanationOf } from "../wording.ts";
 
@@ -75,6 +76,12 @@ export function directiveText({ where, kind }: Directive): string {
     exfiltration: "to send out secrets",
   };
   return `Text in ${where} seems to ask the reviewer ${aims[kind]}. It was ignored.`;
+}
+
+/** `3 files in src/, tools/`. Other files in those folders may well have a guide. */
+export function uncoveredText(areas: readonly Area[], code: (text: string) => string = String): string {
+  const files = areas.flatMap(({ paths }) => paths).length;
+  return `${counted(files, "file")} in ${listed(areas.map(({ area }) => (area === "." ? "the root" : code(area))))}`;
 }
 
 /** A list that counts what it leaves out. */
