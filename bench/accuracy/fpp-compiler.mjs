@@ -52,7 +52,7 @@ async function modelOf(paths) {
     for (const [, included] of text.matchAll(/^\s*include "(.*?)"/gm)) read(resolve(dirname(path), included));
   };
   for (const path of paths) read(resolve(path));
-  return buildModel({ paths: [...files.keys()], file: (path) => files.get(path) });
+  return buildModel([...files.values()]);
 }
 
 /** Both ways. From FPP 3.3, a topology that is only imported gets no C++. */

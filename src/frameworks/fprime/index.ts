@@ -8,13 +8,13 @@
 // what is in a queue. It misses what generated code calls in order to serialize arguments, and wiring written in XML.
 import { fpp } from "../../languages/fpp/index.ts";
 import type { Framework } from "../framework.ts";
+import { blueprintOf } from "./blueprint.ts";
 import { FprimeGraph } from "./graph/graph.ts";
-import { buildModel } from "./model/model.ts";
 
 export const fprime: Framework = {
   name: "fprime",
   open(host) {
-    const sources = host.sources(fpp);
-    return sources.paths.length > 0 ? new FprimeGraph(buildModel(sources), host) : undefined;
+    const blueprint = blueprintOf(host.sources(fpp));
+    return blueprint && new FprimeGraph(blueprint, host);
   },
 };

@@ -1,40 +1,44 @@
 // Which files could hold an edge to a symbol, now that some edges come from the model.
-import { groupBy } from "../../../collections.ts";
+import { remembered } from "../../../collections.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
-import type { Operation, Step } from "../operations/operation.ts";
+import { type Operation, shapeOf } from "../operations/operation.ts";
 import type { Parts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";
 import type { Wiring } from "./wiring.ts";
 
-/** Stands for the steps that find their methods by the shape of the name. */
-const ANY_METHOD = "*";
-
 export class PossibleCallers {
   readonly #parts: Parts;
-  readonly #wiring: Wiring;
-  /** The steps of every operation, by the operation or the name of the method that they lead to. */
-  readonly #steps: ReadonlyMap<Operation | string, readonly { readonly path: string }[]>;
+  readonly #wiring: () => Wiring;
   readonly #topologyPaths: readonly string[];
+  /** The files with a step to an operation, or to a method by its name. */
+  readonly #paths = new Map<Operation | string, Set<string>>();
+  /** The steps that find their methods by the shape of the name. */
+  readonly #byShape: { readonly path: string; readonly fits: (name: string) => boolean }[] = [];
 
-  constructor(parts: Parts, wiring: Wiring) {
-    const operations = new Set(parts.owners.all.flatMap((owner) => owner.operations));
-    const steps = [...operations].flatMap(({ place, steps }) =>
-      steps.flatMap(keysOf).map((key) => ({ key, path: place.path })),
-    );
+  constructor(parts: Parts, wiring: () => Wiring) {
     this.#parts = parts;
     this.#wiring = wiring;
-    this.#steps = groupBy(steps, ({ key }) => key);
     this.#topologyPaths = parts.model.topologies.map(({ definition }) => definition.path);
+    for (const { place, steps } of new Set(parts.owners.all.flatMap(({ operations }) => operations))) {
+      for (const { target } of steps) {
+        const key = target.kind === "operation" ? target.operation : "name" in target && target.name;
+        const fits = shapeOf(target);
+        if (key) remembered(this.#paths, key, () => new Set()).add(place.path);
+        if (fits) this.#byShape.push({ path: place.path, fits });
+      }
+    }
   }
 
   of(symbol: CodeSymbol): Set<string> {
     const { symbols, host } = this.#parts;
-    const meaning = symbols.meanings.get(symbol);
+    const meaning = symbols.meaningOf(symbol);
     if (meaning) return new Set(this.#ofOperation(symbol, meaning));
     if (symbol.kind === "element") return new Set([symbol.path, ...this.#topologyPaths]);
     const inCode = this.#outOfStandIns(host.code.possibleCallers(symbol));
-    return new Set(symbol.kind === "function" ? [...inCode, ...this.#stepsTo(symbol.name, ANY_METHOD)] : inCode);
+    if (symbol.kind !== "function") return new Set(inCode);
+    const byShape = this.#byShape.filter(({ fits }) => fits(symbol.name)).map(({ path }) => path);
+    return new Set([...inCode, ...this.#stepsTo(symbol.name), ...byShape]);
   }
 
   #ofOperation(symbol: CodeSymbol, { operation }: Meaning): string[] {
@@ -43,12 +47,14 @@ export class PossibleCallers {
     return [
       ...this.#outOfStandIns(inCode),
       ...this.#stepsTo(operation, ...(operation.methods ?? [])),
-      ...this.#wiring.sourcesOf(symbol).map(({ path }) => path),
+      ...this.#wiring()
+        .sourcesOf(symbol)
+        .map(({ path }) => path),
     ];
   }
 
   #stepsTo(...keys: readonly (Operation | string)[]): string[] {
-    return keys.flatMap((key) => this.#steps.get(key) ?? []).map(({ path }) => path);
+    return keys.flatMap((key) => [...(this.#paths.get(key) ?? [])]);
   }
 
   /** The edges of a stand-in show as those of a phase, of a topology, or of whoever calls a generated constructor. */
@@ -63,10 +69,4 @@ export class PossibleCallers {
       });
     });
   }
-}
-
-function keysOf({ target }: Step): (Operation | string)[] {
-  if (target.kind === "operation") return [target.operation];
-  if (target.kind === "method") return [target.name];
-  return target.kind === "externalMachine" || target.kind === "unclaimedHandler" ? [ANY_METHOD] : [];
 }

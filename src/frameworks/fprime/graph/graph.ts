@@ -5,8 +5,7 @@ import { fpp } from "../../../languages/fpp/index.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
 import type { Limit } from "../../../limits.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart } from "../../framework.ts";
-import type { Model } from "../model/model.ts";
-import { Owners } from "../owners.ts";
+import type { Blueprint } from "../blueprint.ts";
 import { keyOfData, StandIns } from "../stand-ins/stand-ins.ts";
 import { PossibleCallers } from "./callers.ts";
 import { rewriteEdges } from "./code-edges.ts";
@@ -23,11 +22,10 @@ export class FprimeGraph implements FrameworkGraph {
   readonly #parts: Parts;
   readonly #wiring = lazy(() => new Wiring(this.#parts));
   readonly #edges = lazy(() => new ModelEdges(this.#parts, this.#wiring()));
-  readonly #callers = lazy(() => new PossibleCallers(this.#parts, this.#wiring()));
+  readonly #callers = lazy(() => new PossibleCallers(this.#parts, this.#wiring));
 
-  constructor(model: Model, host: FrameworkHost) {
-    const owners = new Owners(model);
-    const standIns = new StandIns(model, owners, host);
+  constructor({ model, owners, standIns: written }: Blueprint, host: FrameworkHost) {
+    const standIns = new StandIns(written, host);
     this.#parts = {
       host,
       model,
@@ -42,7 +40,7 @@ export class FprimeGraph implements FrameworkGraph {
   edgesFrom(symbol: CodeSymbol, contextText?: string): readonly Edge[] {
     const { symbols, contexts, host } = this.#parts;
     const context = contexts.read(contextText);
-    const meaning = symbols.meanings.get(symbol);
+    const meaning = symbols.meaningOf(symbol);
     if (meaning) return this.#edges().edgesFrom(meaning, context?.entry ?? "plain");
     const edges = host.code.edgesFrom(symbol);
     return cpp.dialectOf(symbol.path) ? rewriteEdges(this.#parts, edges, context) : edges;
@@ -74,7 +72,7 @@ export class FprimeGraph implements FrameworkGraph {
   }
 
   entryPoints(): readonly CodeSymbol[] {
-    return [...this.#parts.symbols.meanings.keys()].filter(({ entryPoint }) => entryPoint);
+    return this.#parts.symbols.all().filter(({ entryPoint }) => entryPoint);
   }
 
   startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[] {
@@ -87,6 +85,6 @@ export class FprimeGraph implements FrameworkGraph {
   }
 
   #isOwn(symbol: CodeSymbol): boolean {
-    return this.#parts.symbols.meanings.has(symbol);
+    return this.#parts.symbols.meaningOf(symbol) !== undefined;
   }
 }

@@ -8,7 +8,7 @@ import type { Parts } from "./parts.ts";
 
 export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[] {
   const { symbols, model, host } = parts;
-  const meanings = [...visited].flatMap((symbol) => symbols.meanings.get(symbol) ?? []);
+  const meanings = [...visited].flatMap((symbol) => symbols.meaningOf(symbol) ?? []);
   const paths = new Set([...visited].map(({ path }) => path));
   const instances = new Set(meanings.map(({ owner }) => owner.instance));
   const components = new Set(meanings.map(({ owner }) => owner.component));

@@ -1,9 +1,8 @@
 // The edges that leave a symbol of the model: into C++, to other operations, and along connections.
-import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol, Confidence, Edge } from "../../../languages/resolver.ts";
 import type { Place } from "../model/definitions.ts";
 import type { Phase } from "../model/instances.ts";
-import type { Operation, Step } from "../operations/operation.ts";
+import { type Operation, type Step, shapeOf } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
 import { rewriteEdges } from "./code-edges.ts";
 import { contextIn, type Entry } from "./contexts.ts";
@@ -55,6 +54,7 @@ export class ModelEdges {
 
   #calleesOf(owner: Owner, { target }: Step): CodeSymbol[] {
     const { implementations, symbols } = this.#parts;
+    const fits = shapeOf(target) ?? (() => false);
     switch (target.kind) {
       case "operation":
         return [symbols.of(owner, target.operation)];
@@ -62,12 +62,11 @@ export class ModelEdges {
         return implementations.methods(owner, target.of, target.name).flatMap((each) => this.#shownAs(owner, each));
       case "externalMachine": {
         const committed = implementations.machineMethods(target.machine, target.name);
-        const prefix = `${lastPartOf(target.machine)}_`;
-        return committed.length > 0 ? committed : implementations.methodsLike(owner, (name) => name.startsWith(prefix));
+        return committed.length > 0 ? committed : implementations.methodsLike(owner, fits);
       }
       case "unclaimedHandler": {
         const claimed = new Set(owner.operations.flatMap(({ steps }) => steps.flatMap(methodNameOf)));
-        return implementations.methodsLike(owner, (name) => name.endsWith("_handler") && !claimed.has(name));
+        return implementations.methodsLike(owner, (name) => fits(name) && !claimed.has(name));
       }
       default:
         return this.#constructionOf(owner);

@@ -122,8 +122,9 @@ function brokenConnectionsIn({ host, symbols }: Head, path: string): Edge[] {
   if (!file || !caller) return [];
   return file.unparsed.flatMap(({ names, ...span }) => {
     const site = { path, line: span.startLine, ...span };
-    return [...symbols.meanings].flatMap(([callee, { owner }]): Edge[] => {
-      const isNamed = owner.instance && names.includes(callee.name) && names.includes(lastPartOf(owner.name));
+    return symbols.all().flatMap((callee): Edge[] => {
+      const owner = symbols.meaningOf(callee)?.owner;
+      const isNamed = owner?.instance && names.includes(callee.name) && names.includes(lastPartOf(owner.name));
       return isNamed ? [{ caller, callee, ...site, kind: "unparsed", confidence: "guess" }] : [];
     });
   });

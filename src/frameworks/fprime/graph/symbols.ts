@@ -1,5 +1,5 @@
 // The symbols that the model implies: one for each operation of each owner, such as `Ref.cmdDisp.compCmdStat`.
-import { groupBy } from "../../../collections.ts";
+import { groupBy, lazy, remembered } from "../../../collections.ts";
 import type { EntryPointKind } from "../../../languages/facts.ts";
 import type { CodeSymbol, Sources } from "../../../languages/resolver.ts";
 import type { End } from "../model/connections.ts";
@@ -15,40 +15,35 @@ export interface Meaning {
 /** Above the index of any symbol that a file's own text could define. */
 const FIRST_INDEX = 2 ** 24;
 
+/** An owner's symbols are made when the first of them is wanted. */
 export class ModelSymbols {
-  readonly meanings = new Map<CodeSymbol, Meaning>();
   readonly #owners: Owners;
   readonly #sources: Sources;
+  readonly #meanings = new Map<CodeSymbol, Meaning>();
   readonly #byOwner = new Map<Owner, ReadonlyMap<Operation, CodeSymbol>>();
-  readonly #byPath: ReadonlyMap<string, readonly CodeSymbol[]>;
+  readonly #firstIndexes = new Map<Owner, number>();
+  readonly #entryPointOf = lazy(() => entryPointsOf(this.#owners));
 
   constructor(owners: Owners, sources: Sources) {
     this.#owners = owners;
     this.#sources = sources;
-    const entryPointOf = entryPointsOf(owners);
+    let index = FIRST_INDEX;
     for (const owner of owners.all) {
-      const symbols = new Map<Operation, CodeSymbol>();
-      const taken = new Set<string>();
-      for (const operation of owner.operations) {
-        // A command, an event and a channel may share a name.
-        const name = taken.has(operation.name)
-          ? `${operation.name} (${operation.member?.kind ?? "method"})`
-          : operation.name;
-        const symbol = this.#adopt(operation) ?? this.#make(owner, operation, name, entryPointOf(owner, operation));
-        taken.add(name);
-        symbols.set(operation, symbol);
-        this.meanings.set(symbol, { owner, operation });
-      }
-      this.#byOwner.set(owner, symbols);
+      this.#firstIndexes.set(owner, index);
+      index += owner.operations.length;
     }
-    this.#byPath = groupBy(
-      [...this.meanings.keys()].filter(({ index }) => index >= FIRST_INDEX),
-      ({ path }) => path,
-    );
+    // The symbol of a phase is that of the file's text, so it can be asked about at any time.
+    for (const owner of owners.all) if (owner.instance?.phases.length) this.#symbolsOf(owner);
+  }
+
+  readonly all = lazy(() => this.#owners.all.flatMap((owner) => [...this.#symbolsOf(owner).values()]));
+
+  meaningOf(symbol: CodeSymbol): Meaning | undefined {
+    return this.#meanings.get(symbol);
   }
 
   of(owner: Owner, operation: Operation): CodeSymbol {
-    return this.#byOwner.get(owner)?.get(operation) as CodeSymbol;
+    return this.#symbolsOf(owner).get(operation) as CodeSymbol;
   }
 
   at(end: End): CodeSymbol {
@@ -57,7 +52,7 @@ export class ModelSymbols {
 
   /** Those that the file's text does not define. A symbol belongs to the file that declares its operation. */
   madeIn(path: string): readonly CodeSymbol[] {
-    return this.#byPath.get(path) ?? [];
+    return this.#sources.has(path) ? (this.#madeByPath().get(path) ?? []) : [];
   }
 
   /** The symbol of the file's own text that defines a member. */
@@ -65,24 +60,47 @@ export class ModelSymbols {
     return "symbol" in member ? this.#sources.file(member.path)?.symbols[member.symbol] : undefined;
   }
 
+  readonly #madeByPath = lazy(() =>
+    groupBy(
+      this.all().filter(({ index }) => index >= FIRST_INDEX),
+      ({ path }) => path,
+    ),
+  );
+
+  #symbolsOf(owner: Owner): ReadonlyMap<Operation, CodeSymbol> {
+    return remembered(this.#byOwner, owner, () => {
+      const symbols = new Map<Operation, CodeSymbol>();
+      const taken = new Set<string>();
+      for (const operation of owner.operations) {
+        // A command, an event and a channel may share a name.
+        const suffix = taken.has(operation.name) ? ` (${operation.member?.kind ?? "method"})` : "";
+        const symbol = this.#adopt(operation) ?? this.#make(owner, operation, suffix, symbols.size);
+        taken.add(operation.name);
+        symbols.set(operation, symbol);
+        this.#meanings.set(symbol, { owner, operation });
+      }
+      return symbols;
+    });
+  }
+
   /** A phase belongs to one instance, so it needs no second symbol, unless its file is included twice. */
   #adopt({ member }: Operation): CodeSymbol | undefined {
     const declaration = member?.kind === "phase" ? this.declarationOf(member) : undefined;
-    return declaration && !this.meanings.has(declaration) ? declaration : undefined;
+    return declaration && !this.#meanings.has(declaration) ? declaration : undefined;
   }
 
-  #make(owner: Owner, { name, place }: Operation, shownName: string, entryPoint?: EntryPointKind): CodeSymbol {
-    const { path, startLine, endLine } = place;
+  #make(owner: Owner, operation: Operation, suffix: string, position: number): CodeSymbol {
+    const { path, startLine, endLine } = operation.place;
     return {
-      name,
-      qualifiedName: `${owner.name}.${shownName}`,
+      name: operation.name,
+      qualifiedName: `${owner.name}.${operation.name}${suffix}`,
       kind: "element",
       path,
-      index: FIRST_INDEX + this.meanings.size,
+      index: (this.#firstIndexes.get(owner) as number) + position,
       line: startLine,
       startLine,
       endLine,
-      entryPoint,
+      entryPoint: this.#entryPointOf()(owner, operation),
     };
   }
 }

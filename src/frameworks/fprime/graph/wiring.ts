@@ -77,7 +77,7 @@ export class Wiring {
 
   /** Most files that wire a port are testers, which wire it to themselves, and are not worth resolving for that. */
   #handWrittenAt(port: CodeSymbol, spell: (name: string) => [wiring: string, toTester: string]): Edge[] {
-    const { owner, operation } = this.#parts.symbols.meanings.get(port) as Meaning;
+    const { owner, operation } = this.#parts.symbols.meaningOf(port) as Meaning;
     if (!operation.port) return [];
     const sources = this.#parts.host.sources(cpp);
     const [wiring, toTester] = spell(operation.name);

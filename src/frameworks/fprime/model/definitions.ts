@@ -3,6 +3,7 @@
 // Only CMake knows which files form one model, so a name may have several definitions. The one nearest in the
 // directory tree is taken, which keeps each deployment to its own.
 import { posix } from "node:path";
+import { remembered } from "../../../collections.ts";
 import type { Span } from "../../../languages/facts.ts";
 import type { FppDetail, Member, MemberOf } from "../../../languages/fpp/members.ts";
 import { meaningsOf, qualify } from "../../../languages/fpp/names.ts";
@@ -51,7 +52,7 @@ export class Definitions {
   readonly loosePhases: Placed<"phase">[] = [];
   readonly #files: ReadonlyMap<string, SourceFile<FppDetail>>;
   readonly #frameworkRoot: string | undefined;
-  readonly #byName = new Map<string, Placed<DefinitionKind>[]>();
+  readonly #byKind = new Map<DefinitionKind, Map<string, Placed[]>>();
   readonly #members = new Map<Placed, Placed[]>();
   #includes = 0;
 
@@ -70,7 +71,7 @@ export class Definitions {
 
   /** Every definition of a kind that is not overridden, in path order for each name. */
   all<Kind extends DefinitionKind>(kind: Kind): Placed<Kind>[] {
-    return [...this.#byName.keys()].flatMap((name) => this.#named(kind, name));
+    return [...(this.#byKind.get(kind)?.keys() ?? [])].flatMap((name) => this.#named(kind, name));
   }
 
   /** The definition that `name` means where `user` stands. */
@@ -97,9 +98,9 @@ export class Definitions {
   }
 
   #named<Kind extends DefinitionKind>(kind: Kind, name: string): Placed<Kind>[] {
-    const all = this.#byName.get(name) ?? [];
-    const inForce = all.filter((definition) => !all.some((other) => this.#overrides(other.path, definition.path)));
-    return ofKind(inForce, kind);
+    const all = this.#byKind.get(kind)?.get(name) ?? [];
+    const isInForce = ({ path }: Placed) => !all.some((other) => this.#overrides(other.path, path));
+    return ofKind(all.filter(isInForce), kind);
   }
 
   /** A project configures the framework by replacing one of its files with a file of the same name. */
@@ -112,11 +113,11 @@ export class Definitions {
   #register(members: readonly Placed[]): void {
     for (const member of members) {
       if (isDefinition(member)) {
-        const name = fullNameOf(member);
-        this.#byName.set(name, [...(this.#byName.get(name) ?? []), member]);
+        const byName = remembered(this.#byKind, member.kind, () => new Map<string, Placed[]>());
+        remembered(byName, fullNameOf(member), () => []).push(member);
       }
       if (member.kind === "phase" && member.instance) this.loosePhases.push(member);
-      this.#register(this.membersOf(member));
+      if ("members" in member) this.#register(this.membersOf(member));
     }
   }
 

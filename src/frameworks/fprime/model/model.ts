@@ -1,6 +1,6 @@
 // The FPP model of one snapshot: every component, instance and topology, resolved and expanded.
 import type { FppDetail } from "../../../languages/fpp/members.ts";
-import type { Sources } from "../../../languages/resolver.ts";
+import type { SourceFile } from "../../../languages/resolver.ts";
 import { type Component, resolveComponent } from "./components.ts";
 import { Definitions } from "./definitions.ts";
 import { type Instance, Instances } from "./instances.ts";
@@ -13,8 +13,8 @@ export interface Model {
   readonly topologies: readonly Topology[];
 }
 
-export function buildModel(sources: Sources<FppDetail>): Model {
-  const definitions = new Definitions(sources.paths.flatMap((path) => sources.file(path) ?? []));
+export function buildModel(files: readonly SourceFile<FppDetail>[]): Model {
+  const definitions = new Definitions(files);
   const components = new Map(definitions.all("component").map((each) => [each, resolveComponent(each, definitions)]));
   const instances = new Instances(definitions, components);
   const expander = new TopologyExpander(definitions, instances);

@@ -1,5 +1,6 @@
 // What the code that is generated for a component can be made to do, and where control goes from there.
 import type { EntryPointKind } from "../../../languages/facts.ts";
+import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { Port } from "../model/components.ts";
 import type { Place, Placed } from "../model/definitions.ts";
 import type { Instance, Phase } from "../model/instances.ts";
@@ -43,6 +44,12 @@ export type Target =
   /** What the definition of the instance's object calls. */
   | { readonly kind: "construction" }
   | { readonly kind: "phaseCode"; readonly phase: Phase };
+
+/** For a target whose methods are not known by name: whether a method could be one of them. */
+export function shapeOf(target: Target): ((name: string) => boolean) | undefined {
+  if (target.kind === "externalMachine") return (name) => name.startsWith(`${lastPartOf(target.machine)}_`);
+  return target.kind === "unclaimedHandler" ? (name) => name.endsWith("_handler") : undefined;
+}
 
 export function runs(name: string, of: "component" | "framework" | "tester" = "component"): Step {
   return { target: { kind: "method", of, name } };

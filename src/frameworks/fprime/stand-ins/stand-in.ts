@@ -1,6 +1,5 @@
 // A small C++ file that takes the place of the autocoder's output, so that the C++ resolver can bind calls into it.
 // It declares one thing a line, and remembers what each line stands for.
-import { posix } from "node:path";
 import { homeOf, type Placed } from "../model/definitions.ts";
 import type { Instance, Phase } from "../model/instances.ts";
 import type { Operation } from "../operations/operation.ts";
@@ -46,11 +45,9 @@ export class StandIn {
     return this.#roles;
   }
 
-  add(text: string, role?: Role): void {
-    for (const line of text.split("\n")) {
-      if (role) this.#roles.set(this.nextLine, role);
-      this.#lines.push(line);
-    }
+  add(line: string, role?: Role): void {
+    if (role) this.#roles.set(this.nextLine, role);
+    this.#lines.push(line);
   }
 
   /** Variadic, as a port's parameters may be defined in an absent framework, and never decide which method is meant. */
@@ -69,7 +66,8 @@ export class StandIn {
 
 /** The path of a generated file, which the build puts beside the model's. */
 export function besideModel(definition: Pick<Placed, "path" | "through">, fileName: string): string {
-  return posix.join(posix.dirname(homeOf(definition)), fileName);
+  const home = homeOf(definition);
+  return home.slice(0, home.lastIndexOf("/") + 1) + fileName;
 }
 
 export function cppName(fppName: string): string {

@@ -10,23 +10,26 @@ import { dataStandIns } from "./data.ts";
 import type { Role, StandIn } from "./stand-in.ts";
 import { objectStandIns, topologyStandIn } from "./topology.ts";
 
+export function writeStandIns(model: Model, owners: Owners): StandIn[] {
+  const hasDeployments = model.topologies.some(({ definition }) => definition.deployment);
+  const withCode = [...owners.topologies].filter(([{ definition }]) => definition.deployment || !hasDeployments);
+  return [
+    ...dataStandIns(model.definitions),
+    ...owners.standalones.map((standalone) => componentStandIn(standalone, model.definitions)),
+    ...owners.standalones.map((standalone) => testerStandIn(standalone, model.definitions)),
+    ...objectStandIns(model),
+    ...withCode.map(([topology, owner]) => topologyStandIn(topology, owner)),
+  ];
+}
+
 export class StandIns {
   readonly #host: FrameworkHost;
   readonly #byPath = new Map<string, StandIn>();
 
   /** Hands them to the host, so it must run while the framework is being opened. */
-  constructor(model: Model, owners: Owners, host: FrameworkHost) {
+  constructor(all: readonly StandIn[], host: FrameworkHost) {
     this.#host = host;
     const real = host.sources(cpp);
-    const hasDeployments = model.topologies.some(({ definition }) => definition.deployment);
-    const withCode = [...owners.topologies].filter(([{ definition }]) => definition.deployment || !hasDeployments);
-    const all = [
-      ...dataStandIns(model.definitions),
-      ...owners.standalones.map((standalone) => componentStandIn(standalone, model.definitions)),
-      ...owners.standalones.map((standalone) => testerStandIn(standalone, model.definitions)),
-      ...objectStandIns(model),
-      ...withCode.map(([topology, owner]) => topologyStandIn(topology, owner)),
-    ];
     for (const standIn of all) {
       if (real.has(standIn.path) || this.#byPath.has(standIn.path)) continue;
       this.#byPath.set(standIn.path, standIn);

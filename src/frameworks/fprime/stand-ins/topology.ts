@@ -8,7 +8,7 @@ import type { Model } from "../model/model.ts";
 import type { Topology } from "../model/topologies.ts";
 import { STATIC_PHASES } from "../operations/topology.ts";
 import type { Owner } from "../owners.ts";
-import { besideModel, cppName, StandIn } from "./stand-in.ts";
+import { besideModel, cppName, type Role, StandIn } from "./stand-in.ts";
 
 type DefinedInstance = Instance & { readonly definition: Placed<"instanceDefinition"> };
 
@@ -75,8 +75,8 @@ function addObject(standIn: StandIn, instance: DefinedInstance): void {
 
 function addPhase(standIn: StandIn, instance: Instance, phase: Phase): void {
   const [open, close] = bracesAround(instance, phase);
-  const shift = phase.codeLine - standIn.nextLine;
-  standIn.add(`${open} ${phase.code}\n${close}`, { kind: "phaseCode", instance, phase, shift });
+  const role: Role = { kind: "phaseCode", instance, phase, shift: phase.codeLine - standIn.nextLine };
+  for (const line of [...`${open} ${phase.code}`.split("\n"), close]) standIn.add(line, role);
 }
 
 function bracesAround({ name, phases }: Instance, { step }: Phase): [string, string] {
