@@ -21,7 +21,7 @@ try {
   git("commit", "--quiet", "--all", "--message", "The change");
 
   const command = [
-    here("../dist/cli/main.js"),
+    here("../bin/diffreach.js"),
     "classify",
     "--base",
     "main",

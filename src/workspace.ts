@@ -2,7 +2,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Repository } from "./git/index.ts";
-import { IndexFailure, IndexFile } from "./store/index-file.ts";
+import { IndexFailure } from "./store/index-failure.ts";
+import { IndexFile } from "./store/index-file.ts";
 import { Pool } from "./store/pool.ts";
 import { type ProgressListener, Store } from "./store/store.ts";
 
@@ -57,8 +58,10 @@ export class Workspace {
       const result = await job(store);
       // Look-ups would have silently missed the blobs that were dropped under them.
       if (store.index.foreignPrunings() !== prunings) throw new IndexFailure("it was pruned during this run");
+      store.saveAnswers();
       return result;
     } catch (error) {
+      this.#store?.dropAnswers();
       if (error instanceof IndexFailure && !this.#isBypassed) this.#bypass(error);
       // A job that runs beside the one that met the failure finds the index closed, and starts again too.
       if (this.#isBypassed === wasBypassed) throw error;

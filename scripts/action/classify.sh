@@ -2,7 +2,7 @@
 # Classifies the findings, and writes the annotations, the job summary and the other reports. Exits as diffreach does.
 set -eo pipefail
 
-diffreach() { node "$GITHUB_ACTION_PATH/dist/cli/main.js" "$@"; }
+diffreach() { node "$GITHUB_ACTION_PATH/bin/diffreach.js" "$@"; }
 
 files=()
 while read -r line; do

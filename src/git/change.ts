@@ -1,21 +1,21 @@
-// Turns the options that name a change into its two snapshots and their differences.
+// Turns the options that name a change into its two trees and their differences.
 import { DiffreachError } from "../errors.ts";
 import { resolveBase, resolveEnds } from "./base.ts";
-import { diffSnapshots } from "./diff.ts";
+import { diffTrees } from "./diff.ts";
 import type { History } from "./history.ts";
 import { stagedEntries } from "./index-file.ts";
 import type { Location } from "./location.ts";
 import { objectId } from "./object-format.ts";
 import type { ObjectStore } from "./objects.ts";
-import { patchedSnapshot } from "./patch.ts";
-import { Snapshot } from "./snapshot.ts";
+import { patchedTree } from "./patch.ts";
+import { GitTree } from "./tree.ts";
 import type { Change, ChangeOptions } from "./types.ts";
-import { workTreeSnapshot } from "./work-tree.ts";
+import { treeOnDisk } from "./work-tree.ts";
 
 export function readChange(source: Source, options: ChangeOptions): Change {
   const { baseCommit, base, head } = readSides(source, options);
   const boundary = { base: baseCommit, mergeBase: base.id, head: head.id };
-  return { boundary, base, head, files: diffSnapshots(source.objects, base, head) };
+  return { boundary, base, head, files: diffTrees(source.objects, base, head) };
 }
 
 export interface Source {
@@ -27,8 +27,8 @@ export interface Source {
 interface Sides {
   readonly baseCommit: string;
   /** The merge base. */
-  readonly base: Snapshot;
-  readonly head: Snapshot;
+  readonly base: GitTree;
+  readonly head: GitTree;
 }
 
 function readSides(source: Source, options: ChangeOptions): Sides {
@@ -45,13 +45,13 @@ function readSides(source: Source, options: ChangeOptions): Sides {
 
 function committedSides({ history, objects }: Source, options: ChangeOptions): Sides {
   const ends = resolveEnds(history, options.base, options.head ?? "HEAD");
-  const base = Snapshot.ofCommit(objects, history.mergeBase(ends.base, [ends.head]));
-  return { baseCommit: ends.base, base, head: Snapshot.ofCommit(objects, ends.head) };
+  const base = GitTree.ofCommit(objects, history.mergeBase(ends.base, [ends.head]));
+  return { baseCommit: ends.base, base, head: GitTree.ofCommit(objects, ends.head) };
 }
 
 function patchSides({ history, objects }: Source, revision: string, file: string): Sides {
-  const base = Snapshot.ofCommit(objects, resolveBase(history, revision));
-  return { baseCommit: base.id, base, head: patchedSnapshot(objects, base, file) };
+  const base = GitTree.ofCommit(objects, resolveBase(history, revision));
+  return { baseCommit: base.id, base, head: patchedTree(objects, base, file) };
 }
 
 function uncommittedSides({ location, history, objects }: Source, options: ChangeOptions): Sides {
@@ -62,16 +62,16 @@ function uncommittedSides({ location, history, objects }: Source, options: Chang
     );
   }
   const head = options.worktree
-    ? workTreeSnapshot(objects, location, location.workTree)
-    : new Snapshot(objects, objects.withSubmodules(stagedEntries(location)), new Map());
+    ? treeOnDisk(objects, location, location.workTree)
+    : new GitTree(objects, objects.withSubmodules(stagedEntries(location)), new Map());
 
   // Before the first commit, everything is new.
   if (options.base === undefined && history.isEmpty()) {
-    const base = new Snapshot(objects, [], new Map(), objectId(objects.format, "tree", Buffer.alloc(0)));
+    const base = new GitTree(objects, [], new Map(), objectId(objects.format, "tree", Buffer.alloc(0)));
     return { baseCommit: base.id, base, head };
   }
   const ends = resolveEnds(history, options.base, "HEAD");
   // What a merge in progress has brought from the base is not part of the change.
   const mergeBase = history.mergeBase(ends.base, [ends.head, ...history.commitsBeingMerged()]);
-  return { baseCommit: ends.base, base: Snapshot.ofCommit(objects, mergeBase), head };
+  return { baseCommit: ends.base, base: GitTree.ofCommit(objects, mergeBase), head };
 }

@@ -1,4 +1,4 @@
-// Compares two snapshots. We find the entries that differ; git, in a sandbox, pairs renames and aligns lines.
+// Compares two trees. We find the entries that differ; git, in a sandbox, pairs renames and aligns lines.
 import { isUtf8 } from "node:buffer";
 import { blobPair, type Diff, readDiff } from "./diff-reader.ts";
 import { isSubmodule, modeOf } from "./object-format.ts";
@@ -6,11 +6,11 @@ import type { ObjectStore } from "./objects.ts";
 import { comparePaths } from "./paths.ts";
 import { unexpectedFailure } from "./process.ts";
 import { MAX_COMPARED_BYTES } from "./sandbox.ts";
-import type { Snapshot } from "./snapshot.ts";
 import { outsideSubmodules } from "./submodules.ts";
+import type { GitTree } from "./tree.ts";
 import type { FileChange, TreeEntry } from "./types.ts";
 
-export function diffSnapshots(objects: ObjectStore, base: Snapshot, head: Snapshot): FileChange[] {
+export function diffTrees(objects: ObjectStore, base: GitTree, head: GitTree): FileChange[] {
   const before = entriesNotIn(base, head);
   const after = entriesNotIn(head, base);
   const tooLarge = after.filter((entry) => isTooLarge(head, entry));
@@ -32,7 +32,7 @@ export function diffSnapshots(objects: ObjectStore, base: Snapshot, head: Snapsh
 /** A clone may lack a few large files, which must not stop the rest. Reading one of them later still fails. */
 function diffOfWhatIsHere(
   objects: ObjectStore,
-  head: Snapshot,
+  head: GitTree,
   before: readonly TreeEntry[],
   after: readonly TreeEntry[],
   skipped: ReadonlySet<string>,
@@ -50,7 +50,7 @@ function diffOfWhatIsHere(
 }
 
 /** The change as `git diff --binary` would print it with no configuration. A submodule appears as its pinned commit. */
-export function unifiedDiff(objects: ObjectStore, base: Snapshot, head: Snapshot): Buffer {
+export function unifiedDiff(objects: ObjectStore, base: GitTree, head: GitTree): Buffer {
   const before = outsideSubmodules(entriesNotIn(base, head), [...base.entries.values()]);
   const after = outsideSubmodules(entriesNotIn(head, base), [...head.entries.values()]);
   return runDiff(objects, head, before, after, ["--unified=3", "--binary"]);
@@ -61,9 +61,9 @@ const LINE_OPTIONS = ["-z", "--raw", "--unified=0", "--ignore-cr-at-eol"];
 
 const OPAQUE = { hunks: [], opaque: true } as const;
 
-function entriesNotIn(snapshot: Snapshot, other: Snapshot): TreeEntry[] {
+function entriesNotIn(tree: GitTree, other: GitTree): TreeEntry[] {
   const differing: TreeEntry[] = [];
-  for (const entry of snapshot.entries.values()) {
+  for (const entry of tree.entries.values()) {
     const counterpart = other.entries.get(entry.path);
     if (counterpart?.oid !== entry.oid || modeOf(counterpart) !== modeOf(entry)) differing.push(entry);
   }
@@ -72,14 +72,14 @@ function entriesNotIn(snapshot: Snapshot, other: Snapshot): TreeEntry[] {
   return outsideSubmodules(differing, unknown);
 }
 
-function isTooLarge(snapshot: Snapshot, entry: TreeEntry): boolean {
-  return (snapshot.unstored.get(entry.oid)?.size ?? 0) > MAX_COMPARED_BYTES;
+function isTooLarge(tree: GitTree, entry: TreeEntry): boolean {
+  return (tree.unstored.get(entry.oid)?.size ?? 0) > MAX_COMPARED_BYTES;
 }
 
 /** One NUL byte in a comment makes git call a source file binary, which would hide the lines added to it. */
 function withLinesOfDisguisedText(
   objects: ObjectStore,
-  head: Snapshot,
+  head: GitTree,
   files: FileChange[],
   skipped: ReadonlySet<string>,
 ): FileChange[] {
@@ -112,7 +112,7 @@ function isMostlyText(content: Buffer): boolean {
 
 function runDiff(
   objects: ObjectStore,
-  head: Snapshot,
+  head: GitTree,
   before: readonly TreeEntry[],
   after: readonly TreeEntry[],
   options: readonly string[],

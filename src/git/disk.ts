@@ -4,7 +4,7 @@ import { DiffreachError } from "../errors.ts";
 import { type ObjectFormat, objectId, startObjectHash } from "./object-format.ts";
 import { encodePath } from "./paths.ts";
 import { MAX_COMPARED_BYTES } from "./sandbox.ts";
-import type { UnstoredBlob } from "./snapshot.ts";
+import type { UnstoredBlob } from "./tree.ts";
 
 /** A working tree at one moment. Paths are relative to its root. */
 export class Disk {

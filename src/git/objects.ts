@@ -1,6 +1,7 @@
 // Reads trees and blobs by id, from a repository and from the repositories of its submodules.
 import { join } from "node:path";
 import { DiffreachError } from "../errors.ts";
+import { Recent } from "../recent.ts";
 import type { Location } from "./location.ts";
 import { entryOf, type ObjectFormat } from "./object-format.ts";
 import { splitRecords } from "./paths.ts";
@@ -9,10 +10,16 @@ import { Sandbox } from "./sandbox.ts";
 import { submoduleObjectDirs } from "./submodules.ts";
 import type { TreeEntry } from "./types.ts";
 
+/** Starting git costs more than reading a blob, and the jobs on one change keep coming back to the same few. */
+const KEPT_CONTENT_BYTES = 64_000_000;
+const KEPT_SIZES = 100_000;
+
 export class ObjectStore {
   readonly format: ObjectFormat;
   readonly #location: Location;
   readonly #objectDirs: Set<string>;
+  readonly #contents = new Recent<string, Buffer>(KEPT_CONTENT_BYTES);
+  readonly #sizes = new Recent<string, number>(KEPT_SIZES);
 
   constructor(location: Location) {
     this.format = location.format;
@@ -55,12 +62,15 @@ export class ObjectStore {
   }
 
   read(entries: readonly TreeEntry[]): Buffer[] {
-    return entries.length === 0 ? [] : this.inSandbox(({ git }) => readBlobs(git, entries));
+    const read = (wanted: readonly TreeEntry[]): Buffer[] => this.inSandbox(({ git }) => readBlobs(git, wanted));
+    return throughCache(this.#contents, entries, read, ({ length }) => length);
   }
 
   sizes(entries: readonly TreeEntry[]): number[] {
-    const sizes = this.#describe(entries, "%(objectsize)");
-    return entries.map((entry, index) => parseSize(sizes[index], entry));
+    return throughCache(this.#sizes, entries, (wanted) => {
+      const sizes = this.#describe(wanted, "%(objectsize)");
+      return wanted.map((entry, index) => parseSize(sizes[index], entry));
+    });
   }
 
   /** Those whose content is not on this machine. */
@@ -75,6 +85,22 @@ export class ObjectStore {
       git.lines(["cat-file", "--buffer", `--batch-check=${format}`], request(entries)),
     );
   }
+}
+
+/** A value for each entry. Those that the cache lacks are fetched at once. */
+function throughCache<Value>(
+  cache: Recent<string, Value>,
+  entries: readonly TreeEntry[],
+  fetch: (entries: readonly TreeEntry[]) => Value[],
+  weigh?: (value: Value) => number,
+): Value[] {
+  const known = entries.map(({ oid }) => cache.get(oid));
+  const missing = entries.filter((_, index) => known[index] === undefined);
+  const fetched = (missing.length > 0 ? fetch(missing) : []).values();
+  return entries.map(({ oid }, index) => {
+    const value = known[index] ?? (fetched.next().value as Value);
+    return known[index] ?? cache.set(oid, value, weigh?.(value));
+  });
 }
 
 export function readBlobs(git: Git, entries: readonly TreeEntry[]): Buffer[] {

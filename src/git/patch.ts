@@ -6,14 +6,14 @@ import { type ObjectStore, readBlobs } from "./objects.ts";
 import { encodePath, splitRecords } from "./paths.ts";
 import type { Git } from "./process.ts";
 import { Sandbox } from "./sandbox.ts";
-import { Snapshot, type UnstoredBlob } from "./snapshot.ts";
 import { outsideSubmodules } from "./submodules.ts";
+import { GitTree, type UnstoredBlob } from "./tree.ts";
 import type { TreeEntry } from "./types.ts";
 
-export function patchedSnapshot(objects: ObjectStore, base: Snapshot, file: string): Snapshot {
+export function patchedTree(objects: ObjectStore, base: GitTree, file: string): GitTree {
   const patch = readPatch(file);
   const all = [...base.entries.values()];
-  if (patch.content.length === 0) return new Snapshot(objects, all, new Map());
+  if (patch.content.length === 0) return new GitTree(objects, all, new Map());
 
   // This sandbox borrows nothing: when git stores an object that a lender has, it touches the lender's copy.
   return Sandbox.use(objects.format, [], (sandbox) => {
@@ -25,7 +25,7 @@ export function patchedSnapshot(objects: ObjectStore, base: Snapshot, file: stri
     const patched = applyPatch(sandbox.git, patch, own, base.id).filter((entry) => touched.has(entry.path));
     const entries = [...own.filter((entry) => !touched.has(entry.path)), ...patched];
     const unstored = takeBlobs(sandbox.git, patched.filter(hasTouchedContent));
-    return new Snapshot(objects, objects.withSubmodules(entries), unstored);
+    return new GitTree(objects, objects.withSubmodules(entries), unstored);
   });
 }
 

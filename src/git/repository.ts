@@ -5,7 +5,7 @@ import { Disk } from "./disk.ts";
 import { History, isWellFormed } from "./history.ts";
 import { type Location, locate } from "./location.ts";
 import { ObjectStore } from "./objects.ts";
-import { Snapshot } from "./snapshot.ts";
+import { GitTree } from "./tree.ts";
 import type { Author, Change, ChangeOptions, Commit, Tree, TreeEntry } from "./types.ts";
 import { differingOnDisk } from "./work-tree.ts";
 
@@ -35,7 +35,7 @@ export class Repository {
   }
 
   tree(revision: string): Tree {
-    return Snapshot.ofCommit(this.#objects, this.resolveCommit(revision));
+    return GitTree.ofCommit(this.#objects, this.resolveCommit(revision));
   }
 
   change(options: ChangeOptions): Change {
@@ -68,7 +68,7 @@ export class Repository {
 
   /** The complete unified diff of a change that this repository made. */
   patchText({ base, head }: Change): Buffer {
-    if (!(base instanceof Snapshot && head instanceof Snapshot)) throw new TypeError("not a change from `change()`");
+    if (!(base instanceof GitTree && head instanceof GitTree)) throw new TypeError("not a change from `change()`");
     return unifiedDiff(this.#objects, base, head);
   }
 }

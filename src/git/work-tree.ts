@@ -8,14 +8,14 @@ import { type IndexEntry, listIndex } from "./index-file.ts";
 import { type Location, locate } from "./location.ts";
 import { entryOf, isSubmodule } from "./object-format.ts";
 import type { ObjectStore } from "./objects.ts";
-import { Snapshot, type UnstoredBlob } from "./snapshot.ts";
 import { gitDirOfCheckout } from "./submodules.ts";
+import { GitTree, type UnstoredBlob } from "./tree.ts";
 import type { TreeEntry } from "./types.ts";
 
-export function workTreeSnapshot(objects: ObjectStore, location: Location, root: string): Snapshot {
+export function treeOnDisk(objects: ObjectStore, location: Location, root: string): GitTree {
   const unstored = new Map<string, UnstoredBlob>();
   const entries = new Checkout(objects, location, root, unstored).entries();
-  return new Snapshot(objects, objects.withSubmodules(entries), unstored);
+  return new GitTree(objects, objects.withSubmodules(entries), unstored);
 }
 
 /** The files among `entries` that are missing from disk or have other content there, line endings aside. */

@@ -3,7 +3,6 @@ import { lazy, remembered } from "../collections.ts";
 import type { FrameworkGraph } from "../frameworks/framework.ts";
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
-import type { Language } from "../languages/language.ts";
 import type { CodeSymbol, Edge, Resolver } from "../languages/resolver.ts";
 import { type Eagerness, Snapshot } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
@@ -111,10 +110,9 @@ export class Graph {
 
 /** Hands each question to the resolver of the symbol's language, which is created on first use. */
 function byLanguage(snapshot: Snapshot): Resolver {
-  const resolvers = new Map<Language, Resolver>();
   const resolverOf = ({ path }: CodeSymbol): Resolver | undefined => {
     const language = snapshot.languageOf(path);
-    return language && remembered(resolvers, language, () => language.createResolver(snapshot.sources(language)));
+    return language && snapshot.resolver(language);
   };
   return {
     edgesFrom: (symbol, context) => resolverOf(symbol)?.edgesFrom(symbol, context) ?? [],

@@ -8,6 +8,9 @@ import type { BlobRow } from "./index-file.ts";
 /** One read from git. It bounds memory. */
 export const READ_BYTES = 8_000_000;
 
+/** How much is read ahead of need. It must fit in what a repository keeps of the content that it has read. */
+const PREFETCH_BYTES = 40_000_000;
+
 /** A source file, and what the index has of it. */
 export interface Blob {
   readonly entry: TreeEntry;
@@ -43,6 +46,13 @@ export function sizesOf(blobs: readonly Blob[]): Map<Blob, number> {
 
 export function load(blobs: readonly Blob[]): LoadedBlob[] {
   return askOrigins(blobs, (origin, entries) => origin.read(entries)).map(([blob, content]) => ({ blob, content }));
+}
+
+/** Reads the first of these blobs at once, so that loading them one by one then starts no process. */
+export function prefetch(blobs: readonly Blob[]): void {
+  const sizes = sizesOf(blobs);
+  const [first = []] = chunks(blobs, (blob) => sizes.get(blob) ?? 0, PREFETCH_BYTES);
+  load(first);
 }
 
 export function* loadInBatches(sizes: ReadonlyMap<Blob, number>, batchBytes: number): Generator<LoadedBlob[]> {

@@ -3,7 +3,8 @@ import type { Facts } from "../languages/facts.ts";
 import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { encloses } from "../languages/spans.ts";
-import { calledWordsOf, decodeSource, wordsOf } from "../languages/text.ts";
+import { calledWordsOf, decodeSource } from "../languages/text.ts";
+import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
 /** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */
 export const MAX_SOURCE_BYTES = 12 * 2 ** 20;
@@ -12,37 +13,30 @@ const MAX_SOURCE_TOKENS = 2_500_000;
 export const MAX_SCANNED_BYTES = 128 * 2 ** 20;
 
 /** Flat, so that it crosses between threads cheaply. */
-export interface Extraction {
-  /** The blob's distinct words, separated by spaces. */
-  readonly words: string;
-  /** Absent after a mere scan. */
-  readonly parsed?: {
-    readonly factsJson: string;
-    /** The names under which the blob is found. */
-    readonly names: readonly string[];
-    /** Why the facts are only a sketch made of words. */
-    readonly unread?: string;
-  };
+export interface Extraction extends StoredFacts {
+  /** A JSON list of the names under which the blob is found. */
+  readonly names: string;
+  /** Why the facts are only a sketch made of words. */
+  readonly unread?: string;
 }
 
 export function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {
-  const text = decodeSource(content);
-  if (text === undefined || content.length > MAX_SOURCE_BYTES || isTooDense(text)) return scan(content);
+  const text = readableText(content);
+  if (typeof text !== "string") return text;
   const grammar = grammars(language);
   try {
-    return flatten(text, language.extract(text, dialect, grammar));
+    return flatten(language.extract(text, dialect, grammar));
   } catch (error) {
     return sketch(text, `it could not be parsed (${error instanceof Error ? error.message : error})`);
   }
 }
 
-/** The lexical pass: enough to tell which blobs could matter to a name. */
-export function scan(content: Uint8Array): Extraction {
+/** A blob's text, or its sketch if it is plain without parsing that it cannot be read. */
+export function readableText(content: Uint8Array): string | Extraction {
   const text = decodeSource(content);
   if (text === undefined) return sketch("", "it holds binary content");
   if (content.length > MAX_SOURCE_BYTES) return tooLarge(text);
-  if (isTooDense(text)) return sketch(text, `it has more than ${MAX_SOURCE_TOKENS / 1e6} million tokens`);
-  return { words: [...new Set(wordsOf(text))].join(" ") };
+  return isTooDense(text) ? sketch(text, `it has more than ${MAX_SOURCE_TOKENS / 1e6} million tokens`) : text;
 }
 
 export function tooLarge(text = ""): Extraction {
@@ -67,19 +61,12 @@ function sketch(text: string, unread: string): Extraction {
     unparsed: [{ ...whole, names: calledWordsOf(text) }],
     detail: null,
   };
-  return flatten(text, facts, unread);
+  return flatten(facts, unread);
 }
 
-function flatten(text: string, facts: Facts, unread?: string): Extraction {
-  const words = new Set(wordsOf(text));
-  const declared = new Set([
-    ...facts.symbols.map(({ name }) => name),
-    ...(facts.keys ?? []),
-    ...lostDefinitions(facts),
-  ]);
-  // An unparsed blob is found by its words alone. Keeping no other names makes cold and warm answers equal.
-  const names = [...declared].filter((name) => words.has(name) || words.has(wordsOf(name)[0] ?? ""));
-  return { words: [...words].join(" "), parsed: { factsJson: JSON.stringify(facts), names, unread } };
+function flatten(facts: Facts, unread?: string): Extraction {
+  const names = new Set([...facts.symbols.map(({ name }) => name), ...(facts.keys ?? []), ...lostDefinitions(facts)]);
+  return { ...encodeFacts(facts), names: JSON.stringify([...names]), unread };
 }
 
 /** The key of the files in which an unparsed region may hold the definition of this name. */

@@ -1,8 +1,10 @@
-// The SQLite index. Every row is a function of a blob and an extractor, so none is ever stale.
+// The SQLite index. Every row is a function of its key, so none is ever stale.
 import { createRequire } from "node:module";
 import type Sqlite from "better-sqlite3";
 import { remembered } from "../collections.ts";
 import type { Extraction } from "./extraction.ts";
+import { IndexFailure, lostRows } from "./index-failure.ts";
+import type { StoredFacts } from "./stored-facts.ts";
 
 // Importing a CommonJS package would first have Node scan it for exports, on every start.
 const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
@@ -11,6 +13,8 @@ export const INDEX_FORMAT_VERSION = 1;
 /** "dfrc". It keeps us from writing into a database that is not ours. */
 const APPLICATION_ID = 0x64667263;
 const BUSY_TIMEOUT_MS = 30_000;
+/** Answers are kept for this many sets of sources, the latest. */
+const MAX_ANSWERED_SOURCES = 12;
 const DAY_MS = 86_400_000;
 
 const SCHEMA = `
@@ -21,12 +25,13 @@ const SCHEMA = `
     unread TEXT,
     used_on INTEGER NOT NULL
   );
-  CREATE TABLE facts (blob INTEGER PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE facts (blob INTEGER PRIMARY KEY, symbols TEXT NOT NULL, detail TEXT NOT NULL);
   CREATE TABLE outlines (blob INTEGER, version INTEGER, json TEXT NOT NULL, UNIQUE (blob, version));
   CREATE TABLE symbols (name TEXT, blob INTEGER, PRIMARY KEY (name, blob)) WITHOUT ROWID;
   CREATE VIRTUAL TABLE mentions USING fts5(
     words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_'"
   );
+  CREATE TABLE answers (sources TEXT, path TEXT, json TEXT NOT NULL, UNIQUE (sources, path));
   CREATE TABLE prunings (day INTEGER NOT NULL);
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${INDEX_FORMAT_VERSION};`;
@@ -38,15 +43,19 @@ export interface BlobRow {
   readonly unread?: string;
 }
 
+export interface NewBlob {
+  /** The text by whose words it is found. It is asked for only if the blob is unknown. */
+  words(): string;
+  /** Absent after a mere scan. */
+  readonly parsed?: Extraction;
+}
+
 export interface IndexStatistics {
   readonly bytes: number;
   readonly blobs: number;
   readonly parsedBlobs: number;
   readonly symbols: number;
 }
-
-/** The index cannot be used. It is only a cache, so the job is done again without it. */
-export class IndexFailure extends Error {}
 
 export class IndexFile {
   readonly #database: Sqlite.Database;
@@ -79,14 +88,14 @@ export class IndexFile {
   }
 
   /** Stores all or nothing. What another process has stored meanwhile is the same, and stays. */
-  store(extractions: ReadonlyMap<string, Extraction>): Map<string, BlobRow> {
+  store(entries: ReadonlyMap<string, NewBlob>): Map<string, BlobRow> {
     return this.#transaction(() => {
-      const rows = this.find([...extractions.keys()]);
-      for (const [key, { words, parsed }] of extractions) {
-        const row = remembered(rows, key, () => this.#insertBlob(key, words));
+      const rows = this.find([...entries.keys()]);
+      for (const [key, { words, parsed }] of entries) {
+        const row = remembered(rows, key, () => this.#insertBlob(key, words()));
         if (!parsed || row.parsed) continue;
-        this.#run("INSERT INTO facts VALUES (?, ?)", row.id, parsed.factsJson);
-        this.#run("INSERT INTO symbols SELECT value, ? FROM json_each(?)", row.id, JSON.stringify(parsed.names));
+        this.#run("INSERT INTO facts VALUES (?, ?, ?)", row.id, parsed.symbols, parsed.detail);
+        this.#run("INSERT INTO symbols SELECT value, ? FROM json_each(?)", row.id, parsed.names);
         this.#run("UPDATE blobs SET parsed = 1, unread = ? WHERE id = ?", parsed.unread ?? null, row.id);
         rows.set(key, { id: row.id, parsed: true, unread: parsed.unread });
       }
@@ -94,10 +103,24 @@ export class IndexFile {
     });
   }
 
-  factsJson(blob: number): string {
-    const [json] = this.#column<string>("SELECT json FROM facts WHERE blob = ?", blob);
-    if (json === undefined) throw new IndexFailure("it has lost some of its rows");
-    return json;
+  facts(blob: number, part: keyof StoredFacts): string {
+    return this.#column<string>(`SELECT ${part} FROM facts WHERE blob = ?`, blob)[0] ?? lostRows();
+  }
+
+  answeredPaths(sources: string): string[] {
+    return this.#column("SELECT path FROM answers WHERE sources = ?", sources);
+  }
+
+  answers(sources: string, path: string): string | undefined {
+    return this.#column<string>("SELECT json FROM answers WHERE sources = ? AND path = ?", sources, path)[0];
+  }
+
+  storeAnswers(sources: string, byPath: ReadonlyMap<string, string>): void {
+    const older = "SELECT sources FROM answers GROUP BY sources ORDER BY max(rowid) DESC LIMIT -1 OFFSET ?";
+    this.#tryToWrite(() => {
+      for (const [path, json] of byPath) this.#run("REPLACE INTO answers VALUES (?, ?, ?)", sources, path, json);
+      this.#run(`DELETE FROM answers WHERE sources IN (${older})`, MAX_ANSWERED_SOURCES);
+    });
   }
 
   outlineJson(blob: number, version: number): string | undefined {
@@ -116,7 +139,9 @@ export class IndexFile {
   /** The blobs, of any commit, that hold all of these words. */
   mentioning(words: readonly string[]): number[] {
     const query = words.map((word) => `"${word.replaceAll('"', '""')}"`).join(" ");
-    return this.#column("SELECT rowid FROM mentions WHERE mentions MATCH ?", query);
+    // One text crosses into JavaScript much sooner than many rows.
+    const [ids] = this.#column<string>("SELECT json_group_array(rowid) FROM mentions WHERE mentions MATCH ?", query);
+    return JSON.parse(ids ?? "[]");
   }
 
   /** How often other processes have pruned it. */
@@ -136,7 +161,8 @@ export class IndexFile {
   /** Drops the blobs that were used longest ago until the file fits, and returns their number. */
   prune(maxBytes: number): number {
     const before = this.statistics();
-    let now = before;
+    if (before.bytes > maxBytes) this.#dropAnswers();
+    let now = this.statistics();
     while (now.bytes > maxBytes && now.blobs > 0) {
       this.#dropOldest(Math.ceil(now.blobs * Math.max(1 - maxBytes / now.bytes, 0.05)));
       this.#run("VACUUM");
@@ -179,15 +205,22 @@ export class IndexFile {
   }
 
   #markUsed(ids: readonly number[]): void {
+    const sql = "UPDATE blobs SET used_on = ? WHERE id IN (SELECT value FROM json_each(?))";
+    this.#tryToWrite(() => this.#run(sql, today(), JSON.stringify(ids)));
+  }
+
+  /** For what no answer needs. A read-only index is still worth reading. */
+  #tryToWrite(work: () => void): void {
     try {
-      this.#run(
-        "UPDATE blobs SET used_on = ? WHERE id IN (SELECT value FROM json_each(?))",
-        today(),
-        JSON.stringify(ids),
-      );
-    } catch {
-      // The date only orders pruning, and a read-only index is still worth reading.
+      this.#transaction(work);
+    } catch (error) {
+      if (!(error instanceof IndexFailure)) throw error;
     }
+  }
+
+  #dropAnswers(): void {
+    this.#run("DELETE FROM answers");
+    this.#run("VACUUM");
   }
 
   #dropOldest(count: number): void {

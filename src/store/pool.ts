@@ -5,7 +5,7 @@ import extractAll, { type Job } from "./worker.ts";
 /** Parses blobs on worker threads. */
 export class Pool extends Threads<readonly Job[], Extraction[]> {
   constructor(size?: number) {
-    super("dist/store/worker.js", size);
+    super("bin/parse-worker.js", size);
   }
 
   /** A worker that dies takes only its batch along, and this thread does that batch instead. */

@@ -4,11 +4,11 @@ import { remembered } from "../collections.ts";
 import type { Tree, TreeEntry } from "../git/types.ts";
 import type { Language } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
-import type { SourceFile, Sources } from "../languages/resolver.ts";
+import type { Resolver, SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
 import { asBlob, type Blob, type Origin } from "./blobs.ts";
 import { MAX_SCANNED_BYTES } from "./extraction.ts";
-import { IndexedSources, placeFacts } from "./sources.ts";
+import { IndexedSources } from "./sources.ts";
 import type { Store } from "./store.ts";
 
 /** Which files to parse at once. The others are parsed when a question needs them. */
@@ -18,7 +18,8 @@ export class Snapshot {
   readonly tree: Tree;
   readonly #store: Store;
   readonly #blobs = new Map<string, Blob>();
-  readonly #sources = new Map<Language, Sources>();
+  readonly #sources = new Map<Language, IndexedSources>();
+  readonly #resolvers = new Map<Language, Resolver>();
   readonly #unread = new Map<string, SourceFile>();
   readonly #outlines = new Map<string, Outline>();
   readonly #contents = new Map<string, Uint8Array>();
@@ -55,17 +56,19 @@ export class Snapshot {
   }
 
   sources<Detail>(language: Language<Detail>): Sources<Detail> {
-    const blobs = (): Blob[] => [...this.#blobs.values()].filter((blob) => blob.language === language);
-    return remembered(this.#sources, language, () => new IndexedSources(this.#store, blobs())) as Sources<Detail>;
+    return this.#indexed(language) as Sources as Sources<Detail>;
+  }
+
+  /** Ask only once all files have been generated. */
+  resolver(language: Language): Resolver {
+    return remembered(this.#resolvers, language, () => this.#store.resolverOf(language, this.#indexed(language)));
   }
 
   /** The facts of a source file. For an unread one they are a sketch. */
   file(path: string): SourceFile | undefined {
     const blob = this.#blobs.get(path);
     if (!blob) return undefined;
-    return (
-      this.sources(blob.language).file(path) ?? remembered(this.#unread, path, () => placeFacts(this.#store, blob))
-    );
+    return this.sources(blob.language).file(path) ?? remembered(this.#unread, path, () => this.#store.fileOf(blob));
   }
 
   /** Why a source file could not be analysed, if that is known to be so. */
@@ -108,6 +111,11 @@ export class Snapshot {
     const readable = files.filter((entry) => !huge.has(entry));
     const contents = readable.length > 0 ? this.tree.read(readable) : [];
     for (const [i, { path }] of readable.entries()) this.#contents.set(path, contents[i] ?? new Uint8Array());
+  }
+
+  #indexed(language: Language): IndexedSources {
+    const blobs = (): Blob[] => [...this.#blobs.values()].filter((blob) => blob.language === language);
+    return remembered(this.#sources, language, () => new IndexedSources(this.#store, blobs()));
   }
 
   async #admit(entries: readonly TreeEntry[], origin: Origin, parse: Eagerness): Promise<void> {

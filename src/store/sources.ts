@@ -1,29 +1,33 @@
 import { compareText, groupBy, remembered } from "../collections.ts";
 import type { SourceFile, Sources } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
-import type { Blob } from "./blobs.ts";
+import { type Blob, prefetch } from "./blobs.ts";
 import type { Store } from "./store.ts";
+
+/** Each read starts git. After this many, reading all that is unparsed is the cheaper bet. */
+const MAX_SINGLE_READS = 3;
 
 /** One language's files in one snapshot, looked up through the index and parsed on demand. */
 export class IndexedSources implements Sources {
   readonly paths: readonly string[];
+  /** In path order. */
+  readonly blobs: readonly Blob[];
   readonly #store: Store;
   readonly #byPath: ReadonlyMap<string, Blob>;
-  readonly #byId: ReadonlyMap<number | undefined, readonly Blob[]>;
-  readonly #isAllParsed: boolean;
+  readonly #positionsById: ReadonlyMap<number | undefined, readonly number[]>;
   readonly #files = new Map<string, SourceFile>();
   readonly #declaring = new Map<string, readonly SourceFile[]>();
   readonly #mentioning = new Map<string, readonly Blob[]>();
+  #reads = 0;
 
   /** The blobs must have been scanned. */
   constructor(store: Store, blobs: readonly Blob[]) {
     // A resolver never sees an unread file, whose sketch has no detail.
-    const readable = blobs.filter(({ row }) => !row?.unread).sort(byPath);
+    this.blobs = blobs.filter(({ row }) => !row?.unread).sort((a, b) => compareText(a.entry.path, b.entry.path));
+    this.paths = this.blobs.map(({ entry }) => entry.path);
     this.#store = store;
-    this.paths = readable.map(({ entry }) => entry.path);
-    this.#byPath = new Map(readable.map((blob) => [blob.entry.path, blob]));
-    this.#byId = groupBy(readable, ({ row }) => row?.id);
-    this.#isAllParsed = readable.every(({ row }) => row?.parsed);
+    this.#byPath = new Map(this.blobs.map((blob) => [blob.entry.path, blob]));
+    this.#positionsById = groupBy(this.blobs.keys(), (position) => this.blobs[position]?.row?.id);
   }
 
   has(path: string): boolean {
@@ -32,51 +36,49 @@ export class IndexedSources implements Sources {
 
   file(path: string): SourceFile | undefined {
     const known = this.#files.get(path);
+    if (known) return known;
     const blob = this.#byPath.get(path);
-    if (known || !blob) return known;
-    const file = placeFacts(this.#store, blob);
+    if (!blob) return undefined;
+    this.#parse([blob]);
     if (blob.row?.unread) return undefined;
+    const file = this.#store.fileOf(blob);
     this.#files.set(path, file);
     return file;
   }
 
   declaring(name: string, ...words: string[]): readonly SourceFile[] {
-    return remembered(this.#declaring, [name, ...words].join("\n"), () => {
-      const needsWords = !this.#isAllParsed || words.length > 0;
-      const candidates = needsWords ? this.#blobsMentioning([wordsOf(name)[0] ?? "", ...words]) : undefined;
-      if (candidates?.length === 0) return [];
-      if (candidates && !this.#isAllParsed) this.#store.parseNow(candidates);
-      const allowed = candidates && new Set(candidates);
-      return this.#blobsWith(this.#store.index.declaring(name))
-        .filter((blob) => allowed?.has(blob) ?? true)
-        .flatMap(({ entry }) => this.file(entry.path) ?? []);
+    return remembered(this.#declaring, `${name}\n${words}`, () => {
+      // An unparsed blob is found by its words alone. Asking the same of all makes cold and warm answers equal.
+      const candidates = this.#blobsMentioning(`${wordsOf(name)[0] ?? ""} ${words.join(" ")}`);
+      if (candidates.length === 0) return [];
+      this.#parse(candidates);
+      const declaring = new Set<number | undefined>(this.#store.index.declaring(name));
+      return candidates.filter(({ row }) => declaring.has(row?.id)).flatMap(({ entry }) => this.file(entry.path) ?? []);
     });
   }
 
   mentioning(...words: string[]): readonly string[] {
-    return this.#blobsMentioning(words).map(({ entry }) => entry.path);
+    return this.#blobsMentioning(words.join(" ")).map(({ entry }) => entry.path);
   }
 
-  #blobsMentioning(texts: readonly string[]): readonly Blob[] {
-    const joined = texts.join(" ");
-    return remembered(this.#mentioning, joined, () => {
-      const words = wordsOf(joined);
-      return words.length === 0 ? [] : this.#blobsWith(this.#store.index.mentioning(words));
+  #blobsMentioning(text: string): readonly Blob[] {
+    return remembered(this.#mentioning, text.trim(), () => {
+      const words = wordsOf(text);
+      const positions: number[] = [];
+      for (const id of words.length > 0 ? this.#store.index.mentioning(words) : []) {
+        for (const position of this.#positionsById.get(id) ?? []) positions.push(position);
+      }
+      return positions.sort((a, b) => a - b).map((position) => this.blobs[position] as Blob);
     });
   }
 
-  #blobsWith(ids: readonly number[]): Blob[] {
-    return ids.flatMap((id) => this.#byId.get(id) ?? []).sort(byPath);
+  #parse(blobs: readonly Blob[]): void {
+    if (!blobs.some(isUnparsed)) return;
+    if (this.#reads++ === MAX_SINGLE_READS) prefetch(this.blobs.filter(isUnparsed));
+    this.#store.parseNow(blobs);
   }
 }
 
-/** A blob's facts, with its symbols placed at the blob's path. */
-export function placeFacts(store: Store, blob: Blob): SourceFile {
-  const { path } = blob.entry;
-  const facts = store.factsOf(blob);
-  return { ...facts, path, symbols: facts.symbols.map((symbol, index) => ({ ...symbol, path, index })) };
-}
-
-function byPath(a: Blob, b: Blob): number {
-  return compareText(a.entry.path, b.entry.path);
+function isUnparsed({ row }: Blob): boolean {
+  return !row?.parsed;
 }

@@ -1,20 +1,26 @@
 // Gets blobs into the index and their facts out of it, parsing each at most once.
 import { uniqueBy } from "../collections.ts";
-import type { Facts } from "../languages/facts.ts";
 import { type Grammars, loadGrammars } from "../languages/grammars.ts";
+import type { Language } from "../languages/language.ts";
 import { extractOutline, OUTLINE_VERSION, type Outline } from "../languages/outline.ts";
+import type { Resolver, SourceFile } from "../languages/resolver.ts";
 import { decodeSource } from "../languages/text.ts";
+import { Recent } from "../recent.ts";
+import { RememberingResolver } from "./answers.ts";
 import { type Blob, type LoadedBlob, load, loadInBatches, READ_BYTES, sizesOf } from "./blobs.ts";
-import { type Extraction, extract, MAX_SCANNED_BYTES, scan, tooLarge } from "./extraction.ts";
-import { IndexFailure, type IndexFile } from "./index-file.ts";
+import { type Extraction, extract, MAX_SCANNED_BYTES, readableText, tooLarge } from "./extraction.ts";
+import { lostRows, parseStored } from "./index-failure.ts";
+import type { IndexFile, NewBlob } from "./index-file.ts";
 import type { Pool } from "./pool.ts";
+import type { IndexedSources } from "./sources.ts";
+import { decodeFacts } from "./stored-facts.ts";
 
 /** Less source than this is parsed sooner than a pool starts. */
 const POOL_THRESHOLD_BYTES = 600_000;
 /** One message to a worker, and one transaction. */
 const BATCH_BYTES = 150_000;
-/** Decoded facts are kept for other snapshots up to this much JSON. */
-const CACHE_BYTES = 32_000_000;
+/** Decoded files are kept for other snapshots up to this many symbols. */
+const MAX_KEPT_SYMBOLS = 60_000;
 
 export type ProgressListener = (progress: { readonly done: number; readonly total: number }) => void;
 
@@ -24,8 +30,8 @@ export class Store {
   parsedCount = 0;
   readonly #pool: Pool;
   readonly #onProgress: ProgressListener | undefined;
-  readonly #cache = new Map<number, { facts: Facts; bytes: number }>();
-  #cachedBytes = 0;
+  readonly #files = new Recent<string, SourceFile>(MAX_KEPT_SYMBOLS);
+  readonly #resolvers: RememberingResolver[] = [];
   #grammars: Grammars | undefined;
 
   constructor(index: IndexFile, pool: Pool, onProgress?: ProgressListener) {
@@ -38,9 +44,10 @@ export class Store {
   async scan(blobs: readonly Blob[]): Promise<void> {
     const unknown = this.#unparsed(blobs).filter(({ row }) => !row);
     for (const batch of loadInBatches(this.#withoutHuge(unknown), READ_BYTES)) {
+      const texts = batch.map(({ content }) => readableText(content));
       this.#store(
         batch,
-        batch.map(({ content }) => scan(content)),
+        texts.map((text) => (typeof text === "string" ? undefined : text)),
       );
     }
     if (unknown.length > 0) this.#refresh(blobs);
@@ -80,17 +87,30 @@ export class Store {
     this.#refresh(blobs);
   }
 
-  factsOf(blob: Blob): Facts {
+  /** A blob's facts at its path. Snapshots that have the same file mostly get the same object. */
+  fileOf(blob: Blob): SourceFile {
     if (!blob.row?.parsed) this.parseNow([blob]);
-    const id = idOf(blob);
-    const cached = this.#cache.get(id);
-    if (cached) return cached.facts;
-    const json = this.index.factsJson(id);
-    const facts = parseStored<Facts>(json);
-    if (this.#cachedBytes > CACHE_BYTES) this.#evictOlderHalf();
-    this.#cache.set(id, { facts, bytes: json.length });
-    this.#cachedBytes += json.length;
-    return facts;
+    const [id, { path }] = [idOf(blob), blob.entry];
+    const known = this.#files.get(`${id} ${path}`);
+    if (known) return known;
+    const file = decodeFacts(path, this.index.facts(id, "symbols"), detailFetcher(this.index, id));
+    return this.#files.set(`${id} ${path}`, file, file.symbols.length);
+  }
+
+  /** A language's resolver, with a memory that lasts from run to run. */
+  resolverOf(language: Language, sources: IndexedSources): Resolver {
+    const resolver = new RememberingResolver(language, sources, this.index);
+    this.#resolvers.push(resolver);
+    return resolver;
+  }
+
+  /** Writes what the resolvers have worked out, and lets go of them. */
+  saveAnswers(): void {
+    for (const resolver of this.#resolvers.splice(0)) resolver.save();
+  }
+
+  dropAnswers(): void {
+    this.#resolvers.length = 0;
   }
 
   /** Only changed files need an outline, so it is extracted apart from the facts. */
@@ -132,7 +152,7 @@ export class Store {
     const sizes = sizesOf(blobs);
     for (const [blob, size] of sizes) {
       if (size <= MAX_SCANNED_BYTES) continue;
-      this.index.store(new Map([[blob.key, tooLarge()]]));
+      this.index.store(new Map([[blob.key, { words: () => "", parsed: tooLarge() }]]));
       sizes.delete(blob);
     }
     return sizes;
@@ -155,31 +175,23 @@ export class Store {
     return this.#pool.extract(jobs);
   }
 
-  #store(batch: readonly LoadedBlob[], extractions: readonly Extraction[]): void {
+  #store(batch: readonly LoadedBlob[], extractions: readonly (Extraction | undefined)[]): void {
     if (batch.length === 0) return;
-    const rows = this.index.store(new Map(batch.map(({ blob }, i) => [blob.key, extractions[i] as Extraction])));
+    const entries = batch.map(({ blob, content }, i): [string, NewBlob] => [
+      blob.key,
+      { words: () => decodeSource(content) ?? "", parsed: extractions[i] },
+    ]);
+    const rows = this.index.store(new Map(entries));
     for (const { blob } of batch) blob.row = rows.get(blob.key);
-    this.parsedCount += extractions.filter(({ parsed }) => parsed).length;
+    this.parsedCount += extractions.filter(Boolean).length;
   }
+}
 
-  #evictOlderHalf(): void {
-    for (const [id, { bytes }] of this.#cache) {
-      if (this.#cachedBytes <= CACHE_BYTES / 2) return;
-      this.#cache.delete(id);
-      this.#cachedBytes -= bytes;
-    }
-  }
+/** Made apart from any blob, so that a kept file does not keep its whole snapshot alive. */
+function detailFetcher(index: IndexFile, id: number): () => string {
+  return () => index.facts(id, "detail");
 }
 
 function idOf(blob: Blob): number {
-  if (!blob.row) throw new IndexFailure("it has lost some of its rows");
-  return blob.row.id;
-}
-
-function parseStored<Value>(json: string): Value {
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    throw new IndexFailure("it holds damaged rows", { cause: error });
-  }
+  return blob.row?.id ?? lostRows();
 }

@@ -36,7 +36,7 @@ function node(...args: string[]) {
 
 test("holds every file that the source names, and no test or source", () => {
   const compiled = packed.filter((path) => path.endsWith(".js")).map((path) => readFileSync(join(installed, path)));
-  const named = [...compiled.join("\n").matchAll(/"((?:dist|grammars)\/[^"]+\.\w+)"/g)].map(([, path]) => path);
+  const named = [...compiled.join("\n").matchAll(/"((?:bin|dist|grammars)\/[^"]+\.\w+)"/g)].map(([, path]) => path);
   const queries = readdirSync(packageFile("queries"), { recursive: true }).filter((path) => path.endsWith(".scm"));
   expect(named).toContain("grammars/fpp/tree-sitter-fpp.wasm");
   expect(packed).toEqual(

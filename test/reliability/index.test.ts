@@ -85,7 +85,7 @@ describe("an index that is", () => {
     ["another program's", "PRAGMA application_id = 7", "not a diffreach index"],
     ["short of a table", "DROP TABLE facts", "no such table"],
     ["short of rows", "DELETE FROM facts", "lost some of its rows"],
-    ["garbled within a row", "UPDATE facts SET json = substr(json, 2)", "damaged rows"],
+    ["garbled within a row", "UPDATE facts SET symbols = substr(symbols, 2)", "damaged rows"],
   ])("%s is bypassed, and left as it is", async (_, damage, cause) => {
     const index = indexWith(sound);
     new Database(index).exec(damage).close();

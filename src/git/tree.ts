@@ -5,18 +5,18 @@ import type { ObjectStore } from "./objects.ts";
 import { comparePaths } from "./paths.ts";
 import type { Tree, TreeEntry } from "./types.ts";
 
-export class Snapshot implements Tree {
+export class GitTree implements Tree {
   readonly id: string;
   readonly entries: ReadonlyMap<string, TreeEntry>;
   /** Content that the repository does not hold, by blob id. */
   readonly unstored: ReadonlyMap<string, UnstoredBlob>;
   readonly #objects: ObjectStore;
 
-  static ofCommit(objects: ObjectStore, commit: string): Snapshot {
-    return new Snapshot(objects, objects.list(commit), new Map(), commit);
+  static ofCommit(objects: ObjectStore, commit: string): GitTree {
+    return new GitTree(objects, objects.list(commit), new Map(), commit);
   }
 
-  /** Without an `id`, the snapshot is named by a digest of its entries. */
+  /** Without an `id`, the tree is named by a digest of its entries. */
   constructor(objects: ObjectStore, entries: TreeEntry[], unstored: ReadonlyMap<string, UnstoredBlob>, id?: string) {
     const sorted = entries.toSorted((left, right) => comparePaths(left.path, right.path));
     this.id = id ?? digestOf(sorted);

@@ -1,0 +1,90 @@
+// Facts as the index holds them. The symbols lie apart from the detail, which is most of the bulk and often not read.
+import { lazy } from "../collections.ts";
+import type { Facts, SymbolFact, UnparsedRegion } from "../languages/facts.ts";
+import type { CodeSymbol, SourceFile } from "../languages/resolver.ts";
+import { parseStored } from "./index-failure.ts";
+
+export interface StoredFacts {
+  readonly symbols: string;
+  readonly detail: string;
+}
+
+type Symbols = [rows: Row[], unparsed: readonly UnparsedRegion[]];
+type Detail = Pick<Facts, "detail" | "keys">;
+type Row = ReturnType<typeof rowOf>;
+
+export function encodeFacts({ symbols, unparsed, detail, keys }: Facts): StoredFacts {
+  return {
+    symbols: JSON.stringify([symbols.map(rowOf), unparsed] satisfies Symbols),
+    detail: JSON.stringify({ detail, keys } satisfies Detail),
+  };
+}
+
+/** A blob's facts, with its symbols placed at a path. */
+export function decodeFacts(path: string, symbols: string, fetchDetail: () => string): SourceFile {
+  const [rows, unparsed] = parseStored<Symbols>(symbols);
+  const rest = lazy(() => parseStored<Detail>(fetchDetail()));
+  return new StoredFile(
+    path,
+    rows.map((row, index) => symbolOf(row, path, index)),
+    unparsed,
+    rest,
+  );
+}
+
+class StoredFile implements SourceFile {
+  readonly path: string;
+  readonly symbols: readonly CodeSymbol[];
+  readonly unparsed: readonly UnparsedRegion[];
+  readonly #rest: () => Detail;
+
+  constructor(path: string, symbols: readonly CodeSymbol[], unparsed: readonly UnparsedRegion[], rest: () => Detail) {
+    this.path = path;
+    this.symbols = symbols;
+    this.unparsed = unparsed;
+    this.#rest = rest;
+  }
+
+  get detail(): unknown {
+    return this.#rest().detail;
+  }
+
+  get keys(): readonly string[] | undefined {
+    return this.#rest().keys;
+  }
+}
+
+function rowOf(symbol: SymbolFact) {
+  const { name, qualifiedName, kind, line, startLine, endLine } = symbol;
+  const { overload = null, visibility = null, entryPoint = null, declarationOnly = null } = symbol;
+  return [
+    name,
+    qualifiedName,
+    kind,
+    line,
+    startLine,
+    endLine,
+    overload,
+    visibility,
+    entryPoint,
+    declarationOnly,
+  ] as const;
+}
+
+/** Every symbol gets every field, as the engine is much quicker on objects of one shape. */
+function symbolOf(row: Row, path: string, index: number): CodeSymbol {
+  return {
+    name: row[0],
+    qualifiedName: row[1],
+    kind: row[2],
+    line: row[3],
+    startLine: row[4],
+    endLine: row[5],
+    overload: row[6] ?? undefined,
+    visibility: row[7] ?? undefined,
+    entryPoint: row[8] ?? undefined,
+    declarationOnly: row[9] ?? undefined,
+    path,
+    index,
+  };
+}
