@@ -15,10 +15,11 @@ const MARKS = {
 
 export function scopeText(report: ScopeReport, palette: Palette): string {
   const { status, boundary, scopeSelection, comparisons, rows, limits } = report;
-  const counts = [...groupBy(rows, ({ change }) => change)].map(
-    ([change, { length }]) => `${length} ${inWords(change)}`,
-  );
-  const summary = comparisons.length > 0 ? `: ${counts.sort().join(", ") || "no binding differs"}` : "";
+  const counts = Object.keys(MARKS).flatMap((change) => {
+    const { length } = rows.filter((row) => row.change === change);
+    return length > 0 ? `${length} ${inWords(change)}` : [];
+  });
+  const summary = comparisons.length > 0 ? `: ${counts.join(", ") || "no binding differs"}` : "";
   return textOf([
     `${palette.bold(inWords(status) + summary)}  ${palette.dim(rangeOf(boundary))}`,
     ...(comparisons.length === 1 ? [] : [printable(scopeSelection.reason)]),
@@ -64,10 +65,10 @@ function rowLine(row: Row, palette: Palette): string {
 
 function reachingLines(tools: readonly ReachingTool[], palette: Palette): string[] {
   const agents = printable(tools.map(({ agent }) => agent).join(", "));
-  return tools.slice(0, 1).flatMap(({ tool, changed: [nearest = "", ...others], certain, chain }) => {
+  return tools.slice(0, 1).flatMap(({ changed: [nearest = "", ...others], certain, chain, ...key }) => {
     const reached = `${printable(nearest)}${others.length > 0 ? ` and ${others.length} more` : ""}`;
     return [
-      `${printable(tool)} ${palette.dim(`of ${agents}`)} reaches ${reached}${certain ? "" : " (uncertain)"}`,
+      `${key.kind === "tool" ? printable(key.tool) : bindingText(key)} ${palette.dim(`of ${agents}`)} reaches ${reached}${certain ? "" : " (uncertain)"}`,
       ...chain.map((step) => `  ${stepLine(step, palette)}`),
     ];
   });

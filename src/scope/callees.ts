@@ -1,92 +1,79 @@
 // The tools that run changed code without being changed in it themselves.
-import { LineDiff } from "../change/line-diff.ts";
-import { pairSymbols } from "../change/pairing.ts";
-import { isPythonTest } from "../frameworks/agents/paths.ts";
-import type { Change } from "../git/types.ts";
+
+import { uniqueBy } from "../collections.ts";
+import type { Binding } from "../frameworks/agents/model.ts";
 import { forward } from "../graph/directions.ts";
-import { isAnonymous } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
-import { type Bounds, pathTo, Search } from "../graph/search.ts";
+import { type Bounds, type Origin, pathTo, Search, type Visit } from "../graph/search.ts";
 import { stepOf } from "../graph/steps.ts";
-import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import type { CodeSymbol, Confidence, Edge } from "../languages/resolver.ts";
 import { encloses } from "../languages/spans.ts";
 import type { Limit } from "../limits.ts";
 import type { ReachingTool } from "./result.ts";
-import type { Slot, Versions } from "./rows.ts";
-import type { Sides } from "./side.ts";
+import type { Slot } from "./rows.ts";
+import type { ChangedCode } from "./versions/changed-code.ts";
+import type { Versions } from "./versions/versions.ts";
 
-/** Tells the functions and variables at head that are new, or whose syntax differs from their former selves'. */
-export class ChangedCode {
-  readonly #formerSelves = new Map<CodeSymbol, CodeSymbol | undefined>();
-  readonly #shapes: Versions["shapes"];
+/** Each search admits one more kind of edge, so that the surest chain is found first. */
+const TIERS: readonly (readonly Confidence[])[] = [["exact"], ["exact", "dispatch"], ["exact", "dispatch", "guess"]];
 
-  constructor({ files }: Change, sides: Sides, { shapes }: Versions) {
-    this.#shapes = shapes;
-    for (const { base, head, hunks, opaque } of files) {
-      if (!head || !sides.head.changed.includes(head.path) || isPythonTest(head.path)) continue;
-      const diff = LineDiff.ofHead(hunks);
-      const symbols = sides.head.graph.symbolsIn(head.path);
-      const formerSelves = pairSymbols(base ? sides.base.graph.symbolsIn(base.path) : [], symbols, diff);
-      for (const symbol of symbols) {
-        const isCode = symbol.kind !== "file" && symbol.kind !== "class" && !isAnonymous(symbol);
-        // Lines that are deleted from the end of a function leave their gap just after it.
-        const isTouched = opaque || diff.firstTouched({ ...symbol, endLine: symbol.endLine + 1 }) !== undefined;
-        if (isCode && isTouched) this.#formerSelves.set(symbol, formerSelves.get(symbol));
-      }
-    }
-  }
-
-  get isEmpty(): boolean {
-    return this.#formerSelves.size === 0;
-  }
-
-  async has(symbol: CodeSymbol): Promise<boolean> {
-    const former = this.#formerSelves.get(symbol);
-    if (!former) return this.#formerSelves.has(symbol);
-    const { base, head } = this.#shapes;
-    if (base.textOf(former) === head.textOf(symbol)) return false;
-    const kind = "definition";
-    return (await base.ofPart({ kind, region: former })) !== (await head.ofPart({ kind, region: symbol }));
-  }
-}
-
-export async function toolsReaching(
+export function toolsReaching(
   changedCode: ChangedCode,
   slots: readonly Slot[],
+  versions: Versions,
   graph: Graph,
   bounds: Bounds,
-): Promise<{ reaching: ReachingTool[]; limits: Limit[] }> {
+): { reaching: ReachingTool[]; limits: Limit[] } {
+  const search = (origins: readonly Origin[], admitted: readonly Confidence[] = ["exact"]): Search => {
+    // Top levels and class bodies run when the application starts, whichever tool is used.
+    const admits = ({ kind, caller, confidence }: Edge): boolean =>
+      kind !== "import" && caller.kind !== "class" && admitted.includes(confidence);
+    return new Search(origins, forward(graph, admits), bounds);
+  };
   const reaching: ReachingTool[] = [];
   const limits: Limit[] = [];
-  for (const { key, head } of changedCode.isEmpty ? [] : slots.filter(({ base }) => base.length > 0)) {
-    const functions = head.flatMap((binding) => binding.functions);
-    const search = (admits: (edge: Edge) => boolean): Search =>
-      new Search(
-        functions.map((symbol) => ({ symbol })),
-        // Top levels and class bodies run when the application starts, whichever tool is used.
-        forward(graph, (edge) => edge.kind !== "import" && edge.caller.kind !== "class" && admits(edge)),
-        bounds,
-      );
-    const [sure, any] = [search(({ confidence }) => confidence !== "guess"), search(() => true)];
-    const visits = [
-      ...sure.exhaust().values(),
-      ...[...any.exhaust().values()].filter((v) => !sure.exhaust().has(v.symbol)),
-    ];
-    const changed = [];
-    for (const visit of visits) {
-      const isOwn = functions.some((own) => own.path === visit.symbol.path && encloses(own, visit.symbol));
-      if (!isOwn && (await changedCode.has(visit.symbol))) changed.push(visit);
-    }
-    limits.push(...limitsOfCuts(any.cuts, bounds));
+  for (const { key, base, head, agents } of changedCode.isEmpty ? [] : slots) {
+    if (base.length === 0 || !agents.head) continue;
+    const { owner } = agents.head;
+    const own = head.flatMap(({ functions }) => functions);
+    const named = head.flatMap((binding) => namedByOptions(binding, owner, versions));
+    const origins = [...own.map((symbol) => ({ symbol })), ...named];
+    const tiers = TIERS.map((admitted) => search(origins, admitted));
+    // By dispatch, a decorator's wrapper leads to every function that has that decorator.
+    const searches = tiers.toSpliced(1, 0, search(head.flatMap(decoratorsOf)));
+    const inRows = [...own, ...named.map(({ symbol }) => symbol)];
+    const isNews = ({ symbol }: Visit): boolean =>
+      !inRows.some((one) => one.path === symbol.path && encloses(one, symbol)) && changedCode.has(symbol);
+    const visits = searches.flatMap((one) => [...one.exhaust().values()]);
+    const changed = uniqueBy(visits, ({ symbol }) => symbol).filter(isNews);
+    limits.push(...limitsOfCuts(new Set(searches.flatMap(({ cuts }) => [...cuts])), bounds));
     const [nearest] = changed;
     if (!nearest) continue;
+    const edges = pathTo(nearest);
     reaching.push({
       ...key,
       changed: changed.map(({ symbol }) => graph.nameOf(symbol)),
-      certain: sure.exhaust().has(nearest.symbol),
-      chain: pathTo(nearest).map((edge) => stepOf(graph, edge)),
+      certain: edges.every(({ confidence }) => confidence !== "guess"),
+      chain: edges.map((edge) => stepOf(graph, edge)),
     });
   }
   return { reaching, limits };
+}
+
+/** Callbacks such as `on_handoff`, and functions that compute an option. */
+function namedByOptions(binding: Binding, owner: CodeSymbol, versions: Versions): Origin[] {
+  return versions
+    .optionsOf("head", binding)
+    .flatMap(({ functions }) => functions)
+    .map(({ definition, path, line }) => referenceTo(definition.symbol, binding.functions[0] ?? owner, path, line));
+}
+
+function decoratorsOf({ decorators, functions: [tool] }: Binding): Origin[] {
+  return tool ? decorators.map((decorator) => referenceTo(decorator, tool, tool.path, tool.startLine)) : [];
+}
+
+function referenceTo(callee: CodeSymbol, caller: CodeSymbol, path: string, line: number): Origin {
+  const site = { path, line, startLine: line, endLine: line };
+  return { symbol: callee, edge: { ...site, caller, callee, kind: "reference", confidence: "exact" } };
 }

@@ -5,15 +5,17 @@ import type { Agent } from "../frameworks/agents/model.ts";
 import { possibleRewirers, readAgents } from "../frameworks/agents/reader.ts";
 import type { Change } from "../git/types.ts";
 import type { Bounds } from "../graph/search.ts";
+import type { Grammars } from "../languages/grammars.ts";
 import { answer, type Limit } from "../limits.ts";
 import { folderOf } from "./applications.ts";
-import { ChangedCode, toolsReaching } from "./callees.ts";
+import { toolsReaching } from "./callees.ts";
 import { holds } from "./packages.ts";
 import { pairAgents } from "./pairing.ts";
 import type { Application, ApplicationComparison, NamedAgent, ReachingTool, Row } from "./result.ts";
-import { rowOf, slotsOf, toolKey, type Versions } from "./rows.ts";
-import { Shapes } from "./shapes.ts";
+import { rowOf, slotsOf, toolKey } from "./rows.ts";
 import type { Side, Sides } from "./side.ts";
+import { ChangedCode } from "./versions/changed-code.ts";
+import { Versions } from "./versions/versions.ts";
 
 export interface Compared {
   readonly comparison: ApplicationComparison;
@@ -29,14 +31,11 @@ export class Comparer {
   readonly #changedCode: ChangedCode;
 
   /** `bounds` are those of the search from a tool to changed code. */
-  constructor(change: Change, sides: Sides, bounds: Bounds) {
+  constructor(change: Change, sides: Sides, bounds: Bounds, grammars: Grammars) {
     this.#change = change;
     this.#sides = sides;
     this.#bounds = bounds;
-    this.#versions = {
-      shapes: { base: new Shapes(sides.base.graph.snapshot), head: new Shapes(sides.head.graph.snapshot) },
-      isSame: (old, now) => change.base.entries.get(old)?.oid === change.head.entries.get(now)?.oid,
-    };
+    this.#versions = new Versions(change, sides, grammars);
     this.#changedCode = new ChangedCode(change, sides, this.#versions);
   }
 
@@ -45,8 +44,8 @@ export class Comparer {
     const head = await agentsIn(this.#sides.head, application);
     const pairing = pairAgents(base.agents, head.agents, (path) => this.#pathAtHead(path, application));
     const slots = slotsOf(application.scope, pairing);
-    const rows = await Promise.all(slots.map((slot) => rowOf(slot, this.#versions)));
-    const callees = await toolsReaching(this.#changedCode, slots, this.#sides.head.graph, this.#bounds);
+    const rows = slots.flatMap((slot) => rowOf(slot, this.#versions) ?? []);
+    const callees = toolsReaching(this.#changedCode, slots, this.#versions, this.#sides.head.graph, this.#bounds);
 
     // A gap that both sides have is told once, by its place at head.
     const sameGap = ({ path = "", message }: Limit): string => `${path} ${message.replace(/ at \S+:\d+/, "")}`;
@@ -59,7 +58,7 @@ export class Comparer {
     const agents = { base: base.agents.map(namedAgent), head: head.agents.map(namedAgent) };
     return {
       comparison: { ...application, status, agents, limits },
-      rows: rows.flatMap((row) => row ?? []),
+      rows,
       reaching: callees.reaching,
     };
   }

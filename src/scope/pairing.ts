@@ -28,9 +28,12 @@ export function pairAgents(
       if (old && successor && !rival && !other) successors.set(identityKey(old), successor);
     }
   };
-  // From the surest match to the loosest: in place, moved within its file, and moved to another file.
+  // From the surest match to the loosest: in place, relabelled, moved within its file, put in another variable, and
+  // moved to another file.
   pairBy(identityKey);
+  pairBy((agent) => identityKey({ ...agent, label: "" }));
   pairBy(({ path, name }) => `${path}\n${name}`);
+  pairBy((agent) => (agent.label ? `${agent.path}\n${agent.label}` : identityKey(agent)));
   pairBy(({ name }) => name);
   const taken = new Set(successors.values());
   return {

@@ -89,7 +89,7 @@ export interface BoundAt extends Place {
 }
 
 export interface ReachingTool extends BindingKey {
-  /** Every changed symbol that it reaches, nearest first. */
+  /** Every changed symbol that it reaches: those with the surest chains first, and among them the nearest. */
   readonly changed: readonly string[];
   /** False when the chain needs a guess. */
   readonly certain: boolean;

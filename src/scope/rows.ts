@@ -1,23 +1,17 @@
 // The bindings that differ between the agents of two sides.
 import { compareText, groupBy } from "../collections.ts";
-import type { Agent, AgentIdentity, Binding, Part } from "../frameworks/agents/model.ts";
+import type { Agent, AgentIdentity, Binding } from "../frameworks/agents/model.ts";
 import type { Pairing } from "./pairing.ts";
 import type { BindingKey, BoundAt, Row } from "./result.ts";
-import type { Shapes } from "./shapes.ts";
 import type { SideName } from "./side.ts";
+import type { Both, Versions } from "./versions/versions.ts";
 
 /** All that one agent binds under one name, on each side. */
 export interface Slot {
   readonly key: BindingKey;
   readonly base: readonly Binding[];
   readonly head: readonly Binding[];
-  readonly agents: Readonly<Record<SideName, Agent | undefined>>;
-}
-
-export interface Versions {
-  readonly shapes: Readonly<Record<SideName, Shapes>>;
-  /** Whether a file at the base and one at head have the same content. */
-  isSame(basePath: string, headPath: string): boolean;
+  readonly agents: Both<Agent | undefined>;
 }
 
 export function slotsOf(scope: string, { pairs, successorOf }: Pairing): Slot[] {
@@ -43,12 +37,15 @@ export function toolKey({ kind, name, target }: Binding, successorOf = (agent: A
 }
 
 /** Undefined when both sides bind the same. */
-export async function rowOf({ key, base, head, agents }: Slot, versions: Versions): Promise<Row | undefined> {
+export function rowOf(slot: Slot, versions: Versions): Row | undefined {
+  const { key, base, head, agents } = slot;
   const [before, after] = [base[0], head[0]];
   const places = { before: before ? boundAt(before) : null, after: after ? boundAt(after) : null };
-  if (before && after) {
-    const why = await differenceBetween(base, head, versions);
-    return why === undefined ? undefined : { ...key, change: "changed", why, ...places };
+  if (before && after && agents.base && agents.head) {
+    const why = versions.differenceBetween({ base: agents.base, head: agents.head }, slot);
+    return why === undefined
+      ? undefined
+      : (namesakeRowOf(slot, versions) ?? { ...key, change: "changed", why, ...places });
   }
   const [change, other] = after ? (["added", "base"] as const) : (["removed", "head"] as const);
   const capability = (after ?? before)?.capability;
@@ -62,38 +59,30 @@ export async function rowOf({ key, base, head, agents }: Slot, versions: Version
   return { ...key, change, why, ...places };
 }
 
-async function differenceBetween(
-  base: readonly Binding[],
-  head: readonly Binding[],
-  { shapes, isSame }: Versions,
-): Promise<string | undefined> {
-  const differs = async <Item extends { readonly region: Part["region"] }>(
-    itemsOf: (binding: Binding) => readonly Item[],
-    shapeOf: (side: Shapes, item: Item) => Promise<string>,
-  ): Promise<boolean> => {
-    const [old, now] = [base.flatMap(itemsOf), head.flatMap(itemsOf)];
-    const isUntouched = ({ region }: Item, i: number): boolean =>
-      region.startLine === now[i]?.region.startLine && isSame(region.path, now[i].region.path);
-    if (old.length === now.length && old.every(isUntouched)) return false;
-    const spelled = async (side: Shapes, items: readonly Item[]): Promise<string> =>
-      [...new Set(await Promise.all(items.map((item) => shapeOf(side, item))))].sort().join("\n");
-    return (await spelled(shapes.base, old)) !== (await spelled(shapes.head, now));
-  };
-  for (const [kind, why] of PART_DIFFERENCES) {
-    const partsOf = ({ parts }: Binding): Part[] => parts.filter((part) => part.kind === kind);
-    if (await differs(partsOf, (side, part) => side.ofPart(part))) return why;
+/** Objects that have no name of their own share that of their class, so one more of them is an addition. */
+function namesakeRowOf(slot: Slot, versions: Versions): Row | undefined {
+  const spell = (side: SideName, binding: Binding): string =>
+    versions
+      .optionsOf(side, binding)
+      .map(({ spelling }) => spelling)
+      .join();
+  const onlyOn = (side: SideName, other: SideName): Binding | undefined =>
+    slot[side].find((binding) => !slot[other].some((one) => spell(other, one) === spell(side, binding)));
+  const [added, removed] = [onlyOn("head", "base"), onlyOn("base", "head")];
+  const { key, base, head } = slot;
+  if ([...base, ...head].some(({ definitions }) => definitions.length > 0)) return undefined;
+  if (added && !removed) {
+    return { ...key, change: "added", why: "The agent has another of this name.", before: null, after: boundAt(added) };
   }
-  const hasNewCondition = await differs(
-    ({ listed }) => [{ region: listed }],
-    (side, { region }) => side.conditionsOn(region),
-  );
-  return hasNewCondition ? "The condition under which it is bound changed." : undefined;
+  if (!removed || added) return undefined;
+  return {
+    ...key,
+    change: "removed",
+    why: "The agent keeps another of this name.",
+    before: boundAt(removed),
+    after: null,
+  };
 }
-
-const PART_DIFFERENCES = [
-  ["definition", "Its definition changed."],
-  ["options", "Its options changed."],
-] as const;
 
 function boundAt({ listed, functions: [first] }: Binding): BoundAt {
   return {

@@ -3,6 +3,7 @@ import { DiffreachError } from "../errors.ts";
 import type { ChangeOptions } from "../git/types.ts";
 import { Graph } from "../graph/graph.ts";
 import { boundsOf } from "../graph/search.ts";
+import { loadGrammars } from "../languages/grammars.ts";
 import { answer } from "../limits.ts";
 import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
 import { runJob, type Where } from "../workspace.ts";
@@ -40,9 +41,11 @@ export async function scope(options: ScopeOptions = {}): Promise<ScopeReport> {
       options.scope === undefined
         ? await deriveScopes(change, sides)
         : explicitScope(change, sides, repository.prefix, options.scope, options.baseScope);
-    const comparer = new Comparer(change, sides, boundsOf(settings));
     const compared: Compared[] = [];
-    for (const application of applications) compared.push(await comparer.compare(application));
+    if (applications.length > 0) {
+      const comparer = new Comparer(change, sides, boundsOf(settings), await loadGrammars());
+      for (const application of applications) compared.push(await comparer.compare(application));
+    }
 
     const comparisons = compared.map(({ comparison }) => comparison);
     return {

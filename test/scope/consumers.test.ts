@@ -126,6 +126,13 @@ describe("no consumer", () => {
   test("only passes arguments and settings to a builder with fixed tools", () =>
     checkServer(FIXED, `${SEARCH}from lib import factory\nfactory.MODEL = "b"\nfactory.run(search("x"))\n`, []));
 
+  test("only feeds a module whose own objects have handoffs", () =>
+    checkServer(
+      "import agents\nclass Trace:\n    def __init__(self):\n        self.handoffs = []\ndef note(trace: Trace, name):\n    trace.handoffs.append(name)\n",
+      `${SEARCH}from lib.factory import Trace, note\nnote(Trace(), search)\n`,
+      [],
+    ));
+
   test("only reads an agent's tools", () =>
     checkServer(FIXED, `${SEARCH}from lib.factory import fixed\nhandle = fixed.tools\nprint(len(handle))\n`, []));
 

@@ -1,15 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { diffreach } from "../support/command.ts";
 import { repoWith } from "../support/repo.ts";
-import { agent, application, check, edited, scopeOf, tool } from "./support.ts";
-
-const SDK = "from agents import Agent, function_tool, handoff\nfrom agents.mcp import MCPServerStdio\n";
-
-/** `tool change: why` for each row, when `app/bot.py` goes from one text to another. */
-async function rowsOf(before: string, after: string) {
-  const { rows } = await scopeOf({ "app/bot.py": `${SDK}${before}\n` }, { "app/bot.py": `${SDK}${after}\n` });
-  return rows.map(({ tool, change, why }) => `${tool} ${change}: ${why}`);
-}
+import { agent, application, check, edited, rowsOf, scopeOf, tool } from "./support.ts";
 
 describe("a tool's own syntax", () => {
   const BEFORE = `@function_tool
@@ -61,7 +53,7 @@ describe("a binding changes with", () => {
   test("what a server runs, even in a constant", async () => {
     const server = (command: string) =>
       `RUN = {"command": "${command}"}\n${bot('mcp_servers=[MCPServerStdio(name="git", params=RUN)]')}`;
-    expect(await rowsOf(server("uvx"), server("sh"))).toEqual(["git changed: Its definition changed."]);
+    expect(await rowsOf(server("uvx"), server("sh"))).toEqual(["git changed: Its options changed."]);
   });
 
   test.each([

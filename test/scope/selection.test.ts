@@ -208,15 +208,16 @@ describe("imports", () => {
     check(far(hops), { "far/tools.py": tool(2) }, { status: "compared", scopes: ["far"], rows: CHANGED }),
   );
 
-  test("include a literal import_module", () =>
+  test.each(['importlib.import_module("app.tools")', '__import__("app.tools").tools'])("include %s", (module) =>
     check(
       {
         ...application("app"),
-        "app/agent.py": agent('import importlib\ntools = importlib.import_module("app.tools")', "tools.search"),
+        "app/agent.py": agent(`import importlib\ntools = ${module}`, "tools.search"),
       },
       { "app/tools.py": tool(2) },
       { status: "compared", scopes: ["app"], rows: CHANGED },
-    ));
+    ),
+  );
 
   test.each(["test_runner", "build/tools"])("pass through %s.py", (module) =>
     check(
@@ -287,6 +288,8 @@ describe("an agent file", () => {
     ["from agents import Agent", 'bot = Agent[dict](name="Helper", tools=[TOOLS])'],
     ["from google import adk", 'root = adk.Agent(name="bot", tools=[TOOLS])'],
     ["import google.adk.agents as kit", 'root = kit.LlmAgent(name="bot", tools=[TOOLS])'],
+    ["from agents.realtime import RealtimeAgent", 'bot = RealtimeAgent(name="Helper", tools=[TOOLS])'],
+    ["from agents import Agent as Base", 'Preset = partial(Base, tools=[TOOLS])\nbot = Preset(name="Helper")'],
     ["from agents import *", 'bot = Agent(name="Helper", tools=[TOOLS])'],
   ])("may say `%s`", (imports, construction) => {
     const text = (tools: string) => `${imports}\n${tool()}${construction.replace("TOOLS", tools)}\n`;
@@ -297,15 +300,34 @@ describe("an agent file", () => {
     );
   });
 
-  test("may only copy", () => {
-    const copy = (tools: string) =>
-      `import agents\n${tool()}def variant(base):\n    return base.clone(tools=[${tools}])\n`;
+  test("may have the SDK's class from another module", () => {
+    const text = (tools: string) => `from .sdk import Agent\n${tool()}bot = Agent(name="B", tools=[${tools}])\n`;
     return check(
-      { "app/variant.py": copy("") },
-      { "app/variant.py": copy("search") },
+      { ...packages("app"), "app/sdk.py": "from agents import Agent\n", "app/main.py": text("") },
+      { "app/main.py": text("search") },
+      { status: "compared", scopes: ["app"], rows: ["bot search added"] },
+    );
+  });
+
+  test.each([
+    "base.clone(tools=[TOOLS])",
+    "replace(base, tools=[TOOLS])",
+    'base.model_copy(update={"tools": [TOOLS]})',
+  ])("may only copy, by %s", (copy) => {
+    const text = (tools: string) =>
+      `import agents\n${tool()}def variant(base):\n    return ${copy.replace("TOOLS", tools)}\n`;
+    return check(
+      { "app/variant.py": text("") },
+      { "app/variant.py": text("search") },
       { status: "partial", scopes: ["app"] },
     );
   });
+
+  test.each(["tests/agent.py", "app/agent_test.py", "app/fixtures/agent.py", ".venv-3/agent.py"])(
+    "is never %s",
+    (path) =>
+      check({ [path]: agent(tool(), "") }, { [path]: agent(tool()) }, { status: "not_established", scopes: [] }),
+  );
 
   test("may only rewire", () =>
     check(
@@ -357,6 +379,12 @@ describe("an agent file", () => {
       bound,
     ),
   );
+
+  test("whose tool is in a file too large to parse is partial", async () => {
+    const huge = `${tool(2)}# ${"x".repeat(20_000_000)}\n`;
+    const { status, limits } = await scopeOf(application("app"), { "app/tools.py": huge });
+    expect([status, limits.map(({ path }) => path)]).toEqual(["partial", expect.arrayContaining(["app/tools.py"])]);
+  });
 
   test("that cannot be parsed is a limit", async () => {
     const { status, limits } = await scopeOf(application("app"), {

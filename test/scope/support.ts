@@ -31,6 +31,18 @@ export function scopeOf(base: Files, edits: Edits, options: ScopeOptions = {}) {
   return scope({ repo: repoWith(base, edited(base, edits)).dir, base: "HEAD~", ...options });
 }
 
+const SDK = "from agents import Agent, function_tool, handoff\nfrom agents.mcp import MCPServerStdio\n";
+
+/** `app/bot.py`, which imports the OpenAI SDK, goes from one text to another. */
+export function scopeOfBot(before: string, after: string) {
+  return scopeOf({ "app/bot.py": `${SDK}${before}\n` }, { "app/bot.py": `${SDK}${after}\n` });
+}
+
+/** `tool change: why` for each row of `scopeOfBot`. */
+export async function rowsOf(before: string, after: string) {
+  return (await scopeOfBot(before, after)).rows.map(({ tool, change, why }) => `${tool} ${change}: ${why}`);
+}
+
 export interface Expected {
   status?: string;
   scopes?: string[];

@@ -1,15 +1,19 @@
 // What one entry of a capability binds: a function, a wrapped function, another agent or an object of a library.
-import type { CodeSymbol } from "../../languages/resolver.ts";
 import { originalNameOf, variableHolding } from "./expressions.ts";
-import type { Binding, BindingKind, Part } from "./model.ts";
+import type { Binding, BindingKind, Options } from "./model.ts";
 import { agentsAt, type Reading } from "./naming.ts";
-import { type Call, type Definition, type ExpressionId, keywordOf, symbolsOf } from "./python.ts";
+import { type Call, callAt, type Definition, type ExpressionId, keywordOf } from "./python.ts";
+import { schemasOf } from "./schemas.ts";
 import type { Capability } from "./sdk.ts";
 import { argumentOrigins } from "./trace/calls.ts";
-import { callOf, definitionOf, literalAmong, locate, type Region, step, type Term } from "./trace/terms.ts";
+import { callOf, definitionOf, literalAmong, type Region, step, type Term } from "./trace/terms.ts";
 
 /** What an entry is, apart from where it is bound. */
-type Bound = Pick<Binding, "name" | "target" | "functions" | "parts"> & { readonly origin: Term };
+type Bound = Omit<Binding, "kind" | "capability" | "listed" | "trail" | "mentions" | "callers"> & {
+  readonly origin: Term;
+};
+
+const NO_CODE = { functions: [], definitions: [], schemas: [], decorators: [], options: [] };
 
 export interface Entry {
   readonly bindings: readonly Binding[];
@@ -33,7 +37,10 @@ const WRAPPERS = new Map([
   ["LongRunningFunctionTool", ["func"]],
   ["AuthenticatedFunctionTool", ["func"]],
   ["AgentTool", ["agent"]],
+  ["LangchainTool", ["tool"]],
+  ["CrewaiTool", ["tool"]],
   ["handoff", ["agent"]],
+  ["realtime_handoff", ["agent"]],
   ["partial", []],
 ]);
 const RENAMING_KEYWORDS = ["name_override", "tool_name", "name"];
@@ -44,8 +51,8 @@ export function readEntry(reading: Reading, entry: Term, capability: Capability,
   const bound = read(reading, entry, unread, 0);
   const bindings = bound.map(({ origin, ...what }): Binding => {
     const isServer = capability === "tools" && /^mcp(toolset|server)|^HostedMCPTool/i.test(calleeNameOf(origin));
-    const { listed = construction, trail } = origin;
-    return { ...what, kind: isServer ? "mcp-server" : KINDS[capability], capability, listed, trail };
+    const { listed = construction, trail, mentions, callers } = origin;
+    return { ...what, kind: isServer ? "mcp-server" : KINDS[capability], capability, listed, trail, mentions, callers };
   });
   return { bindings, read: bound.map(({ origin }) => origin), unread };
 }
@@ -55,20 +62,22 @@ function read(reading: Reading, origin: Term, unread: Term[], depth: number): Bo
   const call = callOf(origin);
   if (definition) return ofDefinition(reading, origin, definition);
   if (origin.library && !origin.library.startsWith("builtins.")) {
-    return [{ name: origin.library.replace(/.*\./, ""), functions: [], parts: [], origin }];
+    return [{ ...NO_CODE, name: origin.library.replace(/.*\./, ""), origin }];
   }
   const agents = agentsAt(reading, origin);
   if (agents.length > 0) {
-    return agents.map(({ term, ...target }) => ({ name: target.name, target, functions: [], parts: [], origin }));
+    return agents.map(({ term, ...target }) => ({ ...NO_CODE, name: target.name, target, origin }));
   }
   const wrapped = call && depth < MAX_WRAPPERS ? wrappedBy(call) : undefined;
-  if (wrapped) {
-    const name = nameGivenBy(reading, origin);
-    const options = optionsOf(reading, origin, wrapped.keyword);
+  if (call && wrapped) {
+    // In `function_tool(options)(f)`, the callee has the options.
+    const maker = step(origin, call.callee);
+    const name = nameGivenBy(reading, origin) ?? nameGivenBy(reading, maker);
+    const options = [...optionsOf(origin, wrapped.argument), ...optionsOf(maker)];
     return reading.tracer
       .origins(step(origin, wrapped.id))
       .flatMap((inner) => read(reading, inner, unread, depth + 1))
-      .map((inner) => ({ ...inner, name: name ?? inner.name, parts: [...options, ...inner.parts] }));
+      .map((inner) => ({ ...inner, name: name ?? inner.name, options: [...options, ...inner.options] }));
   }
   const made = call && ofObject(reading, origin, call);
   if (!made) unread.push(origin);
@@ -76,38 +85,48 @@ function read(reading: Reading, origin: Term, unread: Term[], depth: number): Bo
 }
 
 function ofDefinition(reading: Reading, origin: Term, definition: Definition): Bound[] {
-  const { symbol, scope } = definition;
+  const { code, tracer } = reading;
+  const { symbol, scope, parent } = definition;
   const decorators = (scope.decorators ?? []).map((id) => step(origin, id));
   const renamed = decorators.map((decorator) => nameGivenBy(reading, decorator, ["name_override"])).find(Boolean);
-  const parts: Part[] = [{ kind: "definition", region: symbol }];
-  const own = { name: renamed ?? symbol.name, functions: [symbol], parts, origin };
-  // `functools.wraps` gives a wrapper the name of the function inside it.
+  const decorating = decorators
+    .flatMap(({ unit, id }) => code.denotationsOf(unit, callAt(unit, id)?.callee ?? id))
+    .flatMap((found) => (found.kind === "definition" ? found.definition.symbol : []));
+  const options = [
+    ...decorators.flatMap((decorator) => optionsOf(decorator)),
+    ...(scope.receiver && origin.receiver ? optionsOf(origin.receiver) : []),
+    ...(parent?.scope.kind === "function" ? [{ term: origin }] : []),
+  ];
+  // `functools.wraps` gives a wrapper the name and the signature of the function inside it.
   const inner = decorators
     .filter((decorator) => calleeNameOf(decorator) === "wraps")
-    .flatMap((decorator) => argumentOrigins(reading.tracer, decorator, "wrapped", 0))
-    .flatMap((wrapped) => definitionOf(wrapped)?.symbol ?? []);
-  const wrapping = (region: CodeSymbol): Bound => {
+    .flatMap((decorator) => argumentOrigins(tracer, decorator, "wrapped", 0))
+    .flatMap((wrapped) => definitionOf(wrapped) ?? []);
+  return (inner.length > 0 ? inner : [definition]).map((named) => {
+    const functions = [...new Set([named.symbol, symbol])];
+    const schemas = schemasOf(code, named);
     return {
-      name: renamed ?? region.name,
-      functions: [region, symbol],
-      parts: [{ kind: "definition", region }, ...parts],
+      name: renamed ?? named.name,
+      functions,
+      definitions: functions,
+      schemas,
+      decorators: decorating,
+      options,
       origin,
     };
-  };
-  return inner.length > 0 ? inner.map(wrapping) : [own];
+  });
 }
 
-/** `keyword` is empty when it is passed by position or is the receiver. */
-function wrappedBy(call: Call): { id: ExpressionId; keyword: string } | undefined {
+/** `argument` is the keyword or the position that passes it, and is absent for a receiver. */
+function wrappedBy(call: Call): { id: ExpressionId; argument?: string | 0 } | undefined {
   const { unit, callee, positional } = call;
   const method = unit.expression(callee);
-  if (method.kind === "attribute" && method.name === "as_tool") return { id: method.object, keyword: "" };
-  // `function_tool(options)(f)` is the decorator, applied by hand.
+  if (method.kind === "attribute" && method.name === "as_tool") return { id: method.object };
   const keywords = WRAPPERS.get(originalNameOf(unit, method.kind === "call" ? method.callee : callee));
   if (!keywords) return undefined;
   const keyword = keywords.find((name) => keywordOf(call, name) !== undefined);
   const id = keyword === undefined ? positional[0] : keywordOf(call, keyword);
-  return id === undefined ? undefined : { id, keyword: keyword ?? "" };
+  return id === undefined ? undefined : { id, argument: keyword ?? 0 };
 }
 
 /** An instance of a class: a hosted tool, a toolset, an MCP server, or a tool class of the repository. */
@@ -123,13 +142,14 @@ function ofObject(reading: Reading, origin: Term, call: Call): Bound | undefined
   const callbacks = [...call.positional, ...(call.keywords ?? []).map(([, id]) => id)]
     .flatMap((id) => tracer.entries(step(origin, id)))
     .flatMap((argument) => definitionOf(argument) ?? []);
-  const definitions = [...classes, ...callbacks].map(({ symbol }): Part => ({ kind: "definition", region: symbol }));
   const isAnonymous = /toolset|server|mcp/i.test(className);
   return {
+    ...NO_CODE,
     name:
       nameGivenBy(reading, origin) ?? (isAnonymous ? variableHolding(origin.unit, origin.id) : undefined) ?? className,
     functions: [...methods, ...callbacks].map(({ symbol }) => symbol),
-    parts: [...optionsOf(reading, origin), ...definitions],
+    definitions: [...classes, ...callbacks].map(({ symbol }) => symbol),
+    options: optionsOf(origin),
     origin,
   };
 }
@@ -139,33 +159,10 @@ function nameGivenBy({ tracer }: Reading, term: Term, keywords = RENAMING_KEYWOR
   return names.find((name) => typeof name === "string");
 }
 
-/** A call's own arguments, and the globals that they name. */
-function optionsOf({ code }: Reading, term: Term, wrapped?: string): Part[] {
-  const { unit } = term;
-  const call = callOf(term);
-  const region = locate(code, term);
-  const options = (call?.keywords ?? []).flatMap(([name, id]) => (name === wrapped ? [] : id));
-  const pending = new Set(wrapped === undefined ? [...(call?.positional ?? []), ...options] : options);
-  const hasOptions = pending.size > 0 || wrapped === undefined;
-  if (!call || !region || !hasOptions) return [];
-  const parts: Part[] = [{ kind: "options", region, callee: unit.spelling(call.callee), wrapped }];
-  for (const id of pending) {
-    const value = unit.expression(id);
-    const inner =
-      value.kind === "call"
-        ? [...value.positional, ...(value.keywords ?? []).map(([, argument]) => argument)]
-        : value.kind === "display"
-          ? value.items
-          : [];
-    for (const next of inner) pending.add(next);
-    parts.push(
-      ...code
-        .globalsAt(unit, id)
-        .flatMap(symbolsOf)
-        .map((symbol): Part => ({ kind: "definition", region: symbol })),
-    );
-  }
-  return parts;
+/** None for a call without options, so that its file need not be parsed to compare them. */
+function optionsOf(term: Term, wrapped?: Options["wrapped"]): Options[] {
+  const { positional = [], keywords = [] } = callOf(term) ?? {};
+  return positional.length + keywords.length > Number(wrapped !== undefined) ? [{ term, wrapped }] : [];
 }
 
 function calleeNameOf(term: Term): string {

@@ -1,5 +1,5 @@
 // What one file's facts say of an expression by themselves, with no import followed.
-import type { ExpressionId, Unit } from "./python.ts";
+import { type Call, callAt, type ExpressionId, type Unit } from "./python.ts";
 
 /** What this file binds to a name. Any other expression stands for itself, without its annotation or alternatives. */
 export function localValuesOf(unit: Unit, id: ExpressionId): ExpressionId[] {
@@ -19,6 +19,12 @@ export function originalNameOf(unit: Unit, id: ExpressionId): string {
   const expression = unit.expression(value);
   const [named = value] = expression.kind === "item" ? localValuesOf(unit, expression.object) : [];
   return unit.spelling(named);
+}
+
+/** The `partial(f, ...)` of this file that an expression is. */
+export function partialAt(unit: Unit, id: ExpressionId): Call | undefined {
+  const call = callAt(unit, localValuesOf(unit, id)[0] ?? id);
+  return call && originalNameOf(unit, call.callee) === "partial" ? call : undefined;
 }
 
 /** The variable to which an expression is assigned, or which `with` binds to it. */

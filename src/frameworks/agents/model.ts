@@ -1,7 +1,8 @@
 // Agents and what is bound to them, as read from one snapshot.
 import type { CodeSymbol } from "../../languages/resolver.ts";
+import type { Call } from "./python.ts";
 import type { Capability, Sdk } from "./sdk.ts";
-import type { Listing, Region } from "./trace/terms.ts";
+import type { Frame, Mention, Region, Term } from "./trace/terms.ts";
 
 export interface AgentIdentity {
   /** Its `name=` in ADK; in the OpenAI SDK its variable, else its `name=`. */
@@ -10,6 +11,8 @@ export interface AgentIdentity {
   readonly path: string;
   /** The qualified name of the function that constructs it, which tells namesakes in one file apart. */
   readonly within: string;
+  /** Its `name=`, if that is known. It tells apart the agents that one variable holds in turn. */
+  readonly label: string;
 }
 
 export interface Agent extends AgentIdentity {
@@ -17,6 +20,8 @@ export interface Agent extends AgentIdentity {
   readonly line: number;
   /** The symbol whose code constructs it. */
   readonly owner: CodeSymbol;
+  /** Several when branches construct it under the same name. */
+  readonly constructions: Call[];
   readonly bindings: Binding[];
   /** The capabilities that may hold more than `bindings` shows. */
   readonly unread: Set<Capability>;
@@ -34,19 +39,29 @@ export interface Binding {
   readonly target?: AgentIdentity;
   /** The functions of the repository that run when it is used. */
   readonly functions: readonly CodeSymbol[];
-  /** The code that says what it is. It has changed when one of these has. */
-  readonly parts: readonly Part[];
+  /** The functions and classes that it is. */
+  readonly definitions: readonly CodeSymbol[];
+  /** The classes that describe its parameters. */
+  readonly schemas: readonly CodeSymbol[];
+  /** The functions of the repository that decorate it. */
+  readonly decorators: readonly CodeSymbol[];
+  readonly options: readonly Options[];
   /** Where it is put in a list. */
-  readonly listed: Listing;
+  readonly listed: Region;
   /** The code that it passes through, from the agent on. */
   readonly trail: readonly Region[];
+  /** The names and calls by which it gets to the agent. */
+  readonly mentions: readonly Mention[];
+  /** The calls that pass it in as an argument. */
+  readonly callers: readonly Frame[];
 }
 
-export type Part =
-  /** A function, a class, or a global that an option refers to. */
-  | { readonly kind: "definition"; readonly region: Region }
-  /** A call that makes a tool or wraps one. The `wrapped` argument has parts of its own. */
-  | { readonly kind: "options"; readonly region: Region; readonly callee: string; readonly wrapped?: string };
+/** What a binding is made with: the arguments of a call, or what a nested function captures. */
+export interface Options {
+  readonly term: Term;
+  /** For a wrapper, the keyword or position of what it wraps, which is no option. */
+  readonly wrapped?: string | 0;
+}
 
 /** A place where more may be bound than was read. */
 export interface Gap {
@@ -55,6 +70,6 @@ export interface Gap {
   readonly message: string;
 }
 
-export function identityKey({ path, within, name }: AgentIdentity): string {
-  return [path, within, name].join("\n");
+export function identityKey({ path, within, name, label }: AgentIdentity): string {
+  return [path, within, name, label].join("\n");
 }

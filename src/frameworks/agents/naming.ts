@@ -53,13 +53,17 @@ export function instancesOf({ tracer }: Reading, { site, sdk, call }: Constructi
     argumentOrigins(tracer, { ...context, callers: [] }, "name", 0).filter(
       ({ unit, id }) => unit.literal(id) !== undefined,
     );
-  const isNameGiven = literalsIn({ ...term, frames: [] }).some(({ callers }) => callers.length > 0);
+  const written = literalsIn({ ...term, frames: [] });
+  const isNameGiven = written.some(({ callers }) => callers.length > 0);
   const names = sdk !== "google-adk" && variable !== undefined && !isNameGiven ? [] : literalsIn(term);
-  if (names.length === 0)
-    return [{ ...identity, name: variable ?? enclosing?.owner?.name ?? (within || "agent"), term }];
+  if (names.length === 0) {
+    const name = variable ?? enclosing?.owner?.name ?? (within || "agent");
+    return [{ ...identity, name, label: String(literalAmong(written) ?? ""), term }];
+  }
   return names.map(({ unit, id, callers }) => ({
     ...identity,
     name: String(unit.literal(id)),
+    label: String(unit.literal(id)),
     term: { ...term, frames: [...callers.toReversed(), ...term.frames] },
   }));
 }
@@ -85,5 +89,5 @@ function instancesOfSubclass(reading: Reading, subclass: Definition, term: Term,
   });
   const name =
     literalAmong(argumentOrigins(tracer, term, "name")) ?? variableHolding(term.unit, term.id) ?? subclass.name;
-  return inside.length > 0 ? inside : [{ name: String(name), path: term.unit.path, within: "", term }];
+  return inside.length > 0 ? inside : [{ name: String(name), label: "", path: term.unit.path, within: "", term }];
 }

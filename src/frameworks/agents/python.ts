@@ -16,10 +16,11 @@ export { type Call, callAt, keywordOf } from "../../languages/python/resolve/cal
 export {
   type Binding as Variable,
   type Definition,
+  definitionsIn,
   symbolsOf,
   type Unit,
 } from "../../languages/python/resolve/unit.ts";
-export type { Referent };
+export type { Denotation, Referent };
 
 /** Where one name of an import statement leads. */
 export interface ResolvedImport {
@@ -102,9 +103,24 @@ export class PythonCode {
     return this.#analysis.names.memberOf(stem, name);
   }
 
-  /** The variables that a name stands for, through any number of imports. */
-  globalsAt(unit: Unit, id: ExpressionId): Binding[] {
-    return [...this.#analysis.names.bindingsBehind(this.referents(unit, id))];
+  /** The variables that a name stands for in some code, through any number of imports. */
+  variablesNamed(place: Definition, name: string): Binding[] {
+    const { names } = this.#analysis;
+    return [...names.bindingsBehind(names.lookUp(place, name))];
+  }
+
+  /** The variables that `object.name` may read, if the object is a module or of a class in the repository. */
+  attributesAt(unit: Unit, object: ExpressionId, name: string): Binding[] {
+    const stems = this.denotationsOf(unit, object).flatMap((found) => (found.kind === "module" ? found.stem : []));
+    if (stems.length === 0) return this.membersAt(unit, object, name);
+    return [...this.#analysis.names.bindingsBehind(stems.flatMap((stem) => this.memberOf(stem, name)))];
+  }
+
+  /** The classes of the repository of which an expression is an instance. None if it may be of any other class. */
+  classesAt(unit: Unit, id: ExpressionId): Definition[] {
+    const values = this.#analysis.ask((flow) => flow.valuesOf(unit, id)).filter(({ kind }) => kind !== "none");
+    const classes = values.flatMap((value) => (value.kind === "instance" ? value.definition : []));
+    return classes.length === values.length ? classes : [];
   }
 
   denotationsOf(unit: Unit, id: ExpressionId): readonly Denotation[] {

@@ -55,8 +55,17 @@ class Reader {
     for (const instance of instancesOf(this.#reading, construction, termAt(call.unit, call.id, region))) {
       const { term, ...identity } = instance;
       const agent = remembered(this.#agents, identityKey(identity), (): Agent => {
-        return { ...identity, sdk, line: site.line, owner: site.owner, bindings: [], unread: new Set() };
+        return {
+          ...identity,
+          sdk,
+          line: site.line,
+          owner: site.owner,
+          constructions: [],
+          bindings: [],
+          unread: new Set(),
+        };
       });
+      agent.constructions.push(call);
       for (const capability of CAPABILITIES) {
         const lists = this.#listsOf(instance, capability);
         this.#bind(
@@ -73,14 +82,15 @@ class Reader {
   }
 
   rewire({ unit, line, object, capability, entry, list }: Rewire): void {
-    const { tracer } = this.#reading;
+    const { code, roles, tracer } = this.#reading;
+    if (roles.isOtherObject(unit, object)) return;
     const region = regionOf(unit.path, { line });
     const at = (id: number): Term => ({ ...termAt(unit, id, region), listed: region });
     const objects = tracer.origins(at(object));
     const instances = objects.flatMap((origin) => agentsAt(this.#reading, origin));
     const subclass = classOfReceiver(unit, object);
     // `self.tools` of an ordinary class is its own business.
-    if (subclass && !sdkOfSubclass(this.#reading.code, subclass)) return;
+    if (subclass && !sdkOfSubclass(code, subclass)) return;
     const agents = subclass
       ? [...this.#agents.values()].filter(({ owner }) => subclass.unit.definitionOf(owner)?.owner === subclass)
       : instances.flatMap((instance) => this.#agents.get(identityKey(instance)) ?? []);

@@ -4,7 +4,7 @@ import { remembered } from "../../collections.ts";
 import { localValuesOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
 import { callAtSite, type Definition, type ExpressionId, importAt, type PythonCode, type Unit } from "./python.ts";
-import { isCapability, sdkUsedBy } from "./sdk.ts";
+import { isCapability, sdkOfSubclass, sdkUsedBy } from "./sdk.ts";
 import { type Construction, type Wiring, wiringIn } from "./wiring.ts";
 
 /**
@@ -37,7 +37,9 @@ export class Roles {
     return remembered(this.#builders, path, () => {
       const unit = this.#unit(path);
       if (!unit) return false;
-      if (sdkUsedBy(unit) && this.wiringOf(path).isDirect) return true;
+      const { isDirect, constructions } = this.wiringOf(path);
+      // A module of the repository may pass the SDK's class on.
+      if (isDirect && (sdkUsedBy(unit) || constructions.some(({ sdk }) => sdk))) return true;
       return this.#factoriesCalledIn(unit).some((factory) => this.#importedBy(path).includes(factory.unit.path));
     });
   }
@@ -67,8 +69,17 @@ export class Roles {
     return (
       subclasses.length > 0 ||
       !constructions.every(hasFixedCapabilities) ||
-      rewires.some(({ unit, entry, list = entry }) => list !== undefined && !isFixed(unit, list))
+      rewires.some(
+        ({ unit, object, entry, list = entry }) =>
+          list !== undefined && !isFixed(unit, list) && !this.isOtherObject(unit, object),
+      )
     );
+  }
+
+  /** Whether an object with an attribute such as `tools` is known to be of a class that is no agent class. */
+  isOtherObject(unit: Unit, id: ExpressionId): boolean {
+    const classes = this.#code.classesAt(unit, id);
+    return classes.length > 0 && !classes.some((one) => sdkOfSubclass(this.#code, one));
   }
 
   /** Whether a file hands anything to the repository's other modules: as an argument, or by writing into them. */

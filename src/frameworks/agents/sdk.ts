@@ -10,7 +10,16 @@ export type Sdk = "openai-agents" | "google-adk";
 export const CAPABILITIES = ["tools", "handoffs", "mcp_servers", "sub_agents"] as const;
 export type Capability = (typeof CAPABILITIES)[number];
 
-const AGENT_CLASSES = ["Agent", "LlmAgent", "SequentialAgent", "ParallelAgent", "LoopAgent", "BaseAgent"];
+const AGENT_CLASSES = [
+  "Agent",
+  "LlmAgent",
+  "SequentialAgent",
+  "ParallelAgent",
+  "LoopAgent",
+  "BaseAgent",
+  "RealtimeAgent",
+  "SandboxAgent",
+];
 const SDK_WORDS = ["agents", "openai_agents", "function_tool", "adk"];
 
 export function isCapability(name: unknown): name is Capability {
@@ -26,8 +35,11 @@ export function possibleBuilders(sources: Sources): string[] {
   const mentioning = (words: readonly string[]): string[] => words.flatMap((word) => sources.mentioning(word));
   const usingSdk = new Set(sources.paths.length > 0 ? mentioning(SDK_WORDS) : []);
   if (usingSdk.size === 0) return [];
-  const wiring = new Set(mentioning([...AGENT_CLASSES, ...CAPABILITIES]));
-  return [...usingSdk].filter((path) => wiring.has(path) && isApplicationCode(path)).sort();
+  const [classes, capabilities] = [new Set(mentioning(AGENT_CLASSES)), new Set(mentioning(CAPABILITIES))];
+  const direct = [...usingSdk].filter((path) => classes.has(path) || capabilities.has(path)).filter(isApplicationCode);
+  // One of those may pass the class on to a file that does not name the SDK.
+  const indirect = direct.length > 0 ? [...classes].filter((path) => capabilities.has(path)) : [];
+  return [...new Set([...direct, ...indirect.filter(isApplicationCode)])].sort();
 }
 
 /** The SDK that a file imports. ADK goes first, because its applications often have a package called `agents`. */

@@ -2,7 +2,7 @@
 
 import { uniqueBy } from "../../collections.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
-import { localValuesOf, originalNameOf } from "./expressions.ts";
+import { localValuesOf, originalNameOf, partialAt } from "./expressions.ts";
 import {
   type Call,
   callAt,
@@ -74,7 +74,7 @@ export function wiringIn(code: PythonCode, unit: Unit): Wiring {
   });
   const rewires = [...additionsIn(unit), ...sites.flatMap((site) => removalsAt(unit, site))];
   const named = [
-    ...constructions.flatMap(({ call, original }) => (original === undefined ? call.callee : [])),
+    ...constructions.flatMap(({ call, original }) => (original === undefined ? classCalledBy(call) : [])),
     ...subclasses.flatMap(({ scope }) => scope.bases ?? []),
   ];
   const hasCopy = constructions.some(({ original }) => original !== undefined);
@@ -90,13 +90,17 @@ export function copiedBy({ unit, callee, positional }: Call): ExpressionId | und
   return name === "replace" || method.kind !== "attribute" ? positional[0] : method.object;
 }
 
+function classCalledBy({ unit, callee }: Call): ExpressionId {
+  return partialAt(unit, callee)?.positional[0] ?? callee;
+}
+
 function sdkConstructedBy(code: PythonCode, call: Call, caller: CodeSymbol): Sdk | undefined {
   const { unit, callee } = call;
   if (unit.spelling(callee) === "__init__") {
     const subclass = unit.definitionOf(caller)?.owner;
     return subclass && sdkOfSubclass(code, subclass);
   }
-  const sdk = sdkOfClassAt(code, unit, callee);
+  const sdk = sdkOfClassAt(code, unit, classCalledBy(call));
   if (sdk || !call.keywords?.some(([name]) => isCapability(name))) return sdk;
   // A subclass with an `__init__` is read there, with the arguments of each of its callers.
   const [found] = code.denotationsOf(unit, callee);

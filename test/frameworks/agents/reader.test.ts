@@ -37,6 +37,7 @@ describe("a list of tools is read through", () => {
     ["a condition", "import os", "[a] if os.name else [b]"],
     ["a key", 'T = {"x": [a], "y": [c], **{"z": [b]}}', 'T["x"] + T.get("z", [])'],
     ["a dictionary's values", 'T = {"x": a}\nT["y"] = b', "list(T.values())"],
+    ["a dictionary's items", 'T = {"x": a, "y": b}', "[f for _, f in T.items()]"],
     ["a comprehension", "T = (a, b)", "[function_tool(f) for f in T]"],
     ["a function", "def pick(first):\n    found = [first]\n    found.append(b)\n    return found\npick(c)", "pick(a)"],
     ["a pair of results", "def pick():\n    return [a, b], [c]\nT, U = pick()", "T"],
@@ -88,6 +89,8 @@ describe("an entry is named as the model sees it", () => {
     ['function_tool(a, name_override="x")', "x"],
     ["function_tool(strict_mode=False)(a)", "a"],
     ['FunctionTool(name="x", on_invoke_tool=a)', "x"],
+    ['function_tool(name_override="x")(a)', "x"],
+    ["LangchainTool(tool=Shell())", "Shell"],
     ["renamed", "x"],
     ["logged(a), logged(b)", "a b"],
     ["functools.partial(a, 1)", "a"],
@@ -99,7 +102,7 @@ describe("an entry is named as the model sees it", () => {
     ["files", "mcp-server:files"],
   ])("%s", (entries, names) => {
     const prelude = `import functools
-from library import AgentTool, McpToolset, WebSearchTool, google_search
+from library import AgentTool, LangchainTool, McpToolset, Shell, WebSearchTool, google_search
 @function_tool(name_override="x")
 def renamed(): pass
 def logged(inner):

@@ -1,5 +1,5 @@
 // The tracer's rules for calls: into a function by its results, and out of it by its parameters.
-import { originalNameOf, withoutStars } from "../expressions.ts";
+import { originalNameOf, partialAt, withoutStars } from "../expressions.ts";
 import { type Call, type Definition, keywordOf, UNKNOWN } from "../python.ts";
 import { callOf, definitionOf, type Frame, literalAmong, located, step, type Term, type Tracing } from "./terms.ts";
 
@@ -38,7 +38,8 @@ export function originsOfParameter(tracer: Tracing, term: Term): Term[] {
 /** What a call passes under a name or at a position, not yet followed. `**` and `update=` are looked into. */
 export function argumentOf(tracer: Tracing, term: Term, name: string, position = -1): Term[] {
   const call = callOf(term);
-  const written = call && (keywordOf(call, name) ?? call.positional[position]);
+  const preset = call && partialAt(call.unit, call.callee);
+  const written = call && (keywordOf(call, name) ?? call.positional[position] ?? (preset && keywordOf(preset, name)));
   if (written !== undefined) return [step(term, written)];
   const mappings = (call?.keywords ?? []).filter(([keyword]) => keyword === "**" || keyword === "update");
   return mappings.flatMap(([, id]) => tracer.items(step(term, withoutStars(term.unit, id)), name));

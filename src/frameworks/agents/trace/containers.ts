@@ -1,6 +1,6 @@
 // The tracer's rules for what lists and dictionaries hold: what is written in them, and what is put in later.
 import { localValuesOf, withoutStars } from "../expressions.ts";
-import { type ExpressionId, UNKNOWN, type Unit } from "../python.ts";
+import { callAt, type ExpressionId, UNKNOWN, type Unit } from "../python.ts";
 import { argumentOf, callsAround, parameterAt } from "./calls.ts";
 import { callOf, type Key, literalAmong, locate, regionOf, step, type Term, type Tracing } from "./terms.ts";
 
@@ -12,9 +12,7 @@ export function entriesOf(tracer: Tracing, origin: Term): Term[] {
   const written = writtenEntriesOf(tracer, origin);
   if (!written) return [{ ...origin, isUnread: true }];
   const listed = written.map((entry): Term => {
-    const region = locate(tracer.code, entry);
-    const word = entry.unit.spelling(callOf(entry)?.callee ?? entry.id);
-    return region ? { ...entry, listed: { ...region, word } } : entry;
+    return { ...entry, listed: locate(tracer.code, entry) ?? entry.listed };
   });
   return [...listed, ...storesInto(tracer, origin).map(({ value }) => value)].flatMap((entry) => tracer.origins(entry));
 }
@@ -24,6 +22,13 @@ export function itemsOf(tracer: Tracing, origin: Term, key: Key | undefined): Te
   if (!written) return [step(origin, UNKNOWN)];
   const stored = storesInto(tracer, origin).filter((store) => mayBe(tracer, step(store.value, store.key), key));
   return [...written, ...stored.map(({ value }) => value)];
+}
+
+/** `d`, if an expression is one of the pairs of `d.items()`. */
+export function dictionaryPairedBy(unit: Unit, id: ExpressionId): ExpressionId | undefined {
+  const pair = unit.expression(id);
+  const method = unit.expression(pair.kind === "element" ? callAt(unit, pair.object)?.callee : undefined);
+  return method.kind === "attribute" && method.name === "items" ? method.object : undefined;
 }
 
 /** Undefined for anything but a display, `list()` and `*args`. */

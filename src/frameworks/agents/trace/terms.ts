@@ -2,7 +2,15 @@
 
 import type { Span } from "../../../languages/facts.ts";
 import { covers } from "../../../languages/spans.ts";
-import { type Call, callAt, type Definition, type ExpressionId, type PythonCode, type Unit } from "../python.ts";
+import {
+  type Call,
+  callAt,
+  type Definition,
+  type ExpressionId,
+  type PlacedSite,
+  type PythonCode,
+  type Unit,
+} from "../python.ts";
 
 export interface Term {
   readonly unit: Unit;
@@ -13,8 +21,12 @@ export interface Term {
   readonly trail: readonly Region[];
   /** The callers that had to be looked for, innermost first, because the way led out through a parameter. */
   readonly callers: readonly Frame[];
+  /** The names, attributes and calls that were followed to get here. */
+  readonly mentions: readonly Mention[];
   /** Where it was last put in a list. */
-  readonly listed?: Listing;
+  readonly listed?: Region;
+  /** The object from which it was last taken as an attribute. */
+  readonly receiver?: Term;
   /** The assignment in another module that put it in the place of a global. */
   readonly patch?: Region;
   /** Set on a list that could not be opened, where its entries were asked for. */
@@ -37,14 +49,10 @@ export interface Region extends Span {
   readonly path: string;
 }
 
-/** An entry of a list, or a statement that adds one. */
-export interface Listing extends Region {
-  /** The name by which the entry is written, which tells it from others on its line. */
-  readonly word?: string;
-}
+export type Mention = Pick<Term, "unit" | "id" | "trail">;
 
 export function termAt(unit: Unit, id: ExpressionId, ...trail: Region[]): Term {
-  return { unit, id, frames: [], trail, callers: [] };
+  return { unit, id, frames: [], trail, callers: [], mentions: [] };
 }
 
 /** The next expression on the way. */
@@ -53,7 +61,7 @@ export function step(from: Term, id: ExpressionId, unit = from.unit, ...through:
   return { ...way, unit, id, trail: through.length > 0 ? [...from.trail, ...through] : from.trail };
 }
 
-export function callOf({ unit, id }: Term): Call | undefined {
+export function callOf({ unit, id }: Mention): Call | undefined {
   return callAt(unit, id);
 }
 
@@ -87,15 +95,20 @@ export function literalAmong(origins: readonly Term[]): Key | undefined {
   return literals.size === 1 ? [...literals][0] : undefined;
 }
 
-/** The lines of an expression. One that is stored once for many places is looked for where the way last was. */
-export function locate(code: PythonCode, { unit, id, trail }: Term): Region | undefined {
+/** Where an expression is written. One that is stored once for many places is looked for where the way last was. */
+export function sitesNear(code: PythonCode, { unit, id, trail }: Mention): readonly PlacedSite[] {
   const sites = code.sitesOf(unit, id);
   const nearby = trail
     .filter(({ path }) => path === unit.path)
-    .map((region) => sites.find(({ line }) => covers(region, line)))
-    .findLast(Boolean);
-  const site = nearby ?? sites.find(({ kind }) => kind === "entry") ?? sites[0];
-  return site && regionOf(unit.path, site);
+    .map((region) => sites.filter(({ line }) => covers(region, line)))
+    .findLast(({ length }) => length > 0);
+  return nearby ?? sites.toSorted((a, b) => Number(b.kind === "entry") - Number(a.kind === "entry"));
+}
+
+/** The lines of an expression. */
+export function locate(code: PythonCode, term: Term): Region | undefined {
+  const [site] = sitesNear(code, term);
+  return site && regionOf(term.unit.path, site);
 }
 
 /** Adds the expression's own lines to its trail. */

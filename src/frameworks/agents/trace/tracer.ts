@@ -15,12 +15,13 @@ import {
   type Variable,
 } from "../python.ts";
 import { originsOfCall, originsOfParameter } from "./calls.ts";
-import { entriesOf, itemsOf } from "./containers.ts";
+import { dictionaryPairedBy, entriesOf, itemsOf } from "./containers.ts";
 import { callOf, type Key, literalAmong, regionOf, step, type Term, type Tracing, termAt } from "./terms.ts";
 
 /** A question that needs more ends at an unknown value, which is then reported. */
 const MAX_STEPS = 5_000;
 const MAX_DEPTH = 200;
+const MENTIONED = new Set(["name", "parameter", "attribute", "call", "definition"]);
 
 export class Tracer implements Tracing {
   readonly code: PythonCode;
@@ -75,9 +76,10 @@ export class Tracer implements Tracing {
     return found;
   }
 
-  #follow(term: Term): Term[] {
-    const { unit, id } = term;
+  #follow(from: Term): Term[] {
+    const { unit, id, trail } = from;
     const value = unit.expression(id);
+    const term = MENTIONED.has(value.kind) ? { ...from, mentions: [...from.mentions, { unit, id, trail }] } : from;
     const through = (...ids: ExpressionId[]): Term[] => ids.flatMap((next) => this.origins(step(term, next)));
     const item = (object: ExpressionId, key: Key | undefined): Term[] =>
       this.items(step(term, object), key).flatMap((found) => this.origins(found));
@@ -95,8 +97,10 @@ export class Tracer implements Tracing {
         return originsOfCall(this, term, { ...value, unit, id });
       case "item":
         return item(value.object, literalAmong(through(...value.keys)));
-      case "unpacked":
-        return item(value.object, value.index);
+      case "unpacked": {
+        const dictionary = value.index === 1 ? dictionaryPairedBy(unit, value.object) : undefined;
+        return dictionary === undefined ? item(value.object, value.index) : item(dictionary, undefined);
+      }
       case "element":
       case "spread":
         return this.entries(step(term, value.object));
@@ -133,7 +137,7 @@ export class Tracer implements Tracing {
 
   #ofAttribute(term: Term, object: ExpressionId, name: string): Term[] {
     return this.origins(step(term, object)).flatMap((origin) => {
-      const here = step(origin, term.id, term.unit);
+      const here = { ...step(origin, term.id, term.unit), receiver: origin };
       if (origin.library) return { ...here, library: `${origin.library}.${name}` };
       if (origin.module !== undefined) return this.#ofReferents(here, this.code.memberOf(origin.module, name));
       // A dataclass, a settings model and an agent all keep a keyword argument under its own name.

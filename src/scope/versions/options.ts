@@ -1,0 +1,155 @@
+// All the code that settles what a tool, a server or a handoff is made with: a call's arguments, and what those name.
+import type { Options } from "../../frameworks/agents/model.ts";
+import {
+  type Call,
+  type Definition,
+  definitionsIn,
+  type PythonCode,
+  type Unit,
+  type Variable,
+} from "../../frameworks/agents/python.ts";
+import { callOf, definitionOf, type Frame } from "../../frameworks/agents/trace/terms.ts";
+import { around, childOf, type Shape, type Shapes, spell, within, wordOf } from "./shapes.ts";
+import { homeOf, isVariable, usesIn, writerAt } from "./variables.ts";
+
+export interface ReadOptions {
+  /** The same text for the same options. */
+  readonly spelling: string;
+  /** The functions that they name, with the line that names each. What those call is left to the call graph. */
+  readonly functions: readonly { readonly definition: Definition; readonly path: string; readonly line: number }[];
+}
+
+/** A piece of code, and the calls within which it is evaluated. */
+interface Input {
+  readonly unit: Unit;
+  readonly shape: Shape;
+  /** Undefined once the callers of a function have been looked for, which is not done twice. */
+  readonly frames: readonly Frame[] | undefined;
+}
+
+export function readOptions(code: PythonCode, shapes: Shapes, options: Options): ReadOptions {
+  return new OptionsReader(code, shapes).read(options);
+}
+
+class OptionsReader {
+  readonly #code: PythonCode;
+  readonly #shapes: Shapes;
+  readonly #inputs = new Map<Shape, Input>();
+  readonly #functions: ReadOptions["functions"][number][] = [];
+
+  constructor(code: PythonCode, shapes: Shapes) {
+    this.#code = code;
+    this.#shapes = shapes;
+  }
+
+  read({ term, wrapped }: Options): ReadOptions {
+    const { unit, frames } = term;
+    const [call, closure] = [callOf(term), definitionOf(term)];
+    const written = (call ? this.#argumentsOf(call) : []).filter(
+      (one, position) => wrapped !== (one.type === "keyword_argument" ? wordOf(one.children[0]) : position),
+    );
+    for (const shape of written) this.#add({ unit, shape, frames });
+    if (closure) this.#addCaptured(closure, frames);
+    for (const input of this.#inputs.values()) {
+      for (const shape of within(input.shape)) this.#follow({ ...input, shape });
+    }
+    const positional = written.filter(({ type }) => type !== "keyword_argument").map(spell);
+    const named = this.#functions.map(({ definition }) => this.#shapes.spellingOf(definition.symbol));
+    const unordered = new Set([...[...this.#inputs.keys()].map(spell), ...named]);
+    return { spelling: [...positional, ...[...unordered].sort()].join("\n"), functions: this.#functions };
+  }
+
+  #add(input: Input): void {
+    if (!this.#inputs.has(input.shape)) this.#inputs.set(input.shape, input);
+  }
+
+  /** What a nested function takes from those around it. Its globals and its siblings are callees like any other. */
+  #addCaptured(closure: Definition, frames: readonly Frame[]): void {
+    const body = childOf(this.#shapes.ofDefinition(closure), "body");
+    const names = new Set((body ? within(body) : []).filter(isVariable).map(({ text }) => text));
+    for (const variable of [...names].flatMap((name) => closure.lookUp(name))) {
+      const isCaptured = variable.home !== closure && variable.home.scope.kind === "function";
+      // Another caller of the enclosing function changes nothing for those that it had.
+      if (isCaptured && definitionsIn(variable).length === 0)
+        this.#addVariable(variable, frames.length > 0 ? frames : undefined);
+    }
+  }
+
+  #follow({ unit, shape, frames }: Input): void {
+    const { path } = unit;
+    const variables =
+      shape.type === "attribute"
+        ? this.#membersAt(unit, shape)
+        : isVariable(shape)
+          ? this.#variablesAt(unit, shape)
+          : [];
+    for (const variable of variables) {
+      const functions = definitionsIn(variable).filter(({ scope }) => scope.kind === "function");
+      this.#functions.push(...functions.map((definition) => ({ definition, path, line: shape.startLine })));
+      this.#addVariable(variable, frames);
+    }
+    // The variable of a comprehension has no home of its own.
+    const clauses = isVariable(shape) ? around(shape).flatMap(({ children }) => children) : [];
+    for (const clause of clauses.filter(({ type }) => type === "for_in_clause")) {
+      const [target, source] = [childOf(clause, "left"), childOf(clause, "right")];
+      if (target && source && within(target).some(({ text }) => text === shape.text))
+        this.#add({ unit, shape: source, frames });
+    }
+  }
+
+  #variablesAt(unit: Unit, name: Shape): Variable[] {
+    const line = childOf(homeOf(name), "name")?.startLine;
+    const place = unit.definitions.findLast(({ symbol }) => symbol.line === line) ?? unit.module;
+    return this.#code.variablesNamed(place, name.text);
+  }
+
+  #membersAt(unit: Unit, attribute: Shape): Variable[] {
+    const name = childOf(attribute, "attribute");
+    return this.#code.sitesIn(unit).flatMap(({ line, expression }) => {
+      const read = unit.expression(expression);
+      const isHere = line === name?.startLine && read.kind === "attribute" && read.name === name.text;
+      return isHere ? this.#code.attributesAt(unit, read.object, read.name) : [];
+    });
+  }
+
+  #addVariable(variable: Variable, frames: Input["frames"]): void {
+    const { home, name } = variable;
+    const shape = this.#shapes.ofDefinition(home);
+    if (!shape) return;
+    const isField = home.fields.get(name) === variable;
+    const uses = isField
+      ? within(shape).filter((one) => one.field === "attribute" && one.text === name)
+      : usesIn(shape, name);
+    for (const writer of uses.flatMap((use) => writerAt(use) ?? [])) {
+      if (writer.parent?.type !== "for_in_clause") this.#add({ unit: home.unit, shape: writer, frames });
+    }
+    const index = home.scope.parameters?.findIndex((parameter) => parameter.name === name) ?? -1;
+    const position = index - Number(home.scope.receiver !== undefined);
+    if (position >= 0) this.#addArguments(home, name, position, frames);
+  }
+
+  /** What a parameter is given: by the call that led into its function, or else by every caller. */
+  #addArguments(definition: Definition, name: string, position: number, frames: Input["frames"]): void {
+    const known = frames?.findLast((frame) => frame.definition === definition);
+    const outer = known && frames?.filter((frame) => frame !== known);
+    const calls = known ? [known.call] : frames ? this.#code.possibleCallsOf(definition) : [];
+    const declared = childOf(this.#shapes.ofDefinition(definition), "parameters")?.children ?? [];
+    const fallback = childOf(
+      declared.find((one) => childOf(one, "name")?.text === name),
+      "value",
+    );
+    for (const call of calls) {
+      const written = this.#argumentsOf(call);
+      const keyword = written.find((one) => childOf(one, "name")?.text === name);
+      const positional = written.filter(({ type }) => type !== "keyword_argument")[position];
+      const shape = childOf(keyword, "value") ?? positional;
+      if (shape) this.#add({ unit: call.unit, shape, frames: outer?.length ? outer : undefined });
+      else if (fallback) this.#add({ unit: definition.unit, shape: fallback, frames: undefined });
+    }
+    if (fallback && calls.length === 0) this.#add({ unit: definition.unit, shape: fallback, frames: undefined });
+  }
+
+  #argumentsOf(call: Call): readonly Shape[] {
+    return childOf(this.#shapes.ofCall(call), "arguments")?.children ?? [];
+  }
+}

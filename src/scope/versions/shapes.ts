@@ -1,0 +1,154 @@
+// The syntax of a piece of Python without its comments, docstrings and layout, so that two versions can be compared.
+import type { Node } from "web-tree-sitter";
+import { groupBy, remembered, uniqueBy } from "../../collections.ts";
+import { type Call, callAtSite, type Definition, type PythonCode } from "../../frameworks/agents/python.ts";
+import type { Region } from "../../frameworks/agents/trace/terms.ts";
+import type { Grammars } from "../../languages/grammars.ts";
+import { python } from "../../languages/python/index.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+
+/** A node of the syntax tree that outlives the parser's. */
+export interface Shape {
+  readonly type: string;
+  /** Its role in its parent, by the grammar's name for it. */
+  readonly field: string | null;
+  /** Empty unless it is a leaf. */
+  readonly text: string;
+  readonly startLine: number;
+  readonly endLine: number;
+  readonly endIndex: number;
+  readonly parent: Shape | undefined;
+  readonly children: Shape[];
+}
+
+const LAYOUT = new Set(["comment", "line_continuation", "string_end", ",", ";", "(", ")"]);
+const DEFINITIONS = /^((decorated|function|class)_definition|expression_statement|lambda)$/;
+
+/** The files of one snapshot. Each is parsed when first asked about. */
+export class Shapes {
+  readonly #snapshot: Snapshot;
+  readonly #code: PythonCode;
+  readonly #grammars: Grammars;
+  readonly #files = new Map<string, { root: Shape | undefined; byLine: ReadonlyMap<number, Shape[]> }>();
+
+  constructor(snapshot: Snapshot, code: PythonCode, grammars: Grammars) {
+    this.#snapshot = snapshot;
+    this.#code = code;
+    this.#grammars = grammars;
+  }
+
+  /** Equal texts mean equal syntax, and need no parse. */
+  textOf({ path, startLine, endLine }: Region): string {
+    return this.#snapshot
+      .lines(path)
+      .slice(startLine - 1, endLine)
+      .join("\n");
+  }
+
+  /** The function, class or assignment on these lines, spelled out. */
+  spellingOf(region: Region): string {
+    const shape = this.#definitionAt(region);
+    return shape ? spell(shape) : this.textOf(region);
+  }
+
+  /** Outer before inner. */
+  startingAt(path: string, line: number): readonly Shape[] {
+    return this.#file(path).byLine.get(line) ?? [];
+  }
+
+  /** A module, or a class or function without its decorators. */
+  ofDefinition({ symbol, scope }: Definition): Shape | undefined {
+    if (scope.kind === "module") return this.#file(symbol.path).root;
+    const shape = this.#definitionAt(symbol);
+    return shape && (childOf(shape, "definition") ?? shape);
+  }
+
+  /** Facts know a call's line but no column, so it is told from its neighbours by its callee and its rank. */
+  ofCall({ unit, id, callee }: Call): Shape | undefined {
+    const lineOf = ({ line, startLine = line }: { line: number; startLine?: number }): number => startLine;
+    const [site] = this.#code.sitesOf(unit, id).filter(({ kind }) => kind === "call");
+    if (!site) return undefined;
+    const word = unit.spelling(callee);
+    const earlier = uniqueBy(this.#code.sitesIn(unit), (other) => (other.kind === "call" ? other.expression : -1))
+      .flatMap((other) => (lineOf(other) === lineOf(site) && callAtSite(unit, other)) || [])
+      .filter((other) => other.id < id && unit.spelling(other.callee) === word);
+    const calls = this.startingAt(unit.path, lineOf(site)).filter(({ type }) => type === "call");
+    const namesakes = calls.filter((call) => wordOf(call.children[0]) === word).sort((a, b) => a.endIndex - b.endIndex);
+    return namesakes[earlier.length] ?? calls[0];
+  }
+
+  #definitionAt({ path, startLine, endLine }: Region): Shape | undefined {
+    return this.startingAt(path, startLine).find((one) => one.endLine >= endLine && DEFINITIONS.test(one.type));
+  }
+
+  #file(path: string) {
+    return remembered(this.#files, path, () => {
+      const text = this.#snapshot.lines(path).join("\n");
+      const shapes = this.#grammars(python).parse(text, (root) => shapesUnder(root, text));
+      return { root: shapes[0], byLine: groupBy(shapes, ({ startLine }) => startLine) };
+    });
+  }
+}
+
+/** Level by level, with each node's number of children, which determines the tree. */
+export function spell(root: Shape): string {
+  return JSON.stringify(within(root).map(({ type, text, children }) => [type, text, children.length]));
+}
+
+/** A shape and all that it is made of, level by level. */
+export function within(root: Shape): Shape[] {
+  const shapes = [root];
+  for (const { children } of shapes) for (const child of children) shapes.push(child);
+  return shapes;
+}
+
+/** A shape and those that it is part of, innermost first. */
+export function around(inner: Shape): Shape[] {
+  const shapes = [inner];
+  for (const { parent } of shapes) if (parent) shapes.push(parent);
+  return shapes;
+}
+
+export function childOf(shape: Shape | undefined, field: string): Shape | undefined {
+  return shape?.children.find((child) => child.field === field);
+}
+
+/** A name, or the last part of a dotted one. Empty for anything else. */
+export function wordOf(shape: Shape | undefined): string {
+  return (shape?.type === "attribute" ? childOf(shape, "attribute") : shape)?.text ?? "";
+}
+
+/** In source order, outer before inner. */
+function shapesUnder(root: Node, source: string): Shape[] {
+  const shapes: Shape[] = [];
+  const pending: [Node, Shape | undefined, string | null][] = [[root, undefined, null]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [node, parent, field] = next;
+    const { type } = node;
+    if (LAYOUT.has(type)) continue;
+    const children = type === "string_content" || type === "identifier" ? [] : node.children;
+    if (type === "expression_statement" && children.length === 1 && children[0]?.type === "string") continue;
+    if (type === "parenthesized_expression") {
+      for (const child of children.toReversed()) pending.push([child, parent, field]);
+      continue;
+    }
+    const { endIndex } = node;
+    const written = children.length === 0 ? source.slice(node.startIndex, endIndex) : "";
+    const shape: Shape = {
+      type: type === "expression_list" ? "tuple" : type,
+      field,
+      text: type === "string_start" ? written.replace(/["']/g, "").toLowerCase() : written,
+      startLine: node.startPosition.row + 1,
+      endLine: node.endPosition.row + 1,
+      endIndex,
+      parent,
+      children: [],
+    };
+    parent?.children.push(shape);
+    shapes.push(shape);
+    // Looking up a field takes time in the number of children, and only short nodes have fields.
+    const fieldOf = (i: number): string | null => (children.length < 100 ? node.fieldNameForChild(i) : null);
+    for (let i = children.length - 1; i >= 0; i--) pending.push([children[i] as Node, shape, fieldOf(i)]);
+  }
+  return shapes;
+}
