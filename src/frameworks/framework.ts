@@ -41,10 +41,14 @@ export interface ChangedLines {
   readonly paths: readonly string[];
   /** The first added line of the range at head, if there is one. */
   firstAdded(path: string, startLine: number, endLine: number): number | undefined;
+  /** The same, or else the line after a deletion within the range. */
+  firstTouched(path: string, startLine: number, endLine: number): number | undefined;
+  /** What a symbol at head was at the base. Undefined for a new one. */
+  formerSelf(symbol: CodeSymbol): CodeSymbol | undefined;
 }
 
 export interface FrameworkStart {
-  readonly reason: "new-wiring" | "new-registration";
+  readonly reason: "new-wiring" | "new-registration" | "rebound" | "guard-changed";
   readonly edge: Edge;
   /** The base had it too, and it counts only because its line is an added one. Such a line may be cosmetic. */
   readonly isRewritten?: boolean;

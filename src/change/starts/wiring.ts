@@ -8,6 +8,8 @@ export function wiringStarts(comparison: Comparison, cosmetics: Cosmetics): Star
   const lines: ChangedLines = {
     paths: comparison.files.flatMap(({ head }) => head?.path ?? []),
     firstAdded: (path, startLine, endLine) => comparison.firstAdded(path, { startLine, endLine }),
+    firstTouched: (path, startLine, endLine) => comparison.firstTouched(path, { startLine, endLine }),
+    formerSelf: (symbol) => comparison.formerSelf(symbol),
   };
   return [...comparison.head.frameworks]
     .flatMap(([name, framework]) => framework.startsSince(comparison.base.frameworks.get(name), lines))

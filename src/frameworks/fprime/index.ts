@@ -2,7 +2,7 @@
 //
 // The model is expanded (`model`) into what each instance can be made to do (`operations`). Small C++ files take the
 // place of the generated ones (`stand-ins`), so that the C++ resolver binds calls into them, and those calls are then
-// shown as edges through the model (`graph`).
+// shown as edges through the model (`graph`). Comparing two models gives the ways in that a change opened (`starts`).
 //
 // It over-approximates port numbers (a call on a port reaches all its connections), the state of a state machine, and
 // what is in a queue. It misses what generated code calls in order to serialize arguments, and wiring written in XML.

@@ -98,7 +98,7 @@ type TopologyMember =
   /** Names an instance or, from FPP 3.2, a topology to import. */
   | { readonly kind: "instance"; readonly name: string; readonly private: boolean }
   | (Named & Nested & { readonly kind: "graph" })
-  | { readonly kind: "connection"; readonly from: string; readonly to: string }
+  | (Named & { readonly kind: "connection"; readonly from: string; readonly to: string })
   | { readonly kind: "pattern"; readonly pattern: PatternKind; readonly source: string; readonly targets: Mention[] }
   | (Named & { readonly kind: "topologyPort"; readonly port: string });
 

@@ -110,7 +110,11 @@ const TOPOLOGY_MEMBERS: Record<string, Read> = {
     private: node.childForFieldName("private") !== null,
   }),
   direct_graph: (node, reader) => ({ kind: "graph", ...scope(node, reader) }),
-  connection: (node) => ({ kind: "connection", from: required(node, "from"), to: required(node, "to") }),
+  connection: (node, reader) => {
+    const [from, to] = [required(node, "from"), required(node, "to")];
+    const name = `(${from} -> ${to})`;
+    return { kind: "connection", name, symbol: reader.define(node, name, "element"), from, to };
+  },
   pattern_graph: (node) => {
     // Before FPP 1.0 the kind was a constant, such as `Pattern.COMMAND`.
     const written = phraseIn(node, "kind")?.split(" . ").at(-1)?.toLowerCase().replace("_", " ");

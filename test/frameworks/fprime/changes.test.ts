@@ -85,12 +85,91 @@ describe("new wiring", () => {
     expect(await verdictsOn(files)).toEqual({ M_action_arm: "new-wiring m.fpp:3", M_action_fire: "unreached" });
   });
 
-  test("a connection that does not parse is a doubt and a limit", async () => {
-    const { verdicts, limits } = await classifyMarked(
+  test("a copy of a deployment, under the same name", async () => {
+    const files = topology("instance valve");
+    const verdicts = await verdictsOn({ ...files, "Copy/T.fpp": files["T.fpp"].replace(/^/gm, "+") });
+    expect(verdicts).toEqual({ ...UNREACHED, preamble: "new-wiring Copy/T.fpp:2" });
+  });
+
+  test("what a port runs now that it is guarded, if it is wired", async () => {
+    const guarded = (connections) =>
+      verdictsOn({
+        "m.fpp": `passive component C { output port out: Go\n-sync input port in: Go\n+guarded input port in: Go\n}
+          instance c: C base id 0; topology T { instance c; connections G { ${connections} } }`,
+        "C.hpp": implementation("C", marked("in_handler"), marked("lock")),
+      });
+    expect(await guarded("c.out -> c.in")).toEqual({ in_handler: "unreached", lock: "new-wiring m.fpp:2" });
+    expect(await guarded("")).toEqual({ in_handler: "unreached", lock: "unreached" });
+  });
+
+  test("an instance of a machine that is written outside FPP is initialized", async () => {
+    const verdicts = await verdictsOn({
+      "m.fpp": "state machine M\nqueued component C {\n+state machine instance m: M\n}",
+      "M.hpp": cppClass("M", marked("init"), marked("update")),
+    });
+    expect(verdicts).toEqual({ init: "new-wiring m.fpp:3", update: "unreached" });
+  });
+});
+
+describe("other C++ behind the same model", () => {
+  const handlers = (name) => [`void tick_handler() {} @@ ${name}`, `void reset_handler() {} @@ unwired${name}`];
+  const classes = ["Old", "New"].map((name) => cppClass(`${name} : public ValveComponentBase`, ...handlers(name)));
+  const wired = (more) => ({
+    ...topology("instance valve; connections G { valve.out -> valve.tick }"),
+    "Valve.hpp": classes.join("") + more,
+  });
+  const none = { Old: "unreached", unwiredOld: "unreached", New: "unreached", unwiredNew: "unreached" };
+
+  test("the alias names another class", async () => {
+    const verdicts = await verdictsOn(wired("-using Valve = Old;\n+using Valve = New;"));
+    expect(verdicts).toEqual({ ...none, New: "rebound Valve.hpp:9" });
+  });
+
+  test("the instances phase names another class", async () => {
+    const files = wired("");
+    files["Valve.fpp"] += ' { phase 2 """\n-Old valve;\n+New valve;\n""" }';
+    expect(await verdictsOn(files)).toEqual({ ...none, New: "rebound Valve.fpp:4" });
+  });
+
+  test("an override is deleted", async () => {
+    const verdicts = await verdictsOn(wired(cppClass("Valve : public Old", "-void tick_handler() {}")));
+    expect(verdicts).toEqual({ ...none, Old: "rebound Valve.hpp:10" });
+  });
+
+  test("a renamed class is the same class", async () => {
+    const files = wired("");
+    files["Valve.hpp"] = `-class Impl\n+class Valve\n: public ValveComponentBase {\n${marked("tick_handler")}\n};`;
+    expect(await verdictsOn(files)).toEqual({ tick_handler: "unreached" });
+  });
+});
+
+describe("a broken model is a doubt and a limit", () => {
+  const sender = { "Valve.hpp": valve["Valve.hpp"].replace("\n};", "\nvoid send() {\n+out_out(0);\n}\n};") };
+  const wired = topology("instance valve; connections G { valve.out -> valve.tick }");
+  const withFault = (intact, broken) => ({
+    ...wired,
+    "Valve.fpp": valve["Valve.fpp"].replace(intact, broken),
+    ...sender,
+  });
+
+  test.each([
+    [
+      "a new connection",
       topology("instance valve; connections G {", "+valve.out => valve.tick", "}"),
-    );
-    expect(verdicts).toMatchObject({ tick_handler: expect.stringMatching(/\? T.fpp:3$/), reset_handler: "unreached" });
-    expect(limits).toContainEqual(expect.objectContaining({ kind: "unparsed-region", path: "T.fpp", line: 3 }));
+      { tick_handler: "unclear? T.fpp:3" },
+    ],
+    [
+      "an old connection that a new call may use",
+      { ...topology("instance valve; connections G { valve.out => valve.tick }"), ...sender },
+      { tick_handler: "unclear? Valve.hpp:7" },
+    ],
+    ["a new instance", topology("+instanse valve", ALL_PATTERNS), { OPEN_cmdHandler: "unclear? T.fpp:2" }],
+    ["a port", withFault("output port", "output prot"), { tick_handler: "new-call Valve.hpp:7" }],
+    ["a component's head", withFault("Valve {", "Valve is new {"), { tick_handler: "new-call Valve.hpp:7" }],
+  ])("%s", async (_, files, introduced) => {
+    const { verdicts, limits } = await classifyMarked(files);
+    expect(verdicts).toEqual({ ...UNREACHED, ...introduced });
+    expect(limits.map(({ kind }) => kind)).toContain("unparsed-region");
   });
 });
 
@@ -101,6 +180,14 @@ describe("no new wiring", () => {
     [
       "an instance that no topology holds",
       { ...topology(ALL_PATTERNS), "more.fpp": "+instance spare: Valve base id 2" },
+    ],
+    [
+      "a renamed module",
+      {
+        ...valve,
+        "T.fpp": `-module Old {\n+module New {
+          instance own: Valve base id 2; topology T { instance own; connections G { own.out -> own.tick } } }`,
+      },
     ],
     [
       "an edited port",
@@ -143,6 +230,27 @@ test("an added argument in a phase makes its call new, and no other", async () =
     "C.hpp": implementation("C", "void open(int = 0) {} @@ open", marked("close")),
   });
   expect(verdicts).toEqual({ open: expect.stringMatching(/^new-call m.fpp/), close: "unreached" });
+});
+
+test("a changed condition in a phase is a changed guard of the calls after it", async () => {
+  const verdictsWith = (change) =>
+    verdictsOn({
+      "m.fpp": `passive component C {}\ninstance c: C base id 0 { phase 4 """\nc.reset();\n${change}\nc.open();\n""" }`,
+      "C.hpp": implementation("C", marked("reset"), marked("open")),
+    });
+  expect(await verdictsWith("-if (a && (b))\n+if (a)")).toEqual({ reset: "unreached", open: "guard-changed? m.fpp:4" });
+  expect(await verdictsWith("+if (a)")).toEqual({ reset: "unreached", open: "unreached" });
+});
+
+test("a finding on a connection is introduced when a new call uses that connection", async () => {
+  const { verdicts, findings } = await classifyMarked({
+    "m.fpp": `passive component C { output port used: Go; output port idle: Go; sync input port in: Go }
+      instance c: C base id 0
+      topology T { instance c; connections G {\nc.used -> c.in @@ used\nc.idle -> c.in @@ idle\n} }`,
+    "C.hpp": implementation("C", "void send() {\n+used_out(0);\n}"),
+  });
+  expect(verdicts).toEqual({ used: "new-call C.hpp:3", idle: "unreached" });
+  expect(findings[0].symbol).toBe("T.G.(c.used -> c.in)");
 });
 
 test("findings on the model's own lines", async () => {
@@ -264,6 +372,30 @@ test("a framework in a submodule is read at its pinned commit", async () => {
     ["introduced", true],
     ["preexisting", true],
   ]);
+});
+
+test("a bump of a submodule is compared like any other change", async () => {
+  const subtopology = (more) => ({
+    "Sub.fpp": `passive component Clock { output port tick: Go; output port tock: Go }
+      instance clock: Clock base id 0
+      topology Sub { instance clock; instance app; connections G { clock.tick -> app.a\n${more}\n} }`,
+  });
+  const framework = repoWith(subtopology(""), subtopology("clock.tock -> app.b"));
+  const repo = repoWith({
+    "m.fpp": `passive component App { sync input port a: Go; sync input port b: Go }
+      instance app: App base id 1; topology T { import Sub }`,
+    "App.hpp": implementation("App", "a_handler", "b_handler"),
+  });
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", framework.dir, "lib");
+  repo.git("-C", "lib", "checkout", "-q", "HEAD~");
+  repo.git("commit", "-qam", "add the framework");
+  repo.git("-C", "lib", "checkout", "-q", "-");
+  repo.git("commit", "-qam", "bump");
+  const findings = [2, 3].map((line) => ({ path: "App.hpp", line }));
+  expect(await classify({ repo: repo.dir, base: "HEAD~", findings })).toMatchObject({
+    status: "complete",
+    findings: [{ verdict: "preexisting" }, { reason: "new-wiring", anchor: { path: "lib/Sub.fpp", line: 4 } }],
+  });
 });
 
 test("starting a task reaches the routine that an untouched line chose", async () => {

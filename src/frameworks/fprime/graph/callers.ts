@@ -34,7 +34,10 @@ export class PossibleCallers {
     const { symbols, host } = this.#parts;
     const meaning = symbols.meaningOf(symbol);
     if (meaning) return new Set(this.#ofOperation(symbol, meaning));
-    if (symbol.kind === "element") return new Set([symbol.path, ...this.#topologyPaths]);
+    if (symbol.kind === "element") {
+      const ports = this.#wiring().sourcesOfWritten(symbol);
+      return new Set([symbol.path, ...this.#topologyPaths, ...ports.map(({ path }) => path)]);
+    }
     const inCode = this.#outOfStandIns(host.code.possibleCallers(symbol));
     if (symbol.kind !== "function") return new Set(inCode);
     const byShape = this.#byShape.filter(({ fits }) => fits(symbol.name)).map(({ path }) => path);

@@ -7,6 +7,8 @@ import type { Limit } from "../../../limits.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart } from "../../framework.ts";
 import type { Blueprint } from "../blueprint.ts";
 import { keyOfData, StandIns } from "../stand-ins/stand-ins.ts";
+import type { Side } from "../starts/novelty.ts";
+import { startsSince } from "../starts/starts.ts";
 import { PossibleCallers } from "./callers.ts";
 import { rewriteEdges } from "./code-edges.ts";
 import { Contexts } from "./contexts.ts";
@@ -14,7 +16,6 @@ import { Implementations } from "./implementations.ts";
 import { limitsOn } from "./limits.ts";
 import { ModelEdges } from "./model-edges.ts";
 import type { Parts } from "./parts.ts";
-import { startsSince } from "./starts.ts";
 import { ModelSymbols } from "./symbols.ts";
 import { Wiring } from "./wiring.ts";
 
@@ -76,12 +77,15 @@ export class FprimeGraph implements FrameworkGraph {
   }
 
   startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[] {
-    const head = { ...this.#parts, wiring: this.#wiring(), edges: this.#edges() };
-    return startsSince(head, base instanceof FprimeGraph ? base.#parts : undefined, lines);
+    return startsSince(this.#side(), base instanceof FprimeGraph ? base.#side() : undefined, lines);
   }
 
   limitsOn(visited: ReadonlySet<CodeSymbol>): readonly Limit[] {
     return limitsOn(this.#parts, visited);
+  }
+
+  #side(): Side {
+    return { ...this.#parts, wiring: this.#wiring, edges: this.#edges };
   }
 
   #isOwn(symbol: CodeSymbol): boolean {

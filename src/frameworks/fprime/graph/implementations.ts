@@ -5,6 +5,7 @@ import { cpp } from "../../../languages/cpp/index.ts";
 import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
 import type { FrameworkHost } from "../../framework.ts";
+import type { Component } from "../model/components.ts";
 import type { Instance } from "../model/instances.ts";
 import type { Owner } from "../owners.ts";
 import { componentBaseOf, testerBaseOf } from "../stand-ins/component.ts";
@@ -50,6 +51,20 @@ export class Implementations {
     return this.#lineageOf(owner).some((each) => code.nameOf(method) === `${code.nameOf(each)}::${method.name}`);
   }
 
+  /** The names of the owner's classes and of their methods. While it is the same, so is what the generated code calls. */
+  shapeOf(owner: Owner): string {
+    const names = this.#lineageOf(owner).flatMap((each) => [each, ...this.#hierarchy().methodsOf(each)]);
+    return names.map(({ qualifiedName }) => qualifiedName).join(" ");
+  }
+
+  /** The components from whose generated base a class derives. */
+  componentsOf(type: CodeSymbol): Component[] {
+    return this.#withBases([type]).flatMap((each) => {
+      const role = this.#standIns.roleOf(each);
+      return role?.kind === "baseClass" ? role.component : [];
+    });
+  }
+
   /** The global object of an instance, wherever its phases define it. */
   objectsOf(instance: Instance): CodeSymbol[] {
     const symbols = [instance, ...instance.phases].flatMap((subject) => this.#standIns.symbolsFor(subject));
@@ -82,7 +97,11 @@ export class Implementations {
   }
 
   #lineageOf(owner: Owner): CodeSymbol[] {
-    const lineage = new Set(this.#classesOf(owner));
+    return this.#withBases(this.#classesOf(owner));
+  }
+
+  #withBases(classes: readonly CodeSymbol[]): CodeSymbol[] {
+    const lineage = new Set(classes);
     for (const each of lineage) for (const base of this.#hierarchy().basesOf(each)) lineage.add(base);
     return [...lineage];
   }

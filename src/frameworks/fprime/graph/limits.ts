@@ -1,4 +1,5 @@
 // What the model could not show, as far as it bears on the symbols that a search visited.
+import { posix } from "node:path";
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
 import type { Limit } from "../../../limits.ts";
@@ -10,6 +11,7 @@ export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[
   const { symbols, model, host } = parts;
   const meanings = [...visited].flatMap((symbol) => symbols.meaningOf(symbol) ?? []);
   const paths = new Set([...visited].map(({ path }) => path));
+  const folders = new Set([...paths].map(posix.dirname));
   const instances = new Set(meanings.map(({ owner }) => owner.instance));
   const components = new Set(meanings.map(({ owner }) => owner.component));
   const topologies = model.topologies.filter(
@@ -22,7 +24,8 @@ export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[
     ...opaqueInstancesGap(opaque, host.absentSubmodules),
     ...topologies.flatMap((topology) => gapsOfTopology(topology, model)),
     ...model.components.filter((each) => components.has(each)).flatMap((each) => gapsOfComponent(each, model)),
-    ...model.definitions.gaps.filter(({ path }) => path !== undefined && paths.has(path)),
+    // A call of a member that did not parse resolves to nothing, so no path would lead to the model beside that code.
+    ...model.definitions.gaps.filter(({ path = "" }) => folders.has(posix.dirname(path))),
     ...targets.flatMap((target) => (target.kind === "phaseCode" ? unparsedIn(parts, target.phase) : [])),
   ];
 }

@@ -2,7 +2,7 @@
 import type { CodeSymbol, Confidence, Edge } from "../../../languages/resolver.ts";
 import type { Place } from "../model/definitions.ts";
 import type { Phase } from "../model/instances.ts";
-import { type Operation, type Step, shapeOf } from "../operations/operation.ts";
+import { methodNameOf, type Operation, type Step, shapeOf } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
 import { rewriteEdges } from "./code-edges.ts";
 import { contextIn, type Entry } from "./contexts.ts";
@@ -40,7 +40,7 @@ export class ModelEdges {
     const caller = symbols.of(owner, operation);
     const runner = step.on ? owners.of(step.on) : owner;
     if (step.target.kind === "phaseCode") return this.#phaseEdges(caller, runner, step.target.phase);
-    if (step.needs && !this.#isFed(runner, step.needs)) return [];
+    if (step.needs && !this.isFed(runner, step.needs)) return [];
 
     const site = siteAt(step.place ?? operation.place, step.opens !== undefined);
     const context = contexts.write(
@@ -50,6 +50,11 @@ export class ModelEdges {
     const isGuess = step.isGuess || (step.target.kind === "unclaimedHandler" && callees.length > 1);
     const confidence: Confidence = isGuess ? "guess" : callees.length > 1 ? "dispatch" : "exact";
     return callees.map((callee) => ({ caller, callee, ...site, kind: step.opens ?? "wiring", confidence, context }));
+  }
+
+  /** Whether anything is connected to an input port. A tester feeds every port of a standalone component. */
+  isFed(owner: Owner, input: Operation): boolean {
+    return !owner.instance || this.#wiring.sourcesOf(this.#parts.symbols.of(owner, input)).length > 0;
   }
 
   #calleesOf(owner: Owner, { target }: Step): CodeSymbol[] {
@@ -105,15 +110,6 @@ export class ModelEdges {
       });
     });
   }
-
-  /** A tester feeds every port of a standalone component. */
-  #isFed(owner: Owner, input: Operation): boolean {
-    return !owner.instance || this.#wiring.sourcesOf(this.#parts.symbols.of(owner, input)).length > 0;
-  }
-}
-
-export function methodNameOf({ target }: Step): string[] {
-  return target.kind === "method" || target.kind === "externalMachine" ? [target.name] : [];
 }
 
 /** An edge is new when its span has an added line. The span is left empty where an edit there opens no path. */

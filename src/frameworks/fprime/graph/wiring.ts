@@ -1,18 +1,21 @@
 // The connections between ports, as edges: those of every topology, and those that C++ makes by hand.
 import { groupBy, remembered, uniqueBy } from "../../../collections.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
+import { fpp } from "../../../languages/fpp/index.ts";
 import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
 import type { Port } from "../model/components.ts";
 import type { Connection } from "../model/connections.ts";
 import type { Instance } from "../model/instances.ts";
 import type { Owner } from "../owners.ts";
+import { BrokenWiring } from "./broken-wiring.ts";
 import { type ObjectUse, objectUses, receiversOf, wires } from "./code-edges.ts";
 import { contextIn, type Entry } from "./contexts.ts";
 import type { Parts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";
 
 export class Wiring {
+  readonly broken: BrokenWiring;
   readonly #parts: Parts;
   readonly #from: ReadonlyMap<CodeSymbol, readonly Connection[]>;
   readonly #to: ReadonlyMap<CodeSymbol, readonly Connection[]>;
@@ -26,6 +29,7 @@ export class Wiring {
       model.topologies.flatMap((each) => each.connections),
       ({ from }) => from,
     );
+    this.broken = new BrokenWiring(parts);
     this.#parts = parts;
     this.#from = groupBy(connections, ({ from }) => symbols.at(from));
     this.#to = groupBy(connections, ({ to }) => symbols.at(to));
@@ -34,32 +38,43 @@ export class Wiring {
 
   edgesFrom(port: CodeSymbol, entry: Entry): Edge[] {
     if (entry === "service") return [];
-    const modelled = (this.#from.get(port) ?? []).map((connection) => this.edgeOf(connection, entry));
+    const modelled = (this.#from.get(port) ?? []).flatMap((connection) => this.edgesOf(connection, entry));
     const handWritten = this.#handWrittenAt(port, (name) => [`set_${name}_OutputPort`, `get_from_${name}`]);
-    return [...modelled, ...handWritten.filter(({ caller }) => caller === port)];
+    return [...modelled, ...handWritten.filter(({ caller }) => caller === port), ...(this.broken.from.get(port) ?? [])];
   }
 
   /** The output ports that are connected to a port. */
   sourcesOf(port: CodeSymbol): CodeSymbol[] {
     const modelled = (this.#to.get(port) ?? []).map(({ from }) => this.#parts.symbols.at(from));
     const handWritten = this.#handWrittenAt(port, (name) => [`get_${name}_InputPort`, `connect_to_${name}`]);
-    return [...modelled, ...handWritten.filter(({ callee }) => callee === port).map(({ caller }) => caller)];
+    const others = [...handWritten.filter(({ callee }) => callee === port), ...(this.broken.to.get(port) ?? [])];
+    return [...modelled, ...others.map(({ caller }) => caller)];
   }
 
-  edgeOf({ from, to, place, toService, certain, isHidden }: Connection, entry: Entry = "plain"): Edge {
-    const { symbols, owners } = this.#parts;
+  /** The output port of a connection that a line of the model spells out. */
+  sourcesOfWritten({ path, index }: CodeSymbol): CodeSymbol[] {
+    const isIt = ({ place, symbol }: Connection) => symbol === index && place.path === path;
+    return [...this.#from].flatMap(([source, connections]) => (connections.some(isIt) ? source : []));
+  }
+
+  /** To its input port and, so that a finding on its line counts as reached with it, to the connection as written. */
+  edgesOf({ from, to, place, symbol, toService, certain, isHidden }: Connection, entry: Entry = "plain"): Edge[] {
+    const { symbols, owners, host } = this.#parts;
     const owner = owners.of(to.instance);
     // A guess that went on through a hub would reach every command.
     const guessesAtHub = (entry === "guessed" || isHidden === true) && this.#services.has(to.instance);
-    return {
-      caller: symbols.at(from),
+    const site = { caller: symbols.at(from), ...place, line: place.startLine };
+    const edge: Edge = {
+      ...site,
       callee: symbols.at(to),
-      ...place,
-      line: place.startLine,
       kind: "wiring",
       confidence: certain ? "dispatch" : "guess",
       context: this.#contextAt(owner, toService ?? (guessesAtHub || this.#leadsToService(from.port, owner))),
     };
+    const written = symbol === undefined ? undefined : host.sources(fpp).file(place.path)?.symbols[symbol];
+    return written
+      ? [edge, { ...site, endLine: place.startLine - 1, callee: written, kind: "use", confidence: "exact" }]
+      : [edge];
   }
 
   /** The connections that some C++ makes. Where one end is a tester, the function that wires it stands for that end. */

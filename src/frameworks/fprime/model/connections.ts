@@ -8,6 +8,8 @@ export interface Connection {
   readonly to: End;
   /** The connection or pattern that makes it. */
   readonly place: Place;
+  /** Of a written connection, its index among the symbols of that file. */
+  readonly symbol?: number;
   /** The graph that it is part of, as FPP writes it: `connections Downlink`, `time connections`. */
   readonly via: string;
   /** Set when a pattern makes it: true from client to service, false the other way. */

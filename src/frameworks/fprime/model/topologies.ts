@@ -102,6 +102,7 @@ export class TopologyExpander {
         from: from.end,
         to: to.end,
         place: placeOf(written),
+        symbol: written.symbol,
         via: `connections ${graph.name}`,
         causes: [...from.causes, ...to.causes, ...causesOf(written)],
         certain: true,

@@ -20,7 +20,7 @@ export function machineOperations(instance: Placed<"machineInstance">, definitio
     const methods = [`${instance.name}_stateMachineInvoke`];
     return {
       signals: [operationOf(instance, { methods, steps: [call("update"), ...overflow] })],
-      initial: [call("init")],
+      initial: [{ ...call("init"), opens: "wiring" }],
     };
   }
   const machine = new Machine(definition, definitions);

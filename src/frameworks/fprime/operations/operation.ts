@@ -45,6 +45,10 @@ export type Target =
   | { readonly kind: "construction" }
   | { readonly kind: "phaseCode"; readonly phase: Phase };
 
+export function methodNameOf({ target }: Step): string[] {
+  return target.kind === "method" || target.kind === "externalMachine" ? [target.name] : [];
+}
+
 /** For a target whose methods are not known by name: whether a method could be one of them. */
 export function shapeOf(target: Target): ((name: string) => boolean) | undefined {
   if (target.kind === "externalMachine") return (name) => name.startsWith(`${lastPartOf(target.machine)}_`);

@@ -37,7 +37,8 @@ export function componentStandIn(standalone: Standalone, definitions: Definition
   const standIn = new StandIn(path, [`Fw/Comp/${framework}.hpp`, dataPathOf(homeOf(definition))]);
 
   standIn.inNamespace(definition.scope, () => {
-    standIn.add(`class ${name} : ${bases.map((base) => `public ${base}`).join(", ")} { public:`);
+    const head = `class ${name} : ${bases.map((base) => `public ${base}`).join(", ")}`;
+    standIn.add(`${head} { public:`, { kind: "baseClass", component });
     standIn.add(`${name}(...) : ${bases[0]}("") {}`, { kind: "baseConstructor", className: name });
     if (ofKind(component.members, "container").length > 0)
       standIn.add("class DpContainer : public Fw::DpContainer {};");

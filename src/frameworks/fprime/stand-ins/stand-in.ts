@@ -1,5 +1,6 @@
 // A small C++ file that takes the place of the autocoder's output, so that the C++ resolver can bind calls into it.
 // It declares one thing a line, and remembers what each line stands for.
+import type { Component } from "../model/components.ts";
 import { homeOf, type Placed } from "../model/definitions.ts";
 import type { Instance, Phase } from "../model/instances.ts";
 import type { Operation } from "../operations/operation.ts";
@@ -14,6 +15,7 @@ export type Role =
     }
   /** The tester's methods that take a port in order to wire it. */
   | { readonly kind: "connectTester" }
+  | { readonly kind: "baseClass"; readonly component: Component }
   | { readonly kind: "baseConstructor"; readonly className: string }
   | { readonly kind: "topologyFunction"; readonly owner: Owner; readonly operation: Operation }
   | { readonly kind: "object"; readonly instance: Instance }
