@@ -1,5 +1,6 @@
 // Which agent applications a change touches, and what their agents gained, lost or changed.
 import { DiffreachError } from "../errors.ts";
+import { isPythonTest } from "../frameworks/agents/paths.ts";
 import type { ChangeOptions } from "../git/types.ts";
 import { Graph } from "../graph/graph.ts";
 import { boundsOf } from "../graph/search.ts";
@@ -33,7 +34,10 @@ export async function scope(options: ScopeOptions = {}): Promise<ScopeReport> {
     const { boundary } = change;
     const baseTip = boundary.base === boundary.mergeBase ? change.base : repository.tree(boundary.base);
     const settings = await loadSettings(baseTip, options);
-    const open = (side: SideName) => Graph.open(store, change[side], settings, changedPythonFiles(change, side));
+    const open = (side: SideName) => {
+      const needed = changedPythonFiles(change, side).filter((path) => !isPythonTest(path));
+      return Graph.open(store, change[side], settings, needed);
+    };
     const graphs = { head: await open("head"), base: await open("base") };
     const sides = sidesOf(change, graphs, scopeBoundsOf(options, settings));
 

@@ -48,6 +48,7 @@ export class PythonCode {
   readonly #naming = new Map<string, readonly Unit[]>();
   readonly #sites = new Map<Unit, readonly PlacedSite[]>();
   readonly #sitesByExpression = new Map<Unit, ReadonlyMap<ExpressionId, readonly PlacedSite[]>>();
+  readonly #sitesByLine = new Map<Unit, ReadonlyMap<number, readonly PlacedSite[]>>();
 
   constructor(sources: Sources<PythonDetail>) {
     this.sources = sources;
@@ -88,6 +89,12 @@ export class PythonCode {
         ({ expression }) => expression,
       );
     return remembered(this.#sitesByExpression, unit, written).get(id) ?? [];
+  }
+
+  /** The sites that begin on a line. */
+  sitesFrom(unit: Unit, line: number): readonly PlacedSite[] {
+    const all = () => groupBy(this.sitesIn(unit), (site) => site.startLine ?? site.line);
+    return remembered(this.#sitesByLine, unit, all).get(line) ?? [];
   }
 
   /** The first step from a name or an import. */

@@ -2,7 +2,7 @@
 import type { Agent, Binding } from "../../frameworks/agents/model.ts";
 import type { Call, PythonCode } from "../../frameworks/agents/python.ts";
 import { callOf, type Mention, sitesNear } from "../../frameworks/agents/trace/terms.ts";
-import { around, childOf, type Shape, type Shapes, spell } from "./shapes.ts";
+import { around, childOf, isComprehension, type Shape, type Shapes, spell } from "./shapes.ts";
 import { holderOf, homeOf, usesIn, writerAt } from "./variables.ts";
 
 /** One way to get somewhere: tests that must all hold. Each is spelled with a leading `+`, or `-` for its opposite. */
@@ -10,7 +10,7 @@ type Way = ReadonlySet<string>;
 
 const ALWAYS: readonly Way[] = [new Set()];
 const EXITS = new Set(["return_statement", "continue_statement", "break_statement"]);
-/** More alternatives than this are taken to leave no condition. */
+/** More alternatives than this are not simplified, but taken together as one test. */
 const MAX_WAYS = 64;
 
 /** The same text for the same conditions on the bindings that an agent has under one name. */
@@ -86,7 +86,7 @@ function testsAround(place: Shape): string[] {
       case "subscript":
         return children.flatMap((key) => (key.type === "slice" && key.children.length > 1 ? `+${spell(key)}` : []));
       default:
-        return type?.endsWith("comprehension") || type === "generator_expression" ? children.flatMap(filterOf) : [];
+        return inner.parent && isComprehension(inner.parent) ? children.flatMap(filterOf) : [];
     }
   });
 }
@@ -117,7 +117,7 @@ function bothOf(first: readonly Way[], second: readonly Way[]): readonly Way[] {
 function anyOf(alternatives: readonly Way[]): readonly Way[] {
   const ways = new Map(alternatives.map((way) => [keyOf(way), way]));
   for (const way of ways.values()) {
-    if (ways.size > MAX_WAYS) return ALWAYS;
+    if (ways.size > MAX_WAYS) return [new Set([`+${alternatives.map(keyOf).sort().join("|")}`])];
     for (const test of way) {
       const rest = new Set([...way].filter((other) => other !== test));
       const opposite = new Set([...rest, (test.startsWith("+") ? "-" : "+") + test.slice(1)]);

@@ -9,7 +9,7 @@ import {
   type Variable,
 } from "../../frameworks/agents/python.ts";
 import { callOf, definitionOf, type Frame } from "../../frameworks/agents/trace/terms.ts";
-import { around, childOf, type Shape, type Shapes, spell, within, wordOf } from "./shapes.ts";
+import { around, childOf, isComprehension, type Shape, type Shapes, spell, within, wordOf } from "./shapes.ts";
 import { homeOf, isVariable, usesIn, writerAt } from "./variables.ts";
 
 export interface ReadOptions {
@@ -89,7 +89,11 @@ class OptionsReader {
       this.#addVariable(variable, frames);
     }
     // The variable of a comprehension has no home of its own.
-    const clauses = isVariable(shape) ? around(shape).flatMap(({ children }) => children) : [];
+    const clauses = isVariable(shape)
+      ? around(shape)
+          .filter(isComprehension)
+          .flatMap(({ children }) => children)
+      : [];
     for (const clause of clauses.filter(({ type }) => type === "for_in_clause")) {
       const [target, source] = [childOf(clause, "left"), childOf(clause, "right")];
       if (target && source && within(target).some(({ text }) => text === shape.text))
@@ -105,10 +109,11 @@ class OptionsReader {
 
   #membersAt(unit: Unit, attribute: Shape): Variable[] {
     const name = childOf(attribute, "attribute");
-    return this.#code.sitesIn(unit).flatMap(({ line, expression }) => {
+    return (name ? this.#code.sitesFrom(unit, name.startLine) : []).flatMap(({ expression }) => {
       const read = unit.expression(expression);
-      const isHere = line === name?.startLine && read.kind === "attribute" && read.name === name.text;
-      return isHere ? this.#code.attributesAt(unit, read.object, read.name) : [];
+      return read.kind === "attribute" && read.name === name?.text
+        ? this.#code.attributesAt(unit, read.object, read.name)
+        : [];
     });
   }
 

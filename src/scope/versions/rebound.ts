@@ -1,4 +1,5 @@
 // Code whose text is the same, but which uses a name that an import now takes from somewhere else.
+import { isPythonTest } from "../../frameworks/agents/paths.ts";
 import type { Denotation, PythonCode, Unit } from "../../frameworks/agents/python.ts";
 import type { Change } from "../../git/types.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
@@ -12,8 +13,8 @@ export class ReboundNames {
   constructor({ files }: Change, sides: Sides) {
     this.#sides = sides;
     const names = files.flatMap(({ base, head }) => {
-      const old = importedBy(base && sides.base.code.unit(base.path));
-      const now = importedBy(head && sides.head.code.unit(head.path));
+      if (!base || !head || isPythonTest(head.path)) return [];
+      const [old, now] = [importedBy(sides.base.code.unit(base.path)), importedBy(sides.head.code.unit(head.path))];
       return [...now].flatMap(([name, source]) => ((old.get(name) ?? source) === source ? [] : name));
     });
     this.#suspects = new Set(names);
@@ -48,7 +49,7 @@ export class ReboundNames {
   }
 }
 
-function importedBy(unit: Unit | null | undefined): Map<string, string> {
+function importedBy(unit: Unit | undefined): Map<string, string> {
   return new Map(
     (unit?.detail.imports ?? []).map(({ alias, member, module, level }) => [
       alias ?? member ?? module,

@@ -1,6 +1,6 @@
 // The syntax of a piece of Python without its comments, docstrings and layout, so that two versions can be compared.
 import type { Node } from "web-tree-sitter";
-import { groupBy, remembered, uniqueBy } from "../../collections.ts";
+import { groupBy, remembered } from "../../collections.ts";
 import { type Call, callAtSite, type Definition, type PythonCode } from "../../frameworks/agents/python.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import type { Grammars } from "../../languages/grammars.ts";
@@ -65,16 +65,19 @@ export class Shapes {
 
   /** Facts know a call's line but no column, so it is told from its neighbours by its callee and its rank. */
   ofCall({ unit, id, callee }: Call): Shape | undefined {
-    const lineOf = ({ line, startLine = line }: { line: number; startLine?: number }): number => startLine;
     const [site] = this.#code.sitesOf(unit, id).filter(({ kind }) => kind === "call");
     if (!site) return undefined;
+    const line = site.startLine ?? site.line;
     const word = unit.spelling(callee);
-    const earlier = uniqueBy(this.#code.sitesIn(unit), (other) => (other.kind === "call" ? other.expression : -1))
-      .flatMap((other) => (lineOf(other) === lineOf(site) && callAtSite(unit, other)) || [])
-      .filter((other) => other.id < id && unit.spelling(other.callee) === word);
-    const calls = this.startingAt(unit.path, lineOf(site)).filter(({ type }) => type === "call");
+    const earlier = new Set(
+      this.#code
+        .sitesFrom(unit, line)
+        .flatMap((other) => callAtSite(unit, other) ?? [])
+        .flatMap((other) => (other.id < id && unit.spelling(other.callee) === word ? other.id : [])),
+    );
+    const calls = this.startingAt(unit.path, line).filter(({ type }) => type === "call");
     const namesakes = calls.filter((call) => wordOf(call.children[0]) === word).sort((a, b) => a.endIndex - b.endIndex);
-    return namesakes[earlier.length] ?? calls[0];
+    return namesakes[earlier.size] ?? calls[0];
   }
 
   #definitionAt({ path, startLine, endLine }: Region): Shape | undefined {
@@ -111,6 +114,10 @@ export function around(inner: Shape): Shape[] {
 
 export function childOf(shape: Shape | undefined, field: string): Shape | undefined {
   return shape?.children.find((child) => child.field === field);
+}
+
+export function isComprehension({ type }: Shape): boolean {
+  return type.endsWith("comprehension") || type === "generator_expression";
 }
 
 /** A name, or the last part of a dotted one. Empty for anything else. */
