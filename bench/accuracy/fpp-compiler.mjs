@@ -1,4 +1,4 @@
-// Compares what diffreach assumes of an FPP model with the C++ that the FPP compiler writes. See docs/truth.md.
+// Compares what diffreach assumes of an FPP model with the C++ that the FPP compiler writes. See docs/fprime.md.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

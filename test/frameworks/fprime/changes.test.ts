@@ -342,6 +342,15 @@ describe("without the framework", () => {
     ]);
   });
 
+  test("a new test may call a port that only an absent interface declares", async () => {
+    const { limits } = await classifyMarked({
+      "Radio/Radio.fpp": "passive component Radio { import Svc.Com }",
+      "Radio/Radio.hpp": implementation("Radio", marked("dataIn_handler")),
+      "Radio/test/Tester.hpp": cppClass("Tester : public RadioGTestBase", "+void send() { invoke_to_dataIn(0); }"),
+    });
+    expect(limits).toMatchObject([{ kind: "incomplete-model", path: "Radio/Radio.fpp" }]);
+  });
+
   test("what is missing is named", async () => {
     const { status, limits } = await classifyMarked(project("app.cancel -> seq.cancel"));
     expect(status).toBe("partial");

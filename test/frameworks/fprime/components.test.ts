@@ -161,6 +161,19 @@ describe("commands, events, telemetry, time and parameters", async () => {
   });
 });
 
+test("external parameters may be kept by another class than the component's", async () => {
+  const delegate = (name) =>
+    cppClass(`${name} : public Fw::ParamExternalDelegate`, "serializeParam", "deserializeParam");
+  const { reached } = await routesIn({
+    "C/C.fpp": "passive component C { external param P: U32 }\ninstance c: C base id 0",
+    "C/C.hpp": implementation("C") + delegate("Table"),
+    "C/test/Mock.hpp": delegate("Mock"),
+    "Other/Other.hpp": delegate("Other"),
+  });
+  expect(reached("c.P_PRM_SET")).toEqual(["Table::deserializeParam"]);
+  expect(reached("c.P_PRM_SAVE")).toEqual(["Table::serializeParam"]);
+});
+
 test("a service runs its internal ports, and written connections obey the hub rule too", async () => {
   const { reached } = await routesIn({
     "m.fpp": `passive component C { event port log; event E severity fatal format ""; output port report: Fw.Log }

@@ -7,9 +7,10 @@ import type { CodeSymbol } from "../../../languages/resolver.ts";
 import type { FrameworkHost } from "../../framework.ts";
 import type { Component } from "../model/components.ts";
 import type { Instance } from "../model/instances.ts";
+import type { Holder } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
 import { componentBaseOf, testerBaseOf } from "../stand-ins/component.ts";
-import { cppName } from "../stand-ins/stand-in.ts";
+import { besideModel, cppName } from "../stand-ins/stand-in.ts";
 import type { StandIns } from "../stand-ins/stand-ins.ts";
 import { isTestCode } from "./test-suites.ts";
 
@@ -25,7 +26,8 @@ export class Implementations {
   }
 
   /** The code that runs when the generated code calls this method on an owner. */
-  methods(owner: Owner, of: "component" | "framework" | "tester", name: string): CodeSymbol[] {
+  methods(owner: Owner, of: Holder, name: string): CodeSymbol[] {
+    if (of === "delegate") return this.#delegateMethods(owner, name);
     const classes = of === "component" ? this.#classesOf(owner) : this.#otherClasses(owner, of);
     return this.#definitionsOf(classes.flatMap((each) => this.#lookUp(each, name, new Set())));
   }
@@ -38,8 +40,7 @@ export class Implementations {
 
   /** A method of the class that implements a state machine outside FPP. */
   machineMethods(machine: string, name: string): CodeSymbol[] {
-    const files = this.#host.sources(cpp).declaring(name, lastPartOf(machine));
-    const namesakes = files.flatMap(({ symbols }) => symbols.filter((symbol) => symbol.name === name));
+    const namesakes = this.#namesakes(name, lastPartOf(machine));
     return this.#definitionsOf(
       namesakes.filter((each) => this.#host.code.nameOf(each) === `${cppName(machine)}::${name}`),
     );
@@ -87,6 +88,21 @@ export class Implementations {
       const candidates = [named.filter((each) => all.includes(each)), all.filter(({ path }) => !isTestCode(path)), all];
       return candidates.find((classes) => classes.length > 0) ?? bases;
     });
+  }
+
+  /** A component is mostly its own delegate. If not, the delegate is taken to be in its folder, or else to be any. */
+  #delegateMethods(owner: Owner, name: string): CodeSymbol[] {
+    const own = this.methods(owner, "component", name).filter(({ declarationOnly }) => !declarationOnly);
+    if (own.length > 0 || !owner.component) return own;
+    const folder = besideModel(owner.component.definition, "");
+    const all = this.#definitionsOf(this.#namesakes(name)).filter(({ path }) => !owner.instance || !isTestCode(path));
+    const near = all.filter(({ path }) => path.startsWith(folder));
+    return near.length > 0 ? near : all;
+  }
+
+  #namesakes(name: string, ...words: string[]): CodeSymbol[] {
+    const files = this.#host.sources(cpp).declaring(name, ...words);
+    return files.flatMap(({ symbols }) => symbols.filter((symbol) => symbol.name === name));
   }
 
   #otherClasses({ component, instance }: Owner, of: "framework" | "tester"): CodeSymbol[] {

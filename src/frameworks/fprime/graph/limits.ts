@@ -3,9 +3,12 @@ import { posix } from "node:path";
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
 import type { Limit } from "../../../limits.ts";
+import type { Component } from "../model/components.ts";
 import { gapsOfComponent, gapsOfTopology, opaqueInstancesGap } from "../model/gaps.ts";
 import type { Phase } from "../model/instances.ts";
+import { besideModel } from "../stand-ins/stand-in.ts";
 import type { Parts } from "./parts.ts";
+import { testSuiteOf } from "./test-suites.ts";
 
 export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[] {
   const { symbols, model, host } = parts;
@@ -14,6 +17,9 @@ export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[
   const folders = new Set([...paths].map(posix.dirname));
   const instances = new Set(meanings.map(({ owner }) => owner.instance));
   const components = new Set(meanings.map(({ owner }) => owner.component));
+  // A tester's call on a port of an absent interface resolves to nothing, unless a topology shows that port.
+  const suites = new Set([...paths].map(testSuiteOf));
+  const bears = (each: Component) => components.has(each) || suites.has(besideModel(each.definition, ""));
   const topologies = model.topologies.filter(
     (topology) =>
       paths.has(topology.definition.path) || [...topology.instances.keys()].some((each) => instances.has(each)),
@@ -23,7 +29,7 @@ export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[
   return [
     ...opaqueInstancesGap(opaque, host.absentSubmodules),
     ...topologies.flatMap((topology) => gapsOfTopology(topology, model)),
-    ...model.components.filter((each) => components.has(each)).flatMap((each) => gapsOfComponent(each, model)),
+    ...model.components.filter(bears).flatMap((each) => gapsOfComponent(each, model)),
     // A call of a member that did not parse resolves to nothing, so no path would lead to the model beside that code.
     ...model.definitions.gaps.filter(({ path = "" }) => folders.has(posix.dirname(path))),
     ...targets.flatMap((target) => (target.kind === "phaseCode" ? unparsedIn(parts, target.phase) : [])),

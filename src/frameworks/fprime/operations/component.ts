@@ -131,7 +131,11 @@ function parameterCommands(member: Placed<"parameter">, special: SpecialPorts): 
       entryPoint: "parameter",
       methods: [`paramSet_${name}`],
       testerMethods: [`paramSend_${name}`],
-      steps: registered([runs("parameterUpdated"), ...(external ? [runs("deserializeParam")] : []), ...respond]),
+      steps: registered([
+        runs("parameterUpdated"),
+        ...(external ? [runs("deserializeParam", "delegate")] : []),
+        ...respond,
+      ]),
     }),
     operationOf(member, {
       name: `${name}_PRM_SAVE`,
@@ -140,7 +144,7 @@ function parameterCommands(member: Placed<"parameter">, special: SpecialPorts): 
       testerMethods: [`paramSave_${name}`],
       steps: registered([
         ...continuesAt(special("param set")),
-        ...(external ? [runs("serializeParam")] : []),
+        ...(external ? [runs("serializeParam", "delegate")] : []),
         ...respond,
       ]),
     }),
@@ -150,7 +154,7 @@ function parameterCommands(member: Placed<"parameter">, special: SpecialPorts): 
 function parameterValue(member: Placed<"parameter">): Operation {
   return operationOf(member, {
     methods: [`paramGet_${member.name}`],
-    steps: member.external ? [runs("serializeParam")] : [],
+    steps: member.external ? [runs("serializeParam", "delegate")] : [],
   });
 }
 
@@ -191,7 +195,7 @@ function lifeCycle(
   const parameters = ofKind(component.members, "parameter");
   const registrations = commands.flatMap(({ place }) => registered(continuesAt(special("command reg")), place));
   const loads = parameters.flatMap((parameter) => {
-    const delegate = parameter.external ? [runs("deserializeParam")] : [];
+    const delegate = parameter.external ? [runs("deserializeParam", "delegate")] : [];
     return registered([...continuesAt(special("param get")), ...delegate], parameter);
   });
   // From FPP 3.4, the default `parameterLoaded` calls `parameterUpdated`. The model does not say which version builds it.

@@ -35,8 +35,7 @@ export interface Step {
 
 export type Target =
   | { readonly kind: "operation"; readonly operation: Operation }
-  /** A method of the component's class, of the framework class under the generated base, or of its testers. */
-  | { readonly kind: "method"; readonly of: "component" | "framework" | "tester"; readonly name: string }
+  | { readonly kind: "method"; readonly of: Holder; readonly name: string }
   /** A method of a state machine that is implemented outside FPP, and through it the actions of the component. */
   | { readonly kind: "externalMachine"; readonly machine: string; readonly name: string }
   /** The handler of a port whose name is unknown: any that no known port accounts for. */
@@ -44,6 +43,9 @@ export type Target =
   /** What the definition of the instance's object calls. */
   | { readonly kind: "construction" }
   | { readonly kind: "phaseCode"; readonly phase: Phase };
+
+/** The component's class, the framework class under its generated base, its testers, or what keeps its external parameters. */
+export type Holder = "component" | "framework" | "tester" | "delegate";
 
 export function methodNameOf({ target }: Step): string[] {
   return target.kind === "method" || target.kind === "externalMachine" ? [target.name] : [];
@@ -55,7 +57,7 @@ export function shapeOf(target: Target): ((name: string) => boolean) | undefined
   return target.kind === "unclaimedHandler" ? (name) => name.endsWith("_handler") : undefined;
 }
 
-export function runs(name: string, of: "component" | "framework" | "tester" = "component"): Step {
+export function runs(name: string, of: Holder = "component"): Step {
   return { target: { kind: "method", of, name } };
 }
 
