@@ -22,6 +22,21 @@
 (reference_declarator (identifier) @binding)
 (array_declarator declarator: (identifier) @binding)
 (parameter_declaration declarator: (identifier) @binding)
+(parameter_declaration type: (_) @form declarator: (_) @declarator)
+(declaration
+  type: (_) @form
+  declarator: [
+    (identifier) @declarator (pointer_declarator) @declarator (array_declarator) @declarator
+    (init_declarator declarator: (_) @declarator)
+  ])
+; The value of a local constant is part of its declaration.
+(declaration (type_qualifier) declarator: (init_declarator declarator: (identifier) @declarator value: (number_literal) @form))
+
+(enumerator name: (_) @member)
+(field_declaration declarator: (field_identifier) @member)
+(pointer_declarator declarator: (field_identifier) @member)
+(array_declarator declarator: (field_identifier) @member)
+(function_declarator declarator: [(identifier) (field_identifier)] @member)
 
 (if_statement condition: (_) @condition consequence: (_) @when-true) @choice
 (if_statement condition: (_) @condition alternative: (_) @when-false) @choice
@@ -51,7 +66,9 @@
 (catch_clause parameters: (_) @context body: (_) @within)
 
 [(function_definition) (lambda_expression)] @function
-[(return_statement) (co_return_statement) (throw_statement) (goto_statement)] @exit
+[(return_statement) (co_return_statement) (throw_statement)] @exit
+(goto_statement label: (_) @to) @exit
+(labeled_statement label: (_) @label)
 [(break_statement) (continue_statement)] @loop-exit
 (expression_statement
   (call_expression function: [(identifier) (qualified_identifier)] @name) @exit

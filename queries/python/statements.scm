@@ -28,6 +28,10 @@
 (typed_parameter . (identifier) @binding)
 (default_parameter name: (identifier) @binding)
 (typed_default_parameter name: (identifier) @binding)
+(default_parameter name: (_) @declarator value: (_) @form)
+(typed_default_parameter name: (_) @declarator value: (_) @form)
+(import_from_statement module_name: (_) @origin name: (_) @declarator)
+(import_statement name: (_) @origin @declarator)
 
 (if_statement condition: (_) @condition consequence: (_) @when-true) @choice
 (if_statement condition: (_) @condition alternative: (_) @when-false) @choice
@@ -36,12 +40,20 @@
 (while_statement body: (_) @body) @head @loop
 (for_statement body: (_) @body) @head @loop
 (match_statement subject: (_) @condition body: (_) @when-true)
-(block (case_clause (case_pattern) @condition consequence: (_) @when-true)) @choice
+(block (case_clause (case_pattern) @condition consequence: (_) @when-true @case @closed)) @choice
+(case_clause (case_pattern) @pattern consequence: (_) @default (#eq? @pattern "_"))
 (case_clause guard: (_) @condition consequence: (_) @when-true)
 (decorated_definition (decorator) @condition definition: (function_definition) @when-true)
+(decorated_definition
+  (decorator) @condition definition: (class_definition) @when-true
+  (#not-match? @condition "^@([a-z_]+[.])?(dataclass|define|frozen|s|final|unique|total_ordering|runtime_checkable)([(]|$)"))
 (except_clause value: (_) @condition (block) @when-true)
 (conditional_expression (_) @when-true "if" . (_) @operand)
 (conditional_expression (_) @operand . "else" (_) @when-false)
+(list_comprehension body: (_) @when-true [(for_in_clause) (if_clause)] @operand)
+(set_comprehension body: (_) @when-true [(for_in_clause) (if_clause)] @operand)
+(dictionary_comprehension body: (_) @when-true [(for_in_clause) (if_clause)] @operand)
+(generator_expression body: (_) @when-true [(for_in_clause) (if_clause)] @operand)
 (boolean_operator left: (_) @operand operator: "and" right: (_) @when-true)
 (boolean_operator left: (_) @operand operator: "or" right: (_) @when-false)
 

@@ -1,15 +1,18 @@
-// Finds the changed declarations that a line uses, and the definitions that lost their last use.
-import { groupBy, lazy } from "../collections.ts";
-import { Callers } from "../graph/directions.ts";
-import { innermostSymbol } from "../graph/enclosing.ts";
+// Finds the declarations that a line uses, and that a change altered or deleted.
+import { groupBy, lazy, remembered } from "../collections.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
+import type { Statement } from "../languages/outline.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { covers } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
+import { changedBindingFor } from "./bindings.ts";
 import type { ChangedFile, Comparison, FileSide } from "./comparison.ts";
+import { Orphans } from "./orphans.ts";
+import { ownerNameOf } from "./starts/lineage.ts";
 import { statementsAt } from "./statements.ts";
+import { codeOf, namesUsedIn, type UsedName } from "./used-names.ts";
 
 export interface ChangedDeclaration {
   readonly symbol: CodeSymbol;
@@ -18,84 +21,86 @@ export interface ChangedDeclaration {
 
 export class Declarations {
   readonly #comparison: Comparison;
-  readonly #callers: Record<"base" | "head", Callers>;
+  readonly #orphans: Orphans;
+  readonly #namedByFile = new Map<string, ChangedDeclaration[]>();
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
-    this.#callers = { base: new Callers(comparison.base), head: new Callers(comparison.head) };
+    this.#orphans = new Orphans(comparison);
   }
 
-  /** Where a signature, field, constant or macro that this line uses was changed. */
-  changedFor(user: CodeSymbol, line: number): Place | undefined {
-    if (this.#changedByName().size === 0) return undefined;
-    const { head } = this.#comparison;
-    return wordsOnLine(head, user.path, line)
-      .flatMap((word) => this.#changedByName().get(word) ?? [])
-      .find(({ symbol }) => symbol !== user && head.mayDenote(user, line, symbol))?.anchor;
+  /** The change to a declaration that bears on these lines of `user`. */
+  anchorFor(user: CodeSymbol, span: Span): Place | undefined {
+    const names = namesUsedIn(this.#comparison.head, user.path, span);
+    return (
+      this.#changedByName(user, names) ??
+      this.#changedByEdge(user, span) ??
+      this.#deleted(user, names) ??
+      changedBindingFor(this.#comparison, user.path, span) ??
+      this.#orphans.at(user.path, span.startLine)
+    );
   }
 
-  /** Where the last use of what this line defines was deleted. */
-  orphanedAt(path: string, line: number): Place | undefined {
-    const { head } = this.#comparison;
-    const deletionsOf = (name: string): Deletion[] => this.#deletionsByWord().get(name) ?? [];
-    for (const symbol of head.snapshot.file(path)?.symbols ?? []) {
-      if (symbol.line !== line || deletionsOf(symbol.name).length === 0) continue;
-      const deletion = this.#lastUseOfSymbol(symbol, deletionsOf(symbol.name));
-      if (deletion) return anchorOf(deletion);
-    }
-    const file = this.#comparison.fileAt(path);
-    for (const binding of file?.head?.outline.bindings ?? []) {
-      const deletion = binding.line === line && file && this.#lastUseOfBinding(file, line, binding.name);
-      if (deletion) return anchorOf(deletion);
-    }
-    return undefined;
-  }
-
-  readonly #changedByName = lazy(() =>
-    groupBy(this.#comparison.files.flatMap(changedDeclarations), ({ symbol }) => symbol.name),
-  );
-
-  readonly #deletionsByWord = lazy(() => {
-    const { base, files } = this.#comparison;
-    const sources = files.filter((file) => file.base && base.snapshot.languageOf(file.base.path));
-    base.snapshot.preload(sources.flatMap((file) => file.base?.path ?? []));
-    return groupBy(
-      sources.flatMap((file) => deletedWords(base, file)),
-      ({ word }) => word,
+  readonly #changed = lazy(() => {
+    const { head, files } = this.#comparison;
+    // A constructor is used by the name of its class.
+    return groupBy(withDerivedConstants(head, files.flatMap(changedDeclarations)), ({ symbol }) =>
+      /^__(?:init|new)__$/.test(symbol.name) ? ownerNameOf(symbol) : symbol.name,
     );
   });
 
-  #lastUseOfSymbol(symbol: CodeSymbol, deletions: readonly Deletion[]): Deletion | undefined {
-    const { base, head } = this.#comparison;
-    const former = this.#comparison.formerSelf(symbol);
-    if (!former) return undefined;
-    const use = deletions.find(({ path, line }) => {
-      const user = innermostSymbol(base.symbolsIn(path), line);
-      return user !== undefined && user.name !== symbol.name && base.mayDenote(user, line, former);
-    });
-    if (!use) return undefined;
-    if (symbol.kind !== "function") return isStillNamed(head, symbol) ? undefined : use;
-    const isCalled = (side: "base" | "head", callee: CodeSymbol): boolean =>
-      this.#comparison[side]
-        .definitionsOf(callee)
-        .some((code) => this.#callers[side].edgesTo(code).some(({ caller }) => caller !== code));
-    return !isCalled("head", symbol) && isCalled("base", former) ? use : undefined;
+  readonly #gone = lazy(() =>
+    groupBy(this.#comparison.files.flatMap(deletedDeclarations), ({ symbol }) => symbol.name),
+  );
+
+  #changedByName(user: CodeSymbol, names: readonly UsedName[]): Place | undefined {
+    const { head } = this.#comparison;
+    return names.flatMap((used) =>
+      (this.#changed().get(used.name) ?? []).filter(
+        ({ symbol }) => symbol !== user && denotes(head, user, used, symbol),
+      ),
+    )[0]?.anchor;
   }
 
-  /** An import, parameter or local is unused when its scope no longer names it on any other line. */
-  #lastUseOfBinding(file: ChangedFile, line: number, name: string): Deletion | undefined {
-    const symbols = file.head?.symbols ?? [];
-    const scope = innermostSymbol(symbols, line, ({ kind }) => kind === "function" || kind === "file");
-    // A global has users in other files too.
-    const isGlobal = symbols.some((symbol) => symbol.line === line && symbol.name === name);
-    if (!scope || isGlobal) return undefined;
-    const deletion = this.#deletionsByWord()
-      .get(name)
-      ?.find((gone) => gone.file === file && covers(file.formerSelves.get(scope) ?? scope, gone.line));
-    const isUsed =
-      deletion && linesNaming(this.#comparison.head, scope.path, name, scope).some((other) => other !== line);
-    return isUsed ? undefined : deletion;
+  /** An alias hides the name from the line, but not from its file. */
+  #changedByEdge(user: CodeSymbol, span: Span): Place | undefined {
+    if (this.#changed().size === 0) return undefined;
+    const { head } = this.#comparison;
+    const named = remembered(this.#namedByFile, user.path, () => {
+      const words = new Set(head.snapshot.lines(user.path).flatMap(wordsOf));
+      return [...words].flatMap((word) => this.#changed().get(word) ?? []);
+    });
+    if (named.length === 0) return undefined;
+    const used = head
+      .edgesFrom(user)
+      .filter(({ line, kind, confidence }) => covers(span, line) && kind !== "implicit" && confidence === "exact");
+    return named.find(({ symbol }) => used.some(({ callee }) => callee === symbol))?.anchor;
   }
+
+  /** The line used something that is gone, and no namesake takes its place. */
+  #deleted(user: CodeSymbol, names: readonly UsedName[]): Place | undefined {
+    const comparison = this.#comparison;
+    const { base, head } = comparison;
+    for (const { name, line, isMember } of names) {
+      const gone = this.#gone().get(name);
+      const [former, place] = gone ? [comparison.formerSelf(user), comparison.formerPlace({ ...user, line })] : [];
+      const used =
+        former &&
+        place &&
+        gone?.find(({ symbol }) => denotes(base, former, { name, line: place.line, isMember }, symbol));
+      if (used && !symbolsNamed(head, user, name).some((other) => other === user || head.mayDenote(user, line, other)))
+        return used.anchor;
+    }
+    return undefined;
+  }
+}
+
+/** A call such as `items.size()` that leads to no code of ours is of a library's method. */
+function denotes(graph: Graph, user: CodeSymbol, { name, line, isMember }: UsedName, symbol: CodeSymbol): boolean {
+  if (!graph.mayDenote(user, line, symbol)) return false;
+  const isMethodCall = isMember && symbol.kind === "function" && name !== user.name;
+  if (!isMethodCall || graph.definitionsOf(symbol).every(({ declarationOnly }) => declarationOnly)) return true;
+  return graph.edgesFrom(user).some((edge) => edge.line === line && edge.callee.name === name);
 }
 
 /** The symbols of a file whose declaration has other tokens than at the base. A function's body does not count. */
@@ -109,50 +114,49 @@ export function changedDeclarations({ base, head, formerSelves }: ChangedFile): 
   });
 }
 
-function declaratorOf({ outline }: FileSide, { line }: CodeSymbol): (Span & { digest: string }) | undefined {
-  return statementsAt(outline.statements, line)[0];
+function declaratorOf({ outline }: FileSide, { name, line }: CodeSymbol): Statement | undefined {
+  const statements = statementsAt(outline.statements, line);
+  return statements.findLast(({ declares }) => declares?.includes(name)) ?? statements[0];
 }
 
-/** A word on a `-` line, at its place in the base. */
-interface Deletion extends Place {
-  readonly word: string;
-  readonly file: ChangedFile;
+function deletedDeclarations({ base, head, formerSelves }: ChangedFile): ChangedDeclaration[] {
+  if (!base) return [];
+  const kept = new Set(formerSelves.values());
+  return base.symbols
+    .filter((symbol) => symbol.kind !== "file" && !kept.has(symbol))
+    .map((symbol) => ({
+      symbol,
+      anchor: head ? { path: head.path, line: base.diff.across(symbol.line) } : { path: base.path, line: symbol.line },
+    }));
 }
 
-function deletedWords(base: Graph, file: ChangedFile): Deletion[] {
-  if (!file.base) return [];
-  const { path, diff } = file.base;
-  return diff.changedSpans.flatMap(({ startLine, endLine }) =>
-    base.snapshot
-      .lines(path)
-      .slice(startLine - 1, endLine)
-      .flatMap((text, i) => wordsOf(text).map((word) => ({ word, file, path, line: startLine + i }))),
-  );
+/** `#define SIZE (2 * BASE)` changes when `BASE` does. */
+function withDerivedConstants(graph: Graph, changed: readonly ChangedDeclaration[]): ChangedDeclaration[] {
+  const all = new Map(changed.map((declaration) => [declaration.symbol, declaration]));
+  for (const { symbol, anchor } of all.values()) {
+    const language = isConstant(graph, symbol) && graph.snapshot.languageOf(symbol.path);
+    const mentioning = language ? graph.snapshot.sources(language).mentioning(symbol.name) : [];
+    const paths = mentioning.filter((path) => graph.snapshot.tree.entries.has(path));
+    graph.snapshot.preload(paths);
+    for (const other of paths.flatMap((path) => graph.symbolsIn(path))) {
+      if (all.has(other) || !isConstant(graph, other)) continue;
+      const uses = namesUsedIn(graph, other.path, other).filter(({ name }) => name === symbol.name);
+      if (other.name !== symbol.name && uses.some(({ line }) => graph.mayDenote(other, line, symbol)))
+        all.set(other, { symbol: other, anchor });
+    }
+  }
+  return [...all.values()];
 }
 
-function anchorOf({ file, path, line }: Deletion): Place {
-  return file.head && file.base ? { path: file.head.path, line: file.base.diff.across(line) } : { path, line };
+/** A macro or a global whose value is one line of arithmetic: no call, no parameters and no table. */
+function isConstant({ snapshot }: Graph, { kind, path, startLine, endLine }: CodeSymbol): boolean {
+  if ((kind !== "macro" && kind !== "variable") || endLine > startLine) return false;
+  const code = codeOf(snapshot.lines(path)[startLine - 1] ?? "");
+  return (kind === "macro" || code.includes("=")) && !/\w\(|[[{]/.test(code.replaceAll("sizeof", ""));
 }
 
-function isStillNamed(graph: Graph, symbol: CodeSymbol): boolean {
-  const language = graph.snapshot.languageOf(symbol.path);
-  const paths = language ? graph.snapshot.sources(language).mentioning(symbol.name) : [];
-  graph.snapshot.preload(paths);
-  return paths.some((path) =>
-    linesNaming(graph, path, symbol.name).some((line) => {
-      const user = innermostSymbol(graph.symbolsIn(path), line);
-      return user !== undefined && user.name !== symbol.name && graph.mayDenote(user, line, symbol);
-    }),
-  );
-}
-
-function linesNaming(graph: Graph, path: string, name: string, within?: Span): number[] {
-  return graph.snapshot
-    .lines(path)
-    .flatMap((text, i) => (text.includes(name) && wordsOf(text).includes(name) ? i + 1 : []))
-    .filter((line) => !within || covers(within, line));
-}
-
-function wordsOnLine(graph: Graph, path: string, line: number): string[] {
-  return wordsOf(graph.snapshot.lines(path)[line - 1] ?? "");
+function symbolsNamed({ snapshot }: Graph, user: CodeSymbol, name: string): CodeSymbol[] {
+  const language = snapshot.languageOf(user.path);
+  const files = language ? snapshot.sources(language).declaring(name) : [];
+  return files.flatMap(({ symbols }) => symbols).filter((symbol) => symbol.name === name);
 }

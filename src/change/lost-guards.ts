@@ -1,5 +1,5 @@
 // Finds the guards that controlled a line at the base, and no longer do in that form.
-
+import { groupBy } from "../collections.ts";
 import type { Place } from "../graph/steps.ts";
 import { isTestPath } from "../graph/test-code.ts";
 import type { Guard } from "../languages/outline.ts";
@@ -12,8 +12,11 @@ export function lostGuardOf({ base, head }: ChangedFile, headLine: number): Plac
   const baseLine = head.diff.across(headLine);
   const before = guardsOn(base, baseLine);
   if (before.length === 0) return undefined;
-  const remaining = new Set(guardsOn(head, headLine).map(({ digest }) => digest));
-  const lost = before.filter(({ digest }) => !remaining.has(digest));
+  // Equal tokens need not be the same check: `if (rc) return rc;` follows each call anew.
+  const remaining = groupBy(guardsOn(head, headLine), ({ digest }) => digest);
+  const lost = [...groupBy(before, ({ digest }) => digest)].flatMap(([digest, equals]) =>
+    equals.length > (remaining.get(digest)?.length ?? 0) ? equals : [],
+  );
   if (lost.length === 0) return undefined;
 
   // An exit is lost, too, when a condition around it changes.

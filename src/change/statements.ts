@@ -52,7 +52,8 @@ export class Cosmetics {
       .flatMap((file) => [...this.#touchedIn(file)].map((statement) => ({ statement, symbols: file.symbols })));
     return groupBy(all, ({ statement: { digest, context, startLine }, symbols }) => {
       const owner = innermostSymbol(symbols, startLine, (symbol) => !isAnonymous(symbol));
-      return `${digest} ${context} ${owner?.qualifiedName}`;
+      // A function that loses `static` on its way to another file has not merely moved.
+      return `${digest} ${context} ${owner?.qualifiedName} ${owner?.visibility === "internal"}`;
     });
   }
 

@@ -5,6 +5,7 @@ import { enclosingSymbols } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
+import { encloses } from "../languages/spans.ts";
 import { createPathMapper, type MappedPath, type PathMapperOptions } from "./paths.ts";
 import type { UnplacedFinding } from "./result.ts";
 
@@ -74,8 +75,14 @@ function place(graph: Graph, finding: Finding): PlacedFinding | UnplacedFinding 
     return { ...finding, why: `the file has only ${lines.length} lines` };
   }
   const span = { startLine: line, endLine: Math.max(line, Math.min(endLine, lines.length)) };
-  const [symbol] = enclosingSymbols(symbols, span);
-  const around = [...enclosingSymbols(symbols, span), ...modelSymbolsAt(graph, path, span)];
+  const enclosing = enclosingSymbols(symbols, span);
+  const [first] = enclosing;
+  // A class that fits on one line shares it with its methods.
+  const method =
+    first?.kind === "class" &&
+    enclosing.find((inner) => inner.kind === "function" && inner.startLine === line && encloses(inner, first));
+  const symbol = method || first;
+  const around = [...enclosing, ...modelSymbolsAt(graph, path, span)];
   const targets = [...new Set(around.flatMap((target) => [target, ...graph.definitionsOf(target)]))];
   return { finding, span, source: lines[line - 1], symbol, targets };
 }

@@ -1,5 +1,6 @@
 // The three rules: the heart of diffreach.
 import type { Analysis } from "../change/analysis.ts";
+import { swappedImportFor } from "../change/bindings.ts";
 import { foreignChangeNear } from "../change/foreign.ts";
 import { lostGuardOf } from "../change/lost-guards.ts";
 import { reasonOf, type Start } from "../change/starts/start.ts";
@@ -8,7 +9,7 @@ import { Doubt, type Witness } from "../graph/reach.ts";
 import { pathTo } from "../graph/search.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Edge } from "../languages/resolver.ts";
-import { overlaps } from "../languages/spans.ts";
+import { covers, overlaps } from "../languages/spans.ts";
 import type { PlacedFinding } from "./placement.ts";
 import type { Reason } from "./result.ts";
 
@@ -54,7 +55,8 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
   }
   if (path?.doubt === Doubt.seed) return path;
   const declared = declarationChanged(analysis, question);
-  return counts(declared) ? declared : (path ?? unclear(analysis, question, withCosmetic));
+  if (counts(declared)) return declared;
+  return reboundOnTheLine(analysis, question) ?? path ?? unclear(analysis, question, withCosmetic);
 }
 
 function addedLine({ comparison, cosmetics }: Analysis, { finding: { path }, span }: Question): Evidence | undefined {
@@ -105,14 +107,20 @@ function guardChanged({ comparison }: Analysis, { finding, span }: Question): Ev
   return anchor && { rule: 2, reason: "guard-changed", doubt: Doubt.seed, anchor };
 }
 
-function declarationChanged(
-  { declarations, policy }: Analysis,
-  { finding, span, symbol }: Question,
-): Evidence | undefined {
+function declarationChanged({ declarations, policy }: Analysis, { span, symbol }: Question): Evidence | undefined {
   if (!span || !symbol || policy.disabledReasons.has("declaration-changed")) return undefined;
-  const anchor =
-    declarations.changedFor(symbol, span.startLine) ?? declarations.orphanedAt(finding.path, span.startLine);
+  const anchor = declarations.anchorFor(symbol, span);
   return anchor && { rule: 2, reason: "declaration-changed", doubt: Doubt.seed, anchor };
+}
+
+/** The finding is on the very call that now binds to something else. */
+function reboundOnTheLine(analysis: Analysis, { finding: { path }, span }: Question): Evidence | undefined {
+  if (!span) return undefined;
+  const evidence = { rule: 2, reason: "rebound", doubt: Doubt.none } as const;
+  const isHere = (edge: Edge): boolean => edge.path === path && covers(span, edge.line) && edge.confidence === "exact";
+  const start = analysis.starts().find(({ reason, edge }) => reason === "rebound" && edge && isHere(edge));
+  const anchor = start?.anchor ?? swappedImportFor(analysis.comparison, path, span);
+  return anchor && { ...evidence, anchor };
 }
 
 /** No path was found. That proves something only if nothing could have hidden one. */

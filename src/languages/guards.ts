@@ -8,6 +8,7 @@
 //   @case, @default                             beside a branch: control falls from it into the next case…
 //   @closed                                     …unless the case is captured by this too
 //   @exit, @loop-exit                           leaves the nearest @function, or the nearest @loop or @switch
+//   @to, @label                                 beside an exit: it skips only as far as the label of that name
 //   @assertion                                  the condition of one; it controls the rest of its function
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
 import type { Node } from "web-tree-sitter";
@@ -46,7 +47,7 @@ export function extractGuards(matches: readonly Match[], file: Extent, tokens: T
   const functions = extents("function");
   const breakable = extents("loop", "switch");
 
-  const stop = (kind: "exit" | "assertion", cause: Extent, scope: Extent = file): GuardExtents => {
+  const stop = (kind: "exit" | "assertion", cause: Extent, scope: Extent = file, end = scope.end): GuardExtents => {
     const around = startingIn(branches, scope.start, cause.start + 1).filter(({ end }) => cause.end <= end);
     const choices = new Set(around.flatMap(({ choice }) => choice ?? []));
     const alternatives = startingIn(branches, cause.end, scope.end).filter(({ choice }) => choices.has(choice ?? -1));
@@ -54,13 +55,26 @@ export function extractGuards(matches: readonly Match[], file: Extent, tokens: T
     const definitions = scope === file ? startingIn(functions, cause.end, scope.end) : [];
     const conditions = around.filter((branch) => branch.kind === "branch").map(({ digest }) => digest);
     const digest = [kind === "exit" ? kind : tokens.digest(cause), ...conditions.slice(-MAX_CONDITIONS)].join(" ");
-    const controls = without({ start: cause.end, end: scope.end }, [...alternatives, ...definitions]);
+    const controls = without({ start: cause.end, end }, [...alternatives, ...definitions]);
     return { kind, digest, cause, controls };
+  };
+
+  const labels = groupBy(
+    matches.flatMap(({ label }) => label ?? []),
+    ({ text }) => text,
+  );
+  const leave = ({ exit, to }: Match): GuardExtents[] => {
+    if (!exit) return [];
+    const cause = extentOf(exit);
+    const scope = innermostAround(cause, functions) ?? file;
+    const label =
+      to && labels.get(to.text)?.find(({ startIndex }) => cause.end <= startIndex && startIndex < scope.end);
+    return [stop("exit", cause, scope, label?.startIndex)];
   };
 
   return [
     ...branches,
-    ...extents("exit").map((exit) => stop("exit", exit, innermostAround(exit, functions))),
+    ...matches.flatMap(leave),
     ...extents("loop-exit").map((exit) => stop("exit", exit, innermostAround(exit, breakable))),
     ...extents("assertion").map((condition) => stop("assertion", condition, innermostAround(condition, functions))),
   ];
@@ -101,6 +115,7 @@ function without(whole: Extent, gaps: readonly Extent[]): Extent[] {
   const parts: Extent[] = [];
   let start = whole.start;
   for (const gap of inOrder(gaps)) {
+    if (whole.end <= gap.start) break;
     if (start < gap.start) parts.push({ start, end: gap.start });
     start = Math.max(start, gap.end);
   }
@@ -111,7 +126,7 @@ function innermostAround(inner: Extent, scopes: readonly Extent[]): Extent | und
   return startingIn(scopes, 0, inner.start + 1).findLast(({ end }) => inner.end <= end);
 }
 
-function startingIn<Item extends Extent>(ordered: readonly Item[], from: number, before: number): Item[] {
+export function startingIn<Item extends Extent>(ordered: readonly Item[], from: number, before: number): Item[] {
   const position = (offset: number): number => countWhile(ordered, ({ start }) => start < offset);
   return ordered.slice(position(from), position(before));
 }

@@ -6,23 +6,33 @@
 //   @head with @body     a declarator or loop header: the node up to its body
 //   @comment, @literal   text that is no token, and text that is one token whatever it holds
 //   @binding             a name that an import, a parameter or a local declaration brings in
+//   @declarator          holds a binding; with @form (its type or default) or @origin (its module) it says what that is
+//   @member              the name of a field, a function or an enumerator, where it is declared
 //   @masked              marks a pattern for what the language's `mask` blanks: it is matched in the original text
 import type { Node } from "web-tree-sitter";
 import { countWhile, uniqueBy } from "../collections.ts";
 import type { Span } from "./facts.ts";
-import { extractGuards, type GuardExtents, type GuardKind, inOrder, type Match } from "./guards.ts";
+import { extractGuards, type GuardExtents, type GuardKind, inOrder, type Match, startingIn } from "./guards.ts";
 import type { Language } from "./language.ts";
 import type { Grammar } from "./syntax.ts";
 import { type Extent, extentOf, hashOf, headOf, Tokens } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
-export const OUTLINE_VERSION = 1;
+export const OUTLINE_VERSION = 2;
 
 export interface Outline {
   /** By position, outer before inner. Every line that has a token is covered. */
   readonly statements: readonly Statement[];
   readonly guards: readonly Guard[];
-  readonly bindings: readonly { readonly name: string; readonly line: number }[];
+  readonly bindings: readonly Binding[];
+}
+
+export interface Binding {
+  readonly name: string;
+  readonly line: number;
+  /** Equal for equal declarations, whatever a variable's first value. */
+  readonly form?: string;
+  readonly isImport?: true;
 }
 
 export interface Statement extends Span {
@@ -30,8 +40,10 @@ export interface Statement extends Span {
   readonly digest: string;
   /** Equal for statements under the same guards. */
   readonly context: string;
-  /** No token precedes it on its first line. */
+  /** No token but a separator precedes it on its first line. */
   readonly opensLine: boolean;
+  /** The names that it declares, if it does not open its line. They tell it from the others there. */
+  readonly declares?: readonly string[];
 }
 
 /** Its span is that of the condition, or of the exit. */
@@ -62,24 +74,52 @@ function outlineOf(text: string, matches: readonly Match[]): Outline {
   const tokens = new Tokens(text, captured("comment"), captured("literal"));
   const guards = extractGuards(matches, { start: 0, end: text.length }, tokens);
   const contextAt = contexts(guards);
+  const heads = matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : []));
+  const names = inOrder(
+    [...captured("member"), ...captured("binding")].map((node) => ({ ...extentOf(node), name: node.text })),
+  );
   const claimed = [
     ...[...captured("statement"), ...captured("condition")].map(extentOf),
-    ...matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : [])),
+    // A constructor's declarator ends at its initializers, which are the first of its two bodies.
+    ...uniqueBy(
+      heads.sort((a, b) => a.end - b.end),
+      ({ start }) => start,
+    ),
   ];
   return {
     statements: withUnclaimedLines(claimed, tokens).flatMap((extent) => {
       const span = tokens.span(extent);
       if (!span) return [];
+      const opensLine = tokens.opensLine(extent);
+      const declares = opensLine ? [] : startingIn(names, extent.start, extent.end).map(({ name }) => name);
       return {
         ...span,
         digest: tokens.digest(extent),
         context: contextAt(extent.start),
-        opensLine: tokens.opensLine(extent),
+        opensLine,
+        ...(declares.length > 0 && { declares }),
       };
     }),
     guards: guards.flatMap((guard) => byLines(guard, tokens) ?? []),
-    bindings: captured("binding").map((node) => ({ name: node.text, line: node.startPosition.row + 1 })),
+    bindings: bindingsOf(matches, tokens),
   };
+}
+
+function bindingsOf(matches: readonly Match[], tokens: Tokens): Binding[] {
+  const declarators = inOrder(
+    matches.flatMap(({ declarator, origin, form = origin }) =>
+      declarator && form ? { ...extentOf(declarator), form: extentOf(form), isImport: origin !== undefined } : [],
+    ),
+  );
+  const names = matches.flatMap(({ binding }) => binding ?? []).sort((a, b) => a.startIndex - b.startIndex);
+  return names.map(({ text: name, startIndex, startPosition }): Binding => {
+    const line = startPosition.row + 1;
+    const nearest = declarators[countWhile(declarators, ({ start }) => start <= startIndex) - 1];
+    if (!nearest || nearest.end <= startIndex) return { name, line };
+    const forms = startingIn(declarators, nearest.start, nearest.start + 1).map(({ form }) => form);
+    const form = [...inOrder(forms), nearest].map((extent) => tokens.digest(extent)).join(" ");
+    return { name, line, form, ...(nearest.isImport && { isImport: true }) };
+  });
 }
 
 /** A line that no pattern claims, such as a lone brace or an access specifier, stands for itself. */

@@ -11,6 +11,7 @@ export interface Extent {
 }
 
 export class Tokens {
+  readonly #text: string;
   readonly #tokens: Extent[] = [];
   readonly #lineStarts = [0];
   /** Running hashes, so that a digest costs the same for any length and nested statements stay cheap. */
@@ -18,12 +19,13 @@ export class Tokens {
   readonly #powers = [1n];
 
   constructor(text: string, comments: readonly Node[], literals: readonly Node[]) {
+    this.#text = text;
     for (const { index } of text.matchAll(/\n/g)) this.#lineStarts.push(index + 1);
     const commentEnds = new Map(comments.map((node) => [node.startIndex, node.endIndex]));
     const literalEnds = new Map(literals.map((node) => [node.startIndex, node.endIndex]));
     const hashes = new Map<string, bigint>();
     // A backslash at the end of a line is layout.
-    const next = /\w+|\\(?!\r?\n)|[^\s\\]/g;
+    const next = /\w+|&&|\|\||\+\+|--|\\(?!\r?\n)|[^\s\\]/g;
     for (let match = next.exec(text); match; match = next.exec(text)) {
       const start = match.index;
       next.lastIndex = Math.max(next.lastIndex, commentEnds.get(start) ?? literalEnds.get(start) ?? 0);
@@ -50,9 +52,11 @@ export class Tokens {
     return { startLine: this.#lineAt(first.start), endLine: this.#lineAt(last.end - 1) };
   }
 
-  /** Whether no token precedes the extent on its first line. */
+  /** Whether no token precedes the extent on its first line, apart from a leading `,` or `:`. */
   opensLine(extent: Extent): boolean {
-    const previous = this.#tokens[this.#tokensBefore(extent.start) - 1];
+    const position = this.#tokensBefore(extent.start) - 1;
+    const isSeparator = /[,:]/.test(this.#text.charAt(this.#tokens[position]?.start ?? -1));
+    const previous = this.#tokens[isSeparator ? position - 1 : position];
     return !previous || this.#lineAt(previous.end - 1) !== this.span(extent)?.startLine;
   }
 

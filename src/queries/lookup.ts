@@ -21,8 +21,9 @@ export async function lookUp(
   subfolder: string,
   options: LookupOptions,
 ): Promise<CodeSymbol[]> {
-  const matches = byPlace(graph, query, subfolder) ?? byName(graph, query);
-  if (matches.length === 0) throw await unknownName(graph, query);
+  const found = byPlace(graph, query, subfolder) ?? byName(graph, query);
+  const matches = found.length > 0 ? found : await byShownName(graph, query);
+  if (matches.length === 0) throw unknownName(graph, query);
   // The branches of an `#if`, or a property's getter and setter, are one symbol to a user.
   const distinct = uniqueBy(matches, ({ path, qualifiedName, overload }) => `${path} ${qualifiedName} ${overload}`);
   if (distinct.length > 1 && !options.allMatches) {
@@ -53,18 +54,29 @@ function byPlace(graph: Graph, query: string, subfolder: string): CodeSymbol[] |
 function byName(graph: Graph, query: string): CodeSymbol[] {
   const [, name = query, overload] = /^(.*[^(])(\(.*\)[\w&]*)$/.exec(/operator ?\(\)$/.test(query) ? "" : query) ?? [];
   const wanted = name.replace(/^::/, "");
-  const named = namesakes(graph, lastPartOf(wanted)).filter(
-    (symbol) => !overload || overload === "()" || symbol.overload === overload.replaceAll(" ", ""),
-  );
+  const named = namesakes(graph, lastPartOf(wanted));
   const whole = named.filter((symbol) => graph.nameOf(symbol) === wanted);
   const ending = named.filter((symbol) => ["::", "."].some((dot) => graph.nameOf(symbol).endsWith(dot + wanted)));
-  const matches = whole.length > 0 ? whole : ending;
+  const all = whole.length > 0 ? whole : ending;
+  const unspaced = (text?: string) => text?.replaceAll(" ", "");
+  const fitting = all.filter((symbol) => !overload || unspaced(symbol.overload) === unspaced(overload));
+  // People also write `f()` for any function called f.
+  const matches = overload === "()" && fitting.length === 0 ? all : fitting;
   // A constructor has its class's name, and is among that class's methods anyway.
   const classes = matches.filter(({ kind }) => kind === "class");
   return codeOf(
     graph,
     matches.filter((symbol) => !classes.some((owner) => isMember(graph, symbol, owner))),
   );
+}
+
+/** Names that answers show but no file declares: a module's, or `TEST(Suite, Case)`. It takes a full parse to find them. */
+async function byShownName(graph: Graph, query: string): Promise<CodeSymbol[]> {
+  await graph.snapshot.parse(graph.paths());
+  return graph
+    .paths()
+    .flatMap((path) => graph.symbolsIn(path))
+    .filter((symbol) => query.endsWith(symbol.name) && graph.nameOf(symbol) === query);
 }
 
 function namesakes({ snapshot, frameworks }: Graph, name: string): CodeSymbol[] {
@@ -101,9 +113,8 @@ function lastPartOf(name: string): string {
   return /\boperator\b.*/.exec(name)?.[0] ?? name.split(/::|\./).at(-1) ?? name;
 }
 
-async function unknownName(graph: Graph, query: string): Promise<DiffreachError> {
+function unknownName(graph: Graph, query: string): DiffreachError {
   const wanted = lastPartOf(query.replace(/\(.*/, "")).toLowerCase();
-  await graph.snapshot.parse(graph.paths());
   const similar = graph
     .paths()
     .flatMap((path) => graph.symbolsIn(path))

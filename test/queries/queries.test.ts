@@ -52,9 +52,15 @@ describe("a symbol is named", () => {
     ["Store::grow", [6]],
     ["db/store.cpp:7", [6]],
     ["put(int)", [4]],
+    ["put(const char*)", [5]],
     ["Store", [2, 3, 4, 5, 6]],
   ])("as %s", async (symbol, lines) => {
     expect((await callers({ repo, symbol })).symbols.map(({ line }) => line)).toEqual(lines);
+  });
+
+  test.each(["pkg.util", "TEST(Store, Grows)"])("as answers show it: %s", async (symbol) => {
+    const { dir } = repoWith({ "pkg/util.py": "print(1)\n", "store_test.cc": "TEST(Store, Grows) {}\n" });
+    expect((await callees({ repo: dir, symbol })).symbols).toMatchObject([{ symbol }]);
   });
 
   test("ambiguously: the candidates are listed, or all are taken on request", async () => {

@@ -2,7 +2,7 @@
 import { innermostSymbol } from "../../graph/enclosing.ts";
 import type { CodeSymbol, Edge, EdgeKind } from "../../languages/resolver.ts";
 import type { Comparison } from "../comparison.ts";
-import type { Cosmetics } from "../statements.ts";
+import { type Cosmetics, statementsAt } from "../statements.ts";
 import { type Start, type StartReason, startAt } from "./start.ts";
 
 const REASONS: Partial<Record<EdgeKind, StartReason>> = {
@@ -20,7 +20,7 @@ export function newEdgeStarts(comparison: Comparison, cosmetics: Cosmetics): Sta
     .flatMap((edge) => {
       // An old connection that a changed function merely feeds is no start; a new one is its framework's to report.
       const line = edge.path === edge.caller.path ? comparison.firstTouched(edge.path, edge) : undefined;
-      if (line === undefined) return [];
+      if (line === undefined || wasExported(comparison, edge)) return [];
       const isOnSite = comparison.fileAt(edge.path)?.head?.diff.isChanged(edge.line);
       const anchor = { path: edge.path, line: isOnSite ? edge.line : line };
       return {
@@ -41,14 +41,37 @@ export function newEntryPointStarts(comparison: Comparison): Start[] {
   });
 }
 
-function reasonOf(comparison: Comparison, { kind, caller }: Edge): StartReason {
+/** A name that shares its line with a new export was offered before. */
+function wasExported(comparison: Comparison, { kind, caller, callee }: Edge): boolean {
+  const former = kind === "export" && comparison.formerSelf(caller);
+  const edges = former ? comparison.base.edgesFrom(former) : [];
+  return edges.some((before) => before.kind === "export" && comparison.isFormerSelf(before.callee, callee));
+}
+
+function reasonOf(comparison: Comparison, edge: Edge): StartReason {
+  const { kind, caller } = edge;
   if (kind === "unparsed") return "unclear";
-  return isNewEntryPoint(comparison, caller) && kind !== "wiring" ? "new-entry-point" : (REASONS[kind] ?? "new-call");
+  if (kind !== "wiring" && (isNewEntryPoint(comparison, caller) || isNewProgram(comparison, caller)))
+    return "new-entry-point";
+  return REASONS[kind] ?? (isInTable(comparison, edge) ? "new-registration" : "new-call");
 }
 
 function isNewEntryPoint(comparison: Comparison, symbol: CodeSymbol): boolean {
   const isOfCode = symbol.entryPoint === "main" || symbol.entryPoint === "test" || symbol.entryPoint === "script";
   return isOfCode && !comparison.formerSelf(symbol)?.entryPoint;
+}
+
+/** A script that is given another function, or a new `main` that only convention makes one. */
+function isNewProgram(comparison: Comparison, symbol: CodeSymbol): boolean {
+  const isMain = symbol.kind === "file" ? /(?:^|\/)__main__\.py$/.test(symbol.path) : symbol.qualifiedName === "main";
+  return symbol.entryPoint === "script" || (isMain && !comparison.formerSelf(symbol));
+}
+
+/** A function that an entry of a global's table hands on, as in `route("/a", view),`. */
+function isInTable(comparison: Comparison, { kind, caller, path, line }: Edge): boolean {
+  if (kind !== "reference" || (caller.kind !== "variable" && caller.kind !== "field")) return false;
+  const [statement] = statementsAt(comparison.fileAt(path)?.head?.outline.statements ?? [], line);
+  return statement !== undefined && statement.startLine > caller.startLine;
 }
 
 /** Renaming one test to another name starts nothing. */

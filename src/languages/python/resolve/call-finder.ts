@@ -5,7 +5,7 @@ import type { Call } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { baseOf, parentOf, stemOf } from "./layout.ts";
 import { isFetchedIn } from "./reflection.ts";
-import type { Definition } from "./unit.ts";
+import { type Definition, isReturned } from "./unit.ts";
 import { usesIn } from "./uses.ts";
 
 const MAX_FILES = 48;
@@ -27,7 +27,7 @@ export class CallFinder {
 
   find(definition: Definition): FoundCalls {
     return remembered(this.#known, definition, () => {
-      const { name, owner, scope } = definition;
+      const { name, owner, parent, scope } = definition;
       if (scope.kind === "class") return this.#constructions(definition, name);
       if (owner && definition.isConstructor) return this.#constructions(owner, name);
       if (owner && name === "__call__") return this.#search(definition, [owner], [], true);
@@ -35,7 +35,10 @@ export class CallFinder {
       const relatives = owner ? this.#flow.hierarchy.order(owner) : [definition];
       const fetchers = relatives.filter(({ unit }) => isFetchedIn(this.#flow, unit, name));
       const paths = fetchers.map(({ unit }) => unit.path);
-      return this.#search(definition, [definition], paths, !!scope.decorators || paths.length > 0);
+      // What a factory returns is called by the factory's users, as in `@require("admin")`.
+      const users =
+        parent?.scope.kind === "function" && isReturned(definition) ? this.#flow.program.filesNaming(parent) : [];
+      return this.#search(definition, [definition], [...paths, ...users], !!scope.decorators || paths.length > 0);
     });
   }
 

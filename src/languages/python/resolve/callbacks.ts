@@ -7,13 +7,27 @@ import type { ExpressionId, Site } from "../detail.ts";
 import { type Call, callAt, mayFill, slotOf } from "./calls.ts";
 import type { Flow, Statics } from "./flow.ts";
 import { type Target, targetsOf } from "./targets.ts";
-import type { Definition } from "./unit.ts";
+import { type Definition, isReturned } from "./unit.ts";
 import type { FunctionValue } from "./values.ts";
 
 /** The caller has edges to whatever it passes for the parameters that the callee calls. */
 const ARGUMENTS_COVERED = "arguments";
 /** The callee is a decorator's wrapper, and the caller has an edge to the function that it wraps. */
 const WRAPPED_COVERED = "wrapped";
+
+/** Applying a decorator runs neither the function that it is given nor those that it was given before. */
+export function asDecorating(target: Target): Target {
+  return target.kind === "call" && !target.context ? { ...target, context: WRAPPED_COVERED } : target;
+}
+
+/** Making a wrapper does not run what it wraps: whoever calls the result has that edge. */
+export function asMadeIn(maker: Definition, context: string | undefined, target: Target): Target {
+  const { unit } = maker;
+  const isHandedOn = target.kind === "reference" || target.kind === "registration";
+  const made = isHandedOn && target.callee.path === unit.path ? unit.definitionOf(target.callee) : undefined;
+  const isWrapper = made?.parent === maker && (context === WRAPPED_COVERED || isReturned(made));
+  return isWrapper ? { ...target, context: WRAPPED_COVERED } : target;
+}
 
 export function functionCallTargets(flow: Flow, { definition, receiver }: FunctionValue, call: Call): Target[] {
   const { unit, scope, symbol } = definition;

@@ -1,9 +1,10 @@
 // Whether a decorator enters its function somewhere, so that others can call it, or merely wraps it.
-import type { ExpressionId } from "../detail.ts";
+import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { isStandard } from "./standard-library.ts";
-import type { Definition, Unit } from "./unit.ts";
+import { type Target, targetsOf } from "./targets.ts";
+import type { Binding, Definition, Unit } from "./unit.ts";
 
 const PASSIVE_LIBRARY =
   /^(?:typing_extensions|mock|attrs?|deprecated|freezegun|tenacity|backoff|cachetools|numba|wrapt)\.|^pytest\.(?!mark\.parametrize)|\.decorators\.|(?:_required|\.atomic|\.no_grad)$/;
@@ -27,6 +28,32 @@ export function isRegistering(flow: Flow, decoration: Call): boolean {
       return decorator.kind !== "class";
     })
   );
+}
+
+/** The functions that `@name.route(…)` or `@name.register` enters in an object, in the file that makes it. */
+export function registeredOn(flow: Flow, { name, home }: Binding): Definition[] {
+  const { unit } = home;
+  return unit.detail.expressions.flatMap((expression) => {
+    if (expression.kind !== "definition") return [];
+    const decorated = unit.definition(expression.scope);
+    const decoration = decorated.parent === home ? callAt(unit, expression.decorations?.at(-1) ?? UNKNOWN) : undefined;
+    const method = decoration && unit.expression(callAt(unit, decoration.callee)?.callee ?? decoration.callee);
+    const isOnIt = method?.kind === "attribute" && unit.spelling(method.object) === name;
+    return decoration && isOnIt && isRegistering(flow, decoration) ? decorated : [];
+  });
+}
+
+/** `app.register_blueprint(views)` and `app.include_router(views)` register all that `views` holds. */
+export function mountedTargets(flow: Flow, { unit, callee, positional }: Call): Target[] {
+  if (!/^(?:register|include|mount|add_(?:typer|routes))/.test(unit.spelling(callee))) return [];
+  const referents = positional.flatMap((id) => {
+    const read = unit.expression(id);
+    if (read.kind !== "attribute") return flow.names.referents(unit, id);
+    const modules = flow.valuesOf(unit, read.object).filter((value) => value.kind === "module");
+    return modules.flatMap(({ stem }) => flow.names.memberOf(stem, read.name));
+  });
+  const members = [...flow.names.bindingsBehind(referents)].flatMap((binding) => registeredOn(flow, binding));
+  return targetsOf(members, "registration", "dispatch");
 }
 
 /** Whether the function stores a parameter, or passes it to something that might. */

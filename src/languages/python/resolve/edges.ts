@@ -4,10 +4,10 @@ import type { CodeSymbol, Confidence, Edge } from "../../resolver.ts";
 import type { Site } from "../detail.ts";
 import type { Analysis } from "./analysis.ts";
 import { callTargets } from "./call-targets.ts";
-import { isCovered, withWrappersMarked } from "./callbacks.ts";
+import { asDecorating, asMadeIn, isCovered, withWrappersMarked } from "./callbacks.ts";
 import { callAt } from "./calls.ts";
 import { classDefinitionTargets } from "./construction.ts";
-import { isRegistering } from "./decorators.ts";
+import { isRegistering, mountedTargets, registeredOn } from "./decorators.ts";
 import { preparationsFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
 import { exportTargets, importTargets } from "./import-targets.ts";
@@ -38,7 +38,8 @@ export class Edges {
     ) => edges.push({ caller, ...target, path: unit.path, line, startLine, endLine });
     const runsOnImport = caller.kind === "file" || caller.kind === "class";
     for (const site of unit.detail.sites[caller.index] ?? []) {
-      for (const target of this.#targetsAt(unit, site)) {
+      for (const found of this.#targetsAt(unit, site)) {
+        const target = definition?.scope.kind === "function" ? asMadeIn(definition, context, found) : found;
         if (context && definition && isCovered(this.#analysis, definition, context, site, target)) continue;
         // An import defines and fills tables, but calls nothing that is in them.
         if (!runsOnImport || target.kind !== "use" || !this.#holdsFunctions(target.callee)) add(target, site);
@@ -47,6 +48,10 @@ export class Edges {
     }
     const preparations = definition ? preparationsFor(this.#analysis, definition) : [];
     for (const target of targetsOf(preparations, "implicit", "exact")) add(target, { line: caller.line });
+    // A group of commands, or a `singledispatch` function, passes its calls on.
+    const binding = definition?.scope.decorators && definition.parent?.variables.get(definition.name);
+    const members = binding ? this.#analysis.ask((flow) => registeredOn(flow, binding)) : [];
+    for (const target of targetsOf(members, "implicit", "dispatch")) add(target, { line: caller.line });
     return inFixedOrder(edges);
   }
 
@@ -63,11 +68,11 @@ export class Edges {
     const call = callAt(unit, expression);
     switch (kind) {
       case "call":
-        return call ? callTargets(flow, call) : [];
+        return call ? [...callTargets(flow, call), ...mountedTargets(flow, call)] : [];
       case "decoration": {
         if (!call) return [];
         const decorated = isRegistering(flow, call) ? accessTargets(flow, unit, call.positional[0] ?? 0, "entry") : [];
-        return [...callTargets(flow, call), ...decorated];
+        return [...callTargets(flow, call).map(asDecorating), ...decorated];
       }
       case "protocol":
         return protocolTargets(flow, flow.valuesOf(unit, expression), method);

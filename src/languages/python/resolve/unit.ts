@@ -156,6 +156,11 @@ export interface Binding extends Variable {
   readonly home: Definition;
 }
 
+/** Whether the function around a definition gives it as its result. */
+export function isReturned({ unit, parent, name }: Definition): boolean {
+  return parent?.scope.returns?.some((id) => unit.spelling(id) === name) ?? false;
+}
+
 export function symbolsOf({ home, symbols = [] }: Binding): CodeSymbol[] {
   return symbols.flatMap((index) => home.unit.symbols[index] ?? []);
 }
