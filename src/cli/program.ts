@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { DiffreachError } from "../errors.ts";
 import { printable } from "../formats/terminal.ts";
 import { packageFile } from "../package-files.ts";
+import { tuneEngine } from "./engine.ts";
 
 /** In the order of the help page. Only the one that runs is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
@@ -32,7 +33,9 @@ Exit status: 0 answered, 1 a requested gate failed, 2 could not answer.`;
 
 export async function run(args: readonly string[]): Promise<void> {
   try {
-    await (await createProgram(args[0] ?? "")).parseAsync(args, { from: "user" });
+    const program = await createProgram(args[0] ?? "");
+    tuneEngine();
+    await program.parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
     if (!(error instanceof CommanderError)) console.error(describeFailure(error));

@@ -18,6 +18,7 @@ export class IndexedSources implements Sources {
   readonly #files = new Map<string, SourceFile>();
   readonly #declaring = new Map<string, readonly SourceFile[]>();
   readonly #mentioning = new Map<string, readonly Blob[]>();
+  readonly #wasAllParsed: boolean;
   #reads = 0;
 
   /** The blobs must have been scanned. */
@@ -26,6 +27,7 @@ export class IndexedSources implements Sources {
     this.blobs = blobs.filter(({ row }) => !row?.unread).sort((a, b) => compareText(a.entry.path, b.entry.path));
     this.paths = this.blobs.map(({ entry }) => entry.path);
     this.#store = store;
+    this.#wasAllParsed = !this.blobs.some(isUnparsed);
     this.#byPath = new Map(this.blobs.map((blob) => [blob.entry.path, blob]));
     this.#positionsById = groupBy(this.blobs.keys(), (position) => this.blobs[position]?.row?.id);
   }
@@ -48,6 +50,7 @@ export class IndexedSources implements Sources {
 
   declaring(name: string, ...words: string[]): readonly SourceFile[] {
     return remembered(this.#declaring, `${name}\n${words}`, () => {
+      if (this.#wasAllParsed && this.#store.index.declaring(name).length === 0) return [];
       // An unparsed blob is found by its words alone. Asking the same of all makes cold and warm answers equal.
       const candidates = this.#blobsMentioning(`${wordsOf(name)[0] ?? ""} ${words.join(" ")}`);
       if (candidates.length === 0) return [];

@@ -1,4 +1,5 @@
 // Gets blobs into the index and their facts out of it, parsing each at most once.
+import { setImmediate } from "node:timers/promises";
 import { uniqueBy } from "../collections.ts";
 import { type Grammars, loadGrammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
@@ -16,9 +17,9 @@ import type { IndexedSources } from "./sources.ts";
 import { decodeFacts } from "./stored-facts.ts";
 
 /** Less source than this is parsed sooner than a pool starts. */
-const POOL_THRESHOLD_BYTES = 600_000;
+const POOL_THRESHOLD_BYTES = 700_000;
 /** One message to a worker, and one transaction. */
-const BATCH_BYTES = 150_000;
+const BATCH_BYTES = 80_000;
 /** Decoded files are kept for other snapshots up to this many symbols. */
 const MAX_KEPT_SYMBOLS = 60_000;
 
@@ -60,20 +61,25 @@ export class Store {
     if (pending.length === 0) return;
     const sizes = this.#withoutHuge(pending);
     const isMuch = [...sizes.values()].reduce((sum, size) => sum + size, 0) > POOL_THRESHOLD_BYTES;
-    const usePool = isMuch && this.#pool.size > 1;
-    if (!usePool) this.#grammars ??= await loadGrammars();
-
     const batches = loadInBatches(sizes, BATCH_BYTES);
     let done = 0;
-    const drain = async (): Promise<void> => {
+    const drain = async (extractAll: (batch: readonly LoadedBlob[]) => Promise<Extraction[]>): Promise<void> => {
       for (const batch of batches) {
-        this.#store(batch, usePool ? await this.#extractInPool(batch) : this.#extractHere(batch));
+        this.#store(batch, await extractAll(batch));
         done += batch.length;
         this.#onProgress?.({ done, total: sizes.size });
       }
     };
-    // Two batches in flight for each worker keep it busy while this thread writes.
-    const lanes = Array.from({ length: usePool ? 2 * this.#pool.size : 1 }, drain);
+    const inPool = Array.from({ length: isMuch ? this.#pool.capacity : 0 }, () =>
+      drain((batch) => this.#extractInPool(batch)),
+    );
+    const here = drain(async (batch) => {
+      this.#grammars ??= await loadGrammars();
+      // The pool's answers are heard only between batches.
+      await setImmediate();
+      return this.#extractHere(batch);
+    });
+    const lanes = [...inPool, here];
     // After a failure the index is closed, so no lane may still be on its way to it.
     await Promise.allSettled(lanes);
     await Promise.all(lanes);

@@ -6,16 +6,22 @@ import { packageFile } from "../package-files.ts";
 /** Beyond this, writing the index is the bottleneck. */
 const MAX_DEFAULT_WORKERS = 8;
 
+export function defaultThreads(): number {
+  return Math.min(availableParallelism(), MAX_DEFAULT_WORKERS);
+}
+
 /** They start on first use. One that dies is replaced, and its task is rejected. */
 export class Threads<Task, Reply> {
   readonly size: number;
   readonly #entryPoint: string;
+  readonly #tasksPerThread: number;
   #started: Promise<Piscina<Task, Reply>> | undefined;
   /** Why no more tasks are taken. */
   #stopped: Error | undefined;
 
   /** Each task goes to the default export of `entryPoint`, a built file of this package. */
-  constructor(entryPoint: string, size: number = Math.min(availableParallelism(), MAX_DEFAULT_WORKERS)) {
+  constructor(entryPoint: string, size = defaultThreads(), tasksPerThread = 1) {
+    this.#tasksPerThread = tasksPerThread;
     this.#entryPoint = entryPoint;
     this.size = size;
   }
@@ -42,6 +48,7 @@ export class Threads<Task, Reply> {
       filename: packageFile(this.#entryPoint),
       minThreads: this.size,
       maxThreads: this.size,
+      concurrentTasksPerWorker: this.#tasksPerThread,
       recordTiming: false,
     });
     // A death between tasks loses nothing, but unheard it would end the process.

@@ -1,0 +1,12 @@
+// Tunes V8 for a process that lives for seconds. The library leaves its host's engine alone.
+import { setFlagsFromString } from "node:v8";
+
+/**
+ * The analysis is many small functions, few of them hot. By default, optimizing them takes as much processor time as
+ * running them. Call this once the modules are loaded: with other flags, Node compiles its own afresh.
+ */
+export function tuneEngine(): void {
+  setFlagsFromString("--no-turbo-inlining");
+  // Later versions have a cheaper compiler for lukewarm code, and no such flag.
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
+}
