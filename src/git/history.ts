@@ -107,6 +107,8 @@ export class History {
     // Unlike `git log`, this ignores the settings that check signatures, follow renames or rewrite names.
     const options = [
       "--no-merges",
+      // The oldest commit of a shallow clone seems to add every file.
+      `--min-parents=${Number(this.#location.shallow)}`,
       `--max-count=${AUTHOR_SEARCH_COMMITS}`,
       "--encoding=UTF-8",
       "--format=%x00%an%x00%ae",
