@@ -1,7 +1,14 @@
 // Small helpers that Node 20 lacks.
 
+/** A `Map` or a `WeakMap`. */
+interface Memory<Key, Value> {
+  get(key: Key): Value | undefined;
+  has(key: Key): boolean;
+  set(key: Key, value: Value): unknown;
+}
+
 /** The value under `key`, made and kept on first use. */
-export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+export function remembered<Key, Value>(map: Memory<Key, Value>, key: Key, make: () => Value): Value {
   const known = map.get(key);
   if (known !== undefined || map.has(key)) return known as Value;
   const value = make();

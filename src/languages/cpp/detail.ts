@@ -50,6 +50,7 @@ export type Trait =
   | "const"
   | "static"
   | "virtual"
+  | "override"
   | "explicit"
   | "deleted"
   | "defaulted"

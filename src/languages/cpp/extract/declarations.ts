@@ -220,6 +220,7 @@ export class DeclarationReader {
       const: /^const\b/.test(suffix),
       static: isMember && /\bstatic\b/.test(specifiers),
       virtual: /\bvirtual\b/.test(specifiers) || /\b(override|final)\b/.test(suffix),
+      override: /\b(override|final)\b/.test(suffix),
       explicit: /\bexplicit\b/.test(specifiers),
       deleted: /=delete\b/.test(suffix),
       variadic: text.textOf(list).includes("...") || node.type === MISREAD_DEFINITION,

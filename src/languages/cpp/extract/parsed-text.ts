@@ -4,7 +4,7 @@ import type { Grammar } from "../../syntax.ts";
 import { type Masked, mask } from "../mask/index.ts";
 import { compact } from "../spelling.ts";
 import { parseInPieces } from "./pieces.ts";
-import { copyTree, type Syntax } from "./tree.ts";
+import { parseToTree, type Syntax } from "./tree.ts";
 
 export class ParsedText {
   readonly source: string;
@@ -21,7 +21,7 @@ export class ParsedText {
     this.source = source;
     this.masked = mask(source, isC);
     this.lineAt = lineAt;
-    const { root, isDamaged } = grammar.parse(this.masked.text, copyTree);
+    const { root, isDamaged } = parseToTree(this.masked.text, grammar);
     this.isDamaged = isDamaged;
     this.root = isDamaged && this.isDerailed(root) ? parseInPieces(this.masked, grammar) : root;
   }

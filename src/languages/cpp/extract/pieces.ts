@@ -4,7 +4,7 @@ import type { Grammar } from "../../syntax.ts";
 import { type Braces, bracesAfter, CODE, DECLARATIONS, isAccessLabel } from "../mask/braces.ts";
 import type { Masked } from "../mask/index.ts";
 import { isIdentifier } from "../mask/tokens.ts";
-import { child, copyTree, MAX_NESTING, type Syntax } from "./tree.ts";
+import { child, MAX_NESTING, parseToTree, type Syntax } from "./tree.ts";
 
 /** One declaration, as indexes of tokens. */
 interface Piece {
@@ -133,9 +133,7 @@ class PieceParser {
   /** Parses text that stands at `offset`, inside a class or function that `wrapper` opens. */
   private parse(text: string, offset: number, wrapper: string, prefix = ""): Syntax[] {
     const shift = offset - wrapper.length - prefix.length;
-    const { root } = this.grammar.parse(`${wrapper}${prefix}${text}${wrapper && "};"}`, (tree) =>
-      copyTree(tree, shift),
-    );
+    const { root } = parseToTree(`${wrapper}${prefix}${text}${wrapper && "};"}`, this.grammar, shift);
     if (!wrapper) return root.children;
     const inside = (nodes: readonly Syntax[]): Syntax[] =>
       nodes.flatMap((each) =>

@@ -1,6 +1,8 @@
 // A plain copy of a syntax tree. Nearly every node is read, most of them several times, and each read of a
 // tree-sitter node is a call into WebAssembly: one pass with a cursor is much the cheaper.
 import type { Node } from "web-tree-sitter";
+import type { Grammar } from "../../syntax.ts";
+import { squeeze } from "./squeeze.ts";
 
 /** A named node. */
 export interface Syntax {
@@ -16,14 +18,18 @@ export interface Syntax {
 export const MAX_NESTING = 200;
 
 /** `shift` is added to every offset. A tree is damaged if it has errors, or was cut at `MAX_NESTING`. */
-export function copyTree(node: Node, shift = 0): { root: Syntax; isDamaged: boolean } {
-  const root: Syntax = {
-    type: "translation_unit",
-    field: null,
-    start: shift,
-    end: node.endIndex + shift,
-    children: [],
-  };
+export function parseToTree(text: string, grammar: Grammar, shift = 0): { root: Syntax; isDamaged: boolean } {
+  const { text: squeezed, offsets } = squeeze(text);
+  const root: Syntax = { type: "translation_unit", field: null, start: shift, end: text.length + shift, children: [] };
+  // A node ends at a token, and the first blank after a token is kept. So ends map as starts do.
+  const isDamaged = grammar.parse(squeezed, (node) =>
+    copyInto(root, node, (at) => (offsets[at] ?? text.length) + shift),
+  );
+  return { root, isDamaged };
+}
+
+/** Says whether the tree is damaged. */
+function copyInto(root: Syntax, node: Node, offsetOf: (index: number) => number): boolean {
   const ancestors = [root];
   const cursor = node.walk();
   let parent = root;
@@ -34,7 +40,7 @@ export function copyTree(node: Node, shift = 0): { root: Syntax; isDamaged: bool
     const { type, isLeaf } = kinds[typeId];
     if (type) {
       const field = LISTS.has(parent.type) ? null : cursor.currentFieldName;
-      const copy = { type, field, start: cursor.startIndex + shift, end: cursor.endIndex + shift, children: [] };
+      const copy = { type, field, start: offsetOf(cursor.startIndex), end: offsetOf(cursor.endIndex), children: [] };
       parent.children.push(copy);
       if (ancestors.length >= MAX_NESTING) isDamaged = true;
       else if (!isLeaf && cursor.gotoFirstChild()) {
@@ -50,7 +56,7 @@ export function copyTree(node: Node, shift = 0): { root: Syntax; isDamaged: bool
     }
   }
   cursor.delete();
-  return { root, isDamaged };
+  return isDamaged;
 }
 
 export function child(node: Syntax | undefined, field: string): Syntax | undefined {

@@ -1,6 +1,8 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
-import type { Confidence, Edge, EdgeKind } from "../../resolver.ts";
+import { remembered, uniqueBy } from "../../../collections.ts";
+import type { CodeSymbol, Confidence, Edge, EdgeKind } from "../../resolver.ts";
 import type { Instances } from "./instances.ts";
+import { append } from "./memo.ts";
 import type { Entity } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { Program } from "./program.ts";
@@ -18,21 +20,28 @@ const RANKS: Record<Confidence, number> = { exact: 0, dispatch: 1, guess: 2 };
 
 export function collectEdges(entity: Entity, { program, walks, pointers, instances }: EdgeFinders): Edge[] {
   const { symbol } = entity;
-  const edges = new Map<string, Edge>();
+  const edges = new EdgeSet();
   let isDependent = false;
+  let least: Confidence = "exact";
 
-  const edge = ({ symbol: callee }: Entity, kind: EdgeKind, confidence: Confidence, site: Site) => {
+  const edge = ({ symbol: callee }: Entity, kind: EdgeKind, found: Confidence, { line, startLine, endLine }: Site) => {
     // A macro's parameters have no types. Its users make the guesses, if any are needed.
-    if (confidence === "guess" && symbol.kind === "macro") return;
-    const { line, startLine, endLine } = site;
-    const key = `${callee.path}:${callee.index} ${kind} ${line} ${startLine} ${endLine}`;
-    const known = edges.get(key);
-    if (known && RANKS[known.confidence] <= RANKS[confidence]) return;
-    edges.set(key, { caller: symbol, callee, path: symbol.path, line, startLine, endLine, kind, confidence });
+    if (found === "guess" && symbol.kind === "macro") return;
+    const confidence = found === "exact" ? least : found;
+    edges.add({ caller: symbol, callee, path: symbol.path, line, startLine, endLine, kind, confidence });
   };
 
   const observer: Observer = {
     edge,
+    lambda() {
+      const first = edges.all.length;
+      return () => {
+        const body = uniqueBy(edges.all.slice(first), ({ callee }) => callee);
+        return (line) => {
+          for (const each of body) edges.add({ ...each, line, startLine: line, endLine: line });
+        };
+      };
+    },
     indirectCall(origins, site) {
       for (const [target, confidence] of pointers.targets(origins)) {
         for (const definition of program.linker.definitionsOf(target)) edge(definition, "call", confidence, site);
@@ -52,6 +61,26 @@ export function collectEdges(entity: Entity, { program, walks, pointers, instanc
   };
 
   walks.walk(entity, observer);
-  for (const instance of isDependent ? instances.of(entity) : []) walks.walk(entity, observer, instance);
-  return [...edges.values()];
+  const instantiations = isDependent ? instances.of(entity) : [];
+  if (instantiations.length > 1) least = "dispatch";
+  for (const instance of instantiations) walks.walk(entity, observer, instance);
+  return edges.all;
+}
+
+/** Keeps one edge for each callee, kind and site: the surest. */
+class EdgeSet {
+  readonly all: Edge[] = [];
+  /** Positions in `all`, by line and callee. */
+  private readonly positions = new Map<number, Map<CodeSymbol, number[]>>();
+
+  add(edge: Edge): void {
+    const onLine = remembered(this.positions, edge.line, () => new Map<CodeSymbol, number[]>());
+    for (const position of onLine.get(edge.callee) ?? []) {
+      const { kind, startLine, endLine, confidence } = this.all[position] as Edge;
+      if (kind !== edge.kind || startLine !== edge.startLine || endLine !== edge.endLine) continue;
+      if (RANKS[edge.confidence] < RANKS[confidence]) this.all[position] = edge;
+      return;
+    }
+    append(onLine, edge.callee, this.all.push(edge) - 1);
+  }
 }

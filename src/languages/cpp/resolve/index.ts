@@ -46,9 +46,8 @@ class CppResolver implements Resolver {
   }
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {
-    const { catalog } = this.program;
-    const entity = catalog.entityOf(symbol);
-    return entity ? possibleCallers(catalog, this.finders.pointers, entity) : [];
+    const entity = this.program.catalog.entityOf(symbol);
+    return entity ? possibleCallers(this.program, this.finders.pointers, entity) : [];
   }
 
   nameOf(symbol: CodeSymbol): string {

@@ -96,7 +96,7 @@ export class Instances {
       // Operators and constructors are used without being named.
       const isUnnamed = name.startsWith("operator") || has(template, "constructor");
       const surveys = isUnnamed
-        ? this.surveys.where(files, () => true)
+        ? this.surveys.of(files.flatMap(({ entities }) => entities))
         : this.surveys.mentioning(wordsFor(catalog, name), files);
       const uses = surveys.flatMap(({ user, uses }) =>
         uses.filter((use) => use.template === template).map(({ args }) => ({ user, args })),

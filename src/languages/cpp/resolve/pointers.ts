@@ -3,7 +3,7 @@ import { remembered } from "../../../collections.ts";
 import type { Confidence } from "../../resolver.ts";
 import { type Code, keys, someCode } from "../detail.ts";
 import { unique } from "./memo.ts";
-import { pathsMentioning, spells, wordPattern, wordsFor } from "./mentions.ts";
+import { ANY_LIST, pathsMentioning, spelling, wordsFor } from "./mentions.ts";
 import { type Entity, isFunction } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";
 import type { Program } from "./program.ts";
@@ -58,13 +58,10 @@ export class Pointers {
   private placesTaking({ symbol: { name } }: Entity): Origin[] {
     const { catalog } = this.program;
     const words = wordsFor(catalog, name);
-    const files = catalog.filesAt(pathsMentioning(catalog, words));
-    const pattern = wordPattern(words);
+    const users = spelling(words, catalog.filesAt(pathsMentioning(catalog, words)));
     // Few symbols do more with a function than call it, and only those need a walk.
-    const surveys = this.surveys.where(files, (user) =>
-      words.size > 1 ? spells(user, pattern) : takesAsValue(user, pattern),
-    );
-    return surveys
+    return this.surveys
+      .of(users.filter((user) => words.size > 1 || takesAsValue(user, name)))
       .flatMap(({ flows }) =>
         flows.filter(({ from }) => from.parameter === undefined && from.entity.symbol.name === name),
       )
@@ -77,9 +74,7 @@ export class Pointers {
     return remembered(this.spread, keyOf(place), () => {
       const words = parameter === undefined ? wordsFor(catalog, entity.symbol.name) : undefined;
       const paths = words ? pathsMentioning(catalog, words) : [entity.file.path];
-      const surveys = words
-        ? this.surveys.mentioning(words, catalog.filesAt(paths))
-        : this.surveys.where([entity.file], (each) => each === entity);
+      const surveys = words ? this.surveys.mentioning(words, catalog.filesAt(paths)) : this.surveys.of([entity]);
       return {
         paths,
         places: surveys.flatMap(({ flows }) => flows.filter(({ from }) => isSame(from, place))).map(({ into }) => into),
@@ -106,20 +101,20 @@ export class Pointers {
     const assigning = isLocal ? [] : catalog.filesWith(keys.storesInto(name));
     // A list can fill a field without naming it, but then its file names the class.
     const listing = entity.parent ? filesOf([entity.parent.symbol.name.replace(/\$type$/, "")]) : [];
-    const pattern = wordPattern(words);
-    const mayStore = (user: Entity) =>
-      spells(user, pattern) || someCode(user.declaration.code ?? [], ([tag]) => tag === "list");
-    return this.surveys.where(unique([entity.file, ...assigning, ...filesOf(macros), ...listing]), mayStore);
+    return this.surveys.mentioning(
+      [...words, ANY_LIST],
+      unique([entity.file, ...assigning, ...filesOf(macros), ...listing]),
+    );
   }
 }
 
 /** Whether a name occurs other than as what a call calls. */
-function takesAsValue({ declaration }: Entity, pattern: RegExp): boolean {
+function takesAsValue({ declaration }: Entity, name: string): boolean {
   const callees = new Set<Code>();
   return someCode(declaration.code ?? [], (code) => {
     if (code[0] === "call") callees.add(code[1]);
-    const name = code[0] === "name" ? code[1] : code[0] === "member" ? code[3] : "";
-    return !callees.has(code) && pattern.test(name);
+    const written = code[0] === "name" ? code[1] : code[0] === "member" ? code[3] : "";
+    return !callees.has(code) && written.includes(name);
   });
 }
 

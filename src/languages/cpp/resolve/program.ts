@@ -11,6 +11,7 @@ import { Linker } from "./names/linker.ts";
 import { Lookup } from "./names/lookup.ts";
 import { Members } from "./names/members.ts";
 import { Scopes } from "./names/scopes.ts";
+import { Destructions } from "./types/destructions.ts";
 import { Overloads } from "./types/overloads.ts";
 import { TypeReader } from "./types/reader.ts";
 
@@ -24,6 +25,7 @@ export class Program {
   readonly linker = new Linker(this);
   readonly hierarchy = new Hierarchy(this);
   readonly overloads = new Overloads(this);
+  readonly destructions = new Destructions(this);
   private readonly spellings = new Map<string, Spelling>();
 
   constructor(sources: Sources<CppDetail>) {

@@ -1,6 +1,6 @@
 // What a symbol's code does to code elsewhere: the functions it stores or passes, and the templates it instantiates.
 import { remembered } from "../../../collections.ts";
-import { spells, wordPattern } from "./mentions.ts";
+import { spelling } from "./mentions.ts";
 import { type CppFile, type Entity, isMacro } from "./names/entity.ts";
 import type { Origin, Type } from "./types/type.ts";
 import type { Walks } from "./walk/walks.ts";
@@ -21,14 +21,14 @@ export class Surveys {
   }
 
   /** Of the symbols in these files that spell one of the words. */
-  mentioning(words: ReadonlySet<string>, files: readonly CppFile[]): Survey[] {
-    const pattern = wordPattern(words);
-    return this.where(files, (entity) => spells(entity, pattern));
+  mentioning(words: Iterable<string>, files: readonly CppFile[]): Survey[] {
+    return this.of(spelling(words, files));
   }
 
-  where(files: readonly CppFile[], matters: (entity: Entity) => boolean): Survey[] {
-    const users = files.flatMap(({ entities }) => entities.filter((entity) => !isMacro(entity) && matters(entity)));
-    return users.map((user) => remembered(this.surveys, user, () => this.survey(user)));
+  of(users: readonly Entity[]): Survey[] {
+    return users
+      .filter((user) => !isMacro(user))
+      .map((user) => remembered(this.surveys, user, () => this.survey(user)));
   }
 
   private survey(user: Entity): Survey {

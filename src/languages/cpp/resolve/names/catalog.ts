@@ -3,7 +3,7 @@ import { remembered } from "../../../../collections.ts";
 import type { CodeSymbol, SourceFile, Sources } from "../../../resolver.ts";
 import { type CppDetail, keys, type Using } from "../../detail.ts";
 import { append, unique } from "../memo.ts";
-import { type CppFile, type Entity, has, NO_ENTITIES } from "./entity.ts";
+import { type CppFile, cppFileOf, type Entity, NO_ENTITIES } from "./entity.ts";
 import { Includes } from "./includes.ts";
 
 /** What a file sees: itself and all that it includes, at any depth. */
@@ -14,6 +14,8 @@ export interface View {
   readonly usings: ReadonlyMap<string, readonly Using[]>;
   /** The uses of macros that could define functions, by each word that those could be named after. */
   readonly generators: ReadonlyMap<string, readonly Entity[]>;
+  /** Whether it includes anything from outside that could declare a class or function without `std::`. */
+  readonly seesLibrary: boolean;
   readonly named: Map<string, readonly Entity[]>;
 }
 
@@ -62,7 +64,9 @@ export class Catalog {
         for (const namespace of each.detail.namespaces) namespaces.add(namespace);
         for (const using of each.detail.usings) if (using.parent === undefined) append(usings, using.namespace, using);
       }
-      return { files, namespaces, usings, generators, named: new Map() };
+      const opensStd = [...usings.values()].flat().some(({ target }) => /^(::)?std\b/.test(target));
+      const seesLibrary = opensStd || [...files].some((each) => this.includesLibrary(each));
+      return { files, namespaces, usings, generators, seesLibrary, named: new Map() };
     });
   }
 
@@ -119,23 +123,15 @@ export class Catalog {
     return remembered(this.included, file, () => this.includedAs(file.detail.includes, file));
   }
 
-  private load({ path, detail, symbols }: SourceFile<CppDetail>): CppFile {
-    return remembered(this.files, path, () => {
-      const entities: Entity[] = [];
-      const generators: Entity[] = [];
-      const file = { path, detail, entities, generators };
-      for (const symbol of symbols) {
-        const declaration = detail.declarations[symbol.index] ?? {};
-        const parent = declaration.parent === undefined ? undefined : entities[declaration.parent];
-        const entity = { symbol, declaration, file, parent, members: undefined };
-        entities.push(entity);
-        if (declaration.nameParts) generators.push(entity);
-        if (parent && !has(entity, "friend")) {
-          parent.members ??= new Map();
-          append(parent.members, symbol.name, entity);
-        }
-        append(this.loadedByName, symbol.name, entity);
-      }
+  /** The standard headers of C++ have lower-case names without an extension. */
+  private includesLibrary({ path, detail }: CppFile): boolean {
+    return detail.includes.some((each) => !/^[a-z_]+$/.test(each) && this.includes.resolve(each, path).length === 0);
+  }
+
+  private load(source: SourceFile<CppDetail>): CppFile {
+    return remembered(this.files, source.path, () => {
+      const file = cppFileOf(source);
+      for (const entity of file.entities) append(this.loadedByName, entity.symbol.name, entity);
       return file;
     });
   }

@@ -1,6 +1,8 @@
 // A symbol as the resolver handles it.
-import type { CodeSymbol } from "../../../resolver.ts";
+import { remembered } from "../../../../collections.ts";
+import type { CodeSymbol, SourceFile } from "../../../resolver.ts";
 import type { CppDetail, Declaration, Trait } from "../../detail.ts";
+import { append } from "../memo.ts";
 
 /** A symbol with what only C++ knows of it. Each exists once per snapshot. */
 export interface Entity {
@@ -18,6 +20,50 @@ export interface CppFile {
   readonly entities: readonly Entity[];
   readonly generators: readonly Entity[];
 }
+
+/** It depends on no other file, so snapshots that share a file share this too. */
+export function cppFileOf(source: SourceFile<CppDetail>): CppFile {
+  return remembered(cppFiles, source, () => {
+    const { path, detail, symbols } = source;
+    const entities: Entity[] = [];
+    const generators: Entity[] = [];
+    const file = { path, detail, entities, generators };
+    for (const symbol of symbols) {
+      const declaration = uniform(detail.declarations[symbol.index] ?? {});
+      const parent = declaration.parent === undefined ? undefined : entities[declaration.parent];
+      const entity = { symbol, declaration, file, parent, members: undefined };
+      entities.push(entity);
+      if (declaration.nameParts) generators.push(entity);
+      if (!parent || has(entity, "friend")) continue;
+      parent.members ??= new Map();
+      append(parent.members, symbol.name, entity);
+    }
+    return file;
+  });
+}
+
+/** The engine is much quicker on objects of one shape. */
+function uniform(stored: Declaration): Declaration {
+  const { parent, namespace, qualifier, type, parameters, templateParameters, specializes } = stored;
+  const { includes, bases, expandedFrom, nameParts, traits, code } = stored;
+  return {
+    parent,
+    namespace,
+    qualifier,
+    type,
+    parameters,
+    templateParameters,
+    specializes,
+    includes,
+    bases,
+    expandedFrom,
+    nameParts,
+    traits,
+    code,
+  } satisfies Record<keyof Declaration, unknown>;
+}
+
+const cppFiles = new WeakMap<SourceFile<CppDetail>, CppFile>();
 
 export const NO_ENTITIES: readonly Entity[] = [];
 

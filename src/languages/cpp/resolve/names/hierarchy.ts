@@ -2,10 +2,10 @@
 import { remembered } from "../../../../collections.ts";
 import { keys } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
-import { unique } from "../memo.ts";
+import { append, unique } from "../memo.ts";
 import type { Program } from "../program.ts";
-import { classType, couldBeSame, isUnknown, sharesVariant, type Type } from "../types/type.ts";
-import { type Entity, has, isFunction } from "./entity.ts";
+import { classType, couldBeSame, isUnknown, plainClassOf, type Type } from "../types/type.ts";
+import { allMembersOf, type Entity, has, isFunction, NO_ENTITIES } from "./entity.ts";
 
 /** Templates that derive from themselves with other arguments would have no end of ancestors. */
 const MAX_ANCESTORS = 200;
@@ -15,7 +15,7 @@ export class Hierarchy {
   private readonly ancestors = new Map<Entity, readonly Type[]>();
   private readonly children = new Map<Entity, readonly Entity[]>();
   private readonly descendants = new Map<Entity, readonly Entity[]>();
-  private readonly overriding = new Map<Entity, readonly Entity[]>();
+  private readonly overriding = new Map<Entity, ReadonlyMap<Entity, readonly Entity[]>>();
   private readonly virtuals = new Map<Entity, boolean>();
 
   constructor(program: Program) {
@@ -36,10 +36,8 @@ export class Hierarchy {
       }
       return all.slice(1);
     };
-    const [only] = type.variants;
-    return only && type.variants.length === 1 && type.args.length === 0
-      ? remembered(this.ancestors, only, collect)
-      : collect();
+    const plain = plainClassOf(type);
+    return plain ? remembered(this.ancestors, plain, collect) : collect();
   }
 
   /** Whether an object of class `from` is, or derives from, a `to`. */
@@ -70,19 +68,37 @@ export class Hierarchy {
     });
   }
 
+  /** The overrides in a class and its bases that no call in the repository is known to reach: a library calls them. */
+  hooksOf(type: Type): readonly Entity[] {
+    const ancestors = this.ancestorsOf(type);
+    if (!ancestors.some(({ kind }) => kind === "library")) return NO_ENTITIES;
+    const classes = [type, ...ancestors].flatMap(({ variants }) => variants);
+    const isOurs = (method: Entity) =>
+      classes.some((each) => each.members?.get(method.symbol.name)?.some((first) => !has(first, "override")));
+    return classes
+      .flatMap(allMembersOf)
+      .filter((method) => has(method, "override") && !method.symbol.name.startsWith("~") && !isOurs(method));
+  }
+
   /** The methods that replace `method` in the classes derived from the receiver's. */
-  overriders(method: Entity, receiver: Type): readonly Entity[] {
-    const { name } = method.symbol;
-    const classes = remembered(this.overriding, method, () => {
-      // Fewer files mention a method than the classes that could lead to it.
-      const declaring = this.program.catalog
-        .anywhere(name)
-        .flatMap(({ parent }) => (parent?.declaration.bases ? [parent] : []));
-      return unique(declaring).filter((each) => each !== method.parent);
-    });
-    const derivesFromReceiver = (each: Entity) =>
-      this.ancestorsOf(classType([each])).some((base) => sharesVariant(base, receiver));
-    return classes.filter(derivesFromReceiver).flatMap((each) => this.counterparts(method, each));
+  overriders(method: Entity, { variants }: Type): readonly Entity[] {
+    const byAncestor = remembered(this.overriding, method, () => this.overridersByAncestor(method));
+    return unique(variants.flatMap((variant) => byAncestor.get(variant) ?? []));
+  }
+
+  private overridersByAncestor(method: Entity): Map<Entity, Entity[]> {
+    // Fewer files mention a method than the classes that could lead to it.
+    const classes = this.program.catalog
+      .anywhere(method.symbol.name)
+      .flatMap(({ parent }) => (parent?.declaration.bases && parent !== method.parent ? [parent] : []));
+    const byAncestor = new Map<Entity, Entity[]>();
+    for (const each of unique(classes)) {
+      const counterparts = this.counterparts(method, each);
+      for (const ancestor of this.ancestorsOf(classType([each])).flatMap(({ variants }) => variants)) {
+        for (const counterpart of counterparts) append(byAncestor, ancestor, counterpart);
+      }
+    }
+    return byAncestor;
   }
 
   private counterparts(method: Entity, inClass: Entity): readonly Entity[] {

@@ -4,12 +4,13 @@ import type { Using } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
-import { type Found, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
+import { decayed, type Found, plainClassOf, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
 import { allMembersOf, type Entity, NO_ENTITIES, select, type Wanted } from "./entity.ts";
 
 export class Members {
   private readonly program: Program;
   private readonly bases: Answers<Entity, readonly Type[]> = new Map();
+  private readonly inherited = new Map<Entity, Answers<string, readonly Found[]>>();
   private readonly fields = new Map<Entity, readonly Entity[]>();
 
   constructor(program: Program) {
@@ -18,6 +19,7 @@ export class Members {
 
   basesOf(type: Type): readonly Type[] {
     const { memo, scopes, types } = this.program;
+    if (!type.variants.some(({ declaration }) => declaration.bases)) return [];
     return type.variants.flatMap((variant) => {
       const written = variant.declaration.bases;
       if (!written) return [];
@@ -41,7 +43,9 @@ export class Members {
       }
     }
     if (own.length > 0 || !type.variants.some(({ declaration }) => declaration.bases)) return own;
-    return this.program.memo.get(undefined, name, own, () =>
+    const plain = plainClassOf(type);
+    const answers = plain && remembered(this.inherited, plain, () => new Map());
+    return this.program.memo.get(answers, wanted === "any" ? name : `${wanted} ${name}`, own, () =>
       this.basesOf(type).flatMap((base) => this.named(base, name, wanted)),
     );
   }
@@ -60,6 +64,17 @@ export class Members {
     return type.variants
       .flatMap((variant) => remembered(this.fields, variant, () => allMembersOf(variant).filter(isField)))
       .map((entity) => ({ entity, owner: type }));
+  }
+
+  /** The bases, and the fields that are objects or have an initializer: what a generated member function handles. */
+  partsOf(type: Type): { part: Type; field?: Entity }[] {
+    const fields = this.fieldsOf(type).flatMap((found) => {
+      const declared = this.program.types.declared(found);
+      const part = declared.isArray ? { ...decayed(declared), pointers: 0 } : declared;
+      const isHandled = found.entity.declaration.code || (part.pointers === 0 && !part.reference);
+      return isHandled ? { part, field: found.entity } : [];
+    });
+    return [...this.basesOf(type).map((part) => ({ part })), ...fields];
   }
 
   /** With those that `using Base::Base;` inherits. */

@@ -18,6 +18,8 @@ export interface Scope {
   /** What has been looked up in it. */
   readonly found: Answers<string, readonly Found[]>;
   readonly types: Answers<string, Type>;
+  /** The scopes that definitions in it share, by their class or fixture, so that they share look-ups too. */
+  readonly inner: Answers<string, Scope>;
 }
 
 export class Scopes {
@@ -42,6 +44,7 @@ export class Scopes {
         usings: [],
         found: new Map(),
         types: new Map(),
+        inner: new Map(),
       }),
     );
   }
@@ -57,7 +60,8 @@ export class Scopes {
       const names = [...written.templateParameters, ...templateParameters.map(({ name }) => name)];
       const scope =
         templateParameters.length > 0 ? deriveScope(written, { templateParameters: new Set(names) }) : written;
-      return qualifier && !has(entity, "friend") ? this.outOfLine(`${qualifier}::${entity.symbol.name}`, scope) : scope;
+      if (!qualifier || has(entity, "friend")) return scope;
+      return this.program.memo.get(scope.inner, qualifier, scope, () => this.outOfLine(qualifier, scope));
     });
   }
 
@@ -66,11 +70,16 @@ export class Scopes {
     const outer = this.around(entity);
     const isClass = entity.symbol.kind === "class";
     if (!isClass && !entity.members && !entity.declaration.bases) return outer;
-    return this.program.memo.get(this.innerScopes, entity, outer, () => {
+    const { memo, members } = this.program;
+    const open = (): Scope => {
       const self = classType([entity]);
-      const fixtures = isClass ? [] : this.program.members.basesOf(self).filter(({ kind }) => kind === "class");
-      return deriveScope(outer, { levels: [isClass ? self : entity, ...fixtures, ...outer.levels] });
-    });
+      const fixtures = isClass ? [] : members.basesOf(self).filter(({ kind }) => kind === "class");
+      const own = isClass ? [self] : entity.members ? [entity] : [];
+      return deriveScope(outer, { levels: [...own, ...fixtures, ...outer.levels] });
+    };
+    return isClass || entity.members
+      ? memo.get(this.innerScopes, entity, outer, open)
+      : memo.get(outer.inner, `fixture ${entity.declaration.bases}`, outer, open);
   }
 
   /** The class of which an entity is a member, whether it stands inside that class or outside. */
@@ -90,8 +99,8 @@ export class Scopes {
   }
 
   /** A definition such as `a::B::f` is read as if it stood in `a::B`. */
-  private outOfLine(name: string, written: Scope): Scope {
-    const spelling = this.program.spelling(name);
+  private outOfLine(qualifier: string, written: Scope): Scope {
+    const spelling = this.program.spelling(`${qualifier}::_`);
     const owner = qualifierOf(this.program, spelling, written);
     const [variant] = owner.kind === "class" ? owner.variants : [];
     if (owner.kind === "class" && variant) {
@@ -104,7 +113,7 @@ export class Scopes {
 }
 
 export function deriveScope(scope: Scope, changes: Partial<Scope>): Scope {
-  return { ...scope, ...changes, found: new Map(), types: new Map() };
+  return { ...scope, ...changes, found: new Map(), types: new Map(), inner: new Map() };
 }
 
 export function isClassLevel(level: Type | Entity): level is Type {

@@ -36,7 +36,7 @@ const INTEGER_ALIASES: Record<string, string> = {
 /** Names so common that searching the repository for them would parse most of it. */
 export const UBIQUITOUS =
   words(`std string vector map set pair assert printf fprintf snprintf memcpy memset memcmp strlen
-  strcmp errno stdout stderr FILE NULL cout cerr endl sizeof testing`);
+  strcmp errno stdout stderr FILE NULL cout cerr endl sizeof testing static_cast const_cast dynamic_cast reinterpret_cast`);
 
 export function builtinAlias(name: string): Type | undefined {
   const target = Object.hasOwn(INTEGER_ALIASES, name) ? INTEGER_ALIASES[name] : undefined;

@@ -5,7 +5,7 @@ import { type Entity, has, type Wanted } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
 import type { Scope } from "../names/scopes.ts";
 import type { Program } from "../program.ts";
-import { builtinAlias, libraryType } from "./library.ts";
+import { builtinAlias, isLock, isWellKnown, libraryType } from "./library.ts";
 import { bindTemplate, selectSpecializations } from "./templates.ts";
 import {
   type Bindings,
@@ -89,6 +89,14 @@ export class TypeReader {
     return base ? libraryType(part.name, args ?? [], base) : UNKNOWN;
   }
 
+  /** The type that a name from nowhere in the repository gives. It is a library's only if the file sees a library. */
+  undeclared(type: Type, scope: Scope): Type {
+    if (type.kind !== "library" || isWellKnown(type) || isLock(type)) return type;
+    return scope.usings.length > 0 || this.program.catalog.viewFrom(scope.file).seesLibrary
+      ? type
+      : { ...type, isUndeclared: true };
+  }
+
   private named(spelling: Spelling, scope: Scope, bindings?: Bindings): Type {
     const last = spelling.parts.at(-1);
     if (!last || last.name === "auto" || last.name === "decltype") return UNKNOWN;
@@ -113,7 +121,7 @@ export class TypeReader {
     if (macro) return this.read(macro.declaration.type ?? "", scope);
     const found = visible.length > 0 ? visible : lookup.find(name, scope, { wanted });
     const [first] = found;
-    if (!first) return libraryType(name, args ?? []);
+    if (!first) return this.undeclared(libraryType(name, args ?? []), scope);
     return (
       (bindings && !args && found.length === 1 && this.insideInstance(first, bindings)) || this.ofFound(found, args)
     );

@@ -24,10 +24,14 @@ export interface Type {
   readonly isTemporary: boolean;
   /** For a function type: the functions that the value is, and the places from which it was read. */
   readonly origins: readonly Origin[];
+  /** For a `library` type: nothing shows that it is one, so its methods may be the repository's. */
+  readonly isUndeclared: boolean;
   /** An expanded parameter pack, which stands for any number of arguments. */
   readonly isPack: boolean;
   /** For an item of a list: the field that it names. */
   readonly designator: string;
+  /** For a lambda: reports the edges of its body again, as those of the line that uses it. */
+  readonly rerun: ((line: number) => void) | undefined;
 }
 
 /** A function, a field or a global; or, with `parameter`, that parameter of a function. */
@@ -56,8 +60,10 @@ export const UNKNOWN: Type = {
   reference: "",
   isTemporary: false,
   origins: [],
+  isUndeclared: false,
   isPack: false,
   designator: "",
+  rerun: undefined,
 };
 
 export const OPAQUE = library("");
@@ -99,7 +105,7 @@ export function decayed(type: Type): Type {
 /** The type of a variable that is declared as `auto`, `const auto&` or the like, given its value's. */
 export function asAuto(written: string, value: Type): Type {
   const named = value.name === "0" ? INT : value;
-  const type: Type = written.endsWith("&") ? { ...named, reference: "&", isTemporary: false } : decayed(named);
+  const type: Type = /&$|decltype/.test(written) ? { ...named, reference: "&", isTemporary: false } : decayed(named);
   return type.pointers === 0 && /\bconst\b/.test(written) ? { ...type, isConst: true } : type;
 }
 
@@ -130,6 +136,11 @@ export function couldBeSame(a: Type, b: Type): boolean {
     const other = b.args[index];
     return !other || isUnknown(arg) || isUnknown(other) || (arg.pointers === other.pointers && couldBeSame(arg, other));
   });
+}
+
+/** The class of a type that has one definition and no arguments. That class then says all about its members. */
+export function plainClassOf({ variants, args }: Type): Entity | undefined {
+  return variants.length === 1 && args.length === 0 ? variants[0] : undefined;
 }
 
 export function sharesVariant(a: Type, b: Type): boolean {

@@ -11,7 +11,7 @@ import { callGenerated } from "./generated.ts";
 import { callLibraryFunction, callLibraryMethod } from "./library-calls.ts";
 import { type Site, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
-import { destroyThroughPointer } from "./parts.ts";
+import { destroy } from "./parts.ts";
 import { reach } from "./reach.ts";
 import { membersOf, readVariable } from "./references.ts";
 
@@ -82,7 +82,9 @@ function callUnresolved(
   if (isWellKnown(type) || isLock(type)) return makeTemporary(frame, type, args, site);
   callLibraryFunction(frame, name, explicit, args, site);
   if (spelling.parts[0]?.name !== "std") callGenerated(frame, name, site);
-  return base && name === "shared_from_this" ? libraryMember(base, name) : libraryResult(name, explicit, args);
+  if (base && name === "shared_from_this") return libraryMember(base, name);
+  const result = libraryResult(name, explicit, args);
+  return qualifier || result !== OPAQUE ? result : program.types.undeclared(result, frame.scope);
 }
 
 function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[], site: Site): Type {
@@ -92,10 +94,10 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
   const { parts } = program.spelling(member[3]);
   const name = parts.at(-1)?.name ?? "";
   if (name.startsWith("~")) {
-    destroyThroughPointer(frame, object, site);
+    destroy(frame, object, site, "pointee");
     return OPAQUE;
   }
-  if (isUnknown(object)) return guessMethod(frame, name, types, site);
+  if (isUnknown(object) || object.isUndeclared) return guessMethod(frame, name, types, site);
 
   const found = membersOf(frame, object, member[3]);
   frame.observer.mention?.(
@@ -106,7 +108,13 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
   if (found.some(({ entity }) => isFunction(entity))) {
     const explicit = frame.templateArguments(parts.at(-1));
     const matches = program.overloads.choose(found, { types, object, explicit });
-    return invoke(frame, matches, "call", site, parts.length === 1 ? object : undefined);
+    return invoke(
+      frame,
+      matches,
+      "call",
+      site,
+      parts.length === 1 && !isHeldByValue(frame, member) ? object : undefined,
+    );
   }
   if (found.length > 0) return callValue(frame, readVariable(frame, found, site), types, site);
   const ancestors = program.hierarchy.ancestorsOf(object);
@@ -116,6 +124,12 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
   if (!container) return OPAQUE;
   callLibraryMethod(frame, container, name, types, site);
   return libraryMember(container, name);
+}
+
+/** A local object is of exactly its declared class. */
+function isHeldByValue(frame: Frame, [, object, operator]: CodeOf<"member">): boolean {
+  const local = operator === "." && object[0] === "name" ? frame.local(object[1]) : undefined;
+  return local !== undefined && isObject(local) && !local.reference;
 }
 
 function callValue(frame: Frame, value: Type, args: readonly Type[], site: Site): Type {

@@ -115,6 +115,8 @@ function constructObject(frame: Frame, type: Type, args: readonly Type[], kind: 
   const isCopy = args.length === 1 && isObject(first) && hierarchy.isA(first, type);
   // The copy of a temporary is elided.
   if (isCopy && first.isTemporary && first.name === type.name) return;
+  if (kind === "construct" && frame.observer.edge)
+    reach(frame, hierarchy.hooksOf(type), "reference", site, { confidence: "dispatch" });
   const constructors = members.constructorsOf(type);
   const viable = overloads.viable(constructors, { types: args, forbidsConversions: isCopy });
   if (viable.length > 0) call(frame, viable, kind, site);

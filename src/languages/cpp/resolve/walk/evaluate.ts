@@ -18,7 +18,7 @@ import { construct, convert, initialize, makeTemporary } from "./construction.ts
 import type { Frame } from "./frame.ts";
 import { siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
-import { destroyThroughPointer } from "./parts.ts";
+import { destroy } from "./parts.ts";
 import { callMethod } from "./reach.ts";
 import { evaluateMember, evaluateName } from "./references.ts";
 import { declareVariable, initializeMember } from "./variables.ts";
@@ -87,7 +87,7 @@ function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf
 function evaluateDelete(frame: Frame, [, operand, startLine, endLine]: CodeOf<"delete">): Type {
   const type = pointee(frame.evaluate(operand));
   const site = siteOf(startLine, endLine);
-  destroyThroughPointer(frame, type, site);
+  destroy(frame, type, site, "pointee");
   callMethod(frame, type, "operator delete", site);
   return OPAQUE;
 }
@@ -112,9 +112,10 @@ function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): Type
   const { result: outer, listDepth } = frame;
   const result: Frame["result"] = { declared: frame.type(written) };
   [frame.result, frame.listDepth] = [result, 0];
+  const finish = frame.observer.lambda?.();
   frame.evaluateBlock(body);
   [frame.result, frame.listDepth] = [outer, listDepth];
-  return functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []);
+  return { ...functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []), rerun: finish?.() };
 }
 
 function splitCommas(code: Code): Code[] {

@@ -6,7 +6,7 @@ import { classType, isObject, type Type, UNKNOWN } from "../types/type.ts";
 import { construct, convert, initialize } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
-import { destroyOwned } from "./parts.ts";
+import { destroy } from "./parts.ts";
 import { callMethod, reach } from "./reach.ts";
 
 const ORDERING =
@@ -39,7 +39,7 @@ export function callLibraryMethod(
   site: Site,
 ): void {
   const [first = UNKNOWN, second = UNKNOWN] = container.args;
-  if (/^(clear|erase|pop(_back|_front)?|reset)$/.test(name)) destroyOwned(frame, container, site);
+  if (/^(clear|erase|pop(_back|_front)?|reset)$/.test(name)) destroy(frame, container, site, "contents");
   else if (name === "lock" || name === "unlock") callMethod(frame, first, name, site, []);
   else if (isMap(container)) {
     if (name === "operator[]") construct(frame, second, [], "implicit", site);

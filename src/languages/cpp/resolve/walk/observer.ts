@@ -13,6 +13,8 @@ export interface Site extends Span {
 /** A walk does only the work that its observer asks for. */
 export interface Observer {
   edge?(callee: Entity, kind: EdgeKind, confidence: Confidence, site: Site): void;
+  /** Marks the start of a lambda. The result, called at its end, gives its `Type.rerun`. */
+  lambda?(): () => Type["rerun"];
   /** A call through a pointer that was read from these places. */
   indirectCall?(origins: readonly Origin[], site: Site): void;
   /** A function, or a pointer to one, is stored or passed. */

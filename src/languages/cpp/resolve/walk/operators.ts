@@ -20,7 +20,7 @@ import { convert, initialize, invoke } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { callLibraryMethod } from "./library-calls.ts";
 import { type Site, siteOf } from "./observer.ts";
-import { assignParts, destroyOwned } from "./parts.ts";
+import { assignParts, destroy } from "./parts.ts";
 
 const LOGICAL = new Set(["!", "&&", "||"]);
 const COMPARISONS = new Set(["==", "!=", "<", ">", "<=", ">="]);
@@ -52,7 +52,7 @@ export function applyOperator(frame: Frame, operator: string, operands: readonly
 /** The object whose member `a.b` or `a->b` names. */
 export function objectOf(frame: Frame, [, operand, operator, , line]: CodeOf<"member">): Type {
   let type = frame.evaluate(operand);
-  if (operator === ".") return type;
+  if (operator === "." || type.isUndeclared) return type;
   for (let count = 0; count < MAX_ARROWS; count++) type = overloaded(frame, "->", [type], siteOf(line, line)) ?? type;
   if (type.pointers > 0) return pointee(type);
   const pointer = frame.program.hierarchy.libraryPartOf(type);
@@ -133,7 +133,7 @@ function assign(frame: Frame, target: Type, value: Type, site: Site): Type {
   initialize(frame, { ...target, reference: "&" }, value, site);
   if (isObject(target)) assignParts(frame, target, value, site);
   else if (target.kind === "library" && target.pointers === 0 && isOwningPointer(target))
-    destroyOwned(frame, target, site);
+    destroy(frame, target, site, "contents");
   return target;
 }
 

@@ -21,7 +21,7 @@ export function reach(
   { receiver, confidence }: Reach = {},
 ): void {
   const { observer } = frame;
-  if (!observer.edge) return;
+  if (!observer.edge || functions.length === 0) return;
   const definitions = definitionsOf(frame, functions);
   const sure = definitions.length === 1 ? "exact" : "dispatch";
   for (const each of definitions) observer.edge(each, kind, confidence ?? sure, site);
@@ -55,6 +55,7 @@ export function noteArguments(frame: Frame, { entity, args, bindings }: Match, r
 }
 
 function definitionsOf({ program, entity }: Frame, functions: readonly Entity[]): readonly Entity[] {
+  if (functions.length === 1) return program.linker.definitionsOf(functions[0] as Entity, entity.file);
   return unique(functions.flatMap((each) => program.linker.definitionsOf(each, entity.file)));
 }
 
@@ -62,6 +63,7 @@ function overridersOf(frame: Frame, functions: readonly Entity[], receiver: Type
   const { hierarchy } = frame.program;
   if (!receiver) return NO_ENTITIES;
   const virtuals = functions.filter((each) => hierarchy.isVirtual(each));
+  if (virtuals.length === 0) return NO_ENTITIES;
   return definitionsOf(
     frame,
     virtuals.flatMap((each) => hierarchy.overriders(each, receiver)),

@@ -15,6 +15,7 @@ export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): Type
   const local = frame.local(text);
   if (local) {
     frame.observer.mention?.(text, line, NO_ENTITIES);
+    local.rerun?.(line);
     return local;
   }
   if (text === "this") return self ? pointerTo(self) : UNKNOWN;

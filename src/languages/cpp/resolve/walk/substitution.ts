@@ -15,7 +15,7 @@ export function substitute(macro: Entity, args: readonly Code[], { line, startLi
     return index < 0 ? name : arg?.[0] === "name" ? arg[1] : "";
   };
   const text = (written: string) =>
-    parameters.length > 0 || written.includes(PASTE)
+    written.includes(PASTE) || parameters.some(({ name }) => written.includes(name))
       ? written.replace(/[\w$]+/g, (each) => each.split(PASTE).map(word).join(""))
       : written;
   const all = (codes: readonly Code[]): Code[] =>

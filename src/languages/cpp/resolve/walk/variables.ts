@@ -31,7 +31,7 @@ export function declareVariable(
   const origins = items.flatMap((item) => item.origins);
   if (isVariable(entity) && frame.depth === 1) observer.flow?.(origins, { entity });
   else if (name.includes(",")) bindParts(frame, name.split(","), type);
-  else frame.declare(name, origins.length > 0 ? { ...type, origins } : type);
+  else frame.declare(name, origins.length > 0 || value.rerun ? { ...type, origins, rerun: value.rerun } : type);
   return type;
 }
 
@@ -72,7 +72,7 @@ function baseNamed(frame: Frame, name: string): Type {
 function bindParts(frame: Frame, names: readonly string[], whole: Type): void {
   const parts =
     whole.kind === "class" ? frame.program.members.fieldsOf(whole).map((field) => frame.typeOf(field)) : whole.args;
-  for (const [index, name] of names.entries()) frame.declare(name, parts[index] ?? UNKNOWN);
+  for (const [index, name] of names.entries()) frame.declare(name, { ...(parts[index] ?? UNKNOWN), reference: "&" });
 }
 
 /** What `for (x : range)` gives, and the calls that it makes. */

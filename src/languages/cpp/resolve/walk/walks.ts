@@ -9,7 +9,7 @@ import { evaluate } from "./evaluate.ts";
 import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
 import { Frame, type Instance, type Walker } from "./frame.ts";
 import { type Observer, type Site, siteOf } from "./observer.ts";
-import { assignParts, destroyParts } from "./parts.ts";
+import { assignParts, destroy } from "./parts.ts";
 import { initializedNames } from "./variables.ts";
 
 /** Each deduction is a walk inside a walk, so this bounds the stack. */
@@ -89,7 +89,7 @@ function runImplicitParts(frame: Frame, site: Site): void {
   const source = has(entity, "defaulted") ? declaration.parameters?.[0] : undefined;
   if (symbol.kind === "class" && isSharedFixture(frame, object)) runFixture(frame, object, site);
   else if (symbol.entryPoint === "test") useFixture(frame, object, site);
-  else if (symbol.name.startsWith("~")) destroyParts(frame, object, site);
+  else if (symbol.name.startsWith("~")) destroy(frame, object, site, "parts");
   else if (source && symbol.name === "operator=") assignParts(frame, object, frame.type(source.type), site);
   else if (source && has(entity, "constructor")) copyParts(frame, object, frame.type(source.type), site);
   else if (has(entity, "constructor")) {

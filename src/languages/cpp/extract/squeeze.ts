@@ -1,0 +1,26 @@
+// Masking leaves about half of a file blank, and the parser is as slow over a blank as over a letter.
+
+export interface Squeezed {
+  /** The text with each run of white space cut to its first character. */
+  readonly text: string;
+  /** For each of its offsets, that in the whole text. */
+  readonly offsets: Int32Array;
+}
+
+const SPACE = 32;
+
+export function squeeze(whole: string): Squeezed {
+  const units = new Uint16Array(whole.length);
+  const offsets = new Int32Array(whole.length + 1);
+  let length = 0;
+  for (let at = 0, previous = SPACE; at < whole.length; at++) {
+    const unit = whole.charCodeAt(at);
+    if (unit > SPACE || previous > SPACE) {
+      units[length] = unit;
+      offsets[length++] = at;
+    }
+    previous = unit;
+  }
+  offsets[length] = whole.length;
+  return { text: Buffer.from(units.buffer, 0, 2 * length).toString("utf16le"), offsets };
+}

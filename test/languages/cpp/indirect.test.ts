@@ -1,0 +1,61 @@
+import { describe, it } from "vitest";
+import { check } from "./support.ts";
+
+describe("a local lambda", () => {
+  it("runs its calls on each line that uses it", () =>
+    check(`void risky() {}
+      void other() {}
+      void f() {
+        auto later = [&] { risky(); }; //> risky
+        auto unrelated = [] { other(); }; //> other
+        later(); //> risky
+        std::function<void()> held = later; //> risky
+        held(); //> risky
+      }`));
+});
+
+describe("a receiver whose type is declared nowhere", () => {
+  const mine = "struct Mine { void purge() {} };";
+
+  it("may be the repository's own, where the file sees no library", () =>
+    check({
+      "mine.h": mine,
+      "use.cpp": `#include <thread>
+        void f(Handle handle, std::thread thread) {
+          handle->purge(); //> Mine::purge?
+          find_plugin()->purge(); //> Mine::purge?
+          thread.purge();
+        }`,
+    }));
+
+  it("is a library's, where the file includes one", () =>
+    check({
+      "mine.h": mine,
+      "use.cpp": `#include <QCache>
+        void f(QCache cache) { cache.purge(); qDefault()->purge(); }`,
+    }));
+});
+
+describe("dispatch", () => {
+  it("ends at the declared class of a local object, but not of a reference", () =>
+    check(`struct Base { virtual void run() {} };
+      struct Derived : Base { void run() override {} };
+      void f(Base &given) {
+        Base own;
+        own.run(); //> Base::run
+        given.run(); //> Base::run | Derived::run~
+        auto &same = given;
+        same.run(); //> Base::run | Derived::run~
+      }`));
+
+  it("lets a library call the overrides of an object that is made", () =>
+    check(`#include <streambuf>
+      struct Buffer : std::streambuf {
+        int overflow(int) override { return 0; }
+        virtual void flush() {}
+      };
+      struct Tee : Buffer { void flush() override {} };
+      void f() {
+        Tee tee; //> Buffer::overflow~
+      }`));
+});
