@@ -132,17 +132,23 @@ function deletedDeclarations({ base, head, formerSelves }: ChangedFile): Changed
 
 /** `#define SIZE (2 * BASE)` changes when `BASE` does. */
 function withDerivedConstants(graph: Graph, changed: readonly ChangedDeclaration[]): ChangedDeclaration[] {
+  const { snapshot } = graph;
   const all = new Map(changed.map((declaration) => [declaration.symbol, declaration]));
+  const byPath = new Map<string, Map<string, { name: string; user: CodeSymbol }[]>>();
+  const usesIn = (path: string) =>
+    remembered(byPath, path, () => {
+      const constants = graph.symbolsIn(path).filter((symbol) => isConstant(graph, symbol));
+      const uses = constants.flatMap((user) => namesUsedIn(graph, path, user).map(({ name }) => ({ name, user })));
+      return groupBy(uses, ({ name }) => name);
+    });
   for (const { symbol, anchor } of all.values()) {
-    const language = isConstant(graph, symbol) && graph.snapshot.languageOf(symbol.path);
-    const mentioning = language ? graph.snapshot.sources(language).mentioning(symbol.name) : [];
-    const paths = mentioning.filter((path) => graph.snapshot.tree.entries.has(path));
-    graph.snapshot.preload(paths);
-    for (const other of paths.flatMap((path) => graph.symbolsIn(path))) {
-      if (all.has(other) || !isConstant(graph, other)) continue;
-      const uses = namesUsedIn(graph, other.path, other).filter(({ name }) => name === symbol.name);
-      if (other.name !== symbol.name && uses.some(({ line }) => graph.mayDenote(other, line, symbol)))
-        all.set(other, { symbol: other, anchor });
+    const language = isConstant(graph, symbol) && snapshot.languageOf(symbol.path);
+    const mentioning = language ? snapshot.sources(language).mentioning(symbol.name) : [];
+    const paths = mentioning.filter((path) => snapshot.tree.entries.has(path));
+    snapshot.preload(paths);
+    for (const { name, user } of paths.flatMap((path) => usesIn(path).get(symbol.name) ?? [])) {
+      if (!all.has(user) && user.name !== name && graph.mayDenote(user, user.line, symbol))
+        all.set(user, { symbol: user, anchor });
     }
   }
   return [...all.values()];

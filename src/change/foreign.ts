@@ -15,7 +15,15 @@ interface ForeignLanguage {
   readonly calls?: readonly string[];
 }
 
-/** Any file that is neither here nor in one of our languages is taken for prose or data. */
+/** Files without an extension, told by their `#!` line. Our languages go by the path alone. */
+const PYTHON_SCRIPT: ForeignLanguage = {
+  name: "a Python script without an extension",
+  extensions: "",
+  calls: ["python"],
+};
+const OTHER_SCRIPT: ForeignLanguage = { name: "a script", extensions: "" };
+
+/** Any other file that is neither here nor in one of our languages is taken for prose or data. */
 const FOREIGN_LANGUAGES: readonly ForeignLanguage[] = [
   { name: "Assembly", extensions: "s asm", calls: ["cpp"] },
   { name: "a C dialect", extensions: "m mm cu cuh cl hip ino y yy l ll re i", calls: ["cpp"] },
@@ -50,6 +58,7 @@ const BY_EXTENSION = new Map(
 );
 
 export function foreignLimits(comparison: Comparison): Limit[] {
+  preloadScripts(comparison);
   return comparison.change.files.flatMap(({ base, head, opaque }): Limit | never[] => {
     const path = head?.path ?? base?.path ?? "";
     const kinds = [base?.kind, head?.kind];
@@ -75,6 +84,7 @@ export function foreignLimits(comparison: Comparison): Limit[] {
 /** Foreign code that names a free function of ours on an added line may be calling it. */
 export function foreignStarts(comparison: Comparison): Start[] {
   const { snapshot } = comparison.head;
+  preloadScripts(comparison);
   return comparison.files.flatMap(({ head }) => {
     const calls = head && foreignLanguageOf(comparison, head.path)?.calls;
     if (!calls) return [];
@@ -103,5 +113,12 @@ export function foreignChangeNear(comparison: Comparison, path: string): Place |
 
 function foreignLanguageOf({ base, head }: Comparison, path: string): ForeignLanguage | undefined {
   if (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path)) return undefined;
-  return BY_EXTENSION.get(posix.extname(path).toLowerCase());
+  if (posix.extname(path)) return BY_EXTENSION.get(posix.extname(path).toLowerCase());
+  const [first = ""] = head.snapshot.lines(path);
+  if (!first.startsWith("#!")) return undefined;
+  return first.includes("python") ? PYTHON_SCRIPT : OTHER_SCRIPT;
+}
+
+function preloadScripts({ head, files }: Comparison): void {
+  head.snapshot.preload(files.flatMap((file) => file.head?.path ?? []).filter((path) => !posix.extname(path)));
 }

@@ -44,8 +44,9 @@ export function newEntryPointStarts(comparison: Comparison): Start[] {
 /** A name that shares its line with a new export was offered before. */
 function wasExported(comparison: Comparison, { kind, caller, callee }: Edge): boolean {
   const former = kind === "export" && comparison.formerSelf(caller);
-  const edges = former ? comparison.base.edgesFrom(former) : [];
-  return edges.some((before) => before.kind === "export" && comparison.isFormerSelf(before.callee, callee));
+  if (!former) return false;
+  const offered = comparison.formerSelf(callee);
+  return comparison.base.edgesFrom(former).some((before) => before.callee === offered && before.kind === "export");
 }
 
 function reasonOf(comparison: Comparison, edge: Edge): StartReason {

@@ -1,10 +1,11 @@
 // Whether a decorator enters its function somewhere, so that others can call it, or merely wraps it.
-import { type ExpressionId, UNKNOWN } from "../detail.ts";
+import type { ExpressionId } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { isStandard } from "./standard-library.ts";
 import { type Target, targetsOf } from "./targets.ts";
 import type { Binding, Definition, Unit } from "./unit.ts";
+import { usesIn } from "./uses.ts";
 
 const PASSIVE_LIBRARY =
   /^(?:typing_extensions|mock|attrs?|deprecated|freezegun|tenacity|backoff|cachetools|numba|wrapt)\.|^pytest\.(?!mark\.parametrize)|\.decorators\.|(?:_required|\.atomic|\.no_grad)$/;
@@ -33,14 +34,9 @@ export function isRegistering(flow: Flow, decoration: Call): boolean {
 /** The functions that `@name.route(…)` or `@name.register` enters in an object, in the file that makes it. */
 export function registeredOn(flow: Flow, { name, home }: Binding): Definition[] {
   const { unit } = home;
-  return unit.detail.expressions.flatMap((expression) => {
-    if (expression.kind !== "definition") return [];
-    const decorated = unit.definition(expression.scope);
-    const decoration = decorated.parent === home ? callAt(unit, expression.decorations?.at(-1) ?? UNKNOWN) : undefined;
-    const method = decoration && unit.expression(callAt(unit, decoration.callee)?.callee ?? decoration.callee);
-    const isOnIt = method?.kind === "attribute" && unit.spelling(method.object) === name;
-    return decoration && isOnIt && isRegistering(flow, decoration) ? decorated : [];
-  });
+  return (usesIn(unit).decorations.get(name) ?? []).flatMap(({ decorated, call }) =>
+    decorated.parent === home && isRegistering(flow, call) ? decorated : [],
+  );
 }
 
 /** `app.register_blueprint(views)` and `app.include_router(views)` register all that `views` holds. */

@@ -1,8 +1,8 @@
 // An index of one file by the names that it calls and the names that it hands on as values.
-import type { ExpressionId } from "../detail.ts";
+import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
 import { append } from "./memo.ts";
-import type { Unit } from "./unit.ts";
+import type { Definition, Unit } from "./unit.ts";
 
 export interface Uses {
   /** By the callee's own name, whatever alias it was imported under. */
@@ -11,6 +11,13 @@ export interface Uses {
   readonly indirectCalls: readonly Call[];
   /** Names whose value is handed on, so that it can be called from where the name does not appear. */
   readonly escaping: ReadonlySet<string>;
+  /** Decorators that are methods of an object, by that object's name: `app` for `@app.route("/")`. */
+  readonly decorations: ReadonlyMap<string, readonly Decoration[]>;
+}
+
+interface Decoration {
+  readonly decorated: Definition;
+  readonly call: Call;
 }
 
 const indexes = new WeakMap<Unit, Uses>();
@@ -37,7 +44,19 @@ function indexUses(unit: Unit): Uses {
   for (const { kind, expression } of unit.detail.sites.flat()) {
     if (kind === "value" || kind === "entry") for (const name of originalNames(unit, expression)) escaping.add(name);
   }
-  return { calls, indirectCalls, escaping };
+  return { calls, indirectCalls, escaping, decorations: decorationsIn(unit) };
+}
+
+function decorationsIn(unit: Unit): Map<string, Decoration[]> {
+  const decorations = new Map<string, Decoration[]>();
+  for (const expression of unit.detail.expressions) {
+    if (expression.kind !== "definition") continue;
+    const call = callAt(unit, expression.decorations?.at(-1) ?? UNKNOWN);
+    const method = call && unit.expression(callAt(unit, call.callee)?.callee ?? call.callee);
+    if (call && method?.kind === "attribute")
+      append(decorations, unit.spelling(method.object), { decorated: unit.definition(expression.scope), call });
+  }
+  return decorations;
 }
 
 /** The names of the definitions that an expression could spell. An empty one stands for a computed value. */
