@@ -21,7 +21,7 @@ try {
   git("commit", "--quiet", "--all", "--message", "The change");
 
   const command = [
-    here("../bin/diffreach.js"),
+    here("../bin/diffreach.cjs"),
     "classify",
     "--base",
     "main",

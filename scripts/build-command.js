@@ -9,9 +9,17 @@ const { output } = await build({
   input: { diffreach: "src/cli/main.ts", "parse-worker": "src/store/worker.ts", "batch-worker": "src/batch/worker.ts" },
   platform: "node",
   external: (id, importer) => importer !== undefined && !id.startsWith(".") && !isAbsolute(id),
-  output: { dir: "bin", chunkFileNames: "[name]-[hash].js", cleanDir: true, comments: false },
+  output: {
+    dir: "bin",
+    // It starts sooner than an ES module.
+    format: "cjs",
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+    cleanDir: true,
+    comments: false,
+  },
 });
-chmodSync("bin/diffreach.js", 0o755);
+chmodSync("bin/diffreach.cjs", 0o755);
 
 // The index keeps resolved edges under this, so that no other build takes them for its own.
 const code = output.map((chunk) => chunk.code).join("\n");

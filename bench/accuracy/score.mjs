@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 import { scoreCalls, scoreVerdicts } from "./figures.mjs";
 
 const USAGE = "usage: score.mjs [--faults] [--need FIGURE=MINIMUM]... CLONE TRUTH.json...";
-const COMMAND = fileURLToPath(new URL("../../bin/diffreach.js", import.meta.url));
+const COMMAND = fileURLToPath(new URL("../../bin/diffreach.cjs", import.meta.url));
 
 function main(scratch) {
   const { values, positionals } = parseArgs({

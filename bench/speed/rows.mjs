@@ -28,7 +28,7 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const newIndex = () => scratchPath("index.db");
 
 function diffreach(repo, index, ...args) {
-  return { command: [process.execPath, pathOf("../../bin/diffreach.js"), ...args, "--repo", repo, "--index", index] };
+  return { command: [process.execPath, pathOf("../../bin/diffreach.cjs"), ...args, "--repo", repo, "--index", index] };
 }
 
 function classify(repo, index, { base, head, findings }) {

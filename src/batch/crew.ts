@@ -10,7 +10,7 @@ export class Crew extends Threads<Task, Reply> {
   readonly #firstTasks = new Map<string, Promise<unknown>>();
 
   constructor(size?: number, onNotice?: (message: string) => void) {
-    super("bin/batch-worker.js", size);
+    super("bin/batch-worker.cjs", size);
     this.#onNotice = onNotice;
   }
 

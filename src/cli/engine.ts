@@ -7,6 +7,8 @@ import { setFlagsFromString } from "node:v8";
  */
 export function tuneEngine(): void {
   setFlagsFromString("--no-turbo-inlining");
+  // Most of what a run allocates stays alive, so a young generation that grows slowly only copies it again and again.
+  setFlagsFromString("--semi-space-growth-factor=16");
   // Later versions have a cheaper compiler for lukewarm code, and no such flag.
   if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
 }

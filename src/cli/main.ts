@@ -9,4 +9,10 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(2);
 });
 
-await run(process.argv.slice(2));
+// If the work is left waiting for something that will never come, Node would exit as if all were well.
+const complain = (): void => {
+  console.error("diffreach: internal error: the run ended without an answer\nPlease report it.");
+  process.exit(2);
+};
+process.on("beforeExit", complain);
+run(process.argv.slice(2)).finally(() => process.off("beforeExit", complain));

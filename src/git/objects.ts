@@ -20,6 +20,9 @@ export class ObjectStore {
   readonly #objectDirs: Set<string>;
   readonly #contents = new Recent<string, Buffer>(KEPT_CONTENT_BYTES);
   readonly #sizes = new Recent<string, number>(KEPT_SIZES);
+  /** The pinned commits that were looked for in vain while this sandbox was open. */
+  readonly #absent = new Set<string>();
+  #sandbox: Sandbox | undefined;
 
   constructor(location: Location) {
     this.format = location.format;
@@ -30,31 +33,45 @@ export class ObjectStore {
   /** Also reads from the object directory of a submodule. */
   borrow(objectDir: string): void {
     this.#objectDirs.add(objectDir);
+    this.#sandbox?.borrow(this.#objectDirs);
   }
 
+  /** Calls that nest share one sandbox, as making one takes about as long as running git. */
   inSandbox<Result>(action: (sandbox: Sandbox) => Result): Result {
-    return Sandbox.use(this.format, this.#objectDirs, action);
+    if (this.#sandbox) return action(this.#sandbox);
+    return Sandbox.use(this.format, this.#objectDirs, (sandbox) => {
+      this.#sandbox = sandbox;
+      try {
+        return action(sandbox);
+      } finally {
+        this.#sandbox = undefined;
+        this.#absent.clear();
+      }
+    });
   }
 
   /** The entries of a commit, with those of its submodules. */
   list(commit: string, prefix = ""): TreeEntry[] {
-    const listing = this.inSandbox(({ git }) => git.attempt(["ls-tree", "-r", "-z", commit]));
-    if (listing.status !== 0) throw missingObjects(`the files of commit ${commit.slice(0, 12)}`);
-    const entries = splitRecords(listing.output).map((record) => {
-      const tab = record.indexOf("\t");
-      return entryOf(record.slice(0, 6), record.slice(tab - commit.length, tab), prefix + record.slice(tab + 1));
+    return this.inSandbox(({ git }) => {
+      const listing = git.attempt(["ls-tree", "-r", "-z", commit]);
+      if (listing.status !== 0) throw missingObjects(`the files of commit ${commit.slice(0, 12)}`);
+      const entries = splitRecords(listing.output).map((record) => {
+        const tab = record.indexOf("\t");
+        return entryOf(record.slice(0, 6), record.slice(tab - commit.length, tab), prefix + record.slice(tab + 1));
+      });
+      return this.withSubmodules(entries);
     });
-    return this.withSubmodules(entries);
   }
 
   /** Adds the files of each absent submodule whose pinned commit can be found, nested ones included. */
   withSubmodules(entries: TreeEntry[]): TreeEntry[] {
-    const pinned = entries.filter((entry) => entry.kind === "absent-submodule");
+    const pinned = entries.filter((entry) => entry.kind === "absent-submodule" && !this.#absent.has(pinOf(entry)));
     if (pinned.length === 0) return entries;
     const paths = pinned.map((entry) => entry.path);
     for (const directory of submoduleObjectDirs(this.#location, paths)) this.borrow(directory);
     const types = this.#describe(pinned, "%(objecttype)");
     const present = new Set(pinned.filter((_, index) => types[index] === "commit"));
+    for (const entry of this.#sandbox ? pinned : []) if (!present.has(entry)) this.#absent.add(pinOf(entry));
     if (present.size === 0) return entries;
     return entries.flatMap((entry) =>
       present.has(entry) ? [{ ...entry, kind: "submodule" }, ...this.list(entry.oid, `${entry.path}/`)] : entry,
@@ -112,6 +129,10 @@ export function readBlobs(git: Git, entries: readonly TreeEntry[]): Buffer[] {
     offset = end + 1;
     return output.subarray(start, end);
   });
+}
+
+function pinOf({ oid, path }: TreeEntry): string {
+  return `${oid} ${path}`;
 }
 
 function request(entries: readonly TreeEntry[]): string {

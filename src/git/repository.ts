@@ -39,7 +39,8 @@ export class Repository {
   }
 
   change(options: ChangeOptions): Change {
-    return readChange({ location: this.#location, history: this.#history, objects: this.#objects }, options);
+    const source = { location: this.#location, history: this.#history, objects: this.#objects };
+    return this.#objects.inSandbox(() => readChange(source, options));
   }
 
   /** The full id of the commit that `revision` names. */

@@ -31,7 +31,7 @@ export class Sandbox {
     this.#format = format;
     mkdirSync(join(directory, "refs"));
     mkdirSync(join(directory, "objects/info"), { recursive: true });
-    writeFileSync(join(directory, "objects/info/alternates"), [...objectDirs].join("\n"));
+    this.borrow(objectDirs);
     writeFileSync(join(directory, "HEAD"), "ref: refs/heads/none\n");
     writeFileSync(join(directory, "config"), configuration(format));
     this.git = new Git(directory, {
@@ -42,6 +42,10 @@ export class Sandbox {
       HOME: directory,
       XDG_CONFIG_HOME: directory,
     });
+  }
+
+  borrow(objectDirs: Iterable<string>): void {
+    writeFileSync(join(this.#directory, "objects/info/alternates"), [...objectDirs].join("\n"));
   }
 
   /** Stores an object, which is quicker than having git do it, and returns its id. */

@@ -79,7 +79,7 @@ export interface Sources<Detail = unknown> {
    * A name is found only in a file whose text holds its first word, which excludes names pasted together by macros.
    */
   declaring(name: string, ...words: string[]): readonly SourceFile<Detail>[];
-  /** The paths of the files whose text holds every one of these identifiers, in any letter case. Parses nothing. */
+  /** The paths of the files whose text holds every one of these identifiers, and perhaps a few more. Parses nothing. */
   mentioning(...words: string[]): readonly string[];
 }
 

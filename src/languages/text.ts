@@ -1,6 +1,8 @@
 // Source text before any grammar sees it.
 
 const WORD = /[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*/g;
+/** Those that a parenthesis often follows. */
+const KEYWORD = /^(?:if|for|while|switch|return|sizeof|catch|and|or|not|in)$/;
 const STRICT_UTF8 = new TextDecoder("utf-8", { fatal: true });
 
 /** How far git, too, looks for a NUL byte before it calls content binary. */
@@ -28,7 +30,7 @@ export function calledWordsOf(text: string): string[] {
     const next = match.index + match[0].length;
     if (text[next] === "(" || text.startsWith(" (", next)) called.add(match[0]);
   }
-  return [...called];
+  return [...called].filter((word) => !KEYWORD.test(word));
 }
 
 /** Lines as git counts them: only a line feed ends one. */

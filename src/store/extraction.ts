@@ -3,7 +3,7 @@ import type { Facts } from "../languages/facts.ts";
 import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { encloses } from "../languages/spans.ts";
-import { calledWordsOf, decodeSource } from "../languages/text.ts";
+import { calledWordsOf, decodeSource, wordsOf } from "../languages/text.ts";
 import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
 /** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */
@@ -25,7 +25,8 @@ export function extract(content: Uint8Array, language: Language, dialect: string
   if (typeof text !== "string") return text;
   const grammar = grammars(language);
   try {
-    return flatten(language.extract(text, dialect, grammar));
+    const facts = language.extract(text, dialect, grammar);
+    return flatten(facts, lostDefinitions(facts, () => language.skim?.of(text) ?? text));
   } catch (error) {
     return sketch(text, `it could not be parsed (${error instanceof Error ? error.message : error})`);
   }
@@ -61,12 +62,12 @@ function sketch(text: string, unread: string): Extraction {
     unparsed: [{ ...whole, names: calledWordsOf(text) }],
     detail: null,
   };
-  return flatten(facts, unread);
+  return { ...flatten(facts, []), unread };
 }
 
-function flatten(facts: Facts, unread?: string): Extraction {
-  const names = new Set([...facts.symbols.map(({ name }) => name), ...(facts.keys ?? []), ...lostDefinitions(facts)]);
-  return { ...encodeFacts(facts), names: JSON.stringify([...names]), unread };
+function flatten(facts: Facts, moreKeys: readonly string[]): Extraction {
+  const names = new Set([...facts.symbols.map(({ name }) => name), ...(facts.keys ?? []), ...moreKeys]);
+  return { ...encodeFacts(facts), names: JSON.stringify([...names]) };
 }
 
 /** The key of the files in which an unparsed region may hold the definition of this name. */
@@ -74,8 +75,10 @@ export function unparsedKey(name: string): string {
   return `${name}:unparsed`;
 }
 
-function lostDefinitions({ symbols, unparsed }: Facts): string[] {
-  return unparsed
+function lostDefinitions({ symbols, unparsed }: Facts, skim: () => string): string[] {
+  const names = unparsed
     .filter((region) => !symbols.some((symbol) => symbol.kind === "function" && encloses(symbol, region)))
-    .flatMap(({ names }) => names.map(unparsedKey));
+    .flatMap((region) => region.names);
+  const declarable = new Set(names.length > 0 ? wordsOf(skim()) : []);
+  return names.filter((name) => declarable.has(name)).map(unparsedKey);
 }

@@ -17,6 +17,11 @@ const BUSY_TIMEOUT_MS = 30_000;
 const MAX_ANSWERED_SOURCES = 12;
 const DAY_MS = 86_400_000;
 
+const WORD_INDEX = `fts5(words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_'")`;
+
+/** `mentions` has all the words of a blob. `skims` has those that an unparsed one could declare. */
+export type WordTable = "mentions" | "skims";
+
 const SCHEMA = `
   CREATE TABLE blobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -28,9 +33,8 @@ const SCHEMA = `
   CREATE TABLE facts (blob INTEGER PRIMARY KEY, symbols TEXT NOT NULL, detail TEXT NOT NULL);
   CREATE TABLE outlines (blob INTEGER, version INTEGER, json TEXT NOT NULL, UNIQUE (blob, version));
   CREATE TABLE symbols (name TEXT, blob INTEGER, PRIMARY KEY (name, blob)) WITHOUT ROWID;
-  CREATE VIRTUAL TABLE mentions USING fts5(
-    words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_'"
-  );
+  CREATE VIRTUAL TABLE mentions USING ${WORD_INDEX};
+  CREATE VIRTUAL TABLE skims USING ${WORD_INDEX};
   CREATE TABLE answers (sources TEXT, path TEXT, json TEXT NOT NULL, UNIQUE (sources, path));
   CREATE TABLE prunings (day INTEGER NOT NULL);
   PRAGMA application_id = ${APPLICATION_ID};
@@ -44,8 +48,8 @@ export interface BlobRow {
 }
 
 export interface NewBlob {
-  /** The text by whose words it is found. It is asked for only if the blob is unknown. */
-  words(): string;
+  /** The texts by whose words it is found. They are asked for only if the blob is unknown. */
+  words(): Partial<Record<WordTable, string>>;
   /** Absent after a mere scan. */
   readonly parsed?: Extraction;
 }
@@ -137,10 +141,10 @@ export class IndexFile {
   }
 
   /** The blobs, of any commit, that hold all of these words. */
-  mentioning(words: readonly string[]): number[] {
-    const query = words.map((word) => `"${word.replaceAll('"', '""')}"`).join(" ");
+  holding(table: WordTable, words: readonly string[]): number[] {
+    const query = words.map((word) => `"${markCapitals(word).replaceAll('"', '""')}"`).join(" ");
     // One text crosses into JavaScript much sooner than many rows.
-    const [ids] = this.#column<string>("SELECT json_group_array(rowid) FROM mentions WHERE mentions MATCH ?", query);
+    const [ids] = this.#column<string>(`SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH ?`, query);
     return JSON.parse(ids ?? "[]");
   }
 
@@ -198,9 +202,11 @@ export class IndexFile {
     }
   }
 
-  #insertBlob(key: string, words: string): BlobRow {
+  #insertBlob(key: string, words: ReturnType<NewBlob["words"]>): BlobRow {
     const id = Number(this.#run("INSERT INTO blobs (key, used_on) VALUES (?, ?)", key, today()).lastInsertRowid);
-    this.#run("INSERT INTO mentions (rowid, words) VALUES (?, ?)", BigInt(id), words);
+    for (const [table, text] of Object.entries(words)) {
+      if (text) this.#run(`INSERT INTO ${table} (rowid, words) VALUES (?, ?)`, BigInt(id), markCapitals(text));
+    }
     return { id, parsed: false };
   }
 
@@ -229,9 +235,11 @@ export class IndexFile {
       for (const table of ["facts", "outlines", "symbols"]) {
         this.#run(`DELETE FROM ${table} WHERE blob IN (${oldest})`, count);
       }
-      this.#run(`DELETE FROM mentions WHERE rowid IN (${oldest})`, count);
+      for (const table of ["mentions", "skims"]) {
+        this.#run(`DELETE FROM ${table} WHERE rowid IN (${oldest})`, count);
+        this.#run(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
+      }
       this.#run(`DELETE FROM blobs WHERE id IN (${oldest})`, count);
-      this.#run("INSERT INTO mentions (mentions) VALUES ('optimize')");
       this.#run("INSERT INTO prunings VALUES (?)", today());
     });
     this.#ownPrunings += 1;
@@ -273,6 +281,11 @@ function guarded<Result>(work: () => Result): Result {
     if (error instanceof Database.SqliteError) throw new IndexFailure(error.message, { cause: error });
     throw error;
   }
+}
+
+/** SQLite's word index ignores case, and would take every `buffer` for a `Buffer`. */
+function markCapitals(text: string): string {
+  return text.replace(/\b(?=[A-Z])/g, "0");
 }
 
 function today(): number {

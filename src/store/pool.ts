@@ -11,7 +11,7 @@ export class Pool extends Threads<readonly Job[], Extraction[]> {
   readonly capacity: number;
 
   constructor(threads = defaultThreads()) {
-    super("bin/parse-worker.js", threads - 1, TASKS_PER_WORKER);
+    super("bin/parse-worker.cjs", threads - 1, TASKS_PER_WORKER);
     this.capacity = TASKS_PER_WORKER * this.size;
   }
 

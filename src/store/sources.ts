@@ -54,7 +54,7 @@ export class IndexedSources implements Sources {
       // An unparsed blob is found by its words alone. Asking the same of all makes cold and warm answers equal.
       const candidates = this.#blobsMentioning(`${wordsOf(name)[0] ?? ""} ${words.join(" ")}`);
       if (candidates.length === 0) return [];
-      this.#parse(candidates);
+      this.#parse(this.#couldDeclare(name, candidates.filter(isUnparsed)));
       const declaring = new Set<number | undefined>(this.#store.index.declaring(name));
       return candidates.filter(({ row }) => declaring.has(row?.id)).flatMap(({ entry }) => this.file(entry.path) ?? []);
     });
@@ -68,11 +68,17 @@ export class IndexedSources implements Sources {
     return remembered(this.#mentioning, text.trim(), () => {
       const words = wordsOf(text);
       const positions: number[] = [];
-      for (const id of words.length > 0 ? this.#store.index.mentioning(words) : []) {
+      for (const id of words.length > 0 ? this.#store.index.holding("mentions", words) : []) {
         for (const position of this.#positionsById.get(id) ?? []) positions.push(position);
       }
       return positions.sort((a, b) => a - b).map((position) => this.blobs[position] as Blob);
     });
+  }
+
+  #couldDeclare(name: string, unparsed: readonly Blob[]): readonly Blob[] {
+    if (!unparsed[0]?.language.skim?.covers(name)) return unparsed;
+    const ids = new Set<number | undefined>(this.#store.index.holding("skims", wordsOf(name).slice(0, 1)));
+    return unparsed.filter(({ row }) => ids.has(row?.id));
   }
 
   #parse(blobs: readonly Blob[]): void {

@@ -158,7 +158,7 @@ export class Store {
     const sizes = sizesOf(blobs);
     for (const [blob, size] of sizes) {
       if (size <= MAX_SCANNED_BYTES) continue;
-      this.index.store(new Map([[blob.key, { words: () => "", parsed: tooLarge() }]]));
+      this.index.store(new Map([[blob.key, { words: () => ({}), parsed: tooLarge() }]]));
       sizes.delete(blob);
     }
     return sizes;
@@ -183,10 +183,14 @@ export class Store {
 
   #store(batch: readonly LoadedBlob[], extractions: readonly (Extraction | undefined)[]): void {
     if (batch.length === 0) return;
-    const entries = batch.map(({ blob, content }, i): [string, NewBlob] => [
-      blob.key,
-      { words: () => decodeSource(content) ?? "", parsed: extractions[i] },
-    ]);
+    const entries = batch.map(({ blob, content }, i): [string, NewBlob] => {
+      const parsed = extractions[i];
+      const words: NewBlob["words"] = () => {
+        const mentions = decodeSource(content) ?? "";
+        return { mentions, skims: parsed ? undefined : blob.language.skim?.of(mentions) };
+      };
+      return [blob.key, { words, parsed }];
+    });
     const rows = this.index.store(new Map(entries));
     for (const { blob } of batch) blob.row = rows.get(blob.key);
     this.parsedCount += extractions.filter(Boolean).length;

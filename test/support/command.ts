@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { packageFile } from "../../src/package-files.ts";
 
-export const COMMAND = packageFile("bin/diffreach.js");
+export const COMMAND = packageFile("bin/diffreach.cjs");
 
 export function diffreach(cwd: string, args: string[], options: { input?: string | Buffer; env?: object } = {}) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [COMMAND, ...args], {

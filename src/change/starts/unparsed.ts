@@ -2,6 +2,7 @@
 import { calledWordsOf } from "../../languages/text.ts";
 import { unparsedKey } from "../../store/extraction.ts";
 import type { Comparison } from "../comparison.ts";
+import { codeOf } from "../used-names.ts";
 import type { Start } from "./start.ts";
 
 /** `resolved` are the starts on added lines: a call that found its target has no need of a lost one. */
@@ -13,7 +14,7 @@ export function unparsedStarts({ files, head: { snapshot } }: Comparison, resolv
     snapshot.lines(path).flatMap((text, i) => {
       const [language, line] = [snapshot.languageOf(path), i + 1];
       if (!language || !diff.isChanged(line)) return [];
-      return calledWordsOf(text)
+      return calledWordsOf(codeOf(text))
         .filter((name) => !bound.has(`${path} ${line} ${name}`))
         .flatMap((name) => snapshot.sources(language).declaring(unparsedKey(name)))
         .flatMap(({ symbols }) => symbols.slice(0, 1))

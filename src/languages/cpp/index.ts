@@ -5,10 +5,11 @@ import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
 import { mask } from "./mask/index.ts";
 import { createResolver } from "./resolve/index.ts";
+import { isSkimmed, skim } from "./skim.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 8,
+  version: 9,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {
     if (path.endsWith(".c")) return "c";
@@ -17,6 +18,7 @@ export const cpp: Language<CppDetail> = {
       : undefined;
   },
   mask: (text) => mask(text).text,
+  skim: { of: skim, covers: isSkimmed },
   extract,
   createResolver,
 };

@@ -6,13 +6,15 @@ import type { Graph } from "../../../src/graph/graph.ts";
 import { cpp } from "../../../src/languages/cpp/index.ts";
 import { loadGrammars } from "../../../src/languages/grammars.ts";
 import type { CodeSymbol } from "../../../src/languages/resolver.ts";
+import { skim } from "../../../src/languages/cpp/skim.ts";
+import { wordsOf } from "../../../src/languages/text.ts";
 import { withGraph } from "../../support/graph.ts";
 
 type Sources = Record<string, string>;
 
 const MARKS = { exact: "", dispatch: "~", guess: "?" };
 
-/** Also checks, for every edge, that a backward search could find it. */
+/** Also checks that a backward search could find every edge, and that skimming keeps every symbol. */
 export async function check(fixture: string | Sources) {
   const files = typeof fixture === "string" ? { "main.cpp": fixture } : fixture;
   const found = await withGraph(files, (graph) => {
@@ -23,6 +25,10 @@ export async function check(fixture: string | Sources) {
       const label = labelOf(graph, edge.callee, symbols) + MARKS[edge.confidence];
       lines.set(place, (lines.get(place) ?? new Set()).add(label));
       expect([...graph.possibleCallers(edge.callee)], `callers of ${label}`).toContain(edge.path);
+    }
+    for (const { name, path } of symbols) {
+      const [word] = wordsOf(name);
+      if (wordsOf(files[path]).includes(word)) expect(wordsOf(skim(files[path])), `skim of ${path}`).toContain(word);
     }
     return Object.fromEntries([...lines].map(([place, labels]) => [place, [...labels].sort().join(" | ")]));
   });

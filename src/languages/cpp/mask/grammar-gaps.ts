@@ -87,6 +87,11 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
       if (next === "(" && editor.textAt(at + 2) === "(")
         for (const index of [at, at + 1, editor.afterCall(at) - 1]) editor.hide(index);
       break;
+    case "namespace":
+      // `namespace std VISIBILITY(default) {`
+      if (editor.textAt(at + 3) === "(" && editor.textAt(editor.afterCall(at + 2)) === "{")
+        editor.hide(at + 2, editor.afterCall(at + 2));
+      break;
     case "if":
       if (next.includes("CONSTEXPR")) editor.hide(at + 1);
       break;

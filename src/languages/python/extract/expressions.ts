@@ -11,8 +11,17 @@ import { readString } from "./strings.ts";
 import { lineOf, type Walk } from "./walk.ts";
 
 export function readExpression(walk: Walk, node: Node, use: ReadKind): ExpressionId {
-  return (READERS.get(node.type) ?? readParts)(walk, node, use);
+  const isStarred = walk.text[node.startIndex] === "*" && STARRED.has(node.type);
+  if (!isStarred) return (READERS.get(node.type) ?? readParts)(walk, node, use);
+  // The grammar often binds a star too tightly, as in `(*f)()`. It belongs to the outermost expression that it begins.
+  const object = (READERS.get(node.type) ?? readParts)(walk, node, "operand");
+  const { parent } = node;
+  if (parent?.startIndex === node.startIndex && STARRED.has(parent.type)) return object;
+  if (!walk.text.startsWith("**", node.startIndex)) walk.protocol("__iter__", object, node);
+  return walk.tables.derived("spread", object);
 }
+
+const STARRED = new Set(["list_splat", "dictionary_splat", "call", "attribute", "subscript", "binary_operator"]);
 
 type Reader = (walk: Walk, node: Node, use: ReadKind) => ExpressionId;
 
@@ -39,8 +48,8 @@ const READERS = new Map<string, Reader>([
   ["generator_expression", (walk, node) => readComprehension(walk, node, "list")],
   ["set_comprehension", (walk, node) => readComprehension(walk, node, "set")],
   ["dictionary_comprehension", (walk, node) => readComprehension(walk, node, "dict")],
-  ["list_splat", readSpread],
-  ["dictionary_splat", readSpread],
+  ["list_splat", readOperand],
+  ["dictionary_splat", readOperand],
   ["parenthesized_expression", (walk, node, use) => walk.expression(walk.children(node)[0], use)],
   ["await", readAwait],
   ["yield", readYield],
@@ -105,10 +114,8 @@ function readInteger(walk: Walk, node: Node): ExpressionId {
   return /^\d\d?$/.test(text) ? walk.tables.literal(Number(text)) : SCALAR;
 }
 
-function readSpread(walk: Walk, node: Node): ExpressionId {
-  const object = walk.expression(walk.children(node)[0], "operand");
-  if (!walk.text.startsWith("**", node.startIndex)) walk.protocol("__iter__", object, node);
-  return walk.tables.derived("spread", object);
+function readOperand(walk: Walk, node: Node): ExpressionId {
+  return walk.expression(walk.children(node)[0], "operand");
 }
 
 /** A coroutine is taken to be its result, so `await` changes nothing. */
