@@ -21,6 +21,7 @@ const PYTHON_SCRIPT: ForeignLanguage = {
   extensions: "",
   calls: ["python"],
 };
+const XML_MODEL: ForeignLanguage = { name: "an F Prime XML model", extensions: "" };
 const OTHER_SCRIPT: ForeignLanguage = { name: "a script", extensions: "" };
 
 /** Any other file that is neither here nor in one of our languages is taken for prose or data. */
@@ -113,6 +114,7 @@ export function foreignChangeNear(comparison: Comparison, path: string): Place |
 
 function foreignLanguageOf({ base, head }: Comparison, path: string): ForeignLanguage | undefined {
   if (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path)) return undefined;
+  if (path.endsWith("Ai.xml")) return XML_MODEL;
   if (posix.extname(path)) return BY_EXTENSION.get(posix.extname(path).toLowerCase());
   const [first = ""] = head.snapshot.lines(path);
   if (!first.startsWith("#!")) return undefined;

@@ -31,6 +31,8 @@ export function neighboursText({ direction, symbols, edges, limits }: Neighbours
       const isRepeat = expanded.has(farKey) && byNearEnd.has(farKey);
       const text = neighbourLine(sites, far === "from" ? "caller" : "callee", palette);
       const child = { key: farKey, text: isRepeat ? `${text} ${palette.dim("…")}` : text, children: [] };
+      // The branches of an `#if` are different symbols that read the same.
+      if (!byNearEnd.has(farKey) && children.at(-1)?.text === child.text) continue;
       children.push(child);
       if (!expanded.has(farKey)) queue.push(child);
       expanded.add(farKey);
@@ -59,6 +61,8 @@ export function reachText({ from, to, reachable, certain, chain, limits }: Reach
 export function impactText({ boundary, changed, reached, tests, limits }: Impact, palette: Palette): string {
   const { bold, dim, yellow } = palette;
   const counts = `${counted(changed.length, "symbol")} changed, ${reached.length} newly reached, ${counted(tests.length, "test")} reaching the change`;
+  const shown = leadingToCode(reached);
+  const hidden = reached.length - shown.length;
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? ["", bold(title), ...lines] : [];
   return textOf([
@@ -67,7 +71,6 @@ export function impactText({ boundary, changed, reached, tests, limits }: Impact
       "Changed",
       changed.map((symbol) => symbolLine(symbol, palette)),
     ),
-    ...section("Newly reached", reachedForest(reached, palette).flatMap(treeLines)),
     ...section(
       "Tests",
       tests.map(
@@ -75,8 +78,24 @@ export function impactText({ boundary, changed, reached, tests, limits }: Impact
           `${symbolLine(test, palette)}  ${dim(`-> ${printable(test.reaches)}`)}${test.certain ? "" : yellow(" (uncertain)")}`,
       ),
     ),
+    ...section("Newly reached", [
+      ...reachedForest(shown, palette).flatMap(treeLines),
+      ...(hidden > 0 ? [dim(`and ${counted(hidden, "model element")} that lead to no code; see --format json`)] : []),
+    ]),
     ...limitLines(limits, palette),
   ]);
+}
+
+/** Drops the ports, events and declarations of a model that are on the way to nothing else. */
+function leadingToCode(reached: readonly ReachedSymbol[]): ReachedSymbol[] {
+  const needed = new Set<string>();
+  const kept: ReachedSymbol[] = [];
+  for (const one of reached.toReversed()) {
+    if (one.kind === "element" && one.hops > 1 && !needed.has(boxOf(one).key)) continue;
+    if (one.via) needed.add(arrowOf(one.via).from.key);
+    kept.push(one);
+  }
+  return kept.reverse();
 }
 
 /** A tree for each changed place, in which a symbol hangs below the last hop of its best path. */

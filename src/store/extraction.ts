@@ -26,7 +26,10 @@ export function extract(content: Uint8Array, language: Language, dialect: string
   const grammar = grammars(language);
   try {
     const facts = language.extract(text, dialect, grammar);
-    return flatten(facts, lostDefinitions(facts, () => language.skim?.of(text) ?? text));
+    return flatten(
+      facts,
+      lostDefinitions(facts, () => language.skim?.of(text) ?? text),
+    );
   } catch (error) {
     return sketch(text, `it could not be parsed (${error instanceof Error ? error.message : error})`);
   }

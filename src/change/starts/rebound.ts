@@ -28,6 +28,7 @@ function reboundEdges(comparison: Comparison, cosmetics: Cosmetics, caller: Code
     if (isTouched && !cosmetics.isCosmetic(path, edge)) return false;
     const formerLine = comparison.formerPlace(edge)?.line;
     const formerEdges = comparison.base.edgesFrom(former).filter(({ line }) => isTouched || line === formerLine);
-    return !formerEdges.some((before) => comparison.isFormerSelf(before.callee, callee));
+    const wasOnlyNamed = (before: Edge): boolean => before.kind === "reference" && kind === "implicit";
+    return !formerEdges.some((before) => comparison.isFormerSelf(before.callee, callee) && !wasOnlyNamed(before));
   });
 }

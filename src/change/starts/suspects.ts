@@ -1,4 +1,5 @@
 // The symbols whose calls a change could have rebound. Resolving every call on both sides would be exact, but slow.
+import { posix } from "node:path";
 import { remembered } from "../../collections.ts";
 import { enclosingSymbols, innermostSymbol, isAnonymous } from "../../graph/enclosing.ts";
 import type { Graph } from "../../graph/graph.ts";
@@ -21,30 +22,39 @@ interface Rebinding extends Cause {
   readonly name: string;
   /** Only files that mention this as well can be affected. */
   readonly near?: string;
+  /** Only these files are looked at. */
+  readonly within?: ReadonlySet<string>;
 }
 
+/** What the language calls without naming it. Its callers are looked for by the name of its class. */
+const IMPLICIT_NAME = /^__\w+__$|^operator\b/;
+
 export function suspectsOf(comparison: Comparison): Map<CodeSymbol, Cause[]> {
+  const { base, head } = comparison;
   const suspects = new Map<CodeSymbol, Cause[]>();
   const suspect = (symbol: CodeSymbol, cause: Cause): void => void remembered(suspects, symbol, () => []).push(cause);
   const byPath = new Map<string, Map<string, Rebinding>>();
 
   for (const file of comparison.files) {
-    const language = file.base && comparison.base.snapshot.languageOf(file.base.path);
+    const language = file.base
+      ? base.snapshot.languageOf(file.base.path)
+      : head.snapshot.languageOf(file.head?.path ?? "");
     if (!language) continue;
-    const factories = newFactories(comparison, file);
+    const { factories, injections } = newObjects(comparison, file);
     for (const [symbol, anchor] of nearTheChange(file, factories[0]?.anchor)) suspect(symbol, { anchor });
-    for (const rebinding of [...rebindingsIn(comparison, file), ...factories]) {
-      if (wordsOf(rebinding.name)[0] !== rebinding.name) continue;
-      for (const path of comparison.head.snapshot.sources(language).mentioning(rebinding.name, rebinding.near ?? "")) {
-        if (comparison.change.head.entries.has(path))
-          remembered(byPath, path, () => new Map()).set(rebinding.name, rebinding);
+    for (const rebinding of [...injections, ...rebindingsIn(comparison, file), ...factories]) {
+      const { name, near = "", within } = rebinding;
+      if (wordsOf(name)[0] !== name) continue;
+      for (const path of head.snapshot.sources(language).mentioning(name, near)) {
+        if (comparison.change.head.entries.has(path) && (within?.has(path) ?? true))
+          remembered(byPath, path, () => new Map()).set(name, rebinding);
       }
     }
   }
 
-  comparison.head.snapshot.preload(byPath.keys());
+  head.snapshot.preload(byPath.keys());
   for (const [path, rebindings] of byPath) {
-    for (const [user, cause] of usersIn(comparison.head, path, rebindings)) suspect(user, cause);
+    for (const [user, cause] of usersIn(head, path, rebindings)) suspect(user, cause);
   }
   return suspects;
 }
@@ -61,24 +71,43 @@ function nearTheChange({ base, head }: ChangedFile, factory: Place | undefined):
   });
 }
 
-/** Old functions that build an object of another class than before, which they may return or store. */
-function newFactories(comparison: Comparison, { head, formerSelves }: ChangedFile): Rebinding[] {
+/**
+ * Old code that builds an object of another class than before. It may return or store the object, which makes it a
+ * factory, or hand it to the code that it calls, which may then call the object's methods.
+ */
+function newObjects(
+  { base, head }: Comparison,
+  file: ChangedFile,
+): { factories: Rebinding[]; injections: Rebinding[] } {
   const built = (graph: Graph, symbol: CodeSymbol): Edge[] =>
-    graph.edgesFrom(symbol).filter(({ kind }) => kind === "construct");
-  return [...formerSelves].flatMap(([symbol, former]) => {
-    if (symbol.kind !== "function" || head?.diff.firstChanged(symbol) === undefined) return [];
-    const fresh = built(comparison.head, symbol).find(
-      (edge) =>
-        edge.callee.kind === "class" &&
-        !built(comparison.base, former).some(({ callee }) => comparison.isFormerSelf(callee, edge.callee)),
-    );
-    return fresh ? { name: symbol.name, anchor: { path: fresh.path, line: fresh.line } } : [];
-  });
+    graph.edgesFrom(symbol).filter(({ kind, callee }) => kind === "construct" && callee.kind === "class");
+  const [factories, injections]: [Rebinding[], Rebinding[]] = [[], []];
+  for (const [symbol, former] of file.formerSelves) {
+    if (file.head?.diff.firstChanged(symbol) === undefined) continue;
+    for (const { callee, path, line } of built(head, symbol)) {
+      if (built(base, former).some((before) => base.nameOf(before.callee) === head.nameOf(callee))) continue;
+      const anchor = { path, line };
+      const within = new Set([path, ...head.edgesFrom(symbol).map((edge) => edge.callee.path)]);
+      if (symbol.kind === "function") factories.push({ name: symbol.name, anchor });
+      for (const { name, kind } of lineageOf(head, [callee])) {
+        if (kind === "function" && !IMPLICIT_NAME.test(name)) injections.push({ name, anchor, within });
+      }
+    }
+  }
+  return { factories, injections };
+}
+
+/** A new file can hide an old one of the same name from the files beside it. */
+function shadowing({ base }: Comparison, path: string): Rebinding[] {
+  const { dir, name, base: fileName } = posix.parse(path);
+  const beside = base.paths().filter((other) => other.startsWith(dir) && posix.parse(other).dir === dir);
+  const hasNamesake = beside.length > 0 && base.paths().some((other) => `/${other}`.endsWith(`/${fileName}`));
+  return hasNamesake ? [{ name, anchor: { path, line: 1 }, within: new Set(beside) }] : [];
 }
 
 function rebindingsIn(comparison: Comparison, file: ChangedFile): Rebinding[] {
   const { base, head, formerSelves } = file;
-  if (!base) return [];
+  if (!base) return head ? shadowing(comparison, head.path) : [];
   const at = (line: number): Place => ({ path: (head ?? base).path, line });
   const kept = new Set(formerSelves.values());
   const removed = base.symbols.filter((symbol) => !kept.has(symbol));
@@ -89,6 +118,7 @@ function rebindingsIn(comparison: Comparison, file: ChangedFile): Rebinding[] {
   return [
     ...removed.map((symbol) => ofMember(comparison, symbol, at(head ? base.diff.across(symbol.line) : symbol.line))),
     ...arrived.map((symbol) => ofMember(comparison, symbol, at(symbol.line))),
+    ...redecorated(file).map((symbol) => ({ name: symbol.name, anchor: at(symbol.startLine) })),
     ...changedDeclarations(file).flatMap(({ symbol, anchor }): Rebinding[] => {
       if (symbol.overload !== formerSelves.get(symbol)?.overload) return [ofMember(comparison, symbol, anchor)];
       // With other bases a class inherits other methods, which callers name instead of the class.
@@ -99,11 +129,20 @@ function rebindingsIn(comparison: Comparison, file: ChangedFile): Rebinding[] {
   ];
 }
 
+/** A decorator can turn a method into a property, so that what only named it now runs it. */
+function redecorated({ head, formerSelves }: ChangedFile): CodeSymbol[] {
+  return [...formerSelves].flatMap(([symbol, former]) => {
+    const hasMoreLines = symbol.line - symbol.startLine > former.line - former.startLine;
+    return hasMoreLines && symbol.kind === "function" && head?.diff.isChanged(symbol.startLine) ? symbol : [];
+  });
+}
+
 /** Far from its class, calls of a member can only move to a namesake in the same class or in a base. */
 function ofMember({ base, head }: Comparison, symbol: CodeSymbol, anchor: Place): Rebinding {
   const { name, overload, qualifiedName } = symbol;
   const owner = ownerNameOf(symbol);
   if (owner === undefined || classesNamed(base, owner).length === 0) return { name, anchor };
+  if (IMPLICIT_NAME.test(name)) return { name: owner, anchor };
   const hasRival = lineageOf(head, classesNamed(head, owner)).some(
     (member) => member.name === name && (member.overload !== overload || member.qualifiedName !== qualifiedName),
   );

@@ -4,9 +4,9 @@
 import { expect } from "vitest";
 import type { Graph } from "../../../src/graph/graph.ts";
 import { cpp } from "../../../src/languages/cpp/index.ts";
+import { skim } from "../../../src/languages/cpp/skim.ts";
 import { loadGrammars } from "../../../src/languages/grammars.ts";
 import type { CodeSymbol } from "../../../src/languages/resolver.ts";
-import { skim } from "../../../src/languages/cpp/skim.ts";
 import { wordsOf } from "../../../src/languages/text.ts";
 import { withGraph } from "../../support/graph.ts";
 

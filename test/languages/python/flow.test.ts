@@ -1,6 +1,16 @@
 import { test } from "vitest";
 import { check } from "./support.ts";
 
+test("a call after a star", () =>
+  check(`
+    def items(): ...
+    def spread():
+        a = [*items()]  #> items
+        b = {*items()}  #> items
+        print(1, *items())  #> items
+        return *items(), 1  #> items
+  `));
+
 test("lexical scope and shadowing", () =>
   check(`
     def load(): ...

@@ -43,8 +43,8 @@ export class FprimeGraph implements FrameworkGraph {
     const context = contexts.read(contextText);
     const meaning = symbols.meaningOf(symbol);
     if (meaning) return this.#edges().edgesFrom(meaning, context?.entry ?? "plain");
-    const edges = host.code.edgesFrom(symbol);
-    return cpp.dialectOf(symbol.path) ? rewriteEdges(this.#parts, edges, context) : edges;
+    if (!cpp.dialectOf(symbol.path)) return host.code.edgesFrom(symbol, context ? undefined : contextText);
+    return rewriteEdges(this.#parts, host.code.edgesFrom(symbol), context);
   }
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {
