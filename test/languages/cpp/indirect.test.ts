@@ -36,6 +36,12 @@ describe("a receiver whose type is declared nowhere", () => {
     }));
 });
 
+describe("a namespace", () => {
+  it("may be decorated by a macro, which its first test is not", () =>
+    check(`namespace lib VISIBILITY(default) { void f() {} }
+      namespace { TEST(Suite, First) { lib::f(); } } //> lib::f`));
+});
+
 describe("dispatch", () => {
   it("ends at the declared class of a local object, but not of a reference", () =>
     check(`struct Base { virtual void run() {} };

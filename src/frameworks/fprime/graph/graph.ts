@@ -43,8 +43,9 @@ export class FprimeGraph implements FrameworkGraph {
     const context = contexts.read(contextText);
     const meaning = symbols.meaningOf(symbol);
     if (meaning) return this.#edges().edgesFrom(meaning, context?.entry ?? "plain");
-    if (!cpp.dialectOf(symbol.path)) return host.code.edgesFrom(symbol, context ? undefined : contextText);
-    return rewriteEdges(this.#parts, host.code.edgesFrom(symbol), context);
+    // An edge has room for one context. Where the model needs it, the language goes without its own.
+    const edges = host.code.edgesFrom(symbol, context ? undefined : contextText);
+    return cpp.dialectOf(symbol.path) ? rewriteEdges(this.#parts, edges, context) : edges;
   }
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {

@@ -89,7 +89,11 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
       break;
     case "namespace":
       // `namespace std VISIBILITY(default) {`
-      if (editor.textAt(at + 3) === "(" && editor.textAt(editor.afterCall(at + 2)) === "{")
+      if (
+        isIdentifier(editor.tokens[at + 1]) &&
+        editor.textAt(at + 3) === "(" &&
+        editor.textAt(editor.afterCall(at + 2)) === "{"
+      )
         editor.hide(at + 2, editor.afterCall(at + 2));
       break;
     case "if":

@@ -7,6 +7,7 @@ import { remembered } from "../../../collections.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
 import { possibleCallers } from "./callers.ts";
+import { readContext } from "./contexts.ts";
 import { collectEdges, type EdgeFinders } from "./edges.ts";
 import { Instances } from "./instances.ts";
 import { type Entity, isFunction } from "./names/entity.ts";
@@ -23,7 +24,6 @@ export function createResolver(sources: Sources<CppDetail>): Resolver {
 class CppResolver implements Resolver {
   private readonly program: Program;
   private readonly finders: EdgeFinders;
-  private readonly edges = new Map<Entity, readonly Edge[]>();
   /** What each name in a symbol's code denotes, by line and name. */
   private readonly mentions = new Map<Entity, Map<string, Entity[]>>();
 
@@ -39,10 +39,11 @@ class CppResolver implements Resolver {
     };
   }
 
-  edgesFrom(symbol: CodeSymbol): readonly Edge[] {
-    const entity = this.program.catalog.entityOf(symbol);
+  edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
+    const { catalog } = this.program;
+    const entity = catalog.entityOf(symbol);
     if (!entity || !mayRunCode(entity)) return [];
-    return remembered(this.edges, entity, () => collectEdges(entity, this.finders));
+    return collectEdges(entity, readContext(catalog, context), this.finders);
   }
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {

@@ -1,5 +1,6 @@
 // Finds the arguments with which the repository instantiates a template, so that its dependent code can be resolved.
 import { remembered, uniqueBy } from "../../../collections.ts";
+import type { Parameter } from "../detail.ts";
 import { wordsFor } from "./mentions.ts";
 import { type Entity, has, isFunction } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";
@@ -34,32 +35,39 @@ export class Instances {
   }
 
   of(entity: Entity, depth = MAX_DEPTH): readonly Instance[] {
-    const { scopes } = this.program;
-    let owner = entity.symbol.kind === "class" ? entity : scopes.ownerOf(entity)?.variants[0];
-    while (owner && !owner.declaration.templateParameters) owner = owner.parent;
-    const written = entity.declaration.templateParameters ?? [];
-    // An out-of-line member repeats the parameters of its class, perhaps under other names, before its own.
-    const repeated = entity.declaration.qualifier ? (owner?.declaration.templateParameters ?? []) : [];
-    const own = isFunction(entity) ? written.slice(repeated.length) : [];
+    const { owner, own } = this.templatesAround(entity);
     const ofClass = owner ? this.argumentsOf(owner, depth) : [];
     const ofFunction = own.length > 0 ? this.argumentsOf(entity, depth) : [];
+    if (ofClass.length + ofFunction.length === 0) return [];
+    return (ofClass.length > 0 ? ofClass : [[]])
+      .flatMap((classArgs) => (ofFunction.length > 0 ? ofFunction : [[]]).map((args) => ({ classArgs, args })))
+      .slice(0, MAX_INSTANCES)
+      .map(({ classArgs, args }) => this.with(entity, classArgs, args));
+  }
 
-    const instances = (ofClass.length > 0 ? ofClass : [[]]).flatMap((classArgs) => {
-      const outer = owner ? bindTemplate(this.program, owner, classArgs) : new Map<string, Type>();
-      const renamed = repeated.map(({ name }, index): [string, Type] => [
-        written[index]?.name ?? name,
-        outer.get(name) ?? UNKNOWN,
-      ]);
-      return (ofFunction.length > 0 ? ofFunction : [[]]).map((args) => ({
-        classArgs,
-        bindings: new Map([
-          ...outer,
-          ...renamed,
-          ...own.map(({ name }, index): [string, Type] => [name, args[index] ?? UNKNOWN]),
-        ]),
-      }));
-    });
-    return ofClass.length + ofFunction.length > 0 ? instances.slice(0, MAX_INSTANCES) : [];
+  /** The instance that has these arguments for its class template and for itself. */
+  with(entity: Entity, classArgs: readonly Type[], args: readonly Type[]): Instance {
+    const { owner, repeated, own } = this.templatesAround(entity);
+    const outer = owner ? bindTemplate(this.program, owner, classArgs) : new Map<string, Type>();
+    const bindings = new Map(outer);
+    for (const [index, { name }] of repeated.entries()) {
+      bindings.set(entity.declaration.templateParameters?.[index]?.name ?? name, outer.get(name) ?? UNKNOWN);
+    }
+    for (const [index, { name }] of own.entries()) bindings.set(name, args[index] ?? UNKNOWN);
+    return { classArgs, bindings };
+  }
+
+  /** An out-of-line member repeats the parameters of its class, perhaps under other names, before its own. */
+  private templatesAround(entity: Entity): {
+    owner?: Entity;
+    repeated: readonly Parameter[];
+    own: readonly Parameter[];
+  } {
+    const { qualifier, templateParameters = [] } = entity.declaration;
+    let owner = entity.symbol.kind === "class" ? entity : this.program.scopes.ownerOf(entity)?.variants[0];
+    while (owner && !owner.declaration.templateParameters) owner = owner.parent;
+    const repeated = qualifier ? (owner?.declaration.templateParameters ?? []) : [];
+    return { owner, repeated, own: isFunction(entity) ? templateParameters.slice(repeated.length) : [] };
   }
 
   private argumentsOf(template: Entity, depth: number): readonly (readonly Type[])[] {

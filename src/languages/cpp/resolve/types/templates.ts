@@ -28,7 +28,10 @@ export function bindTemplate(program: Program, template: Entity, args: readonly 
 export function deduce(pattern: Type, actual: Type, bindings: Map<string, Type>): void {
   if (pattern.kind === "parameter") {
     if (actual.pointers < pattern.pointers || bindings.has(pattern.name) || actual.kind === "list") return;
-    bindings.set(pattern.name, decayed({ ...actual, pointers: actual.pointers - pattern.pointers }));
+    const bound = decayed({ ...actual, pointers: actual.pointers - pattern.pointers });
+    // `T&` and `T*` keep the constness of what they are given.
+    const keepsConst = actual.isConst && !pattern.isConst && (pattern.reference !== "" || pattern.pointers > 0);
+    bindings.set(pattern.name, keepsConst ? { ...bound, isConst: true } : bound);
   } else if (pattern.name === actual.name) {
     for (const [index, arg] of pattern.args.entries()) deduce(arg, actual.args[index] ?? UNKNOWN, bindings);
   }

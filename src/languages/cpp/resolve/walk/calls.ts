@@ -138,7 +138,8 @@ function callValue(frame: Frame, value: Type, args: readonly Type[], site: Site)
     const matches = overloads.choose(members.named(value, "operator()"), { types: args, object: value });
     return invoke(frame, matches, "call", site, value);
   }
-  if (value.origins.length > 0) frame.observer.indirectCall?.(value.origins, site);
+  const origins = value.origins.filter((origin) => !frame.isCovered(origin));
+  if (origins.length > 0) frame.observer.indirectCall?.(origins, site);
   if (value.kind !== "function") return UNKNOWN;
   const [result = UNKNOWN, ...parameters] = value.args;
   passArguments(frame, args, parameters, site);

@@ -5,6 +5,7 @@ import { type Entity, has } from "../names/entity.ts";
 import { constructsElements, elementOf, isLock, ownedBy } from "../types/library.ts";
 import type { Match } from "../types/overloads.ts";
 import { isObject, isUnknown, type Type, UNKNOWN } from "../types/type.ts";
+import { contextOfCall } from "./call-context.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 import { destroy, forEachPart } from "./parts.ts";
@@ -94,7 +95,10 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Sit
   const describe = ({ symbol, parent }: Entity) => `${parent?.declaration.specializes}${symbol.overload}`;
   const isAmbiguous =
     functions.length > MAX_SURE_OVERLOADS && new Set(functions.map(describe)).size > MAX_SURE_OVERLOADS;
-  reach(frame, functions, kind, site, { receiver, confidence: isAmbiguous ? "guess" : undefined });
+  const only = matches.length === 1 && frame.observer.edge ? matches[0] : undefined;
+  const { context, callbacks = [] } = only ? contextOfCall(frame, only) : {};
+  reach(frame, functions, kind, site, { receiver, context, confidence: isAmbiguous ? "guess" : undefined });
+  for (const callback of callbacks) reach(frame, [callback], frame.listDepth > 0 ? "registration" : "reference", site);
   for (const match of matches) {
     noteArguments(frame, match, receiver);
     if (isAmbiguous) continue;

@@ -5,7 +5,16 @@ import { type Entity, has, isFunction } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
 import { deriveScope, isClassLevel, type Scope } from "../names/scopes.ts";
 import type { Program } from "../program.ts";
-import { asAuto, type Bindings, type Found, isUnknown, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
+import {
+  asAuto,
+  type Bindings,
+  type Found,
+  isUnknown,
+  type Origin,
+  sharesVariant,
+  type Type,
+  UNKNOWN,
+} from "../types/type.ts";
 import { MacroExpander } from "./macros.ts";
 import type { Observer } from "./observer.ts";
 
@@ -121,6 +130,11 @@ export class Frame {
     // Members are found in the template, but here they belong to one instance of it.
     const isOwn = this.isInstance && !isQualified && self && owner && sharesVariant(owner, self);
     return isOwn ? found.map(({ entity }) => ({ entity, owner: self })) : found;
+  }
+
+  /** Whether a value is a parameter whose functions the caller answers for. */
+  isCovered({ entity, parameter }: Origin): boolean {
+    return this.observer.coversCallbacks === true && entity === this.entity && parameter !== undefined;
   }
 
   local(name: string): Type | undefined {

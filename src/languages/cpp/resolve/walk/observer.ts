@@ -12,7 +12,9 @@ export interface Site extends Span {
 
 /** A walk does only the work that its observer asks for. */
 export interface Observer {
-  edge?(callee: Entity, kind: EdgeKind, confidence: Confidence, site: Site): void;
+  edge?(callee: Entity, kind: EdgeKind, confidence: Confidence, site: Site, context?: string): void;
+  /** Whether the callers of the code have edges to the functions that they pass it. */
+  readonly coversCallbacks?: boolean;
   /** Marks the start of a lambda. The result, called at its end, gives its `Type.rerun`. */
   lambda?(): () => Type["rerun"];
   /** A call through a pointer that was read from these places. */

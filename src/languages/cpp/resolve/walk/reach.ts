@@ -11,6 +11,8 @@ export interface Reach {
   /** Given where the call may dispatch to an override. */
   readonly receiver?: Type;
   readonly confidence?: Confidence;
+  /** Not for the overriders, which have template arguments of their own. */
+  readonly context?: string;
 }
 
 export function reach(
@@ -18,13 +20,13 @@ export function reach(
   functions: readonly Entity[],
   kind: EdgeKind,
   site: Site,
-  { receiver, confidence }: Reach = {},
+  { receiver, confidence, context }: Reach = {},
 ): void {
   const { observer } = frame;
   if (!observer.edge || functions.length === 0) return;
   const definitions = definitionsOf(frame, functions);
   const sure = definitions.length === 1 ? "exact" : "dispatch";
-  for (const each of definitions) observer.edge(each, kind, confidence ?? sure, site);
+  for (const each of definitions) observer.edge(each, kind, confidence ?? sure, site, context);
   for (const each of overridersOf(frame, functions, receiver))
     observer.edge(each, kind, confidence ?? "dispatch", site);
 }

@@ -1,0 +1,40 @@
+// Works out the context in which a call enters its callee.
+import { writeContext } from "../contexts.ts";
+import { type Entity, has, isFunction } from "../names/entity.ts";
+import type { Match } from "../types/overloads.ts";
+import { isNull, isObject, type Origin, type Type, UNKNOWN } from "../types/type.ts";
+import type { Frame } from "./frame.ts";
+
+/** `callbacks` are the functions that the caller must have edges to, for the context to hold. */
+export function contextOfCall(frame: Frame, match: Match): { context?: string; callbacks: readonly Entity[] } {
+  const passed = callbacksOf(frame, match);
+  const template = templateArgumentsOf(match);
+  const context = passed || template ? writeContext({ template, coversCallbacks: passed !== undefined }) : undefined;
+  return { context, callbacks: passed ?? [] };
+}
+
+/** Undefined unless it is plain which function each parameter gets that could be called. */
+function callbacksOf(frame: Frame, { parameters, args }: Match): Entity[] | undefined {
+  if (!args.some(({ kind }) => kind === "function")) return undefined;
+  const given = parameters.flatMap((parameter, index) =>
+    parameter.kind === "function" || parameter.kind === "parameter" ? (args[index] ?? UNKNOWN) : [],
+  );
+  const isDirect = ({ entity, parameter }: Origin): boolean => parameter === undefined && isFunction(entity);
+  const isPlain = (arg: Type): boolean =>
+    arg.kind === "function"
+      ? arg.origins.every((origin) => isDirect(origin) || frame.isCovered(origin))
+      : isNull(arg) || isObject(arg) || arg.kind === "builtin";
+  if (!given.every(isPlain)) return undefined;
+  return given.flatMap(({ origins }) => origins.filter(isDirect).map(({ entity }) => entity));
+}
+
+function templateArgumentsOf({ entity, owner, bindings }: Match): [readonly Type[], readonly Type[]] | undefined {
+  const own = entity.declaration.templateParameters ?? [];
+  const ofClass = entity.parent?.declaration.templateParameters ?? [];
+  // A pack's binding is that of its first argument only, and a specialization binds names to parts of the arguments.
+  const isSimple = !has(entity, "variadic") && !entity.parent?.declaration.specializes && !entity.parent?.parent;
+  const classArgs = ofClass.length > 0 ? (owner?.args ?? []) : [];
+  if (own.length + ofClass.length === 0 || !isSimple || classArgs.length > ofClass.length) return undefined;
+  if (ofClass.length > 0 && classArgs.length === 0) return undefined;
+  return [classArgs, own.map(({ name }) => bindings?.get(name) ?? UNKNOWN)];
+}
