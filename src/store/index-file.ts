@@ -182,6 +182,7 @@ export class IndexFile {
   #prepareSchema(): void {
     const isEmpty = (): boolean => this.#count("sqlite_schema") === 0;
     if (isEmpty()) {
+      this.#database.pragma("page_size = 16384");
       this.#useWriteAheadLog();
       this.#transaction(() => isEmpty() && this.#database.exec(SCHEMA));
     }

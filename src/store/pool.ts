@@ -3,7 +3,7 @@ import { defaultThreads, Threads } from "./threads.ts";
 import extractAll, { type Job } from "./worker.ts";
 
 /** Tasks that wait in each worker, so that it stays busy while this thread parses or writes. */
-const TASKS_PER_WORKER = 3;
+const TASKS_PER_WORKER = 6;
 
 /** Parses blobs on worker threads. This thread parses too, so it counts as one of the `threads`. */
 export class Pool extends Threads<readonly Job[], Extraction[]> {

@@ -18,8 +18,10 @@ import { decodeFacts } from "./stored-facts.ts";
 
 /** Less source than this is parsed sooner than a pool starts. */
 const POOL_THRESHOLD_BYTES = 700_000;
-/** One message to a worker, and one transaction. */
-const BATCH_BYTES = 80_000;
+/** One message to a worker. */
+const BATCH_BYTES = 40_000;
+/** Each transaction adds a segment to the word index, which then has to merge them. */
+const BATCHES_PER_TRANSACTION = 16;
 /** Decoded files are kept for other snapshots up to this many symbols. */
 const MAX_KEPT_SYMBOLS = 60_000;
 
@@ -62,10 +64,19 @@ export class Store {
     const sizes = this.#withoutHuge(pending);
     const isMuch = [...sizes.values()].reduce((sum, size) => sum + size, 0) > POOL_THRESHOLD_BYTES;
     const batches = loadInBatches(sizes, BATCH_BYTES);
+    const unstored: { batch: readonly LoadedBlob[]; extractions: readonly Extraction[] }[] = [];
+    const flush = (): void => {
+      const all = unstored.splice(0);
+      this.#store(
+        all.flatMap(({ batch }) => batch),
+        all.flatMap(({ extractions }) => extractions),
+      );
+    };
     let done = 0;
     const drain = async (extractAll: (batch: readonly LoadedBlob[]) => Promise<Extraction[]>): Promise<void> => {
       for (const batch of batches) {
-        this.#store(batch, await extractAll(batch));
+        const extractions = await extractAll(batch);
+        if (unstored.push({ batch, extractions }) === BATCHES_PER_TRANSACTION) flush();
         done += batch.length;
         this.#onProgress?.({ done, total: sizes.size });
       }
@@ -83,6 +94,7 @@ export class Store {
     // After a failure the index is closed, so no lane may still be on its way to it.
     await Promise.allSettled(lanes);
     await Promise.all(lanes);
+    flush();
     this.#refresh(blobs);
   }
 

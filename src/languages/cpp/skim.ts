@@ -29,8 +29,8 @@ export function isSkimmed(nameOrKey: string): boolean {
 }
 
 export function skim(text: string): string {
-  // Quotes and comments in a raw string are neither.
-  if (text.length > MAX_LENGTH || /\b(?:u8|[uUL])?R"/.test(text)) return text;
+  // Quotes and comments in a raw string are neither, and a pasted name is declared where it is not spelled.
+  if (text.length > MAX_LENGTH || /\b(?:u8|[uUL])?R"|\w ?## ?\w/.test(text)) return text;
   // A macro of the file's own can make a declaration of any of its arguments.
   const hasMacros = /define[ \t]+\w+\(/.test(text);
   const kept = ["operator"];
