@@ -10,15 +10,16 @@ const WORD = String.raw`[\w\u0080-\uffff]+`;
 const BASES = String.raw`:\s*(?:public|protected|private)\s+\w[\w\s:,]*(?=[{<])|(?<=\)\s{0,20}):\s*[\w:]+\([^;{}#"'/]*(?=\{)`;
 
 const NAMESPACE = String.raw`(?<=\bnamespace )[\w:]+(?=\s*[{;])`;
+const LOCAL_CLASS = String.raw`\b(?:class|struct|union|enum)\b(?:\s+\w+ ?\([^;{]{0,60}\))?[^;(=]{0,200}\{`;
 
 const TOKEN = new RegExp(`${INERT}|${BASES}|${NAMESPACE}|(${DIRECTIVE})|(${WORD})|([;{}()])`, "g");
 /** In a function, only a directive or a class of its own can declare a symbol, or upset the count of braces. */
-const IN_BODY = new RegExp(String.raw`${INERT}|([{}])|(#|\b(?:class|struct|union|enum)\b[^;(=]{0,200}\{)`, "g");
+const IN_BODY = new RegExp(String.raw`${INERT}|([{}])|(#|${LOCAL_CLASS})`, "g");
 
 const OPENS_SCOPE = /^(?:class|struct|union|enum|namespace|extern)$/;
 /** What follows a type or a qualifier, but not the name that is being declared. */
 const AFTER_TYPE = /[ \t]*[&*]|::|[ \t]+(?!final\b|asm\b|sealed\b|\w*attr)[A-Z]?[a-z]\w*[ \t]*(?:[,;()=[]|::)/y;
-const PARAMETER_NAME = /(?<=\w[ \t]{1,20}|\w[ \t]?[&*]{1,2}[ \t]?)\w+[ \t]*(?:,|\)(?!\s*[([]))/y;
+const PARAMETER_NAME = /(?<=\w[ \t]{1,20}|\w[ \t]?[&*]{1,2}[ \t]?)\w+[ \t]*(?:,|\)(?!\s*(?:\w+ ?)?[([]))/y;
 
 /** One longer token could overflow the stack of a pattern. */
 const MAX_LENGTH = 2 ** 20;

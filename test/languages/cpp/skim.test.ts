@@ -19,6 +19,8 @@ test.each([
   ["branches that each open the body", "#if A\nvoid f(int) {\n#else\nvoid f() {\n#endif\n}\nvoid wanted();"],
   ["a body that is never closed", "void f() { {\nvoid wanted() {}"],
   ["a local class", "void f() { struct Local : Base { void wanted() {} }; }"],
+  ["a local class with an attribute", "void f() { struct alignas(8) Local { void wanted() {} }; }"],
+  ["parameters that a macro wraps", "typedef void (API *wanted) OF((int));"],
   ["a macro in a body", "void f() {\n#define wanted 1\n}"],
   ["a decorated class", "class API(1) Outer { void wanted(); };"],
   ["a raw string", 'auto s = R"(/*)"; void wanted();'],

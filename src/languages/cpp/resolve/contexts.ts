@@ -20,6 +20,7 @@ type Written = readonly [
   args: readonly Written[],
   pointers: number,
   isConst: boolean,
+  reference: Type["reference"],
 ];
 
 /** The text stands alone, as an edge may be kept in the index and followed by another process. */
@@ -33,16 +34,16 @@ export function writeContext({ template, coversCallbacks = false }: Context): st
 export function readContext(catalog: Catalog, text: string | undefined): Context {
   if (!text?.startsWith("[")) return {};
   const [coversCallbacks, ofClass, ofFunction]: [boolean, Written[]?, Written[]?] = JSON.parse(text);
-  const read = ([kind, name, places, args, pointers, isConst]: Written): Type => {
+  const read = ([kind, name, places, args, pointers, isConst, reference]: Written): Type => {
     const variants = places.flatMap(([path, index]) => catalog.file(path)?.entities[index] ?? []);
-    return { ...UNKNOWN, kind, name, variants, args: args.map(read), pointers, isConst };
+    return { ...UNKNOWN, kind, name, variants, args: args.map(read), pointers, isConst, reference };
   };
   return { coversCallbacks, template: ofClass && ofFunction && [ofClass.map(read), ofFunction.map(read)] };
 }
 
-function write({ kind, name, variants, args, pointers, isConst }: Type): Written {
+function write({ kind, name, variants, args, pointers, isConst, reference }: Type): Written {
   const places = variants.map(({ symbol: { path, index } }) => [path, index] as const);
-  return [kind, name, places, args.map(write), pointers, isConst];
+  return [kind, name, places, args.map(write), pointers, isConst, reference];
 }
 
 /** Infinite if any part is not known. */

@@ -20,10 +20,12 @@ function callbacksOf(frame: Frame, { parameters, args }: Match): Entity[] | unde
     parameter.kind === "function" || parameter.kind === "parameter" ? (args[index] ?? UNKNOWN) : [],
   );
   const isDirect = ({ entity, parameter }: Origin): boolean => parameter === undefined && isFunction(entity);
-  const isPlain = (arg: Type): boolean =>
-    arg.kind === "function"
-      ? arg.origins.every((origin) => isDirect(origin) || frame.isCovered(origin))
-      : isNull(arg) || isObject(arg) || arg.kind === "builtin";
+  const isPlain = (arg: Type): boolean => {
+    if (arg.kind !== "function") return isNull(arg) || isObject(arg) || arg.kind === "builtin";
+    // With no origin, it is a lambda, or came from somewhere that is not followed.
+    if (arg.origins.length === 0) return arg.rerun !== undefined;
+    return arg.origins.every((origin) => isDirect(origin) || frame.isCovered(origin));
+  };
   if (!given.every(isPlain)) return undefined;
   return given.flatMap(({ origins }) => origins.filter(isDirect).map(({ entity }) => entity));
 }
@@ -34,6 +36,8 @@ function templateArgumentsOf({ entity, owner, bindings }: Match): [readonly Type
   // A pack's binding is that of its first argument only, and a specialization binds names to parts of the arguments.
   const isSimple = !has(entity, "variadic") && !entity.parent?.declaration.specializes && !entity.parent?.parent;
   const classArgs = ofClass.length > 0 ? (owner?.args ?? []) : [];
+  // An out-of-line member lists its class's parameters among its own.
+  if (entity.declaration.qualifier) return undefined;
   if (own.length + ofClass.length === 0 || !isSimple || classArgs.length > ofClass.length) return undefined;
   if (ofClass.length > 0 && classArgs.length === 0) return undefined;
   return [classArgs, own.map(({ name }) => bindings?.get(name) ?? UNKNOWN)];

@@ -9,7 +9,7 @@ import { contextOfCall } from "./call-context.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 import { destroy, forEachPart } from "./parts.ts";
-import { callMethod, noteArguments, reach } from "./reach.ts";
+import { callMethod, noteArguments, reach, refer } from "./reach.ts";
 
 /** Where unknown types leave more overloads or specializations than this, the choice is by name and arity only. */
 const MAX_SURE_OVERLOADS = 2;
@@ -67,6 +67,8 @@ export function convert(frame: Frame, from: Type, to: Type, site: Site, how: "ex
   const { overloads, hierarchy } = frame.program;
   if (isUnknown(from) || isUnknown(to) || (!isObject(from) && !isObject(to))) return;
   if (from.pointers === to.pointers && hierarchy.isA(from, to)) return;
+  // Whoever gets the `std::function` may call the object in it.
+  if (to.kind === "function") callMethod(frame, from, "operator()", site);
   for (const match of overloads.conversions(from, to, how === "explicit")) {
     noteArguments(frame, match, undefined);
     if (has(match.entity, "constructor")) reach(frame, [match.entity], "construct", site);
@@ -98,7 +100,7 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Sit
   const only = matches.length === 1 && frame.observer.edge ? matches[0] : undefined;
   const { context, callbacks = [] } = only ? contextOfCall(frame, only) : {};
   reach(frame, functions, kind, site, { receiver, context, confidence: isAmbiguous ? "guess" : undefined });
-  for (const callback of callbacks) reach(frame, [callback], frame.listDepth > 0 ? "registration" : "reference", site);
+  for (const callback of callbacks) refer(frame, [callback], site, frame.program.scopes.ownerOf(callback));
   for (const match of matches) {
     noteArguments(frame, match, receiver);
     if (isAmbiguous) continue;

@@ -34,7 +34,7 @@ export function evaluate(frame: Frame, code: Code): Type {
     case "call":
       return evaluateCall(frame, code);
     case "operator":
-      return applyOperator(frame, code[1], frame.evaluateAll(code[2]), siteOf(code[3], code[4]));
+      return evaluateOperator(frame, code);
     case "cast":
       return evaluateCast(frame, code);
     case "new":
@@ -65,6 +65,13 @@ export function evaluate(frame: Frame, code: Code): Type {
       frame.useNamespace(code[1]);
       return OPAQUE;
   }
+}
+
+function evaluateOperator(frame: Frame, [, operator, operands, startLine, endLine]: CodeOf<"operator">): Type {
+  const types = frame.evaluateAll(operands);
+  const [target] = operands;
+  if (operator === "=" && target?.[0] === "name") frame.assign(target[1], types[1] ?? UNKNOWN);
+  return applyOperator(frame, operator, types, siteOf(startLine, endLine));
 }
 
 function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"cast">): Type {

@@ -1,6 +1,7 @@
 // The state of a walk through one symbol's code: its scope, its locals and where it reports.
 import type { Code } from "../../detail.ts";
 import { lastName, type NamePart } from "../../spelling.ts";
+import { unique } from "../memo.ts";
 import { type Entity, has, isFunction } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
 import { deriveScope, isClassLevel, type Scope } from "../names/scopes.ts";
@@ -143,6 +144,12 @@ export class Frame {
 
   declare(name: string, type: Type): void {
     if (name) this.locals.push({ name, type });
+  }
+
+  /** Branches are not told apart, so a local may hold any function that has been assigned to it. */
+  assign(name: string, { origins }: Type): void {
+    const local = origins.length > 0 ? this.locals.findLast((each) => each.name === name) : undefined;
+    if (local) local.type = { ...local.type, origins: unique([...local.type.origins, ...origins]) };
   }
 
   /** `using name = target;`, and also `using target;`, which may name a function. */

@@ -31,6 +31,11 @@ export function reach(
     observer.edge(each, kind, confidence ?? "dispatch", site);
 }
 
+/** Takes functions as a value. Those of an `owner` may be overridden. */
+export function refer(frame: Frame, functions: readonly Entity[], site: Site, owner: Type | undefined): void {
+  reach(frame, functions, frame.listDepth > 0 ? "registration" : "reference", site, { receiver: owner });
+}
+
 /** Calls a method on behalf of a library or of the compiler, and says whether there was one. Without `args`, calls every overload. */
 export function callMethod(frame: Frame, object: Type, name: string, site: Site, args?: readonly Type[]): boolean {
   if (!isObject(object)) return false;

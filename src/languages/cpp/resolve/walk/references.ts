@@ -8,7 +8,7 @@ import type { Frame } from "./frame.ts";
 import { isObjectLike } from "./macros.ts";
 import { type Site, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
-import { reach } from "./reach.ts";
+import { refer } from "./reach.ts";
 
 export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): Type {
   const { macros, self } = frame;
@@ -83,7 +83,7 @@ function takeValue(frame: Frame, name: string, found: readonly Found[], site: Si
       found.filter(({ entity }) => isVariable(entity)),
       site,
     );
-  reach(frame, functions, frame.listDepth > 0 ? "registration" : "reference", site, { receiver: first.owner });
+  refer(frame, functions, site, first.owner);
   return { ...functionType(frame.typeOf(first), []), origins: functions.map((entity) => ({ entity })) };
 }
 
