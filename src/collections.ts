@@ -25,10 +25,27 @@ export function lazy<Value>(make: () => Value): () => Value {
   };
 }
 
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) remembered(groups, keyOf(item), () => []).push(item);
+  for (const item of items) append(groups, keyOf(item), item);
   return groups;
+}
+
+export function unique<Item>(items: readonly Item[]): readonly Item[] {
+  return items.length > 1 ? [...new Set(items)] : items;
+}
+
+/** The items that pass, or all of them if none does. */
+export function preferring<Item>(items: readonly Item[], passes: (item: Item) => boolean): readonly Item[] {
+  if (items.length < 2) return items;
+  const passing = items.filter(passes);
+  return passing.length > 0 ? passing : items;
 }
 
 /** The first item with each key, in order. */

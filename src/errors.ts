@@ -9,3 +9,8 @@ export class DiffreachError extends Error {
     this.remedy = remedy;
   }
 }
+
+/** What was thrown, in words. */
+export function causeOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,9 +1,8 @@
 // Signs that the user may have asked another question than they meant to.
+import { listed } from "../abridge.ts";
 import type { Finding } from "../findings.ts";
 import type { Repository } from "../git/index.ts";
 import type { Change, ChangeOptions } from "../git/types.ts";
-
-const MAX_NAMED = 5;
 
 export function notesOn(
   repository: Repository,
@@ -18,13 +17,9 @@ export function notesOn(
   const paths = options.worktree ? [] : [...new Set(findings.map(({ path }) => path))];
   const differing = repository.differsInWorkTree(paths.flatMap((path) => change.head.entries.get(path) ?? []));
   if (differing.length > 0) {
-    const named = differing
-      .slice(0, MAX_NAMED)
-      .map(({ path }) => path)
-      .join(", ");
-    const rest = differing.length > MAX_NAMED ? ` and ${differing.length - MAX_NAMED} more` : "";
+    const named = listed(differing.map(({ path }) => path));
     notes.push(
-      `The working tree differs from what was judged in ${named}${rest}. ` +
+      `The working tree differs from what was judged in ${named}. ` +
         "If the findings come from the working tree, their lines may be off: use --worktree.",
     );
   }

@@ -1,4 +1,5 @@
 // Verdicts for a person at a terminal: counts first, then each introduced finding with the path that proves it.
+import { shortened } from "../abridge.ts";
 import type { Classification, ClassifiedFinding, EntryPoint, Excerpts } from "../classify/result.ts";
 import type { Finding } from "../findings.ts";
 import type { Place, Step } from "../graph/steps.ts";
@@ -24,7 +25,7 @@ export function classificationText(result: Classification, options: TextOptions)
   const reported = findings.filter(({ inScope }) => inScope !== false);
   const withVerdict = (wanted: string): ClassifiedFinding[] => reported.filter(({ verdict }) => verdict === wanted);
   const section = <Item>(title: string, items: readonly Item[], linesOf: (item: Item) => string[]): string[] =>
-    items.length > 0 ? ["", bold(title), ...listed(items, linesOf, options)] : [];
+    items.length > 0 ? ["", bold(title), ...listLines(items, linesOf, options)] : [];
   const brief = (finding: Finding, remark: string | null = null): string =>
     `  ${[options.palette.cyan(placeText(finding)), titleOf(finding), remark && dim(printable(remark))].filter(Boolean).join("  ")}`;
 
@@ -69,9 +70,8 @@ function pathLines({ path, line, anchor, chain }: ClassifiedFinding, { palette, 
     const isAdded = excerpts.isAdded(row.path, row.line);
     const deleted = row === anchor && !isAdded ? excerpts.deletedBefore(row.path, row.line) : [];
     const isCut = deleted.length > 0;
-    const source = shortened(
-      isCut ? deleted.map((text) => text.trim()).join(" ") : (excerpts.line(row.path, row.line) ?? ""),
-    );
+    const text = isCut ? deleted.map((each) => each.trim()).join(" ") : (excerpts.line(row.path, row.line) ?? "");
+    const source = printable(shortened(text.trim(), MAX_SOURCE_LENGTH));
     const marker = isAdded ? palette.green("+") : isCut ? palette.red("-") : " ";
     const isRepeat = rows[i - 1]?.path === row.path && rows[i - 1]?.line === row.line;
     const site = isRepeat ? [] : [`  ${marker} ${palette.cyan(placeText(row).padEnd(width))}  ${source}`];
@@ -90,7 +90,7 @@ function entryPointLines(entryPoints: readonly EntryPoint[] | undefined, options
   const fresh = entryPoints.filter(({ isNew }) => isNew).length;
   return [
     `    reached from ${counted(entryPoints.length, "entry point")}${fresh > 0 ? `, ${fresh} new` : ""}`,
-    ...listed(
+    ...listLines(
       entryPoints,
       ({ isNew, kind, symbol, certain }) => [
         `    ${isNew ? options.palette.green("+") : " "} ${kind} ${printable(symbol)}${certain ? "" : " (uncertain)"}`,
@@ -100,7 +100,7 @@ function entryPointLines(entryPoints: readonly EntryPoint[] | undefined, options
   ];
 }
 
-function listed<Item>(
+function listLines<Item>(
   items: readonly Item[],
   linesOf: (item: Item) => string[],
   { all, palette }: TextOptions,
@@ -114,9 +114,4 @@ function listed<Item>(
 
 function titleOf({ message, ruleId }: Finding): string {
   return printable([message, ruleId && `[${ruleId}]`].filter(Boolean).join(" "));
-}
-
-function shortened(source: string): string {
-  const text = source.trim();
-  return printable(text.length > MAX_SOURCE_LENGTH ? `${text.slice(0, MAX_SOURCE_LENGTH - 1)}…` : text);
 }

@@ -36,7 +36,7 @@ export function markdownBlock(lines: readonly string[], language = "text"): stri
 }
 
 /** Makes one line of Markdown, such as the above give, safe in a table, where a bar ends even a code span. */
-export function markdownCell(markdown: string): string {
+function markdownCell(markdown: string): string {
   // Renderers disagree on a bar that already follows a backslash, so the two are parted.
   return markdown.replaceAll("\\|", "\\\u200b|").replaceAll("|", "\\|");
 }

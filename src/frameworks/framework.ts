@@ -12,7 +12,7 @@ export interface Framework {
 /** One snapshot, as a framework sees it. */
 export interface FrameworkHost {
   readonly throughServices: boolean;
-  /** The paths of submodules whose content is not on this machine. */
+  /** The paths of submodules whose content has not been fetched. */
   readonly absentSubmodules: readonly string[];
   sources<Detail>(language: Language<Detail>): Sources<Detail>;
   /**

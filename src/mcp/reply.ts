@@ -1,7 +1,7 @@
 // Answers for an agent, whose context is small: a page at a time, and never cut without saying so.
+import { capped, shortened } from "../abridge.ts";
 import type { DiffreachError } from "../errors.ts";
 import { counted, placeText, printable } from "../formats/terminal.ts";
-import { shortened } from "../formats/writers/message.ts";
 import type { Limit } from "../limits.ts";
 
 export interface Reply {
@@ -43,12 +43,11 @@ export function failureText({ message, remedy }: DiffreachError, names: readonly
 
 function limitLines(limits: readonly Limit[]): string[] {
   if (limits.length === 0) return [];
-  const shown = limits.slice(0, MAX_LIMITS).map(({ path, line, message }) => {
+  const lines = limits.map(({ path, line, message }) => {
     const place = path === undefined ? "" : `${placeText({ path, line })}: `;
     return shortened(`  ${place}${printable(message)}`, MAX_LINE_LENGTH);
   });
-  const rest = limits.length - shown.length;
-  return ["", "This answer is partial. Its limits:", ...shown, ...(rest > 0 ? [`  and ${rest} more`] : [])];
+  return ["", "This answer is partial. Its limits:", ...capped(lines, MAX_LIMITS, (rest) => `  and ${rest} more`)];
 }
 
 /** Remedies name the command's flags. An agent has `maxHops` where a person has `--max-hops`. */

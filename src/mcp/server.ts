@@ -1,10 +1,11 @@
 // Serves the tools over the Model Context Protocol, from one workspace that stays open so that its index stays warm.
+
 import { isDeepStrictEqual } from "node:util";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { DiffreachError } from "../errors.ts";
-import { packageVersion } from "../package-version.ts";
+import { causeOf, DiffreachError } from "../errors.ts";
+import { packageVersion } from "../package-files.ts";
 import { Workspace, type WorkspaceOptions } from "../workspace.ts";
 import { failureText, pageText, type Reply } from "./reply.ts";
 import type { Tool } from "./tool.ts";
@@ -53,7 +54,7 @@ function handler(tool: Tool, jobs: Jobs) {
 function failureOf(error: unknown): DiffreachError {
   if (error instanceof DiffreachError) return error;
   return new DiffreachError(
-    `internal error: ${error instanceof Error ? error.message : String(error)}`,
+    `internal error: ${causeOf(error)}`,
     "Please report it, with the output of the same diffreach command under DIFFREACH_DEBUG=1.",
   );
 }

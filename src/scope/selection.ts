@@ -1,6 +1,7 @@
 // Chooses the applications to compare: those that the change touches, or the one that the user names.
 
 import { posix } from "node:path";
+import { listed } from "../abridge.ts";
 import type { Comparison } from "../change/comparison.ts";
 import { uniqueBy } from "../collections.ts";
 import { DiffreachError } from "../errors.ts";
@@ -104,10 +105,8 @@ function reasonFor(relations: readonly Relation[], changedFiles: readonly string
   if (first && first.baseScope !== first.scope) return `The application moved from ${first.baseScope}.`;
   if (first) return "It is the outermost package that holds the change, its agents and what they import.";
   if (changedFiles.length === 0) return "The change touches no Python file.";
-  const rest = changedFiles.length - MAX_NAMED;
-  const files = `${changedFiles.slice(0, MAX_NAMED).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
   const caveat = limits.length > 0 ? ", as far as the limits let it be seen" : "";
-  return `No OpenAI Agents SDK or Google ADK agent is tied to ${files}${caveat}.`;
+  return `No OpenAI Agents SDK or Google ADK agent is tied to ${listed(changedFiles, MAX_NAMED)}${caveat}.`;
 }
 
 function changedFilesOf({ base, head }: Sides): string[] {

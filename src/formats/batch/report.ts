@@ -1,4 +1,5 @@
 // A run's score and a comparison of two runs, for a terminal.
+import { capped } from "../../abridge.ts";
 import type { RunComparison } from "../../batch/compare.ts";
 import type { EntryId } from "../../batch/entries.ts";
 import type { Accuracy, Score } from "../../batch/score.ts";
@@ -60,8 +61,8 @@ function accuracyTable({ labelled, diffreach, addedLinesOnly }: Score): string[]
 
 function section<Item>(title: string, items: readonly Item[], describe: (item: Item) => string): string[] {
   if (items.length === 0) return [];
-  const rest = items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more, which --format json lists`] : [];
-  return ["", `${title}:`, ...[...items.slice(0, MAX_LISTED).map(describe), ...rest].map((line) => `  ${line}`)];
+  const lines = capped(items.map(describe), MAX_LISTED, (rest) => `and ${rest} more, which --format json lists`);
+  return ["", `${title}:`, ...lines.map((line) => `  ${line}`)];
 }
 
 function idText(id: EntryId): string {

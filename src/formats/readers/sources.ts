@@ -2,7 +2,7 @@
 
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { DiffreachError } from "../../errors.ts";
+import { causeOf, DiffreachError } from "../../errors.ts";
 import { checkSize } from "./decode.ts";
 
 export interface Source {
@@ -59,8 +59,10 @@ async function collect(stream: AsyncIterable<Buffer>, name: string): Promise<Buf
 }
 
 function unreadable(name: string, error: unknown): DiffreachError {
-  const cause = error instanceof Error ? error.message : String(error);
-  return new DiffreachError(`cannot read ${name}: ${cause}`, "Check its permissions, or pipe it to standard input.");
+  return new DiffreachError(
+    `cannot read ${name}: ${causeOf(error)}`,
+    "Check its permissions, or pipe it to standard input.",
+  );
 }
 
 const CHECK_THE_NAME = "Check the name, and that the analyser wrote its report. Paths start from the current folder.";

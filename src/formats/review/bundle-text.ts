@@ -1,4 +1,5 @@
 // A bundle for a person at a terminal: that it is ready, and where in it to look first.
+import { capped, listed } from "../../abridge.ts";
 import { groupBy } from "../../collections.ts";
 import { shortId } from "../../review/boundary.ts";
 import type { WrittenBundle } from "../../review/bundle/bundle.ts";
@@ -8,7 +9,7 @@ import { HUNK_KINDS } from "../../review/change-map/kinds.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
 import { rangeOf } from "../wording.ts";
-import { listed, uncoveredText } from "./wording.ts";
+import { uncoveredText } from "./wording.ts";
 
 const MAX_LISTED = 10;
 
@@ -68,6 +69,5 @@ function describe({ baseTip, mergeBase, head }: Target): string {
 }
 
 function cut(lines: readonly string[], whereRest: string, { dim }: Palette): string[] {
-  const rest = lines.length > MAX_LISTED ? [dim(`and ${lines.length - MAX_LISTED} more; ${whereRest}`)] : [];
-  return [...lines.slice(0, MAX_LISTED), ...rest].map((line) => `  ${line}`);
+  return capped(lines, MAX_LISTED, (rest) => dim(`and ${rest} more; ${whereRest}`)).map((line) => `  ${line}`);
 }

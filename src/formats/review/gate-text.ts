@@ -1,4 +1,5 @@
 // The gate's answer for a terminal or a review agent: the status line, the verdict, then the reasons.
+import { capped, listed } from "../../abridge.ts";
 import { groupBy } from "../../collections.ts";
 import { isDefect, isNew } from "../../review/gate/decision.ts";
 import type { Gap, GateFinding, GateResult } from "../../review/gate/result.ts";
@@ -10,7 +11,6 @@ import {
   directiveText,
   feedbackText,
   groundsOf,
-  listed,
   outcomeOf,
   scopeText,
   scoreText,
@@ -54,8 +54,7 @@ function verdictLines(result: GateResult, { bold, dim, green, red, yellow }: Pal
 }
 
 function section(title: string, entries: readonly Entry[], { bold, dim }: Palette): string[] {
-  const rest = entries.length > MAX_LISTED ? [dim(`and ${entries.length - MAX_LISTED} more; ${SEE_ALL}`)] : [];
-  const lines = [...entries.slice(0, MAX_LISTED).flat(), ...rest];
+  const lines = capped(entries, MAX_LISTED, (rest) => dim(`and ${rest} more; ${SEE_ALL}`)).flat();
   return lines.length > 0 ? ["", bold(title), ...lines.map((line) => `  ${line}`)] : [];
 }
 

@@ -1,8 +1,9 @@
 // The report's finding register and its table of changed files.
+import { listed } from "../../abridge.ts";
 import type { FileCoverage, GateFinding, GateResult } from "../../review/gate/result.ts";
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText } from "../terminal.ts";
-import { feedbackText, listed, scopeText } from "./wording.ts";
+import { feedbackText, scopeText } from "./wording.ts";
 
 const NOT_SUPPLIED = "Not supplied";
 

@@ -1,4 +1,5 @@
 // The review report: Markdown with fixed headings and tables, in which every conclusion cites its evidence.
+import { capped, listed } from "../../abridge.ts";
 import type { Boundary } from "../../git/types.ts";
 import { isExecuted } from "../../review/gate/checks.ts";
 import { idsOfKind } from "../../review/gate/ledger.ts";
@@ -6,7 +7,7 @@ import type { Disposition, EvidenceEntry, Gap, GateResult, JudgedCheck } from ".
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText, textOf } from "../terminal.ts";
 import { cited, coverageTable, findingsTable } from "./report-tables.ts";
-import { arithmeticOf, directiveText, groundsOf, listed, outcomeOf, scoreText, uncoveredText } from "./wording.ts";
+import { arithmeticOf, directiveText, groundsOf, outcomeOf, scoreText, uncoveredText } from "./wording.ts";
 
 /** A paragraph, list or table. What is false or empty is left out. */
 type Block = string | readonly string[] | false | null | undefined;
@@ -206,8 +207,7 @@ function codes(texts: readonly string[]): string {
 }
 
 function cut(items: readonly string[]): string[] {
-  const rest = items.length - MAX_LISTED;
-  return rest > 0 ? [...items.slice(0, MAX_LISTED), `And ${rest} more, in the JSON result.`] : [...items];
+  return capped(items, MAX_LISTED, (rest) => `And ${rest} more, in the JSON result.`);
 }
 
 function bullets(items: readonly (string | false | null)[]): string[] {

@@ -1,4 +1,5 @@
 // How the terminal and the report word the gate's decision.
+import { listed } from "../../abridge.ts";
 import { shortId } from "../../review/boundary.ts";
 import { FULL_SCORE, SCORED_SEVERITIES } from "../../review/gate/decision.ts";
 import type { Directive, GateFinding, GateResult, JudgedCheck, Score } from "../../review/gate/result.ts";
@@ -82,9 +83,4 @@ export function directiveText({ where, kind }: Directive): string {
 export function uncoveredText(areas: readonly Area[], code: (text: string) => string = String): string {
   const files = areas.flatMap(({ paths }) => paths).length;
   return `${counted(files, "file")} in ${listed(areas.map(({ area }) => (area === "." ? "the root" : code(area))))}`;
-}
-
-/** A list that counts what it leaves out. */
-export function listed(items: readonly string[], most = 5): string {
-  return items.length > most ? `${items.slice(0, most).join(", ")} and ${items.length - most} more` : items.join(", ");
 }

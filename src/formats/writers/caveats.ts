@@ -1,7 +1,8 @@
 // What a reader must know beside the verdicts. No format may drop these without a word.
+import { shortened } from "../../abridge.ts";
 import type { Classification } from "../../classify/result.ts";
 import { counted, placeText, printable } from "../terminal.ts";
-import { messageOf, shortened } from "./message.ts";
+import { messageOf } from "./message.ts";
 
 export interface Caveat {
   readonly kind: "note" | "unplaced" | "limit";

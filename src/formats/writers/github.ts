@@ -1,8 +1,9 @@
 // Annotations for GitHub Actions, as workflow commands.
+import { shortened } from "../../abridge.ts";
 import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import { printable, textOf } from "../terminal.ts";
 import { caveatLines } from "./caveats.ts";
-import { plainLines, shortened } from "./message.ts";
+import { plainLines } from "./message.ts";
 import { type Level, levelOf, reportedFindings } from "./selection.ts";
 import { siteOf } from "./site.ts";
 import type { WriterContext } from "./writer.ts";

@@ -1,4 +1,5 @@
 // A whole result as Markdown, for a job summary or a comment on a pull request.
+import { shortened } from "../../abridge.ts";
 import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import { groupBy } from "../../collections.ts";
 import type { Finding } from "../../findings.ts";
@@ -6,7 +7,7 @@ import { markdownCode, markdownText, markdownWithCode } from "../markdown-text.t
 import { placeText } from "../terminal.ts";
 import { countsOf, rangeOf } from "../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf, leftOut } from "./caveats.ts";
-import { findingMarkdown, messageOf, shortened } from "./message.ts";
+import { findingMarkdown, messageOf } from "./message.ts";
 import { reportedFindings } from "./selection.ts";
 import type { WriterContext } from "./writer.ts";
 

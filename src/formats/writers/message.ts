@@ -1,4 +1,5 @@
 // One finding in words, as plain text and as Markdown. Whatever the input, each stays within a few kilobytes.
+import { shortened } from "../../abridge.ts";
 import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import type { Finding } from "../../findings.ts";
 import { markdownBlock, markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
@@ -44,10 +45,6 @@ export function findingMarkdown(finding: ClassifiedFinding, excerpts: Excerpts):
 
 export function messageOf({ message, ruleId }: Finding): string {
   return shortened(message?.trim() || ruleId || "Finding", MAX_MESSAGE_LENGTH);
-}
-
-export function shortened(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
 
 function verdictOf({ verdict }: ClassifiedFinding): string {

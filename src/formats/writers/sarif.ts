@@ -1,11 +1,13 @@
 // SARIF 2.1.0, within what GitHub's code scanning accepts.
+
+import { shortened } from "../../abridge.ts";
 import type { Classification, Excerpts } from "../../classify/result.ts";
 import type { Place } from "../../graph/steps.ts";
-import { packageVersion } from "../../package-version.ts";
+import { packageVersion } from "../../package-files.ts";
 import { toJson } from "../json.ts";
 import { printable } from "../terminal.ts";
 import { caveatsOf, caveatText } from "./caveats.ts";
-import { messageOf, plainSummary, shortened } from "./message.ts";
+import { messageOf, plainSummary } from "./message.ts";
 import { levelOf, type ReportedFinding, reportedFindings } from "./selection.ts";
 import { siteOf } from "./site.ts";
 import { hopText, type Stop, stopsOf } from "./stops.ts";

@@ -1,7 +1,5 @@
 // What every format of verdicts is given.
-import type { Classification, Excerpts } from "../../classify/result.ts";
-
-export type ClassificationWriter = (result: Classification, context: WriterContext) => string;
+import type { Excerpts } from "../../classify/result.ts";
 
 export interface WriterContext {
   readonly excerpts: Excerpts;

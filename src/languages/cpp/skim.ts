@@ -14,7 +14,7 @@ const LOCAL_CLASS = String.raw`\b(?:class|struct|union|enum)\b(?:\s+\w+ ?\([^;{]
 
 const TOKEN = new RegExp(`${INERT}|${BASES}|${NAMESPACE}|(${DIRECTIVE})|(${WORD})|([;{}()])`, "g");
 /** In a function, only a directive or a class of its own can declare a symbol, or upset the count of braces. */
-const IN_BODY = new RegExp(String.raw`${INERT}|([{}])|(#|${LOCAL_CLASS})`, "g");
+const IN_BODY = new RegExp(`${INERT}|([{}])|(#|${LOCAL_CLASS})`, "g");
 
 const OPENS_SCOPE = /^(?:class|struct|union|enum|namespace|extern)$/;
 /** What follows a type or a qualifier, but not the name that is being declared. */

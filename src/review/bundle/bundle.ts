@@ -1,4 +1,5 @@
 // Freezes all the evidence for one review into a folder, from local git objects alone.
+
 import { join } from "node:path";
 import { type AnalysisOptions, type OpenChange, openChange } from "../../change/open.ts";
 import { remembered } from "../../collections.ts";
@@ -6,7 +7,7 @@ import { DiffreachError } from "../../errors.ts";
 import type { Repository } from "../../git/index.ts";
 import type { Change, Tree } from "../../git/types.ts";
 import { answer, type Limit } from "../../limits.ts";
-import { packageVersion } from "../../package-version.ts";
+import { packageVersion } from "../../package-files.ts";
 import { runJob } from "../../workspace.ts";
 import { confirmPullRequest, movements, ownEntries, requestOf } from "../boundary.ts";
 import { type ChangeMap, mapChange } from "../change-map/change-map.ts";

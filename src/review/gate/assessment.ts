@@ -3,7 +3,7 @@ import { DiffreachError } from "../../errors.ts";
 import type { Finding } from "../../findings.ts";
 import { looseName } from "../../user-text.ts";
 
-export const FINDING_CLASSES = [
+const FINDING_CLASSES = [
   "confirmed defect",
   "evidence gap",
   "likely false positive",

@@ -1,4 +1,5 @@
 // Everything that the review could not establish, and whether that withholds approval.
+import { capped } from "../../abridge.ts";
 import { isInstalled } from "../../classify/paths.ts";
 import type { UnplacedFinding } from "../../classify/result.ts";
 import { severityOf } from "../../classify/triage.ts";
@@ -59,8 +60,7 @@ export function gapsOf(sources: GapSources, ledger: Ledger): Gap[] {
 const MAX_CLAIMS = 5;
 
 function brief(claims: readonly string[]): string {
-  const rest = claims.length - MAX_CLAIMS;
-  return [...claims.slice(0, MAX_CLAIMS), ...(rest > 0 ? [`And ${rest} more.`] : [])].join(" ");
+  return capped(claims, MAX_CLAIMS, (rest) => `And ${rest} more.`).join(" ");
 }
 
 function ofGuide({ path, status, reason }: JudgedGuide, ledger: Ledger): Draft[] {

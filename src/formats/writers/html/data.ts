@@ -1,10 +1,11 @@
 // Everything that the page shows, already worded. Findings share their source lines, which keeps a large page small.
+import { shortened } from "../../../abridge.ts";
 import type { Classification, Excerpts, Tag } from "../../../classify/result.ts";
 import { groupBy, remembered } from "../../../collections.ts";
 import { placeText, printable } from "../../terminal.ts";
 import { countsOf, explanationOf, rangeOf } from "../../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf } from "../caveats.ts";
-import { messageOf, shortened } from "../message.ts";
+import { messageOf } from "../message.ts";
 import { type ReportedFinding, reportedFindings, TAGS } from "../selection.ts";
 import { deletedLines, hopText, type Stop, stopsOf } from "../stops.ts";
 

@@ -5,7 +5,7 @@ import type { Role } from "../stand-ins/stand-in.ts";
 import { type Context, contextIn, contextOfTest } from "./contexts.ts";
 import { leavesHub, routinesStartedBy } from "./hubs.ts";
 import type { Parts } from "./parts.ts";
-import { isTestCode } from "./test-suites.ts";
+import { isInTestSuite } from "./test-suites.ts";
 
 /** `edges` are all those of one piece of code, as the C++ resolver gives them. */
 export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Context | undefined): Edge[] {
@@ -92,5 +92,5 @@ function ownersOf(
   // A test and a deployment are different programs, though a test may have a topology of its own.
   return context.owner
     ? [...deployed]
-    : [standalone, ...deployed.filter(({ instance }) => instance && isTestCode(instance.place.path))];
+    : [standalone, ...deployed.filter(({ instance }) => instance && isInTestSuite(instance.place.path))];
 }

@@ -12,7 +12,7 @@ import type { Owner } from "../owners.ts";
 import { componentBaseOf, testerBaseOf } from "../stand-ins/component.ts";
 import { besideModel, cppName } from "../stand-ins/stand-in.ts";
 import type { StandIns } from "../stand-ins/stand-ins.ts";
-import { isTestCode } from "./test-suites.ts";
+import { isInTestSuite } from "./test-suites.ts";
 
 export class Implementations {
   readonly #host: FrameworkHost;
@@ -85,7 +85,11 @@ export class Implementations {
       const all = bases.flatMap((base) => this.#hierarchy().subclassesOf(base));
       if (!owner.instance || all.length === 1) return all.length > 0 ? all : bases;
       const named = this.objectsOf(owner.instance).flatMap((object) => this.#hierarchy().classesOf(object));
-      const candidates = [named.filter((each) => all.includes(each)), all.filter(({ path }) => !isTestCode(path)), all];
+      const candidates = [
+        named.filter((each) => all.includes(each)),
+        all.filter(({ path }) => !isInTestSuite(path)),
+        all,
+      ];
       return candidates.find((classes) => classes.length > 0) ?? bases;
     });
   }
@@ -95,7 +99,9 @@ export class Implementations {
     const own = this.methods(owner, "component", name).filter(({ declarationOnly }) => !declarationOnly);
     if (own.length > 0 || !owner.component) return own;
     const folder = besideModel(owner.component.definition, "");
-    const all = this.#definitionsOf(this.#namesakes(name)).filter(({ path }) => !owner.instance || !isTestCode(path));
+    const all = this.#definitionsOf(this.#namesakes(name)).filter(
+      ({ path }) => !owner.instance || !isInTestSuite(path),
+    );
     const near = all.filter(({ path }) => path.startsWith(folder));
     return near.length > 0 ? near : all;
   }

@@ -5,6 +5,6 @@ export function testSuiteOf(path: string): string | undefined {
   return /^(|.*?\/)tests?\//.exec(path)?.[1];
 }
 
-export function isTestCode(path: string): boolean {
+export function isInTestSuite(path: string): boolean {
   return testSuiteOf(path) !== undefined;
 }

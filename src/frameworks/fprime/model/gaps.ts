@@ -1,4 +1,5 @@
 // Names what is missing from a model. Nothing else fails on it.
+import { listed } from "../../../abridge.ts";
 import type { Limit } from "../../../limits.ts";
 import type { Component } from "./components.ts";
 import { gapAt, ofKind, type Placed } from "./definitions.ts";
@@ -12,10 +13,9 @@ const MAX_NAMES = 3;
 export function opaqueInstancesGap(instances: readonly Instance[], absentSubmodules: readonly string[]): Limit[] {
   const [first] = instances;
   if (!first) return [];
-  const names = instances.slice(0, MAX_NAMES).map(({ name }) => name);
-  const others = instances.length > MAX_NAMES ? ` and ${instances.length - MAX_NAMES} more` : "";
+  const names = instances.map(({ name }) => name);
   const remedy = absentSubmodules.length > 0 ? " Run `git submodule update --init` to have them read." : "";
-  const message = `No component is in the repository for ${names.join(", ")}${others}, so paths through them are guesses.`;
+  const message = `No component is in the repository for ${listed(names, MAX_NAMES)}, so paths through them are guesses.`;
   return [gapAt(first.place, message + remedy)];
 }
 

@@ -19,7 +19,7 @@ export interface Phase extends Placed<"phase"> {
 }
 
 /** In the order of `Fpp.ToCpp.Phases`, so that the index is the number. */
-export const PHASES = [
+const PHASES = [
   "configConstants",
   "configObjects",
   "instances",

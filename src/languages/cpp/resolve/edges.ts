@@ -1,9 +1,8 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
-import { remembered, uniqueBy } from "../../../collections.ts";
+import { append, remembered, uniqueBy } from "../../../collections.ts";
 import type { CodeSymbol, Confidence, Edge, EdgeKind } from "../../resolver.ts";
 import type { Context } from "./contexts.ts";
 import type { Instances } from "./instances.ts";
-import { append } from "./memo.ts";
 import type { Entity } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { Program } from "./program.ts";

@@ -41,20 +41,3 @@ export class Memo {
     }
   }
 }
-
-export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
-
-export function unique<Item>(items: readonly Item[]): readonly Item[] {
-  return items.length > 1 ? [...new Set(items)] : items;
-}
-
-/** The items that pass, or all of them if none does. */
-export function preferring<Item>(items: readonly Item[], passes: (item: Item) => boolean): readonly Item[] {
-  if (items.length < 2) return items;
-  const passing = items.filter(passes);
-  return passing.length > 0 ? passing : items;
-}

@@ -1,8 +1,7 @@
 // Finds, from words alone, the code that could refer to a name: directly, or through macros.
-import { remembered } from "../../../collections.ts";
+import { append, remembered } from "../../../collections.ts";
 import { keys, PASTE, someCode } from "../detail.ts";
 import { fragmentsOf } from "../spelling.ts";
-import { append } from "./memo.ts";
 import type { Catalog } from "./names/catalog.ts";
 import { type CppFile, type Entity, isMacro } from "./names/entity.ts";
 

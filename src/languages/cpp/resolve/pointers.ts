@@ -1,8 +1,7 @@
 // Follows functions as values through fields, globals and parameters: back from a pointer, and forward to its readers.
-import { remembered } from "../../../collections.ts";
+import { remembered, unique } from "../../../collections.ts";
 import type { Confidence } from "../../resolver.ts";
 import { type Code, keys, someCode } from "../detail.ts";
-import { unique } from "./memo.ts";
 import { ANY_LIST, pathsMentioning, spelling, wordsFor } from "./mentions.ts";
 import { type Entity, isFunction } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";

@@ -1,9 +1,8 @@
 // Methods that an attribute could be when its object is unknown: by name, by arity, and by what else is done with it.
-import { remembered } from "../../../collections.ts";
+import { append, remembered } from "../../../collections.ts";
 import type { AttributeExpression, ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { sees } from "./layout.ts";
-import { append } from "./memo.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
 import type { Definition, Unit } from "./unit.ts";
 

@@ -1,8 +1,8 @@
 // Base classes, method resolution order, subclasses, and what an attribute finds along them.
-import { remembered } from "../../../collections.ts";
+import { append, remembered } from "../../../collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import { sees } from "./layout.ts";
-import { append, Memo } from "./memo.ts";
+import { Memo } from "./memo.ts";
 import type { Names } from "./names.ts";
 import type { Program } from "./program.ts";
 import type { Binding, Definition, Unit } from "./unit.ts";

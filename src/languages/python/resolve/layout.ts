@@ -1,7 +1,7 @@
 // Which file an import names, judged from the repository's paths alone.
-import { remembered } from "../../../collections.ts";
+import { append, remembered } from "../../../collections.ts";
 import type { Import } from "../detail.ts";
-import { append, Memo } from "./memo.ts";
+import { Memo } from "./memo.ts";
 import { isStandard } from "./standard-library.ts";
 
 /** A module in the repository: its path without `.py` or `/__init__.py`. */
@@ -120,7 +120,7 @@ const AUXILIARY =
   /(?:^|\/)(?:tests?\/|test_[^/]*$|conftest\.py$|tests?\.py$)|_tests?\.py$|\.pyi$|^(?:examples?|docs?|benchmarks?)\//;
 
 /** Tests, examples and stubs use the product. The product does not use them. */
-export function isAuxiliary(path: string): boolean {
+function isAuxiliary(path: string): boolean {
   return AUXILIARY.test(path);
 }
 

@@ -14,7 +14,3 @@ export class Memo<Owner, Key, Result> {
     );
   }
 }
-
-export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  remembered(groups, key, () => []).push(item);
-}

@@ -1,7 +1,7 @@
 // One file's facts, with the links and indexes that resolution needs.
+import { append } from "../../../collections.ts";
 import type { CodeSymbol, SourceFile } from "../../resolver.ts";
 import type { Expression, ExpressionId, PythonDetail, Scope, ScopeId, Store, Variable } from "../detail.ts";
-import { append } from "./memo.ts";
 
 export class Unit {
   readonly path: string;

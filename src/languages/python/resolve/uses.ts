@@ -1,7 +1,7 @@
 // An index of one file by the names that it calls and the names that it hands on as values.
+import { append } from "../../../collections.ts";
 import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
-import { append } from "./memo.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 export interface Uses {

@@ -1,8 +1,7 @@
 // The declarations of one snapshot, loaded on demand and found by name.
-import { remembered } from "../../../../collections.ts";
+import { append, remembered, unique } from "../../../../collections.ts";
 import type { CodeSymbol, SourceFile, Sources } from "../../../resolver.ts";
 import { type CppDetail, keys, type Using } from "../../detail.ts";
-import { append, unique } from "../memo.ts";
 import { type CppFile, cppFileOf, type Entity, NO_ENTITIES } from "./entity.ts";
 import { Includes } from "./includes.ts";
 

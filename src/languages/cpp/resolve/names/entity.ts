@@ -1,8 +1,7 @@
 // A symbol as the resolver handles it.
-import { remembered } from "../../../../collections.ts";
+import { append, remembered } from "../../../../collections.ts";
 import type { CodeSymbol, SourceFile } from "../../../resolver.ts";
 import type { CppDetail, Declaration, Trait } from "../../detail.ts";
-import { append } from "../memo.ts";
 
 /** A symbol with what only C++ knows of it. Each exists once per snapshot. */
 export interface Entity {

@@ -1,8 +1,7 @@
 // Inheritance: ancestors, descendants and overriders.
-import { remembered } from "../../../../collections.ts";
+import { append, remembered, unique } from "../../../../collections.ts";
 import { keys } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
-import { append, unique } from "../memo.ts";
 import type { Program } from "../program.ts";
 import { classType, couldBeSame, isUnknown, plainClassOf, type Type } from "../types/type.ts";
 import { allMembersOf, type Entity, has, isFunction, NO_ENTITIES } from "./entity.ts";

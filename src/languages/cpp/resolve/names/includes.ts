@@ -1,9 +1,8 @@
 // Finds the file that an #include means, with no knowledge of the build's include paths.
 
 import { posix } from "node:path";
-import { remembered } from "../../../../collections.ts";
+import { append, remembered } from "../../../../collections.ts";
 import type { Sources } from "../../../resolver.ts";
-import { append } from "../memo.ts";
 
 export class Includes {
   private readonly sources: Sources;

@@ -1,8 +1,7 @@
 // Joins declarations to their definitions, as a linker would if it kept every platform's.
-import { remembered } from "../../../../collections.ts";
+import { preferring, remembered, unique } from "../../../../collections.ts";
 import { keys } from "../../detail.ts";
 import { fragmentsOf } from "../../spelling.ts";
-import { preferring, unique } from "../memo.ts";
 import type { Program } from "../program.ts";
 import { couldBeSame, isUnknown, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
 import { type CppFile, type Entity, has, isFunction } from "./entity.ts";

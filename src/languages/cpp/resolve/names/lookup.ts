@@ -1,7 +1,7 @@
 // Name look-up. What a file includes ranks the candidates but is not required of them, since include paths and
 // generated headers are unknown.
+import { preferring, unique } from "../../../../collections.ts";
 import { isQualified, type NamePart } from "../../spelling.ts";
-import { preferring, unique } from "../memo.ts";
 import type { Program } from "../program.ts";
 import { UBIQUITOUS } from "../types/library.ts";
 import type { Bindings, Found, Type } from "../types/type.ts";

@@ -127,7 +127,7 @@ export function libraryResult(name: string, explicit: readonly Type[], args: rea
 }
 
 /** A library can give back one of the repository's objects only if it was told of their type. */
-export function resultAmong(inputs: readonly Type[]): Type {
+function resultAmong(inputs: readonly Type[]): Type {
   return inputs.some(involvesRepository) ? UNKNOWN : OPAQUE;
 }
 

@@ -1,6 +1,5 @@
 // Overload resolution. Where a type is unknown, every overload that it could select is kept.
-import { remembered } from "../../../../collections.ts";
-import { preferring } from "../memo.ts";
+import { preferring, remembered } from "../../../../collections.ts";
 import { allMembersOf, type Entity, has, isFunction } from "../names/entity.ts";
 import type { Program } from "../program.ts";
 import { libraryConverts } from "./library.ts";

@@ -1,6 +1,6 @@
 // Turns the text of a type into a `Type`.
+import { preferring, unique } from "../../../../collections.ts";
 import { isQualified, type NamePart, type Spelling } from "../../spelling.ts";
-import { preferring, unique } from "../memo.ts";
 import { type Entity, has, type Wanted } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
 import type { Scope } from "../names/scopes.ts";

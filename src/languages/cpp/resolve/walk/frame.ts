@@ -1,7 +1,7 @@
 // The state of a walk through one symbol's code: its scope, its locals and where it reports.
+import { unique } from "../../../../collections.ts";
 import type { Code } from "../../detail.ts";
 import { lastName, type NamePart } from "../../spelling.ts";
-import { unique } from "../memo.ts";
 import { type Entity, has, isFunction } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
 import { deriveScope, isClassLevel, type Scope } from "../names/scopes.ts";

@@ -1,6 +1,6 @@
 // Reports edges to functions that have been chosen: to their definitions, and to their overriders.
+import { unique } from "../../../../collections.ts";
 import type { Confidence, EdgeKind } from "../../../resolver.ts";
-import { unique } from "../memo.ts";
 import { type Entity, isFunction, NO_ENTITIES } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
 import { type Found, isObject, type Type, UNKNOWN } from "../types/type.ts";

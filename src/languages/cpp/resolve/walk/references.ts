@@ -67,7 +67,7 @@ export function readVariable(frame: Frame, found: readonly Found[], site: Site):
   if (!holdsFunctions && !isUse) return type;
   const definitions = found.flatMap(({ entity }) => program.linker.definitionsOf(entity, frame.entity.file));
   for (const global of isUse ? definitions : []) {
-    if (global !== frame.entity && mayRunCode(global, type)) observer.edge?.(global, "use", "exact", site);
+    if (global !== frame.entity && initializerRunsCode(global, type)) observer.edge?.(global, "use", "exact", site);
   }
   return holdsFunctions ? { ...type, origins: definitions.map((entity) => ({ entity })) } : type;
 }
@@ -87,7 +87,7 @@ function takeValue(frame: Frame, name: string, found: readonly Found[], site: Si
   return { ...functionType(frame.typeOf(first), []), origins: functions.map((entity) => ({ entity })) };
 }
 
-function mayRunCode({ declaration: { code } }: Entity, type: Type): boolean {
+function initializerRunsCode({ declaration: { code } }: Entity, type: Type): boolean {
   if (!code) return false;
   const isConstructed = type.kind === "class" && (type.pointers === 0 || type.isArray);
   return isConstructed || someCode(code, ([tag]) => tag === "name" || tag === "new");
