@@ -106,7 +106,7 @@ describe("the analyser's own evidence", () => {
 
 test("what was not analysed is named, and clouds no finding that it cannot reach", async () => {
   const repo = repoWith({ "a.py": "x = eval(y)\n" });
-  repo.write({ "web.ts": "go();\n", "b.py": "def f():\n    x = = g( ]\n" });
+  repo.write({ "web.ts": "go();\n", "TopAi.xml": "<assembly/>\n", "b.py": "def f():\n    x = = g( ]\n" });
   repo.git("add", "-A");
   repo.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},vendor`);
   repo.git("update-index", "--add", "--cacheinfo", `120000,${repo.git("rev-parse", "HEAD:a.py")},link.py`);
@@ -120,6 +120,7 @@ test("what was not analysed is named, and clouds no finding that it cannot reach
     ],
   });
   expect(result.limits.map(({ kind, path }) => `${kind} ${path}`)).toEqual([
+    "unsupported-language TopAi.xml",
     "unparsed-region b.py",
     "link link.py",
     "submodule vendor",

@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Repository } from "../../src/git/index.ts";
-import { scratchDir, TestRepo } from "../support/repo.ts";
+import { repoWith, scratchDir, TestRepo } from "../support/repo.ts";
 import { branched, changeIn, cloneOf, committed, expectRefusal, setVariables, summary, textOf } from "./support.ts";
 
 const sample = () => branched({ "src/deep/a": "1\n", b: "" }, { "src/deep/a": "1\n2\n", b: "" });
@@ -138,5 +138,12 @@ describe("history", () => {
     }
     const authors = Repository.open(repo.dir).recentAuthors("HEAD", "*", 2);
     expect(authors).toEqual(["a", "b"].map((name) => ({ name, email: `${name}@example.com` })));
+  });
+
+  test("the oldest commit of a shallow clone is nobody's edit", () => {
+    const repo = repoWith({ old: "1" }, { old: "1", edited: "1" }, { old: "1", edited: "2" });
+    repo.git("clone", "-q", "--depth=2", `file://${repo.dir}`, "shallow");
+    const shallow = Repository.open(`${repo.dir}/shallow`);
+    expect(["old", "edited"].map((path) => shallow.recentAuthors("HEAD", path, 1).length)).toEqual([0, 1]);
   });
 });
