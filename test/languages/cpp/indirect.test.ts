@@ -65,3 +65,22 @@ describe("dispatch", () => {
         Tee tee; //> Buffer::overflow~
       }`));
 });
+
+describe("a pointer that a function returns", () => {
+  it("holds what the function returns, and nothing else of its type", () =>
+    check({
+      "hooks.h": "typedef void (*hook)(void); hook current(void);",
+      "hooks.c": `#include "hooks.h"
+        static void wanted(void) {}
+        static void other(void) {}
+        static hook saved, spare;
+        void set(void) { saved = wanted; spare = other; } //> other | wanted
+        hook current(void) { return saved; }`,
+      "user.c": `#include "hooks.h"
+        void f(void) {
+          hook h;
+          h = current(); //> current
+          h(); //> wanted?
+        }`,
+    }));
+});

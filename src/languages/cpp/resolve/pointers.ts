@@ -1,4 +1,4 @@
-// Follows functions as values through fields, globals and parameters: back from a pointer, and forward to its readers.
+// Follows functions as values through fields, globals, parameters and results: back from a pointer, and on to its readers.
 import { remembered, unique } from "../../../collections.ts";
 import type { Confidence } from "../../resolver.ts";
 import { type Code, keys, someCode } from "../detail.ts";
@@ -71,7 +71,7 @@ export class Pointers {
     const { catalog } = this.program;
     const { entity, parameter } = place;
     return remembered(this.spread, keyOf(place), () => {
-      const words = parameter === undefined ? wordsFor(catalog, entity.symbol.name) : undefined;
+      const words = typeof parameter === "number" ? undefined : wordsFor(catalog, entity.symbol.name);
       const paths = words ? pathsMentioning(catalog, words) : [entity.file.path];
       const surveys = words ? this.surveys.mentioning(words, catalog.filesAt(paths)) : this.surveys.of([entity]);
       return {
@@ -89,6 +89,7 @@ export class Pointers {
   }
 
   private surveysStoringInto({ entity, parameter }: Origin): Survey[] {
+    if (parameter === "result") return this.surveys.of([entity]);
     const { catalog } = this.program;
     const { name, visibility } = entity.symbol;
     const words = wordsFor(catalog, name);

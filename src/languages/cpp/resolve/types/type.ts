@@ -34,10 +34,10 @@ export interface Type {
   readonly rerun: ((line: number) => void) | undefined;
 }
 
-/** A function, a field or a global; or, with `parameter`, that parameter of a function. */
+/** A function, a field or a global; or, with `parameter`, that parameter of a function, or its result. */
 export interface Origin {
   readonly entity: Entity;
-  readonly parameter?: number;
+  readonly parameter?: number | "result";
 }
 
 /** The arguments of template parameters, by name. */

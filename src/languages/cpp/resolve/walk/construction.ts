@@ -9,7 +9,7 @@ import { contextOfCall } from "./call-context.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 import { destroy, forEachPart } from "./parts.ts";
-import { callMethod, noteArguments, reach, refer } from "./reach.ts";
+import { calleesOf, callMethod, noteArguments, reach, refer } from "./reach.ts";
 
 /** Where unknown types leave more overloads or specializations than this, the choice is by name and arity only. */
 const MAX_SURE_OVERLOADS = 2;
@@ -20,6 +20,10 @@ export function invoke(frame: Frame, matches: readonly Match[], kind: EdgeKind, 
   const results = matches.map((match) => frame.typeOf(match, match.bindings));
   const [result = UNKNOWN, ...others] = results.filter((each) => !isUnknown(each));
   if (others.some((other) => other.name !== result.name && other.kind !== "builtin")) return UNKNOWN;
+  if (result.kind === "function") {
+    const callees = matches.flatMap(({ entity }) => calleesOf(frame, entity, receiver));
+    return { ...result, origins: callees.map((entity) => ({ entity, parameter: "result" })) };
+  }
   if (result.reference || result.pointers > 0) return result;
   destroy(frame, result, site);
   return { ...result, isTemporary: true };

@@ -135,7 +135,7 @@ export class Frame {
 
   /** Whether a value is a parameter whose functions the caller answers for. */
   isCovered({ entity, parameter }: Origin): boolean {
-    return this.observer.coversCallbacks === true && entity === this.entity && parameter !== undefined;
+    return this.observer.coversCallbacks === true && entity === this.entity && typeof parameter === "number";
   }
 
   local(name: string): Type | undefined {

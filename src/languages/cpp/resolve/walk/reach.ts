@@ -56,9 +56,13 @@ export function noteArguments(frame: Frame, { entity, args, bindings }: Match, r
   }
   for (const [parameter, { origins }] of args.entries()) {
     if (origins.length === 0 || !observer.flow) continue;
-    const callees = [...definitionsOf(frame, [entity]), ...overridersOf(frame, [entity], receiver)];
-    for (const callee of callees) observer.flow(origins, { entity: callee, parameter });
+    for (const callee of calleesOf(frame, entity, receiver)) observer.flow(origins, { entity: callee, parameter });
   }
+}
+
+/** All the code that a call of this function could run. */
+export function calleesOf(frame: Frame, chosen: Entity, receiver: Type | undefined): Entity[] {
+  return [...definitionsOf(frame, [chosen]), ...overridersOf(frame, [chosen], receiver)];
 }
 
 function definitionsOf({ program, entity }: Frame, functions: readonly Entity[]): readonly Entity[] {
