@@ -1,6 +1,6 @@
 // What goes into a batch, and what comes out of it.
 import type { Classification } from "../classify/result.ts";
-import { DiffreachError } from "../errors.ts";
+import { causeOf, DiffreachError } from "../errors.ts";
 import type { Finding } from "../findings.ts";
 import { Repository } from "../git/index.ts";
 import type { Impact } from "../queries/impact.ts";
@@ -55,7 +55,7 @@ export function failureOf(id: EntryId, error: unknown): Failure {
   if (error instanceof DiffreachError) return { id, error: error.message, remedy: error.remedy };
   return {
     id,
-    error: `internal error: ${error instanceof Error ? error.message : error}`,
+    error: `internal error: ${causeOf(error)}`,
     remedy: "Please report it, with the output of a run on this change alone under DIFFREACH_DEBUG=1.",
   };
 }

@@ -1,7 +1,7 @@
 // Picks the command, and turns every failure into a message and an exit status.
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { DiffreachError } from "../errors.ts";
+import { causeOf, DiffreachError } from "../errors.ts";
 import { printable } from "../formats/terminal.ts";
 import { packageFile } from "../package-files.ts";
 import { tuneEngine } from "./engine.ts";
@@ -60,8 +60,7 @@ function describeFailure(error: unknown): string {
   const lines = (text: string): string => text.split("\n").map(printable).join("\n");
   if (error instanceof DiffreachError) return lines(`diffreach: ${error.message}\n${error.remedy}`);
   if (process.env.DIFFREACH_DEBUG && error instanceof Error) return lines(error.stack ?? error.message);
-  const cause = error instanceof Error ? error.message : String(error);
   return lines(
-    `diffreach: internal error: ${cause}\nPlease report it, with the output of a run under DIFFREACH_DEBUG=1.`,
+    `diffreach: internal error: ${causeOf(error)}\nPlease report it, with the output of a run under DIFFREACH_DEBUG=1.`,
   );
 }

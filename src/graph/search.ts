@@ -11,6 +11,9 @@ export interface Bounds {
 
 export const DEFAULT_BOUNDS: Bounds = { maxHops: 64, maxFiles: 20_000 };
 
+/** A symbol that is entered in more contexts than this is entered once more without any, which stands for them all. */
+const MAX_CONTEXTS = 512;
+
 export function boundsOf({ maxHops, maxFiles }: Partial<Bounds>): Bounds {
   return { maxHops: maxHops ?? DEFAULT_BOUNDS.maxHops, maxFiles: maxFiles ?? DEFAULT_BOUNDS.maxFiles };
 }
@@ -47,6 +50,7 @@ export class Search<From extends Origin = Origin> {
   readonly #queue: Visit<From>[] = [];
   readonly #first = new Map<CodeSymbol, Visit<From>>();
   readonly #seen = new Map<string | undefined, Set<CodeSymbol>>();
+  readonly #visitCounts = new Map<CodeSymbol, number>();
   readonly #files = new Set<string>();
   #expanded = 0;
 
@@ -99,12 +103,16 @@ export class Search<From extends Origin = Origin> {
     const context = edge && this.#direction.contextAfter(edge);
     const seen = remembered(this.#seen, context, () => new Set<CodeSymbol>());
     if (seen.has(symbol)) return;
-    if (hops > this.#bounds.maxHops) {
+    const count = this.#visitCounts.get(symbol) ?? 0;
+    if (edge && context !== undefined && count >= MAX_CONTEXTS) {
+      this.#enter({ ...visit, edge: { ...edge, context: undefined } });
+    } else if (hops > this.#bounds.maxHops) {
       this.cuts.add("max-hops");
     } else if (!this.#files.has(symbol.path) && this.#files.size >= this.#bounds.maxFiles) {
       this.cuts.add("max-files");
     } else {
       seen.add(symbol);
+      this.#visitCounts.set(symbol, count + 1);
       this.#files.add(symbol.path);
       this.#queue.push(visit);
       if (!this.#first.has(symbol)) this.#first.set(symbol, visit);

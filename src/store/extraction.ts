@@ -1,4 +1,5 @@
 // Turns the bytes of one blob into what the index keeps of it. It runs in workers and on the main thread alike.
+import { causeOf } from "../errors.ts";
 import type { Facts } from "../languages/facts.ts";
 import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
@@ -7,7 +8,7 @@ import { calledWordsOf, decodeSource, wordsOf } from "../languages/text.ts";
 import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
 /** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */
-export const MAX_SOURCE_BYTES = 12 * 2 ** 20;
+const MAX_SOURCE_BYTES = 12 * 2 ** 20;
 const MAX_SOURCE_TOKENS = 2_500_000;
 /** Above this a blob is not even searched for words. */
 export const MAX_SCANNED_BYTES = 128 * 2 ** 20;
@@ -31,7 +32,7 @@ export function extract(content: Uint8Array, language: Language, dialect: string
       lostDefinitions(facts, () => language.skim?.of(text) ?? text),
     );
   } catch (error) {
-    return sketch(text, `it could not be parsed (${error instanceof Error ? error.message : error})`);
+    return sketch(text, `it could not be parsed (${causeOf(error)})`);
   }
 }
 

@@ -9,7 +9,7 @@ import type { StoredFacts } from "./stored-facts.ts";
 // Importing a CommonJS package would first have Node scan it for exports, on every start.
 const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
 
-export const INDEX_FORMAT_VERSION = 1;
+const INDEX_FORMAT_VERSION = 1;
 /** "dfrc". It keeps us from writing into a database that is not ours. */
 const APPLICATION_ID = 0x64667263;
 const BUSY_TIMEOUT_MS = 30_000;

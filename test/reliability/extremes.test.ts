@@ -60,6 +60,13 @@ describe("the path is found through", () => {
         `struct C0 { void go() { sink(); } };\n${chain(3000, (n, m) => `struct C${n} : C${m} {};`)}`,
       ),
     ],
+    [
+      "a template that calls itself with ever larger types",
+      cpp(
+        "grow<int>();",
+        `${chain(6, (n) => `template <class T> struct W${n} {};`)}template <class T> void grow() {\n${chain(6, (n) => `grow<W${n}<T>>();`)}sink();\n}`,
+      ),
+    ],
     ["macros that name each other", cpp("A(1);", "#define A(x) B(x) + A(x)\n#define B(x) A(x) + sink()")],
     ["a cycle of C++ bases", cpp("A().go();", "struct A : B {};\nstruct B : A { void go() { sink(); } };")],
     [

@@ -6,6 +6,9 @@ import type { Cosmetics } from "../statements.ts";
 import { type Start, startAt } from "./start.ts";
 import { suspectsOf } from "./suspects.ts";
 
+/** Through how many templates a changed argument is followed. */
+const MAX_TEMPLATE_DEPTH = 4;
+
 export function reboundStarts(comparison: Comparison, cosmetics: Cosmetics): Start[] {
   return [...suspectsOf(comparison)].flatMap(([caller, causes]) =>
     reboundEdges(comparison, cosmetics, caller).flatMap((edge) => {
@@ -29,6 +32,29 @@ function reboundEdges(comparison: Comparison, cosmetics: Cosmetics, caller: Code
     const formerLine = comparison.formerPlace(edge)?.line;
     const formerEdges = comparison.base.edgesFrom(former).filter(({ line }) => isTouched || line === formerLine);
     const wasOnlyNamed = (before: Edge): boolean => before.kind === "reference" && kind === "implicit";
-    return !formerEdges.some((before) => comparison.isFormerSelf(before.callee, callee) && !wasOnlyNamed(before));
+    const same = formerEdges.filter(
+      (before) => comparison.isFormerSelf(before.callee, callee) && !wasOnlyNamed(before),
+    );
+    return same.every((before) => leadsElsewhere(comparison, before, edge, MAX_TEMPLATE_DEPTH));
   });
+}
+
+/** Whether the same untouched function, entered in another context, calls other code: a template with a new argument. */
+function leadsElsewhere(comparison: Comparison, before: Edge, after: Edge, depth: number): boolean {
+  const { base, head } = comparison;
+  const { callee, context } = after;
+  if (depth === 0 || !context || !before.context || context === before.context || callee.kind !== "function")
+    return false;
+  if (comparison.firstTouched(callee.path, callee) !== undefined) return false;
+  const formerEdges = base.edgesFrom(before.callee, before.context);
+  return head
+    .edgesFrom(callee, context)
+    .some(
+      (edge) =>
+        edge.confidence !== "guess" &&
+        edge.callee.kind === "function" &&
+        formerEdges
+          .filter((former) => comparison.isFormerSelf(former.callee, edge.callee))
+          .every((former) => leadsElsewhere(comparison, former, edge, depth - 1)),
+    );
 }

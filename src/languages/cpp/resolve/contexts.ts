@@ -51,7 +51,10 @@ function sizeOf(types: readonly Type[]): number {
   const isVague = (type: Type): boolean => isUnknown(type) || type.isUndeclared || type.isPack || type.name === "";
   return types.reduce(
     (sum, type) =>
-      sum + (type.kind === "function" ? 1 : isVague(type) ? Number.POSITIVE_INFINITY : 1) + sizeOf(type.args),
+      sum +
+      (type.kind === "function" ? 1 : isVague(type) ? Number.POSITIVE_INFINITY : 1) +
+      type.pointers +
+      sizeOf(type.args),
     0,
   );
 }

@@ -7,6 +7,9 @@ import type { Program } from "../program.ts";
 import { decayed, type Found, plainClassOf, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
 import { allMembersOf, type Entity, NO_ENTITIES, select, type Wanted } from "./entity.ts";
 
+/** A class template can be a base several times, with other arguments. */
+const MAX_VISITS_OF_BASE = 3;
+
 export class Members {
   private readonly program: Program;
   private readonly bases: Answers<Entity, readonly Type[]> = new Map();
@@ -27,13 +30,22 @@ export class Members {
       return memo.get(bindings ? undefined : this.bases, variant, [], () =>
         written
           .map((base) => types.read(base, scopes.around(variant), bindings))
-          .filter((base) => base.variants[0] !== variant),
+          .filter((base) => base.variants[0] !== variant || base.args.length > 0),
       );
     });
   }
 
   /** The members of this name in a class, or else in its bases. */
   named(type: Type, name: string, wanted: Wanted = "any"): readonly Found[] {
+    const own = this.ownNamed(type, name, wanted);
+    if (own.length > 0 || !type.variants.some(({ declaration }) => declaration.bases)) return own;
+    const plain = plainClassOf(type);
+    const answers = plain && remembered(this.inherited, plain, () => new Map());
+    const key = wanted === "any" ? name : `${wanted} ${name}`;
+    return this.program.memo.get(answers, key, own, () => this.inheritedNamed(type, name, wanted));
+  }
+
+  private ownNamed(type: Type, name: string, wanted: Wanted): Found[] {
     const own: Found[] = [];
     for (const variant of type.variants) {
       for (const entity of select(this.declaredIn(variant, name), wanted)) own.push({ entity, owner: type });
@@ -42,12 +54,26 @@ export class Members {
           own.push(...this.program.lookup.find(target, this.program.scopes.inside(variant), { wanted }));
       }
     }
-    if (own.length > 0 || !type.variants.some(({ declaration }) => declaration.bases)) return own;
-    const plain = plainClassOf(type);
-    const answers = plain && remembered(this.inherited, plain, () => new Map());
-    return this.program.memo.get(answers, wanted === "any" ? name : `${wanted} ${name}`, own, () =>
-      this.basesOf(type).flatMap((base) => this.named(base, name, wanted)),
-    );
+    return own;
+  }
+
+  /** Specializations may derive from one another, and with an unknown argument each may be any. So each has a quota. */
+  private inheritedNamed(type: Type, name: string, wanted: Wanted): Found[] {
+    const found: Found[] = [];
+    const visits = new Map<Entity, number>();
+    const hasQuota = (variant: Entity): boolean => {
+      const count = visits.get(variant) ?? 0;
+      visits.set(variant, count + 1);
+      return count < MAX_VISITS_OF_BASE;
+    };
+    const pending = this.basesOf(type).toReversed();
+    for (let base = pending.pop(); base; base = pending.pop()) {
+      const fresh = { ...base, variants: base.variants.filter(hasQuota) };
+      const own = this.ownNamed(fresh.variants.length === base.variants.length ? base : fresh, name, wanted);
+      if (own.length > 0) found.push(...own);
+      else pending.push(...this.basesOf(fresh).toReversed());
+    }
+    return found;
   }
 
   /** Members that only their definitions show: a `struct Foo::Impl`, or a method that a macro declares. */

@@ -1,6 +1,7 @@
 // Turns the text of a type into a `Type`.
 import { preferring, unique } from "../../../../collections.ts";
 import { isQualified, type NamePart, type Spelling } from "../../spelling.ts";
+import type { Answers } from "../memo.ts";
 import { type Entity, has, type Wanted } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
 import type { Scope } from "../names/scopes.ts";
@@ -20,6 +21,7 @@ import {
 
 export class TypeReader {
   private readonly program: Program;
+  private readonly patterns: Answers<Entity, readonly Type[]> = new Map();
 
   constructor(program: Program) {
     this.program = program;
@@ -52,6 +54,15 @@ export class TypeReader {
       if (/^(\d+|true|false)$/.test(arg)) return builtin(arg);
       return /[+\-|!?=.]|sizeof|::value$|_v</.test(arg) ? UNKNOWN : this.read(arg, scope, bindings);
     });
+  }
+
+  /** The arguments after a specialization's name. */
+  patternOf(template: Entity): readonly Type[] {
+    const { memo, scopes } = this.program;
+    const { specializes } = template.declaration;
+    if (!specializes) return [];
+    const read = () => this.argumentsOf(this.program.spelling(specializes).parts.at(-1), scopes.around(template)) ?? [];
+    return memo.get(this.patterns, template, [], read);
   }
 
   /** The type that the declarations of a name denote, given its template arguments. */

@@ -11,7 +11,7 @@ export function bindTemplate(program: Program, template: Entity, args: readonly 
   if (!templateParameters && template.parent) return bindTemplate(program, template.parent, args);
   const bindings = new Map<string, Type>();
   if (specializes) {
-    for (const [index, pattern] of patternOf(program, template).entries())
+    for (const [index, pattern] of program.types.patternOf(template).entries())
       deduce(pattern, args[index] ?? UNKNOWN, bindings);
     return bindings;
   }
@@ -45,20 +45,13 @@ export function selectSpecializations(
 ): readonly Entity[] {
   const isSpecialization = ({ declaration }: Entity) => declaration.specializes !== undefined;
   if (!templates.some(isSpecialization)) return templates;
-  const possible = preferring(templates, (each) => matches(patternOf(program, each), args, "possibly"));
+  const possible = preferring(templates, (each) => matches(program.types.patternOf(each), args, "possibly"));
   const certain = possible.filter(
-    (each) => isSpecialization(each) && matches(patternOf(program, each), args, "surely"),
+    (each) => isSpecialization(each) && matches(program.types.patternOf(each), args, "surely"),
   );
   const full = certain.filter(({ declaration }) => declaration.templateParameters?.length === 0);
   if (full.length > 0) return full;
   return certain.length > 0 ? possible.filter(isSpecialization) : possible;
-}
-
-/** The arguments after a specialization's name. */
-function patternOf(program: Program, template: Entity): readonly Type[] {
-  const { specializes } = template.declaration;
-  if (!specializes) return [];
-  return program.types.argumentsOf(program.spelling(specializes).parts.at(-1), program.scopes.around(template)) ?? [];
 }
 
 function matches(patterns: readonly Type[], args: readonly Type[], how: "possibly" | "surely"): boolean {
