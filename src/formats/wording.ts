@@ -2,7 +2,7 @@
 import type { Classification, ClassifiedFinding, Reason } from "../classify/result.ts";
 import { counted } from "./terminal.ts";
 
-const REASON_PHRASES: Record<Reason, string> = {
+export const REASON_PHRASES: Record<Reason, string> = {
   "added-line": "its line was added",
   "statement-changed": "another line of its statement changed",
   "new-call": "a new call reaches it",
