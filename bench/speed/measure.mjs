@@ -20,8 +20,18 @@ export function scratchPath(name) {
  * `{command, cwd, env}`.
  */
 export function measure(times, prepare) {
-  const runs = Array.from({ length: times }, (_, number) => timeOnce(prepare(number)));
-  return runs.sort((a, b) => a.seconds - b.seconds)[Math.floor((times - 1) / 2)];
+  return medianOf(Array.from({ length: times }, (_, number) => timeOnce(prepare(number))));
+}
+
+/** A machine's speed drifts, so the work and its yardstick take turns. Gives the median of each. */
+export function measureAgainst({ unit, command }, times, prepare) {
+  const pairs = Array.from({ length: times }, (_, number) => [timeOnce(prepare(number)), timeOnce({ command })]);
+  const [run, per] = [0, 1].map((side) => medianOf(pairs.map((pair) => pair[side])));
+  return { run, per: { unit, ...per } };
+}
+
+function medianOf(runs) {
+  return runs.sort((a, b) => a.seconds - b.seconds)[Math.floor((runs.length - 1) / 2)];
 }
 
 function timeOnce({ command, cwd, env }) {

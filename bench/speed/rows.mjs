@@ -1,8 +1,8 @@
 // What is measured. A row yields figures: a measurement, the yardstick that it is divided by, and its targets.
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { checkout, commitOneFile, findingsOn, git, jsonLinesFile } from "./inputs.mjs";
-import { measure, scratchPath } from "./measure.mjs";
+import { measure, measureAgainst, scratchPath } from "./measure.mjs";
 import { peersIn } from "./peers.mjs";
 
 const FPRIME_COMMIT = "40583c14";
@@ -27,6 +27,12 @@ export const ROWS = {
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const newIndex = () => scratchPath("index.db");
 
+const EMPTY_NODE = { unit: "node -e 0", command: [process.execPath, "-e", "0"] };
+
+function bareParse(name, repo, commit) {
+  return { unit: `bare parse of ${name}`, command: [process.execPath, pathOf("bare-parse.mjs"), repo, commit] };
+}
+
 function diffreach(repo, index, ...args) {
   return { command: [process.execPath, pathOf("../../bin/diffreach.cjs"), ...args, "--repo", repo, "--index", index] };
 }
@@ -48,44 +54,42 @@ function classify(repo, index, { base, head, findings }) {
 
 export class Rows {
   #options;
-  #kept = new Map();
+  #fullIndex;
 
   constructor(options) {
     this.#options = options;
   }
 
-  /** The yardsticks that have been measured so far. */
-  get yardsticks() {
-    return [...this.#kept.values()].filter(({ unit }) => unit);
-  }
-
   *index() {
-    const run = this.#repeat(() => diffreach(this.#options.fprime, newIndex(), "index", FPRIME_COMMIT));
-    yield { work: "fprime: cold index", run, per: this.#fprimeParse(), maxRatio: 1.5, maxMegabytes: 450 };
+    const cold = this.#repeat(this.#fprimeParse(), () =>
+      diffreach(this.#options.fprime, newIndex(), "index", FPRIME_COMMIT),
+    );
+    yield { work: "fprime: cold index", ...cold, maxRatio: 1.5, maxMegabytes: 450 };
   }
 
   *classify() {
     const [{ fprime }, change] = [this.#options, this.#change()];
     const work = `fprime: classify ${change.findings.length} findings`;
-    const cold = this.#repeat(() => classify(fprime, newIndex(), change));
-    yield { work: `${work}, cold`, run: cold, per: this.#fprimeParse(), maxRatio: 1.5 };
-    const warm = this.#warm(classify(fprime, newIndex(), change));
-    yield { work: `${work}, warm`, run: warm, per: this.#emptyNode(), maxRatio: 10 };
+    const cold = this.#repeat(this.#fprimeParse(), () => classify(fprime, newIndex(), change));
+    yield { work: `${work}, cold`, ...cold, maxRatio: 1.5 };
+    yield { work: `${work}, warm`, ...this.#warm(classify(fprime, newIndex(), change)), maxRatio: 10 };
   }
 
   *callers() {
     const args = ["callers", `${FPRIME_SYMBOL.scope}::${FPRIME_SYMBOL.name}`, "--rev", FPRIME_COMMIT];
-    const run = this.#warm(diffreach(this.#options.fprime, this.#fprimeIndex(), ...args));
-    yield { work: "fprime: warm callers", run, per: this.#emptyNode(), maxRatio: 3 };
+    const callers = (index) => diffreach(this.#options.fprime, index, ...args);
+    const first = this.#repeat(EMPTY_NODE, () => callers(this.#fprimeIndex()));
+    yield { work: "fprime: first callers after index", ...first };
+    yield { work: "fprime: warm callers", ...this.#warm(callers(this.#fprimeIndex())), maxRatio: 3 };
   }
 
   *update() {
-    const folder = checkout(this.#options.fprime, FPRIME_COMMIT);
-    const run = this.#repeat((number) => {
+    const [folder, index] = [checkout(this.#options.fprime, FPRIME_COMMIT), this.#fprimeIndex()];
+    const update = this.#repeat(EMPTY_NODE, (number) => {
       commitOneFile(folder, FPRIME_FILE, number);
-      return diffreach(folder, this.#fprimeIndex(), "index");
+      return diffreach(folder, index, "index");
     });
-    yield { work: "fprime: index after a one-file commit", run, per: this.#emptyNode(), maxRatio: 6 };
+    yield { work: "fprime: index after a one-file commit", ...update, maxRatio: 6 };
   }
 
   *batch() {
@@ -93,31 +97,29 @@ export class Rows {
     const tenth = all.slice(0, Math.ceil(all.length / 10));
     const [few, many] = [tenth, all].map((changes) => {
       const corpus = jsonLinesFile(changes.map((change) => ({ ...change, repo: undefined })));
-      return measure(1, () => diffreach(this.#options.fprime, newIndex(), "batch", corpus, "--max-failures", "0"));
+      const command = diffreach(this.#options.fprime, newIndex(), "batch", corpus, "--max-failures", "0");
+      return measureAgainst(this.#fprimeParse(), 1, () => command);
     });
-    const per = this.#fprimeParse();
-    yield { work: `fprime: cold batch of ${tenth.length}`, run: few, per };
-    yield {
-      work: `fprime: cold batch of ${all.length}`,
-      run: many,
-      per,
-      maxRatio: all.length === 200 ? 20 : undefined,
-    };
-    yield tenfold(`${all.length} changes`, many, `${tenth.length} changes`, few);
+    yield { work: `fprime: cold batch of ${tenth.length}`, ...few };
+    yield { work: `fprime: cold batch of ${all.length}`, ...many, maxRatio: all.length === 200 ? 20 : undefined };
+    yield tenfold(`${all.length} changes`, many.run, `${tenth.length} changes`, few.run);
   }
 
   *findings() {
     const [{ fprime }, change, index] = [this.#options, this.#change(), newIndex()];
-    const [hundred, thousand, tenThousand] = [100, 1000, 10_000].map((count) =>
-      this.#warm(classify(fprime, index, { ...change, findings: findingsOn(fprime, change.head, "\\);", count) })),
+    const [hundred, thousand, tenThousand] = [100, 1000, 10_000].map(
+      (count) =>
+        this.#warm(classify(fprime, index, { ...change, findings: findingsOn(fprime, change.head, "\\);", count) }))
+          .run,
     );
     yield tenfold("1,000 findings", thousand, "100 findings", hundred);
     yield tenfold("10,000 findings", tenThousand, "1,000 findings", thousand);
   }
 
   *"rocksdb-index"() {
-    const run = measure(1, () => diffreach(this.#options.rocksdb, newIndex(), "index", "HEAD"));
-    yield { work: "rocksdb: cold index", run, per: this.#rocksdbParse(), maxRatio: 1.5, maxMegabytes: 1000 };
+    const command = diffreach(this.#options.rocksdb, newIndex(), "index", "HEAD");
+    const cold = measureAgainst(this.#rocksdbParse(), 1, () => command);
+    yield { work: "rocksdb: cold index", ...cold, maxRatio: 1.5, maxMegabytes: 1000 };
   }
 
   *"rocksdb-classify"() {
@@ -127,8 +129,8 @@ export class Rows {
       const findings = findingsOn(rocksdb, head, "assert\\(", 100);
       const command = classify(rocksdb, newIndex(), { base: `${head}~1`, head, findings });
       const work = `rocksdb: classify 100 findings on ${head.slice(0, 10)}`;
-      yield { work: `${work}, cold`, run: measure(1, () => command), per: this.#rocksdbParse() };
-      yield { work: `${work}, warm`, run: measure(1, () => command), per: this.#emptyNode() };
+      yield { work: `${work}, cold`, ...measureAgainst(this.#rocksdbParse(), 1, () => command) };
+      yield { work: `${work}, warm`, ...this.#repeat(EMPTY_NODE, () => command) };
     }
   }
 
@@ -144,23 +146,22 @@ export class Rows {
 
   *#peer({ name, run }) {
     const folder = checkout(this.#options.fprime, FPRIME_COMMIT);
-    yield { work: `${name}: cold index`, run: measure(1, () => run("index", folder)), per: this.#fprimeParse() };
-    const callers = this.#warm(run("callers", folder, FPRIME_SYMBOL.name));
-    yield { work: `${name}: warm callers`, run: callers, per: this.#emptyNode() };
-    const update = this.#repeat((number) => {
+    yield { work: `${name}: cold index`, ...measureAgainst(this.#fprimeParse(), 1, () => run("index", folder)) };
+    yield { work: `${name}: warm callers`, ...this.#warm(run("callers", folder, FPRIME_SYMBOL.name)) };
+    const update = measureAgainst(EMPTY_NODE, 1, (number) => {
       commitOneFile(folder, FPRIME_FILE, number);
       return run("update", folder);
     });
-    yield { work: `${name}: index after a one-file commit`, run: update, per: this.#emptyNode() };
+    yield { work: `${name}: index after a one-file commit`, ...update };
   }
 
-  #repeat(prepare) {
-    return measure(this.#options.repeat, prepare);
+  #repeat(yardstick, prepare) {
+    return measureAgainst(yardstick, this.#options.repeat, prepare);
   }
 
   #warm(command) {
     measure(1, () => command);
-    return this.#repeat(() => command);
+    return this.#repeat(EMPTY_NODE, () => command);
   }
 
   #corpus() {
@@ -173,34 +174,23 @@ export class Rows {
     return change;
   }
 
+  /** A copy of a full index, which has answered no question yet. */
   #fprimeIndex() {
-    return this.#once("index", () => {
-      const path = newIndex();
-      measure(1, () => diffreach(this.#options.fprime, path, "index", FPRIME_COMMIT));
-      return { path };
-    }).path;
-  }
-
-  #emptyNode() {
-    return this.#yardstick("node -e 0", 3 * this.#options.repeat, ["-e", "0"]);
+    if (!this.#fullIndex) {
+      this.#fullIndex = newIndex();
+      measure(1, () => diffreach(this.#options.fprime, this.#fullIndex, "index", FPRIME_COMMIT));
+    }
+    const copy = newIndex();
+    copyFileSync(this.#fullIndex, copy);
+    return copy;
   }
 
   #fprimeParse() {
-    const args = [pathOf("bare-parse.mjs"), this.#options.fprime, FPRIME_COMMIT];
-    return this.#yardstick("bare parse of fprime", this.#options.repeat, args);
+    return bareParse("fprime", this.#options.fprime, FPRIME_COMMIT);
   }
 
   #rocksdbParse() {
-    return this.#yardstick("bare parse of rocksdb", 1, [pathOf("bare-parse.mjs"), this.#options.rocksdb, "HEAD"]);
-  }
-
-  #yardstick(unit, times, args) {
-    return this.#once(unit, () => ({ unit, ...measure(times, () => ({ command: [process.execPath, ...args] })) }));
-  }
-
-  #once(key, make) {
-    if (!this.#kept.has(key)) this.#kept.set(key, make());
-    return this.#kept.get(key);
+    return bareParse("rocksdb", this.#options.rocksdb, "HEAD");
   }
 }
 

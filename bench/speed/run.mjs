@@ -48,7 +48,7 @@ function* figuresOf(row, rows, options) {
 
 function tableRow({ work, skipped, run, per, maxRatio, maxMegabytes, isScaling }) {
   if (skipped) return `| ${work} | skipped: ${skipped.replace(/\s+/g, " ")} | | | | |`;
-  const ratio = per && run.seconds / per.seconds;
+  const ratio = run.seconds / per.seconds;
   const growth = isScaling && run.megabytes ? ` (${(run.megabytes / per.megabytes).toFixed(2)} ×)` : "";
   const targets = [
     maxRatio && `${maxRatio} ×: ${ratio <= maxRatio ? "met" : "MISSED"}`,
@@ -59,7 +59,7 @@ function tableRow({ work, skipped, run, per, maxRatio, maxMegabytes, isScaling }
     `${run.seconds.toFixed(2)} s`,
     run.cpuSeconds === undefined ? "" : `${run.cpuSeconds.toFixed(2)} s`,
     run.megabytes ? `${run.megabytes.toFixed(0)} MB${growth}` : "",
-    per ? `${ratio.toFixed(2)} × ${per.unit}` : "",
+    `${ratio.toFixed(2)} × ${per.unit} (${per.seconds.toFixed(2)} s)`,
     targets.filter(Boolean).join("; "),
   ];
   return `| ${cells.join(" | ")} |`;
@@ -73,7 +73,6 @@ function main(options) {
   const show = (figure) => console.log(options.json ? JSON.stringify(figure) : tableRow(figure));
   const rows = new Rows(options);
   for (const row of options.rows) for (const figure of figuresOf(row, rows, options)) show(figure);
-  for (const { unit, ...run } of rows.yardsticks) show({ work: unit, run });
 }
 
 try {
