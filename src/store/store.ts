@@ -105,9 +105,8 @@ export class Store {
     this.#refresh(blobs);
   }
 
-  /** A blob's facts at its path. Snapshots that have the same file mostly get the same object. */
+  /** A parsed blob's facts at its path. Snapshots that have the same file mostly get the same object. */
   fileOf(blob: Blob): SourceFile {
-    if (!blob.row?.parsed) this.parseNow([blob]);
     const [id, { path }] = [idOf(blob), blob.entry];
     const known = this.#files.get(`${id} ${path}`);
     if (known) return known;

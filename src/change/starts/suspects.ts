@@ -1,6 +1,6 @@
 // The symbols whose calls a change could have rebound. Resolving every call on both sides would be exact, but slow.
 import { posix } from "node:path";
-import { remembered } from "../../collections.ts";
+import { append, groupBy, lazy, remembered } from "../../collections.ts";
 import { enclosingSymbols, innermostSymbol, isAnonymous } from "../../graph/enclosing.ts";
 import type { Graph } from "../../graph/graph.ts";
 import type { Place } from "../../graph/steps.ts";
@@ -32,7 +32,8 @@ const IMPLICIT_NAME = /^__\w+__$|^operator\b/;
 export function suspectsOf(comparison: Comparison): Map<CodeSymbol, Cause[]> {
   const { base, head } = comparison;
   const suspects = new Map<CodeSymbol, Cause[]>();
-  const suspect = (symbol: CodeSymbol, cause: Cause): void => void remembered(suspects, symbol, () => []).push(cause);
+  const suspect = (symbol: CodeSymbol, cause: Cause): void => append(suspects, symbol, cause);
+  const shadowing = shadowingIn(base);
   const byPath = new Map<string, Map<string, Rebinding>>();
 
   for (const file of comparison.files) {
@@ -42,7 +43,8 @@ export function suspectsOf(comparison: Comparison): Map<CodeSymbol, Cause[]> {
     if (!language) continue;
     const { factories, injections } = newObjects(comparison, file);
     for (const [symbol, anchor] of nearTheChange(file, factories[0]?.anchor)) suspect(symbol, { anchor });
-    for (const rebinding of [...injections, ...rebindingsIn(comparison, file), ...factories]) {
+    const hidden = !file.base && file.head ? shadowing(file.head.path) : [];
+    for (const rebinding of [...injections, ...hidden, ...rebindingsIn(comparison, file), ...factories]) {
       const { name, near = "", within } = rebinding;
       if (wordsOf(name)[0] !== name) continue;
       for (const path of head.snapshot.sources(language).mentioning(name, near)) {
@@ -98,16 +100,19 @@ function newObjects(
 }
 
 /** A new file can hide an old one of the same name from the files beside it. */
-function shadowing({ base }: Comparison, path: string): Rebinding[] {
-  const { dir, name, base: fileName } = posix.parse(path);
-  const beside = base.paths().filter((other) => other.startsWith(dir) && posix.parse(other).dir === dir);
-  const hasNamesake = beside.length > 0 && base.paths().some((other) => `/${other}`.endsWith(`/${fileName}`));
-  return hasNamesake ? [{ name, anchor: { path, line: 1 }, within: new Set(beside) }] : [];
+function shadowingIn(base: Graph): (newPath: string) => Rebinding[] {
+  const byFolder = lazy(() => groupBy(base.paths(), posix.dirname));
+  const fileNames = lazy(() => new Set(base.paths().map((path) => posix.basename(path))));
+  return (path) => {
+    const beside = byFolder().get(posix.dirname(path));
+    if (!beside || !fileNames().has(posix.basename(path))) return [];
+    return [{ name: posix.parse(path).name, anchor: { path, line: 1 }, within: new Set(beside) }];
+  };
 }
 
 function rebindingsIn(comparison: Comparison, file: ChangedFile): Rebinding[] {
   const { base, head, formerSelves } = file;
-  if (!base) return head ? shadowing(comparison, head.path) : [];
+  if (!base) return [];
   const at = (line: number): Place => ({ path: (head ?? base).path, line });
   const kept = new Set(formerSelves.values());
   const removed = base.symbols.filter((symbol) => !kept.has(symbol));

@@ -3,11 +3,11 @@ import { remembered, unique } from "../../../collections.ts";
 import type { Confidence } from "../../resolver.ts";
 import { type Code, keys, someCode } from "../detail.ts";
 import { ANY_LIST, pathsMentioning, spelling, wordsFor } from "./mentions.ts";
-import { type Entity, isFunction } from "./names/entity.ts";
+import type { Entity } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";
 import type { Program } from "./program.ts";
 import type { Survey, Surveys } from "./survey.ts";
-import type { Origin } from "./types/type.ts";
+import { isDirect, type Origin } from "./types/type.ts";
 
 /** How many places a value is followed through. */
 const MAX_PLACES = 64;
@@ -31,7 +31,7 @@ export class Pointers {
     const places = new Map(origins.map((origin) => [keyOf(origin), { origin, hops: 0 }]));
     let followed = 0;
     for (const { origin, hops } of places.values()) {
-      if (origin.parameter === undefined && isFunction(origin.entity)) functions.push({ entity: origin.entity, hops });
+      if (isDirect(origin)) functions.push({ entity: origin.entity, hops });
       else if (++followed <= MAX_PLACES) {
         for (const source of this.storedInto(origin))
           remembered(places, keyOf(source), () => ({ origin: source, hops: hops + 1 }));

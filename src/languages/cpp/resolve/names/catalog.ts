@@ -13,8 +13,6 @@ export interface View {
   readonly usings: ReadonlyMap<string, readonly Using[]>;
   /** The uses of macros that could define functions, by each word that those could be named after. */
   readonly generators: ReadonlyMap<string, readonly Entity[]>;
-  /** Whether it includes anything from outside that could declare a class or function without `std::`. */
-  readonly seesLibrary: boolean;
   readonly named: Map<string, readonly Entity[]>;
 }
 
@@ -24,6 +22,7 @@ export class Catalog {
   private readonly files = new Map<string, CppFile>();
   private readonly included = new Map<CppFile, readonly CppFile[]>();
   private readonly views = new Map<CppFile, View>();
+  private readonly seeingLibrary = new Map<CppFile, boolean>();
   private readonly specializations = new Map<Entity, readonly Entity[]>();
   private readonly searches = new Map<string, readonly Entity[]>();
   /** Of the files loaded so far. Answers filter it by a set of loaded files, so they do not depend on the rest. */
@@ -63,9 +62,16 @@ export class Catalog {
         for (const namespace of each.detail.namespaces) namespaces.add(namespace);
         for (const using of each.detail.usings) if (using.parent === undefined) append(usings, using.namespace, using);
       }
+      return { files, namespaces, usings, generators, named: new Map() };
+    });
+  }
+
+  /** Whether a file sees anything from outside that could declare a class or function without `std::`. */
+  seesLibrary(file: CppFile): boolean {
+    return remembered(this.seeingLibrary, file, () => {
+      const { files, usings } = this.viewFrom(file);
       const opensStd = [...usings.values()].flat().some(({ target }) => /^(::)?std\b/.test(target));
-      const seesLibrary = opensStd || [...files].some((each) => this.includesLibrary(each));
-      return { files, namespaces, usings, generators, seesLibrary, named: new Map() };
+      return opensStd || [...files].some((each) => this.includesLibrary(each));
     });
   }
 

@@ -103,7 +103,7 @@ export class TypeReader {
   /** The type that a name from nowhere in the repository gives. It is a library's only if the file sees a library. */
   undeclared(type: Type, scope: Scope): Type {
     if (type.kind !== "library" || isWellKnown(type) || isLock(type)) return type;
-    return scope.usings.length > 0 || this.program.catalog.viewFrom(scope.file).seesLibrary
+    return scope.usings.length > 0 || this.program.catalog.seesLibrary(scope.file)
       ? type
       : { ...type, isUndeclared: true };
   }

@@ -1,5 +1,5 @@
 // The types of C++ expressions, as far as they decide which function a call means.
-import { type Entity, NO_ENTITIES } from "../names/entity.ts";
+import { type Entity, isFunction, NO_ENTITIES } from "../names/entity.ts";
 
 export interface Type {
   /**
@@ -38,6 +38,11 @@ export interface Type {
 export interface Origin {
   readonly entity: Entity;
   readonly parameter?: number | "result";
+}
+
+/** Whether an origin is a function itself, rather than a place that holds one. */
+export function isDirect({ entity, parameter }: Origin): boolean {
+  return parameter === undefined && isFunction(entity);
 }
 
 /** The arguments of template parameters, by name. */

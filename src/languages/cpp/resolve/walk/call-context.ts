@@ -1,8 +1,8 @@
 // Works out the context in which a call enters its callee.
 import { writeContext } from "../contexts.ts";
-import { type Entity, has, isFunction } from "../names/entity.ts";
+import { type Entity, has } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
-import { isNull, isObject, type Origin, type Type, UNKNOWN } from "../types/type.ts";
+import { isDirect, isNull, isObject, type Type, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 
 /** `callbacks` are the functions that the caller must have edges to, for the context to hold. */
@@ -19,7 +19,6 @@ function callbacksOf(frame: Frame, { parameters, args }: Match): Entity[] | unde
   const given = parameters.flatMap((parameter, index) =>
     parameter.kind === "function" || parameter.kind === "parameter" ? (args[index] ?? UNKNOWN) : [],
   );
-  const isDirect = ({ entity, parameter }: Origin): boolean => parameter === undefined && isFunction(entity);
   const isPlain = (arg: Type): boolean => {
     if (arg.kind !== "function") return isNull(arg) || isObject(arg) || arg.kind === "builtin";
     // With no origin, it is a lambda, or came from somewhere that is not followed.
