@@ -84,3 +84,11 @@ describe("a pointer that a function returns", () => {
         }`,
     }));
 });
+
+describe("destruction", () => {
+  it("tells a held reference from a held object, whichever comes first", () =>
+    check(`#include <utility>
+      struct A { ~A() {} };
+      void borrows() { std::pair<A &, int> held = std::declval<std::pair<A &, int>>(); }
+      void owns() { std::pair<A, int> held; } //> A::~A`));
+});

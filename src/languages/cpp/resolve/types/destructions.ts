@@ -28,7 +28,7 @@ export class Destructions {
   }
 
   of(what: Destroyed, type: Type): readonly ImplicitCall[] {
-    return remembered(this.known, `${what} ${type.variants.length} ${describeTypes([type])}`, () => {
+    return remembered(this.known, keyOf(what, type), () => {
       const destruction = new Destruction(this.program);
       destruction[what](type);
       return destruction.calls;
@@ -38,6 +38,13 @@ export class Destructions {
 
 export function isDestroyed({ kind, reference, pointers, isArray }: Type): boolean {
   return (kind === "class" || kind === "library") && !reference && (pointers === 0 || isArray);
+}
+
+/** `pair<A&, int>` owns no `A`, and `pair<A, int>` does. `describeTypes` alone takes them for one type. */
+function keyOf(what: Destroyed, type: Type): string {
+  const ownership = ({ variants, reference, isArray, args }: Type): string =>
+    `${variants.length}${reference}${isArray ? "[]" : ""}<${args.map(ownership)}>`;
+  return `${what} ${describeTypes([type])} ${ownership(type)}`;
 }
 
 class Destruction {
@@ -94,6 +101,6 @@ class Destruction {
 
   private isFirst(what: Destroyed, type: Type): boolean {
     const { size } = this.followed;
-    return this.followed.add(`${what} ${describeTypes([type])}`).size > size;
+    return this.followed.add(keyOf(what, type)).size > size;
   }
 }
