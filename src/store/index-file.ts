@@ -1,13 +1,17 @@
 // The SQLite index. Every row is a function of its key, so none is ever stale.
-import { createRequire } from "node:module";
-import type Sqlite from "better-sqlite3";
 import { remembered } from "../collections.ts";
 import type { Extraction } from "./extraction.ts";
 import { IndexFailure, lostRows } from "./index-failure.ts";
+import {
+  type Database,
+  isBusy,
+  isSqliteError,
+  openDatabase,
+  type RunResult,
+  type SqlValue,
+  type Statement,
+} from "./sqlite.ts";
 import type { StoredFacts } from "./stored-facts.ts";
-
-// Importing a CommonJS package would first have Node scan it for exports, on every start.
-const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
 
 const INDEX_FORMAT_VERSION = 1;
 /** "dfrc". It keeps us from writing into a database that is not ours. */
@@ -62,13 +66,13 @@ export interface IndexStatistics {
 }
 
 export class IndexFile {
-  readonly #database: Sqlite.Database;
-  readonly #statements = new Map<string, Sqlite.Statement>();
+  readonly #database: Database;
+  readonly #statements = new Map<string, Statement>();
   #ownPrunings = 0;
 
   /** `path` may be `:memory:`. */
   constructor(path: string) {
-    this.#database = guarded(() => new Database(path, { timeout: BUSY_TIMEOUT_MS }));
+    this.#database = guarded(() => openDatabase(path, BUSY_TIMEOUT_MS));
     try {
       guarded(() => this.#prepareSchema());
     } catch (error) {
@@ -199,7 +203,7 @@ export class IndexFile {
       this.#database.pragma("journal_mode = WAL");
     } catch (error) {
       // SQLite does not wait when two runs make this switch at once. The other run makes it for both.
-      if (!(error instanceof Database.SqliteError && error.code === "SQLITE_BUSY")) throw error;
+      if (!isBusy(error)) throw error;
     }
   }
 
@@ -258,19 +262,29 @@ export class IndexFile {
     return this.#column<number>(`PRAGMA ${name}`)[0] ?? 0;
   }
 
-  #rows<Row>(sql: string, ...values: unknown[]): Row[] {
-    return guarded(() => this.#prepared(sql).raw().all(values) as Row[]);
+  #rows<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return guarded(
+      () =>
+        this.#prepared(sql)
+          .raw()
+          .all(...values) as Row[],
+    );
   }
 
-  #column<Value>(sql: string, ...values: unknown[]): Value[] {
-    return guarded(() => this.#prepared(sql).pluck().all(values) as Value[]);
+  #column<Value>(sql: string, ...values: SqlValue[]): Value[] {
+    return guarded(
+      () =>
+        this.#prepared(sql)
+          .pluck()
+          .all(...values) as Value[],
+    );
   }
 
-  #run(sql: string, ...values: unknown[]): Sqlite.RunResult {
-    return guarded(() => this.#prepared(sql).run(values));
+  #run(sql: string, ...values: SqlValue[]): RunResult {
+    return guarded(() => this.#prepared(sql).run(...values));
   }
 
-  #prepared(sql: string): Sqlite.Statement {
+  #prepared(sql: string): Statement {
     return remembered(this.#statements, sql, () => this.#database.prepare(sql));
   }
 }
@@ -279,7 +293,7 @@ function guarded<Result>(work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Database.SqliteError) throw new IndexFailure(error.message, { cause: error });
+    if (isSqliteError(error)) throw new IndexFailure(error.message, { cause: error });
     throw error;
   }
 }

@@ -22,10 +22,10 @@ function before(object, method, action) {
 
 const FAULTS = {
   "a kill within a transaction"() {
-    const Database = require("better-sqlite3");
+    const Database = process.getBuiltinModule?.("node:sqlite")?.DatabaseSync ?? require("better-sqlite3");
     let stored = 0;
     before(Object.getPrototypeOf(new Database(":memory:").prepare("SELECT 1")), "run", function () {
-      if (!this.source.startsWith("INSERT INTO symbols") || ++stored < 3) return;
+      if (!(this.sourceSQL ?? this.source).startsWith("INSERT INTO symbols") || ++stored < 3) return;
       if (isFirstTime()) process.kill(process.pid, "SIGKILL");
     });
   },

@@ -3,10 +3,10 @@ import { execFile, spawnSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import Database from "better-sqlite3";
 import { beforeAll, describe, expect, test } from "vitest";
 import { classify, indexCommits, Workspace } from "../../src/index.ts";
 import { packageFile } from "../../src/package-files.ts";
+import { openDatabase } from "../../src/store/sqlite.ts";
 import { COMMAND, diffreach } from "../support/command.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 
@@ -88,7 +88,7 @@ describe("an index that is", () => {
     ["garbled within a row", "UPDATE facts SET symbols = substr(symbols, 2)", "damaged rows"],
   ])("%s is bypassed, and left as it is", async (_, damage, cause) => {
     const index = indexWith(sound);
-    new Database(index).exec(damage).close();
+    execute(index, damage);
     const before = readFileSync(index);
     expect(await ask(index)).toEqual(bypassed(cause));
     expect(readFileSync(index).equals(before)).toBe(true);
@@ -142,7 +142,7 @@ describe("an index that is", () => {
 
 test("jobs that run side by side in one workspace all survive its index", async () => {
   const [index, notices] = [indexWith(sound), []];
-  new Database(index).exec("DELETE FROM facts").close();
+  execute(index, "DELETE FROM facts");
   const workspace = new Workspace({ repo, index, onNotice: (notice) => notices.push(notice) });
   const answers = await Promise.all([ask(index, { workspace }), ask(index, { workspace })]);
   await workspace.close();
@@ -206,3 +206,9 @@ describe("workers", () => {
     });
   });
 });
+
+function execute(index: string, sql: string) {
+  const database = openDatabase(index);
+  database.exec(sql);
+  database.close();
+}

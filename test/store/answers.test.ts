@@ -1,8 +1,8 @@
 // The index keeps what resolvers answered. That must spare work, and never outlive the sources that it came from.
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { callees, indexCommits } from "../../src/index.ts";
+import { openDatabase } from "../../src/store/sqlite.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 
 const CALLER = { "use.cpp": '#include "lib.h"\nvoid use() { put(1); }\n' };
@@ -18,9 +18,9 @@ function setUp(...commits) {
     return edges.map(({ targetLine }) => targetLine);
   };
   const sql = (text) => {
-    const database = new Database(index);
+    const database = openDatabase(index);
     const statement = database.prepare(text);
-    const result = statement.reader ? statement.pluck().get() : statement.run();
+    const result = text.startsWith("SELECT") ? statement.pluck().get() : statement.run();
     database.close();
     return result;
   };
