@@ -1,6 +1,6 @@
 // The sources of the JSON Schemas in schemas/. `npm run schemas` writes them.
 import { z } from "zod";
-import { SEVERITIES } from "../dist/findings.js";
+import { SEVERITIES } from "../dist/contract/findings.js";
 import { REASON_PHRASES } from "../dist/formats/wording.js";
 import { TAGS } from "../dist/formats/writers/selection.js";
 import { SETTINGS_SCHEMA } from "../dist/settings/schema.js";

@@ -10,8 +10,8 @@ export { mergeShards, type Shard } from "./batch/shards.ts";
 export { type ClassifyOptions, classify, classifyWithExcerpts } from "./classify/classify.ts";
 export type * from "./classify/result.ts";
 export { type FailCondition, fails } from "./classify/triage.ts";
-export { DiffreachError } from "./errors.ts";
-export type { Finding, Severity, TraceStep } from "./findings.ts";
+export type { Finding, Severity, TraceStep } from "./contract/findings.ts";
+export type { Answer, Limit, LimitKind } from "./contract/limits.ts";
 export { readCorpus } from "./formats/batch/corpus.ts";
 export { ResultsFile, readResults } from "./formats/batch/results.ts";
 export { type ClassificationFormat, formatClassification } from "./formats/classification.ts";
@@ -22,7 +22,6 @@ export { gateReport } from "./formats/review/report.ts";
 export type { Boundary, ChangeOptions } from "./git/types.ts";
 export type { GraphEdge, NamedSymbol, Place, Step } from "./graph/steps.ts";
 export type { Confidence, EdgeKind } from "./languages/resolver.ts";
-export type { Answer, Limit, LimitKind } from "./limits.ts";
 export { type CallGraph, type CallGraphOptions, callGraph } from "./queries/graph.ts";
 export { type Impact, type ImpactOptions, impact, type ReachedSymbol, type ReachingTest } from "./queries/impact.ts";
 export { type IndexOptions, type IndexResult, indexCommits } from "./queries/index-commits.ts";
@@ -47,7 +46,8 @@ export type { Feedback, HostedPullRequest } from "./review/pull-request.ts";
 export type * from "./scope/result.ts";
 export { type ScopeOptions, scope } from "./scope/scope.ts";
 export type { Settings } from "./settings/schema.ts";
-export { type Where, Workspace, type WorkspaceOptions } from "./workspace.ts";
+export { type Where, Workspace, type WorkspaceOptions } from "./store/workspace.ts";
+export { DiffreachError } from "./support/errors.ts";
 
 // tree-sitter's types name these two, which a Node project lacks. Where they exist, this adds nothing to them.
 declare global {

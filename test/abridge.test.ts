@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { capped, listed, shortened } from "../src/abridge.ts";
+import { capped, listed, shortened } from "../src/support/abridge.ts";
 
 test("a text is cut between characters, and only if it is too long", () => {
   expect(shortened("abcd", 4)).toBe("abcd");

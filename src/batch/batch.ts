@@ -1,7 +1,8 @@
 // Runs one job on every change of a corpus, and streams the answers in corpus order.
-import { DiffreachError } from "../errors.ts";
+
 import type { SettingsOptions } from "../settings/settings.ts";
-import type { WorkspaceOptions } from "../workspace.ts";
+import type { WorkspaceOptions } from "../store/workspace.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { type CloneOptions, findClone } from "./clones.ts";
 import { Crew } from "./crew.ts";
 import { Cursor } from "./cursor.ts";

@@ -1,7 +1,7 @@
 // Finds the repository that a corpus entry names.
 import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 
 export interface CloneOptions {
   /** The repository of entries that name none, or one that is in no folder of clones. It may itself be such a folder. */

@@ -1,8 +1,8 @@
 // Says which verdicts differ between two runs of a corpus.
 import { createHash } from "node:crypto";
 import type { ClassifiedFinding } from "../classify/result.ts";
-import { remembered } from "../collections.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
+import { remembered } from "../support/collections.ts";
 import { type BatchLine, classificationOf, type EntryId } from "./entries.ts";
 import { expectationOf, type Verdict } from "./score.ts";
 

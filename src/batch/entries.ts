@@ -1,10 +1,10 @@
 // What goes into a batch, and what comes out of it.
 import type { Classification } from "../classify/result.ts";
-import { causeOf, DiffreachError } from "../errors.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
 import { Repository } from "../git/index.ts";
 import type { Impact } from "../queries/impact.ts";
 import type { ScopeReport } from "../scope/result.ts";
+import { causeOf, DiffreachError } from "../support/errors.ts";
 
 export type Corpus = Iterable<CorpusEntry | BrokenEntry> | AsyncIterable<CorpusEntry | BrokenEntry>;
 

@@ -1,6 +1,6 @@
 // The jobs that a batch can run on each change.
 import type { AnalysisOptions } from "../change/open.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
 import type { Success } from "./entries.ts";
 
 interface Job {

@@ -1,6 +1,6 @@
 // Scores a run against the verdicts that its corpus expects, beside a filter that sees only added lines.
 import type { ClassifiedFinding, Reason } from "../classify/result.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
 import { classificationOf, type EntryId, type Failure, type Outcome } from "./entries.ts";
 
 export type Verdict = ClassifiedFinding["verdict"];

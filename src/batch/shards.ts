@@ -1,5 +1,5 @@
 // Spreads a corpus over machines, and puts their results together again.
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { Cursor } from "./cursor.ts";
 import {
   type BatchLine,

@@ -1,6 +1,6 @@
 // The entry point of a batch thread.
 import type { SettingsOptions } from "../settings/settings.ts";
-import { Workspace } from "../workspace.ts";
+import { Workspace } from "../store/workspace.ts";
 import { type BatchLine, type CorpusEntry, failureOf } from "./entries.ts";
 import { type BatchJob, JOBS } from "./jobs.ts";
 

@@ -1,10 +1,11 @@
 // All that is known about one change, whichever findings are asked about.
-import { lazy } from "../collections.ts";
+
+import type { Limit } from "../contract/limits.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import { Reach } from "../graph/reach.ts";
 import type { Bounds } from "../graph/search.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import type { Limit } from "../limits.ts";
+import { lazy } from "../support/collections.ts";
 import type { Comparison } from "./comparison.ts";
 import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";

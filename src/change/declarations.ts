@@ -1,5 +1,5 @@
 // Finds the declarations that a line uses, and that a change altered or deleted.
-import { groupBy, lazy, remembered } from "../collections.ts";
+
 import type { Graph } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
@@ -7,6 +7,7 @@ import type { Statement } from "../languages/outline.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { covers } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
+import { groupBy, lazy, remembered } from "../support/collections.ts";
 import { changedBindingFor } from "./bindings.ts";
 import type { ChangedFile, Comparison, FileSide } from "./comparison.ts";
 import { Orphans } from "./orphans.ts";

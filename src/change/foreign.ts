@@ -1,10 +1,10 @@
 // What a change does outside the languages that we read: other languages, submodules and links.
 import { posix } from "node:path";
+import type { Limit } from "../contract/limits.ts";
 import { functionsNamed } from "../graph/hidden-edges.ts";
 import type { Place } from "../graph/steps.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import { calledWordsOf } from "../languages/text.ts";
-import type { Limit } from "../limits.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Start } from "./starts/start.ts";
 

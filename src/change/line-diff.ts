@@ -1,6 +1,6 @@
-import { countWhile } from "../collections.ts";
 import type { Hunk } from "../git/types.ts";
 import type { Span } from "../languages/facts.ts";
+import { countWhile } from "../support/collections.ts";
 
 /** A file's hunks, seen from one side of the change. */
 export class LineDiff {

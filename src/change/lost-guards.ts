@@ -1,9 +1,10 @@
 // Finds the guards that controlled a line at the base, and no longer do in that form.
-import { groupBy } from "../collections.ts";
+
 import type { Place } from "../graph/steps.ts";
 import { isTestPath } from "../graph/test-code.ts";
 import type { Guard } from "../languages/outline.ts";
 import { covers } from "../languages/spans.ts";
+import { groupBy } from "../support/collections.ts";
 import type { ChangedFile, FileSide } from "./comparison.ts";
 
 /** The place at head where such a guard was changed or deleted. A guard that was only added just narrows. */

@@ -5,7 +5,7 @@ import { boundsOf } from "../graph/search.ts";
 import type { Settings } from "../settings/schema.ts";
 import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
 import type { Store } from "../store/store.ts";
-import type { Where } from "../workspace.ts";
+import type { Where } from "../store/workspace.ts";
 import { Analysis, type Policy } from "./analysis.ts";
 import { Comparison } from "./comparison.ts";
 

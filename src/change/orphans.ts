@@ -1,5 +1,5 @@
 // Finds the definitions whose last use a change deleted.
-import { groupBy, lazy } from "../collections.ts";
+
 import { Callers } from "../graph/directions.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -8,6 +8,7 @@ import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { covers } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
+import { groupBy, lazy } from "../support/collections.ts";
 import { scopeOf } from "./bindings.ts";
 import type { ChangedFile, Comparison } from "./comparison.ts";
 

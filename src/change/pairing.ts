@@ -1,6 +1,7 @@
 // Tells which symbol at head is which symbol of the base.
-import { groupBy } from "../collections.ts";
+
 import type { CodeSymbol } from "../languages/resolver.ts";
+import { groupBy } from "../support/collections.ts";
 import type { LineDiff } from "./line-diff.ts";
 
 export function pairSymbols(

@@ -1,9 +1,10 @@
 // Which statements a change touched, and whether it only reformatted or moved them.
-import { groupBy, lazy, remembered } from "../collections.ts";
+
 import { innermostSymbol, isAnonymous } from "../graph/enclosing.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Outline, Statement } from "../languages/outline.ts";
 import { covers, encloses, overlaps } from "../languages/spans.ts";
+import { groupBy, lazy, remembered } from "../support/collections.ts";
 import type { Comparison, FileSide } from "./comparison.ts";
 
 /** The statements to which a line belongs. An entry or a nested statement that opens the line takes it from the outer one. */

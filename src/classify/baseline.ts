@@ -1,7 +1,7 @@
 // Matches findings at head with findings that the same analyser made at the base.
 import type { Comparison } from "../change/comparison.ts";
-import { groupBy } from "../collections.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
+import { groupBy } from "../support/collections.ts";
 import type { PlacedFinding } from "./placement.ts";
 
 /** The findings at head that have no counterpart. Each finding of the baseline answers for one at most. */

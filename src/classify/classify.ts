@@ -1,15 +1,15 @@
 // The main job: a verdict for each finding on one change.
 
 import { type AnalysisOptions, type OpenChange, openChange } from "../change/open.ts";
-import type { Finding } from "../findings.ts";
-import { isWithin } from "../folders.ts";
+import type { Finding } from "../contract/findings.ts";
+import { answer } from "../contract/limits.ts";
 import type { Repository } from "../git/index.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
 import { Doubt } from "../graph/reach.ts";
 import { stepOf } from "../graph/steps.ts";
-import { answer } from "../limits.ts";
 import type { Store } from "../store/store.ts";
-import { runJob } from "../workspace.ts";
+import { runJob } from "../store/workspace.ts";
+import { isWithin } from "../support/folders.ts";
 import { missingFromBaseline } from "./baseline.ts";
 import { EntryPoints } from "./entry-points.ts";
 import { excerptsOf } from "./excerpts.ts";

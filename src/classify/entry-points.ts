@@ -1,10 +1,10 @@
 // Which commands, ports, programs and tests reach a finding, and which of them did not before.
 import type { Comparison } from "../change/comparison.ts";
-import { compareText, remembered } from "../collections.ts";
 import { backward, Callers, forward } from "../graph/directions.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Bounds, type Cut, Search } from "../graph/search.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { compareText, remembered } from "../support/collections.ts";
 import type { EntryPoint } from "./result.ts";
 
 export class EntryPoints {

@@ -1,7 +1,7 @@
 // The source lines that a report may show beside the verdicts, read only when it asks for them.
 import type { Comparison } from "../change/comparison.ts";
-import { lazy } from "../collections.ts";
-import { isWithin } from "../folders.ts";
+import { lazy } from "../support/collections.ts";
+import { isWithin } from "../support/folders.ts";
 import type { Classification, Excerpts } from "./result.ts";
 
 export function excerptsOf(comparison: Comparison, { findings }: Classification): Excerpts {

@@ -1,6 +1,6 @@
 // The finding key of F Prime's review process. It holds no line number, so it survives edits elsewhere in the file.
 import { createHash } from "node:crypto";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { PlacedFinding } from "./placement.ts";
 

@@ -2,11 +2,11 @@
 import { createRequire } from "node:module";
 import { posix } from "node:path";
 import type ignore from "ignore";
-import { lazy, remembered } from "../collections.ts";
 import type { Repository } from "../git/index.ts";
 import type { Tree } from "../git/types.ts";
 import { linesOf } from "../languages/text.ts";
-import { plainText } from "../user-text.ts";
+import { lazy, remembered } from "../support/collections.ts";
+import { plainText } from "../support/user-text.ts";
 
 const CODEOWNERS_PATHS = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 const README_PATHS = ["README.md", "readme.md", "Readme.md", ".github/README.md"];

@@ -1,8 +1,9 @@
 // Signs that the user may have asked another question than they meant to.
-import { listed } from "../abridge.ts";
-import type { Finding } from "../findings.ts";
+
+import type { Finding } from "../contract/findings.ts";
 import type { Repository } from "../git/index.ts";
 import type { Change, ChangeOptions } from "../git/types.ts";
+import { listed } from "../support/abridge.ts";
 
 export function notesOn(
   repository: Repository,

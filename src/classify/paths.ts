@@ -1,7 +1,7 @@
 // Maps a path as an analyser wrote it, on whatever machine and from whatever folder, to a file of the tree.
 
 import { posix } from "node:path";
-import { decodePercents } from "../uri.ts";
+import { decodePercents } from "../support/uri.ts";
 import { SuffixIndex } from "./suffix-index.ts";
 
 export interface PathMapperOptions {

@@ -1,11 +1,11 @@
 // Puts each finding on a file, line and symbol of a snapshot, or says why it has no place there.
-import type { Finding } from "../findings.ts";
-import { isWithin } from "../folders.ts";
+import type { Finding } from "../contract/findings.ts";
 import { enclosingSymbols } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { encloses } from "../languages/spans.ts";
+import { isWithin } from "../support/folders.ts";
 import { createPathMapper, type MappedPath, type PathMapperOptions } from "./paths.ts";
 import type { UnplacedFinding } from "./result.ts";
 

@@ -1,8 +1,8 @@
 // Recognises the findings of the last review among today's. Only one that is not recognised may be called resolved.
 import type { Comparison } from "../change/comparison.ts";
-import { groupBy } from "../collections.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
 import type { Graph } from "../graph/graph.ts";
+import { groupBy } from "../support/collections.ts";
 import { gistOf } from "./baseline.ts";
 import { keyOf, symbolNameOf } from "./keys.ts";
 import type { PathMapperOptions } from "./paths.ts";

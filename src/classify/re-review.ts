@@ -1,13 +1,13 @@
 // A later round of review reports only what is grave, already known, or new since the last round. Verdicts stay as they are.
 import type { Analysis } from "../change/analysis.ts";
 import { analyse, type OpenChange } from "../change/open.ts";
-import { DiffreachError } from "../errors.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
 import type { Repository } from "../git/index.ts";
 import type { Change, ChangeOptions } from "../git/types.ts";
 import { Graph } from "../graph/graph.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Store } from "../store/store.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { classOf } from "./keys.ts";
 import type { PathMapperOptions } from "./paths.ts";
 import { placeFindings } from "./placement.ts";

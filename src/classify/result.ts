@@ -1,10 +1,10 @@
 // What `classify` answers. Its JSON output is exactly this.
 import type { StartReason } from "../change/starts/start.ts";
-import type { Finding, Severity } from "../findings.ts";
+import type { Finding, Severity } from "../contract/findings.ts";
+import type { Answer } from "../contract/limits.ts";
 import type { Boundary } from "../git/types.ts";
 import type { Place, Step } from "../graph/steps.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
-import type { Answer } from "../limits.ts";
 
 export interface Classification extends Answer {
   readonly boundary: Boundary;

@@ -1,7 +1,7 @@
 // The folders whose findings are reported.
 import type { OpenChange } from "../change/open.ts";
-import { folderIn } from "../folders.ts";
-import type { Limit } from "../limits.ts";
+import type { Limit } from "../contract/limits.ts";
+import { folderIn } from "../support/folders.ts";
 
 interface Scoping {
   /** The root is "". Undefined when every finding is reported. */

@@ -1,5 +1,5 @@
 // How much a finding matters: its severity under the settings, its tag, and whether it fails a gate.
-import { type Finding, SEVERITIES, type Severity } from "../findings.ts";
+import { type Finding, SEVERITIES, type Severity } from "../contract/findings.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Classification, ClassifiedFinding, Tag } from "./result.ts";
 

@@ -1,8 +1,8 @@
 // Findings as a command line gives them: files, standard input and `--at`.
 import type { Command } from "commander";
-import { DiffreachError } from "../errors.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
 import { parsePlace, readFindings } from "../formats/readers/index.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { collect } from "./options.ts";
 
 export interface FindingsFlags {

@@ -1,10 +1,11 @@
 // Prints an answer that is made of edges, in whichever format was asked for.
+
+import type { Answer } from "../contract/limits.ts";
 import { type Box, toDot, toMermaid } from "../formats/diagram.ts";
 import { arrowOf } from "../formats/edges.ts";
 import { toJson, toJsonLines } from "../formats/json.ts";
 import { counted, type Palette } from "../formats/terminal.ts";
 import type { GraphEdge } from "../graph/steps.ts";
-import type { Answer } from "../limits.ts";
 import { notice, print, stdoutPalette } from "./output.ts";
 
 export const GRAPH_FORMATS = ["text", "json", "jsonl", "mermaid", "dot"] as const;

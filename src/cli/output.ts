@@ -1,8 +1,8 @@
 // Results go to standard output; progress and notices go to standard error.
 import { writeFileSync } from "node:fs";
-import { DiffreachError } from "../errors.ts";
 import { type Palette, palette, printable } from "../formats/terminal.ts";
-import type { WorkspaceOptions } from "../workspace.ts";
+import type { WorkspaceOptions } from "../store/workspace.ts";
+import { DiffreachError } from "../support/errors.ts";
 
 const CLEAR_LINE = "\r\x1b[K";
 

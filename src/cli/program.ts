@@ -1,9 +1,9 @@
 // Picks the command, and turns every failure into a message and an exit status.
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { causeOf, DiffreachError } from "../errors.ts";
 import { printable } from "../formats/terminal.ts";
-import { packageFile } from "../package-files.ts";
+import { causeOf, DiffreachError } from "../support/errors.ts";
+import { packageFile } from "../support/package-files.ts";
 import { tuneEngine } from "./engine.ts";
 
 /** In the order of the help page. Only the one that runs is loaded. */

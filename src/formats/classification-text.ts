@@ -1,8 +1,9 @@
 // Verdicts for a person at a terminal: counts first, then each introduced finding with the path that proves it.
-import { shortened } from "../abridge.ts";
+
 import type { Classification, ClassifiedFinding, EntryPoint, Excerpts } from "../classify/result.ts";
-import type { Finding } from "../findings.ts";
+import type { Finding } from "../contract/findings.ts";
 import type { Place, Step } from "../graph/steps.ts";
+import { shortened } from "../support/abridge.ts";
 import { remarkOn } from "./edges.ts";
 import { limitLines } from "./limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";

@@ -1,5 +1,5 @@
 // Boxes and arrows, as Mermaid and as Graphviz DOT.
-import { uniqueBy } from "../collections.ts";
+import { uniqueBy } from "../support/collections.ts";
 import { printable, textOf } from "./terminal.ts";
 
 export interface Arrow {

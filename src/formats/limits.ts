@@ -1,5 +1,5 @@
-import { capped } from "../abridge.ts";
-import type { Limit } from "../limits.ts";
+import type { Limit } from "../contract/limits.ts";
+import { capped } from "../support/abridge.ts";
 import { type Palette, placeText, printable } from "./terminal.ts";
 
 const MAX_SHOWN = 12;

@@ -1,10 +1,11 @@
 // The answers of `graph`, `callers`, `callees`, `reach` and `impact` as text.
-import { groupBy, remembered } from "../collections.ts";
+
 import type { GraphEdge, NamedSymbol } from "../graph/steps.ts";
 import type { CallGraph } from "../queries/graph.ts";
 import type { Impact, ReachedSymbol } from "../queries/impact.ts";
 import type { Neighbours } from "../queries/neighbours.ts";
 import type { Reachability } from "../queries/reach.ts";
+import { groupBy, remembered } from "../support/collections.ts";
 import { arrowOf, boxOf, remarkOn, stepLine } from "./edges.ts";
 import { limitLines } from "./limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";

@@ -1,6 +1,7 @@
 // The answer of `scope` as text.
-import { groupBy } from "../collections.ts";
+
 import type { ApplicationComparison, BindingKey, ReachingTool, Row, ScopeReport } from "../scope/result.ts";
+import { groupBy } from "../support/collections.ts";
 import { stepLine } from "./edges.ts";
 import { limitLines } from "./limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";

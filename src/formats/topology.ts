@@ -1,7 +1,8 @@
 // Expanded topologies, in text and as boxes and arrows.
-import { groupBy } from "../collections.ts";
+
 import { scopeOf } from "../languages/fpp/names.ts";
 import type { ExpandedTopology, Topologies, TopologyConnection } from "../queries/topology.ts";
+import { groupBy } from "../support/collections.ts";
 import type { Arrow, Box } from "./diagram.ts";
 import { limitLines } from "./limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";

@@ -1,7 +1,8 @@
 // The one interface behind which each framework adds the edges that no source file spells out.
+
+import type { Limit } from "../contract/limits.ts";
 import type { Language } from "../languages/language.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../languages/resolver.ts";
-import type { Limit } from "../limits.ts";
 
 export interface Framework {
   readonly name: string;

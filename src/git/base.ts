@@ -1,5 +1,5 @@
 // Chooses the commit that a change is compared with: the one asked for, else CI's target, else the default branch.
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { type CiTarget, ciTarget } from "./ci.ts";
 import type { History } from "./history.ts";
 

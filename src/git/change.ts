@@ -1,5 +1,5 @@
 // Turns the options that name a change into its two trees and their differences.
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { resolveBase, resolveEnds } from "./base.ts";
 import { diffTrees } from "./diff.ts";
 import type { History } from "./history.ts";

@@ -1,6 +1,6 @@
 // Reads the output of `git diff-tree -z --raw -p --full-index`. Names come from the raw part, where they are never
 // quoted, and each patch is known by its blob ids, so no file header is ever parsed.
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { splitRecords } from "./paths.ts";
 import type { Hunk } from "./types.ts";
 

@@ -1,6 +1,6 @@
 // Reads and hashes the files of a working tree, byte for byte: no filter is run and no link is followed.
 import { type BigIntStats, closeSync, lstatSync, openSync, readFileSync, readlinkSync, readSync } from "node:fs";
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { type ObjectFormat, objectId, startObjectHash } from "./object-format.ts";
 import { encodePath } from "./paths.ts";
 import { MAX_COMPARED_BYTES } from "./sandbox.ts";

@@ -1,7 +1,7 @@
 // Turns revisions into commits, and answers questions about their ancestry.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import type { Location } from "./location.ts";
 import { linesOf, shellWord, unexpectedFailure } from "./process.ts";
 import type { Author, Commit } from "./types.ts";

@@ -1,5 +1,5 @@
 // Lists git's index, and the untracked files beside it, without refreshing it or opening any of the files.
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import type { Location } from "./location.ts";
 import { entryOf } from "./object-format.ts";
 import { splitRecords } from "./paths.ts";

@@ -1,7 +1,7 @@
 // Finds the repository that holds a directory, and sets up the git that reads its references and index.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import type { ObjectFormat } from "./object-format.ts";
 import { Git, type GitResult, inheritedEnvironment, linesOf, shellWord } from "./process.ts";
 

@@ -1,7 +1,7 @@
 // Reads trees and blobs by id, from a repository and from the repositories of its submodules.
 import { join } from "node:path";
-import { DiffreachError } from "../errors.ts";
-import { Recent } from "../recent.ts";
+import { LRUCache } from "lru-cache";
+import { DiffreachError } from "../support/errors.ts";
 import type { Location } from "./location.ts";
 import { entryOf, type ObjectFormat } from "./object-format.ts";
 import { splitRecords } from "./paths.ts";
@@ -18,8 +18,11 @@ export class ObjectStore {
   readonly format: ObjectFormat;
   readonly #location: Location;
   readonly #objectDirs: Set<string>;
-  readonly #contents = new Recent<string, Buffer>(KEPT_CONTENT_BYTES);
-  readonly #sizes = new Recent<string, number>(KEPT_SIZES);
+  readonly #contents = new LRUCache<string, Buffer>({
+    maxSize: KEPT_CONTENT_BYTES,
+    sizeCalculation: ({ length }) => length + 1,
+  });
+  readonly #sizes = new LRUCache<string, number>({ maxSize: KEPT_SIZES, sizeCalculation: () => 1 });
   /** The pinned commits that were looked for in vain while this sandbox was open. */
   readonly #absent = new Set<string>();
   #sandbox: Sandbox | undefined;
@@ -80,7 +83,7 @@ export class ObjectStore {
 
   read(entries: readonly TreeEntry[]): Buffer[] {
     const read = (wanted: readonly TreeEntry[]): Buffer[] => this.inSandbox(({ git }) => readBlobs(git, wanted));
-    return throughCache(this.#contents, entries, read, ({ length }) => length);
+    return throughCache(this.#contents, entries, read);
   }
 
   sizes(entries: readonly TreeEntry[]): number[] {
@@ -105,18 +108,18 @@ export class ObjectStore {
 }
 
 /** A value for each entry. Those that the cache lacks are fetched at once. */
-function throughCache<Value>(
-  cache: Recent<string, Value>,
+function throughCache<Value extends Buffer | number>(
+  cache: LRUCache<string, Value>,
   entries: readonly TreeEntry[],
   fetch: (entries: readonly TreeEntry[]) => Value[],
-  weigh?: (value: Value) => number,
 ): Value[] {
   const known = entries.map(({ oid }) => cache.get(oid));
   const missing = entries.filter((_, index) => known[index] === undefined);
   const fetched = (missing.length > 0 ? fetch(missing) : []).values();
   return entries.map(({ oid }, index) => {
     const value = known[index] ?? (fetched.next().value as Value);
-    return known[index] ?? cache.set(oid, value, weigh?.(value));
+    if (known[index] === undefined) cache.set(oid, value);
+    return value;
   });
 }
 

@@ -1,6 +1,6 @@
 // Takes a snapshot of a commit as it would be with a patch applied. Git applies it to an index in a sandbox.
 import { readFileSync } from "node:fs";
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { entryOf, isSubmodule, modeOf } from "./object-format.ts";
 import { type ObjectStore, readBlobs } from "./objects.ts";
 import { encodePath, splitRecords } from "./paths.ts";

@@ -1,6 +1,6 @@
 // Runs the git program. No other file starts a process.
 import { spawnSync } from "node:child_process";
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 
 /** One way of running git: where, and with which variables and leading options. */
 export class Git {

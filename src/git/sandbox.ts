@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { deflateSync } from "node:zlib";
-import { DiffreachError } from "../errors.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { modeOf, type ObjectFormat, type ObjectType, objectHeader, objectId } from "./object-format.ts";
 import { encodePath } from "./paths.ts";
 import { Git, inheritedEnvironment } from "./process.ts";

@@ -1,6 +1,7 @@
 // The two ways to walk a graph: from callers to callees, and back.
-import { groupBy, remembered } from "../collections.ts";
+
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { groupBy, remembered } from "../support/collections.ts";
 import type { Graph } from "./graph.ts";
 import type { Direction } from "./search.ts";
 

@@ -1,11 +1,12 @@
 // One snapshot's call graph: every language's resolver and every framework behind one face.
-import { lazy, remembered } from "../collections.ts";
+
 import type { FrameworkGraph } from "../frameworks/framework.ts";
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
 import type { CodeSymbol, Edge, Resolver } from "../languages/resolver.ts";
 import { type Eagerness, Snapshot } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
+import { lazy, remembered } from "../support/collections.ts";
 import { HiddenEdges } from "./hidden-edges.ts";
 
 export interface GraphOptions {

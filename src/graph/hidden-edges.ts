@@ -1,10 +1,11 @@
 // The edges that text we could not analyse may hide. They are known by name only, and never make a verdict certain.
-import { lazy, remembered } from "../collections.ts";
+
 import type { Span } from "../languages/facts.ts";
 import type { Language } from "../languages/language.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { overlaps } from "../languages/spans.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { lazy, remembered } from "../support/collections.ts";
 
 export class HiddenEdges {
   readonly #snapshot: Snapshot;

@@ -1,8 +1,9 @@
 // What a search could not see on its way.
-import { groupBy } from "../collections.ts";
+
+import type { Limit } from "../contract/limits.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { overlaps } from "../languages/spans.ts";
-import type { Limit } from "../limits.ts";
+import { groupBy } from "../support/collections.ts";
 import type { Graph } from "./graph.ts";
 import type { Bounds, Cut } from "./search.ts";
 

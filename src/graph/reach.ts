@@ -1,7 +1,8 @@
 // What some seeds reach, and by which best path.
-import { lazy, remembered } from "../collections.ts";
+
+import type { Limit } from "../contract/limits.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
-import type { Limit } from "../limits.ts";
+import { lazy, remembered } from "../support/collections.ts";
 import { backward, Callers, forward } from "./directions.ts";
 import type { Graph } from "./graph.ts";
 import { limitsOfCuts, limitsOn } from "./limits.ts";

@@ -1,6 +1,7 @@
 // Bounded breadth-first search, which goes only as far as the questions put to it require.
-import { remembered } from "../collections.ts";
+
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { remembered } from "../support/collections.ts";
 
 export interface Bounds {
   /** The most edges in a path. */

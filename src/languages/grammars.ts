@@ -1,7 +1,7 @@
 // Loads tree-sitter. A run that finds everything in the index never gets here.
 import { readFileSync } from "node:fs";
 import type * as TreeSitter from "web-tree-sitter";
-import { packageFile } from "../package-files.ts";
+import { packageFile } from "../support/package-files.ts";
 import type { Language } from "./language.ts";
 import type { Grammar } from "./syntax.ts";
 

@@ -12,7 +12,7 @@
 //   @assertion                                  the condition of one; it controls the rest of its function
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
 import type { Node } from "web-tree-sitter";
-import { countWhile, groupBy } from "../collections.ts";
+import { countWhile, groupBy } from "../support/collections.ts";
 import { type Extent, extentOf, headOf, type Tokens } from "./tokens.ts";
 
 export type GuardKind = "branch" | "exit" | "assertion" | "context";

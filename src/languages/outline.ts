@@ -10,7 +10,7 @@
 //   @member              the name of a field, a function or an enumerator, where it is declared
 //   @masked              marks a pattern for what the language's `mask` blanks: it is matched in the original text
 import type { Node } from "web-tree-sitter";
-import { countWhile, uniqueBy } from "../collections.ts";
+import { countWhile, uniqueBy } from "../support/collections.ts";
 import type { Span } from "./facts.ts";
 import { extractGuards, type GuardExtents, type GuardKind, inOrder, type Match, startingIn } from "./guards.ts";
 import type { Language } from "./language.ts";

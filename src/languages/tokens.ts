@@ -1,7 +1,7 @@
 // A file's tokens, so that two pieces of code can be compared apart from layout and comments.
 import { createHash } from "node:crypto";
 import type { Node } from "web-tree-sitter";
-import { countWhile, remembered } from "../collections.ts";
+import { countWhile, remembered } from "../support/collections.ts";
 import type { Span } from "./facts.ts";
 
 /** Offsets in UTF-16 code units; the end is exclusive. */

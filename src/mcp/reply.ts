@@ -1,8 +1,9 @@
 // Answers for an agent, whose context is small: a page at a time, and never cut without saying so.
-import { capped, shortened } from "../abridge.ts";
-import type { DiffreachError } from "../errors.ts";
+
+import type { Limit } from "../contract/limits.ts";
 import { counted, placeText, printable } from "../formats/terminal.ts";
-import type { Limit } from "../limits.ts";
+import { capped, shortened } from "../support/abridge.ts";
+import type { DiffreachError } from "../support/errors.ts";
 
 export interface Reply {
   readonly text: string;

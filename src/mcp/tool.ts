@@ -1,7 +1,7 @@
 // What a tool is: a library function, its arguments, and its answer as text.
 import { z } from "zod";
-import type { Answer } from "../limits.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Answer } from "../contract/limits.ts";
+import type { Workspace } from "../store/workspace.ts";
 import type { Reply } from "./reply.ts";
 
 export interface Tool {

@@ -1,6 +1,6 @@
 // The tools that agents can call. A new one is one entry.
 import { z } from "zod";
-import { SEVERITIES } from "../findings.ts";
+import { SEVERITIES } from "../contract/findings.ts";
 import { classificationText } from "../formats/classification-text.ts";
 import { impactText, neighboursText, reachText } from "../formats/queries.ts";
 import { scopeText } from "../formats/scope.ts";

@@ -1,11 +1,12 @@
 // The whole call graph of a commit.
-import { uniqueBy } from "../collections.ts";
-import { folderIn, isWithin } from "../folders.ts";
+
+import { type Answer, answer } from "../contract/limits.ts";
 import { Graph, type GraphOptions } from "../graph/graph.ts";
 import { limitsOn } from "../graph/limits.ts";
 import { type GraphEdge, graphEdgeOf } from "../graph/steps.ts";
-import { type Answer, answer } from "../limits.ts";
-import { runJob, type Where } from "../workspace.ts";
+import { runJob, type Where } from "../store/workspace.ts";
+import { uniqueBy } from "../support/collections.ts";
+import { folderIn, isWithin } from "../support/folders.ts";
 
 export interface RevisionOptions extends Where, GraphOptions {
   /** Default: `HEAD`. */

@@ -2,7 +2,7 @@
 import type { Analysis } from "../change/analysis.ts";
 import { type AnalysisOptions, openChange } from "../change/open.ts";
 import { reasonOf, type StartReason } from "../change/starts/start.ts";
-import { compareText } from "../collections.ts";
+import { type Answer, answer, type Limit } from "../contract/limits.ts";
 import type { Boundary } from "../git/types.ts";
 import { backward, Callers } from "../graph/directions.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
@@ -10,8 +10,8 @@ import { Doubt } from "../graph/reach.ts";
 import { Search } from "../graph/search.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol, type Place } from "../graph/steps.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { type Answer, answer, type Limit } from "../limits.ts";
-import { runJob } from "../workspace.ts";
+import { runJob } from "../store/workspace.ts";
+import { compareText } from "../support/collections.ts";
 
 export type ImpactOptions = AnalysisOptions;
 

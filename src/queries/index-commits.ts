@@ -1,8 +1,9 @@
 // Precomputing: puts every source file of some commits into the index.
-import { DiffreachError } from "../errors.ts";
+
 import { Graph } from "../graph/graph.ts";
 import type { IndexStatistics } from "../store/index-file.ts";
-import { runJob, type Where } from "../workspace.ts";
+import { runJob, type Where } from "../store/workspace.ts";
+import { DiffreachError } from "../support/errors.ts";
 
 export interface IndexOptions extends Where {
   /** Revisions, or ranges such as `v1..main`. Default: `HEAD`. An empty list only prunes and reports. */

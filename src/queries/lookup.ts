@@ -1,11 +1,11 @@
 // From what a user types to the symbols that they mean. It never answers with none.
 import { posix } from "node:path";
-import { compareText, uniqueBy } from "../collections.ts";
-import { DiffreachError } from "../errors.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
+import { compareText, uniqueBy } from "../support/collections.ts";
+import { DiffreachError } from "../support/errors.ts";
 
 const MAX_CANDIDATES = 20;
 

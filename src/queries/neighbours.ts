@@ -1,13 +1,14 @@
 // Who calls a symbol, and whom it calls.
-import { uniqueBy } from "../collections.ts";
+
+import { type Answer, answer } from "../contract/limits.ts";
 import { Callers, forward } from "../graph/directions.ts";
 import { Graph } from "../graph/graph.ts";
 import { limitsOfCuts, limitsOn } from "../graph/limits.ts";
 import { type Bounds, boundsOf, type Direction, Search } from "../graph/search.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol } from "../graph/steps.ts";
 import type { Edge } from "../languages/resolver.ts";
-import { type Answer, answer } from "../limits.ts";
-import { runJob } from "../workspace.ts";
+import { runJob } from "../store/workspace.ts";
+import { uniqueBy } from "../support/collections.ts";
 import type { RevisionOptions } from "./graph.ts";
 import { type LookupOptions, lookUp } from "./lookup.ts";
 

@@ -1,10 +1,11 @@
 // Whether one symbol reaches another, and by what path.
+
+import { type Answer, answer } from "../contract/limits.ts";
 import { Graph } from "../graph/graph.ts";
 import { Doubt, Reach } from "../graph/reach.ts";
 import { type Bounds, boundsOf, pathTo } from "../graph/search.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol } from "../graph/steps.ts";
-import { type Answer, answer } from "../limits.ts";
-import { runJob } from "../workspace.ts";
+import { runJob } from "../store/workspace.ts";
 import type { RevisionOptions } from "./graph.ts";
 import { type LookupOptions, lookUp } from "./lookup.ts";
 

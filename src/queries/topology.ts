@@ -1,6 +1,6 @@
 // The FPP topologies of a commit, with imports and patterns expanded into connections.
-import { compareText } from "../collections.ts";
-import { DiffreachError } from "../errors.ts";
+
+import { type Answer, answer } from "../contract/limits.ts";
 import { type Connection, nameOfEnd } from "../frameworks/fprime/model/connections.ts";
 import { gapsOfComponent, gapsOfTopology, opaqueInstancesGap } from "../frameworks/fprime/model/gaps.ts";
 import { buildModel } from "../frameworks/fprime/model/model.ts";
@@ -8,9 +8,10 @@ import type { Topology } from "../frameworks/fprime/model/topologies.ts";
 import type { Tree } from "../git/types.ts";
 import type { Place } from "../graph/steps.ts";
 import { fpp } from "../languages/fpp/index.ts";
-import { type Answer, answer } from "../limits.ts";
 import { Snapshot } from "../store/snapshot.ts";
-import { runJob, type Where } from "../workspace.ts";
+import { runJob, type Where } from "../store/workspace.ts";
+import { compareText } from "../support/collections.ts";
+import { DiffreachError } from "../support/errors.ts";
 
 export interface TopologyOptions extends Where {
   /** Default: `HEAD`. */

@@ -1,8 +1,8 @@
 // Which change is under review: how it was named, which files it holds, and whether a record speaks of it.
 import { resolve } from "node:path";
-import { DiffreachError } from "../errors.ts";
 import { outsideSubmodules } from "../git/submodules.ts";
 import type { Boundary, Change, ChangeOptions, FileChange, Tree, TreeEntry } from "../git/types.ts";
+import { DiffreachError } from "../support/errors.ts";
 import type { HostedPullRequest } from "./pull-request.ts";
 
 /** Only the options that name the change, in a form that means the same from any folder. */

@@ -1,6 +1,6 @@
 // The digests by which frozen evidence is recognised.
 import { createHash } from "node:crypto";
-import { compareText } from "../collections.ts";
+import { compareText } from "../support/collections.ts";
 
 export function sha256(content: Buffer | string): string {
   return createHash("sha256").update(content).digest("hex");

@@ -1,7 +1,7 @@
 // From the ties of both sides to the applications that are compared.
 import { posix } from "node:path";
-import { compareText, groupBy, uniqueBy } from "../collections.ts";
 import type { Change } from "../git/types.ts";
+import { compareText, groupBy, uniqueBy } from "../support/collections.ts";
 import { enclosingPackage, existsIn, holds, innermost, outermost, ROOT } from "./packages.ts";
 import type { Application } from "./result.ts";
 import type { SideName } from "./side.ts";

@@ -1,6 +1,6 @@
 // The tools that run changed code without being changed in it themselves.
 
-import { uniqueBy } from "../collections.ts";
+import type { Limit } from "../contract/limits.ts";
 import type { Binding } from "../frameworks/agents/model.ts";
 import { forward } from "../graph/directions.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -9,7 +9,7 @@ import { type Bounds, type Origin, pathTo, Search, type Visit } from "../graph/s
 import { stepOf } from "../graph/steps.ts";
 import type { CodeSymbol, Confidence, Edge } from "../languages/resolver.ts";
 import { encloses } from "../languages/spans.ts";
-import type { Limit } from "../limits.ts";
+import { uniqueBy } from "../support/collections.ts";
 import type { ReachingTool } from "./result.ts";
 import type { Slot } from "./rows.ts";
 import type { ChangedCode } from "./versions/changed-code.ts";

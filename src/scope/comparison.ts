@@ -1,12 +1,12 @@
 // Compares the agents of one application on the two sides of a change.
 import { posix } from "node:path";
-import { uniqueBy } from "../collections.ts";
+import { answer, type Limit } from "../contract/limits.ts";
 import type { Agent } from "../frameworks/agents/model.ts";
 import { possibleRewirers, readAgents } from "../frameworks/agents/reader.ts";
 import type { Change } from "../git/types.ts";
 import type { Bounds } from "../graph/search.ts";
 import type { Grammars } from "../languages/grammars.ts";
-import { answer, type Limit } from "../limits.ts";
+import { uniqueBy } from "../support/collections.ts";
 import { folderOf } from "./applications.ts";
 import { toolsReaching } from "./callees.ts";
 import { holds } from "./packages.ts";

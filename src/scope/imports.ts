@@ -1,10 +1,10 @@
 // Walks over one snapshot's imports, in both directions. Each level of a walk is parsed in one batch.
 
 import { posix } from "node:path";
-import { remembered } from "../collections.ts";
 import { isApplicationCode } from "../frameworks/agents/paths.ts";
 import { moduleWordOf, type PythonCode } from "../frameworks/agents/python.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { remembered } from "../support/collections.ts";
 import { type ImportEdges, type Imports, importsOf } from "./file-imports.ts";
 import { holds } from "./packages.ts";
 

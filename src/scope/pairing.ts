@@ -1,6 +1,7 @@
 // Tells which agent at head is which agent of the base.
-import { groupBy } from "../collections.ts";
+
 import { type Agent, type AgentIdentity, identityKey } from "../frameworks/agents/model.ts";
+import { groupBy } from "../support/collections.ts";
 
 export interface Pairing {
   /** Every agent of either side, once. */

@@ -1,8 +1,9 @@
 // What `scope` answers. Paths are relative to the repository root, which is written `.` as a scope.
+
+import type { Limit } from "../contract/limits.ts";
 import type { BindingKind } from "../frameworks/agents/model.ts";
 import type { Boundary } from "../git/types.ts";
 import type { Place, Step } from "../graph/steps.ts";
-import type { Limit } from "../limits.ts";
 
 export interface ScopeReport {
   readonly schemaVersion: 1;

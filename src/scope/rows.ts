@@ -1,6 +1,7 @@
 // The bindings that differ between the agents of two sides.
-import { compareText, groupBy } from "../collections.ts";
+
 import type { Agent, AgentIdentity, Binding } from "../frameworks/agents/model.ts";
+import { compareText, groupBy } from "../support/collections.ts";
 import type { Pairing } from "./pairing.ts";
 import type { BindingKey, BoundAt, Row } from "./result.ts";
 import type { SideName } from "./side.ts";

@@ -1,13 +1,14 @@
 // Which agent applications a change touches, and what their agents gained, lost or changed.
-import { DiffreachError } from "../errors.ts";
+
+import { answer } from "../contract/limits.ts";
 import { isPythonTest } from "../frameworks/agents/paths.ts";
 import type { ChangeOptions } from "../git/types.ts";
 import { Graph } from "../graph/graph.ts";
 import { boundsOf } from "../graph/search.ts";
 import { loadGrammars } from "../languages/grammars.ts";
-import { answer } from "../limits.ts";
 import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
-import { runJob, type Where } from "../workspace.ts";
+import { runJob, type Where } from "../store/workspace.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { type ScopeBounds, scopeBoundsOf } from "./bounds.ts";
 import { type Compared, Comparer } from "./comparison.ts";
 import type { ApplicationComparison, ScopeReport, ScopeSelection, ScopeStatus } from "./result.ts";

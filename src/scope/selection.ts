@@ -1,12 +1,12 @@
 // Chooses the applications to compare: those that the change touches, or the one that the user names.
 
 import { posix } from "node:path";
-import { listed } from "../abridge.ts";
 import type { Comparison } from "../change/comparison.ts";
-import { uniqueBy } from "../collections.ts";
-import { DiffreachError } from "../errors.ts";
+import { answer, type Limit } from "../contract/limits.ts";
 import type { Change } from "../git/types.ts";
-import { answer, type Limit } from "../limits.ts";
+import { listed } from "../support/abridge.ts";
+import { uniqueBy } from "../support/collections.ts";
+import { DiffreachError } from "../support/errors.ts";
 import { applicationsOf, folderOf } from "./applications.ts";
 import { type ScopeBounds, scopeBoundsOf } from "./bounds.ts";
 import { consumers, isOutside, outsideAgents, unfollowedEntries, unreadChanges, unrelatedFiles } from "./omissions.ts";

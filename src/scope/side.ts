@@ -1,4 +1,6 @@
 // One side of a change, with all that the derivation and the comparison know about it.
+
+import type { Limit } from "../contract/limits.ts";
 import { PythonCode } from "../frameworks/agents/python.ts";
 import { Roles } from "../frameworks/agents/roles.ts";
 import { possibleBuilders } from "../frameworks/agents/sdk.ts";
@@ -6,7 +8,6 @@ import type { Change, Tree } from "../git/types.ts";
 import type { Graph } from "../graph/graph.ts";
 import { limitsOn } from "../graph/limits.ts";
 import { python } from "../languages/python/index.ts";
-import type { Limit } from "../limits.ts";
 import type { ScopeBounds } from "./bounds.ts";
 import { ImportGraph } from "./imports.ts";
 

@@ -1,6 +1,6 @@
 // The shape of `.diffreach.json`. Load this module only when there is such a file: its library is slow to start.
 import { z } from "zod";
-import { SEVERITIES } from "../findings.ts";
+import { SEVERITIES } from "../contract/findings.ts";
 
 const count = z.int().min(1);
 const severity = z.enum(SEVERITIES);

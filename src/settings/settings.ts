@@ -1,8 +1,8 @@
 // Reads settings from the base commit, so that a change cannot relax its own review.
 import { readFileSync } from "node:fs";
-import { DiffreachError } from "../errors.ts";
 import type { Tree } from "../git/types.ts";
-import { plainText } from "../user-text.ts";
+import { DiffreachError } from "../support/errors.ts";
+import { plainText } from "../support/user-text.ts";
 import type { Settings } from "./schema.ts";
 
 const SETTINGS_PATH = ".diffreach.json";

@@ -2,10 +2,10 @@
 //
 // An answer may depend on any file of its language, so it is keyed by all of them, and by the build that gave it.
 import { createHash } from "node:crypto";
-import { lazy, remembered } from "../collections.ts";
 import type { Language } from "../languages/language.ts";
 import type { CodeSymbol, Confidence, Edge, EdgeKind, Resolver } from "../languages/resolver.ts";
-import { buildId } from "../package-files.ts";
+import { lazy, remembered } from "../support/collections.ts";
+import { buildId } from "../support/package-files.ts";
 import { lostRows, parseStored } from "./index-failure.ts";
 import type { IndexFile } from "./index-file.ts";
 import type { IndexedSources } from "./sources.ts";

@@ -1,8 +1,9 @@
 // Source files as the store handles them, and their content in batches of bounded size.
-import { groupBy } from "../collections.ts";
+
 import type { Tree, TreeEntry } from "../git/types.ts";
 import type { Language } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
+import { groupBy } from "../support/collections.ts";
 import type { BlobRow } from "./index-file.ts";
 
 /** One read from git. It bounds memory. */

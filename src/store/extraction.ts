@@ -1,10 +1,11 @@
 // Turns the bytes of one blob into what the index keeps of it. It runs in workers and on the main thread alike.
-import { causeOf } from "../errors.ts";
+
 import type { Facts } from "../languages/facts.ts";
 import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { encloses } from "../languages/spans.ts";
 import { calledWordsOf, decodeSource, wordsOf } from "../languages/text.ts";
+import { causeOf } from "../support/errors.ts";
 import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
 /** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */

@@ -1,5 +1,5 @@
 // The SQLite index. Every row is a function of its key, so none is ever stale.
-import { remembered } from "../collections.ts";
+import { remembered } from "../support/collections.ts";
 import type { Extraction } from "./extraction.ts";
 import { IndexFailure, lostRows } from "./index-failure.ts";
 import {

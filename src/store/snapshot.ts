@@ -1,11 +1,11 @@
 // One tree as the analysis sees it: its source files by language, their facts and their text.
 import { createHash } from "node:crypto";
-import { remembered } from "../collections.ts";
 import type { Tree, TreeEntry } from "../git/types.ts";
 import type { Language } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
 import type { Resolver, SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
+import { remembered } from "../support/collections.ts";
 import { asBlob, type Blob, type Origin } from "./blobs.ts";
 import { MAX_SCANNED_BYTES } from "./extraction.ts";
 import { IndexedSources } from "./sources.ts";

@@ -1,6 +1,6 @@
-import { compareText, groupBy, remembered } from "../collections.ts";
 import type { SourceFile, Sources } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
+import { compareText, groupBy, remembered } from "../support/collections.ts";
 import { type Blob, prefetch } from "./blobs.ts";
 import type { Store } from "./store.ts";
 

@@ -1,7 +1,7 @@
 // Opens SQLite: Node's own where it has one, which needs no install script or compiler, else better-sqlite3.
 import { createRequire } from "node:module";
-import { lazy } from "../collections.ts";
-import { causeOf, DiffreachError } from "../errors.ts";
+import { lazy } from "../support/collections.ts";
+import { causeOf, DiffreachError } from "../support/errors.ts";
 
 // Importing a CommonJS package would first have Node scan it for exports, on every start.
 const require = createRequire(import.meta.url);

@@ -1,12 +1,12 @@
 // Gets blobs into the index and their facts out of it, parsing each at most once.
 import { setImmediate } from "node:timers/promises";
-import { uniqueBy } from "../collections.ts";
+import { LRUCache } from "lru-cache";
 import { type Grammars, loadGrammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { extractOutline, OUTLINE_VERSION, type Outline } from "../languages/outline.ts";
 import type { Resolver, SourceFile } from "../languages/resolver.ts";
 import { decodeSource } from "../languages/text.ts";
-import { Recent } from "../recent.ts";
+import { uniqueBy } from "../support/collections.ts";
 import { RememberingResolver } from "./answers.ts";
 import { type Blob, type LoadedBlob, load, loadInBatches, READ_BYTES, sizesOf } from "./blobs.ts";
 import { type Extraction, extract, MAX_SCANNED_BYTES, readableText, tooLarge } from "./extraction.ts";
@@ -33,7 +33,7 @@ export class Store {
   parsedCount = 0;
   readonly #pool: Pool;
   readonly #onProgress: ProgressListener | undefined;
-  readonly #files = new Recent<string, SourceFile>(MAX_KEPT_SYMBOLS);
+  readonly #files = new LRUCache<string, SourceFile>({ maxSize: MAX_KEPT_SYMBOLS });
   readonly #resolvers: RememberingResolver[] = [];
   #grammars: Grammars | undefined;
 
@@ -111,7 +111,8 @@ export class Store {
     const known = this.#files.get(`${id} ${path}`);
     if (known) return known;
     const file = decodeFacts(path, this.index.facts(id, "symbols"), detailFetcher(this.index, id));
-    return this.#files.set(`${id} ${path}`, file, file.symbols.length);
+    this.#files.set(`${id} ${path}`, file, { size: file.symbols.length });
+    return file;
   }
 
   /** A language's resolver, with a memory that lasts from run to run. */

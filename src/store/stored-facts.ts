@@ -1,7 +1,8 @@
 // Facts as the index holds them. The symbols lie apart from the detail, which is most of the bulk and often not read.
-import { lazy } from "../collections.ts";
+
 import type { Facts, SymbolFact, UnparsedRegion } from "../languages/facts.ts";
 import type { CodeSymbol, SourceFile } from "../languages/resolver.ts";
+import { lazy } from "../support/collections.ts";
 import { parseStored } from "./index-failure.ts";
 
 export interface StoredFacts {

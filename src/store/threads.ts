@@ -1,7 +1,7 @@
 // Worker threads whose every task is settled, whatever becomes of them.
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
-import { packageFile } from "../package-files.ts";
+import { packageFile } from "../support/package-files.ts";
 
 /** Beyond this, writing the index is the bottleneck. */
 const MAX_DEFAULT_WORKERS = 8;

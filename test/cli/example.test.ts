@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { packageFile } from "../../src/package-files.ts";
+import { packageFile } from "../../src/support/package-files.ts";
 
 test("the README shows what the example prints", () => {
   const env = { ...process.env, FORCE_COLOR: "0" };

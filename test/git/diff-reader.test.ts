@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DiffreachError } from "../../src/errors.ts";
 import { blobPair, readDiff } from "../../src/git/diff-reader.ts";
+import { DiffreachError } from "../../src/support/errors.ts";
 
 const SAMPLE = [
   ":100644 100644 a1 a2 M\0a\0:100644 100644 b1 b2 R090\0old\0new\0:000000 100644 00 c2 A\0c\0\0diff --git a/a b/a",

@@ -2,8 +2,8 @@
 import { chmodSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, vi } from "vitest";
-import { DiffreachError } from "../../src/errors.ts";
 import { type Change, type ChangeOptions, Repository, type Tree } from "../../src/git/index.ts";
+import { DiffreachError } from "../../src/support/errors.ts";
 import { type Files, scratchDir, TestRepo } from "../support/repo.ts";
 
 afterEach(() => vi.unstubAllEnvs());

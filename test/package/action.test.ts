@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { packageFile } from "../../src/package-files.ts";
+import { packageFile } from "../../src/support/package-files.ts";
 import { BASE, FINDINGS, HEAD } from "../formats/writers/support.ts";
 import { repoWith, scratchDir, TestRepo } from "../support/repo.ts";
 

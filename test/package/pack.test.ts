@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { packageFile } from "../../src/package-files.ts";
+import { packageFile } from "../../src/support/package-files.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 
 const manifest = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));

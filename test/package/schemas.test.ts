@@ -3,7 +3,7 @@ import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { jsonSchemas } from "../../scripts/schemas.js";
 import { parseFindings } from "../../src/index.ts";
-import { packageFile } from "../../src/package-files.ts";
+import { packageFile } from "../../src/support/package-files.ts";
 import { BASE, classified, FINDINGS, HEAD } from "../formats/writers/support.ts";
 
 const published = (name: string) => JSON.parse(readFileSync(packageFile(`schemas/${name}.schema.json`), "utf8"));

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
 import { classify, indexCommits, Workspace } from "../../src/index.ts";
-import { packageFile } from "../../src/package-files.ts";
 import { openDatabase } from "../../src/store/sqlite.ts";
+import { packageFile } from "../../src/support/package-files.ts";
 import { COMMAND, diffreach } from "../support/command.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 

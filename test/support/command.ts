@@ -1,6 +1,6 @@
 // Runs the built command, as a user would.
 import { spawnSync } from "node:child_process";
-import { packageFile } from "../../src/package-files.ts";
+import { packageFile } from "../../src/support/package-files.ts";
 
 export const COMMAND = packageFile("bin/diffreach.cjs");
 

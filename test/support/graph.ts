@@ -1,7 +1,7 @@
 // The call graph of a small inline repository, through real git and a real index.
 import { Graph, type GraphOptions } from "../../src/graph/graph.ts";
 import { callGraph } from "../../src/index.ts";
-import { runJob } from "../../src/workspace.ts";
+import { runJob } from "../../src/store/workspace.ts";
 import { type Files, repoWith } from "./repo.ts";
 
 /** Every edge, as `graph --format jsonl` prints them. */

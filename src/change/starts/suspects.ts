@@ -1,12 +1,12 @@
 // The symbols whose calls a change could have rebound. Resolving every call on both sides would be exact, but slow.
 import { posix } from "node:path";
-import { append, groupBy, lazy, remembered } from "../../collections.ts";
 import { enclosingSymbols, innermostSymbol, isAnonymous } from "../../graph/enclosing.ts";
 import type { Graph } from "../../graph/graph.ts";
 import type { Place } from "../../graph/steps.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
 import { covers } from "../../languages/spans.ts";
 import { wordsOf } from "../../languages/text.ts";
+import { append, groupBy, lazy, remembered } from "../../support/collections.ts";
 import type { ChangedFile, Comparison, FileSide } from "../comparison.ts";
 import { changedDeclarations } from "../declarations.ts";
 import { touchedStatements } from "../statements.ts";

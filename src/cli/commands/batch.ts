@@ -8,11 +8,11 @@ import { type Corpus, corpusOfRange, type Outcome } from "../../batch/entries.ts
 import { type BatchJob, JOBS } from "../../batch/jobs.ts";
 import { type Score, Scorer, type Thresholds, unmetThresholds } from "../../batch/score.ts";
 import { mergeShards, type Shard, shardOf } from "../../batch/shards.ts";
-import { DiffreachError } from "../../errors.ts";
 import { readCorpus } from "../../formats/batch/corpus.ts";
 import { comparisonText, scoreText } from "../../formats/batch/report.ts";
 import { ResultsFile, readResults } from "../../formats/batch/results.ts";
 import { toJson, toJsonLines } from "../../formats/json.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { wholeNumber, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { notice, print, showProgress } from "../output.ts";
 

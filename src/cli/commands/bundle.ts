@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import type { AnalysisOptions } from "../../change/open.ts";
-import { DiffreachError } from "../../errors.ts";
+import { answer } from "../../contract/limits.ts";
 import { toJson } from "../../formats/json.ts";
 import { bundleCheckText, bundleText } from "../../formats/review/bundle-text.ts";
-import { answer } from "../../limits.ts";
 import { createBundle, DEFAULT_MAX_LINE_BYTES } from "../../review/bundle/bundle.ts";
 import { checkBundle } from "../../review/bundle/check.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { wholeNumber, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, print, stdoutPalette } from "../output.ts";
 import { type ReviewFlags, reviewInput, withReviewOptions } from "../review-input.ts";

@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import type { AnalysisOptions } from "../../change/open.ts";
-import { DiffreachError } from "../../errors.ts";
 import { toJson } from "../../formats/json.ts";
 import { gateText } from "../../formats/review/gate-text.ts";
 import { readRecord } from "../../formats/review/record.ts";
 import { gateReport } from "../../formats/review/report.ts";
 import { approves, gate } from "../../review/gate/gate.ts";
 import type { GateResult } from "../../review/gate/result.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { type FindingsFlags, findingsInput, withFindingsOptions } from "../findings-input.ts";
 import { collect, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, print, stdoutPalette } from "../output.ts";

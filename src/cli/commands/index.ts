@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { toJson } from "../../formats/json.ts";
 import { counted, printable, textOf } from "../../formats/terminal.ts";
 import { type IndexResult, indexCommits } from "../../queries/index-commits.ts";
-import type { WorkspaceOptions } from "../../workspace.ts";
+import type { WorkspaceOptions } from "../../store/workspace.ts";
 import { withCommonOptions } from "../options.ts";
 import { listeners, print } from "../output.ts";
 

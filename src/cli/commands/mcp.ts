@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { WorkspaceOptions } from "../../workspace.ts";
+import type { WorkspaceOptions } from "../../store/workspace.ts";
 import { withCommonOptions } from "../options.ts";
 import { notice } from "../output.ts";
 

@@ -1,8 +1,8 @@
 // Reads a corpus: JSON Lines of `{id, repo, base, head, findings}`.
 import { type BrokenEntry, type CorpusEntry, type EntryId, failureOf } from "../../batch/entries.ts";
 import { expectationOf } from "../../batch/score.ts";
-import { DiffreachError } from "../../errors.ts";
-import type { Finding } from "../../findings.ts";
+import type { Finding } from "../../contract/findings.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { createFinding } from "../readers/draft.ts";
 import { Field, isRecord, preview } from "../readers/field.ts";
 import { readPlain } from "../readers/plain.ts";

@@ -1,7 +1,7 @@
 // Reads a file of any length line by line.
 import { createReadStream } from "node:fs";
-import { DiffreachError } from "../../errors.ts";
-import { utf16Of } from "../../user-text.ts";
+import { DiffreachError } from "../../support/errors.ts";
+import { utf16Of } from "../../support/user-text.ts";
 import { checkSize, decode } from "../readers/decode.ts";
 
 export interface Line {

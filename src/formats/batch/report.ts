@@ -1,8 +1,9 @@
 // A run's score and a comparison of two runs, for a terminal.
-import { capped } from "../../abridge.ts";
+
 import type { RunComparison } from "../../batch/compare.ts";
 import type { EntryId } from "../../batch/entries.ts";
 import type { Accuracy, Score } from "../../batch/score.ts";
+import { capped } from "../../support/abridge.ts";
 import { counted, placeText, printable, textOf } from "../terminal.ts";
 
 const MAX_LISTED = 25;

@@ -1,7 +1,7 @@
 // A file of results, which only ever grows by whole lines, so that a killed run can go on from it.
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
 import type { BatchLine } from "../../batch/entries.ts";
-import { DiffreachError } from "../../errors.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { toJsonLines } from "../json.ts";
 import { isRecord } from "../readers/field.ts";
 import { LINE_FEED, nameOf, readLines } from "./lines.ts";

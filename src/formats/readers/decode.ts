@@ -1,7 +1,7 @@
 // A report's bytes as plain text, without the colour codes of a terminal.
 
-import { DiffreachError } from "../../errors.ts";
-import { plainText } from "../../user-text.ts";
+import { DiffreachError } from "../../support/errors.ts";
+import { plainText } from "../../support/user-text.ts";
 
 export function decode(content: Buffer | string, sourceName: string): string {
   checkSize(content.length, sourceName);

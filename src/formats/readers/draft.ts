@@ -1,6 +1,6 @@
 // What every reader fills in, and the one place that turns it into a tidy finding.
 
-import type { Finding, TraceStep } from "../../findings.ts";
+import type { Finding, TraceStep } from "../../contract/findings.ts";
 
 export interface Draft extends Omit<Partial<Finding>, "trace"> {
   /** Steps that have no place are dropped. */

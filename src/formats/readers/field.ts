@@ -1,6 +1,6 @@
 // Checked access to a report's values. A field knows where it came from, so that any complaint can point there.
 
-import { DiffreachError } from "../../errors.ts";
+import { DiffreachError } from "../../support/errors.ts";
 
 export class Field {
   readonly value: unknown;

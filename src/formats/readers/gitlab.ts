@@ -1,6 +1,6 @@
 // GitLab's report artifacts: Code Quality (the Code Climate format) and SAST.
 
-import type { Severity } from "../../findings.ts";
+import type { Severity } from "../../contract/findings.ts";
 import type { Draft } from "./draft.ts";
 import type { Field } from "./field.ts";
 import { severityOf } from "./severity.ts";

@@ -1,6 +1,6 @@
 // Reads findings from any supported analyser. The format is told from the content, never from a file's name.
 
-import type { Finding } from "../../findings.ts";
+import type { Finding } from "../../contract/findings.ts";
 import { decode } from "./decode.ts";
 import { loadSources } from "./sources.ts";
 

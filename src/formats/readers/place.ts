@@ -1,7 +1,7 @@
 // The argument of `--at`.
 
-import { DiffreachError } from "../../errors.ts";
-import type { Finding } from "../../findings.ts";
+import type { Finding } from "../../contract/findings.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { createFinding } from "./draft.ts";
 
 /** Reads `PATH`, `PATH:LINE`, `PATH:LINE-END` or `PATH:LINE:COLUMN`. */

@@ -1,7 +1,7 @@
 // Our own format: objects of `{path, line, …}`, as people, scripts, review agents and `classify` itself write them.
 
-import { SEVERITIES, type Severity } from "../../findings.ts";
-import { looseName } from "../../user-text.ts";
+import { SEVERITIES, type Severity } from "../../contract/findings.ts";
+import { looseName } from "../../support/user-text.ts";
 import type { Draft } from "./draft.ts";
 import { type Field, isRecord } from "./field.ts";
 import { severityOf } from "./severity.ts";

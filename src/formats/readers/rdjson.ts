@@ -1,6 +1,6 @@
 // reviewdog's diagnostic format: rdjson (one report) and rdjsonl (a diagnostic a line).
 
-import type { Severity } from "../../findings.ts";
+import type { Severity } from "../../contract/findings.ts";
 import { type Draft, lastLine } from "./draft.ts";
 import type { Field } from "./field.ts";
 import { hasPath, readPlain } from "./plain.ts";

@@ -1,6 +1,6 @@
 // A SARIF location: artifact indices, base ids, percent-encoding and regions.
 
-import { decodePercents } from "../../uri.ts";
+import { decodePercents } from "../../support/uri.ts";
 import { type Draft, lastLine } from "./draft.ts";
 import type { Field } from "./field.ts";
 

@@ -1,6 +1,6 @@
 // SARIF 2.1.0. Section numbers are those of the OASIS standard.
 
-import type { Severity } from "../../findings.ts";
+import type { Severity } from "../../contract/findings.ts";
 import type { Draft } from "./draft.ts";
 import { analysisFailed, type Field, isRecord } from "./field.ts";
 import { readLocation } from "./sarif-location.ts";

@@ -1,6 +1,6 @@
 // Every analyser's words for how bad a finding is, on one scale.
 
-import { SEVERITIES, type Severity } from "../../findings.ts";
+import { SEVERITIES, type Severity } from "../../contract/findings.ts";
 
 export function severityOf(word: string | undefined): Severity | undefined {
   return word === undefined ? undefined : SEVERITY_BY_WORD.get(word.trim().toLowerCase());

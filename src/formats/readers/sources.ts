@@ -2,7 +2,7 @@
 
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { causeOf, DiffreachError } from "../../errors.ts";
+import { causeOf, DiffreachError } from "../../support/errors.ts";
 import { checkSize } from "./decode.ts";
 
 export interface Source {

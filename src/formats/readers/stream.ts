@@ -1,7 +1,7 @@
 // Reads what a pipe really carries: JSON documents, lines of text, or both (`2>&1`, several tools in a row).
 
-import { DiffreachError } from "../../errors.ts";
-import type { Finding } from "../../findings.ts";
+import type { Finding } from "../../contract/findings.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { createFindings, type Draft } from "./draft.ts";
 import { Field, preview } from "./field.ts";
 import { isKnownJson, isSingleFinding, readJson } from "./json.ts";

@@ -1,6 +1,6 @@
 // Text that holds no finding we can read: a tool's word that it found nothing, or a layout meant only for the eye.
 
-import { DiffreachError } from "../../errors.ts";
+import { DiffreachError } from "../../support/errors.ts";
 
 export function isCleanReport(text: string): boolean {
   return CLEAN_SUMMARIES.some((summary) => summary.test(text)) || isAllSuppressed(text);

@@ -1,6 +1,6 @@
 // Findings in text, a line at a time: compilers, linters, and the annotations that CI services read.
 
-import type { TraceStep } from "../../findings.ts";
+import type { TraceStep } from "../../contract/findings.ts";
 import { readAnnotation } from "./annotations.ts";
 import type { Draft } from "./draft.ts";
 import { Field } from "./field.ts";

@@ -1,8 +1,8 @@
 // XML reports: Checkstyle, cppcheck, and linters' JUnit.
 
 import { SaxesParser } from "saxes";
-import { DiffreachError } from "../../errors.ts";
-import type { Finding } from "../../findings.ts";
+import type { Finding } from "../../contract/findings.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { createFindings, type Draft } from "./draft.ts";
 import { Field, preview } from "./field.ts";
 import { severityOf } from "./severity.ts";

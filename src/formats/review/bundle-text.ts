@@ -1,11 +1,12 @@
 // A bundle for a person at a terminal: that it is ready, and where in it to look first.
-import { capped, listed } from "../../abridge.ts";
-import { groupBy } from "../../collections.ts";
+
 import { shortId } from "../../review/boundary.ts";
 import type { WrittenBundle } from "../../review/bundle/bundle.ts";
 import type { BundleCheck } from "../../review/bundle/check.ts";
 import type { Target } from "../../review/bundle/manifest.ts";
 import { HUNK_KINDS } from "../../review/change-map/kinds.ts";
+import { capped, listed } from "../../support/abridge.ts";
+import { groupBy } from "../../support/collections.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
 import { rangeOf } from "../wording.ts";

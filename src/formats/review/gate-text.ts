@@ -1,8 +1,9 @@
 // The gate's answer for a terminal or a review agent: the status line, the verdict, then the reasons.
-import { capped, listed } from "../../abridge.ts";
-import { groupBy } from "../../collections.ts";
+
 import { isDefect, isNew } from "../../review/gate/decision.ts";
 import type { Gap, GateFinding, GateResult } from "../../review/gate/result.ts";
+import { capped, listed } from "../../support/abridge.ts";
+import { groupBy } from "../../support/collections.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
 import { rangeOf } from "../wording.ts";

@@ -1,7 +1,7 @@
 // Opens the JSON files that accompany a review: one document, or several in a row as paginated exports have them.
 import { readFileSync } from "node:fs";
-import { DiffreachError } from "../../errors.ts";
-import { looseName } from "../../user-text.ts";
+import { DiffreachError } from "../../support/errors.ts";
+import { looseName } from "../../support/user-text.ts";
 import { decode } from "../readers/decode.ts";
 import { type Field, preview } from "../readers/field.ts";
 import { splitIntoPieces } from "../readers/pieces.ts";

@@ -1,6 +1,5 @@
 // Reads a pull request and its feedback as GitHub's API, `gh` and GitLab's API export them.
-import { uniqueBy } from "../../collections.ts";
-import { DiffreachError } from "../../errors.ts";
+
 import { isId } from "../../review/boundary.ts";
 import {
   type Account,
@@ -12,6 +11,8 @@ import {
   type Remark,
   type Review,
 } from "../../review/pull-request.ts";
+import { uniqueBy } from "../../support/collections.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { type Field, isRecord } from "../readers/field.ts";
 import { parseDocuments, pick, readText } from "./json-files.ts";
 

@@ -1,5 +1,5 @@
 // Reads the record of checks. It decides a merge, so a field that is not understood is an error, never ignored.
-import { DiffreachError } from "../../errors.ts";
+
 import { isId } from "../../review/boundary.ts";
 import { citationsIn } from "../../review/gate/assessment.ts";
 import {
@@ -11,6 +11,7 @@ import {
   type SuppliedEvidence,
   type SuppliedGap,
 } from "../../review/gate/record.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import type { Field } from "../readers/field.ts";
 import { isSpelling, parseDocuments, pick, readText } from "./json-files.ts";
 

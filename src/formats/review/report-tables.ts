@@ -1,6 +1,7 @@
 // The report's finding register and its table of changed files.
-import { listed } from "../../abridge.ts";
+
 import type { FileCoverage, GateFinding, GateResult } from "../../review/gate/result.ts";
+import { listed } from "../../support/abridge.ts";
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText } from "../terminal.ts";
 import { feedbackText, scopeText } from "./wording.ts";

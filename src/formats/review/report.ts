@@ -1,9 +1,10 @@
 // The review report: Markdown with fixed headings and tables, in which every conclusion cites its evidence.
-import { capped, listed } from "../../abridge.ts";
+
 import type { Boundary } from "../../git/types.ts";
 import { isExecuted } from "../../review/gate/checks.ts";
 import { idsOfKind } from "../../review/gate/ledger.ts";
 import type { Disposition, EvidenceEntry, Gap, GateResult, JudgedCheck } from "../../review/gate/result.ts";
+import { capped, listed } from "../../support/abridge.ts";
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText, textOf } from "../terminal.ts";
 import { cited, coverageTable, findingsTable } from "./report-tables.ts";

@@ -1,9 +1,10 @@
 // How the terminal and the report word the gate's decision.
-import { listed } from "../../abridge.ts";
+
 import { shortId } from "../../review/boundary.ts";
 import { FULL_SCORE, SCORED_SEVERITIES } from "../../review/gate/decision.ts";
 import type { Directive, GateFinding, GateResult, JudgedCheck, Score } from "../../review/gate/result.ts";
 import type { Area } from "../../review/guidance/guidance.ts";
+import { listed } from "../../support/abridge.ts";
 import { counted, placeText } from "../terminal.ts";
 import { explanationOf } from "../wording.ts";
 

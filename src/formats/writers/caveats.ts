@@ -1,6 +1,7 @@
 // What a reader must know beside the verdicts. No format may drop these without a word.
-import { shortened } from "../../abridge.ts";
+
 import type { Classification } from "../../classify/result.ts";
+import { shortened } from "../../support/abridge.ts";
 import { counted, placeText, printable } from "../terminal.ts";
 import { messageOf } from "./message.ts";
 

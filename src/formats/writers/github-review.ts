@@ -1,8 +1,8 @@
 // The payload of GitHub's create-review call. One comment outside the diff loses them all, so only `+` lines get any.
 import type { Classification, ClassifiedFinding } from "../../classify/result.ts";
 import { fails } from "../../classify/triage.ts";
-import { groupBy } from "../../collections.ts";
 import { ciTarget } from "../../git/ci.ts";
+import { groupBy } from "../../support/collections.ts";
 import { toJson } from "../json.ts";
 import { counted } from "../terminal.ts";
 import { COMMENT_BYTES, fitting, report } from "./markdown.ts";

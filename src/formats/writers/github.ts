@@ -1,6 +1,7 @@
 // Annotations for GitHub Actions, as workflow commands.
-import { shortened } from "../../abridge.ts";
+
 import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
+import { shortened } from "../../support/abridge.ts";
 import { printable, textOf } from "../terminal.ts";
 import { caveatLines } from "./caveats.ts";
 import { plainLines } from "./message.ts";

@@ -1,6 +1,6 @@
 // GitLab's Code Quality report.
 import type { Classification, Excerpts } from "../../classify/result.ts";
-import type { Severity } from "../../findings.ts";
+import type { Severity } from "../../contract/findings.ts";
 import { toJson } from "../json.ts";
 import { printable } from "../terminal.ts";
 import { caveatLines } from "./caveats.ts";

@@ -1,8 +1,9 @@
 // A whole result as Markdown, for a job summary or a comment on a pull request.
-import { shortened } from "../../abridge.ts";
+
 import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
-import { groupBy } from "../../collections.ts";
-import type { Finding } from "../../findings.ts";
+import type { Finding } from "../../contract/findings.ts";
+import { shortened } from "../../support/abridge.ts";
+import { groupBy } from "../../support/collections.ts";
 import { markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { placeText } from "../terminal.ts";
 import { countsOf, rangeOf } from "../wording.ts";

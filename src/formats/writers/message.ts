@@ -1,7 +1,8 @@
 // One finding in words, as plain text and as Markdown. Whatever the input, each stays within a few kilobytes.
-import { shortened } from "../../abridge.ts";
+
 import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
-import type { Finding } from "../../findings.ts";
+import type { Finding } from "../../contract/findings.ts";
+import { shortened } from "../../support/abridge.ts";
 import { markdownBlock, markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText, printable } from "../terminal.ts";
 import { explanationOf } from "../wording.ts";

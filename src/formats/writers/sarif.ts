@@ -1,9 +1,9 @@
 // SARIF 2.1.0, within what GitHub's code scanning accepts.
 
-import { shortened } from "../../abridge.ts";
 import type { Classification, Excerpts } from "../../classify/result.ts";
 import type { Place } from "../../graph/steps.ts";
-import { packageVersion } from "../../package-files.ts";
+import { shortened } from "../../support/abridge.ts";
+import { packageVersion } from "../../support/package-files.ts";
 import { toJson } from "../json.ts";
 import { printable } from "../terminal.ts";
 import { caveatsOf, caveatText } from "./caveats.ts";

@@ -1,6 +1,6 @@
 // Which findings a report holds, in what order, and under what identity.
 import type { Classification, ClassifiedFinding, Tag } from "../../classify/result.ts";
-import { SEVERITIES } from "../../findings.ts";
+import { SEVERITIES } from "../../contract/findings.ts";
 
 export interface ReportedFinding extends ClassifiedFinding {
   /** Its key, and its number among the findings that share that key. Hosts merge findings whose identity is equal. */

@@ -1,7 +1,8 @@
 // Makes a start of every function that an agent can use now, and could not at the base. It adds no edges.
-import { uniqueBy } from "../../collections.ts";
+
 import type { PythonDetail } from "../../languages/python/detail.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../languages/resolver.ts";
+import { uniqueBy } from "../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkStart } from "../framework.ts";
 import { type Agent, type Binding, identityKey } from "./model.ts";
 import { PythonCode } from "./python.ts";

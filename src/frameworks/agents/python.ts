@@ -1,6 +1,5 @@
 // All that the reader of agents asks of the Python resolver. No other file here looks into that resolver.
 
-import { compareText, groupBy, remembered } from "../../collections.ts";
 import type { ExpressionId, Import, PythonDetail, Site, Store } from "../../languages/python/detail.ts";
 import { Analysis } from "../../languages/python/resolve/analysis.ts";
 import { type Call, callAt } from "../../languages/python/resolve/calls.ts";
@@ -9,6 +8,7 @@ import type { Denotation, Referent } from "../../languages/python/resolve/names.
 import { Program } from "../../languages/python/resolve/program.ts";
 import type { Binding, Definition, Unit } from "../../languages/python/resolve/unit.ts";
 import type { CodeSymbol, Sources } from "../../languages/resolver.ts";
+import { compareText, groupBy, remembered } from "../../support/collections.ts";
 import { isApplicationCode } from "./paths.ts";
 
 export { type ExpressionId, UNKNOWN } from "../../languages/python/detail.ts";

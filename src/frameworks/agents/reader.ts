@@ -1,6 +1,6 @@
 // Reads the agents that some files construct, with everything that is bound to them.
 
-import { remembered, uniqueBy } from "../../collections.ts";
+import { remembered, uniqueBy } from "../../support/collections.ts";
 import { readEntry } from "./bindings.ts";
 import { type Agent, type Gap, identityKey } from "./model.ts";
 import { agentsAt, type Instance, instancesOf, type Reading } from "./naming.ts";

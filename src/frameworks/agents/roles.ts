@@ -1,6 +1,6 @@
 // What part each file plays in building agents.
 
-import { remembered } from "../../collections.ts";
+import { remembered } from "../../support/collections.ts";
 import { localValuesOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
 import { callAtSite, type Definition, type ExpressionId, importAt, type PythonCode, type Unit } from "./python.ts";

@@ -1,7 +1,7 @@
 // The places in one file that make an agent or change one. They are found by their form; no value is followed.
 
-import { uniqueBy } from "../../collections.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
+import { uniqueBy } from "../../support/collections.ts";
 import { localValuesOf, originalNameOf, partialAt } from "./expressions.ts";
 import {
   type Call,

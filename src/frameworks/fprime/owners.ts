@@ -1,5 +1,5 @@
 // Whatever has operations: each instance, each component on its own, and each topology.
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../support/collections.ts";
 import type { Component } from "./model/components.ts";
 import type { End } from "./model/connections.ts";
 import type { Instance, Phase } from "./model/instances.ts";

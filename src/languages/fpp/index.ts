@@ -1,5 +1,5 @@
 // FPP, the modelling language of F Prime.
-import { packageFile } from "../../package-files.ts";
+import { packageFile } from "../../support/package-files.ts";
 import type { Language } from "../language.ts";
 import { extractFpp } from "./extract.ts";
 import type { FppDetail } from "./members.ts";

@@ -2,13 +2,13 @@
 
 import { join } from "node:path";
 import { type AnalysisOptions, type OpenChange, openChange } from "../../change/open.ts";
-import { remembered } from "../../collections.ts";
-import { DiffreachError } from "../../errors.ts";
+import { answer, type Limit } from "../../contract/limits.ts";
 import type { Repository } from "../../git/index.ts";
 import type { Change, Tree } from "../../git/types.ts";
-import { answer, type Limit } from "../../limits.ts";
-import { packageVersion } from "../../package-files.ts";
-import { runJob } from "../../workspace.ts";
+import { runJob } from "../../store/workspace.ts";
+import { remembered } from "../../support/collections.ts";
+import { DiffreachError } from "../../support/errors.ts";
+import { packageVersion } from "../../support/package-files.ts";
 import { confirmPullRequest, movements, ownEntries, requestOf } from "../boundary.ts";
 import { type ChangeMap, mapChange } from "../change-map/change-map.ts";
 import { type Guidance, type GuidanceOptions, readGuidance } from "../guidance/guidance.ts";

@@ -1,8 +1,8 @@
 // The folder of a bundle while it is written. Every write goes through here, and none can leave it.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { compareText } from "../../collections.ts";
-import { DiffreachError } from "../../errors.ts";
+import { compareText } from "../../support/collections.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import { folderDigest, sha256 } from "../digest.ts";
 import { FILE_NAMES, type FolderSummary, type Manifest, type Reference, SUFFIX, serialized } from "./manifest.ts";
 

@@ -1,6 +1,7 @@
 // The manifest: the index of a bundle, and the sign that it is complete.
+
+import type { Limit } from "../../contract/limits.ts";
 import type { ChangeOptions } from "../../git/types.ts";
-import type { Limit } from "../../limits.ts";
 import { sha256 } from "../digest.ts";
 import type { Area, Governance, GuidanceOptions } from "../guidance/guidance.ts";
 import type { ContextLink, SkippedLink } from "../guidance/guide.ts";

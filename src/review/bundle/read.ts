@@ -1,7 +1,7 @@
 // Reads a bundle back, but only once every byte of it has been accounted for.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { DiffreachError } from "../../errors.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import type { ChangeMap } from "../change-map/change-map.ts";
 import { sha256 } from "../digest.ts";
 import { type Feedback, type PullRequest, withBodies } from "../pull-request.ts";

@@ -1,10 +1,10 @@
 // The protections that a hunk took from code that is still there.
 import type { ChangedFile, FileSide } from "../../change/comparison.ts";
-import { uniqueBy } from "../../collections.ts";
 import { innermostSymbol } from "../../graph/enclosing.ts";
 import type { GuardKind } from "../../languages/guards.ts";
 import type { Guard } from "../../languages/outline.ts";
 import { covers, overlaps } from "../../languages/spans.ts";
+import { uniqueBy } from "../../support/collections.ts";
 import type { HunkSide, HunkSides } from "./sides.ts";
 
 export interface DeletedGuard {

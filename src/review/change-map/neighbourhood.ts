@@ -2,7 +2,7 @@
 import type { Analysis } from "../../change/analysis.ts";
 import type { FileSide } from "../../change/comparison.ts";
 import { asSeeds } from "../../change/starts/start.ts";
-import { groupBy, lazy, remembered, uniqueBy } from "../../collections.ts";
+import type { Limit } from "../../contract/limits.ts";
 import type { Hunk } from "../../git/types.ts";
 import { backward, Callers, runs } from "../../graph/directions.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
@@ -12,7 +12,7 @@ import { type Cut, Search, type Visit } from "../../graph/search.ts";
 import { type NamedSymbol, namedSymbol, type Step, stepOf } from "../../graph/steps.ts";
 import { isTestCode } from "../../graph/test-code.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
-import type { Limit } from "../../limits.ts";
+import { groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
 
 /** The start of a list that can be long, with the length of all of it. */
 export interface Sample<Item> {

@@ -1,7 +1,8 @@
 // What a reviewer may say about a finding beyond its place and message. A linter says none of it.
-import { DiffreachError } from "../../errors.ts";
-import type { Finding } from "../../findings.ts";
-import { looseName } from "../../user-text.ts";
+
+import type { Finding } from "../../contract/findings.ts";
+import { DiffreachError } from "../../support/errors.ts";
+import { looseName } from "../../support/user-text.ts";
 
 const FINDING_CLASSES = [
   "confirmed defect",

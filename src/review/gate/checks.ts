@@ -1,5 +1,5 @@
 // Which recorded checks say anything about this head.
-import { uniqueBy } from "../../collections.ts";
+import { uniqueBy } from "../../support/collections.ts";
 import { isId, namesId } from "../boundary.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Check } from "./record.ts";

@@ -1,7 +1,8 @@
 // Accounts for every changed file and every routed guide.
-import { groupBy } from "../../collections.ts";
-import { DiffreachError } from "../../errors.ts";
+
 import type { NamedSymbol } from "../../graph/steps.ts";
+import { groupBy } from "../../support/collections.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import type { Ledger } from "./ledger.ts";
 import type { GuideResult, ReviewedFile } from "./record.ts";
 import type { FileCoverage, GateFinding, JudgedGuide } from "./result.ts";

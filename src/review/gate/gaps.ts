@@ -1,9 +1,10 @@
 // Everything that the review could not establish, and whether that withholds approval.
-import { capped } from "../../abridge.ts";
+
 import { isInstalled } from "../../classify/paths.ts";
 import type { UnplacedFinding } from "../../classify/result.ts";
 import { severityOf } from "../../classify/triage.ts";
 import type { Settings } from "../../settings/schema.ts";
+import { capped } from "../../support/abridge.ts";
 import { shortId } from "../boundary.ts";
 import { assessmentOf } from "./assessment.ts";
 import { unsettledChecks } from "./checks.ts";

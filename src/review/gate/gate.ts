@@ -1,9 +1,9 @@
 // Turns findings and a record of checks into a merge recommendation that anyone can recompute.
 import { type ClassifyOptions, classifyOpenChange } from "../../classify/classify.ts";
 import type { Classification } from "../../classify/result.ts";
-import { uniqueBy } from "../../collections.ts";
-import { answer } from "../../limits.ts";
-import { runJob } from "../../workspace.ts";
+import { answer } from "../../contract/limits.ts";
+import { runJob } from "../../store/workspace.ts";
+import { uniqueBy } from "../../support/collections.ts";
 import { type Damaged, readBundle } from "../bundle/read.ts";
 import { originalPath } from "../bundle/trees.ts";
 import { assessmentOf } from "./assessment.ts";

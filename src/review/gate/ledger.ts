@@ -1,5 +1,5 @@
 // The evidence that a report can cite. The reviewer's ids are kept, and the gate's own take the numbers after them.
-import { remembered } from "../../collections.ts";
+import { remembered } from "../../support/collections.ts";
 import { isEvidenceId } from "./assessment.ts";
 import type { SuppliedEvidence } from "./record.ts";
 import type { EvidenceEntry } from "./result.ts";

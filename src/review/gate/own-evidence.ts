@@ -1,5 +1,5 @@
 // What the gate itself can vouch for, in words that a report can cite.
-import type { Finding } from "../../findings.ts";
+import type { Finding } from "../../contract/findings.ts";
 import { FEEDBACK_KINDS } from "../pull-request.ts";
 import { type Rubric, SCORED_SEVERITIES } from "./decision.ts";
 import type { Ledger } from "./ledger.ts";

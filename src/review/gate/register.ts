@@ -1,7 +1,7 @@
 // The finding register: scoped findings, merged by root cause and put in order.
 import type { ClassifiedFinding } from "../../classify/result.ts";
-import { compareText, groupBy, uniqueBy } from "../../collections.ts";
-import { SEVERITIES } from "../../findings.ts";
+import { SEVERITIES } from "../../contract/findings.ts";
+import { compareText, groupBy, uniqueBy } from "../../support/collections.ts";
 import { type Assessment, assessmentOf } from "./assessment.ts";
 import type { FeedbackMatcher } from "./feedback.ts";
 import type { Ledger } from "./ledger.ts";

@@ -1,8 +1,8 @@
 // What `gate` answers. Its JSON output is exactly this.
 import type { ClassifiedFinding } from "../../classify/result.ts";
-import type { Severity } from "../../findings.ts";
+import type { Severity } from "../../contract/findings.ts";
+import type { Limit } from "../../contract/limits.ts";
 import type { Boundary } from "../../git/types.ts";
-import type { Limit } from "../../limits.ts";
 import type { InventoryEntry } from "../bundle/inventory.ts";
 import type { HunkKind } from "../change-map/kinds.ts";
 import type { Area } from "../guidance/guidance.ts";

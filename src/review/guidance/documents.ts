@@ -1,10 +1,10 @@
 // The trusted tree's documents, read with a record of which ones were consulted.
 import { posix } from "node:path";
-import { remembered } from "../../collections.ts";
-import { DiffreachError } from "../../errors.ts";
 import type { Tree, TreeEntry } from "../../git/types.ts";
 import { linesOf } from "../../languages/text.ts";
-import { plainText } from "../../user-text.ts";
+import { remembered } from "../../support/collections.ts";
+import { DiffreachError } from "../../support/errors.ts";
+import { plainText } from "../../support/user-text.ts";
 import { shortId } from "../boundary.ts";
 import { sha256 } from "../digest.ts";
 

@@ -1,7 +1,7 @@
 // One review guide: its topics, and what each of its links is to a reviewer.
 import { posix } from "node:path";
-import { uniqueBy } from "../../collections.ts";
-import { decodePercents } from "../../uri.ts";
+import { uniqueBy } from "../../support/collections.ts";
+import { decodePercents } from "../../support/uri.ts";
 import type { Documents } from "./documents.ts";
 import { linksOf, type Section, sectionsOf, slugOf } from "./markdown.ts";
 

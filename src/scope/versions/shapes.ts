@@ -1,11 +1,11 @@
 // The syntax of a piece of Python without its comments, docstrings and layout, so that two versions can be compared.
 import type { Node } from "web-tree-sitter";
-import { groupBy, remembered } from "../../collections.ts";
 import { type Call, callAtSite, type Definition, type PythonCode } from "../../frameworks/agents/python.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import type { Grammars } from "../../languages/grammars.ts";
 import { python } from "../../languages/python/index.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { groupBy, remembered } from "../../support/collections.ts";
 
 /** A node of the syntax tree that outlives the parser's. */
 export interface Shape {

@@ -1,5 +1,5 @@
 // Where a name is read and written, by syntax alone.
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../support/collections.ts";
 import { around, childOf, type Shape, within, wordOf } from "./shapes.ts";
 
 const ADDING = new Set(["append", "extend", "insert", "add", "update", "setdefault"]);

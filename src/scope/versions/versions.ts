@@ -1,9 +1,10 @@
 // Tells whether two versions of a symbol or of a binding differ, and how.
-import { remembered } from "../../collections.ts";
+
 import type { Agent, Binding, Options } from "../../frameworks/agents/model.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import type { Change } from "../../git/types.ts";
 import type { Grammars } from "../../languages/grammars.ts";
+import { remembered } from "../../support/collections.ts";
 import type { Side, SideName, Sides } from "../side.ts";
 import { conditionsOn } from "./conditions.ts";
 import { type ReadOptions, readOptions } from "./options.ts";

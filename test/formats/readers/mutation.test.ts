@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DiffreachError } from "../../../src/errors.ts";
+import { DiffreachError } from "../../../src/support/errors.ts";
 import { EXPECTED, fixture, read } from "./support.ts";
 
 const OPTIONS = { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 500) };

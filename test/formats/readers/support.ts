@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { DiffreachError } from "../../../src/errors.ts";
 import { parseFindings } from "../../../src/formats/readers/index.ts";
+import { DiffreachError } from "../../../src/support/errors.ts";
 
 export const fixture = (name: string) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fpp } from "../../../src/languages/fpp/index.ts";
 import { loadGrammars } from "../../../src/languages/grammars.ts";
-import { packageFile } from "../../../src/package-files.ts";
+import { packageFile } from "../../../src/support/package-files.ts";
 
 const grammar = (await loadGrammars())(fpp);
 const folder = packageFile("grammars/fpp/test/corpus");

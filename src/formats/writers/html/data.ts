@@ -1,7 +1,8 @@
 // Everything that the page shows, already worded. Findings share their source lines, which keeps a large page small.
-import { shortened } from "../../../abridge.ts";
+
 import type { Classification, Excerpts, Tag } from "../../../classify/result.ts";
-import { groupBy, remembered } from "../../../collections.ts";
+import { shortened } from "../../../support/abridge.ts";
+import { groupBy, remembered } from "../../../support/collections.ts";
 import { placeText, printable } from "../../terminal.ts";
 import { countsOf, explanationOf, rangeOf } from "../../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf } from "../caveats.ts";

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { Classification } from "../../../classify/result.ts";
-import { packageFile } from "../../../package-files.ts";
+import { packageFile } from "../../../support/package-files.ts";
 import { toJsonLines } from "../../json.ts";
 import { countsOf } from "../../wording.ts";
 import type { WriterContext } from "../writer.ts";

@@ -3,7 +3,7 @@
 // The resolver's own flow analysis answers which code may run. This answers which expression was handed over, keeps
 // the calls of one factory apart, and stops at a library call so that its arguments can be read.
 // It over-approximates: a list holds all that is ever added to it, whatever is filtered out or removed.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import {
   type ExpressionId,
   keywordOf,

@@ -1,8 +1,9 @@
 // The connections that text which does not parse may make. They are known by the names in it, and are guesses.
-import { groupBy } from "../../../collections.ts";
+
 import { fpp } from "../../../languages/fpp/index.ts";
 import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
+import { groupBy } from "../../../support/collections.ts";
 import { isInput } from "../model/components.ts";
 import { contextIn } from "./contexts.ts";
 import type { Parts } from "./parts.ts";

@@ -1,7 +1,8 @@
 // Which files could hold an edge to a symbol, now that some edges come from the model.
-import { remembered } from "../../../collections.ts";
+
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
+import { remembered } from "../../../support/collections.ts";
 import { type Operation, shapeOf } from "../operations/operation.ts";
 import type { Parts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";

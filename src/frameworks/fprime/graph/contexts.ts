@@ -1,6 +1,7 @@
 // The state that a path carries from edge to edge: whose code is running, and how it was entered.
-import { remembered } from "../../../collections.ts";
+
 import type { CodeSymbol } from "../../../languages/resolver.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { Owner } from "../owners.ts";
 import { testSuiteOf } from "./test-suites.ts";
 

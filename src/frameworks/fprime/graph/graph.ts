@@ -1,9 +1,10 @@
 // The call graph of a snapshot with its F Prime model woven in.
-import { lazy } from "../../../collections.ts";
+
+import type { Limit } from "../../../contract/limits.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
 import { fpp } from "../../../languages/fpp/index.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
-import type { Limit } from "../../../limits.ts";
+import { lazy } from "../../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart } from "../../framework.ts";
 import type { Blueprint } from "../blueprint.ts";
 import { keyOfData, StandIns } from "../stand-ins/stand-ins.ts";

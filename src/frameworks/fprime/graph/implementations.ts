@@ -1,9 +1,10 @@
 // Ties components to the C++ classes that implement them. The only dependable link is the generated base class.
-import { lazy, remembered } from "../../../collections.ts";
+
 import { classHierarchy } from "../../../languages/cpp/classes.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
 import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
+import { lazy, remembered } from "../../../support/collections.ts";
 import type { FrameworkHost } from "../../framework.ts";
 import type { Component } from "../model/components.ts";
 import type { Instance } from "../model/instances.ts";

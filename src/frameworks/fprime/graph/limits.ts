@@ -1,8 +1,8 @@
 // What the model could not show, as far as it bears on the symbols that a search visited.
 import { posix } from "node:path";
+import type { Limit } from "../../../contract/limits.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
-import type { Limit } from "../../../limits.ts";
 import type { Component } from "../model/components.ts";
 import { gapsOfComponent, gapsOfTopology, opaqueInstancesGap } from "../model/gaps.ts";
 import type { Phase } from "../model/instances.ts";

@@ -1,7 +1,8 @@
 // The symbols that the model implies: one for each operation of each owner, such as `Ref.cmdDisp.compCmdStat`.
-import { groupBy, lazy, remembered } from "../../../collections.ts";
+
 import type { EntryPointKind } from "../../../languages/facts.ts";
 import type { CodeSymbol, Sources } from "../../../languages/resolver.ts";
+import { groupBy, lazy, remembered } from "../../../support/collections.ts";
 import type { End } from "../model/connections.ts";
 import type { Placed } from "../model/definitions.ts";
 import type { Operation } from "../operations/operation.ts";

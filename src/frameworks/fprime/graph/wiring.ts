@@ -1,9 +1,10 @@
 // The connections between ports, as edges: those of every topology, and those that C++ makes by hand.
-import { groupBy, remembered, uniqueBy } from "../../../collections.ts";
+
 import { cpp } from "../../../languages/cpp/index.ts";
 import { fpp } from "../../../languages/fpp/index.ts";
 import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
+import { groupBy, remembered, uniqueBy } from "../../../support/collections.ts";
 import type { Port } from "../model/components.ts";
 import type { Connection } from "../model/connections.ts";
 import type { Instance } from "../model/instances.ts";

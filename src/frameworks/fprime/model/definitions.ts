@@ -3,12 +3,12 @@
 // Only CMake knows which files form one model, so a name may have several definitions. The one nearest in the
 // directory tree is taken, which keeps each deployment to its own.
 import { posix } from "node:path";
-import { remembered } from "../../../collections.ts";
+import type { Limit } from "../../../contract/limits.ts";
 import type { Span } from "../../../languages/facts.ts";
 import type { FppDetail, Member, MemberOf } from "../../../languages/fpp/members.ts";
 import { meaningsOf, qualify } from "../../../languages/fpp/names.ts";
 import type { SourceFile } from "../../../languages/resolver.ts";
-import type { Limit } from "../../../limits.ts";
+import { remembered } from "../../../support/collections.ts";
 
 export interface Place extends Span {
   readonly path: string;

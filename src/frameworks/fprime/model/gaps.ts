@@ -1,6 +1,7 @@
 // Names what is missing from a model. Nothing else fails on it.
-import { listed } from "../../../abridge.ts";
-import type { Limit } from "../../../limits.ts";
+
+import type { Limit } from "../../../contract/limits.ts";
+import { listed } from "../../../support/abridge.ts";
 import type { Component } from "./components.ts";
 import { gapAt, ofKind, type Placed } from "./definitions.ts";
 import type { Instance } from "./instances.ts";

@@ -1,6 +1,7 @@
 // Expands a topology into its instances and connections, as the FPP compiler does, but never failing on a name.
-import { lazy } from "../../../collections.ts";
+
 import { lastPartOf, scopeOf } from "../../../languages/fpp/names.ts";
+import { lazy } from "../../../support/collections.ts";
 import { guessWiring } from "./absent-imports.ts";
 import { inferPort } from "./components.ts";
 import { type Connection, type End, nameOfConnection } from "./connections.ts";

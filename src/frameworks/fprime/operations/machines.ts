@@ -1,7 +1,8 @@
 // The routes through a state machine: from each signal to the actions and guards that it can run, in any state.
-import { uniqueBy } from "../../../collections.ts";
+
 import type { Behaviour, Mention } from "../../../languages/fpp/members.ts";
 import { meaningsOf } from "../../../languages/fpp/names.ts";
+import { uniqueBy } from "../../../support/collections.ts";
 import { type Definitions, fullNameOf, ofKind, type Placed, placeOf } from "../model/definitions.ts";
 import { type Operation, operationOf, runs, type Step } from "./operation.ts";
 

@@ -1,6 +1,7 @@
 // Stand-ins for the types and constants of a model. Without them, a call on an FPP value would be guessed at by name.
-import { groupBy } from "../../../collections.ts";
+
 import { qualify, scopeOf } from "../../../languages/fpp/names.ts";
+import { groupBy } from "../../../support/collections.ts";
 import { type Definitions, fullNameOf, homeOf, ofKind, type Placed } from "../model/definitions.ts";
 import { cppName, StandIn } from "./stand-in.ts";
 

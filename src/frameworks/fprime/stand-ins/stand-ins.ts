@@ -1,7 +1,8 @@
 // All stand-ins of one snapshot, and the way from their C++ symbols back to the model.
-import { groupBy, lazy } from "../../../collections.ts";
+
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
+import { groupBy, lazy } from "../../../support/collections.ts";
 import type { FrameworkHost } from "../../framework.ts";
 import type { Model } from "../model/model.ts";
 import type { Owners } from "../owners.ts";

@@ -1,7 +1,7 @@
 // Stand-ins for a topology's functions, and for the objects and phase code of its instances.
 import { posix } from "node:path";
-import { groupBy } from "../../../collections.ts";
 import { lastPartOf, scopeOf } from "../../../languages/fpp/names.ts";
+import { groupBy } from "../../../support/collections.ts";
 import { homeOf, type Placed } from "../model/definitions.ts";
 import type { Instance, Phase } from "../model/instances.ts";
 import type { Model } from "../model/model.ts";

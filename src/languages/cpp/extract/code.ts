@@ -36,31 +36,31 @@ const SCOPES = new Set([
 ]);
 
 export class CodeReader {
-  private readonly text: ParsedText;
-  private readonly listener: CodeListener;
+  readonly #text: ParsedText;
+  readonly #listener: CodeListener;
 
   constructor(text: ParsedText, listener: CodeListener) {
-    this.text = text;
-    this.listener = listener;
+    this.#text = text;
+    this.#listener = listener;
   }
 
   /** The statements of a body, with those that cannot call anything left out. */
   statements(nodes: readonly Syntax[]): Code[] {
     const body: Code[] = [];
-    for (const node of nodes) this.statement(node, body);
+    for (const node of nodes) this.#statement(node, body);
     return body;
   }
 
   /** The initialization of a variable, whose lines are those of `extent`. */
   variable({ name, type, value }: Declarator, extent: { start: number; end: number }): Code {
     const form: Initialization = value && value.type !== "argument_list" ? "copy" : "direct";
-    const args = form === "copy" ? [this.expression(value)] : this.arguments(value);
-    return ["variable", this.variableName(name), type, form, args, ...this.text.linesOf(extent)];
+    const args = form === "copy" ? [this.expression(value)] : this.#arguments(value);
+    return ["variable", this.#variableName(name), type, form, args, ...this.#text.linesOf(extent)];
   }
 
   expression(node: Syntax | undefined): Code {
     if (!node) return UNKNOWN;
-    const { text } = this;
+    const text = this.#text;
     switch (node.type) {
       case "identifier":
       case "type_identifier":
@@ -72,23 +72,23 @@ export class CodeReader {
       case "this":
         return ["name", text.textOf(node), text.lineAt(lastComponent(node).start)];
       case "field_expression":
-        return this.member(node);
+        return this.#member(node);
       case "call_expression":
-        return this.call(node);
+        return this.#call(node);
       case "binary_expression":
       case "assignment_expression":
       case "comma_expression":
-        return this.binary(node);
+        return this.#binary(node);
       case "unary_expression":
       case "pointer_expression":
       case "update_expression":
-        return this.unary(node);
+        return this.#unary(node);
       case "subscript_expression":
-        return this.operator("[]", [child(node, "argument"), ...(child(node, "indices")?.children ?? [])], node);
+        return this.#operator("[]", [child(node, "argument"), ...(child(node, "indices")?.children ?? [])], node);
       case "parameter_pack_expansion":
-        return this.operator("...", node.children, node);
+        return this.#operator("...", node.children, node);
       case "conditional_expression":
-        return this.operator("?:", node.children, node);
+        return this.#operator("?:", node.children, node);
       case "parenthesized_expression":
       case "extension_expression":
         return node.children.length === 1
@@ -103,15 +103,15 @@ export class CodeReader {
           ...text.linesOf(node),
         ];
       case "new_expression":
-        return this.allocation(node);
+        return this.#allocation(node);
       case "delete_expression":
         return ["delete", this.expression(node.children.at(-1)), ...text.linesOf(node)];
       case "initializer_list":
-        return ["list", this.arguments(node), ...text.linesOf(node)];
+        return ["list", this.#arguments(node), ...text.linesOf(node)];
       case "initializer_pair":
-        return this.designated(node);
+        return this.#designated(node);
       case "lambda_expression":
-        return this.lambda(node);
+        return this.#lambda(node);
       default: {
         const type = literalType(node.type, () => text.textOf(node));
         return type === undefined ? ["block", this.statements(node.children)] : ["value", type];
@@ -119,29 +119,29 @@ export class CodeReader {
     }
   }
 
-  private statement(node: Syntax, body: Code[]): void {
-    const { text } = this;
-    if (SCOPES.has(node.type)) body.push(...this.scope(node));
-    else if (node.type === "declaration") this.declaration(node, body);
-    else if (node.type === "for_range_loop") body.push(this.rangeLoop(node));
+  #statement(node: Syntax, body: Code[]): void {
+    const text = this.#text;
+    if (SCOPES.has(node.type)) body.push(...this.#scope(node));
+    else if (node.type === "declaration") this.#declaration(node, body);
+    else if (node.type === "for_range_loop") body.push(this.#rangeLoop(node));
     else if (node.type === "catch_clause") {
       body.push([
         "block",
-        [...this.parameters(child(node, "parameters")), ...this.statements(node.children.slice(-1))],
+        [...this.#parameters(child(node, "parameters")), ...this.statements(node.children.slice(-1))],
       ]);
     } else if (node.type === "return_statement" && node.children[0]) {
       body.push(["return", this.expression(node.children[0]), ...text.linesOf(node)]);
     } else if (node.type === "field_initializer" && node.children[0]) {
       const name = text.between(node.start, node.children.at(-1)?.start ?? node.end);
       text.understand(node.children[0]);
-      body.push(["initialize", name, this.arguments(node.children.at(-1)), ...text.linesOf(node)]);
-    } else if (node.type === "type_definition" || node.type.endsWith("alias_declaration")) this.alias(node, body);
+      body.push(["initialize", name, this.#arguments(node.children.at(-1)), ...text.linesOf(node)]);
+    } else if (node.type === "type_definition" || node.type.endsWith("alias_declaration")) this.#alias(node, body);
     else if (node.type === "using_declaration" || node.type === "namespace_alias_definition")
-      body.push(this.using(node));
-    else if (/^(class|struct|union|enum)_specifier$/.test(node.type)) this.listener.defineType(node);
-    else if (node.type === "function_definition") this.macroWithBlock(node, body);
+      body.push(this.#using(node));
+    else if (/^(class|struct|union|enum)_specifier$/.test(node.type)) this.#listener.defineType(node);
+    else if (node.type === "function_definition") this.#macroWithBlock(node, body);
     else if (/_(statement|clause|initializer_list)$|^ERROR$/.test(node.type)) {
-      for (const each of node.children) this.statement(each, body);
+      for (const each of node.children) this.#statement(each, body);
     } else {
       const code = this.expression(node);
       if (code[0] !== "value" && !(code[0] === "block" && code[1].length === 0)) body.push(code);
@@ -149,35 +149,35 @@ export class CodeReader {
   }
 
   /** A statement whose declarations end with it. The block is dropped where it has none. */
-  private scope(node: Syntax): Code[] {
+  #scope(node: Syntax): Code[] {
     const body: Code[] = [];
     for (const each of node.children) {
       const parts = each.type === "condition_clause" ? each.children : [each];
       for (const part of parts) {
         const isTest = (part.field === "value" || part.field === "condition") && node.type !== "switch_statement";
-        if (!isTest || part.type === "declaration") this.statement(part, body);
-        else body.push(["condition", this.expression(part), ...this.text.linesOf(part)]);
+        if (!isTest || part.type === "declaration") this.#statement(part, body);
+        else body.push(["condition", this.expression(part), ...this.#text.linesOf(part)]);
       }
     }
     const declares = body.some(([tag]) => tag === "variable" || tag === "alias" || tag === "using");
     return declares || body.length > 8 ? [["block", body]] : body;
   }
 
-  private declaration(node: Syntax, body: Code[]): void {
-    const { text } = this;
-    const baseType = readBaseType(text, node, this.listener.defineType(node));
+  #declaration(node: Syntax, body: Code[]): void {
+    const text = this.#text;
+    const baseType = readBaseType(text, node, this.#listener.defineType(node));
     const declarators = declaratorsOf(node);
     for (const each of declarators) {
       const declarator = readDeclarator(text, baseType, each);
       const extent = declarators.length === 1 ? node : each;
       const list = child(declarator.signature, "parameters");
       if (!list) body.push(this.variable({ ...declarator, value: declarator.value ?? child(node, "value") }, extent));
-      else if (list.children.length > 0 && list.children.every((parameter) => this.couldBeArgument(parameter))) {
+      else if (list.children.length > 0 && list.children.every((parameter) => this.#couldBeArgument(parameter))) {
         // `Lock guard(mutex);` parses as a prototype.
-        const args = list.children.map((parameter) => this.parameterAsArgument(parameter));
+        const args = list.children.map((parameter) => this.#parameterAsArgument(parameter));
         body.push([
           "variable",
-          this.variableName(declarator.name),
+          this.#variableName(declarator.name),
           declarator.type,
           "direct",
           args,
@@ -187,13 +187,13 @@ export class CodeReader {
     }
   }
 
-  private couldBeArgument(parameter: Syntax): boolean {
-    const { name } = readDeclarator(this.text, "", child(parameter, "declarator"));
+  #couldBeArgument(parameter: Syntax): boolean {
+    const { name } = readDeclarator(this.#text, "", child(parameter, "declarator"));
     return !name && !/^(primitive_type|sized_type|struct_)/.test(child(parameter, "type")?.type ?? "");
   }
 
-  private parameterAsArgument(parameter: Syntax): Code {
-    const lines = this.text.linesOf(parameter);
+  #parameterAsArgument(parameter: Syntax): Code {
+    const lines = this.#text.linesOf(parameter);
     const apply = (operand: Code, declarator: Syntax | undefined): Code => {
       if (!declarator) return operand;
       const inner = apply(operand, child(declarator, "declarator"));
@@ -201,7 +201,7 @@ export class CodeReader {
       if (list)
         return callOrCast(
           inner,
-          list.children.map((each) => this.parameterAsArgument(each)),
+          list.children.map((each) => this.#parameterAsArgument(each)),
           lines,
         );
       return ["operator", "[]", [inner, this.expression(child(declarator, "size"))], ...lines];
@@ -210,21 +210,21 @@ export class CodeReader {
   }
 
   /** `FOR_EACH(item, list) { … }` parses as the definition of a function. */
-  private macroWithBlock(node: Syntax, body: Code[]): void {
-    const { name, signature } = readDeclarator(this.text, "", child(node, "declarator"));
-    const args = (child(signature, "parameters")?.children ?? []).map((each) => this.parameterAsArgument(each));
-    if (name && signature) body.push(["call", this.expression(name), args, ...this.text.linesOf(signature)]);
-    for (const each of node.children.slice(-1)) this.statement(each, body);
+  #macroWithBlock(node: Syntax, body: Code[]): void {
+    const { name, signature } = readDeclarator(this.#text, "", child(node, "declarator"));
+    const args = (child(signature, "parameters")?.children ?? []).map((each) => this.#parameterAsArgument(each));
+    if (name && signature) body.push(["call", this.expression(name), args, ...this.#text.linesOf(signature)]);
+    for (const each of node.children.slice(-1)) this.#statement(each, body);
   }
 
-  private rangeLoop(node: Syntax): Code {
-    const { text } = this;
+  #rangeLoop(node: Syntax): Code {
+    const text = this.#text;
     const { name, type } = readDeclarator(text, readBaseType(text, node), child(node, "declarator"));
     const range = child(node, "right") ?? node;
     const lines = text.linesOf({ start: node.start, end: range.end });
     const element: Code = [
       "variable",
-      this.variableName(name),
+      this.#variableName(name),
       type,
       "element",
       [this.expression(child(node, "right"))],
@@ -234,109 +234,111 @@ export class CodeReader {
     return ["block", [...statementsIn("initializer"), element, ...statementsIn("body")]];
   }
 
-  private alias(node: Syntax, body: Code[]): void {
-    const { text } = this;
+  #alias(node: Syntax, body: Code[]): void {
+    const text = this.#text;
     const name = child(node, "name");
     if (name) body.push(["alias", text.nameOf(name), text.textOf(child(node, "type"))]);
-    const baseType = readBaseType(text, node, this.listener.defineType(node));
+    const baseType = readBaseType(text, node, this.#listener.defineType(node));
     for (const each of declaratorsOf(node)) {
       const { name, type, signature } = readDeclarator(text, baseType, each);
       if (name) body.push(["alias", text.nameOf(name), signature ? functionType(text, type, signature) : type]);
     }
   }
 
-  private using(node: Syntax): Code {
-    const target = this.text.textOf(node.children.at(-1));
-    if (this.text.textOf(node).startsWith("using namespace")) return ["using", target];
-    return ["alias", this.text.textOf(child(node, "name")) || lastName(target), target];
+  #using(node: Syntax): Code {
+    const target = this.#text.textOf(node.children.at(-1));
+    if (this.#text.textOf(node).startsWith("using namespace")) return ["using", target];
+    return ["alias", this.#text.textOf(child(node, "name")) || lastName(target), target];
   }
 
-  private parameters(list: Syntax | undefined): Code[] {
-    return readParameters(this.text, list).map(
+  #parameters(list: Syntax | undefined): Code[] {
+    return readParameters(this.#text, list).map(
       ({ node, name, type }): Code => [
         "variable",
-        this.variableName(name),
+        this.#variableName(name),
         type,
         "given",
         [],
-        ...this.text.linesOf(node),
+        ...this.#text.linesOf(node),
       ],
     );
   }
 
-  private variableName(name: Syntax | undefined): string {
-    return name ? this.text.nameOf(name).replace(/^\[|\]$/g, "") : "";
+  #variableName(name: Syntax | undefined): string {
+    return name ? this.#text.nameOf(name).replace(/^\[|\]$/g, "") : "";
   }
 
-  private arguments(list: Syntax | undefined): Code[] {
+  #arguments(list: Syntax | undefined): Code[] {
     return (list?.children ?? []).map((each) => this.expression(each));
   }
 
-  private member(node: Syntax): Code {
+  #member(node: Syntax): Code {
     const [object, field] = [child(node, "argument"), child(node, "field")];
     if (!object || !field) return UNKNOWN;
-    const operator = this.text.between(object.end, field.start);
-    if (operator.endsWith("*")) return this.operator(".*", [object, field], node);
-    const name = this.text.textOf(field).replace(/^template /, "");
-    return ["member", this.expression(object), operator === "->" ? "->" : ".", name, this.text.lineAt(field.start)];
+    const operator = this.#text.between(object.end, field.start);
+    if (operator.endsWith("*")) return this.#operator(".*", [object, field], node);
+    const name = this.#text.textOf(field).replace(/^template /, "");
+    return ["member", this.expression(object), operator === "->" ? "->" : ".", name, this.#text.lineAt(field.start)];
   }
 
-  private call(node: Syntax): Code {
+  #call(node: Syntax): Code {
     const target = child(node, "function");
     const callee = this.expression(target);
-    if (target) this.text.understand(target);
-    const args = this.arguments(child(node, "arguments"));
-    return callOrCast(callee, args, this.text.linesOf(node));
+    if (target) this.#text.understand(target);
+    const args = this.#arguments(child(node, "arguments"));
+    return callOrCast(callee, args, this.#text.linesOf(node));
   }
 
-  private binary(node: Syntax): Code {
+  #binary(node: Syntax): Code {
     const [left, right] = [child(node, "left"), child(node, "right")];
     if (!left || !right || node.children.length > 2) return ["block", this.statements(node.children)];
-    const operator = this.text.between(left.end, right.start);
-    if (operator === "=") this.noteStore(child(left, "field") ?? left, right);
-    return this.operator(operator, [left, right], node);
+    const operator = this.#text.between(left.end, right.start);
+    if (operator === "=") this.#noteStore(child(left, "field") ?? left, right);
+    return this.#operator(operator, [left, right], node);
   }
 
-  private unary(node: Syntax): Code {
+  #unary(node: Syntax): Code {
     const operand = child(node, "argument");
     if (!operand) return UNKNOWN;
-    if (operand.start > node.start) return this.operator(this.text.between(node.start, operand.start), [operand], node);
-    const operator = this.text.between(operand.end, node.end);
-    return ["operator", operator, [this.expression(operand), ["value", "int"]], ...this.text.linesOf(node)];
+    if (operand.start > node.start)
+      return this.#operator(this.#text.between(node.start, operand.start), [operand], node);
+    const operator = this.#text.between(operand.end, node.end);
+    return ["operator", operator, [this.expression(operand), ["value", "int"]], ...this.#text.linesOf(node)];
   }
 
-  private operator(operator: string, operands: readonly (Syntax | undefined)[], node: Syntax): Code {
+  #operator(operator: string, operands: readonly (Syntax | undefined)[], node: Syntax): Code {
     const codes = operands.map((each) => this.expression(each));
     if (operator !== "?:" && codes.every(([tag]) => tag === "value")) return codes[0] ?? UNKNOWN;
-    return ["operator", OPERATOR_WORDS[operator] ?? operator, codes, ...this.text.linesOf(node)];
+    return ["operator", OPERATOR_WORDS[operator] ?? operator, codes, ...this.#text.linesOf(node)];
   }
 
-  private allocation(node: Syntax): Code {
+  #allocation(node: Syntax): Code {
     const type = child(node, "type");
     const list = child(node, "arguments");
-    const args = list?.type === "initializer_list" ? [this.expression(list)] : this.arguments(list);
-    const created: Code = ["new", type ? this.text.nameOf(type) : "", args, ...this.text.linesOf(node)];
+    const args = list?.type === "initializer_list" ? [this.expression(list)] : this.#arguments(list);
+    const created: Code = ["new", type ? this.#text.nameOf(type) : "", args, ...this.#text.linesOf(node)];
     const sizeAndPlace = this.statements(
       node.children.filter(({ field }) => field === "declarator" || field === "placement"),
     );
     return sizeAndPlace.length > 0 ? ["block", [...sizeAndPlace, created]] : created;
   }
 
-  private designated(node: Syntax): Code {
+  #designated(node: Syntax): Code {
     const designator = node.children.findLast(({ field }) => field === "designator");
     const value = child(node, "value");
     if (!designator || designator.type.startsWith("subscript")) return this.expression(value);
     const field = designator.children[0] ?? designator;
-    this.noteStore(field, value);
-    return ["designated", this.text.textOf(field), this.expression(value)];
+    this.#noteStore(field, value);
+    return ["designated", this.#text.textOf(field), this.expression(value)];
   }
 
-  private noteStore(target: Syntax, value: Syntax | undefined): void {
+  #noteStore(target: Syntax, value: Syntax | undefined): void {
     const couldBeFunction = /identifier$|^(pointer|cast|conditional)_expression$/.test(value?.type ?? "");
-    if (couldBeFunction && target.type.endsWith("identifier")) this.listener.store(lastName(this.text.textOf(target)));
+    if (couldBeFunction && target.type.endsWith("identifier"))
+      this.#listener.store(lastName(this.#text.textOf(target)));
   }
 
-  private lambda(node: Syntax): Code {
+  #lambda(node: Syntax): Code {
     const signature = child(node, "declarator");
     const captures = (childOfType(node, "lambda_capture_specifier")?.children ?? [])
       .filter(({ type }) => type === "lambda_capture_initializer")
@@ -344,8 +346,8 @@ export class CodeReader {
     const body = this.statements(child(node, "body")?.children ?? []);
     return [
       "lambda",
-      trailingResult(this.text, signature) ?? "",
-      [...captures, ...this.parameters(child(signature, "parameters")), ...body],
+      trailingResult(this.#text, signature) ?? "",
+      [...captures, ...this.#parameters(child(signature, "parameters")), ...body],
     ];
   }
 }

@@ -31,121 +31,121 @@ const DECLARATIONS = new Set([
 ]);
 
 export class DeclarationReader {
-  private readonly text: ParsedText;
-  private readonly drafts: Drafts;
-  private readonly pendingInvocations: Invocation[];
-  private readonly invoke: (invocation: Invocation, place: Place) => void;
+  readonly #text: ParsedText;
+  readonly #drafts: Drafts;
+  readonly #pendingInvocations: Invocation[];
+  readonly #invoke: (invocation: Invocation, place: Place) => void;
 
   /** `invoke` is told of each macro that stands where a declaration should. */
   constructor(text: ParsedText, drafts: Drafts, invoke: (invocation: Invocation, place: Place) => void) {
-    this.text = text;
-    this.drafts = drafts;
-    this.pendingInvocations = text.masked.invocations.toReversed();
-    this.invoke = invoke;
+    this.#text = text;
+    this.#drafts = drafts;
+    this.#pendingInvocations = text.masked.invocations.toReversed();
+    this.#invoke = invoke;
   }
 
   readAll(list: Syntax | undefined, outer: Place, end = list?.end ?? 0): void {
     let place = outer;
     for (const node of list?.children ?? []) {
-      this.invokeBefore(node.start, place);
-      const access = node.type === "access_specifier" ? this.text.textOf(node) : undefined;
+      this.#invokeBefore(node.start, place);
+      const access = node.type === "access_specifier" ? this.#text.textOf(node) : undefined;
       if (access) place = { ...place, visibility: access === "private" || access === "protected" ? access : undefined };
-      else this.read(node, place);
+      else this.#read(node, place);
     }
-    this.invokeBefore(end, place);
+    this.#invokeBefore(end, place);
   }
 
-  private invokeBefore(offset: number, place: Place): void {
-    const pending = this.pendingInvocations;
+  #invokeBefore(offset: number, place: Place): void {
+    const pending = this.#pendingInvocations;
     for (let next = pending.at(-1); next && next.start < offset; next = pending.at(-1)) {
       pending.pop();
-      this.invoke(next, place);
+      this.#invoke(next, place);
     }
   }
 
-  private read(node: Syntax, place: Place): void {
-    const { text, drafts } = this;
+  #read(node: Syntax, place: Place): void {
+    const [text, drafts] = [this.#text, this.#drafts];
     const { type } = node;
     const last = node.children.at(-1);
     const start = place.head?.start ?? node.start;
-    if (DECLARATIONS.has(type)) this.readDeclaration(node, place);
-    else if (type === "namespace_definition") this.readNamespace(node, place);
+    if (DECLARATIONS.has(type)) this.#readDeclaration(node, place);
+    else if (type === "namespace_definition") this.#readNamespace(node, place);
     else if (type === "linkage_specification" || type === "declaration_list" || type === "ERROR")
       this.readAll(node, place);
     else if (type === "template_declaration" && last) {
       const own = text.masked.templateHeads.get(node.start) ?? [];
-      this.read(last, {
+      this.#read(last, {
         ...place,
         head: { start, templateParameters: [...(place.head?.templateParameters ?? []), ...own] },
       });
     } else if (type === "friend_declaration" && last) {
-      this.read(last, { ...place, visibility: undefined, head: { ...place.head, start, isFriend: true } });
+      this.#read(last, { ...place, visibility: undefined, head: { ...place.head, start, isFriend: true } });
     } else if (type === "alias_declaration" || type === "namespace_alias_definition") {
-      this.addAlias(child(node, "name"), text.textOf(last), node, place);
+      this.#addAlias(child(node, "name"), text.textOf(last), node, place);
     } else if (type === "using_declaration") {
       const isNamespace = text.textOf(node).startsWith("using namespace");
       drafts.usings.push({ target: text.textOf(last), isNamespace, namespace: place.namespace, parent: place.parent });
     } else if (type === "expression_statement" || type === "compound_statement") {
-      for (const code of this.codeIn(drafts.topLevel, place).statements([node])) drafts.topLevel.code.push(code);
-    } else this.defineType(node, place);
+      for (const code of this.#codeIn(drafts.topLevel, place).statements([node])) drafts.topLevel.code.push(code);
+    } else this.#defineType(node, place);
   }
 
-  private readNamespace(node: Syntax, place: Place): void {
-    const name = this.text.textOf(child(node, "name"));
-    const isInline = this.text.between(node.start, node.start + "inline".length) === "inline";
+  #readNamespace(node: Syntax, place: Place): void {
+    const name = this.#text.textOf(child(node, "name"));
+    const isInline = this.#text.between(node.start, node.start + "inline".length) === "inline";
     let { namespace } = place;
     for (const part of name && !isInline ? name.split("::") : []) {
       namespace = namespace ? `${namespace}::${part}` : part;
-      this.drafts.namespaces.add(namespace);
+      this.#drafts.namespaces.add(namespace);
     }
     this.readAll(child(node, "body"), { namespace, visibility: name ? place.visibility : "internal" });
   }
 
-  private readDeclaration(node: Syntax, place: Place): void {
-    const { text } = this;
-    const baseType = readBaseType(text, node, this.defineType(node, place));
+  #readDeclaration(node: Syntax, place: Place): void {
+    const text = this.#text;
+    const baseType = readBaseType(text, node, this.#defineType(node, place));
     const declarators = declaratorsOf(node);
     const specifiers = text.between(node.start, declarators[0]?.start ?? node.start).replace(/\{.*\}/s, " ");
     for (const each of declarators) {
       const declarator = readDeclarator(text, baseType, each);
       const { name, type, signature } = declarator;
       if (node.type === "type_definition") {
-        this.addAlias(name, signature ? functionType(text, type, signature) : type, node, place);
-      } else if (signature) this.addFunction(declarator, node, specifiers, place);
+        this.#addAlias(name, signature ? functionType(text, type, signature) : type, node, place);
+      } else if (signature) this.#addFunction(declarator, node, specifiers, place);
       else {
         const next = node.children[node.children.indexOf(each) + 1];
         const value = declarator.value ?? (next?.field === "default_value" ? next : undefined);
-        this.addVariable({ ...declarator, value }, node, specifiers, place);
+        this.#addVariable({ ...declarator, value }, node, specifiers, place);
       }
     }
   }
 
   /** Reads the class or enumeration that a node is or begins with, and gives its name. */
-  private defineType(node: Syntax, place: Place): string | undefined {
+  #defineType(node: Syntax, place: Place): string | undefined {
     const specifier = node.type.endsWith("_specifier") ? node : child(node, "type");
     const body = child(specifier, "body");
     if (!specifier || !body) return undefined;
     const isEnum = specifier.type === "enum_specifier";
-    const declared = readDeclarator(this.text, "", child(node, "declarator")).name;
+    const declared = readDeclarator(this.#text, "", child(node, "declarator")).name;
     const name = child(specifier, "name") ?? (node.type === "type_definition" ? declared : undefined);
     if (!name && (isEnum || !declared)) {
-      if (isEnum) this.addEnumerators(body, "int", place);
+      if (isEnum) this.#addEnumerators(body, "int", place);
       else this.readAll(body, { ...place, head: undefined });
       return isEnum ? "int" : undefined;
     }
 
-    const written = name ? this.text.nameOf(name) : `${this.text.textOf(declared)}$type`;
+    const written = name ? this.#text.nameOf(name) : `${this.#text.textOf(declared)}$type`;
     const bases = (childOfType(specifier, "base_class_clause")?.children ?? [])
       .filter(({ type }) => type !== "access_specifier")
-      .map((base) => this.text.textOf(base));
-    for (const base of bases) this.drafts.keys.add(keys.derivesFrom(lastName(base)));
-    if (written.endsWith(">")) this.drafts.keys.add(keys.specializes(lastName(written)));
-    const includes = this.text.masked.includes
+      .map((base) => this.#text.textOf(base));
+    for (const base of bases) this.#drafts.keys.add(keys.derivesFrom(lastName(base)));
+    if (written.endsWith(">")) this.#drafts.keys.add(keys.specializes(lastName(written)));
+    const includes = this.#text.masked.includes
       .filter(({ start }) => body.start < start && start < body.end)
       .map(({ path }) => path);
-    const isScoped = /^enum (class|struct)\b/.test(this.text.between(specifier.start, body.start));
+    const isScoped = /^enum (class|struct)\b/.test(this.#text.between(specifier.start, body.start));
     const traits: Trait[] = isScoped ? ["enum", "scoped"] : isEnum ? ["enum"] : [];
-    const parent = this.add(
+    const parent = this.#add(
       isEnum ? "type" : "class",
       written,
       name ?? specifier,
@@ -155,51 +155,46 @@ export class DeclarationReader {
       { bases, traits, includes },
     );
     const inside = { namespace: place.namespace, parent };
-    if (isEnum) this.addEnumerators(body, written, isScoped ? inside : place);
+    if (isEnum) this.#addEnumerators(body, written, isScoped ? inside : place);
     else this.readAll(body, { ...inside, visibility: specifier.type === "class_specifier" ? "private" : undefined });
     return written;
   }
 
-  private addEnumerators(list: Syntax, type: string, place: Place): void {
+  #addEnumerators(list: Syntax, type: string, place: Place): void {
     for (const enumerator of list.children) {
       const name = child(enumerator, "name");
       if (name)
-        this.add("variable", this.text.nameOf(name), name, enumerator, { ...place, head: undefined }, {}, { type });
+        this.#add("variable", this.#text.nameOf(name), name, enumerator, { ...place, head: undefined }, {}, { type });
     }
   }
 
-  private addAlias(name: Syntax | undefined, type: string, node: Syntax, place: Place): void {
+  #addAlias(name: Syntax | undefined, type: string, node: Syntax, place: Place): void {
     // In `typedef struct {…} Point;` the class itself has taken the name.
-    if (!name || this.text.nameOf(name) === type) return;
-    if (!parseSpelling(type).isBuiltin) this.drafts.keys.add(keys.derivesFrom(lastName(type)));
-    this.add("type", this.text.textOf(name), name, node, place, {}, { type });
+    if (!name || this.#text.nameOf(name) === type) return;
+    if (!parseSpelling(type).isBuiltin) this.#drafts.keys.add(keys.derivesFrom(lastName(type)));
+    this.#add("type", this.#text.textOf(name), name, node, place, {}, { type });
   }
 
-  private addVariable(declarator: Declarator, node: Syntax, specifiers: string, place: Place): void {
+  #addVariable(declarator: Declarator, node: Syntax, specifiers: string, place: Place): void {
     const { name, type, value } = declarator;
     if (!name || name.end === name.start) return;
     const isStatic = /\bstatic\b/.test(specifiers);
     const isMember = place.parent?.symbol.kind === "class";
     const declarationOnly = !value && (isMember ? isStatic : /\bextern\b/.test(specifiers));
-    const draft = this.add(
+    const draft = this.#add(
       isMember && !isStatic ? "field" : "variable",
-      this.text.nameOf(name),
+      this.#text.nameOf(name),
       name,
       node,
       isStatic && !isMember ? { ...place, visibility: "internal" } : place,
       declarationOnly ? { declarationOnly } : {},
       { type },
     );
-    if (value || !(isMember || declarationOnly)) draft.code.push(this.codeIn(draft, place).variable(declarator, node));
+    if (value || !(isMember || declarationOnly)) draft.code.push(this.#codeIn(draft, place).variable(declarator, node));
   }
 
-  private addFunction(
-    { name, type, signature, value }: Declarator,
-    node: Syntax,
-    specifiers: string,
-    place: Place,
-  ): void {
-    const { text } = this;
+  #addFunction({ name, type, signature, value }: Declarator, node: Syntax, specifiers: string, place: Place): void {
+    const text = this.#text;
     const list = child(signature, "parameters");
     if (!name || !signature || !list) return;
     const written = text.nameOf(name);
@@ -210,7 +205,7 @@ export class DeclarationReader {
     // `void f() {};` parses as a declaration with an empty initializer.
     if (value?.type === "initializer_list") body.push(value);
     if (!type && !isMember && looksLikeMacro(written) && body.length > 0) {
-      this.addMacroBody(name, list, node, body, place);
+      this.#addMacroBody(name, list, node, body, place);
       return;
     }
 
@@ -230,7 +225,7 @@ export class DeclarationReader {
         path.at(-1) === (path.at(-2) ?? (isMember ? place.parent?.symbol.name : undefined)) && (isMember || !type),
     };
     const traits = Object.keys(flags).filter((trait) => flags[trait]) as Trait[];
-    const reader = this.codeIn(undefined, place);
+    const reader = this.#codeIn(undefined, place);
     const parameters = readParameters(text, list).map(({ name, type, value }) => ({
       name: text.textOf(name),
       type,
@@ -238,7 +233,7 @@ export class DeclarationReader {
     }));
     const isDefinition = body.length > 0 || flags.defaulted;
     const isMain = isDefinition && !isMember && /^(main|wmain|WinMain|LLVMFuzzerTestOneInput)$/.test(written);
-    const draft = this.add(
+    const draft = this.#add(
       "function",
       written,
       name,
@@ -251,29 +246,29 @@ export class DeclarationReader {
       },
       { type: trailingResult(text, signature) ?? type, parameters, traits },
     );
-    this.readBody(draft, body, place);
+    this.#readBody(draft, body, place);
   }
 
   /** `TEST(Suite, Name) { … }`, and any other macro that stands for the head of a function. */
-  private addMacroBody(name: Syntax, list: Syntax, node: Syntax, body: readonly Syntax[], place: Place): void {
-    const args = compact(this.text.source.slice(list.start + 1, list.end - 1)).split(",");
-    const draft = addMacroUse(this.drafts, this.text.textOf(name), args, this.text.linesOf(node), place, true);
-    this.readBody(draft, body, place);
+  #addMacroBody(name: Syntax, list: Syntax, node: Syntax, body: readonly Syntax[], place: Place): void {
+    const args = compact(this.#text.source.slice(list.start + 1, list.end - 1)).split(",");
+    const draft = addMacroUse(this.#drafts, this.#text.textOf(name), args, this.#text.linesOf(node), place, true);
+    this.#readBody(draft, body, place);
   }
 
-  private readBody(draft: Draft, body: readonly Syntax[], place: Place): void {
+  #readBody(draft: Draft, body: readonly Syntax[], place: Place): void {
     const nodes = body.flatMap((node) => (node.type === "compound_statement" ? node.children : [node]));
-    for (const code of this.codeIn(draft, place).statements(nodes)) draft.code.push(code);
+    for (const code of this.#codeIn(draft, place).statements(nodes)) draft.code.push(code);
   }
 
-  private codeIn(parent: Draft | undefined, { namespace }: Place): CodeReader {
-    return new CodeReader(this.text, {
-      defineType: (node) => this.defineType(node, { namespace, parent }),
-      store: (target) => this.drafts.keys.add(keys.storesInto(target)),
+  #codeIn(parent: Draft | undefined, { namespace }: Place): CodeReader {
+    return new CodeReader(this.#text, {
+      defineType: (node) => this.#defineType(node, { namespace, parent }),
+      store: (target) => this.#drafts.keys.add(keys.storesInto(target)),
     });
   }
 
-  private add(
+  #add(
     kind: SymbolKind,
     written: string,
     name: Syntax,
@@ -282,14 +277,14 @@ export class DeclarationReader {
     symbol: Partial<SymbolFact>,
     declaration: Draft["declaration"],
   ): Draft {
-    const { text } = this;
+    const text = this.#text;
     const { parts } = parseSpelling(written);
     const last = parts.at(-1) ?? { name: written };
     const nameStart = lastComponent(name).start;
     const [startLine, endLine] = text.linesOf({ start: place.head?.start ?? extent.start, end: extent.end });
     const owner = place.head?.isFriend ? { namespace: place.namespace } : place;
     const qualifiedName = qualify(owner, parts.map((part) => part.name).join("::") || written);
-    return this.drafts.add(
+    return this.#drafts.add(
       {
         name: last.name,
         qualifiedName,

@@ -19,29 +19,29 @@ const MAX_EXPANSION_DEPTH = 4;
 const MAX_EXPANDED_LENGTH = 500_000;
 
 export class MacroReader {
-  private readonly file: ParsedText;
-  private readonly drafts: Drafts;
-  private readonly grammar: Grammar;
-  private readonly isC: boolean;
-  private expandedLength = 0;
+  readonly #file: ParsedText;
+  readonly #drafts: Drafts;
+  readonly #grammar: Grammar;
+  readonly #isC: boolean;
+  #expandedLength = 0;
 
   constructor(file: ParsedText, drafts: Drafts, grammar: Grammar, isC: boolean) {
-    this.file = file;
-    this.drafts = drafts;
-    this.grammar = grammar;
-    this.isC = isC;
+    this.#file = file;
+    this.#drafts = drafts;
+    this.#grammar = grammar;
+    this.#isC = isC;
   }
 
   define(macro: MacroDefinition): void {
     const { name, parameters, body } = macro;
-    const [startLine, endLine] = this.file.linesOf(macro.directive);
+    const [startLine, endLine] = this.#file.linesOf(macro.directive);
     const couldBeType = !parameters && body.every(({ kind, text }) => kind === "word" || /^(::|[<>*,])$/.test(text));
-    const draft = this.drafts.add(
+    const draft = this.#drafts.add(
       {
         name: name.text,
         qualifiedName: name.text,
         kind: "macro",
-        line: this.file.lineAt(name.start),
+        line: this.#file.lineAt(name.start),
         startLine,
         endLine,
       },
@@ -51,62 +51,62 @@ export class MacroReader {
         traits: macro.isVariadic ? ["variadic"] : [],
       },
     );
-    for (const code of this.bodyOf(macro)) draft.code.push(code);
+    for (const code of this.#bodyOf(macro)) draft.code.push(code);
     for (const word of body.filter(isIdentifier).flatMap(({ text }) => text.split(PASTE))) {
-      if (!parameters?.includes(word)) this.drafts.keys.add(keys.inMacro(word));
+      if (!parameters?.includes(word)) this.#drafts.keys.add(keys.inMacro(word));
     }
   }
 
   /** A macro of this very file is expanded, so that the functions it defines become symbols. */
   invoke(invocation: Invocation, place: Place, line: number, depth = 0): void {
     const { name, args } = invocation;
-    const macro = this.file.masked.macros.findLast(
-      (each) => each.name.text === name && this.file.lineAt(each.name.start) <= line,
+    const macro = this.#file.masked.macros.findLast(
+      (each) => each.name.text === name && this.#file.lineAt(each.name.start) <= line,
     );
     const expansion = macro && depth < MAX_EXPANSION_DEPTH ? expand(macro, args) : mockMethod(invocation);
-    this.expandedLength += expansion.length;
-    if (expansion && this.expandedLength < MAX_EXPANDED_LENGTH) {
-      const text = new ParsedText(`${expansion};`, this.grammar, this.isC, () => line);
-      const known = this.drafts.all.length;
-      const reader = new DeclarationReader(text, this.drafts, (inner, innerPlace) =>
+    this.#expandedLength += expansion.length;
+    if (expansion && this.#expandedLength < MAX_EXPANDED_LENGTH) {
+      const text = new ParsedText(`${expansion};`, this.#grammar, this.#isC, () => line);
+      const known = this.#drafts.all.length;
+      const reader = new DeclarationReader(text, this.#drafts, (inner, innerPlace) =>
         this.invoke(inner, innerPlace, line, depth + 1),
       );
       reader.readAll(text.root, place, text.source.length);
-      for (const draft of this.drafts.all.slice(known))
+      for (const draft of this.#drafts.all.slice(known))
         draft.declaration = { ...draft.declaration, expandedFrom: name };
       for (const word of macro ? args.filter((arg) => /^\w+$/.test(arg)) : [])
-        this.drafts.keys.add(keys.generatesFrom(word));
-      if (this.drafts.all.length > known) return;
+        this.#drafts.keys.add(keys.generatesFrom(word));
+      if (this.#drafts.all.length > known) return;
     }
     if (place.parent || args.length === 0) return;
     const use = `${name}(${args.join(",")})`;
-    const draft = addMacroUse(this.drafts, name, args, [line, line + use.split("\n").length - 1], place, false);
-    for (const code of this.statementsOf(use, line)) draft.code.push(code);
+    const draft = addMacroUse(this.#drafts, name, args, [line, line + use.split("\n").length - 1], place, false);
+    for (const code of this.#statementsOf(use, line)) draft.code.push(code);
   }
 
-  private bodyOf({ body }: MacroDefinition): Code[] {
+  #bodyOf({ body }: MacroDefinition): Code[] {
     const [first] = body;
     if (!first) return [];
-    const line = this.file.lineAt(first.start);
+    const line = this.#file.lineAt(first.start);
     if (!body.some(isIdentifier)) {
       const literal = body.find(({ kind }) => kind === "literal")?.text ?? "";
       return [["value", /^\d/.test(literal) ? numberType(literal) : literal.endsWith('"') ? "const char[]" : "int"]];
     }
     if (body.length === 1) return [["name", first.text, line]];
     const spaced = body.map(({ text, start }, index) => {
-      const gap = this.file.source.slice(body[index - 1]?.end ?? start, start);
+      const gap = this.#file.source.slice(body[index - 1]?.end ?? start, start);
       return gap ? ` ${gap.replace(/[^\n]/g, "")}${text}` : text;
     });
-    return this.statementsOf(spaced.join(""), line);
+    return this.#statementsOf(spaced.join(""), line);
   }
 
-  private statementsOf(source: string, firstLine: number): Code[] {
+  #statementsOf(source: string, firstLine: number): Code[] {
     const wrapped = `void f(){${source};}`;
-    const text = new ParsedText(wrapped, this.grammar, this.isC, lineFinder(wrapped, firstLine));
+    const text = new ParsedText(wrapped, this.#grammar, this.#isC, lineFinder(wrapped, firstLine));
     text.understood.add("void f".length);
     const reader = new CodeReader(text, {
       defineType: () => undefined,
-      store: (target) => this.drafts.keys.add(keys.storesInto(target)),
+      store: (target) => this.#drafts.keys.add(keys.storesInto(target)),
     });
     const statements = reader.statements(text.root.children.flatMap((node) => (child(node, "body") ?? node).children));
     return [...salvageFragment(text), ...statements];

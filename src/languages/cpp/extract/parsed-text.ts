@@ -1,5 +1,5 @@
 // A file, or a fragment made from a macro, with its syntax tree.
-import { countWhile } from "../../../collections.ts";
+import { countWhile } from "../../../support/collections.ts";
 import type { Grammar } from "../../syntax.ts";
 import { type Masked, mask } from "../mask/index.ts";
 import { compact } from "../spelling.ts";
@@ -23,7 +23,7 @@ export class ParsedText {
     this.lineAt = lineAt;
     const { root, isDamaged } = parseToTree(this.masked.text, grammar);
     this.isDamaged = isDamaged;
-    this.root = isDamaged && this.isDerailed(root) ? parseInPieces(this.masked, grammar) : root;
+    this.root = isDamaged && this.#isDerailed(root) ? parseInPieces(this.masked, grammar) : root;
   }
 
   /** The text of a node, without needless spaces. */
@@ -53,7 +53,7 @@ export class ParsedText {
   }
 
   /** Whether an error lies outside the bodies of functions, or the tree disagrees with the braces on where one ends. */
-  private isDerailed(root: Syntax): boolean {
+  #isDerailed(root: Syntax): boolean {
     const { tokens, partners } = this.masked.editor;
     const endsRightly = ({ start, end }: Syntax) =>
       tokens[partners[countWhile(tokens, (token) => token.start < start)] ?? -1]?.end === end;

@@ -24,31 +24,31 @@ export function parseInPieces(masked: Masked, grammar: Grammar): Syntax {
 }
 
 class PieceParser {
-  private readonly masked: Masked;
-  private readonly grammar: Grammar;
+  readonly #masked: Masked;
+  readonly #grammar: Grammar;
 
   constructor(masked: Masked, grammar: Grammar) {
-    this.masked = masked;
-    this.grammar = grammar;
+    this.#masked = masked;
+    this.#grammar = grammar;
   }
 
   declarations(first: number, end: number, braces: Braces, depth: number): Syntax[] {
     const nodes: Syntax[] = [];
     for (let at = first; at < end && depth < MAX_NESTING / 4; ) {
-      const piece = this.masked.editor.isHidden(at) ? undefined : this.pieceAt(at, end);
-      if (piece) nodes.push(...this.parsePiece(piece, braces, depth));
+      const piece = this.#masked.editor.isHidden(at) ? undefined : this.#pieceAt(at, end);
+      if (piece) nodes.push(...this.#parsePiece(piece, braces, depth));
       at = piece?.end ?? at + 1;
     }
     return nodes;
   }
 
-  private pieceAt(first: number, limit: number): Piece {
-    const { editor } = this.masked;
+  #pieceAt(first: number, limit: number): Piece {
+    const { editor } = this.#masked;
     let body: Pick<Piece, "open" | "braces"> = {};
     let isInitializer = false;
     for (let at = first; at < limit; at = editor.afterBrackets(at)) {
       const text = editor.isHidden(at) ? "" : editor.textAt(at);
-      if ((text === ";" && !this.continuesOldStyle(first, at)) || text === "}" || isAccessLabel(editor, at)) {
+      if ((text === ";" && !this.#continuesOldStyle(first, at)) || text === "}" || isAccessLabel(editor, at)) {
         return { first, end: at + 1, ...body };
       }
       isInitializer ||= text === "=" && editor.textAt(at - 1) !== "operator";
@@ -64,64 +64,64 @@ class PieceParser {
   }
 
   /** `int copy(from, to) char *from; char *to; {` */
-  private continuesOldStyle(first: number, semicolon: number): boolean {
-    const { editor } = this.masked;
+  #continuesOldStyle(first: number, semicolon: number): boolean {
+    const { editor } = this.#masked;
     for (let at = semicolon + 1; at < semicolon + MAX_OLD_STYLE_TOKENS; at++) {
       const text = editor.textAt(at);
-      if (text === "{") return editor.textAt(at - 1) === ";" && this.parameterListOf(first, semicolon) !== undefined;
+      if (text === "{") return editor.textAt(at - 1) === ";" && this.#parameterListOf(first, semicolon) !== undefined;
       if (text === "}" || text === "") break;
     }
     return false;
   }
 
-  private parsePiece({ first, end, open, braces }: Piece, around: Braces, depth: number): Syntax[] {
-    const { text, editor } = this.masked;
-    const [start, stop] = [this.startOf(first), this.startOf(end - 1) + editor.textAt(end - 1).length];
+  #parsePiece({ first, end, open, braces }: Piece, around: Braces, depth: number): Syntax[] {
+    const { text, editor } = this.#masked;
+    const [start, stop] = [this.#startOf(first), this.#startOf(end - 1) + editor.textAt(end - 1).length];
     const wrapper = around.className === undefined ? "" : "struct S{";
-    if (open === undefined || !braces) return this.parse(text.slice(start, stop), start, wrapper);
+    if (open === undefined || !braces) return this.#parse(text.slice(start, stop), start, wrapper);
 
     const isClosed = (editor.partners[open] ?? -1) >= 0;
     const close = isClosed ? editor.afterBrackets(open) - 1 : end;
-    const [bodyStart, bodyEnd] = [this.startOf(open), isClosed ? this.startOf(close) + 1 : stop + 1];
+    const [bodyStart, bodyEnd] = [this.#startOf(open), isClosed ? this.#startOf(close) + 1 : stop + 1];
     const hollow = `${text.slice(start, bodyStart + 1)}${" ".repeat(bodyEnd - bodyStart - 2)}}${text.slice(bodyEnd, stop)}`;
-    const nodes = this.parse(hollow, start, wrapper);
+    const nodes = this.#parse(hollow, start, wrapper);
     const body = findNode(nodes, bodyStart, bodyEnd);
-    if (body?.type === "enumerator_list") return this.parse(text.slice(start, stop), start, wrapper);
+    if (body?.type === "enumerator_list") return this.#parse(text.slice(start, stop), start, wrapper);
     const contents = braces.holdsDeclarations
       ? this.declarations(open + 1, close, braces, depth + 1)
-      : this.parse(text.slice(bodyStart + 1, bodyEnd - 1), bodyStart + 1, "void f(){");
+      : this.#parse(text.slice(bodyStart + 1, bodyEnd - 1), bodyStart + 1, "void f(){");
     const isUnderstood = braces.holdsDeclarations || isSoundDefinition(nodes, body);
     const definition = isUnderstood
       ? undefined
-      : this.assembleDefinition(first, open, node("compound_statement", bodyStart, bodyEnd, contents));
+      : this.#assembleDefinition(first, open, node("compound_statement", bodyStart, bodyEnd, contents));
     if (definition) return [definition];
     for (const each of contents) (body?.children ?? nodes).push(each);
     return nodes;
   }
 
   /** A function whose head the grammar cannot read still has a name, a body and, usually, parameters. */
-  private assembleDefinition(first: number, open: number, body: Syntax): Syntax | undefined {
-    const { editor, text } = this.masked;
-    const list = this.parameterListOf(first, open);
+  #assembleDefinition(first: number, open: number, body: Syntax): Syntax | undefined {
+    const { editor, text } = this.#masked;
+    const list = this.#parameterListOf(first, open);
     if (list === undefined) return undefined;
     let nameStart = list - 1;
     while (editor.textAt(nameStart - 1) === "~") nameStart--;
     while (editor.textAt(nameStart - 1) === "::" && isIdentifier(editor.tokens[nameStart - 2])) nameStart -= 2;
-    const start = this.startOf(nameStart);
-    const head = text.slice(start, this.startOf(editor.afterBrackets(list) - 1) + 1);
-    const listOffset = this.startOf(list) - start;
+    const start = this.#startOf(nameStart);
+    const head = text.slice(start, this.#startOf(editor.afterBrackets(list) - 1) + 1);
+    const listOffset = this.#startOf(list) - start;
     const withoutParameters = `${head.slice(0, listOffset + 1)}${" ".repeat(head.length - listOffset - 2)})`;
     for (const attempt of [head, withoutParameters]) {
-      const nodes = this.parse(`${attempt}{}`, start, "", "int ");
+      const nodes = this.#parse(`${attempt}{}`, start, "", "int ");
       const declarator = nodes.length === 1 && !hasError(nodes) ? child(nodes[0], "declarator") : undefined;
-      if (declarator) return node(MISREAD_DEFINITION, this.startOf(first), body.end, [declarator, body]);
+      if (declarator) return node(MISREAD_DEFINITION, this.#startOf(first), body.end, [declarator, body]);
     }
     return undefined;
   }
 
   /** The index of the first parenthesis that follows a name. */
-  private parameterListOf(first: number, end: number): number | undefined {
-    const { editor } = this.masked;
+  #parameterListOf(first: number, end: number): number | undefined {
+    const { editor } = this.#masked;
     for (let at = first; at < end; at = editor.afterBrackets(at)) {
       if (editor.textAt(at) === "<") at = Math.max(at, editor.afterAngles(at) - 1);
       const isList = editor.textAt(at) === "(" && !editor.isHidden(at) && editor.afterBrackets(at) > at + 1;
@@ -131,9 +131,9 @@ class PieceParser {
   }
 
   /** Parses text that stands at `offset`, inside a class or function that `wrapper` opens. */
-  private parse(text: string, offset: number, wrapper: string, prefix = ""): Syntax[] {
+  #parse(text: string, offset: number, wrapper: string, prefix = ""): Syntax[] {
     const shift = offset - wrapper.length - prefix.length;
-    const { root } = parseToTree(`${wrapper}${prefix}${text}${wrapper && "};"}`, this.grammar, shift);
+    const { root } = parseToTree(`${wrapper}${prefix}${text}${wrapper && "};"}`, this.#grammar, shift);
     if (!wrapper) return root.children;
     const inside = (nodes: readonly Syntax[]): Syntax[] =>
       nodes.flatMap((each) =>
@@ -142,8 +142,8 @@ class PieceParser {
     return inside(root.children);
   }
 
-  private startOf(at: number): number {
-    return this.masked.editor.tokens[at]?.start ?? this.masked.text.length;
+  #startOf(at: number): number {
+    return this.#masked.editor.tokens[at]?.start ?? this.#masked.text.length;
   }
 }
 

@@ -9,13 +9,13 @@ export class TokenEditor {
   readonly tokens: Token[];
   /** For each bracket, the index of its partner, or -1. */
   readonly partners: Int32Array;
-  private readonly hidden: Uint8Array;
+  readonly #hidden: Uint8Array;
 
   constructor(source: string, tokens: readonly Token[]) {
     this.source = source;
     this.tokens = [...tokens];
     this.partners = pairBrackets(tokens);
-    this.hidden = new Uint8Array(tokens.length);
+    this.#hidden = new Uint8Array(tokens.length);
   }
 
   textAt(at: number): string {
@@ -23,7 +23,7 @@ export class TokenEditor {
   }
 
   isHidden(at: number): boolean {
-    return this.hidden[at] === 1;
+    return this.#hidden[at] === 1;
   }
 
   /** The index after the bracket that closes the one at `open`; after `open` itself if none does. */
@@ -57,7 +57,7 @@ export class TokenEditor {
   }
 
   hide(first: number, end = first + 1): void {
-    this.hidden.fill(1, first, end);
+    this.#hidden.fill(1, first, end);
   }
 
   /** `text` must fit where the token and any spaces after it stand. */
@@ -75,12 +75,13 @@ export class TokenEditor {
   }
 
   visibleTokens(): Token[] {
-    return this.tokens.filter((_, at) => this.hidden[at] === 0);
+    return this.tokens.filter((_, at) => this.#hidden[at] === 0);
   }
 
   /** The visible tokens in their places, and spaces for all else but line ends. */
   render(): string {
-    const { source, tokens, hidden } = this;
+    const { source, tokens } = this;
+    const hidden = this.#hidden;
     const units = new Uint16Array(source.length).fill(32);
     for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) units[at] = 10;
     tokens.forEach(({ text, start }, index) => {

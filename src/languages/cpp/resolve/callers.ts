@@ -1,6 +1,6 @@
 // Which files could hold an edge to a symbol.
 
-import { unique } from "../../../collections.ts";
+import { unique } from "../../../support/collections.ts";
 import { pathsMentioning, wordsFor } from "./mentions.ts";
 import { type Entity, has, isFunction } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";

@@ -1,5 +1,5 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
-import { append, remembered, uniqueBy } from "../../../collections.ts";
+import { append, remembered, uniqueBy } from "../../../support/collections.ts";
 import type { CodeSymbol, Confidence, Edge, EdgeKind } from "../../resolver.ts";
 import type { Context } from "./contexts.ts";
 import type { Instances } from "./instances.ts";
@@ -82,10 +82,10 @@ export function collectEdges(entity: Entity, { template, coversCallbacks }: Cont
 class EdgeSet {
   readonly all: Edge[] = [];
   /** Positions in `all`, by line and callee. */
-  private readonly positions = new Map<number, Map<CodeSymbol, number[]>>();
+  readonly #positions = new Map<number, Map<CodeSymbol, number[]>>();
 
   add(edge: Edge): void {
-    const onLine = remembered(this.positions, edge.line, () => new Map<CodeSymbol, number[]>());
+    const onLine = remembered(this.#positions, edge.line, () => new Map<CodeSymbol, number[]>());
     for (const position of onLine.get(edge.callee) ?? []) {
       const { kind, startLine, endLine, confidence, context } = this.all[position] as Edge;
       if (context !== edge.context) continue;

@@ -1,5 +1,5 @@
 // Finds the arguments with which the repository instantiates a template, so that its dependent code can be resolved.
-import { remembered, uniqueBy } from "../../../collections.ts";
+import { remembered, uniqueBy } from "../../../support/collections.ts";
 import type { Parameter } from "../detail.ts";
 import { wordsFor } from "./mentions.ts";
 import { type Entity, has, isFunction } from "./names/entity.ts";
@@ -20,24 +20,24 @@ interface TemplateUse {
 }
 
 export class Instances {
-  private readonly program: Program;
-  private readonly surveys: Surveys;
-  private readonly uses = new Map<Entity, readonly TemplateUse[]>();
+  readonly #program: Program;
+  readonly #surveys: Surveys;
+  readonly #uses = new Map<Entity, readonly TemplateUse[]>();
   /** By the depth that is left. */
-  private readonly argumentLists = Array.from(
+  readonly #argumentLists = Array.from(
     { length: MAX_DEPTH + 1 },
     () => new Map<Entity, readonly (readonly Type[])[]>(),
   );
 
   constructor(program: Program, surveys: Surveys) {
-    this.program = program;
-    this.surveys = surveys;
+    this.#program = program;
+    this.#surveys = surveys;
   }
 
   of(entity: Entity, depth = MAX_DEPTH): readonly Instance[] {
-    const { owner, own } = this.templatesAround(entity);
-    const ofClass = owner ? this.argumentsOf(owner, depth) : [];
-    const ofFunction = own.length > 0 ? this.argumentsOf(entity, depth) : [];
+    const { owner, own } = this.#templatesAround(entity);
+    const ofClass = owner ? this.#argumentsOf(owner, depth) : [];
+    const ofFunction = own.length > 0 ? this.#argumentsOf(entity, depth) : [];
     if (ofClass.length + ofFunction.length === 0) return [];
     return (ofClass.length > 0 ? ofClass : [[]])
       .flatMap((classArgs) => (ofFunction.length > 0 ? ofFunction : [[]]).map((args) => ({ classArgs, args })))
@@ -47,8 +47,8 @@ export class Instances {
 
   /** The instance that has these arguments for its class template and for itself. */
   with(entity: Entity, classArgs: readonly Type[], args: readonly Type[]): Instance {
-    const { owner, repeated, own } = this.templatesAround(entity);
-    const outer = owner ? bindTemplate(this.program, owner, classArgs) : new Map<string, Type>();
+    const { owner, repeated, own } = this.#templatesAround(entity);
+    const outer = owner ? bindTemplate(this.#program, owner, classArgs) : new Map<string, Type>();
     const bindings = new Map(outer);
     for (const [index, { name }] of repeated.entries()) {
       bindings.set(entity.declaration.templateParameters?.[index]?.name ?? name, outer.get(name) ?? UNKNOWN);
@@ -58,29 +58,29 @@ export class Instances {
   }
 
   /** An out-of-line member repeats the parameters of its class, perhaps under other names, before its own. */
-  private templatesAround(entity: Entity): {
+  #templatesAround(entity: Entity): {
     owner?: Entity;
     repeated: readonly Parameter[];
     own: readonly Parameter[];
   } {
     const { qualifier, templateParameters = [] } = entity.declaration;
-    let owner = entity.symbol.kind === "class" ? entity : this.program.scopes.ownerOf(entity)?.variants[0];
+    let owner = entity.symbol.kind === "class" ? entity : this.#program.scopes.ownerOf(entity)?.variants[0];
     while (owner && !owner.declaration.templateParameters) owner = owner.parent;
     const repeated = qualifier ? (owner?.declaration.templateParameters ?? []) : [];
     return { owner, repeated, own: isFunction(entity) ? templateParameters.slice(repeated.length) : [] };
   }
 
-  private argumentsOf(template: Entity, depth: number): readonly (readonly Type[])[] {
-    const known = this.argumentLists[depth];
+  #argumentsOf(template: Entity, depth: number): readonly (readonly Type[])[] {
+    const known = this.#argumentLists[depth];
     if (!known) return [];
     return remembered(known, template, () => {
-      const lists = this.usesOf(template).flatMap(({ user, args }) =>
+      const lists = this.#usesOf(template).flatMap(({ user, args }) =>
         args.some(isDependent)
           ? this.of(user, depth - 1).map(({ bindings }) => args.map((arg) => withBindings(arg, bindings)))
           : [args],
       );
       const informative = uniqueBy(lists, describeTypes).filter(
-        (args) => !args.every(isUnknown) && this.selects(template, args),
+        (args) => !args.every(isUnknown) && this.#selects(template, args),
       );
       // The repository's own types are the ones that lead somewhere.
       const isOwn = (args: readonly Type[]) => Number(args.some(({ kind }) => kind === "class"));
@@ -88,15 +88,15 @@ export class Instances {
     });
   }
 
-  private selects(template: Entity, args: readonly Type[]): boolean {
+  #selects(template: Entity, args: readonly Type[]): boolean {
     if (isFunction(template)) return true;
-    const family = this.program.catalog.familyOf(template, template.file);
-    return selectSpecializations(this.program, family, args).includes(template);
+    const family = this.#program.catalog.familyOf(template, template.file);
+    return selectSpecializations(this.#program, family, args).includes(template);
   }
 
-  private usesOf(template: Entity): readonly TemplateUse[] {
-    const { catalog, scopes } = this.program;
-    return remembered(this.uses, template, () => {
+  #usesOf(template: Entity): readonly TemplateUse[] {
+    const { catalog, scopes } = this.#program;
+    return remembered(this.#uses, template, () => {
       const { name } = template.symbol;
       const word = name.startsWith("operator") ? scopes.ownerOf(template)?.name : name;
       const files =
@@ -104,8 +104,8 @@ export class Instances {
       // Operators and constructors are used without being named.
       const isUnnamed = name.startsWith("operator") || has(template, "constructor");
       const surveys = isUnnamed
-        ? this.surveys.of(files.flatMap(({ entities }) => entities))
-        : this.surveys.mentioning(wordsFor(catalog, name), files);
+        ? this.#surveys.of(files.flatMap(({ entities }) => entities))
+        : this.#surveys.mentioning(wordsFor(catalog, name), files);
       const uses = surveys.flatMap(({ user, uses }) =>
         uses.filter((use) => use.template === template).map(({ args }) => ({ user, args })),
       );

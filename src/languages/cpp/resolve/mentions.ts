@@ -1,5 +1,5 @@
 // Finds, from words alone, the code that could refer to a name: directly, or through macros.
-import { append, remembered } from "../../../collections.ts";
+import { append, remembered } from "../../../support/collections.ts";
 import { keys, PASTE, someCode } from "../detail.ts";
 import { fragmentsOf } from "../spelling.ts";
 import type { Catalog } from "./names/catalog.ts";

@@ -1,5 +1,5 @@
 // Follows functions as values through fields, globals, parameters and results: back from a pointer, and on to its readers.
-import { remembered, unique } from "../../../collections.ts";
+import { remembered, unique } from "../../../support/collections.ts";
 import type { Confidence } from "../../resolver.ts";
 import { type Code, keys, someCode } from "../detail.ts";
 import { ANY_LIST, pathsMentioning, spelling, wordsFor } from "./mentions.ts";
@@ -15,14 +15,14 @@ const MAX_PLACES = 64;
 const MAX_SURE_TARGETS = 3;
 
 export class Pointers {
-  private readonly program: Program;
-  private readonly surveys: Surveys;
-  private readonly stored = new Map<string, readonly Origin[]>();
-  private readonly spread = new Map<string, { paths: readonly string[]; places: readonly Origin[] }>();
+  readonly #program: Program;
+  readonly #surveys: Surveys;
+  readonly #stored = new Map<string, readonly Origin[]>();
+  readonly #spread = new Map<string, { paths: readonly string[]; places: readonly Origin[] }>();
 
   constructor(program: Program, surveys: Surveys) {
-    this.program = program;
-    this.surveys = surveys;
+    this.#program = program;
+    this.#surveys = surveys;
   }
 
   /** Only a function that is stored straight into the pointer can be better than a guess. */
@@ -33,7 +33,7 @@ export class Pointers {
     for (const { origin, hops } of places.values()) {
       if (isDirect(origin)) functions.push({ entity: origin.entity, hops });
       else if (++followed <= MAX_PLACES) {
-        for (const source of this.storedInto(origin))
+        for (const source of this.#storedInto(origin))
           remembered(places, keyOf(source), () => ({ origin: source, hops: hops + 1 }));
       }
     }
@@ -43,23 +43,23 @@ export class Pointers {
 
   /** The files that read a place where a function may have been put. Undefined if those places are too many. */
   pathsReading(target: Entity): string[] | undefined {
-    const places = new Map(this.placesTaking(target).map((place) => [keyOf(place), place]));
+    const places = new Map(this.#placesTaking(target).map((place) => [keyOf(place), place]));
     const paths: (readonly string[])[] = [];
     for (const place of places.values()) {
       if (places.size > MAX_PLACES) return undefined;
-      const next = this.readersOf(place);
+      const next = this.#readersOf(place);
       paths.push(next.paths);
       for (const each of next.places) places.set(keyOf(each), each);
     }
     return paths.flat();
   }
 
-  private placesTaking({ symbol: { name } }: Entity): Origin[] {
-    const { catalog } = this.program;
+  #placesTaking({ symbol: { name } }: Entity): Origin[] {
+    const { catalog } = this.#program;
     const words = wordsFor(catalog, name);
     const users = spelling(words, catalog.filesAt(pathsMentioning(catalog, words)));
     // Few symbols do more with a function than call it, and only those need a walk.
-    return this.surveys
+    return this.#surveys
       .of(users.filter((user) => words.size > 1 || takesAsValue(user, name)))
       .flatMap(({ flows }) =>
         flows.filter(({ from }) => from.parameter === undefined && from.entity.symbol.name === name),
@@ -67,13 +67,13 @@ export class Pointers {
       .map(({ into }) => into);
   }
 
-  private readersOf(place: Origin): { paths: readonly string[]; places: readonly Origin[] } {
-    const { catalog } = this.program;
+  #readersOf(place: Origin): { paths: readonly string[]; places: readonly Origin[] } {
+    const { catalog } = this.#program;
     const { entity, parameter } = place;
-    return remembered(this.spread, keyOf(place), () => {
+    return remembered(this.#spread, keyOf(place), () => {
       const words = typeof parameter === "number" ? undefined : wordsFor(catalog, entity.symbol.name);
       const paths = words ? pathsMentioning(catalog, words) : [entity.file.path];
-      const surveys = words ? this.surveys.mentioning(words, catalog.filesAt(paths)) : this.surveys.of([entity]);
+      const surveys = words ? this.#surveys.mentioning(words, catalog.filesAt(paths)) : this.#surveys.of([entity]);
       return {
         paths,
         places: surveys.flatMap(({ flows }) => flows.filter(({ from }) => isSame(from, place))).map(({ into }) => into),
@@ -81,27 +81,27 @@ export class Pointers {
     });
   }
 
-  private storedInto(place: Origin): readonly Origin[] {
-    return remembered(this.stored, keyOf(place), () => {
-      const flows = this.surveysStoringInto(place).flatMap((survey) => survey.flows);
+  #storedInto(place: Origin): readonly Origin[] {
+    return remembered(this.#stored, keyOf(place), () => {
+      const flows = this.#surveysStoringInto(place).flatMap((survey) => survey.flows);
       return flows.filter(({ into }) => isSame(into, place)).map(({ from }) => from);
     });
   }
 
-  private surveysStoringInto({ entity, parameter }: Origin): Survey[] {
-    if (parameter === "result") return this.surveys.of([entity]);
-    const { catalog } = this.program;
+  #surveysStoringInto({ entity, parameter }: Origin): Survey[] {
+    if (parameter === "result") return this.#surveys.of([entity]);
+    const { catalog } = this.#program;
     const { name, visibility } = entity.symbol;
     const words = wordsFor(catalog, name);
     const isLocal = visibility === "internal" && !isHeader(entity.file.path);
     const filesOf = (each: Iterable<string>) => (isLocal ? [] : catalog.filesAt(pathsMentioning(catalog, each)));
-    if (parameter !== undefined) return this.surveys.mentioning(words, unique([entity.file, ...filesOf(words)]));
+    if (parameter !== undefined) return this.#surveys.mentioning(words, unique([entity.file, ...filesOf(words)]));
 
     const macros = [...words].slice(1);
     const assigning = isLocal ? [] : catalog.filesWith(keys.storesInto(name));
     // A list can fill a field without naming it, but then its file names the class.
     const listing = entity.parent ? filesOf([entity.parent.symbol.name.replace(/\$type$/, "")]) : [];
-    return this.surveys.mentioning(
+    return this.#surveys.mentioning(
       [...words, ANY_LIST],
       unique([entity.file, ...assigning, ...filesOf(macros), ...listing]),
     );

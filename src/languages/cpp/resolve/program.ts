@@ -1,6 +1,6 @@
 // The parts of the resolver that all walks over one snapshot share. They call one another as the language makes them:
 // `A::B` looks into a type, and a type is a name.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { Sources } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
 import { parseSpelling, type Spelling } from "../spelling.ts";
@@ -26,14 +26,14 @@ export class Program {
   readonly hierarchy = new Hierarchy(this);
   readonly overloads = new Overloads(this);
   readonly destructions = new Destructions(this);
-  private readonly spellings = new Map<string, Spelling>();
+  readonly #spellings = new Map<string, Spelling>();
 
   constructor(sources: Sources<CppDetail>) {
     this.catalog = new Catalog(sources);
   }
 
   spelling(text: string): Spelling {
-    return remembered(this.spellings, text, () => parseSpelling(text));
+    return remembered(this.#spellings, text, () => parseSpelling(text));
   }
 }
 

@@ -1,5 +1,5 @@
 // What a symbol's code does to code elsewhere: the functions it stores or passes, and the templates it instantiates.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import { spelling } from "./mentions.ts";
 import { type CppFile, type Entity, isMacro } from "./names/entity.ts";
 import type { Origin, Type } from "./types/type.ts";
@@ -13,11 +13,11 @@ export interface Survey {
 }
 
 export class Surveys {
-  private readonly walks: Walks;
-  private readonly surveys = new Map<Entity, Survey>();
+  readonly #walks: Walks;
+  readonly #surveys = new Map<Entity, Survey>();
 
   constructor(walks: Walks) {
-    this.walks = walks;
+    this.#walks = walks;
   }
 
   /** Of the symbols in these files that spell one of the words. */
@@ -28,13 +28,13 @@ export class Surveys {
   of(users: readonly Entity[]): Survey[] {
     return users
       .filter((user) => !isMacro(user))
-      .map((user) => remembered(this.surveys, user, () => this.survey(user)));
+      .map((user) => remembered(this.#surveys, user, () => this.#survey(user)));
   }
 
-  private survey(user: Entity): Survey {
+  #survey(user: Entity): Survey {
     const flows: Survey["flows"][number][] = [];
     const uses: Survey["uses"][number][] = [];
-    this.walks.walk(user, {
+    this.#walks.walk(user, {
       flow(origins, into) {
         for (const from of origins) flows.push({ from, into });
       },

@@ -1,5 +1,5 @@
 // The containers that code creates: what they start with, and what is put into them later.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import { type DisplayExpression, type ExpressionId, type Store, UNKNOWN } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import type { Unit } from "./unit.ts";

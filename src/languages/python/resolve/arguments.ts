@@ -1,5 +1,5 @@
 // The values of parameters: what the annotation says, or else what the callers pass.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import { type ExpressionId, type Parameter, UNKNOWN } from "../detail.ts";
 import { type Call, mayFill, type Slot, slotOf, writtenFor } from "./calls.ts";
 import { fixturesFor } from "./fixtures.ts";

@@ -1,6 +1,6 @@
 // The calls that could run a function or make an instance of a class, to judge by their text alone.
 // The bounds are on text too, so that they cut the same calls whatever was asked before.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { Call } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { baseOf, parentOf, stemOf } from "./layout.ts";

@@ -1,5 +1,5 @@
 // Turns declared types into values, and decides when a declaration makes value flow unnecessary.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { type ContainerType, isAny, type Type, type TypeOption } from "./types.ts";

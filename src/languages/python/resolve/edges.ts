@@ -1,5 +1,5 @@
 // Turns each site of a symbol into edges.
-import { compareText, remembered } from "../../../collections.ts";
+import { compareText, remembered } from "../../../support/collections.ts";
 import type { CodeSymbol, Confidence, Edge } from "../../resolver.ts";
 import type { Site } from "../detail.ts";
 import type { Analysis } from "./analysis.ts";

@@ -1,5 +1,5 @@
 // The values of expressions and variables: a context-insensitive, field-based flow analysis that runs on demand.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import { Allocations } from "./allocations.ts";
 import { Arguments } from "./arguments.ts";

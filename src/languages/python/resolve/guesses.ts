@@ -1,5 +1,5 @@
 // Methods that an attribute could be when its object is unknown: by name, by arity, and by what else is done with it.
-import { append, remembered } from "../../../collections.ts";
+import { append, remembered } from "../../../support/collections.ts";
 import type { AttributeExpression, ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { sees } from "./layout.ts";

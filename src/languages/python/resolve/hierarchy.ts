@@ -1,5 +1,5 @@
 // Base classes, method resolution order, subclasses, and what an attribute finds along them.
-import { append, remembered } from "../../../collections.ts";
+import { append, remembered } from "../../../support/collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import { sees } from "./layout.ts";
 import { Memo } from "./memo.ts";

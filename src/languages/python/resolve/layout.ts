@@ -1,5 +1,5 @@
 // Which file an import names, judged from the repository's paths alone.
-import { append, remembered } from "../../../collections.ts";
+import { append, remembered } from "../../../support/collections.ts";
 import type { Import } from "../detail.ts";
 import { Memo } from "./memo.ts";
 import { isStandard } from "./standard-library.ts";

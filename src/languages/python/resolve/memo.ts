@@ -1,6 +1,6 @@
 // Remembering answers. Only whole answers may be remembered, never one that a cycle or a bound cut short on the way.
 
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 
 /** Answers by an object and a second key. */
 export class Memo<Owner, Key, Result> {

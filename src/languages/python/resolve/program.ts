@@ -1,5 +1,5 @@
 // The Python files of one snapshot, loaded one at a time, and the searches that say which ones a question needs.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { Sources } from "../../resolver.ts";
 import type { PythonDetail } from "../detail.ts";
 import { Layout, sees } from "./layout.ts";

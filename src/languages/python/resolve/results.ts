@@ -1,5 +1,5 @@
 // What calls and operators give.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { type Call, mayFill, slotOf } from "./calls.ts";
 import type { Substitution } from "./declarations.ts";

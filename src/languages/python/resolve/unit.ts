@@ -1,5 +1,5 @@
 // One file's facts, with the links and indexes that resolution needs.
-import { append } from "../../../collections.ts";
+import { append } from "../../../support/collections.ts";
 import type { CodeSymbol, SourceFile } from "../../resolver.ts";
 import type { Expression, ExpressionId, PythonDetail, Scope, ScopeId, Store, Variable } from "../detail.ts";
 

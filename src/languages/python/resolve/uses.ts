@@ -1,5 +1,5 @@
 // An index of one file by the names that it calls and the names that it hands on as values.
-import { append } from "../../../collections.ts";
+import { append } from "../../../support/collections.ts";
 import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
 import type { Definition, Unit } from "./unit.ts";

@@ -1,5 +1,5 @@
 // What an expression may evaluate to. Equal values are the same object, and a snapshot has finitely many.
-import { remembered } from "../../../collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { DisplayExpression } from "../detail.ts";
 import type { Cell } from "./cells.ts";
 import type { Stem } from "./layout.ts";

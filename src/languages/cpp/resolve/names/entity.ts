@@ -1,5 +1,5 @@
 // A symbol as the resolver handles it.
-import { append, remembered } from "../../../../collections.ts";
+import { append, remembered } from "../../../../support/collections.ts";
 import type { CodeSymbol, SourceFile } from "../../../resolver.ts";
 import type { CppDetail, Declaration, Trait } from "../../detail.ts";
 

@@ -1,5 +1,5 @@
 // Inheritance: ancestors, descendants and overriders.
-import { append, remembered, unique } from "../../../../collections.ts";
+import { append, remembered, unique } from "../../../../support/collections.ts";
 import { keys } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import type { Program } from "../program.ts";
@@ -10,15 +10,15 @@ import { allMembersOf, type Entity, has, isFunction, NO_ENTITIES } from "./entit
 const MAX_ANCESTORS = 200;
 
 export class Hierarchy {
-  private readonly program: Program;
-  private readonly ancestors = new Map<Entity, readonly Type[]>();
-  private readonly children = new Map<Entity, readonly Entity[]>();
-  private readonly descendants = new Map<Entity, readonly Entity[]>();
-  private readonly overriding = new Map<Entity, ReadonlyMap<Entity, readonly Entity[]>>();
-  private readonly virtuals = new Map<Entity, boolean>();
+  readonly #program: Program;
+  readonly #ancestors = new Map<Entity, readonly Type[]>();
+  readonly #children = new Map<Entity, readonly Entity[]>();
+  readonly #descendants = new Map<Entity, readonly Entity[]>();
+  readonly #overriding = new Map<Entity, ReadonlyMap<Entity, readonly Entity[]>>();
+  readonly #virtuals = new Map<Entity, boolean>();
 
   constructor(program: Program) {
-    this.program = program;
+    this.#program = program;
   }
 
   /** All bases at any depth, nearest first, library classes included. */
@@ -28,7 +28,7 @@ export class Hierarchy {
       const seen = new Set(type.variants);
       const all = [type];
       for (const each of all) {
-        for (const base of all.length < MAX_ANCESTORS ? this.program.members.basesOf(each) : []) {
+        for (const base of all.length < MAX_ANCESTORS ? this.#program.members.basesOf(each) : []) {
           if (base.variants.length === 0 || base.variants.some((variant) => !seen.has(variant))) all.push(base);
           for (const variant of base.variants) seen.add(variant);
         }
@@ -36,7 +36,7 @@ export class Hierarchy {
       return all.slice(1);
     };
     const plain = plainClassOf(type);
-    return plain ? remembered(this.ancestors, plain, collect) : collect();
+    return plain ? remembered(this.#ancestors, plain, collect) : collect();
   }
 
   /** Whether an object of class `from` is, or derives from, a `to`. */
@@ -50,20 +50,20 @@ export class Hierarchy {
   }
 
   descendantsOf(base: Entity): readonly Entity[] {
-    return remembered(this.descendants, base, () => {
+    return remembered(this.#descendants, base, () => {
       const all = new Set([base]);
-      for (const each of all) for (const derived of this.childrenOf(each)) all.add(derived);
+      for (const each of all) for (const derived of this.#childrenOf(each)) all.add(derived);
       return [...all].slice(1);
     });
   }
 
   isVirtual(method: Entity): boolean {
-    return remembered(this.virtuals, method, () => {
+    return remembered(this.#virtuals, method, () => {
       const owner = method.parent;
       if (has(method, "virtual")) return true;
       if (!owner?.declaration.bases || has(method, "static") || has(method, "constructor")) return false;
       const ancestors = this.ancestorsOf(classType([owner])).flatMap(({ variants }) => variants);
-      return ancestors.some((ancestor) => this.counterparts(method, ancestor).some((each) => has(each, "virtual")));
+      return ancestors.some((ancestor) => this.#counterparts(method, ancestor).some((each) => has(each, "virtual")));
     });
   }
 
@@ -81,18 +81,18 @@ export class Hierarchy {
 
   /** The methods that replace `method` in the classes derived from the receiver's. */
   overriders(method: Entity, { variants }: Type): readonly Entity[] {
-    const byAncestor = remembered(this.overriding, method, () => this.overridersByAncestor(method));
+    const byAncestor = remembered(this.#overriding, method, () => this.#overridersByAncestor(method));
     return unique(variants.flatMap((variant) => byAncestor.get(variant) ?? []));
   }
 
-  private overridersByAncestor(method: Entity): Map<Entity, Entity[]> {
+  #overridersByAncestor(method: Entity): Map<Entity, Entity[]> {
     // Fewer files mention a method than the classes that could lead to it.
-    const classes = this.program.catalog
+    const classes = this.#program.catalog
       .anywhere(method.symbol.name)
       .flatMap(({ parent }) => (parent?.declaration.bases && parent !== method.parent ? [parent] : []));
     const byAncestor = new Map<Entity, Entity[]>();
     for (const each of unique(classes)) {
-      const counterparts = this.counterparts(method, each);
+      const counterparts = this.#counterparts(method, each);
       for (const ancestor of this.ancestorsOf(classType([each])).flatMap(({ variants }) => variants)) {
         for (const counterpart of counterparts) append(byAncestor, ancestor, counterpart);
       }
@@ -100,7 +100,7 @@ export class Hierarchy {
     return byAncestor;
   }
 
-  private counterparts(method: Entity, inClass: Entity): readonly Entity[] {
+  #counterparts(method: Entity, inClass: Entity): readonly Entity[] {
     const { name } = method.symbol;
     if (name.startsWith("~")) return inClass.members?.get(`~${inClass.symbol.name}`) ?? [];
     const isGeneric =
@@ -111,22 +111,22 @@ export class Hierarchy {
         isFunction(each) &&
         (isGeneric
           ? each.declaration.parameters?.length === arity
-          : this.program.linker.haveSameSignature(method, each)),
+          : this.#program.linker.haveSameSignature(method, each)),
     );
   }
 
-  private childrenOf(base: Entity): readonly Entity[] {
-    return remembered(this.children, base, () => {
+  #childrenOf(base: Entity): readonly Entity[] {
+    return remembered(this.#children, base, () => {
       const children: Entity[] = [];
       const spellings = new Set([base.symbol.name]);
       for (const name of spellings) {
-        for (const entity of this.program.catalog
+        for (const entity of this.#program.catalog
           .filesWith(keys.derivesFrom(name))
           .flatMap(({ entities }) => entities)) {
           const { symbol, declaration } = entity;
           if (symbol.kind === "type" && lastName(declaration.type ?? "") === name) spellings.add(symbol.name);
           if (symbol.kind !== "class" || !declaration.bases?.some((written) => lastName(written) === name)) continue;
-          if (this.program.members.basesOf(classType([entity])).some(({ variants }) => variants.includes(base)))
+          if (this.#program.members.basesOf(classType([entity])).some(({ variants }) => variants.includes(base)))
             children.push(entity);
         }
       }

@@ -1,37 +1,37 @@
 // Finds the file that an #include means, with no knowledge of the build's include paths.
 
 import { posix } from "node:path";
-import { append, remembered } from "../../../../collections.ts";
+import { append, remembered } from "../../../../support/collections.ts";
 import type { Sources } from "../../../resolver.ts";
 
 export class Includes {
-  private readonly sources: Sources;
-  private readonly answers = new Map<string, readonly string[]>();
-  private byFileName: Map<string, string[]> | undefined;
+  readonly #sources: Sources;
+  readonly #answers = new Map<string, readonly string[]>();
+  #byFileName: Map<string, string[]> | undefined;
 
   constructor(sources: Sources) {
-    this.sources = sources;
+    this.#sources = sources;
   }
 
   /** The file beside the includer, else the nearest ones whose paths end that way. */
   resolve(include: string, includer: string): readonly string[] {
     const folder = posix.dirname(includer);
-    const paths = remembered(this.answers, `${folder}\n${include}`, () => {
+    const paths = remembered(this.#answers, `${folder}\n${include}`, () => {
       const beside = posix.join(folder, include);
-      if (this.sources.has(beside)) return [beside];
+      if (this.#sources.has(beside)) return [beside];
       const ending = `/${posix.normalize(include).replace(/^(\.\.\/)+/, "")}`;
-      const matches = this.named(posix.basename(include)).filter((path) => `/${path}`.endsWith(ending));
+      const matches = this.#named(posix.basename(include)).filter((path) => `/${path}`.endsWith(ending));
       return nearest(matches, includer, (path) => path);
     });
     return paths.filter((path) => path !== includer);
   }
 
-  private named(fileName: string): readonly string[] {
-    if (!this.byFileName) {
-      this.byFileName = new Map();
-      for (const path of this.sources.paths) append(this.byFileName, posix.basename(path), path);
+  #named(fileName: string): readonly string[] {
+    if (!this.#byFileName) {
+      this.#byFileName = new Map();
+      for (const path of this.#sources.paths) append(this.#byFileName, posix.basename(path), path);
     }
-    return this.byFileName.get(fileName) ?? [];
+    return this.#byFileName.get(fileName) ?? [];
   }
 }
 

@@ -1,5 +1,5 @@
 // Joins declarations to their definitions, as a linker would if it kept every platform's.
-import { preferring, remembered, unique } from "../../../../collections.ts";
+import { preferring, remembered, unique } from "../../../../support/collections.ts";
 import { keys } from "../../detail.ts";
 import { fragmentsOf } from "../../spelling.ts";
 import type { Program } from "../program.ts";
@@ -8,19 +8,19 @@ import { type CppFile, type Entity, has, isFunction } from "./entity.ts";
 import { nearest } from "./includes.ts";
 
 export class Linker {
-  private readonly program: Program;
-  private readonly definitions = new Map<Entity, readonly Entity[]>();
+  readonly #program: Program;
+  readonly #definitions = new Map<Entity, readonly Entity[]>();
 
   constructor(program: Program) {
-    this.program = program;
+    this.#program = program;
   }
 
   /** The definitions that code in `user` reaches through a declaration. */
   definitionsOf(entity: Entity, user?: CppFile): readonly Entity[] {
     if (!entity.symbol.declarationOnly) return [entity];
-    const all = remembered(this.definitions, entity, () => this.link(entity));
+    const all = remembered(this.#definitions, entity, () => this.#link(entity));
     if (all.length < 2 || !user) return all;
-    const { files } = this.program.catalog.viewFrom(user);
+    const { files } = this.#program.catalog.viewFrom(user);
     const own = all.filter(({ file }) => files.has(file));
     if (own.length > 0) return own;
     // Each file with a `main` is a program of its own, which no other such file links to.
@@ -34,8 +34,8 @@ export class Linker {
   haveSameSignature(a: Entity, b: Entity): boolean {
     if (a.symbol.overload === b.symbol.overload) return true;
     if (!haveSameShape(a, b)) return false;
-    const others = this.parameterTypes(b);
-    return this.parameterTypes(a).every((type, index) => {
+    const others = this.#parameterTypes(b);
+    return this.#parameterTypes(a).every((type, index) => {
       const other = others[index] ?? UNKNOWN;
       if (type.reference !== other.reference) return false;
       if (isUnknown(type) || isUnknown(other)) return isUnknown(type) === isUnknown(other);
@@ -46,62 +46,62 @@ export class Linker {
     });
   }
 
-  private parameterTypes(entity: Entity): Type[] {
-    const scope = this.program.scopes.around(entity);
-    return (entity.declaration.parameters ?? []).map(({ type }) => this.program.types.read(type, scope));
+  #parameterTypes(entity: Entity): Type[] {
+    const scope = this.#program.scopes.around(entity);
+    return (entity.declaration.parameters ?? []).map(({ type }) => this.#program.types.read(type, scope));
   }
 
-  private link(declaration: Entity): readonly Entity[] {
+  #link(declaration: Entity): readonly Entity[] {
     if (has(declaration, "deleted")) return [];
-    const owner = this.program.scopes.ownerOf(declaration);
-    const namesakes = owner ? this.memberDefinitions(declaration, owner) : this.freeDefinitions(declaration);
-    const matching = isFunction(declaration) ? this.matchOverload(declaration, namesakes) : namesakes;
+    const owner = this.#program.scopes.ownerOf(declaration);
+    const namesakes = owner ? this.#memberDefinitions(declaration, owner) : this.#freeDefinitions(declaration);
+    const matching = isFunction(declaration) ? this.#matchOverload(declaration, namesakes) : namesakes;
     if (matching.length < 2) return matching;
-    const including = matching.filter(({ file }) => this.program.catalog.viewFrom(file).files.has(declaration.file));
+    const including = matching.filter(({ file }) => this.#program.catalog.viewFrom(file).files.has(declaration.file));
     if (including.length > 0) return including;
     return owner ? nearest(matching, declaration.file.path, ({ file }) => file.path) : matching;
   }
 
-  private memberDefinitions({ symbol }: Entity, owner: Type): readonly Entity[] {
-    return this.program.catalog
+  #memberDefinitions({ symbol }: Entity, owner: Type): readonly Entity[] {
+    return this.#program.catalog
       .anywhere(symbol.name, owner.name)
       .filter(
         (each) =>
           each.declaration.qualifier &&
           isDefinitionOf(symbol.kind, each) &&
-          sharesVariant(owner, this.program.scopes.ownerOf(each) ?? UNKNOWN),
+          sharesVariant(owner, this.#program.scopes.ownerOf(each) ?? UNKNOWN),
       );
   }
 
-  private freeDefinitions(declaration: Entity): readonly Entity[] {
+  #freeDefinitions(declaration: Entity): readonly Entity[] {
     const { symbol, file } = declaration;
-    const qualifiedName = this.program.scopes.qualifiedName(declaration);
-    const all = this.namesakesOf(declaration).filter((each) => {
+    const qualifiedName = this.#program.scopes.qualifiedName(declaration);
+    const all = this.#namesakesOf(declaration).filter((each) => {
       if (!isDefinitionOf(symbol.kind, each) || (each.parent && !has(each, "friend"))) return false;
       const isInternal = symbol.visibility === "internal" || each.symbol.visibility === "internal";
-      return !isInternal || each.file === file || this.includesEither(each.file, file);
+      return !isInternal || each.file === file || this.#includesEither(each.file, file);
     });
-    const namesakes = all.filter((each) => this.program.scopes.qualifiedName(each) === qualifiedName);
+    const namesakes = all.filter((each) => this.#program.scopes.qualifiedName(each) === qualifiedName);
     // `extern "C"` ignores namespaces.
     return namesakes.length > 0 ? namesakes : all.filter((each) => each.file.path.endsWith(".c"));
   }
 
   /** A name that a macro pastes together is in no file's text, but a part of it is. */
-  private namesakesOf({ symbol: { name, kind } }: Entity): readonly Entity[] {
-    const { catalog } = this.program;
+  #namesakesOf({ symbol: { name, kind } }: Entity): readonly Entity[] {
+    const { catalog } = this.#program;
     const found = catalog.anywhere(name);
     if (found.some((each) => isDefinitionOf(kind, each))) return found;
     const files = partsOf(name).flatMap((part) => catalog.filesWith(keys.generatesFrom(part), "define"));
     return unique(files).flatMap(({ entities }) => entities.filter((each) => each.symbol.name === name));
   }
 
-  private includesEither(a: CppFile, b: CppFile): boolean {
-    return this.program.catalog.viewFrom(a).files.has(b) || this.program.catalog.viewFrom(b).files.has(a);
+  #includesEither(a: CppFile, b: CppFile): boolean {
+    return this.#program.catalog.viewFrom(a).files.has(b) || this.#program.catalog.viewFrom(b).files.has(a);
   }
 
-  private matchOverload(declaration: Entity, definitions: readonly Entity[]): readonly Entity[] {
+  #matchOverload(declaration: Entity, definitions: readonly Entity[]): readonly Entity[] {
     const { symbol, file } = declaration;
-    const siblings = this.program.catalog
+    const siblings = this.#program.catalog
       .visible(symbol.name, file)
       .filter(
         (each) =>

@@ -1,6 +1,6 @@
 // Name look-up. What a file includes ranks the candidates but is not required of them, since include paths and
 // generated headers are unknown.
-import { preferring, unique } from "../../../../collections.ts";
+import { preferring, unique } from "../../../../support/collections.ts";
 import { isQualified, type NamePart } from "../../spelling.ts";
 import type { Program } from "../program.ts";
 import { UBIQUITOUS } from "../types/library.ts";
@@ -22,15 +22,15 @@ export interface Search {
 const NOTHING: readonly Found[] = [];
 
 export class Lookup {
-  private readonly program: Program;
+  readonly #program: Program;
 
   constructor(program: Program) {
-    this.program = program;
+    this.#program = program;
   }
 
   /** What a name, qualified or not, denotes. Macros are not looked for. */
   find(text: string, scope: Scope, { wanted = "any", bindings, onlyVisible = false }: Search = {}): readonly Found[] {
-    const { program } = this;
+    const program = this.#program;
     const spelling = program.spelling(text);
     const name = spelling.parts.at(-1)?.name;
     if (!name) return NOTHING;
@@ -46,13 +46,13 @@ export class Lookup {
   /** The last of `parts`, in what the others denote. */
   within(qualifier: Qualifier, parts: readonly NamePart[], scope: Scope, wanted: Wanted): readonly Found[] {
     const name = parts.at(-1)?.name ?? "";
-    if (qualifier.kind !== "namespace") return this.inType(qualifier, name, wanted);
+    if (qualifier.kind !== "namespace") return this.#inType(qualifier, name, wanted);
     const visible = this.inNamespaces(name, qualifier.namespaces, scope, wanted);
     if (visible.length > 0 || qualifier.namespaces[0] === "std") return visible;
 
     // A macro may have opened the outer one or two of the namespaces.
     const written = parts.slice(0, -1).map((part) => part.name);
-    const hidden = this.program.catalog.visible(name, scope.file).filter(({ file }) => file.detail.hidesNamespace);
+    const hidden = this.#program.catalog.visible(name, scope.file).filter(({ file }) => file.detail.hidesNamespace);
     const behindMacro = declaredIn(hidden, new Set([1, 2].map((count) => written.slice(count).join("::"))), wanted);
     return behindMacro.length > 0
       ? behindMacro
@@ -61,7 +61,7 @@ export class Lookup {
 
   /** The functions and operators that argument-dependent look-up adds. */
   associated(name: string, args: readonly Type[], scope: Scope): readonly Found[] {
-    const { catalog, members, scopes } = this.program;
+    const { catalog, members, scopes } = this.#program;
     const isTemplate = scope.templateParameters.size > 0;
     if (!isTemplate && catalog.visible(name, scope.file).length === 0) return NOTHING;
     const classes = args
@@ -75,28 +75,28 @@ export class Lookup {
 
   /** The macros of this name that a file sees. */
   macros(name: string, scope: Scope): readonly Entity[] {
-    const visible = this.program.catalog.visible(name, scope.file);
+    const visible = this.#program.catalog.visible(name, scope.file);
     return visible.length > 0 ? visible.filter(isMacro) : visible;
   }
 
   /** The nearest macros of this name in headers that a file does not seem to include. */
   unseenMacros(name: string, scope: Scope): readonly Entity[] {
     if (UBIQUITOUS.has(name)) return NO_ENTITIES;
-    const macros = this.program.catalog.anywhere(name).filter((each) => isMacro(each) && isHeader(each.file.path));
+    const macros = this.#program.catalog.anywhere(name).filter((each) => isMacro(each) && isHeader(each.file.path));
     return nearest(macros, scope.file.path, ({ file }) => file.path);
   }
 
   /** An unqualified name, in what the file includes. */
   visible(name: string, scope: Scope, wanted: Wanted): readonly Found[] {
     for (const level of scope.levels) {
-      const found = this.inLevel(level, name, scope, wanted);
+      const found = this.#inLevel(level, name, scope, wanted);
       if (found.length > 0) return found;
     }
     return outward(scope, (namespaces) => this.inNamespaces(name, namespaces, scope, wanted));
   }
 
   inNamespaces(name: string, namespaces: readonly string[], scope: Scope, wanted: Wanted): readonly Found[] {
-    const { catalog, scopes } = this.program;
+    const { catalog, scopes } = this.#program;
     const view = catalog.viewFrom(scope.file);
     const all = withUsedNamespaces(namespaces, view);
     const usings = [...all].flatMap((namespace) => view.usings.get(namespace) ?? []);
@@ -109,9 +109,9 @@ export class Lookup {
   /** An unqualified name, beyond what the file includes. */
   unseen(name: string, scope: Scope, wanted: Wanted): readonly Found[] {
     if (UBIQUITOUS.has(name)) return NOTHING;
-    const hasCandidates = this.program.catalog.anywhere(name).some(({ declaration }) => declaration.qualifier);
+    const hasCandidates = this.#program.catalog.anywhere(name).some(({ declaration }) => declaration.qualifier);
     for (const level of hasCandidates ? scope.levels.filter(isClassLevel) : []) {
-      const found = this.program.members.definedElsewhere(level, name, wanted);
+      const found = this.#program.members.definedElsewhere(level, name, wanted);
       if (found.length > 0) return found;
     }
     return outward(scope, (namespaces) => this.unseenIn(name, namespaces, scope, wanted));
@@ -125,7 +125,7 @@ export class Lookup {
     wanted: Wanted,
     ...words: string[]
   ): readonly Found[] {
-    const { catalog } = this.program;
+    const { catalog } = this.#program;
     const all = withUsedNamespaces(namespaces, catalog.viewFrom(scope.file));
     const candidates = select(catalog.anywhere(name, ...words), wanted).filter((entity) => {
       const { symbol, file, parent, declaration } = entity;
@@ -139,17 +139,17 @@ export class Lookup {
     return closest.map((entity) => ({ entity }));
   }
 
-  private inLevel(level: Type | Entity, name: string, scope: Scope, wanted: Wanted): readonly Found[] {
+  #inLevel(level: Type | Entity, name: string, scope: Scope, wanted: Wanted): readonly Found[] {
     if (!isClassLevel(level))
       return select(level.members?.get(name) ?? NO_ENTITIES, wanted).map((entity) => ({ entity }));
-    if (level.name !== name) return this.program.members.named(level, name, wanted);
+    if (level.name !== name) return this.#program.members.named(level, name, wanted);
     // Inside `convert<bool>`, the name `convert` can still mean any other specialization.
-    const family = level.variants.flatMap((each) => this.program.catalog.familyOf(each, scope.file));
+    const family = level.variants.flatMap((each) => this.#program.catalog.familyOf(each, scope.file));
     return unique(family).map((entity) => ({ entity }));
   }
 
-  private inType(type: Type, name: string, wanted: Wanted): readonly Found[] {
-    const { members, scopes } = this.program;
+  #inType(type: Type, name: string, wanted: Wanted): readonly Found[] {
+    const { members, scopes } = this.#program;
     const found = members.named(type, name, wanted);
     if (found.length > 0) return found;
     if (type.kind === "class") return members.definedElsewhere(type, name, wanted);

@@ -1,5 +1,5 @@
 // What a class has: its bases, members, fields and constructors.
-import { remembered } from "../../../../collections.ts";
+import { remembered } from "../../../../support/collections.ts";
 import type { Using } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import type { Answers } from "../memo.ts";
@@ -11,23 +11,23 @@ import { allMembersOf, type Entity, NO_ENTITIES, select, type Wanted } from "./e
 const MAX_VISITS_OF_BASE = 3;
 
 export class Members {
-  private readonly program: Program;
-  private readonly bases: Answers<Entity, readonly Type[]> = new Map();
-  private readonly inherited = new Map<Entity, Answers<string, readonly Found[]>>();
-  private readonly fields = new Map<Entity, readonly Entity[]>();
+  readonly #program: Program;
+  readonly #bases: Answers<Entity, readonly Type[]> = new Map();
+  readonly #inherited = new Map<Entity, Answers<string, readonly Found[]>>();
+  readonly #fields = new Map<Entity, readonly Entity[]>();
 
   constructor(program: Program) {
-    this.program = program;
+    this.#program = program;
   }
 
   basesOf(type: Type): readonly Type[] {
-    const { memo, scopes, types } = this.program;
+    const { memo, scopes, types } = this.#program;
     if (!type.variants.some(({ declaration }) => declaration.bases)) return [];
     return type.variants.flatMap((variant) => {
       const written = variant.declaration.bases;
       if (!written) return [];
       const bindings = types.bindingsOf({ entity: variant, owner: type });
-      return memo.get(bindings ? undefined : this.bases, variant, [], () =>
+      return memo.get(bindings ? undefined : this.#bases, variant, [], () =>
         written
           .map((base) => types.read(base, scopes.around(variant), bindings))
           .filter((base) => base.variants[0] !== variant || base.args.length > 0),
@@ -37,28 +37,28 @@ export class Members {
 
   /** The members of this name in a class, or else in its bases. */
   named(type: Type, name: string, wanted: Wanted = "any"): readonly Found[] {
-    const own = this.ownNamed(type, name, wanted);
+    const own = this.#ownNamed(type, name, wanted);
     if (own.length > 0 || !type.variants.some(({ declaration }) => declaration.bases)) return own;
     const plain = plainClassOf(type);
-    const answers = plain && remembered(this.inherited, plain, () => new Map());
+    const answers = plain && remembered(this.#inherited, plain, () => new Map());
     const key = wanted === "any" ? name : `${wanted} ${name}`;
-    return this.program.memo.get(answers, key, own, () => this.inheritedNamed(type, name, wanted));
+    return this.#program.memo.get(answers, key, own, () => this.#inheritedNamed(type, name, wanted));
   }
 
-  private ownNamed(type: Type, name: string, wanted: Wanted): Found[] {
+  #ownNamed(type: Type, name: string, wanted: Wanted): Found[] {
     const own: Found[] = [];
     for (const variant of type.variants) {
-      for (const entity of select(this.declaredIn(variant, name), wanted)) own.push({ entity, owner: type });
+      for (const entity of select(this.#declaredIn(variant, name), wanted)) own.push({ entity, owner: type });
       for (const { target } of usingsIn(variant)) {
         if (lastName(target) === name)
-          own.push(...this.program.lookup.find(target, this.program.scopes.inside(variant), { wanted }));
+          own.push(...this.#program.lookup.find(target, this.#program.scopes.inside(variant), { wanted }));
       }
     }
     return own;
   }
 
   /** Specializations may derive from one another, and with an unknown argument each may be any. So each has a quota. */
-  private inheritedNamed(type: Type, name: string, wanted: Wanted): Found[] {
+  #inheritedNamed(type: Type, name: string, wanted: Wanted): Found[] {
     const found: Found[] = [];
     const visits = new Map<Entity, number>();
     const hasQuota = (variant: Entity): boolean => {
@@ -69,7 +69,7 @@ export class Members {
     const pending = this.basesOf(type).toReversed();
     for (let base = pending.pop(); base; base = pending.pop()) {
       const fresh = { ...base, variants: base.variants.filter(hasQuota) };
-      const own = this.ownNamed(fresh.variants.length === base.variants.length ? base : fresh, name, wanted);
+      const own = this.#ownNamed(fresh.variants.length === base.variants.length ? base : fresh, name, wanted);
       if (own.length > 0) found.push(...own);
       else pending.push(...this.basesOf(fresh).toReversed());
     }
@@ -78,7 +78,7 @@ export class Members {
 
   /** Members that only their definitions show: a `struct Foo::Impl`, or a method that a macro declares. */
   definedElsewhere(type: Type, name: string, wanted: Wanted = "any"): readonly Found[] {
-    const { catalog, scopes } = this.program;
+    const { catalog, scopes } = this.#program;
     return select(catalog.anywhere(name, type.name), wanted)
       .filter((entity) => entity.declaration.qualifier && sharesVariant(type, scopes.ownerOf(entity) ?? UNKNOWN))
       .map((entity) => ({ entity, owner: type }));
@@ -88,14 +88,14 @@ export class Members {
   fieldsOf(type: Type): Found[] {
     const isField = ({ symbol }: Entity) => symbol.kind === "field";
     return type.variants
-      .flatMap((variant) => remembered(this.fields, variant, () => allMembersOf(variant).filter(isField)))
+      .flatMap((variant) => remembered(this.#fields, variant, () => allMembersOf(variant).filter(isField)))
       .map((entity) => ({ entity, owner: type }));
   }
 
   /** The bases, and the fields that are objects or have an initializer: what a generated member function handles. */
   partsOf(type: Type): { part: Type; field?: Entity }[] {
     const fields = this.fieldsOf(type).flatMap((found) => {
-      const declared = this.program.types.declared(found);
+      const declared = this.#program.types.declared(found);
       const part = declared.isArray ? { ...decayed(declared), pointers: 0 } : declared;
       const isHandled = found.entity.declaration.code || (part.pointers === 0 && !part.reference);
       return isHandled ? { part, field: found.entity } : [];
@@ -106,23 +106,23 @@ export class Members {
   /** With those that `using Base::Base;` inherits. */
   constructorsOf(type: Type): readonly Found[] {
     return type.variants.flatMap((variant) => {
-      const own = this.declaredIn(variant, variant.symbol.name).map((entity) => ({ entity, owner: type }));
+      const own = this.#declaredIn(variant, variant.symbol.name).map((entity) => ({ entity, owner: type }));
       if (!usingsIn(variant).some(({ target }) => /(\w+)(<.*>)?::\1$/.test(target))) return own;
       const inherit = () => this.basesOf(type).flatMap((base) => this.constructorsOf(base));
-      return [...own, ...this.program.memo.get(undefined, variant, [], inherit)];
+      return [...own, ...this.#program.memo.get(undefined, variant, [], inherit)];
     });
   }
 
   destructorsOf({ variants }: Type): readonly Entity[] {
-    return variants.flatMap((variant) => this.declaredIn(variant, `~${variant.symbol.name}`));
+    return variants.flatMap((variant) => this.#declaredIn(variant, `~${variant.symbol.name}`));
   }
 
   /** An #include between a class's braces makes members of what the other file declares. */
-  private declaredIn(variant: Entity, name: string): readonly Entity[] {
+  #declaredIn(variant: Entity, name: string): readonly Entity[] {
     const { includes } = variant.declaration;
     const own = variant.members?.get(name) ?? NO_ENTITIES;
     if (!includes) return own;
-    const included = this.program.catalog.includedAs(includes, variant.file).flatMap(({ entities }) => entities);
+    const included = this.#program.catalog.includedAs(includes, variant.file).flatMap(({ entities }) => entities);
     return [...own, ...included.filter(({ symbol, parent }) => symbol.name === name && !parent)];
   }
 }

@@ -1,5 +1,5 @@
 // Where a name is looked up: the functions, classes and namespaces around a declaration.
-import { remembered } from "../../../../collections.ts";
+import { remembered } from "../../../../support/collections.ts";
 import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
 import { classType, type Found, type Type } from "../types/type.ts";
@@ -23,18 +23,18 @@ export interface Scope {
 }
 
 export class Scopes {
-  private readonly program: Program;
-  private readonly namespaceScopes = new Map<CppFile, Map<string, Scope>>();
-  private readonly outerScopes: Answers<Entity, Scope> = new Map();
-  private readonly innerScopes: Answers<Entity, Scope> = new Map();
+  readonly #program: Program;
+  readonly #namespaceScopes = new Map<CppFile, Map<string, Scope>>();
+  readonly #outerScopes: Answers<Entity, Scope> = new Map();
+  readonly #innerScopes: Answers<Entity, Scope> = new Map();
 
   constructor(program: Program) {
-    this.program = program;
+    this.#program = program;
   }
 
   ofNamespace(file: CppFile, namespace: string): Scope {
     return remembered(
-      remembered(this.namespaceScopes, file, () => new Map()),
+      remembered(this.#namespaceScopes, file, () => new Map()),
       namespace,
       () => ({
         file,
@@ -55,13 +55,13 @@ export class Scopes {
     const { namespace = "", qualifier, templateParameters = [] } = declaration;
     const outermost = this.ofNamespace(file, namespace);
     if (!parent && !qualifier && templateParameters.length === 0) return outermost;
-    return this.program.memo.get(this.outerScopes, entity, outermost, () => {
+    return this.#program.memo.get(this.#outerScopes, entity, outermost, () => {
       const written = parent ? this.inside(parent) : outermost;
       const names = [...written.templateParameters, ...templateParameters.map(({ name }) => name)];
       const scope =
         templateParameters.length > 0 ? deriveScope(written, { templateParameters: new Set(names) }) : written;
       if (!qualifier || has(entity, "friend")) return scope;
-      return this.program.memo.get(scope.inner, qualifier, scope, () => this.outOfLine(qualifier, scope));
+      return this.#program.memo.get(scope.inner, qualifier, scope, () => this.#outOfLine(qualifier, scope));
     });
   }
 
@@ -70,7 +70,7 @@ export class Scopes {
     const outer = this.around(entity);
     const isClass = entity.symbol.kind === "class";
     if (!isClass && !entity.members && !entity.declaration.bases) return outer;
-    const { memo, members } = this.program;
+    const { memo, members } = this.#program;
     const open = (): Scope => {
       const self = classType([entity]);
       const fixtures = isClass ? [] : members.basesOf(self).filter(({ kind }) => kind === "class");
@@ -78,7 +78,7 @@ export class Scopes {
       return deriveScope(outer, { levels: [...own, ...fixtures, ...outer.levels] });
     };
     return isClass || entity.members
-      ? memo.get(this.innerScopes, entity, outer, open)
+      ? memo.get(this.#innerScopes, entity, outer, open)
       : memo.get(outer.inner, `fixture ${entity.declaration.bases}`, outer, open);
   }
 
@@ -93,15 +93,15 @@ export class Scopes {
     const { symbol, declaration, parent } = entity;
     if (!declaration.qualifier && !parent) return symbol.qualifiedName;
     const owner = this.ownerOf(entity)?.variants[0] ?? (has(entity, "friend") ? undefined : parent);
-    return this.program.memo.get(undefined, entity, symbol.qualifiedName, () =>
+    return this.#program.memo.get(undefined, entity, symbol.qualifiedName, () =>
       joinNames(owner ? this.qualifiedName(owner) : this.around(entity).namespace, symbol.name),
     );
   }
 
   /** A definition such as `a::B::f` is read as if it stood in `a::B`. */
-  private outOfLine(qualifier: string, written: Scope): Scope {
-    const spelling = this.program.spelling(`${qualifier}::_`);
-    const owner = qualifierOf(this.program, spelling, written);
+  #outOfLine(qualifier: string, written: Scope): Scope {
+    const spelling = this.#program.spelling(`${qualifier}::_`);
+    const owner = qualifierOf(this.#program, spelling, written);
     const [variant] = owner.kind === "class" ? owner.variants : [];
     if (owner.kind === "class" && variant) {
       const { namespace, levels } = this.around(variant);

@@ -1,5 +1,5 @@
 // Overload resolution. Where a type is unknown, every overload that it could select is kept.
-import { preferring, remembered } from "../../../../collections.ts";
+import { preferring, remembered } from "../../../../support/collections.ts";
 import { allMembersOf, type Entity, has, isFunction } from "../names/entity.ts";
 import type { Program } from "../program.ts";
 import { libraryConverts } from "./library.ts";
@@ -30,16 +30,16 @@ export interface Match extends Found {
 }
 
 export class Overloads {
-  private readonly program: Program;
-  private readonly conversionOperators = new Map<Entity, readonly Entity[]>();
+  readonly #program: Program;
+  readonly #conversionOperators = new Map<Entity, readonly Entity[]>();
 
   constructor(program: Program) {
-    this.program = program;
+    this.#program = program;
   }
 
   /** For a call that must mean one of the candidates: if none seems to fit, our types are at fault. */
   choose(candidates: readonly Found[], args: Arguments): readonly Match[] {
-    const matches = this.functionsAmong(candidates, args).map((candidate) => this.match(candidate, args));
+    const matches = this.#functionsAmong(candidates, args).map((candidate) => this.#match(candidate, args));
     if (args.types.some(({ isPack }) => isPack)) return matches;
     return best(preferring(preferring(matches, hasRightCount), isViable));
   }
@@ -47,44 +47,46 @@ export class Overloads {
   /** For an operator or a conversion, which may well mean none of them. */
   viable(candidates: readonly Found[], args: Arguments): readonly Match[] {
     if (args.types.some(({ isPack }) => isPack)) return this.choose(candidates, args);
-    const matches = this.functionsAmong(candidates, args).map((candidate) => this.match(candidate, args));
+    const matches = this.#functionsAmong(candidates, args).map((candidate) => this.#match(candidate, args));
     return best(matches.filter((match) => hasRightCount(match) && isViable(match)));
   }
 
   /** The constructors or conversion operators that turn `from` into `to`. */
   conversions(from: Type, to: Type, isExplicit = false): readonly Match[] {
-    const { members, hierarchy, types } = this.program;
+    const { members, hierarchy, types } = this.#program;
     const isAllowed = ({ entity }: Found) => isExplicit || !has(entity, "explicit");
     const candidates = isObject(to) ? members.constructorsOf(to).filter(isAllowed) : [];
     const constructors = this.viable(candidates, { types: [from], forbidsConversions: true });
     if (constructors.length > 0 || !isObject(from)) return constructors;
 
-    const operators = [from, ...hierarchy.ancestorsOf(from)].flatMap((owner) => this.conversionOperatorsOf(owner));
+    const operators = [from, ...hierarchy.ancestorsOf(from)].flatMap((owner) => this.#conversionOperatorsOf(owner));
     const matches = operators.filter(isAllowed).map((operator) => {
-      const match = this.match(operator, { types: [], object: from });
+      const match = this.#match(operator, { types: [], object: from });
       return { ...match, ranks: [...match.ranks, rankStandard(types.declared(operator), to, hierarchy)] };
     });
     return best(matches.filter(isViable));
   }
 
-  private conversionOperatorsOf(owner: Type): Found[] {
+  #conversionOperatorsOf(owner: Type): Found[] {
     const converts = ({ symbol }: Entity) => /^operator (?!new|delete)/.test(symbol.name);
     return owner.variants
-      .flatMap((variant) => remembered(this.conversionOperators, variant, () => allMembersOf(variant).filter(converts)))
+      .flatMap((variant) =>
+        remembered(this.#conversionOperators, variant, () => allMembersOf(variant).filter(converts)),
+      )
       .map((entity) => ({ entity, owner }));
   }
 
-  private functionsAmong(candidates: readonly Found[], { explicit }: Arguments): readonly Found[] {
+  #functionsAmong(candidates: readonly Found[], { explicit }: Arguments): readonly Found[] {
     const functions = candidates.filter(({ entity }) => isFunction(entity));
     if (!explicit) return functions;
     const entities = functions.map(({ entity }) => entity);
     const templates = preferring(entities, ({ declaration }) => declaration.templateParameters !== undefined);
-    const selected = selectSpecializations(this.program, templates, explicit);
+    const selected = selectSpecializations(this.#program, templates, explicit);
     return functions.filter(({ entity }) => selected.includes(entity));
   }
 
-  private match(candidate: Found, { types, object, explicit = [], isOperator, forbidsConversions }: Arguments): Match {
-    const { scopes, types: reader } = this.program;
+  #match(candidate: Found, { types, object, explicit = [], isOperator, forbidsConversions }: Arguments): Match {
+    const { scopes, types: reader } = this.#program;
     const { entity, owner } = candidate;
     const { parameters: declared = [], templateParameters = [] } = entity.declaration;
     const takesObject = isOperator && owner !== undefined;
@@ -102,14 +104,14 @@ export class Overloads {
       if (!parameter) return own ? Rank.unsure : Rank.ellipsis;
       const isDeduced =
         parameter.kind === "parameter" && templateParameters.some(({ name }) => name === parameter.name);
-      return isDeduced ? rankDeduced(arg, parameter) : this.rank(arg, parameter, forbidsConversions);
+      return isDeduced ? rankDeduced(arg, parameter) : this.#rank(arg, parameter, forbidsConversions);
     });
     if (takesObject || !isOperator) ranks.unshift(rankObject(takesObject ? types[0] : object, entity));
     return { entity, owner, parameters, args, bindings: own ?? ofClass, ranks };
   }
 
-  private rank(from: Type, to: Type, forbidsConversions = false): number {
-    const standard = rankStandard(from, to, this.program.hierarchy);
+  #rank(from: Type, to: Type, forbidsConversions = false): number {
+    const standard = rankStandard(from, to, this.#program.hierarchy);
     if (standard !== Rank.impossible || forbidsConversions || needsLvalue(to)) return standard;
     if (!libraryConverts(from, to) && this.conversions(from, to).length === 0) return standard;
     return to.reference === "&&" ? Rank.userConvertedAndMoved : Rank.userConverted;

@@ -1,5 +1,5 @@
 // Turns the text of a type into a `Type`.
-import { preferring, unique } from "../../../../collections.ts";
+import { preferring, unique } from "../../../../support/collections.ts";
 import { isQualified, type NamePart, type Spelling } from "../../spelling.ts";
 import type { Answers } from "../memo.ts";
 import { type Entity, has, type Wanted } from "../names/entity.ts";
@@ -20,17 +20,17 @@ import {
 } from "./type.ts";
 
 export class TypeReader {
-  private readonly program: Program;
-  private readonly patterns: Answers<Entity, readonly Type[]> = new Map();
+  readonly #program: Program;
+  readonly #patterns: Answers<Entity, readonly Type[]> = new Map();
 
   constructor(program: Program) {
-    this.program = program;
+    this.#program = program;
   }
 
   read(text: string, scope: Scope, bindings?: Bindings): Type {
-    return this.program.memo.get(bindings ? undefined : scope.types, text, UNKNOWN, () => {
-      const spelling = this.program.spelling(text);
-      const type = decorated(this.named(spelling, scope, bindings), spelling);
+    return this.#program.memo.get(bindings ? undefined : scope.types, text, UNKNOWN, () => {
+      const spelling = this.#program.spelling(text);
+      const type = decorated(this.#named(spelling, scope, bindings), spelling);
       const parameters = spelling.parameters?.map((parameter) => this.read(parameter, scope, bindings));
       return parameters ? functionType(type, parameters) : type;
     });
@@ -38,14 +38,14 @@ export class TypeReader {
 
   /** The type of a variable, the result of a function, or the target of an alias. */
   declared(found: Found, bindings = this.bindingsOf(found)): Type {
-    return this.read(found.entity.declaration.type ?? "", this.program.scopes.around(found.entity), bindings);
+    return this.read(found.entity.declaration.type ?? "", this.#program.scopes.around(found.entity), bindings);
   }
 
   /** The template arguments that hold inside the class in which a member was found. */
   bindingsOf({ entity, owner }: Found): Bindings | undefined {
     if (!owner?.args.length) return undefined;
     const variant = owner.variants.find((each) => each === entity || each === entity.parent) ?? owner.variants[0];
-    return variant && bindTemplate(this.program, variant, owner.args);
+    return variant && bindTemplate(this.#program, variant, owner.args);
   }
 
   /** A constant is kept as a built-in type of that name, so that it can select a specialization. */
@@ -58,11 +58,12 @@ export class TypeReader {
 
   /** The arguments after a specialization's name. */
   patternOf(template: Entity): readonly Type[] {
-    const { memo, scopes } = this.program;
+    const { memo, scopes } = this.#program;
     const { specializes } = template.declaration;
     if (!specializes) return [];
-    const read = () => this.argumentsOf(this.program.spelling(specializes).parts.at(-1), scopes.around(template)) ?? [];
-    return memo.get(this.patterns, template, [], read);
+    const read = () =>
+      this.argumentsOf(this.#program.spelling(specializes).parts.at(-1), scopes.around(template)) ?? [];
+    return memo.get(this.#patterns, template, [], read);
   }
 
   /** The type that the declarations of a name denote, given its template arguments. */
@@ -70,7 +71,7 @@ export class TypeReader {
     const [first] = found;
     const classes = found.map(({ entity }) => entity).filter(({ symbol }) => symbol.kind === "class");
     if (classes.length > 0 && args)
-      return classType(selectSpecializations(this.program, this.withSpecializations(classes, args), args), args);
+      return classType(selectSpecializations(this.#program, this.#withSpecializations(classes, args), args), args);
     // A nested class sees the arguments of the template around it.
     if (classes.length > 0)
       return classType(
@@ -80,7 +81,7 @@ export class TypeReader {
     if (first && has(first.entity, "enum")) return { ...classType([first.entity]), kind: "enum" };
 
     const targets = found.map((alias) => {
-      const [outer, own] = [this.bindingsOf(alias), args && bindTemplate(this.program, alias.entity, args)];
+      const [outer, own] = [this.bindingsOf(alias), args && bindTemplate(this.#program, alias.entity, args)];
       return this.declared(alias, outer && own ? new Map([...outer, ...own]) : (own ?? outer));
     });
     // Each branch of an #if may choose another class.
@@ -91,7 +92,7 @@ export class TypeReader {
 
   /** `owner::part`. */
   nested(owner: Type, part: NamePart, args: readonly Type[] | undefined, scope: Scope): Type {
-    const { lookup, members } = this.program;
+    const { lookup, members } = this.#program;
     if (owner.kind === "library") return libraryType(part.name, args ?? [], owner);
     if (owner.kind === "class" && owner.name === part.name) return owner;
     const found = lookup.within(owner, [part], scope, "type");
@@ -103,26 +104,26 @@ export class TypeReader {
   /** The type that a name from nowhere in the repository gives. It is a library's only if the file sees a library. */
   undeclared(type: Type, scope: Scope): Type {
     if (type.kind !== "library" || isWellKnown(type) || isLock(type)) return type;
-    return scope.usings.length > 0 || this.program.catalog.seesLibrary(scope.file)
+    return scope.usings.length > 0 || this.#program.catalog.seesLibrary(scope.file)
       ? type
       : { ...type, isUndeclared: true };
   }
 
-  private named(spelling: Spelling, scope: Scope, bindings?: Bindings): Type {
+  #named(spelling: Spelling, scope: Scope, bindings?: Bindings): Type {
     const last = spelling.parts.at(-1);
     if (!last || last.name === "auto" || last.name === "decltype") return UNKNOWN;
     if (spelling.isBuiltin) return builtin(last.name);
     const args = this.argumentsOf(last, scope, bindings);
     const wanted = spelling.isElaborated ? "class" : "type";
-    if (!isQualified(spelling)) return this.unqualified(last.name, args, scope, wanted, bindings);
-    const qualifier = qualifierOf(this.program, spelling, scope, bindings);
+    if (!isQualified(spelling)) return this.#unqualified(last.name, args, scope, wanted, bindings);
+    const qualifier = qualifierOf(this.#program, spelling, scope, bindings);
     if (qualifier.kind !== "namespace") return this.nested(qualifier, last, args, scope);
-    const found = this.program.lookup.within(qualifier, spelling.parts, scope, wanted);
+    const found = this.#program.lookup.within(qualifier, spelling.parts, scope, wanted);
     return found.length > 0 ? this.ofFound(found, args) : libraryType(last.name, args ?? []);
   }
 
-  private unqualified(name: string, args: Type[] | undefined, scope: Scope, wanted: Wanted, bindings?: Bindings): Type {
-    const { lookup } = this.program;
+  #unqualified(name: string, args: Type[] | undefined, scope: Scope, wanted: Wanted, bindings?: Bindings): Type {
+    const { lookup } = this.#program;
     const known = bindings?.get(name) ?? builtinAlias(name);
     if (known) return known;
     if (scope.templateParameters.has(name)) return { ...UNKNOWN, kind: "parameter", name };
@@ -134,12 +135,12 @@ export class TypeReader {
     const [first] = found;
     if (!first) return this.undeclared(libraryType(name, args ?? []), scope);
     return (
-      (bindings && !args && found.length === 1 && this.insideInstance(first, bindings)) || this.ofFound(found, args)
+      (bindings && !args && found.length === 1 && this.#insideInstance(first, bindings)) || this.ofFound(found, args)
     );
   }
 
   /** Inside a template, its own name and its member types mean those of the instance at hand. */
-  private insideInstance(found: Found, bindings: Bindings): Type | undefined {
+  #insideInstance(found: Found, bindings: Bindings): Type | undefined {
     const { entity, owner } = found;
     if (entity.symbol.kind === "type")
       return owner?.args.length === 0 && !has(entity, "enum") ? this.declared(found, bindings) : undefined;
@@ -154,10 +155,10 @@ export class TypeReader {
   }
 
   /** A template's users specialize it for their own types, in files that the template cannot see. */
-  private withSpecializations(classes: readonly Entity[], args: readonly Type[]): readonly Entity[] {
+  #withSpecializations(classes: readonly Entity[], args: readonly Type[]): readonly Entity[] {
     const [first] = classes;
     if (!first?.declaration.templateParameters || first.parent || !args.some(involvesRepository)) return classes;
-    return unique([...classes, ...this.program.catalog.specializationsOf(first)]);
+    return unique([...classes, ...this.#program.catalog.specializationsOf(first)]);
   }
 }
 

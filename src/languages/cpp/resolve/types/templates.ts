@@ -1,6 +1,6 @@
 // Template arguments: which specialization they select, and what they bind.
 
-import { preferring } from "../../../../collections.ts";
+import { preferring } from "../../../../support/collections.ts";
 import type { Entity } from "../names/entity.ts";
 import type { Program } from "../program.ts";
 import { type Bindings, couldBeSame, decayed, isUnknown, type Type, UNKNOWN } from "./type.ts";

@@ -1,5 +1,5 @@
 // The state of a walk through one symbol's code: its scope, its locals and where it reports.
-import { unique } from "../../../../collections.ts";
+import { unique } from "../../../../support/collections.ts";
 import type { Code } from "../../detail.ts";
 import { lastName, type NamePart } from "../../spelling.ts";
 import { type Entity, has, isFunction } from "../names/entity.ts";
@@ -50,21 +50,21 @@ export class Frame {
   listDepth = 0;
   /** The compiler-generated functions that are being followed, and those already followed inside them. */
   readonly generated = { depth: 0, followed: new Set<string>() };
-  private readonly walker: Walker;
-  private readonly isInstance: boolean;
+  readonly #walker: Walker;
+  readonly #isInstance: boolean;
   /** What `using a::b;` has brought in, by name. */
-  private readonly imported = new Map<string, string>();
-  private readonly locals: { name: string; type: Type }[] = [];
+  readonly #imported = new Map<string, string>();
+  readonly #locals: { name: string; type: Type }[] = [];
 
   constructor(walker: Walker, entity: Entity, observer: Observer, instance?: Instance) {
-    this.walker = walker;
+    this.#walker = walker;
     this.program = walker.program;
     this.entity = entity;
     this.observer = observer;
     this.macros = new MacroExpander(this);
     this.scope = this.program.scopes.inside(entity);
     this.bindings = instance?.bindings;
-    this.isInstance = instance !== undefined;
+    this.#isInstance = instance !== undefined;
     const owner = this.scope.levels.find(isClassLevel);
     this.self = owner && {
       ...owner,
@@ -77,8 +77,8 @@ export class Frame {
   evaluate(code: Code): Type {
     this.depth++;
     const type = this.macros.isArgument(code)
-      ? this.macros.evaluateArgument(code, () => this.walker.evaluate(this, code))
-      : this.walker.evaluate(this, code);
+      ? this.macros.evaluateArgument(code, () => this.#walker.evaluate(this, code))
+      : this.#walker.evaluate(this, code);
     this.depth--;
     if (this.scope.templateParameters.size > 0 && isUnknown(type)) this.observer.dependence?.();
     return type;
@@ -96,15 +96,15 @@ export class Frame {
     const declared = operand === undefined ? undefined : this.local(operand);
     if (declared) return { ...declared, pointers: declared.pointers + pointers };
     // Without bindings, the answer is one that the scope remembers.
-    const isBound = this.isInstance || (bindings && text.match(/\w+/g)?.some((word) => bindings.has(word)));
+    const isBound = this.#isInstance || (bindings && text.match(/\w+/g)?.some((word) => bindings.has(word)));
     const type = program.types.read(text, this.scope, isBound ? bindings : undefined);
-    if (this.observer.instantiation) this.noteInstances(type);
+    if (this.observer.instantiation) this.#noteInstances(type);
     return type;
   }
 
   templateArguments(part: NamePart | undefined): Type[] | undefined {
     const args = this.program.types.argumentsOf(part, this.scope, this.bindings);
-    if (args && this.observer.instantiation) for (const arg of args) this.noteInstances(arg);
+    if (args && this.observer.instantiation) for (const arg of args) this.#noteInstances(arg);
     return args;
   }
 
@@ -113,23 +113,23 @@ export class Frame {
     const { type = "" } = found.entity.declaration;
     const isDeduced = /\b(auto|decltype)\b/.test(type);
     return isDeduced
-      ? asAuto(type, this.walker.deducedType(found.entity))
+      ? asAuto(type, this.#walker.deducedType(found.entity))
       : this.program.types.declared(found, bindings);
   }
 
   /** What a name that is not a local's denotes here. */
   lookup(text: string, onlyVisible = false): readonly Found[] {
     const { self } = this;
-    const written = this.imported.get(text) ?? text;
+    const written = this.#imported.get(text) ?? text;
     const isQualified = written.includes("::");
     const found = this.program.lookup.find(written, this.scope, {
       bindings: isQualified ? this.bindings : undefined,
       onlyVisible,
     });
     const owner = found[0]?.owner;
-    if (owner && this.observer.instantiation) this.noteInstances(owner);
+    if (owner && this.observer.instantiation) this.#noteInstances(owner);
     // Members are found in the template, but here they belong to one instance of it.
-    const isOwn = this.isInstance && !isQualified && self && owner && sharesVariant(owner, self);
+    const isOwn = this.#isInstance && !isQualified && self && owner && sharesVariant(owner, self);
     return isOwn ? found.map(({ entity }) => ({ entity, owner: self })) : found;
   }
 
@@ -139,16 +139,16 @@ export class Frame {
   }
 
   local(name: string): Type | undefined {
-    return this.locals.findLast((each) => each.name === name)?.type;
+    return this.#locals.findLast((each) => each.name === name)?.type;
   }
 
   declare(name: string, type: Type): void {
-    if (name) this.locals.push({ name, type });
+    if (name) this.#locals.push({ name, type });
   }
 
   /** Branches are not told apart, so a local may hold any function that has been assigned to it. */
   assign(name: string, { origins }: Type): void {
-    const local = origins.length > 0 ? this.locals.findLast((each) => each.name === name) : undefined;
+    const local = origins.length > 0 ? this.#locals.findLast((each) => each.name === name) : undefined;
     if (local) local.type = { ...local.type, origins: unique([...local.type.origins, ...origins]) };
   }
 
@@ -159,7 +159,7 @@ export class Frame {
       .every(({ entity }) => !isFunction(entity) && entity.symbol.kind !== "variable");
     if (isType && !(target.startsWith("std::") && lastName(target) === name))
       this.bindings = new Map([...(this.bindings ?? []), [name, this.type(target)]]);
-    else if (!isType) this.imported.set(name, target);
+    else if (!isType) this.#imported.set(name, target);
   }
 
   useNamespace(written: string): void {
@@ -171,17 +171,17 @@ export class Frame {
   /** Evaluates a block, at whose end its declarations are forgotten, and gives the type of its last statement. */
   evaluateBlock(body: readonly Code[]): Type {
     const { scope, bindings } = this;
-    const count = this.locals.length;
+    const count = this.#locals.length;
     const last = this.evaluateAll(body).at(-1) ?? UNKNOWN;
-    this.locals.length = count;
+    this.#locals.length = count;
     this.scope = scope;
     this.bindings = bindings;
     return last;
   }
 
-  private noteInstances({ kind, variants, args }: Type): void {
+  #noteInstances({ kind, variants, args }: Type): void {
     if (kind === "class" && args.length > 0)
       for (const variant of variants) this.observer.instantiation?.(variant, args);
-    for (const arg of args) this.noteInstances(arg);
+    for (const arg of args) this.#noteInstances(arg);
   }
 }

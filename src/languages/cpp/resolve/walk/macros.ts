@@ -13,44 +13,44 @@ const MAX_EXPANSIONS = 20_000;
 const MAX_DEPTH = 200;
 
 export class MacroExpander {
-  private readonly frame: Frame;
+  readonly #frame: Frame;
   /** The macros being expanded, which do not expand again. */
-  private active: readonly Entity[];
+  #active: readonly Entity[];
   /** Each argument is evaluated once, among the macros that were active where it was written. */
-  private readonly args = new Map<Code, { active: readonly Entity[]; type?: Type }>();
-  private expansions = 0;
+  readonly #args = new Map<Code, { active: readonly Entity[]; type?: Type }>();
+  #expansions = 0;
 
   constructor(frame: Frame) {
-    this.frame = frame;
-    this.active = isMacro(frame.entity) ? [frame.entity] : NO_ENTITIES;
+    this.#frame = frame;
+    this.#active = isMacro(frame.entity) ? [frame.entity] : NO_ENTITIES;
   }
 
   /** The definitions that the file sees. */
   named(name: string): readonly Entity[] {
-    return this.isActive(name) ? NO_ENTITIES : this.frame.program.lookup.macros(name, this.frame.scope);
+    return this.#isActive(name) ? NO_ENTITIES : this.#frame.program.lookup.macros(name, this.#frame.scope);
   }
 
   /** For a name that means nothing else. */
   unseen(name: string): readonly Entity[] {
-    return this.isActive(name) ? NO_ENTITIES : this.frame.program.lookup.unseenMacros(name, this.frame.scope);
+    return this.#isActive(name) ? NO_ENTITIES : this.#frame.program.lookup.unseenMacros(name, this.#frame.scope);
   }
 
   /** Evaluates each definition of a macro. Where an object-like one is given `args`, its body is called with them. */
   expand(macros: readonly Entity[], args: readonly Code[] | undefined, site: Site): Type {
-    const { active, frame } = this;
-    for (const arg of args ?? []) if (!this.args.has(arg)) this.args.set(arg, { active });
+    const [active, frame] = [this.#active, this.#frame];
+    for (const arg of args ?? []) if (!this.#args.has(arg)) this.#args.set(arg, { active });
     frame.observer.mention?.(macros[0]?.symbol.name ?? "", site.line, macros);
     const results = macros.map((macro) => {
       frame.observer.edge?.(macro, "use", macros.length === 1 ? "exact" : "dispatch", site);
-      if (active.length >= MAX_NESTED_MACROS || ++this.expansions > MAX_EXPANSIONS || frame.depth > MAX_DEPTH)
+      if (active.length >= MAX_NESTED_MACROS || ++this.#expansions > MAX_EXPANSIONS || frame.depth > MAX_DEPTH)
         return UNKNOWN;
       const body = substitute(macro, args ?? [], site);
       const last = args && isObjectLike(macro) ? body.pop() : undefined;
       if (last && args) body.push(["call", last, args, site.startLine, site.endLine]);
-      this.active = [...active, macro];
+      this.#active = [...active, macro];
       return frame.evaluateAll(body).at(-1) ?? UNKNOWN;
     });
-    this.active = active;
+    this.#active = active;
     // A body that seems to drop an argument may only have been misread.
     for (const arg of args ?? []) if (arg[0] !== "name") frame.evaluate(arg);
     const known = results.filter((type) => !isUnknown(type));
@@ -58,20 +58,20 @@ export class MacroExpander {
   }
 
   isArgument(code: Code): boolean {
-    return this.args.size > 0 && this.args.has(code);
+    return this.#args.size > 0 && this.#args.has(code);
   }
 
   evaluateArgument(code: Code, evaluate: () => Type): Type {
-    const { active } = this;
-    const argument = this.args.get(code) ?? { active };
-    this.active = argument.active;
+    const active = this.#active;
+    const argument = this.#args.get(code) ?? { active };
+    this.#active = argument.active;
     argument.type ??= evaluate();
-    this.active = active;
+    this.#active = active;
     return argument.type;
   }
 
-  private isActive(name: string): boolean {
-    return this.active.some(({ symbol }) => symbol.name === name);
+  #isActive(name: string): boolean {
+    return this.#active.some(({ symbol }) => symbol.name === name);
   }
 }
 

@@ -1,5 +1,5 @@
 // Resolves operators: to the repository's overloads where an operand is of its types, else to the built-in meaning.
-import { uniqueBy } from "../../../../collections.ts";
+import { uniqueBy } from "../../../../support/collections.ts";
 import type { CodeOf } from "../../detail.ts";
 import { dereferenced, isOwningPointer, isString, libraryMember } from "../types/library.ts";
 import {

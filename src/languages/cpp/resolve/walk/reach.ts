@@ -1,5 +1,5 @@
 // Reports edges to functions that have been chosen: to their definitions, and to their overriders.
-import { unique } from "../../../../collections.ts";
+import { unique } from "../../../../support/collections.ts";
 import type { Confidence, EdgeKind } from "../../../resolver.ts";
 import { type Entity, isFunction, NO_ENTITIES } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";

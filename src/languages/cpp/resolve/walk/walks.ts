@@ -19,11 +19,8 @@ export class Walks implements Walker {
   readonly program: Program;
   readonly evaluate = evaluate;
   /** By how many deductions are in progress. */
-  private readonly deducedTypes: Answers<Entity, Type>[] = Array.from(
-    { length: MAX_NESTED_DEDUCTIONS },
-    () => new Map(),
-  );
-  private deductions = 0;
+  readonly #deducedTypes: Answers<Entity, Type>[] = Array.from({ length: MAX_NESTED_DEDUCTIONS }, () => new Map());
+  #deductions = 0;
 
   constructor(program: Program) {
     this.program = program;
@@ -51,13 +48,13 @@ export class Walks implements Walker {
 
   deducedType(entity: Entity): Type {
     const [definition] = this.program.linker.definitionsOf(entity);
-    const answers = this.deducedTypes[this.deductions];
+    const answers = this.#deducedTypes[this.#deductions];
     if (!definition || !answers) return UNKNOWN;
-    this.deductions++;
+    this.#deductions++;
     try {
       return this.program.memo.get(answers, definition, UNKNOWN, () => this.walk(definition, {}));
     } finally {
-      this.deductions--;
+      this.#deductions--;
     }
   }
 }

@@ -1,4 +1,4 @@
-import { compareText, uniqueBy } from "./collections.ts";
+import { compareText, uniqueBy } from "../support/collections.ts";
 
 /** Something that the analysis could not see. Any limit makes a result `partial`. */
 export interface Limit {

@@ -1,11 +1,11 @@
 // A repository with its index and worker pool: what every job starts from.
 import { mkdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { Repository } from "./git/index.ts";
-import { IndexFailure } from "./store/index-failure.ts";
-import { IndexFile } from "./store/index-file.ts";
-import { Pool } from "./store/pool.ts";
-import { type ProgressListener, Store } from "./store/store.ts";
+import { Repository } from "../git/index.ts";
+import { IndexFailure } from "./index-failure.ts";
+import { IndexFile } from "./index-file.ts";
+import { Pool } from "./pool.ts";
+import { type ProgressListener, Store } from "./store.ts";
 
 export interface WorkspaceOptions {
   /** Any folder of the repository, which may be bare. Default: the current folder. */

@@ -1,7 +1,7 @@
 // Folders as users name them.
 import { posix } from "node:path";
+import type { Tree } from "../git/types.ts";
 import { DiffreachError } from "./errors.ts";
-import type { Tree } from "./git/types.ts";
 
 /** The root-relative path of a file or folder of the tree, named from `subfolder` or from the root. The root is "". */
 export function folderIn(tree: Tree, subfolder: string, name: string): string {

@@ -3,9 +3,12 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { lazy } from "./collections.ts";
 
-/** The absolute path of a file that ships in this package. `src`, `dist` and `bin` are all one level below its root. */
+/** This module lies in `support` below `src` or `dist`, or else it is bundled into a file in `bin`. */
+const ROOT = new URL(/\/support\/[^/]*$/.test(import.meta.url) ? "../../" : "../", import.meta.url);
+
+/** The absolute path of a file that ships in this package. */
 export function packageFile(relativePath: string): string {
-  return fileURLToPath(new URL(`../${relativePath}`, import.meta.url));
+  return fileURLToPath(new URL(relativePath, ROOT));
 }
 
 export function packageVersion(): string {
