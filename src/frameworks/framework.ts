@@ -2,7 +2,7 @@
 
 import type { Limit } from "../contract/limits.ts";
 import type { Language } from "../languages/language.ts";
-import type { CodeSymbol, Edge, Resolver, Sources } from "../languages/resolver.ts";
+import type { CallGraph, CodeSymbol, Edge, Sources } from "../languages/resolver.ts";
 
 export interface Framework {
   readonly name: string;
@@ -22,11 +22,11 @@ export interface FrameworkHost {
    */
   generate(path: string, text: string): void;
   /** The graph without this framework. Use it only after `open` has returned. */
-  readonly code: Resolver;
+  readonly code: CallGraph;
 }
 
 /** Wraps `host.code` and has the last word on every edge, so that stand-ins never show in an answer. */
-export interface FrameworkGraph extends Resolver {
+export interface FrameworkGraph extends CallGraph {
   /** Symbols of its own making that have edges and belong to this file, such as the ports of instances. */
   symbolsIn(path: string): readonly CodeSymbol[];
   /** Symbols of its own making that are started from outside, such as ground commands. */

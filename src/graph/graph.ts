@@ -3,10 +3,11 @@
 import type { FrameworkGraph } from "../frameworks/framework.ts";
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
-import type { CodeSymbol, Edge, Resolver } from "../languages/resolver.ts";
+import type { CallGraph, CodeSymbol, Edge } from "../languages/resolver.ts";
 import { type Eagerness, Snapshot } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
 import { lazy, remembered } from "../support/collections.ts";
+import { Callers } from "./directions.ts";
 import { HiddenEdges } from "./hidden-edges.ts";
 
 export interface GraphOptions {
@@ -19,8 +20,8 @@ export class Graph {
   /** By name, those that the snapshot uses. */
   readonly frameworks: ReadonlyMap<string, FrameworkGraph>;
   /** The languages alone; `#resolver` has the frameworks around them. */
-  readonly #code: Resolver;
-  readonly #resolver: Resolver;
+  readonly #code: CallGraph;
+  readonly #resolver: CallGraph;
   readonly #hidden: HiddenEdges;
   readonly #edges = new Map<string | undefined, Map<CodeSymbol, readonly Edge[]>>();
   readonly #symbols = new Map<string, readonly CodeSymbol[]>();
@@ -50,8 +51,8 @@ export class Graph {
 
   private constructor(
     snapshot: Snapshot,
-    code: Resolver,
-    resolver: Resolver,
+    code: CallGraph,
+    resolver: CallGraph,
     frameworks: ReadonlyMap<string, FrameworkGraph>,
   ) {
     this.snapshot = snapshot;
@@ -80,6 +81,13 @@ export class Graph {
       return hidden.length > 0 ? [...resolved, ...hidden] : resolved;
     });
   }
+
+  /** The edges that lead to a symbol in any context, by the caller's path. */
+  edgesTo(symbol: CodeSymbol): readonly Edge[] {
+    return this.#callers().edgesTo(symbol);
+  }
+
+  readonly #callers = lazy(() => new Callers(this));
 
   /** The paths of all files that could hold an edge to this symbol. */
   possibleCallers(symbol: CodeSymbol): Set<string> {
@@ -110,8 +118,8 @@ export class Graph {
 }
 
 /** Hands each question to the resolver of the symbol's language, which is created on first use. */
-function byLanguage(snapshot: Snapshot): Resolver {
-  const resolverOf = ({ path }: CodeSymbol): Resolver | undefined => {
+function byLanguage(snapshot: Snapshot): CallGraph {
+  const resolverOf = ({ path }: CodeSymbol): CallGraph | undefined => {
     const language = snapshot.languageOf(path);
     return language && snapshot.resolver(language);
   };

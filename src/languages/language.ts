@@ -1,5 +1,6 @@
 // The one interface behind which each language hides.
 import type { Facts } from "./facts.ts";
+import type { ChangedLookup, Lookups } from "./lookups.ts";
 import type { Resolver, Sources } from "./resolver.ts";
 import type { Grammar } from "./syntax.ts";
 
@@ -26,5 +27,10 @@ export interface Language<Detail = unknown> {
   };
   /** Never throws on bad source: what it cannot understand goes into `unparsed`. */
   extract(text: string, dialect: string, grammar: Grammar): Facts<Detail>;
-  createResolver(sources: Sources<Detail>): Resolver;
+  createResolver(sources: Sources<Detail>, lookups: Lookups): Resolver;
+  /**
+   * The look-ups whose results may differ between two snapshots, in which these paths were added, changed or deleted.
+   * The symbols of those files are resolved again in any case. A language that lacks this has all its files resolved.
+   */
+  changedLookups?(before: Sources<Detail>, after: Sources<Detail>, paths: readonly string[]): Iterable<ChangedLookup>;
 }

@@ -2,10 +2,69 @@
 import type { Facts, Span, SymbolFact } from "./facts.ts";
 
 /**
+ * Resolves one language's names in one snapshot, with no I/O of its own. No answer may depend on which questions were
+ * asked before it. What `summarise`, `resolve` and `nameOf` give is stored, so they note their look-ups (`lookups.ts`).
+ */
+export interface Resolver {
+  /** What a symbol's code tells other code. It must not ask for `Sources.summaries`, which are not complete yet. */
+  summarise?(symbol: CodeSymbol): Summarised;
+  /**
+   * All that leaves a symbol's own code (not that of symbols nested in it), in a fixed order.
+   * `context` is that of the edge by which the symbol was entered. Without one, it covers every context.
+   */
+  resolve(symbol: CodeSymbol, context?: string): Resolution;
+  /** The paths of all files that could hold an edge to this symbol. Too many costs only time. */
+  possibleCallers?(symbol: CodeSymbol): Iterable<string>;
+  /** The name that users know: `db::Store::grow`, `pkg.module.Class.method`. */
+  nameOf(symbol: CodeSymbol): string;
+  /** The code behind a declaration, in every platform variant. A definition gives itself. */
+  definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[];
+  /** The classes of the repository from which a class derives, directly at least. */
+  basesOf?(derived: CodeSymbol): readonly CodeSymbol[];
+  /** Whether `target.name`, which stands on this line of `user`, could denote `target` there. */
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean;
+}
+
+export interface Resolution {
+  readonly edges: readonly (Edge | SlotEdge)[];
+  /** Whether some context would give other edges. If not, the stored ones serve in all. */
+  readonly isContextual?: boolean;
+  /** The budgets that ran out, where guesses among the edges do not make up for it. Each becomes a limit. */
+  readonly cuts?: readonly BudgetCut[];
+}
+
+/**
+ * Stands for an edge to every symbol that has a summary under the key `slot`: all the overrides of a method, say.
+ * So n calls of n overrides take 2n rows, and a new override leaves the callers as they are.
+ */
+export interface SlotEdge extends Omit<Edge, "callee"> {
+  readonly slot: string;
+}
+
+export interface BudgetCut {
+  readonly line: number;
+  /** One sentence: what was not followed, and past which bound. */
+  readonly message: string;
+}
+
+export interface Summarised {
+  readonly summaries: readonly Summary[];
+  /** What `resolve` would give without a context, where that is known already. It spares a second pass over the code. */
+  readonly resolution?: Resolution;
+}
+
+/** Something that a symbol does to code elsewhere: it stores into a pointer, instantiates a template, fills a slot. */
+export interface Summary {
+  readonly key: string;
+  /** Plain JSON, which refers to symbols by `Sources.idOf` and holds no line. */
+  readonly value?: unknown;
+}
+
+/**
  * Resolves names on demand, with no I/O of its own.
  * No answer may depend on which questions were asked before it.
  */
-export interface Resolver {
+export interface CallGraph {
   /**
    * Every edge that leaves a symbol's own code (not that of symbols nested in it), in a fixed order.
    * `context` is that of the edge by which the symbol was entered. Without one, the edges of every context are given.
@@ -81,6 +140,14 @@ export interface Sources<Detail = unknown> {
   declaring(name: string, ...words: string[]): readonly SourceFile<Detail>[];
   /** The paths of the files whose text holds every one of these identifiers, and perhaps a few more. Parses nothing. */
   mentioning(...words: string[]): readonly string[];
+  /** The summaries under this key, by path and then by symbol. It notes its own look-up, unlike the others. */
+  summaries(key: string): readonly { readonly symbol: CodeSymbol; readonly value: unknown }[];
+  /**
+   * A short text for a symbol, to put in contexts, summaries and keys. Edits leave it as it is, unless they change the
+   * symbol's path, kind, qualified name or overload, or how many symbols above it have all those too.
+   */
+  idOf(symbol: CodeSymbol): string;
+  symbolOf(id: string): CodeSymbol | undefined;
 }
 
 export interface SourceFile<Detail = unknown> extends Facts<Detail> {

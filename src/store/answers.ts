@@ -3,7 +3,8 @@
 // An answer may depend on any file of its language, so it is keyed by all of them, and by the build that gave it.
 import { createHash } from "node:crypto";
 import type { Language } from "../languages/language.ts";
-import type { CodeSymbol, Confidence, Edge, EdgeKind, Resolver } from "../languages/resolver.ts";
+import { Lookups } from "../languages/lookups.ts";
+import type { CallGraph, CodeSymbol, Confidence, Edge, EdgeKind, Resolver } from "../languages/resolver.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import { buildId } from "../support/package-files.ts";
 import { lostRows, parseStored } from "./index-failure.ts";
@@ -27,7 +28,7 @@ type StoredEdge = readonly [
 /** The answers about one file's symbols, by question. */
 type Sheet = Record<string, unknown>;
 
-export class RememberingResolver implements Resolver {
+export class RememberingResolver implements CallGraph {
   readonly #sources: IndexedSources;
   readonly #index: IndexFile;
   readonly #resolver: () => Resolver;
@@ -42,7 +43,7 @@ export class RememberingResolver implements Resolver {
     const listing = sources.blobs.map(({ entry, key }) => `${entry.path}\0${key}\0`).join("");
     this.#sources = sources;
     this.#index = index;
-    this.#resolver = lazy(() => language.createResolver(sources));
+    this.#resolver = lazy(() => language.createResolver(sources, new Lookups()));
     this.#key = createHash("sha256").update(buildId()).update(listing).digest("base64");
     this.#positions = new Map(sources.paths.map((path, position) => [path, position]));
     this.#storedPaths = new Set(index.answeredPaths(this.#key));
@@ -53,7 +54,7 @@ export class RememberingResolver implements Resolver {
     const edges = remembered(this.#edges, context, () => new Map<CodeSymbol, readonly Edge[]>());
     return remembered(edges, caller, () =>
       this.#answer(caller, `edges ${context ?? ""}`, (resolver) =>
-        resolver.edgesFrom(caller, context).map((edge) => this.#stored(edge)),
+        resolver.resolve(caller, context).edges.map((edge) => this.#stored(edge as Edge)),
       ).map((edge) => this.#edgeOf(caller, edge)),
     );
   }
@@ -61,7 +62,7 @@ export class RememberingResolver implements Resolver {
   possibleCallers(symbol: CodeSymbol): Iterable<string> {
     const { paths } = this.#sources;
     const positions = this.#answer(symbol, "callers", (resolver) => {
-      const callers = new Set(resolver.possibleCallers(symbol));
+      const callers = new Set(resolver.possibleCallers?.(symbol) ?? paths);
       return callers.size === paths.length ? "all" : [...callers].map((path) => this.#positionOf(path));
     });
     return positions === "all" ? paths : positions.flatMap((position) => paths[position] ?? []);

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Tree, TreeEntry } from "../git/types.ts";
 import type { Language } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
-import type { Resolver, SourceFile, Sources } from "../languages/resolver.ts";
+import type { CallGraph, SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
 import { remembered } from "../support/collections.ts";
 import { asBlob, type Blob, type Origin } from "./blobs.ts";
@@ -19,7 +19,7 @@ export class Snapshot {
   readonly #store: Store;
   readonly #blobs = new Map<string, Blob>();
   readonly #sources = new Map<Language, IndexedSources>();
-  readonly #resolvers = new Map<Language, Resolver>();
+  readonly #resolvers = new Map<Language, CallGraph>();
   readonly #unread = new Map<string, SourceFile>();
   readonly #outlines = new Map<string, Outline>();
   readonly #contents = new Map<string, Uint8Array>();
@@ -60,7 +60,7 @@ export class Snapshot {
   }
 
   /** Ask only once all files have been generated. */
-  resolver(language: Language): Resolver {
+  resolver(language: Language): CallGraph {
     return remembered(this.#resolvers, language, () => this.#store.resolverOf(language, this.#indexed(language)));
   }
 

@@ -1,4 +1,4 @@
-import type { SourceFile, Sources } from "../languages/resolver.ts";
+import type { CodeSymbol, SourceFile, Sources } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
 import { compareText, groupBy, remembered } from "../support/collections.ts";
 import { type Blob, prefetch } from "./blobs.ts";
@@ -62,6 +62,18 @@ export class IndexedSources implements Sources {
 
   mentioning(...words: string[]): readonly string[] {
     return this.#blobsMentioning(words.join(" ")).map(({ entry }) => entry.path);
+  }
+
+  summaries(): never[] {
+    return [];
+  }
+
+  idOf({ path, index }: CodeSymbol): string {
+    return `${index} ${path}`;
+  }
+
+  symbolOf(id: string): CodeSymbol | undefined {
+    return this.file(id.slice(id.indexOf(" ") + 1))?.symbols[Number.parseInt(id, 10)];
   }
 
   #blobsMentioning(text: string): readonly Blob[] {

@@ -4,7 +4,7 @@ import { LRUCache } from "lru-cache";
 import { type Grammars, loadGrammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { extractOutline, OUTLINE_VERSION, type Outline } from "../languages/outline.ts";
-import type { Resolver, SourceFile } from "../languages/resolver.ts";
+import type { CallGraph, SourceFile } from "../languages/resolver.ts";
 import { decodeSource } from "../languages/text.ts";
 import { uniqueBy } from "../support/collections.ts";
 import { RememberingResolver } from "./answers.ts";
@@ -116,7 +116,7 @@ export class Store {
   }
 
   /** A language's resolver, with a memory that lasts from run to run. */
-  resolverOf(language: Language, sources: IndexedSources): Resolver {
+  resolverOf(language: Language, sources: IndexedSources): CallGraph {
     const resolver = new RememberingResolver(language, sources, this.index);
     this.#resolvers.push(resolver);
     return resolver;

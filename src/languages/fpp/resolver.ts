@@ -28,7 +28,7 @@ export function createFppResolver(sources: Sources<FppDetail>): Resolver {
   }
 
   return {
-    edgesFrom,
+    resolve: (symbol) => ({ edges: edgesFrom(symbol) }),
     possibleCallers: (symbol) => (symbol.kind === "variable" ? sources.mentioning(symbol.name) : []),
     nameOf: (symbol) => symbol.qualifiedName || symbol.path,
     definitionsOf: (symbol) => [symbol],

@@ -4,7 +4,7 @@
 // specialization that an unknown type could select, and every method of the right name on an unknown receiver.
 // It misses what only a build knows: macros given on the command line, and generated or external code.
 import { remembered } from "../../../support/collections.ts";
-import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
+import type { CodeSymbol, Resolution, Resolver, Sources } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
 import { possibleCallers } from "./callers.ts";
 import { readContext } from "./contexts.ts";
@@ -39,11 +39,11 @@ class CppResolver implements Resolver {
     };
   }
 
-  edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
+  resolve(symbol: CodeSymbol, context?: string): Resolution {
     const { catalog } = this.#program;
     const entity = catalog.entityOf(symbol);
-    if (!entity || !mayRunCode(entity)) return [];
-    return collectEdges(entity, readContext(catalog, context), this.#finders);
+    if (!entity || !mayRunCode(entity)) return { edges: [] };
+    return { edges: collectEdges(entity, readContext(catalog, context), this.#finders), isContextual: true };
   }
 
   possibleCallers(symbol: CodeSymbol): Iterable<string> {

@@ -4,7 +4,7 @@
 // reaches every override. An attribute of an unknown object is guessed by name.
 // It misses code built from strings, special methods of unknown objects, and calls from the product back into tests.
 
-import type { CodeSymbol, Edge, Resolver, Sources } from "../../resolver.ts";
+import type { CodeSymbol, Edge, Resolution, Resolver, Sources } from "../../resolver.ts";
 import type { PythonDetail } from "../detail.ts";
 import { Analysis } from "./analysis.ts";
 import { possibleCallers } from "./callers.ts";
@@ -26,7 +26,11 @@ export class PythonResolver implements Resolver {
     this.#edges = new Edges(this.#analysis);
   }
 
-  edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
+  resolve(symbol: CodeSymbol, context?: string): Resolution {
+    return { edges: this.#edgesFrom(symbol, context), isContextual: true };
+  }
+
+  #edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
     const unit = this.#program.unit(symbol.path);
     return this.#knownEdges.get(context, symbol, () => (unit ? this.#edges.from(unit, symbol, context) : []));
   }
@@ -61,7 +65,7 @@ export class PythonResolver implements Resolver {
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
     const unit = this.#program.unit(user.path);
     if (!unit) return false;
-    if (this.edgesFrom(user).some((edge) => edge.callee === target && edge.line === line)) return true;
+    if (this.#edgesFrom(user).some((edge) => edge.callee === target && edge.line === line)) return true;
     const attributes = (unit.detail.sites[user.index] ?? []).flatMap((site) => {
       const read = unit.expression(site.expression);
       return site.line === line && read.kind === "attribute" && read.name === target.name ? [read] : [];

@@ -1,0 +1,98 @@
+// Records which look-ups an answer rests on, so that a change redoes only the answers that it could alter.
+//
+// A look-up is a question to other files, named by a key of the language's choosing: `member size`, `includes a/b.h`.
+// One that finds nothing counts too. A missed one gives a stale graph; a needless one costs only time.
+import { remembered } from "../support/collections.ts";
+import { hash32 } from "../support/hash.ts";
+
+/** A look-up, or the work behind a remembered answer. They form a graph, which may have cycles. */
+export class Reads {
+  /** The hash of the key, for a look-up. */
+  readonly key: number | undefined;
+  parts: Reads[] | undefined = undefined;
+  /** Spares most repeated parts without a set for each. */
+  lastReader: Reads | undefined = undefined;
+  lastVisit = 0;
+
+  constructor(key?: number) {
+    this.key = key;
+  }
+}
+
+export interface Tracked<Value> {
+  readonly value: Value;
+  readonly reads: Reads | undefined;
+}
+
+/** A look-up that may now have another result, and the changed line that is the cause. */
+export interface ChangedLookup {
+  readonly key: string;
+  /** In which version of the file `line` counts. */
+  readonly side: "before" | "after";
+  readonly path: string;
+  readonly line: number;
+}
+
+export class Lookups {
+  /** The work in progress. A solver that interleaves its tasks sets it for each. */
+  current = new Reads();
+  readonly #byKey = new Map<string, Reads>();
+  #visits = 0;
+
+  /** The work in progress makes this look-up. */
+  note(key: string): void {
+    this.replay(this.named(key));
+  }
+
+  /** A hot path can keep this and `replay` it, instead of spelling the key again. */
+  named(key: string): Reads {
+    return remembered(this.#byKey, key, () => new Reads(hash32(key)));
+  }
+
+  /** The work in progress rests on earlier work. */
+  replay(reads: Reads | undefined): void {
+    const { current } = this;
+    if (!reads || reads.lastReader === current) return;
+    reads.lastReader = current;
+    if (current.parts) current.parts.push(reads);
+    else current.parts = [reads];
+  }
+
+  /** Does some work apart from that in progress. */
+  track<Value>(work: () => Value): Tracked<Value> {
+    const outer = this.current;
+    const own = new Reads();
+    this.current = own;
+    try {
+      const value = work();
+      return { value, reads: own.parts && own.parts.length > 1 ? own : own.parts?.[0] };
+    } finally {
+      this.current = outer;
+    }
+  }
+
+  /** The one way to remember an answer that rests on other files: a plain map would hide its look-ups on a hit. */
+  memo<Key, Value>(answers: Map<Key, Tracked<Value>>, key: Key, work: () => Value): Value {
+    let answer = answers.get(key);
+    if (!answer) {
+      answer = this.track(work);
+      answers.set(key, answer);
+    }
+    this.replay(answer.reads);
+    return answer.value;
+  }
+
+  /** The hashes of all the look-ups behind some work, each once. */
+  keysBehind(works: readonly (Reads | undefined)[]): number[] {
+    const visit = ++this.#visits;
+    const keys: number[] = [];
+    const pending = works.filter((reads) => reads !== undefined);
+    for (let reads = pending.pop(); reads; reads = pending.pop()) {
+      if (reads.lastVisit === visit) continue;
+      reads.lastVisit = visit;
+      if (reads.key !== undefined) keys.push(reads.key);
+      if (reads.parts) for (const part of reads.parts) if (part.lastVisit !== visit) pending.push(part);
+    }
+    return keys;
+  }
+}
