@@ -5,10 +5,13 @@ import { chmodSync, writeFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { build } from "rolldown";
 
+/** Every run needs it, and it is many small ES modules, which early releases of Node 20 cannot `require`. */
+const BUNDLED = /^@exodus\/bytes\b/;
+
 const { output } = await build({
   input: { diffreach: "src/cli/main.ts", "parse-worker": "src/store/worker.ts", "batch-worker": "src/batch/worker.ts" },
   platform: "node",
-  external: (id, importer) => importer !== undefined && !id.startsWith(".") && !isAbsolute(id),
+  external: (id, importer) => importer !== undefined && !id.startsWith(".") && !isAbsolute(id) && !BUNDLED.test(id),
   output: {
     dir: "bin",
     // It starts sooner than an ES module.

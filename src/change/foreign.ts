@@ -68,7 +68,7 @@ export function foreignLimits(comparison: Comparison): Limit[] {
       return { kind: "submodule", path, message: `This submodule changed, but its content is not here. ${remedy}` };
     }
     if (kinds.includes("link"))
-      return { kind: "link", path, message: "This link changed, and links are not followed." };
+      return { kind: "link", path, message: "This link changed, so code that uses it may now run other code." };
     if (opaque && comparison.head.snapshot.languageOf(path)) {
       return {
         kind: "unread-file",

@@ -55,6 +55,7 @@ export function createPathMapper(
     if (workTree && startsWith(path, workTree, ignoreCase)) {
       return firstFile([path.slice(workTree.length)], ignoreCase) ?? NOT_THERE;
     }
+    if (path.includes("\uFFFD")) return { why: "its path is not UTF-8: save the report as UTF-8" };
     return prefix?.from ? NOT_THERE : mapBySuffix(path, suffixIndex(), ignoreCase);
   }
 

@@ -1,5 +1,8 @@
 // Puts each finding on a file, line and symbol of a snapshot, or says why it has no place there.
+
 import type { Finding } from "../contract/findings.ts";
+import { aliasesOf, realPath } from "../git/links.ts";
+import type { Tree } from "../git/types.ts";
 import { enclosingSymbols } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Span } from "../languages/facts.ts";
@@ -34,10 +37,7 @@ export async function placeFindings(
 ): Promise<Placement> {
   const entries = [...graph.snapshot.tree.entries.values()];
   const absent = entries.filter(({ kind }) => kind === "absent-submodule").map(({ path }) => path);
-  const mapPath = createPathMapper(
-    entries.filter(({ kind }) => kind === "file" || kind === "link").map(({ path }) => path),
-    options,
-  );
+  const mapPath = mapperThroughLinks(graph.snapshot.tree, options);
   const mapped = findings.map((finding) => {
     const submodule = absent.find((folder) => isWithin(finding.path, folder));
     const where: MappedPath = submodule
@@ -61,6 +61,28 @@ export async function placeFindings(
   return {
     placed: outcomes.filter((outcome) => "targets" in outcome),
     unplaced: outcomes.filter((outcome) => "why" in outcome),
+  };
+}
+
+/** An analyser names a file as its build did, which may be through a link. */
+function mapperThroughLinks(tree: Tree, options: PathMapperOptions): (reported: string) => MappedPath {
+  const files = [...tree.entries.values()].flatMap(({ path, kind }) =>
+    kind === "file" || kind === "link" ? path : [],
+  );
+  const aliases = aliasesOf(tree, files);
+  const mapPath = createPathMapper([...files, ...aliases.keys()], options);
+  const real = (path: string): string => {
+    const file = realPath(tree.links(), path);
+    // A finding on a link to a folder is about the link itself.
+    return tree.entries.has(file) ? file : path;
+  };
+  return (reported) => {
+    const mapped = mapPath(reported);
+    if ("path" in mapped) return { path: real(mapped.path) };
+    const candidates = [...new Set(mapped.candidates?.map(real))];
+    const isOneFile = candidates.length === 1 && mapped.candidates?.length !== 1;
+    const path = isOneFile ? candidates[0] : real(options.subfolder + reported);
+    return path !== undefined && tree.entries.get(path)?.kind === "file" ? { path } : mapped;
   };
 }
 

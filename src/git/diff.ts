@@ -1,13 +1,13 @@
 // Compares two trees. We find the entries that differ; git, in a sandbox, pairs renames and aligns lines.
-import { isUtf8 } from "node:buffer";
+import { decodeText, withLineFeeds } from "../support/user-text.ts";
 import { blobPair, type Diff, readDiff } from "./diff-reader.ts";
-import { isSubmodule, modeOf } from "./object-format.ts";
+import { isSubmodule, modeOf, objectId } from "./object-format.ts";
 import type { ObjectStore } from "./objects.ts";
 import { comparePaths } from "./paths.ts";
 import { unexpectedFailure } from "./process.ts";
 import { MAX_COMPARED_BYTES } from "./sandbox.ts";
 import { outsideSubmodules } from "./submodules.ts";
-import type { GitTree } from "./tree.ts";
+import { GitTree, type UnstoredBlob } from "./tree.ts";
 import type { FileChange, TreeEntry } from "./types.ts";
 
 export function diffTrees(objects: ObjectStore, base: GitTree, head: GitTree): FileChange[] {
@@ -76,38 +76,68 @@ function isTooLarge(tree: GitTree, entry: TreeEntry): boolean {
   return (tree.unstored.get(entry.oid)?.size ?? 0) > MAX_COMPARED_BYTES;
 }
 
-/** One NUL byte in a comment makes git call a source file binary, which would hide the lines added to it. */
+/**
+ * Git calls a file binary for being UTF-16 or for one NUL in a comment, and sees one line where lines end in carriage
+ * returns. Either would hide which lines were added, so such files are compared again, as text.
+ */
 function withLinesOfDisguisedText(
   objects: ObjectStore,
   head: GitTree,
   files: FileChange[],
   skipped: ReadonlySet<string>,
 ): FileChange[] {
-  const suspects = files.flatMap((file) => (file.opaque && file.head && !skipped.has(file.head.path) ? file.head : []));
-  const sizes = head.sizes(suspects);
-  const small = suspects.filter((_, index) => (sizes[index] ?? 0) <= MAX_DISGUISED_TEXT_BYTES);
-  const isText = new Set<TreeEntry | undefined>();
+  const sidesOf = (file: FileChange): TreeEntry[] =>
+    [file.base, file.head].flatMap((entry) => (entry?.kind === "file" ? entry : []));
+  const suspects = files.filter(
+    (file) => file.head?.kind === "file" && !skipped.has(file.head.path) && (file.opaque || maySpanOneLine(file)),
+  );
+  const entries = suspects.flatMap(sidesOf);
+  const sizes = head.sizes(entries);
+  const large = new Set(entries.filter((_, index) => (sizes[index] ?? 0) > MAX_DISGUISED_TEXT_BYTES));
+  const small = suspects.filter((file) => !sidesOf(file).some((entry) => large.has(entry)));
+
+  const compared = new Map<FileChange, FileChange>();
   for (let start = 0; start < small.length; start += SUSPECTS_PER_READ) {
     const batch = small.slice(start, start + SUSPECTS_PER_READ);
-    for (const [index, content] of head.read(batch).entries()) if (isMostlyText(content)) isText.add(batch[index]);
+    const contents = head.read(batch.flatMap(sidesOf)).values();
+    for (const file of batch) {
+      const texts = sidesOf(file).map(() => decodeText(contents.next().value as Buffer));
+      const isDisguised = file.opaque || texts.some((text) => withLineFeeds(text).trimEnd() !== text.trimEnd());
+      if (!isDisguised || !isMostlyText(texts.at(-1) ?? "")) continue;
+      const { opaque: _, ...sides } = file;
+      compared.set(file, { ...sides, ...linesBetween(objects, texts.map(withLineFeeds)), disguised: true });
+    }
   }
-  return files.map((file) => {
-    if (!file.head || !isText.has(file.head)) return file;
-    const before = file.base?.kind === "file" ? [{ ...file.base, path: file.head.path }] : [];
-    if (head.sizes(before).some((size) => size > MAX_COMPARED_BYTES)) return file;
-    const diff = readDiff(runDiff(objects, head, before, [file.head], [...LINE_OPTIONS, "--text"]));
-    const { opaque: _, ...sides } = file;
-    return { ...sides, ...linesChanged(diff, file.base, file.head) };
-  });
+  return files.map((file) => compared.get(file) ?? file);
 }
 
-const MAX_DISGUISED_TEXT_BYTES = 2 * 1024 * 1024;
+const MAX_DISGUISED_TEXT_BYTES = 4 * 1024 * 1024;
 const SUSPECTS_PER_READ = 64;
 
-/** Media files can be mostly markup or padding, but are not both UTF-8 and nearly free of control bytes. */
-function isMostlyText(content: Buffer): boolean {
-  const isControl = (byte: number) => byte < 0x09 || (byte > 0x0d && byte < 0x20);
-  return isUtf8(content) && content.filter(isControl).length <= content.length / 25;
+function maySpanOneLine({ hunks: [first, second] }: FileChange): boolean {
+  return !second && first?.baseLine === 1 && first.headLine === 1 && (first.baseCount === 1 || first.headCount === 1);
+}
+
+/** Media files can be mostly markup or padding, but are not nearly free of control and undecodable bytes. */
+function isMostlyText(text: string): boolean {
+  const odd = /[^\t-\r -\ufffc]/g;
+  let room = text.length / 25;
+  while (room >= 0 && odd.test(text)) room -= 1;
+  return room >= 0;
+}
+
+/** Between the base's text, if there is one, and the head's. */
+function linesBetween(objects: ObjectStore, texts: readonly string[]): Pick<FileChange, "hunks" | "opaque"> {
+  const unstored = new Map<string, UnstoredBlob>();
+  const entries = texts.map((text): TreeEntry => {
+    const content = Buffer.from(text);
+    const oid = objectId(objects.format, "blob", content);
+    unstored.set(oid, { size: content.length, read: () => content });
+    return { path: "text", oid, kind: "file" };
+  });
+  const [before, after] = [entries.slice(0, -1), entries.slice(-1)];
+  const output = runDiff(objects, new GitTree(objects, entries, unstored), before, after, [...LINE_OPTIONS, "--text"]);
+  return linesChanged(readDiff(output), before[0], after[0]);
 }
 
 function runDiff(
@@ -119,7 +149,7 @@ function runDiff(
 ): Buffer {
   if (before.length + after.length === 0) return Buffer.alloc(0);
   const result = objects.inSandbox((sandbox) => {
-    for (const entry of after) {
+    for (const entry of [...before, ...after]) {
       const blob = head.unstored.get(entry.oid);
       if (blob) sandbox.writeObject("blob", blob.read());
     }

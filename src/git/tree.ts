@@ -1,8 +1,9 @@
 // The one implementation of `Tree`, for commits and for uncommitted work alike.
 import { createHash } from "node:crypto";
+import { resolveLinks } from "./links.ts";
 import { isSubmodule, modeOf } from "./object-format.ts";
 import type { ObjectStore } from "./objects.ts";
-import { comparePaths } from "./paths.ts";
+import { comparePaths, splitRecords } from "./paths.ts";
 import type { Tree, TreeEntry } from "./types.ts";
 
 export class GitTree implements Tree {
@@ -11,6 +12,7 @@ export class GitTree implements Tree {
   /** Content that the repository does not hold, by blob id. */
   readonly unstored: ReadonlyMap<string, UnstoredBlob>;
   readonly #objects: ObjectStore;
+  #links: ReadonlyMap<string, string> | undefined;
 
   static ofCommit(objects: ObjectStore, commit: string): GitTree {
     return new GitTree(objects, objects.list(commit), new Map(), commit);
@@ -23,6 +25,15 @@ export class GitTree implements Tree {
     this.entries = new Map(sorted.map((entry) => [entry.path, entry]));
     this.unstored = unstored;
     this.#objects = objects;
+  }
+
+  links(): ReadonlyMap<string, string> {
+    if (this.#links) return this.#links;
+    const links = [...this.entries.values()].filter(({ kind }) => kind === "link");
+    const targets = this.read(links).map((content) => splitRecords(content)[0] ?? "");
+    const byLink = new Map(links.map(({ path }, index) => [path, targets[index] ?? ""]));
+    this.#links = links.length > 0 ? resolveLinks(this.entries.keys(), byLink) : byLink;
+    return this.#links;
   }
 
   read(entries: readonly TreeEntry[]): Buffer[] {

@@ -6,6 +6,8 @@ export interface Tree {
   readonly id: string;
   /** In path order. A submodule whose pinned commit is present also contributes its files, under its path. */
   readonly entries: ReadonlyMap<string, TreeEntry>;
+  /** For each link that ends at a file or folder of the tree, the path of that. The root is "". */
+  links(): ReadonlyMap<string, string>;
   /** The content of each file or link, in order, fetched in one batch. */
   read(entries: readonly TreeEntry[]): Buffer[];
   /** The size in bytes of each file or link, without reading it. */
@@ -61,6 +63,8 @@ export interface FileChange {
   readonly hunks: readonly Hunk[];
   /** Set when the content changed but its lines were not compared, because it is binary or too large. */
   readonly opaque?: true;
+  /** Set when git, and so a host, does not see these lines: the file is UTF-16, or its lines end in carriage returns. */
+  readonly disguised?: true;
 }
 
 /**

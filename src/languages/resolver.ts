@@ -131,6 +131,8 @@ export type Confidence = "exact" | "dispatch" | "guess";
 /** One language's files in one snapshot. A file is parsed when first needed, so ask narrowly. Lists are in path order. */
 export interface Sources<Detail = unknown> {
   readonly paths: readonly string[];
+  /** The other paths that symbolic links give these files, each with the real one. */
+  readonly aliases: ReadonlyMap<string, string>;
   has(path: string): boolean;
   file(path: string): SourceFile<Detail> | undefined;
   /**

@@ -1,21 +1,28 @@
 // Source text before any grammar sees it.
+import { decodeText, withLineFeeds } from "../support/user-text.ts";
+import type { Facts } from "./facts.ts";
 
 const WORD = /[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*/g;
 /** Those that a parenthesis often follows. */
 const KEYWORD = /^(?:if|for|while|switch|return|sizeof|catch|and|or|not|in)$/;
-const STRICT_UTF8 = new TextDecoder("utf-8", { fatal: true });
 
-/** How far git, too, looks for a NUL byte before it calls content binary. */
-const BINARY_PROBE_BYTES = 8000;
+/** How far git, too, looks for a NUL before it calls content binary. */
+const BINARY_PROBE_LENGTH = 8000;
 
-/** UTF-8 without its byte order mark, else Latin-1; undefined for binary content. */
+/** Undefined for binary content. */
 export function decodeSource(content: Uint8Array): string | undefined {
-  if (content.subarray(0, BINARY_PROBE_BYTES).includes(0)) return undefined;
-  try {
-    return STRICT_UTF8.decode(content);
-  } catch {
-    return Buffer.from(content).toString("latin1");
-  }
+  const text = decodeText(content);
+  return text.slice(0, BINARY_PROBE_LENGTH).includes("\0") ? undefined : withLineFeeds(text);
+}
+
+/** A compiler ends a line at a lone carriage return. Git and the grammars do not, so a comment could swallow code. */
+export function withStrayReturnsUnparsed<Detail>(facts: Facts<Detail>, text: string): Facts<Detail> {
+  const stray = /\r[^\S\r\n]*\S/;
+  if (!stray.test(text)) return facts;
+  const regions = linesOf(text).flatMap((line, index) =>
+    stray.test(line) ? { startLine: index + 1, endLine: index + 1, names: calledWordsOf(line) } : [],
+  );
+  return { ...facts, unparsed: [...facts.unparsed, ...regions].sort((a, b) => a.startLine - b.startLine) };
 }
 
 /** Everything that looks like an identifier, in comments and strings too. */

@@ -86,6 +86,7 @@ export function topology(options: TopologyOptions = {}): Promise<Topologies> {
 /** Spares indexing the code, which no connection depends on. */
 function modelFilesOf(tree: Tree): Tree {
   return {
+    links: () => tree.links(),
     id: tree.id,
     entries: new Map([...tree.entries].filter(([path]) => fpp.dialectOf(path))),
     read: (entries) => tree.read(entries),

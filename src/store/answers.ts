@@ -44,7 +44,10 @@ export class RememberingResolver implements CallGraph {
     this.#sources = sources;
     this.#index = index;
     this.#resolver = lazy(() => language.createResolver(sources, new Lookups()));
-    this.#key = createHash("sha256").update(buildId()).update(listing).digest("base64");
+    this.#key = createHash("sha256")
+      .update(buildId())
+      .update(`${listing}${[...sources.aliases]}`)
+      .digest("base64");
     this.#positions = new Map(sources.paths.map((path, position) => [path, position]));
     this.#storedPaths = new Set(index.answeredPaths(this.#key));
   }

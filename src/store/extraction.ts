@@ -4,7 +4,7 @@ import type { Facts } from "../languages/facts.ts";
 import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { encloses } from "../languages/spans.ts";
-import { calledWordsOf, decodeSource, wordsOf } from "../languages/text.ts";
+import { calledWordsOf, decodeSource, withStrayReturnsUnparsed, wordsOf } from "../languages/text.ts";
 import { causeOf } from "../support/errors.ts";
 import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
@@ -27,7 +27,7 @@ export function extract(content: Uint8Array, language: Language, dialect: string
   if (typeof text !== "string") return text;
   const grammar = grammars(language);
   try {
-    const facts = language.extract(text, dialect, grammar);
+    const facts = withStrayReturnsUnparsed(language.extract(text, dialect, grammar), text);
     return flatten(
       facts,
       lostDefinitions(facts, () => language.skim?.of(text) ?? text),

@@ -115,7 +115,7 @@ export class Snapshot {
 
   #indexed(language: Language): IndexedSources {
     const blobs = (): Blob[] => [...this.#blobs.values()].filter((blob) => blob.language === language);
-    return remembered(this.#sources, language, () => new IndexedSources(this.#store, blobs()));
+    return remembered(this.#sources, language, () => new IndexedSources(this.#store, blobs(), this.tree));
   }
 
   async #admit(entries: readonly TreeEntry[], origin: Origin, parse: Eagerness): Promise<void> {

@@ -1,3 +1,5 @@
+import { aliasesOf } from "../git/links.ts";
+import type { Tree } from "../git/types.ts";
 import type { CodeSymbol, SourceFile, Sources } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
 import { compareText, groupBy, remembered } from "../support/collections.ts";
@@ -10,6 +12,7 @@ const MAX_SINGLE_READS = 3;
 /** One language's files in one snapshot, looked up through the index and parsed on demand. */
 export class IndexedSources implements Sources {
   readonly paths: readonly string[];
+  readonly aliases: ReadonlyMap<string, string>;
   /** In path order. */
   readonly blobs: readonly Blob[];
   readonly #store: Store;
@@ -22,10 +25,11 @@ export class IndexedSources implements Sources {
   #reads = 0;
 
   /** The blobs must have been scanned. */
-  constructor(store: Store, blobs: readonly Blob[]) {
+  constructor(store: Store, blobs: readonly Blob[], tree: Tree) {
     // A resolver never sees an unread file, whose sketch has no detail.
     this.blobs = blobs.filter(({ row }) => !row?.unread).sort((a, b) => compareText(a.entry.path, b.entry.path));
     this.paths = this.blobs.map(({ entry }) => entry.path);
+    this.aliases = aliasesOf(tree, this.paths);
     this.#store = store;
     this.#wasAllParsed = !this.blobs.some(isUnparsed);
     this.#byPath = new Map(this.blobs.map((blob) => [blob.entry.path, blob]));

@@ -1,28 +1,22 @@
-// Reports, settings and documents as people and their tools save them. Source code is read more strictly.
-import { isUtf8 } from "node:buffer";
+// Files as people and their tools save them.
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
-/** From UTF-8, UTF-16 or Latin-1, with line feeds only and no byte order mark. */
-export function plainText(content: Buffer | string): string {
-  const text = typeof content === "string" ? content : decodeBytes(content);
+/** The Encoding Standard's `decode`: UTF-8, or UTF-16 after its byte order mark. A byte that is neither gives U+FFFD. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
+
+/** A report, setting or document, with line feeds only and no byte order mark. */
+export function plainText(content: Uint8Array | string): string {
+  const text = typeof content === "string" ? content : decodeText(content);
   // Concatenated files have a byte order mark at the start of each.
   return text.replace(/\r\n?/g, "\n").replace(/^\uFEFF+/gm, "");
 }
 
-function decodeBytes(bytes: Buffer): string {
-  const utf16 = utf16Of(bytes);
-  if (utf16) return new TextDecoder(utf16).decode(bytes);
-  if (isUtf8(bytes)) return bytes.toString("utf8");
-  // Compilers echo source lines as they are, so one Latin-1 comment must not spoil the lines around it.
-  return bytes.toString("latin1").replace(/[\x80-\xff]+/g, (run) => {
-    const raw = Buffer.from(run, "latin1");
-    return isUtf8(raw) ? raw.toString("utf8") : run;
-  });
-}
-
-/** Every format starts with an ASCII character, so a zero byte gives away UTF-16 that has no mark. */
-export function utf16Of([first, second]: Buffer): "utf-16le" | "utf-16be" | undefined {
-  if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
-  return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : undefined;
+/** Where carriage returns are a file's only line ends, they become line feeds. Elsewhere lines stay as git counts them. */
+export function withLineFeeds(text: string): string {
+  const feed = text.indexOf("\n");
+  return feed < 0 || feed === text.length - 1 ? text.replace(/\r\n?/g, "\n") : text;
 }
 
 /** The name of a field without what does not count in it: case, spaces, hyphens and underscores. */

@@ -31,7 +31,6 @@ describe("the corpus reader", () => {
     ["blank lines and comments", `# nightly\n\n${text}\n  \n`],
     ["Markdown fences", ["```jsonl", entry, entry, "```"]],
     ["UTF-16", Buffer.from(`\uFEFF${text}`, "utf16le")],
-    ["Latin-1", Buffer.from(text, "latin1")],
     ["other spellings", text.replaceAll('"findings"', '"Findings"').replaceAll('"line":3', '"Line":"3"')],
   ])("reads %s", async (_, content) => {
     expect(await read(content)).toEqual([entry, entry]);

@@ -1,7 +1,7 @@
 // Reads a file of any length line by line.
 import { createReadStream } from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { DiffreachError } from "../../support/errors.ts";
-import { utf16Of } from "../../support/user-text.ts";
 import { checkSize, decode } from "../readers/decode.ts";
 
 export interface Line {
@@ -31,7 +31,7 @@ export function nameOf(file: string): string {
 async function* wholeLines(file: string): AsyncGenerator<Buffer> {
   let unfinished: Buffer[] = [];
   let size = 0;
-  for await (const chunk of withoutUtf16(chunksOf(file))) {
+  for await (const chunk of asUtf8(chunksOf(file))) {
     const end = chunk.lastIndexOf(LINE_FEED) + 1;
     if (end > 0) {
       yield Buffer.concat([...unfinished, chunk.subarray(0, end)]);
@@ -44,16 +44,12 @@ async function* wholeLines(file: string): AsyncGenerator<Buffer> {
   yield Buffer.concat(unfinished);
 }
 
-/** Windows PowerShell redirects output as UTF-16. */
-async function* withoutUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let transcode: ((chunk: Buffer) => Buffer) | undefined;
+/** What `decodeText` does, for a stream. */
+async function* asUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let decoder: TextDecoder | undefined;
   for await (const chunk of chunks) {
-    if (!transcode) {
-      const encoding = utf16Of(chunk);
-      const decoder = encoding && new TextDecoder(encoding);
-      transcode = (bytes) => (decoder ? Buffer.from(decoder.decode(bytes, { stream: true })) : bytes);
-    }
-    yield transcode(chunk);
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? "utf-8");
+    yield Buffer.from(decoder.decode(chunk, { stream: true }));
   }
 }
 

@@ -8,7 +8,11 @@ export function decode(content: Buffer | string, sourceName: string): string {
   if (typeof content !== "string" && COMPRESSED.test(content.toString("hex", 0, 4))) {
     throw new DiffreachError(`${sourceName} is compressed`, "Unpack it first.");
   }
-  return plainText(content).replace(TERMINAL_CODE, "");
+  const text = plainText(content);
+  if (text.slice(0, 2).includes("\0")) {
+    throw new DiffreachError(`${sourceName} is binary, or UTF-16 without a byte order mark`, "Save it as UTF-8.");
+  }
+  return text.replace(TERMINAL_CODE, "");
 }
 
 /** Half of the longest string that Node can hold, and room for several hundred thousand SARIF results. */

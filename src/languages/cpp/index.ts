@@ -9,7 +9,7 @@ import { isSkimmed, skim } from "./skim.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 11,
+  version: 12,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {
     if (path.endsWith(".c")) return "c";

@@ -7,7 +7,7 @@ import { createFppResolver } from "./resolver.ts";
 
 export const fpp: Language<FppDetail> = {
   name: "fpp",
-  version: 2,
+  version: 3,
   wasmPath: () => packageFile("grammars/fpp/tree-sitter-fpp.wasm"),
   dialectOf: (path) => (/\.fppi?$/.test(path) ? "fpp" : undefined),
   extract: (text, _dialect, grammar) => extractFpp(text, grammar),

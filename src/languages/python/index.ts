@@ -8,7 +8,7 @@ import { PythonResolver } from "./resolve/resolver.ts";
 
 export const python: Language<PythonDetail> = {
   name: "python",
-  version: 4,
+  version: 5,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm"),
   dialectOf: (path) => (/\.py[iw]?$/.test(path) ? "python" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1]),
   // A method that is called through a dot is not being declared.

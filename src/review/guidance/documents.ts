@@ -1,5 +1,5 @@
 // The trusted tree's documents, read with a record of which ones were consulted.
-import { posix } from "node:path";
+import { realPath } from "../../git/links.ts";
 import type { Tree, TreeEntry } from "../../git/types.ts";
 import { linesOf } from "../../languages/text.ts";
 import { remembered } from "../../support/collections.ts";
@@ -53,9 +53,7 @@ export class Documents {
   }
 
   #fileAt(path: string): TreeEntry | undefined {
-    const entry = this.tree.entries.get(path);
-    const linked = entry?.kind === "link" ? this.tree.read([entry]).join() : undefined;
-    const target = linked === undefined ? entry : this.tree.entries.get(posix.join(posix.dirname(path), linked));
+    const target = this.tree.entries.get(realPath(this.tree.links(), path));
     return target?.kind === "file" ? target : undefined;
   }
 }

@@ -88,5 +88,9 @@ test("GCC's hyperlinks do not hide the rule", async () => {
 
 test("a Latin-1 line does not spoil the UTF-8 around it", async () => {
   const bytes = Buffer.concat([Buffer.from("é.c:1: ‘x’\n"), Buffer.from("a.c:2: café", "latin1")]);
-  expect((await read(bytes)).map(({ path, message }) => `${path} ${message}`)).toEqual(["é.c ‘x’", "a.c café"]);
+  expect((await read(bytes)).map(({ path, message }) => `${path} ${message}`)).toEqual(["é.c ‘x’", "a.c caf\uFFFD"]);
+});
+
+test("UTF-16 without its byte order mark is refused by name", async () => {
+  await expect(read(Buffer.from("a.c:1: m\n", "utf16le"))).rejects.toThrow("UTF-16 without a byte order mark");
 });

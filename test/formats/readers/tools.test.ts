@@ -18,7 +18,7 @@ describe.each(Object.entries(EXPECTED))("%s", (name, expected) => {
     const coloured = text.replace(/^.+$/gm, "\x1b[01;31m\x1b[K$&\x1b[m");
     const utf16 = (content) => Buffer.from(content, "utf16le");
     const original = await read(text);
-    for (const variant of [Buffer.from(windows), utf16(windows), utf16(windows).swap16(), utf16(text), coloured]) {
+    for (const variant of [Buffer.from(windows), utf16(windows), utf16(windows).swap16(), coloured]) {
       expect(await read(variant)).toEqual(original);
     }
   });

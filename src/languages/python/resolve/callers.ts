@@ -14,7 +14,8 @@ export function possibleCallers(statics: Statics, unit: Unit, symbol: CodeSymbol
     const name = baseOf(stemOf(symbol.path));
     const parent = program.unit(program.layout.fileOf(stemOf(symbol.path).replace(/\/?[^/]*$/, "")));
     const isImplied = baseOf(symbol.path).startsWith("__init__.") || parent?.detail.exported?.includes(name);
-    return isImplied || !/^\w+$/.test(name) ? sources.paths : sources.mentioning(name);
+    const isLinked = [...sources.aliases.values()].includes(symbol.path);
+    return isImplied || isLinked || !/^\w+$/.test(name) ? sources.paths : sources.mentioning(name);
   }
   const definition = unit.definitionOf(symbol);
   const owner = definition?.owner;

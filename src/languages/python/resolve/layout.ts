@@ -12,6 +12,7 @@ const SOURCE_ROOT = /(?:^|\/)(?:src|lib|python)$/;
 
 export class Layout {
   readonly #paths: ReadonlySet<string>;
+  readonly #aliases: ReadonlyMap<string, string>;
   /** Every directory with Python code below it. */
   readonly #directories = new Set<string>();
   /** For each module or directory name, the directories that hold one. */
@@ -19,9 +20,10 @@ export class Layout {
   readonly #moduleNames = new Map<string, string>();
   readonly #located = new Memo<string, string, Stem | undefined>();
 
-  constructor(paths: readonly string[]) {
-    this.#paths = new Set(paths);
-    for (const path of paths) {
+  constructor(paths: readonly string[], aliases: ReadonlyMap<string, string>) {
+    this.#paths = new Set([...paths, ...aliases.keys()]);
+    this.#aliases = aliases;
+    for (const path of this.#paths) {
       if (!/\.pyi?$/.test(path)) continue;
       append(this.#holders, baseOf(path).replace(/\.pyi?$/, ""), parentOf(path));
       for (
@@ -55,7 +57,9 @@ export class Layout {
 
   /** Undefined for a namespace package. */
   fileOf(stem: Stem): string | undefined {
-    return SOURCE_SUFFIXES.map((suffix) => (stem + suffix).replace(/^\//, "")).find((path) => this.#paths.has(path));
+    const candidates = SOURCE_SUFFIXES.map((suffix) => (stem + suffix).replace(/^\//, ""));
+    const path = candidates.find((candidate) => this.#paths.has(candidate));
+    return path && (this.#aliases.get(path) ?? path);
   }
 
   /** The files that run when a module is imported: its packages', then its own. */
@@ -100,7 +104,7 @@ export class Layout {
         searchable.find((candidate) => isInstalled(candidate) && !isAuxiliary(join(candidate, "x"))) ??
         roots.find((candidate) => candidate === parentOf(importer)) ??
         // Otherwise only a change to `sys.path` could find it, which is likely when there is just one.
-        (searchable.length === 1
+        (new Set(searchable.map((one) => this.fileOf(join(one, relative)) ?? one)).size === 1
           ? searchable.find((one) => isRegular(one) && sees(importer, join(one, top)))
           : undefined);
     }

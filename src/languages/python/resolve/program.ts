@@ -17,7 +17,7 @@ export class Program {
   }
 
   get layout(): Layout {
-    this.#knownLayout ??= new Layout(this.sources.paths);
+    this.#knownLayout ??= new Layout(this.sources.paths, this.sources.aliases);
     return this.#knownLayout;
   }
 

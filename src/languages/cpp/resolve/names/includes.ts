@@ -18,18 +18,22 @@ export class Includes {
     const folder = posix.dirname(includer);
     const paths = remembered(this.#answers, `${folder}\n${include}`, () => {
       const beside = posix.join(folder, include);
-      if (this.#sources.has(beside)) return [beside];
+      if (this.#sources.has(beside) || this.#sources.aliases.has(beside)) return [beside];
       const ending = `/${posix.normalize(include).replace(/^(\.\.\/)+/, "")}`;
       const matches = this.#named(posix.basename(include)).filter((path) => `/${path}`.endsWith(ending));
       return nearest(matches, includer, (path) => path);
     });
-    return paths.filter((path) => path !== includer);
+    const { aliases } = this.#sources;
+    const real = aliases.size > 0 ? [...new Set(paths.map((path) => aliases.get(path) ?? path))] : paths;
+    return real.filter((path) => path !== includer);
   }
 
   #named(fileName: string): readonly string[] {
     if (!this.#byFileName) {
       this.#byFileName = new Map();
-      for (const path of this.#sources.paths) append(this.#byFileName, posix.basename(path), path);
+      for (const path of [...this.#sources.paths, ...this.#sources.aliases.keys()]) {
+        append(this.#byFileName, posix.basename(path), path);
+      }
     }
     return this.#byFileName.get(fileName) ?? [];
   }
