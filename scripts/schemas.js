@@ -1,5 +1,6 @@
 // The sources of the JSON Schemas in schemas/. `npm run schemas` writes them.
 import { z } from "zod";
+import { EFFECTS } from "../dist/contract/effects.js";
 import { SEVERITIES } from "../dist/contract/findings.js";
 import { REASON_PHRASES } from "../dist/formats/wording.js";
 import { TAGS } from "../dist/formats/writers/selection.js";
@@ -46,6 +47,7 @@ const classifiedFinding = finding.extend({
   verdict: z.enum(["introduced", "preexisting"]),
   rule: z.literal([1, 2, 3]),
   reason: z.enum(Object.keys(REASON_PHRASES)),
+  effect: z.enum(EFFECTS).nullable().describe("What the change did for its line; null if it is preexisting."),
   certain: z.boolean(),
   cosmetic: z.boolean().describe("All the evidence is reformatted or moved lines."),
   advisory: z.boolean().optional().describe("It is uncertain, and the settings say that doubt never blocks."),

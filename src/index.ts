@@ -10,6 +10,7 @@ export { mergeShards, type Shard } from "./batch/shards.ts";
 export { type ClassifyOptions, classify, classifyWithExcerpts } from "./classify/classify.ts";
 export type * from "./classify/result.ts";
 export { type FailCondition, fails } from "./classify/triage.ts";
+export { type BlockOn, EFFECTS, type Effect } from "./contract/effects.ts";
 export type { Finding, Severity, TraceStep } from "./contract/findings.ts";
 export type { Answer, Limit, LimitKind } from "./contract/limits.ts";
 export { readCorpus } from "./formats/batch/corpus.ts";

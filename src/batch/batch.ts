@@ -33,8 +33,8 @@ export interface BatchOptions extends CloneOptions, SettingsOptions, Omit<Worksp
 /** An entry that fails gives a line with `error`, and the run goes on. */
 export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
   const { job = "classify", workers, index } = options;
-  const { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, settings } = options;
-  const policy = { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, settings };
+  const { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn, settings } = options;
+  const policy = { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn, settings };
   const crew = new Crew(workers, options.onNotice);
 
   const run = async (entry: CorpusEntry | BrokenEntry): Promise<BatchLine> => {

@@ -1,6 +1,7 @@
 // The main job: a verdict for each finding on one change.
 
 import { type AnalysisOptions, type OpenChange, openChange } from "../change/open.ts";
+import type { Effect } from "../contract/effects.ts";
 import type { Finding } from "../contract/findings.ts";
 import { answer } from "../contract/limits.ts";
 import type { Repository } from "../git/index.ts";
@@ -102,6 +103,13 @@ export async function classifyOpenChange(
   };
 }
 
+function effectOf({ rule, reason, isCosmetic }: Evidence): Effect {
+  if (isCosmetic) return "unchanged";
+  if (rule === 1) return "written";
+  if (reason === "unclear") return "unknown";
+  return ["trace", "not-in-baseline", "declaration-changed"].includes(reason) ? "fed" : "called";
+}
+
 function verdictOn(
   { analysis, settings }: OpenChange,
   placed: PlacedFinding,
@@ -116,13 +124,14 @@ function verdictOn(
     verdict: evidence ? "introduced" : "preexisting",
     rule: evidence?.rule ?? 3,
     reason: evidence?.reason ?? "unreached",
+    effect: evidence ? effectOf(evidence) : null,
     certain,
     cosmetic: evidence?.isCosmetic ?? false,
     ...(!certain && settings.doubt === "advise" && { advisory: true }),
   } as const;
   return {
     ...triaged,
-    tag: tagOf(triaged),
+    tag: tagOf(settings, triaged),
     symbol: symbolNameOf(head, placed) ?? null,
     key: keyOf(head, placed),
     ping: [],

@@ -1,5 +1,6 @@
 // What `classify` answers. Its JSON output is exactly this.
 import type { StartReason } from "../change/starts/start.ts";
+import type { Effect } from "../contract/effects.ts";
 import type { Finding, Severity } from "../contract/findings.ts";
 import type { Answer } from "../contract/limits.ts";
 import type { Boundary } from "../git/types.ts";
@@ -27,6 +28,8 @@ export interface ClassifiedFinding extends Finding {
   readonly verdict: "introduced" | "preexisting";
   readonly rule: 1 | 2 | 3;
   readonly reason: Reason;
+  /** What the change did for its line, compared with the base; null if it is preexisting. */
+  readonly effect: Effect | null;
   /** False when the best path needs a guess, or the reason is one that only suggests a regression. */
   readonly certain: boolean;
   /** All the evidence is reformatted or moved lines. */

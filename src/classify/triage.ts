@@ -1,6 +1,8 @@
 // How much a finding matters: its severity under the settings, its tag, and whether it fails a gate.
+import { DEFAULT_BLOCK_ON } from "../contract/effects.ts";
 import { type Finding, SEVERITIES, type Severity } from "../contract/findings.ts";
 import type { Settings } from "../settings/schema.ts";
+import { looseName } from "../support/user-text.ts";
 import type { Classification, ClassifiedFinding, Tag } from "./result.ts";
 
 type RuleSettings = NonNullable<Settings["rules"]>[string];
@@ -14,10 +16,26 @@ export function severityOf(settings: Settings, { ruleId, severity }: Finding): S
   return ruleSettings(settings, ruleId).severity ?? severity ?? settings.defaultSeverity ?? "medium";
 }
 
-export function tagOf(finding: Pick<ClassifiedFinding, "verdict" | "advisory" | "severity" | "hasFix">): Tag {
-  if (finding.verdict === "preexisting") return "future work";
-  if (isAtLeast(finding.severity, "medium") && !finding.advisory) return "must fix";
+type Triaged = Pick<ClassifiedFinding, "effect" | "advisory" | "severity" | "hasFix" | "properties">;
+
+export function tagOf(settings: Settings, finding: Triaged): Tag {
+  if (finding.effect === null) return "future work";
+  if (isAtLeast(finding.severity, "medium") && canBlock(settings, finding)) return "must fix";
   return finding.hasFix ? "suggestion" : "could fix";
+}
+
+/** Whether a finding's tag follows its severity. */
+export function canBlock({ blockOn = DEFAULT_BLOCK_ON }: Settings, finding: Triaged): boolean {
+  if (finding.effect === null || finding.advisory) return false;
+  return blockOn === "all" || blockOn.includes(finding.effect) || isConfirmed(finding);
+}
+
+/** A reviewer has looked, and says in so many words that it is a defect. */
+function isConfirmed({ properties = {} }: Triaged): boolean {
+  const said = Object.entries(properties).findLast(([name]) => looseName(name) === "class")?.[1];
+  return (
+    typeof said === "string" && ["confirmed defect", "confirmed", "defect"].map(looseName).includes(looseName(said))
+  );
 }
 
 export const FAIL_CONDITIONS = ["introduced", "certain", "must-fix", ...SEVERITIES, "partial", "never"] as const;

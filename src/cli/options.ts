@@ -1,5 +1,6 @@
 // The flags that commands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { type BlockOn, DEFAULT_BLOCK_ON, EFFECTS } from "../contract/effects.ts";
 import { DEFAULT_BOUNDS } from "../graph/search.ts";
 
 /** `--repo`, `--format` and the index. The first format is the default. */
@@ -52,8 +53,18 @@ export function withPolicyOptions(command: Command): Command {
         "ignore",
       ]),
     )
+    .option("--block-on <effects>", `the effects that block, or all (default: ${DEFAULT_BLOCK_ON.join(",")})`, effects)
     .option("--settings <file>", "read settings from this file, not from .diffreach.json at the base")
     .option("--no-settings", "read no settings");
+}
+
+function effects(text: string, earlier: BlockOn = []): BlockOn {
+  const words = text.split(",").map((word) => word.trim());
+  const named = EFFECTS.filter((effect) => words.includes(effect));
+  if (words.some((word) => word !== "all" && !named.some((effect) => effect === word))) {
+    throw new InvalidArgumentError(`Choose from ${EFFECTS.join(", ")}, or give all.`);
+  }
+  return earlier === "all" || words.includes("all") ? "all" : [...earlier, ...named];
 }
 
 /** For a flag that may be repeated. */

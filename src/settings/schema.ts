@@ -1,5 +1,6 @@
 // The shape of `.diffreach.json`. Load this module only when there is such a file: its library is slow to start.
 import { z } from "zod";
+import { EFFECTS } from "../contract/effects.ts";
 import { SEVERITIES } from "../contract/findings.ts";
 
 const count = z.int().min(1);
@@ -43,6 +44,10 @@ export const SETTINGS_SCHEMA = z.strictObject({
     .enum(["block", "advise", "ignore"])
     .optional()
     .describe("An uncertain verdict counts in full, is introduced but never blocks, or is preexisting."),
+  blockOn: z
+    .union([z.array(z.enum(EFFECTS)).readonly(), z.literal("all")])
+    .optional()
+    .describe("The effects with which an introduced finding can be `must fix`."),
   defaultSeverity: severity.optional().describe("For findings that come with none."),
   rules: z
     .record(

@@ -9,14 +9,17 @@ const SETTINGS_PATH = ".diffreach.json";
 
 /** The settings that flags and library options can also give. These win. */
 export interface SettingsOptions
-  extends Pick<Settings, "maxHops" | "maxFiles" | "ignoreCosmetic" | "ignoreTests" | "throughServices" | "doubt"> {
+  extends Pick<
+    Settings,
+    "maxHops" | "maxFiles" | "ignoreCosmetic" | "ignoreTests" | "throughServices" | "doubt" | "blockOn"
+  > {
   /** A file to read in place of `.diffreach.json` at the base, or `false` for none. */
   readonly settings?: string | false;
 }
 
 export async function loadSettings(base: Tree, options: SettingsOptions): Promise<Settings> {
-  const { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt } = options;
-  const given = Object.entries({ maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt });
+  const { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn } = options;
+  const given = Object.entries({ maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn });
   return {
     ...(await storedSettings(base, options.settings)),
     ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),

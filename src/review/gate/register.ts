@@ -32,13 +32,14 @@ export function deducts({ disposition }: Pick<GateFinding, "disposition">): bool
   return disposition === "blocking" || disposition === "non-blocking";
 }
 
-function dispositionOf({ verdict, severity, advisory }: ClassifiedFinding, assessment: Assessment): Disposition {
+function dispositionOf({ verdict, severity, advisory, tag }: ClassifiedFinding, assessment: Assessment): Disposition {
   if (assessment.class === "verified false positive") return assessment.class;
   if (verdict === "preexisting") return "preexisting";
   if (assessment.class !== "confirmed defect") return assessment.class;
   if (severity === "nit") return "nit";
   if (advisory) return "advisory";
-  return severity === "low" ? "non-blocking" : "blocking";
+  if (severity === "low") return "non-blocking";
+  return tag === "must fix" ? "blocking" : "advisory";
 }
 
 /** Only like merges with like: an old or unproven symptom must neither raise nor hide a new defect. */
@@ -76,7 +77,7 @@ function merged(
   ledger: Ledger,
 ): GateFinding {
   const { finding, assessment, disposition } = symptoms[0] as Candidate;
-  const { verdict, rule, reason, certain, cosmetic, symbol, anchor, chain, ping } = finding;
+  const { verdict, rule, reason, effect, certain, cosmetic, symbol, anchor, chain, ping } = finding;
   const assessments = symptoms.map((symptom) => symptom.assessment);
   const first = (field: "confidence" | "impact" | "fix" | "verification") =>
     assessments.find((one) => one[field])?.[field];
@@ -98,7 +99,7 @@ function merged(
       "input",
     ),
     tag: isSetAside ? "could fix" : finding.tag,
-    ...{ verdict, rule, reason, certain, cosmetic, symbol, anchor, chain, ping },
+    ...{ verdict, rule, reason, effect, certain, cosmetic, symbol, anchor, chain, ping },
     otherSymptoms,
     existingFeedback: symptoms.flatMap((one) => matchFeedback(one.finding, one.assessment) ?? [])[0] ?? null,
   };

@@ -88,7 +88,7 @@ export interface GateFinding extends Symptom, Scope, Omit<Assessment, "duplicate
 /** What `classify` says of it. `anchor` is the changed line to comment on. */
 type Scope = Pick<
   ClassifiedFinding,
-  "verdict" | "rule" | "reason" | "certain" | "cosmetic" | "tag" | "symbol" | "anchor" | "chain" | "ping"
+  "verdict" | "rule" | "reason" | "effect" | "certain" | "cosmetic" | "tag" | "symbol" | "anchor" | "chain" | "ping"
 >;
 
 export interface Symptom {
