@@ -8,6 +8,7 @@ import type { Repository } from "../git/index.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
 import { Doubt } from "../graph/reach.ts";
 import { stepOf } from "../graph/steps.ts";
+import { scopeOf, severityOf } from "../settings/rules.ts";
 import type { Store } from "../store/store.ts";
 import { runJob } from "../store/workspace.ts";
 import { isWithin } from "../support/folders.ts";
@@ -22,7 +23,7 @@ import { type ReReviewOptions, reReview } from "./re-review.ts";
 import type { Classification, ClassifiedFinding, Excerpts } from "./result.ts";
 import { type Evidence, judge } from "./rules.ts";
 import { reportedScopes } from "./scopes.ts";
-import { ruleSettings, severityOf, tagOf } from "./triage.ts";
+import { tagOf } from "./triage.ts";
 
 /** A minified or generated line would otherwise be repeated whole for each finding on it. */
 const MAX_SOURCE_LENGTH = 400;
@@ -76,12 +77,8 @@ export async function classifyOpenChange(
   const maintainersOf = maintainerLookup(repository, open.baseTip, settings.maintainers);
 
   const findings = placed.map((one): ClassifiedFinding => {
-    const isLineOnly = ruleSettings(settings, one.finding.ruleId).scope === "line";
-    const verdict = verdictOn(
-      open,
-      one,
-      judge(analysis, { ...one, isLineOnly, isMissingFromBaseline: missing?.has(one) }),
-    );
+    const scope = scopeOf(settings, one.finding);
+    const verdict = verdictOn(open, one, judge(analysis, { ...one, scope, isMissingFromBaseline: missing?.has(one) }));
     const { path } = comparison.formerPlace({ path: verdict.path, line: 1 }) ?? verdict;
     const ping = verdict.certain ? [] : maintainersOf(path);
     return { ...verdict, ping, ...(entryPoints && { entryPoints: entryPoints.reaching(one.targets) }) };

@@ -5,6 +5,7 @@ import type { Finding } from "../contract/findings.ts";
 import type { Repository } from "../git/index.ts";
 import type { Change, ChangeOptions } from "../git/types.ts";
 import { Graph } from "../graph/graph.ts";
+import { scopeOf } from "../settings/rules.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Store } from "../store/store.ts";
 import { DiffreachError } from "../support/errors.ts";
@@ -14,7 +15,6 @@ import { placeFindings } from "./placement.ts";
 import { type Identity, identify, identifyPrior, matchPrior } from "./prior.ts";
 import type { ClassifiedFinding, ReReview } from "./result.ts";
 import { judge } from "./rules.ts";
-import { ruleSettings } from "./triage.ts";
 
 export interface ReReviewOptions {
   /** The head that was last reviewed. */
@@ -75,12 +75,12 @@ async function introducedBy(
 ): Promise<Set<ClassifiedFinding>> {
   const { head, files } = increment.comparison;
   const { placed } = await placeFindings(head, findings, { subfolder: "" });
-  const isNew = ({ ruleId, reason }: ClassifiedFinding, index: number): boolean => {
+  const isNew = (finding: ClassifiedFinding, index: number): boolean => {
     const question = placed[index];
-    const isLineOnly = ruleSettings(settings, ruleId).scope === "line";
+    const scope = scopeOf(settings, finding);
     // A baseline does not say which commit brought a finding, so any of the new ones may have.
-    const isMissingFromBaseline = reason === "not-in-baseline" && files.length > 0;
-    return !question || judge(increment, { ...question, isLineOnly, isMissingFromBaseline }) !== undefined;
+    const isMissingFromBaseline = finding.reason === "not-in-baseline" && files.length > 0;
+    return !question || judge(increment, { ...question, scope, isMissingFromBaseline }) !== undefined;
   };
   return new Set(findings.filter(isNew));
 }

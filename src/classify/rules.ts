@@ -10,6 +10,7 @@ import { pathTo } from "../graph/search.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Edge } from "../languages/resolver.ts";
 import { covers, overlaps } from "../languages/spans.ts";
+import type { RuleScope } from "../settings/rules.ts";
 import type { PlacedFinding } from "./placement.ts";
 import type { Reason } from "./result.ts";
 
@@ -26,8 +27,8 @@ export interface Evidence {
 export interface Question extends PlacedFinding {
   /** Findings from the base were supplied, and none matches this one. */
   readonly isMissingFromBaseline?: boolean;
-  /** Its rule is about the line alone, so reaching it changes nothing. */
-  readonly isLineOnly?: boolean;
+  /** Unless it is `reach`, the default, no path and no guard can introduce it. */
+  readonly scope?: RuleScope;
 }
 
 /** The best evidence that the change introduced a finding. None means rule 3: it is preexisting. */
@@ -45,7 +46,11 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
     (withCosmetic || !evidence.isCosmetic);
 
   const onTheLine = [addedLine(analysis, question), statementChanged(analysis, question)].find(counts);
-  if (onTheLine || question.isLineOnly) return onTheLine;
+  if (onTheLine || question.scope === "line") return onTheLine;
+  if (question.scope === "local") {
+    const tests = [traced, notInBaseline, declarationChanged, reboundOnTheLine];
+    return tests.map((test) => test(analysis, question)).find(counts);
+  }
 
   const path = evidenceOf(analysis.reach.find(question.targets, { withCosmetic }));
   if (path?.doubt === Doubt.none) return path;

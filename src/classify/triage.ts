@@ -1,20 +1,9 @@
-// How much a finding matters: its severity under the settings, its tag, and whether it fails a gate.
+// How much a finding matters: its tag, and whether it fails a gate.
 import { DEFAULT_BLOCK_ON } from "../contract/effects.ts";
-import { type Finding, SEVERITIES, type Severity } from "../contract/findings.ts";
+import { SEVERITIES, type Severity } from "../contract/findings.ts";
 import type { Settings } from "../settings/schema.ts";
 import { looseName } from "../support/user-text.ts";
 import type { Classification, ClassifiedFinding, Tag } from "./result.ts";
-
-type RuleSettings = NonNullable<Settings["rules"]>[string];
-
-export function ruleSettings({ rules = {} }: Settings, ruleId = ""): RuleSettings {
-  const matching = Object.entries(rules).filter(([pattern]) => matchesWildcards(pattern, ruleId));
-  return Object.assign({}, ...matching.map(([, rule]) => rule));
-}
-
-export function severityOf(settings: Settings, { ruleId, severity }: Finding): Severity {
-  return ruleSettings(settings, ruleId).severity ?? severity ?? settings.defaultSeverity ?? "medium";
-}
 
 type Triaged = Pick<ClassifiedFinding, "effect" | "advisory" | "severity" | "hasFix" | "properties">;
 
@@ -59,16 +48,4 @@ export function fails({ status, findings }: Classification, conditions: readonly
 
 function isAtLeast(severity: Severity, floor: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(floor);
-}
-
-function matchesWildcards(pattern: string, text: string): boolean {
-  const [first = "", ...rest] = pattern.split("*");
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  let position = text.startsWith(first) ? first.length : -1;
-  for (const part of rest) {
-    const found = position < 0 ? -1 : text.indexOf(part, position);
-    position = found < 0 ? -1 : found + part.length;
-  }
-  return position >= 0 && position <= text.length - last.length && text.endsWith(last);
 }

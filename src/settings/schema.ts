@@ -54,7 +54,10 @@ export const SETTINGS_SCHEMA = z.strictObject({
       z.string(),
       z.strictObject({
         severity: severity.optional(),
-        scope: z.enum(["reach", "line"]).optional().describe("With `line`, only a changed line introduces it."),
+        scope: z
+          .enum(["reach", "local", "line"])
+          .optional()
+          .describe("With `local`, no path introduces it. With `line`, only a changed line does."),
       }),
     )
     .optional()

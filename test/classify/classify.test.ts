@@ -38,7 +38,7 @@ test("a verdict carries its proof", async () => {
       ...REACHED,
       ruleId: "S307",
       properties: { id: 7 },
-      severity: "medium",
+      severity: "high",
       verdict: "introduced",
       rule: 2,
       reason: "new-call",

@@ -2,7 +2,7 @@
 
 import { isInstalled } from "../../classify/paths.ts";
 import type { UnplacedFinding } from "../../classify/result.ts";
-import { severityOf } from "../../classify/triage.ts";
+import { severityOf } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { capped } from "../../support/abridge.ts";
 import { shortId } from "../boundary.ts";
