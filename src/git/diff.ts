@@ -118,12 +118,12 @@ function maySpanOneLine({ hunks: [first, second] }: FileChange): boolean {
   return !second && first?.baseLine === 1 && first.headLine === 1 && (first.baseCount === 1 || first.headCount === 1);
 }
 
-/** Media files can be mostly markup or padding, but are not nearly free of control and undecodable bytes. */
+/** Media files can be mostly markup or padding, but do not both decode and have nearly no control characters. */
 function isMostlyText(text: string): boolean {
-  const odd = /[^\t-\r -\ufffc]/g;
+  const odd = /[^\t-\r -\uffff]/g;
   let room = text.length / 25;
   while (room >= 0 && odd.test(text)) room -= 1;
-  return room >= 0;
+  return room >= 0 && !text.includes("\uFFFD");
 }
 
 /** Between the base's text, if there is one, and the head's. */
