@@ -43,7 +43,7 @@ async function main(scratch) {
 
 /** The model of these files and of those that they include. */
 async function modelOf(paths) {
-  const grammar = (await loadGrammars())(fpp);
+  const grammar = (await loadGrammars())(fpp, "fpp");
   const files = new Map();
   const read = (path) => {
     const text = readFileSync(path, "utf8");

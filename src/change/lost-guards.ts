@@ -1,7 +1,7 @@
 // Finds the guards that controlled a line at the base, and no longer do in that form.
 
 import type { Place } from "../graph/steps.ts";
-import { isTestPath } from "../graph/test-code.ts";
+import { isTestFile } from "../graph/test-code.ts";
 import type { Guard } from "../languages/outline.ts";
 import { covers } from "../languages/spans.ts";
 import { groupBy } from "../support/collections.ts";
@@ -28,7 +28,7 @@ export function lostGuardOf({ base, head }: ChangedFile, headLine: number): Plac
 
 function guardsOn({ path, outline }: FileSide, line: number): Guard[] {
   // In a test, an assertion checks what came before it; it is not there to protect what follows.
-  const ignored = isTestPath(path) ? ["context", "assertion"] : ["context"];
+  const ignored = isTestFile(path) ? ["context", "assertion"] : ["context"];
   return outline.guards.filter(
     ({ kind, controls }) => controls.some((span) => covers(span, line)) && !ignored.includes(kind),
   );

@@ -1,13 +1,12 @@
-// Tells tests from the code that they test, by the conventions of paths.
+// The rule for test code, applied to a path or a symbol of any language.
+import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
+import { isTestPath } from "../languages/test-code.ts";
 
-const TEST_FOLDER = /(^|\/)(tests?|unit_?tests?|ut|__tests__|testdata|test_?support)\//i;
-const TEST_FILE = /(^|\/)(tests?[._][^/]*|conftest\.py|[^/]*([_-](unit|perf)?tests?|[a-z0-9]Test(er|s|Main)?)\.\w+)$/;
-
-export function isTestPath(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_FILE.test(path);
+export function isTestFile(path: string): boolean {
+  return isTestPath(path, conventionsOf(path).tests);
 }
 
 export function isTestCode({ path, entryPoint }: CodeSymbol): boolean {
-  return entryPoint === "test" || isTestPath(path);
+  return entryPoint === "test" || isTestFile(path);
 }

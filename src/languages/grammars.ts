@@ -1,12 +1,14 @@
 // Loads tree-sitter. A run that finds everything in the index never gets here.
+
 import { readFileSync } from "node:fs";
 import type * as TreeSitter from "web-tree-sitter";
+import { remembered } from "../support/collections.ts";
 import { packageFile } from "../support/package-files.ts";
 import type { Language } from "./language.ts";
 import type { Grammar } from "./syntax.ts";
 
 /** Gives a language's grammar, which is compiled on first use. */
-export type Grammars = (language: Language) => Grammar;
+export type Grammars = (language: Language, dialect: string) => Grammar;
 
 /** Far above what any real file needs; error recovery on pathological text can otherwise run for minutes. */
 const PARSE_SECONDS = 60;
@@ -21,16 +23,16 @@ export function loadGrammars(): Promise<Grammars> {
 async function start(): Promise<Grammars> {
   const treeSitter = await import("web-tree-sitter");
   await treeSitter.Parser.init();
-  const grammars = new Map<Language, Grammar>();
-  return (language) => {
-    const grammar = grammars.get(language) ?? compile(treeSitter, language);
-    grammars.set(language, grammar);
-    return grammar;
-  };
+  const grammars = new Map<string, Grammar>();
+  return (language, dialect) =>
+    remembered(grammars, `${language.name} ${dialect}`, () => {
+      const path = language.wasmPath(dialect);
+      return remembered(grammars, path, () => compile(treeSitter, language, path));
+    });
 }
 
-function compile(treeSitter: typeof TreeSitter, language: Language): Grammar {
-  const tables = treeSitter.Language.loadSync(new WebAssembly.Module(readFileSync(language.wasmPath())));
+function compile(treeSitter: typeof TreeSitter, language: Language, wasmPath: string): Grammar {
+  const tables = treeSitter.Language.loadSync(new WebAssembly.Module(readFileSync(wasmPath)));
   const parser = new treeSitter.Parser().setLanguage(tables);
   const queries = new Map<string, TreeSitter.Query>();
   return {

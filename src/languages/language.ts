@@ -1,4 +1,5 @@
 // The one interface behind which each language hides.
+import type { Conventions } from "./conventions.ts";
 import type { Facts } from "./facts.ts";
 import type { ChangedLookup, Lookups } from "./lookups.ts";
 import type { Resolver, Sources } from "./resolver.ts";
@@ -9,8 +10,9 @@ export interface Language<Detail = unknown> {
   readonly name: string;
   /** Part of the key of stored facts: raise it whenever the same text would be extracted differently. */
   readonly version: number;
-  /** The absolute path of its tree-sitter grammar. */
-  wasmPath(): string;
+  readonly conventions: Conventions;
+  /** The absolute path of the tree-sitter grammar that reads this dialect. */
+  wasmPath(dialect: string): string;
   /**
    * How this path is to be read, or undefined if it is not in this language.
    * It is all that extraction learns of the path, so that a renamed file keeps its facts.

@@ -1,8 +1,10 @@
 // What a choice of scopes leaves out, each as a limit, so that `compared` is never said of too little.
+
 import { posix } from "node:path";
 import type { Limit } from "../contract/limits.ts";
-import { isApplicationCode, isPythonTest } from "../frameworks/agents/paths.ts";
+import { isApplicationCode } from "../frameworks/agents/paths.ts";
 import type { Change } from "../git/types.ts";
+import { isPythonTest } from "../languages/python/conventions.ts";
 import { folderOf } from "./applications.ts";
 import { holds } from "./packages.ts";
 import type { Application } from "./result.ts";

@@ -1,11 +1,11 @@
 // Which agent applications a change touches, and what their agents gained, lost or changed.
 
 import { answer } from "../contract/limits.ts";
-import { isPythonTest } from "../frameworks/agents/paths.ts";
 import type { ChangeOptions } from "../git/types.ts";
 import { Graph } from "../graph/graph.ts";
 import { boundsOf } from "../graph/search.ts";
 import { loadGrammars } from "../languages/grammars.ts";
+import { isPythonTest } from "../languages/python/conventions.ts";
 import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
 import { runJob, type Where } from "../store/workspace.ts";
 import { DiffreachError } from "../support/errors.ts";

@@ -1,6 +1,6 @@
 // Ties each changed file to the agent files that it imports or is imported by, on one side of the change.
 import { posix } from "node:path";
-import { isPythonTest } from "../frameworks/agents/paths.ts";
+import { isPythonTest } from "../languages/python/conventions.ts";
 import type { Walk } from "./imports.ts";
 import { enclosingPackage } from "./packages.ts";
 import type { Side } from "./side.ts";

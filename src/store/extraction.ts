@@ -25,7 +25,7 @@ export interface Extraction extends StoredFacts {
 export function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {
   const text = readableText(content);
   if (typeof text !== "string") return text;
-  const grammar = grammars(language);
+  const grammar = grammars(language, dialect);
   try {
     const facts = withStrayReturnsUnparsed(language.extract(text, dialect, grammar), text);
     return flatten(

@@ -142,7 +142,11 @@ export class Store {
     }
     for (const { blob, content } of load(missing)) {
       this.#grammars ??= await loadGrammars();
-      const outline = extractOutline(decodeSource(content) ?? "", blob.language, this.#grammars(blob.language));
+      const outline = extractOutline(
+        decodeSource(content) ?? "",
+        blob.language,
+        this.#grammars(blob.language, blob.dialect),
+      );
       this.index.storeOutline(idOf(blob), OUTLINE_VERSION, JSON.stringify(outline));
       outlines.set(blob, outline);
     }

@@ -1,6 +1,5 @@
 // Which Python files can be part of an agent application, by the conventions of paths.
-
-const TEST = /(^|\/)(tests?\/|(test_[^/]*|[^/]*_test|conftest|tests?)\.py$)/;
+import { isPythonTest } from "../../languages/python/conventions.ts";
 
 const SKIPPED_FOLDERS = new Set([
   ...["build", "dist", "target", "env", "venv", "node_modules", "__pycache__"],
@@ -14,9 +13,4 @@ export function isApplicationCode(path: string): boolean {
   const folders = path.split("/").slice(0, -1);
   const isSkipped = folders.some((folder) => SKIPPED_FOLDERS.has(folder) || folder.startsWith(".venv"));
   return path.endsWith(".py") && !isSkipped && !isPythonTest(path);
-}
-
-/** What pytest and unittest collect, and whatever lies beside it. */
-export function isPythonTest(path: string): boolean {
-  return TEST.test(path);
 }

@@ -1,6 +1,8 @@
 // C and C++, which one grammar reads.
+
 import { createRequire } from "node:module";
 import type { Language } from "../language.ts";
+import { cppConventions } from "./conventions.ts";
 import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
 import { mask } from "./mask/index.ts";
@@ -10,6 +12,7 @@ import { isSkimmed, skim } from "./skim.ts";
 export const cpp: Language<CppDetail> = {
   name: "cpp",
   version: 12,
+  conventions: cppConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {
     if (path.endsWith(".c")) return "c";

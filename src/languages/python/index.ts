@@ -1,6 +1,8 @@
 // Python, with the packaging files that declare its console scripts.
+
 import { createRequire } from "node:module";
 import type { Language } from "../language.ts";
+import { pythonConventions } from "./conventions.ts";
 import type { PythonDetail } from "./detail.ts";
 import { extractModule } from "./extract/module.ts";
 import { extractScripts } from "./extract/scripts.ts";
@@ -9,6 +11,7 @@ import { PythonResolver } from "./resolve/resolver.ts";
 export const python: Language<PythonDetail> = {
   name: "python",
   version: 5,
+  conventions: pythonConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm"),
   dialectOf: (path) => (/\.py[iw]?$/.test(path) ? "python" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1]),
   // A method that is called through a dot is not being declared.

@@ -3,7 +3,7 @@
 import type { Comparison } from "../../change/comparison.ts";
 import type { FileChange } from "../../git/types.ts";
 import { innermostSymbol, isAnonymous } from "../../graph/enclosing.ts";
-import { isTestPath } from "../../graph/test-code.ts";
+import { isTestFile } from "../../graph/test-code.ts";
 import { pathOf } from "../boundary.ts";
 import { pathMatcher } from "../globs.ts";
 import type { HunkSide, HunkSides } from "./sides.ts";
@@ -29,7 +29,7 @@ export function kindLookup(comparison: Comparison): (change: FileChange, sides: 
     const harmless = change.hunks.length === 0 ? kindOfLineless(change) : kindOfEdit(sides, isRead);
     if (harmless) return harmless;
     if (!isCode && DOCS_PATH.test(path)) return "docs";
-    return isTestPath(path) || SPEC_PATH.test(path) ? "test" : "behaviour";
+    return isTestFile(path) ? "test" : "behaviour";
   };
 }
 
@@ -37,7 +37,6 @@ const MARK_LINES = 10;
 const GENERATED_MARK = /@generated\b|\bDO NOT EDIT\b|\b(?:file|code) (?:is|was) (?:auto-?|automatically )generated\b/;
 const GENERATED_PATH =
   /\.lock$|-lock\.(json|yaml)$|(^|\/)go\.sum$|\.min\.(js|css)$|\.pb\.(cc|h|go)$|_pb2(_grpc)?\.pyi?$/;
-const SPEC_PATH = /\.(test|spec)\.\w+$/;
 const DOCS_PATH = new RegExp(
   [
     String.raw`\.(md|markdown|mdx|rst|adoc|dox)$`,

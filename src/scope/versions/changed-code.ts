@@ -1,10 +1,10 @@
 // The functions and variables at head that behave differently from the base's, whoever calls them.
 import { LineDiff } from "../../change/line-diff.ts";
 import { pairSymbols } from "../../change/pairing.ts";
-import { isPythonTest } from "../../frameworks/agents/paths.ts";
 import { definitionsIn, symbolsOf } from "../../frameworks/agents/python.ts";
 import type { Change } from "../../git/types.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
+import { isPythonTest } from "../../languages/python/conventions.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Side, Sides } from "../side.ts";
 import type { Versions } from "./versions.ts";

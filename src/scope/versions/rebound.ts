@@ -1,7 +1,8 @@
 // Code whose text is the same, but which uses a name that an import now takes from somewhere else.
-import { isPythonTest } from "../../frameworks/agents/paths.ts";
+
 import type { Denotation, PythonCode, Unit } from "../../frameworks/agents/python.ts";
 import type { Change } from "../../git/types.ts";
+import { isPythonTest } from "../../languages/python/conventions.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Sides } from "../side.ts";
 

@@ -87,7 +87,7 @@ export class Shapes {
   #file(path: string) {
     return remembered(this.#files, path, () => {
       const text = this.#snapshot.lines(path).join("\n");
-      const shapes = this.#grammars(python).parse(text, (root) => shapesUnder(root, text));
+      const shapes = this.#grammars(python, "python").parse(text, (root) => shapesUnder(root, text));
       return { root: shapes[0], byLine: groupBy(shapes, ({ startLine }) => startLine) };
     });
   }

@@ -40,7 +40,7 @@ export function symbolsOf(graph: Graph) {
 }
 
 export async function extract(text: string, dialect = "c++") {
-  return cpp.extract(text, dialect, (await loadGrammars())(cpp));
+  return cpp.extract(text, dialect, (await loadGrammars())(cpp, dialect));
 }
 
 function labelOf(graph: Graph, callee: CodeSymbol, symbols: readonly CodeSymbol[]) {

@@ -4,7 +4,7 @@ import { fpp } from "../../../src/languages/fpp/index.ts";
 import { loadGrammars } from "../../../src/languages/grammars.ts";
 import { edgesOf } from "../../support/graph.ts";
 
-const grammar = (await loadGrammars())(fpp);
+const grammar = (await loadGrammars())(fpp, "fpp");
 const extract = (text) => fpp.extract(text, "fpp", grammar);
 const namesIn = (text) =>
   extract(text)

@@ -5,7 +5,7 @@ import { fpp } from "../../../src/languages/fpp/index.ts";
 import { loadGrammars } from "../../../src/languages/grammars.ts";
 import { packageFile } from "../../../src/support/package-files.ts";
 
-const grammar = (await loadGrammars())(fpp);
+const grammar = (await loadGrammars())(fpp, "fpp");
 const folder = packageFile("grammars/fpp/test/corpus");
 const cases = readdirSync(folder).flatMap((file) =>
   Array.from(

@@ -38,7 +38,7 @@ export function symbolNamed(graph: Graph, name: string) {
 }
 
 export async function extract(text: string, dialect = "python") {
-  return python.extract(text, dialect, (await loadGrammars())(python));
+  return python.extract(text, dialect, (await loadGrammars())(python, dialect));
 }
 
 function compare(graph: Graph, files: Record<string, string>) {

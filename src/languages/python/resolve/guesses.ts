@@ -1,12 +1,12 @@
 // Methods that an attribute could be when its object is unknown: by name, by arity, and by what else is done with it.
+
 import { append, remembered } from "../../../support/collections.ts";
+import { isPythonTest } from "../conventions.ts";
 import type { AttributeExpression, ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
-import { sees } from "./layout.ts";
+import { baseOf, sees } from "./layout.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
 import type { Definition, Unit } from "./unit.ts";
-
-const TEST_MODULE = /(?:^|\/)(?:test_[^/]*|tests?\.py)$|_tests?\.py$|\.pyi$/;
 
 const BUILTIN_ATTRIBUTES = [SCALAR_ATTRIBUTES, MAPPING_METHODS, COLLECTION_METHODS];
 /** `x.get()` and `x.name` are nearly always a builtin's method and plain data. More candidates than this need a reason. */
@@ -95,7 +95,9 @@ export class Guesses {
   }
 }
 
-/** No file uses the classes of a test module other than itself. */
-function isInReach(unit: Unit, method: Definition): boolean {
-  return method.unit === unit || (sees(unit.path, method.unit.path) && !TEST_MODULE.test(method.unit.path));
+/** Other files use the classes of a test's helpers, but not those of a test module or a stub. */
+function isInReach(unit: Unit, { unit: owner }: Definition): boolean {
+  const file = baseOf(owner.path);
+  const isClosed = file.endsWith(".pyi") || (isPythonTest(file) && file !== "conftest.py");
+  return owner === unit || (!isClosed && sees(unit.path, owner.path));
 }

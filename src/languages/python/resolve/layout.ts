@@ -1,5 +1,7 @@
 // Which file an import names, judged from the repository's paths alone.
+
 import { append, remembered } from "../../../support/collections.ts";
+import { isPythonTest } from "../conventions.ts";
 import type { Import } from "../detail.ts";
 import { Memo } from "./memo.ts";
 import { isStandard } from "./standard-library.ts";
@@ -120,12 +122,11 @@ export class Layout {
   }
 }
 
-const AUXILIARY =
-  /(?:^|\/)(?:tests?\/|test_[^/]*$|conftest\.py$|tests?\.py$)|_tests?\.py$|\.pyi$|^(?:examples?|docs?|benchmarks?)\//;
+const STUB_OR_EXAMPLE = /\.pyi$|^(?:examples?|docs?|benchmarks?)\//;
 
 /** Tests, examples and stubs use the product. The product does not use them. */
 function isAuxiliary(path: string): boolean {
-  return AUXILIARY.test(path);
+  return isPythonTest(path) || STUB_OR_EXAMPLE.test(path);
 }
 
 /** Whether values, subclasses and guesses from `other` count for code in `path`. */

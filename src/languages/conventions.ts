@@ -1,0 +1,55 @@
+// What a language's names and text mean, for the layers that know no language.
+import type { CodeSymbol } from "./resolver.ts";
+import type { TestNames } from "./test-code.ts";
+
+export interface Conventions {
+  readonly tests: TestNames;
+  /** What joins the parts of a qualified name. */
+  readonly separator: string;
+  /** What stands between an object or a scope and its member. */
+  readonly memberAccess: RegExp;
+  /** Matches the start of each line that could define something. It serves where a file cannot be parsed. */
+  readonly definitionLines: RegExp;
+  /** Blanks comments and the text of strings, and keeps every line where it is. */
+  withoutProse(text: string): string;
+  /** Whether a statement that starts on this line, below that one, only documents. */
+  isDocumentation?(line: string, above: string): boolean;
+  /** Whether this one line of code gives a macro or a global a value of plain arithmetic: no call and no table. */
+  isConstant?(symbol: CodeSymbol, code: string): boolean;
+  /** The name by which code uses a symbol, where that is not its own: a constructor goes by that of its class. */
+  usedAs?(symbol: CodeSymbol): string | undefined;
+  /** Whether a program starts here, though nothing but the name says so. */
+  isMain?(symbol: CodeSymbol): boolean;
+  /** A qualified name without the marks that keep outsiders away. */
+  publicNameOf?(qualifiedName: string): string;
+  /** Whether a function's declaration, up to the line of its name, offers it to the users of a library. */
+  isExported?(symbol: CodeSymbol, declaration: string): boolean;
+  /** Takes apart a name that a user typed, if it needs more than splitting at `separator`. */
+  readName?(typed: string): TypedName;
+}
+
+export interface TypedName {
+  readonly qualifiedName: string;
+  /** The last part. */
+  readonly name: string;
+  readonly overload?: string;
+}
+
+/** For a file in none of our languages. The others start from these. */
+export const COMMON_CONVENTIONS: Conventions = {
+  tests: {},
+  separator: ".",
+  memberAccess: /\./,
+  definitionLines: /^[A-Za-z_].{0,200}/gm,
+  withoutProse: (text) => text,
+};
+
+/** A space in place of each line of `prose`. */
+export function blank(prose: string): string {
+  return prose.replace(/[^\n]+/g, " ");
+}
+
+/** Whether code has neither a call, parameters nor a table. */
+export function isArithmetic(code: string): boolean {
+  return !/\w\(|[[{]/.test(code);
+}

@@ -1,0 +1,42 @@
+import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic, type TypedName } from "../conventions.ts";
+
+/** Numbers are matched too, and kept, so that the separator in `1'000` opens no literal. */
+const PROSE = new RegExp(
+  [
+    String.raw`\/\/.*`,
+    String.raw`\/\*[^]*?(?:\*\/|$)`,
+    String.raw`\b(?:u8|[uUL])?R"([^\s()\\]{0,16})\([^]*?(?:\)\1"|$)`,
+    String.raw`"[^"\\\n]*(?:\\\r?[^][^"\\\n]*)*"?`,
+    String.raw`\b\d[\w']*`,
+    String.raw`'(?:[^'\\\n]|\\.){1,12}'`,
+  ].join("|"),
+  "g",
+);
+
+/** What a shared library writes before the names that it offers. */
+const EXPORT_MARK = /\b(?:[A-Z\d_]*(?:EXPORT|_API|_PUBLIC)|dllexport)\b|visibility\s*\(\s*"default"/;
+
+export const cppConventions: Conventions = {
+  ...COMMON_CONVENTIONS,
+  tests: { folder: /^ut$/i, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
+  separator: "::",
+  memberAccess: /\.|->|::/,
+  withoutProse: (text) => text.replace(PROSE, (prose) => (/^\d/.test(prose) ? prose : blank(prose))),
+  isConstant: ({ kind }, code) =>
+    (kind === "macro" || code.includes("=")) && isArithmetic(code.replaceAll("sizeof", "")),
+  isMain: ({ qualifiedName }) => qualifiedName === "main",
+  // Having no modules, C libraries mark their inner functions as Python does: `_flush`, but not `__builtin_flush`.
+  publicNameOf: (qualifiedName) => qualifiedName.replace(/(^|::)_(?!_)/g, "$1"),
+  isExported: ({ name }, declaration) =>
+    EXPORT_MARK.test(declaration.slice(0, Math.max(declaration.lastIndexOf(`${name}(`), 0))),
+  readName,
+};
+
+/** The parentheses of `operator()` are its name, and those of `put(int) const` its overload. */
+function readName(typed: string): TypedName {
+  const [, written = typed, overload] =
+    /^(.*[^(])(\(.*\)[\w&]*)$/.exec(/operator ?\(\)$/.test(typed) ? "" : typed) ?? [];
+  const qualifiedName = written.replace(/^::/, "");
+  const name = /\boperator\b.*/.exec(qualifiedName)?.[0] ?? qualifiedName.split("::").at(-1) ?? "";
+  return { qualifiedName, name, overload };
+}

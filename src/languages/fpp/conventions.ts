@@ -1,0 +1,9 @@
+import { blank, COMMON_CONVENTIONS, type Conventions } from "../conventions.ts";
+
+/** A string in triple quotes is matched and kept, as it is mostly the C++ of a phase. */
+const PROSE = /"""[\s\S]*?(?:"""|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[#@].*/g;
+
+export const fppConventions: Conventions = {
+  ...COMMON_CONVENTIONS,
+  withoutProse: (text) => text.replace(PROSE, (prose) => (prose.startsWith('"""') ? prose : blank(prose))),
+};

@@ -1,0 +1,30 @@
+import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic } from "../conventions.ts";
+import { isTestPath } from "../test-code.ts";
+
+const STRINGS = ['"', "'"].flatMap((quote) => [
+  String.raw`${quote}{3}[^\\${quote}]*(?:(?:\\[^]|${quote}(?!${quote}{2}))[^\\${quote}]*)*(?:${quote}{3})?`,
+  String.raw`${quote}[^\\\n${quote}]*(?:\\\r?[^][^\\\n${quote}]*)*${quote}?`,
+]);
+/** The group is the prefix of a string whose braces hold code. */
+const PROSE = new RegExp(String.raw`#.*|(\b(?:[ft]r?|r[ft]))?(?:${STRINGS.join("|")})`, "gi");
+
+export const pythonConventions: Conventions = {
+  ...COMMON_CONVENTIONS,
+  tests: { file: /^conftest\.py$/ },
+  definitionLines: /^(?:[A-Za-z_]|[ \t]+(?:async )?def ).{0,200}/gm,
+  withoutProse: (text) =>
+    text.replace(PROSE, (prose, isFormatted) =>
+      isFormatted ? prose.replace(/(\{[^{}]*\})|[^{]+|\{/g, (part, code) => code ?? blank(part)) : blank(prose),
+    ),
+  isDocumentation: (line, above) => /^\s*r?("""|''')/.test(line) && !/[,([=\\]\s*$/.test(above),
+  isConstant: (_, code) => code.includes("=") && isArithmetic(code),
+  usedAs: ({ qualifiedName }) => /([^.]+)\.__(?:init|new)__$/.exec(qualifiedName)?.[1],
+  isMain: ({ kind, path, qualifiedName }) =>
+    kind === "file" ? /(?:^|\/)__main__\.py$/.test(path) : qualifiedName === "main",
+  // An underscore on a class or a module hides all that is in it. Special names such as `__call__` hide nothing.
+  publicNameOf: (qualifiedName) => qualifiedName.replace(/(^|\.)(?!__\w+__\b)_+/g, "$1"),
+};
+
+export function isPythonTest(path: string): boolean {
+  return isTestPath(path, pythonConventions.tests);
+}

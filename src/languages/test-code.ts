@@ -1,0 +1,27 @@
+// The one rule that tells tests from the code that they test, by the conventions of paths.
+
+/** The names that a language's test tools add to those which all languages share. */
+export interface TestNames {
+  readonly folder?: RegExp;
+  readonly file?: RegExp;
+}
+
+const FOLDER = /^(?:tests?|unit_?tests?|__tests__|testdata|test_?support)$/i;
+/** `test_a.c`, `tests.py`, `a_unittest.cc`, `a.spec.ts` or `StoreTest.cpp`. */
+const FILE = /^tests?[._]|(?:[_-](?:unit|perf)?tests?|\.(?:test|spec)|[a-z0-9]Tests?)\.\w+$/;
+
+export function isTestPath(path: string, names: TestNames = {}): boolean {
+  const file = path.slice(path.lastIndexOf("/") + 1);
+  return FILE.test(file) || names.file?.test(file) === true || testedFolderOf(path, names) !== undefined;
+}
+
+/** For a path in a folder of tests, what lies before that folder: `lib/` for `lib/test/ut/a.cpp`. */
+export function testedFolderOf(path: string, names: TestNames = {}): string | undefined {
+  let start = 0;
+  for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", start)) {
+    const folder = path.slice(start, end);
+    if (FOLDER.test(folder) || names.folder?.test(folder)) return path.slice(0, start);
+    start = end + 1;
+  }
+  return undefined;
+}
