@@ -4,11 +4,16 @@ import type { Limit } from "../contract/limits.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import { Reach } from "../graph/reach.ts";
 import type { Bounds } from "../graph/search.ts";
+import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { lazy } from "../support/collections.ts";
+import { overlapping } from "../languages/spans.ts";
+import { groupBy, lazy } from "../support/collections.ts";
+import { ChangedBindings } from "./bindings.ts";
+import { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
 import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
+import { LostGuards } from "./lost-guards.ts";
 import { exposedStarts } from "./starts/exposed.ts";
 import { newEdgeStarts, newEntryPointStarts } from "./starts/new-edges.ts";
 import { reboundStarts } from "./starts/rebound.ts";
@@ -30,13 +35,20 @@ export class Analysis {
   readonly policy: Policy;
   readonly cosmetics: Cosmetics;
   readonly declarations: Declarations;
+  readonly bindings: ChangedBindings;
+  readonly lostGuards: LostGuards;
+  /** The text of the head. */
+  readonly code: CodeText;
   #reach: Reach<Start> | undefined;
 
   constructor(comparison: Comparison, policy: Policy) {
     this.comparison = comparison;
     this.policy = policy;
     this.cosmetics = new Cosmetics(comparison);
-    this.declarations = new Declarations(comparison);
+    this.code = new CodeText(comparison.head.snapshot);
+    this.bindings = new ChangedBindings(comparison, this.code);
+    this.declarations = new Declarations(comparison, this.code, this.bindings);
+    this.lostGuards = new LostGuards(comparison);
   }
 
   /** Made on first use: findings on added lines need no graph. */
@@ -73,6 +85,18 @@ export class Analysis {
     return [...foreignLimits(this.comparison), ...reach.limits([...this.touchedSymbols(), ...asked])];
   }
 
+  /** The starts at calls on these lines. */
+  startsOn(path: string, span: Span): Start[] {
+    return overlapping(this.#startsByPath().get(path) ?? [], span).map(({ start }) => start);
+  }
+
+  readonly #startsByPath = lazy(() => {
+    const sites = this.starts().flatMap((start) =>
+      start.edge ? { start, path: start.edge.path, startLine: start.edge.line, endLine: start.edge.line } : [],
+    );
+    return groupBy(sites, ({ path }) => path);
+  });
+
   /** Every way into the code that the change opened. */
   readonly starts = lazy((): Start[] => {
     const { comparison, cosmetics, policy } = this;
@@ -83,8 +107,8 @@ export class Analysis {
       ...newEntryPointStarts(comparison),
       ...exposedStarts(comparison),
       ...reboundStarts(comparison, cosmetics),
-      ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison)),
-      ...unparsedStarts(comparison, onAddedLines),
+      ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison, this.lostGuards)),
+      ...unparsedStarts(comparison, this.code, onAddedLines),
       ...foreignStarts(comparison),
     ].filter((start) => !(policy.ignoreCosmetic && start.isCosmetic));
   });

@@ -4,16 +4,16 @@ import type { Graph } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Statement } from "../languages/outline.ts";
+import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { covers } from "../languages/spans.ts";
+import { covering, covers, overlapping } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
 import { groupBy, lazy, remembered } from "../support/collections.ts";
-import { changedBindingFor } from "./bindings.ts";
+import type { ChangedBindings } from "./bindings.ts";
+import type { CodeText, UsedName } from "./code-text.ts";
 import type { ChangedFile, Comparison, FileSide } from "./comparison.ts";
 import { Orphans } from "./orphans.ts";
-import { ownerNameOf } from "./starts/lineage.ts";
 import { statementsAt } from "./statements.ts";
-import { codeOf, namesUsedIn, type UsedName } from "./used-names.ts";
 
 export interface ChangedDeclaration {
   readonly symbol: CodeSymbol;
@@ -22,32 +22,34 @@ export interface ChangedDeclaration {
 
 export class Declarations {
   readonly #comparison: Comparison;
+  readonly #code: CodeText;
+  readonly #bindings: ChangedBindings;
   readonly #orphans: Orphans;
-  readonly #namedByFile = new Map<string, ChangedDeclaration[]>();
+  readonly #namedByFile = new Map<string, ReadonlyMap<CodeSymbol, Place>>();
 
-  constructor(comparison: Comparison) {
+  constructor(comparison: Comparison, code: CodeText, bindings: ChangedBindings) {
     this.#comparison = comparison;
+    this.#code = code;
+    this.#bindings = bindings;
     this.#orphans = new Orphans(comparison);
   }
 
   /** The change to a declaration that bears on these lines of `user`. */
   anchorFor(user: CodeSymbol, span: Span): Place | undefined {
-    const names = namesUsedIn(this.#comparison.head, user.path, span);
+    const names = this.#code.namesUsedIn(user.path, span);
     return (
       this.#changedByName(user, names) ??
       this.#changedByEdge(user, span) ??
       this.#deleted(user, names) ??
-      changedBindingFor(this.#comparison, user.path, span) ??
+      this.#bindings.redeclarationFor(user.path, span) ??
       this.#orphans.at(user.path, span.startLine)
     );
   }
 
   readonly #changed = lazy(() => {
     const { head, files } = this.#comparison;
-    // A constructor is used by the name of its class.
-    return groupBy(withDerivedConstants(head, files.flatMap(changedDeclarations)), ({ symbol }) =>
-      /^__(?:init|new)__$/.test(symbol.name) ? ownerNameOf(symbol) : symbol.name,
-    );
+    const changed = withDerivedConstants(head, this.#code, files.flatMap(changedDeclarations));
+    return groupBy(changed, ({ symbol }) => conventionsOf(symbol.path).usedAs?.(symbol) ?? symbol.name);
   });
 
   readonly #gone = lazy(() =>
@@ -56,11 +58,12 @@ export class Declarations {
 
   #changedByName(user: CodeSymbol, names: readonly UsedName[]): Place | undefined {
     const { head } = this.#comparison;
-    return names.flatMap((used) =>
-      (this.#changed().get(used.name) ?? []).filter(
-        ({ symbol }) => symbol !== user && denotes(head, user, used, symbol),
-      ),
-    )[0]?.anchor;
+    for (const used of names) {
+      const namesakes = this.#changed().get(used.name);
+      const changed = namesakes?.find(({ symbol }) => symbol !== user && denotes(head, user, used, symbol));
+      if (changed) return changed.anchor;
+    }
+    return undefined;
   }
 
   /** An alias hides the name from the line, but not from its file. */
@@ -69,13 +72,13 @@ export class Declarations {
     const { head } = this.#comparison;
     const named = remembered(this.#namedByFile, user.path, () => {
       const words = new Set(head.snapshot.lines(user.path).flatMap(wordsOf));
-      return [...words].flatMap((word) => this.#changed().get(word) ?? []);
+      const changed = [...words].flatMap((word) => this.#changed().get(word) ?? []);
+      return new Map(changed.map(({ symbol, anchor }) => [symbol, anchor]));
     });
-    if (named.length === 0) return undefined;
-    const used = head
-      .edgesFrom(user)
-      .filter(({ line, kind, confidence }) => covers(span, line) && kind !== "implicit" && confidence === "exact");
-    return named.find(({ symbol }) => used.some(({ callee }) => callee === symbol))?.anchor;
+    if (named.size === 0) return undefined;
+    return overlapping(head.edgesFrom(user), span)
+      .filter(({ line, kind, confidence }) => covers(span, line) && kind !== "implicit" && confidence === "exact")
+      .flatMap(({ callee }) => named.get(callee) ?? [])[0];
   }
 
   /** The line used something that is gone, and no namesake takes its place. */
@@ -101,7 +104,7 @@ function denotes(graph: Graph, user: CodeSymbol, { name, line, isMember }: UsedN
   if (!graph.mayDenote(user, line, symbol)) return false;
   const isMethodCall = isMember && symbol.kind === "function" && name !== user.name;
   if (!isMethodCall || graph.definitionsOf(symbol).every(({ declarationOnly }) => declarationOnly)) return true;
-  return graph.edgesFrom(user).some((edge) => edge.line === line && edge.callee.name === name);
+  return covering(graph.edgesFrom(user), line).some((edge) => edge.line === line && edge.callee.name === name);
 }
 
 /** The symbols of a file whose declaration has other tokens than at the base. A function's body does not count. */
@@ -132,18 +135,22 @@ function deletedDeclarations({ base, head, formerSelves }: ChangedFile): Changed
 }
 
 /** `#define SIZE (2 * BASE)` changes when `BASE` does. */
-function withDerivedConstants(graph: Graph, changed: readonly ChangedDeclaration[]): ChangedDeclaration[] {
+function withDerivedConstants(
+  graph: Graph,
+  code: CodeText,
+  changed: readonly ChangedDeclaration[],
+): ChangedDeclaration[] {
   const { snapshot } = graph;
   const all = new Map(changed.map((declaration) => [declaration.symbol, declaration]));
   const byPath = new Map<string, Map<string, { name: string; user: CodeSymbol }[]>>();
   const usesIn = (path: string) =>
     remembered(byPath, path, () => {
-      const constants = graph.symbolsIn(path).filter((symbol) => isConstant(graph, symbol));
-      const uses = constants.flatMap((user) => namesUsedIn(graph, path, user).map(({ name }) => ({ name, user })));
+      const constants = graph.symbolsIn(path).filter((symbol) => isConstant(code, symbol));
+      const uses = constants.flatMap((user) => code.namesUsedIn(path, user).map(({ name }) => ({ name, user })));
       return groupBy(uses, ({ name }) => name);
     });
   for (const { symbol, anchor } of all.values()) {
-    const language = isConstant(graph, symbol) && snapshot.languageOf(symbol.path);
+    const language = isConstant(code, symbol) && snapshot.languageOf(symbol.path);
     const mentioning = language ? snapshot.sources(language).mentioning(symbol.name) : [];
     const paths = mentioning.filter((path) => snapshot.tree.entries.has(path));
     snapshot.preload(paths);
@@ -155,11 +162,10 @@ function withDerivedConstants(graph: Graph, changed: readonly ChangedDeclaration
   return [...all.values()];
 }
 
-/** A macro or a global whose value is one line of arithmetic: no call, no parameters and no table. */
-function isConstant({ snapshot }: Graph, { kind, path, startLine, endLine }: CodeSymbol): boolean {
+function isConstant(code: CodeText, symbol: CodeSymbol): boolean {
+  const { kind, path, startLine, endLine } = symbol;
   if ((kind !== "macro" && kind !== "variable") || endLine > startLine) return false;
-  const code = codeOf(snapshot.lines(path)[startLine - 1] ?? "");
-  return (kind === "macro" || code.includes("=")) && !/\w\(|[[{]/.test(code.replaceAll("sizeof", ""));
+  return conventionsOf(path).isConstant?.(symbol, code.lines(path)[startLine - 1] ?? "") ?? false;
 }
 
 function symbolsNamed({ snapshot }: Graph, user: CodeSymbol, name: string): CodeSymbol[] {

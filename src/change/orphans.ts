@@ -5,16 +5,19 @@ import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
+import type { Binding } from "../languages/outline.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { covers } from "../languages/spans.ts";
+import { covering } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
-import { groupBy, lazy } from "../support/collections.ts";
-import { scopeOf } from "./bindings.ts";
+import { countWhile, groupBy, lazy, remembered } from "../support/collections.ts";
+import { isSymbol, scopeOf } from "./bindings.ts";
 import type { ChangedFile, Comparison } from "./comparison.ts";
 
 export class Orphans {
   readonly #comparison: Comparison;
   readonly #callers: Record<"base" | "head", Callers>;
+  readonly #deletions = new Map<string, ReadonlyMap<string, readonly Deletion[]>>();
+  readonly #mentions = new Map<string, ReadonlyMap<string, readonly Mention[]>>();
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
@@ -25,14 +28,14 @@ export class Orphans {
   at(path: string, line: number): Place | undefined {
     const { head } = this.#comparison;
     const deletionsOf = (name: string): Deletion[] => this.#deletionsByWord().get(name) ?? [];
-    for (const symbol of head.snapshot.file(path)?.symbols ?? []) {
+    for (const symbol of covering(head.snapshot.file(path)?.symbols ?? [], line)) {
       if (symbol.line !== line || deletionsOf(symbol.name).length === 0) continue;
       const deletion = this.#lastUseOfSymbol(symbol, deletionsOf(symbol.name));
       if (deletion) return anchorOf(deletion);
     }
     const file = this.#comparison.fileAt(path);
-    for (const binding of file?.head?.outline.bindings ?? []) {
-      const deletion = binding.line === line && file && this.#lastUseOfBinding(file, line, binding.name);
+    for (const binding of within(file?.head?.outline.bindings ?? [], { startLine: line, endLine: line })) {
+      const deletion = file && this.#lastUseOfBinding(file, binding);
       if (deletion) return anchorOf(deletion);
     }
     return undefined;
@@ -49,7 +52,7 @@ export class Orphans {
   });
 
   #lastUseOfSymbol(symbol: CodeSymbol, deletions: readonly Deletion[]): Deletion | undefined {
-    const { base, head } = this.#comparison;
+    const { base } = this.#comparison;
     const former = this.#comparison.formerSelf(symbol);
     if (!former) return undefined;
     const use = deletions.find(({ path, line }) => {
@@ -57,7 +60,7 @@ export class Orphans {
       return user !== undefined && user.name !== symbol.name && base.mayDenote(user, line, former);
     });
     if (!use) return undefined;
-    if (symbol.kind !== "function") return isStillNamed(head, symbol) ? undefined : use;
+    if (symbol.kind !== "function") return this.#isStillNamed(symbol) ? undefined : use;
     const isCalled = (side: "base" | "head", callee: CodeSymbol): boolean =>
       this.#comparison[side]
         .definitionsOf(callee)
@@ -66,24 +69,52 @@ export class Orphans {
   }
 
   /** An import, parameter or local is unused when its scope no longer names it on any other line. */
-  #lastUseOfBinding(file: ChangedFile, line: number, name: string): Deletion | undefined {
+  #lastUseOfBinding(file: ChangedFile, binding: Binding): Deletion | undefined {
     const symbols = file.head?.symbols ?? [];
-    const scope = scopeOf(symbols, line);
+    const scope = scopeOf(symbols, binding.line);
     // A global has users in other files too.
-    const isGlobal = symbols.some((symbol) => symbol.line === line && symbol.name === name);
-    if (!scope || isGlobal) return undefined;
-    const deletion = this.#deletionsByWord()
-      .get(name)
-      ?.find((gone) => gone.file === file && covers(file.formerSelves.get(scope) ?? scope, gone.line));
-    const isUsed =
-      deletion && linesNaming(this.#comparison.head, scope.path, name, scope).some((other) => other !== line);
-    return isUsed ? undefined : deletion;
+    if (!scope || !file.base || isSymbol(symbols, binding)) return undefined;
+    const deletions = this.#deletionsByWordAndPath(binding.name).get(file.base.path) ?? [];
+    const [deletion] = within(deletions, file.formerSelves.get(scope) ?? scope);
+    if (!deletion) return undefined;
+    const uses = within(this.#mentionsIn(scope.path, binding.name), scope);
+    return uses.some(({ line }) => line !== binding.line) ? undefined : deletion;
+  }
+
+  #deletionsByWordAndPath(word: string): ReadonlyMap<string, readonly Deletion[]> {
+    return remembered(this.#deletions, word, () =>
+      groupBy(this.#deletionsByWord().get(word) ?? [], ({ path }) => path),
+    );
+  }
+
+  #isStillNamed(symbol: CodeSymbol): boolean {
+    const { head } = this.#comparison;
+    const language = head.snapshot.languageOf(symbol.path);
+    const paths = language ? head.snapshot.sources(language).mentioning(symbol.name) : [];
+    head.snapshot.preload(paths);
+    return paths.some((path) =>
+      this.#mentionsIn(path, symbol.name).some(({ line }) => {
+        const user = innermostSymbol(head.symbolsIn(path), line);
+        return user !== undefined && user.name !== symbol.name && head.mayDenote(user, line, symbol);
+      }),
+    );
+  }
+
+  #mentionsIn(path: string, name: string): readonly Mention[] {
+    const byWord = remembered(this.#mentions, path, () =>
+      groupBy(mentionsOn(this.#comparison.head.snapshot.lines(path), 1), ({ word }) => word),
+    );
+    return byWord.get(name) ?? [];
   }
 }
 
-/** A word on a `-` line, at its place in the base. */
-interface Deletion extends Place {
+interface Mention {
   readonly word: string;
+  readonly line: number;
+}
+
+/** A word on a `-` line, at its place in the base. */
+interface Deletion extends Mention, Place {
   readonly file: ChangedFile;
 }
 
@@ -91,10 +122,11 @@ function deletedWords(base: Graph, file: ChangedFile): Deletion[] {
   if (!file.base) return [];
   const { path, diff } = file.base;
   return diff.changedSpans.flatMap(({ startLine, endLine }) =>
-    base.snapshot
-      .lines(path)
-      .slice(startLine - 1, endLine)
-      .flatMap((text, i) => wordsOf(text).map((word) => ({ word, file, path, line: startLine + i }))),
+    mentionsOn(base.snapshot.lines(path).slice(startLine - 1, endLine), startLine).map((one) => ({
+      ...one,
+      file,
+      path,
+    })),
   );
 }
 
@@ -102,21 +134,12 @@ function anchorOf({ file, path, line }: Deletion): Place {
   return file.head && file.base ? { path: file.head.path, line: file.base.diff.across(line) } : { path, line };
 }
 
-function isStillNamed(graph: Graph, symbol: CodeSymbol): boolean {
-  const language = graph.snapshot.languageOf(symbol.path);
-  const paths = language ? graph.snapshot.sources(language).mentioning(symbol.name) : [];
-  graph.snapshot.preload(paths);
-  return paths.some((path) =>
-    linesNaming(graph, path, symbol.name).some((line) => {
-      const user = innermostSymbol(graph.symbolsIn(path), line);
-      return user !== undefined && user.name !== symbol.name && graph.mayDenote(user, line, symbol);
-    }),
-  );
+function mentionsOn(lines: readonly string[], startLine: number): Mention[] {
+  return lines.flatMap((text, i) => wordsOf(text).map((word) => ({ word, line: startLine + i })));
 }
 
-function linesNaming(graph: Graph, path: string, name: string, within?: Span): number[] {
-  return graph.snapshot
-    .lines(path)
-    .flatMap((text, i) => (text.includes(name) && wordsOf(text).includes(name) ? i + 1 : []))
-    .filter((line) => !within || covers(within, line));
+/** `items` are in the order of their lines. */
+function within<Item extends { readonly line: number }>(items: readonly Item[], span: Span): Item[] {
+  const countBefore = (limit: number): number => countWhile(items, ({ line }) => line < limit);
+  return items.slice(countBefore(span.startLine), countBefore(span.endLine + 1));
 }

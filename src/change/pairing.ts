@@ -1,5 +1,6 @@
 // Tells which symbol at head is which symbol of the base.
 
+import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { groupBy } from "../support/collections.ts";
 import type { LineDiff } from "./line-diff.ts";
@@ -12,11 +13,10 @@ export function pairSymbols(
   const pairs = new Map<CodeSymbol, CodeSymbol>();
   const unpaired = new Set(base);
   const pairBy = (keyOf: (symbol: CodeSymbol, baseLine: number) => string): void => {
-    const candidates = groupBy(unpaired, (symbol) => keyOf(symbol, symbol.line));
+    if (unpaired.size === 0) return;
+    const candidates = groupBy([...unpaired].reverse(), (symbol) => keyOf(symbol, symbol.line));
     for (const symbol of head) {
-      const former = pairs.has(symbol)
-        ? undefined
-        : candidates.get(keyOf(symbol, headDiff.across(symbol.line)))?.shift();
+      const former = pairs.has(symbol) ? undefined : candidates.get(keyOf(symbol, headDiff.across(symbol.line)))?.pop();
       if (!former) continue;
       pairs.set(symbol, former);
       unpaired.delete(former);
@@ -29,7 +29,10 @@ export function pairSymbols(
   pairBy((symbol, line) => `${identityOf(symbol)} ${line}`);
   pairBy(identityOf);
   pairBy(({ kind, name }, line) => `${kind} ${name} ${line}`);
-  pairBy((symbol) => identityOf(symbol).replace(/\b_+/g, ""));
+  pairBy((symbol) => {
+    const qualifiedName = conventionsOf(symbol.path).publicNameOf?.(symbol.qualifiedName) ?? symbol.qualifiedName;
+    return identityOf({ ...symbol, qualifiedName });
+  });
   return pairs;
 }
 

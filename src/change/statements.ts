@@ -3,16 +3,16 @@
 import { innermostSymbol, isAnonymous } from "../graph/enclosing.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Outline, Statement } from "../languages/outline.ts";
-import { covers, encloses, overlaps } from "../languages/spans.ts";
+import { covering, covers, encloses, overlapping } from "../languages/spans.ts";
 import { groupBy, lazy, remembered } from "../support/collections.ts";
 import type { Comparison, FileSide } from "./comparison.ts";
 
 /** The statements to which a line belongs. An entry or a nested statement that opens the line takes it from the outer one. */
 export function statementsAt(statements: Outline["statements"], line: number): Statement[] {
-  const covering = statements.filter((statement) => covers(statement, line));
-  const position = covering.findLastIndex(({ startLine, opensLine }) => startLine < line || opensLine);
-  const owner = covering[position];
-  return covering.filter((statement, i) => !owner || i >= position || !encloses(statement, owner));
+  const around = covering(statements, line);
+  const position = around.findLastIndex(({ startLine, opensLine }) => startLine < line || opensLine);
+  const owner = around[position];
+  return around.filter((statement, i) => !owner || i >= position || !encloses(statement, owner));
 }
 
 export function touchedStatements(side: FileSide): Statement[] {
@@ -22,6 +22,8 @@ export function touchedStatements(side: FileSide): Statement[] {
 export class Cosmetics {
   readonly #comparison: Comparison;
   readonly #touched = new Map<FileSide, ReadonlySet<Statement>>();
+  /** A generated table may put thousands of calls on one line. */
+  readonly #answers = new Map<string, boolean>();
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
@@ -31,10 +33,15 @@ export class Cosmetics {
   isCosmetic(path: string, span: Span): boolean {
     const head = this.#comparison.fileAt(path)?.head;
     if (!head || this.#kept().size === 0) return false;
-    const nearby = head.outline.statements.filter((statement) => overlaps(statement, span));
+    return remembered(this.#answers, `${span.startLine} ${span.endLine} ${path}`, () => this.#isAllKept(head, span));
+  }
+
+  #isAllKept(head: FileSide, span: Span): boolean {
+    const { statements } = head.outline;
+    const nearby = overlapping(statements, span);
     const lines = [span.startLine, ...nearby.map(({ startLine }) => startLine).filter((line) => covers(span, line))];
     const touched = [...new Set(lines)]
-      .flatMap((line) => statementsAt(nearby, line))
+      .flatMap((line) => statementsAt(statements, line))
       .filter((statement) => this.#touchedIn(head).has(statement));
     return touched.length > 0 && touched.every((statement) => this.#kept().has(statement));
   }

@@ -1,15 +1,13 @@
 // The three rules: the heart of diffreach.
 import type { Analysis } from "../change/analysis.ts";
-import { swappedImportFor } from "../change/bindings.ts";
 import { foreignChangeNear } from "../change/foreign.ts";
-import { lostGuardOf } from "../change/lost-guards.ts";
 import { reasonOf, type Start } from "../change/starts/start.ts";
 import { statementsAt } from "../change/statements.ts";
 import { Doubt, type Witness } from "../graph/reach.ts";
 import { pathTo } from "../graph/search.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Edge } from "../languages/resolver.ts";
-import { covers, overlaps } from "../languages/spans.ts";
+import { overlaps } from "../languages/spans.ts";
 import type { RuleScope } from "../settings/rules.ts";
 import type { PlacedFinding } from "./placement.ts";
 import type { Reason } from "./result.ts";
@@ -106,9 +104,8 @@ function notInBaseline(_: Analysis, { isMissingFromBaseline }: Question): Eviden
   return isMissingFromBaseline ? { rule: 2, reason: "not-in-baseline", doubt: Doubt.none } : undefined;
 }
 
-function guardChanged({ comparison }: Analysis, { finding, span }: Question): Evidence | undefined {
-  const file = comparison.fileAt(finding.path);
-  const anchor = file && span && lostGuardOf(file, span.startLine);
+function guardChanged({ lostGuards }: Analysis, { finding, span }: Question): Evidence | undefined {
+  const anchor = span && lostGuards.at(finding.path, span.startLine);
   return anchor && { rule: 2, reason: "guard-changed", doubt: Doubt.seed, anchor };
 }
 
@@ -122,9 +119,10 @@ function declarationChanged({ declarations, policy }: Analysis, { span, symbol }
 function reboundOnTheLine(analysis: Analysis, { finding: { path }, span }: Question): Evidence | undefined {
   if (!span) return undefined;
   const evidence = { rule: 2, reason: "rebound", doubt: Doubt.none } as const;
-  const isHere = (edge: Edge): boolean => edge.path === path && covers(span, edge.line) && edge.confidence === "exact";
-  const start = analysis.starts().find(({ reason, edge }) => reason === "rebound" && edge && isHere(edge));
-  const anchor = start?.anchor ?? swappedImportFor(analysis.comparison, path, span);
+  const start = analysis
+    .startsOn(path, span)
+    .find(({ reason, edge }) => reason === "rebound" && edge?.confidence === "exact");
+  const anchor = start?.anchor ?? analysis.bindings.swappedImportFor(path, span);
   return anchor && { ...evidence, anchor };
 }
 

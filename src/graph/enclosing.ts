@@ -1,7 +1,7 @@
 // Which symbol a line belongs to.
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { covers, encloses } from "../languages/spans.ts";
+import { covering, covers, encloses, overlapping } from "../languages/spans.ts";
 
 /** The narrowest symbol around a line; among equals, the outer. A file's top level is around every line. */
 export function innermostSymbol(
@@ -10,11 +10,12 @@ export function innermostSymbol(
   admits: (symbol: CodeSymbol) => boolean = () => true,
 ): CodeSymbol | undefined {
   let innermost: CodeSymbol | undefined;
-  for (const symbol of symbols) {
-    if ((symbol.kind !== "file" && !covers(symbol, line)) || !admits(symbol)) continue;
+  for (const symbol of covering(symbols, line)) {
+    if (!admits(symbol)) continue;
     if (!innermost || innermost.kind === "file" || lengthOf(symbol) < lengthOf(innermost)) innermost = symbol;
   }
-  return innermost;
+  const [top] = symbols;
+  return innermost ?? (top?.kind === "file" && admits(top) ? top : undefined);
 }
 
 /** Every symbol whose own code could stand on these lines. The first is the one to name them by. */
@@ -29,8 +30,8 @@ export function enclosingSymbols(symbols: readonly CodeSymbol[], span: Span): Co
   const outer = isShared ? innermostSymbol(symbols, line, isAround) : undefined;
   // The fields of a class that is local to a function exist only through that function.
   const owner = named.kind === "function" ? undefined : innermostSymbol(symbols, line, isAround);
-  const inner = symbols.filter((symbol) => symbol.kind !== "file" && covers(span, symbol.startLine));
-  const twins = symbols.filter(
+  const inner = overlapping(symbols, span).filter((symbol) => symbol.kind !== "file" && covers(span, symbol.startLine));
+  const twins = covering(symbols, named.startLine).filter(
     (symbol) => symbol.kind !== "file" && encloses(symbol, named) && encloses(named, symbol),
   );
   return [...new Set([named, outer, owner, ...inner, ...twins].flatMap((symbol) => symbol ?? []))];

@@ -18,7 +18,7 @@ import type { Grammar } from "./syntax.ts";
 import { type Extent, extentOf, hashOf, headOf, Tokens } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
-export const OUTLINE_VERSION = 2;
+export const OUTLINE_VERSION = 3;
 
 export interface Outline {
   /** By position, outer before inner. Every line that has a token is covered. */
@@ -50,6 +50,7 @@ export interface Statement extends Span {
 export interface Guard extends Span {
   readonly kind: GuardKind;
   readonly digest: string;
+  /** In order, and no two share a line. */
   readonly controls: readonly Span[];
 }
 
@@ -151,6 +152,10 @@ function contexts(guards: readonly GuardExtents[]): (offset: number) => string {
 
 function byLines({ kind, digest, cause, controls }: GuardExtents, tokens: Tokens): Guard | undefined {
   const own = tokens.span(cause);
-  const spans = controls.flatMap((extent) => tokens.span(extent) ?? []);
+  const spans: Span[] = [];
+  for (const { startLine, endLine } of controls.flatMap((extent) => tokens.span(extent) ?? [])) {
+    const joined = startLine === spans.at(-1)?.endLine ? spans.pop() : undefined;
+    spans.push({ startLine: joined?.startLine ?? startLine, endLine });
+  }
   return own && spans.length > 0 ? { ...own, kind, digest, controls: spans } : undefined;
 }

@@ -1,10 +1,13 @@
 // From what a user types to the symbols that they mean. It never answers with none.
+
 import { posix } from "node:path";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
-import { LANGUAGES } from "../languages/registry.ts";
+import type { TypedName } from "../languages/conventions.ts";
+import type { Language } from "../languages/language.ts";
+import { conventionsOf, LANGUAGES } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { compareText, uniqueBy } from "../support/collections.ts";
+import { compareText, preferring, uniqueBy } from "../support/collections.ts";
 import { DiffreachError } from "../support/errors.ts";
 
 const MAX_CANDIDATES = 20;
@@ -52,16 +55,19 @@ function byPlace(graph: Graph, query: string, subfolder: string): CodeSymbol[] |
 }
 
 function byName(graph: Graph, query: string): CodeSymbol[] {
-  const [, name = query, overload] = /^(.*[^(])(\(.*\)[\w&]*)$/.exec(/operator ?\(\)$/.test(query) ? "" : query) ?? [];
-  const wanted = name.replace(/^::/, "");
-  const named = namesakes(graph, lastPartOf(wanted));
-  const whole = named.filter((symbol) => graph.nameOf(symbol) === wanted);
-  const ending = named.filter((symbol) => ["::", "."].some((dot) => graph.nameOf(symbol).endsWith(dot + wanted)));
-  const all = whole.length > 0 ? whole : ending;
-  const unspaced = (text?: string) => text?.replaceAll(" ", "");
-  const fitting = all.filter((symbol) => !overload || unspaced(symbol.overload) === unspaced(overload));
+  const named = LANGUAGES.flatMap((language) => {
+    const { qualifiedName, name, overload } = readName(query, language);
+    return namesakes(graph, language, name).flatMap((symbol) => {
+      const whole = graph.nameOf(symbol);
+      const isWhole = whole === qualifiedName;
+      const fits = !overload || symbol.overload?.replaceAll(" ", "") === overload.replaceAll(" ", "");
+      return isWhole || whole.endsWith(language.conventions.separator + qualifiedName) ? { symbol, isWhole, fits } : [];
+    });
+  });
+  const all = preferring(named, ({ isWhole }) => isWhole);
+  const fitting = all.filter(({ fits }) => fits);
   // People also write `f()` for any function called f.
-  const matches = overload === "()" && fitting.length === 0 ? all : fitting;
+  const matches = (query.endsWith("()") && fitting.length === 0 ? all : fitting).map(({ symbol }) => symbol);
   // A constructor has its class's name, and is among that class's methods anyway.
   const classes = matches.filter(({ kind }) => kind === "class");
   return codeOf(
@@ -79,14 +85,14 @@ async function byShownName(graph: Graph, query: string): Promise<CodeSymbol[]> {
     .filter((symbol) => query.endsWith(symbol.name) && graph.nameOf(symbol) === query);
 }
 
-function namesakes({ snapshot, frameworks }: Graph, name: string): CodeSymbol[] {
-  const inFiles = LANGUAGES.flatMap((language) => snapshot.sources(language).declaring(name))
+function namesakes({ snapshot, frameworks }: Graph, language: Language, name: string): CodeSymbol[] {
+  const sources = snapshot.sources(language);
+  const inFiles = sources
+    .declaring(name)
     .filter(({ path }) => snapshot.tree.entries.has(path))
     .flatMap(({ symbols }) => symbols);
   const inModels = [...frameworks.values()].flatMap((framework) =>
-    LANGUAGES.flatMap((language) => snapshot.sources(language).mentioning(name)).flatMap((path) =>
-      framework.symbolsIn(path),
-    ),
+    sources.mentioning(name).flatMap((path) => framework.symbolsIn(path)),
   );
   return [...inFiles, ...inModels].filter((symbol) => symbol.name === name);
 }
@@ -106,15 +112,19 @@ function methodsOf(graph: Graph, owner: CodeSymbol): CodeSymbol[] {
 }
 
 function isMember(graph: Graph, symbol: CodeSymbol, owner: CodeSymbol): boolean {
-  return ["::", "."].some((dot) => graph.nameOf(symbol) === graph.nameOf(owner) + dot + symbol.name);
+  return graph.nameOf(symbol) === graph.nameOf(owner) + conventionsOf(owner.path).separator + symbol.name;
 }
 
-function lastPartOf(name: string): string {
-  return /\boperator\b.*/.exec(name)?.[0] ?? name.split(/::|\./).at(-1) ?? name;
+function readName(query: string, { conventions }: Language): TypedName {
+  const qualifiedName = query.replace(/\(\)$/, "");
+  return (
+    conventions.readName?.(query) ?? { qualifiedName, name: qualifiedName.split(conventions.separator).at(-1) ?? "" }
+  );
 }
 
 function unknownName(graph: Graph, query: string): DiffreachError {
-  const wanted = lastPartOf(query.replace(/\(.*/, "")).toLowerCase();
+  const lastParts = LANGUAGES.map((language) => readName(query.replace(/\(.*/, ""), language).name.toLowerCase());
+  const [wanted = ""] = lastParts.sort((a, b) => a.length - b.length);
   const similar = graph
     .paths()
     .flatMap((path) => graph.symbolsIn(path))

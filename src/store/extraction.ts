@@ -23,7 +23,7 @@ export interface Extraction extends StoredFacts {
 }
 
 export function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {
-  const text = readableText(content);
+  const text = readableText(content, language);
   if (typeof text !== "string") return text;
   const grammar = grammars(language, dialect);
   try {
@@ -33,20 +33,20 @@ export function extract(content: Uint8Array, language: Language, dialect: string
       lostDefinitions(facts, () => language.skim?.of(text) ?? text),
     );
   } catch (error) {
-    return sketch(text, `it could not be parsed (${causeOf(error)})`);
+    return sketch(text, language, `it could not be parsed (${causeOf(error)})`);
   }
 }
 
 /** A blob's text, or its sketch if it is plain without parsing that it cannot be read. */
-export function readableText(content: Uint8Array): string | Extraction {
+export function readableText(content: Uint8Array, language: Language): string | Extraction {
   const text = decodeSource(content);
-  if (text === undefined) return sketch("", "it holds binary content");
-  if (content.length > MAX_SOURCE_BYTES) return tooLarge(text);
-  return isTooDense(text) ? sketch(text, `it has more than ${MAX_SOURCE_TOKENS / 1e6} million tokens`) : text;
+  if (text === undefined) return sketch("", language, "it holds binary content");
+  if (content.length > MAX_SOURCE_BYTES) return tooLarge(language, text);
+  return isTooDense(text) ? sketch(text, language, `it has more than ${MAX_SOURCE_TOKENS / 1e6} million tokens`) : text;
 }
 
-export function tooLarge(text = ""): Extraction {
-  return sketch(text, `it is larger than ${MAX_SOURCE_BYTES / 2 ** 20} MiB`);
+export function tooLarge(language: Language, text = ""): Extraction {
+  return sketch(text, language, `it is larger than ${MAX_SOURCE_BYTES / 2 ** 20} MiB`);
 }
 
 function isTooDense(text: string): boolean {
@@ -58,9 +58,9 @@ function isTooDense(text: string): boolean {
 }
 
 /** Stands in for facts: one unparsed region, and the names that the text seems to define. */
-function sketch(text: string, unread: string): Extraction {
+function sketch(text: string, { conventions }: Language, unread: string): Extraction {
   const whole = { startLine: 1, endLine: Number.MAX_SAFE_INTEGER };
-  const definitionLines = text.match(/^(?:[A-Za-z_]|[ \t]+(?:async )?def ).{0,200}/gm) ?? [];
+  const definitionLines = text.match(conventions.definitionLines) ?? [];
   const facts: Facts = {
     symbols: [{ name: "", qualifiedName: "", kind: "file", line: 0, ...whole }],
     keys: calledWordsOf(definitionLines.join("\n")),

@@ -47,7 +47,7 @@ export class Store {
   async scan(blobs: readonly Blob[]): Promise<void> {
     const unknown = this.#unparsed(blobs).filter(({ row }) => !row);
     for (const batch of loadInBatches(this.#withoutHuge(unknown), READ_BYTES)) {
-      const texts = batch.map(({ content }) => readableText(content));
+      const texts = batch.map(({ blob, content }) => readableText(content, blob.language));
       this.#store(
         batch,
         texts.map((text) => (typeof text === "string" ? undefined : text)),
@@ -174,7 +174,7 @@ export class Store {
     const sizes = sizesOf(blobs);
     for (const [blob, size] of sizes) {
       if (size <= MAX_SCANNED_BYTES) continue;
-      this.index.store(new Map([[blob.key, { words: () => ({}), parsed: tooLarge() }]]));
+      this.index.store(new Map([[blob.key, { words: () => ({}), parsed: tooLarge(blob.language) }]]));
       sizes.delete(blob);
     }
     return sizes;

@@ -1,7 +1,10 @@
 // Starts at symbols that became visible to more callers, whom we may never see.
+
 import type { Graph } from "../../graph/graph.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
-import { encloses } from "../../languages/spans.ts";
+import { covering, encloses } from "../../languages/spans.ts";
+import { groupBy, lazy } from "../../support/collections.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Start } from "./start.ts";
 
@@ -13,9 +16,20 @@ export function exposedStarts(comparison: Comparison): Start[] {
   );
   return comparison.files.flatMap(({ base, head, formerSelves }) => {
     if (!base || !head) return [];
+    const declarations = lazy(() =>
+      groupBy(
+        head.symbols.filter(({ declarationOnly }) => declarationOnly),
+        signatureOf,
+      ),
+    );
+    // A body that moved out of its class no longer states its access, but its declaration still does.
+    const isDeclaredApart = (symbol: CodeSymbol, former: CodeSymbol): boolean =>
+      declarations()
+        .get(signatureOf(symbol))
+        ?.some((other) => other !== symbol && widthOf(other) <= widthOf(former)) ?? false;
     const isWidened = ([symbol, former]: [CodeSymbol, CodeSymbol]): boolean =>
-      (widthOf(symbol) > widthOf(former) && !wasDeclaredApart(comparison, symbol, former)) ||
-      (isHiddenByName(comparison.base, former) && isPublicByName(comparison.head, symbol)) ||
+      (widthOf(symbol) > widthOf(former) && !isDeclaredApart(symbol, former)) ||
+      lostPrivateName(comparison, symbol, former) ||
       (head.diff.isChanged(symbol.line) && isExported(comparison.head, symbol) && !isExported(comparison.base, former));
     return [...formerSelves].filter(isWidened).flatMap(([declaration]) => {
       // An access specifier that changed stands above the member, not on it.
@@ -30,40 +44,31 @@ function widthOf({ visibility }: CodeSymbol): number {
   return NARROW_TO_WIDE.indexOf(visibility);
 }
 
-/** A leading underscore on a class or module hides all that is in it. */
-const HIDDEN_PART = /(?:^|[.:])_(?!_\w+__\b)/;
+function signatureOf({ qualifiedName, overload }: CodeSymbol): string {
+  return `${qualifiedName} ${overload}`;
+}
 
-function isHiddenByName(graph: Graph, symbol: CodeSymbol): boolean {
-  // Asking for the whole name is slow, and only the path can add an underscore to it.
-  return (
-    HIDDEN_PART.test(symbol.qualifiedName) || (/(?:^|\/)_/.test(symbol.path) && HIDDEN_PART.test(graph.nameOf(symbol)))
+/** As when `_flush` becomes `flush`, or its class or module loses such a mark. */
+function lostPrivateName({ base, head }: Comparison, symbol: CodeSymbol, former: CodeSymbol): boolean {
+  const isRenamed = symbol.qualifiedName !== former.qualifiedName || symbol.path !== former.path;
+  if (!isRenamed || symbol.kind !== "function" || symbol.visibility) return false;
+  return hasPrivateName(base, former) && !hasPrivateName(head, symbol) && !isLocal(head, symbol);
+}
+
+function hasPrivateName(graph: Graph, symbol: CodeSymbol): boolean {
+  const name = graph.nameOf(symbol);
+  return (conventionsOf(symbol.path).publicNameOf?.(name) ?? name) !== name;
+}
+
+function isLocal(graph: Graph, symbol: CodeSymbol): boolean {
+  return covering(graph.symbolsIn(symbol.path), symbol.line).some(
+    (outer) => outer !== symbol && outer.kind === "function" && encloses(outer, symbol),
   );
 }
 
-function isPublicByName(graph: Graph, symbol: CodeSymbol): boolean {
-  const isLocal = (): boolean =>
-    graph
-      .symbolsIn(symbol.path)
-      .some((outer) => outer !== symbol && outer.kind === "function" && encloses(outer, symbol));
-  return symbol.kind === "function" && !symbol.visibility && !isHiddenByName(graph, symbol) && !isLocal();
-}
-
-/** What a shared library writes before the names that it offers. */
-const EXPORT_MARK = /\b(?:[A-Z\d_]*(?:EXPORT|_API|_PUBLIC)|dllexport)\b|visibility\s*\(\s*"default"/;
-
-function isExported({ snapshot }: Graph, { path, kind, name, startLine, line }: CodeSymbol): boolean {
+function isExported({ snapshot }: Graph, symbol: CodeSymbol): boolean {
+  const { path, kind, startLine, line } = symbol;
   if (kind !== "function") return false;
-  const declarator = snapshot
-    .lines(path)
-    .slice(startLine - 1, line)
-    .join(" ");
-  return EXPORT_MARK.test(declarator.slice(0, Math.max(declarator.lastIndexOf(`${name}(`), 0)));
-}
-
-/** A body that moved out of its class no longer states its access, but its declaration still does. */
-function wasDeclaredApart(comparison: Comparison, symbol: CodeSymbol, former: CodeSymbol): boolean {
-  return comparison.head.symbolsIn(symbol.path).some((other) => {
-    const isItsDeclaration = other.declarationOnly && other !== symbol && other.qualifiedName === symbol.qualifiedName;
-    return isItsDeclaration && other.overload === symbol.overload && widthOf(other) <= widthOf(former);
-  });
+  const declaration = snapshot.lines(path).slice(startLine - 1, line);
+  return conventionsOf(path).isExported?.(symbol, declaration.join(" ")) ?? false;
 }

@@ -1,6 +1,9 @@
 // Starts on the changed lines themselves: calls, references, registrations and connections.
+
 import { innermostSymbol } from "../../graph/enclosing.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol, Edge, EdgeKind } from "../../languages/resolver.ts";
+import { remembered } from "../../support/collections.ts";
 import type { Comparison } from "../comparison.ts";
 import { type Cosmetics, statementsAt } from "../statements.ts";
 import { type Start, type StartReason, startAt } from "./start.ts";
@@ -13,6 +16,7 @@ const REASONS: Partial<Record<EdgeKind, StartReason>> = {
 };
 
 export function newEdgeStarts(comparison: Comparison, cosmetics: Cosmetics): Start[] {
+  const wasExported = formerExports(comparison);
   return comparison.files
     .flatMap(({ head }) => (head ? comparison.head.symbolsIn(head.path) : []))
     .filter((symbol) => symbol.kind === "file" || comparison.firstTouched(symbol.path, symbol) !== undefined)
@@ -20,7 +24,7 @@ export function newEdgeStarts(comparison: Comparison, cosmetics: Cosmetics): Sta
     .flatMap((edge) => {
       // An old connection that a changed function merely feeds is no start; a new one is its framework's to report.
       const line = edge.path === edge.caller.path ? comparison.firstTouched(edge.path, edge) : undefined;
-      if (line === undefined || wasExported(comparison, edge)) return [];
+      if (line === undefined || wasExported(edge)) return [];
       const isOnSite = comparison.fileAt(edge.path)?.head?.diff.isChanged(edge.line);
       const anchor = { path: edge.path, line: isOnSite ? edge.line : line };
       return {
@@ -42,11 +46,17 @@ export function newEntryPointStarts(comparison: Comparison): Start[] {
 }
 
 /** A name that shares its line with a new export was offered before. */
-function wasExported(comparison: Comparison, { kind, caller, callee }: Edge): boolean {
-  const former = kind === "export" && comparison.formerSelf(caller);
-  if (!former) return false;
-  const offered = comparison.formerSelf(callee);
-  return comparison.base.edgesFrom(former).some((before) => before.callee === offered && before.kind === "export");
+function formerExports(comparison: Comparison): (edge: Edge) => boolean {
+  const offers = new Map<CodeSymbol, ReadonlySet<CodeSymbol | undefined>>();
+  return ({ kind, caller, callee }) => {
+    const former = kind === "export" && comparison.formerSelf(caller);
+    if (!former) return false;
+    const offered = remembered(offers, former, () => {
+      const exports = comparison.base.edgesFrom(former).filter((edge) => edge.kind === "export");
+      return new Set(exports.map((edge) => edge.callee));
+    });
+    return offered.has(comparison.formerSelf(callee));
+  };
 }
 
 function reasonOf(comparison: Comparison, edge: Edge): StartReason {
@@ -64,7 +74,7 @@ function isNewEntryPoint(comparison: Comparison, symbol: CodeSymbol): boolean {
 
 /** A script that is given another function, or a new `main` that only convention makes one. */
 function isNewProgram(comparison: Comparison, symbol: CodeSymbol): boolean {
-  const isMain = symbol.kind === "file" ? /(?:^|\/)__main__\.py$/.test(symbol.path) : symbol.qualifiedName === "main";
+  const isMain = conventionsOf(symbol.path).isMain?.(symbol) === true;
   return symbol.entryPoint === "script" || (isMain && !comparison.formerSelf(symbol));
 }
 

@@ -1,31 +1,21 @@
 // Starts at untouched calls whose guard was changed or deleted.
 import { runs } from "../../graph/directions.ts";
-import type { Span } from "../../languages/facts.ts";
-import { overlaps } from "../../languages/spans.ts";
-import type { ChangedFile, Comparison } from "../comparison.ts";
-import { lostGuardOf } from "../lost-guards.ts";
+import { countWhile } from "../../support/collections.ts";
+import type { Comparison } from "../comparison.ts";
+import type { LostGuards } from "../lost-guards.ts";
 import { type Start, startAt } from "./start.ts";
 
-export function unguardedStarts(comparison: Comparison): Start[] {
-  return comparison.files.flatMap((file) => {
-    const { base, head, formerSelves } = file;
-    if (!base || !head) return [];
-    const exposed = controlledByTouchedGuards(file);
-    return [...formerSelves]
-      .filter(
-        ([symbol, former]) =>
-          head.diff.firstTouched(symbol) !== undefined || exposed.some((span) => overlaps(span, former)),
-      )
-      .flatMap(([symbol]) => comparison.head.edgesFrom(symbol))
+export function unguardedStarts(comparison: Comparison, lostGuards: LostGuards): Start[] {
+  return comparison.files.flatMap(({ head, formerSelves }) => {
+    if (!head) return [];
+    const lines = [...lostGuards.linesIn(head.path).keys()].sort((a, b) => a - b);
+    const countUpTo = (last: number): number => countWhile(lines, (line) => line <= last);
+    return [...formerSelves.keys()]
+      .filter(({ startLine, endLine }) => countUpTo(endLine) > countUpTo(startLine - 1))
+      .flatMap((symbol) => comparison.head.edgesFrom(symbol))
       .flatMap((edge) => {
-        const anchor = edge.path === head.path && runs(edge) ? lostGuardOf(file, edge.line) : undefined;
+        const anchor = edge.path === head.path && runs(edge) ? lostGuards.at(edge.path, edge.line) : undefined;
         return anchor ? startAt(edge, "guard-changed", anchor) : [];
       });
   });
-}
-
-/** A guard can stand outside the symbols that it controls, as a condition around a definition does. */
-function controlledByTouchedGuards({ base }: ChangedFile): Span[] {
-  const touched = base?.outline.guards.filter((guard) => base.diff.firstTouched(guard) !== undefined) ?? [];
-  return touched.flatMap(({ controls }) => controls);
 }

@@ -25,8 +25,8 @@ export const cppConventions: Conventions = {
   isConstant: ({ kind }, code) =>
     (kind === "macro" || code.includes("=")) && isArithmetic(code.replaceAll("sizeof", "")),
   isMain: ({ qualifiedName }) => qualifiedName === "main",
-  // Having no modules, C libraries mark their inner functions as Python does: `_flush`, but not `__builtin_flush`.
-  publicNameOf: (qualifiedName) => qualifiedName.replace(/(^|::)_(?!_)/g, "$1"),
+  // Having no modules, C libraries mark their inner functions as Python does.
+  publicNameOf: (qualifiedName) => qualifiedName.replace(/(^|::)_+/g, "$1"),
   isExported: ({ name }, declaration) =>
     EXPORT_MARK.test(declaration.slice(0, Math.max(declaration.lastIndexOf(`${name}(`), 0))),
   readName,

@@ -1,4 +1,4 @@
-import { blank, COMMON_CONVENTIONS, type Conventions } from "../conventions.ts";
+import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic } from "../conventions.ts";
 
 /** A string in triple quotes is matched and kept, as it is mostly the C++ of a phase. */
 const PROSE = /"""[\s\S]*?(?:"""|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[#@].*/g;
@@ -6,4 +6,5 @@ const PROSE = /"""[\s\S]*?(?:"""|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[#@].*/g;
 export const fppConventions: Conventions = {
   ...COMMON_CONVENTIONS,
   withoutProse: (text) => text.replace(PROSE, (prose) => (prose.startsWith('"""') ? prose : blank(prose))),
+  isConstant: (_, code) => code.includes("=") && isArithmetic(code),
 };

@@ -4,6 +4,8 @@ import type { Comparison } from "../../change/comparison.ts";
 import type { FileChange } from "../../git/types.ts";
 import { innermostSymbol, isAnonymous } from "../../graph/enclosing.ts";
 import { isTestFile } from "../../graph/test-code.ts";
+import type { Conventions } from "../../languages/conventions.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import { pathOf } from "../boundary.ts";
 import { pathMatcher } from "../globs.ts";
 import type { HunkSide, HunkSides } from "./sides.ts";
@@ -26,7 +28,8 @@ export function kindLookup(comparison: Comparison): (change: FileChange, sides: 
     }
     const isCode = (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path)) !== undefined;
     const isRead = isCode && !head.snapshot.whyUnread(path) && !base.snapshot.whyUnread(change.base?.path ?? path);
-    const harmless = change.hunks.length === 0 ? kindOfLineless(change) : kindOfEdit(sides, isRead);
+    const harmless =
+      change.hunks.length === 0 ? kindOfLineless(change) : kindOfEdit(sides, isRead ? conventionsOf(path) : undefined);
     if (harmless) return harmless;
     if (!isCode && DOCS_PATH.test(path)) return "docs";
     return isTestFile(path) ? "test" : "behaviour";
@@ -52,23 +55,25 @@ function kindOfLineless({ base, head, opaque }: FileChange): HunkKind | undefine
   return isSameFile && !opaque && base.executable === head.executable ? "formatting" : undefined;
 }
 
-function kindOfEdit({ base, head }: HunkSides, hasStatements: boolean): HunkKind | undefined {
+function kindOfEdit({ base, head }: HunkSides, conventions: Conventions | undefined): HunkKind | undefined {
   // Without a grammar, indentation and inner spaces may mean something.
-  if (!hasStatements) return filledLines(base) === filledLines(head) ? "formatting" : undefined;
-  if (withoutSpaces(base) !== withoutSpaces(head)) return codeOf(base) === codeOf(head) ? "docs" : undefined;
-  return codeOf(base, BRACES_ONLY) === codeOf(head, BRACES_ONLY) ? "formatting" : undefined;
+  if (!conventions) return filledLines(base) === filledLines(head) ? "formatting" : undefined;
+  const isSame = (ignoredLine?: RegExp): boolean =>
+    codeOf(base, conventions, ignoredLine) === codeOf(head, conventions, ignoredLine);
+  if (withoutSpaces(base) !== withoutSpaces(head)) return isSame() ? "docs" : undefined;
+  return isSame(BRACES_ONLY) ? "formatting" : undefined;
 }
 
 /** Such a line is a statement of its own or not, depending on the layout. */
 const BRACES_ONLY = /^[\s{};]*(else|do|try)?[\s{};]*$/;
 
-/** Equal for the same tokens in the same order, guards and symbols. Comments and docstrings do not count. */
-function codeOf({ statements, symbols, fileLines }: HunkSide, ignoredLine?: RegExp): string {
+/** Equal for the same tokens in the same order, guards and symbols. Comments and documentation do not count. */
+function codeOf({ statements, symbols, fileLines }: HunkSide, conventions: Conventions, ignoredLine?: RegExp): string {
   const textOf = (line: number): string => fileLines[line - 1] ?? "";
-  const isDocstring = (line: number): boolean =>
-    /^\s*r?("""|''')/.test(textOf(line)) && !/[,([=\\]\s*$/.test(textOf(line - 1));
+  const isDocumentation = (line: number): boolean =>
+    conventions.isDocumentation?.(textOf(line), textOf(line - 1)) ?? false;
   return statements
-    .filter(({ startLine }) => !isDocstring(startLine) && !ignoredLine?.test(textOf(startLine)))
+    .filter(({ startLine }) => !isDocumentation(startLine) && !ignoredLine?.test(textOf(startLine)))
     .map(({ digest, context, startLine }) => {
       const owner = innermostSymbol(symbols, startLine, (symbol) => !isAnonymous(symbol));
       return `${digest} ${context} ${owner?.qualifiedName}`;

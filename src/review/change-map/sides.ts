@@ -5,7 +5,7 @@ import type { Graph } from "../../graph/graph.ts";
 import type { Span } from "../../languages/facts.ts";
 import type { Statement } from "../../languages/outline.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
-import { overlaps } from "../../languages/spans.ts";
+import { overlapping } from "../../languages/spans.ts";
 
 export interface HunkSides {
   readonly base: HunkSide;
@@ -38,7 +38,7 @@ function sideOf({ snapshot }: Graph, side: FileSide | undefined, startLine: numb
     span,
     fileLines,
     lines: count > 0 ? fileLines.slice(startLine - 1, span.endLine) : [],
-    symbols: side?.symbols.filter((symbol) => symbol.kind === "file" || overlaps(symbol, span)) ?? [],
-    statements: side?.outline.statements.filter((statement) => overlaps(statement, span)) ?? [],
+    symbols: side ? [...new Set([...side.symbols.slice(0, 1), ...overlapping(side.symbols, span)])] : [],
+    statements: overlapping(side?.outline.statements ?? [], span),
   };
 }

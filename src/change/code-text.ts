@@ -1,0 +1,47 @@
+// The code of a snapshot's files as text, without comments and strings: unchanged files have no outline.
+import type { Span } from "../languages/facts.ts";
+import { conventionsOf } from "../languages/registry.ts";
+import { wordsOf } from "../languages/text.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { remembered } from "../support/collections.ts";
+
+export interface UsedName {
+  readonly name: string;
+  readonly line: number;
+  /** It is selected from an object or a scope, so it is no local and no import. */
+  readonly isMember: boolean;
+}
+
+const MAX_LINES = 20;
+
+export class CodeText {
+  readonly #snapshot: Snapshot;
+  readonly #lines = new Map<string, readonly string[]>();
+
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+  }
+
+  lines(path: string): readonly string[] {
+    return remembered(this.#lines, path, () =>
+      conventionsOf(path).withoutProse(this.#snapshot.lines(path).join("\n")).split("\n"),
+    );
+  }
+
+  /** Analysers report a call on its first line, so the lines that complete its arguments count too. */
+  namesUsedIn(path: string, { startLine, endLine }: Span): UsedName[] {
+    const { memberAccess } = conventionsOf(path);
+    const lines = this.lines(path).slice(startLine - 1, startLine - 1 + MAX_LINES);
+    const used: UsedName[] = [];
+    let open = 0;
+    for (const [i, code] of lines.entries()) {
+      const line = startLine + i;
+      for (const [accesses, part] of code.split(memberAccess).entries()) {
+        for (const [at, name] of wordsOf(part).entries()) used.push({ name, line, isMember: accesses > 0 && at === 0 });
+      }
+      open += code.split("(").length - code.split(")").length;
+      if (line >= endLine && (open <= 0 || code.trimEnd().endsWith("{"))) break;
+    }
+    return used;
+  }
+}
