@@ -11,7 +11,7 @@ import { isSkimmed, skim } from "./skim.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 12,
+  version: 13,
   conventions: cppConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {

@@ -79,7 +79,7 @@ export const SPECIFIERS: ReadonlySet<string> = new Set(
 
 const OTHER_KEYWORDS = `if else for while do switch case default break continue return goto try catch throw new delete
   sizeof alignof alignas decltype typeid noexcept static_assert operator template namespace using public protected
-  #final override requires concept co_await co_return co_yield static_cast dynamic_cast const_cast
+  private final override requires concept co_await co_return co_yield static_cast dynamic_cast const_cast
   reinterpret_cast and or not xor true false nullptr asm __asm __asm__ __attribute__ __declspec defined`;
 const KEYWORDS = new Set([...BUILTIN_WORDS, ...SPECIFIERS, ...OTHER_KEYWORDS.split(/\s+/)]);
 
