@@ -51,6 +51,10 @@ const classifiedFinding = finding.extend({
   certain: z.boolean(),
   cosmetic: z.boolean().describe("All the evidence is reformatted or moved lines."),
   advisory: z.boolean().optional().describe("It is uncertain, and the settings say that doubt never blocks."),
+  accepted: z
+    .object({ reason: z.string(), by: z.enum(["settings", "flag", "comment"]) })
+    .optional()
+    .describe("It is introduced, and someone has chosen to let it pass."),
   tag: z.enum(TAGS),
   symbol: z.string().nullable().describe("The innermost named symbol around the line."),
   key: z
@@ -86,6 +90,7 @@ const classification = z.object({
   reReview: z
     .object({ since: z.string().nullable(), why: z.string().optional(), resolved: z.array(finding) })
     .optional(),
+  acceptComments: z.boolean().optional().describe("A comment on a changed line may accept findings."),
   notes: z.array(z.string()),
 });
 

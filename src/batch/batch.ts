@@ -1,5 +1,6 @@
 // Runs one job on every change of a corpus, and streams the answers in corpus order.
 
+import type { AcceptOptions } from "../classify/acceptance.ts";
 import type { SettingsOptions } from "../settings/settings.ts";
 import type { WorkspaceOptions } from "../store/workspace.ts";
 import { DiffreachError } from "../support/errors.ts";
@@ -21,7 +22,11 @@ import { type Shard, shardOf } from "./shards.ts";
 /** How far the workers may run ahead of a slow entry. It bounds memory. */
 const LOOKAHEAD_PER_WORKER = 16;
 
-export interface BatchOptions extends CloneOptions, SettingsOptions, Omit<WorkspaceOptions, "onProgress"> {
+export interface BatchOptions
+  extends CloneOptions,
+    SettingsOptions,
+    AcceptOptions,
+    Omit<WorkspaceOptions, "onProgress"> {
   readonly corpus: Corpus;
   /** Default: `classify`. */
   readonly job?: BatchJob;
@@ -32,9 +37,9 @@ export interface BatchOptions extends CloneOptions, SettingsOptions, Omit<Worksp
 
 /** An entry that fails gives a line with `error`, and the run goes on. */
 export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
-  const { job = "classify", workers, index } = options;
+  const { job = "classify", workers, index, accept } = options;
   const { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn, settings } = options;
-  const policy = { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn, settings };
+  const policy = { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn, settings, accept };
   const crew = new Crew(workers, options.onNotice);
 
   const run = async (entry: CorpusEntry | BrokenEntry): Promise<BatchLine> => {

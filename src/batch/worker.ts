@@ -1,4 +1,5 @@
 // The entry point of a batch thread.
+import type { AcceptOptions } from "../classify/acceptance.ts";
 import type { SettingsOptions } from "../settings/settings.ts";
 import { Workspace } from "../store/workspace.ts";
 import { type BatchLine, type CorpusEntry, failureOf } from "./entries.ts";
@@ -10,7 +11,7 @@ export interface Task {
   /** The absolute path of the entry's repository. */
   readonly repo: string;
   readonly index: string | undefined;
-  readonly policy: SettingsOptions;
+  readonly policy: SettingsOptions & AcceptOptions;
 }
 
 export interface Reply {

@@ -12,6 +12,7 @@ import { scopeOf, severityOf } from "../settings/rules.ts";
 import type { Store } from "../store/store.ts";
 import { runJob } from "../store/workspace.ts";
 import { isWithin } from "../support/folders.ts";
+import { type AcceptOptions, applyAcceptances } from "./acceptance.ts";
 import { missingFromBaseline } from "./baseline.ts";
 import { EntryPoints } from "./entry-points.ts";
 import { excerptsOf } from "./excerpts.ts";
@@ -28,7 +29,7 @@ import { tagOf } from "./triage.ts";
 /** A minified or generated line would otherwise be repeated whole for each finding on it. */
 const MAX_SOURCE_LENGTH = 400;
 
-export interface ClassifyOptions extends AnalysisOptions, ReReviewOptions {
+export interface ClassifyOptions extends AnalysisOptions, ReReviewOptions, AcceptOptions {
   readonly findings: readonly Finding[];
   /** What the same analysers found at the base. */
   readonly baseline?: readonly Finding[];
@@ -90,13 +91,17 @@ export async function classifyOpenChange(
     ...scoping.limits,
   ];
   const isReReview = options.since !== undefined || options.prior !== undefined;
+  const reviewed = isReReview ? await reReview({ store, repository, open, paths }, findings, options) : { findings };
+  const acceptance = applyAcceptances(open, reviewed.findings, options);
   return {
     ...answer(limits, limits.length + unplaced.length > 0),
     boundary: comparison.change.boundary,
-    ...(isReReview ? await reReview({ store, repository, open, paths }, findings, options) : { findings }),
+    ...reviewed,
+    findings: acceptance.findings,
     unplaced,
     ...(scopes && { outOfScope: everywhere.length - placed.length }),
-    notes: [...notesOn(repository, comparison.change, findings, options), ...scoping.notes],
+    ...(settings.acceptComments && { acceptComments: true }),
+    notes: [...notesOn(repository, comparison.change, findings, options), ...scoping.notes, ...acceptance.notes],
   };
 }
 

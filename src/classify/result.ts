@@ -17,6 +17,8 @@ export interface Classification extends Answer {
   readonly outOfScope?: number;
   /** Present on a re-review. */
   readonly reReview?: ReReview;
+  /** Set when the settings let a comment on a changed line accept findings. */
+  readonly acceptComments?: boolean;
   /** What a reader should know, though it does not limit the analysis. */
   readonly notes: readonly string[];
 }
@@ -36,6 +38,8 @@ export interface ClassifiedFinding extends Finding {
   readonly cosmetic: boolean;
   /** Set when it is uncertain and the settings say that doubt never blocks. */
   readonly advisory?: boolean;
+  /** Set when it is introduced, and someone has chosen to let it pass. */
+  readonly accepted?: Acceptance;
   readonly tag: Tag;
   /** The innermost named symbol around the line; null at a file's top level and outside source code. */
   readonly symbol: string | null;
@@ -59,6 +63,12 @@ export type Reason =
   "added-line" | "statement-changed" | StartReason | "trace" | "declaration-changed" | "not-in-baseline" | "unreached";
 
 export type Tag = "must fix" | "suggestion" | "could fix" | "future work";
+
+export interface Acceptance {
+  readonly reason: string;
+  /** A comment stands on the anchor, or on the line above it. */
+  readonly by: "settings" | "flag" | "comment";
+}
 
 export interface UnplacedFinding extends Finding {
   readonly why: string;

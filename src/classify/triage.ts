@@ -5,7 +5,7 @@ import type { Settings } from "../settings/schema.ts";
 import { looseName } from "../support/user-text.ts";
 import type { Classification, ClassifiedFinding, Tag } from "./result.ts";
 
-type Triaged = Pick<ClassifiedFinding, "effect" | "advisory" | "severity" | "hasFix" | "properties">;
+type Triaged = Pick<ClassifiedFinding, "effect" | "advisory" | "accepted" | "severity" | "hasFix" | "properties">;
 
 export function tagOf(settings: Settings, finding: Triaged): Tag {
   if (finding.effect === null) return "future work";
@@ -15,7 +15,7 @@ export function tagOf(settings: Settings, finding: Triaged): Tag {
 
 /** Whether a finding's tag follows its severity. */
 export function canBlock({ blockOn = DEFAULT_BLOCK_ON }: Settings, finding: Triaged): boolean {
-  if (finding.effect === null || finding.advisory) return false;
+  if (finding.effect === null || finding.advisory || finding.accepted) return false;
   return blockOn === "all" || blockOn.includes(finding.effect) || isConfirmed(finding);
 }
 
@@ -33,7 +33,8 @@ export type FailCondition = (typeof FAIL_CONDITIONS)[number];
 /** Whether any of the conditions holds. A severity means an introduced finding at least that grave. */
 export function fails({ status, findings }: Classification, conditions: readonly FailCondition[]): boolean {
   const blocking = findings.filter(
-    ({ verdict, inScope, advisory }) => verdict === "introduced" && inScope !== false && !advisory,
+    ({ verdict, inScope, advisory, accepted }) =>
+      verdict === "introduced" && inScope !== false && !advisory && !accepted,
   );
   return conditions.some((condition) => {
     if (condition === "never") return false;

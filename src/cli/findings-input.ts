@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Finding } from "../contract/findings.ts";
 import { parsePlace, readFindings } from "../formats/readers/index.ts";
 import { DiffreachError } from "../support/errors.ts";
-import { collect } from "./options.ts";
+import { collect, withAcceptOption } from "./options.ts";
 
 export interface FindingsFlags {
   readonly at?: readonly string[];
@@ -12,12 +12,13 @@ export interface FindingsFlags {
 }
 
 export function withFindingsOptions(command: Command): Command {
-  return command
+  const withInputs = command
     .argument("[files...]", "findings, as files or globs; `-` or no file reads standard input")
     .optionsGroup("The findings:")
     .option("--at <path:line>", "a finding at this place; may be repeated", collect)
     .option("--baseline <file>", "what the same analysers found at the base; may be repeated", collect)
     .option("--path-prefix <from[=to]>", "cut or replace this start of findings' paths; may be repeated", collect);
+  return withAcceptOption(withInputs);
 }
 
 export async function findingsInput(

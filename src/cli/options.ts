@@ -1,6 +1,8 @@
 // The flags that commands share.
+
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type BlockOn, DEFAULT_BLOCK_ON, EFFECTS } from "../contract/effects.ts";
+import { isKeyPrefix, SHORT_KEY_LENGTH } from "../contract/keys.ts";
 import { DEFAULT_BOUNDS } from "../graph/search.ts";
 
 /** `--repo`, `--format` and the index. The first format is the default. */
@@ -56,6 +58,21 @@ export function withPolicyOptions(command: Command): Command {
     .option("--block-on <effects>", `the effects that block, or all (default: ${DEFAULT_BLOCK_ON.join(",")})`, effects)
     .option("--settings <file>", "read settings from this file, not from .diffreach.json at the base")
     .option("--no-settings", "read no settings");
+}
+
+/** Joins the group of options that was opened last. */
+export function withAcceptOption(command: Command): Command {
+  return command.option("--accept <key=reason>", "let the finding with this key pass; may be repeated", acceptances);
+}
+
+function acceptances(text: string, earlier: Readonly<Record<string, string>> = {}): Record<string, string> {
+  const [, key = "", reason] = /^([^=]*)=(.*\S.*)$/s.exec(text) ?? [];
+  if (!isKeyPrefix(key) || !reason) {
+    throw new InvalidArgumentError(
+      `Give KEY=REASON, with at least ${SHORT_KEY_LENGTH} digits of the key in the report.`,
+    );
+  }
+  return { ...earlier, [key]: reason };
 }
 
 function effects(text: string, earlier: BlockOn = []): BlockOn {

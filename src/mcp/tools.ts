@@ -67,6 +67,10 @@ export const TOOLS: Record<string, Tool> = {
     input: {
       findings: z.array(FINDING).optional().describe("Places at the head of the change."),
       report: text("An analyser's output as it is: SARIF, compiler messages, ruff's JSON and so on."),
+      accept: z
+        .record(z.string(), z.string())
+        .optional()
+        .describe("Findings to let pass: the reason for each, by its key."),
       entryPoints: flag("Also list the commands, ports, programs and tests that reach each finding."),
       ...CHANGE,
     },

@@ -1,7 +1,9 @@
 // The shape of `.diffreach.json`. Load this module only when there is such a file: its library is slow to start.
+
 import { z } from "zod";
 import { EFFECTS } from "../contract/effects.ts";
 import { SEVERITIES } from "../contract/findings.ts";
+import { KEY_PREFIX, SHORT_KEY_LENGTH } from "../contract/keys.ts";
 
 const count = z.int().min(1);
 const severity = z.enum(SEVERITIES);
@@ -62,6 +64,14 @@ export const SETTINGS_SCHEMA = z.strictObject({
     )
     .optional()
     .describe("By rule id, in which `*` stands for any text. Later entries win."),
+  accept: z
+    .record(z.string().regex(KEY_PREFIX), z.string().regex(/\S/, "Give a reason"), {
+      error: ({ code }) =>
+        code === "invalid_key" ? `Give at least ${SHORT_KEY_LENGTH} digits of a finding's key` : undefined,
+    })
+    .optional()
+    .describe("Findings that fail no gate: the reason for each, by its key or the start of that."),
+  acceptComments: z.boolean().optional().describe("A comment on a changed line may accept the findings due to it."),
   pathPrefixes: z
     .array(z.string())
     .optional()

@@ -13,7 +13,7 @@ import { comparisonText, scoreText } from "../../formats/batch/report.ts";
 import { ResultsFile, readResults } from "../../formats/batch/results.ts";
 import { toJson, toJsonLines } from "../../formats/json.ts";
 import { DiffreachError } from "../../support/errors.ts";
-import { wholeNumber, withCommonOptions, withPolicyOptions } from "../options.ts";
+import { wholeNumber, withAcceptOption, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { notice, print, showProgress } from "../output.ts";
 
 interface Flags extends Omit<BatchOptions, "corpus">, Thresholds {
@@ -65,7 +65,7 @@ export function define(command: Command): void {
     .option("--max-doubt <share>", "at most this share of verdicts is uncertain", share)
     .option("--max-failures <n>", "at most this many entries fail", wholeNumber(0))
     .option("--fail-on-worse", "--compare finds nothing that got worse");
-  withCommonOptions(withPolicyOptions(command), ["text", "json", "jsonl"]).action(
+  withCommonOptions(withAcceptOption(withPolicyOptions(command)), ["text", "json", "jsonl"]).action(
     (source: string | undefined, flags: Flags) => (flags.compare ? compare(flags.compare, flags) : run(source, flags)),
   );
 }

@@ -78,9 +78,10 @@ function keyFor(finding: Field, name: keyof typeof SPELLINGS): string | undefine
 }
 
 /** An earlier verdict must not leak into the next one. `key` and `inScope` stay, for a re-review. */
-const VERDICT_FIELDS = "verdict rule reason certain cosmetic tag symbol ping anchor chain entryPoints source".split(
-  " ",
-);
+const VERDICT_FIELDS =
+  "verdict rule reason effect certain cosmetic advisory accepted tag symbol ping anchor chain entryPoints source".split(
+    " ",
+  );
 
 const PLACE_KEY = /^(?:range|region|span|start|begin|loc|locations?|position|pos|messages)$/i;
 

@@ -20,7 +20,13 @@ export function findingsTable(findings: readonly GateFinding[]): string[] {
       supplied(finding.impact),
       supplied(finding.fix),
       supplied(finding.verification),
-      [capitalised(finding.disposition), markdownText(feedbackText(finding))].filter(Boolean).join("; "),
+      [
+        capitalised(finding.disposition),
+        markdownText(finding.accepted?.reason ?? ""),
+        markdownText(feedbackText(finding)),
+      ]
+        .filter(Boolean)
+        .join("; "),
     ]),
   );
 }

@@ -172,7 +172,7 @@ function nextDecision(result: GateResult): Block[] {
 
 const ADVICE = "This report is advice: a maintainer has yet to approve it, and nothing was submitted.";
 
-const OPEN: readonly Disposition[] = ["non-blocking", "advisory"];
+const OPEN: readonly Disposition[] = ["non-blocking", "advisory", "accepted"];
 
 function traceability(result: GateResult): Block[] {
   const row = (conclusion: string, ids: readonly string[]) => (ids.length > 0 ? [[conclusion, cited(ids)]] : []);

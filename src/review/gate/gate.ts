@@ -21,7 +21,9 @@ import { type Subject, type SubjectOptions, subjectOfBundle, subjectOfChange } f
 
 const MAX_NEW_FINDINGS = 5;
 
-export interface GateOptions extends SubjectOptions, Pick<ClassifyOptions, "findings" | "baseline" | "pathPrefixes"> {
+export interface GateOptions
+  extends SubjectOptions,
+    Pick<ClassifyOptions, "findings" | "baseline" | "pathPrefixes" | "accept"> {
   /** A bundle's folder. The options that name a change then say where that change stands now. */
   readonly bundle?: string;
 }
@@ -36,7 +38,7 @@ export async function gate(options: GateOptions): Promise<GateResult> {
       ? subjectOfBundle(store, repository, bundle, options)
       : subjectOfChange(store, repository, options));
     if ("damage" in subject) return subject;
-    const { baseline, pathPrefixes } = options;
+    const { baseline, pathPrefixes, accept } = options;
     const findings = options.findings.map((finding) =>
       bundle ? { ...finding, path: originalPath(finding.path, bundle.manifest.sources.head) } : finding,
     );
@@ -45,6 +47,7 @@ export async function gate(options: GateOptions): Promise<GateResult> {
       findings,
       baseline,
       pathPrefixes,
+      accept,
       worktree,
     });
     return { subject, scoped };
@@ -107,6 +110,7 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
     exclusions: criteria.exclusions,
     coverage: coverageOf(subject, findings, record.coverage ?? [], ledger),
     ignoredDirectives,
+    ...(scoped.acceptComments && { acceptComments: true }),
     assumptions: record.assumptions ?? [],
     notes: [...(isEmpty || staleness.length > 0 ? [] : scoped.notes), ...notesOn(subject, record)],
     limits: answer(uniqueBy(limits, ({ kind, path, line }) => [kind, path, line].join("\n"))).limits,

@@ -32,9 +32,13 @@ export function deducts({ disposition }: Pick<GateFinding, "disposition">): bool
   return disposition === "blocking" || disposition === "non-blocking";
 }
 
-function dispositionOf({ verdict, severity, advisory, tag }: ClassifiedFinding, assessment: Assessment): Disposition {
+function dispositionOf(
+  { verdict, severity, advisory, accepted, tag }: ClassifiedFinding,
+  assessment: Assessment,
+): Disposition {
   if (assessment.class === "verified false positive") return assessment.class;
   if (verdict === "preexisting") return "preexisting";
+  if (accepted) return "accepted";
   if (assessment.class !== "confirmed defect") return assessment.class;
   if (severity === "nit") return "nit";
   if (advisory) return "advisory";
@@ -88,7 +92,11 @@ function merged(
     disposition,
     ...(lead as Symptom),
     class: assessment.class,
-    decisive: verdict === "introduced" && !finding.advisory && assessments.some(({ decisive }) => decisive),
+    decisive:
+      verdict === "introduced" &&
+      !finding.advisory &&
+      !finding.accepted &&
+      assessments.some(({ decisive }) => decisive),
     rootCause: assessment.rootCause,
     confidence: first("confidence"),
     impact: first("impact"),
@@ -100,6 +108,7 @@ function merged(
     ),
     tag: isSetAside ? "could fix" : finding.tag,
     ...{ verdict, rule, reason, effect, certain, cosmetic, symbol, anchor, chain, ping },
+    ...(finding.accepted && { accepted: finding.accepted }),
     otherSymptoms,
     existingFeedback: symptoms.flatMap((one) => matchFeedback(one.finding, one.assessment) ?? [])[0] ?? null,
   };

@@ -34,6 +34,8 @@ export interface GateResult extends Decision {
   readonly coverage: readonly FileCoverage[];
   /** Text of the pull request that reads like an order to the reviewer. It is reported, and has no effect. */
   readonly ignoredDirectives: readonly Directive[];
+  /** Set when the settings let a comment on a changed line accept findings. */
+  readonly acceptComments?: boolean;
   readonly assumptions: readonly string[];
   readonly notes: readonly string[];
   readonly limits: readonly Limit[];
@@ -67,6 +69,7 @@ export const DISPOSITIONS = [
   "blocking",
   "non-blocking",
   "advisory",
+  "accepted",
   "evidence gap",
   "likely false positive",
   "verified false positive",
@@ -88,7 +91,18 @@ export interface GateFinding extends Symptom, Scope, Omit<Assessment, "duplicate
 /** What `classify` says of it. `anchor` is the changed line to comment on. */
 type Scope = Pick<
   ClassifiedFinding,
-  "verdict" | "rule" | "reason" | "effect" | "certain" | "cosmetic" | "tag" | "symbol" | "anchor" | "chain" | "ping"
+  | "verdict"
+  | "rule"
+  | "reason"
+  | "effect"
+  | "certain"
+  | "cosmetic"
+  | "accepted"
+  | "tag"
+  | "symbol"
+  | "anchor"
+  | "chain"
+  | "ping"
 >;
 
 export interface Symptom {
