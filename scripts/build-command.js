@@ -1,15 +1,16 @@
 // Bundles the command and its threads into `bin`. Node takes longer to load their 250 modules one by one than a warm
 // query takes. The library is what `tsc` writes to `dist`.
 import { createHash } from "node:crypto";
-import { chmodSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import glob from "fast-glob";
 import { build } from "rolldown";
 
 /** Every run needs it, and it is many small ES modules, which early releases of Node 20 cannot `require`. */
 const BUNDLED = /^@exodus\/bytes\b/;
 
-const { output } = await build({
-  input: { diffreach: "src/cli/main.ts", "parse-worker": "src/store/worker.ts", "batch-worker": "src/batch/worker.ts" },
+await build({
+  input: { diffreach: "src/cli/main.ts", "index-worker": "src/store/worker.ts", "batch-worker": "src/batch/worker.ts" },
   platform: "node",
   external: (id, importer) => importer !== undefined && !id.startsWith(".") && !isAbsolute(id) && !BUNDLED.test(id),
   output: {
@@ -24,6 +25,11 @@ const { output } = await build({
 });
 chmodSync("bin/diffreach.cjs", 0o755);
 
-// The index keeps resolved edges under this, so that no other build takes them for its own.
-const code = output.map((chunk) => chunk.code).join("\n");
-writeFileSync("bin/build-id", createHash("sha256").update(code).digest("hex"));
+// The index keeps graphs under this, so that no build with other resolvers takes them for its own.
+// Extraction has versions of its own, and outlines have no part in a graph.
+const sources = glob.sync(["src/{languages,support}/**/*.ts", "src/store/{graphs/*,files,sources}.ts"], {
+  ignore: ["src/languages/{outline,guards,tokens}*", "src/languages/outline*/**"],
+});
+const digest = createHash("sha256");
+for (const path of sources.sort()) digest.update(readFileSync(path));
+writeFileSync("bin/resolvers-id", digest.digest("hex"));

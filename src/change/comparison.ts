@@ -35,10 +35,10 @@ export class Comparison {
   readonly files: readonly ChangedFile[];
   readonly #byHeadPath: ReadonlyMap<string | undefined, ChangedFile>;
 
-  static async open(store: Store, change: Change, options: GraphOptions, parseAll = false): Promise<Comparison> {
+  static async open(store: Store, change: Change, options: GraphOptions): Promise<Comparison> {
     const pathsAt = (side: "base" | "head"): string[] => change.files.flatMap((file) => file[side]?.path ?? []);
-    const head = await Graph.open(store, change.head, options, parseAll ? "all" : pathsAt("head"));
-    const base = await Graph.open(store, change.base, options, pathsAt("base"));
+    const base = await Graph.openResolved(store, change.base, options);
+    const head = await Graph.openResolved(store, change.head, options, base);
     await head.snapshot.prepareOutlines(pathsAt("head"));
     await base.snapshot.prepareOutlines(pathsAt("base"));
     return new Comparison(change, base, head);
@@ -82,12 +82,6 @@ export class Comparison {
     if (isOfText) return file ? file.formerSelves.get(symbol) : this.base.symbolsIn(symbol.path)[symbol.index];
     const candidates = this.base.symbolsIn(file?.base?.path ?? symbol.path);
     return candidates.find(({ qualifiedName, kind }) => qualifiedName === symbol.qualifiedName && kind === symbol.kind);
-  }
-
-  /** Like comparing with `formerSelf`, but it also knows a model's symbol that has moved to another file. */
-  isFormerSelf(former: CodeSymbol, symbol: CodeSymbol): boolean {
-    if (former.kind === "element") return symbol.kind === "element" && former.qualifiedName === symbol.qualifiedName;
-    return former === this.formerSelf(symbol);
   }
 }
 

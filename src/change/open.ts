@@ -18,22 +18,16 @@ export interface OpenChange {
   readonly baseTip: Tree;
 }
 
-/** `parseAll` is quicker for a job that will look at most of the head. */
-export async function openChange(
-  store: Store,
-  repository: Repository,
-  options: AnalysisOptions,
-  parseAll = false,
-): Promise<OpenChange> {
+export async function openChange(store: Store, repository: Repository, options: AnalysisOptions): Promise<OpenChange> {
   const change = repository.change(options);
   const { base, mergeBase } = change.boundary;
   const baseTip = base === mergeBase ? change.base : repository.tree(base);
   const settings = await loadSettings(baseTip, options);
-  return { analysis: await analyse(store, change, settings, parseAll), settings, baseTip };
+  return { analysis: await analyse(store, change, settings), settings, baseTip };
 }
 
-export async function analyse(store: Store, change: Change, settings: Settings, parseAll = false): Promise<Analysis> {
-  return new Analysis(await Comparison.open(store, change, settings, parseAll), policyOf(settings));
+export async function analyse(store: Store, change: Change, settings: Settings): Promise<Analysis> {
+  return new Analysis(await Comparison.open(store, change, settings), policyOf(settings));
 }
 
 function policyOf(settings: Settings): Policy {

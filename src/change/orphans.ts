@@ -1,6 +1,5 @@
 // Finds the definitions whose last use a change deleted.
 
-import { Callers } from "../graph/directions.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
@@ -15,13 +14,11 @@ import type { ChangedFile, Comparison } from "./comparison.ts";
 
 export class Orphans {
   readonly #comparison: Comparison;
-  readonly #callers: Record<"base" | "head", Callers>;
   readonly #deletions = new Map<string, ReadonlyMap<string, readonly Deletion[]>>();
   readonly #mentions = new Map<string, ReadonlyMap<string, readonly Mention[]>>();
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
-    this.#callers = { base: new Callers(comparison.base), head: new Callers(comparison.head) };
   }
 
   /** Where the last use of what this line defines was deleted. */
@@ -64,7 +61,7 @@ export class Orphans {
     const isCalled = (side: "base" | "head", callee: CodeSymbol): boolean =>
       this.#comparison[side]
         .definitionsOf(callee)
-        .some((code) => this.#callers[side].edgesTo(code).some(({ caller }) => caller !== code));
+        .some((code) => this.#comparison[side].edgesTo(code).some(({ caller }) => caller !== code));
     return !isCalled("head", symbol) && isCalled("base", former) ? use : undefined;
   }
 

@@ -50,7 +50,7 @@ export function classifyWithExcerpts(
   options: ClassifyOptions,
 ): Promise<{ result: Classification; excerpts: Excerpts }> {
   return runJob(options, async (store, { repository }) => {
-    const open = await openChange(store, repository, options, options.entryPoints);
+    const open = await openChange(store, repository, options);
     const result = await classifyOpenChange(store, repository, open, options);
     return { result, excerpts: excerptsOf(open.analysis.comparison, result) };
   });

@@ -1,10 +1,10 @@
 // Which commands, ports, programs and tests reach a finding, and which of them did not before.
 import type { Comparison } from "../change/comparison.ts";
-import { backward, Callers, forward } from "../graph/directions.ts";
+import { backward, forward } from "../graph/directions.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Bounds, type Cut, Search } from "../graph/search.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
-import { compareText, remembered } from "../support/collections.ts";
+import { compareText } from "../support/collections.ts";
 import type { EntryPoint } from "./result.ts";
 
 export class EntryPoints {
@@ -12,7 +12,6 @@ export class EntryPoints {
   readonly cuts = new Set<Cut>();
   readonly #comparison: Comparison;
   readonly #bounds: Bounds;
-  readonly #callers = new Map<Graph, Callers>();
 
   constructor(comparison: Comparison, bounds: Bounds) {
     this.#comparison = comparison;
@@ -39,10 +38,9 @@ export class EntryPoints {
 
   /** Each entry point that reaches a target, and whether it does so without a guess. */
   #find(graph: Graph, targets: readonly CodeSymbol[]): Map<CodeSymbol, boolean> {
-    const callers = remembered(this.#callers, graph, () => new Callers(graph));
     const back = new Search(
       targets.map((symbol) => ({ symbol })),
-      backward(callers),
+      backward(graph),
       this.#bounds,
     );
     const ancestors = back.exhaust();

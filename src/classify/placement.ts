@@ -47,7 +47,6 @@ export async function placeFindings(
   });
 
   const paths = new Set(mapped.flatMap(({ where }) => ("path" in where ? where.path : [])));
-  await graph.snapshot.parse(paths);
   graph.snapshot.preload(paths);
 
   const outcomes = mapped.map(({ finding, where }): PlacedFinding | UnplacedFinding => {

@@ -33,7 +33,7 @@ export function stdoutPalette(): Palette {
 /** Spread into a job's options. */
 export const listeners: Pick<WorkspaceOptions, "onNotice" | "onProgress"> = {
   onNotice: notice,
-  onProgress: ({ done, total }) => showProgress(done < total ? `parsing ${done} of ${total} files` : ""),
+  onProgress: ({ task, done, total }) => showProgress(done < total ? `${task} ${done} of ${total} files` : ""),
 };
 
 /** One line that is rewritten in place, on a terminal only. An empty text clears it. */

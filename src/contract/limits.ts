@@ -13,6 +13,7 @@ export interface Limit {
 export type LimitKind =
   | "max-hops"
   | "max-files"
+  | "budget"
   | "unparsed-region"
   | "unread-file"
   | "unsupported-language"

@@ -2,7 +2,7 @@
 
 import type { Limit } from "../contract/limits.ts";
 import type { Language } from "../languages/language.ts";
-import type { CallGraph, CodeSymbol, Edge, Sources } from "../languages/resolver.ts";
+import type { CodeSymbol, Contexts, Edge, Resolver, Sources } from "../languages/resolver.ts";
 
 export interface Framework {
   readonly name: string;
@@ -21,12 +21,31 @@ export interface FrameworkHost {
    * Call it within `open`. A file that the repository really holds at that path wins.
    */
   generate(path: string, text: string): void;
-  /** The graph without this framework. Use it only after `open` has returned. */
-  readonly code: CallGraph;
+  /** The graph of the languages alone. Use it, and `resolver`, only after `open` has returned. */
+  readonly code: CodeView;
+  /** The snapshot's one resolver of a language, for the questions that only that language can answer. */
+  resolver(language: Language): Resolver;
 }
 
-/** Wraps `host.code` and has the last word on every edge, so that stand-ins never show in an answer. */
-export interface FrameworkGraph extends CallGraph {
+export interface CodeView extends Names {
+  edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[];
+  callersOf(symbol: CodeSymbol): readonly CodeSymbol[];
+}
+
+/** It has the last word on the symbols that it covers, so that stand-ins never show in an answer. */
+export interface Overlay extends Names {
+  /** No edge leads from a symbol that it covers to one that it does not, or back. */
+  covers(symbol: CodeSymbol): boolean;
+  edgesFrom(symbol: CodeSymbol, entered: Contexts): readonly Edge[];
+  /** Every symbol with an edge to this one, in any context. Too many cost only time. */
+  possibleCallers(symbol: CodeSymbol): Iterable<CodeSymbol>;
+}
+
+type Names = Pick<Resolver, "nameOf" | "definitionsOf" | "mayDenote">;
+
+export interface FrameworkGraph {
+  /** Absent if the framework adds no edges. */
+  readonly overlay?: Overlay;
   /** Symbols of its own making that have edges and belong to this file, such as the ports of instances. */
   symbolsIn(path: string): readonly CodeSymbol[];
   /** Symbols of its own making that are started from outside, such as ground commands. */

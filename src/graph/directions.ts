@@ -1,24 +1,40 @@
-// The two ways to walk a graph: from callers to callees, and back.
-
-import type { CodeSymbol, Edge } from "../languages/resolver.ts";
-import { groupBy, remembered } from "../support/collections.ts";
+// The two ways to walk a graph: from callers to callees, and back. Each serves one search.
+//
+// Once a search has gone through a slot to a symbol, going there through it again finds nothing new. Leaving such edges
+// out keeps n overrides that each make the same virtual call from costing n² steps.
+import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
+import { remembered } from "../support/collections.ts";
+import { edgeTo, isSlotEdge } from "./code-graph.ts";
 import type { Graph } from "./graph.ts";
 import type { Direction } from "./search.ts";
 
 export type EdgeFilter = (edge: Edge) => boolean;
 
 export function forward(graph: Graph, admits: EdgeFilter = () => true): Direction {
+  const follows = (edge: Edge): boolean => runs(edge) && admits(edge);
+  const unvisited = new Map<string | undefined, Map<readonly CodeSymbol[], readonly CodeSymbol[]>>();
+  const through = (edge: SlotEdge): Edge[] => {
+    const inContext = remembered(unvisited, edge.context, () => new Map());
+    return takeFrom(inContext, graph.code.fillersOf(edge), (callee) => edgeTo(callee, edge), follows);
+  };
   return {
-    edgesAt: ({ symbol, edge }) => graph.edgesFrom(symbol, edge?.context).filter((next) => runs(next) && admits(next)),
+    edgesAt: ({ symbol, edge }) =>
+      graph.outgoing(symbol, edge).flatMap((next) => (isSlotEdge(next) ? through(next) : follows(next) ? next : [])),
     farEnd: ({ callee }) => callee,
-    contextAfter: ({ context }) => context,
+    contextAfter,
   };
 }
 
 /** It ignores contexts, so it may join wiring of different instances: it finds a superset of the real callers. */
-export function backward(callers: Callers, admits: EdgeFilter = () => true): Direction {
+export function backward(graph: Graph, admits: EdgeFilter = () => true): Direction {
+  const follows = (edge: Edge): boolean => runs(edge) && admits(edge);
+  const unvisited = new Map<readonly SlotEdge[], readonly SlotEdge[]>();
   return {
-    edgesAt: ({ symbol }) => callers.edgesTo(symbol).filter((next) => runs(next) && admits(next)),
+    edgesAt({ symbol }) {
+      const { edges, slots } = graph.incoming(symbol);
+      const indirect = slots.flatMap((calls) => takeFrom(unvisited, calls, (call) => edgeTo(symbol, call), follows));
+      return [...edges.filter(follows), ...indirect];
+    },
     farEnd: ({ caller }) => caller,
     contextAfter: () => undefined,
   };
@@ -29,26 +45,23 @@ export function runs({ kind, caller }: Edge): boolean {
   return kind !== "export" && !(kind === "registration" && (caller.kind === "file" || caller.kind === "class"));
 }
 
-/** The graph's edges by callee. It resolves a file only once that file could hold a wanted edge. */
-export class Callers {
-  readonly #graph: Graph;
-  readonly #byFile = new Map<string, ReadonlyMap<CodeSymbol, Edge[]>>();
-  readonly #byCallee = new Map<CodeSymbol, readonly Edge[]>();
+export function contextAfter({ context, frameworkContext }: Edge): string | undefined {
+  return context === undefined ? frameworkContext : `${frameworkContext ?? ""}\n${context}`;
+}
 
-  constructor(graph: Graph) {
-    this.#graph = graph;
+/** The edges to follow for those of `all` that no earlier call took. */
+function takeFrom<Item>(
+  untaken: Map<readonly Item[], readonly Item[]>,
+  all: readonly Item[],
+  edgeOf: (item: Item) => Edge,
+  follows: EdgeFilter,
+): Edge[] {
+  const [taken, rest]: [Edge[], Item[]] = [[], []];
+  for (const item of untaken.get(all) ?? all) {
+    const edge = edgeOf(item);
+    if (follows(edge)) taken.push(edge);
+    else rest.push(item);
   }
-
-  edgesTo(callee: CodeSymbol): readonly Edge[] {
-    return remembered(this.#byCallee, callee, () =>
-      [...this.#graph.possibleCallers(callee)].sort().flatMap((path) => this.#edgesIn(path).get(callee) ?? []),
-    );
-  }
-
-  #edgesIn(path: string): ReadonlyMap<CodeSymbol, Edge[]> {
-    return remembered(this.#byFile, path, () => {
-      const edges = this.#graph.symbolsIn(path).flatMap((symbol) => this.#graph.edgesFrom(symbol));
-      return groupBy(edges, ({ callee }) => callee);
-    });
-  }
+  untaken.set(all, rest);
+  return taken;
 }

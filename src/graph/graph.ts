@@ -1,13 +1,13 @@
-// One snapshot's call graph: every language's resolver and every framework behind one face.
-
-import type { FrameworkGraph } from "../frameworks/framework.ts";
+// One snapshot's call graph: every language and every framework behind one face.
+import type { FrameworkGraph, Overlay } from "../frameworks/framework.ts";
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
-import type { CallGraph, CodeSymbol, Edge } from "../languages/resolver.ts";
-import { type Eagerness, Snapshot } from "../store/snapshot.ts";
+import type { BudgetCut, CodeSymbol, Contexts, Edge, SlotEdge } from "../languages/resolver.ts";
+import { Snapshot } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
-import { lazy, remembered } from "../support/collections.ts";
-import { Callers } from "./directions.ts";
+import { compareText, lazy, remembered } from "../support/collections.ts";
+import { checkMemory } from "../support/memory.ts";
+import { CodeGraph, edgeTo } from "./code-graph.ts";
 import { HiddenEdges } from "./hidden-edges.ts";
 
 export interface GraphOptions {
@@ -15,50 +15,60 @@ export interface GraphOptions {
   readonly throughServices?: boolean;
 }
 
+/** The edges that lead to a symbol: those that name it, and those to each of the slots that it fills. */
+export interface Incoming {
+  readonly edges: readonly Edge[];
+  readonly slots: readonly (readonly SlotEdge[])[];
+}
+
 export class Graph {
   readonly snapshot: Snapshot;
   /** By name, those that the snapshot uses. */
   readonly frameworks: ReadonlyMap<string, FrameworkGraph>;
-  /** The languages alone; `#resolver` has the frameworks around them. */
-  readonly #code: CallGraph;
-  readonly #resolver: CallGraph;
+  /** The languages alone. */
+  readonly code: CodeGraph;
+  readonly #overlay: Overlay | undefined;
   readonly #hidden: HiddenEdges;
-  readonly #edges = new Map<string | undefined, Map<CodeSymbol, readonly Edge[]>>();
+  /** The one cache of edges, by context and caller. Slots stay folded in it. */
+  readonly #outgoing = new Map<string, Map<CodeSymbol, readonly (Edge | SlotEdge)[]>>();
+  readonly #incoming = new Map<CodeSymbol, Incoming>();
   readonly #symbols = new Map<string, readonly CodeSymbol[]>();
 
-  static async open(store: Store, tree: Tree, options: GraphOptions = {}, parse: Eagerness = []): Promise<Graph> {
-    const snapshot = await Snapshot.open(store, tree, parse);
+  /** It parses the tree. A language is resolved when first needed, or sooner by `snapshot.resolveAhead`. */
+  static async open(store: Store, tree: Tree, options: GraphOptions = {}): Promise<Graph> {
+    const snapshot = await Snapshot.open(store, tree);
     const absent = [...tree.entries.values()].filter(({ kind }) => kind === "absent-submodule");
     const frameworks = new Map<string, FrameworkGraph>();
-    const code = byLanguage(snapshot);
-    let resolver = code;
+    const code = new CodeGraph(snapshot);
     for (const framework of FRAMEWORKS) {
       const generated = new Map<string, string>();
       const graph = framework.open({
         throughServices: options.throughServices ?? false,
         absentSubmodules: absent.map(({ path }) => path),
         sources: (language) => snapshot.sources(language),
+        resolver: (language) => snapshot.graphOf(language).resolver(),
         generate: (path, text) => generated.set(path, text),
-        code: resolver,
+        code,
       });
       if (!graph) continue;
-      await snapshot.generate(generated, parse);
+      await snapshot.generate(generated);
       frameworks.set(framework.name, graph);
-      resolver = graph;
     }
-    return new Graph(snapshot, code, resolver, frameworks);
+    return new Graph(snapshot, code, frameworks);
   }
 
-  private constructor(
-    snapshot: Snapshot,
-    code: CallGraph,
-    resolver: CallGraph,
-    frameworks: ReadonlyMap<string, FrameworkGraph>,
-  ) {
+  /** For a job that will follow edges, which is then quicker. */
+  static async openResolved(store: Store, tree: Tree, options: GraphOptions = {}, near?: Graph): Promise<Graph> {
+    const graph = await Graph.open(store, tree, options);
+    await graph.snapshot.resolveAhead(near?.snapshot);
+    return graph;
+  }
+
+  private constructor(snapshot: Snapshot, code: CodeGraph, frameworks: ReadonlyMap<string, FrameworkGraph>) {
     this.snapshot = snapshot;
     this.frameworks = frameworks;
-    this.#code = code;
-    this.#resolver = resolver;
+    this.code = code;
+    [this.#overlay] = [...frameworks.values()].flatMap(({ overlay }) => overlay ?? []);
     this.#hidden = new HiddenEdges(snapshot);
   }
 
@@ -73,65 +83,70 @@ export class Graph {
     ]);
   }
 
-  edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
-    const inContext = remembered(this.#edges, context, () => new Map<CodeSymbol, readonly Edge[]>());
+  /** `entered` is the edge by which a path came to the symbol. Without one, the edges of every context are given. */
+  edgesFrom(symbol: CodeSymbol, entered?: Contexts): readonly Edge[] {
+    return this.code.unfold(this.outgoing(symbol, entered));
+  }
+
+  /** The edges that lead to a symbol in any context, by the caller's path. */
+  edgesTo(symbol: CodeSymbol): readonly Edge[] {
+    const { edges, slots } = this.incoming(symbol);
+    return slots.length === 0 ? edges : [...edges, ...slots.flat().map((edge) => edgeTo(symbol, edge))].sort(byCaller);
+  }
+
+  /** As `edgesFrom`, for a search that unfolds each slot only once. */
+  outgoing(symbol: CodeSymbol, entered: Contexts = {}): readonly (Edge | SlotEdge)[] {
+    const { frameworkContext } = entered;
+    const context = entered.context !== undefined && this.code.isContextual(symbol) ? entered.context : undefined;
+    const key = context === undefined ? (frameworkContext ?? "") : `${frameworkContext ?? ""}\n${context}`;
+    const inContext = remembered(this.#outgoing, key, () => new Map<CodeSymbol, readonly (Edge | SlotEdge)[]>());
     return remembered(inContext, symbol, () => {
-      const resolved = this.#isRead(symbol) ? this.#resolver.edgesFrom(symbol, context) : [];
+      if (inContext.size % 256 === 255) checkMemory();
+      const resolved = this.#overlay?.covers(symbol)
+        ? this.#overlay.edgesFrom(symbol, { context, frameworkContext })
+        : this.code.outgoing(symbol, context);
       const hidden = this.#hidden.edgesFrom(symbol);
       return hidden.length > 0 ? [...resolved, ...hidden] : resolved;
     });
   }
 
-  /** The edges that lead to a symbol in any context, by the caller's path. */
-  edgesTo(symbol: CodeSymbol): readonly Edge[] {
-    return this.#callers().edgesTo(symbol);
-  }
-
-  readonly #callers = lazy(() => new Callers(this));
-
-  /** The paths of all files that could hold an edge to this symbol. */
-  possibleCallers(symbol: CodeSymbol): Set<string> {
-    const resolved = this.#isRead(symbol) ? this.#resolver.possibleCallers(symbol) : [];
-    const paths = [...resolved, ...this.#hidden.possibleCallers(symbol)];
-    return new Set(paths.filter((path) => this.snapshot.tree.entries.has(path)));
+  /** As `edgesTo`, likewise. Symbols that fill the same slot get the same list for it. */
+  incoming(symbol: CodeSymbol): Incoming {
+    return remembered(this.#incoming, symbol, () => {
+      const overlay = this.#overlay?.covers(symbol) ? this.#overlay : undefined;
+      const isToIt = ({ callee }: Edge): boolean => callee === symbol;
+      const resolved = overlay
+        ? [...new Set(overlay.possibleCallers(symbol))].flatMap((caller) => this.edgesFrom(caller).filter(isToIt))
+        : this.code.edgesNaming(symbol);
+      return {
+        edges: [...new Set([...resolved, ...this.#hidden.edgesTo(symbol)])].sort(byCaller),
+        slots: overlay ? [] : this.code.edgesToSlotsOf(symbol),
+      };
+    });
   }
 
   nameOf(symbol: CodeSymbol): string {
-    return (this.#isRead(symbol) && this.#resolver.nameOf(symbol)) || symbol.path;
+    return (this.#overlay?.covers(symbol) ? this.#overlay : this.code).nameOf(symbol) || symbol.path;
   }
 
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
-    return symbol.declarationOnly ? this.#resolver.definitionsOf(symbol) : [symbol];
+    if (!symbol.declarationOnly) return [symbol];
+    return (this.#overlay?.covers(symbol) ? this.#overlay : this.code).definitionsOf(symbol);
   }
 
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
-    return this.#code.basesOf?.(derived) ?? [];
+    return this.code.basesOf(derived);
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
-    return this.#isRead(user) && this.#resolver.mayDenote(user, line, target);
+    return (this.#overlay?.covers(user) ? this.#overlay : this.code).mayDenote(user, line, target);
   }
 
-  #isRead(symbol: CodeSymbol): boolean {
-    return !this.snapshot.whyUnread(symbol.path);
+  cutsIn(symbol: CodeSymbol): readonly BudgetCut[] {
+    return this.code.cutsIn(symbol);
   }
 }
 
-/** Hands each question to the resolver of the symbol's language, which is created on first use. */
-function byLanguage(snapshot: Snapshot): CallGraph {
-  const resolverOf = ({ path }: CodeSymbol): CallGraph | undefined => {
-    const language = snapshot.languageOf(path);
-    return language && snapshot.resolver(language);
-  };
-  return {
-    edgesFrom: (symbol, context) => resolverOf(symbol)?.edgesFrom(symbol, context) ?? [],
-    possibleCallers: (symbol) => resolverOf(symbol)?.possibleCallers(symbol) ?? [],
-    nameOf: (symbol) => resolverOf(symbol)?.nameOf(symbol) ?? symbol.qualifiedName,
-    definitionsOf: (symbol) => resolverOf(symbol)?.definitionsOf(symbol) ?? [],
-    basesOf: (derived) => resolverOf(derived)?.basesOf?.(derived) ?? [],
-    mayDenote: (user, line, target) => {
-      const resolver = resolverOf(user);
-      return resolver !== undefined && resolver === resolverOf(target) && resolver.mayDenote(user, line, target);
-    },
-  };
+function byCaller({ caller: a }: Edge, { caller: b }: Edge): number {
+  return compareText(a.path, b.path) || a.index - b.index;
 }

@@ -5,16 +5,24 @@ import type { Language } from "../languages/language.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { overlaps } from "../languages/spans.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { lazy, remembered } from "../support/collections.ts";
+import { groupBy, lazy, remembered } from "../support/collections.ts";
 
 export class HiddenEdges {
   readonly #snapshot: Snapshot;
+  readonly #byCaller = new Map<CodeSymbol, readonly Edge[]>();
+  readonly #byFile = new Map<string, ReadonlyMap<CodeSymbol, Edge[]>>();
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
   }
 
-  edgesFrom(caller: CodeSymbol): Edge[] {
+  /** Asked twice, it gives the same objects. */
+  edgesFrom(caller: CodeSymbol): readonly Edge[] {
+    const mayHide = this.#snapshot.file(caller.path)?.unparsed.length || this.#unreadByUser().has(caller.path);
+    return mayHide ? remembered(this.#byCaller, caller, () => this.#find(caller)) : [];
+  }
+
+  #find(caller: CodeSymbol): Edge[] {
     const language = this.#snapshot.languageOf(caller.path);
     const file = this.#snapshot.file(caller.path);
     if (!language || !file || file.symbols[caller.index] !== caller) return [];
@@ -29,12 +37,23 @@ export class HiddenEdges {
     return [...outOfRegions, ...unread.map((callee) => hiddenEdge(caller, callee, caller))];
   }
 
-  possibleCallers(callee: CodeSymbol): string[] {
-    const language = this.#snapshot.languageOf(callee.path);
+  edgesTo(callee: CodeSymbol): Edge[] {
+    const snapshot = this.#snapshot;
+    const language = snapshot.languageOf(callee.path);
     if (!language) return [];
     const users = [...this.#unreadByUser()].filter(([, unread]) => unread.includes(callee)).map(([path]) => path);
-    const mentioning = callee.kind === "function" ? this.#snapshot.sources(language).mentioning(callee.name) : [];
-    return [...users, ...mentioning, ...this.#unreadPaths()];
+    const hiding =
+      callee.kind === "function"
+        ? [...snapshot.graphOf(language).pathsHiding(callee.name), ...this.#unreadPaths()]
+        : [];
+    return [...new Set([...users, ...hiding])]
+      .filter((path) => snapshot.tree.entries.has(path))
+      .flatMap((path) => remembered(this.#byFile, path, () => this.#edgesIn(path)).get(callee) ?? []);
+  }
+
+  #edgesIn(path: string): ReadonlyMap<CodeSymbol, Edge[]> {
+    const edges = this.#snapshot.file(path)?.symbols.flatMap((caller) => this.edgesFrom(caller)) ?? [];
+    return groupBy(edges, ({ callee }) => callee);
   }
 
   readonly #unreadPaths = lazy(() => this.#snapshot.sourcePaths.filter((path) => this.#snapshot.whyUnread(path)));

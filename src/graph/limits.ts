@@ -23,7 +23,10 @@ export function limitsOn(graph: Graph, visited: ReadonlySet<CodeSymbol>): Limit[
         message: "These lines could not be parsed, so calls in them are known by name only.",
       }));
   });
-  return [...inFiles, ...[...graph.frameworks.values()].flatMap((framework) => framework.limitsOn(visited))];
+  const cuts = [...visited].flatMap((symbol) =>
+    graph.cutsIn(symbol).map(({ line, message }): Limit => ({ kind: "budget", path: symbol.path, line, message })),
+  );
+  return [...inFiles, ...cuts, ...[...graph.frameworks.values()].flatMap((framework) => framework.limitsOn(visited))];
 }
 
 export function limitsOfCuts(cuts: Iterable<Cut>, bounds: Bounds): Limit[] {

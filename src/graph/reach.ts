@@ -2,8 +2,8 @@
 
 import type { Limit } from "../contract/limits.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
-import { lazy, remembered } from "../support/collections.ts";
-import { backward, Callers, forward } from "./directions.ts";
+import { remembered } from "../support/collections.ts";
+import { backward, forward } from "./directions.ts";
 import type { Graph } from "./graph.ts";
 import { limitsOfCuts, limitsOn } from "./limits.ts";
 import { type Bounds, type Origin, Search, type Visit } from "./search.ts";
@@ -48,7 +48,6 @@ export class Reach<From extends Seed> {
   readonly #searches = new Map<Tier, Search<From>>();
   readonly #testCode = new Map<CodeSymbol, boolean>();
   readonly #visitedBackward = new Set<CodeSymbol>();
-  readonly #callers = lazy(() => new Callers(this.#graph));
 
   /** Of two equally good paths, that from the earlier seed wins. */
   constructor(graph: Graph, seeds: readonly From[], bounds: Bounds & { readonly ignoreTests?: boolean }) {
@@ -82,7 +81,7 @@ export class Reach<From extends Seed> {
     if (this.#widest(withCosmetic).cuts.size === 0 || symbols.length === 0) return "unreached";
     const back = new Search(
       symbols.map((symbol) => ({ symbol })),
-      backward(this.#callers()),
+      backward(this.#graph),
       this.#bounds,
     );
     const ancestors = back.exhaust();

@@ -106,7 +106,7 @@ export class Search<From extends Origin = Origin> {
     if (seen.has(symbol)) return;
     const count = this.#visitCounts.get(symbol) ?? 0;
     if (edge && context !== undefined && count >= MAX_CONTEXTS) {
-      this.#enter({ ...visit, edge: { ...edge, context: undefined } });
+      this.#enter({ ...visit, edge: { ...edge, context: undefined, frameworkContext: undefined } });
     } else if (hops > this.#bounds.maxHops) {
       this.cuts.add("max-hops");
     } else if (!this.#files.has(symbol.path) && this.#files.size >= this.#bounds.maxFiles) {

@@ -20,13 +20,6 @@ export interface Language<Detail = unknown> {
   dialectOf(path: string): string | undefined;
   /** Rewrites what would confuse the grammar, without moving anything. Its result is the text that is parsed. */
   mask?(text: string): string;
-  /** A lexical pass that spares a cold run the parsing of files which only use a name. */
-  readonly skim?: {
-    /** Fewer words than the text has, among them the first of each name and key that it declares. */
-    of(text: string): string;
-    /** False for the keys that `of` may drop. */
-    covers(nameOrKey: string): boolean;
-  };
   /** Never throws on bad source: what it cannot understand goes into `unparsed`. */
   extract(text: string, dialect: string, grammar: Grammar): Facts<Detail>;
   createResolver(sources: Sources<Detail>, lookups: Lookups): Resolver;

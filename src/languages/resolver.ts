@@ -60,28 +60,6 @@ export interface Summary {
   readonly value?: unknown;
 }
 
-/**
- * Resolves names on demand, with no I/O of its own.
- * No answer may depend on which questions were asked before it.
- */
-export interface CallGraph {
-  /**
-   * Every edge that leaves a symbol's own code (not that of symbols nested in it), in a fixed order.
-   * `context` is that of the edge by which the symbol was entered. Without one, the edges of every context are given.
-   */
-  edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[];
-  /** The paths of all files that could hold an edge to this symbol. Too many costs only time. */
-  possibleCallers(symbol: CodeSymbol): Iterable<string>;
-  /** The name that users know: `db::Store::grow`, `pkg.module.Class.method`. */
-  nameOf(symbol: CodeSymbol): string;
-  /** The code behind a declaration, in every platform variant. A definition gives itself. */
-  definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[];
-  /** The classes of the repository from which a class derives, directly at least. Only a language has them. */
-  basesOf?(derived: CodeSymbol): readonly CodeSymbol[];
-  /** Whether `target.name`, which stands on this line of `user`, could denote `target` there. */
-  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean;
-}
-
 /** A symbol in its place. Each exists once per snapshot, so it can key a `Map`. */
 export interface CodeSymbol extends SymbolFact {
   readonly path: string;
@@ -90,7 +68,7 @@ export interface CodeSymbol extends SymbolFact {
 }
 
 /** Control can pass from one symbol to another. The span is the whole expression, arguments included. */
-export interface Edge extends Span {
+export interface Edge extends Span, Contexts {
   readonly caller: CodeSymbol;
   readonly callee: CodeSymbol;
   /** The call site, where the callee is named. The path is the caller's, unless wiring elsewhere makes the edge. */
@@ -98,8 +76,14 @@ export interface Edge extends Span {
   readonly line: number;
   readonly kind: EdgeKind;
   readonly confidence: Confidence;
-  /** The state in which the callee runs, such as an F Prime instance. The search visits a symbol once per context. */
+}
+
+/** The state in which a callee runs. The search visits a symbol once in each. Only its writer reads either text. */
+export interface Contexts {
+  /** The language's: a template's arguments, or whose callback it was given. */
   readonly context?: string;
+  /** A framework's: the F Prime instance that is running. */
+  readonly frameworkContext?: string;
 }
 
 export type EdgeKind =
@@ -128,19 +112,16 @@ export type EdgeKind =
  */
 export type Confidence = "exact" | "dispatch" | "guess";
 
-/** One language's files in one snapshot. A file is parsed when first needed, so ask narrowly. Lists are in path order. */
+/** One language's files in one snapshot. A file is decoded when first needed, so ask narrowly. Lists are in path order. */
 export interface Sources<Detail = unknown> {
   readonly paths: readonly string[];
   /** The other paths that symbolic links give these files, each with the real one. */
   readonly aliases: ReadonlyMap<string, string>;
   has(path: string): boolean;
   file(path: string): SourceFile<Detail> | undefined;
-  /**
-   * The files with a symbol or key of this name, among those that mention every one of `words`.
-   * A name is found only in a file whose text holds its first word, which excludes names pasted together by macros.
-   */
+  /** The files with a symbol or key of this name, among those that mention every one of `words`. */
   declaring(name: string, ...words: string[]): readonly SourceFile<Detail>[];
-  /** The paths of the files whose text holds every one of these identifiers, and perhaps a few more. Parses nothing. */
+  /** The paths of the files whose text holds every one of these identifiers, and perhaps a few more. Decodes nothing. */
   mentioning(...words: string[]): readonly string[];
   /** The summaries under this key, by path and then by symbol. It notes its own look-up, unlike the others. */
   summaries(key: string): readonly { readonly symbol: CodeSymbol; readonly value: unknown }[];

@@ -27,9 +27,8 @@ export function callGraph(options: CallGraphOptions = {}): Promise<CallGraph> {
   return runJob(options, async (store, { repository }) => {
     const tree = repository.tree(options.rev ?? "HEAD");
     const folders = options.paths?.length ? options.paths.map((path) => folderIn(tree, repository.prefix, path)) : [""];
-    const graph = await Graph.open(store, tree, options, folders.includes("") ? "all" : []);
+    const graph = await Graph.openResolved(store, tree, options);
     const paths = graph.paths().filter((path) => folders.some((folder) => isWithin(path, folder)));
-    await graph.snapshot.parse(paths);
     const symbols = paths.flatMap((path) => graph.symbolsIn(path));
     const edges = symbols.flatMap((symbol) => {
       const own = graph.edgesFrom(symbol).filter(({ kind }) => kind !== "unparsed");

@@ -4,7 +4,7 @@ import { type AnalysisOptions, openChange } from "../change/open.ts";
 import { reasonOf, type StartReason } from "../change/starts/start.ts";
 import { type Answer, answer, type Limit } from "../contract/limits.ts";
 import type { Boundary } from "../git/types.ts";
-import { backward, Callers } from "../graph/directions.ts";
+import { backward } from "../graph/directions.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
 import { Doubt } from "../graph/reach.ts";
 import { Search } from "../graph/search.ts";
@@ -43,7 +43,7 @@ export interface ReachingTest extends NamedSymbol {
 
 export function impact(options: ImpactOptions = {}): Promise<Impact> {
   return runJob(options, async (store, { repository }) => {
-    const { analysis } = await openChange(store, repository, options, true);
+    const { analysis } = await openChange(store, repository, options);
     const { head, change } = analysis.comparison;
     const changed = analysis.changedSymbols();
     const reached = [...analysis.reach.all()].map(([symbol, witness]): ReachedSymbol => {
@@ -67,14 +67,13 @@ function testsReaching(
   changed: readonly CodeSymbol[],
 ): { tests: ReachingTest[]; limits: Limit[] } {
   const { head } = comparison;
-  const callers = new Callers(head);
   const origins = changed.map((symbol) => ({ symbol }));
   const sure = new Search(
     origins,
-    backward(callers, ({ confidence }) => confidence !== "guess"),
+    backward(head, ({ confidence }) => confidence !== "guess"),
     policy,
   ).exhaust();
-  const all = new Search(origins, backward(callers), policy);
+  const all = new Search(origins, backward(head), policy);
   const tests = [...all.exhaust()]
     .filter(([{ entryPoint }]) => entryPoint === "test")
     .map(([test, anyWay]) => {

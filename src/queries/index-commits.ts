@@ -1,4 +1,4 @@
-// Precomputing: puts every source file of some commits into the index.
+// Precomputing: parses and resolves some commits into the index.
 
 import { Graph } from "../graph/graph.ts";
 import type { IndexStatistics } from "../store/index-file.ts";
@@ -26,6 +26,8 @@ export interface IndexedCommit {
   readonly files: number;
   /** The blobs that had to be parsed, stand-ins for generated code included. */
   readonly parsed: number;
+  /** The files that had to be resolved in whole or in part, likewise. */
+  readonly resolved: number;
   readonly unread: readonly { readonly path: string; readonly why: string }[];
 }
 
@@ -39,8 +41,8 @@ export function indexCommits(options: IndexOptions = {}): Promise<IndexResult> {
     );
     const commits: IndexedCommit[] = [];
     for (const revision of revisions) {
-      const parsedBefore = store.parsedCount;
-      const { snapshot, paths } = await Graph.open(store, repository.tree(revision), {}, "all");
+      const [parsedBefore, resolvedBefore] = [store.parsedCount, store.resolvedCount];
+      const { snapshot, paths } = await Graph.openResolved(store, repository.tree(revision));
       const unread = paths().flatMap((path) => {
         const why = snapshot.whyUnread(path);
         return why ? { path, why } : [];
@@ -49,6 +51,7 @@ export function indexCommits(options: IndexOptions = {}): Promise<IndexResult> {
         commit: snapshot.tree.id,
         files: paths().length,
         parsed: store.parsedCount - parsedBefore,
+        resolved: store.resolvedCount - resolvedBefore,
         unread,
       });
     }

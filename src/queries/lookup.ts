@@ -18,14 +18,9 @@ export interface LookupOptions {
 }
 
 /** `query` is a qualified name or the end of one, `PATH:LINE`, or a path. A class stands for its methods too. */
-export async function lookUp(
-  graph: Graph,
-  query: string,
-  subfolder: string,
-  options: LookupOptions,
-): Promise<CodeSymbol[]> {
+export function lookUp(graph: Graph, query: string, subfolder: string, options: LookupOptions): CodeSymbol[] {
   const found = byPlace(graph, query, subfolder) ?? byName(graph, query);
-  const matches = found.length > 0 ? found : await byShownName(graph, query);
+  const matches = found.length > 0 ? found : byShownName(graph, query);
   if (matches.length === 0) throw unknownName(graph, query);
   // The branches of an `#if`, or a property's getter and setter, are one symbol to a user.
   const distinct = uniqueBy(matches, ({ path, qualifiedName, overload }) => `${path} ${qualifiedName} ${overload}`);
@@ -76,9 +71,8 @@ function byName(graph: Graph, query: string): CodeSymbol[] {
   );
 }
 
-/** Names that answers show but no file declares: a module's, or `TEST(Suite, Case)`. It takes a full parse to find them. */
-async function byShownName(graph: Graph, query: string): Promise<CodeSymbol[]> {
-  await graph.snapshot.parse(graph.paths());
+/** Names that answers show but no file declares: a module's, or `TEST(Suite, Case)`. Every file is read to find them. */
+function byShownName(graph: Graph, query: string): CodeSymbol[] {
   return graph
     .paths()
     .flatMap((path) => graph.symbolsIn(path))

@@ -1,7 +1,7 @@
 // Who calls a symbol, and whom it calls.
 
 import { type Answer, answer } from "../contract/limits.ts";
-import { Callers, forward } from "../graph/directions.ts";
+import { contextAfter, runs } from "../graph/directions.ts";
 import { Graph } from "../graph/graph.ts";
 import { limitsOfCuts, limitsOn } from "../graph/limits.ts";
 import { type Bounds, boundsOf, type Direction, Search } from "../graph/search.ts";
@@ -30,10 +30,9 @@ export interface Neighbours extends Answer {
 
 export function callers(options: NeighboursOptions): Promise<Neighbours> {
   return neighbours("callers", options, (graph) => {
-    const index = new Callers(graph);
     return {
       // A registration is worth listing though it does not run its target.
-      edgesAt: ({ symbol }) => index.edgesTo(symbol).filter(({ kind }) => kind !== "export"),
+      edgesAt: ({ symbol }) => graph.edgesTo(symbol).filter(({ kind }) => kind !== "export"),
       farEnd: ({ caller }) => caller,
       contextAfter: () => undefined,
     };
@@ -41,7 +40,11 @@ export function callers(options: NeighboursOptions): Promise<Neighbours> {
 }
 
 export function callees(options: NeighboursOptions): Promise<Neighbours> {
-  return neighbours("callees", options, forward);
+  return neighbours("callees", options, (graph) => ({
+    edgesAt: ({ symbol, edge }) => graph.edgesFrom(symbol, edge).filter(runs),
+    farEnd: ({ callee }) => callee,
+    contextAfter,
+  }));
 }
 
 function neighbours(
@@ -50,8 +53,8 @@ function neighbours(
   directionIn: (graph: Graph) => Direction,
 ): Promise<Neighbours> {
   return runJob(options, async (store, { repository }) => {
-    const graph = await Graph.open(store, repository.tree(options.rev ?? "HEAD"), options);
-    const roots = await lookUp(graph, options.symbol, repository.prefix, options);
+    const graph = await Graph.openResolved(store, repository.tree(options.rev ?? "HEAD"), options);
+    const roots = lookUp(graph, options.symbol, repository.prefix, options);
     const bounds = boundsOf(options);
     const way = directionIn(graph);
 

@@ -27,9 +27,9 @@ export interface Reachability extends Answer {
 
 export function reach(options: ReachOptions): Promise<Reachability> {
   return runJob(options, async (store, { repository }) => {
-    const graph = await Graph.open(store, repository.tree(options.rev ?? "HEAD"), options);
-    const from = await lookUp(graph, options.from, repository.prefix, options);
-    const to = await lookUp(graph, options.to, repository.prefix, options);
+    const graph = await Graph.openResolved(store, repository.tree(options.rev ?? "HEAD"), options);
+    const from = lookUp(graph, options.from, repository.prefix, options);
+    const to = lookUp(graph, options.to, repository.prefix, options);
     const search = new Reach(
       graph,
       from.map((symbol) => ({ symbol })),

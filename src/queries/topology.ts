@@ -57,7 +57,7 @@ export interface TopologyConnection extends Place {
 export function topology(options: TopologyOptions = {}): Promise<Topologies> {
   return runJob(options, async (store, { repository }) => {
     const tree = repository.tree(options.rev ?? "HEAD");
-    const snapshot = await Snapshot.open(store, modelFilesOf(tree), "all");
+    const snapshot = await Snapshot.open(store, modelFilesOf(tree));
     const sources = snapshot.sources(fpp);
     const model = buildModel(sources.paths.flatMap((path) => sources.file(path) ?? []));
     const chosen = choose(model.topologies, options.names ?? []);

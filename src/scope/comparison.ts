@@ -70,13 +70,11 @@ export class Comparer {
 }
 
 async function agentsIn(side: Side, application: Application): Promise<{ agents: readonly Agent[]; limits: Limit[] }> {
-  const { code, roles, graph } = side;
+  const { code, roles } = side;
   const isInside = (path: string): boolean => holds(folderOf(application, side.name), path);
   const searched = side.searched.filter(isInside);
-  await graph.snapshot.parse(searched);
   const builders = searched.filter((path) => roles.wires(path));
   const others = builders.length > 0 ? [...possibleRewirers(code, builders), ...side.changed].filter(isInside) : [];
-  await graph.snapshot.parse(others);
   const { agents, gaps } = readAgents(code, roles, [...builders, ...others]);
   const limits = [...gaps.map((gap): Limit => ({ kind: "unread-capability", ...gap })), ...side.unreadIn(searched)];
   return { agents, limits };

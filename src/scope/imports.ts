@@ -1,9 +1,8 @@
-// Walks over one snapshot's imports, in both directions. Each level of a walk is parsed in one batch.
+// Walks over one snapshot's imports, in both directions.
 
 import { posix } from "node:path";
 import { isApplicationCode } from "../frameworks/agents/paths.ts";
 import { moduleWordOf, type PythonCode } from "../frameworks/agents/python.ts";
-import type { Snapshot } from "../store/snapshot.ts";
 import { remembered } from "../support/collections.ts";
 import { type ImportEdges, type Imports, importsOf } from "./file-imports.ts";
 import { holds } from "./packages.ts";
@@ -14,7 +13,6 @@ export type Walk = ReadonlyMap<string, readonly string[]>;
 export class ImportGraph {
   /** Set once a walk has had to leave out a file because too many were read. */
   isCut = false;
-  readonly #snapshot: Snapshot;
   readonly #code: PythonCode;
   readonly #maxFiles: number;
   readonly #imports = new Map<string, Imports>();
@@ -22,8 +20,7 @@ export class ImportGraph {
   readonly #candidates = new Map<string, readonly string[]>();
   readonly #mentions = new Map<string, ReadonlySet<string>>();
 
-  constructor(snapshot: Snapshot, code: PythonCode, maxFiles: number) {
-    this.#snapshot = snapshot;
+  constructor(code: PythonCode, maxFiles: number) {
     this.#code = code;
     this.#maxFiles = maxFiles;
   }
@@ -77,7 +74,6 @@ export class ImportGraph {
     const admitted = unread.slice(0, this.#maxFiles - this.#read.size);
     this.isCut ||= admitted.length < unread.length;
     for (const path of admitted) this.#read.add(path);
-    await this.#snapshot.parse(admitted);
   }
 
   /** An importer must spell each package from where its own path parts from the module's, down to the module. */

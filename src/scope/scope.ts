@@ -5,7 +5,6 @@ import type { ChangeOptions } from "../git/types.ts";
 import { Graph } from "../graph/graph.ts";
 import { boundsOf } from "../graph/search.ts";
 import { loadGrammars } from "../languages/grammars.ts";
-import { isPythonTest } from "../languages/python/conventions.ts";
 import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
 import { runJob, type Where } from "../store/workspace.ts";
 import { DiffreachError } from "../support/errors.ts";
@@ -13,7 +12,7 @@ import { type ScopeBounds, scopeBoundsOf } from "./bounds.ts";
 import { type Compared, Comparer } from "./comparison.ts";
 import type { ApplicationComparison, ScopeReport, ScopeSelection, ScopeStatus } from "./result.ts";
 import { deriveScopes, explicitScope } from "./selection.ts";
-import { changedPythonFiles, type SideName, sidesOf } from "./side.ts";
+import { type SideName, sidesOf } from "./side.ts";
 
 export interface ScopeOptions
   extends Where,
@@ -35,10 +34,7 @@ export async function scope(options: ScopeOptions = {}): Promise<ScopeReport> {
     const { boundary } = change;
     const baseTip = boundary.base === boundary.mergeBase ? change.base : repository.tree(boundary.base);
     const settings = await loadSettings(baseTip, options);
-    const open = (side: SideName) => {
-      const needed = changedPythonFiles(change, side).filter((path) => !isPythonTest(path));
-      return Graph.open(store, change[side], settings, needed);
-    };
+    const open = (side: SideName): Promise<Graph> => Graph.open(store, change[side], settings);
     const graphs = { head: await open("head"), base: await open("base") };
     const sides = sidesOf(change, graphs, scopeBoundsOf(options, settings));
 

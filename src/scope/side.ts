@@ -43,7 +43,7 @@ export class Side {
     this.searched = withinBounds(this.tree, candidates, bounds);
     this.#unsearched = candidates.slice(this.searched.length);
     this.roles = new Roles(this.code, new Set(this.#unsearched));
-    this.imports = new ImportGraph(graph.snapshot, this.code, bounds.maxRelatedFiles);
+    this.imports = new ImportGraph(this.code, bounds.maxRelatedFiles);
   }
 
   /** What of these files could not be parsed. */

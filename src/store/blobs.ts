@@ -7,10 +7,7 @@ import { groupBy } from "../support/collections.ts";
 import type { BlobRow } from "./index-file.ts";
 
 /** One read from git. It bounds memory. */
-export const READ_BYTES = 8_000_000;
-
-/** How much is read ahead of need. It must fit in what a repository keeps of the content that it has read. */
-const PREFETCH_BYTES = 40_000_000;
+const READ_BYTES = 8_000_000;
 
 /** A source file, and what the index has of it. */
 export interface Blob {
@@ -49,14 +46,10 @@ export function load(blobs: readonly Blob[]): LoadedBlob[] {
   return askOrigins(blobs, (origin, entries) => origin.read(entries)).map(([blob, content]) => ({ blob, content }));
 }
 
-/** Reads the first of these blobs at once, so that loading them one by one then starts no process. */
-export function prefetch(blobs: readonly Blob[]): void {
-  const sizes = sizesOf(blobs);
-  const [first = []] = chunks(blobs, (blob) => sizes.get(blob) ?? 0, PREFETCH_BYTES);
-  load(first);
-}
-
-export function* loadInBatches(sizes: ReadonlyMap<Blob, number>, batchBytes: number): Generator<LoadedBlob[]> {
+export function* loadInBatches(
+  sizes: ReadonlyMap<Blob, number>,
+  batchBytes: number,
+): Generator<LoadedBlob[], undefined> {
   for (const chunk of chunks([...sizes.keys()], (blob) => sizes.get(blob) ?? 0, READ_BYTES)) {
     yield* chunks(load(chunk), ({ content }) => content.length, batchBytes);
   }

@@ -4,8 +4,9 @@ import type { Facts } from "../languages/facts.ts";
 import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { encloses } from "../languages/spans.ts";
-import { calledWordsOf, decodeSource, withStrayReturnsUnparsed, wordsOf } from "../languages/text.ts";
+import { calledWordsOf, decodeSource, withStrayReturnsUnparsed } from "../languages/text.ts";
 import { causeOf } from "../support/errors.ts";
+import type { NewBlob } from "./index-file.ts";
 import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
 /** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */
@@ -22,23 +23,24 @@ export interface Extraction extends StoredFacts {
   readonly unread?: string;
 }
 
-export function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {
+export function extractBlob(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): NewBlob {
+  return { ...extract(content, language, dialect, grammars), words: decodeSource(content) ?? "" };
+}
+
+function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {
   const text = readableText(content, language);
   if (typeof text !== "string") return text;
   const grammar = grammars(language, dialect);
   try {
     const facts = withStrayReturnsUnparsed(language.extract(text, dialect, grammar), text);
-    return flatten(
-      facts,
-      lostDefinitions(facts, () => language.skim?.of(text) ?? text),
-    );
+    return flatten(facts, lostDefinitions(facts));
   } catch (error) {
     return sketch(text, language, `it could not be parsed (${causeOf(error)})`);
   }
 }
 
 /** A blob's text, or its sketch if it is plain without parsing that it cannot be read. */
-export function readableText(content: Uint8Array, language: Language): string | Extraction {
+function readableText(content: Uint8Array, language: Language): string | Extraction {
   const text = decodeSource(content);
   if (text === undefined) return sketch("", language, "it holds binary content");
   if (content.length > MAX_SOURCE_BYTES) return tooLarge(language, text);
@@ -80,10 +82,9 @@ export function unparsedKey(name: string): string {
   return `${name}:unparsed`;
 }
 
-function lostDefinitions({ symbols, unparsed }: Facts, skim: () => string): string[] {
+function lostDefinitions({ symbols, unparsed }: Facts): string[] {
   const names = unparsed
     .filter((region) => !symbols.some((symbol) => symbol.kind === "function" && encloses(symbol, region)))
     .flatMap((region) => region.names);
-  const declarable = new Set(names.length > 0 ? wordsOf(skim()) : []);
-  return names.filter((name) => declarable.has(name)).map(unparsedKey);
+  return names.map(unparsedKey);
 }

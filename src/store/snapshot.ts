@@ -1,33 +1,35 @@
-// One tree as the analysis sees it: its source files by language, their facts and their text.
+// One tree as the analysis sees it: its source files by language, their facts, their stored graphs and their text.
 import { createHash } from "node:crypto";
+import { aliasesOf } from "../git/links.ts";
 import type { Tree, TreeEntry } from "../git/types.ts";
 import type { Language } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
-import type { CallGraph, SourceFile, Sources } from "../languages/resolver.ts";
+import { LANGUAGES } from "../languages/registry.ts";
+import type { SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
-import { remembered } from "../support/collections.ts";
+import { compareText, remembered } from "../support/collections.ts";
 import { asBlob, type Blob, type Origin } from "./blobs.ts";
 import { MAX_SCANNED_BYTES } from "./extraction.ts";
+import { GraphBuilder } from "./graphs/builder.ts";
+import { GraphDelta } from "./graphs/delta.ts";
+import { LanguageGraph } from "./graphs/language-graph.ts";
 import { IndexedSources } from "./sources.ts";
-import type { Store } from "./store.ts";
-
-/** Which files to parse at once. The others are parsed when a question needs them. */
-export type Eagerness = "all" | readonly string[];
+import { idOf, type Store } from "./store.ts";
 
 export class Snapshot {
   readonly tree: Tree;
   readonly #store: Store;
   readonly #blobs = new Map<string, Blob>();
   readonly #sources = new Map<Language, IndexedSources>();
-  readonly #resolvers = new Map<Language, CallGraph>();
+  readonly #graphs = new Map<Language, LanguageGraph>();
   readonly #unread = new Map<string, SourceFile>();
   readonly #outlines = new Map<string, Outline>();
   readonly #contents = new Map<string, Uint8Array>();
   readonly #lines = new Map<string, readonly string[]>();
 
-  static async open(store: Store, tree: Tree, parse: Eagerness = []): Promise<Snapshot> {
+  static async open(store: Store, tree: Tree): Promise<Snapshot> {
     const snapshot = new Snapshot(store, tree);
-    await snapshot.#admit([...tree.entries.values()], tree, parse);
+    await snapshot.#admit([...tree.entries.values()], tree);
     return snapshot;
   }
 
@@ -37,13 +39,13 @@ export class Snapshot {
   }
 
   /** Adds files that are not in the tree. Their language's `sources` must be asked for again afterwards. */
-  async generate(files: ReadonlyMap<string, string>, parse: Eagerness): Promise<void> {
+  async generate(files: ReadonlyMap<string, string>): Promise<void> {
     const entries = [...files]
       .filter(([path]) => !this.tree.entries.has(path))
       .map(([path, text]): TreeEntry => ({ path, kind: "file", oid: createHash("sha256").update(text).digest("hex") }));
     const read = (wanted: readonly TreeEntry[]): Buffer[] =>
       wanted.map(({ path }) => Buffer.from(files.get(path) ?? ""));
-    await this.#admit(entries, { read, sizes: (wanted) => read(wanted).map(({ length }) => length) }, parse);
+    await this.#admit(entries, { read, sizes: (wanted) => read(wanted).map(({ length }) => length) });
   }
 
   /** The paths of all source files, generated ones included. */
@@ -60,25 +62,34 @@ export class Snapshot {
   }
 
   /** Ask only once all files have been generated. */
-  resolver(language: Language): CallGraph {
-    return remembered(this.#resolvers, language, () => this.#store.resolverOf(language, this.#indexed(language)));
+  graphOf(language: Language): LanguageGraph {
+    const builder = (): GraphBuilder => new GraphBuilder(this.#store, language, this.#indexed(language));
+    return remembered(this.#graphs, language, () => new LanguageGraph(this.#store, builder()));
+  }
+
+  /** Resolves in the pool what `graphOf` would resolve on this thread. `near` is a snapshot much like this one. */
+  async resolveAhead(near?: Snapshot, languages: readonly Language[] = LANGUAGES): Promise<void> {
+    for (const language of languages)
+      await this.graphOf(language).builder.resolveAhead(near?.graphOf(language).builder);
+  }
+
+  deltaSince(base: Snapshot, language: Language): GraphDelta {
+    return new GraphDelta(this.#store.index.graphs, language, base.graphOf(language), this.graphOf(language));
   }
 
   /** The facts of a source file. For an unread one they are a sketch. */
   file(path: string): SourceFile | undefined {
     const blob = this.#blobs.get(path);
     if (!blob) return undefined;
-    return this.sources(blob.language).file(path) ?? remembered(this.#unread, path, () => this.#store.fileOf(blob));
+    return (
+      this.sources(blob.language).file(path) ??
+      remembered(this.#unread, path, () => this.#store.files.at(path, idOf(blob)).file)
+    );
   }
 
   /** Why a source file could not be analysed, if that is known to be so. */
   whyUnread(path: string): string | undefined {
     return this.#blobs.get(path)?.row?.unread;
-  }
-
-  /** Parses these files ahead of their use, which is quicker than one by one. */
-  async parse(paths: Iterable<string>): Promise<void> {
-    await this.#store.parse([...paths].flatMap((path) => this.#blobs.get(path) ?? []));
   }
 
   /** Fetches or extracts the outlines of these files, ahead of `outline`. */
@@ -114,17 +125,21 @@ export class Snapshot {
   }
 
   #indexed(language: Language): IndexedSources {
-    const blobs = (): Blob[] => [...this.#blobs.values()].filter((blob) => blob.language === language);
-    return remembered(this.#sources, language, () => new IndexedSources(this.#store, blobs(), this.tree));
+    return remembered(this.#sources, language, () => {
+      // A resolver never sees an unread file, whose sketch has no detail.
+      const blobs = [...this.#blobs.values()].filter((blob) => blob.language === language && !blob.row?.unread);
+      const paths = blobs.sort((a, b) => compareText(a.entry.path, b.entry.path)).map(({ entry }) => entry.path);
+      const listing = { paths, blobs: Int32Array.from(blobs, idOf), aliases: aliasesOf(this.tree, paths) };
+      return new IndexedSources(this.#store.index, this.#store.files, listing);
+    });
   }
 
-  async #admit(entries: readonly TreeEntry[], origin: Origin, parse: Eagerness): Promise<void> {
+  async #admit(entries: readonly TreeEntry[], origin: Origin): Promise<void> {
     const blobs = entries.flatMap((entry) => asBlob(entry, origin) ?? []);
     for (const blob of blobs) {
       this.#blobs.set(blob.entry.path, blob);
       this.#sources.delete(blob.language);
     }
-    await (parse === "all" ? this.#store.parse(blobs) : this.parse(parse));
-    await this.#store.scan(blobs);
+    await this.#store.parse(blobs);
   }
 }

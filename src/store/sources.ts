@@ -1,109 +1,138 @@
-import { aliasesOf } from "../git/links.ts";
-import type { Tree } from "../git/types.ts";
+// One language's files in one snapshot, looked up through the index.
+import { Lookups } from "../languages/lookups.ts";
 import type { CodeSymbol, SourceFile, Sources } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
-import { compareText, groupBy, remembered } from "../support/collections.ts";
-import { type Blob, prefetch } from "./blobs.ts";
-import type { Store } from "./store.ts";
+import { groupBy, lazy, remembered } from "../support/collections.ts";
+import { type Files, type PlacedFile, pathOfId } from "./files.ts";
+import type { Summaries } from "./graphs/shard.ts";
+import { lostRows, parseStored } from "./index-failure.ts";
+import type { IndexFile } from "./index-file.ts";
 
-/** Each read starts git. After this many, reading all that is unparsed is the cheaper bet. */
-const MAX_SINGLE_READS = 3;
-
-/** One language's files in one snapshot, looked up through the index and parsed on demand. */
-export class IndexedSources implements Sources {
+/** All that another thread, or a later run, needs in order to see the same sources. */
+export interface Listing {
+  /** In order. */
   readonly paths: readonly string[];
+  /** The id in the index of each path's blob. */
+  readonly blobs: Int32Array;
   readonly aliases: ReadonlyMap<string, string>;
-  /** In path order. */
-  readonly blobs: readonly Blob[];
-  readonly #store: Store;
-  readonly #byPath: ReadonlyMap<string, Blob>;
-  readonly #positionsById: ReadonlyMap<number | undefined, readonly number[]>;
-  readonly #files = new Map<string, SourceFile>();
-  readonly #declaring = new Map<string, readonly SourceFile[]>();
-  readonly #mentioning = new Map<string, readonly Blob[]>();
-  readonly #wasAllParsed: boolean;
-  #reads = 0;
+}
 
-  /** The blobs must have been scanned. */
-  constructor(store: Store, blobs: readonly Blob[], tree: Tree) {
-    // A resolver never sees an unread file, whose sketch has no detail.
-    this.blobs = blobs.filter(({ row }) => !row?.unread).sort((a, b) => compareText(a.entry.path, b.entry.path));
-    this.paths = this.blobs.map(({ entry }) => entry.path);
-    this.aliases = aliasesOf(tree, this.paths);
-    this.#store = store;
-    this.#wasAllParsed = !this.blobs.some(isUnparsed);
-    this.#byPath = new Map(this.blobs.map((blob) => [blob.entry.path, blob]));
-    this.#positionsById = groupBy(this.blobs.keys(), (position) => this.blobs[position]?.row?.id);
+export function summariesLookup(key: string): string {
+  return `\0${key}`;
+}
+
+export class IndexedSources implements Sources, Listing {
+  readonly paths: readonly string[];
+  readonly blobs: Int32Array;
+  readonly aliases: ReadonlyMap<string, string>;
+  /** Of the one resolver that works on these sources. */
+  readonly lookups = new Lookups();
+  readonly #index: IndexFile;
+  readonly #files: Files;
+  readonly #positions = new Map<string, number>();
+  readonly #positionsByBlob = lazy(() => groupBy(this.blobs.keys(), (position) => this.blobs[position]));
+  readonly #placed = new Map<string, PlacedFile>();
+  readonly #declaring = new Map<string, readonly SourceFile[]>();
+  readonly #mentioning = new Map<string, readonly string[]>();
+  readonly #summaries = new Map<string, ReturnType<Sources["summaries"]>>();
+  #positionsByShard: () => ReadonlyMap<number, number> = () => {
+    throw new Error("summaries were asked for before they were complete");
+  };
+
+  constructor(index: IndexFile, files: Files, { paths, blobs, aliases }: Listing) {
+    this.paths = paths;
+    this.blobs = blobs;
+    this.aliases = aliases;
+    this.#index = index;
+    this.#files = files;
+    for (let position = 0; position < paths.length; position++)
+      this.#positions.set(paths[position] as string, position);
   }
 
   has(path: string): boolean {
-    return this.#byPath.has(path);
+    return this.#positions.has(path);
+  }
+
+  positionOf(path: string): number | undefined {
+    return this.#positions.get(path);
+  }
+
+  blobAt(path: string): number | undefined {
+    return this.blobs[this.#positions.get(path) ?? -1];
   }
 
   file(path: string): SourceFile | undefined {
-    const known = this.#files.get(path);
-    if (known) return known;
-    const blob = this.#byPath.get(path);
-    if (!blob) return undefined;
-    this.#parse([blob]);
-    if (blob.row?.unread) return undefined;
-    const file = this.#store.fileOf(blob);
-    this.#files.set(path, file);
-    return file;
+    return this.#placedAt(path)?.file;
+  }
+
+  /** Whether a symbol is one of its file's text. */
+  holds(symbol: CodeSymbol): boolean {
+    return this.file(symbol.path)?.symbols[symbol.index] === symbol;
   }
 
   declaring(name: string, ...words: string[]): readonly SourceFile[] {
     return remembered(this.#declaring, `${name}\n${words}`, () => {
-      if (this.#wasAllParsed && this.#store.index.declaring(name).length === 0) return [];
-      // An unparsed blob is found by its words alone. Asking the same of all makes cold and warm answers equal.
-      const candidates = this.#blobsMentioning(`${wordsOf(name)[0] ?? ""} ${words.join(" ")}`);
-      if (candidates.length === 0) return [];
-      this.#parse(this.#couldDeclare(name, candidates.filter(isUnparsed)));
-      const declaring = new Set<number | undefined>(this.#store.index.declaring(name));
-      return candidates.filter(({ row }) => declaring.has(row?.id)).flatMap(({ entry }) => this.file(entry.path) ?? []);
+      const paths = this.#pathsOf(this.#index.declaring(name));
+      const isNarrowed = paths.length > 0 && words.some((word) => wordsOf(word).length > 0);
+      const mentioning = isNarrowed && new Set(this.mentioning(...words));
+      return paths.flatMap((path) => (!mentioning || mentioning.has(path) ? (this.file(path) ?? []) : []));
     });
   }
 
-  mentioning(...words: string[]): readonly string[] {
-    return this.#blobsMentioning(words.join(" ")).map(({ entry }) => entry.path);
+  mentioning(...texts: string[]): readonly string[] {
+    return remembered(this.#mentioning, texts.join(" ").trim(), () => {
+      const words = wordsOf(texts.join(" "));
+      return words.length > 0 && this.paths.length > 0 ? this.#pathsOf(this.#index.mentioning(words)) : [];
+    });
   }
 
-  summaries(): never[] {
-    return [];
+  summaries(key: string): ReturnType<Sources["summaries"]> {
+    this.lookups.note(summariesLookup(key));
+    return remembered(this.#summaries, key, () =>
+      this.storedSummaries(key).map(([id, value]) => ({ symbol: this.symbolOf(id) ?? lostRows(), value })),
+    );
+  }
+
+  storedSummaries(key: string): Summaries[string] {
+    const positions = this.#positionsByShard();
+    return this.#index.graphs
+      .summaries(key)
+      .filter(([shard]) => positions.has(shard))
+      .sort((a, b) => (positions.get(a[0]) as number) - (positions.get(b[0]) as number))
+      .flatMap(([, json]) => parseStored<Summaries[string]>(json));
+  }
+
+  /** `shards` has one for each path, with its summaries final. */
+  showSummariesOf(shards: Int32Array): void {
+    this.#positionsByShard = lazy(() => new Map(Array.from(shards, (shard, position) => [shard, position])));
+  }
+
+  /** Undefined for a shard of another graph. */
+  pathOfShard(shard: number): string | undefined {
+    const position = this.#positionsByShard().get(shard);
+    return position === undefined ? undefined : this.paths[position];
   }
 
   idOf({ path, index }: CodeSymbol): string {
-    return `${index} ${path}`;
+    return this.#placedAt(path)?.ids()[index] ?? lostRows();
   }
 
   symbolOf(id: string): CodeSymbol | undefined {
-    return this.file(id.slice(id.indexOf(" ") + 1))?.symbols[Number.parseInt(id, 10)];
+    return this.#placedAt(pathOfId(id))?.symbolsById().get(id);
   }
 
-  #blobsMentioning(text: string): readonly Blob[] {
-    return remembered(this.#mentioning, text.trim(), () => {
-      const words = wordsOf(text);
-      const positions: number[] = [];
-      for (const id of words.length > 0 ? this.#store.index.holding("mentions", words) : []) {
-        for (const position of this.#positionsById.get(id) ?? []) positions.push(position);
-      }
-      return positions.sort((a, b) => a - b).map((position) => this.blobs[position] as Blob);
-    });
+  #placedAt(path: string): PlacedFile | undefined {
+    const known = this.#placed.get(path);
+    if (known) return known;
+    const blob = this.blobAt(path);
+    if (blob === undefined) return undefined;
+    const placed = this.#files.at(path, blob);
+    this.#placed.set(path, placed);
+    return placed;
   }
 
-  #couldDeclare(name: string, unparsed: readonly Blob[]): readonly Blob[] {
-    if (!unparsed[0]?.language.skim?.covers(name)) return unparsed;
-    const ids = new Set<number | undefined>(this.#store.index.holding("skims", wordsOf(name).slice(0, 1)));
-    return unparsed.filter(({ row }) => ids.has(row?.id));
+  #pathsOf(blobs: readonly number[]): string[] {
+    const positions = blobs.flatMap((blob) => this.#positionsByBlob().get(blob) ?? []);
+    return positions.sort((a, b) => a - b).map((position) => this.paths[position] as string);
   }
-
-  #parse(blobs: readonly Blob[]): void {
-    if (!blobs.some(isUnparsed)) return;
-    if (this.#reads++ === MAX_SINGLE_READS) prefetch(this.blobs.filter(isUnparsed));
-    this.#store.parseNow(blobs);
-  }
-}
-
-function isUnparsed({ row }: Blob): boolean {
-  return !row?.parsed;
 }

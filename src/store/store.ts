@@ -1,20 +1,17 @@
 // Gets blobs into the index and their facts out of it, parsing each at most once.
-import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import { type Grammars, loadGrammars } from "../languages/grammars.ts";
-import type { Language } from "../languages/language.ts";
+import { loadGrammars } from "../languages/grammars.ts";
 import { extractOutline, OUTLINE_VERSION, type Outline } from "../languages/outline.ts";
-import type { CallGraph, SourceFile } from "../languages/resolver.ts";
 import { decodeSource } from "../languages/text.ts";
 import { uniqueBy } from "../support/collections.ts";
-import { RememberingResolver } from "./answers.ts";
-import { type Blob, type LoadedBlob, load, loadInBatches, READ_BYTES, sizesOf } from "./blobs.ts";
-import { type Extraction, extract, MAX_SCANNED_BYTES, readableText, tooLarge } from "./extraction.ts";
+import { type Blob, type LoadedBlob, load, loadInBatches, sizesOf } from "./blobs.ts";
+import { extractBlob, MAX_SCANNED_BYTES, tooLarge } from "./extraction.ts";
+import { Files } from "./files.ts";
+import { Shard } from "./graphs/shard.ts";
 import { lostRows, parseStored } from "./index-failure.ts";
 import type { IndexFile, NewBlob } from "./index-file.ts";
 import type { Pool } from "./pool.ts";
-import type { IndexedSources } from "./sources.ts";
-import { decodeFacts } from "./stored-facts.ts";
+import type { Job } from "./worker.ts";
 
 /** Less source than this is parsed sooner than a pool starts. */
 const POOL_THRESHOLD_BYTES = 700_000;
@@ -22,113 +19,70 @@ const POOL_THRESHOLD_BYTES = 700_000;
 const BATCH_BYTES = 40_000;
 /** Each transaction adds a segment to the word index, which then has to merge them. */
 const BATCHES_PER_TRANSACTION = 16;
-/** Decoded files are kept for other snapshots up to this many symbols. */
-const MAX_KEPT_SYMBOLS = 60_000;
+/** Decoded shards are kept for other snapshots up to this much text. */
+const MAX_KEPT_SHARD_LENGTH = 12_000_000;
 
-export type ProgressListener = (progress: { readonly done: number; readonly total: number }) => void;
+export interface Progress {
+  /** `linking` resolves the calls that depend on what other files do, such as those through pointers. */
+  readonly task: "parsing" | "resolving" | "linking";
+  /** In files. */
+  readonly done: number;
+  readonly total: number;
+}
+
+export type ProgressListener = (progress: Progress) => void;
 
 export class Store {
   readonly index: IndexFile;
-  /** How many blobs this process has parsed into the index. */
+  readonly pool: Pool;
+  readonly files: Files;
+  readonly onProgress: ProgressListener | undefined;
+  /** How many blobs this process has parsed, and how many files it has resolved in whole or in part. */
   parsedCount = 0;
-  readonly #pool: Pool;
-  readonly #onProgress: ProgressListener | undefined;
-  readonly #files = new LRUCache<string, SourceFile>({ maxSize: MAX_KEPT_SYMBOLS });
-  readonly #resolvers: RememberingResolver[] = [];
-  #grammars: Grammars | undefined;
+  resolvedCount = 0;
+  readonly #shards = new LRUCache<number, Shard>({ maxSize: MAX_KEPT_SHARD_LENGTH });
 
   constructor(index: IndexFile, pool: Pool, onProgress?: ProgressListener) {
     this.index = index;
-    this.#pool = pool;
-    this.#onProgress = onProgress;
+    this.pool = pool;
+    this.files = new Files(index);
+    this.onProgress = onProgress;
   }
 
-  /** Makes blobs searchable by their words, and gets ready to parse them on demand. */
-  async scan(blobs: readonly Blob[]): Promise<void> {
-    const unknown = this.#unparsed(blobs).filter(({ row }) => !row);
-    for (const batch of loadInBatches(this.#withoutHuge(unknown), READ_BYTES)) {
-      const texts = batch.map(({ blob, content }) => readableText(content, blob.language));
-      this.#store(
-        batch,
-        texts.map((text) => (typeof text === "string" ? undefined : text)),
-      );
-    }
-    if (unknown.length > 0) this.#refresh(blobs);
-    if (blobs.some(({ row }) => !row?.parsed)) this.#grammars ??= await loadGrammars();
-  }
-
-  /** Parses blobs ahead of their use, in the pool if they are many. */
+  /** Gives each blob its row, parsing those that are new: in the pool, if they are many. */
   async parse(blobs: readonly Blob[]): Promise<void> {
-    const pending = this.#unparsed(blobs);
+    const pending = uniqueBy(this.#withoutRows(blobs), ({ key }) => key);
     if (pending.length === 0) return;
     const sizes = this.#withoutHuge(pending);
-    const isMuch = [...sizes.values()].reduce((sum, size) => sum + size, 0) > POOL_THRESHOLD_BYTES;
     const batches = loadInBatches(sizes, BATCH_BYTES);
-    const unstored: { batch: readonly LoadedBlob[]; extractions: readonly Extraction[] }[] = [];
-    const flush = (): void => {
-      const all = unstored.splice(0);
-      this.#store(
-        all.flatMap(({ batch }) => batch),
-        all.flatMap(({ extractions }) => extractions),
-      );
-    };
+    const unstored: [string, NewBlob][][] = [];
+    const flush = (): void => this.index.store(new Map(unstored.splice(0).flat()));
     let done = 0;
-    const drain = async (extractAll: (batch: readonly LoadedBlob[]) => Promise<Extraction[]>): Promise<void> => {
-      for (const batch of batches) {
-        const extractions = await extractAll(batch);
-        if (unstored.push({ batch, extractions }) === BATCHES_PER_TRANSACTION) flush();
+    await this.pool.share<LoadedBlob[], NewBlob[]>({
+      take: () => batches.next().value,
+      here: parseHere,
+      jobOf: parseJobOf,
+      isMuch: [...sizes.values()].reduce((sum, size) => sum + size, 0) > POOL_THRESHOLD_BYTES,
+      onDone: (batch, made) => {
+        const entries = batch.map(({ blob }, i): [string, NewBlob] => [blob.key, made[i] as NewBlob]);
+        if (unstored.push(entries) === BATCHES_PER_TRANSACTION) flush();
         done += batch.length;
-        this.#onProgress?.({ done, total: sizes.size });
-      }
-    };
-    const inPool = Array.from({ length: isMuch ? this.#pool.capacity : 0 }, () =>
-      drain((batch) => this.#extractInPool(batch)),
-    );
-    const here = drain(async (batch) => {
-      this.#grammars ??= await loadGrammars();
-      // The pool's answers are heard only between batches.
-      await setImmediate();
-      return this.#extractHere(batch);
+        this.parsedCount += batch.length;
+        this.onProgress?.({ task: "parsing", done, total: sizes.size });
+      },
     });
-    const lanes = [...inPool, here];
-    // After a failure the index is closed, so no lane may still be on its way to it.
-    await Promise.allSettled(lanes);
-    await Promise.all(lanes);
     flush();
-    this.#refresh(blobs);
+    if (this.#withoutRows(blobs).length > 0) lostRows();
   }
 
-  /** Parses on this thread, for a resolver that cannot wait. The blobs must have been scanned. */
-  parseNow(blobs: readonly Blob[]): void {
-    const batch = load(this.#unparsed(blobs));
-    this.#store(batch, this.#extractHere(batch));
-    this.#refresh(blobs);
-  }
-
-  /** A parsed blob's facts at its path. Snapshots that have the same file mostly get the same object. */
-  fileOf(blob: Blob): SourceFile {
-    const [id, { path }] = [idOf(blob), blob.entry];
-    const known = this.#files.get(`${id} ${path}`);
+  /** Only for the shards of complete graphs, which never change. */
+  shard(id: number): Shard {
+    const known = this.#shards.get(id);
     if (known) return known;
-    const file = decodeFacts(path, this.index.facts(id, "symbols"), detailFetcher(this.index, id));
-    this.#files.set(`${id} ${path}`, file, { size: file.symbols.length });
-    return file;
-  }
-
-  /** A language's resolver, with a memory that lasts from run to run. */
-  resolverOf(language: Language, sources: IndexedSources): CallGraph {
-    const resolver = new RememberingResolver(language, sources, this.index);
-    this.#resolvers.push(resolver);
-    return resolver;
-  }
-
-  /** Writes what the resolvers have worked out, and lets go of them. */
-  saveAnswers(): void {
-    for (const resolver of this.#resolvers.splice(0)) resolver.save();
-  }
-
-  dropAnswers(): void {
-    this.#resolvers.length = 0;
+    const json = this.index.graphs.text(id, "edges");
+    const shard = new Shard(json);
+    this.#shards.set(id, shard, { size: json.length });
+    return shard;
   }
 
   /** Only changed files need an outline, so it is extracted apart from the facts. */
@@ -141,32 +95,21 @@ export class Store {
       else missing.push(blob);
     }
     for (const { blob, content } of load(missing)) {
-      this.#grammars ??= await loadGrammars();
-      const outline = extractOutline(
-        decodeSource(content) ?? "",
-        blob.language,
-        this.#grammars(blob.language, blob.dialect),
-      );
+      const grammars = await loadGrammars();
+      const outline = extractOutline(decodeSource(content) ?? "", blob.language, grammars(blob.language, blob.dialect));
       this.index.storeOutline(idOf(blob), OUTLINE_VERSION, JSON.stringify(outline));
       outlines.set(blob, outline);
     }
     return outlines;
   }
 
-  /** One blob for each key that no process has parsed yet. */
-  #unparsed(blobs: readonly Blob[]): Blob[] {
-    this.#refresh(blobs);
-    return uniqueBy(
-      blobs.filter(({ row }) => !row?.parsed),
-      ({ key }) => key,
-    );
-  }
-
-  #refresh(blobs: readonly Blob[]): void {
-    const open = blobs.filter(({ row }) => !row?.parsed);
-    if (open.length === 0) return;
+  /** Looks for the rows of the blobs that have none yet, and gives those that still have none. */
+  #withoutRows(blobs: readonly Blob[]): Blob[] {
+    const open = blobs.filter(({ row }) => !row);
+    if (open.length === 0) return open;
     const rows = this.index.find(open.map(({ key }) => key));
     for (const blob of open) blob.row = rows.get(blob.key);
+    return open.filter(({ row }) => !row);
   }
 
   /** The sizes of the blobs that can be loaded. The others are stored as unread. */
@@ -174,50 +117,28 @@ export class Store {
     const sizes = sizesOf(blobs);
     for (const [blob, size] of sizes) {
       if (size <= MAX_SCANNED_BYTES) continue;
-      this.index.store(new Map([[blob.key, { words: () => ({}), parsed: tooLarge(blob.language) }]]));
+      this.index.store(new Map([[blob.key, { ...tooLarge(blob.language), words: "" }]]));
       sizes.delete(blob);
     }
     return sizes;
   }
-
-  #extractHere(batch: readonly LoadedBlob[]): Extraction[] {
-    return batch.map(({ blob, content }) => {
-      if (!this.#grammars) throw new Error(`${blob.entry.path} was needed before it was scanned`);
-      return extract(content, blob.language, blob.dialect, this.#grammars);
-    });
-  }
-
-  #extractInPool(batch: readonly LoadedBlob[]): Promise<Extraction[]> {
-    // A view would carry the whole buffer that git filled over to the worker.
-    const jobs = batch.map(({ blob, content }) => ({
-      content: new Uint8Array(content),
-      language: blob.language.name,
-      dialect: blob.dialect,
-    }));
-    return this.#pool.extract(jobs);
-  }
-
-  #store(batch: readonly LoadedBlob[], extractions: readonly (Extraction | undefined)[]): void {
-    if (batch.length === 0) return;
-    const entries = batch.map(({ blob, content }, i): [string, NewBlob] => {
-      const parsed = extractions[i];
-      const words: NewBlob["words"] = () => {
-        const mentions = decodeSource(content) ?? "";
-        return { mentions, skims: parsed ? undefined : blob.language.skim?.of(mentions) };
-      };
-      return [blob.key, { words, parsed }];
-    });
-    const rows = this.index.store(new Map(entries));
-    for (const { blob } of batch) blob.row = rows.get(blob.key);
-    this.parsedCount += extractions.filter(Boolean).length;
-  }
 }
 
-/** Made apart from any blob, so that a kept file does not keep its whole snapshot alive. */
-function detailFetcher(index: IndexFile, id: number): () => string {
-  return () => index.facts(id, "detail");
-}
-
-function idOf(blob: Blob): number {
+export function idOf(blob: Blob): number {
   return blob.row?.id ?? lostRows();
+}
+
+async function parseHere(batch: readonly LoadedBlob[]): Promise<NewBlob[]> {
+  const grammars = await loadGrammars();
+  return batch.map(({ blob, content }) => extractBlob(content, blob.language, blob.dialect, grammars));
+}
+
+function parseJobOf(batch: readonly LoadedBlob[]): Job {
+  const blobs = batch.map(({ blob, content }) => ({
+    // A view would carry the whole buffer that git filled over to the worker.
+    content: new Uint8Array(content),
+    language: blob.language.name,
+    dialect: blob.dialect,
+  }));
+  return { kind: "parse", blobs };
 }

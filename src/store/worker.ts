@@ -1,19 +1,69 @@
 // The entry point of a pool thread.
 import { loadGrammars } from "../languages/grammars.ts";
+import type { Language } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import { type Extraction, extract } from "./extraction.ts";
+import { extractBlob } from "./extraction.ts";
+import { Files } from "./files.ts";
+import { type FileTask, type Round, resolveFile, type Tools } from "./graphs/resolve-file.ts";
+import type { NewShard } from "./graphs/tables.ts";
+import { IndexFile, type NewBlob } from "./index-file.ts";
+import { IndexedSources } from "./sources.ts";
 
-export interface Job {
-  readonly content: Uint8Array;
-  readonly language: string;
-  readonly dialect: string;
+export type Job = ParseJob | ResolveJob;
+
+interface ParseJob {
+  readonly kind: "parse";
+  readonly blobs: readonly { readonly content: Uint8Array; readonly language: string; readonly dialect: string }[];
 }
 
-export default async function extractAll(jobs: readonly Job[]): Promise<Extraction[]> {
+interface ResolveJob {
+  readonly kind: "resolve";
+  /** The path of the index, which the worker only reads. */
+  readonly index: string;
+  readonly language: string;
+  readonly graph: number;
+  readonly round: Round;
+  readonly shards: Int32Array | undefined;
+  readonly tasks: readonly FileTask[];
+}
+
+/** What the last job left, for the next one on the same index and graph. */
+let opened: { readonly index: IndexFile; readonly files: Files } | undefined;
+let current: { readonly graph: number; readonly tools: Tools; hasSummaries: boolean } | undefined;
+
+export default function work(job: Job): Promise<NewBlob[]> | NewShard[] {
+  return job.kind === "parse" ? parse(job) : resolve(job);
+}
+
+async function parse({ blobs }: ParseJob): Promise<NewBlob[]> {
   const grammars = await loadGrammars();
-  return jobs.map((job) => {
-    const language = LANGUAGES.find(({ name }) => name === job.language);
-    if (!language) throw new Error(`no language is named ${job.language}`);
-    return extract(job.content, language, job.dialect, grammars);
-  });
+  return blobs.map(({ content, language, dialect }) => extractBlob(content, named(language), dialect, grammars));
+}
+
+function resolve({ index: path, language, graph, round, shards, tasks }: ResolveJob): NewShard[] {
+  if (opened?.index.connection.path !== path) {
+    const index = new IndexFile(path);
+    [opened, current] = [{ index, files: new Files(index) }, undefined];
+  }
+  const { index, files } = opened;
+  try {
+    if (current?.graph !== graph) {
+      const sources = new IndexedSources(index, files, index.graphs.listing(graph));
+      const resolver = named(language).createResolver(sources, sources.lookups);
+      current = { graph, tools: { tables: index.graphs, sources, resolver }, hasSummaries: false };
+    }
+    const { tools } = current;
+    if (shards && !current.hasSummaries) tools.sources.showSummariesOf(shards);
+    current.hasSummaries ||= shards !== undefined;
+    return tasks.flatMap((task) => resolveFile(tools, round, task) ?? []);
+  } finally {
+    // Only the last connection to close folds the write-ahead log into the file, and that must be the main thread's.
+    index.connection.release();
+  }
+}
+
+function named(name: string): Language {
+  const language = LANGUAGES.find((each) => each.name === name);
+  if (!language) throw new Error(`no language is named ${name}`);
+  return language;
 }

@@ -12,7 +12,7 @@ export interface WorkspaceOptions {
   readonly repo?: string;
   /** The index file. Default: `$DIFFREACH_INDEX`, else a file in the git common directory. */
   readonly index?: string;
-  /** How many threads parse. Default: one for each core, up to 8. */
+  /** How many threads parse and resolve. Default: one for each core, up to 8. */
   readonly workers?: number;
   readonly onProgress?: ProgressListener;
   /** Hears of trouble that does not change the answer, such as an index that had to be bypassed. */
@@ -58,10 +58,8 @@ export class Workspace {
       const result = await job(store);
       // Look-ups would have silently missed the blobs that were dropped under them.
       if (store.index.foreignPrunings() !== prunings) throw new IndexFailure("it was pruned during this run");
-      store.saveAnswers();
       return result;
     } catch (error) {
-      this.#store?.dropAnswers();
       if (error instanceof IndexFailure && !this.#isBypassed) this.#bypass(error);
       // A job that runs beside the one that met the failure finds the index closed, and starts again too.
       if (this.#isBypassed === wasBypassed) throw error;

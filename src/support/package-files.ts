@@ -15,5 +15,5 @@ export function packageVersion(): string {
   return JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version;
 }
 
-/** A digest of the source that this build was made from. */
-export const buildId = lazy(() => readFileSync(packageFile("bin/build-id"), "utf8"));
+/** A digest of the source that decides what a stored graph holds. */
+export const resolversId = lazy(() => readFileSync(packageFile("bin/resolvers-id"), "utf8"));

@@ -9,7 +9,7 @@ export async function edgesOf(files: Files, options: GraphOptions = {}) {
   return (await callGraph({ ...options, repo: repoWith(files).dir })).edges;
 }
 
-/** Hands the graph to `read`. It starts cold, so files are parsed as questions need them. */
+/** Hands the graph to `read`. */
 export function withGraph<Result>(files: Files, read: (graph: Graph) => Result, options: GraphOptions = {}) {
   return runJob({ repo: repoWith(files).dir }, async (store, { repository }) =>
     read(await Graph.open(store, repository.tree("HEAD"), options)),

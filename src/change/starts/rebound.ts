@@ -1,60 +1,125 @@
-// Starts at untouched calls that now bind to a target which they did not have.
+// Starts at untouched calls that now bind to a target which they did not have: the delta of the stored graph.
 import { runs } from "../../graph/directions.ts";
+import { LANGUAGES } from "../../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
+import type { GraphDelta } from "../../store/graphs/delta.ts";
+import { groupBy, remembered } from "../../support/collections.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Cosmetics } from "../statements.ts";
+import { Causes } from "./rebound-causes.ts";
 import { type Start, startAt } from "./start.ts";
-import { suspectsOf } from "./suspects.ts";
-
-/** Through how many templates a changed argument is followed. */
-const MAX_TEMPLATE_DEPTH = 4;
 
 export function reboundStarts(comparison: Comparison, cosmetics: Cosmetics): Start[] {
-  return [...suspectsOf(comparison)].flatMap(([caller, causes]) =>
-    reboundEdges(comparison, cosmetics, caller).flatMap((edge) => {
-      const cause = causes.find(({ name }) => name === edge.callee.name) ?? causes[0];
-      return cause ? startAt(edge, "rebound", cause.anchor) : [];
-    }),
-  );
-}
-
-function reboundEdges(comparison: Comparison, cosmetics: Cosmetics, caller: CodeSymbol): Edge[] {
-  const former = comparison.formerSelf(caller);
-  if (!former) return [];
-  return comparison.head.edgesFrom(caller).filter((edge) => {
-    const { path, callee, kind } = edge;
-    // A guess binds to nothing, so it cannot bind anew.
-    if (!runs(edge) || edge.confidence === "guess" || kind === "wiring" || path !== caller.path) return false;
-    // All that a wholly new callee does starts on added lines anyway.
-    if (comparison.fileAt(callee.path)?.head?.diff.isWhollyChanged(callee)) return false;
-    const isTouched = comparison.firstTouched(path, edge) !== undefined;
-    if (isTouched && !cosmetics.isCosmetic(path, edge)) return false;
-    const formerLine = comparison.formerPlace(edge)?.line;
-    const formerEdges = comparison.base.edgesFrom(former).filter(({ line }) => isTouched || line === formerLine);
-    const wasOnlyNamed = (before: Edge): boolean => before.kind === "reference" && kind === "implicit";
-    const same = formerEdges.filter(
-      (before) => comparison.isFormerSelf(before.callee, callee) && !wasOnlyNamed(before),
-    );
-    return same.every((before) => leadsElsewhere(comparison, before, edge, MAX_TEMPLATE_DEPTH));
+  const { base, head } = comparison;
+  const bindings = new Bindings(comparison, cosmetics);
+  return LANGUAGES.flatMap((language) => {
+    const delta = head.snapshot.deltaSince(base.snapshot, language);
+    const causes = new Causes(comparison, delta);
+    return [...candidatesIn(comparison, delta)]
+      .filter(({ path }) => head.snapshot.tree.entries.has(path))
+      .flatMap((caller) => bindings.newIn(caller))
+      .map((edge) => startAt(edge, "rebound", causes.of(edge)));
   });
 }
 
-/** Whether the same untouched function, entered in another context, calls other code: a template with a new argument. */
-function leadsElsewhere(comparison: Comparison, before: Edge, after: Edge, depth: number): boolean {
-  const { base, head } = comparison;
-  const { callee, context } = after;
-  if (depth === 0 || !context || !before.context || context === before.context || callee.kind !== "function")
-    return false;
-  if (comparison.firstTouched(callee.path, callee) !== undefined) return false;
-  const formerEdges = base.edgesFrom(before.callee, before.context);
-  return head
-    .edgesFrom(callee, context)
-    .some(
-      (edge) =>
-        edge.confidence !== "guess" &&
-        edge.callee.kind === "function" &&
-        formerEdges
-          .filter((former) => comparison.isFormerSelf(former.callee, edge.callee))
-          .every((former) => leadsElsewhere(comparison, former, edge, depth - 1)),
-    );
+function candidatesIn(comparison: Comparison, delta: GraphDelta): Set<CodeSymbol> {
+  const widened = delta.widenedSlots().filter(({ fillers }) => fillers.some((each) => !isWhollyNew(comparison, each)));
+  return new Set([...delta.changedSymbols(), ...widened.flatMap(({ callers }) => callers())]);
+}
+
+/** All that such a callee does starts on added lines anyway. */
+function isWhollyNew(comparison: Comparison, callee: CodeSymbol): boolean {
+  return comparison.fileAt(callee.path)?.head?.diff.isWhollyChanged(callee) ?? false;
+}
+
+class Bindings {
+  readonly #comparison: Comparison;
+  readonly #cosmetics: Cosmetics;
+  readonly #leadsElsewhere = new Map<CodeSymbol, Map<string, boolean>>();
+
+  constructor(comparison: Comparison, cosmetics: Cosmetics) {
+    this.#comparison = comparison;
+    this.#cosmetics = cosmetics;
+  }
+
+  newIn(caller: CodeSymbol): Edge[] {
+    const comparison = this.#comparison;
+    const former = comparison.formerSelf(caller);
+    if (!former) return [];
+    const formerEdges = this.#byCallee(comparison.base.edgesFrom(former));
+    const gained = comparison.head.edgesFrom(caller).filter((edge) => {
+      const { path, callee, kind } = edge;
+      // A guess binds to nothing, so it cannot bind anew.
+      if (!runs(edge) || edge.confidence === "guess" || kind === "wiring" || path !== caller.path) return false;
+      if (isWhollyNew(comparison, callee)) return false;
+      const isTouched = comparison.firstTouched(path, edge) !== undefined;
+      if (isTouched && !this.#cosmetics.isCosmetic(path, edge)) return false;
+      const formerLine = comparison.formerPlace(edge)?.line;
+      const wasOnlyNamed = (before: Edge): boolean => before.kind === "reference" && kind === "implicit";
+      const same = formerEdges(callee).filter((each) => (isTouched || each.line === formerLine) && !wasOnlyNamed(each));
+      return this.#allLeadElsewhere(same, edge);
+    });
+    return gained.length > 0 && comparison.head.code.isContextual(caller)
+      ? this.#inOldContexts(gained, former)
+      : gained;
+  }
+
+  /**
+   * What a template or a helper calls only in a new context counts for the call that enters it so:
+   *   + retry(upload)     // a new call; `job()` within `retry` has not been rebound for its other callers
+   */
+  #inOldContexts(gained: Edge[], former: CodeSymbol): Edge[] {
+    const { base, head } = this.#comparison;
+    const { caller } = gained[0] as Edge;
+    const contexts = new Set(head.edgesTo(caller).map(({ context }) => context));
+    if (contexts.size === 0 || contexts.has(undefined)) return gained;
+    const old = new Set(base.edgesTo(former).flatMap(({ context }) => (contexts.has(context) ? [context] : [])));
+    const edges = [...old].flatMap((context) => head.edgesFrom(caller, { context }));
+    return gained.filter(({ callee, line }) => edges.some((edge) => edge.callee === callee && edge.line === line));
+  }
+
+  /** For a symbol at head, those of the base's edges that led to its former self. */
+  #byCallee(edges: readonly Edge[]): (callee: CodeSymbol) => readonly Edge[] {
+    // A model's symbol may have moved to another file.
+    const byCallee = groupBy(edges, ({ callee }) => (callee.kind === "element" ? callee.qualifiedName : callee));
+    return (callee) => {
+      const former = callee.kind === "element" ? callee.qualifiedName : this.#comparison.formerSelf(callee);
+      return (former && byCallee.get(former)) || [];
+    };
+  }
+
+  #allLeadElsewhere(before: readonly Edge[], after: Edge): boolean {
+    if (before.some(({ context }) => context === after.context)) return false;
+    return before.every((edge) => this.#differsInContext(edge, after));
+  }
+
+  /**
+   * Whether the same untouched function, entered in another context, comes to call other code at any depth:
+   *   using Backend = Disk;         // was Memory
+   *   void run(Backend b) { flush(b); }   // flush<T> calls b.save()
+   */
+  #differsInContext(before: Edge, after: Edge): boolean {
+    const comparison = this.#comparison;
+    const known = remembered(this.#leadsElsewhere, after.callee, () => new Map<string, boolean>());
+    return remembered(known, `${before.context}\n${after.context}`, () => {
+      const pairs: [before: Edge, after: Edge][] = [[before, after]];
+      const seen = new Map<CodeSymbol, Set<string>>();
+      for (const [old, now] of pairs) {
+        const { callee, context } = now;
+        if (!context || !old.context || callee.kind !== "function") continue;
+        const contexts = remembered(seen, callee, () => new Set<string>());
+        if (contexts.has(context) || comparison.firstTouched(callee.path, callee) !== undefined) continue;
+        contexts.add(context);
+        const formerEdges = this.#byCallee(comparison.base.edgesFrom(old.callee, { context: old.context }));
+        for (const edge of comparison.head.edgesFrom(callee, { context })) {
+          if (edge.confidence === "guess" || edge.callee.kind !== "function") continue;
+          const same = formerEdges(edge.callee);
+          const twin = same.find(({ line }) => line === comparison.formerPlace(edge)?.line) ?? same[0];
+          if (!twin) return true;
+          if (same.every((each) => each.context !== edge.context)) pairs.push([twin, edge]);
+        }
+      }
+      return false;
+    });
+  }
 }

@@ -14,7 +14,7 @@ interface Flags extends WorkspaceOptions {
 
 export function define(command: Command): void {
   command
-    .description("parse commits into the index ahead of time; report on it or prune it")
+    .description("parse and resolve commits ahead of time; report on it or prune it")
     .argument("[revs...]", "commits or ranges (default: HEAD, unless --stats or --prune is given)")
     .option("--stats", "say what the index holds")
     .addOption(
@@ -29,13 +29,14 @@ export function define(command: Command): void {
 
 function indexText({ commits, pruned, index }: IndexResult): string {
   return textOf([
-    ...commits.flatMap(({ commit, files, parsed, unread }) => [
-      `${commit.slice(0, 10)}: ${counted(files, "source file")}, ${counted(parsed, "blob")} parsed`,
+    ...commits.flatMap(({ commit, files, parsed, resolved, unread }) => [
+      `${commit.slice(0, 10)}: ${counted(files, "source file")}, ${counted(parsed, "blob")} parsed, ` +
+        `${counted(resolved, "file")} resolved`,
       ...unread.map(({ path, why }) => `  not analysed: ${printable(`${path}: ${why}`)}`),
     ]),
     ...(pruned > 0 ? [`pruned ${counted(pruned, "blob")}`] : []),
-    `${printable(index.path)}: ${(index.bytes / 1e6).toFixed(1)} MB, ${counted(index.blobs, "blob")} ` +
-      `(${index.parsedBlobs} parsed), ${counted(index.symbols, "symbol")}`,
+    `${printable(index.path)}: ${(index.bytes / 1e6).toFixed(1)} MB, ${counted(index.blobs, "blob")}, ` +
+      `${counted(index.symbols, "symbol")}, ${counted(index.graphs, "graph")}`,
   ]);
 }
 

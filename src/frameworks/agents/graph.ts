@@ -1,7 +1,7 @@
 // Makes a start of every function that an agent can use now, and could not at the base. It adds no edges.
 
 import type { PythonDetail } from "../../languages/python/detail.ts";
-import type { CallGraph, CodeSymbol, Edge, Sources } from "../../languages/resolver.ts";
+import type { CodeSymbol, Edge, Sources } from "../../languages/resolver.ts";
 import { uniqueBy } from "../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkStart } from "../framework.ts";
 import { type Agent, type Binding, identityKey } from "./model.ts";
@@ -10,20 +10,10 @@ import { possibleRewirers, readAgents } from "./reader.ts";
 import { Roles } from "./roles.ts";
 
 export class AgentsGraph implements FrameworkGraph {
-  readonly edgesFrom: CallGraph["edgesFrom"];
-  readonly possibleCallers: CallGraph["possibleCallers"];
-  readonly nameOf: CallGraph["nameOf"];
-  readonly definitionsOf: CallGraph["definitionsOf"];
-  readonly mayDenote: CallGraph["mayDenote"];
   readonly #sources: Sources<PythonDetail>;
   readonly #builders: readonly string[];
 
-  constructor(code: CallGraph, sources: Sources<PythonDetail>, possibleBuilders: readonly string[]) {
-    this.edgesFrom = code.edgesFrom.bind(code);
-    this.possibleCallers = code.possibleCallers.bind(code);
-    this.nameOf = code.nameOf.bind(code);
-    this.definitionsOf = code.definitionsOf.bind(code);
-    this.mayDenote = code.mayDenote.bind(code);
+  constructor(sources: Sources<PythonDetail>, possibleBuilders: readonly string[]) {
     this.#sources = sources;
     this.#builders = possibleBuilders;
   }

@@ -7,7 +7,6 @@ import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
 import { mask } from "./mask/index.ts";
 import { createResolver } from "./resolve/index.ts";
-import { isSkimmed, skim } from "./skim.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
@@ -21,7 +20,6 @@ export const cpp: Language<CppDetail> = {
       : undefined;
   },
   mask: (text) => mask(text).text,
-  skim: { of: skim, covers: isSkimmed },
   extract,
   createResolver,
 };

@@ -5,7 +5,7 @@ import type { Language } from "../language.ts";
 import { fppConventions } from "./conventions.ts";
 import { extractFpp } from "./extract.ts";
 import type { FppDetail } from "./members.ts";
-import { createFppResolver } from "./resolver.ts";
+import { changedConstants, createFppResolver } from "./resolver.ts";
 
 export const fpp: Language<FppDetail> = {
   name: "fpp",
@@ -15,4 +15,5 @@ export const fpp: Language<FppDetail> = {
   dialectOf: (path) => (/\.fppi?$/.test(path) ? "fpp" : undefined),
   extract: (text, _dialect, grammar) => extractFpp(text, grammar),
   createResolver: createFppResolver,
+  changedLookups: changedConstants,
 };

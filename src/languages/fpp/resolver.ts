@@ -2,12 +2,14 @@
 //
 // The only edges here lead from an expression to the constants it uses. A name that several deployments define
 // leads to all its definitions.
+import type { ChangedLookup, Lookups } from "../lookups.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../resolver.ts";
 import type { FppDetail } from "./members.ts";
 import { lastPartOf, meaningsOf } from "./names.ts";
 
-export function createFppResolver(sources: Sources<FppDetail>): Resolver {
+export function createFppResolver(sources: Sources<FppDetail>, lookups: Lookups): Resolver {
   function constantsNamed(name: string, user: CodeSymbol): CodeSymbol[] {
+    lookups.note(lastPartOf(name));
     const namesakes = sources
       .declaring(lastPartOf(name))
       .flatMap((file) => file.symbols.filter((symbol) => symbol.kind === "variable"));
@@ -29,10 +31,19 @@ export function createFppResolver(sources: Sources<FppDetail>): Resolver {
 
   return {
     resolve: (symbol) => ({ edges: edgesFrom(symbol) }),
-    possibleCallers: (symbol) => (symbol.kind === "variable" ? sources.mentioning(symbol.name) : []),
     nameOf: (symbol) => symbol.qualifiedName || symbol.path,
     definitionsOf: (symbol) => [symbol],
     mayDenote: (user, line, target) =>
       target.kind === "type" || edgesFrom(user).some((edge) => edge.line === line && edge.callee === target),
   };
+}
+
+/** The one look-up is that of the constants with a name. */
+export function changedConstants(before: Sources, after: Sources, paths: readonly string[]): ChangedLookup[] {
+  const onlyIn = (side: ChangedLookup["side"], own: Sources, other: Sources): ChangedLookup[] =>
+    paths
+      .flatMap((path) => own.file(path)?.symbols ?? [])
+      .filter((symbol) => symbol.kind === "variable" && !other.symbolOf(own.idOf(symbol)))
+      .map(({ name, path, line }) => ({ key: name, side, path, line }));
+  return [...onlyIn("after", after, before), ...onlyIn("before", before, after)];
 }

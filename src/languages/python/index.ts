@@ -14,8 +14,6 @@ export const python: Language<PythonDetail> = {
   conventions: pythonConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm"),
   dialectOf: (path) => (/\.py[iw]?$/.test(path) ? "python" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1]),
-  // A method that is called through a dot is not being declared.
-  skim: { of: (text) => text.replace(/\.\w+\(/g, " "), covers: () => true },
   extract: (text, dialect, grammar) =>
     dialect === "python" ? extractModule(text, grammar) : extractScripts(text, dialect),
   createResolver: (sources) => new PythonResolver(sources),

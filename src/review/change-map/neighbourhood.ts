@@ -4,7 +4,7 @@ import type { FileSide } from "../../change/comparison.ts";
 import { asSeeds } from "../../change/starts/start.ts";
 import type { Limit } from "../../contract/limits.ts";
 import type { Hunk } from "../../git/types.ts";
-import { backward, Callers, runs } from "../../graph/directions.ts";
+import { backward, runs } from "../../graph/directions.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
 import { limitsOfCuts } from "../../graph/limits.ts";
 import { Doubt, Reach } from "../../graph/reach.ts";
@@ -43,7 +43,6 @@ const SAMPLE_SIZE = 20;
 
 export class Neighbourhood {
   readonly #analysis: Analysis;
-  readonly #callers: Callers;
   readonly #visited = new Set<CodeSymbol>();
   readonly #cuts = new Set<Cut>();
   readonly #tests = new Map<CodeSymbol, Omit<Testing, "untested">>();
@@ -51,7 +50,6 @@ export class Neighbourhood {
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
-    this.#callers = new Callers(analysis.comparison.head);
   }
 
   /** The call sites outside these symbols: sure ones before guesses, and product code before tests. */
@@ -60,7 +58,7 @@ export class Neighbourhood {
     const rank = ({ confidence, caller }: Edge): number =>
       2 * Number(confidence === "guess") + Number(isTestCode(caller));
     const edges = [...targets]
-      .flatMap((symbol) => this.#callers.edgesTo(symbol))
+      .flatMap((symbol) => this.#analysis.comparison.head.edgesTo(symbol))
       .filter((edge) => runs(edge) && !targets.has(edge.caller))
       .sort((a, b) => rank(a) - rank(b));
     const steps = edges.map((edge) => stepOf(this.#analysis.comparison.head, edge));
@@ -120,7 +118,7 @@ export class Neighbourhood {
   }
 
   #searchTests(target: CodeSymbol, certain: boolean): { tests: Reached[]; cuts: ReadonlySet<Cut> } {
-    const back = backward(this.#callers, ({ confidence }) => !certain || confidence !== "guess");
+    const back = backward(this.#analysis.comparison.head, ({ confidence }) => !certain || confidence !== "guess");
     const tests: Reached[] = [];
     const edgesAt = (visit: Visit): Iterable<Edge> => {
       const { symbol, hops } = visit;

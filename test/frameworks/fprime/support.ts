@@ -49,7 +49,10 @@ export function routesIn(files, options = {}) {
       const symbols = graph.paths().flatMap((path) => graph.symbolsIn(path));
       for (const { caller, callee, path } of symbols.flatMap((symbol) => graph.edgesFrom(symbol))) {
         expect(Object.keys(files)).toEqual(expect.arrayContaining([path, callee.path]));
-        expect([...graph.possibleCallers(callee)], graph.nameOf(callee)).toContain(caller.path);
+        expect(
+          graph.edgesTo(callee).map((edge) => graph.nameOf(edge.caller)),
+          graph.nameOf(callee),
+        ).toContain(graph.nameOf(caller));
       }
       const searches = new Map(
         symbols

@@ -4,17 +4,15 @@
 import { expect } from "vitest";
 import type { Graph } from "../../../src/graph/graph.ts";
 import { cpp } from "../../../src/languages/cpp/index.ts";
-import { skim } from "../../../src/languages/cpp/skim.ts";
 import { loadGrammars } from "../../../src/languages/grammars.ts";
 import type { CodeSymbol } from "../../../src/languages/resolver.ts";
-import { wordsOf } from "../../../src/languages/text.ts";
 import { withGraph } from "../../support/graph.ts";
 
 type Sources = Record<string, string>;
 
 const MARKS = { exact: "", dispatch: "~", guess: "?" };
 
-/** Also checks that a backward search could find every edge, and that skimming keeps every symbol. */
+/** Also checks that a backward search finds every edge. */
 export async function check(fixture: string | Sources) {
   const files = typeof fixture === "string" ? { "main.cpp": fixture } : fixture;
   const found = await withGraph(files, (graph) => {
@@ -24,11 +22,10 @@ export async function check(fixture: string | Sources) {
       const place = `${edge.path}:${edge.line}`;
       const label = labelOf(graph, edge.callee, symbols) + MARKS[edge.confidence];
       lines.set(place, (lines.get(place) ?? new Set()).add(label));
-      expect([...graph.possibleCallers(edge.callee)], `callers of ${label}`).toContain(edge.path);
-    }
-    for (const { name, path } of symbols) {
-      const [word] = wordsOf(name);
-      if (wordsOf(files[path]).includes(word)) expect(wordsOf(skim(files[path])), `skim of ${path}`).toContain(word);
+      expect(
+        graph.edgesTo(edge.callee).some(({ caller, line }) => caller === edge.caller && line === edge.line),
+        `callers of ${label}`,
+      ).toBe(true);
     }
     return Object.fromEntries([...lines].map(([place, labels]) => [place, [...labels].sort().join(" | ")]));
   });

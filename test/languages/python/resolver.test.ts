@@ -14,7 +14,7 @@ function freshResolver(graph: Graph) {
 
 function answersIn(order: readonly CodeSymbol[], graph: Graph) {
   const resolver = freshResolver(graph);
-  return new Map(order.map((symbol) => [symbol, resolver.edgesFrom(symbol)]));
+  return new Map(order.map((symbol) => [symbol, resolver.resolve(symbol).edges]));
 }
 
 // Random programs of three modules. `@` stands for the program's number, which keeps its names its own.
@@ -64,7 +64,7 @@ const source = fc
       `import m0, m1, m2\nTABLE@ = []\ndef f@(p, q=None):\n${f}\nclass C@(${base}):\n    def run@(p, q):\n${run}\n`,
   );
 
-test("in any program, answers do not depend on order, and possible callers hold every caller", async () => {
+test("in any program, answers do not depend on order", async () => {
   // Each program is a root of its own, so that one repository serves them all.
   const programs = fc.sample(fc.tuple(source, source, source), { seed: 7, numRuns: 15 });
   const files = programs.flatMap((texts, root) =>
@@ -86,18 +86,7 @@ test("in any program, answers do not depend on order, and possible callers hold 
 
     const edges = [...expected.values()].flat();
     expect(edges.filter(({ confidence }) => confidence === "dispatch").length).toBeGreaterThan(30);
-    expect(edges.filter(({ callee, path }) => !graph.possibleCallers(callee).has(path))).toEqual([]);
   });
-});
-
-test("a plain function's possible callers leave out files that cannot name it", async () => {
-  const files = {
-    "lib.py": "def purge(): ...",
-    "user.py": "from lib import purge\npurge()",
-    "other.py": "def work(): ...",
-  };
-  const paths = await withGraph(files, (graph) => [...graph.possibleCallers(symbolNamed(graph, "lib.purge"))].sort());
-  expect(paths).toEqual(["lib.py", "user.py"]);
 });
 
 test("a question loads only the files that it needs", async () => {
@@ -111,12 +100,13 @@ test("a question loads only the files that it needs", async () => {
     const paths = new Set<string>();
     const resolver = new PythonResolver({
       paths: sources.paths,
+      aliases: sources.aliases,
       has: (path) => sources.has(path),
       mentioning: (...words) => sources.mentioning(...words),
       declaring: (...words) => sources.declaring(...words),
       file: (path) => (paths.add(path) ? sources.file(path) : undefined),
     });
-    resolver.edgesFrom(graph.symbolsIn("user.py")[0]);
+    resolver.resolve(graph.symbolsIn("user.py")[0]);
     return [...paths].sort();
   });
   expect(loaded).toEqual(["lib.py", "user.py"]);

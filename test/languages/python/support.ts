@@ -64,7 +64,10 @@ function compare(graph: Graph, files: Record<string, string>) {
       expected[place] = wanted.sort();
     });
   }
-  for (const { path, callee } of edges)
-    expect([...graph.possibleCallers(callee)], graph.nameOf(callee)).toContain(path);
+  for (const { caller, callee } of edges)
+    expect(
+      graph.edgesTo(callee).some((edge) => edge.caller === caller),
+      graph.nameOf(callee),
+    ).toBe(true);
   return { actual, expected };
 }

@@ -27,7 +27,7 @@ export class BrokenWiring {
         const outputs = ports.filter((port) => !leadsIn(port)).map(symbolOf);
         const callers = outputs.length > 0 ? outputs : (file?.symbols.slice(0, 1) ?? []);
         return ports.filter(leadsIn).flatMap((input) => {
-          const end = { callee: symbolOf(input), context: contexts.write(contextIn(input.owner)) };
+          const end = { callee: symbolOf(input), frameworkContext: contexts.write(contextIn(input.owner)) };
           const site = { path, line: span.startLine, ...span };
           return callers.map((caller): Edge => ({ caller, ...end, ...site, kind: "unparsed", confidence: "guess" }));
         });

@@ -1,9 +1,10 @@
-// Which files could hold an edge to a symbol, now that some edges come from the model.
+// Which symbols could have an edge to a symbol, now that some edges come from the model.
 
-import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
-import { remembered } from "../../../support/collections.ts";
+import { append, remembered } from "../../../support/collections.ts";
+import type { Phase } from "../model/instances.ts";
 import { type Operation, shapeOf } from "../operations/operation.ts";
+import type { Owner } from "../owners.ts";
 import type { Parts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";
 import type { Wiring } from "./wiring.ts";
@@ -11,66 +12,73 @@ import type { Wiring } from "./wiring.ts";
 export class PossibleCallers {
   readonly #parts: Parts;
   readonly #wiring: () => Wiring;
-  readonly #topologyPaths: readonly string[];
-  /** The files with a step to an operation, or to a method by its name. */
-  readonly #paths = new Map<Operation | string, Set<string>>();
+  /** The operations with a step to an operation, to a phase, or to a method by its name. */
+  readonly #sources = new Map<Operation | Phase | string, Set<Operation>>();
   /** The steps that find their methods by the shape of the name. */
-  readonly #byShape: { readonly path: string; readonly fits: (name: string) => boolean }[] = [];
+  readonly #byShape: { readonly source: Operation; readonly fits: (name: string) => boolean }[] = [];
+  readonly #owners = new Map<Operation, Owner[]>();
 
   constructor(parts: Parts, wiring: () => Wiring) {
     this.#parts = parts;
     this.#wiring = wiring;
-    this.#topologyPaths = parts.model.topologies.map(({ definition }) => definition.path);
-    for (const { place, steps } of new Set(parts.owners.all.flatMap(({ operations }) => operations))) {
-      for (const { target } of steps) {
-        const key = target.kind === "operation" ? target.operation : "name" in target && target.name;
+    for (const owner of parts.owners.all)
+      for (const operation of owner.operations) append(this.#owners, operation, owner);
+    for (const source of this.#owners.keys()) {
+      for (const { target } of source.steps) {
+        const named = target.kind === "phaseCode" ? target.phase : "name" in target && target.name;
+        const key = target.kind === "operation" ? target.operation : named;
         const fits = shapeOf(target);
-        if (key) remembered(this.#paths, key, () => new Set()).add(place.path);
-        if (fits) this.#byShape.push({ path: place.path, fits });
+        if (key) remembered(this.#sources, key, () => new Set()).add(source);
+        if (fits) this.#byShape.push({ source, fits });
       }
     }
   }
 
-  of(symbol: CodeSymbol): Set<string> {
+  of(symbol: CodeSymbol): CodeSymbol[] {
     const { symbols, host } = this.#parts;
     const meaning = symbols.meaningOf(symbol);
-    if (meaning) return new Set(this.#ofOperation(symbol, meaning));
+    if (meaning) return this.#ofOperation(symbol, meaning);
+    const inCode = this.#outOfStandIns(host.code.callersOf(symbol));
     if (symbol.kind === "element") {
       const ports = this.#wiring().sourcesOfWritten(symbol);
-      return new Set([symbol.path, ...this.#topologyPaths, ...ports.map(({ path }) => path)]);
+      return [...inCode, ...symbols.madeIn(symbol.path), ...this.#ofTopologies(), ...ports];
     }
-    const inCode = this.#outOfStandIns(host.code.possibleCallers(symbol));
-    if (symbol.kind !== "function") return new Set(inCode);
-    const byShape = this.#byShape.filter(({ fits }) => fits(symbol.name)).map(({ path }) => path);
-    return new Set([...inCode, ...this.#stepsTo(symbol.name), ...byShape]);
+    if (symbol.kind !== "function") return inCode;
+    const byShape = this.#byShape.filter(({ fits }) => fits(symbol.name)).map(({ source }) => source);
+    return [...inCode, ...this.#stepsTo(symbol.name), ...byShape.flatMap(this.#symbolsOf)];
   }
 
-  #ofOperation(symbol: CodeSymbol, { operation }: Meaning): string[] {
+  #ofOperation(symbol: CodeSymbol, { operation }: Meaning): CodeSymbol[] {
     const { standIns, host } = this.#parts;
-    const inCode = standIns.symbolsFor(operation).flatMap((method) => [...host.code.possibleCallers(method)]);
+    const inCode = standIns.symbolsFor(operation).flatMap((method) => host.code.callersOf(method));
     return [
       ...this.#outOfStandIns(inCode),
       ...this.#stepsTo(operation, ...(operation.methods ?? [])),
-      ...this.#wiring()
-        .sourcesOf(symbol)
-        .map(({ path }) => path),
+      ...this.#wiring().sourcesOf(symbol),
     ];
   }
 
-  #stepsTo(...keys: readonly (Operation | string)[]): string[] {
-    return keys.flatMap((key) => [...(this.#paths.get(key) ?? [])]);
+  #stepsTo(...keys: readonly (Operation | Phase | string)[]): CodeSymbol[] {
+    return keys.flatMap((key) => [...(this.#sources.get(key) ?? [])]).flatMap(this.#symbolsOf);
+  }
+
+  readonly #symbolsOf = (operation: Operation): CodeSymbol[] =>
+    (this.#owners.get(operation) ?? []).map((owner) => this.#parts.symbols.of(owner, operation));
+
+  #ofTopologies(): CodeSymbol[] {
+    return [...this.#parts.owners.topologies.values()].flatMap(({ operations }) => operations.flatMap(this.#symbolsOf));
   }
 
   /** The edges of a stand-in show as those of a phase, of a topology, or of whoever calls a generated constructor. */
-  #outOfStandIns(paths: Iterable<string>): string[] {
+  #outOfStandIns(callers: readonly CodeSymbol[]): CodeSymbol[] {
     const { standIns, host } = this.#parts;
-    return [...paths].flatMap((path) => {
-      if (!standIns.has(path)) return [path];
-      return [...standIns.rolesIn(path)].flatMap((role) => {
-        if (role.kind === "baseConstructor") return host.sources(cpp).mentioning(role.className);
-        if (role.kind === "phaseCode") return [role.phase.path, ...this.#topologyPaths];
-        return role.kind === "object" ? this.#topologyPaths : [];
-      });
+    return callers.flatMap((caller) => {
+      if (!standIns.has(caller.path)) return caller;
+      const role = standIns.roleOf(caller);
+      if (role?.kind === "baseConstructor")
+        return this.#outOfStandIns(host.code.callersOf(caller).filter((each) => each !== caller));
+      if (role?.kind === "phaseCode") return [...this.#stepsTo(role.phase), ...this.#ofTopologies()];
+      return role?.kind === "object" ? this.#ofTopologies() : [];
     });
   }
 }

@@ -34,6 +34,7 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
     return owners.map((owner) => ({
       ...within(edge, contextIn(owner, context?.entry)),
       callee: parts.symbols.of(owner, role.operation),
+      context: undefined,
       kind: role.kind === "getInputPort" ? "reference" : edge.kind,
     }));
   }
@@ -41,11 +42,11 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
   /** What a generated constructor calls, its caller seems to call. */
   function through(edge: Edge): Edge[] {
     const onward = host.code.edgesFrom(edge.callee).filter(({ callee }) => !standIns.has(callee.path));
-    return onward.flatMap(({ callee }) => rewrite({ ...edge, callee }));
+    return onward.flatMap(({ callee }) => rewrite({ ...edge, callee, context: undefined }));
   }
 
   function within(edge: Edge, context: Context | undefined): Edge {
-    return { ...edge, context: contexts.write(context) };
+    return { ...edge, frameworkContext: contexts.write(context) };
   }
 
   return [...edges, ...routinesStartedBy(edges)].flatMap(rewrite);

@@ -3,9 +3,9 @@
 import type { Limit } from "../../../contract/limits.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
 import { fpp } from "../../../languages/fpp/index.ts";
-import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
+import type { CodeSymbol, Edge, Contexts as Entered } from "../../../languages/resolver.ts";
 import { lazy } from "../../../support/collections.ts";
-import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart } from "../../framework.ts";
+import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart, Overlay } from "../../framework.ts";
 import type { Blueprint } from "../blueprint.ts";
 import { keyOfData, StandIns } from "../stand-ins/stand-ins.ts";
 import type { Side } from "../starts/novelty.ts";
@@ -20,7 +20,8 @@ import type { Parts } from "./parts.ts";
 import { ModelSymbols } from "./symbols.ts";
 import { Wiring } from "./wiring.ts";
 
-export class FprimeGraph implements FrameworkGraph {
+export class FprimeGraph implements FrameworkGraph, Overlay {
+  readonly overlay: Overlay = this;
   readonly #parts: Parts;
   readonly #wiring = lazy(() => new Wiring(this.#parts));
   readonly #edges = lazy(() => new ModelEdges(this.#parts, this.#wiring()));
@@ -39,17 +40,21 @@ export class FprimeGraph implements FrameworkGraph {
     };
   }
 
-  edgesFrom(symbol: CodeSymbol, contextText?: string): readonly Edge[] {
-    const { symbols, contexts, host } = this.#parts;
-    const context = contexts.read(contextText);
-    const meaning = symbols.meaningOf(symbol);
-    if (meaning) return this.#edges().edgesFrom(meaning, context?.entry ?? "plain");
-    // An edge has room for one context. Where the model needs it, the language goes without its own.
-    const edges = host.code.edgesFrom(symbol, context ? undefined : contextText);
-    return cpp.dialectOf(symbol.path) ? rewriteEdges(this.#parts, edges, context) : edges;
+  covers({ path }: CodeSymbol): boolean {
+    const { host } = this.#parts;
+    return host.sources(cpp).has(path) || host.sources(fpp).has(path);
   }
 
-  possibleCallers(symbol: CodeSymbol): Iterable<string> {
+  edgesFrom(symbol: CodeSymbol, entered: Entered): readonly Edge[] {
+    const { symbols, contexts, host } = this.#parts;
+    const context = contexts.read(entered.frameworkContext);
+    const meaning = symbols.meaningOf(symbol);
+    if (meaning) return this.#edges().edgesFrom(meaning, context?.entry ?? "plain");
+    const edges = host.code.edgesFrom(symbol, entered.context);
+    return host.sources(cpp).has(symbol.path) ? rewriteEdges(this.#parts, edges, context) : edges;
+  }
+
+  possibleCallers(symbol: CodeSymbol): Iterable<CodeSymbol> {
     return this.#callers().of(symbol);
   }
 

@@ -43,13 +43,20 @@ export class ModelEdges {
     if (step.needs && !this.isFed(runner, step.needs)) return [];
 
     const site = siteAt(step.place ?? operation.place, step.opens !== undefined);
-    const context = contexts.write(
+    const frameworkContext = contexts.write(
       contextIn(runner, step.isGuess && !owner.component && entry === "plain" ? "guessed" : entry),
     );
     const callees = this.#calleesOf(runner, step);
     const isGuess = step.isGuess || (step.target.kind === "unclaimedHandler" && callees.length > 1);
     const confidence: Confidence = isGuess ? "guess" : callees.length > 1 ? "dispatch" : "exact";
-    return callees.map((callee) => ({ caller, callee, ...site, kind: step.opens ?? "wiring", confidence, context }));
+    return callees.map((callee) => ({
+      caller,
+      callee,
+      ...site,
+      kind: step.opens ?? "wiring",
+      confidence,
+      frameworkContext,
+    }));
   }
 
   /** Whether anything is connected to an input port. A tester feeds every port of a standalone component. */

@@ -70,7 +70,7 @@ export class Wiring {
       callee: symbols.at(to),
       kind: "wiring",
       confidence: certain ? "dispatch" : "guess",
-      context: this.#contextAt(owner, toService ?? (guessesAtHub || this.#leadsToService(from.port, owner))),
+      frameworkContext: this.#contextAt(owner, toService ?? (guessesAtHub || this.#leadsToService(from.port, owner))),
     };
     const written = symbol === undefined ? undefined : host.sources(fpp).file(place.path)?.symbols[symbol];
     return written
@@ -127,7 +127,7 @@ export class Wiring {
       caller: source ? symbols.of(source.owner, source.operation) : call.caller,
       callee: symbols.of(owner, operation),
       kind: "wiring",
-      context: this.#contextAt(owner, this.#leadsToService(source?.operation.port, owner)),
+      frameworkContext: this.#contextAt(owner, this.#leadsToService(source?.operation.port, owner)),
     };
   }
 

@@ -1,0 +1,101 @@
+// The graph of the languages alone. It hands each question to the stored graph of the symbol's language.
+import type { CodeView } from "../frameworks/framework.ts";
+import type { BudgetCut, CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
+import type { LanguageGraph } from "../store/graphs/language-graph.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+
+export class CodeGraph implements CodeView {
+  readonly #snapshot: Snapshot;
+
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+  }
+
+  outgoing(symbol: CodeSymbol, context?: string): readonly (Edge | SlotEdge)[] {
+    return this.#graphOf(symbol)?.edgesFrom(symbol, context) ?? [];
+  }
+
+  edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[] {
+    return this.unfold(this.outgoing(symbol, context));
+  }
+
+  unfold(edges: readonly (Edge | SlotEdge)[]): readonly Edge[] {
+    if (!edges.some(isSlotEdge)) return edges as readonly Edge[];
+    // The method that a virtual call names may fill the call's own slot too.
+    const named = new Set(edges.map((edge) => (isSlotEdge(edge) ? undefined : edge.callee)));
+    const isNamed = (callee: CodeSymbol, site: SlotEdge): boolean =>
+      named.has(callee) &&
+      edges.some(
+        (edge) => !isSlotEdge(edge) && edge.callee === callee && edge.line === site.line && edge.kind === site.kind,
+      );
+    return edges.flatMap((edge) => {
+      if (!isSlotEdge(edge)) return edge;
+      return this.fillersOf(edge).flatMap((callee) => (isNamed(callee, edge) ? [] : edgeTo(callee, edge)));
+    });
+  }
+
+  /** Edges to the same slot get the same list. */
+  fillersOf({ caller, slot }: SlotEdge): readonly CodeSymbol[] {
+    return this.#graphOf(caller)?.fillersOf(slot) ?? [];
+  }
+
+  edgesNaming(callee: CodeSymbol): Edge[] {
+    return this.#graphOf(callee)?.edgesTo(callee) ?? [];
+  }
+
+  edgesToSlotsOf(callee: CodeSymbol): (readonly SlotEdge[])[] {
+    const graph = this.#graphOf(callee);
+    return (
+      graph
+        ?.slotsOf(callee)
+        .map((slot) => graph.edgesToSlot(slot))
+        .filter(({ length }) => length > 0) ?? []
+    );
+  }
+
+  callersOf(callee: CodeSymbol): CodeSymbol[] {
+    const edges = [...this.edgesNaming(callee), ...this.edgesToSlotsOf(callee).flat()];
+    return [...new Set(edges.map(({ caller }) => caller))];
+  }
+
+  isContextual(symbol: CodeSymbol): boolean {
+    return this.#graphOf(symbol)?.isContextual(symbol) ?? false;
+  }
+
+  cutsIn(symbol: CodeSymbol): readonly BudgetCut[] {
+    return this.#graphOf(symbol)?.cutsIn(symbol) ?? [];
+  }
+
+  nameOf(symbol: CodeSymbol): string {
+    return this.#graphOf(symbol)?.nameOf(symbol) ?? symbol.qualifiedName;
+  }
+
+  definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
+    return symbol.declarationOnly ? (this.#graphOf(symbol)?.resolver().definitionsOf(symbol) ?? []) : [symbol];
+  }
+
+  basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
+    return this.#graphOf(derived)?.resolver().basesOf?.(derived) ?? [];
+  }
+
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
+    const graph = this.#graphOf(user);
+    return graph !== undefined && graph === this.#graphOf(target) && graph.resolver().mayDenote(user, line, target);
+  }
+
+  /** No resolver sees a file that could not be read. */
+  #graphOf({ path }: CodeSymbol): LanguageGraph | undefined {
+    const snapshot = this.#snapshot;
+    const language = snapshot.languageOf(path);
+    return language && !snapshot.whyUnread(path) ? snapshot.graphOf(language) : undefined;
+  }
+}
+
+export function isSlotEdge(edge: Edge | SlotEdge): edge is SlotEdge {
+  return "slot" in edge;
+}
+
+export function edgeTo(callee: CodeSymbol, edge: SlotEdge): Edge {
+  const { caller, path, line, startLine, endLine, kind, confidence, context } = edge;
+  return { caller, callee, path, line, startLine, endLine, kind, confidence, context };
+}

@@ -1,0 +1,137 @@
+// Gets one language's graph of one snapshot into the index, starting from the nearest graph that is there.
+import { createHash } from "node:crypto";
+import type { Language } from "../../languages/language.ts";
+import type { Resolver } from "../../languages/resolver.ts";
+import { lazy } from "../../support/collections.ts";
+import { resolversId } from "../../support/package-files.ts";
+import { lostRows } from "../index-failure.ts";
+import { IndexedSources } from "../sources.ts";
+import type { Store } from "../store.ts";
+import { plan, type Resolved, type Work } from "./plan.ts";
+import { type FileTask, resolveFile } from "./resolve-file.ts";
+import type { NewShard } from "./tables.ts";
+
+/** One message to a worker. */
+const FILES_PER_BATCH = 4;
+/** A transaction rewrites much of the index of callers, but what it holds back is lost if the run is stopped. */
+const SHARDS_PER_TRANSACTION = 128;
+/** With fewer files, a worker that has to load the same declarations first is no help, unless they prove slow. */
+const MANY_FILES = 300;
+
+interface Step extends Work {
+  readonly graph: number;
+}
+
+export class GraphBuilder {
+  readonly sources: IndexedSources;
+  /** The one that this thread uses, here and for the questions that are not stored. */
+  readonly resolver: () => Resolver;
+  readonly #store: Store;
+  readonly #language: Language;
+  #resolved: Resolved | undefined;
+
+  constructor(store: Store, language: Language, sources: IndexedSources) {
+    this.sources = sources;
+    this.resolver = lazy(() => language.createResolver(sources, sources.lookups));
+    this.#store = store;
+    this.#language = language;
+  }
+
+  /** Resolves on this thread, if `resolveAhead` has not done it. */
+  resolved(): Resolved {
+    for (const step of this.#steps(undefined)) {
+      const writer = this.#writerFor(step);
+      for (const task of step.tasks) writer.add(this.#resolveHere(step, [task]), 1);
+      writer.flush();
+    }
+    return this.#resolved ?? lostRows();
+  }
+
+  /** Resolves in the pool. `near` is a snapshot that is known to be much like this one. */
+  async resolveAhead(near?: GraphBuilder): Promise<void> {
+    const { index, pool } = this.#store;
+    const { path } = index.connection;
+    for (const step of this.#steps(near)) {
+      const { graph, round, tasks, shards } = step;
+      const writer = this.#writerFor(step);
+      const batches = Array.from({ length: Math.ceil(tasks.length / FILES_PER_BATCH) }, (_, i) =>
+        tasks.slice(i * FILES_PER_BATCH, (i + 1) * FILES_PER_BATCH),
+      );
+      const job = { kind: "resolve", index: path, language: this.#language.name, graph, round, shards } as const;
+      await pool.share({
+        // Neighbours need the same declarations, so this thread and the workers begin at opposite ends.
+        take: (isForWorker) => (isForWorker ? batches.pop() : batches.shift()),
+        here: (batch) => this.#resolveHere(step, batch),
+        // No other thread can open an index in memory.
+        jobOf: path === ":memory:" ? undefined : (batch) => ({ ...job, tasks: batch }),
+        isMuch: tasks.length >= MANY_FILES,
+        onDone: (batch, made) => writer.add(made, batch.length),
+      });
+      writer.flush();
+    }
+  }
+
+  *#steps(near: GraphBuilder | undefined): Generator<Step> {
+    if (this.#resolved) return;
+    const { sources } = this;
+    const tables = this.#store.index.graphs;
+    const family = this.#family();
+    const key = createHash("sha256")
+      .update(family)
+      .update(sources.paths.join("\0"))
+      .update(sources.blobs)
+      .digest("hex");
+    const known = near && near.#family() === family ? near.resolved() : undefined;
+    let row =
+      tables.find(key) ?? tables.begin(key, family, sources, known?.id ?? tables.nearest(family, sources.blobs));
+    if (!row.shards) {
+      const { id } = row;
+      const origin = row.origin === known?.id ? known : this.#load(row.origin);
+      const steps = plan(tables, this.#language, { id, sources }, origin);
+      let next = steps.next();
+      for (; !next.done; next = steps.next()) {
+        if (next.value.shards) sources.showSummariesOf(next.value.shards);
+        if (next.value.tasks.length > 0) yield { ...next.value, graph: id };
+      }
+      tables.complete(id, next.value);
+      row = tables.row(id);
+    }
+    const shards = row.shards?.length === sources.paths.length ? row.shards : lostRows();
+    sources.showSummariesOf(shards);
+    this.#resolved = { id: row.id, sources, shards };
+  }
+
+  /** Only graphs of one family can be deltas of each other. A link that came or went could change any import. */
+  #family(): string {
+    const parts = [resolversId(), this.#language.name, ...this.sources.aliases];
+    return createHash("sha256").update(JSON.stringify(parts)).digest("base64");
+  }
+
+  #load(id: number | undefined): Resolved | undefined {
+    if (id === undefined) return undefined;
+    const { index, files } = this.#store;
+    const sources = new IndexedSources(index, files, index.graphs.listing(id));
+    const shards = index.graphs.row(id).shards ?? lostRows();
+    sources.showSummariesOf(shards);
+    return { id, sources, shards };
+  }
+
+  #resolveHere({ round }: Step, tasks: readonly FileTask[]): NewShard[] {
+    const tools = { tables: this.#store.index.graphs, sources: this.sources, resolver: this.resolver() };
+    return tasks.flatMap((task) => resolveFile(tools, round, task) ?? []);
+  }
+
+  #writerFor({ graph, round, tasks }: Step): { add(shards: readonly NewShard[], files: number): void; flush(): void } {
+    const store = this.#store;
+    const unstored: NewShard[] = [];
+    let done = 0;
+    const flush = (): void => store.index.graphs.storeShards(graph, unstored.splice(0), round === "resolve");
+    const add = (shards: readonly NewShard[], files: number): void => {
+      if (unstored.push(...shards) >= SHARDS_PER_TRANSACTION) flush();
+      done += files;
+      if (round === "summarise") store.resolvedCount += files;
+      store.onProgress?.({ task: round === "summarise" ? "resolving" : "linking", done, total: tasks.length });
+    };
+    return { add, flush };
+  }
+}

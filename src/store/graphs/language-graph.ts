@@ -1,0 +1,125 @@
+// One language's graph of one snapshot, read from the index. Only edges in a context are resolved on demand.
+import type { BudgetCut, CodeSymbol, Edge, Resolver, SlotEdge } from "../../languages/resolver.ts";
+import { append, compareText, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
+import { hash32 } from "../../support/hash.ts";
+import { lostRows, parseStored } from "../index-failure.ts";
+import type { IndexedSources } from "../sources.ts";
+import type { Store } from "../store.ts";
+import type { GraphBuilder } from "./builder.ts";
+import { type Shard, type StoredEdge, type Summaries, slotOf, slotTarget, unparsedTarget } from "./shard.ts";
+
+export class LanguageGraph {
+  readonly builder: GraphBuilder;
+  readonly sources: IndexedSources;
+  readonly #store: Store;
+  readonly #shards = new Map<string, Shard>();
+  readonly #summaryKeys = new Map<string, ReadonlyMap<string, readonly { readonly key: string }[]>>();
+  readonly #slotEdges = new Map<string, readonly SlotEdge[]>();
+  readonly #fillers = new Map<string, readonly CodeSymbol[]>();
+  readonly #cutsInContexts = new Map<CodeSymbol, BudgetCut[]>();
+  readonly #shardIds = lazy(() => this.builder.resolved().shards);
+
+  constructor(store: Store, builder: GraphBuilder) {
+    this.builder = builder;
+    this.sources = builder.sources;
+    this.#store = store;
+  }
+
+  /** For what is not stored. It may need any summary, so the graph is completed first. */
+  resolver(): Resolver {
+    this.#shardIds();
+    return this.builder.resolver();
+  }
+
+  edgesFrom(caller: CodeSymbol, context?: string): readonly (Edge | SlotEdge)[] {
+    if (context === undefined || !this.isContextual(caller)) {
+      const edges = this.#shardOf(caller)?.record(caller.index).edges ?? [];
+      return edges.map((edge) => this.#edgeOf(caller, edge));
+    }
+    const { edges, cuts = [] } = this.resolver().resolve(caller, context);
+    for (const cut of cuts) append(this.#cutsInContexts, caller, cut);
+    return edges;
+  }
+
+  isContextual(symbol: CodeSymbol): boolean {
+    return this.#shardOf(symbol)?.isContextual(symbol.index) ?? false;
+  }
+
+  /** Those that name it, without the ones that lead to its slots. */
+  edgesTo(callee: CodeSymbol): Edge[] {
+    return this.sources.holds(callee) ? (this.#edgesTo(this.sources.idOf(callee)) as Edge[]) : [];
+  }
+
+  edgesToSlot(slot: string): readonly SlotEdge[] {
+    return remembered(this.#slotEdges, slot, () => this.#edgesTo(slotTarget(slot)) as SlotEdge[]);
+  }
+
+  fillersOf(slot: string): readonly CodeSymbol[] {
+    this.#shardIds();
+    return remembered(this.#fillers, slot, () => [
+      ...new Set(this.sources.summaries(slot).map(({ symbol }) => symbol)),
+    ]);
+  }
+
+  /** The keys of its summaries. Any of them may be a slot. */
+  slotsOf(symbol: CodeSymbol): string[] {
+    if (!this.sources.holds(symbol)) return [];
+    const byId = remembered(this.#summaryKeys, symbol.path, () => {
+      const summaries = parseStored<Summaries>(this.#store.index.graphs.text(this.shardIdAt(symbol.path), "summaries"));
+      const pairs = Object.entries(summaries).flatMap(([key, rows]) => rows.map(([id]) => ({ key, id })));
+      return groupBy(pairs, ({ id }) => id);
+    });
+    return [...new Set(byId.get(this.sources.idOf(symbol))?.map(({ key }) => key))];
+  }
+
+  /** The files in which this name may stand in an unparsed region. */
+  pathsHiding(name: string): string[] {
+    return this.#pathsWith(unparsedTarget(name));
+  }
+
+  nameOf(symbol: CodeSymbol): string {
+    return this.#shardOf(symbol)?.name(symbol.index) ?? symbol.qualifiedName;
+  }
+
+  /** Those of its stored edges, and of the contexts in which it was entered so far. */
+  cutsIn(symbol: CodeSymbol): readonly BudgetCut[] {
+    const cuts = [...(this.#shardOf(symbol)?.cuts(symbol.index) ?? []), ...(this.#cutsInContexts.get(symbol) ?? [])];
+    return cuts.length > 1 ? uniqueBy(cuts, ({ line, message }) => `${line} ${message}`) : cuts;
+  }
+
+  shardIdAt(path: string): number {
+    return this.#shardIds()[this.sources.positionOf(path) ?? -1] ?? lostRows();
+  }
+
+  shardAt(path: string): Shard {
+    return remembered(this.#shards, path, () => this.#store.shard(this.shardIdAt(path)));
+  }
+
+  /** A framework's symbol shares its path with the file's own, but has no record. */
+  #shardOf(symbol: CodeSymbol): Shard | undefined {
+    return this.sources.holds(symbol) ? this.shardAt(symbol.path) : undefined;
+  }
+
+  #pathsWith(target: string): string[] {
+    this.#shardIds();
+    const shards = this.#store.index.graphs.callers(hash32(target));
+    return shards.flatMap((shard) => this.sources.pathOfShard(shard) ?? []).sort(compareText);
+  }
+
+  #edgesTo(target: string): (Edge | SlotEdge)[] {
+    return this.#pathsWith(target).flatMap((path) => {
+      const symbols = this.sources.file(path)?.symbols;
+      const sites = this.shardAt(path).edgesTo(target);
+      return sites.map(([caller, edge]) => this.#edgeOf(symbols?.[caller] ?? lostRows(), edge));
+    });
+  }
+
+  #edgeOf(caller: CodeSymbol, stored: StoredEdge): Edge | SlotEdge {
+    const { target, line, startLine, endLine, kind, confidence, context } = stored;
+    const { path } = caller;
+    const slot = slotOf(target);
+    if (slot !== undefined) return { caller, slot, path, line, startLine, endLine, kind, confidence, context };
+    const callee = this.sources.symbolOf(target) ?? lostRows();
+    return { caller, callee, path, line, startLine, endLine, kind, confidence, context };
+  }
+}

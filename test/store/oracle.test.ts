@@ -1,0 +1,48 @@
+// The oracle: a graph that was made as a delta equals the one that is resolved in full.
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Graph } from "../../src/graph/graph.ts";
+import { Workspace } from "../../src/store/workspace.ts";
+import { repoWith, scratchDir } from "../support/repo.ts";
+import { CPP } from "./programs/cpp.ts";
+import { FPRIME } from "./programs/fprime.ts";
+import { PYTHON } from "./programs/python.ts";
+import { historyOf } from "./programs/variants.ts";
+
+/** For a longer search: ORACLE_SEEDS=50 npx vitest run oracle */
+const SEEDS = Array.from({ length: Number(process.env.ORACLE_SEEDS ?? 2) }, (_, seed) => seed);
+const CASES = Object.entries({ CPP, PYTHON, FPRIME }).flatMap(([name, program]) =>
+  SEEDS.map((seed) => ({ name, program, seed })),
+);
+
+test.each(CASES)("$name, seed $seed: every delta equals a full resolution", async ({ program, seed }) => {
+  const versions = historyOf(program, seed);
+  const repo = repoWith(...versions).dir;
+  const open = () => new Workspace({ repo, index: join(scratchDir(), "index.db"), onNotice: expect.unreachable });
+  const incremental = open();
+  const graphs = new Set();
+  for (const position of versions.keys()) {
+    const [rev, full] = [`HEAD~${versions.length - 1 - position}`, open()];
+    const expected = await describeGraph(full, rev);
+    const edited = Object.entries(versions[position]).filter(([path, text]) => versions[position - 1]?.[path] !== text);
+    expect(await describeGraph(incremental, rev), edited.flat().join("\n")).toEqual(expected);
+    graphs.add(expected.join("\n"));
+    await full.close();
+  }
+  await incremental.close();
+  expect(graphs.size, "the edits change the graph").toBeGreaterThan(2);
+});
+
+function describeGraph(workspace: Workspace, rev: string) {
+  return workspace.run(async (store) => {
+    const graph = await Graph.openResolved(store, workspace.repository.tree(rev));
+    const named = (symbol) => `${graph.nameOf(symbol)} (${symbol.path}:${symbol.line})`;
+    const described = ({ caller, callee, line, kind, confidence, context = "", frameworkContext = "" }) =>
+      `${named(caller)} line ${line} -> ${named(callee)} ${kind} ${confidence} ${context} ${frameworkContext}`;
+    const symbols = graph.paths().flatMap((path) => graph.symbolsIn(path));
+    const forward = symbols.flatMap((symbol) => graph.edgesFrom(symbol)).map(described);
+    const backward = symbols.flatMap((symbol) => graph.edgesTo(symbol)).map(described);
+    expect([...new Set(backward)].sort(), "callers mirror callees").toEqual([...new Set(forward)].sort());
+    return [...forward, ...symbols.flatMap((symbol) => graph.cutsIn(symbol).map((cut) => JSON.stringify(cut)))];
+  });
+}
