@@ -9,6 +9,7 @@ import { tuneEngine } from "./engine.ts";
 /** In the order of the help page. Only the one that runs is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
   classify: () => import("./commands/classify.ts"),
+  init: () => import("./commands/init.ts"),
   impact: () => import("./commands/impact.ts"),
   index: () => import("./commands/index.ts"),
   callers: () => import("./commands/neighbours.ts"),

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { DiffreachError } from "../support/errors.ts";
 import type { Location } from "./location.ts";
 import { linesOf, shellWord, unexpectedFailure } from "./process.ts";
-import type { Author, Commit } from "./types.ts";
+import type { Author, Commit, DescribedCommit } from "./types.ts";
 
 export class History {
   readonly #location: Location;
@@ -100,6 +100,21 @@ export class History {
     return linesOf(result.output).map((line) => {
       const [id = "", ...parents] = line.split(" ");
       return { id, parents };
+    });
+  }
+
+  lastChanges(commit: string, count: number): DescribedCommit[] {
+    const options = ["--first-parent", "--min-parents=1", `--max-count=${count}`, "--encoding=UTF-8"];
+    const lines = this.#location.git.lines([
+      "rev-list",
+      ...options,
+      "--format=%x00%H%x00%P%x00%s",
+      this.resolve(commit),
+      "--",
+    ]);
+    return lines.flatMap((line) => {
+      const [, id, parents = "", subject = ""] = line.split("\0");
+      return id === undefined ? [] : { id, parents: parents.split(" "), subject };
     });
   }
 

@@ -6,7 +6,7 @@ import { History, isWellFormed } from "./history.ts";
 import { type Location, locate } from "./location.ts";
 import { ObjectStore } from "./objects.ts";
 import { GitTree } from "./tree.ts";
-import type { Author, Change, ChangeOptions, Commit, Tree, TreeEntry } from "./types.ts";
+import type { Author, Change, ChangeOptions, Commit, DescribedCommit, Tree, TreeEntry } from "./types.ts";
 import { differingOnDisk } from "./work-tree.ts";
 
 export class Repository {
@@ -55,6 +55,16 @@ export class Repository {
   /** The commits of a range such as `v1..v2`, oldest first, following first parents. */
   commits(range: string): Commit[] {
     return this.#history.commits(range);
+  }
+
+  /** Up to `count` commits that have a parent, going back from `commit` by first parents. */
+  lastChanges(commit: string, count: number): DescribedCommit[] {
+    return this.#history.lastChanges(commit, count);
+  }
+
+  /** The address of the remote `origin`, which may hold a password. */
+  originUrl(): string | undefined {
+    return this.#location.git.attempt(["config", "--get", "remote.origin.url"]).output.toString().trim() || undefined;
   }
 
   /** Up to `count` different people who changed `path`, going back from `commit`. */

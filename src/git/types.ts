@@ -83,6 +83,10 @@ export interface Commit {
   readonly parents: readonly string[];
 }
 
+export interface DescribedCommit extends Commit {
+  readonly subject: string;
+}
+
 export interface Author {
   readonly name: string;
   readonly email: string;

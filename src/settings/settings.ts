@@ -5,7 +5,7 @@ import { DiffreachError } from "../support/errors.ts";
 import { plainText } from "../support/user-text.ts";
 import type { Settings } from "./schema.ts";
 
-const SETTINGS_PATH = ".diffreach.json";
+export const SETTINGS_PATH = ".diffreach.json";
 
 /** The settings that flags and library options can also give. These win. */
 export interface SettingsOptions
@@ -13,8 +13,8 @@ export interface SettingsOptions
     Settings,
     "maxHops" | "maxFiles" | "ignoreCosmetic" | "ignoreTests" | "throughServices" | "doubt" | "blockOn"
   > {
-  /** A file to read in place of `.diffreach.json` at the base, or `false` for none. */
-  readonly settings?: string | false;
+  /** In place of `.diffreach.json` at the base: a file to read, the settings themselves, or `false` for none. */
+  readonly settings?: string | Settings | false;
 }
 
 export async function loadSettings(base: Tree, options: SettingsOptions): Promise<Settings> {
@@ -26,8 +26,9 @@ export async function loadSettings(base: Tree, options: SettingsOptions): Promis
   };
 }
 
-async function storedSettings(base: Tree, file: string | false | undefined): Promise<Settings> {
+async function storedSettings(base: Tree, file: SettingsOptions["settings"]): Promise<Settings> {
   if (file === false) return {};
+  if (typeof file === "object") return parseSettings(Buffer.from(JSON.stringify(file)), "`settings`", "Correct it.");
   if (file !== undefined) return parseSettings(readSettingsFile(file), file, "Correct that file.");
   const entry = base.entries.get(SETTINGS_PATH);
   const [content] = entry ? base.read([entry]) : [];

@@ -7,7 +7,7 @@ export const CPPCHECK: RuleTable = {
   blanketSeverities: [],
   groups: [
     // About the run of the tool.
-    { scope: "local", ids: "missingInclude* toomanyconfigs purgedConfiguration ConfigurationNotChecked" },
+    { scope: "local", ids: "missingInclude* toomanyconfigs purgedConfiguration ConfigurationNotChecked unknownMacro" },
     // Unused, repeated or always the same.
     {
       scope: "local",
