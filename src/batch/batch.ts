@@ -5,7 +5,6 @@ import type { SettingsOptions } from "../settings/settings.ts";
 import type { WorkspaceOptions } from "../store/workspace.ts";
 import { DiffreachError } from "../support/errors.ts";
 import { type CloneOptions, findClone } from "./clones.ts";
-import { Crew } from "./crew.ts";
 import { Cursor } from "./cursor.ts";
 import {
   type BatchLine,
@@ -17,10 +16,11 @@ import {
   type Outcome,
 } from "./entries.ts";
 import { type BatchJob, isResultOf } from "./jobs.ts";
+import { Lanes } from "./lanes.ts";
 import { type Shard, shardOf } from "./shards.ts";
 
-/** How far the workers may run ahead of a slow entry. It bounds memory. */
-const LOOKAHEAD_PER_WORKER = 16;
+/** How far the workers may run ahead of a slow entry. It bounds memory, and how long their runs can be. */
+const LOOKAHEAD_PER_WORKER = 128;
 
 export interface BatchOptions
   extends CloneOptions,
@@ -40,12 +40,12 @@ export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
   const { job = "classify", workers, index, accept } = options;
   const { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn, settings } = options;
   const policy = { maxHops, maxFiles, ignoreCosmetic, ignoreTests, throughServices, doubt, blockOn, settings, accept };
-  const crew = new Crew(workers, options.onNotice);
+  const lanes = new Lanes(workers, options.onNotice);
 
   const run = async (entry: CorpusEntry | BrokenEntry): Promise<BatchLine> => {
     if ("error" in entry) return entry;
     try {
-      return await crew.answer({ job, entry, repo: findClone(entry.repo, options), index, policy });
+      return await lanes.answer({ job, entry, repo: findClone(entry.repo, options), index, policy });
     } catch (error) {
       return failureOf(entry.id, error);
     }
@@ -57,7 +57,7 @@ export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
     if (options.earlier) yield* replay(options.earlier, entries, job);
     while (true) {
       const [oldest] = pending;
-      const isFull = pending.length >= LOOKAHEAD_PER_WORKER * crew.size;
+      const isFull = pending.length >= LOOKAHEAD_PER_WORKER * lanes.size;
       // A finished line does not wait for a corpus that arrives slowly.
       if (oldest && (isFull || (await isSooner(oldest, entries.peek())))) {
         yield* pending.splice(0, 1);
@@ -69,7 +69,7 @@ export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
     }
     yield* pending;
   } finally {
-    await Promise.all([crew.close(), entries.close()]);
+    await Promise.all([lanes.close(), entries.close()]);
   }
 }
 

@@ -1,6 +1,7 @@
 // The entry point of a batch thread.
 import type { AcceptOptions } from "../classify/acceptance.ts";
 import type { SettingsOptions } from "../settings/settings.ts";
+import { Pool } from "../store/pool.ts";
 import { Workspace } from "../store/workspace.ts";
 import { type BatchLine, type CorpusEntry, failureOf } from "./entries.ts";
 import { type BatchJob, JOBS } from "./jobs.ts";
@@ -12,6 +13,8 @@ export interface Task {
   readonly repo: string;
   readonly index: string | undefined;
   readonly policy: SettingsOptions & AcceptOptions;
+  /** How many cores it may use, its own included. */
+  readonly threads: number;
 }
 
 export interface Reply {
@@ -25,23 +28,25 @@ const MAX_OPEN_WORKSPACES = 3;
 /** By repository, the most recently used last. */
 const workspaces = new Map<string, Workspace>();
 const notices: string[] = [];
+const pool = new Pool(1);
 
 export default async function answer(task: Task): Promise<Reply> {
   const { id, base, head, findings = [] } = task.entry;
   let line: BatchLine;
   try {
+    await pool.resize(task.threads);
     const workspace = await workspaceFor(task);
     line = { id, result: await JOBS[task.job].run({ ...task.policy, workspace, base, head, findings }) };
   } catch (error) {
     line = failureOf(id, error);
   }
+  await pool.resize(1);
   return { line, notices: notices.splice(0) };
 }
 
 async function workspaceFor({ repo, index }: Task): Promise<Workspace> {
-  // The other cores have entries of their own, so this thread does its own parsing.
   const workspace =
-    workspaces.get(repo) ?? new Workspace({ repo, index, workers: 1, onNotice: (message) => notices.push(message) });
+    workspaces.get(repo) ?? new Workspace({ repo, index, onNotice: (message) => notices.push(message) }, pool);
   workspaces.delete(repo);
   workspaces.set(repo, workspace);
   for (const [oldRepo, old] of [...workspaces].slice(0, -MAX_OPEN_WORKSPACES)) {

@@ -1,10 +1,12 @@
 // A change with both of its graphs, and its changed files side by side.
-import type { Change, FileChange, Hunk } from "../git/types.ts";
+import type { Change, FileChange, Hunk, Tree } from "../git/types.ts";
 import { Graph, type GraphOptions } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Outline } from "../languages/outline.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
+import { asBlob, type Blob } from "../store/blobs.ts";
+import { Outlines } from "../store/outlines.ts";
 import type { Store } from "../store/store.ts";
 import { LineDiff } from "./line-diff.ts";
 import { pairSymbols } from "./pairing.ts";
@@ -37,10 +39,17 @@ export class Comparison {
 
   static async open(store: Store, change: Change, options: GraphOptions): Promise<Comparison> {
     const pathsAt = (side: "base" | "head"): string[] => change.files.flatMap((file) => file[side]?.path ?? []);
-    const base = await Graph.openResolved(store, change.base, options);
+    const blobsAt = (side: "base" | "head"): Blob[] =>
+      change.files.flatMap((file) => (file[side] && asBlob(file[side], change[side])) ?? []);
+    const outlines = await Outlines.begin(store, [...blobsAt("base"), ...blobsAt("head")]);
+    // In a series of changes, each head is the next base.
+    const keyOf = ({ id, entries }: Tree): string => `${id} ${entries.size} ${options.throughServices ?? false}`;
+    const latest = store.takeKept<Graph>(keyOf(change.base));
+    const base = latest ?? (await Graph.openResolved(store, change.base, options));
     const head = await Graph.openResolved(store, change.head, options, base);
-    await head.snapshot.prepareOutlines(pathsAt("head"));
-    await base.snapshot.prepareOutlines(pathsAt("base"));
+    await head.snapshot.adoptOutlines(outlines, pathsAt("head"));
+    await base.snapshot.adoptOutlines(outlines, pathsAt("base"));
+    store.keep(keyOf(change.head), head);
     return new Comparison(change, base, head);
   }
 

@@ -16,6 +16,8 @@ export interface FrameworkHost {
   /** The paths of submodules whose content has not been fetched. */
   readonly absentSubmodules: readonly string[];
   sources<Detail>(language: Language<Detail>): Sources<Detail>;
+  /** Makes something from one language's files alone, unless a recent snapshot had the same files. */
+  derive<Value extends object>(language: Language, make: () => Value): Value;
   /**
    * Adds a stand-in for a file that the framework's build would generate. It is indexed and resolved like any other.
    * Call it within `open`. A file that the repository really holds at that path wins.
@@ -30,6 +32,9 @@ export interface FrameworkHost {
 export interface CodeView extends Names {
   edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[];
   callersOf(symbol: CodeSymbol): readonly CodeSymbol[];
+  basesOf(derived: CodeSymbol): readonly CodeSymbol[];
+  /** The classes that have this one among their `basesOf`. */
+  childrenOf(base: CodeSymbol): readonly CodeSymbol[];
 }
 
 /** It has the last word on the symbols that it covers, so that stand-ins never show in an answer. */

@@ -71,11 +71,17 @@ export class CodeGraph implements CodeView {
   }
 
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
-    return symbol.declarationOnly ? (this.#graphOf(symbol)?.resolver().definitionsOf(symbol) ?? []) : [symbol];
+    return symbol.declarationOnly ? (this.#graphOf(symbol)?.relatedTo(symbol) ?? []) : [symbol];
   }
 
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
-    return this.#graphOf(derived)?.resolver().basesOf?.(derived) ?? [];
+    return derived.kind === "class" && !derived.declarationOnly
+      ? (this.#graphOf(derived)?.relatedTo(derived) ?? [])
+      : [];
+  }
+
+  childrenOf(base: CodeSymbol): readonly CodeSymbol[] {
+    return this.#graphOf(base)?.childrenOf(base) ?? [];
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {

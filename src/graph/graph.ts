@@ -47,6 +47,7 @@ export class Graph {
         absentSubmodules: absent.map(({ path }) => path),
         sources: (language) => snapshot.sources(language),
         resolver: (language) => snapshot.graphOf(language).resolver(),
+        derive: (language, make) => snapshot.derivedFrom(language, framework.name, make),
         generate: (path, text) => generated.set(path, text),
         code,
       });

@@ -39,9 +39,15 @@ export function stepOf(graph: Graph, { path, line, caller, callee, kind, confide
 }
 
 export function graphEdgeOf(graph: Graph, edge: Edge): GraphEdge {
-  const { caller, callee } = edge;
+  const { path, line, caller, callee, kind, confidence } = edge;
+  // Spreading a step would take longer than all else in an export.
   return {
-    ...stepOf(graph, edge),
+    path,
+    line,
+    caller: graph.nameOf(caller),
+    callee: graph.nameOf(callee),
+    kind,
+    confidence,
     callerPath: caller.path,
     callerLine: caller.line,
     targetPath: callee.path,

@@ -3,7 +3,7 @@ import type { Facts, Span, SymbolFact } from "./facts.ts";
 
 /**
  * Resolves one language's names in one snapshot, with no I/O of its own. No answer may depend on which questions were
- * asked before it. What `summarise`, `resolve` and `nameOf` give is stored, so they note their look-ups (`lookups.ts`).
+ * asked before it. All but those of `mayDenote` are stored, so they note their look-ups (`lookups.ts`).
  */
 export interface Resolver {
   /** What a symbol's code tells other code. It must not ask for `Sources.summaries`, which are not complete yet. */

@@ -42,7 +42,7 @@ export function sizesOf(blobs: readonly Blob[]): Map<Blob, number> {
   return new Map(askOrigins(blobs, (origin, entries) => origin.sizes(entries)));
 }
 
-export function load(blobs: readonly Blob[]): LoadedBlob[] {
+function load(blobs: readonly Blob[]): LoadedBlob[] {
   return askOrigins(blobs, (origin, entries) => origin.read(entries)).map(([blob, content]) => ({ blob, content }));
 }
 
@@ -80,4 +80,20 @@ function* chunks<Item>(items: readonly Item[], weigh: (item: Item) => number, ca
     [chunk, weight] = [[], 0];
   }
   if (chunk.length > 0) yield chunk;
+}
+
+/** A blob as it goes to a worker. */
+export interface BlobContent {
+  readonly content: Uint8Array;
+  readonly language: string;
+  readonly dialect: string;
+}
+
+export function contentsOf(batch: readonly LoadedBlob[]): BlobContent[] {
+  return batch.map(({ blob, content }) => ({
+    // A view would carry the whole buffer that git filled over to the worker.
+    content: new Uint8Array(content),
+    language: blob.language.name,
+    dialect: blob.dialect,
+  }));
 }

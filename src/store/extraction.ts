@@ -3,6 +3,7 @@
 import type { Facts } from "../languages/facts.ts";
 import type { Grammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
+import { extractOutline, NO_OUTLINE } from "../languages/outline.ts";
 import { encloses } from "../languages/spans.ts";
 import { calledWordsOf, decodeSource, withStrayReturnsUnparsed } from "../languages/text.ts";
 import { causeOf } from "../support/errors.ts";
@@ -10,7 +11,7 @@ import type { NewBlob } from "./index-file.ts";
 import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
 /** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */
-const MAX_SOURCE_BYTES = 12 * 2 ** 20;
+export const MAX_SOURCE_BYTES = 12 * 2 ** 20;
 const MAX_SOURCE_TOKENS = 2_500_000;
 /** Above this a blob is not even searched for words. */
 export const MAX_SCANNED_BYTES = 128 * 2 ** 20;
@@ -25,6 +26,13 @@ export interface Extraction extends StoredFacts {
 
 export function extractBlob(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): NewBlob {
   return { ...extract(content, language, dialect, grammars), words: decodeSource(content) ?? "" };
+}
+
+export function outlineJsonOf(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): string {
+  const text = readableText(content, language);
+  return JSON.stringify(
+    typeof text === "string" ? extractOutline(text, language, grammars(language, dialect)) : NO_OUTLINE,
+  );
 }
 
 function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {

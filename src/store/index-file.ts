@@ -80,8 +80,12 @@ export class IndexFile {
     return this.connection.column<string>("SELECT json FROM outlines WHERE blob = ? AND version = ?", blob, version)[0];
   }
 
-  storeOutline(blob: number, version: number, json: string): void {
-    this.connection.run("INSERT OR IGNORE INTO outlines VALUES (?, ?, ?)", blob, version, json);
+  storeOutlines(version: number, byBlob: ReadonlyMap<number, string>): void {
+    const { connection } = this;
+    connection.transaction(() => {
+      for (const [blob, json] of byBlob)
+        connection.run("INSERT OR IGNORE INTO outlines VALUES (?, ?, ?)", blob, version, json);
+    });
   }
 
   /** The blobs, of any commit, that declare this name. */
@@ -97,9 +101,13 @@ export class IndexFile {
     return JSON.parse(this.connection.column<string>(sql, query)[0] ?? "[]");
   }
 
+  prunings(): number {
+    return this.#count("prunings");
+  }
+
   /** How often other processes have pruned it. */
   foreignPrunings(): number {
-    return this.#count("prunings") - this.#ownPrunings;
+    return this.prunings() - this.#ownPrunings;
   }
 
   statistics(): IndexStatistics {

@@ -19,46 +19,73 @@ export interface SharedWork<Batch, Result> {
 }
 
 export class Pool {
-  readonly #workers: Threads<Job, unknown>;
+  #workers: Threads<Job, unknown>;
 
   constructor(threads = defaultThreads()) {
-    this.#workers = new Threads("bin/index-worker.cjs", threads - 1, JOBS_PER_WORKER);
+    this.#workers = workersFor(threads);
   }
 
-  /** A worker that dies takes only its batches along, and this thread does those instead. */
-  async share<Batch, Result>({ take, here, jobOf, isMuch, onDone }: SharedWork<Batch, Result>): Promise<void> {
-    const started = performance.now();
+  async share<Batch, Result>(work: SharedWork<Batch, Result>): Promise<void> {
+    await (await this.begin(work))();
+  }
+
+  /**
+   * Sets the workers going, if they will pay. The result has this thread join in, and waits until all is done.
+   * A worker that dies takes only its batches along, and this thread does those instead.
+   */
+  async begin<Batch, Result>(work: SharedWork<Batch, Result>): Promise<() => Promise<void>> {
+    const { take, here, jobOf, isMuch, onDone } = work;
+    const workers = this.#workers;
     const returned: Batch[] = [];
     const failures: unknown[] = [];
-    const lanes: Promise<void>[] = [];
+    const feeders: Promise<void>[] = [];
 
-    const feedWorker = async (toJob: (batch: Batch) => Job): Promise<void> => {
+    const feed = async (toJob: (batch: Batch) => Job): Promise<void> => {
       for (let batch = take(true); batch && failures.length === 0; batch = take(true)) {
-        const result = await this.#workers.run(toJob(batch)).catch(() => undefined);
+        const result = await workers.run(toJob(batch)).catch(() => undefined);
         if (result === undefined) return void returned.push(batch);
         onDone(batch, result as Result);
       }
     };
+    const callWorkers = async (): Promise<void> => {
+      if (!jobOf || feeders.length > 0 || workers.size === 0) return;
+      while (feeders.length < JOBS_PER_WORKER * workers.size) {
+        feeders.push(feed(jobOf).catch((error) => void failures.push(error)));
+      }
+      await workers.start();
+    };
     const workHere = async (next: () => Batch | undefined): Promise<void> => {
+      const started = performance.now();
       for (let batch = next(); batch && failures.length === 0; batch = next()) {
-        const isWorthIt = isMuch || performance.now() - started > PATIENCE_MS;
-        while (jobOf && isWorthIt && lanes.length < JOBS_PER_WORKER * this.#workers.size) {
-          lanes.push(feedWorker(jobOf).catch((error) => void failures.push(error)));
-        }
+        if (performance.now() - started > PATIENCE_MS) await callWorkers();
         // The workers' answers are heard only between batches.
-        if (lanes.length > 0) await setImmediate();
+        await setImmediate();
         onDone(batch, await here(batch));
       }
     };
 
-    await workHere(() => returned.pop() ?? take(false)).catch((error) => failures.push(error));
-    // After a failure the index is closed, so no lane may still be on its way to it.
-    await Promise.all(lanes);
-    if (failures.length > 0) throw failures[0];
-    await workHere(() => returned.pop());
+    if (isMuch) await callWorkers();
+    return async () => {
+      await workHere(() => returned.pop() ?? take(false)).catch((error) => failures.push(error));
+      // After a failure the index is closed, so no feeder may still be on its way to it.
+      await Promise.all(feeders);
+      if (failures.length > 0) throw failures[0];
+      await workHere(() => returned.pop());
+    };
+  }
+
+  /** It ends the workers, which frees what they kept. */
+  async resize(threads: number): Promise<void> {
+    if (threads - 1 === this.#workers.size) return;
+    await this.close();
+    this.#workers = workersFor(threads);
   }
 
   close(): Promise<void> {
     return this.#workers.close();
   }
+}
+
+function workersFor(threads: number): Threads<Job, unknown> {
+  return new Threads("bin/index-worker.cjs", threads - 1, JOBS_PER_WORKER);
 }

@@ -13,6 +13,7 @@ import { MAX_SCANNED_BYTES } from "./extraction.ts";
 import { GraphBuilder } from "./graphs/builder.ts";
 import { GraphDelta } from "./graphs/delta.ts";
 import { LanguageGraph } from "./graphs/language-graph.ts";
+import type { Outlines } from "./outlines.ts";
 import { IndexedSources } from "./sources.ts";
 import { idOf, type Store } from "./store.ts";
 
@@ -73,6 +74,11 @@ export class Snapshot {
       await this.graphOf(language).builder.resolveAhead(near?.graphOf(language).builder);
   }
 
+  /** Something that follows from one language's files alone, and is shared by the snapshots that have the same. */
+  derivedFrom<Value extends object>(language: Language, name: string, make: () => Value): Value {
+    return this.#store.derived(`${name} ${this.#indexed(language).digest()}`, make);
+  }
+
   deltaSince(base: Snapshot, language: Language): GraphDelta {
     return new GraphDelta(this.#store.index.graphs, language, base.graphOf(language), this.graphOf(language));
   }
@@ -92,10 +98,10 @@ export class Snapshot {
     return this.#blobs.get(path)?.row?.unread;
   }
 
-  /** Fetches or extracts the outlines of these files, ahead of `outline`. */
-  async prepareOutlines(paths: readonly string[]): Promise<void> {
+  /** Takes the outlines of these files, ahead of `outline`. */
+  async adoptOutlines(outlines: Outlines, paths: readonly string[]): Promise<void> {
     const blobs = paths.flatMap((path) => this.#blobs.get(path) ?? []);
-    for (const [{ entry }, outline] of await this.#store.outlinesOf(blobs)) this.#outlines.set(entry.path, outline);
+    for (const [path, outline] of await outlines.of(blobs)) this.#outlines.set(path, outline);
   }
 
   outline(path: string): Outline {

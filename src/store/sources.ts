@@ -1,4 +1,5 @@
 // One language's files in one snapshot, looked up through the index.
+import { createHash } from "node:crypto";
 import { Lookups } from "../languages/lookups.ts";
 import type { CodeSymbol, SourceFile, Sources } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
@@ -48,6 +49,8 @@ export class IndexedSources implements Sources, Listing {
     for (let position = 0; position < paths.length; position++)
       this.#positions.set(paths[position] as string, position);
   }
+
+  readonly digest = lazy(() => createHash("sha256").update(this.paths.join("\0")).update(this.blobs).digest("base64"));
 
   has(path: string): boolean {
     return this.#positions.has(path);

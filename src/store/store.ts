@@ -1,17 +1,14 @@
 // Gets blobs into the index and their facts out of it, parsing each at most once.
 import { LRUCache } from "lru-cache";
 import { loadGrammars } from "../languages/grammars.ts";
-import { extractOutline, OUTLINE_VERSION, type Outline } from "../languages/outline.ts";
-import { decodeSource } from "../languages/text.ts";
 import { uniqueBy } from "../support/collections.ts";
-import { type Blob, type LoadedBlob, load, loadInBatches, sizesOf } from "./blobs.ts";
+import { type Blob, contentsOf, type LoadedBlob, loadInBatches, sizesOf } from "./blobs.ts";
 import { extractBlob, MAX_SCANNED_BYTES, tooLarge } from "./extraction.ts";
 import { Files } from "./files.ts";
 import { Shard } from "./graphs/shard.ts";
-import { lostRows, parseStored } from "./index-failure.ts";
+import { lostRows } from "./index-failure.ts";
 import type { IndexFile, NewBlob } from "./index-file.ts";
 import type { Pool } from "./pool.ts";
-import type { Job } from "./worker.ts";
 
 /** Less source than this is parsed sooner than a pool starts. */
 const POOL_THRESHOLD_BYTES = 700_000;
@@ -40,6 +37,8 @@ export class Store {
   /** How many blobs this process has parsed, and how many files it has resolved in whole or in part. */
   parsedCount = 0;
   resolvedCount = 0;
+  #kept: { readonly key: string; readonly value: object; readonly prunings: number } | undefined;
+  readonly #derived = new LRUCache<string, object>({ max: 2 });
   readonly #shards = new LRUCache<number, Shard>({ maxSize: MAX_KEPT_SHARD_LENGTH });
 
   constructor(index: IndexFile, pool: Pool, onProgress?: ProgressListener) {
@@ -61,7 +60,7 @@ export class Store {
     await this.pool.share<LoadedBlob[], NewBlob[]>({
       take: () => batches.next().value,
       here: parseHere,
-      jobOf: parseJobOf,
+      jobOf: (batch) => ({ kind: "parse", blobs: contentsOf(batch) }),
       isMuch: [...sizes.values()].reduce((sum, size) => sum + size, 0) > POOL_THRESHOLD_BYTES,
       onDone: (batch, made) => {
         const entries = batch.map(({ blob }, i): [string, NewBlob] => [blob.key, made[i] as NewBlob]);
@@ -75,6 +74,24 @@ export class Store {
     if (this.#withoutRows(blobs).length > 0) lostRows();
   }
 
+  /** What a job derived from files alone, for the next job that has the same. Only the latest few are kept. */
+  derived<Value extends object>(key: string, make: () => Value): Value {
+    const value = (this.#derived.get(key) as Value | undefined) ?? make();
+    this.#derived.set(key, value);
+    return value;
+  }
+
+  /** Holds one thing, which may be large, for the next job. */
+  keep(key: string, value: object): void {
+    this.#kept = { key, value, prunings: this.index.prunings() };
+  }
+
+  takeKept<Value>(key: string): Value | undefined {
+    const kept = this.#kept;
+    this.#kept = undefined;
+    return kept?.key === key && kept.prunings === this.index.prunings() ? (kept.value as Value) : undefined;
+  }
+
   /** Only for the shards of complete graphs, which never change. */
   shard(id: number): Shard {
     const known = this.#shards.get(id);
@@ -83,24 +100,6 @@ export class Store {
     const shard = new Shard(json);
     this.#shards.set(id, shard, { size: json.length });
     return shard;
-  }
-
-  /** Only changed files need an outline, so it is extracted apart from the facts. */
-  async outlinesOf(blobs: readonly Blob[]): Promise<Map<Blob, Outline>> {
-    const outlines = new Map<Blob, Outline>();
-    const missing: Blob[] = [];
-    for (const blob of blobs.filter(({ row }) => !row?.unread)) {
-      const stored = this.index.outlineJson(idOf(blob), OUTLINE_VERSION);
-      if (stored) outlines.set(blob, parseStored(stored));
-      else missing.push(blob);
-    }
-    for (const { blob, content } of load(missing)) {
-      const grammars = await loadGrammars();
-      const outline = extractOutline(decodeSource(content) ?? "", blob.language, grammars(blob.language, blob.dialect));
-      this.index.storeOutline(idOf(blob), OUTLINE_VERSION, JSON.stringify(outline));
-      outlines.set(blob, outline);
-    }
-    return outlines;
   }
 
   /** Looks for the rows of the blobs that have none yet, and gives those that still have none. */
@@ -131,14 +130,4 @@ export function idOf(blob: Blob): number {
 async function parseHere(batch: readonly LoadedBlob[]): Promise<NewBlob[]> {
   const grammars = await loadGrammars();
   return batch.map(({ blob, content }) => extractBlob(content, blob.language, blob.dialect, grammars));
-}
-
-function parseJobOf(batch: readonly LoadedBlob[]): Job {
-  const blobs = batch.map(({ blob, content }) => ({
-    // A view would carry the whole buffer that git filled over to the worker.
-    content: new Uint8Array(content),
-    language: blob.language.name,
-    dialect: blob.dialect,
-  }));
-  return { kind: "parse", blobs };
 }

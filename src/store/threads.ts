@@ -28,12 +28,16 @@ export class Threads<Task, Reply> {
 
   async run(task: Task): Promise<Reply> {
     if (this.#stopped) throw this.#stopped;
-    this.#started ??= this.#start();
-    const piscina = await this.#started;
+    const piscina = await this.start();
     return piscina.run(task).catch(async (error: Error) => {
       await this.#stopIfNoneLeft(piscina, error);
       throw error;
     });
+  }
+
+  start(): Promise<Piscina<Task, Reply>> {
+    this.#started ??= this.#start();
+    return this.#started;
   }
 
   /** Drops the waiting tasks, but lets the running ones finish: SQLite must not be stopped in mid-call. */

@@ -2,7 +2,8 @@
 import { loadGrammars } from "../languages/grammars.ts";
 import type { Language } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import { extractBlob } from "./extraction.ts";
+import type { BlobContent } from "./blobs.ts";
+import { extractBlob, outlineJsonOf } from "./extraction.ts";
 import { Files } from "./files.ts";
 import { type FileTask, type Round, resolveFile, type Tools } from "./graphs/resolve-file.ts";
 import type { NewShard } from "./graphs/tables.ts";
@@ -12,8 +13,8 @@ import { IndexedSources } from "./sources.ts";
 export type Job = ParseJob | ResolveJob;
 
 interface ParseJob {
-  readonly kind: "parse";
-  readonly blobs: readonly { readonly content: Uint8Array; readonly language: string; readonly dialect: string }[];
+  readonly kind: "parse" | "outline";
+  readonly blobs: readonly BlobContent[];
 }
 
 interface ResolveJob {
@@ -31,13 +32,14 @@ interface ResolveJob {
 let opened: { readonly index: IndexFile; readonly files: Files } | undefined;
 let current: { readonly graph: number; readonly tools: Tools; hasSummaries: boolean } | undefined;
 
-export default function work(job: Job): Promise<NewBlob[]> | NewShard[] {
-  return job.kind === "parse" ? parse(job) : resolve(job);
+export default function work(job: Job): Promise<(NewBlob | string)[]> | NewShard[] {
+  return job.kind === "resolve" ? resolve(job) : parse(job);
 }
 
-async function parse({ blobs }: ParseJob): Promise<NewBlob[]> {
+async function parse({ kind, blobs }: ParseJob): Promise<(NewBlob | string)[]> {
+  const extract = kind === "parse" ? extractBlob : outlineJsonOf;
   const grammars = await loadGrammars();
-  return blobs.map(({ content, language, dialect }) => extractBlob(content, named(language), dialect, grammars));
+  return blobs.map(({ content, language, dialect }) => extract(content, named(language), dialect, grammars));
 }
 
 function resolve({ index: path, language, graph, round, shards, tasks }: ResolveJob): NewShard[] {

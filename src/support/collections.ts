@@ -50,7 +50,8 @@ export function preferring<Item>(items: readonly Item[], passes: (item: Item) =>
 
 /** The first item with each key, in order. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
-  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+  const seen = new Set<unknown>();
+  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 /** Orders by code unit, so that no answer depends on the locale. */

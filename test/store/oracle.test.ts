@@ -43,6 +43,13 @@ function describeGraph(workspace: Workspace, rev: string) {
     const forward = symbols.flatMap((symbol) => graph.edgesFrom(symbol)).map(described);
     const backward = symbols.flatMap((symbol) => graph.edgesTo(symbol)).map(described);
     expect([...new Set(backward)].sort(), "callers mirror callees").toEqual([...new Set(forward)].sort());
-    return [...forward, ...symbols.flatMap((symbol) => graph.cutsIn(symbol).map((cut) => JSON.stringify(cut)))];
+    const related = symbols.map((symbol) =>
+      [...graph.definitionsOf(symbol), ...graph.basesOf(symbol)].map(named).join(),
+    );
+    return [
+      ...forward,
+      ...related,
+      ...symbols.flatMap((symbol) => graph.cutsIn(symbol).map((cut) => JSON.stringify(cut))),
+    ];
   });
 }

@@ -14,7 +14,9 @@ import { FprimeGraph } from "./graph/graph.ts";
 export const fprime: Framework = {
   name: "fprime",
   open(host) {
-    const blueprint = blueprintOf(host.sources(fpp));
-    return blueprint && new FprimeGraph(blueprint, host);
+    const sources = host.sources(fpp);
+    if (sources.paths.length === 0) return undefined;
+    const blueprint = host.derive(fpp, () => blueprintOf(sources));
+    return new FprimeGraph(blueprint, host);
   },
 };

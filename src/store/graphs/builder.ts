@@ -76,11 +76,7 @@ export class GraphBuilder {
     const { sources } = this;
     const tables = this.#store.index.graphs;
     const family = this.#family();
-    const key = createHash("sha256")
-      .update(family)
-      .update(sources.paths.join("\0"))
-      .update(sources.blobs)
-      .digest("hex");
+    const key = `${family} ${sources.digest()}`;
     const known = near && near.#family() === family ? near.resolved() : undefined;
     let row =
       tables.find(key) ?? tables.begin(key, family, sources, known?.id ?? tables.nearest(family, sources.blobs));

@@ -6,7 +6,15 @@ import { lostRows, parseStored } from "../index-failure.ts";
 import type { IndexedSources } from "../sources.ts";
 import type { Store } from "../store.ts";
 import type { GraphBuilder } from "./builder.ts";
-import { type Shard, type StoredEdge, type Summaries, slotOf, slotTarget, unparsedTarget } from "./shard.ts";
+import {
+  baseTarget,
+  type Shard,
+  type StoredEdge,
+  type Summaries,
+  slotOf,
+  slotTarget,
+  unparsedTarget,
+} from "./shard.ts";
 
 export class LanguageGraph {
   readonly builder: GraphBuilder;
@@ -70,6 +78,22 @@ export class LanguageGraph {
       return groupBy(pairs, ({ id }) => id);
     });
     return [...new Set(byId.get(this.sources.idOf(symbol))?.map(({ key }) => key))];
+  }
+
+  /** A class's bases, or a declaration's definitions. */
+  relatedTo(symbol: CodeSymbol): CodeSymbol[] {
+    const ids = this.#shardOf(symbol)?.related(symbol.index) ?? [];
+    return ids.map((id) => this.sources.symbolOf(id) ?? lostRows());
+  }
+
+  childrenOf(base: CodeSymbol): CodeSymbol[] {
+    if (!this.sources.holds(base)) return [];
+    const id = this.sources.idOf(base);
+    return this.#pathsWith(baseTarget(id)).flatMap((path) => {
+      const isChild = ({ kind, index }: CodeSymbol): boolean =>
+        kind === "class" && this.shardAt(path).related(index).includes(id);
+      return this.sources.file(path)?.symbols.filter((symbol) => !symbol.declarationOnly && isChild(symbol)) ?? [];
+    });
   }
 
   /** The files in which this name may stand in an unparsed region. */

@@ -6,6 +6,7 @@ import { checkMemory } from "../../support/memory.ts";
 import { lostRows, parseStored } from "../index-failure.ts";
 import type { IndexedSources } from "../sources.ts";
 import {
+  baseTarget,
   encodeRecords,
   type Groups,
   groupSize,
@@ -50,7 +51,7 @@ export function resolveFile(tools: Tools, round: Round, task: FileTask): NewShar
   const reads = new Map<Groups, (Reads | undefined)[]>();
 
   function redo(symbol: CodeSymbol, kept: SymbolRecord | undefined): SymbolRecord {
-    if (round === "resolve") return recordOf(sources, kept?.name, resolver.resolve(symbol));
+    if (round === "resolve") return recordOf(sources, kept ?? lostRows(), resolver.resolve(symbol));
     const made = resolver.summarise?.(symbol) ?? { summaries: [], resolution: resolver.resolve(symbol) };
     const id = sources.idOf(symbol);
     summaries.set(
@@ -58,7 +59,8 @@ export function resolveFile(tools: Tools, round: Round, task: FileTask): NewShar
       made.summaries.map(({ key, value }) => ({ key, row: value === undefined ? [id] : [id, value] })),
     );
     const name = resolver.nameOf(symbol);
-    return recordOf(sources, name === symbol.qualifiedName ? undefined : name, made.resolution);
+    const related = relatedTo(resolver, symbol).map((each) => sources.idOf(each));
+    return recordOf(sources, { name: name === symbol.qualifiedName ? undefined : name, related }, made.resolution);
   }
 
   const records = symbols.map((symbol) => {
@@ -80,24 +82,37 @@ export function resolveFile(tools: Tools, round: Round, task: FileTask): NewShar
     }
   }
   const ordered = symbols.flatMap((symbol) => summaries.get(sources.idOf(symbol)) ?? []);
+  const bases = symbols.flatMap(({ kind, index }) => (kind === "class" ? (records[index]?.related ?? []) : []));
   const after: NewShard = {
     position,
-    ...encodeRecords(records, unparsed.flatMap(({ names }) => names).map(unparsedTarget)),
+    ...encodeRecords(records, [
+      ...unparsed.flatMap(({ names }) => names).map(unparsedTarget),
+      ...bases.map(baseTarget),
+    ]),
     summaries: encodeSummaries(ordered),
     lookups: encodeLookups(lookups),
   };
   return after.edges === before?.edges && after.summaries === before.summaries && !readsMore ? undefined : after;
 }
 
-export function storedEdge(sources: IndexedSources, edge: Edge | SlotEdge): StoredEdge {
+function storedEdge(sources: IndexedSources, edge: Edge | SlotEdge): StoredEdge {
   const { kind, confidence, line, startLine, endLine, context } = edge;
   const target = "slot" in edge ? slotTarget(edge.slot) : sources.idOf(edge.callee);
   return { target, kind, confidence, context, line, startLine, endLine };
 }
 
-function recordOf(sources: IndexedSources, name: string | undefined, resolution: Resolution | undefined): SymbolRecord {
+function relatedTo(resolver: Resolver, symbol: CodeSymbol): readonly CodeSymbol[] {
+  if (symbol.declarationOnly) return resolver.definitionsOf(symbol);
+  return symbol.kind === "class" ? (resolver.basesOf?.(symbol) ?? []) : [];
+}
+
+function recordOf(
+  sources: IndexedSources,
+  { name, related }: Pick<SymbolRecord, "name" | "related">,
+  resolution: Resolution | undefined,
+): SymbolRecord {
   const edges = resolution?.edges.map((edge) => storedEdge(sources, edge));
-  return { name, isContextual: resolution?.isContextual ?? false, edges, cuts: resolution?.cuts ?? [] };
+  return { name, related, isContextual: resolution?.isContextual ?? false, edges, cuts: resolution?.cuts ?? [] };
 }
 
 function storedShard(tables: GraphTables, id: number): { edges: string; summaries: string; lookups: Int32Array } {

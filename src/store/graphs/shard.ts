@@ -41,6 +41,8 @@ export interface SymbolRecord {
   /** Absent while it waits. */
   readonly edges: readonly StoredEdge[] | undefined;
   readonly cuts: readonly BudgetCut[];
+  /** The ids of a class's bases, or of a declaration's definitions. */
+  readonly related: readonly string[];
 }
 
 export interface StoredEdge {
@@ -67,13 +69,20 @@ export function unparsedTarget(name: string): string {
   return `?${name}`;
 }
 
+/** Among the targets of a file that derives a class from this one. */
+export function baseTarget(id: string): string {
+  return `^${id}`;
+}
+
 /** Each edge is this many numbers: its target, kind, confidence and context among the texts, and its three lines. */
 const EDGE_WIDTH = 7;
 
-type Row = null | [edges: number[] | null, name: string | 0, isContextual: 0 | 1, cuts?: readonly BudgetCut[]];
+type Row =
+  | null
+  | [edges: number[] | null, name: string | 0, isContextual: 0 | 1, related?: number[], cuts?: readonly BudgetCut[]];
 type Encoded = [texts: string[], rows: Row[]];
 
-const NOTHING: SymbolRecord = { name: undefined, isContextual: false, edges: [], cuts: [] };
+const NOTHING: SymbolRecord = { name: undefined, isContextual: false, edges: [], cuts: [], related: [] };
 
 export function encodeRecords(
   records: readonly SymbolRecord[],
@@ -82,8 +91,8 @@ export function encodeRecords(
   const positions = new Map<string, number>();
   const targets = new Set(moreTargets);
   const at = (text: string): number => remembered(positions, text, () => positions.size);
-  const rows = records.map(({ name, isContextual, edges, cuts }): Row => {
-    if (name === undefined && !isContextual && edges?.length === 0 && cuts.length === 0) return null;
+  const rows = records.map(({ name, isContextual, edges, cuts, related }): Row => {
+    if (name === undefined && !isContextual && edges?.length === 0 && cuts.length + related.length === 0) return null;
     const numbers: number[] = [];
     for (const { target, kind, confidence, context, line, startLine, endLine } of edges ?? []) {
       targets.add(target);
@@ -91,7 +100,8 @@ export function encodeRecords(
       numbers.push(at(target), at(kind), at(confidence), contextAt, line, line - startLine, endLine - line);
     }
     const row: Row = [edges ? numbers : null, name ?? 0, isContextual ? 1 : 0];
-    if (cuts.length > 0) row[3] = cuts;
+    if (related.length + cuts.length > 0) row[3] = related.map(at);
+    if (cuts.length > 0) row[4] = cuts;
     return row;
   });
   return {
@@ -113,10 +123,16 @@ export class Shard {
   record(index: number): SymbolRecord {
     const row = this.#rows[index];
     if (!row) return NOTHING;
-    const [numbers, , , cuts = []] = row;
+    const [numbers, , , , cuts = []] = row;
     const edges: StoredEdge[] = [];
     for (let at = 0; numbers && at < numbers.length; at += EDGE_WIDTH) edges.push(this.#edgeAt(numbers, at));
-    return { name: this.name(index), isContextual: this.isContextual(index), edges: numbers ? edges : undefined, cuts };
+    return {
+      name: this.name(index),
+      isContextual: this.isContextual(index),
+      edges: numbers ? edges : undefined,
+      cuts,
+      related: this.related(index),
+    };
   }
 
   name(index: number): string | undefined {
@@ -130,8 +146,11 @@ export class Shard {
   }
 
   cuts(index: number): readonly BudgetCut[] {
-    const row = this.#rows[index];
-    return row?.[3] || [];
+    return this.#rows[index]?.[4] ?? [];
+  }
+
+  related(index: number): string[] {
+    return this.#rows[index]?.[3]?.map((at) => this.#texts[at] as string) ?? [];
   }
 
   edgesTo(target: string): [caller: number, edge: StoredEdge][] {

@@ -4,6 +4,7 @@ import { classHierarchy } from "../../../languages/cpp/classes.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
 import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
+import { encloses } from "../../../languages/spans.ts";
 import { lazy, remembered } from "../../../support/collections.ts";
 import type { FrameworkHost } from "../../framework.ts";
 import type { Component } from "../model/components.ts";
@@ -18,6 +19,8 @@ import { isInTestSuite } from "./test-suites.ts";
 export class Implementations {
   readonly #host: FrameworkHost;
   readonly #standIns: StandIns;
+  readonly #methods = new Map<CodeSymbol, readonly CodeSymbol[]>();
+  readonly #subclasses = new Map<CodeSymbol, readonly CodeSymbol[]>();
   readonly #classes = new Map<Owner, readonly CodeSymbol[]>();
   readonly #hierarchy = lazy(() => classHierarchy(this.#host.sources(cpp)));
 
@@ -35,7 +38,7 @@ export class Implementations {
 
   /** The methods of an owner's own classes whose names are wanted. */
   methodsLike(owner: Owner, isWanted: (name: string) => boolean): CodeSymbol[] {
-    const methods = this.#lineageOf(owner).flatMap((each) => this.#hierarchy().methodsOf(each));
+    const methods = this.#lineageOf(owner).flatMap((each) => this.#methodsOf(each));
     return this.#definitionsOf(methods.filter(({ name, path }) => isWanted(name) && !this.#standIns.has(path)));
   }
 
@@ -55,7 +58,7 @@ export class Implementations {
 
   /** The names of the owner's classes and of their methods. While it is the same, so is what the generated code calls. */
   shapeOf(owner: Owner): string {
-    const names = this.#lineageOf(owner).flatMap((each) => [each, ...this.#hierarchy().methodsOf(each)]);
+    const names = this.#lineageOf(owner).flatMap((each) => [each, ...this.#methodsOf(each)]);
     return names.map(({ qualifiedName }) => qualifiedName).join(" ");
   }
 
@@ -83,7 +86,7 @@ export class Implementations {
   #classesOf(owner: Owner): readonly CodeSymbol[] {
     return remembered(this.#classes, owner, () => {
       const bases = owner.component ? this.#classAt(componentBaseOf(owner.component)) : [];
-      const all = bases.flatMap((base) => this.#hierarchy().subclassesOf(base));
+      const all = bases.flatMap((base) => this.#subclassesOf(base));
       if (!owner.instance || all.length === 1) return all.length > 0 ? all : bases;
       const named = this.objectsOf(owner.instance).flatMap((object) => this.#hierarchy().classesOf(object));
       const candidates = [
@@ -115,31 +118,44 @@ export class Implementations {
   #otherClasses({ component, instance }: Owner, of: "framework" | "tester"): CodeSymbol[] {
     if (!component || (of === "tester" && instance)) return [];
     return of === "tester"
-      ? this.#classAt(testerBaseOf(component)).flatMap((base) => this.#hierarchy().subclassesOf(base))
-      : this.#classAt(componentBaseOf(component)).flatMap((base) => this.#hierarchy().basesOf(base));
+      ? this.#classAt(testerBaseOf(component)).flatMap((base) => this.#subclassesOf(base))
+      : this.#classAt(componentBaseOf(component)).flatMap((base) => this.#host.code.basesOf(base));
   }
 
   #lineageOf(owner: Owner): CodeSymbol[] {
     return this.#withBases(this.#classesOf(owner));
   }
 
+  #subclassesOf(base: CodeSymbol): readonly CodeSymbol[] {
+    return remembered(this.#subclasses, base, () => {
+      const family = new Set([base]);
+      for (const each of family) for (const child of this.#host.code.childrenOf(each)) family.add(child);
+      return [...family].slice(1);
+    });
+  }
+
+  /** Its own, as the class declares them. */
+  #methodsOf(type: CodeSymbol): readonly CodeSymbol[] {
+    return remembered(this.#methods, type, () => {
+      const isMethod = (each: CodeSymbol): boolean =>
+        each.kind === "function" &&
+        encloses(type, each) &&
+        each.qualifiedName === `${type.qualifiedName}::${each.name}`;
+      return this.#host.sources(cpp).file(type.path)?.symbols.filter(isMethod) ?? [];
+    });
+  }
+
   #withBases(classes: readonly CodeSymbol[]): CodeSymbol[] {
     const lineage = new Set(classes);
-    for (const each of lineage) for (const base of this.#hierarchy().basesOf(each)) lineage.add(base);
+    for (const each of lineage) for (const base of this.#host.code.basesOf(each)) lineage.add(base);
     return [...lineage];
   }
 
   #lookUp(type: CodeSymbol, name: string, seen: Set<CodeSymbol>): CodeSymbol[] {
     if (seen.has(type)) return [];
     seen.add(type);
-    const own = this.#hierarchy()
-      .methodsOf(type)
-      .filter((method) => method.name === name);
-    return own.length > 0
-      ? own
-      : this.#hierarchy()
-          .basesOf(type)
-          .flatMap((base) => this.#lookUp(base, name, seen));
+    const own = this.#methodsOf(type).filter((method) => method.name === name);
+    return own.length > 0 ? own : this.#host.code.basesOf(type).flatMap((base) => this.#lookUp(base, name, seen));
   }
 
   #definitionsOf(methods: readonly CodeSymbol[]): CodeSymbol[] {

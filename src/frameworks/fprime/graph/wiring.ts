@@ -1,8 +1,6 @@
 // The connections between ports, as edges: those of every topology, and those that C++ makes by hand.
 
-import { cpp } from "../../../languages/cpp/index.ts";
 import { fpp } from "../../../languages/fpp/index.ts";
-import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
 import { groupBy, remembered, uniqueBy } from "../../../support/collections.ts";
 import type { Port } from "../model/components.ts";
@@ -21,7 +19,7 @@ export class Wiring {
   readonly #from: ReadonlyMap<CodeSymbol, readonly Connection[]>;
   readonly #to: ReadonlyMap<CodeSymbol, readonly Connection[]>;
   readonly #services: ReadonlySet<Instance | undefined>;
-  readonly #handWritten = new Map<string, readonly Edge[]>();
+  readonly #handWritten = new Map<CodeSymbol, readonly Edge[]>();
 
   constructor(parts: Parts) {
     const { model, symbols } = parts;
@@ -40,14 +38,14 @@ export class Wiring {
   edgesFrom(port: CodeSymbol, entry: Entry): Edge[] {
     if (entry === "service") return [];
     const modelled = (this.#from.get(port) ?? []).flatMap((connection) => this.edgesOf(connection, entry));
-    const handWritten = this.#handWrittenAt(port, (name) => [`set_${name}_OutputPort`, `get_from_${name}`]);
+    const handWritten = this.#handWrittenAt(port, "setOutputPort");
     return [...modelled, ...handWritten.filter(({ caller }) => caller === port), ...(this.broken.from.get(port) ?? [])];
   }
 
   /** The output ports that are connected to a port. */
   sourcesOf(port: CodeSymbol): CodeSymbol[] {
     const modelled = (this.#to.get(port) ?? []).map(({ from }) => this.#parts.symbols.at(from));
-    const handWritten = this.#handWrittenAt(port, (name) => [`get_${name}_InputPort`, `connect_to_${name}`]);
+    const handWritten = this.#handWrittenAt(port, "getInputPort");
     const others = [...handWritten.filter(({ callee }) => callee === port), ...(this.broken.to.get(port) ?? [])];
     return [...modelled, ...others.map(({ caller }) => caller)];
   }
@@ -91,26 +89,18 @@ export class Wiring {
     });
   }
 
-  /** Most files that wire a port are testers, which wire it to themselves, and are not worth resolving for that. */
-  #handWrittenAt(port: CodeSymbol, spell: (name: string) => [wiring: string, toTester: string]): Edge[] {
-    const { owner, operation } = this.#parts.symbols.meaningOf(port) as Meaning;
+  /** Connections between two ports. Most code that wires a port is a tester, which wires it to itself. */
+  #handWrittenAt(port: CodeSymbol, kind: "getInputPort" | "setOutputPort"): Edge[] {
+    const { symbols, standIns, host } = this.#parts;
+    const { operation } = symbols.meaningOf(port) as Meaning;
     if (!operation.port) return [];
-    const sources = this.#parts.host.sources(cpp);
-    const [wiring, toTester] = spell(operation.name);
-    const paths = sources.mentioning(wiring).filter((path) => !this.#parts.standIns.has(path));
-    const testers = new Set(paths.length > 0 ? sources.mentioning(toTester) : []);
-    const others = paths.filter((path) => !testers.has(path));
-    const naming = others.length > 0 && owner.instance ? sources.mentioning(lastPartOf(owner.name)) : others;
-    return others.filter((path) => naming.includes(path)).flatMap((path) => this.#handWrittenIn(path));
-  }
-
-  #handWrittenIn(path: string): readonly Edge[] {
-    const { host } = this.#parts;
-    return remembered(this.#handWritten, path, () => {
-      const symbols = host.sources(cpp).file(path)?.symbols ?? [];
-      const edges = symbols.flatMap((symbol) => this.handWrittenAmong(host.code.edgesFrom(symbol)));
-      return edges.filter(({ caller }) => caller.kind === "element");
-    });
+    const methods = standIns.symbolsFor(operation).filter((method) => standIns.roleOf(method)?.kind === kind);
+    const callers = methods.flatMap((method) => host.code.callersOf(method)).filter(({ path }) => !standIns.has(path));
+    return callers.flatMap((caller) =>
+      remembered(this.#handWritten, caller, () =>
+        this.handWrittenAmong(host.code.edgesFrom(caller)).filter((edge) => edge.caller.kind === "element"),
+      ),
+    );
   }
 
   #portsAt(call: Edge, kind: "getInputPort" | "setOutputPort", objects: readonly ObjectUse[]): Meaning[] {

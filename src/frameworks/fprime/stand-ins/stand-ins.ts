@@ -2,7 +2,7 @@
 
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
-import { groupBy, lazy } from "../../../support/collections.ts";
+import { groupBy, lazy, remembered } from "../../../support/collections.ts";
 import type { FrameworkHost } from "../../framework.ts";
 import type { Model } from "../model/model.ts";
 import type { Owners } from "../owners.ts";
@@ -25,6 +25,7 @@ export function writeStandIns(model: Model, owners: Owners): StandIn[] {
 
 export class StandIns {
   readonly #host: FrameworkHost;
+  readonly #symbols = new Map<string, ReadonlyMap<Subject | undefined, CodeSymbol[]>>();
   readonly #byPath = new Map<string, StandIn>();
 
   /** Hands them to the host, so it must run while the framework is being opened. */
@@ -59,7 +60,8 @@ export class StandIns {
     );
     return [...paths].flatMap((path) => {
       const symbols = this.#host.sources(cpp).file(path)?.symbols ?? [];
-      return symbols.filter((symbol) => subjectOf(this.roleOf(symbol)) === subject);
+      const bySubject = remembered(this.#symbols, path, () => groupBy(symbols, (each) => subjectOf(this.roleOf(each))));
+      return bySubject.get(subject) ?? [];
     });
   }
 
