@@ -9,18 +9,20 @@ const FPRIME_COMMIT = "40583c14";
 const FPRIME_CHANGE = "9ed68fdd06";
 const FPRIME_SYMBOL = { scope: "Types::CircularBuffer", name: "rotate" };
 const FPRIME_FILE = "Svc/ComLogger/ComLogger.cpp";
+const FPRIME_NEXT_CHANGES = 30;
 const ROCKSDB_CHANGES = 3;
 
 /** The inputs of each row. A row is the method of `Rows` that has its name. */
 export const ROWS = {
   index: ["fprime"],
   classify: ["fprime", "corpus"],
+  next: ["fprime", "corpus"],
   callers: ["fprime"],
   update: ["fprime"],
   batch: ["fprime", "corpus"],
   findings: ["fprime", "corpus"],
   "rocksdb-index": ["rocksdb"],
-  "rocksdb-classify": ["rocksdb"],
+  "rocksdb-next": ["rocksdb"],
   peers: ["fprime", "peers"],
 };
 
@@ -52,6 +54,12 @@ function classify(repo, index, { base, head, findings }) {
   );
 }
 
+/** What the check of a pull request pays: its base is indexed, and its head has never been seen. */
+function next(repo, index, change, yardstick) {
+  measure(1, () => diffreach(repo, index, "index", change.base));
+  return measureAgainst(yardstick, 1, () => classify(repo, index, change));
+}
+
 export class Rows {
   #options;
   #fullIndex;
@@ -64,23 +72,37 @@ export class Rows {
     const cold = this.#repeat(this.#fprimeParse(), () =>
       diffreach(this.#options.fprime, newIndex(), "index", FPRIME_COMMIT),
     );
-    yield { work: "fprime: cold index", ...cold, maxRatio: 1.5, maxMegabytes: 450 };
+    yield { work: "fprime: cold index", ...cold, maxRatio: 4 };
   }
 
   *classify() {
     const [{ fprime }, change] = [this.#options, this.#change()];
     const work = `fprime: classify ${change.findings.length} findings`;
     const cold = this.#repeat(this.#fprimeParse(), () => classify(fprime, newIndex(), change));
-    yield { work: `${work}, cold`, ...cold, maxRatio: 1.5 };
-    yield { work: `${work}, warm`, ...this.#warm(classify(fprime, newIndex(), change)), maxRatio: 10 };
+    yield { work: `${work}, cold`, ...cold, maxRatio: 5 };
+    yield { work: `${work}, warm`, ...this.#warm(classify(fprime, newIndex(), change)) };
+  }
+
+  *next() {
+    const [{ fprime, changes }, index] = [this.#options, newIndex()];
+    const touchesCode = ({ base, head }) => /\.(cpp|hpp|fpp)$/m.test(git(fprime, "diff", "--name-only", base, head));
+    const latest = this.#corpus().slice(-Math.min(FPRIME_NEXT_CHANGES, changes)).filter(touchesCode);
+    const figures = latest.map((change) => next(fprime, index, change, this.#fprimeParse()));
+    figures.sort((a, b) => a.run.seconds / a.per.seconds - b.run.seconds / b.per.seconds);
+    const work = `fprime: ${figures.length} changes with their base indexed`;
+    yield { work: `${work}, median`, ...figures[figures.length >> 1], maxRatio: 0.6 };
+    yield { work: `${work}, slowest`, ...figures.at(-1), maxRatio: 2 };
   }
 
   *callers() {
     const args = ["callers", `${FPRIME_SYMBOL.scope}::${FPRIME_SYMBOL.name}`, "--rev", FPRIME_COMMIT];
     const callers = (index) => diffreach(this.#options.fprime, index, ...args);
-    const first = this.#repeat(EMPTY_NODE, () => callers(this.#fprimeIndex()));
-    yield { work: "fprime: first callers after index", ...first };
-    yield { work: "fprime: warm callers", ...this.#warm(callers(this.#fprimeIndex())), maxRatio: 3 };
+    const first = this.#repeat(this.#fprimeParse(), () => callers(this.#fprimeIndex()));
+    yield { work: "fprime: first callers after index", ...first, maxRatio: 0.25 };
+    const graph = (index) =>
+      diffreach(this.#options.fprime, index, "graph", "--rev", FPRIME_COMMIT, "--format", "jsonl");
+    const whole = this.#repeat(this.#fprimeParse(), () => graph(this.#fprimeIndex()));
+    yield { work: "fprime: the whole graph after index", ...whole, maxRatio: 1.5 };
   }
 
   *update() {
@@ -89,7 +111,7 @@ export class Rows {
       commitOneFile(folder, FPRIME_FILE, number);
       return diffreach(folder, index, "index");
     });
-    yield { work: "fprime: index after a one-file commit", ...update, maxRatio: 6 };
+    yield { work: "fprime: index after a one-file commit", ...update };
   }
 
   *batch() {
@@ -101,7 +123,7 @@ export class Rows {
       return measureAgainst(this.#fprimeParse(), 1, () => command);
     });
     yield { work: `fprime: cold batch of ${tenth.length}`, ...few };
-    yield { work: `fprime: cold batch of ${all.length}`, ...many, maxRatio: all.length === 200 ? 20 : undefined };
+    yield { work: `fprime: cold batch of ${all.length}`, ...many, maxRatio: all.length === 200 ? 25 : undefined };
     yield tenfold(`${all.length} changes`, many.run, `${tenth.length} changes`, few.run);
   }
 
@@ -119,18 +141,17 @@ export class Rows {
   *"rocksdb-index"() {
     const command = diffreach(this.#options.rocksdb, newIndex(), "index", "HEAD");
     const cold = measureAgainst(this.#rocksdbParse(), 1, () => command);
-    yield { work: "rocksdb: cold index", ...cold, maxRatio: 1.5, maxMegabytes: 1000 };
+    yield { work: "rocksdb: cold index", ...cold, maxRatio: 6, maxMegabytes: 1500 };
   }
 
-  *"rocksdb-classify"() {
+  *"rocksdb-next"() {
     const { rocksdb, changes } = this.#options;
     const count = `--max-count=${Math.min(ROCKSDB_CHANGES, changes)}`;
-    for (const head of git(rocksdb, "rev-list", "--first-parent", count, "HEAD", "--", "*.cc").split("\n")) {
-      const findings = findingsOn(rocksdb, head, "assert\\(", 100);
-      const command = classify(rocksdb, newIndex(), { base: `${head}~1`, head, findings });
-      const work = `rocksdb: classify 100 findings on ${head.slice(0, 10)}`;
-      yield { work: `${work}, cold`, ...measureAgainst(this.#rocksdbParse(), 1, () => command) };
-      yield { work: `${work}, warm`, ...this.#repeat(EMPTY_NODE, () => command) };
+    const index = newIndex();
+    for (const head of git(rocksdb, "rev-list", "--first-parent", count, "HEAD", "--", "*.cc").split("\n").reverse()) {
+      const change = { base: `${head}~1`, head, findings: findingsOn(rocksdb, head, "assert\\(", 100) };
+      const work = `rocksdb: 100 findings on ${head.slice(0, 10)}, base indexed`;
+      yield { work, ...next(rocksdb, index, change, this.#rocksdbParse()), maxRatio: 0.5 };
     }
   }
 

@@ -19,8 +19,9 @@ import { type BatchJob, isResultOf } from "./jobs.ts";
 import { Lanes } from "./lanes.ts";
 import { type Shard, shardOf } from "./shards.ts";
 
-/** How far the workers may run ahead of a slow entry. It bounds memory, and how long their runs can be. */
-const LOOKAHEAD_PER_WORKER = 128;
+/** How far the workers may run ahead of a slow entry. It bounds memory, and the run that each further worker follows. */
+const LOOKAHEAD = 16;
+const LOOKAHEAD_PER_FURTHER_WORKER = 256;
 
 export interface BatchOptions
   extends CloneOptions,
@@ -57,7 +58,7 @@ export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
     if (options.earlier) yield* replay(options.earlier, entries, job);
     while (true) {
       const [oldest] = pending;
-      const isFull = pending.length >= LOOKAHEAD_PER_WORKER * lanes.size;
+      const isFull = pending.length >= LOOKAHEAD + LOOKAHEAD_PER_FURTHER_WORKER * (lanes.size - 1);
       // A finished line does not wait for a corpus that arrives slowly.
       if (oldest && (isFull || (await isSooner(oldest, entries.peek())))) {
         yield* pending.splice(0, 1);

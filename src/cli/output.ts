@@ -4,6 +4,7 @@ import { type Palette, palette, printable } from "../formats/terminal.ts";
 import type { WorkspaceOptions } from "../store/workspace.ts";
 import { DiffreachError } from "../support/errors.ts";
 
+const LOG_INTERVAL_MS = 30_000;
 const CLEAR_LINE = "\r\x1b[K";
 
 export function print(text: string): void {
@@ -33,8 +34,21 @@ export function stdoutPalette(): Palette {
 /** Spread into a job's options. */
 export const listeners: Pick<WorkspaceOptions, "onNotice" | "onProgress"> = {
   onNotice: notice,
-  onProgress: ({ task, done, total }) => showProgress(done < total ? `${task} ${done} of ${total} files` : ""),
+  onProgress: ({ task, done, total }) => {
+    const text = done < total ? `${task} ${done} of ${total} files` : "";
+    if (process.stderr.isTTY) showProgress(text);
+    else if (text) logProgress(text);
+  },
 };
+
+let lastLogged = 0;
+
+/** A log gets a line now and then, so that a long run does not seem to hang. A short one adds none. */
+function logProgress(text: string): void {
+  if (performance.now() - lastLogged < LOG_INTERVAL_MS) return;
+  lastLogged = performance.now();
+  notice(text);
+}
 
 /** One line that is rewritten in place, on a terminal only. An empty text clears it. */
 export function showProgress(text: string): void {

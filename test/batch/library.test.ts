@@ -17,7 +17,7 @@ test("a batch reads only a bounded way ahead, and stops when its reader does", a
     if (ids.push(line.id) === 3) break;
   }
   expect(ids).toEqual([0, 1, 2]);
-  expect(taken).toBeLessThan(40);
+  expect(taken).toBeLessThan(280);
 });
 
 describe("the corpus reader", () => {

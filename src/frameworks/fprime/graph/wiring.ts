@@ -1,5 +1,6 @@
 // The connections between ports, as edges: those of every topology, and those that C++ makes by hand.
 
+import { cpp } from "../../../languages/cpp/index.ts";
 import { fpp } from "../../../languages/fpp/index.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
 import { groupBy, remembered, uniqueBy } from "../../../support/collections.ts";
@@ -89,18 +90,20 @@ export class Wiring {
     });
   }
 
-  /** Connections between two ports. Most code that wires a port is a tester, which wires it to itself. */
+  /** Connections between two ports. A tester that wires the port to itself has no say in what else it leads to. */
   #handWrittenAt(port: CodeSymbol, kind: "getInputPort" | "setOutputPort"): Edge[] {
     const { symbols, standIns, host } = this.#parts;
     const { operation } = symbols.meaningOf(port) as Meaning;
     if (!operation.port) return [];
     const methods = standIns.symbolsFor(operation).filter((method) => standIns.roleOf(method)?.kind === kind);
     const callers = methods.flatMap((method) => host.code.callersOf(method)).filter(({ path }) => !standIns.has(path));
-    return callers.flatMap((caller) =>
+    const edges = callers.flatMap((caller) =>
       remembered(this.#handWritten, caller, () =>
         this.handWrittenAmong(host.code.edgesFrom(caller)).filter((edge) => edge.caller.kind === "element"),
       ),
     );
+    const toTester = `${kind === "setOutputPort" ? "get_from" : "connect_to"}_${operation.name}`;
+    return edges.filter(({ path }) => !host.sources(cpp).mentioning(toTester).includes(path));
   }
 
   #portsAt(call: Edge, kind: "getInputPort" | "setOutputPort", objects: readonly ObjectUse[]): Meaning[] {
