@@ -68,6 +68,8 @@ export interface ChangedLines {
   firstAdded(path: string, startLine: number, endLine: number): number | undefined;
   /** The same, or else the line after a deletion within the range. */
   firstTouched(path: string, startLine: number, endLine: number): number | undefined;
+  /** The files of a language, at the base or at head, that the two stored graphs do not share. */
+  redonePaths(language: Language): readonly string[];
   /** What a symbol at head was at the base. Undefined for a new one. */
   formerSelf(symbol: CodeSymbol): CodeSymbol | undefined;
 }

@@ -9,6 +9,7 @@ export function wiringStarts(comparison: Comparison, cosmetics: Cosmetics): Star
     paths: comparison.files.flatMap(({ head }) => head?.path ?? []),
     firstAdded: (path, startLine, endLine) => comparison.firstAdded(path, { startLine, endLine }),
     firstTouched: (path, startLine, endLine) => comparison.firstTouched(path, { startLine, endLine }),
+    redonePaths: (language) => comparison.head.snapshot.deltaSince(comparison.base.snapshot, language).redonePaths(),
     formerSelf: (symbol) => comparison.formerSelf(symbol),
   };
   return [...comparison.head.frameworks]

@@ -32,12 +32,21 @@ export class GraphDelta {
     this.#head = head;
   }
 
+  /** The paths whose shard only one of the graphs has. It may include some whose shards are equal. */
+  redonePaths(): string[] {
+    const [base, head] = [this.#base, this.#head];
+    const shared = new Set(base.builder.resolved().shards);
+    const { sources, shards } = head.builder.resolved();
+    return [
+      ...sources.paths.filter((_, position) => !shared.has(shards[position] as number)),
+      ...base.sources.paths.filter((path) => !sources.has(path)),
+    ];
+  }
+
   /** The symbols at head whose edges are not those of the base's symbol with the same id, or that have no such twin. */
   changedSymbols(): CodeSymbol[] {
     const [base, head] = [this.#base, this.#head];
-    const shared = new Set(base.builder.resolved().shards);
-    const paths = head.sources.paths.filter((path) => !shared.has(head.shardIdAt(path)));
-    return paths.flatMap((path) =>
+    return this.redonePaths().flatMap((path) =>
       (head.sources.file(path)?.symbols ?? []).filter((symbol) => {
         const twin = base.sources.symbolOf(head.sources.idOf(symbol));
         const edges = head.shardAt(path).record(symbol.index).edges ?? [];

@@ -125,6 +125,11 @@ describe("other C++ behind the same model", () => {
     expect(verdicts).toEqual({ ...none, New: "rebound Valve.hpp:9" });
   });
 
+  test("an alias behind the alias names another class", async () => {
+    const verdicts = await verdictsOn(wired("-using Chosen = Old;\n+using Chosen = New;\nusing Valve = Chosen;"));
+    expect(verdicts).toEqual({ ...none, New: "rebound Valve.hpp:9" });
+  });
+
   test("the instances phase names another class", async () => {
     const files = wired("");
     files["Valve.fpp"] += ' { phase 2 """\n-Old valve;\n+New valve;\n""" }';

@@ -62,9 +62,9 @@ export class Implementations {
     return names.map(({ qualifiedName }) => qualifiedName).join(" ");
   }
 
-  /** The components from whose generated base a class derives. */
-  componentsOf(type: CodeSymbol): Component[] {
-    return this.#withBases([type]).flatMap((each) => {
+  /** The components whose implementation is this class, or derives from it. */
+  componentsWith(type: CodeSymbol): Component[] {
+    return this.#withBases([type, ...this.#subclassesOf(type)]).flatMap((each) => {
       const role = this.#standIns.roleOf(each);
       return role?.kind === "baseClass" ? role.component : [];
     });

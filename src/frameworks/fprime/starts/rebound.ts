@@ -1,8 +1,7 @@
 // Starts where generated code now calls other C++ though the model is the same: an instance's alias names another
 // class, a class has another base, or an override went away.
 import { cpp } from "../../../languages/cpp/index.ts";
-import type { Edge } from "../../../languages/resolver.ts";
-import type { Component } from "../model/components.ts";
+import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
 import type { Place } from "../model/definitions.ts";
 import type { Owner } from "../owners.ts";
 import { counterpartOf, stepsOf } from "./counterparts.ts";
@@ -10,9 +9,11 @@ import type { ModelChange, Novelty, Side } from "./novelty.ts";
 
 export function reboundSteps(change: ModelChange): Novelty[] {
   const { base, head } = change;
-  return [...suspectsOf(change)].flatMap(([owner, causes]) => {
+  return [...ownersInDelta(change)].flatMap((owner) => {
     const former = counterpartOf(owner, change);
-    if (!base || !former || base.implementations.shapeOf(former) === head.implementations.shapeOf(owner)) return [];
+    // A class that the model names anew is new wiring.
+    if (!base || !former || former.instance?.definition?.type !== owner.instance?.definition?.type) return [];
+    if (base.implementations.shapeOf(former) === head.implementations.shapeOf(owner)) return [];
     const before = callsOn(base, former);
     return [...callsOn(head, owner)].flatMap(([key, edges]) =>
       edges
@@ -21,38 +22,46 @@ export function reboundSteps(change: ModelChange): Novelty[] {
           const formerSelf = callee.kind === "function" && change.formerSelf(callee);
           return formerSelf && before.get(key)?.every((edge) => edge.callee !== formerSelf);
         })
-        .map((edge): Novelty => ({ edge, causes, reason: "rebound" })),
+        .map((edge): Novelty => ({ edge, causes: causesFor(change, owner), reason: "rebound" })),
     );
   });
 }
 
-/** The deployed instances whose class the change touches, or may choose anew. */
-function suspectsOf({ head, paths, isAdded, firstTouched }: ModelChange): Map<Owner, Novelty["causes"]> {
-  const symbols = paths.flatMap((path) => head.host.sources(cpp).file(path)?.symbols ?? []);
-  const aliases = symbols.filter((symbol) => symbol.kind === "type" && isAdded(symbol));
-  const classes = symbols.flatMap((symbol) => {
-    const line = symbol.kind === "class" ? firstTouched(symbol.path, symbol.startLine, symbol.endLine) : undefined;
-    if (line === undefined) return [];
-    const place = { path: symbol.path, startLine: line, endLine: line };
-    return { place, components: head.implementations.componentsOf(symbol) };
-  });
+/** The deployed instances whose object, or one of whose classes, lies in a file that was resolved anew. */
+function ownersInDelta({ base, head, redonePaths }: ModelChange): Set<Owner> {
+  const paths = redonePaths(cpp);
+  const names = new Set(
+    [base, head].flatMap((side) => {
+      const symbols = paths.flatMap((path) => side?.host.sources(cpp).file(path)?.symbols ?? []);
+      return symbols.flatMap((symbol) => {
+        if (symbol.kind !== "class") return side?.implementations.instanceOf(symbol)?.component?.name ?? [];
+        return side?.implementations.componentsWith(symbol).map(({ name }) => name) ?? [];
+      });
+    }),
+  );
+  return new Set(head.model.components.flatMap((each) => (names.has(each.name) ? head.owners.deployed(each) : [])));
+}
 
-  const causesFor = (component: Component, { instance }: Owner): Place[] => {
-    const typeName = instance?.definition?.type?.split("::").at(-1) ?? component.definition.name;
-    return [
-      ...aliases.filter(({ name }) => name === typeName),
-      ...(instance?.phases.filter((phase) => phase.step === "instances" && isAdded(phase)) ?? []),
-      ...classes.filter(({ components }) => components.includes(component)).map(({ place }) => place),
-    ];
+/** The lines that may have given an instance another class or other methods, the likeliest first. */
+function causesFor({ head, paths, isAdded, firstTouched }: ModelChange, owner: Owner): Novelty["causes"] {
+  const { instance, component } = owner;
+  const symbols = paths.flatMap((path) => head.host.sources(cpp).file(path)?.symbols ?? []);
+  const touched = (each: CodeSymbol): Place[] => {
+    const line = firstTouched(each.path, each.startLine, each.endLine);
+    return line === undefined ? [] : [{ path: each.path, startLine: line, endLine: line }];
   };
-  const suspects = new Map<Owner, Novelty["causes"]>();
-  for (const component of head.model.components) {
-    for (const owner of head.owners.deployed(component)) {
-      const [first, ...others] = causesFor(component, owner);
-      if (first) suspects.set(owner, [first, ...others]);
-    }
-  }
-  return suspects;
+  const typeName = instance?.definition?.type?.split("::").at(-1) ?? component?.definition.name;
+  const isOwnClass = (each: CodeSymbol): boolean =>
+    each.kind === "class" && head.implementations.componentsWith(each).some((other) => other === component);
+  const [first = owner.operations[0]?.place as Place, ...others] = [
+    ...symbols.filter((each) => each.kind === "type" && each.name === typeName && isAdded(each)),
+    ...(instance?.phases.filter((phase) => phase.step === "instances" && isAdded(phase)) ?? []),
+    ...symbols.filter(isOwnClass).flatMap(touched),
+    ...symbols.filter(({ kind }) => kind === "type" || kind === "macro").flatMap(touched),
+    ...symbols.filter(({ kind }) => kind === "file").flatMap(touched),
+    ...(instance ? [instance.place] : []),
+  ];
+  return [first, ...others];
 }
 
 /** By the key of its step, what the generated code calls on an instance. A port that nothing feeds calls nothing. */
