@@ -92,7 +92,12 @@ export class Graph {
   /** The edges that lead to a symbol in any context, by the caller's path. */
   edgesTo(symbol: CodeSymbol): readonly Edge[] {
     const { edges, slots } = this.incoming(symbol);
-    return slots.length === 0 ? edges : [...edges, ...slots.flat().map((edge) => edgeTo(symbol, edge))].sort(byCaller);
+    if (slots.length === 0) return edges;
+    // As in `edgesFrom`, a call that names the symbol is not listed again for a slot.
+    const siteOf = ({ caller, line, kind }: Edge | SlotEdge) => `${caller.path} ${caller.index} ${line} ${kind}`;
+    const named = new Set(edges.map(siteOf));
+    const others = slots.flat().filter((edge) => !named.has(siteOf(edge)));
+    return [...edges, ...others.map((edge) => edgeTo(symbol, edge))].sort(byCaller);
   }
 
   /** As `edgesFrom`, for a search that unfolds each slot only once. */

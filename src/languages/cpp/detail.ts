@@ -6,6 +6,8 @@ export interface CppDetail {
   readonly declarations: readonly Declaration[];
   /** As written, without quotes or angle brackets. */
   readonly includes: readonly string[];
+  /** One for each of `includes`. */
+  readonly includeLines: readonly number[];
   /** The qualified names of the namespaces that the file opens. */
   readonly namespaces: readonly string[];
   readonly usings: readonly Using[];
@@ -68,6 +70,7 @@ export interface Using {
   readonly target: string;
   readonly isNamespace: boolean;
   readonly namespace: string;
+  readonly line: number;
   /** The index of the enclosing class. */
   readonly parent?: number;
 }
@@ -134,17 +137,3 @@ function isCode(part: Code | readonly Code[]): part is Code {
 
 /** Stands for `##` in a macro's body, where it makes one identifier of the parts. */
 export const PASTE = "$$";
-
-/** The keys under which `Sources.declaring` finds a file. */
-export const keys = {
-  /** It has a class or an alias that builds on a class of this name. */
-  derivesFrom: (className: string) => `${className}:derived`,
-  /** It specializes a class template of this name. */
-  specializes: (name: string) => `${name}:specialized`,
-  /** It has a macro whose body mentions this name, or pastes it to something. */
-  inMacro: (name: string) => `${name}:macro`,
-  /** It expands a macro of its own into declarations, with this word as an argument. */
-  generatesFrom: (word: string) => `${word}:generated`,
-  /** It assigns a name, which could be a function's, to a field or variable of this name. */
-  storesInto: (name: string) => `${name}:stored`,
-};

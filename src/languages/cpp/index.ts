@@ -6,11 +6,12 @@ import { cppConventions } from "./conventions.ts";
 import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
 import { mask } from "./mask/index.ts";
-import { createResolver } from "./resolve/index.ts";
+import { changedLookups } from "./resolve/changes.ts";
+import { CppResolver } from "./resolve/index.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 13,
+  version: 14,
   conventions: cppConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {
@@ -21,5 +22,6 @@ export const cpp: Language<CppDetail> = {
   },
   mask: (text) => mask(text).text,
   extract,
-  createResolver,
+  createResolver: (sources, lookups) => new CppResolver(sources, lookups),
+  changedLookups,
 };

@@ -1,7 +1,7 @@
 // Ties components to the C++ classes that implement them. The only dependable link is the generated base class.
 
-import { classHierarchy } from "../../../languages/cpp/classes.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
+import type { CppResolver } from "../../../languages/cpp/resolve/index.ts";
 import { lastPartOf } from "../../../languages/fpp/names.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
 import { encloses } from "../../../languages/spans.ts";
@@ -22,7 +22,7 @@ export class Implementations {
   readonly #methods = new Map<CodeSymbol, readonly CodeSymbol[]>();
   readonly #subclasses = new Map<CodeSymbol, readonly CodeSymbol[]>();
   readonly #classes = new Map<Owner, readonly CodeSymbol[]>();
-  readonly #hierarchy = lazy(() => classHierarchy(this.#host.sources(cpp)));
+  readonly #hierarchy = lazy(() => this.#host.resolver(cpp) as CppResolver);
 
   constructor(host: FrameworkHost, standIns: StandIns) {
     this.#host = host;

@@ -16,12 +16,8 @@ import { literalType } from "./literals.ts";
 import type { ParsedText } from "./parsed-text.ts";
 import { child, childOfType, type Syntax } from "./tree.ts";
 
-export interface CodeListener {
-  /** Meets a class or enumeration defined among statements, and gives the name of its type. */
-  defineType(declaration: Syntax): string | undefined;
-  /** Meets `target = name` or `.target = name`. */
-  store(target: string): void;
-}
+/** Meets a class or enumeration defined among statements, and gives the name of its type. */
+type DefineType = (declaration: Syntax) => string | undefined;
 
 const UNKNOWN: Code = ["value", ""];
 const OPERATOR_WORDS: Record<string, string> = { and: "&&", or: "||", not: "!", not_eq: "!=", xor: "^" };
@@ -37,11 +33,11 @@ const SCOPES = new Set([
 
 export class CodeReader {
   readonly #text: ParsedText;
-  readonly #listener: CodeListener;
+  readonly #defineType: DefineType;
 
-  constructor(text: ParsedText, listener: CodeListener) {
+  constructor(text: ParsedText, defineType: DefineType) {
     this.#text = text;
-    this.#listener = listener;
+    this.#defineType = defineType;
   }
 
   /** The statements of a body, with those that cannot call anything left out. */
@@ -138,7 +134,7 @@ export class CodeReader {
     } else if (node.type === "type_definition" || node.type.endsWith("alias_declaration")) this.#alias(node, body);
     else if (node.type === "using_declaration" || node.type === "namespace_alias_definition")
       body.push(this.#using(node));
-    else if (/^(class|struct|union|enum)_specifier$/.test(node.type)) this.#listener.defineType(node);
+    else if (/^(class|struct|union|enum)_specifier$/.test(node.type)) this.#defineType(node);
     else if (node.type === "function_definition") this.#macroWithBlock(node, body);
     else if (/_(statement|clause|initializer_list)$|^ERROR$/.test(node.type)) {
       for (const each of node.children) this.#statement(each, body);
@@ -165,7 +161,7 @@ export class CodeReader {
 
   #declaration(node: Syntax, body: Code[]): void {
     const text = this.#text;
-    const baseType = readBaseType(text, node, this.#listener.defineType(node));
+    const baseType = readBaseType(text, node, this.#defineType(node));
     const declarators = declaratorsOf(node);
     for (const each of declarators) {
       const declarator = readDeclarator(text, baseType, each);
@@ -238,7 +234,7 @@ export class CodeReader {
     const text = this.#text;
     const name = child(node, "name");
     if (name) body.push(["alias", text.nameOf(name), text.textOf(child(node, "type"))]);
-    const baseType = readBaseType(text, node, this.#listener.defineType(node));
+    const baseType = readBaseType(text, node, this.#defineType(node));
     for (const each of declaratorsOf(node)) {
       const { name, type, signature } = readDeclarator(text, baseType, each);
       if (name) body.push(["alias", text.nameOf(name), signature ? functionType(text, type, signature) : type]);
@@ -293,7 +289,6 @@ export class CodeReader {
     const [left, right] = [child(node, "left"), child(node, "right")];
     if (!left || !right || node.children.length > 2) return ["block", this.statements(node.children)];
     const operator = this.#text.between(left.end, right.start);
-    if (operator === "=") this.#noteStore(child(left, "field") ?? left, right);
     return this.#operator(operator, [left, right], node);
   }
 
@@ -328,14 +323,7 @@ export class CodeReader {
     const value = child(node, "value");
     if (!designator || designator.type.startsWith("subscript")) return this.expression(value);
     const field = designator.children[0] ?? designator;
-    this.#noteStore(field, value);
     return ["designated", this.#text.textOf(field), this.expression(value)];
-  }
-
-  #noteStore(target: Syntax, value: Syntax | undefined): void {
-    const couldBeFunction = /identifier$|^(pointer|cast|conditional)_expression$/.test(value?.type ?? "");
-    if (couldBeFunction && target.type.endsWith("identifier"))
-      this.#listener.store(lastName(this.#text.textOf(target)));
   }
 
   #lambda(node: Syntax): Code {

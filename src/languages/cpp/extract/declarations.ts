@@ -1,10 +1,10 @@
 // Finds the symbols that a syntax tree declares.
 
 import type { SymbolFact, SymbolKind } from "../../facts.ts";
-import { keys, type Trait } from "../detail.ts";
+import type { Trait } from "../detail.ts";
 import type { Invocation } from "../mask/invocations.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
-import { compact, comparableType, lastName, parseSpelling } from "../spelling.ts";
+import { compact, comparableType, parseSpelling } from "../spelling.ts";
 import { CodeReader } from "./code.ts";
 import {
   type Declarator,
@@ -84,7 +84,8 @@ export class DeclarationReader {
       this.#addAlias(child(node, "name"), text.textOf(last), node, place);
     } else if (type === "using_declaration") {
       const isNamespace = text.textOf(node).startsWith("using namespace");
-      drafts.usings.push({ target: text.textOf(last), isNamespace, namespace: place.namespace, parent: place.parent });
+      const { namespace, parent } = place;
+      drafts.usings.push({ target: text.textOf(last), isNamespace, namespace, parent, line: text.lineAt(node.start) });
     } else if (type === "expression_statement" || type === "compound_statement") {
       for (const code of this.#codeIn(drafts.topLevel, place).statements([node])) drafts.topLevel.code.push(code);
     } else this.#defineType(node, place);
@@ -138,8 +139,6 @@ export class DeclarationReader {
     const bases = (childOfType(specifier, "base_class_clause")?.children ?? [])
       .filter(({ type }) => type !== "access_specifier")
       .map((base) => this.#text.textOf(base));
-    for (const base of bases) this.#drafts.keys.add(keys.derivesFrom(lastName(base)));
-    if (written.endsWith(">")) this.#drafts.keys.add(keys.specializes(lastName(written)));
     const includes = this.#text.masked.includes
       .filter(({ start }) => body.start < start && start < body.end)
       .map(({ path }) => path);
@@ -171,7 +170,6 @@ export class DeclarationReader {
   #addAlias(name: Syntax | undefined, type: string, node: Syntax, place: Place): void {
     // In `typedef struct {…} Point;` the class itself has taken the name.
     if (!name || this.#text.nameOf(name) === type) return;
-    if (!parseSpelling(type).isBuiltin) this.#drafts.keys.add(keys.derivesFrom(lastName(type)));
     this.#add("type", this.#text.textOf(name), name, node, place, {}, { type });
   }
 
@@ -262,10 +260,7 @@ export class DeclarationReader {
   }
 
   #codeIn(parent: Draft | undefined, { namespace }: Place): CodeReader {
-    return new CodeReader(this.#text, {
-      defineType: (node) => this.#defineType(node, { namespace, parent }),
-      store: (target) => this.#drafts.keys.add(keys.storesInto(target)),
-    });
+    return new CodeReader(this.#text, (node) => this.#defineType(node, { namespace, parent }));
   }
 
   #add(

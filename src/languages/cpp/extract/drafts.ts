@@ -1,6 +1,7 @@
 // Collects one file's symbols while it is read, and turns them into facts.
 import type { Facts, SymbolFact, UnparsedRegion, Visibility } from "../../facts.ts";
 import type { Code, CppDetail, Declaration, Parameter, Using } from "../detail.ts";
+import { endingOf, keys, keysOf } from "../keys.ts";
 
 export interface Draft {
   readonly symbol: SymbolFact;
@@ -30,7 +31,6 @@ export function qualify({ namespace, parent }: Place, name: string): string {
 export class Drafts {
   readonly topLevel: Draft;
   readonly all: Draft[] = [];
-  readonly keys = new Set<string>();
   readonly namespaces = new Set<string>();
   readonly usings: (Omit<Using, "parent"> & { parent?: Draft })[] = [];
   readonly unparsed: UnparsedRegion[] = [];
@@ -48,7 +48,8 @@ export class Drafts {
     return draft;
   }
 
-  toFacts(includes: readonly string[], hidesNamespace: boolean): Facts<CppDetail> {
+  toFacts(includeLines: ReadonlyMap<string, number>, hidesNamespace: boolean): Facts<CppDetail> {
+    const includes = [...includeLines.keys()];
     const drafts = this.all.toSorted((a, b) => a.symbol.startLine - b.symbol.startLine);
     const indexes = new Map<Draft | undefined, number>(drafts.map((draft, index) => [draft, index]));
     const declarations = drafts.map(({ declaration, parent, code }) =>
@@ -57,13 +58,15 @@ export class Drafts {
     const usings = this.usings.map((using) =>
       withoutEmpty({ ...using, parent: indexes.get(using.parent) }, "namespace"),
     );
+    const declared = drafts.flatMap(({ symbol }, index) => keysOf(symbol, declarations[index] ?? {}));
     return {
       symbols: drafts.map(({ symbol }) => symbol),
-      keys: [...this.keys],
+      keys: [...new Set([...declared, ...includes.map((include) => keys.includes(endingOf(include)))])],
       unparsed: this.unparsed,
       detail: {
         declarations,
         includes,
+        includeLines: [...includeLines.values()],
         namespaces: [...this.namespaces],
         usings,
         ...(hidesNamespace && { hidesNamespace }),

@@ -20,5 +20,8 @@ export function extract(source: string, dialect: string, grammar: Grammar): Fact
   salvageFile(text, drafts);
   for (const macro of text.masked.macros) macros.define(macro);
   const hidesNamespace = text.masked.invocations.some(({ name }) => /NAMESPACE|_NS_|_NS$/.test(name));
-  return drafts.toFacts([...new Set(text.masked.includes.map(({ path }) => path))], hidesNamespace);
+  return drafts.toFacts(
+    new Map(text.masked.includes.map(({ path, start }) => [path, text.lineAt(start)])),
+    hidesNamespace,
+  );
 }

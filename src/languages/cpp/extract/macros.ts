@@ -1,6 +1,6 @@
 // Reads macros: their definitions as code to be expanded later, and their uses in place of declarations.
 import type { Grammar } from "../../syntax.ts";
-import { type Code, keys, PASTE } from "../detail.ts";
+import { type Code, PASTE } from "../detail.ts";
 import type { MacroDefinition } from "../mask/directives.ts";
 import type { Invocation } from "../mask/invocations.ts";
 import { isIdentifier } from "../mask/tokens.ts";
@@ -52,9 +52,6 @@ export class MacroReader {
       },
     );
     for (const code of this.#bodyOf(macro)) draft.code.push(code);
-    for (const word of body.filter(isIdentifier).flatMap(({ text }) => text.split(PASTE))) {
-      if (!parameters?.includes(word)) this.#drafts.keys.add(keys.inMacro(word));
-    }
   }
 
   /** A macro of this very file is expanded, so that the functions it defines become symbols. */
@@ -74,8 +71,6 @@ export class MacroReader {
       reader.readAll(text.root, place, text.source.length);
       for (const draft of this.#drafts.all.slice(known))
         draft.declaration = { ...draft.declaration, expandedFrom: name };
-      for (const word of macro ? args.filter((arg) => /^\w+$/.test(arg)) : [])
-        this.#drafts.keys.add(keys.generatesFrom(word));
       if (this.#drafts.all.length > known) return;
     }
     if (place.parent || args.length === 0) return;
@@ -104,10 +99,7 @@ export class MacroReader {
     const wrapped = `void f(){${source};}`;
     const text = new ParsedText(wrapped, this.#grammar, this.#isC, lineFinder(wrapped, firstLine));
     text.understood.add("void f".length);
-    const reader = new CodeReader(text, {
-      defineType: () => undefined,
-      store: (target) => this.#drafts.keys.add(keys.storesInto(target)),
-    });
+    const reader = new CodeReader(text, () => undefined);
     const statements = reader.statements(text.root.children.flatMap((node) => (child(node, "body") ?? node).children));
     return [...salvageFragment(text), ...statements];
   }

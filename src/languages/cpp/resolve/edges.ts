@@ -1,98 +1,124 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
-import { append, remembered, uniqueBy } from "../../../support/collections.ts";
-import type { CodeSymbol, Confidence, Edge, EdgeKind } from "../../resolver.ts";
-import type { Context } from "./contexts.ts";
+import type { Confidence, Resolution } from "../../resolver.ts";
+import { messagesFor } from "./budgets.ts";
+import type { CallContext } from "./contexts.ts";
+import { EdgeSet } from "./edge-set.ts";
 import type { Instances } from "./instances.ts";
-import type { Entity } from "./names/entity.ts";
+import { type Entity, isMacro } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { Program } from "./program.ts";
-import type { Observer, Site } from "./walk/observer.ts";
+import { isDirect } from "./types/type.ts";
+import type { Observer } from "./walk/observer.ts";
 import type { Walks } from "./walk/walks.ts";
 
-export interface EdgeFinders {
+export interface Analyses {
   readonly program: Program;
   readonly walks: Walks;
   readonly pointers: Pointers;
   readonly instances: Instances;
 }
 
-const RANKS: Record<Confidence, number> = { exact: 0, dispatch: 1, guess: 2 };
+/** What a walk reports for the sake of summaries. */
+export type SummaryObserver = Pick<Observer, "flow" | "instantiation">;
 
-export function collectEdges(entity: Entity, { template, coversCallbacks }: Context, finders: EdgeFinders): Edge[] {
-  const { program, walks, pointers, instances } = finders;
-  const { symbol } = entity;
-  const edges = new EdgeSet();
-  let isDependent = false;
-  let least: Confidence = "exact";
+export class EdgeCollector {
+  readonly #entity: Entity;
+  readonly #analyses: Analyses;
+  readonly #edges = new EdgeSet();
+  #maySeeSummaries = true;
+  #lacksSummaries = false;
+  #isDependent = false;
+  #isContextual = false;
+  /** No edge of the walk in progress is surer than this. */
+  #ceiling: Confidence = "exact";
 
-  const edge = (
-    { symbol: callee }: Entity,
-    kind: EdgeKind,
-    found: Confidence,
-    { line, startLine, endLine }: Site,
-    context?: string,
-  ) => {
-    // A macro's parameters have no types. Its users make the guesses, if any are needed.
-    if (found === "guess" && symbol.kind === "macro") return;
-    const confidence = found === "exact" ? least : found;
-    edges.add({ caller: symbol, callee, path: symbol.path, line, startLine, endLine, kind, confidence, context });
-  };
-
-  const observer: Observer = {
-    edge,
-    coversCallbacks,
-    lambda() {
-      const first = edges.all.length;
-      return () => {
-        const body = uniqueBy(
-          edges.all.slice(first),
-          ({ callee, context }) => `${callee.path} ${callee.index} ${context}`,
-        );
-        return (line) => {
-          for (const each of body) edges.add({ ...each, line, startLine: line, endLine: line });
-        };
-      };
-    },
-    indirectCall(origins, site) {
-      for (const [target, confidence] of pointers.targets(origins)) {
-        for (const definition of program.linker.definitionsOf(target)) edge(definition, "call", confidence, site);
-      }
-    },
-    defaults(holder, site, firstParameter) {
-      if (holder.symbol.kind === "field" || holder.symbol.declarationOnly) edge(holder, "use", "exact", site);
-      // The objects are made by the code that needs them. Named calls stay with the holder, whose text names them.
-      const constructions: Observer["edge"] = (callee, kind, confidence) => {
-        if (kind === "construct") edge(callee, kind, confidence, site);
-      };
-      walks.walkDefaults(holder, { edge: constructions }, firstParameter);
-    },
-    dependence() {
-      isDependent = true;
-    },
-  };
-
-  walks.walk(entity, observer, template && instances.with(entity, ...template));
-  const instantiations = isDependent && !template ? instances.of(entity) : [];
-  if (instantiations.length > 1) least = "dispatch";
-  for (const instance of instantiations) walks.walk(entity, observer, instance);
-  return edges.all;
-}
-
-/** Keeps one edge for each callee, kind, site and context: the surest. */
-class EdgeSet {
-  readonly all: Edge[] = [];
-  /** Positions in `all`, by line and callee. */
-  readonly #positions = new Map<number, Map<CodeSymbol, number[]>>();
-
-  add(edge: Edge): void {
-    const onLine = remembered(this.#positions, edge.line, () => new Map<CodeSymbol, number[]>());
-    for (const position of onLine.get(edge.callee) ?? []) {
-      const { kind, startLine, endLine, confidence, context } = this.all[position] as Edge;
-      if (context !== edge.context) continue;
-      if (kind !== edge.kind || startLine !== edge.startLine || endLine !== edge.endLine) continue;
-      if (RANKS[edge.confidence] < RANKS[confidence]) this.all[position] = edge;
-      return;
-    }
-    append(onLine, edge.callee, this.all.push(edge) - 1);
+  constructor(entity: Entity, analyses: Analyses) {
+    this.#entity = entity;
+    this.#analyses = analyses;
   }
+
+  /** The walk of the first round. Undefined if the edges need other symbols' summaries. */
+  withoutSummaries(summaries: SummaryObserver): Resolution | undefined {
+    this.#maySeeSummaries = false;
+    const resolution = this.#resolution(() =>
+      this.#analyses.walks.walk(this.#entity, this.#observer(summaries, false)),
+    );
+    return this.#lacksSummaries || this.#isDependent ? undefined : resolution;
+  }
+
+  inContext({ template, coversCallbacks = false }: CallContext): Resolution {
+    const { walks, instances } = this.#analyses;
+    const entity = this.#entity;
+    const observer = this.#observer({}, coversCallbacks);
+    return this.#resolution(() => {
+      walks.walk(entity, observer, template && instances.with(entity, ...template));
+      if (template || !this.#isDependent) return;
+      const { instances: known, merged } = instances.of(entity);
+      if (known.length > 1 || merged) this.#ceiling = "dispatch";
+      for (const instance of known) walks.walk(entity, observer, instance);
+      this.#ceiling = "guess";
+      if (merged) walks.walk(entity, observer, merged);
+    });
+  }
+
+  #resolution(walk: () => void): Resolution {
+    const exhausted = this.#analyses.program.memo.exhaustedBy(walk);
+    const line = Math.max(1, this.#entity.symbol.line);
+    const cuts = exhausted ? messagesFor(exhausted).map((message) => ({ line, message })) : undefined;
+    return { edges: this.#edges.all, isContextual: this.#isContextual, cuts };
+  }
+
+  #observer({ flow, instantiation }: SummaryObserver, coversCallbacks: boolean): Observer {
+    const { walks, pointers } = this.#analyses;
+    const [edge, edges] = [this.#edge, this.#edges];
+    return {
+      edge,
+      flow,
+      instantiation,
+      coversCallbacks: () => {
+        this.#isContextual = true;
+        return coversCallbacks;
+      },
+      lambda() {
+        const first = edges.all.length;
+        return () => {
+          const body = edges.distinctFrom(first);
+          return (line) => {
+            for (const each of body) edges.add({ ...each, line, startLine: line, endLine: line });
+          };
+        };
+      },
+      indirectCall: (origins, site) => {
+        if (!this.#maySeeSummaries && !origins.every(isDirect)) this.#lacksSummaries = true;
+        else for (const [target, confidence] of pointers.targetsOf(origins)) edge(target, "call", confidence, site);
+      },
+      defaults(holder, site, firstParameter) {
+        if (holder.symbol.kind === "field" || holder.symbol.declarationOnly) edge(holder, "use", "exact", site);
+        // The objects are made by the code that needs them. Named calls stay with the holder, whose text names them.
+        const constructions: Observer["edge"] = (callee, kind, confidence) => {
+          if (kind === "construct") edge(callee, kind, confidence, site);
+        };
+        walks.walkDefaults(holder, { edge: constructions }, firstParameter);
+      },
+      dependence: (on) => {
+        this.#isContextual = true;
+        this.#isDependent ||= on === "callees";
+      },
+    };
+  }
+
+  readonly #edge: NonNullable<Observer["edge"]> = (target, kind, found, { line, startLine, endLine }, given) => {
+    // A macro's parameters have no types. Its users make the guesses, if any are needed.
+    if (found === "guess" && isMacro(this.#entity)) return;
+    const isMerged = this.#ceiling === "guess";
+    const confidence = found === "exact" || isMerged ? this.#ceiling : found;
+    const context = isMerged ? undefined : given;
+    const { symbol: caller, file } = this.#entity;
+    const { path } = file;
+    this.#edges.add(
+      typeof target === "string"
+        ? { caller, slot: target, path, line, startLine, endLine, kind, confidence, context }
+        : { caller, callee: target.symbol, path, line, startLine, endLine, kind, confidence, context },
+    );
+  };
 }

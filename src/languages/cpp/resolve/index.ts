@@ -4,51 +4,53 @@
 // specialization that an unknown type could select, and every method of the right name on an unknown receiver.
 // It misses what only a build knows: macros given on the command line, and generated or external code.
 import { remembered } from "../../../support/collections.ts";
-import type { CodeSymbol, Resolution, Resolver, Sources } from "../../resolver.ts";
+import type { Lookups } from "../../lookups.ts";
+import type { CodeSymbol, Resolution, Resolver, Sources, Summarised } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
-import { possibleCallers } from "./callers.ts";
-import { readContext } from "./contexts.ts";
-import { collectEdges, type EdgeFinders } from "./edges.ts";
+import { decodeContext } from "./contexts.ts";
+import { type Analyses, EdgeCollector } from "./edges.ts";
 import { Instances } from "./instances.ts";
-import { type Entity, isFunction } from "./names/entity.ts";
+import { type CppFile, type Entity, EVERY } from "./names/entity.ts";
+import { isHeader } from "./names/includes.ts";
 import { Pointers } from "./pointers.ts";
-import { type Program, programOf } from "./program.ts";
-import { Surveys } from "./survey.ts";
+import { Program } from "./program.ts";
+import { mayRunCode, summarise } from "./summaries.ts";
 import { classType } from "./types/type.ts";
 import { Walks } from "./walk/walks.ts";
 
-export function createResolver(sources: Sources<CppDetail>): Resolver {
-  return new CppResolver(programOf(sources));
-}
+const NO_EDGES: Resolution = { edges: [] };
 
-class CppResolver implements Resolver {
+export class CppResolver implements Resolver {
   readonly #program: Program;
-  readonly #finders: EdgeFinders;
+  readonly #analyses: Analyses;
   /** What each name in a symbol's code denotes, by line and name. */
   readonly #mentions = new Map<Entity, Map<string, Entity[]>>();
+  #lastFile: CppFile | undefined;
 
-  constructor(program: Program) {
-    const walks = new Walks(program);
-    const surveys = new Surveys(walks);
+  constructor(sources: Sources<CppDetail>, lookups: Lookups) {
+    const program = new Program(sources, lookups);
     this.#program = program;
-    this.#finders = {
+    this.#analyses = {
       program,
-      walks,
-      pointers: new Pointers(program, surveys),
-      instances: new Instances(program, surveys),
+      walks: new Walks(program),
+      pointers: new Pointers(program),
+      instances: new Instances(program),
     };
+  }
+
+  summarise(symbol: CodeSymbol): Summarised {
+    const entity = this.#program.catalog.entityOf(symbol);
+    if (!entity) return { summaries: [], resolution: NO_EDGES };
+    this.#moveTo(entity.file);
+    return summarise(entity, this.#analyses);
   }
 
   resolve(symbol: CodeSymbol, context?: string): Resolution {
     const { catalog } = this.#program;
     const entity = catalog.entityOf(symbol);
-    if (!entity || !mayRunCode(entity)) return { edges: [] };
-    return { edges: collectEdges(entity, readContext(catalog, context), this.#finders), isContextual: true };
-  }
-
-  possibleCallers(symbol: CodeSymbol): Iterable<string> {
-    const entity = this.#program.catalog.entityOf(symbol);
-    return entity ? possibleCallers(this.#program, this.#finders.pointers, entity) : [];
+    if (!entity || !mayRunCode(entity)) return NO_EDGES;
+    if (!context) this.#moveTo(entity.file);
+    return new EdgeCollector(entity, this.#analyses).inContext(context ? decodeContext(catalog, context) : {});
   }
 
   nameOf(symbol: CodeSymbol): string {
@@ -57,14 +59,28 @@ class CppResolver implements Resolver {
   }
 
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
-    const entity = this.#program.catalog.entityOf(symbol);
-    return entity ? this.#program.linker.definitionsOf(entity).map((each) => each.symbol) : [];
+    return this.#ask(symbol, (entity) => this.#program.linker.definitionsOf(entity));
   }
 
+  /** Direct bases only. This and the next three list a class once for each variant, and leave library classes out. */
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
-    const entity = this.#program.catalog.entityOf(derived);
-    const bases = entity ? this.#program.members.basesOf(classType([entity])) : [];
-    return bases.flatMap(({ variants }) => variants.map(({ symbol }) => symbol));
+    const { members } = this.#program;
+    return this.#ask(derived, (entity) => members.basesOf(classType([entity])).flatMap(({ variants }) => variants));
+  }
+
+  /** At any depth. */
+  subclassesOf(base: CodeSymbol): readonly CodeSymbol[] {
+    return this.#ask(base, (entity) => this.#program.hierarchy.descendantsOf(entity));
+  }
+
+  /** The class of a global or a field, through aliases. */
+  classesOf(variable: CodeSymbol): readonly CodeSymbol[] {
+    return this.#ask(variable, (entity) => this.#program.types.declared({ entity }).variants);
+  }
+
+  /** Its own, as the class declares them. */
+  methodsOf(owner: CodeSymbol): readonly CodeSymbol[] {
+    return this.#ask(owner, (entity) => this.#program.catalog.membersOf(entity, EVERY.method));
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
@@ -78,22 +94,30 @@ class CppResolver implements Resolver {
     if (mentioned) return mentioned.some(isTarget);
     // The name is in a type, or in an expression whose types are not known.
     if (lookup.find(target.name, scopes.inside(from)).some(({ entity }) => isTarget(entity))) return true;
-    return catalog.viewFrom(from.file).files.has(to.file);
+    return catalog.viewFrom(from.file).has(to.file);
+  }
+
+  #ask(symbol: CodeSymbol, answer: (entity: Entity) => readonly Entity[]): CodeSymbol[] {
+    const entity = this.#program.catalog.entityOf(symbol);
+    return entity ? answer(entity).map((each) => each.symbol) : [];
+  }
+
+  /** Files are resolved one after another, and little of what was looked up in a source file serves the next. */
+  #moveTo(file: CppFile): void {
+    const last = this.#lastFile;
+    this.#lastFile = file;
+    if (!last || last === file || isHeader(last.path)) return;
+    this.#program.catalog.release(last);
+    this.#program.scopes.release(last);
   }
 
   #mentionsIn(entity: Entity): Map<string, Entity[]> {
     return remembered(this.#mentions, entity, () => {
       const mentions = new Map<string, Entity[]>();
-      this.#finders.walks.walk(entity, {
+      this.#analyses.walks.walk(entity, {
         mention: (name, line, entities) => remembered(mentions, `${line} ${name}`, () => []).push(...entities),
       });
       return mentions;
     });
   }
-}
-
-function mayRunCode(entity: Entity): boolean {
-  const { code, bases, parameters } = entity.declaration;
-  if (entity.symbol.declarationOnly) return parameters?.some((parameter) => parameter.default) === true;
-  return code !== undefined || bases !== undefined || isFunction(entity);
 }

@@ -1,52 +1,73 @@
 // Finds the arguments with which the repository instantiates a template, so that its dependent code can be resolved.
 import { remembered, uniqueBy } from "../../../support/collections.ts";
+import type { Summary } from "../../resolver.ts";
 import type { Parameter } from "../detail.ts";
-import { wordsFor } from "./mentions.ts";
-import { type Entity, has, isFunction } from "./names/entity.ts";
-import { isHeader } from "./names/includes.ts";
+import type { Answers } from "./memo.ts";
+import { type Entity, isFunction } from "./names/entity.ts";
 import type { Program } from "./program.ts";
-import type { Surveys } from "./survey.ts";
+import { decodeTypes, type EncodedType, encodeTypes } from "./types/encoding.ts";
 import { bindTemplate, selectSpecializations } from "./types/templates.ts";
-import { type Bindings, describeTypes, isUnknown, type Type, UNKNOWN } from "./types/type.ts";
-import type { Instance } from "./walk/frame.ts";
+import {
+  type Bindings,
+  classType,
+  dependsOnParameter,
+  describeTypes,
+  isUnknown,
+  type Type,
+  UNKNOWN,
+} from "./types/type.ts";
+import type { TemplateInstance } from "./walk/frame.ts";
 
-/** How many instances of one template are kept, and through how many other templates their arguments are traced. */
+/** How many instances of one template are told apart, and through how many templates their arguments are traced. */
 const MAX_INSTANCES = 32;
 const MAX_DEPTH = 4;
 
-interface TemplateUse {
-  readonly user: Entity;
-  readonly args: readonly Type[];
+export interface Instantiations {
+  readonly instances: readonly TemplateInstance[];
+  /** Stands for the instances past the bounds: each of its arguments may be any class that could arrive there. */
+  readonly merged?: TemplateInstance;
 }
+
+type ArgumentList = readonly Type[];
+
+interface ArgumentLists {
+  readonly lists: readonly ArgumentList[];
+  /** Whether a bound has left out a list that could hold a class of the repository. */
+  readonly isPartial: boolean;
+}
+
+interface TemplateUse {
+  readonly args: ArgumentList;
+  /** The template whose parameters appear in `args`, if any do. */
+  readonly user: Entity | undefined;
+}
+
+const NO_LISTS: ArgumentLists = { lists: [], isPartial: false };
 
 export class Instances {
   readonly #program: Program;
-  readonly #surveys: Surveys;
-  readonly #uses = new Map<Entity, readonly TemplateUse[]>();
+  readonly #uses: Answers<Entity, readonly TemplateUse[]> = new Map();
   /** By the depth that is left. */
-  readonly #argumentLists = Array.from(
-    { length: MAX_DEPTH + 1 },
-    () => new Map<Entity, readonly (readonly Type[])[]>(),
-  );
+  readonly #argumentLists = new Map<number, Answers<Entity, ArgumentLists>>();
+  readonly #classes: Answers<Entity, readonly Entity[]> = new Map();
 
-  constructor(program: Program, surveys: Surveys) {
+  constructor(program: Program) {
     this.#program = program;
-    this.#surveys = surveys;
   }
 
-  of(entity: Entity, depth = MAX_DEPTH): readonly Instance[] {
-    const { owner, own } = this.#templatesAround(entity);
-    const ofClass = owner ? this.#argumentsOf(owner, depth) : [];
-    const ofFunction = own.length > 0 ? this.#argumentsOf(entity, depth) : [];
-    if (ofClass.length + ofFunction.length === 0) return [];
-    return (ofClass.length > 0 ? ofClass : [[]])
-      .flatMap((classArgs) => (ofFunction.length > 0 ? ofFunction : [[]]).map((args) => ({ classArgs, args })))
-      .slice(0, MAX_INSTANCES)
-      .map(({ classArgs, args }) => this.with(entity, classArgs, args));
+  /** Says that a template is instantiated. The user's own template parameters may appear in `args`. */
+  summaryOf(template: Entity, args: ArgumentList): Summary {
+    return { key: this.#keyOf(template), value: encodeTypes(this.#program.catalog, args) };
+  }
+
+  /** It reads summaries. */
+  of(entity: Entity): Instantiations {
+    const { instances, isPartial } = this.#traced(entity, MAX_DEPTH);
+    return { instances, merged: isPartial ? this.#merged(entity) : undefined };
   }
 
   /** The instance that has these arguments for its class template and for itself. */
-  with(entity: Entity, classArgs: readonly Type[], args: readonly Type[]): Instance {
+  with(entity: Entity, classArgs: ArgumentList, args: ArgumentList): TemplateInstance {
     const { owner, repeated, own } = this.#templatesAround(entity);
     const outer = owner ? bindTemplate(this.#program, owner, classArgs) : new Map<string, Type>();
     const bindings = new Map(outer);
@@ -57,12 +78,55 @@ export class Instances {
     return { classArgs, bindings };
   }
 
+  #traced(entity: Entity, depth: number): { instances: TemplateInstance[]; isPartial: boolean } {
+    const { owner, own } = this.#templatesAround(entity);
+    const ofClass = owner ? this.#argumentsOf(owner, depth) : NO_LISTS;
+    const ofFunction = own.length > 0 ? this.#argumentsOf(entity, depth) : NO_LISTS;
+    const orNone = ({ lists }: ArgumentLists) => (lists.length > 0 ? lists : [[]]);
+    const pairs = orNone(ofClass)
+      .flatMap((classArgs) => orNone(ofFunction).map((args) => ({ classArgs, args })))
+      .filter(({ classArgs, args }) => classArgs.length + args.length > 0);
+    const dropsClass = pairs.slice(MAX_INSTANCES).some(({ classArgs, args }) => hasClass(classArgs) || hasClass(args));
+    return {
+      instances: pairs.slice(0, MAX_INSTANCES).map(({ classArgs, args }) => this.with(entity, classArgs, args)),
+      isPartial: ofClass.isPartial || ofFunction.isPartial || dropsClass,
+    };
+  }
+
+  /** Only classes matter here. Whatever other arguments select, an unknown one selects too. */
+  #merged(entity: Entity): TemplateInstance | undefined {
+    const { owner, own } = this.#templatesAround(entity);
+    const anyOf = (template: Entity, parameters: readonly Parameter[]): Type[] => {
+      const classes = parameters.length > 0 ? this.#classesReaching(template) : [];
+      return classes.length > 0 ? parameters.map(() => classType(classes)) : [];
+    };
+    const classArgs = owner ? anyOf(owner, owner.declaration.templateParameters ?? []) : [];
+    const args = anyOf(entity, own);
+    return classArgs.length + args.length > 0 ? this.with(entity, classArgs, args) : undefined;
+  }
+
+  #classesReaching(template: Entity): readonly Entity[] {
+    return this.#program.memo.outermost(this.#classes, template, () => {
+      const classes = new Set<Entity>();
+      const addClasses = ({ kind, variants, args }: Type): void => {
+        if (kind === "class") for (const variant of variants) classes.add(variant);
+        args.forEach(addClasses);
+      };
+      const templates = new Set([template]);
+      for (const each of templates) {
+        for (const { args, user } of this.#usesOf(each)) {
+          args.forEach(addClasses);
+          const { owner, own = [] } = user ? this.#templatesAround(user) : {};
+          if (owner) templates.add(owner);
+          if (user && own.length > 0) templates.add(user);
+        }
+      }
+      return [...classes];
+    });
+  }
+
   /** An out-of-line member repeats the parameters of its class, perhaps under other names, before its own. */
-  #templatesAround(entity: Entity): {
-    owner?: Entity;
-    repeated: readonly Parameter[];
-    own: readonly Parameter[];
-  } {
+  #templatesAround(entity: Entity): { owner?: Entity; repeated: readonly Parameter[]; own: readonly Parameter[] } {
     const { qualifier, templateParameters = [] } = entity.declaration;
     let owner = entity.symbol.kind === "class" ? entity : this.#program.scopes.ownerOf(entity)?.variants[0];
     while (owner && !owner.declaration.templateParameters) owner = owner.parent;
@@ -70,61 +134,72 @@ export class Instances {
     return { owner, repeated, own: isFunction(entity) ? templateParameters.slice(repeated.length) : [] };
   }
 
-  #argumentsOf(template: Entity, depth: number): readonly (readonly Type[])[] {
-    const known = this.#argumentLists[depth];
-    if (!known) return [];
-    return remembered(known, template, () => {
-      const lists = this.#usesOf(template).flatMap(({ user, args }) =>
-        args.some(isDependent)
-          ? this.of(user, depth - 1).map(({ bindings }) => args.map((arg) => withBindings(arg, bindings)))
-          : [args],
-      );
-      const informative = uniqueBy(lists, describeTypes).filter(
-        (args) => !args.every(isUnknown) && this.#selects(template, args),
-      );
-      // The repository's own types are the ones that lead somewhere.
-      const isOwn = (args: readonly Type[]) => Number(args.some(({ kind }) => kind === "class"));
-      return informative.sort((a, b) => isOwn(b) - isOwn(a)).slice(0, MAX_INSTANCES);
-    });
+  #argumentsOf(template: Entity, depth: number): ArgumentLists {
+    const { memo, types } = this.#program;
+    return memo.outermost(
+      remembered(this.#argumentLists, depth, () => new Map()),
+      template,
+      () => {
+        let isPartial = false;
+        const lists = this.#usesOf(template).flatMap(({ user, args }) => {
+          if (!user) return [args];
+          const outer = depth > 0 ? this.#traced(user, depth - 1) : { instances: [], isPartial: true };
+          isPartial ||= outer.isPartial;
+          return outer.instances.map(({ bindings }) => args.map((arg) => types.bounded(withBindings(arg, bindings))));
+        });
+        const informative = uniqueBy(lists, describeTypes).filter(
+          (args) => !args.every(isUnknown) && this.#selects(template, args),
+        );
+        const withClasses = informative.filter(hasClass);
+        return {
+          lists: [...withClasses, ...informative.filter((args) => !hasClass(args))].slice(0, MAX_INSTANCES),
+          isPartial: isPartial || withClasses.length > MAX_INSTANCES,
+        };
+      },
+    );
   }
 
-  #selects(template: Entity, args: readonly Type[]): boolean {
+  #selects(template: Entity, args: ArgumentList): boolean {
     if (isFunction(template)) return true;
     const family = this.#program.catalog.familyOf(template, template.file);
     return selectSpecializations(this.#program, family, args).includes(template);
   }
 
   #usesOf(template: Entity): readonly TemplateUse[] {
-    const { catalog, scopes } = this.#program;
-    return remembered(this.#uses, template, () => {
-      const { name } = template.symbol;
-      const word = name.startsWith("operator") ? scopes.ownerOf(template)?.name : name;
-      const files =
-        word && isHeader(template.file.path) ? catalog.filesAt(catalog.sources.mentioning(word)) : [template.file];
-      // Operators and constructors are used without being named.
-      const isUnnamed = name.startsWith("operator") || has(template, "constructor");
-      const surveys = isUnnamed
-        ? this.#surveys.of(files.flatMap(({ entities }) => entities))
-        : this.#surveys.mentioning(wordsFor(catalog, name), files);
-      const uses = surveys.flatMap(({ user, uses }) =>
-        uses.filter((use) => use.template === template).map(({ args }) => ({ user, args })),
-      );
-      return uniqueBy(
-        uses,
-        ({ user, args }) =>
-          `${describeTypes(args)} ${args.some(isDependent) && `${user.file.path} ${user.symbol.index}`}`,
-      );
+    const { catalog, memo } = this.#program;
+    const { sources } = catalog;
+    return memo.outermost(this.#uses, template, () => {
+      const uses = new Map<string, TemplateUse>();
+      for (const { symbol, value } of sources.summaries(this.#keyOf(template))) {
+        const args = decodeTypes(catalog, value as EncodedType[]);
+        const user = args.some(dependsOnParameter) ? catalog.withId(sources.idOf(symbol)) : undefined;
+        if (user && this.#namesOwnInstance(user, template, args)) continue;
+        remembered(uses, `${describeTypes(args)} ${user && catalog.idOf(user)}`, () => ({ args, user }));
+      }
+      return [...uses.values()];
     });
+  }
+
+  /** `Stack<T>` in a member of `template <class T> class Stack` makes no new instance. */
+  #namesOwnInstance(user: Entity, template: Entity, args: ArgumentList): boolean {
+    const parameters = template.declaration.templateParameters ?? [];
+    const isOwn = ({ kind, name, pointers }: Type, index: number) =>
+      kind === "parameter" && pointers === 0 && name === parameters[index]?.name;
+    return args.every(isOwn) && (user === template || this.#templatesAround(user).owner === template);
+  }
+
+  #keyOf(template: Entity): string {
+    return `instance ${this.#program.catalog.idOf(template)}`;
   }
 }
 
-function isDependent(type: Type): boolean {
-  return type.kind === "parameter" || type.args.some(isDependent);
+function hasClass(types: ArgumentList): boolean {
+  return types.some(({ kind, args }) => kind === "class" || hasClass(args));
 }
 
 function withBindings(type: Type, bindings: Bindings): Type {
   if (type.kind !== "parameter")
-    return isDependent(type) ? { ...type, args: type.args.map((arg) => withBindings(arg, bindings)) } : type;
+    return dependsOnParameter(type) ? { ...type, args: type.args.map((arg) => withBindings(arg, bindings)) } : type;
   const bound = bindings.get(type.name) ?? UNKNOWN;
   return { ...bound, pointers: bound.pointers + type.pointers, isConst: bound.isConst || type.isConst };
 }

@@ -1,127 +1,71 @@
-// Follows functions as values through fields, globals, parameters and results: back from a pointer, and on to its readers.
+// Follows functions as values, back from a pointer through fields, globals, parameters and results.
 import { remembered, unique } from "../../../support/collections.ts";
-import type { Confidence } from "../../resolver.ts";
-import { type Code, keys, someCode } from "../detail.ts";
-import { ANY_LIST, pathsMentioning, spelling, wordsFor } from "./mentions.ts";
+import type { Confidence, Summary } from "../../resolver.ts";
+import { MAX_PLACES } from "./budgets.ts";
+import type { Answers } from "./memo.ts";
 import type { Entity } from "./names/entity.ts";
-import { isHeader } from "./names/includes.ts";
 import type { Program } from "./program.ts";
-import type { Survey, Surveys } from "./survey.ts";
 import { isDirect, type Origin } from "./types/type.ts";
 
-/** How many places a value is followed through. */
-const MAX_PLACES = 64;
 /** The flow is blind to which object or caller a value belongs to. With more candidates than this, each is a guess. */
 const MAX_SURE_TARGETS = 3;
+/** Before the id of a function itself, as opposed to a place that holds one. */
+const FUNCTION = "function ";
+
+type Targets = readonly (readonly [definition: Entity, confidence: Confidence])[];
 
 export class Pointers {
   readonly #program: Program;
-  readonly #surveys: Surveys;
-  readonly #stored = new Map<string, readonly Origin[]>();
-  readonly #spread = new Map<string, { paths: readonly string[]; places: readonly Origin[] }>();
+  readonly #stored: Answers<string, readonly string[]> = new Map();
+  readonly #targets: Answers<string, Targets> = new Map();
 
-  constructor(program: Program, surveys: Surveys) {
+  constructor(program: Program) {
     this.#program = program;
-    this.#surveys = surveys;
+  }
+
+  /** Says that a value is stored or passed. */
+  summaryOf(from: Origin, into: Origin): Summary & { value: string } {
+    return { key: storedInto(this.#textOf(into)), value: this.#textOf(from) };
+  }
+
+  /** It reads summaries, unless all the origins are functions. */
+  targetsOf(origins: readonly Origin[]): Targets {
+    const start = origins.map((origin) => this.#textOf(origin));
+    return this.#program.memo.outermost(this.#targets, start.join("\n"), () => this.#trace(start));
   }
 
   /** Only a function that is stored straight into the pointer can be better than a guess. */
-  targets(origins: readonly Origin[]): [target: Entity, confidence: Confidence][] {
-    const functions: { entity: Entity; hops: number }[] = [];
-    const places = new Map(origins.map((origin) => [keyOf(origin), { origin, hops: 0 }]));
+  #trace(start: readonly string[]): Targets {
+    const { catalog, linker, memo } = this.#program;
+    const functions: { id: string; hops: number }[] = [];
+    const hopsTo = new Map(start.map((text) => [text, 0]));
     let followed = 0;
-    for (const { origin, hops } of places.values()) {
-      if (isDirect(origin)) functions.push({ entity: origin.entity, hops });
-      else if (++followed <= MAX_PLACES) {
-        for (const source of this.#storedInto(origin))
-          remembered(places, keyOf(source), () => ({ origin: source, hops: hops + 1 }));
-      }
+    for (const [text, hops] of hopsTo) {
+      if (text.startsWith(FUNCTION)) functions.push({ id: text.slice(FUNCTION.length), hops });
+      else if (++followed > MAX_PLACES) memo.exhaust("places");
+      else for (const source of this.#sourcesOf(text)) remembered(hopsTo, source, () => hops + 1);
     }
     const areFew = functions.length <= MAX_SURE_TARGETS;
-    return functions.map(({ entity, hops }) => [entity, hops === 0 || (hops === 1 && areFew) ? "dispatch" : "guess"]);
-  }
-
-  /** The files that read a place where a function may have been put. Undefined if those places are too many. */
-  pathsReading(target: Entity): string[] | undefined {
-    const places = new Map(this.#placesTaking(target).map((place) => [keyOf(place), place]));
-    const paths: (readonly string[])[] = [];
-    for (const place of places.values()) {
-      if (places.size > MAX_PLACES) return undefined;
-      const next = this.#readersOf(place);
-      paths.push(next.paths);
-      for (const each of next.places) places.set(keyOf(each), each);
-    }
-    return paths.flat();
-  }
-
-  #placesTaking({ symbol: { name } }: Entity): Origin[] {
-    const { catalog } = this.#program;
-    const words = wordsFor(catalog, name);
-    const users = spelling(words, catalog.filesAt(pathsMentioning(catalog, words)));
-    // Few symbols do more with a function than call it, and only those need a walk.
-    return this.#surveys
-      .of(users.filter((user) => words.size > 1 || takesAsValue(user, name)))
-      .flatMap(({ flows }) =>
-        flows.filter(({ from }) => from.parameter === undefined && from.entity.symbol.name === name),
-      )
-      .map(({ into }) => into);
-  }
-
-  #readersOf(place: Origin): { paths: readonly string[]; places: readonly Origin[] } {
-    const { catalog } = this.#program;
-    const { entity, parameter } = place;
-    return remembered(this.#spread, keyOf(place), () => {
-      const words = typeof parameter === "number" ? undefined : wordsFor(catalog, entity.symbol.name);
-      const paths = words ? pathsMentioning(catalog, words) : [entity.file.path];
-      const surveys = words ? this.#surveys.mentioning(words, catalog.filesAt(paths)) : this.#surveys.of([entity]);
-      return {
-        paths,
-        places: surveys.flatMap(({ flows }) => flows.filter(({ from }) => isSame(from, place))).map(({ into }) => into),
-      };
+    return functions.flatMap(({ id, hops }) => {
+      const entity = catalog.withId(id);
+      const confidence = hops === 0 || (hops === 1 && areFew) ? "dispatch" : "guess";
+      return entity ? linker.definitionsOf(entity).map((definition) => [definition, confidence] as const) : [];
     });
   }
 
-  #storedInto(place: Origin): readonly Origin[] {
-    return remembered(this.#stored, keyOf(place), () => {
-      const flows = this.#surveysStoringInto(place).flatMap((survey) => survey.flows);
-      return flows.filter(({ into }) => isSame(into, place)).map(({ from }) => from);
-    });
-  }
-
-  #surveysStoringInto({ entity, parameter }: Origin): Survey[] {
-    if (parameter === "result") return this.#surveys.of([entity]);
-    const { catalog } = this.#program;
-    const { name, visibility } = entity.symbol;
-    const words = wordsFor(catalog, name);
-    const isLocal = visibility === "internal" && !isHeader(entity.file.path);
-    const filesOf = (each: Iterable<string>) => (isLocal ? [] : catalog.filesAt(pathsMentioning(catalog, each)));
-    if (parameter !== undefined) return this.#surveys.mentioning(words, unique([entity.file, ...filesOf(words)]));
-
-    const macros = [...words].slice(1);
-    const assigning = isLocal ? [] : catalog.filesWith(keys.storesInto(name));
-    // A list can fill a field without naming it, but then its file names the class.
-    const listing = entity.parent ? filesOf([entity.parent.symbol.name.replace(/\$type$/, "")]) : [];
-    return this.#surveys.mentioning(
-      [...words, ANY_LIST],
-      unique([entity.file, ...assigning, ...filesOf(macros), ...listing]),
+  #sourcesOf(place: string): readonly string[] {
+    const { catalog, memo } = this.#program;
+    return memo.outermost(this.#stored, place, () =>
+      unique(catalog.sources.summaries(storedInto(place)).map(({ value }) => value as string)),
     );
   }
+
+  #textOf(origin: Origin): string {
+    const { entity, parameter = "value", slot = this.#program.catalog.idOf(entity) } = origin;
+    return isDirect(origin) ? FUNCTION + slot : `${parameter} ${slot}`;
+  }
 }
 
-/** Whether a name occurs other than as what a call calls. */
-function takesAsValue({ declaration }: Entity, name: string): boolean {
-  const callees = new Set<Code>();
-  return someCode(declaration.code ?? [], (code) => {
-    if (code[0] === "call") callees.add(code[1]);
-    const written = code[0] === "name" ? code[1] : code[0] === "member" ? code[3] : "";
-    return !callees.has(code) && written.includes(name);
-  });
-}
-
-function isSame(a: Origin, b: Origin): boolean {
-  return a.entity === b.entity && a.parameter === b.parameter;
-}
-
-function keyOf({ entity, parameter }: Origin): string {
-  return `${entity.file.path}\n${entity.symbol.index}\n${parameter}`;
+function storedInto(place: string): string {
+  return `stored ${place}`;
 }

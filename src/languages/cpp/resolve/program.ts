@@ -1,46 +1,42 @@
 // The parts of the resolver that all walks over one snapshot share. They call one another as the language makes them:
 // `A::B` looks into a type, and a type is a name.
 import { remembered } from "../../../support/collections.ts";
+import type { Lookups } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
 import { parseSpelling, type Spelling } from "../spelling.ts";
-import { Memo } from "./memo.ts";
+import { BoundedMemo } from "./memo.ts";
 import { Catalog } from "./names/catalog.ts";
 import { Hierarchy } from "./names/hierarchy.ts";
 import { Linker } from "./names/linker.ts";
 import { Lookup } from "./names/lookup.ts";
 import { Members } from "./names/members.ts";
 import { Scopes } from "./names/scopes.ts";
+import { Slots } from "./names/slots.ts";
 import { Destructions } from "./types/destructions.ts";
 import { Overloads } from "./types/overloads.ts";
 import { TypeReader } from "./types/reader.ts";
 
 export class Program {
   readonly catalog: Catalog;
-  readonly memo = new Memo();
+  readonly memo: BoundedMemo;
   readonly scopes = new Scopes(this);
   readonly lookup = new Lookup(this);
   readonly members = new Members(this);
   readonly types = new TypeReader(this);
   readonly linker = new Linker(this);
   readonly hierarchy = new Hierarchy(this);
+  readonly slots = new Slots(this);
   readonly overloads = new Overloads(this);
   readonly destructions = new Destructions(this);
   readonly #spellings = new Map<string, Spelling>();
 
-  constructor(sources: Sources<CppDetail>) {
-    this.catalog = new Catalog(sources);
+  constructor(sources: Sources<CppDetail>, lookups: Lookups) {
+    this.catalog = new Catalog(sources, lookups);
+    this.memo = new BoundedMemo(lookups);
   }
 
   spelling(text: string): Spelling {
     return remembered(this.#spellings, text, () => parseSpelling(text));
   }
-}
-
-const programs = new WeakMap<Sources<CppDetail>, Program>();
-
-export function programOf(sources: Sources<CppDetail>): Program {
-  const program = programs.get(sources) ?? new Program(sources);
-  programs.set(sources, program);
-  return program;
 }

@@ -1,149 +1,150 @@
-// The declarations of one snapshot, loaded on demand and found by name.
+// The declarations of one snapshot, loaded on demand. Every way to one in another file leads through here or through a
+// `FileView`, and notes its look-up.
 import { append, remembered, unique } from "../../../../support/collections.ts";
-import type { CodeSymbol, SourceFile, Sources } from "../../../resolver.ts";
-import { type CppDetail, keys, type Using } from "../../detail.ts";
+import type { Lookups, Reads, Tracked } from "../../../lookups.ts";
+import type { CodeSymbol, Sources } from "../../../resolver.ts";
+import type { CppDetail } from "../../detail.ts";
+import { keys, keysOf } from "../../keys.ts";
 import { type CppFile, cppFileOf, type Entity, NO_ENTITIES } from "./entity.ts";
 import { Includes } from "./includes.ts";
+import { lookupKeys, readsOf } from "./lookup-keys.ts";
+import { FileView, type IncludeGraph } from "./view.ts";
 
-/** What a file sees: itself and all that it includes, at any depth. */
-export interface View {
-  readonly files: ReadonlySet<CppFile>;
-  readonly namespaces: ReadonlySet<string>;
-  /** By the namespace in which they stand. */
-  readonly usings: ReadonlyMap<string, readonly Using[]>;
-  /** The uses of macros that could define functions, by each word that those could be named after. */
-  readonly generators: ReadonlyMap<string, readonly Entity[]>;
-  readonly named: Map<string, readonly Entity[]>;
-}
-
-export class Catalog {
+export class Catalog implements IncludeGraph {
   readonly sources: Sources<CppDetail>;
+  readonly #lookups: Lookups;
   readonly #includes: Includes;
   readonly #files = new Map<string, CppFile>();
+  readonly #filesByName = new Map<string, CppFile[]>();
+  readonly #entitiesByKey = new Map<CppFile, ReadonlyMap<string, readonly Entity[]>>();
   readonly #included = new Map<CppFile, readonly CppFile[]>();
-  readonly #views = new Map<CppFile, View>();
-  readonly #seeingLibrary = new Map<CppFile, boolean>();
-  readonly #specializations = new Map<Entity, readonly Entity[]>();
-  readonly #searches = new Map<string, readonly Entity[]>();
-  /** Of the files loaded so far. Answers filter it by a set of loaded files, so they do not depend on the rest. */
-  readonly #loadedByName = new Map<string, Entity[]>();
+  readonly #includingLibrary = new Map<CppFile, boolean>();
+  readonly #views = new Map<CppFile, FileView>();
+  readonly #searches = new Map<string, Tracked<readonly Entity[]>>();
+  readonly #memberReads = new Map<Entity, Map<string, Reads>>();
 
-  constructor(sources: Sources<CppDetail>) {
+  constructor(sources: Sources<CppDetail>, lookups: Lookups) {
     this.sources = sources;
+    this.#lookups = lookups;
     this.#includes = new Includes(sources);
   }
 
   file(path: string): CppFile | undefined {
     const known = this.#files.get(path);
-    if (known) return known;
-    const source = this.sources.file(path);
-    return source && this.#load(source);
+    const source = known ? undefined : this.sources.file(path);
+    if (!source) return known;
+    const file = cppFileOf(source, this.#files.size);
+    this.#files.set(path, file);
+    for (const name of file.visible.keys()) append(this.#filesByName, name, file);
+    return file;
   }
 
-  filesAt(paths: Iterable<string>): CppFile[] {
-    return [...paths].flatMap((path) => this.file(path) ?? []);
-  }
-
+  /** For the symbol that a question is about. It notes nothing. */
   entityOf(symbol: CodeSymbol): Entity | undefined {
     return this.file(symbol.path)?.entities[symbol.index];
   }
 
-  viewFrom(file: CppFile): View {
-    return remembered(this.#views, file, () => {
-      const files = new Set([file]);
-      const namespaces = new Set<string>();
-      const usings = new Map<string, Using[]>();
-      const generators = new Map<string, Entity[]>();
-      for (const each of files) {
-        for (const generator of each.generators) {
-          for (const part of generator.declaration.nameParts ?? []) append(generators, part, generator);
-        }
-        for (const included of this.#includedBy(each)) files.add(included);
-        for (const namespace of each.detail.namespaces) namespaces.add(namespace);
-        for (const using of each.detail.usings) if (using.parent === undefined) append(usings, using.namespace, using);
-      }
-      return { files, namespaces, usings, generators, named: new Map() };
-    });
+  idOf({ symbol }: Entity): string {
+    return this.sources.idOf(symbol);
   }
 
-  /** Whether a file sees anything from outside that could declare a class or function without `std::`. */
-  seesLibrary(file: CppFile): boolean {
-    return remembered(this.#seeingLibrary, file, () => {
-      const { files, usings } = this.viewFrom(file);
-      const opensStd = [...usings.values()].flat().some(({ target }) => /^(::)?std\b/.test(target));
-      return opensStd || [...files].some((each) => this.#includesLibrary(each));
-    });
+  withId(id: string): Entity | undefined {
+    this.#lookups.note(lookupKeys.symbol(id));
+    const symbol = this.sources.symbolOf(id);
+    return symbol && this.entityOf(symbol);
   }
 
-  /** The entities of this name that a file sees. */
+  viewFrom(file: CppFile): FileView {
+    return this.#views.get(file) ?? remembered(this.#views, file, () => new FileView(file, this, this.#lookups));
+  }
+
+  /** Frees the memory of a view. It is made again if it is needed. */
+  release(file: CppFile): void {
+    this.#views.delete(file);
+  }
+
+  /** The macros and the members of namespaces that a file sees under this name. */
   visible(name: string, from: CppFile): readonly Entity[] {
-    const view = this.viewFrom(from);
-    return remembered(view.named, name, () => this.#namedIn(name, view.files));
+    return this.viewFrom(from).named(name);
   }
 
-  /** The entities of this name in the files that mention `words`. In a cold run it parses those files. */
-  anywhere(name: string, ...words: string[]): readonly Entity[] {
-    return remembered(this.#searches, `${name} ${words}`, () =>
-      this.#namedIn(name, new Set(this.filesWith(name, ...words))),
-    );
+  /** What stands between the braces of a class, enumeration or function. */
+  membersOf(owner: Entity, name: string): readonly Entity[] {
+    const byName = remembered(this.#memberReads, owner, () => new Map<string, Reads>());
+    this.#lookups.replay(remembered(byName, name, () => readsOf(lookupKeys.member(this.idOf(owner), name))));
+    return owner.members?.get(name) ?? NO_ENTITIES;
+  }
+
+  /** The declarations with one of `keys`, in any file. */
+  anywhere(key: string): readonly Entity[] {
+    return this.#lookups.memo(this.#searches, key, () => {
+      this.#lookups.replay(readsOf(key));
+      const files = this.sources.declaring(key).flatMap(({ path }) => this.file(path) ?? []);
+      return files.length > 0 ? files.flatMap((file) => this.entitiesByKey(file).get(key) ?? []) : NO_ENTITIES;
+    });
+  }
+
+  /** The definitions `owner::name`, or failing those, the ones that go by an alias of the owner. */
+  qualifiedBy(owner: string, name: string): readonly Entity[] {
+    const direct = this.anywhere(keys.qualified(owner, name));
+    if (direct.length > 0) return direct;
+    const aliases = this.spellingsOf(owner, ({ parent }) => !parent).slice(1);
+    return aliases.flatMap((alias) => this.anywhere(keys.qualified(alias, name)));
+  }
+
+  /** A name, and those of its aliases at any depth. */
+  spellingsOf(name: string, counts: (alias: Entity) => boolean = () => true): string[] {
+    const spellings = new Set([name]);
+    for (const each of spellings) {
+      for (const alias of this.anywhere(keys.aliasOf(each))) if (counts(alias)) spellings.add(alias.symbol.name);
+    }
+    return [...spellings];
   }
 
   /** A class template, with the specializations of it that a file sees. Any other class stands alone. */
   familyOf(template: Entity, from: CppFile): readonly Entity[] {
-    if (!template.declaration.templateParameters) return [template];
-    return unique([
-      template,
-      ...this.visible(template.symbol.name, from).filter((each) => isSameClass(each, template)),
-    ]);
+    const { symbol, declaration, parent } = template;
+    if (!declaration.templateParameters) return [template];
+    const namesakes = [...(parent ? this.membersOf(parent, symbol.name) : []), ...this.visible(symbol.name, from)];
+    return unique([template, ...namesakes.filter((each) => isSameClass(each, template))]);
   }
 
   /** In any file. */
   specializationsOf(template: Entity): readonly Entity[] {
-    return remembered(this.#specializations, template, () =>
-      this.filesWith(keys.specializes(template.symbol.name))
-        .flatMap(({ entities }) => entities)
-        .filter((each) => each.declaration.specializes && isSameClass(each, template)),
-    );
+    return this.anywhere(keys.specializes(template.symbol.name)).filter((each) => isSameClass(each, template));
   }
 
   /** The files that these #include lines of a file mean. */
   includedAs(includes: readonly string[], file: CppFile): CppFile[] {
-    return this.filesAt(includes.flatMap((include) => this.#includes.resolve(include, file.path)));
+    const paths = includes.flatMap((include) => this.#includes.resolve(include, file.path));
+    return paths.flatMap((path) => this.file(path) ?? []);
   }
 
-  filesWith(nameOrKey: string, ...words: string[]): readonly CppFile[] {
-    return this.sources.declaring(nameOrKey, ...words).map((source) => this.#load(source));
-  }
-
-  #namedIn(name: string, files: ReadonlySet<CppFile>): readonly Entity[] {
+  includedBy(file: CppFile): readonly CppFile[] {
     return (
-      this.#loadedByName
-        .get(name)
-        ?.filter(({ file }) => files.has(file))
-        .sort(inSourceOrder) ?? NO_ENTITIES
+      this.#included.get(file) ?? remembered(this.#included, file, () => this.includedAs(file.detail.includes, file))
     );
   }
 
-  #includedBy(file: CppFile): readonly CppFile[] {
-    return remembered(this.#included, file, () => this.includedAs(file.detail.includes, file));
-  }
-
   /** The standard headers of C++ have lower-case names without an extension. */
-  #includesLibrary({ path, detail }: CppFile): boolean {
-    return detail.includes.some((each) => !/^[a-z_]+$/.test(each) && this.#includes.resolve(each, path).length === 0);
+  includesLibrary(file: CppFile): boolean {
+    const isLibrary = (each: string) => !/^[a-z_]+$/.test(each) && this.#includes.resolve(each, file.path).length === 0;
+    return remembered(this.#includingLibrary, file, () => file.detail.includes.some(isLibrary));
   }
 
-  #load(source: SourceFile<CppDetail>): CppFile {
-    return remembered(this.#files, source.path, () => {
-      const file = cppFileOf(source);
-      for (const entity of file.entities) append(this.#loadedByName, entity.symbol.name, entity);
-      return file;
+  filesShowing(name: string): readonly CppFile[] {
+    return this.#filesByName.get(name) ?? [];
+  }
+
+  entitiesByKey(file: CppFile): ReadonlyMap<string, readonly Entity[]> {
+    return remembered(this.#entitiesByKey, file, () => {
+      const byKey = new Map<string, Entity[]>();
+      for (const entity of file.entities) {
+        for (const key of unique(keysOf(entity.symbol, entity.declaration))) append(byKey, key, entity);
+      }
+      return byKey;
     });
   }
-}
-
-function inSourceOrder(a: Entity, b: Entity): number {
-  return a.file === b.file ? a.symbol.index - b.symbol.index : a.file.path < b.file.path ? -1 : 1;
 }
 
 function isSameClass(a: Entity, b: Entity): boolean {

@@ -1,44 +1,64 @@
 // A symbol as the resolver handles it.
-import { append, remembered } from "../../../../support/collections.ts";
+import { append } from "../../../../support/collections.ts";
 import type { CodeSymbol, SourceFile } from "../../../resolver.ts";
 import type { CppDetail, Declaration, Trait } from "../../detail.ts";
 
-/** A symbol with what only C++ knows of it. Each exists once per snapshot. */
+/** A symbol with what only C++ knows of it. Each exists once per catalog. */
 export interface Entity {
   readonly symbol: CodeSymbol;
   readonly declaration: Declaration;
   readonly file: CppFile;
   readonly parent: Entity | undefined;
-  /** What is declared inside it, by name. Friends are not. */
+  /** What is declared inside it, by `namesOf`. Read it through `Catalog.membersOf`, which notes the look-up. */
   members: Map<string, Entity[]> | undefined;
 }
 
 export interface CppFile {
   readonly path: string;
+  /** Tells the files of one catalog apart in keys that are not stored. */
+  readonly serial: number;
   readonly detail: CppDetail;
   readonly entities: readonly Entity[];
-  readonly generators: readonly Entity[];
+  /** What an #include of it makes visible, by `namesOf`. */
+  readonly visible: ReadonlyMap<string, readonly Entity[]>;
 }
 
-/** It depends on no other file, so snapshots that share a file share this too. */
-export function cppFileOf(source: SourceFile<CppDetail>): CppFile {
-  return remembered(cppFiles, source, () => {
-    const { path, detail, symbols } = source;
-    const entities: Entity[] = [];
-    const generators: Entity[] = [];
-    const file = { path, detail, entities, generators };
-    for (const symbol of symbols) {
-      const declaration = uniform(detail.declarations[symbol.index] ?? {});
-      const parent = declaration.parent === undefined ? undefined : entities[declaration.parent];
-      const entity = { symbol, declaration, file, parent, members: undefined };
-      entities.push(entity);
-      if (declaration.nameParts) generators.push(entity);
-      if (!parent || has(entity, "friend")) continue;
+/** Names that no declaration can have. Each finds all the declarations of a kind, and changes when any of them does. */
+export const EVERY = {
+  field: "<field>",
+  method: "<method>",
+  conversion: "<conversion>",
+  /** A use of a macro that could define functions. */
+  generator: "<generator>",
+  main: "<main>",
+};
+
+export function cppFileOf({ path, detail, symbols }: SourceFile<CppDetail>, serial: number): CppFile {
+  const entities: Entity[] = [];
+  const visible = new Map<string, Entity[]>();
+  const file = { path, serial, detail, entities, visible };
+  for (const symbol of symbols) {
+    const declaration = uniform(detail.declarations[symbol.index] ?? {});
+    const parent = declaration.parent === undefined ? undefined : entities[declaration.parent];
+    const entity = { symbol, declaration, file, parent, members: undefined };
+    entities.push(entity);
+    if (parent && !has(entity, "friend")) {
       parent.members ??= new Map();
-      append(parent.members, symbol.name, entity);
+      for (const name of namesOf(entity, true)) append(parent.members, name, entity);
+    } else if (!declaration.qualifier || isType(entity)) {
+      for (const name of namesOf(entity, false)) append(visible, name, entity);
     }
-    return file;
-  });
+  }
+  return file;
+}
+
+function namesOf({ symbol: { name, kind, entryPoint }, declaration }: Entity, isMember: boolean): string[] {
+  if (kind === "file" || entryPoint === "test") return [];
+  if (declaration.nameParts) return [name, EVERY.generator];
+  if (!isMember) return entryPoint === "main" ? [name, EVERY.main] : [name];
+  if (kind === "field") return [name, EVERY.field];
+  if (kind !== "function") return [name];
+  return /^operator (?!new|delete)/.test(name) ? [name, EVERY.method, EVERY.conversion] : [name, EVERY.method];
 }
 
 /** The engine is much quicker on objects of one shape. */
@@ -61,8 +81,6 @@ function uniform(stored: Declaration): Declaration {
     code,
   } satisfies Record<keyof Declaration, unknown>;
 }
-
-const cppFiles = new WeakMap<SourceFile<CppDetail>, CppFile>();
 
 export const NO_ENTITIES: readonly Entity[] = [];
 
@@ -91,14 +109,16 @@ export function isCallable(entity: Entity): boolean {
   return isFunction(entity) && !has(entity, "constructor");
 }
 
-export function allMembersOf({ members }: Entity): Entity[] {
-  return [...(members?.values() ?? [])].flat();
+/** Whether its type is that of its code. */
+export function isDeduced({ declaration: { type = "" } }: Entity): boolean {
+  return /\b(auto|decltype)\b/.test(type);
 }
 
 /** `type` and `class` skip what else has the name, as C's `struct stat` and `stat()` require. */
 export type Wanted = "any" | "type" | "class";
 
 export function select(entities: readonly Entity[], wanted: Wanted): readonly Entity[] {
+  if (entities.length === 0) return entities;
   if (wanted === "any") return entities.filter((entity) => !isMacro(entity));
   return entities.filter((entity) =>
     wanted === "type" ? isType(entity) : entity.symbol.kind === "class" || has(entity, "enum"),

@@ -1,21 +1,16 @@
-// Inheritance: ancestors, descendants and overriders.
-import { append, remembered, unique } from "../../../../support/collections.ts";
-import { keys } from "../../detail.ts";
-import { lastName } from "../../spelling.ts";
+// Inheritance: ancestors, descendants and overrides.
+import { keys } from "../../keys.ts";
+import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
 import { classType, couldBeSame, isUnknown, plainClassOf, type Type } from "../types/type.ts";
-import { allMembersOf, type Entity, has, isFunction, NO_ENTITIES } from "./entity.ts";
-
-/** Templates that derive from themselves with other arguments would have no end of ancestors. */
-const MAX_ANCESTORS = 200;
+import { type Entity, EVERY, has, isFunction, NO_ENTITIES } from "./entity.ts";
 
 export class Hierarchy {
   readonly #program: Program;
-  readonly #ancestors = new Map<Entity, readonly Type[]>();
-  readonly #children = new Map<Entity, readonly Entity[]>();
-  readonly #descendants = new Map<Entity, readonly Entity[]>();
-  readonly #overriding = new Map<Entity, ReadonlyMap<Entity, readonly Entity[]>>();
-  readonly #virtuals = new Map<Entity, boolean>();
+  readonly #ancestors: Answers<Entity, readonly Type[]> = new Map();
+  readonly #children: Answers<Entity, readonly Entity[]> = new Map();
+  readonly #virtuals: Answers<Entity, boolean> = new Map();
+  readonly #hooks: Answers<Entity, readonly Entity[]> = new Map();
 
   constructor(program: Program) {
     this.#program = program;
@@ -24,19 +19,15 @@ export class Hierarchy {
   /** All bases at any depth, nearest first, library classes included. */
   ancestorsOf(type: Type): readonly Type[] {
     if (!type.variants.some(({ declaration }) => declaration.bases)) return [];
+    const { members, memo } = this.#program;
     const collect = () => {
-      const seen = new Set(type.variants);
+      const unvisited = members.baseFilter(type);
       const all = [type];
-      for (const each of all) {
-        for (const base of all.length < MAX_ANCESTORS ? this.#program.members.basesOf(each) : []) {
-          if (base.variants.length === 0 || base.variants.some((variant) => !seen.has(variant))) all.push(base);
-          for (const variant of base.variants) seen.add(variant);
-        }
-      }
+      for (const each of all) all.push(...members.basesOf(each).flatMap(unvisited));
       return all.slice(1);
     };
     const plain = plainClassOf(type);
-    return plain ? remembered(this.#ancestors, plain, collect) : collect();
+    return plain ? memo.get(this.#ancestors, plain, [], collect) : collect();
   }
 
   /** Whether an object of class `from` is, or derives from, a `to`. */
@@ -50,87 +41,58 @@ export class Hierarchy {
   }
 
   descendantsOf(base: Entity): readonly Entity[] {
-    return remembered(this.#descendants, base, () => {
-      const all = new Set([base]);
-      for (const each of all) for (const derived of this.#childrenOf(each)) all.add(derived);
-      return [...all].slice(1);
-    });
+    const all = new Set([base]);
+    for (const each of all) for (const derived of this.#childrenOf(each)) all.add(derived);
+    return [...all].slice(1);
   }
 
   isVirtual(method: Entity): boolean {
-    return remembered(this.#virtuals, method, () => {
-      const owner = method.parent;
-      if (has(method, "virtual")) return true;
-      if (!owner?.declaration.bases || has(method, "static") || has(method, "constructor")) return false;
-      const ancestors = this.ancestorsOf(classType([owner])).flatMap(({ variants }) => variants);
-      return ancestors.some((ancestor) => this.#counterparts(method, ancestor).some((each) => has(each, "virtual")));
-    });
+    const { catalog, memo } = this.#program;
+    const owner = method.parent;
+    if (has(method, "virtual")) return true;
+    if (!owner?.declaration.bases || has(method, "static") || has(method, "constructor")) return false;
+    return memo.get(this.#virtuals, method, false, () =>
+      this.ancestorsOf(classType([owner]))
+        .flatMap(({ variants }) => variants.flatMap((ancestor) => catalog.membersOf(ancestor, method.symbol.name)))
+        .some((each) => has(each, "virtual") && this.overrides(method, each)),
+    );
+  }
+
+  /** Whether the class itself declares one. */
+  hasVirtualDestructor(type: Type): boolean {
+    return this.#program.members.destructorsOf(type).some((each) => has(each, "virtual"));
+  }
+
+  /** Whether a method has the signature of its namesake in a base. In a template, the arity must do. */
+  overrides(method: Entity, inherited: Entity): boolean {
+    if (!isFunction(method)) return false;
+    return (method.parent?.declaration.templateParameters ?? inherited.parent?.declaration.templateParameters)
+      ? method.declaration.parameters?.length === inherited.declaration.parameters?.length
+      : this.#program.linker.haveSameSignature(inherited, method);
   }
 
   /** The overrides in a class and its bases that no call in the repository is known to reach: a library calls them. */
   hooksOf(type: Type): readonly Entity[] {
+    const { catalog, memo } = this.#program;
     const ancestors = this.ancestorsOf(type);
     if (!ancestors.some(({ kind }) => kind === "library")) return NO_ENTITIES;
-    const classes = [type, ...ancestors].flatMap(({ variants }) => variants);
-    const isOurs = (method: Entity) =>
-      classes.some((each) => each.members?.get(method.symbol.name)?.some((first) => !has(first, "override")));
-    return classes
-      .flatMap(allMembersOf)
-      .filter((method) => has(method, "override") && !method.symbol.name.startsWith("~") && !isOurs(method));
-  }
-
-  /** The methods that replace `method` in the classes derived from the receiver's. */
-  overriders(method: Entity, { variants }: Type): readonly Entity[] {
-    const byAncestor = remembered(this.#overriding, method, () => this.#overridersByAncestor(method));
-    return unique(variants.flatMap((variant) => byAncestor.get(variant) ?? []));
-  }
-
-  #overridersByAncestor(method: Entity): Map<Entity, Entity[]> {
-    // Fewer files mention a method than the classes that could lead to it.
-    const classes = this.#program.catalog
-      .anywhere(method.symbol.name)
-      .flatMap(({ parent }) => (parent?.declaration.bases && parent !== method.parent ? [parent] : []));
-    const byAncestor = new Map<Entity, Entity[]>();
-    for (const each of unique(classes)) {
-      const counterparts = this.#counterparts(method, each);
-      for (const ancestor of this.ancestorsOf(classType([each])).flatMap(({ variants }) => variants)) {
-        for (const counterpart of counterparts) append(byAncestor, ancestor, counterpart);
-      }
-    }
-    return byAncestor;
-  }
-
-  #counterparts(method: Entity, inClass: Entity): readonly Entity[] {
-    const { name } = method.symbol;
-    if (name.startsWith("~")) return inClass.members?.get(`~${inClass.symbol.name}`) ?? [];
-    const isGeneric =
-      (method.parent?.declaration.templateParameters ?? inClass.declaration.templateParameters) !== undefined;
-    const arity = method.declaration.parameters?.length;
-    return (inClass.members?.get(name) ?? []).filter(
-      (each) =>
-        isFunction(each) &&
-        (isGeneric
-          ? each.declaration.parameters?.length === arity
-          : this.#program.linker.haveSameSignature(method, each)),
-    );
+    const collect = () => {
+      const classes = [type, ...ancestors].flatMap(({ variants }) => variants);
+      const methods = classes.flatMap((each) => catalog.membersOf(each, EVERY.method));
+      const ours = new Set(methods.filter((method) => !has(method, "override")).map(({ symbol }) => symbol.name));
+      return methods.filter(({ symbol: { name } }) => !name.startsWith("~") && !ours.has(name));
+    };
+    const plain = plainClassOf(type);
+    return plain ? memo.get(this.#hooks, plain, NO_ENTITIES, collect) : collect();
   }
 
   #childrenOf(base: Entity): readonly Entity[] {
-    return remembered(this.#children, base, () => {
-      const children: Entity[] = [];
-      const spellings = new Set([base.symbol.name]);
-      for (const name of spellings) {
-        for (const entity of this.#program.catalog
-          .filesWith(keys.derivesFrom(name))
-          .flatMap(({ entities }) => entities)) {
-          const { symbol, declaration } = entity;
-          if (symbol.kind === "type" && lastName(declaration.type ?? "") === name) spellings.add(symbol.name);
-          if (symbol.kind !== "class" || !declaration.bases?.some((written) => lastName(written) === name)) continue;
-          if (this.#program.members.basesOf(classType([entity])).some(({ variants }) => variants.includes(base)))
-            children.push(entity);
-        }
-      }
-      return children;
-    });
+    const { catalog, members, memo } = this.#program;
+    return memo.outermost(this.#children, base, () =>
+      catalog
+        .spellingsOf(base.symbol.name)
+        .flatMap((name) => catalog.anywhere(keys.derivesFrom(name)))
+        .filter((each) => members.basesOf(classType([each])).some(({ variants }) => variants.includes(base))),
+    );
   }
 }

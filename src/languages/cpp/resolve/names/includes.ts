@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { append, remembered } from "../../../../support/collections.ts";
 import type { Sources } from "../../../resolver.ts";
+import { endingOf } from "../../keys.ts";
 
 export class Includes {
   readonly #sources: Sources;
@@ -19,7 +20,7 @@ export class Includes {
     const paths = remembered(this.#answers, `${folder}\n${include}`, () => {
       const beside = posix.join(folder, include);
       if (this.#sources.has(beside) || this.#sources.aliases.has(beside)) return [beside];
-      const ending = `/${posix.normalize(include).replace(/^(\.\.\/)+/, "")}`;
+      const ending = `/${endingOf(include)}`;
       const matches = this.#named(posix.basename(include)).filter((path) => `/${path}`.endsWith(ending));
       return nearest(matches, includer, (path) => path);
     });

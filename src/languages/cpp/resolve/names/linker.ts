@@ -1,15 +1,16 @@
 // Joins declarations to their definitions, as a linker would if it kept every platform's.
-import { preferring, remembered, unique } from "../../../../support/collections.ts";
-import { keys } from "../../detail.ts";
-import { fragmentsOf } from "../../spelling.ts";
+import { preferring } from "../../../../support/collections.ts";
+import { keys } from "../../keys.ts";
+import { lastName } from "../../spelling.ts";
+import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
 import { couldBeSame, isUnknown, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
-import { type CppFile, type Entity, has, isFunction } from "./entity.ts";
+import { type CppFile, type Entity, EVERY, has, isFunction, NO_ENTITIES } from "./entity.ts";
 import { nearest } from "./includes.ts";
 
 export class Linker {
   readonly #program: Program;
-  readonly #definitions = new Map<Entity, readonly Entity[]>();
+  readonly #definitions: Answers<Entity, readonly Entity[]> = new Map();
 
   constructor(program: Program) {
     this.#program = program;
@@ -18,16 +19,14 @@ export class Linker {
   /** The definitions that code in `user` reaches through a declaration. */
   definitionsOf(entity: Entity, user?: CppFile): readonly Entity[] {
     if (!entity.symbol.declarationOnly) return [entity];
-    const all = remembered(this.#definitions, entity, () => this.#link(entity));
+    const { catalog, memo } = this.#program;
+    const all = memo.get(this.#definitions, entity, NO_ENTITIES, () => this.#link(entity));
     if (all.length < 2 || !user) return all;
-    const { files } = this.#program.catalog.viewFrom(user);
-    const own = all.filter(({ file }) => files.has(file));
+    const view = catalog.viewFrom(user);
+    const own = all.filter(({ file }) => view.has(file));
     if (own.length > 0) return own;
     // Each file with a `main` is a program of its own, which no other such file links to.
-    return preferring(
-      all,
-      ({ file }) => !isProgram(file) || (!isProgram(user) && !all.some((each) => !isProgram(each.file))),
-    );
+    return preferring(all, ({ file }) => !this.#isProgram(file));
   }
 
   /** Whether two functions take the same parameters, however they spell them. */
@@ -57,20 +56,16 @@ export class Linker {
     const namesakes = owner ? this.#memberDefinitions(declaration, owner) : this.#freeDefinitions(declaration);
     const matching = isFunction(declaration) ? this.#matchOverload(declaration, namesakes) : namesakes;
     if (matching.length < 2) return matching;
-    const including = matching.filter(({ file }) => this.#program.catalog.viewFrom(file).files.has(declaration.file));
+    const including = matching.filter(({ file }) => this.#program.catalog.viewFrom(file).has(declaration.file));
     if (including.length > 0) return including;
     return owner ? nearest(matching, declaration.file.path, ({ file }) => file.path) : matching;
   }
 
   #memberDefinitions({ symbol }: Entity, owner: Type): readonly Entity[] {
-    return this.#program.catalog
-      .anywhere(symbol.name, owner.name)
-      .filter(
-        (each) =>
-          each.declaration.qualifier &&
-          isDefinitionOf(symbol.kind, each) &&
-          sharesVariant(owner, this.#program.scopes.ownerOf(each) ?? UNKNOWN),
-      );
+    const { catalog, scopes } = this.#program;
+    return catalog
+      .qualifiedBy(owner.name, symbol.name)
+      .filter((each) => isDefinitionOf(symbol.kind, each) && sharesVariant(owner, scopes.ownerOf(each) ?? UNKNOWN));
   }
 
   #freeDefinitions(declaration: Entity): readonly Entity[] {
@@ -86,29 +81,33 @@ export class Linker {
     return namesakes.length > 0 ? namesakes : all.filter((each) => each.file.path.endsWith(".c"));
   }
 
-  /** A name that a macro pastes together is in no file's text, but a part of it is. */
-  #namesakesOf({ symbol: { name, kind } }: Entity): readonly Entity[] {
+  #namesakesOf({ symbol: { name }, declaration: { namespace } }: Entity): readonly Entity[] {
     const { catalog } = this.#program;
-    const found = catalog.anywhere(name);
-    if (found.some((each) => isDefinitionOf(kind, each))) return found;
-    const files = partsOf(name).flatMap((part) => catalog.filesWith(keys.generatesFrom(part), "define"));
-    return unique(files).flatMap(({ entities }) => entities.filter((each) => each.symbol.name === name));
+    const free = catalog.anywhere(keys.free(name));
+    return namespace ? [...free, ...catalog.qualifiedBy(lastName(namespace), name)] : free;
+  }
+
+  #isProgram(file: CppFile): boolean {
+    return this.#program.catalog.visible(EVERY.main, file).some((main) => main.file === file);
   }
 
   #includesEither(a: CppFile, b: CppFile): boolean {
-    return this.#program.catalog.viewFrom(a).files.has(b) || this.#program.catalog.viewFrom(b).files.has(a);
+    return this.#program.catalog.viewFrom(a).has(b) || this.#program.catalog.viewFrom(b).has(a);
   }
 
   #matchOverload(declaration: Entity, definitions: readonly Entity[]): readonly Entity[] {
-    const { symbol, file } = declaration;
-    const siblings = this.#program.catalog
-      .visible(symbol.name, file)
-      .filter(
-        (each) =>
-          each.symbol.qualifiedName === symbol.qualifiedName &&
-          each.symbol.overload !== symbol.overload &&
-          each.symbol.declarationOnly,
-      );
+    const { catalog } = this.#program;
+    const { symbol, file, parent } = declaration;
+    const namesakes =
+      parent && !has(declaration, "friend")
+        ? catalog.membersOf(parent, symbol.name)
+        : catalog.visible(symbol.name, file);
+    const siblings = namesakes.filter(
+      (each) =>
+        each.symbol.qualifiedName === symbol.qualifiedName &&
+        each.symbol.overload !== symbol.overload &&
+        each.symbol.declarationOnly,
+    );
     const isTemplate = declaration.declaration.templateParameters !== undefined;
     return definitions.filter((definition) => {
       if (definition.symbol.overload === symbol.overload || definition.file.path.endsWith(".c")) return true;
@@ -131,16 +130,4 @@ function isDefinitionOf(kind: string, { symbol }: Entity): boolean {
 
 function haveSameShape(a: Entity, b: Entity): boolean {
   return a.declaration.parameters?.length === b.declaration.parameters?.length && has(a, "const") === has(b, "const");
-}
-
-function isProgram(file: CppFile): boolean {
-  return file.entities.some(({ symbol }) => symbol.entryPoint === "main");
-}
-
-/** Beginnings, endings and middles. Short ones would be in most files. */
-function partsOf(name: string): readonly string[] {
-  const fragments = fragmentsOf(name);
-  return unique([...fragments, ...fragments.flatMap(fragmentsOf)]).filter(
-    (part) => part.length > 3 && !/^_|_$/.test(part),
-  );
 }

@@ -1,7 +1,8 @@
 // Name look-up. What a file includes ranks the candidates but is not required of them, since include paths and
 // generated headers are unknown.
 import { preferring, unique } from "../../../../support/collections.ts";
-import { isQualified, type NamePart } from "../../spelling.ts";
+import { keys } from "../../keys.ts";
+import { isQualified, lastName, type NamePart } from "../../spelling.ts";
 import type { Program } from "../program.ts";
 import { UBIQUITOUS } from "../types/library.ts";
 import type { Bindings, Found, Type } from "../types/type.ts";
@@ -9,7 +10,7 @@ import { type Entity, has, isMacro, isType, NO_ENTITIES, select, type Wanted } f
 import { isHeader, nearest } from "./includes.ts";
 import { enclosingNamespaces, joinNames, withUsedNamespaces } from "./namespaces.ts";
 import { type Qualifier, qualifierOf } from "./qualifiers.ts";
-import { isClassLevel, type Scope } from "./scopes.ts";
+import { describeScope, isClassLevel, type Scope } from "./scopes.ts";
 
 export interface Search {
   readonly wanted?: Wanted;
@@ -35,12 +36,15 @@ export class Lookup {
     const name = spelling.parts.at(-1)?.name;
     if (!name) return NOTHING;
     const key = wanted === "any" && !onlyVisible ? text : `${wanted} ${onlyVisible} ${text}`;
-    return program.memo.get(bindings ? undefined : scope.found, key, NOTHING, () => {
+    const search = () => {
       if (isQualified(spelling))
         return this.within(qualifierOf(program, spelling, scope, bindings), spelling.parts, scope, wanted);
       const visible = this.visible(name, scope, wanted);
       return visible.length > 0 || onlyVisible ? visible : this.unseen(name, scope, wanted);
-    });
+    };
+    return bindings
+      ? program.memo.unkept(spelling, NOTHING, search, () => describeScope(scope, bindings))
+      : program.memo.get(scope.found, key, NOTHING, search);
   }
 
   /** The last of `parts`, in what the others denote. */
@@ -54,9 +58,7 @@ export class Lookup {
     const written = parts.slice(0, -1).map((part) => part.name);
     const hidden = this.#program.catalog.visible(name, scope.file).filter(({ file }) => file.detail.hidesNamespace);
     const behindMacro = declaredIn(hidden, new Set([1, 2].map((count) => written.slice(count).join("::"))), wanted);
-    return behindMacro.length > 0
-      ? behindMacro
-      : this.unseenIn(name, qualifier.namespaces, scope, wanted, ...written.slice(-1));
+    return behindMacro.length > 0 ? behindMacro : this.unseenIn(name, qualifier.namespaces, scope, wanted);
   }
 
   /** The functions and operators that argument-dependent look-up adds. */
@@ -82,7 +84,9 @@ export class Lookup {
   /** The nearest macros of this name in headers that a file does not seem to include. */
   unseenMacros(name: string, scope: Scope): readonly Entity[] {
     if (UBIQUITOUS.has(name)) return NO_ENTITIES;
-    const macros = this.#program.catalog.anywhere(name).filter((each) => isMacro(each) && isHeader(each.file.path));
+    const macros = this.#program.catalog
+      .anywhere(keys.free(name))
+      .filter((each) => isMacro(each) && isHeader(each.file.path));
     return nearest(macros, scope.file.path, ({ file }) => file.path);
   }
 
@@ -99,7 +103,7 @@ export class Lookup {
     const { catalog, scopes } = this.#program;
     const view = catalog.viewFrom(scope.file);
     const all = withUsedNamespaces(namespaces, view);
-    const usings = [...all].flatMap((namespace) => view.usings.get(namespace) ?? []);
+    const usings = [...all].flatMap((namespace) => view.usingsIn(namespace));
     const brought = usings
       .filter(({ target, isNamespace }) => !isNamespace && target.endsWith(`::${name}`) && !target.startsWith("std::"))
       .flatMap(({ target, namespace }) => this.find(target, scopes.ofNamespace(scope.file, namespace), { wanted }));
@@ -109,25 +113,22 @@ export class Lookup {
   /** An unqualified name, beyond what the file includes. */
   unseen(name: string, scope: Scope, wanted: Wanted): readonly Found[] {
     if (UBIQUITOUS.has(name)) return NOTHING;
-    const hasCandidates = this.#program.catalog.anywhere(name).some(({ declaration }) => declaration.qualifier);
-    for (const level of hasCandidates ? scope.levels.filter(isClassLevel) : []) {
+    for (const level of scope.levels.filter(isClassLevel)) {
       const found = this.#program.members.definedElsewhere(level, name, wanted);
       if (found.length > 0) return found;
     }
     return outward(scope, (namespaces) => this.unseenIn(name, namespaces, scope, wanted));
   }
 
-  /** Only files that mention `words` are searched. */
-  unseenIn(
-    name: string,
-    namespaces: readonly string[],
-    scope: Scope,
-    wanted: Wanted,
-    ...words: string[]
-  ): readonly Found[] {
+  unseenIn(name: string, namespaces: readonly string[], scope: Scope, wanted: Wanted): readonly Found[] {
     const { catalog } = this.#program;
     const all = withUsedNamespaces(namespaces, catalog.viewFrom(scope.file));
-    const candidates = select(catalog.anywhere(name, ...words), wanted).filter((entity) => {
+    const owners = wanted === "any" ? unique([...all].filter(Boolean).map(lastName)) : [];
+    const namesakes = [keys.free(name), ...owners.map((owner) => keys.qualified(owner, name))];
+    const candidates = select(
+      namesakes.flatMap((key) => catalog.anywhere(key)),
+      wanted,
+    ).filter((entity) => {
       const { symbol, file, parent, declaration } = entity;
       const { namespace = "", qualifier } = declaration;
       const staysInFile = symbol.visibility === "internal" || (symbol.kind === "type" && wanted !== "class");
@@ -141,7 +142,7 @@ export class Lookup {
 
   #inLevel(level: Type | Entity, name: string, scope: Scope, wanted: Wanted): readonly Found[] {
     if (!isClassLevel(level))
-      return select(level.members?.get(name) ?? NO_ENTITIES, wanted).map((entity) => ({ entity }));
+      return select(this.#program.catalog.membersOf(level, name), wanted).map((entity) => ({ entity }));
     if (level.name !== name) return this.#program.members.named(level, name, wanted);
     // Inside `convert<bool>`, the name `convert` can still mean any other specialization.
     const family = level.variants.flatMap((each) => this.#program.catalog.familyOf(each, scope.file));

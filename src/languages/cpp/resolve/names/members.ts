@@ -1,20 +1,18 @@
 // What a class has: its bases, members, fields and constructors.
 import { remembered } from "../../../../support/collections.ts";
 import type { Using } from "../../detail.ts";
+import { keys } from "../../keys.ts";
 import { lastName } from "../../spelling.ts";
+import { MAX_ANCESTORS, MAX_INSTANCES_AS_BASE } from "../budgets.ts";
 import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
-import { decayed, type Found, plainClassOf, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
-import { allMembersOf, type Entity, NO_ENTITIES, select, type Wanted } from "./entity.ts";
-
-/** A class template can be a base several times, with other arguments. */
-const MAX_VISITS_OF_BASE = 3;
+import { decayed, describeTypes, type Found, plainClassOf, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
+import { type Entity, EVERY, select, type Wanted } from "./entity.ts";
 
 export class Members {
   readonly #program: Program;
   readonly #bases: Answers<Entity, readonly Type[]> = new Map();
   readonly #inherited = new Map<Entity, Answers<string, readonly Found[]>>();
-  readonly #fields = new Map<Entity, readonly Entity[]>();
 
   constructor(program: Program) {
     this.#program = program;
@@ -27,11 +25,11 @@ export class Members {
       const written = variant.declaration.bases;
       if (!written) return [];
       const bindings = types.bindingsOf({ entity: variant, owner: type });
-      return memo.get(bindings ? undefined : this.#bases, variant, [], () =>
+      const read = () =>
         written
           .map((base) => types.read(base, scopes.around(variant), bindings))
-          .filter((base) => base.variants[0] !== variant || base.args.length > 0),
-      );
+          .filter((base) => base.variants[0] !== variant || base.args.length > 0);
+      return bindings ? read() : memo.get(this.#bases, variant, [], read);
     });
   }
 
@@ -39,10 +37,17 @@ export class Members {
   named(type: Type, name: string, wanted: Wanted = "any"): readonly Found[] {
     const own = this.#ownNamed(type, name, wanted);
     if (own.length > 0 || !type.variants.some(({ declaration }) => declaration.bases)) return own;
+    const { memo } = this.#program;
     const plain = plainClassOf(type);
-    const answers = plain && remembered(this.#inherited, plain, () => new Map());
     const key = wanted === "any" ? name : `${wanted} ${name}`;
-    return this.#program.memo.get(answers, key, own, () => this.#inheritedNamed(type, name, wanted));
+    const search = () => this.#inheritedNamed(type, name, wanted);
+    if (!plain) return memo.unkept(key, own, search, () => describeTypes([type]));
+    return memo.get(
+      remembered(this.#inherited, plain, () => new Map()),
+      key,
+      own,
+      search,
+    );
   }
 
   #ownNamed(type: Type, name: string, wanted: Wanted): Found[] {
@@ -57,38 +62,49 @@ export class Members {
     return own;
   }
 
-  /** Specializations may derive from one another, and with an unknown argument each may be any. So each has a quota. */
   #inheritedNamed(type: Type, name: string, wanted: Wanted): Found[] {
     const found: Found[] = [];
-    const visits = new Map<Entity, number>();
-    const hasQuota = (variant: Entity): boolean => {
-      const count = visits.get(variant) ?? 0;
-      visits.set(variant, count + 1);
-      return count < MAX_VISITS_OF_BASE;
-    };
-    const pending = this.basesOf(type).toReversed();
+    const unvisited = this.baseFilter(type);
+    const pending = this.basesOf(type).flatMap(unvisited).reverse();
     for (let base = pending.pop(); base; base = pending.pop()) {
-      const fresh = { ...base, variants: base.variants.filter(hasQuota) };
-      const own = this.#ownNamed(fresh.variants.length === base.variants.length ? base : fresh, name, wanted);
+      const own = this.#ownNamed(base, name, wanted);
       if (own.length > 0) found.push(...own);
-      else pending.push(...this.basesOf(fresh).toReversed());
+      else pending.push(...this.basesOf(base).flatMap(unvisited).reverse());
     }
     return found;
+  }
+
+  /** For a search of a class's ancestors: gives what is new of each base, so that cycles and growing templates end. */
+  baseFilter(derived: Type): (base: Type) => Type[] {
+    const instances = new Map<Entity, Set<string>>();
+    const unvisited = (base: Type): Type[] => {
+      const args = describeTypes(base.args);
+      const variants = base.variants.filter((variant) => {
+        const seen = remembered(instances, variant, () => new Set<string>());
+        if (seen.has(args)) return false;
+        if (seen.size < MAX_INSTANCES_AS_BASE && instances.size <= MAX_ANCESTORS) return seen.add(args);
+        this.#program.memo.exhaust("ancestors");
+        return false;
+      });
+      if (variants.length === base.variants.length) return [base];
+      return variants.length > 0 ? [{ ...base, variants }] : [];
+    };
+    unvisited(derived);
+    return unvisited;
   }
 
   /** Members that only their definitions show: a `struct Foo::Impl`, or a method that a macro declares. */
   definedElsewhere(type: Type, name: string, wanted: Wanted = "any"): readonly Found[] {
     const { catalog, scopes } = this.#program;
-    return select(catalog.anywhere(name, type.name), wanted)
-      .filter((entity) => entity.declaration.qualifier && sharesVariant(type, scopes.ownerOf(entity) ?? UNKNOWN))
+    return select(catalog.anywhere(keys.qualified(type.name, name)), wanted)
+      .filter((entity) => sharesVariant(type, scopes.ownerOf(entity) ?? UNKNOWN))
       .map((entity) => ({ entity, owner: type }));
   }
 
   /** In the order of their declarations. */
   fieldsOf(type: Type): Found[] {
-    const isField = ({ symbol }: Entity) => symbol.kind === "field";
     return type.variants
-      .flatMap((variant) => remembered(this.#fields, variant, () => allMembersOf(variant).filter(isField)))
+      .flatMap((variant) => this.#program.catalog.membersOf(variant, EVERY.field))
       .map((entity) => ({ entity, owner: type }));
   }
 
@@ -109,7 +125,7 @@ export class Members {
       const own = this.#declaredIn(variant, variant.symbol.name).map((entity) => ({ entity, owner: type }));
       if (!usingsIn(variant).some(({ target }) => /(\w+)(<.*>)?::\1$/.test(target))) return own;
       const inherit = () => this.basesOf(type).flatMap((base) => this.constructorsOf(base));
-      return [...own, ...this.#program.memo.get(undefined, variant, [], inherit)];
+      return [...own, ...this.#program.memo.unkept(variant, [], inherit, () => describeTypes([type]))];
     });
   }
 
@@ -119,11 +135,15 @@ export class Members {
 
   /** An #include between a class's braces makes members of what the other file declares. */
   #declaredIn(variant: Entity, name: string): readonly Entity[] {
+    const { catalog } = this.#program;
     const { includes } = variant.declaration;
-    const own = variant.members?.get(name) ?? NO_ENTITIES;
+    const own = catalog.membersOf(variant, name);
     if (!includes) return own;
-    const included = this.#program.catalog.includedAs(includes, variant.file).flatMap(({ entities }) => entities);
-    return [...own, ...included.filter(({ symbol, parent }) => symbol.name === name && !parent)];
+    const included = catalog.includedAs(includes, variant.file);
+    return [
+      ...own,
+      ...catalog.visible(name, variant.file).filter(({ file, parent }) => !parent && included.includes(file)),
+    ];
   }
 }
 

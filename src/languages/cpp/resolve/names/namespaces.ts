@@ -1,5 +1,5 @@
 // Namespaces, which are known by their qualified names. The global one is the empty string.
-import type { View } from "./catalog.ts";
+import type { FileView } from "./view.ts";
 
 /** `a::b`, `a`, and the global namespace. */
 export function enclosingNamespaces(namespace: string): string[] {
@@ -13,10 +13,10 @@ export function joinNames(outer: string, inner: string): string {
 }
 
 /** Namespaces, with those that `using namespace` directives add to them at any depth. */
-export function withUsedNamespaces(namespaces: readonly string[], view: View): ReadonlySet<string> {
+export function withUsedNamespaces(namespaces: readonly string[], view: FileView): ReadonlySet<string> {
   const all = new Set(namespaces);
   for (const namespace of all) {
-    for (const using of view.usings.get(namespace) ?? []) {
+    for (const using of view.usingsIn(namespace)) {
       if (using.isNamespace) all.add(namespaceMeant(using.target, namespace, view));
     }
   }
@@ -24,8 +24,8 @@ export function withUsedNamespaces(namespaces: readonly string[], view: View): R
 }
 
 /** The namespace that `written` means inside `namespace`. One that the file does not see is taken as written. */
-export function namespaceMeant(written: string, namespace: string, view: View): string {
+export function namespaceMeant(written: string, namespace: string, view: FileView): string {
   if (written.startsWith("::")) return written.slice(2);
-  const outer = enclosingNamespaces(namespace).find((each) => view.namespaces.has(joinNames(each, written)));
+  const outer = enclosingNamespaces(namespace).find((each) => view.hasNamespace(joinNames(each, written)));
   return joinNames(outer ?? "", written);
 }

@@ -42,7 +42,7 @@ function step(
   const view = catalog.viewFrom(scope.file);
   const starts = outer ?? [...enclosingNamespaces(scope.namespace), ...scope.usings];
   const possible = [...withUsedNamespaces(starts, view)].map((each) => joinNames(each, name));
-  const seen = possible.find((each) => view.namespaces.has(each));
+  const seen = possible.find((each) => view.hasNamespace(each));
   const visible = outer ? lookup.inNamespaces(name, outer, scope, "type") : lookup.visible(name, scope, "type");
 
   const entity = visible[0]?.entity;
@@ -50,7 +50,7 @@ function step(
   if (entity && (!seen || entity.parent || entity.symbol.qualifiedName.length >= seen.length)) {
     const { type, namespace = "" } = entity.declaration;
     const aliased = type && namespaceMeant(type, namespace, view);
-    return aliased && view.namespaces.has(aliased) ? namespaces(aliased) : types.ofFound(visible, args);
+    return aliased && view.hasNamespace(aliased) ? namespaces(aliased) : types.ofFound(visible, args);
   }
   if (seen) return namespaces(seen);
   if (outer?.[0] === "std") return libraryType(name, args ?? []);
@@ -59,7 +59,7 @@ function step(
     ? undefined
     : lookup.macros(name, scope).find((macro) => macro.declaration.type)?.declaration.type;
   if (expansion)
-    return memo.get<string, Qualifier>(undefined, name, UNKNOWN, () =>
+    return memo.unkept<Qualifier>(name, UNKNOWN, () =>
       qualifierOf(program, program.spelling(`${expansion}::_`), scope),
     );
   const unseen = outer ? lookup.unseenIn(name, outer, scope, "type") : lookup.unseen(name, scope, "type");

@@ -2,7 +2,7 @@
 import { remembered } from "../../../../support/collections.ts";
 import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
-import { classType, type Found, type Type } from "../types/type.ts";
+import { type Bindings, classType, describeTypes, type Found, type Type } from "../types/type.ts";
 import { type CppFile, type Entity, has } from "./entity.ts";
 import { joinNames } from "./namespaces.ts";
 import { qualifierOf } from "./qualifiers.ts";
@@ -22,31 +22,31 @@ export interface Scope {
   readonly inner: Answers<string, Scope>;
 }
 
+interface FileScopes {
+  readonly ofNamespace: Map<string, Scope>;
+  readonly around: Answers<Entity, Scope>;
+  readonly inside: Answers<Entity, Scope>;
+}
+
 export class Scopes {
   readonly #program: Program;
-  readonly #namespaceScopes = new Map<CppFile, Map<string, Scope>>();
-  readonly #outerScopes: Answers<Entity, Scope> = new Map();
-  readonly #innerScopes: Answers<Entity, Scope> = new Map();
+  readonly #byFile = new Map<CppFile, FileScopes>();
 
   constructor(program: Program) {
     this.#program = program;
   }
 
   ofNamespace(file: CppFile, namespace: string): Scope {
-    return remembered(
-      remembered(this.#namespaceScopes, file, () => new Map()),
+    return remembered(this.#in(file).ofNamespace, namespace, () => ({
+      file,
       namespace,
-      () => ({
-        file,
-        namespace,
-        levels: [],
-        templateParameters: new Set(),
-        usings: [],
-        found: new Map(),
-        types: new Map(),
-        inner: new Map(),
-      }),
-    );
+      levels: [],
+      templateParameters: new Set(),
+      usings: [],
+      found: new Map(),
+      types: new Map(),
+      inner: new Map(),
+    }));
   }
 
   /** The scope in which an entity's own type, parameters and bases are written. */
@@ -55,7 +55,7 @@ export class Scopes {
     const { namespace = "", qualifier, templateParameters = [] } = declaration;
     const outermost = this.ofNamespace(file, namespace);
     if (!parent && !qualifier && templateParameters.length === 0) return outermost;
-    return this.#program.memo.get(this.#outerScopes, entity, outermost, () => {
+    return this.#program.memo.get(this.#in(file).around, entity, outermost, () => {
       const written = parent ? this.inside(parent) : outermost;
       const names = [...written.templateParameters, ...templateParameters.map(({ name }) => name)];
       const scope =
@@ -78,7 +78,7 @@ export class Scopes {
       return deriveScope(outer, { levels: [...own, ...fixtures, ...outer.levels] });
     };
     return isClass || entity.members
-      ? memo.get(this.#innerScopes, entity, outer, open)
+      ? memo.get(this.#in(entity.file).inside, entity, outer, open)
       : memo.get(outer.inner, `fixture ${entity.declaration.bases}`, outer, open);
   }
 
@@ -93,9 +93,18 @@ export class Scopes {
     const { symbol, declaration, parent } = entity;
     if (!declaration.qualifier && !parent) return symbol.qualifiedName;
     const owner = this.ownerOf(entity)?.variants[0] ?? (has(entity, "friend") ? undefined : parent);
-    return this.#program.memo.get(undefined, entity, symbol.qualifiedName, () =>
+    return this.#program.memo.unkept(entity, symbol.qualifiedName, () =>
       joinNames(owner ? this.qualifiedName(owner) : this.around(entity).namespace, symbol.name),
     );
+  }
+
+  /** Frees the memory of a file's scopes, and of what was looked up in them. */
+  release(file: CppFile): void {
+    this.#byFile.delete(file);
+  }
+
+  #in(file: CppFile): FileScopes {
+    return remembered(this.#byFile, file, () => ({ ofNamespace: new Map(), around: new Map(), inside: new Map() }));
   }
 
   /** A definition such as `a::B::f` is read as if it stood in `a::B`. */
@@ -114,6 +123,11 @@ export class Scopes {
 
 export function deriveScope(scope: Scope, changes: Partial<Scope>): Scope {
   return { ...scope, ...changes, found: new Map(), types: new Map(), inner: new Map() };
+}
+
+/** Tells apart the places in which one text can be read. */
+export function describeScope({ file, namespace, levels }: Scope, bindings: Bindings): string {
+  return `${file.serial} ${namespace} ${describeTypes([...levels.filter(isClassLevel), ...bindings.values()])}`;
 }
 
 export function isClassLevel(level: Type | Entity): level is Type {

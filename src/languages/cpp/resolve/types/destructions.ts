@@ -1,38 +1,37 @@
 // What destroying an object runs. A class without a destructor passes that on to its bases and fields.
-import { remembered } from "../../../../support/collections.ts";
-import type { Confidence } from "../../../resolver.ts";
-import { type Entity, has, isFunction } from "../names/entity.ts";
+import { MAX_GENERATED_CALLS } from "../budgets.ts";
+import type { Answers } from "../memo.ts";
+import { type Entity, isFunction } from "../names/entity.ts";
 import type { Program } from "../program.ts";
 import { isLock, isOwningPointer, ownedBy } from "./library.ts";
 import { classType, describeTypes, isObject, type Type, UNKNOWN } from "./type.ts";
 
-/** How deeply bases and fields are followed through functions that the compiler generates. */
-export const MAX_GENERATED_DEPTH = 12;
-
 /** `pointee`: the object may be of a derived class. `contents`: of a container or smart pointer. */
 export type Destroyed = "object" | "pointee" | "parts" | "contents";
 
-export interface ImplicitCall {
+export interface ImplicitCalls {
+  readonly calls: readonly ImplicitCall[];
+  readonly slots: readonly string[];
+}
+
+interface ImplicitCall {
   readonly functions: readonly Entity[];
   readonly receiver?: Type;
-  readonly confidence?: Confidence;
 }
 
 /** One large class can own hundreds of others, and is destroyed in as many places, so each answer is kept. */
 export class Destructions {
   readonly #program: Program;
-  readonly #known = new Map<string, readonly ImplicitCall[]>();
+  readonly #known: Answers<string, ImplicitCalls> = new Map();
 
   constructor(program: Program) {
     this.#program = program;
   }
 
-  of(what: Destroyed, type: Type): readonly ImplicitCall[] {
-    return remembered(this.#known, keyOf(what, type), () => {
-      const destruction = new Destruction(this.#program);
-      destruction[what](type);
-      return destruction.calls;
-    });
+  of(what: Destroyed, type: Type): ImplicitCalls {
+    return this.#program.memo.outermost(this.#known, keyOf(what, type), () =>
+      new Destruction(this.#program).run(what, type),
+    );
   }
 }
 
@@ -42,65 +41,79 @@ export function isDestroyed({ kind, reference, pointers, isArray }: Type): boole
 
 /** `pair<A&, int>` owns no `A`, and `pair<A, int>` does. `describeTypes` alone takes them for one type. */
 function keyOf(what: Destroyed, type: Type): string {
-  const ownership = ({ variants, reference, isArray, args }: Type): string =>
-    `${variants.length}${reference}${isArray ? "[]" : ""}<${args.map(ownership)}>`;
+  const ownership = ({ reference, isArray, args }: Type): string =>
+    `${reference}${isArray ? "[]" : ""}<${args.map(ownership)}>`;
   return `${what} ${describeTypes([type])} ${ownership(type)}`;
 }
 
 class Destruction {
-  readonly calls: ImplicitCall[] = [];
   readonly #program: Program;
-  readonly #followed = new Set<string>();
-  #depth = 0;
+  readonly #calls: ImplicitCall[] = [];
+  readonly #slots: string[] = [];
+  /** It grows while it is worked through. */
+  readonly #steps = new Map<string, readonly [Destroyed, Type]>();
 
   constructor(program: Program) {
     this.#program = program;
   }
 
-  object(type: Type, confidence?: Confidence): void {
-    if (!isDestroyed(type)) return;
-    const functions = this.#program.members.destructorsOf(type);
-    if (functions.length > 0) this.calls.push({ functions, confidence });
-    else if (type.kind === "class") this.parts(type);
-    else {
+  run(first: Destroyed, whole: Type): ImplicitCalls {
+    this.#add(first, whole);
+    for (const [what, type] of this.#steps.values()) {
+      if (what === "object") this.#object(type);
+      else if (what === "pointee") this.#pointee(type);
+      else if (what === "contents") this.#contents(type);
+      else for (const { part } of this.#program.members.partsOf(type)) this.#add("object", part);
+    }
+    return { calls: this.#calls, slots: this.#slots };
+  }
+
+  #add(what: Destroyed, type: Type): void {
+    if (what === "object" && !isDestroyed(type)) return;
+    if (this.#steps.size < MAX_GENERATED_CALLS) this.#steps.set(keyOf(what, type), [what, type]);
+    else this.#program.memo.exhaust("generatedCalls");
+  }
+
+  #object(type: Type): void {
+    if (type.kind === "library") {
       if (isLock(type)) for (const mutex of type.args) this.#callsMethod(mutex, "unlock");
-      this.contents(type);
+      this.#add("contents", type);
+      return;
+    }
+    const functions = this.#program.members.destructorsOf(type);
+    if (functions.length > 0) this.#calls.push({ functions });
+    const variants = type.variants.filter((variant) => !this.#hasDestructor(variant));
+    if (variants.length > 0) this.#add("parts", { ...type, variants });
+  }
+
+  /** A destructor that the compiler generates is no symbol, so it cannot fill a slot. */
+  #pointee(type: Type): void {
+    const { hierarchy, slots } = this.#program;
+    this.#add("object", { ...type, reference: "" });
+    if (!isObject(type)) return;
+    if (![type, ...hierarchy.ancestorsOf(type)].some((each) => hierarchy.hasVirtualDestructor(each))) return;
+    for (const variant of type.variants) {
+      this.#slots.push(slots.destructorsBelow(variant));
+      for (const derived of hierarchy.descendantsOf(variant)) {
+        if (!this.#hasDestructor(derived)) this.#add("parts", classType([derived]));
+      }
     }
   }
 
-  pointee(type: Type): void {
-    const { hierarchy, members } = this.#program;
-    this.object({ ...type, reference: "" });
-    if (!isObject(type) || !this.#isFirst("pointee", type)) return;
-    const destructors = [type, ...hierarchy.ancestorsOf(type)].flatMap((each) => members.destructorsOf(each));
-    if (!destructors.some((each) => has(each, "virtual"))) return;
-    for (const derived of type.variants.flatMap((variant) => hierarchy.descendantsOf(variant))) {
-      this.object(classType([derived]), "dispatch");
-    }
-  }
-
-  contents(owner: Type): void {
+  #contents(owner: Type): void {
     const isPointer = isOwningPointer(owner);
     if (isPointer && this.#callsMethod(owner.args[1] ?? UNKNOWN, "operator()")) return;
-    for (const owned of ownedBy(owner)) this[isPointer ? "pointee" : "object"](owned);
+    for (const owned of ownedBy(owner)) this.#add(isPointer ? "pointee" : "object", owned);
   }
 
-  parts(type: Type): void {
-    if (this.#depth >= MAX_GENERATED_DEPTH || !this.#isFirst("parts", type)) return;
-    this.#depth++;
-    for (const { part } of this.#program.members.partsOf(type)) this.object(part);
-    this.#depth--;
+  #hasDestructor(variant: Entity): boolean {
+    return this.#program.members.destructorsOf(classType([variant])).length > 0;
   }
 
   #callsMethod(receiver: Type, name: string): boolean {
     const found = isObject(receiver) ? this.#program.members.named(receiver, name) : [];
     if (found.length > 0)
-      this.calls.push({ functions: found.map(({ entity }) => entity).filter(isFunction), receiver });
+      this.#calls.push({ functions: found.map(({ entity }) => entity).filter(isFunction), receiver });
     return found.length > 0;
-  }
-
-  #isFirst(what: Destroyed, type: Type): boolean {
-    const { size } = this.#followed;
-    return this.#followed.add(keyOf(what, type)).size > size;
   }
 }

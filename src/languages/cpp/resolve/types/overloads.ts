@@ -1,6 +1,6 @@
 // Overload resolution. Where a type is unknown, every overload that it could select is kept.
-import { preferring, remembered } from "../../../../support/collections.ts";
-import { allMembersOf, type Entity, has, isFunction } from "../names/entity.ts";
+import { preferring } from "../../../../support/collections.ts";
+import { type Entity, EVERY, has, isFunction } from "../names/entity.ts";
 import type { Program } from "../program.ts";
 import { libraryConverts } from "./library.ts";
 import { compareRanks, needsLvalue, Rank, rankDeduced, rankObject, rankStandard } from "./ranking.ts";
@@ -31,7 +31,6 @@ export interface Match extends Found {
 
 export class Overloads {
   readonly #program: Program;
-  readonly #conversionOperators = new Map<Entity, readonly Entity[]>();
 
   constructor(program: Program) {
     this.#program = program;
@@ -68,11 +67,8 @@ export class Overloads {
   }
 
   #conversionOperatorsOf(owner: Type): Found[] {
-    const converts = ({ symbol }: Entity) => /^operator (?!new|delete)/.test(symbol.name);
     return owner.variants
-      .flatMap((variant) =>
-        remembered(this.#conversionOperators, variant, () => allMembersOf(variant).filter(converts)),
-      )
+      .flatMap((variant) => this.#program.catalog.membersOf(variant, EVERY.conversion))
       .map((entity) => ({ entity, owner }));
   }
 

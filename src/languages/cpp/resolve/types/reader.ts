@@ -1,10 +1,11 @@
 // Turns the text of a type into a `Type`.
 import { preferring, unique } from "../../../../support/collections.ts";
 import { isQualified, type NamePart, type Spelling } from "../../spelling.ts";
+import { MAX_TYPE_SIZE } from "../budgets.ts";
 import type { Answers } from "../memo.ts";
 import { type Entity, has, type Wanted } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
-import type { Scope } from "../names/scopes.ts";
+import { describeScope, type Scope } from "../names/scopes.ts";
 import type { Program } from "../program.ts";
 import { builtinAlias, isLock, isWellKnown, libraryType } from "./library.ts";
 import { bindTemplate, selectSpecializations } from "./templates.ts";
@@ -15,6 +16,7 @@ import {
   type Found,
   functionType,
   involvesRepository,
+  isLargerThan,
   type Type,
   UNKNOWN,
 } from "./type.ts";
@@ -28,12 +30,22 @@ export class TypeReader {
   }
 
   read(text: string, scope: Scope, bindings?: Bindings): Type {
-    return this.#program.memo.get(bindings ? undefined : scope.types, text, UNKNOWN, () => {
+    const { memo } = this.#program;
+    const read = () => {
       const spelling = this.#program.spelling(text);
       const type = decorated(this.#named(spelling, scope, bindings), spelling);
       const parameters = spelling.parameters?.map((parameter) => this.read(parameter, scope, bindings));
-      return parameters ? functionType(type, parameters) : type;
-    });
+      return this.bounded(parameters ? functionType(type, parameters) : type);
+    };
+    if (!bindings) return memo.get(scope.types, text, UNKNOWN, read);
+    return bindings.get(text) ?? memo.unkept(text, UNKNOWN, read, () => describeScope(scope, bindings));
+  }
+
+  /** Keeps `template <class T> struct A { A<pair<T, T>> a; };` from growing without end. */
+  bounded(type: Type): Type {
+    if (type.kind === "list" || !isLargerThan(type, MAX_TYPE_SIZE)) return type;
+    this.#program.memo.exhaust("typeSize");
+    return UNKNOWN;
   }
 
   /** The type of a variable, the result of a function, or the target of an alias. */
@@ -104,7 +116,7 @@ export class TypeReader {
   /** The type that a name from nowhere in the repository gives. It is a library's only if the file sees a library. */
   undeclared(type: Type, scope: Scope): Type {
     if (type.kind !== "library" || isWellKnown(type) || isLock(type)) return type;
-    return scope.usings.length > 0 || this.#program.catalog.seesLibrary(scope.file)
+    return scope.usings.length > 0 || this.#program.catalog.viewFrom(scope.file).seesLibrary()
       ? type
       : { ...type, isUndeclared: true };
   }

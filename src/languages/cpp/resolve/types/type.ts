@@ -38,6 +38,8 @@ export interface Type {
 export interface Origin {
   readonly entity: Entity;
   readonly parameter?: number | "result";
+  /** The parameter or result is that of every override in this slot. */
+  readonly slot?: string;
 }
 
 /** Whether an origin is a function itself, rather than a place that holds one. */
@@ -135,8 +137,9 @@ export function involvesRepository(type: Type): boolean {
 /** Whether two types, pointers and qualifiers aside, could be the same. */
 export function couldBeSame(a: Type, b: Type): boolean {
   if (isUnknown(a) || isUnknown(b)) return true;
-  if (a.kind !== b.kind || a.name !== b.name) return false;
-  if (a.variants[0]?.symbol.qualifiedName !== b.variants[0]?.symbol.qualifiedName && !sharesVariant(a, b)) return false;
+  if (a.kind !== b.kind) return false;
+  const isNamesake = a.name === b.name && a.variants[0]?.symbol.qualifiedName === b.variants[0]?.symbol.qualifiedName;
+  if (!isNamesake && !sharesVariant(a, b)) return false;
   return a.args.every((arg, index) => {
     const other = b.args[index];
     return !other || isUnknown(arg) || isUnknown(other) || (arg.pointers === other.pointers && couldBeSame(arg, other));
@@ -152,9 +155,28 @@ export function sharesVariant(a: Type, b: Type): boolean {
   return a.variants.some((variant) => b.variants.includes(variant));
 }
 
-/** Tells types apart, as a key. */
+export function dependsOnParameter(type: Type): boolean {
+  return type.kind === "parameter" || type.args.some(dependsOnParameter);
+}
+
+/** Counts names and pointers, and no more of them than it must. */
+export function isLargerThan(type: Type, size: number): boolean {
+  return sizeLeft(type, size) < 0;
+}
+
+function sizeLeft({ args, pointers }: Type, size: number): number {
+  let left = size - 1 - pointers;
+  for (const arg of args) if (left >= 0) left = sizeLeft(arg, left);
+  return left;
+}
+
+/** Tells types apart, as a key that is not stored. */
 export function describeTypes(types: readonly Type[]): string {
-  const describe = ({ name, variants: [variant], args, pointers }: Type) =>
-    `${variant ? `${variant.file.path}:${variant.symbol.index}` : name}<${describeTypes(args)}>${pointers}`;
-  return types.map(describe).join();
+  let text = "";
+  for (const { name, variants, args, pointers } of types) {
+    if (variants.length === 0) text += name;
+    for (const { file, symbol } of variants) text += `${file.serial}:${symbol.index}|`;
+    text += `<${describeTypes(args)}>${pointers},`;
+  }
+  return text;
 }

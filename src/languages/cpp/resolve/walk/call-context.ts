@@ -1,5 +1,5 @@
 // Works out the context in which a call enters its callee.
-import { writeContext } from "../contexts.ts";
+import { encodeContext } from "../contexts.ts";
 import { type Entity, has } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
 import { isDirect, isNull, isObject, type Type, UNKNOWN } from "../types/type.ts";
@@ -9,7 +9,11 @@ import type { Frame } from "./frame.ts";
 export function contextOfCall(frame: Frame, match: Match): { context?: string; callbacks: readonly Entity[] } {
   const passed = callbacksOf(frame, match);
   const template = templateArgumentsOf(match);
-  const context = passed || template ? writeContext({ template, coversCallbacks: passed !== undefined }) : undefined;
+  const coversCallbacks = passed !== undefined;
+  const context = passed || template ? encodeContext(frame.program.catalog, { template, coversCallbacks }) : undefined;
+  const { declaration, parent } = match.entity;
+  if (frame.isTemplate && (declaration.templateParameters ?? parent?.declaration.templateParameters))
+    frame.observer.dependence?.("contexts");
   return { context, callbacks: passed ?? [] };
 }
 

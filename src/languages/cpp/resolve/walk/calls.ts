@@ -1,9 +1,9 @@
 // Resolves call expressions: to functions, methods, constructors, macros, callable objects and pointers.
 import type { Code, CodeOf } from "../../detail.ts";
-import { type Entity, has, isCallable, isFunction, isVariable, NO_ENTITIES } from "../names/entity.ts";
+import { isCallable, isFunction, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
+import { namesakeSlots } from "../names/slots.ts";
 import { isLock, isWellKnown, libraryMember, libraryResult, libraryType } from "../types/library.ts";
-import { acceptsCount } from "../types/overloads.ts";
 import { type Found, isObject, isUnknown, OPAQUE, type Type, UNKNOWN } from "../types/type.ts";
 import { invoke, makeTemporary, passArguments } from "./construction.ts";
 import type { Frame } from "./frame.ts";
@@ -12,11 +12,7 @@ import { callLibraryFunction, callLibraryMethod } from "./library-calls.ts";
 import { type Site, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
 import { destroy } from "./parts.ts";
-import { reach } from "./reach.ts";
 import { membersOf, readVariable } from "./references.ts";
-
-/** With more bases than this, a member may have been missed because a bound cut the look-up short. */
-const MAX_SEARCHED_ANCESTORS = 32;
 
 export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]: CodeOf<"call">): Type {
   if (callee[0] === "member") return callMember(frame, callee, args, siteOf(startLine, endLine, callee[4]));
@@ -117,9 +113,7 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
     );
   }
   if (found.length > 0) return callValue(frame, readVariable(frame, found, site), types, site);
-  const ancestors = program.hierarchy.ancestorsOf(object);
-  if (ancestors.some(isUnknown) || ancestors.length > MAX_SEARCHED_ANCESTORS)
-    return guessMethod(frame, name, types, site);
+  if (program.hierarchy.ancestorsOf(object).some(isUnknown)) return guessMethod(frame, name, types, site);
   const container = program.hierarchy.libraryPartOf(object);
   if (!container) return OPAQUE;
   callLibraryMethod(frame, container, name, types, site);
@@ -148,9 +142,6 @@ function callValue(frame: Frame, value: Type, args: readonly Type[], site: Site)
 
 /** A call on an object of unknown type may mean any method of that name and arity. */
 function guessMethod(frame: Frame, name: string, args: readonly Type[], site: Site): Type {
-  const fits = (entity: Entity) =>
-    isFunction(entity) && entity.parent && !has(entity, "friend") && acceptsCount(entity, args.length);
-  if (frame.observer.edge)
-    reach(frame, frame.program.catalog.anywhere(name).filter(fits), "call", site, { confidence: "guess" });
+  for (const slot of namesakeSlots(name, args.length)) frame.observer.edge?.(slot, "call", "guess", site);
   return UNKNOWN;
 }

@@ -9,7 +9,7 @@ import { contextOfCall } from "./call-context.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 import { destroy, forEachPart } from "./parts.ts";
-import { calleesOf, callMethod, noteArguments, reach, refer } from "./reach.ts";
+import { callMethod, noteArguments, placesIn, reach, refer } from "./reach.ts";
 
 /** Where unknown types leave more overloads or specializations than this, the choice is by name and arity only. */
 const MAX_SURE_OVERLOADS = 2;
@@ -21,8 +21,7 @@ export function invoke(frame: Frame, matches: readonly Match[], kind: EdgeKind, 
   const [result = UNKNOWN, ...others] = results.filter((each) => !isUnknown(each));
   if (others.some((other) => other.name !== result.name && other.kind !== "builtin")) return UNKNOWN;
   if (result.kind === "function") {
-    const callees = matches.flatMap(({ entity }) => calleesOf(frame, entity, receiver));
-    return { ...result, origins: callees.map((entity) => ({ entity, parameter: "result" })) };
+    return { ...result, origins: matches.flatMap(({ entity }) => placesIn(frame, entity, "result", receiver)) };
   }
   if (result.reference || result.pointers > 0) return result;
   destroy(frame, result, site);
@@ -34,9 +33,15 @@ export function passArguments(frame: Frame, args: readonly Type[], parameters: r
   for (const [index, arg] of args.entries()) {
     const parameter = parameters[index] ?? UNKNOWN;
     if (!isObject(arg) && !isObject(parameter) && arg.kind !== "list") continue;
-    initialize(frame, parameter, arg, site);
-    const isBound = parameter.reference && isObject(arg) && frame.program.hierarchy.isA(arg, parameter);
-    if (isObject(parameter) && !isBound && !isUnknown(arg)) destroy(frame, { ...parameter, reference: "" }, site);
+    if (parameter.reference && isObject(arg) && isObject(parameter) && frame.program.hierarchy.isA(arg, parameter))
+      continue;
+    const pass = () => {
+      initialize(frame, parameter, arg, site);
+      if (isObject(parameter) && !isUnknown(arg)) destroy(frame, { ...parameter, reference: "" }, site);
+    };
+    // A copy is itself a call with an argument, which in `template <class U> A(A<U> other)` is copied again.
+    if (arg.kind === "list") pass();
+    else frame.implicitCalls.follow(`pass ${arg.isConst}${arg.isTemporary}${arg.reference}`, [arg, parameter], pass);
   }
 }
 

@@ -103,7 +103,8 @@ function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"r
   const value = frame.evaluate(operand);
   const isMoved = operand[0] === "name" && frame.local(operand[1]) && !value.reference;
   initialize(frame, frame.result.declared, isMoved ? { ...value, reference: "&&" } : value, siteOf(startLine, endLine));
-  frame.observer.flow?.(value.origins, { entity: frame.entity, parameter: "result" });
+  if (value.origins.length > 0)
+    for (const place of frame.ownPlaces("result")) frame.observer.flow?.(value.origins, place);
   if (!isUnknown(value)) frame.result.returned ??= value;
   return OPAQUE;
 }

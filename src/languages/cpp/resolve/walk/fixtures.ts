@@ -6,14 +6,7 @@ import type { Site } from "./observer.ts";
 import { destroy } from "./parts.ts";
 import { reach } from "./reach.ts";
 
-export const FIXTURE_HOOKS = [
-  "SetUp",
-  "TearDown",
-  "SetUpTestSuite",
-  "TearDownTestSuite",
-  "SetUpTestCase",
-  "TearDownTestCase",
-];
+const FIXTURE_HOOKS = ["SetUp", "TearDown", "SetUpTestSuite", "TearDownTestSuite", "SetUpTestCase", "TearDownTestCase"];
 
 export function useFixture(frame: Frame, fixture: Type, site: Site): void {
   if (!isSharedFixture(frame, fixture)) runFixture(frame, fixture, site);

@@ -2,13 +2,14 @@
 import { unique } from "../../../../support/collections.ts";
 import type { Code } from "../../detail.ts";
 import { lastName, type NamePart } from "../../spelling.ts";
-import { type Entity, has, isFunction } from "../names/entity.ts";
+import { type Entity, has, isDeduced, isFunction } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
 import { deriveScope, isClassLevel, type Scope } from "../names/scopes.ts";
 import type { Program } from "../program.ts";
 import {
   asAuto,
   type Bindings,
+  dependsOnParameter,
   type Found,
   isUnknown,
   type Origin,
@@ -16,6 +17,7 @@ import {
   type Type,
   UNKNOWN,
 } from "../types/type.ts";
+import { ImplicitCallQueue } from "./implicit-calls.ts";
 import { MacroExpander } from "./macros.ts";
 import type { Observer } from "./observer.ts";
 
@@ -28,7 +30,7 @@ export interface Walker {
 }
 
 /** The template arguments of a function, and of its class. */
-export interface Instance {
+export interface TemplateInstance {
   readonly bindings: Bindings;
   readonly classArgs: readonly Type[];
 }
@@ -48,21 +50,23 @@ export class Frame {
   /** How many expressions, and how many braced lists, enclose the one being evaluated. */
   depth = 0;
   listDepth = 0;
-  /** The compiler-generated functions that are being followed, and those already followed inside them. */
-  readonly generated = { depth: 0, followed: new Set<string>() };
+  readonly implicitCalls: ImplicitCallQueue;
+  readonly isTemplate: boolean;
   readonly #walker: Walker;
   readonly #isInstance: boolean;
   /** What `using a::b;` has brought in, by name. */
   readonly #imported = new Map<string, string>();
   readonly #locals: { name: string; type: Type }[] = [];
 
-  constructor(walker: Walker, entity: Entity, observer: Observer, instance?: Instance) {
+  constructor(walker: Walker, entity: Entity, observer: Observer, instance?: TemplateInstance) {
     this.#walker = walker;
     this.program = walker.program;
     this.entity = entity;
     this.observer = observer;
     this.macros = new MacroExpander(this);
     this.scope = this.program.scopes.inside(entity);
+    this.isTemplate = this.scope.templateParameters.size > 0;
+    this.implicitCalls = new ImplicitCallQueue(this.program.memo);
     this.bindings = instance?.bindings;
     this.#isInstance = instance !== undefined;
     const owner = this.scope.levels.find(isClassLevel);
@@ -80,8 +84,8 @@ export class Frame {
       ? this.macros.evaluateArgument(code, () => this.#walker.evaluate(this, code))
       : this.#walker.evaluate(this, code);
     this.depth--;
-    if (this.scope.templateParameters.size > 0 && isUnknown(type)) this.observer.dependence?.();
-    return type;
+    if (this.isTemplate && (isUnknown(type) || dependsOnParameter(type))) this.observer.dependence?.("callees");
+    return type.args.length > 0 ? this.program.types.bounded(type) : type;
   }
 
   evaluateAll(codes: readonly Code[]): Type[] {
@@ -110,10 +114,8 @@ export class Frame {
 
   /** The type of a variable, or a function's result, with `auto` deduced. */
   typeOf(found: Found, bindings?: Bindings): Type {
-    const { type = "" } = found.entity.declaration;
-    const isDeduced = /\b(auto|decltype)\b/.test(type);
-    return isDeduced
-      ? asAuto(type, this.#walker.deducedType(found.entity))
+    return isDeduced(found.entity)
+      ? asAuto(found.entity.declaration.type ?? "", this.#walker.deducedType(found.entity))
       : this.program.types.declared(found, bindings);
   }
 
@@ -133,9 +135,21 @@ export class Frame {
     return isOwn ? found.map(({ entity }) => ({ entity, owner: self })) : found;
   }
 
-  /** Whether a value is a parameter whose functions the caller answers for. */
+  /**
+   * Whether this is a callback parameter to whose function the caller has an edge already.
+   * In `void each(F f) { f(); }` entered by `each(tick)`, `f()` then needs no edge to other callers' functions.
+   */
   isCovered({ entity, parameter }: Origin): boolean {
-    return this.observer.coversCallbacks === true && entity === this.entity && typeof parameter === "number";
+    return entity === this.entity && typeof parameter === "number" && this.observer.coversCallbacks?.() === true;
+  }
+
+  /** A parameter or the result of the function being walked, as direct and as virtual calls know it. */
+  ownPlaces(parameter: number | "result"): Origin[] {
+    const { entity } = this;
+    return [
+      { entity, parameter },
+      ...this.program.slots.overriddenBy(entity).map((slot) => ({ entity, parameter, slot })),
+    ];
   }
 
   local(name: string): Type | undefined {

@@ -1,16 +1,11 @@
 // Evaluates the uses of macros in one walk.
 import type { Code } from "../../detail.ts";
+import { MAX_EXPANSION_DEPTH, MAX_EXPANSIONS, MAX_NESTED_MACROS } from "../budgets.ts";
 import { type Entity, isMacro, NO_ENTITIES } from "../names/entity.ts";
 import { isUnknown, type Type, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 import { substitute } from "./substitution.ts";
-
-/** Past these bounds a macro is not expanded. It is still reached, and followed by its own edges. */
-const MAX_NESTED_MACROS = 24;
-const MAX_EXPANSIONS = 20_000;
-/** This depth of expressions leaves room on the stack for the deepest body that extraction keeps. */
-const MAX_DEPTH = 200;
 
 export class MacroExpander {
   readonly #frame: Frame;
@@ -42,8 +37,14 @@ export class MacroExpander {
     frame.observer.mention?.(macros[0]?.symbol.name ?? "", site.line, macros);
     const results = macros.map((macro) => {
       frame.observer.edge?.(macro, "use", macros.length === 1 ? "exact" : "dispatch", site);
-      if (active.length >= MAX_NESTED_MACROS || ++this.#expansions > MAX_EXPANSIONS || frame.depth > MAX_DEPTH)
+      if (
+        active.length >= MAX_NESTED_MACROS ||
+        ++this.#expansions > MAX_EXPANSIONS ||
+        frame.depth > MAX_EXPANSION_DEPTH
+      ) {
+        frame.program.memo.exhaust("macros");
         return UNKNOWN;
+      }
       const body = substitute(macro, args ?? [], site);
       const last = args && isObjectLike(macro) ? body.pop() : undefined;
       if (last && args) body.push(["call", last, args, site.startLine, site.endLine]);

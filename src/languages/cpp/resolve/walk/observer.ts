@@ -12,9 +12,10 @@ export interface Site extends Span {
 
 /** A walk does only the work that its observer asks for. */
 export interface Observer {
-  edge?(callee: Entity, kind: EdgeKind, confidence: Confidence, site: Site, context?: string): void;
+  /** A callee that is text is a slot. */
+  edge?(callee: Entity | string, kind: EdgeKind, confidence: Confidence, site: Site, context?: string): void;
   /** Whether the callers of the code have edges to the functions that they pass it. */
-  readonly coversCallbacks?: boolean;
+  coversCallbacks?(): boolean;
   /** Marks the start of a lambda. The result, called at its end, gives its `Type.rerun`. */
   lambda?(): () => Type["rerun"];
   /** A call through a pointer that was read from these places. */
@@ -24,8 +25,8 @@ export interface Observer {
   /** A field's initializer runs, or a function's default arguments do, from one parameter on. */
   defaults?(holder: Entity, site: Site, firstParameter?: number): void;
   instantiation?(template: Entity, args: readonly Type[]): void;
-  /** An expression's meaning depends on a template argument that is not known. */
-  dependence?(): void;
+  /** A template argument that is not known decides what an expression calls, or only in which context. */
+  dependence?(on: "callees" | "contexts"): void;
   /** A name was resolved. A local variable has no entities. */
   mention?(name: string, line: number, entities: readonly Entity[]): void;
 }

@@ -37,8 +37,8 @@ const WIDEST_FIRST = [
   "long",
   "unsigned int",
 ];
-/** A chain of `operator->` that is any longer is taken for a cycle. */
-const MAX_ARROWS = 4;
+/** At the end of a longer chain of `operator->`, the object is unknown. */
+const MAX_ARROWS = 8;
 
 export function applyOperator(frame: Frame, operator: string, operands: readonly Type[], site: Site): Type {
   const [left = UNKNOWN, right = UNKNOWN] = operands;
@@ -53,7 +53,12 @@ export function applyOperator(frame: Frame, operator: string, operands: readonly
 export function objectOf(frame: Frame, [, operand, operator, , line]: CodeOf<"member">): Type {
   let type = frame.evaluate(operand);
   if (operator === "." || type.isUndeclared) return type;
-  for (let count = 0; count < MAX_ARROWS; count++) type = overloaded(frame, "->", [type], siteOf(line, line)) ?? type;
+  for (let count = 0; canOverload(type); count++) {
+    if (count > MAX_ARROWS) return UNKNOWN;
+    const next = overloaded(frame, "->", [type], siteOf(line, line));
+    if (!next) break;
+    type = next;
+  }
   if (type.pointers > 0) return pointee(type);
   const pointer = frame.program.hierarchy.libraryPartOf(type);
   if (pointer) return dereferenced(pointer);

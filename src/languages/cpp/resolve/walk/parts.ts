@@ -1,14 +1,16 @@
 // Destruction and assignment, which for a class that does not define them pass on to its bases and fields.
 import type { Entity } from "../names/entity.ts";
-import { type Destroyed, isDestroyed, MAX_GENERATED_DEPTH } from "../types/destructions.ts";
-import { describeTypes, isObject, type Type } from "../types/type.ts";
+import { type Destroyed, isDestroyed } from "../types/destructions.ts";
+import { isObject, type Type } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 import { callMethod, reach } from "./reach.ts";
 
 export function destroy(frame: Frame, type: Type, site: Site, what: Destroyed = "object"): void {
   if (!frame.observer.edge || (what === "object" && !isDestroyed(type))) return;
-  for (const call of frame.program.destructions.of(what, type)) reach(frame, call.functions, "implicit", site, call);
+  const { calls, slots } = frame.program.destructions.of(what, type);
+  for (const { functions, receiver } of calls) reach(frame, functions, "implicit", site, { receiver });
+  for (const slot of slots) frame.observer.edge(slot, "implicit", "dispatch", site);
 }
 
 /** `a = b` where the compiler generates the operator. */
@@ -27,12 +29,8 @@ export function forEachPart(
   purpose: string,
   visit: (part: Type, field?: Entity) => void,
 ): void {
-  const { generated, program } = frame;
-  if (!frame.observer.edge || generated.depth >= MAX_GENERATED_DEPTH) return;
-  const key = `${purpose} ${describeTypes([type])}`;
-  if (generated.followed.has(key)) return;
-  generated.followed.add(key);
-  generated.depth++;
-  for (const { part, field } of program.members.partsOf(type)) visit(part, field);
-  if (--generated.depth === 0) generated.followed.clear();
+  if (!frame.observer.edge) return;
+  frame.implicitCalls.follow(purpose, [type], () => {
+    for (const { part, field } of frame.program.members.partsOf(type)) visit(part, field);
+  });
 }

@@ -1,9 +1,9 @@
 // Reports edges to functions that have been chosen: to their definitions, and to their overriders.
 import { unique } from "../../../../support/collections.ts";
 import type { Confidence, EdgeKind } from "../../../resolver.ts";
-import { type Entity, isFunction, NO_ENTITIES } from "../names/entity.ts";
+import { type Entity, isFunction } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
-import { type Found, isObject, type Type, UNKNOWN } from "../types/type.ts";
+import { type Found, isObject, type Origin, type Type, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 
@@ -27,8 +27,9 @@ export function reach(
   const definitions = definitionsOf(frame, functions);
   const sure = definitions.length === 1 ? "exact" : "dispatch";
   for (const each of definitions) observer.edge(each, kind, confidence ?? sure, site, context);
-  for (const each of overridersOf(frame, functions, receiver))
-    observer.edge(each, kind, confidence ?? "dispatch", site);
+  for (const each of functions) {
+    for (const slot of slotsOf(frame, each, receiver)) observer.edge(slot, kind, confidence ?? "dispatch", site);
+  }
 }
 
 /** Takes functions as a value. Those of an `owner` may be overridden. */
@@ -46,7 +47,7 @@ export function callMethod(frame: Frame, object: Type, name: string, site: Site,
   return chosen.length > 0;
 }
 
-/** Tells a survey of the template that a call instantiates, and of the functions that it passes. */
+/** Reports the template that a call instantiates, and of the functions that it passes. */
 export function noteArguments(frame: Frame, { entity, args, bindings }: Match, receiver: Type | undefined): void {
   const { observer } = frame;
   const { templateParameters = [] } = entity.declaration;
@@ -56,13 +57,16 @@ export function noteArguments(frame: Frame, { entity, args, bindings }: Match, r
   }
   for (const [parameter, { origins }] of args.entries()) {
     if (origins.length === 0 || !observer.flow) continue;
-    for (const callee of calleesOf(frame, entity, receiver)) observer.flow(origins, { entity: callee, parameter });
+    for (const place of placesIn(frame, entity, parameter, receiver)) observer.flow(origins, place);
   }
 }
 
-/** All the code that a call of this function could run. */
-export function calleesOf(frame: Frame, chosen: Entity, receiver: Type | undefined): Entity[] {
-  return [...definitionsOf(frame, [chosen]), ...overridersOf(frame, [chosen], receiver)];
+/** A parameter or the result of all the code that a call of this function could run. */
+export function placesIn(frame: Frame, chosen: Entity, parameter: number | "result", receiver?: Type): Origin[] {
+  return [
+    ...definitionsOf(frame, [chosen]).map((entity) => ({ entity, parameter })),
+    ...slotsOf(frame, chosen, receiver).map((slot) => ({ entity: chosen, parameter, slot })),
+  ];
 }
 
 function definitionsOf({ program, entity }: Frame, functions: readonly Entity[]): readonly Entity[] {
@@ -70,13 +74,7 @@ function definitionsOf({ program, entity }: Frame, functions: readonly Entity[])
   return unique(functions.flatMap((each) => program.linker.definitionsOf(each, entity.file)));
 }
 
-function overridersOf(frame: Frame, functions: readonly Entity[], receiver: Type | undefined): readonly Entity[] {
-  const { hierarchy } = frame.program;
-  if (!receiver) return NO_ENTITIES;
-  const virtuals = functions.filter((each) => hierarchy.isVirtual(each));
-  if (virtuals.length === 0) return NO_ENTITIES;
-  return definitionsOf(
-    frame,
-    virtuals.flatMap((each) => hierarchy.overriders(each, receiver)),
-  );
+function slotsOf({ program: { hierarchy, slots } }: Frame, method: Entity, receiver: Type | undefined): string[] {
+  if (!receiver || !hierarchy.isVirtual(method)) return [];
+  return receiver.variants.map((variant) => slots.overridesOf(method, variant));
 }

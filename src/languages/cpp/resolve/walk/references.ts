@@ -1,5 +1,5 @@
 // Names that are not called: variables, fields, object-like macros, and functions taken as values.
-import { type CodeOf, someCode } from "../../detail.ts";
+import { type Code, type CodeOf, someCode } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { libraryMember, libraryVariable } from "../types/library.ts";
@@ -90,7 +90,12 @@ function takeValue(frame: Frame, name: string, found: readonly Found[], site: Si
 function initializerRunsCode({ declaration: { code } }: Entity, type: Type): boolean {
   if (!code) return false;
   const isConstructed = type.kind === "class" && (type.pointers === 0 || type.isArray);
-  return isConstructed || someCode(code, ([tag]) => tag === "name" || tag === "new");
+  return isConstructed || namesCode(code);
+}
+
+/** Whether an initializer is more than literals. */
+export function namesCode(code: readonly Code[]): boolean {
+  return someCode(code, ([tag]) => tag === "name" || tag === "new");
 }
 
 /** The field of a const object is const. */
