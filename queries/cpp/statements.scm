@@ -1,7 +1,5 @@
 ; Statements and guards. src/languages/outline.ts and guards.ts explain the captures.
-
-(comment) @comment
-[(string_literal) (raw_string_literal) (char_literal)] @literal
+; The grammar sees no comments or directives: src/languages/cpp/mask/preprocess.ts reads those.
 
 [
   (expression_statement) (return_statement) (throw_statement) (co_return_statement) (co_yield_statement)
@@ -9,7 +7,6 @@
   (declaration) (field_declaration) (type_definition) (alias_declaration) (using_declaration)
   (static_assert_declaration) (field_initializer) (enumerator) (template_parameter_list)
 ] @statement
-[(preproc_def) (preproc_function_def) (preproc_include)] @statement @masked
 (initializer_list (_) @statement)
 
 (function_definition [(field_initializer_list) (compound_statement) (try_statement)] @body) @head
@@ -57,10 +54,6 @@
 (conditional_expression condition: (_) @operand alternative: (_) @when-false)
 (binary_expression left: (_) @operand operator: "&&" right: (_) @when-true)
 (binary_expression left: (_) @operand operator: "||" right: (_) @when-false)
-
-; Outside a function, a preprocessor condition is mostly an include guard.
-(compound_statement (preproc_if condition: (_) @condition) @when-true @masked)
-(compound_statement (preproc_ifdef name: (_) @condition) @when-true @masked)
 
 (try_statement "try" @context body: (_) @within)
 (catch_clause parameters: (_) @context body: (_) @within)

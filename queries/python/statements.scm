@@ -34,9 +34,9 @@
 (import_statement name: (_) @origin @declarator)
 
 (if_statement condition: (_) @condition consequence: (_) @when-true) @choice
-(if_statement condition: (_) @condition alternative: (_) @when-false) @choice
-(elif_clause condition: (_) @condition consequence: (_) @when-true)
-(if_statement (elif_clause condition: (_) @condition) [(elif_clause) (else_clause)] @when-false) @choice
+(if_statement condition: (_) @condition consequence: (_) @unless) @choice
+(if_statement (elif_clause condition: (_) @condition consequence: (_) @when-true)) @choice
+(if_statement (elif_clause condition: (_) @condition) @unless) @choice
 (while_statement body: (_) @body) @head @loop
 (for_statement body: (_) @body) @head @loop
 (match_statement subject: (_) @condition body: (_) @when-true)

@@ -6,7 +6,7 @@ export interface Facts<Detail = unknown> {
   /** Names besides its symbols' under which `Sources.declaring` finds this file. */
   readonly keys?: readonly string[];
   readonly unparsed: readonly UnparsedRegion[];
-  /** Whatever the language's own resolver needs. Nothing else reads it. */
+  /** Whatever the language's resolver needs. Only that, and the frameworks and jobs made for that language, read it. */
   readonly detail: Detail;
 }
 

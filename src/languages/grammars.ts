@@ -1,17 +1,21 @@
 // Loads tree-sitter. A run that finds everything in the index never gets here.
-
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import type * as TreeSitter from "web-tree-sitter";
 import { remembered } from "../support/collections.ts";
 import { packageFile } from "../support/package-files.ts";
 import type { Language } from "./language.ts";
-import type { Grammar } from "./syntax.ts";
+import { Query } from "./query.ts";
+import { type Grammar, ParseBudgetError } from "./syntax.ts";
+import { type ParserMemory, TreeReader } from "./tree-reader.ts";
 
 /** Gives a language's grammar, which is compiled on first use. */
 export type Grammars = (language: Language, dialect: string) => Grammar;
 
-/** Far above what any real file needs; error recovery on pathological text can otherwise run for minutes. */
-const PARSE_SECONDS = 60;
+/** The parser reports its progress after this many steps. */
+const STEPS_PER_REPORT = 100;
+/** It is handed its text in pieces of this length. */
+const PIECE_LENGTH = 4096;
 
 let loading: Promise<Grammars> | undefined;
 
@@ -21,41 +25,68 @@ export function loadGrammars(): Promise<Grammars> {
 }
 
 async function start(): Promise<Grammars> {
-  const treeSitter = await import("web-tree-sitter");
-  await treeSitter.Parser.init();
+  // The command is no ES module, and an `import` would first have to start Node's loader of those.
+  const treeSitter: typeof TreeSitter = createRequire(import.meta.url)("web-tree-sitter");
+  // The object of options becomes the module itself.
+  const module = {};
+  await treeSitter.Parser.init(module);
   const grammars = new Map<string, Grammar>();
   return (language, dialect) =>
     remembered(grammars, `${language.name} ${dialect}`, () => {
       const path = language.wasmPath(dialect);
-      return remembered(grammars, path, () => compile(treeSitter, language, path));
+      return remembered(grammars, path, () => compile(treeSitter, module as ParserMemory, language, path));
     });
 }
 
-function compile(treeSitter: typeof TreeSitter, language: Language, wasmPath: string): Grammar {
+function compile(treeSitter: typeof TreeSitter, memory: ParserMemory, language: Language, wasmPath: string): Grammar {
   const tables = treeSitter.Language.loadSync(new WebAssembly.Module(readFileSync(wasmPath)));
   const parser = new treeSitter.Parser().setLanguage(tables);
-  const queries = new Map<string, TreeSitter.Query>();
+  const reader = new TreeReader(memory, tables);
+  const queries = new Map<string, Query>();
   return {
-    parse(text, read) {
-      const deadline = performance.now() + PARSE_SECONDS * 1000;
-      const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
-      if (!tree) {
-        parser.reset();
-        throw new Error(`parsing took more than ${PARSE_SECONDS} seconds`);
-      }
+    parse(text, options = {}) {
+      const tree = parseWithinBudget(parser, text);
       try {
-        return read(tree.rootNode);
+        return reader.read(tree, text, options);
       } finally {
         tree.delete();
       }
     },
-    query(name) {
-      let query = queries.get(name);
-      if (!query) {
-        query = new treeSitter.Query(tables, readFileSync(packageFile(`queries/${language.name}/${name}.scm`), "utf8"));
-        queries.set(name, query);
-      }
-      return query;
-    },
+    query: (name) =>
+      remembered(
+        queries,
+        name,
+        () => new Query(readFileSync(packageFile(`queries/${language.name}/${name}.scm`), "utf8")),
+      ),
   };
+}
+
+/** How many steps the parser may take, and how many characters its lexer may read. */
+export interface ParseBudget {
+  readonly steps: number;
+  readonly reads: number;
+}
+
+/**
+ * Far above what real code needs, where both grow with the length. But recovery from errors can run for minutes, and
+ * Python's lexer reads the whole of a run of comments again for each of them.
+ */
+function budgetFor({ length }: string): ParseBudget {
+  return { steps: 1e6 + 30 * length, reads: 5e8 + 100 * length };
+}
+
+export function parseWithinBudget(parser: TreeSitter.Parser, text: string, budget = budgetFor(text)): TreeSitter.Tree {
+  let { steps, reads } = budget;
+  const pieceAt = (offset: number): string => {
+    reads -= PIECE_LENGTH;
+    return text.slice(offset, offset + PIECE_LENGTH);
+  };
+  const isSpent = (): boolean => {
+    steps -= STEPS_PER_REPORT;
+    return steps < 0 || reads < 0;
+  };
+  const tree = parser.parse(pieceAt, null, { progressCallback: isSpent });
+  if (tree) return tree;
+  parser.reset();
+  throw new ParseBudgetError("it takes the parser too many steps");
 }

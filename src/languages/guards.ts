@@ -5,15 +5,19 @@
 //   @operand, in place of @condition            the same within an expression, where it is no statement of its own
 //   @head with @body and @loop                  a loop, which its whole header controls
 //   @choice                                     beside a branch: the node of which only one branch runs
+//   @unless, in place of @when-false            the branch controls what follows this node within its @choice
+//   @in-function                                beside a branch: it counts only inside a @function
 //   @case, @default                             beside a branch: control falls from it into the next case…
 //   @closed                                     …unless the case is captured by this too
 //   @exit, @loop-exit                           leaves the nearest @function, or the nearest @loop or @switch
 //   @to, @label                                 beside an exit: it skips only as far as the label of that name
 //   @assertion                                  the condition of one; it controls the rest of its function
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
-import type { Node } from "web-tree-sitter";
-import { countWhile, groupBy } from "../support/collections.ts";
-import { type Extent, extentOf, headOf, type Tokens } from "./tokens.ts";
+import { groupBy } from "../support/collections.ts";
+import { countBefore, headOf, inOrder, Nesting, startingIn } from "./extents.ts";
+import type { Match } from "./query.ts";
+import type { Extent } from "./syntax.ts";
+import type { Tokens } from "./tokens.ts";
 
 export type GuardKind = "branch" | "exit" | "assertion" | "context";
 
@@ -26,76 +30,108 @@ export interface GuardExtents {
   readonly controls: readonly Extent[];
 }
 
-export type Match = Partial<Record<string, Node>>;
-
 /** Its extent is the code that it controls. */
 interface Branch extends Extent, GuardExtents {
   /** Branches with the same choice exclude each other. */
-  readonly choice?: number;
+  readonly choice?: Extent;
 }
 
 /** An exit below more conditions than this is told from others by the innermost ones. */
 const MAX_CONDITIONS = 32;
+/** Any further exit or assertion at the top level is taken to control the functions below it too. */
+const MAX_TOP_LEVEL_STOPS = 32;
 
 export function extractGuards(matches: readonly Match[], file: Extent, tokens: Tokens): GuardExtents[] {
-  const extents = (...names: string[]): Extent[] =>
-    inOrder(matches.flatMap((match) => names.flatMap((name) => match[name] ?? [])).map(extentOf));
-  const branches = inOrder([
-    ...matches.flatMap((match) => (match.case ? [] : (branchOf(match, tokens) ?? []))),
+  const captured = (name: string): Extent[] => capturesOf(matches, name);
+  const functions = new Nesting(captured("function"));
+  const breakable = new Nesting([...captured("loop"), ...captured("switch")]);
+  const counts = ({ "in-function": local, case: isCase }: Match): boolean =>
+    !isCase && (!local || functions.innermostAround(local) !== undefined);
+  const branches = new Nesting([
+    ...matches.filter(counts).flatMap((match) => branchOf(match, tokens) ?? []),
     ...casesOf(matches, tokens),
   ]);
-  const functions = extents("function");
-  const breakable = extents("loop", "switch");
+  const conditions = new Nesting(branches.items.filter(({ kind }) => kind === "branch"));
+  const alternatives = alternativesOf(branches);
+  let topLevelStops = 0;
 
   const stop = (kind: "exit" | "assertion", cause: Extent, scope: Extent = file, end = scope.end): GuardExtents => {
-    const around = startingIn(branches, scope.start, cause.start + 1).filter(({ end }) => cause.end <= end);
-    const choices = new Set(around.flatMap(({ choice }) => choice ?? []));
-    const alternatives = startingIn(branches, cause.end, scope.end).filter(({ choice }) => choices.has(choice ?? -1));
+    const digests: string[] = [];
+    for (let around = conditions.innermostAround(cause); around; around = conditions.outerOf(around)) {
+      if (around.start < scope.start || digests.push(around.digest) === MAX_CONDITIONS) break;
+    }
     // What stops a file's top level does not stop the functions that it goes on to define.
-    const definitions = scope === file ? startingIn(functions, cause.end, scope.end) : [];
-    const conditions = around.filter((branch) => branch.kind === "branch").map(({ digest }) => digest);
-    const digest = [kind === "exit" ? kind : tokens.digest(cause), ...conditions.slice(-MAX_CONDITIONS)].join(" ");
-    const controls = without({ start: cause.end, end }, [...alternatives, ...definitions]);
-    return { kind, digest, cause, controls };
+    const isExact = scope === file && topLevelStops++ < MAX_TOP_LEVEL_STOPS;
+    const gaps = isExact ? startingIn(functions.items, cause.end, scope.end) : [];
+    const branch = branches.innermostAround(cause);
+    for (let gap = branch && alternatives.get(branch); gap && gap.start < end; gap = gap.next) gaps.push(gap);
+    const digest = [kind === "exit" ? kind : tokens.digest(cause), ...digests.reverse()].join(" ");
+    return { kind, digest, cause, controls: without({ start: cause.end, end }, gaps) };
   };
 
-  const labels = groupBy(
-    matches.flatMap(({ label }) => label ?? []),
-    ({ text }) => text,
-  );
-  const leave = ({ exit, to }: Match): GuardExtents[] => {
+  const labels = groupBy(inOrder(captured("label")), (label) => tokens.textOf(label));
+  const leave = ({ exit, to }: Match): GuardExtents | never[] => {
     if (!exit) return [];
-    const cause = extentOf(exit);
-    const scope = innermostAround(cause, functions) ?? file;
-    const label =
-      to && labels.get(to.text)?.find(({ startIndex }) => cause.end <= startIndex && startIndex < scope.end);
-    return [stop("exit", cause, scope, label?.startIndex)];
+    const scope = functions.innermostAround(exit) ?? file;
+    const namesakes = (to && labels.get(tokens.textOf(to))) ?? [];
+    return stop(
+      "exit",
+      exit,
+      scope,
+      Math.min(scope.end, namesakes[countBefore(namesakes, exit.end)]?.start ?? scope.end),
+    );
   };
 
   return [
-    ...branches,
+    ...branches.items,
     ...matches.flatMap(leave),
-    ...extents("loop-exit").map((exit) => stop("exit", exit, innermostAround(exit, breakable))),
-    ...extents("assertion").map((condition) => stop("assertion", condition, innermostAround(condition, functions))),
+    ...captured("loop-exit").map((exit) => stop("exit", exit, breakable.innermostAround(exit))),
+    ...captured("assertion").map((condition) => stop("assertion", condition, functions.innermostAround(condition))),
   ];
 }
 
+export function capturesOf(matches: readonly Match[], name: string): Extent[] {
+  const extents: Extent[] = [];
+  for (const match of matches) {
+    const extent = match[name];
+    if (extent) extents.push(extent);
+  }
+  return extents;
+}
+
 function branchOf(match: Match, tokens: Tokens): Branch | undefined {
-  const { condition, operand, context, head, body, loop, choice } = match;
-  const controlled = match["when-true"] ?? match["when-false"] ?? match.within ?? (loop && body);
-  const node = condition ?? operand ?? context;
-  const cause = node ? extentOf(node) : head && body && headOf(head, body);
-  if (!controlled || !cause) return undefined;
-  const extent = extentOf(controlled);
-  const digest = `${match["when-false"] ? "!" : ""}${tokens.digest(cause)}`;
-  const kind = context ? "context" : "branch";
-  return { ...extent, kind, digest, cause, controls: [extent], choice: choice?.id };
+  const { condition, operand, context, head, body, loop, choice, unless } = match;
+  const whenFalse = match["when-false"] ?? (unless && choice && { start: unless.end, end: choice.end });
+  const controlled = match["when-true"] ?? whenFalse ?? match.within ?? (loop && body);
+  const cause = condition ?? operand ?? context ?? (head && body && headOf(head, body));
+  if (!controlled || !cause || controlled.start === controlled.end) return undefined;
+  const { start, end } = controlled;
+  const digest = `${whenFalse ? "!" : ""}${tokens.digest(cause)}`;
+  return { start, end, kind: context ? "context" : "branch", digest, cause, controls: [controlled], choice };
+}
+
+/** A list, whose tail the branches inside a branch share. */
+interface Alternatives extends Extent {
+  readonly next: Alternatives | undefined;
+}
+
+/** For each branch, the later code that does not run once it has: its own `else`, and those of the branches around it. */
+function alternativesOf(branches: Nesting<Branch>): Map<Branch, Alternatives | undefined> {
+  const ends = new Map<Extent | undefined, number>();
+  for (const { choice, end } of branches.items) if (choice) ends.set(choice, Math.max(end, ends.get(choice) ?? 0));
+  const alternatives = new Map<Branch, Alternatives | undefined>();
+  for (const branch of branches.items) {
+    const [outer, end = 0] = [branches.outerOf(branch), ends.get(branch.choice)];
+    const next = outer && alternatives.get(outer);
+    alternatives.set(branch, branch.end < end ? { start: branch.end, end, next } : next);
+  }
+  return alternatives;
 }
 
 /** A case is guarded by all the labels from which control falls into it; a default, by the absence of every label. */
 function casesOf(matches: readonly Match[], tokens: Tokens): Branch[] {
-  const closed = new Set(matches.map((match) => match.closed?.startIndex));
-  const defaults = new Set(matches.map((match) => match.default?.startIndex));
+  const closed = new Set(matches.map((match) => match.closed?.start));
+  const defaults = new Set(matches.map((match) => match.default?.start));
   const cases = inOrder(matches.flatMap((match) => (match.case && branchOf(match, tokens)) || []));
   return [...groupBy(cases, ({ choice }) => choice).values()].flatMap((siblings) => {
     let labels: string[] = [];
@@ -120,18 +156,4 @@ function without(whole: Extent, gaps: readonly Extent[]): Extent[] {
     start = Math.max(start, gap.end);
   }
   return start < whole.end ? [...parts, { start, end: whole.end }] : parts;
-}
-
-function innermostAround(inner: Extent, scopes: readonly Extent[]): Extent | undefined {
-  return startingIn(scopes, 0, inner.start + 1).findLast(({ end }) => inner.end <= end);
-}
-
-export function startingIn<Item extends Extent>(ordered: readonly Item[], from: number, before: number): Item[] {
-  const position = (offset: number): number => countWhile(ordered, ({ start }) => start < offset);
-  return ordered.slice(position(from), position(before));
-}
-
-/** By start, outer before inner. */
-export function inOrder<Item extends Extent>(extents: readonly Item[]): Item[] {
-  return extents.toSorted((a, b) => a.start - b.start || b.end - a.end);
 }

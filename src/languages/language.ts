@@ -1,9 +1,11 @@
 // The one interface behind which each language hides.
+
 import type { Conventions } from "./conventions.ts";
 import type { Facts } from "./facts.ts";
 import type { ChangedLookup, Lookups } from "./lookups.ts";
+import type { Match } from "./query.ts";
 import type { Resolver, Sources } from "./resolver.ts";
-import type { Grammar } from "./syntax.ts";
+import type { Extent, Grammar } from "./syntax.ts";
 
 export interface Language<Detail = unknown> {
   /** Also the name of its folder in `queries`. */
@@ -18,8 +20,8 @@ export interface Language<Detail = unknown> {
    * It is all that extraction learns of the path, so that a renamed file keeps its facts.
    */
   dialectOf(path: string): string | undefined;
-  /** Rewrites what would confuse the grammar, without moving anything. Its result is the text that is parsed. */
-  mask?(text: string): string;
+  /** For the outline of a language whose grammar cannot read the text as it is. */
+  preprocess?(text: string, dialect: string): Preprocessed;
   /** Never throws on bad source: what it cannot understand goes into `unparsed`. */
   extract(text: string, dialect: string, grammar: Grammar): Facts<Detail>;
   createResolver(sources: Sources<Detail>, lookups: Lookups): Resolver;
@@ -28,4 +30,15 @@ export interface Language<Detail = unknown> {
    * The symbols of those files are resolved again in any case. A language that lacks this has all its files resolved.
    */
   changedLookups?(before: Sources<Detail>, after: Sources<Detail>, paths: readonly string[]): Iterable<ChangedLookup>;
+}
+
+export interface Preprocessed {
+  /** What the grammar reads. */
+  readonly text: string;
+  /** Maps its offsets to those of the source. */
+  readonly offsetOf: (offset: number) => number;
+  /** The tokens of the source. */
+  readonly tokens: readonly Extent[];
+  /** What `statements.scm` would have captured in the parts that were taken out. */
+  readonly matches: readonly Match[];
 }

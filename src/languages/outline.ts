@@ -8,17 +8,17 @@
 //   @binding             a name that an import, a parameter or a local declaration brings in
 //   @declarator          holds a binding; with @form (its type or default) or @origin (its module) it says what that is
 //   @member              the name of a field, a function or an enumerator, where it is declared
-//   @masked              marks a pattern for what the language's `mask` blanks: it is matched in the original text
-import type { Node } from "web-tree-sitter";
 import { countWhile, uniqueBy } from "../support/collections.ts";
+import { countBefore, headOf, inOrder, startingIn } from "./extents.ts";
 import type { Span } from "./facts.ts";
-import { extractGuards, type GuardExtents, type GuardKind, inOrder, type Match, startingIn } from "./guards.ts";
+import { capturesOf, extractGuards, type GuardExtents, type GuardKind } from "./guards.ts";
 import type { Language } from "./language.ts";
-import type { Grammar } from "./syntax.ts";
-import { type Extent, extentOf, hashOf, headOf, Tokens } from "./tokens.ts";
+import type { Match } from "./query.ts";
+import type { Extent, Grammar } from "./syntax.ts";
+import { hashOf, Tokens, tokensAround } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
-export const OUTLINE_VERSION = 3;
+export const OUTLINE_VERSION = 4;
 
 export interface Outline {
   /** By position, outer before inner. Every line that has a token is covered. */
@@ -56,31 +56,22 @@ export interface Guard extends Span {
 
 export const NO_OUTLINE: Outline = { statements: [], guards: [], bindings: [] };
 
-export function extractOutline(text: string, language: Language, grammar: Grammar): Outline {
-  const matchesIn = (root: Node): Match[] =>
-    grammar
-      .query("statements")
-      .matches(root)
-      .map(({ captures }) => Object.fromEntries(captures.map(({ name, node }) => [name, node])));
-  const masked = language.mask?.(text) ?? text;
-  return grammar.parse(text, (root) => {
-    if (masked === text) return outlineOf(text, matchesIn(root));
-    const hidden = matchesIn(root).filter(({ comment, literal, masked }) => comment ?? literal ?? masked);
-    return grammar.parse(masked, (clean) => outlineOf(text, [...hidden, ...matchesIn(clean)]));
-  });
-}
-
-function outlineOf(text: string, matches: readonly Match[]): Outline {
-  const captured = (name: string): Node[] => matches.flatMap((match) => match[name] ?? []);
-  const tokens = new Tokens(text, captured("comment"), captured("literal"));
+export function extractOutline(text: string, language: Language, dialect: string, grammar: Grammar): Outline {
+  const preprocessed = language.preprocess?.(text, dialect);
+  const { root } = grammar.parse(preprocessed?.text ?? text, { withTokens: true, offsetOf: preprocessed?.offsetOf });
+  const matches = grammar
+    .query("statements")
+    .matches(root, text)
+    .concat(preprocessed?.matches ?? []);
+  const captured = (name: string): Extent[] => capturesOf(matches, name);
+  const tokens = new Tokens(text, preprocessed?.tokens ?? tokensAround(text, captured("comment"), captured("literal")));
   const guards = extractGuards(matches, { start: 0, end: text.length }, tokens);
   const contextAt = contexts(guards);
   const heads = matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : []));
-  const names = inOrder(
-    [...captured("member"), ...captured("binding")].map((node) => ({ ...extentOf(node), name: node.text })),
-  );
+  const names = inOrder([...captured("member"), ...captured("binding")]);
   const claimed = [
-    ...[...captured("statement"), ...captured("condition")].map(extentOf),
+    ...captured("statement"),
+    ...captured("condition"),
     // A constructor's declarator ends at its initializers, which are the first of its two bodies.
     ...uniqueBy(
       heads.sort((a, b) => a.end - b.end),
@@ -92,14 +83,16 @@ function outlineOf(text: string, matches: readonly Match[]): Outline {
       const span = tokens.span(extent);
       if (!span) return [];
       const opensLine = tokens.opensLine(extent);
-      const declares = opensLine ? [] : startingIn(names, extent.start, extent.end).map(({ name }) => name);
-      return {
-        ...span,
+      const { startLine, endLine } = span;
+      const statement = {
+        startLine,
+        endLine,
         digest: tokens.digest(extent),
         context: contextAt(extent.start),
         opensLine,
-        ...(declares.length > 0 && { declares }),
       };
+      const declares = opensLine ? [] : startingIn(names, extent.start, extent.end).map((name) => tokens.textOf(name));
+      return declares.length > 0 ? { ...statement, declares } : statement;
     }),
     guards: guards.flatMap((guard) => byLines(guard, tokens) ?? []),
     bindings: bindingsOf(matches, tokens),
@@ -109,23 +102,25 @@ function outlineOf(text: string, matches: readonly Match[]): Outline {
 function bindingsOf(matches: readonly Match[], tokens: Tokens): Binding[] {
   const declarators = inOrder(
     matches.flatMap(({ declarator, origin, form = origin }) =>
-      declarator && form ? { ...extentOf(declarator), form: extentOf(form), isImport: origin !== undefined } : [],
+      declarator && form ? { start: declarator.start, end: declarator.end, form, isImport: origin !== undefined } : [],
     ),
   );
-  const names = matches.flatMap(({ binding }) => binding ?? []).sort((a, b) => a.startIndex - b.startIndex);
-  return names.map(({ text: name, startIndex, startPosition }): Binding => {
-    const line = startPosition.row + 1;
-    const nearest = declarators[countWhile(declarators, ({ start }) => start <= startIndex) - 1];
-    if (!nearest || nearest.end <= startIndex) return { name, line };
+  return inOrder(capturesOf(matches, "binding")).flatMap((extent): Binding | never[] => {
+    const [name, line] = [tokens.textOf(extent), tokens.span(extent)?.startLine];
+    if (line === undefined) return [];
+    const nearest = declarators[countBefore(declarators, extent.start + 1) - 1];
+    if (!nearest || nearest.end <= extent.start) return { name, line };
     const forms = startingIn(declarators, nearest.start, nearest.start + 1).map(({ form }) => form);
-    const form = [...inOrder(forms), nearest].map((extent) => tokens.digest(extent)).join(" ");
+    const form = [...inOrder(forms), nearest].map((part) => tokens.digest(part)).join(" ");
     return { name, line, form, ...(nearest.isImport && { isImport: true }) };
   });
 }
 
 /** A line that no pattern claims, such as a lone brace or an access specifier, stands for itself. */
 function withUnclaimedLines(claimed: readonly Extent[], tokens: Tokens): Extent[] {
-  const extents = inOrder(uniqueBy(claimed, ({ start, end }) => `${start}-${end}`));
+  const extents = inOrder(claimed).filter(
+    ({ start, end }, i, all) => start !== all[i - 1]?.start || end !== all[i - 1]?.end,
+  );
   const lines: (Extent | undefined)[] = tokens.lines();
   let claimedUpTo = 0;
   for (const { startLine, endLine } of extents.flatMap((extent) => tokens.span(extent) ?? [])) {
@@ -147,7 +142,7 @@ function contexts(guards: readonly GuardExtents[]): (offset: number) => string {
   steps.sort((a, b) => a.offset - b.offset);
   for (const [i, step] of steps.entries()) step.sum += steps[i - 1]?.sum ?? 0n;
   return (offset) =>
-    BigInt.asUintN(64, steps[countWhile(steps, (step) => step.offset <= offset) - 1]?.sum ?? 0n).toString(36);
+    BigInt.asUintN(64, steps[countWhile(steps, (step) => step.offset <= offset) - 1]?.sum ?? 0n).toString(32);
 }
 
 function byLines({ kind, digest, cause, controls }: GuardExtents, tokens: Tokens): Guard | undefined {
@@ -157,5 +152,7 @@ function byLines({ kind, digest, cause, controls }: GuardExtents, tokens: Tokens
     const joined = startLine === spans.at(-1)?.endLine ? spans.pop() : undefined;
     spans.push({ startLine: joined?.startLine ?? startLine, endLine });
   }
-  return own && spans.length > 0 ? { ...own, kind, digest, controls: spans } : undefined;
+  return own && spans.length > 0
+    ? { startLine: own.startLine, endLine: own.endLine, kind, digest, controls: spans }
+    : undefined;
 }

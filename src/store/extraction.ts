@@ -6,7 +6,7 @@ import type { Language } from "../languages/language.ts";
 import { extractOutline, NO_OUTLINE } from "../languages/outline.ts";
 import { encloses } from "../languages/spans.ts";
 import { calledWordsOf, decodeSource, withStrayReturnsUnparsed } from "../languages/text.ts";
-import { causeOf } from "../support/errors.ts";
+import { causeOf, DiffreachError } from "../support/errors.ts";
 import type { NewBlob } from "./index-file.ts";
 import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
@@ -31,7 +31,7 @@ export function extractBlob(content: Uint8Array, language: Language, dialect: st
 export function outlineJsonOf(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): string {
   const text = readableText(content, language);
   return JSON.stringify(
-    typeof text === "string" ? extractOutline(text, language, grammars(language, dialect)) : NO_OUTLINE,
+    typeof text === "string" ? extractOutline(text, language, dialect, grammars(language, dialect)) : NO_OUTLINE,
   );
 }
 
@@ -43,8 +43,23 @@ function extract(content: Uint8Array, language: Language, dialect: string, gramm
     const facts = withStrayReturnsUnparsed(language.extract(text, dialect, grammar), text);
     return flatten(facts, lostDefinitions(facts));
   } catch (error) {
+    if (isOfThisRun(error)) throw outOfRoom(error, language);
     return sketch(text, language, `it could not be parsed (${causeOf(error)})`);
   }
+}
+
+/** A lack of memory or stack says nothing about the blob, so it must not be stored as its facts. */
+function isOfThisRun(error: unknown): boolean {
+  return (
+    error instanceof RangeError ||
+    error instanceof WebAssembly.RuntimeError ||
+    (error instanceof Error && "code" in error)
+  );
+}
+
+function outOfRoom(error: unknown, { name }: Language): DiffreachError {
+  const remedy = "Run it again with more memory, or with fewer --workers. Nothing of this failure was stored.";
+  return new DiffreachError(`a ${name} file could not be read (${causeOf(error)})`, remedy);
 }
 
 /** A blob's text, or its sketch if it is plain without parsing that it cannot be read. */

@@ -5,7 +5,7 @@ import type { Language } from "../language.ts";
 import { cppConventions } from "./conventions.ts";
 import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
-import { mask } from "./mask/index.ts";
+import { preprocess } from "./mask/preprocess.ts";
 import { changedLookups } from "./resolve/changes.ts";
 import { CppResolver } from "./resolve/index.ts";
 
@@ -20,7 +20,7 @@ export const cpp: Language<CppDetail> = {
       ? "c++"
       : undefined;
   },
-  mask: (text) => mask(text).text,
+  preprocess,
   extract,
   createResolver: (sources, lookups) => new CppResolver(sources, lookups),
   changedLookups,

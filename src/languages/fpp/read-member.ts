@@ -1,6 +1,7 @@
 // Reads one member of a module, component, topology or state machine off its syntax node.
-import type { Node } from "web-tree-sitter";
+
 import type { Span, SymbolKind } from "../facts.ts";
+import type { SyntaxNode } from "../syntax.ts";
 import {
   type Activity,
   type Behaviour,
@@ -11,23 +12,23 @@ import {
   type TypeForm,
 } from "./members.ts";
 import { lastPartOf } from "./names.ts";
-import { childrenOfType, mentionOf, nameIn, nameOf, phraseIn, spanOf, stringIn } from "./nodes.ts";
+import { childIn, childrenOfType, mentionOf, nameIn, nameOf, phraseIn, spanOf, stringIn } from "./nodes.ts";
 
 export interface MemberReader {
   /** Adds a symbol in the present scope, and returns its index. */
-  define(node: Node, name: string, kind: SymbolKind): number;
+  define(node: SyntaxNode, name: string, kind: SymbolKind): number;
   /** Reads the members among a node's children, in the nested scope `name`. */
-  members(parent: Node, name: string): Member[];
+  members(parent: SyntaxNode, name: string): Member[];
 }
 
 /** Undefined for comments, and for members that bear on no call: `locate`, `match`, packets. */
-export function readMember(node: Node, reader: MemberReader): Member | undefined {
-  const member = READERS.get(node.type)?.(node, reader);
+export function readMember(node: SyntaxNode, reader: MemberReader): Member | undefined {
+  const member = node.isNamed ? READERS.get(node.type)?.(node, reader) : undefined;
   return member && { ...member, ...spanOf(node) };
 }
 
 type WithoutSpan<Each> = Each extends Span ? Omit<Each, keyof Span> : never;
-type Read = (node: Node, reader: MemberReader) => WithoutSpan<Member> | undefined;
+type Read = (node: SyntaxNode, reader: MemberReader) => WithoutSpan<Member> | undefined;
 
 const MODULE_MEMBERS: Record<string, Read> = {
   module_definition: (node, reader) => {
@@ -65,7 +66,7 @@ const DATA_DEFINITIONS: Record<string, Read> = {
     return { ...member, members: reader.members(node, member.name) };
   },
   type_definition: (node, reader) =>
-    node.childForFieldName("type")
+    childIn(node, "type")
       ? { ...type(node, reader, "alias"), aliased: typeIn(node, "type") }
       : type(node, reader, "abstract"),
   constant_definition: constant,
@@ -90,7 +91,7 @@ const COMPONENT_MEMBERS: Record<string, Read> = {
   parameter: (node, reader) => ({
     kind: "parameter",
     ...named(node, reader),
-    external: node.childForFieldName("external") !== null,
+    external: childIn(node, "external") !== undefined,
     type: typeIn(node, "type"),
   }),
   channel: (node, reader) => ({ kind: "channel", ...named(node, reader) }),
@@ -101,13 +102,13 @@ const COMPONENT_MEMBERS: Record<string, Read> = {
 const TOPOLOGY_MEMBERS: Record<string, Read> = {
   topology_definition: (node, reader) => ({
     kind: "topology",
-    deployment: node.firstChild?.type === "deployment",
+    deployment: node.children[0]?.type === "deployment",
     ...scope(node, reader),
   }),
   instance: (node) => ({
     kind: "instance",
     name: required(node, "name"),
-    private: node.childForFieldName("private") !== null,
+    private: childIn(node, "private") !== undefined,
   }),
   direct_graph: (node, reader) => ({ kind: "graph", ...scope(node, reader) }),
   connection: (node, reader) => {
@@ -119,7 +120,7 @@ const TOPOLOGY_MEMBERS: Record<string, Read> = {
     // Before FPP 1.0 the kind was a constant, such as `Pattern.COMMAND`.
     const written = phraseIn(node, "kind")?.split(" . ").at(-1)?.toLowerCase().replace("_", " ");
     const pattern = PATTERN_KINDS.find((kind) => kind === written);
-    const targets = node.childrenForFieldName("target").map(mentionOf);
+    const targets = node.children.filter(({ field }) => field === "target").map(mentionOf);
     return pattern && { kind: "pattern", pattern, source: required(node, "source"), targets };
   },
   topology_port: (node, reader) => ({ kind: "topologyPort", ...named(node, reader), port: required(node, "port") }),
@@ -128,8 +129,13 @@ const TOPOLOGY_MEMBERS: Record<string, Read> = {
 const MACHINE_MEMBERS: Record<string, Read> = {
   machine_definition: (node, reader) => {
     const head = named(node, reader);
-    const body = node.childForFieldName("body");
-    return { kind: "machine", ...head, hasBody: body !== null, members: body ? reader.members(body, head.name) : [] };
+    const body = childIn(node, "body");
+    return {
+      kind: "machine",
+      ...head,
+      hasBody: body !== undefined,
+      members: body ? reader.members(body, head.name) : [],
+    };
   },
   action: (node, reader) => ({ kind: "action", ...named(node, reader) }),
   guard: (node, reader) => ({ kind: "guard", ...named(node, reader) }),
@@ -149,54 +155,54 @@ const READERS = new Map(
 );
 
 /** A field that the grammar demands. */
-function required(node: Node, field: string): string {
+function required(node: SyntaxNode, field: string): string {
   return nameIn(node, field) ?? "";
 }
 
 /** The name of a defined type. Primitive types and strings have no class of their own. */
-function typeIn(node: Node, field: string): string | undefined {
-  const type = node.childForFieldName(field);
+function typeIn(node: SyntaxNode, field: string): string | undefined {
+  const type = childIn(node, field);
   return type?.type === "qualified_name" ? nameOf(type) : undefined;
 }
 
-function named(node: Node, reader: MemberReader, kind: SymbolKind = "element") {
+function named(node: SyntaxNode, reader: MemberReader, kind: SymbolKind = "element") {
   const name = required(node, "name");
   return { name, symbol: reader.define(node, name, kind) };
 }
 
-function scope(node: Node, reader: MemberReader) {
+function scope(node: SyntaxNode, reader: MemberReader) {
   const head = named(node, reader);
   return { ...head, members: reader.members(node, head.name) };
 }
 
-function queued(node: Node, reader: MemberReader) {
+function queued(node: SyntaxNode, reader: MemberReader) {
   const input = phraseIn(node, "input") as Queueing["input"];
   return { ...named(node, reader), input, hook: phraseIn(node, "queue_full") === "hook" };
 }
 
-function type(node: Node, reader: MemberReader, form: TypeForm) {
+function type(node: SyntaxNode, reader: MemberReader, form: TypeForm) {
   return { kind: "type" as const, form, ...named(node, reader, "type"), members: [] };
 }
 
-function constant(node: Node, reader: MemberReader) {
+function constant(node: SyntaxNode, reader: MemberReader) {
   const value = nameIn(node, "value");
   const isSimple = value !== undefined && /^[\w.]+$/.test(value);
   return { kind: "constant" as const, ...named(node, reader, "variable"), value: isSimple ? value : undefined };
 }
 
-function phase(node: Node, reader: MemberReader) {
+function phase(node: SyntaxNode, reader: MemberReader) {
   const name = required(node, "phase");
   return {
     kind: "phase" as const,
     name,
     symbol: reader.define(node, lastPartOf(name), "element"),
     code: stringIn(node, "code") ?? "",
-    codeLine: (node.childForFieldName("code") ?? node).startPosition.row + 1,
+    codeLine: (childIn(node, "code") ?? node).startLine,
   };
 }
 
-function behaviour(node: Node): Behaviour {
-  const guard = node.childForFieldName("guard");
+function behaviour(node: SyntaxNode): Behaviour {
+  const guard = childIn(node, "guard");
   const transitions = childrenOfType(node, "transition");
   const actionLists = [node, ...transitions].flatMap((holder) => childrenOfType(holder, "actions"));
   return {

@@ -3,7 +3,7 @@
 // Tree-sitter's own recovery may give up on a whole module, and with it on the qualified names of all that is inside.
 // FPP's members end at line ends, so a broken file is instead read member by member, and what does not parse is blanked.
 import type { UnparsedRegion } from "../facts.ts";
-import type { Grammar } from "../syntax.ts";
+import type { Grammar, SyntaxNode } from "../syntax.ts";
 
 export interface Isolated {
   /** Parses without error, and has every intact member on its own line. */
@@ -21,7 +21,8 @@ interface Line {
   readonly endLine: number;
 }
 
-const LINE = /(?:"""(?:\\.|[^\\])*?"""|"(?:\\[^\n]|[^"\\\n])*"|[#@][^\n]*|\\[ \t\r]*(?:#[^\n]*)?\n|[^\n])*\n/gs;
+const LINE =
+  /(?:"""(?:\\.|[^\\])*?"""|"(?:\\[^\n]|[^"\\\n])*"|[#@][^\n]*|\\[ \t\r]*(?:#[^\n]*)?\n|[^\n"#@\\]+|[^\n])*\n/gs;
 const NOT_CODE = /"""(?:\\.|[^\\])*?"""|"(?:\\[^\n]|[^"\\\n])*"|[#@][^\n]*/gs;
 /** The head of a definition whose members are worth saving one by one. */
 const OPENS_BLOCK = /^\s*(\w+\s+)?(module|component|interface|topology|connections|machine|state)\s[^{}]*\{\s*$/;
@@ -30,12 +31,20 @@ const CONTINUES = /(->|[-+*/:=])\s*$/;
 /** Deeper than any real model. It bounds the text that each trial parses. */
 const MAX_DEPTH = 32;
 
+/** Deeper syntax counts as broken. It bounds the recursion of all that reads a model. */
+const MAX_NESTING = 200;
+
+export function parseModel(text: string, grammar: Grammar): { root: SyntaxNode; isSound: boolean } {
+  const { root, hasError, isCut } = grammar.parse(text, { withTokens: true, maxDepth: MAX_NESTING });
+  return { root, isSound: !hasError && !isCut };
+}
+
 export function isolateErrors(text: string, grammar: Grammar): Isolated {
   const lines = linesOf(text);
   const open: Line[] = [];
   const fits = (member: string, depth = open.length) => {
     const heads = open.slice(0, depth).map((head) => head.text);
-    return grammar.parse(`${heads.join("")}${member}${"}".repeat(depth)}`, (root) => !root.hasError);
+    return parseModel(`${heads.join("")}${member}${"}".repeat(depth)}`, grammar).isSound;
   };
   const kept: string[] = [];
   const unparsed: UnparsedRegion[] = [];
@@ -71,7 +80,7 @@ export function isolateErrors(text: string, grammar: Grammar): Isolated {
       const broken = brokenPart(lines, index - member.length, opens);
       index += broken.length - member.length;
       unparsed.push(regionOf(broken));
-      kept.push(...broken.map((line) => line.text.replace(/[^\n]/g, "")));
+      for (const line of broken) kept.push(line.text.replace(/[^\n]/g, ""));
     }
   }
   unparsed.push(...open.map(missingBrace));

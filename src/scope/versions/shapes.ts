@@ -1,17 +1,18 @@
 // The syntax of a piece of Python without its comments, docstrings and layout, so that two versions can be compared.
-import type { Node } from "web-tree-sitter";
+
 import { type Call, callAtSite, type Definition, type PythonCode } from "../../frameworks/agents/python.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import type { Grammars } from "../../languages/grammars.ts";
 import { python } from "../../languages/python/index.ts";
+import type { SyntaxNode, SyntaxTree } from "../../languages/syntax.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { groupBy, remembered } from "../../support/collections.ts";
 
-/** A node of the syntax tree that outlives the parser's. */
+/** A node of the syntax tree, less what is only layout. */
 export interface Shape {
   readonly type: string;
   /** Its role in its parent, by the grammar's name for it. */
-  readonly field: string | null;
+  readonly field: string | undefined;
   /** Empty unless it is a leaf. */
   readonly text: string;
   readonly startLine: number;
@@ -22,6 +23,7 @@ export interface Shape {
 }
 
 const LAYOUT = new Set(["comment", "line_continuation", "string_end", ",", ";", "(", ")"]);
+const LEAVES = new Set(["string_content", "identifier"]);
 const DEFINITIONS = /^((decorated|function|class)_definition|expression_statement|lambda)$/;
 
 /** The files of one snapshot. Each is parsed when first asked about. */
@@ -87,7 +89,7 @@ export class Shapes {
   #file(path: string) {
     return remembered(this.#files, path, () => {
       const text = this.#snapshot.lines(path).join("\n");
-      const shapes = this.#grammars(python, "python").parse(text, (root) => shapesUnder(root, text));
+      const shapes = shapesOf(this.#grammars(python, "python").parse(text, { withTokens: true, leaves: LEAVES }));
       return { root: shapes[0], byLine: groupBy(shapes, ({ startLine }) => startLine) };
     });
   }
@@ -126,36 +128,31 @@ export function wordOf(shape: Shape | undefined): string {
 }
 
 /** In source order, outer before inner. */
-function shapesUnder(root: Node, source: string): Shape[] {
+function shapesOf({ root }: SyntaxTree): Shape[] {
   const shapes: Shape[] = [];
-  const pending: [Node, Shape | undefined, string | null][] = [[root, undefined, null]];
+  const pending: [SyntaxNode, Shape | undefined, string | undefined][] = [[root, undefined, undefined]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, parent, field] = next;
-    const { type } = node;
+    const { type, text, children, startLine, endLine, end } = node;
     if (LAYOUT.has(type)) continue;
-    const children = type === "string_content" || type === "identifier" ? [] : node.children;
     if (type === "expression_statement" && children.length === 1 && children[0]?.type === "string") continue;
     if (type === "parenthesized_expression") {
       for (const child of children.toReversed()) pending.push([child, parent, field]);
       continue;
     }
-    const { endIndex } = node;
-    const written = children.length === 0 ? source.slice(node.startIndex, endIndex) : "";
     const shape: Shape = {
       type: type === "expression_list" ? "tuple" : type,
       field,
-      text: type === "string_start" ? written.replace(/["']/g, "").toLowerCase() : written,
-      startLine: node.startPosition.row + 1,
-      endLine: node.endPosition.row + 1,
-      endIndex,
+      text: type === "string_start" ? text.replace(/["']/g, "").toLowerCase() : text,
+      startLine,
+      endLine,
+      endIndex: end,
       parent,
       children: [],
     };
     parent?.children.push(shape);
     shapes.push(shape);
-    // Looking up a field takes time in the number of children, and only short nodes have fields.
-    const fieldOf = (i: number): string | null => (children.length < 100 ? node.fieldNameForChild(i) : null);
-    for (let i = children.length - 1; i >= 0; i--) pending.push([children[i] as Node, shape, fieldOf(i)]);
+    for (const child of children.toReversed()) pending.push([child, shape, child.field]);
   }
   return shapes;
 }

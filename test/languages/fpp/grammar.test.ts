@@ -13,7 +13,8 @@ const cases = readdirSync(folder).flatMap((file) =>
     ([, name, source, tree]) => ({ name, source, tree }),
   ),
 );
-const treeOf = (source) => grammar.parse(source, (root) => root.toString().replace(/\w+: /g, ""));
+const spell = ({ type, children }) => `(${[type, ...children.map(spell)].join(" ")})`;
+const treeOf = (source) => spell(grammar.parse(source).root);
 
 test("the corpus is found", () => {
   expect(cases.length).toBeGreaterThan(10);
@@ -28,6 +29,6 @@ test.each(cases)("$name", ({ source, tree }) => {
 test.each(["constant a = 1 constant b = 2", "onstant x = 1", 'include "a\nb"', "module M {"])(
   "%j is an error",
   (source) => {
-    expect(grammar.parse(source, (root) => root.hasError)).toBe(true);
+    expect(grammar.parse(source).hasError).toBe(true);
   },
 );

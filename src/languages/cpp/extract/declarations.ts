@@ -1,5 +1,6 @@
 // Finds the symbols that a syntax tree declares.
 
+import { startingIn } from "../../extents.ts";
 import type { SymbolFact, SymbolKind } from "../../facts.ts";
 import type { Trait } from "../detail.ts";
 import type { Invocation } from "../mask/invocations.ts";
@@ -139,9 +140,7 @@ export class DeclarationReader {
     const bases = (childOfType(specifier, "base_class_clause")?.children ?? [])
       .filter(({ type }) => type !== "access_specifier")
       .map((base) => this.#text.textOf(base));
-    const includes = this.#text.masked.includes
-      .filter(({ start }) => body.start < start && start < body.end)
-      .map(({ path }) => path);
+    const includes = startingIn(this.#text.masked.includes, body.start, body.end).map(({ path }) => path);
     const isScoped = /^enum (class|struct)\b/.test(this.#text.between(specifier.start, body.start));
     const traits: Trait[] = isScoped ? ["enum", "scoped"] : isEnum ? ["enum"] : [];
     const parent = this.#add(

@@ -1,4 +1,5 @@
 // Reads macros: their definitions as code to be expanded later, and their uses in place of declarations.
+import { groupBy } from "../../../support/collections.ts";
 import type { Grammar } from "../../syntax.ts";
 import { type Code, PASTE } from "../detail.ts";
 import type { MacroDefinition } from "../mask/directives.ts";
@@ -23,6 +24,7 @@ export class MacroReader {
   readonly #drafts: Drafts;
   readonly #grammar: Grammar;
   readonly #isC: boolean;
+  readonly #macros: ReadonlyMap<string, readonly MacroDefinition[]>;
   #expandedLength = 0;
 
   constructor(file: ParsedText, drafts: Drafts, grammar: Grammar, isC: boolean) {
@@ -30,6 +32,7 @@ export class MacroReader {
     this.#drafts = drafts;
     this.#grammar = grammar;
     this.#isC = isC;
+    this.#macros = groupBy(file.masked.macros, ({ name }) => name.text);
   }
 
   define(macro: MacroDefinition): void {
@@ -57,9 +60,7 @@ export class MacroReader {
   /** A macro of this very file is expanded, so that the functions it defines become symbols. */
   invoke(invocation: Invocation, place: Place, line: number, depth = 0): void {
     const { name, args } = invocation;
-    const macro = this.#file.masked.macros.findLast(
-      (each) => each.name.text === name && this.#file.lineAt(each.name.start) <= line,
-    );
+    const macro = this.#macros.get(name)?.findLast((each) => this.#file.lineAt(each.name.start) <= line);
     const expansion = macro && depth < MAX_EXPANSION_DEPTH ? expand(macro, args) : mockMethod(invocation);
     this.#expandedLength += expansion.length;
     if (expansion && this.#expandedLength < MAX_EXPANDED_LENGTH) {

@@ -36,7 +36,7 @@ class PieceParser {
     const nodes: Syntax[] = [];
     for (let at = first; at < end && depth < MAX_NESTING / 4; ) {
       const piece = this.#masked.editor.isHidden(at) ? undefined : this.#pieceAt(at, end);
-      if (piece) nodes.push(...this.#parsePiece(piece, braces, depth));
+      if (piece) for (const each of this.#parsePiece(piece, braces, depth)) nodes.push(each);
       at = piece?.end ?? at + 1;
     }
     return nodes;
@@ -151,7 +151,7 @@ class PieceParser {
 export const MISREAD_DEFINITION = "misread_function_definition";
 
 function node(type: string, start: number, end: number, children: Syntax[]): Syntax {
-  return { type, field: null, start, end, children };
+  return { type, field: undefined, start, end, children };
 }
 
 function findNode(nodes: readonly Syntax[], start: number, end: number): Syntax | undefined {

@@ -1,16 +1,9 @@
-// A plain copy of a syntax tree. Nearly every node is read, most of them several times, and each read of a
-// tree-sitter node is a call into WebAssembly: one pass with a cursor is much the cheaper.
-import type { Node } from "web-tree-sitter";
-import type { Grammar } from "../../syntax.ts";
-import { squeeze } from "./squeeze.ts";
+// The syntax tree of masked text, as far as extraction reads it.
+import type { Grammar, SyntaxNode } from "../../syntax.ts";
+import { squeeze } from "../mask/squeeze.ts";
 
 /** A named node. */
-export interface Syntax {
-  readonly type: string;
-  /** Its role in its parent. */
-  readonly field: string | null | undefined;
-  readonly start: number;
-  readonly end: number;
+export interface Syntax extends Pick<SyntaxNode, "type" | "field" | "start" | "end"> {
   readonly children: Syntax[];
 }
 
@@ -19,44 +12,10 @@ export const MAX_NESTING = 200;
 
 /** `shift` is added to every offset. A tree is damaged if it has errors, or was cut at `MAX_NESTING`. */
 export function parseToTree(text: string, grammar: Grammar, shift = 0): { root: Syntax; isDamaged: boolean } {
-  const { text: squeezed, offsets } = squeeze(text);
-  const root: Syntax = { type: "translation_unit", field: null, start: shift, end: text.length + shift, children: [] };
-  // A node ends at a token, and the first blank after a token is kept. So ends map as starts do.
-  const isDamaged = grammar.parse(squeezed, (node) =>
-    copyInto(root, node, (at) => (offsets[at] ?? text.length) + shift),
-  );
-  return { root, isDamaged };
-}
-
-/** Says whether the tree is damaged. */
-function copyInto(root: Syntax, node: Node, offsetOf: (index: number) => number): boolean {
-  const ancestors = [root];
-  const cursor = node.walk();
-  let parent = root;
-  let isDamaged = node.hasError;
-  for (let more = cursor.gotoFirstChild(); more; ) {
-    const typeId = cursor.nodeTypeId;
-    kinds[typeId] ??= kindOf(cursor.nodeIsNamed ? cursor.nodeType : "");
-    const { type, isLeaf } = kinds[typeId];
-    if (type) {
-      const field = LISTS.has(parent.type) ? null : cursor.currentFieldName;
-      const copy = { type, field, start: offsetOf(cursor.startIndex), end: offsetOf(cursor.endIndex), children: [] };
-      parent.children.push(copy);
-      if (ancestors.length >= MAX_NESTING) isDamaged = true;
-      else if (!isLeaf && cursor.gotoFirstChild()) {
-        parent = copy;
-        ancestors.push(copy);
-        continue;
-      }
-    }
-    while (more && !cursor.gotoNextSibling()) {
-      ancestors.pop();
-      parent = ancestors.at(-1) ?? root;
-      more = ancestors.length > 0 && cursor.gotoParent();
-    }
-  }
-  cursor.delete();
-  return isDamaged;
+  const { text: squeezed, offsetOf } = squeeze(text, shift);
+  const { root, hasError, isCut } = grammar.parse(squeezed, { leaves: LEAVES, maxDepth: MAX_NESTING, offsetOf });
+  const whole = { ...root, type: "translation_unit", start: shift, end: text.length + shift };
+  return { root: whole, isDamaged: hasError || isCut };
 }
 
 export function child(node: Syntax | undefined, field: string): Syntax | undefined {
@@ -74,16 +33,3 @@ const LEAVES = new Set(
    false null access_specifier template_type template_function template_method template_parameter_list type_descriptor
    sizeof_expression break_statement continue_statement`.split(/\s+/),
 );
-
-/** Nodes whose children have no roles. */
-const LISTS = new Set(
-  `translation_unit declaration_list field_declaration_list compound_statement expression_statement return_statement
-   argument_list parameter_list initializer_list parenthesized_expression`.split(/\s+/),
-);
-
-/** By type id. A token has no type. */
-const kinds: Record<number, { type: string; isLeaf: boolean }> = {};
-
-function kindOf(type: string): { type: string; isLeaf: boolean } {
-  return { type, isLeaf: LEAVES.has(type) };
-}

@@ -2,7 +2,7 @@
 import { PASTE } from "../detail.ts";
 import type { Token } from "./tokens.ts";
 
-export interface Preprocessed {
+export interface Directives {
   /** The code that the grammar is to see. */
   readonly tokens: readonly Token[];
   /** Branches that cannot stand beside their siblings, because the #if splits a construct. */
@@ -28,7 +28,7 @@ interface Branch {
   readonly isDead: boolean;
 }
 
-export function readDirectives(all: readonly Token[]): Preprocessed {
+export function readDirectives(all: readonly Token[]): Directives {
   const file: Branch = { tokens: [], isDead: false };
   const conditionals: { outer: Branch; branches: Branch[] }[] = [];
   const setAside: Token[][] = [];

@@ -3,13 +3,13 @@
 import type { Parameter } from "../detail.ts";
 import { type Braces, bracesAfter, CODE, DECLARATIONS, isAccessLabel } from "./braces.ts";
 import { maskDecorations } from "./decorations.ts";
-import { type Preprocessed, readDirectives } from "./directives.ts";
+import { type Directives, readDirectives } from "./directives.ts";
 import { TokenEditor } from "./editor.ts";
 import { maskGrammarGaps, maskOddArguments } from "./grammar-gaps.ts";
 import { type Invocation, maskBareStatement, maskInvocation } from "./invocations.ts";
 import { isIdentifier, looksLikeMacro, type Token, tokenize } from "./tokens.ts";
 
-export interface Masked extends Omit<Preprocessed, "tokens"> {
+export interface Masked extends Omit<Directives, "tokens"> {
   readonly text: string;
   readonly editor: TokenEditor;
   /** Macros used where a declaration should stand. They are blank in the masked text. */
@@ -21,8 +21,8 @@ export interface Masked extends Omit<Preprocessed, "tokens"> {
 }
 
 /** In C, words that only C++ reserves are identifiers. */
-export function mask(source: string, isC = false): Masked {
-  const { tokens, ...directives } = readDirectives(tokenize(source));
+export function mask(source: string, isC = false, all = tokenize(source)): Masked {
+  const { tokens, ...directives } = readDirectives(all);
   const editor = new TokenEditor(source, tokens);
   const templateHeads = maskGrammarGaps(editor, isC);
   const uses = maskMacros(editor);

@@ -1,12 +1,12 @@
 // Reads type annotations from their text, so that quoted and unquoted ones come out alike. They run nothing.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, NONE, SCALAR, UNKNOWN } from "../detail.ts";
 import type { Walk } from "./walk.ts";
 
 const MAX_NESTING = 16;
 const TOKEN = /#.*|\.\.\.|\p{XID_Continue}+|[^\s"']/gu;
 
-export function readAnnotation(walk: Walk, node: Node): ExpressionId {
+export function readAnnotation(walk: Walk, node: SyntaxNode): ExpressionId {
   const text = walk.textOf(node);
   const tokens = (text.match(TOKEN) ?? []).filter((token) => !token.startsWith("#"));
   return new AnnotationParser(walk, tokens).union(0);

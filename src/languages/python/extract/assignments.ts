@@ -1,14 +1,14 @@
 // Reads assignments. One to a global or to a class-level name is a symbol, which owns its initializer.
-import type { Node } from "web-tree-sitter";
+import { descendantsOfType, type SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, MODULE_SCOPE, UNKNOWN } from "../detail.ts";
 import { readAnnotation } from "./annotations.ts";
 import { noteExports } from "./imports.ts";
 import { operate } from "./operators.ts";
 import { variableIn } from "./tables.ts";
 import { assignTo, fieldOf, SEQUENCES } from "./targets.ts";
-import { lineOf, spanOf, type Walk } from "./walk.ts";
+import { spanOf, type Walk } from "./walk.ts";
 
-export function readAssignment(walk: Walk, node: Node): void {
+export function readAssignment(walk: Walk, node: SyntaxNode): void {
   const { targets, annotationNode, source } = partsOfAssignment(walk, node);
   const annotation = annotationNode && readAnnotation(walk, annotationNode);
   const isAlias = node.type === "type_alias_statement" || walk.tables.lastName(annotation ?? UNKNOWN) === "TypeAlias";
@@ -23,7 +23,7 @@ export function readAssignment(walk: Walk, node: Node): void {
   }
 }
 
-export function readAugmentedAssignment(walk: Walk, node: Node): void {
+export function readAugmentedAssignment(walk: Walk, node: SyntaxNode): void {
   const [target, source] = walk.children(node);
   if (!target || !source) return;
   const left = walk.expression(target, "operand");
@@ -32,12 +32,12 @@ export function readAugmentedAssignment(walk: Walk, node: Node): void {
   if (isExportList(walk, target)) noteExports(walk, source);
 }
 
-function partsOfAssignment(walk: Walk, node: Node) {
-  const targets: Node[] = [];
-  let annotationNode: Node | undefined;
-  let source: Node | undefined = node;
+function partsOfAssignment(walk: Walk, node: SyntaxNode) {
+  const targets: SyntaxNode[] = [];
+  let annotationNode: SyntaxNode | undefined;
+  let source: SyntaxNode | undefined = node;
   do {
-    const [target, second, third]: (Node | undefined)[] = walk.children(source);
+    const [target, second, third]: readonly (SyntaxNode | undefined)[] = walk.children(source);
     const isAnnotated: boolean = source.type === "assignment" && second?.type === "type";
     if (target) targets.push(target.type === "type" ? aliasName(target) : target);
     if (isAnnotated) annotationNode = second;
@@ -46,15 +46,15 @@ function partsOfAssignment(walk: Walk, node: Node) {
   return { targets, annotationNode, source };
 }
 
-function aliasName(left: Node): Node {
-  return left.descendantsOfType("identifier")[0] ?? left;
+function aliasName(left: SyntaxNode): SyntaxNode {
+  return descendantsOfType(left, "identifier")[0] ?? left;
 }
 
-function isExportList(walk: Walk, target: Node): boolean {
+function isExportList(walk: Walk, target: SyntaxNode): boolean {
   return walk.frame.id === MODULE_SCOPE && walk.textOf(target) === "__all__";
 }
 
-function annotate(walk: Walk, target: Node, annotation: ExpressionId, value: ExpressionId | undefined): void {
+function annotate(walk: Walk, target: SyntaxNode, annotation: ExpressionId, value: ExpressionId | undefined): void {
   if (target.type === "identifier") {
     const name = walk.textOf(target);
     variableIn(walk.frame.scope.variables, name).annotation = annotation;
@@ -70,16 +70,21 @@ function annotate(walk: Walk, target: Node, annotation: ExpressionId, value: Exp
   if (field) field.annotation = annotation;
 }
 
-function readInitializer(walk: Walk, statement: Node, targets: Node[], read: () => ExpressionId): ExpressionId {
+function readInitializer(
+  walk: Walk,
+  statement: SyntaxNode,
+  targets: SyntaxNode[],
+  read: () => ExpressionId,
+): ExpressionId {
   const { scope, id } = walk.frame;
   if (scope.kind === "function" || walk.owner !== scope.symbol) return read();
   const span = spanOf(statement);
   const [first, ...others] = namesIn(walk, targets).map((identifier) => {
     const name = walk.textOf(identifier);
-    const symbol = walk.declare(name, scope.kind === "class" ? "field" : "variable", lineOf(identifier), span);
+    const symbol = walk.declare(name, scope.kind === "class" ? "field" : "variable", identifier.startLine, span);
     const variable = variableIn(scope.variables, name);
     variable.symbols = [...(variable.symbols ?? []), symbol];
-    walk.site("definition", walk.tables.name(name, id), lineOf(identifier));
+    walk.site("definition", walk.tables.name(name, id), identifier.startLine);
     return symbol;
   });
   if (first === undefined) return read();
@@ -88,12 +93,13 @@ function readInitializer(walk: Walk, statement: Node, targets: Node[], read: () 
   return value;
 }
 
-function namesIn(walk: Walk, targets: readonly Node[]): Node[] {
-  const names: Node[] = [];
+function namesIn(walk: Walk, targets: readonly SyntaxNode[]): SyntaxNode[] {
+  const names: SyntaxNode[] = [];
   const pending = [...targets];
   for (const target of pending) {
     if (target.type === "identifier") names.push(target);
-    else if (SEQUENCES.has(target.type) || target.type === "list_splat_pattern") pending.push(...walk.children(target));
+    else if (SEQUENCES.has(target.type) || target.type === "list_splat_pattern")
+      for (const part of walk.children(target)) pending.push(part);
   }
   return names;
 }

@@ -1,5 +1,5 @@
 // Reads calls, and spells out those that stand for other syntax: `getattr`, `cast`, `import_module`, `append`.
-import type { Node } from "web-tree-sitter";
+import { descendantsOfType, type SyntaxNode } from "../../syntax.ts";
 import {
   type CallExpression,
   type ExpressionId,
@@ -13,9 +13,9 @@ import { noteExports, readDynamicImport } from "./imports.ts";
 import { addScript } from "./scripts.ts";
 import { templateOf } from "./strings.ts";
 import { storeAttribute } from "./targets.ts";
-import { lineOf, spanOf, type Walk } from "./walk.ts";
+import { spanOf, type Walk } from "./walk.ts";
 
-export function readCall(walk: Walk, node: Node, use: ReadKind): ExpressionId {
+export function readCall(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId {
   const { tables } = walk;
   const [calleeNode, list] = walk.children(node);
   if (!calleeNode || !list) return UNKNOWN;
@@ -25,7 +25,7 @@ export function readCall(walk: Walk, node: Node, use: ReadKind): ExpressionId {
   const call = { kind: "call", callee, ...readArguments(walk, argumentNodes, name) } as const;
   const id = tables.add(call);
   // The bracket directly follows the callee's name, even at the end of a chain over many lines.
-  const line = lineOf(list);
+  const line = list.startLine;
   walk.site("call", id, line, spanOf(node));
 
   noteStores(walk, call, name, line);
@@ -40,7 +40,7 @@ const REGISTERING = /^(?:register|add|connect|append|insert|subscribe|setdefault
 
 function readArguments(
   walk: Walk,
-  nodes: readonly Node[],
+  nodes: readonly SyntaxNode[],
   calleeName: string,
 ): Omit<CallExpression, "kind" | "callee"> {
   const use = INSPECTING.test(calleeName) ? "operand" : REGISTERING.test(calleeName) ? "entry" : "value";
@@ -51,7 +51,7 @@ function readArguments(
       const [name, value] = walk.children(node);
       const isType = calleeName === "TypeVar" && value;
       keywords.push([walk.textOf(name), isType ? readAnnotation(walk, value) : walk.expression(value, use)]);
-    } else if (walk.text.startsWith("**", node.startIndex)) {
+    } else if (walk.text.startsWith("**", node.start)) {
       keywords.push(["**", walk.expression(node)]);
     } else {
       // What `cast` converts and what `getattr` falls back on are their results.
@@ -63,7 +63,14 @@ function readArguments(
   return { positional, ...(keywords.length > 0 && { keywords }) };
 }
 
-function spelledOut(walk: Walk, call: CallExpression, name: string, nodes: Node[], line: number, use: ReadKind) {
+function spelledOut(
+  walk: Walk,
+  call: CallExpression,
+  name: string,
+  nodes: readonly SyntaxNode[],
+  line: number,
+  use: ReadKind,
+) {
   const { tables } = walk;
   const [first, second, third] = call.positional;
   const callee = tables.get(call.callee);
@@ -112,13 +119,13 @@ function noteStores(walk: Walk, call: CallExpression, method: string, line: numb
 }
 
 /** `setup(entry_points=...)` takes a dictionary of lists, or the text of an INI file. */
-function readSetupScripts(walk: Walk, list: Node): void {
-  for (const content of list.descendantsOfType("string_content")) {
+function readSetupScripts(walk: Walk, list: SyntaxNode): void {
+  for (const content of descendantsOfType(list, "string_content")) {
     walk
       .textOf(content)
       .split("\n")
       .forEach((text, offset) => {
-        addScript(walk.tables, text, lineOf(content) + offset);
+        addScript(walk.tables, text, content.startLine + offset);
       });
   }
 }

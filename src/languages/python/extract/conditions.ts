@@ -1,5 +1,5 @@
 // Reads a condition, and what its `isinstance` tests prove on either outcome.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import type { ExpressionId } from "../detail.ts";
 import type { Walk } from "./walk.ts";
 
@@ -11,7 +11,7 @@ export interface Condition {
 
 type Narrowing = readonly [key: string, value: ExpressionId];
 
-export function readCondition(walk: Walk, node: Node | undefined): Condition {
+export function readCondition(walk: Walk, node: SyntaxNode | undefined): Condition {
   let condition: Condition = { value: walk.expression(undefined), whenTrue: [], whenFalse: [] };
   if (node) {
     walk.nested(node, () => {
@@ -33,11 +33,11 @@ export function assuming<Result>(walk: Walk, narrowings: readonly Narrowing[], r
   });
 }
 
-export function isConjunction(node: Node): boolean {
-  return node.childForFieldName("operator")?.type === "and";
+export function isConjunction(walk: Walk, node: SyntaxNode): boolean {
+  return walk.operatorsOf(node)[0] === "and";
 }
 
-function readTest(walk: Walk, node: Node): Condition {
+function readTest(walk: Walk, node: SyntaxNode): Condition {
   const type = node.type;
   if (type === "parenthesized_expression") return readCondition(walk, walk.children(node)[0]);
   if (type === "not_operator") {
@@ -51,10 +51,10 @@ function readTest(walk: Walk, node: Node): Condition {
   return { value, whenTrue, whenFalse: [] };
 }
 
-function readBoolean(walk: Walk, node: Node): Condition {
+function readBoolean(walk: Walk, node: SyntaxNode): Condition {
   const [leftNode, rightNode] = walk.children(node);
   const left = readCondition(walk, leftNode);
-  const both = isConjunction(node);
+  const both = isConjunction(walk, node);
   const right = assuming(walk, both ? left.whenTrue : left.whenFalse, () => readCondition(walk, rightNode));
   return {
     value: right.value,
@@ -63,12 +63,12 @@ function readBoolean(walk: Walk, node: Node): Condition {
   };
 }
 
-function narrowingsOf(walk: Walk, node: Node, test: ExpressionId): Narrowing[] {
+function narrowingsOf(walk: Walk, node: SyntaxNode, test: ExpressionId): Narrowing[] {
   const { tables } = walk;
   const call = tables.get(test);
   if (call.kind !== "call" || tables.lastName(test) !== "isinstance" || walk.frame.scope.kind !== "function") return [];
   const [value, annotation] = call.positional;
-  const subjectNode = walk.children(node)[1]?.namedChildren[0];
+  const subjectNode = walk.children(node)[1]?.children[0];
   if (value === undefined || annotation === undefined || !subjectNode) return [];
   const subject = tables.get(value);
   const narrowed = tables.add({ kind: "typed", annotation, value });

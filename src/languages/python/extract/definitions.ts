@@ -1,10 +1,11 @@
 // Reads functions, lambdas and classes, with their decorators and parameters.
-import type { Node } from "web-tree-sitter";
+
 import type { Span, SymbolFact } from "../../facts.ts";
+import type { SyntaxNode } from "../../syntax.ts";
 import type { ExpressionId, Parameter, Scope, ScopeId } from "../detail.ts";
 import { readAnnotation } from "./annotations.ts";
 import type { OpenScope } from "./tables.ts";
-import { lineOf, spanOf, type Walk } from "./walk.ts";
+import { spanOf, type Walk } from "./walk.ts";
 
 interface Decorator {
   readonly expression: ExpressionId;
@@ -12,14 +13,14 @@ interface Decorator {
   readonly span: Span;
 }
 
-export function readDefinition(walk: Walk, node: Node): void {
-  const parts = node.type === "decorated_definition" ? walk.children(node) : [node];
+export function readDefinition(walk: Walk, node: SyntaxNode): void {
+  const parts = node.type === "decorated_definition" ? [...walk.children(node)] : [node];
   const definition = parts.pop();
   const [nameNode, ...rest] = definition ? walk.children(definition) : [];
   if (!definition || !nameNode) return;
   const isClass = definition.type === "class_definition";
   const name = walk.textOf(nameNode);
-  const line = lineOf(nameNode);
+  const line = nameNode.startLine;
   const traits = isClass ? {} : traitsOf(walk, name, parts);
   const symbol = walk.declare(name, isClass ? "class" : "function", line, spanOf(node), traits);
   const [id, scope] = walk.addScope(isClass ? "class" : "function", symbol);
@@ -38,8 +39,8 @@ export function readDefinition(walk: Walk, node: Node): void {
   if (!traits.declarationOnly) walk.bind(name, decorate(walk, id, decorators));
 }
 
-export function readLambda(walk: Walk, node: Node): ExpressionId {
-  const [id, scope] = walk.addScope("function", walk.declare("<lambda>", "function", lineOf(node), spanOf(node)));
+export function readLambda(walk: Walk, node: SyntaxNode): ExpressionId {
+  const [id, scope] = walk.addScope("function", walk.declare("<lambda>", "function", node.startLine, spanOf(node)));
   readFunction(walk, id, scope, walk.children(node), (body) => {
     scope.returns = [walk.expression(body)];
   });
@@ -50,7 +51,7 @@ function plainDefinition(walk: Walk, scope: ScopeId): ExpressionId {
   return walk.tables.add({ kind: "definition", scope }, `definition(${scope})`);
 }
 
-function traitsOf(walk: Walk, name: string, decorators: readonly Node[]): Partial<SymbolFact> {
+function traitsOf(walk: Walk, name: string, decorators: readonly SyntaxNode[]): Partial<SymbolFact> {
   const written = decorators.map((decorator) => walk.textOf(decorator)).join("\n");
   const accessor = /^@[\w.]+\.(setter|deleter)\b/m.exec(written)?.[1];
   if (accessor) return { overload: accessor };
@@ -63,7 +64,7 @@ function traitsOf(walk: Walk, name: string, decorators: readonly Node[]): Partia
 }
 
 /** Spells `def first[T]` the older way, as a `TypeVar` in the scope where the annotations are looked up. */
-function declareTypeParameters(walk: Walk, list: Node): void {
+function declareTypeParameters(walk: Walk, list: SyntaxNode): void {
   const { tables, frame } = walk;
   for (const parameter of walk.children(list)) {
     const name = /\w+/.exec(walk.textOf(parameter))?.[0] ?? "";
@@ -75,7 +76,7 @@ function declareTypeParameters(walk: Walk, list: Node): void {
   }
 }
 
-function readDecorator(walk: Walk, node: Node): Decorator {
+function readDecorator(walk: Walk, node: SyntaxNode): Decorator {
   const expression = walk.expression(walk.children(node)[0], "operand");
   return { expression, name: walk.tables.lastName(expression), span: spanOf(node) };
 }
@@ -112,7 +113,7 @@ const ACCESSORS: readonly [Scope["accessor"], RegExp][] = [
   ["getter", /^getter$|^reify$|property$/i],
 ];
 
-function readClass(walk: Walk, id: ScopeId, scope: OpenScope, parts: readonly Node[]): void {
+function readClass(walk: Walk, id: ScopeId, scope: OpenScope, parts: readonly SyntaxNode[]): void {
   const heritage = parts.find((part) => part.type === "argument_list");
   walk.onBehalfOf(scope.symbol, () => {
     for (const argument of heritage ? walk.children(heritage) : []) {
@@ -128,9 +129,15 @@ function readClass(walk: Walk, id: ScopeId, scope: OpenScope, parts: readonly No
   walk.inScope(id, scope, () => walk.statement(parts.at(-1)));
 }
 
-function readFunction(walk: Walk, id: ScopeId, scope: OpenScope, parts: Node[], readBody: (body?: Node) => void): void {
-  const body = parts.pop();
-  for (const part of parts) {
+function readFunction(
+  walk: Walk,
+  id: ScopeId,
+  scope: OpenScope,
+  parts: readonly SyntaxNode[],
+  readBody: (body?: SyntaxNode) => void,
+): void {
+  const body = parts.at(-1);
+  for (const part of parts.slice(0, -1)) {
     if (part.type === "type") scope.returnAnnotation = readAnnotation(walk, part);
     else scope.parameters = walk.initializerOf(scope.symbol, () => readParameters(walk, part));
   }
@@ -145,7 +152,7 @@ function readFunction(walk: Walk, id: ScopeId, scope: OpenScope, parts: Node[], 
   });
 }
 
-function readParameters(walk: Walk, list: Node): Parameter[] {
+function readParameters(walk: Walk, list: SyntaxNode): Parameter[] {
   const parameters: Parameter[] = [];
   let keywordOnly = false;
   for (const node of walk.children(list)) {

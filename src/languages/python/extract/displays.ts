@@ -1,18 +1,18 @@
 // Reads list, tuple, set and dictionary displays, and their comprehensions.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type DisplayExpression, type ExpressionId, type ReadKind, SCALAR, UNKNOWN } from "../detail.ts";
 import { assume, readCondition } from "./conditions.ts";
 import { assignTo } from "./targets.ts";
-import { spanOf, type Walk } from "./walk.ts";
+import type { Walk } from "./walk.ts";
 
 type DisplayType = DisplayExpression["type"];
 
 /** A longer display without a name in it is data, of which only the shape is kept. */
 const MAX_DATA_LENGTH = 400;
-const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g;
+const STRING_OR_COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|#.*/g;
 const NAME = /(?<![\w.])(?!(?:True|False|None)\b|[bru]{1,2}\s*[,:)\]}])[\p{XID_Start}_]/u;
 
-export function readDisplay(walk: Walk, node: Node, type: DisplayType, use: ReadKind): ExpressionId {
+export function readDisplay(walk: Walk, node: SyntaxNode, type: DisplayType, use: ReadKind): ExpressionId {
   const text = walk.textOf(node);
   if (text.length > MAX_DATA_LENGTH && !NAME.test(text.replace(STRING_OR_COMMENT, ""))) {
     const keys = type === "dict" && { keys: [SCALAR] };
@@ -23,7 +23,7 @@ export function readDisplay(walk: Walk, node: Node, type: DisplayType, use: Read
   return displayOf(walk, type, walk.children(node), isPlain ? use : "entry");
 }
 
-export function readComprehension(walk: Walk, node: Node, type: DisplayType): ExpressionId {
+export function readComprehension(walk: Walk, node: SyntaxNode, type: DisplayType): ExpressionId {
   const { frame } = walk;
   const [body, ...clauses] = walk.children(node);
   const outer = frame.comprehended;
@@ -37,7 +37,7 @@ export function readComprehension(walk: Walk, node: Node, type: DisplayType): Ex
   return display;
 }
 
-function readClause(walk: Walk, clause: Node, targets: Map<string, ExpressionId>): void {
+function readClause(walk: Walk, clause: SyntaxNode, targets: Map<string, ExpressionId>): void {
   const [first, source] = walk.children(clause);
   if (!source) {
     const { whenTrue } = readCondition(walk, first);
@@ -46,11 +46,17 @@ function readClause(walk: Walk, clause: Node, targets: Map<string, ExpressionId>
     return;
   }
   const iterable = walk.expression(source, "operand");
-  walk.protocol(walk.text.startsWith("async", clause.startIndex) ? "__aiter__" : "__iter__", iterable, source);
+  walk.protocol(walk.text.startsWith("async", clause.start) ? "__aiter__" : "__iter__", iterable, source);
   assignTo(walk, first, walk.tables.derived("element", iterable), (name, value) => targets.set(name, value));
 }
 
-function displayOf(walk: Walk, type: DisplayType, entries: Node[], use: ReadKind, summarized?: true): ExpressionId {
+function displayOf(
+  walk: Walk,
+  type: DisplayType,
+  entries: readonly SyntaxNode[],
+  use: ReadKind,
+  summarized?: true,
+): ExpressionId {
   const keys: ExpressionId[] = [];
   const items = entries.map((entry) => {
     if (type !== "dict") return walk.expression(entry, use);
@@ -67,15 +73,15 @@ function displayOf(walk: Walk, type: DisplayType, entries: Node[], use: ReadKind
   });
 }
 
-function readPair(walk: Walk, pair: Node, use: ReadKind): [key: ExpressionId, value: ExpressionId] {
+function readPair(walk: Walk, pair: SyntaxNode, use: ReadKind): [key: ExpressionId, value: ExpressionId] {
   const [keyNode, valueNode] = walk.children(pair);
   const key = walk.expression(keyNode, "operand");
   const value = walk.expression(valueNode, use);
   const sites = walk.tables.sites[walk.owner] ?? [];
   const site = sites.at(-1);
   // A new key makes a new entry, even when the function is named on the next line.
-  if (site?.kind === "entry" && site.expression === value && site.line > pair.startPosition.row + 1) {
-    sites[sites.length - 1] = { ...site, startLine: spanOf(pair).startLine };
+  if (site?.kind === "entry" && site.expression === value && site.line > pair.startLine) {
+    sites[sites.length - 1] = { ...site, startLine: pair.startLine };
   }
   return [key, value];
 }

@@ -1,5 +1,5 @@
 // Reads an expression: stores where its value comes from, and notes the sites in it.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, NONE, type ReadKind, SCALAR, UNKNOWN } from "../detail.ts";
 import { readAnnotation } from "./annotations.ts";
 import { readCall } from "./calls.ts";
@@ -8,22 +8,22 @@ import { readLambda } from "./definitions.ts";
 import { readComprehension, readDisplay } from "./displays.ts";
 import { operate, readComparison, readUnary } from "./operators.ts";
 import { readString } from "./strings.ts";
-import { lineOf, type Walk } from "./walk.ts";
+import type { Walk } from "./walk.ts";
 
-export function readExpression(walk: Walk, node: Node, use: ReadKind): ExpressionId {
-  const isStarred = walk.text[node.startIndex] === "*" && STARRED.has(node.type);
+export function readExpression(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId {
+  const isStarred = walk.text[node.start] === "*" && STARRED.has(node.type);
   if (!isStarred) return (READERS.get(node.type) ?? readParts)(walk, node, use);
   // The grammar often binds a star too tightly, as in `(*f)()`. It belongs to the outermost expression that it begins.
   const object = (READERS.get(node.type) ?? readParts)(walk, node, "operand");
   const { parent } = node;
-  if (parent?.startIndex === node.startIndex && STARRED.has(parent.type)) return object;
-  if (!walk.text.startsWith("**", node.startIndex)) walk.protocol("__iter__", object, node);
+  if (parent?.start === node.start && STARRED.has(parent.type)) return object;
+  if (!walk.text.startsWith("**", node.start)) walk.protocol("__iter__", object, node);
   return walk.tables.derived("spread", object);
 }
 
 const STARRED = new Set(["list_splat", "dictionary_splat", "call", "attribute", "subscript", "binary_operator"]);
 
-type Reader = (walk: Walk, node: Node, use: ReadKind) => ExpressionId;
+type Reader = (walk: Walk, node: SyntaxNode, use: ReadKind) => ExpressionId;
 
 const READERS = new Map<string, Reader>([
   ["identifier", readName],
@@ -71,35 +71,35 @@ function scalar(read: Reader): Reader {
 }
 
 /** For syntax whose own value does not matter, but which may hold calls. */
-function readParts(walk: Walk, node: Node): ExpressionId {
+function readParts(walk: Walk, node: SyntaxNode): ExpressionId {
   for (const part of walk.children(node)) walk.statement(part);
   return UNKNOWN;
 }
 
-function readName(walk: Walk, node: Node, use: ReadKind): ExpressionId {
+function readName(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId {
   const name = walk.textOf(node);
   const value = walk.lookUp(name);
   const read = walk.tables.get(value);
   // A local that stands for another name or attribute had its site where it was assigned.
   const isNamedHere = read.kind === "name" ? read.name === name : read.kind === "definition" || read.kind === "import";
-  if (isNamedHere) walk.site(use, value, lineOf(node));
+  if (isNamedHere) walk.site(use, value, node.startLine);
   return value;
 }
 
-function readAttribute(walk: Walk, node: Node, use: ReadKind): ExpressionId {
+function readAttribute(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId {
   const [objectNode, nameNode] = walk.children(node);
   const object = walk.expression(objectNode, "operand");
   if (!nameNode) return UNKNOWN;
   const name = walk.textOf(nameNode);
   const attribute = walk.tables.attribute(object, name);
-  walk.site(use, attribute, lineOf(nameNode));
+  walk.site(use, attribute, nameNode.startLine);
   return walk.frame.locals.known.get(`${object}.${name}`) ?? attribute;
 }
 
 /** Subscripts that make a type, and so may hold quoted names. */
 const GENERIC = /^(?:Union|Optional|Callable|Type|List|Dict|Set|Tuple|Iterable|Iterator|Sequence|Mapping|Annotated)$/;
 
-function readSubscript(walk: Walk, node: Node): ExpressionId {
+function readSubscript(walk: Walk, node: SyntaxNode): ExpressionId {
   const [objectNode, ...keyNodes] = walk.children(node);
   const object = walk.expression(objectNode, "operand");
   if (GENERIC.test(walk.tables.lastName(object)) && !walk.textOf(node).includes("(")) return readAnnotation(walk, node);
@@ -109,26 +109,26 @@ function readSubscript(walk: Walk, node: Node): ExpressionId {
   return walk.tables.add({ kind: "item", object, keys }, `${object}[${keys}]`);
 }
 
-function readInteger(walk: Walk, node: Node): ExpressionId {
+function readInteger(walk: Walk, node: SyntaxNode): ExpressionId {
   const text = walk.textOf(node);
   return /^\d\d?$/.test(text) ? walk.tables.literal(Number(text)) : SCALAR;
 }
 
-function readOperand(walk: Walk, node: Node): ExpressionId {
+function readOperand(walk: Walk, node: SyntaxNode): ExpressionId {
   return walk.expression(walk.children(node)[0], "operand");
 }
 
 /** A coroutine is taken to be its result, so `await` changes nothing. */
-function readAwait(walk: Walk, node: Node, use: ReadKind): ExpressionId {
+function readAwait(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId {
   const awaited = walk.expression(walk.children(node)[0], use);
   walk.protocol("__await__", awaited, node);
   return awaited;
 }
 
-function readYield(walk: Walk, node: Node): ExpressionId {
+function readYield(walk: Walk, node: SyntaxNode): ExpressionId {
   const [operand] = walk.children(node);
   const value = operand ? walk.expression(operand) : NONE;
-  const delegates = /^yield\s+from\b/.test(walk.text.slice(node.startIndex, operand?.startIndex ?? node.startIndex));
+  const delegates = /^yield\s+from\b/.test(walk.text.slice(node.start, operand?.start ?? node.start));
   if (delegates) walk.protocol("__iter__", value, node);
   const { scope } = walk.frame;
   scope.yields ??= [];
@@ -136,20 +136,20 @@ function readYield(walk: Walk, node: Node): ExpressionId {
   return UNKNOWN;
 }
 
-function readLambdaValue(walk: Walk, node: Node, use: ReadKind): ExpressionId {
+function readLambdaValue(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId {
   const lambda = readLambda(walk, node);
-  walk.site(use, lambda, lineOf(node));
+  walk.site(use, lambda, node.startLine);
   return lambda;
 }
 
-function readWalrus(walk: Walk, node: Node): ExpressionId {
+function readWalrus(walk: Walk, node: SyntaxNode): ExpressionId {
   const [name, source] = walk.children(node);
   const value = walk.expression(source);
   walk.bind(walk.textOf(name), value);
   return value;
 }
 
-function readConditional(walk: Walk, node: Node, use: ReadKind): ExpressionId {
+function readConditional(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId {
   const [consequence, test, alternative] = walk.children(node);
   const { whenTrue, whenFalse } = readCondition(walk, test);
   return walk.tables.either([
@@ -158,9 +158,9 @@ function readConditional(walk: Walk, node: Node, use: ReadKind): ExpressionId {
   ]);
 }
 
-function readBoolean(walk: Walk, node: Node, use: ReadKind): ExpressionId {
+function readBoolean(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId {
   const [leftNode, rightNode] = walk.children(node);
-  if (isConjunction(node)) {
+  if (isConjunction(walk, node)) {
     // The left side is the result only when it is false, and then there is nothing to call on it.
     const { whenTrue } = readCondition(walk, leftNode);
     return assuming(walk, whenTrue, () => walk.expression(rightNode, use));
@@ -170,7 +170,7 @@ function readBoolean(walk: Walk, node: Node, use: ReadKind): ExpressionId {
   return walk.tables.either([left, assuming(walk, [], () => walk.expression(rightNode, use))]);
 }
 
-function readBinary(walk: Walk, node: Node): ExpressionId {
+function readBinary(walk: Walk, node: SyntaxNode): ExpressionId {
   const [left, right] = walk.children(node);
   return operate(walk, node, walk.expression(left, "operand"), walk.expression(right, "operand"));
 }

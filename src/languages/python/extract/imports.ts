@@ -1,10 +1,10 @@
 // Reads what a module takes from others, and what it offers in `__all__`.
-import type { Node } from "web-tree-sitter";
+import { descendantsOfType, type SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, type Import, MODULE_SCOPE } from "../detail.ts";
-import { lineOf, type Walk } from "./walk.ts";
+import type { Walk } from "./walk.ts";
 
-export function readImport(walk: Walk, node: Node): void {
-  const names = walk.children(node);
+export function readImport(walk: Walk, node: SyntaxNode): void {
+  const names = [...walk.children(node)];
   const from = node.type === "import_from_statement" ? dottedText(walk, names.shift()) : undefined;
   for (const name of names) {
     const [original, aliasNode] = name.type === "aliased_import" ? walk.children(name) : [name];
@@ -15,7 +15,7 @@ export function readImport(walk: Walk, node: Node): void {
       ...(from !== undefined && { member: written }),
       ...(alias && { alias }),
       ...(from === undefined && !alias && { bindsRoot: true }),
-      line: lineOf(name),
+      line: name.startLine,
       ...(walk.typeOnly && { typeOnly: true }),
     };
     const value = walk.tables.addImport(imported);
@@ -32,18 +32,18 @@ export function readDynamicImport(walk: Walk, name: string, bindsRoot: boolean, 
 }
 
 /** Notes the names that `source` adds to `__all__`. */
-export function noteExports(walk: Walk, source: Node): void {
+export function noteExports(walk: Walk, source: SyntaxNode): void {
   const { tables } = walk;
-  if (source.descendantsOfType("identifier").length > 0) tables.exported = null;
+  if (descendantsOfType(source, "identifier").length > 0) tables.exported = null;
   else if (tables.exported === undefined) tables.exported = [];
-  for (const content of source.descendantsOfType("string_content")) {
+  for (const content of descendantsOfType(source, "string_content")) {
     const name = walk.textOf(content);
     tables.exported?.push(name);
-    walk.site("export", tables.name(name, MODULE_SCOPE), lineOf(content));
+    walk.site("export", tables.name(name, MODULE_SCOPE), content.startLine);
   }
 }
 
-function dottedText(walk: Walk, node: Node | undefined): string {
+function dottedText(walk: Walk, node: SyntaxNode | undefined): string {
   return walk.textOf(node).replace(/[\s\\]/g, "");
 }
 

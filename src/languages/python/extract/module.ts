@@ -1,23 +1,20 @@
 // Extracts the facts of one Python source file.
-// Value flow needs nearly every node, so the tree is descended once; that measures faster than capturing it by query.
-import type { Node } from "web-tree-sitter";
 import type { Facts, Span } from "../../facts.ts";
-import { overlaps } from "../../spans.ts";
-import type { Grammar } from "../../syntax.ts";
+import { overlapping } from "../../spans.ts";
+import type { Grammar, SyntaxNode } from "../../syntax.ts";
 import type { PythonDetail } from "../detail.ts";
 import { readExpression } from "./expressions.ts";
 import { HEADER, logicalLinesOf, withBlanked } from "./repair.ts";
 import { readStatement } from "./statements.ts";
 import { reportUnparsed } from "./unparsed.ts";
-import { spanOf, Walk } from "./walk.ts";
+import { Walk } from "./walk.ts";
 
 export function extractModule(text: string, grammar: Grammar): Facts<PythonDetail> {
   const attempt = (blanked: readonly Span[], accepts: (errors: readonly Span[]) => boolean) => {
     const source = blanked.length > 0 ? withBlanked(text, blanked) : text;
-    return grammar.parse(source, (root) => {
-      const errors = root.hasError ? errorsIn(root, grammar) : [];
-      return accepts(errors) ? read(source, root, text, [...blanked, ...errors]) : errors;
-    });
+    const tree = grammar.parse(source);
+    const errors = outermost(tree.errors);
+    return accepts(errors) ? read(source, tree.root, text, [...blanked, ...errors]) : errors;
   };
   const whole = attempt([], (errors) => errors.length === 0);
   if (!Array.isArray(whole)) return whole;
@@ -31,14 +28,13 @@ export function extractModule(text: string, grammar: Grammar): Facts<PythonDetai
   if (!Array.isArray(balanced)) return balanced;
 
   const lost = balanced.filter(hidesDefinition);
-  const blanked = statements.filter(
-    (statement) => !statement.isBalanced || lost.some((error) => overlaps(error, statement)),
-  );
+  const blanked = statements.filter((statement) => !statement.isBalanced || overlapping(lost, statement).length > 0);
   const source = withBlanked(text, blanked);
-  return grammar.parse(source, (root) => read(source, root, text, [...blanked, ...errorsIn(root, grammar)]));
+  const { root, errors } = grammar.parse(source);
+  return read(source, root, text, [...blanked, ...outermost(errors)]);
 }
 
-function read(source: string, root: Node, original: string, broken: readonly Span[]): Facts<PythonDetail> {
+function read(source: string, root: SyntaxNode, original: string, broken: readonly Span[]): Facts<PythonDetail> {
   const walk = new Walk(source, root, { expression: readExpression, statement: readStatement });
   walk.statement(root);
   const lines = broken.length > 0 ? original.split("\n") : [];
@@ -49,13 +45,9 @@ function read(source: string, root: Node, original: string, broken: readonly Spa
   return walk.tables.finish();
 }
 
-/** The outermost errors. */
-function errorsIn(root: Node, grammar: Grammar): Span[] {
+function outermost(all: readonly Span[]): Span[] {
   const errors: Span[] = [];
-  for (const { node } of grammar.query("errors").captures(root)) {
-    const span = spanOf(node);
-    if (span.endLine > (errors.at(-1)?.endLine ?? 0)) errors.push(span);
-  }
+  for (const span of all) if (span.endLine > (errors.at(-1)?.endLine ?? 0)) errors.push(span);
   return errors;
 }
 

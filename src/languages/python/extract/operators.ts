@@ -1,5 +1,5 @@
 // Reads operators, each of which is a call of a special method.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, SCALAR, UNKNOWN } from "../detail.ts";
 import { templateOf } from "./strings.ts";
 import type { Walk } from "./walk.ts";
@@ -35,8 +35,8 @@ const COMPARISONS: Readonly<Record<string, readonly [string, string]>> = {
 const UNARY: Readonly<Record<string, string>> = { "-": "__neg__", "+": "__pos__", "~": "__invert__" };
 
 /** Applies the operator of a binary operation or an augmented assignment. */
-export function operate(walk: Walk, node: Node, left: ExpressionId, right: ExpressionId): ExpressionId {
-  const written = node.childForFieldName("operator")?.type ?? "";
+export function operate(walk: Walk, node: SyntaxNode, left: ExpressionId, right: ExpressionId): ExpressionId {
+  const written = walk.operatorsOf(node)[0] ?? "";
   const operator = ARITHMETIC[written.replace("=", "")];
   if (!operator) return UNKNOWN;
   const text = templateOf(walk.tables, operator, left, right);
@@ -49,23 +49,23 @@ export function operate(walk: Walk, node: Node, left: ExpressionId, right: Expre
   return walk.tables.add({ kind: "operation", operator, left, right });
 }
 
-function noteFormatting(walk: Walk, operand: ExpressionId, node: Node): void {
+function noteFormatting(walk: Walk, operand: ExpressionId, node: SyntaxNode): void {
   const written = walk.tables.get(operand);
   for (const value of written.kind === "display" ? written.items : [operand]) walk.protocol("__str__", value, node);
 }
 
-export function readComparison(walk: Walk, node: Node): ExpressionId {
+export function readComparison(walk: Walk, node: SyntaxNode): ExpressionId {
   const operands = walk.children(node).map((operand) => walk.expression(operand, "operand"));
-  node.childrenForFieldName("operators").forEach((operator, index) => {
-    COMPARISONS[operator.type]?.forEach((method, side) => {
+  walk.operatorsOf(node).forEach((operator, index) => {
+    COMPARISONS[operator]?.forEach((method, side) => {
       walk.protocol(method, operands[index + side] ?? UNKNOWN, node);
     });
   });
   return SCALAR;
 }
 
-export function readUnary(walk: Walk, node: Node): ExpressionId {
-  const sign = walk.text[node.startIndex] ?? "";
+export function readUnary(walk: Walk, node: SyntaxNode): ExpressionId {
+  const sign = walk.text[node.start] ?? "";
   const operand = walk.expression(walk.children(node)[0], "operand");
   const written = walk.tables.get(operand);
   if (written.kind === "literal") return sign === "-" ? walk.tables.literal(-Number(written.value) || 0) : SCALAR;

@@ -1,11 +1,11 @@
 // Reads `match` statements and binds what their patterns capture.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { readCondition } from "./conditions.ts";
-import { lineOf, type Walk } from "./walk.ts";
+import type { Walk } from "./walk.ts";
 
-export function readMatch(walk: Walk, node: Node): void {
-  const subjects = walk.children(node);
+export function readMatch(walk: Walk, node: SyntaxNode): void {
+  const subjects = [...walk.children(node)];
   const body = subjects.pop();
   const values = subjects.map((subject) => walk.expression(subject, "operand"));
   const subject = values.length === 1 ? (values[0] ?? UNKNOWN) : UNKNOWN;
@@ -16,7 +16,12 @@ export function readMatch(walk: Walk, node: Node): void {
   }
 }
 
-function readCase(walk: Walk, parts: Node[], subject: ExpressionId, subjectName: string | undefined): void {
+function readCase(
+  walk: Walk,
+  parts: readonly SyntaxNode[],
+  subject: ExpressionId,
+  subjectName: string | undefined,
+): void {
   const patternCount = parts.filter((part) => part.type === "case_pattern").length;
   for (const part of parts) {
     if (part.type === "if_clause") readCondition(walk, walk.children(part)[0]);
@@ -30,7 +35,7 @@ function readCase(walk: Walk, parts: Node[], subject: ExpressionId, subjectName:
 }
 
 /** Gives the subject as the pattern narrows it. */
-function readPattern(walk: Walk, node: Node | undefined, subject: ExpressionId): ExpressionId {
+function readPattern(walk: Walk, node: SyntaxNode | undefined, subject: ExpressionId): ExpressionId {
   let matched = subject;
   if (node) {
     walk.nested(node, () => {
@@ -40,7 +45,7 @@ function readPattern(walk: Walk, node: Node | undefined, subject: ExpressionId):
   return matched;
 }
 
-function matchPattern(walk: Walk, node: Node, subject: ExpressionId): ExpressionId {
+function matchPattern(walk: Walk, node: SyntaxNode, subject: ExpressionId): ExpressionId {
   const { tables } = walk;
   const parts = walk.children(node);
   switch (node.type) {
@@ -55,7 +60,7 @@ function matchPattern(walk: Walk, node: Node, subject: ExpressionId): Expression
     case "class_pattern": {
       const matched = tables.add({ kind: "typed", annotation: readDottedName(walk, parts[0]), value: subject });
       for (const part of parts.slice(1)) {
-        readPattern(walk, part, part.namedChildren[0]?.type === "keyword_pattern" ? matched : UNKNOWN);
+        readPattern(walk, part, part.children[0]?.type === "keyword_pattern" ? matched : UNKNOWN);
       }
       return matched;
     }
@@ -75,13 +80,13 @@ function matchPattern(walk: Walk, node: Node, subject: ExpressionId): Expression
   }
 }
 
-function readDottedName(walk: Walk, node: Node | undefined): ExpressionId {
+function readDottedName(walk: Walk, node: SyntaxNode | undefined): ExpressionId {
   if (!node) return UNKNOWN;
   const [first, ...attributes] = walk.children(node);
   let value = walk.expression(first, "operand");
   for (const attribute of attributes) {
     value = walk.tables.attribute(value, walk.textOf(attribute));
-    walk.site("operand", value, lineOf(attribute));
+    walk.site("operand", value, attribute.startLine);
   }
   return value;
 }

@@ -8,7 +8,7 @@ export interface LogicalLine extends Span {
 }
 
 const TOKEN =
-  /#.*|"""(?:[^\\]|\\[\s\S])*?"""|'''(?:[^\\]|\\[\s\S])*?'''|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|\\\r?\n|[\n()[\]{}]/g;
+  /#.*|"""(?:[^\\]|\\[\s\S])*?"""|'''(?:[^\\]|\\[\s\S])*?'''|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'|\\\r?\n|[\n()[\]{}]/g;
 /** No line inside brackets can start like this. */
 const STATEMENT = /^\s*(?:async\s+)?(?:def|class|return|import|raise|while|try|with|except|elif)\b/;
 export const HEADER = /^[ \t]*(?:async\s+)?(def|class)\s+(\p{XID_Continue}+)/mu;

@@ -1,5 +1,5 @@
 // Reads statements, and follows control flow far enough to know which assignment reaches each local.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, MODULE_SCOPE, NONE, UNKNOWN } from "../detail.ts";
 import { readAssignment, readAugmentedAssignment } from "./assignments.ts";
 import { assume, readCondition } from "./conditions.ts";
@@ -8,15 +8,15 @@ import { readImport } from "./imports.ts";
 import type { Known } from "./locals.ts";
 import { readMatch } from "./patterns.ts";
 import { assignTo, deleteTarget } from "./targets.ts";
-import { lineOf, spanOf, type Walk } from "./walk.ts";
+import { spanOf, type Walk } from "./walk.ts";
 
-export function readStatement(walk: Walk, node: Node): void {
+export function readStatement(walk: Walk, node: SyntaxNode): void {
   const reader = READERS.get(node.type);
   if (reader) reader(walk, node);
   else walk.expression(node, "operand");
 }
 
-const READERS = new Map<string, (walk: Walk, node: Node) => void>([
+const READERS = new Map<string, (walk: Walk, node: SyntaxNode) => void>([
   ["module", readBlock],
   ["block", readBlock],
   ["ERROR", readBlock],
@@ -47,15 +47,15 @@ const READERS = new Map<string, (walk: Walk, node: Node) => void>([
 ]);
 
 /** Errors are entered too: the statements inside one are often whole. */
-function readBlock(walk: Walk, node: Node): void {
-  for (const child of node.namedChildren) if (walk.text[child.startIndex] !== "#") walk.statement(child);
+function readBlock(walk: Walk, node: SyntaxNode): void {
+  for (const child of node.children) if (walk.text[child.start] !== "#") walk.statement(child);
 }
 
 /** Also as one part of a conjunction. */
 const MAIN_GUARD = /^(?!.*\b(?:or|not)\b).*(?:__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)/s;
 const TYPE_CHECKING = /^(?:\w+\.)?TYPE_CHECKING$/;
 
-function readIf(walk: Walk, node: Node): void {
+function readIf(walk: Walk, node: SyntaxNode): void {
   const { locals } = walk.frame;
   const [condition, body, ...clauses] = walk.children(node);
   const outcomes: Known[] = [];
@@ -73,15 +73,15 @@ function readIf(walk: Walk, node: Node): void {
   locals.join(exhaustive ? outcomes : [...outcomes, locals.known]);
 }
 
-function partsOfClause(walk: Walk, clause: Node): (Node | undefined)[] {
+function partsOfClause(walk: Walk, clause: SyntaxNode): readonly (SyntaxNode | undefined)[] {
   const parts = walk.children(clause);
   return parts.length > 1 ? parts : [undefined, parts[0]];
 }
 
-function readBranch(walk: Walk, test: Node | undefined, block: Node | undefined): void {
+function readBranch(walk: Walk, test: SyntaxNode | undefined, block: SyntaxNode | undefined): void {
   const condition = walk.textOf(test);
   if (test && block && walk.owner === 0 && MAIN_GUARD.test(condition)) {
-    const span = { startLine: lineOf(test), endLine: spanOf(block).endLine };
+    const span = { startLine: test.startLine, endLine: spanOf(block).endLine };
     const main = walk.declare("__main__", "function", span.startLine, span, { entryPoint: "main" });
     walk.onBehalfOf(main, () => walk.statement(block));
     return;
@@ -92,11 +92,11 @@ function readBranch(walk: Walk, test: Node | undefined, block: Node | undefined)
   walk.typeOnly = outer;
 }
 
-function endsAbruptly(block: Node | undefined): boolean {
-  return /^(?:return|raise|continue|break)_statement$/.test(block?.namedChildren.at(-1)?.type ?? "");
+function endsAbruptly(block: SyntaxNode | undefined): boolean {
+  return /^(?:return|raise|continue|break)_statement$/.test(block?.children.at(-1)?.type ?? "");
 }
 
-function readFor(walk: Walk, node: Node): void {
+function readFor(walk: Walk, node: SyntaxNode): void {
   const [target, source, body, otherwise] = walk.children(node);
   const iterable = walk.expression(source, "operand");
   if (source) walk.protocol(isAsync(walk, node) ? "__aiter__" : "__iter__", iterable, source);
@@ -106,7 +106,7 @@ function readFor(walk: Walk, node: Node): void {
   });
 }
 
-function readWhile(walk: Walk, node: Node): void {
+function readWhile(walk: Walk, node: SyntaxNode): void {
   const [condition, body, otherwise] = walk.children(node);
   readLoop(walk, node, otherwise, () => {
     assume(walk, readCondition(walk, condition).whenTrue);
@@ -118,7 +118,7 @@ function readWhile(walk: Walk, node: Node): void {
 const BOUND_NAME =
   /(?<![.\p{XID_Continue}])\p{XID_Continue}+(?=\s*(?:[-+*/%&|^@<>]*=(?!=)|[,:)\]]|in\b))|(?<=\b(?:as|def|class|import)\s+)\p{XID_Continue}+/gu;
 
-function readLoop(walk: Walk, loop: Node, otherwise: Node | undefined, readRound: () => void): void {
+function readLoop(walk: Walk, loop: SyntaxNode, otherwise: SyntaxNode | undefined, readRound: () => void): void {
   const { locals } = walk.frame;
   // Scanning the text finds too many names, which only costs precision, and spares a second walk of the loop.
   const bound = new Set(walk.textOf(loop).match(BOUND_NAME));
@@ -126,13 +126,13 @@ function readLoop(walk: Walk, loop: Node, otherwise: Node | undefined, readRound
   if (otherwise) locals.perhaps(() => walk.statement(otherwise));
 }
 
-function readTry(walk: Walk, node: Node): void {
+function readTry(walk: Walk, node: SyntaxNode): void {
   for (const part of walk.children(node)) {
     walk.frame.locals.perhaps(() => (part.type === "except_clause" ? readExcept(walk, part) : walk.statement(part)));
   }
 }
 
-function readExcept(walk: Walk, clause: Node): void {
+function readExcept(walk: Walk, clause: SyntaxNode): void {
   for (const part of walk.children(clause)) {
     if (part.type !== "as_pattern") {
       walk.statement(part);
@@ -144,7 +144,7 @@ function readExcept(walk: Walk, clause: Node): void {
   }
 }
 
-function readWith(walk: Walk, node: Node): void {
+function readWith(walk: Walk, node: SyntaxNode): void {
   const [clause, body] = walk.children(node);
   for (const item of clause ? walk.children(clause) : []) {
     let [value] = walk.children(item);
@@ -157,11 +157,11 @@ function readWith(walk: Walk, node: Node): void {
   walk.statement(body);
 }
 
-function isAsync(walk: Walk, node: Node): boolean {
-  return walk.text.startsWith("async", node.startIndex);
+function isAsync(walk: Walk, node: SyntaxNode): boolean {
+  return walk.text.startsWith("async", node.start);
 }
 
-function readReturn(walk: Walk, node: Node): void {
+function readReturn(walk: Walk, node: SyntaxNode): void {
   const [result] = walk.children(node);
   const value = result ? walk.expression(result) : NONE;
   const { scope } = walk.frame;
@@ -169,7 +169,7 @@ function readReturn(walk: Walk, node: Node): void {
   if (!scope.returns.includes(value)) scope.returns.push(value);
 }
 
-function readRaise(walk: Walk, node: Node): void {
+function readRaise(walk: Walk, node: SyntaxNode): void {
   for (const raised of walk.children(node)) {
     const value: ExpressionId = walk.expression(raised, "operand");
     // `raise Error` constructs it.
@@ -177,14 +177,14 @@ function readRaise(walk: Walk, node: Node): void {
   }
 }
 
-function readAssert(walk: Walk, node: Node): void {
+function readAssert(walk: Walk, node: SyntaxNode): void {
   const [condition, message] = walk.children(node);
   const { whenTrue } = readCondition(walk, condition);
   if (message) walk.expression(message, "operand");
   assume(walk, whenTrue);
 }
 
-function borrow(walk: Walk, node: Node, keyword: "global" | "nonlocal"): void {
+function borrow(walk: Walk, node: SyntaxNode, keyword: "global" | "nonlocal"): void {
   for (const identifier of walk.children(node)) {
     const name = walk.textOf(identifier);
     let lender = walk.frame.outer;

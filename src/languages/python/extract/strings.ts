@@ -1,5 +1,5 @@
 // Reads strings. Only those that could be a name or a key are kept.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, SCALAR } from "../detail.ts";
 import type { Tables } from "./tables.ts";
 import type { Walk } from "./walk.ts";
@@ -7,7 +7,7 @@ import type { Walk } from "./walk.ts";
 const MAX_LENGTH = 80;
 const QUOTED = /^([a-z]*)("""|'''|"|')(.*)\2$/is;
 
-export function readString(walk: Walk, node: Node): ExpressionId {
+export function readString(walk: Walk, node: SyntaxNode): ExpressionId {
   const [, flags = "", , content = ""] = QUOTED.exec(walk.textOf(node)) ?? [];
   if (!/[ft]/i.test(flags) || !content.includes("{")) {
     return content.length > MAX_LENGTH || content.includes("\n") ? SCALAR : walk.tables.literal(content);
@@ -16,8 +16,8 @@ export function readString(walk: Walk, node: Node): ExpressionId {
   return template(walk.tables, content, content);
 }
 
-function readInterpolations(walk: Walk, node: Node): void {
-  for (const part of node.namedChildren) {
+function readInterpolations(walk: Walk, node: SyntaxNode): void {
+  for (const part of node.children) {
     if (part.type !== "interpolation" && part.type !== "format_expression") continue;
     const [value, ...modifiers] = walk.children(part);
     const isRepr = modifiers.some((modifier) => walk.textOf(modifier) === "!r");

@@ -1,12 +1,12 @@
 // Binds a value to whatever can stand on the left of `=`, after `for` or after `as`.
-import type { Node } from "web-tree-sitter";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { variableIn } from "./tables.ts";
-import { lineOf, type Walk } from "./walk.ts";
+import type { Walk } from "./walk.ts";
 
 type Bind = (name: string, value: ExpressionId) => void;
 
-export function assignTo(walk: Walk, target: Node | undefined, value: ExpressionId, bind?: Bind): void {
+export function assignTo(walk: Walk, target: SyntaxNode | undefined, value: ExpressionId, bind?: Bind): void {
   if (!target) return;
   const type = target.type;
   if (type === "identifier") {
@@ -17,11 +17,11 @@ export function assignTo(walk: Walk, target: Node | undefined, value: Expression
   const parts = walk.children(target);
   if (type === "attribute") {
     const [object, name] = parts;
-    if (name) storeAttribute(walk, walk.expression(object, "operand"), walk.textOf(name), value, lineOf(name));
+    if (name) storeAttribute(walk, walk.expression(object, "operand"), walk.textOf(name), value, name.startLine);
   } else if (type === "subscript") {
     const [object = UNKNOWN, key = UNKNOWN] = parts.map((part) => walk.expression(part, "operand"));
     const stored = parts[1]?.type === "slice" ? walk.tables.derived("element", value) : value;
-    walk.tables.stores.push({ object, key, value: stored, line: lineOf(target) });
+    walk.tables.stores.push({ object, key, value: stored, line: target.startLine });
     walk.protocol("__setitem__", object, target);
     walk.protocol("__hash__", key, target);
   } else if (SEQUENCES.has(type)) {
@@ -33,9 +33,15 @@ export function assignTo(walk: Walk, target: Node | undefined, value: Expression
 
 export const SEQUENCES = new Set(["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"]);
 
-function unpack(walk: Walk, target: Node, parts: Node[], value: ExpressionId, bind: Bind | undefined): void {
+function unpack(
+  walk: Walk,
+  target: SyntaxNode,
+  parts: readonly SyntaxNode[],
+  value: ExpressionId,
+  bind: Bind | undefined,
+): void {
   const { tables } = walk;
-  const star = parts.findIndex((part) => walk.text[part.startIndex] === "*");
+  const star = parts.findIndex((part) => walk.text[part.start] === "*");
   walk.protocol("__iter__", value, target);
   parts.forEach((part, position) => {
     const index = star >= 0 && position > star ? position - parts.length : position;
@@ -77,11 +83,11 @@ export function fieldOf(walk: Walk, object: ExpressionId, name: string): ReturnT
   return undefined;
 }
 
-export function deleteTarget(walk: Walk, target: Node): void {
+export function deleteTarget(walk: Walk, target: SyntaxNode): void {
   const parts = walk.children(target);
   if (target.type === "attribute") {
     const deleted = walk.tables.attribute(walk.expression(parts[0], "operand"), walk.textOf(parts[1]));
-    walk.site("delete", deleted, lineOf(parts[1] ?? target));
+    walk.site("delete", deleted, (parts[1] ?? target).startLine);
   } else if (target.type === "subscript") {
     const [object = UNKNOWN] = parts.map((part) => walk.expression(part, "operand"));
     walk.protocol("__delitem__", object, target);

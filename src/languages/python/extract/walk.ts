@@ -1,6 +1,7 @@
 // The state of the one walk over a file's syntax tree: where it is, and what is bound there.
-import type { Node } from "web-tree-sitter";
+
 import type { Span, SymbolFact, SymbolKind } from "../../facts.ts";
+import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, MODULE_SCOPE, type ReadKind, type ScopeId, type SiteKind, UNKNOWN } from "../detail.ts";
 import { Locals } from "./locals.ts";
 import { type OpenScope, Tables, variableIn } from "./tables.ts";
@@ -11,8 +12,8 @@ const MAX_DEPTH = 400;
 
 /** The mutually recursive halves of the walk. */
 export interface Readers {
-  expression(walk: Walk, node: Node, use: ReadKind): ExpressionId;
-  statement(walk: Walk, node: Node): void;
+  expression(walk: Walk, node: SyntaxNode, use: ReadKind): ExpressionId;
+  statement(walk: Walk, node: SyntaxNode): void;
 }
 
 /** What the walk keeps for each scope that it is inside. */
@@ -36,47 +37,51 @@ export class Walk {
   /** True under `if TYPE_CHECKING`. */
   typeOnly = false;
   #depth = 0;
-  readonly #hasErrors: boolean;
   readonly #readers: Readers;
 
-  constructor(text: string, root: Node, readers: Readers) {
+  constructor(text: string, root: SyntaxNode, readers: Readers) {
     this.text = text;
-    this.tables = new Tables(Math.max(1, spanOf(root).endLine));
+    this.tables = new Tables(root.endLine);
     this.frame = newFrame(MODULE_SCOPE, this.tables.scopes[MODULE_SCOPE] as OpenScope, undefined);
-    this.#hasErrors = root.hasError;
     this.#readers = readers;
   }
 
-  expression(node: Node | undefined, use: ReadKind = "value"): ExpressionId {
+  expression(node: SyntaxNode | undefined, use: ReadKind = "value"): ExpressionId {
     if (!node || !this.#descend(node)) return UNKNOWN;
     const id = this.#readers.expression(this, node, use);
     this.#depth--;
     return id;
   }
 
-  statement(node: Node | undefined): void {
+  statement(node: SyntaxNode | undefined): void {
     if (!node || !this.#descend(node)) return;
     this.#readers.statement(this, node);
     this.#depth--;
   }
 
   /** Runs `read` one level down, unless that is too deep. For recursion that passes neither reader. */
-  nested(node: Node, read: () => void): void {
+  nested(node: SyntaxNode, read: () => void): void {
     if (!this.#descend(node)) return;
     read();
     this.#depth--;
   }
 
-  /** Named children without comments and errors. Telling comments by their text saves a call into the parser each. */
-  children(node: Node): Node[] {
-    return node.namedChildren.filter((child) => {
-      const first = this.text[child.startIndex];
-      return first !== "#" && first !== "\\" && !(this.#hasErrors && child.isError);
+  /** Without comments and errors. */
+  children(node: SyntaxNode): readonly SyntaxNode[] {
+    return node.children.every(isPart) ? node.children : node.children.filter(isPart);
+  }
+
+  /** What stands between each of a node's children and the next: `+=`, `not in`. */
+  operatorsOf(node: SyntaxNode): string[] {
+    const parts = this.children(node);
+    return parts.slice(1).map(({ start }, i) => {
+      const between = this.text.slice(parts[i]?.end, start);
+      return between.replace(/(?:#.*|[\s\\])+/g, " ").trim();
     });
   }
 
-  textOf(node: Node | undefined): string {
-    return node ? this.text.slice(node.startIndex, node.endIndex) : "";
+  textOf(node: SyntaxNode | undefined): string {
+    return node ? this.text.slice(node.start, node.end) : "";
   }
 
   site(kind: SiteKind, expression: ExpressionId, line: number, span?: Span): void {
@@ -84,9 +89,9 @@ export class Walk {
   }
 
   /** Notes that the syntax at `node` calls a special method of `operand`, unless that is plainly a builtin. */
-  protocol(method: string, operand: ExpressionId, node: Node): void {
+  protocol(method: string, operand: ExpressionId, node: SyntaxNode): void {
     if (BUILTIN_OPERANDS.has(this.tables.get(operand).kind)) return;
-    this.tables.addSite(this.owner, "protocol", operand, lineOf(node), spanOf(node), method);
+    this.tables.addSite(this.owner, "protocol", operand, node.startLine, spanOf(node), method);
   }
 
   /** The value of a name here. */
@@ -150,7 +155,7 @@ export class Walk {
     return result;
   }
 
-  #descend(node: Node): boolean {
+  #descend(node: SyntaxNode): boolean {
     if (this.#depth < MAX_DEPTH) return ++this.#depth > 0;
     reportUnparsed(this.tables, this.textOf(node), spanOf(node));
     return false;
@@ -159,17 +164,15 @@ export class Walk {
 
 const BUILTIN_OPERANDS = new Set(["unknown", "none", "scalar", "literal", "template", "display"]);
 
+function isPart({ type }: SyntaxNode): boolean {
+  return type !== "comment" && type !== "line_continuation" && type !== "ERROR";
+}
+
 function newFrame(id: ScopeId, scope: OpenScope, outer: Frame | undefined): Frame {
   const comprehended = outer?.comprehended ?? new Map();
   return { id, scope, outer, locals: new Locals(), borrowed: new Map(), comprehended };
 }
 
-export function lineOf(node: Node): number {
-  return node.startPosition.row + 1;
-}
-
-export function spanOf(node: Node): Span {
-  const startLine = lineOf(node);
-  const { row, column } = node.endPosition;
-  return { startLine, endLine: Math.max(startLine, column === 0 ? row : row + 1) };
+export function spanOf({ startLine, endLine }: SyntaxNode): Span {
+  return { startLine, endLine };
 }

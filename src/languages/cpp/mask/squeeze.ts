@@ -3,13 +3,14 @@
 export interface Squeezed {
   /** The text with each run of white space cut to its first character. */
   readonly text: string;
-  /** For each of its offsets, that in the whole text. */
-  readonly offsets: Int32Array;
+  /** For one of its offsets, that in the whole text. The first blank after a token is kept, so ends map as starts do. */
+  readonly offsetOf: (offset: number) => number;
 }
 
 const SPACE = 32;
 
-export function squeeze(whole: string): Squeezed {
+/** `shift` is added to every offset. */
+export function squeeze(whole: string, shift = 0): Squeezed {
   const units = new Uint16Array(whole.length);
   const offsets = new Int32Array(whole.length + 1);
   let length = 0;
@@ -22,5 +23,6 @@ export function squeeze(whole: string): Squeezed {
     previous = unit;
   }
   offsets[length] = whole.length;
-  return { text: Buffer.from(units.buffer, 0, 2 * length).toString("utf16le"), offsets };
+  const offsetOf = (offset: number): number => (offsets[offset] ?? whole.length) + shift;
+  return { text: Buffer.from(units.buffer, 0, 2 * length).toString("utf16le"), offsetOf };
 }
