@@ -49,9 +49,7 @@ const FPP = `module M {
   @ A port
   port P(a: U32) -> bool # note
   constant $type = "a"
-  instance i: M.C base id 1 { phase A.b """
-    x();
-  """ }
+  instance i: M.C base id 1 { }
   instance j: C base id 2
   topology T { command connections instance i { j, k } }
 }
@@ -110,9 +108,16 @@ describe.each([
       .query("statements")
       .matches(grammar.parse(sample, { withTokens: true }).root, sample)
       .map((match) => Object.entries(match).map(([name, { start, end }]) => `${name}:${start}-${end}`));
-    expect(ours.length).toBeGreaterThan(10);
+    expect(ours.length).toBeGreaterThan(5);
     expect(spelled(ours)).toEqual(spelled(theirs));
   });
+});
+
+// Tree-sitter overlooks an absent field below a wildcard, so it is no oracle for this.
+test("the string of a phase is code, not one literal", () => {
+  const [grammar, text] = [grammars(fpp, "fpp"), 'instance i: C base id 1 type "T" { phase P "f();" }\n'];
+  const matches = grammar.query("statements").matches(grammar.parse(text, { withTokens: true }).root, text);
+  expect(matches.flatMap(({ literal }) => (literal ? text.slice(literal.start, literal.end) : []))).toEqual(['"T"']);
 });
 
 test.each(["(block (comment)* @c)", "((a) (b))", '((a) @a (#any-of? @a "b"))', "(block"])("%s is refused", (query) => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { cpp } from "../../../src/languages/cpp/index.ts";
+import { mask } from "../../../src/languages/cpp/mask/index.ts";
 import { check, extract } from "./support.ts";
 
 async function outline(text: string, dialect?: string) {
@@ -113,7 +113,7 @@ describe("on any text", () => {
     const lineLengths = (text: string) => text.split("\n").map((line) => line.length);
     fc.assert(
       fc.property(soup, (text) => {
-        expect(lineLengths(cpp.mask?.(text) ?? "")).toEqual(lineLengths(text));
+        expect(lineLengths(mask(text).text)).toEqual(lineLengths(text));
       }),
       { seed: 1, numRuns: 500 },
     );

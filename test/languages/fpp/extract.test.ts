@@ -114,7 +114,7 @@ describe("a syntax error", () => {
     const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
       const text = edits.reduce((text, [at, length, put]) => text.slice(0, at) + put + text.slice(at + length), MODEL);
       const { unparsed, symbols } = extract(text);
-      expect(unparsed.length > 0).toBe(grammar.parse(text, (root) => root.hasError));
+      expect(unparsed.length > 0).toBe(grammar.parse(text).hasError);
       expect(symbols.every(({ startLine }) => startLine <= text.split("\n").length)).toBe(true);
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
