@@ -1,12 +1,11 @@
 // Whom to ask about a doubtful verdict. Only the base is believed, so that a change cannot choose its own reviewers.
-import { createRequire } from "node:module";
-import { posix } from "node:path";
-import type ignore from "ignore";
+
 import type { Repository } from "../git/index.ts";
 import type { Tree } from "../git/types.ts";
 import { linesOf } from "../languages/text.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import { plainText } from "../support/user-text.ts";
+import { parseCodeowners } from "./codeowners.ts";
 
 const CODEOWNERS_PATHS = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 const README_PATHS = ["README.md", "readme.md", "Readme.md", ".github/README.md"];
@@ -18,10 +17,15 @@ export function maintainerLookup(
   base: Tree,
   fallback: readonly string[] = [],
 ): (path: string) => readonly string[] {
-  const ownership = lazy(() => parseCodeowners(firstText(base, CODEOWNERS_PATHS)));
+  const ownersOf = lazy(() => {
+    const file = CODEOWNERS_PATHS.find((path) => base.entries.has(path)) ?? "";
+    const isGitLab =
+      file.startsWith(".gitlab/") || (!file.startsWith(".github/") && base.entries.has(".gitlab-ci.yml"));
+    return parseCodeowners(firstText(base, CODEOWNERS_PATHS), isGitLab);
+  });
   const maintainers = lazy(() => parseMaintainerTable(firstText(base, README_PATHS)));
   const sources: ((path: string) => readonly string[])[] = [
-    (path) => ownership().findLast(({ matches }) => matches(path))?.owners ?? [],
+    (path) => ownersOf()(path),
     maintainers,
     (path) =>
       repository
@@ -39,28 +43,6 @@ export function maintainerLookup(
       }
       return fallback;
     });
-}
-
-interface Ownership {
-  readonly matches: (path: string) => boolean;
-  readonly owners: readonly string[];
-}
-
-function parseCodeowners(lines: readonly string[]): Ownership[] {
-  return lines.flatMap((line) => {
-    const [pattern, ...owners] = line
-      .replace(/(^|\s)#.*/, "")
-      .trim()
-      .split(/(?<!\\)\s+/);
-    // CODEOWNERS has neither negation nor character ranges; GitLab's section heads are skipped with them.
-    if (!pattern || /^[!^]|[[\]]/.test(pattern) || !owners.every((owner) => owner.includes("@"))) return [];
-    const createMatcher: typeof ignore = createRequire(import.meta.url)("ignore");
-    const matcher = createMatcher({ ignorecase: false, allowRelativePaths: true }).add(pattern);
-    // Unlike in .gitignore, `docs/*` leaves out what lies deeper.
-    const isDeeper = (path: string): boolean =>
-      /[^/]\/\*$/.test(pattern) && path.includes("/") && matcher.ignores(posix.dirname(path));
-    return { owners, matches: (path: string) => matcher.ignores(path) && !isDeeper(path) };
-  });
 }
 
 /** The handles in the table rows that stand under a heading about maintainers, or that call someone a maintainer. */
@@ -86,7 +68,9 @@ function handleOf(email: string): string | undefined {
 }
 
 function firstText(tree: Tree, paths: readonly string[]): string[] {
-  const entry = paths.flatMap((path) => tree.entries.get(path) ?? []).find(({ kind }) => kind === "file");
+  const entry = paths
+    .flatMap((path) => tree.entries.get(tree.links().get(path) ?? path) ?? [])
+    .find(({ kind }) => kind === "file");
   const [content] = entry ? tree.read([entry]) : [];
   return linesOf(plainText(content ?? ""));
 }
