@@ -1,7 +1,7 @@
 // Bundles the command and its threads into `bin`. Node takes longer to load their 250 modules one by one than a warm
 // query takes. The library is what `tsc` writes to `dist`.
 import { createHash } from "node:crypto";
-import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import glob from "fast-glob";
 import { build } from "rolldown";
@@ -24,6 +24,16 @@ await build({
   },
 });
 chmodSync("bin/diffreach.cjs", 0o755);
+
+// Git reads objects only from within a repository. These have nothing in them, so nothing can alter what it reads.
+for (const format of ["sha1", "sha256"]) {
+  mkdirSync(`bin/empty-${format}/refs`, { recursive: true });
+  // npm packs no empty folder, and git skips a name that starts with a dot.
+  writeFileSync(`bin/empty-${format}/refs/.keep`, "");
+  writeFileSync(`bin/empty-${format}/HEAD`, "ref: refs/heads/none\n");
+  const config = `[core]\nrepositoryFormatVersion = 1\nbare = true\n[extensions]\nobjectFormat = ${format}\n`;
+  writeFileSync(`bin/empty-${format}/config`, config);
+}
 
 // The index keeps graphs under this, so that no build with other resolvers takes them for its own.
 // Extraction has versions of its own, and outlines have no part in a graph.

@@ -20,9 +20,10 @@ const finding = z.object({
   tool: z.string().optional().describe("The analyser or reviewer that reported it."),
   hasFix: z.boolean().optional().describe("Whether it comes with a concrete fix."),
   trace: z
-    .array(z.object({ path: z.string(), line, message: z.string().optional() }))
+    .array(z.object({ path: z.string(), line, endLine: line.optional(), message: z.string().optional() }))
     .optional()
     .describe("The analyser's own account of how control gets there."),
+  secret: z.boolean().optional().describe("It is about a secret, which no report repeats."),
   properties: z.record(z.string(), z.unknown()).optional().describe("The input's other fields, untouched."),
 });
 
@@ -77,6 +78,15 @@ const limit = z.object({
   message: z.string(),
 });
 
+const text = z.string().optional();
+const rule = z.object({
+  id: z.string(),
+  ...{ name: text, title: text, description: text, text, markdown: text, url: text },
+  tags: z.array(z.string()).optional(),
+  securitySeverity: text.describe("GitHub's score, from 0 to 10."),
+  precision: text,
+});
+
 const classification = z.object({
   schemaVersion: z.literal(1),
   status: z.enum(["complete", "partial"]),
@@ -91,6 +101,7 @@ const classification = z.object({
     .object({ since: z.string().nullable(), why: z.string().optional(), resolved: z.array(finding) })
     .optional(),
   acceptComments: z.boolean().optional().describe("A comment on a changed line may accept findings."),
+  rules: z.array(rule).optional().describe("What the analysers say of the findings' rules."),
   notes: z.array(z.string()),
 });
 

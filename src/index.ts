@@ -11,7 +11,7 @@ export { type ClassifyOptions, classify, classifyWithExcerpts } from "./classify
 export type * from "./classify/result.ts";
 export { type FailCondition, fails } from "./classify/triage.ts";
 export { type BlockOn, EFFECTS, type Effect } from "./contract/effects.ts";
-export type { Finding, Severity, TraceStep } from "./contract/findings.ts";
+export type { Finding, Offset, RuleHelp, Severity, TraceStep } from "./contract/findings.ts";
 export type { Answer, Limit, LimitKind } from "./contract/limits.ts";
 export { readCorpus } from "./formats/batch/corpus.ts";
 export { ResultsFile, readResults } from "./formats/batch/results.ts";

@@ -11,6 +11,7 @@ import {
   type BrokenEntry,
   type Corpus,
   type CorpusEntry,
+  digestOf,
   failureOf,
   isAnswerTo,
   type Outcome,
@@ -46,9 +47,10 @@ export async function* batch(options: BatchOptions): AsyncGenerator<Outcome> {
   const run = async (entry: CorpusEntry | BrokenEntry): Promise<BatchLine> => {
     if ("error" in entry) return entry;
     try {
-      return await lanes.answer({ job, entry, repo: findClone(entry.repo, options), index, policy });
+      const line = await lanes.answer({ job, entry, repo: findClone(entry.repo, options), index, policy });
+      return { ...line, digest: digestOf(entry) };
     } catch (error) {
-      return failureOf(entry.id, error);
+      return { ...failureOf(entry.id, error), digest: digestOf(entry) };
     }
   };
 

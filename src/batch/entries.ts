@@ -1,4 +1,5 @@
 // What goes into a batch, and what comes out of it.
+import { createHash } from "node:crypto";
 import type { Classification } from "../classify/result.ts";
 import type { Finding } from "../contract/findings.ts";
 import { Repository } from "../git/index.ts";
@@ -29,12 +30,15 @@ export type BatchLine = Success | Failure;
 export interface Success {
   readonly id: EntryId;
   readonly result: Classification | Impact | ScopeReport;
+  /** Of the entry that it answers. */
+  readonly digest?: string;
 }
 
 export interface Failure {
   readonly id: EntryId;
   readonly error: string;
   readonly remedy: string;
+  readonly digest?: string;
 }
 
 export interface Outcome {
@@ -64,14 +68,33 @@ export function classificationOf(line: BatchLine): Classification | undefined {
   return "result" in line && "findings" in line.result ? line.result : undefined;
 }
 
-/** Whether a stored line can be the answer to this entry. Ids alone would miss a corpus that has been edited. */
+/** Whether a stored line can be the answer to this entry. A line without a digest is judged by what its result repeats. */
 export function isAnswerTo(line: BatchLine, entry: CorpusEntry | BrokenEntry): boolean {
   if (line.id !== entry.id) return false;
-  if ("error" in line || "error" in entry) return "error" in line;
+  if ("error" in entry) return "error" in line && line.digest === undefined;
+  if (line.digest !== undefined) return line.digest === digestOf(entry);
+  if ("error" in line) return true;
   const result = classificationOf(line);
   if (!result) return true;
   const isOtherCommit = (end: "base" | "head"): boolean =>
     /^[0-9a-f]{40,}$/.test(entry[end]) && entry[end] !== result.boundary[end];
-  const findingCount = result.findings.length + result.unplaced.length;
-  return !isOtherCommit("base") && !isOtherCommit("head") && findingCount === (entry.findings?.length ?? 0);
+  const gist = (findings: readonly Finding[]): string =>
+    findings
+      .map(({ line, ruleId, properties }) => JSON.stringify([line, ruleId, properties?.expect]))
+      .sort()
+      .join();
+  const isSameFindings = gist([...result.findings, ...result.unplaced]) === gist(entry.findings ?? []);
+  return !isOtherCommit("base") && !isOtherCommit("head") && isSameFindings;
+}
+
+/** Of named fields only, so that it stays the same from one version to the next. */
+export function digestOf({ repo, base, head, findings = [] }: CorpusEntry): string {
+  const asked = findings.map(({ path, line, endLine, ruleId, message, severity, tool, hasFix, trace, properties }) => [
+    ...[path, line, endLine, ruleId, message, severity, tool, hasFix, properties?.expect],
+    trace?.map((step) => [step.path, step.line]),
+  ]);
+  return createHash("sha256")
+    .update(JSON.stringify([repo, base, head, asked]))
+    .digest("hex")
+    .slice(0, 16);
 }

@@ -1,5 +1,6 @@
 // From the options that name a change to its analysis.
 import type { Repository } from "../git/index.ts";
+import { signalsReleased } from "../git/scratch.ts";
 import type { Change, ChangeOptions, Tree } from "../git/types.ts";
 import { boundsOf } from "../graph/search.ts";
 import type { Settings } from "../settings/schema.ts";
@@ -20,6 +21,7 @@ export interface OpenChange {
 
 export async function openChange(store: Store, repository: Repository, options: AnalysisOptions): Promise<OpenChange> {
   const change = repository.change(options);
+  await signalsReleased();
   const { base, mergeBase } = change.boundary;
   const baseTip = base === mergeBase ? change.base : repository.tree(base);
   const settings = await loadSettings(baseTip, options);

@@ -13,6 +13,7 @@ import type { Store } from "../store/store.ts";
 import { runJob } from "../store/workspace.ts";
 import { isWithin } from "../support/folders.ts";
 import { type AcceptOptions, applyAcceptances } from "./acceptance.ts";
+import { failureLimits, withRulesApart } from "./analysers.ts";
 import { missingFromBaseline } from "./baseline.ts";
 import { EntryPoints } from "./entry-points.ts";
 import { excerptsOf } from "./excerpts.ts";
@@ -24,6 +25,7 @@ import { type ReReviewOptions, reReview } from "./re-review.ts";
 import type { Classification, ClassifiedFinding, Excerpts } from "./result.ts";
 import { type Evidence, judge } from "./rules.ts";
 import { reportedScopes } from "./scopes.ts";
+import { Secrets } from "./secrets.ts";
 import { tagOf } from "./triage.ts";
 
 /** A minified or generated line would otherwise be repeated whole for each finding on it. */
@@ -52,7 +54,7 @@ export function classifyWithExcerpts(
   return runJob(options, async (store, { repository }) => {
     const open = await openChange(store, repository, options);
     const result = await classifyOpenChange(store, repository, open, options);
-    return { result, excerpts: excerptsOf(open.analysis.comparison, result) };
+    return { result, excerpts: excerptsOf(repository, open.analysis.comparison, result) };
   });
 }
 
@@ -68,7 +70,12 @@ export async function classifyOpenChange(
   const prefixes = [...(options.pathPrefixes ?? []), ...(settings.pathPrefixes ?? [])];
   const paths = { workTree: repository.workTree, subfolder: repository.prefix, prefixes };
 
-  const { placed: everywhere, unplaced } = await placeFindings(comparison.head, options.findings, paths);
+  const { placed: everywhere, unplaced } = await placeFindings(
+    comparison.head,
+    options.findings,
+    paths,
+    comparison.change.files,
+  );
   const { scopes, ...scoping } = await reportedScopes(open, options.scopes);
   const placed = everywhere.filter(({ finding }) => scopes?.some((scope) => isWithin(finding.path, scope)) ?? true);
 
@@ -89,11 +96,13 @@ export async function classifyOpenChange(
     ...analysis.limits(placed.flatMap(({ targets }) => targets)),
     ...limitsOfCuts(entryPoints?.cuts ?? [], analysis.policy),
     ...scoping.limits,
+    ...failureLimits(options.findings),
+    ...failureLimits(options.baseline, ", at the base,"),
   ];
   const isReReview = options.since !== undefined || options.prior !== undefined;
   const reviewed = isReReview ? await reReview({ store, repository, open, paths }, findings, options) : { findings };
   const acceptance = applyAcceptances(open, reviewed.findings, options);
-  return {
+  const result: Classification = {
     ...answer(limits, limits.length + unplaced.length > 0),
     boundary: comparison.change.boundary,
     ...reviewed,
@@ -103,6 +112,11 @@ export async function classifyOpenChange(
     ...(settings.acceptComments && { acceptComments: true }),
     notes: [...notesOn(repository, comparison.change, findings, options), ...scoping.notes, ...acceptance.notes],
   };
+  const secrets = new Secrets(
+    everywhere.map(({ finding }) => finding),
+    (path) => comparison.head.snapshot.lines(path),
+  );
+  return withRulesApart(secrets.hiddenIn(result));
 }
 
 function effectOf({ rule, reason, isCosmetic }: Evidence): Effect {

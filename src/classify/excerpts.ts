@@ -1,10 +1,14 @@
 // The source lines that a report may show beside the verdicts, read only when it asks for them.
+
 import type { Comparison } from "../change/comparison.ts";
+import type { Repository } from "../git/index.ts";
 import { lazy } from "../support/collections.ts";
 import { isWithin } from "../support/folders.ts";
+import { hostedOf } from "./hosted.ts";
 import type { Classification, Excerpts } from "./result.ts";
+import { HIDDEN_LINE, Secrets } from "./secrets.ts";
 
-export function excerptsOf(comparison: Comparison, { findings }: Classification): Excerpts {
+export function excerptsOf(repository: Repository, comparison: Comparison, { findings }: Classification): Excerpts {
   const { base, head, change } = comparison;
   const preload = lazy(() => {
     head.snapshot.preload(
@@ -13,18 +17,25 @@ export function excerptsOf(comparison: Comparison, { findings }: Classification)
   });
   const changedFiles = lazy(() => new Map(change.files.map((file) => [(file.head ?? file.base)?.path, file])));
   const submodules = lazy(() => [...change.head.entries.values()].filter(({ kind }) => kind === "submodule"));
+  const secrets = lazy(() => new Secrets(findings, (path) => head.snapshot.lines(path)));
   return {
     line: (path, line) => {
       preload();
-      return head.snapshot.lines(path)[line - 1];
+      const text = head.snapshot.lines(path)[line - 1];
+      return text && secrets().shown(path, line, text);
     },
     isAdded: (path, line) => comparison.fileAt(path)?.head?.diff.isChanged(line) ?? false,
     deletedBefore: (path, line) => {
       const file = changedFiles().get(path);
       const hunk = file?.hunks.find(({ headLine, baseCount }) => headLine === line && baseCount > 0);
       if (!file?.base || !hunk) return [];
-      return base.snapshot.lines(file.base.path).slice(hunk.baseLine - 1, hunk.baseLine - 1 + hunk.baseCount);
+      const deleted = base.snapshot.lines(file.base.path).slice(hunk.baseLine - 1, hunk.baseLine - 1 + hunk.baseCount);
+      // What a secret replaced is likely the one before it.
+      const replacing = Array.from({ length: hunk.headCount }, (_, index) => line + index);
+      const isSecret = replacing.some((added) => secrets().holds(path, added));
+      return deleted.map((text) => (isSecret ? HIDDEN_LINE : secrets().masked(text)));
     },
     isInSubmodule: (path) => submodules().some((submodule) => isWithin(path, submodule.path)),
+    hosted: hostedOf(repository, change, findings),
   };
 }

@@ -1,14 +1,16 @@
 // Puts each finding on a file, line and symbol of a snapshot, or says why it has no place there.
 
-import type { Finding } from "../contract/findings.ts";
+import type { Finding, Offset } from "../contract/findings.ts";
 import { aliasesOf, realPath } from "../git/links.ts";
-import type { Tree } from "../git/types.ts";
+import { fetchingPin } from "../git/submodules.ts";
+import type { FileChange, Tree } from "../git/types.ts";
 import { enclosingSymbols } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { encloses } from "../languages/spans.ts";
 import { isWithin } from "../support/folders.ts";
+import { decodeText } from "../support/user-text.ts";
 import { createPathMapper, type MappedPath, type PathMapperOptions } from "./paths.ts";
 import type { UnplacedFinding } from "./result.ts";
 
@@ -34,33 +36,59 @@ export async function placeFindings(
   graph: Graph,
   findings: readonly Finding[],
   options: PathMapperOptions,
+  changed: readonly FileChange[] = [],
 ): Promise<Placement> {
+  const halfBumps = changed.flatMap(({ base, head }) =>
+    base?.kind === "absent-submodule" && head?.kind === "submodule" ? base : [],
+  );
   const entries = [...graph.snapshot.tree.entries.values()];
   const absent = entries.filter(({ kind }) => kind === "absent-submodule").map(({ path }) => path);
   const mapPath = mapperThroughLinks(graph.snapshot.tree, options);
-  const mapped = findings.map((finding) => {
-    const submodule = absent.find((folder) => isWithin(finding.path, folder));
-    const where: MappedPath = submodule
-      ? { why: `in the submodule ${submodule}, whose content is not here` }
-      : mapPath(finding.path);
-    return { finding, where };
-  });
+  const whereIs = ({ path }: Finding): MappedPath => {
+    const submodule = absent.find((folder) => isWithin(path, folder));
+    if (submodule) return { why: `in the submodule ${submodule}, whose content is not here` };
+    const where = mapPath(path);
+    const half = "path" in where && halfBumps.find(({ path }) => isWithin(where.path, path));
+    if (!half) return where;
+    return { why: `its submodule moved from a commit that is not here: run \`${fetchingPin(half.path, half.oid)}\`` };
+  };
+  const mapped = findings
+    .filter(({ isFailure }) => !isFailure)
+    .map(({ unreadable, ...finding }) => ({ finding, where: unreadable ? { why: unreadable } : whereIs(finding) }));
 
   const paths = new Set(mapped.flatMap(({ where }) => ("path" in where ? where.path : [])));
   graph.snapshot.preload(paths);
 
-  const outcomes = mapped.map(({ finding, where }): PlacedFinding | UnplacedFinding => {
+  const outcomes = mapped.map(({ finding: { offset, ...finding }, where }): PlacedFinding | UnplacedFinding => {
     if (!("path" in where)) return { ...finding, ...where };
     const trace = finding.trace?.map((step) => {
       const stepPath = mapPath(step.path);
       return "path" in stepPath ? { ...step, path: stepPath.path } : step;
     });
-    return place(graph, { ...finding, path: where.path, ...(trace && { trace }) });
+    const lines = offset && linesAt(graph.snapshot.tree, where.path, offset);
+    if (offset && !lines) return { ...finding, why: `the file ends before ${offset.unit} ${offset.start}` };
+    return place(graph, { ...finding, path: where.path, ...lines, ...(trace && { trace }) });
   });
   return {
     placed: outcomes.filter((outcome) => "targets" in outcome),
     unplaced: outcomes.filter((outcome) => "why" in outcome),
   };
+}
+
+function linesAt(
+  tree: Tree,
+  path: string,
+  { unit, start, length }: Offset,
+): Pick<Finding, "line" | "endLine"> | undefined {
+  const entry = tree.entries.get(path);
+  const [content = Buffer.alloc(0)] = entry ? tree.read([entry]) : [];
+  const text = decodeText(content);
+  if (start > (unit === "byte" ? content : text).length) return undefined;
+  const lineEnd = text.trimEnd().includes("\n") ? "\n" : "\r";
+  const lineAt = (end: number): number =>
+    (unit === "byte" ? decodeText(content.subarray(0, end)) : text.slice(0, end)).split(lineEnd).length;
+  const [line, endLine] = [lineAt(start), lineAt(start + Math.max(length - 1, 0))];
+  return endLine > line ? { line, endLine } : { line };
 }
 
 /** An analyser names a file as its build did, which may be through a link. */

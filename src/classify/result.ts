@@ -1,7 +1,7 @@
 // What `classify` answers. Its JSON output is exactly this.
 import type { StartReason } from "../change/starts/start.ts";
 import type { Effect } from "../contract/effects.ts";
-import type { Finding, Severity } from "../contract/findings.ts";
+import type { Finding, RuleHelp, Severity } from "../contract/findings.ts";
 import type { Answer } from "../contract/limits.ts";
 import type { Boundary } from "../git/types.ts";
 import type { Place, Step } from "../graph/steps.ts";
@@ -19,6 +19,8 @@ export interface Classification extends Answer {
   readonly reReview?: ReReview;
   /** Set when the settings let a comment on a changed line accept findings. */
   readonly acceptComments?: boolean;
+  /** What the analysers say of the findings' rules. Absent if they say nothing. */
+  readonly rules?: readonly ({ readonly id: string } & RuleHelp)[];
   /** What a reader should know, though it does not limit the analysis. */
   readonly notes: readonly string[];
 }
@@ -101,4 +103,16 @@ export interface Excerpts {
   /** The `-` lines that a diff shows just before a line at head. */
   deletedBefore(path: string, line: number): readonly string[];
   isInSubmodule(path: string): boolean;
+  /** Absent where a host counts files and lines as the head does. */
+  readonly hosted?: Hosted;
+}
+
+/** The change as its host shows it. */
+export interface Hosted {
+  /** Where the head is CI's test merge: the request's own last commit. */
+  readonly head?: string;
+  /** A place at head, in the request's own last commit. Undefined for a line that only the target branch has. */
+  placeOf(place: Place): Place | undefined;
+  /** Whether its diff shows this file by the lines that we count. */
+  showsLines(path: string): boolean;
 }

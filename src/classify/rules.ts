@@ -86,9 +86,10 @@ function statementChanged(
 }
 
 function traced({ comparison, cosmetics }: Analysis, { finding }: Question): Evidence | undefined {
-  const added = (finding.trace ?? []).flatMap(({ path, line }): Evidence | never[] => {
-    const span = { startLine: line, endLine: line };
-    if (comparison.firstAdded(path, span) === undefined) return [];
+  const added = (finding.trace ?? []).flatMap(({ path, line: startLine, endLine = startLine }): Evidence | never[] => {
+    const span = { startLine, endLine };
+    const line = comparison.firstAdded(path, span);
+    if (line === undefined) return [];
     return {
       rule: 2,
       reason: "trace",

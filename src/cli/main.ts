@@ -1,13 +1,9 @@
 #!/usr/bin/env node
 // The `diffreach` command.
+import { watchOutput } from "./output.ts";
 import { run } from "./program.ts";
 
-// A reader that has seen enough, such as `head`, is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code === "EPIPE") process.exit();
-  console.error(`diffreach: cannot write the result: ${error.message}`);
-  process.exit(2);
-});
+watchOutput();
 
 // If the work is left waiting for something that will never come, Node would exit as if all were well.
 const complain = (): void => {

@@ -7,6 +7,30 @@ import { DiffreachError } from "../support/errors.ts";
 const LOG_INTERVAL_MS = 30_000;
 const CLEAR_LINE = "\r\x1b[K";
 
+let mustFinish = false;
+
+/** A reader that has seen enough, such as `head`, is no failure. */
+export function watchOutput(): void {
+  process.stderr.on("error", () => undefined);
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") {
+      notice(`cannot write the result: ${error.message}`);
+      process.exit(2);
+    }
+    if (!mustFinish) process.exit();
+  });
+}
+
+/** For a run whose exit status is yet to be decided, and must not become 0 because its reader left. */
+export function finishEvenIfUnread(): void {
+  mustFinish = true;
+}
+
+/** Waits until the text has been taken, so that a slow reader does not fill memory. */
+export function printInTurn(text: string): Promise<void> {
+  return new Promise((done) => process.stdout.write(text, () => done()));
+}
+
 export function print(text: string): void {
   process.stdout.write(text);
 }

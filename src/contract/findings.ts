@@ -17,6 +17,16 @@ export interface Finding {
   readonly hasFix?: boolean;
   /** The analyser's own account of how control gets there: SARIF code flows, compiler notes. */
   readonly trace?: readonly TraceStep[];
+  /** What the analyser says of the rule. A result lists each once, under `rules`. */
+  readonly ruleHelp?: RuleHelp;
+  /** Where the analyser gave this in place of a line. `classify` turns it into lines. */
+  readonly offset?: Offset;
+  /** Why its place could not be read. `classify` lists it as unplaced. */
+  readonly unreadable?: string;
+  /** It is no finding, but the analyser's word that it did not finish. `classify` makes it a limit. */
+  readonly isFailure?: boolean;
+  /** It is about a secret, which no report may repeat. `classify` also tells this from the rule and the message. */
+  readonly secret?: boolean;
   /** The input's other fields, passed through untouched. */
   readonly properties?: Readonly<Record<string, unknown>>;
 }
@@ -24,7 +34,29 @@ export interface Finding {
 export interface TraceStep {
   readonly path: string;
   readonly line: number;
+  /** Inclusive. */
+  readonly endLine?: number;
   readonly message?: string;
+}
+
+export interface RuleHelp {
+  readonly name?: string;
+  readonly title?: string;
+  readonly description?: string;
+  readonly text?: string;
+  readonly markdown?: string;
+  readonly url?: string;
+  readonly tags?: readonly string[];
+  /** GitHub's score, from 0 to 10. */
+  readonly securitySeverity?: string;
+  readonly precision?: string;
+}
+
+export interface Offset {
+  readonly unit: "character" | "byte";
+  /** From 0. */
+  readonly start: number;
+  readonly length: number;
 }
 
 export const SEVERITIES = ["critical", "high", "medium", "low", "nit"] as const;

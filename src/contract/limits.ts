@@ -19,6 +19,7 @@ export type LimitKind =
   | "unsupported-language"
   | "submodule"
   | "link"
+  | "analyser-failure"
   | "unrelated-file"
   | "outside-agent"
   | "consumer"

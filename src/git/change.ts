@@ -1,6 +1,8 @@
 // Turns the options that name a change into its two trees and their differences.
+
 import { DiffreachError } from "../support/errors.ts";
 import { resolveBase, resolveEnds } from "./base.ts";
+import type { Ends } from "./ci-ends.ts";
 import { diffTrees } from "./diff.ts";
 import type { History } from "./history.ts";
 import { stagedEntries } from "./index-file.ts";
@@ -8,14 +10,28 @@ import type { Location } from "./location.ts";
 import { objectId } from "./object-format.ts";
 import type { ObjectStore } from "./objects.ts";
 import { patchedTree } from "./patch.ts";
+import { fetchingPin } from "./submodules.ts";
 import { GitTree } from "./tree.ts";
-import type { Change, ChangeOptions } from "./types.ts";
+import type { Change, ChangeOptions, FileChange } from "./types.ts";
 import { treeOnDisk } from "./work-tree.ts";
 
 export function readChange(source: Source, options: ChangeOptions): Change {
-  const { baseCommit, base, head } = readSides(source, options);
+  const { baseCommit, base, head, request } = readSides(source, options);
   const boundary = { base: baseCommit, mergeBase: base.id, head: head.id };
-  return { boundary, base, head, files: diffTrees(source.objects, base, head) };
+  const files = diffTrees(source.objects, base, head);
+  // A job may lay the request's files over a checkout of the base.
+  if (request?.notCheckedOut && files.length === 0 && options.head === undefined) throw request.notCheckedOut;
+  if (request) for (const file of files) refuseHalfOfBump(file);
+  return { boundary, base, head, files, ...(request?.mergedHead && { mergedHead: request.mergedHead }) };
+}
+
+/** All that the bump changes in the submodule would pass for preexisting, and nobody reads a gate that passes. */
+function refuseHalfOfBump({ base, head }: FileChange): void {
+  if (base?.kind !== "absent-submodule" || head?.kind !== "submodule") return;
+  throw new DiffreachError(
+    `the request moves the submodule ${JSON.stringify(head.path)}, but the checkout lacks the commit that it had before`,
+    `Run \`${fetchingPin(head.path, base.oid)}\`.`,
+  );
 }
 
 export interface Source {
@@ -29,6 +45,7 @@ interface Sides {
   /** The merge base. */
   readonly base: GitTree;
   readonly head: GitTree;
+  readonly request?: Ends["request"];
 }
 
 function readSides(source: Source, options: ChangeOptions): Sides {
@@ -45,8 +62,9 @@ function readSides(source: Source, options: ChangeOptions): Sides {
 
 function committedSides({ history, objects }: Source, options: ChangeOptions): Sides {
   const ends = resolveEnds(history, options.base, options.head ?? "HEAD");
+  if (ends.request?.notCheckedOut && (options.head ?? "HEAD") === "HEAD") throw ends.request.notCheckedOut;
   const base = GitTree.ofCommit(objects, history.mergeBase(ends.base, [ends.head]));
-  return { baseCommit: ends.base, base, head: GitTree.ofCommit(objects, ends.head) };
+  return { baseCommit: ends.base, base, head: GitTree.ofCommit(objects, ends.head), request: ends.request };
 }
 
 function patchSides({ history, objects }: Source, revision: string, file: string): Sides {
@@ -73,5 +91,6 @@ function uncommittedSides({ location, history, objects }: Source, options: Chang
   const ends = resolveEnds(history, options.base, "HEAD");
   // What a merge in progress has brought from the base is not part of the change.
   const mergeBase = history.mergeBase(ends.base, [ends.head, ...history.commitsBeingMerged()]);
-  return { baseCommit: ends.base, base: GitTree.ofCommit(objects, mergeBase), head };
+  const request = ends.request && { notCheckedOut: ends.request.notCheckedOut };
+  return { baseCommit: ends.base, base: GitTree.ofCommit(objects, mergeBase), head, request };
 }

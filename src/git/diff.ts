@@ -29,7 +29,7 @@ export function diffTrees(objects: ObjectStore, base: GitTree, head: GitTree): F
   );
 }
 
-/** A clone may lack a few large files, which must not stop the rest. Reading one of them later still fails. */
+/** A clone may lack a few large files, which must not stop the rest. One that lacks small ones cannot show the change. */
 function diffOfWhatIsHere(
   objects: ObjectStore,
   head: GitTree,
@@ -44,7 +44,7 @@ function diffOfWhatIsHere(
   } catch (error) {
     const stored = [...before, ...after].filter((entry) => comparable(entry) && !head.unstored.has(entry.oid));
     const lacking = new Set(objects.lacking(stored).map(({ path }) => path));
-    if (lacking.size === 0 || stored.every(({ path }) => lacking.has(path))) throw error;
+    if (lacking.size === 0 || stored.every(({ path }) => lacking.has(path)) || objects.omitsAnyContent()) throw error;
     return diffOfWhatIsHere(objects, head, before, after, new Set([...skipped, ...lacking]));
   }
 }

@@ -65,6 +65,28 @@ export class History {
     return mergeBase;
   }
 
+  /** As far as the commits on this machine show. */
+  isAncestor(ancestor: string, commit: string): boolean {
+    return (
+      ancestor === commit || this.#location.git.attempt(["merge-base", "--is-ancestor", ancestor, commit]).status === 0
+    );
+  }
+
+  /** As far as the commits on this machine show. */
+  knownMergeBase(one: string, other: string): string | undefined {
+    return linesOf(this.#location.git.attempt(["merge-base", one, other]).output)[0];
+  }
+
+  /** Whether `origin` is the repository `owner/name`. */
+  isCloneOf(name: string): boolean {
+    const [url = ""] = linesOf(this.#location.git.attempt(["config", "remote.origin.url"]).output);
+    const path = url
+      .toLowerCase()
+      .replaceAll(":", "/")
+      .replace(/(\.git)?\/?$/, "");
+    return path.endsWith(`/${name.toLowerCase()}`);
+  }
+
   /** Git answers from the commits that it has. Any cut above its answer could hide a better one. */
   #couldHideLaterMergeBase(mergeBase: string, base: string, heads: readonly string[]): boolean {
     if (mergeBase === base || (heads.length === 1 && mergeBase === heads[0])) return false;
@@ -138,6 +160,11 @@ export class History {
     }
     return [...authors.values()].slice(0, count);
   }
+}
+
+/** Best first. They are spelled out, because a tag of the same short name would win. */
+export function branchRefs(branch: string): string[] {
+  return [`refs/remotes/origin/${branch}`, `refs/heads/${branch}`];
 }
 
 const UNSHALLOW = "Run `git fetch --unshallow`; in CI, set the fetch depth to 0.";

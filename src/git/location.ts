@@ -24,7 +24,12 @@ export function locate(directory: string): Location {
   if (!existsSync(start) || !statSync(start).isDirectory()) {
     throw new DiffreachError(`${start} is not a directory`, "Pass the folder of a git repository to --repo.");
   }
-  let answer = repositoryGit(start, {}).attempt(QUESTIONS);
+  // Git can be set to use a bare repository only where it is named. Unlike GIT_DIR, this keeps its check of the owner.
+  const isNamedBare = directory !== "." && existsSync(join(start, "HEAD"));
+  let answer = repositoryGit(start, {}).attempt([
+    ...(isNamedBare ? ["-c", "safe.bareRepository=all"] : []),
+    ...QUESTIONS,
+  ]);
   // GIT_DIR comes second: hooks export it, and it would override a --repo that names another repository.
   if (answer.status !== 0 && process.env.GIT_DIR) {
     answer = repositoryGit(start, inheritedEnvironment(/^GIT_(DIR|WORK_TREE)$/)).attempt(QUESTIONS);
@@ -110,6 +115,9 @@ function notARepository(directory: string, { complaint }: GitResult): DiffreachE
       `git does not trust ${distrusted}, which belongs to another user`,
       `If you do, run \`git config --global --add safe.directory ${shellWord(distrusted)}\`.`,
     );
+  }
+  if (complaint.includes("safe.bareRepository")) {
+    return new DiffreachError(`git opens a bare repository only by name: ${complaint}`, "Pass its path to --repo.");
   }
   if (complaint.startsWith("not a git repository (or any")) {
     return new DiffreachError(

@@ -5,8 +5,8 @@ import { DiffreachError } from "../support/errors.ts";
 import type { Location } from "./location.ts";
 import { entryOf, type ObjectFormat } from "./object-format.ts";
 import { splitRecords } from "./paths.ts";
-import type { Git } from "./process.ts";
-import { Sandbox } from "./sandbox.ts";
+import { type Git, linesOf } from "./process.ts";
+import { readOnlyGit, Sandbox } from "./sandbox.ts";
 import { submoduleObjectDirs } from "./submodules.ts";
 import type { TreeEntry } from "./types.ts";
 
@@ -55,9 +55,9 @@ export class ObjectStore {
 
   /** The entries of a commit, with those of its submodules. */
   list(commit: string, prefix = ""): TreeEntry[] {
-    return this.inSandbox(({ git }) => {
+    return this.#reading((git) => {
       const listing = git.attempt(["ls-tree", "-r", "-z", commit]);
-      if (listing.status !== 0) throw missingObjects(`the files of commit ${commit.slice(0, 12)}`);
+      if (listing.status !== 0) throw missingObjects(git, `the files of commit ${commit.slice(0, 12)}`);
       const entries = splitRecords(listing.output).map((record) => {
         const tab = record.indexOf("\t");
         return entryOf(record.slice(0, 6), record.slice(tab - commit.length, tab), prefix + record.slice(tab + 1));
@@ -82,14 +82,14 @@ export class ObjectStore {
   }
 
   read(entries: readonly TreeEntry[]): Buffer[] {
-    const read = (wanted: readonly TreeEntry[]): Buffer[] => this.inSandbox(({ git }) => readBlobs(git, wanted));
+    const read = (wanted: readonly TreeEntry[]): Buffer[] => this.#reading((git) => readBlobs(git, wanted));
     return throughCache(this.#contents, entries, read);
   }
 
   sizes(entries: readonly TreeEntry[]): number[] {
     return throughCache(this.#sizes, entries, (wanted) => {
       const sizes = this.#describe(wanted, "%(objectsize)");
-      return wanted.map((entry, index) => parseSize(sizes[index], entry));
+      return wanted.map((entry, index) => parseSize(this.#location.git, sizes[index], entry));
     });
   }
 
@@ -99,11 +99,20 @@ export class ObjectStore {
     return entries.filter((_, index) => types[index] !== "blob");
   }
 
+  /** Whether it was cloned with a filter that leaves out files of any size. */
+  omitsAnyContent(): boolean {
+    const { output } = this.#location.git.attempt(["config", "--get-regexp", "^remote\\..*\\.partialclonefilter$"]);
+    return linesOf(output).some((setting) => !/ blob:limit=[1-9]/.test(setting));
+  }
+
+  #reading<Result>(action: (git: Git) => Result): Result {
+    const git = this.#sandbox?.git ?? readOnlyGit(this.format, [...this.#objectDirs]);
+    return git ? action(git) : this.inSandbox((sandbox) => action(sandbox.git));
+  }
+
   #describe(entries: readonly TreeEntry[], format: string): string[] {
     if (entries.length === 0) return [];
-    return this.inSandbox(({ git }) =>
-      git.lines(["cat-file", "--buffer", `--batch-check=${format}`], request(entries)),
-    );
+    return this.#reading((git) => git.lines(["cat-file", "--buffer", `--batch-check=${format}`], request(entries)));
   }
 }
 
@@ -128,7 +137,7 @@ export function readBlobs(git: Git, entries: readonly TreeEntry[]): Buffer[] {
   let offset = 0;
   return entries.map((entry) => {
     const start = output.indexOf("\n", offset) + 1;
-    const end = start + parseSize(output.toString("latin1", offset, start - 1), entry);
+    const end = start + parseSize(git, output.toString("latin1", offset, start - 1), entry);
     offset = end + 1;
     return output.subarray(start, end);
   });
@@ -143,15 +152,22 @@ function request(entries: readonly TreeEntry[]): string {
 }
 
 /** In place of a size, git answers `<id> missing`. */
-function parseSize(answer: string | undefined, entry: TreeEntry): number {
+function parseSize(git: Git, answer: string | undefined, entry: TreeEntry): number {
   const size = Number(answer);
-  if (Number.isNaN(size)) throw missingObjects(`the content of ${JSON.stringify(entry.path)}`);
+  if (Number.isNaN(size)) throw missingObjects(git, `the content of ${JSON.stringify(entry.path)}`);
   return size;
 }
 
-function missingObjects(what: string): DiffreachError {
+function missingObjects(git: Git, what: string): DiffreachError {
+  const hasRefetch = git.attempt(["fetch", "-h"]).output.includes("refetch");
   return new DiffreachError(
     `the repository lacks ${what}: it is a partial clone or damaged, and diffreach never fetches`,
-    "Complete a partial clone with `git fetch --refetch --no-filter origin`; otherwise run `git fsck`.",
+    `Complete a partial clone with \`${hasRefetch ? REFETCH : FETCH_MISSING}\`; otherwise run \`git fsck\`.`,
   );
 }
+
+const REFETCH = "git fetch --refetch --no-filter origin";
+/** For git before 2.36. */
+const FETCH_MISSING =
+  "git rev-list --objects --all --missing=print | sed -n 's/^?//p' | " +
+  "git -c fetch.negotiationAlgorithm=noop fetch --stdin --no-filter origin";

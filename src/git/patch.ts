@@ -1,8 +1,9 @@
 // Takes a snapshot of a commit as it would be with a patch applied. Git applies it to an index in a sandbox.
-import { readFileSync } from "node:fs";
+
 import { DiffreachError } from "../support/errors.ts";
 import { entryOf, isSubmodule, modeOf } from "./object-format.ts";
 import { type ObjectStore, readBlobs } from "./objects.ts";
+import { type Patch, REMAKE, readPatch } from "./patch-file.ts";
 import { encodePath, splitRecords } from "./paths.ts";
 import type { Git } from "./process.ts";
 import { Sandbox } from "./sandbox.ts";
@@ -29,34 +30,6 @@ export function patchedTree(objects: ObjectStore, base: GitTree, file: string): 
   });
 }
 
-interface Patch {
-  /** The file's name, quoted for messages. */
-  readonly name: string;
-  readonly content: Buffer;
-  /** What `git apply` must be told about the way it was made. */
-  readonly options: readonly string[];
-}
-
-const REMAKE = "make one with `git diff --binary BASE > change.patch`";
-
-function readPatch(file: string): Patch {
-  const name = JSON.stringify(file);
-  try {
-    const content = readFileSync(file);
-    return { name, content, options: optionsFor(content.toString("latin1")) };
-  } catch (error) {
-    if (!(error instanceof Error && "code" in error)) throw error;
-    throw new DiffreachError(`cannot read the patch ${name} (${error.code})`, `Check its path, or ${REMAKE}.`);
-  }
-}
-
-function optionsFor(text: string): string[] {
-  const hasPrefixes = !/^diff --git (.+) \1$/m.test(text);
-  // Left to itself, git would put lines that come with no context at the end of the file.
-  const hasContext = /^(@@ |[-+])[^\n]*\n /m.test(text.slice(Math.max(text.search(/^@@ /m), 0)));
-  return ["--whitespace=nowarn", hasPrefixes ? "-p1" : "-p0", ...(hasContext ? [] : ["--unidiff-zero"])];
-}
-
 /** Git lists a renamed or copied file under its new name only; reversing the patch gives the old one. */
 function touchedPaths(git: Git, { name, content, options }: Patch): Set<string> {
   const records = [[], ["--reverse"]].flatMap((direction) => {
@@ -70,8 +43,10 @@ function touchedPaths(git: Git, { name, content, options }: Patch): Set<string> 
 function applyPatch(git: Git, patch: Patch, entries: readonly TreeEntry[], commit: string): TreeEntry[] {
   const listing = entries.map((entry) => encodePath(`${modeOf(entry)} ${entry.oid}\t${entry.path}\0`));
   git.run(["update-index", "-z", "--index-info"], Buffer.concat(listing));
-  const { status, complaint } = git.attempt(["apply", "--cached", ...patch.options], patch.content);
-  if (status !== 0) {
+  const apply = (...more: string[]) => git.attempt(["apply", "--cached", ...patch.options, ...more], patch.content);
+  const { status, complaint } = apply();
+  // Saving a patch can add or drop the carriage returns of the lines that it quotes.
+  if (status !== 0 && apply("--ignore-whitespace").status !== 0) {
     throw new DiffreachError(
       `the patch ${patch.name} does not apply to ${commit.slice(0, 12)}: ${complaint}`,
       `Pass --base the commit that it was made from, or ${REMAKE}.`,

@@ -1,5 +1,9 @@
 // Runs the git program. No other file starts a process.
+
 import { spawnSync } from "node:child_process";
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import { remembered } from "../support/collections.ts";
 import { DiffreachError } from "../support/errors.ts";
 
 /** One way of running git: where, and with which variables and leading options. */
@@ -27,7 +31,7 @@ export class Git {
 
   /** Runs a command whose failure the caller can explain. */
   attempt(args: readonly string[], input: string | Buffer = ""): GitResult {
-    const { error, status, signal, stdout, stderr } = spawnSync("git", [...this.#options, ...args], {
+    const { error, status, signal, stdout, stderr } = spawnSync(gitProgram(), [...this.#options, ...args], {
       cwd: this.#directory,
       env: this.#environment,
       input,
@@ -46,6 +50,32 @@ export interface GitResult {
   /** What git wrote to standard error, on one line. */
   readonly complaint: string;
 }
+
+const programs = new Map<string, string>();
+
+/** Left to itself, Windows would look in the checkout first, as would any system whose PATH has a relative folder. */
+function gitProgram(): string {
+  const path = process.env.PATH ?? "/usr/bin:/bin";
+  return remembered(programs, path, () => {
+    const program = path
+      .split(delimiter)
+      .map((folder) => join(folder.replaceAll('"', ""), process.platform === "win32" ? "git.exe" : "git"))
+      .find((file) => isAbsolute(file) && isProgram(file));
+    if (program === undefined) throw new DiffreachError("git is not on the PATH", INSTALL_GIT);
+    return program;
+  });
+}
+
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+const INSTALL_GIT = "Install git 2.31 or later, and check that `git --version` works.";
 
 const MAX_OUTPUT_BYTES = 2 ** 31 - 1;
 
@@ -71,8 +101,7 @@ function startFailure(command: string | undefined, error: NodeJS.ErrnoException)
   if (error.code === "ENOBUFS") {
     return new DiffreachError(`git ${command} produced more than 2 GiB`, "Name a smaller change with --base.");
   }
-  const cause = error.code === "ENOENT" ? "git is not on the PATH" : `git could not be started: ${error.message}`;
-  return new DiffreachError(cause, "Install git 2.31 or later, and check that `git --version` works.");
+  return new DiffreachError(`git could not be started: ${error.message}`, INSTALL_GIT);
 }
 
 function complaintOf(stderr: Buffer): string {

@@ -1,12 +1,12 @@
 // A git repository, as the rest of diffreach uses it.
 import { readChange } from "./change.ts";
-import { unifiedDiff } from "./diff.ts";
+import { diffTrees, unifiedDiff } from "./diff.ts";
 import { Disk } from "./disk.ts";
 import { History, isWellFormed } from "./history.ts";
 import { type Location, locate } from "./location.ts";
 import { ObjectStore } from "./objects.ts";
 import { GitTree } from "./tree.ts";
-import type { Author, Change, ChangeOptions, Commit, DescribedCommit, Tree, TreeEntry } from "./types.ts";
+import type { Author, Change, ChangeOptions, Commit, DescribedCommit, FileChange, Tree, TreeEntry } from "./types.ts";
 import { differingOnDisk } from "./work-tree.ts";
 
 export class Repository {
@@ -41,6 +41,24 @@ export class Repository {
   change(options: ChangeOptions): Change {
     const source = { location: this.#location, history: this.#history, objects: this.#objects };
     return this.#objects.inSandbox(() => readChange(source, options));
+  }
+
+  /** How these files of a change's head differ from what they are in another commit, which is their `base`. */
+  filesSince(commit: string, { head }: Change, paths: ReadonlySet<string>): FileChange[] {
+    const other = GitTree.ofCommit(this.#objects, commit);
+    const mayBeRenamed = [...paths].some((path) => head.entries.has(path) && !other.entries.has(path));
+    const part = ({ entries }: Tree, isWanted: (path: string) => boolean): GitTree =>
+      new GitTree(
+        this.#objects,
+        [...entries.values()].filter(({ path }) => isWanted(path)),
+        new Map(),
+      );
+    const before = part(other, (path) => paths.has(path) || (mayBeRenamed && !head.entries.has(path)));
+    return diffTrees(
+      this.#objects,
+      before,
+      part(head, (path) => paths.has(path)),
+    );
   }
 
   /** The full id of the commit that `revision` names. */

@@ -1,14 +1,14 @@
 // A throw-away bare repository that borrows the real one's objects. Everything that looks at content runs in it.
 // It has no configuration, attributes, hooks, references or remotes, so none can alter a result, run a program or
 // fetch; and what git writes there never reaches the user's repository.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { DiffreachError } from "../support/errors.ts";
+import { packageFile } from "../support/package-files.ts";
 import { modeOf, type ObjectFormat, type ObjectType, objectHeader, objectId } from "./object-format.ts";
 import { encodePath } from "./paths.ts";
 import { Git, inheritedEnvironment } from "./process.ts";
+import { inScratchFolder } from "./scratch.ts";
 import type { TreeEntry } from "./types.ts";
 
 export class Sandbox {
@@ -18,12 +18,7 @@ export class Sandbox {
 
   /** Runs `action` in a new sandbox that can read `objectDirs`, and removes the sandbox. */
   static use<Result>(format: ObjectFormat, objectDirs: Iterable<string>, action: (sandbox: Sandbox) => Result): Result {
-    const directory = makeTemporaryDirectory();
-    try {
-      return action(new Sandbox(directory, format, objectDirs));
-    } finally {
-      rmSync(directory, { recursive: true, force: true });
-    }
+    return inScratchFolder((directory) => action(new Sandbox(directory, format, objectDirs)));
   }
 
   private constructor(directory: string, format: ObjectFormat, objectDirs: Iterable<string>) {
@@ -34,14 +29,7 @@ export class Sandbox {
     this.borrow(objectDirs);
     writeFileSync(join(directory, "HEAD"), "ref: refs/heads/none\n");
     writeFileSync(join(directory, "config"), configuration(format));
-    this.git = new Git(directory, {
-      ...inheritedEnvironment(/^$/),
-      GIT_DIR: directory,
-      GIT_CONFIG_NOSYSTEM: "1",
-      GIT_ATTR_NOSYSTEM: "1",
-      HOME: directory,
-      XDG_CONFIG_HOME: directory,
-    });
+    this.git = isolatedGit(directory);
   }
 
   borrow(objectDirs: Iterable<string>): void {
@@ -71,6 +59,32 @@ export class Sandbox {
   }
 }
 
+/**
+ * Reading needs no folder of its own: an empty repository that the build made will do, with the objects named in
+ * variables. Undefined when they are too many for that.
+ */
+export function readOnlyGit(format: ObjectFormat, [first, ...others]: readonly string[]): Git | undefined {
+  const alternates = others.map((directory) => `"${directory.replace(/["\\]/g, "\\$&")}"`).join(delimiter);
+  if (alternates.length > MAX_VARIABLE_LENGTH || (first !== undefined && !existsSync(first))) return undefined;
+  const variables = { GIT_OBJECT_DIRECTORY: first, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates };
+  return isolatedGit(packageFile(`bin/empty-${format}`), variables);
+}
+
+/** Half of what Windows allows. */
+const MAX_VARIABLE_LENGTH = 16_000;
+
+function isolatedGit(directory: string, variables: NodeJS.ProcessEnv = {}): Git {
+  return new Git(directory, {
+    ...inheritedEnvironment(/^$/),
+    ...variables,
+    GIT_DIR: directory,
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_ATTR_NOSYSTEM: "1",
+    HOME: directory,
+    XDG_CONFIG_HOME: directory,
+  });
+}
+
 /** Above this size a file is never held in memory to be compared: git reports it as it does a binary one. */
 export const MAX_COMPARED_BYTES = 32 * 1024 * 1024;
 
@@ -84,12 +98,4 @@ function configuration(format: ObjectFormat): string {
     `objectFormat = ${format}`,
     "",
   ].join("\n");
-}
-
-function makeTemporaryDirectory(): string {
-  try {
-    return mkdtempSync(resolve(tmpdir(), "diffreach-"));
-  } catch {
-    throw new DiffreachError(`cannot create a folder in ${tmpdir()}`, "Set TMPDIR to a folder that you can write to.");
-  }
 }

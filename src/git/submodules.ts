@@ -1,9 +1,11 @@
 // Finds the object directories of submodules. Objects are named by content, so any that holds a commit will do;
 // `.gitmodules`, which a change could rewrite, is never consulted.
+
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Location } from "./location.ts";
 import { isSubmodule } from "./object-format.ts";
+import { shellWord } from "./process.ts";
 import type { TreeEntry } from "./types.ts";
 
 /** Those kept under `.git/modules`, and those of the checkouts at `paths`. */
@@ -38,4 +40,9 @@ export function gitDirOfCheckout(checkout: string): string | undefined {
   const pointer = statSync(dotGit).isFile() ? /^gitdir: (.*)/.exec(readFileSync(dotGit, "utf8"))?.[1] : undefined;
   const gitDir = pointer === undefined ? dotGit : resolve(checkout, pointer);
   return existsSync(join(gitDir, "HEAD")) ? gitDir : undefined;
+}
+
+/** The command that brings one commit of a submodule. A plain `git fetch` does not, in a shallow one. */
+export function fetchingPin(path: string, commit: string): string {
+  return `git -C ${shellWord(path)} fetch origin ${commit}`;
 }

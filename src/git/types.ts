@@ -45,6 +45,8 @@ export interface Change {
   readonly head: Tree;
   /** In path order. A submodule bump is listed itself, and so are its files when both commits are present. */
   readonly files: readonly FileChange[];
+  /** Where the head is CI's test merge: the request's own last commit, by whose lines its host counts. */
+  readonly mergedHead?: string;
 }
 
 export interface Boundary {

@@ -25,7 +25,7 @@ test("writes what classify gives, records failures in their places, and goes on"
     input,
   });
   expect(whole.status).toBe(0);
-  expect(linesOf(whole.stdout)).toEqual([
+  expect(linesOf(whole.stdout)).toMatchObject([
     { id: "first", result: JSON.parse(alone.stdout) },
     { id: "lost", error: expect.stringContaining("names no commit"), remedy: expect.stringContaining("git") },
     { id: "line 3", error: expect.stringContaining("is not a JSON object"), remedy: expect.any(String) },
@@ -47,7 +47,7 @@ test("takes a range as its corpus", () => {
 test("runs scope in place of classify", () => {
   const alone = diffreach(repo.dir, ["scope", "--base", first.base, "--head", first.head, "--format", "json"]);
   const { stdout } = batch(fileWith([first]), "--run", "scope");
-  expect(linesOf(stdout)).toEqual([{ id: "first", result: JSON.parse(alone.stdout) }]);
+  expect(linesOf(stdout)).toMatchObject([{ id: "first", result: JSON.parse(alone.stdout) }]);
 });
 
 test("spans repositories, by name or by path", () => {

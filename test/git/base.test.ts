@@ -158,6 +158,105 @@ describe("a pull request checked out as CI's merge commit", () => {
   });
 });
 
+describe("in a request's pipeline", () => {
+  /** The request starts from the tip of main, which has moved on from `old`. */
+  function request() {
+    const repo = committed({ a: "1\n" });
+    const old = repo.git("rev-parse", "HEAD");
+    const base = repo.commit({ a: "1\n", other: "theirs\n" });
+    repo.git("checkout", "-qb", "topic");
+    const first = repo.commit({ a: "1\n", other: "theirs\n", own: "mine\n" });
+    repo.git("commit", "-q", "--allow-empty", "-m", "more");
+    return { repo, old, base, first, head: repo.git("rev-parse", "HEAD") };
+  }
+  const gitLab = (base: string, head: string) => ({
+    CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main",
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+    CI_COMMIT_SHA: head,
+  });
+  const pull = (base: string, head: string) => ({
+    base: { ref: "main", sha: base, repo: { full_name: "org/app" } },
+    head: { sha: head, repo: { full_name: "jo/app" } },
+  });
+  const gitHub = (base: string, head: string) => ({ GITHUB_EVENT_PATH: eventFile({ pull_request: pull(base, head) }) });
+
+  describe.each([gitLab, gitHub])("%o", (variablesFor) => {
+    test.each(["old", "first", "head"] as const)("a fork's main at %s is not believed", (where) => {
+      const { repo, ...commits } = request();
+      repo.git("remote", "add", "origin", "git@example.com:jo/app.git");
+      repo.git("update-ref", "refs/remotes/origin/main", commits[where]);
+      setVariables(variablesFor(commits.base, commits.head));
+      expect(summary(changeIn(repo, {}))).toEqual(OWN);
+      expect(summary(changeIn(repo, { base: "origin/main" }))).toEqual(OWN);
+    });
+
+    test("a branch that has moved on is still the base, for its settings", () => {
+      const { repo, fork, tip } = diverged();
+      setVariables(variablesFor(fork, repo.git("rev-parse", "HEAD")));
+      expect(changeIn(repo, {}).boundary).toMatchObject({ base: tip, mergeBase: fork });
+    });
+
+    test("a missing base is not replaced by a branch that holds the request", () => {
+      const { repo, head } = request();
+      repo.git("update-ref", "refs/remotes/origin/main", head);
+      setVariables(variablesFor("1".repeat(40), head));
+      expectRefusal(() => changeIn(repo, {}), /names no commit/, /git fetch origin 1{40}/);
+    });
+
+    test("a commit that the job adds is judged with the request", () => {
+      const { repo, base, first } = request();
+      setVariables(variablesFor(base, first));
+      expect(summary(changeIn(repo, {}))).toEqual(OWN);
+    });
+
+    test("another repository is judged as the flags say", () => {
+      const { base, head } = request();
+      setVariables(variablesFor(base, head));
+      expect(summary(changeIn(branched({ b: "" }, { b: "", own: "mine\n" })))).toEqual(OWN);
+    });
+  });
+
+  test("a fast-forward train starts from the car before", () => {
+    const { repo, old, base, head } = request();
+    repo.git("branch", "-f", "main", old);
+    const train = { CI_MERGE_REQUEST_EVENT_TYPE: "merge_train", CI_MERGE_REQUEST_TARGET_BRANCH_SHA: base };
+    setVariables({ ...gitLab(old, head), ...train });
+    expect(summary(changeIn(repo, {}))).toEqual(OWN);
+  });
+
+  test.each([
+    gitHub,
+    (base: string, head: string) => ({
+      GITHUB_EVENT_PATH: eventFile({
+        workflow_run: { event: "pull_request", head_sha: head, pull_requests: [pull(base, head)] },
+      }),
+    }),
+    () => ({ GITHUB_EVENT_PATH: eventFile({ issue: { pull_request: {} }, repository: { default_branch: "main" } }) }),
+    () => ({ BUILDKITE_PULL_REQUEST_BASE_BRANCH: "main" }),
+  ])("a checkout of the target is refused (%#)", (variablesFor) => {
+    const { repo, base, head } = request();
+    repo.git("checkout", "-q", "main");
+    setVariables(variablesFor(base, head));
+    for (const options of [{}, { worktree: true }]) {
+      expectRefusal(() => changeIn(repo, options), /does not hold its change/, /Check out the request's head/);
+    }
+    expect(summary(changeIn(repo, { head: "topic" }))).toEqual(OWN);
+    repo.write({ own: "mine\n" });
+    expect(summary(changeIn(repo, { worktree: true }))).toEqual(OWN);
+  });
+
+  test("the merge is known by its second parent, whatever the event", () => {
+    const { repo, fork } = diverged();
+    const head = repo.git("rev-parse", "HEAD");
+    repo.git("checkout", "-q", "--detach", "main");
+    repo.git("merge", "-q", "topic");
+    repo.git("branch", "-f", "main", fork);
+    setVariables(gitHub(fork, head));
+    const change = changeIn(repo, {});
+    expect([summary(change), change.mergedHead]).toEqual([OWN, head]);
+  });
+});
+
 test("only one head can be named", () => {
   const { repo } = diverged();
   expectRefusal(() => changeIn(repo, { head: "topic", staged: true }), /--head and --staged cannot/, /Give one/);

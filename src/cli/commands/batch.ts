@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
@@ -12,9 +11,10 @@ import { readCorpus } from "../../formats/batch/corpus.ts";
 import { comparisonText, scoreText } from "../../formats/batch/report.ts";
 import { ResultsFile, readResults } from "../../formats/batch/results.ts";
 import { toJson, toJsonLines } from "../../formats/json.ts";
+import { holdSignals, removeScratchFolders } from "../../git/scratch.ts";
 import { DiffreachError } from "../../support/errors.ts";
 import { wholeNumber, withAcceptOption, withCommonOptions, withPolicyOptions } from "../options.ts";
-import { notice, print, showProgress } from "../output.ts";
+import { finishEvenIfUnread, notice, print, printInTurn, showProgress } from "../output.ts";
 
 interface Flags extends Omit<BatchOptions, "corpus">, Thresholds {
   readonly format: "text" | "json" | "jsonl";
@@ -85,6 +85,12 @@ async function run(source: string | undefined, flags: Flags): Promise<void> {
   // A pipe can be read only once.
   const total = commits || isFile(source) ? await countOf(shardOf(corpus(), flags.shard)) : undefined;
 
+  const { minPrecision, minRecall, maxDoubt, maxFailures } = flags;
+  if ((minPrecision ?? minRecall ?? maxDoubt ?? maxFailures) !== undefined) finishEvenIfUnread();
+  // The work is done in threads, which hear no signal and run no clean-up when the process exits.
+  holdSignals();
+  process.once("exit", removeScratchFolders);
+
   const file = out === undefined ? undefined : new ResultsFile(out, { fresh: flags.fresh || merge !== undefined });
   const outcomes = merge
     ? mergeShards(corpus(), merge.map(readResults))
@@ -119,7 +125,7 @@ async function record(
     showProgress("");
     if (outcome.isReused && !isMerge) resumed += 1;
     else if (file) file.append(outcome.line);
-    else if (!process.stdout.write(toJsonLines([outcome.line]))) await once(process.stdout, "drain");
+    else await printInTurn(toJsonLines([outcome.line]));
 
     const progress = `${done}${total === undefined ? "" : ` of ${total}`} changes done`;
     showProgress(progress);

@@ -19,6 +19,7 @@ interface Flags extends AnalysisOptions, FindingsFlags {
   readonly prior?: readonly string[];
   readonly scope?: readonly string[];
   readonly all?: boolean;
+  readonly requestChanges?: boolean;
   readonly output?: readonly Output[];
 }
 
@@ -40,6 +41,7 @@ export function define(command: Command): void {
     .option("--fail-on <when>", `exit 1 on any of: ${FAIL_CONDITIONS.join(", ")}`, failConditions)
     .option("--output <format=file>", "also write this format to this file; may be repeated", outputs)
     .option("--all", "list every finding, the preexisting ones too")
+    .option("--request-changes", "github-review: request changes for a finding that must be fixed")
     .option("--scope <dir>", "report only findings in this folder; auto derives it; may be repeated", collect)
     .option("--entry-points", "list the commands, ports, programs and tests that reach each finding")
     .option("--since <rev>", "re-review: the head that was last reviewed")
@@ -57,7 +59,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
     prior,
     scopes: flags.scope,
   });
-  const context = { excerpts, all: flags.all, onNotice: notice };
+  const context = { excerpts, all: flags.all, requestChanges: flags.requestChanges, onNotice: notice };
   for (const { format, file } of flags.output ?? []) save(file, await formatClassification(format, result, context));
   print(await formatClassification(flags.format, result, { ...context, palette: stdoutPalette() }));
   if (fails(result, flags.failOn ?? [])) process.exitCode = 1;

@@ -2,6 +2,7 @@
 
 import { type Draft, fromZero, lastLine } from "./draft.ts";
 import type { Field } from "./field.ts";
+import { tagsIn, wordsIn } from "./rule-help.ts";
 import { severityOf } from "./severity.ts";
 
 /** GCC nests some notes under their warning and lists others after it. */
@@ -42,6 +43,7 @@ export function readRuff(violation: Field): Draft {
     message: violation.get("message").text(),
     severity: severityOf(violation.get("severity").text()),
     tool: "ruff",
+    ruleHelp: { url: violation.get("url").text() },
     hasFix: violation.get("fix").exists,
   };
 }
@@ -86,6 +88,7 @@ export function readBandit(issue: Field): Draft {
     message: issue.get("issue_text").text(),
     severity: severityOf(issue.get("issue_severity").text()),
     tool: "bandit",
+    ruleHelp: { name: issue.get("test_name").text(), url: issue.get("more_info").text() },
   };
 }
 
@@ -100,6 +103,7 @@ export function readSemgrep(match: Field): Draft {
     message: extra.get("message").text(),
     severity: severityOf(extra.get("severity").text()),
     tool: "semgrep",
+    ruleHelp: { ...wordsIn(extra.get("metadata"), { url: ["source"] }), tags: tagsIn(extra.get("metadata", "cwe")) },
     hasFix: extra.get("fix").exists,
     trace: ["taint_source", "intermediate_vars", "taint_sink"].flatMap((part) =>
       placesIn(extra.get("dataflow_trace", part)),

@@ -1,6 +1,9 @@
 // What every reader fills in, and the one place that turns it into a tidy finding.
 
 import type { Finding, TraceStep } from "../../contract/findings.ts";
+import { uniqueBy } from "../../support/collections.ts";
+import { duplicatesIn } from "./duplicates.ts";
+import { failuresShownBy } from "./failures.ts";
 
 export interface Draft extends Omit<Partial<Finding>, "trace"> {
   /** Steps that have no place are dropped. */
@@ -23,6 +26,12 @@ export function createFinding(draft: Draft): Finding {
   if (draft.tool) finding.tool = draft.tool;
   if (draft.hasFix) finding.hasFix = true;
   if (trace.length > 0) finding.trace = trace;
+  const help = Object.entries(draft.ruleHelp ?? {}).filter(([, value]) => value?.length > 0);
+  if (help.length > 0) finding.ruleHelp = Object.fromEntries(help);
+  if (draft.offset && !line) finding.offset = draft.offset;
+  if (draft.unreadable) finding.unreadable = draft.unreadable;
+  if (draft.isFailure) finding.isFailure = true;
+  if (draft.secret) finding.secret = true;
   if (draft.properties && Object.keys(draft.properties).length > 0) finding.properties = draft.properties;
   return finding;
 }
@@ -30,17 +39,24 @@ export function createFinding(draft: Draft): Finding {
 /** Moves each note into the trace of the finding before it. A note that follows none stands as a finding. */
 export function createFindings(drafts: Iterable<Draft>): Finding[] {
   const owners: { draft: Draft; trace: Partial<TraceStep>[] }[] = [];
+  const failures: Draft[] = [];
   for (const draft of drafts) {
     const owner = owners.at(-1);
-    if (draft.isNote && owner && !owner.draft.isNote) owner.trace.push(draft);
+    failures.push(...failuresShownBy(draft));
+    if (draft.isFailure) failures.push(draft);
+    else if (draft.isNote && owner && !owner.draft.isNote) owner.trace.push(draft);
     else owners.push({ draft, trace: [...(draft.trace ?? [])] });
   }
-  return owners.map(({ draft, trace }) => createFinding({ ...draft, trace }));
+  const findings = owners.map(({ draft, trace }) => ({
+    ...draft,
+    trace: trace.length > 0 ? trace : duplicatesIn(draft),
+  }));
+  return [...findings, ...uniqueBy(failures, ({ message }) => message)].map(createFinding);
 }
 
-function createTraceStep({ path, line, message }: Partial<TraceStep>): TraceStep[] {
+function createTraceStep({ path, line, endLine = 0, message }: Partial<TraceStep>): TraceStep[] {
   if (!path || !line) return [];
-  return [message ? { path, line, message } : { path, line }];
+  return [{ path, line, ...(endLine > line && { endLine }), ...(message && { message }) }];
 }
 
 /** The last line of a range whose end is exclusive: one that ends at column 1 holds nothing of that line. */

@@ -2,7 +2,9 @@
 
 import type { Severity } from "../../contract/findings.ts";
 import type { Draft } from "./draft.ts";
-import type { Field } from "./field.ts";
+import { failure } from "./failures.ts";
+import { analysisFailed, type Field } from "./field.ts";
+import { readEach } from "./results.ts";
 import { severityOf } from "./severity.ts";
 
 export function readCodeQuality(issue: Field): Draft {
@@ -38,7 +40,18 @@ const CODE_QUALITY_SEVERITIES = new Map<string, Severity>([
   ["info", "nit"],
 ]);
 
-export function readVulnerability(vulnerability: Field): Draft {
+export function readSecurityReport(report: Field): Draft[] {
+  const [vulnerabilities, status] = [report.get("vulnerabilities").items(), report.get("scan", "status")];
+  const hasFailed = status.value === "failure";
+  if (hasFailed && vulnerabilities.length === 0) throw analysisFailed(status);
+  const secret = report.get("scan", "type").value === "secret_detection";
+  return [
+    ...readEach(vulnerabilities, (vulnerability) => ({ ...readVulnerability(vulnerability), secret })),
+    ...(hasFailed ? [failure(report.get("scan", "scanner", "id").text(), "the scan's status is failure")] : []),
+  ];
+}
+
+function readVulnerability(vulnerability: Field): Draft {
   const location = vulnerability.get("location").required("an object with a file");
   return {
     path: location.get("file").text(),

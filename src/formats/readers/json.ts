@@ -2,15 +2,20 @@
 
 import { readBandit, readGcc, readMypy, readPylint, readRuff, readSemgrep } from "./analysers.ts";
 import type { Draft } from "./draft.ts";
+import { failure } from "./failures.ts";
 import { analysisFailed, type Field, isRecord } from "./field.ts";
-import { readCodeQuality, readVulnerability } from "./gitlab.ts";
+import { readCodeQuality, readSecurityReport } from "./gitlab.ts";
 import { hasPath, readPlain, readPlainReport } from "./plain.ts";
 import { readDiagnostic, readRdjson } from "./rdjson.ts";
+import { readEach } from "./results.ts";
 import { readSarif } from "./sarif.ts";
 
 export function readJson(document: Field): Draft[] {
-  if (Array.isArray(document.value)) return document.items().flatMap(readItem);
-  return readItem(document);
+  if (!Array.isArray(document.value)) return readItem(document);
+  const items = document.items();
+  // A list that a person wrote can be mended, and a list of reports may hold a failed one.
+  const isAnalysers = items.some(findingFormatOf) && !items.some(reportFormatOf);
+  return isAnalysers ? readEach(items, readFinding) : items.flatMap(readItem);
 }
 
 /** Whether the document is one line of JSON Lines, as opposed to a whole report. */
@@ -52,9 +57,9 @@ const REPORTS: readonly Format<Draft[]>[] = [
   { keys: ["runs"], read: readSarif },
   { keys: ["findings"], read: readPlainReport },
   { keys: ["diagnostics"], read: readRdjson },
-  { keys: ["vulnerabilities"], read: (report) => report.get("vulnerabilities").items().map(readVulnerability) },
+  { keys: ["vulnerabilities"], read: readSecurityReport },
   { keys: ["results", "errors"], read: readScan },
-  { keys: ["messages", "statistics"], read: (report) => report.get("messages").items().map(readPylint) }, // pylint's json2
+  { keys: ["messages", "statistics"], read: (report) => readEach(report.get("messages").items(), readPylint) }, // pylint's json2
 ];
 
 const FINDINGS: readonly Format<Draft>[] = [
@@ -73,10 +78,13 @@ const RDJSONL: Format<Draft> = { keys: ["location"], read: readDiagnostic };
 /** bandit and semgrep write a well-formed report even when they could not scan. */
 function readScan(report: Field): Draft[] {
   const results = report.get("results").items();
-  const failure = report
+  const errors = report
     .get("errors")
     .items()
-    .find((error) => error.get("level").value === "error" || error.has("reason"));
-  if (results.length === 0 && failure) throw analysisFailed(failure.get("message").or(failure.get("reason")));
-  return results.filter((result) => result.get("extra", "is_ignored").value !== true).map(readFinding);
+    .filter((error) => error.get("level").value === "error" || error.has("reason"));
+  const causeOf = (error: Field): Field => error.get("message").or(error.get("reason"));
+  if (results.length === 0 && errors[0]) throw analysisFailed(causeOf(errors[0]));
+  const live = results.filter((result) => result.get("extra", "is_ignored").value !== true);
+  const failures = errors.map((error) => [error.get("filename").text(), causeOf(error).text()].filter(Boolean));
+  return [...readEach(live, readFinding), ...failures.map((parts) => failure(undefined, parts.join(": ")))];
 }

@@ -3,7 +3,9 @@
 import { SEVERITIES, type Severity } from "../../contract/findings.ts";
 import { looseName } from "../../support/user-text.ts";
 import type { Draft } from "./draft.ts";
+import { failure } from "./failures.ts";
 import { type Field, isRecord } from "./field.ts";
+import { readOwnRule } from "./rule-help.ts";
 import { severityOf } from "./severity.ts";
 
 export function readPlain(finding: Field): Draft {
@@ -27,17 +29,22 @@ export function readPlain(finding: Field): Draft {
     severity: readSeverity(take("severity")),
     tool: take("tool").text(),
     hasFix: take("hasFix").flag() ?? FIX_FIELDS.some((key) => Boolean(finding.get(key).value)),
+    ruleHelp: readOwnRule(take("ruleHelp")),
+    unreadable: take("unreadable").text(),
+    isFailure: take("isFailure").flag(),
     trace: take("trace").items().map(readTraceStep),
   };
-  if (draft.path === "" && !finding.has("why")) throw path.malformed("the path of a file");
+  if (draft.path === "" && !finding.has("why") && !draft.isFailure && !draft.unreadable)
+    throw path.malformed("the path of a file");
   // Without this, another tool's JSON would read as findings on whole files, and all of them would be cleared.
   const lostPlace = draft.line === undefined && [...unread.keys()].find((key) => PLACE_KEY.test(key));
   if (lostPlace && finding.get(lostPlace).exists) {
     throw finding.get(lostPlace).error('may hold a place, but there is no "line"', `Add "line", as in ${EXAMPLE}.`);
   }
+  const secret = finding.get("secret").value === true && unread.delete("secret");
   const given = take("properties").record();
   for (const key of VERDICT_FIELDS) unread.delete(key);
-  return { ...draft, properties: { ...given, ...Object.fromEntries(unread) } };
+  return { ...draft, secret, properties: { ...given, ...Object.fromEntries(unread) } };
 }
 
 /** `{findings: […]}`. What an earlier run could not place is still a finding, and may be placed now. */
@@ -47,7 +54,21 @@ export function readPlainReport(report: Field): Draft[] {
     .items()
     .map(readPlain)
     .map(({ properties: { why, candidates, ...properties } = {}, ...draft }) => ({ ...draft, properties }));
-  return [...report.get("findings").required("a list").items().map(readPlain), ...unplaced];
+  const listed = (key: string): Field[] => (Array.isArray(report.get(key).value) ? report.get(key).items() : []);
+  const rules = new Map(listed("rules").map((rule) => [rule.get("id").value, readOwnRule(rule)]));
+  const failures = listed("limits")
+    .filter((limit) => limit.get("kind").value === "analyser-failure")
+    .map((limit) =>
+      failure(
+        undefined,
+        limit
+          .get("message")
+          .text()
+          ?.replace(/^.*? did not finish: /, ""),
+      ),
+    );
+  const findings = [...report.get("findings").required("a list").items().map(readPlain), ...unplaced];
+  return [...findings.map((draft) => ({ ...draft, ruleHelp: rules.get(draft.ruleId) ?? draft.ruleHelp })), ...failures];
 }
 
 export function hasPath(finding: Field): boolean {
@@ -65,6 +86,9 @@ const SPELLINGS = {
   severity: ["severity"],
   tool: ["tool"],
   hasFix: ["hasfix"],
+  ruleHelp: ["rulehelp"],
+  unreadable: ["unreadable"],
+  isFailure: ["isfailure"],
   trace: ["trace"],
   properties: ["properties"],
 } as const;
@@ -122,6 +146,7 @@ function readTraceStep(step: Field): Draft {
   return {
     path: step.get("path").required("the path of a file").text(),
     line: readLine(step.get("line").required("a line number")),
+    endLine: readLine(step.get("endLine")),
     message: step.get("message").text(),
   };
 }

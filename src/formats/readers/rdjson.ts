@@ -4,11 +4,12 @@ import type { Severity } from "../../contract/findings.ts";
 import { type Draft, lastLine } from "./draft.ts";
 import type { Field } from "./field.ts";
 import { hasPath, readPlain } from "./plain.ts";
+import { readEach } from "./results.ts";
 import { severityOf } from "./severity.ts";
 
 export function readRdjson(report: Field): Draft[] {
   const diagnostics = report.get("diagnostics").items();
-  return diagnostics.map((diagnostic) => readDiagnostic(diagnostic, report));
+  return readEach(diagnostics, (diagnostic) => readDiagnostic(diagnostic, report));
 }
 
 /** A diagnostic inherits the severity and source of its report. */
@@ -21,6 +22,7 @@ export function readDiagnostic(diagnostic: Field, report: Field = diagnostic): D
   return {
     ...readPlace(diagnostic),
     ruleId: diagnostic.get("code", "value").text(),
+    ruleHelp: { url: diagnostic.get("code", "url").text() },
     severity: readSeverity(diagnostic.get("severity")) ?? readSeverity(report.get("severity")),
     tool: diagnostic.get("source", "name").or(report.get("source", "name")).text(),
     hasFix: diagnostic.get("suggestions", 0).exists,

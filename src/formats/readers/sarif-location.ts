@@ -1,5 +1,6 @@
 // A SARIF location: artifact indices, base ids, percent-encoding and regions.
 
+import type { Offset } from "../../contract/findings.ts";
 import { decodePercents } from "../../support/uri.ts";
 import { type Draft, lastLine } from "./draft.ts";
 import type { Field } from "./field.ts";
@@ -8,17 +9,22 @@ export function readLocation(location: Field, run: Field): Draft {
   const physical = location.get("physicalLocation");
   const region = physical.get("region");
   const line = region.get("startLine").integer();
-  if (line === undefined && (region.get("charOffset").integer() ?? region.get("byteOffset").integer()) !== undefined) {
-    // Taking it for the whole file would clear it whenever the file is not new.
-    throw region.error("has an offset but no startLine", "Ask the analyser to write line numbers.");
-  }
   return {
     path: pathOf(physical.get("artifactLocation"), run),
     line,
+    offset: line === undefined ? offsetOf(region) : undefined,
     endLine: lastLine(region.get("endLine").integer(), region.get("endColumn").integer()),
     column: region.get("startColumn").integer(),
     message: location.get("message", "text").text(),
   };
+}
+
+/** 3.30.2. Taking such a region for the whole file would clear it whenever the file is not new. */
+function offsetOf(region: Field): Offset | undefined {
+  const unit = region.get("charOffset").integer() === undefined ? "byte" : "char";
+  const start = region.get(`${unit}Offset`).integer();
+  if (start === undefined) return undefined;
+  return { unit: unit === "char" ? "character" : "byte", start, length: region.get(`${unit}Length`).integer() ?? 0 };
 }
 
 function pathOf(reference: Field, run: Field): string | undefined {

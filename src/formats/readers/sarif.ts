@@ -1,8 +1,12 @@
 // SARIF 2.1.0. Section numbers are those of the OASIS standard.
 
 import type { Severity } from "../../contract/findings.ts";
+import { DiffreachError } from "../../support/errors.ts";
 import type { Draft } from "./draft.ts";
+import { failure } from "./failures.ts";
 import { analysisFailed, type Field, isRecord } from "./field.ts";
+import { readEach } from "./results.ts";
+import { readSarifRule } from "./rule-help.ts";
 import { readLocation } from "./sarif-location.ts";
 import { severityOf } from "./severity.ts";
 
@@ -17,24 +21,28 @@ function readRun(run: Field): Draft[] {
   const results = run.get("results");
   // Only an empty list means clean (3.14.23), and then only if the tool ran to its end.
   if (!results.exists) throw analysisFailed(results);
-  if (!results.get(0).exists) checkInvocations(run);
+  const causes = run.get("invocations").items().flatMap(causesOfFailure);
+  if (!results.get(0).exists && causes[0]) throw analysisFailed(causes[0]);
 
   const tool = run.get("tool", "driver", "name").text();
   const findRule = createRuleFinder(run.get("tool"));
-  return results
-    .items()
-    .filter(isLive)
-    .map((result) => readResult(result, findRule(result), run, tool))
-    .filter(({ ruleId }) => ruleId !== "checkersReport");
+  const drafts = readEach(results.items(), (result) =>
+    isLive(result) ? readResult(result, findRule(result), run, tool) : [],
+  );
+  return [
+    ...drafts.filter(({ ruleId }) => ruleId !== "checkersReport"),
+    ...causes.map(({ value }) => failure(tool, typeof value === "string" ? value : undefined)),
+  ];
 }
 
-function checkInvocations(run: Field): void {
-  for (const invocation of run.get("invocations").items()) {
-    const success = invocation.get("executionSuccessful");
-    const notifications = invocation.get("toolExecutionNotifications").items();
-    const failure = notifications.find((notification) => notification.get("level").value === "error");
-    if (failure || success.value === false) throw analysisFailed(failure?.get("message", "text") ?? success);
-  }
+/** An error among the notifications means a failed run, whatever `executionSuccessful` says (3.20.21, 3.20.22). */
+function causesOfFailure(invocation: Field): Field[] {
+  const errors = ["toolConfigurationNotifications", "toolExecutionNotifications"]
+    .flatMap((key) => invocation.get(key).items())
+    .filter((notification) => notification.get("level").value === "error")
+    .map((notification) => notification.get("message", "text").or(notification.get("level")));
+  const success = invocation.get("executionSuccessful");
+  return errors.length === 0 && success.value === false ? [success] : errors;
 }
 
 function isLive(result: Field): boolean {
@@ -58,15 +66,29 @@ function readResult(result: Field, rule: Field, run: Field, tool: string | undef
   return {
     ...(primary ?? { path: undefined }),
     ruleId,
-    message: messageOf(result.get("message"), rule, run),
+    message: withoutLinks(messageOf(result.get("message"), rule, run), result),
+    ruleHelp: readSarifRule(rule, result),
     severity: securitySeverityOf(result, rule) ?? severityOf(level),
     tool,
     hasFix: result.get("fixes", 0).exists,
-    trace: [...others, ...stepsOf(result, run).map(read)],
+    trace: [
+      ...others.map((other) => ({ ...other, endLine: undefined })),
+      ...stepsOf(result, run).flatMap((step) => readStep(step, run)),
+    ],
     properties: result.get("properties").record(),
     // Clang writes each note as a result, under the number of its diagnostic.
     isNote: tool === "clang" && level === "note" && /^\d+$/.test(ruleId ?? ""),
   };
+}
+
+/** A step only adds to a finding, so one that cannot be read is dropped. */
+function readStep(location: Field, run: Field): Draft[] {
+  try {
+    return [{ ...readLocation(location, run), endLine: undefined }];
+  } catch (error) {
+    if (error instanceof DiffreachError) return [];
+    throw error;
+  }
 }
 
 /** The locations of code flows, call stacks and related places, in that order. */
@@ -143,4 +165,24 @@ function messageOf(message: Field, rule: Field, run: Field): string | undefined 
   return template?.replace(/\{\{|\}\}|\{(\d+)\}/g, (match, index: string | undefined) =>
     index === undefined ? match.charAt(0) : (message.get("arguments", Number(index)).text() ?? match),
   );
+}
+
+/** 3.11.6. A number is a link only if a location has it, since many tools would not escape `table[0](1)`. */
+function withoutLinks(message: string | undefined, result: Field): string | undefined {
+  const isLocation = (id: string): boolean =>
+    ["locations", "relatedLocations"].some((key) =>
+      result
+        .get(key)
+        .items()
+        .some((location) => location.get("id").value === Number(id)),
+    );
+  return message
+    ?.replace(
+      /(?<!\\)\[((?:\\.|[^[\]\\]){1,500})\]\((\d+|https?:[^\s()]+)\)/g,
+      (link, text: string, target: string) => {
+        if (target.startsWith("http")) return `${text} (${target})`;
+        return isLocation(target) ? text : link;
+      },
+    )
+    .replace(/\\([[\]])/g, "$1");
 }

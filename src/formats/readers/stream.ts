@@ -3,6 +3,7 @@
 import type { Finding } from "../../contract/findings.ts";
 import { DiffreachError } from "../../support/errors.ts";
 import { createFindings, type Draft } from "./draft.ts";
+import { failuresInLine } from "./failures.ts";
 import { Field, preview } from "./field.ts";
 import { isKnownJson, isSingleFinding, readJson } from "./json.ts";
 import { countLineEnds, type Piece, splitIntoPieces } from "./pieces.ts";
@@ -26,6 +27,7 @@ export function readStream(text: string, sourceName: string): Finding[] {
     }
     for (const line of piece.source.split("\n")) {
       if (IGNORED_LINE.test(line)) continue;
+      if (!piece.isUnderlined) drafts.push(...failuresInLine(line));
       const draft = textReader.read(line, piece.isUnderlined, where);
       if (draft) {
         drafts.push(draft);

@@ -3,6 +3,7 @@
 import type { TraceStep } from "../../contract/findings.ts";
 import { readAnnotation } from "./annotations.ts";
 import type { Draft } from "./draft.ts";
+import { readDuplicate } from "./duplicates.ts";
 import { Field } from "./field.ts";
 import { readRemark } from "./remark.ts";
 
@@ -27,6 +28,8 @@ export class TextReader {
   #readLine(line: string, where: string): Draft | undefined {
     const text = line.trimStart();
     if (INCLUDE_STACK.test(text)) return undefined;
+    const duplicate = readDuplicate(line);
+    if (duplicate) return { ...duplicate, isNote: true };
 
     if (text.startsWith("--> ")) {
       const place = splitPlace(text.slice(4), where);

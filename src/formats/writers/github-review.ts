@@ -15,8 +15,8 @@ import type { WriterContext } from "./writer.ts";
 const MAX_COMMENTS = 30;
 const RULE = "\n\n---\n\n";
 
-export function githubReview(result: Classification, { excerpts, onNotice }: WriterContext): string {
-  const { head } = result.boundary;
+export function githubReview(result: Classification, { excerpts, onNotice, requestChanges }: WriterContext): string {
+  const head = excerpts.hosted?.head ?? result.boundary.head;
   const obstacle = whyNoComments(head);
   if (obstacle) onNotice?.(`Every finding is in the review's body, because ${obstacle}`);
 
@@ -39,7 +39,7 @@ export function githubReview(result: Classification, { excerpts, onNotice }: Wri
   const preface = prefaceOf(commented.size, detailed.length);
   return toJson({
     ...(!obstacle && { commit_id: head }),
-    event: fails(result, ["must-fix"]) ? "REQUEST_CHANGES" : "COMMENT",
+    event: requestChanges && fails(result, ["must-fix"]) ? "REQUEST_CHANGES" : "COMMENT",
     body: report(result, { detailed, preface, bytes: COMMENT_BYTES, excerpts, onNotice }),
     comments,
   });
@@ -48,8 +48,9 @@ export function githubReview(result: Classification, { excerpts, onNotice }: Wri
 /** Comments need the line numbers of one of the pull request's own commits. */
 function whyNoComments(head: string): string | undefined {
   if (head.startsWith("sha256:")) return "the change is not committed.";
-  if (head !== ciTarget(process.env)?.testMerge) return undefined;
-  return "this is CI's merge commit, whose line numbers are not the pull request's. Check out its head instead.";
+  const request = ciTarget(process.env)?.request;
+  if (!request?.isTestMerge || head !== request.built) return undefined;
+  return "this is CI's merge commit, and the pull request's own head is not here. Fetch it, or check it out.";
 }
 
 function prefaceOf(commented: number, rest: number): string {

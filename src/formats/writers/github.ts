@@ -38,7 +38,7 @@ function annotationOf(finding: ClassifiedFinding, excerpts: Excerpts): string {
   const { ruleId, tool = "diffreach" } = finding;
   const { path, line } = siteOf(finding, excerpts);
   const title = shortened(printable(`${tool} (${ruleId ?? "finding"})`), MAX_TITLE_LENGTH);
-  return command(COMMANDS[levelOf(finding)], { file: path, line: String(line), title }, plainLines(finding));
+  return command(COMMANDS[levelOf(finding)], { file: path, line: String(line), title }, plainLines(finding, excerpts));
 }
 
 function command(name: string, properties: Record<string, string>, lines: readonly string[]): string {

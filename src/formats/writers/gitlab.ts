@@ -6,7 +6,7 @@ import { printable } from "../terminal.ts";
 import { caveatLines } from "./caveats.ts";
 import { plainSummary } from "./message.ts";
 import { type ReportedFinding, reportedFindings } from "./selection.ts";
-import { siteOf } from "./site.ts";
+import { onRequest, siteOf } from "./site.ts";
 import type { WriterContext } from "./writer.ts";
 
 const SEVERITIES: Record<Severity, string> = {
@@ -26,13 +26,13 @@ function issueOf(finding: ReportedFinding, excerpts: Excerpts): object {
   const { ruleId = "finding", tool = "diffreach", fingerprint } = finding;
   const site = siteOf(finding, excerpts);
   return {
-    description: plainSummary(finding).join(" — "),
+    description: plainSummary(onRequest(finding, excerpts)).join(" — "),
     check_name: printable(ruleId),
     engine_name: printable(tool),
     fingerprint,
     severity: severityOf(finding),
     location: locationOf(site),
-    ...(site.isIndirect && { other_locations: [locationOf(finding)] }),
+    ...(site.isIndirect && { other_locations: [locationOf(onRequest(finding, excerpts))] }),
   };
 }
 

@@ -10,6 +10,7 @@ import { countsOf, rangeOf } from "../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf, leftOut } from "./caveats.ts";
 import { findingMarkdown, messageOf } from "./message.ts";
 import { reportedFindings } from "./selection.ts";
+import { onRequest } from "./site.ts";
 import type { WriterContext } from "./writer.ts";
 
 /** A little below GitHub's caps, which leaves room for headings and for saying what was cut. */
@@ -42,7 +43,14 @@ export function report(result: Classification, options: ReportOptions): string {
   };
   const folded = (title: string, findings: readonly Finding[], share: number): string[] =>
     findings.length > 0
-      ? [`<details><summary>${title} (${findings.length})</summary>`, list(findings.map(brief), share), "</details>"]
+      ? [
+          `<details><summary>${title} (${findings.length})</summary>`,
+          list(
+            findings.map((finding) => brief(onRequest(finding, excerpts))),
+            share,
+          ),
+          "</details>",
+        ]
       : [];
 
   // Each part has a share of the room, so that no flood of one kind can push out another.
@@ -54,7 +62,15 @@ export function report(result: Classification, options: ReportOptions): string {
     `${markdownCode(rangeOf(result.boundary))}${result.status === "partial" ? PARTIAL : ""}`,
     ...(preface ? [preface] : []),
     ...inFull,
-    ...(inBrief.length > 0 ? ["### Also introduced", list(inBrief.map(brief), 0.2)] : []),
+    ...(inBrief.length > 0
+      ? [
+          "### Also introduced",
+          list(
+            inBrief.map((finding) => brief(onRequest(finding, excerpts))),
+            0.2,
+          ),
+        ]
+      : []),
     ...[...groupBy(caveatsOf(result), ({ kind }) => kind)].flatMap(([kind, caveats]) => [
       `### ${CAVEAT_HEADINGS[kind]}`,
       list(

@@ -6,6 +6,7 @@ import { shortened } from "../../support/abridge.ts";
 import { markdownBlock, markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText, printable } from "../terminal.ts";
 import { explanationOf } from "../wording.ts";
+import { onRequest } from "./site.ts";
 import { deletedLines, hopText, stopsOf } from "./stops.ts";
 
 const MAX_MESSAGE_LENGTH = 1000;
@@ -17,11 +18,13 @@ const MAX_DELETED_LINES = 3;
 const MAX_PINGED = 10;
 
 /** The message, then the verdict with the finding's real place, then a line for each hop. */
-export function plainLines(finding: ClassifiedFinding): string[] {
+export function plainLines(finding: ClassifiedFinding, excerpts: Excerpts): string[] {
   const { chain, ping } = finding;
-  const hops = chain.map((step) => `${placeText(step)}: ${name(step.caller)} ${name(hopText(step))}`);
+  const hops = chain.map(
+    (step) => `${placeText(onRequest(step, excerpts))}: ${name(step.caller)} ${name(hopText(step))}`,
+  );
   return [
-    ...plainSummary(finding),
+    ...plainSummary(onRequest(finding, excerpts)),
     ...withoutMiddle(hops),
     ...(ping.length > 0 ? [`Ask ${ping.slice(0, MAX_PINGED).map(name).join(", ")}.`] : []),
   ].map(printable);
@@ -35,7 +38,7 @@ export function plainSummary(finding: ClassifiedFinding): [message: string, verd
 export function findingMarkdown(finding: ClassifiedFinding, excerpts: Excerpts): string {
   const { tag, ruleId, symbol, ping } = finding;
   const rule = ruleId ? ` ${markdownCode(name(ruleId))}` : "";
-  const where = `${markdownCode(placeText(finding))}${symbol ? `, in ${markdownCode(name(symbol))}` : ""}`;
+  const where = `${markdownCode(placeText(onRequest(finding, excerpts)))}${symbol ? `, in ${markdownCode(name(symbol))}` : ""}`;
   const ask = ping.length > 0 ? ` Ask ${ping.slice(0, MAX_PINGED).map(mention).join(", ")}.` : "";
   return [
     `**${tag}**${rule}: ${markdownWithCode(messageOf(finding))}`,
@@ -56,7 +59,7 @@ function verdictOf({ verdict }: ClassifiedFinding): string {
 function pathLines(finding: ClassifiedFinding, excerpts: Excerpts): string[] {
   const rows = stopsOf(finding, excerpts).map((stop, index) => {
     const row = (sign: string, source = ""): string =>
-      `${sign} ${name(placeText(stop))}  ${shortened(source.trim(), MAX_SOURCE_LENGTH)}`;
+      `${sign} ${name(placeText(onRequest(stop, excerpts)))}  ${shortened(source.trim(), MAX_SOURCE_LENGTH)}`;
     // What a new call replaced is beside the point; what a new condition replaced is the point.
     const isAboutDeletion = stop.change === "deleted" || (index === 0 && finding.reason === "guard-changed");
     const deleted = isAboutDeletion ? deletedLines(stop, excerpts, MAX_DELETED_LINES) : [];
@@ -78,7 +81,7 @@ function withoutMiddle<Row>(rows: readonly Row[]): (Row | string)[] {
 
 /** Only a well-formed handle is left able to notify its owner. */
 function mention(person: string): string {
-  return /^@[\w-]{1,80}(\/[\w.-]{1,80})?$/.test(person) ? person : markdownText(name(person));
+  return /^@\w[\w.-]{0,79}(\/[\w.-]{1,80}){0,20}$/.test(person) ? person : markdownText(name(person));
 }
 
 function name(text: string): string {

@@ -1,21 +1,28 @@
 // reviewdog's diagnostics, one a line. reviewdog posts their text as Markdown.
+
 import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
+import { webAddress } from "../../support/uri.ts";
 import { toJsonLines } from "../json.ts";
 import { markdownText } from "../markdown-text.ts";
 import { caveatLines } from "./caveats.ts";
 import { findingMarkdown } from "./message.ts";
 import { type Level, levelOf, reportedFindings } from "./selection.ts";
-import { siteOf } from "./site.ts";
+import { onRequest, siteOf } from "./site.ts";
 import type { WriterContext } from "./writer.ts";
 
 const SEVERITIES: Record<Level, string> = { error: "ERROR", warning: "WARNING", note: "INFO" };
 
 export function rdjsonl(result: Classification, { excerpts, all, onNotice }: WriterContext): string {
   for (const line of caveatLines(result)) onNotice?.(line);
-  return toJsonLines(reportedFindings(result, all).map((finding) => diagnosticOf(finding, excerpts)));
+  const urls = new Map<string | undefined, string | undefined>(
+    result.rules?.map(({ id, url }) => [id, webAddress(url)]),
+  );
+  return toJsonLines(
+    reportedFindings(result, all).map((finding) => diagnosticOf(finding, excerpts, urls.get(finding.ruleId))),
+  );
 }
 
-function diagnosticOf(finding: ClassifiedFinding, excerpts: Excerpts): object {
+function diagnosticOf(finding: ClassifiedFinding, excerpts: Excerpts, url: string | undefined): object {
   const { ruleId, tool = "diffreach" } = finding;
   const site = siteOf(finding, excerpts);
   return {
@@ -23,8 +30,10 @@ function diagnosticOf(finding: ClassifiedFinding, excerpts: Excerpts): object {
     location: locationOf(site),
     severity: SEVERITIES[levelOf(finding)],
     source: { name: markdownText(tool) },
-    ...(ruleId && { code: { value: markdownText(ruleId) } }),
-    ...(site.isIndirect && { related_locations: [{ message: "The finding itself", location: locationOf(finding) }] }),
+    ...(ruleId && { code: { value: markdownText(ruleId), url } }),
+    ...(site.isIndirect && {
+      related_locations: [{ message: "The finding itself", location: locationOf(onRequest(finding, excerpts)) }],
+    }),
   };
 }
 

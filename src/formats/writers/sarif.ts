@@ -1,15 +1,18 @@
 // SARIF 2.1.0, within what GitHub's code scanning accepts.
 
 import type { Classification, Excerpts } from "../../classify/result.ts";
+import type { RuleHelp } from "../../contract/findings.ts";
 import type { Place } from "../../graph/steps.ts";
 import { shortened } from "../../support/abridge.ts";
+import { uniqueBy } from "../../support/collections.ts";
 import { packageVersion } from "../../support/package-files.ts";
 import { toJson } from "../json.ts";
 import { printable } from "../terminal.ts";
 import { caveatsOf, caveatText } from "./caveats.ts";
 import { messageOf, plainSummary } from "./message.ts";
+import { plainMessage, sarifRule } from "./sarif-rule.ts";
 import { levelOf, type ReportedFinding, reportedFindings } from "./selection.ts";
-import { siteOf } from "./site.ts";
+import { isOn, type Site, siteAtHead } from "./site.ts";
 import { hopText, type Stop, stopsOf } from "./stops.ts";
 import type { WriterContext } from "./writer.ts";
 
@@ -25,7 +28,10 @@ export function sarif(result: Classification, { excerpts, all, onNotice }: Write
   for (const cut of cuts) onNotice?.(cut);
 
   const { status, boundary } = result;
-  const rules = [...new Set(findings.map(ruleIdOf))].map(ruleOf);
+  const helps = new Map<string | undefined, RuleHelp>(result.rules?.map((rule) => [rule.id, rule]));
+  const rules = uniqueBy(findings, ruleIdOf).map((finding) => sarifRule(ruleIdOf(finding), helps.get(finding.ruleId)));
+  const sited = findings.map((finding) => ({ finding, site: siteInCheck(finding, excerpts) }));
+  const firsts = new Set(uniqueBy(sited, ({ finding, site }) => `${site.line} ${site.path} ${ruleIdOf(finding)}`));
   const toolExecutionNotifications = [...cuts, ...caveatsOf(result).map(caveatText)].map((text) => ({
     level: "warning",
     message: plainMessage(text),
@@ -33,7 +39,7 @@ export function sarif(result: Classification, { excerpts, all, onNotice }: Write
   const run = {
     tool: { driver: { name: "diffreach", semanticVersion: packageVersion(), rules } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
-    results: findings.map((finding) => resultOf(finding, excerpts)),
+    results: sited.map((one) => resultOf(one.finding, one.site, firsts.has(one), excerpts)),
     properties: { status, boundary },
   };
   return toJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] });
@@ -43,9 +49,23 @@ function cutNotice(total: number): string {
   return `Only the ${MAX_RESULTS} most pressing of ${total} findings are in this file; --format json lists all.`;
 }
 
-function resultOf(finding: ReportedFinding, excerpts: Excerpts): object {
+/**
+ * Code scanning takes the lines of the commit that was analysed, even a merge. Its check shows only what is on an added
+ * line, so a deletion is shown on the nearest one.
+ */
+function siteInCheck(finding: ReportedFinding, excerpts: Excerpts): Site {
+  const site = siteAtHead(finding, excerpts);
+  if (site.isAdded || !finding.anchor || excerpts.isInSubmodule(site.path)) return site;
+  const { path } = site;
+  for (let distance = 1; distance < site.line || excerpts.line(path, site.line + distance) !== undefined; distance++) {
+    const line = [site.line + distance, site.line - distance].find((near) => near > 0 && excerpts.isAdded(path, near));
+    if (line) return { path, line, isIndirect: !isOn(finding, path, line), isAdded: true };
+  }
+  return site;
+}
+
+function resultOf(finding: ReportedFinding, site: Site, isFirstThere: boolean, excerpts: Excerpts): object {
   const { path, line, verdict, reason, certain, cosmetic, tag, severity, tool, symbol, key, ping } = finding;
-  const site = siteOf(finding, excerpts);
   const codeFlows = codeFlowsOf(finding, excerpts);
   return {
     ruleId: ruleIdOf(finding),
@@ -54,8 +74,11 @@ function resultOf(finding: ReportedFinding, excerpts: Excerpts): object {
     locations: [locationOf(site)],
     ...(site.isIndirect && { relatedLocations: [locationOf({ path, line: line ?? 1 }, "The finding itself")] }),
     ...(codeFlows.length > 0 && { codeFlows }),
-    // Left to itself, GitHub would hash the anchor's line, and merge the findings that share it.
-    partialFingerprints: { primaryLocationLineHash: finding.fingerprint },
+    partialFingerprints: {
+      "diffreach/v1": finding.fingerprint,
+      // GitHub's upload hashes the line, and warns of any other value. But it would merge the findings that share one.
+      ...(!isFirstThere && { primaryLocationLineHash: finding.fingerprint }),
+    },
     properties: { path, line, verdict, reason, certain, cosmetic, tag, severity, tool, symbol, key, ping },
   };
 }
@@ -97,14 +120,4 @@ function locationOf({ path, line }: Place, label?: string): object {
 
 function ruleIdOf({ ruleId = "finding" }: ReportedFinding): string {
   return shortened(printable(ruleId), MAX_RULE_ID_LENGTH);
-}
-
-function ruleOf(id: string): object {
-  const description = plainMessage(`A finding of the rule ${id}, attributed to a change by diffreach.`);
-  return { id, shortDescription: plainMessage(id), fullDescription: description, help: description };
-}
-
-/** Even in SARIF's plain text, `[label](target)` is a link. */
-function plainMessage(...lines: string[]): { text: string } {
-  return { text: lines.map(printable).join("\n").replaceAll("](", "] (") };
 }

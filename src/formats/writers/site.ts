@@ -10,8 +10,25 @@ export interface Site {
   readonly isAdded: boolean;
 }
 
-/** Always one line that exists at head: a host may hide a range of which any line is outside the diff. */
+/** In the request's own last commit. Always one line: a host may hide a range of which any line is outside the diff. */
 export function siteOf(finding: ClassifiedFinding, excerpts: Excerpts): Site {
+  const site = siteAtHead(finding, excerpts);
+  if (!excerpts.hosted) return site;
+  const place = excerpts.hosted.placeOf(site);
+  return { ...site, ...place, isAdded: site.isAdded && place !== undefined && excerpts.hosted.showsLines(site.path) };
+}
+
+/** A place as the request's own last commit has it, where it does. */
+export function onRequest<Item extends { readonly path: string; readonly line?: number }>(
+  item: Item,
+  excerpts: Excerpts,
+): Item {
+  const place = excerpts.hosted?.placeOf({ path: item.path, line: item.line ?? 1 });
+  return place ? { ...item, path: place.path, line: item.line && place.line } : item;
+}
+
+/** In the commit that was judged. */
+export function siteAtHead(finding: ClassifiedFinding, excerpts: Excerpts): Site {
   const { anchor } = finding;
   // A deletion at the end of a file is anchored one past its last line. A deleted file has no line at all.
   const candidates = anchor ? [anchor, { path: anchor.path, line: anchor.line - 1 }] : [];

@@ -20,6 +20,8 @@ export interface GapSources {
   readonly checks?: readonly JudgedCheck[];
   readonly findings?: readonly GateFinding[];
   readonly unplaced?: readonly UnplacedFinding[];
+  /** Those of analysers that did not finish. */
+  readonly failures?: readonly string[];
   readonly reported?: readonly SuppliedGap[];
   readonly settings?: Settings;
 }
@@ -47,6 +49,7 @@ export function gapsOf(sources: GapSources, ledger: Ledger): Gap[] {
     ...onBoundary("empty-change", sources.isEmpty ? ["The change is empty."] : [], "Its base, given with --base."),
     ...guides.flatMap((guide) => ofGuide(guide, ledger)),
     ...unsettledChecks(checks).map(ofCheck),
+    ...ofFailures(sources.failures ?? [], ledger),
     ...findings.flatMap(ofFinding),
     ...unplaced.flatMap((finding) => ofUnplaced(finding, sources.settings ?? {}, ledger)),
     ...reported.map(({ claim, needs, decisive = true, evidence }): Draft => {
@@ -70,6 +73,12 @@ function ofGuide({ path, status, reason }: JudgedGuide, ledger: Ledger): Draft[]
   const claim = `The guide ${path} ${fault}${reason ? `: ${reason}` : "."}`;
   const needs = 'Its result, under "guides" in the record of checks.';
   return [{ kind: "guide", decisive: true, claim, needs, evidence: ledger.cite([], "guidance") }];
+}
+
+function ofFailures(failures: readonly string[], ledger: Ledger): Draft[] {
+  if (failures.length === 0) return [];
+  const needs = "The findings of a run that finishes.";
+  return [{ kind: "check", decisive: true, claim: brief(failures), needs, evidence: ledger.cite([], "input") }];
 }
 
 function ofCheck({ name, state, result, required, head = "", evidence }: JudgedCheck): Draft {

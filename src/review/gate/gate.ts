@@ -84,8 +84,9 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
   const checks = judgeChecks(record.checks ?? [], settings.review?.requiredChecks ?? [], boundary.head, ledger);
   const guides = judgeGuides(criteria.guides, record.guides ?? []);
   const isEmpty = subject.files.length === 0;
+  const failures = scoped.limits.flatMap(({ kind, message }) => (kind === "analyser-failure" ? message : []));
   const gaps = gapsOf(
-    { staleness, isEmpty, guides, checks, findings, unplaced, reported: record.gaps, settings },
+    { failures, staleness, isEmpty, guides, checks, findings, unplaced, reported: record.gaps, settings },
     ledger,
   );
   const ignoredDirectives = directivesIn(pull, feedback, open.analysis.comparison);

@@ -100,7 +100,13 @@ test.each([
     log({ results: [{ locations: [line("x")] }] }),
     'runs[0].results[0].locations[0].physicalLocation.region.startLine is "x"',
   ],
-  [log({ results: [{ locations: [at({ uri: "a.c" }, { charOffset: 9 })] }] }), "has an offset but no startLine"],
+  [
+    log({
+      results: [],
+      invocations: [{ toolConfigurationNotifications: [{ level: "error", message: { text: "no rules" } }] }],
+    }),
+    '"no rules", so the analyser did not finish',
+  ],
   [{ version: "1.0.0", runs: [] }, "Make it 2.1.0"],
 ])("refuses %j", async (input, complaint) => {
   expect(await refusal(input)).toContain(complaint);

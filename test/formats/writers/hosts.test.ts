@@ -89,7 +89,7 @@ describe("sarif", () => {
     const many = altered(sample, { findings: [...repeated(5000, () => direct), indirect] });
     const { text, notices } = await written("sarif", many);
     const [{ results, invocations }] = JSON.parse(text).runs;
-    expect(new Set(results.map((result) => result.partialFingerprints.primaryLocationLineHash)).size).toBe(5000);
+    expect(new Set(results.map((result) => result.partialFingerprints["diffreach/v1"])).size).toBe(5000);
     expect(results[0].ruleId).toBe("assert");
     expect(notices).toEqual([expect.stringContaining("5000 most pressing of 5001")]);
     expect(invocations[0].toolExecutionNotifications[0].message.text).toBe(notices[0]);
@@ -126,15 +126,17 @@ describe("github-review", () => {
 
   test("comments on added lines only, and puts the rest in its body", async () => {
     const review = await json("github-review");
-    expect(review).toMatchObject({ commit_id: sample.result.boundary.head, event: "REQUEST_CHANGES" });
+    expect(review).toMatchObject({ commit_id: sample.result.boundary.head, event: "COMMENT" });
     expect(places(review.comments)).toEqual(["api.py:4", "api.py:5"]);
     expect(review.body).toMatch(/May divide by zero.*Ask @org\/owners/s);
     expect(review.body).not.toContain("Aborts");
   });
 
-  test("only comments when nothing must be fixed", async () => {
-    const review = await json("github-review", altered(sample, { findings: [preexisting, direct] }));
-    expect(review.event).toBe("COMMENT");
+  test("requests changes only when asked to, and something must be fixed", async () => {
+    const eventOf = async (classification) =>
+      JSON.parse((await written("github-review", classification, { requestChanges: true })).text).event;
+    expect(await eventOf(sample)).toBe("REQUEST_CHANGES");
+    expect(await eventOf(altered(sample, { findings: [preexisting, direct] }))).toBe("COMMENT");
   });
 
   test("gathers the findings of one line in one comment, and moves what does not fit to the body", async () => {
@@ -186,7 +188,7 @@ describe("github-review", () => {
     const head = what === "uncommitted work" ? `sha256:${"0".repeat(64)}` : boundary.head;
     const { text, notices } = await written("github-review", altered(sample, { boundary: { ...boundary, head } }));
     expect(JSON.parse(text)).toEqual({
-      event: "REQUEST_CHANGES",
+      event: "COMMENT",
       body: expect.stringContaining("Aborts"),
       comments: [],
     });
