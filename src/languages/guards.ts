@@ -15,7 +15,7 @@
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
 import { groupBy } from "../support/collections.ts";
 import { countBefore, headOf, inOrder, Nesting, startingIn } from "./extents.ts";
-import type { Match } from "./query.ts";
+import type { QueryMatch } from "./query.ts";
 import type { Extent } from "./syntax.ts";
 import type { Tokens } from "./tokens.ts";
 
@@ -41,11 +41,11 @@ const MAX_CONDITIONS = 32;
 /** Any further exit or assertion at the top level is taken to control the functions below it too. */
 const MAX_TOP_LEVEL_STOPS = 32;
 
-export function extractGuards(matches: readonly Match[], file: Extent, tokens: Tokens): GuardExtents[] {
+export function extractGuards(matches: readonly QueryMatch[], file: Extent, tokens: Tokens): GuardExtents[] {
   const captured = (name: string): Extent[] => capturesOf(matches, name);
   const functions = new Nesting(captured("function"));
   const breakable = new Nesting([...captured("loop"), ...captured("switch")]);
-  const counts = ({ "in-function": local, case: isCase }: Match): boolean =>
+  const counts = ({ "in-function": local, case: isCase }: QueryMatch): boolean =>
     !isCase && (!local || functions.innermostAround(local) !== undefined);
   const branches = new Nesting([
     ...matches.filter(counts).flatMap((match) => branchOf(match, tokens) ?? []),
@@ -70,7 +70,7 @@ export function extractGuards(matches: readonly Match[], file: Extent, tokens: T
   };
 
   const labels = groupBy(inOrder(captured("label")), (label) => tokens.textOf(label));
-  const leave = ({ exit, to }: Match): GuardExtents | never[] => {
+  const leave = ({ exit, to }: QueryMatch): GuardExtents | never[] => {
     if (!exit) return [];
     const scope = functions.innermostAround(exit) ?? file;
     const namesakes = (to && labels.get(tokens.textOf(to))) ?? [];
@@ -90,7 +90,7 @@ export function extractGuards(matches: readonly Match[], file: Extent, tokens: T
   ];
 }
 
-export function capturesOf(matches: readonly Match[], name: string): Extent[] {
+export function capturesOf(matches: readonly QueryMatch[], name: string): Extent[] {
   const extents: Extent[] = [];
   for (const match of matches) {
     const extent = match[name];
@@ -99,7 +99,7 @@ export function capturesOf(matches: readonly Match[], name: string): Extent[] {
   return extents;
 }
 
-function branchOf(match: Match, tokens: Tokens): Branch | undefined {
+function branchOf(match: QueryMatch, tokens: Tokens): Branch | undefined {
   const { condition, operand, context, head, body, loop, choice, unless } = match;
   const whenFalse = match["when-false"] ?? (unless && choice && { start: unless.end, end: choice.end });
   const controlled = match["when-true"] ?? whenFalse ?? match.within ?? (loop && body);
@@ -129,7 +129,7 @@ function alternativesOf(branches: Nesting<Branch>): Map<Branch, Alternatives | u
 }
 
 /** A case is guarded by all the labels from which control falls into it; a default, by the absence of every label. */
-function casesOf(matches: readonly Match[], tokens: Tokens): Branch[] {
+function casesOf(matches: readonly QueryMatch[], tokens: Tokens): Branch[] {
   const closed = new Set(matches.map((match) => match.closed?.start));
   const defaults = new Set(matches.map((match) => match.default?.start));
   const cases = inOrder(matches.flatMap((match) => (match.case && branchOf(match, tokens)) || []));

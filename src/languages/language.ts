@@ -3,7 +3,7 @@
 import type { Conventions } from "./conventions.ts";
 import type { Facts } from "./facts.ts";
 import type { ChangedLookup, Lookups } from "./lookups.ts";
-import type { Match } from "./query.ts";
+import type { QueryMatch } from "./query.ts";
 import type { Resolver, Sources } from "./resolver.ts";
 import type { Extent, Grammar } from "./syntax.ts";
 
@@ -40,5 +40,5 @@ export interface Preprocessed {
   /** The tokens of the source. */
   readonly tokens: readonly Extent[];
   /** What `statements.scm` would have captured in the parts that were taken out. */
-  readonly matches: readonly Match[];
+  readonly matches: readonly QueryMatch[];
 }

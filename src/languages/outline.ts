@@ -13,7 +13,7 @@ import { countBefore, headOf, inOrder, startingIn } from "./extents.ts";
 import type { Span } from "./facts.ts";
 import { capturesOf, extractGuards, type GuardExtents, type GuardKind } from "./guards.ts";
 import type { Language } from "./language.ts";
-import type { Match } from "./query.ts";
+import type { QueryMatch } from "./query.ts";
 import type { Extent, Grammar } from "./syntax.ts";
 import { hashOf, Tokens, tokensAround } from "./tokens.ts";
 
@@ -99,7 +99,7 @@ export function extractOutline(text: string, language: Language, dialect: string
   };
 }
 
-function bindingsOf(matches: readonly Match[], tokens: Tokens): Binding[] {
+function bindingsOf(matches: readonly QueryMatch[], tokens: Tokens): Binding[] {
   const declarators = inOrder(
     matches.flatMap(({ declarator, origin, form = origin }) =>
       declarator && form ? { start: declarator.start, end: declarator.end, form, isImport: origin !== undefined } : [],

@@ -7,7 +7,7 @@ import { append } from "../support/collections.ts";
 import { descendantsOf, type Extent, type SyntaxNode } from "./syntax.ts";
 
 /** By the names of the captures. */
-export type Match = Readonly<Partial<Record<string, Extent>>>;
+export type QueryMatch = Readonly<Partial<Record<string, Extent>>>;
 
 /** Matches one node. Alternatives are several of these. */
 interface Pattern {
@@ -27,7 +27,7 @@ interface Step {
   readonly alternatives: readonly Pattern[];
 }
 
-type Predicate = (match: Match, source: string) => boolean;
+type Predicate = (match: QueryMatch, source: string) => boolean;
 
 interface Rule {
   readonly pattern: Pattern;
@@ -42,8 +42,8 @@ export class Query {
   }
 
   /** `root` must have its tokens, and `source` is the text that its offsets refer to. */
-  matches(root: SyntaxNode, source: string): Match[] {
-    const matches: Match[] = [];
+  matches(root: SyntaxNode, source: string): QueryMatch[] {
+    const matches: QueryMatch[] = [];
     const forAny = this.#byType.get(undefined);
     const tryAll = (rules: readonly Rule[], node: SyntaxNode): void => {
       for (const { pattern, predicates } of rules) {
@@ -61,16 +61,16 @@ export class Query {
   }
 }
 
-const NONE: readonly Match[] = [];
+const NONE: readonly QueryMatch[] = [];
 
 /** Every way to extend `known` by this node. The recursion is as deep as the pattern. */
-function matchNode(pattern: Pattern, node: SyntaxNode, known: Match): readonly Match[] {
+function matchNode(pattern: Pattern, node: SyntaxNode, known: QueryMatch): readonly QueryMatch[] {
   const { type, isNamed, absentFields, steps, captures } = pattern;
   if (isNamed !== node.isNamed || (type === undefined ? node.type === "ERROR" : type !== node.type)) return NONE;
   if (absentFields.length > 0 && node.children.some(({ field = "" }) => absentFields.includes(field))) return NONE;
   let match = known;
   for (const name of captures) match = { ...match, [name]: node };
-  const matches: Match[] = [];
+  const matches: QueryMatch[] = [];
   matchSteps(steps, 0, node.children, 0, match, matches);
   return matches;
 }
@@ -80,8 +80,8 @@ function matchSteps(
   index: number,
   nodes: readonly SyntaxNode[],
   from: number,
-  known: Match,
-  into: Match[],
+  known: QueryMatch,
+  into: QueryMatch[],
 ): void {
   const step = steps[index];
   if (!step) {

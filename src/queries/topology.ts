@@ -1,7 +1,7 @@
 // The FPP topologies of a commit, with imports and patterns expanded into connections.
 
 import { type Answer, answer } from "../contract/limits.ts";
-import { type Connection, nameOfEnd } from "../frameworks/fprime/model/connections.ts";
+import { nameOfEnd, type PortConnection } from "../frameworks/fprime/model/connections.ts";
 import { gapsOfComponent, gapsOfTopology, opaqueInstancesGap } from "../frameworks/fprime/model/gaps.ts";
 import { buildModel } from "../frameworks/fprime/model/model.ts";
 import type { Topology } from "../frameworks/fprime/model/topologies.ts";
@@ -121,7 +121,7 @@ function describe({ name, definition, instances, connections }: Topology, patter
   };
 }
 
-function describeConnection({ from, to, place, via, certain }: Connection): TopologyConnection {
+function describeConnection({ from, to, place, via, certain }: PortConnection): TopologyConnection {
   return {
     from: nameOfEnd(from),
     to: nameOfEnd(to),

@@ -1,15 +1,15 @@
-// From the ties of both sides to the applications that are compared.
+// From the dependencies on both sides to the applications that are compared.
 import { posix } from "node:path";
 import type { Change } from "../git/types.ts";
 import { compareText, groupBy, uniqueBy } from "../support/collections.ts";
+import type { Dependency } from "./dependencies.ts";
 import { enclosingPackage, existsIn, holds, innermost, outermost, ROOT } from "./packages.ts";
 import type { Application } from "./result.ts";
 import type { SideName } from "./side.ts";
-import type { Tie } from "./ties.ts";
 
 /** In the order of their scopes at head. */
-export function applicationsOf(change: Change, ties: readonly Tie[]): Application[] {
-  const byFile = groupBy(ties, ({ side, changed }) => `${side.name} ${changed}`);
+export function applicationsOf(change: Change, dependencies: readonly Dependency[]): Application[] {
+  const byFile = groupBy(dependencies, ({ side, changed }) => `${side.name} ${changed}`);
   const derived = outermost([...byFile.values()].flatMap(scopesOfFile));
   const moves = movesIn(change).filter((ends) => ends.some((end) => derived.some((scope) => holds(scope, end))));
   const around = moves.map((ends) => enclosingPackage(ends.map(posix.dirname), change.base, change.head));
@@ -36,11 +36,11 @@ export function folderOf({ scope, baseScope }: Application, side: SideName): str
 }
 
 /** A file that several applications share does not make the whole repository one application. */
-function scopesOfFile(ties: readonly Tie[]): string[] {
-  const scopes = ties.flatMap(({ scope }) => scope ?? []);
-  const [tie] = ties;
-  if (!tie || scopes.length === 0) return [];
-  const common = enclosingPackage(scopes, tie.side.tree);
+function scopesOfFile(dependencies: readonly Dependency[]): string[] {
+  const scopes = dependencies.flatMap(({ scope }) => scope ?? []);
+  const [dependency] = dependencies;
+  if (!dependency || scopes.length === 0) return [];
+  const common = enclosingPackage(scopes, dependency.side.tree);
   return common === ROOT ? innermost(scopes) : [common];
 }
 

@@ -1,7 +1,7 @@
 // The tools that run changed code without being changed in it themselves.
 
 import type { Limit } from "../contract/limits.ts";
-import type { Binding } from "../frameworks/agents/model.ts";
+import type { AgentBinding } from "../frameworks/agents/model.ts";
 import { forward } from "../graph/directions.ts";
 import type { Graph } from "../graph/graph.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
@@ -11,7 +11,7 @@ import type { CodeSymbol, Confidence, Edge } from "../languages/resolver.ts";
 import { encloses } from "../languages/spans.ts";
 import { uniqueBy } from "../support/collections.ts";
 import type { ReachingTool } from "./result.ts";
-import type { Slot } from "./rows.ts";
+import type { BindingSlot } from "./rows.ts";
 import type { ChangedCode } from "./versions/changed-code.ts";
 import type { Versions } from "./versions/versions.ts";
 
@@ -20,7 +20,7 @@ const TIERS: readonly (readonly Confidence[])[] = [["exact"], ["exact", "dispatc
 
 export function toolsReaching(
   changedCode: ChangedCode,
-  slots: readonly Slot[],
+  slots: readonly BindingSlot[],
   versions: Versions,
   graph: Graph,
   bounds: Bounds,
@@ -62,14 +62,14 @@ export function toolsReaching(
 }
 
 /** Callbacks such as `on_handoff`, and functions that compute an option. */
-function namedByOptions(binding: Binding, owner: CodeSymbol, versions: Versions): Origin[] {
+function namedByOptions(binding: AgentBinding, owner: CodeSymbol, versions: Versions): Origin[] {
   return versions
     .optionsOf("head", binding)
     .flatMap(({ functions }) => functions)
     .map(({ definition, path, line }) => referenceTo(definition.symbol, binding.functions[0] ?? owner, path, line));
 }
 
-function decoratorsOf({ decorators, functions: [tool] }: Binding): Origin[] {
+function decoratorsOf({ decorators, functions: [tool] }: AgentBinding): Origin[] {
   return tool ? decorators.map((decorator) => referenceTo(decorator, tool, tool.path, tool.startLine)) : [];
 }
 

@@ -8,7 +8,7 @@ import { type ImportEdges, type Imports, importsOf } from "./file-imports.ts";
 import { holds } from "./packages.ts";
 
 /** For each file that a walk came to, nearest first, a shortest path to it. A path begins with the walk's start. */
-export type Walk = ReadonlyMap<string, readonly string[]>;
+export type ImportPaths = ReadonlyMap<string, readonly string[]>;
 
 export class ImportGraph {
   /** Set once a walk has had to leave out a file because too many were read. */
@@ -31,7 +31,7 @@ export class ImportGraph {
   }
 
   /** What a file imports, and what those import. */
-  imported(start: string, maxHops: number, edges: ImportEdges = "run"): Promise<Walk> {
+  imported(start: string, maxHops: number, edges: ImportEdges = "run"): Promise<ImportPaths> {
     return this.#walk(
       start,
       maxHops,
@@ -41,7 +41,7 @@ export class ImportGraph {
   }
 
   /** The files that import a file, and those that import them, however far away. */
-  importers(start: string, edges: ImportEdges = "run"): Promise<Walk> {
+  importers(start: string, edges: ImportEdges = "run"): Promise<ImportPaths> {
     const candidatesOf = (path: string): string[] =>
       // A test matters only as a step on the way, so one that nothing could import is not worth parsing.
       this.#possibleImporters(path).filter((one) => isApplicationCode(one) || this.#possibleImporters(one).length > 0);
@@ -55,7 +55,7 @@ export class ImportGraph {
     maxHops: number,
     filesNeededBy: (path: string) => readonly string[],
     neighboursOf: (path: string) => readonly string[],
-  ): Promise<Walk> {
+  ): Promise<ImportPaths> {
     const walk = new Map([[start, [start]]]);
     let level = [start];
     for (let hops = 0; hops < maxHops && level.length > 0; hops++) {
@@ -76,7 +76,7 @@ export class ImportGraph {
     for (const path of admitted) this.#read.add(path);
   }
 
-  /** An importer must spell each package from where its own path parts from the module's, down to the module. */
+  /** An importer must name the packages that it does not share: `app/main.py` needs `tools` and `db` for `app/tools/db.py`. */
   #possibleImporters(path: string): readonly string[] {
     return remembered(this.#candidates, path, () => {
       const { sources } = this.#code;

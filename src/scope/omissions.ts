@@ -6,10 +6,10 @@ import { isApplicationCode } from "../frameworks/agents/paths.ts";
 import type { Change } from "../git/types.ts";
 import { isPythonTest } from "../languages/python/conventions.ts";
 import { folderOf } from "./applications.ts";
+import type { Dependency } from "./dependencies.ts";
 import { holds } from "./packages.ts";
 import type { Application } from "./result.ts";
 import type { Side, Sides } from "./side.ts";
-import type { Tie } from "./ties.ts";
 
 /** Changed submodules, and changed links that could stand for a module or a package. */
 export function unfollowedEntries({ files }: Change): Limit[] {
@@ -28,8 +28,13 @@ export function unreadChanges(side: Side): Limit[] {
   return side.unreadIn(side.changed.filter((path) => !isPythonTest(path)));
 }
 
-/** Changed files that are tied to no builder, on either side and under either of their paths. */
-export function unrelatedFiles(change: Change, sides: Sides, ties: readonly Tie[], hasScope: boolean): Limit[] {
+/** Changed files that are related to no builder, on either side and under either of their paths. */
+export function unrelatedFiles(
+  change: Change,
+  sides: Sides,
+  dependencies: readonly Dependency[],
+  hasScope: boolean,
+): Limit[] {
   return change.files.flatMap((file): Limit[] => {
     const paths = Object.values(sides).flatMap((side) => {
       const path = file[side.name]?.path;
@@ -37,33 +42,33 @@ export function unrelatedFiles(change: Change, sides: Sides, ties: readonly Tie[
       return path && side.changed.includes(path) && !isPythonTest(path) && !isBlank(side, path) ? path : [];
     });
     const path = paths.at(-1);
-    const own = ties.filter(({ side, changed }) => changed === file[side.name]?.path);
+    const own = dependencies.filter(({ side, changed }) => changed === file[side.name]?.path);
     const near = own.filter(({ scope }) => scope !== undefined);
     if (path === undefined || near.some(({ side, agentFile }) => side.roles.isBuilder(agentFile))) return [];
-    const [tie] = [...near, ...own];
-    if (tie && tie.scope === undefined) return [looseTie(tie, path, tie.agentFile)];
-    const message = tie
-      ? `This changed file is tied only to ${tie.agentFile}, which changes an agent but builds none.`
+    const [dependency] = [...near, ...own];
+    if (dependency && dependency.scope === undefined) return [looseDependency(dependency, path, dependency.agentFile)];
+    const message = dependency
+      ? `This changed file is related only to ${dependency.agentFile}, which changes an agent but builds none.`
       : "This changed file neither imports an agent file nor is imported by one.";
-    return tie || hasScope ? [{ kind: "unrelated-file", path, message }] : [];
+    return dependency || hasScope ? [{ kind: "unrelated-file", path, message }] : [];
   });
 }
 
-/** Agent files that are tied to the change but lie in no scope. */
-export function outsideAgents(ties: readonly Tie[], applications: readonly Application[]): Limit[] {
-  const outside = ties.filter((tie) => isOutside(tie, applications));
+/** Agent files that are related to the change but lie in no scope. */
+export function outsideAgents(dependencies: readonly Dependency[], applications: readonly Application[]): Limit[] {
+  const outside = dependencies.filter((dependency) => isOutside(dependency, applications));
   const named = new Set<string>();
-  return outside.flatMap((tie): Limit[] => {
-    const { agentFile: path, changed, scope } = tie;
+  return outside.flatMap((dependency): Limit[] => {
+    const { agentFile: path, changed, scope } = dependency;
     if (named.has(path)) return [];
     named.add(path);
-    if (scope === undefined) return [looseTie(tie, path, `the changed ${changed}`)];
-    const message = `This agent file is tied to the changed ${changed}, but lies in no scope. Compare it with --scope.`;
+    if (scope === undefined) return [looseDependency(dependency, path, `the changed ${changed}`)];
+    const message = `This agent file is related to the changed ${changed}, but lies in no scope. Compare it with --scope.`;
     return [{ kind: "outside-agent", path, message }];
   });
 }
 
-export function isOutside({ side, agentFile }: Tie, applications: readonly Application[]): boolean {
+export function isOutside({ side, agentFile }: Dependency, applications: readonly Application[]): boolean {
   return !applications.some((application) => holds(folderOf(application, side.name), agentFile));
 }
 
@@ -81,7 +86,7 @@ export async function consumers(side: Side, applications: readonly Application[]
   const limits: Limit[] = [];
   for (const [path, changes] of importedChanges) {
     if (!isApplicationCode(path) || roles.roleOf(path)) continue;
-    // Every server passes arguments around. Without a scope, that alone must not put "no agent" in doubt.
+    // Nearly all code passes arguments to other modules. With no scope, that alone is no reason to doubt "no agent".
     const mayFeed =
       applications.length > 0 &&
       changes.some((changed) => changed !== path) &&
@@ -99,10 +104,10 @@ export async function consumers(side: Side, applications: readonly Application[]
   return limits;
 }
 
-function looseTie({ via, side: { bounds } }: Tie, path: string, other: string): Limit {
+function looseDependency({ via, side: { bounds } }: Dependency, path: string, other: string): Limit {
   const hops = via.length - 1;
   if (hops <= bounds.maxImportHops) {
-    const message = `Whether imports tie this file to ${other} depends on Python's search path. Pass --scope to compare it.`;
+    const message = `Whether imports relate this file to ${other} depends on Python's search path. Pass --scope to compare it.`;
     return { kind: "unrelated-file", path, message };
   }
   const distance = `This file is ${hops} imports away from ${other}, beyond the bound of ${bounds.maxImportHops}.`;

@@ -43,9 +43,9 @@ export interface Application {
 export interface Relation extends Application {
   readonly changed: readonly string[];
   readonly agentFiles: readonly string[];
-  /** The imports that tie the first changed file to an agent file, from importer to imported. */
+  /** The imports that relate the first changed file to an agent file, from importer to imported. */
   readonly via: readonly string[];
-  /** Agent files that are tied to these changed files, but lie in no scope. */
+  /** Agent files that are related to these changed files, but lie in no scope. */
   readonly outside: readonly string[];
 }
 

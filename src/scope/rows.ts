@@ -1,6 +1,6 @@
 // The bindings that differ between the agents of two sides.
 
-import type { Agent, AgentIdentity, Binding } from "../frameworks/agents/model.ts";
+import type { Agent, AgentBinding, AgentIdentity } from "../frameworks/agents/model.ts";
 import { compareText, groupBy } from "../support/collections.ts";
 import type { Pairing } from "./pairing.ts";
 import type { BindingKey, BoundAt, Row } from "./result.ts";
@@ -8,19 +8,19 @@ import type { SideName } from "./side.ts";
 import type { Both, Versions } from "./versions/versions.ts";
 
 /** All that one agent binds under one name, on each side. */
-export interface Slot {
+export interface BindingSlot {
   readonly key: BindingKey;
-  readonly base: readonly Binding[];
-  readonly head: readonly Binding[];
+  readonly base: readonly AgentBinding[];
+  readonly head: readonly AgentBinding[];
   readonly agents: Both<Agent | undefined>;
 }
 
-export function slotsOf(scope: string, { pairs, successorOf }: Pairing): Slot[] {
+export function slotsOf(scope: string, { pairs, successorOf }: Pairing): BindingSlot[] {
   const slots = pairs.flatMap((agents) => {
     const { name: agent, path: agentSource } = (agents.head ?? agents.base) as Agent;
     const base = groupBy(agents.base?.bindings ?? [], (binding) => toolKey(binding, successorOf));
     const head = groupBy(agents.head?.bindings ?? [], (binding) => toolKey(binding));
-    return [...new Map([...base, ...head])].flatMap(([tool, [binding]]): Slot[] => {
+    return [...new Map([...base, ...head])].flatMap(([tool, [binding]]): BindingSlot[] => {
       const key = binding && { scope, agent, agentSource, tool, kind: binding.kind };
       return key ? [{ key, agents, base: base.get(tool) ?? [], head: head.get(tool) ?? [] }] : [];
     });
@@ -31,14 +31,14 @@ export function slotsOf(scope: string, { pairs, successorOf }: Pairing): Slot[] 
   );
 }
 
-export function toolKey({ kind, name, target }: Binding, successorOf = (agent: AgentIdentity) => agent): string {
+export function toolKey({ kind, name, target }: AgentBinding, successorOf = (agent: AgentIdentity) => agent): string {
   if (kind !== "handoff" && kind !== "sub-agent") return name;
   const now = target && successorOf(target);
   return now ? `handoff:${now.path}:${now.name}` : `handoff:${name}`;
 }
 
 /** Undefined when both sides bind the same. */
-export function rowOf(slot: Slot, versions: Versions): Row | undefined {
+export function rowOf(slot: BindingSlot, versions: Versions): Row | undefined {
   const { key, base, head, agents } = slot;
   const [before, after] = [base[0], head[0]];
   const places = { before: before ? boundAt(before) : null, after: after ? boundAt(after) : null };
@@ -60,14 +60,14 @@ export function rowOf(slot: Slot, versions: Versions): Row | undefined {
   return { ...key, change, why, ...places };
 }
 
-/** Objects that have no name of their own share that of their class, so one more of them is an addition. */
-function namesakeRowOf(slot: Slot, versions: Versions): Row | undefined {
-  const spell = (side: SideName, binding: Binding): string =>
+/** Unnamed objects go by their class, so a second `WebSearchTool()` in a list is an addition, not a change. */
+function namesakeRowOf(slot: BindingSlot, versions: Versions): Row | undefined {
+  const spell = (side: SideName, binding: AgentBinding): string =>
     versions
       .optionsOf(side, binding)
       .map(({ spelling }) => spelling)
       .join();
-  const onlyOn = (side: SideName, other: SideName): Binding | undefined =>
+  const onlyOn = (side: SideName, other: SideName): AgentBinding | undefined =>
     slot[side].find((binding) => !slot[other].some((one) => spell(other, one) === spell(side, binding)));
   const [added, removed] = [onlyOn("head", "base"), onlyOn("base", "head")];
   const { key, base, head } = slot;
@@ -85,7 +85,7 @@ function namesakeRowOf(slot: Slot, versions: Versions): Row | undefined {
   };
 }
 
-function boundAt({ listed, functions: [first] }: Binding): BoundAt {
+function boundAt({ listed, functions: [first] }: AgentBinding): BoundAt {
   return {
     path: listed.path,
     line: listed.startLine,

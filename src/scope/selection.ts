@@ -9,11 +9,11 @@ import { uniqueBy } from "../support/collections.ts";
 import { DiffreachError } from "../support/errors.ts";
 import { applicationsOf, folderOf } from "./applications.ts";
 import { type ScopeBounds, scopeBoundsOf } from "./bounds.ts";
+import { type Dependency, dependenciesOn } from "./dependencies.ts";
 import { consumers, isOutside, outsideAgents, unfollowedEntries, unreadChanges, unrelatedFiles } from "./omissions.ts";
 import { existsIn, holds } from "./packages.ts";
 import type { Application, Relation, ScopeSelection } from "./result.ts";
 import { type Sides, sidesOf } from "./side.ts";
-import { type Tie, tiesOn } from "./ties.ts";
 
 export interface Selected {
   readonly selection: ScopeSelection;
@@ -30,18 +30,18 @@ export async function selectScopes(comparison: Comparison, bounds: Partial<Scope
 
 export async function deriveScopes(change: Change, sides: Sides): Promise<Selected> {
   const { base, head } = sides;
-  const ties = [...(await tiesOn(head)), ...(await tiesOn(base))];
-  const applications = applicationsOf(change, ties);
+  const dependencies = [...(await dependenciesOn(head)), ...(await dependenciesOn(base))];
+  const applications = applicationsOf(change, dependencies);
   const feeding = [...(await consumers(head, applications)), ...(await consumers(base, applications))];
   const limits = [
     ...unfollowedEntries(change),
     ...[base, head].flatMap((side) => [...unreadChanges(side), ...side.limits()]),
-    ...unrelatedFiles(change, sides, ties, applications.length > 0),
-    ...outsideAgents(ties, applications),
+    ...unrelatedFiles(change, sides, dependencies, applications.length > 0),
+    ...outsideAgents(dependencies, applications),
     ...uniqueBy(feeding, ({ path }) => path),
   ];
   const changedFiles = changedFilesOf(sides);
-  const relations = applications.map((application) => relationOf(application, ties, applications));
+  const relations = applications.map((application) => relationOf(application, dependencies, applications));
   const scopes = applications.map(({ scope }) => scope);
   const reason = reasonFor(relations, changedFiles, limits);
   return {
@@ -85,16 +85,20 @@ export function explicitScope(
   };
 }
 
-function relationOf(application: Application, ties: readonly Tie[], all: readonly Application[]): Relation {
-  const near = ties.filter(({ scope }) => scope !== undefined);
+function relationOf(
+  application: Application,
+  dependencies: readonly Dependency[],
+  all: readonly Application[],
+): Relation {
+  const near = dependencies.filter(({ scope }) => scope !== undefined);
   const inside = near.filter(({ side, agentFile }) => holds(folderOf(application, side.name), agentFile));
-  const changed = sorted(inside.map((tie) => tie.changed));
-  const outside = near.filter((tie) => changed.includes(tie.changed) && isOutside(tie, all));
+  const changed = sorted(inside.map((dependency) => dependency.changed));
+  const outside = near.filter((dependency) => changed.includes(dependency.changed) && isOutside(dependency, all));
   return {
     ...application,
     changed,
     agentFiles: sorted(inside.map(({ agentFile }) => agentFile)),
-    via: inside.find((tie) => tie.changed === changed[0])?.via ?? [],
+    via: inside.find((dependency) => dependency.changed === changed[0])?.via ?? [],
     outside: sorted(outside.map(({ agentFile }) => agentFile)),
   };
 }
@@ -106,7 +110,7 @@ function reasonFor(relations: readonly Relation[], changedFiles: readonly string
   if (first) return "It is the outermost package that holds the change, its agents and what they import.";
   if (changedFiles.length === 0) return "The change touches no Python file.";
   const caveat = limits.length > 0 ? ", as far as the limits let it be seen" : "";
-  return `No OpenAI Agents SDK or Google ADK agent is tied to ${listed(changedFiles, MAX_NAMED)}${caveat}.`;
+  return `No OpenAI Agents SDK or Google ADK agent is related to ${listed(changedFiles, MAX_NAMED)}${caveat}.`;
 }
 
 function changedFilesOf({ base, head }: Sides): string[] {

@@ -3,7 +3,7 @@
 import { shortId } from "../../review/boundary.ts";
 import type { WrittenBundle } from "../../review/bundle/bundle.ts";
 import type { BundleCheck } from "../../review/bundle/check.ts";
-import type { Target } from "../../review/bundle/manifest.ts";
+import type { ReviewTarget } from "../../review/bundle/manifest.ts";
 import { HUNK_KINDS } from "../../review/change-map/kinds.ts";
 import { capped, listed } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
@@ -65,7 +65,7 @@ export function bundleCheckText({ status, problems, target, digest }: BundleChec
   ]);
 }
 
-function describe({ baseTip, mergeBase, head }: Target): string {
+function describe({ baseTip, mergeBase, head }: ReviewTarget): string {
   return `${rangeOf({ base: baseTip, mergeBase, head })}${baseTip === mergeBase ? "" : `, base at ${shortId(baseTip)}`}`;
 }
 

@@ -2,13 +2,13 @@
 
 import { shortId } from "../../review/boundary.ts";
 import { FULL_SCORE, SCORED_SEVERITIES } from "../../review/gate/decision.ts";
-import type { Directive, GateFinding, GateResult, JudgedCheck, Score } from "../../review/gate/result.ts";
+import type { Directive, GateFinding, GateResult, GateScore, JudgedCheck } from "../../review/gate/result.ts";
 import type { Area } from "../../review/guidance/guidance.ts";
 import { listed } from "../../support/abridge.ts";
 import { counted, placeText } from "../terminal.ts";
 import { explanationOf } from "../wording.ts";
 
-export function scoreText({ value }: Score): string {
+export function scoreText({ value }: GateScore): string {
   return value === null ? "N/A" : `${value}/${FULL_SCORE}`;
 }
 

@@ -1,6 +1,6 @@
 // What one entry of a capability binds: a function, a wrapped function, another agent or an object of a library.
 import { originalNameOf, variableHolding } from "./expressions.ts";
-import type { Binding, BindingKind, Options } from "./model.ts";
+import type { AgentBinding, BindingKind, Options } from "./model.ts";
 import { agentsAt, type Reading } from "./naming.ts";
 import { type Call, callAt, type Definition, type ExpressionId, keywordOf } from "./python.ts";
 import { schemasOf } from "./schemas.ts";
@@ -9,14 +9,14 @@ import { argumentOrigins } from "./trace/calls.ts";
 import { callOf, definitionOf, literalAmong, type Region, step, type Term } from "./trace/terms.ts";
 
 /** What an entry is, apart from where it is bound. */
-type Bound = Omit<Binding, "kind" | "capability" | "listed" | "trail" | "mentions" | "callers"> & {
+type Bound = Omit<AgentBinding, "kind" | "capability" | "listed" | "trail" | "mentions" | "callers"> & {
   readonly origin: Term;
 };
 
 const NO_CODE = { functions: [], definitions: [], schemas: [], decorators: [], options: [] };
 
-export interface Entry {
-  readonly bindings: readonly Binding[];
+export interface CapabilityEntry {
+  readonly bindings: readonly AgentBinding[];
   /** The origins of those bindings. */
   readonly read: readonly Term[];
   /** The origins that could not be read. */
@@ -46,10 +46,15 @@ const WRAPPERS = new Map([
 const RENAMING_KEYWORDS = ["name_override", "tool_name", "name"];
 const MAX_WRAPPERS = 8;
 
-export function readEntry(reading: Reading, entry: Term, capability: Capability, construction: Region): Entry {
+export function readEntry(
+  reading: Reading,
+  entry: Term,
+  capability: Capability,
+  construction: Region,
+): CapabilityEntry {
   const unread: Term[] = [];
   const bound = read(reading, entry, unread, 0);
-  const bindings = bound.map(({ origin, ...what }): Binding => {
+  const bindings = bound.map(({ origin, ...what }): AgentBinding => {
     const isServer = capability === "tools" && /^mcp(toolset|server)|^HostedMCPTool/i.test(calleeNameOf(origin));
     const { listed = construction, trail, mentions, callers } = origin;
     return { ...what, kind: isServer ? "mcp-server" : KINDS[capability], capability, listed, trail, mentions, callers };

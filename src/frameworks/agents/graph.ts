@@ -4,7 +4,7 @@ import type { PythonDetail } from "../../languages/python/detail.ts";
 import type { CodeSymbol, Edge, Sources } from "../../languages/resolver.ts";
 import { uniqueBy } from "../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkStart } from "../framework.ts";
-import { type Agent, type Binding, identityKey } from "./model.ts";
+import { type Agent, type AgentBinding, identityKey } from "./model.ts";
 import { PythonCode } from "./python.ts";
 import { possibleRewirers, readAgents } from "./reader.ts";
 import { Roles } from "./roles.ts";
@@ -60,8 +60,8 @@ export class AgentsGraph implements FrameworkGraph {
 /** An agent can run a function, or give control to another agent. */
 interface Use {
   readonly agent: Agent;
-  readonly binding: Binding;
-  readonly used: CodeSymbol | NonNullable<Binding["target"]>;
+  readonly binding: AgentBinding;
+  readonly used: CodeSymbol | NonNullable<AgentBinding["target"]>;
 }
 
 function usesOf(agent: Agent): Use[] {

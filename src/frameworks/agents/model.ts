@@ -2,7 +2,7 @@
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Call } from "./python.ts";
 import type { Capability, Sdk } from "./sdk.ts";
-import type { Frame, Mention, Region, Term } from "./trace/terms.ts";
+import type { CallFrame, Region, Term, TermMention } from "./trace/terms.ts";
 
 export interface AgentIdentity {
   /** Its `name=` in ADK; in the OpenAI SDK its variable, else its `name=`. */
@@ -22,7 +22,7 @@ export interface Agent extends AgentIdentity {
   readonly owner: CodeSymbol;
   /** Several when branches construct it under the same name. */
   readonly constructions: Call[];
-  readonly bindings: Binding[];
+  readonly bindings: AgentBinding[];
   /** The capabilities that may hold more than `bindings` shows. */
   readonly unread: Set<Capability>;
 }
@@ -30,7 +30,7 @@ export interface Agent extends AgentIdentity {
 export type BindingKind = "tool" | "handoff" | "sub-agent" | "mcp-server";
 
 /** One thing that an agent can use. */
-export interface Binding {
+export interface AgentBinding {
   readonly kind: BindingKind;
   readonly capability: Capability;
   /** As the model sees it. For a handoff or a sub-agent, the name of the target. */
@@ -51,9 +51,9 @@ export interface Binding {
   /** The code that it passes through, from the agent on. */
   readonly trail: readonly Region[];
   /** The names and calls by which it gets to the agent. */
-  readonly mentions: readonly Mention[];
+  readonly mentions: readonly TermMention[];
   /** The calls that pass it in as an argument. */
-  readonly callers: readonly Frame[];
+  readonly callers: readonly CallFrame[];
 }
 
 /** What a binding is made with: the arguments of a call, or what a nested function captures. */
@@ -64,7 +64,7 @@ export interface Options {
 }
 
 /** A place where more may be bound than was read. */
-export interface Gap {
+export interface BindingGap {
   readonly path: string;
   readonly line: number;
   readonly message: string;

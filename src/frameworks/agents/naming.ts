@@ -17,8 +17,8 @@ export interface Reading {
   readonly tracer: Tracer;
 }
 
-/** A construction, within the calls that settle its name. */
-export interface Instance extends AgentIdentity {
+/** A construction, with the calls that give it its name: `make("billing")` and `make("sales")` are two. */
+export interface AgentInstance extends AgentIdentity {
   readonly term: Term;
 }
 
@@ -26,7 +26,7 @@ export interface Instance extends AgentIdentity {
 const MAX_COPIES = 8;
 
 /** The agents that an origin is. None if it is anything else. */
-export function agentsAt(reading: Reading, origin: Term, copies = 0): Instance[] {
+export function agentsAt(reading: Reading, origin: Term, copies = 0): AgentInstance[] {
   const { code, roles, tracer } = reading;
   const call = callOf(origin);
   if (!call) return [];
@@ -43,7 +43,7 @@ export function agentsAt(reading: Reading, origin: Term, copies = 0): Instance[]
 }
 
 /** A factory that is given the name makes one agent for each name. Any other construction makes one. */
-export function instancesOf({ tracer }: Reading, { site, sdk, call }: Construction, term: Term): Instance[] {
+export function instancesOf({ tracer }: Reading, { site, sdk, call }: Construction, term: Term): AgentInstance[] {
   const { owner } = site;
   const enclosing = call.unit.definitionOf(owner);
   const within = enclosing?.scope.kind === "function" ? owner.qualifiedName : "";
@@ -69,7 +69,7 @@ export function instancesOf({ tracer }: Reading, { site, sdk, call }: Constructi
 }
 
 /** What its `super().__init__` makes of this call's arguments. */
-function instancesOfSubclass(reading: Reading, subclass: Definition, term: Term, call: Call): Instance[] {
+function instancesOfSubclass(reading: Reading, subclass: Definition, term: Term, call: Call): AgentInstance[] {
   const { code, roles, tracer } = reading;
   const initializing = code.initializingClassOf(subclass);
   const inside = (initializing ? roles.wiringOf(initializing.unit.path).constructions : []).flatMap((construction) => {

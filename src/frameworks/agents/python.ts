@@ -97,7 +97,7 @@ export class PythonCode {
     return remembered(this.#sitesByLine, unit, all).get(line) ?? [];
   }
 
-  /** The first step from a name or an import. */
+  /** What a name or an import stands for, one step on. */
   referents(unit: Unit, id: ExpressionId): readonly Referent[] {
     const found = this.#analysis.names.referents(unit, id);
     const imported = importAt(unit, id);

@@ -2,8 +2,8 @@
 
 import { remembered, uniqueBy } from "../../support/collections.ts";
 import { readEntry } from "./bindings.ts";
-import { type Agent, type Gap, identityKey } from "./model.ts";
-import { agentsAt, type Instance, instancesOf, type Reading } from "./naming.ts";
+import { type Agent, type BindingGap, identityKey } from "./model.ts";
+import { type AgentInstance, agentsAt, instancesOf, type Reading } from "./naming.ts";
 import { isApplicationCode } from "./paths.ts";
 import { moduleWordOf, type PythonCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
@@ -16,7 +16,7 @@ import { type Construction, classOfReceiver, type Rewire } from "./wiring.ts";
 export interface Agents {
   /** In the order of their files and lines. */
   readonly agents: readonly Agent[];
-  readonly gaps: readonly Gap[];
+  readonly gaps: readonly BindingGap[];
 }
 
 /** Reads these files and no others for constructions and rewires. What those name is followed anywhere. */
@@ -43,7 +43,7 @@ export function possibleRewirers({ sources }: PythonCode, builders: readonly str
 class Reader {
   readonly #reading: Reading;
   readonly #agents = new Map<string, Agent>();
-  readonly #gaps: Gap[] = [];
+  readonly #gaps: BindingGap[] = [];
 
   constructor(reading: Reading) {
     this.#reading = reading;
@@ -89,7 +89,7 @@ class Reader {
     const objects = tracer.origins(at(object));
     const instances = objects.flatMap((origin) => agentsAt(this.#reading, origin));
     const subclass = classOfReceiver(unit, object);
-    // `self.tools` of an ordinary class is its own business.
+    // In a class that is no agent, `self.tools = ...` changes no agent.
     if (subclass && !sdkOfSubclass(code, subclass)) return;
     const agents = subclass
       ? [...this.#agents.values()].filter(({ owner }) => subclass.unit.definitionOf(owner)?.owner === subclass)
@@ -118,7 +118,7 @@ class Reader {
   }
 
   /** What the construction passes. A copy that passes nothing has its original's. */
-  #listsOf({ term }: Instance, capability: Capability, seen: readonly Construction[] = []): Term[] {
+  #listsOf({ term }: AgentInstance, capability: Capability, seen: readonly Construction[] = []): Term[] {
     const { roles, tracer } = this.#reading;
     const given = argumentOf(tracer, term, capability);
     const construction = roles.wiringOf(term.unit.path).constructions.find(({ call }) => call.id === term.id);

@@ -5,20 +5,20 @@ import { localValuesOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
 import { callAtSite, type Definition, type ExpressionId, importAt, type PythonCode, type Unit } from "./python.ts";
 import { isCapability, sdkOfSubclass, sdkUsedBy } from "./sdk.ts";
-import { type Construction, type Wiring, wiringIn } from "./wiring.ts";
+import { type AgentWiring, type Construction, wiringIn } from "./wiring.ts";
 
 /**
  * A builder constructs, subclasses, copies or rewires an agent with an SDK at hand, or calls another file's factory.
  * A rewirer has no SDK at hand, but imports a builder and changes a capability.
  */
-export type Role = "builder" | "rewirer";
+export type FileRole = "builder" | "rewirer";
 
-const NO_WIRING: Wiring = { constructions: [], rewires: [], subclasses: [], isDirect: false };
+const NO_WIRING: AgentWiring = { constructions: [], rewires: [], subclasses: [], isDirect: false };
 
 export class Roles {
   readonly #code: PythonCode;
   readonly #excluded: ReadonlySet<string>;
-  readonly #wirings = new Map<string, Wiring>();
+  readonly #wirings = new Map<string, AgentWiring>();
   readonly #builders = new Map<string, boolean>();
 
   /** The `excluded` files are taken to play no part. */
@@ -27,7 +27,7 @@ export class Roles {
     this.#excluded = excluded;
   }
 
-  roleOf(path: string): Role | undefined {
+  roleOf(path: string): FileRole | undefined {
     if (this.isBuilder(path)) return "builder";
     const rewires = this.wiringOf(path).rewires.length > 0;
     return rewires && this.#importedBy(path).some((file) => this.isBuilder(file)) ? "rewirer" : undefined;
@@ -44,7 +44,7 @@ export class Roles {
     });
   }
 
-  wiringOf(path: string): Wiring {
+  wiringOf(path: string): AgentWiring {
     return remembered(this.#wirings, path, () => {
       const unit = this.#unit(path);
       return unit ? wiringIn(this.#code, unit) : NO_WIRING;

@@ -24,7 +24,7 @@ import {
   sdkUsedBy,
 } from "./sdk.ts";
 
-export interface Wiring {
+export interface AgentWiring {
   readonly constructions: readonly Construction[];
   readonly rewires: readonly Rewire[];
   readonly subclasses: readonly Definition[];
@@ -56,7 +56,7 @@ export interface Rewire {
 const COPYING = new Set(["clone", "replace", "model_copy"]);
 const REMOVING = new Set(["remove", "pop", "clear"]);
 
-export function wiringIn(code: PythonCode, unit: Unit): Wiring {
+export function wiringIn(code: PythonCode, unit: Unit): AgentWiring {
   const sites = uniqueBy(code.sitesIn(unit), (site) => `${site.kind} ${site.method} ${site.expression} ${site.line}`);
   sites.sort((a, b) => a.line - b.line);
   const subclasses = unit.definitions.filter(
@@ -133,7 +133,7 @@ function additionsIn(unit: Unit): Rewire[] {
   });
 }
 
-/** Also `+=` through a handle, whose right side leaves no store. */
+/** Also `+=` on an alias, for which the facts have no store: `tools = agent.tools; tools += more`. */
 function removalsAt(unit: Unit, site: PlacedSite): Rewire[] {
   const { kind, method, expression, line } = site;
   const at = (id: ExpressionId): Rewire[] => capabilitiesAt(unit, id).map((of) => ({ ...of, line }));
@@ -148,7 +148,7 @@ function removalsAt(unit: Unit, site: PlacedSite): Rewire[] {
   return object !== undefined && isCapability(capability) ? [{ unit, object, capability, line }] : [];
 }
 
-/** Whose capability an expression is: `x.tools` itself, or a handle to it. */
+/** Whose capability an expression is: `x.tools` itself, or an alias of it. */
 function capabilitiesAt(unit: Unit, id: ExpressionId): Omit<Rewire, "line">[] {
   return localValuesOf(unit, id).flatMap((value) => {
     const read = unit.expression(value);

@@ -2,7 +2,7 @@
 import { groupBy } from "../../support/collections.ts";
 import type { Component } from "./model/components.ts";
 import type { End } from "./model/connections.ts";
-import type { Instance, Phase } from "./model/instances.ts";
+import type { ComponentInstance, Phase } from "./model/instances.ts";
 import type { Model } from "./model/model.ts";
 import type { Topology } from "./model/topologies.ts";
 import { componentOperations } from "./operations/component.ts";
@@ -17,7 +17,7 @@ import { phaseOperation, topologyOperations } from "./operations/topology.ts";
 export interface Owner {
   readonly name: string;
   readonly component?: Component;
-  readonly instance?: Instance;
+  readonly instance?: ComponentInstance;
   readonly topology?: Topology;
   readonly operations: readonly Operation[];
 }
@@ -30,7 +30,7 @@ export class Owners {
   readonly all: readonly Owner[];
   readonly standalones: readonly Standalone[];
   readonly topologies: ReadonlyMap<Topology, Owner>;
-  readonly #instances: ReadonlyMap<Instance, Owner>;
+  readonly #instances: ReadonlyMap<ComponentInstance, Owner>;
   readonly #deployed: ReadonlyMap<Component | undefined, readonly Owner[]>;
 
   constructor({ components, definitions, instances, topologies }: Model) {
@@ -70,7 +70,7 @@ export class Owners {
     this.all = [...this.#instances.values(), ...this.standalones, ...this.topologies.values()];
   }
 
-  of(instance: Instance): Owner {
+  of(instance: ComponentInstance): Owner {
     return this.#instances.get(instance) as Owner;
   }
 

@@ -6,8 +6,8 @@ import {
   type AssignedFile,
   type Exclusion,
   type Manifest,
-  type Policy,
   type Reference,
+  type ReviewPolicy,
   SOURCE_ROLES,
 } from "./manifest.ts";
 import { copyTree } from "./trees.ts";
@@ -37,7 +37,7 @@ export function writeGuidance(
 
   const assigned = guides.map(({ path, topics, changedPaths, policies: clauses }, position) => {
     const home = `guides/${padded(position)}`;
-    const policies = clauses.map(({ text, ...clause }, index): Policy => {
+    const policies = clauses.map(({ text, ...clause }, index): ReviewPolicy => {
       const body = folder.writeRequired(`${home}/policies/${padded(index)}`, text, `${clause.path}#${clause.anchor}`);
       return { ...clause, guide: path, body };
     });

@@ -6,7 +6,7 @@ import { loadSettings, type SettingsOptions } from "../../settings/settings.ts";
 import { DiffreachError } from "../../support/errors.ts";
 import { movements, requestOf, shortId } from "../boundary.ts";
 import { readGuidance } from "../guidance/guidance.ts";
-import type { Manifest, Target } from "./manifest.ts";
+import type { Manifest, ReviewTarget } from "./manifest.ts";
 import { readBundle } from "./read.ts";
 
 export interface CheckBundleOptions extends ChangeOptions, Pick<SettingsOptions, "settings"> {
@@ -21,7 +21,7 @@ export interface BundleCheck {
   /** `intact`: the files are sound, but there was no repository to compare with. */
   readonly status: "ready" | "intact" | "stale" | "damaged";
   readonly problems: readonly string[];
-  readonly target: Target | null;
+  readonly target: ReviewTarget | null;
   readonly digest: string | null;
 }
 
@@ -56,7 +56,7 @@ export async function staleness(
   return digest === guidance.criteria ? [] : ["The guides or instructions that govern the change have changed."];
 }
 
-export function assertHome(repository: Repository, { mergeBase, baseTip }: Target): void {
+export function assertHome(repository: Repository, { mergeBase, baseTip }: ReviewTarget): void {
   const absent = [mergeBase, baseTip].find((commit) => !repository.hasCommit(commit));
   if (absent === undefined) return;
   throw new DiffreachError(
@@ -65,7 +65,7 @@ export function assertHome(repository: Repository, { mergeBase, baseTip }: Targe
   );
 }
 
-function repositoryHere({ mergeBase }: Target): Repository | undefined {
+function repositoryHere({ mergeBase }: ReviewTarget): Repository | undefined {
   try {
     const repository = Repository.open(".");
     return repository.hasCommit(mergeBase) ? repository : undefined;

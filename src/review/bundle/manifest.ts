@@ -31,7 +31,7 @@ export interface Manifest {
   readonly suffix: typeof SUFFIX;
   /** No line of required text or of a JSON file is longer. */
   readonly maxLineBytes: number;
-  readonly target: Target;
+  readonly target: ReviewTarget;
   readonly sources: Readonly<Record<SourceRole, FrozenTree>>;
   readonly guidance: FrozenTree & {
     /** Of the guides, policies and instruction files that bind this review. */
@@ -40,7 +40,7 @@ export interface Manifest {
   };
   readonly routing: { readonly path: string; readonly sha256: string } | null;
   readonly guides: readonly AssignedGuide[];
-  readonly policies: readonly Policy[];
+  readonly policies: readonly ReviewPolicy[];
   readonly context: readonly (ContextLink & { readonly guide: string; readonly role: "context" })[];
   readonly skippedLinks: readonly (SkippedLink & { readonly guide: string })[];
   readonly exclusions: readonly Exclusion[];
@@ -54,7 +54,7 @@ export interface Manifest {
   readonly digest: string;
 }
 
-export interface Target {
+export interface ReviewTarget {
   readonly pr: number | null;
   /** A commit id, or `sha256:<hex>` for uncommitted work. */
   readonly head: string;
@@ -106,7 +106,7 @@ export interface AssignedFile extends Reference {
   readonly kind: "guide" | "diff" | "changedFiles" | "policy" | "exclusion" | "changeMap";
 }
 
-export interface Policy {
+export interface ReviewPolicy {
   readonly path: string;
   readonly anchor: string;
   readonly guide: string;

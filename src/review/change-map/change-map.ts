@@ -9,7 +9,7 @@ import { type NamedSymbol, namedSymbol, type Step } from "../../graph/steps.ts";
 import type { Span } from "../../languages/facts.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { ownFiles, pathOf } from "../boundary.ts";
-import { type DeletedGuard, deletedGuards } from "./deleted-guards.ts";
+import { type DeletedGuard, deletedGuardsLookup } from "./deleted-guards.ts";
 import { type HunkKind, kindLookup } from "./kinds.ts";
 import { Neighbourhood, type Reached, type Sample, type Testing } from "./neighbourhood.ts";
 import { type HunkSides, sidesOf } from "./sides.ts";
@@ -63,26 +63,33 @@ const NO_LINES: Hunk = { baseLine: 0, baseCount: 0, headLine: 0, headCount: 0 };
 
 function mapHunks({ comparison, neighbourhood, kindOf }: Context, change: FileChange, file: ChangedFile): MappedHunk[] {
   const { base, head } = comparison;
-  const survivors = new Set(file.formerSelves.values());
+  const successors = new Map([...file.formerSelves].map(([symbol, former]) => [former, symbol]));
+  const deletedGuards = deletedGuardsLookup(file);
   const hunks = change.hunks.length > 0 ? change.hunks : [NO_LINES];
-  return hunks.map((hunk) => {
+  return hunks.map((hunk, i) => {
     const sides = sidesOf(comparison, file, hunk);
     const kind = kindOf(change, sides);
     const before = symbolsOn(file.base, sides.base.span);
     // Where lines were only deleted, the place at head is between two lines, and may be between two symbols.
-    const shortened = [...file.formerSelves].flatMap(([symbol, former]) => (before.includes(former) ? symbol : []));
+    const shortened = before.flatMap((former) => successors.get(former) ?? []);
     const symbols = hunk.headCount > 0 ? symbolsOn(file.head, sides.head.span) : shortened;
-    const removed = before.filter((symbol) => !survivors.has(symbol));
+    const removed = before.filter((symbol) => !successors.has(symbol));
     return {
       ...hunk,
       kind,
       symbols: named(head, symbols),
       removedSymbols: named(base, removed),
-      deletedGuards: kind === "behaviour" ? deletedGuards(file, sides) : [],
-      newlyReaches: neighbourhood?.newlyReachedFrom(file.head, hunks, hunk),
+      deletedGuards: kind === "behaviour" ? deletedGuards(sides) : [],
+      newlyReaches: neighbourhood?.newlyReachedFrom(file.head, linesFrom(hunks, i)),
       ...(kind === "behaviour" && { callers: neighbourhood?.callersOf(symbols), ...neighbourhood?.testingOf(symbols) }),
     };
   });
+}
+
+/** The lines at head from a hunk up to the next. A start can be anchored below its hunk, on the line after a deletion. */
+function linesFrom(hunks: readonly Hunk[], i: number): Span {
+  const startLine = i === 0 ? 0 : (hunks[i]?.headLine ?? 0);
+  return { startLine, endLine: (hunks[i + 1]?.headLine ?? Number.POSITIVE_INFINITY) - 1 };
 }
 
 function symbolsOn(side: FileSide | undefined, span: Span): CodeSymbol[] {

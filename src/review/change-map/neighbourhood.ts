@@ -3,7 +3,6 @@ import type { Analysis } from "../../change/analysis.ts";
 import type { FileSide } from "../../change/comparison.ts";
 import { asSeeds } from "../../change/starts/start.ts";
 import type { Limit } from "../../contract/limits.ts";
-import type { Hunk } from "../../git/types.ts";
 import { backward, runs } from "../../graph/directions.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
 import { limitsOfCuts } from "../../graph/limits.ts";
@@ -11,7 +10,9 @@ import { Doubt, Reach } from "../../graph/reach.ts";
 import { type Cut, Search, type Visit } from "../../graph/search.ts";
 import { type NamedSymbol, namedSymbol, type Step, stepOf } from "../../graph/steps.ts";
 import { isTestCode } from "../../graph/test-code.ts";
+import type { Span } from "../../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
+import { overlapping } from "../../languages/spans.ts";
 import { groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
 
 /** The start of a list that can be long, with the length of all of it. */
@@ -46,7 +47,12 @@ export class Neighbourhood {
   readonly #visited = new Set<CodeSymbol>();
   readonly #cuts = new Set<Cut>();
   readonly #tests = new Map<CodeSymbol, Omit<Testing, "untested">>();
-  readonly #startsByPath = lazy(() => groupBy(this.#analysis.starts(), ({ anchor }) => anchor.path));
+  readonly #startsByPath = lazy(() => {
+    const anchored = this.#analysis
+      .starts()
+      .map((start) => ({ start, startLine: start.anchor.line, endLine: start.anchor.line }));
+    return groupBy(anchored, ({ start }) => start.anchor.path);
+  });
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
@@ -80,12 +86,10 @@ export class Neighbourhood {
     };
   }
 
-  newlyReachedFrom(side: FileSide | undefined, hunks: readonly Hunk[], hunk: Hunk): Sample<Reached> {
+  newlyReachedFrom(side: FileSide | undefined, lines: Span): Sample<Reached> {
     const { comparison, policy } = this.#analysis;
-    // A start can be anchored a little below the hunk that caused it, on the line after a deletion.
-    const hunkAt = (line: number) => hunks.findLast(({ headLine }) => headLine <= line) ?? hunks[0];
     const inFile = (side && this.#startsByPath().get(side.path)) ?? [];
-    const starts = inFile.filter(({ anchor, isCosmetic }) => !isCosmetic && hunkAt(anchor.line) === hunk);
+    const starts = overlapping(inFile, lines).flatMap(({ start }) => (start.isCosmetic ? [] : start));
     if (starts.length === 0) return sampleOf([]);
     const reach = new Reach(comparison.head, asSeeds(starts), policy);
     const witnesses = reach.all();

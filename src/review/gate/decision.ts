@@ -2,7 +2,7 @@
 import type { Settings } from "../../settings/schema.ts";
 import { blocksApproval } from "./checks.ts";
 import { deducts } from "./register.ts";
-import type { Decision, Gap, GateFinding, JudgedCheck, Score, ScoredSeverity } from "./result.ts";
+import type { Decision, Gap, GateFinding, GateScore, JudgedCheck, ScoredSeverity } from "./result.ts";
 
 export const SCORED_SEVERITIES = ["critical", "high", "medium", "low"] as const;
 export const FULL_SCORE = 100;
@@ -66,7 +66,7 @@ function verdictOf(hasFault: boolean, hasDecisiveGap: boolean): Pick<Decision, "
   return { recommendation: "APPROVE", action: "APPROVE" };
 }
 
-function scoreOf(findings: readonly GateFinding[], { deductions, ceilings }: Rubric): Score {
+function scoreOf(findings: readonly GateFinding[], { deductions, ceilings }: Rubric): GateScore {
   const count = (wanted: ScoredSeverity): number =>
     findings.filter(deducts).filter((one) => one.severity === wanted).length;
   const counts = { critical: count("critical"), high: count("high"), medium: count("medium"), low: count("low") };

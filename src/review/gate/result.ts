@@ -48,12 +48,12 @@ export interface Decision {
   readonly action: "APPROVE" | "REQUEST CHANGES" | "COMMENT";
   /** The ids of the findings, checks and gaps that withhold approval. */
   readonly blockers: readonly string[];
-  readonly score: Score;
+  readonly score: GateScore;
 }
 
 export type ScoredSeverity = Exclude<Severity, "nit">;
 
-export interface Score {
+export interface GateScore {
   /** Out of 100. Null, which is shown as N/A, when a gap is decisive. */
   readonly value: number | null;
   /** Root causes that deduct. */

@@ -1,7 +1,7 @@
 // The conditions that decide whether an agent is given a binding, but not whether the agent is made at all.
-import type { Agent, Binding } from "../../frameworks/agents/model.ts";
+import type { Agent, AgentBinding } from "../../frameworks/agents/model.ts";
 import type { Call, PythonCode } from "../../frameworks/agents/python.ts";
-import { callOf, type Mention, sitesNear } from "../../frameworks/agents/trace/terms.ts";
+import { callOf, sitesNear, type TermMention } from "../../frameworks/agents/trace/terms.ts";
 import { around, childOf, isComprehension, type Shape, type Shapes, spell } from "./shapes.ts";
 import { holderOf, homeOf, usesIn, writerAt } from "./variables.ts";
 
@@ -14,7 +14,12 @@ const EXITS = new Set(["return_statement", "continue_statement", "break_statemen
 const MAX_WAYS = 64;
 
 /** The same text for the same conditions on the bindings that an agent has under one name. */
-export function conditionsOn(code: PythonCode, shapes: Shapes, agent: Agent, bindings: readonly Binding[]): string {
+export function conditionsOn(
+  code: PythonCode,
+  shapes: Shapes,
+  agent: Agent,
+  bindings: readonly AgentBinding[],
+): string {
   const testsOn = (call: Call): string[] => [shapes.ofCall(call) ?? []].flat().flatMap(testsAround);
   const [first = [], ...others] = agent.constructions.map(testsOn);
   const onAgent = first.filter((test) => others.every((tests) => tests.includes(test)));
@@ -30,7 +35,7 @@ export function conditionsOn(code: PythonCode, shapes: Shapes, agent: Agent, bin
 }
 
 /** The names by which a mention is written. */
-function placesOf(code: PythonCode, shapes: Shapes, mention: Mention): Shape[] {
+function placesOf(code: PythonCode, shapes: Shapes, mention: TermMention): Shape[] {
   const { unit, id } = mention;
   const value = unit.expression(id);
   if (value.kind === "parameter") {
@@ -52,7 +57,11 @@ function isRead(name: Shape): boolean {
   return name.field !== "name" && !writerAt(name) && !around(name).some(isTest);
 }
 
-/** Facts replace a local by its value, so the way on through locals is found here. */
+/**
+ * The conditions that a value meets after it is put in a local. Facts replace locals by their values, and so miss these:
+ *   extra = [refund]
+ *   if admin: tools += extra
+ */
 function waysFrom(place: Shape, followed: Set<string>): readonly Way[] {
   const here = [new Set(testsAround(place))];
   const [holder, home] = [holderOf(place), homeOf(place)];
@@ -113,7 +122,7 @@ function bothOf(first: readonly Way[], second: readonly Way[]): readonly Way[] {
   return anyOf(first.flatMap((one) => second.map((other) => new Set([...one, ...other]))));
 }
 
-/** Drops a test from two ways that differ only in its outcome, and a way that demands more than another. */
+/** Simplifies `(a and b) or (a and not b)` to `a`, and `a or (a and b)` to `a`. */
 function anyOf(alternatives: readonly Way[]): readonly Way[] {
   const ways = new Map(alternatives.map((way) => [keyOf(way), way]));
   for (const way of ways.values()) {

@@ -8,7 +8,7 @@ import {
   type Unit,
   type Variable,
 } from "../../frameworks/agents/python.ts";
-import { callOf, definitionOf, type Frame } from "../../frameworks/agents/trace/terms.ts";
+import { type CallFrame, callOf, definitionOf } from "../../frameworks/agents/trace/terms.ts";
 import { around, childOf, isComprehension, type Shape, type Shapes, spell, within, wordOf } from "./shapes.ts";
 import { homeOf, isVariable, usesIn, writerAt } from "./variables.ts";
 
@@ -24,7 +24,7 @@ interface Input {
   readonly unit: Unit;
   readonly shape: Shape;
   /** Undefined once the callers of a function have been looked for, which is not done twice. */
-  readonly frames: readonly Frame[] | undefined;
+  readonly frames: readonly CallFrame[] | undefined;
 }
 
 export function readOptions(code: PythonCode, shapes: Shapes, options: Options): ReadOptions {
@@ -64,12 +64,12 @@ class OptionsReader {
   }
 
   /** What a nested function takes from those around it. Its globals and its siblings are callees like any other. */
-  #addCaptured(closure: Definition, frames: readonly Frame[]): void {
+  #addCaptured(closure: Definition, frames: readonly CallFrame[]): void {
     const body = childOf(this.#shapes.ofDefinition(closure), "body");
     const names = new Set((body ? within(body) : []).filter(isVariable).map(({ text }) => text));
     for (const variable of [...names].flatMap((name) => closure.lookUp(name))) {
       const isCaptured = variable.home !== closure && variable.home.scope.kind === "function";
-      // Another caller of the enclosing function changes nothing for those that it had.
+      // Callers are not looked for: a new call of the enclosing function changes no tool that an old call made.
       if (isCaptured && definitionsIn(variable).length === 0)
         this.#addVariable(variable, frames.length > 0 ? frames : undefined);
     }
@@ -88,7 +88,7 @@ class OptionsReader {
       this.#functions.push(...functions.map((definition) => ({ definition, path, line: shape.startLine })));
       this.#addVariable(variable, frames);
     }
-    // The variable of a comprehension has no home of its own.
+    // In `[make(x) for x in names]`, `x` belongs to the comprehension, which has no namespace in the facts.
     const clauses = isVariable(shape)
       ? around(shape)
           .filter(isComprehension)

@@ -20,6 +20,8 @@ export interface Shape {
   readonly endIndex: number;
   readonly parent: Shape | undefined;
   readonly children: Shape[];
+  /** For a function, class or module, the identifiers of its own variables. `usesIn` fills it in. */
+  uses?: ReadonlyMap<string, Shape[]>;
 }
 
 const LAYOUT = new Set(["comment", "line_continuation", "string_end", ",", ";", "(", ")"]);

@@ -5,8 +5,6 @@ import { around, childOf, type Shape, within, wordOf } from "./shapes.ts";
 const ADDING = new Set(["append", "extend", "insert", "add", "update", "setdefault"]);
 const PATTERNS = new Set(["pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern"]);
 
-const usesByHome = new WeakMap<Shape, ReadonlyMap<string, Shape[]>>();
-
 /** The function, class or module whose variables are nearest to a shape. */
 export function homeOf(shape: Shape): Shape | undefined {
   return around(shape)
@@ -22,9 +20,8 @@ export function isVariable({ type, field }: Shape): boolean {
 /** Where a variable is named in the code of its own home. */
 export function usesIn(home: Shape, name: string): Shape[] {
   const all = (): Shape[] => within(home).filter((one) => isVariable(one) && homeOf(one) === home);
-  const uses = usesByHome.get(home) ?? groupBy(all(), ({ text }) => text);
-  usesByHome.set(home, uses);
-  return uses.get(name) ?? [];
+  home.uses ??= groupBy(all(), ({ text }) => text);
+  return home.uses.get(name) ?? [];
 }
 
 /** The code that gives a value to the variable or attribute named here, or puts one in it. Undefined for a read. */

@@ -1,6 +1,6 @@
 // Tells whether two versions of a symbol or of a binding differ, and how.
 
-import type { Agent, Binding, Options } from "../../frameworks/agents/model.ts";
+import type { Agent, AgentBinding, Options } from "../../frameworks/agents/model.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import type { Change } from "../../git/types.ts";
 import type { Grammars } from "../../languages/grammars.ts";
@@ -35,13 +35,13 @@ export class Versions {
     );
   }
 
-  optionsOf(side: SideName, binding: Binding): ReadOptions[] {
+  optionsOf(side: SideName, binding: AgentBinding): ReadOptions[] {
     const read = (options: Options) => () => readOptions(this.#sides[side].code, this.#shapes[side], options);
     return binding.options.map((options) => remembered(this.#options, options, read(options)));
   }
 
   /** Undefined when the agent has the same on both sides. */
-  differenceBetween(agents: Both<Agent>, bindings: Both<readonly Binding[]>): string | undefined {
+  differenceBetween(agents: Both<Agent>, bindings: Both<readonly AgentBinding[]>): string | undefined {
     if (this.differ((side) => bindings[side].flatMap(({ definitions }) => definitions)))
       return "Its definition changed.";
     if (this.differ((side) => bindings[side].flatMap(({ schemas }) => schemas)))

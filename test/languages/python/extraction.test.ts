@@ -139,3 +139,18 @@ test("any damage to a file leaves plain JSON with symbols in source order", asyn
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test.each([
+  ['project.scripts."a.b" = "cli:main [extra]"\n', ["a.b:1"]],
+  ['[project]\nentry-points = { group = { a = "cli:main" } }\n', ["a:2"]],
+  ["[project.scripts]\na = '''\ncli:main'''\n[tool.other.scripts]\nb = 'cli:main'\n", ["a:2"]],
+  ['[project]\nreadme = """\n[project.scripts]\na = "cli:main"\n"""\n', []],
+])("the scripts of %j", async (text, expected) => {
+  const { symbols } = await extract(text, "pyproject.toml");
+  expect(symbols.slice(1).map(({ name, line }) => `${name}:${line}`)).toEqual(expected);
+});
+
+test("broken TOML that may name a script is unparsed", async () => {
+  const { unparsed } = await extract('[project.scripts\na = "cli:App.run"\n', "pyproject.toml");
+  expect(unparsed.map(({ names }) => names)).toEqual([["App", "run"]]);
+});

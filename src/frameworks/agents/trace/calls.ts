@@ -1,7 +1,7 @@
 // The tracer's rules for calls: into a function by its results, and out of it by its parameters.
 import { originalNameOf, partialAt, withoutStars } from "../expressions.ts";
 import { type Call, type Definition, keywordOf, UNKNOWN } from "../python.ts";
-import { callOf, definitionOf, type Frame, literalAmong, located, step, type Term, type Tracing } from "./terms.ts";
+import { type CallFrame, callOf, definitionOf, literalAmong, located, step, type Term, type Tracing } from "./terms.ts";
 
 /** Library functions that give back their first argument, or the same entries. */
 const PASSING = new Set(["list", "tuple", "set", "sorted", "reversed", "deepcopy", "enter_async_context"]);
@@ -71,7 +71,7 @@ export function callsAround(tracer: Tracing, term: Term, definition: Definition)
   });
 }
 
-function callersOf(tracer: Tracing, definition: Definition): Frame[] {
+function callersOf(tracer: Tracing, definition: Definition): CallFrame[] {
   const runs = (callee: Term): boolean => {
     const called = definitionOf(callee);
     if (called?.scope.kind !== "class") return called === definition;

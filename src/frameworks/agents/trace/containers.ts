@@ -2,7 +2,7 @@
 import { localValuesOf, withoutStars } from "../expressions.ts";
 import { callAt, type ExpressionId, UNKNOWN, type Unit } from "../python.ts";
 import { argumentOf, callsAround, parameterAt } from "./calls.ts";
-import { callOf, type Key, literalAmong, locate, regionOf, step, type Term, type Tracing } from "./terms.ts";
+import { type ContainerKey, callOf, literalAmong, locate, regionOf, step, type Term, type Tracing } from "./terms.ts";
 
 export function entriesOf(tracer: Tracing, origin: Term): Term[] {
   const value = origin.unit.expression(origin.id);
@@ -17,7 +17,7 @@ export function entriesOf(tracer: Tracing, origin: Term): Term[] {
   return [...listed, ...storesInto(tracer, origin).map(({ value }) => value)].flatMap((entry) => tracer.origins(entry));
 }
 
-export function itemsOf(tracer: Tracing, origin: Term, key: Key | undefined): Term[] {
+export function itemsOf(tracer: Tracing, origin: Term, key: ContainerKey | undefined): Term[] {
   const written = writtenItemsOf(tracer, origin, key);
   if (!written) return [step(origin, UNKNOWN)];
   const stored = storesInto(tracer, origin).filter((store) => mayBe(tracer, step(store.value, store.key), key));
@@ -45,7 +45,7 @@ function writtenEntriesOf(tracer: Tracing, origin: Term): Term[] | undefined {
 }
 
 /** Undefined for anything but a display, `dict(...)` and `**kwargs`. */
-function writtenItemsOf(tracer: Tracing, origin: Term, key: Key | undefined): Term[] | undefined {
+function writtenItemsOf(tracer: Tracing, origin: Term, key: ContainerKey | undefined): Term[] | undefined {
   const { unit, id } = origin;
   const value = unit.expression(id);
   if (value.kind !== "display") {
@@ -69,7 +69,7 @@ function writtenItemsOf(tracer: Tracing, origin: Term, key: Key | undefined): Te
   });
 }
 
-function mayBe(tracer: Tracing, written: Term, key: Key | undefined): boolean {
+function mayBe(tracer: Tracing, written: Term, key: ContainerKey | undefined): boolean {
   return key === undefined || (literalAmong(tracer.origins(written)) ?? key) === key;
 }
 

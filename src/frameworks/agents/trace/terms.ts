@@ -16,13 +16,13 @@ export interface Term {
   readonly unit: Unit;
   readonly id: ExpressionId;
   /** The calls within which it is evaluated, outermost first. */
-  readonly frames: readonly Frame[];
+  readonly frames: readonly CallFrame[];
   /** The code that the value passes through, from the agent on. */
   readonly trail: readonly Region[];
   /** The callers that had to be looked for, innermost first, because the way led out through a parameter. */
-  readonly callers: readonly Frame[];
+  readonly callers: readonly CallFrame[];
   /** The names, attributes and calls that were followed to get here. */
-  readonly mentions: readonly Mention[];
+  readonly mentions: readonly TermMention[];
   /** Where it was last put in a list. */
   readonly listed?: Region;
   /** The object from which it was last taken as an attribute. */
@@ -38,10 +38,10 @@ export interface Term {
 }
 
 /** One call of a function. */
-export interface Frame {
+export interface CallFrame {
   readonly definition: Definition;
   readonly call: Call;
-  /** Set when the call was looked for, so that others may exist. */
+  /** Set when the call was found by searching for callers, so that it may be one of several. */
   readonly isAssumed?: true;
 }
 
@@ -49,7 +49,7 @@ export interface Region extends Span {
   readonly path: string;
 }
 
-export type Mention = Pick<Term, "unit" | "id" | "trail">;
+export type TermMention = Pick<Term, "unit" | "id" | "trail">;
 
 export function termAt(unit: Unit, id: ExpressionId, ...trail: Region[]): Term {
   return { unit, id, frames: [], trail, callers: [], mentions: [] };
@@ -61,7 +61,7 @@ export function step(from: Term, id: ExpressionId, unit = from.unit, ...through:
   return { ...way, unit, id, trail: through.length > 0 ? [...from.trail, ...through] : from.trail };
 }
 
-export function callOf({ unit, id }: Mention): Call | undefined {
+export function callOf({ unit, id }: TermMention): Call | undefined {
   return callAt(unit, id);
 }
 
@@ -84,19 +84,19 @@ export interface Tracing {
   /** The origins of a list's entries. A list that cannot be read is given itself, marked as `isUnread`. */
   entries(list: Term): Term[];
   /** What a container holds under a key or at an index, not yet followed. With no key, all that it holds. */
-  items(container: Term, key: Key | undefined): Term[];
+  items(container: Term, key: ContainerKey | undefined): Term[];
 }
 
-export type Key = string | number;
+export type ContainerKey = string | number;
 
 /** The one string or number that all these origins are, if they agree. */
-export function literalAmong(origins: readonly Term[]): Key | undefined {
+export function literalAmong(origins: readonly Term[]): ContainerKey | undefined {
   const literals = new Set(origins.map(({ unit, id }) => unit.literal(id)));
   return literals.size === 1 ? [...literals][0] : undefined;
 }
 
-/** Where an expression is written. One that is stored once for many places is looked for where the way last was. */
-export function sitesNear(code: PythonCode, { unit, id, trail }: Mention): readonly PlacedSite[] {
+/** Where an expression is written. Facts keep one `self.tools` for all its uses, so the use nearest the trail is taken. */
+export function sitesNear(code: PythonCode, { unit, id, trail }: TermMention): readonly PlacedSite[] {
   const sites = code.sitesOf(unit, id);
   const nearby = trail
     .filter(({ path }) => path === unit.path)

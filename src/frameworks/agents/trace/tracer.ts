@@ -16,7 +16,7 @@ import {
 } from "../python.ts";
 import { originsOfCall, originsOfParameter } from "./calls.ts";
 import { dictionaryPairedBy, entriesOf, itemsOf } from "./containers.ts";
-import { callOf, type Key, literalAmong, regionOf, step, type Term, type Tracing, termAt } from "./terms.ts";
+import { type ContainerKey, callOf, literalAmong, regionOf, step, type Term, type Tracing, termAt } from "./terms.ts";
 
 /** A question that needs more ends at an unknown value, which is then reported. */
 const MAX_STEPS = 5_000;
@@ -42,7 +42,7 @@ export class Tracer implements Tracing {
   originsAnywhere(unit: Unit, id: ExpressionId): readonly Term[] {
     const key = `${unit.path} ${id}`;
     return remembered(this.#settled, key, () => {
-      // An answer that is kept must not be cut short by the questions that happen to be open.
+      // A cached answer must not depend on who asked first, so it starts with no open questions and a full budget.
       const [open, steps] = [this.#open, this.#steps];
       this.#open = new Set();
       this.#settled.set(key, []);
@@ -56,7 +56,7 @@ export class Tracer implements Tracing {
     return this.#guarded("entries", list, () => this.origins(list).flatMap((origin) => entriesOf(this, origin)));
   }
 
-  items(container: Term, key: Key | undefined): Term[] {
+  items(container: Term, key: ContainerKey | undefined): Term[] {
     return this.#guarded(`item ${key}`, container, () =>
       this.origins(container).flatMap((origin) => itemsOf(this, origin, key)),
     );
@@ -81,7 +81,7 @@ export class Tracer implements Tracing {
     const value = unit.expression(id);
     const term = MENTIONED.has(value.kind) ? { ...from, mentions: [...from.mentions, { unit, id, trail }] } : from;
     const through = (...ids: ExpressionId[]): Term[] => ids.flatMap((next) => this.origins(step(term, next)));
-    const item = (object: ExpressionId, key: Key | undefined): Term[] =>
+    const item = (object: ExpressionId, key: ContainerKey | undefined): Term[] =>
       this.items(step(term, object), key).flatMap((found) => this.origins(found));
     switch (value.kind) {
       case "none":

@@ -8,7 +8,7 @@ import { lazy } from "../../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart, Overlay } from "../../framework.ts";
 import type { Blueprint } from "../blueprint.ts";
 import { keyOfData, StandIns } from "../stand-ins/stand-ins.ts";
-import type { Side } from "../starts/novelty.ts";
+import type { ModelSide } from "../starts/model-change.ts";
 import { startsSince } from "../starts/starts.ts";
 import { PossibleCallers } from "./callers.ts";
 import { rewriteEdges } from "./code-edges.ts";
@@ -91,7 +91,7 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
     return limitsOn(this.#parts, visited);
   }
 
-  #side(): Side {
+  #side(): ModelSide {
     return { ...this.#parts, wiring: this.#wiring, edges: this.#edges };
   }
 

@@ -8,7 +8,7 @@ import { encloses } from "../../../languages/spans.ts";
 import { lazy, remembered } from "../../../support/collections.ts";
 import type { FrameworkHost } from "../../framework.ts";
 import type { Component } from "../model/components.ts";
-import type { Instance } from "../model/instances.ts";
+import type { ComponentInstance } from "../model/instances.ts";
 import type { Holder } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
 import { componentBaseOf, testerBaseOf } from "../stand-ins/component.ts";
@@ -71,12 +71,12 @@ export class Implementations {
   }
 
   /** The global object of an instance, wherever its phases define it. */
-  objectsOf(instance: Instance): CodeSymbol[] {
+  objectsOf(instance: ComponentInstance): CodeSymbol[] {
     const symbols = [instance, ...instance.phases].flatMap((subject) => this.#standIns.symbolsFor(subject));
     return symbols.filter((symbol) => this.instanceOf(symbol) === instance);
   }
 
-  instanceOf(object: CodeSymbol): Instance | undefined {
+  instanceOf(object: CodeSymbol): ComponentInstance | undefined {
     const role = object.kind === "variable" ? this.#standIns.roleOf(object) : undefined;
     const instance = role && "instance" in role ? role.instance : undefined;
     return instance && lastPartOf(instance.name) === object.name ? instance : undefined;

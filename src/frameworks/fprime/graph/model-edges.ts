@@ -1,8 +1,8 @@
 // The edges that leave a symbol of the model: into C++, to other operations, and along connections.
 import type { CodeSymbol, Confidence, Edge } from "../../../languages/resolver.ts";
-import type { Place } from "../model/definitions.ts";
+import type { ModelPlace } from "../model/definitions.ts";
 import type { Phase } from "../model/instances.ts";
-import { methodNameOf, type Operation, type Step, shapeOf } from "../operations/operation.ts";
+import { methodNameOf, type Operation, type OperationStep, shapeOf } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
 import { rewriteEdges } from "./code-edges.ts";
 import { contextIn, type Entry } from "./contexts.ts";
@@ -35,7 +35,7 @@ export class ModelEdges {
     ];
   }
 
-  edgesOfStep({ owner, operation }: Meaning, step: Step, entry: Entry = "plain"): Edge[] {
+  edgesOfStep({ owner, operation }: Meaning, step: OperationStep, entry: Entry = "plain"): Edge[] {
     const { symbols, owners, contexts } = this.#parts;
     const caller = symbols.of(owner, operation);
     const runner = step.on ? owners.of(step.on) : owner;
@@ -64,7 +64,7 @@ export class ModelEdges {
     return !owner.instance || this.#wiring.sourcesOf(this.#parts.symbols.of(owner, input)).length > 0;
   }
 
-  #calleesOf(owner: Owner, { target }: Step): CodeSymbol[] {
+  #calleesOf(owner: Owner, { target }: OperationStep): CodeSymbol[] {
     const { implementations, symbols } = this.#parts;
     const fits = shapeOf(target) ?? (() => false);
     switch (target.kind) {
@@ -120,6 +120,6 @@ export class ModelEdges {
 }
 
 /** An edge is new when its span has an added line. The span is left empty where an edit there opens no path. */
-function siteAt({ path, startLine, endLine }: Place, opens = false) {
+function siteAt({ path, startLine, endLine }: ModelPlace, opens = false) {
   return { path, line: startLine, startLine, endLine: opens ? endLine : startLine - 1 };
 }

@@ -5,8 +5,8 @@ import { fpp } from "../../../languages/fpp/index.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
 import { groupBy, remembered, uniqueBy } from "../../../support/collections.ts";
 import type { Port } from "../model/components.ts";
-import type { Connection } from "../model/connections.ts";
-import type { Instance } from "../model/instances.ts";
+import type { PortConnection } from "../model/connections.ts";
+import type { ComponentInstance } from "../model/instances.ts";
 import type { Owner } from "../owners.ts";
 import { BrokenWiring } from "./broken-wiring.ts";
 import { type ObjectUse, objectUses, receiversOf, wires } from "./code-edges.ts";
@@ -17,9 +17,9 @@ import type { Meaning } from "./symbols.ts";
 export class Wiring {
   readonly broken: BrokenWiring;
   readonly #parts: Parts;
-  readonly #from: ReadonlyMap<CodeSymbol, readonly Connection[]>;
-  readonly #to: ReadonlyMap<CodeSymbol, readonly Connection[]>;
-  readonly #services: ReadonlySet<Instance | undefined>;
+  readonly #from: ReadonlyMap<CodeSymbol, readonly PortConnection[]>;
+  readonly #to: ReadonlyMap<CodeSymbol, readonly PortConnection[]>;
+  readonly #services: ReadonlySet<ComponentInstance | undefined>;
   readonly #handWritten = new Map<CodeSymbol, readonly Edge[]>();
 
   constructor(parts: Parts) {
@@ -53,12 +53,12 @@ export class Wiring {
 
   /** The output port of a connection that a line of the model spells out. */
   sourcesOfWritten({ path, index }: CodeSymbol): CodeSymbol[] {
-    const isIt = ({ place, symbol }: Connection) => symbol === index && place.path === path;
+    const isIt = ({ place, symbol }: PortConnection) => symbol === index && place.path === path;
     return [...this.#from].flatMap(([source, connections]) => (connections.some(isIt) ? source : []));
   }
 
   /** To its input port and, so that a finding on its line counts as reached with it, to the connection as written. */
-  edgesOf({ from, to, place, symbol, toService, certain, isHidden }: Connection, entry: Entry = "plain"): Edge[] {
+  edgesOf({ from, to, place, symbol, toService, certain, isHidden }: PortConnection, entry: Entry = "plain"): Edge[] {
     const { symbols, owners, host } = this.#parts;
     const owner = owners.of(to.instance);
     // A guess that went on through a hub would reach every command.

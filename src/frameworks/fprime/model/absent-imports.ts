@@ -3,9 +3,9 @@
 // It is taken to hold the instances of its module, and to join each of them to each other. So a path that enters by
 // one of them can leave by another, or reach one that the project itself defines in order to configure the framework.
 import { inferPort, isInput } from "./components.ts";
-import { type Connection, type End, nameOfEnd } from "./connections.ts";
+import { type End, nameOfEnd, type PortConnection } from "./connections.ts";
 import { causesOf, type Placed, placeOf } from "./definitions.ts";
-import type { Instance } from "./instances.ts";
+import type { ComponentInstance } from "./instances.ts";
 
 const ANY_INPUT = "<any input>";
 const ANY_OUTPUT = "<any output>";
@@ -13,13 +13,13 @@ const ANY_OUTPUT = "<any output>";
 /** `inside` is an opaque instance that stands for all that is unknown of the topology. */
 export function guessWiring(
   absent: Placed<"import">,
-  inside: Instance,
-  members: readonly Instance[],
-  known: readonly Connection[],
-): Connection[] {
+  inside: ComponentInstance,
+  members: readonly ComponentInstance[],
+  known: readonly PortConnection[],
+): PortConnection[] {
   // An output port has one target for each port number, so one that is wired here is likely not wired there.
   const wired = new Set(known.map(({ from }) => nameOfEnd(from)));
-  const connect = (from: End, to: End): Connection => ({
+  const connect = (from: End, to: End): PortConnection => ({
     from,
     to,
     place: placeOf(absent),
@@ -36,7 +36,7 @@ export function guessWiring(
   ]);
 }
 
-function inputsOf(instance: Instance): End[] {
+function inputsOf(instance: ComponentInstance): End[] {
   const { component } = instance;
   if (!component) return [{ instance, name: ANY_INPUT }];
   if (component.unresolved.length > 0 && !component.ports.some(({ name }) => name === ANY_INPUT)) {
@@ -46,7 +46,7 @@ function inputsOf(instance: Instance): End[] {
   return ports.map((port) => ({ instance, name: port.name, port }));
 }
 
-function outputsOf(instance: Instance): End[] {
+function outputsOf(instance: ComponentInstance): End[] {
   const ports = instance.component?.ports.filter((port) => !port.special && !isInput(port));
   return ports?.map((port) => ({ instance, name: port.name, port })) ?? [{ instance, name: ANY_OUTPUT }];
 }

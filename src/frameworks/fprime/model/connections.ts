@@ -1,13 +1,13 @@
 // One connection of an expanded topology.
 import type { Port } from "./components.ts";
-import type { Place } from "./definitions.ts";
-import type { Instance } from "./instances.ts";
+import type { ModelPlace } from "./definitions.ts";
+import type { ComponentInstance } from "./instances.ts";
 
-export interface Connection {
+export interface PortConnection {
   readonly from: End;
   readonly to: End;
   /** The connection or pattern that makes it. */
-  readonly place: Place;
+  readonly place: ModelPlace;
   /** Of a written connection, its index among the symbols of that file. */
   readonly symbol?: number;
   /** The graph that it is part of, as FPP writes it: `connections Downlink`, `time connections`. */
@@ -15,7 +15,7 @@ export interface Connection {
   /** Set when a pattern makes it: true from client to service, false the other way. */
   readonly toService?: boolean;
   /** The other lines without which it would not exist, the most specific first. */
-  readonly causes: readonly Place[];
+  readonly causes: readonly ModelPlace[];
   /** False when it is a guess, as when a pattern may or may not cover an opaque instance. */
   readonly certain: boolean;
   /** Set when it stands for the unknown wiring inside an absent topology. */
@@ -23,7 +23,7 @@ export interface Connection {
 }
 
 export interface End {
-  readonly instance: Instance;
+  readonly instance: ComponentInstance;
   /** Where a pattern leaves the name unknown, the port's type or kind in angle brackets. */
   readonly name: string;
   /** Absent when the instance is opaque. */
@@ -34,6 +34,6 @@ export function nameOfEnd({ instance, name }: End): string {
   return `${instance.name}.${name}`;
 }
 
-export function nameOfConnection({ from, to }: Connection): string {
+export function nameOfConnection({ from, to }: PortConnection): string {
   return `${nameOfEnd(from)} -> ${nameOfEnd(to)}`;
 }

@@ -10,21 +10,21 @@ import { meaningsOf, qualify } from "../../../languages/fpp/names.ts";
 import type { SourceFile } from "../../../languages/resolver.ts";
 import { remembered } from "../../../support/collections.ts";
 
-export interface Place extends Span {
+export interface ModelPlace extends Span {
   readonly path: string;
 }
 
 /** A member where it takes effect. One line of an included file can be placed many times. */
-export type Placed<Kind extends Member["kind"] = Member["kind"]> = MemberOf<Kind> & Placement;
+export type Placed<Kind extends Member["kind"] = Member["kind"]> = MemberOf<Kind> & MemberPlacement;
 
-export interface Placement {
+export interface MemberPlacement {
   readonly path: string;
   /** The qualified name of what it is a member of. */
   readonly scope: string;
   /** Absent at the top level. */
   readonly container?: Placed;
   /** The `include` and `import` lines that brought it there, outermost first. */
-  readonly through: readonly Place[];
+  readonly through: readonly ModelPlace[];
 }
 
 const DEFINITION_KINDS = [
@@ -75,7 +75,7 @@ export class Definitions {
   }
 
   /** The definition that `name` means where `user` stands. */
-  find<Kind extends DefinitionKind>(kind: Kind, name: string, user: Placement): Placed<Kind> | undefined {
+  find<Kind extends DefinitionKind>(kind: Kind, name: string, user: MemberPlacement): Placed<Kind> | undefined {
     for (const meaning of meaningsOf(name, user.scope)) {
       const candidates = this.#named(kind, meaning);
       if (candidates.length > 0) return nearest(candidates, homeOf(user));
@@ -121,7 +121,7 @@ export class Definitions {
     }
   }
 
-  #place(members: readonly Member[], placement: Placement): Placed[] {
+  #place(members: readonly Member[], placement: MemberPlacement): Placed[] {
     return members.flatMap((member) => {
       const placed = { ...member, ...placement };
       return placed.kind === "include" ? this.#splice(placed) : [placed];
@@ -149,26 +149,26 @@ export function fullNameOf(member: { readonly name: string; readonly scope: stri
   return qualify(member.scope, member.name);
 }
 
-export function placeOf({ path, startLine, endLine }: Place): Place {
+export function placeOf({ path, startLine, endLine }: ModelPlace): ModelPlace {
   return { path, startLine, endLine };
 }
 
 /** The first line alone, for a member whose later lines belong to what is nested in it. */
-export function headOf({ path, startLine }: Place): Place {
+export function headOf({ path, startLine }: ModelPlace): ModelPlace {
   return { path, startLine, endLine: startLine };
 }
 
 /** The lines without which a member would not be where it is, the most specific first. */
-export function causesOf(member: Place & Pick<Placement, "through">): Place[] {
+export function causesOf(member: ModelPlace & Pick<MemberPlacement, "through">): ModelPlace[] {
   return [placeOf(member), ...member.through.toReversed()];
 }
 
 /** The `.fpp` file that a member belongs to, through any includes. */
-export function homeOf(member: Pick<Placement, "path" | "through">): string {
+export function homeOf(member: Pick<MemberPlacement, "path" | "through">): string {
   return member.through[0]?.path ?? member.path;
 }
 
-export function gapAt({ path, startLine }: Place, message: string): Limit {
+export function gapAt({ path, startLine }: ModelPlace, message: string): Limit {
   return { kind: "incomplete-model", path, line: startLine, message };
 }
 
@@ -177,7 +177,7 @@ function isDefinition(member: Placed): member is Placed<DefinitionKind> {
 }
 
 /** Most directories in common, then fewest of its own. */
-function nearest<Candidate extends Placement>(candidates: readonly Candidate[], path: string): Candidate {
+function nearest<Candidate extends MemberPlacement>(candidates: readonly Candidate[], path: string): Candidate {
   const parts = path.split("/");
   const rank = (candidate: Candidate) => {
     const own = homeOf(candidate).split("/");

@@ -4,14 +4,17 @@ import type { Limit } from "../../../contract/limits.ts";
 import { listed } from "../../../support/abridge.ts";
 import type { Component } from "./components.ts";
 import { gapAt, ofKind, type Placed } from "./definitions.ts";
-import type { Instance } from "./instances.ts";
+import type { ComponentInstance } from "./instances.ts";
 import type { Model } from "./model.ts";
 import type { Topology } from "./topologies.ts";
 
 const MAX_NAMES = 3;
 
 /** One limit for all of them, as a project without its framework has dozens. */
-export function opaqueInstancesGap(instances: readonly Instance[], absentSubmodules: readonly string[]): Limit[] {
+export function opaqueInstancesGap(
+  instances: readonly ComponentInstance[],
+  absentSubmodules: readonly string[],
+): Limit[] {
   const [first] = instances;
   if (!first) return [];
   const names = instances.map(({ name }) => name);

@@ -1,12 +1,19 @@
 // The instances of a model, including those that a topology names but the repository does not define.
 import { lastPartOf, qualify, scopeOf } from "../../../languages/fpp/names.ts";
 import type { Component } from "./components.ts";
-import { type Definitions, fullNameOf, ofKind, type Place, type Placed, type Placement } from "./definitions.ts";
+import {
+  type Definitions,
+  fullNameOf,
+  type MemberPlacement,
+  type ModelPlace,
+  ofKind,
+  type Placed,
+} from "./definitions.ts";
 
-export interface Instance {
+export interface ComponentInstance {
   readonly name: string;
   /** Its definition or, failing that, its first mention. */
-  readonly place: Place;
+  readonly place: ModelPlace;
   readonly definition?: Placed<"instanceDefinition">;
   /** Absent when the instance is opaque: its component is not in the repository. */
   readonly component?: Component;
@@ -36,10 +43,10 @@ const PHASES = [
 ] as const;
 export type PhaseName = (typeof PHASES)[number];
 
-export class Instances {
+export class ComponentInstances {
   readonly #definitions: Definitions;
-  readonly #defined = new Map<Placed, Instance>();
-  readonly #undefinedByName = new Map<string, Instance>();
+  readonly #defined = new Map<Placed, ComponentInstance>();
+  readonly #undefinedByName = new Map<string, ComponentInstance>();
 
   constructor(definitions: Definitions, components: ReadonlyMap<Placed, Component>) {
     this.#definitions = definitions;
@@ -54,17 +61,17 @@ export class Instances {
     }
   }
 
-  all(): Instance[] {
+  all(): ComponentInstance[] {
     return [...this.#defined.values(), ...this.#undefinedByName.values()];
   }
 
-  find(name: string, user: Placement): Instance | undefined {
+  find(name: string, user: MemberPlacement): ComponentInstance | undefined {
     const definition = this.#definitions.find("instanceDefinition", name, user);
     return definition && this.#defined.get(definition);
   }
 
   /** A name without a definition gives an opaque instance. A bare one is taken to be in the topology's module. */
-  findOrAssume(name: string, user: Placement & Place, topology: string): Instance {
+  findOrAssume(name: string, user: MemberPlacement & ModelPlace, topology: string): ComponentInstance {
     const assumedName = name.includes(".") ? name : qualify(scopeOf(topology), name);
     let instance = this.find(name, user) ?? this.#undefinedByName.get(assumedName);
     if (!instance) {
@@ -78,7 +85,7 @@ export class Instances {
   #resolvePhase(phase: Placed<"phase">): Phase[] {
     const seen = new Set<Placed>();
     let value: string | undefined = phase.name;
-    let user: Placement = phase;
+    let user: MemberPlacement = phase;
     while (value !== undefined) {
       const written: string = value;
       const step = PHASES[Number(written)] ?? PHASES.find((name) => name === lastPartOf(written));

@@ -1,9 +1,9 @@
 // Expands `<kind> connections instance s` into the connections between a service and its clients.
 import type { PatternKind, SpecialPortKind } from "../../../languages/fpp/members.ts";
 import { inferPort, isInput, specialPort } from "./components.ts";
-import type { Connection, End } from "./connections.ts";
-import { causesOf, headOf, type Place, type Placed } from "./definitions.ts";
-import type { Instance } from "./instances.ts";
+import type { End, PortConnection } from "./connections.ts";
+import { causesOf, headOf, type ModelPlace, type Placed } from "./definitions.ts";
+import type { ComponentInstance } from "./instances.ts";
 
 /** One connection per client. The service's port is found by its type; so is the client's, unless it is special. */
 interface Wire {
@@ -32,15 +32,15 @@ const WIRES: Record<PatternKind, readonly Wire[]> = {
 /** `clients` gives, for each, the lines that make it one. A client that lacks any of the ports is left out. */
 export function expandPattern(
   pattern: Placed<"pattern">,
-  service: Instance,
-  clients: ReadonlyMap<Instance, readonly Place[]>,
-): Connection[] {
+  service: ComponentInstance,
+  clients: ReadonlyMap<ComponentInstance, readonly ModelPlace[]>,
+): PortConnection[] {
   const kind = pattern.pattern;
   const wires = WIRES[kind];
   return [...clients].flatMap(([client, reasons]) => {
     // Between two opaque instances there is neither a known port nor any code to reach.
     if ((kind === "health" && client === service) || (!client.component && !service.component)) return [];
-    const connections = wires.flatMap((wire): Connection[] => {
+    const connections = wires.flatMap((wire): PortConnection[] => {
       const own = clientEnd(client, wire);
       const other = own && serviceEnd(service, wire);
       if (!own || !other) return [];
@@ -56,14 +56,14 @@ export function expandPattern(
   });
 }
 
-function clientEnd(instance: Instance, { type, special, toClient }: Wire): End | undefined {
+function clientEnd(instance: ComponentInstance, { type, special, toClient }: Wire): End | undefined {
   if (!instance.component) return { instance, name: special ? `<${special}>` : placeholder(type, toClient === true) };
   if (!special) return typedEnd(instance, type, toClient === true);
   const port = specialPort(instance.component, special);
   return port && { instance, name: port.name, port };
 }
 
-function serviceEnd(instance: Instance, { type, toClient }: Wire): End | undefined {
+function serviceEnd(instance: ComponentInstance, { type, toClient }: Wire): End | undefined {
   const { component } = instance;
   const name = placeholder(type, !toClient);
   if (!component) return { instance, name };
@@ -72,7 +72,7 @@ function serviceEnd(instance: Instance, { type, toClient }: Wire): End | undefin
   return { instance, name, port: inferPort(component, { name, types: [type], input: toClient ? undefined : "sync" }) };
 }
 
-function typedEnd(instance: Instance, type: string, input: boolean): End | undefined {
+function typedEnd(instance: ComponentInstance, type: string, input: boolean): End | undefined {
   const ports = instance.component?.ports.filter((port) => isInput(port) === input && port.types.includes(type));
   const [port, another] = ports ?? [];
   return port && !another ? { instance, name: port.name, port } : undefined;

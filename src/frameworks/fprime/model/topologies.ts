@@ -4,35 +4,43 @@ import { lastPartOf, scopeOf } from "../../../languages/fpp/names.ts";
 import { lazy } from "../../../support/collections.ts";
 import { guessWiring } from "./absent-imports.ts";
 import { inferPort } from "./components.ts";
-import { type Connection, type End, nameOfConnection } from "./connections.ts";
-import { causesOf, type Definitions, fullNameOf, ofKind, type Place, type Placed, placeOf } from "./definitions.ts";
-import type { Instance, Instances } from "./instances.ts";
+import { type End, nameOfConnection, type PortConnection } from "./connections.ts";
+import {
+  causesOf,
+  type Definitions,
+  fullNameOf,
+  type ModelPlace,
+  ofKind,
+  type Placed,
+  placeOf,
+} from "./definitions.ts";
+import type { ComponentInstance, ComponentInstances } from "./instances.ts";
 import { expandPattern } from "./patterns.ts";
 
 export interface Topology {
   readonly name: string;
   readonly definition: Placed<"topology">;
   /** Its own and the imported ones, each with the lines that make it a member. */
-  readonly instances: ReadonlyMap<Instance, readonly Place[]>;
-  readonly privateInstances: ReadonlySet<Instance>;
+  readonly instances: ReadonlyMap<ComponentInstance, readonly ModelPlace[]>;
+  readonly privateInstances: ReadonlySet<ComponentInstance>;
   /** Imported ones, then written ones, then those of patterns. Ends that differ only in port number repeat. */
-  readonly connections: readonly Connection[];
+  readonly connections: readonly PortConnection[];
   /** The sources of its patterns, and of those it imports. */
-  readonly services: ReadonlySet<Instance>;
+  readonly services: ReadonlySet<ComponentInstance>;
   readonly absentImports: readonly Placed<"import">[];
 }
 
 interface Draft extends Topology {
-  readonly instances: Map<Instance, readonly Place[]>;
-  readonly privateInstances: Set<Instance>;
-  readonly connections: Connection[];
-  readonly services: Set<Instance>;
+  readonly instances: Map<ComponentInstance, readonly ModelPlace[]>;
+  readonly privateInstances: Set<ComponentInstance>;
+  readonly connections: PortConnection[];
+  readonly services: Set<ComponentInstance>;
   readonly absentImports: Placed<"import">[];
 }
 
 export class TopologyExpander {
   readonly #definitions: Definitions;
-  readonly #instances: Instances;
+  readonly #instances: ComponentInstances;
   /** Holds a topology from the start of its expansion, so that one that imports itself comes to an end. */
   readonly #expanded = new Map<Placed, Topology>();
   readonly #listed = lazy(() => {
@@ -40,7 +48,7 @@ export class TopologyExpander {
     return new Set(ofKind(members, "instance").map((member) => this.#instances.find(member.name, member)));
   });
 
-  constructor(definitions: Definitions, instances: Instances) {
+  constructor(definitions: Definitions, instances: ComponentInstances) {
     this.#definitions = definitions;
     this.#instances = instances;
   }
@@ -89,7 +97,7 @@ export class TopologyExpander {
   }
 
   /** An instance that is named but not listed must have come with an import that could not be followed. */
-  #join(draft: Draft, name: string, user: Placed): Instance {
+  #join(draft: Draft, name: string, user: Placed): ComponentInstance {
     const instance = this.#instances.findOrAssume(name, user, draft.name);
     if (!draft.instances.has(instance)) draft.instances.set(instance, causesOf(user));
     return instance;
@@ -152,7 +160,7 @@ export class TopologyExpander {
     const served = patterns.map((pattern) => ({ pattern, service: this.#join(draft, pattern.source, pattern) }));
     const existing = new Set(draft.connections.map(nameOfConnection));
     for (const { pattern, service } of served) {
-      const listed = pattern.targets.map(({ name, line }): [Instance, Place[]] => [
+      const listed = pattern.targets.map(({ name, line }): [ComponentInstance, ModelPlace[]] => [
         this.#join(draft, name, pattern),
         [{ path: pattern.path, startLine: line, endLine: line }],
       ]);
@@ -164,12 +172,12 @@ export class TopologyExpander {
 }
 
 /** In the importer's own module, nothing sets the absent topology's instances apart. */
-function isInModuleOf(absent: Placed<"import">, { name }: Instance): boolean {
+function isInModuleOf(absent: Placed<"import">, { name }: ComponentInstance): boolean {
   const module = scopeOf(absent.name);
   return module !== "" && module !== scopeOf(absent.scope) && module === scopeOf(name) && name !== absent.name;
 }
 
-function importInstances(draft: Draft, imported: Topology, causes: readonly Place[]): void {
+function importInstances(draft: Draft, imported: Topology, causes: readonly ModelPlace[]): void {
   for (const [instance, reasons] of imported.instances) {
     if (draft.instances.has(instance) || imported.privateInstances.has(instance)) continue;
     draft.instances.set(instance, [...reasons, ...causes]);
@@ -178,7 +186,7 @@ function importInstances(draft: Draft, imported: Topology, causes: readonly Plac
 }
 
 /** Two imports may both bring the connections of a third topology. */
-function importConnections(draft: Draft, imported: Topology, causes: readonly Place[]): void {
+function importConnections(draft: Draft, imported: Topology, causes: readonly ModelPlace[]): void {
   const present = new Set(draft.connections.map(({ from }) => from));
   for (const connection of imported.connections) {
     const { from, to } = connection;
@@ -187,7 +195,7 @@ function importConnections(draft: Draft, imported: Topology, causes: readonly Pl
   }
 }
 
-function endOf(instance: Instance, name: string, direction: "input" | "output"): End {
+function endOf(instance: ComponentInstance, name: string, direction: "input" | "output"): End {
   const { component } = instance;
   if (!component) return { instance, name };
   const declared = component.ports.find((port) => port.name === name);

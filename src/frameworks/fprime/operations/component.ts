@@ -3,7 +3,7 @@ import type { Queueing, SpecialPortKind } from "../../../languages/fpp/members.t
 import { type Component, isInput, type Port } from "../model/components.ts";
 import { type Definitions, headOf, ofKind, type Placed } from "../model/definitions.ts";
 import { machineOperations } from "./machines.ts";
-import { continuesAt, type Operation, operationOf, registered, runs, type Step } from "./operation.ts";
+import { continuesAt, type Operation, type OperationStep, operationOf, registered, runs } from "./operation.ts";
 
 export function componentOperations(component: Component, definitions: Definitions): Operation[] {
   const { members, ports } = component;
@@ -96,7 +96,7 @@ function inputPort(port: Port, commands: readonly Operation[], containers: reado
 }
 
 /** What runs besides the handler. */
-function around({ input, hook }: Queueing, name: string, overflowHook: string): Step[] {
+function around({ input, hook }: Queueing, name: string, overflowHook: string): OperationStep[] {
   if (input === "guarded") return [runs("lock"), runs("unLock")];
   if (input !== "async") return [];
   return [runs(`${name}_preMsgHook`), ...(hook ? [runs(`${name}_${overflowHook}`)] : [])];
@@ -182,7 +182,12 @@ function containerRequests(member: Placed<"container">, special: SpecialPorts): 
 }
 
 /** An operation of the component as a whole, which is named after the method that starts it. */
-function whole(component: Component, name: string, steps: readonly Step[], rest?: Partial<Operation>): Operation {
+function whole(
+  component: Component,
+  name: string,
+  steps: readonly OperationStep[],
+  rest?: Partial<Operation>,
+): Operation {
   return { name, place: headOf(component.definition), methods: [name], steps, ...rest };
 }
 
@@ -190,7 +195,7 @@ function lifeCycle(
   component: Component,
   special: SpecialPorts,
   commands: readonly Operation[],
-  machineStarts: readonly Step[],
+  machineStarts: readonly OperationStep[],
 ): Operation[] {
   const parameters = ofKind(component.members, "parameter");
   const registrations = commands.flatMap(({ place }) => registered(continuesAt(special("command reg")), place));
@@ -199,7 +204,7 @@ function lifeCycle(
     return registered([...continuesAt(special("param get")), ...delegate], parameter);
   });
   // From FPP 3.4, the default `parameterLoaded` calls `parameterUpdated`. The model does not say which version builds it.
-  const afterLoad: Step[] = [
+  const afterLoad: OperationStep[] = [
     runs("parametersLoaded"),
     runs("parameterLoaded"),
     { ...runs("parameterUpdated"), isGuess: true },
@@ -216,7 +221,7 @@ function lifeCycle(
 }
 
 /** What is left of an asynchronous operation once its message is in the queue: all but its hooks. */
-function dequeued(operation: Operation): Step[] {
+function dequeued(operation: Operation): OperationStep[] {
   const { member, port } = operation;
   const isAsync =
     member?.kind === "internalPort" || port?.inferred || (member && "input" in member && member.input === "async");
@@ -226,7 +231,7 @@ function dequeued(operation: Operation): Step[] {
     .map(({ target }) => ({ target, place: operation.place, needs: port && operation }));
 }
 
-function queueAndTask(component: Component, queue: readonly Step[]): Operation[] {
+function queueAndTask(component: Component, queue: readonly OperationStep[]): Operation[] {
   const { activity } = component.definition;
   if (activity === "passive") return [];
   const dispatch = whole(component, "doDispatch", queue, {

@@ -4,12 +4,12 @@ import type { Behaviour, Mention } from "../../../languages/fpp/members.ts";
 import { meaningsOf } from "../../../languages/fpp/names.ts";
 import { uniqueBy } from "../../../support/collections.ts";
 import { type Definitions, fullNameOf, ofKind, type Placed, placeOf } from "../model/definitions.ts";
-import { type Operation, operationOf, runs, type Step } from "./operation.ts";
+import { type Operation, type OperationStep, operationOf, runs } from "./operation.ts";
 
 export interface MachineOperations {
   readonly signals: readonly Operation[];
   /** What the component's `init` runs. */
-  readonly initial: readonly Step[];
+  readonly initial: readonly OperationStep[];
 }
 
 export function machineOperations(instance: Placed<"machineInstance">, definitions: Definitions): MachineOperations {
@@ -17,7 +17,10 @@ export function machineOperations(instance: Placed<"machineInstance">, definitio
   const overflow = instance.hook ? [runs(`${instance.name}_stateMachineOverflowHook`)] : [];
   if (!definition?.hasBody) {
     const machine = definition ? fullNameOf(definition) : instance.machine;
-    const call = (name: string): Step => ({ target: { kind: "externalMachine", machine, name }, place: instance });
+    const call = (name: string): OperationStep => ({
+      target: { kind: "externalMachine", machine, name },
+      place: instance,
+    });
     const methods = [`${instance.name}_stateMachineInvoke`];
     return {
       signals: [operationOf(instance, { methods, steps: [call("update"), ...overflow] })],
@@ -52,19 +55,19 @@ class Machine {
     this.#vertices = new Map(vertices.map((vertex) => [fullNameOf(vertex), vertex]));
   }
 
-  start(): Step[] {
+  start(): OperationStep[] {
     return this.#stepsFrom(this.#initialOf(this.#name));
   }
 
-  on(signal: string): Step[] {
+  on(signal: string): OperationStep[] {
     return this.#stepsFrom(ofKind(this.#members, "reaction").filter((reaction) => reaction.signal === signal));
   }
 
   /** An action is a step of the line that names it, and of each transition on the way, as a change to either counts. */
-  #stepsFrom(transitions: readonly Part[]): Step[] {
+  #stepsFrom(transitions: readonly Part[]): OperationStep[] {
     const steps = [...this.#consequencesOf(transitions)].flatMap((part) =>
       [...this.#consequencesOf([part])].flatMap((later) =>
-        this.#callsOf(later).map(({ name, line }): Step => {
+        this.#callsOf(later).map(({ name, line }): OperationStep => {
           const span = later === part ? { startLine: line, endLine: line } : part;
           return { ...runs(name), place: placeOf({ ...span, path: part.path }), opens: "wiring" };
         }),

@@ -1,8 +1,8 @@
 // The functions that are generated for a topology, and what each does with each instance.
 import { headOf } from "../model/definitions.ts";
-import type { Instance, Phase, PhaseName } from "../model/instances.ts";
+import type { ComponentInstance, Phase, PhaseName } from "../model/instances.ts";
 import type { Topology } from "../model/topologies.ts";
-import { continuesAt, type Operation, operationOf, runs, type Step, type Target } from "./operation.ts";
+import { continuesAt, type Operation, type OperationStep, operationOf, runs, type StepTarget } from "./operation.ts";
 
 /** `connectComponents` does nothing here: a connection is not a call. */
 const SETUP = [
@@ -27,11 +27,11 @@ export function phaseOperation(phase: Phase): Operation {
 
 export function topologyOperations(topology: Topology, operationOfPhase: (phase: Phase) => Operation): Operation[] {
   const place = headOf(topology.definition);
-  const forEachInstance = (targetsOf: (instance: Instance) => Target[]): Step[] =>
+  const forEachInstance = (targetsOf: (instance: ComponentInstance) => StepTarget[]): OperationStep[] =>
     [...topology.instances].flatMap(([on, [membership]]) =>
       targetsOf(on).map((target) => ({ target, on, place: membership })),
     );
-  const phaseCode = (instance: Instance, steps: readonly string[]): Target[] =>
+  const phaseCode = (instance: ComponentInstance, steps: readonly string[]): StepTarget[] =>
     instance.phases
       .filter(({ step }) => steps.includes(step))
       .map((phase) => ({ kind: "operation", operation: operationOfPhase(phase) }));
@@ -56,7 +56,7 @@ export function topologyOperations(topology: Topology, operationOfPhase: (phase:
 }
 
 /** What the function calls on an instance that has no phase code for it. */
-function defaultMethod(name: TopologyFunction, { component }: Instance): string | undefined {
+function defaultMethod(name: TopologyFunction, { component }: ComponentInstance): string | undefined {
   if (!component) return undefined;
   const has = (...kinds: string[]) => component.members.some(({ kind }) => kinds.includes(kind));
   const isActive = component.definition.activity === "active";

@@ -2,7 +2,7 @@
 // It declares one thing a line, and remembers what each line stands for.
 import type { Component } from "../model/components.ts";
 import { homeOf, type Placed } from "../model/definitions.ts";
-import type { Instance, Phase } from "../model/instances.ts";
+import type { ComponentInstance, Phase } from "../model/instances.ts";
 import type { Operation } from "../operations/operation.ts";
 import type { Owner, Standalone } from "../owners.ts";
 
@@ -18,9 +18,9 @@ export type Role =
   | { readonly kind: "baseClass"; readonly component: Component }
   | { readonly kind: "baseConstructor"; readonly className: string }
   | { readonly kind: "topologyFunction"; readonly owner: Owner; readonly operation: Operation }
-  | { readonly kind: "object"; readonly instance: Instance }
+  | { readonly kind: "object"; readonly instance: ComponentInstance }
   /** `shift` turns a line of the stand-in into a line of the model. */
-  | { readonly kind: "phaseCode"; readonly instance: Instance; readonly phase: Phase; readonly shift: number }
+  | { readonly kind: "phaseCode"; readonly instance: ComponentInstance; readonly phase: Phase; readonly shift: number }
   | { readonly kind: "data"; readonly definition: Placed<"type"> | Placed<"constant"> };
 
 export class StandIn {

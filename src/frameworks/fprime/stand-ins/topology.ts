@@ -3,14 +3,14 @@ import { posix } from "node:path";
 import { lastPartOf, scopeOf } from "../../../languages/fpp/names.ts";
 import { groupBy } from "../../../support/collections.ts";
 import { homeOf, type Placed } from "../model/definitions.ts";
-import type { Instance, Phase } from "../model/instances.ts";
+import type { ComponentInstance, Phase } from "../model/instances.ts";
 import type { Model } from "../model/model.ts";
 import type { Topology } from "../model/topologies.ts";
 import { STATIC_PHASES } from "../operations/topology.ts";
 import type { Owner } from "../owners.ts";
 import { besideModel, cppName, type Role, StandIn } from "./stand-in.ts";
 
-type DefinedInstance = Instance & { readonly definition: Placed<"instanceDefinition"> };
+type DefinedInstance = ComponentInstance & { readonly definition: Placed<"instanceDefinition"> };
 
 export function topologyStandIn(topology: Topology, owner: Owner): StandIn {
   const { definition } = topology;
@@ -48,7 +48,7 @@ export function objectStandIns({ instances, topologies }: Model): StandIn[] {
   });
 }
 
-function isDefined(instance: Instance): instance is DefinedInstance {
+function isDefined(instance: ComponentInstance): instance is DefinedInstance {
   return instance.definition !== undefined;
 }
 
@@ -73,13 +73,13 @@ function addObject(standIn: StandIn, instance: DefinedInstance): void {
   standIn.add(`${type} ${definition.name}("");`, { kind: "object", instance });
 }
 
-function addPhase(standIn: StandIn, instance: Instance, phase: Phase): void {
+function addPhase(standIn: StandIn, instance: ComponentInstance, phase: Phase): void {
   const [open, close] = bracesAround(instance, phase);
   const role: Role = { kind: "phaseCode", instance, phase, shift: phase.codeLine - standIn.nextLine };
   for (const line of [...`${open} ${phase.code}`.split("\n"), close]) standIn.add(line, role);
 }
 
-function bracesAround({ name, phases }: Instance, { step }: Phase): [string, string] {
+function bracesAround({ name, phases }: ComponentInstance, { step }: Phase): [string, string] {
   const qualified = name.replaceAll(".", "_");
   if (!STATIC_PHASES.includes(step)) return [`void ${qualified}_${step}(const TopologyState& state) {`, "}"];
   if (step === "instances") return ["", ""];

@@ -1,10 +1,10 @@
 // Tells which topologies, components, connections and steps of the head the base had too.
 import { scopeOf } from "../../../languages/fpp/names.ts";
-import { type Connection, nameOfConnection } from "../model/connections.ts";
-import type { Instance } from "../model/instances.ts";
-import { methodNameOf, type Operation, type Step } from "../operations/operation.ts";
+import { nameOfConnection, type PortConnection } from "../model/connections.ts";
+import type { ComponentInstance } from "../model/instances.ts";
+import { methodNameOf, type Operation, type OperationStep } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
-import type { ModelChange } from "./novelty.ts";
+import type { ModelChange } from "./model-change.ts";
 
 /** It has kept its name, its file, or both. A copy of what is still in its old place is new. */
 export function counterpartOf(owner: Owner, { base, head }: ModelChange): Owner | undefined {
@@ -20,7 +20,7 @@ export function counterpartOf(owner: Owner, { base, head }: ModelChange): Owner 
 
 export interface OwnStep {
   readonly operation: Operation;
-  readonly step: Step;
+  readonly step: OperationStep;
   /** The same in base and head. */
   readonly key: string;
 }
@@ -37,13 +37,13 @@ export function stepsOf(owner: Owner | undefined): OwnStep[] {
   );
 }
 
-export function keyOfConnection(topology: Owner, connection: Connection): string {
+export function keyOfConnection(topology: Owner, connection: PortConnection): string {
   const instances = [connection.from, connection.to].flatMap(({ instance }) => wordsOfInstance(instance));
   return keyWithin(topology, [nameOfConnection(connection), ...instances]);
 }
 
 /** An instance of another component or class is another instance, though it has the same name. */
-function wordsOfInstance({ name, component, definition }: Instance): (string | undefined)[] {
+function wordsOfInstance({ name, component, definition }: ComponentInstance): (string | undefined)[] {
   return [name, component?.name ?? definition?.component, definition?.type, definition?.header];
 }
 

@@ -2,11 +2,11 @@
 // once a condition is changed or gone, every call from the first changed line on counts.
 import type { Phase } from "../model/instances.ts";
 import { counterpartOf } from "./counterparts.ts";
-import type { ModelChange, Novelty } from "./novelty.ts";
+import type { CandidateStart, ModelChange } from "./model-change.ts";
 
 const GUARD = /\b(?:if|while|for|switch|\w*ASSERT)\s*\(|\b(?:else|return)\b/g;
 
-export function unguardedPhaseCalls(change: ModelChange): Novelty[] {
+export function unguardedPhaseCalls(change: ModelChange): CandidateStart[] {
   const { head, paths } = change;
   return head.owners.all.flatMap((owner) =>
     owner.operations.flatMap((operation) => {
@@ -18,7 +18,7 @@ export function unguardedPhaseCalls(change: ModelChange): Novelty[] {
       return operation.steps
         .flatMap((step) => head.edges().edgesOfStep({ owner, operation }, step))
         .filter(({ line }) => line >= changed.startLine)
-        .map((edge): Novelty => ({ edge, causes: [changed], reason: "guard-changed" }));
+        .map((edge): CandidateStart => ({ edge, causes: [changed], reason: "guard-changed" }));
     }),
   );
 }

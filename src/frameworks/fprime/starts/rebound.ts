@@ -2,12 +2,12 @@
 // class, a class has another base, or an override went away.
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
-import type { Place } from "../model/definitions.ts";
+import type { ModelPlace } from "../model/definitions.ts";
 import type { Owner } from "../owners.ts";
 import { counterpartOf, stepsOf } from "./counterparts.ts";
-import type { ModelChange, Novelty, Side } from "./novelty.ts";
+import type { CandidateStart, ModelChange, ModelSide } from "./model-change.ts";
 
-export function reboundSteps(change: ModelChange): Novelty[] {
+export function reboundSteps(change: ModelChange): CandidateStart[] {
   const { base, head } = change;
   return [...ownersInDelta(change)].flatMap((owner) => {
     const former = counterpartOf(owner, change);
@@ -22,7 +22,7 @@ export function reboundSteps(change: ModelChange): Novelty[] {
           const formerSelf = callee.kind === "function" && change.formerSelf(callee);
           return formerSelf && before.get(key)?.every((edge) => edge.callee !== formerSelf);
         })
-        .map((edge): Novelty => ({ edge, causes: causesFor(change, owner), reason: "rebound" })),
+        .map((edge): CandidateStart => ({ edge, causes: causesFor(change, owner), reason: "rebound" })),
     );
   });
 }
@@ -43,17 +43,17 @@ function ownersInDelta({ base, head, redonePaths }: ModelChange): Set<Owner> {
 }
 
 /** The lines that may have given an instance another class or other methods, the likeliest first. */
-function causesFor({ head, paths, isAdded, firstTouched }: ModelChange, owner: Owner): Novelty["causes"] {
+function causesFor({ head, paths, isAdded, firstTouched }: ModelChange, owner: Owner): CandidateStart["causes"] {
   const { instance, component } = owner;
   const symbols = paths.flatMap((path) => head.host.sources(cpp).file(path)?.symbols ?? []);
-  const touched = (each: CodeSymbol): Place[] => {
+  const touched = (each: CodeSymbol): ModelPlace[] => {
     const line = firstTouched(each.path, each.startLine, each.endLine);
     return line === undefined ? [] : [{ path: each.path, startLine: line, endLine: line }];
   };
   const typeName = instance?.definition?.type?.split("::").at(-1) ?? component?.definition.name;
   const isOwnClass = (each: CodeSymbol): boolean =>
     each.kind === "class" && head.implementations.componentsWith(each).some((other) => other === component);
-  const [first = owner.operations[0]?.place as Place, ...others] = [
+  const [first = owner.operations[0]?.place as ModelPlace, ...others] = [
     ...symbols.filter((each) => each.kind === "type" && each.name === typeName && isAdded(each)),
     ...(instance?.phases.filter((phase) => phase.step === "instances" && isAdded(phase)) ?? []),
     ...symbols.filter(isOwnClass).flatMap(touched),
@@ -65,7 +65,7 @@ function causesFor({ head, paths, isAdded, firstTouched }: ModelChange, owner: O
 }
 
 /** By the key of its step, what the generated code calls on an instance. A port that nothing feeds calls nothing. */
-function callsOn(side: Side, instance: Owner): Map<string, Edge[]> {
+function callsOn(side: ModelSide, instance: Owner): Map<string, Edge[]> {
   const edges = side.edges();
   const calls = new Map<string, Edge[]>();
   for (const owner of [instance, ...side.owners.topologies.values()]) {

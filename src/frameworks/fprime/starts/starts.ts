@@ -1,23 +1,23 @@
 // What a change wires or registers: the difference between the expanded models of base and head.
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { ChangedLines, FrameworkStart } from "../../framework.ts";
-import { causesOf, type Place } from "../model/definitions.ts";
+import { causesOf, type ModelPlace } from "../model/definitions.ts";
 import type { Owner, Standalone } from "../owners.ts";
 import { counterpartOf, keyOfConnection, stepsOf } from "./counterparts.ts";
-import type { ModelChange, Novelty, Side } from "./novelty.ts";
+import type { CandidateStart, ModelChange, ModelSide } from "./model-change.ts";
 import { unguardedPhaseCalls } from "./phase-guards.ts";
 import { reboundSteps } from "./rebound.ts";
 
-export function startsSince(head: Side, base: Side | undefined, lines: ChangedLines): FrameworkStart[] {
+export function startsSince(head: ModelSide, base: ModelSide | undefined, lines: ChangedLines): FrameworkStart[] {
   const change: ModelChange = { ...lines, head, base, isAdded: (place) => !!firstAddedAmong([place], lines) };
-  const novelties = [
+  const candidates = [
     ...(head.model === base?.model ? [] : ofModel(change)),
     ...lines.paths.flatMap((path) => handWrittenIn(change, path)),
     ...reboundSteps(change),
   ];
   // A model that only one side can see in full differs from the other everywhere, through no fault of the change.
   const areComparable = !base || base.host.absentSubmodules.join() === head.host.absentSubmodules.join();
-  return novelties.flatMap(({ edge, causes, reason, isRewritten }): FrameworkStart[] => {
+  return candidates.flatMap(({ edge, causes, reason, isRewritten }): FrameworkStart[] => {
     // What a deletion made new has no added line, and is anchored on its first cause.
     const anchor =
       firstAddedAmong(causes, lines) ?? (areComparable && { path: causes[0].path, line: causes[0].startLine });
@@ -26,7 +26,7 @@ export function startsSince(head: Side, base: Side | undefined, lines: ChangedLi
   });
 }
 
-function firstAddedAmong(places: readonly Place[], lines: ChangedLines): FrameworkStart["anchor"] | undefined {
+function firstAddedAmong(places: readonly ModelPlace[], lines: ChangedLines): FrameworkStart["anchor"] | undefined {
   for (const { path, startLine, endLine } of places) {
     const line = lines.firstAdded(path, startLine, endLine);
     if (line !== undefined) return { path, line };
@@ -34,7 +34,7 @@ function firstAddedAmong(places: readonly Place[], lines: ChangedLines): Framewo
   return undefined;
 }
 
-function ofModel(change: ModelChange): Novelty[] {
+function ofModel(change: ModelChange): CandidateStart[] {
   const { topologies, standalones } = change.head.owners;
   const changed = new Set(change.paths);
   return [
@@ -45,12 +45,12 @@ function ofModel(change: ModelChange): Novelty[] {
     ...change.head
       .wiring()
       .broken.all.filter(change.isAdded)
-      .map((edge): Novelty => ({ edge, causes: [edge] })),
+      .map((edge): CandidateStart => ({ edge, causes: [edge] })),
     ...unguardedPhaseCalls(change),
   ];
 }
 
-function newConnections(change: ModelChange, owner: Owner): Novelty[] {
+function newConnections(change: ModelChange, owner: Owner): CandidateStart[] {
   const { topology } = owner;
   const former = counterpartOf(owner, change);
   const before = new Set(former?.topology?.connections.map((connection) => keyOfConnection(former, connection)));
@@ -69,7 +69,7 @@ function newConnections(change: ModelChange, owner: Owner): Novelty[] {
 }
 
 /** A new instance is constructed, initialized and started, though no line says so. */
-function newLifeCycles(change: ModelChange, owner: Owner): Novelty[] {
+function newLifeCycles(change: ModelChange, owner: Owner): CandidateStart[] {
   const before = new Set(stepsOf(counterpartOf(owner, change)).map(({ key }) => key));
   return stepsOf(owner).flatMap(({ operation, step, key }) => {
     if (!step.on || before.has(key)) return [];
@@ -86,7 +86,7 @@ function newLifeCycles(change: ModelChange, owner: Owner): Novelty[] {
  * The members that an `include` brought, the steps whose added line is not within their symbol, and what a wired port
  * runs now that it is guarded, say, or has one more container to receive.
  */
-function newMembers(change: ModelChange, standalone: Standalone): Novelty[] {
+function newMembers(change: ModelChange, standalone: Standalone): CandidateStart[] {
   const { head, isAdded } = change;
   const { component } = standalone;
   const former = counterpartOf(standalone, change);
@@ -109,12 +109,12 @@ function newMembers(change: ModelChange, standalone: Standalone): Novelty[] {
   });
 }
 
-function placesOf({ component, operations }: Standalone): Place[] {
+function placesOf({ component, operations }: Standalone): ModelPlace[] {
   const ofSteps = operations.flatMap(({ steps }) => steps.flatMap(({ place }) => place ?? []));
   return [...[component.definition, ...component.members].flatMap(causesOf), ...ofSteps];
 }
 
-function handWrittenIn({ head, isAdded }: ModelChange, path: string): Novelty[] {
+function handWrittenIn({ head, isAdded }: ModelChange, path: string): CandidateStart[] {
   const symbols = head.host.sources(cpp).file(path)?.symbols ?? [];
   return symbols
     .filter(isAdded)

@@ -17,7 +17,7 @@ import {
   readParameters,
   trailingResult,
 } from "./declarators.ts";
-import { type Draft, type Drafts, type Place, qualify } from "./drafts.ts";
+import { type Drafts, qualify, type Surroundings, type SymbolDraft } from "./drafts.ts";
 import { addMacroUse } from "./macro-uses.ts";
 import type { ParsedText } from "./parsed-text.ts";
 import { MISREAD_DEFINITION } from "./pieces.ts";
@@ -35,17 +35,17 @@ export class DeclarationReader {
   readonly #text: ParsedText;
   readonly #drafts: Drafts;
   readonly #pendingInvocations: Invocation[];
-  readonly #invoke: (invocation: Invocation, place: Place) => void;
+  readonly #invoke: (invocation: Invocation, place: Surroundings) => void;
 
   /** `invoke` is told of each macro that stands where a declaration should. */
-  constructor(text: ParsedText, drafts: Drafts, invoke: (invocation: Invocation, place: Place) => void) {
+  constructor(text: ParsedText, drafts: Drafts, invoke: (invocation: Invocation, place: Surroundings) => void) {
     this.#text = text;
     this.#drafts = drafts;
     this.#pendingInvocations = text.masked.invocations.toReversed();
     this.#invoke = invoke;
   }
 
-  readAll(list: Syntax | undefined, outer: Place, end = list?.end ?? 0): void {
+  readAll(list: Syntax | undefined, outer: Surroundings, end = list?.end ?? 0): void {
     let place = outer;
     for (const node of list?.children ?? []) {
       this.#invokeBefore(node.start, place);
@@ -56,7 +56,7 @@ export class DeclarationReader {
     this.#invokeBefore(end, place);
   }
 
-  #invokeBefore(offset: number, place: Place): void {
+  #invokeBefore(offset: number, place: Surroundings): void {
     const pending = this.#pendingInvocations;
     for (let next = pending.at(-1); next && next.start < offset; next = pending.at(-1)) {
       pending.pop();
@@ -64,7 +64,7 @@ export class DeclarationReader {
     }
   }
 
-  #read(node: Syntax, place: Place): void {
+  #read(node: Syntax, place: Surroundings): void {
     const [text, drafts] = [this.#text, this.#drafts];
     const { type } = node;
     const last = node.children.at(-1);
@@ -92,7 +92,7 @@ export class DeclarationReader {
     } else this.#defineType(node, place);
   }
 
-  #readNamespace(node: Syntax, place: Place): void {
+  #readNamespace(node: Syntax, place: Surroundings): void {
     const name = this.#text.textOf(child(node, "name"));
     const isInline = this.#text.between(node.start, node.start + "inline".length) === "inline";
     let { namespace } = place;
@@ -103,7 +103,7 @@ export class DeclarationReader {
     this.readAll(child(node, "body"), { namespace, visibility: name ? place.visibility : "internal" });
   }
 
-  #readDeclaration(node: Syntax, place: Place): void {
+  #readDeclaration(node: Syntax, place: Surroundings): void {
     const text = this.#text;
     const baseType = readBaseType(text, node, this.#defineType(node, place));
     const declarators = declaratorsOf(node);
@@ -123,7 +123,7 @@ export class DeclarationReader {
   }
 
   /** Reads the class or enumeration that a node is or begins with, and gives its name. */
-  #defineType(node: Syntax, place: Place): string | undefined {
+  #defineType(node: Syntax, place: Surroundings): string | undefined {
     const specifier = node.type.endsWith("_specifier") ? node : child(node, "type");
     const body = child(specifier, "body");
     if (!specifier || !body) return undefined;
@@ -158,7 +158,7 @@ export class DeclarationReader {
     return written;
   }
 
-  #addEnumerators(list: Syntax, type: string, place: Place): void {
+  #addEnumerators(list: Syntax, type: string, place: Surroundings): void {
     for (const enumerator of list.children) {
       const name = child(enumerator, "name");
       if (name)
@@ -166,13 +166,13 @@ export class DeclarationReader {
     }
   }
 
-  #addAlias(name: Syntax | undefined, type: string, node: Syntax, place: Place): void {
+  #addAlias(name: Syntax | undefined, type: string, node: Syntax, place: Surroundings): void {
     // In `typedef struct {…} Point;` the class itself has taken the name.
     if (!name || this.#text.nameOf(name) === type) return;
     this.#add("type", this.#text.textOf(name), name, node, place, {}, { type });
   }
 
-  #addVariable(declarator: Declarator, node: Syntax, specifiers: string, place: Place): void {
+  #addVariable(declarator: Declarator, node: Syntax, specifiers: string, place: Surroundings): void {
     const { name, type, value } = declarator;
     if (!name || name.end === name.start) return;
     const isStatic = /\bstatic\b/.test(specifiers);
@@ -190,7 +190,12 @@ export class DeclarationReader {
     if (value || !(isMember || declarationOnly)) draft.code.push(this.#codeIn(draft, place).variable(declarator, node));
   }
 
-  #addFunction({ name, type, signature, value }: Declarator, node: Syntax, specifiers: string, place: Place): void {
+  #addFunction(
+    { name, type, signature, value }: Declarator,
+    node: Syntax,
+    specifiers: string,
+    place: Surroundings,
+  ): void {
     const text = this.#text;
     const list = child(signature, "parameters");
     if (!name || !signature || !list) return;
@@ -247,18 +252,18 @@ export class DeclarationReader {
   }
 
   /** `TEST(Suite, Name) { … }`, and any other macro that stands for the head of a function. */
-  #addMacroBody(name: Syntax, list: Syntax, node: Syntax, body: readonly Syntax[], place: Place): void {
+  #addMacroBody(name: Syntax, list: Syntax, node: Syntax, body: readonly Syntax[], place: Surroundings): void {
     const args = compact(this.#text.source.slice(list.start + 1, list.end - 1)).split(",");
     const draft = addMacroUse(this.#drafts, this.#text.textOf(name), args, this.#text.linesOf(node), place, true);
     this.#readBody(draft, body, place);
   }
 
-  #readBody(draft: Draft, body: readonly Syntax[], place: Place): void {
+  #readBody(draft: SymbolDraft, body: readonly Syntax[], place: Surroundings): void {
     const nodes = body.flatMap((node) => (node.type === "compound_statement" ? node.children : [node]));
     for (const code of this.#codeIn(draft, place).statements(nodes)) draft.code.push(code);
   }
 
-  #codeIn(parent: Draft | undefined, { namespace }: Place): CodeReader {
+  #codeIn(parent: SymbolDraft | undefined, { namespace }: Surroundings): CodeReader {
     return new CodeReader(this.#text, (node) => this.#defineType(node, { namespace, parent }));
   }
 
@@ -267,10 +272,10 @@ export class DeclarationReader {
     written: string,
     name: Syntax,
     extent: Syntax,
-    place: Place,
+    place: Surroundings,
     symbol: Partial<SymbolFact>,
-    declaration: Draft["declaration"],
-  ): Draft {
+    declaration: SymbolDraft["declaration"],
+  ): SymbolDraft {
     const text = this.#text;
     const { parts } = parseSpelling(written);
     const last = parts.at(-1) ?? { name: written };

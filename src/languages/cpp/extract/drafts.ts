@@ -3,17 +3,17 @@ import type { Facts, SymbolFact, UnparsedRegion, Visibility } from "../../facts.
 import type { Code, CppDetail, Declaration, Parameter, Using } from "../detail.ts";
 import { endingOf, keys, keysOf } from "../keys.ts";
 
-export interface Draft {
+export interface SymbolDraft {
   readonly symbol: SymbolFact;
   declaration: Omit<Declaration, "parent" | "code">;
-  readonly parent?: Draft;
+  readonly parent?: SymbolDraft;
   readonly code: Code[];
 }
 
 /** Where a declaration stands. */
-export interface Place {
+export interface Surroundings {
   readonly namespace: string;
-  readonly parent?: Draft;
+  readonly parent?: SymbolDraft;
   readonly visibility?: Visibility;
   /** The `template <…>` heads and `friend` before it. */
   readonly head?: {
@@ -23,16 +23,16 @@ export interface Place {
   };
 }
 
-export function qualify({ namespace, parent }: Place, name: string): string {
+export function qualify({ namespace, parent }: Surroundings, name: string): string {
   const prefix = parent?.symbol.qualifiedName || namespace;
   return prefix ? `${prefix}::${name}` : name;
 }
 
 export class Drafts {
-  readonly topLevel: Draft;
-  readonly all: Draft[] = [];
+  readonly topLevel: SymbolDraft;
+  readonly all: SymbolDraft[] = [];
   readonly namespaces = new Set<string>();
-  readonly usings: (Omit<Using, "parent"> & { parent?: Draft })[] = [];
+  readonly usings: (Omit<Using, "parent"> & { parent?: SymbolDraft })[] = [];
   readonly unparsed: UnparsedRegion[] = [];
 
   constructor(lineCount: number) {
@@ -42,7 +42,7 @@ export class Drafts {
     );
   }
 
-  add(symbol: SymbolFact, declaration: Draft["declaration"], parent?: Draft): Draft {
+  add(symbol: SymbolFact, declaration: SymbolDraft["declaration"], parent?: SymbolDraft): SymbolDraft {
     const draft = { symbol: withoutEmpty(symbol, "name", "qualifiedName"), declaration, parent, code: [] };
     this.all.push(draft);
     return draft;
@@ -51,7 +51,7 @@ export class Drafts {
   toFacts(includeLines: ReadonlyMap<string, number>, hidesNamespace: boolean): Facts<CppDetail> {
     const includes = [...includeLines.keys()];
     const drafts = this.all.toSorted((a, b) => a.symbol.startLine - b.symbol.startLine);
-    const indexes = new Map<Draft | undefined, number>(drafts.map((draft, index) => [draft, index]));
+    const indexes = new Map<SymbolDraft | undefined, number>(drafts.map((draft, index) => [draft, index]));
     const declarations = drafts.map(({ declaration, parent, code }) =>
       withoutEmpty({ ...declaration, parent: indexes.get(parent), code }, "parameters", "templateParameters"),
     );

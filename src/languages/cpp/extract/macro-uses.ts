@@ -1,6 +1,6 @@
 // Makes a symbol of a macro that stands for a declaration, or for the head of one.
 import { compact } from "../spelling.ts";
-import { type Draft, type Drafts, type Place, qualify } from "./drafts.ts";
+import { type Drafts, qualify, type Surroundings, type SymbolDraft } from "./drafts.ts";
 
 const TEST = /TEST|SCENARIO|BENCHMARK|FUZZ/;
 const FIXTURE_FIRST = /_[FP]$|TYPED_TEST|_METHOD$/;
@@ -11,9 +11,9 @@ export function addMacroUse(
   macro: string,
   args: readonly string[],
   [startLine, endLine]: readonly [number, number],
-  place: Place,
+  place: Surroundings,
   hasBody: boolean,
-): Draft {
+): SymbolDraft {
   const name = `${macro}(${args.map(compact).join(", ").slice(0, MAX_LABEL_LENGTH)})`;
   const isTest = hasBody && TEST.test(macro);
   const words = args.filter((arg) => /^[A-Za-z_][\w:]*$/.test(arg));

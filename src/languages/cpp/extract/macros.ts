@@ -8,7 +8,7 @@ import { isIdentifier } from "../mask/tokens.ts";
 import { compact } from "../spelling.ts";
 import { CodeReader } from "./code.ts";
 import { DeclarationReader } from "./declarations.ts";
-import type { Drafts, Place } from "./drafts.ts";
+import type { Drafts, Surroundings } from "./drafts.ts";
 import { numberType } from "./literals.ts";
 import { addMacroUse } from "./macro-uses.ts";
 import { lineFinder, ParsedText } from "./parsed-text.ts";
@@ -58,7 +58,7 @@ export class MacroReader {
   }
 
   /** A macro of this very file is expanded, so that the functions it defines become symbols. */
-  invoke(invocation: Invocation, place: Place, line: number, depth = 0): void {
+  invoke(invocation: Invocation, place: Surroundings, line: number, depth = 0): void {
     const { name, args } = invocation;
     const macro = this.#macros.get(name)?.findLast((each) => this.#file.lineAt(each.name.start) <= line);
     const expansion = macro && depth < MAX_EXPANSION_DEPTH ? expand(macro, args) : mockMethod(invocation);

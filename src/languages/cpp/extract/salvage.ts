@@ -1,14 +1,14 @@
 // Recovers calls from tokens that the syntax tree does not account for: errors, set-aside branches, extreme nesting.
 import type { Code, CodeOf } from "../detail.ts";
 import { isIdentifier, looksLikeMacro, pairBrackets, splitArguments, type Token } from "../mask/tokens.ts";
-import type { Draft, Drafts } from "./drafts.ts";
+import type { Drafts, SymbolDraft } from "./drafts.ts";
 import type { ParsedText } from "./parsed-text.ts";
 
 /** Adds each lost call to the symbol around it. A lost definition is reported as unparsed. */
 export function salvageFile(text: ParsedText, drafts: Drafts): void {
   const runs = text.isDamaged ? [text.masked.editor.visibleTokens(), ...text.masked.setAside] : text.masked.setAside;
   if (runs.length + text.masked.bareStatements.length === 0) return;
-  const owners: Draft[] = [];
+  const owners: SymbolDraft[] = [];
   for (const draft of drafts.all.filter(holdsCode)) {
     for (let line = draft.symbol.startLine; line <= draft.symbol.endLine; line++) owners[line] = draft;
   }
@@ -45,7 +45,7 @@ function bareMacros({ masked, lineAt }: ParsedText): CodeOf<"name">[] {
   return masked.bareStatements.map(({ text, start }) => ["name", text, lineAt(start)]);
 }
 
-function holdsCode({ symbol }: Draft): boolean {
+function holdsCode({ symbol }: SymbolDraft): boolean {
   return (symbol.kind === "function" || symbol.kind === "variable") && !symbol.declarationOnly;
 }
 

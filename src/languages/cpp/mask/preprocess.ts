@@ -1,6 +1,6 @@
 // A file as its outline needs it: the masked text for the grammar, and the directives that masking takes out of it.
 import type { Preprocessed } from "../../language.ts";
-import type { Match } from "../../query.ts";
+import type { QueryMatch } from "../../query.ts";
 import type { Extent } from "../../syntax.ts";
 import { mask } from "./index.ts";
 import { squeeze } from "./squeeze.ts";
@@ -9,7 +9,7 @@ import { tokenize } from "./tokens.ts";
 export function preprocess(source: string, dialect: string): Preprocessed {
   const all = tokenize(source);
   const tokens: Extent[] = [];
-  const matches: Match[] = [];
+  const matches: QueryMatch[] = [];
   const open: Extent[] = [];
   for (const token of all) {
     const { start, end, tokens: words } = token;

@@ -10,7 +10,7 @@ import {
 } from "../detail.ts";
 import { readAnnotation } from "./annotations.ts";
 import { noteExports, readDynamicImport } from "./imports.ts";
-import { addScript } from "./scripts.ts";
+import { readEntryPoint } from "./scripts.ts";
 import { templateOf } from "./strings.ts";
 import { storeAttribute } from "./targets.ts";
 import { spanOf, type Walk } from "./walk.ts";
@@ -125,7 +125,7 @@ function readSetupScripts(walk: Walk, list: SyntaxNode): void {
       .textOf(content)
       .split("\n")
       .forEach((text, offset) => {
-        addScript(walk.tables, text, content.startLine + offset);
+        readEntryPoint(walk.tables, text, content.startLine + offset);
       });
   }
 }

@@ -3,23 +3,25 @@ import type { ChangedLines, FrameworkStart } from "../../framework.ts";
 import type { ModelEdges } from "../graph/model-edges.ts";
 import type { Parts } from "../graph/parts.ts";
 import type { Wiring } from "../graph/wiring.ts";
-import type { Place } from "../model/definitions.ts";
+import type { ModelPlace } from "../model/definitions.ts";
 
 /** One snapshot. Its edges are drawn only when the change calls for them. */
-export interface Side extends Parts {
+export interface ModelSide extends Parts {
   wiring(): Wiring;
   edges(): ModelEdges;
 }
 
 export interface ModelChange extends ChangedLines {
-  readonly head: Side;
+  readonly head: ModelSide;
   /** Absent when the base has no model. */
-  readonly base?: Side;
-  isAdded(place: Place): boolean;
+  readonly base?: ModelSide;
+  isAdded(place: ModelPlace): boolean;
 }
 
 /** A start that has no anchor yet. Without a `reason`, the kind of its edge gives one. */
-export interface Novelty extends Pick<FrameworkStart, "edge" | "isRewritten">, Partial<Pick<FrameworkStart, "reason">> {
+export interface CandidateStart
+  extends Pick<FrameworkStart, "edge" | "isRewritten">,
+    Partial<Pick<FrameworkStart, "reason">> {
   /** The lines that could have brought it about, the most specific first. */
-  readonly causes: readonly [Place, ...Place[]];
+  readonly causes: readonly [ModelPlace, ...ModelPlace[]];
 }

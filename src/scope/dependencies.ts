@@ -1,12 +1,12 @@
-// Ties each changed file to the agent files that it imports or is imported by, on one side of the change.
+// Relates each changed file to the agent files that it imports or is imported by, on one side of the change.
 import { posix } from "node:path";
 import { isPythonTest } from "../languages/python/conventions.ts";
-import type { Walk } from "./imports.ts";
+import type { ImportPaths } from "./imports.ts";
 import { enclosingPackage } from "./packages.ts";
 import type { Side } from "./side.ts";
 
 /** A changed file and an agent file, which may be the same. */
-export interface Tie {
+export interface Dependency {
   readonly side: Side;
   readonly changed: string;
   readonly agentFile: string;
@@ -16,42 +16,42 @@ export interface Tie {
   readonly scope: string | undefined;
 }
 
-export async function tiesOn(side: Side): Promise<Tie[]> {
+export async function dependenciesOn(side: Side): Promise<Dependency[]> {
   // Without an SDK nothing is an agent file, so no import needs reading.
   if (side.searched.length === 0) return [];
-  const ties: Tie[] = [];
-  for (const changed of side.changed) ties.push(...(await tiesOf(side, changed)));
-  return ties;
+  const dependencies: Dependency[] = [];
+  for (const changed of side.changed) dependencies.push(...(await dependenciesOf(side, changed)));
+  return dependencies;
 }
 
-async function tiesOf(side: Side, changed: string): Promise<Tie[]> {
+async function dependenciesOf(side: Side, changed: string): Promise<Dependency[]> {
   const { imports, roles, bounds } = side;
-  const agentFilesIn = (walk: Walk) => [...walk].filter(([path]) => roles.roleOf(path));
+  const agentFilesIn = (walk: ImportPaths) => [...walk].filter(([path]) => roles.roleOf(path));
   const mayUseAgents = !isPythonTest(changed) && !roles.roleOf(changed);
-  const ties: Tie[] = [];
-  const tie = (agentFile: string, via: readonly string[], members?: readonly string[]): void => {
-    ties.push({ side, changed, agentFile, via, scope: members && scopeOf(side, agentFile, members) });
+  const dependencies: Dependency[] = [];
+  const add = (agentFile: string, via: readonly string[], members?: readonly string[]): void => {
+    dependencies.push({ side, changed, agentFile, via, scope: members && scopeOf(side, agentFile, members) });
   };
 
   for (const [agentFile, back] of agentFilesIn(await imports.importers(changed))) {
     const via = back.toReversed();
-    if (agentFile === changed) tie(agentFile, via, via);
-    else if (via.length - 1 > bounds.maxImportHops) tie(agentFile, via);
+    if (agentFile === changed) add(agentFile, via, via);
+    else if (via.length - 1 > bounds.maxImportHops) add(agentFile, via);
     else {
       const reached = agentFilesIn(await imports.imported(agentFile, bounds.maxImportHops));
-      tie(agentFile, via, [...via, ...reached.map(([path]) => path)]);
+      add(agentFile, via, [...via, ...reached.map(([path]) => path)]);
     }
   }
   const used = mayUseAgents ? agentFilesIn(await imports.imported(changed, bounds.maxImportHops)) : [];
-  for (const [agentFile, via] of used) tie(agentFile, via, via);
-  if (ties.length > 0) return ties;
+  for (const [agentFile, via] of used) add(agentFile, via, via);
+  if (dependencies.length > 0) return dependencies;
 
-  // For a file that is tied to nothing, a loose tie is worth naming.
+  // For a file that is related to nothing, a distant or doubtful import is worth naming.
   for (const [agentFile, back] of agentFilesIn(await imports.importers(changed, "possible")))
-    tie(agentFile, back.toReversed());
+    add(agentFile, back.toReversed());
   const far = mayUseAgents ? agentFilesIn(await imports.imported(changed, Number.POSITIVE_INFINITY, "possible")) : [];
-  for (const [agentFile, via] of far) tie(agentFile, via);
-  return ties;
+  for (const [agentFile, via] of far) add(agentFile, via);
+  return dependencies;
 }
 
 /** The package around these files, what the agent file imports, and the folders from which their imports resolve. */
