@@ -3,6 +3,7 @@
 // Only `+` lines count, so that a reviewer sees each one, and an old comment excuses no new change.
 
 import type { FileSide } from "../change/comparison.ts";
+import { ACCEPT_MARK } from "../contract/keys.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Acceptance } from "./result.ts";
@@ -13,8 +14,6 @@ export interface AcceptanceComment extends Place, Acceptance {
   /** Rule ids and keys. Without them, it accepts every finding that its line is responsible for. */
   readonly names?: readonly string[];
 }
-
-export const ACCEPT_MARK = "diffreach-accept";
 
 const COMMENT = new RegExp(String.raw`(?:#|//|/\*|<!--|--)\s?${ACCEPT_MARK}(?:\(([^()]*)\))?(?::(.*)|\s|$)`);
 const COMMENT_END = /\*\/|-->/;

@@ -1,5 +1,8 @@
-// A finding's key as people write it: like a commit id, its start will do.
+// What people write to accept a finding: its key, or a comment.
 
+export const ACCEPT_MARK = "diffreach-accept";
+
+/** As with a commit id, the start of a key will do. */
 export const SHORT_KEY_LENGTH = 12;
 
 export const KEY_PREFIX = new RegExp(`^[0-9a-f]{${SHORT_KEY_LENGTH},64}$`);

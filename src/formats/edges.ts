@@ -27,6 +27,6 @@ export function boxOf({ symbol, path, line }: Omit<NamedSymbol, "kind">): Box {
   return { key: `${path}:${line}:${symbol}`, label: symbol };
 }
 
-function qualifiersOf({ kind, confidence }: Step): string {
+export function qualifiersOf({ kind, confidence }: Step): string {
   return [kind, confidence].filter((word) => word !== "call" && word !== "exact").join(", ");
 }

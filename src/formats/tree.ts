@@ -1,5 +1,7 @@
 export interface TreeNode {
   readonly text: string;
+  /** Further lines of its text. */
+  readonly more?: readonly string[];
   readonly children: TreeNode[];
 }
 
@@ -10,6 +12,7 @@ export function treeLines(root: TreeNode): string[] {
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, branch, trunk } = next;
     lines.push(branch + node.text);
+    for (const line of node.more ?? []) lines.push(trunk + line);
     for (const [i, child] of node.children.toReversed().entries()) {
       pending.push({
         node: child,

@@ -1,5 +1,11 @@
 // How every format words a verdict.
+
 import type { Classification, ClassifiedFinding, Reason } from "../classify/result.ts";
+import type { Effect } from "../contract/effects.ts";
+import { ACCEPT_MARK } from "../contract/keys.ts";
+import { shortened } from "../support/abridge.ts";
+import { groupBy } from "../support/collections.ts";
+import type { Attributed, Cause } from "./causes.ts";
 import { counted } from "./terminal.ts";
 
 export const REASON_PHRASES: Record<Reason, string> = {
@@ -19,26 +25,100 @@ export const REASON_PHRASES: Record<Reason, string> = {
   unreached: "nothing in the change reaches it",
 };
 
-/** `a new call reaches it (uncertain)` */
-export function explanationOf({ reason, certain, cosmetic }: ClassifiedFinding): string {
-  const remarks = [!certain && "uncertain", cosmetic && "only reformatted or moved"].filter(Boolean).join(", ");
-  return `${REASON_PHRASES[reason]}${remarks && ` (${remarks})`}`;
+/** Each goes on from a phrase above. */
+const EFFECT_PHRASES: Record<Effect, string> = {
+  written: "",
+  fed: ", and a changed value can arrive here",
+  opened: ", and more can get here than before",
+  called: ", close by",
+  unknown: "",
+  background: ", but it is in wide use or far from the change",
+  tested: ", but only from tests, examples or benchmarks",
+  unchanged: ", but the code does what it did before",
+};
+
+/** `a new call reaches it, from close by (uncertain)` */
+export function explanationOf({
+  reason,
+  effect,
+  certain,
+  cosmetic,
+}: Pick<ClassifiedFinding, "reason" | "effect" | "certain" | "cosmetic">): string {
+  // These name the value's source themselves.
+  const isSaid = effect === "fed" && ["trace", "not-in-baseline", "declaration-changed"].includes(reason);
+  const consequence = cosmetic
+    ? ", but it was only reformatted or moved"
+    : effect && !isSaid
+      ? EFFECT_PHRASES[effect]
+      : "";
+  return `${REASON_PHRASES[reason]}${consequence}${certain ? "" : " (uncertain)"}`;
 }
 
-/** `2 introduced (1 uncertain), 5 preexisting` */
+/** `due to this line: 12 more must fix`, of the findings that are neither shown nor accepted. Empty if there are none. */
+export function restText<Finding extends Attributed>(
+  { blocking, folded }: Cause<Finding>,
+  shown: readonly Finding[],
+): string {
+  const seen = new Set(shown);
+  const isHidden = (finding: Finding): boolean => !seen.has(finding);
+  const [more, quiet] = [blocking.filter(isHidden), folded.filter(isHidden)];
+  const parts = [more.length > 0 && `${more.length} more must fix`, quiet.length > 0 && foldedText(quiet)];
+  const text = parts.filter(Boolean).join(", and ");
+  return text && `due to this line: ${text}`;
+}
+
+/** `40 that do not block (38 in wide use or far away, 2 minor)` */
+export function foldedText(findings: readonly Attributed[]): string {
+  const kinds = [...groupBy(findings, whyNotBlocking)];
+  const why = kinds.map(([kind, { length }]) => (kinds.length > 1 ? `${length} ${kind}` : kind)).join(", ");
+  return `${findings.length} that ${findings.length === 1 ? "does" : "do"} not block (${why})`;
+}
+
+function whyNotBlocking({ effect, severity, certain }: Attributed): string {
+  if (effect === "background") return "in wide use or far away";
+  if (effect === "tested") return "reached only from tests";
+  if (effect === "unchanged") return "in effect unchanged";
+  if (severity === "low" || severity === "nit") return "minor";
+  return certain ? "set aside" : "uncertain";
+}
+
+const ACCEPTED_BY = { settings: "in the settings", flag: "for this run", comment: "by a comment" };
+const MAX_REASON_LENGTH = 300;
+
+/** `accepted by a comment: the text is our own`. Empty if it is not accepted. */
+export function acceptanceText({ accepted }: Pick<ClassifiedFinding, "accepted">): string {
+  return accepted ? `accepted ${ACCEPTED_BY[accepted.by]}: ${shortened(accepted.reason, MAX_REASON_LENGTH)}` : "";
+}
+
+/** Sentences, with what is to be typed in backticks. */
+export function howToAccept({ acceptComments }: Pick<Classification, "acceptComments">): string[] {
+  const byKey =
+    'pass `--accept KEY=REASON`, or put `"accept": {"KEY": "REASON"}` in the base branch\'s `.diffreach.json`.';
+  if (!acceptComments) return [`To accept a finding, ${byKey}`];
+  return [
+    `To accept the findings of a changed line, give it the comment \`${ACCEPT_MARK}: REASON\`.`,
+    `For just one, ${byKey}`,
+  ];
+}
+
+/** `2 introduced (1 uncertain), 5 preexisting; 1 must fix` */
 export function countsOf({ findings, unplaced, outOfScope }: Classification): string {
   const introduced = findings.filter(({ verdict }) => verdict === "introduced");
-  const uncertain = introduced.filter(({ certain }) => !certain).length;
+  const count = (label: string, holds: (finding: ClassifiedFinding) => unknown): string[] => {
+    const { length } = introduced.filter(holds);
+    return length > 0 ? [`${length} ${label}`] : [];
+  };
+  const [blocking = "nothing blocks"] = count("must fix", ({ tag }) => tag === "must fix");
+  const remarks = [...count("uncertain", ({ certain }) => !certain), ...count("accepted", ({ accepted }) => accepted)];
   const reviewed = findings.filter(({ inScope }) => inScope === false).length;
-  return [
-    `${introduced.length} introduced${uncertain > 0 ? ` (${uncertain} uncertain)` : ""}`,
+  const counts = [
+    `${introduced.length} introduced${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`,
     `${findings.length - introduced.length} preexisting`,
     unplaced.length > 0 && `${unplaced.length} unplaced`,
     outOfScope && `${outOfScope} outside the scope`,
     reviewed > 0 && `${counted(reviewed, "finding")} not new since the last review`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ];
+  return `${counts.filter(Boolean).join(", ")}; ${blocking}`;
 }
 
 /** `3f2a9c1d0e..77b0e4aa21`, from the merge base. */

@@ -61,8 +61,8 @@ function gitlab({ stacks, submodules, hasGitlabPipeline }: Survey, { repository,
   const script = [
     ...(packages.length > 0 ? [`- apt-get update && apt-get install -y ${packages.join(" ")}`] : []),
     ...analysers.flatMap(({ command }) => ["- |", `  ${command}`]),
-    `- git clone --quiet https://github.com/${repository}.git /tmp/diffreach`,
-    `- (cd /tmp/diffreach && git checkout --quiet ${revision} && npm ci)`,
+    `- git clone https://github.com/${repository}.git /tmp/source && git -C /tmp/source checkout ${revision}`,
+    "- node /tmp/source/scripts/action/install.js /tmp/diffreach",
     `- node /tmp/diffreach/bin/diffreach.cjs classify ${reports} --fail-on must-fix`,
     "  --output gitlab=code-quality.json --output html=diffreach.html",
   ];

@@ -67,6 +67,9 @@ export const TOOLS: Record<string, Tool> = {
     input: {
       findings: z.array(FINDING).optional().describe("Places at the head of the change."),
       report: text("An analyser's output as it is: SARIF, compiler messages, ruff's JSON and so on."),
+      all: flag(
+        "Spell out every finding, and not only the first that block. Default: true unless there is a `report`.",
+      ),
       accept: z
         .record(z.string(), z.string())
         .optional()
@@ -76,9 +79,10 @@ export const TOOLS: Record<string, Tool> = {
     },
     run: async (options) => {
       const { result, excerpts } = await classifyWithExcerpts({ ...options, findings: await findingsOf(options) });
-      return { ...result, excerpts };
+      return { ...result, excerpts, all: options.all ?? options.report === undefined };
     },
-    text: (result) => classificationText(result, { excerpts: result.excerpts, palette: PLAIN, all: true }),
+    text: ({ excerpts, all, ...result }) =>
+      classificationText(result, { excerpts, all, allFlag: "`all`", palette: PLAIN }),
   }),
   impact: defineTool({
     description: "List the symbols that a change edits, those that it newly reaches, and the tests that reach it.",

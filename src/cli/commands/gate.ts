@@ -15,7 +15,7 @@ import { type ReviewFlags, reviewInput, withReviewOptions } from "../review-inpu
 
 const WRITERS = {
   text: (result: GateResult) => gateText(result, stdoutPalette()),
-  json: toJson,
+  json: (result: GateResult) => toJson(result),
   markdown: gateReport,
 };
 
@@ -24,6 +24,7 @@ interface Flags extends AnalysisOptions, FindingsFlags, ReviewFlags {
   readonly bundle?: string;
   readonly checks?: readonly string[];
   readonly report?: string;
+  readonly all?: boolean;
 }
 
 const EXAMPLES = `
@@ -38,7 +39,8 @@ export function define(command: Command): void {
   withReviewOptions(withChangeOptions(withFindingsOptions(command)))
     .addOption(new Option("--bundle <dir>", "the bundle that was reviewed").conflicts(["guidance", "routing"]))
     .option("--checks <file>", "the record of checks, guide results and evidence; may be repeated", collect)
-    .option("--report <file>", "also write the Markdown report to this file");
+    .option("--report <file>", "also write the Markdown report to this file")
+    .option("--all", "give every finding a row in that report");
   withCommonOptions(withPolicyOptions(command), Object.keys(WRITERS)).action(run);
 }
 
@@ -51,13 +53,12 @@ async function run(files: string[], flags: Flags): Promise<void> {
     ...(await findingsInput(files, flags)),
     record,
   });
-  if (flags.report !== undefined) saveReport(flags.report, result);
-  print(WRITERS[flags.format](result));
+  if (flags.report !== undefined) saveReport(flags.report, gateReport(result, flags));
+  print(WRITERS[flags.format](result, flags));
   if (!approves(result)) process.exitCode = 1;
 }
 
-function saveReport(file: string, result: GateResult): void {
-  const report = gateReport(result);
+function saveReport(file: string, report: string): void {
   try {
     writeFileSync(file, report);
   } catch (error) {

@@ -1,12 +1,15 @@
 // The gate's answer for a terminal or a review agent: the status line, the verdict, then the reasons.
 
+import { shortKey } from "../../contract/keys.ts";
 import { isDefect, isNew } from "../../review/gate/decision.ts";
 import type { Gap, GateFinding, GateResult } from "../../review/gate/result.ts";
 import { capped, listed } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
+import { causesOf } from "../causes.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
-import { rangeOf } from "../wording.ts";
+import { howToAccept, rangeOf } from "../wording.ts";
+import { causeText } from "./register-rows.ts";
 import {
   arithmeticOf,
   directiveText,
@@ -27,6 +30,7 @@ type Entry = string | readonly string[];
 export function gateText(result: GateResult, palette: Palette): string {
   const sections: Record<string, readonly Entry[]> = {
     "New findings": newFindings(result, palette),
+    "By the changed line responsible": causeLines(result, palette),
     "Already in the feedback": repeatedFindings(result, palette),
     Unresolved: result.gaps.map((gap) => gapLines(gap, palette)),
     Checks: checkLines(result),
@@ -38,6 +42,7 @@ export function gateText(result: GateResult, palette: Palette): string {
     ...verdictLines(result, palette),
     ...Object.entries(sections).flatMap(([title, entries]) => section(title, entries, palette)),
     ...limitLines(result.limits, palette),
+    ...(result.findings[0]?.disposition === "blocking" ? ["", ...howToAccept(result).map(palette.dim)] : []),
   ]);
 }
 
@@ -60,8 +65,16 @@ function section(title: string, entries: readonly Entry[], { bold, dim }: Palett
 }
 
 function newFindings({ findings, newFindings: ids, moreNewFindings }: GateResult, palette: Palette): Entry[] {
-  const shown = findings.filter(({ id }) => ids.includes(id)).map((finding) => findingLines(finding, palette));
+  const shown = findings
+    .filter(({ id }) => ids.includes(id))
+    .map((finding, index, all) => findingLines(finding, all.slice(0, index), palette));
   return moreNewFindings > 0 ? [...shown, palette.dim(`and ${moreNewFindings} more; ${SEE_ALL}`)] : shown;
+}
+
+/** Only the new findings are spelled out, and only five. Where that is not all, this accounts for every one. */
+function causeLines({ findings, moreNewFindings }: GateResult, { cyan }: Palette): string[] {
+  if (moreNewFindings === 0 && !findings.some(({ accepted }) => accepted)) return [];
+  return causesOf(findings).map((cause) => causeText(cause, cyan, printable));
 }
 
 function repeatedFindings({ findings }: GateResult, palette: Palette): Entry[] {
@@ -77,10 +90,10 @@ function uncountedFindings({ findings }: GateResult, { cyan }: Palette): string[
   });
 }
 
-function findingLines(finding: GateFinding, palette: Palette): string[] {
+function findingLines(finding: GateFinding, above: readonly GateFinding[], palette: Palette): string[] {
   const { otherSymptoms, ping, fix, impact } = finding;
   const details = [
-    scopeText(finding),
+    scopeText(finding, above),
     otherSymptoms.length > 0 && `also at ${listed(otherSymptoms.map(placeText))}`,
     impact && `impact: ${impact}`,
     fix && `fix: ${fix}`,
@@ -94,7 +107,13 @@ function headingOf(finding: GateFinding, { bold, dim, red, yellow, cyan }: Palet
   const isBlocking = disposition === "blocking";
   const title = printable([message, ruleId && `[${ruleId}]`].filter(Boolean).join(" "));
   const grade = (isBlocking ? red : yellow)(bold(severity));
-  return [id, grade, cyan(placeText(finding)), title, !isBlocking && dim(`(${disposition})`)]
+  return [
+    id,
+    grade,
+    cyan(placeText(finding)),
+    title,
+    dim(isBlocking ? `key ${shortKey(finding.key)}` : `(${disposition})`),
+  ]
     .filter(Boolean)
     .join("  ");
 }

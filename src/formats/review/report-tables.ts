@@ -1,5 +1,6 @@
 // The report's finding register and its table of changed files.
 
+import { shortKey } from "../../contract/keys.ts";
 import type { FileCoverage, GateFinding, GateResult } from "../../review/gate/result.ts";
 import { listed } from "../../support/abridge.ts";
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
@@ -7,16 +8,18 @@ import { counted, placeText } from "../terminal.ts";
 import { feedbackText, scopeText } from "./wording.ts";
 
 const NOT_SUPPLIED = "Not supplied";
+/** How far above a row the reader can be sent for a path. */
+const ROWS_IN_VIEW = 10;
 
 export function findingsTable(findings: readonly GateFinding[]): string[] {
   const supplied = (text: string | undefined): string => (text ? markdownWithCode(text) : NOT_SUPPLIED);
   return markdownTable(
     ["Severity", "Confidence", "Finding", "Evidence", "Impact", "Recommendation", "Verification", "Disposition"],
-    findings.map((finding) => [
+    findings.map((finding, index) => [
       capitalised(finding.severity),
       capitalised(supplied(finding.confidence)),
       findingCell(finding),
-      `${cited(finding.evidence)} ${capitalised(scopeText(finding, markdownCode))}`,
+      `${cited(finding.evidence)} ${capitalised(scopeText(finding, findings.slice(Math.max(0, index - ROWS_IN_VIEW), index), markdownCode))}`,
       supplied(finding.impact),
       supplied(finding.fix),
       supplied(finding.verification),
@@ -64,6 +67,7 @@ function findingCell(finding: GateFinding): string {
     message && markdownWithCode(message),
     ruleId && markdownCode(ruleId),
     others,
+    finding.disposition === "blocking" && `(key ${markdownCode(shortKey(finding.key))})`,
   ];
   return [`**${id}**`, ...parts].filter(Boolean).join(" ");
 }

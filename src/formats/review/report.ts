@@ -7,6 +7,8 @@ import type { Disposition, EvidenceEntry, Gap, GateResult, JudgedCheck } from ".
 import { capped, listed } from "../../support/abridge.ts";
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText, textOf } from "../terminal.ts";
+import { howToAccept } from "../wording.ts";
+import { causeText, type RegisterRows, registerRows } from "./register-rows.ts";
 import { cited, coverageTable, findingsTable } from "./report-tables.ts";
 import { arithmeticOf, directiveText, groundsOf, outcomeOf, scoreText, uncoveredText } from "./wording.ts";
 
@@ -16,17 +18,19 @@ type Block = string | readonly string[] | false | null | undefined;
 /** A list of what decides nothing is cut here, and the rest counted. */
 const MAX_LISTED = 20;
 
-export function gateReport(result: GateResult): string {
+/** With `all`, every finding has a row. */
+export function gateReport(result: GateResult, { all }: { readonly all?: boolean } = {}): string {
+  const rows = registerRows(result.findings, all);
   const number = result.pullRequest?.number;
   const blocks: Block[] = [
     `# Review of ${number ? `pull request ${number}` : "a change"}`,
     ...["## Scope and verdict", ...scopeAndVerdict(result)],
-    ...["## Findings", ...findings(result)],
+    ...["## Findings", ...findings(result, rows, all)],
     ...["## Checks", "### Executed", executed(result), "### Proposed", proposed(result)],
     ...["## Coverage disposition", ...coverage(result)],
     ...["## Assumptions and limitations", ...assumptionsAndLimitations(result)],
     ...["## Approval and next decision", ...nextDecision(result)],
-    ...["## Traceability", ...traceability(result)],
+    ...["## Traceability", ...traceability(result, rows)],
   ];
   return blocks.flatMap((block) => (block && block.length > 0 ? textOf([block].flat()) : [])).join("\n");
 }
@@ -56,15 +60,17 @@ function rangeText(boundary: Boundary): string {
   return `merge base ${mergeBase} to head ${head}, with the base at ${base}`;
 }
 
-function findings(result: GateResult): Block[] {
-  const current = result.findings.filter(({ disposition }) => disposition !== "preexisting");
-  const old = result.findings.filter(({ disposition }) => disposition === "preexisting");
+function findings(result: GateResult, { shown, folded }: RegisterRows, all = false): Block[] {
+  const old = result.findings.filter(({ verdict }) => verdict === "preexisting");
+  const room = all ? old.length : MAX_LISTED;
   const none = result.boundary ? "No finding was supplied that has a place at head" : "No finding was judged";
   return [
-    findingsTable([...current, ...old.slice(0, MAX_LISTED)]),
+    findingsTable([...shown, ...old.slice(0, room)]),
+    folded.length > 0 &&
+      `Not in the table, by the changed line responsible ${own(result, "input")}; ${markdownCode("--all")} lists them:`,
+    bullets(cut(folded.map((cause) => causeText(cause, markdownCode, markdownText)))),
     result.findings.length === 0 && `${none} ${own(result, "input")}.`,
-    old.length > MAX_LISTED &&
-      `${counted(old.length - MAX_LISTED, "more preexisting finding")} can be found in the JSON result.`,
+    old.length > room && `${counted(old.length - room, "more preexisting finding")} can be found in the JSON result.`,
     ...(result.gaps.length > 0 ? ["What could not be established:", bullets(gapItems(result.gaps))] : []),
   ];
 }
@@ -160,6 +166,7 @@ function nextDecision(result: GateResult): Block[] {
       failures.length > 0 && `Make ${listed(failures, MAX_LISTED)} pass.`,
       gaps.length > 0 && `Supply what is needed for ${listed(gaps, MAX_LISTED)}.`,
     ]),
+    faults.length > 0 && howToAccept(result).join(" "),
     people.length > 0 && `Where the scope of a finding is uncertain, ask ${codes(people)}.`,
     risks.length > 0 && `Residual risk, which withholds nothing: ${listed(risks, MAX_LISTED)}.`,
     untested.length > 0 &&
@@ -174,15 +181,19 @@ const ADVICE = "This report is advice: a maintainer has yet to approve it, and n
 
 const OPEN: readonly Disposition[] = ["non-blocking", "advisory", "accepted"];
 
-function traceability(result: GateResult): Block[] {
+function traceability(result: GateResult, { shown, folded }: RegisterRows): Block[] {
   const row = (conclusion: string, ids: readonly string[]) => (ids.length > 0 ? [[conclusion, cited(ids)]] : []);
   const of = (...kinds: EvidenceEntry["kind"][]) => idsOfKind(result.evidence, ...kinds);
-  const material = result.findings.filter(({ disposition }) => disposition !== "preexisting" && disposition !== "nit");
+  const material = [...shown, ...result.findings.filter(({ verdict }) => verdict === "preexisting")].filter(
+    ({ disposition }) => disposition !== "preexisting" && disposition !== "nit",
+  );
+  const ofFolded = new Set(folded.flatMap((cause) => cause.findings.flatMap(({ evidence }) => evidence)));
   const rows = [
     ...row(result.boundary ? "The reviewed range" : "The bundle is damaged", of("boundary")),
     ...row("The changed files, and what the change reaches", of("diff")),
     ...row("The governing guides and instructions", of("guidance")),
     ...material.flatMap(({ id, disposition, evidence }) => row(`${id}: ${disposition}`, evidence)),
+    ...row("The findings that are not in the table", [...ofFolded]),
     ...result.checks.flatMap(({ id, state, evidence }) => row(`${id}: ${state}`, evidence)),
     ...result.gaps.filter(({ decisive }) => decisive).flatMap(({ id, evidence }) => row(`${id}: decisive`, evidence)),
     ...row(`${result.recommendation}, and the score of ${scoreText(result.score)}`, of("policy", "input")),

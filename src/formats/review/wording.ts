@@ -57,13 +57,31 @@ export function outcomeOf(check: JudgedCheck): string {
   return `${outcomes[state]}${setting && ` (${setting})`}${required ? "; required" : ""}`;
 }
 
-/** Why a finding counts as this change's, or not. `code` marks up a name or a place. */
-export function scopeText(finding: GateFinding, code: (text: string) => string = String): string {
+/**
+ * Why a finding counts as this change's, or not. Where its path begins as that of one `above` it, that part is not
+ * repeated. `code` marks up a name or a place.
+ */
+export function scopeText(
+  finding: GateFinding,
+  above: readonly GateFinding[],
+  code: (text: string) => string = String,
+): string {
   const { anchor, chain, path, line } = finding;
   const isElsewhere = anchor !== null && (anchor.path !== path || anchor.line !== line);
-  const route = chain.flatMap(({ caller, callee }, index) => (index === 0 ? [caller, callee] : callee)).map(code);
   const from = isElsewhere ? `, from ${code(placeText(anchor))}` : "";
-  return `${explanationOf(finding)}${from}${route.length > 0 ? `: ${route.join(" → ")}` : ""}`;
+  const names = chain.flatMap(({ caller, callee }, index) => (index === 0 ? [caller, callee] : callee)).map(code);
+  const [{ id = "", hops = 0 } = {}] = above
+    .map((other) => ({ id: other.id, hops: sharedHops(chain, other.chain) }))
+    .sort((a, b) => b.hops - a.hops);
+  const route = hops > 1 ? `as for ${id} up to ${names.slice(hops).join(" → ")}` : names.join(" → ");
+  return `${explanationOf(finding)}${from}${route && `: ${route}`}`;
+}
+
+function sharedHops(chain: GateFinding["chain"], other: GateFinding["chain"]): number {
+  const fork = chain.findIndex(
+    ({ path, line, callee }, i) => other[i]?.path !== path || other[i].line !== line || other[i].callee !== callee,
+  );
+  return fork < 0 ? chain.length : fork;
 }
 
 export function feedbackText({ existingFeedback }: GateFinding): string {

@@ -1,11 +1,12 @@
 // Annotations for GitHub Actions, as workflow commands.
 
-import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
+import type { Classification, Excerpts } from "../../classify/result.ts";
 import { shortened } from "../../support/abridge.ts";
+import type { Cause } from "../causes.ts";
 import { printable, textOf } from "../terminal.ts";
 import { caveatLines } from "./caveats.ts";
 import { plainLines } from "./message.ts";
-import { type Level, levelOf, reportedFindings } from "./selection.ts";
+import { type Level, levelOf, remarksOf } from "./selection.ts";
 import { siteOf } from "./site.ts";
 import type { WriterContext } from "./writer.ts";
 
@@ -16,29 +17,34 @@ const MAX_TITLE_LENGTH = 255;
 const COMMANDS: Record<Level, string> = { error: "error", warning: "warning", note: "notice" };
 
 export function github(result: Classification, { excerpts, all, onNotice }: WriterContext): string {
-  const reported = reportedFindings(result, all);
+  const reported = remarksOf(result, all);
   // One warning is kept for what has no line to go on.
   const room: Record<Level, number> = { error: MAX_OF_A_LEVEL, warning: MAX_OF_A_LEVEL - 1, note: MAX_OF_A_LEVEL };
-  const shown = reported.filter((finding) => room[levelOf(finding)]-- > 0);
+  const shown = reported.filter(({ lead }) => room[levelOf(lead)]-- > 0);
 
   const cuts = shown.length < reported.length ? [cutNotice(shown.length, reported.length)] : [];
   for (const cut of cuts) onNotice?.(cut);
   const caveats = [...cuts, ...caveatLines(result)];
   return textOf([
     ...(caveats.length > 0 ? [command("warning", { title: "diffreach" }, caveats)] : []),
-    ...shown.map((finding) => annotationOf(finding, excerpts)),
+    ...shown.map((cause) => annotationOf(cause, result, excerpts)),
   ]);
 }
 
 function cutNotice(shown: number, total: number): string {
-  return `GitHub has room for only ${shown} of ${total} findings as annotations; --format markdown lists more.`;
+  return `GitHub has room for only ${shown} of ${total} annotations; --format markdown lists more.`;
 }
 
-function annotationOf(finding: ClassifiedFinding, excerpts: Excerpts): string {
+function annotationOf(cause: Cause, result: Classification, excerpts: Excerpts): string {
+  const { lead: finding } = cause;
   const { ruleId, tool = "diffreach" } = finding;
   const { path, line } = siteOf(finding, excerpts);
   const title = shortened(printable(`${tool} (${ruleId ?? "finding"})`), MAX_TITLE_LENGTH);
-  return command(COMMANDS[levelOf(finding)], { file: path, line: String(line), title }, plainLines(finding, excerpts));
+  return command(
+    COMMANDS[levelOf(finding)],
+    { file: path, line: String(line), title },
+    plainLines(cause, result, { excerpts, withPath: true }),
+  );
 }
 
 function command(name: string, properties: Record<string, string>, lines: readonly string[]): string {

@@ -1,11 +1,13 @@
 // GitLab's Code Quality report.
+
 import type { Classification, Excerpts } from "../../classify/result.ts";
 import type { Severity } from "../../contract/findings.ts";
+import type { Cause } from "../causes.ts";
 import { toJson } from "../json.ts";
 import { printable } from "../terminal.ts";
 import { caveatLines } from "./caveats.ts";
-import { plainSummary } from "./message.ts";
-import { type ReportedFinding, reportedFindings } from "./selection.ts";
+import { plainLines, shownOf } from "./message.ts";
+import { levelOf, type ReportedFinding, remarksOf } from "./selection.ts";
 import { onRequest, siteOf } from "./site.ts";
 import type { WriterContext } from "./writer.ts";
 
@@ -19,27 +21,30 @@ const SEVERITIES: Record<Severity, string> = {
 
 export function gitlab(result: Classification, { excerpts, all, onNotice }: WriterContext): string {
   for (const line of caveatLines(result)) onNotice?.(line);
-  return toJson(reportedFindings(result, all).map((finding) => issueOf(finding, excerpts)));
+  return toJson(remarksOf(result, all).map((cause) => issueOf(cause, result, excerpts)));
 }
 
-function issueOf(finding: ReportedFinding, excerpts: Excerpts): object {
+function issueOf(cause: Cause<ReportedFinding>, result: Classification, excerpts: Excerpts): object {
+  const { lead: finding } = cause;
   const { ruleId = "finding", tool = "diffreach", fingerprint } = finding;
   const site = siteOf(finding, excerpts);
+  const elsewhere = shownOf(cause).slice(site.isIndirect ? 0 : 1);
   return {
-    description: plainSummary(onRequest(finding, excerpts)).join(" — "),
+    description: plainLines(cause, result, { excerpts }).join(" — "),
     check_name: printable(ruleId),
     engine_name: printable(tool),
     fingerprint,
     severity: severityOf(finding),
     location: locationOf(site),
-    ...(site.isIndirect && { other_locations: [locationOf(onRequest(finding, excerpts))] }),
+    ...(elsewhere.length > 0 && { other_locations: elsewhere.map((one) => locationOf(onRequest(one, excerpts))) }),
   };
 }
 
 /** What does not block must not look as if it did. */
-function severityOf({ verdict, advisory, severity }: ReportedFinding): string {
-  if (verdict === "preexisting") return SEVERITIES.nit;
-  return advisory && severity !== "nit" ? SEVERITIES.low : SEVERITIES[severity];
+function severityOf(finding: ReportedFinding): string {
+  const level = levelOf(finding);
+  if (level === "error") return SEVERITIES[finding.severity];
+  return level === "note" || finding.severity === "nit" ? SEVERITIES.nit : SEVERITIES.low;
 }
 
 function locationOf({ path, line = 1 }: { readonly path: string; readonly line?: number }): object {

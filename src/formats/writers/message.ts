@@ -1,82 +1,133 @@
-// One finding in words, as plain text and as Markdown. Whatever the input, each stays within a few kilobytes.
+// One cause in words, as plain text and as Markdown. Whatever the input, each stays within a few kilobytes a finding.
 
-import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
+import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import type { Finding } from "../../contract/findings.ts";
-import { shortened } from "../../support/abridge.ts";
+import { shortKey } from "../../contract/keys.ts";
+import { capped, shortened } from "../../support/abridge.ts";
+import { groupBy } from "../../support/collections.ts";
+import type { Cause } from "../causes.ts";
 import { markdownBlock, markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
-import { counted, placeText, printable } from "../terminal.ts";
-import { explanationOf } from "../wording.ts";
+import { isOnAnchor, pathTree, sourceText } from "../path-tree.ts";
+import { counted, PLAIN, placeText, printable } from "../terminal.ts";
+import { acceptanceText, explanationOf, howToAccept, restText } from "../wording.ts";
 import { onRequest } from "./site.ts";
-import { deletedLines, hopText, stopsOf } from "./stops.ts";
+import { hopText } from "./stops.ts";
 
+const SHOWN_OF_A_CAUSE = 5;
 const MAX_MESSAGE_LENGTH = 1000;
 const MAX_NAME_LENGTH = 200;
-const MAX_SOURCE_LENGTH = 100;
 /** Of a longer path, the two ends say the most. */
-const MAX_STOPS = 12;
-const MAX_DELETED_LINES = 3;
+const MAX_HOPS = 12;
 const MAX_PINGED = 10;
 
-/** The message, then the verdict with the finding's real place, then a line for each hop. */
-export function plainLines(finding: ClassifiedFinding, excerpts: Excerpts): string[] {
-  const { chain, ping } = finding;
-  const hops = chain.map(
-    (step) => `${placeText(onRequest(step, excerpts))}: ${name(step.caller)} ${name(hopText(step))}`,
-  );
+/** Its first few blockers, or else its first finding. */
+export function shownOf({ blocking, lead }: Cause): readonly ClassifiedFinding[] {
+  return blocking.length > 0 ? blocking.slice(0, SHOWN_OF_A_CAUSE) : [lead];
+}
+
+export interface PlainOptions {
+  /** Lines are given as the request has them. Without it, as the head has them. */
+  readonly excerpts?: Excerpts;
+  /** Add a line for each hop of the first finding's path. */
+  readonly withPath?: boolean;
+}
+
+/** The first finding's message, its verdict with its real place, its path, and then the cause's other findings. */
+export function plainLines(cause: Cause, result: Classification, { excerpts, withPath }: PlainOptions): string[] {
+  const { lead } = cause;
+  const placeOf = (item: Pick<Finding, "path" | "line">): string =>
+    placeText(excerpts ? onRequest(item, excerpts) : item);
+  const hops = withPath
+    ? lead.chain.map((step) => `${placeOf(step)}: ${name(step.caller)} ${name(hopText(step))}`)
+    : [];
+  const shown = shownOf(cause);
+  const others = shown.slice(1).map((finding) => {
+    return `Also at ${placeOf(finding)}: ${name(messageOf(finding))} (key ${shortKey(finding.key)}).`;
+  });
+  const people = peopleToAsk(shown).map(name);
   return [
-    ...plainSummary(onRequest(finding, excerpts)),
+    messageOf(lead),
+    verdictText(lead, placeOf(lead), String),
     ...withoutMiddle(hops),
-    ...(ping.length > 0 ? [`Ask ${ping.slice(0, MAX_PINGED).map(name).join(", ")}.`] : []),
+    ...others,
+    ...closingSentences(cause, shown, placeOf, String),
+    ...(people.length > 0 ? [`Ask ${people.join(", ")}.`] : []),
+    ...(cause.blocking.length > 0 ? [howToAccept(result).join(" ")] : []),
   ].map(printable);
 }
 
-export function plainSummary(finding: ClassifiedFinding): [message: string, verdict: string] {
-  const where = `${placeText(finding)}${finding.symbol ? `, in ${name(finding.symbol)}` : ""}`;
-  return [printable(messageOf(finding)), printable(`${verdictOf(finding)} at ${where}: ${explanationOf(finding)}.`)];
+/** Each of the `shown` findings, then the tree of their paths, then what else is due to the same line. */
+export function causeMarkdown(cause: Cause, excerpts: Excerpts, shown = shownOf(cause)): string {
+  const placeOf = (item: Pick<Finding, "path" | "line">): string => placeText(onRequest(item, excerpts));
+  const codeOf = (finding: Finding): string => markdownCode(placeOf(finding));
+  const paragraphs = shown.map((finding) => {
+    const { tag, ruleId, accepted } = finding;
+    const rule = ruleId ? ` ${markdownCode(name(ruleId))}` : "";
+    const title = `**${accepted ? "accepted" : tag}**${rule}: ${markdownWithCode(messageOf(finding))}`;
+    // Two spaces end the line without ending the paragraph.
+    return `${title}  \n${verdictText(finding, placeOf(finding), markdownCode)}`;
+  });
+  const leafOf = (finding: ClassifiedFinding): string[] =>
+    finding.line && !isOnAnchor(finding, excerpts)
+      ? [`${name(placeOf(finding))}  ${sourceText(excerpts.line(finding.path, finding.line))}`]
+      : [];
+  // Laid out as a diff, so that hosts colour the changed line.
+  const tree = shown.some(({ line }) => line) ? pathTree(shown, { palette: PLAIN, excerpts, leafOf, placeOf }) : [];
+  const people = peopleToAsk(shown).map(mention);
+  return [
+    ...paragraphs,
+    ...(tree.length > 0 ? [markdownBlock(tree, "diff").join("\n")] : []),
+    ...closingSentences(cause, shown, codeOf, markdownText),
+    ...(people.length > 0 ? [`Ask ${people.join(", ")}.`] : []),
+  ].join("\n\n");
 }
 
-export function findingMarkdown(finding: ClassifiedFinding, excerpts: Excerpts): string {
-  const { tag, ruleId, symbol, ping } = finding;
-  const rule = ruleId ? ` ${markdownCode(name(ruleId))}` : "";
-  const where = `${markdownCode(placeText(onRequest(finding, excerpts)))}${symbol ? `, in ${markdownCode(name(symbol))}` : ""}`;
-  const ask = ping.length > 0 ? ` Ask ${ping.slice(0, MAX_PINGED).map(mention).join(", ")}.` : "";
-  return [
-    `**${tag}**${rule}: ${markdownWithCode(messageOf(finding))}`,
-    `${verdictOf(finding)} at ${where}: ${explanationOf(finding)}.${ask}`,
-    ...(finding.line ? [markdownBlock(pathLines(finding, excerpts), "diff").join("\n")] : []),
-  ].join("\n\n");
+/** For a comment that stands alone, away from the report. */
+export function commentMarkdown(cause: Cause, result: Classification, excerpts: Excerpts): string {
+  return [causeMarkdown(cause, excerpts), ...(cause.blocking.length > 0 ? [howToAccept(result).join(" ")] : [])].join(
+    "\n\n",
+  );
 }
 
 export function messageOf({ message, ruleId }: Finding): string {
   return shortened(message?.trim() || ruleId || "Finding", MAX_MESSAGE_LENGTH);
 }
 
-function verdictOf({ verdict }: ClassifiedFinding): string {
-  return verdict === "introduced" ? "Introduced" : "Preexisting";
+type Markup = (text: string) => string;
+
+function verdictText(finding: ClassifiedFinding, place: string, code: Markup): string {
+  const { verdict, symbol, tag, key } = finding;
+  const where = `${code(place)}${symbol ? `, in ${code(name(symbol))}` : ""}`;
+  const sentence = `${verdict === "introduced" ? "Introduced" : "Preexisting"} at ${where}: ${explanationOf(finding)}.`;
+  return tag === "must fix" ? `${sentence} Key ${code(shortKey(key))}.` : sentence;
 }
 
-/** Laid out as a diff, so that hosts colour the changed lines. */
-function pathLines(finding: ClassifiedFinding, excerpts: Excerpts): string[] {
-  const rows = stopsOf(finding, excerpts).map((stop, index) => {
-    const row = (sign: string, source = ""): string =>
-      `${sign} ${name(placeText(onRequest(stop, excerpts)))}  ${shortened(source.trim(), MAX_SOURCE_LENGTH)}`;
-    // What a new call replaced is beside the point; what a new condition replaced is the point.
-    const isAboutDeletion = stop.change === "deleted" || (index === 0 && finding.reason === "guard-changed");
-    const deleted = isAboutDeletion ? deletedLines(stop, excerpts, MAX_DELETED_LINES) : [];
-    const isOnlyGap = stop.change === "deleted" && !stop.step && !stop.isFinding;
-    return [
-      ...deleted.map((source) => row("-", source)),
-      ...(isOnlyGap ? [] : [row(stop.change === "added" ? "+" : " ", excerpts.line(stop.path, stop.line))]),
-      ...(stop.step ? [`    ↳ ${name(hopText(stop.step))}`] : []),
-    ];
+/** What was accepted and why, and a count of whatever else is not shown. */
+function closingSentences(
+  cause: Cause,
+  shown: readonly ClassifiedFinding[],
+  placeOf: (finding: Finding) => string,
+  text: Markup,
+): string[] {
+  const acceptances = [...groupBy(cause.accepted, acceptanceText)].map(([why, [first, ...others]]) => {
+    const more = others.length > 0 ? ` and ${others.length} more` : "";
+    return `At ${placeOf(first as Finding)}${more}, ${text(why)}`;
   });
-  return withoutMiddle(rows).flat();
+  const rest = restText(cause, shown);
+  return [
+    ...capped(acceptances, SHOWN_OF_A_CAUSE, (count) => `${counted(count, "more reason")} for accepting did not fit.`),
+    ...(rest ? [`Also ${rest}. \`--all\` lists them.`] : []),
+  ];
 }
 
-function withoutMiddle<Row>(rows: readonly Row[]): (Row | string)[] {
-  if (rows.length <= MAX_STOPS) return [...rows];
-  const gap = `  … ${counted(rows.length - MAX_STOPS, "more hop")} …`;
-  return [...rows.slice(0, MAX_STOPS / 2), gap, ...rows.slice(-MAX_STOPS / 2)];
+function peopleToAsk(findings: readonly ClassifiedFinding[]): string[] {
+  return [...new Set(findings.flatMap(({ ping }) => ping))].slice(0, MAX_PINGED);
+}
+
+function withoutMiddle(rows: readonly string[]): readonly string[] {
+  if (rows.length <= MAX_HOPS) return rows;
+  const gap = `  … ${counted(rows.length - MAX_HOPS, "more hop")} …`;
+  return [...rows.slice(0, MAX_HOPS / 2), gap, ...rows.slice(-MAX_HOPS / 2)];
 }
 
 /** Only a well-formed handle is left able to notify its owner. */

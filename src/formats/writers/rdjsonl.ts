@@ -1,12 +1,13 @@
 // reviewdog's diagnostics, one a line. reviewdog posts their text as Markdown.
 
-import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
+import type { Classification, Excerpts } from "../../classify/result.ts";
 import { webAddress } from "../../support/uri.ts";
+import type { Cause } from "../causes.ts";
 import { toJsonLines } from "../json.ts";
 import { markdownText } from "../markdown-text.ts";
 import { caveatLines } from "./caveats.ts";
-import { findingMarkdown } from "./message.ts";
-import { type Level, levelOf, reportedFindings } from "./selection.ts";
+import { commentMarkdown, shownOf } from "./message.ts";
+import { type Level, levelOf, remarksOf } from "./selection.ts";
 import { onRequest, siteOf } from "./site.ts";
 import type { WriterContext } from "./writer.ts";
 
@@ -18,22 +19,27 @@ export function rdjsonl(result: Classification, { excerpts, all, onNotice }: Wri
     result.rules?.map(({ id, url }) => [id, webAddress(url)]),
   );
   return toJsonLines(
-    reportedFindings(result, all).map((finding) => diagnosticOf(finding, excerpts, urls.get(finding.ruleId))),
+    remarksOf(result, all).map((cause) => diagnosticOf(cause, result, excerpts, urls.get(cause.lead.ruleId))),
   );
 }
 
-function diagnosticOf(finding: ClassifiedFinding, excerpts: Excerpts, url: string | undefined): object {
+function diagnosticOf(cause: Cause, result: Classification, excerpts: Excerpts, url: string | undefined): object {
+  const { lead: finding } = cause;
   const { ruleId, tool = "diffreach" } = finding;
   const site = siteOf(finding, excerpts);
+  const related = shownOf(cause)
+    .map((one) => ({
+      message: one === finding ? "The finding itself" : "Another finding that is due to this line",
+      location: locationOf(onRequest(one, excerpts)),
+    }))
+    .slice(site.isIndirect ? 0 : 1);
   return {
-    message: findingMarkdown(finding, excerpts),
+    message: commentMarkdown(cause, result, excerpts),
     location: locationOf(site),
     severity: SEVERITIES[levelOf(finding)],
     source: { name: markdownText(tool) },
     ...(ruleId && { code: { value: markdownText(ruleId), url } }),
-    ...(site.isIndirect && {
-      related_locations: [{ message: "The finding itself", location: locationOf(onRequest(finding, excerpts)) }],
-    }),
+    ...(related.length > 0 && { related_locations: related }),
   };
 }
 

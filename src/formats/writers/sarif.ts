@@ -6,12 +6,13 @@ import type { Place } from "../../graph/steps.ts";
 import { shortened } from "../../support/abridge.ts";
 import { uniqueBy } from "../../support/collections.ts";
 import { packageVersion } from "../../support/package-files.ts";
+import type { Cause } from "../causes.ts";
 import { toJson } from "../json.ts";
-import { printable } from "../terminal.ts";
+import { placeText, printable } from "../terminal.ts";
 import { caveatsOf, caveatText } from "./caveats.ts";
-import { messageOf, plainSummary } from "./message.ts";
+import { messageOf, plainLines } from "./message.ts";
 import { plainMessage, sarifRule } from "./sarif-rule.ts";
-import { levelOf, type ReportedFinding, reportedFindings } from "./selection.ts";
+import { levelOf, type ReportedFinding, remarksOf } from "./selection.ts";
 import { isOn, type Site, siteAtHead } from "./site.ts";
 import { hopText, type Stop, stopsOf } from "./stops.ts";
 import type { WriterContext } from "./writer.ts";
@@ -19,34 +20,41 @@ import type { WriterContext } from "./writer.ts";
 /** GitHub drops what lies beyond these without a word. */
 const MAX_RESULTS = 5000;
 const MAX_FLOW_LOCATIONS = 500;
+const MAX_RELATED_LOCATIONS = 100;
 const MAX_RULE_ID_LENGTH = 255;
 
 export function sarif(result: Classification, { excerpts, all, onNotice }: WriterContext): string {
-  const reported = reportedFindings(result, all);
-  const findings = reported.slice(0, MAX_RESULTS);
+  const reported = remarksOf(result, all);
+  const causes = reported.slice(0, MAX_RESULTS);
+  const findings = causes.map(({ lead }) => lead);
   const cuts = reported.length > MAX_RESULTS ? [cutNotice(reported.length)] : [];
   for (const cut of cuts) onNotice?.(cut);
 
   const { status, boundary } = result;
   const helps = new Map<string | undefined, RuleHelp>(result.rules?.map((rule) => [rule.id, rule]));
   const rules = uniqueBy(findings, ruleIdOf).map((finding) => sarifRule(ruleIdOf(finding), helps.get(finding.ruleId)));
-  const sited = findings.map((finding) => ({ finding, site: siteInCheck(finding, excerpts) }));
-  const firsts = new Set(uniqueBy(sited, ({ finding, site }) => `${site.line} ${site.path} ${ruleIdOf(finding)}`));
+  const sited = causes.map((cause) => ({ cause, site: siteInCheck(cause.lead, excerpts) }));
+  const firsts = new Set(uniqueBy(sited, ({ cause, site }) => `${site.line} ${site.path} ${ruleIdOf(cause.lead)}`));
   const toolExecutionNotifications = [...cuts, ...caveatsOf(result).map(caveatText)].map((text) => ({
     level: "warning",
     message: plainMessage(text),
   }));
+  // Either every result of a run has this list, or none has (3.27.23).
+  const hasSuppressions = causes.some((cause) => suppressionsOf(cause).length > 0);
   const run = {
     tool: { driver: { name: "diffreach", semanticVersion: packageVersion(), rules } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
-    results: sited.map((one) => resultOf(one.finding, one.site, firsts.has(one), excerpts)),
+    results: sited.map((one) => ({
+      ...resultOf(one.cause, one.site, firsts.has(one), result, excerpts),
+      ...(hasSuppressions && { suppressions: suppressionsOf(one.cause) }),
+    })),
     properties: { status, boundary },
   };
   return toJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] });
 }
 
 function cutNotice(total: number): string {
-  return `Only the ${MAX_RESULTS} most pressing of ${total} findings are in this file; --format json lists all.`;
+  return `Only the ${MAX_RESULTS} most pressing of ${total} results are in this file; --format json lists all.`;
 }
 
 /**
@@ -64,23 +72,69 @@ function siteInCheck(finding: ReportedFinding, excerpts: Excerpts): Site {
   return site;
 }
 
-function resultOf(finding: ReportedFinding, site: Site, isFirstThere: boolean, excerpts: Excerpts): object {
-  const { path, line, verdict, reason, certain, cosmetic, tag, severity, tool, symbol, key, ping } = finding;
+function resultOf(
+  cause: Cause<ReportedFinding>,
+  site: Site,
+  isFirstThere: boolean,
+  result: Classification,
+  excerpts: Excerpts,
+): object {
+  const { lead: finding } = cause;
+  const others = cause.findings.slice(1);
+  // A result that names one place twice is not valid.
+  const related = uniqueBy(cause.findings.slice(site.isIndirect ? 0 : 1), ({ path, line = 1 }) =>
+    placeText({ path, line }),
+  ).slice(0, MAX_RELATED_LOCATIONS);
+  const relatedLocations = related.map((one) =>
+    locationOf({ path: one.path, line: one.line ?? 1 }, one === finding ? "The finding itself" : messageOf(one)),
+  );
   const codeFlows = codeFlowsOf(finding, excerpts);
   return {
     ruleId: ruleIdOf(finding),
     level: levelOf(finding),
-    message: plainMessage(...plainSummary(finding)),
+    message: plainMessage(...plainLines(cause, result, {})),
     locations: [locationOf(site)],
-    ...(site.isIndirect && { relatedLocations: [locationOf({ path, line: line ?? 1 }, "The finding itself")] }),
+    ...(related.length > 0 && { relatedLocations }),
     ...(codeFlows.length > 0 && { codeFlows }),
     partialFingerprints: {
       "diffreach/v1": finding.fingerprint,
       // GitHub's upload hashes the line, and warns of any other value. But it would merge the findings that share one.
       ...(!isFirstThere && { primaryLocationLineHash: finding.fingerprint }),
     },
-    properties: { path, line, verdict, reason, certain, cosmetic, tag, severity, tool, symbol, key, ping },
+    properties: { ...propertiesOf(finding), ...(others.length > 0 && { otherFindings: others.map(briefOf) }) },
   };
+}
+
+function propertiesOf(finding: ReportedFinding): object {
+  const { path, line, ruleId, verdict, reason, effect, certain, cosmetic, accepted } = finding;
+  const { tag, severity, tool, symbol, key, ping } = finding;
+  return {
+    path,
+    line,
+    ruleId,
+    verdict,
+    reason,
+    effect,
+    certain,
+    cosmetic,
+    accepted,
+    tag,
+    severity,
+    tool,
+    symbol,
+    key,
+    ping,
+  };
+}
+
+function briefOf({ path, line, ruleId, effect, accepted, tag, key }: ReportedFinding): object {
+  return { path, line, ruleId, effect, accepted, tag, key };
+}
+
+/** A cause is led by an accepted finding only if none of it blocks. */
+function suppressionsOf({ lead: { accepted } }: Cause): object[] {
+  const kind = accepted?.by === "comment" ? "inSource" : "external";
+  return accepted ? [{ kind, status: "accepted", justification: plainMessage(accepted.reason).text }] : [];
 }
 
 function codeFlowsOf(finding: ReportedFinding, excerpts: Excerpts): object[] {

@@ -1,6 +1,6 @@
 // Which findings a report holds, in what order, and under what identity.
 import type { Classification, ClassifiedFinding, Tag } from "../../classify/result.ts";
-import { SEVERITIES } from "../../contract/findings.ts";
+import { byUrgency, type Cause, causeFrom, causesOf, isHarmless } from "../causes.ts";
 
 export interface ReportedFinding extends ClassifiedFinding {
   /** Its key, and its number among the findings that share that key. Hosts merge findings whose identity is equal. */
@@ -19,18 +19,19 @@ export function reportedFindings({ findings }: Classification, withPreexisting =
       return { ...finding, fingerprint: `${finding.key}:${occurrence}` };
     })
     .filter(({ inScope, verdict }) => inScope !== false && (withPreexisting || verdict === "introduced"))
-    .sort(
-      (a, b) =>
-        TAGS.indexOf(a.tag) - TAGS.indexOf(b.tag) ||
-        SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-        Number(b.certain) - Number(a.certain),
-    );
+    .sort(byUrgency);
+}
+
+/** A host gets one remark for each cause. With `all`, it gets one for each finding, the preexisting ones too. */
+export function remarksOf(result: Classification, all = false): Cause<ReportedFinding>[] {
+  const findings = reportedFindings(result, all);
+  return all ? findings.map((finding) => causeFrom([finding])) : causesOf(findings);
 }
 
 export type Level = "error" | "warning" | "note";
 
-/** Hosts fail a check on an error, so the level follows the tag: a preexisting finding is a note, however grave. */
-export function levelOf({ tag }: ClassifiedFinding): Level {
-  if (tag === "must fix") return "error";
-  return tag === "future work" ? "note" : "warning";
+/** Hosts fail a check on an error, so the level follows the tag. What asks for no action is a note, however grave. */
+export function levelOf(finding: ClassifiedFinding): Level {
+  if (finding.tag === "must fix") return "error";
+  return finding.tag === "future work" || finding.accepted || isHarmless(finding) ? "note" : "warning";
 }

@@ -1,5 +1,7 @@
 // The finding register: scoped findings, merged by root cause and put in order.
+
 import type { ClassifiedFinding } from "../../classify/result.ts";
+import { compareEffects } from "../../contract/effects.ts";
 import { SEVERITIES } from "../../contract/findings.ts";
 import { compareText, groupBy, uniqueBy } from "../../support/collections.ts";
 import { type Assessment, assessmentOf } from "./assessment.ts";
@@ -58,7 +60,9 @@ function byUrgency(a: Candidate, b: Candidate): number {
     DISPOSITIONS.indexOf(a.disposition) - DISPOSITIONS.indexOf(b.disposition) ||
     SEVERITIES.indexOf(a.finding.severity) - SEVERITIES.indexOf(b.finding.severity) ||
     confidenceOf(b.assessment) - confidenceOf(a.assessment) ||
+    compareEffects(a.finding.effect, b.finding.effect) ||
     Number(b.finding.certain) - Number(a.finding.certain) ||
+    a.finding.chain.length - b.finding.chain.length ||
     compareText(a.finding.path, b.finding.path) ||
     (a.finding.line ?? 0) - (b.finding.line ?? 0) ||
     compareText(a.finding.ruleId ?? "", b.finding.ruleId ?? "") ||

@@ -71,6 +71,16 @@ describe("sarif", () => {
     ]);
   });
 
+  test("suppresses a cause whose findings are accepted, and no other", async () => {
+    const accepted = { ...indirect, tag: "could fix", accepted: { reason: "Bounded", by: "comment" } };
+    const log = await json("sarif", altered(sample, { findings: [accepted, accepted, direct] }));
+    expect(sarifErrors(log)).toEqual([]);
+    expect(log.runs[0].results).toMatchObject([
+      { level: "note", suppressions: [{ kind: "inSource", justification: "Bounded" }] },
+      { level: "warning", suppressions: [] },
+    ]);
+  });
+
   test("keeps the analyser's trace, less the steps outside the repository", async () => {
     const trace = [FINDINGS.unplaced, { path: "store.py", line: 1, message: "From here" }];
     const [flow] = (await json("sarif", altered(sample, { findings: [{ ...direct, trace }] }))).runs[0].results[0]
@@ -87,7 +97,7 @@ describe("sarif", () => {
 
   test("keeps the 5,000 most pressing results, each with its own fingerprint, and says so", async () => {
     const many = altered(sample, { findings: [...repeated(5000, () => direct), indirect] });
-    const { text, notices } = await written("sarif", many);
+    const { text, notices } = await written("sarif", many, { all: true });
     const [{ results, invocations }] = JSON.parse(text).runs;
     expect(new Set(results.map((result) => result.partialFingerprints["diffreach/v1"])).size).toBe(5000);
     expect(results[0].ruleId).toBe("assert");
@@ -101,7 +111,8 @@ describe("gitlab", () => {
     const fingerprints = async (padding, line) => {
       const head = { ...HEAD, "store.py": padding + HEAD["store.py"] };
       const twins = repeated(2, () => ({ ...FINDINGS.indirect, line }));
-      return (await json("gitlab", await classified(twins, {}, [BASE, head]))).map(({ fingerprint }) => fingerprint);
+      const issues = await json("gitlab", await classified(twins, {}, [BASE, head]), { all: true });
+      return issues.map(({ fingerprint }) => fingerprint);
     };
     const before = await fingerprints("", 5);
     expect(new Set(before).size).toBe(2);
@@ -118,7 +129,7 @@ test("github stays within ten annotations of a level, and says what was cut", as
   const findings = [indirect, direct, preexisting].flatMap((finding) => repeated(15, () => finding));
   const { text } = await written("github", altered(sample, { findings }), { all: true });
   for (const level of ["error", "warning", "notice"]) expect(text.match(RegExp(`^::${level} `, "gm"))).toHaveLength(10);
-  expect(text).toMatch(/^::warning title=diffreach::.*only 29 of 45 findings/);
+  expect(text).toMatch(/^::warning title=diffreach::.*only 29 of 45 annotations/);
 });
 
 describe("github-review", () => {
@@ -139,12 +150,19 @@ describe("github-review", () => {
     expect(await eventOf(altered(sample, { findings: [preexisting, direct] }))).toBe("COMMENT");
   });
 
-  test("gathers the findings of one line in one comment, and moves what does not fit to the body", async () => {
+  test("gathers the findings of one line in one comment, and counts all but the first few", async () => {
     const findings = repeated(80, (i) => ({ ...indirect, message: `Finding ${i}. ${"long ".repeat(400)}` }));
     const { comments, body } = await json("github-review", altered(sample, { findings }));
     expect(comments).toHaveLength(1);
     for (const text of [comments[0].body, body]) expect(text.length).toBeLessThan(65_536);
-    expect(`${comments[0].body}${body}`.match(/Finding \d+\./g)).toHaveLength(80);
+    expect(comments[0].body).toMatch(/Finding 4\..*75 more must fix/s);
+  });
+
+  test("has no comment for a cause that is harmless", async () => {
+    const findings = [{ ...indirect, effect: "tested", tag: "could fix" }];
+    const { comments, body } = await json("github-review", altered(sample, { findings }));
+    expect(comments).toEqual([]);
+    expect(body).toContain("`api.py:4`: 1 that does not block (reached only from tests)");
   });
 
   test("has at most 30 comments", async () => {
@@ -154,7 +172,7 @@ describe("github-review", () => {
       await classified(findings, {}, [BASE, { ...BASE, "new.txt": "text\n".repeat(35) }]),
     );
     expect(comments).toHaveLength(30);
-    expect(body).toMatch(/5 findings could not be shown on the diff.*new\.txt:35/s);
+    expect(body).toMatch(/5 lines could not be shown on the diff.*new\.txt:35/s);
   });
 
   test("does not comment on a new file that has no lines", async () => {
@@ -205,20 +223,20 @@ describe("markdown", () => {
   test("shows what a changed condition was before", async () => {
     const head = { ...BASE, "guard.py": BASE["guard.py"].replace("x == 0", "x < 0") };
     const { text } = await written("markdown", await classified([{ path: "guard.py", line: 5 }], {}, [BASE, head]));
-    expect(text).toContain("- guard.py:2  if x == 0:\n+ guard.py:2  if x < 0:\n  guard.py:5  return 1 / y");
+    expect(text).toContain("- guard.py:2  if x == 0:\n+ guard.py:2  if x < 0:\n  └─ guard.py:5  return 1 / y");
   });
 
   test("keeps a message's own code spans", async () => {
     const findings = [{ ...direct, message: "`*args` of <b> is `@x`, not `y" }];
     expect((await written("markdown", altered(sample, { findings }))).text).toContain(
-      ": `*args` of \\<b> is `@x`, not \\`y",
+      " `*args` of \\<b> is `@x`, not \\`y",
     );
   });
 
   test("keeps both ends of a long path", async () => {
     const chain = repeated(40, (i) => ({ ...indirect.chain[0], callee: `hop${i}` }));
     const { text } = await written("markdown", altered(sample, { findings: [{ ...indirect, chain }] }));
-    expect(text).toMatch(/hop0\n.*… 29 more hops ….*hop39\n {2}store\.py:5/s);
+    expect(text).toMatch(/hop0\n.*… 34 more hops ….*hop39\n {2}└─ store\.py:5/s);
   });
 
   test.each([
@@ -239,7 +257,11 @@ describe("markdown", () => {
     );
     expect(Buffer.byteLength(text)).toBeLessThan(cap);
     const cut = [...text.matchAll(/^- (\d+) more did not fit/gm)].reduce((sum, [, count]) => sum + Number(count), 0);
-    expect(cut + text.match(/^(?:- |\*\*).*(?:é|note)/gm).length).toBe(6 * 3000);
+    const counted = [...text.matchAll(/(\d+) more(?: must fix|; `--all`)/g)].reduce(
+      (sum, [, count]) => sum + Number(count),
+      0,
+    );
+    expect(cut + counted + text.match(/^(?:- |\*\*).*(?:é|note)/gm).length).toBe(6 * 3000);
     expect(notices).toEqual([expect.stringContaining(`${cut} more`)]);
   });
 });

@@ -76,9 +76,13 @@ test("moves by keyboard, and the address leads back to the same finding", async 
   expect(await texts("article h2")).toEqual(["Prints"]);
 });
 
-test("shows thousands of findings a page at a time, and searches them all", async () => {
+test("folds thousands of findings under their cause, opens them a page at a time, and searches them all", async () => {
   const findings = repeated(5000, (i) => ({ ...sample.result.findings[2], message: `Number ${i}.` }));
   const { page, texts } = await open(altered(sample, { findings }));
+  expect(await texts(".cause > *")).toEqual(["api.py:4", "+ store.put(x)", "5000 must fix"]);
+  expect(await page.locator(".row").count()).toBe(5);
+  await page.getByText("Show 4995 more").click();
+  expect(await texts("article h2")).toEqual(["Number 5."]);
   expect(await page.locator(".row").count()).toBe(200);
   await page.getByText("Show more (4800 left)").click();
   expect(await page.locator(".row").count()).toBe(400);

@@ -29,6 +29,7 @@ function filledWith(text: string) {
         chain: finding.chain.map((step) => ({ ...step, path: text, caller: text, callee: text })),
       },
       { ...finding, ...words, anchor: null },
+      { ...finding, ...words, tag: "could fix", accepted: { reason: text, by: "flag" } },
       { ...finding, ...words, verdict: "preexisting" },
     ],
     unplaced: [{ ...words, why: text, candidates: [text] }],
@@ -52,7 +53,7 @@ function markupIn(markdown: string) {
     .replace(/\\[!-/:-@[-`{-~]|(`+)(?!`).*?(?<!`)\1(?!`)|^<details><summary>[\w :()]+<\/summary>$|^<\/details>$/gm, "");
 }
 
-test.each(["sarif", "rdjsonl", "github", "github-review", "gitlab", "markdown", "html"])(
+test.each(["text", "sarif", "rdjsonl", "github", "github-review", "gitlab", "markdown", "html"])(
   "%s can be printed in a CI log",
   (format) =>
     forAllText(async (filled) => {
@@ -66,7 +67,7 @@ test("an annotation's properties and message cannot run into each other", () =>
   forAllText(async (filled) => {
     const [, ...findings] = await parseFindings((await written("github", filled)).text, "github");
     expect(findings.map(({ line }) => line)).toEqual([4, 5]);
-    for (const { message } of findings) expect(message.split("\n")).toHaveLength(message.includes("\nAsk ") ? 5 : 4);
+    expect(findings.map(({ message }) => message.split("\n").length).sort()).toEqual([5, 7]);
   }));
 
 test("SARIF stays valid and holds no link", () =>

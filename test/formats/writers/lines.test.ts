@@ -45,7 +45,7 @@ describe("on a test merge, after the target has moved and renamed the files", ()
 test("code scanning gets an added line for a deletion, and a line hash only where findings share one", async () => {
   const head = { ...HEAD, "guard.py": `${HEAD["guard.py"]}\n\nDONE = 1\n` };
   const findings = [FINDINGS.unguarded, { ...FINDINGS.unguarded, line: 2 }];
-  const { text } = await written("sarif", await classified(findings, {}, [BASE, head]));
+  const { text } = await written("sarif", await classified(findings, {}, [BASE, head]), { all: true });
   const { results } = JSON.parse(text).runs[0];
   expect(results.map(({ locations }) => locations[0].physicalLocation.region.startLine)).toEqual([4, 4]);
   expect(results.map(({ partialFingerprints }) => "primaryLocationLineHash" in partialFingerprints)).toEqual([

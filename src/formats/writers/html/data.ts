@@ -1,10 +1,13 @@
 // Everything that the page shows, already worded. Findings share their source lines, which keeps a large page small.
 
 import type { Classification, Excerpts, Tag } from "../../../classify/result.ts";
+import { shortKey } from "../../../contract/keys.ts";
 import { shortened } from "../../../support/abridge.ts";
 import { groupBy, remembered } from "../../../support/collections.ts";
+import { type Cause, causesOf } from "../../causes.ts";
+import { sourceText } from "../../path-tree.ts";
 import { placeText, printable } from "../../terminal.ts";
-import { countsOf, explanationOf, rangeOf } from "../../wording.ts";
+import { acceptanceText, countsOf, explanationOf, foldedText, howToAccept, rangeOf } from "../../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf } from "../caveats.ts";
 import { messageOf } from "../message.ts";
 import { type ReportedFinding, reportedFindings, TAGS } from "../selection.ts";
@@ -15,12 +18,27 @@ export interface PageData {
   readonly range: string;
   readonly isPartial: boolean;
   readonly tags: readonly Tag[];
+  readonly groups: readonly PageGroup[];
+  /** Those of a group are together. */
   readonly findings: readonly PageFinding[];
+  readonly howToAccept: string;
   readonly lists: readonly PageList[];
   readonly files: readonly PageFile[];
 }
 
+/** A cause, or all that is preexisting. */
+export interface PageGroup {
+  readonly title: string;
+  readonly source: string;
+  readonly counts: string;
+}
+
 export interface PageFinding {
+  /** An index into `groups`. */
+  readonly group: number;
+  /** Until it is asked for, its group only counts it. */
+  readonly isFolded: boolean;
+  readonly acceptance: string;
   readonly id: string;
   readonly verdict: string;
   readonly tag: Tag;
@@ -28,7 +46,7 @@ export interface PageFinding {
   readonly message: string;
   readonly place: string;
   readonly explanation: string;
-  /** Its severity, rule, analyser and reason. */
+  /** Its severity, rule, analyser, reason, effect and key. */
   readonly facts: readonly string[];
   readonly stops: readonly PageStop[];
   readonly lists: readonly PageList[];
@@ -57,13 +75,24 @@ export interface PageFile {
 }
 
 const CONTEXT_LINES = { hop: 2, finding: 4 };
+/** A group of no more than a few is not worth folding. */
+const FEW = 3;
+const SHOWN_OF_A_GROUP = 5;
 const MAX_MARKED_LINES = 20;
 const MAX_DELETED_LINES = 8;
 const MAX_LINE_LENGTH = 240;
 
 export function pageData(result: Classification, excerpts: Excerpts): PageData {
   const sources = new Sources(excerpts);
-  const findings = reportedFindings(result, true).map((finding) => pageFinding(finding, excerpts, sources));
+  const reported = reportedFindings(result, true);
+  const causes = causesOf(reported);
+  const preexisting = reported.filter(({ verdict }) => verdict === "preexisting");
+  const findings = [...causes.map((cause) => cause.findings), preexisting].flatMap((members, group) =>
+    members.map((finding, rank) => {
+      const isMinor = finding.tag !== "must fix" && !finding.accepted && members.length > FEW;
+      return { group, isFolded: rank >= (isMinor ? 1 : SHOWN_OF_A_GROUP), ...pageFinding(finding, excerpts, sources) };
+    }),
+  );
   const caveats = [...groupBy(caveatsOf(result), ({ kind }) => kind)];
   const resolved = result.reReview?.resolved.map((one) => ({ place: placeText(one), text: printable(messageOf(one)) }));
   return {
@@ -71,7 +100,12 @@ export function pageData(result: Classification, excerpts: Excerpts): PageData {
     range: rangeOf(result.boundary),
     isPartial: result.status === "partial",
     tags: TAGS,
+    groups: [
+      ...causes.map((cause) => pageGroup(cause, excerpts)),
+      { title: "Preexisting", source: "", counts: `${preexisting.length} for future work` },
+    ],
     findings,
+    howToAccept: howToAccept(result).join(" "),
     lists: [
       ...caveats.flatMap(([kind, items]) => listOf(CAVEAT_HEADINGS[kind], items)),
       ...listOf("Resolved since the last review", resolved),
@@ -80,7 +114,29 @@ export function pageData(result: Classification, excerpts: Excerpts): PageData {
   };
 }
 
-function pageFinding(finding: ReportedFinding, excerpts: Excerpts, sources: Sources): PageFinding {
+function pageGroup({ anchor, blocking, accepted, folded }: Cause, excerpts: Excerpts): PageGroup {
+  const counts = [
+    blocking.length > 0 && `${blocking.length} must fix`,
+    accepted.length > 0 && `${accepted.length} accepted`,
+    folded.length > 0 && foldedText(folded),
+  ];
+  const isAdded = anchor && excerpts.isAdded(anchor.path, anchor.line);
+  const [deleted] = anchor && !isAdded ? excerpts.deletedBefore(anchor.path, anchor.line) : [];
+  const source = deleted
+    ? `- ${sourceText(deleted)}`
+    : anchor && `${isAdded ? "+ " : ""}${sourceText(excerpts.line(anchor.path, anchor.line))}`;
+  return {
+    title: anchor ? placeText(anchor) : "No one changed line",
+    source: source ?? "",
+    counts: counts.filter(Boolean).join(", "),
+  };
+}
+
+function pageFinding(
+  finding: ReportedFinding,
+  excerpts: Excerpts,
+  sources: Sources,
+): Omit<PageFinding, "group" | "isFolded"> {
   const { fingerprint, verdict, tag, certain, severity, ruleId, tool, reason, ping, trace, entryPoints } = finding;
   return {
     id: fingerprint.replace(/^(.{12}).*:/, "$1-"),
@@ -90,7 +146,10 @@ function pageFinding(finding: ReportedFinding, excerpts: Excerpts, sources: Sour
     message: printable(finding.message ?? messageOf(finding)),
     place: placeText(finding),
     explanation: explanationOf(finding),
-    facts: [severity, ruleId, tool, reason].flatMap((fact) => (fact ? printable(fact) : [])),
+    acceptance: printable(acceptanceText(finding)),
+    facts: [severity, ruleId, tool, reason, finding.effect, `key ${shortKey(finding.key)}`].flatMap((fact) =>
+      fact ? printable(fact) : [],
+    ),
     stops: stopsOf(finding, excerpts).map((stop) => pageStop(stop, finding, sources)),
     lists: [
       ...listOf(

@@ -1,5 +1,5 @@
 // The script of the HTML report. It is inlined as compiled, so it may import types only.
-import type { PageData, PageFile, PageFinding, PageList, PageStop } from "./data.ts";
+import type { PageData, PageFile, PageFinding, PageGroup, PageList, PageStop } from "./data.ts";
 
 /** More rows than this at once would make typing in the search box lag. */
 const PAGE_SIZE = 200;
@@ -24,6 +24,10 @@ const search = element("input");
 const list = element("nav.list");
 const detail = element("main");
 const active = new Set<Filter>();
+/** The groups that the reader has opened. */
+const unfolded = new Set<number>();
+/** How many findings of each group are folded away. */
+let hidden = new Map<number, number>();
 let matching: readonly PageFinding[] = [];
 let rows: HTMLElement[] = [];
 let selected = -1;
@@ -87,14 +91,29 @@ function applyFilters(): void {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   const filters = [...active];
   const current = matching[selected];
+  const isNarrowed = filters.length + words.length > 0;
+  hidden = new Map();
   matching = data.findings.filter((finding) => {
     const passes = ({ group }: Filter) => filters.some((other) => other.group === group && other.accepts(finding));
-    return filters.every(passes) && words.every((word) => searchTextOf(finding).includes(word));
+    if (isNarrowed) return filters.every(passes) && words.every((word) => searchTextOf(finding).includes(word));
+    if (!finding.isFolded || unfolded.has(finding.group)) return true;
+    hidden.set(finding.group, (hidden.get(finding.group) ?? 0) + 1);
+    return false;
   });
   rows = [];
   list.replaceChildren();
   addRows();
   select(Math.max(0, current ? matching.slice(0, PAGE_SIZE).indexOf(current) : 0));
+}
+
+/** Opens the group of a finding, and goes to that finding. */
+function unfold(finding: PageFinding | undefined): void {
+  if (!finding) return;
+  if (!matching.includes(finding)) {
+    unfolded.add(finding.group);
+    applyFilters();
+  }
+  if (matching.includes(finding)) select(matching.indexOf(finding));
 }
 
 function searchTextOf({ message, place, facts, stops }: PageFinding): string {
@@ -106,10 +125,7 @@ function addRows(): void {
   list.querySelector(".more")?.remove();
   for (const finding of matching.slice(rows.length, rows.length + PAGE_SIZE)) {
     const index = rows.length;
-    if (finding.tag !== matching[index - 1]?.tag) {
-      const count = matching.filter(({ tag }) => tag === finding.tag).length;
-      list.append(element(`h2.${classOf(finding.tag)}`, `${finding.tag} · ${count}`));
-    }
+    if (finding.group !== matching[index - 1]?.group) list.append(heading(finding));
     const hops = finding.stops.filter(({ hop }) => hop).length;
     const row = button(
       `row.${classOf(finding.tag)}`,
@@ -118,15 +134,31 @@ function addRows(): void {
       element(
         "span.where",
         element("code", element("bdi", finding.place)),
+        finding.acceptance !== "" && element("span.badge", "accepted"),
         !finding.certain && element("span.badge.uncertain", "uncertain"),
         hops > 0 && element("span.badge", hops === 1 ? "1 hop" : `${hops} hops`),
       ),
     );
     rows.push(row);
     list.append(row);
+    const { group } = finding;
+    if (hidden.has(group) && group !== matching[index + 1]?.group) {
+      const open = (): void => unfold(data.findings.find((other) => other.group === group && other.isFolded));
+      list.append(button("fold", open, `Show ${hidden.get(group)} more`));
+    }
   }
   const rest = matching.length - rows.length;
   if (rest > 0) list.append(button("more", addRows, `Show more (${rest} left)`));
+}
+
+function heading({ group, tag }: PageFinding): HTMLElement {
+  const { title, source, counts } = data.groups[group] as PageGroup;
+  return element(
+    `div.cause.${classOf(tag)}`,
+    element("h2", element("bdi", title)),
+    source && element("code", source),
+    element("span", counts),
+  );
 }
 
 function select(index: number): void {
@@ -163,9 +195,11 @@ function article(finding: PageFinding): HTMLElement {
       element("code", place),
       `: ${explanation}.`,
     ),
+    finding.acceptance && element("p.acceptance", finding.acceptance),
     stops.length > 1 && overview(stops),
     element("ol.path", ...stops.map(stopItem)),
     ...lists.map(({ title, items }: PageList) => element("section", element("h3", title), itemList(items))),
+    tag === "must fix" && element("p.muted", ...withCode(data.howToAccept)),
   );
 }
 
@@ -246,8 +280,7 @@ function onKey(event: KeyboardEvent): void {
 }
 
 function followAddress(): void {
-  const index = matching.findIndex(({ id }) => `#${id}` === location.hash);
-  if (index >= 0) select(index);
+  unfold(data.findings.find(({ id }) => `#${id}` === location.hash));
 }
 
 document.body.append(header(), list, detail);

@@ -54,18 +54,21 @@ h1 { margin: 0; font-size: 18px; }
 .filter[aria-pressed="true"] b { color: inherit; }
 input { flex: 1 1 14rem; padding: 4px 10px; border: 1px solid var(--border); border-radius: 6px; background: var(--page); }
 
-.list { overflow-y: auto; scroll-padding-top: 32px; border-right: 1px solid var(--border); }
-.list h2 {
-  position: sticky; top: 0; margin: 0; padding: 6px 20px; border-bottom: 1px solid var(--border);
-  background: var(--panel); color: var(--accent); font-size: 11px; letter-spacing: .06em; text-transform: uppercase;
+.list { overflow-y: auto; scroll-padding-top: 80px; border-right: 1px solid var(--border); }
+.cause {
+  position: sticky; top: 0; padding: 8px 14px 8px 20px; border-bottom: 1px solid var(--border); background: var(--panel);
 }
-.row, .more { display: block; width: 100%; padding: 8px 14px 8px 20px; border-bottom: 1px solid var(--border); }
+.cause h2, .cause code { display: block; overflow: hidden; margin: 0; text-overflow: ellipsis; white-space: nowrap; }
+.cause h2 { font: 600 12px/1.5 var(--mono); direction: rtl; text-align: left; }
+.cause span { color: var(--accent); font-size: 12px; font-weight: 600; }
+.row, .more, .fold { display: block; width: 100%; padding: 8px 14px 8px 32px; border-bottom: 1px solid var(--border); }
 .row:hover { background: var(--panel); }
 .row[aria-current] { background: color-mix(in srgb, var(--accent) 9%, var(--page)); box-shadow: inset 3px 0 var(--accent); }
 .message, .where code { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .where { display: flex; align-items: baseline; gap: 6px; margin-top: 2px; }
 .where code { flex: 1; color: var(--muted); direction: rtl; }
-.more { color: var(--blue); text-align: center; }
+.more, .fold { color: var(--blue); }
+.more { text-align: center; }
 
 main { overflow-y: auto; padding: 20px 28px; scroll-padding-top: 12px; }
 article { max-width: 64rem; }
@@ -75,6 +78,8 @@ article h3 { margin: 20px 0 0; font-size: 14px; }
 .verdict { margin: 0; overflow-wrap: anywhere; }
 .verdict.uncertain { color: var(--accent); }
 .verdict b { text-transform: capitalize; }
+.acceptance { padding: 6px 12px; border-left: 3px solid var(--green); background: var(--panel); overflow-wrap: anywhere; }
+.acceptance::first-letter { text-transform: uppercase; }
 .empty { margin-top: 20vh; color: var(--muted); text-align: center; }
 
 .overview { display: flex; flex-wrap: wrap; gap: 8px 0; margin-top: 16px; }
