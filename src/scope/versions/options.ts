@@ -88,7 +88,7 @@ class OptionsReader {
       this.#functions.push(...functions.map((definition) => ({ definition, path, line: shape.startLine })));
       this.#addVariable(variable, frames);
     }
-    // In `[make(x) for x in names]`, `x` belongs to the comprehension, which has no namespace in the facts.
+    // In `[make(x) for x in names]`, `x` belongs to the comprehension, not to the function around it.
     const clauses = isVariable(shape)
       ? around(shape)
           .filter(isComprehension)
