@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { cpp } from "../../src/languages/cpp/index.ts";
 import { fpp } from "../../src/languages/fpp/index.ts";
 import { loadGrammars, parseWithinBudget } from "../../src/languages/grammars.ts";
+import { extractOutline } from "../../src/languages/outline.ts";
 import { python } from "../../src/languages/python/index.ts";
 import { Query } from "../../src/languages/query.ts";
 import { descendantsOf, ParseBudgetError } from "../../src/languages/syntax.ts";
@@ -141,4 +142,16 @@ test("a spent budget is a fact of the blob, but a lack of memory is not", () => 
   expect(extractFailing(new ParseBudgetError("too many steps")).unread).toContain("too many steps");
   expect(() => extractFailing(new RangeError("Array buffer allocation failed"))).toThrow(DiffreachError);
   expect(() => extractFailing(new WebAssembly.RuntimeError("Aborted(OOM)"))).toThrow(DiffreachError);
+});
+
+test.each([
+  ["c++", cpp, ["auto x = ", "[] { return ", "f()", "; }", ";"]],
+  ["c++", cpp, ["void f() {", "if (a) return; else ", "g();", "", "}"]],
+  ["python", python, ["x = ", "[", "f()", " for a in b]", "\n"]],
+  ["python", python, ["x = ", "lambda: ", "f()", "", "\n"]],
+  ["fpp", fpp, ["", "module M {\n", "", "}\n", ""]],
+])("deep nesting in %s overflows no stack (%#)", (dialect, language, [before, open, core, close, after]) => {
+  const text = before + open.repeat(2000) + core + close.repeat(2000) + after;
+  expect(extractBlob(Buffer.from(text), language, dialect, grammars).unread).toBeUndefined();
+  expect(extractOutline(text, language, dialect, grammars(language, dialect)).statements).not.toHaveLength(0);
 });

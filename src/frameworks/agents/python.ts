@@ -35,7 +35,7 @@ export interface PlacedSite extends Site {
   readonly owner: CodeSymbol;
 }
 
-export interface Patch {
+export interface MonkeyPatch {
   readonly unit: Unit;
   readonly store: Store;
 }
@@ -44,7 +44,7 @@ export class PythonCode {
   readonly sources: Sources<PythonDetail>;
   readonly #analysis: Analysis;
   readonly #imports = new Map<string, readonly ResolvedImport[]>();
-  readonly #patches = new Map<Binding, readonly Patch[]>();
+  readonly #patches = new Map<Binding, readonly MonkeyPatch[]>();
   readonly #naming = new Map<string, readonly Unit[]>();
   readonly #sites = new Map<Unit, readonly PlacedSite[]>();
   readonly #sitesByExpression = new Map<Unit, ReadonlyMap<ExpressionId, readonly PlacedSite[]>>();
@@ -161,7 +161,7 @@ export class PythonCode {
   }
 
   /** The assignments by which other application code replaces a module's global: `module.name = value`. */
-  patchesOf(variable: Binding): readonly Patch[] {
+  patchesOf(variable: Binding): readonly MonkeyPatch[] {
     const { home, name } = variable;
     if (home.scope.kind !== "module") return [];
     const isHome = (found: Denotation): boolean => found.kind === "module" && found.stem === stemOf(home.unit.path);
