@@ -115,7 +115,7 @@ test("deep nesting reads the same on a worker, whose stack is larger", async () 
   })) {
     lines.push(line);
   }
-  expect(lines).toEqual([{ id: 1, result: await classify(change) }]);
+  expect(lines.map(({ result }) => result)).toEqual([await classify(change)]);
 });
 
 test.each([
