@@ -23,6 +23,8 @@ export class ObjectStore {
     sizeCalculation: ({ length }) => length + 1,
   });
   readonly #sizes = new LRUCache<string, number>({ maxSize: KEPT_SIZES, sizeCalculation: () => 1 });
+  /** In a series of changes, each head is the next base. */
+  readonly #listings = new LRUCache<string, TreeEntry[]>({ max: 4 });
   /** The pinned commits that were looked for in vain while this sandbox was open. */
   readonly #absent = new Set<string>();
   #sandbox: Sandbox | undefined;
@@ -55,15 +57,9 @@ export class ObjectStore {
 
   /** The entries of a commit, with those of its submodules. */
   list(commit: string, prefix = ""): TreeEntry[] {
-    return this.#reading((git) => {
-      const listing = git.attempt(["ls-tree", "-r", "-z", commit]);
-      if (listing.status !== 0) throw missingObjects(git, `the files of commit ${commit.slice(0, 12)}`);
-      const entries = splitRecords(listing.output).map((record) => {
-        const tab = record.indexOf("\t");
-        return entryOf(record.slice(0, 6), record.slice(tab - commit.length, tab), prefix + record.slice(tab + 1));
-      });
-      return this.withSubmodules(entries);
-    });
+    const entries = this.#listings.get(`${commit} ${prefix}`) ?? this.#reading((git) => listTree(git, commit, prefix));
+    this.#listings.set(`${commit} ${prefix}`, entries);
+    return this.withSubmodules(entries);
   }
 
   /** Adds the files of each absent submodule whose pinned commit can be found, nested ones included. */
@@ -114,6 +110,15 @@ export class ObjectStore {
     if (entries.length === 0) return [];
     return this.#reading((git) => git.lines(["cat-file", "--buffer", `--batch-check=${format}`], request(entries)));
   }
+}
+
+function listTree(git: Git, commit: string, prefix: string): TreeEntry[] {
+  const listing = git.attempt(["ls-tree", "-r", "-z", commit]);
+  if (listing.status !== 0) throw missingObjects(git, `the files of commit ${commit.slice(0, 12)}`);
+  return splitRecords(listing.output).map((record) => {
+    const tab = record.indexOf("\t");
+    return entryOf(record.slice(0, 6), record.slice(tab - commit.length, tab), prefix + record.slice(tab + 1));
+  });
 }
 
 /** A value for each entry. Those that the cache lacks are fetched at once. */

@@ -10,11 +10,11 @@ export class Connection {
   /** It may be `:memory:`. */
   readonly path: string;
   readonly #statements = new Map<string, Statement>();
-  #database: Database | undefined;
-  #isClosed = false;
+  readonly #database: Database;
 
   constructor(path: string) {
     this.path = path;
+    this.#database = guarded(() => openDatabase(path, BUSY_TIMEOUT_MS));
   }
 
   rows<Row>(sql: string, ...values: SqlValue[]): Row[] {
@@ -42,11 +42,11 @@ export class Connection {
   }
 
   script(sql: string): void {
-    guarded(() => this.#open().exec(sql));
+    guarded(() => this.#database.exec(sql));
   }
 
   transaction<Result>(work: () => Result): Result {
-    return guarded(() => this.#open().transaction(work).immediate());
+    return guarded(() => this.#database.transaction(work).immediate());
   }
 
   /** For what no answer needs. A read-only index is still worth reading. */
@@ -58,30 +58,12 @@ export class Connection {
     }
   }
 
-  /** Lets go of the file until the next statement. */
-  release(): void {
-    this.#statements.clear();
-    this.#database?.close();
-    this.#database = undefined;
-  }
-
   close(): void {
-    this.release();
-    this.#isClosed = true;
-  }
-
-  #open(): Database {
-    if (this.#isClosed) throw new IndexFailure("it is closed");
-    if (!this.#database) {
-      this.#database = openDatabase(this.path, BUSY_TIMEOUT_MS);
-      // With the second, damage within a page is found when the page is read.
-      this.#database.exec("PRAGMA synchronous = NORMAL; PRAGMA cell_size_check = ON");
-    }
-    return this.#database;
+    this.#database.close();
   }
 
   #prepared(sql: string): Statement {
-    return remembered(this.#statements, sql, () => this.#open().prepare(sql));
+    return remembered(this.#statements, sql, () => this.#database.prepare(sql));
   }
 }
 

@@ -7,6 +7,9 @@ const FORMAT = 2;
 /** "dfrc". It keeps us from writing into a database that is not ours. */
 const APPLICATION_ID = 0x64667263;
 
+/** Enough for the inner pages of every table, which each look-up passes. */
+const CACHE_KIB = 24_000;
+
 const BLOB_TABLES = `
   CREATE TABLE blobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -61,6 +64,8 @@ const FROM_FORMAT_1 = `
 export function prepareSchema(connection: Connection): void {
   const isEmpty = (): boolean => connection.number("SELECT count(*) FROM sqlite_schema") === 0;
   const format = (): number => connection.number("PRAGMA user_version");
+  // With `cell_size_check`, damage within a page is found when the page is read.
+  connection.script(`PRAGMA synchronous = NORMAL; PRAGMA cell_size_check = ON; PRAGMA cache_size = -${CACHE_KIB}`);
   if (isEmpty()) {
     connection.script("PRAGMA page_size = 16384");
     useWriteAheadLog(connection);

@@ -44,24 +44,20 @@ async function parse({ kind, blobs }: ParseJob): Promise<(NewBlob | string)[]> {
 
 function resolve({ index: path, language, graph, round, shards, tasks }: ResolveJob): NewShard[] {
   if (opened?.index.connection.path !== path) {
+    opened?.index.close();
     const index = new IndexFile(path);
     [opened, current] = [{ index, files: new Files(index) }, undefined];
   }
   const { index, files } = opened;
-  try {
-    if (current?.graph !== graph) {
-      const sources = new IndexedSources(index, files, index.graphs.listing(graph));
-      const resolver = named(language).createResolver(sources, sources.lookups);
-      current = { graph, tools: { tables: index.graphs, sources, resolver }, hasSummaries: false };
-    }
-    const { tools } = current;
-    if (shards && !current.hasSummaries) tools.sources.showSummariesOf(shards);
-    current.hasSummaries ||= shards !== undefined;
-    return tasks.flatMap((task) => resolveFile(tools, round, task) ?? []);
-  } finally {
-    // Only the last connection to close folds the write-ahead log into the file, and that must be the main thread's.
-    index.connection.release();
+  if (current?.graph !== graph) {
+    const sources = new IndexedSources(index, files, index.graphs.listing(graph));
+    const resolver = named(language).createResolver(sources, sources.lookups);
+    current = { graph, tools: { tables: index.graphs, sources, resolver }, hasSummaries: false };
   }
+  const { tools } = current;
+  if (shards && !current.hasSummaries) tools.sources.showSummariesOf(shards);
+  current.hasSummaries ||= shards !== undefined;
+  return tasks.flatMap((task) => resolveFile(tools, round, task) ?? []);
 }
 
 function named(name: string): Language {

@@ -68,9 +68,10 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    // The workers go first, as only the last connection to close folds the write-ahead log into the file.
+    if (this.#ownsPool) await this.#pool.close();
     this.#store?.index.close();
     this.#store = undefined;
-    if (this.#ownsPool) await this.#pool.close();
   }
 
   #bypass({ message }: IndexFailure): void {

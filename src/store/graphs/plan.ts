@@ -106,5 +106,12 @@ function inheritedShards({ paths, blobs }: Listing, origin: Resolved | undefined
 /** For a file's position, the groups of its symbols that made any of these look-ups. */
 function readers(tables: GraphTables, shards: Int32Array, keys: readonly string[]): (position: number) => Groups {
   const hashes = new Set(keys.map(hash32));
-  return (position) => (hashes.size > 0 ? groupsReading(tables.lookups(shards[position] as number), hashes) : 0);
+  // A shard whose row is lost is redone whole, which finds the loss.
+  const groups = new Int32Array(shards.length).fill(hashes.size > 0 ? ALL_GROUPS : 0);
+  if (hashes.size > 0) {
+    tables.scanLookups(shards, (position, lookups) => {
+      groups[position] = groupsReading(lookups, hashes);
+    });
+  }
+  return (position) => groups[position] as number;
 }

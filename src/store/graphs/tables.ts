@@ -10,6 +10,8 @@ const MAX_CANDIDATE_ORIGINS = 256;
 /** A graph that was not used for this long is dropped. So none is dropped under a run that is using it. */
 const KEPT_DAYS = 14;
 
+const SHARDS_PER_SCAN = 500;
+
 export interface GraphRow {
   readonly id: number;
   /** The graph of which it is a delta. */
@@ -119,6 +121,16 @@ export class GraphTables {
     return integersOf(this.#connection.column<Uint8Array>(sql, shard)[0] ?? lostRows());
   }
 
+  /** Hands over the look-ups of each of these shards that exists, with its position among them. */
+  scanLookups(shards: Int32Array, read: (position: number, lookups: Int32Array) => void): void {
+    const sql = "SELECT wanted.key, lookups FROM json_each(?) wanted JOIN shards s ON s.id = wanted.value";
+    for (let start = 0; start < shards.length; start += SHARDS_PER_SCAN) {
+      const ids = `[${shards.subarray(start, start + SHARDS_PER_SCAN)}]`;
+      for (const [at, bytes] of this.#connection.rows<[number, Uint8Array]>(sql, ids))
+        read(start + at, integersOf(bytes));
+    }
+  }
+
   /** The shards, of any graph, that have an edge to a target with this hash. */
   callers(target: number): number[] {
     const sql = "SELECT json_group_array(shard) FROM callers WHERE target = ?";
@@ -170,7 +182,8 @@ function bytesOf({ buffer, byteOffset, byteLength }: Int32Array): Uint8Array {
   return Buffer.from(buffer, byteOffset, byteLength);
 }
 
-/** A copy, as the driver's buffer need not be aligned. */
 function integersOf(bytes: Uint8Array): Int32Array {
-  return bytes.length % 4 === 0 ? new Int32Array(new Uint8Array(bytes).buffer) : lostRows();
+  if (bytes.length % 4 !== 0) lostRows();
+  const { buffer, byteOffset, length } = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  return new Int32Array(buffer, byteOffset, length / 4);
 }
