@@ -19,7 +19,7 @@ export interface FrameworkHost {
   /** Makes something from one language's files alone, unless a recent snapshot had the same files. */
   derive<Value extends object>(language: Language, make: () => Value): Value;
   /**
-   * Adds a stand-in for a file that the framework's build would generate. It is indexed and resolved like any other.
+   * Adds a stub for a file that the framework's build would generate. It is indexed and resolved like any other.
    * Call it within `open`. A file that the repository really holds at that path wins.
    */
   generate(path: string, text: string): void;
@@ -37,7 +37,7 @@ export interface CodeView extends Names {
   childrenOf(base: CodeSymbol): readonly CodeSymbol[];
 }
 
-/** It has the last word on the symbols that it covers, so that stand-ins never show in an answer. */
+/** It has the last word on the symbols that it covers, so that stubs never show in an answer. */
 export interface Overlay extends Names {
   /** No edge leads from a symbol that it covers to one that it does not, or back. */
   covers(symbol: CodeSymbol): boolean;

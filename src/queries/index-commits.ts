@@ -24,7 +24,7 @@ export interface IndexedCommit {
   readonly commit: string;
   /** Its source files. */
   readonly files: number;
-  /** The blobs that had to be parsed, stand-ins for generated code included. */
+  /** The blobs that had to be parsed, stubs for generated code included. */
   readonly parsed: number;
   /** The files that had to be resolved in whole or in part, likewise. */
   readonly resolved: number;

@@ -1,4 +1,4 @@
-// Edits to a model change the stand-ins that untouched C++ is resolved against.
+// Edits to a model change the stubs that untouched C++ is resolved against.
 import type { Program } from "./variants.ts";
 
 export const FPRIME: Program = {

@@ -38,7 +38,7 @@ export class PossibleCallers {
     const { symbols, host } = this.#parts;
     const meaning = symbols.meaningOf(symbol);
     if (meaning) return this.#ofOperation(symbol, meaning);
-    const inCode = this.#outOfStandIns(host.code.callersOf(symbol));
+    const inCode = this.#outOfStubs(host.code.callersOf(symbol));
     if (symbol.kind === "element") {
       const ports = this.#wiring().sourcesOfWritten(symbol);
       return [...inCode, ...symbols.madeIn(symbol.path), ...this.#ofTopologies(), ...ports];
@@ -49,10 +49,10 @@ export class PossibleCallers {
   }
 
   #ofOperation(symbol: CodeSymbol, { operation }: Meaning): CodeSymbol[] {
-    const { standIns, host } = this.#parts;
-    const inCode = standIns.symbolsFor(operation).flatMap((method) => host.code.callersOf(method));
+    const { stubs, host } = this.#parts;
+    const inCode = stubs.symbolsFor(operation).flatMap((method) => host.code.callersOf(method));
     return [
-      ...this.#outOfStandIns(inCode),
+      ...this.#outOfStubs(inCode),
       ...this.#stepsTo(operation, ...(operation.methods ?? [])),
       ...this.#wiring().sourcesOf(symbol),
     ];
@@ -69,14 +69,14 @@ export class PossibleCallers {
     return [...this.#parts.owners.topologies.values()].flatMap(({ operations }) => operations.flatMap(this.#symbolsOf));
   }
 
-  /** The edges of a stand-in show as those of a phase, of a topology, or of whoever calls a generated constructor. */
-  #outOfStandIns(callers: readonly CodeSymbol[]): CodeSymbol[] {
-    const { standIns, host } = this.#parts;
+  /** The edges of a stub show as those of a phase, of a topology, or of whoever calls a generated constructor. */
+  #outOfStubs(callers: readonly CodeSymbol[]): CodeSymbol[] {
+    const { stubs, host } = this.#parts;
     return callers.flatMap((caller) => {
-      if (!standIns.has(caller.path)) return caller;
-      const role = standIns.roleOf(caller);
+      if (!stubs.has(caller.path)) return caller;
+      const role = stubs.roleOf(caller);
       if (role?.kind === "baseConstructor")
-        return this.#outOfStandIns(host.code.callersOf(caller).filter((each) => each !== caller));
+        return this.#outOfStubs(host.code.callersOf(caller).filter((each) => each !== caller));
       if (role?.kind === "phaseCode") return [...this.#stepsTo(role.phase), ...this.#ofTopologies()];
       return role?.kind === "object" ? this.#ofTopologies() : [];
     });

@@ -1,7 +1,7 @@
-// Rewrites the edges of C++ code: a call into a stand-in becomes a call of the operation that it stands for.
+// Rewrites the edges of C++ code: a call into a stub becomes a call of the operation that it stands for.
 import type { Edge } from "../../../languages/resolver.ts";
 import type { Owner, Standalone } from "../owners.ts";
-import type { Role } from "../stand-ins/stand-in.ts";
+import type { Role } from "../stubs/stub.ts";
 import { type Context, contextIn, contextOfTest } from "./contexts.ts";
 import { leavesHub, routinesStartedBy } from "./hubs.ts";
 import type { Parts } from "./parts.ts";
@@ -9,7 +9,7 @@ import { isInTestSuite } from "./test-suites.ts";
 
 /** `edges` are all those of one piece of code, as the C++ resolver gives them. */
 export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Context | undefined): Edge[] {
-  const { standIns, contexts, implementations, host } = parts;
+  const { stubs, contexts, implementations, host } = parts;
   const objects = objectUses(parts, edges);
   const context = entered ?? (edges[0] && contextOfTest(edges[0].caller));
 
@@ -17,13 +17,13 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
     const { callee } = edge;
     if (leavesHub(edge, context, host.throughServices)) return [];
     const receivers = receiversOf(edge, objects);
-    if (standIns.has(callee.path)) return intoStandIn(edge, standIns.roleOf(callee), receivers);
+    if (stubs.has(callee.path)) return intoStub(edge, stubs.roleOf(callee), receivers);
     const named = receivers.filter((owner) => implementations.isMethodOf(owner, callee));
     if (named.length > 0) return named.map((owner) => within(edge, contextIn(owner, context?.entry)));
     return [context ? within(edge, context) : edge];
   }
 
-  function intoStandIn(edge: Edge, role: Role | undefined, receivers: Owner[]): Edge[] {
+  function intoStub(edge: Edge, role: Role | undefined, receivers: Owner[]): Edge[] {
     if (role?.kind === "topologyFunction") return [{ ...edge, callee: parts.symbols.of(role.owner, role.operation) }];
     if (role?.kind === "baseConstructor") return through(edge);
     if (!role || !("standalone" in role) || role.kind === "setOutputPort") return [];
@@ -41,7 +41,7 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
 
   /** What a generated constructor calls, its caller seems to call. */
   function through(edge: Edge): Edge[] {
-    const onward = host.code.edgesFrom(edge.callee).filter(({ callee }) => !standIns.has(callee.path));
+    const onward = host.code.edgesFrom(edge.callee).filter(({ callee }) => !stubs.has(callee.path));
     return onward.flatMap(({ callee }) => rewrite({ ...edge, callee, context: undefined }));
   }
 
@@ -71,8 +71,8 @@ export function receiversOf({ startLine, line }: Edge, objects: readonly ObjectU
 }
 
 /** Whether `outer` is a call that connects the port which `inner` gets. */
-export function wires({ standIns }: Parts, outer: Edge, inner: Edge): boolean {
-  const kind = standIns.roleOf(outer.callee)?.kind;
+export function wires({ stubs }: Parts, outer: Edge, inner: Edge): boolean {
+  const kind = stubs.roleOf(outer.callee)?.kind;
   const connects = kind === "setOutputPort" || kind === "connectTester";
   return connects && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
 }

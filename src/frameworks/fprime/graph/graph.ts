@@ -6,10 +6,10 @@ import { fpp } from "../../../languages/fpp/index.ts";
 import type { CodeSymbol, Edge, Contexts as Entered } from "../../../languages/resolver.ts";
 import { lazy } from "../../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart, Overlay } from "../../framework.ts";
-import type { Blueprint } from "../blueprint.ts";
-import { keyOfData, StandIns } from "../stand-ins/stand-ins.ts";
+import type { CompiledModel } from "../compile.ts";
 import type { ModelSide } from "../starts/model-change.ts";
 import { startsSince } from "../starts/starts.ts";
+import { keyOfData, Stubs } from "../stubs/stubs.ts";
 import { PossibleCallers } from "./callers.ts";
 import { rewriteEdges } from "./code-edges.ts";
 import { Contexts } from "./contexts.ts";
@@ -27,16 +27,16 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
   readonly #edges = lazy(() => new ModelEdges(this.#parts, this.#wiring()));
   readonly #callers = lazy(() => new PossibleCallers(this.#parts, this.#wiring));
 
-  constructor({ model, owners, standIns: written }: Blueprint, host: FrameworkHost) {
-    const standIns = new StandIns(written, host);
+  constructor({ model, owners, stubs: written }: CompiledModel, host: FrameworkHost) {
+    const stubs = new Stubs(written, host);
     this.#parts = {
       host,
       model,
       owners,
-      standIns,
+      stubs,
       symbols: new ModelSymbols(owners, host.sources(fpp)),
       contexts: new Contexts(owners.all),
-      implementations: new Implementations(host, standIns),
+      implementations: new Implementations(host, stubs),
     };
   }
 
@@ -63,15 +63,15 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
   }
 
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
-    const { host, standIns } = this.#parts;
-    return this.#isOwn(symbol) ? [symbol] : host.code.definitionsOf(symbol).filter(({ path }) => !standIns.has(path));
+    const { host, stubs } = this.#parts;
+    return this.#isOwn(symbol) ? [symbol] : host.code.definitionsOf(symbol).filter(({ path }) => !stubs.has(path));
   }
 
   /** C++ knows a type or constant of the model by its generated declaration. */
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
-    const { host, standIns } = this.#parts;
+    const { host, stubs } = this.#parts;
     if (this.#isOwn(user) || this.#isOwn(target)) return false;
-    const generated = fpp.dialectOf(target.path) ? standIns.symbolsFor(keyOfData(target.path, target.index)) : [];
+    const generated = fpp.dialectOf(target.path) ? stubs.symbolsFor(keyOfData(target.path, target.index)) : [];
     return [target, ...generated].some((each) => host.code.mayDenote(user, line, each));
   }
 

@@ -11,22 +11,22 @@ import type { Component } from "../model/components.ts";
 import type { ComponentInstance } from "../model/instances.ts";
 import type { Holder } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
-import { componentBaseOf, testerBaseOf } from "../stand-ins/component.ts";
-import { besideModel, cppName } from "../stand-ins/stand-in.ts";
-import type { StandIns } from "../stand-ins/stand-ins.ts";
+import { componentBaseOf, testerBaseOf } from "../stubs/component.ts";
+import { besideModel, cppName } from "../stubs/stub.ts";
+import type { Stubs } from "../stubs/stubs.ts";
 import { isInTestSuite } from "./test-suites.ts";
 
 export class Implementations {
   readonly #host: FrameworkHost;
-  readonly #standIns: StandIns;
+  readonly #stubs: Stubs;
   readonly #methods = new Map<CodeSymbol, readonly CodeSymbol[]>();
   readonly #subclasses = new Map<CodeSymbol, readonly CodeSymbol[]>();
   readonly #classes = new Map<Owner, readonly CodeSymbol[]>();
   readonly #hierarchy = lazy(() => this.#host.resolver(cpp) as CppResolver);
 
-  constructor(host: FrameworkHost, standIns: StandIns) {
+  constructor(host: FrameworkHost, stubs: Stubs) {
     this.#host = host;
-    this.#standIns = standIns;
+    this.#stubs = stubs;
   }
 
   /** The code that runs when the generated code calls this method on an owner. */
@@ -39,7 +39,7 @@ export class Implementations {
   /** The methods of an owner's own classes whose names are wanted. */
   methodsLike(owner: Owner, isWanted: (name: string) => boolean): CodeSymbol[] {
     const methods = this.#lineageOf(owner).flatMap((each) => this.#methodsOf(each));
-    return this.#definitionsOf(methods.filter(({ name, path }) => isWanted(name) && !this.#standIns.has(path)));
+    return this.#definitionsOf(methods.filter(({ name, path }) => isWanted(name) && !this.#stubs.has(path)));
   }
 
   /** A method of the class that implements a state machine outside FPP. */
@@ -65,19 +65,19 @@ export class Implementations {
   /** The components whose implementation is this class, or derives from it. */
   componentsWith(type: CodeSymbol): Component[] {
     return this.#withBases([type, ...this.#subclassesOf(type)]).flatMap((each) => {
-      const role = this.#standIns.roleOf(each);
+      const role = this.#stubs.roleOf(each);
       return role?.kind === "baseClass" ? role.component : [];
     });
   }
 
   /** The global object of an instance, wherever its phases define it. */
   objectsOf(instance: ComponentInstance): CodeSymbol[] {
-    const symbols = [instance, ...instance.phases].flatMap((subject) => this.#standIns.symbolsFor(subject));
+    const symbols = [instance, ...instance.phases].flatMap((subject) => this.#stubs.symbolsFor(subject));
     return symbols.filter((symbol) => this.instanceOf(symbol) === instance);
   }
 
   instanceOf(object: CodeSymbol): ComponentInstance | undefined {
-    const role = object.kind === "variable" ? this.#standIns.roleOf(object) : undefined;
+    const role = object.kind === "variable" ? this.#stubs.roleOf(object) : undefined;
     const instance = role && "instance" in role ? role.instance : undefined;
     return instance && lastPartOf(instance.name) === object.name ? instance : undefined;
   }

@@ -6,7 +6,7 @@ import type { CodeSymbol } from "../../../languages/resolver.ts";
 import type { Component } from "../model/components.ts";
 import { gapsOfComponent, gapsOfTopology, opaqueInstancesGap } from "../model/gaps.ts";
 import type { Phase } from "../model/instances.ts";
-import { besideModel } from "../stand-ins/stand-in.ts";
+import { besideModel } from "../stubs/stub.ts";
 import type { Parts } from "./parts.ts";
 import { testSuiteOf } from "./test-suites.ts";
 
@@ -36,8 +36,8 @@ export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[
   ];
 }
 
-function unparsedIn({ standIns, host }: Parts, phase: Phase): Limit[] {
-  const isBroken = standIns.symbolsFor(phase).some(({ path, startLine, endLine }) => {
+function unparsedIn({ stubs, host }: Parts, phase: Phase): Limit[] {
+  const isBroken = stubs.symbolsFor(phase).some(({ path, startLine, endLine }) => {
     const regions = host.sources(cpp).file(path)?.unparsed ?? [];
     return regions.some((region) => region.startLine <= endLine && startLine <= region.endLine);
   });

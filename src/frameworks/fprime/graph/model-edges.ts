@@ -87,26 +87,26 @@ export class ModelEdges {
 
   /** A method that the class does not declare itself may be a generated one. */
   #shownAs(owner: Owner, method: CodeSymbol): CodeSymbol[] {
-    const { standIns, symbols } = this.#parts;
-    if (!standIns.has(method.path)) return [method];
-    const role = standIns.roleOf(method);
+    const { stubs, symbols } = this.#parts;
+    if (!stubs.has(method.path)) return [method];
+    const role = stubs.roleOf(method);
     const isOwn = role?.kind === "method" && role.standalone.component === owner.component;
     return isOwn ? [symbols.of(owner, role.operation)] : [];
   }
 
   #constructionOf({ instance }: Owner): CodeSymbol[] {
-    const { implementations, host, standIns, symbols } = this.#parts;
+    const { implementations, host, stubs, symbols } = this.#parts;
     if (!instance?.definition) return [];
     const edges = implementations.objectsOf(instance).flatMap((object) => host.code.edgesFrom(object));
-    const written = edges.map(({ callee }) => callee).filter(({ path }) => !standIns.has(path));
+    const written = edges.map(({ callee }) => callee).filter(({ path }) => !stubs.has(path));
     return [...new Set(written), symbols.declarationOf(instance.definition) ?? []].flat();
   }
 
   /** The edges of the C++ in a phase, moved to the model's lines. */
   #phaseEdges(caller: CodeSymbol, owner: Owner, phase: Phase): Edge[] {
-    const { standIns, host } = this.#parts;
-    return standIns.symbolsFor(phase).flatMap((symbol) => {
-      const role = standIns.roleOf(symbol);
+    const { stubs, host } = this.#parts;
+    return stubs.symbolsFor(phase).flatMap((symbol) => {
+      const role = stubs.roleOf(symbol);
       const shift = role?.kind === "phaseCode" ? role.shift : 0;
       const edges = host.code.edgesFrom(symbol);
       // Wiring in a phase counts as a call: it is rare, and the phase runs but once.

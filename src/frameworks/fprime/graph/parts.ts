@@ -1,7 +1,7 @@
 import type { FrameworkHost } from "../../framework.ts";
 import type { Model } from "../model/model.ts";
 import type { Owners } from "../owners.ts";
-import type { StandIns } from "../stand-ins/stand-ins.ts";
+import type { Stubs } from "../stubs/stubs.ts";
 import type { Contexts } from "./contexts.ts";
 import type { Implementations } from "./implementations.ts";
 import type { ModelSymbols } from "./symbols.ts";
@@ -11,7 +11,7 @@ export interface Parts {
   readonly host: FrameworkHost;
   readonly model: Model;
   readonly owners: Owners;
-  readonly standIns: StandIns;
+  readonly stubs: Stubs;
   readonly symbols: ModelSymbols;
   readonly contexts: Contexts;
   readonly implementations: Implementations;

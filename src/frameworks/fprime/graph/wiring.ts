@@ -92,11 +92,11 @@ export class Wiring {
 
   /** Connections between two ports. A tester that wires the port to itself has no say in what else it leads to. */
   #handWrittenAt(port: CodeSymbol, kind: "getInputPort" | "setOutputPort"): Edge[] {
-    const { symbols, standIns, host } = this.#parts;
+    const { symbols, stubs, host } = this.#parts;
     const { operation } = symbols.meaningOf(port) as Meaning;
     if (!operation.port) return [];
-    const methods = standIns.symbolsFor(operation).filter((method) => standIns.roleOf(method)?.kind === kind);
-    const callers = methods.flatMap((method) => host.code.callersOf(method)).filter(({ path }) => !standIns.has(path));
+    const methods = stubs.symbolsFor(operation).filter((method) => stubs.roleOf(method)?.kind === kind);
+    const callers = methods.flatMap((method) => host.code.callersOf(method)).filter(({ path }) => !stubs.has(path));
     const edges = callers.flatMap((caller) =>
       remembered(this.#handWritten, caller, () =>
         this.handWrittenAmong(host.code.edgesFrom(caller)).filter((edge) => edge.caller.kind === "element"),
@@ -107,7 +107,7 @@ export class Wiring {
   }
 
   #portsAt(call: Edge, kind: "getInputPort" | "setOutputPort", objects: readonly ObjectUse[]): Meaning[] {
-    const role = this.#parts.standIns.roleOf(call.callee);
+    const role = this.#parts.stubs.roleOf(call.callee);
     if (role?.kind !== kind) return [];
     const named = receiversOf(call, objects).filter(({ component }) => component === role.standalone.component);
     return (named.length > 0 ? named : [role.standalone]).map((owner) => ({ owner, operation: role.operation }));

@@ -1,4 +1,4 @@
-// Stand-ins for `<C>ComponentBase`, and for the bases of the component's testers.
+// Stubs for `<C>ComponentBase`, and for the bases of the component's testers.
 import type { Activity } from "../../../languages/fpp/members.ts";
 import { type Component, isInput } from "../model/components.ts";
 import { type Definitions, homeOf, ofKind } from "../model/definitions.ts";
@@ -6,7 +6,7 @@ import { isNamed } from "../operations/component.ts";
 import type { Operation } from "../operations/operation.ts";
 import type { Standalone } from "../owners.ts";
 import { cppTypeOf, dataPathOf } from "./data.ts";
-import { besideModel, cppName, StandIn } from "./stand-in.ts";
+import { besideModel, cppName, Stub } from "./stub.ts";
 
 const FRAMEWORK_BASES: Record<Activity, string> = {
   active: "ActiveComponentBase",
@@ -25,7 +25,7 @@ export function testerBaseOf({ definition }: Component): { path: string; name: s
   return { path: besideModel(definition, `${definition.name}GTestBase.hpp`), name: `${definition.name}TesterBase` };
 }
 
-export function componentStandIn(standalone: Standalone, definitions: Definitions): StandIn {
+export function componentStub(standalone: Standalone, definitions: Definitions): Stub {
   const { component, operations } = standalone;
   const { definition } = component;
   const { path, name } = componentBaseOf(component);
@@ -34,59 +34,58 @@ export function componentStandIn(standalone: Standalone, definitions: Definition
     `Fw::${framework}`,
     ...externalMachinesOf(operations).map((machine) => `${cppName(machine)}_Interface`),
   ];
-  const standIn = new StandIn(path, [`Fw/Comp/${framework}.hpp`, dataPathOf(homeOf(definition))]);
+  const stub = new Stub(path, [`Fw/Comp/${framework}.hpp`, dataPathOf(homeOf(definition))]);
 
-  standIn.inNamespace(definition.scope, () => {
+  stub.inNamespace(definition.scope, () => {
     const head = `class ${name} : ${bases.map((base) => `public ${base}`).join(", ")}`;
-    standIn.add(`${head} { public:`, { kind: "baseClass", component });
-    standIn.add(`${name}(...) : ${bases[0]}("") {}`, { kind: "baseConstructor", className: name });
-    if (ofKind(component.members, "container").length > 0)
-      standIn.add("class DpContainer : public Fw::DpContainer {};");
+    stub.add(`${head} { public:`, { kind: "baseClass", component });
+    stub.add(`${name}(...) : ${bases[0]}("") {}`, { kind: "baseConstructor", className: name });
+    if (ofKind(component.members, "container").length > 0) stub.add("class DpContainer : public Fw::DpContainer {};");
     for (const operation of operations) {
       for (const method of operation.methods ?? []) {
-        standIn.addFunction(method, { kind: "method", standalone, operation }, resultOf(operation, definitions));
+        stub.addFunction(method, { kind: "method", standalone, operation }, resultOf(operation, definitions));
       }
       const { port } = operation;
       if (!port || !isNamed(port)) continue;
       if (isInput(port))
-        standIn.addFunction(`get_${port.name}_InputPort`, { kind: "getInputPort", standalone, operation });
-      else standIn.addFunction(`set_${port.name}_OutputPort`, { kind: "setOutputPort", standalone, operation });
+        stub.addFunction(`get_${port.name}_InputPort`, { kind: "getInputPort", standalone, operation });
+      else stub.addFunction(`set_${port.name}_OutputPort`, { kind: "setOutputPort", standalone, operation });
     }
-    standIn.add("};");
+    stub.add("};");
   });
-  return standIn;
+  return stub;
 }
 
-export function testerStandIn(standalone: Standalone, definitions: Definitions): StandIn {
+export function testerStub(standalone: Standalone, definitions: Definitions): Stub {
   const { component, operations } = standalone;
   const { path, name } = testerBaseOf(component);
-  const standIn = new StandIn(path, [componentBaseOf(component).path]);
+  const stub = new Stub(path, [componentBaseOf(component).path]);
 
-  standIn.inNamespace(component.definition.scope, () => {
-    standIn.add(`class ${name} : public Fw::PassiveComponentBase { public:`);
-    standIn.add("class History { public: int size() {} void clear() {} int at(...) {} };");
-    standIn.add(
+  stub.inNamespace(component.definition.scope, () => {
+    stub.add(`class ${name} : public Fw::PassiveComponentBase { public:`);
+    stub.add("class History { public: int size() {} void clear() {} int at(...) {} };");
+    stub.add(
       `History ${historiesOf(component)
         .map((history) => `*${history}`)
         .join(", ")};`,
     );
-    standIn.addFunction("init");
+    stub.addFunction("init");
     for (const operation of operations) {
       for (const method of operation.testerMethods ?? []) {
-        standIn.addFunction(method, { kind: "testerMethod", standalone, operation }, resultOf(operation, definitions));
+        stub.addFunction(method, { kind: "testerMethod", standalone, operation }, resultOf(operation, definitions));
       }
       const { port } = operation;
       if (port && isNamed(port) && isInput(port))
-        standIn.addFunction(`connect_to_${port.name}`, { kind: "connectTester" });
+        stub.addFunction(`connect_to_${port.name}`, { kind: "connectTester" });
     }
-    standIn.add("};");
+    stub.add("};");
     const derived = `${component.definition.name}GTestBase`;
     const operation = operations.find(({ name, member }) => name === "initComponents" && !member);
-    standIn.add(`class ${derived} : public ${name} { public:`);
-    standIn.add(`${derived}(...) {}`, operation && { kind: "testerMethod", standalone, operation });
-    standIn.add("};");
+    stub.add(`class ${derived} : public ${name} { public:`);
+    stub.add(`${derived}(...) {}`, operation && { kind: "testerMethod", standalone, operation });
+    stub.add("};");
   });
-  return standIn;
+  return stub;
 }
 
 /** The records that a tester keeps. They are declared so that `at` and `size` on them are not guessed at. */

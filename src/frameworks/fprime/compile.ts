@@ -3,17 +3,17 @@ import type { FppDetail } from "../../languages/fpp/members.ts";
 import type { Sources } from "../../languages/resolver.ts";
 import { buildModel, type Model } from "./model/model.ts";
 import { Owners } from "./owners.ts";
-import type { StandIn } from "./stand-ins/stand-in.ts";
-import { writeStandIns } from "./stand-ins/stand-ins.ts";
+import type { Stub } from "./stubs/stub.ts";
+import { writeStubs } from "./stubs/stubs.ts";
 
-export interface Blueprint {
+export interface CompiledModel {
   readonly model: Model;
   readonly owners: Owners;
-  readonly standIns: readonly StandIn[];
+  readonly stubs: readonly Stub[];
 }
 
-export function blueprintOf(sources: Sources<FppDetail>): Blueprint {
+export function compileModel(sources: Sources<FppDetail>): CompiledModel {
   const model = buildModel(sources.paths.flatMap((path) => sources.file(path) ?? []));
   const owners = new Owners(model);
-  return { model, owners, standIns: writeStandIns(model, owners) };
+  return { model, owners, stubs: writeStubs(model, owners) };
 }

@@ -1,21 +1,21 @@
-// Stand-ins for the types and constants of a model. Without them, a call on an FPP value would be guessed at by name.
+// Stubs for the types and constants of a model. Without them, a call on an FPP value would be guessed at by name.
 
 import { qualify, scopeOf } from "../../../languages/fpp/names.ts";
 import { groupBy } from "../../../support/collections.ts";
 import { type Definitions, fullNameOf, homeOf, ofKind, type Placed } from "../model/definitions.ts";
-import { cppName, StandIn } from "./stand-in.ts";
+import { cppName, Stub } from "./stub.ts";
 
-export function dataStandIns(definitions: Definitions): StandIn[] {
+export function dataStubs(definitions: Definitions): Stub[] {
   // An abstract type is written by hand, and an enumeration declares its own constants.
   const types = definitions.all("type").filter(({ form }) => form !== "abstract");
   const constants = definitions.all("constant").filter(({ container }) => container?.kind !== "type");
   return [...groupBy([...types, ...constants], homeOf)].map(([home, members]) => {
-    const standIn = new StandIn(dataPathOf(home), ["Fw/Types/Serializable.hpp"]);
+    const stub = new Stub(dataPathOf(home), ["Fw/Types/Serializable.hpp"]);
     for (const definition of members) {
       const { module, name } = cppPartsOf(definition);
-      standIn.inNamespace(module, () => declare(standIn, definition, name, definitions));
+      stub.inNamespace(module, () => declare(stub, definition, name, definitions));
     }
-    return standIn;
+    return stub;
   });
 }
 
@@ -41,26 +41,23 @@ function cppPartsOf(definition: Placed<"type"> | Placed<"constant">): { module: 
   return { module, name: fullName.slice(module ? module.length + 1 : 0).replaceAll(".", "_") };
 }
 
-function declare(standIn: StandIn, definition: Placed<"type"> | Placed<"constant">, name: string, all: Definitions) {
+function declare(stub: Stub, definition: Placed<"type"> | Placed<"constant">, name: string, all: Definitions) {
   const role = { kind: "data", definition } as const;
   if (definition.kind === "constant") {
-    standIn.add(`extern const int ${name};`, role);
+    stub.add(`extern const int ${name};`, role);
   } else if (definition.form === "alias") {
-    standIn.add(
-      `using ${name} = ${definition.aliased ? cppTypeOf(definition.aliased, definition, all) : "int"};`,
-      role,
-    );
+    stub.add(`using ${name} = ${definition.aliased ? cppTypeOf(definition.aliased, definition, all) : "int"};`, role);
   } else {
-    standIn.add(`class ${name} : public Fw::Serializable { public:`, role);
+    stub.add(`class ${name} : public Fw::Serializable { public:`, role);
     if (definition.form === "enum") {
-      standIn.add("enum T {");
+      stub.add("enum T {");
       for (const constant of ofKind(all.membersOf(definition), "constant")) {
-        standIn.add(`${constant.name},`, { kind: "data", definition: constant });
+        stub.add(`${constant.name},`, { kind: "data", definition: constant });
       }
-      standIn.add("}; T e;");
+      stub.add("}; T e;");
     }
     for (const method of ["serialize", "deserialize", "serializeTo", "deserializeFrom", "toString"])
-      standIn.addFunction(method);
-    standIn.add("};");
+      stub.addFunction(method);
+    stub.add("};");
   }
 }

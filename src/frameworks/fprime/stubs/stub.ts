@@ -19,11 +19,11 @@ export type Role =
   | { readonly kind: "baseConstructor"; readonly className: string }
   | { readonly kind: "topologyFunction"; readonly owner: Owner; readonly operation: Operation }
   | { readonly kind: "object"; readonly instance: ComponentInstance }
-  /** `shift` turns a line of the stand-in into a line of the model. */
+  /** `shift` turns a line of the stub into a line of the model. */
   | { readonly kind: "phaseCode"; readonly instance: ComponentInstance; readonly phase: Phase; readonly shift: number }
   | { readonly kind: "data"; readonly definition: Placed<"type"> | Placed<"constant"> };
 
-export class StandIn {
+export class Stub {
   readonly path: string;
   readonly #lines: string[] = [];
   readonly #roles = new Map<number, Role>();

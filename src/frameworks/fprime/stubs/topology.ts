@@ -1,4 +1,4 @@
-// Stand-ins for a topology's functions, and for the objects and phase code of its instances.
+// Stubs for a topology's functions, and for the objects and phase code of its instances.
 import { posix } from "node:path";
 import { lastPartOf, scopeOf } from "../../../languages/fpp/names.ts";
 import { groupBy } from "../../../support/collections.ts";
@@ -8,43 +8,40 @@ import type { Model } from "../model/model.ts";
 import type { Topology } from "../model/topologies.ts";
 import { STATIC_PHASES } from "../operations/topology.ts";
 import type { Owner } from "../owners.ts";
-import { besideModel, cppName, type Role, StandIn } from "./stand-in.ts";
+import { besideModel, cppName, type Role, Stub } from "./stub.ts";
 
 type DefinedInstance = ComponentInstance & { readonly definition: Placed<"instanceDefinition"> };
 
-export function topologyStandIn(topology: Topology, owner: Owner): StandIn {
+export function topologyStub(topology: Topology, owner: Owner): Stub {
   const { definition } = topology;
   const objects = [...topology.instances.keys()]
     .filter(isDefined)
     .map((each) => objectsPathOf(homeOf(each.definition)));
-  const standIn = new StandIn(besideModel(definition, `${definition.name}TopologyAc.hpp`), [
+  const stub = new Stub(besideModel(definition, `${definition.name}TopologyAc.hpp`), [
     handWrittenHeaderOf(topology),
     ...objects,
   ]);
-  standIn.inNamespace(definition.scope, () => {
+  stub.inNamespace(definition.scope, () => {
     for (const operation of owner.operations) {
       for (const name of operation.methods ?? [])
-        standIn.addFunction(name, { kind: "topologyFunction", owner, operation });
+        stub.addFunction(name, { kind: "topologyFunction", owner, operation });
     }
   });
-  return standIn;
+  return stub;
 }
 
 /** One for each model file that defines instances, so that an object exists once however many topologies hold it. */
-export function objectStandIns({ instances, topologies }: Model): StandIn[] {
+export function objectStubs({ instances, topologies }: Model): Stub[] {
   return [...groupBy(instances.filter(isDefined), ({ definition }) => homeOf(definition))].map(([home, defined]) => {
     const holders = topologies.filter((topology) => defined.some((instance) => topology.instances.has(instance)));
-    const standIn = new StandIn(objectsPathOf(home), [
-      ...holders.map(handWrittenHeaderOf),
-      ...defined.flatMap(headerOf),
-    ]);
+    const stub = new Stub(objectsPathOf(home), [...holders.map(handWrittenHeaderOf), ...defined.flatMap(headerOf)]);
     for (const instance of defined) {
-      standIn.inNamespace(scopeOf(instance.name), () => {
-        addObject(standIn, instance);
-        for (const phase of instance.phases) addPhase(standIn, instance, phase);
+      stub.inNamespace(scopeOf(instance.name), () => {
+        addObject(stub, instance);
+        for (const phase of instance.phases) addPhase(stub, instance, phase);
       });
     }
-    return standIn;
+    return stub;
   });
 }
 
@@ -65,18 +62,18 @@ function headerOf({ definition, component }: DefinedInstance): string[] {
   return component ? [besideModel(component.definition, `${component.definition.name}.hpp`)] : [];
 }
 
-function addObject(standIn: StandIn, instance: DefinedInstance): void {
+function addObject(stub: Stub, instance: DefinedInstance): void {
   const { definition, component, phases } = instance;
   const custom = phases.find(({ step }) => step === "instances");
   if (custom && new RegExp(`[\\w>]\\s+${definition.name}\\s*[;({=]`).test(custom.code)) return;
   const type = definition.type?.replace(/\s/g, " ") ?? cppName(component?.name ?? definition.component);
-  standIn.add(`${type} ${definition.name}("");`, { kind: "object", instance });
+  stub.add(`${type} ${definition.name}("");`, { kind: "object", instance });
 }
 
-function addPhase(standIn: StandIn, instance: ComponentInstance, phase: Phase): void {
+function addPhase(stub: Stub, instance: ComponentInstance, phase: Phase): void {
   const [open, close] = bracesAround(instance, phase);
-  const role: Role = { kind: "phaseCode", instance, phase, shift: phase.codeLine - standIn.nextLine };
-  for (const line of [...`${open} ${phase.code}`.split("\n"), close]) standIn.add(line, role);
+  const role: Role = { kind: "phaseCode", instance, phase, shift: phase.codeLine - stub.nextLine };
+  for (const line of [...`${open} ${phase.code}`.split("\n"), close]) stub.add(line, role);
 }
 
 function bracesAround({ name, phases }: ComponentInstance, { step }: Phase): [string, string] {

@@ -1,4 +1,4 @@
-// All stand-ins of one snapshot, and the way from their C++ symbols back to the model.
+// All stubs of one snapshot, and the way from their C++ symbols back to the model.
 
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
@@ -6,36 +6,36 @@ import { groupBy, lazy, remembered } from "../../../support/collections.ts";
 import type { FrameworkHost } from "../../framework.ts";
 import type { Model } from "../model/model.ts";
 import type { Owners } from "../owners.ts";
-import { componentStandIn, testerStandIn } from "./component.ts";
-import { dataStandIns } from "./data.ts";
-import type { Role, StandIn } from "./stand-in.ts";
-import { objectStandIns, topologyStandIn } from "./topology.ts";
+import { componentStub, testerStub } from "./component.ts";
+import { dataStubs } from "./data.ts";
+import type { Role, Stub } from "./stub.ts";
+import { objectStubs, topologyStub } from "./topology.ts";
 
-export function writeStandIns(model: Model, owners: Owners): StandIn[] {
+export function writeStubs(model: Model, owners: Owners): Stub[] {
   const hasDeployments = model.topologies.some(({ definition }) => definition.deployment);
   const withCode = [...owners.topologies].filter(([{ definition }]) => definition.deployment || !hasDeployments);
   return [
-    ...dataStandIns(model.definitions),
-    ...owners.standalones.map((standalone) => componentStandIn(standalone, model.definitions)),
-    ...owners.standalones.map((standalone) => testerStandIn(standalone, model.definitions)),
-    ...objectStandIns(model),
-    ...withCode.map(([topology, owner]) => topologyStandIn(topology, owner)),
+    ...dataStubs(model.definitions),
+    ...owners.standalones.map((standalone) => componentStub(standalone, model.definitions)),
+    ...owners.standalones.map((standalone) => testerStub(standalone, model.definitions)),
+    ...objectStubs(model),
+    ...withCode.map(([topology, owner]) => topologyStub(topology, owner)),
   ];
 }
 
-export class StandIns {
+export class Stubs {
   readonly #host: FrameworkHost;
   readonly #symbols = new Map<string, ReadonlyMap<Subject | undefined, CodeSymbol[]>>();
-  readonly #byPath = new Map<string, StandIn>();
+  readonly #byPath = new Map<string, Stub>();
 
   /** Hands them to the host, so it must run while the framework is being opened. */
-  constructor(all: readonly StandIn[], host: FrameworkHost) {
+  constructor(all: readonly Stub[], host: FrameworkHost) {
     this.#host = host;
     const real = host.sources(cpp);
-    for (const standIn of all) {
-      if (real.has(standIn.path) || this.#byPath.has(standIn.path)) continue;
-      this.#byPath.set(standIn.path, standIn);
-      host.generate(standIn.path, standIn.text);
+    for (const stub of all) {
+      if (real.has(stub.path) || this.#byPath.has(stub.path)) continue;
+      this.#byPath.set(stub.path, stub);
+      host.generate(stub.path, stub.text);
     }
   }
 
