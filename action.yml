@@ -24,7 +24,7 @@ inputs:
     description: A folder of the checkout, from which `findings` is read
     default: "."
   cache:
-    description: Whether to keep the index from one run to the next
+    description: Whether to keep the built command and the index from one run to the next
     default: "true"
 
 outputs:
@@ -36,13 +36,31 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: build
+      shell: bash
+      run: echo "key=$(node "$GITHUB_ACTION_PATH/scripts/action/install.js" --key)" >>"$GITHUB_OUTPUT"
+
+    - id: restore-command
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/diffreach-command
+        key: command-diffreach-${{ steps.build.outputs.key }}
+
     - id: install
       shell: bash
-      run: cd "$GITHUB_ACTION_PATH" && npm ci --include=dev --no-audit --no-fund
+      run: node "$GITHUB_ACTION_PATH/scripts/action/install.js" "$RUNNER_TEMP/diffreach-command"
+
+    - id: save-command
+      if: inputs.cache == 'true' && steps.restore-command.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/diffreach-command
+        key: ${{ steps.restore-command.outputs.cache-primary-key }}
 
     - id: restore
       if: inputs.cache == 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/diffreach-index
         key: diffreach-${{ github.job }}-${{ github.sha }}
@@ -53,7 +71,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         INPUT_BASE: ${{ inputs.base }}
-      run: bash "$GITHUB_ACTION_PATH/scripts/action/fetch-history.sh"
+      run: bash "$RUNNER_TEMP/diffreach-command/scripts/action/fetch-history.sh"
 
     - id: classify
       shell: bash
@@ -65,12 +83,12 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FORMATS: ${{ inputs.formats }}
         INPUT_ARGS: ${{ inputs.args }}
-      run: bash "$GITHUB_ACTION_PATH/scripts/action/classify.sh"
+      run: bash "$RUNNER_TEMP/diffreach-command/scripts/action/classify.sh"
 
     # A pull request that fails the gate is the one that will be pushed to again.
     - id: save
       if: ${{ !cancelled() && inputs.cache == 'true' && steps.classify.outputs.reports && steps.restore.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/diffreach-index
         key: ${{ steps.restore.outputs.cache-primary-key }}

@@ -2,7 +2,7 @@
 # Classifies the findings, and writes the annotations, the job summary and the other reports. Exits as diffreach does.
 set -eo pipefail
 
-diffreach() { node "$GITHUB_ACTION_PATH/bin/diffreach.cjs" "$@"; }
+diffreach() { node "$(dirname "$0")/../../bin/diffreach.cjs" "$@"; }
 
 files=()
 while read -r line; do

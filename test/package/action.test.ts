@@ -1,12 +1,14 @@
 // Runs the shell steps of action.yml as GitHub's runner would, in a checkout as shallow as actions/checkout makes.
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { packageFile } from "../../src/support/package-files.ts";
 import { BASE, FINDINGS, HEAD } from "../formats/writers/support.ts";
+import { diffreach } from "../support/command.ts";
 import { repoWith, scratchDir, TestRepo } from "../support/repo.ts";
 
 const action = parse(readFileSync(packageFile("action.yml"), "utf8"));
@@ -21,18 +23,21 @@ origin.git("checkout", "-q", "--detach");
 origin.git("merge", "-q", "topic");
 origin.git("update-ref", "refs/pull/1/merge", "HEAD");
 const merge = origin.git("rev-parse", "HEAD");
+for (const key of ["allowFilter", "allowAnySHA1InWant"]) origin.git("config", `uploadpack.${key}`, "true");
 
-function checkOut(commit: string) {
+function checkOut(commit: string, from = origin, ...options: string[]) {
   const checkout = new TestRepo();
-  checkout.git("remote", "add", "origin", pathToFileURL(origin.dir).href);
-  checkout.git("fetch", "-q", "--depth=1", "origin", commit);
+  checkout.git("remote", "add", "origin", pathToFileURL(from.dir).href);
+  checkout.git("fetch", "-q", "--depth=1", ...options, "origin", commit);
   checkout.git("checkout", "-q", commit);
   checkout.write({ "lint output.json": JSON.stringify([FINDINGS.indirect, FINDINGS.preexisting]) });
   return checkout;
 }
 
-function runAction(checkout: TestRepo, given = {}) {
+function runAction(checkout: TestRepo, given = {}, variables = {}) {
   const temp = scratchDir();
+  // Installing needs a registry.
+  symlinkSync(packageFile(""), join(temp, "diffreach-command"));
   const inputs = { findings: "lint output.json\n", ...given };
   const expand = (text: string) =>
     text.replace(/\$\{\{ (inputs|runner)\.([\w-]+) \}\}/g, (_, context, name) =>
@@ -46,6 +51,7 @@ function runAction(checkout: TestRepo, given = {}) {
     GITHUB_OUTPUT: join(temp, "output"),
     GITHUB_STEP_SUMMARY: join(temp, "summary"),
     RUNNER_TEMP: temp,
+    ...variables,
   };
   for (const file of [runner.GITHUB_OUTPUT, runner.GITHUB_STEP_SUMMARY]) writeFileSync(file, "");
 
@@ -83,6 +89,72 @@ test("on the pull request's own head, fetches back to the merge base", () => {
   const { status, summary } = runAction(checkOut(pullRequestHead), { "fail-on": "critical", args: "--ignore-tests\n" });
   expect(summary).toContain("1 introduced, 1 preexisting");
   expect(status).toBe(0);
+});
+
+test.each([
+  ["blob:none", merge],
+  ["tree:0", merge],
+  ["blob:none", pullRequestHead],
+])("in a checkout filtered by %s, fetches the files that it lacks (%#)", (filter, commit) => {
+  const { status, summary } = runAction(checkOut(commit, origin, `--filter=${filter}`));
+  expect(summary).toContain("1 introduced, 1 preexisting");
+  expect(status).toBe(1);
+});
+
+describe("a bump of a shallow submodule, itself in a submodule", () => {
+  const allowed = ["-c", "protocol.file.allow=always"];
+  /** A repository with a commit for each commit of `inner`, which it pins. */
+  function pinning(inner: TestRepo, name: string) {
+    const outer = new TestRepo();
+    outer.git(...allowed, "submodule", "-q", "add", pathToFileURL(inner.dir).href, name);
+    for (const revision of ["HEAD~1", "HEAD"]) {
+      outer.git("update-index", "--cacheinfo", `160000,${inner.git("rev-parse", revision)},${name}`);
+      outer.git("commit", "-qm", "pin");
+    }
+    inner.git("config", "uploadpack.allowAnySHA1InWant", "true");
+    return outer;
+  }
+  const project = pinning(pinning(repoWith(BASE, HEAD), "core"), "lib");
+  const [base, head] = ["HEAD~1", "HEAD"].map((revision) => project.git("rev-parse", revision));
+  const variables = { GITHUB_EVENT_PATH: join(scratchDir(), "event.json"), GITHUB_SHA: head, GITHUB_REF: "" };
+  writeFileSync(
+    variables.GITHUB_EVENT_PATH,
+    JSON.stringify({ pull_request: { base: { sha: base }, head: { sha: head } } }),
+  );
+
+  function bumped() {
+    const checkout = checkOut(head, project);
+    checkout.git(...allowed, "submodule", "-q", "update", "--init", "--recursive", "--depth=1");
+    return checkout;
+  }
+
+  test("is fetched and judged", () => {
+    const { status, summary } = runAction(bumped(), {}, variables);
+    expect(summary).toContain("1 introduced, 1 preexisting");
+    expect(status).toBe(1);
+  });
+
+  test("is not passed when it cannot be fetched", () => {
+    const checkout = bumped();
+    checkout.git("-C", "lib", "remote", "set-url", "origin", scratchDir());
+    const { status, log } = runAction(checkout, {}, variables);
+    expect([status, log]).toEqual([2, expect.stringMatching(/git -C lib fetch origin \w{40}/)]);
+
+    const outsideCi = diffreach(checkout.dir, ["classify", "--base", base, "--at", "lib/core/store.py:5"]);
+    expect(outsideCi.stdout).toMatch(/0 preexisting, 1 unplaced.*git -C lib fetch origin/s);
+  });
+});
+
+test("the command's cache key follows its sources", () => {
+  const copy = scratchDir();
+  for (const path of ["package.json", "package-lock.json", "tsconfig.json", "src", "scripts", "queries", "grammars"]) {
+    cpSync(packageFile(path), join(copy, path), { recursive: true });
+  }
+  const keyOf = (root: string) =>
+    String(execFileSync(process.execPath, [join(root, "scripts/action/install.js"), "--key"]));
+  expect(keyOf(copy)).toBe(keyOf(packageFile("")));
+  writeFileSync(join(copy, "src/index.ts"), "");
+  expect(keyOf(copy)).not.toBe(keyOf(packageFile("")));
 });
 
 test("when the history cannot be fetched, fails with the remedy", () => {

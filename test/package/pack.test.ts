@@ -22,7 +22,8 @@ beforeAll(() => {
   packed = JSON.parse(report)[0].files.map(({ path }) => path);
 
   for (const path of packed) cpSync(join(copy, path), join(installed, path));
-  for (const name of Object.keys(manifest.dependencies)) {
+  for (const name of Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })) {
+    if (!existsSync(packageFile(`node_modules/${name}`))) continue;
     mkdirSync(dirname(join(consumer, "node_modules", name)), { recursive: true });
     symlinkSync(packageFile(`node_modules/${name}`), join(consumer, "node_modules", name), "junction");
   }
@@ -83,4 +84,31 @@ await classify({ findings: [{ path: "a.py", line: "1" }] });
 `,
   );
   expect(node(packageFile("node_modules/typescript/bin/tsc"), "--noEmit")).toBe("");
+});
+
+test.each([
+  ["is missing", "throw Object.assign(new Error('Cannot find module'), { code: 'MODULE_NOT_FOUND' })"],
+  ["is for another Node", "return class { constructor() { throw new Error('NODE_MODULE_VERSION 127'); } }"],
+])("a SQLite binding that %s is named, with a remedy", (_, fault) => {
+  const preload = join(scratchDir(), "fault.cjs");
+  writeFileSync(
+    preload,
+    `const Module = require("node:module");
+const { require: load } = Module.prototype;
+process.getBuiltinModule = undefined;
+Module.prototype.require = function (name) { if (name === "better-sqlite3") { ${fault}; } return load.call(this, name); };`,
+  );
+  const args = [
+    "--require",
+    preload,
+    join(installed, manifest.bin.diffreach),
+    "index",
+    "--repo",
+    repoWith({ "a.py": "" }).dir,
+  ];
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^diffreach: .*better-sqlite3 does not load.*\nUse Node 22/),
+  ]);
 });
