@@ -142,20 +142,20 @@ class BuiltInStatement implements Statement {
   }
 
   run(...values: SqlValue[]): RunResult {
-    return this.#statement.run(...values);
+    return this.#statement.run(...values.map(bindable));
   }
 
   get(...values: SqlValue[]): unknown {
-    return this.#shaped(this.#statement.get(...values));
+    return this.#shaped(this.#statement.get(...values.map(bindable)));
   }
 
   all(...values: SqlValue[]): unknown[] {
-    const rows = this.#statement.all(...values);
+    const rows = this.#statement.all(...values.map(bindable));
     return this.#isPlucked ? rows.map((row) => this.#shaped(row)) : rows;
   }
 
   *iterate(...values: SqlValue[]): Iterable<unknown> {
-    for (const row of this.#statement.iterate(...values)) yield this.#shaped(row);
+    for (const row of this.#statement.iterate(...values.map(bindable))) yield this.#shaped(row);
   }
 
   raw(): this {
@@ -173,4 +173,11 @@ class BuiltInStatement implements Statement {
   #shaped(row: unknown): unknown {
     return this.#isPlucked ? (row as unknown[] | undefined)?.[0] : row;
   }
+}
+
+const NO_BYTES = new Uint8Array(new ArrayBuffer(1), 0, 0);
+
+/** Node 22 binds an array that has no memory behind it as NULL. */
+function bindable(value: SqlValue): SqlValue {
+  return value instanceof Uint8Array && value.length === 0 ? NO_BYTES : value;
 }

@@ -29,6 +29,11 @@ test("rows come as objects, arrays or first columns", () => {
   expect(select.raw().get(1)).toEqual(["a", 1]);
 });
 
+test("an empty blob is not NULL", () => {
+  const empty = new Uint8Array(new Int32Array(0).buffer);
+  expect(filled().prepare("SELECT typeof(?)").pluck().get(empty)).toBe("blob");
+});
+
 test("a transaction that fails within another undoes only its own work", () => {
   const database = filled();
   const insert = database.prepare("INSERT INTO t VALUES (?, ?)");
