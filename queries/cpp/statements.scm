@@ -56,6 +56,8 @@
 (binary_expression left: (_) @operand operator: "||" right: (_) @when-false)
 
 (try_statement "try" @context body: (_) @within)
+(try_statement body: (_) @within (catch_clause (parameter_list (parameter_declaration type: (_) @handler))))
+(try_statement body: (_) @within (catch_clause (parameter_list "..." @handler)))
 (catch_clause parameters: (_) @context body: (_) @within)
 
 [(function_definition) (lambda_expression)] @function

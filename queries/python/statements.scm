@@ -58,6 +58,8 @@
 (boolean_operator left: (_) @operand operator: "or" right: (_) @when-false)
 
 (try_statement "try" @context body: (_) @within)
+(try_statement body: (_) @within (except_clause value: (_) @handler))
+(try_statement body: (_) @within (except_clause "except" @handler . ":"))
 (finally_clause "finally" @context (block) @within)
 (with_statement (with_clause) @context body: (_) @within)
 

@@ -15,9 +15,16 @@ import type { ChangedFile, Comparison, FileSide } from "./comparison.ts";
 import { Orphans } from "./orphans.ts";
 import { statementsAt } from "./statements.ts";
 
-export interface ChangedDeclaration {
-  readonly symbol: CodeSymbol;
+export interface DeclarationChange {
+  /** Absent for a deletion, and for a parameter or a local. */
+  readonly symbol?: CodeSymbol;
+  /** For a constant that only follows another: the one whose declaration was edited. */
+  readonly source?: CodeSymbol;
   readonly anchor: Place;
+}
+
+export interface ChangedDeclaration extends DeclarationChange {
+  readonly symbol: CodeSymbol;
 }
 
 export class Declarations {
@@ -25,7 +32,7 @@ export class Declarations {
   readonly #code: CodeText;
   readonly #bindings: ChangedBindings;
   readonly #orphans: Orphans;
-  readonly #namedByFile = new Map<string, ReadonlyMap<CodeSymbol, Place>>();
+  readonly #namedByFile = new Map<string, ReadonlyMap<CodeSymbol, ChangedDeclaration>>();
 
   constructor(comparison: Comparison, code: CodeText, bindings: ChangedBindings) {
     this.#comparison = comparison;
@@ -34,16 +41,14 @@ export class Declarations {
     this.#orphans = new Orphans(comparison);
   }
 
-  /** The change to a declaration that bears on these lines of `user`. */
-  anchorFor(user: CodeSymbol, span: Span): Place | undefined {
+  /** The changes to declarations that bear on these lines of `user`. */
+  changesFor(user: CodeSymbol, span: Span): DeclarationChange[] {
     const names = this.#code.namesUsedIn(user.path, span);
-    return (
-      this.#changedByName(user, names) ??
-      this.#changedByEdge(user, span) ??
+    const anchor =
       this.#deleted(user, names) ??
       this.#bindings.redeclarationFor(user.path, span) ??
-      this.#orphans.at(user.path, span.startLine)
-    );
+      this.#orphans.at(user.path, span.startLine);
+    return [...this.#changedByName(user, names), ...this.#changedByEdge(user, span), ...(anchor ? [{ anchor }] : [])];
   }
 
   readonly #changed = lazy(() => {
@@ -56,29 +61,27 @@ export class Declarations {
     groupBy(this.#comparison.files.flatMap(deletedDeclarations), ({ symbol }) => symbol.name),
   );
 
-  #changedByName(user: CodeSymbol, names: readonly UsedName[]): Place | undefined {
+  #changedByName(user: CodeSymbol, names: readonly UsedName[]): ChangedDeclaration[] {
     const { head } = this.#comparison;
-    for (const used of names) {
+    return names.flatMap((used) => {
       const namesakes = this.#changed().get(used.name);
-      const changed = namesakes?.find(({ symbol }) => symbol !== user && denotes(head, user, used, symbol));
-      if (changed) return changed.anchor;
-    }
-    return undefined;
+      return namesakes?.find(({ symbol }) => symbol !== user && denotes(head, user, used, symbol)) ?? [];
+    });
   }
 
   /** An alias hides the name from the line, but not from its file. */
-  #changedByEdge(user: CodeSymbol, span: Span): Place | undefined {
-    if (this.#changed().size === 0) return undefined;
+  #changedByEdge(user: CodeSymbol, span: Span): ChangedDeclaration[] {
+    if (this.#changed().size === 0) return [];
     const { head } = this.#comparison;
     const named = remembered(this.#namedByFile, user.path, () => {
       const words = new Set(head.snapshot.lines(user.path).flatMap(wordsOf));
       const changed = [...words].flatMap((word) => this.#changed().get(word) ?? []);
-      return new Map(changed.map(({ symbol, anchor }) => [symbol, anchor]));
+      return new Map(changed.map((declaration) => [declaration.symbol, declaration]));
     });
-    if (named.size === 0) return undefined;
+    if (named.size === 0) return [];
     return overlapping(head.edgesFrom(user), span)
       .filter(({ line, kind, confidence }) => covers(span, line) && kind !== "implicit" && confidence === "exact")
-      .flatMap(({ callee }) => named.get(callee) ?? [])[0];
+      .flatMap(({ callee }) => named.get(callee) ?? []);
   }
 
   /** The line used something that is gone, and no namesake takes its place. */
@@ -149,14 +152,14 @@ function withDerivedConstants(
       const uses = constants.flatMap((user) => code.namesUsedIn(path, user).map(({ name }) => ({ name, user })));
       return groupBy(uses, ({ name }) => name);
     });
-  for (const { symbol, anchor } of all.values()) {
+  for (const { symbol, anchor, source = symbol } of all.values()) {
     const language = isConstant(code, symbol) && snapshot.languageOf(symbol.path);
     const mentioning = language ? snapshot.sources(language).mentioning(symbol.name) : [];
     const paths = mentioning.filter((path) => snapshot.tree.entries.has(path));
     snapshot.preload(paths);
     for (const { name, user } of paths.flatMap((path) => usesIn(path).get(symbol.name) ?? [])) {
       if (!all.has(user) && user.name !== name && graph.mayDenote(user, user.line, symbol))
-        all.set(user, { symbol: user, anchor });
+        all.set(user, { symbol: user, anchor, source });
     }
   }
   return [...all.values()];

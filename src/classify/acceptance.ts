@@ -42,7 +42,7 @@ export function applyAcceptances(
     for (const match of matching) used.add(match);
     const [first] = matching;
     const accepted = first && finding.verdict === "introduced" ? { reason: first.reason, by: first.by } : undefined;
-    return { ...finding, ...(accepted && { accepted }), tag: tagOf(settings, { ...finding, accepted }) };
+    return accepted ? { ...finding, accepted, tag: tagOf(settings, { ...finding, accepted }) } : finding;
   });
 
   const idleKeys = keyed.filter((one) => !used.has(one)).map(({ prefix }) => shortKey(prefix));

@@ -1,13 +1,15 @@
 // The main job: a verdict for each finding on one change.
 
 import { type AnalysisOptions, type OpenChange, openChange } from "../change/open.ts";
-import type { Effect } from "../contract/effects.ts";
 import type { Finding } from "../contract/findings.ts";
 import { answer } from "../contract/limits.ts";
+import { Effects } from "../effects/effects.ts";
 import type { Repository } from "../git/index.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
 import { Doubt } from "../graph/reach.ts";
+import { pathTo } from "../graph/search.ts";
 import { stepOf } from "../graph/steps.ts";
+import type { EntryPointKind } from "../languages/facts.ts";
 import { scopeOf, severityOf } from "../settings/rules.ts";
 import type { Store } from "../store/store.ts";
 import { runJob } from "../store/workspace.ts";
@@ -20,13 +22,14 @@ import { excerptsOf } from "./excerpts.ts";
 import { keyOf, symbolNameOf } from "./keys.ts";
 import { maintainerLookup } from "./maintainers.ts";
 import { notesOn } from "./notes.ts";
-import { type PlacedFinding, placeFindings } from "./placement.ts";
+import { placeFindings } from "./placement.ts";
 import { type ReReviewOptions, reReview } from "./re-review.ts";
 import type { Classification, ClassifiedFinding, Excerpts } from "./result.ts";
-import { type Evidence, judge } from "./rules.ts";
+import { judge, type Question } from "./rules.ts";
 import { reportedScopes } from "./scopes.ts";
 import { Secrets } from "./secrets.ts";
 import { tagOf } from "./triage.ts";
+import { weigh } from "./weighing.ts";
 
 /** A minified or generated line would otherwise be repeated whole for each finding on it. */
 const MAX_SOURCE_LENGTH = 400;
@@ -39,8 +42,10 @@ export interface ClassifyOptions extends AnalysisOptions, ReReviewOptions, Accep
   readonly pathPrefixes?: readonly string[];
   /** Report only the findings in these folders, and count the rest. `auto` is the applications that the change touches. */
   readonly scopes?: readonly string[];
-  /** Also list the entry points that reach each finding. This looks at the whole repository. */
+  /** Also list the entry points that reach each finding. */
   readonly entryPoints?: boolean;
+  /** List only those of these kinds. It implies `entryPoints`. */
+  readonly entryKinds?: readonly EntryPointKind[];
 }
 
 export async function classify(options: ClassifyOptions): Promise<Classification> {
@@ -81,19 +86,22 @@ export async function classifyOpenChange(
 
   const baseline = options.baseline && (await placeFindings(comparison.base, options.baseline, paths));
   const missing = baseline && missingFromBaseline(comparison, placed, baseline.placed);
-  const entryPoints = options.entryPoints ? new EntryPoints(comparison, analysis.policy) : undefined;
+  const targets = placed.flatMap((one) => one.targets);
+  const { entryKinds } = options;
+  const entryPoints = options.entryPoints || entryKinds ? new EntryPoints(analysis, targets, entryKinds) : undefined;
+  const effects = new Effects(analysis);
   const maintainersOf = maintainerLookup(repository, open.baseTip, settings.maintainers);
 
   const findings = placed.map((one): ClassifiedFinding => {
     const scope = scopeOf(settings, one.finding);
-    const verdict = verdictOn(open, one, judge(analysis, { ...one, scope, isMissingFromBaseline: missing?.has(one) }));
+    const verdict = verdictOn(open, effects, { ...one, scope, isMissingFromBaseline: missing?.has(one) });
     const { path } = comparison.formerPlace({ path: verdict.path, line: 1 }) ?? verdict;
     const ping = verdict.certain ? [] : maintainersOf(path);
     return { ...verdict, ping, ...(entryPoints && { entryPoints: entryPoints.reaching(one.targets) }) };
   });
 
   const limits = [
-    ...analysis.limits(placed.flatMap(({ targets }) => targets)),
+    ...analysis.limits(targets),
     ...limitsOfCuts(entryPoints?.cuts ?? [], analysis.policy),
     ...scoping.limits,
     ...failureLimits(options.findings),
@@ -119,40 +127,35 @@ export async function classifyOpenChange(
   return withRulesApart(secrets.hiddenIn(result));
 }
 
-function effectOf({ rule, reason, isCosmetic }: Evidence): Effect {
-  if (isCosmetic) return "unchanged";
-  if (rule === 1) return "written";
-  if (reason === "unclear") return "unknown";
-  return ["trace", "not-in-baseline", "declaration-changed"].includes(reason) ? "fed" : "called";
-}
-
-function verdictOn(
-  { analysis, settings }: OpenChange,
-  placed: PlacedFinding,
-  found: Evidence | undefined,
-): ClassifiedFinding {
+function verdictOn({ analysis, settings }: OpenChange, effects: Effects, question: Question): ClassifiedFinding {
   const { head } = analysis.comparison;
+  const { finding, source } = question;
+  const found = judge(analysis, question);
   const certain = found === undefined || found.doubt === Doubt.none;
-  const evidence = certain || settings.doubt !== "ignore" ? found : undefined;
+  const verdict = certain || settings.doubt !== "ignore" ? found : undefined;
+  const trustsDoubt = (settings.doubt ?? "block") === "block";
+  const { effect = null, evidence } = verdict ? weigh({ analysis, effects, trustsDoubt }, question, verdict) : {};
+  // The reason names the path that is shown, unless the rules rank another kind of evidence higher.
+  const isOnPar = verdict?.rule === 2 && (evidence?.doubt === Doubt.none) === certain;
   const triaged = {
-    ...placed.finding,
-    severity: severityOf(settings, placed.finding),
-    verdict: evidence ? "introduced" : "preexisting",
-    rule: evidence?.rule ?? 3,
-    reason: evidence?.reason ?? "unreached",
-    effect: evidence ? effectOf(evidence) : null,
+    ...finding,
+    severity: severityOf(settings, finding),
+    verdict: verdict ? "introduced" : "preexisting",
+    rule: verdict?.rule ?? 3,
+    reason: (isOnPar ? evidence : verdict)?.reason ?? "unreached",
+    effect,
     certain,
-    cosmetic: evidence?.isCosmetic ?? false,
+    cosmetic: verdict?.isCosmetic ?? false,
     ...(!certain && settings.doubt === "advise" && { advisory: true }),
   } as const;
   return {
     ...triaged,
-    tag: tagOf(settings, triaged),
-    symbol: symbolNameOf(head, placed) ?? null,
-    key: keyOf(head, placed),
+    tag: tagOf(settings, { ...triaged, accepted: undefined, isUnanalysed: evidence?.isUnanalysed }),
+    symbol: symbolNameOf(head, question) ?? null,
+    key: keyOf(head, question),
     ping: [],
     anchor: evidence?.anchor ?? null,
-    chain: evidence?.chain?.map((edge) => stepOf(head, edge)) ?? [],
-    ...(placed.source !== undefined && { source: placed.source.slice(0, MAX_SOURCE_LENGTH) }),
+    chain: evidence?.witness ? pathTo(evidence.witness.visit).map((edge) => stepOf(head, edge)) : [],
+    ...(source !== undefined && { source: source.slice(0, MAX_SOURCE_LENGTH) }),
   };
 }

@@ -1,12 +1,11 @@
 // The three rules: the heart of diffreach.
 import type { Analysis } from "../change/analysis.ts";
+import type { DeclarationChange } from "../change/declarations.ts";
 import { foreignChangeNear } from "../change/foreign.ts";
 import { reasonOf, type Start } from "../change/starts/start.ts";
 import { statementsAt } from "../change/statements.ts";
 import { Doubt, type Witness } from "../graph/reach.ts";
-import { pathTo } from "../graph/search.ts";
 import type { Place } from "../graph/steps.ts";
-import type { Edge } from "../languages/resolver.ts";
 import { overlaps } from "../languages/spans.ts";
 import type { RuleScope } from "../settings/rules.ts";
 import type { PlacedFinding } from "./placement.ts";
@@ -18,7 +17,13 @@ export interface Evidence {
   readonly reason: Reason;
   readonly doubt: Doubt;
   readonly anchor?: Place;
-  readonly chain?: readonly Edge[];
+  /** The path that leads there. */
+  readonly witness?: Witness<Start>;
+  /** Only the search back from the finding could find that path. */
+  readonly isBeyondBounds?: boolean;
+  /** The finding is in a language that is not analysed, so any change in that language might reach it. */
+  readonly isUnanalysed?: boolean;
+  readonly declared?: DeclarationChange;
   readonly isCosmetic?: boolean;
 }
 
@@ -50,7 +55,8 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
     return tests.map((test) => test(analysis, question)).find(counts);
   }
 
-  const path = evidenceOf(analysis.reach.find(question.targets, { withCosmetic }));
+  const witness = analysis.reach.find(question.targets, { withCosmetic });
+  const path = witness && evidenceOf(witness);
   if (path?.doubt === Doubt.none) return path;
   for (const test of [traced, notInBaseline, guardChanged]) {
     const evidence = test(analysis, question);
@@ -60,6 +66,15 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
   const declared = declarationChanged(analysis, question);
   if (counts(declared)) return declared;
   return reboundOnTheLine(analysis, question) ?? path ?? unclear(analysis, question, withCosmetic);
+}
+
+/** All that rule 2 holds against the finding's own lines. */
+export function evidenceBesidePaths(analysis: Analysis, question: Question): Evidence[] {
+  const tests = [traced, notInBaseline, reboundOnTheLine, ...(question.scope === "local" ? [] : [guardChanged])];
+  return [
+    ...tests.flatMap((test) => test(analysis, question) ?? []),
+    ...changedDeclarations(analysis, question),
+  ].filter(({ reason }) => !analysis.policy.disabledReasons.has(reason));
 }
 
 function addedLine({ comparison, cosmetics }: Analysis, { finding: { path }, span }: Question): Evidence | undefined {
@@ -110,10 +125,15 @@ function guardChanged({ lostGuards }: Analysis, { finding, span }: Question): Ev
   return anchor && { rule: 2, reason: "guard-changed", doubt: Doubt.seed, anchor };
 }
 
-function declarationChanged({ declarations, policy }: Analysis, { span, symbol }: Question): Evidence | undefined {
-  if (!span || !symbol || policy.disabledReasons.has("declaration-changed")) return undefined;
-  const anchor = declarations.anchorFor(symbol, span);
-  return anchor && { rule: 2, reason: "declaration-changed", doubt: Doubt.seed, anchor };
+function declarationChanged(analysis: Analysis, question: Question): Evidence | undefined {
+  return changedDeclarations(analysis, question)[0];
+}
+
+function changedDeclarations({ declarations, policy }: Analysis, { span, symbol }: Question): Evidence[] {
+  if (!span || !symbol || policy.disabledReasons.has("declaration-changed")) return [];
+  return declarations.changesFor(symbol, span).map((declared) => {
+    return { rule: 2, reason: "declaration-changed", doubt: Doubt.seed, anchor: declared.anchor, declared };
+  });
 }
 
 /** The finding is on the very call that now binds to something else. */
@@ -131,10 +151,15 @@ function reboundOnTheLine(analysis: Analysis, { finding: { path }, span }: Quest
 function unclear(analysis: Analysis, question: Question, withCosmetic: boolean): Evidence | undefined {
   const evidence = { rule: 2, reason: "unclear", doubt: Doubt.unparsed } as const;
   const anchor = hiddenCause(analysis, question);
-  if (anchor) return { ...evidence, anchor };
+  if (anchor) {
+    const { path } = question.finding;
+    const { comparison } = analysis;
+    const isUnanalysed = !comparison.head.snapshot.languageOf(path) && !comparison.fileAt(path)?.isOpaque;
+    return { ...evidence, anchor, isUnanalysed };
+  }
   const settled = analysis.reach.settle(question.targets, { withCosmetic });
   if (settled === "unreached") return undefined;
-  return settled === "unclear" ? evidence : evidenceOf(settled);
+  return settled === "unclear" ? evidence : { ...evidenceOf(settled), isBeyondBounds: true };
 }
 
 /** A change that could bear on a finding whose own surroundings we cannot read. */
@@ -164,8 +189,7 @@ function hiddenCause(
   );
 }
 
-function evidenceOf(witness: Witness<Start> | undefined): Evidence | undefined {
-  if (!witness) return undefined;
+export function evidenceOf(witness: Witness<Start>): Evidence {
   const { visit, doubt } = witness;
   const { anchor, isCosmetic } = visit.origin;
   return {
@@ -174,6 +198,6 @@ function evidenceOf(witness: Witness<Start> | undefined): Evidence | undefined {
     doubt,
     anchor,
     isCosmetic,
-    chain: pathTo(visit),
+    witness,
   };
 }

@@ -5,7 +5,10 @@ import type { Settings } from "../settings/schema.ts";
 import { looseName } from "../support/user-text.ts";
 import type { Classification, ClassifiedFinding, Tag } from "./result.ts";
 
-type Triaged = Pick<ClassifiedFinding, "effect" | "advisory" | "accepted" | "severity" | "hasFix" | "properties">;
+type Triaged = Pick<ClassifiedFinding, "effect" | "advisory" | "accepted" | "severity" | "hasFix" | "properties"> & {
+  /** Its line is untouched, and in a language of which we know nothing. */
+  readonly isUnanalysed?: boolean;
+};
 
 export function tagOf(settings: Settings, finding: Triaged): Tag {
   if (finding.effect === null) return "future work";
@@ -16,7 +19,8 @@ export function tagOf(settings: Settings, finding: Triaged): Tag {
 /** Whether a finding's tag follows its severity. */
 export function canBlock({ blockOn = DEFAULT_BLOCK_ON }: Settings, finding: Triaged): boolean {
   if (finding.effect === null || finding.advisory || finding.accepted) return false;
-  return blockOn === "all" || blockOn.includes(finding.effect) || isConfirmed(finding);
+  if (blockOn === "all" || isConfirmed(finding)) return true;
+  return blockOn.includes(finding.effect) && !finding.isUnanalysed;
 }
 
 /** A reviewer has looked, and says in so many words that it is a defect. */

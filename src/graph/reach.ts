@@ -170,7 +170,7 @@ function doubtOfSeed({ doubt = Doubt.none, edge }: Seed): number {
   return Math.max(doubt, edge ? doubtOfEdge(edge) : Doubt.none);
 }
 
-function doubtOfEdge({ kind, confidence }: Edge): Doubt {
+export function doubtOfEdge({ kind, confidence }: Edge): Doubt {
   if (kind === "unparsed") return Doubt.unparsed;
   return confidence === "guess" ? Doubt.guess : Doubt.none;
 }

@@ -13,7 +13,7 @@ export interface Bounds {
 export const DEFAULT_BOUNDS: Bounds = { maxHops: 64, maxFiles: 20_000 };
 
 /** A symbol that is entered in more contexts than this is entered once more without any, which stands for them all. */
-const MAX_CONTEXTS = 512;
+export const MAX_CONTEXTS = 512;
 
 export function boundsOf({ maxHops, maxFiles }: Partial<Bounds>): Bounds {
   return { maxHops: maxHops ?? DEFAULT_BOUNDS.maxHops, maxFiles: maxFiles ?? DEFAULT_BOUNDS.maxFiles };

@@ -1,9 +1,11 @@
 // What a language's names and text mean, for the layers that know no language.
+import { COMMON_LEXICON, type Lexicon } from "./lexicon.ts";
 import type { CodeSymbol } from "./resolver.ts";
 import type { TestNames } from "./test-code.ts";
 
 export interface Conventions {
   readonly tests: TestNames;
+  readonly lexicon: Lexicon;
   /** What joins the parts of a qualified name. */
   readonly separator: string;
   /** What stands between an object or a scope and its member. */
@@ -38,6 +40,7 @@ export interface TypedName {
 /** For a file in none of our languages. The others start from these. */
 export const COMMON_CONVENTIONS: Conventions = {
   tests: {},
+  lexicon: COMMON_LEXICON,
   separator: ".",
   memberAccess: /\./,
   definitionLines: /^[A-Za-z_].{0,200}/gm,

@@ -35,7 +35,9 @@ export interface SymbolFact extends Span {
   readonly entryPoint?: EntryPointKind;
 }
 
-export type EntryPointKind = "main" | "test" | "script" | "command" | "parameter" | "port";
+export const ENTRY_POINT_KINDS = ["main", "test", "script", "command", "parameter", "port"] as const;
+
+export type EntryPointKind = (typeof ENTRY_POINT_KINDS)[number];
 
 export type SymbolKind =
   | "file"

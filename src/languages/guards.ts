@@ -12,6 +12,7 @@
 //   @exit, @loop-exit                           leaves the nearest @function, or the nearest @loop or @switch
 //   @to, @label                                 beside an exit: it skips only as far as the label of that name
 //   @assertion                                  the condition of one; it controls the rest of its function
+//   @handler with @within                       the types that a handler catches, and the code that it protects
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
 import { groupBy } from "../support/collections.ts";
 import { countBefore, headOf, inOrder, Nesting, startingIn } from "./extents.ts";
@@ -19,7 +20,7 @@ import type { QueryMatch } from "./query.ts";
 import type { Extent } from "./syntax.ts";
 import type { Tokens } from "./tokens.ts";
 
-export type GuardKind = "branch" | "exit" | "assertion" | "context";
+export type GuardKind = "branch" | "exit" | "assertion" | "handler" | "context";
 
 export interface GuardExtents {
   readonly kind: GuardKind;
@@ -28,6 +29,13 @@ export interface GuardExtents {
   /** The condition, or the exit. */
   readonly cause: Extent;
   readonly controls: readonly Extent[];
+  /** A run gets through if one of these holds. */
+  readonly anyOf: readonly Literal[];
+}
+
+/** A condition, or its negation. */
+export interface Literal extends Extent {
+  readonly isNegated: boolean;
 }
 
 /** Its extent is the code that it controls. */
@@ -56,17 +64,20 @@ export function extractGuards(matches: readonly QueryMatch[], file: Extent, toke
   let topLevelStops = 0;
 
   const stop = (kind: "exit" | "assertion", cause: Extent, scope: Extent = file, end = scope.end): GuardExtents => {
-    const digests: string[] = [];
+    const outer: Branch[] = [];
     for (let around = conditions.innermostAround(cause); around; around = conditions.outerOf(around)) {
-      if (around.start < scope.start || digests.push(around.digest) === MAX_CONDITIONS) break;
+      if (around.start < scope.start || outer.unshift(around) === MAX_CONDITIONS) break;
     }
     // What stops a file's top level does not stop the functions that it goes on to define.
     const isExact = scope === file && topLevelStops++ < MAX_TOP_LEVEL_STOPS;
     const gaps = isExact ? startingIn(functions.items, cause.end, scope.end) : [];
     const branch = branches.innermostAround(cause);
     for (let gap = branch && alternatives.get(branch); gap && gap.start < end; gap = gap.next) gaps.push(gap);
-    const digest = [kind === "exit" ? kind : tokens.digest(cause), ...digests.reverse()].join(" ");
-    return { kind, digest, cause, controls: without({ start: cause.end, end }, gaps) };
+    const digest = [kind === "exit" ? kind : tokens.digest(cause), ...outer.map((each) => each.digest)].join(" ");
+    // Of the labels that share a case, the last stands for all.
+    const anyOf = outer.flatMap((each) => each.anyOf.slice(-1).map(negated));
+    if (kind === "assertion") anyOf.push({ start: cause.start, end: cause.end, isNegated: false });
+    return { kind, digest, cause, anyOf, controls: without({ start: cause.end, end }, gaps) };
   };
 
   const labels = groupBy(inOrder(captured("label")), (label) => tokens.textOf(label));
@@ -100,14 +111,20 @@ export function capturesOf(matches: readonly QueryMatch[], name: string): Extent
 }
 
 function branchOf(match: QueryMatch, tokens: Tokens): Branch | undefined {
-  const { condition, operand, context, head, body, loop, choice, unless } = match;
+  const { condition, operand, handler, context, head, body, loop, choice, unless } = match;
   const whenFalse = match["when-false"] ?? (unless && choice && { start: unless.end, end: choice.end });
   const controlled = match["when-true"] ?? whenFalse ?? match.within ?? (loop && body);
-  const cause = condition ?? operand ?? context ?? (head && body && headOf(head, body));
+  const cause = condition ?? operand ?? handler ?? context ?? (head && body && headOf(head, body));
   if (!controlled || !cause || controlled.start === controlled.end) return undefined;
   const { start, end } = controlled;
   const digest = `${whenFalse ? "!" : ""}${tokens.digest(cause)}`;
-  return { start, end, kind: context ? "context" : "branch", digest, cause, controls: [controlled], choice };
+  const kind = (handler && "handler") ?? (context ? "context" : "branch");
+  const anyOf = [{ start: cause.start, end: cause.end, isNegated: !!whenFalse }];
+  return { start, end, kind, digest, cause, anyOf, controls: [controlled], choice };
+}
+
+function negated(literal: Literal): Literal {
+  return { ...literal, isNegated: !literal.isNegated };
 }
 
 /** A list, whose tail the branches inside a branch share. */
@@ -134,14 +151,20 @@ function casesOf(matches: readonly QueryMatch[], tokens: Tokens): Branch[] {
   const defaults = new Set(matches.map((match) => match.default?.start));
   const cases = inOrder(matches.flatMap((match) => (match.case && branchOf(match, tokens)) || []));
   return [...groupBy(cases, ({ choice }) => choice).values()].flatMap((siblings) => {
-    let labels: string[] = [];
+    let above: Branch[] = [];
     return siblings.flatMap((own) => {
-      const digest = [...labels, own.digest].sort().join("|");
-      labels = closed.has(own.start) ? [] : [...labels, own.digest].slice(-MAX_CONDITIONS);
+      const labels = [...above, own];
+      const digest = labels
+        .map((label) => label.digest)
+        .sort()
+        .join("|");
+      above = closed.has(own.start) ? [] : labels.slice(-MAX_CONDITIONS);
       const absent = defaults.has(own.start) ? siblings.filter((other) => other !== own) : [];
       return [
-        { ...own, digest },
-        ...absent.map(({ digest, cause }) => ({ ...own, kind: "exit" as const, digest: `!${digest}`, cause })),
+        { ...own, digest, anyOf: labels.flatMap(({ anyOf }) => anyOf) },
+        ...absent.map(({ digest, cause, anyOf }) => {
+          return { ...own, kind: "exit" as const, digest: `!${digest}`, cause, anyOf: anyOf.map(negated) };
+        }),
       ];
     });
   });

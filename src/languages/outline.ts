@@ -8,22 +8,24 @@
 //   @binding             a name that an import, a parameter or a local declaration brings in
 //   @declarator          holds a binding; with @form (its type or default) or @origin (its module) it says what that is
 //   @member              the name of a field, a function or an enumerator, where it is declared
-import { countWhile, uniqueBy } from "../support/collections.ts";
+import { countWhile, remembered, uniqueBy } from "../support/collections.ts";
 import { countBefore, headOf, inOrder, startingIn } from "./extents.ts";
 import type { Span } from "./facts.ts";
-import { capturesOf, extractGuards, type GuardExtents, type GuardKind } from "./guards.ts";
+import { capturesOf, extractGuards, type GuardExtents, type GuardKind, type Literal } from "./guards.ts";
 import type { Language } from "./language.ts";
 import type { QueryMatch } from "./query.ts";
 import type { Extent, Grammar } from "./syntax.ts";
 import { hashOf, Tokens, tokensAround } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
-export const OUTLINE_VERSION = 4;
+export const OUTLINE_VERSION = 5;
 
 export interface Outline {
   /** By position, outer before inner. Every line that has a token is covered. */
   readonly statements: readonly Statement[];
   readonly guards: readonly Guard[];
+  /** The texts of the guards' conditions. A digest stands in for a very long one. */
+  readonly conditions: readonly string[];
   readonly bindings: readonly Binding[];
 }
 
@@ -50,11 +52,15 @@ export interface Statement extends Span {
 export interface Guard extends Span {
   readonly kind: GuardKind;
   readonly digest: string;
+  /** A run gets through if one of these holds: `n` for the nth of the `conditions`, from 1, and `-n` for its negation. */
+  readonly anyOf: readonly number[];
   /** In order, and no two share a line. */
   readonly controls: readonly Span[];
 }
 
-export const NO_OUTLINE: Outline = { statements: [], guards: [], bindings: [] };
+const MAX_CONDITION_LENGTH = 1000;
+
+export const NO_OUTLINE: Outline = { statements: [], guards: [], conditions: [], bindings: [] };
 
 export function extractOutline(text: string, language: Language, dialect: string, grammar: Grammar): Outline {
   const preprocessed = language.preprocess?.(text, dialect);
@@ -66,7 +72,13 @@ export function extractOutline(text: string, language: Language, dialect: string
   const captured = (name: string): Extent[] => capturesOf(matches, name);
   const tokens = new Tokens(text, preprocessed?.tokens ?? tokensAround(text, captured("comment"), captured("literal")));
   const guards = extractGuards(matches, { start: 0, end: text.length }, tokens);
-  const contextAt = contexts(guards);
+  const contextAt = contexts(guards.filter(({ kind }) => kind !== "handler"));
+  const conditions = new Map<string, number>();
+  const referenceTo = (literal: Literal): number => {
+    const { start, end, isNegated } = literal;
+    const condition = end - start > MAX_CONDITION_LENGTH ? tokens.digest(literal) : text.slice(start, end);
+    return remembered(conditions, condition, () => conditions.size + 1) * (isNegated ? -1 : 1);
+  };
   const heads = matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : []));
   const names = inOrder([...captured("member"), ...captured("binding")]);
   const claimed = [
@@ -94,7 +106,8 @@ export function extractOutline(text: string, language: Language, dialect: string
       const declares = opensLine ? [] : startingIn(names, extent.start, extent.end).map((name) => tokens.textOf(name));
       return declares.length > 0 ? { ...statement, declares } : statement;
     }),
-    guards: guards.flatMap((guard) => byLines(guard, tokens) ?? []),
+    guards: guards.flatMap((guard) => byLines(guard, guard.anyOf.map(referenceTo), tokens) ?? []),
+    conditions: [...conditions.keys()],
     bindings: bindingsOf(matches, tokens),
   };
 }
@@ -145,14 +158,16 @@ function contexts(guards: readonly GuardExtents[]): (offset: number) => string {
     BigInt.asUintN(64, steps[countWhile(steps, (step) => step.offset <= offset) - 1]?.sum ?? 0n).toString(32);
 }
 
-function byLines({ kind, digest, cause, controls }: GuardExtents, tokens: Tokens): Guard | undefined {
+function byLines({ kind, digest, cause, controls }: GuardExtents, anyOf: number[], tokens: Tokens): Guard | undefined {
   const own = tokens.span(cause);
   const spans: Span[] = [];
   for (const { startLine, endLine } of controls.flatMap((extent) => tokens.span(extent) ?? [])) {
     const joined = startLine === spans.at(-1)?.endLine ? spans.pop() : undefined;
     spans.push({ startLine: joined?.startLine ?? startLine, endLine });
   }
-  return own && spans.length > 0
-    ? { startLine: own.startLine, endLine: own.endLine, kind, digest, controls: spans }
+  // A check at the end of a function controls nothing there, but may stop its callers.
+  const isCheck = (kind === "exit" || kind === "assertion") && anyOf.length > 0;
+  return own && (spans.length > 0 || isCheck)
+    ? { startLine: own.startLine, endLine: own.endLine, kind, digest, anyOf, controls: spans }
     : undefined;
 }

@@ -15,6 +15,17 @@ export function isTestPath(path: string, names: TestNames = {}): boolean {
   return FILE.test(file) || names.file?.test(file) === true || testedFolderOf(path, names) !== undefined;
 }
 
+/** In lower case only, since `Sample` or `Demo` is as likely to be a component. */
+const SAMPLE_FOLDER =
+  /(?:^|\/)(?:examples?|samples|demos?|tutorials?|docs?|(?:micro)?bench(?:es|marks?)?|fuzz(?:ers?|ing)?)\//;
+/** `bench_a.py`, `a_benchmark.cc`, `a_example.c` or `a_fuzzer.cc`. */
+const SAMPLE_FILE = /(?:^|\/)(?:bench(?:mark)?s?|example)[_-][^/]*$|[_-](?:bench(?:mark)?s?|example|fuzz(?:er)?)\.\w+$/;
+
+/** Examples, benchmarks and fuzzers: like tests, they use the product and are no part of it. */
+export function isSamplePath(path: string): boolean {
+  return SAMPLE_FOLDER.test(path) || SAMPLE_FILE.test(path);
+}
+
 /** For a path in a folder of tests, what lies before that folder: `lib/` for `lib/test/ut/a.cpp`. */
 export function testedFolderOf(path: string, names: TestNames = {}): string | undefined {
   let start = 0;

@@ -18,6 +18,7 @@ import {
   scope,
   topology,
 } from "../index.ts";
+import { ENTRY_POINT_KINDS } from "../languages/facts.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const flag = (description: string) => z.boolean().optional().describe(description);
@@ -75,6 +76,7 @@ export const TOOLS: Record<string, Tool> = {
         .optional()
         .describe("Findings to let pass: the reason for each, by its key."),
       entryPoints: flag("Also list the commands, ports, programs and tests that reach each finding."),
+      entryKinds: z.array(z.enum(ENTRY_POINT_KINDS)).optional().describe("List only entry points of these kinds."),
       ...CHANGE,
     },
     run: async (options) => {

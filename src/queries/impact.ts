@@ -2,7 +2,9 @@
 import type { Analysis } from "../change/analysis.ts";
 import { type AnalysisOptions, openChange } from "../change/open.ts";
 import { reasonOf, type StartReason } from "../change/starts/start.ts";
+import type { Effect } from "../contract/effects.ts";
 import { type Answer, answer, type Limit } from "../contract/limits.ts";
+import { Effects } from "../effects/effects.ts";
 import type { Boundary } from "../git/types.ts";
 import { backward } from "../graph/directions.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
@@ -27,6 +29,8 @@ export interface Impact extends Answer {
 
 export interface ReachedSymbol extends NamedSymbol {
   readonly reason: StartReason;
+  /** What the change did for it, compared with the base. */
+  readonly effect: Effect;
   readonly certain: boolean;
   readonly hops: number;
   readonly anchor: Place;
@@ -46,10 +50,16 @@ export function impact(options: ImpactOptions = {}): Promise<Impact> {
     const { analysis } = await openChange(store, repository, options);
     const { head, change } = analysis.comparison;
     const changed = analysis.changedSymbols();
+    const effects = new Effects(analysis);
     const reached = [...analysis.reach.all()].map(([symbol, witness]): ReachedSymbol => {
       const { origin, hops, edge } = witness.visit;
       const how = { reason: reasonOf(witness), certain: witness.doubt === Doubt.none, hops, anchor: origin.anchor };
-      return { ...namedSymbol(head, symbol), ...how, via: edge ? graphEdgeOf(head, edge) : null };
+      return {
+        ...namedSymbol(head, symbol),
+        ...how,
+        effect: effects.ofSymbol(symbol, witness),
+        via: edge ? graphEdgeOf(head, edge) : null,
+      };
     });
     const { tests, limits } = testsReaching(analysis, changed);
     return {

@@ -42,7 +42,7 @@ test("a verdict carries its proof", async () => {
       verdict: "introduced",
       rule: 2,
       reason: "new-call",
-      effect: expect.any(String),
+      effect: "fed",
       certain: true,
       cosmetic: false,
       tag: "must fix",

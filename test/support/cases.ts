@@ -8,9 +8,12 @@
 //   +an added line
 //
 // A line that ends in `@@ verdict field=value…` is a finding, with the answer it must get.
+// In place of the verdict, `blocks` means introduced and `must fix`, and `quiet` anything that is not `must fix`.
 import { expect, test } from "vitest";
 import { type ClassifiedFinding, classify } from "../../src/index.ts";
 import { type Files, repoWith } from "./repo.ts";
+
+const ANSWERS = { blocks: { verdict: "introduced", blocks: "true" }, quiet: { blocks: "false" } };
 
 /** Declares one test for each case in the text. */
 export function testCases(text: string) {
@@ -47,11 +50,11 @@ function parseCase(block: string) {
       if (line[0] !== "+") before.push(`${code}\n`);
       if (line[0] !== "-") after.push(`${code}\n`);
       if (!marker) continue;
-      const [verdict, ...fields] = marker.split(" ");
+      const [word, ...fields] = marker.split(" ");
       expected.push({
         path,
         line: String(after.length),
-        verdict,
+        ...(ANSWERS[word] ?? { verdict: word }),
         ...Object.fromEntries(fields.map((field) => field.split("="))),
       });
     }
@@ -62,14 +65,19 @@ function parseCase(block: string) {
 }
 
 function optionsOf(args: string) {
-  const flags = [...args.matchAll(/--([\w-]+)(?: (\d+))?/g)];
+  const flags = [...args.matchAll(/--([\w-]+)(?: (\w+))?/g)];
   const camelCase = (flag: string) => flag.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
-  return Object.fromEntries(flags.map(([, flag, count]) => [camelCase(flag), count ? Number(count) : true]));
+  return Object.fromEntries(flags.map(([, flag, value]) => [camelCase(flag), value ? Number(value) || value : true]));
 }
 
 function inShorthand(finding: ClassifiedFinding) {
   const { anchor, chain } = finding;
   const names = [chain[0]?.caller, ...chain.map(({ callee }) => callee)];
-  const fields = { ...finding, anchor: anchor && `${anchor.path}:${anchor.line}`, chain: names.join(">") };
+  const fields = {
+    ...finding,
+    blocks: finding.tag === "must fix",
+    anchor: anchor && `${anchor.path}:${anchor.line}`,
+    chain: names.join(">"),
+  };
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, String(value)]));
 }

@@ -8,6 +8,7 @@ import {
   formatClassification,
 } from "../../formats/classification.ts";
 import { readFindings } from "../../formats/readers/index.ts";
+import { ENTRY_POINT_KINDS, type EntryPointKind } from "../../languages/facts.ts";
 import { type FindingsFlags, findingsInput, withFindingsOptions } from "../findings-input.ts";
 import { collect, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, notice, print, save, stdoutPalette } from "../output.ts";
@@ -44,6 +45,7 @@ export function define(command: Command): void {
     .option("--all", "list every finding, also those that do not block")
     .option("--scope <dir>", "report only findings in this folder; auto derives it; may be repeated", collect)
     .option("--entry-points", "list the commands, ports, programs and tests that reach each finding")
+    .option("--entry-kinds <kinds>", `list only these of them: ${ENTRY_POINT_KINDS.join(", ")}`, entryKinds)
     .option("--since <rev>", "re-review: the head that was last reviewed")
     .option("--prior <file>", "re-review: the findings of the last review; may be repeated", collect);
   withCommonOptions(command, CLASSIFICATION_FORMATS).action(run);
@@ -72,6 +74,15 @@ function outputs(text: string, earlier: readonly Output[] = []): Output[] {
     throw new InvalidArgumentError(`Give FORMAT=FILE, with one of ${CLASSIFICATION_FORMATS.join(", ")}.`);
   }
   return [...earlier, { format, file }];
+}
+
+function entryKinds(text: string, earlier: readonly EntryPointKind[] = []): EntryPointKind[] {
+  const kinds = text.split(",").map((word) => {
+    const kind = ENTRY_POINT_KINDS.find((known) => known === word.trim());
+    if (!kind) throw new InvalidArgumentError(`Choose from ${ENTRY_POINT_KINDS.join(", ")}.`);
+    return kind;
+  });
+  return [...earlier, ...kinds];
 }
 
 function failConditions(text: string, earlier: readonly FailCondition[] = []): FailCondition[] {

@@ -19,6 +19,17 @@ const EXPORT_MARK = /\b(?:[A-Z\d_]*(?:EXPORT|_API|_PUBLIC)|dllexport)\b|visibili
 export const cppConventions: Conventions = {
   ...COMMON_CONVENTIONS,
   tests: { folder: /^ut$/i, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
+  lexicon: {
+    ...COMMON_CONVENTIONS.lexicon,
+    prose: PROSE,
+    and: ["&&", "and"],
+    or: ["||", "or"],
+    not: { tight: ["!", "not"], loose: [] },
+    zeros: ["0", "NULL", "nullptr", "false"],
+    keywords: "and or not true false NULL nullptr static_cast const int char unsigned".split(" "),
+    specifiers: "static extern inline const constexpr explicit virtual override final noexcept".split(" "),
+    catchAll: ["..."],
+  },
   separator: "::",
   memberAccess: /\.|->|::/,
   withoutProse: (text) => text.replace(PROSE, (prose) => (/^\d/.test(prose) ? prose : blank(prose))),

@@ -5,6 +5,7 @@ const PROSE = /"""[\s\S]*?(?:"""|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[#@].*/g;
 
 export const fppConventions: Conventions = {
   ...COMMON_CONVENTIONS,
+  lexicon: { ...COMMON_CONVENTIONS.lexicon, prose: PROSE, comment: /^[#@]/, specifiers: ["dictionary"] },
   withoutProse: (text) => text.replace(PROSE, (prose) => (prose.startsWith('"""') ? prose : blank(prose))),
   isConstant: (_, code) => code.includes("=") && isArithmetic(code),
 };

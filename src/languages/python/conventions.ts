@@ -11,6 +11,21 @@ const PROSE = new RegExp(String.raw`#.*|(\b(?:[ft]r?|r[ft]))?(?:${STRINGS.join("
 export const pythonConventions: Conventions = {
   ...COMMON_CONVENTIONS,
   tests: { file: /^conftest\.py$/ },
+  lexicon: {
+    prose: PROSE,
+    comment: /^#/,
+    and: ["and"],
+    or: ["or"],
+    not: { tight: [], loose: ["not"] },
+    loosest: ["if", "for", "lambda", ","],
+    zeros: [],
+    keywords: "and or not is in if else for None True False".split(" "),
+    receivers: ["self", "cls"],
+    binders: { before: ["as"], after: ["in"] },
+    specifiers: [],
+    catchAll: ["except", "Exception", "BaseException"],
+    hasKeywordArguments: true,
+  },
   definitionLines: /^(?:[A-Za-z_]|[ \t]+(?:async )?def ).{0,200}/gm,
   withoutProse: (text) =>
     text.replace(PROSE, (prose, isFormatted) =>

@@ -1,0 +1,59 @@
+// Gives an introduced finding its effect: the gravest that any of its evidence has.
+import type { Analysis } from "../change/analysis.ts";
+import { compareEffects, type Effect } from "../contract/effects.ts";
+import type { Effects } from "../effects/effects.ts";
+import { Doubt } from "../graph/reach.ts";
+import { type Evidence, evidenceBesidePaths, evidenceOf, type Question } from "./rules.ts";
+
+export interface Weighed {
+  readonly effect: Effect;
+  /** What has that effect, which need not be what decided the verdict. */
+  readonly evidence: Evidence;
+}
+
+export interface Scales {
+  readonly analysis: Analysis;
+  readonly effects: Effects;
+  /** Whether doubtful evidence may outweigh that of a certain verdict. */
+  readonly trustsDoubt: boolean;
+}
+
+export function weigh(scales: Scales, question: Question, verdict: Evidence): Weighed {
+  const { analysis, effects, trustsDoubt } = scales;
+  const { targets, span, scope = "reach" } = question;
+  const isTrusted = ({ evidence }: Weighed): boolean =>
+    trustsDoubt || evidence.doubt === Doubt.none || verdict.doubt !== Doubt.none;
+  const weighed = (evidence: Evidence): Weighed => ({ effect: effectOf(scales, question, evidence), evidence });
+
+  const own = weighed(verdict);
+  if (own.effect === "written" || scope === "line") return own;
+  const beside = evidenceBesidePaths(analysis, question).map(weighed);
+  if (scope === "local") return gravest([own, ...beside.filter(isTrusted)]);
+
+  const close = effects
+    .ofClosePaths(targets, span)
+    .map(({ effect, witness }) => ({ effect, evidence: evidenceOf(witness) }));
+  const best = gravest([own, ...[...beside, ...close].filter(isTrusted)]);
+  if (compareEffects(best.effect, "background") <= 0) return best;
+  const far = effects.ofFarPaths(targets, verdict.doubt, verdict.witness);
+  return far ? gravest([best, { effect: far.effect, evidence: evidenceOf(far.witness) }]) : best;
+}
+
+/** A path has no effect of its own here: all the paths are weighed together. */
+function effectOf({ effects }: Scales, { finding, span, symbol, scope }: Question, evidence: Evidence): Effect {
+  const { rule, reason, anchor = finding, witness, isCosmetic, declared } = evidence;
+  if (rule === 1) return span ? effects.ofChangedLines(finding.path, span) : "written";
+  // A path that only the search back could find lies beyond the bounds, where nothing was compared.
+  if (witness) return evidence.isBeyondBounds ? effects.inProduct(anchor.path, "unknown") : "unchanged";
+  if (reason === "unclear") return "unknown";
+  if (reason === "guard-changed") return symbol && span ? effects.ofLostGuard(symbol, span.startLine) : "opened";
+  if (reason === "not-in-baseline") return "fed";
+  if (isCosmetic) return "unchanged";
+  // A finding about types or signatures follows from the declaration, however many others use it.
+  return declared && scope !== "local" ? effects.ofDeclaration(declared) : effects.inProduct(anchor.path, "fed");
+}
+
+/** The first among equals. */
+function gravest(all: readonly [Weighed, ...Weighed[]]): Weighed {
+  return all.reduce((best, next) => (compareEffects(next.effect, best.effect) < 0 ? next : best));
+}

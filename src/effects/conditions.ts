@@ -1,0 +1,119 @@
+// Whether some conditions imply another, by trying the values that their operands could have.
+//
+// `a && n < 5` implies `!(n >= 10 || !a)`. An operand is known by its tokens alone, so `f(x)` is one more variable.
+import type { Lexicon } from "../languages/lexicon.ts";
+import { append } from "../support/collections.ts";
+import { type Expression, isAssignment, keyOf, outerPositions, splitAt, withoutParentheses } from "./expressions.ts";
+
+export type Formula =
+  { readonly all: readonly Formula[] } | { readonly any: readonly Formula[] } | { readonly not: Formula } | Comparison;
+
+/** Holds when `subject - bound` has one of these signs. */
+interface Comparison {
+  readonly subject: string;
+  readonly bound: number;
+  readonly signs: readonly number[];
+}
+
+const SIGNS: ReadonlyMap<string, readonly number[]> = new Map([
+  ["==", [0]],
+  ["!=", [-1, 1]],
+  ["<", [-1]],
+  ["<=", [-1, 0]],
+  [">", [1]],
+  [">=", [0, 1]],
+]);
+
+/** Past this many partial assignments, nothing is taken to be implied. */
+const MAX_TRIES = 2000;
+
+/** True or false, and related to nothing else. */
+export function atom(subject: string): Formula {
+  return { subject, bound: 0, signs: [-1, 1] };
+}
+
+export function formulaOf(condition: Expression, lexicon: Lexicon): Formula {
+  const tokens = withoutParentheses(condition);
+  const [first = "", ...rest] = tokens;
+  const isLoosest = (token: string): boolean => isAssignment(token) || lexicon.loosest.includes(token);
+  if (outerPositions(tokens, isLoosest).length > 0) return atom(keyOf(tokens));
+  const alternatives = splitAt(tokens, lexicon.or);
+  if (alternatives.length > 1) return { any: alternatives.map((part) => formulaOf(part, lexicon)) };
+  const conjuncts = splitAt(tokens, lexicon.and);
+  if (conjuncts.length > 1) return { all: conjuncts.map((part) => formulaOf(part, lexicon)) };
+  if (lexicon.not.loose.includes(first)) return { not: formulaOf(rest, lexicon) };
+
+  // `a is not b`, `a not in b`
+  const [negation] = outerPositions(tokens, (token) => lexicon.not.loose.includes(token));
+  if (negation !== undefined) return { not: atom(keyOf(tokens.toSpliced(negation, 1))) };
+  const comparisons = outerPositions(tokens, (token) => SIGNS.has(token));
+  if (comparisons.length === 1) return comparisonOf(tokens, comparisons[0] as number, lexicon);
+  const isNegated = comparisons.length === 0 && lexicon.not.tight.includes(first);
+  return isNegated ? { not: formulaOf(rest, lexicon) } : atom(keyOf(tokens));
+}
+
+function comparisonOf(tokens: Expression, operator: number, { zeros }: Lexicon): Comparison {
+  const [left, right] = [keyOf(tokens.slice(0, operator)), keyOf(tokens.slice(operator + 1))];
+  const numberOf = (text: string): number =>
+    zeros.includes(text) ? 0 : Number(/^(?:- )?(?:0|[1-9]\d{0,14})$/.exec(text)?.[0].replace(" ", ""));
+  // Where an empty list is false too, `x != 0` says less than `x`.
+  const subjectOf = (text: string): string => (zeros.length > 0 ? text : `+ ${text}`);
+  const signs = SIGNS.get(tokens[operator] as string) ?? [];
+  const mirrored = signs.map((sign) => 0 - sign);
+  if (!Number.isNaN(numberOf(right))) return { subject: subjectOf(left), bound: numberOf(right), signs };
+  if (!Number.isNaN(numberOf(left))) return { subject: subjectOf(right), bound: numberOf(left), signs: mirrored };
+  return left < right
+    ? { subject: `${left} <=> ${right}`, bound: 0, signs }
+    : { subject: `${right} <=> ${left}`, bound: 0, signs: mirrored };
+}
+
+export function implies(premises: readonly Formula[], conclusion: Formula): boolean {
+  const direct = sharingSubjects(premises, [conclusion]);
+  const counterexample: Formula = { all: [{ not: conclusion }, ...direct, ...sharingSubjects(premises, direct)] };
+  const candidates = new Map<string, number[]>();
+  for (const { subject, bound } of comparisonsIn(counterexample)) {
+    for (const value of [bound - 0.5, bound, bound + 0.5]) append(candidates, subject, value);
+  }
+  const subjects = [...candidates.keys()];
+  const values = new Map<string, number>();
+  let tries = 0;
+  const canHold = (): boolean => {
+    const outcome = ++tries > MAX_TRIES || evaluate(counterexample, values);
+    if (outcome !== undefined) return outcome;
+    const subject = subjects[values.size] as string;
+    const holds = [...new Set(candidates.get(subject))].some((value) => values.set(subject, value) && canHold());
+    values.delete(subject);
+    return holds;
+  };
+  return !canHold();
+}
+
+function sharingSubjects(formulas: readonly Formula[], others: readonly Formula[]): Formula[] {
+  const subjects = new Set(others.flatMap(comparisonsIn).map(({ subject }) => subject));
+  return formulas.filter((formula) => comparisonsIn(formula).some(({ subject }) => subjects.has(subject)));
+}
+
+/** Undefined while it depends on a subject that has no value yet. */
+function evaluate(formula: Formula, values: ReadonlyMap<string, number>): boolean | undefined {
+  if ("subject" in formula) {
+    const value = values.get(formula.subject);
+    return value === undefined ? undefined : formula.signs.includes(Math.sign(value - formula.bound));
+  }
+  if ("not" in formula) {
+    const outcome = evaluate(formula.not, values);
+    return outcome === undefined ? undefined : !outcome;
+  }
+  const decisive = "any" in formula;
+  const outcomes = partsOf(formula).map((part) => evaluate(part, values));
+  if (outcomes.includes(decisive)) return decisive;
+  return outcomes.includes(undefined) ? undefined : !decisive;
+}
+
+function comparisonsIn(formula: Formula): Comparison[] {
+  return "subject" in formula ? [formula] : partsOf(formula).flatMap(comparisonsIn);
+}
+
+function partsOf(formula: Exclude<Formula, Comparison>): readonly Formula[] {
+  if ("not" in formula) return [formula.not];
+  return "all" in formula ? formula.all : formula.any;
+}

@@ -1,0 +1,149 @@
+// What a change did for a line or a symbol, compared with the base.
+import type { Analysis } from "../change/analysis.ts";
+import type { DeclarationChange } from "../change/declarations.ts";
+import { asSeeds, type Start } from "../change/starts/start.ts";
+import { compareEffects, type Effect } from "../contract/effects.ts";
+import { Doubt, doubtOfEdge, Reach, type Witness } from "../graph/reach.ts";
+import { pathTo, type Visit } from "../graph/search.ts";
+import type { Span } from "../languages/facts.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { lazy, remembered } from "../support/collections.ts";
+import { Ancestry } from "./ancestry.ts";
+import { type Arrival, Arrivals } from "./arrivals.ts";
+import { type Knowledge, sortStarts } from "./openings.ts";
+import { Product } from "./product.ts";
+import { Sameness } from "./sameness.ts";
+import { Source } from "./source.ts";
+import { Usage } from "./usage.ts";
+import { FlowByName, type ValueFlow } from "./values.ts";
+
+/** An effect, and the path that has it. */
+export interface PathEffect {
+  readonly effect: Effect;
+  readonly witness: Witness<Start>;
+}
+
+export class Effects {
+  readonly #knowledge: Knowledge;
+  readonly #flow: ValueFlow;
+  readonly #arrivalsAt = new Map<CodeSymbol, readonly Arrival[]>();
+
+  constructor(analysis: Analysis) {
+    const { comparison, code } = analysis;
+    const sources = { base: new Source(comparison.base.snapshot), head: new Source(comparison.head.snapshot) };
+    const ancestry = new Ancestry(comparison, sources);
+    const sameness = new Sameness(comparison, sources, ancestry);
+    const product = new Product(comparison.head);
+    const usage = new Usage(comparison, ancestry, product, code);
+    this.#knowledge = { analysis, ancestry, sameness, product, usage, source: sources.head };
+    this.#flow = new FlowByName(sources.head);
+  }
+
+  /** Only product code feeds, opens or calls. */
+  inProduct(path: string, effect: Effect): Effect {
+    return this.#knowledge.product.hasFile(path) ? effect : "tested";
+  }
+
+  /** For lines that meet rule 1. */
+  ofChangedLines(path: string, span: Span): Effect {
+    const { sameness, analysis } = this.#knowledge;
+    const difference = sameness.ofLines(path, span);
+    if (!difference) return analysis.cosmetics.isCosmetic(path, span) ? "unchanged" : "written";
+    return difference.weakening ? this.inProduct(path, "opened") : "unchanged";
+  }
+
+  /** For an untouched line whose guard was changed or deleted. */
+  ofLostGuard(symbol: CodeSymbol, line: number): Effect {
+    if (!this.#knowledge.product.has(symbol)) return "tested";
+    return this.#knowledge.sameness.weakeningAt(symbol, line) ? "opened" : "unchanged";
+  }
+
+  /** For a line that uses a changed declaration. A constant or a field is an operand, wherever else it is used. */
+  ofDeclaration({ symbol, source: edited = symbol, anchor }: DeclarationChange): Effect {
+    const { sameness, usage, source } = this.#knowledge;
+    if (!symbol || !edited || !this.#knowledge.product.hasFile(anchor.path)) return this.inProduct(anchor.path, "fed");
+    if (sameness.isDeclaredAlike(edited)) return "unchanged";
+    const isType = symbol.kind === "class" || symbol.kind === "type";
+    const isCalled = symbol.kind === "function" || source.parametersOf(symbol) !== undefined;
+    const definitions = this.#knowledge.analysis.comparison.head.definitionsOf(symbol);
+    const isWide = isType
+      ? usage.isWidelyNamed(symbol)
+      : isCalled && definitions.some((code) => usage.isInWideUse(code));
+    return isWide ? "background" : "fed";
+  }
+
+  /** For a symbol that the change reaches by that path, among others. */
+  ofSymbol(symbol: CodeSymbol, witness: Witness<Start>): Effect {
+    const { ancestry } = this.#knowledge;
+    if (!ancestry.formerOf(symbol) && symbol.kind !== "element") return this.inProduct(symbol.path, "written");
+    const effects = this.#arrivalsOf(symbol).flatMap(({ effect, values }) => effect ?? (values.size > 0 ? "fed" : []));
+    return effects.sort(compareEffects)[0] ?? this.ofFarPaths([symbol], witness.doubt, witness)?.effect ?? "unchanged";
+  }
+
+  /** The paths to these lines that can block, the gravest first, then the surest, then the shortest. */
+  ofClosePaths(targets: readonly CodeSymbol[], span: Span | undefined): PathEffect[] {
+    const found = targets.flatMap((symbol) =>
+      this.#arrivalsOf(symbol).flatMap(({ visit, effect, values }): PathEffect | never[] => {
+        const witness = { visit, doubt: doubtOf(visit) };
+        const isFed = span !== undefined && this.#flow.arrive(symbol, values, span);
+        if (!isFed && (!effect || (effect === "called" && symbol.kind === "variable"))) return [];
+        return { witness, effect: witness.doubt === Doubt.unparsed ? "unknown" : isFed || !effect ? "fed" : effect };
+      }),
+    );
+    return found.sort(
+      (a, b) =>
+        compareEffects(a.effect, b.effect) ||
+        a.witness.doubt - b.witness.doubt ||
+        a.witness.visit.hops - b.witness.visit.hops,
+    );
+  }
+
+  /**
+   * `background` or `tested`, by the best path with at most that doubt. Undefined if all paths were there at the base.
+   * A path that is `known` to lead there often spares the search.
+   */
+  ofFarPaths(targets: readonly CodeSymbol[], maxDoubt: Doubt, known?: Witness<Start>): PathEffect | undefined {
+    const find = (reach: Reach<Start>): Witness<Start> | undefined => {
+      const witness = reach.find(targets);
+      return witness && witness.doubt <= Math.max(maxDoubt, Doubt.seed) ? witness : undefined;
+    };
+    const isOfProduct = (witness: Witness<Start>): boolean =>
+      this.#knowledge.product.has(witness.visit.symbol) &&
+      pathTo(witness.visit).every(({ caller }) => this.#knowledge.product.has(caller));
+    const { openings, ofTests } = this.#sites();
+    const far =
+      known && openings.has(siteOf(known.visit.origin)) && isOfProduct(known) ? known : find(this.#fromOpenings());
+    if (far) return { effect: isOfProduct(far) ? "background" : "tested", witness: far };
+    const tested = known && ofTests.has(siteOf(known.visit.origin)) ? known : find(this.#fromTests());
+    return tested && { effect: "tested", witness: tested };
+  }
+
+  #arrivalsOf(symbol: CodeSymbol): readonly Arrival[] {
+    return remembered(this.#arrivalsAt, symbol, () => this.#arrivals().at(symbol));
+  }
+
+  readonly #starts = lazy(() => sortStarts(this.#knowledge, asSeeds(this.#knowledge.analysis.starts())));
+
+  readonly #sites = lazy(() => ({
+    openings: new Set(this.#starts().openings.map(siteOf)),
+    ofTests: new Set(this.#starts().ofTests.map(siteOf)),
+  }));
+
+  readonly #arrivals = lazy(() => new Arrivals(this.#knowledge, this.#flow, this.#starts().openings));
+  readonly #fromOpenings = lazy(() => this.#reachOf(this.#starts().openings));
+  readonly #fromTests = lazy(() => this.#reachOf(this.#starts().ofTests));
+
+  #reachOf(seeds: readonly Start[]): Reach<Start> {
+    const { comparison, policy } = this.#knowledge.analysis;
+    return new Reach(comparison.head, seeds, policy);
+  }
+}
+
+/** The same for every copy of a start. */
+function siteOf({ edge, symbol }: Start): Edge | CodeSymbol {
+  return edge ?? symbol;
+}
+
+function doubtOf(visit: Visit<Start>): Doubt {
+  return Math.max(visit.origin.doubt ?? Doubt.none, ...pathTo(visit).map(doubtOfEdge)) as Doubt;
+}

@@ -1,0 +1,178 @@
+// Lets code be compared across a refactoring, by spelling both sides as if every helper and temporary were inlined.
+import type { Comparison } from "../change/comparison.ts";
+import { statementsAt } from "../change/statements.ts";
+import { runs } from "../graph/directions.ts";
+import type { Binding } from "../languages/outline.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { append, countWhile, groupBy, lazy, remembered } from "../support/collections.ts";
+import type { Ancestry, BySide, Side } from "./ancestry.ts";
+import { asOperand, type Expression, isMemberAccess, isName, keyOf, outerPositions } from "./expressions.ts";
+import type { Source } from "./source.ts";
+
+/** A symbol's code, as a part of a function that both sides have. */
+export interface Frame {
+  readonly side: Side;
+  readonly symbol: CodeSymbol;
+  /** That function, at the base. */
+  readonly root: CodeSymbol;
+  /** What stands for a parameter or a local. */
+  readonly meanings: ReadonlyMap<string, Expression>;
+  /** For a helper that only this side has: the call that enters it. */
+  readonly entry?: { readonly edge: Edge; readonly from: Frame };
+}
+
+/** Past these bounds a helper counts as new code, and a local as a new value. */
+const MAX_FRAMES = 16;
+const MAX_DEPTH = 5;
+const MAX_MEANING = 100;
+
+export class Frames {
+  readonly #comparison: Comparison;
+  readonly #sources: BySide<Source>;
+  readonly #ancestry: Ancestry;
+  readonly #own = new Map<CodeSymbol, BySide<Frame> | undefined>();
+  readonly #inlined = new Map<Frame, readonly Frame[]>();
+
+  constructor(comparison: Comparison, sources: BySide<Source>, ancestry: Ancestry) {
+    this.#comparison = comparison;
+    this.#sources = sources;
+    this.#ancestry = ancestry;
+  }
+
+  /** For an old symbol at head, itself. For a new one, a frame for each way by which old symbols call it. */
+  of(symbol: CodeSymbol): readonly Frame[] {
+    const own = this.#pairOf(symbol);
+    return own ? [own.head] : (this.#extracted().get(symbol) ?? []);
+  }
+
+  /** What to compare a frame at head with: its root, and the deleted helpers that the root called. */
+  before(frame: Frame): readonly Frame[] {
+    if (frame.entry) return this.before(frame.entry.from);
+    const { base } = this.#pairOf(frame.symbol) as BySide<Frame>;
+    return remembered(this.#inlined, base, () => [base, ...this.#helpersBelow([base])]);
+  }
+
+  /** The helpers that only the frame's side has, and that it calls itself. */
+  helpersOf(frame: Frame): Frame[] {
+    const { side, symbol, root } = frame;
+    const isHelper = (callee: CodeSymbol): boolean =>
+      (callee.kind === "function" || callee.kind === "element") &&
+      (side === "head" ? !this.#ancestry.formerOf(callee) : this.#ancestry.isGone(callee));
+    const calls = this.#comparison[side].edgesFrom(symbol).filter((edge) => runs(edge) && isHelper(edge.callee));
+    return calls.map((edge): Frame => {
+      const [passed = []] = symbol.kind === "element" ? [] : (this.#sources[side].argumentsOf(edge) ?? []);
+      const parameters = [...passed].filter(([name, value]) => isName(name) && value.length <= MAX_MEANING);
+      const meanings = new Map(parameters.map(([name, value]) => [name, asOperand(this.spell(frame, value))]));
+      // The locals that moved along with the code keep their names.
+      const kept = new Set([...this.#localsOf("base", root).keys(), ...meanings.keys()]);
+      if (side === "head") this.#addTemporaries(side, edge.callee, meanings, kept);
+      return { side, symbol: edge.callee, root, meanings, entry: { edge, from: frame } };
+    });
+  }
+
+  spell({ meanings }: Pick<Frame, "meanings">, expression: Expression): Expression {
+    const spelled: string[] = [];
+    for (const [i, token] of expression.entries()) {
+      // `Time::GT` is `Order::GT` if the change moved it there.
+      while (spelled.at(-1) === "::" && this.#ancestry.hasMoved(token)) spelled.splice(-2);
+      const meaning = isMemberAccess(expression[i - 1]) ? undefined : meanings.get(token);
+      spelled.push(...(meaning ?? [this.#ancestry.formerName(token)]));
+    }
+    return spelled;
+  }
+
+  /** Equal for expressions that mean the same in their frames. */
+  keyOf(frame: Frame, expression: Expression): string {
+    return keyOf(this.spell(frame, expression));
+  }
+
+  readonly #extracted = lazy(() => {
+    const { files } = this.#comparison;
+    const touched = files.flatMap(({ head }) => head?.symbols.filter((symbol) => head.diff.firstTouched(symbol)) ?? []);
+    const roots = touched.flatMap((symbol) => this.#pairOf(symbol)?.head ?? []);
+    return groupBy(this.#helpersBelow(roots), ({ symbol }) => symbol);
+  });
+
+  #helpersBelow(roots: readonly Frame[]): Frame[] {
+    const bySymbol = new Map<CodeSymbol, Frame[]>();
+    let level = roots;
+    for (let depth = 0; depth < MAX_DEPTH; depth++) {
+      const next: Frame[] = [];
+      for (const helper of level.flatMap((frame) => this.helpersOf(frame))) {
+        if ((bySymbol.get(helper.symbol)?.length ?? 0) >= MAX_FRAMES) continue;
+        append(bySymbol, helper.symbol, helper);
+        next.push(helper);
+      }
+      level = next;
+    }
+    return [...bySymbol.values()].flat();
+  }
+
+  #pairOf(symbol: CodeSymbol): BySide<Frame> | undefined {
+    return remembered(this.#own, symbol, () => {
+      const root = this.#ancestry.formerOf(symbol);
+      if (!root) return undefined;
+      const locals = { base: this.#localsOf("base", root), head: this.#localsOf("head", symbol) };
+      const renames = this.#renamedLocals(root, symbol, locals);
+      const meanings = {
+        base: new Map<string, Expression>(),
+        head: new Map<string, Expression>([...renames].map(([now, then]) => [now, [then]])),
+      };
+      this.#addTemporaries("base", root, meanings.base, new Set([...locals.head.keys(), ...renames.values()]));
+      this.#addTemporaries("head", symbol, meanings.head, new Set([...locals.base.keys(), ...renames.keys()]));
+      return {
+        base: { side: "base", symbol: root, root, meanings: meanings.base },
+        head: { side: "head", symbol, root, meanings: meanings.head },
+      };
+    });
+  }
+
+  #renamedLocals(former: CodeSymbol, symbol: CodeSymbol, locals: BySide<Locals>): Map<string, string> {
+    const onlyIn = (own: Locals, other: Locals) => new Set([...own.keys()].filter((name) => !other.has(name)));
+    const names = { base: onlyIn(locals.base, locals.head), head: onlyIn(locals.head, locals.base) };
+    const diff = this.#ancestry.fileOf("head", symbol.path)?.diff;
+    if (!diff || names.base.size === 0) return new Map();
+    return new Map(
+      [...names.head].flatMap((name) => {
+        const line = locals.head.get(name)?.[0]?.line ?? 0;
+        const lines = { base: { path: former.path, line: diff.across(line) }, head: { path: symbol.path, line } };
+        return [...(this.#ancestry.renamesBetween(lines, names) ?? [])];
+      }),
+    );
+  }
+
+  /** A local that only this side has, and that is assigned once, stands for its value. */
+  #addTemporaries(side: Side, symbol: CodeSymbol, meanings: Map<string, Expression>, kept: ReadonlySet<string>): void {
+    const temporaries = [...this.#localsOf(side, symbol)].filter(([name]) => !kept.has(name));
+    if (temporaries.length === 0) return;
+    const statements = this.#ancestry.fileOf(side, symbol.path)?.outline.statements ?? [];
+    const body = this.#sources[side].tokensIn(symbol.path, symbol).map(({ text }) => text);
+    const writes = groupBy(
+      body.filter(
+        (_, i) => /^(?:[-+*/%&|^:]?=)$/.test(body[i + 1] ?? "") || /^(?:\+\+|--)$/.test(`${body[i + 1]}${body[i + 2]}`),
+      ),
+      (name) => name,
+    );
+    for (const [name, [binding]] of temporaries) {
+      const statement = binding && binding.line > symbol.line ? statementsAt(statements, binding.line)[0] : undefined;
+      const tokens = (statement && this.#sources[side].expressionIn(symbol.path, statement)) ?? [];
+      const [equals] = outerPositions(tokens, (token) => token === "=");
+      if (equals === undefined || tokens[equals - 1] !== name || writes.get(name)?.length !== 1) continue;
+      const value = this.spell({ meanings }, tokens.slice(equals + 1, tokens.at(-1) === ";" ? -1 : undefined));
+      if (value.length <= MAX_MEANING) meanings.set(name, asOperand(value));
+    }
+  }
+
+  /** Parameters too, in the order of their lines. */
+  #localsOf(side: Side, symbol: CodeSymbol): Locals {
+    const bindings = (symbol.kind === "function" && this.#ancestry.fileOf(side, symbol.path)?.outline.bindings) || [];
+    const countBefore = (limit: number): number => countWhile(bindings, ({ line }) => line < limit);
+    const own = bindings.slice(countBefore(symbol.startLine), countBefore(symbol.endLine + 1));
+    return groupBy(
+      own.filter(({ isImport }) => !isImport),
+      ({ name }) => name,
+    );
+  }
+}
+
+type Locals = ReadonlyMap<string, readonly Binding[]>;

@@ -1,0 +1,185 @@
+// Whether the guards of a line let through a run that they stopped at the base.
+import type { FileSide } from "../change/comparison.ts";
+import { isTestFile } from "../graph/test-code.ts";
+import type { Span } from "../languages/facts.ts";
+import { tokenize } from "../languages/lexicon.ts";
+import type { Guard } from "../languages/outline.ts";
+import { conventionsOf } from "../languages/registry.ts";
+import { covering, covers, overlapping } from "../languages/spans.ts";
+import { groupBy, remembered } from "../support/collections.ts";
+import type { Ancestry } from "./ancestry.ts";
+import { atom, type Formula, formulaOf, implies } from "./conditions.ts";
+import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "./expressions.ts";
+import type { Frame, Frames } from "./frames.ts";
+
+/** A line in a frame. `callee` is the name of the call on it that is meant, if one is. */
+export interface Site {
+  readonly frame: Frame;
+  readonly line: number;
+  readonly callee?: string;
+}
+
+/** A guard of the base that nothing at head makes up for. */
+export interface Weakening {
+  /** It stood around the line, and not merely above it. */
+  readonly wasAround: boolean;
+  /** Another took its place, of which we cannot tell whether it is weaker or stricter. */
+  readonly isRewritten: boolean;
+  /** The names that it checked. */
+  readonly checked: ReadonlySet<string>;
+}
+
+export const UNKNOWN_WEAKENING: Weakening = { wasAround: false, isRewritten: false, checked: new Set() };
+
+/** A guard in the words of its frame. */
+interface Check {
+  readonly guard: Guard;
+  readonly key: string;
+  /** A run gets through if one of these holds. */
+  readonly anyOf: readonly Formula[];
+  readonly conditions: readonly Expression[];
+}
+
+/** Listing the guards of every line takes their number squared. In a function with more, any edit to one weakens. */
+const MAX_GUARDS = 400;
+
+export class Guards {
+  readonly #ancestry: Ancestry;
+  readonly #frames: Frames;
+  readonly #controlled = new Map<FileSide, readonly (Span & { readonly guard: Guard })[]>();
+  readonly #checks = new WeakMap<Frame, Map<Guard, Check>>();
+  readonly #helpers = new WeakMap<Frame, readonly Frame[]>();
+  readonly #isTooLong = new WeakMap<Frame, boolean>();
+
+  constructor(ancestry: Ancestry, frames: Frames) {
+    this.#ancestry = ancestry;
+    this.#frames = frames;
+  }
+
+  weakening(before: Site, after: Site): Weakening | undefined {
+    if ([before, after].some(({ frame }) => this.#hasTooMany(frame))) {
+      const [then, now] = [before, after].map(
+        ({ frame, line }) => covering(this.#fileOf(frame)?.outline.statements ?? [], line).at(-1)?.context,
+      );
+      return then === now ? undefined : UNKNOWN_WEAKENING;
+    }
+    // Equal tokens need not be the same check: `if (rc) return rc;` follows each call anew. So they are counted.
+    const [former, present] = [this.#checksAt(before), this.#checksAt(after)];
+    const unmatched = groupBy(present, ({ key }) => key);
+    const missing = former.filter(({ key }) => !unmatched.get(key)?.pop());
+    if (missing.length === 0) return undefined;
+
+    // Only what was gained makes up for a loss. What an outer condition saw may have changed since.
+    const handlers = present.filter(isHandler);
+    const gained = [...unmatched.values(), handlers, this.#checksInHelpers(after)].flat();
+    const premises = gained.map((check) => formulaAmong(check, present));
+    const lost = missing.filter((check) => !implies(premises, formulaAmong(check, former)));
+    if (lost.length === 0) return undefined;
+
+    const had = missing.map((check) => formulaAmong(check, former));
+    const replacements = gained.filter((check) => !isHandler(check) && !implies(had, formulaAmong(check, present)));
+    const { lexicon } = conventionsOf(after.frame.symbol.path);
+    const conditions = lost.flatMap((check) => (isHandler(check) ? [] : check.conditions));
+    return {
+      wasAround: lost.some((check) => check.guard.kind === "branch" || isHandler(check)),
+      isRewritten: lost.every(({ guard }) => replacements.some((other) => other.guard.kind === guard.kind)),
+      checked: new Set(conditions.flatMap((condition) => variablesIn(condition, lexicon))),
+    };
+  }
+
+  #checksAt({ frame, line, callee }: Site): Check[] {
+    const file = this.#fileOf(frame);
+    const controlled = file ? remembered(this.#controlled, file, () => controlledSpansOf(file)) : [];
+    // Guards are known by line, but the `f(x)` of `if (f(x) && y)` does not guard itself.
+    const isItself = ({ guard, conditions }: Check): boolean =>
+      callee !== undefined &&
+      covers(guard, line) &&
+      conditions.some((condition) => condition.includes(this.#ancestry.formerName(callee)));
+    const own = covering(controlled, line).map(({ guard }) => this.#checkOf(frame, guard));
+    const { entry } = frame;
+    const outer = entry && { frame: entry.from, line: entry.edge.line, callee: frame.symbol.name };
+    return [...own.filter((check) => !isItself(check)), ...(outer ? this.#checksAt(outer) : [])];
+  }
+
+  /** A check that moved into a new helper is taken to stop the lines after the helper's call. */
+  #checksInHelpers({ frame, line }: Site): Check[] {
+    return remembered(this.#helpers, frame, () => this.#frames.helpersOf(frame))
+      .filter((helper) => (helper.entry?.edge.line ?? line) < line && !this.#hasTooMany(helper))
+      .flatMap((helper) =>
+        this.#guardsIn(helper)
+          .filter(({ kind, anyOf }) => (kind === "exit" || kind === "assertion") && anyOf.length > 0)
+          .map((guard) => this.#checkOf(helper, guard)),
+      );
+  }
+
+  #checkOf(frame: Frame, guard: Guard): Check {
+    return remembered(
+      remembered(this.#checks, frame, () => new Map()),
+      guard,
+      () => {
+        const { lexicon } = conventionsOf(frame.symbol.path);
+        const texts = this.#fileOf(frame)?.outline.conditions ?? [];
+        const conditions = guard.anyOf.map((reference) => {
+          const tokens = tokenize(texts[Math.abs(reference) - 1] ?? "", lexicon).map(({ text }) => text);
+          return this.#frames.spell(frame, conditionOf(tokens));
+        });
+        const anyOf = conditions.map((condition, i): Formula => {
+          if (guard.kind === "handler") return handlerOf(condition, lexicon.catchAll);
+          const formula = formulaOf(condition, lexicon);
+          return (guard.anyOf[i] ?? 0) < 0 ? negationOf(formula) : formula;
+        });
+        return { guard, key: JSON.stringify(anyOf), anyOf, conditions };
+      },
+    );
+  }
+
+  #hasTooMany(frame: Frame): boolean {
+    return remembered(this.#isTooLong, frame, () => this.#guardsIn(frame).length > MAX_GUARDS);
+  }
+
+  #guardsIn(frame: Frame): Guard[] {
+    return overlapping(this.#fileOf(frame)?.outline.guards ?? [], frame.symbol);
+  }
+
+  #fileOf({ side, symbol }: Frame): FileSide | undefined {
+    return this.#ancestry.fileOf(side, symbol.path);
+  }
+}
+
+/** An exit need not repeat the branches that the line is in too: in `if (a) { if (b) return; f(); }` it says `!b`. */
+function formulaAmong({ guard, anyOf }: Check, all: readonly Check[]): Formula {
+  if (guard.kind === "branch" || anyOf.length < 2) return { any: anyOf };
+  const taken = new Set(all.flatMap((other) => (other.guard.kind === "branch" ? other.key : [])));
+  const isRuledOut = (formula: Formula): boolean => taken.has(JSON.stringify([negationOf(formula)]));
+  return { any: anyOf.filter((formula, i) => i === anyOf.length - 1 || !isRuledOut(formula)) };
+}
+
+function isHandler({ guard }: Check): boolean {
+  return guard.kind === "handler";
+}
+
+function negationOf(formula: Formula): Formula {
+  return "not" in formula ? formula.not : { not: formula };
+}
+
+function controlledSpansOf({ path, outline }: FileSide): (Span & { guard: Guard })[] {
+  const ignored = isTestFile(path) ? ["context", "assertion"] : ["context"];
+  return outline.guards
+    .filter(({ kind }) => !ignored.includes(kind))
+    .flatMap((guard) => guard.controls.map((span) => ({ ...span, guard })));
+}
+
+/** A loop's guard is its whole header. */
+function conditionOf(tokens: Expression): Expression {
+  return tokens[0] === "while" ? tokens.slice(1, tokens.at(-1) === ":" ? -1 : undefined) : tokens;
+}
+
+/** A handler promises that each of its types is caught, or else that all are. */
+function handlerOf(types: Expression, catchAll: readonly string[]): Formula {
+  const [caught = []] = splitAt(types, ["as"]);
+  const everything = atom("catch");
+  const all = splitAt(withoutParentheses(caught), [","])
+    .filter((type) => type.length > 0)
+    .map((type) => (catchAll.includes(keyOf(type)) ? everything : { any: [everything, atom(`catch ${keyOf(type)}`)] }));
+  return { all };
+}

@@ -1,0 +1,257 @@
+// Compares a statement or a call at head with what the base had in its place.
+import type { Comparison } from "../change/comparison.ts";
+import { statementsAt } from "../change/statements.ts";
+import { runs } from "../graph/directions.ts";
+import { innermostSymbol } from "../graph/enclosing.ts";
+import type { Span } from "../languages/facts.ts";
+import type { Statement } from "../languages/outline.ts";
+import { conventionsOf } from "../languages/registry.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { covers, overlapping } from "../languages/spans.ts";
+import { groupBy, remembered, uniqueBy } from "../support/collections.ts";
+import type { Ancestry, BySide } from "./ancestry.ts";
+import { keyOf } from "./expressions.ts";
+import { type Frame, Frames } from "./frames.ts";
+import { Guards, type Site, UNKNOWN_WEAKENING, type Weakening } from "./guards.ts";
+import { ANY_PARAMETER, type Arguments, RECEIVER, type Source } from "./source.ts";
+import { NO_VALUES, type Values } from "./values.ts";
+
+/** How something that the base had too has changed. With neither field, it is the same. */
+export interface Difference {
+  /** The callee's parameters that get another argument. */
+  readonly altered: Values;
+  readonly weakening?: Weakening;
+}
+
+const SAME: Difference = { altered: NO_VALUES };
+
+/** Of more calls of one function in another than this, each is compared only with the nearest ones. */
+const MAX_CANDIDATES = 16;
+
+export class Sameness {
+  readonly #comparison: Comparison;
+  readonly #sources: BySide<Source>;
+  readonly #ancestry: Ancestry;
+  readonly #frames: Frames;
+  readonly #guards: Guards;
+  readonly #calls = new WeakMap<Frame, ReadonlyMap<CodeSymbol | undefined, readonly Call[]>>();
+  readonly #matches = new WeakMap<readonly Call[], ReadonlyMap<number, Difference>>();
+  readonly #statements = new WeakMap<Frame, ReadonlyMap<string, readonly Site[]>>();
+
+  constructor(comparison: Comparison, sources: BySide<Source>, ancestry: Ancestry) {
+    this.#comparison = comparison;
+    this.#sources = sources;
+    this.#ancestry = ancestry;
+    this.#frames = new Frames(comparison, sources, ancestry);
+    this.#guards = new Guards(ancestry, this.#frames);
+  }
+
+  /** For a call on a changed line. Undefined if the base did not make it. */
+  ofCall(edge: Edge): Difference | undefined {
+    const frames = this.#frames.of(edge.caller);
+    const callee = this.#ancestry.formerOf(edge.callee);
+    if (!callee) return this.#ofExtraction(edge);
+    return worst(
+      frames.flatMap((frame) => {
+        const calls = this.#changedCallsIn(frame).get(callee);
+        const match = () => {
+          const former = this.#frames.before(frame).flatMap((each) => this.#changedCallsIn(each).get(callee) ?? []);
+          return this.#match(former, calls ?? []);
+        };
+        return (calls && remembered(this.#matches, calls, match).get(edge.line)) ?? [];
+      }),
+    );
+  }
+
+  /** For changed lines. Undefined if the base did not have all their statements. */
+  ofLines(path: string, span: Span): Difference | undefined {
+    const file = this.#ancestry.fileOf("head", path);
+    if (!file) return undefined;
+    const { statements } = file.outline;
+    const lines = overlapping(statements, span).flatMap(({ startLine }) => (covers(span, startLine) ? startLine : []));
+    const touched = [...new Set([span.startLine, ...lines].flatMap((line) => statementsAt(statements, line)))].filter(
+      (statement) => file.diff.firstTouched(statement) !== undefined,
+    );
+    const differences: Difference[] = [];
+    for (const statement of touched) {
+      const owner = innermostSymbol(file.symbols, statement.startLine);
+      const frames = owner ? this.#frames.of(owner) : [];
+      const difference = worst(frames.flatMap((frame) => this.#ofStatement(frame, statement) ?? []));
+      if (!difference) return undefined;
+      differences.push(difference);
+    }
+    return worst(differences);
+  }
+
+  /** For an untouched line of a symbol, or a call on it, which by the letter has lost a guard. */
+  weakeningAt(symbol: CodeSymbol, line: number, callee?: string): Weakening | undefined {
+    const place = this.#comparison.formerPlace({ path: symbol.path, line });
+    const comparable = this.#frames.of(symbol).flatMap((frame) =>
+      this.#frames
+        .before(frame)
+        .filter(
+          ({ symbol: former }) => former.path === place?.path && (former.kind === "file" || covers(former, place.line)),
+        )
+        .map(
+          (former) =>
+            [
+              { frame: former, line: place?.line ?? line, callee },
+              { frame, line, callee },
+            ] as const,
+        ),
+    );
+    if (comparable.length === 0) return UNKNOWN_WEAKENING;
+    return comparable.flatMap(([before, after]) => this.#guards.weakening(before, after) ?? [])[0];
+  }
+
+  /** Whether a symbol is declared as it was, but for names and for words that change no value. */
+  isDeclaredAlike(symbol: CodeSymbol): boolean {
+    const [frame] = this.#frames.of(symbol);
+    const [former] = frame && !frame.entry ? this.#frames.before(frame) : [];
+    if (!frame || !former) return false;
+    const { specifiers } = conventionsOf(symbol.path).lexicon;
+    const [before, after] = [former, frame].map((own) => {
+      const { path, line } = own.symbol;
+      const [declarator] = statementsAt(this.#ancestry.fileOf(own.side, path)?.outline.statements ?? [], line);
+      const tokens = declarator && this.#sources[own.side].expressionIn(path, declarator);
+      const essential = tokens?.filter((token) => !specifiers.includes(token));
+      return essential && this.#frames.keyOf(own, essential);
+    });
+    return before !== undefined && before === after;
+  }
+
+  /** A call of a new helper is no new call if the helper runs code that the caller ran. */
+  #ofExtraction(edge: Edge): Difference | undefined {
+    const entered = this.#frames.of(edge.callee).filter(({ entry }) => entry && isSameSite(entry.edge, edge));
+    const moved = entered.filter((frame) => this.#inherits(frame, new Set()));
+    return worst(
+      moved.map((frame) => {
+        // Untouched lines of the helper may now get another value under an old name.
+        const used = new Set(this.#sources.base.tokensIn(frame.root.path, frame.root).map(({ text }) => text));
+        const parameters = this.#sources.head.parametersOf(frame.symbol) ?? [];
+        const isAltered = (name: string): boolean => used.has(name) && this.#frames.keyOf(frame, [name]) !== name;
+        const hasOldLines = !this.#ancestry.fileOf("head", frame.symbol.path)?.diff.isWhollyChanged(frame.symbol);
+        return { altered: new Set(hasOldLines ? parameters.filter(isAltered) : []) };
+      }),
+    );
+  }
+
+  #inherits(frame: Frame, seen: Set<CodeSymbol>): boolean {
+    if (seen.has(frame.symbol)) return false;
+    seen.add(frame.symbol);
+    const donors = this.#ancestry.donorsOf(frame.symbol);
+    const callees = [...this.#changedCallsIn(frame).keys()].filter((callee) => callee !== undefined);
+    const isDonor = (former: Frame): boolean =>
+      donors.has(former.symbol) || callees.some((callee) => this.#changedCallsIn(former).has(callee));
+    return (
+      this.#frames.before(frame).some(isDonor) ||
+      this.#frames.helpersOf(frame).some((helper) => this.#inherits(helper, seen))
+    );
+  }
+
+  /** By their callee at the base. A line that calls one function twice counts once. */
+  #changedCallsIn(frame: Frame): ReadonlyMap<CodeSymbol | undefined, readonly Call[]> {
+    return remembered(this.#calls, frame, () => {
+      const { side, symbol } = frame;
+      const isChanged = ({ path, startLine, endLine }: Edge): boolean =>
+        symbol.kind === "element" ||
+        (side === "base" && frame.entry !== undefined) ||
+        this.#ancestry.fileOf(side, path)?.diff.firstTouched({ startLine, endLine }) !== undefined;
+      const edges = this.#comparison[side].edgesFrom(symbol).filter((edge) => runs(edge) && isChanged(edge));
+      const byCallee = groupBy(edges, ({ callee }) => (side === "head" ? this.#ancestry.formerOf(callee) : callee));
+      const callsOf = (own: readonly Edge[]): Call[] =>
+        uniqueBy(own, ({ line }) => line).map((edge) => ({ frame, edge, line: edge.line, callee: edge.callee.name }));
+      return new Map([...byCallee].map(([callee, own]) => [callee, callsOf(own)]));
+    });
+  }
+
+  /** Pairs calls of one callee, the most alike first. By line at head; those that are left over are new. */
+  #match(before: readonly Call[], after: readonly Call[]): Map<number, Difference> {
+    const pairs = after.flatMap((call, i) => {
+      const first = Math.max(0, Math.min(i - MAX_CANDIDATES / 2, before.length - MAX_CANDIDATES));
+      return before.slice(first, first + MAX_CANDIDATES).map((former) => {
+        const difference = { altered: this.#altered(former, call), weakening: this.#guards.weakening(former, call) };
+        return { former, call, difference, cost: difference.altered.size + (difference.weakening ? 1.5 : 0) };
+      });
+    });
+    const taken = new Set<Call>();
+    const matches = new Map<number, Difference>();
+    for (const { former, call, difference } of pairs.sort((a, b) => a.cost - b.cost)) {
+      if (taken.has(former) || matches.has(call.line)) continue;
+      taken.add(former);
+      matches.set(call.line, difference);
+    }
+    return matches;
+  }
+
+  #altered(before: Call, after: Call): Values {
+    if (after.edge.caller.kind === "element") return NO_VALUES;
+    const [then, now] = [this.#sources.base.argumentsOf(before.edge), this.#sources.head.argumentsOf(after.edge)];
+    if (!then || !now) return new Set([ANY_PARAMETER]);
+    const parameters = this.#sources.head.parametersOf(after.edge.callee) ?? [];
+    const [callee] = this.#frames.of(after.edge.callee);
+    const { receivers } = conventionsOf(after.edge.path).lexicon;
+    const argumentOf = ({ frame }: Call, passed: Arguments, key: string): string => {
+      const value = this.#frames.keyOf(frame, passed.get(key) ?? []);
+      return key === RECEIVER && receivers.includes(value) ? "" : value;
+    };
+    const alteredSince = (former: Arguments, passed: Arguments): string[] =>
+      [...parameters, RECEIVER, ANY_PARAMETER].filter((key) => {
+        const formerKey = keyOf(callee?.meanings.get(key) ?? [key]);
+        return argumentOf(before, former, former.has(key) ? key : formerKey) !== argumentOf(after, passed, key);
+      });
+    const fewest = (passed: Arguments): string[] =>
+      then.map((former) => alteredSince(former, passed)).sort((a, b) => a.length - b.length)[0] ?? [];
+    return new Set(now.flatMap(fewest));
+  }
+
+  #ofStatement(frame: Frame, statement: Statement): Difference | undefined {
+    for (const key of this.#keysOf(frame, statement)) {
+      const before = this.#frames.before(frame).flatMap((former) => this.#changedStatementsIn(former).get(key) ?? []);
+      // Of more copies than there were, any could be the new one.
+      if (before.length < (this.#changedStatementsIn(frame).get(key)?.length ?? 1)) continue;
+      const site = { frame, line: statement.startLine };
+      const weakenings = before.slice(0, MAX_CANDIDATES).map((former) => this.#guards.weakening(former, site));
+      return weakenings.includes(undefined) ? SAME : { ...SAME, weakening: weakenings[0] };
+    }
+    return undefined;
+  }
+
+  #changedStatementsIn(frame: Frame): ReadonlyMap<string, readonly Site[]> {
+    return remembered(this.#statements, frame, () => {
+      const file = this.#ancestry.fileOf(frame.side, frame.symbol.path);
+      const changed = overlapping(file?.outline.statements ?? [], frame.symbol).filter(
+        (statement) => file?.diff.firstTouched(statement) !== undefined,
+      );
+      const sites = changed.flatMap((own) =>
+        this.#keysOf(frame, own).map((key) => ({ key, frame, line: own.startLine })),
+      );
+      return groupBy(sites, ({ key }) => key);
+    });
+  }
+
+  /** Its own tokens, which any layout keeps, and those of its lines with each name spelled out. */
+  #keysOf(frame: Frame, statement: Statement): string[] {
+    const tokens = this.#sources[frame.side].expressionIn(frame.symbol.path, statement);
+    if (!tokens) return [statement.digest];
+    const spelled = this.#frames.keyOf(frame, tokens);
+    const isLiteral = !frame.entry || spelled === this.#frames.keyOf({ ...frame, meanings: new Map() }, tokens);
+    return [...(isLiteral ? [statement.digest] : []), ` ${spelled}`];
+  }
+}
+
+interface Call extends Site {
+  readonly edge: Edge;
+}
+
+function isSameSite(a: Edge, b: Edge): boolean {
+  return a.caller === b.caller && a.line === b.line;
+}
+
+function worst(differences: readonly Difference[]): Difference | undefined {
+  if (differences.length < 2) return differences[0];
+  return {
+    altered: new Set(differences.flatMap(({ altered }) => [...altered])),
+    weakening: differences.find(({ weakening }) => weakening)?.weakening,
+  };
+}

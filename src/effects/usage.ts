@@ -1,0 +1,133 @@
+// Who in the product used a symbol before the change.
+import type { CodeText } from "../change/code-text.ts";
+import type { Comparison } from "../change/comparison.ts";
+import { runs } from "../graph/directions.ts";
+import { innermostSymbol } from "../graph/enclosing.ts";
+import type { Graph } from "../graph/graph.ts";
+import { conventionsOf } from "../languages/registry.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { covering } from "../languages/spans.ts";
+import { wordsOf } from "../languages/text.ts";
+import { remembered, unique } from "../support/collections.ts";
+import type { Ancestry } from "./ancestry.ts";
+import type { Product } from "./product.ts";
+
+/** With this many users, a symbol is in wide use. */
+const WIDE_USE = 8;
+
+export class Usage {
+  readonly #base: Graph;
+  readonly #head: Graph;
+  readonly #ancestry: Ancestry;
+  readonly #product: Product;
+  readonly #code: CodeText;
+  readonly #callers = new Map<CodeSymbol, readonly CodeSymbol[]>();
+  readonly #isWide = new Map<CodeSymbol, boolean>();
+  readonly #isFed = new Map<CodeSymbol, boolean>();
+  readonly #isClass = new Map<string, boolean>();
+  readonly #isNamed = new Map<string, boolean>();
+
+  constructor({ base, head }: Comparison, ancestry: Ancestry, product: Product, code: CodeText) {
+    this.#base = base;
+    this.#head = head;
+    this.#ancestry = ancestry;
+    this.#product = product;
+    this.#code = code;
+  }
+
+  /** The other product code that called, at the base, what this symbol at head was. */
+  formerCallersOf(symbol: CodeSymbol): readonly CodeSymbol[] {
+    const former = this.#ancestry.formerOf(symbol);
+    return former ? this.#callersOf(former).filter((caller) => this.#canRun(caller)) : [];
+  }
+
+  /** A user is a function, or a class or a component instance with all that it holds. */
+  isInWideUse(symbol: CodeSymbol): boolean {
+    return remembered(this.#isWide, symbol, () => {
+      const callers = this.formerCallersOf(symbol);
+      if (callers.length < WIDE_USE) return false;
+      const users = new Set<CodeSymbol | string>();
+      return callers.some((caller) => users.add(this.#ownerOf(caller) ?? caller).size >= WIDE_USE);
+    });
+  }
+
+  /** No edge leads to a type, so its users are the product's files that name it. */
+  isWidelyNamed({ path, name }: CodeSymbol): boolean {
+    return this.#filesNaming(path, name).length >= WIDE_USE;
+  }
+
+  /**
+   * Whether a virtual call leads to a class that no product code names, and so none creates. That says something only
+   * if the product does name another of the call's targets: a library leaves them all to its users.
+   */
+  leadsToUnusedClass({ caller, callee, line, confidence, kind }: Edge): boolean {
+    if (confidence !== "dispatch" || kind !== "call" || this.#isOfNamedClass(callee) !== false) return false;
+    return covering(this.#head.edgesFrom(caller), line).some(
+      (other) =>
+        other.callee.name === callee.name && other.confidence === "dispatch" && this.#isOfNamedClass(other.callee),
+    );
+  }
+
+  #callersOf(former: CodeSymbol): readonly CodeSymbol[] {
+    return remembered(this.#callers, former, () => {
+      const edges = this.#base.edgesTo(former).filter((edge) => runs(edge) && edge.caller !== former);
+      return unique(edges.map(({ caller }) => caller)).filter((caller) => this.#product.has(caller));
+    });
+  }
+
+  /** A port that nothing in the product is connected to calls nobody. */
+  #canRun(symbol: CodeSymbol): boolean {
+    if (symbol.kind !== "element" || symbol.entryPoint) return true;
+    return remembered(this.#isFed, symbol, () => {
+      const elements = new Set([symbol]);
+      for (const element of elements) {
+        if (element.kind !== "element" || element.entryPoint) return true;
+        for (const caller of this.#callersOf(element)) elements.add(caller);
+      }
+      return false;
+    });
+  }
+
+  /** The qualified name of the outermost class around a symbol, or of an element's owner. */
+  #ownerOf({ path, kind, qualifiedName }: CodeSymbol): string | undefined {
+    const { separator } = conventionsOf(path);
+    const scopes = qualifiedName.split(separator).slice(0, kind === "class" ? undefined : -1);
+    const last = kind === "element" ? scopes.length - 1 : scopes.findIndex((name) => this.#namesClass(path, name));
+    return last < 0 ? undefined : scopes.slice(0, last + 1).join(separator);
+  }
+
+  #namesClass(path: string, name: string): boolean {
+    const { snapshot } = this.#base;
+    const language = snapshot.languageOf(path) ?? this.#head.snapshot.languageOf(path);
+    return remembered(this.#isClass, `${language?.name} ${name}`, () => {
+      const files = language ? snapshot.sources(language).declaring(name) : [];
+      return files.some(({ symbols }) => symbols.some((symbol) => symbol.kind === "class" && symbol.name === name));
+    });
+  }
+
+  /** Undefined for what is no method. The class's own code does not count. */
+  #isOfNamedClass({ path, qualifiedName }: CodeSymbol): boolean | undefined {
+    const { separator } = conventionsOf(path);
+    const name = qualifiedName.split(separator).at(-2);
+    if (!name || !this.#product.hasFile(path) || !this.#namesClass(path, name)) return undefined;
+    const isOwn = (file: string, line: number): boolean =>
+      innermostSymbol(this.#head.symbolsIn(file), line)?.qualifiedName.split(separator).includes(name) ?? false;
+    const namesIt = (file: string): boolean =>
+      !this.#head.snapshot.tree.entries.has(file) ||
+      this.#code
+        .lines(file)
+        .some((text, i) => text.includes(name) && wordsOf(text).includes(name) && !isOwn(file, i + 1));
+    return remembered(this.#isNamed, `${separator}${name}`, () => this.#filesNaming(path, name).some(namesIt));
+  }
+
+  #filesNaming(path: string, name: string): string[] {
+    const { snapshot } = this.#head;
+    const language = snapshot.languageOf(path);
+    return language
+      ? snapshot
+          .sources(language)
+          .mentioning(name)
+          .filter((file) => this.#product.hasFile(file))
+      : [];
+  }
+}
