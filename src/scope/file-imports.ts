@@ -1,6 +1,7 @@
 // What one file's imports mean for a scope. The resolver says where each leads; this says how far to trust that.
 import { posix } from "node:path";
-import type { PythonCode, ResolvedImport } from "../frameworks/agents/python.ts";
+import type { ApplicationCode } from "../frameworks/agents/python.ts";
+import type { ResolvedImport } from "../languages/python/code.ts";
 import { holds, ROOT } from "./packages.ts";
 
 /** Lists are in path order. */
@@ -17,7 +18,7 @@ export interface Imports {
 
 export type ImportEdges = Exclude<keyof Imports, "pathEntries">;
 
-export function importsOf(code: PythonCode, path: string): Imports {
+export function importsOf(code: ApplicationCode, path: string): Imports {
   const each = code.importsOf(path).map((resolved) => {
     return resolved.statement.level > 0 ? relativeImport(code, path, resolved) : absoluteImport(code, path, resolved);
   });
@@ -25,13 +26,13 @@ export function importsOf(code: PythonCode, path: string): Imports {
   return { run: all("run"), named: all("named"), possible: all("possible"), pathEntries: all("pathEntries") };
 }
 
-function relativeImport({ sources }: PythonCode, importer: string, resolved: ResolvedImport): Imports {
+function relativeImport({ sources }: ApplicationCode, importer: string, resolved: ResolvedImport): Imports {
   const start = posix.join(importer, "../".repeat(resolved.statement.level), "__init__.py");
   const run = [...resolved.files, ...(sources.has(start) && start !== importer ? [start] : [])];
   return { run, named: namedBy(resolved), possible: run, pathEntries: [] };
 }
 
-function absoluteImport({ sources }: PythonCode, importer: string, resolved: ResolvedImport): Imports {
+function absoluteImport({ sources }: ApplicationCode, importer: string, resolved: ResolvedImport): Imports {
   const { statement, stem, files } = resolved;
   const names = statement.module.split(".");
   const root = stem.split("/").slice(0, -names.length).join("/") || ROOT;

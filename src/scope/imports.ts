@@ -2,7 +2,8 @@
 
 import { posix } from "node:path";
 import { isApplicationCode } from "../frameworks/agents/paths.ts";
-import { moduleWordOf, type PythonCode } from "../frameworks/agents/python.ts";
+import type { ApplicationCode } from "../frameworks/agents/python.ts";
+import { moduleWordOf } from "../languages/python/code.ts";
 import { remembered } from "../support/collections.ts";
 import { type ImportEdges, type Imports, importsOf } from "./file-imports.ts";
 import { holds } from "./packages.ts";
@@ -13,14 +14,14 @@ export type ImportPaths = ReadonlyMap<string, readonly string[]>;
 export class ImportGraph {
   /** Set once a walk has had to leave out a file because too many were read. */
   isCut = false;
-  readonly #code: PythonCode;
+  readonly #code: ApplicationCode;
   readonly #maxFiles: number;
   readonly #imports = new Map<string, Imports>();
   readonly #read = new Set<string>();
   readonly #candidates = new Map<string, readonly string[]>();
   readonly #mentions = new Map<string, ReadonlySet<string>>();
 
-  constructor(code: PythonCode, maxFiles: number) {
+  constructor(code: ApplicationCode, maxFiles: number) {
     this.#code = code;
     this.#maxFiles = maxFiles;
   }

@@ -5,6 +5,7 @@ import type { ChangeOptions } from "../git/types.ts";
 import { Graph } from "../graph/graph.ts";
 import { boundsOf } from "../graph/search.ts";
 import { loadGrammars } from "../languages/grammars.ts";
+import { python } from "../languages/python/index.ts";
 import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
 import { runJob, type Where } from "../store/workspace.ts";
 import { DiffreachError } from "../support/errors.ts";
@@ -36,6 +37,8 @@ export async function scope(options: ScopeOptions = {}): Promise<ScopeReport> {
     const settings = await loadSettings(baseTip, options);
     const open = (side: SideName): Promise<Graph> => Graph.open(store, change[side], settings);
     const graphs = { head: await open("head"), base: await open("base") };
+    await graphs.base.snapshot.resolveAhead(undefined, [python]);
+    await graphs.head.snapshot.resolveAhead(graphs.base.snapshot, [python]);
     const sides = sidesOf(change, graphs, scopeBoundsOf(options, settings));
 
     const { selection, applications } =

@@ -1,7 +1,7 @@
 // One side of a change, with all that the derivation and the comparison know about it.
 
 import type { Limit } from "../contract/limits.ts";
-import { PythonCode } from "../frameworks/agents/python.ts";
+import { ApplicationCode } from "../frameworks/agents/python.ts";
 import { Roles } from "../frameworks/agents/roles.ts";
 import { possibleBuilders } from "../frameworks/agents/sdk.ts";
 import type { Change, Tree } from "../git/types.ts";
@@ -27,7 +27,7 @@ export class Side {
   readonly changed: readonly string[];
   /** The files that are searched for agents. */
   readonly searched: readonly string[];
-  readonly code: PythonCode;
+  readonly code: ApplicationCode;
   readonly roles: Roles;
   readonly imports: ImportGraph;
   readonly #unsearched: readonly string[];
@@ -38,7 +38,7 @@ export class Side {
     this.tree = change[name];
     this.bounds = bounds;
     this.changed = changedPythonFiles(change, name);
-    this.code = new PythonCode(graph.snapshot.sources(python));
+    this.code = new ApplicationCode(graph.snapshot.graphOf(python).resolver());
     const candidates = possibleBuilders(this.code.sources);
     this.searched = withinBounds(this.tree, candidates, bounds);
     this.#unsearched = candidates.slice(this.searched.length);

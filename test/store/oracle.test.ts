@@ -6,12 +6,12 @@ import { Workspace } from "../../src/store/workspace.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 import { CPP } from "./programs/cpp.ts";
 import { FPRIME } from "./programs/fprime.ts";
-import { PYTHON } from "./programs/python.ts";
+import { PYTHON, PYTHON_LARGE, PYTHON_VALUES } from "./programs/python.ts";
 import { historyOf } from "./programs/variants.ts";
 
 /** For a longer search: ORACLE_SEEDS=50 npx vitest run oracle */
 const SEEDS = Array.from({ length: Number(process.env.ORACLE_SEEDS ?? 2) }, (_, seed) => seed);
-const CASES = Object.entries({ CPP, PYTHON, FPRIME }).flatMap(([name, program]) =>
+const CASES = Object.entries({ CPP, PYTHON, PYTHON_VALUES, PYTHON_LARGE, FPRIME }).flatMap(([name, program]) =>
   SEEDS.map((seed) => ({ name, program, seed })),
 );
 

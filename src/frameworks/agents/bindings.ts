@@ -1,8 +1,9 @@
 // What one entry of a capability binds: a function, a wrapped function, another agent or an object of a library.
+
+import { type Call, callAt, type Definition, type ExpressionId, keywordOf } from "../../languages/python/code.ts";
 import { originalNameOf, variableHolding } from "./expressions.ts";
 import type { AgentBinding, BindingKind, Options } from "./model.ts";
 import { agentsAt, type Reading } from "./naming.ts";
-import { type Call, callAt, type Definition, type ExpressionId, keywordOf } from "./python.ts";
 import { schemasOf } from "./schemas.ts";
 import type { Capability } from "./sdk.ts";
 import { argumentOrigins } from "./trace/calls.ts";

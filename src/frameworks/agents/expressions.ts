@@ -1,5 +1,5 @@
 // What one file's facts say of an expression by themselves, with no import followed.
-import { type Call, callAt, type ExpressionId, type Unit } from "./python.ts";
+import { type Call, callAt, type ExpressionId, type Unit } from "../../languages/python/code.ts";
 
 /** What this file binds to a name. Any other expression stands for itself, without its annotation or alternatives. */
 export function localValuesOf(unit: Unit, id: ExpressionId): ExpressionId[] {

@@ -1,20 +1,22 @@
 // Makes a start of every function that an agent can use now, and could not at the base. It adds no edges.
 
 import type { PythonDetail } from "../../languages/python/detail.ts";
-import type { CodeSymbol, Edge, Sources } from "../../languages/resolver.ts";
+import type { CodeSymbol, Edge, Resolver, Sources } from "../../languages/resolver.ts";
 import { uniqueBy } from "../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkStart } from "../framework.ts";
 import { type Agent, type AgentBinding, identityKey } from "./model.ts";
-import { PythonCode } from "./python.ts";
+import { ApplicationCode } from "./python.ts";
 import { possibleRewirers, readAgents } from "./reader.ts";
 import { Roles } from "./roles.ts";
 
 export class AgentsGraph implements FrameworkGraph {
   readonly #sources: Sources<PythonDetail>;
+  readonly #resolver: () => Resolver;
   readonly #builders: readonly string[];
 
-  constructor(sources: Sources<PythonDetail>, possibleBuilders: readonly string[]) {
+  constructor(sources: Sources<PythonDetail>, resolver: () => Resolver, possibleBuilders: readonly string[]) {
     this.#sources = sources;
+    this.#resolver = resolver;
     this.#builders = possibleBuilders;
   }
 
@@ -50,7 +52,7 @@ export class AgentsGraph implements FrameworkGraph {
   }
 
   #read(changed: readonly string[]): readonly Agent[] {
-    const code = new PythonCode(this.#sources);
+    const code = new ApplicationCode(this.#resolver());
     const roles = new Roles(code);
     const builders = this.#builders.filter((path) => roles.wires(path));
     return readAgents(code, roles, [...builders, ...possibleRewirers(code, builders), ...changed]).agents;

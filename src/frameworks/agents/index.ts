@@ -12,6 +12,6 @@ export const agents: Framework = {
   open(host) {
     const sources = host.sources(python);
     const builders = possibleBuilders(sources);
-    return builders.length > 0 ? new AgentsGraph(sources, builders) : undefined;
+    return builders.length > 0 ? new AgentsGraph(sources, () => host.resolver(python), builders) : undefined;
   },
 };

@@ -1,6 +1,7 @@
 // Agents and what is bound to them, as read from one snapshot.
+
+import type { Call } from "../../languages/python/code.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
-import type { Call } from "./python.ts";
 import type { Capability, Sdk } from "./sdk.ts";
 import type { CallFrame, Region, Term, TermMention } from "./trace/terms.ts";
 

@@ -1,8 +1,9 @@
 // Which agent an expression is, and what that agent is called.
 
+import type { Call, Definition } from "../../languages/python/code.ts";
 import { variableHolding } from "./expressions.ts";
 import type { AgentIdentity } from "./model.ts";
-import type { Call, Definition, PythonCode } from "./python.ts";
+import type { ApplicationCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
 import { sdkOfSubclass } from "./sdk.ts";
 import { argumentOrigins } from "./trace/calls.ts";
@@ -12,7 +13,7 @@ import { type Construction, copiedBy } from "./wiring.ts";
 
 /** What the parts of the reader share. */
 export interface Reading {
-  readonly code: PythonCode;
+  readonly code: ApplicationCode;
   readonly roles: Roles;
   readonly tracer: Tracer;
 }

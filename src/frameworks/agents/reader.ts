@@ -1,11 +1,12 @@
 // Reads the agents that some files construct, with everything that is bound to them.
 
+import { moduleWordOf } from "../../languages/python/code.ts";
 import { remembered, uniqueBy } from "../../support/collections.ts";
 import { readEntry } from "./bindings.ts";
 import { type Agent, type BindingGap, identityKey } from "./model.ts";
 import { type AgentInstance, agentsAt, instancesOf, type Reading } from "./naming.ts";
 import { isApplicationCode } from "./paths.ts";
-import { moduleWordOf, type PythonCode } from "./python.ts";
+import type { ApplicationCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
 import { CAPABILITIES, type Capability, sdkOfSubclass } from "./sdk.ts";
 import { argumentOf, parameterAt } from "./trace/calls.ts";
@@ -20,7 +21,7 @@ export interface Agents {
 }
 
 /** Reads these files and no others for constructions and rewires. What those name is followed anywhere. */
-export function readAgents(code: PythonCode, roles: Roles, paths: readonly string[]): Agents {
+export function readAgents(code: ApplicationCode, roles: Roles, paths: readonly string[]): Agents {
   const reader = new Reader({ code, roles, tracer: new Tracer(code) });
   const wirings = [...new Set(paths)].sort().map((path) => roles.wiringOf(path));
   for (const construction of wirings.flatMap(({ constructions }) => constructions)) reader.construct(construction);
@@ -32,7 +33,7 @@ export function readAgents(code: PythonCode, roles: Roles, paths: readonly strin
 }
 
 /** The files whose words allow that they change the agents of these builders. This parses nothing. */
-export function possibleRewirers({ sources }: PythonCode, builders: readonly string[]): string[] {
+export function possibleRewirers({ sources }: ApplicationCode, builders: readonly string[]): string[] {
   const words = new Set(builders.map(moduleWordOf));
   const paths = [...words].flatMap((word) =>
     CAPABILITIES.flatMap((capability) => sources.mentioning(word, capability)),

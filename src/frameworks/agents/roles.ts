@@ -1,9 +1,10 @@
 // What part each file plays in building agents.
 
+import { callAtSite, type Definition, type ExpressionId, importAt, type Unit } from "../../languages/python/code.ts";
 import { remembered } from "../../support/collections.ts";
 import { localValuesOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
-import { callAtSite, type Definition, type ExpressionId, importAt, type PythonCode, type Unit } from "./python.ts";
+import type { ApplicationCode } from "./python.ts";
 import { isCapability, sdkOfSubclass, sdkUsedBy } from "./sdk.ts";
 import { type AgentWiring, type Construction, wiringIn } from "./wiring.ts";
 
@@ -16,13 +17,13 @@ export type FileRole = "builder" | "rewirer";
 const NO_WIRING: AgentWiring = { constructions: [], rewires: [], subclasses: [], isDirect: false };
 
 export class Roles {
-  readonly #code: PythonCode;
+  readonly #code: ApplicationCode;
   readonly #excluded: ReadonlySet<string>;
   readonly #wirings = new Map<string, AgentWiring>();
   readonly #builders = new Map<string, boolean>();
 
   /** The `excluded` files are taken to play no part. */
-  constructor(code: PythonCode, excluded: ReadonlySet<string> = new Set()) {
+  constructor(code: ApplicationCode, excluded: ReadonlySet<string> = new Set()) {
     this.#code = code;
     this.#excluded = excluded;
   }

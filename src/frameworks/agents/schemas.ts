@@ -1,13 +1,15 @@
 // The types from which an SDK derives the schema of a tool's parameters.
+
+import { type Definition, type ExpressionId, symbolsOf, type Unit } from "../../languages/python/code.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { originalNameOf } from "./expressions.ts";
-import { type Definition, type ExpressionId, type PythonCode, symbolsOf, type Unit } from "./python.ts";
+import type { ApplicationCode } from "./python.ts";
 
 /** The SDK fills a parameter of such a type itself, and hides it from the model. */
 const CONTEXT = /Context(Wrapper)?$/;
 
 /** The classes and type aliases that its annotations name, and those that their bases and fields name in turn. */
-export function schemasOf(code: PythonCode, tool: Definition): CodeSymbol[] {
+export function schemasOf(code: ApplicationCode, tool: Definition): CodeSymbol[] {
   const types = new Set<CodeSymbol>();
   const visit = (unit: Unit, id: ExpressionId): void => {
     for (const part of partsOf(unit, id)) visit(unit, part);

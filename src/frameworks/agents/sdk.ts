@@ -1,9 +1,10 @@
 // The vocabulary of the OpenAI Agents SDK and of Google's Agent Development Kit, and how to recognise it in a file.
 
+import type { Definition, ExpressionId, Unit } from "../../languages/python/code.ts";
 import type { Sources } from "../../languages/resolver.ts";
 import { originalNameOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
-import type { Definition, ExpressionId, PythonCode, Unit } from "./python.ts";
+import type { ApplicationCode } from "./python.ts";
 
 export type Sdk = "openai-agents" | "google-adk";
 
@@ -55,7 +56,7 @@ export function sdkUsedBy(unit: Unit): Sdk | undefined {
 }
 
 /** The SDK of which an expression names an agent class, under whatever alias. */
-export function sdkOfClassAt(code: PythonCode, unit: Unit, id: ExpressionId): Sdk | undefined {
+export function sdkOfClassAt(code: ApplicationCode, unit: Unit, id: ExpressionId): Sdk | undefined {
   if (!namesAgentClass(unit, id)) return undefined;
   const expression = unit.expression(id);
   const denotations = code.denotationsOf(unit, expression.kind === "item" ? expression.object : id);
@@ -67,7 +68,7 @@ export function sdkOfClassAt(code: PythonCode, unit: Unit, id: ExpressionId): Sd
 }
 
 /** The SDK from whose agent class a class of the repository derives. */
-export function sdkOfSubclass(code: PythonCode, definition: Definition): Sdk | undefined {
+export function sdkOfSubclass(code: ApplicationCode, definition: Definition): Sdk | undefined {
   if (!definition.scope.bases) return undefined;
   return code
     .ancestryOf(definition)

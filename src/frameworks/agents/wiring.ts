@@ -1,8 +1,5 @@
 // The places in one file that make an agent or change one. They are found by their form; no value is followed.
 
-import type { CodeSymbol } from "../../languages/resolver.ts";
-import { uniqueBy } from "../../support/collections.ts";
-import { localValuesOf, originalNameOf, partialAt } from "./expressions.ts";
 import {
   type Call,
   callAt,
@@ -11,9 +8,12 @@ import {
   type ExpressionId,
   keywordOf,
   type PlacedSite,
-  type PythonCode,
   type Unit,
-} from "./python.ts";
+} from "../../languages/python/code.ts";
+import type { CodeSymbol } from "../../languages/resolver.ts";
+import { uniqueBy } from "../../support/collections.ts";
+import { localValuesOf, originalNameOf, partialAt } from "./expressions.ts";
+import type { ApplicationCode } from "./python.ts";
 import {
   type Capability,
   isCapability,
@@ -56,7 +56,7 @@ export interface Rewire {
 const COPYING = new Set(["clone", "replace", "model_copy"]);
 const REMOVING = new Set(["remove", "pop", "clear"]);
 
-export function wiringIn(code: PythonCode, unit: Unit): AgentWiring {
+export function wiringIn(code: ApplicationCode, unit: Unit): AgentWiring {
   const sites = uniqueBy(code.sitesIn(unit), (site) => `${site.kind} ${site.method} ${site.expression} ${site.line}`);
   sites.sort((a, b) => a.line - b.line);
   const subclasses = unit.definitions.filter(
@@ -94,7 +94,7 @@ function classCalledBy({ unit, callee }: Call): ExpressionId {
   return partialAt(unit, callee)?.positional[0] ?? callee;
 }
 
-function sdkConstructedBy(code: PythonCode, call: Call, caller: CodeSymbol): Sdk | undefined {
+function sdkConstructedBy(code: ApplicationCode, call: Call, caller: CodeSymbol): Sdk | undefined {
   const { unit, callee } = call;
   if (unit.spelling(callee) === "__init__") {
     const subclass = unit.definitionOf(caller)?.owner;
@@ -109,7 +109,7 @@ function sdkConstructedBy(code: PythonCode, call: Call, caller: CodeSymbol): Sdk
 }
 
 /** The original, if the call copies something and gives the copy capabilities of its own. */
-function originalOf(code: PythonCode, call: Call): ExpressionId | undefined {
+function originalOf(code: ApplicationCode, call: Call): ExpressionId | undefined {
   const { unit } = call;
   const original = copiedBy(call);
   if (original === undefined || call.keywords?.some(([name]) => isCapability(name))) return original;

@@ -13,6 +13,16 @@ export interface PythonDetail {
   readonly exported?: readonly string[];
 }
 
+/** The forms of a Python file's `Facts.keys`. */
+export const FACT_KEY = {
+  /** It assigns to an attribute of this name. */
+  assigned: (name: string) => `${name}=`,
+  /** It does so on an object other than `self`. */
+  assignedOutside: (name: string) => `.${name}=`,
+  /** It takes something of this name as a value. */
+  handedOn: (name: string) => `${name}&`,
+};
+
 /** A position in `PythonDetail.expressions`. */
 export type ExpressionId = number;
 /** A position in `PythonDetail.scopes`. */
@@ -84,6 +94,8 @@ export interface Scope {
   /** Its position among the file's symbols. */
   readonly symbol: number;
   readonly variables: readonly Variable[];
+  /** The first expression that was stored for its body, and the one after the last. Absent on the module. */
+  readonly body?: readonly ExpressionId[];
   /** As written, outermost first. */
   readonly decorators?: readonly ExpressionId[];
 
@@ -136,13 +148,15 @@ export interface Import {
   readonly typeOnly?: true;
 }
 
-/** A value is put into an object. Assignments to attributes of `self` are also in `Scope.fields`. */
+/** A value is put into an object. */
 export interface Store {
   readonly object: ExpressionId;
   /** Absent when the value becomes an item: `object[key] = value`, `object.append(value)`. */
   readonly attribute?: string;
   readonly key?: ExpressionId;
   readonly value: ExpressionId;
+  /** Set on an assignment to an attribute of `self` or `cls`, which is in `Scope.fields` too. */
+  readonly isField?: true;
   readonly line: number;
 }
 

@@ -6,6 +6,7 @@ import { pythonConventions } from "./conventions.ts";
 import type { PythonDetail } from "./detail.ts";
 import { extractModule } from "./extract/module.ts";
 import { extractScripts } from "./extract/scripts.ts";
+import { changedLookups } from "./resolve/changes.ts";
 import { PythonResolver } from "./resolve/resolver.ts";
 
 export const python: Language<PythonDetail> = {
@@ -16,5 +17,6 @@ export const python: Language<PythonDetail> = {
   dialectOf: (path) => (/\.py[iw]?$/.test(path) ? "python" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1]),
   extract: (text, dialect, grammar) =>
     dialect === "python" ? extractModule(text, grammar) : extractScripts(text, dialect),
-  createResolver: (sources) => new PythonResolver(sources),
+  createResolver: (sources, lookups) => new PythonResolver(sources, lookups),
+  changedLookups,
 };

@@ -1,9 +1,9 @@
 // The functions and variables at head that behave differently from the base's, whoever calls them.
 import { LineDiff } from "../../change/line-diff.ts";
 import { pairSymbols } from "../../change/pairing.ts";
-import { definitionsIn, symbolsOf } from "../../frameworks/agents/python.ts";
 import type { Change } from "../../git/types.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
+import { definitionsIn, symbolsOf } from "../../languages/python/code.ts";
 import { isPythonTest } from "../../languages/python/conventions.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Side, Sides } from "../side.ts";
@@ -52,12 +52,12 @@ function newlyInherited({ base, head }: Sides, basePath: string, headPath: strin
     code.unit(path)?.definitions.filter(({ scope }) => scope.bases) ?? [];
   return classesIn(head, headPath).flatMap((now) => {
     const old = classesIn(base, basePath).find(({ name }) => name === now.name);
-    const lost = [...(old?.variables.keys() ?? [])].filter((name) => !now.variables.has(name));
+    const lost = (old?.variables ?? []).map(({ name }) => name).filter((name) => !now.variable(name));
     return lost
       .flatMap((name) =>
         head.code
           .ancestryOf(now)
-          .flatMap(({ variables }) => variables.get(name) ?? [])
+          .flatMap((ancestor) => ancestor.variable(name) ?? [])
           .slice(0, 1),
       )
       .flatMap((member) => [...symbolsOf(member), ...definitionsIn(member).map(({ symbol }) => symbol)]);

@@ -1,7 +1,8 @@
 // The conditions that decide whether an agent is given a binding, but not whether the agent is made at all.
 import type { Agent, AgentBinding } from "../../frameworks/agents/model.ts";
-import type { Call, PythonCode } from "../../frameworks/agents/python.ts";
+import type { ApplicationCode } from "../../frameworks/agents/python.ts";
 import { callOf, sitesNear, type TermMention } from "../../frameworks/agents/trace/terms.ts";
+import type { Call } from "../../languages/python/code.ts";
 import { around, childOf, isComprehension, type Shape, type Shapes, spell } from "./shapes.ts";
 import { holderOf, homeOf, usesIn, writerAt } from "./variables.ts";
 
@@ -15,7 +16,7 @@ const MAX_WAYS = 64;
 
 /** The same text for the same conditions on the bindings that an agent has under one name. */
 export function conditionsOn(
-  code: PythonCode,
+  code: ApplicationCode,
   shapes: Shapes,
   agent: Agent,
   bindings: readonly AgentBinding[],
@@ -35,7 +36,7 @@ export function conditionsOn(
 }
 
 /** The names by which a mention is written. */
-function placesOf(code: PythonCode, shapes: Shapes, mention: TermMention): Shape[] {
+function placesOf(code: ApplicationCode, shapes: Shapes, mention: TermMention): Shape[] {
   const { unit, id } = mention;
   const value = unit.expression(id);
   if (value.kind === "parameter") {

@@ -1,14 +1,14 @@
 // All the code that settles what a tool, a server or a handoff is made with: a call's arguments, and what those name.
 import type { Options } from "../../frameworks/agents/model.ts";
+import type { ApplicationCode } from "../../frameworks/agents/python.ts";
+import { type CallFrame, callOf, definitionOf } from "../../frameworks/agents/trace/terms.ts";
 import {
+  type BoundVariable,
   type Call,
   type Definition,
   definitionsIn,
-  type PythonCode,
   type Unit,
-  type Variable,
-} from "../../frameworks/agents/python.ts";
-import { type CallFrame, callOf, definitionOf } from "../../frameworks/agents/trace/terms.ts";
+} from "../../languages/python/code.ts";
 import { around, childOf, isComprehension, type Shape, type Shapes, spell, within, wordOf } from "./shapes.ts";
 import { homeOf, isVariable, usesIn, writerAt } from "./variables.ts";
 
@@ -27,17 +27,17 @@ interface Input {
   readonly frames: readonly CallFrame[] | undefined;
 }
 
-export function readOptions(code: PythonCode, shapes: Shapes, options: Options): ReadOptions {
+export function readOptions(code: ApplicationCode, shapes: Shapes, options: Options): ReadOptions {
   return new OptionsReader(code, shapes).read(options);
 }
 
 class OptionsReader {
-  readonly #code: PythonCode;
+  readonly #code: ApplicationCode;
   readonly #shapes: Shapes;
   readonly #inputs = new Map<Shape, Input>();
   readonly #functions: ReadOptions["functions"][number][] = [];
 
-  constructor(code: PythonCode, shapes: Shapes) {
+  constructor(code: ApplicationCode, shapes: Shapes) {
     this.#code = code;
     this.#shapes = shapes;
   }
@@ -101,13 +101,13 @@ class OptionsReader {
     }
   }
 
-  #variablesAt(unit: Unit, name: Shape): Variable[] {
+  #variablesAt(unit: Unit, name: Shape): BoundVariable[] {
     const line = childOf(homeOf(name), "name")?.startLine;
     const place = unit.definitions.findLast(({ symbol }) => symbol.line === line) ?? unit.module;
     return this.#code.variablesNamed(place, name.text);
   }
 
-  #membersAt(unit: Unit, attribute: Shape): Variable[] {
+  #membersAt(unit: Unit, attribute: Shape): BoundVariable[] {
     const name = childOf(attribute, "attribute");
     return (name ? this.#code.sitesFrom(unit, name.startLine) : []).flatMap(({ expression }) => {
       const read = unit.expression(expression);
@@ -117,11 +117,11 @@ class OptionsReader {
     });
   }
 
-  #addVariable(variable: Variable, frames: Input["frames"]): void {
+  #addVariable(variable: BoundVariable, frames: Input["frames"]): void {
     const { home, name } = variable;
     const shape = this.#shapes.ofDefinition(home);
     if (!shape) return;
-    const isField = home.fields.get(name) === variable;
+    const isField = home.field(name) === variable;
     const uses = isField
       ? within(shape).filter((one) => one.field === "attribute" && one.text === name)
       : usesIn(shape, name);

@@ -1,7 +1,8 @@
 // Code whose text is the same, but which uses a name that an import now takes from somewhere else.
 
-import type { Denotation, PythonCode, Unit } from "../../frameworks/agents/python.ts";
+import type { ApplicationCode } from "../../frameworks/agents/python.ts";
 import type { Change } from "../../git/types.ts";
+import type { Denotation, Unit } from "../../languages/python/code.ts";
 import { isPythonTest } from "../../languages/python/conventions.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Sides } from "../side.ts";
@@ -59,8 +60,8 @@ function importedBy(unit: Unit | undefined): Map<string, string> {
   );
 }
 
-function meaningsOf(code: PythonCode, unit: Unit, name: string): Denotation[] {
-  return (unit.module.variables.get(name)?.values ?? []).flatMap((id) => code.denotationsOf(unit, id));
+function meaningsOf(code: ApplicationCode, unit: Unit, name: string): Denotation[] {
+  return (unit.module.variable(name)?.values ?? []).flatMap((id) => code.denotationsOf(unit, id));
 }
 
 /** A library often offers one thing under several of its modules. */

@@ -1,8 +1,9 @@
 // The syntax of a piece of Python without its comments, docstrings and layout, so that two versions can be compared.
 
-import { type Call, callAtSite, type Definition, type PythonCode } from "../../frameworks/agents/python.ts";
+import type { ApplicationCode } from "../../frameworks/agents/python.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import type { Grammars } from "../../languages/grammars.ts";
+import { type Call, callAtSite, type Definition } from "../../languages/python/code.ts";
 import { python } from "../../languages/python/index.ts";
 import type { SyntaxNode, SyntaxTree } from "../../languages/syntax.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -31,11 +32,11 @@ const DEFINITIONS = /^((decorated|function|class)_definition|expression_statemen
 /** The files of one snapshot. Each is parsed when first asked about. */
 export class Shapes {
   readonly #snapshot: Snapshot;
-  readonly #code: PythonCode;
+  readonly #code: ApplicationCode;
   readonly #grammars: Grammars;
   readonly #files = new Map<string, { root: Shape | undefined; byLine: ReadonlyMap<number, Shape[]> }>();
 
-  constructor(snapshot: Snapshot, code: PythonCode, grammars: Grammars) {
+  constructor(snapshot: Snapshot, code: ApplicationCode, grammars: Grammars) {
     this.#snapshot = snapshot;
     this.#code = code;
     this.#grammars = grammars;

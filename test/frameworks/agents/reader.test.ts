@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { PythonCode } from "../../../src/frameworks/agents/python.ts";
+import { ApplicationCode } from "../../../src/frameworks/agents/python.ts";
 import { readAgents } from "../../../src/frameworks/agents/reader.ts";
 import { Roles } from "../../../src/frameworks/agents/roles.ts";
 import { python } from "../../../src/languages/python/index.ts";
@@ -14,7 +14,7 @@ const TOOLS = ["a", "b", "c"].map((name) => `def ${name}():\n    pass\n`).join("
 /** Each agent's bindings by name, and the messages of the gaps. `main.py` has the functions `a`, `b` and `c`. */
 function read(main: string, others: Files = {}) {
   return withGraph({ "main.py": TOOLS + main, ...others }, ({ snapshot }) => {
-    const code = new PythonCode(snapshot.sources(python));
+    const code = new ApplicationCode(snapshot.sources(python));
     const { agents, gaps } = readAgents(code, new Roles(code), code.sources.paths);
     const bound = agents.map(({ name, bindings }) => {
       const names = bindings.map(({ kind, name }) => (kind === "tool" ? name : `${kind}:${name}`));

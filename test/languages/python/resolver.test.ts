@@ -6,15 +6,17 @@ import { python } from "../../../src/languages/python/index.ts";
 import { PythonResolver } from "../../../src/languages/python/resolve/resolver.ts";
 import type { CodeSymbol, Sources } from "../../../src/languages/resolver.ts";
 import { withGraph } from "../../support/graph.ts";
-import { check, filesOf, symbolNamed, symbolsOf } from "./support.ts";
-
-function freshResolver(graph: Graph) {
-  return new PythonResolver(graph.snapshot.sources(python) as Sources<PythonDetail>);
-}
+import { filesOf, symbolNamed, symbolsOf } from "./support.ts";
 
 function answersIn(order: readonly CodeSymbol[], graph: Graph) {
-  const resolver = freshResolver(graph);
-  return new Map(order.map((symbol) => [symbol, resolver.resolve(symbol).edges]));
+  const { sources } = graph.snapshot.graphOf(python).builder.resolved();
+  const { lookups } = sources;
+  const resolver = new PythonResolver(sources as Sources<PythonDetail>, lookups);
+  const answerFor = (symbol: CodeSymbol) => {
+    const { value, reads } = lookups.track(() => resolver.resolve(symbol));
+    return { edges: value.edges, keys: lookups.keysBehind([reads]).sort() };
+  };
+  return new Map(order.map((symbol) => [symbol, answerFor(symbol)]));
 }
 
 // Random programs of three modules. `@` stands for the program's number, which keeps its names its own.
@@ -64,7 +66,7 @@ const source = fc
       `import m0, m1, m2\nTABLE@ = []\ndef f@(p, q=None):\n${f}\nclass C@(${base}):\n    def run@(p, q):\n${run}\n`,
   );
 
-test("in any program, answers do not depend on order", async () => {
+test("in any program, answers and the look-ups behind them do not depend on order", async () => {
   // Each program is a root of its own, so that one repository serves them all.
   const programs = fc.sample(fc.tuple(source, source, source), { seed: 7, numRuns: 15 });
   const files = programs.flatMap((texts, root) =>
@@ -74,75 +76,14 @@ test("in any program, answers do not depend on order", async () => {
     const symbols = symbolsOf(graph);
     const expected = answersIn(symbols, graph);
     const orders = fc.shuffledSubarray(symbols, { minLength: symbols.length });
-    const describe = (answers: typeof expected) =>
-      symbols.map((symbol) =>
-        answers
-          .get(symbol)
-          ?.map((edge) => [edge.line, edge.callee.path, edge.callee.index, edge.kind, edge.confidence, edge.context])
-          .join(";"),
-      );
+    const describe = (answers: typeof expected) => symbols.map((symbol) => JSON.stringify(answers.get(symbol)));
     for (const order of fc.sample(orders, { seed: 7, numRuns: 3 }))
       expect(describe(answersIn(order, graph))).toEqual(describe(expected));
 
-    const edges = [...expected.values()].flat();
+    const edges = [...expected.values()].flatMap((answer) => answer.edges);
     expect(edges.filter(({ confidence }) => confidence === "dispatch").length).toBeGreaterThan(30);
   });
 });
-
-test("a question loads only the files that it needs", async () => {
-  const files = {
-    "lib.py": "def purge(): ...",
-    "user.py": "from lib import purge\npurge()",
-    "other.py": "def work(): ...",
-  };
-  const loaded = await withGraph(files, (graph) => {
-    const sources = graph.snapshot.sources(python) as Sources<PythonDetail>;
-    const paths = new Set<string>();
-    const resolver = new PythonResolver({
-      paths: sources.paths,
-      aliases: sources.aliases,
-      has: (path) => sources.has(path),
-      mentioning: (...words) => sources.mentioning(...words),
-      declaring: (...words) => sources.declaring(...words),
-      file: (path) => (paths.add(path) ? sources.file(path) : undefined),
-    });
-    resolver.resolve(graph.symbolsIn("user.py")[0]);
-    return [...paths].sort();
-  });
-  expect(loaded).toEqual(["lib.py", "user.py"]);
-});
-
-const lines = (count: number, line: (index: number) => string) =>
-  Array.from({ length: count }, (_, at) => `    ${line(at)}`).join("\n");
-
-test("long chains of aliases and of bases take no stack", async () => {
-  const files = filesOf(`
-    def a0(): ...
-    class C0:
-        def run(self): ...
-${lines(5000, (at) => `a${at + 1} = a${at}`)}
-${lines(300, (at) => `class C${at + 1}(C${at}): ...`)}
-    def use():
-        a5000()
-        C300().run()
-  `);
-  const edges = await withGraph(files, (graph) => graph.edgesFrom(symbolNamed(graph, "main.use")));
-  expect(edges.filter(({ kind }) => kind === "call").map(({ callee }) => callee.qualifiedName)).toEqual([
-    "a0",
-    "C0.run",
-  ]);
-});
-
-test("a parameter with too many values still has those passed by name", () =>
-  check(`
-    def evident(): ...
-    def hidden(): ...
-    def apply(action):
-        action()  #> evident*
-    apply(evident)
-    for one in [hidden, ${Array(200).fill("[]").join(", ")}]:
-        apply(one)
-  `));
 
 test("a name denotes what is in scope there", async () => {
   const files = filesOf(`

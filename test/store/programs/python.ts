@@ -55,3 +55,135 @@ def by_list():
         hook()
 `,
 };
+
+/** The same for how values travel. `app.py` and `test_app.py` never change. */
+export const PYTHON_VALUES: Program = {
+  "jobs.py": `def one(): ...
+def two(): ...
+def _three(): ...
+«¦__all__ = ["one"]»
+`,
+  "front.py": `«from jobs import *¦from more.spare import *»\n`,
+  "more/spare.py": "«def one(): ...\ndef two(): ...¦»",
+  "tools.py": `from dataclasses import dataclass, field
+import jobs, threading
+TABLE = {"a": «jobs.one¦None»}
+SEEN = []
+def helper(job«¦=jobs.two»):
+    «job()¦pass»
+def note(function):
+    «SEEN.append(function)¦pass»
+    return «function¦lambda: function()»
+def twins():
+    first, second = [], []
+    first.append(jobs.one)
+    return «first¦second»
+def fill(items):
+    items.append(jobs.«one¦two»)
+def filled():
+    items = []
+    fill(items)
+    return items
+def each():
+    «yield¦return» jobs.one
+def local():
+    job = jobs.one
+    if job:
+        job = jobs.«one¦two»
+    return job
+@dataclass
+class Pair:
+    «left: object\n    right: object¦right: object\n    left: object»
+    «¦extra: list = field(default_factory=jobs.one)»
+class Meta(type):
+    def __call__(cls): ...
+class Worker(«threading.Thread¦metaclass=Meta»):
+    def run(self): ...
+class Box:
+    def __init__(self, job=None):
+        self.«job¦task» = job
+    «¦def __len__(self): ...»
+class Shape:
+    def draw(self):
+        return self.part()
+    def part(self): ...
+class Mixin:
+    «¦def part(self): ...»
+class Square(«Mixin, ¦»Shape): ...
+class Other:
+    def «poke¦prod»(self«¦, force»): ...
+`,
+  "users.py": `import app, jobs, tools
+from app import relay as pass_on
+def start(box: tools.Box):
+    pass_on(jobs.«one¦two»)
+    «box.job = jobs.two¦pass»
+    «tools.TABLE["b"] = jobs.two¦pass»
+    tools.Box(«jobs.one¦»)
+    «box.poke = 1¦pass»
+def later():
+    run = «app.handed¦None»
+    run(jobs.one)
+`,
+  "conftest.py": `«¦import pytest, tools\n@pytest.fixture\ndef box():\n    return tools.Box()»`,
+  "test_app.py": "def test_it(box):\n    len(box)\n",
+  "app.py": `import front, jobs, tools
+from tools import TABLE, Box, Pair, Shape, Worker, note
+ALIAS = TABLE
+@note
+def noted(): ...
+def by_star():
+    front.one()
+    front.two()
+def by_helper():
+    tools.helper(jobs.one)
+    tools.helper()
+def by_decorator():
+    noted()
+def by_containers():
+    for job in tools.twins(): job()
+    for job in tools.filled(): job()
+    for job in tools.each(): job()
+    TABLE["b"]()
+def by_local():
+    tools.local()()
+def by_dataclass():
+    Pair(jobs.one, jobs.two).left()
+def by_construction():
+    Worker()
+def by_field(box: Box):
+    box.job()
+    len(box)
+def by_mixin(shape: Shape):
+    shape.part()
+def by_guess(thing):
+    thing.poke()
+    return thing.poke
+def relay(job):
+    job()
+def handed(job):
+    job()
+`,
+};
+
+/** A program on either side of the size past which its flow is bounded. */
+export const PYTHON_LARGE: Program = {
+  "bulk.py": `ALL = [${"lambda: 0, ".repeat(7990)}«¦${"lambda: 0, ".repeat(10)}»]\n`,
+  "shapes.py": `class Shape:
+    def draw(self): ...
+${["A", "B", "C"].map((name) => `class ${name}(Shape):\n    def draw(self): ...\n`).join("")}
+«¦class D(Shape):\n    def draw(self): ...»
+def job(): ...
+def inner():
+    return «job¦None»
+def middle():
+    return «inner()¦job»
+def outer():
+    return middle()
+`,
+  "app.py": `from shapes import Shape, outer
+def run(shape: Shape):
+    shape.draw()
+    outer()()
+`,
+};

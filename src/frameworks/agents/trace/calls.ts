@@ -1,6 +1,7 @@
 // The tracer's rules for calls: into a function by its results, and out of it by its parameters.
+
+import { type Call, type Definition, keywordOf, UNKNOWN } from "../../../languages/python/code.ts";
 import { originalNameOf, partialAt, withoutStars } from "../expressions.ts";
-import { type Call, type Definition, keywordOf, UNKNOWN } from "../python.ts";
 import { type CallFrame, callOf, definitionOf, literalAmong, located, step, type Term, type Tracing } from "./terms.ts";
 
 /** Library functions that give back their first argument, or the same entries. */

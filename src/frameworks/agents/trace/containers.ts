@@ -1,6 +1,7 @@
 // The tracer's rules for what lists and dictionaries hold: what is written in them, and what is put in later.
+
+import { callAt, type ExpressionId, UNKNOWN, type Unit } from "../../../languages/python/code.ts";
 import { localValuesOf, withoutStars } from "../expressions.ts";
-import { callAt, type ExpressionId, UNKNOWN, type Unit } from "../python.ts";
 import { argumentOf, callsAround, parameterAt } from "./calls.ts";
 import { type ContainerKey, callOf, literalAmong, locate, regionOf, step, type Term, type Tracing } from "./terms.ts";
 

@@ -1,16 +1,16 @@
 // An expression on the way from an agent to a tool, with what is known of that way.
 
 import type { Span } from "../../../languages/facts.ts";
-import { covers } from "../../../languages/spans.ts";
 import {
   type Call,
   callAt,
   type Definition,
   type ExpressionId,
   type PlacedSite,
-  type PythonCode,
   type Unit,
-} from "../python.ts";
+} from "../../../languages/python/code.ts";
+import { covers } from "../../../languages/spans.ts";
+import type { ApplicationCode } from "../python.ts";
 
 export interface Term {
   readonly unit: Unit;
@@ -76,7 +76,7 @@ export function regionOf(path: string, { line, startLine = line, endLine = line 
 
 /** The questions through which the rules for containers and calls recur. */
 export interface Tracing {
-  readonly code: PythonCode;
+  readonly code: ApplicationCode;
   /** Where the value comes from. An expression that cannot be followed is its own origin; `None` has none. */
   origins(term: Term): Term[];
   /** As `origins`, whatever call the expression is evaluated in. It is worked out once. */
@@ -96,7 +96,7 @@ export function literalAmong(origins: readonly Term[]): ContainerKey | undefined
 }
 
 /** Where an expression is written. Facts keep one `self.tools` for all its uses, so the use nearest the trail is taken. */
-export function sitesNear(code: PythonCode, { unit, id, trail }: TermMention): readonly PlacedSite[] {
+export function sitesNear(code: ApplicationCode, { unit, id, trail }: TermMention): readonly PlacedSite[] {
   const sites = code.sitesOf(unit, id);
   const nearby = trail
     .filter(({ path }) => path === unit.path)
@@ -106,13 +106,13 @@ export function sitesNear(code: PythonCode, { unit, id, trail }: TermMention): r
 }
 
 /** The lines of an expression. */
-export function locate(code: PythonCode, term: Term): Region | undefined {
+export function locate(code: ApplicationCode, term: Term): Region | undefined {
   const [site] = sitesNear(code, term);
   return site && regionOf(term.unit.path, site);
 }
 
 /** Adds the expression's own lines to its trail. */
-export function located(code: PythonCode, term: Term): Term {
+export function located(code: ApplicationCode, term: Term): Term {
   const region = locate(code, term);
   return region ? step(term, term.id, term.unit, region) : term;
 }

@@ -3,17 +3,18 @@
 // The resolver's own flow analysis answers which code may run. This answers which expression was handed over, keeps
 // the calls of one factory apart, and stops at a library call so that its arguments can be read.
 // It over-approximates: a list holds all that is ever added to it, whatever is filtered out or removed.
-import { remembered } from "../../../support/collections.ts";
+
 import {
+  type BoundVariable,
   type ExpressionId,
   keywordOf,
-  type PythonCode,
   type Referent,
   symbolsOf,
   UNKNOWN,
   type Unit,
-  type Variable,
-} from "../python.ts";
+} from "../../../languages/python/code.ts";
+import { remembered } from "../../../support/collections.ts";
+import type { ApplicationCode } from "../python.ts";
 import { originsOfCall, originsOfParameter } from "./calls.ts";
 import { dictionaryPairedBy, entriesOf, itemsOf } from "./containers.ts";
 import { type ContainerKey, callOf, literalAmong, regionOf, step, type Term, type Tracing, termAt } from "./terms.ts";
@@ -24,14 +25,14 @@ const MAX_DEPTH = 200;
 const MENTIONED = new Set(["name", "parameter", "attribute", "call", "definition"]);
 
 export class Tracer implements Tracing {
-  readonly code: PythonCode;
+  readonly code: ApplicationCode;
   readonly #settled = new Map<string, readonly Term[]>();
   /** The questions that are being answered, how deep they nest, and how many there were since the outermost. */
   #open = new Set<string>();
   #depth = 0;
   #steps = 0;
 
-  constructor(code: PythonCode) {
+  constructor(code: ApplicationCode) {
     this.code = code;
   }
 
@@ -124,7 +125,7 @@ export class Tracer implements Tracing {
     });
   }
 
-  #ofVariable(term: Term, variable: Variable): Term[] {
+  #ofVariable(term: Term, variable: BoundVariable): Term[] {
     const { home, values } = variable;
     const regions = home.scope.kind === "function" ? [home.symbol] : symbolsOf(variable);
     const patches = this.code.patchesOf(variable).map(({ unit, store }): Term => {

@@ -3,6 +3,7 @@ import type { Facts, Span, SymbolFact, UnparsedRegion } from "../../facts.ts";
 import {
   type Expression,
   type ExpressionId,
+  FACT_KEY,
   type Import,
   MODULE_SCOPE,
   type PythonDetail,
@@ -69,6 +70,11 @@ export class Tables {
     return id;
   }
 
+  /** The number of expressions so far. */
+  get size(): number {
+    return this.#expressions.length;
+  }
+
   get(id: ExpressionId): Expression {
     return this.#expressions[id] ?? { kind: "unknown" };
   }
@@ -113,10 +119,10 @@ export class Tables {
 
   finish(): Facts<PythonDetail> {
     const hasStarImport = this.imports.some(({ member }) => member === "*");
-    const written = this.stores.flatMap(({ attribute }) => (attribute ? [`${attribute}=`] : []));
+    const sites = this.sites.map((own) => own.filter((site) => this.#couldLeadSomewhere(site, hasStarImport)));
     return {
       symbols: this.symbols,
-      keys: [...new Set(written)],
+      keys: this.#keys(sites.flat()),
       unparsed: this.unparsed,
       detail: {
         scopes: this.scopes.map(({ variables, fields, ...scope }) => ({
@@ -125,12 +131,30 @@ export class Tables {
           ...(fields && { fields: [...fields.values()] }),
         })),
         expressions: this.#expressions,
-        sites: this.sites.map((sites) => sites.filter((site) => this.#couldLeadSomewhere(site, hasStarImport))),
+        sites,
         imports: this.imports,
         stores: this.stores,
         ...(this.exported && { exported: this.exported }),
       },
     };
+  }
+
+  #keys(sites: readonly Site[]): string[] {
+    const keys = new Set<string>();
+    for (const { attribute, isField } of this.stores) {
+      if (attribute) keys.add(FACT_KEY.assigned(attribute));
+      if (attribute && !isField) keys.add(FACT_KEY.assignedOutside(attribute));
+    }
+    const taken = sites.flatMap(({ kind, expression }) => (kind === "value" || kind === "entry" ? expression : []));
+    // A subclass that is handed on takes its base's constructor with it.
+    for (const id of [...taken, ...this.scopes.flatMap(({ bases = [] }) => bases)]) {
+      const read = this.get(id);
+      keys.add(FACT_KEY.handedOn(this.lastName(read.kind === "item" ? read.object : id)));
+    }
+    for (const { alias, member } of this.imports) {
+      if (alias && member && keys.has(FACT_KEY.handedOn(alias))) keys.add(FACT_KEY.handedOn(member));
+    }
+    return [...keys];
   }
 
   /** Most names read are locals and builtins, but which ones is known only once every scope is complete. */

@@ -61,10 +61,11 @@ export function storeAttribute(
   line: number,
 ): void {
   const { tables } = walk;
-  tables.stores.push({ object, attribute: name, value, line });
+  const field = fieldOf(walk, object, name);
+  tables.stores.push({ object, attribute: name, value, line, ...(field && { isField: true }) });
   walk.site("write", tables.attribute(object, name), line);
   walk.frame.locals.forget(`${object}.${name}`);
-  fieldOf(walk, object, name)?.values.push(value);
+  field?.values.push(value);
 }
 
 /** The field that `object.name` is, if `object` is the `self` or `cls` of an enclosing method. */

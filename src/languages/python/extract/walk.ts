@@ -130,7 +130,9 @@ export class Walk {
   inScope(id: ScopeId, scope: OpenScope, read: () => void): void {
     const outer = this.frame;
     this.frame = newFrame(id, scope, outer);
+    const first = this.tables.size;
     this.onBehalfOf(scope.symbol, read);
+    scope.body = [first, this.tables.size];
     this.frame = outer;
   }
 

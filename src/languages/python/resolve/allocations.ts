@@ -1,9 +1,11 @@
 // The containers that code creates: what they start with, and what is put into them later.
 import { remembered } from "../../../support/collections.ts";
-import { type DisplayExpression, type ExpressionId, type Store, UNKNOWN } from "../detail.ts";
+import { type DisplayExpression, type Expression, type ExpressionId, UNKNOWN } from "../detail.ts";
 import type { Flow } from "./flow.ts";
+import { LOOKUP } from "./keys.ts";
 import type { Unit } from "./unit.ts";
-import { type Container, type Key, UNKNOWN_VALUE, type Values } from "./values.ts";
+import type { PlacedStore } from "./uses.ts";
+import { type Container, CUT_VALUE, type Key, unknownFrom, type Values } from "./values.ts";
 
 /** What a new container holds. */
 export interface Contents {
@@ -11,6 +13,7 @@ export interface Contents {
   keys?(out: Values): void;
   /** Given for a dictionary whose entries are kept apart by key. */
   entry?(out: Values, key: Key): void;
+  readonly isDefault?: boolean;
 }
 
 export class Allocations {
@@ -31,12 +34,12 @@ export class Allocations {
     }
     return this.allocate(unit, id, type, {
       items: (out) => {
-        for (const value of items) this.#includeStored(out, unit, { value }, type);
+        for (const value of items) includeStored(flow, out, { unit, value }, type);
       },
       keys: (out) => out.include(flow.union(() => cellsOf(keys))),
       entry: (out, wanted) => {
         items.forEach((value, index) => {
-          this.#includeStored(out, unit, { key: keys[index] ?? UNKNOWN, value }, type, wanted);
+          includeStored(flow, out, { unit, key: keys[index] ?? UNKNOWN, value }, type, wanted);
         });
       },
     });
@@ -45,25 +48,34 @@ export class Allocations {
   /** The container that the expression `id` stands for. */
   allocate(unit: Unit, id: ExpressionId, type: Container["type"], contents: Contents): Container {
     const flow = this.#flow;
-    const filled = (start: (out: Values) => void, add: (out: Values, writer: Unit, store: Store) => void) =>
+    const filled = (start: (out: Values) => void, add: (out: Values, flow: Flow, store: PlacedStore) => void) =>
       flow.cell((out) => {
         start(out);
-        this.#eachStore(container, unit, id, (writer, store) => add(out, writer, store));
+        this.#eachStore(out, container, unit, id, (writer, store) => add(out, writer, store));
       });
-    const items = filled(contents.items, (out, writer, store) => this.#includeStored(out, writer, store, type));
+    const items = filled(contents.items, (out, writer, store) => includeStored(writer, out, store, type));
     const keys = filled(
       (out) => contents.keys?.(out),
-      (out, writer, { key }) => out.include(flow.of(writer, key ?? UNKNOWN)),
+      (out, writer, store) => out.include(writer.of(store.unit, store.key ?? UNKNOWN)),
     );
     const entries = new Map<Key, Values>();
     const at = (key: Key) =>
       remembered(entries, key, () =>
         filled(
           (out) => (contents.entry ?? contents.items)(out, key),
-          (out, writer, store) => this.#includeStored(out, writer, store, type, key),
+          (out, writer, store) => includeStored(writer, out, store, type, key),
         ),
       );
-    const container: Container = { kind: "container", type, items, ...(type === "dict" && { keys, at }) };
+    const { isDefault = false } = contents;
+    const origin = unit.expression(id);
+    const container: Container = {
+      kind: "container",
+      type,
+      origin,
+      isDefault,
+      items,
+      ...(type === "dict" && { keys, at }),
+    };
     return container;
   }
 
@@ -71,46 +83,74 @@ export class Allocations {
   includeEntry(out: Values, mappings: Values, key: Key): void {
     mappings.each((mapping) => {
       if (mapping.kind === "container" && mapping.at) out.include(this.#flow.containers.item(mapping, key));
-      else if (mapping.kind !== "none") out.add(UNKNOWN_VALUE);
+      else if (mapping.kind !== "none") out.add(unknownFrom(mapping));
     });
   }
 
-  #includeStored(
+  /**
+   * Looks in the function that creates the container, wherever a variable that first holds it is named, and in the
+   * rest of its file. `found` is given the flow in which to follow the store.
+   */
+  #eachStore(
     out: Values,
+    container: Container,
     unit: Unit,
-    { key, value }: Pick<Store, "key" | "value">,
-    type: Container["type"],
-    wanted?: Key,
+    id: ExpressionId,
+    found: (flow: Flow, store: PlacedStore) => void,
   ): void {
     const flow = this.#flow;
-    const stored = unit.expression(value);
-    if (type === "dict" && stored.kind === "spread") {
-      flow.of(unit, stored.object).each((source) => {
-        if (wanted !== undefined && source.kind === "container" && source.keys)
-          out.include(flow.containers.item(source, wanted));
-        else flow.containers.includeMapped(out, source, 1);
+    const consider = (there: Flow, store: PlacedStore, isLikely: boolean) =>
+      there.of(store.unit, store.object).each((target) => {
+        const isSame =
+          target.kind === "container" && target.origin === container.origin && target.isDefault === container.isDefault;
+        if (isSame || (isLikely && target === CUT_VALUE)) found(there, store);
       });
-    } else if (wanted === undefined || (unit.literal(key) ?? wanted) === wanted) {
-      out.include(flow.of(unit, value));
+    const home = unit.scopeOf(id);
+    unit.lookups.note(LOOKUP.itemStoresIn(home.id));
+    const local = unit.stores.byScope.get(home) ?? [];
+    for (const store of local) {
+      if (store.object === id) found(flow, store);
+      else if (unit.expression(store.object).kind !== "display") consider(flow, store, false);
     }
+    const named = unit.holdersOf(id).map(({ name }) => flow.program.itemStores(unit, name));
+    for (const stores of named) {
+      const there = flow.follow(out, stores.length);
+      if (there) for (const store of stores) consider(there, store, true);
+    }
+    unit.lookups.note(LOOKUP.itemStoresIn(unit.path));
+    const { aliased } = unit.stores;
+    const elsewhere = flow.beyond(aliased.length);
+    if (elsewhere) for (const store of aliased) consider(elsewhere, store, false);
+    // Any store that cannot be followed could fill any container. The ones that need it are empty, and not seen filled.
+    const isSeenFilled = named.flat().length > 0 || local.some((store) => !aliased.includes(store));
+    if (!isEmpty(unit.expression(id)) || isSeenFilled) return;
+    if (!elsewhere && aliased.length > 0) out.add(CUT_VALUE);
+    for (const { object } of aliased)
+      elsewhere?.of(unit, object).each((target) => target === CUT_VALUE && out.add(target));
   }
+}
 
-  /** Looks in the file that creates the container, and wherever the variable that first holds it is named. */
-  #eachStore(container: Container, unit: Unit, id: ExpressionId, found: (writer: Unit, store: Store) => void): void {
-    const consider = (writer: Unit, store: Store) =>
-      this.#flow.of(writer, store.object).each((target) => {
-        if (target === container) found(writer, store);
-      });
-    for (const store of unit.storesTo(undefined)) {
-      if (store.object === id) found(unit, store);
-      else if (unit.expression(store.object).kind !== "display") consider(unit, store);
-    }
-    for (const { home, name } of unit.holdersOf(id)) {
-      for (const writer of this.#flow.attributes.unitsNear(home, name)) {
-        if (writer === unit) continue;
-        for (const store of writer.storesTo(undefined))
-          if (writer.spelling(store.object) === name) consider(writer, store);
-      }
-    }
+function isEmpty(created: Expression): boolean {
+  return created.kind === "display"
+    ? created.items.length === 0
+    : created.kind === "call" && created.positional.length === 0;
+}
+
+function includeStored(
+  flow: Flow,
+  out: Values,
+  { unit, key, value }: Pick<PlacedStore, "unit" | "key" | "value">,
+  type: Container["type"],
+  wanted?: Key,
+): void {
+  const stored = unit.expression(value);
+  if (type === "dict" && stored.kind === "spread") {
+    flow.of(unit, stored.object).each((source) => {
+      if (wanted !== undefined && source.kind === "container" && source.keys)
+        out.include(flow.containers.item(source, wanted));
+      else flow.containers.includeMapped(out, source, 1);
+    });
+  } else if (wanted === undefined || (unit.literal(key) ?? wanted) === wanted) {
+    out.include(flow.of(unit, value));
   }
 }

@@ -5,10 +5,10 @@ import { type Call, mayFill, type Slot, slotOf, writtenFor } from "./calls.ts";
 import { fixturesFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
 import { isBuiltinAttribute } from "./standard-library.ts";
-import type { Binding, Definition } from "./unit.ts";
-import { type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import type { BoundVariable, Definition } from "./unit.ts";
+import { CUT_VALUE, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
-/** Recursion through `*args` shifts positions without end. */
+/** Recursion through `*args` shifts positions without end. A later position holds what any position does. */
 const MAX_POSITION = 12;
 
 export class Arguments {
@@ -41,35 +41,34 @@ export class Arguments {
   }
 
   /** What is passed for a field to the constructor that `dataclass` or the like generates. */
-  forField(field: Binding): Values {
+  forField(field: BoundVariable): Values {
     const flow = this.#flow;
     const { home, name, annotation, values } = field;
-    if (annotation === undefined || home.variables.has("__init__")) return flow.nothing;
+    if (annotation === undefined || home.variable("__init__")) return flow.nothing;
     return flow.cell((out) => {
       const fields = flow.hierarchy
         .order(home)
         .toReversed()
         .flatMap((ancestor) => ancestor.annotatedVariables);
-      const { calls, complete } = flow.callers.find(home);
-      if (!complete && values.length === 0) out.add(UNKNOWN_VALUE);
-      for (const call of calls) {
-        flow.of(call.unit, call.callee).each((callee) => {
-          if (callee.kind !== "class" || !flow.hierarchy.order(callee.definition).includes(home)) return;
-          const slot = { name, position: fields.indexOf(field) };
-          if (flow.depth === "deep") this.#includeGiven(out, call, slot);
-          else if (mayFill(call, slot)) this.#includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
-        });
-      }
+      const slot = { name, position: fields.indexOf(field) };
+      const isComplete = this.#eachCallee(out, home, (there, call) => {
+        let isIncluded = false;
+        return (callee) => {
+          if (isIncluded || callee.kind !== "class" || !flow.hierarchy.order(callee.definition).includes(home)) return;
+          isIncluded = true;
+          there.arguments.#includeGiven(out, call, slot);
+        };
+      });
+      if (!isComplete && values.length === 0) out.add(UNKNOWN_VALUE);
     });
   }
 
   #extraPositionals(definition: Definition, parameter: Parameter, index: number): Value {
-    const flow = this.#flow;
     const items = this.#declared(definition, parameter, (out) =>
-      this.#eachCall(out, definition, (call, skipped, isFollowed) => {
+      this.#eachCall(out, definition, (there, call, skipped, isLikely) => {
         for (const id of call.positional.slice(Math.max(0, index - skipped))) {
-          if (isFollowed) out.include(flow.of(call.unit, id));
-          else this.#includeNamed(out, call, id);
+          if (isLikely) out.include(there.of(call.unit, id));
+          else there.arguments.#includeNamed(out, call, id);
         }
       }),
     );
@@ -111,10 +110,10 @@ export class Arguments {
   }
 
   #includePassed(out: Values, definition: Definition, slotAfter: (skipped: number) => Slot): void {
-    this.#eachCall(out, definition, (call, skipped, isFollowed) => {
+    this.#eachCall(out, definition, (there, call, skipped, isLikely) => {
       const slot = slotAfter(skipped);
-      if (isFollowed) this.#includeGiven(out, call, slot);
-      else if (mayFill(call, slot)) this.#includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
+      if (isLikely) there.arguments.#includeGiven(out, call, slot);
+      else if (mayFill(call, slot)) there.arguments.#includeNamed(out, call, writtenFor(call, slot) ?? UNKNOWN);
     });
   }
 
@@ -159,23 +158,38 @@ export class Arguments {
   #eachCall(
     out: Values,
     definition: Definition,
-    found: (call: Call, skipped: number, isFollowed: boolean) => void,
+    found: (there: Flow, call: Call, skipped: number, isLikely: boolean) => void,
   ): void {
-    const flow = this.#flow;
-    const { calls, complete } = flow.callers.find(definition);
-    if (!complete) out.add(UNKNOWN_VALUE);
-    for (const call of calls) {
+    const isComplete = this.#eachCallee(out, definition, (there, call) => {
       const told = new Set<string>();
-      flow.of(call.unit, call.callee).each((callee) => {
+      return (callee) => {
         const skipped = this.#parametersFilled(callee, call, definition);
         if (skipped === undefined) return;
         // A guessed `x.get(key)` is most likely a dictionary's.
-        const isLikely = callee.kind !== "unknown" || !isBuiltinAttribute(definition.name);
+        const isLikely = callee !== UNKNOWN_VALUE || !isBuiltinAttribute(definition.name);
         const way = `${skipped} ${isLikely}`;
-        if (!told.has(way)) found(call, skipped, isLikely && flow.depth === "deep");
+        if (!told.has(way)) found(there, call, skipped, isLikely);
         told.add(way);
-      });
+      };
+    });
+    if (!isComplete) out.add(UNKNOWN_VALUE);
+  }
+
+  /** Tells a listener what each call that might run a definition does run. False if there may be other calls. */
+  #eachCallee(
+    out: Values,
+    definition: Definition,
+    listenerFor: (there: Flow, call: Call) => (callee: Value) => void,
+  ): boolean {
+    const flow = this.#flow;
+    if (!flow.follow(out, 1)) return true;
+    const { direct, indirect, isComplete, isCut } = flow.callers.find(definition, flow.reach);
+    if (isCut) out.add(CUT_VALUE);
+    for (const calls of [direct, indirect]) {
+      const there = flow.follow(out, calls.length);
+      if (there) for (const call of calls) there.of(call.unit, call.callee).each(listenerFor(there, call));
     }
+    return isComplete;
   }
 
   /** Undefined unless calling `callee` runs `definition`. */
@@ -184,12 +198,21 @@ export class Arguments {
     if (callee.kind === "function") {
       return callee.definition === definition ? Number(!!callee.receiver && name !== "__new__") : undefined;
     }
+    if (callee.kind === "overrides") {
+      const { overrides, receiver } = callee;
+      const isAmong = owner && name === overrides.name && overrides.owners.get("method")?.includes(owner.id);
+      return isAmong
+        ? Number(scope.receiver === "class" ? name !== "__new__" : !!scope.receiver && receiver.kind === "instance")
+        : undefined;
+    }
     if (callee.kind === "unknown") {
-      const isGuessed = owner && unit.expression(id).kind === "attribute" && unit.spelling(id) === name;
+      const isMethodCall = owner && unit.expression(id).kind === "attribute";
+      const isGuessed = (isMethodCall || callee === CUT_VALUE) && unit.spelling(id) === name;
       return isGuessed && !name.startsWith("__") ? Number(!!scope.receiver) : undefined;
     }
     const runs = callee.kind === "class" ? definition.isConstructor : callee.kind === "instance" && name === "__call__";
     const members = runs ? this.#flow.attributes.membersOf(callee, name) : undefined;
-    return members?.variables.some(({ home }) => home === owner) ? 1 : undefined;
+    const isOverride = owner && members?.overrides?.owners.get("method")?.includes(owner.id);
+    return isOverride || members?.variables.some(({ home }) => home === owner) ? 1 : undefined;
   }
 }

@@ -1,23 +1,23 @@
 // The values of `object.name`.
 import type { Flow } from "./flow.ts";
 import type { Members } from "./hierarchy.ts";
-import { baseOf, stemOf } from "./layout.ts";
 import { attributeOfLibrary } from "./library.ts";
-import { Memo } from "./memo.ts";
+import { PairMap, TrackedPairMap } from "./pair-map.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
-import type { Binding, Definition, Unit } from "./unit.ts";
-import { isObject, type ObjectValue, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import type { BoundVariable, Definition } from "./unit.ts";
+import { CUT_VALUE, isObject, type ObjectValue, SCALAR_VALUE, unknownFrom, type Value, type Values } from "./values.ts";
 
-/** A name in more files than this is looked for only in those that also name its class or module. */
-const MAX_WRITER_FILES = 24;
+/** Up to this many variables and fields of one attribute are followed at no cost. */
+const MAX_FREE_MEMBERS = 4;
 
 export class Attributes {
   readonly #flow: Flow;
-  readonly #cells = new Memo<Value, string, Values>();
-  readonly #assigned = new Memo<Definition, string, Values>();
+  readonly #cells: TrackedPairMap<Value, string, Values>;
+  readonly #assigned = new PairMap<Definition, string, Values>();
 
   constructor(flow: Flow) {
     this.#flow = flow;
+    this.#cells = new TrackedPairMap(flow.program.lookups);
   }
 
   of(object: Value, name: string): Values {
@@ -35,29 +35,20 @@ export class Attributes {
   assignedElsewhere(home: Definition, name: string): Values {
     return this.#assigned.get(home, name, () =>
       this.#flow.cell((out) => {
-        for (const unit of this.unitsNear(home, name)) {
-          for (const { object, value } of unit.storesTo(name)) {
-            this.#flow.of(unit, object).each((target) => {
-              if (this.#isAt(target, home)) out.include(this.#flow.of(unit, value));
-            });
-          }
+        const stores = this.#flow.program.attributeStores(home.unit, name);
+        const there = this.#flow.follow(out, stores.length);
+        if (!there) return;
+        for (const { unit, object, value } of stores) {
+          there.of(unit, object).each((target) => {
+            if (this.#isAt(target, home)) out.include(there.of(unit, value));
+          });
         }
       }),
     );
   }
 
-  /** The files in which code could change a member of `home`. */
-  unitsNear(home: Definition, name: string): Unit[] {
-    const { program } = this.#flow;
-    const paths = program.mentioning(home.unit, name);
-    if (paths.length <= MAX_WRITER_FILES) return program.unitsAt(paths);
-    const homeName = home.name || baseOf(stemOf(home.unit.path));
-    const near = program.mentioning(home.unit, name, homeName);
-    return program.unitsAt(new Set([home.unit.path, ...(near.length <= MAX_WRITER_FILES ? near : [])]));
-  }
-
   /** The functions given to `name = property(getter, setter, deleter)`. */
-  accessorsOf({ home: { unit }, values }: Binding, position: number): Definition[] {
+  accessorsOf({ home: { unit }, values }: BoundVariable, position: number): Definition[] {
     return values.flatMap((id) => {
       const call = unit.expression(id);
       if (call.kind !== "call" || !/property$/.test(unit.spelling(call.callee))) return [];
@@ -69,6 +60,7 @@ export class Attributes {
 
   #isAt(target: Value, home: Definition): boolean {
     const { hierarchy, program } = this.#flow;
+    if (target === CUT_VALUE) return true;
     if (target.kind === "module")
       return home.scope.kind === "module" && program.layout.fileOf(target.stem) === home.unit.path;
     if (target.kind === "function") return target.definition === home;
@@ -105,7 +97,7 @@ export class Attributes {
       case "instance":
         return flow.cell((out) => this.#includeMembers(out, object, object, name));
       default:
-        return flow.just(UNKNOWN_VALUE);
+        return flow.just(unknownFrom(object));
     }
   }
 
@@ -116,28 +108,36 @@ export class Attributes {
       out.add(flow.pool.object("class", definition, orSubclass));
       return;
     }
-    const { inherited, variables = [], fields = [] } = this.membersOf(object, name) ?? {};
-    for (const binding of variables) this.#includeVariable(out, binding, receiver);
+    if (!flow.follow(out, 1)) return;
+    const { inherited, variables = [], fields = [], overrides } = this.membersOf(object, name) ?? {};
+    const width = variables.length + fields.length;
+    const there = width <= MAX_FREE_MEMBERS ? flow : flow.follow(out, width);
+    if (!there) return;
+    for (const binding of variables) there.attributes.#includeVariable(out, binding, receiver);
+    if (overrides?.owners.has("method")) out.add(flow.pool.overrides(overrides, receiver));
+    if (overrides?.owners.has("constant")) out.add(SCALAR_VALUE);
+    if (overrides) flow.results.includeOverridden(out, overrides, "getter", receiver);
     // An annotation in the class body speaks for every assignment in its methods.
     const declared =
       inherited?.annotation === undefined ? undefined : flow.types.of(inherited.home.unit, inherited.annotation);
     for (const field of fields) {
       if (declared && flow.types.isComplete(declared)) break;
-      out.include(flow.variable(field));
+      out.include(there.variable(field));
       if (!flow.declarations.settles(out, field.home.unit, field.annotation))
-        out.include(this.assignedElsewhere(field.home, name));
+        out.include(there.attributes.assignedElsewhere(field.home, name));
     }
     if (inherited || fields.length > 0) return;
-    const [library] = flow.hierarchy.libraryBases(definition);
+    const isUndefined = variables.length === 0 && !overrides;
+    const [library] = flow.hierarchy.lineage(definition).libraries;
     if (library !== undefined) out.add(attributeOfLibrary(flow.pool, library));
     else if (name.startsWith("__")) out.add(SCALAR_VALUE);
-    else if (variables.length === 0) out.include(this.assignedElsewhere(definition, name));
-    if (variables.length === 0 && name !== "__getattr__" && flow.hierarchy.has(definition, "__getattr__"))
+    else if (isUndefined) out.include(this.assignedElsewhere(definition, name));
+    if (isUndefined && name !== "__getattr__" && flow.hierarchy.has(definition, "__getattr__"))
       out.include(flow.results.ofMethod(receiver, "__getattr__"));
   }
 
   /** Reading a class-level variable binds functions, and runs properties and descriptors. */
-  #includeVariable(out: Values, binding: Binding, receiver: ObjectValue): void {
+  #includeVariable(out: Values, binding: BoundVariable, receiver: ObjectValue): void {
     const { pool, results, hierarchy } = this.#flow;
     const getters = this.accessorsOf(binding, 0);
     for (const getter of getters) results.includeReturned(out, pool.function(getter, receiver));
@@ -160,7 +160,7 @@ export class Attributes {
     });
   }
 
-  #bind(method: Definition, binding: Binding, receiver: ObjectValue): ObjectValue | undefined {
+  #bind(method: Definition, binding: BoundVariable, receiver: ObjectValue): ObjectValue | undefined {
     if (method.scope.receiver === "class")
       return this.#flow.pool.object("class", receiver.definition, receiver.orSubclass);
     const isStatic = method.owner

@@ -1,92 +1,114 @@
 // The calls that could run a function or make an instance of a class, to judge by their text alone.
-// The bounds are on text too, so that they cut the same calls whatever was asked before.
-import { remembered } from "../../../support/collections.ts";
+import { unique } from "../../../support/collections.ts";
 import type { Call } from "./calls.ts";
-import type { Flow } from "./flow.ts";
-import { baseOf, parentOf, stemOf } from "./layout.ts";
-import { isFetchedIn } from "./reflection.ts";
-import { type Definition, isReturned } from "./unit.ts";
-import { usesIn } from "./uses.ts";
-
-const MAX_FILES = 48;
-const MAX_CALLS = 128;
+import type { Hierarchy } from "./hierarchy.ts";
+import { LOOKUP } from "./keys.ts";
+import type { Names } from "./names.ts";
+import { TrackedPairMap } from "./pair-map.ts";
+import type { NamedCalls, Program } from "./program.ts";
+import { matcherOf } from "./reflection.ts";
+import { type Definition, decoratedForms, isReturned, type Unit } from "./unit.ts";
 
 export interface FoundCalls {
-  readonly calls: readonly Call[];
+  /** Those that name the function, its class or its constructor. */
+  readonly direct: readonly Call[];
+  /** Calls of values, in the files where the function is one. */
+  readonly indirect: readonly Call[];
   /** False when there may be others, or callers outside the repository are the only ones. */
-  readonly complete: boolean;
+  readonly isComplete: boolean;
+  /** Set when there are too many to gather. */
+  readonly isCut: boolean;
 }
 
-export class CallFinder {
-  readonly #flow: Flow;
-  readonly #known = new Map<Definition, FoundCalls>();
+const NONE_FOUND: FoundCalls = { direct: [], indirect: [], isComplete: false, isCut: false };
+const TOO_MANY: FoundCalls = { ...NONE_FOUND, isCut: true };
 
-  constructor(flow: Flow) {
-    this.#flow = flow;
+export class CallFinder {
+  readonly #program: Program;
+  readonly #names: Names;
+  readonly #hierarchy: Hierarchy;
+  readonly #found: TrackedPairMap<number, Definition, FoundCalls>;
+
+  constructor(program: Program, names: Names, hierarchy: Hierarchy) {
+    this.#program = program;
+    this.#names = names;
+    this.#hierarchy = hierarchy;
+    this.#found = new TrackedPairMap(program.lookups);
   }
 
-  find(definition: Definition): FoundCalls {
-    return remembered(this.#known, definition, () => {
+  /** `most` bounds the calls of either kind, the subclasses and the files that are gone through. */
+  find(definition: Definition, most: number): FoundCalls {
+    return this.#found.get(most, definition, () => {
       const { name, owner, parent, scope } = definition;
-      if (scope.kind === "class") return this.#constructions(definition, name);
-      if (owner && definition.isConstructor) return this.#constructions(owner, name);
-      if (owner && name === "__call__") return this.#search(definition, [owner], [], true);
-      if (/^__\w+__$/.test(name) || scope.accessor) return { calls: [], complete: false };
-      const relatives = owner ? this.#flow.hierarchy.order(owner) : [definition];
-      const fetchers = relatives.filter(({ unit }) => isFetchedIn(this.#flow, unit, name));
-      const paths = fetchers.map(({ unit }) => unit.path);
+      if (scope.kind === "class") return this.#constructions(definition, "__init__", most);
+      if (owner && definition.isConstructor) return this.#constructions(owner, name, most);
+      if (owner && name === "__call__") return this.#search([owner], this.#filesCalling(owner, most), true, most);
+      if (/^__\w+__$/.test(name) || scope.accessor) return NONE_FOUND;
+      const relatives = unique((owner ? this.#hierarchy.order(owner) : [definition]).map((one) => one.unit));
+      const fetchers = relatives.filter((relative) => this.#isFetchedIn(relative, name));
       // What a factory returns is called by the factory's users, as in `@require("admin")`.
-      const users =
-        parent?.scope.kind === "function" && isReturned(definition) ? this.#flow.program.filesNaming(parent) : [];
-      return this.#search(definition, [definition], [...paths, ...users], !!scope.decorators || paths.length > 0);
+      const users = parent?.scope.kind === "function" && isReturned(definition) ? this.#filesCalling(parent, most) : [];
+      const isDecorated = decoratedForms(definition).length > 0;
+      return this.#search([definition], users && [...fetchers, ...users], isDecorated || fetchers.length > 0, most);
     });
   }
 
-  #constructions(made: Definition, method: string): FoundCalls {
-    const family = this.#flow.hierarchy.family(made);
-    const inheritors = family.filter((member) => member === made || !member.variables.has(method));
-    const paths = family.map(({ unit }) => unit.path);
-    return this.#search(made, inheritors, paths, false, method);
+  #constructions(made: Definition, method: string, most: number): FoundCalls {
+    if (this.#hierarchy.familySize(made) > most) return TOO_MANY;
+    const family = this.#hierarchy.family(made);
+    const inheritors = family.filter((member) => member === made || !member.variable(method));
+    // A class is also made by `cls()` and `type(self)()`, and its constructor is called by those of its subclasses.
+    const homes = unique(family.map(({ unit }) => unit));
+    const delegating = homes.flatMap((unit) => this.#callsIn(unit, method));
+    return this.#search(inheritors, homes, false, most, delegating);
   }
 
-  /** Finds the calls of the names of `named`, in the files that mention them and in `morePaths`. */
+  /** Finds the calls of the names of `named`, and those of values in `holders` and wherever the names are handed on. */
   #search(
-    home: Definition,
     named: readonly Definition[],
-    morePaths: readonly string[],
+    holders: readonly Unit[] | undefined,
     isHandedOn: boolean,
-    constructorName?: string,
+    most: number,
+    delegating: readonly Call[] = [],
   ): FoundCalls {
-    const { program } = this.#flow;
-    const everywhere = new Set([...named.flatMap((one) => program.filesNaming(one)), ...morePaths]);
-    const paths = this.#nearest(home, [...everywhere]);
-    const uses = program.unitsAt(paths).map(usesIn);
-    const callsOf = (name: string) => uses.flatMap(({ calls }) => calls.get(name) ?? []);
-    const names = [...new Set(named.map(({ name }) => name))];
-    const escapes = isHandedOn || uses.some(({ escaping }) => names.some((name) => escaping.has(name)));
-
-    const direct = names.flatMap(callsOf);
-    const delegating = constructorName ? callsOf(constructorName).filter((call) => this.#mayDelegate(call, home)) : [];
-    // A class is also made by `cls()` and `type(self)()`.
-    const indirect = escapes || constructorName ? uses.flatMap(({ indirectCalls }) => indirectCalls) : [];
-    const tiers = [[...direct, ...delegating, ...indirect], [...direct, ...delegating], delegating];
-    const tier = tiers.findIndex((calls) => calls.length <= MAX_CALLS);
-    const isWhole = paths.length === everywhere.size && (tier === 0 || tier === 1);
-    return { calls: [...new Set(tiers[tier])], complete: isWhole && !escapes && direct.length + delegating.length > 0 };
+    const uses = named.flatMap((one) => this.#usesOf(one, most));
+    const direct = unique([...uses.flatMap(({ calls }) => calls), ...delegating]);
+    if (direct.length > most) return TOO_MANY;
+    const handedOnIn = uses.flatMap((found) => found.handedOnIn);
+    const escapes = isHandedOn || handedOnIn.length > 0;
+    const files = holders && unique([...holders, ...handedOnIn, ...(escapes ? named.map(({ unit }) => unit) : [])]);
+    const indirect = files && files.length <= most ? files.flatMap(indirectCallsIn) : undefined;
+    if (!indirect || indirect.length > most) return { ...TOO_MANY, direct };
+    return { direct, indirect, isComplete: !escapes && direct.length > 0, isCut: false };
   }
 
-  /** Whether a call of `__init__` is in a subclass. */
-  #mayDelegate({ unit }: Call, base: Definition): boolean {
-    return this.#flow.hierarchy.family(base).some((member) => member.unit === unit);
+  #usesOf({ unit, name, parent }: Definition, most: number): NamedCalls[] {
+    if (parent?.scope.kind !== "function" && name !== "<lambda>") return this.#program.callsOf(unit, name, most);
+    return [{ calls: this.#callsIn(unit, name), handedOnIn: unit.uses.handedOn.has(name) ? [unit] : [] }];
   }
 
-  /** Of too many files, keeps those that name the module or lie beside it, then only the latter, then only its own. */
-  #nearest({ unit }: Definition, paths: readonly string[]): readonly string[] {
-    if (paths.length <= MAX_FILES) return paths;
-    const directory = parentOf(unit.path);
-    const namingModule = new Set(this.#flow.program.mentioning(unit, baseOf(stemOf(unit.path))));
-    const beside = paths.filter((path) => parentOf(path) === directory);
-    const related = paths.filter((path) => parentOf(path) === directory || namingModule.has(path));
-    return [related, beside].find((some) => some.length <= MAX_FILES) ?? [unit.path];
+  /** Undefined if it has too many calls. */
+  #filesCalling(definition: Definition, most: number): Unit[] | undefined {
+    const uses = this.#usesOf(definition, most);
+    if (uses.some(({ calls }) => calls.length > most)) return undefined;
+    return [
+      definition.unit,
+      ...uses.flatMap(({ calls, handedOnIn }) => [...calls.map(({ unit }) => unit), ...handedOnIn]),
+    ];
   }
+
+  /** Whether a `getattr` in this file has a name of a known form that `name` fits. */
+  #isFetchedIn(unit: Unit, name: string): boolean {
+    return this.#callsIn(unit, "getattr").some((call) => matcherOf(this.#names, call)?.(name));
+  }
+
+  #callsIn(unit: Unit, name: string): readonly Call[] {
+    unit.lookups.note(LOOKUP.callsIn(unit.path, name));
+    return unit.uses.calls.get(name) ?? [];
+  }
+}
+
+function indirectCallsIn(unit: Unit): readonly Call[] {
+  unit.lookups.note(LOOKUP.indirectCalls(unit.path));
+  return unit.uses.indirectCalls;
 }

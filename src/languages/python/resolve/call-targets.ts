@@ -4,12 +4,14 @@ import { functionCallTargets } from "./callbacks.ts";
 import { accepts, type Call, callAt } from "./calls.ts";
 import { constructionTargets, inheritedClassMethodTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
+import { guessedTargets, isData, needsGuess, type Wanted } from "./guesses.ts";
+import { SUMMARY } from "./keys.ts";
 import { libraryCallTargets } from "./protocols.ts";
 import { blindlyFetchedTargets, fetchedTargets } from "./reflection.ts";
-import { acrossValues, asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
-import type { Value } from "./values.ts";
+import { acrossValues, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "./targets.ts";
+import { CUT_VALUE, type Value } from "./values.ts";
 
-export function callTargets(flow: Flow, call: Call): Target[] {
+export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
   const { unit } = call;
   const callee = unit.expression(call.callee);
   const named = new Set(namedTargets(flow, call).map((target) => target.callee));
@@ -24,17 +26,23 @@ export function callTargets(flow: Flow, call: Call): Target[] {
   if (callee.kind === "attribute") {
     for (const object of flow.valuesOf(unit, callee.object))
       targets.push(...inheritedClassMethodTargets(flow, object, callee.name));
-    const guessed = flow.guesses.methodsFor(unit, callee, (method) => !method.scope.accessor && accepts(method, call));
-    for (const method of guessed) {
-      if (method.scope.kind === "function") targets.push(...targetsOf([method], "call", "guess"));
-    }
+    const wanted: Wanted = { role: "method", kind: "call", fits: (method) => accepts(method, call) };
+    if (needsGuess(flow, unit, callee)) targets.push(...guessedTargets(flow, unit, callee, wanted));
   }
   const fetched = callAt(unit, call.callee);
   return [...targets, ...fetchedTargets(flow, call), ...(fetched ? blindlyFetchedTargets(flow, fetched) : [])];
 }
 
+/** A callee that was cut off is any function that is taken as a value, unless it can only be a method. */
+function cutOffTargets(flow: Flow, { unit, callee }: Call): EdgeTarget[] {
+  const read = unit.expression(callee);
+  const isMethod =
+    read.kind === "attribute" && flow.valuesOf(unit, read.object).includes(CUT_VALUE) && !isData(flow, read.name);
+  return isMethod ? [] : [{ slot: SUMMARY.callbacks(unit.realm), kind: "call", confidence: "guess" }];
+}
+
 /** What the callee's name means here without any choice between values or overrides. */
-function namedTargets(flow: Flow, { unit, callee }: Call): Target[] {
+function namedTargets(flow: Flow, { unit, callee }: Call): EdgeTarget[] {
   const definitions = flow.names.definitionsAt(unit, callee);
   const written = unit.expression(callee);
   if (definitions.length > 0) return targetsOf(definitions, "call", "exact");
@@ -45,14 +53,18 @@ function namedTargets(flow: Flow, { unit, callee }: Call): Target[] {
   if (written.kind !== "attribute") return [];
   const objects = flow.valuesOf(unit, written.object);
   return acrossValues(objects, (object) => methodTargets(flow, object, written.name, "call")).filter(
-    ({ confidence, callee: { name } }) => confidence === "exact" && name === written.name,
+    (target) => target.confidence === "exact" && target.callee?.name === written.name,
   );
 }
 
-function targetsOfCalling(flow: Flow, callee: Value, call: Call): Target[] {
+function targetsOfCalling(flow: Flow, callee: Value, call: Call): readonly EdgeTarget[] {
   switch (callee.kind) {
     case "function":
       return functionCallTargets(flow, callee, call);
+    case "overrides":
+      return [{ slot: callee.overrides.slot, kind: "call", confidence: "dispatch" }];
+    case "unknown":
+      return callee === CUT_VALUE ? cutOffTargets(flow, call) : [];
     case "class":
       return constructionTargets(flow, callee);
     case "instance":

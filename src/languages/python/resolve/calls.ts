@@ -9,7 +9,11 @@ export interface Call extends CallExpression {
 
 export function callAt(unit: Unit, id: ExpressionId): Call | undefined {
   const expression = unit.expression(id);
-  return expression.kind === "call" ? { ...expression, unit, id } : undefined;
+  return expression.kind === "call" ? placed(unit, id, expression) : undefined;
+}
+
+export function placed(unit: Unit, id: ExpressionId, { callee, positional, keywords }: CallExpression): Call {
+  return { kind: "call", callee, positional, keywords, unit, id };
 }
 
 export function keywordOf(call: CallExpression, name: string): ExpressionId | undefined {

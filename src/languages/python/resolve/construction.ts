@@ -1,36 +1,36 @@
-// What runs when a class is defined or instantiated, and which of its methods outside code will then call.
+// What runs when a class is defined or instantiated.
 import type { Flow } from "./flow.ts";
-import { sees } from "./layout.ts";
-import { isStandard } from "./standard-library.ts";
-import { asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
-import { type Definition, definitionsIn, symbolsOf } from "./unit.ts";
+import type { HookSummary } from "./hooks.ts";
+import { SUMMARY } from "./keys.ts";
+import { firstIn } from "./lineage.ts";
+import { type EdgeTarget, methodTargets, targetsOf } from "./targets.ts";
+import type { Definition } from "./unit.ts";
 import type { ObjectValue, Value } from "./values.ts";
 
-export function constructionTargets(flow: Flow, made: ObjectValue): Target[] {
+export function constructionTargets(flow: Flow, made: ObjectValue): readonly EdgeTarget[] {
   const { definition, orSubclass } = made;
-  const classes = orSubclass ? flow.hierarchy.family(definition) : [definition];
-  return [
+  return flow.targets.get(made, "construct", () => [
     ...targetsOf([definition], "construct", "exact"),
     ...["__new__", "__init__"].flatMap((name) => methodTargets(flow, made, name, "construct")),
     ...["__post_init__", "__attrs_post_init__", "__del__"].flatMap((name) =>
       methodTargets(flow, made, name, "implicit"),
     ),
     ...metaclassTargets(flow, definition, ["__call__"]),
-    ...classes.flatMap((one) => [...fieldFactories(flow, one), ...hookTargets(flow, one)]).map(asDispatch),
-  ];
+    ...hookTargets(flow, SUMMARY.hooks(definition.id)),
+    ...(orSubclass ? hookTargets(flow, SUMMARY.subclassHooks(definition.id)) : []),
+  ]);
 }
 
 /** `Home.as_view()`: a library base's class method can make instances, and hand them to the library. */
-export function inheritedClassMethodTargets(flow: Flow, object: Value, name: string): Target[] {
+export function inheritedClassMethodTargets(flow: Flow, object: Value, name: string): EdgeTarget[] {
   if (object.kind !== "class" || name.startsWith("_") || flow.hierarchy.has(object.definition, name)) return [];
-  return hookTargets(flow, object.definition).map((target) => ({ ...target, kind: "registration" }));
+  return hookTargets(flow, SUMMARY.hooks(object.definition.id))
+    .filter(({ kind }) => kind === "implicit")
+    .map((target) => ({ ...target, kind: "registration" }));
 }
 
-export function classDefinitionTargets(flow: Flow, definition: Definition): Target[] {
-  const notified = flow.hierarchy
-    .order(definition)
-    .slice(1)
-    .find(({ variables }) => variables.has("__init_subclass__"));
+export function classDefinitionTargets(flow: Flow, definition: Definition): EdgeTarget[] {
+  const notified = firstIn(flow.hierarchy.order(definition).slice(1), "__init_subclass__")?.home;
   return [
     ...targetsOf([definition], "use", "exact"),
     ...(notified
@@ -40,70 +40,19 @@ export function classDefinitionTargets(flow: Flow, definition: Definition): Targ
   ];
 }
 
-function metaclassTargets(flow: Flow, definition: Definition, methods: readonly string[]): Target[] {
-  const declarer = flow.hierarchy.order(definition).find(({ scope }) => scope.metaclass !== undefined);
-  const metaclasses = declarer ? flow.names.definitionsAt(declarer.unit, declarer.scope.metaclass ?? 0) : [];
-  return metaclasses.flatMap((metaclass) =>
-    methods.flatMap((name) => methodTargets(flow, flow.pool.object("class", metaclass, false), name, "implicit")),
-  );
-}
-
-/** A generated constructor calls the factories in `items: list = field(default_factory=make)`. */
-function fieldFactories(flow: Flow, definition: Definition): Target[] {
+function metaclassTargets(flow: Flow, definition: Definition, methods: readonly string[]): EdgeTarget[] {
   return flow.hierarchy
-    .order(definition)
-    .flatMap(({ annotatedVariables }) => annotatedVariables)
-    .filter(({ home, values }) => values.some((id) => home.unit.expression(id).kind === "call"))
-    .flatMap(symbolsOf)
-    .map((callee) => ({ callee, kind: "use", confidence: "exact" }));
+    .lineage(definition)
+    .metaclasses.flatMap((metaclass) =>
+      methods.flatMap((name) => methodTargets(flow, flow.pool.object("class", metaclass, false), name, "implicit")),
+    );
 }
 
-/** The methods that standard-library classes leave for subclasses to fill in. */
-const STANDARD_HOOKS: readonly [base: RegExp, method: RegExp][] = [
-  [/^(?:threading|multiprocessing)\./, /^run$/],
-  [/^logging\./, /^(?:emit|handle|handleError|format\w*|filter|flush|close|process|createLock|\w+Rollover)$/],
-  [/^ast\./, /^(?:visit|visit_\w+|generic_visit)$/],
-  [
-    /^(?:cmd|http|socketserver|wsgiref|xmlrpc)\./,
-    /^(?:do|help|complete|log|handle|server|process)_|^(?:handle|setup|finish|default|emptyline|(?:pre|post)(?:cmd|loop))$/,
-  ],
-  [/^json\./, /^(?:default|encode|iterencode|decode)$/],
-  [/^enum\./, /^_(?:missing|generate_next_value)_$/],
-  [/^(?:builtins|collections|typing)\./, /^__missing__$/],
-  [/^builtins\.\w*(?:Error|Exception|Warning)$/, /^__str__$/],
-  [
-    /^collections\.abc\.|^typing\.(?:Mutable|Mapping|Sequence)/,
-    /^(?:__(?:getitem|setitem|delitem|iter|len|contains)__|insert|add|discard)$/,
-  ],
-  [
-    /^(?:html|xml|asyncio|argparse|optparse|io|codecs|importlib|urllib|textwrap|string|pickle|configparser|code)\./,
-    /^(?!__(?!call__))/,
-  ],
-];
-
-/**
- * A library base calls methods that nothing in the repository calls. So does the product for a subclass in a test,
- * which it cannot see. Whoever makes the instance is taken to cause those calls.
- */
-function hookTargets(flow: Flow, definition: Definition): Target[] {
-  const { hierarchy } = flow;
-  const order = hierarchy.order(definition);
-  const blindBases = order.filter(({ unit }) => !sees(unit.path, definition.unit.path));
-  const libraries = hierarchy
-    .libraryBases(definition)
-    .filter((name) => name !== "" && !name.startsWith("typing_extensions."));
-  if (blindBases.length === 0 && libraries.length === 0) return [];
-  const patterns = STANDARD_HOOKS.filter(([base]) => libraries.some((name) => base.test(name))).map(
-    ([, method]) => method,
-  );
-  const hasUnknownBase = libraries.some((name) => !isStandard(name));
-  const names = new Set(order.flatMap(({ variables }) => [...variables.keys()]));
-  return [...names].flatMap((name) => {
-    const binding = hierarchy.members(definition, name, false).inherited;
-    const methods = binding ? definitionsIn(binding).filter(({ scope }) => scope.kind === "function") : [];
-    const overrides =
-      binding && !blindBases.includes(binding.home) && blindBases.some(({ variables }) => variables.has(name));
-    if (overrides || patterns.some((pattern) => pattern.test(name))) return targetsOf(methods, "implicit", "dispatch");
-    return hasUnknownBase && /^(?:[^_]|__call__)/.test(name) ? targetsOf(methods, "implicit", "guess") : [];
+function hookTargets({ program: { sources } }: Flow, key: string): EdgeTarget[] {
+  const hooks = sources.summaries(key).flatMap(({ value }) => value as HookSummary[]);
+  // Subclasses repeat what they inherit.
+  return [...new Map(hooks.map((hook) => [hook.join(), hook])).values()].flatMap(([id, kind, confidence]) => {
+    const callee = sources.symbolOf(id);
+    return callee ? { callee, kind, confidence } : [];
   });
 }

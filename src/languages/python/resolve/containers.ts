@@ -1,14 +1,15 @@
 // What iterating, indexing, unpacking and `with` take out of any value.
 
 import type { Flow } from "./flow.ts";
-import { Memo } from "./memo.ts";
-import type { Binding } from "./unit.ts";
-import { type Container, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import { PairMap } from "./pair-map.ts";
+import type { BoundVariable } from "./unit.ts";
+import { type Container, CUT_VALUE, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
 export class Containers {
   readonly #flow: Flow;
-  readonly #parts = new Memo<Value, string, Values>();
+  readonly #parts = new PairMap<string, Value, Values>();
   #knownStrings: Container | undefined;
+  #knownCutList: Container | undefined;
 
   constructor(flow: Flow) {
     this.#flow = flow;
@@ -18,6 +19,12 @@ export class Containers {
   get strings(): Container {
     this.#knownStrings ??= this.listOf(this.#flow.just(SCALAR_VALUE));
     return this.#knownStrings;
+  }
+
+  /** A list whose items were cut off. */
+  get cutList(): Container {
+    this.#knownCutList ??= this.listOf(this.#flow.just(CUT_VALUE));
+    return this.#knownCutList;
   }
 
   listOf(items: Values): Container {
@@ -116,14 +123,14 @@ export class Containers {
 
   #part(value: Value, name: string, rule: (out: Values) => void): Values {
     if (value.kind === "scalar" || value.kind === "unknown") return this.#flow.just(value);
-    return this.#parts.get(value, name, () => this.#flow.cell(value.kind === "none" ? () => {} : rule));
+    return this.#parts.get(name, value, () => this.#flow.cell(value.kind === "none" ? () => {} : rule));
   }
 
-  #tupleFields(value: Value): Binding[] {
+  #tupleFields(value: Value): BoundVariable[] {
     const { hierarchy } = this.#flow;
     if (
       value.kind !== "instance" ||
-      !hierarchy.libraryBases(value.definition).some((base) => base.endsWith(".NamedTuple"))
+      !hierarchy.lineage(value.definition).libraries.some((base) => base.endsWith(".NamedTuple"))
     )
       return [];
     return hierarchy.order(value.definition).at(-1)?.annotatedVariables ?? [];

@@ -4,7 +4,7 @@ import type { ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { type ContainerType, isAny, type Type, type TypeOption } from "./types.ts";
 import type { Definition, Unit } from "./unit.ts";
-import { type Key, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import { CUT_VALUE, type Key, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
 
 /** What the type variables of one call stand for. */
 export type Substitution = (variable: string) => Values | undefined;
@@ -28,12 +28,13 @@ export class Declarations {
     return this.#flow.types.isComplete(type);
   }
 
-  /** Takes in the values that flow to a declared place. One of a declared library type is not unknown. */
+  /** Takes in the values that flow to a declared place. An unknown one is known to have the declared type. */
   constrained(out: Values, unit: Unit, annotation: ExpressionId | undefined): (value: Value) => void {
     const type = annotation === undefined ? undefined : this.#flow.types.of(unit, annotation);
-    const admitsUnknown = !type || isAny(type);
+    if (!type || isAny(type)) return (value) => out.add(value);
     return (value) => {
-      if (admitsUnknown || value.kind !== "unknown") out.add(value);
+      if (value === CUT_VALUE) this.include(out, cutOff(type));
+      else if (value !== UNKNOWN_VALUE) out.add(value);
     };
   }
 
@@ -53,6 +54,8 @@ export class Declarations {
     switch (option.kind) {
       case "any":
         return UNKNOWN_VALUE;
+      case "cut":
+        return CUT_VALUE;
       case "none":
         return NONE_VALUE;
       case "scalar":
@@ -93,6 +96,17 @@ export class Declarations {
       key === "definition" ? remembered(this.#serials, value, () => this.#serials.size) : value,
     );
   }
+}
+
+/** The type, with a mark wherever it does not say which code runs: `list[Callable]` holds values that were cut off. */
+function cutOff(type: Type): Type {
+  return type.flatMap((option): Type => {
+    if (option.kind === "variable") return cutOff(option.bound);
+    if (option.kind === "any" || option.kind === "callable") return [{ kind: "cut" }];
+    if (option.kind !== "container") return [option];
+    const { items, keys, positions } = option;
+    return [{ ...option, items: cutOff(items), keys: keys && cutOff(keys), positions: positions?.map(cutOff) }];
+  });
 }
 
 function withoutAny(option: TypeOption): Type {

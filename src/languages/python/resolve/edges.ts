@@ -1,70 +1,91 @@
 // Turns each site of a symbol into edges.
-import { compareText, remembered } from "../../../support/collections.ts";
-import type { CodeSymbol, Confidence, Edge } from "../../resolver.ts";
+import { compareText } from "../../../support/collections.ts";
+import type { Tracked } from "../../lookups.ts";
+import type { CodeSymbol, Confidence, Edge, Resolution, SlotEdge } from "../../resolver.ts";
 import type { Site } from "../detail.ts";
-import type { Analysis } from "./analysis.ts";
 import { callTargets } from "./call-targets.ts";
-import { asDecorating, asMadeIn, isCovered, withWrappersMarked } from "./callbacks.ts";
+import {
+  asDecorating,
+  asMadeIn,
+  contextCovering,
+  isCovered,
+  WRAPPED_COVERED,
+  withWrappersMarked,
+} from "./callbacks.ts";
 import { callAt } from "./calls.ts";
 import { classDefinitionTargets } from "./construction.ts";
 import { isRegistering, mountedTargets, registeredOn } from "./decorators.ts";
 import { preparationsFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
 import { exportTargets, importTargets } from "./import-targets.ts";
-import { Memo } from "./memo.ts";
+import type { Inference } from "./inference.ts";
+import { LOOKUP } from "./keys.ts";
+import { TrackedPairMap } from "./pair-map.ts";
 import { protocolTargets } from "./protocols.ts";
 import { accessTargets } from "./read-targets.ts";
-import { type Target, targetsOf } from "./targets.ts";
-import { symbolsOf, type Unit } from "./unit.ts";
+import { type EdgeTarget, targetsOf } from "./targets.ts";
+import { type Definition, symbolsOf, type Unit } from "./unit.ts";
 
-/** An initializer that depends on more variables than this is taken to be a table. */
+/** An initializer that depends on more variables than this is taken to be a table, which loses no edge. */
 const MAX_VARIABLES_SEARCHED = 64;
 
-export class Edges {
-  readonly #analysis: Analysis;
-  readonly #targets = new Memo<Unit, string, readonly Target[]>();
-  readonly #tables = new Map<CodeSymbol, boolean>();
+type Position = Pick<Site, "line" | "startLine" | "endLine">;
 
-  constructor(analysis: Analysis) {
-    this.#analysis = analysis;
+export class Edges {
+  readonly #inference: Inference;
+  readonly #tables = new Map<CodeSymbol, Tracked<boolean>>();
+  /** Sites repeat expressions, but only within a file, so this is kept for the file in hand. */
+  #recent: { unit: Unit; targets: TrackedPairMap<string, number, readonly EdgeTarget[]> } | undefined;
+
+  constructor(inference: Inference) {
+    this.#inference = inference;
   }
 
-  from(unit: Unit, caller: CodeSymbol, context: string | undefined): Edge[] {
+  from(unit: Unit, caller: CodeSymbol, context: string | undefined): Resolution {
+    if (this.#recent?.unit !== unit) this.#recent = { unit, targets: new TrackedPairMap(unit.lookups) };
     const definition = unit.definitionOf(caller);
-    const edges: Edge[] = [];
-    const add = (
-      target: Target,
-      { line, startLine = line, endLine = line }: Pick<Site, "line" | "startLine" | "endLine">,
-    ) => edges.push({ caller, ...target, path: unit.path, line, startLine, endLine });
+    const edges: (Edge | SlotEdge)[] = [];
+    const add = (target: EdgeTarget, position: Position) => edges.push(edgeOf(caller, target, position));
     const runsOnImport = caller.kind === "file" || caller.kind === "class";
+    const maker = definition?.scope.kind === "function" ? definition : undefined;
+    let isContextual = false;
     for (const site of unit.detail.sites[caller.index] ?? []) {
+      const covering = maker && contextCovering(maker, site);
       for (const found of this.#targetsAt(unit, site)) {
-        const target = definition?.scope.kind === "function" ? asMadeIn(definition, context, found) : found;
-        if (context && definition && isCovered(this.#analysis, definition, context, site, target)) continue;
+        const target = maker ? asMadeIn(maker, context, found) : found;
+        if (maker) isContextual ||= asMadeIn(maker, WRAPPED_COVERED, found).context !== target.context;
+        if (covering && isCovered(this.#inference, covering, target)) {
+          isContextual = true;
+          if (covering === context) continue;
+        }
         // An import defines and fills tables, but calls nothing that is in them.
         if (!runsOnImport || target.kind !== "use" || !this.#holdsFunctions(target.callee)) add(target, site);
         else if (site.kind !== "definition") add({ ...target, kind: "registration" }, site);
       }
     }
-    const preparations = definition ? preparationsFor(this.#analysis, definition) : [];
-    for (const target of targetsOf(preparations, "implicit", "exact")) add(target, { line: caller.line });
-    // A group of commands, or a `singledispatch` function, passes its calls on.
-    const binding = definition?.scope.decorators && definition.parent?.variables.get(definition.name);
-    const members = binding ? this.#analysis.ask((flow) => registeredOn(flow, binding)) : [];
-    for (const target of targetsOf(members, "implicit", "dispatch")) add(target, { line: caller.line });
-    return inFixedOrder(edges);
+    if (definition) for (const target of this.#implied(definition)) add(target, { line: caller.line });
+    return { edges: inFixedOrder(edges), isContextual };
   }
 
-  #targetsAt(unit: Unit, site: Site): readonly Target[] {
-    const targets = this.#targets.get(unit, `${site.method ?? site.kind} ${site.expression}`, () =>
-      this.#analysis.ask((flow) => withWrappersMarked(flow, this.#findTargets(flow, unit, site))),
-    );
+  /** What runs for a test, and what a group of commands or a `singledispatch` function passes its calls on to. */
+  #implied(definition: Definition): EdgeTarget[] {
+    const variable = definition.scope.decorators && definition.parent?.variable(definition.name);
+    return [
+      ...targetsOf(preparationsFor(this.#inference, definition), "implicit", "exact"),
+      ...targetsOf(variable ? this.#inference.ask((flow) => registeredOn(flow, variable)) : [], "implicit", "dispatch"),
+    ];
+  }
+
+  #targetsAt(unit: Unit, site: Site): readonly EdgeTarget[] {
+    const find = () => this.#inference.ask((flow) => withWrappersMarked(flow, this.#findTargets(flow, unit, site)));
+    const targets =
+      this.#recent?.unit === unit ? this.#recent.targets.get(site.method ?? site.kind, site.expression, find) : find();
     return site.kind === "definition"
-      ? targets.filter(({ callee, kind }) => kind !== "use" || callee.line === site.line)
+      ? targets.filter(({ callee, kind }) => kind !== "use" || callee?.line === site.line)
       : targets;
   }
 
-  #findTargets(flow: Flow, unit: Unit, { kind, expression, method = "" }: Site): Target[] {
+  #findTargets(flow: Flow, unit: Unit, { kind, expression, method = "" }: Site): readonly EdgeTarget[] {
     const call = callAt(unit, expression);
     switch (kind) {
       case "call":
@@ -75,7 +96,7 @@ export class Edges {
         return [...callTargets(flow, call).map(asDecorating), ...decorated];
       }
       case "protocol":
-        return protocolTargets(flow, flow.valuesOf(unit, expression), method);
+        return protocolTargets(flow, unit, flow.valuesOf(unit, expression), method);
       case "import":
         return importTargets(flow, unit, expression);
       case "export":
@@ -83,8 +104,7 @@ export class Edges {
       case "definition": {
         const defined = unit.expression(expression);
         if (defined.kind === "definition") return classDefinitionTargets(flow, unit.definition(defined.scope));
-        const binding =
-          defined.kind === "name" ? unit.definition(defined.scope).variables.get(defined.name) : undefined;
+        const binding = defined.kind === "name" ? unit.definition(defined.scope).variable(defined.name) : undefined;
         return (binding ? symbolsOf(binding) : []).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
       }
       default:
@@ -93,17 +113,19 @@ export class Edges {
   }
 
   /** Whether a variable's initializer names a function without calling it, itself or through other variables. */
-  #holdsFunctions(start: CodeSymbol): boolean {
-    if (start.kind !== "variable" && start.kind !== "field") return false;
-    return remembered(this.#tables, start, () => {
+  #holdsFunctions(start: CodeSymbol | undefined): boolean {
+    if (start?.kind !== "variable" && start?.kind !== "field") return false;
+    const { program } = this.#inference;
+    return program.lookups.memo(this.#tables, start, () => {
       const variables = new Set([start]);
       for (const variable of variables) {
         if (variables.size > MAX_VARIABLES_SEARCHED) return true;
-        const unit = this.#analysis.program.unit(variable.path);
+        const unit = program.unit(variable.path);
+        program.lookups.note(LOOKUP.initializer(program.sources.idOf(variable)));
         const sites = unit?.detail.sites[variable.index] ?? [];
         for (const { kind, callee } of unit ? sites.flatMap((site) => this.#targetsAt(unit, site)) : []) {
           if (kind === "reference" || kind === "registration") return true;
-          if (kind === "use" && callee.kind !== "class") variables.add(callee);
+          if (kind === "use" && callee && callee.kind !== "class") variables.add(callee);
         }
       }
       return false;
@@ -111,18 +133,34 @@ export class Edges {
   }
 }
 
+function edgeOf(
+  caller: CodeSymbol,
+  target: EdgeTarget,
+  { line, startLine = line, endLine = line }: Position,
+): Edge | SlotEdge {
+  const { callee, slot, kind, confidence, context } = target;
+  const { path } = caller;
+  return callee
+    ? { caller, callee, kind, confidence, context, path, line, startLine, endLine }
+    : { caller, slot, kind, confidence, context, path, line, startLine, endLine };
+}
+
 const RANK: Readonly<Record<Confidence, number>> = { exact: 0, dispatch: 1, guess: 2 };
 
 /** Sorts, because the order in which values were found depends on earlier questions, and keeps the surest of equals. */
-function inFixedOrder(edges: Edge[]): Edge[] {
-  const compare = (a: Edge, b: Edge) =>
+function inFixedOrder(edges: (Edge | SlotEdge)[]): (Edge | SlotEdge)[] {
+  const compare = (a: Edge | SlotEdge, b: Edge | SlotEdge) =>
     a.line - b.line ||
     a.startLine - b.startLine ||
     a.endLine - b.endLine ||
-    compareText(a.callee.path, b.callee.path) ||
-    a.callee.index - b.callee.index ||
+    compareCallees(a, b) ||
     compareText(a.kind, b.kind) ||
     compareText(a.context ?? "", b.context ?? "");
   edges.sort((a, b) => compare(a, b) || RANK[a.confidence] - RANK[b.confidence]);
   return edges.filter((edge, index) => index === 0 || compare(edges[index - 1] ?? edge, edge) !== 0);
+}
+
+function compareCallees(a: Edge | SlotEdge, b: Edge | SlotEdge): number {
+  if ("slot" in a) return "slot" in b ? compareText(a.slot, b.slot) : 1;
+  return "slot" in b ? -1 : compareText(a.callee.path, b.callee.path) || a.callee.index - b.callee.index;
 }

@@ -1,18 +1,47 @@
 // What pytest and unittest run on a test's behalf.
 import { callAt, keywordOf } from "./calls.ts";
 import type { Statics } from "./flow.ts";
+import { SUMMARY } from "./keys.ts";
 import { join, parentOf } from "./layout.ts";
+import type { Names } from "./names.ts";
 import { type Definition, definitionsIn } from "./unit.ts";
 
 const SET_UP_METHOD =
   /^(?:(?:async)?(?:[sS]etUp|[tT]earDown)(?:Class|Module|TestData)?|(?:setup|teardown)(?:_(?:method|function|class|module))?)$/;
 
+interface FixtureSummary {
+  readonly id: string;
+  /** By which a test asks for it. Absent on a set-up method. */
+  readonly name?: string;
+  /** Whether it runs for every test. */
+  readonly isAutomatic: boolean;
+}
+
+/** The fixtures and set-up methods that a module or a class defines or imports. */
+export function fixturesOffered(names: Names, place: Definition): FixtureSummary[] {
+  const { unit, own, scope } = place;
+  // Only tests ask for fixtures, so there is no need to follow the imports of other modules.
+  const mayImport =
+    scope.kind === "module" &&
+    (unit.realm === "auxiliary" || unit.symbols.some(({ entryPoint }) => entryPoint === "test"));
+  return [...own.variables.values()].flatMap((variable) => {
+    const defined = definitionsIn(variable);
+    if (SET_UP_METHOD.test(variable.name)) return defined.map(({ id }) => ({ id, isAutomatic: true }));
+    const imports = variable.values.filter(
+      (id) => mayImport && /^(?:import|attribute)$/.test(unit.expression(id).kind),
+    );
+    return [...defined, ...imports.flatMap((id) => names.definitionsAt(unit, id))].flatMap(
+      (one) => asFixture(one) ?? [],
+    );
+  });
+}
+
 /** The fixtures that a test or fixture gets for a parameter of this name. */
 export function fixturesFor(statics: Statics, user: Definition, name: string): Definition[] {
-  if (user.symbol.entryPoint !== "test" && !fixtureOf(user)) return [];
-  for (const place of placesVisibleTo(statics, user)) {
-    const found = fixturesIn(statics, place).filter((fixture) => fixture !== user && fixtureOf(fixture)?.name === name);
-    if (found.length > 0) return found;
+  if (user.symbol.entryPoint !== "test" && !asFixture(user)) return [];
+  for (const offered of fixturesVisibleTo(statics, user)) {
+    const ids = offered.filter((fixture) => fixture.name === name && fixture.id !== user.id).map(({ id }) => id);
+    if (ids.length > 0) return statics.program.definitionsWithIds(ids);
   }
   return [];
 }
@@ -20,7 +49,7 @@ export function fixturesFor(statics: Statics, user: Definition, name: string): D
 /** Everything that the test runner calls because of this test or fixture. */
 export function preparationsFor(statics: Statics, user: Definition): Definition[] {
   const isTest = user.symbol.entryPoint === "test";
-  if (!isTest && !fixtureOf(user)) return [];
+  if (!isTest && !asFixture(user)) return [];
   const names = [
     ...(user.scope.parameters ?? []).map(({ name }) => name),
     ...usedFixtures(user),
@@ -28,46 +57,32 @@ export function preparationsFor(statics: Statics, user: Definition): Definition[
   ];
   const requested = names.flatMap((name) => fixturesFor(statics, user, name));
   if (!isTest) return requested;
-  const places = placesVisibleTo(statics, user);
-  const automatic = places
-    .flatMap((place) => fixturesIn(statics, place))
-    .filter((fixture) => fixtureOf(fixture)?.autouse);
-  const setUp = places.flatMap(({ variables }) =>
-    [...variables.values()].filter(({ name }) => SET_UP_METHOD.test(name)),
+  const automatic = fixturesVisibleTo(statics, user).flatMap((offered) =>
+    offered.flatMap(({ id, isAutomatic }) => (isAutomatic ? id : [])),
   );
-  return [...requested, ...automatic, ...setUp.flatMap(definitionsIn)];
+  return [...requested, ...statics.program.definitionsWithIds(automatic)];
 }
 
-/** The test's class and its bases, its module, and each `conftest.py` above it. */
-function placesVisibleTo({ program, hierarchy }: Statics, { unit, owner }: Definition): Definition[] {
+/** Those of the test's class and its bases, of its module, and of each `conftest.py` above it. */
+function fixturesVisibleTo({ program, hierarchy }: Statics, { unit, owner }: Definition): FixtureSummary[][] {
   const places = [...(owner ? hierarchy.order(owner) : []), unit.module];
   let directory = unit.path;
   do {
     directory = parentOf(directory);
-    const path = join(directory, "conftest.py");
-    if (program.sources.has(path)) places.push(...program.unitsAt([path]).map(({ module }) => module));
+    const shared = program.unit(program.layout.fileOf(join(directory, "conftest")));
+    if (shared) places.push(shared.module);
   } while (directory);
-  return places;
+  return places.map(({ id }) => (program.sources.summaries(SUMMARY.fixtures(id))[0]?.value ?? []) as FixtureSummary[]);
 }
 
-const fixturesByPlace = new WeakMap<Definition, Definition[]>();
-
-function fixturesIn({ names }: Statics, place: Definition): Definition[] {
-  const fixtures =
-    fixturesByPlace.get(place) ??
-    place.scope.variables
-      .flatMap(({ values }) => values.flatMap((id) => names.definitionsAt(place.unit, id)))
-      .filter(fixtureOf);
-  fixturesByPlace.set(place, fixtures);
-  return fixtures;
-}
-
-function fixtureOf({ unit, scope, name }: Definition): { name: string; autouse: boolean } | undefined {
+function asFixture(definition: Definition): FixtureSummary | undefined {
+  const { unit, scope, name } = definition;
   for (const decorator of scope.decorators ?? []) {
     const call = callAt(unit, decorator);
     if (!/^(?:yield_)?fixture$/.test(unit.spelling(call?.callee ?? decorator))) continue;
     const renamed = call && unit.literal(keywordOf(call, "name"));
-    return { name: String(renamed ?? name), autouse: !!call && keywordOf(call, "autouse") !== undefined };
+    const isAutomatic = call !== undefined && keywordOf(call, "autouse") !== undefined;
+    return { id: definition.id, name: String(renamed ?? name), isAutomatic };
   }
   return undefined;
 }

@@ -1,22 +1,28 @@
 // The values of expressions and variables: a context-insensitive, field-based flow analysis that runs on demand.
+//
+// The exact flow follows values wherever they go. In a large program that ties most of the code into one knot, on all
+// of which every answer rests. A bounded flow has a budget instead: a step into another function spends some, and a
+// step into many at once spends more. There is one `Flow` for each amount that can be left, so that a value does not
+// depend on who asked for it first.
 import { remembered } from "../../../support/collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import { Allocations } from "./allocations.ts";
 import { Arguments } from "./arguments.ts";
 import { Attributes } from "./attributes.ts";
-import { CallFinder } from "./call-finder.ts";
-import { Solver } from "./cells.ts";
+import type { CallFinder } from "./call-finder.ts";
+import { placed } from "./calls.ts";
+import { Cell, Solver } from "./cells.ts";
 import { Containers } from "./containers.ts";
 import { Declarations } from "./declarations.ts";
-import { Guesses } from "./guesses.ts";
 import type { Hierarchy } from "./hierarchy.ts";
-import { Memo } from "./memo.ts";
 import type { Names, Referent } from "./names.ts";
-import type { Program } from "./program.ts";
+import { TrackedPairMap } from "./pair-map.ts";
+import { MAX_USES, type Program } from "./program.ts";
 import { Results } from "./results.ts";
+import type { EdgeTarget } from "./targets.ts";
 import type { Types } from "./types.ts";
-import type { Binding, Definition, Unit } from "./unit.ts";
-import { NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, ValuePool, type Values } from "./values.ts";
+import type { BoundVariable, Definition, Unit } from "./unit.ts";
+import { CUT_VALUE, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, ValuePool, type Values } from "./values.ts";
 
 /** The layers below value flow. */
 export interface Statics {
@@ -24,13 +30,15 @@ export interface Statics {
   readonly names: Names;
   readonly hierarchy: Hierarchy;
   readonly types: Types;
+  readonly callers: CallFinder;
 }
 
-/** A `deep` flow follows every argument into its parameter; a `shallow` one only functions and classes given by name. */
-export type Depth = "deep" | "shallow";
-
-/** The most values that one expression may have. Past that, a deep flow has merged unrelated code into one set. */
-const CAPACITY: Readonly<Record<Depth, number>> = { deep: 160, shallow: 2048 };
+/** What a question to the bounded flow may spend. */
+const BUDGET = 2;
+/** A step costs one unit, and one more for each factor of this in the number of places that it leads to. */
+const BRANCHING = 4;
+/** The most values that one expression may have. */
+const CAPACITY = { exact: 256, bounded: 16 };
 
 /** The rules are spread over the parts below, which reach each other through this object. */
 export class Flow implements Statics {
@@ -38,47 +46,92 @@ export class Flow implements Statics {
   readonly names: Names;
   readonly hierarchy: Hierarchy;
   readonly types: Types;
-  readonly depth: Depth;
-  readonly pool = new ValuePool();
+  readonly callers: CallFinder;
+  readonly pool: ValuePool;
   readonly nothing: Values;
-  readonly allocations = new Allocations(this);
-  readonly arguments = new Arguments(this);
-  readonly attributes = new Attributes(this);
-  readonly callers = new CallFinder(this);
-  readonly containers = new Containers(this);
-  readonly declarations = new Declarations(this);
-  readonly guesses = new Guesses(this);
-  readonly results = new Results(this);
-  /** How many answers have been "unknown" only because there were too many values. */
-  overflows = 0;
+  readonly allocations: Allocations;
+  readonly arguments: Arguments;
+  readonly attributes: Attributes;
+  readonly containers: Containers;
+  readonly declarations: Declarations;
+  readonly results: Results;
+  /** Where each use of a value leads, because many sites use the same value in the same way. */
+  readonly targets: TrackedPairMap<Value, string, readonly EdgeTarget[]>;
   readonly #solver: Solver<Value>;
-  readonly #expressions = new Memo<Unit, ExpressionId, Values>();
-  readonly #variables = new Map<Binding, Values>();
+  /** The flows with smaller budgets, by budget. Undefined in the exact flow. */
+  readonly #poorer: readonly Flow[] | undefined;
+  readonly #expressions: TrackedPairMap<Unit, ExpressionId, Values>;
+  readonly #variables = new Map<BoundVariable, Values>();
   readonly #constants = new Map<Value, Values>();
 
-  constructor({ program, names, hierarchy, types }: Statics, depth: Depth) {
-    this.program = program;
-    this.names = names;
-    this.hierarchy = hierarchy;
-    this.types = types;
-    this.depth = depth;
-    this.#solver = new Solver(CAPACITY[depth]);
+  static exact(statics: Statics): Flow {
+    return new Flow(statics, new Solver(statics.program.lookups, CAPACITY.exact), new ValuePool(), undefined);
+  }
+
+  static bounded(statics: Statics): Flow {
+    const solver = new Solver(statics.program.lookups, CAPACITY.bounded, [CUT_VALUE]);
+    const pool = new ValuePool();
+    const flows: Flow[] = [];
+    while (flows.length < BUDGET) flows.push(new Flow(statics, solver, pool, [...flows]));
+    return new Flow(statics, solver, pool, flows);
+  }
+
+  private constructor(statics: Statics, solver: Solver<Value>, pool: ValuePool, poorer: readonly Flow[] | undefined) {
+    this.program = statics.program;
+    this.names = statics.names;
+    this.hierarchy = statics.hierarchy;
+    this.types = statics.types;
+    this.callers = statics.callers;
+    this.pool = pool;
+    this.#solver = solver;
+    this.#poorer = poorer;
+    this.#expressions = new TrackedPairMap(solver.lookups);
+    this.targets = new TrackedPairMap(solver.lookups);
     this.nothing = this.cell(() => {});
+    this.allocations = new Allocations(this);
+    this.arguments = new Arguments(this);
+    this.attributes = new Attributes(this);
+    this.containers = new Containers(this);
+    this.declarations = new Declarations(this);
+    this.results = new Results(this);
+  }
+
+  /** How many cells it holds, with those of the poorer flows. */
+  get size(): number {
+    return this.#solver.size;
+  }
+
+  /** The most places in which it can go on at once. */
+  get reach(): number {
+    return this.#poorer ? (this.#poorer.length > 0 ? BRANCHING ** this.#poorer.length : 0) : MAX_USES;
+  }
+
+  /** The flow in which to go on in `width` other places. Undefined when the budget is spent. */
+  beyond(width: number): Flow | undefined {
+    if (!this.#poorer) return width <= MAX_USES ? this : undefined;
+    let left = this.#poorer.length - 1;
+    for (let places = BRANCHING; places < width; places *= BRANCHING) left--;
+    return this.#poorer[left];
+  }
+
+  /** The same for a rule, whose cell is told when the budget is spent. */
+  follow(out: Values, width: number): Flow | undefined {
+    const flow = this.beyond(width);
+    if (!flow && width > 0) out.add(CUT_VALUE);
+    return flow;
   }
 
   /** The final answer. Rules use `of` instead. */
-  valuesOf(unit: Unit, id: ExpressionId): Value[] {
+  valuesOf(unit: Unit, id: ExpressionId): readonly Value[] {
     return this.solve(this.of(unit, id));
   }
 
-  solve(values: Values): Value[] {
-    const solved = this.#solver.solve(values);
-    if (!solved) this.overflows++;
-    return solved ? [...solved] : [UNKNOWN_VALUE];
+  solve(values: Values): readonly Value[] {
+    return this.#solver.solve(values);
   }
 
   cell(rule: (out: Values) => void): Values {
-    return this.#solver.cell(rule);
+    return new Cell(this.#solver, this.#poorer?.length ?? 0, rule);
   }
 
   union(parts: () => readonly Values[]): Values {
@@ -95,7 +148,7 @@ export class Flow implements Statics {
     return this.#expressions.get(unit, id, () => this.#cellFor(unit, id));
   }
 
-  variable(binding: Binding): Values {
+  variable(binding: BoundVariable): Values {
     return remembered(this.#variables, binding, () =>
       this.cell((out) => {
         const { unit } = binding.home;
@@ -160,7 +213,7 @@ export class Flow implements Statics {
       case "unpacked":
         return through(expression.object, (value) => containers.unpacked(value, expression.index));
       case "call":
-        return this.cell((out) => this.results.includeCall(out, { ...expression, unit, id }));
+        return this.cell((out) => this.results.includeCall(out, placed(unit, id, expression)));
       case "display":
         return this.cell((out) => out.add(this.allocations.display(unit, id, expression)));
       case "either":

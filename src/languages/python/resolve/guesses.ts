@@ -1,103 +1,96 @@
 // Methods that an attribute could be when its object is unknown: by name, by arity, and by what else is done with it.
-
-import { append, remembered } from "../../../support/collections.ts";
-import { isPythonTest } from "../conventions.ts";
-import type { AttributeExpression, ExpressionId } from "../detail.ts";
+import type { EdgeKind } from "../../resolver.ts";
+import { type AttributeExpression, type ExpressionId, FACT_KEY } from "../detail.ts";
 import type { Flow } from "./flow.ts";
-import { baseOf, sees } from "./layout.ts";
+import { type Hierarchy, hasAny, unsharedMethods } from "./hierarchy.ts";
+import { type MethodRole, SUMMARY } from "./keys.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
+import { type EdgeTarget, targetsOf } from "./targets.ts";
 import type { Definition, Unit } from "./unit.ts";
+import { CUT_VALUE } from "./values.ts";
 
 const BUILTIN_ATTRIBUTES = [SCALAR_ATTRIBUTES, MAPPING_METHODS, COLLECTION_METHODS];
 /** `x.get()` and `x.name` are nearly always a builtin's method and plain data. More candidates than this need a reason. */
 const MAX_UNRELATED = 3;
+/** More candidates than this are not told apart: a slot stands for them all. */
+const MAX_COMPARED = { small: 32, large: 4 };
 
-export class Guesses {
-  readonly #flow: Flow;
-  readonly #methods = new Map<string, readonly Definition[]>();
-  readonly #attributesUsed = new Map<Unit, Map<ExpressionId, string[]>>();
-
-  constructor(flow: Flow) {
-    this.#flow = flow;
-  }
-
-  /** Nothing, if the object's known values account for the attribute. */
-  methodsFor(unit: Unit, { object, name }: AttributeExpression, fits: (method: Definition) => boolean): Definition[] {
-    if (!this.#isUnknown(unit, object, name)) return [];
-    const candidates = remembered(this.#methods, name, () => this.#flow.program.methodsNamed(name)).filter(
-      (method) => fits(method) && isInReach(unit, method),
-    );
-    const used = this.#attributesOn(unit, object);
-    const alike = candidates.filter(({ owner }) => owner && this.#offersAll(owner, used));
-    const mayBeBuiltin = BUILTIN_ATTRIBUTES.some((attributes) => used.every((one) => attributes.has(one)));
-    // With no class that has all those attributes, the object is a builtin, or differs from branch to branch.
-    const likely = alike.length > 0 || mayBeBuiltin ? alike : candidates;
-    const isCommon = mayBeBuiltin || likely.some(({ scope }) => scope.accessor && this.isData(name));
-    return isCommon && likely.length > MAX_UNRELATED
-      ? likely.filter((method) => this.#isRelated(unit, object, method))
-      : likely;
-  }
-
-  /** Whether any code assigns to an attribute of this name. */
-  isData(name: string): boolean {
-    return this.#flow.program.declaring(`${name}=`).length > 0;
-  }
-
-  #isUnknown(unit: Unit, object: ExpressionId, name: string): boolean {
-    const flow = this.#flow;
-    const objects = flow.valuesOf(unit, object);
-    if (objects.some(({ kind }) => kind === "unknown")) return true;
-    return objects.every((value) => {
-      const members = flow.attributes.membersOf(value, name);
-      if (members && members.variables.length + members.fields.length > 0) return false;
-      if (value.kind === "module") return flow.names.memberOf(value.stem, name).length === 0;
-      const values = flow.solve(flow.attributes.of(value, name));
-      return value.kind !== "super" && values.every(({ kind }) => kind === "unknown");
-    });
-  }
-
-  /** Whether the file defines or imports the method's class, or calls the object after it: `cache` for `FileCache`. */
-  #isRelated(unit: Unit, object: ExpressionId, { owner }: Definition): boolean {
-    const written = unit.expression(object);
-    const label =
-      written.kind === "parameter"
-        ? unit.definition(written.scope).scope.parameters?.[written.index]?.name
-        : unit.spelling(object);
-    const word = label
-      ?.split("_")
-      .findLast((part) => part.length > 2)
-      ?.toLowerCase();
-    return (owner ? this.#flow.hierarchy.order(owner) : []).some(({ name, unit: home }) => {
-      const isImported = unit.detail.imports.some(({ member }) => member === name);
-      return home === unit || isImported || (word !== undefined && name.toLowerCase().includes(word));
-    });
-  }
-
-  #offersAll(owner: Definition, names: readonly string[]): boolean {
-    const { hierarchy } = this.#flow;
-    const isOpen = () => hierarchy.libraryBases(owner).length > 0 || hierarchy.has(owner, "__getattr__");
-    const offers = (name: string) => {
-      const { variables, fields } = hierarchy.members(owner, name, true);
-      return variables.length + fields.length > 0;
-    };
-    return names.every((name) => name.startsWith("__") || hierarchy.has(owner, name) || offers(name)) || isOpen();
-  }
-
-  #attributesOn(unit: Unit, object: ExpressionId): readonly string[] {
-    const byObject = remembered(this.#attributesUsed, unit, () => {
-      const used = new Map<ExpressionId, string[]>();
-      for (const expression of unit.detail.expressions) {
-        if (expression.kind === "attribute") append(used, expression.object, expression.name);
-      }
-      return used;
-    });
-    return byObject.get(object) ?? [];
-  }
+/** What is wanted of a method. */
+export interface Wanted {
+  readonly role: MethodRole;
+  readonly kind: EdgeKind;
+  readonly fits?: (method: Definition) => boolean;
 }
 
-/** Other files use the classes of a test's helpers, but not those of a test module or a stub. */
-function isInReach(unit: Unit, { unit: owner }: Definition): boolean {
-  const file = baseOf(owner.path);
-  const isClosed = file.endsWith(".pyi") || (isPythonTest(file) && file !== "conftest.py");
-  return owner === unit || (!isClosed && sees(unit.path, owner.path));
+export function guessedTargets(flow: Flow, unit: Unit, read: AttributeExpression, wanted: Wanted): EdgeTarget[] {
+  const { object, name } = read;
+  const { role, kind, fits } = wanted;
+  const most = MAX_COMPARED[flow.program.isLarge ? "large" : "small"];
+  const few = flow.hierarchy.methodsNamed(unit, role, name, most);
+  if (few?.length === 0) return [];
+  const used = unit.attributesOn(object);
+  const mayBeBuiltin = BUILTIN_ATTRIBUTES.some((attributes) => used.every((one) => attributes.has(one)));
+  // A value that was cut off may well be of a class that nothing here names.
+  const needsReason =
+    (mayBeBuiltin || (role !== "method" && isData(flow, name))) && !flow.valuesOf(unit, object).includes(CUT_VALUE);
+  const isRelated = (method: Definition) => hasReason(flow.hierarchy, unit, object, method);
+  let candidates = few ?? (needsReason ? flow.hierarchy.methodsNamed(unit, role, name)?.filter(isRelated) : undefined);
+  if (!candidates || candidates.length > most) return everyMethodNamed(unit, role, name, kind);
+
+  // Reading the method's variable notes its header.
+  if (fits) candidates = candidates.filter((method) => method.parent?.variable(name) && fits(method));
+  const alike = candidates.filter(({ owner }) => owner && offersAll(flow.hierarchy, owner, used, name));
+  // With no class that has all those attributes, the object is a builtin, or differs from branch to branch.
+  const likely = alike.length > 0 || mayBeBuiltin ? alike : candidates;
+  return targetsOf(needsReason && likely.length > MAX_UNRELATED ? likely.filter(isRelated) : likely, kind, "guess");
+}
+
+export function everyMethodNamed(viewer: Unit, role: MethodRole, name: string, kind: EdgeKind): EdgeTarget[] {
+  return [
+    { slot: SUMMARY.methods(viewer.realm, role, name), kind, confidence: "guess" },
+    ...targetsOf(unsharedMethods(viewer, role, name), kind, "guess"),
+  ];
+}
+
+/** Whether any code assigns to an attribute of this name. */
+export function isData({ program }: Flow, name: string): boolean {
+  return program.isDeclared(FACT_KEY.assigned(name));
+}
+
+/** False if the object's known values account for the attribute. */
+export function needsGuess(flow: Flow, unit: Unit, { object, name }: AttributeExpression): boolean {
+  const objects = flow.valuesOf(unit, object);
+  if (objects.some(({ kind }) => kind === "unknown")) return true;
+  return objects.every((value) => {
+    if (hasAny(flow.attributes.membersOf(value, name))) return false;
+    if (value.kind === "module") return flow.names.memberOf(value.stem, name).length === 0;
+    const values = flow.solve(flow.attributes.of(value, name));
+    return value.kind !== "super" && values.every(({ kind }) => kind === "unknown");
+  });
+}
+
+/** Whether the file defines or imports the method's class, or calls the object after it: `cache` for `FileCache`. */
+function hasReason(hierarchy: Hierarchy, unit: Unit, object: ExpressionId, { owner }: Definition): boolean {
+  const written = unit.expression(object);
+  const label =
+    written.kind === "parameter"
+      ? unit.definition(written.scope).scope.parameters?.[written.index]?.name
+      : unit.spelling(object);
+  const word = label
+    ?.split("_")
+    .findLast((part) => part.length > 2)
+    ?.toLowerCase();
+  return (owner ? hierarchy.order(owner) : []).some(
+    ({ name, unit: home }) => home === unit || unit.imports(name) || (word && name.toLowerCase().includes(word)),
+  );
+}
+
+/** `known` is the attribute by which the class was found. */
+function offersAll(hierarchy: Hierarchy, owner: Definition, names: readonly string[], known: string): boolean {
+  const offers = (name: string) =>
+    name === known ||
+    name.startsWith("__") ||
+    hierarchy.has(owner, name) ||
+    hasAny(hierarchy.members(owner, name, true));
+  return names.every(offers) || hierarchy.lineage(owner).libraries.length > 0 || hierarchy.has(owner, "__getattr__");
 }

@@ -1,210 +1,193 @@
-// Base classes, method resolution order, subclasses, and what an attribute finds along them.
-import { append, remembered } from "../../../support/collections.ts";
-import type { ExpressionId } from "../detail.ts";
-import { sees } from "./layout.ts";
-import { Memo } from "./memo.ts";
-import type { Names } from "./names.ts";
+// Bases, subclasses, and what an attribute finds along them, all read from summaries.
+import { append, unique } from "../../../support/collections.ts";
+import type { Tracked } from "../../lookups.ts";
+import { LOOKUP, type MethodRole, SUMMARY } from "./keys.ts";
+import { firstIn, type Lineage } from "./lineage.ts";
+import { TrackedPairMap } from "./pair-map.ts";
 import type { Program } from "./program.ts";
-import type { Binding, Definition, Unit } from "./unit.ts";
+import { type MixinSummary, type OverrideRole, type OverrideSummary, roleOf } from "./summaries.ts";
+import type { BoundVariable, Definition, Unit } from "./unit.ts";
 
 /** What an attribute of a class or of its instances can be. */
 export interface Members {
   /** The class-level variable that the class itself finds. */
-  readonly inherited: Binding | undefined;
-  /** That one, and those that subclasses find instead. */
-  readonly variables: readonly Binding[];
+  readonly inherited: BoundVariable | undefined;
+  /** That one, and those that subclasses find instead, unless they are in `overrides`. */
+  readonly variables: readonly BoundVariable[];
   /** What methods assign to `self.name`. */
-  readonly fields: readonly Binding[];
+  readonly fields: readonly BoundVariable[];
+  readonly overrides?: Overrides;
 }
 
-interface FamilyNames {
-  readonly variables: Map<string, Binding[]>;
-  readonly fields: Map<string, Binding[]>;
+/** The plain methods, properties and constants of a member that is overridden too often to list them at every use. */
+export interface Overrides {
+  readonly slot: string;
+  readonly name: string;
+  /** The ids of the classes that have one. */
+  readonly owners: ReadonlyMap<OverrideRole, readonly string[]>;
 }
 
-interface Bases {
-  readonly classes: readonly Definition[];
-  /** Dotted names. An empty one stands for a base that could not be resolved. */
-  readonly libraries: readonly string[];
-}
-
-/** Library bases that add no attributes and call no ordinary methods. */
-const INERT_BASE = /^(?:builtins\.object|abc\.ABC|typing(?:_extensions)?\.(?:Generic|Protocol))$/;
+const MAX_LISTED_OVERRIDES = { small: 32, large: 3 };
 
 export class Hierarchy {
   readonly #program: Program;
-  readonly #names: Names;
-  readonly #knownBases = new Map<Definition, Bases>();
-  readonly #libraries = new Map<Definition, readonly string[]>();
-  readonly #orders = new Map<Definition, readonly Definition[]>();
-  readonly #children = new Map<Definition, readonly Definition[]>();
-  readonly #families = new Map<Definition, readonly Definition[]>();
-  readonly #heirsByBaseName = new Map<Unit, Map<string, Definition[]>>();
-  readonly #familyNames = new Map<Definition, FamilyNames>();
-  readonly #ownMembers = new Memo<Definition, string, Members>();
-  readonly #familyMembers = new Memo<Definition, string, Members>();
-  readonly #laterMembers = new Memo<Definition, string, Members>();
+  readonly #lineages = new Map<Definition, Tracked<Lineage>>();
+  readonly #families = new Map<Definition, Tracked<readonly Definition[]>>();
+  readonly #mixins = new Map<Definition, Tracked<Mixins>>();
+  readonly #ownMembers: TrackedPairMap<Definition, string, Members>;
+  readonly #familyMembers: TrackedPairMap<Definition, string, Members>;
+  readonly #laterMembers: TrackedPairMap<Definition, string, Members>;
 
-  constructor(program: Program, names: Names) {
+  constructor(program: Program) {
     this.#program = program;
-    this.#names = names;
+    this.#ownMembers = new TrackedPairMap(program.lookups);
+    this.#familyMembers = new TrackedPairMap(program.lookups);
+    this.#laterMembers = new TrackedPairMap(program.lookups);
   }
 
-  /** The class, then its bases in the repository. Like C3, it puts a class after every class that derives from it. */
-  order(start: Definition): readonly Definition[] {
-    return remembered(this.#orders, start, () => {
-      const finished: Definition[] = [];
-      const entered = new Set([start]);
-      const stack = [{ definition: start, bases: [...this.#bases(start).classes] }];
-      for (let top = stack.at(-1); top; top = stack.at(-1)) {
-        const base = top.bases.pop();
-        if (!base) {
-          finished.push(top.definition);
-          stack.pop();
-        } else if (!entered.has(base)) {
-          entered.add(base);
-          stack.push({ definition: base, bases: [...this.#bases(base).classes] });
-        }
-      }
-      return finished.reverse();
+  lineage(derived: Definition): Lineage {
+    const program = this.#program;
+    return program.lookups.memo(this.#lineages, derived, () => {
+      const stored = program.sources.summaries(SUMMARY.lineage(derived.id))[0]?.value as Lineage<string> | undefined;
+      const { order = [derived.id], metaclasses = [], libraries = [], isProtocol = false } = stored ?? {};
+      return {
+        order: program.definitionsWithIds(order),
+        metaclasses: program.definitionsWithIds(metaclasses),
+        libraries,
+        isProtocol,
+      };
     });
   }
 
-  /** The library classes that it derives from, directly or not, and that give it behaviour. */
-  libraryBases(definition: Definition): readonly string[] {
-    return remembered(this.#libraries, definition, () =>
-      this.order(definition)
-        .flatMap((ancestor) => this.#bases(ancestor).libraries)
-        .filter((name) => !INERT_BASE.test(name)),
-    );
+  order(derived: Definition): readonly Definition[] {
+    return this.lineage(derived).order;
   }
 
-  isProtocol(definition: Definition): boolean {
-    return this.#bases(definition).libraries.some((name) => name.endsWith(".Protocol"));
+  familySize(root: Definition): number {
+    return 1 + this.#program.sources.summaries(SUMMARY.subclasses(root.id)).length;
   }
 
   /** The class, then everything that derives from it. */
   family(root: Definition): readonly Definition[] {
-    return remembered(this.#families, root, () => {
-      const family = new Set([root]);
-      for (const member of family) for (const child of this.#childrenOf(member)) family.add(child);
-      return [...family];
-    });
+    return this.#program.lookups.memo(this.#families, root, () => [root, ...this.#under(SUMMARY.subclasses(root.id))]);
   }
 
   members(definition: Definition, name: string, orSubclass: boolean): Members {
-    return (orSubclass ? this.#familyMembers : this.#ownMembers).get(definition, name, () => {
-      const inherited = firstIn(this.order(definition), name);
-      // Name mangling keeps `__name` from being overridden.
-      if (!orSubclass || /^__.*[^_]$/.test(name)) {
-        const fields = this.order(definition).flatMap((ancestor) => ancestor.fields.get(name) ?? []);
-        return { inherited, variables: inherited ? [inherited] : [], fields };
-      }
-      const { variables, fields } = this.#namesInFamily(definition);
-      const foreign = this.#implementers(definition, name).map((one) => this.members(one, name, false));
-      const found = [inherited ?? [], variables.get(name) ?? [], ...foreign.map((members) => members.variables)];
-      return { inherited, variables: [...new Set(found.flat())], fields: fields.get(name) ?? [] };
+    // Name mangling keeps `__name` from being overridden.
+    if (orSubclass && !(name.startsWith("__") && !name.endsWith("_")))
+      return this.#familyMembers.get(definition, name, () => this.#membersInFamily(definition, name));
+    return this.#ownMembers.get(definition, name, () => {
+      const order = this.order(definition);
+      const inherited = firstIn(order, name);
+      const fields = order.flatMap((ancestor) => ancestor.field(name) ?? []);
+      return { inherited, variables: inherited ? [inherited] : [], fields };
     });
   }
 
   /** What `super().name` finds in a method of `definition`. A subclass may put a sibling next in line. */
   membersAfter(definition: Definition, name: string): Members {
     return this.#laterMembers.get(definition, name, () => {
-      const found = this.family(definition).map((member) => {
-        const order = this.order(member);
-        return firstIn(order.slice(order.indexOf(definition) + 1), name);
-      });
-      return { inherited: found[0], variables: [...new Set(found.flatMap((binding) => binding ?? []))], fields: [] };
+      const found = [this.order(definition).slice(1), ...this.#mixinsOf(definition).continuations].map((order) =>
+        firstIn(order, name),
+      );
+      return { inherited: found[0], variables: unique(found.filter((one) => one !== undefined)), fields: [] };
     });
   }
 
   has(definition: Definition, name: string): boolean {
-    return this.order(definition).some(({ variables, fields }) => variables.has(name) || fields.has(name));
+    const { inherited, fields } = this.members(definition, name, false);
+    return inherited !== undefined || fields.length > 0;
   }
 
-  /** Every field of a family, and every variable that its subclasses define or mix in. */
-  #namesInFamily(root: Definition): FamilyNames {
-    return remembered(this.#familyNames, root, () => {
-      const names: FamilyNames = { variables: new Map(), fields: new Map() };
-      const shared = new Set(this.order(root));
-      const relatives = new Set(this.family(root).flatMap((member) => this.order(member)));
-      for (const relative of relatives) {
-        for (const field of relative.fields.values()) append(names.fields, field.name, field);
-        if (!shared.has(relative))
-          for (const variable of relative.variables.values()) append(names.variables, variable.name, variable);
-      }
-      return names;
+  /** The methods of this name that a file could use. Undefined if there are more than `most`. Their headers are not noted. */
+  methodsNamed(viewer: Unit, role: MethodRole, name: string, most = Infinity): Definition[] | undefined {
+    const rows = this.#program.sources.summaries(SUMMARY.methods(viewer.realm, role, name));
+    const unshared = unsharedMethods(viewer, role, name);
+    if (rows.length + unshared.length > most) return undefined;
+    return [...rows.flatMap(({ symbol }) => this.#program.definitionOf(symbol) ?? []), ...unshared];
+  }
+
+  #membersInFamily(root: Definition, name: string): Members {
+    const { sources } = this.#program;
+    const own = this.members(root, name, false);
+    const slot = SUMMARY.overrides(root.id, name);
+    const rows = sources.summaries(slot);
+    const owners = new Map<OverrideRole, string[]>();
+    const listed: string[] = [];
+    const isFew = rows.length === 0 || rows.length <= this.#mostListed;
+    const decoratorsSeen = new Set([""]);
+    for (const { value } of rows) {
+      const [role, id, decorators = ""] = value as OverrideSummary;
+      // The same decorators give the same wrappers, so one of the methods that have them is enough to find those.
+      if (isFew || role === "other" || !decoratorsSeen.has(decorators)) listed.push(id);
+      else append(owners, role, id);
+      decoratorsSeen.add(decorators);
+    }
+    // One look-up serves all the mixins that lack the member.
+    this.#program.lookups.note(LOOKUP.missing(name));
+    const classes = this.#mixinsOf(root).classes.filter(({ own }) => own.variables.has(name) || own.fields.has(name));
+    const assigning = [...this.#under(SUMMARY.fields(root.id, name)), ...classes];
+    const variables = [
+      ...own.variables,
+      ...[...this.#program.definitionsWithIds(listed), ...classes].flatMap((one) => one.variable(name) ?? []),
+      ...this.#implementers(root, name).flatMap((one) => this.members(one, name, false).variables),
+    ];
+    return {
+      inherited: own.inherited,
+      variables: unique(variables),
+      fields: unique([...own.fields, ...assigning.flatMap((one) => one.field(name) ?? [])]),
+      overrides: owners.size > 0 ? { slot, name, owners } : undefined,
+    };
+  }
+
+  #mixinsOf(root: Definition): Mixins {
+    const program = this.#program;
+    return program.lookups.memo(this.#mixins, root, () => {
+      const rows = program.sources.summaries(SUMMARY.mixins(root.id)).map(({ value }) => value as MixinSummary);
+      const continuations = new Map(rows.map(({ continuation }) => [continuation.join("\n"), continuation]));
+      return {
+        classes: program.definitionsWithIds(unique(rows.flatMap(({ unrelated }) => unrelated))),
+        continuations: [...continuations.values()].map((ids) => program.definitionsWithIds(ids)),
+      };
     });
   }
 
   /** The classes with a method `name` that fit a protocol without deriving from it. */
   #implementers(protocol: Definition, name: string): Definition[] {
-    if (!this.isProtocol(protocol) || !firstIn(this.order(protocol), name)) return [];
-    const required = [...protocol.variables.keys()];
+    if (!this.lineage(protocol).isProtocol || !this.members(protocol, name, false).inherited) return [];
+    const { unit } = protocol;
+    const required = protocol.variables.map((variable) => variable.name);
     const fits = (candidate: Definition) => required.every((member) => this.has(candidate, member));
-    return this.#program
-      .methodsNamed(name)
-      .flatMap(({ owner, unit }) => (owner && sees(protocol.unit.path, unit.path) ? this.family(owner) : []))
-      .filter((candidate) => !this.isProtocol(candidate) && fits(candidate));
+    const owners = (["method", "getter"] as const)
+      .flatMap((role) => this.methodsNamed(unit, role, name) ?? [])
+      .flatMap(({ owner }) => (owner && !this.lineage(owner).isProtocol ? owner : []));
+    // A subclass may add what is missing. In a large family, one is taken to.
+    return owners.filter(
+      (owner) => fits(owner) || this.familySize(owner) > this.#mostListed || this.family(owner).some(fits),
+    );
   }
 
-  #childrenOf(base: Definition): readonly Definition[] {
-    return remembered(this.#children, base, () => {
-      const children = new Set<Definition>();
-      const spellings = new Set([base.name]);
-      for (const spelling of spellings) {
-        const paths =
-          spelling === base.name ? this.#program.filesNaming(base) : this.#program.mentioning(base.unit, spelling);
-        for (const unit of this.#program.unitsAt(paths)) {
-          for (const alias of unit.aliasesOf(spelling)) spellings.add(alias);
-          for (const heir of this.#heirsIn(unit).get(spelling) ?? []) {
-            if (this.#bases(heir).classes.includes(base)) children.add(heir);
-          }
-        }
-      }
-      return [...children];
-    });
+  get #mostListed(): number {
+    return MAX_LISTED_OVERRIDES[this.#program.isLarge ? "large" : "small"];
   }
 
-  #heirsIn(unit: Unit): Map<string, Definition[]> {
-    return remembered(this.#heirsByBaseName, unit, () => {
-      const heirs = new Map<string, Definition[]>();
-      for (const definition of unit.definitions) {
-        for (const base of baseExpressions(definition)) append(heirs, unit.spelling(base), definition);
-      }
-      return heirs;
-    });
-  }
-
-  #bases(definition: Definition): Bases {
-    return remembered(this.#knownBases, definition, () => {
-      const classes: Definition[] = [];
-      const libraries: string[] = [];
-      for (const base of baseExpressions(definition)) {
-        for (const denotation of this.#names.denote(definition.unit, base)) {
-          if (denotation.kind === "library") libraries.push(denotation.name);
-          else if (denotation.kind !== "definition" || denotation.definition.scope.kind !== "class") libraries.push("");
-          else if (denotation.definition !== definition) classes.push(denotation.definition);
-        }
-      }
-      return { classes, libraries };
-    });
+  #under(key: string): Definition[] {
+    return this.#program.sources.summaries(key).flatMap(({ symbol }) => this.#program.definitionOf(symbol) ?? []);
   }
 }
 
-/** `Base[T]` derives from `Base`, `with_metaclass(Meta, Base)` from its arguments, and a parameter from its default. */
-function baseExpressions({ unit, scope }: Definition): ExpressionId[] {
-  return (scope.bases ?? []).flatMap((id) => {
-    const base = unit.expression(id);
-    if (base.kind === "item") return [base.object];
-    if (base.kind === "parameter")
-      return [id, unit.definition(base.scope).scope.parameters?.[base.index]?.default ?? id];
-    if (base.kind !== "call") return [id];
-    if (unit.spelling(base.callee) === "with_metaclass") return base.positional.slice(1);
-    return [id, ...base.positional.filter((argument) => unit.spelling(argument) !== "")];
-  });
+interface Mixins {
+  /** The bases of a class's subclasses that are neither above nor below it. */
+  readonly classes: readonly Definition[];
+  /** What follows the class in the orders of those subclasses. */
+  readonly continuations: readonly (readonly Definition[])[];
 }
 
-function firstIn(order: readonly Definition[], name: string): Binding | undefined {
-  return order.find(({ variables }) => variables.has(name))?.variables.get(name);
+/** The methods of this name in a test module or a stub, which no other file uses. */
+export function unsharedMethods(unit: Unit, role: MethodRole, name: string): Definition[] {
+  return unit.isShared ? [] : unit.definitionsNamed(name).filter((method) => roleOf(method) === role);
+}
+
+export function hasAny(members: Members | undefined): boolean {
+  return members !== undefined && (members.variables.length + members.fields.length > 0 || !!members.overrides);
 }

@@ -3,24 +3,27 @@ import type { ExpressionId, Import } from "../detail.ts";
 import type { Statics } from "./flow.ts";
 import { baseOf } from "./layout.ts";
 import type { Referent } from "./names.ts";
-import { type Target, targetsOf } from "./targets.ts";
+import type { EdgeTarget } from "./targets.ts";
 import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
 
-export function importTargets(statics: Statics, unit: Unit, id: ExpressionId): Target[] {
+export function importTargets(statics: Statics, unit: Unit, id: ExpressionId): EdgeTarget[] {
   const expression = unit.expression(id);
   const imported = expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
   if (!imported) return [];
-  const modules = statics.program.unitsAt(statics.names.filesRunBy(unit, imported)).map(({ module }) => module);
+  const modules = statics.names.filesRunBy(unit, imported).flatMap((path): EdgeTarget | [] => {
+    const callee = statics.program.sources.file(path)?.symbols[0];
+    return callee ? { callee, kind: "import", confidence: "exact" } : [];
+  });
   const offered = baseOf(unit.path) === "__init__.py" ? reExported(statics, unit, id, imported) : [];
-  return [...targetsOf(modules, "import", "exact"), ...exportTargets(statics, offered)];
+  return [...modules, ...exportTargets(statics, offered)];
 }
 
 /** Offering a class offers its public methods. */
-export function exportTargets({ names }: Statics, referents: readonly Referent[]): Target[] {
+export function exportTargets({ names }: Statics, referents: readonly Referent[]): EdgeTarget[] {
   const bindings = [...names.bindingsBehind(referents)];
   const definitions = bindings.flatMap(definitionsIn);
   const methods = definitions
-    .flatMap(({ scope, variables }) => (scope.kind === "class" ? [...variables.values()] : []))
+    .flatMap((definition) => (definition.scope.kind === "class" ? definition.variables : []))
     .flatMap(definitionsIn)
     .filter(({ symbol }) => !symbol.visibility);
   const symbols = [...bindings.flatMap(symbolsOf), ...[...definitions, ...methods].map(({ symbol }) => symbol)];
@@ -32,17 +35,17 @@ function reExported({ program, names }: Statics, unit: Unit, id: ExpressionId, i
   if (member === undefined) return [];
   if (member !== "*") {
     const name = alias ?? member;
-    return offers(unit, name) && unit.module.variables.get(name)?.values.includes(id) ? names.referents(unit, id) : [];
+    return offers(unit, name) && unit.module.variable(name)?.values.includes(id) ? names.referents(unit, id) : [];
   }
   const stem = program.layout.locate(unit.path, imported);
   const source = stem === undefined ? undefined : program.unit(program.layout.fileOf(stem));
   if (stem === undefined || !source) return [];
-  const candidates = source.detail.exported ?? [...source.module.variables.keys()];
+  const candidates = source.exported ?? source.module.variables.map(({ name }) => name);
   return candidates
     .filter((name) => offers(source, name) && offers(unit, name))
     .flatMap((name) => names.memberOf(stem, name));
 }
 
-function offers({ detail }: Unit, name: string): boolean {
-  return detail.exported?.includes(name) ?? !name.startsWith("_");
+function offers({ exported }: Unit, name: string): boolean {
+  return exported?.includes(name) ?? !name.startsWith("_");
 }

@@ -1,9 +1,12 @@
 // Which file an import names, judged from the repository's paths alone.
 
-import { append, remembered } from "../../../support/collections.ts";
+import { append, compareText } from "../../../support/collections.ts";
+import type { Lookups, Tracked } from "../../lookups.ts";
+import type { Sources } from "../../resolver.ts";
 import { isPythonTest } from "../conventions.ts";
 import type { Import } from "../detail.ts";
-import { Memo } from "./memo.ts";
+import { LOOKUP, type Realm } from "./keys.ts";
+import { TrackedPairMap } from "./pair-map.ts";
 import { isStandard } from "./standard-library.ts";
 
 /** A module in the repository: its path without `.py` or `/__init__.py`. */
@@ -19,10 +22,14 @@ export class Layout {
   readonly #directories = new Set<string>();
   /** For each module or directory name, the directories that hold one. */
   readonly #holders = new Map<string, string[]>();
-  readonly #moduleNames = new Map<string, string>();
-  readonly #located = new Memo<string, string, Stem | undefined>();
+  readonly #lookups: Lookups;
+  readonly #moduleNames = new Map<string, Tracked<string>>();
+  readonly #files = new Map<Stem, Tracked<string | undefined>>();
+  readonly #located: TrackedPairMap<string, string, Stem | undefined>;
 
-  constructor(paths: readonly string[], aliases: ReadonlyMap<string, string>) {
+  constructor({ paths, aliases }: Sources, lookups: Lookups) {
+    this.#lookups = lookups;
+    this.#located = new TrackedPairMap(lookups);
     this.#paths = new Set([...paths, ...aliases.keys()]);
     this.#aliases = aliases;
     for (const path of this.#paths) {
@@ -59,9 +66,18 @@ export class Layout {
 
   /** Undefined for a namespace package. */
   fileOf(stem: Stem): string | undefined {
-    const candidates = SOURCE_SUFFIXES.map((suffix) => (stem + suffix).replace(/^\//, ""));
-    const path = candidates.find((candidate) => this.#paths.has(candidate));
-    return path && (this.#aliases.get(path) ?? path);
+    return this.#lookups.memo(this.#files, stem, () => {
+      this.#lookups.note(LOOKUP.module(baseOf(stem)));
+      const candidates = SOURCE_SUFFIXES.map((suffix) => (stem + suffix).replace(/^\//, ""));
+      const path = candidates.find((candidate) => this.#paths.has(candidate));
+      return path && (this.#aliases.get(path) ?? path);
+    });
+  }
+
+  /** Whether there is Python code below a directory. */
+  hasDirectory(directory: string): boolean {
+    this.#lookups.note(LOOKUP.module(baseOf(directory)));
+    return this.#directories.has(directory);
   }
 
   /** The files that run when a module is imported: its packages', then its own. */
@@ -76,7 +92,7 @@ export class Layout {
 
   /** `pkg.module`: from the source root if there is one, else from the outermost package, else the whole path. */
   moduleName(path: string): string {
-    return remembered(this.#moduleNames, path, () => this.#findModuleName(path));
+    return this.#lookups.memo(this.#moduleNames, path, () => this.#findModuleName(path));
   }
 
   #findModuleName(path: string): string {
@@ -89,11 +105,12 @@ export class Layout {
 
   #locateAbsolute(importer: string, relative: string): Stem | undefined {
     const top = relative.replace(/\/.*/, "");
+    this.#lookups.note(LOOKUP.module(top));
     const isRegular = (root: string) => this.fileOf(join(root, top)) !== undefined;
     const encloses = (root: string) => root === "" || importer.startsWith(`${root}/`);
     const roots = (this.#holders.get(top) ?? [])
       .filter((root) => this.#exists(join(root, relative)) && `${join(root, relative)}.py` !== importer)
-      .sort((a, b) => sharedDepth(importer, b) - sharedDepth(importer, a) || a.length - b.length);
+      .sort((a, b) => sharedDepth(importer, b) - sharedDepth(importer, a) || a.length - b.length || compareText(a, b));
     const searchable = roots.filter((root) => root === "" || !this.#isPackage(root));
 
     let root = searchable.find((candidate) => encloses(candidate) && isRegular(candidate));
@@ -114,11 +131,12 @@ export class Layout {
   }
 
   #isPackage(directory: string): boolean {
+    this.#lookups.note(LOOKUP.module(baseOf(directory)));
     return directory !== "" && this.#paths.has(`${directory}/__init__.py`);
   }
 
   #exists(stem: Stem): boolean {
-    return this.#directories.has(stem) || this.fileOf(stem) !== undefined;
+    return this.hasDirectory(stem) || this.fileOf(stem) !== undefined;
   }
 }
 
@@ -129,8 +147,17 @@ function isAuxiliary(path: string): boolean {
   return isPythonTest(path) || STUB_OR_EXAMPLE.test(path);
 }
 
-/** Whether values, subclasses and guesses from `other` count for code in `path`. */
-export function sees(path: string, other: string): boolean {
+/** Other files use the classes of a test's helpers, but not those of a test module or a stub. */
+export function isShared(path: string): boolean {
+  const file = baseOf(path);
+  return !file.endsWith(".pyi") && (file === "conftest.py" || !isPythonTest(file));
+}
+
+export function realmOf(path: string): Realm {
+  return isAuxiliary(path) ? "auxiliary" : "product";
+}
+
+function sees(path: string, other: string): boolean {
   return !isAuxiliary(other) || isAuxiliary(path);
 }
 

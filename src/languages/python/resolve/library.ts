@@ -6,11 +6,13 @@ import type { Flow } from "./flow.ts";
 import { includeFetched } from "./reflection.ts";
 import { isStandard, SCALAR_TYPES, words } from "./standard-library.ts";
 import {
+  CUT_VALUE,
   isObject,
   type Key,
   type LibraryValue,
   SCALAR_VALUE,
   UNKNOWN_VALUE,
+  unknownFrom,
   type Value,
   type ValuePool,
   type Values,
@@ -50,14 +52,14 @@ const SCALAR_MAKERS = words(
 const FETCHERS = words(`get get_nowait pop popleft result run run_until_complete load loads eval reduce import_module
   __import__ __new__ __getitem__ __getattribute__ setdefault values items gather wait_for to_thread vars globals locals sum`);
 
-interface Context {
+interface LibraryCall {
   readonly flow: Flow;
   readonly out: Values;
   readonly call: Call;
   argument(index: number): Values;
 }
 
-type Model = (context: Context) => void;
+type Model = (context: LibraryCall) => void;
 
 const MODELS = new Map<string, Model>(
   Object.entries<Model>({
@@ -93,14 +95,14 @@ const MODELS = new Map<string, Model>(
   }).flatMap(([names, model]) => [...words(names)].map((name) => [name, model] as const)),
 );
 
-function collect({ flow, out, call }: Context, sources: readonly ExpressionId[]): void {
+function collect({ flow, out, call }: LibraryCall, sources: readonly ExpressionId[]): void {
   const fill = (items: Values) => {
     for (const source of sources) items.include(flow.containers.elementsOf(flow.of(call.unit, source)));
   };
   out.add(flow.allocations.allocate(call.unit, call.id, "list", { items: fill }));
 }
 
-function makeDictionary({ flow, out, call, argument }: Context): void {
+function makeDictionary({ flow, out, call, argument }: LibraryCall): void {
   const fill = (part: Values, position: 0 | 1, key?: Key) => {
     if (call.positional.length > 0) {
       argument(0).each((source) => {
@@ -123,12 +125,12 @@ function makeDictionary({ flow, out, call, argument }: Context): void {
   out.add(flow.allocations.allocate(call.unit, call.id, "dict", contents));
 }
 
-function makeDefaultDictionary({ flow, out, call, argument }: Context): void {
+function makeDefaultDictionary({ flow, out, call, argument }: LibraryCall): void {
   const made = flow.cell((values) => includeMade(flow, values, argument(0), call));
   out.add(flow.allocations.allocate(call.unit, call.id, "dict", { items: (items) => items.include(made) }));
 }
 
-function makeField({ flow, out, call }: Context): void {
+function makeField({ flow, out, call }: LibraryCall): void {
   const [fallback, factory] = [keywordOf(call, "default"), keywordOf(call, "default_factory")];
   if (fallback !== undefined) out.include(flow.of(call.unit, fallback));
   if (factory !== undefined) includeMade(flow, out, flow.of(call.unit, factory), call);
@@ -141,19 +143,31 @@ function includeMade(flow: Flow, out: Values, factories: Values, call?: Call): v
     if (factory.kind === "class") out.add(flow.pool.object("instance", factory.definition, factory.orSubclass));
     else if (factory.kind === "function") flow.results.includeReturned(out, factory);
     else if (type && call)
-      out.add(flow.allocations.allocate(call.unit, call.id, type === "dict" ? type : "list", { items: () => {} }));
-    else out.add(factory.kind === "library" ? flow.pool.library("result", factory.name) : UNKNOWN_VALUE);
+      out.add(
+        flow.allocations.allocate(call.unit, call.id, type === "dict" ? type : "list", {
+          items: () => {},
+          isDefault: true,
+        }),
+      );
+    else
+      out.add(
+        factory.kind === "library"
+          ? flow.pool.library("result", factory.name)
+          : factory.kind === "overrides"
+            ? CUT_VALUE
+            : unknownFrom(factory),
+      );
   });
 }
 
-function pickElement({ flow, out, call, argument }: Context): void {
+function pickElement({ flow, out, call, argument }: LibraryCall): void {
   const [, ...others] = call.positional;
   const comparesArguments = others.length > 0 && /^(?:min|max)$/.test(call.unit.spelling(call.callee));
   out.include(comparesArguments ? argument(0) : flow.containers.elementsOf(argument(0)));
   for (const other of others) out.include(flow.of(call.unit, other));
 }
 
-function zip({ flow, out, call }: Context): void {
+function zip({ flow, out, call }: LibraryCall): void {
   const columns = call.positional.map((id) => flow.containers.elementsOf(flow.of(call.unit, id)));
   const [only] = columns;
   const isSpread = only && call.unit.expression(call.positional[0]).kind === "spread";
@@ -164,21 +178,21 @@ function rowsOf(flow: Flow, columns: readonly Values[]): Value {
   return flow.containers.listOf(flow.just(flow.containers.tupleOf(columns)));
 }
 
-function mapElements({ flow, out, argument }: Context): void {
+function mapElements({ flow, out, argument }: LibraryCall): void {
   out.add(flow.containers.listOf(flow.cell((items) => includeMade(flow, items, argument(0)))));
 }
 
-function typeOfArgument({ flow, out, call, argument }: Context): void {
+function typeOfArgument({ flow, out, call, argument }: LibraryCall): void {
   if (call.positional.length !== 1) out.add(UNKNOWN_VALUE);
   else
     argument(0).each((value) =>
       out.add(
-        value.kind === "instance" ? flow.pool.object("class", value.definition, value.orSubclass) : UNKNOWN_VALUE,
+        value.kind === "instance" ? flow.pool.object("class", value.definition, value.orSubclass) : unknownFrom(value),
       ),
     );
 }
 
-function makeSuper({ flow, out, call, argument }: Context): void {
+function makeSuper({ flow, out, call, argument }: LibraryCall): void {
   const name = call.unit.expression(call.callee);
   let method = name.kind === "name" ? call.unit.definition(name.scope) : undefined;
   while (method && !method.owner) method = method.parent;
@@ -189,7 +203,9 @@ function makeSuper({ flow, out, call, argument }: Context): void {
   argument(0).each((start) =>
     argument(1).each((receiver) =>
       out.add(
-        start.kind === "class" && isObject(receiver) ? flow.pool.super(start.definition, receiver) : UNKNOWN_VALUE,
+        start.kind === "class" && isObject(receiver)
+          ? flow.pool.super(start.definition, receiver)
+          : unknownFrom(start.kind === "class" ? receiver : start),
       ),
     ),
   );

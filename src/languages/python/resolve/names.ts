@@ -2,14 +2,14 @@
 // annotations are settled before any value moves.
 import type { ExpressionId, Import } from "../detail.ts";
 import { parentOf, type Stem } from "./layout.ts";
-import { Memo } from "./memo.ts";
+import { TrackedPairMap } from "./pair-map.ts";
 import type { Program } from "./program.ts";
 import { isBuiltin } from "./standard-library.ts";
-import type { Binding, Definition, Unit } from "./unit.ts";
+import type { BoundVariable, Definition, Unit } from "./unit.ts";
 
 /** Where one step of a look-up leads. */
 export type Referent =
-  | { readonly kind: "binding"; readonly binding: Binding }
+  | { readonly kind: "binding"; readonly binding: BoundVariable }
   | { readonly kind: "module"; readonly stem: Stem }
   /** Something outside the repository, by its dotted name: `os.path.join`, `builtins.len`. */
   | { readonly kind: "library"; readonly name: string };
@@ -21,20 +21,22 @@ export type Denotation =
   /** Any expression that is not an alias of something else. */
   | { readonly kind: "computed"; readonly unit: Unit; readonly id: ExpressionId };
 
-/** Bounds the recursion into `a.b.c…`, and into aliases of attributes of aliases. */
-const MAX_ATTRIBUTE_DEPTH = 24;
+/** The most attributes that are followed for one expression, through all aliases. Value flow takes over the rest. */
+const MAX_ATTRIBUTES = 64;
 
 export class Names {
   readonly #program: Program;
-  readonly #denotations = new Memo<Unit, ExpressionId, readonly Denotation[]>();
-  readonly #members = new Memo<Stem, string, readonly Referent[]>();
+  readonly #denotations: TrackedPairMap<Unit, ExpressionId, readonly Denotation[]>;
+  readonly #members: TrackedPairMap<Stem, string, readonly Referent[]>;
 
   constructor(program: Program) {
     this.#program = program;
+    this.#denotations = new TrackedPairMap(program.lookups);
+    this.#members = new TrackedPairMap(program.lookups);
   }
 
   denote(unit: Unit, id: ExpressionId): readonly Denotation[] {
-    return this.#denotations.get(unit, id, () => this.#follow(unit, id, []));
+    return this.#denotations.get(unit, id, () => this.#follow(unit, id, [], { left: MAX_ATTRIBUTES }));
   }
 
   /** The dotted name of the library object that an expression denotes, under whatever alias. */
@@ -57,14 +59,14 @@ export class Names {
   }
 
   lookUp(place: Definition, name: string): readonly Referent[] {
-    const bindings = place.lookUp(name);
+    const bindings = place.lookUp(name).flatMap(({ home }) => home.variable(name) ?? []);
     const found = bindings.map((binding): Referent => ({ kind: "binding", binding }));
     if (bindings.some(({ home }) => home.scope.kind !== "class")) return found;
     found.push(...this.#starImported(place.unit, name));
     if (found.length > 0) return found;
     if (isBuiltin(name)) return [{ kind: "library", name: `builtins.${name}` }];
-    const library = place.unit.detail.imports.findLast(
-      (imported) => imported.member === "*" && this.#program.layout.locate(place.unit.path, imported) === undefined,
+    const library = place.unit.starImports.findLast(
+      (imported) => this.#program.layout.locate(place.unit.path, imported) === undefined,
     );
     return library ? [{ kind: "library", name: `${library.module}.${name}` }] : [];
   }
@@ -73,7 +75,7 @@ export class Names {
     return this.#members.get(stem, name, () => {
       const { layout } = this.#program;
       const unit = this.#program.unit(layout.fileOf(stem));
-      const binding = unit?.module.variables.get(name);
+      const binding = unit?.module.variable(name);
       const submodule = layout.submodule(stem, name);
       const found: Referent[] = binding ? [{ kind: "binding", binding }] : unit ? this.#starImported(unit, name) : [];
       return submodule === undefined ? found : [...found, { kind: "module", stem: submodule }];
@@ -81,7 +83,7 @@ export class Names {
   }
 
   /** The variables behind some referents, through any number of re-exports. */
-  bindingsBehind(referents: readonly Referent[]): Set<Binding> {
+  bindingsBehind(referents: readonly Referent[]): Set<BoundVariable> {
     const bindings = new Set(referents.flatMap((referent) => (referent.kind === "binding" ? referent.binding : [])));
     for (const { home, values } of bindings) {
       for (const id of values) {
@@ -98,7 +100,7 @@ export class Names {
     const stem = layout.locate(unit.path, imported);
     if (stem === undefined) return [];
     const files = layout.filesRunBy(stem, imported.module.split(".").length);
-    const exported = imported.member === "*" ? this.#program.unit(layout.fileOf(stem))?.detail.exported : undefined;
+    const exported = imported.member === "*" ? this.#program.unit(layout.fileOf(stem))?.exported : undefined;
     for (const name of exported ?? (imported.member ? [imported.member] : [])) {
       const submodule = layout.submodule(stem, name);
       if (submodule !== undefined) files.push(...layout.filesRunBy(submodule, 1));
@@ -126,12 +128,11 @@ export class Names {
     const found: Referent[] = [];
     const reached = new Set([importer]);
     for (const unit of reached) {
-      for (const imported of unit.detail.imports) {
-        const stem = imported.member === "*" ? this.#program.layout.locate(unit.path, imported) : undefined;
+      for (const imported of unit.starImports) {
+        const stem = this.#program.layout.locate(unit.path, imported);
         const source = stem === undefined ? undefined : this.#program.unit(this.#program.layout.fileOf(stem));
-        if (stem === undefined || !source || !(source.detail.exported?.includes(name) ?? !name.startsWith("_")))
-          continue;
-        const binding = source.module.variables.get(name);
+        if (stem === undefined || !source || !(source.exported?.includes(name) ?? !name.startsWith("_"))) continue;
+        const binding = source.module.variable(name);
         const submodule = this.#program.layout.submodule(stem, name);
         if (binding) found.push({ kind: "binding", binding });
         else if (submodule !== undefined) found.push({ kind: "module", stem: submodule });
@@ -142,9 +143,9 @@ export class Names {
   }
 
   /** `inside` holds the attribute expressions whose objects are being followed, to cut `node = node.next`. */
-  #follow(start: Unit, startId: ExpressionId, inside: readonly object[]): Denotation[] {
+  #follow(start: Unit, startId: ExpressionId, inside: readonly object[], budget: { left: number }): Denotation[] {
     const found: Denotation[] = [];
-    const seen = new Set<Binding>();
+    const seen = new Set<BoundVariable>();
     const pending: [Unit, ExpressionId][] = [[start, startId]];
     const reach = (referent: Referent) => {
       if (referent.kind !== "binding") found.push(referent);
@@ -161,14 +162,10 @@ export class Names {
         this.referents(unit, id).forEach(reach);
       } else if (expression.kind === "either") {
         for (const option of expression.options) pending.push([unit, option]);
-      } else if (
-        expression.kind === "attribute" &&
-        inside.length < MAX_ATTRIBUTE_DEPTH &&
-        !this.#isCursor(unit, expression.object)
-      ) {
+      } else if (expression.kind === "attribute" && budget.left-- > 0) {
         const objects = inside.includes(expression)
           ? []
-          : this.#follow(unit, expression.object, [...inside, expression]);
+          : this.#follow(unit, expression.object, [...inside, expression], budget);
         const members = objects.flatMap((object) => this.#attributeOf(object, expression.name));
         if (members.length === 0) found.push({ kind: "computed", unit, id });
         members.forEach(reach);
@@ -179,20 +176,11 @@ export class Names {
     return found;
   }
 
-  /** A name that is assigned attributes more than once is a cursor into data, and would take exponential time. */
-  #isCursor(unit: Unit, id: ExpressionId): boolean {
-    return this.referents(unit, id).some((referent) => {
-      if (referent.kind !== "binding") return false;
-      const { home, values } = referent.binding;
-      return values.filter((value) => home.unit.expression(value).kind === "attribute").length > 1;
-    });
-  }
-
   #attributeOf(object: Denotation, name: string): readonly Referent[] {
     if (object.kind === "library") return [{ kind: "library", name: `${object.name}.${name}` }];
     if (object.kind === "module") return this.memberOf(object.stem, name);
     const isClass = object.kind === "definition" && object.definition.scope.kind === "class";
-    const binding = isClass ? object.definition.variables.get(name) : undefined;
+    const binding = isClass ? object.definition.variable(name) : undefined;
     return binding ? [{ kind: "binding", binding }] : [];
   }
 }

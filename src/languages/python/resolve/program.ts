@@ -1,31 +1,64 @@
-// The Python files of one snapshot, loaded one at a time, and the searches that say which ones a question needs.
+// The Python files of one snapshot, loaded one at a time, and the searches across them.
 import { remembered } from "../../../support/collections.ts";
-import type { Sources } from "../../resolver.ts";
-import type { PythonDetail } from "../detail.ts";
-import { Layout, sees } from "./layout.ts";
+import type { Lookups, Tracked } from "../../lookups.ts";
+import type { CodeSymbol, Sources } from "../../resolver.ts";
+import { FACT_KEY, type PythonDetail } from "../detail.ts";
+import type { Call } from "./calls.ts";
+import { LOOKUP, type Realm } from "./keys.ts";
+import { Layout, realmOf } from "./layout.ts";
+import { TrackedPairMap } from "./pair-map.ts";
 import { type Definition, Unit } from "./unit.ts";
+import type { PlacedStore } from "./uses.ts";
+
+/** The most calls of one name, or stores under one name, that a search gathers. */
+export const MAX_USES = 1024;
+
+/** The most functions, outside tests, of a program that is not large. */
+const MAX_SMALL_PROGRAM = 8000;
+
+export interface NamedCalls {
+  readonly calls: readonly Call[];
+  /** The files that take the name as a value. */
+  readonly handedOnIn: readonly Unit[];
+}
 
 export class Program {
   readonly sources: Sources<PythonDetail>;
+  readonly lookups: Lookups;
   readonly #units = new Map<string, Unit | undefined>();
-  readonly #declarers = new Map<string, readonly Unit[]>();
-  readonly #mentions = new Map<string, readonly string[]>();
-  #knownLayout: Layout | undefined;
+  readonly #realms = new Map<string, Realm>();
+  readonly #calls: TrackedPairMap<string, string, NamedCalls>;
+  readonly #attributeStores: TrackedPairMap<Realm, string, readonly PlacedStore[]>;
+  readonly #itemStores: TrackedPairMap<Realm, string, readonly PlacedStore[]>;
+  readonly #declared = new Map<string, Tracked<boolean>>();
+  #layout: Layout | undefined;
+  #isLarge: boolean | undefined;
 
-  constructor(sources: Sources<PythonDetail>) {
+  constructor(sources: Sources<PythonDetail>, lookups: Lookups) {
     this.sources = sources;
+    this.lookups = lookups;
+    this.#calls = new TrackedPairMap(lookups);
+    this.#attributeStores = new TrackedPairMap(lookups);
+    this.#itemStores = new TrackedPairMap(lookups);
   }
 
   get layout(): Layout {
-    this.#knownLayout ??= new Layout(this.sources.paths, this.sources.aliases);
-    return this.#knownLayout;
+    this.#layout ??= new Layout(this.sources, this.lookups);
+    return this.#layout;
   }
 
+  get isLarge(): boolean {
+    this.lookups.note(LOOKUP.size);
+    this.#isLarge ??= this.#countsMoreThan(MAX_SMALL_PROGRAM);
+    return this.#isLarge;
+  }
+
+  /** Notes nothing: the path comes from a look-up, and the unit notes what is read of it. */
   unit(path: string | undefined): Unit | undefined {
     if (path === undefined) return undefined;
     return remembered(this.#units, path, () => {
       const file = this.sources.file(path);
-      return file && new Unit(file);
+      return file && new Unit(file, this.sources, this.lookups);
     });
   }
 
@@ -33,28 +66,80 @@ export class Program {
     return [...paths].flatMap((path) => this.unit(path) ?? []);
   }
 
-  declaring(name: string, ...words: string[]): readonly Unit[] {
-    return remembered(this.#declarers, [name, ...words].join(" "), () =>
-      this.unitsAt(this.sources.declaring(name, ...words).map(({ path }) => path)),
+  definitionOf(symbol: CodeSymbol | undefined): Definition | undefined {
+    return symbol && this.unit(symbol.path)?.definitionOf(symbol);
+  }
+
+  definitionsWithIds(ids: readonly string[]): Definition[] {
+    return ids.flatMap((id) => this.definitionOf(this.sources.symbolOf(id)) ?? []);
+  }
+
+  /** Whether any file has this among its keys. */
+  isDeclared(key: string): boolean {
+    return this.lookups.memo(this.#declared, key, () => {
+      this.lookups.note(LOOKUP.declared(key));
+      return this.sources.declaring(key).length > 0;
+    });
+  }
+
+  /** The calls of a name in the code that counts for `viewer`. The search stops once it has more than `most`. */
+  callsOf(viewer: Unit, name: string, most: number): NamedCalls[] {
+    return viewer.realmsSeen.map((realm) =>
+      this.#calls.get(`${realm} ${most}`, name, () => {
+        this.lookups.note(LOOKUP.calls(realm, name));
+        const handedOnIn: Unit[] = [];
+        const calls = this.#gather(realm, name, most, (unit) => {
+          if (unit.uses.handedOn.has(name)) handedOnIn.push(unit);
+          return unit.uses.calls.get(name);
+        });
+        return { calls, handedOnIn };
+      }),
     );
   }
 
-  /** The files that mention all of `words`, among those that count for code in `viewer`. */
-  mentioning(viewer: Unit, ...words: string[]): string[] {
-    const paths = remembered(this.#mentions, words.join(" "), () => this.sources.mentioning(...words));
-    return paths.filter((path) => sees(viewer.path, path));
-  }
-
-  /** The files that could name a definition, among those that count for it. */
-  filesNaming({ unit, name, parent, symbol }: Definition): string[] {
-    const isLocal = parent?.scope.kind === "function" || symbol.name === "<lambda>";
-    return isLocal ? [unit.path] : this.mentioning(unit, name);
-  }
-
-  /** Every method of this name. */
-  methodsNamed(name: string): Definition[] {
-    return this.declaring(name).flatMap(({ definitions }) =>
-      definitions.filter((method) => method.name === name && method.owner && !method.symbol.declarationOnly),
+  /** `object.name = value`, where the object is not a method's own. */
+  attributeStores(viewer: Unit, name: string): PlacedStore[] {
+    return viewer.realmsSeen.flatMap((realm) =>
+      this.#attributeStores.get(realm, name, () => {
+        this.lookups.note(LOOKUP.attributeStores(realm, name));
+        const writers = this.sources
+          .declaring(FACT_KEY.assignedOutside(name))
+          .filter(({ path }) => this.#realmOf(path) === realm);
+        return writers.flatMap(({ path }) => this.unit(path)?.stores.byAttribute.get(name) ?? []);
+      }),
     );
+  }
+
+  /** `name[key] = value`, `object.name.append(value)` and the like. */
+  itemStores(viewer: Unit, name: string): PlacedStore[] {
+    return viewer.realmsSeen.flatMap((realm) =>
+      this.#itemStores.get(realm, name, () => {
+        this.lookups.note(LOOKUP.itemStores(realm, name));
+        return this.#gather(realm, name, MAX_USES, (unit) => unit.stores.byContainer.get(name));
+      }),
+    );
+  }
+
+  #countsMoreThan(most: number): boolean {
+    let functions = 0;
+    return this.sources.paths.some((path) => {
+      const symbols = this.#realmOf(path) === "product" ? this.sources.file(path)?.symbols : undefined;
+      for (const { kind } of symbols ?? []) if (kind === "function") functions++;
+      return functions > most;
+    });
+  }
+
+  #realmOf(path: string): Realm {
+    return remembered(this.#realms, path, () => realmOf(path));
+  }
+
+  #gather<Use>(realm: Realm, word: string, most: number, usesIn: (unit: Unit) => readonly Use[] | undefined): Use[] {
+    const found: Use[] = [];
+    for (const path of this.sources.mentioning(word)) {
+      if (found.length > most) break;
+      const unit = this.#realmOf(path) === realm ? this.unit(path) : undefined;
+      for (const use of (unit && usesIn(unit)) ?? []) found.push(use);
+    }
+    return found;
   }
 }

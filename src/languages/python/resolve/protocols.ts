@@ -2,8 +2,10 @@
 import type { Call } from "./calls.ts";
 import { constructionTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
-import { acrossValues, methodTargets, type Target } from "./targets.ts";
-import type { Value } from "./values.ts";
+import { everyMethodNamed } from "./guesses.ts";
+import { acrossValues, type EdgeTarget, methodTargets } from "./targets.ts";
+import type { Unit } from "./unit.ts";
+import { CUT_VALUE, type Value } from "./values.ts";
 
 /** What Python tries when a class lacks the method. */
 const FALLBACKS: Readonly<Record<string, string>> = {
@@ -47,17 +49,27 @@ const BUILTIN_PROTOCOLS = new Map<string, string>(
   .set("copy.deepcopy", "__deepcopy__")
   .set("os.fspath", "__fspath__");
 
-export function protocolTargets(flow: Flow, operands: readonly Value[], method: string): Target[] {
+export function protocolTargets(
+  flow: Flow,
+  unit: Unit,
+  operands: readonly Value[],
+  method: string,
+): readonly EdgeTarget[] {
   return acrossValues(operands, (operand) => {
+    if (operand === CUT_VALUE) return everySpecialMethod(flow, unit, method);
     if (operand.kind === "class" && method === "__init__") return constructionTargets(flow, operand);
     if (operand.kind === "class" && method === "__getitem__")
       return methodTargets(flow, operand, "__class_getitem__", "implicit");
-    return operand.kind === "instance" && method !== "__init__" ? specialMethodTargets(flow, operand, method) : [];
+    if (operand.kind !== "instance" || method === "__init__") return [];
+    const targets = flow.targets.get(operand, method, () => specialMethodTargets(flow, operand, method));
+    const step = STEPS[method];
+    const isCut = step && targets.length > 0 && flow.solve(flow.results.ofMethod(operand, method)).includes(CUT_VALUE);
+    return isCut ? [...targets, ...everySpecialMethod(flow, unit, step)] : targets;
   });
 }
 
 /** What a call of a library function or of a builtin's method does with its arguments. */
-export function libraryCallTargets(flow: Flow, callee: Value, call: Call): Target[] {
+export function libraryCallTargets(flow: Flow, callee: Value, call: Call): EdgeTarget[] {
   const name = call.unit.spelling(call.callee);
   const method =
     callee.kind === "library"
@@ -69,11 +81,27 @@ export function libraryCallTargets(flow: Flow, callee: Value, call: Call): Targe
   return operands.flatMap((id) => {
     const values = flow.valuesOf(call.unit, id);
     const elements = elementMethod ? values.flatMap((value) => flow.solve(flow.containers.element(value))) : [];
-    return [...protocolTargets(flow, values, method), ...protocolTargets(flow, elements, elementMethod ?? method)];
+    return [
+      ...protocolTargets(flow, call.unit, values, method),
+      ...protocolTargets(flow, call.unit, elements, elementMethod ?? method),
+    ];
   });
 }
 
-function specialMethodTargets(flow: Flow, operand: Value, method: string): Target[] {
+function fallbackOf(method: string): string | undefined {
+  const inPlace = /^__i(add|sub|mul|matmul|truediv|floordiv|mod|pow|lshift|rshift|and|or|xor)__$/.exec(method)?.[1];
+  return inPlace ? `__${inPlace}__` : FALLBACKS[method];
+}
+
+/** Guesses at every special method that the syntax for this one could run. */
+function everySpecialMethod({ program }: Flow, viewer: Unit, method: string): EdgeTarget[] {
+  const kin = [method];
+  for (const one of kin)
+    kin.push(...[COMPANIONS[one], STEPS[one], fallbackOf(one)].filter((name) => name !== undefined));
+  return kin.flatMap((name) => (program.isDeclared(name) ? everyMethodNamed(viewer, "method", name, "implicit") : []));
+}
+
+function specialMethodTargets(flow: Flow, operand: Value, method: string): EdgeTarget[] {
   const targets = methodTargets(flow, operand, method, "implicit");
   const [companion, step] = [COMPANIONS[method], STEPS[method]];
   if (companion) targets.push(...methodTargets(flow, operand, companion, "implicit"));
@@ -83,8 +111,7 @@ function specialMethodTargets(flow: Flow, operand: Value, method: string): Targe
     for (const iterator of new Set([operand, ...iterators]))
       targets.push(...methodTargets(flow, iterator, step, "implicit"));
   }
-  const inPlace = /^__i(add|sub|mul|matmul|truediv|floordiv|mod|pow|lshift|rshift|and|or|xor)__$/.exec(method)?.[1];
-  const fallback = inPlace ? `__${inPlace}__` : FALLBACKS[method];
+  const fallback = fallbackOf(method);
   const isDefined = flow.attributes.membersOf(operand, method)?.inherited !== undefined;
   return isDefined || !fallback ? targets : [...targets, ...specialMethodTargets(flow, operand, fallback)];
 }

@@ -3,13 +3,15 @@ import type { EdgeKind } from "../../resolver.ts";
 import type { AttributeExpression, ExpressionId, Scope, SiteKind } from "../detail.ts";
 import { constructionTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
+import { guessedTargets, isData, needsGuess } from "./guesses.ts";
+import type { Overrides } from "./hierarchy.ts";
 import type { Referent } from "./names.ts";
-import { acrossValues, asDispatch, methodTargets, type Target, targetsOf } from "./targets.ts";
-import { type Binding, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
-import type { Value } from "./values.ts";
+import { acrossValues, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "./targets.ts";
+import { type BoundVariable, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
+import { isObject, type Value } from "./values.ts";
 
 interface Access {
-  readonly accessor: Scope["accessor"];
+  readonly accessor: NonNullable<Scope["accessor"]>;
   /** The accessor's place among the arguments of `property`. */
   readonly position: number;
   readonly descriptorMethod: string;
@@ -27,27 +29,31 @@ const ACCESSES: Partial<Record<SiteKind, Access>> = {
   delete: { accessor: "deleter", position: 2, descriptorMethod: "__delete__", interceptor: "__delattr__" },
 };
 
-export function accessTargets(flow: Flow, unit: Unit, id: ExpressionId, kind: SiteKind): Target[] {
+export function accessTargets(flow: Flow, unit: Unit, id: ExpressionId, kind: SiteKind): EdgeTarget[] {
   const access = ACCESSES[kind] ?? GET;
   const expression = unit.expression(id);
   if (expression.kind === "attribute") {
     const known = acrossValues(flow.valuesOf(unit, expression.object), (object) =>
-      memberTargets(flow, object, expression.name, access),
+      object.kind === "module" || object.kind === "super" || isObject(object)
+        ? flow.targets.get(object, `${kind} ${expression.name}`, () =>
+            memberTargets(flow, object, expression.name, access),
+          )
+        : [],
     );
-    return [...known, ...guessedTargets(flow, unit, expression, access)];
+    return [...known, ...guessedAccess(flow, unit, expression, access)];
   }
   if (expression.kind !== "definition") return referentTargets(flow, flow.names.referents(unit, id), access);
   return access.handedOnAs ? handedOn(flow, flow.valuesOf(unit, id), access.handedOnAs) : [];
 }
 
-function referentTargets(flow: Flow, referents: readonly Referent[], { handedOnAs }: Access): Target[] {
+function referentTargets(flow: Flow, referents: readonly Referent[], { handedOnAs }: Access): EdgeTarget[] {
   return [...flow.names.bindingsBehind(referents)].flatMap((binding) => [
     ...initializersOf(binding),
     ...(handedOnAs ? definedTargets(flow, binding, handedOnAs) : []),
   ]);
 }
 
-function memberTargets(flow: Flow, object: Value, name: string, access: Access): Target[] {
+function memberTargets(flow: Flow, object: Value, name: string, access: Access): EdgeTarget[] {
   if (object.kind === "module") {
     if (access.position > 0) return [];
     const members = flow.names.memberOf(object.stem, name);
@@ -61,6 +67,7 @@ function memberTargets(flow: Flow, object: Value, name: string, access: Access):
     const found = variableTargets(flow, binding, access);
     return binding === members.inherited ? found : found.map(asDispatch);
   });
+  if (members.overrides) targets.push(...overrideTargets(members.overrides, access));
   if (object.kind !== "instance") return targets;
   const isMissing = access.position === 0 && !members.inherited && members.fields.length === 0;
   const interceptors = isMissing ? [access.interceptor, "__getattr__"] : [access.interceptor];
@@ -69,7 +76,7 @@ function memberTargets(flow: Flow, object: Value, name: string, access: Access):
   return [...targets, ...interceptors.flatMap((method) => methodTargets(flow, exact, method, "implicit"))];
 }
 
-function variableTargets(flow: Flow, binding: Binding, access: Access): Target[] {
+function variableTargets(flow: Flow, binding: BoundVariable, access: Access): EdgeTarget[] {
   const accessors = [
     ...definitionsIn(binding).filter(({ scope }) => scope.accessor === access.accessor),
     ...flow.attributes.accessorsOf(binding, access.position),
@@ -90,30 +97,38 @@ function variableTargets(flow: Flow, binding: Binding, access: Access): Target[]
   return [...targets, ...initializersOf(binding), ...(kind ? definedTargets(flow, binding, kind) : [])];
 }
 
-function guessedTargets({ guesses }: Flow, unit: Unit, attribute: AttributeExpression, access: Access): Target[] {
-  const { handedOnAs } = access;
+function guessedAccess(
+  flow: Flow,
+  unit: Unit,
+  read: AttributeExpression,
+  { accessor, handedOnAs }: Access,
+): EdgeTarget[] {
+  if (!needsGuess(flow, unit, read)) return [];
   // A name that anything assigns to is far more often that data than a method taken as a value.
-  const mayBeMethod = () => handedOnAs !== undefined && !guesses.isData(attribute.name);
-  return guesses
-    .methodsFor(unit, attribute, ({ scope }) =>
-      scope.accessor ? scope.accessor === access.accessor : scope.kind === "function" && mayBeMethod(),
-    )
-    .flatMap((method) =>
-      targetsOf([method], method.scope.accessor ? "implicit" : (handedOnAs ?? "reference"), "guess"),
-    );
+  const methods = handedOnAs ? guessedTargets(flow, unit, read, { role: "method", kind: handedOnAs }) : [];
+  return [
+    ...guessedTargets(flow, unit, read, { role: accessor, kind: "implicit" }),
+    ...(methods.length > 0 && isData(flow, read.name) ? [] : methods),
+  ];
 }
 
-function initializersOf(binding: Binding): Target[] {
+function overrideTargets({ slot, owners }: Overrides, { position, handedOnAs }: Access): EdgeTarget[] {
+  const kind =
+    (owners.has("method") && handedOnAs) || (owners.has("getter") && "implicit") || (owners.has("constant") && "use");
+  return kind && position === 0 ? [{ slot, kind, confidence: "dispatch" }] : [];
+}
+
+function initializersOf(binding: BoundVariable): EdgeTarget[] {
   return symbolsOf(binding).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
 }
 
 /** The functions and classes that `def` and `class` bind to the name. What is assigned to it is its initializer's business. */
-function definedTargets(flow: Flow, { home: { unit }, values }: Binding, kind: EdgeKind): Target[] {
+function definedTargets(flow: Flow, { home: { unit }, values }: BoundVariable, kind: EdgeKind): EdgeTarget[] {
   const defined = values.filter((id) => unit.expression(id).kind === "definition");
   return defined.flatMap((id) => handedOn(flow, flow.valuesOf(unit, id), kind));
 }
 
-function handedOn(flow: Flow, values: readonly Value[], kind: EdgeKind): Target[] {
+function handedOn(flow: Flow, values: readonly Value[], kind: EdgeKind): EdgeTarget[] {
   return values.flatMap((value) => {
     if (value.kind === "function")
       return value.definition.scope.accessor ? [] : targetsOf([value.definition], kind, "exact");

@@ -1,56 +1,50 @@
 // `getattr` with a computed name.
 import type { ExpressionId } from "../detail.ts";
 import type { Call } from "./calls.ts";
-import type { Flow, Statics } from "./flow.ts";
-import { type Target, targetsOf } from "./targets.ts";
-import { type Binding, definitionsIn, type Unit } from "./unit.ts";
-import { usesIn } from "./uses.ts";
-import { isObject, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import type { Flow } from "./flow.ts";
+import type { Names } from "./names.ts";
+import { type EdgeTarget, targetsOf } from "./targets.ts";
+import { type BoundVariable, definitionsIn } from "./unit.ts";
+import { CUT_VALUE, isObject, UNKNOWN_VALUE, unknownFrom, type Value, type Values } from "./values.ts";
 
 type Matcher = (name: string) => boolean;
 
 /** The result of a call of `getattr`: the attributes whose names fit, and the default. */
 export function includeFetched(flow: Flow, out: Values, call: Call): void {
   const [object, , fallback] = call.positional;
-  const matches = matcherOf(flow, call);
+  const matches = matcherOf(flow.names, call);
   if (fallback !== undefined) out.include(flow.of(call.unit, fallback));
   if (!matches || object === undefined) {
     out.add(UNKNOWN_VALUE);
     return;
   }
   flow.of(call.unit, object).each((value) => {
+    if (isObject(value) && value.orSubclass && flow.hierarchy.familySize(value.definition) > flow.reach)
+      return out.add(CUT_VALUE);
     const names = new Set(
       variablesOf(flow, value)
         .map(({ name }) => name)
         .filter(matches),
     );
-    if (names.size === 0 && value.kind !== "none") out.add(UNKNOWN_VALUE);
-    for (const name of names) out.include(flow.attributes.of(value, name));
+    if (names.size === 0 && value.kind !== "none") out.add(unknownFrom(value));
+    const there = flow.follow(out, names.size);
+    if (there) for (const name of names) out.include(there.attributes.of(value, name));
   });
 }
 
 /** The functions that a call of `getattr` takes as values, if it is one and its name has a known form. */
-export function fetchedTargets(flow: Flow, call: Call): Target[] {
-  const matches = matcherOf(flow, call);
+export function fetchedTargets(flow: Flow, call: Call): EdgeTarget[] {
+  const matches = matcherOf(flow.names, call);
   return matches ? targetsOf(functionsOn(flow, call, matches), "reference", "dispatch") : [];
 }
 
 /** When the name is wholly unknown and the result is called, anything public could be meant. */
-export function blindlyFetchedTargets(flow: Flow, call: Call): Target[] {
-  if (!isComputedGetattr(call) || matcherOf(flow, call)) return [];
+export function blindlyFetchedTargets(flow: Flow, call: Call): EdgeTarget[] {
+  if (!isComputedGetattr(call) || matcherOf(flow.names, call)) return [];
   return targetsOf(
     functionsOn(flow, call, (name) => !name.startsWith("_")),
     "call",
     "guess",
-  );
-}
-
-/** Whether a `getattr` in this file has a name of a known form that `name` fits. */
-export function isFetchedIn(statics: Statics, unit: Unit, name: string): boolean {
-  return (
-    usesIn(unit)
-      .calls.get("getattr")
-      ?.some((call) => matcherOf(statics, call)?.(name)) ?? false
   );
 }
 
@@ -68,7 +62,7 @@ function functionsOn(flow: Flow, { unit, positional: [object = 0] }: Call, match
 }
 
 /** Understands a template such as `"visit_" + kind`, a constant, and an element of a list of literals. */
-function matcherOf({ names }: Statics, call: Call): Matcher | undefined {
+export function matcherOf(names: Names, call: Call): Matcher | undefined {
   if (!isComputedGetattr(call)) return undefined;
   const patterns: { prefix: string; suffix?: string }[] = [];
   const id: ExpressionId = call.positional[1] ?? 0;
@@ -90,12 +84,9 @@ function matcherOf({ names }: Statics, call: Call): Matcher | undefined {
     );
 }
 
-function variablesOf({ program, hierarchy }: Flow, value: Value): Binding[] {
-  if (value.kind === "module")
-    return [...(program.unit(program.layout.fileOf(value.stem))?.module.variables.values() ?? [])];
+function variablesOf({ program, hierarchy }: Flow, value: Value): BoundVariable[] {
+  if (value.kind === "module") return program.unit(program.layout.fileOf(value.stem))?.module.variables ?? [];
   if (!isObject(value)) return [];
   const classes = value.orSubclass ? hierarchy.family(value.definition) : [value.definition];
-  return [...new Set(classes.flatMap((one) => hierarchy.order(one)))].flatMap(({ variables }) => [
-    ...variables.values(),
-  ]);
+  return [...new Set(classes.flatMap((one) => hierarchy.order(one)))].flatMap(({ variables }) => variables);
 }

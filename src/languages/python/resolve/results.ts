@@ -4,16 +4,28 @@ import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { type Call, mayFill, slotOf } from "./calls.ts";
 import type { Substitution } from "./declarations.ts";
 import type { Flow } from "./flow.ts";
+import type { Overrides } from "./hierarchy.ts";
 import { includeLibraryCall } from "./library.ts";
-import { Memo } from "./memo.ts";
+import { PairMap } from "./pair-map.ts";
 import type { Type } from "./types.ts";
-import type { Definition } from "./unit.ts";
-import { type FunctionValue, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import { type BoundVariable, type Definition, definitionsIn } from "./unit.ts";
+import {
+  CUT_VALUE,
+  type FunctionValue,
+  NONE_VALUE,
+  type ObjectValue,
+  SCALAR_VALUE,
+  unknownFrom,
+  type Value,
+  type Values,
+} from "./values.ts";
 
 export class Results {
   readonly #flow: Flow;
   readonly #generators = new Map<Definition, Value>();
-  readonly #methodResults = new Memo<Value, string, Values>();
+  readonly #methodResults = new PairMap<string, Value, Values>();
+  readonly #callables = new Map<Value, Values>();
+  readonly #overrideResults = new Map<Value, Values>();
 
   constructor(flow: Flow) {
     this.#flow = flow;
@@ -37,7 +49,10 @@ export class Results {
           out.add(flow.pool.object("instance", callee.definition, callee.orSubclass));
           break;
         case "instance":
-          flow.attributes.of(callee, "__call__").each(apply);
+          this.#callablesOf(callee).each(apply);
+          break;
+        case "overrides":
+          out.include(this.#ofOverrides(callee));
           break;
         case "library":
           includeLibraryCall(flow, out, callee, call);
@@ -54,7 +69,7 @@ export class Results {
           out.add(/split|partition/.test(call.unit.spelling(call.callee)) ? flow.containers.strings : SCALAR_VALUE);
           break;
         case "unknown":
-          out.add(UNKNOWN_VALUE);
+          out.add(callee);
       }
     };
     flow.of(call.unit, call.callee).each(apply);
@@ -62,11 +77,12 @@ export class Results {
 
   /** What syntax gets from calling a special method. */
   ofMethod(object: Value, name: string): Values {
-    return this.#methodResults.get(object, name, () =>
+    return this.#methodResults.get(name, object, () =>
       this.#flow.cell((out) =>
         this.#flow.attributes.of(object, name).each((method) => {
           if (method.kind === "function") this.includeReturned(out, method);
-          else out.add(UNKNOWN_VALUE);
+          else if (method.kind === "overrides") out.include(this.#ofOverrides(method));
+          else out.add(unknownFrom(method));
         }),
       ),
     );
@@ -75,25 +91,30 @@ export class Results {
   /** What a test receives from a fixture. */
   ofFixture(fixture: Definition): Values {
     const returned = this.#flow.cell((out) => this.includeReturned(out, this.#flow.pool.function(fixture)));
-    return fixture.scope.yields ? this.#flow.containers.elementsOf(returned) : returned;
+    return fixture.result.yields ? this.#flow.containers.elementsOf(returned) : returned;
   }
 
-  includeReturned(out: Values, { definition, receiver }: FunctionValue, call?: Call): void {
+  /** `width` is the number of functions that are followed alongside this one. */
+  includeReturned(out: Values, { definition, receiver }: FunctionValue, call?: Call, width = 1): void {
     const flow = this.#flow;
     const { unit, scope } = definition;
     if (flow.declarations.settles(out, unit, scope.returnAnnotation)) return;
     const give = flow.declarations.constrained(out, unit, scope.returnAnnotation);
-    if (scope.yields) give(this.#generatorOf(definition));
-    else if (!scope.returns) give(NONE_VALUE);
-    for (const id of scope.yields ? [] : returnedBy(definition)) {
+    const { returns, yields } = definition.result;
+    const inside = flow.beyond(width * (yields ?? returns ?? []).length);
+    if (yields) give(inside ? inside.results.#generatorOf(definition) : flow.containers.cutList);
+    else if (!returns) give(NONE_VALUE);
+    for (const id of yields ? [] : returnedBy(definition)) {
       const returned = unit.expression(id);
       // A function that hands a parameter back gives each caller its own argument, not every caller's.
       const index =
         returned.kind === "parameter" && unit.definition(returned.scope) === definition ? returned.index : -1;
       const parameter = scope.parameters?.[index];
       if (index === 0 && receiver) give(receiver);
-      else if (!parameter || !call || parameter.kind?.startsWith("*")) flow.of(unit, id).each(give);
-      else {
+      else if (!parameter || !call || parameter.kind?.startsWith("*")) {
+        if (inside) inside.of(unit, id).each(give);
+        else give(CUT_VALUE);
+      } else {
         const slot = slotOf(parameter, receiver ? index - 1 : index);
         const passed = mayFill(call, slot)
           ? flow.arguments.givenBy(call, slot)
@@ -101,6 +122,20 @@ export class Results {
         passed.each(give);
       }
     }
+  }
+
+  /** What the methods or the properties in a slot give. */
+  includeOverridden(out: Values, { name, owners }: Overrides, role: "method" | "getter", receiver: ObjectValue): void {
+    const flow = this.#flow;
+    const ids = owners.get(role) ?? [];
+    if (ids.length === 0) return;
+    const methodsOf = (variable?: BoundVariable) => (variable ? definitionsIn(variable) : []);
+    // An override keeps to the type that the method which it overrides declares.
+    const inherited = methodsOf(flow.hierarchy.members(receiver.definition, name, false).inherited);
+    if (inherited.some(({ unit, scope }) => flow.declarations.settles(out, unit, scope.returnAnnotation))) return;
+    if (!flow.follow(out, ids.length)) return;
+    for (const method of flow.program.definitionsWithIds(ids).flatMap((owner) => methodsOf(owner.variable(name))))
+      this.includeReturned(out, flow.pool.function(method, receiver), undefined, ids.length);
   }
 
   includeOperation(out: Values, operator: string, left: Values, right: Values): void {
@@ -118,12 +153,30 @@ export class Results {
     });
   }
 
+  #ofOverrides(value: Extract<Value, { kind: "overrides" }>): Values {
+    return remembered(this.#overrideResults, value, () =>
+      this.#flow.cell((out) => this.includeOverridden(out, value.overrides, "method", value.receiver)),
+    );
+  }
+
+  /** What calling an instance runs, through any number of others. */
+  #callablesOf(instance: Value): Values {
+    return remembered(this.#callables, instance, () =>
+      this.#flow.cell((out) =>
+        this.#flow.attributes.of(instance, "__call__").each((callee) => {
+          if (callee.kind === "instance") out.include(this.#callablesOf(callee));
+          else out.add(callee);
+        }),
+      ),
+    );
+  }
+
   #generatorOf(definition: Definition): Value {
     const flow = this.#flow;
     return remembered(this.#generators, definition, () =>
       flow.containers.listOf(
         flow.cell((out) => {
-          for (const id of definition.scope.yields ?? []) out.include(flow.of(definition.unit, id));
+          for (const id of definition.result.yields ?? []) out.include(flow.of(definition.unit, id));
         }),
       ),
     );
@@ -164,7 +217,10 @@ export class Results {
           if (earlier) out.include(earlier);
           values.each((value) => {
             if (instanceName === undefined) out.add(value);
-            else out.add(value.kind === "class" ? flow.pool.object("instance", value.definition, true) : UNKNOWN_VALUE);
+            else
+              out.add(
+                value.kind === "class" ? flow.pool.object("instance", value.definition, true) : unknownFrom(value),
+              );
           });
         });
         actuals.set(instanceName ?? option.name, merged);
@@ -173,8 +229,8 @@ export class Results {
   }
 }
 
-function returnedBy({ unit, scope }: Definition): ExpressionId[] {
-  const returned = new Set(scope.returns);
+function returnedBy({ unit, result }: Definition): ExpressionId[] {
+  const returned = new Set(result.returns);
   for (const id of returned) {
     const expression = unit.expression(id);
     const parts = expression.kind === "either" ? expression.options : [];

@@ -4,39 +4,45 @@ import type { Flow } from "./flow.ts";
 import type { Definition } from "./unit.ts";
 import type { Value } from "./values.ts";
 
-export interface Target {
-  readonly callee: CodeSymbol;
+export type EdgeTarget = {
   readonly kind: EdgeKind;
   readonly confidence: Confidence;
   readonly context?: string;
-}
+} & ({ readonly callee: CodeSymbol; readonly slot?: never } | { readonly slot: string; readonly callee?: never });
 
-export function targetsOf(definitions: readonly Definition[], kind: EdgeKind, confidence: Confidence): Target[] {
+export function targetsOf(definitions: readonly Definition[], kind: EdgeKind, confidence: Confidence): EdgeTarget[] {
   return definitions.map(({ symbol }) => ({ callee: symbol, kind, confidence }));
 }
 
 /** The functions that `object.name` can be. The one that the object's own class has is exact. */
-export function methodTargets(flow: Flow, object: Value, name: string, kind: EdgeKind): Target[] {
-  const { inherited, variables = [] } = flow.attributes.membersOf(object, name) ?? {};
-  return variables.flatMap((binding) => {
-    const methods = flow
-      .solve(flow.variable(binding))
-      .flatMap((value) => (value.kind === "function" ? value.definition : []));
-    return targetsOf(methods, kind, binding === inherited ? "exact" : "dispatch");
-  });
+export function methodTargets(flow: Flow, object: Value, name: string, kind: EdgeKind): EdgeTarget[] {
+  const members = flow.attributes.membersOf(object, name);
+  const targets: EdgeTarget[] = [];
+  for (const variable of members?.variables ?? []) {
+    const confidence = variable === members?.inherited ? "exact" : "dispatch";
+    for (const value of flow.solve(flow.variable(variable))) {
+      if (value.kind === "function") targets.push({ callee: value.definition.symbol, kind, confidence });
+    }
+  }
+  if (members?.overrides?.owners.has("method"))
+    targets.push({ slot: members.overrides.slot, kind, confidence: "dispatch" });
+  return targets;
 }
 
 /** For targets that were reached through one of several possible values. */
-export function asDispatch(target: Target): Target {
+export function asDispatch(target: EdgeTarget): EdgeTarget {
   return target.confidence === "exact" ? { ...target, confidence: "dispatch" } : target;
 }
 
 /** The targets of each of an expression's values. None is exact if the values disagree. */
-export function acrossValues(values: readonly Value[], find: (value: Value) => Target[]): Target[] {
-  if (values.length < 2) return values.flatMap(find);
+export function acrossValues(
+  values: readonly Value[],
+  find: (value: Value) => readonly EdgeTarget[],
+): readonly EdgeTarget[] {
   const groups = values.map(find).filter((group) => group.length > 0);
+  if (groups.length < 2) return groups[0] ?? [];
   const exact = groups.map(
-    (group) => new Set(group.flatMap(({ callee, confidence }) => (confidence === "exact" ? callee : []))),
+    (group) => new Set(group.flatMap(({ callee, confidence }) => (callee && confidence === "exact" ? callee : []))),
   );
   const all = new Set(exact.flatMap((callees) => [...callees]));
   return exact.some(({ size }) => size < all.size) ? groups.flat().map(asDispatch) : groups.flat();

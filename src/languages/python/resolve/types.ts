@@ -1,8 +1,10 @@
 // What an annotation says about a value.
+
+import type { Lookups } from "../../lookups.ts";
 import type { ExpressionId } from "../detail.ts";
 import type { Hierarchy } from "./hierarchy.ts";
-import { Memo } from "./memo.ts";
 import type { Denotation, Names } from "./names.ts";
+import { TrackedPairMap } from "./pair-map.ts";
 import { SCALAR_TYPES, words } from "./standard-library.ts";
 import type { Definition, Unit } from "./unit.ts";
 import type { Container } from "./values.ts";
@@ -12,6 +14,8 @@ export type Type = readonly TypeOption[];
 
 export type TypeOption =
   | { readonly kind: "any" | "none" | "scalar" }
+  /** No annotation says this: it marks where a value that was cut off can lie. */
+  | { readonly kind: "cut" }
   | { readonly kind: "class" | "instance"; readonly definition: Definition }
   | { readonly kind: "library"; readonly name: string }
   | { readonly kind: "callable"; readonly returns: Type }
@@ -27,8 +31,8 @@ export interface ContainerType {
 }
 
 const ANY: Type = [{ kind: "any" }];
-/** Bounds nesting, and with it the unfolding of recursive aliases. */
-const MAX_DEPTH = 12;
+/** Aliases of aliases can unfold exponentially. What lies beyond is `Any`, so its values are followed instead. */
+const MAX_PARTS = 128;
 
 const GENERIC_MODULE =
   /^(?:builtins|typing|typing_extensions|collections|collections\.abc|contextlib|queue|asyncio|weakref|dataclasses)\./;
@@ -42,22 +46,28 @@ const COLLECTIONS = words(`list List set Set frozenset FrozenSet deque Deque Seq
 export class Types {
   readonly #names: Names;
   readonly #hierarchy: Hierarchy;
-  readonly #known = new Memo<Unit, ExpressionId, Type>();
+  readonly #known: TrackedPairMap<Unit, ExpressionId, Type>;
+  /** How many more parts of the annotation in hand will be read. */
+  #partsLeft = 0;
 
-  constructor(names: Names, hierarchy: Hierarchy) {
+  constructor(names: Names, hierarchy: Hierarchy, lookups: Lookups) {
+    this.#known = new TrackedPairMap(lookups);
     this.#names = names;
     this.#hierarchy = hierarchy;
   }
 
   of(unit: Unit, annotation: ExpressionId): Type {
-    return this.#known.get(unit, annotation, () => this.#read(unit, annotation, []));
+    return this.#known.get(unit, annotation, () => {
+      this.#partsLeft = MAX_PARTS;
+      return this.#read(unit, annotation, []);
+    });
   }
 
   /** Whether the type names every class that the value can have, so that there is no need to follow the value. */
   isComplete(type: Type): boolean {
     return type.every((option) => {
       if (option.kind === "container") return this.isComplete([...option.items, ...(option.keys ?? [])]);
-      if (option.kind === "instance") return !this.#hierarchy.isProtocol(option.definition);
+      if (option.kind === "instance") return !this.#hierarchy.lineage(option.definition).isProtocol;
       return option.kind === "none" || option.kind === "scalar" || option.kind === "class";
     });
   }
@@ -72,13 +82,13 @@ export class Types {
     if (denotation.kind === "computed") return this.#computed(denotation.unit, denotation.id, inside);
     if (denotation.kind === "module" || denotation.definition.scope.kind !== "class") return ANY;
     const { definition } = denotation;
-    const isDictionary = this.#hierarchy.libraryBases(definition).some((base) => base.endsWith(".TypedDict"));
+    const isDictionary = this.#hierarchy.lineage(definition).libraries.some((base) => base.endsWith(".TypedDict"));
     return isDictionary ? libraryType("builtins.dict", []) : [{ kind: "instance", definition }];
   }
 
   #computed(unit: Unit, id: ExpressionId, inside: readonly object[]): Type {
     const expression = unit.expression(id);
-    if (inside.length > MAX_DEPTH || inside.includes(expression)) return ANY;
+    if (this.#partsLeft-- <= 0 || inside.includes(expression)) return ANY;
     const within = [...inside, expression];
     const read = (part: ExpressionId) => this.#read(unit, part, within);
     switch (expression.kind) {

@@ -1,9 +1,10 @@
 // What an expression may evaluate to. Equal values are the same object, and a snapshot has finitely many.
 import { remembered } from "../../../support/collections.ts";
-import type { DisplayExpression } from "../detail.ts";
+import type { DisplayExpression, Expression } from "../detail.ts";
 import type { Cell } from "./cells.ts";
+import type { Overrides } from "./hierarchy.ts";
 import type { Stem } from "./layout.ts";
-import { Memo } from "./memo.ts";
+import { PairMap } from "./pair-map.ts";
 import type { Definition } from "./unit.ts";
 
 export type Value =
@@ -15,6 +16,8 @@ export type Value =
   | { readonly kind: "module"; readonly stem: Stem }
   | LibraryValue
   | FunctionValue
+  /** Any of the methods in a slot. */
+  | { readonly kind: "overrides"; readonly overrides: Overrides; readonly receiver: ObjectValue }
   | ObjectValue
   | { readonly kind: "super"; readonly definition: Definition; readonly receiver: ObjectValue }
   | Container
@@ -52,6 +55,10 @@ export interface ObjectValue {
 export interface Container {
   readonly kind: "container";
   readonly type: DisplayExpression["type"];
+  /** The code that creates it, by which the flows of all budgets know it. */
+  readonly origin?: Expression;
+  /** Set on the lists that `defaultdict(list)` creates, as against the dictionary itself. */
+  readonly isDefault?: boolean;
   /** A dictionary's values, and any other container's elements. */
   readonly items: Values;
   readonly keys?: Values;
@@ -62,16 +69,22 @@ export interface Container {
 export type Key = string | number;
 
 export const UNKNOWN_VALUE: Value = { kind: "unknown" };
+/**
+ * Unknown because a budget ran out, not because the code does not say. It could be any function or object of the
+ * repository, so wherever it is used, there are guesses at all that it could hide.
+ */
+export const CUT_VALUE: Value = { kind: "unknown" };
 export const NONE_VALUE: Value = { kind: "none" };
 export const SCALAR_VALUE: Value = { kind: "scalar" };
 
 export class ValuePool {
   readonly #modules = new Map<Stem, Value>();
-  readonly #libraries = new Memo<string, string, LibraryValue>();
-  readonly #functions = new Memo<Definition, ObjectValue | undefined, FunctionValue>();
-  readonly #objects = new Memo<Definition, string, ObjectValue>();
-  readonly #supers = new Memo<Definition, ObjectValue, Value>();
-  readonly #containerMethods = new Memo<Container, string, Value>();
+  readonly #libraries = new PairMap<string, string, LibraryValue>();
+  readonly #functions = new PairMap<Definition, ObjectValue | undefined, FunctionValue>();
+  readonly #overrides = new PairMap<Overrides, ObjectValue, Value>();
+  readonly #objects = new PairMap<string, Definition, ObjectValue>();
+  readonly #supers = new PairMap<Definition, ObjectValue, Value>();
+  readonly #containerMethods = new PairMap<string, Container, Value>();
 
   module(stem: Stem): Value {
     return remembered(this.#modules, stem, () => ({ kind: "module", stem }));
@@ -82,15 +95,16 @@ export class ValuePool {
   }
 
   function(definition: Definition, receiver?: ObjectValue): FunctionValue {
-    return this.#functions.get(definition, receiver, () => ({
-      kind: "function",
-      definition,
-      ...(receiver && { receiver }),
-    }));
+    return this.#functions.get(definition, receiver, () => ({ kind: "function", definition, receiver }));
+  }
+
+  overrides(overrides: Overrides, receiver: ObjectValue): Value {
+    return this.#overrides.get(overrides, receiver, () => ({ kind: "overrides", overrides, receiver }));
   }
 
   object(kind: ObjectValue["kind"], definition: Definition, orSubclass: boolean): ObjectValue {
-    return this.#objects.get(definition, orSubclass ? `${kind}+` : kind, () => ({ kind, definition, orSubclass }));
+    const form = orSubclass ? (kind === "class" ? "subclass" : "subinstance") : kind;
+    return this.#objects.get(form, definition, () => ({ kind, definition, orSubclass }));
   }
 
   super(definition: Definition, receiver: ObjectValue): Value {
@@ -98,8 +112,13 @@ export class ValuePool {
   }
 
   containerMethod(container: Container, name: string): Value {
-    return this.#containerMethods.get(container, name, () => ({ kind: "containerMethod", container, name }));
+    return this.#containerMethods.get(name, container, () => ({ kind: "containerMethod", container, name }));
   }
+}
+
+/** What code that cannot be followed makes of a value. One that was cut off stays so. */
+export function unknownFrom(value: Value): Value {
+  return value.kind === "unknown" ? value : UNKNOWN_VALUE;
 }
 
 export function isObject(value: Value): value is ObjectValue {

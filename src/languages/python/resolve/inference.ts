@@ -1,0 +1,50 @@
+// Puts each question about values to the exact flow where that is affordable, and else to the bounded one.
+import { lazy } from "../../../support/collections.ts";
+import { CallFinder } from "./call-finder.ts";
+import { Overflow } from "./cells.ts";
+import { Flow, type Statics } from "./flow.ts";
+import { Hierarchy } from "./hierarchy.ts";
+import { LOOKUP } from "./keys.ts";
+import { Names } from "./names.ts";
+import type { Program } from "./program.ts";
+import { Types } from "./types.ts";
+
+export class Inference implements Statics {
+  readonly program: Program;
+  readonly names: Names;
+  readonly hierarchy: Hierarchy;
+  readonly types: Types;
+  readonly callers: CallFinder;
+  readonly #exact = lazy(() => Flow.exact(this));
+  readonly #bounded = lazy(() => Flow.bounded(this));
+
+  constructor(program: Program) {
+    this.program = program;
+    this.names = new Names(program);
+    this.hierarchy = new Hierarchy(program);
+    this.types = new Types(this.names, this.hierarchy, program.lookups);
+    this.callers = new CallFinder(program, this.names, this.hierarchy);
+  }
+
+  /** How many cells it holds. */
+  get size(): number {
+    return this.#exact().size + this.#bounded().size;
+  }
+
+  /** `question` may be put twice, so it must keep nothing that it finds. */
+  ask<Answer>(question: (flow: Flow) => Answer): Answer {
+    const { lookups } = this.program;
+    if (!this.program.isLarge) {
+      try {
+        const { value, reads } = lookups.track(() => question(this.#exact()));
+        lookups.replay(reads);
+        return value;
+      } catch (error) {
+        if (!(error instanceof Overflow)) throw error;
+        // What was read up to the overflow depends on the questions before this one.
+        lookups.note(LOOKUP.anything);
+      }
+    }
+    return question(this.#bounded());
+  }
+}
