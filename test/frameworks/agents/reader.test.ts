@@ -14,7 +14,7 @@ const TOOLS = ["a", "b", "c"].map((name) => `def ${name}():\n    pass\n`).join("
 /** Each agent's bindings by name, and the messages of the gaps. `main.py` has the functions `a`, `b` and `c`. */
 function read(main: string, others: Files = {}) {
   return withGraph({ "main.py": TOOLS + main, ...others }, ({ snapshot }) => {
-    const code = new ApplicationCode(snapshot.sources(python));
+    const code = new ApplicationCode(snapshot.graphOf(python).resolver());
     const { agents, gaps } = readAgents(code, new Roles(code), code.sources.paths);
     const bound = agents.map(({ name, bindings }) => {
       const names = bindings.map(({ kind, name }) => (kind === "tool" ? name : `${kind}:${name}`));
