@@ -14,6 +14,7 @@ import {
   describeTypes,
   isUnknown,
   type Type,
+  typeWith,
   UNKNOWN,
 } from "./types/type.ts";
 import type { TemplateInstance } from "./walk/frame.ts";
@@ -199,7 +200,9 @@ function hasClass(types: ArgumentList): boolean {
 
 function withBindings(type: Type, bindings: Bindings): Type {
   if (type.kind !== "parameter")
-    return dependsOnParameter(type) ? { ...type, args: type.args.map((arg) => withBindings(arg, bindings)) } : type;
+    return dependsOnParameter(type)
+      ? typeWith(type, { args: type.args.map((arg) => withBindings(arg, bindings)) })
+      : type;
   const bound = bindings.get(type.name) ?? UNKNOWN;
-  return { ...bound, pointers: bound.pointers + type.pointers, isConst: bound.isConst || type.isConst };
+  return typeWith(bound, { pointers: bound.pointers + type.pointers, isConst: bound.isConst || type.isConst });
 }

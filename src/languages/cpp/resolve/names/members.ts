@@ -6,7 +6,16 @@ import { lastName } from "../../spelling.ts";
 import { MAX_ANCESTORS, MAX_INSTANCES_AS_BASE } from "../budgets.ts";
 import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
-import { decayed, describeTypes, type Found, plainClassOf, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
+import {
+  decayed,
+  describeTypes,
+  type Found,
+  plainClassOf,
+  sharesVariant,
+  type Type,
+  typeWith,
+  UNKNOWN,
+} from "../types/type.ts";
 import { type Entity, EVERY, select, type Wanted } from "./entity.ts";
 
 export class Members {
@@ -87,7 +96,7 @@ export class Members {
         return false;
       });
       if (variants.length === base.variants.length) return [base];
-      return variants.length > 0 ? [{ ...base, variants }] : [];
+      return variants.length > 0 ? [typeWith(base, { variants })] : [];
     };
     unvisited(derived);
     return unvisited;
@@ -112,7 +121,7 @@ export class Members {
   partsOf(type: Type): { part: Type; field?: Entity }[] {
     const fields = this.fieldsOf(type).flatMap((found) => {
       const declared = this.#program.types.declared(found);
-      const part = declared.isArray ? { ...decayed(declared), pointers: 0 } : declared;
+      const part = declared.isArray ? typeWith(decayed(declared), { pointers: 0 }) : declared;
       const isHandled = found.entity.declaration.code || (part.pointers === 0 && !part.reference);
       return isHandled ? { part, field: found.entity } : [];
     });

@@ -4,7 +4,7 @@ import type { Answers } from "../memo.ts";
 import { type Entity, isFunction } from "../names/entity.ts";
 import type { Program } from "../program.ts";
 import { isLock, isOwningPointer, ownedBy } from "./library.ts";
-import { classType, describeTypes, isObject, type Type, UNKNOWN } from "./type.ts";
+import { classType, describeTypes, isObject, type Type, typeWith, UNKNOWN } from "./type.ts";
 
 /** `pointee`: the object may be of a derived class. `contents`: of a container or smart pointer. */
 export type Destroyed = "object" | "pointee" | "parts" | "contents";
@@ -83,13 +83,13 @@ class Destruction {
     const functions = this.#program.members.destructorsOf(type);
     if (functions.length > 0) this.#calls.push({ functions });
     const variants = type.variants.filter((variant) => !this.#hasDestructor(variant));
-    if (variants.length > 0) this.#add("parts", { ...type, variants });
+    if (variants.length > 0) this.#add("parts", typeWith(type, { variants }));
   }
 
   /** A destructor that the compiler generates is no symbol, so it cannot fill a slot. */
   #pointee(type: Type): void {
     const { hierarchy, slots } = this.#program;
-    this.#add("object", { ...type, reference: "" });
+    this.#add("object", typeWith(type, { reference: "" }));
     if (!isObject(type)) return;
     if (![type, ...hierarchy.ancestorsOf(type)].some((each) => hierarchy.hasVirtualDestructor(each))) return;
     for (const variant of type.variants) {

@@ -1,6 +1,6 @@
 // Types as JSON, for contexts and summaries. It stands alone, since it is kept in the index and read by other processes.
 import type { Catalog } from "../names/catalog.ts";
-import { type Type, UNKNOWN } from "./type.ts";
+import { type Type, typeWith, UNKNOWN } from "./type.ts";
 
 /** The fields that differ from those of `UNKNOWN`. */
 export type EncodedType = Partial<Pick<Type, (typeof PLAIN_FIELDS)[number]>> & {
@@ -21,10 +21,8 @@ export function encodeTypes(catalog: Catalog, types: readonly Type[]): EncodedTy
 }
 
 export function decodeTypes(catalog: Catalog, types: readonly EncodedType[]): Type[] {
-  return types.map(({ variants = [], args = [], ...plain }) => ({
-    ...UNKNOWN,
-    ...plain,
-    variants: variants.flatMap((id) => catalog.withId(id) ?? []),
-    args: decodeTypes(catalog, args),
-  }));
+  return types.map(({ variants: ids = [], args = [], ...plain }) => {
+    const variants = ids.flatMap((id) => catalog.withId(id) ?? []);
+    return typeWith(UNKNOWN, { ...plain, variants, args: decodeTypes(catalog, args) });
+  });
 }

@@ -1,5 +1,16 @@
 // What the standard library does with the repository's types: containers, iterators, smart pointers and wrappers.
-import { BOOL, builtin, decayed, involvesRepository, library, OPAQUE, pointerTo, type Type, UNKNOWN } from "./type.ts";
+import {
+  BOOL,
+  builtin,
+  decayed,
+  involvesRepository,
+  library,
+  OPAQUE,
+  pointerTo,
+  type Type,
+  typeWith,
+  UNKNOWN,
+} from "./type.ts";
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
@@ -57,7 +68,7 @@ export function libraryType(name: string, args: readonly Type[], owner?: Type): 
 function nestedType(owner: Type, name: string): Type {
   const [first = UNKNOWN, second = UNKNOWN] = owner.args;
   if (name === "type") return libraryType(`${owner.name}_t`, owner.args);
-  if (name.endsWith("iterator")) return iteratorOver({ ...owner, isConst: name.startsWith("const") });
+  if (name.endsWith("iterator")) return iteratorOver(typeWith(owner, { isConst: name.startsWith("const") }));
   if (name === "size_type") return builtin("unsigned long");
   if (name === "key_type" || name === "element_type" || name === "first_type") return first;
   if (name === "mapped_type" || name === "second_type") return second;
@@ -75,7 +86,7 @@ export function elementOf(container: Type): Type {
 /** What `*` and `->` give. */
 export function dereferenced(type: Type): Type {
   const [first = UNKNOWN] = type.args;
-  if (POINTER_LIKE.has(type.name) || /ptr|pointer/i.test(type.name)) return { ...first, reference: "&" };
+  if (POINTER_LIKE.has(type.name) || /ptr|pointer/i.test(type.name)) return typeWith(first, { reference: "&" });
   return resultAmong([type]);
 }
 
@@ -85,8 +96,8 @@ export function libraryMember(object: Type, name: string): Type {
   if (name === "first" || name === "second") return held(object, name === "first" ? first : second);
   if (/^(size|length|count|capacity|tellp|tellg)$/.test(name)) return builtin("unsigned long");
   if (/^(empty|has_value|contains|good|eof|fail)$/.test(name)) return BOOL;
-  if (name === "c_str" || name === "what") return { ...pointerTo(builtin("char")), isConst: true };
-  if (name === "str" || name === "substr") return { ...library("string"), isTemporary: true };
+  if (name === "c_str" || name === "what") return typeWith(pointerTo(builtin("char")), { isConst: true });
+  if (name === "str" || name === "substr") return typeWith(library("string"), { isTemporary: true });
   if (/^c?r?(begin|end)$/.test(name)) return iteratorOver(object);
   if (name === "data") return pointerTo(elementOf(object));
   if (/^(at|operator\[\]|front|back|top|emplace_back)$/.test(name)) {
@@ -94,7 +105,7 @@ export function libraryMember(object: Type, name: string): Type {
   }
   if (STRINGS.has(object.name)) return name.includes("find") ? builtin("unsigned long") : OPAQUE;
   if (/^(get|release)$/.test(name) && OWNING_POINTERS.has(object.name)) return pointerTo(first);
-  if (/^(get|load|value|value_or)$/.test(name) && object.args.length > 0) return { ...first, reference: "&" };
+  if (/^(get|load|value|value_or)$/.test(name) && object.args.length > 0) return typeWith(first, { reference: "&" });
   if (name === "lock" && object.name === "weak_ptr") return library("shared_ptr", first);
   if (name === "shared_from_this") return library("shared_ptr", first);
   if (/^(insert|emplace|try_emplace|insert_or_assign)$/.test(name) && isKeyed(object)) {
@@ -108,12 +119,12 @@ export function libraryMember(object: Type, name: string): Type {
 export function libraryResult(name: string, explicit: readonly Type[], args: readonly Type[]): Type {
   const [first = UNKNOWN] = args;
   const [target = UNKNOWN] = explicit;
-  if (name === "move") return { ...first, reference: "&&" };
+  if (name === "move") return typeWith(first, { reference: "&&" });
   if (/^(forward|min|max|clamp|ref|cref|as_const|exchange|next|prev)$/.test(name) && args.length > 0) return first;
   if (/^(find(_if(_not)?)?|(min|max)_element|(lower|upper)_bound|remove(_if)?)$/.test(name)) return first;
   if (name === "addressof") return pointerTo(first);
   if (name === "make_unique" || name === "make_shared")
-    return { ...library(`${name.slice(5)}_ptr`, target), isTemporary: true };
+    return typeWith(library(`${name.slice(5)}_ptr`, target), { isTemporary: true });
   if (name === "make_pair" || name === "make_tuple") return library(name.slice(5), ...args.map(decayed));
   if (name.endsWith("_pointer_cast")) return library("shared_ptr", target);
   if (/^(strerror|getenv|strr?chr|strstr|strdup)$/.test(name)) return pointerTo(builtin("char"));
@@ -135,7 +146,7 @@ function resultAmong(inputs: readonly Type[]): Type {
 export function ownedBy(type: Type): readonly Type[] {
   if (AGGREGATES.has(type.name)) return type.args;
   if (MAPS.has(type.name)) return type.args.slice(0, 2);
-  if (OWNING_POINTERS.has(type.name)) return type.args.slice(0, 1).map((arg) => ({ ...arg, reference: "" }));
+  if (OWNING_POINTERS.has(type.name)) return type.args.slice(0, 1).map((arg) => typeWith(arg, { reference: "" }));
   return (SEQUENCES.has(type.name) && type.name !== "span") || SETS.has(type.name) ? type.args.slice(0, 1) : [];
 }
 
@@ -180,5 +191,8 @@ function iteratorOver(container: Type): Type {
 }
 
 function held(container: Type, element: Type): Type {
-  return { ...element, isConst: element.isConst || (container.isConst && element.pointers === 0), isTemporary: false };
+  return typeWith(element, {
+    isConst: element.isConst || (container.isConst && element.pointers === 0),
+    isTemporary: false,
+  });
 }

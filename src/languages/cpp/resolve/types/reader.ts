@@ -18,6 +18,7 @@ import {
   involvesRepository,
   isLargerThan,
   type Type,
+  typeWith,
   UNKNOWN,
 } from "./type.ts";
 
@@ -90,7 +91,7 @@ export class TypeReader {
         preferring(classes, (each) => !each.declaration.specializes),
         first?.owner?.args,
       );
-    if (first && has(first.entity, "enum")) return { ...classType([first.entity]), kind: "enum" };
+    if (first && has(first.entity, "enum")) return typeWith(classType([first.entity]), { kind: "enum" });
 
     const targets = found.map((alias) => {
       const [outer, own] = [this.bindingsOf(alias), args && bindTemplate(this.#program, alias.entity, args)];
@@ -99,7 +100,7 @@ export class TypeReader {
     // Each branch of an #if may choose another class.
     const [chosen = UNKNOWN, ...others] = preferring(targets, ({ kind }) => kind === "class");
     if (chosen.kind !== "class" || others.length === 0) return chosen;
-    return { ...chosen, variants: unique([chosen, ...others].flatMap(({ variants }) => variants)) };
+    return typeWith(chosen, { variants: unique([chosen, ...others].flatMap(({ variants }) => variants)) });
   }
 
   /** `owner::part`. */
@@ -118,7 +119,7 @@ export class TypeReader {
     if (type.kind !== "library" || isWellKnown(type) || isLock(type)) return type;
     return scope.usings.length > 0 || this.#program.catalog.viewFrom(scope.file).seesLibrary()
       ? type
-      : { ...type, isUndeclared: true };
+      : typeWith(type, { isUndeclared: true });
   }
 
   #named(spelling: Spelling, scope: Scope, bindings?: Bindings): Type {
@@ -138,7 +139,7 @@ export class TypeReader {
     const { lookup } = this.#program;
     const known = bindings?.get(name) ?? builtinAlias(name);
     if (known) return known;
-    if (scope.templateParameters.has(name)) return { ...UNKNOWN, kind: "parameter", name };
+    if (scope.templateParameters.has(name)) return typeWith(UNKNOWN, { kind: "parameter", name });
     const visible = lookup.find(name, scope, { wanted, onlyVisible: true });
     const macro =
       visible.length > 0 ? undefined : lookup.macros(name, scope).find(({ declaration }) => declaration.type);
@@ -177,11 +178,10 @@ export class TypeReader {
 /** Adds the pointers and qualifiers that are spelled around a name. */
 function decorated(type: Type, { pointers, isArray, isConst, reference }: Spelling): Type {
   if (pointers === 0 && !isConst && !reference) return type;
-  return {
-    ...type,
+  return typeWith(type, {
     pointers: type.kind === "function" ? 0 : type.pointers + pointers,
     isArray: pointers > 0 ? isArray && (type.pointers === 0 || type.isArray) : type.isArray,
     isConst: type.isConst || (isConst && type.pointers === 0),
     reference: reference || type.reference,
-  };
+  });
 }

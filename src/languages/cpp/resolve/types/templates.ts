@@ -3,7 +3,7 @@
 import { preferring } from "../../../../support/collections.ts";
 import type { Entity } from "../names/entity.ts";
 import type { Program } from "../program.ts";
-import { type Bindings, couldBeSame, decayed, isUnknown, type Type, UNKNOWN } from "./type.ts";
+import { type Bindings, couldBeSame, decayed, isUnknown, type Type, typeWith, UNKNOWN } from "./type.ts";
 
 /** A class that is not itself a template takes the arguments for the template around it. */
 export function bindTemplate(program: Program, template: Entity, args: readonly Type[]): Bindings {
@@ -28,10 +28,10 @@ export function bindTemplate(program: Program, template: Entity, args: readonly 
 export function deduce(pattern: Type, actual: Type, bindings: Map<string, Type>): void {
   if (pattern.kind === "parameter") {
     if (actual.pointers < pattern.pointers || bindings.has(pattern.name) || actual.kind === "list") return;
-    const bound = decayed({ ...actual, pointers: actual.pointers - pattern.pointers });
+    const bound = decayed(typeWith(actual, { pointers: actual.pointers - pattern.pointers }));
     // `T&` and `T*` keep the constness of what they are given.
     const keepsConst = actual.isConst && !pattern.isConst && (pattern.reference !== "" || pattern.pointers > 0);
-    bindings.set(pattern.name, keepsConst ? { ...bound, isConst: true } : bound);
+    bindings.set(pattern.name, keepsConst ? typeWith(bound, { isConst: true }) : bound);
   } else if (pattern.name === actual.name) {
     for (const [index, arg] of pattern.args.entries()) deduce(arg, actual.args[index] ?? UNKNOWN, bindings);
   }

@@ -77,43 +77,74 @@ export const OPAQUE = library("");
 export const BOOL = builtin("bool");
 export const INT = builtin("int");
 
+/** As a spread, but every copy has the same shape, on which the engine is several times quicker. */
+export function typeWith(type: Type, changes: Partial<Type>): Type {
+  return {
+    kind: changes.kind ?? type.kind,
+    name: changes.name ?? type.name,
+    variants: changes.variants ?? type.variants,
+    args: changes.args ?? type.args,
+    pointers: changes.pointers ?? type.pointers,
+    isArray: changes.isArray ?? type.isArray,
+    isConst: changes.isConst ?? type.isConst,
+    reference: changes.reference ?? type.reference,
+    isTemporary: changes.isTemporary ?? type.isTemporary,
+    origins: changes.origins ?? type.origins,
+    isUndeclared: changes.isUndeclared ?? type.isUndeclared,
+    isPack: changes.isPack ?? type.isPack,
+    designator: changes.designator ?? type.designator,
+    rerun: changes.rerun ?? type.rerun,
+  };
+}
+
 export function builtin(name: string): Type {
-  return { ...UNKNOWN, kind: "builtin", name };
+  return typeWith(UNKNOWN, { kind: "builtin", name });
 }
 
 export function library(name: string, ...args: readonly Type[]): Type {
-  return { ...UNKNOWN, kind: "library", name, args };
+  return typeWith(UNKNOWN, { kind: "library", name, args });
 }
 
 export function classType(variants: readonly Entity[], args: readonly Type[] = []): Type {
-  return { ...UNKNOWN, kind: "class", name: variants[0]?.symbol.name ?? "", variants, args };
+  return typeWith(UNKNOWN, { kind: "class", name: variants[0]?.symbol.name ?? "", variants, args });
 }
 
 export function functionType(result: Type, parameters: readonly Type[]): Type {
-  return { ...UNKNOWN, kind: "function", args: [result, ...parameters] };
+  return typeWith(UNKNOWN, { kind: "function", args: [result, ...parameters] });
 }
 
 export function pointerTo(type: Type): Type {
   return type.kind === "function"
     ? type
-    : { ...type, pointers: type.pointers + 1, isArray: false, reference: "", isTemporary: false };
+    : typeWith(type, { pointers: type.pointers + 1, isArray: false, reference: "", isTemporary: false });
 }
 
 /** What a pointer points at, which may be of a derived class. */
 export function pointee(type: Type): Type {
-  return { ...type, pointers: Math.max(0, type.pointers - 1), reference: type.isArray ? "" : "&", isTemporary: false };
+  return typeWith(type, {
+    pointers: Math.max(0, type.pointers - 1),
+    reference: type.isArray ? "" : "&",
+    isTemporary: false,
+  });
 }
 
 /** As declared by `auto`. */
 export function decayed(type: Type): Type {
-  return { ...type, isArray: false, isConst: type.isConst && type.pointers > 0, reference: "", isTemporary: false };
+  return typeWith(type, {
+    isArray: false,
+    isConst: type.isConst && type.pointers > 0,
+    reference: "",
+    isTemporary: false,
+  });
 }
 
 /** The type of a variable that is declared as `auto`, `const auto&` or the like, given its value's. */
 export function asAuto(written: string, value: Type): Type {
   const named = value.name === "0" ? INT : value;
-  const type: Type = /&$|decltype/.test(written) ? { ...named, reference: "&", isTemporary: false } : decayed(named);
-  return type.pointers === 0 && /\bconst\b/.test(written) ? { ...type, isConst: true } : type;
+  const type: Type = /&$|decltype/.test(written)
+    ? typeWith(named, { reference: "&", isTemporary: false })
+    : decayed(named);
+  return type.pointers === 0 && /\bconst\b/.test(written) ? typeWith(type, { isConst: true }) : type;
 }
 
 /** `0` or `nullptr`. */

@@ -4,7 +4,7 @@ import type { EdgeKind } from "../../../resolver.ts";
 import { type Entity, has } from "../names/entity.ts";
 import { constructsElements, elementOf, isLock, ownedBy } from "../types/library.ts";
 import type { Match } from "../types/overloads.ts";
-import { isObject, isUnknown, type Type, UNKNOWN } from "../types/type.ts";
+import { isObject, isUnknown, type Type, typeWith, UNKNOWN } from "../types/type.ts";
 import { contextOfCall } from "./call-context.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
@@ -21,11 +21,11 @@ export function invoke(frame: Frame, matches: readonly Match[], kind: EdgeKind, 
   const [result = UNKNOWN, ...others] = results.filter((each) => !isUnknown(each));
   if (others.some((other) => other.name !== result.name && other.kind !== "builtin")) return UNKNOWN;
   if (result.kind === "function") {
-    return { ...result, origins: matches.flatMap(({ entity }) => placesIn(frame, entity, "result", receiver)) };
+    return typeWith(result, { origins: matches.flatMap(({ entity }) => placesIn(frame, entity, "result", receiver)) });
   }
   if (result.reference || result.pointers > 0) return result;
   destroy(frame, result, site);
-  return { ...result, isTemporary: true };
+  return typeWith(result, { isTemporary: true });
 }
 
 /** Converts and copies arguments into parameters. */
@@ -37,7 +37,7 @@ export function passArguments(frame: Frame, args: readonly Type[], parameters: r
       continue;
     const pass = () => {
       initialize(frame, parameter, arg, site);
-      if (isObject(parameter) && !isUnknown(arg)) destroy(frame, { ...parameter, reference: "" }, site);
+      if (isObject(parameter) && !isUnknown(arg)) destroy(frame, typeWith(parameter, { reference: "" }), site);
     };
     // A copy is itself a call with an argument, which in `template <class U> A(A<U> other)` is copied again.
     if (arg.kind === "list") pass();
@@ -49,7 +49,7 @@ export function passArguments(frame: Frame, args: readonly Type[], parameters: r
 export function makeTemporary(frame: Frame, type: Type, args: readonly Type[], site: Site): Type {
   construct(frame, type, args, "construct", site);
   destroy(frame, type, site);
-  return { ...type, isTemporary: type.pointers === 0 && !type.reference, origins: args[0]?.origins ?? [] };
+  return typeWith(type, { isTemporary: type.pointers === 0 && !type.reference, origins: args[0]?.origins ?? [] });
 }
 
 /** `T(args)`. */
@@ -65,7 +65,8 @@ export function construct(frame: Frame, type: Type, args: readonly Type[], kind:
 
 /** `T x = value`, and likewise an argument or a result. */
 export function initialize(frame: Frame, type: Type, value: Type, site: Site): void {
-  if (value.kind === "list") initializeFromList(frame, { ...type, reference: "" }, value.args, "construct", site);
+  if (value.kind === "list")
+    initializeFromList(frame, typeWith(type, { reference: "" }), value.args, "construct", site);
   else if (!isObject(type) || !isObject(value) || !frame.program.hierarchy.isA(value, type))
     convert(frame, value, type, site, "implicit");
   else if (!type.reference) constructObject(frame, type, [value], "construct", site);
@@ -97,7 +98,7 @@ export function initializeParts(frame: Frame, type: Type, initialized: ReadonlyS
 /** A copy or move constructor that the compiler generates. */
 export function copyParts(frame: Frame, type: Type, { isConst, reference }: Type, site: Site): void {
   forEachPart(frame, type, "copy", (part) =>
-    construct(frame, part, [{ ...part, isConst, reference }], "implicit", site),
+    construct(frame, part, [typeWith(part, { isConst, reference })], "implicit", site),
   );
 }
 
@@ -181,6 +182,6 @@ function initializeAggregate(frame: Frame, type: Type, items: readonly Type[], s
 
 /** What one item of a braced list initializes in an array or a container. */
 function itemTypeOf(whole: Type, index: number): Type {
-  if (whole.isArray) return { ...whole, pointers: whole.pointers - 1, isArray: whole.pointers > 1 };
+  if (whole.isArray) return typeWith(whole, { pointers: whole.pointers - 1, isArray: whole.pointers > 1 });
   return whole.name === "pair" || whole.name === "tuple" ? (whole.args[index] ?? UNKNOWN) : elementOf(whole);
 }

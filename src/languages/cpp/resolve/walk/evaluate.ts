@@ -11,6 +11,7 @@ import {
   pointee,
   pointerTo,
   type Type,
+  typeWith,
   UNKNOWN,
 } from "../types/type.ts";
 import { evaluateCall } from "./calls.ts";
@@ -49,7 +50,7 @@ export function evaluate(frame: Frame, code: Code): Type {
     case "list":
       return evaluateList(frame, code);
     case "designated":
-      return { ...frame.evaluate(code[2]), designator: code[1] };
+      return typeWith(frame.evaluate(code[2]), { designator: code[1] });
     case "initialize":
       return initializeMember(frame, code);
     case "variable":
@@ -102,7 +103,12 @@ function evaluateDelete(frame: Frame, [, operand, startLine, endLine]: CodeOf<"d
 function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"return">): Type {
   const value = frame.evaluate(operand);
   const isMoved = operand[0] === "name" && frame.local(operand[1]) && !value.reference;
-  initialize(frame, frame.result.declared, isMoved ? { ...value, reference: "&&" } : value, siteOf(startLine, endLine));
+  initialize(
+    frame,
+    frame.result.declared,
+    isMoved ? typeWith(value, { reference: "&&" }) : value,
+    siteOf(startLine, endLine),
+  );
   if (value.origins.length > 0)
     for (const place of frame.ownPlaces("result")) frame.observer.flow?.(value.origins, place);
   if (!isUnknown(value)) frame.result.returned ??= value;
@@ -113,7 +119,7 @@ function evaluateList(frame: Frame, [, items]: CodeOf<"list">): Type {
   frame.listDepth++;
   const args = frame.evaluateAll(items);
   frame.listDepth--;
-  return { ...UNKNOWN, kind: "list", args };
+  return typeWith(UNKNOWN, { kind: "list", args });
 }
 
 /** A lambda's code counts as that of the function around it. */
@@ -124,7 +130,9 @@ function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): Type
   const finish = frame.observer.lambda?.();
   frame.evaluateBlock(body);
   [frame.result, frame.listDepth] = [outer, listDepth];
-  return { ...functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []), rerun: finish?.() };
+  return typeWith(functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []), {
+    rerun: finish?.(),
+  });
 }
 
 function splitCommas(code: Code): Code[] {

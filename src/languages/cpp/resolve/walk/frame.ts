@@ -15,6 +15,7 @@ import {
   type Origin,
   sharesVariant,
   type Type,
+  typeWith,
   UNKNOWN,
 } from "../types/type.ts";
 import { ImplicitCallQueue } from "./implicit-calls.ts";
@@ -70,12 +71,13 @@ export class Frame {
     this.bindings = instance?.bindings;
     this.#isInstance = instance !== undefined;
     const owner = this.scope.levels.find(isClassLevel);
-    this.self = owner && {
-      ...owner,
-      args: instance?.classArgs ?? owner.args,
-      reference: "&",
-      isConst: has(entity, "const"),
-    };
+    this.self =
+      owner &&
+      typeWith(owner, {
+        args: instance?.classArgs ?? owner.args,
+        reference: "&",
+        isConst: has(entity, "const"),
+      });
   }
 
   evaluate(code: Code): Type {
@@ -98,7 +100,7 @@ export class Frame {
     const { bindings, program } = this;
     const { operand, pointers } = program.spelling(text);
     const declared = operand === undefined ? undefined : this.local(operand);
-    if (declared) return { ...declared, pointers: declared.pointers + pointers };
+    if (declared) return typeWith(declared, { pointers: declared.pointers + pointers });
     // Without bindings, the answer is one that the scope remembers.
     const isBound = this.#isInstance || (bindings && text.match(/\w+/g)?.some((word) => bindings.has(word)));
     const type = program.types.read(text, this.scope, isBound ? bindings : undefined);
@@ -163,7 +165,7 @@ export class Frame {
   /** Branches are not told apart, so a local may hold any function that has been assigned to it. */
   assign(name: string, { origins }: Type): void {
     const local = origins.length > 0 ? this.#locals.findLast((each) => each.name === name) : undefined;
-    if (local) local.type = { ...local.type, origins: unique([...local.type.origins, ...origins]) };
+    if (local) local.type = typeWith(local.type, { origins: unique([...local.type.origins, ...origins]) });
   }
 
   /** `using name = target;`, and also `using target;`, which may name a function. */

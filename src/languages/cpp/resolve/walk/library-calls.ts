@@ -2,7 +2,7 @@
 import { lastName } from "../../spelling.ts";
 import type { Entity } from "../names/entity.ts";
 import { isKeyed, isMap } from "../types/library.ts";
-import { classType, isObject, type Type, UNKNOWN } from "../types/type.ts";
+import { classType, isObject, type Type, typeWith, UNKNOWN } from "../types/type.ts";
 import { construct, convert, initialize } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
@@ -53,7 +53,7 @@ export function callLibraryMethod(
 
 function insert(frame: Frame, element: Type, value: Type, site: Site): void {
   if (isObject(value) && value.name === element.name) {
-    const source: Type = { ...value, isTemporary: false, reference: value.isTemporary ? "&&" : value.reference };
+    const source: Type = typeWith(value, { isTemporary: false, reference: value.isTemporary ? "&&" : value.reference });
     construct(frame, element, [source], "implicit", site);
   } else if (value.name !== "iterator") initialize(frame, element, value, site);
 }

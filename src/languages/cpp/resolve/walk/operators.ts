@@ -14,6 +14,7 @@ import {
   pointee,
   pointerTo,
   type Type,
+  typeWith,
   UNKNOWN,
 } from "../types/type.ts";
 import { convert, initialize, invoke } from "./construction.ts";
@@ -43,7 +44,7 @@ const MAX_ARROWS = 8;
 export function applyOperator(frame: Frame, operator: string, operands: readonly Type[], site: Site): Type {
   const [left = UNKNOWN, right = UNKNOWN] = operands;
   if (operator === "?:") return choose(frame, left, operands.slice(1), site);
-  if (operator === "...") return { ...left, isPack: true };
+  if (operator === "...") return typeWith(left, { isPack: true });
   if (operator === "," || operator === ".*") return right;
   if (operator === "=") for (const target of left.origins) frame.observer.flow?.(right.origins, target);
   return overloaded(frame, operator, operands, site) ?? builtIn(frame, operator, operands, site);
@@ -73,8 +74,9 @@ function choose(frame: Frame, condition: Type, branches: readonly Type[], site: 
     UNKNOWN;
   const isTemporary = branches.some((each) => each.isTemporary);
   if (isObject(chosen))
-    for (const branch of branches) initialize(frame, { ...chosen, reference: isTemporary ? "" : "&" }, branch, site);
-  return { ...chosen, isTemporary, origins: branches.flatMap(({ origins }) => origins) };
+    for (const branch of branches)
+      initialize(frame, typeWith(chosen, { reference: isTemporary ? "" : "&" }), branch, site);
+  return typeWith(chosen, { isTemporary, origins: branches.flatMap(({ origins }) => origins) });
 }
 
 function overloaded(frame: Frame, operator: string, types: readonly Type[], site: Site): Type | undefined {
@@ -131,11 +133,11 @@ function indirect(frame: Frame, operand: Type, index: Type | undefined, site: Si
   if (!container) return UNKNOWN;
   if (!index) return dereferenced(container);
   callLibraryMethod(frame, container, "operator[]", [index], site);
-  return { ...libraryMember(container, "operator[]"), origins: operand.origins };
+  return typeWith(libraryMember(container, "operator[]"), { origins: operand.origins });
 }
 
 function assign(frame: Frame, target: Type, value: Type, site: Site): Type {
-  initialize(frame, { ...target, reference: "&" }, value, site);
+  initialize(frame, typeWith(target, { reference: "&" }), value, site);
   if (isObject(target)) assignParts(frame, target, value, site);
   else if (target.kind === "library" && target.pointers === 0 && isOwningPointer(target))
     destroy(frame, target, site, "contents");
@@ -144,9 +146,10 @@ function assign(frame: Frame, target: Type, value: Type, site: Site): Type {
 
 function arithmeticResult(left: Type, right: Type, operator: string): Type {
   const string = [left, right].find((each) => each.kind === "library" && isString(each) && each.pointers === 0);
-  if (string) return { ...decayed(string), isTemporary: true };
-  if (left.pointers > 0) return operator === "-" && right.pointers > 0 ? builtin("long") : { ...left, isArray: false };
-  if (right.pointers > 0) return { ...right, isArray: false };
+  if (string) return typeWith(decayed(string), { isTemporary: true });
+  if (left.pointers > 0)
+    return operator === "-" && right.pointers > 0 ? builtin("long") : typeWith(left, { isArray: false });
+  if (right.pointers > 0) return typeWith(right, { isArray: false });
   const other = [left, right].find((each) => !isArithmetic(each));
   if (other) return other.kind === "class" ? UNKNOWN : other;
   const widest = WIDEST_FIRST.find((name) => name === left.name || name === right.name);

@@ -1,7 +1,7 @@
 // Destruction and assignment, which for a class that does not define them pass on to its bases and fields.
 import type { Entity } from "../names/entity.ts";
 import { type Destroyed, isDestroyed } from "../types/destructions.ts";
-import { isObject, type Type } from "../types/type.ts";
+import { isObject, type Type, typeWith } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import type { Site } from "./observer.ts";
 import { callMethod, reach } from "./reach.ts";
@@ -17,7 +17,7 @@ export function destroy(frame: Frame, type: Type, site: Site, what: Destroyed = 
 export function assignParts(frame: Frame, type: Type, value: Type, site: Site): void {
   const { isConst, reference, isTemporary } = value;
   forEachPart(frame, type, "assign", (part) => {
-    const source = { ...part, isConst, reference, isTemporary };
+    const source = typeWith(part, { isConst, reference, isTemporary });
     if (isObject(part) && !callMethod(frame, part, "operator=", site, [source])) assignParts(frame, part, value, site);
   });
 }

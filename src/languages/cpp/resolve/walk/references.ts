@@ -3,7 +3,7 @@ import { type Code, type CodeOf, someCode } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { libraryMember, libraryVariable } from "../types/library.ts";
-import { type Found, functionType, pointerTo, type Type, UNKNOWN } from "../types/type.ts";
+import { type Found, functionType, pointerTo, type Type, typeWith, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import { isObjectLike } from "./macros.ts";
 import { type Site, siteOf } from "./observer.ts";
@@ -69,7 +69,7 @@ export function readVariable(frame: Frame, found: readonly Found[], site: Site):
   for (const global of isUse ? definitions : []) {
     if (global !== frame.entity && initializerRunsCode(global, type)) observer.edge?.(global, "use", "exact", site);
   }
-  return holdsFunctions ? { ...type, origins: definitions.map((entity) => ({ entity })) } : type;
+  return holdsFunctions ? typeWith(type, { origins: definitions.map((entity) => ({ entity })) }) : type;
 }
 
 function takeValue(frame: Frame, name: string, found: readonly Found[], site: Site): Type {
@@ -84,7 +84,7 @@ function takeValue(frame: Frame, name: string, found: readonly Found[], site: Si
       site,
     );
   refer(frame, functions, site, first.owner);
-  return { ...functionType(frame.typeOf(first), []), origins: functions.map((entity) => ({ entity })) };
+  return typeWith(functionType(frame.typeOf(first), []), { origins: functions.map((entity) => ({ entity })) });
 }
 
 function initializerRunsCode({ declaration: { code } }: Entity, type: Type): boolean {
@@ -100,5 +100,5 @@ export function namesCode(code: readonly Code[]): boolean {
 
 /** The field of a const object is const. */
 function seenThrough(object: Type, field: Type): Type {
-  return object.isConst && field.pointers === 0 && !field.reference ? { ...field, isConst: true } : field;
+  return object.isConst && field.pointers === 0 && !field.reference ? typeWith(field, { isConst: true }) : field;
 }

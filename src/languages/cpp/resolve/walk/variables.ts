@@ -3,7 +3,17 @@ import type { CodeOf } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import { isVariable } from "../names/entity.ts";
 import { elementOf, isLock } from "../types/library.ts";
-import { asAuto, decayed, type Found, isUnknown, OPAQUE, pointee, type Type, UNKNOWN } from "../types/type.ts";
+import {
+  asAuto,
+  decayed,
+  type Found,
+  isUnknown,
+  OPAQUE,
+  pointee,
+  type Type,
+  typeWith,
+  UNKNOWN,
+} from "../types/type.ts";
 import { construct, initialize, invoke } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { type Site, siteOf } from "./observer.ts";
@@ -22,16 +32,17 @@ export function declareVariable(
   const items = value.kind === "list" ? value.args : form === "element" ? [value] : values;
   const declared = /\bauto\b/.test(written) ? asAuto(written, items[0] ?? UNKNOWN) : frame.type(written);
   const deducesArguments = declared.kind === "library" && declared.args.length === 0 && isLock(declared);
-  const type = deducesArguments ? { ...declared, args: items.map(decayed) } : declared;
+  const type = deducesArguments ? typeWith(declared, { args: items.map(decayed) }) : declared;
 
-  if (form === "direct") construct(frame, type.isArray ? { ...type, pointers: 0 } : type, values, "construct", site);
+  if (form === "direct")
+    construct(frame, type.isArray ? typeWith(type, { pointers: 0 }) : type, values, "construct", site);
   else if (form !== "given") initialize(frame, type, value, site);
   if (form !== "given" && entity.symbol.kind !== "field") destroy(frame, type, site);
 
   const origins = items.flatMap((item) => item.origins);
   if (isVariable(entity) && frame.depth === 1) observer.flow?.(origins, { entity });
   else if (name.includes(",")) bindParts(frame, name.split(","), type);
-  else frame.declare(name, origins.length > 0 || value.rerun ? { ...type, origins, rerun: value.rerun } : type);
+  else frame.declare(name, origins.length > 0 || value.rerun ? typeWith(type, { origins, rerun: value.rerun }) : type);
   return type;
 }
 
@@ -72,7 +83,8 @@ function baseNamed(frame: Frame, name: string): Type {
 function bindParts(frame: Frame, names: readonly string[], whole: Type): void {
   const parts =
     whole.kind === "class" ? frame.program.members.fieldsOf(whole).map((field) => frame.typeOf(field)) : whole.args;
-  for (const [index, name] of names.entries()) frame.declare(name, { ...(parts[index] ?? UNKNOWN), reference: "&" });
+  for (const [index, name] of names.entries())
+    frame.declare(name, typeWith(parts[index] ?? UNKNOWN, { reference: "&" }));
 }
 
 /** What `for (x : range)` gives, and the calls that it makes. */
@@ -85,8 +97,8 @@ function iterate(frame: Frame, range: Type, site: Site): Type {
     return invoke(frame, matches, "implicit", site, range);
   });
   const container = hierarchy.libraryPartOf(range);
-  if (isUnknown(begin) && container) return { ...elementOf(container), origins: range.origins };
-  const iterator = { ...begin, isTemporary: false };
+  if (isUnknown(begin) && container) return typeWith(elementOf(container), { origins: range.origins });
+  const iterator = typeWith(begin, { isTemporary: false });
   applyOperator(frame, "!=", [iterator, end], site);
   applyOperator(frame, "++", [iterator], site);
   return applyOperator(frame, "*", [iterator], site);

@@ -3,7 +3,7 @@
 import type { Answers } from "../memo.ts";
 import { type Entity, has, isDeduced, isMacro, isVariable } from "../names/entity.ts";
 import type { Program } from "../program.ts";
-import { decayed, type Type, UNKNOWN } from "../types/type.ts";
+import { decayed, type Type, typeWith, UNKNOWN } from "../types/type.ts";
 import { copyParts, initialize, initializeParts } from "./construction.ts";
 import { evaluate } from "./evaluate.ts";
 import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
@@ -81,7 +81,7 @@ function declareParameters(frame: Frame): void {
   for (const [parameter, { name, type: written }] of (entity.declaration.parameters ?? []).entries()) {
     const type = frame.type(written);
     const origins = type.kind === "function" || type.kind === "parameter" ? frame.ownPlaces(parameter) : [];
-    frame.declare(name, type.isArray || origins.length > 0 ? { ...type, isArray: false, origins } : type);
+    frame.declare(name, type.isArray || origins.length > 0 ? typeWith(type, { isArray: false, origins }) : type);
   }
 }
 
