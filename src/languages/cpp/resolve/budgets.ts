@@ -1,11 +1,10 @@
 // The budgets for which no guess can make up. Running out of one is reported with the symbol being resolved.
 
 export const MAX_NESTED_QUESTIONS = 64;
-export const MAX_UNKEPT_ANSWERS = 20_000;
+export const MAX_STEPS = 20_000;
+export const MAX_NESTED_DEDUCTIONS = 6;
 export const MAX_TYPE_SIZE = 256;
 export const MAX_ANCESTORS = 1_000;
-/** A class template can be a base several times, with other arguments. */
-export const MAX_INSTANCES_AS_BASE = 16;
 export const MAX_GENERATED_CALLS = 10_000;
 export const MAX_NESTED_MACROS = 64;
 export const MAX_EXPANSIONS = 100_000;
@@ -14,9 +13,10 @@ export const MAX_EXPANSION_DEPTH = 200;
 export const MAX_PLACES = 10_000;
 
 const MESSAGES = {
-  questions: `Aliases, bases and deduced types were followed only ${MAX_NESTED_QUESTIONS} deep and for ${MAX_UNKEPT_ANSWERS} steps.`,
+  questions: `Aliases and template arguments were followed only ${MAX_NESTED_QUESTIONS} deep and for ${MAX_STEPS} steps.`,
+  deductions: `The type of \`auto\` was deduced through only ${MAX_NESTED_DEDUCTIONS} functions or variables.`,
   typeSize: `A type of more than ${MAX_TYPE_SIZE} parts was taken as unknown.`,
-  ancestors: `Only ${MAX_ANCESTORS} bases of a class were followed, and ${MAX_INSTANCES_AS_BASE} of them from one template.`,
+  ancestors: `Only ${MAX_ANCESTORS} bases of a class were followed.`,
   generatedCalls: `Only ${MAX_GENERATED_CALLS} compiler-generated functions were followed for one object.`,
   macros: `Macros were expanded only ${MAX_NESTED_MACROS} deep, ${MAX_EXPANSIONS} times, and within ${MAX_EXPANSION_DEPTH} levels of expressions.`,
   places: `A function pointer was traced through only ${MAX_PLACES} places.`,

@@ -5,14 +5,14 @@
 import { remembered } from "../../../support/collections.ts";
 import { type ChangedLookup, Lookups } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
-import type { CppDetail, Using } from "../detail.ts";
+import type { CppDetail } from "../detail.ts";
 import { keys } from "../keys.ts";
 import { lastName } from "../spelling.ts";
 import { Digests } from "./digests.ts";
 import { Catalog } from "./names/catalog.ts";
 import type { CppFile, Entity } from "./names/entity.ts";
 import { lookupKeys, SIGHTS } from "./names/lookup-keys.ts";
-import { describeUsing } from "./names/view.ts";
+import { describeUsing, nameBroughtBy } from "./names/view.ts";
 
 /** Past this many keys, a file's whole view counts as changed, rather than each name in it. That costs only time. */
 const MAX_KEYS = 200_000;
@@ -182,10 +182,6 @@ function byIdAndOwner({ entities }: CppFile, catalog: Catalog): Filing {
 /** What a file adds to a view besides its declarations. */
 function outlineOf({ detail: { includes, namespaces, usings } }: CppFile): string {
   return JSON.stringify([includes, namespaces, usings.filter(({ parent }) => parent === undefined).map(describeUsing)]);
-}
-
-function nameBroughtBy({ target }: Using): string {
-  return target.slice(target.lastIndexOf(":") + 1);
 }
 
 function causeAt(side: Version, { symbol: { path, line } }: Entity): Cause {

@@ -5,18 +5,10 @@ import type { Parameter } from "../detail.ts";
 import type { Answers } from "./memo.ts";
 import { type Entity, isFunction } from "./names/entity.ts";
 import type { Program } from "./program.ts";
+import { Bindings } from "./types/bindings.ts";
 import { decodeTypes, type EncodedType, encodeTypes } from "./types/encoding.ts";
-import { bindTemplate, selectSpecializations } from "./types/templates.ts";
-import {
-  type Bindings,
-  classType,
-  dependsOnParameter,
-  describeTypes,
-  isUnknown,
-  type Type,
-  typeWith,
-  UNKNOWN,
-} from "./types/type.ts";
+import { selectSpecializations } from "./types/templates.ts";
+import { classType, dependsOnParameter, describeTypes, isUnknown, type Type, typeWith, UNKNOWN } from "./types/type.ts";
 import type { TemplateInstance } from "./walk/frame.ts";
 
 /** How many instances of one template are told apart, and through how many templates their arguments are traced. */
@@ -70,13 +62,13 @@ export class Instances {
   /** The instance that has these arguments for its class template and for itself. */
   with(entity: Entity, classArgs: ArgumentList, args: ArgumentList): TemplateInstance {
     const { owner, repeated, own } = this.#templatesAround(entity);
-    const outer = owner ? bindTemplate(this.#program, owner, classArgs) : new Map<string, Type>();
-    const bindings = new Map(outer);
+    const outer = owner ? this.#program.types.bind(owner, classArgs) : Bindings.NONE;
+    const bindings = new Map(outer.entries());
     for (const [index, { name }] of repeated.entries()) {
       bindings.set(entity.declaration.templateParameters?.[index]?.name ?? name, outer.get(name) ?? UNKNOWN);
     }
     for (const [index, { name }] of own.entries()) bindings.set(name, args[index] ?? UNKNOWN);
-    return { classArgs, bindings };
+    return { classArgs, bindings: new Bindings(bindings) };
   }
 
   #traced(entity: Entity, depth: number): { instances: TemplateInstance[]; isPartial: boolean } {

@@ -1,72 +1,82 @@
 // Remembers answers that rest on other files, with the look-ups and the exhausted budgets behind each.
 //
 // In broken or very generic code a question may depend on itself, or on no end of others. It is then interrupted and
-// given a fallback. Such an answer depends on the questions around it, so it is reused only where there are none.
-// Thus no answer, look-up or cut depends on the order in which symbols are resolved.
-import type { Lookups, Tracked } from "../../lookups.ts";
-import { type Budget, type Budgets, bitOf, MAX_NESTED_QUESTIONS, MAX_UNKEPT_ANSWERS } from "./budgets.ts";
+// given a fallback. An answer is reused only where working it out again would give the same, and reusing it takes as
+// much of the budgets. Thus nothing depends on the order in which symbols are resolved.
+import type { Lookups, Reads } from "../../lookups.ts";
+import { type Budget, type Budgets, bitOf, MAX_NESTED_QUESTIONS, MAX_STEPS } from "./budgets.ts";
 
-interface Answer<Value> extends Tracked<Value> {
-  /** How deeply the questions behind it nest. */
-  readonly height: number;
+interface Answer<Value> {
+  readonly value: Value;
+  readonly reads: Reads | undefined;
   readonly exhausted: Budgets;
+  /** How deeply the questions behind it nest. */
+  height: number;
+  /** What it costs whoever asks. */
+  steps: number;
+  /** If a cycle lies behind it, when it was begun. */
+  begunAt: number;
 }
 
-interface Unkept {
-  readonly key: unknown;
-  readonly state: () => string;
+interface Question<Value> {
+  answer: Answer<Value> | undefined;
+  /** Its depth while it is in progress, else 0. */
+  depth: number;
+  /** It was once asked from within a cycle through it, whose answers change when it is asked first. */
+  isOnCycle: boolean;
 }
 
-export type Answers<Key, Value> = Map<Key, Answer<Value> | "pending">;
+export type Answers<Key, Value> = Map<Key, Question<Value>>;
+
+export function noAnswers<Key, Value>(): Answers<Key, Value> {
+  return new Map();
+}
+
+/** Above any depth or time. */
+const NEVER = 2 ** 30 - 1;
 
 export class BoundedMemo {
   readonly #lookups: Lookups;
-  /** The questions in progress. Those that are kept show as pending in their `Answers` instead. */
-  readonly #stack: (Unkept | undefined)[] = [];
+  #depth = 0;
   #deepest = 0;
-  #interruptions = 0;
-  #unkept = 0;
+  #steps = 0;
   #exhausted: Budgets = 0;
+  /** The least depth that a cycle in the work in progress led back to. 0 if a budget interrupted it. */
+  #ledBackTo = NEVER;
+  #clock = 0;
+  /** When the innermost question in progress that is on a cycle was begun. */
+  #onCycleSince = 0;
 
   constructor(lookups: Lookups) {
     this.#lookups = lookups;
   }
 
-  /** For a question that can be nested in others. */
+  /** For a question about a declaration. There are only so many, so it has a budget of steps of its own. */
   get<Key, Value>(answers: Answers<Key, Value>, key: Key, fallback: Value, compute: () => Value): Value {
-    if (this.#isOverBudget()) return this.#interrupt(fallback);
-    const depth = this.#stack.length;
-    const known = answers.get(key);
-    if (known === "pending") return this.#interrupt(fallback);
-    if (!known || depth + known.height > MAX_NESTED_QUESTIONS) return this.#computeKept(answers, key, compute);
-    this.#deepest = Math.max(this.#deepest, depth + known.height);
-    return this.#replay(known);
+    return this.#ask(questionIn(answers, key), fallback, compute, false);
   }
 
-  /**
-   * For a question whose answer is not worth keeping, since it depends on a `state` such as template arguments.
-   * If the same is in progress it gets the fallback: `A<N> : A<N - 1>` ends by a value, which we do not compute.
-   */
-  unkept<Value>(key: unknown, fallback: Value, compute: () => Value, state: () => string = noState): Value {
-    if (this.#isOverBudget()) return this.#interrupt(fallback);
-    for (let at = this.#stack.length - 1, outer = this.#stack.at(-1); outer; outer = this.#stack[--at]) {
-      if (outer.key === key && outer.state() === state()) return fallback;
-    }
-    this.#unkept++;
-    this.#deepest = Math.max(this.#deepest, this.#stack.push({ key, state }));
+  /** For a question about an instance of a template. There is no end of those, so its steps count for its asker. */
+  ofInstance<Key, Value>(answers: Answers<Key, Value>, key: Key, fallback: Value, compute: () => Value): Value {
+    return this.#ask(questionIn(answers, key), fallback, compute, true);
+  }
+
+  /** For work that no question leads to and that cannot lead to itself. Each of its own questions starts afresh. */
+  outermost<Key, Value>(answers: Answers<Key, Value>, key: Key, compute: () => Value): Value {
+    const question = questionIn(answers, key);
+    question.answer ??= this.#track(compute);
+    return this.#replay(question.answer);
+  }
+
+  /** Work within a question that takes as much of the stack as another question would. */
+  nested<Value>(fallback: Value, compute: () => Value): Value {
+    if (this.#isOverBudget()) return fallback;
+    this.#deepest = Math.max(this.#deepest, ++this.#depth);
     try {
       return compute();
     } finally {
-      this.#stack.pop();
+      this.#depth--;
     }
-  }
-
-  /** For work that no question of `get` leads to and that cannot lead to itself. Each of its questions starts afresh. */
-  outermost<Key, Value>(answers: Answers<Key, Value>, key: Key, compute: () => Value): Value {
-    const known = answers.get(key);
-    const answer = typeof known === "object" ? known : this.#answer(compute);
-    if (answer !== known) answers.set(key, answer);
-    return this.#replay(answer);
   }
 
   /** The work in progress has run out of this budget. */
@@ -81,40 +91,68 @@ export class BoundedMemo {
     return this.#exhausted;
   }
 
-  #computeKept<Key, Value>(answers: Answers<Key, Value>, key: Key, compute: () => Value): Value {
+  #ask<Value>(question: Question<Value>, fallback: Value, compute: () => Value, counts: boolean): Value {
+    if (this.#depth === 0) this.#steps = 0;
+    else if (this.#isOverBudget()) return fallback;
+    if (question.depth > 0) {
+      this.#ledBackTo = Math.min(this.#ledBackTo, question.depth);
+      return fallback;
+    }
+    const { answer } = question;
+    const holds =
+      answer !== undefined &&
+      answer.begunAt > this.#onCycleSince &&
+      this.#depth + answer.height <= MAX_NESTED_QUESTIONS &&
+      this.#steps + answer.steps <= MAX_STEPS;
+    if (!holds) return this.#replay(this.#compute(question, compute, counts));
+    if (answer.begunAt < NEVER) this.#ledBackTo = Math.min(this.#ledBackTo, this.#depth + 1);
+    this.#deepest = Math.max(this.#deepest, this.#depth + answer.height);
+    this.#steps += answer.steps;
+    return this.#replay(answer);
+  }
+
+  #compute<Value>(question: Question<Value>, compute: () => Value, counts: boolean): Answer<Value> {
     const deepest = this.#deepest;
-    const interruptions = this.#interruptions;
-    const unkept = this.#unkept;
-    let kept = answers.get(key);
-    answers.set(key, "pending");
-    const depth = this.#stack.push(undefined);
+    const steps = this.#steps;
+    const ledBackTo = this.#ledBackTo;
+    const onCycleSince = this.#onCycleSince;
+    const begunAt = ++this.#clock;
+    const depth = ++this.#depth;
+    const firstStep = counts ? steps : 0;
+    question.depth = depth;
+    if (question.isOnCycle) this.#onCycleSince = begunAt;
     this.#deepest = depth;
-    // A hit costs its asker nothing, so neither may a miss.
-    this.#unkept = 0;
+    this.#steps = firstStep + 1;
+    this.#ledBackTo = NEVER;
     try {
-      const answer = this.#answer(compute);
-      if (this.#interruptions === interruptions) {
-        kept = answer;
-        this.#unkept = 0;
-      } else if (depth === 1) kept = { ...answer, height: MAX_NESTED_QUESTIONS };
-      else this.#unkept++;
-      return this.#replay(answer);
+      const answer = this.#track(compute);
+      const standsAlone = this.#ledBackTo >= depth;
+      const spent = counts || !standsAlone ? this.#steps - firstStep : 0;
+      if (standsAlone) {
+        answer.height = this.#deepest - depth + 1;
+        answer.steps = spent;
+        if (this.#ledBackTo < NEVER) answer.begunAt = begunAt;
+      } else question.isOnCycle = true;
+      // With the greatest height, an interrupted answer serves only another outermost question.
+      if (standsAlone || depth === 1) question.answer = answer;
+      this.#steps = steps + spent;
+      return answer;
     } finally {
-      if (kept) answers.set(key, kept);
-      else answers.delete(key);
-      this.#stack.pop();
+      question.depth = 0;
+      this.#depth--;
       this.#deepest = Math.max(deepest, this.#deepest);
-      this.#unkept += unkept;
+      this.#ledBackTo = Math.min(ledBackTo, this.#ledBackTo);
+      this.#onCycleSince = onCycleSince;
     }
   }
 
-  #answer<Value>(compute: () => Value): Answer<Value> {
+  #track<Value>(compute: () => Value): Answer<Value> {
     const outer = this.#exhausted;
     this.#exhausted = 0;
     const { value, reads } = this.#lookups.track(compute);
-    const answer = { value, reads, height: this.#deepest - this.#stack.length + 1, exhausted: this.#exhausted };
+    const exhausted = this.#exhausted;
     this.#exhausted = outer;
-    return answer;
+    return { value, reads, exhausted, height: MAX_NESTED_QUESTIONS, steps: 0, begunAt: NEVER };
   }
 
   #replay<Value>({ value, reads, exhausted }: Answer<Value>): Value {
@@ -123,20 +161,19 @@ export class BoundedMemo {
     return value;
   }
 
-  #interrupt<Value>(fallback: Value): Value {
-    this.#interruptions++;
-    return fallback;
-  }
-
   #isOverBudget(): boolean {
-    const depth = this.#stack.length;
-    if (depth === 0) this.#unkept = 0;
-    const isOver = depth >= MAX_NESTED_QUESTIONS || this.#unkept > MAX_UNKEPT_ANSWERS;
-    if (isOver) this.exhaust("questions");
-    return isOver;
+    if (this.#depth < MAX_NESTED_QUESTIONS && this.#steps <= MAX_STEPS) return false;
+    this.exhaust("questions");
+    this.#ledBackTo = 0;
+    return true;
   }
 }
 
-function noState(): string {
-  return "";
+function questionIn<Key, Value>(answers: Answers<Key, Value>, key: Key): Question<Value> {
+  let question = answers.get(key);
+  if (!question) {
+    question = { answer: undefined, depth: 0, isOnCycle: false };
+    answers.set(key, question);
+  }
+  return question;
 }

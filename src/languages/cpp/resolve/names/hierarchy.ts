@@ -2,15 +2,16 @@
 import { keys } from "../../keys.ts";
 import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
-import { classType, couldBeSame, isUnknown, plainClassOf, type Type } from "../types/type.ts";
+import { classType, couldBeSame, isUnknown, type Type } from "../types/type.ts";
 import { type Entity, EVERY, has, isFunction, NO_ENTITIES } from "./entity.ts";
+import { type ClassKey, hasBases } from "./members.ts";
 
 export class Hierarchy {
   readonly #program: Program;
-  readonly #ancestors: Answers<Entity, readonly Type[]> = new Map();
+  readonly #ancestors: Answers<ClassKey, readonly Type[]> = new Map();
   readonly #children: Answers<Entity, readonly Entity[]> = new Map();
   readonly #virtuals: Answers<Entity, boolean> = new Map();
-  readonly #hooks: Answers<Entity, readonly Entity[]> = new Map();
+  readonly #hooks: Answers<ClassKey, readonly Entity[]> = new Map();
 
   constructor(program: Program) {
     this.#program = program;
@@ -18,16 +19,14 @@ export class Hierarchy {
 
   /** All bases at any depth, nearest first, library classes included. */
   ancestorsOf(type: Type): readonly Type[] {
-    if (!type.variants.some(({ declaration }) => declaration.bases)) return [];
-    const { members, memo } = this.#program;
-    const collect = () => {
+    if (!type.variants.some(hasBases)) return [];
+    const { members } = this.#program;
+    return members.about(type, this.#ancestors, [], () => {
       const unvisited = members.baseFilter(type);
       const all = [type];
       for (const each of all) all.push(...members.basesOf(each).flatMap(unvisited));
       return all.slice(1);
-    };
-    const plain = plainClassOf(type);
-    return plain ? memo.get(this.#ancestors, plain, [], collect) : collect();
+    });
   }
 
   /** Whether an object of class `from` is, or derives from, a `to`. */
@@ -73,17 +72,15 @@ export class Hierarchy {
 
   /** The overrides in a class and its bases that no call in the repository is known to reach: a library calls them. */
   hooksOf(type: Type): readonly Entity[] {
-    const { catalog, memo } = this.#program;
+    const { catalog, members } = this.#program;
     const ancestors = this.ancestorsOf(type);
     if (!ancestors.some(({ kind }) => kind === "library")) return NO_ENTITIES;
-    const collect = () => {
+    return members.about(type, this.#hooks, NO_ENTITIES, () => {
       const classes = [type, ...ancestors].flatMap(({ variants }) => variants);
       const methods = classes.flatMap((each) => catalog.membersOf(each, EVERY.method));
       const ours = new Set(methods.filter((method) => !has(method, "override")).map(({ symbol }) => symbol.name));
       return methods.filter(({ symbol: { name } }) => !name.startsWith("~") && !ours.has(name));
-    };
-    const plain = plainClassOf(type);
-    return plain ? memo.get(this.#hooks, plain, NO_ENTITIES, collect) : collect();
+    });
   }
 
   #childrenOf(base: Entity): readonly Entity[] {

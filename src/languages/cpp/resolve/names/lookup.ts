@@ -4,13 +4,14 @@ import { preferring, unique } from "../../../../support/collections.ts";
 import { keys } from "../../keys.ts";
 import { isQualified, lastName, type NamePart } from "../../spelling.ts";
 import type { Program } from "../program.ts";
+import type { Bindings } from "../types/bindings.ts";
 import { UBIQUITOUS } from "../types/library.ts";
-import type { Bindings, Found, Type } from "../types/type.ts";
+import type { Found, Type } from "../types/type.ts";
 import { type Entity, has, isMacro, isType, NO_ENTITIES, select, type Wanted } from "./entity.ts";
 import { isHeader, nearest } from "./includes.ts";
 import { enclosingNamespaces, joinNames, withUsedNamespaces } from "./namespaces.ts";
 import { type Qualifier, qualifierOf } from "./qualifiers.ts";
-import { describeScope, isClassLevel, type Scope } from "./scopes.ts";
+import { isClassLevel, type Scope } from "./scopes.ts";
 
 export interface Search {
   readonly wanted?: Wanted;
@@ -42,9 +43,7 @@ export class Lookup {
       const visible = this.visible(name, scope, wanted);
       return visible.length > 0 || onlyVisible ? visible : this.unseen(name, scope, wanted);
     };
-    return bindings
-      ? program.memo.unkept(spelling, NOTHING, search, () => describeScope(scope, bindings))
-      : program.memo.get(scope.found, key, NOTHING, search);
+    return bindings ? search() : program.memo.get(scope.found, key, NOTHING, search);
   }
 
   /** The last of `parts`, in what the others denote. */
@@ -102,12 +101,16 @@ export class Lookup {
   inNamespaces(name: string, namespaces: readonly string[], scope: Scope, wanted: Wanted): readonly Found[] {
     const { catalog, scopes } = this.#program;
     const view = catalog.viewFrom(scope.file);
+    const declared = view.named(name);
+    const usings = view.usingsOf(name);
+    if (declared.length + usings.length === 0) return NOTHING;
     const all = withUsedNamespaces(namespaces, view);
-    const usings = [...all].flatMap((namespace) => view.usingsIn(namespace));
+    const found = declaredIn(declared, all, wanted);
+    if (usings.length === 0) return found;
     const brought = usings
-      .filter(({ target, isNamespace }) => !isNamespace && target.endsWith(`::${name}`) && !target.startsWith("std::"))
+      .filter(({ target, namespace }) => all.has(namespace) && !target.startsWith("std::"))
       .flatMap(({ target, namespace }) => this.find(target, scopes.ofNamespace(scope.file, namespace), { wanted }));
-    return [...declaredIn(catalog.visible(name, scope.file), all, wanted), ...brought];
+    return [...found, ...brought];
   }
 
   /** An unqualified name, beyond what the file includes. */

@@ -3,13 +3,14 @@ import { remembered } from "../../../../support/collections.ts";
 import type { Using } from "../../detail.ts";
 import { keys } from "../../keys.ts";
 import { lastName } from "../../spelling.ts";
-import { MAX_ANCESTORS, MAX_INSTANCES_AS_BASE } from "../budgets.ts";
-import type { Answers } from "../memo.ts";
+import { MAX_ANCESTORS } from "../budgets.ts";
+import { type Answers, noAnswers } from "../memo.ts";
 import type { Program } from "../program.ts";
 import {
   decayed,
   describeTypes,
   type Found,
+  instanceKeyOf,
   plainClassOf,
   sharesVariant,
   type Type,
@@ -18,45 +19,63 @@ import {
 } from "../types/type.ts";
 import { type Entity, EVERY, select, type Wanted } from "./entity.ts";
 
+/** A class template can be a base several times. Past this many, its arguments are taken as unknown. */
+const MAX_INSTANCES_AS_BASE = 4;
+const NO_TYPES: readonly Type[] = [];
+
+export type ClassKey = Entity | string;
+
+/** A base, or a field with its type. */
+interface ClassPart {
+  readonly part: Type;
+  readonly field?: Entity;
+}
+
 export class Members {
   readonly #program: Program;
-  readonly #bases: Answers<Entity, readonly Type[]> = new Map();
-  readonly #inherited = new Map<Entity, Answers<string, readonly Found[]>>();
+  readonly #bases: Answers<ClassKey, readonly Type[]> = new Map();
+  readonly #inherited = new Map<string, Answers<ClassKey, readonly Found[]>>();
+  readonly #parts: Answers<ClassKey, readonly ClassPart[]> = new Map();
+  readonly #inheritedConstructors: Answers<ClassKey, readonly Found[]> = new Map();
 
   constructor(program: Program) {
     this.#program = program;
   }
 
   basesOf(type: Type): readonly Type[] {
-    const { memo, scopes, types } = this.#program;
-    if (!type.variants.some(({ declaration }) => declaration.bases)) return [];
-    return type.variants.flatMap((variant) => {
-      const written = variant.declaration.bases;
-      if (!written) return [];
-      const bindings = types.bindingsOf({ entity: variant, owner: type });
-      const read = () =>
-        written
-          .map((base) => types.read(base, scopes.around(variant), bindings))
-          .filter((base) => base.variants[0] !== variant || base.args.length > 0);
-      return bindings ? read() : memo.get(this.#bases, variant, [], read);
-    });
+    if (!type.variants.some(hasBases)) return NO_TYPES;
+    return this.about(type, this.#bases, NO_TYPES, () => type.variants.flatMap((each) => this.#basesOf(each, type)));
+  }
+
+  #basesOf(variant: Entity, owner: Type): readonly Type[] {
+    const { scopes, types } = this.#program;
+    const written = variant.declaration.bases;
+    if (!written) return NO_TYPES;
+    const bindings = types.bindingsOf({ entity: variant, owner });
+    return written
+      .map((base) => types.read(base, scopes.around(variant), bindings))
+      .filter((base) => base.variants[0] !== variant || base.args.length > 0);
+  }
+
+  /** Asks a question whose answer depends only on the variants and arguments of a class. */
+  about<Value>(type: Type, answers: Answers<ClassKey, Value>, fallback: Value, compute: () => Value): Value {
+    const { memo } = this.#program;
+    const key = plainClassOf(type) ?? instanceKeyOf(type);
+    return type.args.length > 0
+      ? memo.ofInstance(answers, key, fallback, compute)
+      : memo.get(answers, key, fallback, compute);
   }
 
   /** The members of this name in a class, or else in its bases. */
   named(type: Type, name: string, wanted: Wanted = "any"): readonly Found[] {
     const own = this.#ownNamed(type, name, wanted);
-    if (own.length > 0 || !type.variants.some(({ declaration }) => declaration.bases)) return own;
-    const { memo } = this.#program;
-    const plain = plainClassOf(type);
-    const key = wanted === "any" ? name : `${wanted} ${name}`;
-    const search = () => this.#inheritedNamed(type, name, wanted);
-    if (!plain) return memo.unkept(key, own, search, () => describeTypes([type]));
-    return memo.get(
-      remembered(this.#inherited, plain, () => new Map()),
-      key,
-      own,
-      search,
+    if (own.length > 0 || !type.variants.some(hasBases)) return own;
+    const answers = remembered(
+      this.#inherited,
+      wanted === "any" ? name : `${wanted} ${name}`,
+      noAnswers<ClassKey, readonly Found[]>,
     );
+    return this.about(type, answers, own, () => this.#inheritedNamed(type, name, wanted));
   }
 
   #ownNamed(type: Type, name: string, wanted: Wanted): Found[] {
@@ -85,18 +104,26 @@ export class Members {
 
   /** For a search of a class's ancestors: gives what is new of each base, so that cycles and growing templates end. */
   baseFilter(derived: Type): (base: Type) => Type[] {
-    const instances = new Map<Entity, Set<string>>();
+    const instances = new Map<Entity, string[]>();
+    let count = 0;
     const unvisited = (base: Type): Type[] => {
-      const args = describeTypes(base.args);
-      const variants = base.variants.filter((variant) => {
-        const seen = remembered(instances, variant, () => new Set<string>());
-        if (seen.has(args)) return false;
-        if (seen.size < MAX_INSTANCES_AS_BASE && instances.size <= MAX_ANCESTORS) return seen.add(args);
+      if (base.variants.length === 0) return [base];
+      if (++count > MAX_ANCESTORS) {
         this.#program.memo.exhaust("ancestors");
-        return false;
+        return [];
+      }
+      const isCrowded = (variant: Entity) =>
+        (instances.get(variant)?.length ?? 0) >= MAX_INSTANCES_AS_BASE && !isMixin(variant);
+      const args = base.variants.some(isCrowded) ? base.args.map(() => UNKNOWN) : base.args;
+      const key = describeTypes(args);
+      const variants = base.variants.filter((variant) => {
+        const seen = remembered(instances, variant, () => []);
+        return !seen.includes(key) && seen.push(key);
       });
-      if (variants.length === base.variants.length) return [base];
-      return variants.length > 0 ? [typeWith(base, { variants })] : [];
+      if (variants.length === base.variants.length && args === base.args) return [base];
+      if (variants.length > 0) return [typeWith(base, { variants, args })];
+      count--;
+      return [];
     };
     unvisited(derived);
     return unvisited;
@@ -118,7 +145,11 @@ export class Members {
   }
 
   /** The bases, and the fields that are objects or have an initializer: what a generated member function handles. */
-  partsOf(type: Type): { part: Type; field?: Entity }[] {
+  partsOf(type: Type): readonly ClassPart[] {
+    return this.about(type, this.#parts, [], () => this.#partsOf(type));
+  }
+
+  #partsOf(type: Type): ClassPart[] {
     const fields = this.fieldsOf(type).flatMap((found) => {
       const declared = this.#program.types.declared(found);
       const part = declared.isArray ? typeWith(decayed(declared), { pointers: 0 }) : declared;
@@ -130,12 +161,24 @@ export class Members {
 
   /** With those that `using Base::Base;` inherits. */
   constructorsOf(type: Type): readonly Found[] {
-    return type.variants.flatMap((variant) => {
-      const own = this.#declaredIn(variant, variant.symbol.name).map((entity) => ({ entity, owner: type }));
-      if (!usingsIn(variant).some(({ target }) => /(\w+)(<.*>)?::\1$/.test(target))) return own;
-      const inherit = () => this.basesOf(type).flatMap((base) => this.constructorsOf(base));
-      return [...own, ...this.#program.memo.unkept(variant, [], inherit, () => describeTypes([type]))];
-    });
+    const own = this.#ownConstructors(type);
+    if (!type.variants.some(inheritsConstructors)) return own;
+    const inherit = () => {
+      const unvisited = this.baseFilter(type);
+      const classes = [type];
+      for (const each of classes) {
+        const heirs = typeWith(each, { variants: each.variants.filter(inheritsConstructors) });
+        classes.push(...this.basesOf(heirs).flatMap(unvisited));
+      }
+      return classes.slice(1).flatMap((base) => this.#ownConstructors(base));
+    };
+    return [...own, ...this.about(type, this.#inheritedConstructors, [], inherit)];
+  }
+
+  #ownConstructors(type: Type): Found[] {
+    return type.variants
+      .flatMap((variant) => this.#declaredIn(variant, variant.symbol.name))
+      .map((entity) => ({ entity, owner: type }));
   }
 
   destructorsOf({ variants }: Type): readonly Entity[] {
@@ -159,4 +202,17 @@ export class Members {
 function usingsIn({ file, symbol }: Entity): readonly Using[] {
   const { usings } = file.detail;
   return usings.length > 0 ? usings.filter(({ parent }) => parent === symbol.index) : usings;
+}
+
+export function hasBases({ declaration }: Entity): boolean {
+  return declaration.bases !== undefined;
+}
+
+/** `template <class T> struct Logged : T`, whose bases an unknown argument would hide. */
+function isMixin({ declaration: { bases = [], templateParameters = [] } }: Entity): boolean {
+  return templateParameters.some(({ name }) => bases.includes(name));
+}
+
+function inheritsConstructors(variant: Entity): boolean {
+  return usingsIn(variant).some(({ target }) => /(\w+)(<.*>)?::\1$/.test(target));
 }

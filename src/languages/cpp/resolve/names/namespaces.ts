@@ -16,9 +16,7 @@ export function joinNames(outer: string, inner: string): string {
 export function withUsedNamespaces(namespaces: readonly string[], view: FileView): ReadonlySet<string> {
   const all = new Set(namespaces);
   for (const namespace of all) {
-    for (const using of view.usingsIn(namespace)) {
-      if (using.isNamespace) all.add(namespaceMeant(using.target, namespace, view));
-    }
+    for (const used of view.usedBy(namespace)) all.add(used);
   }
   return all;
 }

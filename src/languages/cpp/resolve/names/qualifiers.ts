@@ -1,13 +1,22 @@
 // Works out what stands before a `::`.
 import type { Spelling } from "../../spelling.ts";
 import type { Program } from "../program.ts";
+import type { Bindings } from "../types/bindings.ts";
 import { libraryType } from "../types/library.ts";
-import { type Bindings, type Type, UNKNOWN } from "../types/type.ts";
+import { type Found, type Type, UNKNOWN } from "../types/type.ts";
 import { enclosingNamespaces, joinNames, namespaceMeant, withUsedNamespaces } from "./namespaces.ts";
 import type { Scope } from "./scopes.ts";
 
 /** A type, or the namespaces that it could be. */
 export type Qualifier = Type | { readonly kind: "namespace"; readonly namespaces: readonly string[] };
+
+/** What one name before a `::` means, whatever its template arguments are. */
+export type QualifierName =
+  | Qualifier
+  | { readonly kind: "declared"; readonly found: readonly Found[] }
+  | { readonly kind: "undeclared"; readonly possible: Qualifier };
+
+const STD = namespaces("std");
 
 /** What all the parts of a name but the last denote. */
 export function qualifierOf(
@@ -37,8 +46,16 @@ function step(
   args: Type[] | undefined,
   scope: Scope,
 ): Qualifier {
-  const { catalog, lookup, types, memo } = program;
-  if (name === "std") return namespaces("std");
+  if (name === "std") return STD;
+  const key = outer ? `${outer.join()}::${name}` : name;
+  const meant = program.memo.get(scope.qualifiers, key, UNKNOWN, () => lookUp(program, outer, name, scope));
+  if (meant.kind === "declared") return program.types.ofFound(meant.found, args);
+  if (meant.kind !== "undeclared") return meant;
+  return args || outer?.[0] === "std" ? libraryType(name, args ?? []) : meant.possible;
+}
+
+function lookUp(program: Program, outer: readonly string[] | undefined, name: string, scope: Scope): QualifierName {
+  const { catalog, lookup } = program;
   const view = catalog.viewFrom(scope.file);
   const starts = outer ?? [...enclosingNamespaces(scope.namespace), ...scope.usings];
   const possible = [...withUsedNamespaces(starts, view)].map((each) => joinNames(each, name));
@@ -50,21 +67,16 @@ function step(
   if (entity && (!seen || entity.parent || entity.symbol.qualifiedName.length >= seen.length)) {
     const { type, namespace = "" } = entity.declaration;
     const aliased = type && namespaceMeant(type, namespace, view);
-    return aliased && view.hasNamespace(aliased) ? namespaces(aliased) : types.ofFound(visible, args);
+    return aliased && view.hasNamespace(aliased) ? namespaces(aliased) : { kind: "declared", found: visible };
   }
   if (seen) return namespaces(seen);
-  if (outer?.[0] === "std") return libraryType(name, args ?? []);
+  const undeclared = { kind: "undeclared", possible: namespaces(...possible) } as const;
+  if (outer?.[0] === "std") return undeclared;
 
-  const expansion = outer
-    ? undefined
-    : lookup.macros(name, scope).find((macro) => macro.declaration.type)?.declaration.type;
-  if (expansion)
-    return memo.unkept<Qualifier>(name, UNKNOWN, () =>
-      qualifierOf(program, program.spelling(`${expansion}::_`), scope),
-    );
+  const macro = outer ? undefined : lookup.macros(name, scope).find(({ declaration }) => declaration.type);
+  if (macro) return qualifierOf(program, program.spelling(`${macro.declaration.type}::_`), scope);
   const unseen = outer ? lookup.unseenIn(name, outer, scope, "type") : lookup.unseen(name, scope, "type");
-  if (unseen.length > 0) return types.ofFound(unseen, args);
-  return args ? libraryType(name, args) : namespaces(...possible);
+  return unseen.length > 0 ? { kind: "declared", found: unseen } : undeclared;
 }
 
 function namespaces(...names: string[]): Qualifier {

@@ -2,12 +2,12 @@
 import { remembered } from "../../../../support/collections.ts";
 import type { Answers } from "../memo.ts";
 import type { Program } from "../program.ts";
-import { type Bindings, classType, describeTypes, type Found, type Type } from "../types/type.ts";
+import { classType, type Found, type Type } from "../types/type.ts";
 import { type CppFile, type Entity, has } from "./entity.ts";
 import { joinNames } from "./namespaces.ts";
-import { qualifierOf } from "./qualifiers.ts";
+import { type QualifierName, qualifierOf } from "./qualifiers.ts";
 
-export interface Scope {
+interface Surroundings {
   readonly file: CppFile;
   readonly namespace: string;
   /** From the innermost outward: the type of each enclosing class, and each enclosing function. */
@@ -15,9 +15,15 @@ export interface Scope {
   readonly templateParameters: ReadonlySet<string>;
   /** The namespaces that `using namespace` has opened inside a function. */
   readonly usings: readonly string[];
-  /** What has been looked up in it. */
+}
+
+/** With what has been looked up in it. */
+export interface Scope extends Surroundings {
   readonly found: Answers<string, readonly Found[]>;
   readonly types: Answers<string, Type>;
+  /** By the identity of their bindings. */
+  readonly boundTypes: Map<string, Answers<string, Type>>;
+  readonly qualifiers: Answers<string, QualifierName>;
   /** The scopes that definitions in it share, by their class or fixture, so that they share look-ups too. */
   readonly inner: Answers<string, Scope>;
 }
@@ -26,6 +32,7 @@ interface FileScopes {
   readonly ofNamespace: Map<string, Scope>;
   readonly around: Answers<Entity, Scope>;
   readonly inside: Answers<Entity, Scope>;
+  readonly names: Answers<Entity, string>;
 }
 
 export class Scopes {
@@ -37,16 +44,9 @@ export class Scopes {
   }
 
   ofNamespace(file: CppFile, namespace: string): Scope {
-    return remembered(this.#in(file).ofNamespace, namespace, () => ({
-      file,
-      namespace,
-      levels: [],
-      templateParameters: new Set(),
-      usings: [],
-      found: new Map(),
-      types: new Map(),
-      inner: new Map(),
-    }));
+    return remembered(this.#in(file).ofNamespace, namespace, () =>
+      scopeOf({ file, namespace, levels: [], templateParameters: new Set(), usings: [] }),
+    );
   }
 
   /** The scope in which an entity's own type, parameters and bases are written. */
@@ -54,7 +54,7 @@ export class Scopes {
     const { file, parent, declaration } = entity;
     const { namespace = "", qualifier, templateParameters = [] } = declaration;
     const outermost = this.ofNamespace(file, namespace);
-    if (!parent && !qualifier && templateParameters.length === 0) return outermost;
+    if (!qualifier && templateParameters.length === 0) return parent ? this.inside(parent) : outermost;
     return this.#program.memo.get(this.#in(file).around, entity, outermost, () => {
       const written = parent ? this.inside(parent) : outermost;
       const names = [...written.templateParameters, ...templateParameters.map(({ name }) => name)];
@@ -93,7 +93,7 @@ export class Scopes {
     const { symbol, declaration, parent } = entity;
     if (!declaration.qualifier && !parent) return symbol.qualifiedName;
     const owner = this.ownerOf(entity)?.variants[0] ?? (has(entity, "friend") ? undefined : parent);
-    return this.#program.memo.unkept(entity, symbol.qualifiedName, () =>
+    return this.#program.memo.get(this.#in(entity.file).names, entity, symbol.qualifiedName, () =>
       joinNames(owner ? this.qualifiedName(owner) : this.around(entity).namespace, symbol.name),
     );
   }
@@ -104,7 +104,12 @@ export class Scopes {
   }
 
   #in(file: CppFile): FileScopes {
-    return remembered(this.#byFile, file, () => ({ ofNamespace: new Map(), around: new Map(), inside: new Map() }));
+    return remembered(this.#byFile, file, () => ({
+      ofNamespace: new Map(),
+      around: new Map(),
+      inside: new Map(),
+      names: new Map(),
+    }));
   }
 
   /** A definition such as `a::B::f` is read as if it stood in `a::B`. */
@@ -121,13 +126,23 @@ export class Scopes {
   }
 }
 
-export function deriveScope(scope: Scope, changes: Partial<Scope>): Scope {
-  return { ...scope, ...changes, found: new Map(), types: new Map(), inner: new Map() };
+export function deriveScope(scope: Scope, changes: Partial<Surroundings>): Scope {
+  return scopeOf({ ...scope, ...changes });
 }
 
-/** Tells apart the places in which one text can be read. */
-export function describeScope({ file, namespace, levels }: Scope, bindings: Bindings): string {
-  return `${file.serial} ${namespace} ${describeTypes([...levels.filter(isClassLevel), ...bindings.values()])}`;
+function scopeOf({ file, namespace, levels, templateParameters, usings }: Surroundings): Scope {
+  return {
+    file,
+    namespace,
+    levels,
+    templateParameters,
+    usings,
+    found: new Map(),
+    types: new Map(),
+    boundTypes: new Map(),
+    qualifiers: new Map(),
+    inner: new Map(),
+  };
 }
 
 export function isClassLevel(level: Type | Entity): level is Type {

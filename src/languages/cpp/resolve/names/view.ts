@@ -4,6 +4,7 @@ import type { Lookups, Reads, Tracked } from "../../../lookups.ts";
 import type { Using } from "../../detail.ts";
 import { type CppFile, type Entity, NO_ENTITIES } from "./entity.ts";
 import { lookupKeys, readsOf, SIGHTS } from "./lookup-keys.ts";
+import { namespaceMeant } from "./namespaces.ts";
 
 /** What a view needs of the files around it. */
 export interface IncludeGraph {
@@ -13,6 +14,7 @@ export interface IncludeGraph {
   filesShowing(name: string): readonly CppFile[];
 }
 
+const NO_NAMESPACES: readonly string[] = [];
 const NO_USINGS: readonly Using[] = [];
 
 /** Its methods note their look-ups. Its fields do not, and are for comparing two views. */
@@ -25,7 +27,9 @@ export class FileView {
   readonly #graph: IncludeGraph;
   readonly #lookups: Lookups;
   readonly #reads: Reads;
-  readonly #usingsByNamespace: ReadonlyMap<string, readonly Using[]>;
+  readonly #usingsByName: ReadonlyMap<string, readonly Using[]>;
+  readonly #directives: ReadonlyMap<string, readonly Using[]>;
+  readonly #used = new Map<string, Tracked<readonly string[]>>();
   readonly #named = new Map<string, Tracked<readonly Entity[]>>();
 
   constructor(file: CppFile, graph: IncludeGraph, lookups: Lookups) {
@@ -44,7 +48,14 @@ export class FileView {
     this.#graph = graph;
     this.#lookups = lookups;
     this.#reads = readsOf(lookupKeys.view(file.path));
-    this.#usingsByNamespace = groupBy(this.usings, ({ namespace }) => namespace);
+    this.#usingsByName = groupBy(
+      this.usings.filter(({ isNamespace }) => !isNamespace),
+      nameBroughtBy,
+    );
+    this.#directives = groupBy(
+      this.usings.filter(({ isNamespace }) => isNamespace),
+      ({ namespace }) => namespace,
+    );
   }
 
   /** The macros, and the declarations in any namespace, that have this name. By path. */
@@ -72,10 +83,20 @@ export class FileView {
     return this.namespaces.has(qualifiedName);
   }
 
-  /** A `using a::b;` counts as a declaration of `b`, so whoever looks for one must also call `named`. */
-  usingsIn(namespace: string): readonly Using[] {
+  /** Each `using a::name;`. It counts as a declaration of that name. */
+  usingsOf(name: string): readonly Using[] {
+    this.named(name);
+    return this.#usingsByName.get(name) ?? NO_USINGS;
+  }
+
+  /** What the `using namespace` directives in a namespace name. */
+  usedBy(namespace: string): readonly string[] {
     this.#lookups.replay(this.#reads);
-    return this.#usingsByNamespace.get(namespace) ?? NO_USINGS;
+    const directives = this.#directives.get(namespace);
+    if (!directives) return NO_NAMESPACES;
+    return this.#lookups.memo(this.#used, namespace, () =>
+      directives.map(({ target }) => namespaceMeant(target, namespace, this)),
+    );
   }
 
   /** Whether it has anything from outside that could declare a class or function without `std::`. */
@@ -93,4 +114,8 @@ export class FileView {
 
 export function describeUsing({ namespace, isNamespace, target }: Using): string {
   return `${namespace} ${isNamespace} ${target}`;
+}
+
+export function nameBroughtBy({ target }: Using): string {
+  return target.slice(target.lastIndexOf(":") + 1);
 }

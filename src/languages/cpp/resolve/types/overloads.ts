@@ -2,10 +2,11 @@
 import { preferring } from "../../../../support/collections.ts";
 import { type Entity, EVERY, has, isFunction } from "../names/entity.ts";
 import type { Program } from "../program.ts";
+import { Bindings } from "./bindings.ts";
 import { libraryConverts } from "./library.ts";
 import { compareRanks, needsLvalue, Rank, rankDeduced, rankObject, rankStandard } from "./ranking.ts";
 import { deduce, selectSpecializations } from "./templates.ts";
-import { type Bindings, type Found, isObject, type Type, UNKNOWN } from "./type.ts";
+import { type Found, isObject, type Type, UNKNOWN } from "./type.ts";
 
 export interface Arguments {
   readonly types: readonly Type[];
@@ -38,16 +39,17 @@ export class Overloads {
 
   /** For a call that must mean one of the candidates: if none seems to fit, our types are at fault. */
   choose(candidates: readonly Found[], args: Arguments): readonly Match[] {
-    const matches = this.#functionsAmong(candidates, args).map((candidate) => this.#match(candidate, args));
-    if (args.types.some(({ isPack }) => isPack)) return matches;
-    return best(preferring(preferring(matches, hasRightCount), isViable));
+    const functions = this.#functionsAmong(candidates, args);
+    const match = (candidate: Found) => this.#match(candidate, args);
+    if (args.types.some(({ isPack }) => isPack)) return functions.map(match);
+    return best(preferring(preferring(functions, (each) => takesCount(each, args)).map(match), isViable));
   }
 
   /** For an operator or a conversion, which may well mean none of them. */
   viable(candidates: readonly Found[], args: Arguments): readonly Match[] {
     if (args.types.some(({ isPack }) => isPack)) return this.choose(candidates, args);
-    const matches = this.#functionsAmong(candidates, args).map((candidate) => this.#match(candidate, args));
-    return best(matches.filter((match) => hasRightCount(match) && isViable(match)));
+    const functions = this.#functionsAmong(candidates, args).filter((each) => takesCount(each, args));
+    return best(functions.map((candidate) => this.#match(candidate, args)).filter(isViable));
   }
 
   /** The constructors or conversion operators that turn `from` into `to`. */
@@ -89,10 +91,12 @@ export class Overloads {
     const args = takesObject ? types.slice(1) : types;
 
     const ofClass = reader.bindingsOf(candidate);
-    const own = templateParameters.length > 0 ? new Map(ofClass) : undefined;
-    for (const [index, type] of explicit.entries()) own?.set(templateParameters[index]?.name ?? "", type);
+    const spelled = explicit.map((type, index) => [templateParameters[index]?.name ?? "", type] as const);
+    const isTemplate = templateParameters.length > 0;
+    const given = isTemplate && spelled.length > 0 ? (ofClass ?? Bindings.NONE).with(spelled) : ofClass;
     const scope = scopes.around(entity);
-    const parameters = declared.map(({ type }) => reader.read(type, scope, own?.size ? own : ofClass));
+    const parameters = declared.map(({ type }) => reader.read(type, scope, given));
+    const own = isTemplate ? new Map(given?.entries()) : undefined;
     if (own) for (const [index, parameter] of parameters.entries()) deduce(parameter, args[index] ?? UNKNOWN, own);
 
     const ranks = (acceptsCount(entity, args.length) ? args : []).map((arg, index) => {
@@ -103,7 +107,7 @@ export class Overloads {
       return isDeduced ? rankDeduced(arg, parameter) : this.#rank(arg, parameter, forbidsConversions);
     });
     if (takesObject || !isOperator) ranks.unshift(rankObject(takesObject ? types[0] : object, entity));
-    return { entity, owner, parameters, args, bindings: own ?? ofClass, ranks };
+    return { entity, owner, parameters, args, bindings: own ? new Bindings(own) : ofClass, ranks };
   }
 
   #rank(from: Type, to: Type, forbidsConversions = false): number {
@@ -122,8 +126,8 @@ export function acceptsCount(entity: Entity, count: number): boolean {
   return count >= required && (isVariadic || count <= parameters.length);
 }
 
-function hasRightCount({ entity, args }: Match): boolean {
-  return acceptsCount(entity, args.length);
+function takesCount({ entity, owner }: Found, { types, isOperator }: Arguments): boolean {
+  return acceptsCount(entity, isOperator && owner ? types.length - 1 : types.length);
 }
 
 function isViable({ ranks }: Match): boolean {

@@ -1,20 +1,21 @@
 // Turns the text of a type into a `Type`.
-import { preferring, unique } from "../../../../support/collections.ts";
+import { preferring, remembered, unique } from "../../../../support/collections.ts";
 import { isQualified, type NamePart, type Spelling } from "../../spelling.ts";
 import { MAX_TYPE_SIZE } from "../budgets.ts";
-import type { Answers } from "../memo.ts";
+import { type Answers, noAnswers } from "../memo.ts";
 import { type Entity, has, type Wanted } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
-import { describeScope, type Scope } from "../names/scopes.ts";
+import type { Scope } from "../names/scopes.ts";
 import type { Program } from "../program.ts";
+import { Bindings } from "./bindings.ts";
 import { builtinAlias, isLock, isWellKnown, libraryType } from "./library.ts";
 import { bindTemplate, selectSpecializations } from "./templates.ts";
 import {
-  type Bindings,
   builtin,
   classType,
   type Found,
   functionType,
+  identityOf,
   involvesRepository,
   isLargerThan,
   type Type,
@@ -24,6 +25,7 @@ import {
 
 export class TypeReader {
   readonly #program: Program;
+  readonly #bindings = new Map<Entity, Answers<string, Bindings>>();
   readonly #patterns: Answers<Entity, readonly Type[]> = new Map();
 
   constructor(program: Program) {
@@ -39,7 +41,10 @@ export class TypeReader {
       return this.bounded(parameters ? functionType(type, parameters) : type);
     };
     if (!bindings) return memo.get(scope.types, text, UNKNOWN, read);
-    return bindings.get(text) ?? memo.unkept(text, UNKNOWN, read, () => describeScope(scope, bindings));
+    return (
+      bindings.get(text) ??
+      memo.ofInstance(remembered(scope.boundTypes, bindings.identity, noAnswers<string, Type>), text, UNKNOWN, read)
+    );
   }
 
   /** Keeps `template <class T> struct A { A<pair<T, T>> a; };` from growing without end. */
@@ -58,7 +63,13 @@ export class TypeReader {
   bindingsOf({ entity, owner }: Found): Bindings | undefined {
     if (!owner?.args.length) return undefined;
     const variant = owner.variants.find((each) => each === entity || each === entity.parent) ?? owner.variants[0];
-    return variant && bindTemplate(this.#program, variant, owner.args);
+    return variant && this.bind(variant, owner.args);
+  }
+
+  bind(template: Entity, args: readonly Type[]): Bindings {
+    const answers = remembered(this.#bindings, template, noAnswers<string, Bindings>);
+    const bind = () => bindTemplate(this.#program, template, args);
+    return this.#program.memo.ofInstance(answers, args.map(identityOf).join(), Bindings.NONE, bind);
   }
 
   /** A constant is kept as a built-in type of that name, so that it can select a specialization. */
@@ -94,8 +105,8 @@ export class TypeReader {
     if (first && has(first.entity, "enum")) return typeWith(classType([first.entity]), { kind: "enum" });
 
     const targets = found.map((alias) => {
-      const [outer, own] = [this.bindingsOf(alias), args && bindTemplate(this.#program, alias.entity, args)];
-      return this.declared(alias, outer && own ? new Map([...outer, ...own]) : (own ?? outer));
+      const [outer, own] = [this.bindingsOf(alias), args && this.bind(alias.entity, args)];
+      return this.declared(alias, outer && own ? outer.with(own.entries()) : (own ?? outer));
     });
     // Each branch of an #if may choose another class.
     const [chosen = UNKNOWN, ...others] = preferring(targets, ({ kind }) => kind === "class");

@@ -3,25 +3,25 @@
 import { preferring } from "../../../../support/collections.ts";
 import type { Entity } from "../names/entity.ts";
 import type { Program } from "../program.ts";
-import { type Bindings, couldBeSame, decayed, isUnknown, type Type, typeWith, UNKNOWN } from "./type.ts";
+import { Bindings } from "./bindings.ts";
+import { couldBeSame, decayed, isUnknown, type Type, typeWith, UNKNOWN } from "./type.ts";
 
 /** A class that is not itself a template takes the arguments for the template around it. */
 export function bindTemplate(program: Program, template: Entity, args: readonly Type[]): Bindings {
   const { templateParameters, specializes } = template.declaration;
   if (!templateParameters && template.parent) return bindTemplate(program, template.parent, args);
-  const bindings = new Map<string, Type>();
+  const bound = new Map<string, Type>();
   if (specializes) {
-    for (const [index, pattern] of program.types.patternOf(template).entries())
-      deduce(pattern, args[index] ?? UNKNOWN, bindings);
-    return bindings;
+    program.types.patternOf(template).forEach((pattern, index) => {
+      deduce(pattern, args[index] ?? UNKNOWN, bound);
+    });
+  } else {
+    const defaultOf = (text: string) => program.types.read(text, program.scopes.around(template), new Bindings(bound));
+    templateParameters?.forEach(({ name, type }, index) => {
+      bound.set(name, args[index] ?? (type ? defaultOf(type) : UNKNOWN));
+    });
   }
-  for (const [index, { name, type }] of (templateParameters ?? []).entries()) {
-    bindings.set(
-      name,
-      args[index] ?? (type ? program.types.read(type, program.scopes.around(template), bindings) : UNKNOWN),
-    );
-  }
-  return bindings;
+  return new Bindings(bound);
 }
 
 /** Binds the template parameters in `pattern` so that it becomes `actual`. */

@@ -32,6 +32,8 @@ export interface Type {
   readonly designator: string;
   /** For a lambda: reports the edges of its body again, as those of the line that uses it. */
   readonly rerun: ((line: number) => void) | undefined;
+  /** Kept by `identityOf`. */
+  identity: string | undefined;
 }
 
 /** A function, a field or a global; or, with `parameter`, that parameter of a function, or its result. */
@@ -46,9 +48,6 @@ export interface Origin {
 export function isDirect({ entity, parameter }: Origin): boolean {
   return parameter === undefined && isFunction(entity);
 }
-
-/** The arguments of template parameters, by name. */
-export type Bindings = ReadonlyMap<string, Type>;
 
 /** A declaration that a look-up found, and the class in which it did. */
 export interface Found {
@@ -71,6 +70,7 @@ export const UNKNOWN: Type = {
   isPack: false,
   designator: "",
   rerun: undefined,
+  identity: undefined,
 };
 
 export const OPAQUE = library("");
@@ -94,6 +94,7 @@ export function typeWith(type: Type, changes: Partial<Type>): Type {
     isPack: changes.isPack ?? type.isPack,
     designator: changes.designator ?? type.designator,
     rerun: changes.rerun ?? type.rerun,
+    identity: undefined,
   };
 }
 
@@ -201,7 +202,35 @@ function sizeLeft({ args, pointers }: Type, size: number): number {
   return left;
 }
 
-/** Tells types apart, as a key that is not stored. */
+/** A type without what only one value of it has. */
+export function withoutValue(type: Type): Type {
+  if (!hasValue(type)) return type;
+  const { kind, name, variants, args, pointers, isArray, isConst, reference, isUndeclared, isPack } = type;
+  const kept = { kind, name, variants, pointers, isArray, isConst, reference, isUndeclared, isPack };
+  return typeWith(UNKNOWN, { ...kept, args: args.map(withoutValue) });
+}
+
+function hasValue({ origins, rerun, designator, isTemporary, args }: Type): boolean {
+  return origins.length > 0 || rerun !== undefined || designator !== "" || isTemporary || args.some(hasValue);
+}
+
+/** A key, which is not stored, for all that `withoutValue` leaves of a type. */
+export function identityOf(type: Type): string {
+  if (type.identity === undefined) {
+    const flags = +type.isArray + 2 * +type.isConst + 4 * +type.isUndeclared + 8 * +type.isPack;
+    type.identity = `${type.kind} ${type.name}${instanceKeyOf(type)}${type.pointers}${type.reference} ${flags}`;
+  }
+  return type.identity;
+}
+
+/** A key for the variants and arguments of a type, which decide its members. */
+export function instanceKeyOf({ variants, args }: Type): string {
+  let text = "";
+  for (const { file, symbol } of variants) text += `|${file.serial}:${symbol.index}`;
+  return `${text}<${args.map(identityOf).join()}>`;
+}
+
+/** A coarser key than `identityOf`, which ignores constness and references. */
 export function describeTypes(types: readonly Type[]): string {
   let text = "";
   for (const { name, variants, args, pointers } of types) {

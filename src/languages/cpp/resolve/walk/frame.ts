@@ -6,9 +6,9 @@ import { type Entity, has, isDeduced, isFunction } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
 import { deriveScope, isClassLevel, type Scope } from "../names/scopes.ts";
 import type { Program } from "../program.ts";
+import { Bindings } from "../types/bindings.ts";
 import {
   asAuto,
-  type Bindings,
   dependsOnParameter,
   type Found,
   isUnknown,
@@ -174,7 +174,7 @@ export class Frame {
       .find(target, this.scope)
       .every(({ entity }) => !isFunction(entity) && entity.symbol.kind !== "variable");
     if (isType && !(target.startsWith("std::") && lastName(target) === name))
-      this.bindings = new Map([...(this.bindings ?? []), [name, this.type(target)]]);
+      this.bindings = (this.bindings ?? Bindings.NONE).with([[name, this.type(target)]]);
     else if (!isType) this.#imported.set(name, target);
   }
 

@@ -1,9 +1,10 @@
 // Walks a symbol's code: its defaults, its body, and what it runs without saying so.
 
-import type { Answers } from "../memo.ts";
+import { MAX_NESTED_DEDUCTIONS } from "../budgets.ts";
+import { noAnswers } from "../memo.ts";
 import { type Entity, has, isDeduced, isMacro, isVariable } from "../names/entity.ts";
 import type { Program } from "../program.ts";
-import { decayed, type Type, typeWith, UNKNOWN } from "../types/type.ts";
+import { decayed, isUnknown, type Type, typeWith, UNKNOWN } from "../types/type.ts";
 import { copyParts, initialize, initializeParts } from "./construction.ts";
 import { evaluate } from "./evaluate.ts";
 import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
@@ -15,22 +16,22 @@ import { initializedNames } from "./variables.ts";
 /** A deduction is a walk inside a walk. To bound the stack, this many levels of its code count as one question. */
 const LEVELS_PER_QUESTION = 4;
 
+interface Deduction {
+  readonly type: Type;
+  /** The type is unknown because too many deductions were nested. That of a template would be unknown anyway. */
+  readonly isCut: boolean;
+}
+
+const UNDEDUCED: Deduction = { type: UNKNOWN, isCut: false };
+
 export class Walks implements Walker {
   readonly program: Program;
   readonly evaluate = evaluate;
-  readonly #deducedTypes: Answers<Entity, Type> = new Map();
-  readonly #deducer: Walker;
+  /** By how many deductions are in progress, so that overloads which call each other form no cycle. */
+  readonly #deductions = Array.from({ length: MAX_NESTED_DEDUCTIONS }, noAnswers<Entity, Deduction>);
 
   constructor(program: Program) {
     this.program = program;
-    this.#deducer = {
-      program,
-      deducedType: (entity) => this.deducedType(entity),
-      evaluate: (frame, code) =>
-        frame.depth % LEVELS_PER_QUESTION === 0
-          ? program.memo.unkept(code, UNKNOWN, () => evaluate(frame, code))
-          : evaluate(frame, code),
-    };
   }
 
   walk(entity: Entity, observer: Observer, instance?: TemplateInstance): void {
@@ -44,14 +45,38 @@ export class Walks implements Walker {
   }
 
   deducedType(entity: Entity): Type {
-    const { linker, memo } = this.program;
-    const [definition] = linker.definitionsOf(entity);
-    if (!definition) return UNKNOWN;
+    const { type, isCut } = this.#deduce(entity, 0);
+    if (isCut) this.program.memo.exhaust("deductions");
+    return type;
+  }
+
+  #deduce(entity: Entity, level: number): Deduction {
+    const { program } = this;
+    const [definition] = program.linker.definitionsOf(entity);
+    const answers = this.#deductions[level];
+    if (!definition) return UNDEDUCED;
     // `decltype(a) f();` may be defined as `int f() {…}`.
-    if (!isDeduced(definition)) return this.program.types.declared({ entity: definition });
-    return memo.get(this.#deducedTypes, definition, UNKNOWN, () =>
-      walkSymbol(new Frame(this.#deducer, definition, {})),
-    );
+    if (!isDeduced(definition)) return { type: program.types.declared({ entity: definition }), isCut: false };
+    const isTemplate = program.scopes.around(definition).templateParameters.size > 0;
+    if (!answers) return { type: UNKNOWN, isCut: !isTemplate };
+    return program.memo.get(answers, definition, UNDEDUCED, () => {
+      let isCut = false;
+      const deducer: Walker = {
+        program,
+        deducedType: (inner) => {
+          const deduction = this.#deduce(inner, level + 1);
+          isCut ||= deduction.isCut;
+          return deduction.type;
+        },
+        evaluate: (frame, code) => {
+          if (frame.result.returned) return UNKNOWN;
+          if (frame.depth % LEVELS_PER_QUESTION > 0) return evaluate(frame, code);
+          return program.memo.nested(UNKNOWN, () => evaluate(frame, code));
+        },
+      };
+      const type = walkSymbol(new Frame(deducer, definition, {}));
+      return { type, isCut: isCut && isUnknown(type) && !isTemplate };
+    });
   }
 }
 
