@@ -25,8 +25,8 @@ export interface Declaration {
   /** A variable's type, a function's result, an alias's target, or a macro's body if that could be a type. */
   readonly type?: string;
   /** Of a function or a function-like macro. */
-  readonly parameters?: readonly Parameter[];
-  readonly templateParameters?: readonly Parameter[];
+  readonly parameters?: readonly CppParameter[];
+  readonly templateParameters?: readonly CppParameter[];
   /** The name with its template arguments, on a specialization: `convert<bool>`. */
   readonly specializes?: string;
   /** The #include lines between a class's braces. */
@@ -41,7 +41,7 @@ export interface Declaration {
   readonly code?: readonly Code[];
 }
 
-export interface Parameter {
+export interface CppParameter {
   readonly name: string;
   /** For a template parameter, its default. */
   readonly type: string;

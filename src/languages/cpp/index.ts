@@ -11,7 +11,7 @@ import { CppResolver } from "./resolve/index.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 14,
+  version: 15,
   conventions: cppConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {

@@ -85,6 +85,12 @@ describe("a pointer that a function returns", () => {
     }));
 });
 
+it("follows a global pointer to a function without parameters", () =>
+  check(`void tick() {}
+    void (*hook)();
+    void set() { hook = tick; } //> tick
+    void fire() { hook(); } //> tick~`));
+
 describe("destruction", () => {
   it("tells a held reference from a held object, whichever comes first", () =>
     check(`#include <utility>

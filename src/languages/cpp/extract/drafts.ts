@@ -1,6 +1,6 @@
 // Collects one file's symbols while it is read, and turns them into facts.
 import type { Facts, SymbolFact, UnparsedRegion, Visibility } from "../../facts.ts";
-import type { Code, CppDetail, Declaration, Parameter, Using } from "../detail.ts";
+import type { Code, CppDetail, CppParameter, Declaration, Using } from "../detail.ts";
 import { endingOf, keys, keysOf } from "../keys.ts";
 
 export interface SymbolDraft {
@@ -18,7 +18,7 @@ export interface Surroundings {
   /** The `template <…>` heads and `friend` before it. */
   readonly head?: {
     readonly start: number;
-    readonly templateParameters?: readonly Parameter[];
+    readonly templateParameters?: readonly CppParameter[];
     readonly isFriend?: boolean;
   };
 }

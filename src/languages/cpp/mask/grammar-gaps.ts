@@ -1,5 +1,5 @@
 // Respells or hides valid C and C++ that the grammar misreads, and parts that run nothing yet often trip it.
-import type { Parameter } from "../detail.ts";
+import type { CppParameter } from "../detail.ts";
 import { BUILTIN_WORDS, compact } from "../spelling.ts";
 import type { TokenEditor } from "./editor.ts";
 import { isIdentifier, isTypeToken, SPECIFIERS, splitArguments, type Token } from "./tokens.ts";
@@ -9,8 +9,8 @@ const CPP_ONLY = new Set(
 );
 
 /** Gives the parameters of each `template <…>` that it has blanked, by its offset. */
-export function maskGrammarGaps(editor: TokenEditor, isC: boolean): Map<number, readonly Parameter[]> {
-  const templateHeads = new Map<number, readonly Parameter[]>();
+export function maskGrammarGaps(editor: TokenEditor, isC: boolean): Map<number, readonly CppParameter[]> {
+  const templateHeads = new Map<number, readonly CppParameter[]>();
   editor.tokens.forEach((token, at) => {
     if (editor.isHidden(at)) return;
     if (token.kind === "literal") maskConcatenation(editor, at);
@@ -47,6 +47,10 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
     case "PROTECTED":
     case "PUBLIC":
       if (next === ":" && previous !== "case" && previous !== "::") editor.respell(at, word.toLowerCase());
+      break;
+    case "void":
+      // The grammar takes `void (*hook)();` for a call of a cast, which `long` cannot begin.
+      if (next === "(" && editor.textAt(at + 2) === "*" && /^[;{}]?$/.test(previous)) editor.respell(at, "long");
       break;
     case "STATIC":
       if (editor.tokens[at + 1]?.kind === "word") editor.respell(at, "static");
@@ -162,9 +166,9 @@ function isString(token: Token | undefined): boolean {
   return token?.kind === "literal" && token.text.endsWith('"');
 }
 
-function maskTemplateParameters(editor: TokenEditor, open: number): Parameter[] {
+function maskTemplateParameters(editor: TokenEditor, open: number): CppParameter[] {
   const close = editor.afterAngles(open) - 1;
-  const parameters: Parameter[] = [];
+  const parameters: CppParameter[] = [];
   let equals: number | undefined;
   for (let at = open + 1; at <= close && close > open + 1; at = editor.afterBrackets(at)) {
     const text = editor.textAt(at);

@@ -1,6 +1,6 @@
 // Rewrites what would confuse the grammar, without moving anything: comments, directives and uses of macros.
 // A macro's definition is usually in another file, so its uses are recognised by their shape alone.
-import type { Parameter } from "../detail.ts";
+import type { CppParameter } from "../detail.ts";
 import { type Braces, bracesAfter, CODE, DECLARATIONS, isAccessLabel } from "./braces.ts";
 import { maskDecorations } from "./decorations.ts";
 import { type Directives, readDirectives } from "./directives.ts";
@@ -17,7 +17,7 @@ export interface Masked extends Omit<Directives, "tokens"> {
   /** Macros that are whole statements without a semicolon. They are blank too. */
   readonly bareStatements: readonly Token[];
   /** The parameters of each `template <…>`, by its offset. They are blank too. */
-  readonly templateHeads: ReadonlyMap<number, readonly Parameter[]>;
+  readonly templateHeads: ReadonlyMap<number, readonly CppParameter[]>;
 }
 
 /** In C, words that only C++ reserves are identifiers. */

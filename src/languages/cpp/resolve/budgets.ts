@@ -4,13 +4,13 @@ export const MAX_NESTED_QUESTIONS = 64;
 export const MAX_STEPS = 20_000;
 export const MAX_NESTED_DEDUCTIONS = 6;
 export const MAX_TYPE_SIZE = 256;
-export const MAX_ANCESTORS = 1_000;
-export const MAX_GENERATED_CALLS = 10_000;
+export const MAX_ANCESTORS = 256;
+export const MAX_GENERATED_CALLS = 5_000;
 export const MAX_NESTED_MACROS = 64;
-export const MAX_EXPANSIONS = 100_000;
+export const MAX_EXPANSIONS = 20_000;
 /** A macro that is expanded this deep in an expression leaves room on the stack for the deepest body. */
 export const MAX_EXPANSION_DEPTH = 200;
-export const MAX_PLACES = 10_000;
+export const MAX_PLACES = 2_000;
 
 const MESSAGES = {
   questions: `Aliases and template arguments were followed only ${MAX_NESTED_QUESTIONS} deep and for ${MAX_STEPS} steps.`,

@@ -2,11 +2,11 @@
 // A search that starts inside the callee has no context, and follows every callback and instance.
 import type { Catalog } from "./names/catalog.ts";
 import { decodeTypes, type EncodedType, encodeTypes } from "./types/encoding.ts";
-import { isUnknown, type Type } from "./types/type.ts";
+import { type CppType, isUnknown } from "./types/type.ts";
 
 export interface CallContext {
   /** The arguments of the callee's class template, and its own. */
-  readonly template?: readonly [ofClass: readonly Type[], ofFunction: readonly Type[]];
+  readonly template?: readonly [ofClass: readonly CppType[], ofFunction: readonly CppType[]];
   /** The caller has edges to the functions that it passes. */
   readonly coversCallbacks?: boolean;
 }
@@ -36,8 +36,8 @@ export function decodeContext(catalog: Catalog, text: string): CallContext {
 }
 
 /** Infinite if any part is not known. */
-function sizeOf(types: readonly Type[]): number {
-  const isVague = (type: Type): boolean => isUnknown(type) || type.isUndeclared || type.isPack || type.name === "";
+function sizeOf(types: readonly CppType[]): number {
+  const isVague = (type: CppType): boolean => isUnknown(type) || type.isUndeclared || type.isPack || type.name === "";
   return types.reduce(
     (sum, type) =>
       sum +

@@ -6,13 +6,13 @@ import { EdgeSet } from "./edge-set.ts";
 import type { Instances } from "./instances.ts";
 import { type Entity, isMacro } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
-import type { Program } from "./program.ts";
+import type { CppProgram } from "./program.ts";
 import { isDirect } from "./types/type.ts";
 import type { Observer } from "./walk/observer.ts";
 import type { Walks } from "./walk/walks.ts";
 
 export interface Analyses {
-  readonly program: Program;
+  readonly program: CppProgram;
   readonly walks: Walks;
   readonly pointers: Pointers;
   readonly instances: Instances;

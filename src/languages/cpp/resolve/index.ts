@@ -13,7 +13,7 @@ import { Instances } from "./instances.ts";
 import { type CppFile, type Entity, EVERY } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";
 import { Pointers } from "./pointers.ts";
-import { Program } from "./program.ts";
+import { CppProgram } from "./program.ts";
 import { mayRunCode, summarise } from "./summaries.ts";
 import { classType } from "./types/type.ts";
 import { Walks } from "./walk/walks.ts";
@@ -21,14 +21,14 @@ import { Walks } from "./walk/walks.ts";
 const NO_EDGES: Resolution = { edges: [] };
 
 export class CppResolver implements Resolver {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #analyses: Analyses;
   /** What each name in a symbol's code denotes, by line and name. */
   readonly #mentions = new Map<Entity, Map<string, Entity[]>>();
   #lastFile: CppFile | undefined;
 
   constructor(sources: Sources<CppDetail>, lookups: Lookups) {
-    const program = new Program(sources, lookups);
+    const program = new CppProgram(sources, lookups);
     this.#program = program;
     this.#analyses = {
       program,

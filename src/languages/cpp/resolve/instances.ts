@@ -1,14 +1,22 @@
 // Finds the arguments with which the repository instantiates a template, so that its dependent code can be resolved.
 import { remembered, uniqueBy } from "../../../support/collections.ts";
 import type { Summary } from "../../resolver.ts";
-import type { Parameter } from "../detail.ts";
+import type { CppParameter } from "../detail.ts";
 import type { Answers } from "./memo.ts";
 import { type Entity, isFunction } from "./names/entity.ts";
-import type { Program } from "./program.ts";
+import type { CppProgram } from "./program.ts";
 import { Bindings } from "./types/bindings.ts";
 import { decodeTypes, type EncodedType, encodeTypes } from "./types/encoding.ts";
 import { selectSpecializations } from "./types/templates.ts";
-import { classType, dependsOnParameter, describeTypes, isUnknown, type Type, typeWith, UNKNOWN } from "./types/type.ts";
+import {
+  type CppType,
+  classType,
+  dependsOnParameter,
+  describeTypes,
+  isUnknown,
+  typeWith,
+  UNKNOWN,
+} from "./types/type.ts";
 import type { TemplateInstance } from "./walk/frame.ts";
 
 /** How many instances of one template are told apart, and through how many templates their arguments are traced. */
@@ -21,7 +29,7 @@ export interface Instantiations {
   readonly merged?: TemplateInstance;
 }
 
-type ArgumentList = readonly Type[];
+type ArgumentList = readonly CppType[];
 
 interface ArgumentLists {
   readonly lists: readonly ArgumentList[];
@@ -38,13 +46,13 @@ interface TemplateUse {
 const NO_LISTS: ArgumentLists = { lists: [], isPartial: false };
 
 export class Instances {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #uses: Answers<Entity, readonly TemplateUse[]> = new Map();
   /** By the depth that is left. */
   readonly #argumentLists = new Map<number, Answers<Entity, ArgumentLists>>();
   readonly #classes: Answers<Entity, readonly Entity[]> = new Map();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
@@ -89,7 +97,7 @@ export class Instances {
   /** Only classes matter here. Whatever other arguments select, an unknown one selects too. */
   #merged(entity: Entity): TemplateInstance | undefined {
     const { owner, own } = this.#templatesAround(entity);
-    const anyOf = (template: Entity, parameters: readonly Parameter[]): Type[] => {
+    const anyOf = (template: Entity, parameters: readonly CppParameter[]): CppType[] => {
       const classes = parameters.length > 0 ? this.#classesReaching(template) : [];
       return classes.length > 0 ? parameters.map(() => classType(classes)) : [];
     };
@@ -101,7 +109,7 @@ export class Instances {
   #classesReaching(template: Entity): readonly Entity[] {
     return this.#program.memo.outermost(this.#classes, template, () => {
       const classes = new Set<Entity>();
-      const addClasses = ({ kind, variants, args }: Type): void => {
+      const addClasses = ({ kind, variants, args }: CppType): void => {
         if (kind === "class") for (const variant of variants) classes.add(variant);
         args.forEach(addClasses);
       };
@@ -119,7 +127,11 @@ export class Instances {
   }
 
   /** An out-of-line member repeats the parameters of its class, perhaps under other names, before its own. */
-  #templatesAround(entity: Entity): { owner?: Entity; repeated: readonly Parameter[]; own: readonly Parameter[] } {
+  #templatesAround(entity: Entity): {
+    owner?: Entity;
+    repeated: readonly CppParameter[];
+    own: readonly CppParameter[];
+  } {
     const { qualifier, templateParameters = [] } = entity.declaration;
     let owner = entity.symbol.kind === "class" ? entity : this.#program.scopes.ownerOf(entity)?.variants[0];
     while (owner && !owner.declaration.templateParameters) owner = owner.parent;
@@ -176,7 +188,7 @@ export class Instances {
   /** `Stack<T>` in a member of `template <class T> class Stack` makes no new instance. */
   #namesOwnInstance(user: Entity, template: Entity, args: ArgumentList): boolean {
     const parameters = template.declaration.templateParameters ?? [];
-    const isOwn = ({ kind, name, pointers }: Type, index: number) =>
+    const isOwn = ({ kind, name, pointers }: CppType, index: number) =>
       kind === "parameter" && pointers === 0 && name === parameters[index]?.name;
     return args.every(isOwn) && (user === template || this.#templatesAround(user).owner === template);
   }
@@ -190,7 +202,7 @@ function hasClass(types: ArgumentList): boolean {
   return types.some(({ kind, args }) => kind === "class" || hasClass(args));
 }
 
-function withBindings(type: Type, bindings: Bindings): Type {
+function withBindings(type: CppType, bindings: Bindings): CppType {
   if (type.kind !== "parameter")
     return dependsOnParameter(type)
       ? typeWith(type, { args: type.args.map((arg) => withBindings(arg, bindings)) })

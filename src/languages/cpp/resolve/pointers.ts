@@ -4,8 +4,8 @@ import type { Confidence, Summary } from "../../resolver.ts";
 import { MAX_PLACES } from "./budgets.ts";
 import type { Answers } from "./memo.ts";
 import type { Entity } from "./names/entity.ts";
-import type { Program } from "./program.ts";
-import { isDirect, type Origin } from "./types/type.ts";
+import type { CppProgram } from "./program.ts";
+import { isDirect, type ValueOrigin } from "./types/type.ts";
 
 /** The flow is blind to which object or caller a value belongs to. With more candidates than this, each is a guess. */
 const MAX_SURE_TARGETS = 3;
@@ -15,21 +15,21 @@ const FUNCTION = "function ";
 type Targets = readonly (readonly [definition: Entity, confidence: Confidence])[];
 
 export class Pointers {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #stored: Answers<string, readonly string[]> = new Map();
   readonly #targets: Answers<string, Targets> = new Map();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
   /** Says that a value is stored or passed. */
-  summaryOf(from: Origin, into: Origin): Summary & { value: string } {
+  summaryOf(from: ValueOrigin, into: ValueOrigin): Summary & { value: string } {
     return { key: storedInto(this.#textOf(into)), value: this.#textOf(from) };
   }
 
   /** It reads summaries, unless all the origins are functions. */
-  targetsOf(origins: readonly Origin[]): Targets {
+  targetsOf(origins: readonly ValueOrigin[]): Targets {
     const start = origins.map((origin) => this.#textOf(origin));
     return this.#program.memo.outermost(this.#targets, start.join("\n"), () => this.#trace(start));
   }
@@ -60,7 +60,7 @@ export class Pointers {
     );
   }
 
-  #textOf(origin: Origin): string {
+  #textOf(origin: ValueOrigin): string {
     const { entity, parameter = "value", slot = this.#program.catalog.idOf(entity) } = origin;
     return isDirect(origin) ? FUNCTION + slot : `${parameter} ${slot}`;
   }

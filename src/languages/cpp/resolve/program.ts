@@ -7,25 +7,25 @@ import type { CppDetail } from "../detail.ts";
 import { parseSpelling, type Spelling } from "../spelling.ts";
 import { BoundedMemo } from "./memo.ts";
 import { Catalog } from "./names/catalog.ts";
-import { Hierarchy } from "./names/hierarchy.ts";
+import { ClassHierarchy } from "./names/hierarchy.ts";
 import { Linker } from "./names/linker.ts";
 import { Lookup } from "./names/lookup.ts";
-import { Members } from "./names/members.ts";
+import { ClassMembers } from "./names/members.ts";
 import { Scopes } from "./names/scopes.ts";
 import { Slots } from "./names/slots.ts";
 import { Destructions } from "./types/destructions.ts";
 import { Overloads } from "./types/overloads.ts";
 import { TypeReader } from "./types/reader.ts";
 
-export class Program {
+export class CppProgram {
   readonly catalog: Catalog;
   readonly memo: BoundedMemo;
   readonly scopes = new Scopes(this);
   readonly lookup = new Lookup(this);
-  readonly members = new Members(this);
+  readonly members = new ClassMembers(this);
   readonly types = new TypeReader(this);
   readonly linker = new Linker(this);
-  readonly hierarchy = new Hierarchy(this);
+  readonly hierarchy = new ClassHierarchy(this);
   readonly slots = new Slots(this);
   readonly overloads = new Overloads(this);
   readonly destructions = new Destructions(this);

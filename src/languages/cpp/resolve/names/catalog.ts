@@ -1,7 +1,7 @@
 // The declarations of one snapshot, loaded on demand. Every way to one in another file leads through here or through a
 // `FileView`, and notes its look-up.
 import { append, remembered, unique } from "../../../../support/collections.ts";
-import type { Lookups, Reads, Tracked } from "../../../lookups.ts";
+import type { Lookups, Tracked } from "../../../lookups.ts";
 import type { CodeSymbol, Sources } from "../../../resolver.ts";
 import type { CppDetail } from "../../detail.ts";
 import { keys, keysOf } from "../../keys.ts";
@@ -19,9 +19,7 @@ export class Catalog implements IncludeGraph {
   readonly #entitiesByKey = new Map<CppFile, ReadonlyMap<string, readonly Entity[]>>();
   readonly #included = new Map<CppFile, readonly CppFile[]>();
   readonly #includingLibrary = new Map<CppFile, boolean>();
-  readonly #views = new Map<CppFile, FileView>();
   readonly #searches = new Map<string, Tracked<readonly Entity[]>>();
-  readonly #memberReads = new Map<Entity, Map<string, Reads>>();
 
   constructor(sources: Sources<CppDetail>, lookups: Lookups) {
     this.sources = sources;
@@ -55,12 +53,13 @@ export class Catalog implements IncludeGraph {
   }
 
   viewFrom(file: CppFile): FileView {
-    return this.#views.get(file) ?? remembered(this.#views, file, () => new FileView(file, this, this.#lookups));
+    file.view ??= new FileView(file, this, this.#lookups);
+    return file.view;
   }
 
   /** Frees the memory of a view. It is made again if it is needed. */
   release(file: CppFile): void {
-    this.#views.delete(file);
+    file.view = undefined;
   }
 
   /** The macros and the members of namespaces that a file sees under this name. */
@@ -70,9 +69,17 @@ export class Catalog implements IncludeGraph {
 
   /** What stands between the braces of a class, enumeration or function. */
   membersOf(owner: Entity, name: string): readonly Entity[] {
-    const byName = remembered(this.#memberReads, owner, () => new Map<string, Reads>());
-    this.#lookups.replay(remembered(byName, name, () => readsOf(lookupKeys.member(this.idOf(owner), name))));
-    return owner.members?.get(name) ?? NO_ENTITIES;
+    owner.lookedUp ??= new Map();
+    let known = owner.lookedUp.get(name);
+    if (!known) {
+      known = {
+        value: owner.members?.get(name) ?? NO_ENTITIES,
+        reads: readsOf(lookupKeys.member(this.idOf(owner), name)),
+      };
+      owner.lookedUp.set(name, known);
+    }
+    this.#lookups.replay(known.reads);
+    return known.value;
   }
 
   /** The declarations with one of `keys`, in any file. */

@@ -1,7 +1,9 @@
 // A symbol as the resolver handles it.
 import { append } from "../../../../support/collections.ts";
+import type { Tracked } from "../../../lookups.ts";
 import type { CodeSymbol, SourceFile } from "../../../resolver.ts";
 import type { CppDetail, Declaration, Trait } from "../../detail.ts";
+import type { FileView } from "./view.ts";
 
 /** A symbol with what only C++ knows of it. Each exists once per catalog. */
 export interface Entity {
@@ -11,6 +13,8 @@ export interface Entity {
   readonly parent: Entity | undefined;
   /** What is declared inside it, by `namesOf`. Read it through `Catalog.membersOf`, which notes the look-up. */
   members: Map<string, Entity[]> | undefined;
+  /** Kept by `Catalog.membersOf`. */
+  lookedUp: Map<string, Tracked<readonly Entity[]>> | undefined;
 }
 
 export interface CppFile {
@@ -21,6 +25,8 @@ export interface CppFile {
   readonly entities: readonly Entity[];
   /** What an #include of it makes visible, by `namesOf`. */
   readonly visible: ReadonlyMap<string, readonly Entity[]>;
+  /** Kept by `Catalog.viewFrom`. */
+  view: FileView | undefined;
 }
 
 /** Names that no declaration can have. Each finds all the declarations of a kind, and changes when any of them does. */
@@ -36,11 +42,11 @@ export const EVERY = {
 export function cppFileOf({ path, detail, symbols }: SourceFile<CppDetail>, serial: number): CppFile {
   const entities: Entity[] = [];
   const visible = new Map<string, Entity[]>();
-  const file = { path, serial, detail, entities, visible };
+  const file = { path, serial, detail, entities, visible, view: undefined };
   for (const symbol of symbols) {
     const declaration = uniform(detail.declarations[symbol.index] ?? {});
     const parent = declaration.parent === undefined ? undefined : entities[declaration.parent];
-    const entity = { symbol, declaration, file, parent, members: undefined };
+    const entity = { symbol, declaration, file, parent, members: undefined, lookedUp: undefined };
     entities.push(entity);
     if (parent && !has(entity, "friend")) {
       parent.members ??= new Map();

@@ -1,24 +1,24 @@
 // Inheritance: ancestors, descendants and overrides.
 import { keys } from "../../keys.ts";
 import type { Answers } from "../memo.ts";
-import type { Program } from "../program.ts";
-import { classType, couldBeSame, isUnknown, type Type } from "../types/type.ts";
+import type { CppProgram } from "../program.ts";
+import { type CppType, classType, couldBeSame, isUnknown } from "../types/type.ts";
 import { type Entity, EVERY, has, isFunction, NO_ENTITIES } from "./entity.ts";
 import { type ClassKey, hasBases } from "./members.ts";
 
-export class Hierarchy {
-  readonly #program: Program;
-  readonly #ancestors: Answers<ClassKey, readonly Type[]> = new Map();
+export class ClassHierarchy {
+  readonly #program: CppProgram;
+  readonly #ancestors: Answers<ClassKey, readonly CppType[]> = new Map();
   readonly #children: Answers<Entity, readonly Entity[]> = new Map();
   readonly #virtuals: Answers<Entity, boolean> = new Map();
   readonly #hooks: Answers<ClassKey, readonly Entity[]> = new Map();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
   /** All bases at any depth, nearest first, library classes included. */
-  ancestorsOf(type: Type): readonly Type[] {
+  ancestorsOf(type: CppType): readonly CppType[] {
     if (!type.variants.some(hasBases)) return [];
     const { members } = this.#program;
     return members.about(type, this.#ancestors, [], () => {
@@ -30,12 +30,12 @@ export class Hierarchy {
   }
 
   /** Whether an object of class `from` is, or derives from, a `to`. */
-  isA(from: Type, to: Type): boolean {
+  isA(from: CppType, to: CppType): boolean {
     return couldBeSame(from, to) || this.ancestorsOf(from).some((base) => !isUnknown(base) && couldBeSame(base, to));
   }
 
   /** A library type itself, or the one from which a class derives. */
-  libraryPartOf(type: Type): Type | undefined {
+  libraryPartOf(type: CppType): CppType | undefined {
     return type.kind === "library" ? type : this.ancestorsOf(type).find(({ kind }) => kind === "library");
   }
 
@@ -58,7 +58,7 @@ export class Hierarchy {
   }
 
   /** Whether the class itself declares one. */
-  hasVirtualDestructor(type: Type): boolean {
+  hasVirtualDestructor(type: CppType): boolean {
     return this.#program.members.destructorsOf(type).some((each) => has(each, "virtual"));
   }
 
@@ -71,7 +71,7 @@ export class Hierarchy {
   }
 
   /** The overrides in a class and its bases that no call in the repository is known to reach: a library calls them. */
-  hooksOf(type: Type): readonly Entity[] {
+  hooksOf(type: CppType): readonly Entity[] {
     const { catalog, members } = this.#program;
     const ancestors = this.ancestorsOf(type);
     if (!ancestors.some(({ kind }) => kind === "library")) return NO_ENTITIES;

@@ -3,16 +3,16 @@ import { preferring } from "../../../../support/collections.ts";
 import { keys } from "../../keys.ts";
 import { lastName } from "../../spelling.ts";
 import type { Answers } from "../memo.ts";
-import type { Program } from "../program.ts";
-import { couldBeSame, isUnknown, sharesVariant, type Type, UNKNOWN } from "../types/type.ts";
+import type { CppProgram } from "../program.ts";
+import { type CppType, couldBeSame, isUnknown, sharesVariant, UNKNOWN } from "../types/type.ts";
 import { type CppFile, type Entity, EVERY, has, isFunction, NO_ENTITIES } from "./entity.ts";
 import { nearest } from "./includes.ts";
 
 export class Linker {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #definitions: Answers<Entity, readonly Entity[]> = new Map();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
@@ -33,8 +33,8 @@ export class Linker {
   haveSameSignature(a: Entity, b: Entity): boolean {
     if (a.symbol.overload === b.symbol.overload) return true;
     if (!haveSameShape(a, b)) return false;
-    const others = this.#parameterTypes(b);
-    return this.#parameterTypes(a).every((type, index) => {
+    const others = this.#program.types.parametersOf(b);
+    return this.#program.types.parametersOf(a).every((type, index) => {
       const other = others[index] ?? UNKNOWN;
       if (type.reference !== other.reference) return false;
       if (isUnknown(type) || isUnknown(other)) return isUnknown(type) === isUnknown(other);
@@ -43,11 +43,6 @@ export class Linker {
         type.pointers === other.pointers && couldBeSame(type, other) && (!isIndirect || type.isConst === other.isConst)
       );
     });
-  }
-
-  #parameterTypes(entity: Entity): Type[] {
-    const scope = this.#program.scopes.around(entity);
-    return (entity.declaration.parameters ?? []).map(({ type }) => this.#program.types.read(type, scope));
   }
 
   #link(declaration: Entity): readonly Entity[] {
@@ -61,7 +56,7 @@ export class Linker {
     return owner ? nearest(matching, declaration.file.path, ({ file }) => file.path) : matching;
   }
 
-  #memberDefinitions({ symbol }: Entity, owner: Type): readonly Entity[] {
+  #memberDefinitions({ symbol }: Entity, owner: CppType): readonly Entity[] {
     const { catalog, scopes } = this.#program;
     return catalog
       .qualifiedBy(owner.name, symbol.name)

@@ -3,17 +3,17 @@
 import { preferring, unique } from "../../../../support/collections.ts";
 import { keys } from "../../keys.ts";
 import { isQualified, lastName, type NamePart } from "../../spelling.ts";
-import type { Program } from "../program.ts";
+import type { CppProgram } from "../program.ts";
 import type { Bindings } from "../types/bindings.ts";
 import { UBIQUITOUS } from "../types/library.ts";
-import type { Found, Type } from "../types/type.ts";
+import type { CppType, Found } from "../types/type.ts";
 import { type Entity, has, isMacro, isType, NO_ENTITIES, select, type Wanted } from "./entity.ts";
 import { isHeader, nearest } from "./includes.ts";
 import { enclosingNamespaces, joinNames, withUsedNamespaces } from "./namespaces.ts";
 import { type Qualifier, qualifierOf } from "./qualifiers.ts";
-import { isClassLevel, type Scope } from "./scopes.ts";
+import { type CppScope, isClassLevel } from "./scopes.ts";
 
-export interface Search {
+export interface NameSearch {
   readonly wanted?: Wanted;
   /** For the template parameters in the name's qualifier. */
   readonly bindings?: Bindings;
@@ -21,33 +21,43 @@ export interface Search {
   readonly onlyVisible?: boolean;
 }
 
+const ANY: NameSearch = {};
 const NOTHING: readonly Found[] = [];
 
 export class Lookup {
-  readonly #program: Program;
+  readonly #program: CppProgram;
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
   /** What a name, qualified or not, denotes. Macros are not looked for. */
-  find(text: string, scope: Scope, { wanted = "any", bindings, onlyVisible = false }: Search = {}): readonly Found[] {
-    const program = this.#program;
-    const spelling = program.spelling(text);
+  find(text: string, scope: CppScope, search: NameSearch = ANY): readonly Found[] {
+    const { wanted = "any", bindings, onlyVisible = false } = search;
+    const compute = () => this.#find(text, scope, wanted, bindings, onlyVisible);
+    if (bindings) return compute();
+    const key = wanted === "any" ? text : `${wanted} ${text}`;
+    return this.#program.memo.get(onlyVisible ? scope.foundVisible : scope.found, key, NOTHING, compute);
+  }
+
+  #find(
+    text: string,
+    scope: CppScope,
+    wanted: Wanted,
+    bindings: Bindings | undefined,
+    onlyVisible: boolean,
+  ): readonly Found[] {
+    const spelling = this.#program.spelling(text);
     const name = spelling.parts.at(-1)?.name;
     if (!name) return NOTHING;
-    const key = wanted === "any" && !onlyVisible ? text : `${wanted} ${onlyVisible} ${text}`;
-    const search = () => {
-      if (isQualified(spelling))
-        return this.within(qualifierOf(program, spelling, scope, bindings), spelling.parts, scope, wanted);
-      const visible = this.visible(name, scope, wanted);
-      return visible.length > 0 || onlyVisible ? visible : this.unseen(name, scope, wanted);
-    };
-    return bindings ? search() : program.memo.get(scope.found, key, NOTHING, search);
+    if (isQualified(spelling))
+      return this.within(qualifierOf(this.#program, spelling, scope, bindings), spelling.parts, scope, wanted);
+    const visible = this.visible(name, scope, wanted);
+    return visible.length > 0 || onlyVisible ? visible : this.unseen(name, scope, wanted);
   }
 
   /** The last of `parts`, in what the others denote. */
-  within(qualifier: Qualifier, parts: readonly NamePart[], scope: Scope, wanted: Wanted): readonly Found[] {
+  within(qualifier: Qualifier, parts: readonly NamePart[], scope: CppScope, wanted: Wanted): readonly Found[] {
     const name = parts.at(-1)?.name ?? "";
     if (qualifier.kind !== "namespace") return this.#inType(qualifier, name, wanted);
     const visible = this.inNamespaces(name, qualifier.namespaces, scope, wanted);
@@ -61,7 +71,7 @@ export class Lookup {
   }
 
   /** The functions and operators that argument-dependent look-up adds. */
-  associated(name: string, args: readonly Type[], scope: Scope): readonly Found[] {
+  associated(name: string, args: readonly CppType[], scope: CppScope): readonly Found[] {
     const { catalog, members, scopes } = this.#program;
     const isTemplate = scope.templateParameters.size > 0;
     if (!isTemplate && catalog.visible(name, scope.file).length === 0) return NOTHING;
@@ -75,13 +85,13 @@ export class Lookup {
   }
 
   /** The macros of this name that a file sees. */
-  macros(name: string, scope: Scope): readonly Entity[] {
+  macros(name: string, scope: CppScope): readonly Entity[] {
     const visible = this.#program.catalog.visible(name, scope.file);
     return visible.length > 0 ? visible.filter(isMacro) : visible;
   }
 
   /** The nearest macros of this name in headers that a file does not seem to include. */
-  unseenMacros(name: string, scope: Scope): readonly Entity[] {
+  unseenMacros(name: string, scope: CppScope): readonly Entity[] {
     if (UBIQUITOUS.has(name)) return NO_ENTITIES;
     const macros = this.#program.catalog
       .anywhere(keys.free(name))
@@ -90,7 +100,7 @@ export class Lookup {
   }
 
   /** An unqualified name, in what the file includes. */
-  visible(name: string, scope: Scope, wanted: Wanted): readonly Found[] {
+  visible(name: string, scope: CppScope, wanted: Wanted): readonly Found[] {
     for (const level of scope.levels) {
       const found = this.#inLevel(level, name, scope, wanted);
       if (found.length > 0) return found;
@@ -98,7 +108,7 @@ export class Lookup {
     return outward(scope, (namespaces) => this.inNamespaces(name, namespaces, scope, wanted));
   }
 
-  inNamespaces(name: string, namespaces: readonly string[], scope: Scope, wanted: Wanted): readonly Found[] {
+  inNamespaces(name: string, namespaces: readonly string[], scope: CppScope, wanted: Wanted): readonly Found[] {
     const { catalog, scopes } = this.#program;
     const view = catalog.viewFrom(scope.file);
     const declared = view.named(name);
@@ -114,7 +124,7 @@ export class Lookup {
   }
 
   /** An unqualified name, beyond what the file includes. */
-  unseen(name: string, scope: Scope, wanted: Wanted): readonly Found[] {
+  unseen(name: string, scope: CppScope, wanted: Wanted): readonly Found[] {
     if (UBIQUITOUS.has(name)) return NOTHING;
     for (const level of scope.levels.filter(isClassLevel)) {
       const found = this.#program.members.definedElsewhere(level, name, wanted);
@@ -123,7 +133,7 @@ export class Lookup {
     return outward(scope, (namespaces) => this.unseenIn(name, namespaces, scope, wanted));
   }
 
-  unseenIn(name: string, namespaces: readonly string[], scope: Scope, wanted: Wanted): readonly Found[] {
+  unseenIn(name: string, namespaces: readonly string[], scope: CppScope, wanted: Wanted): readonly Found[] {
     const { catalog } = this.#program;
     const all = withUsedNamespaces(namespaces, catalog.viewFrom(scope.file));
     const owners = wanted === "any" ? unique([...all].filter(Boolean).map(lastName)) : [];
@@ -143,7 +153,7 @@ export class Lookup {
     return closest.map((entity) => ({ entity }));
   }
 
-  #inLevel(level: Type | Entity, name: string, scope: Scope, wanted: Wanted): readonly Found[] {
+  #inLevel(level: CppType | Entity, name: string, scope: CppScope, wanted: Wanted): readonly Found[] {
     if (!isClassLevel(level))
       return select(this.#program.catalog.membersOf(level, name), wanted).map((entity) => ({ entity }));
     if (level.name !== name) return this.#program.members.named(level, name, wanted);
@@ -152,7 +162,7 @@ export class Lookup {
     return unique(family).map((entity) => ({ entity }));
   }
 
-  #inType(type: Type, name: string, wanted: Wanted): readonly Found[] {
+  #inType(type: CppType, name: string, wanted: Wanted): readonly Found[] {
     const { members, scopes } = this.#program;
     const found = members.named(type, name, wanted);
     if (found.length > 0) return found;
@@ -163,7 +173,7 @@ export class Lookup {
 }
 
 /** The first answer from the namespaces around a scope. */
-function outward(scope: Scope, search: (namespaces: readonly string[]) => readonly Found[]): readonly Found[] {
+function outward(scope: CppScope, search: (namespaces: readonly string[]) => readonly Found[]): readonly Found[] {
   for (const namespace of enclosingNamespaces(scope.namespace)) {
     const found = search(namespace ? [namespace] : ["", ...scope.usings]);
     if (found.length > 0) return found;

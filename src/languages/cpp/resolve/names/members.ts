@@ -5,15 +5,16 @@ import { keys } from "../../keys.ts";
 import { lastName } from "../../spelling.ts";
 import { MAX_ANCESTORS } from "../budgets.ts";
 import { type Answers, noAnswers } from "../memo.ts";
-import type { Program } from "../program.ts";
+import type { CppProgram } from "../program.ts";
 import {
+  type CppType,
   decayed,
   describeTypes,
   type Found,
   instanceKeyOf,
+  NO_TYPES,
   plainClassOf,
   sharesVariant,
-  type Type,
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
@@ -21,33 +22,32 @@ import { type Entity, EVERY, select, type Wanted } from "./entity.ts";
 
 /** A class template can be a base several times. Past this many, its arguments are taken as unknown. */
 const MAX_INSTANCES_AS_BASE = 4;
-const NO_TYPES: readonly Type[] = [];
 
 export type ClassKey = Entity | string;
 
 /** A base, or a field with its type. */
 interface ClassPart {
-  readonly part: Type;
+  readonly part: CppType;
   readonly field?: Entity;
 }
 
-export class Members {
-  readonly #program: Program;
-  readonly #bases: Answers<ClassKey, readonly Type[]> = new Map();
+export class ClassMembers {
+  readonly #program: CppProgram;
+  readonly #bases: Answers<ClassKey, readonly CppType[]> = new Map();
   readonly #inherited = new Map<string, Answers<ClassKey, readonly Found[]>>();
   readonly #parts: Answers<ClassKey, readonly ClassPart[]> = new Map();
   readonly #inheritedConstructors: Answers<ClassKey, readonly Found[]> = new Map();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
-  basesOf(type: Type): readonly Type[] {
+  basesOf(type: CppType): readonly CppType[] {
     if (!type.variants.some(hasBases)) return NO_TYPES;
     return this.about(type, this.#bases, NO_TYPES, () => type.variants.flatMap((each) => this.#basesOf(each, type)));
   }
 
-  #basesOf(variant: Entity, owner: Type): readonly Type[] {
+  #basesOf(variant: Entity, owner: CppType): readonly CppType[] {
     const { scopes, types } = this.#program;
     const written = variant.declaration.bases;
     if (!written) return NO_TYPES;
@@ -58,7 +58,7 @@ export class Members {
   }
 
   /** Asks a question whose answer depends only on the variants and arguments of a class. */
-  about<Value>(type: Type, answers: Answers<ClassKey, Value>, fallback: Value, compute: () => Value): Value {
+  about<Value>(type: CppType, answers: Answers<ClassKey, Value>, fallback: Value, compute: () => Value): Value {
     const { memo } = this.#program;
     const key = plainClassOf(type) ?? instanceKeyOf(type);
     return type.args.length > 0
@@ -67,7 +67,7 @@ export class Members {
   }
 
   /** The members of this name in a class, or else in its bases. */
-  named(type: Type, name: string, wanted: Wanted = "any"): readonly Found[] {
+  named(type: CppType, name: string, wanted: Wanted = "any"): readonly Found[] {
     const own = this.#ownNamed(type, name, wanted);
     if (own.length > 0 || !type.variants.some(hasBases)) return own;
     const answers = remembered(
@@ -78,7 +78,7 @@ export class Members {
     return this.about(type, answers, own, () => this.#inheritedNamed(type, name, wanted));
   }
 
-  #ownNamed(type: Type, name: string, wanted: Wanted): Found[] {
+  #ownNamed(type: CppType, name: string, wanted: Wanted): Found[] {
     const own: Found[] = [];
     for (const variant of type.variants) {
       for (const entity of select(this.#declaredIn(variant, name), wanted)) own.push({ entity, owner: type });
@@ -90,7 +90,7 @@ export class Members {
     return own;
   }
 
-  #inheritedNamed(type: Type, name: string, wanted: Wanted): Found[] {
+  #inheritedNamed(type: CppType, name: string, wanted: Wanted): Found[] {
     const found: Found[] = [];
     const unvisited = this.baseFilter(type);
     const pending = this.basesOf(type).flatMap(unvisited).reverse();
@@ -103,10 +103,10 @@ export class Members {
   }
 
   /** For a search of a class's ancestors: gives what is new of each base, so that cycles and growing templates end. */
-  baseFilter(derived: Type): (base: Type) => Type[] {
+  baseFilter(derived: CppType): (base: CppType) => CppType[] {
     const instances = new Map<Entity, string[]>();
     let count = 0;
-    const unvisited = (base: Type): Type[] => {
+    const unvisited = (base: CppType): CppType[] => {
       if (base.variants.length === 0) return [base];
       if (++count > MAX_ANCESTORS) {
         this.#program.memo.exhaust("ancestors");
@@ -130,7 +130,7 @@ export class Members {
   }
 
   /** Members that only their definitions show: a `struct Foo::Impl`, or a method that a macro declares. */
-  definedElsewhere(type: Type, name: string, wanted: Wanted = "any"): readonly Found[] {
+  definedElsewhere(type: CppType, name: string, wanted: Wanted = "any"): readonly Found[] {
     const { catalog, scopes } = this.#program;
     return select(catalog.anywhere(keys.qualified(type.name, name)), wanted)
       .filter((entity) => sharesVariant(type, scopes.ownerOf(entity) ?? UNKNOWN))
@@ -138,18 +138,18 @@ export class Members {
   }
 
   /** In the order of their declarations. */
-  fieldsOf(type: Type): Found[] {
+  fieldsOf(type: CppType): Found[] {
     return type.variants
       .flatMap((variant) => this.#program.catalog.membersOf(variant, EVERY.field))
       .map((entity) => ({ entity, owner: type }));
   }
 
   /** The bases, and the fields that are objects or have an initializer: what a generated member function handles. */
-  partsOf(type: Type): readonly ClassPart[] {
+  partsOf(type: CppType): readonly ClassPart[] {
     return this.about(type, this.#parts, [], () => this.#partsOf(type));
   }
 
-  #partsOf(type: Type): ClassPart[] {
+  #partsOf(type: CppType): ClassPart[] {
     const fields = this.fieldsOf(type).flatMap((found) => {
       const declared = this.#program.types.declared(found);
       const part = declared.isArray ? typeWith(decayed(declared), { pointers: 0 }) : declared;
@@ -160,7 +160,7 @@ export class Members {
   }
 
   /** With those that `using Base::Base;` inherits. */
-  constructorsOf(type: Type): readonly Found[] {
+  constructorsOf(type: CppType): readonly Found[] {
     const own = this.#ownConstructors(type);
     if (!type.variants.some(inheritsConstructors)) return own;
     const inherit = () => {
@@ -175,13 +175,15 @@ export class Members {
     return [...own, ...this.about(type, this.#inheritedConstructors, [], inherit)];
   }
 
-  #ownConstructors(type: Type): Found[] {
-    return type.variants
-      .flatMap((variant) => this.#declaredIn(variant, variant.symbol.name))
-      .map((entity) => ({ entity, owner: type }));
+  #ownConstructors(type: CppType): Found[] {
+    const own: Found[] = [];
+    for (const variant of type.variants) {
+      for (const entity of this.#declaredIn(variant, variant.symbol.name)) own.push({ entity, owner: type });
+    }
+    return own;
   }
 
-  destructorsOf({ variants }: Type): readonly Entity[] {
+  destructorsOf({ variants }: CppType): readonly Entity[] {
     return variants.flatMap((variant) => this.#declaredIn(variant, `~${variant.symbol.name}`));
   }
 

@@ -1,14 +1,14 @@
 // Works out what stands before a `::`.
 import type { Spelling } from "../../spelling.ts";
-import type { Program } from "../program.ts";
+import type { CppProgram } from "../program.ts";
 import type { Bindings } from "../types/bindings.ts";
 import { libraryType } from "../types/library.ts";
-import { type Found, type Type, UNKNOWN } from "../types/type.ts";
+import { type CppType, type Found, UNKNOWN } from "../types/type.ts";
 import { enclosingNamespaces, joinNames, namespaceMeant, withUsedNamespaces } from "./namespaces.ts";
-import type { Scope } from "./scopes.ts";
+import type { CppScope } from "./scopes.ts";
 
 /** A type, or the namespaces that it could be. */
-export type Qualifier = Type | { readonly kind: "namespace"; readonly namespaces: readonly string[] };
+export type Qualifier = CppType | { readonly kind: "namespace"; readonly namespaces: readonly string[] };
 
 /** What one name before a `::` means, whatever its template arguments are. */
 export type QualifierName =
@@ -20,9 +20,9 @@ const STD = namespaces("std");
 
 /** What all the parts of a name but the last denote. */
 export function qualifierOf(
-  program: Program,
+  program: CppProgram,
   { parts, isGlobal }: Spelling,
-  scope: Scope,
+  scope: CppScope,
   bindings?: Bindings,
 ): Qualifier {
   let qualifier = isGlobal ? namespaces("") : undefined;
@@ -40,11 +40,11 @@ export function qualifierOf(
 
 /** A name that stands first, or in one of the `outer` namespaces. */
 function step(
-  program: Program,
+  program: CppProgram,
   outer: readonly string[] | undefined,
   name: string,
-  args: Type[] | undefined,
-  scope: Scope,
+  args: CppType[] | undefined,
+  scope: CppScope,
 ): Qualifier {
   if (name === "std") return STD;
   const key = outer ? `${outer.join()}::${name}` : name;
@@ -54,7 +54,12 @@ function step(
   return args || outer?.[0] === "std" ? libraryType(name, args ?? []) : meant.possible;
 }
 
-function lookUp(program: Program, outer: readonly string[] | undefined, name: string, scope: Scope): QualifierName {
+function lookUp(
+  program: CppProgram,
+  outer: readonly string[] | undefined,
+  name: string,
+  scope: CppScope,
+): QualifierName {
   const { catalog, lookup } = program;
   const view = catalog.viewFrom(scope.file);
   const starts = outer ?? [...enclosingNamespaces(scope.namespace), ...scope.usings];

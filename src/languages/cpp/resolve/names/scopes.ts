@@ -1,56 +1,57 @@
 // Where a name is looked up: the functions, classes and namespaces around a declaration.
 import { remembered } from "../../../../support/collections.ts";
 import type { Answers } from "../memo.ts";
-import type { Program } from "../program.ts";
-import { classType, type Found, type Type } from "../types/type.ts";
+import type { CppProgram } from "../program.ts";
+import { type CppType, classType, type Found } from "../types/type.ts";
 import { type CppFile, type Entity, has } from "./entity.ts";
 import { joinNames } from "./namespaces.ts";
 import { type QualifierName, qualifierOf } from "./qualifiers.ts";
 
-interface Surroundings {
+interface ScopeParts {
   readonly file: CppFile;
   readonly namespace: string;
   /** From the innermost outward: the type of each enclosing class, and each enclosing function. */
-  readonly levels: readonly (Type | Entity)[];
+  readonly levels: readonly (CppType | Entity)[];
   readonly templateParameters: ReadonlySet<string>;
   /** The namespaces that `using namespace` has opened inside a function. */
   readonly usings: readonly string[];
 }
 
 /** With what has been looked up in it. */
-export interface Scope extends Surroundings {
+export interface CppScope extends ScopeParts {
   readonly found: Answers<string, readonly Found[]>;
-  readonly types: Answers<string, Type>;
+  readonly foundVisible: Answers<string, readonly Found[]>;
+  readonly types: Answers<string, CppType>;
   /** By the identity of their bindings. */
-  readonly boundTypes: Map<string, Answers<string, Type>>;
+  readonly boundTypes: Map<string, Answers<string, CppType>>;
   readonly qualifiers: Answers<string, QualifierName>;
   /** The scopes that definitions in it share, by their class or fixture, so that they share look-ups too. */
-  readonly inner: Answers<string, Scope>;
+  readonly inner: Answers<string, CppScope>;
 }
 
 interface FileScopes {
-  readonly ofNamespace: Map<string, Scope>;
-  readonly around: Answers<Entity, Scope>;
-  readonly inside: Answers<Entity, Scope>;
+  readonly ofNamespace: Map<string, CppScope>;
+  readonly around: Answers<Entity, CppScope>;
+  readonly inside: Answers<Entity, CppScope>;
   readonly names: Answers<Entity, string>;
 }
 
 export class Scopes {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #byFile = new Map<CppFile, FileScopes>();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
-  ofNamespace(file: CppFile, namespace: string): Scope {
+  ofNamespace(file: CppFile, namespace: string): CppScope {
     return remembered(this.#in(file).ofNamespace, namespace, () =>
       scopeOf({ file, namespace, levels: [], templateParameters: new Set(), usings: [] }),
     );
   }
 
   /** The scope in which an entity's own type, parameters and bases are written. */
-  around(entity: Entity): Scope {
+  around(entity: Entity): CppScope {
     const { file, parent, declaration } = entity;
     const { namespace = "", qualifier, templateParameters = [] } = declaration;
     const outermost = this.ofNamespace(file, namespace);
@@ -66,12 +67,12 @@ export class Scopes {
   }
 
   /** The scope of a class's members, or of a function's body. */
-  inside(entity: Entity): Scope {
+  inside(entity: Entity): CppScope {
     const outer = this.around(entity);
     const isClass = entity.symbol.kind === "class";
     if (!isClass && !entity.members && !entity.declaration.bases) return outer;
     const { memo, members } = this.#program;
-    const open = (): Scope => {
+    const open = (): CppScope => {
       const self = classType([entity]);
       const fixtures = isClass ? [] : members.basesOf(self).filter(({ kind }) => kind === "class");
       const own = isClass ? [self] : entity.members ? [entity] : [];
@@ -83,7 +84,7 @@ export class Scopes {
   }
 
   /** The class of which an entity is a member, whether it stands inside that class or outside. */
-  ownerOf(entity: Entity): Type | undefined {
+  ownerOf(entity: Entity): CppType | undefined {
     if (has(entity, "friend") || (entity.parent && entity.parent.symbol.kind !== "class")) return undefined;
     const [level] = this.around(entity).levels;
     return level && isClassLevel(level) ? level : undefined;
@@ -113,7 +114,7 @@ export class Scopes {
   }
 
   /** A definition such as `a::B::f` is read as if it stood in `a::B`. */
-  #outOfLine(qualifier: string, written: Scope): Scope {
+  #outOfLine(qualifier: string, written: CppScope): CppScope {
     const spelling = this.#program.spelling(`${qualifier}::_`);
     const owner = qualifierOf(this.#program, spelling, written);
     const [variant] = owner.kind === "class" ? owner.variants : [];
@@ -126,11 +127,11 @@ export class Scopes {
   }
 }
 
-export function deriveScope(scope: Scope, changes: Partial<Surroundings>): Scope {
+export function deriveScope(scope: CppScope, changes: Partial<ScopeParts>): CppScope {
   return scopeOf({ ...scope, ...changes });
 }
 
-function scopeOf({ file, namespace, levels, templateParameters, usings }: Surroundings): Scope {
+function scopeOf({ file, namespace, levels, templateParameters, usings }: ScopeParts): CppScope {
   return {
     file,
     namespace,
@@ -138,6 +139,7 @@ function scopeOf({ file, namespace, levels, templateParameters, usings }: Surrou
     templateParameters,
     usings,
     found: new Map(),
+    foundVisible: new Map(),
     types: new Map(),
     boundTypes: new Map(),
     qualifiers: new Map(),
@@ -145,6 +147,6 @@ function scopeOf({ file, namespace, levels, templateParameters, usings }: Surrou
   };
 }
 
-export function isClassLevel(level: Type | Entity): level is Type {
+export function isClassLevel(level: CppType | Entity): level is CppType {
   return "kind" in level;
 }

@@ -2,7 +2,7 @@
 // so a call need not know them.
 import { unique } from "../../../../support/collections.ts";
 import type { Answers } from "../memo.ts";
-import type { Program } from "../program.ts";
+import type { CppProgram } from "../program.ts";
 import { acceptsCount } from "../types/overloads.ts";
 import { classType } from "../types/type.ts";
 import { type Entity, has, isFunction } from "./entity.ts";
@@ -13,10 +13,10 @@ export function namesakeSlots(name: string, count: number): string[] {
 }
 
 export class Slots {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #overridden: Answers<Entity, readonly string[]> = new Map();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 

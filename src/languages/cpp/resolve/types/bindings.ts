@@ -1,17 +1,17 @@
 // The arguments of template parameters, by name.
-import { identityOf, type Type, withoutValue } from "./type.ts";
+import { type CppType, identityOf, withoutValue } from "./type.ts";
 
 export class Bindings {
   static readonly NONE = new Bindings([]);
-  readonly #types = new Map<string, Type>();
+  readonly #types = new Map<string, CppType>();
   #identity: string | undefined;
 
   /** Of two entries with one name, the later holds. */
-  constructor(entries: Iterable<readonly [string, Type]>) {
+  constructor(entries: Iterable<readonly [string, CppType]>) {
     for (const entry of entries) this.#types.set(entry[0], withoutValue(entry[1]));
   }
 
-  get(name: string): Type | undefined {
+  get(name: string): CppType | undefined {
     return this.#types.get(name);
   }
 
@@ -19,11 +19,11 @@ export class Bindings {
     return this.#types.has(name);
   }
 
-  entries(): Iterable<readonly [string, Type]> {
+  entries(): Iterable<readonly [string, CppType]> {
     return this.#types;
   }
 
-  with(entries: Iterable<readonly [string, Type]>): Bindings {
+  with(entries: Iterable<readonly [string, CppType]>): Bindings {
     return new Bindings([...this.#types, ...entries]);
   }
 

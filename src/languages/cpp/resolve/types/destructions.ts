@@ -2,9 +2,9 @@
 import { MAX_GENERATED_CALLS } from "../budgets.ts";
 import type { Answers } from "../memo.ts";
 import { type Entity, isFunction } from "../names/entity.ts";
-import type { Program } from "../program.ts";
+import type { CppProgram } from "../program.ts";
 import { isLock, isOwningPointer, ownedBy } from "./library.ts";
-import { classType, describeTypes, isObject, type Type, typeWith, UNKNOWN } from "./type.ts";
+import { type CppType, classType, identityOf, isObject, typeWith, UNKNOWN } from "./type.ts";
 
 /** `pointee`: the object may be of a derived class. `contents`: of a container or smart pointer. */
 export type Destroyed = "object" | "pointee" | "parts" | "contents";
@@ -16,48 +16,46 @@ export interface ImplicitCalls {
 
 interface ImplicitCall {
   readonly functions: readonly Entity[];
-  readonly receiver?: Type;
+  readonly receiver?: CppType;
 }
 
 /** One large class can own hundreds of others, and is destroyed in as many places, so each answer is kept. */
 export class Destructions {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #known: Answers<string, ImplicitCalls> = new Map();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
-  of(what: Destroyed, type: Type): ImplicitCalls {
+  of(what: Destroyed, type: CppType): ImplicitCalls {
     return this.#program.memo.outermost(this.#known, keyOf(what, type), () =>
       new Destruction(this.#program).run(what, type),
     );
   }
 }
 
-export function isDestroyed({ kind, reference, pointers, isArray }: Type): boolean {
+export function isDestroyed({ kind, reference, pointers, isArray }: CppType): boolean {
   return (kind === "class" || kind === "library") && !reference && (pointers === 0 || isArray);
 }
 
-/** `pair<A&, int>` owns no `A`, and `pair<A, int>` does. `describeTypes` alone takes them for one type. */
-function keyOf(what: Destroyed, type: Type): string {
-  const ownership = ({ reference, isArray, args }: Type): string =>
-    `${reference}${isArray ? "[]" : ""}<${args.map(ownership)}>`;
-  return `${what} ${describeTypes([type])} ${ownership(type)}`;
+/** `pair<A&, int>` owns no `A`, and `pair<A, int>` does, so the key must be exact. */
+function keyOf(what: Destroyed, type: CppType): string {
+  return what + identityOf(type);
 }
 
 class Destruction {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #calls: ImplicitCall[] = [];
   readonly #slots: string[] = [];
   /** It grows while it is worked through. */
-  readonly #steps = new Map<string, readonly [Destroyed, Type]>();
+  readonly #steps = new Map<string, readonly [Destroyed, CppType]>();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
-  run(first: Destroyed, whole: Type): ImplicitCalls {
+  run(first: Destroyed, whole: CppType): ImplicitCalls {
     this.#add(first, whole);
     for (const [what, type] of this.#steps.values()) {
       if (what === "object") this.#object(type);
@@ -68,13 +66,13 @@ class Destruction {
     return { calls: this.#calls, slots: this.#slots };
   }
 
-  #add(what: Destroyed, type: Type): void {
+  #add(what: Destroyed, type: CppType): void {
     if (what === "object" && !isDestroyed(type)) return;
     if (this.#steps.size < MAX_GENERATED_CALLS) this.#steps.set(keyOf(what, type), [what, type]);
     else this.#program.memo.exhaust("generatedCalls");
   }
 
-  #object(type: Type): void {
+  #object(type: CppType): void {
     if (type.kind === "library") {
       if (isLock(type)) for (const mutex of type.args) this.#callsMethod(mutex, "unlock");
       this.#add("contents", type);
@@ -87,7 +85,7 @@ class Destruction {
   }
 
   /** A destructor that the compiler generates is no symbol, so it cannot fill a slot. */
-  #pointee(type: Type): void {
+  #pointee(type: CppType): void {
     const { hierarchy, slots } = this.#program;
     this.#add("object", typeWith(type, { reference: "" }));
     if (!isObject(type)) return;
@@ -100,7 +98,7 @@ class Destruction {
     }
   }
 
-  #contents(owner: Type): void {
+  #contents(owner: CppType): void {
     const isPointer = isOwningPointer(owner);
     if (isPointer && this.#callsMethod(owner.args[1] ?? UNKNOWN, "operator()")) return;
     for (const owned of ownedBy(owner)) this.#add(isPointer ? "pointee" : "object", owned);
@@ -110,7 +108,7 @@ class Destruction {
     return this.#program.members.destructorsOf(classType([variant])).length > 0;
   }
 
-  #callsMethod(receiver: Type, name: string): boolean {
+  #callsMethod(receiver: CppType, name: string): boolean {
     const found = isObject(receiver) ? this.#program.members.named(receiver, name) : [];
     if (found.length > 0)
       this.#calls.push({ functions: found.map(({ entity }) => entity).filter(isFunction), receiver });

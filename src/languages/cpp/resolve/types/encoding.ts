@@ -1,16 +1,16 @@
 // Types as JSON, for contexts and summaries. It stands alone, since it is kept in the index and read by other processes.
 import type { Catalog } from "../names/catalog.ts";
-import { type Type, typeWith, UNKNOWN } from "./type.ts";
+import { type CppType, typeWith, UNKNOWN } from "./type.ts";
 
 /** The fields that differ from those of `UNKNOWN`. */
-export type EncodedType = Partial<Pick<Type, (typeof PLAIN_FIELDS)[number]>> & {
+export type EncodedType = Partial<Pick<CppType, (typeof PLAIN_FIELDS)[number]>> & {
   variants?: readonly string[];
   args?: readonly EncodedType[];
 };
 
 const PLAIN_FIELDS = ["kind", "name", "pointers", "isArray", "isConst", "reference", "isUndeclared", "isPack"] as const;
 
-export function encodeTypes(catalog: Catalog, types: readonly Type[]): EncodedType[] {
+export function encodeTypes(catalog: Catalog, types: readonly CppType[]): EncodedType[] {
   return types.map((type) => {
     const encoded: Record<string, unknown> = {};
     for (const field of PLAIN_FIELDS) if (type[field] !== UNKNOWN[field]) encoded[field] = type[field];
@@ -20,7 +20,7 @@ export function encodeTypes(catalog: Catalog, types: readonly Type[]): EncodedTy
   });
 }
 
-export function decodeTypes(catalog: Catalog, types: readonly EncodedType[]): Type[] {
+export function decodeTypes(catalog: Catalog, types: readonly EncodedType[]): CppType[] {
   return types.map(({ variants: ids = [], args = [], ...plain }) => {
     const variants = ids.flatMap((id) => catalog.withId(id) ?? []);
     return typeWith(UNKNOWN, { ...plain, variants, args: decodeTypes(catalog, args) });

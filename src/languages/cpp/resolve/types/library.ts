@@ -2,12 +2,12 @@
 import {
   BOOL,
   builtin,
+  type CppType,
   decayed,
   involvesRepository,
   library,
   OPAQUE,
   pointerTo,
-  type Type,
   typeWith,
   UNKNOWN,
 } from "./type.ts";
@@ -49,13 +49,13 @@ export const UBIQUITOUS =
   words(`std string vector map set pair assert printf fprintf snprintf memcpy memset memcmp strlen
   strcmp errno stdout stderr FILE NULL cout cerr endl sizeof testing static_cast const_cast dynamic_cast reinterpret_cast`);
 
-export function builtinAlias(name: string): Type | undefined {
+export function builtinAlias(name: string): CppType | undefined {
   const target = Object.hasOwn(INTEGER_ALIASES, name) ? INTEGER_ALIASES[name] : undefined;
   return target ? builtin(target) : undefined;
 }
 
 /** A type that the repository does not define. `owner` is the library type before its `::`. */
-export function libraryType(name: string, args: readonly Type[], owner?: Type): Type {
+export function libraryType(name: string, args: readonly CppType[], owner?: CppType): CppType {
   const [first = UNKNOWN, second] = args;
   if (owner?.args.length) return nestedType(owner, name);
   if (/^(decay|remove_(cv|const|reference|cvref))_t$/.test(name)) return decayed(first);
@@ -65,7 +65,7 @@ export function libraryType(name: string, args: readonly Type[], owner?: Type): 
   return builtinAlias(name) ?? library(name === "basic_string" ? "string" : name, ...args);
 }
 
-function nestedType(owner: Type, name: string): Type {
+function nestedType(owner: CppType, name: string): CppType {
   const [first = UNKNOWN, second = UNKNOWN] = owner.args;
   if (name === "type") return libraryType(`${owner.name}_t`, owner.args);
   if (name.endsWith("iterator")) return iteratorOver(typeWith(owner, { isConst: name.startsWith("const") }));
@@ -76,7 +76,7 @@ function nestedType(owner: Type, name: string): Type {
 }
 
 /** What iterating over a library container gives. */
-export function elementOf(container: Type): Type {
+export function elementOf(container: CppType): CppType {
   const [first = UNKNOWN, second = UNKNOWN] = container.args;
   if (STRINGS.has(container.name)) return builtin("char");
   if (MAPS.has(container.name)) return held(container, library("pair", first, second));
@@ -84,14 +84,14 @@ export function elementOf(container: Type): Type {
 }
 
 /** What `*` and `->` give. */
-export function dereferenced(type: Type): Type {
+export function dereferenced(type: CppType): CppType {
   const [first = UNKNOWN] = type.args;
   if (POINTER_LIKE.has(type.name) || /ptr|pointer/i.test(type.name)) return typeWith(first, { reference: "&" });
   return resultAmong([type]);
 }
 
 /** The type of a member, or of a call to it. */
-export function libraryMember(object: Type, name: string): Type {
+export function libraryMember(object: CppType, name: string): CppType {
   const [first = UNKNOWN, second = UNKNOWN] = object.args;
   if (name === "first" || name === "second") return held(object, name === "first" ? first : second);
   if (/^(size|length|count|capacity|tellp|tellg)$/.test(name)) return builtin("unsigned long");
@@ -116,7 +116,7 @@ export function libraryMember(object: Type, name: string): Type {
 }
 
 /** The result of a library function. `explicit` are its template arguments. */
-export function libraryResult(name: string, explicit: readonly Type[], args: readonly Type[]): Type {
+export function libraryResult(name: string, explicit: readonly CppType[], args: readonly CppType[]): CppType {
   const [first = UNKNOWN] = args;
   const [target = UNKNOWN] = explicit;
   if (name === "move") return typeWith(first, { reference: "&&" });
@@ -138,59 +138,59 @@ export function libraryResult(name: string, explicit: readonly Type[], args: rea
 }
 
 /** A library can give back one of the repository's objects only if it was told of their type. */
-function resultAmong(inputs: readonly Type[]): Type {
+function resultAmong(inputs: readonly CppType[]): CppType {
   return inputs.some(involvesRepository) ? UNKNOWN : OPAQUE;
 }
 
 /** The types whose objects live and die with an object of this library type. */
-export function ownedBy(type: Type): readonly Type[] {
+export function ownedBy(type: CppType): readonly CppType[] {
   if (AGGREGATES.has(type.name)) return type.args;
   if (MAPS.has(type.name)) return type.args.slice(0, 2);
   if (OWNING_POINTERS.has(type.name)) return type.args.slice(0, 1).map((arg) => typeWith(arg, { reference: "" }));
   return (SEQUENCES.has(type.name) && type.name !== "span") || SETS.has(type.name) ? type.args.slice(0, 1) : [];
 }
 
-export const isKeyed = ({ name }: Type) => MAPS.has(name) || SETS.has(name);
-export const isMap = ({ name }: Type) => MAPS.has(name);
-export const isOwningPointer = ({ name }: Type) => OWNING_POINTERS.has(name);
-export const isLock = ({ name }: Type) => LOCKS.has(name);
-export const isString = ({ name }: Type) => STRINGS.has(name);
-export const isStream = ({ name }: Type) => STREAMS.test(name);
+export const isKeyed = ({ name }: CppType) => MAPS.has(name) || SETS.has(name);
+export const isMap = ({ name }: CppType) => MAPS.has(name);
+export const isOwningPointer = ({ name }: CppType) => OWNING_POINTERS.has(name);
+export const isLock = ({ name }: CppType) => LOCKS.has(name);
+export const isString = ({ name }: CppType) => STRINGS.has(name);
+export const isStream = ({ name }: CppType) => STREAMS.test(name);
 
 /** Whether a library's constructor could make a `to` of a `from`. */
-export function libraryConverts(from: Type, to: Type): boolean {
+export function libraryConverts(from: CppType, to: CppType): boolean {
   if (to.kind !== "library" || to.pointers > 0 || to.name === "va_list") return false;
   if (isString(to)) return isString(from) || (from.name === "char" && from.pointers === 1);
   return /optional|variant|span|_ptr|expected/.test(to.name) || !isWellKnown(to);
 }
 
 /** Whether constructing a container from these arguments fills it with default elements. */
-export function constructsElements({ name }: Type, args: readonly Type[]): boolean {
+export function constructsElements({ name }: CppType, args: readonly CppType[]): boolean {
   if (name === "vector") return args.length === 1 && args[0]?.kind === "builtin";
   return name === "array" || (name === "pair" && args.length === 0);
 }
 
 /** A variable that the repository does not define. */
-export function libraryVariable(name: string, isStandard: boolean): Type {
+export function libraryVariable(name: string, isStandard: boolean): CppType {
   if (/^c(out|err|log)$/.test(name)) return library("ostream");
   return isStandard || name === "endl" ? OPAQUE : UNKNOWN;
 }
 
 /** By convention a library's classes are in lower case, and its names for numbers and pointers are not. */
-export function couldBeAlias({ kind, name }: Type): boolean {
+export function couldBeAlias({ kind, name }: CppType): boolean {
   return kind === "library" && name !== "FILE" && !/^[a-z](?!.*_(t|type)$)(?!int|char|long|short)/.test(name);
 }
 
 /** Whether the conversions of this library type are known, so that a mismatch rules an overload out. */
-export function isWellKnown(type: Type): boolean {
+export function isWellKnown(type: CppType): boolean {
   return [SEQUENCES, SETS, MAPS, POINTER_LIKE, AGGREGATES, STRINGS].some((set) => set.has(type.name)) || isStream(type);
 }
 
-function iteratorOver(container: Type): Type {
+function iteratorOver(container: CppType): CppType {
   return library("iterator", elementOf(container));
 }
 
-function held(container: Type, element: Type): Type {
+function held(container: CppType, element: CppType): CppType {
   return typeWith(element, {
     isConst: element.isConst || (container.isConst && element.pointers === 0),
     isTemporary: false,

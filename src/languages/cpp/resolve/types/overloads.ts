@@ -1,19 +1,19 @@
 // Overload resolution. Where a type is unknown, every overload that it could select is kept.
 import { preferring } from "../../../../support/collections.ts";
 import { type Entity, EVERY, has, isFunction } from "../names/entity.ts";
-import type { Program } from "../program.ts";
+import type { CppProgram } from "../program.ts";
 import { Bindings } from "./bindings.ts";
 import { libraryConverts } from "./library.ts";
 import { compareRanks, needsLvalue, Rank, rankDeduced, rankObject, rankStandard } from "./ranking.ts";
-import { deduce, selectSpecializations } from "./templates.ts";
-import { type Found, isObject, type Type, UNKNOWN } from "./type.ts";
+import { deduceAll, selectSpecializations } from "./templates.ts";
+import { type CppType, type Found, isObject } from "./type.ts";
 
-export interface Arguments {
-  readonly types: readonly Type[];
+export interface CallArguments {
+  readonly types: readonly CppType[];
   /** The object on which a method is called. */
-  readonly object?: Type;
+  readonly object?: CppType;
   /** Template arguments that the call spells out. */
-  readonly explicit?: readonly Type[];
+  readonly explicit?: readonly CppType[];
   /** The first of `types` is the left operand, which a member operator takes as its object. */
   readonly isOperator?: boolean;
   /** No constructor or conversion operator may be called to make an argument fit. */
@@ -22,23 +22,23 @@ export interface Arguments {
 
 /** A function that a call could select. */
 export interface Match extends Found {
-  readonly parameters: readonly Type[];
+  readonly parameters: readonly CppType[];
   /** The arguments that go with `parameters`. */
-  readonly args: readonly Type[];
+  readonly args: readonly CppType[];
   readonly bindings: Bindings | undefined;
   /** For the object and then each argument, how well it fits. */
   readonly ranks: readonly number[];
 }
 
 export class Overloads {
-  readonly #program: Program;
+  readonly #program: CppProgram;
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
   /** For a call that must mean one of the candidates: if none seems to fit, our types are at fault. */
-  choose(candidates: readonly Found[], args: Arguments): readonly Match[] {
+  choose(candidates: readonly Found[], args: CallArguments): readonly Match[] {
     const functions = this.#functionsAmong(candidates, args);
     const match = (candidate: Found) => this.#match(candidate, args);
     if (args.types.some(({ isPack }) => isPack)) return functions.map(match);
@@ -46,15 +46,16 @@ export class Overloads {
   }
 
   /** For an operator or a conversion, which may well mean none of them. */
-  viable(candidates: readonly Found[], args: Arguments): readonly Match[] {
+  viable(candidates: readonly Found[], args: CallArguments): readonly Match[] {
     if (args.types.some(({ isPack }) => isPack)) return this.choose(candidates, args);
     const functions = this.#functionsAmong(candidates, args).filter((each) => takesCount(each, args));
     return best(functions.map((candidate) => this.#match(candidate, args)).filter(isViable));
   }
 
   /** The constructors or conversion operators that turn `from` into `to`. */
-  conversions(from: Type, to: Type, isExplicit = false): readonly Match[] {
+  conversions(from: CppType, to: CppType, isExplicit = false): readonly Match[] {
     const { members, hierarchy, types } = this.#program;
+    if (!isObject(from) && !isObject(to)) return [];
     const isAllowed = ({ entity }: Found) => isExplicit || !has(entity, "explicit");
     const candidates = isObject(to) ? members.constructorsOf(to).filter(isAllowed) : [];
     const constructors = this.viable(candidates, { types: [from], forbidsConversions: true });
@@ -68,13 +69,13 @@ export class Overloads {
     return best(matches.filter(isViable));
   }
 
-  #conversionOperatorsOf(owner: Type): Found[] {
+  #conversionOperatorsOf(owner: CppType): Found[] {
     return owner.variants
       .flatMap((variant) => this.#program.catalog.membersOf(variant, EVERY.conversion))
       .map((entity) => ({ entity, owner }));
   }
 
-  #functionsAmong(candidates: readonly Found[], { explicit }: Arguments): readonly Found[] {
+  #functionsAmong(candidates: readonly Found[], { explicit }: CallArguments): readonly Found[] {
     const functions = candidates.filter(({ entity }) => isFunction(entity));
     if (!explicit) return functions;
     const entities = functions.map(({ entity }) => entity);
@@ -83,10 +84,10 @@ export class Overloads {
     return functions.filter(({ entity }) => selected.includes(entity));
   }
 
-  #match(candidate: Found, { types, object, explicit = [], isOperator, forbidsConversions }: Arguments): Match {
-    const { scopes, types: reader } = this.#program;
+  #match(candidate: Found, { types, object, explicit = [], isOperator, forbidsConversions }: CallArguments): Match {
+    const reader = this.#program.types;
     const { entity, owner } = candidate;
-    const { parameters: declared = [], templateParameters = [] } = entity.declaration;
+    const { templateParameters = [] } = entity.declaration;
     const takesObject = isOperator && owner !== undefined;
     const args = takesObject ? types.slice(1) : types;
 
@@ -94,10 +95,9 @@ export class Overloads {
     const spelled = explicit.map((type, index) => [templateParameters[index]?.name ?? "", type] as const);
     const isTemplate = templateParameters.length > 0;
     const given = isTemplate && spelled.length > 0 ? (ofClass ?? Bindings.NONE).with(spelled) : ofClass;
-    const scope = scopes.around(entity);
-    const parameters = declared.map(({ type }) => reader.read(type, scope, given));
+    const parameters = reader.parametersOf(entity, given);
     const own = isTemplate ? new Map(given?.entries()) : undefined;
-    if (own) for (const [index, parameter] of parameters.entries()) deduce(parameter, args[index] ?? UNKNOWN, own);
+    if (own) deduceAll(parameters, args, own);
 
     const ranks = (acceptsCount(entity, args.length) ? args : []).map((arg, index) => {
       const parameter = parameters[index];
@@ -110,7 +110,7 @@ export class Overloads {
     return { entity, owner, parameters, args, bindings: own ? new Bindings(own) : ofClass, ranks };
   }
 
-  #rank(from: Type, to: Type, forbidsConversions = false): number {
+  #rank(from: CppType, to: CppType, forbidsConversions = false): number {
     const standard = rankStandard(from, to, this.#program.hierarchy);
     if (standard !== Rank.impossible || forbidsConversions || needsLvalue(to)) return standard;
     if (!libraryConverts(from, to) && this.conversions(from, to).length === 0) return standard;
@@ -121,12 +121,12 @@ export class Overloads {
 export function acceptsCount(entity: Entity, count: number): boolean {
   const { parameters = [], templateParameters } = entity.declaration;
   const isVariadic = has(entity, "variadic");
+  if (count >= parameters.length) return isVariadic || count === parameters.length;
   const packs = Number(isVariadic && templateParameters !== undefined);
-  const required = parameters.filter((parameter) => !parameter.default).length - packs;
-  return count >= required && (isVariadic || count <= parameters.length);
+  return count >= parameters.filter((parameter) => !parameter.default).length - packs;
 }
 
-function takesCount({ entity, owner }: Found, { types, isOperator }: Arguments): boolean {
+function takesCount({ entity, owner }: Found, { types, isOperator }: CallArguments): boolean {
   return acceptsCount(entity, isOperator && owner ? types.length - 1 : types.length);
 }
 
@@ -142,8 +142,8 @@ function beats(a: Match, b: Match): boolean {
   // The variants of a class are alternatives, not rivals.
   if (a === b || (a.entity.parent !== b.entity.parent && a.owner && a.owner === b.owner)) return false;
   let isBetter = false;
-  for (const [index, rank] of a.ranks.entries()) {
-    const order = compareRanks(rank, b.ranks[index] ?? Rank.unsure);
+  for (let index = 0; index < a.ranks.length; index++) {
+    const order = compareRanks(a.ranks[index] ?? Rank.unsure, b.ranks[index] ?? Rank.unsure);
     if (order > 0) return false;
     isBetter ||= order < 0;
     // An argument of unknown type could favour either, unless both want the same of it.
@@ -158,7 +158,7 @@ function beats(a: Match, b: Match): boolean {
   return isBetter || (!a.ranks.slice(1).some(Number.isNaN) && genericity(a) < genericity(b));
 }
 
-function wantSame(a: Type | undefined, b: Type | undefined): boolean {
+function wantSame(a: CppType | undefined, b: CppType | undefined): boolean {
   return a?.name === b?.name && a?.pointers === b?.pointers;
 }
 

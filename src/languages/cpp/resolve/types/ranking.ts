@@ -1,9 +1,9 @@
 // How well an argument fits a parameter, short of the conversions that classes define.
 
 import { type Entity, has } from "../names/entity.ts";
-import type { Hierarchy } from "../names/hierarchy.ts";
+import type { ClassHierarchy } from "../names/hierarchy.ts";
 import { couldBeAlias, isStream, isWellKnown } from "./library.ts";
-import { couldBeSame, INT, isNull, isUnknown, type Type } from "./type.ts";
+import { type CppType, couldBeSame, INT, isNull, isUnknown } from "./type.ts";
 
 /** From best to worst. */
 export const Rank = {
@@ -26,7 +26,7 @@ export const Rank = {
   unsure: Number.NaN,
 } as const;
 
-export function rankStandard(from: Type, to: Type, hierarchy: Hierarchy): number {
+export function rankStandard(from: CppType, to: CppType, hierarchy: ClassHierarchy): number {
   if (isUnknown(from) || isUnknown(to) || from.kind === "list") return Rank.unsure;
   if (couldBeAlias(from) || couldBeAlias(to)) {
     if (from.name && from.name === to.name && from.pointers === to.pointers) return Rank.exact;
@@ -39,13 +39,13 @@ export function rankStandard(from: Type, to: Type, hierarchy: Hierarchy): number
 }
 
 /** For a parameter whose type is deduced: `T`, `const T&`, `T*`. */
-export function rankDeduced(arg: Type, parameter: Type): number {
+export function rankDeduced(arg: CppType, parameter: CppType): number {
   if (isUnknown(arg) || (couldBeAlias(arg) && (!arg.name || parameter.pointers > 0))) return Rank.unsure;
   if (arg.pointers < parameter.pointers || arg.kind === "list") return Rank.impossible;
   return needsLvalue(parameter) && arg.isTemporary ? Rank.impossible : rankBinding(arg, parameter);
 }
 
-export function rankObject(object: Type | undefined, method: Entity): number {
+export function rankObject(object: CppType | undefined, method: Entity): number {
   if (!object || isUnknown(object) || has(method, "static")) return Rank.unsure;
   if (has(method, "const")) return object.isConst ? Rank.exact : Rank.constAdded;
   return object.isConst ? Rank.impossible : Rank.exact;
@@ -57,16 +57,16 @@ export function compareRanks(a: number, b: number): number {
   return isTie ? 0 : a - b;
 }
 
-export function needsLvalue({ reference, isConst, pointers }: Type): boolean {
+export function needsLvalue({ reference, isConst, pointers }: CppType): boolean {
   return reference === "&" && !isConst && pointers === 0;
 }
 
-function rankBinding(from: Type, to: Type): number {
+function rankBinding(from: CppType, to: CppType): number {
   if (!to.reference) return Rank.byValue;
   return to.isConst && !from.isConst ? Rank.constAdded : Rank.exact;
 }
 
-function rankPointers(from: Type, to: Type, hierarchy: Hierarchy): number {
+function rankPointers(from: CppType, to: CppType, hierarchy: ClassHierarchy): number {
   if (to.pointers === 0) return to.name === "bool" ? Rank.pointerToBool : Rank.impossible;
   if (from.pointers === 0) return isNull(from) || from.kind === "function" ? Rank.converted : Rank.impossible;
   const isStringLiteral = from.isArray && from.name === "char";
@@ -77,7 +77,7 @@ function rankPointers(from: Type, to: Type, hierarchy: Hierarchy): number {
   return isSameDepth && hierarchy.isA(from, to) ? Rank.converted : Rank.impossible;
 }
 
-function rankValues(from: Type, to: Type, hierarchy: Hierarchy): number {
+function rankValues(from: CppType, to: CppType, hierarchy: ClassHierarchy): number {
   const isRvalue = from.isTemporary || from.reference === "&&";
   if (needsLvalue(to) && (from.isConst || isRvalue)) return Rank.impossible;
   if (couldBeSame(from.name === "0" ? INT : from, to)) {
@@ -92,7 +92,7 @@ function rankValues(from: Type, to: Type, hierarchy: Hierarchy): number {
   return to.kind === "builtin" && !needsLvalue(to) ? rankArithmetic(from, to.name) : Rank.impossible;
 }
 
-function rankArithmetic(from: Type, to: string): number {
+function rankArithmetic(from: CppType, to: string): number {
   if (from.kind === "function") return to === "bool" ? Rank.pointerToBool : Rank.impossible;
   const isNumber = from.kind === "enum" ? !from.variants.some((each) => has(each, "scoped")) : from.kind === "builtin";
   if (!isNumber || to === "nullptr_t" || from.name === "nullptr_t") return Rank.impossible;

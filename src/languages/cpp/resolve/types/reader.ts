@@ -1,38 +1,41 @@
-// Turns the text of a type into a `Type`.
+// Turns the text of a type into a `CppType`.
 import { preferring, remembered, unique } from "../../../../support/collections.ts";
 import { isQualified, type NamePart, type Spelling } from "../../spelling.ts";
 import { MAX_TYPE_SIZE } from "../budgets.ts";
 import { type Answers, noAnswers } from "../memo.ts";
 import { type Entity, has, type Wanted } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
-import type { Scope } from "../names/scopes.ts";
-import type { Program } from "../program.ts";
+import type { CppScope } from "../names/scopes.ts";
+import type { CppProgram } from "../program.ts";
 import { Bindings } from "./bindings.ts";
 import { builtinAlias, isLock, isWellKnown, libraryType } from "./library.ts";
 import { bindTemplate, selectSpecializations } from "./templates.ts";
 import {
   builtin,
+  type CppType,
   classType,
   type Found,
   functionType,
   identityOf,
   involvesRepository,
   isLargerThan,
-  type Type,
+  NO_TYPES,
   typeWith,
   UNKNOWN,
 } from "./type.ts";
 
 export class TypeReader {
-  readonly #program: Program;
+  readonly #program: CppProgram;
   readonly #bindings = new Map<Entity, Answers<string, Bindings>>();
-  readonly #patterns: Answers<Entity, readonly Type[]> = new Map();
+  readonly #declared: Answers<Entity, CppType> = new Map();
+  readonly #parameters: Answers<Entity, readonly CppType[]> = new Map();
+  readonly #patterns: Answers<Entity, readonly CppType[]> = new Map();
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.#program = program;
   }
 
-  read(text: string, scope: Scope, bindings?: Bindings): Type {
+  read(text: string, scope: CppScope, bindings?: Bindings): CppType {
     const { memo } = this.#program;
     const read = () => {
       const spelling = this.#program.spelling(text);
@@ -43,20 +46,34 @@ export class TypeReader {
     if (!bindings) return memo.get(scope.types, text, UNKNOWN, read);
     return (
       bindings.get(text) ??
-      memo.ofInstance(remembered(scope.boundTypes, bindings.identity, noAnswers<string, Type>), text, UNKNOWN, read)
+      memo.ofInstance(remembered(scope.boundTypes, bindings.identity, noAnswers<string, CppType>), text, UNKNOWN, read)
     );
   }
 
   /** Keeps `template <class T> struct A { A<pair<T, T>> a; };` from growing without end. */
-  bounded(type: Type): Type {
+  bounded(type: CppType): CppType {
     if (type.kind === "list" || !isLargerThan(type, MAX_TYPE_SIZE)) return type;
     this.#program.memo.exhaust("typeSize");
     return UNKNOWN;
   }
 
   /** The type of a variable, the result of a function, or the target of an alias. */
-  declared(found: Found, bindings = this.bindingsOf(found)): Type {
-    return this.read(found.entity.declaration.type ?? "", this.#program.scopes.around(found.entity), bindings);
+  declared(found: Found, bindings = this.bindingsOf(found)): CppType {
+    const { memo, scopes } = this.#program;
+    const { entity } = found;
+    const read = () => this.read(entity.declaration.type ?? "", scopes.around(entity), bindings);
+    return bindings ? read() : memo.get(this.#declared, entity, UNKNOWN, read);
+  }
+
+  parametersOf(entity: Entity, bindings?: Bindings): readonly CppType[] {
+    const { memo, scopes } = this.#program;
+    const { parameters } = entity.declaration;
+    if (!parameters?.length) return NO_TYPES;
+    const read = () => {
+      const scope = scopes.around(entity);
+      return parameters.map(({ type }) => this.read(type, scope, bindings));
+    };
+    return bindings ? read() : memo.get(this.#parameters, entity, NO_TYPES, read);
   }
 
   /** The template arguments that hold inside the class in which a member was found. */
@@ -66,14 +83,14 @@ export class TypeReader {
     return variant && this.bind(variant, owner.args);
   }
 
-  bind(template: Entity, args: readonly Type[]): Bindings {
+  bind(template: Entity, args: readonly CppType[]): Bindings {
     const answers = remembered(this.#bindings, template, noAnswers<string, Bindings>);
     const bind = () => bindTemplate(this.#program, template, args);
     return this.#program.memo.ofInstance(answers, args.map(identityOf).join(), Bindings.NONE, bind);
   }
 
   /** A constant is kept as a built-in type of that name, so that it can select a specialization. */
-  argumentsOf(part: NamePart | undefined, scope: Scope, bindings?: Bindings): Type[] | undefined {
+  argumentsOf(part: NamePart | undefined, scope: CppScope, bindings?: Bindings): CppType[] | undefined {
     return part?.args?.map((arg) => {
       if (/^(\d+|true|false)$/.test(arg)) return builtin(arg);
       return /[+\-|!?=.]|sizeof|::value$|_v</.test(arg) ? UNKNOWN : this.read(arg, scope, bindings);
@@ -81,7 +98,7 @@ export class TypeReader {
   }
 
   /** The arguments after a specialization's name. */
-  patternOf(template: Entity): readonly Type[] {
+  patternOf(template: Entity): readonly CppType[] {
     const { memo, scopes } = this.#program;
     const { specializes } = template.declaration;
     if (!specializes) return [];
@@ -91,7 +108,7 @@ export class TypeReader {
   }
 
   /** The type that the declarations of a name denote, given its template arguments. */
-  ofFound(found: readonly Found[], args: readonly Type[] | undefined): Type {
+  ofFound(found: readonly Found[], args: readonly CppType[] | undefined): CppType {
     const [first] = found;
     const classes = found.map(({ entity }) => entity).filter(({ symbol }) => symbol.kind === "class");
     if (classes.length > 0 && args)
@@ -115,7 +132,7 @@ export class TypeReader {
   }
 
   /** `owner::part`. */
-  nested(owner: Type, part: NamePart, args: readonly Type[] | undefined, scope: Scope): Type {
+  nested(owner: CppType, part: NamePart, args: readonly CppType[] | undefined, scope: CppScope): CppType {
     const { lookup, members } = this.#program;
     if (owner.kind === "library") return libraryType(part.name, args ?? [], owner);
     if (owner.kind === "class" && owner.name === part.name) return owner;
@@ -126,14 +143,14 @@ export class TypeReader {
   }
 
   /** The type that a name from nowhere in the repository gives. It is a library's only if the file sees a library. */
-  undeclared(type: Type, scope: Scope): Type {
+  undeclared(type: CppType, scope: CppScope): CppType {
     if (type.kind !== "library" || isWellKnown(type) || isLock(type)) return type;
     return scope.usings.length > 0 || this.#program.catalog.viewFrom(scope.file).seesLibrary()
       ? type
       : typeWith(type, { isUndeclared: true });
   }
 
-  #named(spelling: Spelling, scope: Scope, bindings?: Bindings): Type {
+  #named(spelling: Spelling, scope: CppScope, bindings?: Bindings): CppType {
     const last = spelling.parts.at(-1);
     if (!last || last.name === "auto" || last.name === "decltype") return UNKNOWN;
     if (spelling.isBuiltin) return builtin(last.name);
@@ -146,7 +163,13 @@ export class TypeReader {
     return found.length > 0 ? this.ofFound(found, args) : libraryType(last.name, args ?? []);
   }
 
-  #unqualified(name: string, args: Type[] | undefined, scope: Scope, wanted: Wanted, bindings?: Bindings): Type {
+  #unqualified(
+    name: string,
+    args: CppType[] | undefined,
+    scope: CppScope,
+    wanted: Wanted,
+    bindings?: Bindings,
+  ): CppType {
     const { lookup } = this.#program;
     const known = bindings?.get(name) ?? builtinAlias(name);
     if (known) return known;
@@ -164,7 +187,7 @@ export class TypeReader {
   }
 
   /** Inside a template, its own name and its member types mean those of the instance at hand. */
-  #insideInstance(found: Found, bindings: Bindings): Type | undefined {
+  #insideInstance(found: Found, bindings: Bindings): CppType | undefined {
     const { entity, owner } = found;
     if (entity.symbol.kind === "type")
       return owner?.args.length === 0 && !has(entity, "enum") ? this.declared(found, bindings) : undefined;
@@ -179,7 +202,7 @@ export class TypeReader {
   }
 
   /** A template's users specialize it for their own types, in files that the template cannot see. */
-  #withSpecializations(classes: readonly Entity[], args: readonly Type[]): readonly Entity[] {
+  #withSpecializations(classes: readonly Entity[], args: readonly CppType[]): readonly Entity[] {
     const [first] = classes;
     if (!first?.declaration.templateParameters || first.parent || !args.some(involvesRepository)) return classes;
     return unique([...classes, ...this.#program.catalog.specializationsOf(first)]);
@@ -187,7 +210,7 @@ export class TypeReader {
 }
 
 /** Adds the pointers and qualifiers that are spelled around a name. */
-function decorated(type: Type, { pointers, isArray, isConst, reference }: Spelling): Type {
+function decorated(type: CppType, { pointers, isArray, isConst, reference }: Spelling): CppType {
   if (pointers === 0 && !isConst && !reference) return type;
   return typeWith(type, {
     pointers: type.kind === "function" ? 0 : type.pointers + pointers,

@@ -2,20 +2,17 @@
 
 import { preferring } from "../../../../support/collections.ts";
 import type { Entity } from "../names/entity.ts";
-import type { Program } from "../program.ts";
+import type { CppProgram } from "../program.ts";
 import { Bindings } from "./bindings.ts";
-import { couldBeSame, decayed, isUnknown, type Type, typeWith, UNKNOWN } from "./type.ts";
+import { type CppType, couldBeSame, decayed, isUnknown, typeWith, UNKNOWN } from "./type.ts";
 
 /** A class that is not itself a template takes the arguments for the template around it. */
-export function bindTemplate(program: Program, template: Entity, args: readonly Type[]): Bindings {
+export function bindTemplate(program: CppProgram, template: Entity, args: readonly CppType[]): Bindings {
   const { templateParameters, specializes } = template.declaration;
   if (!templateParameters && template.parent) return bindTemplate(program, template.parent, args);
-  const bound = new Map<string, Type>();
-  if (specializes) {
-    program.types.patternOf(template).forEach((pattern, index) => {
-      deduce(pattern, args[index] ?? UNKNOWN, bound);
-    });
-  } else {
+  const bound = new Map<string, CppType>();
+  if (specializes) deduceAll(program.types.patternOf(template), args, bound);
+  else {
     const defaultOf = (text: string) => program.types.read(text, program.scopes.around(template), new Bindings(bound));
     templateParameters?.forEach(({ name, type }, index) => {
       bound.set(name, args[index] ?? (type ? defaultOf(type) : UNKNOWN));
@@ -24,8 +21,17 @@ export function bindTemplate(program: Program, template: Entity, args: readonly 
   return new Bindings(bound);
 }
 
-/** Binds the template parameters in `pattern` so that it becomes `actual`. */
-export function deduce(pattern: Type, actual: Type, bindings: Map<string, Type>): void {
+/** Binds the template parameters in each pattern so that it becomes the actual type. */
+export function deduceAll(
+  patterns: readonly CppType[],
+  actuals: readonly CppType[],
+  bindings: Map<string, CppType>,
+): void {
+  for (let index = 0; index < patterns.length; index++)
+    deduce(patterns[index] as CppType, actuals[index] ?? UNKNOWN, bindings);
+}
+
+function deduce(pattern: CppType, actual: CppType, bindings: Map<string, CppType>): void {
   if (pattern.kind === "parameter") {
     if (actual.pointers < pattern.pointers || bindings.has(pattern.name) || actual.kind === "list") return;
     const bound = decayed(typeWith(actual, { pointers: actual.pointers - pattern.pointers }));
@@ -33,15 +39,15 @@ export function deduce(pattern: Type, actual: Type, bindings: Map<string, Type>)
     const keepsConst = actual.isConst && !pattern.isConst && (pattern.reference !== "" || pattern.pointers > 0);
     bindings.set(pattern.name, keepsConst ? typeWith(bound, { isConst: true }) : bound);
   } else if (pattern.name === actual.name) {
-    for (const [index, arg] of pattern.args.entries()) deduce(arg, actual.args[index] ?? UNKNOWN, bindings);
+    deduceAll(pattern.args, actual.args, bindings);
   }
 }
 
 /** Of a template and its specializations, those that the arguments could select. */
 export function selectSpecializations(
-  program: Program,
+  program: CppProgram,
   templates: readonly Entity[],
-  args: readonly Type[],
+  args: readonly CppType[],
 ): readonly Entity[] {
   const isSpecialization = ({ declaration }: Entity) => declaration.specializes !== undefined;
   if (!templates.some(isSpecialization)) return templates;
@@ -54,7 +60,7 @@ export function selectSpecializations(
   return certain.length > 0 ? possible.filter(isSpecialization) : possible;
 }
 
-function matches(patterns: readonly Type[], args: readonly Type[], how: "possibly" | "surely"): boolean {
+function matches(patterns: readonly CppType[], args: readonly CppType[], how: "possibly" | "surely"): boolean {
   return patterns.every((pattern, index) => {
     const arg = args[index] ?? UNKNOWN;
     if (pattern.kind === "parameter" && arg.pointers >= pattern.pointers) return true;

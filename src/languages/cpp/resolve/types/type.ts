@@ -1,7 +1,7 @@
 // The types of C++ expressions, as far as they decide which function a call means.
 import { type Entity, isFunction, NO_ENTITIES } from "../names/entity.ts";
 
-export interface Type {
+export interface CppType {
   /**
    * `library`: named, but not defined in the repository. `parameter`: a template parameter with no argument.
    * `function`: a function or a pointer to one. `list`: a braced list.
@@ -12,7 +12,7 @@ export interface Type {
   /** The definitions that a class may have: one for each platform, or each specialization that could apply. */
   readonly variants: readonly Entity[];
   /** Template arguments; a function's result and then its parameters; a list's items. */
-  readonly args: readonly Type[];
+  readonly args: readonly CppType[];
   /** Array dimensions count too. */
   readonly pointers: number;
   /** All of `pointers` are dimensions. */
@@ -23,7 +23,7 @@ export interface Type {
   /** The expression makes a new object, rather than naming one. */
   readonly isTemporary: boolean;
   /** For a function type: the functions that the value is, and the places from which it was read. */
-  readonly origins: readonly Origin[];
+  readonly origins: readonly ValueOrigin[];
   /** For a `library` type: nothing shows that it is one, so its methods may be the repository's. */
   readonly isUndeclared: boolean;
   /** An expanded parameter pack, which stands for any number of arguments. */
@@ -37,7 +37,7 @@ export interface Type {
 }
 
 /** A function, a field or a global; or, with `parameter`, that parameter of a function, or its result. */
-export interface Origin {
+export interface ValueOrigin {
   readonly entity: Entity;
   readonly parameter?: number | "result";
   /** The parameter or result is that of every override in this slot. */
@@ -45,17 +45,17 @@ export interface Origin {
 }
 
 /** Whether an origin is a function itself, rather than a place that holds one. */
-export function isDirect({ entity, parameter }: Origin): boolean {
+export function isDirect({ entity, parameter }: ValueOrigin): boolean {
   return parameter === undefined && isFunction(entity);
 }
 
 /** A declaration that a look-up found, and the class in which it did. */
 export interface Found {
   readonly entity: Entity;
-  readonly owner?: Type;
+  readonly owner?: CppType;
 }
 
-export const UNKNOWN: Type = {
+export const UNKNOWN: CppType = {
   kind: "unknown",
   name: "",
   variants: NO_ENTITIES,
@@ -73,12 +73,13 @@ export const UNKNOWN: Type = {
   identity: undefined,
 };
 
+export const NO_TYPES: readonly CppType[] = [];
 export const OPAQUE = library("");
 export const BOOL = builtin("bool");
 export const INT = builtin("int");
 
 /** As a spread, but every copy has the same shape, on which the engine is several times quicker. */
-export function typeWith(type: Type, changes: Partial<Type>): Type {
+export function typeWith(type: CppType, changes: Partial<CppType>): CppType {
   return {
     kind: changes.kind ?? type.kind,
     name: changes.name ?? type.name,
@@ -98,30 +99,30 @@ export function typeWith(type: Type, changes: Partial<Type>): Type {
   };
 }
 
-export function builtin(name: string): Type {
+export function builtin(name: string): CppType {
   return typeWith(UNKNOWN, { kind: "builtin", name });
 }
 
-export function library(name: string, ...args: readonly Type[]): Type {
+export function library(name: string, ...args: readonly CppType[]): CppType {
   return typeWith(UNKNOWN, { kind: "library", name, args });
 }
 
-export function classType(variants: readonly Entity[], args: readonly Type[] = []): Type {
+export function classType(variants: readonly Entity[], args: readonly CppType[] = []): CppType {
   return typeWith(UNKNOWN, { kind: "class", name: variants[0]?.symbol.name ?? "", variants, args });
 }
 
-export function functionType(result: Type, parameters: readonly Type[]): Type {
+export function functionType(result: CppType, parameters: readonly CppType[]): CppType {
   return typeWith(UNKNOWN, { kind: "function", args: [result, ...parameters] });
 }
 
-export function pointerTo(type: Type): Type {
+export function pointerTo(type: CppType): CppType {
   return type.kind === "function"
     ? type
     : typeWith(type, { pointers: type.pointers + 1, isArray: false, reference: "", isTemporary: false });
 }
 
 /** What a pointer points at, which may be of a derived class. */
-export function pointee(type: Type): Type {
+export function pointee(type: CppType): CppType {
   return typeWith(type, {
     pointers: Math.max(0, type.pointers - 1),
     reference: type.isArray ? "" : "&",
@@ -130,7 +131,7 @@ export function pointee(type: Type): Type {
 }
 
 /** As declared by `auto`. */
-export function decayed(type: Type): Type {
+export function decayed(type: CppType): CppType {
   return typeWith(type, {
     isArray: false,
     isConst: type.isConst && type.pointers > 0,
@@ -140,34 +141,34 @@ export function decayed(type: Type): Type {
 }
 
 /** The type of a variable that is declared as `auto`, `const auto&` or the like, given its value's. */
-export function asAuto(written: string, value: Type): Type {
+export function asAuto(written: string, value: CppType): CppType {
   const named = value.name === "0" ? INT : value;
-  const type: Type = /&$|decltype/.test(written)
+  const type: CppType = /&$|decltype/.test(written)
     ? typeWith(named, { reference: "&", isTemporary: false })
     : decayed(named);
   return type.pointers === 0 && /\bconst\b/.test(written) ? typeWith(type, { isConst: true }) : type;
 }
 
 /** `0` or `nullptr`. */
-export function isNull({ name }: Type): boolean {
+export function isNull({ name }: CppType): boolean {
   return name === "0" || name === "nullptr_t";
 }
 
-export function isUnknown({ kind }: Type): boolean {
+export function isUnknown({ kind }: CppType): boolean {
   return kind === "unknown" || kind === "parameter";
 }
 
 /** An object of one of the repository's classes, not a pointer to one. */
-export function isObject({ kind, pointers }: Type): boolean {
+export function isObject({ kind, pointers }: CppType): boolean {
   return kind === "class" && pointers === 0;
 }
 
-export function involvesRepository(type: Type): boolean {
+export function involvesRepository(type: CppType): boolean {
   return type.kind === "class" || isUnknown(type) || type.args.some(involvesRepository);
 }
 
 /** Whether two types, pointers and qualifiers aside, could be the same. */
-export function couldBeSame(a: Type, b: Type): boolean {
+export function couldBeSame(a: CppType, b: CppType): boolean {
   if (isUnknown(a) || isUnknown(b)) return true;
   if (a.kind !== b.kind) return false;
   const isNamesake = a.name === b.name && a.variants[0]?.symbol.qualifiedName === b.variants[0]?.symbol.qualifiedName;
@@ -179,43 +180,43 @@ export function couldBeSame(a: Type, b: Type): boolean {
 }
 
 /** The class of a type that has one definition and no arguments. That class then says all about its members. */
-export function plainClassOf({ variants, args }: Type): Entity | undefined {
+export function plainClassOf({ variants, args }: CppType): Entity | undefined {
   return variants.length === 1 && args.length === 0 ? variants[0] : undefined;
 }
 
-export function sharesVariant(a: Type, b: Type): boolean {
+export function sharesVariant(a: CppType, b: CppType): boolean {
   return a.variants.some((variant) => b.variants.includes(variant));
 }
 
-export function dependsOnParameter(type: Type): boolean {
+export function dependsOnParameter(type: CppType): boolean {
   return type.kind === "parameter" || type.args.some(dependsOnParameter);
 }
 
 /** Counts names and pointers, and no more of them than it must. */
-export function isLargerThan(type: Type, size: number): boolean {
+export function isLargerThan(type: CppType, size: number): boolean {
   return sizeLeft(type, size) < 0;
 }
 
-function sizeLeft({ args, pointers }: Type, size: number): number {
+function sizeLeft({ args, pointers }: CppType, size: number): number {
   let left = size - 1 - pointers;
   for (const arg of args) if (left >= 0) left = sizeLeft(arg, left);
   return left;
 }
 
 /** A type without what only one value of it has. */
-export function withoutValue(type: Type): Type {
+export function withoutValue(type: CppType): CppType {
   if (!hasValue(type)) return type;
   const { kind, name, variants, args, pointers, isArray, isConst, reference, isUndeclared, isPack } = type;
   const kept = { kind, name, variants, pointers, isArray, isConst, reference, isUndeclared, isPack };
   return typeWith(UNKNOWN, { ...kept, args: args.map(withoutValue) });
 }
 
-function hasValue({ origins, rerun, designator, isTemporary, args }: Type): boolean {
+function hasValue({ origins, rerun, designator, isTemporary, args }: CppType): boolean {
   return origins.length > 0 || rerun !== undefined || designator !== "" || isTemporary || args.some(hasValue);
 }
 
 /** A key, which is not stored, for all that `withoutValue` leaves of a type. */
-export function identityOf(type: Type): string {
+export function identityOf(type: CppType): string {
   if (type.identity === undefined) {
     const flags = +type.isArray + 2 * +type.isConst + 4 * +type.isUndeclared + 8 * +type.isPack;
     type.identity = `${type.kind} ${type.name}${instanceKeyOf(type)}${type.pointers}${type.reference} ${flags}`;
@@ -224,14 +225,14 @@ export function identityOf(type: Type): string {
 }
 
 /** A key for the variants and arguments of a type, which decide its members. */
-export function instanceKeyOf({ variants, args }: Type): string {
+export function instanceKeyOf({ variants, args }: CppType): string {
   let text = "";
   for (const { file, symbol } of variants) text += `|${file.serial}:${symbol.index}`;
   return `${text}<${args.map(identityOf).join()}>`;
 }
 
 /** A coarser key than `identityOf`, which ignores constness and references. */
-export function describeTypes(types: readonly Type[]): string {
+export function describeTypes(types: readonly CppType[]): string {
   let text = "";
   for (const { name, variants, args, pointers } of types) {
     if (variants.length === 0) text += name;

@@ -2,7 +2,7 @@
 import { encodeContext } from "../contexts.ts";
 import { type Entity, has } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
-import { isDirect, isNull, isObject, type Type, UNKNOWN } from "../types/type.ts";
+import { type CppType, isDirect, isNull, isObject, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 
 /** `callbacks` are the functions that the caller must have edges to, for the context to hold. */
@@ -23,7 +23,7 @@ function callbacksOf(frame: Frame, { parameters, args }: Match): Entity[] | unde
   const given = parameters.flatMap((parameter, index) =>
     parameter.kind === "function" || parameter.kind === "parameter" ? (args[index] ?? UNKNOWN) : [],
   );
-  const isPlain = (arg: Type): boolean => {
+  const isPlain = (arg: CppType): boolean => {
     if (arg.kind !== "function") return isNull(arg) || isObject(arg) || arg.kind === "builtin";
     // With no origin, it is a lambda, or came from somewhere that is not followed.
     if (arg.origins.length === 0) return arg.rerun !== undefined;
@@ -33,7 +33,7 @@ function callbacksOf(frame: Frame, { parameters, args }: Match): Entity[] | unde
   return given.flatMap(({ origins }) => origins.filter(isDirect).map(({ entity }) => entity));
 }
 
-function templateArgumentsOf({ entity, owner, bindings }: Match): [readonly Type[], readonly Type[]] | undefined {
+function templateArgumentsOf({ entity, owner, bindings }: Match): [readonly CppType[], readonly CppType[]] | undefined {
   const own = entity.declaration.templateParameters ?? [];
   const ofClass = entity.parent?.declaration.templateParameters ?? [];
   // A pack's binding is that of its first argument only, and a specialization binds names to parts of the arguments.

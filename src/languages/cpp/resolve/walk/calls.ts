@@ -4,24 +4,24 @@ import { isCallable, isFunction, isVariable, NO_ENTITIES } from "../names/entity
 import { qualifierOf } from "../names/qualifiers.ts";
 import { namesakeSlots } from "../names/slots.ts";
 import { isLock, isWellKnown, libraryMember, libraryResult, libraryType } from "../types/library.ts";
-import { type Found, isObject, isUnknown, OPAQUE, type Type, UNKNOWN } from "../types/type.ts";
+import { type CppType, type Found, isObject, isUnknown, OPAQUE, UNKNOWN } from "../types/type.ts";
 import { invoke, makeTemporary, passArguments } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { callGenerated } from "./generated.ts";
 import { callLibraryFunction, callLibraryMethod } from "./library-calls.ts";
-import { type Site, siteOf } from "./observer.ts";
+import { type CodeSite, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
 import { destroy } from "./parts.ts";
 import { membersOf, readVariable } from "./references.ts";
 
-export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]: CodeOf<"call">): Type {
+export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]: CodeOf<"call">): CppType {
   if (callee[0] === "member") return callMember(frame, callee, args, siteOf(startLine, endLine, callee[4]));
   const site = siteOf(startLine, endLine, callee[0] === "name" ? callee[2] : startLine);
   if (callee[0] === "name" && !frame.local(callee[1])) return callName(frame, callee[1], args, site);
   return callValue(frame, frame.evaluate(callee), frame.evaluateAll(args), site);
 }
 
-function callName(frame: Frame, text: string, args: readonly Code[], site: Site): Type {
+function callName(frame: Frame, text: string, args: readonly Code[], site: CodeSite): CppType {
   const { macros, scope, bindings } = frame;
   const { parts, isBuiltin, pointers } = frame.program.spelling(text);
   if (parts.length === 0 || isBuiltin || pointers > 0 || scope.templateParameters.has(text) || bindings?.has(text)) {
@@ -37,7 +37,13 @@ function callName(frame: Frame, text: string, args: readonly Code[], site: Site)
   return callFound(frame, text, found, frame.evaluateAll(args), site);
 }
 
-function callFound(frame: Frame, text: string, ordinary: readonly Found[], types: readonly Type[], site: Site): Type {
+function callFound(
+  frame: Frame,
+  text: string,
+  ordinary: readonly Found[],
+  types: readonly CppType[],
+  site: CodeSite,
+): CppType {
   const { program, scope } = frame;
   const { parts } = program.spelling(text);
   const name = parts.at(-1)?.name ?? "";
@@ -46,7 +52,7 @@ function callFound(frame: Frame, text: string, ordinary: readonly Found[], types
     isQualified || ordinary.some(({ owner }) => owner) ? [] : program.lookup.associated(name, types, scope);
   const found = [...ordinary, ...associated.filter(({ entity }) => !ordinary.some((each) => each.entity === entity))];
   const explicit = frame.templateArguments(parts.at(-1));
-  const [first] = found;
+  const first = found[0];
   frame.observer.mention?.(
     name,
     site.line,
@@ -63,10 +69,10 @@ function callFound(frame: Frame, text: string, ordinary: readonly Found[], types
 function callUnresolved(
   frame: Frame,
   text: string,
-  explicit: readonly Type[],
-  args: readonly Type[],
-  site: Site,
-): Type {
+  explicit: readonly CppType[],
+  args: readonly CppType[],
+  site: CodeSite,
+): CppType {
   const { program, self } = frame;
   const spelling = program.spelling(text);
   const name = spelling.parts.at(-1)?.name ?? "";
@@ -83,7 +89,7 @@ function callUnresolved(
   return qualifier || result !== OPAQUE ? result : program.types.undeclared(result, frame.scope);
 }
 
-function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[], site: Site): Type {
+function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[], site: CodeSite): CppType {
   const { program } = frame;
   const object = objectOf(frame, member);
   const types = frame.evaluateAll(args);
@@ -126,7 +132,7 @@ function isHeldByValue(frame: Frame, [, object, operator]: CodeOf<"member">): bo
   return local !== undefined && isObject(local) && !local.reference;
 }
 
-function callValue(frame: Frame, value: Type, args: readonly Type[], site: Site): Type {
+function callValue(frame: Frame, value: CppType, args: readonly CppType[], site: CodeSite): CppType {
   const { members, overloads } = frame.program;
   if (isObject(value)) {
     const matches = overloads.choose(members.named(value, "operator()"), { types: args, object: value });
@@ -141,7 +147,7 @@ function callValue(frame: Frame, value: Type, args: readonly Type[], site: Site)
 }
 
 /** A call on an object of unknown type may mean any method of that name and arity. */
-function guessMethod(frame: Frame, name: string, args: readonly Type[], site: Site): Type {
+function guessMethod(frame: Frame, name: string, args: readonly CppType[], site: CodeSite): CppType {
   for (const slot of namesakeSlots(name, args.length)) frame.observer.edge?.(slot, "call", "guess", site);
   return UNKNOWN;
 }

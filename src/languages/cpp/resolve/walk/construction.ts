@@ -4,10 +4,10 @@ import type { EdgeKind } from "../../../resolver.ts";
 import { type Entity, has } from "../names/entity.ts";
 import { constructsElements, elementOf, isLock, ownedBy } from "../types/library.ts";
 import type { Match } from "../types/overloads.ts";
-import { isObject, isUnknown, type Type, typeWith, UNKNOWN } from "../types/type.ts";
+import { type CppType, isObject, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
 import { contextOfCall } from "./call-context.ts";
 import type { Frame } from "./frame.ts";
-import type { Site } from "./observer.ts";
+import type { CodeSite } from "./observer.ts";
 import { destroy, forEachPart } from "./parts.ts";
 import { callMethod, noteArguments, placesIn, reach, refer } from "./reach.ts";
 
@@ -15,11 +15,18 @@ import { callMethod, noteArguments, placesIn, reach, refer } from "./reach.ts";
 const MAX_SURE_OVERLOADS = 2;
 
 /** Calls the chosen functions and types the result. `receiver` is given where the call may dispatch to an override. */
-export function invoke(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Site, receiver?: Type): Type {
+export function invoke(
+  frame: Frame,
+  matches: readonly Match[],
+  kind: EdgeKind,
+  site: CodeSite,
+  receiver?: CppType,
+): CppType {
   call(frame, matches, kind, site, receiver);
   const results = matches.map((match) => frame.typeOf(match, match.bindings));
-  const [result = UNKNOWN, ...others] = results.filter((each) => !isUnknown(each));
-  if (others.some((other) => other.name !== result.name && other.kind !== "builtin")) return UNKNOWN;
+  const result = results.find((each) => !isUnknown(each)) ?? UNKNOWN;
+  if (results.some((other) => other.name !== result.name && other.kind !== "builtin" && !isUnknown(other)))
+    return UNKNOWN;
   if (result.kind === "function") {
     return typeWith(result, { origins: matches.flatMap(({ entity }) => placesIn(frame, entity, "result", receiver)) });
   }
@@ -29,8 +36,14 @@ export function invoke(frame: Frame, matches: readonly Match[], kind: EdgeKind, 
 }
 
 /** Converts and copies arguments into parameters. */
-export function passArguments(frame: Frame, args: readonly Type[], parameters: readonly Type[], site: Site): void {
-  for (const [index, arg] of args.entries()) {
+export function passArguments(
+  frame: Frame,
+  args: readonly CppType[],
+  parameters: readonly CppType[],
+  site: CodeSite,
+): void {
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] as CppType;
     const parameter = parameters[index] ?? UNKNOWN;
     if (!isObject(arg) && !isObject(parameter) && arg.kind !== "list") continue;
     if (parameter.reference && isObject(arg) && isObject(parameter) && frame.program.hierarchy.isA(arg, parameter))
@@ -46,14 +59,14 @@ export function passArguments(frame: Frame, args: readonly Type[], parameters: r
 }
 
 /** A temporary, or a conversion in the form of a call or a cast. */
-export function makeTemporary(frame: Frame, type: Type, args: readonly Type[], site: Site): Type {
+export function makeTemporary(frame: Frame, type: CppType, args: readonly CppType[], site: CodeSite): CppType {
   construct(frame, type, args, "construct", site);
   destroy(frame, type, site);
   return typeWith(type, { isTemporary: type.pointers === 0 && !type.reference, origins: args[0]?.origins ?? [] });
 }
 
 /** `T(args)`. */
-export function construct(frame: Frame, type: Type, args: readonly Type[], kind: EdgeKind, site: Site): void {
+export function construct(frame: Frame, type: CppType, args: readonly CppType[], kind: EdgeKind, site: CodeSite): void {
   const only = args.length === 1 ? args[0] : undefined;
   if (only?.kind === "list") initializeFromList(frame, type, only.args, kind, site);
   else if (isObject(type) && !type.reference) constructObject(frame, type, args, kind, site);
@@ -64,7 +77,7 @@ export function construct(frame: Frame, type: Type, args: readonly Type[], kind:
 }
 
 /** `T x = value`, and likewise an argument or a result. */
-export function initialize(frame: Frame, type: Type, value: Type, site: Site): void {
+export function initialize(frame: Frame, type: CppType, value: CppType, site: CodeSite): void {
   if (value.kind === "list")
     initializeFromList(frame, typeWith(type, { reference: "" }), value.args, "construct", site);
   else if (!isObject(type) || !isObject(value) || !frame.program.hierarchy.isA(value, type))
@@ -73,7 +86,7 @@ export function initialize(frame: Frame, type: Type, value: Type, site: Site): v
 }
 
 /** Calls a converting constructor or a conversion operator, where the types differ. */
-export function convert(frame: Frame, from: Type, to: Type, site: Site, how: "explicit" | "implicit"): void {
+export function convert(frame: Frame, from: CppType, to: CppType, site: CodeSite, how: "explicit" | "implicit"): void {
   const { overloads, hierarchy } = frame.program;
   if (isUnknown(from) || isUnknown(to) || (!isObject(from) && !isObject(to))) return;
   if (from.pointers === to.pointers && hierarchy.isA(from, to)) return;
@@ -87,7 +100,7 @@ export function convert(frame: Frame, from: Type, to: Type, site: Site, how: "ex
 }
 
 /** What a constructor does for the bases and fields that its initializer list leaves out. */
-export function initializeParts(frame: Frame, type: Type, initialized: ReadonlySet<string>, site: Site): void {
+export function initializeParts(frame: Frame, type: CppType, initialized: ReadonlySet<string>, site: CodeSite): void {
   forEachPart(frame, type, "initialize", (part, field) => {
     if (initialized.has(field?.symbol.name ?? part.name)) return;
     if (field?.declaration.code) frame.observer.defaults?.(field, site);
@@ -96,13 +109,13 @@ export function initializeParts(frame: Frame, type: Type, initialized: ReadonlyS
 }
 
 /** A copy or move constructor that the compiler generates. */
-export function copyParts(frame: Frame, type: Type, { isConst, reference }: Type, site: Site): void {
+export function copyParts(frame: Frame, type: CppType, { isConst, reference }: CppType, site: CodeSite): void {
   forEachPart(frame, type, "copy", (part) =>
     construct(frame, part, [typeWith(part, { isConst, reference })], "implicit", site),
   );
 }
 
-function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Site, receiver?: Type): void {
+function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: CodeSite, receiver?: CppType): void {
   const functions = matches.map(({ entity }) => entity);
   const describe = ({ symbol, parent }: Entity) => `${parent?.declaration.specializes}${symbol.overload}`;
   const isAmbiguous =
@@ -125,9 +138,9 @@ function runsDefaults({ entity, parameters, args }: Match): boolean {
   });
 }
 
-function constructObject(frame: Frame, type: Type, args: readonly Type[], kind: EdgeKind, site: Site): void {
+function constructObject(frame: Frame, type: CppType, args: readonly CppType[], kind: EdgeKind, site: CodeSite): void {
   const { overloads, members, hierarchy } = frame.program;
-  const [first = UNKNOWN] = args;
+  const first = args[0] ?? UNKNOWN;
   const isCopy = args.length === 1 && isObject(first) && hierarchy.isA(first, type);
   // The copy of a temporary is elided.
   if (isCopy && first.isTemporary && first.name === type.name) return;
@@ -141,14 +154,20 @@ function constructObject(frame: Frame, type: Type, args: readonly Type[], kind: 
   else call(frame, overloads.choose(constructors, { types: args }), kind, site);
 }
 
-function constructLibrary(frame: Frame, type: Type, args: readonly Type[], site: Site): void {
+function constructLibrary(frame: Frame, type: CppType, args: readonly CppType[], site: CodeSite): void {
   if (isLock(type)) for (const mutex of type.args) callMethod(frame, mutex, "lock", site, []);
   else if (constructsElements(type, args))
     for (const owned of ownedBy(type)) construct(frame, owned, [], "implicit", site);
   else for (const arg of args) callMethod(frame, arg, "operator()", site);
 }
 
-function initializeFromList(frame: Frame, type: Type, items: readonly Type[], kind: EdgeKind, site: Site): void {
+function initializeFromList(
+  frame: Frame,
+  type: CppType,
+  items: readonly CppType[],
+  kind: EdgeKind,
+  site: CodeSite,
+): void {
   if (type.isArray || (type.kind === "library" && !isLock(type))) {
     for (const [index, item] of items.entries()) initialize(frame, itemTypeOf(type, index), item, site);
     return;
@@ -164,7 +183,7 @@ function initializeFromList(frame: Frame, type: Type, items: readonly Type[], ki
   else if (isLock(type)) constructLibrary(frame, type, items, site);
 }
 
-function initializeAggregate(frame: Frame, type: Type, items: readonly Type[], site: Site): void {
+function initializeAggregate(frame: Frame, type: CppType, items: readonly CppType[], site: CodeSite): void {
   const { members, types } = frame.program;
   const fields = members.fieldsOf(type);
   const initialized = new Set<string>();
@@ -181,7 +200,7 @@ function initializeAggregate(frame: Frame, type: Type, items: readonly Type[], s
 }
 
 /** What one item of a braced list initializes in an array or a container. */
-function itemTypeOf(whole: Type, index: number): Type {
+function itemTypeOf(whole: CppType, index: number): CppType {
   if (whole.isArray) return typeWith(whole, { pointers: whole.pointers - 1, isArray: whole.pointers > 1 });
   return whole.name === "pair" || whole.name === "tuple" ? (whole.args[index] ?? UNKNOWN) : elementOf(whole);
 }

@@ -4,13 +4,13 @@ import { BUILTIN_WORDS } from "../../spelling.ts";
 import { isCallable } from "../names/entity.ts";
 import {
   BOOL,
+  type CppType,
   decayed,
   functionType,
   isUnknown,
   OPAQUE,
   pointee,
   pointerTo,
-  type Type,
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
@@ -24,7 +24,7 @@ import { callMethod } from "./reach.ts";
 import { evaluateMember, evaluateName } from "./references.ts";
 import { declareVariable, initializeMember } from "./variables.ts";
 
-export function evaluate(frame: Frame, code: Code): Type {
+export function evaluate(frame: Frame, code: Code): CppType {
   switch (code[0]) {
     case "name":
       return evaluateName(frame, code);
@@ -68,14 +68,14 @@ export function evaluate(frame: Frame, code: Code): Type {
   }
 }
 
-function evaluateOperator(frame: Frame, [, operator, operands, startLine, endLine]: CodeOf<"operator">): Type {
+function evaluateOperator(frame: Frame, [, operator, operands, startLine, endLine]: CodeOf<"operator">): CppType {
   const types = frame.evaluateAll(operands);
-  const [target] = operands;
+  const target = operands[0];
   if (operator === "=" && target?.[0] === "name") frame.assign(target[1], types[1] ?? UNKNOWN);
   return applyOperator(frame, operator, types, siteOf(startLine, endLine));
 }
 
-function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"cast">): Type {
+function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"cast">): CppType {
   // `(name)(x)` parses as a cast, whatever the name is.
   const couldBeCall = /^\w+$/.test(written) && args[0]?.[0] !== "list" && !BUILTIN_WORDS.has(written);
   if (couldBeCall && (frame.local(written) || frame.lookup(written, true).some(({ entity }) => isCallable(entity)))) {
@@ -84,7 +84,7 @@ function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeO
   return makeTemporary(frame, frame.type(written), frame.evaluateAll(args), siteOf(startLine, endLine));
 }
 
-function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"new">): Type {
+function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"new">): CppType {
   const type = frame.type(written);
   const site = siteOf(startLine, endLine);
   callMethod(frame, type, "operator new", site);
@@ -92,7 +92,7 @@ function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf
   return pointerTo(type);
 }
 
-function evaluateDelete(frame: Frame, [, operand, startLine, endLine]: CodeOf<"delete">): Type {
+function evaluateDelete(frame: Frame, [, operand, startLine, endLine]: CodeOf<"delete">): CppType {
   const type = pointee(frame.evaluate(operand));
   const site = siteOf(startLine, endLine);
   destroy(frame, type, site, "pointee");
@@ -100,7 +100,7 @@ function evaluateDelete(frame: Frame, [, operand, startLine, endLine]: CodeOf<"d
   return OPAQUE;
 }
 
-function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"return">): Type {
+function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"return">): CppType {
   const value = frame.evaluate(operand);
   const isMoved = operand[0] === "name" && frame.local(operand[1]) && !value.reference;
   initialize(
@@ -115,7 +115,7 @@ function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"r
   return OPAQUE;
 }
 
-function evaluateList(frame: Frame, [, items]: CodeOf<"list">): Type {
+function evaluateList(frame: Frame, [, items]: CodeOf<"list">): CppType {
   frame.listDepth++;
   const args = frame.evaluateAll(items);
   frame.listDepth--;
@@ -123,7 +123,7 @@ function evaluateList(frame: Frame, [, items]: CodeOf<"list">): Type {
 }
 
 /** A lambda's code counts as that of the function around it. */
-function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): Type {
+function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): CppType {
   const { result: outer, listDepth } = frame;
   const result: Frame["result"] = { declared: frame.type(written) };
   [frame.result, frame.listDepth] = [result, 0];

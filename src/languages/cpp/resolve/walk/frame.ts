@@ -4,19 +4,19 @@ import type { Code } from "../../detail.ts";
 import { lastName, type NamePart } from "../../spelling.ts";
 import { type Entity, has, isDeduced, isFunction } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
-import { deriveScope, isClassLevel, type Scope } from "../names/scopes.ts";
-import type { Program } from "../program.ts";
+import { type CppScope, deriveScope, isClassLevel } from "../names/scopes.ts";
+import type { CppProgram } from "../program.ts";
 import { Bindings } from "../types/bindings.ts";
 import {
   asAuto,
+  type CppType,
   dependsOnParameter,
   type Found,
   isUnknown,
-  type Origin,
   sharesVariant,
-  type Type,
   typeWith,
   UNKNOWN,
+  type ValueOrigin,
 } from "../types/type.ts";
 import { ImplicitCallQueue } from "./implicit-calls.ts";
 import { MacroExpander } from "./macros.ts";
@@ -24,30 +24,37 @@ import type { Observer } from "./observer.ts";
 
 /** What a frame needs of the walk around it. */
 export interface Walker {
-  readonly program: Program;
-  evaluate(frame: Frame, code: Code): Type;
+  readonly program: CppProgram;
+  evaluate(frame: Frame, code: Code): CppType;
   /** The type that `auto` stands for in a declaration. */
-  deducedType(entity: Entity): Type;
+  deducedType(entity: Entity): CppType;
 }
 
 /** The template arguments of a function, and of its class. */
 export interface TemplateInstance {
   readonly bindings: Bindings;
-  readonly classArgs: readonly Type[];
+  readonly classArgs: readonly CppType[];
+}
+
+interface Local {
+  readonly name: string;
+  type: CppType;
+  /** Its namesake in an outer block. */
+  readonly hidden: Local | undefined;
 }
 
 export class Frame {
-  readonly program: Program;
+  readonly program: CppProgram;
   readonly entity: Entity;
   readonly observer: Observer;
   readonly macros: MacroExpander;
   /** The type of `*this`. */
-  readonly self: Type | undefined;
-  scope: Scope;
+  readonly self: CppType | undefined;
+  scope: CppScope;
   /** Template arguments, and local aliases, which types are read with in the same way. */
   bindings: Bindings | undefined;
   /** The declared result of the function or lambda being walked, and the first value that it returns. */
-  result: { declared: Type; returned?: Type } = { declared: UNKNOWN };
+  result: { declared: CppType; returned?: CppType } = { declared: UNKNOWN };
   /** How many expressions, and how many braced lists, enclose the one being evaluated. */
   depth = 0;
   listDepth = 0;
@@ -57,7 +64,9 @@ export class Frame {
   readonly #isInstance: boolean;
   /** What `using a::b;` has brought in, by name. */
   readonly #imported = new Map<string, string>();
-  readonly #locals: { name: string; type: Type }[] = [];
+  readonly #locals = new Map<string, Local | undefined>();
+  /** In the order of their declarations. */
+  readonly #declared: Local[] = [];
 
   constructor(walker: Walker, entity: Entity, observer: Observer, instance?: TemplateInstance) {
     this.#walker = walker;
@@ -80,7 +89,7 @@ export class Frame {
       });
   }
 
-  evaluate(code: Code): Type {
+  evaluate(code: Code): CppType {
     this.depth++;
     const type = this.macros.isArgument(code)
       ? this.macros.evaluateArgument(code, () => this.#walker.evaluate(this, code))
@@ -90,12 +99,12 @@ export class Frame {
     return type.args.length > 0 ? this.program.types.bounded(type) : type;
   }
 
-  evaluateAll(codes: readonly Code[]): Type[] {
+  evaluateAll(codes: readonly Code[]): CppType[] {
     return codes.map((code) => this.evaluate(code));
   }
 
   /** The type that a text denotes here. */
-  type(text: string): Type {
+  type(text: string): CppType {
     if (!text) return UNKNOWN;
     const { bindings, program } = this;
     const { operand, pointers } = program.spelling(text);
@@ -108,14 +117,14 @@ export class Frame {
     return type;
   }
 
-  templateArguments(part: NamePart | undefined): Type[] | undefined {
+  templateArguments(part: NamePart | undefined): CppType[] | undefined {
     const args = this.program.types.argumentsOf(part, this.scope, this.bindings);
     if (args && this.observer.instantiation) for (const arg of args) this.#noteInstances(arg);
     return args;
   }
 
   /** The type of a variable, or a function's result, with `auto` deduced. */
-  typeOf(found: Found, bindings?: Bindings): Type {
+  typeOf(found: Found, bindings?: Bindings): CppType {
     return isDeduced(found.entity)
       ? asAuto(found.entity.declaration.type ?? "", this.#walker.deducedType(found.entity))
       : this.program.types.declared(found, bindings);
@@ -124,7 +133,7 @@ export class Frame {
   /** What a name that is not a local's denotes here. */
   lookup(text: string, onlyVisible = false): readonly Found[] {
     const { self } = this;
-    const written = this.#imported.get(text) ?? text;
+    const written = (this.#imported.size > 0 && this.#imported.get(text)) || text;
     const isQualified = written.includes("::");
     const found = this.program.lookup.find(written, this.scope, {
       bindings: isQualified ? this.bindings : undefined,
@@ -141,12 +150,12 @@ export class Frame {
    * Whether this is a callback parameter to whose function the caller has an edge already.
    * In `void each(F f) { f(); }` entered by `each(tick)`, `f()` then needs no edge to other callers' functions.
    */
-  isCovered({ entity, parameter }: Origin): boolean {
+  isCovered({ entity, parameter }: ValueOrigin): boolean {
     return entity === this.entity && typeof parameter === "number" && this.observer.coversCallbacks?.() === true;
   }
 
   /** A parameter or the result of the function being walked, as direct and as virtual calls know it. */
-  ownPlaces(parameter: number | "result"): Origin[] {
+  ownPlaces(parameter: number | "result"): ValueOrigin[] {
     const { entity } = this;
     return [
       { entity, parameter },
@@ -154,17 +163,20 @@ export class Frame {
     ];
   }
 
-  local(name: string): Type | undefined {
-    return this.#locals.findLast((each) => each.name === name)?.type;
+  local(name: string): CppType | undefined {
+    return this.#locals.get(name)?.type;
   }
 
-  declare(name: string, type: Type): void {
-    if (name) this.#locals.push({ name, type });
+  declare(name: string, type: CppType): void {
+    if (!name) return;
+    const local = { name, type, hidden: this.#locals.get(name) };
+    this.#locals.set(name, local);
+    this.#declared.push(local);
   }
 
   /** Branches are not told apart, so a local may hold any function that has been assigned to it. */
-  assign(name: string, { origins }: Type): void {
-    const local = origins.length > 0 ? this.#locals.findLast((each) => each.name === name) : undefined;
+  assign(name: string, { origins }: CppType): void {
+    const local = origins.length > 0 ? this.#locals.get(name) : undefined;
     if (local) local.type = typeWith(local.type, { origins: unique([...local.type.origins, ...origins]) });
   }
 
@@ -185,17 +197,20 @@ export class Frame {
   }
 
   /** Evaluates a block, at whose end its declarations are forgotten, and gives the type of its last statement. */
-  evaluateBlock(body: readonly Code[]): Type {
+  evaluateBlock(body: readonly Code[]): CppType {
     const { scope, bindings } = this;
-    const count = this.#locals.length;
+    const count = this.#declared.length;
     const last = this.evaluateAll(body).at(-1) ?? UNKNOWN;
-    this.#locals.length = count;
+    while (this.#declared.length > count) {
+      const { name, hidden } = this.#declared.pop() as Local;
+      this.#locals.set(name, hidden);
+    }
     this.scope = scope;
     this.bindings = bindings;
     return last;
   }
 
-  #noteInstances({ kind, variants, args }: Type): void {
+  #noteInstances({ kind, variants, args }: CppType): void {
     if (kind === "class" && args.length > 0)
       for (const variant of variants) this.observer.instantiation?.(variant, args);
     for (const arg of args) this.#noteInstances(arg);

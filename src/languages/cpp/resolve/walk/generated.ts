@@ -3,10 +3,10 @@
 import { fragmentsOf } from "../../spelling.ts";
 import { EVERY } from "../names/entity.ts";
 import type { Frame } from "./frame.ts";
-import type { Site } from "./observer.ts";
+import type { CodeSite } from "./observer.ts";
 
 /** For a call that names nothing known: reaches the visible uses of macros that could have defined it. */
-export function callGenerated({ program, entity, observer }: Frame, name: string, site: Site): void {
+export function callGenerated({ program, entity, observer }: Frame, name: string, site: CodeSite): void {
   if (!observer.edge) return;
   const generators = program.catalog.visible(EVERY.generator, entity.file);
   const fragments = generators.length > 0 ? fragmentsOf(name) : [];

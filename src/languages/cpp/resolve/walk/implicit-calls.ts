@@ -2,7 +2,7 @@
 // They are worked through as a queue, each once, so that no class can overflow the stack.
 import { MAX_GENERATED_CALLS } from "../budgets.ts";
 import type { BoundedMemo } from "../memo.ts";
-import { describeTypes, type Type } from "../types/type.ts";
+import { type CppType, describeTypes } from "../types/type.ts";
 
 export class ImplicitCallQueue {
   readonly #memo: BoundedMemo;
@@ -14,7 +14,7 @@ export class ImplicitCallQueue {
   }
 
   /** Does the work now, or after the work in progress unless that has done the same for these types. */
-  follow(purpose: string, types: readonly Type[], work: () => void): void {
+  follow(purpose: string, types: readonly CppType[], work: () => void): void {
     if (this.#queue) {
       const key = `${purpose} ${describeTypes(types)}`;
       if (this.#queue.size >= MAX_GENERATED_CALLS) this.#memo.exhaust("generatedCalls");

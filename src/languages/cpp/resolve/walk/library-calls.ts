@@ -2,10 +2,10 @@
 import { lastName } from "../../spelling.ts";
 import type { Entity } from "../names/entity.ts";
 import { isKeyed, isMap } from "../types/library.ts";
-import { classType, isObject, type Type, typeWith, UNKNOWN } from "../types/type.ts";
+import { type CppType, classType, isObject, typeWith, UNKNOWN } from "../types/type.ts";
 import { construct, convert, initialize } from "./construction.ts";
 import type { Frame } from "./frame.ts";
-import type { Site } from "./observer.ts";
+import type { CodeSite } from "./observer.ts";
 import { destroy } from "./parts.ts";
 import { callMethod, reach } from "./reach.ts";
 
@@ -18,11 +18,11 @@ const LOOKING_UP =
 export function callLibraryFunction(
   frame: Frame,
   name: string,
-  explicit: readonly Type[],
-  args: readonly Type[],
-  site: Site,
+  explicit: readonly CppType[],
+  args: readonly CppType[],
+  site: CodeSite,
 ): void {
-  const [first = UNKNOWN] = args;
+  const first = args[0] ?? UNKNOWN;
   const operand = first.name === "iterator" ? (first.args[0] ?? UNKNOWN) : first;
   if (/^make_(unique|shared|optional)$/.test(name)) construct(frame, explicit[0] ?? UNKNOWN, args, "construct", site);
   else if (!/^(move|forward|addressof|swap)$/.test(name))
@@ -33,10 +33,10 @@ export function callLibraryFunction(
 
 export function callLibraryMethod(
   frame: Frame,
-  container: Type,
+  container: CppType,
   name: string,
-  args: readonly Type[],
-  site: Site,
+  args: readonly CppType[],
+  site: CodeSite,
 ): void {
   const [first = UNKNOWN, second = UNKNOWN] = container.args;
   if (/^(clear|erase|pop(_back|_front)?|reset)$/.test(name)) destroy(frame, container, site, "contents");
@@ -51,15 +51,18 @@ export function callLibraryMethod(
     lookUp(frame, container, args[0], site);
 }
 
-function insert(frame: Frame, element: Type, value: Type, site: Site): void {
+function insert(frame: Frame, element: CppType, value: CppType, site: CodeSite): void {
   if (isObject(value) && value.name === element.name) {
-    const source: Type = typeWith(value, { isTemporary: false, reference: value.isTemporary ? "&&" : value.reference });
+    const source: CppType = typeWith(value, {
+      isTemporary: false,
+      reference: value.isTemporary ? "&&" : value.reference,
+    });
     construct(frame, element, [source], "implicit", site);
   } else if (value.name !== "iterator") initialize(frame, element, value, site);
 }
 
 /** Finding the place of a key converts, hashes and compares it. */
-function lookUp(frame: Frame, container: Type, given: Type | undefined, site: Site): void {
+function lookUp(frame: Frame, container: CppType, given: CppType | undefined, site: CodeSite): void {
   const [key = UNKNOWN] = container.args;
   const isHashed = container.name.startsWith("unordered");
   if (given && given.name !== "iterator" && given.name !== "pair") convert(frame, given, key, site, "implicit");
@@ -69,7 +72,7 @@ function lookUp(frame: Frame, container: Type, given: Type | undefined, site: Si
   if (isHashed || !hasFunctor) compare(frame, key, isHashed ? "operator==" : "operator<", site);
 }
 
-function compare(frame: Frame, operand: Type, operator: string, site: Site): void {
+function compare(frame: Frame, operand: CppType, operator: string, site: CodeSite): void {
   if (!isObject(operand)) return;
   const { members, lookup, overloads } = frame.program;
   const types = [operand, operand];
@@ -84,7 +87,7 @@ function compare(frame: Frame, operand: Type, operator: string, site: Site): voi
 }
 
 /** The repository's specialization of `std::hash` for a key, if it has one. */
-function standardHash({ program, entity }: Frame, key: Type): Type {
+function standardHash({ program, entity }: Frame, key: CppType): CppType {
   const isForKey = ({ symbol, declaration }: Entity) => {
     const written = program.spelling(declaration.specializes ?? "").parts[0]?.args?.[0] ?? "";
     return symbol.qualifiedName === "std::hash" && lastName(written) === key.name;

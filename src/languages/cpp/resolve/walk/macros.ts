@@ -2,9 +2,9 @@
 import type { Code } from "../../detail.ts";
 import { MAX_EXPANSION_DEPTH, MAX_EXPANSIONS, MAX_NESTED_MACROS } from "../budgets.ts";
 import { type Entity, isMacro, NO_ENTITIES } from "../names/entity.ts";
-import { isUnknown, type Type, UNKNOWN } from "../types/type.ts";
+import { type CppType, isUnknown, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
-import type { Site } from "./observer.ts";
+import type { CodeSite } from "./observer.ts";
 import { substitute } from "./substitution.ts";
 
 export class MacroExpander {
@@ -12,7 +12,7 @@ export class MacroExpander {
   /** The macros being expanded, which do not expand again. */
   #active: readonly Entity[];
   /** Each argument is evaluated once, among the macros that were active where it was written. */
-  readonly #args = new Map<Code, { active: readonly Entity[]; type?: Type }>();
+  readonly #args = new Map<Code, { active: readonly Entity[]; type?: CppType }>();
   #expansions = 0;
 
   constructor(frame: Frame) {
@@ -31,7 +31,7 @@ export class MacroExpander {
   }
 
   /** Evaluates each definition of a macro. Where an object-like one is given `args`, its body is called with them. */
-  expand(macros: readonly Entity[], args: readonly Code[] | undefined, site: Site): Type {
+  expand(macros: readonly Entity[], args: readonly Code[] | undefined, site: CodeSite): CppType {
     const [active, frame] = [this.#active, this.#frame];
     for (const arg of args ?? []) if (!this.#args.has(arg)) this.#args.set(arg, { active });
     frame.observer.mention?.(macros[0]?.symbol.name ?? "", site.line, macros);
@@ -62,7 +62,7 @@ export class MacroExpander {
     return this.#args.size > 0 && this.#args.has(code);
   }
 
-  evaluateArgument(code: Code, evaluate: () => Type): Type {
+  evaluateArgument(code: Code, evaluate: () => CppType): CppType {
     const active = this.#active;
     const argument = this.#args.get(code) ?? { active };
     this.#active = argument.active;

@@ -3,34 +3,34 @@
 import type { Span } from "../../../facts.ts";
 import type { Confidence, EdgeKind } from "../../../resolver.ts";
 import type { Entity } from "../names/entity.ts";
-import type { Origin, Type } from "../types/type.ts";
+import type { CppType, ValueOrigin } from "../types/type.ts";
 
 /** An expression, and the line on which it names its callee. */
-export interface Site extends Span {
+export interface CodeSite extends Span {
   readonly line: number;
 }
 
 /** A walk does only the work that its observer asks for. */
 export interface Observer {
   /** A callee that is text is a slot. */
-  edge?(callee: Entity | string, kind: EdgeKind, confidence: Confidence, site: Site, context?: string): void;
+  edge?(callee: Entity | string, kind: EdgeKind, confidence: Confidence, site: CodeSite, context?: string): void;
   /** Whether the callers of the code have edges to the functions that they pass it. */
   coversCallbacks?(): boolean;
-  /** Marks the start of a lambda. The result, called at its end, gives its `Type.rerun`. */
-  lambda?(): () => Type["rerun"];
+  /** Marks the start of a lambda. The result, called at its end, gives its `CppType.rerun`. */
+  lambda?(): () => CppType["rerun"];
   /** A call through a pointer that was read from these places. */
-  indirectCall?(origins: readonly Origin[], site: Site): void;
+  indirectCall?(origins: readonly ValueOrigin[], site: CodeSite): void;
   /** A function, or a pointer to one, is stored or passed. */
-  flow?(from: readonly Origin[], into: Origin): void;
+  flow?(from: readonly ValueOrigin[], into: ValueOrigin): void;
   /** A field's initializer runs, or a function's default arguments do, from one parameter on. */
-  defaults?(holder: Entity, site: Site, firstParameter?: number): void;
-  instantiation?(template: Entity, args: readonly Type[]): void;
+  defaults?(holder: Entity, site: CodeSite, firstParameter?: number): void;
+  instantiation?(template: Entity, args: readonly CppType[]): void;
   /** A template argument that is not known decides what an expression calls, or only in which context. */
   dependence?(on: "callees" | "contexts"): void;
   /** A name was resolved. A local variable has no entities. */
   mention?(name: string, line: number, entities: readonly Entity[]): void;
 }
 
-export function siteOf(startLine: number, endLine: number, line = startLine): Site {
+export function siteOf(startLine: number, endLine: number, line = startLine): CodeSite {
   return { line, startLine, endLine };
 }

@@ -5,6 +5,7 @@ import { dereferenced, isOwningPointer, isString, libraryMember } from "../types
 import {
   BOOL,
   builtin,
+  type CppType,
   decayed,
   INT,
   isNull,
@@ -13,14 +14,13 @@ import {
   OPAQUE,
   pointee,
   pointerTo,
-  type Type,
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
 import { convert, initialize, invoke } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { callLibraryMethod } from "./library-calls.ts";
-import { type Site, siteOf } from "./observer.ts";
+import { type CodeSite, siteOf } from "./observer.ts";
 import { assignParts, destroy } from "./parts.ts";
 
 const LOGICAL = new Set(["!", "&&", "||"]);
@@ -41,8 +41,9 @@ const WIDEST_FIRST = [
 /** At the end of a longer chain of `operator->`, the object is unknown. */
 const MAX_ARROWS = 8;
 
-export function applyOperator(frame: Frame, operator: string, operands: readonly Type[], site: Site): Type {
-  const [left = UNKNOWN, right = UNKNOWN] = operands;
+export function applyOperator(frame: Frame, operator: string, operands: readonly CppType[], site: CodeSite): CppType {
+  const left = operands[0] ?? UNKNOWN;
+  const right = operands[1] ?? UNKNOWN;
   if (operator === "?:") return choose(frame, left, operands.slice(1), site);
   if (operator === "...") return typeWith(left, { isPack: true });
   if (operator === "," || operator === ".*") return right;
@@ -51,7 +52,7 @@ export function applyOperator(frame: Frame, operator: string, operands: readonly
 }
 
 /** The object whose member `a.b` or `a->b` names. */
-export function objectOf(frame: Frame, [, operand, operator, , line]: CodeOf<"member">): Type {
+export function objectOf(frame: Frame, [, operand, operator, , line]: CodeOf<"member">): CppType {
   let type = frame.evaluate(operand);
   if (operator === "." || type.isUndeclared) return type;
   for (let count = 0; canOverload(type); count++) {
@@ -66,7 +67,7 @@ export function objectOf(frame: Frame, [, operand, operator, , line]: CodeOf<"me
   return type.kind === "class" ? type : UNKNOWN;
 }
 
-function choose(frame: Frame, condition: Type, branches: readonly Type[], site: Site): Type {
+function choose(frame: Frame, condition: CppType, branches: readonly CppType[], site: CodeSite): CppType {
   convert(frame, condition, BOOL, site, "explicit");
   const chosen =
     branches.find(({ kind }) => kind === "class") ??
@@ -79,10 +80,10 @@ function choose(frame: Frame, condition: Type, branches: readonly Type[], site: 
   return typeWith(chosen, { isTemporary, origins: branches.flatMap(({ origins }) => origins) });
 }
 
-function overloaded(frame: Frame, operator: string, types: readonly Type[], site: Site): Type | undefined {
+function overloaded(frame: Frame, operator: string, types: readonly CppType[], site: CodeSite): CppType | undefined {
   if (!types.some(canOverload)) return undefined;
   const { members, lookup, overloads } = frame.program;
-  const [left = UNKNOWN] = types;
+  const left = types[0] ?? UNKNOWN;
   const name = `operator${operator}`;
   const free = ONLY_MEMBERS.has(operator)
     ? []
@@ -105,12 +106,13 @@ function overloaded(frame: Frame, operator: string, types: readonly Type[], site
   return rewritten && overloaded(frame, rewritten, types, site) ? BOOL : undefined;
 }
 
-function canOverload({ kind, pointers, args }: Type): boolean {
+function canOverload({ kind, pointers, args }: CppType): boolean {
   return pointers === 0 && (kind === "class" || kind === "enum" || (kind === "library" && args.some(canOverload)));
 }
 
-function builtIn(frame: Frame, operator: string, operands: readonly Type[], site: Site): Type {
-  const [left = UNKNOWN, right] = operands;
+function builtIn(frame: Frame, operator: string, operands: readonly CppType[], site: CodeSite): CppType {
+  const left = operands[0] ?? UNKNOWN;
+  const right = operands[1];
   if (LOGICAL.has(operator)) {
     for (const operand of operands) convert(frame, operand, BOOL, site, "explicit");
     return BOOL;
@@ -126,7 +128,7 @@ function builtIn(frame: Frame, operator: string, operands: readonly Type[], site
 }
 
 /** `*operand` or `operand[index]`. */
-function indirect(frame: Frame, operand: Type, index: Type | undefined, site: Site): Type {
+function indirect(frame: Frame, operand: CppType, index: CppType | undefined, site: CodeSite): CppType {
   if (operand.kind === "function") return operand;
   if (operand.pointers > 0) return pointee(operand);
   const container = frame.program.hierarchy.libraryPartOf(operand);
@@ -136,7 +138,7 @@ function indirect(frame: Frame, operand: Type, index: Type | undefined, site: Si
   return typeWith(libraryMember(container, "operator[]"), { origins: operand.origins });
 }
 
-function assign(frame: Frame, target: Type, value: Type, site: Site): Type {
+function assign(frame: Frame, target: CppType, value: CppType, site: CodeSite): CppType {
   initialize(frame, typeWith(target, { reference: "&" }), value, site);
   if (isObject(target)) assignParts(frame, target, value, site);
   else if (target.kind === "library" && target.pointers === 0 && isOwningPointer(target))
@@ -144,7 +146,7 @@ function assign(frame: Frame, target: Type, value: Type, site: Site): Type {
   return target;
 }
 
-function arithmeticResult(left: Type, right: Type, operator: string): Type {
+function arithmeticResult(left: CppType, right: CppType, operator: string): CppType {
   const string = [left, right].find((each) => each.kind === "library" && isString(each) && each.pointers === 0);
   if (string) return typeWith(decayed(string), { isTemporary: true });
   if (left.pointers > 0)
@@ -156,6 +158,6 @@ function arithmeticResult(left: Type, right: Type, operator: string): Type {
   return widest ? builtin(widest) : INT;
 }
 
-function isArithmetic({ kind }: Type): boolean {
+function isArithmetic({ kind }: CppType): boolean {
   return kind === "builtin" || kind === "enum";
 }

@@ -1,12 +1,12 @@
 // Destruction and assignment, which for a class that does not define them pass on to its bases and fields.
 import type { Entity } from "../names/entity.ts";
 import { type Destroyed, isDestroyed } from "../types/destructions.ts";
-import { isObject, type Type, typeWith } from "../types/type.ts";
+import { type CppType, isObject, typeWith } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
-import type { Site } from "./observer.ts";
+import type { CodeSite } from "./observer.ts";
 import { callMethod, reach } from "./reach.ts";
 
-export function destroy(frame: Frame, type: Type, site: Site, what: Destroyed = "object"): void {
+export function destroy(frame: Frame, type: CppType, site: CodeSite, what: Destroyed = "object"): void {
   if (!frame.observer.edge || (what === "object" && !isDestroyed(type))) return;
   const { calls, slots } = frame.program.destructions.of(what, type);
   for (const { functions, receiver } of calls) reach(frame, functions, "implicit", site, { receiver });
@@ -14,7 +14,7 @@ export function destroy(frame: Frame, type: Type, site: Site, what: Destroyed = 
 }
 
 /** `a = b` where the compiler generates the operator. */
-export function assignParts(frame: Frame, type: Type, value: Type, site: Site): void {
+export function assignParts(frame: Frame, type: CppType, value: CppType, site: CodeSite): void {
   const { isConst, reference, isTemporary } = value;
   forEachPart(frame, type, "assign", (part) => {
     const source = typeWith(part, { isConst, reference, isTemporary });
@@ -25,9 +25,9 @@ export function assignParts(frame: Frame, type: Type, value: Type, site: Site): 
 /** Visits the bases and fields of a class, as a function that the compiler generates for `purpose` would. */
 export function forEachPart(
   frame: Frame,
-  type: Type,
+  type: CppType,
   purpose: string,
-  visit: (part: Type, field?: Entity) => void,
+  visit: (part: CppType, field?: Entity) => void,
 ): void {
   if (!frame.observer.edge) return;
   frame.implicitCalls.follow(purpose, [type], () => {

@@ -3,13 +3,13 @@ import { unique } from "../../../../support/collections.ts";
 import type { Confidence, EdgeKind } from "../../../resolver.ts";
 import { type Entity, isFunction } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
-import { type Found, isObject, type Origin, type Type, UNKNOWN } from "../types/type.ts";
+import { type CppType, type Found, isObject, UNKNOWN, type ValueOrigin } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
-import type { Site } from "./observer.ts";
+import type { CodeSite } from "./observer.ts";
 
-export interface Reach {
+export interface ReachOptions {
   /** Given where the call may dispatch to an override. */
-  readonly receiver?: Type;
+  readonly receiver?: CppType;
   readonly confidence?: Confidence;
   /** Not for the overriders, which have template arguments of their own. */
   readonly context?: string;
@@ -19,26 +19,33 @@ export function reach(
   frame: Frame,
   functions: readonly Entity[],
   kind: EdgeKind,
-  site: Site,
-  { receiver, confidence, context }: Reach = {},
+  site: CodeSite,
+  { receiver, confidence, context }: ReachOptions = {},
 ): void {
   const { observer } = frame;
   if (!observer.edge || functions.length === 0) return;
   const definitions = definitionsOf(frame, functions);
   const sure = definitions.length === 1 ? "exact" : "dispatch";
   for (const each of definitions) observer.edge(each, kind, confidence ?? sure, site, context);
+  if (!receiver) return;
   for (const each of functions) {
     for (const slot of slotsOf(frame, each, receiver)) observer.edge(slot, kind, confidence ?? "dispatch", site);
   }
 }
 
 /** Takes functions as a value. Those of an `owner` may be overridden. */
-export function refer(frame: Frame, functions: readonly Entity[], site: Site, owner: Type | undefined): void {
+export function refer(frame: Frame, functions: readonly Entity[], site: CodeSite, owner: CppType | undefined): void {
   reach(frame, functions, frame.listDepth > 0 ? "registration" : "reference", site, { receiver: owner });
 }
 
 /** Calls a method on behalf of a library or of the compiler, and says whether there was one. Without `args`, calls every overload. */
-export function callMethod(frame: Frame, object: Type, name: string, site: Site, args?: readonly Type[]): boolean {
+export function callMethod(
+  frame: Frame,
+  object: CppType,
+  name: string,
+  site: CodeSite,
+  args?: readonly CppType[],
+): boolean {
   if (!isObject(object)) return false;
   const { members, overloads } = frame.program;
   const methods = members.named(object, name);
@@ -48,21 +55,27 @@ export function callMethod(frame: Frame, object: Type, name: string, site: Site,
 }
 
 /** Reports the template that a call instantiates, and of the functions that it passes. */
-export function noteArguments(frame: Frame, { entity, args, bindings }: Match, receiver: Type | undefined): void {
+export function noteArguments(frame: Frame, { entity, args, bindings }: Match, receiver: CppType | undefined): void {
   const { observer } = frame;
   const { templateParameters = [] } = entity.declaration;
   if (observer.instantiation && templateParameters.length > 0) {
     const templateArgs = templateParameters.map(({ name }) => bindings?.get(name) ?? UNKNOWN);
     for (const definition of definitionsOf(frame, [entity])) observer.instantiation(definition, templateArgs);
   }
-  for (const [parameter, { origins }] of args.entries()) {
+  for (let parameter = 0; parameter < args.length; parameter++) {
+    const { origins } = args[parameter] as CppType;
     if (origins.length === 0 || !observer.flow) continue;
     for (const place of placesIn(frame, entity, parameter, receiver)) observer.flow(origins, place);
   }
 }
 
 /** A parameter or the result of all the code that a call of this function could run. */
-export function placesIn(frame: Frame, chosen: Entity, parameter: number | "result", receiver?: Type): Origin[] {
+export function placesIn(
+  frame: Frame,
+  chosen: Entity,
+  parameter: number | "result",
+  receiver?: CppType,
+): ValueOrigin[] {
   return [
     ...definitionsOf(frame, [chosen]).map((entity) => ({ entity, parameter })),
     ...slotsOf(frame, chosen, receiver).map((slot) => ({ entity: chosen, parameter, slot })),
@@ -74,7 +87,7 @@ function definitionsOf({ program, entity }: Frame, functions: readonly Entity[])
   return unique(functions.flatMap((each) => program.linker.definitionsOf(each, entity.file)));
 }
 
-function slotsOf({ program: { hierarchy, slots } }: Frame, method: Entity, receiver: Type | undefined): string[] {
+function slotsOf({ program: { hierarchy, slots } }: Frame, method: Entity, receiver: CppType | undefined): string[] {
   if (!receiver || !hierarchy.isVirtual(method)) return [];
   return receiver.variants.map((variant) => slots.overridesOf(method, variant));
 }

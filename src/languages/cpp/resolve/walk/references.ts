@@ -3,14 +3,14 @@ import { type Code, type CodeOf, someCode } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { libraryMember, libraryVariable } from "../types/library.ts";
-import { type Found, functionType, pointerTo, type Type, typeWith, UNKNOWN } from "../types/type.ts";
+import { type CppType, type Found, functionType, pointerTo, typeWith, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import { isObjectLike } from "./macros.ts";
-import { type Site, siteOf } from "./observer.ts";
+import { type CodeSite, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
 import { refer } from "./reach.ts";
 
-export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): Type {
+export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): CppType {
   const { macros, self } = frame;
   const local = frame.local(text);
   if (local) {
@@ -36,7 +36,7 @@ export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): Type
   return self && found[0]?.entity.symbol.kind === "field" ? seenThrough(self, value) : value;
 }
 
-export function evaluateMember(frame: Frame, code: CodeOf<"member">): Type {
+export function evaluateMember(frame: Frame, code: CodeOf<"member">): CppType {
   const [, , , text, line] = code;
   const object = objectOf(frame, code);
   const found = membersOf(frame, object, text);
@@ -46,7 +46,7 @@ export function evaluateMember(frame: Frame, code: CodeOf<"member">): Type {
 }
 
 /** The members that `object.text` denotes. */
-export function membersOf(frame: Frame, object: Type, text: string): readonly Found[] {
+export function membersOf(frame: Frame, object: CppType, text: string): readonly Found[] {
   const { members } = frame.program;
   if (object.kind !== "class") return [];
   const { parts } = frame.program.spelling(text);
@@ -57,8 +57,8 @@ export function membersOf(frame: Frame, object: Type, text: string): readonly Fo
 }
 
 /** The value of a global or a field. Using a global reaches its initializer. */
-export function readVariable(frame: Frame, found: readonly Found[], site: Site): Type {
-  const [first] = found;
+export function readVariable(frame: Frame, found: readonly Found[], site: CodeSite): CppType {
+  const first = found[0];
   if (!first) return UNKNOWN;
   const { observer, program } = frame;
   const type = frame.typeOf(first);
@@ -72,10 +72,10 @@ export function readVariable(frame: Frame, found: readonly Found[], site: Site):
   return holdsFunctions ? typeWith(type, { origins: definitions.map((entity) => ({ entity })) }) : type;
 }
 
-function takeValue(frame: Frame, name: string, found: readonly Found[], site: Site): Type {
+function takeValue(frame: Frame, name: string, found: readonly Found[], site: CodeSite): CppType {
   const entities = found.map(({ entity }) => entity);
   const functions = entities.filter(isCallable);
-  const [first] = found;
+  const first = found[0];
   frame.observer.mention?.(name, site.line, entities);
   if (!first || functions.length === 0)
     return readVariable(
@@ -87,7 +87,7 @@ function takeValue(frame: Frame, name: string, found: readonly Found[], site: Si
   return typeWith(functionType(frame.typeOf(first), []), { origins: functions.map((entity) => ({ entity })) });
 }
 
-function initializerRunsCode({ declaration: { code } }: Entity, type: Type): boolean {
+function initializerRunsCode({ declaration: { code } }: Entity, type: CppType): boolean {
   if (!code) return false;
   const isConstructed = type.kind === "class" && (type.pointers === 0 || type.isArray);
   return isConstructed || namesCode(code);
@@ -99,6 +99,6 @@ export function namesCode(code: readonly Code[]): boolean {
 }
 
 /** The field of a const object is const. */
-function seenThrough(object: Type, field: Type): Type {
+function seenThrough(object: CppType, field: CppType): CppType {
   return object.isConst && field.pointers === 0 && !field.reference ? typeWith(field, { isConst: true }) : field;
 }

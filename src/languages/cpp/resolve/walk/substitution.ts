@@ -1,10 +1,10 @@
 // Expands a macro by substituting its arguments into the code of its body.
 import { type Code, PASTE } from "../../detail.ts";
 import { type Entity, has } from "../names/entity.ts";
-import type { Site } from "./observer.ts";
+import type { CodeSite } from "./observer.ts";
 
 /** The body's own code takes the lines of the use. Arguments keep theirs, and their identity. */
-export function substitute(macro: Entity, args: readonly Code[], { line, startLine, endLine }: Site): Code[] {
+export function substitute(macro: Entity, args: readonly Code[], { line, startLine, endLine }: CodeSite): Code[] {
   const { parameters = [], code: body = [] } = macro.declaration;
   const indexOf = (name: string) => parameters.findIndex((parameter) => parameter.name === name);
   const restIndex = has(macro, "variadic") ? parameters.length - 1 : -2;

@@ -5,29 +5,29 @@ import { isVariable } from "../names/entity.ts";
 import { elementOf, isLock } from "../types/library.ts";
 import {
   asAuto,
+  type CppType,
   decayed,
   type Found,
   isUnknown,
   OPAQUE,
   pointee,
-  type Type,
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
 import { construct, initialize, invoke } from "./construction.ts";
 import type { Frame } from "./frame.ts";
-import { type Site, siteOf } from "./observer.ts";
+import { type CodeSite, siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
 import { destroy } from "./parts.ts";
 
 export function declareVariable(
   frame: Frame,
   [, name, written, form, args, startLine, endLine]: CodeOf<"variable">,
-): Type {
+): CppType {
   const { entity, observer } = frame;
   const site = siteOf(startLine, endLine);
   const values = frame.evaluateAll(args);
-  const [first = UNKNOWN] = values;
+  const first = values[0] ?? UNKNOWN;
   const value = form === "element" ? iterate(frame, first, site) : first;
   const items = value.kind === "list" ? value.args : form === "element" ? [value] : values;
   const declared = /\bauto\b/.test(written) ? asAuto(written, items[0] ?? UNKNOWN) : frame.type(written);
@@ -47,7 +47,7 @@ export function declareVariable(
 }
 
 /** An entry of a constructor's initializer list. */
-export function initializeMember(frame: Frame, [, name, args, startLine, endLine]: CodeOf<"initialize">): Type {
+export function initializeMember(frame: Frame, [, name, args, startLine, endLine]: CodeOf<"initialize">): CppType {
   const values = frame.evaluateAll(args);
   const field = fieldNamed(frame, name);
   if (field) {
@@ -74,13 +74,13 @@ function fieldNamed({ self, program }: Frame, name: string): Found | undefined {
   return self && program.members.named(self, name).find(({ entity }) => entity.symbol.kind === "field");
 }
 
-function baseNamed(frame: Frame, name: string): Type {
+function baseNamed(frame: Frame, name: string): CppType {
   const ancestors = frame.self ? frame.program.hierarchy.ancestorsOf(frame.self) : [];
   return ancestors.find((each) => each.name === lastName(name)) ?? frame.type(name);
 }
 
 /** `auto [key, value] = …`. */
-function bindParts(frame: Frame, names: readonly string[], whole: Type): void {
+function bindParts(frame: Frame, names: readonly string[], whole: CppType): void {
   const parts =
     whole.kind === "class" ? frame.program.members.fieldsOf(whole).map((field) => frame.typeOf(field)) : whole.args;
   for (const [index, name] of names.entries())
@@ -88,7 +88,7 @@ function bindParts(frame: Frame, names: readonly string[], whole: Type): void {
 }
 
 /** What `for (x : range)` gives, and the calls that it makes. */
-function iterate(frame: Frame, range: Type, site: Site): Type {
+function iterate(frame: Frame, range: CppType, site: CodeSite): CppType {
   const { members, overloads, hierarchy } = frame.program;
   if (range.kind === "list") return range.args[0] ?? UNKNOWN;
   if (range.pointers > 0) return pointee(range);

@@ -3,13 +3,13 @@
 import { MAX_NESTED_DEDUCTIONS } from "../budgets.ts";
 import { noAnswers } from "../memo.ts";
 import { type Entity, has, isDeduced, isMacro, isVariable } from "../names/entity.ts";
-import type { Program } from "../program.ts";
-import { decayed, isUnknown, type Type, typeWith, UNKNOWN } from "../types/type.ts";
+import type { CppProgram } from "../program.ts";
+import { type CppType, decayed, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
 import { copyParts, initialize, initializeParts } from "./construction.ts";
 import { evaluate } from "./evaluate.ts";
 import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
 import { Frame, type TemplateInstance, type Walker } from "./frame.ts";
-import { type Observer, type Site, siteOf } from "./observer.ts";
+import { type CodeSite, type Observer, siteOf } from "./observer.ts";
 import { assignParts, destroy } from "./parts.ts";
 import { initializedNames } from "./variables.ts";
 
@@ -17,7 +17,7 @@ import { initializedNames } from "./variables.ts";
 const LEVELS_PER_QUESTION = 4;
 
 interface Deduction {
-  readonly type: Type;
+  readonly type: CppType;
   /** The type is unknown because too many deductions were nested. That of a template would be unknown anyway. */
   readonly isCut: boolean;
 }
@@ -25,12 +25,12 @@ interface Deduction {
 const UNDEDUCED: Deduction = { type: UNKNOWN, isCut: false };
 
 export class Walks implements Walker {
-  readonly program: Program;
+  readonly program: CppProgram;
   readonly evaluate = evaluate;
   /** By how many deductions are in progress, so that overloads which call each other form no cycle. */
   readonly #deductions = Array.from({ length: MAX_NESTED_DEDUCTIONS }, noAnswers<Entity, Deduction>);
 
-  constructor(program: Program) {
+  constructor(program: CppProgram) {
     this.program = program;
   }
 
@@ -44,7 +44,7 @@ export class Walks implements Walker {
     else evaluateDefaults(new Frame(this, holder, observer), firstParameter);
   }
 
-  deducedType(entity: Entity): Type {
+  deducedType(entity: Entity): CppType {
     const { type, isCut } = this.#deduce(entity, 0);
     if (isCut) this.program.memo.exhaust("deductions");
     return type;
@@ -81,7 +81,7 @@ export class Walks implements Walker {
 }
 
 /** Gives the type of a variable's value, or of what a function returns. */
-function walkSymbol(frame: Frame): Type {
+function walkSymbol(frame: Frame): CppType {
   const { entity } = frame;
   const { type = "", bases = [], code = [] } = entity.declaration;
   if (!isMacro(entity)) frame.result = { declared: frame.type(type) };
@@ -110,7 +110,7 @@ function declareParameters(frame: Frame): void {
   }
 }
 
-function runImplicitParts(frame: Frame, site: Site): void {
+function runImplicitParts(frame: Frame, site: CodeSite): void {
   const { entity, self } = frame;
   const { symbol, declaration } = entity;
   for (const macro of declaration.expandedFrom ? frame.macros.named(declaration.expandedFrom) : []) {
