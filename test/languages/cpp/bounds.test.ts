@@ -86,7 +86,7 @@ const doubling = (count: number) =>
 
 describe("a budget that runs out is reported", () => {
   it.each([
-    ["aliases", aliases, 40, 100, "Hot::~Hot", /^Aliases/],
+    ["aliases", aliases, 25, 100, "Hot::~Hot", /^Aliases/],
     ["deductions", deductions, 6, 7, "Hot::operator!", /auto/],
     ["bases", bases, 100, 260, "Hot::go", /bases/],
     ["macros", macros, 40, 70, "Hot::go", /^Macros/],

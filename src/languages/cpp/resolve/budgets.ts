@@ -13,7 +13,7 @@ export const MAX_EXPANSION_DEPTH = 200;
 export const MAX_PLACES = 2_000;
 
 const MESSAGES = {
-  questions: `Aliases and template arguments were followed only ${MAX_NESTED_QUESTIONS} deep and for ${MAX_STEPS} steps.`,
+  questions: `Aliases and template arguments were followed through only ${MAX_NESTED_QUESTIONS} nested look-ups, and ${MAX_STEPS} in all.`,
   deductions: `The type of \`auto\` was deduced through only ${MAX_NESTED_DEDUCTIONS} functions or variables.`,
   typeSize: `A type of more than ${MAX_TYPE_SIZE} parts was taken as unknown.`,
   ancestors: `Only ${MAX_ANCESTORS} bases of a class were followed.`,
