@@ -28,6 +28,8 @@ const GOES_ON = /-----BEGIN|(?:"""|'''|[(\\|>]|\s=)\s*$/;
 const MAX_LINES_BELOW = 200;
 /** Anything shorter would be found in every message. */
 const MIN_VALUE_LENGTH = 4;
+/** A regular expression cannot hold a text of any length. */
+const MAX_PATTERN_LENGTH = 1000;
 
 export function isAboutSecret({
   secret,
@@ -50,6 +52,7 @@ export function isAboutSecret({
 export class Secrets {
   readonly #lines = new Map<string, Set<number>>();
   readonly #values = new Set<string>();
+  readonly #longValues: readonly string[];
   readonly #pattern: RegExp | undefined;
 
   /** `linesOf` gives a file of the head. */
@@ -62,7 +65,10 @@ export class Secrets {
       }
     }
     const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
-    const escaped = longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    this.#longValues = longestFirst.filter(({ length }) => length > MAX_PATTERN_LENGTH);
+    const escaped = longestFirst
+      .slice(this.#longValues.length)
+      .map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
     this.#pattern =
       escaped.length > 0 ? new RegExp(`(?<![A-Za-z])(?:${escaped.join("|")})(?![A-Za-z])`, "g") : undefined;
   }
@@ -77,7 +83,8 @@ export class Secrets {
   }
 
   masked(text: string): string {
-    return this.#pattern ? text.replace(this.#pattern, HIDDEN) : text;
+    const rest = this.#longValues.reduce((left, value) => left.replaceAll(value, HIDDEN), text);
+    return this.#pattern ? rest.replace(this.#pattern, HIDDEN) : rest;
   }
 
   hiddenIn(result: Classification): Classification {
@@ -96,7 +103,7 @@ export class Secrets {
 
   #hiddenInFinding<Item extends Finding>(finding: Item): Item {
     const secret = isAboutSecret(finding);
-    if (!secret && !this.#pattern) return finding;
+    if (!secret && this.#values.size === 0) return finding;
     const { message, trace, properties = {} } = finding;
     // Its line may be gone or elsewhere, so what it quotes is hidden whether or not the head has it.
     const given = Object.entries(properties).flatMap(([name, value]) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isAboutSecret } from "../../src/classify/secrets.ts";
+import { isAboutSecret, Secrets } from "../../src/classify/secrets.ts";
 import { CLASSIFICATION_FORMATS } from "../../src/formats/classification.ts";
 import { classifyWithExcerpts, gate, gateReport } from "../../src/index.ts";
 import { written } from "../formats/writers/support.ts";
@@ -59,4 +59,10 @@ test.each([
   [{ ruleId: "B108", message: "Probable insecure usage of a hardcoded temp file" }, false],
 ])("%j is about a secret: %s", (finding, expected) => {
   expect(isAboutSecret({ path: "a", ...finding })).toBe(expected);
+});
+
+test("a secret of any length is hidden", () => {
+  const value = "ab1".repeat(50_000);
+  const secrets = new Secrets([{ path: "a", line: 1, secret: true }], () => [`KEY = "${value}"`]);
+  expect(secrets.masked(`Found ${value}.`)).toBe("Found (hidden).");
 });

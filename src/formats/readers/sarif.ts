@@ -39,10 +39,10 @@ function readRun(run: Field): Draft[] {
 function causesOfFailure(invocation: Field): Field[] {
   const errors = ["toolConfigurationNotifications", "toolExecutionNotifications"]
     .flatMap((key) => invocation.get(key).items())
-    .filter((notification) => notification.get("level").value === "error")
+    .filter((notification) => /^\s*error\s*$/i.test(notification.get("level").text() ?? ""))
     .map((notification) => notification.get("message", "text").or(notification.get("level")));
   const success = invocation.get("executionSuccessful");
-  return errors.length === 0 && success.value === false ? [success] : errors;
+  return errors.length === 0 && success.flag() === false ? [success] : errors;
 }
 
 function isLive(result: Field): boolean {
