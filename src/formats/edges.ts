@@ -8,6 +8,10 @@ export function stepLine(step: Step, palette: Palette): string {
   return `${palette.cyan(placeText(step))}  ${printable(caller)} -> ${printable(callee)}${remarkOn(step, palette)}`;
 }
 
+export function symbolLine(symbol: NamedSymbol, palette: Palette): string {
+  return `${printable(symbol.symbol)}  ${palette.cyan(placeText(symbol))}`;
+}
+
 /** What sets a step apart from a plain resolved call, ready to be appended. */
 export function remarkOn(step: Step, { dim, yellow }: Palette): string {
   const remark = qualifiersOf(step);

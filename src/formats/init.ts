@@ -39,7 +39,7 @@ function previewLines(preview: Preview, palette: Palette): string[] {
   ];
 }
 
-function basisLines({ findings, probes, unplaced }: Preview): string[] {
+function basisLines({ findings, probes, unplaced, changes }: Preview): string[] {
   if (findings === "given") {
     return [
       "The findings are yours, traced back to each change. Those that have been fixed or rewritten since are missing.",
@@ -47,7 +47,8 @@ function basisLines({ findings, probes, unplaced }: Preview): string[] {
     ];
   }
   return [
-    `No analyser was run. Text patterns stood in for one, each as a fault of medium severity: ${probes.join(", ") || "none"}.`,
+    `No analyser was run. The ${counted(changes[0]?.findings ?? 0, "line")} that these patterns match stood in for its findings:`,
+    `  ${probes.join(", ") || "none"}`,
     "For a true picture, pass your analyser's output: diffreach init --dry-run FILE",
   ];
 }

@@ -1,16 +1,14 @@
-// The answers of `graph`, `callers`, `callees`, `reach` and `impact` as text.
+// The answers of `graph`, `callers`, `callees` and `reach` as text.
 
-import type { GraphEdge, NamedSymbol } from "../graph/steps.ts";
+import type { GraphEdge } from "../graph/steps.ts";
 import type { CallGraph } from "../queries/graph.ts";
-import type { Impact, ReachedSymbol } from "../queries/impact.ts";
 import type { Neighbours } from "../queries/neighbours.ts";
 import type { Reachability } from "../queries/reach.ts";
-import { groupBy, remembered } from "../support/collections.ts";
-import { arrowOf, boxOf, remarkOn, stepLine } from "./edges.ts";
+import { groupBy } from "../support/collections.ts";
+import { arrowOf, boxOf, remarkOn, stepLine, symbolLine } from "./edges.ts";
 import { limitLines } from "./limits.ts";
-import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";
+import { counted, type Palette, printable, textOf } from "./terminal.ts";
 import { type TreeNode, treeLines } from "./tree.ts";
-import { rangeOf } from "./wording.ts";
 
 export function graphText({ edges, limits }: CallGraph, palette: Palette): string {
   return textOf([...edges.map((edge) => stepLine(edge, palette)), ...limitLines(limits, palette)]);
@@ -57,64 +55,6 @@ export function reachText({ from, to, reachable, certain, chain, limits }: Reach
     ...chain.map((step) => `  ${stepLine(step, palette)}`),
     ...limitLines(limits, palette),
   ]);
-}
-
-export function impactText({ boundary, changed, reached, tests, limits }: Impact, palette: Palette): string {
-  const { bold, dim, yellow } = palette;
-  const counts = `${counted(changed.length, "symbol")} changed, ${reached.length} newly reached, ${counted(tests.length, "test")} reaching the change`;
-  const shown = leadingToCode(reached);
-  const hidden = reached.length - shown.length;
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? ["", bold(title), ...lines] : [];
-  return textOf([
-    `${bold(counts)}  ${dim(rangeOf(boundary))}`,
-    ...section(
-      "Changed",
-      changed.map((symbol) => symbolLine(symbol, palette)),
-    ),
-    ...section(
-      "Tests",
-      tests.map(
-        (test) =>
-          `${symbolLine(test, palette)}  ${dim(`-> ${printable(test.reaches)}`)}${test.certain ? "" : yellow(" (uncertain)")}`,
-      ),
-    ),
-    ...section("Newly reached", [
-      ...reachedForest(shown, palette).flatMap(treeLines),
-      ...(hidden > 0 ? [dim(`and ${counted(hidden, "model element")} that lead to no code; see --format json`)] : []),
-    ]),
-    ...limitLines(limits, palette),
-  ]);
-}
-
-/** Drops the ports, events and declarations of a model that are on the way to nothing else. */
-function leadingToCode(reached: readonly ReachedSymbol[]): ReachedSymbol[] {
-  const needed = new Set<string>();
-  const kept: ReachedSymbol[] = [];
-  for (const one of reached.toReversed()) {
-    if (one.kind === "element" && one.hops > 1 && !needed.has(boxOf(one).key)) continue;
-    if (one.via) needed.add(arrowOf(one.via).from.key);
-    kept.push(one);
-  }
-  return kept.reverse();
-}
-
-/** A tree for each changed place, in which a symbol hangs below the last hop of its best path. */
-function reachedForest(reached: readonly ReachedSymbol[], palette: Palette): TreeNode[] {
-  const roots = new Map<string, TreeNode>();
-  const nodes = new Map<string, TreeNode>();
-  for (const one of reached) {
-    const node = { text: `${symbolLine(one, palette)}${one.via ? remarkOn(one.via, palette) : ""}`, children: [] };
-    const start = `${palette.cyan(placeText(one.anchor))}  ${palette.dim(`[${one.reason}]`)}`;
-    const parent = one.via && one.hops > 1 ? nodes.get(arrowOf(one.via).from.key) : undefined;
-    (parent ?? remembered(roots, start, () => ({ text: start, children: [] }))).children.push(node);
-    nodes.set(boxOf(one).key, node);
-  }
-  return [...roots.values()];
-}
-
-function symbolLine(symbol: NamedSymbol, palette: Palette): string {
-  return `${printable(symbol.symbol)}  ${palette.cyan(placeText(symbol))}`;
 }
 
 /** One neighbour, with the lines of all its call sites. */

@@ -1,7 +1,7 @@
 // How every format words a verdict.
 
 import type { Classification, ClassifiedFinding, Reason } from "../classify/result.ts";
-import type { Effect } from "../contract/effects.ts";
+import { DEFAULT_BLOCK_ON, type Effect } from "../contract/effects.ts";
 import { ACCEPT_MARK } from "../contract/keys.ts";
 import { shortened } from "../support/abridge.ts";
 import { groupBy } from "../support/collections.ts";
@@ -28,7 +28,7 @@ export const REASON_PHRASES: Record<Reason, string> = {
 /** Each goes on from a phrase above. */
 const EFFECT_PHRASES: Record<Effect, string> = {
   written: "",
-  fed: ", and a changed value can arrive here",
+  fed: ", and a value from the change can arrive here",
   opened: ", and more can get here than before",
   called: ", close by",
   unknown: "",
@@ -74,10 +74,20 @@ export function foldedText(findings: readonly Attributed[]): string {
   return `${findings.length} that ${findings.length === 1 ? "does" : "do"} not block (${why})`;
 }
 
+/** Each can follow a count. */
+export const EFFECT_LABELS: Record<Effect, string> = {
+  written: "written by the change",
+  fed: "given a value by the change",
+  opened: "opened to more than before",
+  called: "given a new caller",
+  unknown: "not ruled out",
+  background: "in wide use or far away",
+  tested: "reached only from tests",
+  unchanged: "in effect unchanged",
+};
+
 function whyNotBlocking({ effect, severity, certain }: Attributed): string {
-  if (effect === "background") return "in wide use or far away";
-  if (effect === "tested") return "reached only from tests";
-  if (effect === "unchanged") return "in effect unchanged";
+  if (effect && !DEFAULT_BLOCK_ON.includes(effect)) return EFFECT_LABELS[effect];
   if (severity === "low" || severity === "nit") return "minor";
   return certain ? "set aside" : "uncertain";
 }

@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { SEVERITIES } from "../contract/findings.ts";
 import { classificationText } from "../formats/classification-text.ts";
-import { impactText, neighboursText, reachText } from "../formats/queries.ts";
+import { impactText } from "../formats/impact.ts";
+import { neighboursText, reachText } from "../formats/queries.ts";
 import { scopeText } from "../formats/scope.ts";
 import { PLAIN } from "../formats/terminal.ts";
 import { topologyText } from "../formats/topology.ts";
@@ -88,9 +89,9 @@ export const TOOLS: Record<string, Tool> = {
   }),
   impact: defineTool({
     description: "List the symbols that a change edits, those that it newly reaches, and the tests that reach it.",
-    input: CHANGE,
-    run: impact,
-    text: (result) => impactText(result, PLAIN),
+    input: { ...CHANGE, all: flag("List every symbol and test, and not only the first that matter.") },
+    run: async (options) => ({ ...(await impact(options)), all: options.all }),
+    text: ({ all, ...result }) => impactText(result, PLAIN, { all, allFlag: "`all`" }),
   }),
   callers: defineTool({
     description: "List what calls a function, with each call site. Follows virtual calls and F Prime connections.",

@@ -34,7 +34,7 @@ describe("classify", () => {
   -> app.risky  at src/app.py:4  return risky(text)
   └─ must fix  src/app.py:2  eval is unsafe [S307]
      return eval(text)
-     a new call reaches it, close by
+     a new call reaches it, and a value from the change can arrive here
 
 Preexisting (future work)
   src/app.py:6  eval is unsafe [S307]  in app.idle
@@ -77,8 +77,8 @@ test("the queries print trees and diagrams", () => {
     'flowchart LR\n  n0["app.middle"]\n  n1["app.risky"]\n  n0 --> n1\n',
   );
   expect(diffreach(repo, ["reach", "run", "risky", "--format", "dot"]).stdout).toContain('n0 [label="app.run"];');
-  expect(diffreach(repo, ["impact", "--base", base]).stdout).toContain(
-    "src/app.py:8  [new-call]\n└─ app.middle  src/app.py:3\n   └─ app.risky  src/app.py:1\n",
+  expect(diffreach(repo, ["impact", "--base", base]).stdout).toMatch(
+    /src\/app.py:8 {2}\[new-call\]\n└─ app.middle {2}src\/app.py:3 .*\n {3}└─ app.risky {2}src\/app.py:1 /,
   );
 });
 

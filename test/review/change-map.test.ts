@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { DEFAULT_BLOCK_ON } from "../../src/contract/effects.ts";
 import type { Files } from "../support/repo.ts";
 import { AFTER, BEFORE, pullRequest } from "./support.ts";
 
@@ -92,6 +93,7 @@ test("a hunk has its symbols, callers and tests, and the old code that it newly 
   expect(names(hunk.symbols)).toEqual(["api.handle"]);
   expect(hunk.callers).toMatchObject({ count: 1, first: [{ path: "cli.py", line: 5, caller: "cli.run" }] });
   expect(hunk.newlyReaches).toMatchObject({ count: 1, first: [{ symbol: "store.grow", hops: 1, certain: true }] });
+  expect(DEFAULT_BLOCK_ON).toContain(hunk.newlyReaches.first[0].effect);
   expect(hunk.tests).toMatchObject([{ symbol: expect.stringContaining("test_run"), hops: 2 }]);
 });
 

@@ -1,5 +1,6 @@
 // A bundle for a person at a terminal: that it is ready, and where in it to look first.
 
+import { compareEffects, DEFAULT_BLOCK_ON } from "../../contract/effects.ts";
 import { shortId } from "../../review/boundary.ts";
 import type { WrittenBundle } from "../../review/bundle/bundle.ts";
 import type { BundleCheck } from "../../review/bundle/check.ts";
@@ -9,7 +10,7 @@ import { capped, listed } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
-import { rangeOf } from "../wording.ts";
+import { EFFECT_LABELS, rangeOf } from "../wording.ts";
 import { uncoveredText } from "./wording.ts";
 
 const MAX_LISTED = 10;
@@ -29,6 +30,18 @@ export function bundleText({ manifestPath, manifest, files, changeMap }: Written
   const untested = hunks
     .flatMap((hunk) => hunk.untested ?? [])
     .map((symbol) => `${cyan(placeText(symbol))}  ${printable(symbol.symbol)}`);
+  const widenings = hunks
+    .flatMap(({ path, headLine: line, newlyReaches }) => {
+      const gravest = newlyReaches?.first[0];
+      return gravest && DEFAULT_BLOCK_ON.includes(gravest.effect)
+        ? { path, line, gravest, count: newlyReaches.count }
+        : [];
+    })
+    .sort((a, b) => compareEffects(a.gravest.effect, b.gravest.effect) || a.gravest.hops - b.gravest.hops)
+    .map(({ count, gravest, ...place }) => {
+      const more = count > 1 ? `, and ${count - 1} more reached` : "";
+      return `${cyan(placeText(place))}  ${printable(gravest.symbol)}  ${dim(EFFECT_LABELS[gravest.effect] + more)}`;
+    });
   const instructions = new Set(manifest.instructions.flatMap(({ governedBy }) => governedBy));
   const row = (label: string, text: string): string => `${label.padEnd(14)}${printable(text)}`;
   const section = (title: string, lines: readonly string[]): string[] =>
@@ -44,6 +57,7 @@ export function bundleText({ manifestPath, manifest, files, changeMap }: Written
     ),
     ...(manifest.routing && manifest.uncovered.length > 0 ? [row("Uncovered", uncoveredText(manifest.uncovered))] : []),
     row("Instructions", listed([...instructions]) || "none"),
+    ...section("Hunks that widen old code", widenings),
     ...section("Guards changed or deleted (lines of the merge base)", guards),
     ...section("Changed functions that no test reaches", [...new Set(untested)]),
     ...limitLines(manifest.limits, palette),

@@ -11,7 +11,7 @@ import type { CodeSymbol } from "../../languages/resolver.ts";
 import { ownFiles, pathOf } from "../boundary.ts";
 import { type DeletedGuard, deletedGuardsLookup } from "./deleted-guards.ts";
 import { type HunkKind, kindLookup } from "./kinds.ts";
-import { Neighbourhood, type Reached, type Sample, type Testing } from "./neighbourhood.ts";
+import { Neighbourhood, type NewlyReached, type Sample, type Testing } from "./neighbourhood.ts";
 import { type HunkSides, sidesOf } from "./sides.ts";
 
 export interface ChangeMap extends Answer {
@@ -32,8 +32,8 @@ export interface MappedHunk extends Hunk, Partial<Testing> {
   /** Those at the merge base that went with its lines. */
   readonly removedSymbols: readonly NamedSymbol[];
   readonly deletedGuards: readonly DeletedGuard[];
-  /** Old code to which the hunk opens a path. */
-  readonly newlyReaches?: Sample<Reached>;
+  /** Old code to which the hunk opens a path, the gravest effect first. */
+  readonly newlyReaches?: Sample<NewlyReached>;
   readonly callers?: Sample<Step>;
 }
 

@@ -1,8 +1,11 @@
 // The graph around a hunk: who calls it, which tests reach it, and what it opens a path to.
+
 import type { Analysis } from "../../change/analysis.ts";
 import type { FileSide } from "../../change/comparison.ts";
 import { asSeeds } from "../../change/starts/start.ts";
+import { compareEffects, type Effect } from "../../contract/effects.ts";
 import type { Limit } from "../../contract/limits.ts";
+import { Effects } from "../../effects/effects.ts";
 import { backward, runs } from "../../graph/directions.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
 import { limitsOfCuts } from "../../graph/limits.ts";
@@ -26,6 +29,11 @@ export interface Reached extends NamedSymbol {
   readonly certain: boolean;
 }
 
+export interface NewlyReached extends Reached {
+  /** What the change as a whole did for it. */
+  readonly effect: Effect;
+}
+
 export interface Testing {
   /** `maybe`: only by a guessed call. `unknown`: the hunk is in no function's code, or the search was cut short. */
   readonly tested: (typeof TESTED)[number];
@@ -47,6 +55,7 @@ export class Neighbourhood {
   readonly #visited = new Set<CodeSymbol>();
   readonly #cuts = new Set<Cut>();
   readonly #tests = new Map<CodeSymbol, Omit<Testing, "untested">>();
+  readonly #effects = lazy(() => new Effects(this.#analysis));
   readonly #startsByPath = lazy(() => {
     const anchored = this.#analysis
       .starts()
@@ -86,7 +95,7 @@ export class Neighbourhood {
     };
   }
 
-  newlyReachedFrom(side: FileSide | undefined, lines: Span): Sample<Reached> {
+  newlyReachedFrom(side: FileSide | undefined, lines: Span): Sample<NewlyReached> {
     const { comparison, policy } = this.#analysis;
     const inFile = (side && this.#startsByPath().get(side.path)) ?? [];
     const starts = overlapping(inFile, lines).flatMap(({ start }) => (start.isCosmetic ? [] : start));
@@ -97,8 +106,11 @@ export class Neighbourhood {
     for (const { kind } of reach.limits([])) if (kind === "max-hops" || kind === "max-files") this.#cuts.add(kind);
     const reached = [...witnesses]
       .filter(([symbol]) => !isAnonymous(symbol) && comparison.formerSelf(symbol) !== undefined)
-      .map(([symbol, { visit, doubt }]) => this.#reached(symbol, visit.hops, doubt === Doubt.none))
-      .sort(bestFirst);
+      .map(([symbol, witness]) => ({
+        ...this.#reached(symbol, witness.visit.hops, witness.doubt === Doubt.none),
+        effect: this.#effects().ofSymbol(symbol, witness),
+      }))
+      .sort((a, b) => compareEffects(a.effect, b.effect) || bestFirst(a, b));
     return sampleOf(reached);
   }
 
