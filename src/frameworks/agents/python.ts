@@ -7,7 +7,7 @@ import {
   type ExpressionId,
   moduleWordOf,
   PythonCode,
-  type Store,
+  type PythonStore,
   stemOf,
   type Unit,
 } from "../../languages/python/code.ts";
@@ -16,7 +16,7 @@ import { isApplicationCode } from "./paths.ts";
 
 export interface MonkeyPatch {
   readonly unit: Unit;
-  readonly store: Store;
+  readonly store: PythonStore;
 }
 
 export class ApplicationCode extends PythonCode {

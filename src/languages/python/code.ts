@@ -1,7 +1,7 @@
 // What frameworks may ask about Python code beyond its edges. Nothing outside this folder looks further in.
 import { compareText, groupBy, remembered } from "../../support/collections.ts";
 import type { CodeSymbol, Resolver, Sources } from "../resolver.ts";
-import type { ExpressionId, Import, PythonDetail, Site } from "./detail.ts";
+import type { ExpressionId, Import, PythonDetail, PythonSite } from "./detail.ts";
 import { type Call, callAt } from "./resolve/calls.ts";
 import type { Inference } from "./resolve/inference.ts";
 import { baseOf, stemOf } from "./resolve/layout.ts";
@@ -10,7 +10,7 @@ import { MAX_USES } from "./resolve/program.ts";
 import { PythonResolver } from "./resolve/resolver.ts";
 import type { BoundVariable, Definition, Unit } from "./resolve/unit.ts";
 
-export { type ExpressionId, type Store, UNKNOWN } from "./detail.ts";
+export { type ExpressionId, type PythonStore, UNKNOWN } from "./detail.ts";
 export { type Call, callAt, keywordOf } from "./resolve/calls.ts";
 export { stemOf } from "./resolve/layout.ts";
 export { type BoundVariable, type Definition, definitionsIn, symbolsOf, type Unit } from "./resolve/unit.ts";
@@ -25,7 +25,7 @@ export interface ResolvedImport {
   readonly files: readonly string[];
 }
 
-export interface PlacedSite extends Site {
+export interface PlacedSite extends PythonSite {
   readonly owner: CodeSymbol;
 }
 
@@ -102,14 +102,14 @@ export class PythonCode {
   /** The variables that a name stands for in some code, through any number of imports. */
   variablesNamed(place: Definition, name: string): BoundVariable[] {
     const { names } = this.#inference;
-    return [...names.bindingsBehind(names.lookUp(place, name))];
+    return [...names.variablesBehind(names.lookUp(place, name))];
   }
 
   /** The variables that `object.name` may read, if the object is a module or of a class in the repository. */
   attributesAt(unit: Unit, object: ExpressionId, name: string): BoundVariable[] {
     const stems = this.denotationsOf(unit, object).flatMap((found) => (found.kind === "module" ? found.stem : []));
     if (stems.length === 0) return this.membersAt(unit, object, name);
-    return [...this.#inference.names.bindingsBehind(stems.flatMap((stem) => this.memberOf(stem, name)))];
+    return [...this.#inference.names.variablesBehind(stems.flatMap((stem) => this.memberOf(stem, name)))];
   }
 
   /** The classes of the repository of which an expression is an instance. None if it may be of any other class. */
@@ -159,7 +159,7 @@ export function importAt(unit: Unit, id: ExpressionId): Import | undefined {
   return expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
 }
 
-export function callAtSite(unit: Unit, { kind, expression }: Site): Call | undefined {
+export function callAtSite(unit: Unit, { kind, expression }: PythonSite): Call | undefined {
   return kind === "call" ? callAt(unit, expression) : undefined;
 }
 

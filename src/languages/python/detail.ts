@@ -2,13 +2,13 @@
 
 export interface PythonDetail {
   /** The module first, then every class, function and lambda in source order. */
-  readonly scopes: readonly Scope[];
+  readonly scopes: readonly PythonScope[];
   /** An expression follows those it is made of. Equal ones without effects are stored once, so they have no position. */
-  readonly expressions: readonly Expression[];
+  readonly expressions: readonly PythonExpression[];
   /** For each symbol, what its own code does. */
-  readonly sites: readonly (readonly Site[])[];
+  readonly sites: readonly (readonly PythonSite[])[];
   readonly imports: readonly Import[];
-  readonly stores: readonly Store[];
+  readonly stores: readonly PythonStore[];
   /** The names in `__all__`, if the module has one that is made of literals. */
   readonly exported?: readonly string[];
 }
@@ -34,7 +34,7 @@ export const NONE: ExpressionId = 1;
 export const SCALAR: ExpressionId = 2;
 export const MODULE_SCOPE: ScopeId = 0;
 
-export type Expression =
+export type PythonExpression =
   | { readonly kind: "unknown" | "none" }
   /** Some number, truth value or string. */
   | { readonly kind: "scalar" }
@@ -88,7 +88,7 @@ export interface DisplayExpression {
   readonly summarized?: true;
 }
 
-export interface Scope {
+export interface PythonScope {
   readonly kind: "module" | "class" | "function";
   readonly parent?: ScopeId;
   /** Its position among the file's symbols. */
@@ -104,7 +104,7 @@ export interface Scope {
   /** What a class's methods assign to attributes of `self` or `cls`. */
   readonly fields?: readonly Variable[];
 
-  readonly parameters?: readonly Parameter[];
+  readonly parameters?: readonly PythonParameter[];
   /** What a method's first parameter receives. Absent on static methods and plain functions. */
   readonly receiver?: "instance" | "class";
   /** Set on a method that runs when an attribute is read, assigned or deleted. */
@@ -124,7 +124,7 @@ export interface Variable {
   readonly symbols?: readonly number[];
 }
 
-export interface Parameter {
+export interface PythonParameter {
   readonly name: string;
   /** Absent when it can be passed by position. */
   readonly kind?: "keyword" | "*" | "**";
@@ -149,19 +149,19 @@ export interface Import {
 }
 
 /** A value is put into an object. */
-export interface Store {
+export interface PythonStore {
   readonly object: ExpressionId;
   /** Absent when the value becomes an item: `object[key] = value`, `object.append(value)`. */
   readonly attribute?: string;
   readonly key?: ExpressionId;
   readonly value: ExpressionId;
-  /** Set on an assignment to an attribute of `self` or `cls`, which is in `Scope.fields` too. */
+  /** Set on an assignment to an attribute of `self` or `cls`, which is in `PythonScope.fields` too. */
   readonly isField?: true;
   readonly line: number;
 }
 
 /** Something that can pass control to another symbol. Its span is `line` alone unless stated. */
-export interface Site {
+export interface PythonSite {
   readonly kind: SiteKind;
   readonly expression: ExpressionId;
   /** The special method of a `protocol` site: `__iter__`. */

@@ -159,6 +159,35 @@ ${lines(16, () => "later(near); crowded(near)")}
 ${BULK}
   `));
 
+test("a large program keeps the methods of a known object, and names a getattr that it cannot follow", async () => {
+  const fixture = `
+    import helpers
+    class Base:
+        def run(self): ...
+${lines(20, (at) => `class Kind${at}(Base):\n    def own(self): ...\n    run = own`)}
+    def far1(): return helpers
+    def far2(): return far1()
+    def far3(): return far2()
+    def known(base: Base):
+        base.run()
+    def module():
+        far3().tidy()
+    def fetch(kind):
+        getattr(far3(), f"visit_{kind}")
+    --- helpers.py
+    def tidy(): ...
+${BULK}
+  `;
+  await withGraph(filesOf(fixture), (graph) => {
+    const callees = (name: string) =>
+      graph.edgesFrom(symbolNamed(graph, name)).map(({ callee }) => graph.nameOf(callee));
+    expect(callees("main.known")).toEqual(expect.arrayContaining(["main.Base.run", "main.Kind19.own"]));
+    expect(callees("main.module").sort()).toEqual(["helpers.tidy", "main.far3"]);
+    const cut = symbolsOf(graph).filter((symbol) => graph.cutsIn(symbol).length > 0);
+    expect(cut.map(({ name }) => name)).toEqual(["fetch"]);
+  });
+});
+
 test("many overrides take one edge at each call, and still get their arguments and wrappers", async () => {
   const fixture = `
     def work(): ...

@@ -6,6 +6,8 @@ import { expect } from "vitest";
 import type { Graph } from "../../../src/graph/graph.ts";
 import { loadGrammars } from "../../../src/languages/grammars.ts";
 import { python } from "../../../src/languages/python/index.ts";
+import type { Edge } from "../../../src/languages/resolver.ts";
+import { groupBy } from "../../../src/support/collections.ts";
 import { withGraph } from "../../support/graph.ts";
 
 const MARKS = { exact: "", dispatch: "*", guess: "?" };
@@ -64,10 +66,9 @@ function compare(graph: Graph, files: Record<string, string>) {
       expected[place] = wanted.sort();
     });
   }
-  for (const { caller, callee } of edges)
-    expect(
-      graph.edgesTo(callee).some((edge) => edge.caller === caller),
-      graph.nameOf(callee),
-    ).toBe(true);
+  for (const [callee, incoming] of groupBy(edges, (edge) => edge.callee)) {
+    const callersIn = (all: readonly Edge[]) => new Set(all.map(({ caller }) => graph.nameOf(caller)));
+    expect(callersIn(graph.edgesTo(callee)), graph.nameOf(callee)).toEqual(callersIn(incoming));
+  }
   return { actual, expected };
 }

@@ -120,7 +120,7 @@ export class Tracer implements Tracing {
   #ofReferents(term: Term, referents: readonly Referent[]): Term[] {
     if (referents.length === 0) return [term];
     return referents.flatMap((referent) => {
-      if (referent.kind === "binding") return this.#ofVariable(term, referent.binding);
+      if (referent.kind === "variable") return this.#ofVariable(term, referent.variable);
       return referent.kind === "module" ? { ...term, module: referent.stem } : { ...term, library: referent.name };
     });
   }

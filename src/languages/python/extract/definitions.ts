@@ -2,7 +2,7 @@
 
 import type { Span, SymbolFact } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import type { ExpressionId, Parameter, Scope, ScopeId } from "../detail.ts";
+import type { ExpressionId, PythonParameter, PythonScope, ScopeId } from "../detail.ts";
 import { readAnnotation } from "./annotations.ts";
 import type { OpenScope } from "./tables.ts";
 import { spanOf, type Walk } from "./walk.ts";
@@ -107,7 +107,7 @@ function describeMethod(scope: OpenScope, name: string, decorators: readonly Dec
   if (accessor) scope.accessor = accessor;
 }
 
-const ACCESSORS: readonly [Scope["accessor"], RegExp][] = [
+const ACCESSORS: readonly [PythonScope["accessor"], RegExp][] = [
   ["setter", /^setter$/],
   ["deleter", /^deleter$/],
   ["getter", /^getter$|^reify$|property$/i],
@@ -152,8 +152,8 @@ function readFunction(
   });
 }
 
-function readParameters(walk: Walk, list: SyntaxNode): Parameter[] {
-  const parameters: Parameter[] = [];
+function readParameters(walk: Walk, list: SyntaxNode): PythonParameter[] {
+  const parameters: PythonParameter[] = [];
   let keywordOnly = false;
   for (const node of walk.children(list)) {
     const type = node.type;

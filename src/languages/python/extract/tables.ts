@@ -1,38 +1,38 @@
 // The growing tables that become a file's facts.
 import type { Facts, Span, SymbolFact, UnparsedRegion } from "../../facts.ts";
 import {
-  type Expression,
   type ExpressionId,
   FACT_KEY,
   type Import,
   MODULE_SCOPE,
   type PythonDetail,
-  type Scope,
+  type PythonExpression,
+  type PythonScope,
+  type PythonSite,
+  type PythonStore,
   type ScopeId,
-  type Site,
   type SiteKind,
-  type Store,
   UNKNOWN,
   type Variable,
 } from "../detail.ts";
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] extends readonly (infer Item)[] | undefined ? Item[] : T[Key] };
 
-export interface OpenScope extends Writable<Omit<Scope, "variables" | "fields">> {
+export interface OpenScope extends Writable<Omit<PythonScope, "variables" | "fields">> {
   readonly variables: Map<string, Writable<Variable>>;
   fields?: Map<string, Writable<Variable>>;
 }
 
 export class Tables {
   readonly symbols: SymbolFact[] = [];
-  readonly sites: Site[][] = [];
+  readonly sites: PythonSite[][] = [];
   readonly scopes: OpenScope[] = [];
   readonly imports: Import[] = [];
-  readonly stores: Store[] = [];
+  readonly stores: PythonStore[] = [];
   readonly unparsed: UnparsedRegion[] = [];
   /** Null once `__all__` has been given something that is not a literal. */
   exported: string[] | null | undefined;
-  readonly #expressions: Expression[] = [{ kind: "unknown" }, { kind: "none" }, { kind: "scalar" }];
+  readonly #expressions: PythonExpression[] = [{ kind: "unknown" }, { kind: "none" }, { kind: "scalar" }];
   readonly #shared = new Map<string, ExpressionId>();
 
   constructor(lineCount: number) {
@@ -53,7 +53,7 @@ export class Tables {
   }
 
   addSite(symbol: number, kind: SiteKind, expression: ExpressionId, line: number, span?: Span, method?: string): void {
-    const site: Writable<Site> = { kind, expression, line };
+    const site: Writable<PythonSite> = { kind, expression, line };
     if (span && span.startLine < line) site.startLine = span.startLine;
     if (span && span.endLine > line) site.endLine = span.endLine;
     if (method) site.method = method;
@@ -61,7 +61,7 @@ export class Tables {
   }
 
   /** Expressions that are added under the same `identity` are stored once. */
-  add(expression: Expression, identity?: string): ExpressionId {
+  add(expression: PythonExpression, identity?: string): ExpressionId {
     let id = identity === undefined ? undefined : this.#shared.get(identity);
     if (id === undefined) {
       id = this.#expressions.push(expression) - 1;
@@ -75,7 +75,7 @@ export class Tables {
     return this.#expressions.length;
   }
 
-  get(id: ExpressionId): Expression {
+  get(id: ExpressionId): PythonExpression {
     return this.#expressions[id] ?? { kind: "unknown" };
   }
 
@@ -139,7 +139,7 @@ export class Tables {
     };
   }
 
-  #keys(sites: readonly Site[]): string[] {
+  #keys(sites: readonly PythonSite[]): string[] {
     const keys = new Set<string>();
     for (const { attribute, isField } of this.stores) {
       if (attribute) keys.add(FACT_KEY.assigned(attribute));
@@ -158,7 +158,7 @@ export class Tables {
   }
 
   /** Most names read are locals and builtins, but which ones is known only once every scope is complete. */
-  #couldLeadSomewhere(site: Site, hasStarImport: boolean): boolean {
+  #couldLeadSomewhere(site: PythonSite, hasStarImport: boolean): boolean {
     const read = this.get(site.expression);
     if (read.kind !== "name" || (site.kind !== "value" && site.kind !== "entry" && site.kind !== "operand"))
       return true;

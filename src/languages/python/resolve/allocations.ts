@@ -1,18 +1,18 @@
 // The containers that code creates: what they start with, and what is put into them later.
 import { remembered } from "../../../support/collections.ts";
-import { type DisplayExpression, type Expression, type ExpressionId, UNKNOWN } from "../detail.ts";
+import { type DisplayExpression, type ExpressionId, type PythonExpression, UNKNOWN } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { LOOKUP } from "./keys.ts";
 import type { Unit } from "./unit.ts";
 import type { PlacedStore } from "./uses.ts";
-import { type Container, CUT_VALUE, type Key, unknownFrom, type Values } from "./values.ts";
+import { type Container, CUT_VALUE, type Key, unknownFrom, type ValueCell } from "./values.ts";
 
 /** What a new container holds. */
 export interface Contents {
-  items(out: Values): void;
-  keys?(out: Values): void;
+  items(out: ValueCell): void;
+  keys?(out: ValueCell): void;
   /** Given for a dictionary whose entries are kept apart by key. */
-  entry?(out: Values, key: Key): void;
+  entry?(out: ValueCell, key: Key): void;
   readonly isDefault?: boolean;
 }
 
@@ -48,7 +48,7 @@ export class Allocations {
   /** The container that the expression `id` stands for. */
   allocate(unit: Unit, id: ExpressionId, type: Container["type"], contents: Contents): Container {
     const flow = this.#flow;
-    const filled = (start: (out: Values) => void, add: (out: Values, flow: Flow, store: PlacedStore) => void) =>
+    const filled = (start: (out: ValueCell) => void, add: (out: ValueCell, flow: Flow, store: PlacedStore) => void) =>
       flow.cell((out) => {
         start(out);
         this.#eachStore(out, container, unit, id, (writer, store) => add(out, writer, store));
@@ -58,7 +58,7 @@ export class Allocations {
       (out) => contents.keys?.(out),
       (out, writer, store) => out.include(writer.of(store.unit, store.key ?? UNKNOWN)),
     );
-    const entries = new Map<Key, Values>();
+    const entries = new Map<Key, ValueCell>();
     const at = (key: Key) =>
       remembered(entries, key, () =>
         filled(
@@ -80,7 +80,7 @@ export class Allocations {
   }
 
   /** What `**mapping` supplies under one name. */
-  includeEntry(out: Values, mappings: Values, key: Key): void {
+  includeEntry(out: ValueCell, mappings: ValueCell, key: Key): void {
     mappings.each((mapping) => {
       if (mapping.kind === "container" && mapping.at) out.include(this.#flow.containers.item(mapping, key));
       else if (mapping.kind !== "none") out.add(unknownFrom(mapping));
@@ -92,7 +92,7 @@ export class Allocations {
    * rest of its file. `found` is given the flow in which to follow the store.
    */
   #eachStore(
-    out: Values,
+    out: ValueCell,
     container: Container,
     unit: Unit,
     id: ExpressionId,
@@ -122,7 +122,7 @@ export class Allocations {
     const elsewhere = flow.beyond(aliased.length);
     if (elsewhere) for (const store of aliased) consider(elsewhere, store, false);
     // Any store that cannot be followed could fill any container. The ones that need it are empty, and not seen filled.
-    const isSeenFilled = named.flat().length > 0 || local.some((store) => !aliased.includes(store));
+    const isSeenFilled = named.flat().length > 0 || local.some((store) => !store.isAliased);
     if (!isEmpty(unit.expression(id)) || isSeenFilled) return;
     if (!elsewhere && aliased.length > 0) out.add(CUT_VALUE);
     for (const { object } of aliased)
@@ -130,7 +130,7 @@ export class Allocations {
   }
 }
 
-function isEmpty(created: Expression): boolean {
+function isEmpty(created: PythonExpression): boolean {
   return created.kind === "display"
     ? created.items.length === 0
     : created.kind === "call" && created.positional.length === 0;
@@ -138,7 +138,7 @@ function isEmpty(created: Expression): boolean {
 
 function includeStored(
   flow: Flow,
-  out: Values,
+  out: ValueCell,
   { unit, key, value }: Pick<PlacedStore, "unit" | "key" | "value">,
   type: Container["type"],
   wanted?: Key,

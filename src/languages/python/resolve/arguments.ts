@@ -1,17 +1,17 @@
 // The values of parameters: what the annotation says, or else what the callers pass.
 import { remembered } from "../../../support/collections.ts";
-import { type ExpressionId, type Parameter, UNKNOWN } from "../detail.ts";
+import { type ExpressionId, type PythonParameter, UNKNOWN } from "../detail.ts";
 import { type Call, mayFill, type Slot, slotOf, writtenFor } from "./calls.ts";
 import { fixturesFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
 import { isBuiltinAttribute } from "./standard-library.ts";
 import type { BoundVariable, Definition } from "./unit.ts";
-import { CUT_VALUE, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import { CUT_VALUE, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type ValueCell } from "./values.ts";
 
 /** Recursion through `*args` shifts positions without end. A later position holds what any position does. */
 const MAX_POSITION = 12;
 
-export class Arguments {
+export class ParameterValues {
   readonly #flow: Flow;
 
   constructor(flow: Flow) {
@@ -19,7 +19,7 @@ export class Arguments {
   }
 
   /** `id` is the parameter's own expression. */
-  parameter(definition: Definition, index: number, id: ExpressionId): Values {
+  parameter(definition: Definition, index: number, id: ExpressionId): ValueCell {
     const flow = this.#flow;
     const { scope, owner } = definition;
     const parameter = scope.parameters?.[index];
@@ -36,12 +36,12 @@ export class Arguments {
   }
 
   /** What one call passes for one parameter, spreads included. */
-  givenBy(call: Call, slot: Slot): Values {
+  givenBy(call: Call, slot: Slot): ValueCell {
     return this.#flow.cell((out) => this.#includeGiven(out, call, slot));
   }
 
   /** What is passed for a field to the constructor that `dataclass` or the like generates. */
-  forField(field: BoundVariable): Values {
+  forField(field: BoundVariable): ValueCell {
     const flow = this.#flow;
     const { home, name, annotation, values } = field;
     if (annotation === undefined || home.variable("__init__")) return flow.nothing;
@@ -63,7 +63,7 @@ export class Arguments {
     });
   }
 
-  #extraPositionals(definition: Definition, parameter: Parameter, index: number): Value {
+  #extraPositionals(definition: Definition, parameter: PythonParameter, index: number): Value {
     const items = this.#declared(definition, parameter, (out) =>
       this.#eachCall(out, definition, (there, call, skipped, isLikely) => {
         for (const id of call.positional.slice(Math.max(0, index - skipped))) {
@@ -72,7 +72,7 @@ export class Arguments {
         }
       }),
     );
-    const positions = new Map<Key, Values>();
+    const positions = new Map<Key, ValueCell>();
     const at = (key: Key) =>
       typeof key !== "number" || key < 0 || key > MAX_POSITION
         ? undefined
@@ -84,7 +84,7 @@ export class Arguments {
     return { kind: "container", type: "tuple", items, at };
   }
 
-  #extraKeywords(definition: Definition, parameter: Parameter, id: ExpressionId): Value {
+  #extraKeywords(definition: Definition, parameter: PythonParameter, id: ExpressionId): Value {
     const isNamed = (key: Key) => definition.scope.parameters?.some(({ name, kind }) => name === key && kind !== "**");
     return this.#flow.allocations.allocate(definition.unit, id, "dict", {
       keys: (out) => out.add(SCALAR_VALUE),
@@ -100,7 +100,7 @@ export class Arguments {
   }
 
   /** What the parameter's annotation says, and if that is not all, what `follow` finds. */
-  #declared({ unit }: Definition, { annotation }: Parameter, follow: (out: Values) => void): Values {
+  #declared({ unit }: Definition, { annotation }: PythonParameter, follow: (out: ValueCell) => void): ValueCell {
     const flow = this.#flow;
     if (annotation === undefined) return flow.cell(follow);
     return flow.cell((out) => {
@@ -109,7 +109,7 @@ export class Arguments {
     });
   }
 
-  #includePassed(out: Values, definition: Definition, slotAfter: (skipped: number) => Slot): void {
+  #includePassed(out: ValueCell, definition: Definition, slotAfter: (skipped: number) => Slot): void {
     this.#eachCall(out, definition, (there, call, skipped, isLikely) => {
       const slot = slotAfter(skipped);
       if (isLikely) there.arguments.#includeGiven(out, call, slot);
@@ -118,7 +118,7 @@ export class Arguments {
   }
 
   /** Takes an argument only if it is evident without following anything. */
-  #includeNamed(out: Values, { unit }: Call, id: ExpressionId): void {
+  #includeNamed(out: ValueCell, { unit }: Call, id: ExpressionId): void {
     const argument = unit.expression(id);
     const isSelf =
       argument.kind === "parameter" && argument.index === 0 && unit.definition(argument.scope).scope.receiver;
@@ -132,7 +132,7 @@ export class Arguments {
     out.include(this.#flow.of(unit, isEvident ? id : UNKNOWN));
   }
 
-  #includeGiven(out: Values, call: Call, slot: Slot): void {
+  #includeGiven(out: ValueCell, call: Call, slot: Slot): void {
     const flow = this.#flow;
     const { unit, positional, keywords = [] } = call;
     const { name, position } = slot;
@@ -156,7 +156,7 @@ export class Arguments {
 
   /** Tells `found` of each call that runs the function, and how many parameters its receiver fills. */
   #eachCall(
-    out: Values,
+    out: ValueCell,
     definition: Definition,
     found: (there: Flow, call: Call, skipped: number, isLikely: boolean) => void,
   ): void {
@@ -177,7 +177,7 @@ export class Arguments {
 
   /** Tells a listener what each call that might run a definition does run. False if there may be other calls. */
   #eachCallee(
-    out: Values,
+    out: ValueCell,
     definition: Definition,
     listenerFor: (there: Flow, call: Call) => (callee: Value) => void,
   ): boolean {
@@ -187,7 +187,15 @@ export class Arguments {
     if (isCut) out.add(CUT_VALUE);
     for (const calls of [direct, indirect]) {
       const there = flow.follow(out, calls.length);
-      if (there) for (const call of calls) there.of(call.unit, call.callee).each(listenerFor(there, call));
+      if (!there) continue;
+      for (const call of calls) {
+        const listener = listenerFor(there, call);
+        there.of(call.unit, call.callee).each((callee) => {
+          // A value that was cut off may be this function, if that is ever taken as a value.
+          if (callee === CUT_VALUE && calls === indirect && !isComplete) out.add(CUT_VALUE);
+          else listener(callee);
+        });
+      }
     }
     return isComplete;
   }

@@ -1,38 +1,46 @@
 // The values of `object.name`.
 import type { Flow } from "./flow.ts";
-import type { Members } from "./hierarchy.ts";
+import type { AttributeMembers } from "./hierarchy.ts";
 import { attributeOfLibrary } from "./library.ts";
 import { PairMap, TrackedPairMap } from "./pair-map.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
 import type { BoundVariable, Definition } from "./unit.ts";
-import { CUT_VALUE, isObject, type ObjectValue, SCALAR_VALUE, unknownFrom, type Value, type Values } from "./values.ts";
+import {
+  CUT_VALUE,
+  isObject,
+  type ObjectValue,
+  SCALAR_VALUE,
+  unknownFrom,
+  type Value,
+  type ValueCell,
+} from "./values.ts";
 
 /** Up to this many variables and fields of one attribute are followed at no cost. */
 const MAX_FREE_MEMBERS = 4;
 
 export class Attributes {
   readonly #flow: Flow;
-  readonly #cells: TrackedPairMap<Value, string, Values>;
-  readonly #assigned = new PairMap<Definition, string, Values>();
+  readonly #cells: TrackedPairMap<Value, string, ValueCell>;
+  readonly #assigned = new PairMap<Definition, string, ValueCell>();
 
   constructor(flow: Flow) {
     this.#flow = flow;
     this.#cells = new TrackedPairMap(flow.program.lookups);
   }
 
-  of(object: Value, name: string): Values {
+  of(object: Value, name: string): ValueCell {
     return this.#cells.get(object, name, () => this.#cellFor(object, name));
   }
 
   /** Undefined unless the value is of a class in the repository. */
-  membersOf(object: Value, name: string): Members | undefined {
+  membersOf(object: Value, name: string): AttributeMembers | undefined {
     const { hierarchy } = this.#flow;
     if (object.kind === "super") return hierarchy.membersAfter(object.definition, name);
     return isObject(object) ? hierarchy.members(object.definition, name, object.orSubclass) : undefined;
   }
 
   /** What code outside a class or module assigns to its attribute: `job.on_done = report`. */
-  assignedElsewhere(home: Definition, name: string): Values {
+  assignedElsewhere(home: Definition, name: string): ValueCell {
     return this.#assigned.get(home, name, () =>
       this.#flow.cell((out) => {
         const stores = this.#flow.program.attributeStores(home.unit, name);
@@ -71,7 +79,7 @@ export class Attributes {
     );
   }
 
-  #cellFor(object: Value, name: string): Values {
+  #cellFor(object: Value, name: string): ValueCell {
     const flow = this.#flow;
     switch (object.kind) {
       case "none":
@@ -101,7 +109,7 @@ export class Attributes {
     }
   }
 
-  #includeMembers(out: Values, object: Value, receiver: ObjectValue, name: string): void {
+  #includeMembers(out: ValueCell, object: Value, receiver: ObjectValue, name: string): void {
     const flow = this.#flow;
     const { definition, orSubclass } = receiver;
     if (name === "__class__") {
@@ -113,7 +121,7 @@ export class Attributes {
     const width = variables.length + fields.length;
     const there = width <= MAX_FREE_MEMBERS ? flow : flow.follow(out, width);
     if (!there) return;
-    for (const binding of variables) there.attributes.#includeVariable(out, binding, receiver);
+    for (const variable of variables) there.attributes.#includeVariable(out, variable, receiver);
     if (overrides?.owners.has("method")) out.add(flow.pool.overrides(overrides, receiver));
     if (overrides?.owners.has("constant")) out.add(SCALAR_VALUE);
     if (overrides) flow.results.includeOverridden(out, overrides, "getter", receiver);
@@ -137,14 +145,14 @@ export class Attributes {
   }
 
   /** Reading a class-level variable binds functions, and runs properties and descriptors. */
-  #includeVariable(out: Values, binding: BoundVariable, receiver: ObjectValue): void {
+  #includeVariable(out: ValueCell, variable: BoundVariable, receiver: ObjectValue): void {
     const { pool, results, hierarchy } = this.#flow;
-    const getters = this.accessorsOf(binding, 0);
+    const getters = this.accessorsOf(variable, 0);
     for (const getter of getters) results.includeReturned(out, pool.function(getter, receiver));
     if (getters.length > 0) return;
-    this.#flow.variable(binding).each((value) => {
+    this.#flow.variable(variable).each((value) => {
       if (value.kind === "function" && !value.receiver) {
-        const bound = this.#bind(value.definition, binding, receiver);
+        const bound = this.#bind(value.definition, variable, receiver);
         const { accessor } = value.definition.scope;
         if (!accessor) out.add(pool.function(value.definition, bound));
         else if (accessor === "getter") results.includeReturned(out, pool.function(value.definition, bound));
@@ -160,12 +168,12 @@ export class Attributes {
     });
   }
 
-  #bind(method: Definition, binding: BoundVariable, receiver: ObjectValue): ObjectValue | undefined {
+  #bind(method: Definition, variable: BoundVariable, receiver: ObjectValue): ObjectValue | undefined {
     if (method.scope.receiver === "class")
       return this.#flow.pool.object("class", receiver.definition, receiver.orSubclass);
     const isStatic = method.owner
       ? !method.scope.receiver && method.name !== "<lambda>"
-      : binding.annotation !== undefined;
+      : variable.annotation !== undefined;
     return receiver.kind === "instance" && !isStatic ? receiver : undefined;
   }
 }

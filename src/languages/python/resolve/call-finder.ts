@@ -1,11 +1,11 @@
 // The calls that could run a function or make an instance of a class, to judge by their text alone.
 import { unique } from "../../../support/collections.ts";
 import type { Call } from "./calls.ts";
-import type { Hierarchy } from "./hierarchy.ts";
+import type { ClassHierarchy } from "./hierarchy.ts";
 import { LOOKUP } from "./keys.ts";
 import type { Names } from "./names.ts";
 import { TrackedPairMap } from "./pair-map.ts";
-import type { NamedCalls, Program } from "./program.ts";
+import type { NamedCalls, PythonProgram } from "./program.ts";
 import { matcherOf } from "./reflection.ts";
 import { type Definition, decoratedForms, isReturned, type Unit } from "./unit.ts";
 
@@ -24,12 +24,12 @@ const NONE_FOUND: FoundCalls = { direct: [], indirect: [], isComplete: false, is
 const TOO_MANY: FoundCalls = { ...NONE_FOUND, isCut: true };
 
 export class CallFinder {
-  readonly #program: Program;
+  readonly #program: PythonProgram;
   readonly #names: Names;
-  readonly #hierarchy: Hierarchy;
+  readonly #hierarchy: ClassHierarchy;
   readonly #found: TrackedPairMap<number, Definition, FoundCalls>;
 
-  constructor(program: Program, names: Names, hierarchy: Hierarchy) {
+  constructor(program: PythonProgram, names: Names, hierarchy: ClassHierarchy) {
     this.#program = program;
     this.#names = names;
     this.#hierarchy = hierarchy;

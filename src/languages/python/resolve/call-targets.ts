@@ -4,11 +4,11 @@ import { functionCallTargets } from "./callbacks.ts";
 import { accepts, type Call, callAt } from "./calls.ts";
 import { constructionTargets, inheritedClassMethodTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
-import { guessedTargets, isData, needsGuess, type Wanted } from "./guesses.ts";
+import { guessedTargets, isData, needsGuess, type WantedMethod } from "./guesses.ts";
 import { SUMMARY } from "./keys.ts";
 import { libraryCallTargets } from "./protocols.ts";
 import { blindlyFetchedTargets, fetchedTargets } from "./reflection.ts";
-import { acrossValues, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "./targets.ts";
+import { acrossValues, asDispatch, type EdgeTarget, guessAt, methodTargets, targetsOf } from "./targets.ts";
 import { CUT_VALUE, type Value } from "./values.ts";
 
 export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
@@ -26,19 +26,43 @@ export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
   if (callee.kind === "attribute") {
     for (const object of flow.valuesOf(unit, callee.object))
       targets.push(...inheritedClassMethodTargets(flow, object, callee.name));
-    const wanted: Wanted = { role: "method", kind: "call", fits: (method) => accepts(method, call) };
+    const wanted: WantedMethod = { role: "method", kind: "call", fits: (method) => accepts(method, call) };
     if (needsGuess(flow, unit, callee)) targets.push(...guessedTargets(flow, unit, callee, wanted));
   }
   const fetched = callAt(unit, call.callee);
   return [...targets, ...fetchedTargets(flow, call), ...(fetched ? blindlyFetchedTargets(flow, fetched) : [])];
 }
 
-/** A callee that was cut off is any function that is taken as a value, unless it can only be a method. */
-function cutOffTargets(flow: Flow, { unit, callee }: Call): EdgeTarget[] {
+/** A callee that was cut off is what its name says, or else any function that is taken as a value. */
+function cutOffTargets(flow: Flow, call: Call): EdgeTarget[] {
+  const { unit, callee } = call;
+  const { pool, names, program } = flow;
+  const targets = names
+    .definitionsAt(unit, callee)
+    .flatMap((named) =>
+      named.scope.kind === "class"
+        ? constructionTargets(flow, pool.object("class", named, false))
+        : targetsOf([named], "call", "exact"),
+    );
+  const anyCallback = guessAt(SUMMARY.callbacks(unit.realm), "call");
   const read = unit.expression(callee);
-  const isMethod =
-    read.kind === "attribute" && flow.valuesOf(unit, read.object).includes(CUT_VALUE) && !isData(flow, read.name);
-  return isMethod ? [] : [{ slot: SUMMARY.callbacks(unit.realm), kind: "call", confidence: "guess" }];
+  if (read.kind !== "attribute") return [...targets, anyCallback];
+  const objects = flow.valuesOf(unit, read.object);
+  targets.push(...objects.flatMap((object) => methodTargets(flow, object, read.name, "call")));
+  // An object that was cut off may be a module. Its methods are guessed like any unknown object's.
+  const functions = SUMMARY.functions(unit.realm, read.name);
+  if (objects.includes(CUT_VALUE) && program.sources.summaries(functions).length > 0)
+    targets.push(guessAt(functions, "call"));
+  const mayHoldCallback =
+    isData(flow, read.name) || objects.some((object) => object.kind === "module" || holdsData(flow, object, read.name));
+  return mayHoldCallback ? [...targets, anyCallback] : targets;
+}
+
+/** Whether the attribute can be anything but a plain method: a property, an object, or a value that was cut off. */
+function holdsData(flow: Flow, object: Value, name: string): boolean {
+  const { variables = [], overrides } = flow.attributes.membersOf(object, name) ?? {};
+  const isPlain = (value: Value) => value.kind === "function" && !value.definition.scope.accessor;
+  return !!overrides?.owners.has("getter") || variables.some((one) => !flow.solve(flow.variable(one)).every(isPlain));
 }
 
 /** What the callee's name means here without any choice between values or overrides. */

@@ -4,7 +4,7 @@
 // callback, and enters the helper in a context in which the helper's calls of its parameters lead nowhere.
 // A search that starts inside the helper has no context, and reaches every callback.
 import type { CodeSymbol } from "../../resolver.ts";
-import type { ExpressionId, Site } from "../detail.ts";
+import type { ExpressionId, PythonSite } from "../detail.ts";
 import { type Call, mayFill, slotOf } from "./calls.ts";
 import type { Flow, Statics } from "./flow.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
@@ -66,7 +66,7 @@ export function withWrappersMarked(flow: Flow, targets: readonly EdgeTarget[]): 
 }
 
 /** The context, if there is one, in which the caller may already have the edges from this site. */
-export function contextCovering(caller: Definition, site: Site): string | undefined {
+export function contextCovering(caller: Definition, site: PythonSite): string | undefined {
   const call = caller.unit.expression(site.expression);
   if (site.kind !== "call" || call.kind !== "call") return undefined;
   if (isOwnParameter(caller, call.callee)) return ARGUMENTS_COVERED;
@@ -101,8 +101,8 @@ function isOwnParameter(user: Definition, id: ExpressionId): boolean {
 /** Whether the name is the first parameter of an enclosing function, which is how a decorator gets its function. */
 function isCapturedParameter(user: Definition, id: ExpressionId): boolean {
   const read = user.unit.expression(id);
-  const [binding] = read.kind === "name" ? user.lookUp(read.name) : [];
-  if (!binding || binding.home === user) return false;
-  const { parameters, receiver } = binding.home.scope;
-  return parameters?.[receiver ? 1 : 0]?.name === binding.name;
+  const [variable] = read.kind === "name" ? user.lookUp(read.name) : [];
+  if (!variable || variable.home === user) return false;
+  const { parameters, receiver } = variable.home.scope;
+  return parameters?.[receiver ? 1 : 0]?.name === variable.name;
 }

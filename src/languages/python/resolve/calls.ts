@@ -1,5 +1,5 @@
 // A call in its place, and how its arguments meet a function's parameters.
-import type { CallExpression, ExpressionId, Parameter } from "../detail.ts";
+import type { CallExpression, ExpressionId, PythonParameter } from "../detail.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 export interface Call extends CallExpression {
@@ -26,7 +26,7 @@ export interface Slot {
   readonly position?: number;
 }
 
-export function slotOf({ name, kind }: Parameter, position: number): Slot {
+export function slotOf({ name, kind }: PythonParameter, position: number): Slot {
   return kind ? { name } : { name, position };
 }
 
@@ -48,7 +48,7 @@ export function accepts({ scope }: Definition, call: Call): boolean {
   // A decorator can change the signature.
   if (scope.decorators && scope.receiver === "instance") return true;
   const skipped = scope.receiver ? 1 : 0;
-  const has = (kind: Parameter["kind"]) => parameters.some((parameter) => parameter.kind === kind);
+  const has = (kind: PythonParameter["kind"]) => parameters.some((parameter) => parameter.kind === kind);
   const room = parameters.filter(({ kind }) => !kind).length - skipped;
   if (call.positional.filter((id) => !isSpread(call, id)).length > room && !has("*")) return false;
   const isKnown = (keyword: string) => keyword === "**" || parameters.some(({ name }) => name === keyword);

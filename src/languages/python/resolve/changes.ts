@@ -4,22 +4,22 @@ import { type ChangedLookup, Lookups } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
 import type { ExpressionId, PythonDetail } from "../detail.ts";
 import type { Call } from "./calls.ts";
-import { Digests, type Numbering, partsOf } from "./digests.ts";
+import { ExpressionDigests, type Numbering, partsOf } from "./digests.ts";
 import { LOOKUP } from "./keys.ts";
 import { baseOf, parentOf, stemOf } from "./layout.ts";
-import { Program } from "./program.ts";
+import { PythonProgram } from "./program.ts";
 import { type BoundVariable, type Definition, symbolsOf } from "./unit.ts";
 import type { PlacedStore } from "./uses.ts";
 
 type Side = ChangedLookup["side"];
-type Programs = Readonly<Record<Side, Program>>;
+type Programs = Readonly<Record<Side, PythonProgram>>;
 
 export function* changedLookups(
   before: Sources<PythonDetail>,
   after: Sources<PythonDetail>,
   paths: readonly string[],
 ): Generator<ChangedLookup> {
-  const programs = { before: new Program(before, new Lookups()), after: new Program(after, new Lookups()) };
+  const programs = { before: new PythonProgram(before, new Lookups()), after: new PythonProgram(after, new Lookups()) };
   for (const path of paths) {
     const changed = [...changedModules(programs, path), ...changedContents(programs, path)];
     yield* changed;
@@ -46,7 +46,7 @@ function* changedContents(programs: Programs, path: string): Generator<ChangedLo
   const numbering: Numbering = new Map();
   const [before, after] = [programs.before, programs.after].map((program) => {
     const unit = program.unit(path);
-    return unit && new Contents(new Digests(unit, numbering));
+    return unit && new Contents(new ExpressionDigests(unit, numbering));
   });
   for (const key of new Set([...(after?.entries.keys() ?? []), ...(before?.entries.keys() ?? [])])) {
     const cause = firstDifference(before, after, key);
@@ -98,7 +98,7 @@ class Contents {
   readonly entries = new Map<string, Entry[]>();
   /** The names under which `Sources.declaring` finds the file, each with a line. */
   readonly declared = new Map<string, number>();
-  readonly digests: Digests;
+  readonly digests: ExpressionDigests;
   readonly #lines = lazy(() => {
     const lines = new Map<ExpressionId, number>();
     for (const { expression, line } of this.digests.unit.detail.sites.flat()) {
@@ -107,7 +107,7 @@ class Contents {
     return lines;
   });
 
-  constructor(digests: Digests) {
+  constructor(digests: ExpressionDigests) {
     this.digests = digests;
     const { path, sources, symbols, detail, definitions } = digests.unit;
     for (const key of sources.file(path)?.keys ?? []) this.declared.set(key, 1);

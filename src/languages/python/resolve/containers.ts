@@ -3,11 +3,19 @@
 import type { Flow } from "./flow.ts";
 import { PairMap } from "./pair-map.ts";
 import type { BoundVariable } from "./unit.ts";
-import { type Container, CUT_VALUE, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import {
+  type Container,
+  CUT_VALUE,
+  type Key,
+  SCALAR_VALUE,
+  UNKNOWN_VALUE,
+  type Value,
+  type ValueCell,
+} from "./values.ts";
 
 export class Containers {
   readonly #flow: Flow;
-  readonly #parts = new PairMap<string, Value, Values>();
+  readonly #parts = new PairMap<string, Value, ValueCell>();
   #knownStrings: Container | undefined;
   #knownCutList: Container | undefined;
 
@@ -27,21 +35,21 @@ export class Containers {
     return this.#knownCutList;
   }
 
-  listOf(items: Values): Container {
+  listOf(items: ValueCell): Container {
     return { kind: "container", type: "list", items };
   }
 
-  tupleOf(positions: readonly Values[]): Container {
+  tupleOf(positions: readonly ValueCell[]): Container {
     const items = this.#flow.union(() => positions);
     return { kind: "container", type: "tuple", items, at: (key) => positions.at(Number(key)) ?? this.#flow.nothing };
   }
 
   /** The elements of everything in `iterables`. */
-  elementsOf(iterables: Values): Values {
+  elementsOf(iterables: ValueCell): ValueCell {
     return this.#flow.cell((out) => iterables.each((iterable) => out.include(this.element(iterable))));
   }
 
-  element(value: Value): Values {
+  element(value: Value): ValueCell {
     if (value.kind === "container") return value.keys ?? value.items;
     return this.#part(value, "element", (out) => {
       if (value.kind !== "instance") return out.add(UNKNOWN_VALUE);
@@ -63,7 +71,7 @@ export class Containers {
     });
   }
 
-  item(value: Value, key: Key | undefined): Values {
+  item(value: Value, key: Key | undefined): ValueCell {
     if (value.kind === "container") return (key === undefined ? undefined : value.at?.(key)) ?? value.items;
     // `Stack[int]` is still the class, and `Color["RED"]` one of its instances.
     if (
@@ -81,19 +89,19 @@ export class Containers {
     });
   }
 
-  slice(value: Value): Values {
+  slice(value: Value): ValueCell {
     if (value.kind === "instance") return this.item(value, undefined);
     if (value.kind !== "container" || value.type !== "tuple") return this.#flow.just(value);
     return this.#part(value, "slice", (out) => out.add(this.listOf(value.items)));
   }
 
-  unpacked(value: Value, index: number): Values {
+  unpacked(value: Value, index: number): ValueCell {
     if (value.kind === "container" && value.type === "tuple") return this.item(value, index);
     const field = this.#tupleFields(value).at(index);
     return field ? this.#flow.variable(field) : this.element(value);
   }
 
-  entered(value: Value): Values {
+  entered(value: Value): ValueCell {
     // A generator is entered only once `contextmanager` has wrapped it, and then gives what it yields.
     if (value.kind === "container") return value.items;
     const method = ["__enter__", "__aenter__"].find(
@@ -103,7 +111,7 @@ export class Containers {
   }
 
   /** What calling a container's method gives, apart from any default among its arguments. */
-  resultOf(container: Container, method: string, key?: Key): Values {
+  resultOf(container: Container, method: string, key?: Key): ValueCell {
     if (/^(?:get|get_nowait|pop|popleft|setdefault|send)$/.test(method)) return this.item(container, key);
     if (/^(?:copy|union|intersection|difference)$/.test(method)) return this.#flow.just(container);
     return this.#part(container, method, (out) => {
@@ -116,12 +124,12 @@ export class Containers {
   }
 
   /** The values of a dictionary, or of the pairs that would make one. */
-  includeMapped(out: Values, source: Value, position: 0 | 1): void {
+  includeMapped(out: ValueCell, source: Value, position: 0 | 1): void {
     if (source.kind === "container" && source.keys) out.include(position === 0 ? source.keys : source.items);
     else this.element(source).each((pair) => out.include(this.unpacked(pair, position)));
   }
 
-  #part(value: Value, name: string, rule: (out: Values) => void): Values {
+  #part(value: Value, name: string, rule: (out: ValueCell) => void): ValueCell {
     if (value.kind === "scalar" || value.kind === "unknown") return this.#flow.just(value);
     return this.#parts.get(name, value, () => this.#flow.cell(value.kind === "none" ? () => {} : rule));
   }

@@ -2,14 +2,14 @@
 import { remembered } from "../../../support/collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
-import { type ContainerType, isAny, type Type, type TypeOption } from "./types.ts";
+import { type ContainerType, type DeclaredType, isAny, type TypeOption } from "./types.ts";
 import type { Definition, Unit } from "./unit.ts";
-import { CUT_VALUE, type Key, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Values } from "./values.ts";
+import { CUT_VALUE, type Key, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type ValueCell } from "./values.ts";
 
 /** What the type variables of one call stand for. */
-export type Substitution = (variable: string) => Values | undefined;
+export type Substitution = (variable: string) => ValueCell | undefined;
 
-export class Declarations {
+export class DeclaredValues {
   readonly #flow: Flow;
   /** By the type's text, so that the many `list[str]` of a repository are one value. */
   readonly #shared = new Map<string, Value>();
@@ -20,7 +20,7 @@ export class Declarations {
   }
 
   /** Adds what the annotation says, and tells whether that is all there is to know. */
-  settles(out: Values, unit: Unit, annotation: ExpressionId | undefined): boolean {
+  settles(out: ValueCell, unit: Unit, annotation: ExpressionId | undefined): boolean {
     if (annotation === undefined) return false;
     const type = this.#flow.types.of(unit, annotation);
     // `Any` says nothing, so only the flow can make the value unknown.
@@ -29,7 +29,7 @@ export class Declarations {
   }
 
   /** Takes in the values that flow to a declared place. An unknown one is known to have the declared type. */
-  constrained(out: Values, unit: Unit, annotation: ExpressionId | undefined): (value: Value) => void {
+  constrained(out: ValueCell, unit: Unit, annotation: ExpressionId | undefined): (value: Value) => void {
     const type = annotation === undefined ? undefined : this.#flow.types.of(unit, annotation);
     if (!type || isAny(type)) return (value) => out.add(value);
     return (value) => {
@@ -38,7 +38,7 @@ export class Declarations {
     };
   }
 
-  include(out: Values, type: Type, substitution?: Substitution): void {
+  include(out: ValueCell, type: DeclaredType, substitution?: Substitution): void {
     for (const option of type) {
       if (option.kind !== "variable") out.add(this.#valueOf(option, substitution));
       else {
@@ -87,7 +87,7 @@ export class Declarations {
     };
   }
 
-  #cellOf(type: Type, substitution?: Substitution): Values {
+  #cellOf(type: DeclaredType, substitution?: Substitution): ValueCell {
     return this.#flow.cell((out) => this.include(out, type, substitution));
   }
 
@@ -99,8 +99,8 @@ export class Declarations {
 }
 
 /** The type, with a mark wherever it does not say which code runs: `list[Callable]` holds values that were cut off. */
-function cutOff(type: Type): Type {
-  return type.flatMap((option): Type => {
+function cutOff(type: DeclaredType): DeclaredType {
+  return type.flatMap((option): DeclaredType => {
     if (option.kind === "variable") return cutOff(option.bound);
     if (option.kind === "any" || option.kind === "callable") return [{ kind: "cut" }];
     if (option.kind !== "container") return [option];
@@ -109,6 +109,6 @@ function cutOff(type: Type): Type {
   });
 }
 
-function withoutAny(option: TypeOption): Type {
+function withoutAny(option: TypeOption): DeclaredType {
   return option.kind === "any" ? [] : option.kind === "variable" ? option.bound.flatMap(withoutAny) : [option];
 }

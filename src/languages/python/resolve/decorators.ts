@@ -46,6 +46,6 @@ export function mountedTargets(flow: Flow, { unit, callee, positional }: Call): 
     const modules = flow.valuesOf(unit, read.object).filter((value) => value.kind === "module");
     return modules.flatMap(({ stem }) => flow.names.memberOf(stem, read.name));
   });
-  const members = [...flow.names.bindingsBehind(referents)].flatMap((binding) => registeredOn(flow, binding));
+  const members = [...flow.names.variablesBehind(referents)].flatMap((variable) => registeredOn(flow, variable));
   return targetsOf(members, "registration", "dispatch");
 }

@@ -1,13 +1,13 @@
 // Numbers a file's expressions so that two versions of it give equal numbers to equal code, wherever it stands.
 import { remembered } from "../../../support/collections.ts";
-import type { Expression, ExpressionId } from "../detail.ts";
+import type { ExpressionId, PythonExpression } from "../detail.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 /** Gives each text a number of its own. The versions that are compared must share one. */
 export type Numbering = Map<string, number>;
 
 /** A digest covers all that the resolver reads of an expression without a further look-up. */
-export class Digests {
+export class ExpressionDigests {
   readonly unit: Unit;
   readonly #numbering: Numbering;
   readonly #digests: number[] = [];
@@ -61,7 +61,7 @@ export class Digests {
   }
 
   /** What an expression says besides its parts. */
-  #ownText(expression: Expression, id: ExpressionId): string | number {
+  #ownText(expression: PythonExpression, id: ExpressionId): string | number {
     const { unit } = this;
     switch (expression.kind) {
       case "name": {
@@ -99,7 +99,7 @@ export class Digests {
   }
 }
 
-export function partsOf(expression: Expression): readonly ExpressionId[] {
+export function partsOf(expression: PythonExpression): readonly ExpressionId[] {
   switch (expression.kind) {
     case "definition":
       return expression.decorations ?? [];

@@ -1,8 +1,8 @@
 // Turns each site of a symbol into edges.
 import { compareText } from "../../../support/collections.ts";
 import type { Tracked } from "../../lookups.ts";
-import type { CodeSymbol, Confidence, Edge, Resolution, SlotEdge } from "../../resolver.ts";
-import type { Site } from "../detail.ts";
+import type { BudgetCut, CodeSymbol, Confidence, Edge, Resolution, SlotEdge } from "../../resolver.ts";
+import type { PythonSite } from "../detail.ts";
 import { callTargets } from "./call-targets.ts";
 import {
   asDecorating,
@@ -23,13 +23,15 @@ import { LOOKUP } from "./keys.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import { protocolTargets } from "./protocols.ts";
 import { accessTargets } from "./read-targets.ts";
+import { isComputedGetattr, matcherOf } from "./reflection.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
 import { type Definition, symbolsOf, type Unit } from "./unit.ts";
+import { CUT_VALUE } from "./values.ts";
 
 /** An initializer that depends on more variables than this is taken to be a table, which loses no edge. */
 const MAX_VARIABLES_SEARCHED = 64;
 
-type Position = Pick<Site, "line" | "startLine" | "endLine">;
+type Position = Pick<PythonSite, "line" | "startLine" | "endLine">;
 
 export class Edges {
   readonly #inference: Inference;
@@ -49,7 +51,8 @@ export class Edges {
     const runsOnImport = caller.kind === "file" || caller.kind === "class";
     const maker = definition?.scope.kind === "function" ? definition : undefined;
     let isContextual = false;
-    for (const site of unit.detail.sites[caller.index] ?? []) {
+    const sites = unit.detail.sites[caller.index] ?? [];
+    for (const site of sites) {
       const covering = maker && contextCovering(maker, site);
       for (const found of this.#targetsAt(unit, site)) {
         const target = maker ? asMadeIn(maker, context, found) : found;
@@ -64,7 +67,21 @@ export class Edges {
       }
     }
     if (definition) for (const target of this.#implied(definition)) add(target, { line: caller.line });
-    return { edges: inFixedOrder(edges), isContextual };
+    return { edges: inFixedOrder(edges), isContextual, cuts: sites.flatMap((site) => this.#cutAt(unit, site) ?? []) };
+  }
+
+  /** No guess can stand for an attribute of which neither the name nor the object is known. */
+  #cutAt(unit: Unit, { kind, expression, line }: PythonSite): BudgetCut | undefined {
+    const call = kind === "call" ? callAt(unit, expression) : undefined;
+    if (!call || !isComputedGetattr(call) || !matcherOf(this.#inference.names, call)) return undefined;
+    const isCut = this.#inference.ask((flow) => flow.valuesOf(unit, call.positional[0] ?? 0).includes(CUT_VALUE));
+    return isCut
+      ? {
+          line,
+          message:
+            "The object of this getattr was not followed to its classes, which lie past the budget of value flow.",
+        }
+      : undefined;
   }
 
   /** What runs for a test, and what a group of commands or a `singledispatch` function passes its calls on to. */
@@ -76,7 +93,7 @@ export class Edges {
     ];
   }
 
-  #targetsAt(unit: Unit, site: Site): readonly EdgeTarget[] {
+  #targetsAt(unit: Unit, site: PythonSite): readonly EdgeTarget[] {
     const find = () => this.#inference.ask((flow) => withWrappersMarked(flow, this.#findTargets(flow, unit, site)));
     const targets =
       this.#recent?.unit === unit ? this.#recent.targets.get(site.method ?? site.kind, site.expression, find) : find();
@@ -85,7 +102,7 @@ export class Edges {
       : targets;
   }
 
-  #findTargets(flow: Flow, unit: Unit, { kind, expression, method = "" }: Site): readonly EdgeTarget[] {
+  #findTargets(flow: Flow, unit: Unit, { kind, expression, method = "" }: PythonSite): readonly EdgeTarget[] {
     const call = callAt(unit, expression);
     switch (kind) {
       case "call":
@@ -104,8 +121,8 @@ export class Edges {
       case "definition": {
         const defined = unit.expression(expression);
         if (defined.kind === "definition") return classDefinitionTargets(flow, unit.definition(defined.scope));
-        const binding = defined.kind === "name" ? unit.definition(defined.scope).variable(defined.name) : undefined;
-        return (binding ? symbolsOf(binding) : []).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
+        const variable = defined.kind === "name" ? unit.definition(defined.scope).variable(defined.name) : undefined;
+        return (variable ? symbolsOf(variable) : []).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
       }
       default:
         return accessTargets(flow, unit, expression, kind);

@@ -7,28 +7,28 @@
 import { remembered } from "../../../support/collections.ts";
 import type { ExpressionId } from "../detail.ts";
 import { Allocations } from "./allocations.ts";
-import { Arguments } from "./arguments.ts";
+import { ParameterValues } from "./arguments.ts";
 import { Attributes } from "./attributes.ts";
 import type { CallFinder } from "./call-finder.ts";
 import { placed } from "./calls.ts";
 import { Cell, Solver } from "./cells.ts";
 import { Containers } from "./containers.ts";
-import { Declarations } from "./declarations.ts";
-import type { Hierarchy } from "./hierarchy.ts";
+import { DeclaredValues } from "./declarations.ts";
+import type { ClassHierarchy } from "./hierarchy.ts";
 import type { Names, Referent } from "./names.ts";
 import { TrackedPairMap } from "./pair-map.ts";
-import { MAX_USES, type Program } from "./program.ts";
+import { MAX_USES, type PythonProgram } from "./program.ts";
 import { Results } from "./results.ts";
 import type { EdgeTarget } from "./targets.ts";
 import type { Types } from "./types.ts";
 import type { BoundVariable, Definition, Unit } from "./unit.ts";
-import { CUT_VALUE, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, ValuePool, type Values } from "./values.ts";
+import { CUT_VALUE, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type ValueCell, ValuePool } from "./values.ts";
 
 /** The layers below value flow. */
 export interface Statics {
-  readonly program: Program;
+  readonly program: PythonProgram;
   readonly names: Names;
-  readonly hierarchy: Hierarchy;
+  readonly hierarchy: ClassHierarchy;
   readonly types: Types;
   readonly callers: CallFinder;
 }
@@ -42,27 +42,27 @@ const CAPACITY = { exact: 256, bounded: 16 };
 
 /** The rules are spread over the parts below, which reach each other through this object. */
 export class Flow implements Statics {
-  readonly program: Program;
+  readonly program: PythonProgram;
   readonly names: Names;
-  readonly hierarchy: Hierarchy;
+  readonly hierarchy: ClassHierarchy;
   readonly types: Types;
   readonly callers: CallFinder;
   readonly pool: ValuePool;
-  readonly nothing: Values;
+  readonly nothing: ValueCell;
   readonly allocations: Allocations;
-  readonly arguments: Arguments;
+  readonly arguments: ParameterValues;
   readonly attributes: Attributes;
   readonly containers: Containers;
-  readonly declarations: Declarations;
+  readonly declarations: DeclaredValues;
   readonly results: Results;
   /** Where each use of a value leads, because many sites use the same value in the same way. */
   readonly targets: TrackedPairMap<Value, string, readonly EdgeTarget[]>;
   readonly #solver: Solver<Value>;
   /** The flows with smaller budgets, by budget. Undefined in the exact flow. */
   readonly #poorer: readonly Flow[] | undefined;
-  readonly #expressions: TrackedPairMap<Unit, ExpressionId, Values>;
-  readonly #variables = new Map<BoundVariable, Values>();
-  readonly #constants = new Map<Value, Values>();
+  readonly #expressions: TrackedPairMap<Unit, ExpressionId, ValueCell>;
+  readonly #variables = new Map<BoundVariable, ValueCell>();
+  readonly #constants = new Map<Value, ValueCell>();
 
   static exact(statics: Statics): Flow {
     return new Flow(statics, new Solver(statics.program.lookups, CAPACITY.exact), new ValuePool(), undefined);
@@ -89,10 +89,10 @@ export class Flow implements Statics {
     this.targets = new TrackedPairMap(solver.lookups);
     this.nothing = this.cell(() => {});
     this.allocations = new Allocations(this);
-    this.arguments = new Arguments(this);
+    this.arguments = new ParameterValues(this);
     this.attributes = new Attributes(this);
     this.containers = new Containers(this);
-    this.declarations = new Declarations(this);
+    this.declarations = new DeclaredValues(this);
     this.results = new Results(this);
   }
 
@@ -115,7 +115,7 @@ export class Flow implements Statics {
   }
 
   /** The same for a rule, whose cell is told when the budget is spent. */
-  follow(out: Values, width: number): Flow | undefined {
+  follow(out: ValueCell, width: number): Flow | undefined {
     const flow = this.beyond(width);
     if (!flow && width > 0) out.add(CUT_VALUE);
     return flow;
@@ -126,44 +126,44 @@ export class Flow implements Statics {
     return this.solve(this.of(unit, id));
   }
 
-  solve(values: Values): readonly Value[] {
+  solve(values: ValueCell): readonly Value[] {
     return this.#solver.solve(values);
   }
 
-  cell(rule: (out: Values) => void): Values {
+  cell(rule: (out: ValueCell) => void): ValueCell {
     return new Cell(this.#solver, this.#poorer?.length ?? 0, rule);
   }
 
-  union(parts: () => readonly Values[]): Values {
+  union(parts: () => readonly ValueCell[]): ValueCell {
     return this.cell((out) => {
       for (const part of parts()) out.include(part);
     });
   }
 
-  just(value: Value): Values {
+  just(value: Value): ValueCell {
     return remembered(this.#constants, value, () => this.cell((out) => out.add(value)));
   }
 
-  of(unit: Unit, id: ExpressionId): Values {
+  of(unit: Unit, id: ExpressionId): ValueCell {
     return this.#expressions.get(unit, id, () => this.#cellFor(unit, id));
   }
 
-  variable(binding: BoundVariable): Values {
-    return remembered(this.#variables, binding, () =>
+  variable(variable: BoundVariable): ValueCell {
+    return remembered(this.#variables, variable, () =>
       this.cell((out) => {
-        const { unit } = binding.home;
-        if (this.declarations.settles(out, unit, binding.annotation)) return;
-        const assigned = this.declarations.constrained(out, unit, binding.annotation);
-        for (const value of binding.values) this.of(unit, value).each(assigned);
-        if (binding.symbols) this.attributes.assignedElsewhere(binding.home, binding.name).each(assigned);
-        if (binding.symbols && binding.home.scope.kind === "class") this.arguments.forField(binding).each(assigned);
+        const { unit } = variable.home;
+        if (this.declarations.settles(out, unit, variable.annotation)) return;
+        const assigned = this.declarations.constrained(out, unit, variable.annotation);
+        for (const value of variable.values) this.of(unit, value).each(assigned);
+        if (variable.symbols) this.attributes.assignedElsewhere(variable.home, variable.name).each(assigned);
+        if (variable.symbols && variable.home.scope.kind === "class") this.arguments.forField(variable).each(assigned);
       }),
     );
   }
 
-  ofReferents(referents: readonly Referent[]): Values {
+  ofReferents(referents: readonly Referent[]): ValueCell {
     const cells = referents.map((referent) => {
-      if (referent.kind === "binding") return this.variable(referent.binding);
+      if (referent.kind === "variable") return this.variable(referent.variable);
       return this.just(
         referent.kind === "module" ? this.pool.module(referent.stem) : this.pool.library("named", referent.name),
       );
@@ -172,10 +172,10 @@ export class Flow implements Statics {
   }
 
   /** Looks at no other expression until the cell is needed, so that long chains take no stack. */
-  #cellFor(unit: Unit, id: ExpressionId): Values {
+  #cellFor(unit: Unit, id: ExpressionId): ValueCell {
     const expression = unit.expression(id);
     const { containers } = this;
-    const through = (object: ExpressionId, step: (value: Value) => Values) =>
+    const through = (object: ExpressionId, step: (value: Value) => ValueCell) =>
       this.cell((out) => this.of(unit, object).each((value) => out.include(step(value))));
     switch (expression.kind) {
       case "unknown":
@@ -232,14 +232,14 @@ export class Flow implements Statics {
   }
 
   /** A decorated function is taken to be both itself and whatever of the repository's its decorators return. */
-  #ofDefinition(definition: Definition, decorations: readonly ExpressionId[]): Values {
+  #ofDefinition(definition: Definition, decorations: readonly ExpressionId[]): ValueCell {
     if (definition.scope.kind === "class") return this.just(this.pool.object("class", definition, false));
     return this.cell((out) => {
       out.add(this.pool.function(definition));
       for (const decoration of decorations) {
         this.of(definition.unit, decoration).each((result) => {
-          if (result.kind === "instance" || (result.kind === "function" && isReplacement(result.definition)))
-            out.add(result);
+          const isWrapper = result.kind === "function" ? isReplacement(result.definition) : result.kind === "instance";
+          if (isWrapper || result === CUT_VALUE) out.add(result);
         });
       }
     });

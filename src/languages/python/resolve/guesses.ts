@@ -2,10 +2,10 @@
 import type { EdgeKind } from "../../resolver.ts";
 import { type AttributeExpression, type ExpressionId, FACT_KEY } from "../detail.ts";
 import type { Flow } from "./flow.ts";
-import { type Hierarchy, hasAny, unsharedMethods } from "./hierarchy.ts";
+import { type ClassHierarchy, hasAny, unsharedMethods } from "./hierarchy.ts";
 import { type MethodRole, SUMMARY } from "./keys.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
-import { type EdgeTarget, targetsOf } from "./targets.ts";
+import { type EdgeTarget, guessAt, targetsOf } from "./targets.ts";
 import type { Definition, Unit } from "./unit.ts";
 import { CUT_VALUE } from "./values.ts";
 
@@ -16,13 +16,13 @@ const MAX_UNRELATED = 3;
 const MAX_COMPARED = { small: 32, large: 4 };
 
 /** What is wanted of a method. */
-export interface Wanted {
+export interface WantedMethod {
   readonly role: MethodRole;
   readonly kind: EdgeKind;
   readonly fits?: (method: Definition) => boolean;
 }
 
-export function guessedTargets(flow: Flow, unit: Unit, read: AttributeExpression, wanted: Wanted): EdgeTarget[] {
+export function guessedTargets(flow: Flow, unit: Unit, read: AttributeExpression, wanted: WantedMethod): EdgeTarget[] {
   const { object, name } = read;
   const { role, kind, fits } = wanted;
   const most = MAX_COMPARED[flow.program.isLarge ? "large" : "small"];
@@ -47,7 +47,7 @@ export function guessedTargets(flow: Flow, unit: Unit, read: AttributeExpression
 
 export function everyMethodNamed(viewer: Unit, role: MethodRole, name: string, kind: EdgeKind): EdgeTarget[] {
   return [
-    { slot: SUMMARY.methods(viewer.realm, role, name), kind, confidence: "guess" },
+    guessAt(SUMMARY.methods(viewer.realm, role, name), kind),
     ...targetsOf(unsharedMethods(viewer, role, name), kind, "guess"),
   ];
 }
@@ -70,7 +70,7 @@ export function needsGuess(flow: Flow, unit: Unit, { object, name }: AttributeEx
 }
 
 /** Whether the file defines or imports the method's class, or calls the object after it: `cache` for `FileCache`. */
-function hasReason(hierarchy: Hierarchy, unit: Unit, object: ExpressionId, { owner }: Definition): boolean {
+function hasReason(hierarchy: ClassHierarchy, unit: Unit, object: ExpressionId, { owner }: Definition): boolean {
   const written = unit.expression(object);
   const label =
     written.kind === "parameter"
@@ -86,7 +86,7 @@ function hasReason(hierarchy: Hierarchy, unit: Unit, object: ExpressionId, { own
 }
 
 /** `known` is the attribute by which the class was found. */
-function offersAll(hierarchy: Hierarchy, owner: Definition, names: readonly string[], known: string): boolean {
+function offersAll(hierarchy: ClassHierarchy, owner: Definition, names: readonly string[], known: string): boolean {
   const offers = (name: string) =>
     name === known ||
     name.startsWith("__") ||

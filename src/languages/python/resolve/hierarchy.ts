@@ -4,12 +4,12 @@ import type { Tracked } from "../../lookups.ts";
 import { LOOKUP, type MethodRole, SUMMARY } from "./keys.ts";
 import { firstIn, type Lineage } from "./lineage.ts";
 import { TrackedPairMap } from "./pair-map.ts";
-import type { Program } from "./program.ts";
+import type { PythonProgram } from "./program.ts";
 import { type MixinSummary, type OverrideRole, type OverrideSummary, roleOf } from "./summaries.ts";
 import type { BoundVariable, Definition, Unit } from "./unit.ts";
 
 /** What an attribute of a class or of its instances can be. */
-export interface Members {
+export interface AttributeMembers {
   /** The class-level variable that the class itself finds. */
   readonly inherited: BoundVariable | undefined;
   /** That one, and those that subclasses find instead, unless they are in `overrides`. */
@@ -29,16 +29,16 @@ export interface Overrides {
 
 const MAX_LISTED_OVERRIDES = { small: 32, large: 3 };
 
-export class Hierarchy {
-  readonly #program: Program;
+export class ClassHierarchy {
+  readonly #program: PythonProgram;
   readonly #lineages = new Map<Definition, Tracked<Lineage>>();
   readonly #families = new Map<Definition, Tracked<readonly Definition[]>>();
   readonly #mixins = new Map<Definition, Tracked<Mixins>>();
-  readonly #ownMembers: TrackedPairMap<Definition, string, Members>;
-  readonly #familyMembers: TrackedPairMap<Definition, string, Members>;
-  readonly #laterMembers: TrackedPairMap<Definition, string, Members>;
+  readonly #ownMembers: TrackedPairMap<Definition, string, AttributeMembers>;
+  readonly #familyMembers: TrackedPairMap<Definition, string, AttributeMembers>;
+  readonly #laterMembers: TrackedPairMap<Definition, string, AttributeMembers>;
 
-  constructor(program: Program) {
+  constructor(program: PythonProgram) {
     this.#program = program;
     this.#ownMembers = new TrackedPairMap(program.lookups);
     this.#familyMembers = new TrackedPairMap(program.lookups);
@@ -72,7 +72,7 @@ export class Hierarchy {
     return this.#program.lookups.memo(this.#families, root, () => [root, ...this.#under(SUMMARY.subclasses(root.id))]);
   }
 
-  members(definition: Definition, name: string, orSubclass: boolean): Members {
+  members(definition: Definition, name: string, orSubclass: boolean): AttributeMembers {
     // Name mangling keeps `__name` from being overridden.
     if (orSubclass && !(name.startsWith("__") && !name.endsWith("_")))
       return this.#familyMembers.get(definition, name, () => this.#membersInFamily(definition, name));
@@ -85,7 +85,7 @@ export class Hierarchy {
   }
 
   /** What `super().name` finds in a method of `definition`. A subclass may put a sibling next in line. */
-  membersAfter(definition: Definition, name: string): Members {
+  membersAfter(definition: Definition, name: string): AttributeMembers {
     return this.#laterMembers.get(definition, name, () => {
       const found = [this.order(definition).slice(1), ...this.#mixinsOf(definition).continuations].map((order) =>
         firstIn(order, name),
@@ -107,7 +107,7 @@ export class Hierarchy {
     return [...rows.flatMap(({ symbol }) => this.#program.definitionOf(symbol) ?? []), ...unshared];
   }
 
-  #membersInFamily(root: Definition, name: string): Members {
+  #membersInFamily(root: Definition, name: string): AttributeMembers {
     const { sources } = this.#program;
     const own = this.members(root, name, false);
     const slot = SUMMARY.overrides(root.id, name);
@@ -188,6 +188,6 @@ export function unsharedMethods(unit: Unit, role: MethodRole, name: string): Def
   return unit.isShared ? [] : unit.definitionsNamed(name).filter((method) => roleOf(method) === role);
 }
 
-export function hasAny(members: Members | undefined): boolean {
+export function hasAny(members: AttributeMembers | undefined): boolean {
   return members !== undefined && (members.variables.length + members.fields.length > 0 || !!members.overrides);
 }

@@ -20,13 +20,13 @@ export function importTargets(statics: Statics, unit: Unit, id: ExpressionId): E
 
 /** Offering a class offers its public methods. */
 export function exportTargets({ names }: Statics, referents: readonly Referent[]): EdgeTarget[] {
-  const bindings = [...names.bindingsBehind(referents)];
-  const definitions = bindings.flatMap(definitionsIn);
+  const variables = [...names.variablesBehind(referents)];
+  const definitions = variables.flatMap(definitionsIn);
   const methods = definitions
     .flatMap((definition) => (definition.scope.kind === "class" ? definition.variables : []))
     .flatMap(definitionsIn)
     .filter(({ symbol }) => !symbol.visibility);
-  const symbols = [...bindings.flatMap(symbolsOf), ...[...definitions, ...methods].map(({ symbol }) => symbol)];
+  const symbols = [...variables.flatMap(symbolsOf), ...[...definitions, ...methods].map(({ symbol }) => symbol)];
   return symbols.map((callee) => ({ callee, kind: "export", confidence: "exact" }));
 }
 

@@ -3,25 +3,25 @@ import { lazy } from "../../../support/collections.ts";
 import { CallFinder } from "./call-finder.ts";
 import { Overflow } from "./cells.ts";
 import { Flow, type Statics } from "./flow.ts";
-import { Hierarchy } from "./hierarchy.ts";
+import { ClassHierarchy } from "./hierarchy.ts";
 import { LOOKUP } from "./keys.ts";
 import { Names } from "./names.ts";
-import type { Program } from "./program.ts";
+import type { PythonProgram } from "./program.ts";
 import { Types } from "./types.ts";
 
 export class Inference implements Statics {
-  readonly program: Program;
+  readonly program: PythonProgram;
   readonly names: Names;
-  readonly hierarchy: Hierarchy;
+  readonly hierarchy: ClassHierarchy;
   readonly types: Types;
   readonly callers: CallFinder;
   readonly #exact = lazy(() => Flow.exact(this));
   readonly #bounded = lazy(() => Flow.bounded(this));
 
-  constructor(program: Program) {
+  constructor(program: PythonProgram) {
     this.program = program;
     this.names = new Names(program);
-    this.hierarchy = new Hierarchy(program);
+    this.hierarchy = new ClassHierarchy(program);
     this.types = new Types(this.names, this.hierarchy, program.lookups);
     this.callers = new CallFinder(program, this.names, this.hierarchy);
   }

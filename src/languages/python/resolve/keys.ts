@@ -65,6 +65,8 @@ export const SUMMARY = {
   fixtures: (scope: string) => `fixtures ${scope}`,
   /** A slot: all methods of this name that a realm sees. */
   methods: (realm: Realm, role: MethodRole, name: string) => `${role}s ${realm} ${name}`,
+  /** A slot: the same for the functions of modules. */
+  functions: (realm: Realm, name: string) => `functions ${realm} ${name}`,
   /** A slot: all functions that a realm sees and that are taken as values anywhere. */
   callbacks: (realm: Realm) => `callbacks ${realm}`,
 };

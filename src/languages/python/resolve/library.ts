@@ -14,8 +14,8 @@ import {
   UNKNOWN_VALUE,
   unknownFrom,
   type Value,
+  type ValueCell,
   type ValuePool,
-  type Values,
 } from "./values.ts";
 
 /** Stands for all of the standard library, or all other libraries, where the exact name no longer matters. */
@@ -28,7 +28,7 @@ export function attributeOfLibrary(pool: ValuePool, name: string): Value {
   return HOLDER.test(name) ? UNKNOWN_VALUE : pool.library("member", isStandard(name) ? STANDARD : THIRD_PARTY);
 }
 
-export function includeLibraryCall(flow: Flow, out: Values, callee: LibraryValue, call: Call): void {
+export function includeLibraryCall(flow: Flow, out: ValueCell, callee: LibraryValue, call: Call): void {
   const { form, name } = callee;
   const spelled = call.unit.spelling(call.callee);
   const model = MODELS.get(form === "named" ? name : form === "member" ? `.${spelled}` : `${name}()`);
@@ -54,9 +54,9 @@ const FETCHERS = words(`get get_nowait pop popleft result run run_until_complete
 
 interface LibraryCall {
   readonly flow: Flow;
-  readonly out: Values;
+  readonly out: ValueCell;
   readonly call: Call;
-  argument(index: number): Values;
+  argument(index: number): ValueCell;
 }
 
 type Model = (context: LibraryCall) => void;
@@ -96,14 +96,14 @@ const MODELS = new Map<string, Model>(
 );
 
 function collect({ flow, out, call }: LibraryCall, sources: readonly ExpressionId[]): void {
-  const fill = (items: Values) => {
+  const fill = (items: ValueCell) => {
     for (const source of sources) items.include(flow.containers.elementsOf(flow.of(call.unit, source)));
   };
   out.add(flow.allocations.allocate(call.unit, call.id, "list", { items: fill }));
 }
 
 function makeDictionary({ flow, out, call, argument }: LibraryCall): void {
-  const fill = (part: Values, position: 0 | 1, key?: Key) => {
+  const fill = (part: ValueCell, position: 0 | 1, key?: Key) => {
     if (call.positional.length > 0) {
       argument(0).each((source) => {
         if (key !== undefined && source.kind === "container" && source.keys)
@@ -137,7 +137,7 @@ function makeField({ flow, out, call }: LibraryCall): void {
 }
 
 /** What library code gets by calling a factory. With `call`, a builtin container counts as created there. */
-function includeMade(flow: Flow, out: Values, factories: Values, call?: Call): void {
+function includeMade(flow: Flow, out: ValueCell, factories: ValueCell, call?: Call): void {
   factories.each((factory) => {
     const type = factory.kind === "library" ? /^builtins\.(list|set|dict)$/.exec(factory.name)?.[1] : undefined;
     if (factory.kind === "class") out.add(flow.pool.object("instance", factory.definition, factory.orSubclass));
@@ -174,7 +174,7 @@ function zip({ flow, out, call }: LibraryCall): void {
   out.add(isSpread ? flow.containers.listOf(flow.just(flow.containers.listOf(only))) : rowsOf(flow, columns));
 }
 
-function rowsOf(flow: Flow, columns: readonly Values[]): Value {
+function rowsOf(flow: Flow, columns: readonly ValueCell[]): Value {
   return flow.containers.listOf(flow.just(flow.containers.tupleOf(columns)));
 }
 

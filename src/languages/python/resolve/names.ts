@@ -3,20 +3,20 @@
 import type { ExpressionId, Import } from "../detail.ts";
 import { parentOf, type Stem } from "./layout.ts";
 import { TrackedPairMap } from "./pair-map.ts";
-import type { Program } from "./program.ts";
+import type { PythonProgram } from "./program.ts";
 import { isBuiltin } from "./standard-library.ts";
 import type { BoundVariable, Definition, Unit } from "./unit.ts";
 
 /** Where one step of a look-up leads. */
 export type Referent =
-  | { readonly kind: "binding"; readonly binding: BoundVariable }
+  | { readonly kind: "variable"; readonly variable: BoundVariable }
   | { readonly kind: "module"; readonly stem: Stem }
   /** Something outside the repository, by its dotted name: `os.path.join`, `builtins.len`. */
   | { readonly kind: "library"; readonly name: string };
 
 /** Where all the steps end. */
 export type Denotation =
-  | Exclude<Referent, { kind: "binding" }>
+  | Exclude<Referent, { kind: "variable" }>
   | { readonly kind: "definition"; readonly definition: Definition }
   /** Any expression that is not an alias of something else. */
   | { readonly kind: "computed"; readonly unit: Unit; readonly id: ExpressionId };
@@ -25,11 +25,11 @@ export type Denotation =
 const MAX_ATTRIBUTES = 64;
 
 export class Names {
-  readonly #program: Program;
+  readonly #program: PythonProgram;
   readonly #denotations: TrackedPairMap<Unit, ExpressionId, readonly Denotation[]>;
   readonly #members: TrackedPairMap<Stem, string, readonly Referent[]>;
 
-  constructor(program: Program) {
+  constructor(program: PythonProgram) {
     this.#program = program;
     this.#denotations = new TrackedPairMap(program.lookups);
     this.#members = new TrackedPairMap(program.lookups);
@@ -59,9 +59,9 @@ export class Names {
   }
 
   lookUp(place: Definition, name: string): readonly Referent[] {
-    const bindings = place.lookUp(name).flatMap(({ home }) => home.variable(name) ?? []);
-    const found = bindings.map((binding): Referent => ({ kind: "binding", binding }));
-    if (bindings.some(({ home }) => home.scope.kind !== "class")) return found;
+    const variables = place.lookUp(name).flatMap(({ home }) => home.variable(name) ?? []);
+    const found = variables.map((variable): Referent => ({ kind: "variable", variable }));
+    if (variables.some(({ home }) => home.scope.kind !== "class")) return found;
     found.push(...this.#starImported(place.unit, name));
     if (found.length > 0) return found;
     if (isBuiltin(name)) return [{ kind: "library", name: `builtins.${name}` }];
@@ -75,23 +75,27 @@ export class Names {
     return this.#members.get(stem, name, () => {
       const { layout } = this.#program;
       const unit = this.#program.unit(layout.fileOf(stem));
-      const binding = unit?.module.variable(name);
+      const variable = unit?.module.variable(name);
       const submodule = layout.submodule(stem, name);
-      const found: Referent[] = binding ? [{ kind: "binding", binding }] : unit ? this.#starImported(unit, name) : [];
+      const found: Referent[] = variable
+        ? [{ kind: "variable", variable }]
+        : unit
+          ? this.#starImported(unit, name)
+          : [];
       return submodule === undefined ? found : [...found, { kind: "module", stem: submodule }];
     });
   }
 
   /** The variables behind some referents, through any number of re-exports. */
-  bindingsBehind(referents: readonly Referent[]): Set<BoundVariable> {
-    const bindings = new Set(referents.flatMap((referent) => (referent.kind === "binding" ? referent.binding : [])));
-    for (const { home, values } of bindings) {
+  variablesBehind(referents: readonly Referent[]): Set<BoundVariable> {
+    const variables = new Set(referents.flatMap((referent) => (referent.kind === "variable" ? referent.variable : [])));
+    for (const { home, values } of variables) {
       for (const id of values) {
         if (home.unit.expression(id).kind !== "import") continue;
-        for (const next of this.referents(home.unit, id)) if (next.kind === "binding") bindings.add(next.binding);
+        for (const next of this.referents(home.unit, id)) if (next.kind === "variable") variables.add(next.variable);
       }
     }
-    return bindings;
+    return variables;
   }
 
   /** The repository files whose top level an import runs. */
@@ -132,9 +136,9 @@ export class Names {
         const stem = this.#program.layout.locate(unit.path, imported);
         const source = stem === undefined ? undefined : this.#program.unit(this.#program.layout.fileOf(stem));
         if (stem === undefined || !source || !(source.exported?.includes(name) ?? !name.startsWith("_"))) continue;
-        const binding = source.module.variable(name);
+        const variable = source.module.variable(name);
         const submodule = this.#program.layout.submodule(stem, name);
-        if (binding) found.push({ kind: "binding", binding });
+        if (variable) found.push({ kind: "variable", variable });
         else if (submodule !== undefined) found.push({ kind: "module", stem: submodule });
         else reached.add(source);
       }
@@ -148,10 +152,10 @@ export class Names {
     const seen = new Set<BoundVariable>();
     const pending: [Unit, ExpressionId][] = [[start, startId]];
     const reach = (referent: Referent) => {
-      if (referent.kind !== "binding") found.push(referent);
-      else if (!seen.has(referent.binding)) {
-        seen.add(referent.binding);
-        for (const value of referent.binding.values) pending.push([referent.binding.home.unit, value]);
+      if (referent.kind !== "variable") found.push(referent);
+      else if (!seen.has(referent.variable)) {
+        seen.add(referent.variable);
+        for (const value of referent.variable.values) pending.push([referent.variable.home.unit, value]);
       }
     };
     for (const [unit, id] of pending) {
@@ -180,7 +184,7 @@ export class Names {
     if (object.kind === "library") return [{ kind: "library", name: `${object.name}.${name}` }];
     if (object.kind === "module") return this.memberOf(object.stem, name);
     const isClass = object.kind === "definition" && object.definition.scope.kind === "class";
-    const binding = isClass ? object.definition.variable(name) : undefined;
-    return binding ? [{ kind: "binding", binding }] : [];
+    const variable = isClass ? object.definition.variable(name) : undefined;
+    return variable ? [{ kind: "variable", variable }] : [];
   }
 }

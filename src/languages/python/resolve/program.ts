@@ -22,7 +22,7 @@ export interface NamedCalls {
   readonly handedOnIn: readonly Unit[];
 }
 
-export class Program {
+export class PythonProgram {
   readonly sources: Sources<PythonDetail>;
   readonly lookups: Lookups;
   readonly #units = new Map<string, Unit | undefined>();

@@ -1,17 +1,18 @@
 // Where reading or writing a name or an attribute leads: to an initializer, an accessor, or a function taken as a value.
 import type { EdgeKind } from "../../resolver.ts";
-import type { AttributeExpression, ExpressionId, Scope, SiteKind } from "../detail.ts";
+import type { AttributeExpression, ExpressionId, PythonScope, SiteKind } from "../detail.ts";
 import { constructionTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
 import { guessedTargets, isData, needsGuess } from "./guesses.ts";
 import type { Overrides } from "./hierarchy.ts";
+import { SUMMARY } from "./keys.ts";
 import type { Referent } from "./names.ts";
-import { acrossValues, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "./targets.ts";
+import { acrossValues, asDispatch, type EdgeTarget, guessAt, methodTargets, targetsOf } from "./targets.ts";
 import { type BoundVariable, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
-import { isObject, type Value } from "./values.ts";
+import { CUT_VALUE, isObject, type Value } from "./values.ts";
 
 interface Access {
-  readonly accessor: NonNullable<Scope["accessor"]>;
+  readonly accessor: NonNullable<PythonScope["accessor"]>;
   /** The accessor's place among the arguments of `property`. */
   readonly position: number;
   readonly descriptorMethod: string;
@@ -43,13 +44,13 @@ export function accessTargets(flow: Flow, unit: Unit, id: ExpressionId, kind: Si
     return [...known, ...guessedAccess(flow, unit, expression, access)];
   }
   if (expression.kind !== "definition") return referentTargets(flow, flow.names.referents(unit, id), access);
-  return access.handedOnAs ? handedOn(flow, flow.valuesOf(unit, id), access.handedOnAs) : [];
+  return access.handedOnAs ? handedOn(flow, unit, id, access.handedOnAs) : [];
 }
 
 function referentTargets(flow: Flow, referents: readonly Referent[], { handedOnAs }: Access): EdgeTarget[] {
-  return [...flow.names.bindingsBehind(referents)].flatMap((binding) => [
-    ...initializersOf(binding),
-    ...(handedOnAs ? definedTargets(flow, binding, handedOnAs) : []),
+  return [...flow.names.variablesBehind(referents)].flatMap((variable) => [
+    ...initializersOf(variable),
+    ...(handedOnAs ? definedTargets(flow, variable, handedOnAs) : []),
   ]);
 }
 
@@ -63,9 +64,9 @@ function memberTargets(flow: Flow, object: Value, name: string, access: Access):
   }
   const members = flow.attributes.membersOf(object, name);
   if (!members) return [];
-  const targets = members.variables.flatMap((binding) => {
-    const found = variableTargets(flow, binding, access);
-    return binding === members.inherited ? found : found.map(asDispatch);
+  const targets = members.variables.flatMap((variable) => {
+    const found = variableTargets(flow, variable, access);
+    return variable === members.inherited ? found : found.map(asDispatch);
   });
   if (members.overrides) targets.push(...overrideTargets(members.overrides, access));
   if (object.kind !== "instance") return targets;
@@ -76,17 +77,17 @@ function memberTargets(flow: Flow, object: Value, name: string, access: Access):
   return [...targets, ...interceptors.flatMap((method) => methodTargets(flow, exact, method, "implicit"))];
 }
 
-function variableTargets(flow: Flow, binding: BoundVariable, access: Access): EdgeTarget[] {
+function variableTargets(flow: Flow, variable: BoundVariable, access: Access): EdgeTarget[] {
   const accessors = [
-    ...definitionsIn(binding).filter(({ scope }) => scope.accessor === access.accessor),
-    ...flow.attributes.accessorsOf(binding, access.position),
+    ...definitionsIn(variable).filter(({ scope }) => scope.accessor === access.accessor),
+    ...flow.attributes.accessorsOf(variable, access.position),
   ];
   if (accessors.length > 0) return targetsOf(accessors, "implicit", "exact");
-  const mayBeDescriptor = binding.values.some((id) =>
-    /^(?:call|definition)$/.test(binding.home.unit.expression(id).kind),
+  const mayBeDescriptor = variable.values.some((id) =>
+    /^(?:call|definition)$/.test(variable.home.unit.expression(id).kind),
   );
   const descriptors = mayBeDescriptor
-    ? flow.solve(flow.variable(binding)).filter(({ kind }) => kind === "instance")
+    ? flow.solve(flow.variable(variable)).filter(({ kind }) => kind === "instance")
     : [];
   const targets = descriptors.flatMap((descriptor) =>
     methodTargets(flow, descriptor, access.descriptorMethod, "implicit"),
@@ -94,7 +95,7 @@ function variableTargets(flow: Flow, binding: BoundVariable, access: Access): Ed
   if (access.position > 0) return targets;
   // A descriptor that decorates a method is how that method gets called.
   const kind = access.handedOnAs ?? (targets.length > 0 ? "implicit" : undefined);
-  return [...targets, ...initializersOf(binding), ...(kind ? definedTargets(flow, binding, kind) : [])];
+  return [...targets, ...initializersOf(variable), ...(kind ? definedTargets(flow, variable, kind) : [])];
 }
 
 function guessedAccess(
@@ -118,18 +119,24 @@ function overrideTargets({ slot, owners }: Overrides, { position, handedOnAs }: 
   return kind && position === 0 ? [{ slot, kind, confidence: "dispatch" }] : [];
 }
 
-function initializersOf(binding: BoundVariable): EdgeTarget[] {
-  return symbolsOf(binding).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
+function initializersOf(variable: BoundVariable): EdgeTarget[] {
+  return symbolsOf(variable).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
 }
 
 /** The functions and classes that `def` and `class` bind to the name. What is assigned to it is its initializer's business. */
 function definedTargets(flow: Flow, { home: { unit }, values }: BoundVariable, kind: EdgeKind): EdgeTarget[] {
   const defined = values.filter((id) => unit.expression(id).kind === "definition");
-  return defined.flatMap((id) => handedOn(flow, flow.valuesOf(unit, id), kind));
+  return defined.flatMap((id) => handedOn(flow, unit, id, kind));
 }
 
-function handedOn(flow: Flow, values: readonly Value[], kind: EdgeKind): EdgeTarget[] {
-  return values.flatMap((value) => {
+/** `id` is a definition, perhaps decorated. */
+function handedOn(flow: Flow, unit: Unit, id: ExpressionId, kind: EdgeKind): EdgeTarget[] {
+  return flow.valuesOf(unit, id).flatMap((value) => {
+    if (value === CUT_VALUE)
+      return [
+        ...targetsOf(flow.names.definitionsAt(unit, id), kind, "exact"),
+        guessAt(SUMMARY.callbacks(unit.realm), kind),
+      ];
     if (value.kind === "function")
       return value.definition.scope.accessor ? [] : targetsOf([value.definition], kind, "exact");
     return value.kind === "class" ? constructionTargets(flow, value).map((target) => ({ ...target, kind })) : [];

@@ -5,12 +5,12 @@ import type { Flow } from "./flow.ts";
 import type { Names } from "./names.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
 import { type BoundVariable, definitionsIn } from "./unit.ts";
-import { CUT_VALUE, isObject, UNKNOWN_VALUE, unknownFrom, type Value, type Values } from "./values.ts";
+import { CUT_VALUE, isObject, UNKNOWN_VALUE, unknownFrom, type Value, type ValueCell } from "./values.ts";
 
 type Matcher = (name: string) => boolean;
 
 /** The result of a call of `getattr`: the attributes whose names fit, and the default. */
-export function includeFetched(flow: Flow, out: Values, call: Call): void {
+export function includeFetched(flow: Flow, out: ValueCell, call: Call): void {
   const [object, , fallback] = call.positional;
   const matches = matcherOf(flow.names, call);
   if (fallback !== undefined) out.include(flow.of(call.unit, fallback));
@@ -48,7 +48,7 @@ export function blindlyFetchedTargets(flow: Flow, call: Call): EdgeTarget[] {
   );
 }
 
-function isComputedGetattr({ unit, callee, positional: [, name] }: Call): boolean {
+export function isComputedGetattr({ unit, callee, positional: [, name] }: Call): boolean {
   return name !== undefined && unit.spelling(callee) === "getattr" && unit.literal(name) === undefined;
 }
 

@@ -11,7 +11,7 @@ import { Edges } from "./edges.ts";
 import { Inference } from "./inference.ts";
 import { Lineages } from "./lineage.ts";
 import { Names } from "./names.ts";
-import { Program } from "./program.ts";
+import { PythonProgram } from "./program.ts";
 import { Summariser } from "./summaries.ts";
 import { definitionsIn, symbolsOf } from "./unit.ts";
 
@@ -19,13 +19,13 @@ import { definitionsIn, symbolsOf } from "./unit.ts";
 const MAX_KEPT_CELLS = 250_000;
 
 export class PythonResolver implements Resolver {
-  readonly #program: Program;
+  readonly #program: PythonProgram;
   readonly #lineages: Lineages;
   readonly #summariser: Summariser;
   #current: { readonly inference: Inference; readonly edges: Edges } | undefined;
 
   constructor(sources: Sources<PythonDetail>, lookups: Lookups) {
-    this.#program = new Program(sources, lookups);
+    this.#program = new PythonProgram(sources, lookups);
     const names = new Names(this.#program);
     this.#lineages = new Lineages(names);
     this.#summariser = new Summariser(this.#program, names, this.#lineages);
@@ -90,13 +90,13 @@ export class PythonResolver implements Resolver {
         .flatMap(({ object }) => flow.valuesOf(unit, object))
         .flatMap((value) =>
           value.kind === "module"
-            ? [...names.bindingsBehind(names.memberOf(value.stem, target.name))]
+            ? [...names.variablesBehind(names.memberOf(value.stem, target.name))]
             : (flow.attributes.membersOf(value, target.name)?.variables ?? []),
         ),
     );
     // Annotations and bases have no edges, so a plain name is looked up afresh.
     if (attributes.length === 0)
-      variables.push(...names.bindingsBehind(names.lookUp(unit.definitionOf(user) ?? unit.module, target.name)));
+      variables.push(...names.variablesBehind(names.lookUp(unit.definitionOf(user) ?? unit.module, target.name)));
     return variables.some(
       (variable) =>
         symbolsOf(variable).includes(target) || definitionsIn(variable).some(({ symbol }) => symbol === target),

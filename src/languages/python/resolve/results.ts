@@ -7,7 +7,7 @@ import type { Flow } from "./flow.ts";
 import type { Overrides } from "./hierarchy.ts";
 import { includeLibraryCall } from "./library.ts";
 import { PairMap } from "./pair-map.ts";
-import type { Type } from "./types.ts";
+import type { DeclaredType } from "./types.ts";
 import { type BoundVariable, type Definition, definitionsIn } from "./unit.ts";
 import {
   CUT_VALUE,
@@ -17,21 +17,21 @@ import {
   SCALAR_VALUE,
   unknownFrom,
   type Value,
-  type Values,
+  type ValueCell,
 } from "./values.ts";
 
 export class Results {
   readonly #flow: Flow;
   readonly #generators = new Map<Definition, Value>();
-  readonly #methodResults = new PairMap<string, Value, Values>();
-  readonly #callables = new Map<Value, Values>();
-  readonly #overrideResults = new Map<Value, Values>();
+  readonly #methodResults = new PairMap<string, Value, ValueCell>();
+  readonly #callables = new Map<Value, ValueCell>();
+  readonly #overrideResults = new Map<Value, ValueCell>();
 
   constructor(flow: Flow) {
     this.#flow = flow;
   }
 
-  includeCall(out: Values, call: Call): void {
+  includeCall(out: ValueCell, call: Call): void {
     const flow = this.#flow;
     const applied = new Set<Value>();
     const instantiated = new Set<Definition>();
@@ -76,7 +76,7 @@ export class Results {
   }
 
   /** What syntax gets from calling a special method. */
-  ofMethod(object: Value, name: string): Values {
+  ofMethod(object: Value, name: string): ValueCell {
     return this.#methodResults.get(name, object, () =>
       this.#flow.cell((out) =>
         this.#flow.attributes.of(object, name).each((method) => {
@@ -89,13 +89,13 @@ export class Results {
   }
 
   /** What a test receives from a fixture. */
-  ofFixture(fixture: Definition): Values {
+  ofFixture(fixture: Definition): ValueCell {
     const returned = this.#flow.cell((out) => this.includeReturned(out, this.#flow.pool.function(fixture)));
     return fixture.result.yields ? this.#flow.containers.elementsOf(returned) : returned;
   }
 
   /** `width` is the number of functions that are followed alongside this one. */
-  includeReturned(out: Values, { definition, receiver }: FunctionValue, call?: Call, width = 1): void {
+  includeReturned(out: ValueCell, { definition, receiver }: FunctionValue, call?: Call, width = 1): void {
     const flow = this.#flow;
     const { unit, scope } = definition;
     if (flow.declarations.settles(out, unit, scope.returnAnnotation)) return;
@@ -125,7 +125,12 @@ export class Results {
   }
 
   /** What the methods or the properties in a slot give. */
-  includeOverridden(out: Values, { name, owners }: Overrides, role: "method" | "getter", receiver: ObjectValue): void {
+  includeOverridden(
+    out: ValueCell,
+    { name, owners }: Overrides,
+    role: "method" | "getter",
+    receiver: ObjectValue,
+  ): void {
     const flow = this.#flow;
     const ids = owners.get(role) ?? [];
     if (ids.length === 0) return;
@@ -138,7 +143,7 @@ export class Results {
       this.includeReturned(out, flow.pool.function(method, receiver), undefined, ids.length);
   }
 
-  includeOperation(out: Values, operator: string, left: Values, right: Values): void {
+  includeOperation(out: ValueCell, operator: string, left: ValueCell, right: ValueCell): void {
     const { hierarchy } = this.#flow;
     left.each((value) => {
       const isOverloaded = value.kind === "instance" && hierarchy.has(value.definition, `__${operator}__`);
@@ -149,18 +154,19 @@ export class Results {
     right.each((value) => {
       const isOverloaded = value.kind === "instance" && hierarchy.has(value.definition, `__r${operator}__`);
       if (isOverloaded) out.include(this.ofMethod(value, `__r${operator}__`));
-      else if (value.kind === "container" && operator !== "mod") out.include(this.#flow.containers.slice(value));
+      else if ((value.kind === "container" || value === CUT_VALUE) && operator !== "mod")
+        out.include(this.#flow.containers.slice(value));
     });
   }
 
-  #ofOverrides(value: Extract<Value, { kind: "overrides" }>): Values {
+  #ofOverrides(value: Extract<Value, { kind: "overrides" }>): ValueCell {
     return remembered(this.#overrideResults, value, () =>
       this.#flow.cell((out) => this.includeOverridden(out, value.overrides, "method", value.receiver)),
     );
   }
 
   /** What calling an instance runs, through any number of others. */
-  #callablesOf(instance: Value): Values {
+  #callablesOf(instance: Value): ValueCell {
     return remembered(this.#callables, instance, () =>
       this.#flow.cell((out) =>
         this.#flow.attributes.of(instance, "__call__").each((callee) => {
@@ -183,13 +189,13 @@ export class Results {
   }
 
   /** Works out `def first(items: list[T]) -> T` from this call's arguments. False if the signature is not like that. */
-  #includeGeneric(out: Values, { definition, receiver }: FunctionValue, call: Call): boolean {
+  #includeGeneric(out: ValueCell, { definition, receiver }: FunctionValue, call: Call): boolean {
     const flow = this.#flow;
     const { unit, scope } = definition;
     const returned = scope.returnAnnotation === undefined ? [] : flow.types.of(unit, scope.returnAnnotation);
     const wanted = variablesIn(returned);
     if (wanted.length === 0) return false;
-    const actuals = new Map<string, Values>();
+    const actuals = new Map<string, ValueCell>();
     scope.parameters?.forEach((parameter, index) => {
       const slot = slotOf(parameter, receiver ? index - 1 : index);
       if (parameter.annotation === undefined || parameter.kind?.startsWith("*") || !mayFill(call, slot)) return;
@@ -205,7 +211,7 @@ export class Results {
     return true;
   }
 
-  #match(type: Type, values: Values, actuals: Map<string, Values>): void {
+  #match(type: DeclaredType, values: ValueCell, actuals: Map<string, ValueCell>): void {
     const flow = this.#flow;
     for (const option of type) {
       if (option.kind === "container" && option.type !== "dict" && !option.positions) {
@@ -243,7 +249,7 @@ function returnedBy({ unit, result }: Definition): ExpressionId[] {
   return [...returned];
 }
 
-function variablesIn(type: Type): string[] {
+function variablesIn(type: DeclaredType): string[] {
   return type.flatMap((option) => {
     if (option.kind === "container") return variablesIn([...option.items, ...(option.keys ?? [])]);
     return option.kind === "variable" ? [option.name] : [];

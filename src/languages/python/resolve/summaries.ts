@@ -8,7 +8,7 @@ import { hooksOf } from "./hooks.ts";
 import { type MethodRole, type Realm, SUMMARY } from "./keys.ts";
 import type { Lineage, Lineages } from "./lineage.ts";
 import type { Names } from "./names.ts";
-import type { Program } from "./program.ts";
+import type { PythonProgram } from "./program.ts";
 import { type BoundVariable, type Definition, decoratedForms, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
 
 /** `other` is anything whose value has to be followed: an alias, a descriptor, a table. */
@@ -21,14 +21,14 @@ export interface MixinSummary {
 }
 
 export class Summariser {
-  readonly #program: Program;
+  readonly #program: PythonProgram;
   readonly #names: Names;
   readonly #lineages: Lineages;
   /** For the file in hand, the class-level variable that each symbol speaks for. */
   #members: { unit: Unit; bySymbol: Map<CodeSymbol, BoundVariable> } | undefined;
   readonly #ancestors = new Map<Definition, Tracked<readonly Definition[]>>();
 
-  constructor(program: Program, names: Names, lineages: Lineages) {
+  constructor(program: PythonProgram, names: Names, lineages: Lineages) {
     this.#program = program;
     this.#names = names;
     this.#lineages = lineages;
@@ -109,10 +109,13 @@ export class Summariser {
     const { unit, name } = definition;
     const viewers: readonly Realm[] = unit.realm === "product" ? ["product", "auxiliary"] : ["auxiliary"];
     const role = unit.isShared ? roleOf(definition) : undefined;
-    return [
-      ...(role ? viewers.map((realm) => ({ key: SUMMARY.methods(realm, role, name) })) : []),
-      ...(this.#isCallback(definition) ? viewers.map((realm) => ({ key: SUMMARY.callbacks(realm) })) : []),
-    ];
+    const isGlobal = unit.isShared && definition.parent === unit.module && !definition.symbol.declarationOnly;
+    const isCallback = this.#isCallback(definition);
+    return viewers.flatMap((realm) => [
+      ...(role ? [{ key: SUMMARY.methods(realm, role, name) }] : []),
+      ...(isGlobal ? [{ key: SUMMARY.functions(realm, name) }] : []),
+      ...(isCallback ? [{ key: SUMMARY.callbacks(realm) }] : []),
+    ]);
   }
 
   /** Whether a function could be the value of something that does not bear its name. */

@@ -1,8 +1,10 @@
 // The symbols that a site leads to, before they are given the site's position.
 import type { CodeSymbol, Confidence, EdgeKind } from "../../resolver.ts";
 import type { Flow } from "./flow.ts";
+import { SUMMARY } from "./keys.ts";
 import type { Definition } from "./unit.ts";
-import type { Value } from "./values.ts";
+import { definitionsIn } from "./unit.ts";
+import { CUT_VALUE, type Value } from "./values.ts";
 
 export type EdgeTarget = {
   readonly kind: EdgeKind;
@@ -14,6 +16,10 @@ export function targetsOf(definitions: readonly Definition[], kind: EdgeKind, co
   return definitions.map(({ symbol }) => ({ callee: symbol, kind, confidence }));
 }
 
+export function guessAt(slot: string, kind: EdgeKind): EdgeTarget {
+  return { slot, kind, confidence: "guess" };
+}
+
 /** The functions that `object.name` can be. The one that the object's own class has is exact. */
 export function methodTargets(flow: Flow, object: Value, name: string, kind: EdgeKind): EdgeTarget[] {
   const members = flow.attributes.membersOf(object, name);
@@ -22,6 +28,10 @@ export function methodTargets(flow: Flow, object: Value, name: string, kind: Edg
     const confidence = variable === members?.inherited ? "exact" : "dispatch";
     for (const value of flow.solve(flow.variable(variable))) {
       if (value.kind === "function") targets.push({ callee: value.definition.symbol, kind, confidence });
+      else if (value === CUT_VALUE) {
+        const own = definitionsIn(variable).filter(({ scope }) => scope.kind === "function");
+        targets.push(...targetsOf(own, kind, confidence), guessAt(SUMMARY.callbacks(variable.home.unit.realm), kind));
+      }
     }
   }
   if (members?.overrides?.owners.has("method"))

@@ -2,7 +2,7 @@
 
 import type { Lookups } from "../../lookups.ts";
 import type { ExpressionId } from "../detail.ts";
-import type { Hierarchy } from "./hierarchy.ts";
+import type { ClassHierarchy } from "./hierarchy.ts";
 import type { Denotation, Names } from "./names.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import { SCALAR_TYPES, words } from "./standard-library.ts";
@@ -10,7 +10,7 @@ import type { Definition, Unit } from "./unit.ts";
 import type { Container } from "./values.ts";
 
 /** The alternatives of a union. */
-export type Type = readonly TypeOption[];
+export type DeclaredType = readonly TypeOption[];
 
 export type TypeOption =
   | { readonly kind: "any" | "none" | "scalar" }
@@ -18,19 +18,19 @@ export type TypeOption =
   | { readonly kind: "cut" }
   | { readonly kind: "class" | "instance"; readonly definition: Definition }
   | { readonly kind: "library"; readonly name: string }
-  | { readonly kind: "callable"; readonly returns: Type }
-  | { readonly kind: "variable"; readonly name: string; readonly bound: Type }
+  | { readonly kind: "callable"; readonly returns: DeclaredType }
+  | { readonly kind: "variable"; readonly name: string; readonly bound: DeclaredType }
   | ContainerType;
 
 export interface ContainerType {
   readonly kind: "container";
   readonly type: Container["type"];
-  readonly items: Type;
-  readonly keys?: Type;
-  readonly positions?: readonly Type[];
+  readonly items: DeclaredType;
+  readonly keys?: DeclaredType;
+  readonly positions?: readonly DeclaredType[];
 }
 
-const ANY: Type = [{ kind: "any" }];
+const ANY: DeclaredType = [{ kind: "any" }];
 /** Aliases of aliases can unfold exponentially. What lies beyond is `Any`, so its values are followed instead. */
 const MAX_PARTS = 128;
 
@@ -45,18 +45,18 @@ const COLLECTIONS = words(`list List set Set frozenset FrozenSet deque Deque Seq
 
 export class Types {
   readonly #names: Names;
-  readonly #hierarchy: Hierarchy;
-  readonly #known: TrackedPairMap<Unit, ExpressionId, Type>;
+  readonly #hierarchy: ClassHierarchy;
+  readonly #known: TrackedPairMap<Unit, ExpressionId, DeclaredType>;
   /** How many more parts of the annotation in hand will be read. */
   #partsLeft = 0;
 
-  constructor(names: Names, hierarchy: Hierarchy, lookups: Lookups) {
+  constructor(names: Names, hierarchy: ClassHierarchy, lookups: Lookups) {
     this.#known = new TrackedPairMap(lookups);
     this.#names = names;
     this.#hierarchy = hierarchy;
   }
 
-  of(unit: Unit, annotation: ExpressionId): Type {
+  of(unit: Unit, annotation: ExpressionId): DeclaredType {
     return this.#known.get(unit, annotation, () => {
       this.#partsLeft = MAX_PARTS;
       return this.#read(unit, annotation, []);
@@ -64,7 +64,7 @@ export class Types {
   }
 
   /** Whether the type names every class that the value can have, so that there is no need to follow the value. */
-  isComplete(type: Type): boolean {
+  isComplete(type: DeclaredType): boolean {
     return type.every((option) => {
       if (option.kind === "container") return this.isComplete([...option.items, ...(option.keys ?? [])]);
       if (option.kind === "instance") return !this.#hierarchy.lineage(option.definition).isProtocol;
@@ -72,12 +72,12 @@ export class Types {
     });
   }
 
-  #read(unit: Unit, id: ExpressionId, inside: readonly object[]): Type {
+  #read(unit: Unit, id: ExpressionId, inside: readonly object[]): DeclaredType {
     const denotations = this.#names.denote(unit, id);
     return denotations.length === 0 ? ANY : denotations.flatMap((one) => this.#denoted(one, [], inside));
   }
 
-  #denoted(denotation: Denotation, parameters: readonly Type[], inside: readonly object[]): Type {
+  #denoted(denotation: Denotation, parameters: readonly DeclaredType[], inside: readonly object[]): DeclaredType {
     if (denotation.kind === "library") return libraryType(denotation.name, parameters);
     if (denotation.kind === "computed") return this.#computed(denotation.unit, denotation.id, inside);
     if (denotation.kind === "module" || denotation.definition.scope.kind !== "class") return ANY;
@@ -86,7 +86,7 @@ export class Types {
     return isDictionary ? libraryType("builtins.dict", []) : [{ kind: "instance", definition }];
   }
 
-  #computed(unit: Unit, id: ExpressionId, inside: readonly object[]): Type {
+  #computed(unit: Unit, id: ExpressionId, inside: readonly object[]): DeclaredType {
     const expression = unit.expression(id);
     if (this.#partsLeft-- <= 0 || inside.includes(expression)) return ANY;
     const within = [...inside, expression];
@@ -121,7 +121,7 @@ export class Types {
   }
 }
 
-function libraryType(dotted: string, parameters: readonly Type[]): Type {
+function libraryType(dotted: string, parameters: readonly DeclaredType[]): DeclaredType {
   if (!GENERIC_MODULE.test(dotted)) return [{ kind: "library", name: dotted }];
   const name = dotted.slice(dotted.lastIndexOf(".") + 1);
   const [first = ANY, second = ANY] = parameters;
@@ -162,7 +162,7 @@ function libraryType(dotted: string, parameters: readonly Type[]): Type {
   }
 }
 
-function classOf(option: TypeOption): Type {
+function classOf(option: TypeOption): DeclaredType {
   if (option.kind === "instance") return [{ kind: "class", definition: option.definition }];
   if (option.kind === "variable")
     return [{ ...option, name: `type[${option.name}]`, bound: option.bound.flatMap(classOf) }];
@@ -170,6 +170,6 @@ function classOf(option: TypeOption): Type {
 }
 
 /** Whether the type allows a value of any class at all. */
-export function isAny(type: Type): boolean {
+export function isAny(type: DeclaredType): boolean {
   return type.some((option) => option.kind === "any" || (option.kind === "variable" && isAny(option.bound)));
 }

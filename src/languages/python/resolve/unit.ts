@@ -6,14 +6,14 @@ import { append, groupBy } from "../../../support/collections.ts";
 import type { Lookups, Reads } from "../../lookups.ts";
 import type { CodeSymbol, SourceFile, Sources } from "../../resolver.ts";
 import {
-  type Expression,
   type ExpressionId,
   type Import,
   MODULE_SCOPE,
   type PythonDetail,
-  type Scope,
+  type PythonExpression,
+  type PythonScope,
+  type PythonStore,
   type ScopeId,
-  type Store,
   type Variable,
 } from "../detail.ts";
 import { LOOKUP, type Realm } from "./keys.ts";
@@ -35,7 +35,7 @@ export class Unit {
   #byName: Map<string, Definition[]> | undefined;
   #attributes: Map<ExpressionId, string[]> | undefined;
   #imported: ReadonlySet<string | undefined> | undefined;
-  #storesByAttribute: Map<string | undefined, Store[]> | undefined;
+  #storesByAttribute: Map<string | undefined, PythonStore[]> | undefined;
   #uses: Uses | undefined;
   #stores: StoreIndex | undefined;
   #parameterUses: ReadonlyMap<Definition, ParameterUses> | undefined;
@@ -124,7 +124,7 @@ export class Unit {
     return this.#imported.has(name);
   }
 
-  expression(id: ExpressionId | undefined): Expression {
+  expression(id: ExpressionId | undefined): PythonExpression {
     return this.detail.expressions[id ?? 0] ?? { kind: "unknown" };
   }
 
@@ -160,7 +160,7 @@ export class Unit {
   }
 
   /** The assignments to an attribute of this name, or with no name, those to items. It notes no look-up. */
-  storesTo(attribute: string | undefined): readonly Store[] {
+  storesTo(attribute: string | undefined): readonly PythonStore[] {
     this.#storesByAttribute ??= groupBy(this.detail.stores, (store) => store.attribute);
     return this.#storesByAttribute.get(attribute) ?? [];
   }
@@ -181,13 +181,13 @@ const NO_VARIABLES: ReadonlyMap<string, BoundVariable> = new Map();
 /** A module, class or function. Each exists once per snapshot. */
 export class Definition {
   readonly unit: Unit;
-  readonly scope: Scope;
+  readonly scope: PythonScope;
   readonly parent: Definition | undefined;
   readonly symbol: CodeSymbol;
   #own: Namespace | undefined;
   #id: string | undefined;
 
-  constructor(unit: Unit, scope: Scope, parent: Definition | undefined) {
+  constructor(unit: Unit, scope: PythonScope, parent: Definition | undefined) {
     this.unit = unit;
     this.scope = scope;
     this.parent = parent;
@@ -230,7 +230,7 @@ export class Definition {
   }
 
   /** A function's scope, for reading what it returns or yields. */
-  get result(): Pick<Scope, "returns" | "yields" | "returnAnnotation"> {
+  get result(): Pick<PythonScope, "returns" | "yields" | "returnAnnotation"> {
     this.unit.lookups.note(LOOKUP.result(this.id));
     return this.scope;
   }

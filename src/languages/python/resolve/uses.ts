@@ -1,6 +1,6 @@
 // Indexes of one file: by the names that it calls, hands on and stores into, and by what it does with parameters.
 import { append, remembered } from "../../../support/collections.ts";
-import { type ExpressionId, type Site, type Store, UNKNOWN } from "../detail.ts";
+import { type ExpressionId, type PythonSite, type PythonStore, UNKNOWN } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
 import type { Definition, Unit } from "./unit.ts";
 
@@ -10,7 +10,7 @@ export interface Uses {
   /** Calls of parameters, variables, items, results and assigned attributes. */
   readonly indirectCalls: readonly Call[];
   /** Names that are taken as values, and so can be called from where they do not appear. Each has its first site. */
-  readonly handedOn: ReadonlyMap<string, Site>;
+  readonly handedOn: ReadonlyMap<string, PythonSite>;
   /** Decorators that are methods of an object, by that object's name: `app` for `@app.route("/")`. */
   readonly decorations: ReadonlyMap<string, readonly Decoration[]>;
 }
@@ -42,7 +42,7 @@ export function indexUses(unit: Unit): Uses {
     for (const name of names) if (name) append(calls, name, call);
     if (names.includes("") || (callee.kind === "attribute" && assigned.has(callee.name))) indirectCalls.push(call);
   });
-  const handedOn = new Map<string, Site>();
+  const handedOn = new Map<string, PythonSite>();
   for (const site of sites.flat()) {
     if (site.kind !== "value" && site.kind !== "entry") continue;
     for (const name of originalNames(unit, site.expression)) if (!handedOn.has(name)) handedOn.set(name, site);
@@ -65,8 +65,10 @@ function originalNames(unit: Unit, id: ExpressionId): string[] {
   return names;
 }
 
-export interface PlacedStore extends Store {
+export interface PlacedStore extends PythonStore {
   readonly unit: Unit;
+  /** Whether its container may have been created in another scope. */
+  readonly isAliased: boolean;
 }
 
 export interface StoreIndex {
@@ -74,7 +76,7 @@ export interface StoreIndex {
   readonly byAttribute: ReadonlyMap<string, readonly PlacedStore[]>;
   /** The stores of items, by the scope in which their container is written. */
   readonly byScope: ReadonlyMap<Definition, readonly PlacedStore[]>;
-  /** Those of them whose container may have been created in another scope. */
+  /** Those of them that are aliased. */
   readonly aliased: readonly PlacedStore[];
   /** The same, by the name that their container goes by. */
   readonly byContainer: ReadonlyMap<string, readonly PlacedStore[]>;
@@ -84,11 +86,12 @@ export function indexStores(unit: Unit): StoreIndex {
   const index = { byAttribute: new Map(), byScope: new Map(), aliased: [] as PlacedStore[], byContainer: new Map() };
   for (const { object, attribute, key, value, line, isField } of unit.detail.stores) {
     if (isField) continue;
-    const store = { unit, object, attribute, key, value, line };
+    const isAliased = attribute === undefined && !isCreatedInPlace(unit, object);
+    const store = { unit, object, attribute, key, value, line, isAliased };
     if (attribute !== undefined) append(index.byAttribute, attribute, store);
     else {
       append(index.byScope, unit.scopeOf(object), store);
-      if (isCreatedInPlace(unit, object)) continue;
+      if (!isAliased) continue;
       index.aliased.push(store);
       for (const name of containerNames(unit, object)) if (name) append(index.byContainer, name, store);
     }

@@ -1,6 +1,6 @@
 // What an expression may evaluate to. Equal values are the same object, and a snapshot has finitely many.
 import { remembered } from "../../../support/collections.ts";
-import type { DisplayExpression, Expression } from "../detail.ts";
+import type { DisplayExpression, PythonExpression } from "../detail.ts";
 import type { Cell } from "./cells.ts";
 import type { Overrides } from "./hierarchy.ts";
 import type { Stem } from "./layout.ts";
@@ -23,9 +23,9 @@ export type Value =
   | Container
   | { readonly kind: "containerMethod"; readonly container: Container; readonly name: string }
   /** Something of which an annotation says only what it returns. */
-  | { readonly kind: "callable"; readonly returns: Values };
+  | { readonly kind: "callable"; readonly returns: ValueCell };
 
-export type Values = Cell<Value>;
+export type ValueCell = Cell<Value>;
 
 /** Something outside the repository. */
 export interface LibraryValue {
@@ -56,14 +56,14 @@ export interface Container {
   readonly kind: "container";
   readonly type: DisplayExpression["type"];
   /** The code that creates it, by which the flows of all budgets know it. */
-  readonly origin?: Expression;
+  readonly origin?: PythonExpression;
   /** Set on the lists that `defaultdict(list)` creates, as against the dictionary itself. */
   readonly isDefault?: boolean;
   /** A dictionary's values, and any other container's elements. */
-  readonly items: Values;
-  readonly keys?: Values;
+  readonly items: ValueCell;
+  readonly keys?: ValueCell;
   /** The items at one index or key, when the container keeps them apart. Undefined for one it cannot place. */
-  readonly at?: (key: Key) => Values | undefined;
+  readonly at?: (key: Key) => ValueCell | undefined;
 }
 
 export type Key = string | number;
