@@ -33,9 +33,14 @@ type ArgumentList = readonly CppType[];
 
 interface ArgumentLists {
   readonly lists: readonly ArgumentList[];
-  /** Whether a bound has left out a list that could hold a class of the repository. */
-  readonly isPartial: boolean;
+  readonly gap: number;
 }
+
+/** Which classes the bounds may have left out, from least to most. */
+const Gap = { none: 0, distant: 1, any: 2 };
+
+/** For each class that can arrive in a template's arguments, the most templates that a use of it has to pass. */
+type Distances = ReadonlyMap<Entity, number>;
 
 interface TemplateUse {
   readonly args: ArgumentList;
@@ -43,14 +48,14 @@ interface TemplateUse {
   readonly user: Entity | undefined;
 }
 
-const NO_LISTS: ArgumentLists = { lists: [], isPartial: false };
+const NO_LISTS: ArgumentLists = { lists: [], gap: Gap.none };
 
 export class Instances {
   readonly #program: CppProgram;
   readonly #uses: Answers<Entity, readonly TemplateUse[]> = new Map();
   /** By the depth that is left. */
   readonly #argumentLists = new Map<number, Answers<Entity, ArgumentLists>>();
-  readonly #classes: Answers<Entity, readonly Entity[]> = new Map();
+  readonly #classes: Answers<Entity, Distances> = new Map();
 
   constructor(program: CppProgram) {
     this.#program = program;
@@ -63,8 +68,8 @@ export class Instances {
 
   /** It reads summaries. */
   of(entity: Entity): Instantiations {
-    const { instances, isPartial } = this.#traced(entity, MAX_DEPTH);
-    return { instances, merged: isPartial ? this.#merged(entity) : undefined };
+    const { instances, gap } = this.#traced(entity, MAX_DEPTH);
+    return { instances, merged: gap === Gap.none ? undefined : this.#merged(entity, gap) };
   }
 
   /** The instance that has these arguments for its class template and for itself. */
@@ -79,7 +84,7 @@ export class Instances {
     return { classArgs, bindings: new Bindings(bindings) };
   }
 
-  #traced(entity: Entity, depth: number): { instances: TemplateInstance[]; isPartial: boolean } {
+  #traced(entity: Entity, depth: number): { instances: TemplateInstance[]; gap: number } {
     const { owner, own } = this.#templatesAround(entity);
     const ofClass = owner ? this.#argumentsOf(owner, depth) : NO_LISTS;
     const ofFunction = own.length > 0 ? this.#argumentsOf(entity, depth) : NO_LISTS;
@@ -90,15 +95,16 @@ export class Instances {
     const dropsClass = pairs.slice(MAX_INSTANCES).some(({ classArgs, args }) => hasClass(classArgs) || hasClass(args));
     return {
       instances: pairs.slice(0, MAX_INSTANCES).map(({ classArgs, args }) => this.with(entity, classArgs, args)),
-      isPartial: ofClass.isPartial || ofFunction.isPartial || dropsClass,
+      gap: dropsClass ? Gap.any : Math.max(ofClass.gap, ofFunction.gap),
     };
   }
 
   /** Only classes matter here. Whatever other arguments select, an unknown one selects too. */
-  #merged(entity: Entity): TemplateInstance | undefined {
+  #merged(entity: Entity, gap: number): TemplateInstance | undefined {
     const { owner, own } = this.#templatesAround(entity);
     const anyOf = (template: Entity, parameters: readonly CppParameter[]): CppType[] => {
-      const classes = parameters.length > 0 ? this.#classesReaching(template) : [];
+      const reaching = parameters.length > 0 ? [...this.#classesReaching(template)] : [];
+      const classes = reaching.flatMap(([each, distance]) => (gap === Gap.any || distance > MAX_DEPTH ? each : []));
       return classes.length > 0 ? parameters.map(() => classType(classes)) : [];
     };
     const classArgs = owner ? anyOf(owner, owner.declaration.templateParameters ?? []) : [];
@@ -106,23 +112,24 @@ export class Instances {
     return classArgs.length + args.length > 0 ? this.with(entity, classArgs, args) : undefined;
   }
 
-  #classesReaching(template: Entity): readonly Entity[] {
+  #classesReaching(template: Entity): Distances {
     return this.#program.memo.outermost(this.#classes, template, () => {
-      const classes = new Set<Entity>();
-      const addClasses = ({ kind, variants, args }: CppType): void => {
-        if (kind === "class") for (const variant of variants) classes.add(variant);
-        args.forEach(addClasses);
-      };
-      const templates = new Set([template]);
-      for (const each of templates) {
+      const classes = new Map<Entity, number>();
+      const templates = new Map([[template, 0]]);
+      for (const [each, distance] of templates) {
+        const addClasses = ({ kind, variants, args }: CppType): void => {
+          if (kind === "class") for (const variant of variants) classes.set(variant, distance);
+          args.forEach(addClasses);
+        };
         for (const { args, user } of this.#usesOf(each)) {
           args.forEach(addClasses);
-          const { owner, own = [] } = user ? this.#templatesAround(user) : {};
-          if (owner) templates.add(owner);
-          if (user && own.length > 0) templates.add(user);
+          if (!user) continue;
+          const { owner, own } = this.#templatesAround(user);
+          if (owner && !templates.has(owner)) templates.set(owner, distance + 1);
+          if (own.length > 0 && !templates.has(user)) templates.set(user, distance + 1);
         }
       }
-      return [...classes];
+      return classes;
     });
   }
 
@@ -145,11 +152,11 @@ export class Instances {
       remembered(this.#argumentLists, depth, () => new Map()),
       template,
       () => {
-        let isPartial = false;
+        let gap = Gap.none;
         const lists = this.#usesOf(template).flatMap(({ user, args }) => {
           if (!user) return [args];
-          const outer = depth > 0 ? this.#traced(user, depth - 1) : { instances: [], isPartial: true };
-          isPartial ||= outer.isPartial;
+          const outer = depth > 0 ? this.#traced(user, depth - 1) : { instances: [], gap: Gap.distant };
+          gap = Math.max(gap, outer.gap);
           return outer.instances.map(({ bindings }) => args.map((arg) => types.bounded(withBindings(arg, bindings))));
         });
         const informative = uniqueBy(lists, describeTypes).filter(
@@ -158,7 +165,7 @@ export class Instances {
         const withClasses = informative.filter(hasClass);
         return {
           lists: [...withClasses, ...informative.filter((args) => !hasClass(args))].slice(0, MAX_INSTANCES),
-          isPartial: isPartial || withClasses.length > MAX_INSTANCES,
+          gap: withClasses.length > MAX_INSTANCES ? Gap.any : gap,
         };
       },
     );
