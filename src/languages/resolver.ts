@@ -136,4 +136,6 @@ export interface Sources<Detail = unknown> {
 export interface SourceFile<Detail = unknown> extends Facts<Detail> {
   readonly path: string;
   readonly symbols: readonly CodeSymbol[];
+  /** Frees the memory of `detail`. Reading it again decodes an equal one. */
+  release?(): void;
 }

@@ -2,7 +2,6 @@
 
 import type { Facts, SymbolFact, UnparsedRegion } from "../languages/facts.ts";
 import type { CodeSymbol, SourceFile } from "../languages/resolver.ts";
-import { lazy } from "../support/collections.ts";
 import { parseStored } from "./index-failure.ts";
 
 export interface StoredFacts {
@@ -24,12 +23,11 @@ export function encodeFacts({ symbols, unparsed, detail, keys }: Facts): StoredF
 /** A blob's facts, with its symbols placed at a path. */
 export function decodeFacts(path: string, symbols: string, fetchDetail: () => string): SourceFile {
   const [rows, unparsed] = parseStored<Symbols>(symbols);
-  const rest = lazy(() => parseStored<Detail>(fetchDetail()));
   return new StoredFile(
     path,
     rows.map((row, index) => symbolOf(row, path, index)),
     unparsed,
-    rest,
+    () => parseStored<Detail>(fetchDetail()),
   );
 }
 
@@ -37,13 +35,14 @@ class StoredFile implements SourceFile {
   readonly path: string;
   readonly symbols: readonly CodeSymbol[];
   readonly unparsed: readonly UnparsedRegion[];
-  readonly #rest: () => Detail;
+  readonly #decode: () => Detail;
+  #decoded: Detail | undefined;
 
-  constructor(path: string, symbols: readonly CodeSymbol[], unparsed: readonly UnparsedRegion[], rest: () => Detail) {
+  constructor(path: string, symbols: readonly CodeSymbol[], unparsed: readonly UnparsedRegion[], decode: () => Detail) {
     this.path = path;
     this.symbols = symbols;
     this.unparsed = unparsed;
-    this.#rest = rest;
+    this.#decode = decode;
   }
 
   get detail(): unknown {
@@ -52,6 +51,15 @@ class StoredFile implements SourceFile {
 
   get keys(): readonly string[] | undefined {
     return this.#rest().keys;
+  }
+
+  release(): void {
+    this.#decoded = undefined;
+  }
+
+  #rest(): Detail {
+    this.#decoded ??= this.#decode();
+    return this.#decoded;
   }
 }
 

@@ -19,6 +19,10 @@ export const FACT_KEY = {
   assigned: (name: string) => `${name}=`,
   /** It does so on an object other than `self`. */
   assignedOutside: (name: string) => `.${name}=`,
+  /** It puts items into a container that goes by this name. */
+  filled: (name: string) => `${name}[`,
+  /** It calls something of this name. */
+  called: (name: string) => `${name}(`,
   /** It takes something of this name as a value. */
   handedOn: (name: string) => `${name}&`,
 };
@@ -194,3 +198,14 @@ export type ReadKind =
   | "entry"
   /** It is only called, compared or looked into. */
   | "operand";
+
+/** What a store's object is taken out of: `EVENTS` for `EVENTS["start"]` and for `EVENTS.setdefault("start", [])`. */
+export function containerOf(expressions: readonly PythonExpression[], object: ExpressionId): ExpressionId {
+  for (let id = object; ; ) {
+    const expression = expressions[id];
+    const callee = expression?.kind === "call" ? expressions[expression.callee] : undefined;
+    if (expression?.kind === "item") id = expression.object;
+    else if (callee?.kind === "attribute") id = callee.object;
+    else return id;
+  }
+}

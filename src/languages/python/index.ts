@@ -11,7 +11,7 @@ import { PythonResolver } from "./resolve/resolver.ts";
 
 export const python: Language<PythonDetail> = {
   name: "python",
-  version: 6,
+  version: 7,
   conventions: pythonConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm"),
   dialectOf: (path) => (/\.py[iw]?$/.test(path) ? "python" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1]),

@@ -1,6 +1,7 @@
 // The growing tables that become a file's facts.
 import type { Facts, Span, SymbolFact, UnparsedRegion } from "../../facts.ts";
 import {
+  containerOf,
   type ExpressionId,
   FACT_KEY,
   type Import,
@@ -146,13 +147,23 @@ export class Tables {
       if (attribute && !isField) keys.add(FACT_KEY.assignedOutside(attribute));
     }
     const taken = sites.flatMap(({ kind, expression }) => (kind === "value" || kind === "entry" ? expression : []));
+    const callees = this.#expressions.flatMap((expression) => (expression.kind === "call" ? expression.callee : []));
     // A subclass that is handed on takes its base's constructor with it.
-    for (const id of [...taken, ...this.scopes.flatMap(({ bases = [] }) => bases)]) {
-      const read = this.get(id);
-      keys.add(FACT_KEY.handedOn(this.lastName(read.kind === "item" ? read.object : id)));
-    }
-    for (const { alias, member } of this.imports) {
-      if (alias && member && keys.has(FACT_KEY.handedOn(alias))) keys.add(FACT_KEY.handedOn(member));
+    const handedOn = [...taken, ...this.scopes.flatMap(({ bases = [] }) => bases)];
+    const filled = this.stores.flatMap(({ attribute, object }) =>
+      attribute ? [] : containerOf(this.#expressions, object),
+    );
+    for (const [keyOf, ids] of [
+      [FACT_KEY.called, callees],
+      [FACT_KEY.handedOn, handedOn],
+      [FACT_KEY.filled, filled],
+    ] as const) {
+      for (const id of ids) {
+        const read = this.get(id);
+        keys.add(keyOf(this.lastName(read.kind === "item" ? read.object : id)));
+      }
+      for (const { alias, member } of this.imports)
+        if (alias && member && keys.has(keyOf(alias))) keys.add(keyOf(member));
     }
     return [...keys];
   }

@@ -72,11 +72,13 @@ export class CallFinder {
     delegating: readonly Call[] = [],
   ): FoundCalls {
     const uses = named.flatMap((one) => this.#usesOf(one, most));
-    const direct = unique([...uses.flatMap(({ calls }) => calls), ...delegating]);
+    if (uses.some(({ calls }) => !calls)) return TOO_MANY;
+    const direct = unique([...uses.flatMap(({ calls }) => calls ?? []), ...delegating]);
     if (direct.length > most) return TOO_MANY;
-    const handedOnIn = uses.flatMap((found) => found.handedOnIn);
-    const escapes = isHandedOn || handedOnIn.length > 0;
-    const files = holders && unique([...holders, ...handedOnIn, ...(escapes ? named.map(({ unit }) => unit) : [])]);
+    if (uses.some(({ handedOnIn }) => !handedOnIn)) return { ...TOO_MANY, direct };
+    const takers = uses.flatMap(({ handedOnIn }) => handedOnIn ?? []);
+    const escapes = isHandedOn || takers.length > 0;
+    const files = holders && unique([...holders, ...takers, ...(escapes ? named.map(({ unit }) => unit) : [])]);
     const indirect = files && files.length <= most ? files.flatMap(indirectCallsIn) : undefined;
     if (!indirect || indirect.length > most) return { ...TOO_MANY, direct };
     return { direct, indirect, isComplete: !escapes && direct.length > 0, isCut: false };
@@ -87,14 +89,12 @@ export class CallFinder {
     return [{ calls: this.#callsIn(unit, name), handedOnIn: unit.uses.handedOn.has(name) ? [unit] : [] }];
   }
 
-  /** Undefined if it has too many calls. */
+  /** Undefined if there are too many. */
   #filesCalling(definition: Definition, most: number): Unit[] | undefined {
     const uses = this.#usesOf(definition, most);
-    if (uses.some(({ calls }) => calls.length > most)) return undefined;
-    return [
-      definition.unit,
-      ...uses.flatMap(({ calls, handedOnIn }) => [...calls.map(({ unit }) => unit), ...handedOnIn]),
-    ];
+    if (uses.some(({ calls, handedOnIn }) => !calls || !handedOnIn)) return undefined;
+    const users = uses.flatMap(({ calls = [], handedOnIn = [] }) => [...calls.map(({ unit }) => unit), ...handedOnIn]);
+    return [definition.unit, ...users];
   }
 
   /** Whether a `getattr` in this file has a name of a known form that `name` fits. */

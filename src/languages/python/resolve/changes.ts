@@ -2,7 +2,7 @@
 import { append, lazy } from "../../../support/collections.ts";
 import { type ChangedLookup, Lookups } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
-import type { ExpressionId, PythonDetail } from "../detail.ts";
+import { type ExpressionId, FACT_KEY, type PythonDetail } from "../detail.ts";
 import type { Call } from "./calls.ts";
 import { ExpressionDigests, type Numbering, partsOf } from "./digests.ts";
 import { LOOKUP } from "./keys.ts";
@@ -60,6 +60,8 @@ function* changedContents(programs: Programs, path: string): Generator<ChangedLo
     for (const { name, line } of own.membersNotIn(other)) yield { key: LOOKUP.missing(name), side, path, line };
     const elsewhere = programs[side === "after" ? "before" : "after"];
     for (const [name, line] of own.declared) {
+      // Nothing asks whether a name is called or filled anywhere, and finding out would decode many files.
+      if (name.endsWith(FACT_KEY.called("")) || name.endsWith(FACT_KEY.filled(""))) continue;
       if (!other?.declared.has(name) && !elsewhere.isDeclared(name))
         yield { key: LOOKUP.declared(name), side, path, line };
     }
@@ -190,6 +192,12 @@ class Contents {
     for (const [name, calls] of uses.calls)
       for (const key of keysOf(name)) for (const call of calls) addCall(key, call);
     for (const [name, { line }] of uses.handedOn) for (const key of keysOf(name)) this.#add(key, "handed on", [], line);
+    // The files that have these keys are counted against a bound.
+    for (const key of [...this.declared.keys()].sort()) {
+      const name = key.slice(0, -1);
+      if (key === FACT_KEY.called(name) || key === FACT_KEY.handedOn(name))
+        this.#add(LOOKUP.calls(realm, name), key, [], 1);
+    }
     for (const call of uses.indirectCalls) addCall(LOOKUP.indirectCalls(path), call);
     for (const [name, decorations] of uses.decorations)
       for (const { call } of decorations) addCall(LOOKUP.decorations(path, name), call);

@@ -10,21 +10,23 @@ import { TrackedPairMap } from "./pair-map.ts";
 import { type Definition, Unit } from "./unit.ts";
 import type { PlacedStore } from "./uses.ts";
 
-/** The most calls of one name, or stores under one name, that a search gathers. */
+/** The most calls of one name, or stores under one name, that are followed. */
 export const MAX_USES = 1024;
 
 /** The most functions, outside tests, of a program that is not large. */
 const MAX_SMALL_PROGRAM = 8000;
 
 export interface NamedCalls {
-  readonly calls: readonly Call[];
+  readonly calls: readonly Call[] | undefined;
   /** The files that take the name as a value. */
-  readonly handedOnIn: readonly Unit[];
+  readonly handedOnIn: readonly Unit[] | undefined;
 }
 
 export class PythonProgram {
   readonly sources: Sources<PythonDetail>;
   readonly lookups: Lookups;
+  /** How many expressions the loaded files have. */
+  size = 0;
   readonly #units = new Map<string, Unit | undefined>();
   readonly #realms = new Map<string, Realm>();
   readonly #calls: TrackedPairMap<string, string, NamedCalls>;
@@ -58,8 +60,14 @@ export class PythonProgram {
     if (path === undefined) return undefined;
     return remembered(this.#units, path, () => {
       const file = this.sources.file(path);
+      this.size += file?.detail.expressions.length ?? 0;
       return file && new Unit(file, this.sources, this.lookups);
     });
+  }
+
+  /** Lets the details of the loaded files go, once this is no longer used. */
+  release(): void {
+    for (const path of this.#units.keys()) this.sources.file(path)?.release?.();
   }
 
   unitsAt(paths: Iterable<string>): Unit[] {
@@ -82,17 +90,18 @@ export class PythonProgram {
     });
   }
 
-  /** The calls of a name in the code that counts for `viewer`. The search stops once it has more than `most`. */
+  /** The calls of a name in each realm that counts for `viewer`. Undefined where more than `most` files have some. */
   callsOf(viewer: Unit, name: string, most: number): NamedCalls[] {
     return viewer.realmsSeen.map((realm) =>
       this.#calls.get(`${realm} ${most}`, name, () => {
         this.lookups.note(LOOKUP.calls(realm, name));
-        const handedOnIn: Unit[] = [];
-        const calls = this.#gather(realm, name, most, (unit) => {
-          if (unit.uses.handedOn.has(name)) handedOnIn.push(unit);
-          return unit.uses.calls.get(name);
-        });
-        return { calls, handedOnIn };
+        const [callers, takers] = [FACT_KEY.called(name), FACT_KEY.handedOn(name)].map((key) =>
+          this.#declaring(realm, key, most),
+        );
+        return {
+          calls: callers?.flatMap((unit) => unit.uses.calls.get(name) ?? []),
+          handedOnIn: takers?.filter((unit) => unit.uses.handedOn.has(name)),
+        };
       }),
     );
   }
@@ -102,10 +111,8 @@ export class PythonProgram {
     return viewer.realmsSeen.flatMap((realm) =>
       this.#attributeStores.get(realm, name, () => {
         this.lookups.note(LOOKUP.attributeStores(realm, name));
-        const writers = this.sources
-          .declaring(FACT_KEY.assignedOutside(name))
-          .filter(({ path }) => this.#realmOf(path) === realm);
-        return writers.flatMap(({ path }) => this.unit(path)?.stores.byAttribute.get(name) ?? []);
+        const writers = this.#declaring(realm, FACT_KEY.assignedOutside(name), Infinity) ?? [];
+        return writers.flatMap((unit) => unit.stores.byAttribute.get(name) ?? []);
       }),
     );
   }
@@ -115,7 +122,8 @@ export class PythonProgram {
     return viewer.realmsSeen.flatMap((realm) =>
       this.#itemStores.get(realm, name, () => {
         this.lookups.note(LOOKUP.itemStores(realm, name));
-        return this.#gather(realm, name, MAX_USES, (unit) => unit.stores.byContainer.get(name));
+        const writers = this.#declaring(realm, FACT_KEY.filled(name), Infinity) ?? [];
+        return writers.flatMap((unit) => unit.stores.byContainer.get(name) ?? []);
       }),
     );
   }
@@ -133,13 +141,9 @@ export class PythonProgram {
     return remembered(this.#realms, path, () => realmOf(path));
   }
 
-  #gather<Use>(realm: Realm, word: string, most: number, usesIn: (unit: Unit) => readonly Use[] | undefined): Use[] {
-    const found: Use[] = [];
-    for (const path of this.sources.mentioning(word)) {
-      if (found.length > most) break;
-      const unit = this.#realmOf(path) === realm ? this.unit(path) : undefined;
-      for (const use of (unit && usesIn(unit)) ?? []) found.push(use);
-    }
-    return found;
+  /** Undefined if there are more than `most`, which takes no file's detail to find out. */
+  #declaring(realm: Realm, key: string, most: number): Unit[] | undefined {
+    const paths = this.sources.declaring(key).flatMap(({ path }) => (this.#realmOf(path) === realm ? path : []));
+    return paths.length > most ? undefined : this.unitsAt(paths);
   }
 }

@@ -10,48 +10,55 @@ import type { PythonDetail } from "../detail.ts";
 import { Edges } from "./edges.ts";
 import { Inference } from "./inference.ts";
 import { Lineages } from "./lineage.ts";
-import { Names } from "./names.ts";
 import { PythonProgram } from "./program.ts";
 import { Summariser } from "./summaries.ts";
-import { definitionsIn, symbolsOf } from "./unit.ts";
+import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
 
-/** With more cells than this, all that was worked out is forgotten. That costs time, and changes no answer. */
-const MAX_KEPT_CELLS = 250_000;
+/** Past this many cells and loaded expressions, all is forgotten. That costs time, and changes no answer. */
+const MAX_KEPT = 550_000;
+
+/** All that has been loaded and worked out. */
+interface Memory {
+  readonly inference: Inference;
+  readonly lineages: Lineages;
+  readonly summariser: Summariser;
+  readonly edges: Edges;
+}
 
 export class PythonResolver implements Resolver {
-  readonly #program: PythonProgram;
-  readonly #lineages: Lineages;
-  readonly #summariser: Summariser;
-  #current: { readonly inference: Inference; readonly edges: Edges } | undefined;
+  #memory: Memory;
 
   constructor(sources: Sources<PythonDetail>, lookups: Lookups) {
-    this.#program = new PythonProgram(sources, lookups);
-    const names = new Names(this.#program);
-    this.#lineages = new Lineages(names);
-    this.#summariser = new Summariser(this.#program, names, this.#lineages);
+    this.#memory = emptyMemory(sources, lookups);
   }
 
   summarise(symbol: CodeSymbol): Summarised {
-    const unit = this.#program.unit(symbol.path);
-    return { summaries: unit ? this.#summariser.summarise(unit, symbol) : [] };
+    const unit = this.#enter(symbol);
+    return { summaries: unit ? this.#memory.summariser.summarise(unit, symbol) : [] };
   }
 
   resolve(symbol: CodeSymbol, context?: string): Resolution {
-    const unit = this.#program.unit(symbol.path);
-    return unit ? this.#analysis().edges.from(unit, symbol, context) : { edges: [] };
+    const unit = this.#enter(symbol);
+    return unit ? this.#memory.edges.from(unit, symbol, context) : { edges: [] };
   }
 
   /** For the questions of `code.ts`. */
   get inference(): Inference {
-    return this.#analysis().inference;
+    return this.#memory.inference;
   }
 
-  #analysis(): { readonly inference: Inference; readonly edges: Edges } {
-    if (!this.#current || this.#current.inference.size > MAX_KEPT_CELLS) {
-      const inference = new Inference(this.#program);
-      this.#current = { inference, edges: new Edges(inference) };
+  get #program(): PythonProgram {
+    return this.inference.program;
+  }
+
+  /** Makes room before the first symbol of a file, so that what its symbols share is worked out once. */
+  #enter({ path, index }: CodeSymbol): Unit | undefined {
+    const program = this.#program;
+    if (index === 0 && this.inference.size + program.size > MAX_KEPT) {
+      program.release();
+      this.#memory = emptyMemory(program.sources, program.lookups);
     }
-    return this.#current;
+    return this.#program.unit(path);
   }
 
   nameOf({ path, qualifiedName, entryPoint }: CodeSymbol): string {
@@ -68,17 +75,18 @@ export class PythonResolver implements Resolver {
 
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
     const definition = this.#program.definitionOf(derived);
-    const order = definition ? this.#lineages.of(definition).order : [];
+    const order = definition ? this.#memory.lineages.of(definition).order : [];
     return order.slice(1).map(({ symbol }) => symbol);
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
+    const { edges } = this.resolve(user);
     const unit = this.#program.unit(user.path);
     if (!unit) return false;
     const { sources } = this.#program;
     const leadsToTarget = (edge: Edge | SlotEdge) =>
       "slot" in edge ? sources.summaries(edge.slot).some(({ symbol }) => symbol === target) : edge.callee === target;
-    if (this.resolve(user).edges.some((edge) => edge.line === line && leadsToTarget(edge))) return true;
+    if (edges.some((edge) => edge.line === line && leadsToTarget(edge))) return true;
     const attributes = (unit.detail.sites[user.index] ?? []).flatMap((site) => {
       const read = unit.expression(site.expression);
       return site.line === line && read.kind === "attribute" && read.name === target.name ? [read] : [];
@@ -102,4 +110,11 @@ export class PythonResolver implements Resolver {
         symbolsOf(variable).includes(target) || definitionsIn(variable).some(({ symbol }) => symbol === target),
     );
   }
+}
+
+function emptyMemory(sources: Sources<PythonDetail>, lookups: Lookups): Memory {
+  const inference = new Inference(new PythonProgram(sources, lookups));
+  const { program, names } = inference;
+  const lineages = new Lineages(names);
+  return { inference, lineages, summariser: new Summariser(program, names, lineages), edges: new Edges(inference) };
 }

@@ -1,6 +1,6 @@
 // Indexes of one file: by the names that it calls, hands on and stores into, and by what it does with parameters.
 import { append, remembered } from "../../../support/collections.ts";
-import { type ExpressionId, type PythonSite, type PythonStore, UNKNOWN } from "../detail.ts";
+import { containerOf, type ExpressionId, type PythonSite, type PythonStore, UNKNOWN } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
 import type { Definition, Unit } from "./unit.ts";
 
@@ -93,7 +93,8 @@ export function indexStores(unit: Unit): StoreIndex {
       append(index.byScope, unit.scopeOf(object), store);
       if (!isAliased) continue;
       index.aliased.push(store);
-      for (const name of containerNames(unit, object)) if (name) append(index.byContainer, name, store);
+      for (const name of originalNames(unit, containerOf(unit.detail.expressions, object)))
+        if (name) append(index.byContainer, name, store);
     }
   }
   return index;
@@ -107,17 +108,6 @@ function isCreatedInPlace(unit: Unit, id: ExpressionId): boolean {
   return (local?.values ?? [id]).every(
     (value) => unit.expression(value).kind === "display" && unit.scopeOf(value) === unit.scopeOf(id),
   );
-}
-
-/** `EVENTS` for `EVENTS["start"]` and for `EVENTS.setdefault("start", [])` too. */
-function containerNames(unit: Unit, id: ExpressionId): string[] {
-  for (let outer = id; ; ) {
-    const expression = unit.expression(outer);
-    const inner = expression.kind === "call" ? unit.expression(expression.callee) : expression;
-    const isTaken = inner === expression ? inner.kind === "item" : inner.kind === "attribute";
-    if (!isTaken || !("object" in inner)) return originalNames(unit, outer);
-    outer = inner.object;
-  }
 }
 
 /** The positions of a function's parameters. */
