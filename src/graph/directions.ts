@@ -10,10 +10,14 @@ import type { Direction } from "./search.ts";
 
 export type EdgeFilter = (edge: Edge) => boolean;
 
-export function forward(graph: Graph, admits: EdgeFilter = () => true): Direction {
-  const follows = (edge: Edge): boolean => runs(edge) && admits(edge);
+/** Judges an edge without its callee, and so all the edges through a slot at once. */
+export type SiteFilter = (edge: Edge | SlotEdge) => boolean;
+
+export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSite: SiteFilter = () => true): Direction {
+  const follows = (edge: Edge): boolean => runs(edge) && admitsSite(edge) && admits(edge);
   const unvisited = new Map<string | undefined, Map<readonly CodeSymbol[], readonly CodeSymbol[]>>();
   const through = (edge: SlotEdge): Edge[] => {
+    if (!runs(edge) || !admitsSite(edge)) return [];
     const inContext = remembered(unvisited, edge.context, () => new Map());
     return takeFrom(inContext, graph.code.fillersOf(edge), (callee) => edgeTo(callee, edge), follows);
   };
@@ -26,13 +30,14 @@ export function forward(graph: Graph, admits: EdgeFilter = () => true): Directio
 }
 
 /** It ignores contexts, so it may join wiring of different instances: it finds a superset of the real callers. */
-export function backward(graph: Graph, admits: EdgeFilter = () => true): Direction {
-  const follows = (edge: Edge): boolean => runs(edge) && admits(edge);
-  const unvisited = new Map<readonly SlotEdge[], readonly SlotEdge[]>();
+export function backward(graph: Graph, admits: SiteFilter = () => true): Direction {
+  const follows: SiteFilter = (edge) => runs(edge) && admits(edge);
+  const visited = new Set<readonly SlotEdge[]>();
   return {
     edgesAt({ symbol }) {
       const { edges, slots } = graph.incoming(symbol);
-      const indirect = slots.flatMap((calls) => takeFrom(unvisited, calls, (call) => edgeTo(symbol, call), follows));
+      const fresh = slots.filter((calls) => !visited.has(calls) && visited.add(calls));
+      const indirect = fresh.flatMap((calls) => calls.filter(follows).map((call) => edgeTo(symbol, call)));
       return [...edges.filter(follows), ...indirect];
     },
     farEnd: ({ caller }) => caller,
@@ -41,7 +46,7 @@ export function backward(graph: Graph, admits: EdgeFilter = () => true): Directi
 }
 
 /** Whether running the caller can lead to running the callee. Exporting or registering on import does not. */
-export function runs({ kind, caller }: Edge): boolean {
+export function runs({ kind, caller }: Edge | SlotEdge): boolean {
   return kind !== "export" && !(kind === "registration" && (caller.kind === "file" || caller.kind === "class"));
 }
 

@@ -3,7 +3,7 @@
 import type { Limit } from "../contract/limits.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { remembered } from "../support/collections.ts";
-import { backward, forward } from "./directions.ts";
+import { backward, forward, type SiteFilter } from "./directions.ts";
 import type { Graph } from "./graph.ts";
 import { limitsOfCuts, limitsOn } from "./limits.ts";
 import { type Bounds, type Origin, Search, type Visit } from "./search.ts";
@@ -149,9 +149,9 @@ export class Reach<From extends Seed> {
         (tier.withCosmetic || !seed.isCosmetic) &&
         (tier.withTests || !isTestCode(seed.edge?.caller ?? seed.symbol)),
     );
-    const follows = (edge: Edge): boolean =>
-      doubtOfEdge(edge) <= tier.doubt && (tier.withTests || !this.#isTestCode(edge.caller)) && admits(edge);
-    return new Search(admitted, forward(this.#graph, follows), bounds);
+    const isInTier: SiteFilter = (edge) =>
+      doubtOfEdge(edge) <= tier.doubt && (tier.withTests || !this.#isTestCode(edge.caller));
+    return new Search(admitted, forward(this.#graph, admits, isInTier), bounds);
   }
 }
 
@@ -170,7 +170,7 @@ function doubtOfSeed({ doubt = Doubt.none, edge }: Seed): number {
   return Math.max(doubt, edge ? doubtOfEdge(edge) : Doubt.none);
 }
 
-export function doubtOfEdge({ kind, confidence }: Edge): Doubt {
+export function doubtOfEdge({ kind, confidence }: Pick<Edge, "kind" | "confidence">): Doubt {
   if (kind === "unparsed") return Doubt.unparsed;
   return confidence === "guess" ? Doubt.guess : Doubt.none;
 }
