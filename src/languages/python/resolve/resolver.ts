@@ -27,6 +27,7 @@ interface Memory {
 
 export class PythonResolver implements Resolver {
   #memory: Memory;
+  #pathInHand = "";
 
   constructor(sources: Sources<PythonDetail>, lookups: Lookups) {
     this.#memory = emptyMemory(sources, lookups);
@@ -51,13 +52,14 @@ export class PythonResolver implements Resolver {
     return this.inference.program;
   }
 
-  /** Makes room before the first symbol of a file, so that what its symbols share is worked out once. */
-  #enter({ path, index }: CodeSymbol): Unit | undefined {
+  /** Makes room only between files, so that what the symbols of one share is worked out once. */
+  #enter({ path }: CodeSymbol): Unit | undefined {
     const program = this.#program;
-    if (index === 0 && this.inference.size + program.size > MAX_KEPT) {
+    if (path !== this.#pathInHand && this.inference.size + program.size > MAX_KEPT) {
       program.release();
       this.#memory = emptyMemory(program.sources, program.lookups);
     }
+    this.#pathInHand = path;
     return this.#program.unit(path);
   }
 
