@@ -13,8 +13,6 @@ export interface Resolver {
    * `context` is that of the edge by which the symbol was entered. Without one, it covers every context.
    */
   resolve(symbol: CodeSymbol, context?: string): Resolution;
-  /** The paths of all files that could hold an edge to this symbol. Too many costs only time. */
-  possibleCallers?(symbol: CodeSymbol): Iterable<string>;
   /** The name that users know: `db::Store::grow`, `pkg.module.Class.method`. */
   nameOf(symbol: CodeSymbol): string;
   /** The code behind a declaration, in every platform variant. A definition gives itself. */

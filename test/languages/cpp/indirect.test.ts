@@ -91,6 +91,15 @@ it("follows a global pointer to a function without parameters", () =>
     void set() { hook = tick; } //> tick
     void fire() { hook(); } //> tick~`));
 
+it("resolves what a template's result or destructor does with its argument", () =>
+  check(`struct A { A(int) {} ~A() {} };
+    template <class T> T make() { return 1; } //> A::A
+    template <class T> struct Holder {
+      ~Holder() {} //> A::~A
+      T held;
+    };
+    void f(Holder<A>* holder) { make<A>(); } //> A::~A | make`));
+
 describe("destruction", () => {
   it("tells a held reference from a held object, whichever comes first", () =>
     check(`#include <utility>

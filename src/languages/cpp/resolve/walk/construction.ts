@@ -4,7 +4,7 @@ import type { EdgeKind } from "../../../resolver.ts";
 import { type Entity, has } from "../names/entity.ts";
 import { constructsElements, elementOf, isLock, ownedBy } from "../types/library.ts";
 import type { Match } from "../types/overloads.ts";
-import { type CppType, isObject, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
+import { type CppType, dependsOnParameter, isObject, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
 import { contextOfCall } from "./call-context.ts";
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
@@ -78,6 +78,7 @@ export function construct(frame: Frame, type: CppType, args: readonly CppType[],
 
 /** `T x = value`, and likewise an argument or a result. */
 export function initialize(frame: Frame, type: CppType, value: CppType, site: CodeSite): void {
+  if (frame.isTemplate && dependsOnParameter(type)) frame.observer.dependence?.("callees");
   if (value.kind === "list")
     initializeFromList(frame, typeWith(type, { reference: "" }), value.args, "construct", site);
   else if (!isObject(type) || !isObject(value) || !frame.program.hierarchy.isA(value, type))
