@@ -44,7 +44,7 @@ const INTEGER_ALIASES: Record<string, string> = {
   "0": "0",
 };
 
-/** Names so common that searching the repository for them would parse most of it. */
+/** Standard names, so common that a namesake which a file does not include is never the one meant. */
 export const UBIQUITOUS =
   words(`std string vector map set pair assert printf fprintf snprintf memcpy memset memcmp strlen
   strcmp errno stdout stderr FILE NULL cout cerr endl sizeof testing static_cast const_cast dynamic_cast reinterpret_cast`);
