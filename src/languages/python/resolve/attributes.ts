@@ -135,12 +135,11 @@ export class Attributes {
         out.include(there.attributes.assignedElsewhere(field.home, name));
     }
     if (inherited || fields.length > 0) return;
-    const isUndefined = variables.length === 0 && !overrides;
     const [library] = flow.hierarchy.lineage(definition).libraries;
     if (library !== undefined) out.add(attributeOfLibrary(flow.pool, library));
     else if (name.startsWith("__")) out.add(SCALAR_VALUE);
-    else if (isUndefined) out.include(this.assignedElsewhere(definition, name));
-    if (isUndefined && name !== "__getattr__" && flow.hierarchy.has(definition, "__getattr__"))
+    else if (variables.length === 0) out.include(this.assignedElsewhere(definition, name));
+    if (variables.length === 0 && !overrides && name !== "__getattr__" && flow.hierarchy.has(definition, "__getattr__"))
       out.include(flow.results.ofMethod(receiver, "__getattr__"));
   }
 

@@ -9,6 +9,7 @@ import { type MethodRole, type Realm, SUMMARY } from "./keys.ts";
 import type { Lineage, Lineages } from "./lineage.ts";
 import type { Names } from "./names.ts";
 import type { PythonProgram } from "./program.ts";
+import { SCALAR_TYPES } from "./standard-library.ts";
 import { type BoundVariable, type Definition, decoratedForms, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
 
 /** `other` is anything whose value has to be followed: an alias, a descriptor, a table. */
@@ -89,10 +90,12 @@ export class Summariser {
     return bases.map(({ id }) => ({ key: SUMMARY.overrides(id, member.name), value }));
   }
 
-  #overrideBy({ home, values }: BoundVariable): OverrideSummary {
+  #overrideBy({ home, values, annotation }: BoundVariable): OverrideSummary {
     const { unit } = home;
     const written = values.map((id) => unit.expression(id));
-    if (written.every(({ kind }) => /^(?:none|scalar|literal|template)$/.test(kind))) return ["constant", home.id];
+    const isPlain = annotation === undefined || SCALAR_TYPES.has(unit.spelling(annotation));
+    if (isPlain && written.every(({ kind }) => /^(?:none|scalar|literal|template)$/.test(kind)))
+      return ["constant", home.id];
     const [only] = written;
     const role = written.length === 1 && only?.kind === "definition" ? roleOf(unit.definition(only.scope)) : undefined;
     if (only?.kind !== "definition" || (role !== "method" && role !== "getter")) return ["other", home.id];
