@@ -8,8 +8,9 @@ import { pathTo, type Visit } from "../graph/search.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { lazy, remembered } from "../support/collections.ts";
-import { Ancestry } from "./ancestry.ts";
+import { Ancestry, spanOf } from "./ancestry.ts";
 import { type Arrival, Arrivals } from "./arrivals.ts";
+import type { Weakening } from "./guards.ts";
 import { type Knowledge, sortStarts } from "./openings.ts";
 import { Product } from "./product.ts";
 import { Sameness } from "./sameness.ts";
@@ -49,13 +50,13 @@ export class Effects {
     const { sameness, analysis } = this.#knowledge;
     const difference = sameness.ofLines(path, span);
     if (!difference) return analysis.cosmetics.isCosmetic(path, span) ? "unchanged" : "written";
-    return difference.weakening ? this.inProduct(path, "opened") : "unchanged";
+    return difference.weakening ? this.inProduct(path, this.#ofWeakening(path, span, difference.weakening)) : "unchanged";
   }
 
   /** For an untouched line whose guard was changed or deleted. */
   ofLostGuard(symbol: CodeSymbol, line: number): Effect {
     if (!this.#knowledge.product.has(symbol)) return "tested";
-    return this.#knowledge.sameness.weakeningAt(symbol, line) ? "opened" : "unchanged";
+    return this.#ofWeakening(symbol.path, spanOf(line), this.#knowledge.sameness.weakeningAt(symbol, line));
   }
 
   /** For a line that uses a changed declaration. A constant or a field is an operand, wherever else it is used. */
@@ -116,6 +117,12 @@ export class Effects {
     if (far) return { effect: isOfProduct(far) ? "background" : "tested", witness: far };
     const tested = known && ofTests.has(siteOf(known.visit.origin)) ? known : find(this.#fromTests());
     return tested && { effect: "tested", witness: tested };
+  }
+
+  #ofWeakening(path: string, span: Span, weakening: Weakening | undefined): Effect {
+    if (!weakening) return "unchanged";
+    const operands = this.#knowledge.analysis.code.namesUsedIn(path, span);
+    return operands.some(({ name }) => weakening.checked.has(name)) ? "fed" : "opened";
   }
 
   #arrivalsOf(symbol: CodeSymbol): readonly Arrival[] {
