@@ -57,7 +57,7 @@ export class Arrivals {
     // All that a wholly new function does starts on its own lines.
     const holdsOldCode = ({ symbol }: Opening): boolean =>
       symbol.kind === "element" || !!ancestry.formerOf(symbol) || ancestry.donorsOf(symbol).size > 0;
-    const isWide = ({ symbol }: Visit): boolean => usage.isInWideUse(symbol);
+    const isWide = ({ symbol, edge }: Visit): boolean => usage.isInWideUse(symbol, edge);
 
     for (const opening of distinct(this.#openings.filter(holdsOldCode))) {
       const { effect, weakening, edge } = opening;

@@ -50,7 +50,9 @@ export class Effects {
     const { sameness, analysis } = this.#knowledge;
     const difference = sameness.ofLines(path, span);
     if (!difference) return analysis.cosmetics.isCosmetic(path, span) ? "unchanged" : "written";
-    return difference.weakening ? this.inProduct(path, this.#ofWeakening(path, span, difference.weakening)) : "unchanged";
+    return difference.weakening
+      ? this.inProduct(path, this.#ofWeakening(path, span, difference.weakening))
+      : "unchanged";
   }
 
   /** For an untouched line whose guard was changed or deleted. */
@@ -122,7 +124,8 @@ export class Effects {
   #ofWeakening(path: string, span: Span, weakening: Weakening | undefined): Effect {
     if (!weakening) return "unchanged";
     const operands = this.#knowledge.analysis.code.namesUsedIn(path, span);
-    return operands.some(({ name }) => weakening.checked.has(name)) ? "fed" : "opened";
+    if (operands.some(({ name }) => weakening.checked.has(name))) return "fed";
+    return weakening.isIncidental ? "background" : "opened";
   }
 
   #arrivalsOf(symbol: CodeSymbol): readonly Arrival[] {

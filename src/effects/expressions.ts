@@ -62,10 +62,12 @@ export function asOperand(expression: Expression): Expression {
   return operators.length > 0 || hasWordOperator ? ["(", ...expression, ")"] : expression;
 }
 
-/** The names that are neither keywords, called functions, nor a method's own object. */
+/** The names whose values an expression reads: `size` of `list.size`, but `list` of `list.size()`. */
 export function variablesIn(expression: Expression, { keywords, receivers }: Lexicon): string[] {
+  const isRead = (i: number): boolean =>
+    isMemberAccess(expression[i + 1]) ? expression[i + 3] === "(" : expression[i + 1] !== "(";
   return expression.filter(
-    (token, i) => isName(token) && expression[i + 1] !== "(" && !keywords.includes(token) && !receivers.includes(token),
+    (token, i) => isName(token) && isRead(i) && !keywords.includes(token) && !receivers.includes(token),
   );
 }
 

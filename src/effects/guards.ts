@@ -11,6 +11,7 @@ import type { Ancestry } from "./ancestry.ts";
 import { atom, type Formula, formulaOf, implies } from "./conditions.ts";
 import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "./expressions.ts";
 import type { Frame, Frames } from "./frames.ts";
+import type { Source } from "./source.ts";
 
 /** A line in a frame. `callee` is the name of the call on it that is meant, if one is. */
 export interface Site {
@@ -25,6 +26,11 @@ export interface Weakening {
   readonly wasAround: boolean;
   /** Another took its place, of which we cannot tell whether it is weaker or stricter. */
   readonly isRewritten: boolean;
+  /**
+   * It was not there to keep runs from this line, so it tells against nothing but what it checked. Such are a rewritten
+   * assertion, and a stop in an earlier block that remains under a rewritten condition or checked that block's own work.
+   */
+  readonly isIncidental?: boolean;
   /** The names that it checked. */
   readonly checked: ReadonlySet<string>;
 }
@@ -40,18 +46,32 @@ interface Check {
   readonly conditions: readonly Expression[];
 }
 
+interface Loss {
+  readonly before: Site;
+  /** All the checks of the line, at the base and at head. */
+  readonly former: readonly Check[];
+  readonly present: readonly Check[];
+  /** Those that only the base has, and only the head. */
+  readonly missing: readonly Check[];
+  readonly gained: readonly Check[];
+  /** The missing ones that the gained do not imply. */
+  readonly lost: readonly Check[];
+}
+
 /** Listing the guards of every line takes their number squared. In a function with more, any edit to one weakens. */
 const MAX_GUARDS = 400;
 
 export class Guards {
   readonly #ancestry: Ancestry;
   readonly #frames: Frames;
+  readonly #base: Source;
   readonly #controlled = new Map<FileSide, readonly (Span & { readonly guard: Guard })[]>();
   readonly #checks = new WeakMap<Frame, Map<Guard, Check>>();
   readonly #helpers = new WeakMap<Frame, readonly Frame[]>();
   readonly #isTooLong = new WeakMap<Frame, boolean>();
 
-  constructor(ancestry: Ancestry, frames: Frames) {
+  constructor(ancestry: Ancestry, frames: Frames, base: Source) {
+    this.#base = base;
     this.#ancestry = ancestry;
     this.#frames = frames;
   }
@@ -74,27 +94,59 @@ export class Guards {
     const gained = [...unmatched.values(), handlers, this.#checksInHelpers(after)].flat();
     const premises = gained.map((check) => formulaAmong(check, present));
     const lost = missing.filter((check) => !implies(premises, formulaAmong(check, former)));
-    if (lost.length === 0) return undefined;
+    return lost.length > 0 ? this.#describe({ before, former, present, missing, gained, lost }) : undefined;
+  }
 
+  #describe({ before, former, present, missing, gained, lost }: Loss): Weakening {
     const had = missing.map((check) => formulaAmong(check, former));
     const replacements = gained.filter((check) => !isHandler(check) && !implies(had, formulaAmong(check, present)));
-    const { lexicon } = conventionsOf(after.frame.symbol.path);
-    const conditions = lost.flatMap((check) => (isHandler(check) ? [] : check.conditions));
+    const innermostOf = ({ anyOf }: Check): string => JSON.stringify(anyOf.at(-1));
+    const remaining = new Set(replacements.filter(isNestedStop).map(innermostOf));
+    const nested = lost.filter(isNestedStop);
+    const ofBlocks = new Set(
+      nested.filter((stop) => remaining.has(innermostOf(stop)) || this.#isStatusCheck(stop, before)),
+    );
+    const isReplaced = ({ guard }: Check): boolean => replacements.some((other) => other.guard.kind === guard.kind);
+    const isIncidental = (check: Check): boolean =>
+      ofBlocks.has(check) || (check.guard.kind === "assertion" && isReplaced(check));
+    const { lexicon } = conventionsOf(before.frame.symbol.path);
+    const branches = present.filter(({ guard }) => guard.kind === "branch");
+    const stillChecked = new Set([...branches, ...gained].flatMap(({ anyOf }) => anyOf.map(signlessKeyOf)));
+    const conditions = lost
+      .filter((check) => !isHandler(check))
+      .flatMap((check) => {
+        const own = check.conditions.slice(0, ofBlocks.has(check) ? -1 : undefined);
+        return own.filter((_, i) => !stillChecked.has(signlessKeyOf(check.anyOf[i] as Formula)));
+      });
     return {
       wasAround: lost.some((check) => check.guard.kind === "branch" || isHandler(check)),
-      isRewritten: lost.every(({ guard }) => replacements.some((other) => other.guard.kind === guard.kind)),
+      isRewritten: lost.every((check) => isReplaced(check) || isIncidental(check)),
+      isIncidental: lost.every(isIncidental),
       checked: new Set(conditions.flatMap((condition) => variablesIn(condition, lexicon))),
     };
+  }
+
+  /** The exit of `if (a) { rc = f(); if (rc) return rc; }`, for a line below that. */
+  #isStatusCheck({ guard, conditions }: Check, { frame, line }: Site): boolean {
+    const { path } = frame.symbol;
+    const [status, ...others] = variablesIn(conditions.at(-1) ?? [], conventionsOf(path).lexicon);
+    if (status === undefined || others.length > 0) return false;
+    const [block] = this.#checksAt({ frame, line: guard.startLine })
+      .map((check) => check.guard)
+      .filter(({ kind, controls }) => kind === "branch" && !controls.some((span) => covers(span, line)))
+      .sort((a, b) => a.startLine - b.startLine);
+    const work = block && this.#base.expressionIn(path, { startLine: block.endLine + 1, endLine: guard.startLine });
+    return work?.some((token, i) => token === status && work[i + 1] === "=") ?? false;
   }
 
   #checksAt({ frame, line, callee }: Site): Check[] {
     const file = this.#fileOf(frame);
     const controlled = file ? remembered(this.#controlled, file, () => controlledSpansOf(file)) : [];
-    // Guards are known by line, but the `f(x)` of `if (f(x) && y)` does not guard itself.
+    // Guards are known by line, but the `f(x)` of `if (f(x) && y)` does not guard itself, nor does an assertion.
     const isItself = ({ guard, conditions }: Check): boolean =>
-      callee !== undefined &&
       covers(guard, line) &&
-      conditions.some((condition) => condition.includes(this.#ancestry.formerName(callee)));
+      (guard.kind === "assertion" ||
+        (callee !== undefined && conditions.some((tokens) => tokens.includes(this.#ancestry.formerName(callee)))));
     const own = covering(controlled, line).map(({ guard }) => this.#checkOf(frame, guard));
     const { entry } = frame;
     const outer = entry && { frame: entry.from, line: entry.edge.line, callee: frame.symbol.name };
@@ -154,8 +206,16 @@ function formulaAmong({ guard, anyOf }: Check, all: readonly Check[]): Formula {
   return { any: anyOf.filter((formula, i) => i === anyOf.length - 1 || !isRuledOut(formula)) };
 }
 
+function isNestedStop({ guard, anyOf }: Check): boolean {
+  return (guard.kind === "exit" || guard.kind === "assertion") && anyOf.length > 1;
+}
+
 function isHandler({ guard }: Check): boolean {
   return guard.kind === "handler";
+}
+
+function signlessKeyOf(formula: Formula): string {
+  return JSON.stringify("not" in formula ? formula.not : formula);
 }
 
 function negationOf(formula: Formula): Formula {

@@ -64,7 +64,8 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
 function openingBy({ source }: Knowledge, start: Start, { altered, weakening }: Difference): Opening | undefined {
   if (!weakening || !start.edge) return altered.size > 0 ? { ...start, values: altered } : undefined;
   const unchecked = parametersGiven(source, start.edge, weakening.checked);
-  return { ...start, effect: "opened", values: new Set([...altered, ...unchecked]), weakening };
+  const values = new Set([...altered, ...unchecked]);
+  return weakening.isIncidental ? { ...start, values } : { ...start, effect: "opened", values, weakening };
 }
 
 /** The call's target is new only in that it was moved or renamed. */

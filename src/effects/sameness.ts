@@ -10,7 +10,7 @@ import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covers, overlapping } from "../languages/spans.ts";
 import { groupBy, remembered, uniqueBy } from "../support/collections.ts";
 import type { Ancestry, BySide } from "./ancestry.ts";
-import { keyOf } from "./expressions.ts";
+import { type Expression, keyOf, partnerOf } from "./expressions.ts";
 import { type Frame, Frames } from "./frames.ts";
 import { Guards, type Site, UNKNOWN_WEAKENING, type Weakening } from "./guards.ts";
 import { ANY_PARAMETER, type Arguments, RECEIVER, type Source } from "./source.ts";
@@ -43,7 +43,7 @@ export class Sameness {
     this.#sources = sources;
     this.#ancestry = ancestry;
     this.#frames = new Frames(comparison, sources, ancestry);
-    this.#guards = new Guards(ancestry, this.#frames);
+    this.#guards = new Guards(ancestry, this.#frames, sources.base);
   }
 
   /** For a call on a changed line. Undefined if the base did not make it. */
@@ -113,8 +113,8 @@ export class Sameness {
     const [before, after] = [former, frame].map((own) => {
       const { path, line } = own.symbol;
       const [declarator] = statementsAt(this.#ancestry.fileOf(own.side, path)?.outline.statements ?? [], line);
-      const tokens = declarator && this.#sources[own.side].expressionIn(path, declarator);
-      const essential = tokens?.filter((token) => !specifiers.includes(token));
+      const tokens = declarator && this.#sources[own.side].tokensIn(path, declarator).map(({ text }) => text);
+      const essential = tokens && withoutMembers(tokens, own.symbol).filter((token) => !specifiers.includes(token));
       return essential && this.#frames.keyOf(own, essential);
     });
     return before !== undefined && before === after;
@@ -242,6 +242,15 @@ export class Sameness {
 
 interface Call extends Site {
   readonly edge: Edge;
+}
+
+/** The members of `struct { … } state;` have declarations of their own. */
+function withoutMembers(declaration: Expression, { name }: CodeSymbol): Expression {
+  const open = declaration.indexOf("{");
+  const close = open < 0 ? undefined : partnerOf(declaration, open);
+  const isNamedAfter =
+    close !== undefined && declaration.includes(name, close) && !declaration.slice(0, open).includes("=");
+  return isNamedAfter ? declaration.toSpliced(open, close - open + 1) : declaration;
 }
 
 function isSameSite(a: Edge, b: Edge): boolean {

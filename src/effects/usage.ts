@@ -21,8 +21,9 @@ export class Usage {
   readonly #ancestry: Ancestry;
   readonly #product: Product;
   readonly #code: CodeText;
-  readonly #callers = new Map<CodeSymbol, readonly CodeSymbol[]>();
+  readonly #calls = new Map<CodeSymbol, readonly Edge[]>();
   readonly #isWide = new Map<CodeSymbol, boolean>();
+  readonly #isWideByGuesses = new Map<CodeSymbol, boolean>();
   readonly #isFed = new Map<CodeSymbol, boolean>();
   readonly #isClass = new Map<string, boolean>();
   readonly #isNamed = new Map<string, boolean>();
@@ -36,15 +37,19 @@ export class Usage {
   }
 
   /** The other product code that called, at the base, what this symbol at head was. */
-  formerCallersOf(symbol: CodeSymbol): readonly CodeSymbol[] {
+  formerCallersOf(symbol: CodeSymbol, withGuesses = true): readonly CodeSymbol[] {
     const former = this.#ancestry.formerOf(symbol);
-    return former ? this.#callersOf(former).filter((caller) => this.#canRun(caller)) : [];
+    return former ? this.#callersOf(former, withGuesses).filter((caller) => this.#canRun(caller)) : [];
   }
 
-  /** A user is a function, or a class or a component instance with all that it holds. */
-  isInWideUse(symbol: CodeSymbol): boolean {
-    return remembered(this.#isWide, symbol, () => {
-      const callers = this.formerCallersOf(symbol);
+  /**
+   * A user is a function, or a class or a component instance with all that it holds. Guesses count only against a guess:
+   * one more unknown `x.get()` says little where many lead to the same `get`.
+   */
+  isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean {
+    const withGuesses = entered?.confidence === "guess";
+    return remembered(withGuesses ? this.#isWideByGuesses : this.#isWide, symbol, () => {
+      const callers = this.formerCallersOf(symbol, withGuesses);
       if (callers.length < WIDE_USE) return false;
       const users = new Set<CodeSymbol | string>();
       return callers.some((caller) => users.add(this.#ownerOf(caller) ?? caller).size >= WIDE_USE);
@@ -68,11 +73,13 @@ export class Usage {
     );
   }
 
-  #callersOf(former: CodeSymbol): readonly CodeSymbol[] {
-    return remembered(this.#callers, former, () => {
-      const edges = this.#base.edgesTo(former).filter((edge) => runs(edge) && edge.caller !== former);
-      return unique(edges.map(({ caller }) => caller)).filter((caller) => this.#product.has(caller));
-    });
+  #callersOf(former: CodeSymbol, withGuesses: boolean): readonly CodeSymbol[] {
+    const calls = remembered(this.#calls, former, () =>
+      this.#base
+        .edgesTo(former)
+        .filter((edge) => runs(edge) && edge.caller !== former && this.#product.has(edge.caller)),
+    );
+    return unique(calls.flatMap(({ caller, confidence }) => (withGuesses || confidence !== "guess" ? caller : [])));
   }
 
   /** A port that nothing in the product is connected to calls nobody. */
@@ -82,7 +89,7 @@ export class Usage {
       const elements = new Set([symbol]);
       for (const element of elements) {
         if (element.kind !== "element" || element.entryPoint) return true;
-        for (const caller of this.#callersOf(element)) elements.add(caller);
+        for (const caller of this.#callersOf(element, true)) elements.add(caller);
       }
       return false;
     });

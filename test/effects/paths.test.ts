@@ -85,6 +85,22 @@ ${times(20, (i) => `     def step${i}(self): own()`)}
 +    own()
      return 1
 
+=== guessed callers make wide use only for another guess
+--- app.py
+ class Cache:
+     def fetch_one(self):
+         return eval("1")   @@ introduced effect=background
+     def fetch_all(self):
+         return eval("2")   @@ blocks effect=called
+     def fetch_rare(self):
+         return eval("3")   @@ blocks certain=false
+${times(8, (i) => ` def user${i}(thing): thing.fetch_one(), thing.fetch_all()`)}
+ def new(thing):
++    thing.fetch_one()
++    Cache().fetch_all()
++    thing.fetch_rare()
+     return 1
+
 === tests do not make wide use
 --- app.py
  def parse():
