@@ -40,9 +40,13 @@ export function weigh(scales: Scales, question: Question, verdict: Evidence): We
 }
 
 /** A path has no effect of its own here: all the paths are weighed together. */
-function effectOf({ effects }: Scales, { finding, span, symbol, scope }: Question, evidence: Evidence): Effect {
+function effectOf({ analysis, effects }: Scales, question: Question, evidence: Evidence): Effect {
+  const { finding, span, symbol, scope = "reach" } = question;
   const { rule, reason, anchor = finding, witness, isCosmetic, declared } = evidence;
-  if (rule === 1) return span ? effects.ofChangedLines(finding.path, span) : "written";
+  // What is wrong with the line itself, such as a shadowed name, can come of renaming it or moving it to another file.
+  const isInPlace = isCosmetic && symbol && analysis.comparison.formerSelf(symbol);
+  if (rule === 1)
+    return span && (scope === "reach" || isInPlace) ? effects.ofChangedLines(finding.path, span) : "written";
   // A path that only the search back could find lies beyond the bounds, where nothing was compared.
   if (witness) return evidence.isBeyondBounds ? effects.inProduct(anchor.path, "unknown") : "unchanged";
   if (reason === "unclear") return "unknown";

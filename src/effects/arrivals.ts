@@ -55,8 +55,11 @@ export class Arrivals {
     const { usage, ancestry } = this.#knowledge;
     const arrivals = new Map<CodeSymbol, Arrival[]>();
     // All that a wholly new function does starts on its own lines.
-    const holdsOldCode = ({ symbol }: Opening): boolean =>
-      symbol.kind === "element" || !!ancestry.formerOf(symbol) || ancestry.donorsOf(symbol).size > 0;
+    const holdsOldCode = ({ symbol, reason }: Opening): boolean =>
+      reason === "unclear" ||
+      symbol.kind === "element" ||
+      !!ancestry.formerOf(symbol) ||
+      ancestry.donorsOf(symbol).size > 0;
     const isWide = ({ symbol, edge }: Visit): boolean => usage.isInWideUse(symbol, edge);
 
     for (const opening of distinct(this.#openings.filter(holdsOldCode))) {
@@ -184,9 +187,9 @@ export class Arrivals {
 
 const HANDS_ON: readonly Edge["kind"][] = ["reference", "registration", "use"];
 
-/** The ports and connections of a model are no functions. A guess uses up all that is close. */
-function costOf({ callee, confidence }: Edge): number {
-  if (confidence === "guess") return CLOSE;
+/** The ports and connections of a model are no functions. A guess at a receiver uses up all that is close. */
+function costOf({ callee, kind, confidence }: Edge): number {
+  if (confidence === "guess" && kind !== "unparsed") return CLOSE;
   return callee.kind === "element" ? 0 : 1;
 }
 

@@ -48,6 +48,7 @@ export class Effects {
   /** For lines that meet rule 1. */
   ofChangedLines(path: string, span: Span): Effect {
     const { sameness, analysis } = this.#knowledge;
+    if (sameness.leftNameBehind(path, span)) return "written";
     const difference = sameness.ofLines(path, span);
     if (!difference) return analysis.cosmetics.isCosmetic(path, span) ? "unchanged" : "written";
     return difference.weakening

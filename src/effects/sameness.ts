@@ -1,5 +1,5 @@
 // Compares a statement or a call at head with what the base had in its place.
-import type { Comparison } from "../change/comparison.ts";
+import type { Comparison, FileSide } from "../change/comparison.ts";
 import { statementsAt } from "../change/statements.ts";
 import { runs } from "../graph/directions.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
@@ -10,7 +10,7 @@ import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covers, overlapping } from "../languages/spans.ts";
 import { groupBy, remembered, uniqueBy } from "../support/collections.ts";
 import type { Ancestry, BySide } from "./ancestry.ts";
-import { type Expression, keyOf, partnerOf } from "./expressions.ts";
+import { type Expression, isMemberAccess, keyOf, partnerOf } from "./expressions.ts";
 import { type Frame, Frames } from "./frames.ts";
 import { Guards, type Site, UNKNOWN_WEAKENING, type Weakening } from "./guards.ts";
 import { ANY_PARAMETER, type Arguments, RECEIVER, type Source } from "./source.ts";
@@ -36,6 +36,7 @@ export class Sameness {
   readonly #guards: Guards;
   readonly #calls = new WeakMap<Frame, ReadonlyMap<CodeSymbol | undefined, readonly Call[]>>();
   readonly #matches = new WeakMap<readonly Call[], ReadonlyMap<number, Difference>>();
+  readonly #names = new Map<FileSide, ReadonlySet<string>>();
   readonly #statements = new WeakMap<Frame, ReadonlyMap<string, readonly Site[]>>();
 
   constructor(comparison: Comparison, sources: BySide<Source>, ancestry: Ancestry) {
@@ -83,6 +84,21 @@ export class Sameness {
     return worst(differences);
   }
 
+  /** Whether lines that came from another file use a name which that file imported or defined, and this one lacks. */
+  leftNameBehind(path: string, span: Span): boolean {
+    const file = this.#ancestry.fileOf("head", path);
+    const owner = file && innermostSymbol(file.symbols, span.startLine);
+    const origins = (owner ? this.#frames.of(owner) : [])
+      .flatMap(({ root }) => this.#ancestry.fileOf("base", root.path) ?? [])
+      .filter((origin) => origin !== this.#comparison.fileAt(path)?.base);
+    if (!file || origins.length === 0) return false;
+    const tokens = this.#sources.head.tokensIn(path, span).map(({ text }) => text);
+    const missing = tokens.filter((name, i) => !isMemberAccess(tokens[i - 1]) && !this.#namesOf(file).has(name));
+    // Without imports by name, a file does not say where its names come from.
+    const hasImports = ({ outline }: FileSide): boolean => outline.bindings.some(({ isImport }) => isImport);
+    return origins.some((origin) => missing.some((name) => this.#namesOf(origin).has(name)) && hasImports(origin));
+  }
+
   /** For an untouched line of a symbol, or a call on it, which by the letter has lost a guard. */
   weakeningAt(symbol: CodeSymbol, line: number, callee?: string): Weakening | undefined {
     const place = this.#comparison.formerPlace({ path: symbol.path, line });
@@ -118,6 +134,13 @@ export class Sameness {
       return essential && this.#frames.keyOf(own, essential);
     });
     return before !== undefined && before === after;
+  }
+
+  #namesOf(file: FileSide): ReadonlySet<string> {
+    return remembered(this.#names, file, () => {
+      const globals = file.symbols.filter(({ name, qualifiedName }) => name === qualifiedName);
+      return new Set([...globals, ...file.outline.bindings.filter(({ isImport }) => isImport)].map(({ name }) => name));
+    });
   }
 
   /** A call of a new helper is no new call if the helper runs code that the caller ran. */

@@ -276,6 +276,41 @@ test("the settings choose the effects that block, and a reviewer's confirmation 
   expect(await blocking("all")).toEqual([true, true, true, true, true]);
 });
 
+test("a moved line is written anew for a rule about the line itself", async () => {
+  const change = changeFrom(`--- app.py
+ import os
+-def home():
+-    return max(1, 2)
+ def other():
+-    return os.sep+"a"
++    return os.sep + "a"
+--- places.py
++def home():
++    return max(1, 2)`);
+  const findings = [
+    { path: "places.py", line: 2, tool: "ruff", ruleId: "T100" },
+    { path: "places.py", line: 2 },
+    { path: "app.py", line: 3, tool: "ruff", ruleId: "T100" },
+  ];
+  const result = await classify({ ...change, findings });
+  expect(result.findings.map(({ effect }) => effect)).toEqual(["written", "unchanged", "unchanged"]);
+});
+
+test("what a new call could reach through text that was not understood is unknown", async () => {
+  const change = changeFrom(`--- app.py
+ def risky():
+     return eval("1")
+ def old():
+     risky()
+ def broken():
+     risky( $$ ]
+ def new():
++    broken()
+     return 1`);
+  const { findings } = await classify({ ...change, findings: [{ path: "app.py", line: 2 }] });
+  expect(findings).toMatchObject([{ reason: "unclear", effect: "unknown", tag: "must fix" }]);
+});
+
 test("entry points can be limited to a kind, and leave tests out when those are no callers", async () => {
   const change = { ...changeFrom(MIXED), findings: [{ path: "app.py", line: 6 }] };
   const kindsWith = async (options: object) =>
