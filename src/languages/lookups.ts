@@ -49,6 +49,11 @@ export class Lookups {
     return remembered(this.#byKey, key, () => new Reads(hash32(key)));
   }
 
+  /** For a resolver that has dropped all its answers: each look-up holds on to the last work that made it. */
+  forget(): void {
+    this.#byKey.clear();
+  }
+
   /** The work in progress rests on earlier work. */
   replay(reads: Reads | undefined): void {
     const { current } = this;

@@ -57,6 +57,7 @@ export class PythonResolver implements Resolver {
     const program = this.#program;
     if (path !== this.#pathInHand && this.inference.size + program.size > MAX_KEPT) {
       program.release();
+      program.lookups.forget();
       this.#memory = emptyMemory(program.sources, program.lookups);
     }
     this.#pathInHand = path;
