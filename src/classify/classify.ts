@@ -75,7 +75,7 @@ export async function classifyOpenChange(
   const prefixes = [...(options.pathPrefixes ?? []), ...(settings.pathPrefixes ?? [])];
   const paths = { workTree: repository.workTree, subfolder: repository.prefix, prefixes };
 
-  const { placed: everywhere, unplaced } = await placeFindings(
+  const { placed: everywhere, unplaced } = placeFindings(
     comparison.head,
     options.findings,
     paths,
@@ -84,7 +84,7 @@ export async function classifyOpenChange(
   const { scopes, ...scoping } = await reportedScopes(open, options.scopes);
   const placed = everywhere.filter(({ finding }) => scopes?.some((scope) => isWithin(finding.path, scope)) ?? true);
 
-  const baseline = options.baseline && (await placeFindings(comparison.base, options.baseline, paths));
+  const baseline = options.baseline && placeFindings(comparison.base, options.baseline, paths);
   const missing = baseline && missingFromBaseline(comparison, placed, baseline.placed);
   const targets = placed.flatMap((one) => one.targets);
   const { entryKinds } = options;

@@ -32,12 +32,12 @@ export interface Placement {
   readonly unplaced: readonly UnplacedFinding[];
 }
 
-export async function placeFindings(
+export function placeFindings(
   graph: Graph,
   findings: readonly Finding[],
   options: PathMapperOptions,
   changed: readonly FileChange[] = [],
-): Promise<Placement> {
+): Placement {
   const halfBumps = changed.flatMap(({ base, head }) =>
     base?.kind === "absent-submodule" && head?.kind === "submodule" ? base : [],
   );

@@ -15,12 +15,8 @@ export interface Identity {
   readonly symbol?: string;
 }
 
-export async function identify(
-  findings: readonly Finding[],
-  graph: Graph,
-  paths: PathMapperOptions,
-): Promise<Identity[]> {
-  const { placed, unplaced } = await placeFindings(graph, findings, paths);
+export function identify(findings: readonly Finding[], graph: Graph, paths: PathMapperOptions): Identity[] {
+  const { placed, unplaced } = placeFindings(graph, findings, paths);
   return [
     ...placed.map((one) => ({ finding: one.finding, key: keyOf(graph, one), symbol: symbolNameOf(graph, one) })),
     ...unplaced.map(({ why: _, candidates: __, ...finding }) => ({ finding })),
@@ -28,15 +24,15 @@ export async function identify(
 }
 
 /** Without the tree that was reviewed, the head still serves to map paths, but its lines are other lines. */
-export async function identifyPrior(
+export function identifyPrior(
   findings: readonly Finding[],
   reviewed: Graph | undefined,
   head: Graph,
   paths: PathMapperOptions,
-): Promise<Identity[]> {
+): Identity[] {
   // What was out of scope last time was never reported.
   const reported = findings.filter((finding) => recordOf(finding).inScope !== false);
-  return (await identify(reported, reviewed ?? head, paths)).map((identity) => {
+  return identify(reported, reviewed ?? head, paths).map((identity) => {
     const { key } = recordOf(identity.finding);
     // Some analysers have a `key` of their own.
     const isOurs = typeof key === "string" && /^[0-9a-f]{64}$/.test(key);

@@ -40,11 +40,11 @@ export async function reReview(
   const { head } = open.analysis.comparison;
   const change = changeSince(repository, options);
   const increment = "why" in change ? undefined : await analyse(store, change, open.settings);
-  const news = increment ? await introducedBy(increment, findings, open.settings) : new Set(findings);
+  const news = increment ? introducedBy(increment, findings, open.settings) : new Set(findings);
 
   const reviewed = increment && (await reviewedGraph(context, increment));
-  const prior = await identifyPrior(options.prior ?? [], reviewed, head, paths);
-  const current = await identify(options.findings, head, paths);
+  const prior = identifyPrior(options.prior ?? [], reviewed, head, paths);
+  const current = identify(options.findings, head, paths);
   const { knownKeys, resolved } = matchPrior(prior, current, (increment ?? open.analysis).comparison);
 
   const isInScope = (finding: ClassifiedFinding): boolean =>
@@ -68,13 +68,13 @@ function changeSince(repository: Repository, options: ReReviewOptions & ChangeOp
   }
 }
 
-async function introducedBy(
+function introducedBy(
   increment: Analysis,
   findings: readonly ClassifiedFinding[],
   settings: Settings,
-): Promise<Set<ClassifiedFinding>> {
+): Set<ClassifiedFinding> {
   const { head, files } = increment.comparison;
-  const { placed } = await placeFindings(head, findings, { subfolder: "" });
+  const { placed } = placeFindings(head, findings, { subfolder: "" });
   const isNew = (finding: ClassifiedFinding, index: number): boolean => {
     const question = placed[index];
     const scope = scopeOf(settings, finding);

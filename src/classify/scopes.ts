@@ -18,7 +18,7 @@ export async function reportedScopes({ analysis, settings }: OpenChange, names?:
   if (!given || !names?.includes(DERIVED)) return { scopes: given, limits: [], notes: [] };
 
   const { selectScopes } = await import("../scope/selection.ts");
-  const { scopes: derived, reason, limits } = await selectScopes(comparison, settings);
+  const { scopes: derived, reason, limits } = selectScopes(comparison, settings);
   const scopes = [...given, ...derived.map((scope) => (scope === "." ? "" : scope))];
   // Hiding every finding would let any change through that is not about agents.
   if (scopes.length === 0) return { scopes: [""], limits, notes: [`${reason} All findings are reported.`] };

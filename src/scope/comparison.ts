@@ -39,9 +39,9 @@ export class Comparer {
     this.#changedCode = new ChangedCode(change, sides, this.#versions);
   }
 
-  async compare(application: Application): Promise<Compared> {
-    const base = await agentsIn(this.#sides.base, application);
-    const head = await agentsIn(this.#sides.head, application);
+  compare(application: Application): Compared {
+    const base = agentsIn(this.#sides.base, application);
+    const head = agentsIn(this.#sides.head, application);
     const pairing = pairAgents(base.agents, head.agents, (path) => this.#pathAtHead(path, application));
     const slots = slotsOf(application.scope, pairing);
     const rows = slots.flatMap((slot) => rowOf(slot, this.#versions) ?? []);
@@ -69,7 +69,7 @@ export class Comparer {
   }
 }
 
-async function agentsIn(side: Side, application: Application): Promise<{ agents: readonly Agent[]; limits: Limit[] }> {
+function agentsIn(side: Side, application: Application): { agents: readonly Agent[]; limits: Limit[] } {
   const { code, roles } = side;
   const isInside = (path: string): boolean => holds(folderOf(application, side.name), path);
   const searched = side.searched.filter(isInside);

@@ -16,15 +16,15 @@ export interface Dependency {
   readonly scope: string | undefined;
 }
 
-export async function dependenciesOn(side: Side): Promise<Dependency[]> {
+export function dependenciesOn(side: Side): Dependency[] {
   // Without an SDK nothing is an agent file, so no import needs reading.
   if (side.searched.length === 0) return [];
   const dependencies: Dependency[] = [];
-  for (const changed of side.changed) dependencies.push(...(await dependenciesOf(side, changed)));
+  for (const changed of side.changed) dependencies.push(...dependenciesOf(side, changed));
   return dependencies;
 }
 
-async function dependenciesOf(side: Side, changed: string): Promise<Dependency[]> {
+function dependenciesOf(side: Side, changed: string): Dependency[] {
   const { imports, roles, bounds } = side;
   const agentFilesIn = (walk: ImportPaths) => [...walk].filter(([path]) => roles.roleOf(path));
   const mayUseAgents = !isPythonTest(changed) && !roles.roleOf(changed);
@@ -33,23 +33,23 @@ async function dependenciesOf(side: Side, changed: string): Promise<Dependency[]
     dependencies.push({ side, changed, agentFile, via, scope: members && scopeOf(side, agentFile, members) });
   };
 
-  for (const [agentFile, back] of agentFilesIn(await imports.importers(changed))) {
+  for (const [agentFile, back] of agentFilesIn(imports.importers(changed))) {
     const via = back.toReversed();
     if (agentFile === changed) add(agentFile, via, via);
     else if (via.length - 1 > bounds.maxImportHops) add(agentFile, via);
     else {
-      const reached = agentFilesIn(await imports.imported(agentFile, bounds.maxImportHops));
+      const reached = agentFilesIn(imports.imported(agentFile, bounds.maxImportHops));
       add(agentFile, via, [...via, ...reached.map(([path]) => path)]);
     }
   }
-  const used = mayUseAgents ? agentFilesIn(await imports.imported(changed, bounds.maxImportHops)) : [];
+  const used = mayUseAgents ? agentFilesIn(imports.imported(changed, bounds.maxImportHops)) : [];
   for (const [agentFile, via] of used) add(agentFile, via, via);
   if (dependencies.length > 0) return dependencies;
 
   // For a file that is related to nothing, a distant or doubtful import is worth naming.
-  for (const [agentFile, back] of agentFilesIn(await imports.importers(changed, "possible")))
+  for (const [agentFile, back] of agentFilesIn(imports.importers(changed, "possible")))
     add(agentFile, back.toReversed());
-  const far = mayUseAgents ? agentFilesIn(await imports.imported(changed, Number.POSITIVE_INFINITY, "possible")) : [];
+  const far = mayUseAgents ? agentFilesIn(imports.imported(changed, Number.POSITIVE_INFINITY, "possible")) : [];
   for (const [agentFile, via] of far) add(agentFile, via);
   return dependencies;
 }

@@ -32,7 +32,7 @@ export class ImportGraph {
   }
 
   /** What a file imports, and what those import. */
-  imported(start: string, maxHops: number, edges: ImportEdges = "run"): Promise<ImportPaths> {
+  imported(start: string, maxHops: number, edges: ImportEdges = "run"): ImportPaths {
     return this.#walk(
       start,
       maxHops,
@@ -42,25 +42,25 @@ export class ImportGraph {
   }
 
   /** The files that import a file, and those that import them, however far away. */
-  importers(start: string, edges: ImportEdges = "run"): Promise<ImportPaths> {
+  importers(start: string, edges: ImportEdges = "run"): ImportPaths {
     const candidatesOf = (path: string): string[] =>
-      // A test matters only as a step on the way, so one that nothing could import is not worth parsing.
+      // A test matters only as a step on the way, so one that nothing could import is not worth reading.
       this.#possibleImporters(path).filter((one) => isApplicationCode(one) || this.#possibleImporters(one).length > 0);
     return this.#walk(start, Number.POSITIVE_INFINITY, candidatesOf, (path) =>
       candidatesOf(path).filter((one) => this.#read.has(one) && this.importsOf(one)[edges].includes(path)),
     );
   }
 
-  async #walk(
+  #walk(
     start: string,
     maxHops: number,
     filesNeededBy: (path: string) => readonly string[],
     neighboursOf: (path: string) => readonly string[],
-  ): Promise<ImportPaths> {
+  ): ImportPaths {
     const walk = new Map([[start, [start]]]);
     let level = [start];
     for (let hops = 0; hops < maxHops && level.length > 0; hops++) {
-      await this.#load(level.flatMap(filesNeededBy));
+      this.#admit(level.flatMap(filesNeededBy));
       level = level.flatMap((path) => {
         const fresh = neighboursOf(path).filter((neighbour) => !walk.has(neighbour));
         for (const neighbour of fresh) walk.set(neighbour, [...(walk.get(path) ?? []), neighbour]);
@@ -70,7 +70,7 @@ export class ImportGraph {
     return walk;
   }
 
-  async #load(paths: readonly string[]): Promise<void> {
+  #admit(paths: readonly string[]): void {
     const unread = [...new Set(paths)].filter((path) => !this.#read.has(path));
     const admitted = unread.slice(0, this.#maxFiles - this.#read.size);
     this.isCut ||= admitted.length < unread.length;

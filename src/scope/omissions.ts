@@ -73,12 +73,12 @@ export function isOutside({ side, agentFile }: Dependency, applications: readonl
 }
 
 /** Modules that are no agent files, but could hand changed code to a builder where no comparison would see it. */
-export async function consumers(side: Side, applications: readonly Application[]): Promise<Limit[]> {
+export function consumers(side: Side, applications: readonly Application[]): Limit[] {
   const { imports, roles, bounds } = side;
   if (side.searched.length === 0) return [];
   const importedChanges = new Map<string, string[]>();
   for (const changed of side.changed.filter((path) => !isPythonTest(path))) {
-    for (const [path, { length }] of await imports.importers(changed, "named")) {
+    for (const [path, { length }] of imports.importers(changed, "named")) {
       const isNear = length - 1 <= bounds.maxImportHops;
       if (isNear) importedChanges.set(path, [...(importedChanges.get(path) ?? []), changed]);
     }
@@ -92,7 +92,7 @@ export async function consumers(side: Side, applications: readonly Application[]
       changes.some((changed) => changed !== path) &&
       (roles.wires(path) || roles.feedsImports(path));
     if (!mayFeed && !roles.makesAgents(path)) continue;
-    const reached = [...(await imports.imported(path, bounds.maxImportHops)).keys()];
+    const reached = [...imports.imported(path, bounds.maxImportHops).keys()];
     const builders = reached.filter((one) => roles.isBuilder(one) && (roles.wires(path) || roles.buildsOnRequest(one)));
     const isCompared = applications.some((application) =>
       [path, ...changes, ...builders].every((one) => holds(folderOf(application, side.name), one)),

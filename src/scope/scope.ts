@@ -43,12 +43,12 @@ export async function scope(options: ScopeOptions = {}): Promise<ScopeReport> {
 
     const { selection, applications } =
       options.scope === undefined
-        ? await deriveScopes(change, sides)
+        ? deriveScopes(change, sides)
         : explicitScope(change, sides, repository.prefix, options.scope, options.baseScope);
     const compared: Compared[] = [];
     if (applications.length > 0) {
       const comparer = new Comparer(change, sides, boundsOf(settings), await loadGrammars());
-      for (const application of applications) compared.push(await comparer.compare(application));
+      for (const application of applications) compared.push(comparer.compare(application));
     }
 
     const comparisons = compared.map(({ comparison }) => comparison);

@@ -23,16 +23,16 @@ export interface Selected {
 const MAX_NAMED = 5;
 
 /** For a job that has the change open already, and compares nothing. */
-export async function selectScopes(comparison: Comparison, bounds: Partial<ScopeBounds>): Promise<ScopeSelection> {
+export function selectScopes(comparison: Comparison, bounds: Partial<ScopeBounds>): ScopeSelection {
   const { change } = comparison;
-  return (await deriveScopes(change, sidesOf(change, comparison, scopeBoundsOf(bounds)))).selection;
+  return deriveScopes(change, sidesOf(change, comparison, scopeBoundsOf(bounds))).selection;
 }
 
-export async function deriveScopes(change: Change, sides: Sides): Promise<Selected> {
+export function deriveScopes(change: Change, sides: Sides): Selected {
   const { base, head } = sides;
-  const dependencies = [...(await dependenciesOn(head)), ...(await dependenciesOn(base))];
+  const dependencies = [...dependenciesOn(head), ...dependenciesOn(base)];
   const applications = applicationsOf(change, dependencies);
-  const feeding = [...(await consumers(head, applications)), ...(await consumers(base, applications))];
+  const feeding = [...consumers(head, applications), ...consumers(base, applications)];
   const limits = [
     ...unfollowedEntries(change),
     ...[base, head].flatMap((side) => [...unreadChanges(side), ...side.limits()]),
