@@ -11,6 +11,7 @@ import { groupBy, lazy } from "../support/collections.ts";
 import { ChangedBindings } from "./bindings.ts";
 import { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
+import { reachedCuts } from "./cuts.ts";
 import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
 import { LostGuards } from "./lost-guards.ts";
@@ -63,6 +64,8 @@ export class Analysis {
       .flatMap(({ head }) => (head ? this.comparison.head.symbolsIn(head.path) : []))
       .filter((symbol) => this.comparison.firstTouched(symbol.path, symbol) !== undefined),
   );
+
+  readonly cuts = lazy(() => reachedCuts(this.comparison, this.reach, this.touchedSymbols()));
 
   /** The symbols at head whose own statements changed, or lost one. */
   changedSymbols(): CodeSymbol[] {

@@ -1,11 +1,13 @@
 // The three rules: the heart of diffreach.
 import type { Analysis } from "../change/analysis.ts";
+import type { ReachedCut } from "../change/cuts.ts";
 import type { DeclarationChange } from "../change/declarations.ts";
 import { foreignChangeNear } from "../change/foreign.ts";
 import { reasonOf, type Start } from "../change/starts/start.ts";
 import { statementsAt } from "../change/statements.ts";
 import { Doubt, type Witness } from "../graph/reach.ts";
 import type { Place } from "../graph/steps.ts";
+import { isTestCode } from "../graph/test-code.ts";
 import { overlaps } from "../languages/spans.ts";
 import type { RuleScope } from "../settings/rules.ts";
 import type { PlacedFinding } from "./placement.ts";
@@ -23,6 +25,8 @@ export interface Evidence {
   readonly isBeyondBounds?: boolean;
   /** The finding is in a language that is not analysed, so any change in that language might reach it. */
   readonly isUnanalysed?: boolean;
+  /** The change leads to code in which a budget ran out, and which might call it. */
+  readonly cuts?: readonly ReachedCut[];
   readonly declared?: DeclarationChange;
   readonly isCosmetic?: boolean;
 }
@@ -158,8 +162,21 @@ function unclear(analysis: Analysis, question: Question, withCosmetic: boolean):
     return { ...evidence, anchor, isUnanalysed };
   }
   const settled = analysis.reach.settle(question.targets, { withCosmetic });
-  if (settled === "unreached") return undefined;
+  if (settled === "unreached") {
+    const cuts = cutsBefore(analysis, question);
+    return cuts[0] && { ...evidence, anchor: cuts[0].anchor, cuts };
+  }
   return settled === "unclear" ? evidence : { ...evidenceOf(settled), isBeyondBounds: true };
+}
+
+/** A language's cut hides only calls within that language. */
+function cutsBefore({ comparison, cuts, policy }: Analysis, { finding, targets }: Question): ReachedCut[] {
+  const { snapshot } = comparison.head;
+  const language = snapshot.languageOf(finding.path);
+  if (!language || targets.length === 0) return [];
+  return cuts().filter(
+    ({ symbol }) => snapshot.languageOf(symbol.path) === language && !(policy.ignoreTests && isTestCode(symbol)),
+  );
 }
 
 /** A change that could bear on a finding whose own surroundings we cannot read. */

@@ -1,5 +1,6 @@
 // Gives an introduced finding its effect: the gravest that any of its evidence has.
 import type { Analysis } from "../change/analysis.ts";
+import type { ReachedCut } from "../change/cuts.ts";
 import { compareEffects, type Effect } from "../contract/effects.ts";
 import type { Effects } from "../effects/effects.ts";
 import { Doubt } from "../graph/reach.ts";
@@ -49,12 +50,22 @@ function effectOf({ analysis, effects }: Scales, question: Question, evidence: E
     return span && (scope === "reach" || isInPlace) ? effects.ofChangedLines(finding.path, span) : "written";
   // A path that only the search back could find lies beyond the bounds, where nothing was compared.
   if (witness) return evidence.isBeyondBounds ? effects.inProduct(anchor.path, "unknown") : "unchanged";
+  if (evidence.cuts) return effectPastCuts(effects, evidence.cuts);
   if (reason === "unclear") return "unknown";
   if (reason === "guard-changed") return symbol && span ? effects.ofLostGuard(symbol, span.startLine) : "opened";
   if (reason === "not-in-baseline") return "fed";
   if (isCosmetic) return "unchanged";
   // A finding about types or signatures follows from the declaration, however many others use it.
   return declared && scope !== "local" ? effects.ofDeclaration(declared) : effects.inProduct(anchor.path, "fed");
+}
+
+/** What a cut hides lies beyond it, so the change can have done no more for that than for the cut. */
+function effectPastCuts(effects: Effects, cuts: readonly ReachedCut[]): Effect {
+  const all = cuts.map(({ symbol, witness }) =>
+    witness ? effects.ofSymbol(symbol, witness) : effects.inProduct(symbol.path, "written"),
+  );
+  const [first = "unknown"] = all.sort(compareEffects);
+  return compareEffects(first, "unknown") < 0 ? "unknown" : first;
 }
 
 /** The first among equals. */

@@ -3,6 +3,7 @@ import type { CodeView } from "../frameworks/framework.ts";
 import type { BudgetCut, CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
 import type { LanguageGraph } from "../store/graphs/language-graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { groupBy } from "../support/collections.ts";
 
 export class CodeGraph implements CodeView {
   readonly #snapshot: Snapshot;
@@ -22,12 +23,12 @@ export class CodeGraph implements CodeView {
   unfold(edges: readonly (Edge | SlotEdge)[]): readonly Edge[] {
     if (!edges.some(isSlotEdge)) return edges as readonly Edge[];
     // The method that a virtual call names may fill the call's own slot too.
-    const named = new Set(edges.map((edge) => (isSlotEdge(edge) ? undefined : edge.callee)));
-    const isNamed = (callee: CodeSymbol, site: SlotEdge): boolean =>
-      named.has(callee) &&
-      edges.some(
-        (edge) => !isSlotEdge(edge) && edge.callee === callee && edge.line === site.line && edge.kind === site.kind,
-      );
+    const named = groupBy(
+      edges.filter((edge): edge is Edge => !isSlotEdge(edge)),
+      ({ line }) => line,
+    );
+    const isNamed = (callee: CodeSymbol, { line, kind }: SlotEdge): boolean =>
+      named.get(line)?.some((edge) => edge.callee === callee && edge.kind === kind) ?? false;
     return edges.flatMap((edge) => {
       if (!isSlotEdge(edge)) return edge;
       return this.fillersOf(edge).flatMap((callee) => (isNamed(callee, edge) ? [] : edgeTo(callee, edge)));

@@ -108,6 +108,11 @@ export class Reach<From extends Seed> {
     return reached;
   }
 
+  /** Every symbol within the bounds, nearest first. */
+  symbols(): CodeSymbol[] {
+    return [...this.#widest(true).exhaust().keys()];
+  }
+
   /** The seed from which the nearest path enters any of these files. */
   seedReaching(paths: ReadonlySet<string>): From | undefined {
     return [...this.#widest(true).exhaust().values()].find(({ symbol }) => paths.has(symbol.path))?.origin;

@@ -100,7 +100,9 @@ describe("the path is found through", () => {
     ],
   ])("%s", async (_, files) => {
     const { findings, limits } = await classify(changeThrough(files));
-    expect(findings.map(({ verdict }) => verdict)).toEqual(["introduced", "preexisting"]);
+    // Code in which a budget ran out could call anything.
+    const isCut = limits.some(({ kind }) => kind === "budget");
+    expect(findings).toMatchObject([{ verdict: "introduced" }, { reason: isCut ? "unclear" : "unreached" }]);
     if (findings[0].reason === "unclear") expect(limits.map(({ path }) => path).join()).toContain("middle.");
   });
 });

@@ -20,6 +20,7 @@ import type { Flow } from "./flow.ts";
 import { exportTargets, importTargets } from "./import-targets.ts";
 import type { Inference } from "./inference.ts";
 import { LOOKUP } from "./keys.ts";
+import { isCutShort, MAX_ANCESTORS } from "./lineage.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import { protocolTargets } from "./protocols.ts";
 import { accessTargets } from "./read-targets.ts";
@@ -67,7 +68,11 @@ export class Edges {
       }
     }
     if (definition) for (const target of this.#implied(definition)) add(target, { line: caller.line });
-    return { edges: inFixedOrder(edges), isContextual, cuts: sites.flatMap((site) => this.#cutAt(unit, site) ?? []) };
+    const cuts = sites.flatMap((site) => this.#cutAt(unit, site) ?? []);
+    if (definition?.scope.kind === "class" && isCutShort(this.#inference.hierarchy.lineage(definition))) {
+      cuts.push({ line: caller.line, message: `Only ${MAX_ANCESTORS} ancestors of this class were followed.` });
+    }
+    return { edges: inFixedOrder(edges), isContextual, cuts };
   }
 
   /** No guess can stand for an attribute of which neither the name nor the object is known. */

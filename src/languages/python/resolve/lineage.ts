@@ -21,6 +21,13 @@ interface DirectBases {
 /** Library bases that add no attributes and call no ordinary methods. */
 const INERT_BASE = /^(?:builtins\.object|abc\.ABC|typing(?:_extensions)?\.(?:Generic|Protocol))$/;
 
+/** Each class tells all its ancestors of itself, so a line of n classes costs n². */
+export const MAX_ANCESTORS = 128;
+
+export function isCutShort({ order }: Lineage): boolean {
+  return order.length > MAX_ANCESTORS;
+}
+
 export class Lineages {
   readonly #names: Names;
   readonly #bases = new Map<Definition, Tracked<DirectBases>>();
@@ -56,7 +63,7 @@ export class Lineages {
       if (!base) {
         finished.push(top.definition);
         stack.pop();
-      } else if (!entered.has(base)) {
+      } else if (!entered.has(base) && entered.size <= MAX_ANCESTORS) {
         entered.add(base);
         stack.push({ definition: base, bases: [...this.#basesOf(base).classes] });
       }
