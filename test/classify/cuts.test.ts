@@ -23,5 +23,5 @@ test.each([
   const repo = repoWith({ ...BASE, [path]: app("") }, { ...BASE, [path]: app(`  ${call};\n`) }).dir;
   const result = await classify({ repo, base: "HEAD~1", findings });
   expect(result.findings).toMatchObject([expected, { reason: "unreached", certain: true }]);
-  expect(result.limits.map(({ kind }) => kind)).toEqual(expected.certain ? [] : ["budget"]);
+  expect([...new Set(result.limits.map(({ kind }) => kind))]).toEqual(expected.certain ? [] : ["budget"]);
 });

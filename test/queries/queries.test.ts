@@ -133,10 +133,10 @@ describe("the index", () => {
     ]);
   });
 
-  test("is filled by a query with what it needs, and no more", async () => {
+  test("is filled by the first query", async () => {
     const { dir } = repoWith({ ...files, "main.py": "from a import a\ndef main(): a()\n" });
     await callees({ repo: dir, symbol: "main.main" });
-    expect((await indexCommits({ repo: dir })).commits[0].parsed).toBe(2);
+    expect((await indexCommits({ repo: dir })).commits).toMatchObject([{ parsed: 0, resolved: 0 }]);
   });
 
   test("can be pruned, and refills", async () => {

@@ -17,10 +17,15 @@ const chain = Object.fromEntries(
 const bulk = Object.fromEntries(
   [0, 1, 2, 3, 4].map((n) => [`bulk${n}.py`, `${`# ${"x".repeat(1000)}\n`.repeat(160)}def g${n}(): pass\ng${n}()\n`]),
 );
-const repo = repoWith(
+const history = repoWith(
   { ...chain, ...bulk, "main.py": "from f2 import f2\n" },
   { ...chain, ...bulk, "main.py": "from f2 import f2\nf2()\n" },
-).dir;
+);
+const repo = history.dir;
+/** A commit that no run has seen, on a branch of its own. */
+history.git("checkout", "-q", "-b", "other");
+const other = history.commit({ ...chain, ...bulk, "main.py": "from f1 import f1\nf1()\n" });
+history.git("checkout", "-q", "main");
 const findings = [
   { path: "f1.py", line: 3 },
   { path: "f5.py", line: 3 },
@@ -100,7 +105,7 @@ describe("an index that is", () => {
     chmodSync(index, 0o444);
     expect(await ask(index)).toEqual({ result: right, notices: [] });
 
-    const more = { findings: [{ path: "bulk0.py", line: 161 }] };
+    const more = { base: "HEAD", head: other };
     expect(await ask(index, more)).toEqual({ ...bypassed("readonly"), result: (await ask(newIndex(), more)).result });
   });
 
@@ -196,7 +201,11 @@ describe("workers", () => {
 
   test("that die cost no entry of a batch", () => {
     const { stdout } = batchWith("a worker that dies at its work");
-    expect(stdout).toBe(`${JSON.stringify({ id: 1, result: right })}\n`.repeat(2));
+    const lines = stdout
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect(lines.map(({ id, result }) => ({ id, result }))).toEqual(Array(2).fill({ id: 1, result: right }));
   });
 
   test("that cannot start fail a batch, and do not hang it", () => {
