@@ -20,6 +20,9 @@ export class Cursor<Item> {
   }
 
   async close(): Promise<void> {
-    await this.#items.return?.();
+    const closing = this.#items.return?.();
+    // A stream ends only after the read that is under way, which may wait for ever.
+    if (this.#next) Promise.allSettled([this.#next, closing]);
+    else await closing;
   }
 }

@@ -11,7 +11,7 @@ import { groupBy, lazy } from "../support/collections.ts";
 import { ChangedBindings } from "./bindings.ts";
 import { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
-import { reachedCuts } from "./cuts.ts";
+import { causedCuts, reachedCuts } from "./cuts.ts";
 import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
 import { LostGuards } from "./lost-guards.ts";
@@ -85,7 +85,8 @@ export class Analysis {
   /** What could not be seen of the change, of these symbols, and on the way between them. */
   limits(asked: readonly CodeSymbol[]): Limit[] {
     const reach = this.#reach ?? new Reach(this.comparison.head, [], this.policy);
-    return [...foreignLimits(this.comparison), ...reach.limits([...this.touchedSymbols(), ...asked])];
+    const cut = causedCuts(this.comparison).map(({ symbol }) => symbol);
+    return [...foreignLimits(this.comparison), ...reach.limits([...this.touchedSymbols(), ...cut, ...asked])];
   }
 
   /** The starts at calls on these lines. */

@@ -13,7 +13,7 @@ export interface BlobRow {
 }
 
 export interface NewBlob extends Extraction {
-  /** The words of its text. */
+  /** Its text, by whose words it is found. */
   readonly words: string;
 }
 
@@ -125,10 +125,9 @@ export class IndexFile {
     const fits = (): boolean => this.statistics().bytes <= maxBytes;
     for (const keepsLatest of [true, false]) {
       if (!fits()) this.#drop(() => this.graphs.dropAll({ keepsLatest }));
-      const needed = this.graphs.blobsInUse();
-      while (!fits() && this.#count("blobs") > needed.length) {
+      while (!fits() && this.#count("blobs") > this.graphs.blobsInUse().length) {
         const { bytes, blobs } = this.statistics();
-        this.#drop(() => this.#dropOldest(Math.ceil(blobs * Math.max(1 - maxBytes / bytes, 0.05)), needed));
+        this.#drop(() => this.#dropOldest(Math.ceil(blobs * Math.max(1 - maxBytes / bytes, 0.05))));
       }
     }
     return before - this.statistics().blobs;
@@ -147,10 +146,10 @@ export class IndexFile {
     this.connection.run("VACUUM");
   }
 
-  #dropOldest(count: number, needed: readonly number[]): void {
+  #dropOldest(count: number): void {
     const { connection } = this;
     const oldest = "SELECT id FROM blobs WHERE id NOT IN (SELECT value FROM json_each(?)) ORDER BY used_on, id LIMIT ?";
-    const ids = JSON.stringify(connection.column(oldest, JSON.stringify(needed), count));
+    const ids = JSON.stringify(connection.column(oldest, JSON.stringify(this.graphs.blobsInUse()), count));
     const columns = { facts: "blob", outlines: "blob", symbols: "blob", mentions: "rowid", blobs: "id" };
     for (const [table, column] of Object.entries(columns)) {
       connection.run(`DELETE FROM ${table} WHERE ${column} IN (SELECT value FROM json_each(?))`, ids);

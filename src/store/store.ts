@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { loadGrammars } from "../languages/grammars.ts";
 import { uniqueBy } from "../support/collections.ts";
 import { type Blob, contentsOf, type LoadedBlob, loadInBatches, sizesOf } from "./blobs.ts";
+import { today } from "./connection.ts";
 import { extractBlob, MAX_SCANNED_BYTES, tooLarge } from "./extraction.ts";
 import { Files } from "./files.ts";
 import { Shard } from "./graphs/shard.ts";
@@ -37,7 +38,7 @@ export class Store {
   /** How many blobs this process has parsed, and how many files it has resolved in whole or in part. */
   parsedCount = 0;
   resolvedCount = 0;
-  #kept: { readonly key: string; readonly value: object; readonly prunings: number } | undefined;
+  #kept: { readonly key: string; readonly value: object; readonly era: string } | undefined;
   readonly #derived = new LRUCache<string, object>({ max: 2 });
   readonly #shards = new LRUCache<number, Shard>({ maxSize: MAX_KEPT_SHARD_LENGTH });
 
@@ -83,13 +84,13 @@ export class Store {
 
   /** Holds one thing, which may be large, for the next job. */
   keep(key: string, value: object): void {
-    this.#kept = { key, value, prunings: this.index.prunings() };
+    this.#kept = { key, value, era: this.#era() };
   }
 
   takeKept<Value>(key: string): Value | undefined {
     const kept = this.#kept;
     this.#kept = undefined;
-    return kept?.key === key && kept.prunings === this.index.prunings() ? (kept.value as Value) : undefined;
+    return kept?.key === key && kept.era === this.#era() ? (kept.value as Value) : undefined;
   }
 
   /** Only for the shards of complete graphs, which never change. */
@@ -100,6 +101,11 @@ export class Store {
     const shard = new Shard(json);
     this.#shards.set(id, shard, { size: json.length });
     return shard;
+  }
+
+  /** Within one, no row of a graph that was used goes: pruning is recorded, and expiry takes days. */
+  #era(): string {
+    return `${today()} ${this.index.prunings()}`;
   }
 
   /** Looks for the rows of the blobs that have none yet, and gives those that still have none. */

@@ -19,10 +19,12 @@ interface ParseJob {
 
 interface ResolveJob {
   readonly kind: "resolve";
-  /** The path of the index, which the worker only reads. */
+  /** The path of the index. */
   readonly index: string;
   readonly language: string;
   readonly graph: number;
+  /** Of the graph's listing. The file at that path may have been replaced since the main thread opened it. */
+  readonly digest: string;
   readonly round: Round;
   readonly shards: Int32Array | undefined;
   readonly tasks: readonly FileTask[];
@@ -42,7 +44,7 @@ async function parse({ kind, blobs }: ParseJob): Promise<(NewBlob | string)[]> {
   return blobs.map(({ content, language, dialect }) => extract(content, named(language), dialect, grammars));
 }
 
-function resolve({ index: path, language, graph, round, shards, tasks }: ResolveJob): NewShard[] {
+function resolve({ index: path, language, graph, digest, round, shards, tasks }: ResolveJob): NewShard[] {
   if (opened?.index.connection.path !== path) {
     opened?.index.close();
     const index = new IndexFile(path);
@@ -55,9 +57,16 @@ function resolve({ index: path, language, graph, round, shards, tasks }: Resolve
     current = { graph, tools: { tables: index.graphs, sources, resolver }, hasSummaries: false };
   }
   const { tools } = current;
+  if (tools.sources.digest() !== digest) throw new Error("the index is not the one that the job was planned on");
   if (shards && !current.hasSummaries) tools.sources.showSummariesOf(shards);
   current.hasSummaries ||= shards !== undefined;
-  return tasks.flatMap((task) => resolveFile(tools, round, task) ?? []);
+  try {
+    return tasks.flatMap((task) => resolveFile(tools, round, task) ?? []);
+  } catch (error) {
+    // A resolver that was stopped in mid-answer may hold half of it.
+    current = undefined;
+    throw error;
+  }
 }
 
 function named(name: string): Language {

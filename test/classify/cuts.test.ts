@@ -9,6 +9,7 @@ const BASE = {
   "deep.cpp": '#include "hot.h"\nvoid deep(Hot& hot) { M70(hot); }\nvoid plain() {}\n',
   "other.py": "def idle():\n    abort()\n",
 };
+const USER = '#include "hot.h"\n#include "pick.h"\nvoid deep(Hot& hot) { PICK(hot); }\n';
 const findings = [
   { path: "hot.h", line: 2 },
   { path: "other.py", line: 2 },
@@ -24,4 +25,11 @@ test.each([
   const result = await classify({ repo, base: "HEAD~1", findings });
   expect(result.findings).toMatchObject([expected, { reason: "unreached", certain: true }]);
   expect([...new Set(result.limits.map(({ kind }) => kind))]).toEqual(expected.certain ? [] : ["budget"]);
+});
+
+test("a cut that an edit elsewhere brings about in untouched code", async () => {
+  const files = (macro) => ({ ...BASE, "pick.h": `#define PICK(x) ${macro}(x)\n`, "deep.cpp": USER });
+  const result = await classify({ repo: repoWith(files("ignore"), files("M70")).dir, base: "HEAD~1", findings });
+  expect(result.findings[0]).toMatchObject({ reason: "unclear", anchor: { path: "pick.h", line: 1 } });
+  expect(result.limits).toContainEqual(expect.objectContaining({ kind: "budget", path: "deep.cpp" }));
 });

@@ -19,7 +19,7 @@ export class Causes {
   }
 
   /** If the caller read nothing new, the cause lies with what now stores into its pointer, or with the new override. */
-  of({ caller, callee, line }: Edge): Place {
+  of({ caller, callee, line }: Pick<Edge, "caller" | "callee" | "line">): Place {
     const name = callee.name;
     const first = this.#causeIn(caller, name);
     if (first) return first;

@@ -46,15 +46,22 @@ class Bindings {
     const comparison = this.#comparison;
     const former = comparison.formerSelf(caller);
     if (!former) return [];
-    const formerEdges = this.#byCallee(comparison.base.edgesFrom(former));
+    const all = comparison.base.edgesFrom(former);
+    const formerEdges = this.#byCallee(all);
+    const byLine = groupBy(all, ({ line }) => line);
+    const wasBound = (line: number | undefined, name: string): boolean => {
+      const namesakes = byLine.get(line ?? 0)?.filter(({ callee }) => callee.name === name) ?? [];
+      return namesakes.length > 0 && namesakes.every(({ confidence }) => confidence !== "guess");
+    };
     const gained = comparison.head.edgesFrom(caller).filter((edge) => {
       const { path, callee, kind } = edge;
-      // A guess binds to nothing, so it cannot bind anew.
-      if (!runs(edge) || edge.confidence === "guess" || kind === "wiring" || path !== caller.path) return false;
+      if (!runs(edge) || kind === "wiring" || path !== caller.path) return false;
       if (isWhollyNew(comparison, callee)) return false;
       const isTouched = comparison.firstTouched(path, edge) !== undefined;
       if (isTouched && !this.#cosmetics.isCosmetic(path, edge)) return false;
       const formerLine = comparison.formerPlace(edge)?.line;
+      // A guess binds to nothing. It counts only where it replaces a call that was bound: `Memory()` became `load()`.
+      if (edge.confidence === "guess" && !wasBound(formerLine, callee.name)) return false;
       const wasOnlyNamed = (before: Edge): boolean => before.kind === "reference" && kind === "implicit";
       const same = formerEdges(callee).filter((each) => (isTouched || each.line === formerLine) && !wasOnlyNamed(each));
       return this.#allLeadElsewhere(same, edge);

@@ -17,9 +17,7 @@ export function define(command: Command): void {
     .description("parse and resolve commits ahead of time; report on it or prune it")
     .argument("[revs...]", "commits or ranges (default: HEAD, unless --stats or --prune is given)")
     .option("--stats", "say what the index holds")
-    .addOption(
-      new Option("--prune <size>", "drop the least recently used blobs, down to e.g. 200MB").argParser(bytesOf),
-    );
+    .addOption(new Option("--prune <size>", "drop older graphs and blobs, down to e.g. 200MB").argParser(bytesOf));
   withCommonOptions(command, ["text", "json"]).action(async (revs: string[], flags: Flags) => {
     const revisions = revs.length > 0 || flags.stats || flags.prune !== undefined ? revs : undefined;
     const result = await indexCommits({ ...flags, ...listeners, revisions, maxBytes: flags.prune });

@@ -50,14 +50,22 @@ export class GraphBuilder {
   /** Resolves in the pool. `near` is a snapshot that is known to be much like this one. */
   async resolveAhead(near?: GraphBuilder): Promise<void> {
     const { index, pool } = this.#store;
-    const { path } = index.connection;
+    const [path, digest] = [index.connection.path, this.sources.digest()];
     for (const step of this.#steps(near)) {
       const { graph, round, tasks, shards } = step;
       const writer = this.#writerFor(step);
       const batches = Array.from({ length: Math.ceil(tasks.length / FILES_PER_BATCH) }, (_, i) =>
         tasks.slice(i * FILES_PER_BATCH, (i + 1) * FILES_PER_BATCH),
       );
-      const job = { kind: "resolve", index: path, language: this.#language.name, graph, round, shards } as const;
+      const job = {
+        kind: "resolve",
+        index: path,
+        language: this.#language.name,
+        graph,
+        digest,
+        round,
+        shards,
+      } as const;
       await pool.share({
         // Neighbours need the same declarations, so this thread and the workers begin at opposite ends.
         take: (isForWorker) => (isForWorker ? batches.pop() : batches.shift()),

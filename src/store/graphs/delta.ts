@@ -1,5 +1,5 @@
 // How one language's graph at head differs from that of the base, and why.
-// It is read off the two stored graphs, so it is the same whichever of them was made from which.
+// It is read off the two stored graphs, so no edge in it depends on which of them was made from which.
 import type { Language } from "../../languages/language.ts";
 import type { ChangedLookup } from "../../languages/lookups.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
@@ -53,6 +53,18 @@ export class GraphDelta {
         const formerEdges = (twin && base.shardAt(path).record(twin.index).edges) ?? [];
         const shift = symbol.startLine - (twin?.startLine ?? 0);
         return edges.length !== formerEdges.length || edges.some((edge, i) => !isSame(edge, formerEdges[i], shift));
+      }),
+    );
+  }
+
+  /** The symbols at head in which a budget runs out that did not at the base. */
+  newlyCut(): CodeSymbol[] {
+    const [base, head] = [this.#base, this.#head];
+    return this.redonePaths().flatMap((path) =>
+      (head.sources.file(path)?.symbols ?? []).filter((symbol) => {
+        const { length } = head.shardAt(path).cuts(symbol.index);
+        const twin = length > 0 && base.sources.symbolOf(head.sources.idOf(symbol));
+        return twin && base.shardAt(path).cuts(twin.index).length < length;
       }),
     );
   }

@@ -47,10 +47,6 @@ export class Stubs {
     return this.#byPath.get(path)?.roles.get(line);
   }
 
-  rolesIn(path: string): Iterable<Role> {
-    return this.#byPath.get(path)?.roles.values() ?? [];
-  }
-
   /** The C++ symbols that stand for an instance's object, a phase, an operation, or the FPP symbol of a type or constant. */
   symbolsFor(subject: Subject): CodeSymbol[] {
     const paths = new Set(

@@ -13,7 +13,7 @@ import type { CppDetail } from "../detail.ts";
 import { decodeContext } from "./contexts.ts";
 import { type Analyses, EdgeCollector } from "./edges.ts";
 import { Instances } from "./instances.ts";
-import { type CppFile, type Entity, EVERY } from "./names/entity.ts";
+import type { CppFile, Entity } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";
 import { Pointers } from "./pointers.ts";
 import { CppProgram } from "./program.ts";
@@ -65,25 +65,15 @@ export class CppResolver implements Resolver {
     return this.#ask(symbol, (entity) => this.#program.linker.definitionsOf(entity));
   }
 
-  /** Direct bases only. This and the next three list a class once for each variant, and leave library classes out. */
+  /** Direct bases only. This and the next list a class once for each variant, and leave library classes out. */
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
     const { members } = this.#program;
     return this.#ask(derived, (entity) => members.basesOf(classType([entity])).flatMap(({ variants }) => variants));
   }
 
-  /** At any depth. */
-  subclassesOf(base: CodeSymbol): readonly CodeSymbol[] {
-    return this.#ask(base, (entity) => this.#program.hierarchy.descendantsOf(entity));
-  }
-
   /** The class of a global or a field, through aliases. */
   classesOf(variable: CodeSymbol): readonly CodeSymbol[] {
     return this.#ask(variable, (entity) => this.#program.types.declared({ entity }).variants);
-  }
-
-  /** Its own, as the class declares them. */
-  methodsOf(owner: CodeSymbol): readonly CodeSymbol[] {
-    return this.#ask(owner, (entity) => this.#program.catalog.membersOf(entity, EVERY.method));
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
