@@ -67,9 +67,24 @@ function comparisonOf(tokens: Expression, operator: number, { zeros }: Lexicon):
     : { subject: `${right} <=> ${left}`, bound: 0, signs: mirrored };
 }
 
-export function implies(premises: readonly Formula[], conclusion: Formula): boolean {
-  const direct = sharingSubjects(premises, [conclusion]);
-  const counterexample: Formula = { all: [{ not: conclusion }, ...direct, ...sharingSubjects(premises, direct)] };
+/** A test of whether the premises imply a conclusion. It weighs only those that bear on it, so many tests stay cheap. */
+export function impliedBy(premises: readonly Formula[]): (conclusion: Formula) => boolean {
+  const bySubject = new Map<string, number[]>();
+  for (const [position, premise] of premises.entries()) {
+    for (const { subject } of comparisonsIn(premise)) append(bySubject, subject, position);
+  }
+  const sharingSubjects = (formulas: readonly Formula[]): Formula[] => {
+    const subjects = new Set(formulas.flatMap(comparisonsIn).map(({ subject }) => subject));
+    const positions = new Set([...subjects].flatMap((subject) => bySubject.get(subject) ?? []));
+    return [...positions].sort((a, b) => a - b).map((position) => premises[position] as Formula);
+  };
+  return (conclusion) => {
+    const direct = sharingSubjects([conclusion]);
+    return isImpossible({ all: [{ not: conclusion }, ...direct, ...sharingSubjects(direct)] });
+  };
+}
+
+function isImpossible(counterexample: Formula): boolean {
   const candidates = new Map<string, number[]>();
   for (const { subject, bound } of comparisonsIn(counterexample)) {
     for (const value of [bound - 0.5, bound, bound + 0.5]) append(candidates, subject, value);
@@ -86,11 +101,6 @@ export function implies(premises: readonly Formula[], conclusion: Formula): bool
     return holds;
   };
   return !canHold();
-}
-
-function sharingSubjects(formulas: readonly Formula[], others: readonly Formula[]): Formula[] {
-  const subjects = new Set(others.flatMap(comparisonsIn).map(({ subject }) => subject));
-  return formulas.filter((formula) => comparisonsIn(formula).some(({ subject }) => subjects.has(subject)));
 }
 
 /** Undefined while it depends on a subject that has no value yet. */

@@ -8,7 +8,7 @@ import { conventionsOf } from "../languages/registry.ts";
 import { covering, covers, overlapping } from "../languages/spans.ts";
 import { groupBy, remembered } from "../support/collections.ts";
 import type { Ancestry } from "./ancestry.ts";
-import { atom, type Formula, formulaOf, implies } from "./conditions.ts";
+import { atom, type Formula, formulaOf, impliedBy } from "./conditions.ts";
 import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "./expressions.ts";
 import type { Frame, Frames } from "./frames.ts";
 import type { Source } from "./source.ts";
@@ -92,14 +92,14 @@ export class Guards {
     // Only what was gained makes up for a loss. What an outer condition saw may have changed since.
     const handlers = present.filter(isHandler);
     const gained = [...unmatched.values(), handlers, this.#checksInHelpers(after)].flat();
-    const premises = gained.map((check) => formulaAmong(check, present));
-    const lost = missing.filter((check) => !implies(premises, formulaAmong(check, former)));
+    const isImplied = impliedBy(gained.map((check) => formulaAmong(check, present)));
+    const lost = missing.filter((check) => !isImplied(formulaAmong(check, former)));
     return lost.length > 0 ? this.#describe({ before, former, present, missing, gained, lost }) : undefined;
   }
 
   #describe({ before, former, present, missing, gained, lost }: Loss): Weakening {
-    const had = missing.map((check) => formulaAmong(check, former));
-    const replacements = gained.filter((check) => !isHandler(check) && !implies(had, formulaAmong(check, present)));
+    const wasImplied = impliedBy(missing.map((check) => formulaAmong(check, former)));
+    const replacements = gained.filter((check) => !isHandler(check) && !wasImplied(formulaAmong(check, present)));
     const innermostOf = ({ anyOf }: Check): string => JSON.stringify(anyOf.at(-1));
     const remaining = new Set(replacements.filter(isNestedStop).map(innermostOf));
     const nested = lost.filter(isNestedStop);

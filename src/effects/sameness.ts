@@ -190,19 +190,33 @@ export class Sameness {
 
   /** Pairs calls of one callee, the most alike first. By line at head; those that are left over are new. */
   #match(before: readonly Call[], after: readonly Call[]): Map<number, Difference> {
-    const pairs = after.flatMap((call, i) => {
-      const first = Math.max(0, Math.min(i - MAX_CANDIDATES / 2, before.length - MAX_CANDIDATES));
-      return before.slice(first, first + MAX_CANDIDATES).map((former) => {
-        const difference = { altered: this.#altered(former, call), weakening: this.#guards.weakening(former, call) };
-        return { former, call, difference, cost: difference.altered.size + (difference.weakening ? 1.5 : 0) };
-      });
-    });
     const taken = new Set<Call>();
     const matches = new Map<number, Difference>();
-    for (const { former, call, difference } of pairs.sort((a, b) => a.cost - b.cost)) {
-      if (taken.has(former) || matches.has(call.line)) continue;
+    const candidatesFor = (call: Call, i: number): Call[] => {
+      const first = Math.max(0, Math.min(i - MAX_CANDIDATES / 2, before.length - MAX_CANDIDATES));
+      return matches.has(call.line)
+        ? []
+        : before.slice(first, first + MAX_CANDIDATES).filter((each) => !taken.has(each));
+    };
+    const pair = (former: Call, call: Call, difference: Difference): void => {
       taken.add(former);
       matches.set(call.line, difference);
+    };
+    // Most calls have a twin, and finding that spares comparing the guards of all the others.
+    for (const [i, call] of after.entries()) {
+      const isTwin = (former: Call): boolean =>
+        this.#altered(former, call).size === 0 && !this.#guards.weakening(former, call);
+      const twin = candidatesFor(call, i).find(isTwin);
+      if (twin) pair(twin, call, SAME);
+    }
+    const pairs = after.flatMap((call, i) =>
+      candidatesFor(call, i).map((former) => {
+        const difference = { altered: this.#altered(former, call), weakening: this.#guards.weakening(former, call) };
+        return { former, call, difference, cost: difference.altered.size + (difference.weakening ? 1.5 : 0) };
+      }),
+    );
+    for (const { former, call, difference } of pairs.sort((a, b) => a.cost - b.cost)) {
+      if (!taken.has(former) && !matches.has(call.line)) pair(former, call, difference);
     }
     return matches;
   }

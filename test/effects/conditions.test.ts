@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formulaOf, implies } from "../../src/effects/conditions.ts";
+import { formulaOf, impliedBy } from "../../src/effects/conditions.ts";
 import { tokenize } from "../../src/languages/lexicon.ts";
 import { conventionsOf } from "../../src/languages/registry.ts";
 
@@ -11,7 +11,7 @@ function follows(path: string, premise: string, conclusion: string): boolean {
       lexicon,
     ),
   );
-  return implies([from], to);
+  return impliedBy([from])(to);
 }
 
 test.each([
