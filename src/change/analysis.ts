@@ -65,7 +65,8 @@ export class Analysis {
       .filter((symbol) => this.comparison.firstTouched(symbol.path, symbol) !== undefined),
   );
 
-  readonly cuts = lazy(() => reachedCuts(this.comparison, this.reach, this.touchedSymbols()));
+  readonly cuts = lazy(() => reachedCuts(this.comparison, this.reach, this.touchedSymbols(), this.#causedCuts()));
+  readonly #causedCuts = lazy(() => causedCuts(this.comparison));
 
   /** The symbols at head whose own statements changed, or lost one. */
   changedSymbols(): CodeSymbol[] {
@@ -85,7 +86,7 @@ export class Analysis {
   /** What could not be seen of the change, of these symbols, and on the way between them. */
   limits(asked: readonly CodeSymbol[]): Limit[] {
     const reach = this.#reach ?? new Reach(this.comparison.head, [], this.policy);
-    const cut = causedCuts(this.comparison).map(({ symbol }) => symbol);
+    const cut = this.#causedCuts().map(({ symbol }) => symbol);
     return [...foreignLimits(this.comparison), ...reach.limits([...this.touchedSymbols(), ...cut, ...asked])];
   }
 

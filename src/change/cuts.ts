@@ -15,7 +15,12 @@ export interface ReachedCut {
 }
 
 /** The nearest first. */
-export function reachedCuts(comparison: Comparison, reach: Reach<Start>, touched: readonly CodeSymbol[]): ReachedCut[] {
+export function reachedCuts(
+  comparison: Comparison,
+  reach: Reach<Start>,
+  touched: readonly CodeSymbol[],
+  caused: readonly ReachedCut[],
+): ReachedCut[] {
   const { head } = comparison;
   const isCut = (symbol: CodeSymbol): boolean => head.cutsIn(symbol).length > 0;
   const changed = touched
@@ -32,7 +37,7 @@ export function reachedCuts(comparison: Comparison, reach: Reach<Start>, touched
       const witness = reach.find([symbol]);
       return witness ? { symbol, witness, anchor: witness.visit.origin.anchor } : [];
     });
-  return [...changed, ...causedCuts(comparison), ...reached];
+  return [...changed, ...caused, ...reached];
 }
 
 /** Those that the change brings about in code that it need not touch, where they may hide a rebound call. */

@@ -27,9 +27,9 @@ export interface Language<Detail = unknown> {
   createResolver(sources: Sources<Detail>, lookups: Lookups): Resolver;
   /**
    * The look-ups whose results may differ between two snapshots, in which these paths were added, changed or deleted.
-   * The symbols of those files are resolved again in any case. A language that lacks this has all its files resolved.
+   * The symbols of those files are resolved again in any case.
    */
-  changedLookups?(before: Sources<Detail>, after: Sources<Detail>, paths: readonly string[]): Iterable<ChangedLookup>;
+  changedLookups(before: Sources<Detail>, after: Sources<Detail>, paths: readonly string[]): Iterable<ChangedLookup>;
 }
 
 export interface Preprocessed {

@@ -96,7 +96,7 @@ export class GraphDelta {
 
   readonly #lookupsByHash = lazy(() => {
     const [before, after] = [this.#base.sources, this.#head.sources];
-    const changed = this.#language.changedLookups?.(before, after, changedPaths(before, after)) ?? [];
+    const changed = this.#language.changedLookups(before, after, changedPaths(before, after));
     return groupBy(changed, ({ key }) => hash32(key));
   });
 

@@ -47,7 +47,7 @@ export function* plan(
   };
 
   const changed = origin ? changedPaths(origin.sources, sources) : [];
-  const lookups = origin && language.changedLookups?.(origin.sources, sources, changed);
+  const lookups = origin && language.changedLookups(origin.sources, sources, changed);
   const stale = lookups
     ? readers(
         tables,
