@@ -23,6 +23,10 @@ const finding = z.object({
     .array(z.object({ path: z.string(), line, endLine: line.optional(), message: z.string().optional() }))
     .optional()
     .describe("The analyser's own account of how control gets there."),
+  cause: z
+    .object({ path: z.string(), line, endLine: line.optional() })
+    .optional()
+    .describe("The changed place that its author holds responsible."),
   secret: z.boolean().optional().describe("It is about a secret, which no report repeats."),
   properties: z.record(z.string(), z.unknown()).optional().describe("The input's other fields, untouched."),
 });

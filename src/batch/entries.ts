@@ -89,10 +89,13 @@ export function isAnswerTo(line: BatchLine, entry: CorpusEntry | BrokenEntry): b
 
 /** Of named fields only, so that it stays the same from one version to the next. */
 export function digestOf({ repo, base, head, findings = [] }: CorpusEntry): string {
-  const asked = findings.map(({ path, line, endLine, ruleId, message, severity, tool, hasFix, trace, properties }) => [
-    ...[path, line, endLine, ruleId, message, severity, tool, hasFix, properties?.expect],
-    trace?.map((step) => [step.path, step.line]),
-  ]);
+  const asked = findings.map(
+    ({ path, line, endLine, ruleId, message, severity, tool, hasFix, trace, cause, properties }) => [
+      ...[path, line, endLine, ruleId, message, severity, tool, hasFix, properties?.expect],
+      trace?.map((step) => [step.path, step.line]),
+      ...(cause ? [cause.path, cause.line] : []),
+    ],
+  );
   return createHash("sha256")
     .update(JSON.stringify([repo, base, head, asked]))
     .digest("hex")

@@ -44,6 +44,11 @@ export class LineDiff {
     return this.firstChanged(span) ?? (gap && gap.line <= span.endLine ? gap.line : undefined);
   }
 
+  /** The first line of the span that follows lines which only the other side has, with nothing in their place. */
+  firstGap({ startLine, endLine }: Span): number | undefined {
+    return this.#hunks.find(({ line, count }) => count === 0 && startLine <= line && line <= endLine)?.line;
+  }
+
   isChanged(line: number): boolean {
     return this.firstChanged({ startLine: line, endLine: line }) !== undefined;
   }

@@ -8,7 +8,9 @@ import { groupBy } from "../support/collections.ts";
 import { DiffreachError } from "../support/errors.ts";
 import { type AcceptanceComment, acceptanceComments } from "./acceptance-comments.ts";
 import { classOf } from "./keys.ts";
+import { ResponsibleLines } from "./responsible-lines.ts";
 import type { Acceptance, ClassifiedFinding } from "./result.ts";
+import type { Question } from "./rules.ts";
 import { tagOf } from "./triage.ts";
 
 export interface AcceptOptions {
@@ -20,24 +22,29 @@ interface KeyedAcceptance extends Acceptance {
   readonly prefix: string;
 }
 
-/** `notes` names each acceptance that did nothing. */
+/** `questions` are those that `findings` answer. `notes` names each acceptance that did nothing. */
 export function applyAcceptances(
-  { analysis: { comparison }, settings }: OpenChange,
+  { analysis, settings }: OpenChange,
   findings: readonly ClassifiedFinding[],
+  questions: readonly Question[],
   { accept = {} }: AcceptOptions,
 ): { findings: ClassifiedFinding[]; notes: string[] } {
+  const { comparison } = analysis;
   const keyed = [...keyedAcceptances(accept, "flag"), ...keyedAcceptances(settings.accept ?? {}, "settings")];
   const byShortKey = groupBy(keyed, ({ prefix }) => shortKey(prefix));
   const comments = acceptanceComments(comparison.head, filesToSearch(comparison, findings, settings.acceptComments));
   const valid = settings.acceptComments ? comments.filter(({ reason }) => reason !== "") : [];
-  const byPlace = groupBy(valid, ({ path }) => path);
+  const responsible = valid.map((comment) => ({ comment, lines: new ResponsibleLines(analysis, comment) }));
 
   const used = new Set<KeyedAcceptance | AcceptanceComment>();
   // A finding that comes from an earlier result must not bring its own acceptance.
-  const judged = findings.map(({ accepted: _, ...finding }): ClassifiedFinding => {
+  const judged = findings.map(({ accepted: _, ...finding }, index): ClassifiedFinding => {
+    const question = questions[index] as Question;
     const matching = [
       ...(byShortKey.get(shortKey(finding.key)) ?? []).filter(({ prefix }) => finding.key.startsWith(prefix)),
-      ...(byPlace.get(finding.anchor?.path ?? "") ?? []).filter((comment) => covers(comment, finding)),
+      ...responsible.flatMap(({ comment, lines }) =>
+        isNamedBy(comment, finding) && lines.answerFor(finding, question) ? comment : [],
+      ),
     ];
     for (const match of matching) used.add(match);
     const [first] = matching;
@@ -70,10 +77,10 @@ function keyedAcceptances(reasons: Readonly<Record<string, string>>, by: Accepta
   });
 }
 
-function covers({ line, lastLine, names }: AcceptanceComment, finding: ClassifiedFinding): boolean {
-  const { anchor, key } = finding;
-  const isNamed = (name: string): boolean => name === classOf(finding) || (isKeyPrefix(name) && key.startsWith(name));
-  return anchor !== null && line <= anchor.line && anchor.line <= lastLine && (names?.some(isNamed) ?? true);
+function isNamedBy({ names }: AcceptanceComment, finding: ClassifiedFinding): boolean {
+  return (
+    names?.some((name) => name === classOf(finding) || (isKeyPrefix(name) && finding.key.startsWith(name))) ?? true
+  );
 }
 
 /** Elsewhere a comment accepts nothing. One in source code is still worth a note; prose may merely quote it. */

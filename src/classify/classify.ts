@@ -17,6 +17,7 @@ import { isWithin } from "../support/folders.ts";
 import { type AcceptOptions, applyAcceptances } from "./acceptance.ts";
 import { failureLimits, withRulesApart } from "./analysers.ts";
 import { missingFromBaseline } from "./baseline.ts";
+import { notesOnCauses } from "./cause.ts";
 import { EntryPoints } from "./entry-points.ts";
 import { excerptsOf } from "./excerpts.ts";
 import { keyOf, symbolNameOf } from "./keys.ts";
@@ -92,9 +93,11 @@ export async function classifyOpenChange(
   const effects = new Effects(analysis);
   const maintainersOf = maintainerLookup(repository, open.baseTip, settings.maintainers);
 
-  const findings = placed.map((one): ClassifiedFinding => {
-    const scope = scopeOf(settings, one.finding);
-    const verdict = verdictOn(open, effects, { ...one, scope, isMissingFromBaseline: missing?.has(one) });
+  const questions = placed.map((one): Question => {
+    return { ...one, scope: scopeOf(settings, one.finding), isMissingFromBaseline: missing?.has(one) };
+  });
+  const findings = questions.map((one): ClassifiedFinding => {
+    const verdict = verdictOn(open, effects, one);
     const { path } = comparison.formerPlace({ path: verdict.path, line: 1 }) ?? verdict;
     const ping = verdict.certain ? [] : maintainersOf(path);
     return { ...verdict, ping, ...(entryPoints && { entryPoints: entryPoints.reaching(one.targets) }) };
@@ -109,7 +112,7 @@ export async function classifyOpenChange(
   ];
   const isReReview = options.since !== undefined || options.prior !== undefined;
   const reviewed = isReReview ? await reReview({ store, repository, open, paths }, findings, options) : { findings };
-  const acceptance = applyAcceptances(open, reviewed.findings, options);
+  const acceptance = applyAcceptances(open, reviewed.findings, questions, options);
   const result: Classification = {
     ...answer(limits, limits.length + unplaced.length > 0),
     boundary: comparison.change.boundary,
@@ -118,7 +121,12 @@ export async function classifyOpenChange(
     unplaced,
     ...(scopes && { outOfScope: everywhere.length - placed.length }),
     ...(settings.acceptComments && { acceptComments: true }),
-    notes: [...notesOn(repository, comparison.change, findings, options), ...scoping.notes, ...acceptance.notes],
+    notes: [
+      ...notesOn(repository, comparison.change, findings, options),
+      ...notesOnCauses(analysis, findings),
+      ...scoping.notes,
+      ...acceptance.notes,
+    ],
   };
   const secrets = new Secrets(
     everywhere.map(({ finding }) => finding),

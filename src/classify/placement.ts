@@ -59,15 +59,18 @@ export function placeFindings(
   const paths = new Set(mapped.flatMap(({ where }) => ("path" in where ? where.path : [])));
   graph.snapshot.preload(paths);
 
+  const deleted = new Set(changed.flatMap(({ base, head }) => (base && !head ? base.path : [])));
+  const inTree = <Step extends { readonly path: string }>(step: Step): Step => {
+    const where = deleted.has(step.path) ? step : mapPath(step.path);
+    return "path" in where ? { ...step, path: where.path } : step;
+  };
   const outcomes = mapped.map(({ finding: { offset, ...finding }, where }): PlacedFinding | UnplacedFinding => {
     if (!("path" in where)) return { ...finding, ...where };
-    const trace = finding.trace?.map((step) => {
-      const stepPath = mapPath(step.path);
-      return "path" in stepPath ? { ...step, path: stepPath.path } : step;
-    });
+    const trace = finding.trace?.map(inTree);
+    const cause = finding.cause && inTree(finding.cause);
     const lines = offset && linesAt(graph.snapshot.tree, where.path, offset);
     if (offset && !lines) return { ...finding, why: `the file ends before ${offset.unit} ${offset.start}` };
-    return place(graph, { ...finding, path: where.path, ...lines, ...(trace && { trace }) });
+    return place(graph, { ...finding, path: where.path, ...lines, ...(trace && { trace }), ...(cause && { cause }) });
   });
   return {
     placed: outcomes.filter((outcome) => "targets" in outcome),

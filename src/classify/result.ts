@@ -68,7 +68,7 @@ export type Tag = "must fix" | "suggestion" | "could fix" | "future work";
 
 export interface Acceptance {
   readonly reason: string;
-  /** A comment stands on the anchor, or on the line above it. */
+  /** A comment stands on a changed line responsible, or on the line above it. */
   readonly by: "settings" | "flag" | "comment";
 }
 

@@ -10,6 +10,7 @@ import type { Place } from "../graph/steps.ts";
 import { isTestCode } from "../graph/test-code.ts";
 import { overlaps } from "../languages/spans.ts";
 import type { RuleScope } from "../settings/rules.ts";
+import { changedCause } from "./cause.ts";
 import type { PlacedFinding } from "./placement.ts";
 import type { Reason } from "./result.ts";
 
@@ -104,7 +105,9 @@ function statementChanged(
   return { rule: 1, reason: "statement-changed", doubt: Doubt.none, anchor: { path, line }, isCosmetic };
 }
 
-function traced({ comparison, cosmetics }: Analysis, { finding }: Question): Evidence | undefined {
+function traced(analysis: Analysis, { finding }: Question): Evidence | undefined {
+  const { comparison, cosmetics } = analysis;
+  const named = finding.cause && changedCause(analysis, finding.cause);
   const added = (finding.trace ?? []).flatMap(({ path, line: startLine, endLine = startLine }): Evidence | never[] => {
     const span = { startLine, endLine };
     const line = comparison.firstAdded(path, span);
@@ -117,6 +120,7 @@ function traced({ comparison, cosmetics }: Analysis, { finding }: Question): Evi
       isCosmetic: cosmetics.isCosmetic(path, span),
     };
   });
+  if (named) added.unshift({ rule: 2, reason: "trace", doubt: Doubt.none, ...named });
   return added.find(({ isCosmetic }) => !isCosmetic) ?? added[0];
 }
 

@@ -17,6 +17,8 @@ export interface Finding {
   readonly hasFix?: boolean;
   /** The analyser's own account of how control gets there: SARIF code flows, compiler notes. */
   readonly trace?: readonly TraceStep[];
+  /** The changed place that its author holds responsible. For a deletion, the line that follows it. */
+  readonly cause?: Omit<TraceStep, "message">;
   /** What the analyser says of the rule. A result lists each once, under `rules`. */
   readonly ruleHelp?: RuleHelp;
   /** Where the analyser gave this in place of a line. `classify` turns it into lines. */

@@ -43,7 +43,8 @@ export function explanationOf({
   effect,
   certain,
   cosmetic,
-}: Pick<ClassifiedFinding, "reason" | "effect" | "certain" | "cosmetic">): string {
+  cause,
+}: Pick<ClassifiedFinding, "reason" | "effect" | "certain" | "cosmetic" | "cause">): string {
   // These name the value's source themselves.
   const isSaid = effect === "fed" && ["trace", "not-in-baseline", "declaration-changed"].includes(reason);
   const consequence = cosmetic
@@ -51,7 +52,8 @@ export function explanationOf({
     : effect && !isSaid
       ? EFFECT_PHRASES[effect]
       : "";
-  return `${REASON_PHRASES[reason]}${consequence}${certain ? "" : " (uncertain)"}`;
+  const phrase = reason === "trace" && cause ? "its author traces it to the change" : REASON_PHRASES[reason];
+  return `${phrase}${consequence}${certain ? "" : " (uncertain)"}`;
 }
 
 /** `due to this line: 12 more must fix`, of the findings that are neither shown nor accepted. Empty if there are none. */

@@ -13,8 +13,8 @@ export function tracedBack(repository: Repository, today: string, findings: read
   return (commit) => {
     const { files } = repository.change({ base: commit, head: today });
     const changed = new Map(files.map((file) => [file.head?.path, { ...file, diff: LineDiff.ofHead(file.hunks) }]));
-    // The steps of a trace have moved too, and are not worth following.
-    return findings.flatMap(({ trace: _, ...finding }): Finding | never[] => {
+    // A cause and the steps of a trace have moved too, and are not worth following.
+    return findings.flatMap(({ trace: _, cause: __, ...finding }): Finding | never[] => {
       const file = changed.get(finding.path);
       if (!file) return finding;
       const { base, diff, opaque } = file;

@@ -101,6 +101,26 @@ describe("by comment", () => {
     expect([reasons(result), result.notes]).toEqual([[undefined, undefined], [expect.stringMatching(note)]]);
   });
 
+  test("it counts at any changed line that leads to the finding, and at no other", async () => {
+    const second = await classify(change(`${CALL}    lib.risky(text)  # diffreach-accept: ours\n`, ALLOWED));
+    expect([reasons(second), second.notes]).toEqual([["ours", undefined], []]);
+    const twice = await classify(change(`${CALL}    lib.both(text)  # diffreach-accept: ours\n`, ALLOWED));
+    expect(twice.findings.map(({ anchor, accepted }) => [anchor?.line, accepted?.reason])).toEqual([
+      [3, "ours"],
+      [3, "ours"],
+    ]);
+  });
+
+  test("a written line is accepted within its statement, but not by its caller", async () => {
+    const body =
+      "    own(text)  # diffreach-accept: caller\ndef own(text):\n    eval(text)\n    exec(\n        text)  # diffreach-accept: here\n";
+    const result = await classify({
+      ...change(body, ALLOWED),
+      findings: [5, 6].map((line) => ({ path: "app.py", line })),
+    });
+    expect(reasons(result)).toEqual([undefined, "here"]);
+  });
+
   test("an old comment excuses no new line", async () => {
     const before = "    # diffreach-accept: ours\n";
     expect(reasons(await classify(change(before + CALL, ALLOWED, { before })))).toEqual([undefined, undefined]);

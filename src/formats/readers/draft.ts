@@ -26,6 +26,7 @@ export function createFinding(draft: Draft): Finding {
   if (draft.tool) finding.tool = draft.tool;
   if (draft.hasFix) finding.hasFix = true;
   if (trace.length > 0) finding.trace = trace;
+  if (draft.cause) finding.cause = draft.cause;
   const help = Object.entries(draft.ruleHelp ?? {}).filter(([, value]) => value?.length > 0);
   if (help.length > 0) finding.ruleHelp = Object.fromEntries(help);
   if (draft.offset && !line) finding.offset = draft.offset;

@@ -4,7 +4,7 @@ import { SEVERITIES, type Severity } from "../../contract/findings.ts";
 import { looseName } from "../../support/user-text.ts";
 import type { Draft } from "./draft.ts";
 import { failure } from "./failures.ts";
-import { type Field, isRecord } from "./field.ts";
+import { Field, isRecord } from "./field.ts";
 import { readOwnRule } from "./rule-help.ts";
 import { severityOf } from "./severity.ts";
 
@@ -33,6 +33,7 @@ export function readPlain(finding: Field): Draft {
     unreadable: take("unreadable").text(),
     isFailure: take("isFailure").flag(),
     trace: take("trace").items().map(readTraceStep),
+    cause: namesPlace(finding.get(keyFor(finding, "cause") ?? "cause")) ? readCause(take("cause")) : undefined,
   };
   if (draft.path === "" && !finding.has("why") && !draft.isFailure && !draft.unreadable)
     throw path.malformed("the path of a file");
@@ -90,6 +91,7 @@ const SPELLINGS = {
   unreadable: ["unreadable"],
   isFailure: ["isfailure"],
   trace: ["trace"],
+  cause: ["cause"],
   properties: ["properties"],
 } as const;
 
@@ -149,4 +151,22 @@ function readTraceStep(step: Field): Draft {
     endLine: readLine(step.get("endLine")),
     message: step.get("message").text(),
   };
+}
+
+const PLACE = /^(\S+):([1-9]\d{0,8}(?:-\d{1,9})?)$/;
+
+/** A `cause` in words is one more property. */
+function namesPlace(cause: Field): boolean {
+  if (typeof cause.value === "string") return PLACE.test(cause.value);
+  return Array.isArray(cause.value) ? cause.items().some(namesPlace) : hasPath(cause) || cause.has("line");
+}
+
+function readCause(cause: Field): Draft["cause"] {
+  if (Array.isArray(cause.value)) throw cause.malformed(`one place, such as ${EXAMPLE}`);
+  const [, writtenPath, writtenLines] = (typeof cause.value === "string" && PLACE.exec(cause.value)) || [];
+  const place = writtenPath ? new Field({ path: writtenPath, line: writtenLines }, "place", cause) : cause;
+  const part = (name: keyof typeof SPELLINGS): Field => place.get(keyFor(place, name) ?? name);
+  const path = part("path").required("the path of a changed file").text() ?? "";
+  const { line = 1, endLine = 0 } = readRange(part("line").required("the number of a changed line"), part("endLine"));
+  return { path, line, ...(endLine > line && { endLine }) };
 }
