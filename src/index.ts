@@ -27,6 +27,7 @@ export type { InitFile } from "./init/files.ts";
 export { type InitOptions, type InitResult, init } from "./init/init.ts";
 export type { Preview, PreviewedChange } from "./init/preview.ts";
 export type { EntryPointKind } from "./languages/facts.ts";
+export type { LibraryModel } from "./languages/models.ts";
 export type { Confidence, EdgeKind } from "./languages/resolver.ts";
 export { type CallGraph, type CallGraphOptions, callGraph } from "./queries/graph.ts";
 export { type Impact, type ImpactOptions, impact, type ReachedSymbol, type ReachingTest } from "./queries/impact.ts";

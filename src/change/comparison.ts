@@ -43,7 +43,8 @@ export class Comparison {
       change.files.flatMap((file) => (file[side] && asBlob(file[side], change[side])) ?? []);
     const outlines = await Outlines.begin(store, [...blobsAt("base"), ...blobsAt("head")]);
     // In a series of changes, each head is the next base.
-    const keyOf = ({ id, entries }: Tree): string => `${id} ${entries.size} ${options.throughServices ?? false}`;
+    const keyOf = ({ id, entries }: Tree): string =>
+      JSON.stringify([id, entries.size, options.throughServices ?? false, options.models]);
     const latest = store.takeKept<Graph>(keyOf(change.base));
     const base = latest ?? (await Graph.openResolved(store, change.base, options));
     const head = await Graph.openResolved(store, change.head, options, base);

@@ -1,6 +1,7 @@
 // The graph of the languages alone. It hands each question to the stored graph of the symbol's language.
 import type { CodeView } from "../frameworks/framework.ts";
-import type { BudgetCut, CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
+import { LANGUAGES } from "../languages/registry.ts";
+import type { BudgetCut, CodeSymbol, Edge, EntryPoint, SlotEdge } from "../languages/resolver.ts";
 import type { LanguageGraph } from "../store/graphs/language-graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { groupBy } from "../support/collections.ts";
@@ -88,6 +89,11 @@ export class CodeGraph implements CodeView {
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
     const graph = this.#graphOf(user);
     return graph !== undefined && graph === this.#graphOf(target) && graph.resolver().mayDenote(user, line, target);
+  }
+
+  entryPoints(): EntryPoint[] {
+    const graphs = LANGUAGES.flatMap((language) => (language.models ? this.#snapshot.graphOf(language) : []));
+    return graphs.flatMap((graph) => (graph.sources.paths.length > 0 && graph.resolver().entryPoints?.()) || []);
   }
 
   /** No resolver sees a file that could not be read. */

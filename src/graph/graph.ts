@@ -2,15 +2,16 @@
 import type { FrameworkGraph, Overlay } from "../frameworks/framework.ts";
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
-import type { BudgetCut, CodeSymbol, Contexts, Edge, SlotEdge } from "../languages/resolver.ts";
+import type { ResolverSettings } from "../languages/language.ts";
+import type { BudgetCut, CodeSymbol, Contexts, Edge, EntryPoint, SlotEdge } from "../languages/resolver.ts";
 import { Snapshot } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
-import { compareText, lazy, remembered } from "../support/collections.ts";
+import { compareText, groupBy, lazy, remembered } from "../support/collections.ts";
 import { checkMemory } from "../support/memory.ts";
 import { CodeGraph, edgeTo } from "./code-graph.ts";
 import { HiddenEdges } from "./hidden-edges.ts";
 
-export interface GraphOptions {
+export interface GraphOptions extends ResolverSettings {
   /** Follow paths on through the output ports of F Prime services. */
   readonly throughServices?: boolean;
 }
@@ -36,7 +37,7 @@ export class Graph {
 
   /** It parses the tree. A language is resolved when first needed, or sooner by `snapshot.resolveAhead`. */
   static async open(store: Store, tree: Tree, options: GraphOptions = {}): Promise<Graph> {
-    const snapshot = await Snapshot.open(store, tree);
+    const snapshot = await Snapshot.open(store, tree, options);
     const absent = [...tree.entries.values()].filter(({ kind }) => kind === "absent-submodule");
     const frameworks = new Map<string, FrameworkGraph>();
     const code = new CodeGraph(snapshot);
@@ -129,6 +130,17 @@ export class Graph {
         slots: overlay ? [] : this.code.edgesToSlotsOf(symbol),
       };
     });
+  }
+
+  /** The routes, tasks and commands that code registers with libraries. */
+  readonly registeredEntryPoints = lazy(() => this.code.entryPoints());
+  readonly #entryPoints = lazy(() => groupBy(this.registeredEntryPoints(), ({ symbol }) => symbol));
+
+  /** Each way in which something outside starts a symbol, be it by its own text or by a registration. */
+  entryPointsAt(symbol: CodeSymbol): readonly EntryPoint[] {
+    const { entryPoint: kind } = symbol;
+    if (kind) return [{ symbol, kind, name: this.nameOf(symbol), guards: [], injected: [] }];
+    return this.#entryPoints().get(symbol) ?? [];
   }
 
   nameOf(symbol: CodeSymbol): string {

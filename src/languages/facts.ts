@@ -31,11 +31,11 @@ export interface SymbolFact extends Span {
   readonly overload?: string;
   /** Absent when public, or when only a declaration elsewhere says. */
   readonly visibility?: Visibility;
-  /** Set when something outside the repository's code starts it. */
+  /** Set when its own text shows that something outside starts it. `Graph.entryPointsAt` knows the others too. */
   readonly entryPoint?: EntryPointKind;
 }
 
-export const ENTRY_POINT_KINDS = ["main", "test", "script", "command", "parameter", "port"] as const;
+export const ENTRY_POINT_KINDS = ["main", "test", "script", "command", "parameter", "port", "route", "task"] as const;
 
 export type EntryPointKind = (typeof ENTRY_POINT_KINDS)[number];
 

@@ -3,6 +3,7 @@
 import type { Conventions } from "./conventions.ts";
 import type { Facts } from "./facts.ts";
 import type { ChangedLookup, Lookups } from "./lookups.ts";
+import type { LibraryModel } from "./models.ts";
 import type { QueryMatch } from "./query.ts";
 import type { Resolver, Sources } from "./resolver.ts";
 import type { Extent, Grammar } from "./syntax.ts";
@@ -24,12 +25,26 @@ export interface Language<Detail = unknown> {
   preprocess?(text: string, dialect: string): Preprocessed;
   /** Never throws on bad source: what it cannot understand goes into `unparsed`. */
   extract(text: string, dialect: string, grammar: Grammar): Facts<Detail>;
-  createResolver(sources: Sources<Detail>, lookups: Lookups): Resolver;
+  /** The libraries that it comes with. */
+  readonly models?: readonly LibraryModel[];
+  createResolver(sources: Sources<Detail>, lookups: Lookups, settings?: ResolverSettings): Resolver;
   /**
    * The look-ups whose results may differ between two snapshots, in which these paths were added, changed or deleted.
    * The symbols of those files are resolved again in any case.
    */
   changedLookups(before: Sources<Detail>, after: Sources<Detail>, paths: readonly string[]): Iterable<ChangedLookup>;
+}
+
+/** All that a resolver is told besides the files. It is plain JSON: it crosses threads, and keys the stored graphs. */
+export interface ResolverSettings {
+  /** The user's, which win over the language's own. */
+  readonly models?: readonly LibraryModel[];
+}
+
+/** The part that bears on a language. Undefined if none does, so that its graphs are those of any other run. */
+export function settingsFor({ name }: Language, settings: ResolverSettings): ResolverSettings | undefined {
+  const models = settings.models?.filter(({ language }) => language === name) ?? [];
+  return models.length > 0 ? { models } : undefined;
 }
 
 export interface Preprocessed {

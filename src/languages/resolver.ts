@@ -1,5 +1,6 @@
 // The call graph of one snapshot, as a language or a framework presents it.
-import type { Facts, Span, SymbolFact } from "./facts.ts";
+import type { EntryPointKind, Facts, Span, SymbolFact } from "./facts.ts";
+import type { Authentication } from "./models.ts";
 
 /**
  * Resolves one language's names in one snapshot, with no I/O of its own. No answer may depend on which questions were
@@ -21,6 +22,30 @@ export interface Resolver {
   basesOf?(derived: CodeSymbol): readonly CodeSymbol[];
   /** Whether `target.name`, which stands on this line of `user`, could denote `target` there. */
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean;
+  /** The entry points that code registers with a library, in a fixed order. They are not stored. */
+  entryPoints?(): readonly EntryPoint[];
+}
+
+/** One way in which something outside the repository's code starts a symbol. A view may have several. */
+export interface EntryPoint {
+  readonly symbol: CodeSymbol;
+  readonly kind: EntryPointKind;
+  /** As its users know it: `POST /api/notes`. */
+  readonly name: string;
+  /** The checks that turn callers away before it runs. With none, it is not authenticated. */
+  readonly guards: readonly Guard[];
+  /** The parameters that are not outside input: the receiver, and what the library injects. */
+  readonly injected: readonly string[];
+}
+
+export interface Guard {
+  readonly name: string;
+  readonly authenticates: Authentication;
+  /** Its code, if that is in the repository. */
+  readonly symbol?: CodeSymbol;
+  /** Where it is applied. */
+  readonly path: string;
+  readonly line: number;
 }
 
 export interface Resolution {

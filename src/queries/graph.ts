@@ -1,12 +1,13 @@
 // The whole call graph of a commit.
 
 import { type Answer, answer } from "../contract/limits.ts";
-import { Graph, type GraphOptions } from "../graph/graph.ts";
+import type { GraphOptions } from "../graph/graph.ts";
 import { limitsOn } from "../graph/limits.ts";
 import { type GraphEdge, graphEdgeOf } from "../graph/steps.ts";
 import { runJob, type Where } from "../store/workspace.ts";
 import { uniqueBy } from "../support/collections.ts";
 import { folderIn, isWithin } from "../support/folders.ts";
+import { openRevision } from "./revision.ts";
 
 export interface RevisionOptions extends Where, GraphOptions {
   /** Default: `HEAD`. */
@@ -27,7 +28,7 @@ export function callGraph(options: CallGraphOptions = {}): Promise<CallGraph> {
   return runJob(options, async (store, { repository }) => {
     const tree = repository.tree(options.rev ?? "HEAD");
     const folders = options.paths?.length ? options.paths.map((path) => folderIn(tree, repository.prefix, path)) : [""];
-    const graph = await Graph.openResolved(store, tree, options);
+    const graph = await openRevision(store, tree, options);
     const paths = graph.paths().filter((path) => folders.some((folder) => isWithin(path, folder)));
     const symbols = paths.flatMap((path) => graph.symbolsIn(path));
     const edges = symbols.flatMap((symbol) => {

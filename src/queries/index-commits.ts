@@ -1,9 +1,9 @@
 // Precomputing: parses and resolves some commits into the index.
 
-import { Graph } from "../graph/graph.ts";
 import type { IndexStatistics } from "../store/index-file.ts";
 import { runJob, type Where } from "../store/workspace.ts";
 import { DiffreachError } from "../support/errors.ts";
+import { openRevision } from "./revision.ts";
 
 export interface IndexOptions extends Where {
   /** Revisions, or ranges such as `v1..main`. Default: `HEAD`. An empty list only prunes and reports. */
@@ -42,7 +42,7 @@ export function indexCommits(options: IndexOptions = {}): Promise<IndexResult> {
     const commits: IndexedCommit[] = [];
     for (const revision of revisions) {
       const [parsedBefore, resolvedBefore] = [store.parsedCount, store.resolvedCount];
-      const { snapshot, paths } = await Graph.openResolved(store, repository.tree(revision));
+      const { snapshot, paths } = await openRevision(store, repository.tree(revision));
       const unread = paths().flatMap((path) => {
         const why = snapshot.whyUnread(path);
         return why ? { path, why } : [];

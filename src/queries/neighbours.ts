@@ -2,7 +2,7 @@
 
 import { type Answer, answer } from "../contract/limits.ts";
 import { contextAfter, runs } from "../graph/directions.ts";
-import { Graph } from "../graph/graph.ts";
+import type { Graph } from "../graph/graph.ts";
 import { limitsOfCuts, limitsOn } from "../graph/limits.ts";
 import { type Bounds, boundsOf, type Direction, Search } from "../graph/search.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol } from "../graph/steps.ts";
@@ -11,6 +11,7 @@ import { runJob } from "../store/workspace.ts";
 import { uniqueBy } from "../support/collections.ts";
 import type { RevisionOptions } from "./graph.ts";
 import { type LookupOptions, lookUp } from "./lookup.ts";
+import { openRevision } from "./revision.ts";
 
 export interface NeighboursOptions extends RevisionOptions, LookupOptions, Partial<Bounds> {
   /** A qualified name or the end of one, or `PATH:LINE`. */
@@ -53,7 +54,7 @@ function neighbours(
   directionIn: (graph: Graph) => Direction,
 ): Promise<Neighbours> {
   return runJob(options, async (store, { repository }) => {
-    const graph = await Graph.openResolved(store, repository.tree(options.rev ?? "HEAD"), options);
+    const graph = await openRevision(store, repository.tree(options.rev ?? "HEAD"), options);
     const roots = lookUp(graph, options.symbol, repository.prefix, options);
     const bounds = boundsOf(options);
     const way = directionIn(graph);

@@ -1,13 +1,13 @@
 // Whether one symbol reaches another, and by what path.
 
 import { type Answer, answer } from "../contract/limits.ts";
-import { Graph } from "../graph/graph.ts";
 import { Doubt, Reach } from "../graph/reach.ts";
 import { type Bounds, boundsOf, pathTo } from "../graph/search.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol } from "../graph/steps.ts";
 import { runJob } from "../store/workspace.ts";
 import type { RevisionOptions } from "./graph.ts";
 import { type LookupOptions, lookUp } from "./lookup.ts";
+import { openRevision } from "./revision.ts";
 
 export interface ReachOptions extends RevisionOptions, LookupOptions, Partial<Bounds> {
   /** Each is a qualified name or the end of one, or `PATH:LINE`. */
@@ -27,7 +27,7 @@ export interface Reachability extends Answer {
 
 export function reach(options: ReachOptions): Promise<Reachability> {
   return runJob(options, async (store, { repository }) => {
-    const graph = await Graph.openResolved(store, repository.tree(options.rev ?? "HEAD"), options);
+    const graph = await openRevision(store, repository.tree(options.rev ?? "HEAD"), options);
     const from = lookUp(graph, options.from, repository.prefix, options);
     const to = lookUp(graph, options.to, repository.prefix, options);
     const search = new Reach(

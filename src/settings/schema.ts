@@ -4,6 +4,7 @@ import { z } from "zod";
 import { EFFECTS } from "../contract/effects.ts";
 import { SEVERITIES } from "../contract/findings.ts";
 import { KEY_PREFIX, SHORT_KEY_LENGTH } from "../contract/keys.ts";
+import { MODEL_SCHEMA } from "./model-schema.ts";
 
 const count = z.int().min(1);
 const severity = z.enum(SEVERITIES);
@@ -77,6 +78,11 @@ export const SETTINGS_SCHEMA = z.strictObject({
     .optional()
     .describe("Each FROM is cut from findings' paths; each FROM=TO is replaced."),
   maintainers: z.array(z.string()).optional().describe("Whom to ask about a doubt when the repository names nobody."),
+  models: z
+    .array(MODEL_SCHEMA)
+    .readonly()
+    .optional()
+    .describe("What libraries do, besides those that diffreach knows."),
   review: review.optional().describe("For `bundle` and `gate`."),
 });
 

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { aliasesOf } from "../git/links.ts";
 import type { Tree, TreeEntry } from "../git/types.ts";
-import type { Language } from "../languages/language.ts";
+import { type Language, type ResolverSettings, settingsFor } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { SourceFile, Sources } from "../languages/resolver.ts";
@@ -19,6 +19,7 @@ import { idOf, type Store } from "./store.ts";
 
 export class Snapshot {
   readonly tree: Tree;
+  readonly settings: ResolverSettings;
   readonly #store: Store;
   readonly #blobs = new Map<string, Blob>();
   readonly #sources = new Map<Language, IndexedSources>();
@@ -28,13 +29,14 @@ export class Snapshot {
   readonly #contents = new Map<string, Uint8Array>();
   readonly #lines = new Map<string, readonly string[]>();
 
-  static async open(store: Store, tree: Tree): Promise<Snapshot> {
-    const snapshot = new Snapshot(store, tree);
+  static async open(store: Store, tree: Tree, settings: ResolverSettings = {}): Promise<Snapshot> {
+    const snapshot = new Snapshot(store, tree, settings);
     await snapshot.#admit([...tree.entries.values()], tree);
     return snapshot;
   }
 
-  private constructor(store: Store, tree: Tree) {
+  private constructor(store: Store, tree: Tree, settings: ResolverSettings) {
+    this.settings = settings;
     this.#store = store;
     this.tree = tree;
   }
@@ -64,7 +66,8 @@ export class Snapshot {
 
   /** Ask only once all files have been generated. */
   graphOf(language: Language): LanguageGraph {
-    const builder = (): GraphBuilder => new GraphBuilder(this.#store, language, this.#indexed(language));
+    const builder = (): GraphBuilder =>
+      new GraphBuilder(this.#store, language, this.#indexed(language), settingsFor(language, this.settings));
     return remembered(this.#graphs, language, () => new LanguageGraph(this.#store, builder()));
   }
 

@@ -1,6 +1,6 @@
 // The entry point of a pool thread.
 import { loadGrammars } from "../languages/grammars.ts";
-import type { Language } from "../languages/language.ts";
+import type { Language, ResolverSettings } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { BlobContent } from "./blobs.ts";
 import { extractBlob, outlineJsonOf } from "./extraction.ts";
@@ -22,6 +22,7 @@ interface ResolveJob {
   /** The path of the index. */
   readonly index: string;
   readonly language: string;
+  readonly settings: ResolverSettings | undefined;
   readonly graph: number;
   /** Of the graph's listing. The file at that path may have been replaced since the main thread opened it. */
   readonly digest: string;
@@ -44,7 +45,7 @@ async function parse({ kind, blobs }: ParseJob): Promise<(NewBlob | string)[]> {
   return blobs.map(({ content, language, dialect }) => extract(content, named(language), dialect, grammars));
 }
 
-function resolve({ index: path, language, graph, digest, round, shards, tasks }: ResolveJob): NewShard[] {
+function resolve({ index: path, language, settings, graph, digest, round, shards, tasks }: ResolveJob): NewShard[] {
   if (opened?.index.connection.path !== path) {
     opened?.index.close();
     const index = new IndexFile(path);
@@ -53,7 +54,7 @@ function resolve({ index: path, language, graph, digest, round, shards, tasks }:
   const { index, files } = opened;
   if (current?.graph !== graph) {
     const sources = new IndexedSources(index, files, index.graphs.listing(graph));
-    const resolver = named(language).createResolver(sources, sources.lookups);
+    const resolver = named(language).createResolver(sources, sources.lookups, settings);
     current = { graph, tools: { tables: index.graphs, sources, resolver }, hasSummaries: false };
   }
   const { tools } = current;

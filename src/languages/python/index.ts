@@ -6,6 +6,7 @@ import { pythonConventions } from "./conventions.ts";
 import type { PythonDetail } from "./detail.ts";
 import { extractModule } from "./extract/module.ts";
 import { extractScripts } from "./extract/scripts.ts";
+import { PYTHON_MODELS } from "./models/index.ts";
 import { changedLookups } from "./resolve/changes.ts";
 import { PythonResolver } from "./resolve/resolver.ts";
 
@@ -17,6 +18,7 @@ export const python: Language<PythonDetail> = {
   dialectOf: (path) => (/\.py[iw]?$/.test(path) ? "python" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1]),
   extract: (text, dialect, grammar) =>
     dialect === "python" ? extractModule(text, grammar) : extractScripts(text, dialect),
+  models: PYTHON_MODELS,
   createResolver: (sources, lookups) => new PythonResolver(sources, lookups),
   changedLookups,
 };

@@ -1,6 +1,6 @@
 // Gets one language's graph of one snapshot into the index, starting from the nearest graph that is there.
 import { createHash } from "node:crypto";
-import type { Language } from "../../languages/language.ts";
+import type { Language, ResolverSettings } from "../../languages/language.ts";
 import type { Resolver } from "../../languages/resolver.ts";
 import { lazy } from "../../support/collections.ts";
 import { resolversId } from "../../support/package-files.ts";
@@ -28,11 +28,13 @@ export class GraphBuilder {
   readonly resolver: () => Resolver;
   readonly #store: Store;
   readonly #language: Language;
+  readonly #settings: ResolverSettings | undefined;
   #resolved: Resolved | undefined;
 
-  constructor(store: Store, language: Language, sources: IndexedSources) {
+  constructor(store: Store, language: Language, sources: IndexedSources, settings?: ResolverSettings) {
     this.sources = sources;
-    this.resolver = lazy(() => language.createResolver(sources, sources.lookups));
+    this.resolver = lazy(() => language.createResolver(sources, sources.lookups, settings));
+    this.#settings = settings;
     this.#store = store;
     this.#language = language;
   }
@@ -61,6 +63,7 @@ export class GraphBuilder {
         kind: "resolve",
         index: path,
         language: this.#language.name,
+        settings: this.#settings,
         graph,
         digest,
         round,
@@ -107,7 +110,7 @@ export class GraphBuilder {
 
   /** Only graphs of one family can be deltas of each other. A link that came or went could change any import. */
   #family(): string {
-    const parts = [resolversId(), this.#language.name, ...this.sources.aliases];
+    const parts = [resolversId(), this.#language.name, ...this.sources.aliases, this.#settings];
     return createHash("sha256").update(JSON.stringify(parts)).digest("base64");
   }
 

@@ -1,0 +1,198 @@
+// The form in which a library is described, whatever its language. A resolver reads the parts that it can use.
+import { remembered } from "../support/collections.ts";
+import type { EntryPointKind } from "./facts.ts";
+
+export interface LibraryModel {
+  readonly library: string;
+  /** The `name` of a `Language`. */
+  readonly language: string;
+  readonly functions?: ByName<FunctionModel>;
+  readonly classes?: ByName<ClassModel>;
+  /** The library's own objects, each with its class. */
+  readonly objects?: ByName<string>;
+  /** Globals of the program in which the library looks for dotted paths, each with the registry that those enter. */
+  readonly settings?: ByName<string>;
+  /** The names whose value or result is outside input. */
+  readonly inputs?: ByName<InputKind>;
+}
+
+/** Each key is one or more names, as the language qualifies them, with spaces between. `*` stands for any text. */
+export type ByName<Value> = Readonly<Record<string, Value>>;
+
+export const INPUT_KINDS = ["ground", "hardware", "request", "agent", "process"] as const;
+export type InputKind = (typeof INPUT_KINDS)[number];
+
+/**
+ * A value at a call: a root, then steps. Several, with spaces between, stand for all their values.
+ *
+ * Roots: a parameter's name or position; `self`, the receiver; `held`, what the receiver `holds`; `decorated`, the
+ * function to which the call or its result is applied; `member`, the name by which the method or property was reached;
+ * `any`, an unknown object; `'text'`, a constant.
+ *
+ * Steps: `.name`, a member, in which `*` stands for any text; `[]`, the elements; `()`, the result of calling it, or an
+ * instance of a class; `@registry`, what is registered under it. The registries `import` (by dotted path), `function`
+ * (by name), `class` (by name) and `template` (by file name) hold the program's own code.
+ */
+export type Operand = string;
+
+/** What a call does. A class among `functions` stands for its constructor. */
+export interface FunctionModel {
+  /** The names of the leading parameters, without the receiver, so that operands can use them. */
+  readonly parameters?: readonly string[];
+  readonly returns?: Operand;
+  /** The library class of which it returns an object. */
+  readonly makes?: string;
+  /** What that object, or the one constructed, keeps: the model of a query, the target of a thread. */
+  readonly holds?: Operand;
+  /** The callbacks and overrides that it runs, now or later: `callback`, `self.run`. */
+  readonly calls?: Operand;
+  /** The same, where they get the arguments of this call as they stand. */
+  readonly forwards?: Operand;
+  readonly registers?: Registration;
+  readonly fires?: readonly Firing[];
+  readonly serves?: Serving;
+  /** It sends a request to a route of the program, as a test client does. */
+  readonly requests?: { readonly url: Operand; readonly method: Operand };
+  /** As a decorator, or through the object that it makes, it turns callers away. */
+  readonly authenticates?: Authentication;
+  /** As a decorator, it lets callers in whom `guards` of the class or the settings would turn away. */
+  readonly exempts?: true;
+  /** As a decorator, it applies these checks in place of the default ones. */
+  readonly guards?: Operand;
+  /** As a parameter's default or annotation, it has the library call this and pass the result. */
+  readonly injects?: Operand;
+  /** As a decorator of a method, it makes that a member of this name too, for `calls` to find. */
+  readonly marks?: string;
+  /** As a field, it gives the class that it holds a property that leads back: an object of `makes`, or the owner. */
+  readonly relates?: { readonly name: Operand; readonly suffix?: string; readonly makes?: string };
+}
+
+/** It stores a callback, which a `Firing` of the same registry and key runs. */
+export interface Registration {
+  readonly registry: string;
+  /** A text or an object. Where the call gives none, it is the callback's name. */
+  readonly key: Operand;
+  readonly callback: Operand;
+  /** The class to whose firings it is confined. */
+  readonly sender?: Operand;
+}
+
+export interface Firing {
+  readonly registry: string;
+  /** Without one, all that the registry holds is run. */
+  readonly key?: Operand;
+  readonly sender?: Operand;
+  /** What it runs of a registered class. */
+  readonly method?: string;
+}
+
+/**
+ * It makes `callback` an entry point, below the receiver if there is one. A callback that is itself a router, or a list
+ * of such calls, is mounted there. Without a callback, it makes a router, and the rest holds for all below that.
+ */
+export interface Serving {
+  readonly kind: EntryPointKind;
+  readonly callback?: Operand;
+  /** Its part of the name: a path or a prefix. */
+  readonly name?: Operand;
+  /** The HTTP methods. */
+  readonly methods?: Operand;
+  /** The checks that run first. */
+  readonly guards?: Operand;
+  /** The name by which code asks for its URL. */
+  readonly alias?: Operand;
+  /** An argument whose presence makes the library pass the first parameter itself. */
+  readonly bound?: Operand;
+}
+
+/** `identity` admits anyone who is known, and `permission` only some of those. */
+export const AUTHENTICATIONS = ["identity", "permission"] as const;
+export type Authentication = (typeof AUTHENTICATIONS)[number];
+
+/** It holds for the program's subclasses too. */
+export interface ClassModel {
+  /** The library classes from which it inherits all of this. */
+  readonly extends?: readonly string[];
+  /** Python's constructor is `__init__`, and its operators go by their special names. */
+  readonly methods?: ByName<FunctionModel>;
+  /** What reading each attribute does. */
+  readonly properties?: ByName<FunctionModel>;
+  /** The overrides that the library may run at any time once it has the class or an instance. */
+  readonly hooks?: string;
+  /** Code names it to say what to fetch, so handing it on does not construct it. */
+  readonly isRecord?: true;
+  /** The methods that are entry points, each with its HTTP method and the rest of its path: `GET /{pk}/`. */
+  readonly handlers?: ByName<string>;
+  /** Being defined makes a subclass an entry point of this kind, named after its file. */
+  readonly serves?: EntryPointKind;
+  /** As a base, or among `guards`, it turns callers away. */
+  readonly authenticates?: Authentication;
+  /** The checks that run before a handler: `self.permission_classes[]`. */
+  readonly guards?: Operand;
+}
+
+/** Finds the entries of some tables by name. Those of later tables win, and within a table those without `*`. */
+export class NameTable<Value> {
+  readonly #exact = new Map<string, readonly [rank: number, value: Value]>();
+  readonly #patterns: (readonly [rank: number, pattern: string, value: Value])[] = [];
+  readonly #found = new Map<string, readonly [Value | undefined]>();
+
+  constructor(tables: readonly (ByName<Value> | undefined)[]) {
+    for (const [rank, table = {}] of tables.entries()) {
+      for (const [key, value] of Object.entries(table).reverse()) {
+        for (const name of wordsIn(key)) {
+          if (name.includes("*")) this.#patterns.push([rank, name, value]);
+          else this.#exact.set(name, [rank, value]);
+        }
+      }
+    }
+  }
+
+  get(name: string): Value | undefined {
+    return remembered(this.#found, name, () => {
+      const [least = -1, value] = this.#exact.get(name) ?? [];
+      return [this.#patterns.findLast(([rank, pattern]) => rank > least && fits(pattern, name))?.[2] ?? value] as const;
+    })[0];
+  }
+}
+
+export function wordsIn(text = ""): string[] {
+  return text.match(/(?:'[^']*'|[^\s'])+/g) ?? [];
+}
+
+/** Whether a name is of a pattern's form. It never backtracks, whatever a user writes. */
+export function fits(pattern: string, name: string): boolean {
+  const [first = "", ...rest] = pattern.split("*");
+  const last = rest.pop();
+  if (last === undefined) return pattern === name;
+  let at = name.startsWith(first) ? first.length : -1;
+  for (const part of rest) {
+    const found = at < 0 ? -1 : name.indexOf(part, at);
+    at = found < 0 ? -1 : found + part.length;
+  }
+  return at >= 0 && at <= name.length - last.length && name.endsWith(last);
+}
+
+/** One of the paths in an `Operand`. A constant's root keeps its quotes, and each step its punctuation. */
+export interface AccessPath {
+  readonly root: string;
+  readonly steps: readonly string[];
+}
+
+const STEP = /\.[\w*]+|\[\]|\(\)|@[\w-]+/g;
+const PATH = new RegExp(`^('[^']*'|\\w+)((?:${STEP.source})*)$`);
+const parsed = new Map<Operand, readonly AccessPath[]>();
+
+export function isOperand(text: string): boolean {
+  const words = wordsIn(text);
+  return words.length > 0 && words.every((word) => PATH.test(word)) && text.split("'").length % 2 === 1;
+}
+
+export function pathsOf(operand: Operand = ""): readonly AccessPath[] {
+  return remembered(parsed, operand, () =>
+    wordsIn(operand).map((word) => {
+      const [, root = "", steps = ""] = PATH.exec(word) ?? [];
+      return { root, steps: steps.match(STEP) ?? [] };
+    }),
+  );
+}

@@ -1,0 +1,74 @@
+// The shape of a library model in the settings. `languages/models.ts` says what each part means.
+import { z } from "zod";
+import { ENTRY_POINT_KINDS } from "../languages/facts.ts";
+import { AUTHENTICATIONS, INPUT_KINDS, isOperand, type LibraryModel } from "../languages/models.ts";
+import { LANGUAGES } from "../languages/registry.ts";
+
+const name = z.string().regex(/\S/, "Give a name");
+const byName = <Value extends z.ZodType>(value: Value) => z.record(name, value).optional();
+const operand = z
+  .string()
+  .refine(
+    isOperand,
+    "Write a parameter, self, held, decorated, member, any or 'text', then .name, [], () or @registry",
+  );
+const maybe = operand.optional();
+const registry = z.string().regex(/^[\w-]+$/, "Use letters, digits and hyphens");
+const kind = z.enum(ENTRY_POINT_KINDS);
+const authenticates = z.enum(AUTHENTICATIONS).optional().describe("It admits anyone who is known, or only some.");
+
+const functionModel = z
+  .strictObject({
+    parameters: z.array(name).readonly().optional().describe("The leading parameters, without the receiver."),
+    returns: maybe.describe("The value of the program's that it returns."),
+    makes: name.optional().describe("The library class of which it returns an object."),
+    holds: maybe.describe("What that object keeps."),
+    calls: maybe.describe("The callbacks and overrides that it runs."),
+    forwards: maybe.describe("Those that get its own arguments as they stand."),
+    registers: z
+      .strictObject({ registry, key: operand, callback: operand, sender: maybe })
+      .optional()
+      .describe("It stores a callback under a key."),
+    fires: z
+      .array(z.strictObject({ registry, key: maybe, sender: maybe, method: name.optional() }))
+      .readonly()
+      .optional()
+      .describe("It runs the callbacks that were stored under a key."),
+    serves: z
+      .strictObject({ kind, callback: maybe, name: maybe, methods: maybe, guards: maybe, alias: maybe, bound: maybe })
+      .optional()
+      .describe("It makes an entry point, mounts a router, or without a callback makes one."),
+    requests: z.strictObject({ url: operand, method: operand }).optional().describe("It is a test client's request."),
+    authenticates,
+    exempts: z.literal(true).optional().describe("As a decorator, it lifts the default checks."),
+    guards: maybe.describe("As a decorator, it applies these checks in place of the default ones."),
+    injects: maybe.describe("As a parameter's default or annotation, it has this called for the argument."),
+    marks: name.optional().describe("As a decorator, it makes a method a member of this name too."),
+    relates: z
+      .strictObject({ name: operand, suffix: z.string().optional(), makes: name.optional() })
+      .optional()
+      .describe("As a field, it gives the class that it holds a property that leads back."),
+  })
+  .meta({ id: "functionModel" });
+
+const classModel = z.strictObject({
+  extends: z.array(name).readonly().optional().describe("The library classes from which it inherits."),
+  methods: byName(functionModel),
+  properties: byName(functionModel),
+  hooks: z.string().optional().describe("The overrides that the library may run at any time."),
+  isRecord: z.literal(true).optional().describe("Handing the class on does not construct it."),
+  handlers: byName(z.string()).describe("The methods that are entry points, each with its HTTP method and path."),
+  serves: kind.optional().describe("Being defined makes a subclass an entry point of this kind."),
+  authenticates,
+  guards: maybe.describe("The checks that run before a handler."),
+});
+
+export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({
+  library: name,
+  language: z.enum(LANGUAGES.map((language) => language.name)),
+  functions: byName(functionModel).describe("By qualified names, with spaces between; `*` stands for any text."),
+  classes: byName(classModel),
+  objects: byName(name).describe("The library's own objects, each with its class."),
+  settings: byName(registry).describe("Globals that hold dotted paths, each with the registry that those enter."),
+  inputs: byName(z.enum(INPUT_KINDS)).describe("The names whose value or result is outside input."),
+});
