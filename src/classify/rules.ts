@@ -60,7 +60,8 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
     return tests.map((test) => test(analysis, question)).find(counts);
   }
 
-  const witness = analysis.reach.find(question.targets, { withCosmetic });
+  const lines = question.span && { ...question.span, path: question.finding.path };
+  const witness = analysis.reach.find(question.targets, { withCosmetic, lines });
   const path = witness && evidenceOf(witness);
   if (path?.doubt === Doubt.none) return path;
   for (const test of [traced, notInBaseline, guardChanged]) {

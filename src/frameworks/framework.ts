@@ -13,6 +13,8 @@ export interface Framework {
 /** One snapshot, as a framework sees it. */
 export interface FrameworkHost {
   readonly throughServices: boolean;
+  /** The deployments that the user names. */
+  readonly deployments?: readonly string[];
   /** The paths of submodules whose content has not been fetched. */
   readonly absentSubmodules: readonly string[];
   sources<Detail>(language: Language<Detail>): Sources<Detail>;
@@ -44,6 +46,8 @@ export interface Overlay extends Names {
   edgesFrom(symbol: CodeSymbol, entered: Contexts): readonly Edge[];
   /** Every symbol with an edge to this one, in any context. Too many cost only time. */
   possibleCallers(symbol: CodeSymbol): Iterable<CodeSymbol>;
+  /** All that its edges may name. */
+  deployments(): readonly string[];
 }
 
 type Names = Pick<Resolver, "nameOf" | "definitionsOf" | "mayDenote">;

@@ -4,6 +4,7 @@
 // out keeps n overrides that each make the same virtual call from costing n² steps.
 import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
 import { remembered } from "../support/collections.ts";
+import type { Presence } from "./builds/presence.ts";
 import { edgeTo, isSlotEdge } from "./code-graph.ts";
 import type { Graph } from "./graph.ts";
 import type { Direction } from "./search.ts";
@@ -15,15 +16,20 @@ export type SiteFilter = (edge: Edge | SlotEdge) => boolean;
 
 export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSite: SiteFilter = () => true): Direction {
   const follows = (edge: Edge): boolean => runs(edge) && admitsSite(edge) && admits(edge);
-  const unvisited = new Map<string | undefined, Map<readonly CodeSymbol[], readonly CodeSymbol[]>>();
-  const through = (edge: SlotEdge): Edge[] => {
-    if (!runs(edge) || !admitsSite(edge)) return [];
-    const inContext = remembered(unvisited, edge.context, () => new Map());
+  const unvisited = new Map<Presence, Map<string | undefined, Map<readonly CodeSymbol[], readonly CodeSymbol[]>>>();
+  const through = (edge: SlotEdge, presence: Presence): Edge[] => {
+    const atSite = runs(edge) && admitsSite(edge) && graph.builds.atSite(presence, edge);
+    if (!atSite) return [];
+    const inBuilds = remembered(unvisited, atSite, () => new Map());
+    const inContext = remembered(inBuilds, edge.context, () => new Map());
     return takeFrom(inContext, graph.code.fillersOf(edge), (callee) => edgeTo(callee, edge), follows);
   };
   return {
-    edgesAt: ({ symbol, edge }) =>
-      graph.outgoing(symbol, edge).flatMap((next) => (isSlotEdge(next) ? through(next) : follows(next) ? next : [])),
+    builds: graph.builds,
+    edgesAt: ({ symbol, edge, presence }) =>
+      graph
+        .outgoing(symbol, edge)
+        .flatMap((next) => (isSlotEdge(next) ? through(next, presence) : follows(next) ? next : [])),
     farEnd: ({ callee }) => callee,
     contextAfter,
   };
@@ -32,9 +38,11 @@ export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSit
 /** It ignores contexts, so it may join wiring of different instances: it finds a superset of the real callers. */
 export function backward(graph: Graph, admits: SiteFilter = () => true): Direction {
   const follows: SiteFilter = (edge) => runs(edge) && admits(edge);
-  const visited = new Set<readonly SlotEdge[]>();
+  const visitedIn = new Map<Presence, Set<readonly SlotEdge[]>>();
   return {
-    edgesAt({ symbol }) {
+    builds: graph.builds,
+    edgesAt({ symbol, presence }) {
+      const visited = remembered(visitedIn, presence, () => new Set());
       const { edges, slots } = graph.incoming(symbol);
       const fresh = slots.filter((calls) => !visited.has(calls) && visited.add(calls));
       const indirect = fresh.flatMap((calls) => calls.filter(follows).map((call) => edgeTo(symbol, call)));

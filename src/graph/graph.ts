@@ -8,12 +8,15 @@ import { Snapshot } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
 import { compareText, groupBy, lazy, remembered } from "../support/collections.ts";
 import { checkMemory } from "../support/memory.ts";
+import { Builds } from "./builds/builds.ts";
 import { CodeGraph, edgeTo } from "./code-graph.ts";
 import { HiddenEdges } from "./hidden-edges.ts";
 
 export interface GraphOptions extends ResolverSettings {
   /** Follow paths on through the output ports of F Prime services. */
   readonly throughServices?: boolean;
+  /** The F Prime topologies that the project builds. */
+  readonly deployments?: readonly string[];
 }
 
 /** The edges that lead to a symbol: those that name it, and those to each of the slots that it fills. */
@@ -28,6 +31,7 @@ export class Graph {
   readonly frameworks: ReadonlyMap<string, FrameworkGraph>;
   /** The languages alone. */
   readonly code: CodeGraph;
+  readonly builds: Builds;
   readonly #overlay: Overlay | undefined;
   readonly #hidden: HiddenEdges;
   /** The one cache of edges, by context and caller. Slots stay folded in it. */
@@ -45,6 +49,7 @@ export class Graph {
       const generated = new Map<string, string>();
       const graph = framework.open({
         throughServices: options.throughServices ?? false,
+        deployments: options.deployments,
         absentSubmodules: absent.map(({ path }) => path),
         sources: (language) => snapshot.sources(language),
         resolver: (language) => snapshot.graphOf(language).resolver(),
@@ -71,6 +76,7 @@ export class Graph {
     this.frameworks = frameworks;
     this.code = code;
     [this.#overlay] = [...frameworks.values()].flatMap(({ overlay }) => overlay ?? []);
+    this.builds = new Builds(snapshot, code, this.#overlay);
     this.#hidden = new HiddenEdges(snapshot);
   }
 
@@ -87,19 +93,21 @@ export class Graph {
 
   /** `entered` is the edge by which a path came to the symbol. Without one, the edges of every context are given. */
   edgesFrom(symbol: CodeSymbol, entered?: Contexts): readonly Edge[] {
-    return this.code.unfold(this.outgoing(symbol, entered));
+    return this.code.unfold(this.outgoing(symbol, entered)).filter(this.#isInSomeBuild);
   }
 
   /** The edges that lead to a symbol in any context, by the caller's path. */
   edgesTo(symbol: CodeSymbol): readonly Edge[] {
     const { edges, slots } = this.incoming(symbol);
-    if (slots.length === 0) return edges;
+    if (slots.length === 0) return edges.filter(this.#isInSomeBuild);
     // As in `edgesFrom`, a call that names the symbol is not listed again for a slot.
     const siteOf = ({ caller, line, kind }: Edge | SlotEdge) => `${caller.path} ${caller.index} ${line} ${kind}`;
     const named = new Set(edges.map(siteOf));
     const others = slots.flat().filter((edge) => !named.has(siteOf(edge)));
-    return [...edges, ...others.map((edge) => edgeTo(symbol, edge))].sort(byCaller);
+    return [...edges, ...others.map((edge) => edgeTo(symbol, edge))].filter(this.#isInSomeBuild).sort(byCaller);
   }
+
+  readonly #isInSomeBuild = (edge: Edge): boolean => this.builds.startingAt(edge.callee, edge) !== undefined;
 
   /** As `edgesFrom`, for a search that unfolds each slot only once. */
   outgoing(symbol: CodeSymbol, entered: Contexts = {}): readonly (Edge | SlotEdge)[] {

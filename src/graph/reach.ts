@@ -1,8 +1,10 @@
 // What some seeds reach, and by which best path.
 
 import type { Limit } from "../contract/limits.ts";
+import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { remembered } from "../support/collections.ts";
+import type { Presence } from "./builds/presence.ts";
 import { backward, forward, type SiteFilter } from "./directions.ts";
 import type { Graph } from "./graph.ts";
 import { limitsOfCuts, limitsOn } from "./limits.ts";
@@ -23,6 +25,12 @@ export interface Seed extends Origin {
 export interface Witness<From extends Seed> {
   readonly visit: Visit<From>;
   readonly doubt: Doubt;
+}
+
+export interface FindOptions {
+  readonly withCosmetic?: boolean;
+  /** Only the builds that have these lines count. */
+  readonly lines?: Span & { readonly path: string };
 }
 
 /** The seeds and edges that one search may use. */
@@ -64,12 +72,13 @@ export class Reach<From extends Seed> {
   }
 
   /** The best path to any of these symbols that the forward search finds within its bounds. */
-  find(symbols: readonly CodeSymbol[], { withCosmetic = true } = {}): Witness<From> | undefined {
-    const find = (tier: Tier): Visit<From> | undefined => this.#search(tier).find(symbols);
+  find(symbols: readonly CodeSymbol[], { withCosmetic = true, lines }: FindOptions = {}): Witness<From> | undefined {
+    const admits = lines && ((presence: Presence) => this.#graph.builds.holds(presence, lines.path, lines));
+    const find = (tier: Tier): Visit<From> | undefined => this.#search(tier).find(symbols, admits);
     const tiers = this.#tiersFor(withCosmetic);
     // Most symbols are reached in the strictest way or not at all, which spares the searches in between.
     const isHopeless = (): boolean =>
-      !this.#widest(withCosmetic).find(symbols) && this.#widest(withCosmetic).cuts.size === 0;
+      !this.#widest(withCosmetic).find(symbols, admits) && this.#widest(withCosmetic).cuts.size === 0;
     return firstWitness(tiers.slice(0, 1), find) ?? (isHopeless() ? undefined : firstWitness(tiers, find));
   }
 

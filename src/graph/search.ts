@@ -1,7 +1,9 @@
 // Bounded breadth-first search, which goes only as far as the questions put to it require.
 
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
-import { remembered } from "../support/collections.ts";
+import { append, remembered } from "../support/collections.ts";
+import type { Builds } from "./builds/builds.ts";
+import { EVERYWHERE, type Presence } from "./builds/presence.ts";
 
 export interface Bounds {
   /** The most edges in a path. */
@@ -27,17 +29,19 @@ export interface Origin {
   readonly edge?: Edge;
 }
 
-/** A symbol as the search first came upon it in some context. */
+/** A symbol as the search first came upon it in some context and builds. */
 export interface Visit<From extends Origin = Origin> {
   readonly origin: From;
   readonly symbol: CodeSymbol;
   readonly hops: number;
+  readonly presence: Presence;
   readonly edge?: Edge;
   readonly previous?: Visit<From>;
 }
 
 /** Which way a search walks. */
 export interface Direction {
+  readonly builds: Builds;
   edgesAt(visit: Visit): Iterable<Edge>;
   farEnd(edge: Edge): CodeSymbol;
   contextAfter(edge: Edge): string | undefined;
@@ -50,7 +54,9 @@ export class Search<From extends Origin = Origin> {
   readonly #bounds: Bounds;
   readonly #queue: Visit<From>[] = [];
   readonly #first = new Map<CodeSymbol, Visit<From>>();
-  readonly #seen = new Map<string | undefined, Set<CodeSymbol>>();
+  /** The other visits, unless the first was in every build. */
+  readonly #later = new Map<CodeSymbol, Visit<From>[]>();
+  readonly #seen = new Map<string | undefined, Map<CodeSymbol, readonly Presence[]>>();
   readonly #visitCounts = new Map<CodeSymbol, number>();
   readonly #files = new Set<string>();
   #expanded = 0;
@@ -58,19 +64,20 @@ export class Search<From extends Origin = Origin> {
   constructor(origins: readonly From[], direction: Direction, bounds: Bounds) {
     this.#direction = direction;
     this.#bounds = bounds;
-    const visits = origins.map((origin) => ({
-      origin,
-      symbol: origin.symbol,
-      edge: origin.edge,
-      hops: origin.edge ? 1 : 0,
-    }));
+    const visits = origins.flatMap((origin) => {
+      const { symbol, edge } = origin;
+      const presence = direction.builds.startingAt(symbol, edge);
+      return presence ? { origin, symbol, hops: edge ? 1 : 0, presence, edge } : [];
+    });
     for (const visit of visits.sort((a, b) => a.hops - b.hops)) this.#enter(visit);
   }
 
   /** The visit with the fewest hops to any of these symbols; the earlier symbol wins a tie. */
-  find(symbols: readonly CodeSymbol[]): Visit<From> | undefined {
+  find(symbols: readonly CodeSymbol[], admits: (presence: Presence) => boolean = () => true): Visit<From> | undefined {
+    const visitTo = (symbol: CodeSymbol): Visit<From> | undefined =>
+      [this.#first.get(symbol), ...(this.#later.get(symbol) ?? [])].find((visit) => visit && admits(visit.presence));
     for (;;) {
-      const [best] = symbols.flatMap((symbol) => this.#first.get(symbol) ?? []).sort((a, b) => a.hops - b.hops);
+      const [best] = symbols.flatMap((symbol) => visitTo(symbol) ?? []).sort((a, b) => a.hops - b.hops);
       const next = this.#queue[this.#expanded];
       // Only a finished level makes the choice among equals independent of earlier questions.
       if (!next || (best && best.hops <= next.hops)) return best;
@@ -94,7 +101,9 @@ export class Search<From extends Origin = Origin> {
       this.#expanded += 1;
       for (const edge of this.#direction.edgesAt(visit)) {
         const symbol = this.#direction.farEnd(edge);
-        this.#enter({ origin: visit.origin, symbol, hops: visit.hops + 1, edge, previous: visit });
+        const presence = this.#direction.builds.across(visit.presence, edge, symbol);
+        if (presence)
+          this.#enter({ origin: visit.origin, symbol, hops: visit.hops + 1, presence, edge, previous: visit });
       }
     }
   }
@@ -102,21 +111,26 @@ export class Search<From extends Origin = Origin> {
   #enter(visit: Visit<From>): void {
     const { symbol, edge, hops } = visit;
     const context = edge && this.#direction.contextAfter(edge);
-    const seen = remembered(this.#seen, context, () => new Set<CodeSymbol>());
-    if (seen.has(symbol)) return;
+    const seen = remembered(this.#seen, context, () => new Map<CodeSymbol, readonly Presence[]>());
+    const earlier = seen.get(symbol);
+    if (earlier?.includes(visit.presence) || earlier?.includes(EVERYWHERE)) return;
+    const presence = earlier ? this.#direction.builds.choices.beyond(earlier, visit.presence) : visit.presence;
+    if (!presence) return;
     const count = this.#visitCounts.get(symbol) ?? 0;
-    if (edge && context !== undefined && count >= MAX_CONTEXTS) {
+    if (edge && context !== undefined && !earlier && count >= MAX_CONTEXTS) {
       this.#enter({ ...visit, edge: { ...edge, context: undefined, frameworkContext: undefined } });
     } else if (hops > this.#bounds.maxHops) {
       this.cuts.add("max-hops");
     } else if (!this.#files.has(symbol.path) && this.#files.size >= this.#bounds.maxFiles) {
       this.cuts.add("max-files");
     } else {
-      seen.add(symbol);
-      this.#visitCounts.set(symbol, count + 1);
+      seen.set(symbol, earlier ? [...earlier, presence] : [presence]);
+      if (!earlier) this.#visitCounts.set(symbol, count + 1);
       this.#files.add(symbol.path);
-      this.#queue.push(visit);
-      if (!this.#first.has(symbol)) this.#first.set(symbol, visit);
+      const made = presence === visit.presence ? visit : { ...visit, presence };
+      const first = remembered(this.#first, symbol, () => made);
+      if (first !== made && first.presence !== EVERYWHERE) append(this.#later, symbol, made);
+      this.#queue.push(made);
     }
   }
 }

@@ -20,6 +20,10 @@ export interface Conventions {
   isConstant?(symbol: CodeSymbol, code: string): boolean;
   /** The name by which code uses a symbol, where that is not its own: a constructor goes by that of its class. */
   usedAs?(symbol: CodeSymbol): string | undefined;
+  /** Set if a linker joins its files, so that a program holds only one definition of each function. */
+  readonly isLinked?: true;
+  /** Whether a file is compiled by itself, and not as a part of those that include it. */
+  isTranslationUnit?(path: string): boolean;
   /** Whether a program starts here, though nothing but the name says so. */
   isMain?(symbol: CodeSymbol): boolean;
   /** A qualified name without the marks that keep outsiders away. */

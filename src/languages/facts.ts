@@ -1,11 +1,14 @@
 // What extraction keeps of one blob: plain JSON data that depends on nothing but the blob's text and dialect.
 
+import type { Platforms } from "./platforms.ts";
+
 export interface Facts<Detail = unknown> {
   /** In source order, so a symbol follows the one that encloses it. The first is the file's top level. */
   readonly symbols: readonly SymbolFact[];
   /** Names besides its symbols' under which `Sources.declaring` finds this file. */
   readonly keys?: readonly string[];
   readonly unparsed: readonly UnparsedRegion[];
+  readonly platformRegions?: readonly PlatformRegion[];
   /** Whatever the language's resolver needs. Only that, and the frameworks and jobs made for that language, read it. */
   readonly detail: Detail;
 }
@@ -55,6 +58,11 @@ export type SymbolKind =
 
 /** From narrowest to widest. `internal` is confined to its file or module, by linkage or by convention. */
 export type Visibility = "private" | "protected" | "internal";
+
+/** Lines that are compiled for some platforms only. */
+export interface PlatformRegion extends Span {
+  readonly platforms: Platforms;
+}
 
 /** Text that the extractor could not understand, and that may therefore hide a call. */
 export interface UnparsedRegion extends Span {

@@ -99,6 +99,8 @@ export interface Edge extends Span, Contexts {
   readonly line: number;
   readonly kind: EdgeKind;
   readonly confidence: Confidence;
+  /** Set if only some of a framework's deployments have it. */
+  readonly deployments?: readonly string[];
 }
 
 /** The state in which a callee runs. The search visits a symbol once in each. Only its writer reads either text. */

@@ -33,6 +33,7 @@ export function callers(options: NeighboursOptions): Promise<Neighbours> {
   return neighbours("callers", options, (graph) => {
     return {
       // A registration is worth listing though it does not run its target.
+      builds: graph.builds,
       edgesAt: ({ symbol }) => graph.edgesTo(symbol).filter(({ kind }) => kind !== "export"),
       farEnd: ({ caller }) => caller,
       contextAfter: () => undefined,
@@ -42,6 +43,7 @@ export function callers(options: NeighboursOptions): Promise<Neighbours> {
 
 export function callees(options: NeighboursOptions): Promise<Neighbours> {
   return neighbours("callees", options, (graph) => ({
+    builds: graph.builds,
     edgesAt: ({ symbol, edge }) => graph.edgesFrom(symbol, edge).filter(runs),
     farEnd: ({ callee }) => callee,
     contextAfter,

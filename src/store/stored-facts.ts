@@ -1,6 +1,6 @@
 // Facts as the index holds them. The symbols lie apart from the detail, which is most of the bulk and often not read.
 
-import type { Facts, SymbolFact, UnparsedRegion } from "../languages/facts.ts";
+import type { Facts, PlatformRegion, SymbolFact, UnparsedRegion } from "../languages/facts.ts";
 import type { CodeSymbol, SourceFile } from "../languages/resolver.ts";
 import { parseStored } from "./index-failure.ts";
 
@@ -9,24 +9,25 @@ export interface StoredFacts {
   readonly detail: string;
 }
 
-type Symbols = [rows: Row[], unparsed: readonly UnparsedRegion[]];
+type Symbols = [rows: Row[], unparsed: readonly UnparsedRegion[], platformRegions?: readonly PlatformRegion[]];
 type Detail = Pick<Facts, "detail" | "keys">;
+type Regions = Pick<Facts, "unparsed" | "platformRegions">;
 type Row = ReturnType<typeof rowOf>;
 
-export function encodeFacts({ symbols, unparsed, detail, keys }: Facts): StoredFacts {
+export function encodeFacts({ symbols, unparsed, platformRegions = [], detail, keys }: Facts): StoredFacts {
   return {
-    symbols: JSON.stringify([symbols.map(rowOf), unparsed] satisfies Symbols),
+    symbols: JSON.stringify([symbols.map(rowOf), unparsed, platformRegions] satisfies Symbols),
     detail: JSON.stringify({ detail, keys } satisfies Detail),
   };
 }
 
 /** A blob's facts, with its symbols placed at a path. */
 export function decodeFacts(path: string, symbols: string, fetchDetail: () => string): SourceFile {
-  const [rows, unparsed] = parseStored<Symbols>(symbols);
+  const [rows, unparsed, platformRegions] = parseStored<Symbols>(symbols);
   return new StoredFile(
     path,
     rows.map((row, index) => symbolOf(row, path, index)),
-    unparsed,
+    { unparsed, platformRegions },
     () => parseStored<Detail>(fetchDetail()),
   );
 }
@@ -35,13 +36,15 @@ class StoredFile implements SourceFile {
   readonly path: string;
   readonly symbols: readonly CodeSymbol[];
   readonly unparsed: readonly UnparsedRegion[];
+  readonly platformRegions: Facts["platformRegions"];
   readonly #decode: () => Detail;
   #decoded: Detail | undefined;
 
-  constructor(path: string, symbols: readonly CodeSymbol[], unparsed: readonly UnparsedRegion[], decode: () => Detail) {
+  constructor(path: string, symbols: readonly CodeSymbol[], regions: Regions, decode: () => Detail) {
     this.path = path;
     this.symbols = symbols;
-    this.unparsed = unparsed;
+    this.unparsed = regions.unparsed;
+    this.platformRegions = regions.platformRegions;
     this.#decode = decode;
   }
 

@@ -1,4 +1,5 @@
 import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic, type TypedName } from "../conventions.ts";
+import { isHeader } from "./resolve/names/includes.ts";
 
 /** Numbers are matched too, and kept, so that the separator in `1'000` opens no literal. */
 const PROSE = new RegExp(
@@ -35,6 +36,8 @@ export const cppConventions: Conventions = {
   withoutProse: (text) => text.replace(PROSE, (prose) => (/^\d/.test(prose) ? prose : blank(prose))),
   isConstant: ({ kind }, code) =>
     (kind === "macro" || code.includes("=")) && isArithmetic(code.replaceAll("sizeof", "")),
+  isLinked: true,
+  isTranslationUnit: (path) => !isHeader(path),
   isMain: ({ qualifiedName }) => qualifiedName === "main",
   // Having no modules, C libraries mark their inner functions as Python does.
   publicNameOf: (qualifiedName) => qualifiedName.replace(/(^|::)_+/g, "$1"),

@@ -6,12 +6,13 @@ import { cppConventions } from "./conventions.ts";
 import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
 import { preprocess } from "./mask/preprocess.ts";
+import { platformRegions } from "./platform-regions.ts";
 import { changedLookups } from "./resolve/changes.ts";
 import { CppResolver } from "./resolve/index.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 15,
+  version: 16,
   conventions: cppConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {
@@ -21,7 +22,7 @@ export const cpp: Language<CppDetail> = {
       : undefined;
   },
   preprocess,
-  extract,
+  extract: (text, ...rest) => ({ ...extract(text, ...rest), platformRegions: platformRegions(text) }),
   createResolver: (sources, lookups) => new CppResolver(sources, lookups),
   changedLookups,
 };

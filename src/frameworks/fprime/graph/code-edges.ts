@@ -9,7 +9,7 @@ import { isInTestSuite } from "./test-suites.ts";
 
 /** `edges` are all those of one piece of code, as the C++ resolver gives them. */
 export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Context | undefined): Edge[] {
-  const { stubs, contexts, implementations, host } = parts;
+  const { stubs, contexts, implementations, deployments, host } = parts;
   const objects = objectUses(parts, edges);
   const context = entered ?? (edges[0] && contextOfTest(edges[0].caller));
 
@@ -20,7 +20,10 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
     if (stubs.has(callee.path)) return intoStub(edge, stubs.roleOf(callee), receivers);
     const named = receivers.filter((owner) => implementations.isMethodOf(owner, callee));
     if (named.length > 0) return named.map((owner) => within(edge, contextIn(owner, context?.entry)));
-    return [context ? within(edge, context) : edge];
+    // A call by name shows that the callee is linked. An override in the folder of a deployment is only in that.
+    const deployed = edge.confidence === "exact" ? undefined : deployments.ofFile(callee.path);
+    const confined = deployed ? { ...edge, deployments: deployed } : edge;
+    return [context ? within(confined, context) : confined];
   }
 
   function intoStub(edge: Edge, role: Role | undefined, receivers: Owner[]): Edge[] {
@@ -35,6 +38,7 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
       ...within(edge, contextIn(owner, context?.entry)),
       callee: parts.symbols.of(owner, role.operation),
       context: undefined,
+      deployments: owner.instance && !receivers.includes(owner) ? deployments.ofInstance(owner.instance) : undefined,
       kind: role.kind === "getInputPort" ? "reference" : edge.kind,
     }));
   }

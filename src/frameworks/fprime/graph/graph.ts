@@ -7,6 +7,7 @@ import type { CodeSymbol, Edge, Contexts as Entered } from "../../../languages/r
 import { lazy } from "../../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart, Overlay } from "../../framework.ts";
 import type { CompiledModel } from "../compile.ts";
+import { Deployments } from "../model/deployments.ts";
 import type { ModelSide } from "../starts/model-change.ts";
 import { startsSince } from "../starts/starts.ts";
 import { keyOfData, Stubs } from "../stubs/stubs.ts";
@@ -33,6 +34,7 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
       host,
       model,
       owners,
+      deployments: new Deployments(model, host.deployments),
       stubs,
       symbols: new ModelSymbols(owners, host.sources(fpp)),
       contexts: new Contexts(owners.all),
@@ -56,6 +58,10 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
 
   possibleCallers(symbol: CodeSymbol): Iterable<CodeSymbol> {
     return this.#callers().of(symbol);
+  }
+
+  deployments(): readonly string[] {
+    return this.#parts.deployments.all();
   }
 
   nameOf(symbol: CodeSymbol): string {

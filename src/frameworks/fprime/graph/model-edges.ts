@@ -36,7 +36,7 @@ export class ModelEdges {
   }
 
   edgesOfStep({ owner, operation }: Meaning, step: OperationStep, entry: Entry = "plain"): Edge[] {
-    const { symbols, owners, contexts } = this.#parts;
+    const { symbols, owners, contexts, deployments } = this.#parts;
     const caller = symbols.of(owner, operation);
     const runner = step.on ? owners.of(step.on) : owner;
     if (step.target.kind === "phaseCode") return this.#phaseEdges(caller, runner, step.target.phase);
@@ -49,6 +49,7 @@ export class ModelEdges {
     const callees = this.#calleesOf(runner, step);
     const isGuess = step.isGuess || (step.target.kind === "unclaimedHandler" && callees.length > 1);
     const confidence: Confidence = isGuess ? "guess" : callees.length > 1 ? "dispatch" : "exact";
+    const deployed = owner.topology && deployments.ofTopologies([owner.topology]);
     return callees.map((callee) => ({
       caller,
       callee,
@@ -56,6 +57,7 @@ export class ModelEdges {
       kind: step.opens ?? "wiring",
       confidence,
       frameworkContext,
+      deployments: deployed,
     }));
   }
 

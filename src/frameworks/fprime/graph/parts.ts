@@ -1,4 +1,5 @@
 import type { FrameworkHost } from "../../framework.ts";
+import type { Deployments } from "../model/deployments.ts";
 import type { Model } from "../model/model.ts";
 import type { Owners } from "../owners.ts";
 import type { Stubs } from "../stubs/stubs.ts";
@@ -11,6 +12,7 @@ export interface Parts {
   readonly host: FrameworkHost;
   readonly model: Model;
   readonly owners: Owners;
+  readonly deployments: Deployments;
   readonly stubs: Stubs;
   readonly symbols: ModelSymbols;
   readonly contexts: Contexts;

@@ -3,10 +3,12 @@
 import { cpp } from "../../../languages/cpp/index.ts";
 import { fpp } from "../../../languages/fpp/index.ts";
 import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
-import { groupBy, remembered, uniqueBy } from "../../../support/collections.ts";
+import { groupBy, remembered } from "../../../support/collections.ts";
 import type { Port } from "../model/components.ts";
-import type { PortConnection } from "../model/connections.ts";
+import type { End, PortConnection } from "../model/connections.ts";
+import type { Deployed } from "../model/deployments.ts";
 import type { ComponentInstance } from "../model/instances.ts";
+import type { Topology } from "../model/topologies.ts";
 import type { Owner } from "../owners.ts";
 import { BrokenWiring } from "./broken-wiring.ts";
 import { type ObjectUse, objectUses, receiversOf, wires } from "./code-edges.ts";
@@ -19,16 +21,20 @@ export class Wiring {
   readonly #parts: Parts;
   readonly #from: ReadonlyMap<CodeSymbol, readonly PortConnection[]>;
   readonly #to: ReadonlyMap<CodeSymbol, readonly PortConnection[]>;
+  readonly #deployed: (from: End) => Deployed;
   readonly #services: ReadonlySet<ComponentInstance | undefined>;
   readonly #handWritten = new Map<CodeSymbol, readonly Edge[]>();
 
   constructor(parts: Parts) {
     const { model, symbols } = parts;
     // An importer's copy of a connection has the very same ends.
-    const connections = uniqueBy(
-      model.topologies.flatMap((each) => each.connections),
-      ({ from }) => from,
+    const holders = new Map<End, Topology[]>();
+    const connections = model.topologies.flatMap((topology) =>
+      topology.connections.filter(({ from }) => remembered(holders, from, () => []).push(topology) === 1),
     );
+    const deployed = new Map<End, Deployed>();
+    this.#deployed = (from) =>
+      remembered(deployed, from, () => parts.deployments.ofTopologies(holders.get(from) ?? []));
     this.broken = new BrokenWiring(parts);
     this.#parts = parts;
     this.#from = groupBy(connections, ({ from }) => symbols.at(from));
@@ -63,7 +69,7 @@ export class Wiring {
     const owner = owners.of(to.instance);
     // A guess that went on through a hub would reach every command.
     const guessesAtHub = (entry === "guessed" || isHidden === true) && this.#services.has(to.instance);
-    const site = { caller: symbols.at(from), ...place, line: place.startLine };
+    const site = { caller: symbols.at(from), ...place, line: place.startLine, deployments: this.#deployed(from) };
     const edge: Edge = {
       ...site,
       callee: symbols.at(to),

@@ -97,6 +97,11 @@ export class Definitions {
     return members;
   }
 
+  /** Whether a file is the framework's, in a project that keeps the framework in a folder. */
+  isInFramework(path: string): boolean {
+    return this.#frameworkRoot !== undefined && path.startsWith(this.#frameworkRoot);
+  }
+
   #named<Kind extends DefinitionKind>(kind: Kind, name: string): Placed<Kind>[] {
     const all = this.#byKind.get(kind)?.get(name) ?? [];
     const isInForce = ({ path }: Placed) => !all.some((other) => this.#overrides(other.path, path));
@@ -105,8 +110,7 @@ export class Definitions {
 
   /** A project configures the framework by replacing one of its files with a file of the same name. */
   #overrides(path: string, original: string): boolean {
-    const root = this.#frameworkRoot;
-    if (root === undefined || !original.startsWith(root) || path.startsWith(root)) return false;
+    if (!this.isInFramework(original) || this.isInFramework(path)) return false;
     return posix.basename(path) === posix.basename(original);
   }
 

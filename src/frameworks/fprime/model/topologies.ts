@@ -27,6 +27,7 @@ export interface Topology {
   readonly connections: readonly PortConnection[];
   /** The sources of its patterns, and of those it imports. */
   readonly services: ReadonlySet<ComponentInstance>;
+  readonly imports: readonly Topology[];
   readonly absentImports: readonly Placed<"import">[];
 }
 
@@ -35,6 +36,7 @@ interface Draft extends Topology {
   readonly privateInstances: Set<ComponentInstance>;
   readonly connections: PortConnection[];
   readonly services: Set<ComponentInstance>;
+  readonly imports: Topology[];
   readonly absentImports: Placed<"import">[];
 }
 
@@ -63,6 +65,7 @@ export class TopologyExpander {
       privateInstances: new Set(),
       connections: [],
       services: new Set(),
+      imports: [],
       absentImports: [],
     };
     this.#expanded.set(definition, draft);
@@ -72,6 +75,7 @@ export class TopologyExpander {
       const imported = this.#addMember(draft, member);
       return imported ? [{ imported, causes: causesOf(member) }] : [];
     });
+    draft.imports.push(...imports.map(({ imported }) => imported));
     for (const { imported, causes } of imports) importInstances(draft, imported, causes);
     for (const { imported, causes } of imports) importConnections(draft, imported, causes);
     for (const graph of ofKind(members, "graph")) this.#addGraph(draft, graph);

@@ -54,6 +54,8 @@ function newConnections(change: ModelChange, owner: Owner): CandidateStart[] {
   const { topology } = owner;
   const former = counterpartOf(owner, change);
   const before = new Set(former?.topology?.connections.map((connection) => keyOfConnection(former, connection)));
+  // An import makes a connection new only in the deployments that hold the importer.
+  const deployments = topology && change.head.deployments.ofTopologies([topology]);
   return (topology?.connections ?? []).flatMap((connection) => {
     const { place, from, to, isHidden } = connection;
     const isRewritten = before.has(keyOfConnection(owner, connection));
@@ -64,7 +66,7 @@ function newConnections(change: ModelChange, owner: Owner): CandidateStart[] {
     return change.head
       .wiring()
       .edgesOf(connection)
-      .map((edge) => ({ edge, causes, isRewritten }));
+      .map((edge) => ({ edge: { ...edge, deployments }, causes, isRewritten }));
   });
 }
 

@@ -9,6 +9,8 @@ export interface CallContext {
   readonly template?: readonly [ofClass: readonly CppType[], ofFunction: readonly CppType[]];
   /** The caller has edges to the functions that it passes. */
   readonly coversCallbacks?: boolean;
+  /** The id of a helper that was entered so, and that handed this function on to call what it was given. */
+  readonly trampolineOf?: string;
 }
 
 /**
@@ -16,6 +18,8 @@ export interface CallContext {
  * Past this, the callee is entered without one, which covers them all.
  */
 const MAX_TYPES = 12;
+
+const TRAMPOLINE = "trampoline ";
 
 type EncodedContext = readonly [coversCallbacks: boolean, ofClass?: EncodedType[], ofFunction?: EncodedType[]];
 
@@ -28,7 +32,12 @@ export function encodeContext(
   return JSON.stringify([coversCallbacks, ...(isUsable ? template.map((types) => encodeTypes(catalog, types)) : [])]);
 }
 
+export function encodeTrampoline(helper: string): string {
+  return TRAMPOLINE + helper;
+}
+
 export function decodeContext(catalog: Catalog, text: string): CallContext {
+  if (text.startsWith(TRAMPOLINE)) return { trampolineOf: text.slice(TRAMPOLINE.length) };
   const [coversCallbacks, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
   const template =
     ofClass && ofFunction && ([decodeTypes(catalog, ofClass), decodeTypes(catalog, ofFunction)] as const);

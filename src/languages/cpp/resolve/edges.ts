@@ -1,7 +1,7 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
-import type { Confidence, Resolution } from "../../resolver.ts";
+import type { Confidence, EdgeKind, Resolution } from "../../resolver.ts";
 import { messagesFor } from "./budgets.ts";
-import type { CallContext } from "./contexts.ts";
+import { type CallContext, encodeTrampoline } from "./contexts.ts";
 import { EdgeSet } from "./edge-set.ts";
 import type { Instances } from "./instances.ts";
 import { type Entity, isMacro } from "./names/entity.ts";
@@ -46,10 +46,10 @@ export class EdgeCollector {
     return this.#lacksSummaries || this.#isDependent ? undefined : resolution;
   }
 
-  inContext({ template, coversCallbacks = false }: CallContext): Resolution {
+  inContext({ template, coversCallbacks = false, trampolineOf }: CallContext): Resolution {
     const { walks, instances } = this.#analyses;
     const entity = this.#entity;
-    const observer = this.#observer({}, coversCallbacks);
+    const observer = this.#observer({}, coversCallbacks, trampolineOf);
     return this.#resolution(() => {
       walks.walk(entity, observer, template && instances.with(entity, ...template));
       if (template || !this.#isDependent) return;
@@ -68,11 +68,12 @@ export class EdgeCollector {
     return { edges: this.#edges.all, isContextual: this.#isContextual, cuts };
   }
 
-  #observer({ flow, instantiation }: SummaryObserver, coversCallbacks: boolean): Observer {
+  #observer({ flow, instantiation }: SummaryObserver, coversCallbacks: boolean, trampolineOf?: string): Observer {
     const { walks, pointers } = this.#analyses;
     const [edge, edges] = [this.#edge, this.#edges];
     return {
-      edge,
+      edge: (target, kind, confidence, site, context) =>
+        edge(target, kind, confidence, site, context ?? this.#contextOfTrampoline(target, kind, coversCallbacks)),
       flow,
       instantiation,
       coversCallbacks: () => {
@@ -89,8 +90,11 @@ export class EdgeCollector {
         };
       },
       indirectCall: (origins, site) => {
+        this.#isContextual ||= this.#entity.symbol.visibility === "internal";
         if (!this.#maySeeSummaries && !origins.every(isDirect)) this.#lacksSummaries = true;
-        else for (const [target, confidence] of pointers.targetsOf(origins)) edge(target, "call", confidence, site);
+        else
+          for (const [target, confidence] of pointers.targetsOf(origins, trampolineOf))
+            edge(target, "call", confidence, site);
       },
       defaults(holder, site, firstParameter) {
         if (holder.symbol.kind === "field" || holder.symbol.declarationOnly) edge(holder, "use", "exact", site);
@@ -105,6 +109,19 @@ export class EdgeCollector {
         this.#isDependent ||= on === "callees";
       },
     };
+  }
+
+  /**
+   * The helper's caller has an edge to the callback that it passed, so a trampoline needs none to other callers':
+   *   int spawn(routine run) { job->run = run; return native_spawn(trampoline, job); }
+   */
+  #contextOfTrampoline(target: Entity | string, kind: EdgeKind, coversCallbacks: boolean): string | undefined {
+    const { program } = this.#analyses;
+    const helper = this.#entity;
+    const isHandedOn = kind === "reference" && typeof target !== "string" && target.symbol.visibility === "internal";
+    if (!isHandedOn || !program.types.parametersOf(helper).some((type) => type.kind === "function")) return undefined;
+    this.#isContextual = true;
+    return coversCallbacks ? encodeTrampoline(program.catalog.idOf(helper)) : undefined;
   }
 
   readonly #edge: NonNullable<Observer["edge"]> = (target, kind, found, { line, startLine, endLine }, given) => {

@@ -28,19 +28,22 @@ export class Pointers {
     return { key: storedInto(this.#textOf(into)), value: this.#textOf(from) };
   }
 
-  /** It reads summaries, unless all the origins are functions. */
-  targetsOf(origins: readonly ValueOrigin[]): Targets {
+  /** It reads summaries, unless all the origins are functions. What is passed to the `covered` function is left out. */
+  targetsOf(origins: readonly ValueOrigin[], covered?: string): Targets {
     const start = origins.map((origin) => this.#textOf(origin));
-    return this.#program.memo.outermost(this.#targets, start.join("\n"), () => this.#trace(start));
+    return this.#program.memo.outermost(this.#targets, [covered, ...start].join("\n"), () =>
+      this.#trace(start, covered),
+    );
   }
 
   /** Only a function that is stored straight into the pointer can be better than a guess. */
-  #trace(start: readonly string[]): Targets {
+  #trace(start: readonly string[], covered: string | undefined): Targets {
     const { catalog, linker, memo } = this.#program;
     const functions: { id: string; hops: number }[] = [];
     const hopsTo = new Map(start.map((text) => [text, 0]));
     let followed = 0;
     for (const [text, hops] of hopsTo) {
+      if (covered !== undefined && text.replace(/^\d+ /, "") === covered) continue;
       if (text.startsWith(FUNCTION)) functions.push({ id: text.slice(FUNCTION.length), hops });
       else if (++followed > MAX_PLACES) memo.exhaust("places");
       else for (const source of this.#sourcesOf(text)) remembered(hopsTo, source, () => hops + 1);
