@@ -10,7 +10,7 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const SOURCES = ["package.json", "package-lock.json", "tsconfig.json", "src", "scripts", "queries"];
 const GRAMMAR = "grammars/fpp/tree-sitter-fpp.wasm";
 const BUILD_TOOLS = ["@types/node", "rolldown", "typescript"];
-const NOT_RUN = ["@modelcontextprotocol/sdk", "@types/node"];
+const NOT_RUN = ["@modelcontextprotocol/server", "@types/node"];
 const REMOVAL = { recursive: true, force: true };
 
 // The same test as in src/store/sqlite.ts, which cannot run before it is built.

@@ -89,7 +89,7 @@ export class Secrets {
 
   hiddenIn(result: Classification): Classification {
     const { findings, unplaced, reReview } = result;
-    const hide = <Item extends Finding>(finding: Item): Item => this.#hiddenInFinding(finding);
+    const hide = <Item extends Finding>(finding: Item): Item => this.hiddenInFinding(finding);
     return {
       ...result,
       findings: findings.map(hide).map((finding) => {
@@ -101,7 +101,7 @@ export class Secrets {
     };
   }
 
-  #hiddenInFinding<Item extends Finding>(finding: Item): Item {
+  hiddenInFinding<Item extends Finding>(finding: Item): Item {
     const secret = isAboutSecret(finding);
     if (!secret && this.#values.size === 0) return finding;
     const { message, trace, properties = {} } = finding;

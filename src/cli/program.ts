@@ -21,6 +21,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   batch: () => import("./commands/batch.ts"),
   bundle: () => import("./commands/bundle.ts"),
   gate: () => import("./commands/gate.ts"),
+  skill: () => import("./commands/skill.ts"),
   mcp: () => import("./commands/mcp.ts"),
 };
 

@@ -1,14 +1,10 @@
-// The flags that `bundle` and `gate` share: the pull request's text, and where guidance comes from.
+// The flags that `bundle` and `gate` share: the pull request's text, the last review, and where guidance comes from.
 import type { Command } from "commander";
-import { readFeedback, readPullRequest } from "../formats/review/pull-request.ts";
+import type { ReviewFiles } from "../formats/review/review-files.ts";
 import type { GuidanceOptions } from "../review/guidance/guidance.ts";
-import type { Feedback, HostedPullRequest } from "../review/pull-request.ts";
 import { collect } from "./options.ts";
 
-export interface ReviewFlags extends GuidanceOptions {
-  readonly pull?: string;
-  readonly feedback?: readonly string[];
-}
+export type ReviewFlags = GuidanceOptions & ReviewFiles;
 
 export function withReviewOptions(command: Command): Command {
   return command
@@ -17,12 +13,7 @@ export function withReviewOptions(command: Command): Command {
     .option("--feedback <file>", "its comments and reviews, as JSON; may be repeated", collect)
     .option("--guidance <rev>", "the trusted commit that guidance is read from (default: the base)")
     .option("--routing <path>", "the routing file in that commit (default: .diffreach/routing.md)")
-    .option("--no-routing", "route no guides");
-}
-
-export function reviewInput({ pull, feedback }: ReviewFlags): {
-  pull: HostedPullRequest | undefined;
-  feedback: Feedback | undefined;
-} {
-  return { pull: pull === undefined ? undefined : readPullRequest(pull), feedback: feedback && readFeedback(feedback) };
+    .option("--no-routing", "route no guides")
+    .option("--prior <file>", "verify mode: the last gate's JSON result, or its findings; may be repeated", collect)
+    .option("--since <rev>", "verify mode: the head that was last reviewed (default: that of --prior)");
 }

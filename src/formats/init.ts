@@ -1,7 +1,8 @@
-// What `init` did, for a terminal.
+// What `init` and `skill` did, for a terminal.
 import type { InitFile } from "../init/files.ts";
 import type { InitResult } from "../init/init.ts";
 import type { Preview, PreviewedChange } from "../init/preview.ts";
+import type { InstalledSkill } from "../init/skill.ts";
 import { shortened } from "../support/abridge.ts";
 import { causesOf } from "./causes.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";
@@ -15,6 +16,18 @@ export function initText({ stacks, submodules, files, preview, nextSteps }: Init
     ...files.flatMap((file) => fileLines(file, palette)),
     ...(preview ? ["", ...previewLines(preview, palette)] : []),
     ...(nextSteps.length > 0 ? ["", palette.bold("Next"), ...nextSteps.map((step) => `  ${step}`)] : []),
+  ]);
+}
+
+export function installedSkillText({ agents, files }: InstalledSkill, palette: Palette): string {
+  return textOf([
+    ...files.flatMap((file) =>
+      file.status === "kept"
+        ? fileLines(file, palette)
+        : `${file.status === "replaced" ? "updated" : file.status} ${palette.cyan(file.path)}`,
+    ),
+    "",
+    `This is for ${agents.join(", ")}; --agent names others. With diffreach on your path, restart the agent and ask it to review a change.`,
   ]);
 }
 

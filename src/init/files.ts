@@ -17,7 +17,13 @@ export interface WriteOptions {
   readonly force?: boolean;
 }
 
-export function writeFile(root: string, path: string, content: string, { dryRun, force }: WriteOptions): InitFile {
+export function writeFile(
+  root: string,
+  path: string,
+  content: string,
+  { dryRun, force }: WriteOptions,
+  remedy = "Move what is in the way.",
+): InitFile {
   const file = join(root, path);
   try {
     const link = linkOnTheWay(root, path);
@@ -30,10 +36,7 @@ export function writeFile(root: string, path: string, content: string, { dryRun,
     writeFileSync(file, content);
     return { path, content, status: present === undefined ? "written" : "replaced" };
   } catch (error) {
-    throw new DiffreachError(
-      `cannot write ${path}: ${causeOf(error)}`,
-      "Move what is in the way, or pass --host none to go without a workflow.",
-    );
+    throw new DiffreachError(`cannot write ${path}: ${causeOf(error)}`, remedy);
   }
 }
 

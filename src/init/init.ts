@@ -9,6 +9,8 @@ import { type Preview, type PreviewOptions, preview } from "./preview.ts";
 import { type Host, type Survey, survey } from "./survey.ts";
 import { type Source, workflowFor } from "./workflows.ts";
 
+const IN_THE_WAY = "Move what is in the way, or pass --host none to go without a workflow.";
+
 export interface InitOptions extends Where, WriteOptions, PreviewOptions {
   /** Default: told from the remote `origin`, else from the files, else GitHub. `none` writes no workflow. */
   readonly host?: Host | "none";
@@ -58,7 +60,7 @@ async function setUp(workspace: Workspace, source: Source, options: InitOptions)
   ];
   const writeAll = (how: WriteOptions): InitFile[] =>
     drafts.map(({ path, content }) =>
-      workTree ? writeFile(workTree, path, content, how) : { path, content, status: "proposed" },
+      workTree ? writeFile(workTree, path, content, how, IN_THE_WAY) : { path, content, status: "proposed" },
     );
 
   // The preview comes first, so that bad input or an interruption leaves nothing half done.

@@ -7,6 +7,8 @@ import type { DiffreachError } from "../support/errors.ts";
 
 export interface Reply {
   readonly text: string;
+  /** What the command prints with `--format json`. */
+  readonly json: object;
   readonly limits: readonly Limit[];
 }
 
@@ -14,6 +16,8 @@ export interface Reply {
 const MAX_PAGE_LENGTH = 12_000;
 const MAX_LINE_LENGTH = 1000;
 const MAX_LIMITS = 5;
+/** Some clients show the model the structured result, and refuse one of more than about 25,000 tokens. */
+const MAX_JSON_LENGTH = 48_000;
 
 /** `names` are the tool's arguments. */
 export function pageText({ text, limits }: Reply, offset: number, names: readonly string[]): string {
@@ -35,6 +39,24 @@ export function pageText({ text, limits }: Reply, offset: number, names: readonl
     ...(end < lines.length ? ["", cut] : []),
     ...limitLines(limits).map((line) => inArguments(line, names)),
   ].join("\n");
+}
+
+/** Shortens the longest lists until the result fits. `omitted` then counts what each has lost. */
+export function abridged(json: object): Record<string, unknown> {
+  const result: Record<string, unknown> = { ...json };
+  const omitted: Record<string, number> = {};
+  const lengthOf = (value: unknown): number => JSON.stringify(value).length;
+  while (lengthOf(result) > MAX_JSON_LENGTH) {
+    const lists = Object.entries(result).flatMap(([name, items]) =>
+      Array.isArray(items) && items.length > 0 ? { name, items, length: lengthOf(items) } : [],
+    );
+    const [longest] = lists.sort((a, b) => b.length - a.length);
+    if (!longest) break;
+    const kept = Math.floor(longest.items.length * 0.75);
+    omitted[longest.name] = (omitted[longest.name] ?? 0) + longest.items.length - kept;
+    Object.assign(result, { [longest.name]: longest.items.slice(0, kept), omitted });
+  }
+  return result;
 }
 
 export function failureText({ message, remedy }: DiffreachError, names: readonly string[]): string {

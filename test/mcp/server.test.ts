@@ -1,5 +1,6 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, expect, test } from "vitest";
 import { COMMAND, diffreach } from "../support/command.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
@@ -30,8 +31,8 @@ const HEAD = { ...BASE, "app/main.py": agent("refund"), "api.cpp": BASE["api.cpp
 const repo = repoWith(BASE, HEAD);
 const change = { base: repo.git("rev-parse", "HEAD~1"), head: repo.git("rev-parse", "HEAD") };
 
-async function connect(folder: string) {
-  const client = new Client({ name: "test", version: "1" });
+async function connect(folder: string, options = {}) {
+  const client = new Client({ name: "test", version: "1" }, options);
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [COMMAND, "mcp", "--repo", folder] }),
   );
@@ -46,12 +47,15 @@ async function call(name: string, args: object, to = client) {
   return `${isError ? "ERROR " : ""}${content[0].text}`;
 }
 
-test("lists read-only tools with their arguments", async () => {
+test("lists tools with their arguments, and says which can create files", async () => {
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(
     expect.arrayContaining(["classify", "impact", "callers", "callees", "reach", "topology", "scope"]),
   );
-  expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
+  expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([
+    "bundle",
+    "gate",
+  ]);
   expect(tools.find(({ name }) => name === "reach").inputSchema.required).toEqual(["from", "to"]);
 });
 
@@ -81,6 +85,82 @@ test("answers calls that arrive together, each as the command would", async () =
 test("classifies an analyser's own output", async () => {
   const report = "store.cpp:2:3: warning: aborts [abort]\nstore.cpp:6:3: warning: aborts [abort]\n";
   expect(await call("classify", { ...change, report })).toMatch(/^1 introduced, 1 preexisting/);
+});
+
+async function structured(name: string, args: object) {
+  return (await client.callTool({ name, arguments: args })).structuredContent;
+}
+
+const IDLE = { path: "store.cpp", line: 6, message: "It aborts." };
+const CAUSED = { ...IDLE, cause: { path: "api.cpp", line: 3 } };
+
+test("the structured result is the command's JSON, and counts what is cut from it", async () => {
+  const { stdout } = diffreach(repo.dir, ["classify", "--base", change.base, "--format", "json"], {
+    input: JSON.stringify(CAUSED),
+  });
+  const result = await structured("classify", { ...change, findings: [CAUSED] });
+  expect(result).toEqual(JSON.parse(stdout));
+  expect(result.findings).toMatchObject([{ reason: "trace", tag: "must fix" }]);
+
+  const [cut, whole] = [
+    await structured("callers", { symbol: "hub" }),
+    await structured("callers", { symbol: "hub", uncut: true }),
+  ];
+  const [[name, count]] = Object.entries(cut.omitted);
+  expect([cut[name].length + count, whole[name].length, whole.omitted]).toEqual([900, 900, undefined]);
+});
+
+test("classify has every flag of the command that does not concern the process", async () => {
+  const flags = [...diffreach(repo.dir, ["classify", "--help"]).stdout.matchAll(/^ {2}--(?:no-)?([a-z-]+)/gm)];
+  const names = flags.map(([, flag]) => flag.replace(/-./g, (part) => part[1].toUpperCase()));
+  const { properties } = (await client.listTools()).tools.find(({ name }) => name === "classify").inputSchema;
+  expect(names.filter((name) => !(name in properties))).toEqual(["at", "output", "repo", "index", "workers"]);
+});
+
+test("classify accepts a finding by its key, and obeys a baseline, a scope and a choice of effects", async () => {
+  const ask = (more: object) =>
+    structured("classify", { ...change, findings: [CAUSED], failOn: ["must-fix"], ...more });
+  const { failed, findings } = await ask({});
+  expect(failed).toBe(true);
+  expect(await ask({ accept: { [findings[0].key]: "It cannot happen." } })).toMatchObject({
+    failed: false,
+    findings: [{ verdict: "introduced", accepted: { reason: "It cannot happen.", by: "flag" } }],
+  });
+  expect(await ask({ blockOn: ["written"] })).toMatchObject({ failed: false });
+  expect(await ask({ scope: ["app"] })).toMatchObject({ findings: [], outOfScope: 1 });
+  expect(await ask({ findings: [IDLE], baseline: [] })).toMatchObject({ findings: [{ reason: "not-in-baseline" }] });
+});
+
+test("a review goes from bundle to gate, and on to a second round", async () => {
+  const [first, second, save] = ["first", "second", "result.json"].map((name) => join(scratchDir(), name));
+  expect(await call("bundle", { ...change, out: first })).toMatch(/^READY/);
+  expect(await structured("bundle", { check: first })).toMatchObject({ status: "ready" });
+  const review = { bundle: first, findings: [{ ...CAUSED, repro: "Call handle." }], save };
+  expect(await call("gate", review)).toMatch(/DO NOT APPROVE.*repro: Call handle\./s);
+  expect(await call("gate", review)).toMatch(/^ERROR cannot save/);
+
+  expect(await call("bundle", { ...change, out: second, prior: [save] })).toContain("P1  medium  store.cpp:6");
+  const record = { head: change.head, rechecks: [{ id: "P1", status: "withdrawn", evidence: "Nothing calls it." }] };
+  expect(await structured("gate", { bundle: second, findings: [] })).toMatchObject({ status: "INCOMPLETE" });
+  expect(await call("gate", { bundle: second, findings: [], record, format: "markdown" })).toContain("**APPROVE**");
+});
+
+test.each([
+  ["an earlier protocol", {}],
+  ["the current protocol", { versionNegotiation: { mode: { pin: "2026-07-28" } } }],
+])("in %s, indexing reports progress, and stops when it is cancelled", async (_, options) => {
+  const text = (i: number) => `def f${i}():\n${"    print(1, 2, 3)\n".repeat(150)}`;
+  const large = repoWith(Object.fromEntries(Array.from({ length: 300 }, (_, i) => [`m${i}.py`, text(i)])));
+  const own = await connect(large.dir, options);
+  const [controller, heard] = [new AbortController(), []];
+  const ask = (more: object) => own.callTool({ name: "callers", arguments: { symbol: "f1" } }, more);
+  await expect(ask({ signal: controller.signal, onprogress: () => controller.abort() })).rejects.toThrow();
+  // This waits for the first call. Had that run to its end, the next would have nothing to index.
+  await call("bundle", {}, own);
+  const { content } = await ask({ onprogress: ({ message }) => heard.push(message) });
+  expect(content[0].text).toContain("no callers");
+  await own.close();
+  expect(heard.filter((message) => /^\w+ \d+ of \d+ files$/.test(message)).length).toBeGreaterThan(0);
 });
 
 test("gives a long answer in bounded pages that add up to the whole", async () => {
@@ -115,6 +195,9 @@ test.each([
   ["callers", { symbol: "twice" }, /ambiguous.*`allMatches`.*api\.cpp:5/s],
   ["callers", { symbol: "grow", depth: 2 }, /depth/],
   ["impact", { base: "nowhere" }, /nowhere.*\n.+/],
+  ["classify", { ...change, files: ["-"] }, /Standard input carries the protocol/],
+  ["gate", { ...change, findings: [], record: { chekcs: [] } }, /record: chekcs is not a known field/],
+  ["bundle", change, /name one folder/],
   ["classify", change, /no findings were given\nPass `findings`/],
   ["classify", { ...change, report: "ruff: command not found" }, /report/],
 ])("%s %j is a tool error with its remedy, and the server carries on", async (name, args, expected) => {

@@ -41,7 +41,12 @@ test("holds every file that the source names, and no test or source", () => {
   const queries = readdirSync(packageFile("queries"), { recursive: true }).filter((path) => path.endsWith(".scm"));
   expect(named).toContain("grammars/fpp/tree-sitter-fpp.wasm");
   expect(packed).toEqual(
-    expect.arrayContaining([...named, ...queries.map((path) => `queries/${path}`), "schemas/settings.schema.json"]),
+    expect.arrayContaining([
+      ...named,
+      ...queries.map((path) => `queries/${path}`),
+      "schemas/settings.schema.json",
+      "skills/diffreach-review/SKILL.md",
+    ]),
   );
   expect(packed.filter((path) => /^(src|test|bench|scripts)\//.test(path))).toEqual([]);
 });

@@ -93,7 +93,7 @@ test("each link of a guide is a policy, context or skipped, and the assignment i
     "exclusion required/guides/0000/exclusions/0000-scope.source",
     "exclusion required/guides/0000/exclusions/0000-reason.source",
     "exclusion required/guides/0000/exclusions/0001-body.source",
-    "changeMap change-map.json",
+    "worksheet worksheet.txt",
   ]);
 });
 

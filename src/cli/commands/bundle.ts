@@ -1,14 +1,14 @@
 import { type Command, Option } from "commander";
 import type { AnalysisOptions } from "../../change/open.ts";
-import { answer } from "../../contract/limits.ts";
 import { toJson } from "../../formats/json.ts";
-import { bundleCheckText, bundleText } from "../../formats/review/bundle-text.ts";
+import { bundleCheckText, bundleSummary, bundleText } from "../../formats/review/bundle-text.ts";
+import { readReviewFiles } from "../../formats/review/review-files.ts";
 import { createBundle, DEFAULT_MAX_LINE_BYTES } from "../../review/bundle/bundle.ts";
 import { checkBundle } from "../../review/bundle/check.ts";
 import { DiffreachError } from "../../support/errors.ts";
 import { wholeNumber, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, print, stdoutPalette } from "../output.ts";
-import { type ReviewFlags, reviewInput, withReviewOptions } from "../review-input.ts";
+import { type ReviewFlags, withReviewOptions } from "../review-input.ts";
 
 interface Flags extends AnalysisOptions, ReviewFlags {
   readonly format: "text" | "json";
@@ -25,7 +25,7 @@ Examples:
 With --check, the exit status is 1 if the bundle is damaged or stale.`;
 
 export function define(command: Command): void {
-  const makingFlags = ["out", "pull", "feedback", "guidance", "routing", "maxLineBytes"];
+  const makingFlags = ["out", "pull", "feedback", "guidance", "routing", "prior", "since", "maxLineBytes"];
   command
     .description("freeze the evidence for a review in a folder, or verify such a folder")
     .addHelpText("after", EXAMPLES)
@@ -45,10 +45,8 @@ async function run(flags: Flags): Promise<void> {
   if (flags.out === undefined) {
     throw new DiffreachError("no folder was named", "Pass --out DIR to write a bundle, or --check DIR to verify one.");
   }
-  const bundle = await createBundle({ ...flags, ...listeners, ...reviewInput(flags), out: flags.out });
-  const { ready, target, digest, limits } = bundle.manifest;
-  const summary = { ...answer(limits), ready, manifest: bundle.manifestPath, target, digest };
-  print(flags.format === "json" ? toJson(summary) : bundleText(bundle, stdoutPalette()));
+  const bundle = await createBundle({ ...flags, ...listeners, ...(await readReviewFiles(flags)), out: flags.out });
+  print(flags.format === "json" ? toJson(bundleSummary(bundle)) : bundleText(bundle, stdoutPalette()));
 }
 
 async function check(bundle: string, flags: Flags): Promise<void> {

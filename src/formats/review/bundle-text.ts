@@ -1,6 +1,7 @@
 // A bundle for a person at a terminal: that it is ready, and where in it to look first.
 
 import { compareEffects, DEFAULT_BLOCK_ON } from "../../contract/effects.ts";
+import { answer } from "../../contract/limits.ts";
 import { shortId } from "../../review/boundary.ts";
 import type { WrittenBundle } from "../../review/bundle/bundle.ts";
 import type { BundleCheck } from "../../review/bundle/check.ts";
@@ -11,11 +12,13 @@ import { groupBy } from "../../support/collections.ts";
 import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
 import { EFFECT_LABELS, rangeOf } from "../wording.ts";
+import { earlierPlaceText } from "./verification.ts";
 import { uncoveredText } from "./wording.ts";
 
 const MAX_LISTED = 10;
 
-export function bundleText({ manifestPath, manifest, files, changeMap }: WrittenBundle, palette: Palette): string {
+export function bundleText(bundle: WrittenBundle, palette: Palette): string {
+  const { manifestPath, manifest, files, changeMap, earlier } = bundle;
   const { bold, dim, green, cyan } = palette;
   const hunks = changeMap.files.flatMap(({ path, hunks }) => hunks.map((hunk) => ({ path, ...hunk })));
   const byKind = groupBy(hunks, ({ kind }) => kind);
@@ -31,6 +34,7 @@ export function bundleText({ manifestPath, manifest, files, changeMap }: Written
     .flatMap((hunk) => hunk.untested ?? [])
     .map((symbol) => `${cyan(placeText(symbol))}  ${printable(symbol.symbol)}`);
   const widenings = hunks
+    .filter(({ kind }) => kind === "behaviour")
     .flatMap(({ path, headLine: line, newlyReaches }) => {
       const gravest = newlyReaches?.first[0];
       return gravest && DEFAULT_BLOCK_ON.includes(gravest.effect)
@@ -42,13 +46,20 @@ export function bundleText({ manifestPath, manifest, files, changeMap }: Written
       const more = count > 1 ? `, and ${count - 1} more reached` : "";
       return `${cyan(placeText(place))}  ${printable(gravest.symbol)}  ${dim(EFFECT_LABELS[gravest.effect] + more)}`;
     });
+  const toRecheck = (earlier?.findings ?? []).map((finding) =>
+    [finding.id, finding.severity, earlierPlaceText(finding, cyan), printable(finding.message ?? "")]
+      .filter(Boolean)
+      .join("  "),
+  );
   const instructions = new Set(manifest.instructions.flatMap(({ governedBy }) => governedBy));
   const row = (label: string, text: string): string => `${label.padEnd(14)}${printable(text)}`;
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? ["", bold(title), ...cut(lines, "change-map.json has all", palette)] : [];
+  const section = (title: string, lines: readonly string[], file = "change-map.json"): string[] =>
+    lines.length > 0 ? ["", bold(title), ...cut(lines, `${file} has all`, palette)] : [];
 
   return textOf([
     `${green(bold("READY"))}: ${printable(manifestPath)}  ${dim(describe(manifest.target))}`,
+    row("Head", manifest.target.head),
+    row("Sources", `head in ${manifest.sources.head.root}, merge base in ${manifest.sources.mergeBase.root}`),
     row("Change", `${counted(files.length, "file")}, ${counted(hunks.length, "hunk")}: ${kinds.join(", ")}`),
     row(
       "Guides",
@@ -57,11 +68,17 @@ export function bundleText({ manifestPath, manifest, files, changeMap }: Written
     ),
     ...(manifest.routing && manifest.uncovered.length > 0 ? [row("Uncovered", uncoveredText(manifest.uncovered))] : []),
     row("Instructions", listed([...instructions]) || "none"),
+    ...section(`Findings to recheck, since ${shortId(earlier?.since ?? "")}`, toRecheck, "prior.json"),
     ...section("Hunks that widen old code", widenings),
     ...section("Guards changed or deleted (lines of the merge base)", guards),
     ...section("Changed functions that no test reaches", [...new Set(untested)]),
     ...limitLines(manifest.limits, palette),
   ]);
+}
+
+/** What `--format json` prints. The rest is in the bundle. */
+export function bundleSummary({ manifestPath, manifest: { ready, target, digest, limits } }: WrittenBundle): object {
+  return { ...answer(limits), ready, manifest: manifestPath, target, digest };
 }
 
 export function bundleCheckText({ status, problems, target, digest }: BundleCheck, palette: Palette): string {

@@ -10,11 +10,14 @@ import { limitLines } from "../limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
 import { howToAccept, rangeOf } from "../wording.ts";
 import { causeText } from "./register-rows.ts";
+import { byUrgency, earlierPlaceText, fateText, tallyOf } from "./verification.ts";
 import {
   arithmeticOf,
   directiveText,
   feedbackText,
   groundsOf,
+  guideText,
+  NOTHING_REVIEWED,
   outcomeOf,
   scopeText,
   scoreText,
@@ -32,7 +35,9 @@ export function gateText(result: GateResult, palette: Palette): string {
     "New findings": newFindings(result, palette),
     "By the changed line responsible": causeLines(result, palette),
     "Already in the feedback": repeatedFindings(result, palette),
+    "Earlier findings": earlierLines(result, palette),
     Unresolved: result.gaps.map((gap) => gapLines(gap, palette)),
+    "Worth preserving": result.positives.map(({ summary }) => printable(summary)),
     Checks: checkLines(result),
     Guides: guideLines(result).map(printable),
     "Not counted": uncountedFindings(result, palette),
@@ -56,6 +61,8 @@ function verdictLines(result: GateResult, { bold, dim, green, red, yellow }: Pal
     `Action: ${action}`,
     `Score: ${bold(scoreText(score))}  ${dim(arithmeticOf(result))}`,
     ...(change ? [`Change: ${change.join(", ")}`] : []),
+    ...(result.verification ? [`Verified ${tallyOf(result.verification)}`] : []),
+    ...(result.nothingReviewed ? [yellow(NOTHING_REVIEWED)] : []),
   ];
 }
 
@@ -82,6 +89,15 @@ function repeatedFindings({ findings }: GateResult, palette: Palette): Entry[] {
   return repeated.map((finding) => [headingOf(finding, palette), `    ${printable(feedbackText(finding))}`]);
 }
 
+function earlierLines({ verification }: GateResult, { cyan }: Palette): string[] {
+  return (verification ? byUrgency(verification) : []).map((finding) => {
+    const { id, severity, message = "" } = finding;
+    return [id, fateText(finding), severity, earlierPlaceText(finding, cyan), printable(message)]
+      .filter(Boolean)
+      .join("  ");
+  });
+}
+
 function uncountedFindings({ findings }: GateResult, { cyan }: Palette): string[] {
   const uncounted = findings.filter((finding) => !isDefect(finding));
   return [...groupBy(uncounted, ({ disposition }) => disposition)].map(([disposition, group]) => {
@@ -91,12 +107,13 @@ function uncountedFindings({ findings }: GateResult, { cyan }: Palette): string[
 }
 
 function findingLines(finding: GateFinding, above: readonly GateFinding[], palette: Palette): string[] {
-  const { otherSymptoms, ping, fix, impact } = finding;
+  const { otherSymptoms, ping } = finding;
   const details = [
     scopeText(finding, above),
     otherSymptoms.length > 0 && `also at ${listed(otherSymptoms.map(placeText))}`,
-    impact && `impact: ${impact}`,
-    fix && `fix: ${fix}`,
+    ...(["category", "instruction", "repro", "impact", "rationale", "fix"] as const).map(
+      (name) => finding[name] && `${name}: ${finding[name]}`,
+    ),
     ping.length > 0 && `ask ${ping.join(", ")}`,
   ];
   return [headingOf(finding, palette), ...details.flatMap((detail) => (detail ? `    ${printable(detail)}` : []))];
@@ -136,7 +153,7 @@ function gapLines({ id, decisive, claim, needs }: Gap, { dim, yellow }: Palette)
 function guideLines({ guides, uncovered, exclusions }: GateResult): string[] {
   if (guides.length === 0) return [];
   return [
-    ...guides.map(({ path, status, reason }) => `${path}: ${status}${reason ? ` (${reason})` : ""}`),
+    ...guides.map((guide) => `${guide.path}: ${guideText(guide)}`),
     ...(uncovered.length > 0 ? [`no specific guide covers ${uncoveredText(uncovered)}`] : []),
     ...(exclusions.length > 0 ? [`out of scope by ${listed(exclusions)}`] : []),
   ];

@@ -6,6 +6,10 @@ import {
   type Check,
   GUIDE_STATUSES,
   type GuideResult,
+  type Positive,
+  RECHECK_STATUSES,
+  REVIEW_PATHS,
+  type Recheck,
   type ReviewedFile,
   type ReviewRecord,
   type SuppliedEvidence,
@@ -18,8 +22,9 @@ import { isSpelling, parseDocuments, pick, readText } from "./json-files.ts";
 const RECORD_VERSION = 1;
 
 /** Several files, such as CI's and the reviewer's, add up to one record. */
-export function readRecord(files: readonly string[]): ReviewRecord {
-  const parts = files.flatMap((file) => parseDocuments(readText(file, "--checks"), file)).flatMap(partsOf);
+export function readRecord(files: readonly string[], inline?: Field): ReviewRecord {
+  const documents = files.flatMap((file) => parseDocuments(readText(file, "--checks"), file));
+  const parts = [...documents, ...(inline ? [inline] : [])].flatMap(partsOf);
   const evidence = parts.flatMap((part) => part.evidence ?? []);
   const repeated = evidence.find(({ id, summary }) => evidence.some((one) => one.id === id && one.summary !== summary));
   if (repeated) {
@@ -35,6 +40,8 @@ export function readRecord(files: readonly string[]): ReviewRecord {
     gaps: parts.flatMap((part) => part.gaps ?? []),
     coverage: parts.flatMap((part) => part.coverage ?? []),
     assumptions: parts.flatMap((part) => part.assumptions ?? []),
+    positives: parts.flatMap((part) => part.positives ?? []),
+    rechecks: parts.flatMap((part) => part.rechecks ?? []),
   };
 }
 
@@ -61,10 +68,21 @@ function readWhole(record: Field): ReviewRecord {
     assumptions: fields("assumptions")
       .items()
       .flatMap((item) => textIn(item) ?? []),
+    positives: fields("positives").items().map(readPositive),
+    rechecks: fields("rechecks").items().map(readRecheck),
   };
 }
 
-const LISTS = [["checks"], ["guides"], ["evidence"], ["gaps"], ["coverage"], ["assumptions"]] as const;
+const LISTS = [
+  ["checks"],
+  ["guides"],
+  ["evidence"],
+  ["gaps"],
+  ["coverage"],
+  ["assumptions"],
+  ["positives", "positiveEvidence"],
+  ["rechecks"],
+] as const;
 
 function readCheck(check: Field): Check {
   const fields = known(
@@ -116,12 +134,54 @@ function readCheckRun(run: Field): Check {
 }
 
 function readGuideResult(guide: Field): GuideResult {
-  const fields = known(guide, ["path", "guide"], ["status"], ["reason"]);
-  const status = GUIDE_STATUSES.find((word) => word === textIn(fields("status"))?.toLowerCase());
-  if (!status) throw fields("status").malformed(`one of ${GUIDE_STATUSES.join(", ")}`);
+  const fields = known(
+    guide,
+    ["path", "guide"],
+    ["status"],
+    ["reason"],
+    ["summary"],
+    ["model", "workerModel"],
+    ["effort", "reasoningEffort"],
+    ["reviewPath"],
+  );
+  const status = oneOf(fields("status"), GUIDE_STATUSES);
   const reason =
     status === "excluded" ? neededText(fields("reason"), "what was left out, and why") : textIn(fields("reason"));
-  return { path: pathIn(fields("path")), status, reason };
+  // Where `guide` names the file, `path` is free to mean the way in which it was reviewed.
+  const file = pick(guide, "guide", "path");
+  const way =
+    fields("reviewPath").exists || fields("path").value === file.value ? fields("reviewPath") : fields("path");
+  return {
+    path: pathIn(file),
+    status,
+    reason,
+    summary: textIn(fields("summary")),
+    model: textIn(fields("model")),
+    effort: textIn(fields("effort")),
+    reviewPath: way.exists ? (way.value === "per-guide-worker" ? "per-guide" : oneOf(way, REVIEW_PATHS)) : undefined,
+  };
+}
+
+function readPositive(positive: Field): Positive {
+  const expected = "what the change does well";
+  if (typeof positive.value === "string") return { summary: neededText(positive, expected) };
+  const fields = known(positive, ["summary", "behaviour", "behavior"], ["evidence"]);
+  return { summary: neededText(fields("summary"), expected), evidence: citations(fields("evidence")) };
+}
+
+function readRecheck(recheck: Field): Recheck {
+  const fields = known(recheck, ["id", "prior"], ["status"], ["evidence", "reason"]);
+  const [status, evidence] = [oneOf(fields("status"), RECHECK_STATUSES), citations(fields("evidence"))];
+  if (status !== "still open" && evidence.length === 0) {
+    throw fields("evidence").malformed(`what shows at this head that the finding is ${status}`);
+  }
+  return { id: neededText(fields("id"), "the id of an earlier finding, such as P1"), status, evidence };
+}
+
+function oneOf<Word extends string>(field: Field, words: readonly Word[]): Word {
+  const word = words.find((candidate) => isSpelling(textIn(field) ?? "", candidate));
+  if (!word) throw field.malformed(`one of ${words.join(", ")}`);
+  return word;
 }
 
 function readEvidence(evidence: Field): SuppliedEvidence {

@@ -1,4 +1,5 @@
 // Which of the gate's findings a report spells out. A linter's flood from one changed line becomes a few rows and a count.
+import { REMARKS } from "../../review/gate/assessment.ts";
 import type { GateFinding } from "../../review/gate/result.ts";
 import { listed } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
@@ -33,17 +34,11 @@ export function registerRows(findings: readonly GateFinding[], all = false): Reg
 }
 
 /** What a reviewer wrote about, or left open, is never folded. */
-function isBare({
-  class: kind,
-  rootCause,
-  confidence,
-  impact,
-  fix,
-  verification,
-  existingFeedback,
-}: GateFinding): boolean {
-  const isSettled = kind === "confirmed defect" || kind === "nit";
-  return isSettled && !(rootCause ?? confidence ?? impact ?? fix ?? verification ?? existingFeedback);
+function isBare(finding: GateFinding): boolean {
+  const isSettled = finding.class === "confirmed defect" || finding.class === "nit";
+  // Some analysers give each finding a category.
+  const isAnnotated = REMARKS.some((name) => name !== "category" && finding[name]);
+  return isSettled && !isAnnotated && !(finding.rootCause ?? finding.existingFeedback);
 }
 
 /** `api.py:4: 12 blocking (F4, F5, F6 and 9 more); 3 that do not block (minor)`. `code` and `text` mark up its parts. */

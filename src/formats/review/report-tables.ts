@@ -2,9 +2,11 @@
 
 import { shortKey } from "../../contract/keys.ts";
 import type { FileCoverage, GateFinding, GateResult } from "../../review/gate/result.ts";
+import type { RecheckedFinding } from "../../review/verify/recheck.ts";
 import { listed } from "../../support/abridge.ts";
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
 import { counted, placeText } from "../terminal.ts";
+import { earlierPlaceText, fateText } from "./verification.ts";
 import { feedbackText, scopeText } from "./wording.ts";
 
 const NOT_SUPPLIED = "Not supplied";
@@ -16,10 +18,10 @@ export function findingsTable(findings: readonly GateFinding[]): string[] {
   return markdownTable(
     ["Severity", "Confidence", "Finding", "Evidence", "Impact", "Recommendation", "Verification", "Disposition"],
     findings.map((finding, index) => [
-      capitalised(finding.severity),
+      capitalised(finding.severity) + labelled("Rationale", finding.rationale),
       capitalised(supplied(finding.confidence)),
       findingCell(finding),
-      `${cited(finding.evidence)} ${capitalised(scopeText(finding, findings.slice(Math.max(0, index - ROWS_IN_VIEW), index), markdownCode))}`,
+      `${cited(finding.evidence)} ${capitalised(scopeText(finding, findings.slice(Math.max(0, index - ROWS_IN_VIEW), index), markdownCode))}${labelled("Instruction", finding.instruction)}${labelled("Repro", finding.repro)}`,
       supplied(finding.impact),
       supplied(finding.fix),
       supplied(finding.verification),
@@ -30,6 +32,20 @@ export function findingsTable(findings: readonly GateFinding[]): string[] {
       ]
         .filter(Boolean)
         .join("; "),
+    ]),
+  );
+}
+
+export function earlierTable(findings: readonly RecheckedFinding[]): string[] {
+  return markdownTable(
+    ["Earlier finding", "Severity", "Status", "Evidence"],
+    findings.map((finding) => [
+      [`**${finding.id}**`, earlierPlaceText(finding, markdownCode), markdownWithCode(finding.message ?? "")]
+        .filter(Boolean)
+        .join(" "),
+      capitalised(finding.severity),
+      capitalised(fateText(finding)),
+      `${cited(finding.evidence)} ${markdownText(finding.why ?? "")}`.trim(),
     ]),
   );
 }
@@ -64,6 +80,7 @@ function findingCell(finding: GateFinding): string {
   const others = otherSymptoms.length > 0 && `(also at ${codes(otherSymptoms.map(placeText))})`;
   const parts = [
     markdownCode(placeText(finding)),
+    finding.category && `(${markdownText(finding.category)})`,
     message && markdownWithCode(message),
     ruleId && markdownCode(ruleId),
     others,
@@ -76,6 +93,11 @@ function behaviourOf({ reviewed, hunks, symbols }: FileCoverage): string {
   if (reviewed) return markdownWithCode(reviewed);
   const kinds = Object.entries(hunks).map(([kind, count]) => counted(count, `${kind} hunk`));
   return `${NOT_SUPPLIED}. The diff has ${kinds.join(", ")}${symbols.length > 0 ? `, in ${codes(symbols)}` : ""}`;
+}
+
+/** The columns are fixed, so what has none of its own goes on from the cell that it belongs to. */
+function labelled(label: string, text: string | undefined): string {
+  return text ? `; *${label}:* ${markdownWithCode(text)}` : "";
 }
 
 function codes(texts: readonly string[]): string {

@@ -9,8 +9,18 @@ import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../
 import { counted, placeText, textOf } from "../terminal.ts";
 import { howToAccept } from "../wording.ts";
 import { causeText, type RegisterRows, registerRows } from "./register-rows.ts";
-import { cited, coverageTable, findingsTable } from "./report-tables.ts";
-import { arithmeticOf, directiveText, groundsOf, outcomeOf, scoreText, uncoveredText } from "./wording.ts";
+import { cited, coverageTable, earlierTable, findingsTable } from "./report-tables.ts";
+import { byUrgency, tallyOf } from "./verification.ts";
+import {
+  arithmeticOf,
+  directiveText,
+  groundsOf,
+  guideText,
+  NOTHING_REVIEWED,
+  outcomeOf,
+  scoreText,
+  uncoveredText,
+} from "./wording.ts";
 
 /** A paragraph, list or table. What is false or empty is left out. */
 type Block = string | readonly string[] | false | null | undefined;
@@ -25,7 +35,7 @@ export function gateReport(result: GateResult, { all }: { readonly all?: boolean
   const blocks: Block[] = [
     `# Review of ${number ? `pull request ${number}` : "a change"}`,
     ...["## Scope and verdict", ...scopeAndVerdict(result)],
-    ...["## Findings", ...findings(result, rows, all)],
+    ...["## Findings", ...findings(result, rows, all), ...earlier(result, all), ...positives(result)],
     ...["## Checks", "### Executed", executed(result), "### Proposed", proposed(result)],
     ...["## Coverage disposition", ...coverage(result)],
     ...["## Assumptions and limitations", ...assumptionsAndLimitations(result)],
@@ -43,10 +53,12 @@ function scopeAndVerdict(result: GateResult): Block[] {
   const range = boundary ? rangeText(boundary) : "unknown, because the bundle is damaged";
   return [
     `${verdict} ${own(result, boundary ? "policy" : "boundary")}. Suggested action: **${action.toLowerCase()}**.`,
+    result.nothingReviewed && `**${NOTHING_REVIEWED}**`,
     bullets([
       `Status: ${markdownCode(status)}${stale ? ". **The review is stale**, and says nothing of the change as it is now" : ""}.`,
       `Score: **${scoreText(result.score)}**. Root causes: ${arithmeticOf(result)}.`,
       `Range: ${range} ${own(result, "boundary")}.`,
+      result.verification ? `Verified ${tallyOf(result.verification)}.` : null,
       boundary && `Scope: ${counted(result.coverage.length, "changed file")} ${own(result, "diff")}.`,
       intent
         ? `Intent: ${sentence(intent, own(result, "input"))}`
@@ -73,6 +85,25 @@ function findings(result: GateResult, { shown, folded }: RegisterRows, all = fal
     old.length > room && `${counted(old.length - room, "more preexisting finding")} can be found in the JSON result.`,
     ...(result.gaps.length > 0 ? ["What could not be established:", bullets(gapItems(result.gaps))] : []),
   ];
+}
+
+function earlier({ verification }: GateResult, all = false): Block[] {
+  const listed = verification ? byUrgency(verification) : [];
+  const shown = listed.filter(({ blocked }, index) => all || blocked || index < MAX_LISTED);
+  const rest = listed.length - shown.length;
+  return shown.length > 0
+    ? [
+        "### Earlier findings",
+        earlierTable(shown),
+        rest > 0 && `${rest} more, which did not block, are in the JSON result.`,
+      ]
+    : [];
+}
+
+function positives({ positives: all }: GateResult): Block[] {
+  return all.length > 0
+    ? ["### Positive evidence", bullets(all.map(({ summary, evidence }) => sentence(summary, cited(evidence))))]
+    : [];
 }
 
 function gapItems(gaps: readonly Gap[]): string[] {
@@ -117,10 +148,7 @@ function coverage(result: GateResult): Block[] {
   return [
     coverageTable(result),
     bullets([
-      ...guides.map(
-        ({ path, status, reason }) =>
-          `Guide ${markdownCode(path)}: ${sentence(reason ? `${status}: ${reason}` : status, source)}`,
-      ),
+      ...guides.map((guide) => `Guide ${markdownCode(guide.path)}: ${sentence(guideText(guide), source)}`),
       guides.length === 0 && `No guide is routed to this change ${source}.`,
       guides.length > 0 &&
         uncovered.length > 0 &&

@@ -2,7 +2,14 @@
 
 import { shortId } from "../../review/boundary.ts";
 import { FULL_SCORE, SCORED_SEVERITIES } from "../../review/gate/decision.ts";
-import type { Directive, GateFinding, GateResult, GateScore, JudgedCheck } from "../../review/gate/result.ts";
+import type {
+  Directive,
+  GateFinding,
+  GateResult,
+  GateScore,
+  JudgedCheck,
+  JudgedGuide,
+} from "../../review/gate/result.ts";
 import type { Area } from "../../review/guidance/guidance.ts";
 import { listed } from "../../support/abridge.ts";
 import { counted, placeText } from "../terminal.ts";
@@ -40,6 +47,16 @@ export function groundsOf({ blockers, findings, checks, gaps }: GateResult): str
     return ids.length > 0 ? `${counted(ids.length, noun)} (${listed(ids)})` : [];
   });
   return grounds.join(", ") || "no blocking finding, failed check or decisive gap";
+}
+
+export const NOTHING_REVIEWED =
+  "Nothing was reviewed: no finding, check or guide result was supplied, and diffreach looks for no defects itself.";
+
+/** `complete (per-guide, model m, effort high): what was checked` */
+export function guideText({ status, reason, summary, reviewPath, model, effort }: JudgedGuide): string {
+  const worker = [reviewPath, model && `model ${model}`, effort && `effort ${effort}`].filter(Boolean).join(", ");
+  const remarks = [reason, summary].filter(Boolean).join("; ");
+  return `${status}${worker && ` (${worker})`}${remarks && `: ${remarks}`}`;
 }
 
 /** What became of a check, without its name. */

@@ -18,7 +18,7 @@ const EXECUTION_EXCLUSION = {
 };
 
 /** The files that every guide's reviewer needs. */
-export type SharedFiles = Readonly<Record<"diff" | "changedFiles" | "changeMap", Reference>>;
+export type SharedFiles = Readonly<Record<"diff" | "changedFiles" | "worksheet", Reference>>;
 
 type GuidanceFields = "guidance" | "routing" | "guides" | "policies" | "context" | "skippedLinks" | "exclusions";
 
@@ -50,7 +50,7 @@ export function writeGuidance(
       ...as("changedFiles", shared.changedFiles),
       ...policies.flatMap(({ body }) => as("policy", body)),
       ...exclusions.flatMap((file) => as("exclusion", file)),
-      ...as("changeMap", shared.changeMap),
+      ...as("worksheet", shared.worksheet),
     ];
     return { policies, guide: { path, topics, changedPaths, assignment: { files, sourceRoles: SOURCE_ROLES } } };
   });

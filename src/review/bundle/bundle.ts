@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { type AnalysisOptions, type OpenChange, openChange } from "../../change/open.ts";
+import type { ReReviewOptions } from "../../classify/re-review.ts";
 import { answer, type Limit } from "../../contract/limits.ts";
 import type { Repository } from "../../git/index.ts";
 import type { Change, Tree } from "../../git/types.ts";
@@ -11,8 +12,10 @@ import { DiffreachError } from "../../support/errors.ts";
 import { packageVersion } from "../../support/package-files.ts";
 import { confirmPullRequest, movements, ownEntries, requestOf } from "../boundary.ts";
 import { type ChangeMap, mapChange } from "../change-map/change-map.ts";
+import { worksheetOf } from "../change-map/worksheet.ts";
 import { type Guidance, type GuidanceOptions, readGuidance } from "../guidance/guidance.ts";
 import { type Feedback, type HostedPullRequest, NO_FEEDBACK, NO_PULL_REQUEST, withBodies } from "../pull-request.ts";
+import { type EarlierReview, earlierReview } from "../verify/earlier.ts";
 import { writeGuidance } from "./assignments.ts";
 import { BundleFolder } from "./folder.ts";
 import { firstDifference, firstMisstated, type InventoryEntry, inventoryOf } from "./inventory.ts";
@@ -21,7 +24,7 @@ import { copyTree, MAX_FILE_BYTES } from "./trees.ts";
 
 export const DEFAULT_MAX_LINE_BYTES = 2048;
 
-export interface BundleOptions extends AnalysisOptions, GuidanceOptions {
+export interface BundleOptions extends AnalysisOptions, GuidanceOptions, ReReviewOptions {
   /** A folder that is empty or does not exist yet. */
   readonly out: string;
   readonly pull?: HostedPullRequest;
@@ -35,6 +38,8 @@ export interface WrittenBundle {
   readonly manifest: Manifest;
   readonly files: readonly InventoryEntry[];
   readonly changeMap: ChangeMap;
+  /** Present in verify mode. */
+  readonly earlier?: EarlierReview;
 }
 
 /** On any failure, nothing is left behind. */
@@ -42,7 +47,9 @@ export async function createBundle(options: BundleOptions): Promise<WrittenBundl
   BundleFolder.assertVacant(options.out);
   return runJob(options, async (store, { repository }) => {
     for (let attempt = 1; ; attempt++) {
-      const evidence = gather(repository, await openChange(store, repository, options), options);
+      const open = await openChange(store, repository, options);
+      const earlier = await earlierReview({ store, repository, open }, options);
+      const evidence = { ...gather(repository, open, options), earlier };
       // All that is written from here on is named by object id, and cannot move.
       const moved = movements(evidence.change.boundary, repository.change(options).boundary);
       if (moved.length === 0) return write(repository, evidence, options);
@@ -59,6 +66,7 @@ interface Evidence {
   readonly guidance: Guidance;
   readonly changeMap: ChangeMap;
   readonly maxLineBytes: number;
+  readonly earlier?: EarlierReview;
 }
 
 function gather(repository: Repository, { analysis, settings, baseTip }: OpenChange, options: BundleOptions): Evidence {
@@ -83,20 +91,26 @@ function gather(repository: Repository, { analysis, settings, baseTip }: OpenCha
 }
 
 function write(repository: Repository, evidence: Evidence, options: BundleOptions): WrittenBundle {
-  const { change, guidance, changeMap, maxLineBytes } = evidence;
+  const { change, guidance, changeMap, maxLineBytes, earlier } = evidence;
   const folder = new BundleFolder(options.out, maxLineBytes);
   try {
     const files = inventoryOf(change);
+    const diff = folder.write(FILE_NAMES.diff, repository.patchText(change));
     const shared = {
-      diff: folder.write(FILE_NAMES.diff, repository.patchText(change)),
+      diff,
       changedFiles: folder.writeJson(FILE_NAMES.files, files),
-      changeMap: folder.writeJson(FILE_NAMES.changeMap, changeMap),
+      worksheet: folder.writeText(FILE_NAMES.worksheet, worksheetOf(changeMap, diff.utf8Bytes)),
     };
-    const discussion = writeDiscussion(folder, options);
+    const forCoordinator = [
+      folder.writeJson(FILE_NAMES.changeMap, changeMap),
+      ...writeDiscussion(folder, options),
+      ...(earlier ? [folder.writeJson(FILE_NAMES.prior, earlier)] : []),
+    ];
     assertConsistent(repository, change, files, join(folder.path, FILE_NAMES.diff));
     const criteria = writeGuidance(folder, guidance, { guidance: options.guidance, routing: options.routing }, shared);
+    folder.assertReadable();
     const sources = writeSources(folder, evidence);
-    const artifacts = [...Object.values(shared), ...discussion, folder.writeChecksums()];
+    const artifacts = [...Object.values(shared), ...forCoordinator, folder.writeChecksums()];
     const { base: baseTip, mergeBase, head } = change.boundary;
     const manifest = sealed({
       version: BUNDLE_VERSION,
@@ -112,7 +126,7 @@ function write(repository: Repository, evidence: Evidence, options: BundleOption
       limits: answer([...changeMap.limits, ...limitsOfPointers(sources.head, files)]).limits,
     });
     folder.finish(manifest);
-    return { manifestPath: join(options.out, FILE_NAMES.manifest), manifest, files, changeMap };
+    return { manifestPath: join(options.out, FILE_NAMES.manifest), manifest, files, changeMap, earlier };
   } catch (error) {
     folder.discard();
     throw error;

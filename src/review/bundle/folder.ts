@@ -16,6 +16,8 @@ export class BundleFolder {
   readonly #written = new Map<string, Reference>();
   readonly #folders = new Set<string>();
   readonly #names = new PortableNames();
+  /** Of all the text that must be read. */
+  #longest = { bytes: 0, place: "" };
 
   /** Fails unless a bundle could be written there. */
   static assertVacant(path: string): void {
@@ -56,13 +58,16 @@ export class BundleFolder {
 
   /** Text that a reviewer must read to its end. `origin` says where it came from. */
   writeRequired(name: string, text: string, origin: string): Reference {
-    this.#assertReadable(text, origin);
+    this.#measure(text, origin);
     return this.writeInert("required", name, text);
   }
 
   writeJson(name: string, value: unknown): Reference {
-    const text = serialized(value);
-    this.#assertReadable(text, name);
+    return this.writeText(name, serialized(value));
+  }
+
+  writeText(name: string, text: string): Reference {
+    this.#measure(text, name);
     return this.write(name, text);
   }
 
@@ -80,7 +85,8 @@ export class BundleFolder {
 
   /** The manifest appears whole and last, so that an interrupted run never looks ready. */
   finish(manifest: Manifest): void {
-    this.#assertReadable(serialized(manifest), FILE_NAMES.manifest);
+    this.#measure(serialized(manifest), FILE_NAMES.manifest);
+    this.assertReadable();
     this.write(PENDING_MANIFEST, serialized(manifest));
     writing(this.path, () => renameSync(join(this.path, PENDING_MANIFEST), join(this.path, FILE_NAMES.manifest)));
   }
@@ -93,14 +99,21 @@ export class BundleFolder {
     for (let path = this.path; isOurs(path) && readdirSync(path).length === 0; path = dirname(path)) rmdirSync(path);
   }
 
-  #assertReadable(text: string, origin: string): void {
-    const lengths = text.split("\n").map((line) => Buffer.byteLength(line));
-    const index = lengths.findIndex((length) => length > this.maxLineBytes);
-    if (index < 0) return;
+  /** It names the longest line so far, so that the limit which it suggests will do for them all. */
+  assertReadable(): void {
+    const { bytes, place } = this.#longest;
+    if (bytes <= this.maxLineBytes) return;
     throw new DiffreachError(
-      `line ${index + 1} of ${origin} has ${lengths[index]} bytes, and the limit is ${this.maxLineBytes}`,
-      "Some agents silently cut longer lines. Break the line, or raise --max-line-bytes if yours reads it whole.",
+      `${place} has ${bytes} bytes, and the limit is ${this.maxLineBytes}`,
+      `Pass --max-line-bytes ${Math.ceil(bytes / 1024) * 1024} if your reviewer reads such a line whole: some agents silently cut it. Or break the line.`,
     );
+  }
+
+  #measure(text: string, origin: string): void {
+    for (const [index, line] of text.split("\n").entries()) {
+      const bytes = Buffer.byteLength(line);
+      if (bytes > this.#longest.bytes) this.#longest = { bytes, place: `line ${index + 1} of ${origin}` };
+    }
   }
 }
 

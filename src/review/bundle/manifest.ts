@@ -19,6 +19,8 @@ export const FILE_NAMES = {
   pull: "pull.json",
   feedback: "feedback.json",
   changeMap: "change-map.json",
+  worksheet: "worksheet.txt",
+  prior: "prior.json",
 } as const;
 
 export const SOURCE_ROLES = ["head", "mergeBase", "baseTip"] as const;
@@ -103,7 +105,8 @@ export interface AssignedGuide {
 }
 
 export interface AssignedFile extends Reference {
-  readonly kind: "guide" | "diff" | "changedFiles" | "policy" | "exclusion" | "changeMap";
+  /** Bundles of the first release have the whole `changeMap` in place of the `worksheet`. */
+  readonly kind: "guide" | "diff" | "changedFiles" | "policy" | "exclusion" | "worksheet" | "changeMap";
 }
 
 export interface ReviewPolicy {

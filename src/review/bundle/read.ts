@@ -5,6 +5,7 @@ import { DiffreachError } from "../../support/errors.ts";
 import type { ChangeMap } from "../change-map/change-map.ts";
 import { sha256 } from "../digest.ts";
 import { type Feedback, type PullRequest, withBodies } from "../pull-request.ts";
+import type { EarlierReview } from "../verify/earlier.ts";
 import type { InventoryEntry } from "./inventory.ts";
 import { BUNDLE_VERSION, FILE_NAMES, type Manifest, type Reference, sealed, serialized } from "./manifest.ts";
 
@@ -15,6 +16,7 @@ export interface Bundle {
   readonly changeMap: ChangeMap;
   readonly pull: PullRequest;
   readonly feedback: Feedback;
+  readonly earlier?: EarlierReview;
 }
 
 export interface Damaged {
@@ -59,6 +61,7 @@ function readFolder(folder: string): Bundle | Damaged {
     changeMap: json(FILE_NAMES.changeMap),
     pull: { ...pull, body: pull.body && text(pull.body) },
     feedback: withBodies(json<Feedback<Reference>>(FILE_NAMES.feedback), text),
+    earlier: FILE_NAMES.prior in manifest.artifacts ? json(FILE_NAMES.prior) : undefined,
   };
 }
 

@@ -1,10 +1,10 @@
 // What a reviewer may say about a finding beyond its place and message. A linter says none of it.
 
-import type { Finding } from "../../contract/findings.ts";
+import type { Finding, Severity } from "../../contract/findings.ts";
 import { DiffreachError } from "../../support/errors.ts";
 import { looseName } from "../../support/user-text.ts";
 
-const FINDING_CLASSES = [
+export const FINDING_CLASSES = [
   "confirmed defect",
   "evidence gap",
   "likely false positive",
@@ -24,30 +24,75 @@ export interface Assessment {
   readonly confidence?: string;
   /** Ids from the record, or observations in words. */
   readonly evidence: readonly string[];
+  /** Such as security or compatibility. */
+  readonly category?: string;
+  /** The rule or contract that it violates. */
+  readonly instruction?: string;
+  /** The input or the steps that show it. */
+  readonly repro?: string;
+  /** Why it has this severity and confidence. */
+  readonly rationale?: string;
   readonly impact?: string;
   readonly fix?: string;
   readonly verification?: string;
   /** The id of the feedback that already raised it. */
   readonly duplicateOf?: string;
+  /** In verify mode, the id of the earlier finding that it repeats. */
+  readonly prior?: string;
 }
 
+/** What a reviewer writes in words. */
+export const REMARKS = [
+  "confidence",
+  "category",
+  "instruction",
+  "repro",
+  "rationale",
+  "impact",
+  "fix",
+  "verification",
+] as const;
+
 export function assessmentOf(finding: Finding): Assessment {
+  const { severity } = finding;
   const fields = new Fields(finding);
-  const findingClass = classOf(fields) ?? (finding.severity === "nit" ? "nit" : "confirmed defect");
-  const isGrave = finding.severity === "critical" || finding.severity === "high";
+  const evidence = fields.list("evidence", "evidenceids").flatMap(citationsIn);
+  const repro = fields.list("repro", "reproduction", "failurepath").join("\n") || undefined;
+  const written = classOf(fields);
+  // Calling it confirmed proves nothing.
+  const isBareClaim = written === "confirmed defect" && !finding.message?.trim() && evidence.length === 0 && !repro;
+  const findingClass = isBareClaim ? "evidence gap" : (written ?? (severity === "nit" ? "nit" : "confirmed defect"));
+  const isGrave = severity === "critical" || severity === "high" || (isBareClaim && !isMinor(severity));
   const isOpen = findingClass === "evidence gap" || findingClass === "likely false positive";
   return {
     class: findingClass,
     // Unless the reviewer says otherwise, what might be grave is not waved through for want of proof.
-    decisive: (fields.flag("decisive") ?? (findingClass === "evidence gap" && isGrave)) && isOpen,
+    decisive:
+      ((isBareClaim ? undefined : fields.flag("decisive")) ?? (findingClass === "evidence gap" && isGrave)) && isOpen,
     rootCause: fields.text("rootcause", "rootcauseid"),
     confidence: fields.text("confidence"),
-    evidence: fields.list("evidence", "evidenceids").flatMap(citationsIn),
+    evidence,
+    category: fields.text("category"),
+    instruction: fields.list("instruction", "governinginstruction", "instructions").join("; ") || undefined,
+    repro,
+    rationale: fields.list("rationale", "severityrationale").join(" ") || undefined,
     impact: fields.text("impact"),
     fix: fields.text("fix", "recommendation", "suggestion"),
-    verification: fields.text("verification"),
+    verification: fields.text("verification") ?? (isBareClaim ? WHAT_A_CLAIM_NEEDS : undefined),
     duplicateOf: fields.text("duplicateof"),
+    prior: fields.text("prior"),
   };
+}
+
+const WHAT_A_CLAIM_NEEDS = "A message that says what is wrong, or the evidence for it.";
+
+/** If it is introduced. */
+export function wouldBlock(severity: Severity, assessment: Pick<Assessment, "class" | "decisive">): boolean {
+  return assessment.decisive || (assessment.class === "confirmed defect" && !isMinor(severity));
+}
+
+function isMinor(severity: Severity | undefined): boolean {
+  return severity === "low" || severity === "nit";
 }
 
 /** `E3, E5` and `[E3]` are ids. Any other text is one observation. */

@@ -52,7 +52,7 @@ export function isNew(finding: GateFinding): boolean {
 }
 
 /** These mean that the review was not carried through. Other gaps are questions that a finished review left open. */
-const UNFINISHED: readonly Gap["kind"][] = ["stale", "empty-change", "guide", "unplaced"];
+const UNFINISHED: readonly Gap["kind"][] = ["stale", "empty-change", "guide", "unplaced", "earlier"];
 
 function statusOf(findings: readonly GateFinding[], gaps: readonly Gap[]): Decision["status"] {
   if (gaps.some(({ kind }) => kind === "damaged-bundle")) return "BLOCKED";

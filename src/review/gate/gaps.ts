@@ -6,7 +6,8 @@ import { severityOf } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { capped } from "../../support/abridge.ts";
 import { shortId } from "../boundary.ts";
-import { assessmentOf } from "./assessment.ts";
+import { isOutstanding, type RecheckedFinding } from "../verify/recheck.ts";
+import { assessmentOf, wouldBlock } from "./assessment.ts";
 import { unsettledChecks } from "./checks.ts";
 import type { Ledger } from "./ledger.ts";
 import type { SuppliedGap } from "./record.ts";
@@ -19,6 +20,7 @@ export interface GapSources {
   readonly guides?: readonly JudgedGuide[];
   readonly checks?: readonly JudgedCheck[];
   readonly findings?: readonly GateFinding[];
+  readonly earlier?: readonly RecheckedFinding[];
   readonly unplaced?: readonly UnplacedFinding[];
   /** Those of analysers that did not finish. */
   readonly failures?: readonly string[];
@@ -51,6 +53,7 @@ export function gapsOf(sources: GapSources, ledger: Ledger): Gap[] {
     ...unsettledChecks(checks).map(ofCheck),
     ...ofFailures(sources.failures ?? [], ledger),
     ...findings.flatMap(ofFinding),
+    ...(sources.earlier ?? []).flatMap(ofEarlier),
     ...unplaced.flatMap((finding) => ofUnplaced(finding, sources.settings ?? {}, ledger)),
     ...reported.map(({ claim, needs, decisive = true, evidence }): Draft => {
       return { kind: "reported", decisive, claim, needs, evidence: ledger.cite(evidence, "input") };
@@ -93,18 +96,29 @@ function ofFinding({ id, disposition, decisive, message, verification, evidence 
   return [{ kind: "finding", decisive, claim, needs: verification, evidence }];
 }
 
+/** One that did not block is listed with the others, and is no gap. */
+function ofEarlier(finding: RecheckedFinding): Draft[] {
+  const { id, status, blocked, message, why, evidence } = finding;
+  if (!blocked || !isOutstanding(finding)) return [];
+  const fate = status === "still open" ? "is still open" : "was not rechecked";
+  const claim = `${id}, which blocked the last review, ${fate}${message ? `: ${message}` : "."}`;
+  const needs =
+    why ??
+    `Under "rechecks" in the record, ${id} as fixed or withdrawn, with evidence. Or a finding with "prior": "${id}".`;
+  return [{ kind: "earlier", decisive: true, claim, needs, evidence }];
+}
+
 /** A mistyped path or line must not turn a blocker into an approval. A system header or `<built-in>` is in no change. */
 function ofUnplaced(finding: UnplacedFinding, settings: Settings, ledger: Ledger): Draft[] {
   const { path, line, why, message } = finding;
   const severity = severityOf(settings, finding);
   const assessment = assessmentOf({ ...finding, severity });
   const isElsewhere = isInstalled(path) || path.startsWith("<");
-  const wouldBlock = assessment.class === "confirmed defect" && severity !== "low" && severity !== "nit";
   const place = path === "" ? "" : ` at ${line ? `${path}:${line}` : path}`;
   return [
     {
       kind: "unplaced",
-      decisive: (wouldBlock || assessment.decisive) && !isElsewhere,
+      decisive: wouldBlock(severity, assessment) && !isElsewhere,
       claim: `A ${severity} finding${place} cannot be placed at head (${why})${message ? `: ${message}` : "."}`,
       needs: isElsewhere ? undefined : "Its path and line at head. If the file is a build product, leave it out.",
       evidence: ledger.cite(assessment.evidence, "input"),

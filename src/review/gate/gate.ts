@@ -1,11 +1,17 @@
 // Turns findings and a record of checks into a merge recommendation that anyone can recompute.
 import { type ClassifyOptions, classifyOpenChange } from "../../classify/classify.ts";
+import type { ReReviewOptions } from "../../classify/re-review.ts";
 import type { Classification } from "../../classify/result.ts";
+import type { Finding } from "../../contract/findings.ts";
 import { answer } from "../../contract/limits.ts";
 import { runJob } from "../../store/workspace.ts";
 import { uniqueBy } from "../../support/collections.ts";
+import { DiffreachError } from "../../support/errors.ts";
+import type { Manifest } from "../bundle/manifest.ts";
 import { type Damaged, readBundle } from "../bundle/read.ts";
 import { originalPath } from "../bundle/trees.ts";
+import { earlierReview } from "../verify/earlier.ts";
+import { carriedOver, verificationOf } from "../verify/recheck.ts";
 import { assessmentOf } from "./assessment.ts";
 import { judgeChecks } from "./checks.ts";
 import { coverageOf, judgeGuides } from "./coverage.ts";
@@ -23,6 +29,7 @@ const MAX_NEW_FINDINGS = 5;
 
 export interface GateOptions
   extends SubjectOptions,
+    ReReviewOptions,
     Pick<ClassifyOptions, "findings" | "baseline" | "pathPrefixes" | "accept"> {
   /** A bundle's folder. The options that name a change then say where that change stands now. */
   readonly bundle?: string;
@@ -38,19 +45,23 @@ export async function gate(options: GateOptions): Promise<GateResult> {
       ? subjectOfBundle(store, repository, bundle, options)
       : subjectOfChange(store, repository, options));
     if ("damage" in subject) return subject;
-    const { baseline, pathPrefixes, accept } = options;
-    const findings = options.findings.map((finding) =>
-      bundle ? { ...finding, path: originalPath(finding.path, bundle.manifest.sources.head) } : finding,
-    );
-    const worktree = options.worktree ?? subject.manifest?.target.request.worktree;
-    const scoped = await classifyOpenChange(store, repository, subject.open, {
-      findings,
-      baseline,
-      pathPrefixes,
-      accept,
-      worktree,
-    });
-    return { subject, scoped };
+    const { baseline, pathPrefixes, accept, record = {} } = options;
+    const { open, manifest } = subject;
+    const findings = options.findings.map((finding) => (manifest ? inRepository(finding, manifest) : finding));
+    const worktree = options.worktree ?? manifest?.target.request.worktree;
+    const classify = (all: readonly Finding[]): Promise<Classification> =>
+      classifyOpenChange(store, repository, open, { findings: all, baseline, pathPrefixes, accept, worktree });
+
+    const earlier = (await earlierReview({ store, repository, open }, options)) ?? subject.earlier;
+    if (!earlier && record.rechecks?.length) {
+      throw new DiffreachError("the record has rechecks, but there is no earlier review", "Name it with --prior.");
+    }
+    const scoped = await classify(findings);
+    const carried = earlier ? carriedOver(earlier, record, scoped.findings) : [];
+    return {
+      subject: { ...subject, earlier },
+      scoped: carried.length > 0 ? await classify([...findings, ...carried]) : scoped,
+    };
   });
   return "damage" in outcome
     ? blocked(outcome, options, ledger)
@@ -62,10 +73,20 @@ export function approves({ recommendation }: GateResult): boolean {
   return recommendation === "APPROVE";
 }
 
+/** A reviewer may name the bundle's copy of a file. */
+function inRepository(finding: Finding, { sources: { head } }: Manifest): Finding {
+  const { path, cause } = finding;
+  return {
+    ...finding,
+    path: originalPath(path, head),
+    ...(cause && { cause: { ...cause, path: originalPath(cause.path, head) } }),
+  };
+}
+
 /** Reading every assessment here also rejects a malformed one before any work is done. */
 function ledgerOf({ findings, record = {} }: GateOptions): Ledger {
-  const { evidence = [], checks = [], gaps = [], coverage = [] } = record;
-  const citing = [...findings.map(assessmentOf), ...checks, ...gaps, ...coverage];
+  const { evidence = [], checks = [], gaps = [], coverage = [], positives = [], rechecks = [] } = record;
+  const citing = [...findings.map(assessmentOf), ...checks, ...gaps, ...coverage, ...positives, ...rechecks];
   return new Ledger(
     evidence,
     citing.flatMap((item) => item.evidence ?? []),
@@ -80,13 +101,17 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
   const rubric = rubricOf(settings);
   enterOwnEvidence(ledger, subject, options, rubric);
 
-  const findings = registerOf(scoped.findings, feedbackMatcher(feedback), ledger);
+  const entries = registerOf(scoped.findings, feedbackMatcher(feedback), ledger);
+  const findings = [...new Set(entries.values())];
   const checks = judgeChecks(record.checks ?? [], settings.review?.requiredChecks ?? [], boundary.head, ledger);
   const guides = judgeGuides(criteria.guides, record.guides ?? []);
+  const outcome = { head: boundary.head, record, findings: scoped.findings, entries, checks };
+  const verification = subject.earlier && verificationOf(subject.earlier, outcome, ledger);
+  const earlier = verification?.findings;
   const isEmpty = subject.files.length === 0;
   const failures = scoped.limits.flatMap(({ kind, message }) => (kind === "analyser-failure" ? message : []));
   const gaps = gapsOf(
-    { failures, staleness, isEmpty, guides, checks, findings, unplaced, reported: record.gaps, settings },
+    { failures, staleness, isEmpty, guides, checks, findings, earlier, unplaced, reported: record.gaps, settings },
     ledger,
   );
   const ignoredDirectives = directivesIn(pull, feedback, open.analysis.comparison);
@@ -98,6 +123,9 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
     ...decide(findings, checks, gaps, rubric),
     boundary,
     stale: staleness.length > 0,
+    nothingReviewed:
+      options.findings.length === 0 && !Object.values(record).some((part) => Array.isArray(part) && part.length > 0),
+    ...(verification && { verification }),
     bundleDigest: subject.manifest?.digest ?? null,
     pullRequest: pull?.number || title ? { number: pull?.number ?? null, title } : null,
     intent: record.intent ?? null,
@@ -105,6 +133,10 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
     moreNewFindings: Math.max(news.length - MAX_NEW_FINDINGS, 0),
     findings,
     gaps,
+    positives: (record.positives ?? []).map(({ summary, evidence }) => ({
+      summary,
+      evidence: ledger.cite(evidence, "input"),
+    })),
     checks,
     guides,
     uncovered: criteria.uncovered,
@@ -129,6 +161,7 @@ function blocked({ damage }: Damaged, { findings }: GateOptions, ledger: Ledger)
     ...decide([], [], gaps, rubricOf({})),
     boundary: null,
     stale: false,
+    nothingReviewed: false,
     bundleDigest: null,
     pullRequest: null,
     intent: null,
@@ -136,6 +169,7 @@ function blocked({ damage }: Damaged, { findings }: GateOptions, ledger: Ledger)
     moreNewFindings: 0,
     findings: [],
     gaps,
+    positives: [],
     checks: [],
     guides: [],
     uncovered: [],

@@ -14,6 +14,10 @@ export interface ReviewRecord {
   readonly gaps?: readonly SuppliedGap[];
   readonly coverage?: readonly ReviewedFile[];
   readonly assumptions?: readonly string[];
+  /** What the change does well, and a fix should preserve. */
+  readonly positives?: readonly Positive[];
+  /** In verify mode, what was found on looking at each earlier finding again. They need `head`. */
+  readonly rechecks?: readonly Recheck[];
 }
 
 export interface Check {
@@ -40,6 +44,30 @@ export interface GuideResult {
   readonly path: string;
   readonly status: (typeof GUIDE_STATUSES)[number];
   readonly reason?: string;
+  /** The checks that were completed. */
+  readonly summary?: string;
+  /** Those of the worker that applied it. */
+  readonly model?: string;
+  readonly effort?: string;
+  readonly reviewPath?: (typeof REVIEW_PATHS)[number];
+}
+
+/** Whether a guide had a fresh worker of its own, or one reviewer applied them all. */
+export const REVIEW_PATHS = ["per-guide", "single-reviewer"] as const;
+
+export interface Positive {
+  readonly summary: string;
+  readonly evidence?: readonly string[];
+}
+
+export const RECHECK_STATUSES = ["fixed", "still open", "withdrawn"] as const;
+
+export interface Recheck {
+  /** That of the earlier finding, such as `P1`. */
+  readonly id: string;
+  readonly status: (typeof RECHECK_STATUSES)[number];
+  /** What was seen at this head. Only `still open` can do without. */
+  readonly evidence?: readonly string[];
 }
 
 export interface SuppliedEvidence {

@@ -4,7 +4,7 @@ import type { ClassifiedFinding } from "../../classify/result.ts";
 import { compareEffects } from "../../contract/effects.ts";
 import { SEVERITIES } from "../../contract/findings.ts";
 import { compareText, groupBy, uniqueBy } from "../../support/collections.ts";
-import { type Assessment, assessmentOf } from "./assessment.ts";
+import { type Assessment, assessmentOf, REMARKS } from "./assessment.ts";
 import type { FeedbackMatcher } from "./feedback.ts";
 import type { Ledger } from "./ledger.ts";
 import { DISPOSITIONS, type Disposition, type GateFinding, type Symptom } from "./result.ts";
@@ -15,18 +15,24 @@ interface Candidate {
   readonly disposition: Disposition;
 }
 
+/** For each finding, the entry that holds it. Entries come in the order of the register. */
 export function registerOf(
   findings: readonly ClassifiedFinding[],
   matchFeedback: FeedbackMatcher,
   ledger: Ledger,
-): GateFinding[] {
+): Map<ClassifiedFinding, GateFinding> {
   const candidates = findings.map((finding): Candidate => {
     const assessment = assessmentOf(finding);
     return { finding, assessment, disposition: dispositionOf(finding, assessment) };
   });
   // Sorted first, so that each cause is led by its gravest symptom, and the order of the input is of no account.
   const causes = groupBy(candidates.sort(byUrgency), causeOf);
-  return [...causes.values()].map((symptoms, index) => merged(`F${index + 1}`, symptoms, matchFeedback, ledger));
+  return new Map(
+    [...causes.values()].flatMap((symptoms, index) => {
+      const entry = merged(`F${index + 1}`, symptoms, matchFeedback, ledger);
+      return symptoms.map(({ finding }) => [finding, entry] as const);
+    }),
+  );
 }
 
 /** A confirmed defect that the change introduced, beyond any doubt that the settings excuse. */
@@ -87,8 +93,7 @@ function merged(
   const { finding, assessment, disposition } = symptoms[0] as Candidate;
   const { verdict, rule, reason, effect, certain, cosmetic, symbol, anchor, chain, ping } = finding;
   const assessments = symptoms.map((symptom) => symptom.assessment);
-  const first = (field: "confidence" | "impact" | "fix" | "verification") =>
-    assessments.find((one) => one[field])?.[field];
+  const remarks = REMARKS.map((field) => [field, assessments.find((one) => one[field])?.[field]]);
   const [lead, ...otherSymptoms] = uniqueBy(symptoms.map(symptomOf), (symptom) => JSON.stringify(symptom));
   const isSetAside = disposition !== "blocking" && finding.tag === "must fix";
   return {
@@ -102,10 +107,7 @@ function merged(
       !finding.accepted &&
       assessments.some(({ decisive }) => decisive),
     rootCause: assessment.rootCause,
-    confidence: first("confidence"),
-    impact: first("impact"),
-    fix: first("fix"),
-    verification: first("verification"),
+    ...Object.fromEntries(remarks),
     evidence: ledger.cite(
       assessments.flatMap(({ evidence }) => evidence),
       "input",
@@ -113,6 +115,7 @@ function merged(
     tag: isSetAside ? "could fix" : finding.tag,
     ...{ verdict, rule, reason, effect, certain, cosmetic, symbol, anchor, chain, ping },
     ...(finding.accepted && { accepted: finding.accepted }),
+    ...(finding.cause && { cause: finding.cause }),
     otherSymptoms,
     existingFeedback: symptoms.flatMap((one) => matchFeedback(one.finding, one.assessment) ?? [])[0] ?? null,
   };

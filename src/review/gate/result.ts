@@ -7,8 +7,9 @@ import type { InventoryEntry } from "../bundle/inventory.ts";
 import type { HunkKind } from "../change-map/kinds.ts";
 import type { Area } from "../guidance/guidance.ts";
 import type { FeedbackKind } from "../pull-request.ts";
+import type { Verification } from "../verify/recheck.ts";
 import type { Assessment } from "./assessment.ts";
-import type { Check, GuideResult } from "./record.ts";
+import type { Check, GuideResult, Positive } from "./record.ts";
 
 export interface GateResult extends Decision {
   readonly schemaVersion: 1;
@@ -16,6 +17,10 @@ export interface GateResult extends Decision {
   readonly boundary: Boundary | null;
   /** The change, or its guidance, is no longer what was reviewed. */
   readonly stale: boolean;
+  /** No finding, record or guide result was supplied, so an approval says nothing of the code. */
+  readonly nothingReviewed: boolean;
+  /** In verify mode, what became of the findings of the last review. */
+  readonly verification?: Verification;
   readonly bundleDigest: string | null;
   readonly pullRequest: { readonly number: number | null; readonly title: string | null } | null;
   readonly intent: string | null;
@@ -26,6 +31,7 @@ export interface GateResult extends Decision {
   /** One for each root cause, the most pressing first. */
   readonly findings: readonly GateFinding[];
   readonly gaps: readonly Gap[];
+  readonly positives: readonly Required<Positive>[];
   readonly checks: readonly JudgedCheck[];
   readonly guides: readonly JudgedGuide[];
   readonly uncovered: readonly Area[];
@@ -80,7 +86,7 @@ export const DISPOSITIONS = [
 export type Disposition = (typeof DISPOSITIONS)[number];
 
 /** One root cause, told by its gravest symptom. */
-export interface GateFinding extends Symptom, Scope, Omit<Assessment, "duplicateOf"> {
+export interface GateFinding extends Symptom, Scope, Omit<Assessment, "duplicateOf" | "prior"> {
   readonly id: string;
   readonly disposition: Disposition;
   readonly otherSymptoms: readonly Symptom[];
@@ -100,6 +106,7 @@ type Scope = Pick<
   | "accepted"
   | "tag"
   | "symbol"
+  | "cause"
   | "anchor"
   | "chain"
   | "ping"
@@ -118,7 +125,16 @@ export interface Symptom {
 /** Something that the review could not establish. */
 export interface Gap {
   readonly id: string;
-  readonly kind: "damaged-bundle" | "stale" | "empty-change" | "guide" | "check" | "unplaced" | "finding" | "reported";
+  readonly kind:
+    | "damaged-bundle"
+    | "stale"
+    | "empty-change"
+    | "guide"
+    | "check"
+    | "unplaced"
+    | "finding"
+    | "earlier"
+    | "reported";
   /** It withholds approval and the score. */
   readonly decisive: boolean;
   readonly claim: string;

@@ -12,6 +12,7 @@ import type { Bundle, Damaged } from "../bundle/read.ts";
 import { type MappedFile, mapFiles } from "../change-map/change-map.ts";
 import { type Guidance, type GuidanceOptions, readGuidance } from "../guidance/guidance.ts";
 import { type Feedback, type HostedPullRequest, NO_FEEDBACK, type PullRequest } from "../pull-request.ts";
+import type { EarlierReview } from "../verify/earlier.ts";
 import type { ReviewRecord } from "./record.ts";
 
 export interface SubjectOptions extends AnalysisOptions, GuidanceOptions {
@@ -30,6 +31,8 @@ export interface Subject {
   readonly pull: PullRequest | undefined;
   readonly feedback: Feedback;
   readonly manifest?: Manifest;
+  /** What a bundle holds of the last review. */
+  readonly earlier?: EarlierReview;
   /** One sentence for each thing that is no longer as it was reviewed. */
   readonly staleness: readonly string[];
 }
@@ -73,7 +76,7 @@ export async function subjectOfChange(store: Store, repository: Repository, opti
 export async function subjectOfBundle(
   store: Store,
   repository: Repository,
-  { manifest, diffPath, files, changeMap, pull, feedback }: Bundle,
+  { manifest, diffPath, files, changeMap, pull, feedback, earlier }: Bundle,
   options: SubjectOptions,
 ): Promise<Subject | Damaged> {
   const { head, mergeBase, baseTip: base } = manifest.target;
@@ -111,6 +114,7 @@ export async function subjectOfBundle(
     pull: options.pull ?? pull,
     feedback: options.feedback ?? feedback,
     manifest,
+    earlier,
     staleness: [...new Set(moved)],
   };
 }
