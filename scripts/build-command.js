@@ -1,29 +1,45 @@
 // Bundles the command and its threads into `bin`. Node takes longer to load their 250 modules one by one than a warm
 // query takes. The library is what `tsc` writes to `dist`.
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { isAbsolute, resolve } from "node:path";
 import glob from "fast-glob";
 import { build } from "rolldown";
+import { stableSpreads } from "./stable-spreads.js";
 
-/** Every run needs it, and it is many small ES modules, which early releases of Node 20 cannot `require`. */
-const BUNDLED = /^@exodus\/bytes\b/;
+/** Every run needs them. The first is many small ES modules, which early releases of Node 20 cannot `require`. */
+const BUNDLED = /^(?:@exodus\/bytes|commander|lru-cache)\b/;
+const ENTRIES = {
+  diffreach: "src/cli/main.ts",
+  "index-worker": "src/store/worker.ts",
+  "batch-worker": "src/batch/worker.ts",
+};
 
-await build({
-  input: { diffreach: "src/cli/main.ts", "index-worker": "src/store/worker.ts", "batch-worker": "src/batch/worker.ts" },
+const { output } = await build({
+  input: ENTRIES,
   platform: "node",
+  plugins: [stableSpreads],
   external: (id, importer) => importer !== undefined && !id.startsWith(".") && !isAbsolute(id) && !BUNDLED.test(id),
   output: {
     dir: "bin",
     // It starts sooner than an ES module.
     format: "cjs",
-    entryFileNames: "[name].cjs",
+    dynamicImportInCjs: false,
+    // V8 checks bytecode only against the length of its source, so each name has a hash.
+    entryFileNames: "[name]-[hash].cjs",
     chunkFileNames: "[name]-[hash].cjs",
     cleanDir: true,
     comments: false,
   },
 });
-chmodSync("bin/diffreach.cjs", 0o755);
+await build({ input: "src/launch/launch.ts", platform: "node", output: { file: "bin/launch.cjs", format: "cjs" } });
+for (const { name, fileName } of output.filter(({ isEntry }) => isEntry)) {
+  const start = name === "diffreach" ? "command" : "thread";
+  const text = `#!/usr/bin/env node\nmodule.exports = require("./launch.cjs").${start}("${fileName}");\n`;
+  writeFileSync(`bin/${name}.cjs`, text, { mode: 0o755 });
+}
+createRequire(resolve("bin/launch.cjs"))("./launch.cjs").precompile(output.map(({ fileName }) => fileName));
 
 // Git reads objects only from within a repository. These have nothing in them, so nothing can alter what it reads.
 for (const format of ["sha1", "sha256"]) {

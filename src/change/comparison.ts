@@ -6,6 +6,7 @@ import type { Span } from "../languages/facts.ts";
 import type { Outline } from "../languages/outline.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { asBlob, type Blob } from "../store/blobs.ts";
+import { throughIndex } from "../store/contents.ts";
 import { Outlines } from "../store/outlines.ts";
 import type { Store } from "../store/store.ts";
 import { LineDiff } from "./line-diff.ts";
@@ -39,8 +40,10 @@ export class Comparison {
 
   static async open(store: Store, change: Change, options: GraphOptions): Promise<Comparison> {
     const pathsAt = (side: "base" | "head"): string[] => change.files.flatMap((file) => file[side]?.path ?? []);
-    const blobsAt = (side: "base" | "head"): Blob[] =>
-      change.files.flatMap((file) => (file[side] && asBlob(file[side], change[side])) ?? []);
+    const blobsAt = (side: "base" | "head"): Blob[] => {
+      const origin = throughIndex(store.index, change[side]);
+      return change.files.flatMap((file) => (file[side] && asBlob(file[side], origin)) ?? []);
+    };
     const outlines = await Outlines.begin(store, [...blobsAt("base"), ...blobsAt("head")]);
     // In a series of changes, each head is the next base.
     const keyOf = ({ id, entries }: Tree): string =>

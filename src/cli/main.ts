@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The `diffreach` command.
 import { watchOutput } from "./output.ts";
 import { run } from "./program.ts";

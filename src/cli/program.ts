@@ -4,7 +4,6 @@ import { Command, CommanderError } from "commander";
 import { printable } from "../formats/terminal.ts";
 import { causeOf, DiffreachError } from "../support/errors.ts";
 import { packageFile } from "../support/package-files.ts";
-import { tuneEngine } from "./engine.ts";
 
 /** In the order of the help page. Only the one that runs is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
@@ -36,7 +35,6 @@ Exit status: 0 answered, 1 a requested gate failed, 2 could not answer.`;
 export async function run(args: readonly string[]): Promise<void> {
   try {
     const program = await createProgram(args[0] ?? "");
-    tuneEngine();
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;

@@ -74,7 +74,7 @@ export function impliedBy(premises: readonly Formula[]): (conclusion: Formula) =
     for (const { subject } of comparisonsIn(premise)) append(bySubject, subject, position);
   }
   const sharingSubjects = (formulas: readonly Formula[]): Formula[] => {
-    const subjects = new Set(formulas.flatMap(comparisonsIn).map(({ subject }) => subject));
+    const subjects = new Set(comparisonsIn({ all: formulas }).map(({ subject }) => subject));
     const positions = new Set([...subjects].flatMap((subject) => bySubject.get(subject) ?? []));
     return [...positions].sort((a, b) => a - b).map((position) => premises[position] as Formula);
   };
@@ -114,13 +114,19 @@ function evaluate(formula: Formula, values: ReadonlyMap<string, number>): boolea
     return outcome === undefined ? undefined : !outcome;
   }
   const decisive = "any" in formula;
-  const outcomes = partsOf(formula).map((part) => evaluate(part, values));
-  if (outcomes.includes(decisive)) return decisive;
-  return outcomes.includes(undefined) ? undefined : !decisive;
+  let isOpen = false;
+  for (const part of partsOf(formula)) {
+    const outcome = evaluate(part, values);
+    if (outcome === decisive) return decisive;
+    isOpen ||= outcome === undefined;
+  }
+  return isOpen ? undefined : !decisive;
 }
 
-function comparisonsIn(formula: Formula): Comparison[] {
-  return "subject" in formula ? [formula] : partsOf(formula).flatMap(comparisonsIn);
+function comparisonsIn(formula: Formula, found: Comparison[] = []): Comparison[] {
+  if ("subject" in formula) found.push(formula);
+  else for (const part of partsOf(formula)) comparisonsIn(part, found);
+  return found;
 }
 
 function partsOf(formula: Exclude<Formula, Comparison>): readonly Formula[] {

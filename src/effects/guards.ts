@@ -39,11 +39,15 @@ export const UNKNOWN_WEAKENING: Weakening = { wasAround: false, isRewritten: fal
 
 /** A guard in the words of its frame. */
 interface Check {
+  readonly frame: Frame;
   readonly guard: Guard;
   readonly key: string;
   /** A run gets through if one of these holds. */
   readonly anyOf: readonly Formula[];
+  /** For each of those: its tokens, its key without a negation, and the key of a branch that rules it out. */
   readonly conditions: readonly Expression[];
+  readonly signlessKeys: readonly string[];
+  readonly contraryKeys: readonly string[];
 }
 
 interface Loss {
@@ -67,6 +71,9 @@ export class Guards {
   readonly #base: Source;
   readonly #controlled = new Map<FileSide, readonly (Span & { readonly guard: Guard })[]>();
   readonly #checks = new WeakMap<Frame, Map<Guard, Check>>();
+  readonly #checksByLine = new WeakMap<Frame, Map<number, readonly Check[]>>();
+  readonly #losses = new WeakMap<readonly Check[], Map<readonly Check[], Loss | undefined>>();
+  readonly #weakenings = new WeakMap<Loss, Weakening>();
   readonly #helpers = new WeakMap<Frame, readonly Frame[]>();
   readonly #isTooLong = new WeakMap<Frame, boolean>();
 
@@ -77,14 +84,30 @@ export class Guards {
   }
 
   weakening(before: Site, after: Site): Weakening | undefined {
-    if ([before, after].some(({ frame }) => this.#hasTooMany(frame))) {
+    const loss = this.#lossBetween(before, after);
+    if (loss === "unknown") return UNKNOWN_WEAKENING;
+    return loss && remembered(this.#weakenings, loss, () => this.#describe(loss));
+  }
+
+  /** Whether there is a `weakening`, for much less work. */
+  weakens(before: Site, after: Site): boolean {
+    return this.#lossBetween(before, after) !== undefined;
+  }
+
+  #lossBetween(before: Site, after: Site): Loss | "unknown" | undefined {
+    if (this.#hasTooMany(before.frame) || this.#hasTooMany(after.frame)) {
       const [then, now] = [before, after].map(
         ({ frame, line }) => covering(this.#fileOf(frame)?.outline.statements ?? [], line).at(-1)?.context,
       );
-      return then === now ? undefined : UNKNOWN_WEAKENING;
+      return then === now ? undefined : "unknown";
     }
-    // Equal tokens need not be the same check: `if (rc) return rc;` follows each call anew. So they are counted.
     const [former, present] = [this.#checksAt(before), this.#checksAt(after)];
+    const known = remembered(this.#losses, former, () => new Map<readonly Check[], Loss | undefined>());
+    return remembered(known, present, () => this.#compare(before, former, after, present));
+  }
+
+  #compare(before: Site, former: readonly Check[], after: Site, present: readonly Check[]): Loss | undefined {
+    // Equal tokens need not be the same check: `if (rc) return rc;` follows each call anew. So they are counted.
     const unmatched = groupBy(present, ({ key }) => key);
     const missing = former.filter(({ key }) => !unmatched.get(key)?.pop());
     if (missing.length === 0) return undefined;
@@ -92,14 +115,14 @@ export class Guards {
     // Only what was gained makes up for a loss. What an outer condition saw may have changed since.
     const handlers = present.filter(isHandler);
     const gained = [...unmatched.values(), handlers, this.#checksInHelpers(after)].flat();
-    const isImplied = impliedBy(gained.map((check) => formulaAmong(check, present)));
-    const lost = missing.filter((check) => !isImplied(formulaAmong(check, former)));
-    return lost.length > 0 ? this.#describe({ before, former, present, missing, gained, lost }) : undefined;
+    const [isImplied, asItWas] = [impliedBy(gained.map(formulasAmong(present))), formulasAmong(former)];
+    const lost = missing.filter((check) => !isImplied(asItWas(check)));
+    return lost.length > 0 ? { before, former, present, missing, gained, lost } : undefined;
   }
 
   #describe({ before, former, present, missing, gained, lost }: Loss): Weakening {
-    const wasImplied = impliedBy(missing.map((check) => formulaAmong(check, former)));
-    const replacements = gained.filter((check) => !isHandler(check) && !wasImplied(formulaAmong(check, present)));
+    const [wasImplied, asItIs] = [impliedBy(missing.map(formulasAmong(former))), formulasAmong(present)];
+    const replacements = gained.filter((check) => !isHandler(check) && !wasImplied(asItIs(check)));
     const innermostOf = ({ anyOf }: Check): string => JSON.stringify(anyOf.at(-1));
     const remaining = new Set(replacements.filter(isNestedStop).map(innermostOf));
     const nested = lost.filter(isNestedStop);
@@ -111,12 +134,12 @@ export class Guards {
       ofBlocks.has(check) || (check.guard.kind === "assertion" && isReplaced(check));
     const { lexicon } = conventionsOf(before.frame.symbol.path);
     const branches = present.filter(({ guard }) => guard.kind === "branch");
-    const stillChecked = new Set([...branches, ...gained].flatMap(({ anyOf }) => anyOf.map(signlessKeyOf)));
+    const stillChecked = new Set([...branches, ...gained].flatMap(({ signlessKeys }) => signlessKeys));
     const conditions = lost
       .filter((check) => !isHandler(check))
       .flatMap((check) => {
         const own = check.conditions.slice(0, ofBlocks.has(check) ? -1 : undefined);
-        return own.filter((_, i) => !stillChecked.has(signlessKeyOf(check.anyOf[i] as Formula)));
+        return own.filter((_, i) => !stillChecked.has(check.signlessKeys[i] as string));
       });
     return {
       wasAround: lost.some((check) => check.guard.kind === "branch" || isHandler(check)),
@@ -139,18 +162,31 @@ export class Guards {
     return work?.some((token, i) => token === status && work[i + 1] === "=") ?? false;
   }
 
-  #checksAt({ frame, line, callee }: Site): Check[] {
-    const file = this.#fileOf(frame);
-    const controlled = file ? remembered(this.#controlled, file, () => controlledSpansOf(file)) : [];
-    // Guards are known by line, but the `f(x)` of `if (f(x) && y)` does not guard itself, nor does an assertion.
-    const isItself = ({ guard, conditions }: Check): boolean =>
-      covers(guard, line) &&
-      (guard.kind === "assertion" ||
-        (callee !== undefined && conditions.some((tokens) => tokens.includes(this.#ancestry.formerName(callee)))));
-    const own = covering(controlled, line).map(({ guard }) => this.#checkOf(frame, guard));
-    const { entry } = frame;
-    const outer = entry && { frame: entry.from, line: entry.edge.line, callee: frame.symbol.name };
-    return [...own.filter((check) => !isItself(check)), ...(outer ? this.#checksAt(outer) : [])];
+  /** Guards are known by line, but the `f(x)` of `if (f(x) && y)` does not guard itself. */
+  #checksAt({ frame, line, callee }: Site): readonly Check[] {
+    const all = this.#checksOfLine(frame, line);
+    if (callee === undefined) return all;
+    const isItself = (check: Check): boolean =>
+      covers(check.guard, line) &&
+      check.frame === frame &&
+      check.conditions.some((tokens) => tokens.includes(this.#ancestry.formerName(callee)));
+    return all.some(isItself) ? all.filter((check) => !isItself(check)) : all;
+  }
+
+  /** Nor does an assertion. Each line has a list of its own, under which what follows from it is remembered. */
+  #checksOfLine(frame: Frame, line: number): readonly Check[] {
+    const known = remembered(this.#checksByLine, frame, () => new Map<number, readonly Check[]>());
+    return remembered(known, line, () => {
+      const file = this.#fileOf(frame);
+      const controlled = file ? remembered(this.#controlled, file, () => controlledSpansOf(file)) : [];
+      const own = covering(controlled, line)
+        .filter(({ guard }) => guard.kind !== "assertion" || !covers(guard, line))
+        .map(({ guard }) => this.#checkOf(frame, guard));
+      const { entry, symbol } = frame;
+      return entry
+        ? [...own, ...this.#checksAt({ frame: entry.from, line: entry.edge.line, callee: symbol.name })]
+        : own;
+    });
   }
 
   /** A check that moved into a new helper is taken to stop the lines after the helper's call. */
@@ -180,7 +216,9 @@ export class Guards {
           const formula = formulaOf(condition, lexicon);
           return (guard.anyOf[i] ?? 0) < 0 ? negationOf(formula) : formula;
         });
-        return { guard, key: JSON.stringify(anyOf), anyOf, conditions };
+        const signlessKeys = anyOf.map((formula) => JSON.stringify("not" in formula ? formula.not : formula));
+        const contraryKeys = anyOf.map((formula) => JSON.stringify([negationOf(formula)]));
+        return { frame, guard, key: JSON.stringify(anyOf), anyOf, conditions, signlessKeys, contraryKeys };
       },
     );
   }
@@ -199,11 +237,12 @@ export class Guards {
 }
 
 /** An exit need not repeat the branches that the line is in too: in `if (a) { if (b) return; f(); }` it says `!b`. */
-function formulaAmong({ guard, anyOf }: Check, all: readonly Check[]): Formula {
-  if (guard.kind === "branch" || anyOf.length < 2) return { any: anyOf };
+function formulasAmong(all: readonly Check[]): (check: Check) => Formula {
   const taken = new Set(all.flatMap((other) => (other.guard.kind === "branch" ? other.key : [])));
-  const isRuledOut = (formula: Formula): boolean => taken.has(JSON.stringify([negationOf(formula)]));
-  return { any: anyOf.filter((formula, i) => i === anyOf.length - 1 || !isRuledOut(formula)) };
+  return ({ guard, anyOf, contraryKeys }) => {
+    if (guard.kind === "branch" || anyOf.length < 2) return { any: anyOf };
+    return { any: anyOf.filter((_, i) => i === anyOf.length - 1 || !taken.has(contraryKeys[i] as string)) };
+  };
 }
 
 function isNestedStop({ guard, anyOf }: Check): boolean {
@@ -212,10 +251,6 @@ function isNestedStop({ guard, anyOf }: Check): boolean {
 
 function isHandler({ guard }: Check): boolean {
   return guard.kind === "handler";
-}
-
-function signlessKeyOf(formula: Formula): string {
-  return JSON.stringify("not" in formula ? formula.not : formula);
 }
 
 function negationOf(formula: Formula): Formula {

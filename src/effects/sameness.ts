@@ -36,6 +36,7 @@ export class Sameness {
   readonly #guards: Guards;
   readonly #calls = new WeakMap<Frame, ReadonlyMap<CodeSymbol | undefined, readonly Call[]>>();
   readonly #matches = new WeakMap<readonly Call[], ReadonlyMap<number, Difference>>();
+  readonly #argumentKeys = new WeakMap<Frame, Map<Expression, string>>();
   readonly #names = new Map<FileSide, ReadonlySet<string>>();
   readonly #statements = new WeakMap<Frame, ReadonlyMap<string, readonly Site[]>>();
 
@@ -205,18 +206,19 @@ export class Sameness {
     // Most calls have a twin, and finding that spares comparing the guards of all the others.
     for (const [i, call] of after.entries()) {
       const isTwin = (former: Call): boolean =>
-        this.#altered(former, call).size === 0 && !this.#guards.weakening(former, call);
+        this.#altered(former, call).size === 0 && !this.#guards.weakens(former, call);
       const twin = candidatesFor(call, i).find(isTwin);
       if (twin) pair(twin, call, SAME);
     }
     const pairs = after.flatMap((call, i) =>
       candidatesFor(call, i).map((former) => {
-        const difference = { altered: this.#altered(former, call), weakening: this.#guards.weakening(former, call) };
-        return { former, call, difference, cost: difference.altered.size + (difference.weakening ? 1.5 : 0) };
+        const altered = this.#altered(former, call);
+        return { former, call, altered, cost: altered.size + (this.#guards.weakens(former, call) ? 1.5 : 0) };
       }),
     );
-    for (const { former, call, difference } of pairs.sort((a, b) => a.cost - b.cost)) {
-      if (!taken.has(former) && !matches.has(call.line)) pair(former, call, difference);
+    for (const { former, call, altered } of pairs.sort((a, b) => a.cost - b.cost)) {
+      if (taken.has(former) || matches.has(call.line)) continue;
+      pair(former, call, { altered, weakening: this.#guards.weakening(former, call) });
     }
     return matches;
   }
@@ -229,13 +231,15 @@ export class Sameness {
     const [callee] = this.#frames.of(after.edge.callee);
     const { receivers } = conventionsOf(after.edge.path).lexicon;
     const argumentOf = ({ frame }: Call, passed: Arguments, key: string): string => {
-      const value = this.#frames.keyOf(frame, passed.get(key) ?? []);
+      const argument = passed.get(key);
+      const keys = remembered(this.#argumentKeys, frame, () => new Map<Expression, string>());
+      const value = argument ? remembered(keys, argument, () => this.#frames.keyOf(frame, argument)) : "";
       return key === RECEIVER && receivers.includes(value) ? "" : value;
     };
     const alteredSince = (former: Arguments, passed: Arguments): string[] =>
       [...parameters, RECEIVER, ANY_PARAMETER].filter((key) => {
-        const formerKey = keyOf(callee?.meanings.get(key) ?? [key]);
-        return argumentOf(before, former, former.has(key) ? key : formerKey) !== argumentOf(after, passed, key);
+        const meaning = former.has(key) ? undefined : callee?.meanings.get(key);
+        return argumentOf(before, former, meaning ? keyOf(meaning) : key) !== argumentOf(after, passed, key);
       });
     const fewest = (passed: Arguments): string[] =>
       then.map((former) => alteredSince(former, passed)).sort((a, b) => a.length - b.length)[0] ?? [];

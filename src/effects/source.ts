@@ -30,6 +30,7 @@ export class Source {
   readonly #snapshot: Snapshot;
   readonly #tokens = new Map<string, readonly Token[]>();
   readonly #parameters = new Map<CodeSymbol, readonly Parameter[] | undefined>();
+  readonly #arguments = new Map<Edge, readonly Arguments[] | undefined>();
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -55,7 +56,11 @@ export class Source {
   }
 
   /** One entry for each call of the callee on the edge's lines; undefined if they are too long. */
-  argumentsOf(edge: Edge): Arguments[] | undefined {
+  argumentsOf(edge: Edge): readonly Arguments[] | undefined {
+    return remembered(this.#arguments, edge, () => this.#readArguments(edge));
+  }
+
+  #readArguments(edge: Edge): Arguments[] | undefined {
     const { path, line, callee, kind } = edge;
     if (kind === "import" || kind === "wiring" || (kind === "use" && !this.#signatureOf(callee))) return [new Map()];
     const tokens = this.expressionIn(path, { startLine: Math.min(edge.startLine, line), endLine: edge.endLine });
@@ -108,7 +113,8 @@ export class Source {
   }
 
   #rangeOf(path: string, { startLine, endLine }: Span): [start: number, end: number] {
-    const countBefore = (limit: number): number => countWhile(this.#tokensOf(path), ({ line }) => line < limit);
+    const tokens = this.#tokensOf(path);
+    const countBefore = (limit: number): number => countWhile(tokens, ({ line }) => line < limit);
     return [countBefore(startLine), countBefore(endLine + 1)];
   }
 

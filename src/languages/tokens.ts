@@ -1,6 +1,5 @@
 // A file's tokens, so that two pieces of code can be compared apart from layout and comments.
 import { createHash } from "node:crypto";
-import { remembered } from "../support/collections.ts";
 import type { Span } from "./facts.ts";
 import type { Extent } from "./syntax.ts";
 
@@ -19,7 +18,6 @@ export class Tokens {
     this.#text = text;
     this.#tokens = tokens;
     this.#counts = new Uint32Array(text.length + 1);
-    const hashes = new Map<string, bigint>();
     let [line, lineEnd, prefixHash] = [0, -1, 0n];
     const lineAt = (offset: number): number => {
       for (; lineEnd < offset; line++) lineEnd = endOfLine(text, lineEnd + 1);
@@ -28,9 +26,7 @@ export class Tokens {
     tokens.forEach(({ start, end }, i) => {
       this.#counts.fill(i + 1, start + 1, (tokens[i + 1]?.start ?? text.length) + 1);
       this.#spans.push({ startLine: lineAt(start), endLine: lineAt(end - 1) });
-      const token = text.slice(start, end);
-      const hash = remembered(hashes, token, () => hashOf(token.replaceAll("\r\n", "\n")));
-      prefixHash = BigInt.asUintN(128, prefixHash * BASE + hash);
+      prefixHash = BigInt.asUintN(128, prefixHash * BASE + hashOf(text.slice(start, end)));
       this.#prefixHashes.push(prefixHash);
     });
   }
@@ -99,6 +95,16 @@ function endOfLine(text: string, from: number): number {
 
 const BASE = 0x9e3779b97f4a7c15f39cc0605cedc835n;
 
+/** The two sides of a change have nearly the same words, and so have the files of a project. */
+const HASHES = new Map<string, bigint>();
+const MAX_KEPT_HASHES = 50_000;
+
 export function hashOf(text: string): bigint {
-  return BigInt(`0x${createHash("sha256").update(text).digest("hex").slice(0, 32)}`);
+  const known = HASHES.get(text);
+  if (known !== undefined) return known;
+  if (HASHES.size >= MAX_KEPT_HASHES) HASHES.clear();
+  const hash = BigInt(`0x${createHash("sha256").update(text.replaceAll("\r\n", "\n")).digest("hex").slice(0, 32)}`);
+  // A slice would keep the whole of its file alive.
+  HASHES.set(` ${text}`.slice(1), hash);
+  return hash;
 }

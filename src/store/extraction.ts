@@ -25,7 +25,12 @@ export interface Extraction extends StoredFacts {
 }
 
 export function extractBlob(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): NewBlob {
-  return { ...extract(content, language, dialect, grammars), words: decodeSource(content) ?? "" };
+  return { ...extract(content, language, dialect, grammars), words: markCapitals(decodeSource(content) ?? "") };
+}
+
+/** SQLite's word index ignores case, and would take every `buffer` for a `Buffer`. */
+export function markCapitals(text: string): string {
+  return text.replace(/\b(?=[A-Z])/g, "0");
 }
 
 export function outlineJsonOf(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): string {

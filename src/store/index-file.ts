@@ -1,6 +1,6 @@
 // The SQLite index. Every row is a function of its key, so none is ever stale.
 import { Connection, today } from "./connection.ts";
-import type { Extraction } from "./extraction.ts";
+import { type Extraction, markCapitals } from "./extraction.ts";
 import { GraphTables } from "./graphs/tables.ts";
 import { lostRows } from "./index-failure.ts";
 import { prepareSchema } from "./schema.ts";
@@ -13,8 +13,9 @@ export interface BlobRow {
 }
 
 export interface NewBlob extends Extraction {
-  /** Its text, by whose words it is found. */
+  /** Its text, by whose words it is found, as `markCapitals` spells it. */
   readonly words: string;
+  readonly content?: Uint8Array;
 }
 
 export interface IndexStatistics {
@@ -26,6 +27,8 @@ export interface IndexStatistics {
   /** One for each language of each commit that was resolved. */
   readonly graphs: number;
 }
+
+const CONTENT_BY_KEY = "FROM blobs JOIN contents ON blob = id WHERE key = ?";
 
 export class IndexFile {
   readonly connection: Connection;
@@ -62,18 +65,28 @@ export class IndexFile {
   store(entries: ReadonlyMap<string, NewBlob>): void {
     const { connection } = this;
     connection.transaction(() => {
-      for (const [key, { unread = null, symbols, detail, names, words }] of entries) {
+      for (const [key, { unread = null, symbols, detail, names, words, content }] of entries) {
         const id = connection.run("INSERT OR IGNORE INTO blobs VALUES (NULL, ?, ?, ?)", key, unread, today());
         if (id === undefined) continue;
         connection.run("INSERT INTO facts VALUES (?, ?, ?)", id, symbols, detail);
         connection.run("INSERT INTO symbols SELECT value, ? FROM json_each(?)", id, names);
-        if (words) connection.run("INSERT INTO mentions (rowid, words) VALUES (?, ?)", BigInt(id), markCapitals(words));
+        if (words) connection.run("INSERT INTO mentions (rowid, words) VALUES (?, ?)", BigInt(id), words);
+        if (content && !unread) connection.run("INSERT INTO contents VALUES (?, ?)", id, content);
       }
     });
   }
 
   facts(blob: number, part: keyof StoredFacts): string {
     return this.connection.column<string>(`SELECT ${part} FROM facts WHERE blob = ?`, blob)[0] ?? lostRows();
+  }
+
+  content(key: string): Buffer | undefined {
+    const [bytes] = this.connection.column<Uint8Array>(`SELECT content ${CONTENT_BY_KEY}`, key);
+    return bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  size(key: string): number | undefined {
+    return this.connection.column<number>(`SELECT length(content) ${CONTENT_BY_KEY}`, key)[0];
   }
 
   outlineJson(blob: number, version: number): string | undefined {
@@ -150,7 +163,14 @@ export class IndexFile {
     const { connection } = this;
     const oldest = "SELECT id FROM blobs WHERE id NOT IN (SELECT value FROM json_each(?)) ORDER BY used_on, id LIMIT ?";
     const ids = JSON.stringify(connection.column(oldest, JSON.stringify(this.graphs.blobsInUse()), count));
-    const columns = { facts: "blob", outlines: "blob", symbols: "blob", mentions: "rowid", blobs: "id" };
+    const columns = {
+      facts: "blob",
+      contents: "blob",
+      outlines: "blob",
+      symbols: "blob",
+      mentions: "rowid",
+      blobs: "id",
+    };
     for (const [table, column] of Object.entries(columns)) {
       connection.run(`DELETE FROM ${table} WHERE ${column} IN (SELECT value FROM json_each(?))`, ids);
     }
@@ -160,9 +180,4 @@ export class IndexFile {
   #count(table: string): number {
     return this.connection.number(`SELECT count(*) FROM ${table}`);
   }
-}
-
-/** SQLite's word index ignores case, and would take every `buffer` for a `Buffer`. */
-function markCapitals(text: string): string {
-  return text.replace(/\b(?=[A-Z])/g, "0");
 }

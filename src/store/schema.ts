@@ -3,7 +3,7 @@ import type { Connection } from "./connection.ts";
 import { IndexFailure } from "./index-failure.ts";
 import { isBusy } from "./sqlite.ts";
 
-const FORMAT = 2;
+const FORMAT = 3;
 /** "dfrc". It keeps us from writing into a database that is not ours. */
 const APPLICATION_ID = 0x64667263;
 
@@ -49,6 +49,9 @@ const GRAPH_TABLES = `
   CREATE TABLE callers (target INTEGER, shard INTEGER, PRIMARY KEY (target, shard)) WITHOUT ROWID;
   CREATE TABLE summaries (key TEXT, shard INTEGER, json TEXT NOT NULL, PRIMARY KEY (key, shard)) WITHOUT ROWID;`;
 
+/** A blob that has no row here is read from git. */
+const CONTENTS_TABLE = "CREATE TABLE contents (blob INTEGER PRIMARY KEY, content BLOB NOT NULL);";
+
 /** Format 1 also held the words of blobs that it had not parsed, and answers that only its own build could use. */
 const FROM_FORMAT_1 = `
   DROP TABLE answers;
@@ -57,8 +60,10 @@ const FROM_FORMAT_1 = `
   DELETE FROM outlines WHERE blob IN (SELECT id FROM blobs WHERE NOT parsed);
   DELETE FROM blobs WHERE NOT parsed;
   ALTER TABLE blobs DROP COLUMN parsed;
-  ${GRAPH_TABLES}
-  PRAGMA user_version = ${FORMAT};`;
+  ${GRAPH_TABLES}`;
+
+/** The first leads from format 1 to format 2. */
+const MIGRATIONS = [FROM_FORMAT_1, CONTENTS_TABLE];
 
 /** Another process may be doing the same, so each step looks again once it holds the lock. */
 export function prepareSchema(connection: Connection): void {
@@ -70,12 +75,14 @@ export function prepareSchema(connection: Connection): void {
     connection.script("PRAGMA page_size = 16384");
     useWriteAheadLog(connection);
     const marks = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT};`;
-    connection.transaction(() => isEmpty() && connection.script(BLOB_TABLES + GRAPH_TABLES + marks));
+    connection.transaction(() => isEmpty() && connection.script(BLOB_TABLES + GRAPH_TABLES + CONTENTS_TABLE + marks));
   }
   if (connection.number("PRAGMA application_id") !== APPLICATION_ID)
     throw new IndexFailure("it is not a diffreach index");
   if (format() > FORMAT) throw new IndexFailure("a newer diffreach wrote it");
-  if (format() === 1) connection.transaction(() => format() === 1 && connection.script(FROM_FORMAT_1));
+  const migrate = (): void =>
+    connection.script(`${MIGRATIONS.slice(format() - 1).join("")} PRAGMA user_version = ${FORMAT}`);
+  if (format() < FORMAT) connection.transaction(migrate);
 }
 
 /** Readers then never wait for a writer, and a killed writer leaves no half-written state. */

@@ -9,6 +9,7 @@ import type { SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
 import { compareText, remembered } from "../support/collections.ts";
 import { asBlob, type Blob, type Origin } from "./blobs.ts";
+import { throughIndex } from "./contents.ts";
 import { MAX_SCANNED_BYTES } from "./extraction.ts";
 import { GraphBuilder } from "./graphs/builder.ts";
 import { GraphDelta } from "./graphs/delta.ts";
@@ -21,9 +22,12 @@ export class Snapshot {
   readonly tree: Tree;
   readonly settings: ResolverSettings;
   readonly #store: Store;
+  readonly #origin: Origin;
   readonly #blobs = new Map<string, Blob>();
   readonly #sources = new Map<Language, IndexedSources>();
   readonly #graphs = new Map<Language, LanguageGraph>();
+  /** Weak, or in a series of changes each head would keep all the bases before it. */
+  readonly #deltas = new WeakMap<LanguageGraph, GraphDelta>();
   readonly #unread = new Map<string, SourceFile>();
   readonly #outlines = new Map<string, Outline>();
   readonly #contents = new Map<string, Uint8Array>();
@@ -31,7 +35,7 @@ export class Snapshot {
 
   static async open(store: Store, tree: Tree, settings: ResolverSettings = {}): Promise<Snapshot> {
     const snapshot = new Snapshot(store, tree, settings);
-    await snapshot.#admit([...tree.entries.values()], tree);
+    await snapshot.#admit([...tree.entries.values()], snapshot.#origin);
     return snapshot;
   }
 
@@ -39,6 +43,7 @@ export class Snapshot {
     this.settings = settings;
     this.#store = store;
     this.tree = tree;
+    this.#origin = throughIndex(store.index, tree);
   }
 
   /** Adds files that are not in the tree. Their language's `sources` must be asked for again afterwards. */
@@ -83,7 +88,8 @@ export class Snapshot {
   }
 
   deltaSince(base: Snapshot, language: Language): GraphDelta {
-    return new GraphDelta(this.#store.index.graphs, language, base.graphOf(language), this.graphOf(language));
+    const [before, after] = [base.graphOf(language), this.graphOf(language)];
+    return remembered(this.#deltas, before, () => new GraphDelta(this.#store.index.graphs, language, before, after));
   }
 
   /** The facts of a source file. For an unread one they are a sketch. */
@@ -126,10 +132,10 @@ export class Snapshot {
     for (const path of wanted) this.#contents.set(path, new Uint8Array());
     // Only a blob that the index has read is known to be small.
     const unsized = files.filter(({ path }) => !this.#blobs.has(path) || this.whyUnread(path));
-    const sizes = unsized.length > 0 ? this.tree.sizes(unsized) : [];
+    const sizes = this.#origin.sizes(unsized);
     const huge = new Set(unsized.filter((_, i) => (sizes[i] ?? 0) > MAX_SCANNED_BYTES));
     const readable = files.filter((entry) => !huge.has(entry));
-    const contents = readable.length > 0 ? this.tree.read(readable) : [];
+    const contents = this.#origin.read(readable);
     for (const [i, { path }] of readable.entries()) this.#contents.set(path, contents[i] ?? new Uint8Array());
   }
 

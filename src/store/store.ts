@@ -64,7 +64,10 @@ export class Store {
       jobOf: (batch) => ({ kind: "parse", blobs: contentsOf(batch) }),
       isMuch: [...sizes.values()].reduce((sum, size) => sum + size, 0) > POOL_THRESHOLD_BYTES,
       onDone: (batch, made) => {
-        const entries = batch.map(({ blob }, i): [string, NewBlob] => [blob.key, made[i] as NewBlob]);
+        const entries = batch.map(({ blob, content }, i): [string, NewBlob] => [
+          blob.key,
+          { ...(made[i] as NewBlob), content },
+        ]);
         if (unstored.push(entries) === BATCHES_PER_TRANSACTION) flush();
         done += batch.length;
         this.parsedCount += batch.length;

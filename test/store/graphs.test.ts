@@ -108,7 +108,7 @@ test("an index of format 1 opens with all its facts", async () => {
   const { where, targetsAt, sql, notices } = setUp(BOTH);
   await indexCommits(where);
   sql(`
-    DROP TABLE graphs; DROP TABLE shards; DROP TABLE callers; DROP TABLE summaries;
+    DROP TABLE graphs; DROP TABLE shards; DROP TABLE callers; DROP TABLE summaries; DROP TABLE contents;
     ALTER TABLE blobs ADD COLUMN parsed INTEGER NOT NULL DEFAULT 1;
     CREATE VIRTUAL TABLE skims USING fts5(words, content = '', contentless_delete = 1, detail = none);
     CREATE TABLE answers (sources TEXT, path TEXT, json TEXT NOT NULL, UNIQUE (sources, path));
@@ -116,5 +116,5 @@ test("an index of format 1 opens with all its facts", async () => {
     INSERT INTO mentions (rowid, words) VALUES (9, 'scanned');
     PRAGMA user_version = 1`);
   expect(await indexCommits(where)).toMatchObject({ commits: [{ parsed: 0, resolved: 2 }], index: { blobs: 2 } });
-  expect([await targetsAt("HEAD"), sql("SELECT * FROM pragma_user_version"), notices]).toEqual([[2], 2, []]);
+  expect([await targetsAt("HEAD"), sql("SELECT * FROM pragma_user_version"), notices]).toEqual([[2], 3, []]);
 });

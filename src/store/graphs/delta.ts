@@ -7,7 +7,7 @@ import { compareText, groupBy, lazy, remembered } from "../../support/collection
 import { hash32 } from "../../support/hash.ts";
 import { summariesLookup } from "../sources.ts";
 import type { LanguageGraph } from "./language-graph.ts";
-import { changedPaths, changedSummaries } from "./plan.ts";
+import { changedLookups, changedSummaries } from "./plan.ts";
 import { type StoredEdge, slotTarget } from "./shard.ts";
 import type { GraphTables } from "./tables.ts";
 
@@ -95,8 +95,7 @@ export class GraphDelta {
   }
 
   readonly #lookupsByHash = lazy(() => {
-    const [before, after] = [this.#base.sources, this.#head.sources];
-    const changed = this.#language.changedLookups(before, after, changedPaths(before, after));
+    const changed = changedLookups(this.#language, this.#base.sources, this.#head.sources);
     return groupBy(changed, ({ key }) => hash32(key));
   });
 

@@ -4,6 +4,8 @@
 // Round 2 does the symbols that waited for summaries, and redoes those that read a summary which round 1 changed.
 // All progress is in the index, so a run that was stopped goes on where it was.
 import type { Language } from "../../languages/language.ts";
+import type { ChangedLookup } from "../../languages/lookups.ts";
+import { remembered } from "../../support/collections.ts";
 import { hash32 } from "../../support/hash.ts";
 import { lostRows, parseStored } from "../index-failure.ts";
 import { type IndexedSources, type Listing, summariesLookup } from "../sources.ts";
@@ -46,15 +48,8 @@ export function* plan(
     return { position, previous: shards[position] || undefined, groups };
   };
 
-  const changed = origin ? changedPaths(origin.sources, sources) : [];
-  const lookups = origin && language.changedLookups(origin.sources, sources, changed);
-  const stale = lookups
-    ? readers(
-        tables,
-        inherited,
-        [...lookups].map(({ key }) => key),
-      )
-    : () => ALL_GROUPS;
+  const keys = origin && changedLookups(language, origin.sources, sources).map(({ key }) => key);
+  const stale = keys ? readers(tables, inherited, keys) : () => ALL_GROUPS;
   const done = new Set(tables.ownShards(id).map(([, position]) => position));
   const first = [...inherited.keys()]
     .filter((position) => !done.has(position))
@@ -70,8 +65,20 @@ export function* plan(
   return members();
 }
 
+/** A delta asks again what its plan did. */
+const CHANGED_LOOKUPS = new WeakMap<IndexedSources, WeakMap<IndexedSources, readonly ChangedLookup[]>>();
+
+export function changedLookups(
+  language: Language,
+  before: IndexedSources,
+  after: IndexedSources,
+): readonly ChangedLookup[] {
+  const since = remembered(CHANGED_LOOKUPS, before, () => new WeakMap());
+  return remembered(since, after, () => [...language.changedLookups(before, after, changedPaths(before, after))]);
+}
+
 /** Those that were added, changed or deleted. */
-export function changedPaths(before: IndexedSources, after: IndexedSources): string[] {
+function changedPaths(before: IndexedSources, after: IndexedSources): string[] {
   return [
     ...after.paths.filter((path, position) => before.blobAt(path) !== after.blobs[position]),
     ...before.paths.filter((path) => !after.has(path)),
