@@ -11,7 +11,7 @@ const SPECIAL_PORT_KINDS = [
 ];
 const LOCATION_KINDS = [
   ...["component", "constant", "instance", "interface", "port", "state machine", "system", "topology", "type"],
-  ...["component instance", "dictionary constant", "dictionary type"],
+  ...["component instance", "template", "dictionary constant", "dictionary type"],
 ];
 const PRIMITIVE_TYPES = ["bool", "F32", "F64", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64"];
 
@@ -30,6 +30,7 @@ function sequence(element, punctuation) {
 const queueing = ($) => [clause("priority", $._expression), optional(field("queue_full", $.queue_full))];
 const block = (member) => seq("{", sequence(member, ";"), "}");
 const list = (element) => seq("{", sequence(element, ","), "}");
+const inParentheses = (element) => seq("(", sequence(element, ","), ")");
 
 export default grammar({
   name: "fpp",
@@ -69,6 +70,7 @@ export default grammar({
       choice(
         $._data_definition,
         $.component_definition,
+        $.expansion,
         $.include,
         $.init_specifier,
         $.instance_definition,
@@ -78,10 +80,31 @@ export default grammar({
         $.module_definition,
         $.port_definition,
         $.system_definition,
+        $.template_definition,
         $.topology_definition,
       ),
 
-    module_definition: ($) => seq("module", name($), block($._module_member)),
+    module_definition: ($) =>
+      seq("module", field("name", choice($.identifier, alias("template", $.identifier))), block($._module_member)),
+
+    template_definition: ($) =>
+      seq("module", "template", name($), optional(inParentheses($.template_parameter)), block($._module_member)),
+
+    template_parameter: ($) =>
+      choice(
+        seq("constant", name($), ":", field("type", $._type)),
+        seq("instance", name($), ":", field("interface", $.qualified_name)),
+        seq("type", name($)),
+      ),
+
+    expansion: ($) => seq("expand", field("template", $.qualified_name), optional(inParentheses($.template_argument))),
+
+    template_argument: ($) =>
+      choice(
+        seq("constant", field("value", $._expression)),
+        seq("instance", field("value", $.qualified_name)),
+        seq("type", field("value", $._type)),
+      ),
 
     include: ($) => seq("include", field("file", $.string)),
 
@@ -92,7 +115,7 @@ export default grammar({
     port_definition: ($) =>
       seq("port", name($), optional($.parameters), optional(seq("->", field("returns", $._type)))),
 
-    parameters: ($) => seq("(", sequence($.formal_parameter, ","), ")"),
+    parameters: ($) => inParentheses($.formal_parameter),
 
     formal_parameter: ($) => seq(optional("ref"), name($), ":", field("type", $._type)),
 
@@ -341,7 +364,7 @@ export default grammar({
         list(choice($.channel_name, $.include)),
       ),
 
-    channel_name: ($) => seq($.identifier, repeat1(seq(".", $.identifier))),
+    channel_name: ($) => seq(optional("."), $.identifier, repeat1(seq(".", $.identifier))),
 
     // Expressions
 
@@ -355,6 +378,7 @@ export default grammar({
         $.number,
         $.parenthesized_expression,
         alias($.identifier, $.reference),
+        alias($.absolute_reference, $.reference),
         $.sizeof_expression,
         $.string,
         $.struct_expression,
@@ -367,6 +391,8 @@ export default grammar({
         prec.left(2, seq($._expression, choice("+", "-"), $._expression)),
         prec.left(3, seq($._expression, choice("*", "/"), $._expression)),
       ),
+
+    absolute_reference: ($) => seq(".", $.identifier),
 
     negation: ($) => prec(4, seq("-", $._expression)),
 
@@ -388,7 +414,8 @@ export default grammar({
 
     // Tokens
 
-    qualified_name: ($) => seq($.identifier, repeat(seq(".", $.identifier))),
+    // A leading dot makes a name absolute.
+    qualified_name: ($) => seq(optional("."), $.identifier, repeat(seq(".", $.identifier))),
 
     identifier: () => /\$?[A-Za-z_][A-Za-z0-9_]*/,
 

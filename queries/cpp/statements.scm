@@ -29,6 +29,8 @@
 ; The value of a local constant is part of its declaration.
 (declaration (type_qualifier) declarator: (init_declarator declarator: (identifier) @declarator value: (number_literal) @form))
 
+(init_declarator declarator: (identifier) @holder value: (lambda_expression) @closure)
+
 (enumerator name: (_) @member)
 (field_declaration declarator: (field_identifier) @member)
 (pointer_declarator declarator: (field_identifier) @member)

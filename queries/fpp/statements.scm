@@ -5,7 +5,7 @@
 (_ (string) @literal !code)
 
 [
-  (include) (import) (location) (port_definition) (array_definition) (constant_definition) (type_definition)
+  (include) (expansion) (template_parameter) (import) (location) (port_definition) (array_definition) (constant_definition) (type_definition)
   (enum_constant) (struct_member)
   (general_port) (special_port) (internal_port) (port_matching)
   (command) (event) (channel) (parameter) (container) (record) (machine_instance)

@@ -15,11 +15,12 @@ import { causedCuts, reachedCuts } from "./cuts.ts";
 import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
 import { LostGuards } from "./lost-guards.ts";
+import { RevivedLines } from "./revived.ts";
 import { exposedStarts } from "./starts/exposed.ts";
 import { newEdgeStarts, newEntryPointStarts } from "./starts/new-edges.ts";
 import { reboundStarts } from "./starts/rebound.ts";
 import { asSeeds, type Start } from "./starts/start.ts";
-import { unguardedStarts } from "./starts/unguarded.ts";
+import { revivedStarts, unguardedStarts } from "./starts/unguarded.ts";
 import { unparsedStarts } from "./starts/unparsed.ts";
 import { wiringStarts } from "./starts/wiring.ts";
 import { Cosmetics, touchedStatements } from "./statements.ts";
@@ -38,6 +39,7 @@ export class Analysis {
   readonly declarations: Declarations;
   readonly bindings: ChangedBindings;
   readonly lostGuards: LostGuards;
+  readonly revived: RevivedLines;
   /** The text of the head. */
   readonly code: CodeText;
   #reach: Reach<Start> | undefined;
@@ -50,6 +52,7 @@ export class Analysis {
     this.bindings = new ChangedBindings(comparison, this.code);
     this.declarations = new Declarations(comparison, this.code, this.bindings);
     this.lostGuards = new LostGuards(comparison);
+    this.revived = new RevivedLines(comparison, this.lostGuards);
   }
 
   /** Made on first use: findings on added lines need no graph. */
@@ -109,6 +112,7 @@ export class Analysis {
     return [
       ...wiringStarts(comparison, cosmetics),
       ...onAddedLines,
+      ...revivedStarts(comparison, this.revived),
       ...newEntryPointStarts(comparison),
       ...exposedStarts(comparison),
       ...reboundStarts(comparison, cosmetics),

@@ -10,6 +10,8 @@ export interface UsedName {
   readonly line: number;
   /** It is selected from an object or a scope, so it is no local and no import. */
   readonly isMember: boolean;
+  /** With the scopes that stand before it. Absent if more than plain names on its line do. */
+  readonly written?: string;
 }
 
 const MAX_LINES = 20;
@@ -30,14 +32,20 @@ export class CodeText {
 
   /** Analysers report a call on its first line, so the lines that complete its arguments count too. */
   namesUsedIn(path: string, { startLine, endLine }: Span): UsedName[] {
-    const { memberAccess } = conventionsOf(path);
+    const { memberAccess, separator } = conventionsOf(path);
     const lines = this.lines(path).slice(startLine - 1, startLine - 1 + MAX_LINES);
     const used: UsedName[] = [];
     let open = 0;
     for (const [i, code] of lines.entries()) {
       const line = startLine + i;
-      for (const [accesses, part] of code.split(memberAccess).entries()) {
-        for (const [at, name] of wordsOf(part).entries()) used.push({ name, line, isMember: accesses > 0 && at === 0 });
+      let end = 0;
+      for (const name of wordsOf(code)) {
+        const start = code.indexOf(name, end);
+        const gap = code.slice(end, start);
+        const isMember = memberAccess.test(gap);
+        const scope = end > 0 && gap === separator ? used.at(-1)?.written : undefined;
+        used.push({ name, line, isMember, written: isMember ? scope && scope + separator + name : name });
+        end = start + name.length;
       }
       open += code.split("(").length - code.split(")").length;
       if (line >= endLine && (open <= 0 || code.trimEnd().endsWith("{"))) break;

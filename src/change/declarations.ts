@@ -12,7 +12,9 @@ import { groupBy, lazy, remembered } from "../support/collections.ts";
 import type { ChangedBindings } from "./bindings.ts";
 import type { CodeText, UsedName } from "./code-text.ts";
 import type { ChangedFile, Comparison, FileSide } from "./comparison.ts";
+import { IndirectUses } from "./indirect-uses.ts";
 import { Orphans } from "./orphans.ts";
+import { changedLinesOf } from "./starts/wiring.ts";
 import { statementsAt } from "./statements.ts";
 
 export interface DeclarationChange {
@@ -32,6 +34,7 @@ export class Declarations {
   readonly #code: CodeText;
   readonly #bindings: ChangedBindings;
   readonly #orphans: Orphans;
+  readonly #indirect: IndirectUses;
   readonly #namedByFile = new Map<string, ReadonlyMap<CodeSymbol, ChangedDeclaration>>();
 
   constructor(comparison: Comparison, code: CodeText, bindings: ChangedBindings) {
@@ -39,6 +42,7 @@ export class Declarations {
     this.#code = code;
     this.#bindings = bindings;
     this.#orphans = new Orphans(comparison);
+    this.#indirect = new IndirectUses(comparison, code);
   }
 
   /** The changes to declarations that bear on these lines of `user`. */
@@ -47,13 +51,25 @@ export class Declarations {
     const anchor =
       this.#deleted(user, names) ??
       this.#bindings.redeclarationFor(user.path, span) ??
+      this.#indirect.missingCaseAt(user, span.startLine) ??
+      this.#indirect.lostIncludeAt(user.path, span.startLine) ??
       this.#orphans.at(user.path, span.startLine);
     return [...this.#changedByName(user, names), ...this.#changedByEdge(user, span), ...(anchor ? [{ anchor }] : [])];
   }
 
   readonly #changed = lazy(() => {
-    const { head, files } = this.#comparison;
-    const changed = withDerivedConstants(head, this.#code, files.flatMap(changedDeclarations));
+    const { base, head, files } = this.#comparison;
+    // Where a framework can compare values, it has the last word.
+    const compared = [...head.frameworks].flatMap(
+      ([name, framework]) =>
+        framework.constantsSince?.(base.frameworks.get(name), changedLinesOf(this.#comparison)) ?? [],
+    );
+    const settled = new Set(compared.map(({ symbol }) => symbol));
+    const isOpen = ({ symbol }: ChangedDeclaration): boolean => !settled.has(symbol);
+    const changed: ChangedDeclaration[] = [
+      ...withDerivedConstants(head, this.#code, files.flatMap(changedDeclarations).filter(isOpen)).filter(isOpen),
+      ...compared.flatMap(({ symbol, change }) => (change ? { symbol, ...change } : [])),
+    ];
     return groupBy(changed, ({ symbol }) => conventionsOf(symbol.path).usedAs?.(symbol) ?? symbol.name);
   });
 
@@ -103,8 +119,13 @@ export class Declarations {
 }
 
 /** A call such as `items.size()` that leads to no code of ours is of a library's method. */
-function denotes(graph: Graph, user: CodeSymbol, { name, line, isMember }: UsedName, symbol: CodeSymbol): boolean {
-  if (!graph.mayDenote(user, line, symbol)) return false;
+function denotes(
+  graph: Graph,
+  user: CodeSymbol,
+  { name, line, isMember, written }: UsedName,
+  symbol: CodeSymbol,
+): boolean {
+  if (!graph.mayDenote(user, line, symbol, written)) return false;
   const isMethodCall = isMember && symbol.kind === "function" && name !== user.name;
   if (!isMethodCall || graph.definitionsOf(symbol).every(({ declarationOnly }) => declarationOnly)) return true;
   return covering(graph.edgesFrom(user), line).some((edge) => edge.line === line && edge.callee.name === name);

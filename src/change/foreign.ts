@@ -4,7 +4,9 @@ import type { Limit } from "../contract/limits.ts";
 import { functionsNamed } from "../graph/hidden-edges.ts";
 import type { Place } from "../graph/steps.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import { calledWordsOf } from "../languages/text.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
+import { calledWordsOf, wordsOf } from "../languages/text.ts";
+import type { Snapshot } from "../store/snapshot.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Start } from "./starts/start.ts";
 
@@ -13,6 +15,12 @@ interface ForeignLanguage {
   readonly extensions: string;
   /** Those of our languages whose functions it calls directly, by name. */
   readonly calls?: readonly string[];
+  /** The names by which a line may call. Default: those before a parenthesis. */
+  readonly namesIn?: (line: string) => string[];
+  /** It can call methods and constructors, and not only free functions. */
+  readonly hasObjects?: true;
+  /** It starts Python programs by their path or module. */
+  readonly runsScripts?: true;
 }
 
 /** Files without an extension, told by their `#!` line. Our languages go by the path alone. */
@@ -20,16 +28,18 @@ const PYTHON_SCRIPT: ForeignLanguage = {
   name: "a Python script without an extension",
   extensions: "",
   calls: ["python"],
+  hasObjects: true,
 };
 const XML_MODEL: ForeignLanguage = { name: "an F Prime XML model", extensions: "" };
-const OTHER_SCRIPT: ForeignLanguage = { name: "a script", extensions: "" };
+const OTHER_SCRIPT: ForeignLanguage = { name: "a script", extensions: "", runsScripts: true };
 
 /** Any other file that is neither here nor in one of our languages is taken for prose or data. */
 const FOREIGN_LANGUAGES: readonly ForeignLanguage[] = [
-  { name: "Assembly", extensions: "s asm", calls: ["cpp"] },
+  { name: "Assembly", extensions: "s sx asm", calls: ["cpp"], namesIn: labelsIn },
+  { name: "QML", extensions: "qml", calls: ["cpp", "python"], namesIn: membersIn, hasObjects: true },
   { name: "a C dialect", extensions: "m mm cu cuh cl hip ino y yy l ll re i", calls: ["cpp"] },
   { name: "Cython", extensions: "pyx pxd pxi", calls: ["cpp", "python"] },
-  { name: "a notebook", extensions: "ipynb", calls: ["python"] },
+  { name: "a notebook", extensions: "ipynb", calls: ["python"], hasObjects: true },
   { name: "Ada", extensions: "adb ads", calls: ["cpp"] },
   { name: "C#", extensions: "cs", calls: ["cpp"] },
   { name: "Fortran", extensions: "f f77 f90 f95 f03 for", calls: ["cpp"] },
@@ -49,7 +59,7 @@ const FOREIGN_LANGUAGES: readonly ForeignLanguage[] = [
   { name: "PHP", extensions: "php" },
   { name: "R", extensions: "r" },
   { name: "Ruby", extensions: "rb" },
-  { name: "a shell language", extensions: "sh bash zsh ps1 bat cmd" },
+  { name: "a shell language", extensions: "sh bash zsh ps1 bat cmd", runsScripts: true },
 ];
 
 const BY_EXTENSION = new Map(
@@ -82,22 +92,72 @@ export function foreignLimits(comparison: Comparison): Limit[] {
   });
 }
 
-/** Foreign code that names a free function of ours on an added line may be calling it. */
+/** Foreign code that names a function of ours on an added line may be calling it. */
 export function foreignStarts(comparison: Comparison): Start[] {
   const { snapshot } = comparison.head;
   preloadScripts(comparison);
   return comparison.files.flatMap(({ head }) => {
-    const calls = head && foreignLanguageOf(comparison, head.path)?.calls;
-    if (!calls) return [];
-    const languages = LANGUAGES.filter(({ name }) => calls.includes(name));
+    const foreign = head && foreignLanguageOf(comparison, head.path);
+    if (!head || !(foreign?.calls || foreign?.runsScripts)) return [];
+    const named = (text: string) =>
+      foreign.runsScripts ? scriptsNamed(snapshot, text) : calleesOf(snapshot, foreign, text);
     return snapshot.lines(head.path).flatMap((text, i) => {
       const anchor = { path: head.path, line: i + 1 };
-      return (head.diff.isChanged(anchor.line) ? calledWordsOf(text) : [])
-        .flatMap((name) => languages.flatMap((language) => functionsNamed(snapshot, language, name)))
-        .filter(({ name, qualifiedName, visibility }) => name === qualifiedName && !visibility)
-        .map((symbol): Start => ({ symbol, reason: "unclear", anchor }));
+      const symbols = head.diff.isChanged(anchor.line) ? named(text) : [];
+      return symbols.map((symbol): Start => ({ symbol, reason: "unclear", anchor }));
     });
   });
+}
+
+function calleesOf(snapshot: Snapshot, foreign: ForeignLanguage, line: string): CodeSymbol[] {
+  const { calls = [], namesIn = calledWordsOf, hasObjects } = foreign;
+  return LANGUAGES.filter(({ name }) => calls.includes(name)).flatMap((language) =>
+    namesIn(line).flatMap((word) => {
+      const functions = functionsNamed(snapshot, language, word);
+      // What the compiler has mangled can be any function of that name.
+      if (!hasObjects) return functions.filter((each) => line.includes("_Z") || isPublicAndFree(each));
+      const files = snapshot.sources(language).declaring(word);
+      const constructors = files.flatMap(({ symbols }) =>
+        symbols.filter((each) => each.kind === "function" && language.conventions.usedAs?.(each) === word),
+      );
+      return [...functions, ...constructors].filter(({ path }) => snapshot.tree.entries.has(path));
+    }),
+  );
+}
+
+function isPublicAndFree({ name, qualifiedName, visibility }: CodeSymbol): boolean {
+  return name === qualifiedName && !visibility;
+}
+
+/** Any word of assembly may be a function: as it stands, with an underscore before it, or mangled as `_ZN3hal4initEv`. */
+function labelsIn(line: string): string[] {
+  return wordsOf(line.replace(/\/\*.*?(?:\*\/|$)|\/\/.*/g, " ")).flatMap((word) => {
+    if (!/^_+Z/.test(word)) return word.startsWith("_") ? [word, word.slice(1)] : word;
+    const parts = [...word.matchAll(/\d+/g)];
+    return parts.map(({ 0: length, index }) => word.slice(index + length.length).slice(0, Number(length)));
+  });
+}
+
+/** `backend.save()` calls `save`. The property in `backend.level = 1` is read by `level` and written by `setLevel`. */
+function membersIn(line: string): string[] {
+  const members = Array.from(line.matchAll(/\b[a-z]\w*\.(\w)(\w*)(\s*=(?!=))?/g), ([, first = "", rest, isAssigned]) =>
+    isAssigned ? `set${first.toUpperCase()}${rest}` : first + rest,
+  );
+  return [...new Set([...calledWordsOf(line), ...members])];
+}
+
+/** What runs in `python tools/sync.py` or `python -m tools.sync`. */
+function scriptsNamed(snapshot: Snapshot, line: string): CodeSymbol[] {
+  const words = line.replace(/(?:^|\s)#.*/, "").matchAll(/\s-m\s+([\w.]+)|(?<![\w/-])([\w/-]+\.py)\b/g);
+  const endings = [...words].flatMap(([, module, path = ""]) =>
+    module ? [".py", "/__main__.py"].map((suffix) => `/${module.replaceAll(".", "/")}${suffix}`) : `/${path}`,
+  );
+  if (endings.length === 0) return [];
+  // `$ROOT/tools/sync.py` has more folders than the tree, and `./sync.py` may have fewer.
+  const isNamed = (path: string) =>
+    endings.some((ending) => `/${path}`.endsWith(ending) || ending.endsWith(`/${path}`));
+  const symbols = snapshot.sourcePaths.filter(isNamed).flatMap((path) => snapshot.file(path)?.symbols ?? []);
+  return symbols.filter(({ kind, entryPoint }) => kind === "file" || entryPoint === "main");
 }
 
 /** For a path in a foreign language: a change to code in that language, which might reach it. */

@@ -1,5 +1,6 @@
 // The three rules: the heart of diffreach.
 import type { Analysis } from "../change/analysis.ts";
+import { newUsesOfClosures } from "../change/closures.ts";
 import type { ReachedCut } from "../change/cuts.ts";
 import type { DeclarationChange } from "../change/declarations.ts";
 import { foreignChangeNear } from "../change/foreign.ts";
@@ -64,7 +65,7 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
   const witness = analysis.reach.find(question.targets, { withCosmetic, lines });
   const path = witness && evidenceOf(witness);
   if (path?.doubt === Doubt.none) return path;
-  for (const test of [traced, notInBaseline, guardChanged]) {
+  for (const test of [closureCalled, traced, notInBaseline, guardChanged]) {
     const evidence = test(analysis, question);
     if (counts(evidence)) return evidence;
   }
@@ -76,7 +77,12 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
 
 /** All that rule 2 holds against the finding's own lines. */
 export function evidenceBesidePaths(analysis: Analysis, question: Question): Evidence[] {
-  const tests = [traced, notInBaseline, reboundOnTheLine, ...(question.scope === "local" ? [] : [guardChanged])];
+  const tests = [
+    traced,
+    notInBaseline,
+    reboundOnTheLine,
+    ...(question.scope === "local" ? [] : [closureCalled, guardChanged]),
+  ];
   return [
     ...tests.flatMap((test) => test(analysis, question) ?? []),
     ...changedDeclarations(analysis, question),
@@ -125,12 +131,20 @@ function traced(analysis: Analysis, { finding }: Question): Evidence | undefined
   return added.find(({ isCosmetic }) => !isCosmetic) ?? added[0];
 }
 
+function closureCalled({ comparison, code, cosmetics }: Analysis, { finding, span }: Question): Evidence | undefined {
+  const uses = (span ? newUsesOfClosures(comparison, code, finding.path, span) : []).map((anchor): Evidence => {
+    const isCosmetic = cosmetics.isCosmetic(anchor.path, { startLine: anchor.line, endLine: anchor.line });
+    return { rule: 2, reason: "new-call", doubt: Doubt.none, anchor, isCosmetic };
+  });
+  return uses.find(({ isCosmetic }) => !isCosmetic) ?? uses[0];
+}
+
 function notInBaseline(_: Analysis, { isMissingFromBaseline }: Question): Evidence | undefined {
   return isMissingFromBaseline ? { rule: 2, reason: "not-in-baseline", doubt: Doubt.none } : undefined;
 }
 
-function guardChanged({ lostGuards }: Analysis, { finding, span }: Question): Evidence | undefined {
-  const anchor = span && lostGuards.at(finding.path, span.startLine);
+function guardChanged({ lostGuards, revived }: Analysis, { finding, span }: Question): Evidence | undefined {
+  const anchor = span && (lostGuards.at(finding.path, span.startLine) ?? revived.at(finding.path, span.startLine));
   return anchor && { rule: 2, reason: "guard-changed", doubt: Doubt.seed, anchor };
 }
 

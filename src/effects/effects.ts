@@ -58,6 +58,7 @@ export class Effects {
 
   /** For an untouched line whose guard was changed or deleted. */
   ofLostGuard(symbol: CodeSymbol, line: number): Effect {
+    if (this.#knowledge.analysis.revived.at(symbol.path, line)) return "written";
     if (!this.#knowledge.product.has(symbol)) return "tested";
     return this.#ofWeakening(symbol.path, spanOf(line), this.#knowledge.sameness.weakeningAt(symbol, line));
   }

@@ -18,6 +18,11 @@ export interface FrameworkHost {
   /** The paths of submodules whose content has not been fetched. */
   readonly absentSubmodules: readonly string[];
   sources<Detail>(language: Language<Detail>): Sources<Detail>;
+  /** Whether a file is the repository's, and no stub. */
+  isWritten(path: string): boolean;
+  lines(path: string): readonly string[];
+  /** Fetches the text of these files in one batch, ahead of `lines`. */
+  preload(paths: Iterable<string>): void;
   /** Makes something from one language's files alone, unless a recent snapshot had the same files. */
   derive<Value extends object>(language: Language, make: () => Value): Value;
   /**
@@ -50,17 +55,26 @@ export interface Overlay extends Names {
   deployments(): readonly string[];
 }
 
+/** Edges between languages, which come on top of all others. */
+export interface Bridge {
+  edgesFrom(caller: CodeSymbol): readonly Edge[];
+  edgesTo(callee: CodeSymbol): readonly Edge[];
+}
+
 type Names = Pick<Resolver, "nameOf" | "definitionsOf" | "mayDenote">;
 
 export interface FrameworkGraph {
-  /** Absent if the framework adds no edges. */
+  /** Both are absent if the framework adds no edges. */
   readonly overlay?: Overlay;
+  readonly bridge?: Bridge;
   /** Symbols of its own making that have edges and belong to this file, such as the ports of instances. */
   symbolsIn(path: string): readonly CodeSymbol[];
   /** Symbols of its own making that are started from outside, such as ground commands. */
   entryPoints(): readonly CodeSymbol[];
   /** What this snapshot wires or registers that the base did not, beyond the edges that stand on added lines. */
   startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[];
+  /** The constants whose values it can compare with those of the base. */
+  constantsSince?(base: FrameworkGraph | undefined, lines: ChangedLines): readonly ComparedConstant[];
   /** What it could not see, as far as that bears on these symbols. */
   limitsOn(visited: ReadonlySet<CodeSymbol>): readonly Limit[];
 }
@@ -76,6 +90,12 @@ export interface ChangedLines {
   redonePaths(language: Language): readonly string[];
   /** What a symbol at head was at the base. Undefined for a new one. */
   formerSelf(symbol: CodeSymbol): CodeSymbol | undefined;
+}
+
+export interface ComparedConstant {
+  readonly symbol: CodeSymbol;
+  /** Absent if the value is the same. `source` is the definition that was edited. */
+  readonly change?: { readonly anchor: FrameworkStart["anchor"]; readonly source?: CodeSymbol };
 }
 
 export interface FrameworkStart {

@@ -86,9 +86,11 @@ export class CodeGraph implements CodeView {
     return this.#graphOf(base)?.childrenOf(base) ?? [];
   }
 
-  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol, written?: string): boolean {
     const graph = this.#graphOf(user);
-    return graph !== undefined && graph === this.#graphOf(target) && graph.resolver().mayDenote(user, line, target);
+    return (
+      graph !== undefined && graph === this.#graphOf(target) && graph.resolver().mayDenote(user, line, target, written)
+    );
   }
 
   entryPoints(): EntryPoint[] {

@@ -1,5 +1,5 @@
 // One snapshot's call graph: every language and every framework behind one face.
-import type { FrameworkGraph, Overlay } from "../frameworks/framework.ts";
+import type { Bridge, FrameworkGraph, Overlay } from "../frameworks/framework.ts";
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
 import type { ResolverSettings } from "../languages/language.ts";
@@ -33,7 +33,8 @@ export class Graph {
   readonly code: CodeGraph;
   readonly builds: Builds;
   readonly #overlay: Overlay | undefined;
-  readonly #hidden: HiddenEdges;
+  /** What adds edges to those that were resolved. */
+  readonly #bridges: readonly Bridge[];
   /** The one cache of edges, by context and caller. Slots stay folded in it. */
   readonly #outgoing = new Map<string, Map<CodeSymbol, readonly (Edge | SlotEdge)[]>>();
   readonly #incoming = new Map<CodeSymbol, Incoming>();
@@ -52,6 +53,9 @@ export class Graph {
         deployments: options.deployments,
         absentSubmodules: absent.map(({ path }) => path),
         sources: (language) => snapshot.sources(language),
+        isWritten: (path) => tree.entries.has(path),
+        lines: (path) => snapshot.lines(path),
+        preload: (paths) => snapshot.preload(paths),
         resolver: (language) => snapshot.graphOf(language).resolver(),
         derive: (language, make) => snapshot.derivedFrom(language, framework.name, make),
         generate: (path, text) => generated.set(path, text),
@@ -77,7 +81,7 @@ export class Graph {
     this.code = code;
     [this.#overlay] = [...frameworks.values()].flatMap(({ overlay }) => overlay ?? []);
     this.builds = new Builds(snapshot, code, this.#overlay);
-    this.#hidden = new HiddenEdges(snapshot);
+    this.#bridges = [new HiddenEdges(snapshot), ...[...frameworks.values()].flatMap(({ bridge }) => bridge ?? [])];
   }
 
   /** The source files of the tree, in path order. */
@@ -120,8 +124,8 @@ export class Graph {
       const resolved = this.#overlay?.covers(symbol)
         ? this.#overlay.edgesFrom(symbol, { context, frameworkContext })
         : this.code.outgoing(symbol, context);
-      const hidden = this.#hidden.edgesFrom(symbol);
-      return hidden.length > 0 ? [...resolved, ...hidden] : resolved;
+      const added = this.#bridges.flatMap((bridge) => bridge.edgesFrom(symbol));
+      return added.length > 0 ? [...resolved, ...added] : resolved;
     });
   }
 
@@ -134,7 +138,7 @@ export class Graph {
         ? [...new Set(overlay.possibleCallers(symbol))].flatMap((caller) => this.edgesFrom(caller).filter(isToIt))
         : this.code.edgesNaming(symbol);
       return {
-        edges: [...new Set([...resolved, ...this.#hidden.edgesTo(symbol)])].sort(byCaller),
+        edges: [...new Set([...resolved, ...this.#bridges.flatMap((bridge) => bridge.edgesTo(symbol))])].sort(byCaller),
         slots: overlay ? [] : this.code.edgesToSlotsOf(symbol),
       };
     });
@@ -164,8 +168,8 @@ export class Graph {
     return this.code.basesOf(derived);
   }
 
-  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
-    return (this.#overlay?.covers(user) ? this.#overlay : this.code).mayDenote(user, line, target);
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol, written?: string): boolean {
+    return (this.#overlay?.covers(user) ? this.#overlay : this.code).mayDenote(user, line, target, written);
   }
 
   cutsIn(symbol: CodeSymbol): readonly BudgetCut[] {

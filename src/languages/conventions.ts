@@ -1,4 +1,5 @@
 // What a language's names and text mean, for the layers that know no language.
+import type { Span } from "./facts.ts";
 import { COMMON_LEXICON, type Lexicon } from "./lexicon.ts";
 import type { CodeSymbol } from "./resolver.ts";
 import type { TestNames } from "./test-code.ts";
@@ -20,6 +21,12 @@ export interface Conventions {
   isConstant?(symbol: CodeSymbol, code: string): boolean;
   /** The name by which code uses a symbol, where that is not its own: a constructor goes by that of its class. */
   usedAs?(symbol: CodeSymbol): string | undefined;
+  /** The lines of such code that a preprocessor surely skips, given some macros. `null` is one that is not defined. */
+  skippedLines?(code: string, macros: Readonly<Record<string, string | null>>): Span[];
+  /** The path, as written, of the file that this line includes. */
+  includedBy?(line: string): string | undefined;
+  /** If a `switch` begins on this line of code, the names in its labels. */
+  labelsOfSwitch?(code: readonly string[], line: number): { name: string; written: string; line: number }[];
   /** Set if a linker joins its files, so that a program holds only one definition of each function. */
   readonly isLinked?: true;
   /** Whether a file is compiled by itself, and not as a part of those that include it. */

@@ -7,6 +7,7 @@
 //   @comment, @literal   text that is no token, and text that is one token whatever it holds
 //   @binding             a name that an import, a parameter or a local declaration brings in
 //   @declarator          holds a binding; with @form (its type or default) or @origin (its module) it says what that is
+//   @closure with @holder   a function that is no symbol, and the local that holds it
 //   @member              the name of a field, a function or an enumerator, where it is declared
 import { countWhile, remembered, uniqueBy } from "../support/collections.ts";
 import { countBefore, headOf, inOrder, startingIn } from "./extents.ts";
@@ -18,7 +19,7 @@ import type { Extent, Grammar } from "./syntax.ts";
 import { hashOf, Tokens, tokensAround } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
-export const OUTLINE_VERSION = 5;
+export const OUTLINE_VERSION = 6;
 
 export interface Outline {
   /** By position, outer before inner. Every line that has a token is covered. */
@@ -27,6 +28,7 @@ export interface Outline {
   /** The texts of the guards' conditions. A digest stands in for a very long one. */
   readonly conditions: readonly string[];
   readonly bindings: readonly Binding[];
+  readonly closures: readonly (Span & { readonly name: string })[];
 }
 
 export interface Binding {
@@ -60,7 +62,7 @@ export interface Guard extends Span {
 
 const MAX_CONDITION_LENGTH = 1000;
 
-export const NO_OUTLINE: Outline = { statements: [], guards: [], conditions: [], bindings: [] };
+export const NO_OUTLINE: Outline = { statements: [], guards: [], conditions: [], bindings: [], closures: [] };
 
 export function extractOutline(text: string, language: Language, dialect: string, grammar: Grammar): Outline {
   const preprocessed = language.preprocess?.(text, dialect);
@@ -109,6 +111,10 @@ export function extractOutline(text: string, language: Language, dialect: string
     guards: guards.flatMap((guard) => byLines(guard, guard.anyOf.map(referenceTo), tokens) ?? []),
     conditions: [...conditions.keys()],
     bindings: bindingsOf(matches, tokens),
+    closures: matches.flatMap(({ closure, holder }) => {
+      const span = closure && tokens.span(closure);
+      return span && holder ? { ...span, name: tokens.textOf(holder) } : [];
+    }),
   };
 }
 

@@ -20,8 +20,8 @@ export interface Resolver {
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[];
   /** The classes of the repository from which a class derives, directly at least. */
   basesOf?(derived: CodeSymbol): readonly CodeSymbol[];
-  /** Whether `target.name`, which stands on this line of `user`, could denote `target` there. */
-  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean;
+  /** Whether `target.name`, which stands on this line of `user`, could denote `target` there. `written` has its qualifiers. */
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol, written?: string): boolean;
   /** The entry points that code registers with a library, in a fixed order. They are not stored. */
   entryPoints?(): readonly EntryPoint[];
 }

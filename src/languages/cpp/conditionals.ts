@@ -18,6 +18,14 @@ const TOKEN = /\w+|&&|\|\||[<>=!]=|[^\s\\]/g;
 /** A condition or a chain of `#elif` that is longer decides nothing. This bounds the recursion and the work. */
 const MAX_LENGTH = 200;
 
+export function skippedLines(code: string, given: Readonly<Record<string, string | null>>): Span[] {
+  const macros: Macros = (name) => {
+    const text = Object.hasOwn(given, name) ? given[name] : undefined;
+    return text === undefined ? {} : { isDefined: text !== null, value: numberOf(text ?? "") };
+  };
+  return branchesOf(code).filter((branch) => isSkipped(branch, macros));
+}
+
 /** `code` has no comments. */
 export function branchesOf(code: string): Branch[] {
   const branches: Branch[] = [];
@@ -101,7 +109,7 @@ function evaluate(tokens: readonly string[], macros: Macros): Value {
 }
 
 /** Of a decimal or hexadecimal literal. */
-export function numberOf(literal: string): Value {
+function numberOf(literal: string): Value {
   const digits = /^(0|[1-9]\d*|0x[\da-f]+)[ul]*$/i.exec(literal)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }

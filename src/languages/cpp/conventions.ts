@@ -1,4 +1,5 @@
 import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic, type TypedName } from "../conventions.ts";
+import { skippedLines } from "./conditionals.ts";
 import { isHeader } from "./resolve/names/includes.ts";
 
 /** Numbers are matched too, and kept, so that the separator in `1'000` opens no literal. */
@@ -36,6 +37,9 @@ export const cppConventions: Conventions = {
   withoutProse: (text) => text.replace(PROSE, (prose) => (/^\d/.test(prose) ? prose : blank(prose))),
   isConstant: ({ kind }, code) =>
     (kind === "macro" || code.includes("=")) && isArithmetic(code.replaceAll("sizeof", "")),
+  skippedLines,
+  includedBy: (line) => /^\s*#\s*(?:include|import)\w*\s*["<]([^">]+)/.exec(line)?.[1],
+  labelsOfSwitch,
   isLinked: true,
   isTranslationUnit: (path) => !isHeader(path),
   isMain: ({ qualifiedName }) => qualifiedName === "main",
@@ -45,6 +49,23 @@ export const cppConventions: Conventions = {
     EXPORT_MARK.test(declaration.slice(0, Math.max(declaration.lastIndexOf(`${name}(`), 0))),
   readName,
 };
+
+/** The labels of a nested `switch` are in braces of their own. */
+function labelsOfSwitch(code: readonly string[], first: number): { name: string; written: string; line: number }[] {
+  if (!/\bswitch\s*\(/.test(code[first - 1] ?? "")) return [];
+  const labels = [];
+  let depth: number | undefined;
+  for (let line = first; line <= code.length; line++) {
+    for (const [token, written, name] of code[line - 1]?.matchAll(/[{}]|\bswitch\b|\bcase\s+((?:\w*::)*(\w+))/g) ??
+      []) {
+      if (depth === undefined) depth = token === "switch" ? 0 : undefined;
+      else if (token === "{") depth++;
+      else if (token === "}" && --depth <= 0) return labels;
+      else if (name && written && depth === 1) labels.push({ name, written, line });
+    }
+  }
+  return labels;
+}
 
 /** The parentheses of `operator()` are its name, and those of `put(int) const` its overload. */
 function readName(typed: string): TypedName {

@@ -7,5 +7,6 @@ export const fppConventions: Conventions = {
   ...COMMON_CONVENTIONS,
   lexicon: { ...COMMON_CONVENTIONS.lexicon, prose: PROSE, comment: /^[#@]/, specifiers: ["dictionary"] },
   withoutProse: (text) => text.replace(PROSE, (prose) => (prose.startsWith('"""') ? prose : blank(prose))),
+  includedBy: (line) => /^\s*include\s+"([^"]+)"/.exec(line)?.[1],
   isConstant: (_, code) => code.includes("=") && isArithmetic(code),
 };

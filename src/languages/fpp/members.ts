@@ -41,6 +41,8 @@ type Import = { readonly kind: "import"; readonly name: string };
 
 type ModuleMember =
   | (Nested & { readonly kind: "module"; readonly name: string })
+  | (Named & Nested & { readonly kind: "template"; readonly parameters: readonly string[] })
+  | (Named & { readonly kind: "expansion"; readonly template: string; readonly args: readonly Expression[] })
   | (Named & Nested & { readonly kind: "component"; readonly activity: Activity })
   | (Named & Nested & { readonly kind: "interface" })
   | (Named & Nested & { readonly kind: "topology"; readonly deployment: boolean })
@@ -62,8 +64,10 @@ interface InstanceDefinition {
 
 type DataDefinition =
   | (Named & Nested & { readonly kind: "type"; readonly form: TypeForm; readonly aliased?: string })
-  /** `value` is kept only when it is a number or a name. */
-  | (Named & { readonly kind: "constant"; readonly value?: string });
+  | (Named & { readonly kind: "constant"; readonly value?: Expression });
+
+/** A literal or a name as written, or else an operator or a kind of node with its operands. */
+export type Expression = string | readonly [operator: string, operands: readonly Expression[]];
 
 export type TypeForm = "abstract" | "alias" | "array" | "enum" | "struct";
 

@@ -13,7 +13,8 @@ export function lastPartOf(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }
 
-/** What `name` could mean where it is written, from the innermost scope outwards. */
+/** What `name` could mean where it is written, from the innermost scope outwards. `.A.b` is absolute. */
 export function meaningsOf(name: string, scope: string): string[] {
+  if (name.startsWith(".")) return [name.slice(1)];
   return scope ? [`${scope}.${name}`, ...meaningsOf(name, scopeOf(scope))] : [name];
 }

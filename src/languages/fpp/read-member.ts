@@ -5,6 +5,7 @@ import type { SyntaxNode } from "../syntax.ts";
 import {
   type Activity,
   type Behaviour,
+  type Expression,
   type Member,
   PATTERN_KINDS,
   type Queueing,
@@ -34,6 +35,17 @@ const MODULE_MEMBERS: Record<string, Read> = {
   module_definition: (node, reader) => {
     const name = required(node, "name");
     return { kind: "module", name, members: reader.members(node, name) };
+  },
+  template_definition: (node, reader) => ({
+    kind: "template",
+    parameters: childrenOfType(node, "template_parameter").map((parameter) => required(parameter, "name")),
+    ...scope(node, reader),
+  }),
+  expansion: (node, reader) => {
+    const template = required(node, "template");
+    const name = `(expand ${template})`;
+    const args = childrenOfType(node, "template_argument").map((argument) => valueIn(argument) ?? "");
+    return { kind: "expansion", name, symbol: reader.define(node, name, "element"), template, args };
   },
   include: (node) => ({ kind: "include", file: stringIn(node, "file") ?? "" }),
   import: (node) => ({ kind: "import", name: required(node, "name") }),
@@ -185,9 +197,27 @@ function type(node: SyntaxNode, reader: MemberReader, form: TypeForm) {
 }
 
 function constant(node: SyntaxNode, reader: MemberReader) {
-  const value = nameIn(node, "value");
-  const isSimple = value !== undefined && /^[\w.]+$/.test(value);
-  return { kind: "constant" as const, ...named(node, reader, "variable"), value: isSimple ? value : undefined };
+  return { kind: "constant" as const, ...named(node, reader, "variable"), value: valueIn(node) };
+}
+
+function valueIn(node: SyntaxNode): Expression | undefined {
+  const value = childIn(node, "value");
+  return value && expressionOf(value);
+}
+
+function expressionOf(node: SyntaxNode): Expression {
+  const { type, children, text } = node;
+  if (type === "string") return text ?? "";
+  const parts = children.filter(({ isExtra }) => !isExtra);
+  const operands = parts.filter(({ isNamed }) => isNamed).map(expressionOf);
+  const [first = ""] = operands;
+  if (type === "parenthesized_expression") return first;
+  if (type === "negation") return ["-", ["0", first]];
+  if (type === "binary_expression") return [parts[1]?.type ?? "", operands];
+  // The name of a member must not be taken for that of a constant.
+  if (type === "member_value") return [required(node, "name"), operands.slice(1)];
+  if (type === "member_expression" && typeof first !== "string") return [`.${operands[1]}`, [first]];
+  return /^(?:array|struct|subscript|sizeof)_expression$|^index$/.test(type) ? [type, operands] : nameOf(node);
 }
 
 function phase(node: SyntaxNode, reader: MemberReader) {

@@ -140,7 +140,14 @@ describe("commands, events, telemetry, time and parameters", async () => {
       "C::load",
       ["C::deserializeParam", "C::parameterLoaded", "C::parameterUpdated", "C::parametersLoaded", ...hub("get")],
     ],
-    ["C::enrol", hub("reg")],
+    [
+      "C::enrol",
+      [
+        ...["GO_cmdHandler", "GO_cmdOverflowHook", "GO_preMsgHook"].map((method) => `C::${method}`),
+        ...["deserializeParam", "parameterUpdated", "serializeParam"].map((method) => `C::${method}`),
+        ...hub("reg", "set", "status"),
+      ],
+    ],
     ["c.GO", ["C::GO_cmdHandler", "C::GO_cmdOverflowHook", "C::GO_preMsgHook", ...hub("status")]],
     ["c.doDispatch", ["C::GO_cmdHandler", ...hub("status")]],
     ["c.Plain_PRM_SET", ["C::parameterUpdated", ...hub("status")]],

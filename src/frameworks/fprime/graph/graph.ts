@@ -5,9 +5,17 @@ import { cpp } from "../../../languages/cpp/index.ts";
 import { fpp } from "../../../languages/fpp/index.ts";
 import type { CodeSymbol, Edge, Contexts as Entered } from "../../../languages/resolver.ts";
 import { lazy } from "../../../support/collections.ts";
-import type { ChangedLines, FrameworkGraph, FrameworkHost, FrameworkStart, Overlay } from "../../framework.ts";
+import type {
+  ChangedLines,
+  ComparedConstant,
+  FrameworkGraph,
+  FrameworkHost,
+  FrameworkStart,
+  Overlay,
+} from "../../framework.ts";
 import type { CompiledModel } from "../compile.ts";
 import { Deployments } from "../model/deployments.ts";
+import { compareConstants } from "../starts/constants.ts";
 import type { ModelSide } from "../starts/model-change.ts";
 import { startsSince } from "../starts/starts.ts";
 import { keyOfData, Stubs } from "../stubs/stubs.ts";
@@ -74,11 +82,11 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
   }
 
   /** C++ knows a type or constant of the model by its generated declaration. */
-  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol, written?: string): boolean {
     const { host, stubs } = this.#parts;
     if (this.#isOwn(user) || this.#isOwn(target)) return false;
     const generated = fpp.dialectOf(target.path) ? stubs.symbolsFor(keyOfData(target.path, target.index)) : [];
-    return [target, ...generated].some((each) => host.code.mayDenote(user, line, each));
+    return [target, ...generated].some((each) => host.code.mayDenote(user, line, each, written));
   }
 
   symbolsIn(path: string): readonly CodeSymbol[] {
@@ -91,6 +99,11 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
 
   startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[] {
     return startsSince(this.#side(), base instanceof FprimeGraph ? base.#side() : undefined, lines);
+  }
+
+  constantsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly ComparedConstant[] {
+    const isComparable = base instanceof FprimeGraph && lines.paths.some(fpp.dialectOf);
+    return isComparable ? compareConstants(this.#parts, base.#parts, lines) : [];
   }
 
   limitsOn(visited: ReadonlySet<CodeSymbol>): readonly Limit[] {

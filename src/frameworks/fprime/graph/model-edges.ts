@@ -40,7 +40,7 @@ export class ModelEdges {
     const caller = symbols.of(owner, operation);
     const runner = step.on ? owners.of(step.on) : owner;
     if (step.target.kind === "phaseCode") return this.#phaseEdges(caller, runner, step.target.phase);
-    if (step.needs && !this.isFed(runner, step.needs)) return [];
+    if ((step.needs && !this.isFed(runner, step.needs)) || (step.isOfDeployment && !runner.instance)) return [];
 
     const site = siteAt(step.place ?? operation.place, step.opens !== undefined);
     const frameworkContext = contexts.write(
@@ -79,7 +79,7 @@ export class ModelEdges {
         return committed.length > 0 ? committed : implementations.methodsLike(owner, fits);
       }
       case "unclaimedHandler": {
-        const claimed = new Set(owner.operations.flatMap(({ steps }) => steps.flatMap(methodNameOf)));
+        const claimed = methodsCalledBy(owner);
         return implementations.methodsLike(owner, (name) => fits(name) && !claimed.has(name));
       }
       default:
@@ -96,11 +96,16 @@ export class ModelEdges {
     return isOwn ? [symbols.of(owner, role.operation)] : [];
   }
 
-  #constructionOf({ instance }: Owner): CodeSymbol[] {
+  /** Without the framework, C++ takes a handler for the override of a library's method, which may run at any time. */
+  #constructionOf(owner: Owner): CodeSymbol[] {
+    const { instance } = owner;
     const { implementations, host, stubs, symbols } = this.#parts;
     if (!instance?.definition) return [];
     const edges = implementations.objectsOf(instance).flatMap((object) => host.code.edgesFrom(object));
-    const written = edges.map(({ callee }) => callee).filter(({ path }) => !stubs.has(path));
+    const claimed = methodsCalledBy(owner);
+    const written = edges
+      .map(({ callee }) => callee)
+      .filter(({ path, name }) => !stubs.has(path) && !claimed.has(name));
     return [...new Set(written), symbols.declarationOf(instance.definition) ?? []].flat();
   }
 
@@ -119,6 +124,10 @@ export class ModelEdges {
       });
     });
   }
+}
+
+function methodsCalledBy({ operations }: Owner): Set<string> {
+  return new Set(operations.flatMap(({ steps }) => steps.flatMap(methodNameOf)));
 }
 
 /** An edge is new when its span has an added line. The span is left empty where an edit there opens no path. */

@@ -1,6 +1,5 @@
 // A component with all its members: its own, the included ones, and the ports of the interfaces it imports.
 import type { SpecialPortKind } from "../../../languages/fpp/members.ts";
-import { meaningsOf } from "../../../languages/fpp/names.ts";
 import { type Definitions, fullNameOf, headOf, ofKind, type Placed, placeOf } from "./definitions.ts";
 
 export interface Component {
@@ -85,5 +84,5 @@ function withInterfaces(holder: Placed, definitions: Definitions, seen: Set<Plac
 function typesOf(port: Placed<"port">, definitions: Definitions): string[] {
   if (port.type === undefined) return [];
   const type = definitions.find("portType", port.type, port);
-  return type ? [fullNameOf(type)] : meaningsOf(port.type, port.scope);
+  return type ? [fullNameOf(type)] : definitions.meaningsOf(port.type, port);
 }

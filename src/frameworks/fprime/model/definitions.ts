@@ -1,11 +1,11 @@
-// Finds the definitions of all FPP files by name, with includes spliced in.
+// Finds the definitions of all FPP files by name, with includes spliced in and templates expanded.
 //
 // Only CMake knows which files form one model, so a name may have several definitions. The one nearest in the
 // directory tree is taken, which keeps each deployment to its own.
 import { posix } from "node:path";
 import type { Limit } from "../../../contract/limits.ts";
 import type { Span } from "../../../languages/facts.ts";
-import type { FppDetail, Member, MemberOf } from "../../../languages/fpp/members.ts";
+import type { Expression, FppDetail, Member, MemberOf } from "../../../languages/fpp/members.ts";
 import { meaningsOf, qualify } from "../../../languages/fpp/names.ts";
 import type { SourceFile } from "../../../languages/resolver.ts";
 import { remembered } from "../../../support/collections.ts";
@@ -23,8 +23,17 @@ export interface MemberPlacement {
   readonly scope: string;
   /** Absent at the top level. */
   readonly container?: Placed;
-  /** The `include` and `import` lines that brought it there, outermost first. */
+  /** Set in a copy of a template's member. */
+  readonly expansion?: Expansion;
+  /** The `include`, `expand` and `import` lines that brought it there, outermost first. */
   readonly through: readonly ModelPlace[];
+}
+
+export interface Expansion {
+  readonly site: Placed<"expansion">;
+  readonly template: Placed<"template">;
+  /** The names that it defines in the scope of its site. */
+  readonly names: Set<string>;
 }
 
 const DEFINITION_KINDS = [
@@ -34,6 +43,7 @@ const DEFINITION_KINDS = [
   "interface",
   "machine",
   "portType",
+  "template",
   "topology",
   "type",
 ] as const;
@@ -54,6 +64,7 @@ export class Definitions {
   readonly #frameworkRoot: string | undefined;
   readonly #byKind = new Map<DefinitionKind, Map<string, Placed[]>>();
   readonly #members = new Map<Placed, Placed[]>();
+  readonly #sites: Placed<"expansion">[] = [];
   #includes = 0;
 
   constructor(files: readonly SourceFile<FppDetail>[]) {
@@ -67,6 +78,7 @@ export class Definitions {
       }
       if (path.endsWith(".fpp")) this.#register(this.#place(detail.members, { path, scope: "", through: [] }));
     }
+    for (const site of this.#sites) this.#expand(site);
   }
 
   /** Every definition of a kind that is not overridden, in path order for each name. */
@@ -76,21 +88,43 @@ export class Definitions {
 
   /** The definition that `name` means where `user` stands. */
   find<Kind extends DefinitionKind>(kind: Kind, name: string, user: MemberPlacement): Placed<Kind> | undefined {
-    for (const meaning of meaningsOf(name, user.scope)) {
+    for (const meaning of this.meaningsOf(name, user)) {
       const candidates = this.#named(kind, meaning);
       if (candidates.length > 0) return nearest(candidates, homeOf(user));
     }
     return undefined;
   }
 
+  /** Within an expansion, the template's parameters and members come first, and then the scopes around the template. */
+  meaningsOf(name: string, user: MemberPlacement): string[] {
+    const { expansion, scope } = user;
+    const all = meaningsOf(name, scope);
+    if (!expansion || name.startsWith(".")) return all;
+    const { site, template, names } = expansion;
+    const inner = all.slice(0, all.indexOf(qualify(site.scope, name)));
+    const [first = ""] = name.split(".");
+    const argument = this.argumentFor(first, user)?.argument;
+    if (typeof argument === "string") return [...inner, ...meaningsOf(argument + name.slice(first.length), site.scope)];
+    return [...inner, ...(names.has(first) ? [qualify(site.scope, name)] : []), ...meaningsOf(name, template.scope)];
+  }
+
+  /** What an expansion gives for the parameter of this name. */
+  argumentFor(
+    name: string,
+    { expansion }: MemberPlacement,
+  ): { argument: Expression; site: Placed<"expansion"> } | undefined {
+    const argument = expansion?.site.args[expansion.template.parameters.indexOf(name)];
+    return expansion && argument !== undefined ? { argument, site: expansion.site } : undefined;
+  }
+
   /** An include that could not be followed stays in the list. */
   membersOf(parent: Placed): readonly Placed[] {
     let members = this.#members.get(parent);
     if (!members) {
-      const { path, through } = parent;
+      const { path, through, expansion } = parent;
       members =
         "members" in parent
-          ? this.#place(parent.members, { path, scope: fullNameOf(parent), container: parent, through })
+          ? this.#place(parent.members, { path, scope: fullNameOf(parent), container: parent, through, expansion })
           : [];
       this.#members.set(parent, members);
     }
@@ -121,8 +155,25 @@ export class Definitions {
         remembered(byName, fullNameOf(member), () => []).push(member);
       }
       if (member.kind === "phase" && member.instance) this.loosePhases.push(member);
-      if ("members" in member) this.#register(this.membersOf(member));
+      if (member.kind === "expansion") this.#sites.push(member);
+      if ("members" in member && member.kind !== "template") this.#register(this.membersOf(member));
     }
+  }
+
+  #expand(site: Placed<"expansion">): void {
+    const template =
+      site.expansion || ++this.#includes > MAX_INCLUDES ? undefined : this.find("template", site.template, site);
+    if (!template) {
+      const fault = "is not in the repository, or is expanded within a template or too often";
+      this.gaps.push(gapAt(site, `Template ${site.template} ${fault}, so its members are unknown here.`));
+      return;
+    }
+    const { scope, container } = site;
+    const expansion = { site, template, names: new Set<string>() };
+    const through = [...site.through, placeOf(site)];
+    const members = this.#place(template.members, { path: template.path, scope, container, through, expansion });
+    for (const member of members) if ("name" in member) expansion.names.add(member.name);
+    this.#register(members);
   }
 
   #place(members: readonly Member[], placement: MemberPlacement): Placed[] {
@@ -137,8 +188,8 @@ export class Definitions {
     const file = this.#files.get(path);
     const through = [...include.through, placeOf(include)];
     const isEndless = through.some((outer) => outer.path === path) || ++this.#includes > MAX_INCLUDES;
-    if (file && !isEndless)
-      return this.#place(file.detail.members, { path, scope: include.scope, container: include.container, through });
+    const { scope, container, expansion } = include;
+    if (file && !isEndless) return this.#place(file.detail.members, { path, scope, container, through, expansion });
     const fault = file ? "includes itself, or is included too often" : "is not in the repository";
     this.gaps.push(gapAt(include, `${path} ${fault}, so its members are unknown here.`));
     return [include];

@@ -1,5 +1,6 @@
 // The instances of a model, including those that a topology names but the repository does not define.
-import { lastPartOf, qualify, scopeOf } from "../../../languages/fpp/names.ts";
+import type { Expression } from "../../../languages/fpp/members.ts";
+import { lastPartOf, qualify } from "../../../languages/fpp/names.ts";
 import type { Component } from "./components.ts";
 import {
   type Definitions,
@@ -70,9 +71,11 @@ export class ComponentInstances {
     return definition && this.#defined.get(definition);
   }
 
-  /** A name without a definition gives an opaque instance. A bare one is taken to be in the topology's module. */
-  findOrAssume(name: string, user: MemberPlacement & ModelPlace, topology: string): ComponentInstance {
-    const assumedName = name.includes(".") ? name : qualify(scopeOf(topology), name);
+  /** A name without a definition gives an opaque instance. A bare one is taken to be in `module`. */
+  findOrAssume(name: string, user: MemberPlacement & ModelPlace, module: string): ComponentInstance {
+    const bound = this.#definitions.argumentFor(name, user);
+    if (typeof bound?.argument === "string") return this.findOrAssume(bound.argument, bound.site, bound.site.scope);
+    const assumedName = name.includes(".") ? name.replace(/^\./, "") : qualify(module, name);
     let instance = this.find(name, user) ?? this.#undefinedByName.get(assumedName);
     if (!instance) {
       instance = { name: assumedName, place: user, phases: [] };
@@ -84,10 +87,15 @@ export class ComponentInstances {
   /** The enumeration of phases is part of the framework, and may be absent, so its names count by themselves. */
   #resolvePhase(phase: Placed<"phase">): Phase[] {
     const seen = new Set<Placed>();
-    let value: string | undefined = phase.name;
+    let value: Expression | undefined = phase.name;
     let user: MemberPlacement = phase;
-    while (value !== undefined) {
+    while (typeof value === "string") {
       const written: string = value;
+      const bound = this.#definitions.argumentFor(written, user);
+      if (bound) {
+        [value, user] = [bound.argument, bound.site];
+        continue;
+      }
       const step = PHASES[Number(written)] ?? PHASES.find((name) => name === lastPartOf(written));
       if (step) return [{ ...phase, step }];
       const constant = this.#definitions.find("constant", written, user);

@@ -92,7 +92,7 @@ export class TopologyExpander {
     if (topology) return topology === draft.definition ? undefined : this.expand(topology);
     // `instance M.T` can import too. By convention, only the name of a topology begins with a capital.
     if (member.kind === "import" || (!isInstance && /\.[A-Z]\w*$/.test(member.name))) {
-      draft.absentImports.push({ ...member, kind: "import" });
+      draft.absentImports.push({ ...member, kind: "import", name: member.name.replace(/^\./, "") });
     } else {
       const instance = this.#join(draft, member.name, member);
       if (member.private) draft.privateInstances.add(instance);
@@ -102,7 +102,7 @@ export class TopologyExpander {
 
   /** An instance that is named but not listed must have come with an import that could not be followed. */
   #join(draft: Draft, name: string, user: Placed): ComponentInstance {
-    const instance = this.#instances.findOrAssume(name, user, draft.name);
+    const instance = this.#instances.findOrAssume(name, user, scopeOf(draft.name));
     if (!draft.instances.has(instance)) draft.instances.set(instance, causesOf(user));
     return instance;
   }

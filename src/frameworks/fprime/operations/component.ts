@@ -35,6 +35,7 @@ export function componentOperations(component: Component, definitions: Definitio
       component,
       special,
       commands,
+      inputs.find(({ port }) => port?.special === "command recv"),
       machines.flatMap((machine) => machine.initial),
     ),
     ...queueAndTask(component, queue),
@@ -195,10 +196,15 @@ function lifeCycle(
   component: Component,
   special: SpecialPorts,
   commands: readonly Operation[],
+  commandPort: Operation | undefined,
   machineStarts: readonly OperationStep[],
 ): Operation[] {
   const parameters = ofKind(component.members, "parameter");
   const registrations = commands.flatMap(({ place }) => registered(continuesAt(special("command reg")), place));
+  // The dispatcher knows none of the opcodes until they are registered.
+  const opened = continuesAt(...commands).map(
+    (step): OperationStep => ({ ...step, needs: commandPort, isOfDeployment: true }),
+  );
   const loads = parameters.flatMap((parameter) => {
     const delegate = parameter.external ? [runs("deserializeParam", "delegate")] : [];
     return registered([...continuesAt(special("param get")), ...delegate], parameter);
@@ -214,7 +220,7 @@ function lifeCycle(
     // A tester's constructor calls its `initComponents`, which is usually generated too, and so cannot be followed.
     whole(component, "initComponents", [runs("init")], { methods: [] }),
     whole(component, "init", [runs("init", "framework"), ...machineStarts]),
-    ...(commands.length > 0 ? [whole(component, "regCommands", registrations)] : []),
+    ...(commands.length > 0 ? [whole(component, "regCommands", [...registrations, ...opened])] : []),
     ...(parameters.length > 0 ? [whole(component, "loadParameters", [...loads, ...afterLoad])] : []),
     ...(send ? [whole(component, "dpSend", continuesAt(send, special("time get")))] : []),
   ];

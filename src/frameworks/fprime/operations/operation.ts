@@ -30,6 +30,8 @@ export interface OperationStep {
   readonly opens?: "wiring" | "registration";
   /** Set when it is taken only if something is connected to this input port. */
   readonly needs?: Operation;
+  /** Set when it is not taken in a unit test. */
+  readonly isOfDeployment?: true;
   readonly isGuess?: true;
 }
 

@@ -76,7 +76,7 @@ export class CppResolver implements Resolver {
     return this.#ask(variable, (entity) => this.#program.types.declared({ entity }).variants);
   }
 
-  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol, written?: string): boolean {
     const { catalog, scopes, lookup, linker } = this.#program;
     const [from, to] = [catalog.entityOf(user), catalog.entityOf(target)];
     if (!from || !to) return false;
@@ -86,7 +86,10 @@ export class CppResolver implements Resolver {
     const mentioned = this.#mentionsIn(from).get(`${line} ${target.name}`);
     if (mentioned) return mentioned.some(isTarget);
     // The name is in a type, or in an expression whose types are not known.
-    if (lookup.find(target.name, scopes.inside(from)).some(({ entity }) => isTarget(entity))) return true;
+    const found = lookup.find(written ?? target.name, scopes.inside(from));
+    if (found.some(({ entity }) => isTarget(entity))) return true;
+    const isOtherType = target.kind === "type" && found.some(({ owner }) => owner !== undefined);
+    if (written !== undefined && isOtherType) return false;
     return catalog.viewFrom(from.file).has(to.file);
   }
 
