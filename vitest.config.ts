@@ -6,6 +6,9 @@ export default defineConfig({
     globalSetup: ["test/support/setup.ts"],
     // The default leaves a core idle, and the tests mostly wait for git.
     maxWorkers: "100%",
+    // Loading the source afresh for each file would take a fifth of the time.
+    isolate: false,
+    unstubEnvs: true,
     // Tests start real git processes and workers, which a busy machine can delay.
     testTimeout: 120_000,
     hookTimeout: 120_000,

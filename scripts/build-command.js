@@ -20,6 +20,7 @@ const { output } = await build({
   input: ENTRIES,
   platform: "node",
   plugins: [stableSpreads],
+  checks: { pluginTimings: false },
   external: (id, importer) => importer !== undefined && !id.startsWith(".") && !isAbsolute(id) && !BUNDLED.test(id),
   output: {
     dir: "bin",

@@ -49,8 +49,11 @@ export class Comparison {
     const keyOf = ({ id, entries }: Tree): string =>
       JSON.stringify([id, entries.size, options.throughServices ?? false, options.models]);
     const latest = store.takeKept<Graph>(keyOf(change.base));
-    const base = latest ?? (await Graph.openResolved(store, change.base, options));
-    const head = await Graph.openResolved(store, change.head, options, base);
+    const base = latest ?? (await Graph.open(store, change.base, options));
+    const head = await Graph.open(store, change.head, options);
+    const languages = head.snapshot.languagesAtStake(base.snapshot);
+    await base.snapshot.resolveAhead(undefined, languages);
+    await head.snapshot.resolveAhead(base.snapshot, languages);
     await head.snapshot.adoptOutlines(outlines, pathsAt("head"));
     await base.snapshot.adoptOutlines(outlines, pathsAt("base"));
     store.keep(keyOf(change.head), head);

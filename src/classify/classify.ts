@@ -13,6 +13,7 @@ import type { EntryPointKind } from "../languages/facts.ts";
 import { scopeOf, severityOf } from "../settings/rules.ts";
 import type { Store } from "../store/store.ts";
 import { runJob } from "../store/workspace.ts";
+import { unique } from "../support/collections.ts";
 import { isWithin } from "../support/folders.ts";
 import { type AcceptOptions, applyAcceptances } from "./acceptance.ts";
 import { failureLimits, withRulesApart } from "./analysers.ts";
@@ -84,6 +85,12 @@ export async function classifyOpenChange(
   );
   const { scopes, ...scoping } = await reportedScopes(open, options.scopes);
   const placed = everywhere.filter(({ finding }) => scopes?.some((scope) => isWithin(finding.path, scope)) ?? true);
+
+  const { snapshot } = comparison.head;
+  await snapshot.resolveAhead(
+    undefined,
+    unique(placed.flatMap(({ finding }) => snapshot.languageOf(finding.path) ?? [])),
+  );
 
   const baseline = options.baseline && placeFindings(comparison.base, options.baseline, paths);
   const missing = baseline && missingFromBaseline(comparison, placed, baseline.placed);

@@ -134,7 +134,7 @@ export class Arrivals {
     const { analysis, ancestry, usage } = this.#knowledge;
     const opened = new Set<CodeSymbol | undefined>();
     const wasUnreached = (symbol: CodeSymbol): boolean =>
-      !ancestry.formerOf(symbol)?.entryPoint && usage.formerCallersOf(symbol).every((caller) => opened.has(caller));
+      !ancestry.formerOf(symbol)?.entryPoint && !usage.hadCaller(symbol, (caller) => !opened.has(caller));
     const isOld = (symbol: CodeSymbol): boolean => symbol.kind === "element" || !!ancestry.formerOf(symbol);
     const isSure = (edge: Edge): boolean => edge.confidence !== "guess" && isOld(edge.callee);
     const calls = this.#openings.filter(({ effect, edge }) => effect === "called" && edge && isSure(edge));

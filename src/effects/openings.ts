@@ -50,7 +50,7 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
   if (reason === "unclear") return start.isCosmetic ? undefined : { ...start, effect: "unknown", values: NO_VALUES };
   if (!edge || reason === "exposed") return { ...start, effect: "opened", values: NO_VALUES };
   // A module's top level runs once, however many import it.
-  if (edge.kind === "import" && usage.formerCallersOf(symbol).length > 0) return undefined;
+  if (edge.kind === "import" && usage.hadCaller(symbol)) return undefined;
   if (reason === "guard-changed") {
     const weakening = sameness.weakeningAt(edge.caller, edge.line, symbol.name);
     return openingBy(knowledge, start, { altered: NO_VALUES, weakening });

@@ -8,7 +8,7 @@ import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covering } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
-import { remembered, unique } from "../support/collections.ts";
+import { lazyList, remembered } from "../support/collections.ts";
 import type { Ancestry } from "./ancestry.ts";
 import type { Product } from "./product.ts";
 
@@ -21,7 +21,7 @@ export class Usage {
   readonly #ancestry: Ancestry;
   readonly #product: Product;
   readonly #code: CodeText;
-  readonly #calls = new Map<CodeSymbol, readonly Edge[]>();
+  readonly #calls = new Map<CodeSymbol, Iterable<Edge>>();
   readonly #isWide = new Map<CodeSymbol, boolean>();
   readonly #isWideByGuesses = new Map<CodeSymbol, boolean>();
   readonly #isFed = new Map<CodeSymbol, boolean>();
@@ -36,10 +36,13 @@ export class Usage {
     this.#code = code;
   }
 
-  /** The other product code that called, at the base, what this symbol at head was. */
-  formerCallersOf(symbol: CodeSymbol, withGuesses = true): readonly CodeSymbol[] {
+  /** Whether any of the other product code passes that called, at the base, what this symbol at head was. */
+  hadCaller(symbol: CodeSymbol, passes: (caller: CodeSymbol) => boolean = () => true, withGuesses = true): boolean {
     const former = this.#ancestry.formerOf(symbol);
-    return former ? this.#callersOf(former, withGuesses).filter((caller) => this.#canRun(caller)) : [];
+    for (const { caller, confidence } of former ? this.#callsOf(former) : []) {
+      if ((withGuesses || confidence !== "guess") && this.#canRun(caller) && passes(caller)) return true;
+    }
+    return false;
   }
 
   /**
@@ -49,10 +52,13 @@ export class Usage {
   isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean {
     const withGuesses = entered?.confidence === "guess";
     return remembered(withGuesses ? this.#isWideByGuesses : this.#isWide, symbol, () => {
-      const callers = this.formerCallersOf(symbol, withGuesses);
-      if (callers.length < WIDE_USE) return false;
-      const users = new Set<CodeSymbol | string>();
-      return callers.some((caller) => users.add(this.#ownerOf(caller) ?? caller).size >= WIDE_USE);
+      const [callers, users] = [new Set<CodeSymbol>(), new Set<CodeSymbol | string>()];
+      const makesItWide = (caller: CodeSymbol): boolean => {
+        if (callers.add(caller).size < WIDE_USE) return false;
+        for (const each of users.size > 0 ? [caller] : callers) users.add(this.#ownerOf(each) ?? each);
+        return users.size >= WIDE_USE;
+      };
+      return this.hadCaller(symbol, makesItWide, withGuesses);
     });
   }
 
@@ -73,13 +79,10 @@ export class Usage {
     );
   }
 
-  #callersOf(former: CodeSymbol, withGuesses: boolean): readonly CodeSymbol[] {
-    const calls = remembered(this.#calls, former, () =>
-      this.#base
-        .edgesTo(former)
-        .filter((edge) => runs(edge) && edge.caller !== former && this.#product.has(edge.caller)),
-    );
-    return unique(calls.flatMap(({ caller, confidence }) => (withGuesses || confidence !== "guess" ? caller : [])));
+  /** Code in wide use has hundreds, of which few need to be found. */
+  #callsOf(former: CodeSymbol): Iterable<Edge> {
+    const counts = (edge: Edge): boolean => runs(edge) && edge.caller !== former && this.#product.has(edge.caller);
+    return remembered(this.#calls, former, () => lazyList(this.#base.eachEdgeTo(former), counts));
   }
 
   /** A port that nothing in the product is connected to calls nobody. */
@@ -89,7 +92,7 @@ export class Usage {
       const elements = new Set([symbol]);
       for (const element of elements) {
         if (element.kind !== "element" || element.entryPoint) return true;
-        for (const caller of this.#callersOf(element, true)) elements.add(caller);
+        for (const { caller } of this.#callsOf(element)) elements.add(caller);
       }
       return false;
     });

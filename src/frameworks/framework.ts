@@ -38,7 +38,7 @@ export interface FrameworkHost {
 
 export interface CodeView extends Names {
   edgesFrom(symbol: CodeSymbol, context?: string): readonly Edge[];
-  callersOf(symbol: CodeSymbol): readonly CodeSymbol[];
+  callersOf(symbol: CodeSymbol): Iterable<CodeSymbol>;
   basesOf(derived: CodeSymbol): readonly CodeSymbol[];
   /** The classes that have this one among their `basesOf`. */
   childrenOf(base: CodeSymbol): readonly CodeSymbol[];

@@ -55,9 +55,11 @@ export class CodeGraph implements CodeView {
     );
   }
 
-  callersOf(callee: CodeSymbol): CodeSymbol[] {
-    const edges = [...this.edgesNaming(callee), ...this.edgesToSlotsOf(callee).flat()];
-    return [...new Set(edges.map(({ caller }) => caller))];
+  *callersOf(callee: CodeSymbol): Generator<CodeSymbol> {
+    const seen = new Set<CodeSymbol>();
+    const isNew = (caller: CodeSymbol): boolean => seen.size < seen.add(caller).size;
+    for (const caller of this.#graphOf(callee)?.callersOf(callee) ?? []) if (isNew(caller)) yield caller;
+    for (const edges of this.edgesToSlotsOf(callee)) for (const { caller } of edges) if (isNew(caller)) yield caller;
   }
 
   isContextual(symbol: CodeSymbol): boolean {

@@ -2,7 +2,7 @@
 //
 // Once a search has gone through a slot to a symbol, going there through it again finds nothing new. Leaving such edges
 // out keeps n overrides that each make the same virtual call from costing n² steps.
-import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
+import type { CodeSymbol, Contexts, Edge, SlotEdge } from "../languages/resolver.ts";
 import { remembered } from "../support/collections.ts";
 import type { Presence } from "./builds/presence.ts";
 import { edgeTo, isSlotEdge } from "./code-graph.ts";
@@ -58,7 +58,7 @@ export function runs({ kind, caller }: Edge | SlotEdge): boolean {
   return kind !== "export" && !(kind === "registration" && (caller.kind === "file" || caller.kind === "class"));
 }
 
-export function contextAfter({ context, frameworkContext }: Edge): string | undefined {
+export function contextAfter({ context, frameworkContext }: Contexts): string | undefined {
   return context === undefined ? frameworkContext : `${frameworkContext ?? ""}\n${context}`;
 }
 

@@ -10,6 +10,7 @@ import { compareText, groupBy, lazy, remembered } from "../support/collections.t
 import { checkMemory } from "../support/memory.ts";
 import { Builds } from "./builds/builds.ts";
 import { CodeGraph, edgeTo } from "./code-graph.ts";
+import { contextAfter } from "./directions.ts";
 import { HiddenEdges } from "./hidden-edges.ts";
 
 export interface GraphOptions extends ResolverSettings {
@@ -36,7 +37,7 @@ export class Graph {
   /** What adds edges to those that were resolved. */
   readonly #bridges: readonly Bridge[];
   /** The one cache of edges, by context and caller. Slots stay folded in it. */
-  readonly #outgoing = new Map<string, Map<CodeSymbol, readonly (Edge | SlotEdge)[]>>();
+  readonly #outgoing = new Map<string | undefined, Map<CodeSymbol, readonly (Edge | SlotEdge)[]>>();
   readonly #incoming = new Map<CodeSymbol, Incoming>();
   readonly #symbols = new Map<string, readonly CodeSymbol[]>();
 
@@ -69,9 +70,9 @@ export class Graph {
   }
 
   /** For a job that will follow edges, which is then quicker. */
-  static async openResolved(store: Store, tree: Tree, options: GraphOptions = {}, near?: Graph): Promise<Graph> {
+  static async openResolved(store: Store, tree: Tree, options: GraphOptions = {}): Promise<Graph> {
     const graph = await Graph.open(store, tree, options);
-    await graph.snapshot.resolveAhead(near?.snapshot);
+    await graph.snapshot.resolveAhead();
     return graph;
   }
 
@@ -111,13 +112,25 @@ export class Graph {
     return [...edges, ...others.map((edge) => edgeTo(symbol, edge))].filter(this.#isInSomeBuild).sort(byCaller);
   }
 
+  /** As `edgesTo`, for a question that the first few may settle. They come in no order, and some more than once. */
+  *eachEdgeTo(symbol: CodeSymbol): Generator<Edge> {
+    if (!this.#overlay?.covers(symbol)) return yield* this.edgesTo(symbol);
+    for (const caller of this.#overlay.possibleCallers(symbol)) yield* this.#edgesBetween(caller, symbol);
+    for (const bridge of this.#bridges) yield* bridge.edgesTo(symbol).filter(this.#isInSomeBuild);
+  }
+
+  #edgesBetween(caller: CodeSymbol, callee: CodeSymbol): Edge[] {
+    const edges = this.code.unfold(this.outgoing(caller));
+    return edges.filter((edge) => edge.callee === callee && this.#isInSomeBuild(edge));
+  }
+
   readonly #isInSomeBuild = (edge: Edge): boolean => this.builds.startingAt(edge.callee, edge) !== undefined;
 
   /** As `edgesFrom`, for a search that unfolds each slot only once. */
   outgoing(symbol: CodeSymbol, entered: Contexts = {}): readonly (Edge | SlotEdge)[] {
     const { frameworkContext } = entered;
     const context = entered.context !== undefined && this.code.isContextual(symbol) ? entered.context : undefined;
-    const key = context === undefined ? (frameworkContext ?? "") : `${frameworkContext ?? ""}\n${context}`;
+    const key = contextAfter({ context, frameworkContext });
     const inContext = remembered(this.#outgoing, key, () => new Map<CodeSymbol, readonly (Edge | SlotEdge)[]>());
     return remembered(inContext, symbol, () => {
       if (inContext.size % 256 === 255) checkMemory();
@@ -133,9 +146,8 @@ export class Graph {
   incoming(symbol: CodeSymbol): Incoming {
     return remembered(this.#incoming, symbol, () => {
       const overlay = this.#overlay?.covers(symbol) ? this.#overlay : undefined;
-      const isToIt = ({ callee }: Edge): boolean => callee === symbol;
       const resolved = overlay
-        ? [...new Set(overlay.possibleCallers(symbol))].flatMap((caller) => this.edgesFrom(caller).filter(isToIt))
+        ? [...new Set(overlay.possibleCallers(symbol))].flatMap((caller) => this.#edgesBetween(caller, symbol))
         : this.code.edgesNaming(symbol);
       return {
         edges: [...new Set([...resolved, ...this.#bridges.flatMap((bridge) => bridge.edgesTo(symbol))])].sort(byCaller),

@@ -1,5 +1,5 @@
 // Runs one job at a time, in one workspace that stays open so that its index stays warm.
-import type { Progress, ProgressListener } from "../store/store.ts";
+import type { Progress, ProgressListener } from "../store/progress.ts";
 import { Workspace, type WorkspaceOptions } from "../store/workspace.ts";
 
 export interface Caller {

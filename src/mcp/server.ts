@@ -5,7 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import type { ProgressListener } from "../store/store.ts";
+import type { ProgressListener } from "../store/progress.ts";
 import type { WorkspaceOptions } from "../store/workspace.ts";
 import { causeOf, DiffreachError } from "../support/errors.ts";
 import { packageVersion } from "../support/package-files.ts";

@@ -5,7 +5,7 @@ import type { Job } from "./worker.ts";
 
 /** Jobs that wait in each worker, so that it stays busy while this thread works or writes. */
 const JOBS_PER_WORKER = 6;
-/** Work that looked small gets the workers after this long. It decides who does a batch, never what comes of it. */
+/** Work that looked small gets idle workers after this long. It decides who does a batch, never what comes of it. */
 const PATIENCE_MS = 1500;
 
 export interface SharedWork<Batch, Result> {
@@ -20,20 +20,24 @@ export interface SharedWork<Batch, Result> {
 
 export class Pool {
   #workers: Threads<Job, unknown>;
+  #feeding = 0;
 
   constructor(threads = defaultThreads()) {
     this.#workers = workersFor(threads);
   }
 
-  async share<Batch, Result>(work: SharedWork<Batch, Result>): Promise<void> {
-    await (await this.begin(work))();
+  /** This thread does `meanwhile` before it joins in. */
+  async share<Batch, Result>(work: SharedWork<Batch, Result>, meanwhile?: () => Promise<void>): Promise<void> {
+    await (await this.begin(work))(meanwhile);
   }
 
   /**
    * Sets the workers going, if they will pay. The result has this thread join in, and waits until all is done.
    * A worker that dies takes only its batches along, and this thread does those instead.
    */
-  async begin<Batch, Result>(work: SharedWork<Batch, Result>): Promise<() => Promise<void>> {
+  async begin<Batch, Result>(
+    work: SharedWork<Batch, Result>,
+  ): Promise<(meanwhile?: () => Promise<void>) => Promise<void>> {
     const { take, here, jobOf, isMuch, onDone } = work;
     const workers = this.#workers;
     const returned: Batch[] = [];
@@ -50,14 +54,16 @@ export class Pool {
     const callWorkers = async (): Promise<void> => {
       if (!jobOf || feeders.length > 0 || workers.size === 0) return;
       while (feeders.length < JOBS_PER_WORKER * workers.size) {
-        feeders.push(feed(jobOf).catch((error) => void failures.push(error)));
+        this.#feeding += 1;
+        const feeder = feed(jobOf).catch((error) => void failures.push(error));
+        feeders.push(feeder.finally(() => void this.#feeding--));
       }
       await workers.start();
     };
     const workHere = async (next: () => Batch | undefined): Promise<void> => {
       const started = performance.now();
       for (let batch = next(); batch && failures.length === 0; batch = next()) {
-        if (performance.now() - started > PATIENCE_MS) await callWorkers();
+        if (this.#feeding === 0 && performance.now() - started > PATIENCE_MS) await callWorkers();
         // The workers' answers are heard only between batches.
         await setImmediate();
         onDone(batch, await here(batch));
@@ -65,7 +71,8 @@ export class Pool {
     };
 
     if (isMuch) await callWorkers();
-    return async () => {
+    return async (meanwhile) => {
+      await meanwhile?.().catch((error) => failures.push(error));
       await workHere(() => returned.pop() ?? take(false)).catch((error) => failures.push(error));
       // After a failure the index is closed, so no feeder may still be on its way to it.
       await Promise.all(feeders);

@@ -28,6 +28,7 @@ export class Snapshot {
   readonly #graphs = new Map<Language, LanguageGraph>();
   /** Weak, or in a series of changes each head would keep all the bases before it. */
   readonly #deltas = new WeakMap<LanguageGraph, GraphDelta>();
+  readonly #generated = new Set<Language | undefined>();
   readonly #unread = new Map<string, SourceFile>();
   readonly #outlines = new Map<string, Outline>();
   readonly #contents = new Map<string, Uint8Array>();
@@ -54,6 +55,7 @@ export class Snapshot {
     const read = (wanted: readonly TreeEntry[]): Buffer[] =>
       wanted.map(({ path }) => Buffer.from(files.get(path) ?? ""));
     await this.#admit(entries, { read, sizes: (wanted) => read(wanted).map(({ length }) => length) });
+    for (const { path } of entries) this.#generated.add(this.languageOf(path));
   }
 
   /** The paths of all source files, generated ones included. */
@@ -78,8 +80,19 @@ export class Snapshot {
 
   /** Resolves in the pool what `graphOf` would resolve on this thread. `near` is a snapshot much like this one. */
   async resolveAhead(near?: Snapshot, languages: readonly Language[] = LANGUAGES): Promise<void> {
-    for (const language of languages)
-      await this.graphOf(language).builder.resolveAhead(near?.graphOf(language).builder);
+    // The workers begin with the largest language, while this thread does the others, which are often not worth sharing.
+    const sizeOf = (language: Language): number => this.#indexed(language).paths.length;
+    const [largest, ...others] = languages.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+    if (!largest) return;
+    const { builder } = this.graphOf(largest);
+    await builder.resolveAhead(near?.graphOf(largest).builder, () => this.resolveAhead(near, others));
+  }
+
+  /** The languages that any question about a change will need: those that it alters, and those that a model joins. */
+  languagesAtStake(base: Snapshot): Language[] {
+    const isAltered = (language: Language): boolean =>
+      this.graphOf(language).builder.key() !== base.graphOf(language).builder.key();
+    return LANGUAGES.filter((language) => this.#generated.has(language) || isAltered(language));
   }
 
   /** Something that follows from one language's files alone, and is shared by the snapshots that have the same. */

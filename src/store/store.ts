@@ -10,6 +10,7 @@ import { Shard } from "./graphs/shard.ts";
 import { lostRows } from "./index-failure.ts";
 import type { IndexFile, NewBlob } from "./index-file.ts";
 import type { Pool } from "./pool.ts";
+import { type ProgressListener, ProgressMeter } from "./progress.ts";
 
 /** Less source than this is parsed sooner than a pool starts. */
 const POOL_THRESHOLD_BYTES = 700_000;
@@ -18,23 +19,13 @@ const BATCH_BYTES = 40_000;
 /** Each transaction adds a segment to the word index, which then has to merge them. */
 const BATCHES_PER_TRANSACTION = 16;
 /** Decoded shards are kept for other snapshots up to this much text. */
-const MAX_KEPT_SHARD_LENGTH = 12_000_000;
-
-export interface Progress {
-  /** `linking` resolves the calls that depend on what other files do, such as those through pointers. */
-  readonly task: "parsing" | "resolving" | "linking";
-  /** In files. */
-  readonly done: number;
-  readonly total: number;
-}
-
-export type ProgressListener = (progress: Progress) => void;
+const MAX_KEPT_SHARD_LENGTH = 4_000_000;
 
 export class Store {
   readonly index: IndexFile;
   readonly pool: Pool;
   readonly files: Files;
-  readonly onProgress: ProgressListener | undefined;
+  readonly progress: ProgressMeter;
   /** How many blobs this process has parsed, and how many files it has resolved in whole or in part. */
   parsedCount = 0;
   resolvedCount = 0;
@@ -46,7 +37,7 @@ export class Store {
     this.index = index;
     this.pool = pool;
     this.files = new Files(index);
-    this.onProgress = onProgress;
+    this.progress = new ProgressMeter(onProgress);
   }
 
   /** Gives each blob its row, parsing those that are new: in the pool, if they are many. */
@@ -57,7 +48,7 @@ export class Store {
     const batches = loadInBatches(sizes, BATCH_BYTES);
     const unstored: [string, NewBlob][][] = [];
     const flush = (): void => this.index.store(new Map(unstored.splice(0).flat()));
-    let done = 0;
+    const report = this.progress.begin("parsing", sizes.size);
     await this.pool.share<LoadedBlob[], NewBlob[]>({
       take: () => batches.next().value,
       here: parseHere,
@@ -69,9 +60,8 @@ export class Store {
           { ...(made[i] as NewBlob), content },
         ]);
         if (unstored.push(entries) === BATCHES_PER_TRANSACTION) flush();
-        done += batch.length;
         this.parsedCount += batch.length;
-        this.onProgress?.({ task: "parsing", done, total: sizes.size });
+        report(batch.length);
       },
     });
     flush();

@@ -33,7 +33,7 @@ interface ResolveJob {
 
 /** What the last job left, for the next one on the same index and graph. */
 let opened: { readonly index: IndexFile; readonly files: Files } | undefined;
-let current: { readonly graph: number; readonly tools: Tools; hasSummaries: boolean } | undefined;
+const byLanguage = new Map<string, { readonly graph: number; readonly tools: Tools; hasSummaries: boolean }>();
 
 export default function work(job: Job): Promise<(NewBlob | string)[]> | NewShard[] {
   return job.kind === "resolve" ? resolve(job) : parse(job);
@@ -49,13 +49,16 @@ function resolve({ index: path, language, settings, graph, digest, round, shards
   if (opened?.index.connection.path !== path) {
     opened?.index.close();
     const index = new IndexFile(path);
-    [opened, current] = [{ index, files: new Files(index) }, undefined];
+    opened = { index, files: new Files(index) };
+    byLanguage.clear();
   }
   const { index, files } = opened;
+  let current = byLanguage.get(language);
   if (current?.graph !== graph) {
     const sources = new IndexedSources(index, files, index.graphs.listing(graph));
     const resolver = named(language).createResolver(sources, sources.lookups, settings);
     current = { graph, tools: { tables: index.graphs, sources, resolver }, hasSummaries: false };
+    byLanguage.set(language, current);
   }
   const { tools } = current;
   if (tools.sources.digest() !== digest) throw new Error("the index is not the one that the job was planned on");
@@ -65,7 +68,7 @@ function resolve({ index: path, language, settings, graph, digest, round, shards
     return tasks.flatMap((task) => resolveFile(tools, round, task) ?? []);
   } catch (error) {
     // A resolver that was stopped in mid-answer may hold half of it.
-    current = undefined;
+    byLanguage.delete(language);
     throw error;
   }
 }

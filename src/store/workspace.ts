@@ -5,7 +5,8 @@ import { Repository } from "../git/index.ts";
 import { IndexFailure } from "./index-failure.ts";
 import { IndexFile } from "./index-file.ts";
 import { Pool } from "./pool.ts";
-import { type ProgressListener, Store } from "./store.ts";
+import type { ProgressListener } from "./progress.ts";
+import { Store } from "./store.ts";
 
 export interface WorkspaceOptions {
   /** Any folder of the repository, which may be bare. Default: the current folder. */
@@ -60,6 +61,7 @@ export class Workspace {
       if (store.index.foreignPrunings() !== prunings) throw new IndexFailure("it was pruned during this run");
       return result;
     } catch (error) {
+      this.#store?.progress.reset();
       if (error instanceof IndexFailure && !this.#isBypassed) this.#bypass(error);
       // A job that runs beside the one that met the failure finds the index closed, and starts again too.
       if (this.#isBypassed === wasBypassed) throw error;

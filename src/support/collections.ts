@@ -25,6 +25,23 @@ export function lazy<Value>(make: () => Value): () => Value {
   };
 }
 
+/** The items that pass. It can be read any number of times, and takes each from `items` when first asked for it. */
+export function lazyList<Item>(items: Iterator<Item>, passes: (item: Item) => boolean): Iterable<Item> {
+  const taken: Item[] = [];
+  return {
+    *[Symbol.iterator]() {
+      for (let at = 0; ; at++) {
+        while (at === taken.length) {
+          const next = items.next();
+          if (next.done) return;
+          if (passes(next.value)) taken.push(next.value);
+        }
+        yield taken[at] as Item;
+      }
+    },
+  };
+}
+
 export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
   const list = lists.get(key);
   if (list) list.push(value);

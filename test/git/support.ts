@@ -1,12 +1,10 @@
 // Helpers for the tests of git access.
 import { chmodSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, vi } from "vitest";
+import { expect, vi } from "vitest";
 import { type Change, type ChangeOptions, Repository, type Tree } from "../../src/git/index.ts";
 import { DiffreachError } from "../../src/support/errors.ts";
 import { type Files, scratchDir, TestRepo } from "../support/repo.ts";
-
-afterEach(() => vi.unstubAllEnvs());
 
 export function setVariables(variables: Record<string, string>) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);

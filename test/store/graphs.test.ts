@@ -1,7 +1,7 @@
 // The index keeps resolved graphs. That must spare work, and never outlive the sources that it came from.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { callees, callers, indexCommits } from "../../src/index.ts";
+import { callees, callers, classify, indexCommits } from "../../src/index.ts";
 import { openDatabase } from "../../src/store/sqlite.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 
@@ -102,6 +102,16 @@ test("pruning drops older graphs first, and keeps the latest usable", async () =
   expect([pruned, sql(CPP_GRAPHS)]).toEqual([0, 1]);
   expect((await indexCommits(where)).commits).toMatchObject([{ parsed: 0, resolved: 0 }]);
   expect([await targetsAt("HEAD"), notices]).toEqual([[1], []]);
+});
+
+test("a question resolves only the languages that the change or the findings are in", async () => {
+  const files = (call: string) => ({ "a.cpp": `void f() {}\nvoid g() { ${call} }\n`, "a.py": "def f():\n    pass\n" });
+  const repo = repoWith(files(""), files("f();")).dir;
+  const graphsAfter = async (path: string) => {
+    await classify({ repo, base: "HEAD~1", findings: [{ path, line: 1 }] });
+    return (await indexCommits({ repo, revisions: [] })).index.graphs;
+  };
+  expect([await graphsAfter("a.cpp"), await graphsAfter("a.py")]).toEqual([2, 3]);
 });
 
 test("an index of format 1 opens with all its facts", async () => {

@@ -11,7 +11,7 @@
 // In place of the verdict, `blocks` means introduced and `must fix`, and `quiet` anything that is not `must fix`.
 import { expect, test } from "vitest";
 import { type ClassifiedFinding, classify } from "../../src/index.ts";
-import { type Files, repoWith } from "./repo.ts";
+import { bareRepoWith, type Files, repoWith } from "./repo.ts";
 
 const ANSWERS = { blocks: { verdict: "introduced", blocks: "true" }, quiet: { blocks: "false" } };
 
@@ -19,9 +19,9 @@ const ANSWERS = { blocks: { verdict: "introduced", blocks: "true" }, quiet: { bl
 export function testCases(text: string) {
   for (const block of text.split(/^=== /m).slice(1)) {
     test(block.slice(0, block.indexOf("\n")), async () => {
-      const { options, expected, ...change } = parseCase(block);
+      const { options, expected, base, head } = parseCase(block);
       const findings = expected.map(({ path, line }) => ({ path, line: Number(line) }));
-      const result = await classify({ ...changeOf(change), ...options, findings });
+      const result = await classify({ repo: bareRepoWith(base, head), base: "HEAD~1", ...options, findings });
       expect(expected).not.toEqual([]);
       expect(result.findings.map(inShorthand)).toMatchObject(expected);
     });
@@ -30,10 +30,7 @@ export function testCases(text: string) {
 
 /** Commits both sides of a diff in the format above, and gives the options that name the change. */
 export function changeFrom(diff: string) {
-  return changeOf(parseCase(`\n${diff}`));
-}
-
-function changeOf({ base, head }: { base: Files; head: Files }) {
+  const { base, head } = parseCase(`\n${diff}`);
   return { repo: repoWith(base, head).dir, base: "HEAD~1" };
 }
 

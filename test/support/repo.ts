@@ -18,8 +18,7 @@ export class TestRepo {
 
   git(...args: string[]) {
     const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
-    const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-    return execFileSync("git", [...identity, ...args], { cwd: this.dir, env, encoding: "utf8", stdio: "pipe" }).trim();
+    return runGit(this.dir, [...identity, "-c", "maintenance.auto=false", ...args]);
   }
 
   /** Writes files into the working tree, leaving the others as they are. */
@@ -47,4 +46,26 @@ export function repoWith(...commits: Files[]) {
   const repo = new TestRepo();
   for (const files of commits) repo.commit(files);
   return repo;
+}
+
+/** The same commits in a bare repository, by one git process in place of seven. Gives its folder. */
+export function bareRepoWith(...commits: Files[]) {
+  const dir = scratchDir();
+  for (const folder of ["objects", "refs"]) mkdirSync(join(dir, folder));
+  writeFileSync(join(dir, "HEAD"), "ref: refs/heads/main\n");
+  writeFileSync(join(dir, "config"), "[core]\nbare = true\nfsync = none\n[fastimport]\nunpackLimit = 0\n");
+  const commands = commits.flatMap((files) => [
+    "commit refs/heads/main\ncommitter test <test@example.com> 1700000000 +0000\ndata 6\nchange\ndeleteall\n",
+    ...Object.entries(files).flatMap(([path, content]) => [
+      `M 100644 inline ${JSON.stringify(path)}\ndata ${Buffer.byteLength(content)}\n`,
+      content,
+    ]),
+  ]);
+  runGit(dir, ["--git-dir=.", "fast-import", "--quiet"], Buffer.concat(commands.map((part) => Buffer.from(part))));
+  return dir;
+}
+
+function runGit(cwd: string, args: string[], input?: Buffer) {
+  const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  return execFileSync("git", args, { cwd, env, input, encoding: "utf8", stdio: "pipe" }).trim();
 }

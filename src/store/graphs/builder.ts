@@ -5,6 +5,7 @@ import type { Resolver } from "../../languages/resolver.ts";
 import { lazy } from "../../support/collections.ts";
 import { resolversId } from "../../support/package-files.ts";
 import { lostRows } from "../index-failure.ts";
+import type { SharedWork } from "../pool.ts";
 import { IndexedSources } from "../sources.ts";
 import type { Store } from "../store.ts";
 import { plan, type Resolved, type Work } from "./plan.ts";
@@ -49,8 +50,14 @@ export class GraphBuilder {
     return this.#resolved ?? lostRows();
   }
 
-  /** Resolves in the pool. `near` is a snapshot that is known to be much like this one. */
-  async resolveAhead(near?: GraphBuilder): Promise<void> {
+  /**
+   * Resolves in the pool. `near` is a snapshot that is known to be much like this one.
+   * `meanwhile` is other work, which this thread does once the workers have theirs.
+   */
+  async resolveAhead(near: GraphBuilder | undefined, meanwhile: () => Promise<void>): Promise<void> {
+    const otherWork = lazy(meanwhile);
+    // Workers that helped in one round have what the next needs.
+    let isMuch = false;
     const { index, pool } = this.#store;
     const [path, digest] = [index.connection.path, this.sources.digest()];
     for (const step of this.#steps(near)) {
@@ -69,25 +76,30 @@ export class GraphBuilder {
         round,
         shards,
       } as const;
-      await pool.share({
+      isMuch ||= tasks.length >= MANY_FILES;
+      const work: SharedWork<FileTask[], NewShard[]> = {
         // Neighbours need the same declarations, so this thread and the workers begin at opposite ends.
         take: (isForWorker) => (isForWorker ? batches.pop() : batches.shift()),
         here: (batch) => this.#resolveHere(step, batch),
         // No other thread can open an index in memory.
         jobOf: path === ":memory:" ? undefined : (batch) => ({ ...job, tasks: batch }),
-        isMuch: tasks.length >= MANY_FILES,
+        isMuch,
         onDone: (batch, made) => writer.add(made, batch.length),
-      });
+      };
+      await pool.share(work, otherWork);
       writer.flush();
     }
+    await otherWork();
   }
+
+  /** Equal for equal graphs. */
+  readonly key = lazy(() => `${this.#family()} ${this.sources.digest()}`);
 
   *#steps(near: GraphBuilder | undefined): Generator<Step> {
     if (this.#resolved) return;
     const { sources } = this;
     const tables = this.#store.index.graphs;
-    const family = this.#family();
-    const key = `${family} ${sources.digest()}`;
+    const [family, key] = [this.#family(), this.key()];
     const known = near && near.#family() === family ? near.resolved() : undefined;
     let row =
       tables.find(key) ?? tables.begin(key, family, sources, known?.id ?? tables.nearest(family, sources.blobs));
@@ -131,13 +143,12 @@ export class GraphBuilder {
   #writerFor({ graph, round, tasks }: Step): { add(shards: readonly NewShard[], files: number): void; flush(): void } {
     const store = this.#store;
     const unstored: NewShard[] = [];
-    let done = 0;
+    const report = store.progress.begin(round === "summarise" ? "resolving" : "linking", tasks.length);
     const flush = (): void => store.index.graphs.storeShards(graph, unstored.splice(0), round === "resolve");
     const add = (shards: readonly NewShard[], files: number): void => {
       if (unstored.push(...shards) >= SHARDS_PER_TRANSACTION) flush();
-      done += files;
       if (round === "summarise") store.resolvedCount += files;
-      store.onProgress?.({ task: round === "summarise" ? "resolving" : "linking", done, total: tasks.length });
+      report(files);
     };
     return { add, flush };
   }

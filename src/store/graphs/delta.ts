@@ -34,6 +34,7 @@ export class GraphDelta {
 
   /** The paths whose shard only one of the graphs has. It may include some whose shards are equal. */
   redonePaths(): string[] {
+    if (this.#isEmpty()) return [];
     const [base, head] = [this.#base, this.#head];
     const shared = new Set(base.builder.resolved().shards);
     const { sources, shards } = head.builder.resolved();
@@ -94,12 +95,18 @@ export class GraphDelta {
     };
   }
 
+  /** Then neither graph need be resolved. */
+  #isEmpty(): boolean {
+    return this.#base.builder.key() === this.#head.builder.key();
+  }
+
   readonly #lookupsByHash = lazy(() => {
     const changed = changedLookups(this.#language, this.#base.sources, this.#head.sources);
     return groupBy(changed, ({ key }) => hash32(key));
   });
 
   readonly #changedSummaries = lazy(() => {
+    if (this.#isEmpty()) return [];
     const [before, after] = [this.#base.builder.resolved(), this.#head.builder.resolved()];
     return changedSummaries(this.#tables, before.shards, after.shards).sort(compareText);
   });

@@ -58,6 +58,16 @@ export class LanguageGraph {
     return this.sources.holds(callee) ? (this.#edgesTo(this.sources.idOf(callee)) as Edge[]) : [];
   }
 
+  /** The callers of those, a file at a time. */
+  *callersOf(callee: CodeSymbol): Generator<CodeSymbol> {
+    if (!this.sources.holds(callee)) return;
+    const id = this.sources.idOf(callee);
+    for (const path of this.#pathsWith(id)) {
+      const symbols = this.sources.file(path)?.symbols;
+      for (const [caller] of this.shardAt(path).edgesTo(id)) yield symbols?.[caller] ?? lostRows();
+    }
+  }
+
   edgesToSlot(slot: string): readonly SlotEdge[] {
     return remembered(this.#slotEdges, slot, () => this.#edgesTo(slotTarget(slot)) as SlotEdge[]);
   }

@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { parseFindings } from "../../../src/index.ts";
 import { repoWith } from "../../support/repo.ts";
 import { altered, BASE, classified, FINDINGS, HEAD, repeated, sarifErrors, written } from "./support.ts";
@@ -133,8 +133,6 @@ test("github stays within ten annotations of a level, and says what was cut", as
 });
 
 describe("github-review", () => {
-  afterEach(() => vi.unstubAllEnvs());
-
   test("comments on added lines only, and puts the rest in its body", async () => {
     const review = await json("github-review");
     expect(review).toMatchObject({ commit_id: sample.result.boundary.head, event: "COMMENT" });

@@ -1,10 +1,8 @@
 // Each host gets the lines by which it counts.
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { classifyWithExcerpts } from "../../../src/index.ts";
 import { repoWith } from "../../support/repo.ts";
 import { BASE, classified, FINDINGS, HEAD, written } from "./support.ts";
-
-afterEach(() => vi.unstubAllEnvs());
 
 describe("on a test merge, after the target has moved and renamed the files", () => {
   const repo = repoWith(BASE);

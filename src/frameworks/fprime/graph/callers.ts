@@ -34,28 +34,24 @@ export class PossibleCallers {
     }
   }
 
-  of(symbol: CodeSymbol): CodeSymbol[] {
-    const { symbols, host } = this.#parts;
+  /** One at a time, as many questions are settled by the first few. */
+  *of(symbol: CodeSymbol): Generator<CodeSymbol> {
+    const { symbols } = this.#parts;
     const meaning = symbols.meaningOf(symbol);
-    if (meaning) return this.#ofOperation(symbol, meaning);
-    const inCode = this.#outOfStubs(host.code.callersOf(symbol));
+    if (meaning) return yield* this.#ofOperation(symbol, meaning);
+    yield* this.#inCode(symbol);
     if (symbol.kind === "element") {
-      const ports = this.#wiring().sourcesOfWritten(symbol);
-      return [...inCode, ...symbols.madeIn(symbol.path), ...this.#ofTopologies(), ...ports];
+      yield* [...symbols.madeIn(symbol.path), ...this.#ofTopologies(), ...this.#wiring().sourcesOfWritten(symbol)];
+    } else if (symbol.kind === "function") {
+      const byShape = this.#byShape.filter(({ fits }) => fits(symbol.name)).map(({ source }) => source);
+      yield* [...this.#stepsTo(symbol.name), ...byShape.flatMap(this.#symbolsOf)];
     }
-    if (symbol.kind !== "function") return inCode;
-    const byShape = this.#byShape.filter(({ fits }) => fits(symbol.name)).map(({ source }) => source);
-    return [...inCode, ...this.#stepsTo(symbol.name), ...byShape.flatMap(this.#symbolsOf)];
   }
 
-  #ofOperation(symbol: CodeSymbol, { operation }: Meaning): CodeSymbol[] {
-    const { stubs, host } = this.#parts;
-    const inCode = stubs.symbolsFor(operation).flatMap((method) => host.code.callersOf(method));
-    return [
-      ...this.#outOfStubs(inCode),
-      ...this.#stepsTo(operation, ...(operation.methods ?? [])),
-      ...this.#wiring().sourcesOf(symbol),
-    ];
+  *#ofOperation(symbol: CodeSymbol, { operation }: Meaning): Generator<CodeSymbol> {
+    for (const method of this.#parts.stubs.symbolsFor(operation)) yield* this.#inCode(method);
+    yield* this.#stepsTo(operation, ...(operation.methods ?? []));
+    yield* this.#wiring().sourcesOf(symbol);
   }
 
   #stepsTo(...keys: readonly (Operation | Phase | string)[]): CodeSymbol[] {
@@ -70,15 +66,14 @@ export class PossibleCallers {
   }
 
   /** The edges of a stub show as those of a phase, of a topology, or of whoever calls a generated constructor. */
-  #outOfStubs(callers: readonly CodeSymbol[]): CodeSymbol[] {
+  *#inCode(callee: CodeSymbol): Generator<CodeSymbol> {
     const { stubs, host } = this.#parts;
-    return callers.flatMap((caller) => {
-      if (!stubs.has(caller.path)) return caller;
-      const role = stubs.roleOf(caller);
-      if (role?.kind === "baseConstructor")
-        return this.#outOfStubs(host.code.callersOf(caller).filter((each) => each !== caller));
-      if (role?.kind === "phaseCode") return [...this.#stepsTo(role.phase), ...this.#ofTopologies()];
-      return role?.kind === "object" ? this.#ofTopologies() : [];
-    });
+    for (const caller of host.code.callersOf(callee)) {
+      const role = stubs.has(caller.path) ? stubs.roleOf(caller) : undefined;
+      if (!stubs.has(caller.path)) yield caller;
+      else if (role?.kind === "baseConstructor" && caller !== callee) yield* this.#inCode(caller);
+      else if (role?.kind === "phaseCode") yield* [...this.#stepsTo(role.phase), ...this.#ofTopologies()];
+      else if (role?.kind === "object") yield* this.#ofTopologies();
+    }
   }
 }

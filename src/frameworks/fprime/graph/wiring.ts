@@ -102,7 +102,9 @@ export class Wiring {
     const { operation } = symbols.meaningOf(port) as Meaning;
     if (!operation.port) return [];
     const methods = stubs.symbolsFor(operation).filter((method) => stubs.roleOf(method)?.kind === kind);
-    const callers = methods.flatMap((method) => host.code.callersOf(method)).filter(({ path }) => !stubs.has(path));
+    const callers = methods
+      .flatMap((method) => [...host.code.callersOf(method)])
+      .filter(({ path }) => !stubs.has(path));
     const edges = callers.flatMap((caller) =>
       remembered(this.#handWritten, caller, () =>
         this.handWrittenAmong(host.code.edgesFrom(caller)).filter((edge) => edge.caller.kind === "element"),
