@@ -46,8 +46,9 @@ export class Comparison {
     };
     const outlines = await Outlines.begin(store, [...blobsAt("base"), ...blobsAt("head")]);
     // In a series of changes, each head is the next base.
+    const { throughServices = false, models, deployments, exclude, includePaths, build } = options;
     const keyOf = ({ id, entries }: Tree): string =>
-      JSON.stringify([id, entries.size, options.throughServices ?? false, options.models]);
+      JSON.stringify([id, entries.size, throughServices, models, deployments, exclude, includePaths, build]);
     const latest = store.takeKept<Graph>(keyOf(change.base));
     const base = latest ?? (await Graph.open(store, change.base, options));
     const head = await Graph.open(store, change.head, options);

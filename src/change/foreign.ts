@@ -173,6 +173,7 @@ export function foreignChangeNear(comparison: Comparison, path: string): Place |
 }
 
 function foreignLanguageOf({ base, head }: Comparison, path: string): ForeignLanguage | undefined {
+  if (head.snapshot.excludes(path)) return undefined;
   if (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path)) return undefined;
   if (path.endsWith("Ai.xml")) return XML_MODEL;
   if (posix.extname(path)) return BY_EXTENSION.get(posix.extname(path).toLowerCase());

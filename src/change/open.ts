@@ -3,6 +3,7 @@ import type { Repository } from "../git/index.ts";
 import { signalsReleased } from "../git/scratch.ts";
 import type { Change, ChangeOptions, Tree } from "../git/types.ts";
 import { boundsOf } from "../graph/search.ts";
+import { type BuildOptions, readCompileCommands } from "../settings/compile-commands.ts";
 import type { Settings } from "../settings/schema.ts";
 import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
 import type { Store } from "../store/store.ts";
@@ -10,7 +11,7 @@ import type { Where } from "../store/workspace.ts";
 import { Analysis, type Policy } from "./analysis.ts";
 import { Comparison } from "./comparison.ts";
 
-export interface AnalysisOptions extends Where, ChangeOptions, SettingsOptions {}
+export interface AnalysisOptions extends Where, ChangeOptions, SettingsOptions, BuildOptions {}
 
 export interface OpenChange {
   readonly analysis: Analysis;
@@ -25,11 +26,18 @@ export async function openChange(store: Store, repository: Repository, options: 
   const { base, mergeBase } = change.boundary;
   const baseTip = base === mergeBase ? change.base : repository.tree(base);
   const settings = await loadSettings(baseTip, options);
-  return { analysis: await analyse(store, change, settings), settings, baseTip };
+  return { analysis: await analyse(store, change, settings, options), settings, baseTip };
 }
 
-export async function analyse(store: Store, change: Change, settings: Settings): Promise<Analysis> {
-  return new Analysis(await Comparison.open(store, change, settings), policyOf(settings));
+export async function analyse(
+  store: Store,
+  change: Change,
+  settings: Settings,
+  { compileCommands }: BuildOptions = {},
+): Promise<Analysis> {
+  const changed = change.files.flatMap(({ base, head }) => [base?.path ?? [], head?.path ?? []].flat());
+  const given = compileCommands === undefined ? {} : readCompileCommands(compileCommands, change.head, changed);
+  return new Analysis(await Comparison.open(store, change, { ...settings, ...given }), policyOf(settings));
 }
 
 function policyOf(settings: Settings): Policy {

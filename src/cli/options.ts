@@ -29,10 +29,17 @@ export function withRevisionOption(command: Command): Command {
   return command.option("--rev <rev>", "the commit to look at (default: HEAD)");
 }
 
+export function withBuildOption(command: Command): Command {
+  return command.option("--compile-commands <file>", "take include paths, macros and built files from this database");
+}
+
 export const SYMBOL_HELP = "a qualified name or the end of one, or PATH:LINE";
 
 export function withLookupOptions(command: Command): Command {
-  return withRevisionOption(command).option("--all-matches", "take every symbol that an ambiguous name matches");
+  return withBuildOption(withRevisionOption(command)).option(
+    "--all-matches",
+    "take every symbol that an ambiguous name matches",
+  );
 }
 
 export function withSearchOptions(command: Command, defaultHops = DEFAULT_BOUNDS.maxHops): Command {

@@ -2,22 +2,23 @@
 import type { Bridge, FrameworkGraph, Overlay } from "../frameworks/framework.ts";
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
-import type { ResolverSettings } from "../languages/language.ts";
 import type { BudgetCut, CodeSymbol, Contexts, Edge, EntryPoint, SlotEdge } from "../languages/resolver.ts";
-import { Snapshot } from "../store/snapshot.ts";
+import { Snapshot, type SnapshotSettings } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
 import { compareText, groupBy, lazy, remembered } from "../support/collections.ts";
 import { checkMemory } from "../support/memory.ts";
 import { Builds } from "./builds/builds.ts";
+import type { GivenBuild } from "./builds/given-build.ts";
 import { CodeGraph, edgeTo } from "./code-graph.ts";
 import { contextAfter } from "./directions.ts";
 import { HiddenEdges } from "./hidden-edges.ts";
 
-export interface GraphOptions extends ResolverSettings {
+export interface GraphOptions extends SnapshotSettings {
   /** Follow paths on through the output ports of F Prime services. */
   readonly throughServices?: boolean;
   /** The F Prime topologies that the project builds. */
   readonly deployments?: readonly string[];
+  readonly build?: GivenBuild;
 }
 
 /** The edges that lead to a symbol: those that name it, and those to each of the slots that it fills. */
@@ -66,7 +67,7 @@ export class Graph {
       await snapshot.generate(generated);
       frameworks.set(framework.name, graph);
     }
-    return new Graph(snapshot, code, frameworks);
+    return new Graph(snapshot, code, frameworks, options.build);
   }
 
   /** For a job that will follow edges, which is then quicker. */
@@ -76,12 +77,17 @@ export class Graph {
     return graph;
   }
 
-  private constructor(snapshot: Snapshot, code: CodeGraph, frameworks: ReadonlyMap<string, FrameworkGraph>) {
+  private constructor(
+    snapshot: Snapshot,
+    code: CodeGraph,
+    frameworks: ReadonlyMap<string, FrameworkGraph>,
+    build?: GivenBuild,
+  ) {
     this.snapshot = snapshot;
     this.frameworks = frameworks;
     this.code = code;
     [this.#overlay] = [...frameworks.values()].flatMap(({ overlay }) => overlay ?? []);
-    this.builds = new Builds(snapshot, code, this.#overlay);
+    this.builds = new Builds(snapshot, code, this.#overlay, build);
     this.#bridges = [new HiddenEdges(snapshot), ...[...frameworks.values()].flatMap(({ bridge }) => bridge ?? [])];
   }
 

@@ -5,7 +5,7 @@ import type { Facts } from "./facts.ts";
 import type { ChangedLookup, Lookups } from "./lookups.ts";
 import type { LibraryModel } from "./models.ts";
 import type { QueryMatch } from "./query.ts";
-import type { Resolver, Sources } from "./resolver.ts";
+import type { IncludePaths, Resolver, Sources } from "./resolver.ts";
 import type { Extent, Grammar } from "./syntax.ts";
 
 export interface Language<Detail = unknown> {
@@ -39,12 +39,14 @@ export interface Language<Detail = unknown> {
 export interface ResolverSettings {
   /** The user's, which win over the language's own. */
   readonly models?: readonly LibraryModel[];
+  readonly includePaths?: IncludePaths;
 }
 
 /** The part that bears on a language. Undefined if none does, so that its graphs are those of any other run. */
-export function settingsFor({ name }: Language, settings: ResolverSettings): ResolverSettings | undefined {
+export function settingsFor({ name, conventions }: Language, settings: ResolverSettings): ResolverSettings | undefined {
   const models = settings.models?.filter(({ language }) => language === name) ?? [];
-  return models.length > 0 ? { models } : undefined;
+  const includePaths = conventions.isLinked && settings.includePaths;
+  return models.length > 0 || includePaths ? { models, includePaths } : undefined;
 }
 
 export interface Preprocessed {

@@ -137,11 +137,15 @@ export type EdgeKind =
  */
 export type Confidence = "exact" | "dispatch" | "guess";
 
+export type IncludePaths = Readonly<Record<string, readonly (readonly string[])[]>>;
+
 /** One language's files in one snapshot. A file is decoded when first needed, so ask narrowly. Lists are in path order. */
 export interface Sources<Detail = unknown> {
   readonly paths: readonly string[];
   /** The other paths that symbolic links give these files, each with the real one. */
   readonly aliases: ReadonlyMap<string, string>;
+  /** For a folder, each list of folders that a compiler searches when it builds a file there. */
+  readonly includePaths?: IncludePaths;
   has(path: string): boolean;
   file(path: string): SourceFile<Detail> | undefined;
   /** The files with a symbol or key of this name, among those that mention every one of `words`. */

@@ -1,11 +1,12 @@
 // Precomputing: parses and resolves some commits into the index.
 
+import type { BuildOptions } from "../settings/compile-commands.ts";
 import type { IndexStatistics } from "../store/index-file.ts";
 import { runJob, type Where } from "../store/workspace.ts";
 import { DiffreachError } from "../support/errors.ts";
 import { openRevision } from "./revision.ts";
 
-export interface IndexOptions extends Where {
+export interface IndexOptions extends Where, BuildOptions {
   /** Revisions, or ranges such as `v1..main`. Default: `HEAD`. An empty list only prunes and reports. */
   readonly revisions?: readonly string[];
   /** Afterwards, drop the blobs that were used longest ago until the index is no larger than this. */
@@ -42,7 +43,9 @@ export function indexCommits(options: IndexOptions = {}): Promise<IndexResult> {
     const commits: IndexedCommit[] = [];
     for (const revision of revisions) {
       const [parsedBefore, resolvedBefore] = [store.parsedCount, store.resolvedCount];
-      const { snapshot, paths } = await openRevision(store, repository.tree(revision));
+      const { snapshot, paths } = await openRevision(store, repository.tree(revision), {
+        compileCommands: options.compileCommands,
+      });
       const unread = paths().flatMap((path) => {
         const why = snapshot.whyUnread(path);
         return why ? { path, why } : [];

@@ -39,6 +39,18 @@ export const SETTINGS_SCHEMA = z.strictObject({
   ignoreCosmetic: z.boolean().optional().describe("Reformatted and moved lines introduce nothing."),
   ignoreTests: z.boolean().optional().describe("Test code is no caller."),
   throughServices: z.boolean().optional().describe("Follow paths on through the output ports of F Prime services."),
+  deployments: z
+    .array(z.string().min(1))
+    .readonly()
+    .optional()
+    .describe("The F Prime topologies that the project builds."),
+  exclude: z
+    .array(
+      z.string().regex(/^(?!\.?\/?$)[^*\\]+$/, "Give a folder or file from the root, with `/` and without wildcards"),
+    )
+    .readonly()
+    .optional()
+    .describe("Folders and files that are not read as code."),
   disabledReasons: z
     .array(z.enum(["statement-changed", "guard-changed", "trace", "declaration-changed"]))
     .optional()

@@ -1,7 +1,6 @@
 // Reads settings from the base commit, so that a change cannot relax its own review.
 import { readFileSync } from "node:fs";
 import type { Tree } from "../git/types.ts";
-import type { ResolverSettings } from "../languages/language.ts";
 import { DiffreachError } from "../support/errors.ts";
 import { plainText } from "../support/user-text.ts";
 import type { Settings } from "./schema.ts";
@@ -28,12 +27,16 @@ export async function loadSettings(base: Tree, options: SettingsOptions): Promis
 }
 
 /** For a query at one commit, which needs no other setting and so is not stopped by a file that has none of these. */
-export async function loadResolverSettings(tree: Tree): Promise<ResolverSettings> {
+export async function loadResolverSettings(tree: Tree): Promise<Pick<Settings, "models" | "deployments" | "exclude">> {
   const entry = tree.entries.get(SETTINGS_PATH);
   const [content] = entry ? tree.read([entry]) : [];
-  if (!content || !plainText(content).includes('"models"')) return {};
-  const { models } = await parseSettings(content, `${SETTINGS_PATH} at ${tree.id.slice(0, 10)}`, "Correct that file.");
-  return { models };
+  if (!content || !/"(?:models|deployments|exclude)"/.test(plainText(content))) return {};
+  const { models, deployments, exclude } = await parseSettings(
+    content,
+    `${SETTINGS_PATH} at ${tree.id.slice(0, 10)}`,
+    "Correct that file.",
+  );
+  return { models, deployments, exclude };
 }
 
 async function storedSettings(base: Tree, file: SettingsOptions["settings"]): Promise<Settings> {

@@ -8,6 +8,7 @@ import { LANGUAGES } from "../languages/registry.ts";
 import type { SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
 import { compareText, remembered } from "../support/collections.ts";
+import { isWithin } from "../support/folders.ts";
 import { asBlob, type Blob, type Origin } from "./blobs.ts";
 import { throughIndex } from "./contents.ts";
 import { MAX_SCANNED_BYTES } from "./extraction.ts";
@@ -18,9 +19,14 @@ import type { Outlines } from "./outlines.ts";
 import { IndexedSources } from "./sources.ts";
 import { idOf, type Store } from "./store.ts";
 
+export interface SnapshotSettings extends ResolverSettings {
+  /** Folders and files that are read as data, and not as code. */
+  readonly exclude?: readonly string[];
+}
+
 export class Snapshot {
   readonly tree: Tree;
-  readonly settings: ResolverSettings;
+  readonly settings: SnapshotSettings;
   readonly #store: Store;
   readonly #origin: Origin;
   readonly #blobs = new Map<string, Blob>();
@@ -34,13 +40,16 @@ export class Snapshot {
   readonly #contents = new Map<string, Uint8Array>();
   readonly #lines = new Map<string, readonly string[]>();
 
-  static async open(store: Store, tree: Tree, settings: ResolverSettings = {}): Promise<Snapshot> {
+  static async open(store: Store, tree: Tree, settings: SnapshotSettings = {}): Promise<Snapshot> {
     const snapshot = new Snapshot(store, tree, settings);
-    await snapshot.#admit([...tree.entries.values()], snapshot.#origin);
+    await snapshot.#admit(
+      [...tree.entries.values()].filter(({ path }) => !snapshot.excludes(path)),
+      snapshot.#origin,
+    );
     return snapshot;
   }
 
-  private constructor(store: Store, tree: Tree, settings: ResolverSettings) {
+  private constructor(store: Store, tree: Tree, settings: SnapshotSettings) {
     this.settings = settings;
     this.#store = store;
     this.tree = tree;
@@ -61,6 +70,10 @@ export class Snapshot {
   /** The paths of all source files, generated ones included. */
   get sourcePaths(): string[] {
     return [...this.#blobs.keys()];
+  }
+
+  excludes(path: string): boolean {
+    return this.settings.exclude?.some((folder) => isWithin(path, folder.replace(/^\.?\/|\/$/g, ""))) ?? false;
   }
 
   languageOf(path: string): Language | undefined {
@@ -158,7 +171,7 @@ export class Snapshot {
       const blobs = [...this.#blobs.values()].filter((blob) => blob.language === language && !blob.row?.unread);
       const paths = blobs.sort((a, b) => compareText(a.entry.path, b.entry.path)).map(({ entry }) => entry.path);
       const listing = { paths, blobs: Int32Array.from(blobs, idOf), aliases: aliasesOf(this.tree, paths) };
-      return new IndexedSources(this.#store.index, this.#store.files, listing);
+      return new IndexedSources(this.#store.index, this.#store.files, listing, this.settings);
     });
   }
 

@@ -1,5 +1,6 @@
 // One language's files in one snapshot, looked up through the index.
 import { createHash } from "node:crypto";
+import type { ResolverSettings } from "../languages/language.ts";
 import { Lookups } from "../languages/lookups.ts";
 import type { CodeSymbol, SourceFile, Sources } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
@@ -26,6 +27,7 @@ export class IndexedSources implements Sources, Listing {
   readonly paths: readonly string[];
   readonly blobs: Int32Array;
   readonly aliases: ReadonlyMap<string, string>;
+  readonly includePaths: Sources["includePaths"];
   /** Of the one resolver that works on these sources. */
   readonly lookups = new Lookups();
   readonly #index: IndexFile;
@@ -40,7 +42,8 @@ export class IndexedSources implements Sources, Listing {
     throw new Error("summaries were asked for before they were complete");
   };
 
-  constructor(index: IndexFile, files: Files, { paths, blobs, aliases }: Listing) {
+  constructor(index: IndexFile, files: Files, { paths, blobs, aliases }: Listing, settings?: ResolverSettings) {
+    this.includePaths = settings?.includePaths;
     this.paths = paths;
     this.blobs = blobs;
     this.aliases = aliases;

@@ -55,7 +55,7 @@ function resolve({ index: path, language, settings, graph, digest, round, shards
   const { index, files } = opened;
   let current = byLanguage.get(language);
   if (current?.graph !== graph) {
-    const sources = new IndexedSources(index, files, index.graphs.listing(graph));
+    const sources = new IndexedSources(index, files, index.graphs.listing(graph), settings);
     const resolver = named(language).createResolver(sources, sources.lookups, settings);
     current = { graph, tools: { tables: index.graphs, sources, resolver }, hasSummaries: false };
     byLanguage.set(language, current);

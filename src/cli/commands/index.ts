@@ -3,7 +3,7 @@ import { toJson } from "../../formats/json.ts";
 import { counted, printable, textOf } from "../../formats/terminal.ts";
 import { type IndexResult, indexCommits } from "../../queries/index-commits.ts";
 import type { WorkspaceOptions } from "../../store/workspace.ts";
-import { withCommonOptions } from "../options.ts";
+import { withBuildOption, withCommonOptions } from "../options.ts";
 import { listeners, print } from "../output.ts";
 
 interface Flags extends WorkspaceOptions {
@@ -18,7 +18,7 @@ export function define(command: Command): void {
     .argument("[revs...]", "commits or ranges (default: HEAD, unless --stats or --prune is given)")
     .option("--stats", "say what the index holds")
     .addOption(new Option("--prune <size>", "drop older graphs and blobs, down to e.g. 200MB").argParser(bytesOf));
-  withCommonOptions(command, ["text", "json"]).action(async (revs: string[], flags: Flags) => {
+  withCommonOptions(withBuildOption(command), ["text", "json"]).action(async (revs: string[], flags: Flags) => {
     const revisions = revs.length > 0 || flags.stats || flags.prune !== undefined ? revs : undefined;
     const result = await indexCommits({ ...flags, ...listeners, revisions, maxBytes: flags.prune });
     print(flags.format === "json" ? toJson(result) : indexText(result));

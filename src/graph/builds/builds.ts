@@ -7,8 +7,9 @@ import { covering, encloses } from "../../languages/spans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { lazy, remembered } from "../../support/collections.ts";
 import type { CodeGraph } from "../code-graph.ts";
+import { type GivenBuild, GivenFiles } from "./given-build.ts";
 import { Ports } from "./ports.ts";
-import { ANY_OPTIONS, Choices, EVERYWHERE, type Options, onPlatforms, type Presence } from "./presence.ts";
+import { ANY_OPTIONS, Choices, EVERYWHERE, NO_OPTIONS, type Options, onPlatforms, type Presence } from "./presence.ts";
 import { Programs } from "./programs.ts";
 
 interface FilePresence {
@@ -22,14 +23,16 @@ export class Builds {
   readonly #snapshot: Snapshot;
   readonly #ports: Ports;
   readonly #programs: Programs;
+  readonly #given: GivenFiles | undefined;
   readonly #inDeployments: () => (names: readonly string[]) => Options;
   readonly #files = new Map<string, FilePresence | undefined>();
   readonly #deployed = new WeakMap<readonly string[], Options>();
 
-  constructor(snapshot: Snapshot, code: CodeGraph, overlay: Overlay | undefined) {
+  constructor(snapshot: Snapshot, code: CodeGraph, overlay: Overlay | undefined, given?: GivenBuild) {
     this.#snapshot = snapshot;
     this.#ports = new Ports(snapshot, this.choices, (symbol) => code.nameOf(symbol));
     this.#programs = new Programs(snapshot, code);
+    this.#given = given && new GivenFiles(snapshot, given);
     this.#inDeployments = lazy(() => this.choices.add(overlay?.deployments() ?? []));
   }
 
@@ -42,8 +45,10 @@ export class Builds {
 
   /** Of a path that goes on by an edge, in either direction. Undefined if no build has all of it. */
   across(presence: Presence, edge: Edge, farEnd: CodeSymbol): Presence | undefined {
+    const isByName = edge.confidence === "exact";
+    if (!isByName && this.#given?.omits(edge.callee.path) && !this.#given.omits(edge.caller.path)) return undefined;
     const atSite = this.atSite(presence, edge);
-    return atSite && this.#into(atSite, farEnd, edge.confidence === "exact");
+    return atSite && this.#into(atSite, farEnd, isByName);
   }
 
   atSite(presence: Presence, edge: Edge | SlotEdge): Presence | undefined {
@@ -88,6 +93,7 @@ export class Builds {
       const regions = (this.#snapshot.file(path)?.platformRegions ?? []).map(({ startLine, endLine, platforms }) => {
         return { startLine, endLine, options: onPlatforms(platforms) };
       });
+      for (const span of this.#given?.skippedIn(path) ?? []) regions.push({ ...span, options: NO_OPTIONS });
       const startsProgram = this.#programs.startsProgram(path);
       return options !== ANY_OPTIONS || regions.length > 0 || startsProgram
         ? { options, regions, startsProgram }

@@ -6,6 +6,7 @@ import { remembered } from "../../support/collections.ts";
 export type Options = bigint;
 
 export const ANY_OPTIONS: Options = -1n;
+export const NO_OPTIONS: Options = 0n;
 
 /** The builds in which all of a path exists. Equal ones are the same object. */
 export interface Presence {
@@ -32,7 +33,8 @@ export class Choices {
     const field = (this.#nextBit << BigInt(all.length)) - this.#nextBit;
     this.#nextBit += field;
     if (field !== 0n) this.#fields.push(field);
-    return (some) => some.reduce((options, option) => options | (bits.get(option) ?? 0n), field === 0n ? 0n : ~field);
+    return (some) =>
+      some.reduce((options, option) => options | (bits.get(option) ?? 0n), field === 0n ? NO_OPTIONS : ~field);
   }
 
   /** Undefined if some choice has no option left. */

@@ -129,7 +129,7 @@ export class GraphBuilder {
   #load(id: number | undefined): Resolved | undefined {
     if (id === undefined) return undefined;
     const { index, files } = this.#store;
-    const sources = new IndexedSources(index, files, index.graphs.listing(id));
+    const sources = new IndexedSources(index, files, index.graphs.listing(id), this.#settings);
     const shards = index.graphs.row(id).shards ?? lostRows();
     sources.showSummariesOf(shards);
     return { id, sources, shards };

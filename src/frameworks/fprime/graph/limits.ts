@@ -27,6 +27,12 @@ export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[
   const opaque = model.instances.filter((instance) => instances.has(instance) && !instance.component);
   const targets = meanings.flatMap(({ operation }) => operation.steps.map(({ target }) => target));
   return [
+    ...parts.deployments.unknown.map((name): Limit => {
+      return {
+        kind: "incomplete-model",
+        message: `The setting \`deployments\` names ${name}, which is no topology, so it is ignored.`,
+      };
+    }),
     ...opaqueInstancesGap(opaque, host.absentSubmodules),
     ...topologies.flatMap((topology) => gapsOfTopology(topology, model)),
     ...model.components.filter(bears).flatMap((each) => gapsOfComponent(each, model)),

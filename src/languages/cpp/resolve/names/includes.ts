@@ -1,7 +1,7 @@
-// Finds the file that an #include means, with no knowledge of the build's include paths.
+// Finds the file that an #include means, mostly with no knowledge of the build's include paths.
 
 import { posix } from "node:path";
-import { append, remembered } from "../../../../support/collections.ts";
+import { append, lazy, remembered, uniqueBy } from "../../../../support/collections.ts";
 import type { Sources } from "../../../resolver.ts";
 import { endingOf } from "../../keys.ts";
 
@@ -14,12 +14,14 @@ export class Includes {
     this.#sources = sources;
   }
 
-  /** The file beside the includer, else the nearest ones whose paths end that way. */
+  /** The file beside the includer, else those on the include paths, else the nearest ones whose paths end that way. */
   resolve(include: string, includer: string): readonly string[] {
     const folder = posix.dirname(includer);
     const paths = remembered(this.#answers, `${folder}\n${include}`, () => {
       const beside = posix.join(folder, include);
       if (this.#sources.has(beside) || this.#sources.aliases.has(beside)) return [beside];
+      const searched = this.#onIncludePaths(include, folder);
+      if (searched.length > 0) return searched;
       const ending = `/${endingOf(include)}`;
       const matches = this.#named(posix.basename(include)).filter((path) => `/${path}`.endsWith(ending));
       return nearest(matches, includer, (path) => path);
@@ -28,6 +30,18 @@ export class Includes {
     const real = aliases.size > 0 ? [...new Set(paths.map((path) => aliases.get(path) ?? path))] : paths;
     return real.filter((path) => path !== includer);
   }
+
+  /** A folder in which nothing is compiled holds headers, which any compilation may read. */
+  #onIncludePaths(include: string, folder: string): string[] {
+    const { includePaths, aliases } = this.#sources;
+    if (!includePaths) return [];
+    const lists = Object.hasOwn(includePaths, folder) ? (includePaths[folder] ?? []) : this.#allIncludePaths();
+    const firstIn = (folders: readonly string[]): string | undefined =>
+      folders.map((each) => posix.join(each, include)).find((path) => this.#sources.has(path) || aliases.has(path));
+    return [...new Set(lists.flatMap((folders) => firstIn(folders) ?? []))].sort();
+  }
+
+  readonly #allIncludePaths = lazy(() => uniqueBy(Object.values(this.#sources.includePaths ?? {}).flat(), String));
 
   #named(fileName: string): readonly string[] {
     if (!this.#byFileName) {
