@@ -52,7 +52,7 @@ export function explanationOf({
     : effect && !isSaid
       ? EFFECT_PHRASES[effect]
       : "";
-  const phrase = reason === "trace" && cause ? "its author traces it to the change" : REASON_PHRASES[reason];
+  const phrase = reason === "trace" && cause ? "the reviewer traces it to the change" : REASON_PHRASES[reason];
   return `${phrase}${consequence}${certain ? "" : " (uncertain)"}`;
 }
 

@@ -76,3 +76,21 @@ test("a worker's worksheet is no longer than the diff, and says what it leaves o
     /api.py:5 {2}api.handle\n {2}widens: store.grow \(store.py:1, \w+\).*\d+ more entries are left out/s,
   );
 });
+
+test("the worksheet points to a template that a changed function names, and the gate asks for a cause there", async () => {
+  const side = (value: string) => ({
+    "views.py": `def show():\n    context = ${value}\n    return render("form.html", context)\ndef other():\n    render("list.html")\n`,
+    "templates/form.html": "{{ priority }}\n",
+    "templates/list.html": "",
+  });
+  const change = pullRequest(side("{'priority': 5}"), side("{}"));
+  expect((await change.bundle()).read("worksheet.txt")).toContain("not analysed: templates/form.html\n");
+  const { notes } = await change.gate({ findings: [{ path: "templates/form.html", line: 1, message: "It is empty." }] });
+  expect(notes).toEqual([expect.stringMatching(/templates\/form.html:1.*"cause"/)]);
+});
+
+test("a record that accounts for some changed files is told of the others", async () => {
+  const record = { coverage: [{ path: "api.py", behaviour: "The new call." }] };
+  const { notes } = await pullRequest(BEFORE, { ...AFTER, "new.py": "" }).gate({ record });
+  expect(notes).toEqual(["The record's coverage leaves out new.py."]);
+});

@@ -71,7 +71,7 @@ export function bundleText(bundle: WrittenBundle, palette: Palette): string {
     ...section(`Findings to recheck, since ${shortId(earlier?.since ?? "")}`, toRecheck, "prior.json"),
     ...section("Hunks that widen old code", widenings),
     ...section("Guards changed or deleted (lines of the merge base)", guards),
-    ...section("Changed functions that no test reaches", [...new Set(untested)]),
+    ...section("Changed functions that no test is seen to reach", [...new Set(untested)]),
     ...limitLines(manifest.limits, palette),
   ]);
 }

@@ -61,7 +61,7 @@ function verdictLines(result: GateResult, { bold, dim, green, red, yellow }: Pal
     `Action: ${action}`,
     `Score: ${bold(scoreText(score))}  ${dim(arithmeticOf(result))}`,
     ...(change ? [`Change: ${change.join(", ")}`] : []),
-    ...(result.verification ? [`Verified ${tallyOf(result.verification)}`] : []),
+    ...(result.verification ? [`Earlier findings, ${tallyOf(result.verification)}`] : []),
     ...(result.nothingReviewed ? [yellow(NOTHING_REVIEWED)] : []),
   ];
 }

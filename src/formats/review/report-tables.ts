@@ -18,11 +18,11 @@ export function findingsTable(findings: readonly GateFinding[]): string[] {
   return markdownTable(
     ["Severity", "Confidence", "Finding", "Evidence", "Impact", "Recommendation", "Verification", "Disposition"],
     findings.map((finding, index) => [
-      capitalised(finding.severity) + labelled("Rationale", finding.rationale),
+      capitalised(finding.severity),
       capitalised(supplied(finding.confidence)),
       findingCell(finding),
       `${cited(finding.evidence)} ${capitalised(scopeText(finding, findings.slice(Math.max(0, index - ROWS_IN_VIEW), index), markdownCode))}${labelled("Instruction", finding.instruction)}${labelled("Repro", finding.repro)}`,
-      supplied(finding.impact),
+      supplied(finding.impact) + labelled("Rationale", finding.rationale),
       supplied(finding.fix),
       supplied(finding.verification),
       [
@@ -97,7 +97,7 @@ function behaviourOf({ reviewed, hunks, symbols }: FileCoverage): string {
 
 /** The columns are fixed, so what has none of its own goes on from the cell that it belongs to. */
 function labelled(label: string, text: string | undefined): string {
-  return text ? `; *${label}:* ${markdownWithCode(text)}` : "";
+  return text ? ` *${label}:* ${markdownWithCode(text)}` : "";
 }
 
 function codes(texts: readonly string[]): string {

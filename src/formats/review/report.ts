@@ -58,7 +58,7 @@ function scopeAndVerdict(result: GateResult): Block[] {
       `Status: ${markdownCode(status)}${stale ? ". **The review is stale**, and says nothing of the change as it is now" : ""}.`,
       `Score: **${scoreText(result.score)}**. Root causes: ${arithmeticOf(result)}.`,
       `Range: ${range} ${own(result, "boundary")}.`,
-      result.verification ? `Verified ${tallyOf(result.verification)}.` : null,
+      result.verification ? `Earlier findings, ${tallyOf(result.verification)}.` : null,
       boundary && `Scope: ${counted(result.coverage.length, "changed file")} ${own(result, "diff")}.`,
       intent
         ? `Intent: ${sentence(intent, own(result, "input"))}`

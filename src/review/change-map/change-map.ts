@@ -11,6 +11,7 @@ import type { CodeSymbol } from "../../languages/resolver.ts";
 import { ownFiles, pathOf } from "../boundary.ts";
 import { type DeletedGuard, deletedGuardsLookup } from "./deleted-guards.ts";
 import { type HunkKind, kindLookup } from "./kinds.ts";
+import { namedFilesLookup } from "./named-files.ts";
 import { Neighbourhood, type NewlyReached, type Sample, type Testing } from "./neighbourhood.ts";
 import { type HunkSides, sidesOf } from "./sides.ts";
 
@@ -35,6 +36,8 @@ export interface MappedHunk extends Hunk, Partial<Testing> {
   /** Old code to which the hunk opens a path, the gravest effect first. */
   readonly newlyReaches?: Sample<NewlyReached>;
   readonly callers?: Sample<Step>;
+  /** Files in no analysed language that it or its functions name, such as templates. */
+  readonly namedFiles?: readonly string[];
 }
 
 export function mapChange(analysis: Analysis): ChangeMap {
@@ -45,7 +48,7 @@ export function mapChange(analysis: Analysis): ChangeMap {
 
 /** Without a neighbourhood it is quick, and says only what the changed files themselves show. */
 export function mapFiles(comparison: Comparison, neighbourhood?: Neighbourhood): MappedFile[] {
-  const context = { comparison, neighbourhood, kindOf: kindLookup(comparison) };
+  const context = { comparison, neighbourhood, kindOf: kindLookup(comparison), filesNamedIn: namedFilesLookup(comparison.head.snapshot) };
   const own = new Set(ownFiles(comparison.change));
   return comparison.change.files.flatMap((change, index): MappedFile | never[] => {
     const file = comparison.files[index];
@@ -57,11 +60,13 @@ interface Context {
   readonly comparison: Comparison;
   readonly neighbourhood: Neighbourhood | undefined;
   readonly kindOf: (change: FileChange, sides: HunkSides) => HunkKind;
+  readonly filesNamedIn: (path: string, spans: readonly Span[]) => string[];
 }
 
 const NO_LINES: Hunk = { baseLine: 0, baseCount: 0, headLine: 0, headCount: 0 };
 
-function mapHunks({ comparison, neighbourhood, kindOf }: Context, change: FileChange, file: ChangedFile): MappedHunk[] {
+function mapHunks(context: Context, change: FileChange, file: ChangedFile): MappedHunk[] {
+  const { comparison, neighbourhood, kindOf, filesNamedIn } = context;
   const { base, head } = comparison;
   const successors = new Map([...file.formerSelves].map(([symbol, former]) => [former, symbol]));
   const deletedGuards = deletedGuardsLookup(file);
@@ -74,6 +79,8 @@ function mapHunks({ comparison, neighbourhood, kindOf }: Context, change: FileCh
     const shortened = before.flatMap((former) => successors.get(former) ?? []);
     const symbols = hunk.headCount > 0 ? symbolsOn(file.head, sides.head.span) : shortened;
     const removed = before.filter((symbol) => !successors.has(symbol));
+    const code = [sides.head.span, ...symbols.filter((symbol) => symbol.kind === "function")];
+    const namedFiles = neighbourhood && kind === "behaviour" && file.head ? filesNamedIn(file.head.path, code) : [];
     return {
       ...hunk,
       kind,
@@ -82,6 +89,7 @@ function mapHunks({ comparison, neighbourhood, kindOf }: Context, change: FileCh
       deletedGuards: kind === "behaviour" ? deletedGuards(sides) : [],
       newlyReaches: neighbourhood?.newlyReachedFrom(file.head, linesFrom(hunks, i)),
       ...(kind === "behaviour" && { callers: neighbourhood?.callersOf(symbols), ...neighbourhood?.testingOf(symbols) }),
+      ...(namedFiles.length > 0 && { namedFiles }),
     };
   });
 }

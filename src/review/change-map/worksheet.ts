@@ -1,13 +1,14 @@
 // The change map for a reader whose attention is scarce: what the diff does not show, in no more bytes than the diff.
 import { compareEffects, DEFAULT_BLOCK_ON } from "../../contract/effects.ts";
+import type { NamedSymbol, Place } from "../../graph/steps.ts";
 import { listed, shortened } from "../../support/abridge.ts";
-import { groupBy, uniqueBy } from "../../support/collections.ts";
+import { groupBy } from "../../support/collections.ts";
 import type { ChangeMap, MappedFile, MappedHunk } from "./change-map.ts";
 
 /** A one-line change still deserves its callers. */
 const MIN_BYTES = 2048;
 /** How many names a list shows. The worksheet takes the first with which it fits. */
-const LIST_LENGTHS = [5, 3, 1];
+const LIST_LENGTHS = [4, 2, 1];
 const MAX_ITEM_LENGTH = 200;
 
 const LEGEND =
@@ -16,7 +17,7 @@ const LEGEND =
 export function worksheetOf({ files, limits }: ChangeMap, diffBytes: number): string {
   const caveat = limits.length > 0 ? [`The analysis met ${limits.length} limits, so a list may lack entries.`] : [];
   let room = Math.max(diffBytes, MIN_BYTES) - bytesOf([LEGEND, ...caveat, cutNote(Number.MAX_SAFE_INTEGER)]);
-  const drafts = LIST_LENGTHS.map((length) => files.flatMap((file) => entriesOf(file, length)));
+  const drafts = LIST_LENGTHS.map((length) => entriesOf(files, length));
   const entries = drafts.find((draft) => bytesOf(draft.map(({ text }) => text)) <= room) ?? drafts.at(-1) ?? [];
   const kept = new Set(
     entries
@@ -38,57 +39,45 @@ interface Entry {
 }
 
 /** The hunks of one function share their callers and tests, and so one entry. */
-function entriesOf({ path, hunks }: MappedFile, most: number): Entry[] {
-  const bySymbols = groupBy(
-    hunks.filter(({ kind }) => kind === "behaviour"),
-    ({ symbols }) => symbols.map(({ symbol }) => symbol).join(),
-  );
-  return [...bySymbols.values()].flatMap((group): Entry | never[] => {
-    const all = <Item>(of: (hunk: MappedHunk) => readonly Item[] | undefined): Item[] =>
-      group.flatMap((hunk) => of(hunk) ?? []);
-    const list = (texts: readonly string[]): string => listed([...new Set(texts)].map(onOneLine), most);
-    const row = (label: string, texts: readonly string[]): string[] =>
-      texts.length > 0 ? [`  ${label}: ${list(texts)}`] : [];
+function entriesOf(files: readonly MappedFile[], most: number): Entry[] {
+  const told = new Set<string>();
+  const once = (text: string): boolean => told.size < told.add(text).size;
+  const list = (texts: readonly string[]): string => listed([...new Set(texts)].map(onOneLine), most);
+  const row = (label: string, texts: readonly string[]): string[] => (texts.length > 0 ? [`  ${label}: ${list(texts)}`] : []);
 
-    const guards = all((hunk) => hunk.deletedGuards).map(({ line, source }) => `${line} \`${source.trim()}\``);
-    const widened = uniqueBy(
-      all((hunk) => hunk.newlyReaches?.first),
-      ({ symbol }) => symbol,
-    )
+  const entryOf = (path: string, hunks: readonly MappedHunk[]): Entry | never[] => {
+    const [{ headLine, symbols, callers: { count = 0, first: calls = [] } = {}, tests = [], untested = [] }] = hunks as [MappedHunk];
+    const guards = hunks.flatMap(({ deletedGuards }) => deletedGuards).map(({ line, source }) => `${line} \`${source.trim()}\``);
+    const widened = hunks
+      .flatMap(({ newlyReaches }) => newlyReaches?.first ?? [])
       .filter(({ effect }) => DEFAULT_BLOCK_ON.includes(effect))
-      .sort((a, b) => compareEffects(a.effect, b.effect) || a.hops - b.hops);
-    const { count = 0, first: callers = [] } = group[0]?.callers ?? {};
+      .sort((a, b) => compareEffects(a.effect, b.effect) || a.hops - b.hops)
+      .map((reached) => `${reached.symbol} (${placeOf(reached)}, ${reached.effect})`)
+      .filter(once);
     const rows = [
       ...row("guards changed or deleted", guards),
-      ...row(
-        "removed",
-        all((hunk) => hunk.removedSymbols).map(({ symbol }) => symbol),
-      ),
-      ...row(
-        "widens",
-        widened.map(({ path, line, symbol, effect }) => `${symbol} (${path}:${line}, ${effect})`),
-      ),
-      ...row(
-        count > callers.length ? `${count} calls, among them` : "called at",
-        callers.map(({ path, line }) => `${path}:${line}`),
-      ),
-      ...row(
-        "nearest test",
-        all((hunk) => hunk.tests)
-          .slice(0, 1)
-          .map(({ path, line }) => `${path}:${line}`),
-      ),
-      ...row(
-        "no test is seen to reach",
-        all((hunk) => hunk.untested).map(({ symbol }) => symbol),
-      ),
+      ...row("removed", hunks.flatMap(({ removedSymbols }) => namesOf(removedSymbols)).filter(once)),
+      ...row("names files that are not analysed", hunks.flatMap(({ namedFiles = [] }) => namedFiles)),
+      ...row(widened.length > most ? "widens, among others" : "widens", widened.slice(0, most)),
+      ...row(count > most ? `${count} calls, such as` : "called at", calls.slice(0, most).map(placeOf)),
+      ...row("nearest test", tests.slice(0, 1).map(placeOf)),
+      ...row("no test is seen to reach", namesOf(untested)),
     ];
-    const names = list(all((hunk) => hunk.symbols).map(({ symbol }) => symbol));
-    const heading = `${onOneLine(path)}:${group[0]?.headLine}  ${names}`.trimEnd();
-    return rows.length > 0
-      ? { text: ["", heading, ...rows].join("\n"), isUrgent: guards.length + widened.length > 0 }
-      : [];
+    const heading = `${onOneLine(path)}:${headLine}  ${list(namesOf(symbols))}`.trimEnd();
+    return rows.length > 0 ? { text: ["", heading, ...rows].join("\n"), isUrgent: guards.length + widened.length > 0 } : [];
+  };
+  return files.flatMap(({ path, hunks }) => {
+    const bySymbols = groupBy(hunks.filter(({ kind }) => kind === "behaviour"), ({ symbols }) => namesOf(symbols).join());
+    return [...bySymbols.values()].flatMap((group) => entryOf(path, group));
   });
+}
+
+function namesOf(symbols: readonly NamedSymbol[]): string[] {
+  return symbols.map(({ symbol }) => symbol);
+}
+
+function placeOf({ path, line }: Place): string {
+  return `${path}:${line}`;
 }
 
 function cutNote(count: number): string {

@@ -145,7 +145,7 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
     ignoredDirectives,
     ...(scoped.acceptComments && { acceptComments: true }),
     assumptions: record.assumptions ?? [],
-    notes: [...(isEmpty || staleness.length > 0 ? [] : scoped.notes), ...notesOn(subject, record)],
+    notes: [...(isEmpty || staleness.length > 0 ? [] : scoped.notes), ...notesOn(subject, record, scoped.findings)],
     limits: answer(uniqueBy(limits, ({ kind, path, line }) => [kind, path, line].join("\n"))).limits,
     evidence: ledger.entries,
   };
