@@ -4,6 +4,7 @@ import { Graph, type GraphOptions } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Outline } from "../languages/outline.ts";
+import { LANGUAGES } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { asBlob, type Blob } from "../store/blobs.ts";
 import { throughIndex } from "../store/contents.ts";
@@ -38,7 +39,8 @@ export class Comparison {
   readonly files: readonly ChangedFile[];
   readonly #byHeadPath: ReadonlyMap<string | undefined, ChangedFile>;
 
-  static async open(store: Store, change: Change, options: GraphOptions): Promise<Comparison> {
+  /** Of the `wanted` languages, those at stake are resolved ahead. */
+  static async open(store: Store, change: Change, options: GraphOptions, wanted = LANGUAGES): Promise<Comparison> {
     const pathsAt = (side: "base" | "head"): string[] => change.files.flatMap((file) => file[side]?.path ?? []);
     const blobsAt = (side: "base" | "head"): Blob[] => {
       const origin = throughIndex(store.index, change[side]);
@@ -52,7 +54,7 @@ export class Comparison {
     const latest = store.takeKept<Graph>(keyOf(change.base));
     const base = latest ?? (await Graph.open(store, change.base, options));
     const head = await Graph.open(store, change.head, options);
-    const languages = head.snapshot.languagesAtStake(base.snapshot);
+    const languages = head.snapshot.languagesAtStake(base.snapshot).filter((language) => wanted.includes(language));
     await base.snapshot.resolveAhead(undefined, languages);
     await head.snapshot.resolveAhead(base.snapshot, languages);
     await head.snapshot.adoptOutlines(outlines, pathsAt("head"));

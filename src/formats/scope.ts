@@ -44,6 +44,9 @@ function comparisonLines(report: ScopeReport, comparison: ApplicationComparison,
   const byTool = groupBy(report.reaching.filter(isHere), ({ tool, chain }) => JSON.stringify([tool, chain]));
   return [
     `${bold(`Scope ${printable(scope)}`)}  ${dim(remarks.join(", "))}`,
+    ...agents.head.flatMap(({ agent, formerName }) =>
+      formerName ? dim(`  ${printable(formerName)} is now called ${printable(agent)}`) : [],
+    ),
     ...[...byAgent.values()].flatMap((rows) => [
       ...rows
         .slice(0, 1)
@@ -76,6 +79,7 @@ function reachingLines(tools: readonly ReachingTool[], palette: Palette): string
 }
 
 function bindingText({ kind, tool }: BindingKey): string {
+  if (kind === "model") return kind;
   const isTransfer = kind === "handoff" || kind === "sub-agent";
   return `${kind === "mcp-server" ? "MCP server" : kind} ${printable(isTransfer ? tool.replace(/.*:/, "") : tool)}`;
 }

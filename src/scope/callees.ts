@@ -43,9 +43,10 @@ export function toolsReaching(
     // By dispatch, a decorator's wrapper leads to every function that has that decorator.
     const searches = tiers.toSpliced(1, 0, search(head.flatMap(decoratorsOf)));
     const inRows = [...own, ...named.map(({ symbol }) => symbol)];
-    const isNews = ({ symbol }: Visit): boolean =>
-      !inRows.some((one) => one.path === symbol.path && encloses(one, symbol)) && changedCode.has(symbol);
     const visits = searches.flatMap((one) => [...one.exhaust().values()]);
+    const reached = new Set(visits.map(({ symbol }) => symbol));
+    const isNews = ({ symbol }: Visit): boolean =>
+      !inRows.some((one) => one.path === symbol.path && encloses(one, symbol)) && changedCode.has(symbol, reached);
     const changed = uniqueBy(visits, ({ symbol }) => symbol).filter(isNews);
     limits.push(...limitsOfCuts(new Set(searches.flatMap(({ cuts }) => [...cuts])), bounds));
     const [nearest] = changed;

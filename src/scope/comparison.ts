@@ -1,7 +1,9 @@
 // Compares the agents of one application on the two sides of a change.
 import { posix } from "node:path";
+import type { Comparison } from "../change/comparison.ts";
 import { answer, type Limit } from "../contract/limits.ts";
 import type { Agent } from "../frameworks/agents/model.ts";
+import { pairAgents } from "../frameworks/agents/pairing.ts";
 import { possibleRewirers, readAgents } from "../frameworks/agents/reader.ts";
 import type { Change } from "../git/types.ts";
 import type { Bounds } from "../graph/search.ts";
@@ -10,9 +12,8 @@ import { uniqueBy } from "../support/collections.ts";
 import { folderOf } from "./applications.ts";
 import { toolsReaching } from "./callees.ts";
 import { holds } from "./packages.ts";
-import { pairAgents } from "./pairing.ts";
 import type { Application, ApplicationComparison, NamedAgent, ReachingTool, Row } from "./result.ts";
-import { rowOf, slotsOf, toolKey } from "./rows.ts";
+import { modelRowOf, rowOf, slotsOf, toolKey } from "./rows.ts";
 import type { Side, Sides } from "./side.ts";
 import { ChangedCode } from "./versions/changed-code.ts";
 import { Versions } from "./versions/versions.ts";
@@ -21,6 +22,8 @@ export interface Compared {
   readonly comparison: ApplicationComparison;
   readonly rows: readonly Row[];
   readonly reaching: readonly ReachingTool[];
+  /** The files that define what was compared, on either side. */
+  readonly toolFiles: readonly string[];
 }
 
 export class Comparer {
@@ -31,12 +34,12 @@ export class Comparer {
   readonly #changedCode: ChangedCode;
 
   /** `bounds` are those of the search from a tool to changed code. */
-  constructor(change: Change, sides: Sides, bounds: Bounds, grammars: Grammars) {
-    this.#change = change;
+  constructor(comparison: Comparison, sides: Sides, bounds: Bounds, grammars: Grammars) {
+    this.#change = comparison.change;
     this.#sides = sides;
     this.#bounds = bounds;
-    this.#versions = new Versions(change, sides, grammars);
-    this.#changedCode = new ChangedCode(change, sides, this.#versions);
+    this.#versions = new Versions(comparison, sides, grammars);
+    this.#changedCode = new ChangedCode(comparison, sides, this.#versions);
   }
 
   compare(application: Application): Compared {
@@ -44,7 +47,10 @@ export class Comparer {
     const head = agentsIn(this.#sides.head, application);
     const pairing = pairAgents(base.agents, head.agents, (path) => this.#pathAtHead(path, application));
     const slots = slotsOf(application.scope, pairing);
-    const rows = slots.flatMap((slot) => rowOf(slot, this.#versions) ?? []);
+    const rows = [
+      ...slots.flatMap((slot) => rowOf(slot, this.#versions) ?? []),
+      ...pairing.pairs.flatMap((agents) => modelRowOf(application.scope, agents, this.#versions) ?? []),
+    ];
     const callees = toolsReaching(this.#changedCode, slots, this.#versions, this.#sides.head.graph, this.#bounds);
 
     // A gap that both sides have is told once, by its place at head.
@@ -55,11 +61,17 @@ export class Comparer {
       .map((limit) => ({ ...limit, message: `At the base: ${limit.message}` }));
     const { limits } = answer([...head.limits, ...onlyAtBase, ...callees.limits]);
     const status = limits.length > 0 ? "partial" : pairing.pairs.length > 0 ? "compared" : "not_established";
-    const agents = { base: base.agents.map(namedAgent), head: head.agents.map(namedAgent) };
+    const formers = new Map(pairing.pairs.map((pair) => [pair.head, pair.base]));
+    const agents = {
+      base: base.agents.map((agent) => namedAgent(agent)),
+      head: head.agents.map((agent) => namedAgent(agent, formers.get(agent))),
+    };
+    const bindings = slots.flatMap((slot) => [...slot.base, ...slot.head]);
     return {
       comparison: { ...application, status, agents, limits },
       rows,
       reaching: callees.reaching,
+      toolFiles: bindings.flatMap(({ definitions, schemas }) => [...definitions, ...schemas].map(({ path }) => path)),
     };
   }
 
@@ -80,10 +92,16 @@ function agentsIn(side: Side, application: Application): { agents: readonly Agen
   return { agents, limits };
 }
 
-function namedAgent({ name, path, line, bindings }: Agent): NamedAgent {
+function namedAgent({ name, path, line, bindings }: Agent, former?: Agent): NamedAgent {
   const tools = uniqueBy(
     bindings.map((binding) => toolKey(binding)),
     (tool) => tool,
   );
-  return { agent: name, path, line, tools: tools.sort() };
+  return {
+    agent: name,
+    path,
+    line,
+    tools: tools.sort(),
+    ...(former && former.name !== name && { formerName: former.name }),
+  };
 }

@@ -57,6 +57,8 @@ export interface ApplicationComparison extends Application {
 
 export interface NamedAgent extends Place {
   readonly agent: string;
+  /** Set at head, if it was renamed. */
+  readonly formerName?: string;
   /** The `tool` key of each of its bindings. */
   readonly tools: readonly string[];
 }
@@ -69,7 +71,7 @@ export interface BindingKey {
   readonly agentSource: string;
   /** For a handoff or a sub-agent, `handoff:<file of the target>:<target>`. */
   readonly tool: string;
-  readonly kind: BindingKind;
+  readonly kind: BindingKind | "model";
 }
 
 export type Difference = "added" | "removed" | "changed";

@@ -1,8 +1,8 @@
 // The bindings that differ between the agents of two sides.
 
 import type { Agent, AgentBinding, AgentIdentity } from "../frameworks/agents/model.ts";
+import type { Pairing } from "../frameworks/agents/pairing.ts";
 import { compareText, groupBy } from "../support/collections.ts";
-import type { Pairing } from "./pairing.ts";
 import type { BindingKey, BoundAt, Row } from "./result.ts";
 import type { SideName } from "./side.ts";
 import type { Both, Versions } from "./versions/versions.ts";
@@ -58,6 +58,31 @@ export function rowOf(slot: BindingSlot, versions: Versions): Row | undefined {
     ? `The agent ${after ? "did not have it before" : "no longer has it"}.`
     : `The agent is ${after ? "new" : "gone"}.`;
   return { ...key, change, why, ...places };
+}
+
+/** A new agent's model is no row: its tools say that it is new. */
+export function modelRowOf(
+  scope: string,
+  { base, head }: Both<Agent | undefined>,
+  versions: Versions,
+): Row | undefined {
+  const why = base && head && versions.modelChangeOf({ base, head });
+  if (!base || !head || !why) return undefined;
+  const [before, after] = [base, head].map(({ path, line }) => ({ path, line, definition: null })) as [
+    BoundAt,
+    BoundAt,
+  ];
+  return {
+    scope,
+    agent: head.name,
+    agentSource: head.path,
+    tool: "model",
+    kind: "model",
+    change: "changed",
+    why,
+    before,
+    after,
+  };
 }
 
 /** Unnamed objects go by their class, so a second `WebSearchTool()` in a list is an addition, not a change. */

@@ -1,8 +1,8 @@
 // Which agent applications a change touches, and what their agents gained, lost or changed.
 
+import { Comparison } from "../change/comparison.ts";
 import { answer } from "../contract/limits.ts";
 import type { ChangeOptions } from "../git/types.ts";
-import { Graph } from "../graph/graph.ts";
 import { boundsOf } from "../graph/search.ts";
 import { loadGrammars } from "../languages/grammars.ts";
 import { python } from "../languages/python/index.ts";
@@ -13,7 +13,7 @@ import { type ScopeBounds, scopeBoundsOf } from "./bounds.ts";
 import { type Compared, Comparer } from "./comparison.ts";
 import type { ApplicationComparison, ScopeReport, ScopeSelection, ScopeStatus } from "./result.ts";
 import { deriveScopes, explicitScope } from "./selection.ts";
-import { type SideName, sidesOf } from "./side.ts";
+import { sidesOf } from "./side.ts";
 
 export interface ScopeOptions
   extends Where,
@@ -35,22 +35,23 @@ export async function scope(options: ScopeOptions = {}): Promise<ScopeReport> {
     const { boundary } = change;
     const baseTip = boundary.base === boundary.mergeBase ? change.base : repository.tree(boundary.base);
     const settings = await loadSettings(baseTip, options);
-    const open = (side: SideName): Promise<Graph> => Graph.open(store, change[side], settings);
-    const graphs = { head: await open("head"), base: await open("base") };
-    await graphs.base.snapshot.resolveAhead(undefined, [python]);
-    await graphs.head.snapshot.resolveAhead(graphs.base.snapshot, [python]);
+    const graphs = await Comparison.open(store, change, settings, [python]);
     const sides = sidesOf(change, graphs, scopeBoundsOf(options, settings));
 
-    const { selection, applications } =
+    const { selection: chosen, applications } =
       options.scope === undefined
         ? deriveScopes(change, sides)
         : explicitScope(change, sides, repository.prefix, options.scope, options.baseScope);
     const compared: Compared[] = [];
     if (applications.length > 0) {
-      const comparer = new Comparer(change, sides, boundsOf(settings), await loadGrammars());
+      const comparer = new Comparer(graphs, sides, boundsOf(settings), await loadGrammars());
       for (const application of applications) compared.push(comparer.compare(application));
     }
 
+    // The reader follows a tool where no import of an agent file leads, as through a factory's caller.
+    const defining = new Set(compared.flatMap(({ toolFiles }) => toolFiles));
+    const limits = chosen.limits.filter(({ kind, path = "" }) => kind !== "unrelated-file" || !defining.has(path));
+    const selection = { ...chosen, limits };
     const comparisons = compared.map(({ comparison }) => comparison);
     return {
       ...answer([selection, ...comparisons].flatMap(({ limits }) => limits)),

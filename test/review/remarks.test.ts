@@ -85,7 +85,9 @@ test("the worksheet points to a template that a changed function names, and the 
   });
   const change = pullRequest(side("{'priority': 5}"), side("{}"));
   expect((await change.bundle()).read("worksheet.txt")).toContain("not analysed: templates/form.html\n");
-  const { notes } = await change.gate({ findings: [{ path: "templates/form.html", line: 1, message: "It is empty." }] });
+  const { notes } = await change.gate({
+    findings: [{ path: "templates/form.html", line: 1, message: "It is empty." }],
+  });
   expect(notes).toEqual([expect.stringMatching(/templates\/form.html:1.*"cause"/)]);
 });
 

@@ -337,7 +337,7 @@ describe("an agent file", () => {
         "server.py": "from app.agent import root\nfrom app.extra import extra\nroot.tools.append(extra)\n",
       },
       { "app/extra.py": tool(2, "extra") },
-      { status: "partial", scopes: ["."], rows: ["bot extra changed"], limits: ["unrelated-file app/extra.py"] },
+      { status: "partial", scopes: ["."], rows: ["bot extra changed"], limits: [] },
     ));
 
   const factory = {

@@ -9,10 +9,10 @@ import type { Cosmetics } from "../statements.ts";
 import { Causes } from "./rebound-causes.ts";
 import { type Start, startAt } from "./start.ts";
 
-export function reboundStarts(comparison: Comparison, cosmetics: Cosmetics): Start[] {
+export function reboundStarts(comparison: Comparison, cosmetics: Cosmetics, languages = LANGUAGES): Start[] {
   const { base, head } = comparison;
   const bindings = new Bindings(comparison, cosmetics);
-  return LANGUAGES.flatMap((language) => {
+  return languages.flatMap((language) => {
     const delta = head.snapshot.deltaSince(base.snapshot, language);
     const causes = new Causes(comparison, delta);
     return [...candidatesIn(comparison, delta)]

@@ -29,11 +29,16 @@ const KINDS: Record<Capability, BindingKind> = {
   handoffs: "handoff",
   sub_agents: "sub-agent",
   mcp_servers: "mcp-server",
+  capabilities: "capability",
+  edges: "node",
 };
 
 /** Calls that make a tool of something else, with the keywords that can pass it in place of the first argument. */
 const WRAPPERS = new Map([
   ["function_tool", ["func"]],
+  ["tool", ["func"]],
+  ["node", ["node_like"]],
+  ["FunctionNode", ["func"]],
   ["FunctionTool", ["func", "on_invoke_tool"]],
   ["LongRunningFunctionTool", ["func"]],
   ["AuthenticatedFunctionTool", ["func"]],
@@ -56,9 +61,11 @@ export function readEntry(
   const unread: Term[] = [];
   const bound = read(reading, entry, unread, 0);
   const bindings = bound.map(({ origin, ...what }): AgentBinding => {
-    const isServer = capability === "tools" && /^mcp(toolset|server)|^HostedMCPTool/i.test(calleeNameOf(origin));
+    const isServer =
+      capability === "tools" && /^(remote)?mcp(toolset|server)|^HostedMCPTool/i.test(calleeNameOf(origin));
     const { listed = construction, trail, mentions, callers } = origin;
-    return { ...what, kind: isServer ? "mcp-server" : KINDS[capability], capability, listed, trail, mentions, callers };
+    const kind = isServer ? "mcp-server" : capability === "edges" && what.target ? "sub-agent" : KINDS[capability];
+    return { ...what, kind, capability, listed, trail, mentions, callers };
   });
   return { bindings, read: bound.map(({ origin }) => origin), unread };
 }

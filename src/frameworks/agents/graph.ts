@@ -5,6 +5,7 @@ import type { CodeSymbol, Edge, Resolver, Sources } from "../../languages/resolv
 import { uniqueBy } from "../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkStart } from "../framework.ts";
 import { type Agent, type AgentBinding, identityKey } from "./model.ts";
+import { pairAgents } from "./pairing.ts";
 import { ApplicationCode } from "./python.ts";
 import { possibleRewirers, readAgents } from "./reader.ts";
 import { Roles } from "./roles.ts";
@@ -39,7 +40,16 @@ export class AgentsGraph implements FrameworkGraph {
     const agents = this.#read(changed);
     // What stood in a file that is gone may have moved anywhere.
     const survives = (path: string): string => (this.#sources.has(path) ? path : "");
-    const old = base instanceof AgentsGraph ? base.#read(changed).flatMap(usesOf) : [];
+    const former = base instanceof AgentsGraph ? base.#read(changed) : [];
+    // An agent under a new name gains nothing by it.
+    const { successorOf } = pairAgents(former, agents, (path) => path);
+    const old = former.flatMap(usesOf).map(({ agent, binding, used }): Use => {
+      return {
+        agent: { ...agent, ...successorOf(agent) },
+        binding,
+        used: "qualifiedName" in used ? used : successorOf(used),
+      };
+    });
     const known = new Set(old.map((use) => keyOf(use, survives(use.agent.path), survives(use.used.path))));
     const isKnown = (use: Use): boolean =>
       [use.agent.path, ""].some((from) => [use.used.path, ""].some((to) => known.has(keyOf(use, from, to))));

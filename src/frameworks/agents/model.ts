@@ -24,11 +24,13 @@ export interface Agent extends AgentIdentity {
   /** Several when branches construct it under the same name. */
   readonly constructions: Call[];
   readonly bindings: AgentBinding[];
+  /** Where its `model=` can come from. */
+  readonly models: { readonly origin: Term; readonly construction: Term }[];
   /** The capabilities that may hold more than `bindings` shows. */
   readonly unread: Set<Capability>;
 }
 
-export type BindingKind = "tool" | "handoff" | "sub-agent" | "mcp-server";
+export type BindingKind = "tool" | "handoff" | "sub-agent" | "mcp-server" | "capability" | "node";
 
 /** One thing that an agent can use. */
 export interface AgentBinding {
@@ -62,6 +64,8 @@ export interface Options {
   readonly term: Term;
   /** For a wrapper, the keyword or position of what it wraps, which is no option. */
   readonly wrapped?: string | 0;
+  /** The one keyword that counts, if not all do. */
+  readonly only?: string;
 }
 
 /** A place where more may be bound than was read. */

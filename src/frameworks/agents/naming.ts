@@ -1,13 +1,15 @@
 // Which agent an expression is, and what that agent is called.
 
 import type { Call, Definition } from "../../languages/python/code.ts";
+import { remembered } from "../../support/collections.ts";
 import { variableHolding } from "./expressions.ts";
+import { type Product, productsOf } from "./factories.ts";
 import type { AgentIdentity } from "./model.ts";
 import type { ApplicationCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
 import { sdkOfSubclass } from "./sdk.ts";
 import { argumentOrigins } from "./trace/calls.ts";
-import { callOf, definitionOf, literalAmong, step, type Term } from "./trace/terms.ts";
+import { type CallFrame, callOf, definitionOf, literalAmong, step, type Term } from "./trace/terms.ts";
 import type { Tracer } from "./trace/tracer.ts";
 import { type Construction, copiedBy } from "./wiring.ts";
 
@@ -16,6 +18,7 @@ export interface Reading {
   readonly code: ApplicationCode;
   readonly roles: Roles;
   readonly tracer: Tracer;
+  readonly products: Map<Construction, readonly Product[]>;
 }
 
 /** A construction, with the calls that give it its name: `make("billing")` and `make("sales")` are two. */
@@ -43,20 +46,44 @@ export function agentsAt(reading: Reading, origin: Term, copies = 0): AgentInsta
     .flatMap((one) => instancesOfSubclass(reading, one, origin, call));
 }
 
-/** A factory that is given the name makes one agent for each name. Any other construction makes one. */
-export function instancesOf({ tracer }: Reading, { site, sdk, call }: Construction, term: Term): AgentInstance[] {
+/** A factory makes one agent for each name that it is given, or else for each call that has a say in it. */
+export function instancesOf(reading: Reading, construction: Construction, term: Term): AgentInstance[] {
+  const written = writtenInstancesOf(reading, construction, term);
+  const [first] = written;
+  if (!first || isNameGiven(reading, term)) return written;
+  const products = remembered(reading.products, construction, () => productsOf(reading.tracer, construction));
+  const isKnown = ({ call }: CallFrame): boolean =>
+    term.frames.some((frame) => frame.call.unit === call.unit && frame.call.id === call.id);
+  const meant = term.frames.length > 0 ? products.filter(({ frames }) => frames.every(isKnown)) : products;
+  if (meant.length === 0) return written;
+  return meant.map(({ name, frames }) => ({
+    ...first,
+    name: products.length > 1 ? name : first.name,
+    label: name,
+    term: term.frames.length > 0 ? term : { ...term, frames },
+  }));
+}
+
+function isNameGiven({ tracer }: Reading, term: Term): boolean {
+  return namesOf(tracer, { ...term, frames: [] }).some(({ callers }) => callers.length > 0);
+}
+
+function namesOf(tracer: Tracer, term: Term): Term[] {
+  return argumentOrigins(tracer, { ...term, callers: [] }, "name", 0).filter(
+    ({ unit, id }) => unit.literal(id) !== undefined,
+  );
+}
+
+function writtenInstancesOf(reading: Reading, { site, sdk, call }: Construction, term: Term): AgentInstance[] {
+  const { tracer } = reading;
   const { owner } = site;
   const enclosing = call.unit.definitionOf(owner);
   const within = enclosing?.scope.kind === "function" ? owner.qualifiedName : "";
   const identity = { path: owner.path, within };
   const variable = variableHolding(term.unit, term.id);
-  const literalsIn = (context: Term): Term[] =>
-    argumentOrigins(tracer, { ...context, callers: [] }, "name", 0).filter(
-      ({ unit, id }) => unit.literal(id) !== undefined,
-    );
-  const written = literalsIn({ ...term, frames: [] });
-  const isNameGiven = written.some(({ callers }) => callers.length > 0);
-  const names = sdk !== "google-adk" && variable !== undefined && !isNameGiven ? [] : literalsIn(term);
+  const written = namesOf(tracer, { ...term, frames: [] });
+  const names =
+    sdk !== "google-adk" && variable !== undefined && !isNameGiven(reading, term) ? [] : namesOf(tracer, term);
   if (names.length === 0) {
     const name = variable ?? enclosing?.owner?.name ?? (within || "agent");
     return [{ ...identity, name, label: String(literalAmong(written) ?? ""), term }];

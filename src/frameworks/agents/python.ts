@@ -5,13 +5,16 @@ import {
   type Definition,
   type Denotation,
   type ExpressionId,
+  importAt,
   moduleWordOf,
   PythonCode,
   type PythonStore,
+  type Referent,
+  type ResolvedImport,
   stemOf,
   type Unit,
 } from "../../languages/python/code.ts";
-import { remembered } from "../../support/collections.ts";
+import { lazy, remembered } from "../../support/collections.ts";
 import { isApplicationCode } from "./paths.ts";
 
 export interface MonkeyPatch {
@@ -19,12 +22,63 @@ export interface MonkeyPatch {
   readonly store: PythonStore;
 }
 
+/** The package of each SDK, and files by which its own source is known. */
+const SDK_SOURCES = [
+  { name: "agents", files: ["run_context.py", "agent.py", "tool.py", "function_schema.py"] },
+  { name: "google.adk", files: ["runners.py", "agents/llm_agent.py"] },
+];
+
 export class ApplicationCode extends PythonCode {
   readonly #patches = new Map<BoundVariable, readonly MonkeyPatch[]>();
   readonly #naming = new Map<string, readonly Unit[]>();
 
+  /** A repository may hold an SDK's source: its own does, beside examples. To them it is a library all the same. */
+  isOfSdk(path: string): boolean {
+    return this.#sdkAt(path) !== undefined;
+  }
+
+  override referents(unit: Unit, id: ExpressionId): readonly Referent[] {
+    const imported = this.#sdks().length > 0 ? importAt(unit, id) : undefined;
+    const name = imported?.level === 0 ? [imported.module, imported.member].filter(Boolean).join(".") : "";
+    const sdk = this.#sdks().find((one) => `${name}.`.startsWith(`${one.name}.`));
+    if (!sdk) return super.referents(unit, id);
+    return [{ kind: "library", name: imported?.bindsRoot ? name.replace(/\..*/, "") : name }];
+  }
+
+  override denotationsOf(unit: Unit, id: ExpressionId): readonly Denotation[] {
+    return super.denotationsOf(unit, id).map((found) => {
+      const sdk = found.kind === "definition" ? this.#sdkAt(found.definition.unit.path) : undefined;
+      return sdk && found.kind === "definition"
+        ? { kind: "library", name: `${sdk.name}.${found.definition.name}` }
+        : found;
+    });
+  }
+
+  override importsOf(path: string): readonly ResolvedImport[] {
+    return super.importsOf(path).filter(({ stem }) => !this.isOfSdk(`${stem}/`));
+  }
+
+  override ancestryOf(definition: Definition): readonly Definition[] {
+    return super.ancestryOf(definition).filter(({ unit }) => !this.isOfSdk(unit.path));
+  }
+
+  readonly #sdks = lazy(() =>
+    SDK_SOURCES.flatMap(({ name, files: [first = "", ...others] }) =>
+      this.sources.paths
+        .filter((path) => `/${path}`.endsWith(`/${name.replace(".", "/")}/${first}`))
+        .map((path) => ({ name, folder: path.slice(0, -first.length) }))
+        .filter(({ folder }) => others.every((file) => this.sources.has(folder + file))),
+    ),
+  );
+
+  #sdkAt(path: string): { readonly name: string } | undefined {
+    return this.#sdks().find(({ folder }) => path.startsWith(folder));
+  }
+
   override membersAt(unit: Unit, object: ExpressionId, name: string): BoundVariable[] {
-    return super.membersAt(unit, object, name).filter(({ home }) => isApplicationCode(home.unit.path));
+    return super
+      .membersAt(unit, object, name)
+      .filter(({ home }) => isApplicationCode(home.unit.path) && !this.isOfSdk(home.unit.path));
   }
 
   override possibleCallsOf(definition: Definition): Call[] {

@@ -3,12 +3,13 @@
 import { moduleWordOf } from "../../languages/python/code.ts";
 import { remembered, uniqueBy } from "../../support/collections.ts";
 import { readEntry } from "./bindings.ts";
+import { defaultSandbox, nodesOf, withDefaultsSpelledOut } from "./entries.ts";
 import { type Agent, type BindingGap, identityKey } from "./model.ts";
 import { type AgentInstance, agentsAt, instancesOf, type Reading } from "./naming.ts";
 import { isApplicationCode } from "./paths.ts";
 import type { ApplicationCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
-import { CAPABILITIES, type Capability, sdkOfSubclass } from "./sdk.ts";
+import { CAPABILITIES, type Capability, capabilitiesOf, sdkOfSubclass } from "./sdk.ts";
 import { argumentOf, parameterAt } from "./trace/calls.ts";
 import { callOf, locate, type Region, regionOf, step, type Term, termAt } from "./trace/terms.ts";
 import { Tracer } from "./trace/tracer.ts";
@@ -22,7 +23,7 @@ export interface Agents {
 
 /** Reads these files and no others for constructions and rewires. What those name is followed anywhere. */
 export function readAgents(code: ApplicationCode, roles: Roles, paths: readonly string[]): Agents {
-  const reader = new Reader({ code, roles, tracer: new Tracer(code) });
+  const reader = new Reader({ code, roles, tracer: new Tracer(code), products: new Map() });
   const wirings = [...new Set(paths)].sort().map((path) => roles.wiringOf(path));
   for (const construction of wirings.flatMap(({ constructions }) => constructions)) reader.construct(construction);
   for (const rewire of wirings.flatMap(({ rewires }) => rewires)) reader.rewire(rewire);
@@ -63,19 +64,24 @@ class Reader {
           owner: site.owner,
           constructions: [],
           bindings: [],
+          models: [],
           unread: new Set(),
         };
       });
       agent.constructions.push(call);
-      for (const capability of CAPABILITIES) {
-        const lists = this.#listsOf(instance, capability);
+      const { tracer } = this.#reading;
+      for (const capability of capabilitiesOf(call)) {
+        const lists = this.#argumentsOf(instance, capability);
+        const isDefault = capability === "capabilities" && lists.length === 0 && original === undefined;
         this.#bind(
           agent,
           capability,
           region,
-          lists.flatMap((list) => this.#reading.tracer.entries(list)),
+          isDefault ? defaultSandbox(term) : lists.flatMap((list) => tracer.entries(list)),
         );
       }
+      const models = this.#argumentsOf(instance, "model").flatMap((model) => tracer.origins(model));
+      agent.models.push(...models.map((origin) => ({ origin, construction: term })));
       if (original !== undefined) {
         this.note(agent, `${agent.name} is a copy, so it also has whatever its original was given by then.`);
       }
@@ -119,21 +125,25 @@ class Reader {
   }
 
   /** What the construction passes. A copy that passes nothing has its original's. */
-  #listsOf({ term }: AgentInstance, capability: Capability, seen: readonly Construction[] = []): Term[] {
+  #argumentsOf({ term }: AgentInstance, keyword: string, seen: readonly Construction[] = []): Term[] {
     const { roles, tracer } = this.#reading;
-    const given = argumentOf(tracer, term, capability);
+    const given = argumentOf(tracer, term, keyword);
     const construction = roles.wiringOf(term.unit.path).constructions.find(({ call }) => call.id === term.id);
     if (given.length > 0 || construction?.original === undefined || seen.includes(construction)) return given;
     return tracer
       .origins(step(term, construction.original))
       .flatMap((origin) => agentsAt(this.#reading, origin))
-      .flatMap((original) => this.#listsOf(original, capability, [...seen, construction]));
+      .flatMap((original) => this.#argumentsOf(original, keyword, [...seen, construction]));
   }
 
   #bind(agent: Agent, capability: Capability, region: Region, entries: readonly Term[]): void {
     const subject = `The ${capability} of ${agent.name}`;
     const place = { path: region.path, line: region.startLine };
-    for (const entry of entries) {
+    const { tracer } = this.#reading;
+    const spelledOut = entries.flatMap((entry) =>
+      capability === "edges" ? nodesOf(tracer, entry) : withDefaultsSpelledOut(tracer, entry),
+    );
+    for (const entry of spelledOut) {
       const { bindings, read, unread } = entry.isUnread
         ? { bindings: [], read: [], unread: [entry] }
         : readEntry(this.#reading, entry, capability, region);

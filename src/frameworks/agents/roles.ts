@@ -97,7 +97,9 @@ export class Roles {
   }
 
   #unit(path: string): Unit | undefined {
-    return isApplicationCode(path) && !this.#excluded.has(path) ? this.#code.unit(path) : undefined;
+    return isApplicationCode(path) && !this.#code.isOfSdk(path) && !this.#excluded.has(path)
+      ? this.#code.unit(path)
+      : undefined;
   }
 
   #importedBy(path: string): string[] {
@@ -136,7 +138,7 @@ export class Roles {
 function hasFixedCapabilities({ call: { unit, keywords = [] } }: Construction): boolean {
   return keywords.every(([name, value]) => {
     if (name === "**" || name === "update") return false;
-    return !isCapability(name) || (unit.expression(value).kind === "display" && isFixed(unit, value));
+    return !isCapability(name, unit) || (unit.expression(value).kind === "display" && isFixed(unit, value));
   });
 }
 

@@ -1,6 +1,6 @@
 // The vocabulary of the OpenAI Agents SDK and of Google's Agent Development Kit, and how to recognise it in a file.
 
-import type { Definition, ExpressionId, Unit } from "../../languages/python/code.ts";
+import { type Call, type Definition, type ExpressionId, keywordOf, type Unit } from "../../languages/python/code.ts";
 import type { Sources } from "../../languages/resolver.ts";
 import { originalNameOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
@@ -8,23 +8,37 @@ import type { ApplicationCode } from "./python.ts";
 
 export type Sdk = "openai-agents" | "google-adk";
 
-export const CAPABILITIES = ["tools", "handoffs", "mcp_servers", "sub_agents"] as const;
+const COMMON_CAPABILITIES = ["tools", "handoffs", "mcp_servers", "sub_agents"] as const;
+/** Other code uses these words too, so each counts only with its class, or in a file that imports from its package. */
+const SPECIAL_CAPABILITIES = {
+  capabilities: { agentClass: "SandboxAgent", imports: /^agents\.sandbox\b/ },
+  edges: { agentClass: "Workflow", imports: /^google\.adk\.workflow\b/i },
+};
+export const CAPABILITIES = [...COMMON_CAPABILITIES, "capabilities", "edges"] as const;
 export type Capability = (typeof CAPABILITIES)[number];
 
 const AGENT_CLASSES = [
-  "Agent",
-  "LlmAgent",
-  "SequentialAgent",
-  "ParallelAgent",
-  "LoopAgent",
-  "BaseAgent",
-  "RealtimeAgent",
-  "SandboxAgent",
+  ...["Agent", "RealtimeAgent", "SandboxAgent"],
+  ...["BaseAgent", "LlmAgent", "SequentialAgent", "ParallelAgent", "LoopAgent", "Workflow"],
+  ...["ManagedAgent", "RemoteA2aAgent", "LangGraphAgent", "AntigravityAgent"],
 ];
 const SDK_WORDS = ["agents", "openai_agents", "function_tool", "adk"];
 
-export function isCapability(name: unknown): name is Capability {
-  return CAPABILITIES.some((capability) => capability === name);
+export function isCapability(name: unknown, unit: Unit): name is Capability {
+  if (name !== "capabilities" && name !== "edges") return COMMON_CAPABILITIES.some((common) => common === name);
+  return unit.detail.imports.some(({ module, member }) =>
+    SPECIAL_CAPABILITIES[name].imports.test(`${module}.${member}`),
+  );
+}
+
+/** Those that a call of an agent class, a subclass or a copying method can set. */
+export function capabilitiesOf(call: Call): Capability[] {
+  return CAPABILITIES.filter((name) => {
+    if (name !== "capabilities" && name !== "edges") return true;
+    const called = originalNameOf(call.unit, call.callee);
+    if (AGENT_CLASSES.includes(called)) return called === SPECIAL_CAPABILITIES[name].agentClass;
+    return keywordOf(call, name) !== undefined && isCapability(name, call.unit);
+  });
 }
 
 export function namesAgentClass(unit: Unit, id: ExpressionId): boolean {

@@ -61,7 +61,7 @@ export function wiringIn(code: ApplicationCode, unit: Unit): AgentWiring {
   sites.sort((a, b) => a.line - b.line);
   const subclasses = unit.definitions.filter(
     (definition) =>
-      definition.scope.bases?.some((base) => /Agent$/.test(originalNameOf(unit, base))) &&
+      definition.scope.bases?.some((base) => /(Agent|Workflow)$/.test(originalNameOf(unit, base))) &&
       sdkOfSubclass(code, definition),
   );
   const constructions = sites.flatMap((site): Construction | never[] => {
@@ -101,7 +101,7 @@ function sdkConstructedBy(code: ApplicationCode, call: Call, caller: CodeSymbol)
     return subclass && sdkOfSubclass(code, subclass);
   }
   const sdk = sdkOfClassAt(code, unit, classCalledBy(call));
-  if (sdk || !call.keywords?.some(([name]) => isCapability(name))) return sdk;
+  if (sdk || !call.keywords?.some(([name]) => isCapability(name, unit))) return sdk;
   // A subclass with an `__init__` is read there, with the arguments of each of its callers.
   const [found] = code.denotationsOf(unit, callee);
   if (found?.kind !== "definition") return undefined;
@@ -112,13 +112,13 @@ function sdkConstructedBy(code: ApplicationCode, call: Call, caller: CodeSymbol)
 function originalOf(code: ApplicationCode, call: Call): ExpressionId | undefined {
   const { unit } = call;
   const original = copiedBy(call);
-  if (original === undefined || call.keywords?.some(([name]) => isCapability(name))) return original;
+  if (original === undefined || call.keywords?.some(([name]) => isCapability(name, unit))) return original;
   const update = keywordOf(call, "update");
   if (update === undefined) return undefined;
   const overrides = unit.expression(update);
   const mayOverride =
     overrides.kind === "display"
-      ? overrides.keys?.some((key) => unit.literal(key) === undefined || isCapability(unit.literal(key)))
+      ? overrides.keys?.some((key) => unit.literal(key) === undefined || isCapability(unit.literal(key), unit))
       : localValuesOf(unit, original).some((id) => {
           const made = callAt(unit, id);
           return made && sdkOfClassAt(code, unit, made.callee);
@@ -129,7 +129,7 @@ function originalOf(code: ApplicationCode, call: Call): ExpressionId | undefined
 function additionsIn(unit: Unit): Rewire[] {
   return unit.detail.stores.flatMap(({ object, attribute, value, line }): Rewire[] => {
     if (attribute === undefined) return capabilitiesAt(unit, object).map((of) => ({ ...of, line, entry: value }));
-    return isCapability(attribute) ? [{ unit, object, capability: attribute, line, list: value }] : [];
+    return isCapability(attribute, unit) ? [{ unit, object, capability: attribute, line, list: value }] : [];
   });
 }
 
@@ -145,14 +145,14 @@ function removalsAt(unit: Unit, site: PlacedSite): Rewire[] {
   if (callee.kind === "attribute") return REMOVING.has(callee.name) ? at(callee.object) : [];
   const [object, name] = call.positional;
   const capability = unit.spelling(call.callee) === "delattr" && unit.literal(name);
-  return object !== undefined && isCapability(capability) ? [{ unit, object, capability, line }] : [];
+  return object !== undefined && isCapability(capability, unit) ? [{ unit, object, capability, line }] : [];
 }
 
 /** Whose capability an expression is: `x.tools` itself, or an alias of it. */
 function capabilitiesAt(unit: Unit, id: ExpressionId): Omit<Rewire, "line">[] {
   return localValuesOf(unit, id).flatMap((value) => {
     const read = unit.expression(value);
-    return read.kind === "attribute" && isCapability(read.name)
+    return read.kind === "attribute" && isCapability(read.name, unit)
       ? { unit, object: read.object, capability: read.name }
       : [];
   });

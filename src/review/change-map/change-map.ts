@@ -48,7 +48,12 @@ export function mapChange(analysis: Analysis): ChangeMap {
 
 /** Without a neighbourhood it is quick, and says only what the changed files themselves show. */
 export function mapFiles(comparison: Comparison, neighbourhood?: Neighbourhood): MappedFile[] {
-  const context = { comparison, neighbourhood, kindOf: kindLookup(comparison), filesNamedIn: namedFilesLookup(comparison.head.snapshot) };
+  const context = {
+    comparison,
+    neighbourhood,
+    kindOf: kindLookup(comparison),
+    filesNamedIn: namedFilesLookup(comparison.head.snapshot),
+  };
   const own = new Set(ownFiles(comparison.change));
   return comparison.change.files.flatMap((change, index): MappedFile | never[] => {
     const file = comparison.files[index];

@@ -1,8 +1,8 @@
 // The templates, queries and data files that changed code names. No edge leads there, so a reviewer has to look:
 //   return render(request, "form.html", context)
 import { posix } from "node:path";
-import type { Snapshot } from "../../store/snapshot.ts";
 import type { Span } from "../../languages/facts.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 import { groupBy, lazy } from "../../support/collections.ts";
 
 const QUOTED_NAME = /["'`](?:\.{0,2}\/)*([\w@./-]{1,200}\.\w{1,10})["'`]/g;

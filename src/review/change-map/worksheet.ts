@@ -43,11 +43,15 @@ function entriesOf(files: readonly MappedFile[], most: number): Entry[] {
   const told = new Set<string>();
   const once = (text: string): boolean => told.size < told.add(text).size;
   const list = (texts: readonly string[]): string => listed([...new Set(texts)].map(onOneLine), most);
-  const row = (label: string, texts: readonly string[]): string[] => (texts.length > 0 ? [`  ${label}: ${list(texts)}`] : []);
+  const row = (label: string, texts: readonly string[]): string[] =>
+    texts.length > 0 ? [`  ${label}: ${list(texts)}`] : [];
 
   const entryOf = (path: string, hunks: readonly MappedHunk[]): Entry | never[] => {
-    const [{ headLine, symbols, callers: { count = 0, first: calls = [] } = {}, tests = [], untested = [] }] = hunks as [MappedHunk];
-    const guards = hunks.flatMap(({ deletedGuards }) => deletedGuards).map(({ line, source }) => `${line} \`${source.trim()}\``);
+    const [{ headLine, symbols, callers: { count = 0, first: calls = [] } = {}, tests = [], untested = [] }] =
+      hunks as [MappedHunk];
+    const guards = hunks
+      .flatMap(({ deletedGuards }) => deletedGuards)
+      .map(({ line, source }) => `${line} \`${source.trim()}\``);
     const widened = hunks
       .flatMap(({ newlyReaches }) => newlyReaches?.first ?? [])
       .filter(({ effect }) => DEFAULT_BLOCK_ON.includes(effect))
@@ -57,17 +61,25 @@ function entriesOf(files: readonly MappedFile[], most: number): Entry[] {
     const rows = [
       ...row("guards changed or deleted", guards),
       ...row("removed", hunks.flatMap(({ removedSymbols }) => namesOf(removedSymbols)).filter(once)),
-      ...row("names files that are not analysed", hunks.flatMap(({ namedFiles = [] }) => namedFiles)),
+      ...row(
+        "names files that are not analysed",
+        hunks.flatMap(({ namedFiles = [] }) => namedFiles),
+      ),
       ...row(widened.length > most ? "widens, among others" : "widens", widened.slice(0, most)),
       ...row(count > most ? `${count} calls, such as` : "called at", calls.slice(0, most).map(placeOf)),
       ...row("nearest test", tests.slice(0, 1).map(placeOf)),
       ...row("no test is seen to reach", namesOf(untested)),
     ];
     const heading = `${onOneLine(path)}:${headLine}  ${list(namesOf(symbols))}`.trimEnd();
-    return rows.length > 0 ? { text: ["", heading, ...rows].join("\n"), isUrgent: guards.length + widened.length > 0 } : [];
+    return rows.length > 0
+      ? { text: ["", heading, ...rows].join("\n"), isUrgent: guards.length + widened.length > 0 }
+      : [];
   };
   return files.flatMap(({ path, hunks }) => {
-    const bySymbols = groupBy(hunks.filter(({ kind }) => kind === "behaviour"), ({ symbols }) => namesOf(symbols).join());
+    const bySymbols = groupBy(
+      hunks.filter(({ kind }) => kind === "behaviour"),
+      ({ symbols }) => namesOf(symbols).join(),
+    );
     return [...bySymbols.values()].flatMap((group) => entryOf(path, group));
   });
 }

@@ -1,9 +1,9 @@
 // What the gate itself can vouch for, in words that a report can cite.
 import type { ClassifiedFinding } from "../../classify/result.ts";
-import { listed } from "../../support/abridge.ts";
-import { assessmentOf, wouldBlock } from "./assessment.ts";
 import type { Finding } from "../../contract/findings.ts";
+import { listed } from "../../support/abridge.ts";
 import { FEEDBACK_KINDS } from "../pull-request.ts";
+import { assessmentOf, wouldBlock } from "./assessment.ts";
 import { type Rubric, SCORED_SEVERITIES } from "./decision.ts";
 import type { Ledger } from "./ledger.ts";
 import type { ReviewRecord } from "./record.ts";
@@ -40,9 +40,14 @@ export function enterOwnEvidence(
 }
 
 /** What a reader should know, though it decides nothing. */
-export function notesOn({ files, criteria }: Subject, { guides = [], coverage = [] }: ReviewRecord, findings: readonly ClassifiedFinding[]): string[] {
+export function notesOn(
+  { files, criteria }: Subject,
+  { guides = [], coverage = [] }: ReviewRecord,
+  findings: readonly ClassifiedFinding[],
+): string[] {
   const accounted = new Set(coverage.map(({ path }) => path));
-  const unaccounted = accounted.size > 0 ? files.map(({ filename }) => filename).filter((path) => !accounted.has(path)) : [];
+  const unaccounted =
+    accounted.size > 0 ? files.map(({ filename }) => filename).filter((path) => !accounted.has(path)) : [];
   // The reviewer may see what the graph cannot, and would otherwise be overruled without a word.
   const overruled = findings
     .filter((finding) => finding.verdict === "preexisting" && !finding.cause && !finding.tool && !finding.ruleId)
@@ -56,7 +61,9 @@ export function notesOn({ files, criteria }: Subject, { guides = [], coverage = 
     ...unrouted.map((path) => `The record has a result for ${path}, which is not a guide that this change routes to.`),
     ...(unaccounted.length > 0 ? [`The record's coverage leaves out ${listed(unaccounted)}.`] : []),
     ...(overruled.length > 0
-      ? [`Nothing in the change is seen to reach ${listed(overruled)}. If the change is to blame, give the finding a "cause": the changed line.`]
+      ? [
+          `Nothing in the change is seen to reach ${listed(overruled)}. If the change is to blame, give the finding a "cause": the changed line.`,
+        ]
       : []),
   ];
 }

@@ -42,12 +42,13 @@ class OptionsReader {
     this.#shapes = shapes;
   }
 
-  read({ term, wrapped }: Options): ReadOptions {
+  read({ term, wrapped, only }: Options): ReadOptions {
     const { unit, frames } = term;
     const [call, closure] = [callOf(term), definitionOf(term)];
-    const written = (call ? this.#argumentsOf(call) : []).filter(
-      (one, position) => wrapped !== (one.type === "keyword_argument" ? wordOf(one.children[0]) : position),
-    );
+    const written = (call ? this.#argumentsOf(call) : []).filter((one, position) => {
+      const name = one.type === "keyword_argument" ? wordOf(one.children[0]) : position;
+      return only === undefined ? name !== wrapped : name === only;
+    });
     for (const shape of written) this.#add({ unit, shape, frames });
     if (closure) this.#addCaptured(closure, frames);
     for (const input of this.#inputs.values()) {

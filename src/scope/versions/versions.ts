@@ -1,28 +1,37 @@
 // Tells whether two versions of a symbol or of a binding differ, and how.
 
+import type { Comparison } from "../../change/comparison.ts";
+import { reboundStarts } from "../../change/starts/rebound.ts";
+import type { Start } from "../../change/starts/start.ts";
+import { Cosmetics } from "../../change/statements.ts";
 import type { Agent, AgentBinding, Options } from "../../frameworks/agents/model.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
-import type { Change } from "../../git/types.ts";
 import type { Grammars } from "../../languages/grammars.ts";
+import { python } from "../../languages/python/index.ts";
+import type { CodeSymbol } from "../../languages/resolver.ts";
 import { remembered } from "../../support/collections.ts";
 import type { Side, SideName, Sides } from "../side.ts";
 import { conditionsOn } from "./conditions.ts";
+import { SwappedLibraries } from "./libraries.ts";
+import { type ModelChoice, modelsOf } from "./models.ts";
 import { type ReadOptions, readOptions } from "./options.ts";
-import { ReboundNames } from "./rebound.ts";
 import { Shapes } from "./shapes.ts";
 
 /** Something as each side has it. */
 export type Both<Value> = Readonly<Record<SideName, Value>>;
 
 export class Versions {
-  readonly rebound: ReboundNames;
+  /** The untouched calls that have a new target, from the delta of the stored graph. */
+  readonly rebound: readonly Start[];
+  readonly libraries: SwappedLibraries;
   readonly #sides: Sides;
   readonly #shapes: Both<Shapes>;
   readonly #options = new Map<Options, ReadOptions>();
 
-  constructor(change: Change, sides: Sides, grammars: Grammars) {
+  constructor(comparison: Comparison, sides: Sides, grammars: Grammars) {
     const shapesOf = ({ graph, code }: Side): Shapes => new Shapes(graph.snapshot, code, grammars);
-    this.rebound = new ReboundNames(change, sides);
+    this.rebound = reboundStarts(comparison, new Cosmetics(comparison), [python]);
+    this.libraries = new SwappedLibraries(comparison.change, sides);
     this.#sides = sides;
     this.#shapes = { base: shapesOf(sides.base), head: shapesOf(sides.head) };
   }
@@ -50,7 +59,7 @@ export class Versions {
     if (differs((side) => options(side).flatMap(({ spelling }) => spelling || []))) return "Its options changed.";
     const name = bindings.head
       .flatMap(({ functions }) => functions)
-      .map((symbol) => this.rebound.usedBy(symbol))
+      .map((symbol) => this.libraries.usedBy(symbol) ?? this.#reimportedIn(symbol))
       .find(Boolean);
     if (name) return `It uses ${name}, which is now imported from elsewhere.`;
 
@@ -61,6 +70,26 @@ export class Versions {
     ];
     const hasNewCondition = (isTouched("base") || isTouched("head")) && differs(conditions);
     return hasNewCondition ? "The condition under which it is bound changed." : undefined;
+  }
+
+  /** Undefined when the agent runs on the same model on both sides. */
+  modelChangeOf(agents: Both<Agent>): string | undefined {
+    const modelsOn = (side: SideName): ModelChoice[] =>
+      modelsOf(this.#sides[side].code, this.#shapes[side], agents[side]);
+    const models = { base: modelsOn("base"), head: modelsOn("head") };
+    if (!differs((side) => models[side].map(({ spelling }) => spelling))) return undefined;
+    const [before, after] = [models.base, models.head].map((choices) => {
+      const names = new Set(choices.map(({ name }) => name));
+      return names.has(undefined) ? undefined : [...names].join(" or ") || "the default";
+    });
+    return before && after ? `It was ${before}, and is ${after}.` : "It is chosen or configured differently.";
+  }
+
+  /** What a symbol now calls because an import changed. Other causes lie in its callees, and give no row. */
+  #reimportedIn(caller: CodeSymbol): string | undefined {
+    const isImport = ({ path, line }: Start["anchor"]): boolean =>
+      this.#sides.head.code.unit(path)?.detail.imports.some((statement) => statement.line === line) ?? false;
+    return this.rebound.find(({ edge, anchor }) => edge?.caller === caller && isImport(anchor))?.symbol.name;
   }
 }
 

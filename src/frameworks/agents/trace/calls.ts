@@ -89,6 +89,7 @@ function originsOfLibraryCall(tracer: Tracing, term: Term, { unit, callee, posit
   const name = originalNameOf(unit, callee);
   const method = unit.expression(callee);
   if (first !== undefined && PASSING.has(name)) return tracer.origins(step(term, first));
+  if (name === "tool_namespace") return argumentOrigins(tracer, term, "tools");
   if (method.kind !== "attribute") return [term];
   if (name === "copy" || name === "values") return tracer.origins(step(term, first ?? method.object));
   if (first === undefined || (name !== "get" && name !== "pop")) return [term];
