@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { type GateResult, gateReport, readPrior, readRecord } from "../../src/index.ts";
 import { diffreach } from "../support/command.ts";
-import { ADDED, AFTER, fileOf, OLD, pullRequest, REACHED, STORE } from "./support.ts";
+import { ADDED, AFTER, BEFORE, fileOf, OLD, pullRequest, REACHED, STORE } from "./support.ts";
 
 const ASSERT = { ...REACHED, severity: "high", message: "A request trips this.", properties: { fix: "Clamp it." } };
 const NAME = { ...ADDED, severity: "low", message: "The name misleads." };
@@ -103,6 +103,16 @@ test("findings are followed through an amended commit that renames their file, a
   const follow = async (options: object) => (await amended.gate({ ...earlier, ...options })).verification?.findings;
   expect(await follow({})).toMatchObject([{ path: "sizes.py", line: 3, lineIs: "unchanged", status: "not rechecked" }]);
   expect(await follow({ since: "1".repeat(40) })).toMatchObject([{ ...REACHED, lineIs: "unknown", blocked: true }]);
+});
+
+test("a file that is put back as it was counts as changed since", async () => {
+  const reverted = pullRequest(BEFORE, { ...AFTER, "notes.txt": "new\n" });
+  const earlier = await readPrior([fileOf(await reverted.gate({ findings: [ASSERT] }))]);
+  const record = { ...recheck("fixed"), head: reverted.repo.commit({ ...BEFORE, "notes.txt": "new\n" }) };
+  expect((await reverted.gate({ ...earlier, record })).verification).toMatchObject({
+    changedSince: [{ path: "api.py" }],
+    findings: [{ status: "fixed" }],
+  });
 });
 
 test("a bundle carries the earlier review to the gate, and keeps it from the workers' worksheet", async () => {

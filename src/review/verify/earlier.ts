@@ -73,8 +73,10 @@ export async function earlierReview(
     (path) => (reviewed ?? head).snapshot.lines(path),
   );
 
+  // A file that has been put back as it was is in the old change only.
+  const former = reviewed ? repository.change({ base: change.boundary.base, head: since }).files : [];
   const watched = [
-    ...change.files.flatMap((file) => [file.base?.path, file.head?.path]),
+    ...[...change.files, ...former].flatMap((file) => [file.base?.path, file.head?.path]),
     ...placed.flatMap(({ finding }) => [finding.path, finding.cause?.path]),
   ];
   const edits = reviewed && repository.filesSince(since, change, new Set(watched.flatMap((path) => path ?? [])));

@@ -54,7 +54,7 @@ export interface Outcome {
 export function verificationOf(earlier: EarlierReview, outcome: Outcome, ledger: Ledger): Verification {
   const { head, record, findings, entries, checks } = outcome;
   const [repeats, rechecks] = [repeatsOf(earlier, findings), rechecksOf(earlier, record)];
-  const isSameCode = namesId(earlier.since, head) || earlier.changedSince?.length === 0;
+  const isSameCode = namesId(earlier.since, head);
 
   const fateOf = (one: EarlierFinding): Omit<RecheckedFinding, keyof EarlierFinding> => {
     const [repeat, recheck] = [repeats.get(one), rechecks.get(one)];
