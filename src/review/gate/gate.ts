@@ -40,11 +40,11 @@ export async function gate(options: GateOptions): Promise<GateResult> {
   const bundle = options.bundle === undefined ? undefined : readBundle(options.bundle);
   if (bundle && "damage" in bundle) return blocked(bundle, options, ledger);
 
-  const outcome = await runJob(options, async (store, { repository }) => {
+  return runJob(options, async (store, { repository }) => {
     const subject = await (bundle
       ? subjectOfBundle(store, repository, bundle, options)
       : subjectOfChange(store, repository, options));
-    if ("damage" in subject) return subject;
+    if ("damage" in subject) return blocked(subject, options, ledger);
     const { baseline, pathPrefixes, accept, record = {} } = options;
     const { open, manifest } = subject;
     const findings = options.findings.map((finding) => (manifest ? inRepository(finding, manifest) : finding));
@@ -58,14 +58,10 @@ export async function gate(options: GateOptions): Promise<GateResult> {
     }
     const scoped = await classify(findings);
     const carried = earlier ? carriedOver(earlier, record, scoped.findings) : [];
-    return {
-      subject: { ...subject, earlier },
-      scoped: carried.length > 0 ? await classify([...findings, ...carried]) : scoped,
-    };
+    const all = carried.length > 0 ? await classify([...findings, ...carried]) : scoped;
+    // A job runs again if the index fails it, so it has a ledger of its own.
+    return judged({ ...subject, earlier }, all, options, ledgerOf(options));
   });
-  return "damage" in outcome
-    ? blocked(outcome, options, ledger)
-    : judged(outcome.subject, outcome.scoped, options, ledger);
 }
 
 /** Whether the gate lets the change through. */
