@@ -34,6 +34,7 @@ export class IndexFile {
   readonly connection: Connection;
   readonly graphs: GraphTables;
   #ownPrunings = 0;
+  #isClosed = false;
 
   /** `path` may be `:memory:`. */
   constructor(path: string) {
@@ -80,12 +81,15 @@ export class IndexFile {
     return this.connection.column<string>(`SELECT ${part} FROM facts WHERE blob = ?`, blob)[0] ?? lostRows();
   }
 
+  /** A closed index has none, so that a report can still get its excerpts from git. */
   content(key: string): Buffer | undefined {
+    if (this.#isClosed) return undefined;
     const [bytes] = this.connection.column<Uint8Array>(`SELECT content ${CONTENT_BY_KEY}`, key);
     return bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
   size(key: string): number | undefined {
+    if (this.#isClosed) return undefined;
     return this.connection.column<number>(`SELECT length(content) ${CONTENT_BY_KEY}`, key)[0];
   }
 
@@ -147,6 +151,7 @@ export class IndexFile {
   }
 
   close(): void {
+    this.#isClosed = true;
     this.connection.close();
   }
 
