@@ -14,11 +14,11 @@
 //   @assertion                                  the condition of one; it controls the rest of its function
 //   @handler with @within                       the types that a handler catches, and the code that it protects
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
-import { groupBy } from "../support/collections.ts";
+import { groupBy, lazy } from "../support/collections.ts";
 import { countBefore, headOf, inOrder, Nesting, startingIn } from "./extents.ts";
 import type { QueryMatch } from "./query.ts";
 import type { Extent } from "./syntax.ts";
-import type { Tokens } from "./tokens.ts";
+import { hashOf, type Tokens } from "./tokens.ts";
 
 export type GuardKind = "branch" | "exit" | "assertion" | "handler" | "context";
 
@@ -36,6 +36,8 @@ export interface GuardExtents {
 /** A condition, or its negation. */
 export interface Literal extends Extent {
   readonly isNegated: boolean;
+  /** In place of its text, where it stands for conditions that are known only by their digest. */
+  readonly standIn?: string;
 }
 
 /** Its extent is the code that it controls. */
@@ -44,9 +46,10 @@ interface Branch extends Extent, GuardExtents {
   readonly choice?: Extent;
 }
 
-/** An exit below more conditions than this is told from others by the innermost ones. */
+// Past these bounds, conditions are known only by a digest. Any edit to one is noticed, and none makes up for another.
+/** Of those around one exit, or that fall into one case. */
 const MAX_CONDITIONS = 32;
-/** Any further exit or assertion at the top level is taken to control the functions below it too. */
+/** Of the exits and assertions at the top level. Any further one is taken to control the functions below it too. */
 const MAX_TOP_LEVEL_STOPS = 32;
 
 export function extractGuards(matches: readonly QueryMatch[], file: Extent, tokens: Tokens): GuardExtents[] {
@@ -61,23 +64,37 @@ export function extractGuards(matches: readonly QueryMatch[], file: Extent, toke
   ]);
   const conditions = new Nesting(branches.items.filter(({ kind }) => kind === "branch"));
   const alternatives = alternativesOf(branches);
+  const sums = lazy(() => sumsOf(conditions));
   let topLevelStops = 0;
 
   const stop = (kind: "exit" | "assertion", cause: Extent, scope: Extent = file, end = scope.end): GuardExtents => {
     const outer: Branch[] = [];
-    for (let around = conditions.innermostAround(cause); around; around = conditions.outerOf(around)) {
-      if (around.start < scope.start || outer.unshift(around) === MAX_CONDITIONS) break;
+    let around = conditions.innermostAround(cause);
+    for (
+      ;
+      around && around.start >= scope.start && outer.length < MAX_CONDITIONS;
+      around = conditions.outerOf(around)
+    ) {
+      outer.unshift(around);
     }
+    const further = around && around.start >= scope.start ? [sums().get(around)?.toString(32) as string] : [];
     // What stops a file's top level does not stop the functions that it goes on to define.
     const isExact = scope === file && topLevelStops++ < MAX_TOP_LEVEL_STOPS;
     const gaps = isExact ? startingIn(functions.items, cause.end, scope.end) : [];
     const branch = branches.innermostAround(cause);
     for (let gap = branch && alternatives.get(branch); gap && gap.start < end; gap = gap.next) gaps.push(gap);
-    const digest = [kind === "exit" ? kind : tokens.digest(cause), ...outer.map((each) => each.digest)].join(" ");
+    const controls = without({ start: cause.end, end }, gaps);
+    const digest = [
+      kind === "exit" ? kind : tokens.digest(cause),
+      ...further,
+      ...outer.map((each) => each.digest),
+    ].join(" ");
+    if (scope === file && !isExact)
+      return { kind, digest: `late ${digest}`, cause, anyOf: [standIn(digest)], controls };
     // Of the labels that share a case, the last stands for all.
-    const anyOf = outer.flatMap((each) => each.anyOf.slice(-1).map(negated));
+    const anyOf = [...further.map(standIn), ...outer.flatMap((each) => each.anyOf.slice(-1).map(negated))];
     if (kind === "assertion") anyOf.push({ start: cause.start, end: cause.end, isNegated: false });
-    return { kind, digest, cause, anyOf, controls: without({ start: cause.end, end }, gaps) };
+    return { kind, digest, cause, anyOf, controls };
   };
 
   const labels = groupBy(inOrder(captured("label")), (label) => tokens.textOf(label));
@@ -123,6 +140,18 @@ function branchOf(match: QueryMatch, tokens: Tokens): Branch | undefined {
   return { start, end, kind, digest, cause, anyOf, controls: [controlled], choice };
 }
 
+/** For each branch, the sum of its hash and those of the branches around it. */
+function sumsOf(branches: Nesting<Branch>): Map<Branch | undefined, bigint> {
+  const sums = new Map<Branch | undefined, bigint>();
+  for (const branch of branches.items)
+    sums.set(branch, hashOf(branch.digest) + (sums.get(branches.outerOf(branch)) ?? 0n));
+  return sums;
+}
+
+function standIn(digest: string): Literal {
+  return { start: 0, end: 0, isNegated: false, standIn: `_${hashOf(digest).toString(32)}` };
+}
+
 function negated(literal: Literal): Literal {
   return { ...literal, isNegated: !literal.isNegated };
 }
@@ -152,16 +181,18 @@ function casesOf(matches: readonly QueryMatch[], tokens: Tokens): Branch[] {
   const cases = inOrder(matches.flatMap((match) => (match.case && branchOf(match, tokens)) || []));
   return [...groupBy(cases, ({ choice }) => choice).values()].flatMap((siblings) => {
     let above: Branch[] = [];
+    let sumFurtherUp = 0n;
     return siblings.flatMap((own) => {
       const labels = [...above, own];
-      const digest = labels
-        .map((label) => label.digest)
-        .sort()
-        .join("|");
-      above = closed.has(own.start) ? [] : labels.slice(-MAX_CONDITIONS);
+      const further = sumFurtherUp > 0n ? [sumFurtherUp.toString(32)] : [];
+      const digest = [...further, ...labels.map((label) => label.digest).sort()].join("|");
+      const anyOf = [...further.map(standIn), ...labels.flatMap((label) => label.anyOf)];
+      above = labels.slice(-MAX_CONDITIONS);
+      for (const label of labels.slice(0, -MAX_CONDITIONS)) sumFurtherUp += hashOf(label.digest);
+      if (closed.has(own.start)) [above, sumFurtherUp] = [[], 0n];
       const absent = defaults.has(own.start) ? siblings.filter((other) => other !== own) : [];
       return [
-        { ...own, digest, anyOf: labels.flatMap(({ anyOf }) => anyOf) },
+        { ...own, digest, anyOf },
         ...absent.map(({ digest, cause, anyOf }) => {
           return { ...own, kind: "exit" as const, digest: `!${digest}`, cause, anyOf: anyOf.map(negated) };
         }),

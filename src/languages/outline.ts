@@ -19,7 +19,7 @@ import type { Extent, Grammar } from "./syntax.ts";
 import { hashOf, Tokens, tokensAround } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
-export const OUTLINE_VERSION = 6;
+export const OUTLINE_VERSION = 7;
 
 export interface Outline {
   /** By position, outer before inner. Every line that has a token is covered. */
@@ -77,8 +77,8 @@ export function extractOutline(text: string, language: Language, dialect: string
   const contextAt = contexts(guards.filter(({ kind }) => kind !== "handler"));
   const conditions = new Map<string, number>();
   const referenceTo = (literal: Literal): number => {
-    const { start, end, isNegated } = literal;
-    const condition = end - start > MAX_CONDITION_LENGTH ? tokens.digest(literal) : text.slice(start, end);
+    const { start, end, isNegated, standIn } = literal;
+    const condition = standIn ?? (end - start > MAX_CONDITION_LENGTH ? tokens.digest(literal) : text.slice(start, end));
     return remembered(conditions, condition, () => conditions.size + 1) * (isNegated ? -1 : 1);
   };
   const heads = matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : []));
