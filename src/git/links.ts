@@ -7,10 +7,7 @@ const MAX_LINKS_FOLLOWED = 40;
 
 /** See `Tree.links`. `targets` has each link's text. */
 export function resolveLinks(paths: Iterable<string>, targets: ReadonlyMap<string, string>): Map<string, string> {
-  const existing = new Set([""]);
-  for (const path of paths) {
-    for (let part = path; !existing.has(part); part = parentOf(part)) existing.add(part);
-  }
+  const existing = withFolders(paths);
   const links = new Map<string, string>();
   for (const link of targets.keys()) {
     const real = walk(link, (path) => targets.get(path));
@@ -46,6 +43,21 @@ export function aliasesOf(tree: Tree, files: readonly string[]): Map<string, str
     }
   }
   return aliases;
+}
+
+/** The links through which these aliases lead, with their targets. */
+export function linksBehind(tree: Tree, aliases: ReadonlyMap<string, string>): [link: string, target: string][] {
+  if (aliases.size === 0) return [];
+  const paths = withFolders(aliases.keys());
+  return [...tree.links()].filter(([link]) => paths.has(link));
+}
+
+function withFolders(paths: Iterable<string>): Set<string> {
+  const all = new Set([""]);
+  for (const path of paths) {
+    for (let part = path; !all.has(part); part = parentOf(part)) all.add(part);
+  }
+  return all;
 }
 
 /** Segment by segment, because `..` after a link leaves the link's target and not its folder. */

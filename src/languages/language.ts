@@ -30,7 +30,7 @@ export interface Language<Detail = unknown> {
   createResolver(sources: Sources<Detail>, lookups: Lookups, settings?: ResolverSettings): Resolver;
   /**
    * The look-ups whose results may differ between two snapshots, in which these paths were added, changed or deleted.
-   * The symbols of those files are resolved again in any case.
+   * The symbols of those files are resolved again in any case. A path may also be an alias that came or went.
    */
   changedLookups(before: Sources<Detail>, after: Sources<Detail>, paths: readonly string[]): Iterable<ChangedLookup>;
 }

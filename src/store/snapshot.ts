@@ -1,6 +1,6 @@
 // One tree as the analysis sees it: its source files by language, their facts, their stored graphs and their text.
 import { createHash } from "node:crypto";
-import { aliasesOf } from "../git/links.ts";
+import { aliasesOf, linksBehind } from "../git/links.ts";
 import type { Tree, TreeEntry } from "../git/types.ts";
 import { type Language, type ResolverSettings, settingsFor } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
@@ -86,9 +86,14 @@ export class Snapshot {
 
   /** Ask only once all files have been generated. */
   graphOf(language: Language): LanguageGraph {
-    const builder = (): GraphBuilder =>
-      new GraphBuilder(this.#store, language, this.#indexed(language), settingsFor(language, this.settings));
-    return remembered(this.#graphs, language, () => new LanguageGraph(this.#store, builder()));
+    return remembered(this.#graphs, language, () => {
+      const sources = this.#indexed(language);
+      const surroundings = {
+        links: linksBehind(this.tree, sources.aliases),
+        settings: settingsFor(language, this.settings),
+      };
+      return new LanguageGraph(this.#store, new GraphBuilder(this.#store, language, sources, surroundings));
+    });
   }
 
   /** Resolves in the pool what `graphOf` would resolve on this thread. `near` is a snapshot much like this one. */

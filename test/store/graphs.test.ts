@@ -1,7 +1,8 @@
 // The index keeps resolved graphs. That must spare work, and never outlive the sources that it came from.
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { callees, callers, classify, indexCommits } from "../../src/index.ts";
+import { callees, callers, callGraph, classify, indexCommits } from "../../src/index.ts";
 import { openDatabase } from "../../src/store/sqlite.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 
@@ -20,7 +21,7 @@ function setUp(...commits) {
   };
   const sql = (text) => {
     const database = openDatabase(index);
-    const result = text.startsWith("SELECT") ? database.prepare(text).pluck().get() : database.exec(text);
+    const result = text.startsWith("SELECT") ? database.prepare(text).pluck().all()[0] : database.exec(text);
     database.close();
     return result;
   };
@@ -102,6 +103,24 @@ test("pruning drops older graphs first, and keeps the latest usable", async () =
   expect([pruned, sql(CPP_GRAPHS)]).toEqual([0, 1]);
   expect((await indexCommits(where)).commits).toMatchObject([{ parsed: 0, resolved: 0 }]);
   expect([await targetsAt("HEAD"), notices]).toEqual([[1], []]);
+});
+
+test("a file that comes or goes below a link redoes only the files that name it", async () => {
+  const repo = repoWith();
+  const others = { "lib/old.h": "void old() {}\n", "lib/old.py": "x = 1\n", "other.cpp": "void other() {}\n" };
+  const users = { "use.cpp": '#include "inc/new.h"\nvoid use() { PUT; }\n', "use.py": "import inc.new\n" };
+  const added = { "lib/new.h": "void put() {}\n#define PUT put()\n", "lib/new.py": "y = 1\n" };
+  for (const files of [{}, added, { "more.cpp": "", "more.py": "" }]) {
+    repo.commit({ ...others, ...users, ...files });
+    symlinkSync("lib", join(repo.dir, "inc"));
+    repo.git("add", "inc");
+    repo.git("commit", "--amend", "--no-edit");
+    const { commits } = await indexCommits({ repo: repo.dir });
+    const full = await callGraph({ repo: repo.dir, index: join(scratchDir(), "index.db") });
+    expect(await callGraph({ repo: repo.dir })).toEqual(full);
+    expect(full.edges.some(({ targetPath }) => targetPath === "lib/new.py")).toBe(files === added);
+    if (files === added) expect(commits[0].resolved).toBe(4);
+  }
 });
 
 test("a question resolves only the languages that the change or the findings are in", async () => {

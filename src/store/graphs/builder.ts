@@ -19,6 +19,13 @@ const SHARDS_PER_TRANSACTION = 128;
 /** With fewer files, a worker that has to load the same declarations first is no help, unless they prove slow. */
 const MANY_FILES = 300;
 
+/** What a graph depends on besides its files. */
+interface Surroundings {
+  /** Those that give the files their aliases, with their targets. */
+  readonly links: readonly (readonly [string, string])[];
+  readonly settings: ResolverSettings | undefined;
+}
+
 interface Step extends Work {
   readonly graph: number;
 }
@@ -29,10 +36,12 @@ export class GraphBuilder {
   readonly resolver: () => Resolver;
   readonly #store: Store;
   readonly #language: Language;
+  readonly #links: Surroundings["links"];
   readonly #settings: ResolverSettings | undefined;
   #resolved: Resolved | undefined;
 
-  constructor(store: Store, language: Language, sources: IndexedSources, settings?: ResolverSettings) {
+  constructor(store: Store, language: Language, sources: IndexedSources, { links, settings }: Surroundings) {
+    this.#links = links;
     this.sources = sources;
     this.resolver = lazy(() => language.createResolver(sources, sources.lookups, settings));
     this.#settings = settings;
@@ -122,7 +131,7 @@ export class GraphBuilder {
 
   /** Only graphs of one family can be deltas of each other. A link that came or went could change any import. */
   #family(): string {
-    const parts = [resolversId(), this.#language.name, ...this.sources.aliases, this.#settings];
+    const parts = [resolversId(), this.#language.name, ...this.#links, this.#settings];
     return createHash("sha256").update(JSON.stringify(parts)).digest("base64");
   }
 

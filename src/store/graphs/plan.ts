@@ -77,12 +77,14 @@ export function changedLookups(
   return remembered(since, after, () => [...language.changedLookups(before, after, changedPaths(before, after))]);
 }
 
-/** Those that were added, changed or deleted. */
+/** The files that were added, changed or deleted, and then the aliases that came or went with them. */
 function changedPaths(before: IndexedSources, after: IndexedSources): string[] {
-  return [
+  const files = [
     ...after.paths.filter((path, position) => before.blobAt(path) !== after.blobs[position]),
     ...before.paths.filter((path) => !after.has(path)),
-  ].sort();
+  ];
+  const aliases = new Set([...before.aliases.keys(), ...after.aliases.keys()]);
+  return [...files.sort(), ...[...aliases].filter((alias) => before.aliases.get(alias) !== after.aliases.get(alias))];
 }
 
 /** The keys whose summaries differ between two graphs. */

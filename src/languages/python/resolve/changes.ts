@@ -32,8 +32,9 @@ export function* changedLookups(
 
 /** A file that comes or goes takes with it the directories in which it is alone. */
 function* changedModules({ before, after }: Programs, path: string): Generator<ChangedLookup> {
-  if (before.sources.has(path) === after.sources.has(path)) return;
-  const cause = { side: after.sources.has(path) ? "after" : "before", path, line: 1 } as const;
+  const has = ({ sources }: PythonProgram): boolean => sources.has(path) || sources.aliases.has(path);
+  if (has(before) === has(after)) return;
+  const cause = { side: has(after) ? "after" : "before", path, line: 1 } as const;
   for (const name of [baseOf(stemOf(path)), baseOf(path).replace(/\.\w+$/, "")])
     yield { ...cause, key: LOOKUP.module(name) };
   for (let directory = parentOf(path); directory; directory = parentOf(directory)) {
