@@ -1,7 +1,7 @@
 // SQL on the index file. Whatever SQLite refuses is an `IndexFailure`.
 import { remembered } from "../support/collections.ts";
 import { IndexFailure } from "./index-failure.ts";
-import { type Database, isSqliteError, openDatabase, type SqlValue, type Statement } from "./sqlite.ts";
+import { type Database, isSqliteError, openDatabase, type SqlStatement, type SqlValue } from "./sqlite.ts";
 
 const BUSY_TIMEOUT_MS = 30_000;
 const DAY_MS = 86_400_000;
@@ -9,7 +9,7 @@ const DAY_MS = 86_400_000;
 export class Connection {
   /** It may be `:memory:`. */
   readonly path: string;
-  readonly #statements = new Map<string, Statement>();
+  readonly #statements = new Map<string, SqlStatement>();
   readonly #database: Database;
 
   constructor(path: string) {
@@ -62,7 +62,7 @@ export class Connection {
     this.#database.close();
   }
 
-  #prepared(sql: string): Statement {
+  #prepared(sql: string): SqlStatement {
     return remembered(this.#statements, sql, () => this.#database.prepare(sql));
   }
 }

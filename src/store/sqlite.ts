@@ -15,19 +15,16 @@ export interface RunResult {
 }
 
 /** Rows are objects, until `raw` makes them arrays or `pluck` their first column. */
-export interface Statement {
+export interface SqlStatement {
   run(...values: SqlValue[]): RunResult;
-  get(...values: SqlValue[]): unknown;
   all(...values: SqlValue[]): unknown[];
-  iterate(...values: SqlValue[]): Iterable<unknown>;
   raw(): this;
   pluck(): this;
 }
 
 export interface Database {
-  prepare(sql: string): Statement;
+  prepare(sql: string): SqlStatement;
   exec(sql: string): unknown;
-  pragma(setting: string): unknown;
   /** All or nothing. Within another transaction, it is a savepoint. */
   transaction<Result>(work: () => Result): { immediate(): Result };
   close(): unknown;
@@ -61,7 +58,7 @@ export function isBusy(error: unknown): boolean {
 }
 
 // The types of Node 20 do not describe node:sqlite.
-interface StatementSync extends Omit<Statement, "raw" | "pluck"> {
+interface StatementSync extends Omit<SqlStatement, "raw" | "pluck"> {
   setReturnArrays(enabled: boolean): void;
 }
 
@@ -98,16 +95,12 @@ class BuiltInDatabase implements Database {
     this.#database = database;
   }
 
-  prepare(sql: string): Statement {
+  prepare(sql: string): SqlStatement {
     return new BuiltInStatement(this.#database.prepare(sql));
   }
 
   exec(sql: string): void {
     this.#database.exec(sql);
-  }
-
-  pragma(setting: string): unknown {
-    return this.prepare(`PRAGMA ${setting}`).all();
   }
 
   transaction<Result>(work: () => Result): { immediate(): Result } {
@@ -133,7 +126,7 @@ class BuiltInDatabase implements Database {
   }
 }
 
-class BuiltInStatement implements Statement {
+class BuiltInStatement implements SqlStatement {
   readonly #statement: StatementSync;
   #isPlucked = false;
 
@@ -145,17 +138,9 @@ class BuiltInStatement implements Statement {
     return this.#statement.run(...values.map(bindable));
   }
 
-  get(...values: SqlValue[]): unknown {
-    return this.#shaped(this.#statement.get(...values.map(bindable)));
-  }
-
   all(...values: SqlValue[]): unknown[] {
     const rows = this.#statement.all(...values.map(bindable));
-    return this.#isPlucked ? rows.map((row) => this.#shaped(row)) : rows;
-  }
-
-  *iterate(...values: SqlValue[]): Iterable<unknown> {
-    for (const row of this.#statement.iterate(...values.map(bindable))) yield this.#shaped(row);
+    return this.#isPlucked ? rows.map((row) => (row as unknown[])[0]) : rows;
   }
 
   raw(): this {
@@ -168,10 +153,6 @@ class BuiltInStatement implements Statement {
     this.#statement.setReturnArrays(true);
     this.#isPlucked = true;
     return this;
-  }
-
-  #shaped(row: unknown): unknown {
-    return this.#isPlucked ? (row as unknown[] | undefined)?.[0] : row;
   }
 }
 

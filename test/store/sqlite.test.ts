@@ -21,17 +21,16 @@ function thrownBy(work: () => unknown): unknown {
 
 test("rows come as objects, arrays or first columns", () => {
   const select = filled().prepare("SELECT name, id FROM t WHERE id >= ?");
-  expect(select.get(1)).toEqual({ name: "a", id: 1 });
+  expect(select.all(2)).toEqual([{ name: null, id: 2 }]);
   expect(select.raw().all(2)).toEqual([[null, 2]]);
   expect(select.pluck().all(1)).toEqual(["a", null]);
-  expect([...select.iterate(1)]).toEqual(["a", null]);
-  expect(select.get(3)).toBeUndefined();
-  expect(select.raw().get(1)).toEqual(["a", 1]);
+  expect(select.all(3)).toEqual([]);
+  expect(select.raw().all(2)).toEqual([[null, 2]]);
 });
 
 test("an empty blob is not NULL", () => {
   const empty = new Uint8Array(new Int32Array(0).buffer);
-  expect(filled().prepare("SELECT typeof(?)").pluck().get(empty)).toBe("blob");
+  expect(filled().prepare("SELECT typeof(?)").pluck().all(empty)).toEqual(["blob"]);
 });
 
 test("a transaction that fails within another undoes only its own work", () => {
@@ -54,7 +53,7 @@ test("a lock is told from damage, and both from our own faults", () => {
   expect(isBusy(thrownBy(() => openDatabase(path).exec("BEGIN IMMEDIATE")))).toBe(true);
 
   writeFileSync(`${path}2`, "not a database, though long enough to have a header");
-  const damage = thrownBy(() => openDatabase(`${path}2`).pragma("user_version"));
+  const damage = thrownBy(() => openDatabase(`${path}2`).exec("PRAGMA user_version"));
   expect([isSqliteError(damage), isBusy(damage)]).toEqual([true, false]);
   expect(isSqliteError(new TypeError("ours"))).toBe(false);
 });
