@@ -42,7 +42,9 @@ const step = z.object({
 const entryPoint = z.object({
   ...place,
   symbol: z.string(),
-  kind: z.string().describe("Such as main, test, command or port."),
+  kind: z.string().describe("Such as main, test, route, task, command or port."),
+  name: z.string().optional().describe("What its users call a route, task or command."),
+  authenticated: z.boolean().optional(),
   isNew: z.boolean().describe("It did not reach the finding at the base."),
   certain: z.boolean(),
 });

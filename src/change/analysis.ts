@@ -16,7 +16,9 @@ import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
 import { LostGuards } from "./lost-guards.ts";
 import { RevivedLines } from "./revived.ts";
+import { unauthenticatedStarts } from "./starts/authentication.ts";
 import { exposedStarts } from "./starts/exposed.ts";
+import { firstImportStarts } from "./starts/first-imports.ts";
 import { newEdgeStarts, newEntryPointStarts } from "./starts/new-edges.ts";
 import { reboundStarts } from "./starts/rebound.ts";
 import { asSeeds, type Start } from "./starts/start.ts";
@@ -117,6 +119,8 @@ export class Analysis {
       ...exposedStarts(comparison),
       ...reboundStarts(comparison, cosmetics),
       ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison, this.lostGuards)),
+      ...(policy.disabledReasons.has("guard-changed") ? [] : unauthenticatedStarts(comparison)),
+      ...firstImportStarts(comparison, onAddedLines),
       ...unparsedStarts(comparison, this.code, onAddedLines),
       ...foreignStarts(comparison),
     ].filter((start) => !(policy.ignoreCosmetic && start.isCosmetic));

@@ -12,6 +12,7 @@ import { groupBy, lazy, remembered } from "../support/collections.ts";
 import type { ChangedBindings } from "./bindings.ts";
 import type { CodeText, UsedName } from "./code-text.ts";
 import type { ChangedFile, Comparison, FileSide } from "./comparison.ts";
+import { newParameterFor } from "./generated-parameters.ts";
 import { IndirectUses } from "./indirect-uses.ts";
 import { Orphans } from "./orphans.ts";
 import { changedLinesOf } from "./starts/wiring.ts";
@@ -53,6 +54,7 @@ export class Declarations {
       this.#bindings.redeclarationFor(user.path, span) ??
       this.#indirect.missingCaseAt(user, span.startLine) ??
       this.#indirect.lostIncludeAt(user.path, span.startLine) ??
+      newParameterFor(this.#comparison, user, span) ??
       this.#orphans.at(user.path, span.startLine);
     return [...this.#changedByName(user, names), ...this.#changedByEdge(user, span), ...(anchor ? [{ anchor }] : [])];
   }

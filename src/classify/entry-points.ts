@@ -1,4 +1,4 @@
-// Which commands, ports, programs and tests reach a finding, and which of them did not before.
+// Which routes, commands, ports, programs and tests reach a finding, and which of them did not before.
 import type { Analysis } from "../change/analysis.ts";
 import type { Comparison } from "../change/comparison.ts";
 import { backward, contextAfter, runs } from "../graph/directions.ts";
@@ -42,12 +42,15 @@ export class EntryPoints {
       [...before].flatMap(({ kind, qualifiedName }) => (kind === "element" ? qualifiedName : [])),
     );
     const sure = this.#head.entriesTo(targets, { withGuesses: false });
-    const entryPoints = [...this.#head.entriesTo(targets)].map((entry): EntryPoint => {
+    const entryPoints = [...this.#head.entriesTo(targets)].flatMap((entry): EntryPoint[] => {
       const { kind, qualifiedName, path, line } = entry;
       const isOld =
         kind === "element" ? elements.has(qualifiedName) : before.has(comparison.formerSelf(entry) ?? entry);
       const symbol = comparison.head.nameOf(entry);
-      return { symbol, kind: entry.entryPoint as EntryPointKind, path, line, isNew: !isOld, certain: sure.has(entry) };
+      const way = { symbol, path, line, isNew: !isOld, certain: sure.has(entry) };
+      if (entry.entryPoint) return [{ ...way, kind: entry.entryPoint }];
+      const registered = comparison.head.entryPointsAt(entry);
+      return registered.map(({ kind, name, guards }) => ({ ...way, kind, name, authenticated: guards.length > 0 }));
     });
     return entryPoints.sort(
       (a, b) =>
@@ -93,7 +96,7 @@ class Runs {
     const ancestors = back.exhaust();
     const ofFrameworks = [...graph.frameworks.values()].flatMap((framework) => framework.entryPoints());
     const entries = [...ancestors.keys(), ...ofFrameworks].filter(
-      (symbol) => symbol.entryPoint && (kinds?.includes(symbol.entryPoint) ?? true) && counts(symbol),
+      (symbol) => graph.entryPointsAt(symbol).some(({ kind }) => kinds?.includes(kind) ?? true) && counts(symbol),
     );
     this.cuts = back.cuts;
     this.#maxHops = policy.maxHops;

@@ -81,6 +81,10 @@ export interface UnplacedFinding extends Finding {
 export interface EntryPoint extends Place {
   readonly symbol: string;
   readonly kind: EntryPointKind;
+  /** What its users call a route, task or command: `POST /api/notes`. */
+  readonly name?: string;
+  /** Given with `name`. */
+  readonly authenticated?: boolean;
   /** It did not reach the finding at the base. */
   readonly isNew: boolean;
   readonly certain: boolean;

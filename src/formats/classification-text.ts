@@ -168,8 +168,8 @@ function briefOf(finding: Finding, remark: string, options: TextOptions): string
 function entryPointLines(entryPoints: readonly EntryPoint[] | undefined, options: TextOptions): string[] {
   if (!entryPoints) return [];
   const fresh = entryPoints.filter(({ isNew }) => isNew).length;
-  const lineOf = ({ isNew, kind, symbol, certain }: EntryPoint): string =>
-    `${isNew ? options.palette.green("+") : " "} ${kind} ${printable(symbol)}${certain ? "" : " (uncertain)"}`;
+  const lineOf = ({ isNew, kind, symbol, name, certain }: EntryPoint): string =>
+    `${isNew ? options.palette.green("+") : " "} ${kind} ${printable(name ? `${name} (${symbol})` : symbol)}${certain ? "" : " (uncertain)"}`;
   return [
     `reached from ${counted(entryPoints.length, "entry point")}${fresh > 0 ? `, ${fresh} new` : ""}`,
     ...listLines(entryPoints, lineOf, MAX_ENTRY_POINTS, options),

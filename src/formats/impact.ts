@@ -7,6 +7,7 @@ import { groupBy } from "../support/collections.ts";
 import { arrowOf, boxOf, remarkOn, symbolLine } from "./edges.ts";
 import { limitLines } from "./limits.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";
+import { testDoubtLine } from "./tests.ts";
 import { type TreeNode, treeLines } from "./tree.ts";
 import { EFFECT_LABELS, rangeOf } from "./wording.ts";
 
@@ -60,6 +61,7 @@ export function impactText(
         "test",
       ),
     ),
+    ...section("Other tests may fail too", cut(result.testDoubts.map(testDoubtLine), "reason")),
     ...section("Newly reached", drawn),
     ...section(`Only counted (${allFlag} shows the paths)`, cut(undrawn, "changed line")),
     ...limitLines(limits, palette),

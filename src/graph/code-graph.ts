@@ -1,7 +1,7 @@
 // The graph of the languages alone. It hands each question to the stored graph of the symbol's language.
 import type { CodeView } from "../frameworks/framework.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import type { BudgetCut, CodeSymbol, Edge, EntryPoint, SlotEdge } from "../languages/resolver.ts";
+import type { BudgetCut, CodeSymbol, Edge, EntryPoint, Request, Resolver, SlotEdge } from "../languages/resolver.ts";
 import type { LanguageGraph } from "../store/graphs/language-graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { groupBy } from "../support/collections.ts";
@@ -96,8 +96,20 @@ export class CodeGraph implements CodeView {
   }
 
   entryPoints(): EntryPoint[] {
+    return this.#modelledResolvers().flatMap((resolver) => resolver.entryPoints?.() ?? []);
+  }
+
+  requests(): Request[] {
+    return this.#modelledResolvers().flatMap((resolver) => resolver.requests?.() ?? []);
+  }
+
+  subscribersIn(file: CodeSymbol): readonly CodeSymbol[] {
+    return this.#graphOf(file)?.resolver().subscribersIn?.(file) ?? [];
+  }
+
+  #modelledResolvers(): Resolver[] {
     const graphs = LANGUAGES.flatMap((language) => (language.models ? this.#snapshot.graphOf(language) : []));
-    return graphs.flatMap((graph) => (graph.sources.paths.length > 0 && graph.resolver().entryPoints?.()) || []);
+    return graphs.flatMap((graph) => (graph.sources.paths.length > 0 ? graph.resolver() : []));
   }
 
   /** No resolver sees a file that could not be read. */

@@ -37,6 +37,10 @@ export interface Conventions {
   publicNameOf?(qualifiedName: string): string;
   /** Whether a function's declaration, up to the line of its name, offers it to the users of a library. */
   isExported?(symbol: CodeSymbol, declaration: string): boolean;
+  /** Whether this line of a field makes the generated constructor of the class with that header demand an argument. */
+  readonly isRequiredArgument?: (field: string, classHeader: string) => boolean;
+  /** What a runner calls a test, which may be a method that each of these classes has. */
+  readonly testIds?: (test: CodeSymbol, classes: readonly CodeSymbol[]) => string[];
   /** Takes apart a name that a user typed, if it needs more than splitting at `separator`. */
   readName?(typed: string): TypedName;
 }

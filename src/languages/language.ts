@@ -21,6 +21,8 @@ export interface Language<Detail = unknown> {
    * It is all that extraction learns of the path, so that a renamed file keeps its facts.
    */
   dialectOf(path: string): string | undefined;
+  /** False for a dialect whose statements the grammar cannot read. */
+  hasOutline?(dialect: string): boolean;
   /** For the outline of a language whose grammar cannot read the text as it is. */
   preprocess?(text: string, dialect: string): Preprocessed;
   /** Never throws on bad source: what it cannot understand goes into `unparsed`. */

@@ -27,7 +27,7 @@ export type InputKind = (typeof INPUT_KINDS)[number];
  *
  * Roots: a parameter's name or position; `self`, the receiver; `held`, what the receiver `holds`; `decorated`, the
  * function to which the call or its result is applied; `member`, the name by which the method or property was reached;
- * `any`, an unknown object; `'text'`, a constant.
+ * `owner`, the class through which a field is read; `fields`, the receiver's class-level fields; `any`, an unknown object; `'text'`, a constant.
  *
  * Steps: `.name`, a member, in which `*` stands for any text; `[]`, the elements; `()`, the result of calling it, or an
  * instance of a class; `@registry`, what is registered under it. The registries `import` (by dotted path), `function`
@@ -101,7 +101,7 @@ export interface Serving {
   readonly guards?: Operand;
   /** The name by which code asks for its URL. */
   readonly alias?: Operand;
-  /** An argument whose presence makes the library pass the first parameter itself. */
+  /** An argument that, when true, binds it to an object: a task gets itself first, and a path gains its `{pk?}`. */
   readonly bound?: Operand;
 }
 
@@ -129,19 +129,23 @@ export interface ClassModel {
   readonly authenticates?: Authentication;
   /** The checks that run before a handler: `self.permission_classes[]`. */
   readonly guards?: Operand;
+  /** The registry in which the settings put the checks for a class that names none. */
+  readonly defaultGuards?: string;
+  /** The HTTP methods that it lets through unchecked, as a guard. */
+  readonly admits?: string;
 }
 
 /** Finds the entries of some tables by name. Those of later tables win, and within a table those without `*`. */
 export class NameTable<Value> {
   readonly #exact = new Map<string, readonly [rank: number, value: Value]>();
-  readonly #patterns: (readonly [rank: number, pattern: string, value: Value])[] = [];
+  readonly #patterns: (readonly [rank: number, start: string, pattern: string, value: Value])[] = [];
   readonly #found = new Map<string, readonly [Value | undefined]>();
 
   constructor(tables: readonly (ByName<Value> | undefined)[]) {
     for (const [rank, table = {}] of tables.entries()) {
       for (const [key, value] of Object.entries(table).reverse()) {
         for (const name of wordsIn(key)) {
-          if (name.includes("*")) this.#patterns.push([rank, name, value]);
+          if (name.includes("*")) this.#patterns.push([rank, name.slice(0, name.indexOf("*")), name, value]);
           else this.#exact.set(name, [rank, value]);
         }
       }
@@ -151,7 +155,10 @@ export class NameTable<Value> {
   get(name: string): Value | undefined {
     return remembered(this.#found, name, () => {
       const [least = -1, value] = this.#exact.get(name) ?? [];
-      return [this.#patterns.findLast(([rank, pattern]) => rank > least && fits(pattern, name))?.[2] ?? value] as const;
+      const better = this.#patterns.findLast(
+        ([rank, start, pattern]) => rank > least && name.startsWith(start) && fits(pattern, name),
+      );
+      return [better?.[3] ?? value] as const;
     })[0];
   }
 }

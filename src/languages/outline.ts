@@ -65,6 +65,7 @@ const MAX_CONDITION_LENGTH = 1000;
 export const NO_OUTLINE: Outline = { statements: [], guards: [], conditions: [], bindings: [], closures: [] };
 
 export function extractOutline(text: string, language: Language, dialect: string, grammar: Grammar): Outline {
+  if (language.hasOutline?.(dialect) === false) return NO_OUTLINE;
   const preprocessed = language.preprocess?.(text, dialect);
   const { root } = grammar.parse(preprocessed?.text ?? text, { withTokens: true, offsetOf: preprocessed?.offsetOf });
   const matches = grammar

@@ -14,6 +14,8 @@ export interface Resolver {
    * `context` is that of the edge by which the symbol was entered. Without one, it covers every context.
    */
   resolve(symbol: CodeSymbol, context?: string): Resolution;
+  /** The edges in a context, where they follow from the stored `edges` with less work than `resolve` takes. */
+  narrow?(symbol: CodeSymbol, context: string, edges: readonly (Edge | SlotEdge)[]): (Edge | SlotEdge)[] | undefined;
   /** The name that users know: `db::Store::grow`, `pkg.module.Class.method`. */
   nameOf(symbol: CodeSymbol): string;
   /** The code behind a declaration, in every platform variant. A definition gives itself. */
@@ -24,6 +26,19 @@ export interface Resolver {
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol, written?: string): boolean;
   /** The entry points that code registers with a library, in a fixed order. They are not stored. */
   entryPoints?(): readonly EntryPoint[];
+  /** The requests that tests send to those, likewise. */
+  requests?(): readonly Request[];
+  /** The routes and receivers that importing a file adds to the rest of the program. */
+  subscribersIn?(file: CodeSymbol): readonly CodeSymbol[];
+}
+
+export interface Request {
+  readonly sender: CodeSymbol;
+  readonly line: number;
+  /** To the code that answers it. Where its URL is not known, they are guesses at every route. */
+  readonly edges: readonly Edge[];
+  /** False if its URL is not known, or a library answers it. */
+  readonly isFollowed: boolean;
 }
 
 /** One way in which something outside the repository's code starts a symbol. A view may have several. */

@@ -1,19 +1,18 @@
 // What a change newly reaches, and which tests reach the change.
-import type { Analysis } from "../change/analysis.ts";
 import { type AnalysisOptions, openChange } from "../change/open.ts";
 import { reasonOf, type StartReason } from "../change/starts/start.ts";
 import type { Effect } from "../contract/effects.ts";
-import { type Answer, answer, type Limit } from "../contract/limits.ts";
+import { type Answer, answer } from "../contract/limits.ts";
 import { Effects } from "../effects/effects.ts";
 import type { Boundary } from "../git/types.ts";
-import { backward } from "../graph/directions.ts";
-import { limitsOfCuts } from "../graph/limits.ts";
 import { Doubt } from "../graph/reach.ts";
-import { Search } from "../graph/search.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol, type Place } from "../graph/steps.ts";
-import type { CodeSymbol } from "../languages/resolver.ts";
 import { runJob } from "../store/workspace.ts";
 import { compareText } from "../support/collections.ts";
+import type { TestDoubt } from "./tests/doubts.ts";
+import { type ReachingTest, selectTests } from "./tests/selection.ts";
+
+export type { ReachingTest, TestDoubt };
 
 export type ImpactOptions = AnalysisOptions;
 
@@ -25,6 +24,8 @@ export interface Impact extends Answer {
   readonly reached: readonly ReachedSymbol[];
   /** Nearest first. */
   readonly tests: readonly ReachingTest[];
+  /** Why other tests may fail too. */
+  readonly testDoubts: readonly TestDoubt[];
 }
 
 export interface ReachedSymbol extends NamedSymbol {
@@ -36,13 +37,6 @@ export interface ReachedSymbol extends NamedSymbol {
   readonly anchor: Place;
   /** The last hop of its best path. Null when the change starts at the symbol itself. */
   readonly via: GraphEdge | null;
-}
-
-export interface ReachingTest extends NamedSymbol {
-  /** The nearest changed symbol that it reaches. */
-  readonly reaches: string;
-  readonly certain: boolean;
-  readonly hops: number;
 }
 
 export function impact(options: ImpactOptions = {}): Promise<Impact> {
@@ -61,36 +55,16 @@ export function impact(options: ImpactOptions = {}): Promise<Impact> {
         via: edge ? graphEdgeOf(head, edge) : null,
       };
     });
-    const { tests, limits } = testsReaching(analysis, changed);
+    const { tests, doubts, limits } = selectTests(analysis, changed);
     return {
       ...answer([...analysis.limits([]), ...limits]),
       boundary: change.boundary,
       changed: changed.map((symbol) => namedSymbol(head, symbol)),
       reached: reached.sort(nearestFirst),
       tests: tests.sort(nearestFirst),
+      testDoubts: doubts,
     };
   });
-}
-
-function testsReaching(
-  { comparison, policy }: Analysis,
-  changed: readonly CodeSymbol[],
-): { tests: ReachingTest[]; limits: Limit[] } {
-  const { head } = comparison;
-  const origins = changed.map((symbol) => ({ symbol }));
-  const sure = new Search(
-    origins,
-    backward(head, ({ confidence }) => confidence !== "guess"),
-    policy,
-  ).exhaust();
-  const all = new Search(origins, backward(head), policy);
-  const tests = [...all.exhaust()]
-    .filter(([{ entryPoint }]) => entryPoint === "test")
-    .map(([test, anyWay]) => {
-      const { origin, hops } = sure.get(test) ?? anyWay;
-      return { ...namedSymbol(head, test), reaches: head.nameOf(origin.symbol), certain: sure.has(test), hops };
-    });
-  return { tests, limits: limitsOfCuts(all.cuts, policy) };
 }
 
 function nearestFirst(a: Place & { hops: number }, b: Place & { hops: number }): number {

@@ -8,10 +8,7 @@ const name = z.string().regex(/\S/, "Give a name");
 const byName = <Value extends z.ZodType>(value: Value) => z.record(name, value).optional();
 const operand = z
   .string()
-  .refine(
-    isOperand,
-    "Write a parameter, self, held, decorated, member, any or 'text', then .name, [], () or @registry",
-  );
+  .refine(isOperand, "Write a parameter, self, held, decorated or 'text', then .name, [], () or @registry");
 const maybe = operand.optional();
 const registry = z.string().regex(/^[\w-]+$/, "Use letters, digits and hyphens");
 const kind = z.enum(ENTRY_POINT_KINDS);
@@ -61,6 +58,8 @@ const classModel = z.strictObject({
   serves: kind.optional().describe("Being defined makes a subclass an entry point of this kind."),
   authenticates,
   guards: maybe.describe("The checks that run before a handler."),
+  defaultGuards: registry.optional().describe("The registry of the checks for a class that names none."),
+  admits: z.string().optional().describe("The HTTP methods that it lets through unchecked, as a guard."),
 });
 
 export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({

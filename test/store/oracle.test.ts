@@ -6,14 +6,21 @@ import { Workspace } from "../../src/store/workspace.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
 import { CPP, CPP_TYPES, CPP_VIEWS } from "./programs/cpp.ts";
 import { FPRIME } from "./programs/fprime.ts";
-import { PYTHON, PYTHON_LARGE, PYTHON_VALUES } from "./programs/python.ts";
+import { PYTHON, PYTHON_LARGE, PYTHON_LIBRARIES, PYTHON_VALUES } from "./programs/python.ts";
 import { historyOf } from "./programs/variants.ts";
 
 /** For a longer search: ORACLE_SEEDS=50 npx vitest run oracle */
 const SEEDS = Array.from({ length: Number(process.env.ORACLE_SEEDS ?? 2) }, (_, seed) => seed);
-const CASES = Object.entries({ CPP, CPP_TYPES, CPP_VIEWS, PYTHON, PYTHON_VALUES, PYTHON_LARGE, FPRIME }).flatMap(
-  ([name, program]) => SEEDS.map((seed) => ({ name, program, seed })),
-);
+const CASES = Object.entries({
+  CPP,
+  CPP_TYPES,
+  CPP_VIEWS,
+  PYTHON,
+  PYTHON_VALUES,
+  PYTHON_LARGE,
+  PYTHON_LIBRARIES,
+  FPRIME,
+}).flatMap(([name, program]) => SEEDS.map((seed) => ({ name, program, seed })));
 
 test.each(CASES)("$name, seed $seed: every delta equals a full resolution", async ({ program, seed }) => {
   const versions = historyOf(program, seed);

@@ -8,6 +8,8 @@ const STRINGS = ['"', "'"].flatMap((quote) => [
 /** The group is the prefix of a string whose braces hold code. */
 const PROSE = new RegExp(String.raw`#.*|(\b(?:[ft]r?|r[ft]))?(?:${STRINGS.join("|")})`, "gi");
 
+const GENERATES_CONSTRUCTOR = /^\s*@[\w.]*\b(?:dataclass|define|frozen)\b|\b(?:NamedTuple|TypedDict|BaseModel)\b/m;
+
 export const pythonConventions: Conventions = {
   ...COMMON_CONVENTIONS,
   tests: { file: /^conftest\.py$/ },
@@ -36,10 +38,24 @@ export const pythonConventions: Conventions = {
   usedAs: ({ qualifiedName }) => /([^.]+)\.__(?:init|new)__$/.exec(qualifiedName)?.[1],
   isMain: ({ kind, path, qualifiedName }) =>
     kind === "file" ? /(?:^|\/)__main__\.py$/.test(path) : qualifiedName === "main",
+  isRequiredArgument: (field, header) =>
+    /^\s*\w+\s*:[^=]*$/.test(field) && !field.includes("ClassVar") && GENERATES_CONSTRUCTOR.test(header),
+  testIds: (test, classes) =>
+    (classes.length > 0
+      ? classes.map(({ path, qualifiedName }) => [path, qualifiedName, test.name])
+      : [[test.path, test.name]]
+    ).map(([path, ...names]) => `${path}::${names.join(".").replaceAll(".", "::")}`),
   // An underscore on a class or a module hides all that is in it. Special names such as `__call__` hide nothing.
   publicNameOf: (qualifiedName) => qualifiedName.replace(/(^|\.)(?!__\w+__\b)_+/g, "$1"),
 };
 
 export function isPythonTest(path: string): boolean {
   return isTestPath(path, pythonConventions.tests);
+}
+
+const TEMPLATE = /(?:^|\/)(?:templates|jinja2)\/(.+\.(?:html?|txt|xml|json|svg|j2|jinja2?))$/;
+
+/** The name by which code loads the template at this path, if it is one. */
+export function templateNameOf(path: string): string | undefined {
+  return TEMPLATE.exec(path)?.[1];
 }

@@ -44,8 +44,13 @@ export type PythonExpression =
   | { readonly kind: "scalar" }
   /** A short string or a small integer. */
   | { readonly kind: "literal"; readonly value: string | number }
-  /** A computed string of which the ends are known: `f"visit_{kind}"`. */
-  | { readonly kind: "template"; readonly prefix: string; readonly suffix: string }
+  /** A computed string of which the ends are known: `f"visit_{kind}"`. One that looks like a path has its pieces too. */
+  | {
+      readonly kind: "template";
+      readonly prefix: string;
+      readonly suffix: string;
+      readonly pieces?: readonly ExpressionId[];
+    }
   /** Anything ever bound to the name. A local whose one reaching assignment is known is replaced by that value. */
   | { readonly kind: "name"; readonly name: string; readonly scope: ScopeId }
   | { readonly kind: "parameter"; readonly scope: ScopeId; readonly index: number }
@@ -168,7 +173,7 @@ export interface PythonStore {
 export interface PythonSite {
   readonly kind: SiteKind;
   readonly expression: ExpressionId;
-  /** The special method of a `protocol` site: `__iter__`. */
+  /** The special method of a `protocol` site, as `__iter__`, or the `TemplateUse` of a `template` site. */
   readonly method?: string;
   readonly line: number;
   readonly startLine?: number;
@@ -188,7 +193,14 @@ export type SiteKind =
   | "decoration"
   /** A class body or an initializer runs. The expression is the class's definition, or the name assigned. */
   | "definition"
-  | "export";
+  | "export"
+  /** A string has the form of a dotted path. */
+  | "path"
+  /** A template names something. The expression is that name, as a literal. */
+  | "template";
+
+/** Its layout, another template, a filter or tag, the chain in `{% if note.owner.name %}`, and what `{{ note }}` prints. */
+export type TemplateUse = "extends" | "include" | "function" | "attributes" | "printed";
 
 /** How a name or attribute is read. */
 export type ReadKind =

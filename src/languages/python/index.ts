@@ -1,24 +1,31 @@
-// Python, with the packaging files that declare its console scripts.
+// Python, with its templates, and the packaging files that declare its console scripts.
 
 import { createRequire } from "node:module";
 import type { Language } from "../language.ts";
-import { pythonConventions } from "./conventions.ts";
+import { pythonConventions, templateNameOf } from "./conventions.ts";
 import type { PythonDetail } from "./detail.ts";
 import { extractModule } from "./extract/module.ts";
 import { extractScripts } from "./extract/scripts.ts";
+import { extractTemplate } from "./extract/templates.ts";
 import { PYTHON_MODELS } from "./models/index.ts";
 import { changedLookups } from "./resolve/changes.ts";
 import { PythonResolver } from "./resolve/resolver.ts";
 
 export const python: Language<PythonDetail> = {
   name: "python",
-  version: 7,
+  version: 8,
   conventions: pythonConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm"),
-  dialectOf: (path) => (/\.py[iw]?$/.test(path) ? "python" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1]),
-  extract: (text, dialect, grammar) =>
-    dialect === "python" ? extractModule(text, grammar) : extractScripts(text, dialect),
+  dialectOf(path) {
+    if (/\.py[iw]?$/.test(path)) return "python";
+    return templateNameOf(path) ? "template" : /(?:^|\/)(pyproject\.toml|setup\.cfg)$/.exec(path)?.[1];
+  },
+  hasOutline: (dialect) => dialect !== "template",
+  extract(text, dialect, grammar) {
+    if (dialect === "python") return extractModule(text, grammar);
+    return dialect === "template" ? extractTemplate(text) : extractScripts(text, dialect);
+  },
   models: PYTHON_MODELS,
-  createResolver: (sources, lookups) => new PythonResolver(sources, lookups),
+  createResolver: (sources, lookups, settings) => new PythonResolver(sources, lookups, settings),
   changedLookups,
 };

@@ -44,6 +44,8 @@ export class LanguageGraph {
       const edges = this.#shardOf(caller)?.record(caller.index).edges ?? [];
       return edges.map((edge) => this.#edgeOf(caller, edge));
     }
+    const narrowed = this.resolver().narrow?.(caller, context, this.edgesFrom(caller));
+    if (narrowed) return narrowed;
     const { edges, cuts = [] } = this.resolver().resolve(caller, context);
     for (const cut of cuts) append(this.#cutsInContexts, caller, cut);
     return edges;

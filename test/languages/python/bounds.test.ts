@@ -255,7 +255,7 @@ test("a symbol is contextual just when some context gives it other edges", async
   const contextual = await withGraph(filesOf(fixture), (graph) => {
     const resolver = graph.snapshot.graphOf(python).resolver();
     const differs = (symbol) =>
-      ["arguments", "wrapped"].some((context) => {
+      ["arguments", "wrapped", "decorating"].some((context) => {
         const [general, special] = [undefined, context].map((one) => resolver.resolve(symbol, one).edges);
         return JSON.stringify(general) !== JSON.stringify(special);
       });
@@ -263,5 +263,5 @@ test("a symbol is contextual just when some context gives it other edges", async
     expect(flagged).toEqual(symbolsOf(graph).filter(differs));
     return flagged.map(({ qualifiedName }) => qualifiedName);
   });
-  expect(contextual).toEqual(["retry", "logged.wrapper", "kept"]);
+  expect(contextual).toEqual(["retry", "logged", "logged.wrapper", "kept"]);
 });

@@ -157,7 +157,7 @@ test("a decorated function is called both itself and through its wrapper", () =>
         def wrapper(*args):
             return function(*args)  #> work*
         return wrapper
-    @logged  #> logged
+    @logged  #> logged, registration:logged.wrapper*
     def work(): ...
     def use():
         work()  #> work, wrapper*

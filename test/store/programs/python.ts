@@ -187,3 +187,87 @@ def run(shape: Shape):
     outer()()
 `,
 };
+
+export const PYTHON_LIBRARIES: Program = {
+  "shop/__init__.py": "# A package.\n",
+  "shop/models.py": `from django.db import models
+class Notes(models.QuerySet):
+    def newest(self): return self.first()
+class Note(models.Model):
+    objects = «Notes.as_manager()¦models.Manager()»
+    def show(self): ...
+    def «long_title¦title»(self): ...
+class Tag(models.Model):
+    objects = «Notes.as_manager()¦models.Manager()»
+    def show(self): ...
+`,
+  "shop/comments.py": `from django.db import models
+from shop.models import Note, Tag
+class Comment(models.Model):
+    about = models.ForeignKey(«Note¦Tag¦"shop.Note"», related_name="«comments¦remarks»")
+    def show(self): ...
+`,
+  "shop/signals.py": "from django.dispatch import Signal\n«paid = Signal()\nsent = Signal()¦sent = paid = Signal()»\n",
+  "shop/receivers.py": `from django.db.models.signals import post_save
+from django.dispatch import receiver
+from shop import models, signals
+@receiver(signals.«paid¦sent»)
+def ship(): ...
+@receiver(post_save, sender=models.«Note¦Tag»)
+def index(): ...
+`,
+  "shop/tasks.py": `from celery import shared_task
+«@shared_task(name="clean")¦@shared_task¦»
+def purge(): ...
+`,
+  "shop/tags.py": `from django import template
+register = template.Library()
+@register.filter«¦(name="cost")»
+def price(value): ...
+def branding(request): ...
+`,
+  "shop/settings.py": 'TEMPLATES = [«"shop.tags.branding"¦»]\n',
+  "shop/plugins/one.py": "«def start(): ...¦»",
+  "shop/plugins/two.py": "def «start¦stop»(): ...\n",
+  "shop/templates/note.html": '{% extends "page.html" %}{{ note.long_title|price }}\n',
+  "shop/templates/page.html": '«{% extends "base.html" %}¦plain¦»',
+  "shop/templates/base.html": "base\n",
+  "shop/bodies.py": `from fastapi import APIRouter, Depends
+from pydantic import BaseModel, field_validator
+from typing import Annotated
+router = APIRouter()
+def user(): ...
+def team(): ...
+Who = Annotated[str, Depends(«user¦team»)]
+class Inner(BaseModel):
+    «@field_validator("a")¦»
+    def check(cls): ...
+class Body(BaseModel):
+    inner: «Inner¦int»
+`,
+  "shop/routes.py": `from shop.bodies import Body, Who, router
+«@router.get("/")¦»
+def home(who: Who, body: Body): ...
+`,
+  "app.py": `import importlib
+from celery import current_app
+from django.shortcuts import render
+from fastapi import FastAPI
+from shop import bodies, signals, tasks
+from shop.models import Note
+app = FastAPI()
+app.include_router(bodies.router)
+HOOK = "shop.plugins.two.start"
+def view(request, name):
+    note = Note.objects.get()
+    note.save()
+    note.comments.first().show()
+    Note.objects.newest().show()
+    signals.paid.send(None)
+    tasks.purge.delay()
+    current_app.send_task("clean")
+    importlib.import_module(f"shop.plugins.{name}").start()
+    bodies.Body()
+    render(request, "note.html")
+`,
+};

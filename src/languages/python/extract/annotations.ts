@@ -1,5 +1,5 @@
-// Reads type annotations from their text, so that quoted and unquoted ones come out alike. They run nothing.
-import type { SyntaxNode } from "../../syntax.ts";
+// Reads type annotations from their text, so that quoted and unquoted ones come out alike. Only their calls run.
+import { descendantsOfType, type SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, NONE, SCALAR, UNKNOWN } from "../detail.ts";
 import type { Walk } from "./walk.ts";
 
@@ -8,16 +8,25 @@ const TOKEN = /#.*|\.\.\.|\p{XID_Continue}+|[^\s"']/gu;
 
 export function readAnnotation(walk: Walk, node: SyntaxNode): ExpressionId {
   const text = walk.textOf(node);
-  const tokens = (text.match(TOKEN) ?? []).filter((token) => !token.startsWith("#"));
-  return new AnnotationParser(walk, tokens).union(0);
+  const found = [...text.matchAll(TOKEN)].filter(([token]) => !token.startsWith("#"));
+  const calls = new Map<number, SyntaxNode>();
+  for (const call of text.includes("Annotated") && text.includes("(") ? descendantsOfType(node, "call") : []) {
+    const position = found.findIndex(({ index }) => node.start + index === call.start);
+    if (!calls.has(position)) calls.set(position, call);
+  }
+  const tokens = found.map(([token]) => token);
+  return new AnnotationParser(walk, tokens, calls).union(0);
 }
 
 class AnnotationParser {
   readonly #walk: Walk;
   readonly #tokens: readonly string[];
+  /** Those in `Annotated[User, Depends(current_user)]`, by the position of their first token. */
+  readonly #calls: ReadonlyMap<number, SyntaxNode>;
   #position = 0;
 
-  constructor(walk: Walk, tokens: readonly string[]) {
+  constructor(walk: Walk, tokens: readonly string[], calls: ReadonlyMap<number, SyntaxNode>) {
+    this.#calls = calls;
     this.#walk = walk;
     this.#tokens = tokens;
   }
@@ -31,6 +40,8 @@ class AnnotationParser {
 
   #primary(depth: number): ExpressionId {
     const { tables, frame } = this.#walk;
+    const call = this.#calls.get(this.#position);
+    if (call) return this.#walk.expression(call);
     if (this.#accept("(")) return tables.either(this.#list(")", depth));
     if (this.#accept("[")) return tables.add({ kind: "display", type: "list", items: this.#list("]", depth) });
     if (this.#accept("...")) return SCALAR;

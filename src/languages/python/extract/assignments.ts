@@ -1,6 +1,6 @@
 // Reads assignments. One to a global or to a class-level name is a symbol, which owns its initializer.
 import { descendantsOfType, type SyntaxNode } from "../../syntax.ts";
-import { type ExpressionId, MODULE_SCOPE, UNKNOWN } from "../detail.ts";
+import { type ExpressionId, MODULE_SCOPE } from "../detail.ts";
 import { readAnnotation } from "./annotations.ts";
 import { noteExports } from "./imports.ts";
 import { operate } from "./operators.ts";
@@ -10,12 +10,13 @@ import { spanOf, type Walk } from "./walk.ts";
 
 export function readAssignment(walk: Walk, node: SyntaxNode): void {
   const { targets, annotationNode, source } = partsOfAssignment(walk, node);
-  const annotation = annotationNode && readAnnotation(walk, annotationNode);
-  const isAlias = node.type === "type_alias_statement" || walk.tables.lastName(annotation ?? UNKNOWN) === "TypeAlias";
+  const isAlias = node.type === "type_alias_statement" || /\bTypeAlias$/.test(walk.textOf(annotationNode));
   const isStored = targets[0]?.type === "subscript";
-  const value = readInitializer(walk, node, targets, () =>
-    source && isAlias ? readAnnotation(walk, source) : walk.expression(source, isStored ? "entry" : "value"),
-  );
+  let annotation: ExpressionId | undefined;
+  const value = readInitializer(walk, node, targets, () => {
+    annotation = annotationNode && readAnnotation(walk, annotationNode);
+    return source && isAlias ? readAnnotation(walk, source) : walk.expression(source, isStored ? "entry" : "value");
+  });
   for (const target of targets) {
     if (annotation !== undefined && !isAlias) annotate(walk, target, annotation, source ? value : undefined);
     else assignTo(walk, target, value);

@@ -34,8 +34,9 @@ export function readCall(walk: Walk, node: SyntaxNode, use: ReadKind): Expressio
   return spelledOut(walk, call, name, argumentNodes, line, use) ?? id;
 }
 
-/** Builtins that look at their arguments and keep none. */
-const INSPECTING = /^(?:isinstance|issubclass|hasattr|getattr|super|type|id|len|callable|cast|wraps|TypeVar|raises)$/;
+/** Functions that look at their arguments and keep none. */
+const INSPECTING =
+  /^(?:isinstance|issubclass|hasattr|getattr|super|type|id|len|callable|cast|wraps|TypeVar|raises|patch|getLogger)$/;
 const REGISTERING = /^(?:register|add|connect|append|insert|subscribe|setdefault|update)(?:_|[A-Z]|$)/;
 
 function readArguments(
@@ -50,7 +51,9 @@ function readArguments(
     if (node.type === "keyword_argument") {
       const [name, value] = walk.children(node);
       const isType = calleeName === "TypeVar" && value;
-      keywords.push([walk.textOf(name), isType ? readAnnotation(walk, value) : walk.expression(value, use)]);
+      const id = isType ? readAnnotation(walk, value) : walk.expression(value, use);
+      // An option that is turned off must be told from one that is turned on.
+      keywords.push([walk.textOf(name), value?.type === "false" ? walk.tables.literal(0) : id]);
     } else if (walk.text.startsWith("**", node.start)) {
       keywords.push(["**", walk.expression(node)]);
     } else {

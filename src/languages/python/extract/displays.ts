@@ -7,14 +7,15 @@ import type { Walk } from "./walk.ts";
 
 type DisplayType = DisplayExpression["type"];
 
-/** A longer display without a name in it is data, of which only the shape is kept. */
+/** A longer display without a name or a dotted path in it is data, of which only the shape is kept. */
 const MAX_DATA_LENGTH = 400;
 const STRING_OR_COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|#.*/g;
+const DOTTED_PATH = /["'][a-z_]\w*(?:\.[A-Za-z_]\w*){2,8}["']/;
 const NAME = /(?<![\w.])(?!(?:True|False|None)\b|[bru]{1,2}\s*[,:)\]}])[\p{XID_Start}_]/u;
 
 export function readDisplay(walk: Walk, node: SyntaxNode, type: DisplayType, use: ReadKind): ExpressionId {
   const text = walk.textOf(node);
-  if (text.length > MAX_DATA_LENGTH && !NAME.test(text.replace(STRING_OR_COMMENT, ""))) {
+  if (text.length > MAX_DATA_LENGTH && !DOTTED_PATH.test(text) && !NAME.test(text.replace(STRING_OR_COMMENT, ""))) {
     const keys = type === "dict" && { keys: [SCALAR] };
     return walk.tables.add({ kind: "display", type, items: [SCALAR], ...keys, summarized: true });
   }

@@ -109,9 +109,10 @@ function readSubscript(walk: Walk, node: SyntaxNode): ExpressionId {
   return walk.tables.add({ kind: "item", object, keys }, `${object}[${keys}]`);
 }
 
+/** Indexes are kept, and the HTTP statuses that refuse a caller. */
 function readInteger(walk: Walk, node: SyntaxNode): ExpressionId {
   const text = walk.textOf(node);
-  return /^\d\d?$/.test(text) ? walk.tables.literal(Number(text)) : SCALAR;
+  return /^(?:\d\d?|40[13])$/.test(text) ? walk.tables.literal(Number(text)) : SCALAR;
 }
 
 function readOperand(walk: Walk, node: SyntaxNode): ExpressionId {

@@ -38,12 +38,14 @@ export class Walk {
   typeOnly = false;
   #depth = 0;
   readonly #readers: Readers;
+  readonly #isAscii: boolean;
 
   constructor(text: string, root: SyntaxNode, readers: Readers) {
     this.text = text;
     this.tables = new Tables(root.endLine);
     this.frame = newFrame(MODULE_SCOPE, this.tables.scopes[MODULE_SCOPE] as OpenScope, undefined);
     this.#readers = readers;
+    this.#isAscii = !/\P{ASCII}/u.test(text);
   }
 
   expression(node: SyntaxNode | undefined, use: ReadKind = "value"): ExpressionId {
@@ -81,7 +83,9 @@ export class Walk {
   }
 
   textOf(node: SyntaxNode | undefined): string {
-    return node ? this.text.slice(node.start, node.end) : "";
+    const text = node ? this.text.slice(node.start, node.end) : "";
+    // To Python, the micro sign and the Greek mu are one letter.
+    return this.#isAscii || node?.type !== "identifier" ? text : text.normalize("NFKC");
   }
 
   site(kind: SiteKind, expression: ExpressionId, line: number, span?: Span): void {

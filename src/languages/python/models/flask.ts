@@ -4,5 +4,75 @@ import type { LibraryModel } from "../../models.ts";
 export const flask: LibraryModel = {
   library: "Flask",
   language: "python",
+  functions: {
+    "flask.render_template flask.stream_template quart.render_template": {
+      calls: "0@template",
+      fires: [{ registry: "template-context" }],
+    },
+    "flask_login.*login_required flask_jwt_extended.jwt_required flask_security.*auth_required flask_security.*login_required":
+      { authenticates: "identity", returns: "0" },
+    "flask_security.*roles_* flask_security.*permissions_*": { authenticates: "permission" },
+    "werkzeug.utils.import_string": { calls: "0@import", returns: "0@import any" },
+  },
+  classes: {
+    "flask.Flask flask.app.Flask quart.Quart": {
+      extends: ["flask.Blueprint"],
+      methods: {
+        run: { fires: [{ registry: "served", key: "self" }] },
+        test_client: { makes: "flask.testing.FlaskClient" },
+      },
+    },
+    "flask.*Blueprint quart.Blueprint": {
+      methods: {
+        __init__: { serves: { kind: "route", name: "url_prefix" } },
+        route: {
+          parameters: ["rule"],
+          serves: { kind: "route", callback: "decorated", name: "rule", methods: "methods[]", alias: "endpoint" },
+        },
+        "get post put patch delete": {
+          parameters: ["rule"],
+          serves: { kind: "route", callback: "decorated", name: "rule", methods: "member", alias: "endpoint" },
+        },
+        add_url_rule: {
+          parameters: ["rule", "endpoint", "view_func"],
+          serves: { kind: "route", callback: "view_func", name: "rule", methods: "methods[]", alias: "endpoint" },
+        },
+        register_blueprint: {
+          parameters: ["blueprint"],
+          serves: { kind: "route", callback: "blueprint", name: "url_prefix" },
+        },
+        "before_request before_app_request": {
+          registers: { registry: "before", key: "self", callback: "decorated 0" },
+        },
+        "after_request after_app_request teardown_request errorhandler app_errorhandler": {
+          registers: { registry: "after", key: "self", callback: "decorated 0" },
+        },
+        "template_filter template_global app_template_filter app_template_global": {
+          parameters: ["name"],
+          registers: { registry: "template-function", key: "name", callback: "decorated" },
+        },
+        "context_processor app_context_processor": {
+          registers: { registry: "template-context", key: "self", callback: "decorated 0" },
+        },
+      },
+    },
+    "flask.views.*View flask_restful.Resource flask_restx.Resource": {
+      handlers: { get: "GET", post: "POST", put: "PUT", patch: "PATCH", delete: "DELETE", dispatch_request: "*" },
+      guards: "self.decorators[] self.method_decorators[]",
+      methods: { as_view: { returns: "self", calls: "self" } },
+    },
+    "flask.testing.FlaskClient": {
+      methods: {
+        "get post put patch delete head options": { parameters: ["path"], requests: { url: "path", method: "member" } },
+        open: { parameters: ["path"], requests: { url: "path", method: "method" } },
+      },
+    },
+    "blinker.*Signal": {
+      methods: {
+        "connect connect_via": { registers: { registry: "signal", key: "self", callback: "decorated 0" } },
+        "send send_async": { fires: [{ registry: "signal", key: "self" }] },
+      },
+    },
+  },
   inputs: { "flask.request flask.globals.request quart.request": "request" },
 };

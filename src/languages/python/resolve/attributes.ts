@@ -1,13 +1,22 @@
 // The values of `object.name`.
 import type { Flow } from "./flow.ts";
 import type { AttributeMembers } from "./hierarchy.ts";
-import { attributeOfLibrary } from "./library.ts";
+import {
+  includeModelledMember,
+  includeRelated,
+  includeResult,
+  madeOf,
+  methodOf,
+  typesOf,
+} from "./libraries/operands.ts";
+import { attributeOfLibrary, isModelled } from "./library.ts";
 import { PairMap, TrackedPairMap } from "./pair-map.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
 import type { BoundVariable, Definition } from "./unit.ts";
 import {
   CUT_VALUE,
   isObject,
+  type LibraryValue,
   type ObjectValue,
   SCALAR_VALUE,
   unknownFrom,
@@ -37,6 +46,12 @@ export class Attributes {
     const { hierarchy } = this.#flow;
     if (object.kind === "super") return hierarchy.membersAfter(object.definition, name);
     return isObject(object) ? hierarchy.members(object.definition, name, object.orSubclass) : undefined;
+  }
+
+  /** Whether a library class of the value has a model of this member. */
+  isModelled(object: Value, name: string): boolean {
+    const { method, property } = this.#flow.program.catalog.member(typesOf(this.#flow, object), name);
+    return !!(method || property);
   }
 
   /** What code outside a class or module assigns to its attribute: `job.on_done = report`. */
@@ -85,7 +100,10 @@ export class Attributes {
       case "none":
         return flow.nothing;
       case "scalar":
-        return SCALAR_ATTRIBUTES.has(name) ? flow.just(SCALAR_VALUE) : flow.nothing;
+        // The members of an enumeration are taken for their values.
+        return SCALAR_ATTRIBUTES.has(name) || name === "value" || name === "name"
+          ? flow.just(SCALAR_VALUE)
+          : flow.nothing;
       case "container": {
         const methods = object.type === "dict" ? MAPPING_METHODS : COLLECTION_METHODS;
         return methods.has(name) ? flow.just(flow.pool.containerMethod(object, name)) : flow.nothing;
@@ -93,12 +111,14 @@ export class Attributes {
       case "module":
         return flow.ofReferents(flow.names.memberOf(object.stem, name));
       case "library":
-        return flow.just(attributeOfLibrary(flow.pool, object.name));
+        return this.#ofLibrary(object, name);
       case "function":
         if (/^__(?:name|qualname|doc|module)__$/.test(name)) return flow.just(SCALAR_VALUE);
-        return /^__(?:call|func|wrapped)__$/.test(name)
-          ? flow.just(object)
-          : this.assignedElsewhere(object.definition, name);
+        if (/^__(?:call|func|wrapped)__$/.test(name)) return flow.just(object);
+        return flow.union(() => [
+          this.assignedElsewhere(object.definition, name),
+          ...madeOf(flow, object.definition).map((made) => this.of(made, name)),
+        ]);
       case "super":
         return flow.cell((out) => this.#includeMembers(out, object, object.receiver, name));
       case "class":
@@ -107,6 +127,17 @@ export class Attributes {
       default:
         return flow.just(unknownFrom(object));
     }
+  }
+
+  #ofLibrary(object: LibraryValue, name: string): ValueCell {
+    const flow = this.#flow;
+    const library = object.model ? "" : object.name;
+    if (!this.isModelled(object, name) && !isModelled(flow, library))
+      return flow.just(attributeOfLibrary(flow, library));
+    return flow.cell((out) => {
+      if (!includeModelledMember(flow, out, object, name) && !includeRelated(flow, out, object, name))
+        out.add(attributeOfLibrary(flow, library));
+    });
   }
 
   #includeMembers(out: ValueCell, object: Value, receiver: ObjectValue, name: string): void {
@@ -135,8 +166,10 @@ export class Attributes {
         out.include(there.attributes.assignedElsewhere(field.home, name));
     }
     if (inherited || fields.length > 0) return;
+    if (includeModelledMember(flow, out, receiver, name)) return;
+    if (flow.isRecord(definition) && includeRelated(flow, out, receiver, name)) return;
     const [library] = flow.hierarchy.lineage(definition).libraries;
-    if (library !== undefined) out.add(attributeOfLibrary(flow.pool, library));
+    if (library !== undefined) out.add(attributeOfLibrary(flow, library));
     else if (name.startsWith("__")) out.add(SCALAR_VALUE);
     else if (variables.length === 0) out.include(this.assignedElsewhere(definition, name));
     if (variables.length === 0 && !overrides && name !== "__getattr__" && flow.hierarchy.has(definition, "__getattr__"))
@@ -162,7 +195,11 @@ export class Attributes {
       ) {
         out.include(results.ofMethod(value, "__get__"));
       } else {
-        out.add(value);
+        const getter = value.kind === "library" ? methodOf(this.#flow, value, "__get__") : undefined;
+        // Through its class, a field is itself, and only a manager gives something else.
+        const isRead = getter && (receiver.kind === "instance" || getter.model.holds === "owner");
+        if (isRead) includeResult(this.#flow, out, { ...getter, owner: receiver });
+        else out.add(value);
       }
     });
   }

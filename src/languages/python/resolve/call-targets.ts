@@ -1,21 +1,28 @@
 // Where a call leads.
 
-import { functionCallTargets } from "./callbacks.ts";
+import type { ExpressionId } from "../detail.ts";
+import { functionCallTargets, withWrapperObjects } from "./callbacks.ts";
 import { accepts, type Call, callAt } from "./calls.ts";
-import { constructionTargets, inheritedClassMethodTargets } from "./construction.ts";
+import { constructionTargets, inheritedMethodTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
-import { guessedTargets, isData, needsGuess, type WantedMethod } from "./guesses.ts";
+import { guessedTargets, isData, type WantedMethod } from "./guesses.ts";
 import { SUMMARY } from "./keys.ts";
+import { callableArgumentTargets } from "./libraries/handed-targets.ts";
+import { instantiationTargets, modelTargets } from "./libraries/model-targets.ts";
+import { invocationOf, madeOf, methodOf } from "./libraries/operands.ts";
 import { libraryCallTargets } from "./protocols.ts";
-import { blindlyFetchedTargets, fetchedTargets } from "./reflection.ts";
+import { withReceiver } from "./receivers.ts";
+import { blindlyFetchedTargets, fetchedTargets, globalsTargets } from "./reflection.ts";
+import { isStandard } from "./standard-library.ts";
 import { acrossValues, asDispatch, type EdgeTarget, guessAt, methodTargets, targetsOf } from "./targets.ts";
-import { CUT_VALUE, type Value } from "./values.ts";
+import { CUT_VALUE, type ObjectValue, type Value } from "./values.ts";
 
 export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
   const { unit } = call;
   const callee = unit.expression(call.callee);
   const named = new Set(namedTargets(flow, call).map((target) => target.callee));
-  const targets = flow.valuesOf(unit, call.callee).flatMap((value) => {
+  const callees = flow.valuesOf(unit, call.callee);
+  let targets = callees.flatMap((value) => {
     const found = targetsOfCalling(flow, value, call);
     const isNamed =
       value.kind === "function" || value.kind === "class"
@@ -24,13 +31,39 @@ export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
     return isNamed ? found : found.map(asDispatch);
   });
   if (callee.kind === "attribute") {
-    for (const object of flow.valuesOf(unit, callee.object))
-      targets.push(...inheritedClassMethodTargets(flow, object, callee.name));
+    const objects = flow.valuesOf(unit, callee.object);
+    targets = withReceiver(flow, objects, callee.name, withWrapperObjects(flow, objects, targets));
+    for (const object of objects)
+      targets.push(...inheritedMethodTargets(flow, object, callee.name), ...wrappedTargets(flow, object, callee.name));
     const wanted: WantedMethod = { role: "method", kind: "call", fits: (method) => accepts(method, call) };
-    if (needsGuess(flow, unit, callee)) targets.push(...guessedTargets(flow, unit, callee, wanted));
+    targets.push(...guessedTargets(flow, unit, callee, wanted));
   }
-  const fetched = callAt(unit, call.callee);
-  return [...targets, ...fetchedTargets(flow, call), ...(fetched ? blindlyFetchedTargets(flow, fetched) : [])];
+  return [
+    ...withWrapperObjects(flow, callees, targets),
+    ...fetchedTargets(flow, call),
+    ...computedCalleeTargets(flow, call),
+  ];
+}
+
+function computedCalleeTargets(flow: Flow, call: Call): EdgeTarget[] {
+  const { unit, callee } = call;
+  if (unit.expression(callee).kind === "attribute") return [];
+  const fetches = flow.names
+    .denote(unit, callee)
+    .flatMap((one) => (one.kind === "computed" && callAt(one.unit, one.id)) || []);
+  return [...fetches.flatMap((fetch) => blindlyFetchedTargets(flow, fetch)), ...globalsTargets(flow, call)];
+}
+
+/** `purge.later()`: whatever a library without a model made of a function, its methods are there to run that. */
+function wrappedTargets(flow: Flow, object: Value, name: string): EdgeTarget[] {
+  if (object.kind !== "function" || name.startsWith("_")) return [];
+  const { unit, scope } = object.definition;
+  const isForeign = (id: ExpressionId) =>
+    flow
+      .valuesOf(unit, id)
+      .some((value) => value.kind === "unknown" || (value.kind === "library" && !isStandard(value.name)));
+  const isWrapped = scope.decorators?.some(isForeign) && madeOf(flow, object.definition).length === 0;
+  return isWrapped ? targetsOf([object.definition], "implicit", "guess") : [];
 }
 
 /** A callee that was cut off is what its name says, or else any function that is taken as a value. */
@@ -84,20 +117,35 @@ function namedTargets(flow: Flow, { unit, callee }: Call): EdgeTarget[] {
 function targetsOfCalling(flow: Flow, callee: Value, call: Call): readonly EdgeTarget[] {
   switch (callee.kind) {
     case "function":
-      return functionCallTargets(flow, callee, call);
+      return [
+        ...functionCallTargets(flow, callee, call),
+        ...madeOf(flow, callee.definition).flatMap((made) => modelTargets(flow, invocationOf(flow, made, call))),
+      ];
     case "overrides":
       return [{ slot: callee.overrides.slot, kind: "call", confidence: "dispatch" }];
     case "unknown":
       return callee === CUT_VALUE ? cutOffTargets(flow, call) : [];
     case "class":
-      return constructionTargets(flow, callee);
+      return instantiationTargets(flow, callee);
     case "instance":
-      return methodTargets(flow, callee, "__call__", "call");
+      return instanceCallTargets(flow, callee, call);
     case "library":
+      return [
+        ...libraryCallTargets(flow, callee, call),
+        ...modelTargets(flow, invocationOf(flow, callee, call)),
+        ...(isStandard(callee.name) ? [] : callableArgumentTargets(flow, call)),
+      ];
     case "scalar":
     case "containerMethod":
       return libraryCallTargets(flow, callee, call);
     default:
       return [];
   }
+}
+
+function instanceCallTargets(flow: Flow, callee: ObjectValue, call: Call): EdgeTarget[] {
+  const own = methodTargets(flow, callee, "__call__", "call");
+  if (flow.hierarchy.has(callee.definition, "__call__")) return own;
+  const inherited = modelTargets(flow, methodOf(flow, callee, "__call__", call));
+  return [...own, ...inherited, ...inheritedMethodTargets(flow, callee, "__call__")];
 }

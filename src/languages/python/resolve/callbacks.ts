@@ -3,31 +3,101 @@
 // `retry(fetch)` must reach `fetch`, but not what other callers pass to `retry`. So the caller gets the edge to its own
 // callback, and enters the helper in a context in which the helper's calls of its parameters lead nowhere.
 // A search that starts inside the helper has no context, and reaches every callback.
-import type { CodeSymbol } from "../../resolver.ts";
+import type { CodeSymbol, Edge, SlotEdge } from "../../resolver.ts";
 import type { ExpressionId, PythonSite } from "../detail.ts";
 import { type Call, mayFill, slotOf } from "./calls.ts";
 import type { Flow, Statics } from "./flow.ts";
+import { LOOKUP } from "./keys.ts";
+import { receiverClassOf } from "./libraries/evident.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
 import { type Definition, decoratedForms, isReturned } from "./unit.ts";
-import type { FunctionValue } from "./values.ts";
+import type { FunctionValue, Value } from "./values.ts";
 
 /** The caller has edges to whatever it passes for the parameters that the callee calls. */
 const ARGUMENTS_COVERED = "arguments";
 /** The callee is a decorator's wrapper, and the caller has an edge to the function that it wraps. */
 export const WRAPPED_COVERED = "wrapped";
 
+/** The callee is a decorator, or makes one, and is being applied. It runs no wrapper that it makes. */
+const DECORATING = "decorating";
+
 /** Applying a decorator runs neither the function that it is given nor those that it was given before. */
 export function asDecorating(target: EdgeTarget): EdgeTarget {
-  return target.kind === "call" && !target.context ? { ...target, context: WRAPPED_COVERED } : target;
+  return target.kind === "call" && !target.context ? { ...target, context: DECORATING } : target;
 }
 
-/** Making a wrapper does not run what it wraps: whoever calls the result has that edge. */
-export function asMadeIn(maker: Definition, context: string | undefined, target: EdgeTarget): EdgeTarget {
-  const { unit } = maker;
-  const isHandedOn = target.kind === "reference" || target.kind === "registration";
-  const made = isHandedOn && target.callee?.path === unit.path ? unit.definitionOf(target.callee) : undefined;
-  const isWrapper = made?.parent === maker && (context === WRAPPED_COVERED || isReturned(made));
-  return isWrapper ? { ...target, context: WRAPPED_COVERED } : target;
+/** The wrappers that applying a decorator puts in its function's place. */
+export function wrapperTargets(flow: Flow, { unit, id }: Call): EdgeTarget[] {
+  const wrappers = flow
+    .valuesOf(unit, id)
+    .flatMap((value) => (value.kind === "function" && isWrapper(value.definition) ? value.definition : []));
+  return targetsOf(wrappers, "registration", "dispatch").map((target) => ({ ...target, context: WRAPPED_COVERED }));
+}
+
+function isWrapper(made: Definition): boolean {
+  return made.parent?.scope.kind === "function" && isReturned(made);
+}
+
+/** The edge that a function has to a target in a context, if any. Making a wrapper does not run what it wraps. */
+export function asMadeIn(maker: Definition, context: string | undefined, target: EdgeTarget): EdgeTarget | undefined {
+  const made = madeBy(maker, target);
+  if (!made) return target;
+  if (context === DECORATING && isReturned(made)) return undefined;
+  return coversWrapped(context) || isReturned(made) ? { ...target, context: WRAPPED_COVERED } : target;
+}
+
+/** The edges in one of these contexts, where it covers no call and so takes no values to find. */
+export function narrowedToMade(
+  maker: Definition,
+  context: string,
+  edges: readonly (Edge | SlotEdge)[],
+): (Edge | SlotEdge)[] | undefined {
+  const sites = maker.unit.detail.sites[maker.symbol.index] ?? [];
+  if (sites.some((site) => covers(context, contextCovering(maker, site) ?? ""))) return undefined;
+  return edges.flatMap<Edge | SlotEdge>((edge) => {
+    const target = "slot" in edge ? edge : asMadeIn(maker, context, edge);
+    return target ? { ...edge, context: target.context } : [];
+  });
+}
+
+/** The nested function that `maker` hands on by this edge. */
+export function madeBy(maker: Definition, { kind, callee }: EdgeTarget): Definition | undefined {
+  const isHandedOn = (kind === "reference" || kind === "registration") && callee?.path === maker.unit.path;
+  const made = isHandedOn ? maker.unit.definitionOf(callee) : undefined;
+  return made?.parent === maker ? made : undefined;
+}
+
+/** Whether entering in `context` covers a site that `covering` covers. */
+export function covers(context: string | undefined, covering: string): boolean {
+  return covering === WRAPPED_COVERED ? coversWrapped(context) : covering === context;
+}
+
+function coversWrapped(context: string | undefined): boolean {
+  return context === WRAPPED_COVERED || context === DECORATING;
+}
+
+/**
+ * Where a decorator wraps its function in an object, `purge.later()` runs `purge`, and none of the other functions
+ * that objects of that class hold. `values` are those of `purge`.
+ */
+export function withWrapperObjects(flow: Flow, values: readonly Value[], targets: EdgeTarget[]): EdgeTarget[] {
+  const wrapped = values.flatMap((value) =>
+    value.kind === "function" && value.definition.scope.decorators ? value.definition : [],
+  );
+  const classes = values.flatMap((value) => (value.kind === "instance" ? flow.hierarchy.order(value.definition) : []));
+  if (wrapped.length === 0 || wrapped.length + values.filter(({ kind }) => kind === "instance").length < values.length)
+    return targets;
+  return targets.flatMap((target) => {
+    const method = flow.program.definitionOf(target.callee);
+    if (!method?.owner || !classes.includes(method.owner)) return target;
+    flow.program.lookups.note(LOOKUP.file(method.unit.path));
+    const callsField = method.unit.detail.sites[method.symbol.index]?.some(
+      (site) => contextCovering(method, site) === WRAPPED_COVERED,
+    );
+    return callsField
+      ? [{ ...target, context: WRAPPED_COVERED }, ...targetsOf(wrapped, "implicit", "dispatch")]
+      : target;
+  });
 }
 
 export function functionCallTargets(flow: Flow, { definition, receiver }: FunctionValue, call: Call): EdgeTarget[] {
@@ -70,7 +140,7 @@ export function contextCovering(caller: Definition, site: PythonSite): string | 
   const call = caller.unit.expression(site.expression);
   if (site.kind !== "call" || call.kind !== "call") return undefined;
   if (isOwnParameter(caller, call.callee)) return ARGUMENTS_COVERED;
-  return isCapturedParameter(caller, call.callee) ? WRAPPED_COVERED : undefined;
+  return isCapturedParameter(caller, call.callee) || isOwnField(caller, call.callee) ? WRAPPED_COVERED : undefined;
 }
 
 /** Whether the caller that entered in the context which covers a site has this one of its edges. */
@@ -95,6 +165,16 @@ function isOwnParameter(user: Definition, id: ExpressionId): boolean {
   const read = user.unit.expression(id);
   return (
     read.kind === "parameter" && user.unit.definition(read.scope) === user && (read.index > 0 || !user.scope.receiver)
+  );
+}
+
+function isOwnField({ unit, owner }: Definition, id: ExpressionId): boolean {
+  const read = unit.expression(id);
+  return (
+    read.kind === "attribute" &&
+    !!owner &&
+    receiverClassOf(unit, read.object) === owner &&
+    owner.own.fields.has(read.name)
   );
 }
 

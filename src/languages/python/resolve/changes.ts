@@ -1,5 +1,5 @@
 // Which look-ups an edit alters. It lists what each look-up gets from either version of a file, and compares the lists.
-import { append, lazy } from "../../../support/collections.ts";
+import { append } from "../../../support/collections.ts";
 import { type ChangedLookup, Lookups } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
 import { type ExpressionId, FACT_KEY, type PythonDetail } from "../detail.ts";
@@ -7,6 +7,7 @@ import type { Call } from "./calls.ts";
 import { ExpressionDigests, type Numbering, partsOf } from "./digests.ts";
 import { LOOKUP } from "./keys.ts";
 import { baseOf, parentOf, stemOf } from "./layout.ts";
+import { Catalog } from "./libraries/catalog.ts";
 import { PythonProgram } from "./program.ts";
 import { type BoundVariable, type Definition, symbolsOf } from "./unit.ts";
 import type { PlacedStore } from "./uses.ts";
@@ -19,7 +20,8 @@ export function* changedLookups(
   after: Sources<PythonDetail>,
   paths: readonly string[],
 ): Generator<ChangedLookup> {
-  const programs = { before: new PythonProgram(before, new Lookups()), after: new PythonProgram(after, new Lookups()) };
+  const programOf = (sources: Sources<PythonDetail>) => new PythonProgram(sources, new Lookups(), new Catalog([]));
+  const programs = { before: programOf(before), after: programOf(after) };
   for (const path of paths) {
     const changed = [...changedModules(programs, path), ...changedContents(programs, path)];
     yield* changed;
@@ -102,13 +104,6 @@ class Contents {
   /** The names under which `Sources.declaring` finds the file, each with a line. */
   readonly declared = new Map<string, number>();
   readonly digests: ExpressionDigests;
-  readonly #lines = lazy(() => {
-    const lines = new Map<ExpressionId, number>();
-    for (const { expression, line } of this.digests.unit.detail.sites.flat()) {
-      lines.set(expression, Math.min(line, lines.get(expression) ?? line));
-    }
-    return lines;
-  });
 
   constructor(digests: ExpressionDigests) {
     this.digests = digests;
@@ -150,7 +145,7 @@ class Contents {
     for (let id = expressions.find(isNew); id !== undefined; id = partsOf(digests.unit.expression(id)).find(isNew)) {
       const expression = digests.unit.expression(id);
       const defined = expression.kind === "definition" ? digests.unit.definition(expression.scope) : undefined;
-      innermost = defined?.symbol.line ?? this.#lines().get(id) ?? innermost;
+      innermost = defined?.symbol.line ?? this.digests.unit.lineOf(id) ?? innermost;
     }
     return Math.max(1, innermost);
   }
@@ -188,7 +183,7 @@ class Contents {
 
   #addUses(): void {
     const { path, realm, uses } = this.digests.unit;
-    const addCall = (key: string, { id }: Call) => this.#add(key, "", [id], this.#lines().get(id) ?? 1);
+    const addCall = (key: string, { id }: Call) => this.#add(key, "", [id], this.digests.unit.lineOf(id) ?? 1);
     const keysOf = (name: string) => [LOOKUP.calls(realm, name), LOOKUP.callsIn(path, name)];
     for (const [name, calls] of uses.calls)
       for (const key of keysOf(name)) for (const call of calls) addCall(key, call);

@@ -1,11 +1,11 @@
 // What runs when a class is defined or instantiated.
 import type { Flow } from "./flow.ts";
-import type { HookSummary } from "./hooks.ts";
+import { type HookSummary, hasUnknownBase } from "./hooks.ts";
 import { SUMMARY } from "./keys.ts";
 import { firstIn } from "./lineage.ts";
 import { type EdgeTarget, methodTargets, targetsOf } from "./targets.ts";
 import type { Definition } from "./unit.ts";
-import type { ObjectValue, Value } from "./values.ts";
+import { isObject, type ObjectValue, type Value } from "./values.ts";
 
 export function constructionTargets(flow: Flow, made: ObjectValue): readonly EdgeTarget[] {
   const { definition, orSubclass } = made;
@@ -21,12 +21,20 @@ export function constructionTargets(flow: Flow, made: ObjectValue): readonly Edg
   ]);
 }
 
-/** `Home.as_view()`: a library base's class method can make instances, and hand them to the library. */
-export function inheritedClassMethodTargets(flow: Flow, object: Value, name: string): EdgeTarget[] {
-  if (object.kind !== "class" || name.startsWith("_") || flow.hierarchy.has(object.definition, name)) return [];
-  return hookTargets(flow, SUMMARY.hooks(object.definition.id))
-    .filter(({ kind }) => kind === "implicit")
-    .map((target) => ({ ...target, kind: "registration" }));
+/** A method of a library base without a model may run any override. A class method may also hand on new instances. */
+export function inheritedMethodTargets(flow: Flow, object: Value, name: string): EdgeTarget[] {
+  const receiver = object.kind === "super" ? object.receiver : object;
+  if (!isObject(receiver) || (name.startsWith("_") && name !== "__call__")) return [];
+  const { definition } = receiver;
+  const { inherited, fields = [] } = flow.attributes.membersOf(object, name) ?? {};
+  if (inherited || fields.length > 0 || !hasUnknownBase(flow, flow.hierarchy.lineage(definition))) return [];
+  if (flow.attributes.isModelled(receiver, name)) return [];
+  // The override that calls `super()` is already running.
+  const isHook = ({ callee, kind, confidence }: EdgeTarget) =>
+    kind === "implicit" && confidence === "guess" && callee?.name !== name && callee?.entryPoint !== "test";
+  return hookTargets(flow, SUMMARY.hooks(definition.id))
+    .filter(isHook)
+    .map(({ isDeferred, ...target }) => (receiver.kind === "class" ? { ...target, kind: "registration" } : target));
 }
 
 export function classDefinitionTargets(flow: Flow, definition: Definition): EdgeTarget[] {
@@ -51,8 +59,10 @@ function metaclassTargets(flow: Flow, definition: Definition, methods: readonly 
 function hookTargets({ program: { sources } }: Flow, key: string): EdgeTarget[] {
   const hooks = sources.summaries(key).flatMap(({ value }) => value as HookSummary[]);
   // Subclasses repeat what they inherit.
-  return [...new Map(hooks.map((hook) => [hook.join(), hook])).values()].flatMap(([id, kind, confidence]) => {
-    const callee = sources.symbolOf(id);
-    return callee ? { callee, kind, confidence } : [];
-  });
+  return [...new Map(hooks.map((hook) => [hook.join(), hook])).values()].flatMap(
+    ([id, kind, confidence, isDeferred]) => {
+      const callee = sources.symbolOf(id);
+      return callee ? { callee, kind, confidence, isDeferred } : [];
+    },
+  );
 }

@@ -1,6 +1,8 @@
 // What iterating, indexing, unpacking and `with` take out of any value.
 
 import type { Flow } from "./flow.ts";
+import { includeResult, methodOf } from "./libraries/operands.ts";
+import { partOfLibrary } from "./library.ts";
 import { PairMap } from "./pair-map.ts";
 import type { BoundVariable } from "./unit.ts";
 import {
@@ -52,7 +54,7 @@ export class Containers {
   element(value: Value): ValueCell {
     if (value.kind === "container") return value.keys ?? value.items;
     return this.#part(value, "element", (out) => {
-      if (value.kind !== "instance") return out.add(UNKNOWN_VALUE);
+      if (value.kind !== "instance") return this.#includeOfLibrary(out, value, "__iter__");
       const { results, hierarchy } = this.#flow;
       const fields = this.#tupleFields(value);
       for (const field of fields) out.include(this.#flow.variable(field));
@@ -60,7 +62,7 @@ export class Containers {
         hierarchy.has(value.definition, name),
       );
       if (method === "__next__" || method === "__getitem__") return out.include(results.ofMethod(value, method));
-      if (!method) return fields.length > 0 ? undefined : out.add(UNKNOWN_VALUE);
+      if (!method) return fields.length > 0 ? undefined : this.#includeOfLibrary(out, value, "__iter__");
       results.ofMethod(value, method).each((iterator) => {
         out.include(
           iterator.kind === "instance"
@@ -85,7 +87,7 @@ export class Containers {
     return this.#part(value, "item", (out) => {
       const isIndexable = value.kind === "instance" && this.#flow.hierarchy.has(value.definition, "__getitem__");
       if (isIndexable) out.include(this.#flow.results.ofMethod(value, "__getitem__"));
-      else out.add(UNKNOWN_VALUE);
+      else this.#includeOfLibrary(out, value, "__getitem__");
     });
   }
 
@@ -127,6 +129,14 @@ export class Containers {
   includeMapped(out: ValueCell, source: Value, position: 0 | 1): void {
     if (source.kind === "container" && source.keys) out.include(position === 0 ? source.keys : source.items);
     else this.element(source).each((pair) => out.include(this.unpacked(pair, position)));
+  }
+
+  /** In a model, the result of `__iter__` is the element itself. */
+  #includeOfLibrary(out: ValueCell, value: Value, method: string): void {
+    const flow = this.#flow;
+    const invocation = methodOf(flow, value, method);
+    if (!invocation || !includeResult(flow, out, invocation))
+      out.add(value.kind === "library" ? partOfLibrary(flow, value.name) : UNKNOWN_VALUE);
   }
 
   #part(value: Value, name: string, rule: (out: ValueCell) => void): ValueCell {

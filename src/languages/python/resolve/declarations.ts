@@ -40,12 +40,23 @@ export class DeclaredValues {
 
   include(out: ValueCell, type: DeclaredType, substitution?: Substitution): void {
     for (const option of type) {
-      if (option.kind !== "variable") out.add(this.#valueOf(option, substitution));
+      if (option.kind === "library" && option.held) this.#includeHolder(out, option.name, option.held);
+      else if (option.kind !== "variable") out.add(this.#valueOf(option, substitution));
       else {
         const actual = substitution?.(option.name);
         if (actual) out.include(actual);
         else this.include(out, option.bound);
       }
+    }
+  }
+
+  #includeHolder(out: ValueCell, name: string, held: DeclaredType): void {
+    const { pool, program } = this.#flow;
+    const options = program.catalog.classes([name]).length > 0 ? held.filter(({ kind }) => kind !== "variable") : [];
+    if (options.length === 0) out.add(pool.library("result", name));
+    for (const option of options) {
+      const type = option.kind === "instance" ? ({ ...option, kind: "class" } as const) : option;
+      if (type.kind !== "variable") out.add(pool.libraryObject(name, this.#valueOf(type)));
     }
   }
 

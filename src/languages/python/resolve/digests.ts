@@ -86,8 +86,9 @@ export class ExpressionDigests {
       case "unpacked":
         return expression.index;
       case "literal":
+        return JSON.stringify(expression.value);
       case "template":
-        return JSON.stringify(expression);
+        return `${expression.prefix} ${expression.suffix}`;
       default:
         return "";
     }
@@ -109,6 +110,8 @@ export function partsOf(expression: PythonExpression): readonly ExpressionId[] {
       return [expression.callee, ...expression.positional, ...(expression.keywords?.map(([, value]) => value) ?? [])];
     case "display":
       return [...expression.items, ...(expression.keys ?? [])];
+    case "template":
+      return expression.pieces ?? [];
     case "either":
       return expression.options;
     case "operation":

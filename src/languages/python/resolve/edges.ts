@@ -2,15 +2,17 @@
 import { compareText } from "../../../support/collections.ts";
 import type { Tracked } from "../../lookups.ts";
 import type { BudgetCut, CodeSymbol, Confidence, Edge, Resolution, SlotEdge } from "../../resolver.ts";
-import type { PythonSite } from "../detail.ts";
+import type { PythonSite, TemplateUse } from "../detail.ts";
 import { callTargets } from "./call-targets.ts";
 import {
   asDecorating,
   asMadeIn,
   contextCovering,
+  covers,
   isCovered,
-  WRAPPED_COVERED,
+  madeBy,
   withWrappersMarked,
+  wrapperTargets,
 } from "./callbacks.ts";
 import { callAt } from "./calls.ts";
 import { classDefinitionTargets } from "./construction.ts";
@@ -20,10 +22,13 @@ import type { Flow } from "./flow.ts";
 import { exportTargets, importTargets } from "./import-targets.ts";
 import type { Inference } from "./inference.ts";
 import { LOOKUP } from "./keys.ts";
+import { argumentTargets, mayBeServed, pathTargets } from "./libraries/handed-targets.ts";
+import { templateTargets } from "./libraries/templates.ts";
 import { isCutShort, MAX_ANCESTORS } from "./lineage.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import { protocolTargets } from "./protocols.ts";
 import { accessTargets } from "./read-targets.ts";
+import { dependsOnReceiver } from "./receivers.ts";
 import { isComputedGetattr, matcherOf } from "./reflection.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
 import { type Definition, symbolsOf, type Unit } from "./unit.ts";
@@ -51,16 +56,17 @@ export class Edges {
     const add = (target: EdgeTarget, position: Position) => edges.push(edgeOf(caller, target, position));
     const runsOnImport = caller.kind === "file" || caller.kind === "class";
     const maker = definition?.scope.kind === "function" ? definition : undefined;
-    let isContextual = false;
+    let isContextual = maker !== undefined && dependsOnReceiver(this.#inference, maker);
     const sites = unit.detail.sites[caller.index] ?? [];
     for (const site of sites) {
       const covering = maker && contextCovering(maker, site);
       for (const found of this.#targetsAt(unit, site)) {
-        const target = maker ? asMadeIn(maker, context, found) : found;
-        if (maker) isContextual ||= asMadeIn(maker, WRAPPED_COVERED, found).context !== target.context;
+        const target = maker ? asMadeIn(maker, context, found) : asRegistered(caller, found);
+        if (maker) isContextual ||= madeBy(maker, found) !== undefined;
+        if (!target) continue;
         if (covering && isCovered(this.#inference, covering, target)) {
           isContextual = true;
-          if (covering === context) continue;
+          if (covers(context, covering)) continue;
         }
         // An import defines and fills tables, but calls nothing that is in them.
         if (!runsOnImport || target.kind !== "use" || !this.#holdsFunctions(target.callee)) add(target, site);
@@ -89,10 +95,11 @@ export class Edges {
       : undefined;
   }
 
-  /** What runs for a test, and what a group of commands or a `singledispatch` function passes its calls on to. */
+  /** What runs for a route or a test, and what a group of commands or a `singledispatch` function passes its calls on to. */
   #implied(definition: Definition): EdgeTarget[] {
     const variable = definition.scope.decorators && definition.parent?.variable(definition.name);
     return [
+      ...(mayBeServed(definition) ? this.#inference.ask((flow) => argumentTargets(flow, definition)) : []),
       ...targetsOf(preparationsFor(this.#inference, definition), "implicit", "exact"),
       ...targetsOf(variable ? this.#inference.ask((flow) => registeredOn(flow, variable)) : [], "implicit", "dispatch"),
     ];
@@ -111,16 +118,21 @@ export class Edges {
     const call = callAt(unit, expression);
     switch (kind) {
       case "call":
+        if (call && unit.isDecorator(expression)) return callTargets(flow, call).map(asDecorating);
         return call ? [...callTargets(flow, call), ...mountedTargets(flow, call)] : [];
       case "decoration": {
         if (!call) return [];
         const decorated = isRegistering(flow, call) ? accessTargets(flow, unit, call.positional[0] ?? 0, "entry") : [];
-        return [...callTargets(flow, call).map(asDecorating), ...decorated];
+        return [...callTargets(flow, call).map(asDecorating), ...wrapperTargets(flow, call), ...decorated];
       }
       case "protocol":
         return protocolTargets(flow, unit, flow.valuesOf(unit, expression), method);
       case "import":
         return importTargets(flow, unit, expression);
+      case "path":
+        return pathTargets(flow, unit, expression);
+      case "template":
+        return templateTargets(flow, unit, method as TemplateUse, String(unit.literal(expression)));
       case "export":
         return exportTargets(flow, flow.names.referents(unit, expression));
       case "definition": {
@@ -145,14 +157,18 @@ export class Edges {
         const unit = program.unit(variable.path);
         program.lookups.note(LOOKUP.initializer(program.sources.idOf(variable)));
         const sites = unit?.detail.sites[variable.index] ?? [];
-        for (const { kind, callee } of unit ? sites.flatMap((site) => this.#targetsAt(unit, site)) : []) {
-          if (kind === "reference" || kind === "registration") return true;
+        for (const { kind, callee, isDeferred } of unit ? sites.flatMap((site) => this.#targetsAt(unit, site)) : []) {
+          if (kind === "reference" || kind === "registration" || isDeferred) return true;
           if (kind === "use" && callee && callee.kind !== "class") variables.add(callee);
         }
       }
       return false;
     });
   }
+}
+
+function asRegistered({ kind }: CodeSymbol, target: EdgeTarget): EdgeTarget {
+  return target.isDeferred && kind !== "function" ? { ...target, kind: "registration" } : target;
 }
 
 function edgeOf(

@@ -81,7 +81,8 @@ function asFixture(definition: Definition): FixtureSummary | undefined {
     const call = callAt(unit, decorator);
     if (!/^(?:yield_)?fixture$/.test(unit.spelling(call?.callee ?? decorator))) continue;
     const renamed = call && unit.literal(keywordOf(call, "name"));
-    const isAutomatic = call !== undefined && keywordOf(call, "autouse") !== undefined;
+    const autouse = call && keywordOf(call, "autouse");
+    const isAutomatic = autouse !== undefined && unit.literal(autouse) !== 0;
     return { id: definition.id, name: String(renamed ?? name), isAutomatic };
   }
   return undefined;

@@ -15,6 +15,8 @@ import { Cell, Solver } from "./cells.ts";
 import { Containers } from "./containers.ts";
 import { DeclaredValues } from "./declarations.ts";
 import type { ClassHierarchy } from "./hierarchy.ts";
+import type { Evident } from "./libraries/evident.ts";
+import type { Lineages } from "./lineage.ts";
 import type { Names, Referent } from "./names.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import { MAX_USES, type PythonProgram } from "./program.ts";
@@ -28,6 +30,8 @@ import { CUT_VALUE, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type Va
 export interface Statics {
   readonly program: PythonProgram;
   readonly names: Names;
+  readonly lineages: Lineages;
+  readonly evident: Evident;
   readonly hierarchy: ClassHierarchy;
   readonly types: Types;
   readonly callers: CallFinder;
@@ -44,6 +48,8 @@ const CAPACITY = { exact: 256, bounded: 16 };
 export class Flow implements Statics {
   readonly program: PythonProgram;
   readonly names: Names;
+  readonly lineages: Lineages;
+  readonly evident: Evident;
   readonly hierarchy: ClassHierarchy;
   readonly types: Types;
   readonly callers: CallFinder;
@@ -79,6 +85,8 @@ export class Flow implements Statics {
   private constructor(statics: Statics, solver: Solver<Value>, pool: ValuePool, poorer: readonly Flow[] | undefined) {
     this.program = statics.program;
     this.names = statics.names;
+    this.lineages = statics.lineages;
+    this.evident = statics.evident;
     this.hierarchy = statics.hierarchy;
     this.types = statics.types;
     this.callers = statics.callers;
@@ -119,6 +127,11 @@ export class Flow implements Statics {
     const flow = this.beyond(width);
     if (!flow && width > 0) out.add(CUT_VALUE);
     return flow;
+  }
+
+  /** Whether code names the class to say what a library should fetch. */
+  isRecord(definition: Definition): boolean {
+    return this.program.catalog.classes(this.hierarchy.lineage(definition).libraries).some(({ isRecord }) => isRecord);
   }
 
   /** The final answer. Rules use `of` instead. */
@@ -196,7 +209,9 @@ export class Flow implements Statics {
       case "attribute":
         return through(expression.object, (value) => {
           // A dotted name grows only where it is written out, or `node = node.parent` would make names without end.
-          const dotted = value.kind === "library" && value.form === "named" ? `${value.name}.${expression.name}` : "";
+          const isPlain =
+            value.kind === "library" && value.form === "named" && !this.attributes.isModelled(value, expression.name);
+          const dotted = isPlain ? `${value.name}.${expression.name}` : "";
           const isWritten =
             dotted && this.names.denote(unit, id).some((one) => one.kind === "library" && one.name === dotted);
           return isWritten ? this.just(this.pool.library("named", dotted)) : this.attributes.of(value, expression.name);

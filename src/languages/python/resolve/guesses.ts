@@ -4,10 +4,18 @@ import { type AttributeExpression, type ExpressionId, FACT_KEY } from "../detail
 import type { Flow } from "./flow.ts";
 import { type ClassHierarchy, hasAny, unsharedMethods } from "./hierarchy.ts";
 import { type MethodRole, SUMMARY } from "./keys.ts";
-import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
+import { isModelled } from "./library.ts";
+import {
+  COLLECTION_METHODS,
+  isBuiltinAttribute,
+  isStandard,
+  MAPPING_METHODS,
+  SCALAR_ATTRIBUTES,
+  words,
+} from "./standard-library.ts";
 import { type EdgeTarget, guessAt, targetsOf } from "./targets.ts";
 import type { Definition, Unit } from "./unit.ts";
-import { CUT_VALUE } from "./values.ts";
+import { CUT_VALUE, isObject, type LibraryValue } from "./values.ts";
 
 const BUILTIN_ATTRIBUTES = [SCALAR_ATTRIBUTES, MAPPING_METHODS, COLLECTION_METHODS];
 /** `x.get()` and `x.name` are nearly always a builtin's method and plain data. More candidates than this need a reason. */
@@ -23,6 +31,54 @@ export interface WantedMethod {
 }
 
 export function guessedTargets(flow: Flow, unit: Unit, read: AttributeExpression, wanted: WantedMethod): EdgeTarget[] {
+  if (needsGuess(flow, unit, read)) return methodsByName(flow, unit, read, wanted);
+  const objects = flow.valuesOf(unit, read.object);
+  const libraries = objects.filter((value) => value.kind === "library");
+  const isOpaque = (value: LibraryValue) => !isStandard(value.name) && !flow.attributes.isModelled(value, read.name);
+  if (libraries.length === 0 || !libraries.every(isOpaque) || objects.some(isObject)) return [];
+  return amongLibraryObjects(flow, unit, read, wanted, libraries);
+}
+
+/**
+ * An object from a library is not one of ours, though the library may have been given it to keep. The name decides:
+ *   request.profile.send_report()   # ours
+ *   user.groups.add(staff)          # the library's
+ */
+function amongLibraryObjects(
+  flow: Flow,
+  unit: Unit,
+  read: AttributeExpression,
+  wanted: WantedMethod,
+  objects: readonly LibraryValue[],
+): EdgeTarget[] {
+  const { name } = read;
+  const isCompound = /^_?[a-z0-9]+_/.test(name);
+  const isKept = objects.some((object) => object.form !== "named" && isModelled(flow, object.name));
+  const isNamespace = objects.every((object) => object.form === "named" && !isModelled(flow, object.name));
+  if (isNamespace || name.startsWith("__") || (!isCompound && !isKept)) return [];
+  const isDistinctive = !LIBRARY_WORDS.has(name) && !isBuiltinAttribute(name) && (isCompound || wanted.kind === "call");
+  if (isDistinctive) return methodsByName(flow, unit, read, wanted);
+  // What comes out of a library is most often a record, which has a common name by overriding it.
+  const isOverride = ({ owner }: Definition) =>
+    owner && flow.isRecord(owner) && flow.attributes.isModelled(flow.pool.object("instance", owner, false), name);
+  const isLabelled = ({ owner }: Definition) =>
+    owner?.name.toLowerCase() === unit.spelling(read.object).replaceAll("_", "");
+  const few = isKept ? (flow.hierarchy.methodsNamed(unit, wanted.role, name, MAX_COMPARED.small) ?? []) : [];
+  const isOpen = objects.some((object) => !flow.program.catalog.classes([object.name]).length);
+  return targetsOf(
+    few.filter((method) => isLabelled(method) || (isOpen && isOverride(method))),
+    wanted.kind,
+    "guess",
+  );
+}
+
+/** Methods that many libraries have. */
+const LIBRARY_WORDS =
+  words(`acquire all apply cancel close commit connect create debug delete dump error exception execute
+  exists filter first flush info json last load login logout match now open parse read release render reset run save search
+  seek send set start stop validate wait warning write create_user get_or_create get_queryset is_valid select_related`);
+
+function methodsByName(flow: Flow, unit: Unit, read: AttributeExpression, wanted: WantedMethod): EdgeTarget[] {
   const { object, name } = read;
   const { role, kind, fits } = wanted;
   const most = MAX_COMPARED[flow.program.isLarge ? "large" : "small"];
@@ -58,7 +114,7 @@ export function isData({ program }: Flow, name: string): boolean {
 }
 
 /** False if the object's known values account for the attribute. */
-export function needsGuess(flow: Flow, unit: Unit, { object, name }: AttributeExpression): boolean {
+function needsGuess(flow: Flow, unit: Unit, { object, name }: AttributeExpression): boolean {
   const objects = flow.valuesOf(unit, object);
   if (objects.some(({ kind }) => kind === "unknown")) return true;
   return objects.every((value) => {

@@ -5,6 +5,8 @@ import { Overflow } from "./cells.ts";
 import { Flow, type Statics } from "./flow.ts";
 import { ClassHierarchy } from "./hierarchy.ts";
 import { LOOKUP } from "./keys.ts";
+import { Evident } from "./libraries/evident.ts";
+import { Lineages } from "./lineage.ts";
 import { Names } from "./names.ts";
 import type { PythonProgram } from "./program.ts";
 import { Types } from "./types.ts";
@@ -12,6 +14,8 @@ import { Types } from "./types.ts";
 export class Inference implements Statics {
   readonly program: PythonProgram;
   readonly names: Names;
+  readonly lineages: Lineages;
+  readonly evident: Evident;
   readonly hierarchy: ClassHierarchy;
   readonly types: Types;
   readonly callers: CallFinder;
@@ -21,6 +25,8 @@ export class Inference implements Statics {
   constructor(program: PythonProgram) {
     this.program = program;
     this.names = new Names(program);
+    this.lineages = new Lineages(this.names, program.catalog);
+    this.evident = new Evident(program, this.names, this.lineages);
     this.hierarchy = new ClassHierarchy(program);
     this.types = new Types(this.names, this.hierarchy, program.lookups);
     this.callers = new CallFinder(program, this.names, this.hierarchy);

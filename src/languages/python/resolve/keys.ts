@@ -69,4 +69,18 @@ export const SUMMARY = {
   functions: (realm: Realm, name: string) => `functions ${realm} ${name}`,
   /** A slot: all functions that a realm sees and that are taken as values anywhere. */
   callbacks: (realm: Realm) => `callbacks ${realm}`,
+  /** The entries of a library's registry under a key, or all of them. */
+  registered: (registry: string, key?: string) => `registered ${registry}${key === undefined ? "" : ` ${key}`}`,
+  /** The code that makes entry points, and the classes that may be some. */
+  serving: "serving",
+  /** The templates of a name. Without one, a slot: all of them. */
+  template: (name = "") => `template ${name}`,
+  /** The modules and packages directly in a package. */
+  modules: (stem: string) => `modules ${stem}`,
+  /** The classes of this name that a library stores. */
+  records: (name: string) => `records ${name}`,
+  /** The records in whose body this class is instantiated. */
+  holders: (id: string) => `holders ${id}`,
+  /** The fields that give another record a property of this name. */
+  relations: (name: string) => `relations ${name}`,
 };

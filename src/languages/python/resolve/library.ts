@@ -3,6 +3,8 @@ import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import type { Contents } from "./allocations.ts";
 import { type Call, keywordOf } from "./calls.ts";
 import type { Flow } from "./flow.ts";
+import { identityOf } from "./libraries/evident.ts";
+import { includeResult, invocationOf } from "./libraries/operands.ts";
 import { includeFetched } from "./reflection.ts";
 import { isStandard, SCALAR_TYPES, words } from "./standard-library.ts";
 import {
@@ -15,33 +17,49 @@ import {
   unknownFrom,
   type Value,
   type ValueCell,
-  type ValuePool,
 } from "./values.ts";
 
-/** Stands for all of the standard library, or all other libraries, where the exact name no longer matters. */
-const [STANDARD, THIRD_PARTY] = ["builtins", "library"];
+/** Each stands for a kind of library, where the exact name no longer matters. */
+const [STANDARD, MODELLED, THIRD_PARTY] = ["builtins", "modelled", "library"];
 
 /** Classes that exist to hold the program's own objects. The empty name is a base that could not be resolved. */
 const HOLDER = /^(?:threading\.local|types\.SimpleNamespace|argparse\.Namespace|collections\.namedtuple|)$/;
 
-export function attributeOfLibrary(pool: ValuePool, name: string): Value {
-  return HOLDER.test(name) ? UNKNOWN_VALUE : pool.library("member", isStandard(name) ? STANDARD : THIRD_PARTY);
+export function attributeOfLibrary(flow: Flow, name: string): Value {
+  if (HOLDER.test(name)) return UNKNOWN_VALUE;
+  return flow.pool.library("member", isStandard(name) ? STANDARD : isModelled(flow, name) ? MODELLED : THIRD_PARTY);
+}
+
+/** What iterating or indexing takes out of a library's object. Only a model can say that it is none of ours. */
+export function partOfLibrary(flow: Flow, name: string): Value {
+  return isModelled(flow, name) ? flow.pool.library("result", MODELLED) : UNKNOWN_VALUE;
+}
+
+export function isModelled({ program }: Flow, name: string): boolean {
+  return name === MODELLED || program.catalog.isModelled(name);
 }
 
 export function includeLibraryCall(flow: Flow, out: ValueCell, callee: LibraryValue, call: Call): void {
   const { form, name } = callee;
   const spelled = call.unit.spelling(call.callee);
+  const invocation = invocationOf(flow, callee, call);
+  if (invocation && includeResult(flow, out, invocation)) return;
   const model = MODELS.get(form === "named" ? name : form === "member" ? `.${spelled}` : `${name}()`);
   if (model) model({ flow, out, call, argument: (index) => flow.of(call.unit, call.positional[index] ?? UNKNOWN) });
-  else out.add(opaqueResult(flow.pool, callee, form === "named" ? name.slice(name.lastIndexOf(".") + 1) : spelled));
+  else out.add(opaqueResult(flow, callee, call));
 }
 
 /** A constructor gives a library object. A function may give back one of the repository's, unless it is known not to. */
-function opaqueResult(pool: ValuePool, { form, name }: LibraryValue, last: string): Value {
+function opaqueResult(flow: Flow, { form, name, model }: LibraryValue, call: Call): Value {
+  const { pool } = flow;
+  const last = form === "named" ? name.slice(name.lastIndexOf(".") + 1) : call.unit.spelling(call.callee);
+  if (model) return pool.library("result", MODELLED);
   if (form === "named") {
     if (name.startsWith("builtins.") && (SCALAR_TYPES.has(last) || SCALAR_MAKERS.has(last))) return SCALAR_VALUE;
+    if (flow.program.catalog.hasIdentity(name)) return pool.libraryObject(name, undefined, identityOf(call));
     if (/^[A-Z]/.test(last) || HOLDER.test(name) || MODELS.has(`${name}()`)) return pool.library("result", name);
   }
+  if (isModelled(flow, name)) return pool.library("result", MODELLED);
   const mayBeOurs = !isStandard(name) || (FETCHERS.has(last) && !name.startsWith("os."));
   return mayBeOurs ? UNKNOWN_VALUE : pool.library("result", STANDARD);
 }

@@ -1,8 +1,9 @@
 // What a class derives from. It needs only names, so it is worked out in the first round, and kept as a summary.
 import type { Tracked } from "../../lookups.ts";
 import type { ExpressionId } from "../detail.ts";
-import type { Names } from "./names.ts";
-import type { BoundVariable, Definition } from "./unit.ts";
+import type { Catalog } from "./libraries/catalog.ts";
+import type { Denotation, Names } from "./names.ts";
+import type { BoundVariable, Definition, Unit } from "./unit.ts";
 
 export interface Lineage<Class = Definition> {
   /** The class, then its bases in the repository. Like C3, it puts a class after every class that derives from it. */
@@ -30,10 +31,12 @@ export function isCutShort({ order }: Lineage): boolean {
 
 export class Lineages {
   readonly #names: Names;
+  readonly #catalog: Catalog;
   readonly #bases = new Map<Definition, Tracked<DirectBases>>();
   readonly #lineages = new Map<Definition, Tracked<Lineage>>();
 
-  constructor(names: Names) {
+  constructor(names: Names, catalog: Catalog) {
+    this.#catalog = catalog;
     this.#names = names;
   }
 
@@ -71,6 +74,19 @@ export class Lineages {
     return finished.reverse();
   }
 
+  /** The library class behind `Base = declarative_base()`, or behind `db.Model` after `db = SQLAlchemy()`. */
+  #classMadeAt({ unit, id }: Extract<Denotation, { kind: "computed" }>): string | undefined {
+    const calleeAt = (home: Unit, at: ExpressionId) => {
+      const call = home.expression(at);
+      return (call.kind === "call" && this.#names.libraryName(home, call.callee)) || "";
+    };
+    const base = unit.expression(id);
+    if (base.kind !== "attribute") return this.#catalog.functions.get(calleeAt(unit, id))?.makes;
+    const objects = this.#names.denote(unit, base.object);
+    const types = objects.flatMap((object) => (object.kind === "computed" ? calleeAt(object.unit, object.id) : []));
+    return this.#catalog.member(types, base.name).property?.makes;
+  }
+
   #basesOf(definition: Definition): DirectBases {
     return definition.unit.lookups.memo(this.#bases, definition, () => {
       const classes: Definition[] = [];
@@ -78,6 +94,7 @@ export class Lineages {
       for (const base of baseExpressions(definition)) {
         for (const denotation of this.#names.denote(definition.unit, base)) {
           if (denotation.kind === "library") libraries.push(denotation.name);
+          else if (denotation.kind === "computed") libraries.push(this.#classMadeAt(denotation) ?? "");
           else if (denotation.kind !== "definition" || denotation.definition.scope.kind !== "class") libraries.push("");
           else if (denotation.definition !== definition) classes.push(denotation.definition);
         }

@@ -5,7 +5,7 @@ import { parentOf, type Stem } from "./layout.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import type { PythonProgram } from "./program.ts";
 import { isBuiltin } from "./standard-library.ts";
-import type { BoundVariable, Definition, Unit } from "./unit.ts";
+import { type BoundVariable, type Definition, definitionsIn, type Unit } from "./unit.ts";
 
 /** Where one step of a look-up leads. */
 export type Referent =
@@ -96,6 +96,11 @@ export class Names {
       }
     }
     return variables;
+  }
+
+  /** The functions and classes behind some referents. */
+  definitionsBehind(referents: readonly Referent[]): Definition[] {
+    return [...this.variablesBehind(referents)].flatMap(definitionsIn);
   }
 
   /** The repository files whose top level an import runs. */

@@ -6,6 +6,7 @@ import { FACT_KEY, type PythonDetail } from "../detail.ts";
 import type { Call } from "./calls.ts";
 import { LOOKUP, type Realm } from "./keys.ts";
 import { Layout, realmOf } from "./layout.ts";
+import type { Catalog } from "./libraries/catalog.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import { type Definition, Unit } from "./unit.ts";
 import type { PlacedStore } from "./uses.ts";
@@ -25,6 +26,7 @@ export interface NamedCalls {
 export class PythonProgram {
   readonly sources: Sources<PythonDetail>;
   readonly lookups: Lookups;
+  readonly catalog: Catalog;
   /** How many expressions the loaded files have. */
   size = 0;
   readonly #units = new Map<string, Unit | undefined>();
@@ -36,7 +38,8 @@ export class PythonProgram {
   #layout: Layout | undefined;
   #isLarge: boolean | undefined;
 
-  constructor(sources: Sources<PythonDetail>, lookups: Lookups) {
+  constructor(sources: Sources<PythonDetail>, lookups: Lookups, catalog: Catalog) {
+    this.catalog = catalog;
     this.sources = sources;
     this.lookups = lookups;
     this.#calls = new TrackedPairMap(lookups);

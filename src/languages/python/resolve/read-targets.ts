@@ -1,11 +1,12 @@
 // Where reading or writing a name or an attribute leads: to an initializer, an accessor, or a function taken as a value.
 import type { EdgeKind } from "../../resolver.ts";
 import type { AttributeExpression, ExpressionId, PythonScope, SiteKind } from "../detail.ts";
-import { constructionTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
-import { guessedTargets, isData, needsGuess } from "./guesses.ts";
+import { guessedTargets, isData } from "./guesses.ts";
 import type { Overrides } from "./hierarchy.ts";
 import { SUMMARY } from "./keys.ts";
+import { instantiationTargets, modelTargets } from "./libraries/model-targets.ts";
+import { madeOf, methodOf, propertyOf } from "./libraries/operands.ts";
 import type { Referent } from "./names.ts";
 import { acrossValues, asDispatch, type EdgeTarget, guessAt, methodTargets, targetsOf } from "./targets.ts";
 import { type BoundVariable, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
@@ -34,17 +35,35 @@ export function accessTargets(flow: Flow, unit: Unit, id: ExpressionId, kind: Si
   const access = ACCESSES[kind] ?? GET;
   const expression = unit.expression(id);
   if (expression.kind === "attribute") {
-    const known = acrossValues(flow.valuesOf(unit, expression.object), (object) =>
+    const objects = flow.valuesOf(unit, expression.object);
+    const known = acrossValues(objects, (object) =>
       object.kind === "module" || object.kind === "super" || isObject(object)
         ? flow.targets.get(object, `${kind} ${expression.name}`, () =>
             memberTargets(flow, object, expression.name, access),
           )
         : [],
     );
-    return [...known, ...guessedAccess(flow, unit, expression, access)];
+    const modelled =
+      access.position > 0 ? [] : objects.flatMap((object) => modelledRead(flow, unit, object, expression.name, access));
+    return [...known, ...modelled, ...guessedAccess(flow, unit, expression, access)];
   }
   if (expression.kind !== "definition") return referentTargets(flow, flow.names.referents(unit, id), access);
   return access.handedOnAs ? handedOn(flow, unit, id, access.handedOnAs) : [];
+}
+
+/** What a library's property runs, and what its method will once it has been handed on: `on_commit(purge.delay)`. */
+function modelledRead(flow: Flow, unit: Unit, object: Value, name: string, { handedOnAs }: Access): EdgeTarget[] {
+  if (object.kind !== "library" && object.kind !== "function" && !isObject(object)) return [];
+  const receivers = object.kind === "function" ? madeOf(flow, object.definition) : [object];
+  return receivers.flatMap((receiver) => {
+    if (!flow.attributes.isModelled(receiver, name) || flow.attributes.membersOf(receiver, name)?.inherited) return [];
+    const [property, method] = [propertyOf(flow, receiver, name), handedOnAs && methodOf(flow, receiver, name)];
+    const handed = handedOnAs && method ? modelTargets(flow, { ...method, unit }) : [];
+    return [
+      ...modelTargets(flow, property && { ...property, unit }),
+      ...handed.map((target) => ({ ...target, kind: handedOnAs ?? target.kind })),
+    ];
+  });
 }
 
 function referentTargets(flow: Flow, referents: readonly Referent[], { handedOnAs }: Access): EdgeTarget[] {
@@ -104,7 +123,6 @@ function guessedAccess(
   read: AttributeExpression,
   { accessor, handedOnAs }: Access,
 ): EdgeTarget[] {
-  if (!needsGuess(flow, unit, read)) return [];
   // A name that anything assigns to is far more often that data than a method taken as a value.
   const methods = handedOnAs ? guessedTargets(flow, unit, read, { role: "method", kind: handedOnAs }) : [];
   return [
@@ -139,6 +157,8 @@ function handedOn(flow: Flow, unit: Unit, id: ExpressionId, kind: EdgeKind): Edg
       ];
     if (value.kind === "function")
       return value.definition.scope.accessor ? [] : targetsOf([value.definition], kind, "exact");
-    return value.kind === "class" ? constructionTargets(flow, value).map((target) => ({ ...target, kind })) : [];
+    if (value.kind !== "class") return [];
+    if (flow.isRecord(value.definition)) return targetsOf([value.definition], "use", "exact");
+    return instantiationTargets(flow, value).map((target) => ({ ...target, kind }));
   });
 }

@@ -1,10 +1,10 @@
 // `getattr` with a computed name.
 import type { ExpressionId } from "../detail.ts";
-import type { Call } from "./calls.ts";
+import { type Call, callAt } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import type { Names } from "./names.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
-import { type BoundVariable, definitionsIn } from "./unit.ts";
+import { type BoundVariable, definitionsIn, type Unit } from "./unit.ts";
 import { CUT_VALUE, isObject, UNKNOWN_VALUE, unknownFrom, type Value, type ValueCell } from "./values.ts";
 
 type Matcher = (name: string) => boolean;
@@ -63,11 +63,26 @@ function functionsOn(flow: Flow, { unit, positional: [object = 0] }: Call, match
 
 /** Understands a template such as `"visit_" + kind`, a constant, and an element of a list of literals. */
 export function matcherOf(names: Names, call: Call): Matcher | undefined {
-  if (!isComputedGetattr(call)) return undefined;
+  return isComputedGetattr(call) ? matcherAt(names, call.unit, call.positional[1] ?? 0) : undefined;
+}
+
+/** `globals()[f"do_{verb}"]` is any function of the module whose name fits. */
+export function globalsTargets({ names }: Flow, { unit, callee }: Call): EdgeTarget[] {
+  return names.denote(unit, callee).flatMap((value) => {
+    const item = value.kind === "computed" && value.unit === unit ? unit.expression(value.id) : undefined;
+    const table = item?.kind === "item" ? callAt(unit, item.object) : undefined;
+    if (item?.kind !== "item" || !table || unit.spelling(table.callee) !== "globals") return [];
+    const matches = matcherAt(names, unit, item.keys[0] ?? 0);
+    const variables = unit.module.variables.filter(({ name }) => matches?.(name) ?? name[0] !== "_");
+    const functions = variables.flatMap(definitionsIn).filter(({ scope }) => scope.kind === "function");
+    return targetsOf(functions, "call", matches ? "dispatch" : "guess");
+  });
+}
+
+function matcherAt(names: Names, unit: Unit, id: ExpressionId): Matcher | undefined {
   const patterns: { prefix: string; suffix?: string }[] = [];
-  const id: ExpressionId = call.positional[1] ?? 0;
-  const written = call.unit.expression(id);
-  for (const denotation of names.denote(call.unit, written.kind === "element" ? written.object : id)) {
+  const written = unit.expression(id);
+  for (const denotation of names.denote(unit, written.kind === "element" ? written.object : id)) {
     if (denotation.kind !== "computed") return undefined;
     const source = denotation.unit.expression(denotation.id);
     for (const option of source.kind === "display" ? (source.keys ?? source.items) : [denotation.id]) {
@@ -84,7 +99,7 @@ export function matcherOf(names: Names, call: Call): Matcher | undefined {
     );
 }
 
-function variablesOf({ program, hierarchy }: Flow, value: Value): BoundVariable[] {
+export function variablesOf({ program, hierarchy }: Flow, value: Value): BoundVariable[] {
   if (value.kind === "module") return program.unit(program.layout.fileOf(value.stem))?.module.variables ?? [];
   if (!isObject(value)) return [];
   const classes = value.orSubclass ? hierarchy.family(value.definition) : [value.definition];

@@ -2,15 +2,33 @@
 //
 // It over-approximates: a parameter holds what any caller passes, a field what any method assigns, and a method call
 // reaches every override. An attribute of an unknown object is guessed by name.
-// It misses code built from strings, special methods of unknown objects, and calls from the product back into tests.
+// It misses code that is built at run time, special methods of unknown objects, and calls from the product back into tests.
 
+import { lazy } from "../../../support/collections.ts";
+import type { ResolverSettings } from "../../language.ts";
 import type { Lookups } from "../../lookups.ts";
-import type { CodeSymbol, Edge, Resolution, Resolver, SlotEdge, Sources, Summarised } from "../../resolver.ts";
+import type {
+  CodeSymbol,
+  Edge,
+  EntryPoint,
+  Request,
+  Resolution,
+  Resolver,
+  SlotEdge,
+  Sources,
+  Summarised,
+} from "../../resolver.ts";
 import type { PythonDetail } from "../detail.ts";
+import { PYTHON_MODELS } from "../models/index.ts";
+import { narrowedToMade } from "./callbacks.ts";
 import { Edges } from "./edges.ts";
 import { Inference } from "./inference.ts";
-import { Lineages } from "./lineage.ts";
+import { Catalog } from "./libraries/catalog.ts";
+import { type Services, servicesOf } from "./libraries/entry-points.ts";
+import { subscribersIn } from "./libraries/registrations.ts";
+import { requestsIn } from "./libraries/requests.ts";
 import { PythonProgram } from "./program.ts";
+import { narrowedToReceiver } from "./receivers.ts";
 import { Summariser } from "./summaries.ts";
 import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
 
@@ -20,17 +38,17 @@ const MAX_KEPT = 550_000;
 /** All that has been loaded and worked out. */
 interface Memory {
   readonly inference: Inference;
-  readonly lineages: Lineages;
   readonly summariser: Summariser;
   readonly edges: Edges;
+  readonly services: () => Services;
 }
 
 export class PythonResolver implements Resolver {
   #memory: Memory;
   #pathInHand = "";
 
-  constructor(sources: Sources<PythonDetail>, lookups: Lookups) {
-    this.#memory = emptyMemory(sources, lookups);
+  constructor(sources: Sources<PythonDetail>, lookups: Lookups, { models }: ResolverSettings = {}) {
+    this.#memory = emptyMemory(sources, lookups, models ? new Catalog([...PYTHON_MODELS, ...models]) : ownCatalog());
   }
 
   summarise(symbol: CodeSymbol): Summarised {
@@ -41,6 +59,27 @@ export class PythonResolver implements Resolver {
   resolve(symbol: CodeSymbol, context?: string): Resolution {
     const unit = this.#enter(symbol);
     return unit ? this.#memory.edges.from(unit, symbol, context) : { edges: [] };
+  }
+
+  narrow(symbol: CodeSymbol, context: string, edges: readonly (Edge | SlotEdge)[]): (Edge | SlotEdge)[] | undefined {
+    const maker = this.#program.definitionOf(symbol);
+    if (!maker) return undefined;
+    return narrowedToReceiver(this.inference, symbol, context, edges) ?? narrowedToMade(maker, context, edges);
+  }
+
+  entryPoints(): EntryPoint[] {
+    return this.#memory
+      .services()
+      .served.map(({ symbol, kind, name, guards, injected }) => ({ symbol, kind, name, guards, injected }));
+  }
+
+  requests(): Request[] {
+    return requestsIn(this.inference, this.#memory.services());
+  }
+
+  subscribersIn(module: CodeSymbol): CodeSymbol[] {
+    const unit = this.#enter(module);
+    return unit ? subscribersIn(this.inference, unit) : [];
   }
 
   /** For the questions of `code.ts`. */
@@ -58,7 +97,7 @@ export class PythonResolver implements Resolver {
     if (path !== this.#pathInHand && this.inference.size + program.size > MAX_KEPT) {
       program.release();
       program.lookups.forget();
-      this.#memory = emptyMemory(program.sources, program.lookups);
+      this.#memory = emptyMemory(program.sources, program.lookups, program.catalog);
     }
     this.#pathInHand = path;
     return this.#program.unit(path);
@@ -78,7 +117,7 @@ export class PythonResolver implements Resolver {
 
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
     const definition = this.#program.definitionOf(derived);
-    const order = definition ? this.#memory.lineages.of(definition).order : [];
+    const order = definition ? this.inference.lineages.of(definition).order : [];
     return order.slice(1).map(({ symbol }) => symbol);
   }
 
@@ -115,9 +154,14 @@ export class PythonResolver implements Resolver {
   }
 }
 
-function emptyMemory(sources: Sources<PythonDetail>, lookups: Lookups): Memory {
-  const inference = new Inference(new PythonProgram(sources, lookups));
-  const { program, names } = inference;
-  const lineages = new Lineages(names);
-  return { inference, lineages, summariser: new Summariser(program, names, lineages), edges: new Edges(inference) };
+const ownCatalog = lazy(() => new Catalog(PYTHON_MODELS));
+
+function emptyMemory(sources: Sources<PythonDetail>, lookups: Lookups, catalog: Catalog): Memory {
+  const inference = new Inference(new PythonProgram(sources, lookups, catalog));
+  return {
+    inference,
+    summariser: new Summariser(inference),
+    edges: new Edges(inference),
+    services: lazy(() => servicesOf(inference)),
+  };
 }

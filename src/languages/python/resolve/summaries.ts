@@ -4,8 +4,10 @@ import type { CodeSymbol, Summary } from "../../resolver.ts";
 import { FACT_KEY } from "../detail.ts";
 import { callAt } from "./calls.ts";
 import { fixturesOffered } from "./fixtures.ts";
+import type { Statics } from "./flow.ts";
 import { hooksOf } from "./hooks.ts";
 import { type MethodRole, type Realm, SUMMARY } from "./keys.ts";
+import { registrationsBy } from "./libraries/registrations.ts";
 import type { Lineage, Lineages } from "./lineage.ts";
 import type { Names } from "./names.ts";
 import type { PythonProgram } from "./program.ts";
@@ -22,6 +24,7 @@ export interface MixinSummary {
 }
 
 export class Summariser {
+  readonly #statics: Statics;
   readonly #program: PythonProgram;
   readonly #names: Names;
   readonly #lineages: Lineages;
@@ -29,16 +32,17 @@ export class Summariser {
   #members: { unit: Unit; bySymbol: Map<CodeSymbol, BoundVariable> } | undefined;
   readonly #ancestors = new Map<Definition, Tracked<readonly Definition[]>>();
 
-  constructor(program: PythonProgram, names: Names, lineages: Lineages) {
-    this.#program = program;
-    this.#names = names;
-    this.#lineages = lineages;
+  constructor(statics: Statics) {
+    this.#statics = statics;
+    this.#program = statics.program;
+    this.#names = statics.names;
+    this.#lineages = statics.lineages;
   }
 
   summarise(unit: Unit, symbol: CodeSymbol): Summary[] {
     const definition = unit.definitionOf(symbol);
     const member = this.#memberAt(unit, symbol);
-    const summaries = member ? this.#ofMember(member) : [];
+    const summaries = [...(member ? this.#ofMember(member) : []), ...registrationsBy(this.#statics, unit, symbol)];
     if (!definition) return summaries;
     if (definition.scope.kind === "function") return [...summaries, ...this.#ofFunction(definition)];
     const fixtures = fixturesOffered(this.#names, definition);
@@ -57,7 +61,7 @@ export class Summariser {
       };
       summaries.push({ key: SUMMARY.lineage(derived.id), value });
     }
-    const hooks = hooksOf(derived, lineage);
+    const hooks = hooksOf(this.#statics, derived, lineage);
     if (hooks.length > 0) summaries.push({ key: SUMMARY.hooks(derived.id), value: hooks });
     // A variable that only a loop, an import or an annotation makes has no symbol to speak for it.
     const unspoken = [...derived.own.variables.values()].filter((variable) => speakersFor(variable).length === 0);

@@ -10,6 +10,8 @@ export type EdgeTarget = {
   readonly kind: EdgeKind;
   readonly confidence: Confidence;
   readonly context?: string;
+  /** A library runs it later, so code that runs on import only registers it. */
+  readonly isDeferred?: true;
 } & ({ readonly callee: CodeSymbol; readonly slot?: never } | { readonly slot: string; readonly callee?: never });
 
 export function targetsOf(definitions: readonly Definition[], kind: EdgeKind, confidence: Confidence): EdgeTarget[] {
@@ -42,6 +44,10 @@ export function methodTargets(flow: Flow, object: Value, name: string, kind: Edg
 /** For targets that were reached through one of several possible values. */
 export function asDispatch(target: EdgeTarget): EdgeTarget {
   return target.confidence === "exact" ? { ...target, confidence: "dispatch" } : target;
+}
+
+export function asDeferred(targets: readonly EdgeTarget[]): EdgeTarget[] {
+  return targets.map((target) => ({ ...target, isDeferred: true }));
 }
 
 /** The targets of each of an expression's values. None is exact if the values disagree. */

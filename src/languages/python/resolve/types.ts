@@ -17,7 +17,8 @@ export type TypeOption =
   /** No annotation says this: it marks where a value that was cut off can lie. */
   | { readonly kind: "cut" }
   | { readonly kind: "class" | "instance"; readonly definition: Definition }
-  | { readonly kind: "library"; readonly name: string }
+  /** `held` is the first argument of a generic class: `Note` in `QuerySet[Note]`. */
+  | { readonly kind: "library"; readonly name: string; readonly held?: DeclaredType }
   | { readonly kind: "callable"; readonly returns: DeclaredType }
   | { readonly kind: "variable"; readonly name: string; readonly bound: DeclaredType }
   | ContainerType;
@@ -61,6 +62,17 @@ export class Types {
       this.#partsLeft = MAX_PARTS;
       return this.#read(unit, annotation, []);
     });
+  }
+
+  /** The classes of ours whose instances an annotation allows, also within containers. */
+  classesIn(unit: Unit, annotation: ExpressionId): Definition[] {
+    const classesOf = (option: TypeOption): Definition[] =>
+      option.kind === "container"
+        ? option.items.flatMap(classesOf)
+        : option.kind === "instance"
+          ? [option.definition]
+          : [];
+    return this.of(unit, annotation).flatMap(classesOf);
   }
 
   /** Whether the type names every class that the value can have, so that there is no need to follow the value. */
@@ -122,7 +134,7 @@ export class Types {
 }
 
 function libraryType(dotted: string, parameters: readonly DeclaredType[]): DeclaredType {
-  if (!GENERIC_MODULE.test(dotted)) return [{ kind: "library", name: dotted }];
+  if (!GENERIC_MODULE.test(dotted)) return [{ kind: "library", name: dotted, held: parameters[0] }];
   const name = dotted.slice(dotted.lastIndexOf(".") + 1);
   const [first = ANY, second = ANY] = parameters;
   if (SCALAR_TYPES.has(name) || /^(?:Literal|LiteralString|AnyStr|Text|TypeGuard|TypeIs)$/.test(name))

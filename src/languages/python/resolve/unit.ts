@@ -40,6 +40,8 @@ export class Unit {
   #stores: StoreIndex | undefined;
   #parameterUses: ReadonlyMap<Definition, ParameterUses> | undefined;
   #holders: Map<ExpressionId, BoundVariable[]> | undefined;
+  #lines: Map<ExpressionId, number> | undefined;
+  #decorators: ReadonlySet<ExpressionId> | undefined;
   #scopes: Int32Array | undefined;
   #starImports: readonly Import[] | undefined;
 
@@ -136,6 +138,22 @@ export class Unit {
         if (body) this.#scopes.fill(scope, body[0], body[1]);
     }
     return this.definition(this.#scopes[id] ?? MODULE_SCOPE);
+  }
+
+  /** Whether it stands after an `@`. */
+  isDecorator(id: ExpressionId): boolean {
+    this.#decorators ??= new Set(this.detail.scopes.flatMap(({ decorators = [] }) => decorators));
+    return this.#decorators.has(id);
+  }
+
+  /** The first line on which an expression has a site. It notes no look-up, so no edge may depend on it. */
+  lineOf(id: ExpressionId): number | undefined {
+    if (!this.#lines) {
+      this.#lines = new Map();
+      for (const { expression, line } of this.detail.sites.flat())
+        this.#lines.set(expression, Math.min(line, this.#lines.get(expression) ?? line));
+    }
+    return this.#lines.get(id);
   }
 
   /** The name under which the expression's value was defined, as far as the expression itself shows. */

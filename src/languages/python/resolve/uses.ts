@@ -51,7 +51,7 @@ export function indexUses(unit: Unit): Uses {
 }
 
 /** The names of the definitions that an expression could spell. An empty one stands for a computed value. */
-function originalNames(unit: Unit, id: ExpressionId): string[] {
+export function originalNames(unit: Unit, id: ExpressionId): string[] {
   const expression = unit.expression(id);
   if (expression.kind !== "name") return [unit.spelling(id)];
   const names = [expression.name];

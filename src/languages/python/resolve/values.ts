@@ -1,5 +1,6 @@
 // What an expression may evaluate to. Equal values are the same object, and a snapshot has finitely many.
 import { remembered } from "../../../support/collections.ts";
+import type { FunctionModel } from "../../models.ts";
 import type { DisplayExpression, PythonExpression } from "../detail.ts";
 import type { Cell } from "./cells.ts";
 import type { Overrides } from "./hierarchy.ts";
@@ -34,6 +35,13 @@ export interface LibraryValue {
   readonly form: "named" | "result" | "member";
   /** `agents.Agent`, under whatever alias it was imported.  Of a member, only the kind of library is kept. */
   readonly name: string;
+  /** What a result keeps, by its model: the class of a query's rows, the target of a thread. */
+  readonly held?: Value;
+  /** Which result it is, where that matters: a signal, a router. */
+  readonly identity?: string;
+  /** Set on a member that is a method with a model. `name` is then the method's. */
+  readonly model?: FunctionModel;
+  readonly receiver?: Value;
 }
 
 export interface FunctionValue {
@@ -80,6 +88,8 @@ export const SCALAR_VALUE: Value = { kind: "scalar" };
 export class ValuePool {
   readonly #modules = new Map<Stem, Value>();
   readonly #libraries = new PairMap<string, string, LibraryValue>();
+  readonly #libraryObjects = new PairMap<string, Value | undefined, LibraryValue>();
+  readonly #libraryMethods = new PairMap<string, Value, LibraryValue>();
   readonly #functions = new PairMap<Definition, ObjectValue | undefined, FunctionValue>();
   readonly #overrides = new PairMap<Overrides, ObjectValue, Value>();
   readonly #objects = new PairMap<string, Definition, ObjectValue>();
@@ -92,6 +102,16 @@ export class ValuePool {
 
   library(form: LibraryValue["form"], name: string): LibraryValue {
     return this.#libraries.get(form, name, () => ({ kind: "library", form, name }));
+  }
+
+  libraryObject(name: string, held: Value | undefined, identity?: string): LibraryValue {
+    if (!held && identity === undefined) return this.library("result", name);
+    const make = (): LibraryValue => ({ kind: "library", form: "result", name, held, identity });
+    return this.#libraryObjects.get(`${name} ${identity}`, held, make);
+  }
+
+  libraryMethod(receiver: Value, name: string, model: FunctionModel): LibraryValue {
+    return this.#libraryMethods.get(name, receiver, () => ({ kind: "library", form: "member", name, model, receiver }));
   }
 
   function(definition: Definition, receiver?: ObjectValue): FunctionValue {

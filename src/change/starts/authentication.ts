@@ -1,0 +1,54 @@
+// Starts at routes that lost a check, whatever its form: a decorator, a base, a dependency, a permission class, a setting.
+import type { Place } from "../../graph/steps.ts";
+import { AUTHENTICATIONS } from "../../languages/models.ts";
+import type { EntryPoint, Guard } from "../../languages/resolver.ts";
+import { preferring } from "../../support/collections.ts";
+import type { Comparison } from "../comparison.ts";
+import type { Start } from "./start.ts";
+
+export function unauthenticatedStarts(comparison: Comparison): Start[] {
+  const { base, head, files } = comparison;
+  const hasModels = (path = ""): boolean =>
+    (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path))?.models !== undefined;
+  if (!files.some((file) => hasModels((file.head ?? file.base)?.path))) return [];
+  if (!base.registeredEntryPoints().some(({ guards }) => guards.length > 0)) return [];
+  return head.registeredEntryPoints().flatMap((entry): Start[] => {
+    const former = comparison.formerSelf(entry.symbol);
+    const ways = preferring(former ? base.entryPointsAt(former) : [], ({ name }) => name === entry.name);
+    const lost = ways.map((before) => lostGuard(comparison, before, entry));
+    // If one of the old ways in was as open, nothing is lost.
+    const [guard] = lost.includes(undefined) ? [] : lost;
+    const anchor = guard && anchorOf(comparison, guard, entry.symbol);
+    return anchor ? [{ symbol: entry.symbol, reason: "guard-changed", anchor }] : [];
+  });
+}
+
+/** One that gave way to a stricter one is not lost, nor is one that was only renamed. */
+function lostGuard({ files }: Comparison, before: EntryPoint, after: EntryPoint): Guard | undefined {
+  const missingIn = (guards: readonly Guard[]) => (guard: Guard) => !guards.some(({ name }) => name === guard.name);
+  const gained = Math.max(-1, ...after.guards.filter(missingIn(before.guards)).map(strengthOf));
+  const isGone = ({ symbol, name }: Guard): boolean =>
+    files.some(
+      ({ base, head }) => base?.path === symbol?.path && symbol && !head?.symbols.some((kept) => kept.name === name),
+    );
+  return before.guards
+    .filter(missingIn(after.guards))
+    .find((guard) => strengthOf(guard) > gained || (strengthOf(guard) === gained && !isGone(guard)));
+}
+
+function strengthOf({ authenticates }: Guard): number {
+  return AUTHENTICATIONS.indexOf(authenticates);
+}
+
+/** The edit nearest to where the guard was applied, else to its own code, else to the route. */
+function anchorOf({ files }: Comparison, guard: Guard, route: Place): Place | undefined {
+  const edited = files.filter(({ base, head }) => base?.symbols.length && head);
+  const anchors = [guard, guard.symbol ?? [], route].flat().flatMap(({ path, line }) => {
+    const { base, head } = edited.find((file) => file.base?.path === path) ?? {};
+    return base && head ? { path: head.path, line: head.diff.nearestHunk(base.diff.across(line)) } : [];
+  });
+  const [other] = files.flatMap(({ head }) =>
+    head?.symbols.length ? { path: head.path, line: head.diff.nearestHunk(1) } : [],
+  );
+  return anchors[0] ?? other ?? { path: guard.path, line: guard.line };
+}

@@ -1,0 +1,199 @@
+// https://docs.djangoproject.com/en/stable/ref/
+import type { Firing, FunctionModel, LibraryModel } from "../../models.ts";
+
+const QUERY = "django.db.models.QuerySet";
+const SIGNAL = "django.dispatch.Signal";
+const CLIENT = "django.test.Client";
+
+const signals = (sender: string, ...names: string[]): Firing[] =>
+  names.map((name) => ({ registry: "signal", key: `'django.db.models.signals.${name}'`, sender }));
+const RELATION: FunctionModel = { parameters: ["to"], holds: "to to@class" };
+const RENDERING: FunctionModel = { fires: [{ registry: "template-context" }] };
+const VALIDATION = "self.clean self.clean_* fields";
+
+export const django: LibraryModel = {
+  library: "Django",
+  language: "python",
+  functions: {
+    "django.urls.path django.urls.re_path django.urls.conf.*path django.conf.urls.url": {
+      parameters: ["route", "view", "kwargs", "name"],
+      serves: { kind: "route", callback: "view", name: "route", alias: "name" },
+    },
+    "django.urls.include django.*.include": {
+      calls: "0@import 0@import.urlpatterns",
+      returns: "0 0@import.urlpatterns",
+    },
+    "django.urls.register_converter": { registers: { registry: "middleware", key: "1", callback: "0" } },
+    "django.contrib.auth.decorators.login_required": { authenticates: "identity", returns: "0" },
+    "django.contrib.auth.decorators.permission_required django.contrib.auth.decorators.user_passes_test django.contrib.admin.views.decorators.staff_member_required":
+      { authenticates: "permission", returns: "0" },
+    "django.contrib.auth.decorators.login_not_required": { exempts: true, returns: "0" },
+    "django.utils.decorators.method_decorator": { guards: "0 0[]" },
+    "django.views.decorators.* django.db.transaction.atomic": { returns: "0" },
+    "django.contrib.auth.authenticate django.contrib.auth.aauthenticate": {
+      fires: [{ registry: "login-backend", method: "authenticate" }],
+    },
+    "django.contrib.auth.login": {
+      fires: [{ registry: "signal", key: "'django.contrib.auth.signals.user_logged_in'" }],
+    },
+    "django.shortcuts.render django.template.response.TemplateResponse": {
+      ...RENDERING,
+      parameters: ["request", "template_name"],
+      calls: "template_name@template template@template",
+    },
+    "django.template.loader.render_to_string django.template.loader.*_template": {
+      parameters: ["template_name"],
+      calls: "template_name@template",
+    },
+    "django.shortcuts.*get_object_or_404": { parameters: ["klass"], returns: "klass() klass.held()" },
+    "django.shortcuts.*get_list_or_404": { parameters: ["klass"], makes: QUERY, holds: "klass klass.held" },
+    "django.apps.apps.get_model": { returns: "0@class 1@class" },
+    "django.utils.module_loading.import_string": { calls: "0@import", returns: "0@import any" },
+    "django.core.management.call_command": { calls: "0@script" },
+    "django.dispatch.*receiver": {
+      parameters: ["signal"],
+      registers: { registry: "signal", key: "signal signal[]", callback: "decorated", sender: "sender" },
+    },
+  },
+  objects: {
+    "django.*.signals.*_save django.*.signals.*_delete django.*.signals.*_init django.*.signals.*_migrate django.*.signals.m2m_changed django.*.signals.user_log* django.*.signals.request_*":
+      SIGNAL,
+    "django.core.cache.cache": "django.core.cache.BaseCache",
+  },
+  settings: {
+    "MIDDLEWARE MIDDLEWARE_CLASSES": "middleware",
+    TEMPLATES: "template-context",
+    AUTHENTICATION_BACKENDS: "login-backend",
+  },
+  classes: {
+    "django.db.models.Model django.db.models.base.Model": {
+      isRecord: true,
+      properties: { "objects _default_manager _base_manager": { makes: QUERY, holds: "owner" } },
+      methods: {
+        __init__: { calls: "fields" },
+        "save save_base": { fires: signals("self", "pre_save", "post_save") },
+        delete: { fires: signals("self", "pre_delete", "post_delete") },
+        asave: { calls: "self.save" },
+        adelete: { calls: "self.delete" },
+        "full_clean clean_fields": { calls: `${VALIDATION} self.validate_*` },
+      },
+    },
+    "django.contrib.*.models.*User django.contrib.*.models.Group django.contrib.*.models.PermissionsMixin django.contrib.auth.base_user.AbstractBaseUser django_softdelete.models.SoftDeleteModel":
+      { extends: ["django.db.models.Model"] },
+    "django.db.models.*QuerySet django.db.models.*Manager django.contrib.auth.*UserManager": {
+      methods: {
+        __get__: { makes: QUERY, holds: "owner" },
+        as_manager: { returns: "self()" },
+        from_queryset: { returns: "0" },
+        "all filter exclude order_by reverse distinct annotate alias select_* prefetch_related defer only using none union intersection difference extra raw get_queryset iterator aiterator bulk_create __or__ __and__":
+          { returns: "self" },
+        "get aget first afirst last alast earliest latest __iter__ __getitem__": { returns: "held()" },
+        "create acreate create_user create_superuser": { returns: "held()", calls: "held held().save" },
+        "*get_or_create *update_or_create": {
+          makes: "django.db.models.Created",
+          holds: "held",
+          calls: "held held().save",
+        },
+        "delete adelete": { fires: signals("held", "pre_delete", "post_delete") },
+        "add remove set clear": { fires: [{ registry: "signal", key: "'django.db.models.signals.m2m_changed'" }] },
+      },
+    },
+    // The pair of an object and whether it is new.
+    "django.db.models.Created": { methods: { "__iter__ __getitem__": { returns: "held()" } } },
+    "django.db.models.*ForeignKey": {
+      methods: {
+        __init__: { ...RELATION, relates: { name: "related_name", suffix: "_set", makes: QUERY } },
+        __get__: { returns: "held()" },
+      },
+    },
+    "django.db.models.*OneToOneField": {
+      methods: { __init__: { ...RELATION, relates: { name: "related_name" } }, __get__: { returns: "held()" } },
+    },
+    "django.db.models.*ManyToManyField": {
+      methods: {
+        __init__: { ...RELATION, relates: { name: "related_name", suffix: "_set", makes: QUERY } },
+        __get__: { makes: QUERY, holds: "held" },
+      },
+    },
+    "django.db.models.*Choices django.db.migrations.Migration django.core.exceptions.* django.http.*": {},
+    "django.forms.*ModelForm": {
+      extends: ["django.forms.Form"],
+      properties: { instance: { returns: "self.Meta.model()" } },
+      methods: { save: { returns: "self.Meta.model()", calls: "self.Meta.model().save" } },
+    },
+    "django.forms.*Form django.contrib.auth.forms.*Form": {
+      properties: { errors: { calls: "self.full_clean" } },
+      methods: { is_valid: { calls: "self.full_clean" }, full_clean: { calls: VALIDATION } },
+    },
+    "django.forms.*Field": {
+      hooks: "clean to_python validate run_validators prepare_value has_changed valid_value widget*",
+    },
+    "django.core.signing.*Signer": { methods: { "sign* unsign*": { calls: "self.signature self.timestamp" } } },
+    [`${SIGNAL} django.dispatch.dispatcher.Signal django.db.models.signals.ModelSignal`]: {
+      methods: {
+        connect: {
+          parameters: ["receiver", "sender"],
+          registers: { registry: "signal", key: "self", callback: "receiver", sender: "sender" },
+        },
+        "send* asend*": { parameters: ["sender"], fires: [{ registry: "signal", key: "self", sender: "sender" }] },
+      },
+    },
+    "django.template.Library django.template.library.Library": {
+      methods: {
+        "filter tag simple_tag simple_block_tag": {
+          parameters: ["name"],
+          registers: { registry: "template-function", key: "name", callback: "decorated 0 1" },
+        },
+        inclusion_tag: { registers: { registry: "template-function", key: "name", callback: "decorated" } },
+      },
+    },
+    "django.template.Node django.template.base.Node": { hooks: "render" },
+    "django.core.cache.BaseCache": { methods: { "get aget get_or_set get_many": { returns: "any" } } },
+    "django.core.management.*Command": {
+      serves: "script",
+      hooks: "handle* add_arguments execute create_parser run_from_argv",
+    },
+    "django.apps.*AppConfig": { hooks: "ready" },
+    "django.contrib.admin.*Admin django.contrib.admin.*Inline django.contrib.admin.*Filter": {
+      hooks: "* form inlines list_filter actions",
+    },
+    "django.utils.deprecation.MiddlewareMixin": { hooks: "process_* __call__" },
+    "django.contrib.auth.middleware.LoginRequiredMiddleware django.contrib.auth.mixins.LoginRequiredMixin": {
+      authenticates: "identity",
+      hooks: "handle_no_permission get_login_url",
+    },
+    "django.contrib.auth.mixins.*Mixin": {
+      authenticates: "permission",
+      hooks: "test_func has_permission get_* handle_no_permission",
+    },
+    "django.views.*View django.contrib.auth.views.*View django.views.generic.*Mixin": {
+      handlers: {
+        get: "GET",
+        post: "POST",
+        put: "PUT",
+        patch: "PATCH",
+        delete: "DELETE",
+        head: "HEAD",
+        options: "OPTIONS",
+      },
+      hooks: "dispatch setup get_* form_* render_to_response paginate_queryset http_method_not_allowed *_class",
+      methods: {
+        as_view: { returns: "self", calls: "self self.template_name@template" },
+        get_object: { returns: "self.model() self.queryset.held()", calls: "self.get_queryset" },
+        get_queryset: { makes: QUERY, holds: "self.model self.queryset.held" },
+        "get post": { calls: "self.get_* self.form_*" },
+      },
+    },
+    "django.test.*TestCase": {
+      properties: { "client async_client": { makes: CLIENT } },
+      methods: { assertRedirects: { requests: { url: "1", method: "'GET'" } } },
+    },
+    "django.test.*Client": {
+      methods: {
+        "get post put patch delete head options": { parameters: ["path"], requests: { url: "path", method: "member" } },
+        "login alogin": { fires: [{ registry: "login-backend", method: "authenticate" }] },
+        generic: { parameters: ["method", "path"], requests: { url: "path", method: "method" } },
+      },
+    },
+  },
+};

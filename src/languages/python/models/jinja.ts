@@ -1,0 +1,10 @@
+// https://jinja.palletsprojects.com/en/stable/api/
+import type { LibraryModel } from "../../models.ts";
+
+export const jinja: LibraryModel = {
+  library: "Jinja",
+  language: "python",
+  classes: {
+    "jinja2.*Environment": { hooks: "*", methods: { "get_template select_template": { calls: "0@template" } } },
+  },
+};

@@ -1,0 +1,26 @@
+// https://docs.pydantic.dev/latest/api/base_model/
+import type { LibraryModel } from "../../models.ts";
+
+export const pydantic: LibraryModel = {
+  library: "pydantic",
+  language: "python",
+  functions: {
+    "pydantic.*validator": { marks: "validator" },
+    "pydantic.*serializer pydantic.*computed_field": { marks: "serializer" },
+    "pydantic.*parse_obj_as": { calls: "0", returns: "0()" },
+  },
+  classes: {
+    "pydantic.*BaseModel pydantic.*RootModel pydantic.*GenericModel pydantic*BaseSettings sqlmodel.SQLModel": {
+      methods: {
+        __init__: { calls: "self.validator self.model_post_init self.settings_customise_sources fields" },
+        "model_validate* parse_obj parse_raw from_orm validate": { calls: "self.__init__", returns: "self()" },
+        "model_construct construct": { returns: "self()" },
+        "model_copy copy": { returns: "self" },
+        "model_dump* dict json": { calls: "self.serializer" },
+      },
+    },
+    "pydantic.*TypeAdapter": {
+      methods: { __init__: { holds: "0" }, "validate_*": { calls: "held", returns: "held() any" } },
+    },
+  },
+};

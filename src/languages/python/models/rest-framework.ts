@@ -1,0 +1,87 @@
+// https://www.django-rest-framework.org/api-guide/
+import type { LibraryModel } from "../../models.ts";
+
+const API_VIEW = "rest_framework.views.APIView";
+const SAVING = "self.create self.update";
+
+export const restFramework: LibraryModel = {
+  library: "Django REST framework",
+  language: "python",
+  functions: {
+    "rest_framework.decorators.permission_classes": { guards: "0[]" },
+    "rest_framework.decorators.action": {
+      parameters: ["methods", "detail", "url_path"],
+      marks: "action",
+      serves: { kind: "route", name: "url_path", methods: "methods[]", bound: "detail" },
+      guards: "permission_classes[]",
+    },
+    "rest_framework.decorators.api_view": { makes: API_VIEW },
+    "rest_framework.generics.get_object_or_404": { returns: "0() 0.held()" },
+  },
+  settings: { REST_FRAMEWORK: "rest-framework" },
+  classes: {
+    "rest_framework.permissions.AllowAny": {},
+    "rest_framework.permissions.IsAuthenticated": { authenticates: "identity", hooks: "has_*permission" },
+    "rest_framework.permissions.*ReadOnly": {
+      authenticates: "identity",
+      admits: "GET HEAD OPTIONS",
+      hooks: "has_*permission",
+    },
+    "rest_framework.permissions.*": { authenticates: "permission", hooks: "has_*permission get_required_*" },
+    "rest_framework.routers.*Router": {
+      properties: { urls: { returns: "self", fires: [{ registry: "served", key: "self" }] } },
+      methods: {
+        register: {
+          parameters: ["prefix", "viewset", "basename"],
+          serves: { kind: "route", callback: "viewset", name: "prefix" },
+        },
+      },
+    },
+    "rest_framework.viewsets.*": {
+      extends: ["rest_framework.generics.GenericAPIView"],
+      handlers: {
+        list: "GET /",
+        create: "POST /",
+        retrieve: "GET /{pk}/",
+        update: "PUT,PATCH /{pk}/",
+        partial_update: "PATCH /{pk}/",
+        destroy: "DELETE /{pk}/",
+        action: "* /{pk?}/{name}/",
+      },
+    },
+    "rest_framework.generics.* rest_framework.mixins.*": {
+      extends: [API_VIEW],
+      hooks: "list create retrieve update partial_update destroy perform_* filter_queryset *_backends",
+      methods: {
+        get_serializer: { returns: "self.serializer_class()", calls: "self.get_serializer_* self.serializer_class" },
+        filter_queryset: { returns: "0", calls: "self.filter_backends self.filterset_class" },
+        "list retrieve": { calls: "self.get_object self.get_queryset self.filter_queryset self.get_serializer" },
+        "create update partial_update": {
+          calls: "self.get_object self.get_serializer self.perform_create self.perform_update",
+        },
+        destroy: { calls: "self.get_object self.perform_destroy" },
+      },
+    },
+    [API_VIEW]: {
+      extends: ["django.views.View"],
+      hooks: "initial* finalize_response handle_exception check_* permission_denied *_classes",
+      guards: "self.permission_classes[]",
+      defaultGuards: "rest-framework",
+    },
+    "rest_framework.serializers.*Serializer": {
+      // Views hand the class to the library, which both reads and writes with it.
+      hooks: "to_* validate* get_* run_validation create update save",
+      properties: { data: { calls: "self.to_representation self.get_* fields" } },
+      methods: {
+        __init__: { calls: "fields" },
+        "is_valid run_validation": { calls: "self.run_validation self.to_internal_value self.validate*" },
+        to_representation: { calls: "self.get_*" },
+        save: { calls: SAVING, returns: "self.Meta.model()" },
+        "create update": { calls: "self.Meta.model().save", returns: "self.Meta.model()" },
+      },
+    },
+    "rest_framework.exceptions.* rest_framework.response.Response": {},
+    "rest_framework.test.*TestCase": { extends: ["django.test.TestCase"] },
+    "rest_framework.test.APIClient": { extends: ["django.test.Client"] },
+  },
+};

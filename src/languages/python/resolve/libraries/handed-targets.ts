@@ -1,0 +1,77 @@
+// What code hands to a library without calling it: a dotted path, a callable object, a parameter's dependency.
+import type { ExpressionId } from "../../detail.ts";
+import { type Call, callAt } from "../calls.ts";
+import type { Flow } from "../flow.ts";
+import { asDeferred, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "../targets.ts";
+import { type Definition, definitionsIn, type Unit } from "../unit.ts";
+import { calledTargets, instantiationTargets } from "./model-targets.ts";
+import { valueOfDefinition } from "./operands.ts";
+import { referentsOfPath } from "./paths.ts";
+
+/** Whoever reads `"shop.guard.Audit"` imports it and calls it. */
+export function pathTargets(flow: Flow, unit: Unit, id: ExpressionId): EdgeTarget[] {
+  const definitions = flow.names.definitionsBehind(referentsOfPath(flow, unit, String(unit.literal(id))));
+  const targets = definitions.flatMap((definition) => everyMethodTargets(flow, definition));
+  return asDeferred(targets.map((target) => asDispatch({ ...target, kind: "reference" })));
+}
+
+/** What unknown code may run of a function or class that it is told of. */
+export function everyMethodTargets(flow: Flow, definition: Definition): EdgeTarget[] {
+  if (definition.scope.kind !== "class") return targetsOf([definition], "reference", "dispatch");
+  if (flow.isRecord(definition)) return [];
+  const made = flow.pool.object("class", definition, false);
+  const members = flow.hierarchy.order(definition).flatMap(({ variables }) => variables);
+  const methods = members.flatMap(definitionsIn).filter(({ name, scope }) => name[0] !== "_" && scope.parameters);
+  return [
+    ...instantiationTargets(flow, made),
+    ...methodTargets(flow, made, "__call__", "reference"),
+    ...targetsOf(methods, "reference", "guess"),
+  ];
+}
+
+/** `CharField(validators=[ZoneValidator()])`: the object is a function in all but name. */
+export function callableArgumentTargets(flow: Flow, { unit, positional, keywords = [] }: Call): EdgeTarget[] {
+  const items = [...positional, ...keywords.map(([, id]) => id)].flatMap((id) => {
+    const argument = unit.expression(id);
+    return argument.kind === "display" ? argument.items : id;
+  });
+  const calls = items.flatMap((id) =>
+    flow.names.denote(unit, id).flatMap((value) => (value.kind === "computed" && callAt(value.unit, value.id)) || []),
+  );
+  const classes = calls.flatMap((call) => flow.names.definitionsAt(call.unit, call.callee));
+  const targets = classes
+    .filter(({ scope }) => scope.kind === "class")
+    .flatMap((made) => methodTargets(flow, flow.pool.object("instance", made, false), "__call__", "reference"));
+  return asDeferred(targets.map(asDispatch));
+}
+
+/** What a library runs to get a function's arguments: its dependencies, and the validation of a route's body. */
+export function argumentTargets(flow: Flow, definition: Definition): EdgeTarget[] {
+  const { evident, types, program, hierarchy } = flow;
+  const { unit, scope } = definition;
+  const routes = evident.decoratorsOf(definition).filter(({ model }) => model.serves?.kind === "route");
+  const checks = routes.flatMap((route) => evident.argumentsFor(route, route.model.serves?.guards));
+  const dependencies = [
+    ...checks.flatMap((check) => evident.injectedBy(check)),
+    ...(scope.parameters ?? []).flatMap((_, index) => evident.injectedFor(definition, index)),
+  ];
+  const bodies = (routes.length > 0 ? (scope.parameters ?? []) : []).flatMap(({ annotation }, index) => {
+    const isInjected = annotation === undefined || evident.injectedFor(definition, index).length > 0;
+    return isInjected ? [] : types.classesIn(unit, annotation);
+  });
+  const isValidated = (body: Definition) =>
+    program.catalog.member(hierarchy.lineage(body).libraries, "__init__").method;
+  return calledTargets(flow, [
+    ...dependencies.flatMap((dependency) => flow.valuesOf(dependency.unit, dependency.id)),
+    ...bodies.filter(isValidated).map((body) => valueOfDefinition(flow, body)),
+  ]);
+}
+
+/** Whether `argumentTargets` could find anything, to judge by the function's own text. */
+export function mayBeServed({ unit, scope }: Definition): boolean {
+  return (
+    (scope.parameters ?? []).some(({ annotation, default: fallback }) => {
+      return annotation !== undefined || (fallback !== undefined && unit.expression(fallback).kind !== "none");
+    }) || scope.decorators !== undefined
+  );
+}

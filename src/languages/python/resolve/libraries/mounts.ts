@@ -1,0 +1,199 @@
+// The tree of routers, from each root to the functions and classes that it serves.
+import { remembered } from "../../../../support/collections.ts";
+import type { EntryPointKind } from "../../../facts.ts";
+import { type Operand, pathsOf } from "../../../models.ts";
+import type { CodeSymbol } from "../../../resolver.ts";
+import { type Call, callAt } from "../calls.ts";
+import type { Statics } from "../flow.ts";
+import { SUMMARY } from "../keys.ts";
+import type { Denotation } from "../names.ts";
+import type { Definition } from "../unit.ts";
+import { type Application, type LibraryObject, type Written, writtenAt } from "./evident.ts";
+import type { FoundGuard, Guards } from "./guards.ts";
+import { referentsOfPath } from "./paths.ts";
+import { registeringCalls } from "./registrations.ts";
+import { ANY_TEXT, textsAt } from "./texts.ts";
+
+/** A function or class, with all that the routers above it add. */
+export interface Mounted {
+  readonly kind: EntryPointKind;
+  /** Absent where a library serves the path itself. */
+  readonly definition?: Definition;
+  /** The innermost call, which names it. */
+  readonly application: Application;
+  /** Its name, from the root on. */
+  readonly parts: readonly string[];
+  readonly guards: readonly FoundGuard[];
+  /** The identities of those routers. */
+  readonly routers: readonly string[];
+}
+
+/** A call that serves something, or a router. */
+interface Branch {
+  readonly application?: Application;
+  readonly router?: string;
+  readonly part: string | undefined;
+  readonly guards: readonly FoundGuard[];
+  readonly below: Twig[];
+}
+
+/** `guards` are the wrappers around it, as in `login_required(views.notes)`. */
+interface Twig {
+  readonly to: Branch | Definition | undefined;
+  readonly guards: readonly FoundGuard[];
+}
+
+/** A router that is mounted more often than this is followed on under an unknown prefix, which stands for all. */
+const MAX_MOUNTS = 32;
+
+export function mountedIn(statics: Statics, guards: Guards): Mounted[] {
+  return new Mounts(statics, guards).all();
+}
+
+class Mounts {
+  readonly #statics: Statics;
+  readonly #guards: Guards;
+  /** By the expression of the call. */
+  readonly #calls = new Map<object, Branch>();
+  readonly #routers = new Map<string, Branch>();
+  readonly #visits = new Map<Branch, Set<string>>();
+
+  constructor(statics: Statics, guards: Guards) {
+    this.#statics = statics;
+    this.#guards = guards;
+  }
+
+  all(): Mounted[] {
+    const { program, evident } = this.#statics;
+    const symbols = new Set(program.sources.summaries(SUMMARY.serving).map(({ symbol }) => symbol));
+    const calls = [...symbols].flatMap((symbol) => this.#branchesIn(symbol));
+    for (const branch of calls) {
+      const application = branch.application as Application;
+      const callbacks = evident.argumentsFor(application, application.model.serves?.callback);
+      const twigs = callbacks.flatMap((callback) => this.#twigsAt(callback, [], new Set()));
+      branch.below.push(...(twigs.length > 0 ? twigs : [{ to: undefined, guards: [] }]));
+      if (application.receiver?.identity) this.#routerOf(application.receiver).below.push({ to: branch, guards: [] });
+    }
+    const branches = [...calls, ...this.#routers.values()];
+    const mounted = new Set(branches.flatMap(({ below }) => below.map(({ to }) => to)));
+    const roots = branches.filter((branch) => !mounted.has(branch));
+    return roots.flatMap((root) => this.#below(root, { parts: [], guards: [], routers: [] }));
+  }
+
+  #branchesIn(symbol: CodeSymbol): Branch[] {
+    const unit = this.#statics.program.unit(symbol.path);
+    return (unit ? registeringCalls(this.#statics, unit, symbol) : []).flatMap((application) => {
+      const { call, model } = application;
+      if (!model.serves) return [];
+      const part = this.#textOf(application, model.serves.name);
+      const guards = this.#guards.given(application, model.serves.guards, placeOf(call) ?? symbol);
+      const branch = { application, part, guards, below: [] };
+      if (call && !application.decorated) this.#calls.set(call.unit.expression(call.id), branch);
+      return branch;
+    });
+  }
+
+  #below(branch: Branch, above: Pick<Mounted, "parts" | "guards" | "routers">): Mounted[] {
+    const visits = remembered(this.#visits, branch, () => new Set<string>());
+    const isOften = visits.size >= MAX_MOUNTS;
+    const visit = isOften
+      ? String(above.guards.length > 0)
+      : JSON.stringify([above.parts, above.guards.map(({ name }) => name)]);
+    if (visits.has(visit) || (branch.router && above.routers.includes(branch.router))) return [];
+    visits.add(visit);
+    const { application, part, router } = branch;
+    const parts = [...(isOften ? [ANY_TEXT] : above.parts), ...(part === undefined ? [] : [part])];
+    const routers = router ? [...above.routers, router] : above.routers;
+    const kind = application?.model.serves?.kind;
+    return branch.below.flatMap(({ to, guards: wrappers }): Mounted[] => {
+      const here = { parts, routers, guards: [...above.guards, ...branch.guards, ...wrappers] };
+      if (to && "below" in to) return this.#below(to, here);
+      return application && kind ? [{ ...here, kind, application, definition: to }] : [];
+    });
+  }
+
+  #twigsAt(written: Written, guards: readonly FoundGuard[], seen: Set<object>): Twig[] {
+    const { evident } = this.#statics;
+    const values = evident.elements(written).flatMap((element) => evident.values(element));
+    return values.flatMap((value) => this.#twigsOf(value, guards, seen));
+  }
+
+  #twigsOf(value: Denotation, guards: readonly FoundGuard[], seen: Set<object>): Twig[] {
+    const { evident, program } = this.#statics;
+    const routers = evident
+      .objectsOf(value)
+      .filter(
+        ({ identity, types }) => identity !== undefined && types.some((type) => program.catalog.hasIdentity(type)),
+      )
+      .map((object) => ({ to: this.#routerOf(object), guards }));
+    if (value.kind === "definition") return [{ to: value.definition, guards }, ...routers];
+    if (value.kind !== "computed" || routers.length > 0) return routers;
+    const expression = value.unit.expression(value.id);
+    const [branch, call] = [this.#calls.get(expression), callAt(value.unit, value.id)];
+    if (branch) return [{ to: branch, guards }];
+    if (seen.has(expression)) return [];
+    seen.add(expression);
+    if (!call) return expression.kind === "display" ? this.#twigsAt(value, guards, seen) : [];
+    const applications = evident.applications(call);
+    const views = applications.flatMap(
+      ({ model, receiver }) => (model.returns === "self" && receiver?.definition) || [],
+    );
+    if (views.length > 0) return views.map((to) => ({ to, guards }));
+    // Any other call is taken for a wrapper of its first argument.
+    const callee = { unit: call.unit, id: call.callee };
+    const inner = [...guards, ...this.#guards.at(callee, placeOf(call) ?? call.unit.module.symbol)];
+    const wrapped = call.positional.slice(0, 1).map((id) => ({ unit: call.unit, id }));
+    return [...wrapped, ...applications.flatMap((one) => this.#imported(one))].flatMap((one) =>
+      this.#twigsAt(one, inner, seen),
+    );
+  }
+
+  /** What `include("shop.urls")` stands for. */
+  #imported(application: Application): Written[] {
+    const statics = this.#statics;
+    return pathsOf(application.model.returns).flatMap(({ root, steps: [first, member = ""] }) => {
+      const written = first === "@import" ? writtenAt(application, root) : undefined;
+      const paths = written
+        ? textsAt(statics, written).map((path) => referentsOfPath(statics, written.unit, path + member))
+        : [];
+      const variables = [...statics.names.variablesBehind(paths.flat())];
+      return variables.flatMap(({ home, values }) => values.map((id) => ({ unit: home.unit, id })));
+    });
+  }
+
+  #routerOf(object: LibraryObject): Branch {
+    const router = object.identity as string;
+    return remembered(this.#routers, router, () => {
+      const model = this.#statics.program.catalog.member(object.types, "__init__").method;
+      const made = model?.serves
+        ? this.#constructorCalls(object).map((call) => ({ model, name: "__init__", call }))
+        : [];
+      const guards = made.flatMap((one) =>
+        this.#guards.given(one, model?.serves?.guards, placeOf(one.call) ?? one.call.unit.module.symbol),
+      );
+      const part = made.map((one) => this.#textOf(one, model?.serves?.name)).find((text) => text !== undefined);
+      return { router, part, guards: [...guards, ...this.#guards.inRegistry("before", router)], below: [] };
+    });
+  }
+
+  /** The call that makes an object, and those by which our subclasses hand on to the library's constructor. */
+  #constructorCalls({ call, definition }: LibraryObject): Call[] {
+    const order = definition ? this.#statics.hierarchy.order(definition) : [];
+    const delegating = order.flatMap((owner) =>
+      (owner.unit.uses.calls.get("__init__") ?? []).filter(({ unit, id }) => unit.scopeOf(id).owner === owner),
+    );
+    return call ? [call, ...delegating] : delegating;
+  }
+
+  /** Of several, the one that is best known. */
+  #textOf(application: Application, operand: Operand | undefined): string | undefined {
+    const written = this.#statics.evident.argumentsFor(application, operand);
+    const texts = written.flatMap((one) => textsAt(this.#statics, one));
+    return texts.find((text) => !text.includes(ANY_TEXT)) ?? texts[0];
+  }
+}
+
+function placeOf(call: Call | undefined): { path: string; line: number } | undefined {
+  const line = call?.unit.lineOf(call.id);
+  return call && line !== undefined ? { path: call.unit.path, line } : undefined;
+}

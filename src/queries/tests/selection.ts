@@ -1,0 +1,167 @@
+// The tests to run for a change. Leaving out one that would fail is the worst outcome, so doubt selects, and is told.
+import type { Analysis } from "../../change/analysis.ts";
+import type { Limit } from "../../contract/limits.ts";
+import { backward, runs } from "../../graph/directions.ts";
+import type { Graph } from "../../graph/graph.ts";
+import { limitsOfCuts } from "../../graph/limits.ts";
+import { type Direction, Search } from "../../graph/search.ts";
+import { type NamedSymbol, namedSymbol } from "../../graph/steps.ts";
+import { isTestCode } from "../../graph/test-code.ts";
+import { conventionsOf } from "../../languages/registry.ts";
+import type { CodeSymbol, Edge, Request } from "../../languages/resolver.ts";
+import { groupBy } from "../../support/collections.ts";
+import { doubtsAbout, type TestDoubt } from "./doubts.ts";
+import { type Route, TestRuns } from "./runs.ts";
+
+export interface ReachingTest extends NamedSymbol {
+  /** The nearest changed symbol that it reaches. */
+  readonly reaches: string;
+  readonly certain: boolean;
+  readonly hops: number;
+  /** What its runner calls it: pytest's node ids, one for each class that inherits it. */
+  readonly ids?: readonly string[];
+}
+
+export interface TestSelection {
+  readonly tests: ReachingTest[];
+  readonly doubts: TestDoubt[];
+  readonly limits: Limit[];
+}
+
+export function selectTests(analysis: Analysis, changed: readonly CodeSymbol[]): TestSelection {
+  const { comparison, policy } = analysis;
+  const { head } = comparison;
+  const origins = [...new Set([...changed, ...withoutOutline(analysis), ...usersOfDeleted(analysis)])];
+  const requests = origins.some(({ path }) => head.snapshot.languageOf(path)?.models) ? head.code.requests() : [];
+  const requestEdges = requests.flatMap(({ edges }) => edges);
+  const back = new Search(
+    origins.map((symbol) => ({ symbol })),
+    throughRequests(head, requestEdges),
+    policy,
+  );
+  const ancestors = back.exhaust();
+  const graph = new TestRuns(head, new Set(ancestors.keys()), requestEdges);
+  const sure = graph.routesTo(origins, { withGuesses: false });
+  const routes = new Map([...graph.routesTo(origins), ...sure]);
+
+  const imported = runOnImport(analysis, origins);
+  const unseen = [...ancestors.values()].filter(({ symbol }) => isCalledUnseen(head, symbol, requestEdges));
+  const fallbacks = [
+    ...[...imported].flatMap(([file, route]) => testsLoading(head, file).map((test) => [test, route] as const)),
+    ...unseen
+      .slice(0, 1)
+      .flatMap(({ origin, hops }) =>
+        unfollowedTests(analysis, requests).map((test) => [test, { target: origin.symbol, hops: hops + 1 }] as const),
+      ),
+  ];
+  for (const [test, route] of fallbacks) if (!routes.has(test)) routes.set(test, route);
+
+  const tests = [...routes].map(([test, { target, hops }]): ReachingTest => {
+    const ids = idsOf(head, test);
+    return {
+      ...namedSymbol(head, test),
+      reaches: head.nameOf(target),
+      certain: sure.has(test),
+      hops,
+      ...(ids && { ids }),
+    };
+  });
+  const reached = graph.reached();
+  const doubts = doubtsAbout(comparison, {
+    unreached: origins.filter((symbol) => symbol.kind === "function" && !reached.has(symbol) && !isTestCode(symbol)),
+    calledUnseen: unseen.map(({ symbol }) => symbol),
+    runOnImport: [...imported].flatMap(([file, { target }]) => (isTestCode(file) ? [] : target)),
+  });
+  return { tests, doubts, limits: limitsOfCuts(back.cuts, policy) };
+}
+
+function throughRequests(graph: Graph, requests: readonly Edge[]): Direction {
+  const [direction, byCallee] = [backward(graph), groupBy(requests, ({ callee }) => callee)];
+  return { ...direction, edgesAt: (visit) => [...direction.edgesAt(visit), ...(byCallee.get(visit.symbol) ?? [])] };
+}
+
+/** A template has no statements, so any change counts for all of it. */
+function withoutOutline({ comparison }: Analysis): CodeSymbol[] {
+  return comparison.files.flatMap(({ head }) =>
+    head && head.outline.statements.length === 0 ? head.symbols.slice(0, 1) : [],
+  );
+}
+
+/** What used a symbol that is gone now fails, and has no edge to show for it. */
+function usersOfDeleted({ comparison }: Analysis): CodeSymbol[] {
+  const { base, head, files } = comparison;
+  const users = files.flatMap((file) => {
+    const kept = new Set(file.formerSelves.values());
+    const gone =
+      file.base?.symbols.filter((symbol) => !kept.has(symbol) && (symbol.kind !== "file" || !file.head)) ?? [];
+    return gone.flatMap((symbol) => base.edgesTo(symbol)).filter((edge) => runs(edge) && edge.confidence !== "guess");
+  });
+  const successors = new Map(
+    files.flatMap(({ formerSelves }) => [...formerSelves].map(([now, former]) => [former, now] as const)),
+  );
+  const isChanged = (path: string): boolean => files.some((file) => file.base?.path === path);
+  return users.flatMap(
+    ({ caller }) => (isChanged(caller.path) ? successors.get(caller) : head.symbolsIn(caller.path)[caller.index]) ?? [],
+  );
+}
+
+/** The files whose top level runs changed code. An edit that only imports something else runs nothing of its own. */
+function runOnImport({ comparison, policy }: Analysis, origins: readonly CodeSymbol[]): Map<CodeSymbol, Route> {
+  const { head } = comparison;
+  const isRun = ({ kind, confidence }: Pick<Edge, "kind" | "confidence">): boolean =>
+    confidence === "exact" && (kind === "call" || kind === "construct" || kind === "import");
+  const runsOwnCode = (file: CodeSymbol): boolean =>
+    head
+      .edgesFrom(file)
+      .some((edge) => isRun(edge) && edge.kind !== "import" && comparison.firstTouched(file.path, edge));
+  const seeds = origins.filter(
+    (symbol) => symbol.kind === "function" || (symbol.kind === "file" && (isTestCode(symbol) || runsOwnCode(symbol))),
+  );
+  const visits = new Search(
+    seeds.map((symbol) => ({ symbol })),
+    backward(head, isRun),
+    policy,
+  ).exhaust();
+  const files = [...visits].filter(([{ kind, path }]) => kind === "file" && conventionsOf(path).testIds);
+  return new Map(files.map(([file, { origin, hops }]) => [file, { target: origin.symbol, hops: hops + 1 }]));
+}
+
+function testsLoading(graph: Graph, { path }: CodeSymbol): CodeSymbol[] {
+  return graph.symbolsIn(path).filter(({ entryPoint }) => entryPoint === "test");
+}
+
+/** It is handed to a library on import, and no call or request is known by which the library would run it. */
+function isCalledUnseen(graph: Graph, symbol: CodeSymbol, requests: readonly Edge[]): boolean {
+  if (symbol.kind !== "function" || isTestCode(symbol) || graph.entryPointsAt(symbol).length > 0) return false;
+  const isHandedOn = ({ kind, caller }: Edge): boolean =>
+    caller.kind !== "function" && (kind === "registration" || kind === "reference");
+  const edges = graph.edgesTo(symbol);
+  const isRead = ({ caller }: Edge): boolean => graph.edgesTo(caller).some((edge) => edge.caller.kind === "function");
+  return (
+    edges.length > 0 &&
+    edges.every((edge) => isHandedOn(edge) && !isRead(edge)) &&
+    !requests.some(({ callee }) => callee === symbol)
+  );
+}
+
+/** Those with a request that a library answers, or whose URL is not known. */
+function unfollowedTests({ comparison, policy }: Analysis, requests: readonly Request[]): CodeSymbol[] {
+  const senders = requests.flatMap(({ sender, isFollowed }) => (isFollowed ? [] : { symbol: sender }));
+  const visits = new Search(
+    senders,
+    backward(comparison.head, ({ caller }) => isTestCode(caller)),
+    policy,
+  ).exhaust();
+  return [...visits.keys()].filter(({ entryPoint }) => entryPoint === "test");
+}
+
+function idsOf(graph: Graph, test: CodeSymbol): string[] | undefined {
+  const { testIds, separator } = conventionsOf(test.path);
+  if (!testIds) return undefined;
+  const owner = graph
+    .symbolsIn(test.path)
+    .find(
+      ({ kind, qualifiedName }) => kind === "class" && qualifiedName + separator + test.name === test.qualifiedName,
+    );
+  return testIds(test, owner ? [owner, ...graph.code.childrenOf(owner)] : []);
+}

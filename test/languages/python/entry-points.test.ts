@@ -1,0 +1,161 @@
+import { expect, test } from "vitest";
+import { mayMatch, pathOf } from "../../../src/languages/python/resolve/libraries/urls.ts";
+import { withGraph } from "../../support/graph.ts";
+import { filesOf } from "./support.ts";
+
+/** Each as `kind name: symbol [guards] (injected parameters)`. */
+function entryPointsOf(fixture: string) {
+  return withGraph(filesOf(fixture), (graph) =>
+    graph
+      .registeredEntryPoints()
+      .filter(({ symbol }) => symbol.kind === "function")
+      .map(({ kind, name, symbol, guards, injected }) => {
+        return `${kind} ${name}: ${symbol.qualifiedName} [${guards.map((guard) => guard.name)}] (${injected})`;
+      })
+      .sort(),
+  );
+}
+
+test("Django: included lists, regular expressions, wrappers, classes and commands", async () => {
+  const found = await entryPointsOf(`
+    --- shop/urls.py
+    from django.urls import include, path
+    urlpatterns = [path("shop/", include("shop.inner"))]
+    --- shop/inner.py
+    from django.contrib.auth.decorators import login_required
+    from django.urls import include, path, re_path
+    from shop import views
+    notes = [path("<int:pk>/", login_required(views.note))]
+    urlpatterns = [path("notes/", include(notes))]
+    urlpatterns += [re_path(r"^edit/(?P<pk>[0-9]+)$", views.Edit.as_view())]
+    --- shop/views.py
+    from django.contrib.auth.mixins import LoginRequiredMixin
+    from django.views import View
+    def note(request, pk): ...
+    def unrouted(request): ...
+    class Edit(LoginRequiredMixin, View):
+        def post(self, request): ...
+        def helper(self): ...
+    --- shop/management/commands/wipe.py
+    from django.core.management.base import BaseCommand
+    class Command(BaseCommand):
+        def handle(self): ...
+  `);
+  expect(found).toEqual([
+    "route /shop/notes/<int:pk>/: note [login_required] ()",
+    "route POST /shop/edit/<pk>: Edit.post [LoginRequiredMixin] (self)",
+    "script wipe: Command.handle [] (self)",
+  ]);
+});
+
+test("REST framework: a router, its actions, and the permissions of the settings, the class and the action", async () => {
+  const found = await entryPointsOf(`
+    --- settings.py
+    REST_FRAMEWORK = {"DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"]}
+    --- api.py
+    from django.urls import include, path
+    from rest_framework import permissions, routers, viewsets
+    from rest_framework.decorators import action
+    class Notes(viewsets.ModelViewSet):
+        def create(self, request): ...
+        @action(methods=["post"], detail=True, permission_classes=[permissions.AllowAny])
+        def share(self, request, pk): ...
+        @action(methods=["get"], detail=False, url_path="all")
+        def everything(self, request): ...
+    router = routers.DefaultRouter()
+    router.register("notes", Notes)
+    urlpatterns = [path("api/", include(router.urls))]
+  `);
+  expect(found).toEqual([
+    "route GET /api/notes/all/: Notes.everything [IsAuthenticated] (self)",
+    "route POST /api/notes/: Notes.create [IsAuthenticated] (self)",
+    "route POST /api/notes/{pk}/share/: Notes.share [] (self)",
+  ]);
+});
+
+test("FastAPI: prefixes, a router's subclass, and dependencies of dependencies", async () => {
+  const found = await entryPointsOf(`
+    from typing import Annotated
+    from fastapi import APIRouter, Depends, FastAPI
+    from fastapi.security import HTTPBearer
+    bearer = HTTPBearer()
+    def who(token=Depends(bearer)): ...
+    def session(): ...
+    class Private(APIRouter):
+        def __init__(self, prefix):
+            super().__init__(prefix=prefix, dependencies=[Depends(who)])
+    public = APIRouter(prefix="/notes")
+    private = Private(prefix="/admin")
+    @public.get("/{id}")
+    def read(id, db: Annotated[str, Depends(session)]): ...
+    @public.post("")
+    def write(body, user=Depends(who)): ...
+    @private.delete("/all")
+    def wipe(): ...
+    def create_app():
+        app = FastAPI()
+        app.include_router(public, prefix="/api")
+        app.include_router(private)
+  `);
+  expect(found).toEqual([
+    "route DELETE /admin/all: wipe [HTTPBearer] ()",
+    "route GET /api/notes/{id}: read [] (db)",
+    "route POST /api/notes: write [HTTPBearer] (user)",
+  ]);
+});
+
+test("tasks, commands, and a route on an object that is not known", async () => {
+  const found = await entryPointsOf(`
+    import click
+    from celery import shared_task
+    @shared_task(bind=True)
+    def purge(self, pattern): ...
+    @shared_task(name="mail", bind=False)
+    def send(to): ...
+    @click.group()
+    def cli(): ...
+    @cli.command()
+    def sync_all(): ...
+    def install(app):
+        @app.get("/health")
+        def health(): ...
+  `);
+  expect(found).toEqual([
+    "route GET /health: install.health [] ()",
+    "script cli: cli [] ()",
+    "script sync-all: sync_all [] ()",
+    "task mail: send [] ()",
+    "task main.purge: purge [] (self)",
+  ]);
+});
+
+test("routers that mount each other, or one router very often, come to an end", async () => {
+  const levels = Array.from({ length: 30 }, (_, i) => [
+    `r${i + 1} = APIRouter()`,
+    `r${i + 1}.include_router(r${i}, prefix="/a")`,
+    `r${i + 1}.include_router(r${i}, prefix="/b")`,
+  ]);
+  const found = await entryPointsOf(
+    [
+      "",
+      "from fastapi import APIRouter",
+      "r0 = APIRouter()",
+      "@r0.get('/x')",
+      "def x(): ...",
+      ...levels.flat(),
+      "r0.include_router(r1)",
+    ].join("\n"),
+  );
+  expect(found.length).toBeLessThan(40);
+  expect(found.some((line) => line.startsWith("route GET /*"))).toBe(true);
+});
+
+test.each([
+  ["/notes/*/edit/?x=1", ["notes/<int:pk>/", "edit/"], true],
+  ["/notes/1/2/edit/", ["notes/<int:pk>/", "edit/"], false],
+  ["/files/a/b.txt", ["^files/(?P<name>.+)$"], true],
+  ["http://host/notes", ["/notes/"], true],
+  ["/notes/*", ["/tags/{id}"], false],
+])("whether %s fits %j", (url, parts, fits) => {
+  expect(mayMatch(url, pathOf(parts))).toBe(fits);
+});

@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { pytestText } from "../../src/formats/tests.ts";
+import { impact } from "../../src/index.ts";
+import { filesOf } from "../languages/python/support.ts";
+import { repoWith } from "../support/repo.ts";
+
+const SHOP = filesOf(`
+  --- settings.py
+  MIDDLEWARE = ["layers.Timer"]
+  --- layers.py
+  class Timer:
+      def __call__(self, request): return "timed"
+  def logged(view):
+      def wrapper(request): return view(request), "logged"
+      return wrapper
+  --- admin.py
+  from django.contrib import admin
+  class NoteAdmin(admin.ModelAdmin):
+      def size(self): return "size"
+  admin.site.register(None, NoteAdmin)
+  --- views.py
+  from django.shortcuts import render
+  from layers import logged
+  def limit(): return "limit"
+  LIMIT = limit()
+  def helper(): return "helper"
+  def idle(): return "idle"
+  @logged
+  def note(request): return helper(), "note"
+  @logged
+  def tags(request): return render(request, "tags.html")
+  --- urls.py
+  from django.contrib import admin
+  from django.urls import path
+  import views
+  urlpatterns = [path("notes/<pk>/", views.note), path("tags/", views.tags, name="tags"), path("admin/", admin.site.urls)]
+  --- templates/tags.html
+  <p>tags</p>
+  --- data.json
+  {}
+  --- tests/test_pages.py
+  from django.test import TestCase
+  from django.urls import reverse
+  class Pages(TestCase):
+      def setUp(self): self.url = f"/notes/{self.pk}/"
+      def test_note(self): self.client.get(self.url + "?a=b")
+      def test_tags(self): self.client.get(reverse("tags"))
+      def test_admin(self): self.client.get("/admin/notes/")
+      def test_nothing(self): ...
+  class Again(Pages): ...
+  def test_anything(client, url): client.get(url)
+  --- tests/test_plain.py
+  import views
+  def test_plain(): ...
+`);
+
+async function afterEdit(path: string, text: string, replacement = "'other'") {
+  expect(SHOP[path]).toContain(text);
+  const repo = repoWith(SHOP, { ...SHOP, [path]: SHOP[path].replace(text, replacement) }).dir;
+  const result = await impact({ repo, base: "HEAD~" });
+  const tests = result.tests.map(({ symbol, certain }) => symbol.replace(/.*test_/, "") + (certain ? "" : "?"));
+  return { result, tests: tests.sort(), doubts: result.testDoubts.map(({ message }) => message) };
+}
+
+test.each([
+  ["a view's helper", "views.py", '"helper"', ["anything?", "note"]],
+  ["a decorator's wrapper", "layers.py", '"logged"', ["anything?", "note", "tags"]],
+  ["middleware", "layers.py", '"timed"', ["admin", "anything", "note", "tags"]],
+  ["a template", "templates/tags.html", "tags", ["anything?", "tags"]],
+])("%s selects the tests whose requests pass through it", async (_, path, text, tests) => {
+  expect(await afterEdit(path, text)).toMatchObject({ tests, doubts: [] });
+});
+
+test("deleting a function selects the tests of what called it", async () => {
+  expect((await afterEdit("views.py", 'def helper(): return "helper"\n', "")).tests).toEqual(["anything?", "note"]);
+});
+
+test.each([
+  ["admin.py", '"size"', ["admin?", "anything?"], /is run by a library/],
+  ["views.py", '"limit"', ["plain?"], /runs on import/],
+  ["views.py", '"idle"', [], /reached by no test/],
+  ["data.json", "{}", [], /not code/],
+])("a change of %s at %s says why it is not sure", async (path, text, tests, doubt) => {
+  expect(await afterEdit(path, text)).toMatchObject({ tests, doubts: [expect.stringMatching(doubt)] });
+});
+
+test("node ids name a test in each class that inherits it", async () => {
+  expect(pytestText((await afterEdit("views.py", '"note"')).result).split("\n")).toEqual([
+    "tests/test_pages.py::Again::test_note",
+    "tests/test_pages.py::Pages::test_note",
+    "tests/test_pages.py::test_anything",
+    "",
+  ]);
+});
