@@ -98,8 +98,11 @@ export class Comparison {
   formerSelf(symbol: CodeSymbol): CodeSymbol | undefined {
     const file = this.fileAt(symbol.path);
     const isOfText = this.head.snapshot.file(symbol.path)?.symbols[symbol.index] === symbol;
-    if (isOfText) return file ? file.formerSelves.get(symbol) : this.base.symbolsIn(symbol.path)[symbol.index];
+    if (isOfText && file) return file.formerSelves.get(symbol);
     const candidates = this.base.symbolsIn(file?.base?.path ?? symbol.path);
+    // An untouched file has other symbols if a macro that it uses has changed.
+    const twin = isOfText ? candidates[symbol.index] : undefined;
+    if (twin?.qualifiedName === symbol.qualifiedName && twin.line === symbol.line) return twin;
     return candidates.find(({ qualifiedName, kind }) => qualifiedName === symbol.qualifiedName && kind === symbol.kind);
   }
 }

@@ -9,8 +9,16 @@ export interface Facts<Detail = unknown> {
   readonly keys?: readonly string[];
   readonly unparsed: readonly UnparsedRegion[];
   readonly platformRegions?: readonly PlatformRegion[];
+  /** For `Language.includedFiles` and `Language.preludes`. They are not among the facts that a resolver sees. */
+  readonly notes?: readonly Note[];
   /** Whatever the language's resolver needs. Only that, and the frameworks and jobs made for that language, read it. */
   readonly detail: Detail;
+}
+
+export interface Note {
+  readonly key: string;
+  /** Plain JSON. */
+  readonly value: unknown;
 }
 
 /** An inclusive range of lines, which start at 1. */

@@ -1,7 +1,7 @@
 // The one interface behind which each language hides.
 
 import type { Conventions } from "./conventions.ts";
-import type { Facts } from "./facts.ts";
+import type { Facts, Note } from "./facts.ts";
 import type { ChangedLookup, Lookups } from "./lookups.ts";
 import type { LibraryModel } from "./models.ts";
 import type { QueryMatch } from "./query.ts";
@@ -26,7 +26,11 @@ export interface Language<Detail = unknown> {
   /** For the outline of a language whose grammar cannot read the text as it is. */
   preprocess?(text: string, dialect: string): Preprocessed;
   /** Never throws on bad source: what it cannot understand goes into `unparsed`. */
-  extract(text: string, dialect: string, grammar: Grammar): Facts<Detail>;
+  extract(text: string, dialect: string, grammar: Grammar, prelude?: string): Facts<Detail>;
+  /** Of the files in none of our languages, those that this one's files take in as code, each with its dialect. */
+  includedFiles?(notes: Notes, others: () => readonly string[]): ReadonlyMap<string, string>;
+  /** For each file that cannot be understood alone, the text from other files with which it is extracted again. */
+  preludes?(notes: Notes): ReadonlyMap<string, string>;
   /** The libraries that it comes with. */
   readonly models?: readonly LibraryModel[];
   createResolver(sources: Sources<Detail>, lookups: Lookups, settings?: ResolverSettings): Resolver;
@@ -49,6 +53,16 @@ export function settingsFor({ name, conventions }: Language, settings: ResolverS
   const models = settings.models?.filter(({ language }) => language === name) ?? [];
   const includePaths = conventions.isLinked && settings.includePaths;
   return models.length > 0 || includePaths ? { models, includePaths } : undefined;
+}
+
+/** The notes of one language's files in one snapshot. */
+export interface Notes {
+  /** By path. A key that ends in `*` stands for all that begin so. */
+  under(key: string): readonly PlacedNote[];
+}
+
+export interface PlacedNote extends Note {
+  readonly path: string;
 }
 
 export interface Preprocessed {

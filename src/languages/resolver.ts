@@ -22,6 +22,8 @@ export interface Resolver {
   definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[];
   /** The classes of the repository from which a class derives, directly at least. */
   basesOf?(derived: CodeSymbol): readonly CodeSymbol[];
+  /** The overrides in a class, which virtual calls can select only once some code has the summary `MAKES`. */
+  overridesIn?(made: CodeSymbol): readonly CodeSymbol[];
   /** Whether `target.name`, which stands on this line of `user`, could denote `target` there. `written` has its qualifiers. */
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol, written?: string): boolean;
   /** The entry points that code registers with a library, in a fixed order. They are not stored. */
@@ -98,6 +100,9 @@ export interface Summary {
   readonly value?: unknown;
 }
 
+/** Before the id of a class, the key of the summary that a symbol makes objects of it. */
+export const MAKES = "makes ";
+
 /** A symbol in its place. Each exists once per snapshot, so it can key a `Map`. */
 export interface CodeSymbol extends SymbolFact {
   readonly path: string;
@@ -125,6 +130,9 @@ export interface Contexts {
   /** A framework's: the F Prime instance that is running. */
   readonly frameworkContext?: string;
 }
+
+/** The context of a macro whose user has the edges of its expansion already. No edge leaves it. */
+export const EXPANDED = "expanded";
 
 export type EdgeKind =
   | "call"

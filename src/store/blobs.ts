@@ -1,5 +1,6 @@
 // Source files as the store handles them, and their content in batches of bounded size.
 
+import { createHash } from "node:crypto";
 import type { Tree, TreeEntry } from "../git/types.ts";
 import type { Language } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
@@ -18,6 +19,9 @@ export interface Blob {
   /** Object id, language, dialect and extractor version. */
   readonly key: string;
   row?: BlobRow;
+  /** Text from other files that is extracted with it, and is part of its key. `plain` is the blob without. */
+  readonly prelude?: string;
+  readonly plain?: Blob;
 }
 
 export type Origin = Pick<Tree, "read" | "sizes">;
@@ -32,10 +36,18 @@ export function asBlob(entry: TreeEntry, origin: Origin): Blob | undefined {
   if (entry.kind !== "file") return undefined;
   for (const language of LANGUAGES) {
     const dialect = language.dialectOf(entry.path);
-    if (dialect === undefined) continue;
-    return { entry, origin, language, dialect, key: `${entry.oid} ${language.name}/${dialect} ${language.version}` };
+    if (dialect !== undefined) return blobIn(language, dialect, entry, origin);
   }
   return undefined;
+}
+
+export function blobIn(language: Language, dialect: string, entry: TreeEntry, origin: Origin): Blob {
+  return { entry, origin, language, dialect, key: `${entry.oid} ${language.name}/${dialect} ${language.version}` };
+}
+
+export function withPrelude(plain: Blob, prelude: string): Blob {
+  const key = `${plain.key} ${createHash("sha256").update(prelude).digest("base64")}`;
+  return { ...plain, key, row: undefined, prelude, plain };
 }
 
 export function sizesOf(blobs: readonly Blob[]): Map<Blob, number> {
@@ -87,6 +99,7 @@ export interface BlobContent {
   readonly content: Uint8Array;
   readonly language: string;
   readonly dialect: string;
+  readonly prelude?: string;
 }
 
 export function contentsOf(batch: readonly LoadedBlob[]): BlobContent[] {
@@ -95,5 +108,6 @@ export function contentsOf(batch: readonly LoadedBlob[]): BlobContent[] {
     content: new Uint8Array(content),
     language: blob.language.name,
     dialect: blob.dialect,
+    prelude: blob.prelude,
   }));
 }

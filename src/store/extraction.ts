@@ -8,6 +8,7 @@ import { encloses } from "../languages/spans.ts";
 import { calledWordsOf, decodeSource, withStrayReturnsUnparsed } from "../languages/text.ts";
 import { causeOf, DiffreachError } from "../support/errors.ts";
 import type { NewBlob } from "./index-file.ts";
+import { encodeNote } from "./notes.ts";
 import { encodeFacts, type StoredFacts } from "./stored-facts.ts";
 
 /** Above either of these a syntax tree no longer fits the parser's 2 GiB with room to spare. */
@@ -24,8 +25,17 @@ export interface Extraction extends StoredFacts {
   readonly unread?: string;
 }
 
-export function extractBlob(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): NewBlob {
-  return { ...extract(content, language, dialect, grammars), words: markCapitals(decodeSource(content) ?? "") };
+export function extractBlob(
+  content: Uint8Array,
+  language: Language,
+  dialect: string,
+  grammars: Grammars,
+  prelude?: string,
+): NewBlob {
+  return {
+    ...extract(content, language, dialect, grammars, prelude),
+    words: markCapitals(decodeSource(content) ?? ""),
+  };
 }
 
 /** SQLite's word index ignores case, and would take every `buffer` for a `Buffer`. */
@@ -40,12 +50,18 @@ export function outlineJsonOf(content: Uint8Array, language: Language, dialect: 
   );
 }
 
-function extract(content: Uint8Array, language: Language, dialect: string, grammars: Grammars): Extraction {
+function extract(
+  content: Uint8Array,
+  language: Language,
+  dialect: string,
+  grammars: Grammars,
+  prelude?: string,
+): Extraction {
   const text = readableText(content, language);
   if (typeof text !== "string") return text;
   const grammar = grammars(language, dialect);
   try {
-    const facts = withStrayReturnsUnparsed(language.extract(text, dialect, grammar), text);
+    const facts = withStrayReturnsUnparsed(language.extract(text, dialect, grammar, prelude), text);
     return flatten(facts, lostDefinitions(facts));
   } catch (error) {
     if (isOfThisRun(error)) throw outOfRoom(error, language);
@@ -102,7 +118,7 @@ function sketch(text: string, { conventions }: Language, unread: string): Extrac
 
 function flatten(facts: Facts, moreKeys: readonly string[]): Extraction {
   const names = new Set([...facts.symbols.map(({ name }) => name), ...(facts.keys ?? []), ...moreKeys]);
-  return { ...encodeFacts(facts), names: JSON.stringify([...names]) };
+  return { ...encodeFacts(facts), names: JSON.stringify([...names, ...(facts.notes?.map(encodeNote) ?? [])]) };
 }
 
 /** The key of the files in which an unparsed region may hold the definition of this name. */

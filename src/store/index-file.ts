@@ -110,6 +110,15 @@ export class IndexFile {
     return this.connection.column("SELECT blob FROM symbols WHERE name = ?", name);
   }
 
+  /** The names that begin so, each with a blob of any commit. */
+  namesFrom(prefix: string): [blob: number, name: string][] {
+    return this.connection.rows(
+      "SELECT blob, name FROM symbols WHERE name >= ? AND name < ?",
+      prefix,
+      `${prefix}\u{10ffff}`,
+    );
+  }
+
   /** The blobs, of any commit, that hold all of these words. */
   mentioning(words: readonly string[]): number[] {
     const query = words.map((word) => `"${markCapitals(word).replaceAll('"', '""')}"`).join(" ");

@@ -17,6 +17,7 @@ const BATCH_BYTES = 30_000;
 export class Outlines {
   readonly #store: Store;
   readonly #json = new Map<string, string>();
+  readonly #begun = new Set<string>();
   readonly #new = new Set<string>();
   #finish: () => Promise<void> = async () => undefined;
 
@@ -34,6 +35,9 @@ export class Outlines {
   /** For parsed blobs. One that could not be read has none. */
   async of(blobs: readonly Blob[]): Promise<Map<string, Outline>> {
     await this.#finish();
+    // Only a snapshot knows that a file of another kind is included as code.
+    const late = blobs.filter(({ key }) => !this.#begun.has(key));
+    if (late.length > 0) await this.#begin(late).then(() => this.#finish());
     const { index } = this.#store;
     const read = blobs.filter(({ row, key }) => !row?.unread && this.#json.has(key));
     const jsonOf = ({ key }: Blob): string => this.#json.get(key) as string;
@@ -45,6 +49,7 @@ export class Outlines {
 
   async #begin(blobs: readonly Blob[]): Promise<void> {
     const { index, pool } = this.#store;
+    for (const { key } of blobs) this.#begun.add(key);
     const rows = index.find(blobs.map(({ key }) => key));
     const missing = blobs.filter(({ key }) => {
       const row = rows.get(key);

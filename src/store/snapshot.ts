@@ -9,12 +9,13 @@ import type { SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
 import { compareText, remembered } from "../support/collections.ts";
 import { isWithin } from "../support/folders.ts";
-import { asBlob, type Blob, type Origin } from "./blobs.ts";
+import { asBlob, type Blob, blobIn, type Origin, withPrelude } from "./blobs.ts";
 import { throughIndex } from "./contents.ts";
 import { MAX_SCANNED_BYTES } from "./extraction.ts";
 import { GraphBuilder } from "./graphs/builder.ts";
 import { GraphDelta } from "./graphs/delta.ts";
 import { LanguageGraph } from "./graphs/language-graph.ts";
+import { notesOf } from "./notes.ts";
 import type { Outlines } from "./outlines.ts";
 import { IndexedSources } from "./sources.ts";
 import { idOf, type Store } from "./store.ts";
@@ -46,6 +47,7 @@ export class Snapshot {
       [...tree.entries.values()].filter(({ path }) => !snapshot.excludes(path)),
       snapshot.#origin,
     );
+    for (const language of LANGUAGES) await snapshot.#complete(language);
     return snapshot;
   }
 
@@ -141,7 +143,8 @@ export class Snapshot {
   /** Takes the outlines of these files, ahead of `outline`. */
   async adoptOutlines(outlines: Outlines, paths: readonly string[]): Promise<void> {
     const blobs = paths.flatMap((path) => this.#blobs.get(path) ?? []);
-    for (const [path, outline] of await outlines.of(blobs)) this.#outlines.set(path, outline);
+    for (const [path, outline] of await outlines.of(blobs.map((blob) => blob.plain ?? blob)))
+      this.#outlines.set(path, outline);
   }
 
   outline(path: string): Outline {
@@ -181,7 +184,33 @@ export class Snapshot {
   }
 
   async #admit(entries: readonly TreeEntry[], origin: Origin): Promise<void> {
-    const blobs = entries.flatMap((entry) => asBlob(entry, origin) ?? []);
+    await this.#add(entries.flatMap((entry) => asBlob(entry, origin) ?? []));
+  }
+
+  /** Adds the files that a language's own take in, and extracts again those that need text from others. */
+  async #complete(language: Language): Promise<void> {
+    if (!language.includedFiles && !language.preludes) return;
+    const { entries } = this.tree;
+    const own = [...this.#blobs.values()].filter((blob) => blob.language === language);
+    const others = () =>
+      [...entries.values()]
+        .filter(({ path, kind }) => kind === "file" && !this.#blobs.has(path) && !this.excludes(path))
+        .map(({ path }) => path);
+    for (let added = own; added.length > 0; ) {
+      const included = language.includedFiles?.(notesOf(this.#store.index, added), others) ?? [];
+      added = [...included].map(([path, dialect]) =>
+        blobIn(language, dialect, entries.get(path) as TreeEntry, this.#origin),
+      );
+      for (const blob of added) own.push(blob);
+      await this.#add(added);
+    }
+    const preludes = own.length > 0 ? language.preludes?.(notesOf(this.#store.index, own)) : undefined;
+    await this.#add(
+      [...(preludes ?? [])].map(([path, prelude]) => withPrelude(this.#blobs.get(path) as Blob, prelude)),
+    );
+  }
+
+  async #add(blobs: readonly Blob[]): Promise<void> {
     for (const blob of blobs) {
       this.#blobs.set(blob.entry.path, blob);
       this.#sources.delete(blob.language);

@@ -128,5 +128,5 @@ export function idOf(blob: Blob): number {
 
 async function parseHere(batch: readonly LoadedBlob[]): Promise<NewBlob[]> {
   const grammars = await loadGrammars();
-  return batch.map(({ blob, content }) => extractBlob(content, blob.language, blob.dialect, grammars));
+  return batch.map(({ blob, content }) => extractBlob(content, blob.language, blob.dialect, grammars, blob.prelude));
 }

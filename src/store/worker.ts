@@ -42,7 +42,9 @@ export default function work(job: Job): Promise<(NewBlob | string)[]> | NewShard
 async function parse({ kind, blobs }: ParseJob): Promise<(NewBlob | string)[]> {
   const extract = kind === "parse" ? extractBlob : outlineJsonOf;
   const grammars = await loadGrammars();
-  return blobs.map(({ content, language, dialect }) => extract(content, named(language), dialect, grammars));
+  return blobs.map(({ content, language, dialect, prelude }) =>
+    extract(content, named(language), dialect, grammars, prelude),
+  );
 }
 
 function resolve({ index: path, language, settings, graph, digest, round, shards, tasks }: ResolveJob): NewShard[] {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { Graph } from "../../src/graph/graph.ts";
 import { Workspace } from "../../src/store/workspace.ts";
 import { repoWith, scratchDir } from "../support/repo.ts";
-import { CPP, CPP_TYPES, CPP_VIEWS } from "./programs/cpp.ts";
+import { CPP, CPP_MACROS, CPP_TYPES, CPP_VIEWS } from "./programs/cpp.ts";
 import { FPRIME } from "./programs/fprime.ts";
 import { PYTHON, PYTHON_LARGE, PYTHON_LIBRARIES, PYTHON_VALUES } from "./programs/python.ts";
 import { historyOf } from "./programs/variants.ts";
@@ -13,6 +13,7 @@ import { historyOf } from "./programs/variants.ts";
 const SEEDS = Array.from({ length: Number(process.env.ORACLE_SEEDS ?? 2) }, (_, seed) => seed);
 const CASES = Object.entries({
   CPP,
+  CPP_MACROS,
   CPP_TYPES,
   CPP_VIEWS,
   PYTHON,

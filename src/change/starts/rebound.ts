@@ -6,6 +6,7 @@ import type { GraphDelta } from "../../store/graphs/delta.ts";
 import { groupBy, remembered } from "../../support/collections.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Cosmetics } from "../statements.ts";
+import { firstObjectStarts } from "./first-objects.ts";
 import { Causes } from "./rebound-causes.ts";
 import { type Start, startAt } from "./start.ts";
 
@@ -15,10 +16,11 @@ export function reboundStarts(comparison: Comparison, cosmetics: Cosmetics, lang
   return languages.flatMap((language) => {
     const delta = head.snapshot.deltaSince(base.snapshot, language);
     const causes = new Causes(comparison, delta);
-    return [...candidatesIn(comparison, delta)]
+    const rebound = [...candidatesIn(comparison, delta)]
       .filter(({ path }) => head.snapshot.tree.entries.has(path))
       .flatMap((caller) => bindings.newIn(caller))
       .map((edge) => startAt(edge, "rebound", causes.of(edge)));
+    return [...rebound, ...firstObjectStarts(comparison, delta)];
   });
 }
 

@@ -32,8 +32,14 @@ export interface Declaration {
   /** The #include lines between a class's braces. */
   readonly includes?: readonly string[];
   readonly bases?: readonly string[];
-  /** The macro of the same file from whose expansion it came. */
-  readonly expandedFrom?: string;
+  /** The macros from whose expansion it came. */
+  readonly expandedFrom?: readonly string[];
+  /** For a macro: the line of its #undef. */
+  readonly undefinedLine?: number;
+  /** What `#define scan cfg_scan` makes of the name of a function that follows it. */
+  readonly renamed?: string;
+  /** What `enable_if` and `requires` ask of a template's arguments; or the value of a concept or of a trait's `bool`. */
+  readonly constraints?: readonly string[];
   /** For a `macro-body`: those of the macro's arguments from which it could make the names of functions. */
   readonly nameParts?: readonly string[];
   readonly traits?: readonly Trait[];
@@ -46,6 +52,7 @@ export interface CppParameter {
   /** For a template parameter, its default. */
   readonly type: string;
   readonly default?: Code;
+  readonly isPack?: true;
 }
 
 export type Trait =
@@ -59,6 +66,7 @@ export type Trait =
   | "variadic"
   | "friend"
   | "constructor"
+  | "weak"
   | "enum"
   /** An `enum class`. */
   | "scoped"
@@ -78,8 +86,10 @@ export interface Using {
 /** An expression or statement, reduced to what decides calls. Control flow is dropped. */
 export type Code =
   | readonly [tag: "name", name: string, line: number]
-  /** A literal, or anything else of which only the type matters. An empty type is unknown. */
-  | readonly [tag: "value", type: string]
+  /** A literal, or anything else of which only the type matters. An empty type is unknown. A small argument keeps its digits, for `##`. */
+  | readonly [tag: "value", type: string, digits?: string]
+  /** An #include among statements or in an initializer. */
+  | readonly [tag: "include", path: string, line: number]
   | readonly [tag: "member", object: Code, operator: "." | "->", name: string, line: number]
   | readonly [tag: "call", callee: Code, args: readonly Code[], startLine: number, endLine: number]
   /** Postfix `++` and `--` have a second operand, as their overloads do. */

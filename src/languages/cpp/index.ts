@@ -6,13 +6,15 @@ import { cppConventions } from "./conventions.ts";
 import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
 import { preprocess } from "./mask/preprocess.ts";
+import { CPP_MODELS } from "./models.ts";
 import { platformRegions } from "./platform-regions.ts";
+import { includedFiles, preludes } from "./preprocessor/preludes.ts";
 import { changedLookups } from "./resolve/changes.ts";
 import { CppResolver } from "./resolve/index.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 16,
+  version: 17,
   conventions: cppConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {
@@ -23,6 +25,10 @@ export const cpp: Language<CppDetail> = {
   },
   preprocess,
   extract: (text, ...rest) => ({ ...extract(text, ...rest), platformRegions: platformRegions(text) }),
-  createResolver: (sources, lookups) => new CppResolver(sources, lookups),
+  includedFiles,
+  preludes,
+  models: CPP_MODELS,
+  createResolver: (sources, lookups, settings) =>
+    new CppResolver(sources, lookups, [...CPP_MODELS, ...(settings?.models ?? [])]),
   changedLookups,
 };

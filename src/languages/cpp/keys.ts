@@ -9,7 +9,6 @@ export const keys = {
   free: (name: string) => `::${name}`,
   /** A definition outside its class or namespace: `void Store::grow() {}`. */
   qualified: (owner: string, name: string) => `${owner}::${name}`,
-  derivesFrom: (className: string) => `${className}:derived`,
   /** An alias or a macro that is another name for this one. */
   aliasOf: (name: string) => `${name}:aliased`,
   specializes: (className: string) => `${className}:specialized`,
@@ -20,14 +19,12 @@ export const keys = {
 /** The keys by which any file can find a declaration, whatever it includes. */
 export function keysOf({ name, kind, entryPoint }: SymbolFact, declaration: Declaration): string[] {
   if (kind === "file" || entryPoint === "test") return [];
-  const { parent, qualifier, traits, bases = [], specializes, type } = declaration;
+  const { parent, qualifier, traits, renamed, specializes, type } = declaration;
   const found: string[] = [];
   if (qualifier) found.push(keys.qualified(lastName(qualifier), name));
   else if (parent === undefined || traits?.includes("friend")) found.push(keys.free(name));
-  if (kind === "class") {
-    for (const base of bases) found.push(keys.derivesFrom(lastName(base)));
-    if (specializes) found.push(keys.specializes(name));
-  }
+  if (renamed) found.push(keys.free(renamed));
+  if (kind === "class" && specializes) found.push(keys.specializes(name));
   if ((kind === "type" || kind === "macro") && type && !/[*&)\]]$/.test(type)) found.push(keys.aliasOf(lastName(type)));
   return found;
 }

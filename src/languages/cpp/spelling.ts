@@ -140,6 +140,30 @@ function splitBracketed(text: string, start: number): { items: string[]; end: nu
   return { items: last ? [...items, last] : items, end: at + 1 };
 }
 
+/** Splits at an operator where it stands outside all brackets. */
+export function splitOutside(text: string, operator: string): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    depth += Number("<([{".includes(text.charAt(at))) - Number(">)]}".includes(text.charAt(at)));
+    if (depth !== 0 || at < start || !text.startsWith(operator, at)) continue;
+    parts.push(text.slice(start, at));
+    start = at + operator.length;
+  }
+  return [...parts, text.slice(start)];
+}
+
+/** The first argument of each `enable_if` in a text. */
+export function conditionsIn(text: string): string[] {
+  if (!text.includes("enable_if")) return [];
+  const opens = [...text.matchAll(/\benable_if(?:_t)?\s*</g)];
+  return opens.flatMap((open) =>
+    splitBracketed(text, open.index + open[0].length)
+      .items.slice(0, 1)
+      .map(compact),
+  );
+}
+
 /** The beginnings and endings that a macro could have pasted a name from, cut where its words meet. */
 export function fragmentsOf(name: string): string[] {
   const cuts = [...name.matchAll(/(?<=[^A-Z])(?=[A-Z])|(?<=.)(?=_)|(?<=_)(?=.)/g)].map(({ index }) => index);

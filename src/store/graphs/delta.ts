@@ -2,7 +2,7 @@
 // It is read off the two stored graphs, so no edge in it depends on which of them was made from which.
 import type { Language } from "../../languages/language.ts";
 import type { ChangedLookup } from "../../languages/lookups.ts";
-import type { CodeSymbol } from "../../languages/resolver.ts";
+import { type CodeSymbol, MAKES } from "../../languages/resolver.ts";
 import { compareText, groupBy, lazy, remembered } from "../../support/collections.ts";
 import { hash32 } from "../../support/hash.ts";
 import { summariesLookup } from "../sources.ts";
@@ -78,6 +78,15 @@ export class GraphDelta {
         fillers: this.#newSummarisers(slot),
         callers: () => this.#head.edgesToSlot(slot).map(({ caller }) => caller),
       }));
+  }
+
+  /** Each class that other code now makes objects of, with that code and with all that made any at the base. */
+  newlyMade(): { made: CodeSymbol; makers: readonly CodeSymbol[]; formerMakers: readonly CodeSymbol[] }[] {
+    return this.#changedSummaries().flatMap((key) => {
+      const made = key.startsWith(MAKES) ? this.#head.sources.symbolOf(key.slice(MAKES.length)) : undefined;
+      const makers = made ? this.#newSummarisers(key) : [];
+      return made && makers.length > 0 ? { made, makers, formerMakers: this.#base.fillersOf(key) } : [];
+    });
   }
 
   /** It resolves the symbol again, as stored look-ups are only known by group. */

@@ -1,5 +1,12 @@
 // One language's graph of one snapshot, read from the index. Only edges in a context are resolved on demand.
-import type { BudgetCut, CodeSymbol, Edge, Resolver, SlotEdge } from "../../languages/resolver.ts";
+import {
+  type BudgetCut,
+  type CodeSymbol,
+  type Edge,
+  EXPANDED,
+  type Resolver,
+  type SlotEdge,
+} from "../../languages/resolver.ts";
 import { append, compareText, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
 import { hash32 } from "../../support/hash.ts";
 import { lostRows, parseStored } from "../index-failure.ts";
@@ -44,6 +51,7 @@ export class LanguageGraph {
       const edges = this.#shardOf(caller)?.record(caller.index).edges ?? [];
       return edges.map((edge) => this.#edgeOf(caller, edge));
     }
+    if (context === EXPANDED) return [];
     const narrowed = this.resolver().narrow?.(caller, context, this.edgesFrom(caller));
     if (narrowed) return narrowed;
     const { edges, cuts = [] } = this.resolver().resolve(caller, context);

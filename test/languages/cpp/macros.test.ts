@@ -59,14 +59,14 @@ describe("a macro", () => {
       GETTER(size) //> GETTER | load
       void f() { get_size(); } //> get_size`));
 
-  it("from another file is reached by calls to the functions it may define", () =>
+  it("defines functions in another file, which are guessed at if it has no definition", () =>
     check({
       "tree.h": `void balance(void);
         #define TREE(name) static void name##_insert(void) { balance(); } //> balance`,
       "a.c": `#include "tree.h"
         void balance(void) {}
         TREE(timers) //> TREE | balance
-        void f(void) { timers_insert(); } //> TREE(timers)?
+        void f(void) { timers_insert(); } //> timers_insert
         MATCHER(IsOk, "") { balance(); } //> balance
         void g(void) { IsOk(); } //> MATCHER(IsOk, "")~`,
     }));

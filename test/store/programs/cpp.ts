@@ -163,3 +163,44 @@ void byDeduction() { outer().run(); }
 int byGlobal() { return total; }
 `,
 };
+
+/** Edits to macros that declare, to included lists, to constraints and to what the linker prefers. */
+export const CPP_MACROS: Program = {
+  "macros.h": `#define GETTER(name) inline void «get¦read»_##name() { «first¦second»(); }
+#define OPS(X) X(first) «¦X(second)»
+#define LATE() first()
+«¦#undef LATE»
+void first(); void second();
+template <class T> struct is_small : «std::true_type¦std::false_type» {};
+`,
+  "steps.def": "«STEP(first)¦STEP(second)¦»",
+  "body.h": "inline void run() { helper(); }\n",
+  "owner.cpp": 'static void helper() {}\n«#include "body.h"¦»\n',
+  "strong.cpp": "void first() {}\nvoid second() {}\n«¦void hook() {}»\n",
+  "wire.cpp": "void first(); void second();\nK_WORK_DEFINE(job, «first¦second»);\n",
+  "parts.h": `struct File { «~File() {}¦» };
+struct Base { «virtual¦» ~Base() {} virtual void show() {} };
+struct Log : Base { File file; «void show() {}¦» };
+`,
+  "app.cpp": `#include "macros.h"
+#include "parts.h"
+GETTER(size)
+#define CALL(f) f();
+#define STEP(f) f();
+__attribute__((weak)) void hook() {}
+template <class T, std::enable_if_t<is_small<T>::value, int> = 0> void put(T) {}
+void put(long) {}
+void show(Base& base) { base.show(); }
+void byGetter() { get_size(); }
+void byList() { OPS(CALL) }
+void byUndefined() { LATE(); }
+void byInclude() {
+#include "steps.def"
+}
+void byWeak() { hook(); }
+void byTrait() { put(1); }
+void byWork() { k_work_submit(&job); }
+void byDelete(Base* base) { delete base; }
+void byObject(Log& log) { show(log); }
+`,
+};

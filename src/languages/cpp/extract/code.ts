@@ -1,6 +1,7 @@
 // Reduces the syntax of statements and expressions to `Code`.
 
 import type { Code, Initialization } from "../detail.ts";
+import { looksLikeMacro } from "../mask/tokens.ts";
 import { lastName } from "../spelling.ts";
 import {
   type Declarator,
@@ -12,7 +13,7 @@ import {
   readParameters,
   trailingResult,
 } from "./declarators.ts";
-import { literalType } from "./literals.ts";
+import { literalType, numberType } from "./literals.ts";
 import type { ParsedText } from "./parsed-text.ts";
 import { child, childOfType, type Syntax } from "./tree.ts";
 
@@ -65,8 +66,19 @@ export class CodeReader {
       case "template_function":
       case "template_type":
       case "primitive_type":
-      case "this":
-        return ["name", text.textOf(node), text.lineAt(lastComponent(node).start)];
+      case "this": {
+        const name = text.textOf(node);
+        // Masking makes a name of the braces of a default argument.
+        return name === "{}"
+          ? ["list", [], ...text.linesOf(node)]
+          : ["name", name, text.lineAt(lastComponent(node).start)];
+      }
+      case "user_defined_literal":
+        return this.#suffixed(node);
+      case "co_await_expression":
+        return ["operator", "co_await", this.#arguments(node), ...text.linesOf(node)];
+      case "fold_expression":
+        return ["operator", "...", [this.#fold(node)], ...text.linesOf(node)];
       case "field_expression":
         return this.#member(node);
       case "call_expression":
@@ -127,6 +139,8 @@ export class CodeReader {
       ]);
     } else if (node.type === "return_statement" && node.children[0]) {
       body.push(["return", this.expression(node.children[0]), ...text.linesOf(node)]);
+    } else if (node.type === "co_return_statement" || node.type === "co_yield_statement") {
+      body.push(["operator", node.type.replace("_statement", ""), this.#arguments(node), ...text.linesOf(node)]);
     } else if (node.type === "field_initializer" && node.children[0]) {
       const name = text.between(node.start, node.children.at(-1)?.start ?? node.end);
       text.understand(node.children[0]);
@@ -281,8 +295,35 @@ export class CodeReader {
     const target = child(node, "function");
     const callee = this.expression(target);
     if (target) this.#text.understand(target);
-    const args = this.#arguments(child(node, "arguments"));
+    const list = child(node, "arguments");
+    const mayPaste = callee[0] === "name" && looksLikeMacro(callee[1]);
+    const args = this.#arguments(list).map((arg, index): Code => {
+      const digits = mayPaste && arg[0] === "value" ? this.#text.textOf(list?.children[index]) : "";
+      return /^\d\d?$/.test(digits) ? ["value", numberType(digits), digits] : arg;
+    });
     return callOrCast(callee, args, this.#text.linesOf(node));
+  }
+
+  /** `10_ms` calls `operator""_ms`. */
+  #suffixed(node: Syntax): Code {
+    const [literal, suffix] = [this.expression(node.children[0]), this.#text.textOf(node.children.at(-1))];
+    const isText = literal[1] === "const char[]";
+    if (!suffix.startsWith("_")) return ["value", isText ? (suffix === "s" ? "std::string" : "std::string_view") : ""];
+    const lines = this.#text.linesOf(node);
+    return [
+      "call",
+      ["name", `operator""${suffix}`, lines[0]],
+      isText ? [literal, ["value", "size_t"]] : [literal],
+      ...lines,
+    ];
+  }
+
+  /** One step of `(out << ... << args)` or `(visit(args), ...)`. */
+  #fold(node: Syntax): Code {
+    const operator = /[^\w\s().]+(?=\.\.\.)|(?<=\.\.\.)[^\w\s().]+/.exec(this.#text.textOf(node))?.[0] ?? ",";
+    return node.children.length === 2
+      ? this.#operator(operator, node.children, node)
+      : this.expression(node.children[0]);
   }
 
   #binary(node: Syntax): Code {

@@ -2,10 +2,11 @@
 
 import { startingIn } from "../../extents.ts";
 import type { SymbolFact, SymbolKind } from "../../facts.ts";
-import type { Trait } from "../detail.ts";
+import type { Extent } from "../../syntax.ts";
+import type { Code, Trait } from "../detail.ts";
 import type { Invocation } from "../mask/invocations.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
-import { compact, comparableType, parseSpelling } from "../spelling.ts";
+import { compact, comparableType, conditionsIn, parseSpelling } from "../spelling.ts";
 import { CodeReader } from "./code.ts";
 import {
   type Declarator,
@@ -31,37 +32,47 @@ const DECLARATIONS = new Set([
   "type_definition",
 ]);
 
+/** Reads the macros that stand where a declaration should. */
+export interface Invoker {
+  invoke(invocation: Invocation, place: Surroundings): void;
+  /** For a macro before a body: the functions whose head it is, if that is known. */
+  headsOf(invocation: Invocation, place: Surroundings): SymbolDraft[];
+}
+
 export class DeclarationReader {
   readonly #text: ParsedText;
   readonly #drafts: Drafts;
   readonly #pendingInvocations: Invocation[];
-  readonly #invoke: (invocation: Invocation, place: Surroundings) => void;
+  readonly #invoker: Invoker;
 
-  /** `invoke` is told of each macro that stands where a declaration should. */
-  constructor(text: ParsedText, drafts: Drafts, invoke: (invocation: Invocation, place: Surroundings) => void) {
+  constructor(text: ParsedText, drafts: Drafts, invoker: Invoker) {
     this.#text = text;
     this.#drafts = drafts;
     this.#pendingInvocations = text.masked.invocations.toReversed();
-    this.#invoke = invoke;
+    this.#invoker = invoker;
   }
 
   readAll(list: Syntax | undefined, outer: Surroundings, end = list?.end ?? 0): void {
     let place = outer;
     for (const node of list?.children ?? []) {
-      this.#invokeBefore(node.start, place);
+      const head = this.#invokeBefore(node.start, place);
       const access = node.type === "access_specifier" ? this.#text.textOf(node) : undefined;
       if (access) place = { ...place, visibility: access === "private" || access === "protected" ? access : undefined };
+      else if (head) this.#addMacroBody(head, { start: head.start, end: node.end }, [node], place);
       else this.#read(node, place);
     }
     this.#invokeBefore(end, place);
   }
 
-  #invokeBefore(offset: number, place: Surroundings): void {
+  /** Gives the macro whose body begins there, if there is one. */
+  #invokeBefore(offset: number, place: Surroundings): Invocation | undefined {
     const pending = this.#pendingInvocations;
     for (let next = pending.at(-1); next && next.start < offset; next = pending.at(-1)) {
       pending.pop();
-      this.#invoke(next, place);
+      if (next.bodyStart === offset) return next;
+      this.#invoker.invoke(next, place);
     }
+    return undefined;
   }
 
   #read(node: Syntax, place: Surroundings): void {
@@ -74,11 +85,23 @@ export class DeclarationReader {
     else if (type === "linkage_specification" || type === "declaration_list" || type === "ERROR")
       this.readAll(node, place);
     else if (type === "template_declaration" && last) {
-      const own = text.masked.templateHeads.get(node.start) ?? [];
+      const { parameters = [], constraints = [] } = text.masked.templateHeads.get(node.start) ?? {};
+      const templateParameters = [...(place.head?.templateParameters ?? []), ...parameters];
       this.#read(last, {
         ...place,
-        head: { start, templateParameters: [...(place.head?.templateParameters ?? []), ...own] },
+        head: { start, templateParameters, constraints: [...constraints, ...this.#requirementsOf(node)] },
       });
+    } else if (type === "concept_definition" && last) {
+      const name = child(node, "name") ?? node;
+      this.#add(
+        "variable",
+        text.nameOf(name),
+        name,
+        node,
+        place,
+        {},
+        { type: "bool", constraints: [text.textOf(last)] },
+      );
     } else if (type === "friend_declaration" && last) {
       this.#read(last, { ...place, visibility: undefined, head: { ...place.head, start, isFriend: true } });
     } else if (type === "alias_declaration" || type === "namespace_alias_definition") {
@@ -87,9 +110,16 @@ export class DeclarationReader {
       const isNamespace = text.textOf(node).startsWith("using namespace");
       const { namespace, parent } = place;
       drafts.usings.push({ target: text.textOf(last), isNamespace, namespace, parent, line: text.lineAt(node.start) });
-    } else if (type === "expression_statement" || type === "compound_statement") {
+    } else if (type.endsWith("_statement")) {
+      if (type === "expression_statement") this.#addMisreadPointer(node, place);
       for (const code of this.#codeIn(drafts.topLevel, place).statements([node])) drafts.topLevel.code.push(code);
     } else this.#defineType(node, place);
+  }
+
+  /** The grammar takes `Status (*hook)();` for two calls. */
+  #addMisreadPointer(node: Syntax, place: Surroundings): void {
+    const [, result, name, parameters] = /^([\w:]+)\(\*(\w+)\)(\([^=]*\))[=;]/.exec(this.#text.textOf(node)) ?? [];
+    if (name) this.#add("variable", name, node, node, place, {}, { type: `${result}(*)${parameters}` });
   }
 
   #readNamespace(node: Syntax, place: Surroundings): void {
@@ -113,12 +143,12 @@ export class DeclarationReader {
       const { name, type, signature } = declarator;
       if (node.type === "type_definition") {
         this.#addAlias(name, signature ? functionType(text, type, signature) : type, node, place);
-      } else if (signature) this.#addFunction(declarator, node, specifiers, place);
-      else {
-        const next = node.children[node.children.indexOf(each) + 1];
-        const value = declarator.value ?? (next?.field === "default_value" ? next : undefined);
-        this.#addVariable({ ...declarator, value }, node, specifiers, place);
+        continue;
       }
+      const next = node.children[node.children.indexOf(each) + 1];
+      const value = declarator.value ?? (next?.field === "default_value" ? next : undefined);
+      if (signature) this.#addFunction({ ...declarator, value }, node, specifiers, place);
+      else this.#addVariable({ ...declarator, value }, node, specifiers, place);
     }
   }
 
@@ -178,6 +208,7 @@ export class DeclarationReader {
     const isStatic = /\bstatic\b/.test(specifiers);
     const isMember = place.parent?.symbol.kind === "class";
     const declarationOnly = !value && (isMember ? isStatic : /\bextern\b/.test(specifiers));
+    const isTrait = value && type === "const bool" && (place.head ?? place.parent?.declaration)?.templateParameters;
     const draft = this.#add(
       isMember && !isStatic ? "field" : "variable",
       this.#text.nameOf(name),
@@ -185,7 +216,7 @@ export class DeclarationReader {
       node,
       isStatic && !isMember ? { ...place, visibility: "internal" } : place,
       declarationOnly ? { declarationOnly } : {},
-      { type },
+      { type, constraints: isTrait ? [this.#text.textOf(value)] : undefined },
     );
     if (value || !(isMember || declarationOnly)) draft.code.push(this.#codeIn(draft, place).variable(declarator, node));
   }
@@ -206,10 +237,18 @@ export class DeclarationReader {
     );
     // `void f() {};` parses as a declaration with an empty initializer.
     if (value?.type === "initializer_list") body.push(value);
-    if (!type && !isMember && looksLikeMacro(written) && body.length > 0) {
-      this.#addMacroBody(name, list, node, body, place);
+    if (!type && looksLikeMacro(written) && body.length > 0 && written !== place.parent?.symbol.name) {
+      const args = compact(text.source.slice(list.start + 1, list.end - 1)).split(",");
+      const invocation = { name: written, args, start: name.start, text: text.source.slice(node.start, list.end) };
+      this.#addMacroBody(invocation, node, body, place);
       return;
     }
+    const attributes = startingIn(
+      text.attributes,
+      place.head?.start ?? node.start,
+      (body[0]?.start ?? node.end - 1) + 1,
+    );
+    const alias = attributes.find(({ kind }) => kind === "alias")?.token;
 
     const suffix = text.between(list.end, body[0]?.start ?? node.end);
     const path = parseSpelling(written).parts.map((part) => part.name);
@@ -222,6 +261,7 @@ export class DeclarationReader {
       deleted: /=delete\b/.test(suffix),
       variadic: text.textOf(list).includes("...") || node.type === MISREAD_DEFINITION,
       defaulted: /=default\b/.test(suffix),
+      weak: attributes.some(({ kind }) => kind === "weak"),
       friend: place.head?.isFriend === true,
       constructor:
         path.at(-1) === (path.at(-2) ?? (isMember ? place.parent?.symbol.name : undefined)) && (isMember || !type),
@@ -233,8 +273,14 @@ export class DeclarationReader {
       type,
       ...(value && { default: reader.expression(value) }),
     }));
-    const isDefinition = body.length > 0 || flags.defaulted;
+    const isDefinition = body.length > 0 || flags.defaulted || alias !== undefined;
     const isMain = isDefinition && !isMember && /^(main|wmain|WinMain|LLVMFuzzerTestOneInput)$/.test(written);
+    const result = trailingResult(text, signature) ?? type;
+    const constraints = place.head && [
+      ...(place.head.constraints ?? []),
+      ...this.#requirementsOf(signature),
+      ...[result, ...parameters.map((each) => each.type)].flatMap(conditionsIn),
+    ];
     const draft = this.#add(
       "function",
       written,
@@ -246,16 +292,35 @@ export class DeclarationReader {
         ...(!isDefinition && { declarationOnly: true }),
         ...(isMain && { entryPoint: "main" }),
       },
-      { type: trailingResult(text, signature) ?? type, parameters, traits },
+      { type: result, parameters, traits, constraints },
     );
+    if (alias) draft.code.push(["name", alias.text, text.lineAt(name.start)]);
+    // It runs as the program starts or ends.
+    for (const { kind, token } of attributes) {
+      const line = text.lineAt(token.start);
+      if (kind === "constructor")
+        this.#drafts.topLevel.code.push(["call", ["name", draft.symbol.qualifiedName, line], [], line, line]);
+    }
     this.#readBody(draft, body, place);
   }
 
   /** `TEST(Suite, Name) { … }`, and any other macro that stands for the head of a function. */
-  #addMacroBody(name: Syntax, list: Syntax, node: Syntax, body: readonly Syntax[], place: Surroundings): void {
-    const args = compact(this.#text.source.slice(list.start + 1, list.end - 1)).split(",");
-    const draft = addMacroUse(this.#drafts, this.#text.textOf(name), args, this.#text.linesOf(node), place, true);
-    this.#readBody(draft, body, place);
+  #addMacroBody(head: Invocation, whole: Extent, body: readonly Syntax[], place: Surroundings): void {
+    const lines = this.#text.linesOf(whole);
+    const heads = this.#invoker.headsOf(head, place);
+    for (const draft of heads.length > 0
+      ? heads
+      : [addMacroUse(this.#drafts, head.name, head.args, lines, place, true)]) {
+      draft.symbol = { ...draft.symbol, endLine: lines[1] };
+      // In C, the macro of a test may define a runner for it. The frameworks of C++ have fixtures instead.
+      if (this.#text.isC && draft.symbol.entryPoint === "test") draft.code.push(useOf(head, lines[0]));
+      this.#readBody(draft, body, place);
+    }
+  }
+
+  #requirementsOf(node: Syntax): string[] {
+    const clause = childOfType(node, "requires_clause");
+    return clause ? [this.#text.textOf(clause).replace(/^requires ?/, "")] : [];
   }
 
   #readBody(draft: SymbolDraft, body: readonly Syntax[], place: Surroundings): void {
@@ -304,4 +369,14 @@ export class DeclarationReader {
       place.parent,
     );
   }
+}
+
+function useOf({ name, args }: Invocation, line: number): Code {
+  return [
+    "call",
+    ["name", name, line],
+    args.map((arg) => (/^\w+$/.test(arg) ? ["name", arg, line] : ["value", ""])),
+    line,
+    line,
+  ];
 }

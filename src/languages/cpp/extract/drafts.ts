@@ -1,10 +1,10 @@
 // Collects one file's symbols while it is read, and turns them into facts.
-import type { Facts, SymbolFact, UnparsedRegion, Visibility } from "../../facts.ts";
+import type { Facts, Note, SymbolFact, UnparsedRegion, Visibility } from "../../facts.ts";
 import type { Code, CppDetail, CppParameter, Declaration, Using } from "../detail.ts";
 import { endingOf, keys, keysOf } from "../keys.ts";
 
 export interface SymbolDraft {
-  readonly symbol: SymbolFact;
+  symbol: SymbolFact;
   declaration: Omit<Declaration, "parent" | "code">;
   readonly parent?: SymbolDraft;
   readonly code: Code[];
@@ -19,6 +19,7 @@ export interface Surroundings {
   readonly head?: {
     readonly start: number;
     readonly templateParameters?: readonly CppParameter[];
+    readonly constraints?: readonly string[];
     readonly isFriend?: boolean;
   };
 }
@@ -34,6 +35,7 @@ export class Drafts {
   readonly namespaces = new Set<string>();
   readonly usings: (Omit<Using, "parent"> & { parent?: SymbolDraft })[] = [];
   readonly unparsed: UnparsedRegion[] = [];
+  readonly notes: Note[] = [];
 
   constructor(lineCount: number) {
     this.topLevel = this.add(
@@ -63,6 +65,7 @@ export class Drafts {
       symbols: drafts.map(({ symbol }) => symbol),
       keys: [...new Set([...declared, ...includes.map((include) => keys.includes(endingOf(include)))])],
       unparsed: this.unparsed,
+      notes: this.notes,
       detail: {
         declarations,
         includes,

@@ -4,22 +4,23 @@ import type { Grammar } from "../../syntax.ts";
 import type { CppDetail } from "../detail.ts";
 import { DeclarationReader } from "./declarations.ts";
 import { Drafts } from "./drafts.ts";
-import { MacroReader } from "./macros.ts";
+import { readIncludes } from "./includes.ts";
+import { InvocationReader } from "./invocations.ts";
+import { opensNamespace } from "./macro-uses.ts";
+import { defineMacros } from "./macros.ts";
 import { ParsedText } from "./parsed-text.ts";
 import { salvageFile } from "./salvage.ts";
 
-export function extract(source: string, dialect: string, grammar: Grammar): Facts<CppDetail> {
-  const isC = dialect === "c";
-  const text = new ParsedText(source, grammar, isC);
+export function extract(source: string, dialect: string, grammar: Grammar, prelude?: string): Facts<CppDetail> {
+  const text = new ParsedText(source, grammar, dialect === "c");
   const drafts = new Drafts(text.lineAt(source.length - 1));
-  const macros = new MacroReader(text, drafts, grammar, isC);
-  const reader = new DeclarationReader(text, drafts, (invocation, place) =>
-    macros.invoke(invocation, place, text.lineAt(invocation.start)),
-  );
-  reader.readAll(text.root, { namespace: "" }, source.length);
+  const invocations = new InvocationReader(text, drafts, prelude);
+  new DeclarationReader(text, drafts, invocations).readAll(text.root, { namespace: "" }, source.length);
   salvageFile(text, drafts);
-  for (const macro of text.masked.macros) macros.define(macro);
-  const hidesNamespace = text.masked.invocations.some(({ name }) => /NAMESPACE|_NS_|_NS$/.test(name));
+  readIncludes(text, drafts);
+  defineMacros(text, drafts);
+  invocations.noteNeeds();
+  const hidesNamespace = text.masked.invocations.some(({ name }) => opensNamespace(name));
   return drafts.toFacts(
     new Map(text.masked.includes.map(({ path, start }) => [path, text.lineAt(start)])),
     hidesNamespace,

@@ -21,7 +21,6 @@ export function literalType(nodeType: string, text: () => string): string | unde
     case "alignof_expression":
     case "offsetof_expression":
       return "size_t";
-    case "user_defined_literal":
     case "static_assert_declaration":
     case "type_descriptor":
       return "";

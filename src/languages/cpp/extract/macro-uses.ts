@@ -6,6 +6,14 @@ const TEST = /TEST|SCENARIO|BENCHMARK|FUZZ/;
 const FIXTURE_FIRST = /_[FP]$|TYPED_TEST|_METHOD$/;
 const MAX_LABEL_LENGTH = 120;
 
+export function isTestMacro(name: string): boolean {
+  return TEST.test(name);
+}
+
+export function opensNamespace(name: string): boolean {
+  return /NAMESPACE|_NS_|_NS$/.test(name);
+}
+
 export function addMacroUse(
   drafts: Drafts,
   macro: string,

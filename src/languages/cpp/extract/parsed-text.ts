@@ -1,6 +1,7 @@
 // A file, or a fragment made from a macro, with its syntax tree.
 import { countWhile } from "../../../support/collections.ts";
 import type { Grammar } from "../../syntax.ts";
+import { type Attribute, readAttributes } from "../mask/attributes.ts";
 import { type Masked, mask } from "../mask/index.ts";
 import { compact } from "../spelling.ts";
 import { parseInPieces } from "./pieces.ts";
@@ -16,14 +17,25 @@ export class ParsedText {
   readonly lineAt: (offset: number) => number;
   /** In a damaged text, the offsets at which the names end that extraction has accounted for. */
   readonly understood = new Set<number>();
+  readonly attributes: readonly Attribute[];
+  readonly isC: boolean;
+  readonly #grammar: Grammar;
 
   constructor(source: string, grammar: Grammar, isC: boolean, lineAt = lineFinder(source)) {
+    this.isC = isC;
+    this.#grammar = grammar;
     this.source = source;
     this.masked = mask(source, isC);
+    this.attributes = readAttributes(this.masked.editor);
     this.lineAt = lineAt;
     const { root, isDamaged } = parseToTree(this.masked.text, grammar);
     this.isDamaged = isDamaged;
     this.root = isDamaged && this.#isDerailed(root) ? parseInPieces(this.masked, grammar) : root;
+  }
+
+  /** Parses other text in the same dialect. */
+  fragment(source: string, lineAt: ParsedText["lineAt"]): ParsedText {
+    return new ParsedText(source, this.#grammar, this.isC, lineAt);
   }
 
   /** The text of a node, without needless spaces. */

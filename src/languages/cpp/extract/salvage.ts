@@ -7,12 +7,13 @@ import type { ParsedText } from "./parsed-text.ts";
 /** Adds each lost call to the symbol around it. A lost definition is reported as unparsed. */
 export function salvageFile(text: ParsedText, drafts: Drafts): void {
   const runs = text.isDamaged ? [text.masked.editor.visibleTokens(), ...text.masked.setAside] : text.masked.setAside;
-  if (runs.length + text.masked.bareStatements.length === 0) return;
+  const names = hiddenNames(text);
+  if (runs.length + names.length === 0) return;
   const owners: SymbolDraft[] = [];
   for (const draft of drafts.all.filter(holdsCode)) {
     for (let line = draft.symbol.startLine; line <= draft.symbol.endLine; line++) owners[line] = draft;
   }
-  for (const use of bareMacros(text)) owners[use[2]]?.code.push(use);
+  for (const use of names) owners[use[2]]?.code.push(use);
   for (const tokens of runs) {
     const partners = pairBrackets(tokens);
     let reportedUntil = 0;
@@ -35,14 +36,16 @@ export function salvageFile(text: ParsedText, drafts: Drafts): void {
 
 /** The lost calls of a fragment that has a single owner. */
 export function salvageFragment(text: ParsedText): Code[] {
-  if (!text.isDamaged) return bareMacros(text);
+  if (!text.isDamaged) return hiddenNames(text);
   const tokens = text.masked.editor.visibleTokens();
   const partners = pairBrackets(tokens);
-  return [...bareMacros(text), ...lostCalls(text, tokens).map((at) => looseCall(text, tokens, partners, at))];
+  return [...hiddenNames(text), ...lostCalls(text, tokens).map((at) => looseCall(text, tokens, partners, at))];
 }
 
-function bareMacros({ masked, lineAt }: ParsedText): CodeOf<"name">[] {
-  return masked.bareStatements.map(({ text, start }) => ["name", text, lineAt(start)]);
+/** Macros that are whole statements, and the functions that clean up after locals. */
+function hiddenNames({ masked, attributes, lineAt }: ParsedText): CodeOf<"name">[] {
+  const cleanups = attributes.flatMap(({ kind, token }) => (kind === "cleanup" ? token : []));
+  return [...masked.bareStatements, ...cleanups].map(({ text, start }) => ["name", text, lineAt(start)]);
 }
 
 function holdsCode({ symbol }: SymbolDraft): boolean {

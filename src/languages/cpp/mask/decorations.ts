@@ -141,7 +141,7 @@ function isConversion(editor: TokenEditor, at: number): boolean {
 }
 
 function macroLikeness(name: string): number {
-  if (!looksLikeMacro(name)) return name.startsWith("__") ? 2 : 0;
+  if (!looksLikeMacro(name)) return /^__|^_cleanup_/.test(name) ? 2 : 0;
   return TYPICAL.test(name) ? 3 : name.includes("_") ? 2 : 1;
 }
 

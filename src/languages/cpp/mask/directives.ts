@@ -1,6 +1,7 @@
 // Takes the preprocessor's directives out of a file's tokens, keeping every branch of an #if that can be kept.
+import { append } from "../../../support/collections.ts";
 import { PASTE } from "../detail.ts";
-import type { Token } from "./tokens.ts";
+import { looksLikeMacro, type Token } from "./tokens.ts";
 
 export interface Directives {
   /** The code that the grammar is to see. */
@@ -20,66 +21,129 @@ export interface MacroDefinition {
   readonly isVariadic: boolean;
   /** With `a ## b` joined into one word and `#a` made a literal. */
   readonly body: readonly Token[];
+  /** The offset of the #undef that ends it in every configuration. */
+  undefinedAt?: number;
 }
 
+/** A run of the tokens that are kept, which goes on until the next branch begins. */
 interface Branch {
-  readonly tokens: Token[];
+  readonly first: number;
+  /** The offset of its directive. */
+  readonly start: number;
   /** Under `#if 0`, which no configuration compiles. */
   readonly isDead: boolean;
+  /** The brackets that it leaves open, the fewest that were ever open, and the fewest at the end of a statement. */
+  depth: number;
+  lowest: number;
+  lowestStatement: number;
+}
+
+interface Conditional {
+  readonly outer: Branch;
+  readonly branches: Branch[];
+  readonly operands: readonly string[];
 }
 
 export function readDirectives(all: readonly Token[]): Directives {
-  const file: Branch = { tokens: [], isDead: false };
-  const conditionals: { outer: Branch; branches: Branch[] }[] = [];
+  const tokens: Token[] = [];
+  const conditionals: Conditional[] = [];
   const setAside: Token[][] = [];
   const includes: { path: string; start: number }[] = [];
   const macros: MacroDefinition[] = [];
-  let current = file;
+  const defined = new Map<string, MacroDefinition[]>();
+  let current = branchAt(0, 0, false);
 
   const endConditional = () => {
-    const conditional = conditionals.pop();
-    if (!conditional) return;
-    const live = conditional.branches.map(({ tokens }) => tokens).filter((tokens) => tokens.length > 0);
-    const kept = live.every(standsAlone) ? live.length : 1;
-    current = conditional.outer;
-    for (const tokens of live.slice(0, kept)) for (const token of tokens) current.tokens.push(token);
-    for (const tokens of live.slice(kept)) setAside.push(tokens);
+    const { outer, branches } = conditionals.pop() as Conditional;
+    const endOf = (list: readonly Branch[], index: number) => list[index + 1]?.first ?? tokens.length;
+    const live = branches.filter(({ first }, index) => first < endOf(branches, index));
+    const areAllKept = live.every((branch, index) => standsAlone(branch, tokens, endOf(live, index)));
+    const others = areAllKept ? [] : live.splice(1);
+    for (const [index, { first }] of others.entries()) setAside.push(tokens.slice(first, endOf(others, index)));
+    tokens.length = others[0]?.first ?? tokens.length;
+    for (const branch of live) extend(outer, branch);
+    current = outer;
+  };
+  const undefine = (name: string, { start }: Token) => {
+    // `#ifdef X` around `#undef X` is no condition.
+    const conditional = conditionals.at(-1);
+    const branch = conditional?.operands.includes(name) ? conditional.outer : current;
+    const own = defined.get(name) ?? [];
+    for (let last = own.at(-1); last && last.name.start > branch.start; last = own.at(-1)) {
+      last.undefinedAt = start;
+      own.pop();
+    }
   };
 
   for (const token of all) {
     if (!token.tokens) {
-      if (!current.isDead) current.tokens.push(token);
+      if (current.isDead) continue;
+      tokens.push(token);
+      if (token.kind === "punctuation" && conditionals.length > 0) count(current, token.text);
       continue;
     }
     const [keyword = "", ...operands] = token.tokens.map(({ text }) => text);
-    if (keyword.startsWith("if")) conditionals.push({ outer: current, branches: [] });
+    if (keyword.startsWith("if")) conditionals.push({ outer: current, branches: [], operands });
     const conditional = conditionals.at(-1);
     if (conditional && /^(if|elif|else)/.test(keyword)) {
-      current = { tokens: [], isDead: conditional.outer.isDead || (keyword !== "else" && operands.join("") === "0") };
+      current = branchAt(
+        tokens.length,
+        token.start,
+        conditional.outer.isDead || (keyword !== "else" && operands.join("") === "0"),
+      );
       conditional.branches.push(current);
-    } else if (keyword === "endif") endConditional();
+    } else if (conditional && keyword === "endif") endConditional();
     else if (current.isDead) continue;
-    else if (keyword === "define") macros.push(...readMacro(token));
-    else if (/^(include|import)/.test(keyword) && /^["<]/.test(operands[0] ?? "")) {
+    else if (keyword === "undef") undefine(operands[0] ?? "", token);
+    else if (keyword === "define") {
+      for (const macro of readMacro(token)) {
+        macros.push(macro);
+        append(defined, macro.name.text, macro);
+      }
+    } else if (/^(include|import)/.test(keyword) && /^["<]/.test(operands[0] ?? "")) {
       includes.push({ path: operands.join("").slice(1, -1), start: token.start });
     }
   }
   while (conditionals.length > 0) endConditional();
-  return { tokens: file.tokens, setAside, includes, macros };
+  return { tokens, setAside, includes, macros };
 }
 
-/** Whether a branch holds whole statements, declarations or list entries. */
-function standsAlone(tokens: readonly Token[]): boolean {
-  let depth = 0;
-  let hasStatement = false;
-  for (const { kind, text } of tokens) {
-    if (kind !== "punctuation") continue;
-    if (text === "(" || text === "{") depth++;
-    else if ((text === ")" || text === "}") && --depth < 0) return false;
-    hasStatement ||= depth === 0 && (text === ";" || text === "}");
-  }
-  const last = tokens.at(-1)?.text;
-  return depth === 0 && (hasStatement || last === "," || last === ":");
+/** Whether a macro is defined at an offset of its own file. */
+export function isLiveAt({ name, undefinedAt }: MacroDefinition, offset: number): boolean {
+  return name.start < offset && (undefinedAt === undefined || offset < undefinedAt);
+}
+
+function branchAt(first: number, start: number, isDead: boolean): Branch {
+  return { first, start, isDead, depth: 0, lowest: 0, lowestStatement: Number.POSITIVE_INFINITY };
+}
+
+function count(branch: Branch, text: string): void {
+  if (text === "(" || text === "{") branch.depth++;
+  else if (text === ")" || text === "}") branch.lowest = Math.min(branch.lowest, --branch.depth);
+  if (text === ";" || text === "}") branch.lowestStatement = Math.min(branch.lowestStatement, branch.depth);
+}
+
+function extend(outer: Branch, inner: Branch): void {
+  outer.lowest = Math.min(outer.lowest, outer.depth + inner.lowest);
+  outer.lowestStatement = Math.min(outer.lowestStatement, outer.depth + inner.lowestStatement);
+  outer.depth += inner.depth;
+}
+
+/** Whether a branch holds whole statements, declarations, list entries or uses of macros. */
+function standsAlone(
+  { first, depth, lowest, lowestStatement }: Branch,
+  tokens: readonly Token[],
+  end: number,
+): boolean {
+  if (depth !== 0 || lowest < 0) return false;
+  const [before, last] = [tokens[first - 1]?.text ?? ";", tokens[end - 1]?.text];
+  // `ENTRY(a)` after `ENTRY(b)` is one of a list, unlike the head of a function whose body follows the #endif.
+  const isEntry =
+    last === ")" &&
+    /^[;)]$/.test(before) &&
+    looksLikeMacro(tokens[first]?.text ?? "") &&
+    tokens[first + 1]?.text === "(";
+  return lowestStatement === 0 || last === "," || last === ":" || isEntry;
 }
 
 function readMacro(directive: Token): MacroDefinition[] {

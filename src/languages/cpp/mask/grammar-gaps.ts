@@ -1,23 +1,23 @@
 // Respells or hides valid C and C++ that the grammar misreads, and parts that run nothing yet often trip it.
-import type { CppParameter } from "../detail.ts";
-import { BUILTIN_WORDS, compact } from "../spelling.ts";
+import { BUILTIN_WORDS } from "../spelling.ts";
 import type { TokenEditor } from "./editor.ts";
+import { maskTemplateHead, type TemplateHead } from "./template-heads.ts";
 import { isIdentifier, isTypeToken, SPECIFIERS, splitArguments, type Token } from "./tokens.ts";
 
 const CPP_ONLY = new Set(
   "new delete class template namespace operator private public protected try catch throw using virtual".split(" "),
 );
 
-/** Gives the parameters of each `template <…>` that it has blanked, by its offset. */
-export function maskGrammarGaps(editor: TokenEditor, isC: boolean): Map<number, readonly CppParameter[]> {
-  const templateHeads = new Map<number, readonly CppParameter[]>();
+/** Gives each `template <…>` that it has blanked, by its offset. */
+export function maskGrammarGaps(editor: TokenEditor, isC: boolean): Map<number, TemplateHead> {
+  const templateHeads = new Map<number, TemplateHead>();
   editor.tokens.forEach((token, at) => {
     if (editor.isHidden(at)) return;
     if (token.kind === "literal") maskConcatenation(editor, at);
     else if (token.kind === "punctuation") maskPunctuation(editor, at, token.text);
     else if (isC && CPP_ONLY.has(token.text)) editor.merge(at, at + 1);
     else if (token.text === "template" && editor.textAt(at + 1) === "<") {
-      templateHeads.set(token.start, maskTemplateParameters(editor, at + 1));
+      templateHeads.set(token.start, maskTemplateHead(editor, at + 1));
     } else maskWord(editor, at, token.text);
   });
   return templateHeads;
@@ -49,11 +49,20 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
       if (next === ":" && previous !== "case" && previous !== "::") editor.respell(at, word.toLowerCase());
       break;
     case "void":
+    case "int":
+    case "char":
+    case "bool":
+    case "float":
+    case "double":
       // The grammar takes `void (*hook)();` for a call of a cast, which `long` cannot begin.
-      if (next === "(" && editor.textAt(at + 2) === "*" && /^[;{}]?$/.test(previous)) editor.respell(at, "long");
+      if (next === "(" && editor.textAt(at + 2) === "*" && /^[;{}]?$/.test(previous)) maskPointerToFunction(editor, at);
       break;
     case "STATIC":
       if (editor.tokens[at + 1]?.kind === "word") editor.respell(at, "static");
+      break;
+    case "emit":
+    case "Q_EMIT":
+      if (editor.tokens[at + 1]?.kind === "word" && /^([;{}):]|else)$/.test(previous)) editor.hide(at);
       break;
     case "slots":
     case "Q_SLOTS":
@@ -115,6 +124,8 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
 function maskPunctuation(editor: TokenEditor, at: number, text: string): void {
   if (text === "->" && editor.textAt(at + 1) === "*" && editor.textAt(at - 1) !== "operator") {
     editor.respell(at, " .", "punctuation");
+  } else if (text === "[" && editor.textAt(at + 1) === "[" && editor.textAt(at + 2).startsWith("gnu")) {
+    editor.hide(at, editor.afterBrackets(at));
   } else if (text === "::" && editor.textAt(at + 1) === "*") {
     // A pointer to a member reads as a plain pointer.
     let first = at - 1;
@@ -127,6 +138,11 @@ function maskPunctuation(editor: TokenEditor, at: number, text: string): void {
     // An unnamed parameter with a default gets a name.
     editor.respell(at, "*_", "punctuation");
   }
+}
+
+function maskPointerToFunction(editor: TokenEditor, type: number): void {
+  const { start = 0 } = editor.tokens[type] ?? {};
+  if ((editor.tokens[type + 1]?.start ?? 0) - start >= "long".length) editor.respell(type, "long");
 }
 
 function maskUnderlyingType(editor: TokenEditor, at: number): void {
@@ -144,7 +160,7 @@ function maskNewArrayOfPointers(editor: TokenEditor, type: number): void {
 }
 
 /** `a.operator<(b)`. */
-function maskOperatorName(editor: TokenEditor, at: number): void {
+export function maskOperatorName(editor: TokenEditor, at: number): void {
   const open = [2, 3, 4].map((offset) => at + offset).find((index) => editor.textAt(index) === "(");
   if (open !== undefined) editor.merge(at, open);
 }
@@ -155,6 +171,8 @@ function maskConcatenation(editor: TokenEditor, at: number): void {
     return;
   const isPart = (index: number) =>
     isString(editor.tokens[index]) || (isIdentifier(editor.tokens[index]) && editor.textAt(index + 1) !== "(");
+  const suffix = editor.tokens[at + 1];
+  if (suffix && suffix.start === editor.tokens[at]?.end && /^(_[a-z]|sv?$)/.test(suffix.text)) return;
   let [first, end] = [at, at + 1];
   while (isPart(first - 1)) first--;
   while (isPart(end)) end++;
@@ -164,27 +182,4 @@ function maskConcatenation(editor: TokenEditor, at: number): void {
 
 function isString(token: Token | undefined): boolean {
   return token?.kind === "literal" && token.text.endsWith('"');
-}
-
-function maskTemplateParameters(editor: TokenEditor, open: number): CppParameter[] {
-  const close = editor.afterAngles(open) - 1;
-  const parameters: CppParameter[] = [];
-  let equals: number | undefined;
-  for (let at = open + 1; at <= close && close > open + 1; at = editor.afterBrackets(at)) {
-    const text = editor.textAt(at);
-    if (text === "<") at = Math.max(at, editor.afterAngles(at) - 1);
-    else if (text === "=") equals ??= at;
-    else if (text === "," || at === close) {
-      const name = editor.tokens[(equals ?? at) - 1];
-      parameters.push({
-        name: isIdentifier(name) ? name.text : "",
-        type: compact(editor.sourceOf((equals ?? at) + 1, at)),
-      });
-      equals = undefined;
-    }
-  }
-  editor.hide(open + 2, close);
-  // The grammar wants `template <>` to stay empty and any other list not to be.
-  if (close > open + 1) editor.respell(open + 1, "T");
-  return parameters;
 }

@@ -1,12 +1,12 @@
 // Rewrites what would confuse the grammar, without moving anything: comments, directives and uses of macros.
 // A macro's definition is usually in another file, so its uses are recognised by their shape alone.
-import type { CppParameter } from "../detail.ts";
 import { type Braces, bracesAfter, CODE, DECLARATIONS, isAccessLabel } from "./braces.ts";
 import { maskDecorations } from "./decorations.ts";
-import { type Directives, readDirectives } from "./directives.ts";
+import { type Directives, type MacroDefinition, readDirectives } from "./directives.ts";
 import { TokenEditor } from "./editor.ts";
-import { maskGrammarGaps, maskOddArguments } from "./grammar-gaps.ts";
+import { maskGrammarGaps, maskOddArguments, maskOperatorName } from "./grammar-gaps.ts";
 import { type Invocation, maskBareStatement, maskInvocation } from "./invocations.ts";
+import type { TemplateHead } from "./template-heads.ts";
 import { isIdentifier, looksLikeMacro, type Token, tokenize } from "./tokens.ts";
 
 export interface Masked extends Omit<Directives, "tokens"> {
@@ -16,8 +16,8 @@ export interface Masked extends Omit<Directives, "tokens"> {
   readonly invocations: readonly Invocation[];
   /** Macros that are whole statements without a semicolon. They are blank too. */
   readonly bareStatements: readonly Token[];
-  /** The parameters of each `template <…>`, by its offset. They are blank too. */
-  readonly templateHeads: ReadonlyMap<number, readonly CppParameter[]>;
+  /** Each `template <…>`, by its offset. Its parameters are blank too. */
+  readonly templateHeads: ReadonlyMap<number, TemplateHead>;
 }
 
 /** In C, words that only C++ reserves are identifiers. */
@@ -25,12 +25,15 @@ export function mask(source: string, isC = false, all = tokenize(source)): Maske
   const { tokens, ...directives } = readDirectives(all);
   const editor = new TokenEditor(source, tokens);
   const templateHeads = maskGrammarGaps(editor, isC);
-  const uses = maskMacros(editor);
+  const uses = maskMacros(editor, directives.macros);
   return { ...directives, text: editor.render(), editor, templateHeads, ...uses };
 }
 
 /** What a shape means depends on whether it stands among declarations or in code, so this follows the braces. */
-function maskMacros(editor: TokenEditor): Pick<Masked, "invocations" | "bareStatements"> {
+function maskMacros(
+  editor: TokenEditor,
+  macros: readonly MacroDefinition[],
+): Pick<Masked, "invocations" | "bareStatements"> {
   const bareStatements: Token[] = [];
   const invocations: Invocation[] = [];
   const enclosing: Braces[] = [];
@@ -41,7 +44,7 @@ function maskMacros(editor: TokenEditor): Pick<Masked, "invocations" | "bareStat
   let parenthesesEnd = 0;
 
   for (let at = 0; at < editor.tokens.length; at++) {
-    const invoked = braces.holdsDeclarations && at === statementStart && maskInvocation(editor, at, braces);
+    const invoked = braces.holdsDeclarations && at === statementStart && maskInvocation(editor, at, braces, macros);
     if (invoked) {
       invocations.push(invoked.invocation);
       statementStart = invoked.next;
@@ -60,11 +63,23 @@ function maskMacros(editor: TokenEditor): Pick<Masked, "invocations" | "bareStat
       initializerEnd = at < parenthesesEnd ? parenthesesEnd - 1 : Number.POSITIVE_INFINITY;
     } else if (text === "(" && isDeclaration) parenthesesEnd = Math.max(parenthesesEnd, editor.afterBrackets(at));
     else if (text === "(" && isIdentifier(editor.tokens[at - 1])) maskOddArguments(editor, at);
+    else if (text === "operator" && !braces.holdsDeclarations) maskOperatorName(editor, at);
     else if (!braces.holdsDeclarations && at === statementStart && beginsMacroBlock(editor, at))
       editor.respell(at, `${text};`);
-    else maskDecorations(editor, at, isDeclaration ? braces : CODE);
+    else {
+      maskDecorations(editor, at, isDeclaration ? braces : CODE);
+      // Only its definition tells whether a macro on a line of its own decorates what follows, or declares more.
+      const standsAlone = isDeclaration && at === statementStart && editor.isHidden(at) && editor.endsLine(at);
+      if (standsAlone) invocations.push({ name: text, args: [], start: editor.tokens[at]?.start ?? 0, text });
+    }
 
-    if (text === ";" || text === "{" || text === "}" || isAccessLabel(editor, at)) {
+    if (
+      text === ";" ||
+      text === "{" ||
+      text === "}" ||
+      isAccessLabel(editor, at) ||
+      (text === ":" && /^(case|default)$/.test(editor.textAt(statementStart)))
+    ) {
       statementStart = at + 1;
       initializerEnd = 0;
     }

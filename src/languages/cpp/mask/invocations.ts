@@ -1,5 +1,6 @@
 // Recognises macros that stand where a declaration should: `DEFINE_FLAG(verbose)`, `BEGIN_NAMESPACE`, `TEST(a, b) {`.
 import type { Braces } from "./braces.ts";
+import type { MacroDefinition } from "./directives.ts";
 import type { TokenEditor } from "./editor.ts";
 import { isIdentifier, isTypeToken, looksLikeMacro, splitArguments } from "./tokens.ts";
 
@@ -7,6 +8,10 @@ export interface Invocation {
   readonly name: string;
   readonly args: readonly string[];
   readonly start: number;
+  /** All of it as written, with any `static` before it. */
+  readonly text: string;
+  /** Where the body begins, if it stands for the head of a function. */
+  readonly bodyStart?: number;
 }
 
 const AFTER_SIGNATURE = new Set(["{", ":", "try", "noexcept", "override", "->", "="]);
@@ -15,18 +20,38 @@ const NEVER_AFTER_TYPE = /^(namespace|template|using|typedef|class|public|protec
 /** Hides the macro that begins the declaration at `at`, if one does. `next` is the index after it. */
 export function maskInvocation(
   editor: TokenEditor,
-  at: number,
+  first: number,
   { className }: Braces,
+  macros: readonly MacroDefinition[],
 ): { invocation: Invocation; next: number } | undefined {
+  const at = afterSpecifiers(editor, first);
   const name = editor.tokens[at];
   if (!isIdentifier(name) || name.text === className || editor.isHidden(at)) return undefined;
   const next = editor.afterCall(at);
   const hasArguments = next > at + 1;
-  if (!(hasArguments ? isCallOfMacro(editor, at, next, className) : isBareMacro(editor, at))) return undefined;
+  const isHead = !hasArguments && editor.textAt(next) === "{" && endsLikeSignature(macros, name.text);
+  if (!isHead && !(hasArguments ? isCallOfMacro(editor, at, next, className) : isBareMacro(editor, at)))
+    return undefined;
   const ranges = hasArguments ? splitArguments(editor.tokens, editor.partners, at + 1) : [];
   const args = ranges.map(([first, end]) => editor.sourceOf(first, end));
-  editor.hide(at, next);
-  return { invocation: { name: name.text, args, start: name.start }, next };
+  const bodyStart = isHead ? editor.tokens[next]?.start : undefined;
+  editor.hide(first, next);
+  return {
+    invocation: { name: name.text, args, start: name.start, text: editor.sourceOf(first, next), bodyStart },
+    next,
+  };
+}
+
+/** `static DEFINE_MUTEX(lock);` */
+function afterSpecifiers(editor: TokenEditor, first: number): number {
+  let at = first;
+  while (/^(static|extern|const)$/.test(editor.textAt(at))) at++;
+  const isCall = at > first && looksLikeMacro(editor.textAt(at)) && editor.textAt(at + 1) === "(";
+  return isCall && editor.textAt(editor.afterCall(at)) === ";" ? at : first;
+}
+
+function endsLikeSignature(macros: readonly MacroDefinition[], name: string): boolean {
+  return macros.some((macro) => macro.name.text === name && !macro.parameters && macro.body.at(-1)?.text === ")");
 }
 
 function isBareMacro(editor: TokenEditor, at: number): boolean {
@@ -85,7 +110,8 @@ function wrapsSignature(editor: TokenEditor, at: number, end: number): boolean {
 export function maskBareStatement(editor: TokenEditor, at: number): boolean {
   const [name, next] = [editor.textAt(at), editor.textAt(at + 1)];
   if (!/^\w*_[A-Z][A-Z\d_]+$/.test(name) && !looksLikeMacro(name)) return false;
-  const precedesStatement = editor.tokens[at + 1]?.kind === "word" && editor.endsLine(at) && name.includes("_");
+  const precedesStatement =
+    (editor.tokens[at + 1]?.kind === "word" || next === "{") && editor.endsLine(at) && name.includes("_");
   const precedesMacro =
     looksLikeMacro(next) && (editor.textAt(at + 2) === ";" || looksLikeMacro(editor.textAt(at + 2)));
   if (precedesStatement || precedesMacro) editor.hide(at);

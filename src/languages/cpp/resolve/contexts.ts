@@ -2,7 +2,7 @@
 // A search that starts inside the callee has no context, and follows every callback and instance.
 import type { Catalog } from "./names/catalog.ts";
 import { decodeTypes, type EncodedType, encodeTypes } from "./types/encoding.ts";
-import { type CppType, isUnknown } from "./types/type.ts";
+import { type CppType, isKnownPack, isUnknown } from "./types/type.ts";
 
 export interface CallContext {
   /** The arguments of the callee's class template, and its own. */
@@ -11,6 +11,8 @@ export interface CallContext {
   readonly coversCallbacks?: boolean;
   /** The id of a helper that was entered so, and that handed this function on to call what it was given. */
   readonly trampolineOf?: string;
+  /** By parameter, the derived class of the object that is passed. It is a reference if the object may derive further. */
+  readonly objects?: readonly CppType[];
 }
 
 /**
@@ -18,18 +20,26 @@ export interface CallContext {
  * Past this, the callee is entered without one, which covers them all.
  */
 const MAX_TYPES = 12;
+/** This many types in a pack count as one. */
+const PACK_DISCOUNT = 3;
 
 const TRAMPOLINE = "trampoline ";
 
-type EncodedContext = readonly [coversCallbacks: boolean, ofClass?: EncodedType[], ofFunction?: EncodedType[]];
+type EncodedContext = readonly [
+  coversCallbacks: boolean,
+  objects: EncodedType[],
+  ofClass?: EncodedType[],
+  ofFunction?: EncodedType[],
+];
 
 export function encodeContext(
   catalog: Catalog,
-  { template, coversCallbacks = false }: CallContext,
+  { template, coversCallbacks = false, objects }: CallContext,
 ): string | undefined {
   const isUsable = template !== undefined && sizeOf(template.flat()) <= MAX_TYPES;
-  if (!isUsable && !coversCallbacks) return undefined;
-  return JSON.stringify([coversCallbacks, ...(isUsable ? template.map((types) => encodeTypes(catalog, types)) : [])]);
+  if (!isUsable && !coversCallbacks && !objects) return undefined;
+  const lists = [objects ?? [], ...(isUsable ? template : [])];
+  return JSON.stringify([coversCallbacks, ...lists.map((types) => encodeTypes(catalog, types))]);
 }
 
 export function encodeTrampoline(helper: string): string {
@@ -38,21 +48,19 @@ export function encodeTrampoline(helper: string): string {
 
 export function decodeContext(catalog: Catalog, text: string): CallContext {
   if (text.startsWith(TRAMPOLINE)) return { trampolineOf: text.slice(TRAMPOLINE.length) };
-  const [coversCallbacks, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
+  const [coversCallbacks, objects, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
   const template =
     ofClass && ofFunction && ([decodeTypes(catalog, ofClass), decodeTypes(catalog, ofFunction)] as const);
-  return { coversCallbacks, template };
+  return { coversCallbacks, template, objects: decodeTypes(catalog, objects) };
 }
 
-/** Infinite if any part is not known. */
-function sizeOf(types: readonly CppType[]): number {
+/** Infinite if any part is not known. In `make<Pump>(rate)` the class matters, whatever the pack holds. */
+function sizeOf(types: readonly CppType[], isInPack = false): number {
   const isVague = (type: CppType): boolean => isUnknown(type) || type.isUndeclared || type.isPack || type.name === "";
-  return types.reduce(
-    (sum, type) =>
-      sum +
-      (type.kind === "function" ? 1 : isVague(type) ? Number.POSITIVE_INFINITY : 1) +
-      type.pointers +
-      sizeOf(type.args),
-    0,
-  );
+  const mayBeVague = types.some(({ kind }) => kind === "class");
+  return types.reduce((sum, type) => {
+    if (isKnownPack(type)) return sum + sizeOf(type.args, mayBeVague) / PACK_DISCOUNT;
+    const isCounted = isInPack || type.kind === "function" || !isVague(type);
+    return sum + (isCounted ? 1 : Number.POSITIVE_INFINITY) + type.pointers + sizeOf(type.args, isInPack);
+  }, 0);
 }

@@ -2,7 +2,7 @@
 // edges depend on.
 import { remembered } from "../../../support/collections.ts";
 import type { Catalog } from "./names/catalog.ts";
-import { type Entity, isDeduced, isMacro } from "./names/entity.ts";
+import { type Entity, isDeduced, isMacro, piecesOf } from "./names/entity.ts";
 import { namesCode } from "./walk/references.ts";
 
 export class Digests {
@@ -24,6 +24,8 @@ export class Digests {
         this.#catalog.idOf(entity),
         symbol.visibility === "internal",
         symbol.entryPoint,
+        declaration.undefinedLine === undefined,
+        symbol.kind === "file" && piecesOf(file).map((piece) => [this.#catalog.idOf(piece), piece.declaration.code]),
         file.detail.hidesNamespace,
         {
           ...declaration,

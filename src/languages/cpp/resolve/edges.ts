@@ -7,7 +7,7 @@ import type { Instances } from "./instances.ts";
 import { type Entity, isMacro } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { CppProgram } from "./program.ts";
-import { isDirect } from "./types/type.ts";
+import { type CppType, isDirect } from "./types/type.ts";
 import type { Observer } from "./walk/observer.ts";
 import type { Walks } from "./walk/walks.ts";
 
@@ -19,7 +19,7 @@ export interface Analyses {
 }
 
 /** What a walk reports for the sake of summaries. */
-export type SummaryObserver = Pick<Observer, "flow" | "instantiation">;
+export type SummaryObserver = Pick<Observer, "flow" | "instantiation" | "making">;
 
 export class EdgeCollector {
   readonly #entity: Entity;
@@ -40,16 +40,15 @@ export class EdgeCollector {
   /** The walk of the first round. Undefined if the edges need other symbols' summaries. */
   withoutSummaries(summaries: SummaryObserver): Resolution | undefined {
     this.#maySeeSummaries = false;
-    const resolution = this.#resolution(() =>
-      this.#analyses.walks.walk(this.#entity, this.#observer(summaries, false)),
-    );
+    const resolution = this.#resolution(() => this.#analyses.walks.walk(this.#entity, this.#observer(summaries, {})));
     return this.#lacksSummaries || this.#isDependent ? undefined : resolution;
   }
 
-  inContext({ template, coversCallbacks = false, trampolineOf }: CallContext): Resolution {
+  inContext(context: CallContext): Resolution {
+    const { template } = context;
     const { walks, instances } = this.#analyses;
     const entity = this.#entity;
-    const observer = this.#observer({}, coversCallbacks, trampolineOf);
+    const observer = this.#observer({}, context);
     return this.#resolution(() => {
       walks.walk(entity, observer, template && instances.with(entity, ...template));
       if (template || !this.#isDependent) return;
@@ -65,17 +64,28 @@ export class EdgeCollector {
     const exhausted = this.#analyses.program.memo.exhaustedBy(walk);
     const line = Math.max(1, this.#entity.symbol.line);
     const cuts = exhausted ? messagesFor(exhausted).map((message) => ({ line, message })) : undefined;
-    return { edges: this.#edges.all, isContextual: this.#isContextual, cuts };
+    const edges = this.#edges.all;
+    const isExpanded = edges.length > 0 && (isMacro(this.#entity) || this.#entity.declaration.nameParts !== undefined);
+    return { edges, isContextual: this.#isContextual || isExpanded, cuts };
   }
 
-  #observer({ flow, instantiation }: SummaryObserver, coversCallbacks: boolean, trampolineOf?: string): Observer {
-    const { walks, pointers } = this.#analyses;
+  #observer(
+    { flow, instantiation, making }: SummaryObserver,
+    { coversCallbacks = false, objects, trampolineOf }: CallContext,
+  ): Observer {
+    const { program, walks, pointers } = this.#analyses;
+    const lambdas = new Map<CppType["rerun"], EdgeSet["all"]>();
     const [edge, edges] = [this.#edge, this.#edges];
     return {
       edge: (target, kind, confidence, site, context) =>
         edge(target, kind, confidence, site, context ?? this.#contextOfTrampoline(target, kind, coversCallbacks)),
       flow,
       instantiation,
+      making,
+      classOfArgument: (parameter) => {
+        this.#isContextual = true;
+        return objects?.[parameter];
+      },
       coversCallbacks: () => {
         this.#isContextual = true;
         return coversCallbacks;
@@ -84,11 +94,15 @@ export class EdgeCollector {
         const first = edges.all.length;
         return () => {
           const body = edges.distinctFrom(first);
-          return (line) => {
+          const rerun = (line: number) => {
             for (const each of body) edges.add({ ...each, line, startLine: line, endLine: line });
           };
+          lambdas.set(rerun, body);
+          return rerun;
         };
       },
+      calleesOf: (lambda) =>
+        lambdas.get(lambda)?.flatMap((each) => ("callee" in each && program.catalog.entityOf(each.callee)) || []) ?? [],
       indirectCall: (origins, site) => {
         this.#isContextual ||= this.#entity.symbol.visibility === "internal";
         if (!this.#maySeeSummaries && !origins.every(isDirect)) this.#lacksSummaries = true;

@@ -8,12 +8,13 @@
 // catalog, which notes it, and is remembered only by the memo, which notes it again. `changes.ts` says what is stale.
 import { remembered } from "../../../support/collections.ts";
 import type { Lookups } from "../../lookups.ts";
+import type { LibraryModel } from "../../models.ts";
 import type { CodeSymbol, Resolution, Resolver, Sources, Summarised } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
 import { decodeContext } from "./contexts.ts";
 import { type Analyses, EdgeCollector } from "./edges.ts";
 import { Instances } from "./instances.ts";
-import type { CppFile, Entity } from "./names/entity.ts";
+import { type CppFile, type Entity, EVERY } from "./names/entity.ts";
 import { isHeader } from "./names/includes.ts";
 import { Pointers } from "./pointers.ts";
 import { CppProgram } from "./program.ts";
@@ -30,8 +31,8 @@ export class CppResolver implements Resolver {
   readonly #mentions = new Map<Entity, Map<string, Entity[]>>();
   #lastFile: CppFile | undefined;
 
-  constructor(sources: Sources<CppDetail>, lookups: Lookups) {
-    const program = new CppProgram(sources, lookups);
+  constructor(sources: Sources<CppDetail>, lookups: Lookups, models: readonly LibraryModel[]) {
+    const program = new CppProgram(sources, lookups, models);
     this.#program = program;
     this.#analyses = {
       program,
@@ -69,6 +70,17 @@ export class CppResolver implements Resolver {
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
     const { members } = this.#program;
     return this.#ask(derived, (entity) => members.basesOf(classType([entity])).flatMap(({ variants }) => variants));
+  }
+
+  overridesIn(made: CodeSymbol): readonly CodeSymbol[] {
+    const { catalog, linker, slots } = this.#program;
+    const isOverride = (method: Entity) => !method.symbol.name.startsWith("~") && slots.overriddenBy(method).length > 0;
+    return this.#ask(made, (entity) =>
+      catalog
+        .membersOf(entity, EVERY.method)
+        .flatMap((method) => linker.definitionsOf(method))
+        .filter(isOverride),
+    );
   }
 
   /** The class of a global or a field, through aliases. */

@@ -62,7 +62,7 @@ export class Instances {
   }
 
   /** Says that a template is instantiated. The user's own template parameters may appear in `args`. */
-  summaryOf(template: Entity, args: ArgumentList): Summary {
+  summaryOf(template: Entity | string, args: ArgumentList): Summary {
     return { key: this.#keyOf(template), value: encodeTypes(this.#program.catalog, args) };
   }
 
@@ -182,7 +182,9 @@ export class Instances {
     const { sources } = catalog;
     return memo.outermost(this.#uses, template, () => {
       const uses = new Map<string, TemplateUse>();
-      for (const { symbol, value } of sources.summaries(this.#keyOf(template))) {
+      // `Factory::template create<Sink>()` names no class yet.
+      const byName = isFunction(template) && this.#program.scopes.ownerOf(template) ? [template.symbol.name] : [];
+      for (const { symbol, value } of [template, ...byName].flatMap((each) => sources.summaries(this.#keyOf(each)))) {
         const args = decodeTypes(catalog, value as EncodedType[]);
         const user = args.some(dependsOnParameter) ? catalog.withId(sources.idOf(symbol)) : undefined;
         if (user && this.#namesOwnInstance(user, template, args)) continue;
@@ -200,8 +202,8 @@ export class Instances {
     return args.every(isOwn) && (user === template || this.#templatesAround(user).owner === template);
   }
 
-  #keyOf(template: Entity): string {
-    return `instance ${this.#program.catalog.idOf(template)}`;
+  #keyOf(template: Entity | string): string {
+    return `instance ${typeof template === "string" ? template : this.#program.catalog.idOf(template)}`;
   }
 }
 

@@ -2,9 +2,11 @@
 // `A::B` looks into a type, and a type is a name.
 import { remembered } from "../../../support/collections.ts";
 import type { Lookups } from "../../lookups.ts";
+import type { LibraryModel } from "../../models.ts";
 import type { Sources } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
 import { parseSpelling, type Spelling } from "../spelling.ts";
+import { Libraries } from "./libraries.ts";
 import { BoundedMemo } from "./memo.ts";
 import { Catalog } from "./names/catalog.ts";
 import { ClassHierarchy } from "./names/hierarchy.ts";
@@ -20,6 +22,7 @@ import { TypeReader } from "./types/reader.ts";
 export class CppProgram {
   readonly catalog: Catalog;
   readonly memo: BoundedMemo;
+  readonly libraries: Libraries;
   readonly scopes = new Scopes(this);
   readonly lookup = new Lookup(this);
   readonly members = new ClassMembers(this);
@@ -31,7 +34,8 @@ export class CppProgram {
   readonly destructions = new Destructions(this);
   readonly #spellings = new Map<string, Spelling>();
 
-  constructor(sources: Sources<CppDetail>, lookups: Lookups) {
+  constructor(sources: Sources<CppDetail>, lookups: Lookups, models: readonly LibraryModel[]) {
+    this.libraries = new Libraries(models);
     this.catalog = new Catalog(sources, lookups);
     this.memo = new BoundedMemo(lookups);
   }

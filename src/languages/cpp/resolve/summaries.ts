@@ -1,6 +1,7 @@
-// What a symbol tells code elsewhere: the slots that it fills, the functions that it stores or passes, and the
-// templates that it instantiates. The walk that finds them gives the symbol's edges too.
-import type { Summarised, Summary } from "../../resolver.ts";
+// What a symbol tells code elsewhere: the slots that it fills, the functions that it stores or passes, the
+// classes of which it makes objects, and the templates that it instantiates.
+// The walk that finds them gives the symbol's edges too.
+import { MAKES, type Summarised, type Summary } from "../../resolver.ts";
 import { type Analyses, EdgeCollector, type SummaryObserver } from "./edges.ts";
 import { type Entity, isFunction, isMacro } from "./names/entity.ts";
 import { describeTypes } from "./types/type.ts";
@@ -15,9 +16,16 @@ export function summarise(entity: Entity, analyses: Analyses): Summarised {
         summaries.set(`${summary.key}\n${summary.value}`, summary);
       }
     },
+    making({ variants }) {
+      for (const variant of variants) {
+        const key = variant.declaration.bases && MAKES + program.catalog.idOf(variant);
+        if (key) summaries.set(key, { key });
+      }
+    },
     instantiation(template, args) {
       if (args.every(({ kind }) => kind === "unknown")) return;
-      const identity = `${template.file.serial} ${template.symbol.index} ${describeTypes(args)}`;
+      const name = typeof template === "string" ? template : `${template.file.serial} ${template.symbol.index}`;
+      const identity = `${name} ${describeTypes(args)}`;
       if (!summaries.has(identity)) summaries.set(identity, instances.summaryOf(template, args));
     },
   };

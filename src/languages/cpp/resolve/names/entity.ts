@@ -37,6 +37,7 @@ export const EVERY = {
   /** A use of a macro that could define functions. */
   generator: "<generator>",
   main: "<main>",
+  file: "<file>",
 };
 
 export function cppFileOf({ path, detail, symbols }: SourceFile<CppDetail>, serial: number): CppFile {
@@ -59,8 +60,10 @@ export function cppFileOf({ path, detail, symbols }: SourceFile<CppDetail>, seri
 }
 
 function namesOf({ symbol: { name, kind, entryPoint }, declaration }: Entity, isMember: boolean): string[] {
-  if (kind === "file" || entryPoint === "test") return [];
+  if (kind === "file") return [EVERY.file];
+  if (entryPoint === "test") return [];
   if (declaration.nameParts) return [name, EVERY.generator];
+  if (declaration.renamed) return [name, declaration.renamed];
   if (!isMember) return entryPoint === "main" ? [name, EVERY.main] : [name];
   if (kind === "field") return [name, EVERY.field];
   if (kind !== "function") return [name];
@@ -70,7 +73,7 @@ function namesOf({ symbol: { name, kind, entryPoint }, declaration }: Entity, is
 /** The engine is much quicker on objects of one shape. */
 function uniform(stored: Declaration): Declaration {
   const { parent, namespace, qualifier, type, parameters, templateParameters, specializes } = stored;
-  const { includes, bases, expandedFrom, nameParts, traits, code } = stored;
+  const { includes, bases, expandedFrom, undefinedLine, renamed, constraints, nameParts, traits, code } = stored;
   return {
     parent,
     namespace,
@@ -82,6 +85,9 @@ function uniform(stored: Declaration): Declaration {
     includes,
     bases,
     expandedFrom,
+    undefinedLine,
+    renamed,
+    constraints,
     nameParts,
     traits,
     code,
@@ -113,6 +119,14 @@ export function isVariable({ symbol }: Entity): boolean {
 /** A function that can be named, which a constructor cannot. */
 export function isCallable(entity: Entity): boolean {
   return isFunction(entity) && !has(entity, "constructor");
+}
+
+/** What runs where a file is included among statements or in an initializer. */
+export function piecesOf({ entities }: CppFile): Entity[] {
+  return entities.filter(
+    ({ symbol: { kind }, declaration: { code, nameParts, expandedFrom }, parent }) =>
+      code && !parent && (kind === "file" || nameParts || (kind === "variable" && !expandedFrom)),
+  );
 }
 
 /** Whether its type is that of its code. */

@@ -1,15 +1,13 @@
-// Inheritance: ancestors, descendants and overrides.
-import { keys } from "../../keys.ts";
+// Inheritance: ancestors and overrides.
 import type { Answers } from "../memo.ts";
 import type { CppProgram } from "../program.ts";
-import { type CppType, classType, couldBeSame, isUnknown } from "../types/type.ts";
+import { type CppType, classType, couldBeSame, isUnknown, typeWith } from "../types/type.ts";
 import { type Entity, EVERY, has, isFunction, NO_ENTITIES } from "./entity.ts";
 import { type ClassKey, hasBases } from "./members.ts";
 
 export class ClassHierarchy {
   readonly #program: CppProgram;
   readonly #ancestors: Answers<ClassKey, readonly CppType[]> = new Map();
-  readonly #children: Answers<Entity, readonly Entity[]> = new Map();
   readonly #virtuals: Answers<Entity, boolean> = new Map();
   readonly #hooks: Answers<ClassKey, readonly Entity[]> = new Map();
 
@@ -39,12 +37,6 @@ export class ClassHierarchy {
     return type.kind === "library" ? type : this.ancestorsOf(type).find(({ kind }) => kind === "library");
   }
 
-  descendantsOf(base: Entity): readonly Entity[] {
-    const all = new Set([base]);
-    for (const each of all) for (const derived of this.#childrenOf(each)) all.add(derived);
-    return [...all].slice(1);
-  }
-
   isVirtual(method: Entity): boolean {
     const { catalog, memo } = this.#program;
     const owner = method.parent;
@@ -55,6 +47,13 @@ export class ClassHierarchy {
         .flatMap(({ variants }) => variants.flatMap((ancestor) => catalog.membersOf(ancestor, method.symbol.name)))
         .some((each) => has(each, "virtual") && this.overrides(method, each)),
     );
+  }
+
+  /** What a virtual call of a method runs on an object of this class. None if another name hides it. */
+  overridersIn(type: CppType, method: Entity): Entity[] {
+    return type.variants
+      .flatMap((variant) => this.#program.members.named(typeWith(type, { variants: [variant] }), method.symbol.name))
+      .flatMap(({ entity }) => (entity === method || this.overrides(entity, method) ? entity : []));
   }
 
   /** Whether the class itself declares one. */
@@ -81,15 +80,5 @@ export class ClassHierarchy {
       const ours = new Set(methods.filter((method) => !has(method, "override")).map(({ symbol }) => symbol.name));
       return methods.filter(({ symbol: { name } }) => !name.startsWith("~") && !ours.has(name));
     });
-  }
-
-  #childrenOf(base: Entity): readonly Entity[] {
-    const { catalog, members, memo } = this.#program;
-    return memo.outermost(this.#children, base, () =>
-      catalog
-        .spellingsOf(base.symbol.name)
-        .flatMap((name) => catalog.anywhere(keys.derivesFrom(name)))
-        .filter((each) => members.basesOf(classType([each])).some(({ variants }) => variants.includes(base))),
-    );
   }
 }

@@ -1,5 +1,7 @@
 // Joins declarations to their definitions, as a linker would if it kept every platform's.
+import { posix } from "node:path";
 import { preferring } from "../../../../support/collections.ts";
+import { isSamplePath, isTestPath } from "../../../test-code.ts";
 import { keys } from "../../keys.ts";
 import { lastName } from "../../spelling.ts";
 import type { Answers } from "../memo.ts";
@@ -18,9 +20,11 @@ export class Linker {
 
   /** The definitions that code in `user` reaches through a declaration. */
   definitionsOf(entity: Entity, user?: CppFile): readonly Entity[] {
-    if (!entity.symbol.declarationOnly) return [entity];
+    const isOpen = entity.symbol.declarationOnly || (user !== undefined && has(entity, "weak"));
+    if (!isOpen) return [entity];
     const { catalog, memo } = this.#program;
     const all = memo.get(this.#definitions, entity, NO_ENTITIES, () => this.#link(entity));
+    if (user && all.some((each) => has(each, "weak"))) return this.#strongest(all);
     if (all.length < 2 || !user) return all;
     const view = catalog.viewFrom(user);
     const own = all.filter(({ file }) => view.has(file));
@@ -50,10 +54,23 @@ export class Linker {
     const owner = this.#program.scopes.ownerOf(declaration);
     const namesakes = owner ? this.#memberDefinitions(declaration, owner) : this.#freeDefinitions(declaration);
     const matching = isFunction(declaration) ? this.#matchOverload(declaration, namesakes) : namesakes;
-    if (matching.length < 2) return matching;
+    if (matching.length < 2 || matching.some((each) => has(each, "weak"))) return matching;
     const including = matching.filter(({ file }) => this.#program.catalog.viewFrom(file).has(declaration.file));
-    if (including.length > 0) return including;
+    // A platform's definition may do without the header that its neighbour includes.
+    const isVariant = (each: Entity) =>
+      !owner &&
+      including.some(({ file }) => posix.dirname(file.path) === posix.dirname(each.file.path)) &&
+      !this.#isProgram(each.file) &&
+      this.#program.catalog.visible(each.symbol.name, each.file).length === 1;
+    if (including.length > 0) return matching.filter((each) => including.includes(each) || isVariant(each));
     return owner ? nearest(matching, declaration.file.path, ({ file }) => file.path) : matching;
+  }
+
+  /** A weak definition yields to a strong one, except in the programs that a test or a sample is no part of. */
+  #strongest(definitions: readonly Entity[]): readonly Entity[] {
+    const strong = definitions.filter((each) => !has(each, "weak"));
+    const isShared = ({ file }: Entity) => !isTestPath(file.path) && !isSamplePath(file.path) && !this.#isProgram(file);
+    return strong.some(isShared) ? strong : definitions;
   }
 
   #memberDefinitions({ symbol }: Entity, owner: CppType): readonly Entity[] {
@@ -71,7 +88,10 @@ export class Linker {
       const isInternal = symbol.visibility === "internal" || each.symbol.visibility === "internal";
       return !isInternal || each.file === file || this.#includesEither(each.file, file);
     });
-    const namesakes = all.filter((each) => this.#program.scopes.qualifiedName(each) === qualifiedName);
+    const namesakes = all.filter(
+      (each) =>
+        this.#program.scopes.qualifiedName(each) === qualifiedName || each.declaration.renamed === qualifiedName,
+    );
     // `extern "C"` ignores namespaces.
     return namesakes.length > 0 ? namesakes : all.filter((each) => each.file.path.endsWith(".c"));
   }

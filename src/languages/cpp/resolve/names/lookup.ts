@@ -7,7 +7,7 @@ import type { CppProgram } from "../program.ts";
 import type { Bindings } from "../types/bindings.ts";
 import { UBIQUITOUS } from "../types/library.ts";
 import type { CppType, Found } from "../types/type.ts";
-import { type Entity, has, isMacro, isType, NO_ENTITIES, select, type Wanted } from "./entity.ts";
+import { type CppFile, type Entity, has, isMacro, isType, NO_ENTITIES, select, type Wanted } from "./entity.ts";
 import { isHeader, nearest } from "./includes.ts";
 import { enclosingNamespaces, joinNames, withUsedNamespaces } from "./namespaces.ts";
 import { type Qualifier, qualifierOf } from "./qualifiers.ts";
@@ -87,7 +87,17 @@ export class Lookup {
   /** The macros of this name that a file sees. */
   macros(name: string, scope: CppScope): readonly Entity[] {
     const visible = this.#program.catalog.visible(name, scope.file);
-    return visible.length > 0 ? visible.filter(isMacro) : visible;
+    if (visible.length === 0) return visible;
+    return visible.filter((each) => isMacro(each) && (each.file === scope.file || !isUndefined(each)));
+  }
+
+  /** What the files that include this one define, and it therefore sees: their macros and their `static` functions. */
+  ofIncluders(name: string, file: CppFile): readonly Entity[] {
+    if (!isHeader(file.path) || UBIQUITOUS.has(name)) return NO_ENTITIES;
+    const { catalog } = this.#program;
+    return catalog
+      .anywhere(keys.free(name))
+      .filter((each) => each.file !== file && !each.parent && catalog.viewFrom(each.file).has(file));
   }
 
   /** The nearest macros of this name in headers that a file does not seem to include. */
@@ -95,7 +105,7 @@ export class Lookup {
     if (UBIQUITOUS.has(name)) return NO_ENTITIES;
     const macros = this.#program.catalog
       .anywhere(keys.free(name))
-      .filter((each) => isMacro(each) && isHeader(each.file.path));
+      .filter((each) => isMacro(each) && isHeader(each.file.path) && !isUndefined(each));
     return nearest(macros, scope.file.path, ({ file }) => file.path);
   }
 
@@ -156,7 +166,15 @@ export class Lookup {
   #inLevel(level: CppType | Entity, name: string, scope: CppScope, wanted: Wanted): readonly Found[] {
     if (!isClassLevel(level))
       return select(this.#program.catalog.membersOf(level, name), wanted).map((entity) => ({ entity }));
-    if (level.name !== name) return this.#program.members.named(level, name, wanted);
+    if (level.name !== name) {
+      const members = this.#program.members.named(level, name, wanted);
+      if (members.length > 0 || wanted !== "type") return members;
+      // A class inherits the name of its base, in whichever namespace that is.
+      const base = this.#program.hierarchy
+        .ancestorsOf(level)
+        .find((each) => each.name === name && each.args.length === 0);
+      return base ? base.variants.map((entity) => ({ entity })) : members;
+    }
     // Inside `convert<bool>`, the name `convert` can still mean any other specialization.
     const family = level.variants.flatMap((each) => this.#program.catalog.familyOf(each, scope.file));
     return unique(family).map((entity) => ({ entity }));
@@ -170,6 +188,10 @@ export class Lookup {
     // The enumerators of a plain enum are declared beside it.
     return type.variants.flatMap((variant) => this.visible(name, scopes.around(variant), wanted));
   }
+}
+
+function isUndefined({ declaration }: Entity): boolean {
+  return declaration.undefinedLine !== undefined;
 }
 
 /** The first answer from the namespaces around a scope. */

@@ -26,7 +26,7 @@ const MAX_INSTANCES_AS_BASE = 4;
 export type ClassKey = Entity | string;
 
 /** A base, or a field with its type. */
-interface ClassPart {
+export interface ClassPart {
   readonly part: CppType;
   readonly field?: Entity;
 }

@@ -6,6 +6,7 @@ import type { CppProgram } from "../program.ts";
 import { acceptsCount } from "../types/overloads.ts";
 import { classType } from "../types/type.ts";
 import { type Entity, has, isFunction } from "./entity.ts";
+import type { ClassPart } from "./members.ts";
 
 /** The methods, of any class, that have this name and could take this many arguments. */
 export function namesakeSlots(name: string, count: number): string[] {
@@ -25,13 +26,14 @@ export class Slots {
     return `override ${name}${overload} ${this.#program.catalog.idOf(receiver)}`;
   }
 
-  /** The destructors that the classes below `receiver` declare. */
+  /** The destructors of the classes below `receiver`. A class stands for the one that the compiler generates. */
   destructorsBelow(receiver: Entity): string {
     return `override ~ ${this.#program.catalog.idOf(receiver)}`;
   }
 
   filledBy(definition: Entity): readonly string[] {
     const { name } = definition.symbol;
+    if (definition.symbol.kind === "class") return this.#filledByClass(definition);
     const isNamed = !has(definition, "constructor") && !name.startsWith("~");
     const counts = isNamed ? this.#declarationsOf(definition).flatMap(countsTakenBy) : [];
     return [...this.overriddenBy(definition), ...unique(counts).map((count) => namesakeSlot(name, count))];
@@ -45,16 +47,32 @@ export class Slots {
     );
   }
 
+  /** Only if it destroys more than its one base does. */
+  #filledByClass(derived: Entity): string[] {
+    const { members, destructions } = this.#program;
+    const type = classType([derived]);
+    const slots =
+      derived.declaration.bases && members.destructorsOf(type).length === 0 ? this.#destructorsAbove(derived) : [];
+    const hasOneBase = members.basesOf(type).length === 1;
+    const runsCode = ({ part, field }: ClassPart) =>
+      (field !== undefined || !hasOneBase) &&
+      destructions.of("object", part).some(({ calls, slots }) => calls.length + slots.length > 0);
+    return slots.length > 0 && members.partsOf(type).some(runsCode) ? slots : [];
+  }
+
+  #destructorsAbove(derived: Entity): string[] {
+    const { hierarchy } = this.#program;
+    const ancestors = hierarchy.ancestorsOf(classType([derived]));
+    const bases = ancestors.some((each) => hierarchy.hasVirtualDestructor(each)) ? ancestors : [];
+    return bases.flatMap(({ variants }) => variants.map((variant) => this.destructorsBelow(variant)));
+  }
+
   #slotsAbove(method: Entity): string[] {
     const { hierarchy, members } = this.#program;
     const { symbol, parent } = method;
     if (!parent?.declaration.bases) return [];
-    const ancestors = hierarchy.ancestorsOf(classType([parent]));
-    if (symbol.name.startsWith("~")) {
-      const bases = ancestors.some((each) => hierarchy.hasVirtualDestructor(each)) ? ancestors : [];
-      return bases.flatMap(({ variants }) => variants.map((variant) => this.destructorsBelow(variant)));
-    }
-    return ancestors.flatMap((ancestor) =>
+    if (symbol.name.startsWith("~")) return this.#destructorsAbove(parent);
+    return hierarchy.ancestorsOf(classType([parent])).flatMap((ancestor) =>
       members
         .named(ancestor, symbol.name)
         .filter(

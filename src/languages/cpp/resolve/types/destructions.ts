@@ -22,13 +22,14 @@ interface ImplicitCall {
 /** One large class can own hundreds of others, and is destroyed in as many places, so each answer is kept. */
 export class Destructions {
   readonly #program: CppProgram;
-  readonly #known: Answers<string, ImplicitCalls> = new Map();
+  readonly #known: Answers<string, readonly [ImplicitCalls, ImplicitCalls]> = new Map();
 
   constructor(program: CppProgram) {
     this.#program = program;
   }
 
-  of(what: Destroyed, type: CppType): ImplicitCalls {
+  /** What surely runs, and what runs if each `shared_ptr` on the way is the last owner. */
+  of(what: Destroyed, type: CppType): readonly [sure: ImplicitCalls, ifLast: ImplicitCalls] {
     return this.#program.memo.outermost(this.#known, keyOf(what, type), () =>
       new Destruction(this.#program).run(what, type),
     );
@@ -48,6 +49,7 @@ class Destruction {
   readonly #program: CppProgram;
   readonly #calls: ImplicitCall[] = [];
   readonly #slots: string[] = [];
+  readonly #shared: CppType[] = [];
   /** It grows while it is worked through. */
   readonly #steps = new Map<string, readonly [Destroyed, CppType]>();
 
@@ -55,15 +57,28 @@ class Destruction {
     this.#program = program;
   }
 
-  run(first: Destroyed, whole: CppType): ImplicitCalls {
+  run(first: Destroyed, whole: CppType): [ImplicitCalls, ImplicitCalls] {
     this.#add(first, whole);
-    for (const [what, type] of this.#steps.values()) {
+    const steps = this.#steps.values();
+    let sure: ImplicitCalls | undefined;
+    for (let done = 0; done < this.#steps.size || this.#shared.length > 0; ) {
+      if (done === this.#steps.size) {
+        sure ??= this.#take();
+        for (const owned of this.#shared.splice(0)) this.#add("pointee", owned);
+        continue;
+      }
+      const [what, type] = steps.next().value as readonly [Destroyed, CppType];
       if (what === "object") this.#object(type);
       else if (what === "pointee") this.#pointee(type);
       else if (what === "contents") this.#contents(type);
       else for (const { part } of this.#program.members.partsOf(type)) this.#add("object", part);
+      done++;
     }
-    return { calls: this.#calls, slots: this.#slots };
+    return [sure ?? this.#take(), this.#take()];
+  }
+
+  #take(): ImplicitCalls {
+    return { calls: this.#calls.splice(0), slots: this.#slots.splice(0) };
   }
 
   #add(what: Destroyed, type: CppType): void {
@@ -84,24 +99,21 @@ class Destruction {
     if (variants.length > 0) this.#add("parts", typeWith(type, { variants }));
   }
 
-  /** A destructor that the compiler generates is no symbol, so it cannot fill a slot. */
   #pointee(type: CppType): void {
     const { hierarchy, slots } = this.#program;
     this.#add("object", typeWith(type, { reference: "" }));
     if (!isObject(type)) return;
     if (![type, ...hierarchy.ancestorsOf(type)].some((each) => hierarchy.hasVirtualDestructor(each))) return;
-    for (const variant of type.variants) {
-      this.#slots.push(slots.destructorsBelow(variant));
-      for (const derived of hierarchy.descendantsOf(variant)) {
-        if (!this.#hasDestructor(derived)) this.#add("parts", classType([derived]));
-      }
-    }
+    for (const variant of type.variants) this.#slots.push(slots.destructorsBelow(variant));
   }
 
   #contents(owner: CppType): void {
     const isPointer = isOwningPointer(owner);
     if (isPointer && this.#callsMethod(owner.args[1] ?? UNKNOWN, "operator()")) return;
-    for (const owned of ownedBy(owner)) this.#add(isPointer ? "pointee" : "object", owned);
+    for (const owned of ownedBy(owner)) {
+      if (owner.name !== "shared_ptr") this.#add(isPointer ? "pointee" : "object", owned);
+      else if (isDestroyed(owned)) this.#shared.push(owned);
+    }
   }
 
   #hasDestructor(variant: Entity): boolean {

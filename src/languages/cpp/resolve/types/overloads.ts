@@ -3,10 +3,11 @@ import { preferring } from "../../../../support/collections.ts";
 import { type Entity, EVERY, has, isFunction } from "../names/entity.ts";
 import type { CppProgram } from "../program.ts";
 import { Bindings } from "./bindings.ts";
+import { meetsConstraints, type Truth } from "./constraints.ts";
 import { libraryConverts } from "./library.ts";
 import { compareRanks, needsLvalue, Rank, rankDeduced, rankObject, rankStandard } from "./ranking.ts";
-import { deduceAll, selectSpecializations } from "./templates.ts";
-import { type CppType, type Found, isObject } from "./type.ts";
+import { deduceAll, deducePack, selectSpecializations } from "./templates.ts";
+import { type CppType, type Found, isObject, typeWith, UNKNOWN } from "./type.ts";
 
 export interface CallArguments {
   readonly types: readonly CppType[];
@@ -28,6 +29,8 @@ export interface Match extends Found {
   readonly bindings: Bindings | undefined;
   /** For the object and then each argument, how well it fits. */
   readonly ranks: readonly number[];
+  /** Whether its template arguments meet its constraints. */
+  readonly isEnabled: Truth;
 }
 
 export class Overloads {
@@ -41,7 +44,12 @@ export class Overloads {
   choose(candidates: readonly Found[], args: CallArguments): readonly Match[] {
     const functions = this.#functionsAmong(candidates, args);
     const match = (candidate: Found) => this.#match(candidate, args);
-    if (args.types.some(({ isPack }) => isPack)) return functions.map(match);
+    const fixed = args.types.findIndex(({ isPack }) => isPack);
+    if (fixed >= 0)
+      return preferring(
+        functions.map(match),
+        ({ entity, ranks }) => mayTakeMore(entity, fixed) && !ranks.slice(0, fixed + 1).includes(Rank.impossible),
+      );
     return best(preferring(preferring(functions, (each) => takesCount(each, args)).map(match), isViable));
   }
 
@@ -97,20 +105,40 @@ export class Overloads {
     const given = isTemplate && spelled.length > 0 ? (ofClass ?? Bindings.NONE).with(spelled) : ofClass;
     const parameters = reader.parametersOf(entity, given);
     const own = isTemplate ? new Map(given?.entries()) : undefined;
+    const last = parameters.at(-1);
+    const hasPack =
+      last?.kind === "parameter" && templateParameters.some(({ name, isPack }) => isPack && name === last.name);
+    if (own && hasPack) own.set(last.name, deducePack(args.slice(parameters.length - 1)));
     if (own) deduceAll(parameters, args, own);
+    if (own) this.#addDefaults(entity, own);
 
     const ranks = (acceptsCount(entity, args.length) ? args : []).map((arg, index) => {
-      const parameter = parameters[index];
+      if (arg.isPack) return Rank.unsure;
+      const parameter = parameters[index] ?? (hasPack ? last : undefined);
       if (!parameter) return own ? Rank.unsure : Rank.ellipsis;
       const isDeduced =
         parameter.kind === "parameter" && templateParameters.some(({ name }) => name === parameter.name);
-      return isDeduced ? rankDeduced(arg, parameter) : this.#rank(arg, parameter, forbidsConversions);
+      return isDeduced ? rankDeduced(arg, parameter) : this.rank(arg, parameter, forbidsConversions);
     });
     if (takesObject || !isOperator) ranks.unshift(rankObject(takesObject ? types[0] : object, entity));
-    return { entity, owner, parameters, args, bindings: own ? new Bindings(own) : ofClass, ranks };
+    const bindings = own ? new Bindings(own) : ofClass;
+    const mayFit = entity.declaration.constraints && bindings && !ranks.includes(Rank.impossible);
+    const isEnabled = mayFit
+      ? meetsConstraints(this.#program, entity, withReferences(bindings, parameters, args))
+      : true;
+    return { entity, owner, parameters, args, bindings, ranks, isEnabled };
   }
 
-  #rank(from: CppType, to: CppType, forbidsConversions = false): number {
+  #addDefaults(template: Entity, bound: Map<string, CppType>): void {
+    const { types, scopes } = this.#program;
+    for (const { name, type } of template.declaration.templateParameters ?? []) {
+      if (name && type && !bound.has(name))
+        bound.set(name, types.read(type, scopes.around(template), new Bindings(bound)));
+    }
+  }
+
+  /** How well an argument fits a parameter. */
+  rank(from: CppType, to: CppType, forbidsConversions = false): number {
     const standard = rankStandard(from, to, this.#program.hierarchy);
     if (standard !== Rank.impossible || forbidsConversions || needsLvalue(to)) return standard;
     if (!libraryConverts(from, to) && this.conversions(from, to).length === 0) return standard;
@@ -130,8 +158,22 @@ function takesCount({ entity, owner }: Found, { types, isOperator }: CallArgumen
   return acceptsCount(entity, isOperator && owner ? types.length - 1 : types.length);
 }
 
-function isViable({ ranks }: Match): boolean {
-  return !ranks.includes(Rank.impossible);
+function mayTakeMore(entity: Entity, count: number): boolean {
+  return has(entity, "variadic") || (entity.declaration.parameters?.length ?? 0) >= count;
+}
+
+/** `T&&` makes `T` a reference if it is given an lvalue. Only traits can tell. */
+function withReferences(bindings: Bindings, parameters: readonly CppType[], args: readonly CppType[]): Bindings {
+  const forwarded = parameters.filter(
+    ({ kind, reference }, index) => kind === "parameter" && reference === "&&" && !args[index]?.isTemporary,
+  );
+  return bindings.with(
+    forwarded.map(({ name }) => [name, typeWith(bindings.get(name) ?? UNKNOWN, { reference: "&" })]),
+  );
+}
+
+function isViable({ ranks, isEnabled }: Match): boolean {
+  return isEnabled !== false && !ranks.includes(Rank.impossible);
 }
 
 function best(matches: readonly Match[]): readonly Match[] {
@@ -139,6 +181,7 @@ function best(matches: readonly Match[]): readonly Match[] {
 }
 
 function beats(a: Match, b: Match): boolean {
+  if (!a.isEnabled) return false;
   // The variants of a class are alternatives, not rivals.
   if (a === b || (a.entity.parent !== b.entity.parent && a.owner && a.owner === b.owner)) return false;
   let isBetter = false;

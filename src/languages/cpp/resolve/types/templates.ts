@@ -31,6 +31,22 @@ export function deduceAll(
     deduce(patterns[index] as CppType, actuals[index] ?? UNKNOWN, bindings);
 }
 
+/** A longer pack is taken as unknown. */
+const MAX_PACK_LENGTH = 8;
+
+/** What `Args&&... args` makes of these arguments. Each stays an lvalue or an rvalue, as `std::forward` keeps it. */
+export function deducePack(actuals: readonly CppType[]): CppType {
+  if (actuals.length > MAX_PACK_LENGTH) return UNKNOWN;
+  const args = actuals.map((actual) => {
+    const reference = actual.isTemporary || actual.reference === "&&" ? "&&" : "&";
+    if (actual.kind === "list") return UNKNOWN;
+    return actual.kind === "builtin" || isUnknown(actual)
+      ? decayed(actual)
+      : typeWith(actual, { reference, isArray: false });
+  });
+  return typeWith(UNKNOWN, { kind: "list", args, isPack: true });
+}
+
 function deduce(pattern: CppType, actual: CppType, bindings: Map<string, CppType>): void {
   if (pattern.kind === "parameter") {
     if (actual.pointers < pattern.pointers || bindings.has(pattern.name) || actual.kind === "list") return;

@@ -26,12 +26,14 @@ export interface CppType {
   readonly origins: readonly ValueOrigin[];
   /** For a `library` type: nothing shows that it is one, so its methods may be the repository's. */
   readonly isUndeclared: boolean;
-  /** An expanded parameter pack, which stands for any number of arguments. */
+  /** A parameter pack, which stands for any number of arguments. If they are known, it is the `list` of them. */
   readonly isPack: boolean;
   /** For an item of a list: the field that it names. */
   readonly designator: string;
   /** For a lambda: reports the edges of its body again, as those of the line that uses it. */
   readonly rerun: ((line: number) => void) | undefined;
+  /** For a pointer or reference: the parameter by which the object came, or that it is of just this class. */
+  readonly referent: number | "exact" | "any";
   /** Kept by `identityOf`. */
   identity: string | undefined;
 }
@@ -70,6 +72,7 @@ export const UNKNOWN: CppType = {
   isPack: false,
   designator: "",
   rerun: undefined,
+  referent: "any",
   identity: undefined,
 };
 
@@ -95,6 +98,7 @@ export function typeWith(type: CppType, changes: Partial<CppType>): CppType {
     isPack: changes.isPack ?? type.isPack,
     designator: changes.designator ?? type.designator,
     rerun: changes.rerun ?? type.rerun,
+    referent: changes.referent ?? type.referent,
     identity: undefined,
   };
 }
@@ -146,7 +150,19 @@ export function asAuto(written: string, value: CppType): CppType {
   const type: CppType = /&$|decltype/.test(written)
     ? typeWith(named, { reference: "&", isTemporary: false })
     : decayed(named);
-  return type.pointers === 0 && /\bconst\b/.test(written) ? typeWith(type, { isConst: true }) : type;
+  return typeWith(type, {
+    isConst: type.isConst || (type.pointers === 0 && /\bconst\b/.test(written)),
+    referent: "any",
+  });
+}
+
+export function isKnownPack({ kind, isPack }: CppType): boolean {
+  return isPack && kind === "list";
+}
+
+/** With the items of each known pack in its place. */
+export function unpacked(types: readonly CppType[]): CppType[] {
+  return types.flatMap((type) => (isKnownPack(type) ? unpacked(type.args) : type));
 }
 
 /** `0` or `nullptr`. */
@@ -161,6 +177,11 @@ export function isUnknown({ kind }: CppType): boolean {
 /** An object of one of the repository's classes, not a pointer to one. */
 export function isObject({ kind, pointers }: CppType): boolean {
   return kind === "class" && pointers === 0;
+}
+
+/** A pointer or reference to an object of one of the repository's classes, or of a derived one. */
+export function refersToObject({ kind, pointers, reference }: CppType): boolean {
+  return kind === "class" && pointers + Number(reference !== "") === 1;
 }
 
 export function involvesRepository(type: CppType): boolean {
@@ -211,8 +232,15 @@ export function withoutValue(type: CppType): CppType {
   return typeWith(UNKNOWN, { ...kept, args: args.map(withoutValue) });
 }
 
-function hasValue({ origins, rerun, designator, isTemporary, args }: CppType): boolean {
-  return origins.length > 0 || rerun !== undefined || designator !== "" || isTemporary || args.some(hasValue);
+function hasValue({ origins, rerun, designator, isTemporary, referent, args }: CppType): boolean {
+  return (
+    origins.length > 0 ||
+    referent !== "any" ||
+    rerun !== undefined ||
+    designator !== "" ||
+    isTemporary ||
+    args.some(hasValue)
+  );
 }
 
 /** A key, which is not stored, for all that `withoutValue` leaves of a type. */
@@ -231,10 +259,11 @@ export function instanceKeyOf({ variants, args }: CppType): string {
   return `${text}<${args.map(identityOf).join()}>`;
 }
 
-/** A coarser key than `identityOf`, which ignores constness and references. */
+/** A coarser key than `identityOf`, which ignores references. */
 export function describeTypes(types: readonly CppType[]): string {
   let text = "";
-  for (const { name, variants, args, pointers } of types) {
+  for (const { name, variants, args, pointers, isConst } of types) {
+    if (isConst && variants.length > 0) text += "const ";
     if (variants.length === 0) text += name;
     for (const { file, symbol } of variants) text += `${file.serial}:${symbol.index}|`;
     text += `<${describeTypes(args)}>${pointers},`;

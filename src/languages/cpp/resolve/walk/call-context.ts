@@ -1,20 +1,62 @@
 // Works out the context in which a call enters its callee.
 import { encodeContext } from "../contexts.ts";
-import { type Entity, has } from "../names/entity.ts";
+import type { Entity } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
-import { type CppType, isDirect, isNull, isObject, UNKNOWN } from "../types/type.ts";
+import {
+  type CppType,
+  classType,
+  dependsOnParameter,
+  isDirect,
+  isNull,
+  isObject,
+  refersToObject,
+  sharesVariant,
+  typeWith,
+  UNKNOWN,
+} from "../types/type.ts";
 import type { Frame } from "./frame.ts";
+import type { ReachOptions } from "./reach.ts";
 
 /** `callbacks` are the functions that the caller must have edges to, for the context to hold. */
-export function contextOfCall(frame: Frame, match: Match): { context?: string; callbacks: readonly Entity[] } {
+export function contextOfCall(
+  frame: Frame,
+  match: Match,
+): Pick<ReachOptions, "context" | "objects"> & { callbacks: readonly Entity[] } {
+  const objects = objectsOf(frame, match);
   const passed = callbacksOf(frame, match);
   const template = templateArgumentsOf(match);
   const coversCallbacks = passed !== undefined;
-  const context = passed || template ? encodeContext(frame.program.catalog, { template, coversCallbacks }) : undefined;
+  const context =
+    passed || template || objects
+      ? encodeContext(frame.program.catalog, { template, coversCallbacks, objects })
+      : undefined;
   const { declaration, parent } = match.entity;
   if (frame.isTemplate && (declaration.templateParameters ?? parent?.declaration.templateParameters))
     frame.observer.dependence?.("contexts");
-  return { context, callbacks: passed ?? [] };
+  return { context, objects, callbacks: passed ?? [] };
+}
+
+/** In `put(const Item&)` entered by `put(stamp)`, a virtual call on the item can only be for a `Stamp`. */
+function objectsOf(frame: Frame, { parameters, args }: Match): CppType[] | undefined {
+  let objects: CppType[] | undefined;
+  for (let index = 0; index < args.length; index++) {
+    const [arg, parameter] = [args[index] as CppType, parameters[index]];
+    if (arg.kind !== "class" || !parameter || !refersToObject(parameter) || arg.pointers !== parameter.pointers)
+      continue;
+    const isExact = arg.referent === "exact" || (arg.pointers === 0 && !arg.reference);
+    const object =
+      frame.classPassedAs(arg) ?? typeWith(classType(arg.variants, arg.args), { reference: isExact ? "" : "&" });
+    if (
+      sharesVariant(object, parameter) ||
+      dependsOnParameter(object) ||
+      !frame.program.hierarchy.isA(object, parameter)
+    )
+      continue;
+    objects ??= [];
+    while (objects.length < index) objects.push(UNKNOWN);
+    objects.push(object);
+  }
+  return objects;
 }
 
 /** Undefined unless it is plain which function each parameter gets that could be called. */
@@ -36,8 +78,9 @@ function callbacksOf(frame: Frame, { parameters, args }: Match): Entity[] | unde
 function templateArgumentsOf({ entity, owner, bindings }: Match): [readonly CppType[], readonly CppType[]] | undefined {
   const own = entity.declaration.templateParameters ?? [];
   const ofClass = entity.parent?.declaration.templateParameters ?? [];
-  // A pack's binding is that of its first argument only, and a specialization binds names to parts of the arguments.
-  const isSimple = !has(entity, "variadic") && !entity.parent?.declaration.specializes && !entity.parent?.parent;
+  // A class's pack is bound to its first argument only, and a specialization binds names to parts of the arguments.
+  const isSimple =
+    !ofClass.some(({ isPack }) => isPack) && !entity.parent?.declaration.specializes && !entity.parent?.parent;
   const classArgs = ofClass.length > 0 ? (owner?.args ?? []) : [];
   // An out-of-line member lists its class's parameters among its own.
   if (entity.declaration.qualifier) return undefined;

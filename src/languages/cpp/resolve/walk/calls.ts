@@ -9,6 +9,7 @@ import { invoke, makeTemporary, passArguments } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { callGenerated } from "./generated.ts";
 import { callLibraryFunction, callLibraryMethod } from "./library-calls.ts";
+import { callModelledFunction, callModelledMethod } from "./modelled-calls.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
 import { destroy } from "./parts.ts";
@@ -18,6 +19,8 @@ export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]:
   if (callee[0] === "member") return callMember(frame, callee, args, siteOf(startLine, endLine, callee[4]));
   const site = siteOf(startLine, endLine, callee[0] === "name" ? callee[2] : startLine);
   if (callee[0] === "name" && !frame.local(callee[1])) return callName(frame, callee[1], args, site);
+  const picked = callee[0] === "call" ? frame.macros.reduce(callee, site) : callee;
+  if (picked !== callee && picked[0] === "name") return evaluateCall(frame, ["call", picked, args, startLine, endLine]);
   return callValue(frame, frame.evaluate(callee), frame.evaluateAll(args), site);
 }
 
@@ -28,13 +31,30 @@ function callName(frame: Frame, text: string, args: readonly Code[], site: CodeS
     return makeTemporary(frame, frame.type(text), frame.evaluateAll(args), site);
   }
   const isWord = text === parts[0]?.name;
-  let definitions = isWord ? macros.named(text) : NO_ENTITIES;
+  let definitions = isWord ? macros.named(text, site.line) : NO_ENTITIES;
   const found = frame.lookup(text, definitions.length > 0);
   if (isWord && found.length + definitions.length === 0) definitions = macros.unseen(text);
   const expanded = definitions.length > 0 ? macros.expand(definitions, args, site) : undefined;
   // One configuration's macro can be another's function.
-  if (expanded && !found.some(({ entity }) => isCallable(entity))) return expanded;
-  return callFound(frame, text, found, frame.evaluateAll(args), site);
+  if (expanded && !found.some(({ entity }) => isCallable(entity)) && !frame.program.libraries.function(text))
+    return expanded;
+  const types = frame.evaluateAll(args);
+  const result = callFound(frame, text, found, types, site);
+  const call = { name: text, args: types, codes: args, site };
+  const { self } = frame;
+  const isInherited = self && isWord && found.every((each) => isLeftToLibrary(frame, each));
+  return (
+    callModelledFunction(frame, call) ??
+    (isInherited ? callModelledMethod(frame, { ...call, self }) : undefined) ??
+    result
+  );
+}
+
+/** A method that the repository declares and does not define, such as a signal. */
+function isLeftToLibrary({ program }: Frame, { entity, owner }: Found): boolean {
+  return (
+    owner !== undefined && entity.symbol.declarationOnly === true && program.linker.definitionsOf(entity).length === 0
+  );
 }
 
 function callFound(
@@ -61,6 +81,17 @@ function callFound(
   if (!first) return callUnresolved(frame, text, explicit ?? [], types, site);
   if (isVariable(first.entity)) return callValue(frame, readVariable(frame, found, site), types, site);
   if (!found.some(({ entity }) => isCallable(entity))) return makeTemporary(frame, frame.type(text), types, site);
+  // One configuration's `using std::make_unique;` can be another's stand-in for it.
+  if (
+    explicit &&
+    !first.owner &&
+    program.catalog
+      .viewFrom(scope.file)
+      .usingsOf(name)
+      .some(({ target }) => target.startsWith("std::"))
+  )
+    callLibraryFunction(frame, name, explicit, types, site);
+  noteMaking(frame, name, explicit);
   const object = first.owner && frame.self;
   const matches = program.overloads.choose(found, { types, object, explicit });
   return invoke(frame, matches, "call", site, isQualified ? undefined : object);
@@ -77,7 +108,8 @@ function callUnresolved(
   const spelling = program.spelling(text);
   const name = spelling.parts.at(-1)?.name ?? "";
   const qualifier = spelling.parts.length > 1 ? qualifierOf(program, spelling, frame.scope, frame.bindings) : undefined;
-  if (qualifier && qualifier.kind !== "namespace" && isUnknown(qualifier)) return guessMethod(frame, name, args, site);
+  if (qualifier && qualifier.kind !== "namespace" && isUnknown(qualifier))
+    return guessMethod(frame, name, args, site, explicit);
   const base = self && !qualifier ? program.hierarchy.libraryPartOf(self) : undefined;
   if (base && isWellKnown(base)) return libraryMember(base, name);
   const type = libraryType(name, explicit);
@@ -90,18 +122,47 @@ function callUnresolved(
 }
 
 function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[], site: CodeSite): CppType {
-  const { program } = frame;
-  const object = objectOf(frame, member);
+  const self = objectOf(frame, member);
   const types = frame.evaluateAll(args);
+  const part = frame.program.spelling(member[3]).parts.at(-1);
+  const found = membersOf(frame, self, member[3]);
+  const result = callMemberOf(frame, self, member, found, types, site);
+  // A library that the repository holds a copy of is modelled too, as its templates hide what it calls.
+  const isModelled =
+    part &&
+    (found.every((each) => isLeftToLibrary(frame, each)) ||
+      (self.args.length > 0 && frame.program.libraries.method(self.name, part.name)));
+  if (!isModelled) return result;
+  return (
+    callModelledMethod(frame, {
+      name: part.name,
+      self,
+      args: types,
+      codes: args,
+      explicit: frame.templateArguments(part),
+      site,
+    }) ?? result
+  );
+}
+
+function callMemberOf(
+  frame: Frame,
+  object: CppType,
+  member: CodeOf<"member">,
+  found: readonly Found[],
+  types: readonly CppType[],
+  site: CodeSite,
+): CppType {
+  const { program } = frame;
   const { parts } = program.spelling(member[3]);
   const name = parts.at(-1)?.name ?? "";
   if (name.startsWith("~")) {
     destroy(frame, object, site, "pointee");
     return OPAQUE;
   }
-  if (isUnknown(object) || object.isUndeclared) return guessMethod(frame, name, types, site);
+  if (isUnknown(object) || object.isUndeclared)
+    return guessMethod(frame, name, types, site, frame.templateArguments(parts.at(-1)));
 
-  const found = membersOf(frame, object, member[3]);
   frame.observer.mention?.(
     name,
     site.line,
@@ -110,6 +171,7 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
   if (found.some(({ entity }) => isFunction(entity))) {
     const explicit = frame.templateArguments(parts.at(-1));
     const matches = program.overloads.choose(found, { types, object, explicit });
+    noteMaking(frame, name, explicit);
     return invoke(
       frame,
       matches,
@@ -124,6 +186,11 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
   if (!container) return OPAQUE;
   callLibraryMethod(frame, container, name, types, site);
   return libraryMember(container, name);
+}
+
+/** What a factory makes is decided in its instances, too late for a summary, so its name must tell. */
+function noteMaking({ observer }: Frame, name: string, explicit: readonly CppType[] | undefined): void {
+  if (explicit?.[0] && /make|create|new|emplace|add|register/i.test(name)) observer.making?.(explicit[0]);
 }
 
 /** A local object is of exactly its declared class. */
@@ -147,7 +214,14 @@ function callValue(frame: Frame, value: CppType, args: readonly CppType[], site:
 }
 
 /** A call on an object of unknown type may mean any method of that name and arity. */
-function guessMethod(frame: Frame, name: string, args: readonly CppType[], site: CodeSite): CppType {
+function guessMethod(
+  frame: Frame,
+  name: string,
+  args: readonly CppType[],
+  site: CodeSite,
+  explicit?: readonly CppType[],
+): CppType {
+  if (explicit?.length) frame.observer.instantiation?.(name, explicit);
   for (const slot of namesakeSlots(name, args.length)) frame.observer.edge?.(slot, "call", "guess", site);
   return UNKNOWN;
 }

@@ -7,6 +7,7 @@ import type { Match } from "../types/overloads.ts";
 import { type CppType, dependsOnParameter, isObject, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
 import { contextOfCall } from "./call-context.ts";
 import type { Frame } from "./frame.ts";
+import { callModelledFunction, callModelledMethod } from "./modelled-calls.ts";
 import type { CodeSite } from "./observer.ts";
 import { destroy, forEachPart } from "./parts.ts";
 import { callMethod, noteArguments, placesIn, reach, refer } from "./reach.ts";
@@ -89,6 +90,10 @@ export function initialize(frame: Frame, type: CppType, value: CppType, site: Co
 /** Calls a converting constructor or a conversion operator, where the types differ. */
 export function convert(frame: Frame, from: CppType, to: CppType, site: CodeSite, how: "explicit" | "implicit"): void {
   const { overloads, hierarchy } = frame.program;
+  if (from.name !== to.name && from.pointers + to.pointers === 0) {
+    if (to.kind === "library") callModelledFunction(frame, { name: to.name, args: [from], site });
+    if (from.kind === "library") callModelledMethod(frame, { name: "operator", self: from, args: [to], site });
+  }
   if (isUnknown(from) || isUnknown(to) || (!isObject(from) && !isObject(to))) return;
   if (from.pointers === to.pointers && hierarchy.isA(from, to)) return;
   // Whoever gets the `std::function` may call the object in it.
@@ -122,8 +127,8 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Cod
   const isAmbiguous =
     functions.length > MAX_SURE_OVERLOADS && new Set(functions.map(describe)).size > MAX_SURE_OVERLOADS;
   const only = matches.length === 1 && frame.observer.edge ? matches[0] : undefined;
-  const { context, callbacks = [] } = only ? contextOfCall(frame, only) : {};
-  reach(frame, functions, kind, site, { receiver, context, confidence: isAmbiguous ? "guess" : undefined });
+  const { context, objects, callbacks = [] } = only ? contextOfCall(frame, only) : {};
+  reach(frame, functions, kind, site, { receiver, context, objects, confidence: isAmbiguous ? "guess" : undefined });
   for (const callback of callbacks) refer(frame, [callback], site, frame.program.scopes.ownerOf(callback));
   for (const match of matches) {
     noteArguments(frame, match, receiver);
@@ -145,6 +150,7 @@ function constructObject(frame: Frame, type: CppType, args: readonly CppType[], 
   const isCopy = args.length === 1 && isObject(first) && hierarchy.isA(first, type);
   // The copy of a temporary is elided.
   if (isCopy && first.isTemporary && first.name === type.name) return;
+  frame.observer.making?.(type);
   if (kind === "construct" && frame.observer.edge)
     reach(frame, hierarchy.hooksOf(type), "reference", site, { confidence: "dispatch" });
   const constructors = members.constructorsOf(type);
@@ -187,6 +193,7 @@ function initializeFromList(
 function initializeAggregate(frame: Frame, type: CppType, items: readonly CppType[], site: CodeSite): void {
   const { members, types } = frame.program;
   const fields = members.fieldsOf(type);
+  frame.observer.making?.(type);
   const initialized = new Set<string>();
   let position = 0;
   for (const item of items) {

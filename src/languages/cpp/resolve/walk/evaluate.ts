@@ -17,6 +17,7 @@ import {
 import { evaluateCall } from "./calls.ts";
 import { construct, convert, initialize, makeTemporary } from "./construction.ts";
 import type { Frame } from "./frame.ts";
+import { evaluateInclude } from "./includes.ts";
 import { siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
 import { destroy } from "./parts.ts";
@@ -30,6 +31,8 @@ export function evaluate(frame: Frame, code: Code): CppType {
       return evaluateName(frame, code);
     case "value":
       return frame.type(code[1]);
+    case "include":
+      return evaluateInclude(frame, code);
     case "member":
       return evaluateMember(frame, code);
     case "call":
@@ -69,8 +72,9 @@ export function evaluate(frame: Frame, code: Code): CppType {
 }
 
 function evaluateOperator(frame: Frame, [, operator, operands, startLine, endLine]: CodeOf<"operator">): CppType {
-  const types = frame.evaluateAll(operands);
   const target = operands[0];
+  if (operator === "..." && target) return frame.expandPack(target);
+  const types = frame.evaluateAll(operands);
   if (operator === "=" && target?.[0] === "name") frame.assign(target[1], types[1] ?? UNKNOWN);
   return applyOperator(frame, operator, types, siteOf(startLine, endLine));
 }
@@ -89,7 +93,7 @@ function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf
   const site = siteOf(startLine, endLine);
   callMethod(frame, type, "operator new", site);
   construct(frame, type, frame.evaluateAll(args), "construct", site);
-  return pointerTo(type);
+  return typeWith(pointerTo(type), { referent: "exact" });
 }
 
 function evaluateDelete(frame: Frame, [, operand, startLine, endLine]: CodeOf<"delete">): CppType {
@@ -117,7 +121,7 @@ function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"r
 
 function evaluateList(frame: Frame, [, items]: CodeOf<"list">): CppType {
   frame.listDepth++;
-  const args = frame.evaluateAll(items);
+  const args = frame.macros.entriesOf(frame.evaluateAll(items));
   frame.listDepth--;
   return typeWith(UNKNOWN, { kind: "list", args });
 }

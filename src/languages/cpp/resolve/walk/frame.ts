@@ -1,8 +1,8 @@
 // The state of a walk through one symbol's code: its scope, its locals and where it reports.
 import { unique } from "../../../../support/collections.ts";
-import type { Code } from "../../detail.ts";
+import { type Code, someCode } from "../../detail.ts";
 import { lastName, type NamePart } from "../../spelling.ts";
-import { type Entity, has, isDeduced, isFunction } from "../names/entity.ts";
+import { type Entity, has, isDeduced, isFunction, isMacro } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
 import { type CppScope, deriveScope, isClassLevel } from "../names/scopes.ts";
 import type { CppProgram } from "../program.ts";
@@ -10,12 +10,15 @@ import { Bindings } from "../types/bindings.ts";
 import {
   asAuto,
   type CppType,
+  decayed,
   dependsOnParameter,
   type Found,
+  isKnownPack,
   isUnknown,
   sharesVariant,
   typeWith,
   UNKNOWN,
+  unpacked,
   type ValueOrigin,
 } from "../types/type.ts";
 import { ImplicitCallQueue } from "./implicit-calls.ts";
@@ -100,7 +103,41 @@ export class Frame {
   }
 
   evaluateAll(codes: readonly Code[]): CppType[] {
-    return codes.map((code) => this.evaluate(code));
+    const types = codes.map((code) => this.evaluate(code));
+    return this.#isInstance && types.some(isKnownPack) ? unpacked(types) : types;
+  }
+
+  /** `pattern...`, once for each item of the packs that it names. */
+  expandPack(pattern: Code): CppType {
+    const packs = this.#declared.filter(
+      ({ name, type }) => isKnownPack(type) && someCode([pattern], (code) => code[0] === "name" && code[1] === name),
+    );
+    const { bindings } = this;
+    const whole = packs.map(({ type }) => type);
+    if (!whole[0] || !bindings) return typeWith(this.evaluate(pattern), { isPack: true });
+    const args = unpacked(whole[0].args).map(({ isPack }, index) => {
+      const itemOf = (pack: CppType | undefined) =>
+        typeWith(unpacked(pack?.args ?? [])[index] ?? UNKNOWN, { isPack: false });
+      for (const [position, local] of packs.entries()) local.type = itemOf(whole[position]);
+      this.bindings = bindings.with(
+        [...bindings.entries()].flatMap(([name, type]) =>
+          isKnownPack(type) ? [[name, decayed(itemOf(type))] as const] : [],
+        ),
+      );
+      return typeWith(this.evaluate(pattern), { isPack });
+    });
+    for (const [position, local] of packs.entries()) local.type = whole[position] as CppType;
+    this.bindings = bindings;
+    return typeWith(UNKNOWN, { kind: "list", args, isPack: true });
+  }
+
+  /** For a value that came by a parameter: the derived class that the caller passed, if that is known. */
+  classPassedAs({ referent }: CppType): CppType | undefined {
+    const passed = typeof referent === "number" ? this.observer.classOfArgument?.(referent) : undefined;
+    if (passed?.kind !== "class" || typeof referent !== "number") return undefined;
+    const { parameters, code = [] } = this.entity.declaration;
+    const { name, type = "" } = parameters?.[referent] ?? {};
+    return type.endsWith("&") || !someCode(code, (each) => mayRedirect(each, name)) ? passed : undefined;
   }
 
   /** The type that a text denotes here. */
@@ -139,6 +176,11 @@ export class Frame {
       bindings: isQualified ? this.bindings : undefined,
       onlyVisible,
     });
+    // The free names of a macro mean something else for each of its users.
+    if (found.length === 0 && !onlyVisible && !isQualified && !isMacro(this.entity))
+      return this.program.lookup
+        .ofIncluders(written, this.scope.file)
+        .flatMap((entity) => (isMacro(entity) ? [] : { entity }));
     const owner = found[0]?.owner;
     if (owner && this.observer.instantiation) this.#noteInstances(owner);
     // Members are found in the template, but here they belong to one instance of it.
@@ -215,4 +257,10 @@ export class Frame {
       for (const variant of variants) this.observer.instantiation?.(variant, args);
     for (const arg of args) this.#noteInstances(arg);
   }
+}
+
+/** Whether code assigns to a pointer, or takes its address. */
+function mayRedirect(code: Code, pointer: string | undefined): boolean {
+  const target = code[0] === "operator" && (code[1] === "=" || code[1] === "&") ? code[2][0] : undefined;
+  return target?.[0] === "name" && target[1] === pointer;
 }

@@ -16,15 +16,21 @@ export interface Observer {
   edge?(callee: Entity | string, kind: EdgeKind, confidence: Confidence, site: CodeSite, context?: string): void;
   /** Whether the callers of the code have edges to the functions that they pass it. */
   coversCallbacks?(): boolean;
+  /** The derived class of what the caller passed for a parameter. See `CallContext.objects`. */
+  classOfArgument?(parameter: number): CppType | undefined;
+  /** An object of this class is made. */
+  making?(type: CppType): void;
   /** Marks the start of a lambda. The result, called at its end, gives its `CppType.rerun`. */
   lambda?(): () => CppType["rerun"];
+  calleesOf?(lambda: NonNullable<CppType["rerun"]>): readonly Entity[];
   /** A call through a pointer that was read from these places. */
   indirectCall?(origins: readonly ValueOrigin[], site: CodeSite): void;
   /** A function, or a pointer to one, is stored or passed. */
   flow?(from: readonly ValueOrigin[], into: ValueOrigin): void;
   /** A field's initializer runs, or a function's default arguments do, from one parameter on. */
   defaults?(holder: Entity, site: CodeSite, firstParameter?: number): void;
-  instantiation?(template: Entity, args: readonly CppType[]): void;
+  /** A template that is text is any member template of that name. */
+  instantiation?(template: Entity | string, args: readonly CppType[]): void;
   /** A template argument that is not known decides what an expression calls, or only in which context. */
   dependence?(on: "callees" | "contexts"): void;
   /** A name was resolved. A local variable has no entities. */

@@ -14,12 +14,15 @@ import {
   OPAQUE,
   pointee,
   pointerTo,
+  sharesVariant,
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
 import { convert, initialize, invoke } from "./construction.ts";
+import { suspend } from "./coroutines.ts";
 import type { Frame } from "./frame.ts";
 import { callLibraryMethod } from "./library-calls.ts";
+import { callModelledMethod } from "./modelled-calls.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { assignParts, destroy } from "./parts.ts";
 
@@ -45,7 +48,7 @@ export function applyOperator(frame: Frame, operator: string, operands: readonly
   const left = operands[0] ?? UNKNOWN;
   const right = operands[1] ?? UNKNOWN;
   if (operator === "?:") return choose(frame, left, operands.slice(1), site);
-  if (operator === "...") return typeWith(left, { isPack: true });
+  if (operator.startsWith("co_")) return suspend(frame, operator, left, site);
   if (operator === "," || operator === ".*") return right;
   if (operator === "=") for (const target of left.origins) frame.observer.flow?.(right.origins, target);
   return overloaded(frame, operator, operands, site) ?? builtIn(frame, operator, operands, site);
@@ -77,7 +80,16 @@ function choose(frame: Frame, condition: CppType, branches: readonly CppType[], 
   if (isObject(chosen))
     for (const branch of branches)
       initialize(frame, typeWith(chosen, { reference: isTemporary ? "" : "&" }), branch, site);
-  return typeWith(chosen, { isTemporary, origins: branches.flatMap(({ origins }) => origins) });
+  // `flag ? derived : base` is a base.
+  const common = branches.find(
+    (each) =>
+      each.kind === "class" && frame.program.hierarchy.ancestorsOf(chosen).some((base) => sharesVariant(base, each)),
+  );
+  return typeWith(common ?? chosen, {
+    isTemporary,
+    referent: "any",
+    origins: branches.flatMap(({ origins }) => origins),
+  });
 }
 
 function overloaded(frame: Frame, operator: string, types: readonly CppType[], site: CodeSite): CppType | undefined {
@@ -118,13 +130,18 @@ function builtIn(frame: Frame, operator: string, operands: readonly CppType[], s
     return BOOL;
   }
   if (operator === "[]" || (!right && operator === "*")) return indirect(frame, left, right, site);
-  if (!right) return operator === "&" ? pointerTo(left) : left;
+  if (!right) return operator === "&" ? addressOf(left) : left;
   if (operator === "=") return assign(frame, left, right, site);
   if (isArithmetic(left)) convert(frame, right, left, site, "implicit");
   if (isArithmetic(right)) convert(frame, left, right, site, "implicit");
   if (COMPARISONS.has(operator)) return BOOL;
   if (/^(<<|>>|\+\+|--)$|=$/.test(operator)) return isObject(left) ? OPAQUE : left;
   return arithmeticResult(left, right, operator);
+}
+
+function addressOf(operand: CppType): CppType {
+  const pointer = pointerTo(operand);
+  return isObject(operand) && !operand.reference ? typeWith(pointer, { referent: "exact" }) : pointer;
 }
 
 /** `*operand` or `operand[index]`. */
@@ -135,7 +152,8 @@ function indirect(frame: Frame, operand: CppType, index: CppType | undefined, si
   if (!container) return UNKNOWN;
   if (!index) return dereferenced(container);
   callLibraryMethod(frame, container, "operator[]", [index], site);
-  return typeWith(libraryMember(container, "operator[]"), { origins: operand.origins });
+  const modelled = callModelledMethod(frame, { name: "operator[]", self: container, args: [index], site });
+  return typeWith(modelled ?? libraryMember(container, "operator[]"), { origins: operand.origins });
 }
 
 function assign(frame: Frame, target: CppType, value: CppType, site: CodeSite): CppType {

@@ -1,6 +1,7 @@
 // Destruction and assignment, which for a class that does not define them pass on to its bases and fields.
+import type { Confidence } from "../../../resolver.ts";
 import type { Entity } from "../names/entity.ts";
-import { type Destroyed, isDestroyed } from "../types/destructions.ts";
+import { type Destroyed, type ImplicitCalls, isDestroyed } from "../types/destructions.ts";
 import { type CppType, isObject, typeWith } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
@@ -8,9 +9,15 @@ import { callMethod, reach } from "./reach.ts";
 
 export function destroy(frame: Frame, type: CppType, site: CodeSite, what: Destroyed = "object"): void {
   if (!frame.observer.edge || (what === "object" && !isDestroyed(type))) return;
-  const { calls, slots } = frame.program.destructions.of(what, type);
-  for (const { functions, receiver } of calls) reach(frame, functions, "implicit", site, { receiver });
-  for (const slot of slots) frame.observer.edge(slot, "implicit", "dispatch", site);
+  const [sure, ifLast] = frame.program.destructions.of(what, type);
+  runAll(frame, sure, site);
+  // Nothing shows whether a `shared_ptr` is the last, and most are not.
+  runAll(frame, ifLast, site, "guess");
+}
+
+function runAll(frame: Frame, { calls, slots }: ImplicitCalls, site: CodeSite, confidence?: Confidence): void {
+  for (const { functions, receiver } of calls) reach(frame, functions, "implicit", site, { receiver, confidence });
+  for (const slot of slots) frame.observer.edge?.(slot, "implicit", confidence ?? "dispatch", site);
 }
 
 /** `a = b` where the compiler generates the operator. */

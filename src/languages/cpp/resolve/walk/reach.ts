@@ -1,6 +1,7 @@
 // Reports edges to functions that have been chosen: to their definitions, and to their overriders.
 import { unique } from "../../../../support/collections.ts";
 import type { Confidence, EdgeKind } from "../../../resolver.ts";
+import { type CallContext, encodeContext } from "../contexts.ts";
 import { type Entity, isFunction } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
 import { type CppType, type Found, isObject, UNKNOWN, type ValueOrigin } from "../types/type.ts";
@@ -13,6 +14,8 @@ export interface ReachOptions {
   readonly confidence?: Confidence;
   /** Not for the overriders, which have template arguments of their own. */
   readonly context?: string;
+  /** The part of the context that holds for the overriders too. */
+  readonly objects?: CallContext["objects"];
 }
 
 export function reach(
@@ -20,16 +23,27 @@ export function reach(
   functions: readonly Entity[],
   kind: EdgeKind,
   site: CodeSite,
-  { receiver, confidence, context }: ReachOptions = {},
+  { receiver, confidence, context, objects }: ReachOptions = {},
 ): void {
   const { observer } = frame;
   if (!observer.edge || functions.length === 0) return;
+  const [only] = functions;
+  const isVirtual = receiver && only && functions.length === 1 && frame.program.hierarchy.isVirtual(only);
+  const passed = isVirtual ? frame.classPassedAs(receiver) : undefined;
+  const overriders = passed && only ? frame.program.hierarchy.overridersIn(passed, only) : [];
+  const shared = objects && receiver && encodeContext(frame.program.catalog, { objects });
+  if (passed && overriders.length > 0) {
+    const options = { receiver: passed.reference ? passed : undefined, confidence, context: shared, objects };
+    reach(frame, overriders, kind, site, options);
+    return;
+  }
   const definitions = definitionsOf(frame, functions);
   const sure = definitions.length === 1 ? "exact" : "dispatch";
   for (const each of definitions) observer.edge(each, kind, confidence ?? sure, site, context);
   if (!receiver) return;
   for (const each of functions) {
-    for (const slot of slotsOf(frame, each, receiver)) observer.edge(slot, kind, confidence ?? "dispatch", site);
+    for (const slot of slotsOf(frame, each, receiver))
+      observer.edge(slot, kind, confidence ?? "dispatch", site, shared);
   }
 }
 

@@ -24,7 +24,7 @@ export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): CppT
   if (!name || isBuiltin || pointers > 0 || frame.scope.templateParameters.has(text)) return UNKNOWN;
 
   const site = siteOf(line, line);
-  let definitions = text === name ? macros.named(name).filter(isObjectLike) : [];
+  let definitions = text === name ? macros.named(name, line).filter(isObjectLike) : [];
   // The free names of a macro are mostly its users' locals, not worth a search of the repository.
   const isFree = isMacro(frame.entity);
   const found = frame.lookup(text, isFree || definitions.length > 0);

@@ -3,8 +3,16 @@ import { type Code, PASTE } from "../../detail.ts";
 import { type Entity, has } from "../names/entity.ts";
 import type { CodeSite } from "./observer.ts";
 
-/** The body's own code takes the lines of the use. Arguments keep theirs, and their identity. */
-export function substitute(macro: Entity, args: readonly Code[], { line, startLine, endLine }: CodeSite): Code[] {
+/**
+ * The body's own code takes the lines of the use. Arguments keep theirs, and their identity.
+ * `spell` gives the word that an argument is, where it becomes part of a name or a type.
+ */
+export function substitute(
+  macro: Entity,
+  args: readonly Code[],
+  { line, startLine, endLine }: CodeSite,
+  spell = spellingOf,
+): Code[] {
   const { parameters = [], code: body = [] } = macro.declaration;
   const indexOf = (name: string) => parameters.findIndex((parameter) => parameter.name === name);
   const restIndex = has(macro, "variadic") ? parameters.length - 1 : -2;
@@ -12,7 +20,7 @@ export function substitute(macro: Entity, args: readonly Code[], { line, startLi
   const word = (name: string) => {
     const index = indexOf(name);
     const arg = args[index];
-    return index < 0 ? name : arg?.[0] === "name" ? arg[1] : "";
+    return index < 0 ? name : arg ? spell(arg) : "";
   };
   const text = (written: string) =>
     written.includes(PASTE) || parameters.some(({ name }) => written.includes(name))
@@ -28,6 +36,7 @@ export function substitute(macro: Entity, args: readonly Code[], { line, startLi
       case "name":
         return args[indexOf(code[1])] ?? ["name", text(code[1]), line];
       case "value":
+      case "include":
       case "using":
         return code;
       case "member":
@@ -60,4 +69,8 @@ export function substitute(macro: Entity, args: readonly Code[], { line, startLi
     }
   };
   return all(body);
+}
+
+export function spellingOf(code: Code): string {
+  return code[0] === "name" ? code[1] : code[0] === "value" ? (code[2] ?? "") : "";
 }

@@ -16,6 +16,7 @@ import {
 } from "../types/type.ts";
 import { construct, initialize, invoke } from "./construction.ts";
 import type { Frame } from "./frame.ts";
+import { callModelledMethod } from "./modelled-calls.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
 import { destroy } from "./parts.ts";
@@ -97,7 +98,10 @@ function iterate(frame: Frame, range: CppType, site: CodeSite): CppType {
     return invoke(frame, matches, "implicit", site, range);
   });
   const container = hierarchy.libraryPartOf(range);
-  if (isUnknown(begin) && container) return typeWith(elementOf(container), { origins: range.origins });
+  if (isUnknown(begin) && container) {
+    const modelled = callModelledMethod(frame, { name: "operator[]", self: container, args: [], site });
+    return typeWith(modelled ?? elementOf(container), { origins: range.origins });
+  }
   const iterator = typeWith(begin, { isTemporary: false });
   applyOperator(frame, "!=", [iterator, end], site);
   applyOperator(frame, "++", [iterator], site);

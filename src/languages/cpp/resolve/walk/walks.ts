@@ -1,10 +1,11 @@
 // Walks a symbol's code: its defaults, its body, and what it runs without saying so.
 
+import { EXPANDED } from "../../../resolver.ts";
 import { MAX_NESTED_DEDUCTIONS } from "../budgets.ts";
 import { noAnswers } from "../memo.ts";
 import { type Entity, has, isDeduced, isMacro, isVariable } from "../names/entity.ts";
 import type { CppProgram } from "../program.ts";
-import { type CppType, decayed, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
+import { type CppType, decayed, isUnknown, refersToObject, typeWith, UNKNOWN } from "../types/type.ts";
 import { copyParts, initialize, initializeParts } from "./construction.ts";
 import { evaluate } from "./evaluate.ts";
 import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
@@ -41,7 +42,7 @@ export class Walks implements Walker {
   /** Walks a field's initializer, or a function's default arguments from one parameter on. */
   walkDefaults(holder: Entity, observer: Observer, firstParameter: number | undefined): void {
     if (firstParameter === undefined) this.walk(holder, observer);
-    else evaluateDefaults(new Frame(this, holder, observer), firstParameter);
+    else evaluateDefaults(new Frame(this, holder, observer), firstParameter, true);
   }
 
   deducedType(entity: Entity): CppType {
@@ -87,17 +88,19 @@ function walkSymbol(frame: Frame): CppType {
   if (!isMacro(entity)) frame.result = { declared: frame.type(type) };
   // Reading a type reports the templates that it instantiates.
   for (const base of bases) frame.type(base);
-  evaluateDefaults(frame, 0);
+  evaluateDefaults(frame, 0, false);
   declareParameters(frame);
   const last = frame.evaluateAll(code).at(-1);
   runImplicitParts(frame, siteOf(entity.symbol.line, entity.symbol.line));
   return frame.result.returned ?? (isVariable(entity) && last ? last : UNKNOWN);
 }
 
-function evaluateDefaults(frame: Frame, firstParameter: number): void {
+/** The caller makes the parameter of what a default gives. */
+function evaluateDefaults(frame: Frame, firstParameter: number, isForCall: boolean): void {
   const { symbol, declaration } = frame.entity;
   for (const { type, default: value } of declaration.parameters?.slice(firstParameter) ?? []) {
-    if (value) initialize(frame, frame.type(type), frame.evaluate(value), siteOf(symbol.line, symbol.line));
+    const given = value && frame.evaluate(value);
+    if (given && isForCall) initialize(frame, frame.type(type), given, siteOf(symbol.line, symbol.line));
   }
 }
 
@@ -106,15 +109,18 @@ function declareParameters(frame: Frame): void {
   for (const [parameter, { name, type: written }] of (entity.declaration.parameters ?? []).entries()) {
     const type = frame.type(written);
     const origins = type.kind === "function" || type.kind === "parameter" ? frame.ownPlaces(parameter) : [];
-    frame.declare(name, type.isArray || origins.length > 0 ? typeWith(type, { isArray: false, origins }) : type);
+    if (refersToObject(type) && !type.isArray) frame.declare(name, typeWith(type, { referent: parameter }));
+    else frame.declare(name, type.isArray || origins.length > 0 ? typeWith(type, { isArray: false, origins }) : type);
   }
 }
 
 function runImplicitParts(frame: Frame, site: CodeSite): void {
   const { entity, self } = frame;
   const { symbol, declaration } = entity;
-  for (const macro of declaration.expandedFrom ? frame.macros.named(declaration.expandedFrom) : []) {
-    frame.observer.edge?.(macro, "use", "exact", site);
+  for (const name of declaration.expandedFrom ?? []) {
+    const seen = frame.macros.named(name, site.line);
+    for (const macro of seen.length > 0 ? seen : frame.macros.unseen(name))
+      frame.observer.edge?.(macro, "use", "exact", site, EXPANDED);
   }
   if (!self || symbol.declarationOnly) return;
   const object = decayed(self);
@@ -122,6 +128,8 @@ function runImplicitParts(frame: Frame, site: CodeSite): void {
   const handlesParts = source || has(entity, "constructor") || symbol.name.startsWith("~");
   if (frame.isTemplate && handlesParts) frame.observer.dependence?.("callees");
   if (symbol.kind === "class" && isSharedFixture(frame, object)) runFixture(frame, object, site);
+  else if (symbol.kind === "class" && frame.program.slots.filledBy(entity).length > 0)
+    destroy(frame, object, site, "parts");
   else if (symbol.entryPoint === "test") useFixture(frame, object, site);
   else if (symbol.name.startsWith("~")) destroy(frame, object, site, "parts");
   else if (source && symbol.name === "operator=") assignParts(frame, object, frame.type(source.type), site);

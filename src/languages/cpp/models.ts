@@ -1,0 +1,70 @@
+// The libraries that call back into C and C++ code. A class goes by its name without a namespace.
+import type { LibraryModel } from "../models.ts";
+
+const qt: LibraryModel = {
+  library: "Qt",
+  language: "cpp",
+  functions: {
+    "QThreadPool::globalInstance": { makes: "QThreadPool" },
+    "connect QObject::connect": {
+      parameters: ["sender", "signal", "receiver", "slot"],
+      registers: {
+        registry: "signal",
+        sender: "sender",
+        key: "signal",
+        callback: "receiver slot receiver@function slot@function",
+      },
+    },
+  },
+  classes: {
+    // A signal is a method that only the build defines.
+    QObject: { methods: { "*": { fires: [{ registry: "signal", sender: "self", key: "member" }] } } },
+    QThread: { extends: ["QObject"], methods: { start: { calls: "self.run" } } },
+    QThreadPool: { methods: { "start tryStart": { calls: "0.run" } } },
+    "QWidget QFrame QLabel QMainWindow QDialog QAbstractButton QPushButton QOpenGLWidget Q*View": {
+      extends: ["QObject"],
+      methods: {
+        "update repaint": { calls: "self.paintEvent self.paintGL" },
+        "show exec open": { calls: "self.showEvent self.paintEvent" },
+        hide: { calls: "self.hideEvent" },
+        close: { calls: "self.closeEvent" },
+        resize: { calls: "self.resizeEvent" },
+      },
+    },
+    "Q*": { extends: ["QObject"] },
+  },
+};
+
+const zephyr: LibraryModel = {
+  library: "Zephyr",
+  language: "cpp",
+  functions: {
+    "K_WORK_DEFINE K_WORK_DELAYABLE_DEFINE k_work_init k_work_init_delayable k_work_poll_init": {
+      registers: { registry: "work", key: "0", callback: "1" },
+    },
+    "k_work_submit k_work_schedule k_work_reschedule k_work_poll_submit": { fires: [{ registry: "work", key: "0" }] },
+    "k_work_*_to_queue k_work_*_for_queue": { fires: [{ registry: "work", key: "1" }] },
+    "K_TIMER_DEFINE k_timer_init": { registers: { registry: "timer", key: "0", callback: "1 2" } },
+    "k_timer_start k_timer_stop": { fires: [{ registry: "timer", key: "0" }] },
+    K_THREAD_DEFINE: { registers: { registry: "thread", key: "0", callback: "2" } },
+    k_thread_create: { registers: { registry: "thread", key: "0", callback: "3" } },
+    k_thread_start: { fires: [{ registry: "thread", key: "0" }] },
+  },
+};
+
+const json: LibraryModel = {
+  library: "nlohmann/json",
+  language: "cpp",
+  functions: { "json ordered_json basic_json": { calls: "'to_json'@function" }, "*json::parse": { makes: "json" } },
+  classes: {
+    "json ordered_json basic_json": {
+      methods: {
+        "get get_to value operator": { calls: "'from_json'@function" },
+        "push_back emplace emplace_back insert": { calls: "'to_json'@function" },
+        "at operator[] front back": { makes: "json" },
+      },
+    },
+  },
+};
+
+export const CPP_MODELS: readonly LibraryModel[] = [qt, zephyr, json];

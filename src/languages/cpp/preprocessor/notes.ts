@@ -1,0 +1,99 @@
+// What a file's facts say for the sake of other files' extraction: which macros it has, and which it lacks.
+import { posix } from "node:path";
+import type { Note } from "../../facts.ts";
+import { PASTE } from "../detail.ts";
+import { endingOf } from "../keys.ts";
+import type { MacroDefinition } from "../mask/directives.ts";
+import { isIdentifier, looksLikeMacro, pairBrackets, SPECIFIERS, type Token } from "../mask/tokens.ts";
+import { BUILTIN_WORDS } from "../spelling.ts";
+import { opensCode } from "./expansion.ts";
+
+/** One definition of a macro. */
+export interface Offer {
+  readonly name: string;
+  /** The directive, on one line. */
+  readonly text: string;
+  /** The macros that it may use outside bodies. One that ends in `*` is the beginning of a pasted name. */
+  readonly uses: readonly string[];
+  /** It spells a declaration or pastes a name. */
+  readonly declares: boolean;
+}
+
+/** The macros that stand for declarations in a file: those that it defines itself, and the others. */
+export type Needs = readonly [own: readonly string[], lacking: readonly string[]];
+
+export const noteKeys = {
+  offer: "define ",
+  /** Before the name of an included file. The value is the path as written, and the macros that were defined for it. */
+  offerTo: "define for ",
+  needs: "needs",
+  /** An #include of a file whose name may not show that it is code. */
+  include: "include",
+};
+
+export function offerNote(macro: MacroDefinition): Note[] {
+  const offer = macro.undefinedAt === undefined ? offerOf(macro) : undefined;
+  return offer ? [{ key: noteKeys.offer + offer.name, value: offer }] : [];
+}
+
+export function includerNote(include: string, macros: readonly MacroDefinition[]): Note[] {
+  const offers = macros.flatMap((macro) => offerOf(macro) ?? []);
+  return offers.length > 0
+    ? [{ key: noteKeys.offerTo + posix.basename(include), value: [endingOf(include), offers] }]
+    : [];
+}
+
+/** The standard headers of C++ have lower-case names without an extension. */
+export function includeNote(include: string): Note[] {
+  return /^[a-z_]+$|\.(h|hpp)$/.test(include) ? [] : [{ key: noteKeys.include, value: endingOf(include) }];
+}
+
+/** Undefined for a constant, an expression, a statement, or one half of a pair of braces. */
+function offerOf({ name, parameters, body, directive }: MacroDefinition): Offer | undefined {
+  const first = body[0];
+  if (parameters ? /^(do|if|for|while|return|switch|throw)$/.test(first?.text ?? "") : !isWord(first)) return undefined;
+  const outer = outsideCode(body);
+  if (!outer) return undefined;
+  const uses = new Set(outer.flatMap((token, at) => usesOf(token, outer[at + 1]?.text === "(", parameters)));
+  const declares =
+    !INERT.test(first?.text ?? "") && outer.some((token, at) => isPartOfDeclaration(token, outer[at + 1]));
+  if (!parameters && !declares && uses.size === 0) return undefined;
+  const words = directive.tokens ?? [];
+  const text = words.map(({ text, start }, at) => (words[at - 1]?.end === start ? text : ` ${text}`)).join("");
+  return { name: name.text, text: `#${text}`, uses: INERT.test(first?.text ?? "") ? [] : [...uses], declares };
+}
+
+const INERT = /^(__attribute__|__declspec|\[|_Pragma|__pragma|static_assert|_Static_assert|namespace|asm|__asm(__)?)$/;
+
+function isWord(token: Token | undefined): boolean {
+  return token?.kind === "word";
+}
+
+/** The tokens without the contents of bodies and initializers. Undefined if a brace has no partner. */
+function outsideCode(body: readonly Token[]): readonly Token[] | undefined {
+  if (!body.some(({ text }) => text === "{" || text === "}")) return body;
+  const partners = pairBrackets(body);
+  const outer: Token[] = [];
+  for (let at = 0; at < body.length; at++) {
+    const [token, partner = -1] = [body[at] as Token, partners[at]];
+    if ((token.text === "{" || token.text === "}") && partner < 0) return undefined;
+    outer.push(token);
+    if (token.text === "{" && opensCode(body[at - 1]?.text)) at = partner;
+  }
+  return outer;
+}
+
+function usesOf(token: Token, isCalled: boolean, parameters: readonly string[] = []): string[] {
+  const [start = "", ...rest] = token.text.split(PASTE);
+  if (!isIdentifier(token) || parameters.includes(start)) return [];
+  const isPrefix = start.length > 3 && looksLikeMacro(start) && (rest.length > 0 || start.endsWith("_"));
+  return isPrefix ? [`${start}*`] : rest.length === 0 && (isCalled || looksLikeMacro(start)) ? [start] : [];
+}
+
+/** A name after a type, as in `int count` and `Type& get(`, or a brace, or a pasted name. */
+function isPartOfDeclaration(token: Token, next: Token | undefined): boolean {
+  const { text } = token;
+  if (text === "{" || text === "operator" || text.includes(PASTE)) return true;
+  const isType = BUILTIN_WORDS.has(text) || SPECIFIERS.has(text) || (isIdentifier(token) && !looksLikeMacro(text));
+  return text === ";" || (isType && isIdentifier(next));
+}

@@ -1,0 +1,158 @@
+// Does what a library's model says of a call: runs callbacks and overrides, stores them, and fires those stored.
+// Of the operands, it knows parameters, `self`, `member` and constants, and the steps `.name` and `@function`.
+import { uniqueBy } from "../../../../support/collections.ts";
+import { type AccessPath, type Firing, type FunctionModel, type Operand, pathsOf } from "../../../models.ts";
+import type { Code } from "../../detail.ts";
+import { looksLikeMacro } from "../../mask/tokens.ts";
+import { lastName } from "../../spelling.ts";
+import { isCallable } from "../names/entity.ts";
+import { type CppType, type Found, isDirect, library, typeWith, UNKNOWN, type ValueOrigin } from "../types/type.ts";
+import type { Frame } from "./frame.ts";
+import type { CodeSite } from "./observer.ts";
+import { reach, refer } from "./reach.ts";
+
+export interface ModelledCall {
+  readonly name: string;
+  readonly self?: CppType;
+  readonly args: readonly CppType[];
+  /** The arguments as they are written, where they are. */
+  readonly codes?: readonly Code[];
+  readonly explicit?: readonly CppType[];
+  readonly site: CodeSite;
+}
+
+/** Gives the result, if the model says what that is. */
+export function callModelledFunction(frame: Frame, call: ModelledCall): CppType | undefined {
+  const model = frame.program.libraries.function(call.name);
+  return model && new Application(frame, model, call).run();
+}
+
+/** The model may be that of any class from which the receiver's derives. */
+export function callModelledMethod(frame: Frame, call: ModelledCall & { self: CppType }): CppType | undefined {
+  const { libraries, hierarchy } = frame.program;
+  for (const { name } of [call.self, ...hierarchy.ancestorsOf(call.self)]) {
+    const model = libraries.method(name, call.name);
+    if (model) return new Application(frame, model, call).run();
+  }
+  return undefined;
+}
+
+class Application {
+  readonly #frame: Frame;
+  readonly #model: FunctionModel;
+  readonly #call: ModelledCall;
+
+  constructor(frame: Frame, model: FunctionModel, call: ModelledCall) {
+    this.#frame = frame;
+    this.#model = model;
+    this.#call = call;
+  }
+
+  run(): CppType | undefined {
+    const frame = this.#frame;
+    const { calls, forwards, registers, fires = [], makes } = this.#model;
+    const { site } = this.#call;
+    for (const { entity, owner } of [calls, forwards].flatMap((operand) => this.#functions(operand))) {
+      reach(frame, [entity], "implicit", site, { receiver: owner });
+    }
+    const place = registers && this.#placeOf(registers);
+    if (registers && place) {
+      const named = this.#functions(registers.callback);
+      for (const { entity, owner } of named) refer(frame, [entity], site, owner);
+      frame.observer.flow?.([...named.map(({ entity }) => ({ entity })), ...this.#values(registers.callback)], place);
+    }
+    const places = fires.flatMap((firing) => this.#placeOf(firing) ?? []);
+    if (places.length > 0) frame.observer.indirectCall?.(places, site);
+    return makes ? typeWith(library(lastName(makes)), { reference: "&" }) : undefined;
+  }
+
+  /** A registry holds callbacks as a pointer does. A key is confined to the class that declares a member of that name. */
+  #placeOf({ registry, key, sender }: Firing): ValueOrigin | undefined {
+    const [text] = pathsOf(key).map((path) => this.#keyOf(path));
+    const [object] = pathsOf(sender).map((path) => this.#typeOf(path));
+    const declarer = object && text ? this.#frame.program.members.named(object, text)[0]?.entity.parent : undefined;
+    // A library's own member of an unknown object is not worth waiting for summaries.
+    if (!text || (object && object === this.#call.self && object.kind !== "class")) return undefined;
+    return {
+      entity: this.#frame.entity,
+      parameter: "result",
+      slot: `${registry} ${text} ${declarer?.symbol.name ?? ""}`,
+    };
+  }
+
+  /** The name of what an argument denotes: `&dev->work` is `Device::work`. None for a local, which could be anything. */
+  #keyOf(path: AccessPath): string {
+    const frame = this.#frame;
+    let code = this.#codeOf(path);
+    while (code?.[0] === "operator" && /^(&|\[\])$/.test(code[1])) code = code[2][0];
+    if (code?.[0] === "member") return `${frame.evaluate(code[1]).name}::${code[3]}`;
+    if (code?.[0] !== "name") return this.#textOf(path);
+    const [found] = frame.lookup(code[1], true);
+    const owner = found?.entity.symbol.kind === "field" ? `${found.entity.parent?.symbol.name}::` : "";
+    return frame.local(code[1]) ? "" : owner + lastName(code[1]);
+  }
+
+  /** A constant, the member's name, or the name that a macro quotes, as in `SLOT(redraw())`. */
+  #textOf(path: AccessPath): string {
+    if (path.root.startsWith("'")) return path.root.slice(1, -1);
+    if (path.root === "member") return this.#call.name;
+    const code = this.#codeOf(path);
+    const [quoted] = code?.[0] === "call" && code[1][0] === "name" && looksLikeMacro(code[1][1]) ? code[2] : [];
+    return quoted?.[0] === "call" && quoted[1][0] === "name" ? quoted[1][1] : "";
+  }
+
+  /** Arguments that are functions. A lambda is no symbol, so what it calls stands in for it. */
+  #values(operand: Operand): ValueOrigin[] {
+    const values = pathsOf(operand).flatMap((path) => (path.steps.length === 0 ? this.#typeOf(path) : []));
+    return values.flatMap(({ origins, rerun }) => {
+      const callees = rerun ? (this.#frame.observer.calleesOf?.(rerun) ?? []) : [];
+      return [...origins, ...callees.map((entity) => ({ entity })).filter(isDirect)];
+    });
+  }
+
+  #functions(operand: Operand | undefined): readonly Found[] {
+    const found = pathsOf(operand).flatMap((path) => {
+      const [step = ""] = path.steps;
+      if (step === "@function") return this.#functionsNamed(this.#textOf(path));
+      return step.startsWith(".") ? this.#methodsOf(this.#typeOf(path), step.slice(1)) : [];
+    });
+    return uniqueBy(found, ({ entity }) => entity);
+  }
+
+  /** What a library finds by name: methods of the classes in the call, and free functions that take one of those. */
+  #functionsNamed(name: string): Found[] {
+    const { program, scope } = this.#frame;
+    const { args, explicit = [] } = this.#call;
+    const classesIn = (type: CppType): CppType[] => [
+      ...(type.variants.length > 0 ? [type] : []),
+      ...type.args.flatMap(classesIn),
+    ];
+    return (name ? [...explicit, ...args].flatMap(classesIn) : []).flatMap((type) => {
+      const takesIt = ({ entity }: Found) =>
+        isCallable(entity) &&
+        program.types
+          .parametersOf(entity)
+          .some((each) => each.variants.length > 0 && program.hierarchy.isA(type, each));
+      return [...this.#methodsOf(type, name), ...program.lookup.associated(name, [type], scope).filter(takesIt)];
+    });
+  }
+
+  #methodsOf(type: CppType, name: string): Found[] {
+    const found = this.#frame.program.members.named(type, name);
+    return found.flatMap(({ entity }) => (isCallable(entity) ? { entity, owner: type } : []));
+  }
+
+  #typeOf(path: AccessPath): CppType {
+    const type = (path.root === "self" ? this.#call.self : this.#call.args[this.#positionOf(path)]) ?? UNKNOWN;
+    // A smart pointer stands for what it holds.
+    return type.kind === "library" && /ptr|pointer/i.test(type.name) ? (type.args[0] ?? UNKNOWN) : type;
+  }
+
+  #codeOf(path: AccessPath): Code | undefined {
+    return this.#call.codes?.[this.#positionOf(path)];
+  }
+
+  #positionOf({ root }: AccessPath): number {
+    return /^\d/.test(root) ? Number(root) : (this.#model.parameters?.indexOf(root) ?? -1);
+  }
+}
