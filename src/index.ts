@@ -13,6 +13,7 @@ export { type FailCondition, fails } from "./classify/triage.ts";
 export { type BlockOn, EFFECTS, type Effect } from "./contract/effects.ts";
 export type { Finding, Offset, RuleHelp, Severity, TraceStep } from "./contract/findings.ts";
 export type { Answer, Limit, LimitKind } from "./contract/limits.ts";
+export { type Check, type FlowStep, ORIGIN_KINDS, type Origin, type OriginKind } from "./contract/origins.ts";
 export { readCorpus } from "./formats/batch/corpus.ts";
 export { ResultsFile, readResults } from "./formats/batch/results.ts";
 export { type Cause, causesOf } from "./formats/causes.ts";
@@ -36,6 +37,7 @@ export { type Impact, type ImpactOptions, impact, type ReachedSymbol, type Reach
 export { type IndexOptions, type IndexResult, indexCommits } from "./queries/index-commits.ts";
 export { callees, callers, type Neighbours, type NeighboursOptions } from "./queries/neighbours.ts";
 export { type Reachability, type ReachOptions, reach } from "./queries/reach.ts";
+export type { AttackSurface, ChangedEntryPoint, ReachedSink } from "./queries/surface.ts";
 export {
   type ExpandedTopology,
   type Topologies,
@@ -44,6 +46,7 @@ export {
   type TopologyOptions,
   topology,
 } from "./queries/topology.ts";
+export { type Trace, type TracedOperand, type TraceOptions, trace } from "./queries/trace.ts";
 export { type BundleOptions, createBundle, type WrittenBundle } from "./review/bundle/bundle.ts";
 export { type BundleCheck, type CheckBundleOptions, checkBundle } from "./review/bundle/check.ts";
 export type { Manifest } from "./review/bundle/manifest.ts";

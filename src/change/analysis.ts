@@ -8,6 +8,7 @@ import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { overlapping } from "../languages/spans.ts";
 import { groupBy, lazy } from "../support/collections.ts";
+import { Ancestry, type BySide } from "./ancestry.ts";
 import { ChangedBindings } from "./bindings.ts";
 import { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
@@ -16,6 +17,7 @@ import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
 import { LostGuards } from "./lost-guards.ts";
 import { RevivedLines } from "./revived.ts";
+import { Source } from "./source.ts";
 import { unauthenticatedStarts } from "./starts/authentication.ts";
 import { exposedStarts } from "./starts/exposed.ts";
 import { firstImportStarts } from "./starts/first-imports.ts";
@@ -26,6 +28,8 @@ import { revivedStarts, unguardedStarts } from "./starts/unguarded.ts";
 import { unparsedStarts } from "./starts/unparsed.ts";
 import { wiringStarts } from "./starts/wiring.ts";
 import { Cosmetics, touchedStatements } from "./statements.ts";
+import { Usage } from "./usage.ts";
+import { ChangedValues } from "./values/changed-values.ts";
 
 /** What counts as introduced, after settings and flags have been merged. */
 export interface Policy extends Bounds {
@@ -44,6 +48,10 @@ export class Analysis {
   readonly revived: RevivedLines;
   /** The text of the head. */
   readonly code: CodeText;
+  readonly sources: BySide<Source>;
+  readonly ancestry: Ancestry;
+  readonly usage: Usage;
+  readonly values: ChangedValues;
   #reach: Reach<Start> | undefined;
 
   constructor(comparison: Comparison, policy: Policy) {
@@ -55,6 +63,10 @@ export class Analysis {
     this.declarations = new Declarations(comparison, this.code, this.bindings);
     this.lostGuards = new LostGuards(comparison);
     this.revived = new RevivedLines(comparison, this.lostGuards);
+    this.sources = { base: new Source(comparison.base.snapshot), head: new Source(comparison.head.snapshot) };
+    this.ancestry = new Ancestry(comparison, this.sources);
+    this.usage = new Usage(comparison, this.ancestry, comparison.product, this.code);
+    this.values = new ChangedValues(comparison, this.ancestry, this.usage);
   }
 
   /** Made on first use: findings on added lines need no graph. */
@@ -92,7 +104,11 @@ export class Analysis {
   limits(asked: readonly CodeSymbol[]): Limit[] {
     const reach = this.#reach ?? new Reach(this.comparison.head, [], this.policy);
     const cut = this.#causedCuts().map(({ symbol }) => symbol);
-    return [...foreignLimits(this.comparison), ...reach.limits([...this.touchedSymbols(), ...cut, ...asked])];
+    return [
+      ...foreignLimits(this.comparison),
+      ...this.values.limits(),
+      ...reach.limits([...this.touchedSymbols(), ...cut, ...asked]),
+    ];
   }
 
   /** The starts at calls on these lines. */
@@ -121,6 +137,7 @@ export class Analysis {
       ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison, this.lostGuards)),
       ...(policy.disabledReasons.has("guard-changed") ? [] : unauthenticatedStarts(comparison)),
       ...firstImportStarts(comparison, onAddedLines),
+      ...(policy.disabledReasons.has("value-changed") ? [] : this.values.starts()),
       ...unparsedStarts(comparison, this.code, onAddedLines),
       ...foreignStarts(comparison),
     ].filter((start) => !(policy.ignoreCosmetic && start.isCosmetic));

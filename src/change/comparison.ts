@@ -1,6 +1,7 @@
 // A change with both of its graphs, and its changed files side by side.
 import type { Change, FileChange, Hunk, Tree } from "../git/types.ts";
 import { Graph, type GraphOptions } from "../graph/graph.ts";
+import { Product } from "../graph/product.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Outline } from "../languages/outline.ts";
@@ -10,8 +11,10 @@ import { asBlob, type Blob } from "../store/blobs.ts";
 import { throughIndex } from "../store/contents.ts";
 import { Outlines } from "../store/outlines.ts";
 import type { Store } from "../store/store.ts";
+import { Flows } from "../values/flows.ts";
 import { LineDiff } from "./line-diff.ts";
 import { pairSymbols } from "./pairing.ts";
+import { withCheckingCalls } from "./values/checks.ts";
 
 export interface ChangedFile {
   /** Absent when the file is new. */
@@ -37,6 +40,9 @@ export class Comparison {
   readonly base: Graph;
   readonly head: Graph;
   readonly files: readonly ChangedFile[];
+  /** That of the head. */
+  readonly product: Product;
+  readonly flows: { readonly base: Flows; readonly head: Flows };
   readonly #byHeadPath: ReadonlyMap<string | undefined, ChangedFile>;
 
   /** Of the `wanted` languages, those at stake are resolved ahead. */
@@ -59,6 +65,7 @@ export class Comparison {
     await head.snapshot.resolveAhead(base.snapshot, languages);
     await head.snapshot.adoptOutlines(outlines, pathsAt("head"));
     await base.snapshot.adoptOutlines(outlines, pathsAt("base"));
+    await store.flows.prepare();
     store.keep(keyOf(change.head), head);
     return new Comparison(change, base, head);
   }
@@ -67,7 +74,10 @@ export class Comparison {
     this.change = change;
     this.base = base;
     this.head = head;
-    this.files = change.files.map((file) => sideBySide(file, base, head));
+    this.product = new Product(head);
+    const admits = (path: string): boolean => this.product.hasFile(path);
+    this.flows = { base: new Flows(base, admits), head: new Flows(head, admits) };
+    this.files = change.files.map((file) => sideBySide(file, this.flows));
     this.#byHeadPath = new Map(this.files.map((file) => [file.head?.path, file]));
   }
 
@@ -110,14 +120,20 @@ export class Comparison {
 /** Every line of a file that only one side has counts as changed, whether or not git shows it. */
 const WHOLE_FILE: Hunk = { baseLine: 1, baseCount: 2 ** 31, headLine: 1, headCount: 2 ** 31 };
 
-function sideBySide(file: FileChange, baseGraph: Graph, headGraph: Graph): ChangedFile {
+function sideBySide(file: FileChange, flows: Comparison["flows"]): ChangedFile {
   const isTwoSided = file.base !== undefined && file.head !== undefined;
   const hunks = isTwoSided || file.hunks.length > 0 ? file.hunks : [WHOLE_FILE];
   const sideOf = ({ snapshot }: Graph, path: string, diff: LineDiff): FileSide => {
     return { path, diff, outline: snapshot.outline(path), symbols: snapshot.file(path)?.symbols ?? [] };
   };
-  const base = file.base && sideOf(baseGraph, file.base.path, LineDiff.ofBase(hunks));
-  const head = file.head && sideOf(headGraph, file.head.path, LineDiff.ofHead(hunks));
-  const formerSelves = base && head ? pairSymbols(base.symbols, head.symbols, head.diff) : new Map();
-  return { base, head, isOpaque: isTwoSided && file.opaque === true, formerSelves };
+  const base = file.base && sideOf(flows.base.graph, file.base.path, LineDiff.ofBase(hunks));
+  const head = file.head && sideOf(flows.head.graph, file.head.path, LineDiff.ofHead(hunks));
+  if (!base || !head) return { base, head, isOpaque: false, formerSelves: new Map() };
+  const outlines = withCheckingCalls({ base, head }, flows);
+  return {
+    base: { ...base, outline: outlines.base },
+    head: { ...head, outline: outlines.head },
+    isOpaque: file.opaque === true,
+    formerSelves: pairSymbols(base.symbols, head.symbols, head.diff),
+  };
 }

@@ -15,6 +15,8 @@ import type { Store } from "../store/store.ts";
 import { runJob } from "../store/workspace.ts";
 import { unique } from "../support/collections.ts";
 import { isWithin } from "../support/folders.ts";
+import { originOf } from "../values/origin.ts";
+import { chainOf } from "../values/steps.ts";
 import { type AcceptOptions, applyAcceptances } from "./acceptance.ts";
 import { failureLimits, withRulesApart } from "./analysers.ts";
 import { missingFromBaseline } from "./baseline.ts";
@@ -46,6 +48,8 @@ export interface ClassifyOptions extends AnalysisOptions, ReReviewOptions, Accep
   readonly scopes?: readonly string[];
   /** Also list the entry points that reach each finding. */
   readonly entryPoints?: boolean;
+  /** Give every finding its `origin`, and not only those that block. */
+  readonly origins?: boolean;
   /** List only those of these kinds. It implies `entryPoints`. */
   readonly entryKinds?: readonly EntryPointKind[];
 }
@@ -104,7 +108,7 @@ export async function classifyOpenChange(
     return { ...one, scope: scopeOf(settings, one.finding), isMissingFromBaseline: missing?.has(one) };
   });
   const findings = questions.map((one): ClassifiedFinding => {
-    const verdict = verdictOn(open, effects, one);
+    const verdict = verdictOn(open, effects, one, options.origins);
     const { path } = comparison.formerPlace({ path: verdict.path, line: 1 }) ?? verdict;
     const ping = verdict.certain ? [] : maintainersOf(path);
     return { ...verdict, ping, ...(entryPoints && { entryPoints: entryPoints.reaching(one.targets) }) };
@@ -142,9 +146,14 @@ export async function classifyOpenChange(
   return withRulesApart(secrets.hiddenIn(result));
 }
 
-function verdictOn({ analysis, settings }: OpenChange, effects: Effects, question: Question): ClassifiedFinding {
-  const { head } = analysis.comparison;
-  const { finding, source } = question;
+function verdictOn(
+  { analysis, settings }: OpenChange,
+  effects: Effects,
+  question: Question,
+  withOrigin = false,
+): ClassifiedFinding {
+  const { head, flows } = analysis.comparison;
+  const { finding, source, span } = question;
   const found = judge(analysis, question);
   const certain = found === undefined || found.doubt === Doubt.none;
   const verdict = certain || settings.doubt !== "ignore" ? found : undefined;
@@ -163,14 +172,18 @@ function verdictOn({ analysis, settings }: OpenChange, effects: Effects, questio
     cosmetic: verdict?.isCosmetic ?? false,
     ...(!certain && settings.doubt === "advise" && { advisory: true }),
   } as const;
+  const tag = tagOf(settings, { ...triaged, accepted: undefined, isUnanalysed: evidence?.isUnanalysed });
+  const edges = evidence?.witness ? pathTo(evidence.witness.visit) : [];
+  const origin = span && (withOrigin || tag === "must fix") && originOf(flows.head, finding.path, span);
   return {
     ...triaged,
-    tag: tagOf(settings, { ...triaged, accepted: undefined, isUnanalysed: evidence?.isUnanalysed }),
+    tag,
     symbol: symbolNameOf(head, question) ?? null,
     key: keyOf(head, question),
     ping: [],
     anchor: evidence?.anchor ?? null,
-    chain: evidence?.witness ? pathTo(evidence.witness.visit).map((edge) => stepOf(head, edge)) : [],
+    chain: evidence?.arrived ? chainOf(flows.head, evidence.arrived.arrival) : edges.map((edge) => stepOf(head, edge)),
+    ...(origin && { origin }),
     ...(source !== undefined && { source: source.slice(0, MAX_SOURCE_LENGTH) }),
   };
 }

@@ -3,6 +3,7 @@ import type { StartReason } from "../change/starts/start.ts";
 import type { Effect } from "../contract/effects.ts";
 import type { Finding, RuleHelp, Severity } from "../contract/findings.ts";
 import type { Answer } from "../contract/limits.ts";
+import type { Origin } from "../contract/origins.ts";
 import type { Boundary } from "../git/types.ts";
 import type { Place, Step } from "../graph/steps.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
@@ -53,6 +54,8 @@ export interface ClassifiedFinding extends Finding {
   readonly anchor: Place | null;
   /** The path from the change to the finding. */
   readonly chain: readonly Step[];
+  /** Where its operands can come from. Findings that block have it, and on request all do. */
+  readonly origin?: Origin;
   /** The text of its line. */
   readonly source?: string;
   /** On a re-review: whether to report it this time. */

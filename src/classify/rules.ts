@@ -11,6 +11,7 @@ import type { Place } from "../graph/steps.ts";
 import { isTestCode } from "../graph/test-code.ts";
 import { overlaps } from "../languages/spans.ts";
 import type { RuleScope } from "../settings/rules.ts";
+import type { Arrived, Source } from "../values/spread.ts";
 import { changedCause } from "./cause.ts";
 import type { PlacedFinding } from "./placement.ts";
 import type { Reason } from "./result.ts";
@@ -30,6 +31,8 @@ export interface Evidence {
   /** The change leads to code in which a budget ran out, and which might call it. */
   readonly cuts?: readonly ReachedCut[];
   readonly declared?: DeclarationChange;
+  /** The changed or unchecked value that comes to it. */
+  readonly arrived?: Arrived<Source>;
   readonly isCosmetic?: boolean;
 }
 
@@ -72,7 +75,12 @@ function bestEvidence(analysis: Analysis, question: Question, withCosmetic: bool
   if (path?.doubt === Doubt.seed) return path;
   const declared = declarationChanged(analysis, question);
   if (counts(declared)) return declared;
-  return reboundOnTheLine(analysis, question) ?? path ?? unclear(analysis, question, withCosmetic);
+  return (
+    reboundOnTheLine(analysis, question) ??
+    changedValues(analysis, question)[0] ??
+    path ??
+    unclear(analysis, question, withCosmetic)
+  );
 }
 
 /** All that rule 2 holds against the finding's own lines. */
@@ -86,6 +94,7 @@ export function evidenceBesidePaths(analysis: Analysis, question: Question): Evi
   return [
     ...tests.flatMap((test) => test(analysis, question) ?? []),
     ...changedDeclarations(analysis, question),
+    ...(question.scope === "local" ? [] : changedValues(analysis, question)),
   ].filter(({ reason }) => !analysis.policy.disabledReasons.has(reason));
 }
 
@@ -157,6 +166,16 @@ function changedDeclarations({ declarations, policy }: Analysis, { span, symbol 
   return declarations.changesFor(symbol, span).map((declared) => {
     return { rule: 2, reason: "declaration-changed", doubt: Doubt.seed, anchor: declared.anchor, declared };
   });
+}
+
+function changedValues({ values, policy }: Analysis, { finding, span }: Question): Evidence[] {
+  if (!span || policy.disabledReasons.has("value-changed")) return [];
+  return values.at(finding.path, span).map((arrived) => evidenceOfValue(arrived, "value-changed"));
+}
+
+export function evidenceOfValue(arrived: Arrived<Source>, reason: Reason): Evidence {
+  const { source, isGuess } = arrived.arrival;
+  return { rule: 2, reason, doubt: isGuess ? Doubt.guess : Doubt.seed, anchor: source.anchor, arrived };
 }
 
 /** The finding is on the very call that now binds to something else. */

@@ -1,5 +1,7 @@
 // Reports travel further than repositories, and outlive a force-push. So none repeats the secret that a finding is about.
+
 import type { Finding } from "../contract/findings.ts";
+import type { FlowStep } from "../contract/origins.ts";
 import { remembered } from "../support/collections.ts";
 import type { Classification } from "./result.ts";
 
@@ -93,12 +95,21 @@ export class Secrets {
     return {
       ...result,
       findings: findings.map(hide).map((finding) => {
-        const { path, line = 0, source } = finding;
-        return source === undefined ? finding : { ...finding, source: this.shown(path, line, source) };
+        const { path, line = 0, source, origin } = finding;
+        return {
+          ...finding,
+          ...(origin && { origin: { ...origin, flow: origin.flow.map((step) => this.#hiddenInStep(step)) } }),
+          ...(source !== undefined && { source: this.shown(path, line, source) }),
+        };
       }),
       unplaced: unplaced.map(hide),
       ...(reReview && { reReview: { ...reReview, resolved: reReview.resolved.map(hide) } }),
     };
+  }
+
+  #hiddenInStep(step: FlowStep): FlowStep {
+    const checks = step.checks.map(({ line, source }) => ({ line, source: this.shown(step.path, line, source) }));
+    return { ...step, checks };
   }
 
   hiddenInFinding<Item extends Finding>(finding: Item): Item {

@@ -4,7 +4,7 @@ import type { ReachedCut } from "../change/cuts.ts";
 import { compareEffects, type Effect } from "../contract/effects.ts";
 import type { Effects } from "../effects/effects.ts";
 import { Doubt } from "../graph/reach.ts";
-import { type Evidence, evidenceBesidePaths, evidenceOf, type Question } from "./rules.ts";
+import { type Evidence, evidenceBesidePaths, evidenceOf, evidenceOfValue, type Question } from "./rules.ts";
 
 export interface Weighed {
   readonly effect: Effect;
@@ -34,7 +34,10 @@ export function weigh(scales: Scales, question: Question, verdict: Evidence): We
   const close = effects
     .ofClosePaths(targets, span)
     .map(({ effect, witness }) => ({ effect, evidence: evidenceOf(witness) }));
-  const best = gravest([own, ...[...beside, ...close].filter(isTrusted)]);
+  const unchecked = (span ? effects.feeding.uncheckedAt(question.finding.path, span) : []).map((arrived) =>
+    weighed(evidenceOfValue(arrived, "guard-changed")),
+  );
+  const best = gravest([own, ...[...beside, ...unchecked, ...close].filter(isTrusted)]);
   if (compareEffects(best.effect, "background") <= 0) return best;
   const far = effects.ofFarPaths(targets, verdict.doubt, verdict.witness);
   return far ? gravest([best, { effect: far.effect, evidence: evidenceOf(far.witness) }]) : best;
@@ -50,6 +53,7 @@ function effectOf({ analysis, effects }: Scales, question: Question, evidence: E
     return span && (scope === "reach" || isInPlace) ? effects.ofChangedLines(finding.path, span) : "written";
   // A path that only the search back could find lies beyond the bounds, where nothing was compared.
   if (witness) return evidence.isBeyondBounds ? effects.inProduct(anchor.path, "unknown") : "unchanged";
+  if (evidence.arrived && span) return effects.feeding.effectOf(evidence.arrived, span);
   if (evidence.cuts) return effectPastCuts(effects, evidence.cuts);
   if (reason === "unclear") return "unknown";
   if (reason === "guard-changed") return symbol && span ? effects.ofLostGuard(symbol, span.startLine) : "opened";

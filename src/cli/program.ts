@@ -14,6 +14,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   callers: () => import("./commands/neighbours.ts"),
   callees: () => import("./commands/neighbours.ts"),
   reach: () => import("./commands/reach.ts"),
+  trace: () => import("./commands/trace.ts"),
   graph: () => import("./commands/graph.ts"),
   topology: () => import("./commands/topology.ts"),
   scope: () => import("./commands/scope.ts"),

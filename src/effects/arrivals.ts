@@ -1,12 +1,12 @@
 // Where the openings of a change arrive with an effect that matters: close by, or in code that the product did not run.
+
+import type { Analysis } from "../change/analysis.ts";
 import { backward, contextAfter, forward } from "../graph/directions.ts";
-import { type Direction, Search, type Visit } from "../graph/search.ts";
+import { type Direction, pathTo, Search, type Visit } from "../graph/search.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { append, groupBy, lazy, remembered, uniqueBy } from "../support/collections.ts";
-import type { Knowledge, Opening } from "./openings.ts";
-import { ANY_PARAMETER } from "./source.ts";
-import { NO_VALUES, type ValueFlow, type Values } from "./values.ts";
+import type { Opening } from "./openings.ts";
 
 /** A close path enters at most this many functions. */
 const CLOSE = 2;
@@ -14,28 +14,18 @@ const CLOSE = 2;
 export interface Arrival {
   readonly visit: Visit<Opening>;
   /** For every line of the symbol. */
-  readonly effect?: Opening["effect"];
-  /** The lines in whose operands these arrive are `fed`. */
-  readonly values: Values;
-}
-
-/** How far a path has come. */
-interface Progress {
-  readonly functions: number;
-  readonly values: Values;
+  readonly effect: NonNullable<Opening["effect"]>;
 }
 
 export class Arrivals {
-  readonly #knowledge: Knowledge;
-  readonly #flow: ValueFlow;
+  readonly #analysis: Analysis;
   readonly #openings: readonly Opening[];
   readonly #formerKinds = new Map<CodeSymbol, ReadonlySet<EntryPointKind | undefined>>();
 
-  constructor(knowledge: Knowledge, flow: ValueFlow, openings: readonly Opening[]) {
-    this.#knowledge = knowledge;
-    this.#flow = flow;
+  constructor(analysis: Analysis, openings: readonly Opening[]) {
+    this.#analysis = analysis;
     this.#openings = openings.filter(({ edge, symbol }) =>
-      edge ? this.#enters(edge) : this.#knowledge.product.has(symbol),
+      edge ? this.#enters(edge) : this.#analysis.comparison.product.has(symbol),
     );
   }
 
@@ -47,12 +37,12 @@ export class Arrivals {
     });
     return [
       ...(this.#close().get(symbol) ?? []),
-      ...[first ?? [], entered].flat().map((visit): Arrival => ({ visit, effect: "opened", values: NO_VALUES })),
+      ...[first ?? [], entered].flat().map((visit): Arrival => ({ visit, effect: "opened" })),
     ];
   }
 
   readonly #close = lazy(() => {
-    const { usage, ancestry } = this.#knowledge;
+    const { usage, ancestry } = this.#analysis;
     const arrivals = new Map<CodeSymbol, Arrival[]>();
     // All that a wholly new function does starts on its own lines.
     const holdsOldCode = ({ symbol, reason }: Opening): boolean =>
@@ -64,74 +54,33 @@ export class Arrivals {
 
     for (const opening of distinct(this.#openings.filter(holdsOldCode))) {
       const { effect, weakening, edge } = opening;
+      if (!effect) continue;
       // Losing the very guard around a call, or being offered to outsiders, counts even for code in wide use.
       const isDirect = !edge || (weakening?.wasAround && !weakening.isRewritten);
-      for (const [visit, { functions, values }] of this.#walk(opening, opening.values, (visit) => !isWide(visit))) {
-        // A guard that may be no weaker tells against the function that it guards. Beyond that, only its values do.
-        const holds = !weakening?.isRewritten || functions <= 1;
-        if (!isWide(visit)) append(arrivals, visit.symbol, { visit, effect: holds ? effect : undefined, values });
-        else if (isDirect && !visit.previous) append(arrivals, visit.symbol, { visit, effect, values: NO_VALUES });
-      }
-    }
-    for (const opening of this.#openings) {
-      const input = this.#outsideInputOf(opening);
-      if (input.size === 0) continue;
-      // A port does not tell its arguments apart, so all that enters a service would seem to be input.
-      const goesOn = (visit: Visit, { values }: Progress): boolean =>
-        values.size > 0 && !(visit.symbol.kind === "element" && isWide(visit));
-      for (const [visit, { values }] of this.#walk(opening, input, goesOn))
-        append(arrivals, visit.symbol, { visit, values });
+      // A guard that may be no weaker tells against the function that it guards. Beyond that, only its values do.
+      for (const visit of this.#walk(opening, weakening?.isRewritten ? 1 : CLOSE, isWide))
+        if (!isWide(visit) || (isDirect && !visit.previous)) append(arrivals, visit.symbol, { visit, effect });
     }
     return arrivals;
   });
 
-  /** The close paths from one opening. */
-  #walk(
-    opening: Opening,
-    supplied: Values,
-    goesOn: (visit: Visit, progress: Progress) => boolean,
-  ): Map<Visit<Opening>, Progress> {
-    const { comparison, policy } = this.#knowledge.analysis;
+  /** The paths from one opening that enter at most so many functions. */
+  #walk(opening: Opening, reach: number, isLast: (visit: Visit) => boolean): Iterable<Visit<Opening>> {
+    const { comparison, policy } = this.#analysis;
     const direction = forward(comparison.head, (edge) => this.#follows(edge));
-    const known = new Map<Visit, Progress>();
-    const onward = new Map<Visit, ReadonlyMap<CodeSymbol, readonly Edge[]>>();
-    const progressOf = (visit: Visit): Progress =>
-      remembered(known, visit, () => {
-        const { previous, symbol, edge } = visit;
-        if (!previous) return { functions: edge ? costOf(edge) : 1, values: supplied };
-        const { functions, values } = progressOf(previous);
-        const calls = onward.get(previous)?.get(symbol) ?? [];
-        const passed =
-          values.size > 0 ? new Set(calls.flatMap((call) => [...this.#flow.across(call, values)])) : values;
-        return { functions: functions + (edge ? costOf(edge) : 0), values: passed };
-      });
+    const functionsUpTo = (visit: Visit): number =>
+      visit.edge ? pathTo(visit).reduce((sum, edge) => sum + costOf(edge), visit.origin.edge ? 0 : 1) : 1;
     const edgesAt: Direction["edgesAt"] = (visit) => {
-      const progress = progressOf(visit);
-      const isSpent = progress.functions >= CLOSE || (!opening.effect && progress.values.size === 0);
-      if (isSpent || !goesOn(visit, progress)) return [];
-      const edges = [...direction.edgesAt(visit)].filter((edge) => progress.functions + costOf(edge) <= CLOSE);
-      onward.set(
-        visit,
-        groupBy(edges, ({ callee }) => callee),
-      );
-      return edges.sort((a, b) => costOf(a) - costOf(b));
+      const left = reach - functionsUpTo(visit);
+      if (left <= 0 || isLast(visit)) return [];
+      return [...direction.edgesAt(visit)].filter((edge) => costOf(edge) <= left).sort((a, b) => costOf(a) - costOf(b));
     };
-    const visits = new Search([opening], { ...direction, edgesAt }, policy).exhaust().values();
-    return new Map([...visits].map((visit) => [visit, progressOf(visit)]));
-  }
-
-  /** What a call hands on of the arguments with which an entry point starts its caller. */
-  #outsideInputOf({ edge, values, effect }: Opening): Values {
-    if (edge?.caller.kind !== "function" || edge.confidence === "guess") return NO_VALUES;
-    const { head } = this.#knowledge.analysis.comparison;
-    const isEntry = isOutside(edge.caller) || head.edgesTo(edge.caller).some(({ caller }) => isOutside(caller));
-    const input = isEntry ? this.#flow.across(edge, new Set([ANY_PARAMETER])) : NO_VALUES;
-    return effect === "opened" ? input : new Set([...input].filter((parameter) => values.has(parameter)));
+    return new Search([opening], { ...direction, edgesAt }, policy).exhaust().values();
   }
 
   /** The code that no product code called, and the code that only such code called. */
   readonly #firstReached = lazy(() => {
-    const { analysis, ancestry, usage } = this.#knowledge;
+    const { comparison, policy, ancestry, usage } = this.#analysis;
     const opened = new Set<CodeSymbol | undefined>();
     const wasUnreached = (symbol: CodeSymbol): boolean =>
       !ancestry.formerOf(symbol)?.entryPoint && !usage.hadCaller(symbol, (caller) => !opened.has(caller));
@@ -140,13 +89,13 @@ export class Arrivals {
     const calls = this.#openings.filter(({ effect, edge }) => effect === "called" && edge && isSure(edge));
     const search = (): ReadonlyMap<CodeSymbol, Visit<Opening>> => {
       const admits = (edge: Edge): boolean => isSure(edge) && this.#enters(edge) && wasUnreached(edge.callee);
-      const direction = forward(analysis.comparison.head, admits);
+      const direction = forward(comparison.head, admits);
       const edgesAt: Direction["edgesAt"] = (visit) => {
         opened.add(ancestry.formerOf(visit.symbol));
         return direction.edgesAt(visit);
       };
       const seeds = calls.filter(({ symbol }) => wasUnreached(symbol));
-      return new Search(seeds, { ...direction, edgesAt }, analysis.policy).exhaust();
+      return new Search(seeds, { ...direction, edgesAt }, policy).exhaust();
     };
     // The first search enters a symbol from its last caller. The second knows them all, and finds the shortest paths.
     search();
@@ -155,21 +104,21 @@ export class Arrivals {
 
   /** By kind, all that new entry points reach without passing through code in wide use. */
   readonly #fromNewEntryPoints = lazy(() => {
-    const { analysis, ancestry, usage } = this.#knowledge;
+    const { comparison, policy, ancestry, usage } = this.#analysis;
     const isNarrow = (edge: Edge): boolean => edge.confidence !== "guess" && !usage.isInWideUse(edge.callee);
-    const direction = forward(analysis.comparison.head, (edge) => this.#follows(edge) && isNarrow(edge));
+    const direction = forward(comparison.head, (edge) => this.#follows(edge) && isNarrow(edge));
     const entryOf = ({ edge, symbol }: Opening): CodeSymbol | undefined =>
       [edge?.caller ?? symbol, symbol].find((entry) => isOutside(entry) && !ancestry.formerOf(entry)?.entryPoint);
     const byKind = groupBy(this.#openings.filter(entryOf), (opening) => entryOf(opening)?.entryPoint);
-    return new Map([...byKind].map(([kind, seeds]) => [kind, new Search(seeds, direction, analysis.policy).exhaust()]));
+    return new Map([...byKind].map(([kind, seeds]) => [kind, new Search(seeds, direction, policy).exhaust()]));
   });
 
   #kindsThatReached(symbol: CodeSymbol): ReadonlySet<EntryPointKind | undefined> {
-    const { analysis, ancestry } = this.#knowledge;
+    const { comparison, policy, ancestry } = this.#analysis;
     return remembered(this.#formerKinds, symbol, () => {
       const former = ancestry.formerOf(symbol);
-      const direction = backward(analysis.comparison.base, ({ caller }) => this.#knowledge.product.has(caller));
-      const ancestors = new Search(former ? [{ symbol: former }] : [], direction, analysis.policy).exhaust();
+      const direction = backward(comparison.base, ({ caller }) => this.#analysis.comparison.product.has(caller));
+      const ancestors = new Search(former ? [{ symbol: former }] : [], direction, policy).exhaust();
       return new Set([...ancestors.keys()].map(({ entryPoint }) => entryPoint));
     });
   }
@@ -181,7 +130,7 @@ export class Arrivals {
   }
 
   #enters(edge: Edge): boolean {
-    return this.#knowledge.product.has(edge.callee) && !this.#knowledge.usage.leadsToUnusedClass(edge);
+    return this.#analysis.comparison.product.has(edge.callee) && !this.#analysis.usage.leadsToUnusedClass(edge);
   }
 }
 
@@ -201,10 +150,9 @@ function isOutside({ entryPoint }: CodeSymbol): boolean {
 /** Many calls of one function need one walk. */
 function distinct(openings: readonly Opening[]): Opening[] {
   return [...groupBy(openings, ({ symbol }) => symbol).values()].flatMap((own) =>
-    uniqueBy(own, ({ effect, values, weakening, doubt, edge }) =>
+    uniqueBy(own, ({ effect, weakening, doubt, edge }) =>
       JSON.stringify([
         effect,
-        [...values],
         weakening?.wasAround,
         weakening?.isRewritten,
         doubt,

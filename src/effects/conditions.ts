@@ -1,9 +1,17 @@
 // Whether some conditions imply another, by trying the values that their operands could have.
 //
 // `a && n < 5` implies `!(n >= 10 || !a)`. An operand is known by its tokens alone, so `f(x)` is one more variable.
+
+import {
+  type Expression,
+  isAssignment,
+  keyOf,
+  outerPositions,
+  splitAt,
+  withoutParentheses,
+} from "../change/expressions.ts";
 import type { Lexicon } from "../languages/lexicon.ts";
 import { append } from "../support/collections.ts";
-import { type Expression, isAssignment, keyOf, outerPositions, splitAt, withoutParentheses } from "./expressions.ts";
 
 export type Formula =
   { readonly all: readonly Formula[] } | { readonly any: readonly Formula[] } | { readonly not: Formula } | Comparison;

@@ -1,22 +1,21 @@
 // What a change did for a line or a symbol, compared with the base.
 import type { Analysis } from "../change/analysis.ts";
+import { spanOf } from "../change/ancestry.ts";
 import type { DeclarationChange } from "../change/declarations.ts";
 import { asSeeds, type Start } from "../change/starts/start.ts";
 import { compareEffects, type Effect } from "../contract/effects.ts";
+import type { Product } from "../graph/product.ts";
 import { Doubt, doubtOfEdge, Reach, type Witness } from "../graph/reach.ts";
 import { pathTo, type Visit } from "../graph/search.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { lazy, remembered } from "../support/collections.ts";
-import { Ancestry, spanOf } from "./ancestry.ts";
+import { rulesOut } from "../values/constants.ts";
 import { type Arrival, Arrivals } from "./arrivals.ts";
+import { Feeding } from "./feeding.ts";
 import type { Weakening } from "./guards.ts";
-import { type Knowledge, sortStarts } from "./openings.ts";
-import { Product } from "./product.ts";
+import { sortStarts } from "./openings.ts";
 import { Sameness } from "./sameness.ts";
-import { Source } from "./source.ts";
-import { Usage } from "./usage.ts";
-import { FlowByName, type ValueFlow } from "./values.ts";
 
 /** An effect, and the path that has it. */
 export interface PathEffect {
@@ -25,29 +24,28 @@ export interface PathEffect {
 }
 
 export class Effects {
-  readonly #knowledge: Knowledge;
-  readonly #flow: ValueFlow;
+  readonly feeding: Feeding;
+  readonly #analysis: Analysis;
+  readonly #sameness: Sameness;
+  readonly #product: Product;
   readonly #arrivalsAt = new Map<CodeSymbol, readonly Arrival[]>();
 
   constructor(analysis: Analysis) {
-    const { comparison, code } = analysis;
-    const sources = { base: new Source(comparison.base.snapshot), head: new Source(comparison.head.snapshot) };
-    const ancestry = new Ancestry(comparison, sources);
-    const sameness = new Sameness(comparison, sources, ancestry);
-    const product = new Product(comparison.head);
-    const usage = new Usage(comparison, ancestry, product, code);
-    this.#knowledge = { analysis, ancestry, sameness, product, usage, source: sources.head };
-    this.#flow = new FlowByName(sources.head);
+    const { comparison, sources, ancestry } = analysis;
+    this.#analysis = analysis;
+    this.#sameness = new Sameness(comparison, sources, ancestry);
+    this.#product = comparison.product;
+    this.feeding = new Feeding(analysis, () => this.#starts().openings);
   }
 
   /** Only product code feeds, opens or calls. */
   inProduct(path: string, effect: Effect): Effect {
-    return this.#knowledge.product.hasFile(path) ? effect : "tested";
+    return this.#product.hasFile(path) ? effect : "tested";
   }
 
   /** For lines that meet rule 1. */
   ofChangedLines(path: string, span: Span): Effect {
-    const { sameness, analysis } = this.#knowledge;
+    const [sameness, analysis] = [this.#sameness, this.#analysis];
     if (sameness.leftNameBehind(path, span)) return "written";
     const difference = sameness.ofLines(path, span);
     if (!difference) return analysis.cosmetics.isCosmetic(path, span) ? "unchanged" : "written";
@@ -58,19 +56,19 @@ export class Effects {
 
   /** For an untouched line whose guard was changed or deleted. */
   ofLostGuard(symbol: CodeSymbol, line: number): Effect {
-    if (this.#knowledge.analysis.revived.at(symbol.path, line)) return "written";
-    if (!this.#knowledge.product.has(symbol)) return "tested";
-    return this.#ofWeakening(symbol.path, spanOf(line), this.#knowledge.sameness.weakeningAt(symbol, line));
+    if (this.#analysis.revived.at(symbol.path, line)) return "written";
+    if (!this.#product.has(symbol)) return "tested";
+    return this.#ofWeakening(symbol.path, spanOf(line), this.#sameness.weakeningAt(symbol, line));
   }
 
   /** For a line that uses a changed declaration. A constant or a field is an operand, wherever else it is used. */
   ofDeclaration({ symbol, source: edited = symbol, anchor }: DeclarationChange): Effect {
-    const { sameness, usage, source } = this.#knowledge;
-    if (!symbol || !edited || !this.#knowledge.product.hasFile(anchor.path)) return this.inProduct(anchor.path, "fed");
-    if (sameness.isDeclaredAlike(edited)) return "unchanged";
+    const { usage, sources } = this.#analysis;
+    if (!symbol || !edited || !this.#product.hasFile(anchor.path)) return this.inProduct(anchor.path, "fed");
+    if (this.#sameness.isDeclaredAlike(edited)) return "unchanged";
     const isType = symbol.kind === "class" || symbol.kind === "type";
-    const isCalled = symbol.kind === "function" || source.parametersOf(symbol) !== undefined;
-    const definitions = this.#knowledge.analysis.comparison.head.definitionsOf(symbol);
+    const isCalled = symbol.kind === "function" || sources.head.parametersOf(symbol) !== undefined;
+    const definitions = this.#analysis.comparison.head.definitionsOf(symbol);
     const isWide = isType
       ? usage.isWidelyNamed(symbol)
       : isCalled && definitions.some((code) => usage.isInWideUse(code));
@@ -79,20 +77,22 @@ export class Effects {
 
   /** For a symbol that the change reaches by that path, among others. */
   ofSymbol(symbol: CodeSymbol, witness: Witness<Start>): Effect {
-    const { ancestry } = this.#knowledge;
+    const { ancestry } = this.#analysis;
     if (!ancestry.formerOf(symbol) && symbol.kind !== "element") return this.inProduct(symbol.path, "written");
-    const effects = this.#arrivalsOf(symbol).flatMap(({ effect, values }) => effect ?? (values.size > 0 ? "fed" : []));
+    const effects = [
+      ...this.#arrivalsOf(symbol).map(({ effect }) => effect),
+      ...(this.feeding.feeds(symbol) ? (["fed"] as const) : []),
+    ];
     return effects.sort(compareEffects)[0] ?? this.ofFarPaths([symbol], witness.doubt, witness)?.effect ?? "unchanged";
   }
 
   /** The paths to these lines that can block, the gravest first, then the surest, then the shortest. */
   ofClosePaths(targets: readonly CodeSymbol[], span: Span | undefined): PathEffect[] {
     const found = targets.flatMap((symbol) =>
-      this.#arrivalsOf(symbol).flatMap(({ visit, effect, values }): PathEffect | never[] => {
+      this.#arrivalsOf(symbol).flatMap(({ visit, effect }): PathEffect | never[] => {
         const witness = { visit, doubt: doubtOf(visit) };
-        const isFed = span !== undefined && this.#flow.arrive(symbol, values, span);
-        if (!isFed && (!effect || (effect === "called" && symbol.kind === "variable"))) return [];
-        return { witness, effect: witness.doubt === Doubt.unparsed ? "unknown" : isFed || !effect ? "fed" : effect };
+        if ((effect === "called" && symbol.kind === "variable") || this.#isRuledOut(visit, span)) return [];
+        return { witness, effect: witness.doubt === Doubt.unparsed ? "unknown" : effect };
       }),
     );
     return found.sort(
@@ -113,8 +113,7 @@ export class Effects {
       return witness && witness.doubt <= Math.max(maxDoubt, Doubt.seed) ? witness : undefined;
     };
     const isOfProduct = (witness: Witness<Start>): boolean =>
-      this.#knowledge.product.has(witness.visit.symbol) &&
-      pathTo(witness.visit).every(({ caller }) => this.#knowledge.product.has(caller));
+      this.#product.has(witness.visit.symbol) && pathTo(witness.visit).every(({ caller }) => this.#product.has(caller));
     const { openings, ofTests } = this.#sites();
     const far =
       known && openings.has(siteOf(known.visit.origin)) && isOfProduct(known) ? known : find(this.#fromOpenings());
@@ -123,9 +122,19 @@ export class Effects {
     return tested && { effect: "tested", witness: tested };
   }
 
+  /** Whether a call on the way passes a constant that keeps control from the next call, or from the line. */
+  #isRuledOut(visit: Visit, span: Span | undefined): boolean {
+    const edges = pathTo(visit);
+    return edges.some((edge, i) => {
+      const line = edges[i + 1]?.line ?? span?.startLine;
+      const isOfCode = edge.caller.kind !== "element" && edge.callee.kind === "function";
+      return isOfCode && line !== undefined && rulesOut(this.#analysis.values.flows, [edge], line);
+    });
+  }
+
   #ofWeakening(path: string, span: Span, weakening: Weakening | undefined): Effect {
     if (!weakening) return "unchanged";
-    const operands = this.#knowledge.analysis.code.namesUsedIn(path, span);
+    const operands = this.#analysis.code.namesUsedIn(path, span);
     if (operands.some(({ name }) => weakening.checked.has(name))) return "fed";
     return weakening.isIncidental ? "background" : "opened";
   }
@@ -134,19 +143,21 @@ export class Effects {
     return remembered(this.#arrivalsAt, symbol, () => this.#arrivals().at(symbol));
   }
 
-  readonly #starts = lazy(() => sortStarts(this.#knowledge, asSeeds(this.#knowledge.analysis.starts())));
+  readonly #starts = lazy(() =>
+    sortStarts({ analysis: this.#analysis, sameness: this.#sameness }, asSeeds(this.#analysis.starts())),
+  );
 
   readonly #sites = lazy(() => ({
     openings: new Set(this.#starts().openings.map(siteOf)),
     ofTests: new Set(this.#starts().ofTests.map(siteOf)),
   }));
 
-  readonly #arrivals = lazy(() => new Arrivals(this.#knowledge, this.#flow, this.#starts().openings));
+  readonly #arrivals = lazy(() => new Arrivals(this.#analysis, this.#starts().openings));
   readonly #fromOpenings = lazy(() => this.#reachOf(this.#starts().openings));
   readonly #fromTests = lazy(() => this.#reachOf(this.#starts().ofTests));
 
   #reachOf(seeds: readonly Start[]): Reach<Start> {
-    const { comparison, policy } = this.#knowledge.analysis;
+    const { comparison, policy } = this.#analysis;
     return new Reach(comparison.head, seeds, policy);
   }
 }

@@ -1,13 +1,14 @@
 // Lets code be compared across a refactoring, by spelling both sides as if every helper and temporary were inlined.
+
+import type { Ancestry, BySide, Side } from "../change/ancestry.ts";
 import type { Comparison } from "../change/comparison.ts";
+import { asOperand, type Expression, isMemberAccess, isName, keyOf, outerPositions } from "../change/expressions.ts";
+import type { Source } from "../change/source.ts";
 import { statementsAt } from "../change/statements.ts";
 import { runs } from "../graph/directions.ts";
 import type { Binding } from "../languages/outline.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { append, countWhile, groupBy, lazy, remembered } from "../support/collections.ts";
-import type { Ancestry, BySide, Side } from "./ancestry.ts";
-import { asOperand, type Expression, isMemberAccess, isName, keyOf, outerPositions } from "./expressions.ts";
-import type { Source } from "./source.ts";
 
 /** A symbol's code, as a part of a function that both sides have. */
 export interface Frame {

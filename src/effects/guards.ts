@@ -1,5 +1,9 @@
 // Whether the guards of a line let through a run that they stopped at the base.
+
+import type { Ancestry } from "../change/ancestry.ts";
 import type { FileSide } from "../change/comparison.ts";
+import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "../change/expressions.ts";
+import type { Source } from "../change/source.ts";
 import { isTestFile } from "../graph/test-code.ts";
 import type { Span } from "../languages/facts.ts";
 import { tokenize } from "../languages/lexicon.ts";
@@ -7,11 +11,8 @@ import type { Guard } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { covering, covers, overlapping } from "../languages/spans.ts";
 import { groupBy, remembered } from "../support/collections.ts";
-import type { Ancestry } from "./ancestry.ts";
 import { atom, type Formula, formulaOf, impliedBy } from "./conditions.ts";
-import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "./expressions.ts";
 import type { Frame, Frames } from "./frames.ts";
-import type { Source } from "./source.ts";
 
 /** A line in a frame. `callee` is the name of the call on it that is meant, if one is. */
 export interface Site {

@@ -1,5 +1,9 @@
 // Compares a statement or a call at head with what the base had in its place.
+
+import type { Ancestry, BySide } from "../change/ancestry.ts";
 import type { Comparison, FileSide } from "../change/comparison.ts";
+import { type Expression, isMemberAccess, keyOf, partnerOf } from "../change/expressions.ts";
+import { ANY_PARAMETER, type Arguments, RECEIVER, type Source } from "../change/source.ts";
 import { statementsAt } from "../change/statements.ts";
 import { runs } from "../graph/directions.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
@@ -9,12 +13,13 @@ import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covers, overlapping } from "../languages/spans.ts";
 import { groupBy, remembered, uniqueBy } from "../support/collections.ts";
-import type { Ancestry, BySide } from "./ancestry.ts";
-import { type Expression, isMemberAccess, keyOf, partnerOf } from "./expressions.ts";
 import { type Frame, Frames } from "./frames.ts";
 import { Guards, type Site, UNKNOWN_WEAKENING, type Weakening } from "./guards.ts";
-import { ANY_PARAMETER, type Arguments, RECEIVER, type Source } from "./source.ts";
-import { NO_VALUES, type Values } from "./values.ts";
+
+/** Parameters, by the keys of `Arguments`. */
+type Values = ReadonlySet<string>;
+
+const NO_VALUES: Values = new Set();
 
 /** How something that the base had too has changed. With neither field, it is the same. */
 export interface Difference {

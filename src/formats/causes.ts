@@ -2,6 +2,7 @@
 import type { ClassifiedFinding } from "../classify/result.ts";
 import { compareEffects, DEFAULT_BLOCK_ON } from "../contract/effects.ts";
 import { SEVERITIES } from "../contract/findings.ts";
+import { isOutside } from "../contract/origins.ts";
 import type { Place } from "../graph/steps.ts";
 import { compareText, groupBy } from "../support/collections.ts";
 
@@ -19,6 +20,7 @@ export type Attributed = Pick<
   | "tag"
   | "anchor"
   | "chain"
+  | "origin"
   | "inScope"
 >;
 
@@ -61,10 +63,11 @@ export function isHarmless({ tag, effect }: Attributed): boolean {
   return tag !== "must fix" && effect !== null && !DEFAULT_BLOCK_ON.includes(effect);
 }
 
-/** The gravest effect first; then the severest, the surest and the shortest path. The input's order is of no account. */
+/** Outside input first; then the gravest effect, the severest, the surest and the shortest path. The input's order is of no account. */
 export function byUrgency(a: Attributed, b: Attributed): number {
   return (
     STANDINGS.indexOf(standingOf(a)) - STANDINGS.indexOf(standingOf(b)) ||
+    Number(isOutside(b.origin?.kind)) - Number(isOutside(a.origin?.kind)) ||
     compareEffects(a.effect, b.effect) ||
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
     Number(b.certain) - Number(a.certain) ||

@@ -4,10 +4,12 @@
 import type { Classification, ClassifiedFinding, EntryPoint, Excerpts } from "../classify/result.ts";
 import type { Finding } from "../contract/findings.ts";
 import { shortKey } from "../contract/keys.ts";
+import { compareOrigins } from "../contract/origins.ts";
 import { listed, shortened } from "../support/abridge.ts";
 import { groupBy } from "../support/collections.ts";
 import { type Cause, causesOf, isHarmless } from "./causes.ts";
 import { limitLines } from "./limits.ts";
+import { inputText, ORIGIN_PHRASES } from "./origins.ts";
 import { isOnAnchor, pathTree, sourceText } from "./path-tree.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";
 import { acceptanceText, countsOf, explanationOf, foldedText, howToAccept, rangeOf, restText } from "./wording.ts";
@@ -110,7 +112,12 @@ function foldedLines(causes: readonly Cause[], options: TextOptions): string[] {
 
 /** A few are listed. Of many, the first few would say nothing. */
 function preexistingLines(findings: readonly ClassifiedFinding[], options: TextOptions): string[] {
-  if (findings.length > MAX_LISTED && !options.all && !findings[0]?.entryPoints) {
+  if (
+    findings.length > MAX_LISTED &&
+    !options.all &&
+    !findings[0]?.entryPoints &&
+    !findings.some(({ origin }) => origin)
+  ) {
     return [
       "",
       `${options.palette.bold("Preexisting (future work)")}: ${findings.length}; ${allFlag(options)} lists them`,
@@ -118,9 +125,12 @@ function preexistingLines(findings: readonly ClassifiedFinding[], options: TextO
   }
   const linesOf = (finding: ClassifiedFinding): string[] => [
     briefOf(finding, finding.symbol ? `in ${finding.symbol}` : "", options),
-    ...entryPointLines(finding.entryPoints, options).map((line) => `    ${line}`),
+    ...[...originLines(finding, options), ...entryPointLines(finding.entryPoints, options)].map(
+      (line) => `    ${line}`,
+    ),
   ];
-  return section("Preexisting (future work)", findings, linesOf, options);
+  const ranked = findings.toSorted((a, b) => compareOrigins(a.origin?.kind, b.origin?.kind));
+  return section("Preexisting (future work)", ranked, linesOf, options);
 }
 
 function treeOf(findings: readonly ClassifiedFinding[], options: TextOptions): string[] {
@@ -143,6 +153,7 @@ function leafOf(finding: ClassifiedFinding, options: TextOptions): string[] {
     [label, cyan(placeText(finding)), titleOf(finding, options)].filter(Boolean).join("  "),
     ...(source ? [source] : []),
     `${where}${(certain ? String : yellow)(explanationOf(finding))}  ${dim(`[${reason}, ${effect}] key ${shortKey(key)}`)}`,
+    ...originLines(finding, options),
     ...(accepted ? [printable(acceptanceText(finding))] : []),
     ...entryPointLines(finding.entryPoints, options),
   ];
@@ -163,6 +174,13 @@ function findingLine(finding: ClassifiedFinding, options: TextOptions): string {
 function briefOf(finding: Finding, remark: string, options: TextOptions): string {
   const { cyan, dim } = options.palette;
   return `  ${[cyan(placeText(finding)), titleOf(finding, options), remark && dim(printable(remark))].filter(Boolean).join("  ")}`;
+}
+
+/** Outside input is always told. A blocker has its origin unasked, so the others are told only of the rest. */
+function originLines({ origin, tag }: ClassifiedFinding, { palette }: TextOptions): string[] {
+  const input = inputText(origin);
+  if (input) return [palette.red(printable(input))];
+  return origin && tag !== "must fix" ? [`its operands come from ${ORIGIN_PHRASES[origin.kind]}`] : [];
 }
 
 function entryPointLines(entryPoints: readonly EntryPoint[] | undefined, options: TextOptions): string[] {

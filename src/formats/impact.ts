@@ -6,6 +6,7 @@ import { capped } from "../support/abridge.ts";
 import { groupBy } from "../support/collections.ts";
 import { arrowOf, boxOf, remarkOn, symbolLine } from "./edges.ts";
 import { limitLines } from "./limits.ts";
+import { entryPointLine, sinkLines } from "./surface.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";
 import { testDoubtLine } from "./tests.ts";
 import { type TreeNode, treeLines } from "./tree.ts";
@@ -28,7 +29,7 @@ export function impactText(
   palette: Palette,
   { all, allFlag = "--all" }: ImpactTextOptions = {},
 ): string {
-  const { boundary, changed, reached, tests, limits } = result;
+  const { boundary, surface, changed, reached, tests, limits } = result;
   const { bold, dim } = palette;
   const counts = `${counted(changed.length, "symbol")} changed, ${reached.length} newly reached, ${counted(tests.length, "test")} reaching the change`;
   const cut = (lines: readonly string[], noun: string): readonly string[] =>
@@ -47,6 +48,20 @@ export function impactText(
   }
   return textOf([
     `${bold(counts)}  ${dim(rangeOf(boundary))}`,
+    ...section(
+      "Entry points",
+      cut(
+        surface.entryPoints.map((entry) => entryPointLine(entry, palette)),
+        "entry point",
+      ),
+    ),
+    ...section(
+      "Outside input newly arrives at",
+      cut(
+        surface.sinks.map((sink) => sinkLines(sink, palette)),
+        "place",
+      ),
+    ),
     ...section(
       "Changed",
       cut(

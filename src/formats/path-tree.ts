@@ -51,7 +51,7 @@ export function pathTree<Finding extends Attributed>(
     const branches = [...end.branches.values()].filter(({ leaf }) => leaf?.length !== 0);
     return { text, more, children: branches.map((branch) => nodeOf(branch, steps.at(-1) ?? from)) };
   };
-  const isGuard = findings.some(({ reason }) => reason === "guard-changed");
+  const isGuard = findings.some(({ reason }) => reason === "guard-changed" || reason === "value-changed");
   const body = treeLines(nodeOf(root, anchor ?? undefined)).filter((line) => line !== "");
   return [...(anchor ? anchorLines(anchor, isGuard, options) : []), ...body.map((line) => `  ${line}`)];
 }
@@ -75,7 +75,7 @@ function runFrom(start: Fork): { steps: Step[]; end: Fork } {
   return { steps, end };
 }
 
-/** What a new call replaced is beside the point; what a new condition replaced is the point. */
+/** What a new call replaced is beside the point; what a new condition or value replaced is the point. */
 function anchorLines(anchor: Place, isGuard: boolean, { palette, excerpts, placeOf = placeText }: Style): string[] {
   const { path, line } = anchor;
   const row = (sign: string, source = ""): string =>

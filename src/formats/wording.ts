@@ -18,6 +18,7 @@ export const REASON_PHRASES: Record<Reason, string> = {
   exposed: "it can now be reached from outside",
   rebound: "an untouched call now leads here",
   "guard-changed": "a condition on the way to it changed",
+  "value-changed": "a value that it depends on is computed differently",
   trace: "the analyser's own trace passes through an added line",
   "declaration-changed": "a declaration or use that it depends on changed",
   "not-in-baseline": "it was not reported at the base",
@@ -46,7 +47,8 @@ export function explanationOf({
   cause,
 }: Pick<ClassifiedFinding, "reason" | "effect" | "certain" | "cosmetic" | "cause">): string {
   // These name the value's source themselves.
-  const isSaid = effect === "fed" && ["trace", "not-in-baseline", "declaration-changed"].includes(reason);
+  const isSaid =
+    effect === "fed" && ["trace", "not-in-baseline", "declaration-changed", "value-changed"].includes(reason);
   const consequence = cosmetic
     ? ", but it was only reformatted or moved"
     : effect && !isSaid

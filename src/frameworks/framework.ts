@@ -2,6 +2,7 @@
 
 import type { Limit } from "../contract/limits.ts";
 import type { Language } from "../languages/language.ts";
+import type { InputKind } from "../languages/models.ts";
 import type { CodeSymbol, Contexts, Edge, Resolver, Sources } from "../languages/resolver.ts";
 
 export interface Framework {
@@ -75,8 +76,26 @@ export interface FrameworkGraph {
   startsSince(base: FrameworkGraph | undefined, lines: ChangedLines): readonly FrameworkStart[];
   /** The constants whose values it can compare with those of the base. */
   constantsSince?(base: FrameworkGraph | undefined, lines: ChangedLines): readonly ComparedConstant[];
+  /** The outside input with which it starts a function of the program's. */
+  inputTo?(symbol: CodeSymbol, parameter: string): InputKind | undefined;
+  /** Absent if no values pass through symbols of its own making. */
+  readonly values?: FrameworkValues;
   /** What it could not see, as far as that bears on these symbols. */
   limitsOn(visited: ReadonlySet<CodeSymbol>): readonly Limit[];
+}
+
+/** Each question is about a symbol of the framework's own making, such as a port. */
+export interface FrameworkValues {
+  /** Undefined if it does not hand its arguments on as they are. */
+  handOverAt(element: CodeSymbol): HandOver | undefined;
+  /** The outside input that it gives to the parameter at this position of its handler, or back to its caller. */
+  inputFrom(element: CodeSymbol, to: number | "caller"): InputKind | undefined;
+}
+
+/** How many leading arguments of the call, and leading parameters of the handler, are not the values handed over. */
+export interface HandOver {
+  readonly arguments: number;
+  readonly parameters: number;
 }
 
 export interface ChangedLines {

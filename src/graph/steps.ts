@@ -18,12 +18,14 @@ export interface NamedSymbol extends Place {
 export interface Step extends Place {
   readonly caller: string;
   readonly callee: string;
-  readonly kind: EdgeKind;
+  /** A value also passes from a function to its caller as a `result`, and to any other in a field or a global. */
+  readonly kind: EdgeKind | "result" | "variable";
   readonly confidence: Confidence;
 }
 
 /** A step that also says where its two ends are defined. */
 export interface GraphEdge extends Step {
+  readonly kind: EdgeKind;
   readonly callerPath: string;
   readonly callerLine: number;
   readonly targetPath: string;

@@ -41,6 +41,8 @@ export interface Conventions {
   readonly isRequiredArgument?: (field: string, classHeader: string) => boolean;
   /** What a runner calls a test, which may be a method that each of these classes has. */
   readonly testIds?: (test: CodeSymbol, classes: readonly CodeSymbol[]) => string[];
+  /** Whether its signature lets a function write to an argument. Without this, any function may. */
+  mayWrite?(symbol: CodeSymbol, position: number): boolean;
   /** Takes apart a name that a user typed, if it needs more than splitting at `separator`. */
   readName?(typed: string): TypedName;
 }

@@ -2,6 +2,7 @@
 
 import type { Conventions } from "./conventions.ts";
 import type { Facts, Note } from "./facts.ts";
+import type { FlowGraph } from "./flow/nodes.ts";
 import type { ChangedLookup, Lookups } from "./lookups.ts";
 import type { LibraryModel } from "./models.ts";
 import type { QueryMatch } from "./query.ts";
@@ -31,6 +32,8 @@ export interface Language<Detail = unknown> {
   includedFiles?(notes: Notes, others: () => readonly string[]): ReadonlyMap<string, string>;
   /** For each file that cannot be understood alone, the text from other files with which it is extracted again. */
   preludes?(notes: Notes): ReadonlyMap<string, string>;
+  /** What the values in a text are computed from. It is asked only of files that a value comes to. */
+  readFlow?(text: string, dialect: string, grammar: Grammar): FlowGraph;
   /** The libraries that it comes with. */
   readonly models?: readonly LibraryModel[];
   createResolver(sources: Sources<Detail>, lookups: Lookups, settings?: ResolverSettings): Resolver;

@@ -14,6 +14,8 @@ export interface LibraryModel {
   readonly settings?: ByName<string>;
   /** The names whose value or result is outside input. */
   readonly inputs?: ByName<InputKind>;
+  /** The functions to which outside input must not come unchecked. */
+  readonly sinks?: ByName<SinkKind>;
 }
 
 /** Each key is one or more names, as the language qualifies them, with spaces between. `*` stands for any text. */
@@ -21,6 +23,10 @@ export type ByName<Value> = Readonly<Record<string, Value>>;
 
 export const INPUT_KINDS = ["ground", "hardware", "request", "agent", "process"] as const;
 export type InputKind = (typeof INPUT_KINDS)[number];
+
+/** Every argument of a `copy` or an `assertion` counts. Of the others, only the first does. */
+export const SINK_KINDS = ["shell", "eval", "deserialisation", "sql", "copy", "assertion"] as const;
+export type SinkKind = (typeof SINK_KINDS)[number];
 
 /**
  * A value at a call: a root, then steps. Several, with spaces between, stand for all their values.

@@ -19,6 +19,7 @@ export const classifyTool = defineTool({
     ...SOURCES,
     all: flag("Spell out every finding, and not only the first that block. Default: true for `findings` alone."),
     scope: texts("Report only findings in these folders. `auto` derives them."),
+    origins: flag("Say for every finding where its operands can come from, and not only for those that block."),
     entryPoints: flag("Also list the commands, ports, programs and tests that reach each finding."),
     entryKinds: z.array(z.enum(ENTRY_POINT_KINDS)).optional().describe("List only entry points of these kinds."),
     since: text("For a re-review: the head that was last reviewed."),

@@ -1,11 +1,12 @@
 // The tools that agents can call. A new one is one entry.
 import { z } from "zod";
 import { impactText } from "../formats/impact.ts";
+import { traceText } from "../formats/origins.ts";
 import { neighboursText, reachText } from "../formats/queries.ts";
 import { scopeText } from "../formats/scope.ts";
 import { PLAIN } from "../formats/terminal.ts";
 import { topologyText } from "../formats/topology.ts";
-import { callees, callers, impact, reach, scope, topology } from "../index.ts";
+import { callees, callers, impact, reach, scope, topology, trace } from "../index.ts";
 import { CHANGE, ENDS, flag, positive, QUERY, rev, symbol, text } from "./arguments.ts";
 import { classifyTool } from "./classify-tool.ts";
 import { bundleTool, gateTool } from "./review-tools.ts";
@@ -18,7 +19,8 @@ export const TOOLS: Record<string, Tool> = {
   bundle: bundleTool,
   gate: gateTool,
   impact: defineTool({
-    description: "List the symbols that a change edits, those that it newly reaches, and the tests that reach it.",
+    description:
+      "Say how a change moves the attack surface. List the symbols that it edits, those that it newly reaches, and the tests that reach it.",
     input: { ...CHANGE, all: flag("List every symbol and test, and not only the first that matter.") },
     run: impact,
     text: (result, { all }) => impactText(result, PLAIN, { all, allFlag: "`all`" }),
@@ -40,6 +42,17 @@ export const TOOLS: Record<string, Tool> = {
     input: { from: symbol, to: symbol, ...QUERY },
     run: reach,
     text: (result) => reachText(result, PLAIN),
+  }),
+  trace: defineTool({
+    description:
+      "Say where the operands of a line can come from, such as a ground command or a request, with each step and the checks that it passes.",
+    input: {
+      place: z.string().describe("PATH:LINE, the first line of a statement or a condition."),
+      maxFiles: positive("The most files to look into for one operand. Default: 400."),
+      rev,
+    },
+    run: trace,
+    text: (result) => traceText(result, PLAIN),
   }),
   topology: defineTool({
     description: "List the port connections of F Prime topologies, with imports and patterns expanded.",

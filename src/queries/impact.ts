@@ -9,6 +9,7 @@ import { Doubt } from "../graph/reach.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol, type Place } from "../graph/steps.ts";
 import { runJob } from "../store/workspace.ts";
 import { compareText } from "../support/collections.ts";
+import { type AttackSurface, attackSurface } from "./surface.ts";
 import type { TestDoubt } from "./tests/doubts.ts";
 import { type ReachingTest, selectTests } from "./tests/selection.ts";
 
@@ -18,6 +19,7 @@ export type ImpactOptions = AnalysisOptions;
 
 export interface Impact extends Answer {
   readonly boundary: Boundary;
+  readonly surface: AttackSurface;
   /** The symbols whose own lines changed. */
   readonly changed: readonly NamedSymbol[];
   /** Nearest first. */
@@ -55,10 +57,12 @@ export function impact(options: ImpactOptions = {}): Promise<Impact> {
         via: edge ? graphEdgeOf(head, edge) : null,
       };
     });
+    const surface = attackSurface(analysis, effects);
     const { tests, doubts, limits } = selectTests(analysis, changed);
     return {
       ...answer([...analysis.limits([]), ...limits]),
       boundary: change.boundary,
+      surface,
       changed: changed.map((symbol) => namedSymbol(head, symbol)),
       reached: reached.sort(nearestFirst),
       tests: tests.sort(nearestFirst),

@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
+import type { Place } from "../graph/steps.ts";
 import type { TypedName } from "../languages/conventions.ts";
 import type { Language } from "../languages/language.ts";
 import { conventionsOf, LANGUAGES } from "../languages/registry.ts";
@@ -32,6 +33,14 @@ export function lookUp(graph: Graph, query: string, subfolder: string, options: 
 }
 
 function byPlace(graph: Graph, query: string, subfolder: string): CodeSymbol[] | undefined {
+  const place = placeIn(graph, query, subfolder);
+  const symbols = place ? graph.symbolsIn(place.path) : [];
+  const symbol = place && (symbols.find(({ line }) => line === place.line) ?? innermostSymbol(symbols, place.line));
+  return symbol && codeOf(graph, [symbol]);
+}
+
+/** For `PATH:LINE`, or for a path alone with line 0. Undefined for what is neither. */
+export function placeIn(graph: Graph, query: string, subfolder: string): Place | undefined {
   const [, file = query, line] = /^(.+?):(\d+)(?::\d+)?$/s.exec(query) ?? [];
   const path = [posix.join(subfolder, file), posix.normalize(file)].find((known) =>
     graph.snapshot.tree.entries.has(known),
@@ -44,9 +53,7 @@ function byPlace(graph: Graph, query: string, subfolder: string): CodeSymbol[] |
   }
   const length = graph.snapshot.lines(path).length;
   if (Number(line) > length) throw new DiffreachError(`${path} has only ${length} lines`, "Check the line and --rev.");
-  const at = Number(line ?? 0);
-  const symbol = symbols.find((named) => named.line === at) ?? innermostSymbol(symbols, at);
-  return symbol && codeOf(graph, [symbol]);
+  return { path, line: Number(line ?? 0) };
 }
 
 function byName(graph: Graph, query: string): CodeSymbol[] {

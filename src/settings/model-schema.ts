@@ -1,7 +1,7 @@
 // The shape of a library model in the settings. `languages/models.ts` says what each part means.
 import { z } from "zod";
 import { ENTRY_POINT_KINDS } from "../languages/facts.ts";
-import { AUTHENTICATIONS, INPUT_KINDS, isOperand, type LibraryModel } from "../languages/models.ts";
+import { AUTHENTICATIONS, INPUT_KINDS, isOperand, type LibraryModel, SINK_KINDS } from "../languages/models.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 
 const name = z.string().regex(/\S/, "Give a name");
@@ -70,4 +70,5 @@ export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({
   objects: byName(name).describe("The library's own objects, each with its class."),
   settings: byName(registry).describe("Globals that hold dotted paths, each with the registry that those enter."),
   inputs: byName(z.enum(INPUT_KINDS)).describe("The names whose value or result is outside input."),
+  sinks: byName(z.enum(SINK_KINDS)).describe("The functions to which outside input must not come unchecked."),
 });

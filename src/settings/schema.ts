@@ -52,7 +52,7 @@ export const SETTINGS_SCHEMA = z.strictObject({
     .optional()
     .describe("Folders and files that are not read as code."),
   disabledReasons: z
-    .array(z.enum(["statement-changed", "guard-changed", "trace", "declaration-changed"]))
+    .array(z.enum(["statement-changed", "guard-changed", "value-changed", "trace", "declaration-changed"]))
     .optional()
     .describe("Reasons that are never given."),
   doubt: z

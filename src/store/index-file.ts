@@ -105,6 +105,16 @@ export class IndexFile {
     });
   }
 
+  flowJson(blob: number, version: number): string | undefined {
+    return this.connection.column<string>("SELECT json FROM flows WHERE blob = ? AND version = ?", blob, version)[0];
+  }
+
+  /** It is only a saving, so an index that is busy goes without. */
+  storeFlow(blob: number, version: number, json: string): void {
+    const { connection } = this;
+    connection.tryToWrite(() => connection.run("INSERT OR IGNORE INTO flows VALUES (?, ?, ?)", blob, version, json));
+  }
+
   /** The blobs, of any commit, that declare this name. */
   declaring(name: string): number[] {
     return this.connection.column("SELECT blob FROM symbols WHERE name = ?", name);
@@ -181,6 +191,7 @@ export class IndexFile {
       facts: "blob",
       contents: "blob",
       outlines: "blob",
+      flows: "blob",
       symbols: "blob",
       mentions: "rowid",
       blobs: "id",

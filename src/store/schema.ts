@@ -49,8 +49,10 @@ const GRAPH_TABLES = `
   CREATE TABLE callers (target INTEGER, shard INTEGER, PRIMARY KEY (target, shard)) WITHOUT ROWID;
   CREATE TABLE summaries (key TEXT, shard INTEGER, json TEXT NOT NULL, PRIMARY KEY (key, shard)) WITHOUT ROWID;`;
 
-/** A blob that has no row here is read from git. */
-const CONTENTS_TABLE = "CREATE TABLE contents (blob INTEGER PRIMARY KEY, content BLOB NOT NULL);";
+/** What a blob has no row of here is read from git, and worked out when it is needed. */
+const OPTIONAL_TABLES = `
+  CREATE TABLE contents (blob INTEGER PRIMARY KEY, content BLOB NOT NULL);
+  CREATE TABLE flows (blob INTEGER, version INTEGER, json TEXT NOT NULL, UNIQUE (blob, version));`;
 
 /** Format 1 also held the words of blobs that it had not parsed, and answers that only its own build could use. */
 const FROM_FORMAT_1 = `
@@ -63,7 +65,7 @@ const FROM_FORMAT_1 = `
   ${GRAPH_TABLES}`;
 
 /** The first leads from format 1 to format 2. */
-const MIGRATIONS = [FROM_FORMAT_1, CONTENTS_TABLE];
+const MIGRATIONS = [FROM_FORMAT_1, OPTIONAL_TABLES];
 
 /** Another process may be doing the same, so each step looks again once it holds the lock. */
 export function prepareSchema(connection: Connection): void {
@@ -75,7 +77,9 @@ export function prepareSchema(connection: Connection): void {
     connection.script("PRAGMA page_size = 16384");
     useWriteAheadLog(connection);
     const marks = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT};`;
-    connection.transaction(() => isEmpty() && connection.script(BLOB_TABLES + GRAPH_TABLES + CONTENTS_TABLE + marks));
+    connection.transaction(
+      () => isEmpty() && connection.script(BLOB_TABLES + GRAPH_TABLES + OPTIONAL_TABLES + marks),
+    );
   }
   if (connection.number("PRAGMA application_id") !== APPLICATION_ID)
     throw new IndexFailure("it is not a diffreach index");

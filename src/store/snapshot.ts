@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { aliasesOf, linksBehind } from "../git/links.ts";
 import type { Tree, TreeEntry } from "../git/types.ts";
+import { type FlowGraph, NO_FLOW } from "../languages/flow/nodes.ts";
 import { type Language, type ResolverSettings, settingsFor } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
 import { LANGUAGES } from "../languages/registry.ts";
@@ -149,6 +150,13 @@ export class Snapshot {
 
   outline(path: string): Outline {
     return this.#outlines.get(path) ?? NO_OUTLINE;
+  }
+
+  /** Only a few files are ever asked for theirs, so they are read on demand. */
+  flowGraph(path: string): FlowGraph {
+    const blob = this.#blobs.get(path);
+    if (!blob || blob.row?.unread || !this.tree.entries.has(path)) return NO_FLOW;
+    return this.#store.flows.of(blob, () => this.lines(path).join("\n"));
   }
 
   /** The lines of any file in the tree; none if it is binary or too large to load. */

@@ -6,6 +6,7 @@ import { type Blob, contentsOf, type LoadedBlob, loadInBatches, sizesOf } from "
 import { today } from "./connection.ts";
 import { extractBlob, MAX_SCANNED_BYTES, tooLarge } from "./extraction.ts";
 import { Files } from "./files.ts";
+import { FlowGraphs } from "./flow-graphs.ts";
 import { Shard } from "./graphs/shard.ts";
 import { lostRows } from "./index-failure.ts";
 import type { IndexFile, NewBlob } from "./index-file.ts";
@@ -25,6 +26,7 @@ export class Store {
   readonly index: IndexFile;
   readonly pool: Pool;
   readonly files: Files;
+  readonly flows: FlowGraphs;
   readonly progress: ProgressMeter;
   /** How many blobs this process has parsed, and how many files it has resolved in whole or in part. */
   parsedCount = 0;
@@ -37,6 +39,7 @@ export class Store {
     this.index = index;
     this.pool = pool;
     this.files = new Files(index);
+    this.flows = new FlowGraphs(index);
     this.progress = new ProgressMeter(onProgress);
   }
 

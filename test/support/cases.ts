@@ -75,6 +75,7 @@ function inShorthand(finding: ClassifiedFinding) {
     blocks: finding.tag === "must fix",
     anchor: anchor && `${anchor.path}:${anchor.line}`,
     chain: names.join(">"),
+    origin: finding.origin?.kind,
   };
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, String(value)]));
 }

@@ -18,6 +18,7 @@ const START_REASONS = [
   "exposed",
   "rebound",
   "guard-changed",
+  "value-changed",
   "unclear",
 ] as const;
 
@@ -27,7 +28,11 @@ export function startAt(edge: Edge, reason: StartReason, anchor: Place): Start {
   return { symbol: edge.callee, edge, reason, anchor };
 }
 
-const DOUBTS: Partial<Record<StartReason, Doubt>> = { "guard-changed": Doubt.seed, unclear: Doubt.unparsed };
+const DOUBTS: Partial<Record<StartReason, Doubt>> = {
+  "guard-changed": Doubt.seed,
+  "value-changed": Doubt.seed,
+  unclear: Doubt.unparsed,
+};
 
 /** Readies starts for the search: the most specific first, each with the doubt that its reason carries. */
 export function asSeeds(starts: readonly Start[]): Start[] {

@@ -44,6 +44,7 @@ export function define(command: Command): void {
     .option("--request-changes", "github-review: request changes for a finding that must be fixed")
     .option("--all", "list every finding, also those that do not block")
     .option("--scope <dir>", "report only findings in this folder; auto derives it; may be repeated", collect)
+    .option("--origins", "say for every finding where its operands can come from, and not only for those that block")
     .option("--entry-points", "list the commands, ports, programs and tests that reach each finding")
     .option("--entry-kinds <kinds>", `list only these of them: ${ENTRY_POINT_KINDS.join(", ")}`, entryKinds)
     .option("--since <rev>", "re-review: the head that was last reviewed")

@@ -3,10 +3,12 @@
 import type { Classification, ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import type { Finding } from "../../contract/findings.ts";
 import { shortKey } from "../../contract/keys.ts";
+import type { Place } from "../../graph/steps.ts";
 import { capped, shortened } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Cause } from "../causes.ts";
 import { markdownBlock, markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
+import { inputText } from "../origins.ts";
 import { isOnAnchor, pathTree, sourceText } from "../path-tree.ts";
 import { counted, PLAIN, placeText, printable } from "../terminal.ts";
 import { acceptanceText, explanationOf, howToAccept, restText } from "../wording.ts";
@@ -48,6 +50,7 @@ export function plainLines(cause: Cause, result: Classification, { excerpts, wit
   return [
     messageOf(lead),
     verdictText(lead, placeOf(lead), String),
+    ...inputSentence(lead, placeOf),
     ...withoutMiddle(hops),
     ...others,
     ...closingSentences(cause, shown, placeOf, String),
@@ -65,7 +68,8 @@ export function causeMarkdown(cause: Cause, excerpts: Excerpts, shown = shownOf(
     const rule = ruleId ? ` ${markdownCode(name(ruleId))}` : "";
     const title = `**${accepted ? "accepted" : tag}**${rule}: ${markdownWithCode(messageOf(finding))}`;
     // Two spaces end the line without ending the paragraph.
-    return `${title}  \n${verdictText(finding, placeOf(finding), markdownCode)}`;
+    const input = inputSentence(finding, placeOf).map(markdownText);
+    return [title, verdictText(finding, placeOf(finding), markdownCode), ...input].join("  \n");
   });
   const leafOf = (finding: ClassifiedFinding): string[] =>
     finding.line && !isOnAnchor(finding, excerpts)
@@ -100,6 +104,11 @@ function verdictText(finding: ClassifiedFinding, place: string, code: Markup): s
   const where = `${code(place)}${symbol ? `, in ${code(name(symbol))}` : ""}`;
   const sentence = `${verdict === "introduced" ? "Introduced" : "Preexisting"} at ${where}: ${explanationOf(finding)}.`;
   return tag === "must fix" ? `${sentence} Key ${code(shortKey(key))}.` : sentence;
+}
+
+function inputSentence({ origin }: ClassifiedFinding, placeOf: (place: Place) => string): string[] {
+  const input = inputText(origin, (place) => name(placeOf(place)));
+  return input ? [`It has ${input}.`] : [];
 }
 
 /** What was accepted and why, and a count of whatever else is not shown. */

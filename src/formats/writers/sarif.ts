@@ -2,12 +2,14 @@
 
 import type { Classification, Excerpts } from "../../classify/result.ts";
 import type { RuleHelp } from "../../contract/findings.ts";
+import { isOutside } from "../../contract/origins.ts";
 import type { Place } from "../../graph/steps.ts";
 import { shortened } from "../../support/abridge.ts";
 import { uniqueBy } from "../../support/collections.ts";
 import { packageVersion } from "../../support/package-files.ts";
 import type { Cause } from "../causes.ts";
 import { toJson } from "../json.ts";
+import { checkText, ORIGIN_PHRASES, stepText } from "../origins.ts";
 import { placeText, printable } from "../terminal.ts";
 import { caveatsOf, caveatText } from "./caveats.ts";
 import { messageOf, plainLines } from "./message.ts";
@@ -124,6 +126,7 @@ function propertiesOf(finding: ReportedFinding): object {
     symbol,
     key,
     ping,
+    origin: finding.origin?.kind,
   };
 }
 
@@ -146,9 +149,14 @@ function codeFlowsOf(finding: ReportedFinding, excerpts: Excerpts): object[] {
   };
   const stops = stopsOf(finding, excerpts).filter(isInTree);
   const trace = finding.trace?.filter(isInTree) ?? [];
+  const { origin } = finding;
+  const input = (isOutside(origin?.kind) && origin?.flow.filter(isInTree)) || [];
   return [
     ...flowOf("From the change to the finding", stops.length > 1 ? stops : [], labelOf),
     ...flowOf("The analyser's own trace", trace, ({ message }) => message),
+    ...flowOf(`Input from ${ORIGIN_PHRASES[origin?.kind ?? "unknown"]}`, input, (step) =>
+      [stepText(step), ...step.checks.map(checkText)].join("; "),
+    ),
   ];
 }
 

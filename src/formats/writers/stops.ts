@@ -1,7 +1,6 @@
 // The path from a change to a finding, as the places that a reader should look at in turn.
 import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import type { Place, Step } from "../../graph/steps.ts";
-import type { EdgeKind } from "../../languages/resolver.ts";
 import { isOn } from "./site.ts";
 
 export interface Stop extends Place {
@@ -36,7 +35,7 @@ export function deletedLines({ path, line }: Place, excerpts: Excerpts, most: nu
   return lines.length > most + 1 ? [...lines.slice(0, most), `… ${lines.length - most} more lines`] : lines;
 }
 
-const VERBS: Record<EdgeKind, string> = {
+const VERBS: Record<Step["kind"], string> = {
   call: "calls",
   construct: "constructs",
   implicit: "implicitly calls",
@@ -46,6 +45,8 @@ const VERBS: Record<EdgeKind, string> = {
   use: "uses",
   export: "exports",
   wiring: "is wired to",
+  result: "returns it to",
+  variable: "stores what is read by",
   unparsed: "mentions, in code that could not be parsed,",
 };
 

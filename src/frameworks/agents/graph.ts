@@ -2,13 +2,15 @@
 
 import type { PythonDetail } from "../../languages/python/detail.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../languages/resolver.ts";
-import { uniqueBy } from "../../support/collections.ts";
+import { lazy, uniqueBy } from "../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkStart } from "../framework.ts";
 import { type Agent, type AgentBinding, identityKey } from "./model.ts";
 import { pairAgents } from "./pairing.ts";
 import { ApplicationCode } from "./python.ts";
 import { possibleRewirers, readAgents } from "./reader.ts";
 import { Roles } from "./roles.ts";
+
+const CONTEXT = /^(?:ctx|wrapper|(?:\w+_)?context)$/;
 
 export class AgentsGraph implements FrameworkGraph {
   readonly #sources: Sources<PythonDetail>;
@@ -28,6 +30,17 @@ export class AgentsGraph implements FrameworkGraph {
   entryPoints(): never[] {
     return [];
   }
+
+  /** The model chooses a tool's arguments, but for the context that the SDK passes. */
+  inputTo(symbol: CodeSymbol, parameter: string): "agent" | undefined {
+    return this.#sources.has(symbol.path) && !CONTEXT.test(parameter) && this.#tools().has(symbol)
+      ? "agent"
+      : undefined;
+  }
+
+  readonly #tools = lazy(
+    () => new Set(this.#read([]).flatMap(({ bindings }) => bindings.flatMap(({ functions }) => functions))),
+  );
 
   /** A tool that cannot be traced is still a reference on its line, which the Python resolver follows. */
   limitsOn(): never[] {

@@ -47,6 +47,8 @@ export const cppConventions: Conventions = {
   publicNameOf: (qualifiedName) => qualifiedName.replace(/(^|::)_+/g, "$1"),
   isExported: ({ name }, declaration) =>
     EXPORT_MARK.test(declaration.slice(0, Math.max(declaration.lastIndexOf(`${name}(`), 0))),
+  mayWrite: ({ overload = "" }, position) =>
+    /^(?!const ).*[*&\]]$/.test(overload.replace(/^\(|\)\w*$|<[^()]*?>+/g, "").split(",")[position] ?? ""),
   readName,
 };
 

@@ -5,6 +5,7 @@ import type { Language } from "../language.ts";
 import { cppConventions } from "./conventions.ts";
 import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
+import { readFlow } from "./flow/statements.ts";
 import { preprocess } from "./mask/preprocess.ts";
 import { CPP_MODELS } from "./models.ts";
 import { platformRegions } from "./platform-regions.ts";
@@ -25,6 +26,7 @@ export const cpp: Language<CppDetail> = {
   },
   preprocess,
   extract: (text, ...rest) => ({ ...extract(text, ...rest), platformRegions: platformRegions(text) }),
+  readFlow,
   includedFiles,
   preludes,
   models: CPP_MODELS,

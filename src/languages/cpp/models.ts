@@ -1,5 +1,19 @@
-// The libraries that call back into C and C++ code. A class goes by its name without a namespace.
+// The libraries that call back into C and C++ code, or bring it input. A class goes by its name without a namespace.
 import type { LibraryModel } from "../models.ts";
+
+// https://en.cppreference.com/w/c and https://pubs.opengroup.org/onlinepubs/9799919799/
+const cLibrary: LibraryModel = {
+  library: "the C library and POSIX",
+  language: "cpp",
+  inputs: {
+    "getenv secure_getenv environ stdin std::cin getchar scanf gets getopt getopt_long optarg": "process",
+    "read pread readv recv recvfrom recvmsg recvmmsg": "hardware",
+  },
+  sinks: {
+    "system popen execl execle execlp execv execve execvp": "shell",
+    "memcpy memmove memset strcpy strncpy strcat strncat sprintf vsprintf alloca copy copy_n": "copy",
+  },
+};
 
 const qt: LibraryModel = {
   library: "Qt",
@@ -67,4 +81,4 @@ const json: LibraryModel = {
   },
 };
 
-export const CPP_MODELS: readonly LibraryModel[] = [qt, zephyr, json];
+export const CPP_MODELS: readonly LibraryModel[] = [cLibrary, qt, zephyr, json];

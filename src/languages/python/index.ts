@@ -1,12 +1,14 @@
 // Python, with its templates, and the packaging files that declare its console scripts.
 
 import { createRequire } from "node:module";
+import { NO_FLOW } from "../flow/nodes.ts";
 import type { Language } from "../language.ts";
 import { pythonConventions, templateNameOf } from "./conventions.ts";
 import type { PythonDetail } from "./detail.ts";
 import { extractModule } from "./extract/module.ts";
 import { extractScripts } from "./extract/scripts.ts";
 import { extractTemplate } from "./extract/templates.ts";
+import { readFlow } from "./flow/statements.ts";
 import { PYTHON_MODELS } from "./models/index.ts";
 import { changedLookups } from "./resolve/changes.ts";
 import { PythonResolver } from "./resolve/resolver.ts";
@@ -25,6 +27,7 @@ export const python: Language<PythonDetail> = {
     if (dialect === "python") return extractModule(text, grammar);
     return dialect === "template" ? extractTemplate(text) : extractScripts(text, dialect);
   },
+  readFlow: (text, dialect, grammar) => (dialect === "python" ? readFlow(text, grammar) : NO_FLOW),
   models: PYTHON_MODELS,
   createResolver: (sources, lookups, settings) => new PythonResolver(sources, lookups, settings),
   changedLookups,

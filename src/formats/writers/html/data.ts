@@ -2,9 +2,11 @@
 
 import type { Classification, Excerpts, Tag } from "../../../classify/result.ts";
 import { shortKey } from "../../../contract/keys.ts";
+import { isOutside, type Origin } from "../../../contract/origins.ts";
 import { shortened } from "../../../support/abridge.ts";
 import { groupBy, remembered } from "../../../support/collections.ts";
 import { type Cause, causesOf } from "../../causes.ts";
+import { checkText, ORIGIN_PHRASES, stepText } from "../../origins.ts";
 import { sourceText } from "../../path-tree.ts";
 import { placeText, printable } from "../../terminal.ts";
 import { acceptanceText, countsOf, explanationOf, foldedText, howToAccept, rangeOf } from "../../wording.ts";
@@ -49,6 +51,8 @@ export interface PageFinding {
   /** Its severity, rule, analyser, reason, effect and key. */
   readonly facts: readonly string[];
   readonly stops: readonly PageStop[];
+  /** Where its operands come from. The steps are drawn for outside input. */
+  readonly origin?: { readonly title: string; readonly stops: readonly PageStop[] };
   readonly lists: readonly PageList[];
 }
 
@@ -147,10 +151,17 @@ function pageFinding(
     place: placeText(finding),
     explanation: explanationOf(finding),
     acceptance: printable(acceptanceText(finding)),
-    facts: [severity, ruleId, tool, reason, finding.effect, `key ${shortKey(finding.key)}`].flatMap((fact) =>
-      fact ? printable(fact) : [],
-    ),
+    facts: [
+      severity,
+      ruleId,
+      tool,
+      reason,
+      finding.effect,
+      finding.origin?.kind,
+      `key ${shortKey(finding.key)}`,
+    ].flatMap((fact) => (fact ? printable(fact) : [])),
     stops: stopsOf(finding, excerpts).map((stop) => pageStop(stop, finding, sources)),
+    origin: finding.origin && pageOrigin(finding.origin, sources),
     lists: [
       ...listOf(
         "Whom to ask",
@@ -188,6 +199,25 @@ function pageStop({ path, line, change, step, isFinding }: Stop, finding: Report
     ...(symbol && { symbol: printable(symbol) }),
     ...(step && { hop: { text: printable(hopText(step)), isGuess: step.confidence === "guess" } }),
   };
+}
+
+function pageOrigin({ kind, flow }: Origin, sources: Sources): PageFinding["origin"] {
+  const stops = (isOutside(kind) ? flow : []).map((step): PageStop => {
+    const { path, line, symbol, checks } = step;
+    const excerpt = [Math.max(1, line - 1), line + 1] as const;
+    const hop = { text: printable([stepText(step), ...checks.map(checkText)].join("; ")), isGuess: false };
+    const isFinding = step === flow.at(-1);
+    return {
+      file: sources.include(path, ...excerpt),
+      line,
+      endLine: line,
+      excerpt,
+      symbol: printable(symbol),
+      hop,
+      isFinding,
+    };
+  });
+  return { title: `Its operands can come from ${ORIGIN_PHRASES[kind]}`, stops };
 }
 
 function listOf(title: string, items: PageList["items"] = []): PageList[] {

@@ -183,7 +183,7 @@ function choose(index: number): void {
 }
 
 function article(finding: PageFinding): HTMLElement {
-  const { tag, facts, message, place, verdict, explanation, certain, stops, lists } = finding;
+  const { tag, facts, message, place, verdict, explanation, certain, stops, origin, lists } = finding;
   return element(
     `article.${classOf(tag)}`,
     element("div.facts", element("span.badge.tag", tag), ...facts.map((fact) => element("span.badge", fact))),
@@ -198,6 +198,7 @@ function article(finding: PageFinding): HTMLElement {
     finding.acceptance && element("p.acceptance", finding.acceptance),
     stops.length > 1 && overview(stops),
     element("ol.path", ...stops.map(stopItem)),
+    origin && element("section.origin", element("h3", origin.title), element("ol.path", ...origin.stops.map(stopItem))),
     ...lists.map(({ title, items }: PageList) => element("section", element("h3", title), itemList(items))),
     tag === "must fix" && element("p.muted", ...withCode(data.howToAccept)),
   );

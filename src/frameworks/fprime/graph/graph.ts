@@ -27,6 +27,7 @@ import { limitsOn } from "./limits.ts";
 import { ModelEdges } from "./model-edges.ts";
 import type { Parts } from "./parts.ts";
 import { ModelSymbols } from "./symbols.ts";
+import { PortValues } from "./values.ts";
 import { Wiring } from "./wiring.ts";
 
 export class FprimeGraph implements FrameworkGraph, Overlay {
@@ -35,6 +36,7 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
   readonly #wiring = lazy(() => new Wiring(this.#parts));
   readonly #edges = lazy(() => new ModelEdges(this.#parts, this.#wiring()));
   readonly #callers = lazy(() => new PossibleCallers(this.#parts, this.#wiring));
+  readonly values = new PortValues(() => this.#parts, this.#wiring);
 
   constructor({ model, owners, stubs: written }: CompiledModel, host: FrameworkHost) {
     const stubs = new Stubs(written, host);

@@ -12,6 +12,7 @@ import { pydantic } from "./pydantic.ts";
 import { restFramework } from "./rest-framework.ts";
 import { rq } from "./rq.ts";
 import { sqlalchemy } from "./sqlalchemy.ts";
+import { sinks } from "./sinks.ts";
 import { standard } from "./standard.ts";
 import { starlette } from "./starlette.ts";
 import { torch } from "./torch.ts";
@@ -35,4 +36,5 @@ export const PYTHON_MODELS: readonly LibraryModel[] = [
   typer,
   pluggy,
   torch,
+  sinks,
 ];

@@ -1,13 +1,14 @@
 // What a symbol or a name at head was at the base, even if it was renamed or moved to another file.
-import type { Comparison, FileSide } from "../change/comparison.ts";
-import { touchedStatements } from "../change/statements.ts";
+
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Span } from "../languages/facts.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { overlapping } from "../languages/spans.ts";
 import { append, groupBy, lazy, remembered } from "../support/collections.ts";
+import type { Comparison, FileSide } from "./comparison.ts";
 import type { Source } from "./source.ts";
+import { touchedStatements } from "./statements.ts";
 
 export type Side = "base" | "head";
 export type BySide<Value> = Readonly<Record<Side, Value>>;

@@ -1,16 +1,17 @@
 // Who in the product used a symbol before the change.
-import type { CodeText } from "../change/code-text.ts";
-import type { Comparison } from "../change/comparison.ts";
+
 import { runs } from "../graph/directions.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
+import type { Product } from "../graph/product.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covering } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
 import { lazyList, remembered } from "../support/collections.ts";
 import type { Ancestry } from "./ancestry.ts";
-import type { Product } from "./product.ts";
+import type { CodeText } from "./code-text.ts";
+import type { Comparison } from "./comparison.ts";
 
 /** With this many users, a symbol is in wide use. */
 const WIDE_USE = 8;

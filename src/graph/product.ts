@@ -1,9 +1,10 @@
 // Tells the product from its tests, examples and benchmarks.
-import type { Graph } from "../graph/graph.ts";
-import { isTestFile } from "../graph/test-code.ts";
+
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { isSamplePath } from "../languages/test-code.ts";
 import { remembered } from "../support/collections.ts";
+import type { Graph } from "./graph.ts";
+import { isTestFile } from "./test-code.ts";
 
 export class Product {
   readonly #head: Graph;

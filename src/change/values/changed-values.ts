@@ -1,0 +1,96 @@
+// Where the values that a change computes differently arrive.
+import type { Limit } from "../../contract/limits.ts";
+import { isOutside, type OriginKind } from "../../contract/origins.ts";
+import type { Span } from "../../languages/facts.ts";
+import { lazy, remembered } from "../../support/collections.ts";
+import type { Flows } from "../../values/flows.ts";
+import { type Arrival, type Arrived, type Source, Spread, type Terrain } from "../../values/spread.ts";
+import { traceBack } from "../../values/trace.ts";
+import { controlsOf, type Value } from "../../values/value.ts";
+import type { Ancestry } from "../ancestry.ts";
+import type { ChangedFile, Comparison } from "../comparison.ts";
+import { type Start, startAt } from "../starts/start.ts";
+import type { Usage } from "../usage.ts";
+import { changedValues } from "./sources.ts";
+
+/** Whether a source is outside input is asked of many, so each looks only this far. */
+const MAX_FILES_BEHIND_SOURCE = 6;
+
+export class ChangedValues implements Terrain {
+  readonly #comparison: Comparison;
+  readonly #ancestry: Ancestry;
+  readonly #usage: Usage;
+  readonly #origins = new Map<Value, OriginKind>();
+  #spread: Spread | undefined;
+
+  constructor(comparison: Comparison, ancestry: Ancestry, usage: Usage) {
+    this.#comparison = comparison;
+    this.#ancestry = ancestry;
+    this.#usage = usage;
+  }
+
+  get flows(): Flows {
+    return this.#comparison.flows.head;
+  }
+
+  at(path: string, span: Span): Arrived<Source>[] {
+    return this.#spreadOut().at(path, span);
+  }
+
+  arrivals(): Iterable<Arrival> {
+    return this.#spreadOut().arrivals();
+  }
+
+  /** None before the first question. */
+  limits(): readonly Limit[] {
+    return this.#spread?.limits ?? [];
+  }
+
+  isInWideUse: Terrain["isInWideUse"] = (symbol, entered) => this.#usage.isInWideUse(symbol, entered);
+
+  isGrave(source: Source): boolean {
+    return isOutside(this.originOf(source));
+  }
+
+  originOf({ value, passed }: Source): OriginKind {
+    const supplied = passed ? passed.argument : value;
+    if (!supplied) return "constant";
+    return remembered(this.#origins, supplied, () => traceBack(this.flows, [supplied], MAX_FILES_BEHIND_SOURCE).kind);
+  }
+
+  /** A changed constant in a condition is a changed guard of the calls within: `#if WITH_CONSOLE`. */
+  readonly starts = lazy((): Start[] => {
+    const isOfConstant = ({ value, source, distance }: Arrival): boolean =>
+      value.kind === "condition" &&
+      value.name === "branch" &&
+      distance <= 1 &&
+      source.value.kind === "store" &&
+      source.value.code.line === 0;
+    const guards = new Map(
+      [...this.arrivals()].filter(isOfConstant).map(({ value, source }) => [value, source.anchor]),
+    );
+    const calls = [...new Set([...guards.keys()].map(({ code }) => code))].flatMap(({ values }) =>
+      values.filter(({ kind }) => kind === "call"),
+    );
+    return calls.flatMap((call) => {
+      const [anchor] = [...controlsOf(call)].flatMap((control) => guards.get(control) ?? []);
+      return anchor ? this.flows.calls.edgesOf(call).map((edge) => startAt(edge, "value-changed", anchor)) : [];
+    });
+  });
+
+  #spreadOut(): Spread {
+    const { files, flows, product } = this.#comparison;
+    const matters = (file: ChangedFile): boolean =>
+      product.hasFile((file.head ?? file.base)?.path ?? "") && !isOnlyLaidOut(file);
+    this.#spread ??= new Spread(this.flows, changedValues(files.filter(matters), flows, this.#ancestry), this);
+    return this.#spread;
+  }
+}
+
+/** It spares reading the flow of files that were only reformatted. */
+function isOnlyLaidOut({ base, head }: ChangedFile): boolean {
+  const [before, after] = [base, head].map((side) =>
+    side?.outline.statements.map(({ digest, context }) => digest + context).join(),
+  );
+  return before === after;
+}

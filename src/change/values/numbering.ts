@@ -1,0 +1,238 @@
+// Value numbering across a change: two values, of either side, get one number if they are computed alike.
+//
+// A local stands for its value, and a helper or a constant that only one side has for its body. So renaming, extracting
+// and inlining change no number.
+import { Passed } from "../../languages/flow/nodes.ts";
+import { remembered } from "../../support/collections.ts";
+import type { Flows } from "../../values/flows.ts";
+import { type Code, controlsOf, type Value } from "../../values/value.ts";
+import type { Side } from "../ancestry.ts";
+
+/** What numbering needs to know of one side. */
+export interface Terms {
+  readonly side: Side;
+  readonly flows: Flows;
+  /** What the other side calls a function, a variable or a parameter. */
+  sharedName(value: Value): string;
+  /** Whether only this side has it. */
+  isHelper(code: Code): boolean;
+  /** The value of a constant that only this side has. */
+  constantNamed(name: string): Value | undefined;
+  /** Whether a call could be of such a helper. It spares looking at the others. */
+  namesHelper(call: Value): boolean;
+}
+
+/** Past these bounds a helper counts as new code. */
+const MAX_DEPTH = 4;
+const MAX_INLINED = 64;
+const COMMUTATIVE = new Set(["and", "or", "==", "!=", "is", "*", "&", "|", "^"]);
+/** `a > b` is `b < a`, and `a >= b` the negation of `a < b`. */
+const COMPARISONS: Readonly<Record<string, readonly [name: string, isSwapped: boolean, isNegated: boolean]>> = {
+  ">": ["<", true, false],
+  ">=": ["<", false, true],
+  "<=": ["<", true, true],
+  "!=": ["==", false, true],
+};
+
+export class Numbers {
+  readonly #numbers = new Map<string, number>();
+  /** For a merge, its alternatives. For `not`, `and` and `or`, their operands. */
+  readonly #parts = new Map<number, { readonly isMerge: boolean; readonly parts: readonly number[] }>();
+
+  of(name: string, inputs: readonly number[] = []): number {
+    return remembered(this.#numbers, `${inputs} ${name}`, () => this.#numbers.size + 1);
+  }
+
+  merge(alternatives: readonly number[], gates: readonly number[]): number {
+    const parts = sorted(alternatives);
+    if (parts.length === 1) return parts[0] as number;
+    const number = this.of("merge", [...parts, 0, ...sorted(gates.flatMap((gate) => this.testsIn(gate)))]);
+    this.#parts.set(number, { isMerge: true, parts });
+    return number;
+  }
+
+  operation(name: string, operands: readonly number[]): number {
+    const [plain = name, isSwapped, isNegated] = (operands.length === 2 && COMPARISONS[name]) || [];
+    const ordered = COMMUTATIVE.has(plain) ? sorted(operands) : isSwapped ? operands.toReversed() : operands;
+    const number = this.of(`operation ${plain}`, ordered);
+    if (/^(?:not|and|or)$/.test(plain)) this.#parts.set(number, { isMerge: false, parts: ordered });
+    return isNegated ? this.operation("not", [number]) : number;
+  }
+
+  /** The values among which merges choose. */
+  alternativesIn(number: number): number[] {
+    return this.#leavesOf(number, true);
+  }
+
+  /** What a condition tests, however the tests are joined or negated. */
+  testsIn(number: number): number[] {
+    return this.#leavesOf(number, false);
+  }
+
+  #leavesOf(number: number, isMerge: boolean): number[] {
+    const all = new Set([number]);
+    const partsOf = (each: number) =>
+      this.#parts.get(each)?.isMerge === isMerge ? this.#parts.get(each)?.parts : undefined;
+    for (const each of all) for (const part of partsOf(each) ?? []) all.add(part);
+    return [...all].filter((each) => !partsOf(each));
+  }
+}
+
+/** The numbers of one routine's values: by itself, or as a helper that one call enters. */
+export class Numbering {
+  readonly code: Code;
+  readonly entry: { readonly call: Value; readonly from: Numbering } | undefined;
+  /** The helpers that it calls. */
+  readonly inlined = new Map<Value, Numbering>();
+  readonly #all: Numberings;
+  readonly #numbers = new Map<Value, number>();
+  readonly #depth: number;
+
+  constructor(all: Numberings, code: Code, entry?: Numbering["entry"], given: ReadonlyMap<Value, number> = new Map()) {
+    this.#all = all;
+    this.code = code;
+    this.entry = entry;
+    this.#depth = entry ? entry.from.#depth + 1 : 0;
+    for (const value of code.values) this.#numbers.set(value, given.get(value) ?? this.#compute(value));
+    // A loop's head follows from later values, so it takes a second round to tell two loops apart.
+    const isHead = ({ kind, node }: Value): boolean => kind === "merge" && !node.gates && node.from.length > 1;
+    if (this.#depth === 0 && code.values.some(isHead))
+      for (const value of code.values) this.#numbers.set(value, this.#compute(value));
+  }
+
+  of(value: Value): number {
+    if (value.code === this.code) return this.#numbers.get(value) ?? 0;
+    return this.entry?.from.code === value.code ? this.entry.from.of(value) : this.#all.of(value.code).of(value);
+  }
+
+  /** What the conditions that lead to some values test, within this routine and in the callers that it is a part of. */
+  testsBefore(values: readonly Value[]): Set<number> {
+    const seen = new Set<Value>();
+    for (const value of values)
+      for (const control of controlsOf(value)) if (seen.size === seen.add(control).size) break;
+    const own = [...seen].flatMap((control) =>
+      control.name === "assertion" ? [] : this.#all.numbers.testsIn(this.of(control)),
+    );
+    return new Set([...own, ...(this.entry?.from.testsBefore([this.entry.call]) ?? [])]);
+  }
+
+  #compute(value: Value): number {
+    const { numbers, terms } = this.#all;
+    const { kind, name, node } = value;
+    const from = value.from.map((input) => this.of(input));
+    switch (kind) {
+      case "read":
+      case "assign":
+      case "store":
+      case "emit":
+      case "result":
+        return from[0] ?? numbers.of("nothing");
+      case "output":
+        return node.isSure ? numbers.of("output", from) : (from[1] as number);
+      case "merge":
+        return numbers.merge(
+          from,
+          value.inputs.slice(from.length).map((gate) => this.of(gate)),
+        );
+      case "condition":
+        return name === "handler"
+          ? numbers.of(name)
+          : from.length === 1
+            ? (from[0] as number)
+            : numbers.operation("or", from);
+      case "operation":
+        return numbers.operation(name, from);
+      case "parameter":
+        return numbers.of(`parameter ${terms.sharedName(value)}`);
+      case "load":
+        return this.#all.constantNamed(name) ?? numbers.of(`load ${terms.sharedName(value)}`, from);
+      case "call":
+        return this.#inline(value, from) ?? this.#call(value, from);
+      default:
+        return numbers.of(`${kind} ${name}`, from);
+    }
+  }
+
+  /** Keywords may stand in any order. */
+  #call(call: Value, from: readonly number[]): number {
+    const { numbers, terms } = this.#all;
+    const keys = call.node.keys ?? [];
+    const isKeyword = (key = ""): boolean => !Object.values<string>(Passed).includes(key);
+    const named = from.flatMap((number, at) =>
+      isKeyword(keys[at]) ? numbers.of(`keyword ${keys[at]}`, [number]) : [],
+    );
+    return numbers.of(`call ${terms.sharedName(call)}`, [
+      ...from.filter((_, at) => !isKeyword(keys[at])),
+      ...sorted(named),
+    ]);
+  }
+
+  #inline(call: Value, from: readonly number[]): number | undefined {
+    const { numbers, terms } = this.#all;
+    const { files, calls, transfers } = terms.flows;
+    const [crossing, ...others] = this.#depth < MAX_DEPTH && terms.namesHelper(call) ? transfers.crossingsOf(call) : [];
+    const code = crossing && others.length === 0 ? files.codeOf(crossing.callee) : undefined;
+    if (!crossing || !code || !terms.isHelper(code) || !this.#all.mayInline(code)) return undefined;
+    const given = new Map(calls.pairsOf(crossing)?.map(([parameter, at]) => [parameter, from[at] as number]));
+    const helper = new Numbering(this.#all, code, { call, from: this }, given);
+    this.inlined.set(call, helper);
+    const results = code.values.filter(({ kind }) => kind === "result");
+    const gates = results.flatMap(({ control }) => (control && control.name !== "assertion" ? helper.of(control) : []));
+    return results.length === 0
+      ? undefined
+      : numbers.merge(
+          results.map((result) => helper.of(result)),
+          gates,
+        );
+  }
+}
+
+/** Those of one side. */
+export class Numberings {
+  readonly numbers: Numbers;
+  readonly terms: Terms;
+  readonly #own = new Map<Code, Numbering | undefined>();
+  readonly #inlined = new Map<Code, number>();
+
+  constructor(numbers: Numbers, terms: Terms) {
+    this.numbers = numbers;
+    this.terms = terms;
+  }
+
+  /** A top level that calls a helper whose default it computes meets itself. It then has no numbers yet. */
+  of(code: Code): Pick<Numbering, "of"> {
+    return this.#own.has(code) ? (this.#own.get(code) ?? { of: () => 0 }) : this.whole(code);
+  }
+
+  whole(code: Code): Numbering {
+    const known = this.#own.get(code);
+    if (known) return known;
+    this.#own.set(code, undefined);
+    const numbering = new Numbering(this, code);
+    this.#own.set(code, numbering);
+    return numbering;
+  }
+
+  constantNamed(name: string): number | undefined {
+    const store = this.terms.constantNamed(name);
+    const [value] = store?.from ?? [];
+    return value?.kind === "literal"
+      ? this.numbers.of(`literal ${value.name}`)
+      : store && (this.of(store.code).of(store) || undefined);
+  }
+
+  mayInline(code: Code): boolean {
+    const count = (this.#inlined.get(code) ?? 0) + 1;
+    this.#inlined.set(code, count);
+    return count <= MAX_INLINED;
+  }
+
+  wasInlined(code: Code): boolean {
+    return this.#inlined.has(code);
+  }
+}
+
+/** Without repetitions. */
+function sorted(numbers: readonly number[]): number[] {
+  return [...new Set(numbers)].sort((a, b) => a - b);
+}

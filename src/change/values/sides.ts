@@ -1,0 +1,123 @@
+// The routines that a change touched, on each side, with their numbers.
+import type { CodeSymbol } from "../../languages/resolver.ts";
+import { groupBy, lazy, remembered } from "../../support/collections.ts";
+import type { Flows } from "../../values/flows.ts";
+import type { Code, Value } from "../../values/value.ts";
+import type { Ancestry, BySide, Side } from "../ancestry.ts";
+import type { ChangedFile, FileSide } from "../comparison.ts";
+import { type Numbering, Numberings, Numbers, type Terms } from "./numbering.ts";
+
+export class ChangedCode {
+  readonly numbers = new Numbers();
+  readonly numberings: BySide<Numberings>;
+  /** For each side, the touched routines and then every helper as a part of its callers. */
+  readonly all: BySide<readonly Numbering[]>;
+  readonly #flows: BySide<Flows>;
+  readonly #ancestry: Ancestry;
+  readonly #sides: BySide<readonly FileSide[]>;
+  readonly #formers = new Map<Code, Code | undefined>();
+
+  constructor(files: readonly ChangedFile[], flows: BySide<Flows>, ancestry: Ancestry) {
+    this.#flows = flows;
+    this.#ancestry = ancestry;
+    this.#sides = bySide((side) => files.flatMap((file) => file[side] ?? []));
+    for (const side of ["base", "head"] as const)
+      flows[side].graph.snapshot.preload(this.#sides[side].map(({ path }) => path));
+    this.numberings = bySide((side) => new Numberings(this.numbers, this.#termsOf(side)));
+    const touched = bySide((side) => this.#touchedCodes(side));
+    // A deletion at the end of a function touches no line of it at head.
+    const lost = new Set(touched.base);
+    const head = new Set([
+      ...touched.head,
+      ...this.#codes("head").filter((code) => lost.has(this.formerOf(code) as Code)),
+    ]);
+    const base = new Set([...lost, ...[...head].flatMap((code) => this.formerOf(code) ?? [])]);
+    this.all = bySide((side) => this.#number(side, [...{ base, head }[side]]));
+  }
+
+  /** What a routine at head was at the base. */
+  formerOf(code: Code): Code | undefined {
+    return remembered(this.#formers, code, () => {
+      const symbol = this.#flows.head.files.symbolOf(code);
+      const former = symbol && this.#ancestry.formerOf(symbol);
+      return former && this.#flows.base.files.codeOf(former);
+    });
+  }
+
+  /** The first changed line of a value's own text. */
+  touchedLineOf(side: Side, value: Value): number | undefined {
+    return this.#ancestry.fileOf(side, value.code.file.path)?.diff.firstTouched(value);
+  }
+
+  /** What the base calls a parameter at head. */
+  formerNameOf(parameter: Value): string {
+    const [own, former = []] = [parameter.code.parameters, this.formerOf(parameter.code)?.parameters];
+    const replaced = former[own.findIndex(({ value }) => value === parameter)]?.name;
+    const isRenamed = !former.some(({ name }) => name === parameter.name) && !own.some(({ name }) => name === replaced);
+    return (isRenamed && replaced) || parameter.name;
+  }
+
+  #number(side: Side, codes: readonly Code[]): Numbering[] {
+    const numberings = this.numberings[side];
+    const [helpers, own] = [true, false].map((is) => codes.filter((code) => numberings.terms.isHelper(code) === is));
+    // A new function that old code calls is a part of that code. Of the others, callers come before their helpers.
+    const isCalled = new Set(
+      helpers?.flatMap(({ values }) => values.flatMap(({ kind, name }) => (kind === "call" ? name : []))),
+    );
+    const later = helpers?.toSorted((a, b) => Number(isCalled.has(a.name)) - Number(isCalled.has(b.name))) ?? [];
+    const all = (own ?? []).map((code) => numberings.whole(code));
+    for (const code of later) if (!numberings.wasInlined(code)) all.push(numberings.whole(code));
+    for (const numbering of all) for (const helper of numbering.inlined.values()) all.push(helper);
+    return all;
+  }
+
+  #codes(side: Side): Code[] {
+    return this.#sides[side].flatMap(({ path }) => this.#flows[side].files.at(path).codes);
+  }
+
+  #touchedCodes(side: Side): Code[] {
+    return this.#codes(side).filter((code) =>
+      code.line === 0
+        ? code.values.some((value) => this.touchedLineOf(side, value) !== undefined)
+        : this.#ancestry.fileOf(side, code.file.path)?.diff.firstTouched(code) !== undefined,
+    );
+  }
+
+  #termsOf(side: Side): Terms {
+    const { files } = this.#flows[side];
+    const ancestry = this.#ancestry;
+    const isOwn = (symbol: CodeSymbol): boolean =>
+      side === "head" ? !ancestry.formerOf(symbol) : ancestry.isGone(symbol);
+    const own = lazy(() =>
+      groupBy(
+        this.#sides[side].flatMap(({ symbols }) => symbols.filter(isOwn)),
+        ({ name }) => name,
+      ),
+    );
+    return {
+      side,
+      flows: this.#flows[side],
+      sharedName: (value) =>
+        side === "base"
+          ? value.name
+          : value.kind === "parameter"
+            ? this.formerNameOf(value)
+            : ancestry.formerName(value.name),
+      isHelper: (code) => {
+        const symbol = code.line > 0 ? files.symbolOf(code) : undefined;
+        return symbol !== undefined && isOwn(symbol);
+      },
+      namesHelper: ({ name }) => own().has(name),
+      constantNamed: (name) => {
+        const [symbol, ...others] = own().get(name) ?? [];
+        const isConstant = symbol && others.length === 0 && (symbol.kind === "variable" || symbol.kind === "macro");
+        const [store, ...more] = isConstant ? files.at(symbol.path).accesses("store", name) : [];
+        return more.length === 0 && store?.code.line === 0 ? store : undefined;
+      },
+    };
+  }
+}
+
+function bySide<Item>(make: (side: Side) => Item): BySide<Item> {
+  return { base: make("base"), head: make("head") };
+}

@@ -1,0 +1,67 @@
+// What the preprocessor's directives add to a flow graph. The grammar sees none of them.
+import type { Span } from "../../facts.ts";
+import type { FlowBuilder } from "../../flow/builder.ts";
+import { type NodeId, Opaque } from "../../flow/nodes.ts";
+import type { Extent } from "../../syntax.ts";
+import type { ParsedText } from "../extract/parsed-text.ts";
+import type { MacroDefinition } from "../mask/directives.ts";
+import { isIdentifier, type Token } from "../mask/tokens.ts";
+import { isRegister } from "./expressions.ts";
+
+/** The code from an `#if` or an `#else` to the next directive of the same conditional. */
+export interface Conditional extends Extent {
+  /** The words of this directive and of its siblings above. */
+  readonly words: readonly Token[];
+}
+
+/** A word by which a macro's body stops the code that uses it. */
+const STOPS = /^(?:return|throw|goto|abort|_?exit|longjmp)$|assert|ASSERT|Assert|panic|PANIC|fatal|FATAL/;
+
+/** In order, outer before inner. */
+export function conditionalsIn(tokens: readonly Token[]): Conditional[] {
+  const all: { start: number; end: number; words: readonly Token[] }[] = [];
+  const open: typeof all = [];
+  for (const { start, tokens: [keyword, ...words] = [] } of tokens) {
+    if (!keyword || !/^(?:if|el|endif)/.test(keyword.text)) continue;
+    const sibling = keyword.text.startsWith("if") ? undefined : open.pop();
+    if (sibling) sibling.end = start;
+    if (keyword.text === "endif") continue;
+    const conditional = { start, end: start, words: words.length > 0 ? words : (sibling?.words ?? []) };
+    all.push(conditional);
+    open.push(conditional);
+  }
+  return all;
+}
+
+/** Some function of all the names among the tokens. */
+export function readTokens(flow: FlowBuilder, tokens: readonly Token[], span: Span): NodeId {
+  const from = tokens.map((token) => {
+    const { text: name } = token;
+    if (!isIdentifier(token)) return flow.add("literal", name, span);
+    return flow.read(name, span) ?? flow.load({ name, via: "name" }, span);
+  });
+  return from.length === 1 ? (from[0] as NodeId) : flow.add("operation", "tokens", span, from);
+}
+
+/** One with parameters is a routine, and any other a constant. */
+export function readMacro(flow: FlowBuilder, text: ParsedText, macro: MacroDefinition): void {
+  const [startLine, endLine] = text.linesOf(macro.directive);
+  const [span, name] = [{ startLine, endLine }, macro.name.text];
+  const body = macro.body.filter((token) => token.text !== "(" && token.text !== ")");
+  if (!macro.parameters) {
+    const isDevice = isRegister(body.map((token) => token.text).join(" "));
+    flow.store(
+      { name, via: "name" },
+      isDevice ? flow.add("opaque", Opaque.device, span) : readTokens(flow, body, span),
+      span,
+    );
+    return;
+  }
+  const last = macro.isVariadic ? macro.parameters.length - 1 : -1;
+  const parameters = macro.parameters.map((name, i) => ({ name, span, rest: i === last ? ("*" as const) : undefined }));
+  flow.routine({ name, line: text.lineAt(macro.name.start), ...span }, parameters, () => {
+    const value = readTokens(flow, body, span);
+    if (body.some((token) => STOPS.test(token.text))) flow.assume(value, true, "assertion");
+    else flow.exit("result", [value], span);
+  });
+}

@@ -1,0 +1,183 @@
+// The expressions of C and C++ as nodes of a flow graph.
+import type { Span } from "../../facts.ts";
+import type { FlowBuilder, Variable } from "../../flow/builder.ts";
+import { type NodeId, Opaque, Passed } from "../../flow/nodes.ts";
+import { lastComponent } from "../extract/declarators.ts";
+import type { ParsedText } from "../extract/parsed-text.ts";
+import { child, type Syntax } from "../extract/tree.ts";
+import { looksLikeMacro } from "../mask/tokens.ts";
+
+const LOGICAL: Readonly<Record<string, string>> = { "&&": "and", "||": "or", "!": "not" };
+const CASTS = /^(?:static|dynamic|const|reinterpret)_cast$/;
+/** The methods by which the standard containers change. */
+const MUTATORS = /^(?:push(?:_\w+)?|pop_\w+|emplace\w*|insert\w*|erase|clear|assign|append|resize|reset)$/;
+/** The functions of the C library that fill a buffer, each with its position. */
+const FILLERS: readonly (readonly [RegExp, number])[] = [
+  [/^(?:mem(?:cpy|move|set)|str[nl]?(?:cpy|cat)|v?sn?printf|fgets|fread)$/, 0],
+  [/^(?:p?read|recv(?:from)?)$/, 1],
+];
+
+export class ExpressionReader {
+  readonly #flow: FlowBuilder;
+  readonly #text: ParsedText;
+  readonly #readLambda: (node: Syntax) => void;
+
+  constructor(flow: FlowBuilder, text: ParsedText, readLambda: (node: Syntax) => void) {
+    this.#flow = flow;
+    this.#text = text;
+    this.#readLambda = readLambda;
+  }
+
+  spanOf(node: Pick<Syntax, "start" | "end">): Span {
+    const [startLine, endLine] = this.#text.linesOf(node);
+    return { startLine, endLine };
+  }
+
+  /** Without its scopes and template arguments. */
+  nameOf(node: Syntax): string {
+    return this.#text.textOf(lastComponent(node)).replace(/^template |(?<!^operator.*)<.*/gs, "");
+  }
+
+  read(node: Syntax): NodeId {
+    const [flow, text, span] = [this.#flow, this.#text, this.spanOf(node)];
+    const [first, second, third] = node.children;
+    switch (node.type) {
+      case "identifier":
+      case "type_identifier":
+      case "qualified_identifier":
+        return flow.read(text.textOf(node), span) ?? flow.load(this.#variableOf(node), span);
+      case "this":
+        return flow.add("opaque", Opaque.receiver, span);
+      case "field_expression":
+        return flow.load(this.#variableOf(node), span);
+      case "call_expression":
+        return this.call(node);
+      case "new_expression":
+        return this.construct(child(node, "type") ?? node, child(node, "arguments")?.children ?? [], node);
+      case "assignment_expression":
+      case "update_expression":
+        return this.#assignment(node);
+      case "binary_expression":
+      case "unary_expression":
+      case "pointer_expression":
+        return this.#operation(this.#operatorOf(node), node.children, span);
+      case "conditional_expression": {
+        if (!first || !second || !third) break;
+        const [whenTrue, whenFalse] = [() => this.read(second), () => this.read(third)];
+        return flow.select(this.read(first), whenTrue, whenFalse, span);
+      }
+      case "cast_expression":
+        if (isRegister(text.textOf(child(node, "type")))) return flow.add("opaque", Opaque.device, span);
+        return this.read(child(node, "value") ?? (first as Syntax));
+      case "parenthesized_expression":
+      case "subscript_argument_list":
+        if (first && !second) return this.read(first);
+        break;
+      case "lambda_expression":
+        this.#readLambda(node);
+        return flow.add("opaque", Opaque.other, span);
+    }
+    return first ? this.#operation(node.type, node.children, span) : flow.add("literal", text.textOf(node), span);
+  }
+
+  call(node: Syntax, isStatement?: true): NodeId {
+    const callee = child(node, "function") ?? node;
+    const args = child(node, "arguments")?.children ?? [];
+    const named = child(callee, "field") ?? callee;
+    const name = this.nameOf(named);
+    if (CASTS.test(name) && args[0]) return this.read(args[0]);
+    const object = callee.type === "field_expression" ? child(callee, "argument") : undefined;
+    const isComputed = callee !== node && !object && !/identifier$|^template_|_type$/.test(callee.type);
+    const target = object ?? (isComputed || this.#flow.isLocal(name) ? callee : undefined);
+    if (!target || target.type === "this") return this.#invoke(named, args, [], node, isStatement);
+    return this.#invoke(named, [target, ...args], [object ? Passed.asReceiver : Passed.asCallee], node, isStatement);
+  }
+
+  construct(type: Syntax, args: readonly Syntax[], whole: Syntax): NodeId {
+    return this.#invoke(child(type, "name") ?? type, args, [], whole);
+  }
+
+  /** Gives a variable, or a part of one, a value. */
+  write(target: Syntax, value: NodeId, span: Span): void {
+    const name = this.#text.textOf(target);
+    const inner = wholeOf(target);
+    if (inner) this.write(inner, value, span);
+    else if (this.#flow.isLocal(name)) this.#flow.update(name, value, span);
+    else if (/identifier$|^field_expression$/.test(target.type))
+      this.#flow.store(this.#variableOf(target), value, span);
+  }
+
+  #invoke(named: Syntax, operands: readonly Syntax[], leading: string[], whole: Syntax, isStatement?: true): NodeId {
+    const [flow, name, span] = [this.#flow, this.nameOf(named), this.spanOf(whole)];
+    const wereUnset = operands.map((operand) => flow.isUnset(this.#text.textOf(operand)));
+    const from = operands.map((operand) => this.read(operand));
+    const keys = operands.map((_, i) => leading[i] ?? Passed.byPosition);
+    const line = this.#text.lineAt(lastComponent(named).start);
+    const library = leading.length === 0 ? this.#text.textOf(named).replace(/^(?:std)?::/, "") : undefined;
+    const call = flow.add("call", name, span, from, { keys, line, isStatement, library });
+    const filled = leading.length === 0 ? FILLERS.find(([names]) => names.test(name))?.[1] : undefined;
+
+    // Only the callee's signature says whether a plain argument is a reference, so each variable may be an output.
+    for (const [position, operand] of operands.entries()) {
+      const isReceiver = keys[position] === Passed.asReceiver;
+      const isAddress = operand.type === "pointer_expression" && this.#operatorOf(operand) === "&";
+      const isSure = isReceiver ? MUTATORS.test(name) : isAddress || position === filled || wereUnset[position];
+      const isVariable = /identifier$|^field_expression$/.test(operand.type) && !looksLikeMacro(this.nameOf(operand));
+      if (!isSure && (!isVariable || looksLikeMacro(name) || (isReceiver && operands.length === 1))) continue;
+      const details = { position, isSure: isSure || undefined };
+      this.write(operand, flow.add("output", name, span, [call, from[position] as NodeId], details), span);
+    }
+    return call;
+  }
+
+  #assignment(node: Syntax): NodeId {
+    const [target, right] = node.children;
+    const [operator, span] = [this.#operatorOf(node), this.spanOf(node)];
+    if (!target) return this.#flow.add("opaque", Opaque.other, span);
+    const isWhole = operator === "=" && right !== undefined && !wholeOf(target);
+    const value = isWhole
+      ? this.read(right)
+      : this.#operation(operator === "=" ? "[]=" : operator.replace(/=$/, ""), node.children, span);
+    this.write(target, value, span);
+    return value;
+  }
+
+  #variableOf(node: Syntax): Variable {
+    const spelling = this.#text.textOf(node);
+    const [object, field] = [child(node, "argument"), child(node, "field")];
+    if (!object || !field) return { name: this.nameOf(node), via: "name", library: spelling };
+    const name = this.nameOf(field);
+    // `this->size` and `size` are one.
+    if (object.type === "this") return { name, via: "name" };
+    return { name, via: "object", object: this.read(object) };
+  }
+
+  #operatorOf({ start, end, children: [first, second] }: Syntax): string {
+    if (!first) return "";
+    const [from, to] = second
+      ? [first.end, second.start]
+      : first.start > start
+        ? [start, first.start]
+        : [first.end, end];
+    const operator = this.#text.between(from, to);
+    return LOGICAL[operator] ?? operator;
+  }
+
+  #operation(name: string, operands: readonly Syntax[], span: Span): NodeId {
+    const from = operands.map((operand) => this.read(operand));
+    return this.#flow.add("operation", name, span, from);
+  }
+}
+
+/** A `volatile bool` is mostly a flag between threads. */
+export function isRegister(declaration: string): boolean {
+  return /\b(?:volatile|__IO?)\b/.test(declaration) && !/\b(?:bool|sig_atomic_t)\b/.test(declaration);
+}
+
+/** The `items` of `items[i]`, `*items`, `&items` and `(char *) (items + 1)`. */
+function wholeOf(part: Syntax): Syntax | undefined {
+  if (part.type === "cast_expression") return child(part, "value");
+  return /^(?:subscript|pointer|parenthesized|binary|update)_expression$/.test(part.type)
+    ? part.children[0]
+    : undefined;
+}

@@ -1,0 +1,277 @@
+// The flow graph of a C or C++ file.
+import { type Arm, FlowBuilder } from "../../flow/builder.ts";
+import { type FlowGraph, type NodeId, Opaque } from "../../flow/nodes.ts";
+import type { Grammar } from "../../syntax.ts";
+import { declaratorsOf, lastComponent, readDeclarator, readParameters } from "../extract/declarators.ts";
+import { ParsedText } from "../extract/parsed-text.ts";
+import { child, childOfType, type Syntax } from "../extract/tree.ts";
+import { tokenize } from "../mask/tokens.ts";
+import { type Conditional, conditionalsIn, readMacro, readTokens } from "./directives.ts";
+import { ExpressionReader, isRegister } from "./expressions.ts";
+
+// As in queries/cpp/statements.scm.
+const EXITS = /^(?:abort|_?exit|_Exit|quick_exit|terminate|longjmp)$|(?:[Ff]atal|FATAL|[Pp]anic|PANIC|^die)$/;
+const ASSERTS_FIRST = /(?:[Aa]ssert|ASSERT)$/;
+const ASSERTS_ALL = /(?:^|_)(?:ASSERT_|D?CHECK(?:$|_)|VERIFY|REQUIRE|ENSURE|RETURN_(?:IF|ON|NOT)|BUG_ON)/;
+
+/** A case is read with at most this many of those into which it falls. */
+const MAX_FALL_THROUGH = 4;
+
+export function readFlow(source: string, dialect: string, grammar: Grammar): FlowGraph {
+  const text = new ParsedText(source, grammar, dialect === "c");
+  const flow = new FlowBuilder({ startLine: 1, endLine: text.lineAt(source.length) });
+  new StatementReader(flow, text).all(text.root.children);
+  for (const macro of text.masked.macros) readMacro(flow, text, macro);
+  return flow.finish();
+}
+
+class StatementReader {
+  readonly #flow: FlowBuilder;
+  readonly #text: ParsedText;
+  readonly #expressions: ExpressionReader;
+  /** Those that the walk has not come to, the next one last. */
+  readonly #conditionals: Conditional[];
+
+  constructor(flow: FlowBuilder, text: ParsedText) {
+    this.#flow = flow;
+    this.#text = text;
+    this.#expressions = new ExpressionReader(flow, text, (lambda) => this.#lambda(lambda));
+    this.#conditionals = /^\s+#\s*if|[;{]\s*#\s*if/m.test(text.source)
+      ? conditionalsIn(tokenize(text.source)).reverse()
+      : [];
+  }
+
+  all(nodes: readonly Syntax[]): void {
+    for (let at = 0; at < nodes.length; ) {
+      const node = nodes[at] as Syntax;
+      const conditional = this.#conditionalAround(node);
+      const first = at++;
+      while (conditional && (nodes[at]?.start ?? conditional.end) < conditional.end) at++;
+      if (!conditional) this.#statement(node);
+      else {
+        const span = this.#expressions.spanOf({ start: conditional.start, end: conditional.start });
+        this.#flow.branch(readTokens(this.#flow, conditional.words, span), () => this.all(nodes.slice(first, at)));
+      }
+    }
+  }
+
+  /** The innermost `#if` that opens just before a statement. Outside a function, one is mostly an include guard. */
+  #conditionalAround({ start }: Syntax): Conditional | undefined {
+    let around: Conditional | undefined;
+    while ((this.#conditionals.at(-1)?.start ?? start) < start) {
+      const next = this.#conditionals.pop() as Conditional;
+      if (start < next.end) around = next;
+    }
+    return this.#flow.isAtTopLevel ? undefined : around;
+  }
+
+  #statement(node: Syntax | undefined): void {
+    if (!node) return;
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const values = (): NodeId[] => node.children.map((each) => expressions.read(each));
+    switch (node.type) {
+      case "function_definition":
+      case "misread_function_definition":
+        this.#function(node);
+        break;
+      case "declaration":
+      case "field_declaration":
+        this.#declaration(node);
+        break;
+      case "enumerator":
+      case "field_initializer":
+        this.#member(node);
+        break;
+      case "expression_statement":
+        for (const each of node.children) this.#expression(each);
+        break;
+      case "return_statement":
+      case "co_return_statement":
+        flow.exit("result", values(), expressions.spanOf(node));
+        break;
+      case "throw_statement":
+        flow.exit("raise", values(), expressions.spanOf(node));
+        break;
+      case "break_statement":
+      case "continue_statement":
+        flow.leave(node.type === "continue_statement");
+        break;
+      case "goto_statement":
+        flow.jump(this.#text.textOf(node.children[0]));
+        break;
+      case "labeled_statement":
+        flow.label(this.#text.textOf(node.children[0]));
+        this.all(node.children.slice(1));
+        break;
+      case "if_statement":
+        flow.branch(
+          this.#condition(node),
+          () => this.#statement(child(node, "consequence")),
+          () => this.#statement(child(node, "alternative")),
+        );
+        break;
+      case "while_statement":
+      case "for_statement":
+      case "do_statement":
+      case "for_range_loop":
+        this.#loop(node);
+        break;
+      case "switch_statement":
+        this.#switch(node);
+        break;
+      case "try_statement":
+        this.#attempt(node);
+        break;
+      default:
+        if (node.type.endsWith("_expression")) this.#expression(node);
+        else this.all(node.children);
+    }
+  }
+
+  #expression(node: Syntax): void {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const callee = node.type === "call_expression" ? child(node, "function") : undefined;
+    const name = callee?.type.endsWith("identifier") ? expressions.nameOf(callee) : "";
+    const [asserted] = ASSERTS_FIRST.test(name) ? (child(node, "arguments")?.children ?? []) : [];
+    // What follows the first argument of `assert` only describes the failure.
+    if (asserted) flow.assume(expressions.read(asserted), true, "assertion", expressions.spanOf(node));
+    else if (!callee) expressions.read(node);
+    else if (ASSERTS_ALL.test(name)) flow.assume(expressions.call(node, true), true, "assertion");
+    else if (EXITS.test(name)) flow.exit("raise", [expressions.call(node, true)], expressions.spanOf(node));
+    else expressions.call(node, true);
+  }
+
+  #condition(node: Syntax): NodeId {
+    const clause = child(node, "condition");
+    const value = clause?.type === "condition_clause" ? child(clause, "value") : clause;
+    this.#statement(child(clause, "initializer"));
+    const declared = value?.type === "declaration" ? this.#declaration(value) : value && this.#expressions.read(value);
+    return declared ?? this.#flow.add("literal", "true", this.#expressions.spanOf({ ...node, end: node.start }));
+  }
+
+  /** Gives the value of the last variable. */
+  #declaration(node: Syntax): NodeId | undefined {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const [type, span] = [child(node, "type"), expressions.spanOf(node)];
+    this.#statement(child(type, "body"));
+    let value: NodeId | undefined;
+    for (const each of declaratorsOf(node)) {
+      const { name, signature, value: own } = readDeclarator(this.#text, "", each);
+      // In a function, `Lock guard(mutex);` parses as a prototype.
+      const ambiguous = flow.isAtTopLevel ? undefined : child(signature, "parameters")?.children;
+      const given = own ?? child(node, "default_value") ?? child(node, "value");
+      const args =
+        given?.type === "argument_list" ? given.children : ambiguous?.flatMap((it) => child(it, "type") ?? []);
+      if (!name || (signature && !args)) continue;
+      value = args ? expressions.construct(type ?? name, args, node) : given && expressions.read(given);
+      if (isRegister(this.#text.between(node.start, name.start))) value = flow.add("opaque", Opaque.device, span);
+      for (const variable of name.type === "structured_binding_declarator" ? name.children : [name]) {
+        const spelling = expressions.nameOf(variable);
+        if (value !== undefined && flow.isAtTopLevel) flow.store({ name: spelling, via: "name" }, value, span);
+        else if (value !== undefined) flow.assign(spelling, value, span);
+        else if (!flow.isAtTopLevel) flow.declare(spelling, span);
+      }
+    }
+    return value;
+  }
+
+  /** `size(n)` in a constructor's head, or `SIZE = 8` in an enumeration. */
+  #member(node: Syntax): void {
+    const [named, given] = [node.children[0], node.children.slice(1).at(-1)];
+    if (!named || !given) return;
+    const name = this.#expressions.nameOf(named);
+    const args = given.type.endsWith("_list") ? given.children : [given];
+    const [only] = args.length === 1 && !/^[A-Z]\w*[a-z]/.test(name) ? args : [];
+    const value = only ? this.#expressions.read(only) : this.#expressions.construct(named, args, node);
+    this.#flow.store({ name, via: "name" }, value, this.#expressions.spanOf(node));
+  }
+
+  #loop(node: Syntax): void {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const [range, body] = [child(node, "right"), child(node, "body")];
+    this.#statement(child(node, "initializer"));
+    const items = range && flow.add("operation", "element", expressions.spanOf(range), [expressions.read(range)]);
+    flow.loop(() => {
+      if (node.type === "do_statement") this.#statement(body);
+      flow.assume(items ?? this.#condition(node), true);
+      const { name } = readDeclarator(this.#text, "", child(node, "declarator"));
+      for (const each of name?.children.length ? name.children : name ? [name] : [])
+        if (items !== undefined) flow.assign(expressions.nameOf(each), items, expressions.spanOf(each));
+      if (node.type !== "do_statement") this.#statement(body);
+      this.#statement(child(node, "update"));
+    });
+  }
+
+  #switch(node: Syntax): void {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const subject = this.#condition(node);
+    const cases = (child(node, "body")?.children ?? []).filter(({ type }) => type === "case_statement");
+    const labels = cases.map((each) =>
+      each.children.flatMap((it) => (it.field === "value" ? expressions.read(it) : [])),
+    );
+    const bodies = cases.map((each) => each.children.filter(({ field }) => field !== "value"));
+    const gates = [flow.add("operation", "labels", flow.nodeAt(subject), labels.flat())];
+    const arms: Arm[] = [];
+    let first = 0;
+    for (const [i, each] of cases.entries()) {
+      if (bodies[i]?.length === 0 && i + 1 < cases.length) continue;
+      const own = labels.slice(first, i + 1);
+      const name = own.some(({ length }) => length === 0) ? "default" : "case";
+      first = i + 1;
+      arms.push(() => {
+        const span = expressions.spanOf({ start: each.start, end: each.start });
+        flow.assume(flow.add("operation", name, span, [subject, ...own.flat()], { gates }), true);
+        for (const body of bodies.slice(i, i + 1 + MAX_FALL_THROUGH))
+          if (flow.isLive) this.#fallInto(body, body === bodies[i]);
+      });
+    }
+    flow.cases(labels.some(({ length }) => length === 0) ? arms : [...arms, () => undefined]);
+  }
+
+  /** A switch within is read only for its own case, or nested ones would take exponential time. */
+  #fallInto(body: readonly Syntax[], isOwn: boolean): void {
+    const holdsSwitch = (node: Syntax): boolean => node.type === "switch_statement" || node.children.some(holdsSwitch);
+    if (isOwn || !body.some(holdsSwitch)) this.all(body);
+  }
+
+  #attempt(node: Syntax): void {
+    const handlers = node.children
+      .filter(({ type }) => type === "catch_clause")
+      .map((clause) => ({
+        span: this.#expressions.spanOf({ ...clause, end: clause.start }),
+        body: () => this.#statement(child(clause, "body")),
+      }));
+    this.#flow.attempt(() => this.#statement(child(node, "body")), handlers);
+  }
+
+  #function(node: Syntax): void {
+    const { name, signature } = readDeclarator(this.#text, "", child(node, "declarator") ?? node.children[0]);
+    const body = node.children.filter(({ type }) =>
+      /^(?:field_initializer_list|compound_statement|try_statement)$/.test(type),
+    );
+    // `FOR_EACH(item, list) { … }` parses as the definition of a function.
+    if (!name || !this.#flow.isAtTopLevel) {
+      this.#flow.loop(() => this.all(body));
+      return;
+    }
+    const line = this.#text.lineAt(lastComponent(name).start);
+    const parameters = readParameters(this.#text, child(signature, "parameters")).map((each) => ({
+      name: this.#text.textOf(each.name),
+      span: this.#expressions.spanOf(each.node),
+      default: each.value && this.#expressions.read(each.value),
+    }));
+    const head = { name: this.#expressions.nameOf(name), line, ...this.#expressions.spanOf(node) };
+    this.#flow.routine(head, parameters, () => this.all(body));
+  }
+
+  /** It has no symbol, and no call is known to enter it. */
+  #lambda(node: Syntax): void {
+    const span = this.#expressions.spanOf(node);
+    const list = child(childOfType(node, "abstract_function_declarator"), "parameters");
+    this.#flow.routine({ name: "", line: span.startLine, ...span }, [], () => {
+      for (const { name } of readParameters(this.#text, list))
+        this.#flow.assign(this.#text.textOf(name), this.#flow.add("opaque", Opaque.other, span), span);
+      this.#statement(child(node, "body"));
+    });
+  }
+}

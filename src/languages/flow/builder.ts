@@ -1,0 +1,322 @@
+// Makes a flow graph from a walk through structured code. A language says what its syntax means in these terms.
+import { remembered, unique } from "../../support/collections.ts";
+import type { Span } from "../facts.ts";
+import { type Changes, Locals } from "./locals.ts";
+import {
+  type Access,
+  type ConditionKind,
+  type FlowGraph,
+  type FlowNode,
+  type NodeId,
+  type NodeKind,
+  Opaque,
+  type Parameter,
+  type Routine,
+} from "./nodes.ts";
+
+/** A field or a global, as some code names it. */
+export interface Variable {
+  readonly name: string;
+  readonly via: Access;
+  readonly object?: NodeId;
+  readonly library?: string;
+}
+
+export interface DeclaredParameter extends Omit<Parameter, "node"> {
+  readonly span: Span;
+  readonly default?: NodeId;
+}
+
+/** One of several stretches of code, of which exactly one runs. It begins with `assume`. */
+export type Arm = () => void;
+
+/** How a stretch of code ended. */
+interface Outcome {
+  readonly changes: Changes;
+  readonly control: NodeId | undefined;
+  /** False after an exit. */
+  readonly isLive: boolean;
+}
+
+/** A loop or a switch. */
+interface Breakable {
+  readonly mark: number;
+  readonly firstNode: NodeId;
+  /** For a loop: what each variable that it reads holds at its head. */
+  readonly heads?: Map<string, NodeId>;
+  readonly leavers: Outcome[];
+}
+
+type Details = Partial<Omit<FlowNode, "kind" | "name" | "from" | "routine">>;
+
+export class FlowBuilder {
+  readonly #nodes: FlowNode[] = [];
+  readonly #routines: Routine[];
+  readonly #locals = new Locals();
+  #routine = 0;
+  #control: NodeId | undefined;
+  #isLive = true;
+  #breakables: Breakable[] = [];
+  /** Where the routine began, and its jumps by their labels. */
+  #entry = { mark: 0, jumps: new Map<string, Outcome[]>() };
+
+  constructor(file: Span) {
+    this.#routines = [{ name: "", line: 0, startLine: file.startLine, endLine: file.endLine, parameters: [] }];
+  }
+
+  finish(): FlowGraph {
+    return { routines: this.#routines, nodes: this.#nodes };
+  }
+
+  get isAtTopLevel(): boolean {
+    return this.#routine === 0;
+  }
+
+  /** False where the code just walked cannot fall through. */
+  get isLive(): boolean {
+    return this.#isLive;
+  }
+
+  nodeAt(id: NodeId): FlowNode {
+    return this.#nodes[id] as FlowNode;
+  }
+
+  add(kind: NodeKind, name: string, span: Span, from: readonly NodeId[] = [], details?: Details): NodeId {
+    const { startLine, endLine } = span;
+    const [routine, control] = [this.#routine, this.#control];
+    return this.#nodes.push({ kind, name, from, routine, control, startLine, endLine, ...details }) - 1;
+  }
+
+  /** A nested one sees the locals around it, as they are where it is defined. */
+  routine(head: Omit<Routine, "parameters">, declared: readonly DeclaredParameter[], body: () => void): void {
+    const around = [this.#routine, this.#breakables, this.#entry] as const;
+    this.#run(() => {
+      [this.#routine, this.#breakables, this.#control] = [this.#routines.length, [], undefined];
+      const parameters = declared.map(({ name, rest, span, default: value }): Parameter => {
+        const node = this.add("parameter", name, span, value === undefined ? [] : [value]);
+        this.#locals.set(name, node);
+        return { name, node, rest };
+      });
+      const { name, line, startLine, endLine } = head;
+      this.#routines.push({ name, line, startLine, endLine, parameters });
+      this.#entry = { mark: this.#locals.mark(), jumps: new Map() };
+      body();
+    });
+    [this.#routine, this.#breakables, this.#entry] = around;
+  }
+
+  isLocal(name: string): boolean {
+    return this.#valueOf(name) !== undefined;
+  }
+
+  isUnset(name: string): boolean {
+    const value = this.#valueOf(name);
+    return value !== undefined && this.nodeAt(value).kind === "opaque" && this.nodeAt(value).name === Opaque.unset;
+  }
+
+  /** Undefined if no local has that name. */
+  read(name: string, span: Span): NodeId | undefined {
+    const value = this.#valueOf(name);
+    return value === undefined ? undefined : this.add("read", name, span, [value]);
+  }
+
+  declare(name: string, span: Span): void {
+    this.#locals.set(name, this.add("opaque", Opaque.unset, span));
+  }
+
+  assign(name: string, value: NodeId, span: Span): void {
+    // The step is worth showing where code spells it out.
+    this.#locals.set(name, this.nodeAt(value).kind === "output" ? value : this.add("assign", name, span, [value]));
+  }
+
+  /** As `assign`, where the object itself changes. If it is a parameter, the caller sees that. */
+  update(name: string, value: NodeId, span: Span): void {
+    this.assign(name, value, span);
+    if (this.#routines[this.#routine]?.parameters.some((parameter) => parameter.name === name))
+      this.add("emit", name, span, [value]);
+  }
+
+  load({ name, via, object, library }: Variable, span: Span): NodeId {
+    return this.add("load", name, span, object === undefined ? [] : [object], { via, library });
+  }
+
+  store({ name, via }: Variable, value: NodeId, span: Span): void {
+    this.add("store", name, span, [value], { via });
+  }
+
+  /** What follows runs only if the value is true, or only if it is false. */
+  assume(value: NodeId, holds: boolean, kind: ConditionKind = "branch", span: Span = this.nodeAt(value)): void {
+    this.#control = this.add("condition", kind, span, [value], holds ? undefined : { isNegated: true });
+  }
+
+  exit(kind: "result" | "raise", from: readonly NodeId[], span: Span): void {
+    this.add(kind, "", span, from);
+    this.#isLive = false;
+  }
+
+  /** `break` and `continue` alike: what the variables hold there may be what they hold after the loop, and at its head. */
+  leave(onlyLoops: boolean): void {
+    const target = this.#breakables.findLast(({ heads }) => heads || !onlyLoops);
+    target?.leavers.push({ changes: this.#locals.changesSince(target.mark), control: this.#control, isLive: true });
+    this.#isLive = false;
+  }
+
+  /** A `goto`. Only one that leads down is followed. */
+  jump(label: string): void {
+    const changes = this.#locals.changesSince(this.#entry.mark);
+    remembered(this.#entry.jumps, label, () => []).push({ changes, control: this.#control, isLive: true });
+    this.#isLive = false;
+  }
+
+  label(name: string): void {
+    const jumps = this.#entry.jumps.get(name) ?? [];
+    const gates = jumps.flatMap(({ control }) => control ?? []);
+    for (const [variable, values] of byVariable(jumps))
+      this.#locals.set(variable, this.#merge(variable, values, this.#isLive, gates));
+    if (jumps.length > 0) this.#control = undefined;
+    this.#isLive = true;
+  }
+
+  /** Walks code whose names and conditions end with it. */
+  apart<Result>(body: () => Result): Result {
+    let result: Result | undefined;
+    this.#run(() => {
+      result = body();
+    });
+    return result as Result;
+  }
+
+  branch(condition: NodeId, whenTrue: () => void, whenFalse?: () => void): void {
+    const arm = (holds: boolean, body?: () => void) => (): void => {
+      this.assume(condition, holds);
+      body?.();
+    };
+    this.choose([arm(true, whenTrue), arm(false, whenFalse)]);
+  }
+
+  /** The value of `a ? b : c`. */
+  select(condition: NodeId, whenTrue: () => NodeId, whenFalse: () => NodeId, span: Span): NodeId {
+    const from: NodeId[] = [];
+    this.branch(
+      condition,
+      () => from.push(whenTrue()),
+      () => from.push(whenFalse()),
+    );
+    return this.add("merge", "", span, from, { gates: [condition] });
+  }
+
+  choose(arms: readonly Arm[]): void {
+    const first = this.#nodes.length;
+    const outcomes = arms.map((arm) => this.#run(arm));
+    this.#join(outcomes, first);
+  }
+
+  /** As `choose`, where `leave` ends an arm. */
+  cases(arms: readonly Arm[]): void {
+    const breakable = this.#enter(undefined);
+    const outcomes = arms.map((arm) => {
+      const count = breakable.leavers.length;
+      return { outcome: this.#run(arm), isLeft: breakable.leavers.length > count };
+    });
+    this.#breakables.pop();
+    const unleft = outcomes.flatMap(({ outcome, isLeft }) => (outcome.isLive || !isLeft ? outcome : []));
+    this.#join([...unleft, ...breakable.leavers], breakable.firstNode);
+  }
+
+  /** The body may run any number of times, or not at all. It holds the loop's condition too. */
+  loop(body: () => void): void {
+    const heads = new Map<string, NodeId>();
+    const { leavers } = this.#enter(heads);
+    const ends = [this.#run(body), ...leavers].filter(({ isLive }) => isLive);
+    this.#breakables.pop();
+    for (const [name, values] of byVariable(ends)) {
+      const head = heads.get(name);
+      if (head !== undefined) this.#nodes[head] = withMore(this.nodeAt(head), values);
+      this.#locals.set(name, head ?? this.#merge(name, values, true, []));
+    }
+  }
+
+  /** A `try`. Each handler starts from what the variables held before it. */
+  attempt(body: () => void, handlers: readonly { span: Span; body: () => void }[], otherwise?: () => void): void {
+    const first = this.#nodes.length;
+    const failures: NodeId[] = [];
+    const whenSound = (): void => {
+      body();
+      for (let id = first; id < this.#nodes.length; id++) if (CAN_FAIL.has(this.nodeAt(id).kind)) failures.push(id);
+      otherwise?.();
+    };
+    const whenFailed = handlers.map((handler) => (): void => {
+      this.#control = this.add("condition", "handler", handler.span, failures);
+      handler.body();
+    });
+    this.choose([whenSound, ...whenFailed]);
+  }
+
+  #enter(heads: Breakable["heads"]): Breakable {
+    const breakable = { mark: this.#locals.mark(), firstNode: this.#nodes.length, heads, leavers: [] };
+    this.#breakables.push(breakable);
+    return breakable;
+  }
+
+  /** Walks some code, and then goes back to before it. */
+  #run(body: () => void): Outcome {
+    const [mark, control, isLive] = [this.#locals.mark(), this.#control, this.#isLive];
+    this.#isLive = true;
+    body();
+    const outcome = { changes: this.#locals.changesSince(mark), control: this.#control, isLive: this.#isLive };
+    this.#locals.undoTo(mark);
+    [this.#control, this.#isLive] = [control, isLive];
+    return outcome;
+  }
+
+  /** `first` is the first node of the outcomes' code. */
+  #join(outcomes: readonly Outcome[], first: NodeId): void {
+    const live = outcomes.filter(({ isLive }) => isLive);
+    const conditionOf = ({ control = -1 }: Outcome): NodeId[] => (control >= first ? [control] : []);
+    const gates = live.flatMap(conditionOf);
+    for (const [name, values] of byVariable(live))
+      this.#locals.set(name, this.#merge(name, values, values.length < live.length, gates));
+    this.#isLive &&= live.length > 0;
+
+    const isExit = (id: NodeId): boolean => this.nodeAt(id).name === "exit";
+    const stops = [...outcomes.filter(({ isLive }) => !isLive).flatMap(conditionOf), ...gates.filter(isExit)];
+    // After `if (a) return;` it is known that `a` is false. After more exits, only that they depend on such conditions.
+    const [only] = live.length === 1 && stops.length === 1 ? gates : [];
+    const passed = only === undefined ? undefined : this.nodeAt(only);
+    if (passed?.name === "branch") this.assume(passed.from[0] as NodeId, !passed.isNegated, "exit");
+    else if (stops[0] !== undefined) this.#control = this.add("condition", "exit", this.nodeAt(stops[0]), stops);
+  }
+
+  #merge(name: string, values: readonly NodeId[], mayKeep: boolean, gates: readonly NodeId[]): NodeId {
+    const span = this.nodeAt(values[0] as NodeId);
+    const kept = mayKeep ? [this.#valueOf(name) ?? this.add("opaque", Opaque.unset, span)] : [];
+    const from = unique([...kept, ...values]);
+    return from.length === 1 ? (from[0] as NodeId) : this.add("merge", name, span, from, { gates });
+  }
+
+  /** A value from before a loop is, within it, only one of those that the variable may hold. */
+  #valueOf(name: string): NodeId | undefined {
+    const assigned = this.#locals.get(name);
+    if (assigned === undefined) return undefined;
+    let value = assigned;
+    for (const { heads, firstNode } of this.#breakables) {
+      const before: NodeId = value;
+      if (heads && assigned < firstNode)
+        value = remembered(heads, name, () => this.add("merge", name, this.nodeAt(before), [before]));
+    }
+    return value;
+  }
+}
+
+const CAN_FAIL: ReadonlySet<NodeKind> = new Set(["call", "operation", "load"]);
+
+function byVariable(outcomes: readonly Outcome[]): Map<string, NodeId[]> {
+  const values = new Map<string, NodeId[]>();
+  for (const { changes } of outcomes)
+    for (const [name, value] of changes) remembered(values, name, () => []).push(value);
+  return values;
+}
+
+function withMore(merge: FlowNode, values: readonly NodeId[]): FlowNode {
+  return { ...merge, from: unique([...merge.from, ...values]) };
+}

@@ -1,0 +1,112 @@
+// A blob's flow graph: what each value in its code is computed from, and under which conditions.
+// Locals are in single-assignment form, so a read leads to exactly the assignments that can reach it.
+import type { Span } from "../facts.ts";
+
+/** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
+export const FLOW_VERSION = 1;
+
+/** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
+export const MAX_FLOW_DEPTH = 400;
+
+/** A position in `FlowGraph.nodes`. */
+export type NodeId = number;
+
+export interface FlowGraph {
+  /** The first is the file's top level. */
+  readonly routines: readonly Routine[];
+  /** Each follows its inputs, except at the head of a loop and in the condition of a handler. */
+  readonly nodes: readonly FlowNode[];
+}
+
+export const NO_FLOW: FlowGraph = { routines: [], nodes: [] };
+
+/** A function, a macro with parameters, or a file's top level. */
+export interface Routine extends Span {
+  readonly name: string;
+  /** That of its name, as in its symbol. */
+  readonly line: number;
+  /** Without the receiver. */
+  readonly parameters: readonly Parameter[];
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly node: NodeId;
+  /** It takes the remaining arguments: by position, or by keyword. */
+  readonly rest?: "*" | "**";
+}
+
+export interface FlowNode extends Span {
+  readonly kind: NodeKind;
+  readonly name: string;
+  /** The values that it is computed from. */
+  readonly from: readonly NodeId[];
+  /** Its position among the routines. */
+  readonly routine: number;
+  /** The innermost condition that must hold for it to run, whose own `control` is the next. */
+  readonly control?: NodeId;
+  /** What chooses among the values of a `merge`; for a `case`, all the labels of its switch. */
+  readonly gates?: readonly NodeId[];
+  /** Of a `call`: how each of `from` is passed. A keyword, or one of `Passed`. */
+  readonly keys?: readonly string[];
+  /** Of a `call`: the line on which the callee is named. */
+  readonly line?: number;
+  /** Of a `call`: nothing takes its result. */
+  readonly isStatement?: true;
+  /** Of a `load` or a `store`: how it names its variable. */
+  readonly via?: Access;
+  /** The name that it would have if it were a library's: `os.path`. */
+  readonly library?: string;
+  /** Of an `output`: the position in its call's `from`. */
+  readonly position?: number;
+  /** Of an `output`: the text alone shows that the call writes it, as in `f(&x)`. */
+  readonly isSure?: true;
+  /** Of a `condition`: it holds when its value is false. */
+  readonly isNegated?: true;
+}
+
+export type NodeKind =
+  /** `name` is its text. */
+  | "literal"
+  /** A value that is not followed: the receiver, a function, a variable without a value, a register. */
+  | "opaque"
+  /** From its default. */
+  | "parameter"
+  /** Of a local. */
+  | "read"
+  | "assign"
+  /** Of a field or a global. One `via` an object is from that object. */
+  | "load"
+  | "store"
+  /** `name` is the operator. Every language spells the logical ones `and`, `or` and `not`. */
+  | "operation"
+  /** One of several values, where paths join. */
+  | "merge"
+  | "call"
+  /** An argument after its call, which may have written it. From the call, and from what it was before. */
+  | "output"
+  /** It leaves the routine: as a result, through the parameter `name`, or as a failure. */
+  | "result"
+  | "emit"
+  | "raise"
+  /** `name` is a `ConditionKind`. */
+  | "condition";
+
+/**
+ * `branch`: code stands inside it. `exit` and `assertion`: code stands after it.
+ * `handler`: something in a `try` failed, and it is from all that could.
+ */
+export type ConditionKind = "branch" | "exit" | "assertion" | "handler";
+
+/** By a plain name, as a member of the receiver, or as a member of another object. */
+export type Access = "name" | "receiver" | "object";
+
+export const Passed = { byPosition: "", asReceiver: ".", asCallee: "(", spread: "*" } as const;
+
+/** The names of `opaque` nodes. */
+export const Opaque = { receiver: "this", unset: "unset", device: "a device", other: "" } as const;
+
+/** Its inputs and what chooses among them. */
+export function inputsOf({ from, gates }: FlowNode): readonly NodeId[] {
+  return gates ? [...from, ...gates] : from;
+}

@@ -1,0 +1,248 @@
+// Python's expressions, and the targets of its assignments, as nodes of a flow graph.
+import type { Span } from "../../facts.ts";
+import type { FlowBuilder, Variable } from "../../flow/builder.ts";
+import { type NodeId, Opaque, Passed } from "../../flow/nodes.ts";
+import type { SyntaxNode } from "../../syntax.ts";
+import { partOf, partsOf } from "./syntax.ts";
+
+/** How the code being read binds its names. */
+export interface Scope {
+  readonly kind: "module" | "class" | "function";
+  /** What a method calls its own object. */
+  readonly receiver?: string;
+  readonly globals: Set<string>;
+}
+
+const LITERALS = new Set(["integer", "float", "true", "false", "none", "ellipsis"]);
+const WITH_OPERATOR = new Set(["binary_operator", "boolean_operator", "comparison_operator"]);
+const TRANSPARENT = new Set(["parenthesized_expression", "await", "type", "case_pattern", "as_pattern_target"]);
+const SEQUENCES = new Set(["tuple", "expression_list", "pattern_list", "tuple_pattern", "list_pattern", "list"]);
+/** The methods by which the built-in containers change. */
+const MUTATORS =
+  /^(?:append|appendleft|extend|extendleft|insert|add|update|setdefault|pop|popleft|popitem|remove|discard|clear|sort|reverse)$/;
+
+export class ExpressionReader {
+  scope: Scope = { kind: "module", globals: new Set() };
+  readonly #flow: FlowBuilder;
+  readonly #source: string;
+  readonly #imports: ReadonlyMap<string, string>;
+
+  constructor(flow: FlowBuilder, source: string, imports: ReadonlyMap<string, string>) {
+    this.#flow = flow;
+    this.#source = source;
+    this.#imports = imports;
+  }
+
+  textOf(node: SyntaxNode | undefined): string {
+    return node ? this.#source.slice(node.start, node.end) : "";
+  }
+
+  read(node: SyntaxNode): NodeId {
+    const flow = this.#flow;
+    const parts = partsOf(node);
+    const [first, second, third] = parts;
+    if (LITERALS.has(node.type)) return flow.add("literal", this.textOf(node), node);
+    if (first && TRANSPARENT.has(node.type)) return this.read(first);
+    if (WITH_OPERATOR.has(node.type)) return this.#operation(this.#operatorIn(parts), parts, node);
+    switch (node.type) {
+      case "identifier":
+        return this.#name(node);
+      case "attribute":
+        return flow.load(this.#variableOf(node), node);
+      case "call":
+        return this.call(node);
+      case "string":
+        return this.#string(node);
+      case "not_operator":
+        return this.#operation("not", parts, node);
+      case "unary_operator":
+        return this.#operation(this.#source.charAt(node.start), parts, node);
+      case "conditional_expression": {
+        if (!first || !second || !third) break;
+        const [whenTrue, whenFalse] = [() => this.read(first), () => this.read(third)];
+        return flow.select(this.read(second), whenTrue, whenFalse, node);
+      }
+      case "named_expression":
+      case "assignment":
+      case "augmented_assignment":
+        return this.#assignment(node);
+      case "yield":
+        return flow.add("result", "yield", node, this.#all(parts));
+      case "lambda":
+        return this.#lambda(node);
+      case "list_comprehension":
+      case "set_comprehension":
+      case "dictionary_comprehension":
+      case "generator_expression":
+        return this.#comprehension(node);
+    }
+    return this.#operation(node.type === "expression_list" ? "tuple" : node.type, parts, node);
+  }
+
+  call(node: SyntaxNode, isStatement?: true): NodeId {
+    const flow = this.#flow;
+    const callee = partOf(node, "function") ?? node;
+    const object = callee.type === "attribute" ? partOf(callee, "object") : undefined;
+    const named = partOf(callee, "attribute") ?? callee;
+    const name = named.type === "identifier" ? this.textOf(named) : "";
+    const isOnOther = object !== undefined && !this.#isReceiver(object);
+    const keys: string[] = [isOnOther ? Passed.asReceiver : Passed.asCallee];
+    const from = [callee === node ? flow.add("opaque", Opaque.other, node) : this.read(isOnOther ? object : callee)];
+    const list = partOf(node, "arguments");
+    for (const argument of list?.type === "generator_expression" ? [list] : partsOf(list)) {
+      const keyword = argument.type === "keyword_argument" && this.textOf(partOf(argument, "name"));
+      keys.push(keyword || (argument.type.endsWith("_splat") ? Passed.spread : Passed.byPosition));
+      from.push(this.read((keyword && partOf(argument, "value")) || argument));
+    }
+    const call = flow.add("call", name, node, from, { keys, line: named.endLine, isStatement });
+    if (isOnOther && MUTATORS.test(name))
+      this.#update(
+        object,
+        flow.add("output", name, node, [call, from[0] as NodeId], { position: 0, isSure: true }),
+        node,
+      );
+    return call;
+  }
+
+  /** `span` is that of the whole statement. */
+  bind(target: SyntaxNode, value: NodeId, span: Span): void {
+    const flow = this.#flow;
+    const parts = partsOf(target);
+    if (target.type === "identifier") this.#bindName(target, value, span);
+    else if (target.type === "attribute") flow.store(this.#variableOf(target), value, span);
+    else if (target.type === "subscript" && parts[0])
+      this.#update(parts[0], flow.add("operation", "[]=", span, [...this.#all(parts), value]), span);
+    else if (SEQUENCES.has(target.type)) {
+      const { name, from } = flow.nodeAt(value);
+      const isSpelledOut = name === "tuple" && from.length === parts.length;
+      for (const [i, part] of parts.entries())
+        this.bind(part, isSpelledOut ? (from[i] as NodeId) : flow.add("operation", `[${i}]`, span, [value]), span);
+    } else for (const part of parts) this.bind(part, value, span);
+  }
+
+  /** The `x in items` of a loop, and that there is another item. */
+  iterate(clause: SyntaxNode, items: NodeId): void {
+    const span = { startLine: clause.startLine, endLine: this.#flow.nodeAt(items).endLine };
+    const element = this.#flow.add("operation", "element", span, [items]);
+    const target = partOf(clause, "left");
+    this.#flow.assume(element, true);
+    if (target) this.bind(target, element, span);
+  }
+
+  #bindName(target: SyntaxNode, value: NodeId, span: Span): void {
+    const name = this.textOf(target);
+    const { kind, globals } = this.scope;
+    if (kind === "class") this.#flow.store({ name, via: "receiver" }, value, span);
+    else if (kind === "module" || globals.has(name)) this.#flow.store(this.#variableOf(target), value, span);
+    else this.#flow.assign(name, value, span);
+  }
+
+  /** What is inside an object changes: `items[0] = x`, `self.items.append(x)`. */
+  #update(object: SyntaxNode, value: NodeId, span: Span): void {
+    const name = this.textOf(object);
+    const inner = object.type === "subscript" ? partOf(object, "value") : undefined;
+    if (inner) this.#update(inner, value, span);
+    else if (object.type === "identifier" && this.#flow.isLocal(name)) this.#flow.update(name, value, span);
+    else if (/^(?:identifier|attribute)$/.test(object.type) && !this.#isReceiver(object))
+      this.#flow.store(this.#variableOf(object), value, span);
+  }
+
+  #assignment(node: SyntaxNode): NodeId {
+    const [target, right] = [partsOf(node)[0], partOf(node, "right") ?? partOf(node, "value")];
+    if (!target || !right) return this.#flow.add("opaque", Opaque.other, node);
+    const value =
+      node.type === "augmented_assignment"
+        ? this.#operation(this.#operatorIn([target, right]).slice(0, -1), [target, right], node)
+        : this.read(right);
+    this.bind(target, value, node);
+    return value;
+  }
+
+  #name(node: SyntaxNode): NodeId {
+    if (this.#isReceiver(node)) return this.#flow.add("opaque", Opaque.receiver, node);
+    return this.#flow.read(this.textOf(node), node) ?? this.#flow.load(this.#variableOf(node), node);
+  }
+
+  #variableOf(node: SyntaxNode): Variable {
+    const spelling = this.textOf(node);
+    const object = partOf(node, "object");
+    if (!object) {
+      const library = this.#imports.get(spelling) ?? `builtins.${spelling}`;
+      return { name: library.slice(library.lastIndexOf(".") + 1), via: "name", library };
+    }
+    const name = this.textOf(partOf(node, "attribute"));
+    if (this.#isReceiver(object)) return { name, via: "receiver" };
+    return { name, via: "object", object: this.read(object) };
+  }
+
+  #isReceiver(node: SyntaxNode): boolean {
+    return node.type === "identifier" && this.textOf(node) === this.scope.receiver;
+  }
+
+  /** Quotes and a `u` are layout. */
+  #string(node: SyntaxNode): NodeId {
+    const parts = partsOf(node);
+    const prefix = this.textOf(parts[0]).replace(/["'uf]/gi, "");
+    const text = parts.map((part) => (part.type === "string_content" ? this.textOf(part) : "")).join("");
+    const literal = this.#flow.add("literal", `${prefix}"${text}"`, node);
+    const holes = parts.flatMap((part) => (part.type === "interpolation" && partsOf(part)[0]) || []);
+    return holes.length === 0 ? literal : this.#flow.add("operation", "format", node, [literal, ...this.#all(holes)]);
+  }
+
+  /** It is read where it stands, as the value that it gives. */
+  #lambda(node: SyntaxNode): NodeId {
+    const body = partOf(node, "body");
+    const parameters = partsOf(partOf(node, "parameters")).map((each) => partOf(each, "name") ?? each);
+    return this.#apart(node, () => {
+      for (const each of parameters) this.#flow.declare(this.textOf(each).replaceAll("*", ""), each);
+      return body ? [this.read(body)] : [];
+    });
+  }
+
+  #comprehension(node: SyntaxNode): NodeId {
+    const [body, ...clauses] = partsOf(node);
+    return this.#apart(node, () => {
+      const tests = clauses.map((clause) => {
+        const value = this.read(partOf(clause, "right") ?? partsOf(clause)[0] ?? clause);
+        if (clause.type === "for_in_clause") this.iterate(clause, value);
+        else this.#flow.assume(value, true);
+        return value;
+      });
+      return [...(body ? [this.read(body)] : []), ...tests];
+    });
+  }
+
+  /** An operation whose names are its own. */
+  #apart(node: SyntaxNode, readParts: () => NodeId[]): NodeId {
+    const { scope } = this;
+    this.scope = { ...scope, kind: "function" };
+    const from = this.#flow.apart(readParts);
+    this.scope = scope;
+    return this.#flow.add("operation", node.type, node, from);
+  }
+
+  #operatorIn(operands: readonly SyntaxNode[]): string {
+    const between = operands.slice(1).map(({ start }, i) => this.#source.slice(operands[i]?.end, start));
+    return between
+      .map((text) =>
+        text
+          .replace(/#.*|[\\\s]+/g, " ")
+          .replace(/ +/g, " ")
+          .trim(),
+      )
+      .join(" ");
+  }
+
+  #operation(name: string, operands: readonly SyntaxNode[], span: Span): NodeId {
+    const flow = this.#flow;
+    const from = this.#all(operands);
+    // `a is not b` is `not (a is b)`.
+    const positive = name === "is not" ? "is" : name === "not in" ? "in" : undefined;
+    if (positive) return flow.add("operation", "not", span, [flow.add("operation", positive, span, from)]);
+    return flow.add("operation", name, span, from);
+  }
+
+  #all(nodes: readonly SyntaxNode[]): NodeId[] {
+    return nodes.map((node) => this.read(node));
+  }
+}

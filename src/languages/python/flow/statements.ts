@@ -1,0 +1,205 @@
+// A Python module's flow graph.
+import { type DeclaredParameter, FlowBuilder } from "../../flow/builder.ts";
+import { type FlowGraph, MAX_FLOW_DEPTH, type NodeId, Opaque } from "../../flow/nodes.ts";
+import type { Grammar, SyntaxNode } from "../../syntax.ts";
+import { ExpressionReader, type Scope } from "./expressions.ts";
+import { importsIn, partOf, partsOf } from "./syntax.ts";
+
+/** The calls that end the program. */
+const EXITS = /^(?:(?:sys|os)\.)?(?:_?exit|abort|quit)$/;
+/** Past this many, the `elif`s of one statement are alternatives that do not know of each other. */
+const MAX_NESTED_ARMS = 100;
+
+export function readFlow(source: string, grammar: Grammar): FlowGraph {
+  const { root } = grammar.parse(source, { maxDepth: MAX_FLOW_DEPTH });
+  const flow = new FlowBuilder(root);
+  new StatementReader(flow, new ExpressionReader(flow, source, importsIn(root, source))).block(root);
+  return flow.finish();
+}
+
+class StatementReader {
+  readonly #flow: FlowBuilder;
+  readonly #expressions: ExpressionReader;
+
+  constructor(flow: FlowBuilder, expressions: ExpressionReader) {
+    this.#flow = flow;
+    this.#expressions = expressions;
+  }
+
+  block(node: SyntaxNode | undefined): void {
+    for (const statement of partsOf(node)) this.#statement(statement);
+  }
+
+  #statement(node: SyntaxNode): void {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const parts = partsOf(node);
+    const values = (): NodeId[] => parts.map((part) => expressions.read(part));
+    switch (node.type) {
+      case "expression_statement":
+        for (const part of parts) this.#expression(part);
+        break;
+      case "return_statement":
+        flow.exit("result", parts.length > 0 ? values() : [flow.add("literal", "None", node)], node);
+        break;
+      case "raise_statement":
+        flow.exit("raise", values(), node);
+        break;
+      case "assert_statement":
+        if (parts[0]) flow.assume(expressions.read(parts[0]), true, "assertion");
+        break;
+      case "delete_statement":
+        for (const part of parts) expressions.bind(part, flow.add("opaque", Opaque.unset, node), node);
+        break;
+      case "break_statement":
+      case "continue_statement":
+        flow.leave(true);
+        break;
+      case "global_statement":
+        for (const part of parts) expressions.scope.globals.add(expressions.textOf(part));
+        break;
+      case "if_statement":
+        this.#conditional([node, ...parts.filter(({ field }) => field === "alternative")]);
+        break;
+      case "for_statement":
+      case "while_statement":
+        this.#loop(node);
+        break;
+      case "try_statement":
+        this.#attempt(node);
+        break;
+      case "with_statement":
+        this.#with(node);
+        break;
+      case "match_statement":
+        this.#match(node);
+        break;
+      case "function_definition":
+        this.#function(node);
+        break;
+      case "class_definition":
+        this.#within({ kind: "class", globals: new Set() }, () => flow.apart(() => this.block(partOf(node, "body"))));
+        break;
+      case "decorated_definition":
+      case "decorator":
+      case "block":
+      case "ERROR":
+        this.block(node);
+        break;
+      default:
+        if (!node.type.endsWith("_statement")) this.#expression(node);
+    }
+  }
+
+  /** A string by itself only documents. */
+  #expression(node: SyntaxNode): void {
+    const expressions = this.#expressions;
+    const [awaited = node] = node.type === "await" ? partsOf(node) : [];
+    if (awaited.type === "call") {
+      const call = expressions.call(awaited, true);
+      if (EXITS.test(expressions.textOf(partOf(awaited, "function")))) this.#flow.exit("raise", [call], node);
+    } else if (node.type !== "string") expressions.read(node);
+  }
+
+  #conditional(clauses: readonly SyntaxNode[]): void {
+    const [clause, ...rest] = clauses;
+    const condition = partOf(clause, "condition");
+    const body = (): void => this.block(partOf(clause, "consequence") ?? partOf(clause, "body"));
+    if (!condition) body();
+    else if (rest.length < MAX_NESTED_ARMS)
+      this.#flow.branch(this.#expressions.read(condition), body, () => this.#conditional(rest));
+    else this.#flow.choose(clauses.map((each) => () => this.#conditional([each])));
+  }
+
+  #loop(node: SyntaxNode): void {
+    const [condition, right] = [partOf(node, "condition"), partOf(node, "right")];
+    const items = right && this.#expressions.read(right);
+    this.#flow.loop(() => {
+      if (condition) this.#flow.assume(this.#expressions.read(condition), true);
+      if (items !== undefined) this.#expressions.iterate(node, items);
+      this.block(partOf(node, "body"));
+    });
+    // A `break` skips the `else`.
+    const otherwise = partOf(partOf(node, "alternative"), "body");
+    if (otherwise) this.#flow.choose([() => this.block(otherwise), () => undefined]);
+  }
+
+  #attempt(node: SyntaxNode): void {
+    const clauses = (type: RegExp): SyntaxNode[] => partsOf(node).filter((part) => type.test(part.type));
+    const bodyOf = (clause: SyntaxNode | undefined) => (): void => this.block(partsOf(clause).at(-1));
+    const handlers = clauses(/^except/).map((clause) => ({
+      span: { startLine: clause.startLine, endLine: clause.startLine },
+      body: (): void => {
+        const alias = partOf(partOf(clause, "value"), "alias");
+        if (alias) this.#flow.declare(this.#expressions.textOf(alias), alias);
+        bodyOf(clause)();
+      },
+    }));
+    this.#flow.attempt(() => this.block(partOf(node, "body")), handlers, bodyOf(clauses(/^else/)[0]));
+    bodyOf(clauses(/^finally/)[0])();
+  }
+
+  #with(node: SyntaxNode): void {
+    for (const item of partsOf(partsOf(node)[0]).flatMap((each) => partOf(each, "value") ?? [])) {
+      const [manager = item, target] = item.type === "as_pattern" ? partsOf(item) : [];
+      const value = this.#expressions.read(manager);
+      if (target) this.#expressions.bind(target, value, item);
+    }
+    this.block(partOf(node, "body"));
+  }
+
+  /** Every name that a pattern captures may hold any part of the subject. */
+  #match(node: SyntaxNode): void {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const subject = expressions.read(partOf(node, "subject") ?? node.children[0] ?? node);
+    const arms = partsOf(partOf(node, "body")).map((clause) => (): void => {
+      const [pattern = clause] = partsOf(clause);
+      const text = expressions.textOf(pattern);
+      flow.assume(flow.add("operation", "matches", pattern, [subject, flow.add("literal", text, pattern)]), true);
+      for (const name of text.match(CAPTURES) ?? []) flow.assign(name, subject, pattern);
+      const [guard] = partsOf(partOf(clause, "guard"));
+      if (guard) flow.assume(expressions.read(guard), true);
+      this.block(partOf(clause, "consequence"));
+    });
+    flow.choose([...arms, () => undefined]);
+  }
+
+  #function(node: SyntaxNode): void {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const name = partOf(node, "name") ?? node;
+    const parameters = partsOf(partOf(node, "parameters")).flatMap((each) => this.#parameter(each) ?? []);
+    const isStatic = partsOf(node.parent).some((each) => expressions.textOf(each) === "@staticmethod");
+    const isMethod = expressions.scope.kind === "class" && !isStatic && !parameters[0]?.rest;
+    const receiver = isMethod ? parameters.shift()?.name : expressions.scope.receiver;
+    const head = {
+      name: expressions.textOf(name),
+      line: name.startLine,
+      startLine: node.startLine,
+      endLine: node.endLine,
+    };
+    this.#within({ kind: "function", receiver, globals: new Set() }, () =>
+      flow.routine(head, parameters, () => {
+        this.block(partOf(node, "body"));
+        const end = { startLine: node.endLine + 1, endLine: node.endLine };
+        if (flow.isLive) flow.exit("result", [flow.add("literal", "None", end)], end);
+      }),
+    );
+  }
+
+  #parameter(node: SyntaxNode): DeclaredParameter | undefined {
+    const declarator = partOf(node, "name") ?? (node.type === "typed_parameter" ? partsOf(node)[0] : node);
+    const [, stars, name] = /^(\*{0,2})\s*([^*/\s]+)$/.exec(this.#expressions.textOf(declarator)) ?? [];
+    const value = partOf(node, "value");
+    const rest = stars === "*" || stars === "**" ? stars : undefined;
+    return name ? { name, rest, span: node, default: value && this.#expressions.read(value) } : undefined;
+  }
+
+  #within(scope: Scope, read: () => void): void {
+    const around = this.#expressions.scope;
+    this.#expressions.scope = scope;
+    read();
+    this.#expressions.scope = around;
+  }
+}
+
+/** `x` and `rest` in `Point(x, y=0, *rest)`, but not the class, the keyword or `Color.red`. */
+const CAPTURES = /(?<![\w."'])[a-z]\w*(?![\w.(="'])/g;

@@ -1,0 +1,25 @@
+// What both readers of Python's flow need of its syntax.
+import { descendantsOf, type SyntaxNode } from "../../syntax.ts";
+
+export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] {
+  return node?.children.filter(({ isExtra }) => !isExtra) ?? [];
+}
+
+export function partOf(node: SyntaxNode | undefined, field: string): SyntaxNode | undefined {
+  return node?.children.find((child) => child.field === field);
+}
+
+/** For each name that an import binds anywhere in the file, its dotted path: `run` is `subprocess.run`. */
+export function importsIn(root: SyntaxNode, source: string): Map<string, string> {
+  const textOf = (node: SyntaxNode | undefined): string => (node ? source.slice(node.start, node.end) : "");
+  const imports = new Map<string, string>();
+  for (const statement of descendantsOf(root).filter(({ type }) => /^import_(from_)?statement$/.test(type))) {
+    const module = textOf(partOf(statement, "module_name"));
+    for (const taken of statement.children.filter(({ field }) => field === "name")) {
+      const [name, alias] = [textOf(partOf(taken, "name") ?? taken), textOf(partOf(taken, "alias"))];
+      const [first = ""] = name.split(".");
+      imports.set(alias || first, module ? `${module}.${name}` : alias ? name : first);
+    }
+  }
+  return imports;
+}

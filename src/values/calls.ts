@@ -1,0 +1,180 @@
+// Joins the calls of a flow graph to the edges of the call graph, and arguments to parameters.
+import type { FrameworkValues, HandOver } from "../frameworks/framework.ts";
+import { contextAfter } from "../graph/directions.ts";
+import { enclosingSymbols } from "../graph/enclosing.ts";
+import { Opaque, Passed } from "../languages/flow/nodes.ts";
+import { conventionsOf } from "../languages/registry.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { groupBy, preferring, remembered } from "../support/collections.ts";
+import type { FlowFiles } from "./files.ts";
+import type { Code, Value } from "./value.ts";
+
+/** One way from a call to code. */
+export interface Crossing {
+  /** A `call`, or the `load` of a property. */
+  readonly call: Value;
+  /** One edge, or several where ports lie between. */
+  readonly edges: readonly Edge[];
+  readonly callee: CodeSymbol;
+  readonly handOver?: HandOver;
+}
+
+/** A parameter of the callee, and the position in the call's `from` of an argument that it may get. */
+export type Pair = readonly [parameter: Value, position: number];
+
+const ENTERING: ReadonlySet<Edge["kind"]> = new Set(["call", "construct", "use", "implicit"]);
+
+export class Calls {
+  readonly #files: FlowFiles;
+  readonly #edges = new Map<string | undefined, Map<CodeSymbol, ReadonlyMap<number, readonly Edge[]>>>();
+  readonly #entries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
+
+  constructor(files: FlowFiles) {
+    this.#files = files;
+  }
+
+  /** `entered` is the edge by which a path came to the call's function. */
+  crossingsFrom(call: Value, entered?: Edge): Crossing[] {
+    return this.edgesOf(call, entered).flatMap((edge): Crossing[] => {
+      if (edge.callee.kind !== "element") return [{ call, edges: [edge], callee: edge.callee }];
+      const handOver = this.frameworkAt(edge.callee)?.handOverAt(edge.callee);
+      const paths = handOver ? this.#throughElements([edge]) : [];
+      return paths.map((edges) => ({ call, edges, callee: (edges.at(-1) as Edge).callee, handOver }));
+    });
+  }
+
+  /** The ways into a function, in any context: from code, or from an element that no code is known to feed. */
+  entriesOf(callee: CodeSymbol): readonly (readonly Edge[])[] {
+    const { graph } = this.#files;
+    return remembered(this.#entries, callee, () => {
+      const paths = graph.edgesTo(callee).flatMap((edge) => (isEntering(edge) ? [[edge]] : []));
+      const seen = new Set<CodeSymbol>();
+      for (const path of paths) {
+        const { caller } = path[0] as Edge;
+        if (seen.has(caller) || !this.frameworkAt(caller)?.handOverAt(caller)) continue;
+        seen.add(caller);
+        for (const edge of graph.edgesTo(caller)) if (isEntering(edge)) paths.push([edge, ...path]);
+      }
+      return paths;
+    });
+  }
+
+  /** The calls that one of `entriesOf` starts at. */
+  crossingsBy(edges: readonly Edge[]): Crossing[] {
+    const [first, { callee }] = [edges[0] as Edge, edges.at(-1) as Edge];
+    if (first.caller.kind === "element") return [];
+    const handOver = this.frameworkAt(first.callee)?.handOverAt(first.callee);
+    return this.#files
+      .at(first.path)
+      .writtenOn({ startLine: first.line, endLine: first.line })
+      .filter((value) => isCall(value) && this.edgesOf(value).some((edge) => edge.callee === first.callee))
+      .map((call) => ({ call, edges, callee, handOver }));
+  }
+
+  /** Undefined where the callee's code is not known, or does not take what a port hands over. */
+  pairsOf({ call, callee, handOver }: Crossing): readonly Pair[] | undefined {
+    const code = this.#files.codeOf(callee);
+    if (!code) return undefined;
+    const keys = call.node.keys ?? [];
+    const positions = keys.flatMap((key, position) =>
+      key === Passed.asReceiver || key === Passed.asCallee ? [] : position,
+    );
+    if (!handOver) return bind(code, keys, passesReceiver(call, callee) ? positions.slice(1) : positions);
+    const [given, taken] = [positions.slice(handOver.arguments), code.parameters.slice(handOver.parameters)];
+    return given.length === taken.length ? taken.map(({ value }, i) => [value, given[i] as number]) : undefined;
+  }
+
+  /** The edges that a call, or the load of a property, makes. */
+  edgesOf(call: Value, entered?: Edge): Edge[] {
+    const line = call.node.line ?? call.endLine;
+    const symbols = enclosingSymbols(this.#files.graph.symbolsIn(call.code.file.path), {
+      startLine: line,
+      endLine: line,
+    });
+    const lines = [...new Set([line, call.startLine])];
+    const edges = symbols.flatMap((symbol) =>
+      lines.flatMap((each) => this.#edgesByLine(symbol, entered).get(each) ?? []),
+    );
+    const named = edges.filter((edge) => isNamedBy(call, edge));
+    if (named.length > 0 || call.kind !== "call") return named;
+
+    // `task.delay(x)` and `handler(x)` do not name what they call. Such an edge goes to the call that has no other.
+    const calls = call.code.file.writtenOn({ startLine: line, endLine: line }).filter(({ kind }) => kind === "call");
+    const unnamed = calls.filter((each) => !edges.some((edge) => isNamedBy(each, edge)));
+    return edges.filter((edge) => {
+      if (edge.kind === "use" || edge.kind === "implicit" || calls.some((each) => isNamedBy(each, edge))) return false;
+      const fitting = unnamed.filter(
+        ({ startLine, endLine }) => startLine === edge.startLine && endLine === edge.endLine,
+      );
+      return preferring(fitting, ({ from }) => from[0]?.kind !== "load" || from[0].node.via !== "name").includes(call);
+    });
+  }
+
+  frameworkAt(symbol: CodeSymbol): FrameworkValues | undefined {
+    if (symbol.kind !== "element") return undefined;
+    return [...this.#files.graph.frameworks.values()].find(({ values }) => values)?.values;
+  }
+
+  #edgesByLine(symbol: CodeSymbol, entered: Edge | undefined): ReadonlyMap<number, readonly Edge[]> {
+    const inContext = remembered(this.#edges, entered && contextAfter(entered), () => new Map());
+    return remembered(inContext, symbol, () =>
+      groupBy(this.#files.graph.edgesFrom(symbol, entered).filter(isEntering), ({ line }) => line),
+    );
+  }
+
+  /** The paths that go on from an element to functions, by each instance's own wiring. */
+  #throughElements(start: readonly Edge[]): (readonly Edge[])[] {
+    const paths = [start];
+    const seen = new Set<CodeSymbol>();
+    for (const path of paths) {
+      const last = path.at(-1) as Edge;
+      if (seen.has(last.callee) || !this.frameworkAt(last.callee)?.handOverAt(last.callee)) continue;
+      seen.add(last.callee);
+      for (const edge of this.#files.graph.edgesFrom(last.callee, last)) paths.push([...path, edge]);
+    }
+    return paths.filter((path) => path.at(-1)?.callee.kind === "function");
+  }
+}
+
+export function isGuess(edges: readonly Edge[]): boolean {
+  return edges.some(({ confidence }) => confidence === "guess");
+}
+
+function isCall({ kind }: Value): boolean {
+  return kind === "call" || kind === "load";
+}
+
+/** A constant is no callee, though an edge leads to its initializer. */
+function isEntering({ kind, caller, callee }: Edge): boolean {
+  if (caller.kind === "element") return kind !== "use";
+  return ENTERING.has(kind) && (callee.kind === "function" || callee.kind === "macro" || callee.kind === "element");
+}
+
+function isNamedBy({ kind, name }: Value, edge: Edge): boolean {
+  const { callee } = edge;
+  if (kind === "load") return edge.kind === "implicit" && callee.name === name;
+  // A framework derives the names of methods from those of its model: `p_out` for the port `p`.
+  if (callee.kind === "element") return name.includes(callee.name.split(".").at(-1) ?? "");
+  return name === callee.name || name === conventionsOf(callee.path).usedAs?.(callee);
+}
+
+/** `Base.__init__(self, size)` */
+function passesReceiver({ from: [object, first] }: Value, callee: CodeSymbol): boolean {
+  const owner = callee.qualifiedName.split(conventionsOf(callee.path).separator).at(-2);
+  return first?.kind === "opaque" && first.name === Opaque.receiver && object?.kind === "load" && object.name === owner;
+}
+
+function bind({ parameters }: Code, keys: readonly string[], positions: readonly number[]): Pair[] {
+  const byPosition = parameters.filter(({ rest }) => rest !== "**");
+  const restAt = byPosition.findIndex(({ rest }) => rest);
+  let count = 0;
+  return positions.flatMap((position): Pair[] => {
+    const key = keys[position];
+    if (key === Passed.spread) return parameters.slice(count).map(({ value }) => [value, position]);
+    const taker =
+      key === Passed.byPosition
+        ? byPosition[restAt < 0 ? count++ : Math.min(count++, restAt)]
+        : (parameters.find(({ name }) => name === key) ?? parameters.find(({ rest }) => rest === "**"));
+    return taker ? [[taker.value, position]] : [];
+  });
+}

@@ -1,0 +1,46 @@
+// The flow graphs of one snapshot, and the symbols that their routines are.
+import { innermostSymbol } from "../graph/enclosing.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
+import { covering } from "../languages/spans.ts";
+import { remembered } from "../support/collections.ts";
+import { type Code, FlowFile, type Value } from "./value.ts";
+
+export class FlowFiles {
+  readonly graph: Graph;
+  readonly #files = new Map<string, FlowFile>();
+  readonly #symbols = new Map<Code, CodeSymbol | undefined>();
+
+  constructor(graph: Graph) {
+    this.graph = graph;
+  }
+
+  at(path: string): FlowFile {
+    return remembered(this.#files, path, () => new FlowFile(path, this.graph.snapshot.flowGraph(path)));
+  }
+
+  /** Undefined for what has no parameters and no body, such as a class or a port. */
+  codeOf(symbol: CodeSymbol): Code | undefined {
+    if (symbol.kind === "file") return this.at(symbol.path).codes[0];
+    if (symbol.kind !== "function" && symbol.kind !== "macro") return undefined;
+    return covering(this.at(symbol.path).codes, symbol.line).find(({ line, name }) => line === symbol.line && name);
+  }
+
+  /** Undefined for a lambda that has no symbol. */
+  symbolOf(code: Code): CodeSymbol | undefined {
+    return remembered(this.#symbols, code, () => {
+      const symbols = this.#symbolsIn(code);
+      if (code.line === 0) return symbols[0];
+      return covering(symbols, code.line).find((symbol) => symbol.kind !== "file" && this.codeOf(symbol) === code);
+    });
+  }
+
+  /** The symbol in whose text a value stands. */
+  ownerOf({ code, startLine }: Value): CodeSymbol {
+    return ((code.line > 0 && this.symbolOf(code)) || innermostSymbol(this.#symbolsIn(code), startLine)) as CodeSymbol;
+  }
+
+  #symbolsIn({ file }: Code): readonly CodeSymbol[] {
+    return this.graph.snapshot.file(file.path)?.symbols ?? [];
+  }
+}

@@ -1,0 +1,95 @@
+// The origin of a line, as an answer shows it: the kind, and the steps with the checks that they pass.
+import type { Check, FlowStep, Origin } from "../contract/origins.ts";
+import type { Span } from "../languages/facts.ts";
+import { uniqueBy } from "../support/collections.ts";
+import type { Flows } from "./flows.ts";
+import { libraryNameOf } from "./library.ts";
+import { type Link, type Traced, traceBack } from "./trace.ts";
+import { controlsOf, namesCallee, partsOf, type Value, variableOf } from "./value.ts";
+
+const MAX_CHECK_LENGTH = 200;
+/** Of the conditions above a step, only this many are looked at. */
+const MAX_CONTROLS = 200;
+
+/** Undefined for lines that hold no code whose values are followed. */
+export function originOf(flows: Flows, path: string, span: Span): Origin | undefined {
+  const operands = operandsOf(flows, path, span);
+  return operands && described(flows, traceBack(flows, operands));
+}
+
+/** A line that only fails, such as `assert(0)` or a `raise`, has the operands of the condition that leads to it. */
+export function operandsOf({ files, library }: Flows, path: string, span: Span): readonly Value[] | undefined {
+  const all = files.at(path).operandsOn(span);
+  if (!all[0]) return undefined;
+  const sinks = all.flatMap((value) => library.sinkAt(value)?.operands ?? []);
+  const parts = sinks.length > 0 ? partsOf(sinks) : all;
+  const isVariable = (value: Value): boolean => /^(?:read|parameter|load)$/.test(value.kind) && !namesCallee(value);
+  const own = parts.filter((value) => isVariable(value) || (value.kind === "call" && !value.node.isStatement));
+  const isBlind = all.some(({ kind, name }) => kind === "raise" || (name === "assertion" && !own.some(isVariable)));
+  const [branch] = isBlind ? [...controlsOf(all[0])].filter(({ name }) => name !== "assertion") : [];
+  return branch ? [...own, ...branch.from] : own.length > 0 ? own : parts.filter(({ kind }) => kind === "literal");
+}
+
+export function described(flows: Flows, { kind, source, isCut }: Traced): Origin {
+  const links: Link[] = [];
+  for (let link = source; link; link = link.next) links.push(link);
+  const steps: FlowStep[] = [];
+  let checks: Check[] = [];
+  for (const [i, link] of links.entries()) {
+    const { value, next } = link;
+    const previous = links[i - 1];
+    checks.push(...checksOn(flows, value));
+    const role = !previous ? "source" : next ? roleOf(link, previous) : "operand";
+    if (!role) continue;
+    steps.push(
+      stepAt(
+        flows,
+        value,
+        role,
+        uniqueBy(checks, ({ line }) => line),
+      ),
+    );
+    checks = [];
+  }
+  return { kind, flow: steps, ...(isCut && { isCut }) };
+}
+
+function roleOf({ value, next }: Link, previous: Link): FlowStep["kind"] | undefined {
+  const { kind, from } = value;
+  if (kind === "call") return next?.value.kind === "parameter" ? "argument" : undefined;
+  if (kind === "assign" || (kind === "output" && previous.value !== from[1])) return "assignment";
+  if (kind === "result" || kind === "emit") return "result";
+  return kind === "store" ? kind : undefined;
+}
+
+function stepAt({ files, graph }: Flows, value: Value, kind: FlowStep["kind"], checks: readonly Check[]): FlowStep {
+  const library = kind === "source" && (value.kind === "load" || value.kind === "call") ? libraryNameOf(value) : "?";
+  const name = library.startsWith("?") ? value.name : library.replace(/^builtins\./, "");
+  const symbol = graph.nameOf(files.ownerOf(value));
+  const shown = value.kind === "literal" ? "a literal" : name || value.code.name;
+  return {
+    path: value.code.file.path,
+    line: Math.min(value.startLine, value.endLine),
+    symbol,
+    kind,
+    name: shown,
+    checks,
+  };
+}
+
+/** The conditions above a read that read the same variable. */
+function checksOn({ graph }: Flows, value: Value): Check[] {
+  const variable = variableOf(value);
+  const checks: Check[] = [];
+  let count = 0;
+  for (const control of variable ? controlsOf(value) : []) {
+    if (++count > MAX_CONTROLS) break;
+    const tests = control.from.filter(({ kind }) => kind === "condition");
+    for (const { startLine: line, from, name } of tests.length > 0 ? tests : [control]) {
+      if (name === "handler" || !partsOf(from).some((part) => variableOf(part) === variable)) continue;
+      const source = graph.snapshot.lines(value.code.file.path)[line - 1]?.trim().slice(0, MAX_CHECK_LENGTH) ?? "";
+      checks.unshift({ line, source });
+    }
+  }
+  return checks;
+}

@@ -1,0 +1,297 @@
+// Forward from some values to all that is computed from them, or runs under a condition that is.
+//
+// A value that entered a function by a call does not leave it for the other callers. What it does to the result is
+// known at the call itself, from `Transfers`. A store makes it free again.
+import type { Limit } from "../contract/limits.ts";
+import { contextAfter } from "../graph/directions.ts";
+import type { Place } from "../graph/steps.ts";
+import type { Span } from "../languages/facts.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { groupBy, remembered } from "../support/collections.ts";
+import { type Crossing, isGuess } from "./calls.ts";
+import type { Flows } from "./flows.ts";
+import { DistanceQueue } from "./queue.ts";
+import { outputsOf } from "./transfers.ts";
+import { type Code, controlsOf, partsOf, type Value, variableOf } from "./value.ts";
+
+/** Where a search for values begins. */
+export interface Source {
+  readonly value: Value;
+  /** The changed place responsible. */
+  readonly anchor: Place;
+  /** For a parameter: the one call that gives it the value, and its argument if there is one. */
+  readonly passed?: { readonly edges: readonly Edge[]; readonly argument?: Value; readonly isNew?: boolean };
+}
+
+/** A value as the search first came upon it. */
+export interface Arrival<From extends Source = Source> {
+  readonly source: From;
+  readonly value: Value;
+  readonly previous?: Arrival<From>;
+  /** How it left the function of the previous one. */
+  readonly hop?: Hop;
+  /** The number of functions that it has entered. */
+  readonly distance: number;
+  /** The call by which it entered this function, if it came by one. */
+  readonly entered?: Edge;
+  readonly isGuess: boolean;
+  /** It has come into code in wide use, or out of it. */
+  readonly isDiffuse: boolean;
+}
+
+export type Hop = { readonly kind: "call" | "result"; readonly edges: readonly Edge[] } | { readonly kind: "variable" };
+
+/** What arrives at some lines. */
+export interface Arrived<From extends Source> {
+  readonly arrival: Arrival<From>;
+  /** In an operand; in the condition around them or the nearest above; or in one further up. */
+  readonly role: "operand" | "guard" | "remote";
+}
+
+export interface Terrain {
+  isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean;
+  /** Whether it is worth following a source on through code in wide use. */
+  isGrave(source: Source): boolean;
+}
+
+/** Besides those of the sources, it looks into this many files. */
+const MAX_FILES = 48;
+const MAX_VALUES = 200_000;
+/** A guess at a receiver uses up this much distance. */
+const GUESS_DISTANCE = 2;
+
+export class Spread<From extends Source = Source> {
+  readonly limits: Limit[] = [];
+  readonly #flows: Flows;
+  readonly #terrain: Terrain;
+  readonly #queue = new DistanceQueue<Arrival<From>>();
+  readonly #seen = new Map<string | undefined, Set<Value>>();
+  readonly #best = new Map<Value, Arrival<From>>();
+  readonly #paths = new Set<string>();
+  readonly #maxFiles: number;
+  readonly #followed = new Set<string>();
+  readonly #controlled = new Map<Code, ReadonlyMap<Value | undefined, readonly Value[]>>();
+
+  constructor(flows: Flows, sources: readonly From[], terrain: Terrain) {
+    this.#flows = flows;
+    this.#terrain = terrain;
+    for (const source of sources) {
+      const start = { source, value: source.value, distance: 0, isGuess: false, isDiffuse: false };
+      this.#paths.add(source.value.code.file.path);
+      this.#queue.add(
+        source.passed ? { ...this.#entering(start, source.value, source.passed.edges), previous: undefined } : start,
+      );
+    }
+    this.#maxFiles = this.#paths.size + MAX_FILES;
+    let count = 0;
+    for (const arrival of this.#queue) {
+      if (!this.#visit(arrival)) continue;
+      if (++count <= MAX_VALUES) this.#leave(arrival);
+      else if (count === MAX_VALUES + 1) this.#cut(arrival, `to more than ${MAX_VALUES} places`);
+    }
+  }
+
+  /** The nearest arrival at each value. */
+  arrivals(): Iterable<Arrival<From>> {
+    return this.#best.values();
+  }
+
+  at(path: string, span: Span): Arrived<From>[] {
+    if (!this.#paths.has(path)) return [];
+    const operands = this.#flows.files.at(path).operandsOn(span);
+    const arrived = (value: Value, role: Arrived<From>["role"]): Arrived<From>[] => {
+      const arrival = this.#best.get(value);
+      return arrival ? [{ arrival, role }] : [];
+    };
+    const controls = operands[0] ? [...controlsOf(operands[0])] : [];
+    const nearest = controls.find(({ name }) => name !== "assertion");
+    const isGuard = (control: Value): boolean => control === nearest || control.name !== "exit";
+    return [
+      // What a call gives is no operand of the line that only keeps it.
+      ...operands.flatMap((value) => (isOnlyKept(value) ? [] : arrived(value, "operand"))),
+      ...controls.flatMap((control) =>
+        control.name === "assertion" ? [] : arrived(control, isGuard(control) ? "guard" : "remote"),
+      ),
+    ];
+  }
+
+  #visit(arrival: Arrival<From>): boolean {
+    const { value, entered, isDiffuse } = arrival;
+    const seenIn = (key: string | undefined): Set<Value> => remembered(this.#seen, key, () => new Set());
+    const seen = seenIn(entered || isDiffuse ? `${isDiffuse} ${entered && contextAfter(entered)}` : undefined);
+    if (seenIn(undefined).has(value) || seen.has(value)) return false;
+    seen.add(value);
+    if (this.#best.get(value)?.isDiffuse ?? true)
+      if (!isDiffuse || !this.#best.has(value)) this.#best.set(value, arrival);
+    return true;
+  }
+
+  #leave(arrival: Arrival<From>): void {
+    const { value, hop } = arrival;
+    const { transfers } = this.#flows;
+    if (value.kind === "store" || value.kind === "emit") {
+      if (!transfers.isReal(value)) return;
+      if (value.kind === "store") this.#toLoads(arrival);
+    }
+    if (value.kind === "result" || value.kind === "emit" || value.kind === "raise") this.#toCallers(arrival);
+    if (value.kind === "condition") this.#toControlled(arrival);
+    for (const user of value.users) {
+      if (user.kind === "call") this.#intoCall(arrival, user);
+      else if (user.kind !== "output" || (user.from[1] === value && hop?.kind !== "result")) this.#step(arrival, user);
+    }
+  }
+
+  #intoCall(arrival: Arrival<From>, call: Value): void {
+    const { calls, transfers } = this.#flows;
+    for (const user of call.users) if (user.name === "handler" && user.kind === "condition") this.#step(arrival, user);
+    const goesOn = this.#goesOn(arrival);
+    const crossings = goesOn ? calls.crossingsFrom(call, arrival.entered) : [];
+    for (const crossing of crossings.filter(({ callee }) => this.#enters(arrival, callee.path))) {
+      for (const [parameter, at] of calls.pairsOf(crossing) ?? [])
+        if (call.from[at] === arrival.value) this.#queue.add(this.#entering(arrival, parameter, crossing.edges));
+    }
+    const dependsOnIt = (outcome: Value): boolean =>
+      !goesOn || transfers.argumentsBehind(outcome).includes(arrival.value);
+    if (call.users.some(({ kind }) => kind !== "output") && dependsOnIt(call)) this.#step(arrival, call);
+    for (const output of outputsOf(call)) {
+      const isWritten =
+        output.from[1] !== arrival.value && (output.node.isSure || (goesOn && transfers.writes(output)));
+      if (isWritten && dependsOnIt(output)) this.#step(arrival, output);
+    }
+  }
+
+  #entering(previous: Arrival<From>, value: Value, edges: readonly Edge[]): Arrival<From> {
+    const entered = edges.at(-1) as Edge;
+    const isWide = edges.some((edge) => this.#terrain.isInWideUse(edge.callee, edge));
+    return { ...this.#across(previous, value, { kind: "call", edges }, isWide), entered };
+  }
+
+  #toCallers(arrival: Arrival<From>): void {
+    const { files, calls, transfers } = this.#flows;
+    const { value } = arrival;
+    const symbol = arrival.entered || !this.#goesOn(arrival) ? undefined : files.symbolOf(value.code);
+    if (!symbol) return;
+    const isWide = this.#terrain.isInWideUse(symbol);
+    const takersOf = (crossing: Crossing): Value[] => {
+      const { call } = crossing;
+      if (value.kind === "result") return [call];
+      if (value.kind === "raise")
+        return call.users.filter(({ kind, name }) => kind === "condition" && name === "handler");
+      return outputsOf(call).filter((output) => transfers.exitsFor(output, crossing).includes(value));
+    };
+    if (!this.#isFirst(arrival, `${value.kind} ${value.name} ${symbol.path} ${symbol.index}`)) return;
+    for (const edges of calls.entriesOf(symbol).filter(([first]) => first && this.#enters(arrival, first.path))) {
+      const isSpread = isWide || (isGuess(edges) && this.#terrain.isInWideUse(symbol, edges[0]));
+      for (const taker of calls.crossingsBy(edges).flatMap(takersOf))
+        this.#queue.add(this.#across(arrival, taker, { kind: "result", edges }, isSpread));
+    }
+  }
+
+  #toLoads(arrival: Arrival<From>): void {
+    const { value } = arrival;
+    // What a setter in wide use keeps is of one object among many.
+    if (
+      arrival.isDiffuse ||
+      !this.#isFirst(arrival, `${value.name} ${value.node.via} ${value.code.file.path} ${value.code.line}`)
+    )
+      return;
+    const { values, unsearched } = this.#flows.variables.find("load", value);
+    if (unsearched > 0) this.#cut(arrival, `into ${unsearched} more files that name ${value.name}`);
+    const { files } = this.#flows;
+    const readers = new Set(values.map(({ code }) => code));
+    const isReached = (load: Value): boolean => !(isPartial(value.from[0]) && isWrittenInto(load));
+    for (const load of values.filter((load) => isReached(load) && this.#enters(arrival, load.code.file.path))) {
+      const isWide = readers.size > MAX_READERS || (unsearched > 0 && load.code.file !== value.code.file);
+      const next = this.#across(arrival, load, { kind: "variable" }, isWide);
+      const isNear = load.code === value.code && files.symbolOf(value.code)?.kind === "function";
+      this.#queue.add(isNear ? { ...next, distance: arrival.distance, isDiffuse: false } : next);
+    }
+  }
+
+  /** A condition decides which result is given. A changed bound also lets other values of what it bounds through. */
+  #toControlled(arrival: Arrival<From>): void {
+    const { value: condition } = arrival;
+    const byControl = remembered(this.#controlled, condition.code, () =>
+      groupBy(condition.code.values, ({ control }) => control),
+    );
+    if (condition.name !== "assertion")
+      for (const value of byControl.get(condition) ?? [])
+        if (value.kind === "result" || value.kind === "raise") this.#step(arrival, value);
+    const parts = partsOf(condition.from);
+    if (!parts.some((part) => part.kind !== "read" && this.#best.get(part)?.hop)) return;
+    const bounded = new Set(parts.flatMap((part) => (part.kind === "read" && variableOf(part)) || []));
+    const controls = new Set([condition]);
+    for (const control of bounded.size > 0 ? controls : []) {
+      for (const value of byControl.get(control) ?? []) {
+        if (value.kind === "condition") controls.add(value);
+        else if (value.kind === "read" && bounded.has(variableOf(value) ?? "")) this.#step(arrival, value);
+      }
+    }
+  }
+
+  #step(previous: Arrival<From>, value: Value): void {
+    this.#queue.add({ ...previous, value, previous, hop: undefined });
+  }
+
+  #across(previous: Arrival<From>, value: Value, hop: Hop, isWide: boolean): Arrival<From> {
+    const guesses = hop.kind !== "variable" && isGuess(hop.edges);
+    return {
+      source: previous.source,
+      value,
+      previous,
+      hop,
+      distance: previous.distance + (guesses ? GUESS_DISTANCE : 1),
+      isGuess: previous.isGuess || guesses,
+      isDiffuse: previous.isDiffuse || isWide,
+    };
+  }
+
+  #goesOn({ isDiffuse, isGuess, source }: Arrival<From>): boolean {
+    return !isGuess && (!isDiffuse || this.#terrain.isGrave(source));
+  }
+
+  /** All the results of a function, like all its stores to one variable, lead to the same places. */
+  #isFirst({ isDiffuse }: Arrival<From>, key: string): boolean {
+    return this.#followed.size < this.#followed.add(`${isDiffuse} ${key}`).size;
+  }
+
+  #enters(arrival: Arrival<From>, path: string): boolean {
+    if (this.#paths.has(path)) return true;
+    if (!this.#flows.admits(path) || !this.#flows.graph.snapshot.languageOf(path)?.readFlow) return false;
+    if (this.#paths.size < this.#maxFiles) return this.#paths.add(path).size > 0;
+    this.#cut(arrival, `into more than ${MAX_FILES} other files`);
+    return false;
+  }
+
+  #cut({ source: { anchor } }: Arrival<From>, extent: string): void {
+    if (this.#followed.size < this.#followed.add(extent).size)
+      this.limits.push({
+        kind: "budget",
+        ...anchor,
+        message: `What is computed differently here was not followed ${extent}.`,
+      });
+  }
+}
+
+/** A variable that more functions read is in wide use. */
+const MAX_READERS = 16;
+
+/** The value of `items[i] = x`, as that of all `items`. */
+function isPartial(value: Value | undefined): boolean {
+  return value?.kind === "output" || (value?.kind === "operation" && value.name === "[]=");
+}
+
+/** The `items` of `items[i] = x`. What it holds does not matter there. */
+function isWrittenInto(load: Value): boolean {
+  let part = load;
+  while (part.users[0]?.from[0] === part && part.users[0].kind === "operation" && !isPartial(part))
+    part = part.users[0];
+  return part !== load && isPartial(part);
+}
+
+function isOnlyKept({ kind, users }: Value): boolean {
+  return (
+    /^(?:assign|store|result|raise|condition)$/.test(kind) ||
+    (kind === "call" && users.every((user) => user.kind === "assign"))
+  );
+}

@@ -1,0 +1,207 @@
+// Back from some values to where they can come from. It mirrors `spread.ts`: a search that went into a callee for its
+// result does not come out at the other callers.
+import { compareOrigins, type OriginKind } from "../contract/origins.ts";
+import type { EntryPointKind } from "../languages/facts.ts";
+import { Opaque, Passed } from "../languages/flow/nodes.ts";
+import type { InputKind } from "../languages/models.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { remembered } from "../support/collections.ts";
+import { isGuess } from "./calls.ts";
+import type { Flows } from "./flows.ts";
+import { DistanceQueue } from "./queue.ts";
+import { callOf } from "./transfers.ts";
+import { namesCallee, type Value } from "./value.ts";
+
+/** A value on the way back. */
+export interface Link {
+  readonly value: Value;
+  /** The one that is computed from it. */
+  readonly next?: Link;
+  readonly distance: number;
+  /** The search came into its function by a result. */
+  readonly isInCallee?: boolean;
+  /** The search came here from the function that this edge calls, so only a context that has the edge counts. */
+  readonly leftBy?: Edge;
+}
+
+export interface Traced {
+  readonly kind: OriginKind;
+  /** Where the gravest kind enters, by the shortest way. */
+  readonly source?: Link;
+  readonly isCut: boolean;
+}
+
+export const MAX_TRACED_FILES = 40;
+const MAX_VALUES = 20_000;
+
+const INPUT_OF_ENTRY_POINT: Partial<Record<EntryPointKind, InputKind>> = {
+  route: "request",
+  task: "request",
+  main: "process",
+  script: "process",
+};
+
+const ORIGIN_OF_OPAQUE: Partial<Record<string, OriginKind>> = {
+  [Opaque.unset]: "constant",
+  [Opaque.device]: "hardware",
+};
+
+export function traceBack(flows: Flows, operands: readonly Value[], maxFiles = MAX_TRACED_FILES): Traced {
+  return new Trace(flows, maxFiles).from(operands);
+}
+
+class Trace {
+  readonly #flows: Flows;
+  readonly #maxFiles: number;
+  readonly #queue = new DistanceQueue<Link>();
+  readonly #seen = new Map<boolean | string | undefined, Set<Value>>();
+  readonly #paths = new Set<string>();
+  readonly #followed = new Set<string>();
+  #traced: Traced = { kind: "constant", isCut: false };
+
+  constructor(flows: Flows, maxFiles: number) {
+    this.#flows = flows;
+    this.#maxFiles = maxFiles;
+  }
+
+  from(operands: readonly Value[]): Traced {
+    for (const value of operands) this.#queue.add({ value, distance: 0 });
+    let count = 0;
+    for (const link of this.#queue) {
+      const seen = remembered(this.#seen, link.isInCallee ?? link.leftBy?.frameworkContext, () => new Set());
+      if (seen.has(link.value)) continue;
+      seen.add(link.value);
+      if (++count > MAX_VALUES) this.#cut(link);
+      else this.#leave(link);
+      if (this.#traced.kind === "ground") return { ...this.#traced, isCut: false };
+      if (count > MAX_VALUES) break;
+    }
+    return this.#traced;
+  }
+
+  #leave(link: Link): void {
+    const { value } = link;
+    const input = this.#flows.library.inputAt(value);
+    if (input) this.#found(input, link);
+    else if (value.kind === "literal") this.#found("constant", link);
+    else if (value.kind === "opaque") this.#found(ORIGIN_OF_OPAQUE[value.name] ?? "internal", link);
+    else if (value.kind === "parameter") this.#toArguments(link);
+    else if (value.kind === "call") this.#intoCall(link);
+    else if (value.kind === "output") this.#fromOutput(link);
+    else if (value.kind === "load") this.#toStores(link);
+    else for (const from of value.from) this.#step(link, from);
+  }
+
+  #toArguments(link: Link): void {
+    const { files, calls, graph, admits } = this.#flows;
+    const { value } = link;
+    const symbol = link.isInCallee ? undefined : files.symbolOf(value.code);
+    for (const fallback of value.from) this.#step(link, fallback);
+    if (!symbol) return;
+    const entryPoints = graph.entryPointsAt(symbol).filter(({ kind }) => kind !== "test");
+    for (const { kind, injected } of entryPoints)
+      this.#found((!injected.includes(value.name) && INPUT_OF_ENTRY_POINT[kind]) || "internal", link);
+    for (const framework of graph.frameworks.values()) {
+      const input = framework.inputTo?.(symbol, value.name);
+      if (input) this.#found(input, link);
+    }
+
+    const position = value.code.parameters.findIndex((parameter) => parameter.value === value);
+    const entries = calls
+      .entriesOf(symbol)
+      .filter((edges) => admits(edges[0]?.path ?? "") && !isGuess(edges) && this.#leadsTo(symbol, edges, link.leftBy));
+    if (entries.length + entryPoints.length === 0) this.#found("unknown", link);
+    for (const edges of entries) {
+      const { caller, path } = edges[0] as Edge;
+      const framework = calls.frameworkAt(caller);
+      if (framework) this.#found(framework.inputFrom(caller, position) ?? "constant", link);
+      for (const crossing of !framework && this.#enters(link, path) ? calls.crossingsBy(edges) : []) {
+        for (const [parameter, at] of calls.pairsOf(crossing) ?? []) {
+          const next = { value: crossing.call, next: link, distance: link.distance + 1 };
+          if (parameter === value)
+            this.#queue.add({ ...next, value: crossing.call.from[at] as Value, next, leftBy: edges[0] });
+        }
+      }
+    }
+  }
+
+  /** A handler runs for every instance of its component, but only some of them are wired to where the search was. */
+  #leadsTo(symbol: CodeSymbol, edges: readonly Edge[], leftBy: Edge | undefined): boolean {
+    const entered = edges.at(-1);
+    if (leftBy?.frameworkContext === undefined || leftBy.caller !== symbol || entered?.frameworkContext === undefined)
+      return true;
+    return this.#flows.graph.edgesFrom(symbol, entered).some(({ callee }) => callee === leftBy.callee);
+  }
+
+  #intoCall(link: Link): void {
+    const { calls, transfers } = this.#flows;
+    const call = callOf(link.value);
+    for (const { callee } of calls.edgesOf(call)) {
+      const input = calls.frameworkAt(callee)?.inputFrom(callee, "caller");
+      if (input) this.#found(input, link);
+    }
+    const crossings = transfers.crossingsOf(call);
+    const isOpen = crossings.every(({ callee }) => !this.#flows.admits(callee.path) || this.#enters(link, callee.path));
+    for (const crossing of isOpen ? crossings.filter(({ callee }) => this.#flows.admits(callee.path)) : []) {
+      for (const value of transfers.exitsFor(link.value, crossing))
+        this.#queue.add({ value, next: link, distance: link.distance + 1, isInCallee: true });
+    }
+    if (call.kind === "load") return;
+    const behind = isOpen ? transfers.argumentsBehind(link.value) : call.from;
+    const given = behind.filter((argument) => !namesCallee(argument));
+    for (const argument of given) this.#step(link, argument);
+    // A library function of nothing reads some state: `time.time()`.
+    if (crossings.length === 0 && given.every(({ kind, node }) => kind === "load" && node.via === "name"))
+      this.#found("internal", link);
+  }
+
+  /** A method may keep its arguments in its receiver: `file.open(path)`. */
+  #fromOutput(link: Link): void {
+    const [call, before] = link.value.from as [Value, Value];
+    const isReceiver = call.node.keys?.[link.value.node.position ?? 0] === Passed.asReceiver;
+    this.#step(link, before);
+    const input = link.value.node.isSure && this.#flows.library.inputAt(call);
+    if (input) this.#found(input, link);
+    else if (isReceiver) for (const argument of call.from) this.#step(link, argument);
+    else if (this.#flows.transfers.writes(link.value)) this.#intoCall(link);
+  }
+
+  #toStores(link: Link): void {
+    const { value } = link;
+    const { files, variables, calls, transfers } = this.#flows;
+    for (const object of value.from) this.#step(link, object);
+    if (value.node.via !== "name" && calls.edgesOf(value).length > 0) this.#intoCall(link);
+    const key = `${value.name} ${value.node.via} ${value.code.file.path} ${value.code.line}`;
+    if (this.#followed.size === this.#followed.add(key).size) return;
+    const hasRoom = this.#paths.size < this.#maxFiles;
+    const { values, unsearched } = hasRoom ? variables.find("store", value) : { values: [], unsearched: 1 };
+    if (unsearched > 0) this.#cut(link);
+    const isState = (store: Value): boolean =>
+      files.ownerOf(store).kind === "function" || files.ownerOf(store).kind === "field";
+    this.#found(value.node.via === "receiver" || values.some(isState) ? "internal" : "constant", link);
+    for (const store of values.filter(({ code }) => this.#enters(link, code.file.path))) {
+      if (transfers.isReal(store) || store.from[0]?.node.position === 0)
+        this.#queue.add({ value: store, next: link, distance: link.distance + 1 });
+    }
+  }
+
+  #step(next: Link, value: Value): void {
+    this.#queue.add({ ...next, value, next });
+  }
+
+  #enters(link: Link, path: string): boolean {
+    if (this.#paths.has(path) || this.#paths.size < this.#maxFiles) return this.#paths.add(path).size > 0;
+    this.#cut(link);
+    return false;
+  }
+
+  #cut(link: Link): void {
+    this.#found("unknown", link);
+    this.#traced = { ...this.#traced, isCut: true };
+  }
+
+  #found(kind: OriginKind, source: Link): void {
+    if (!this.#traced.source || compareOrigins(kind, this.#traced.kind) < 0)
+      this.#traced = { ...this.#traced, kind, source };
+  }
+}

@@ -1,0 +1,95 @@
+// What comes out of a call, in terms of what goes in. With these, a search never leaves a callee by another call.
+import { Passed } from "../languages/flow/nodes.ts";
+import { conventionsOf } from "../languages/registry.ts";
+import { remembered } from "../support/collections.ts";
+import { type Calls, type Crossing, isGuess } from "./calls.ts";
+import type { FlowFiles } from "./files.ts";
+import type { Value } from "./value.ts";
+
+/** A call with more targets than this is taken to pass everything on, like a library's. */
+const MAX_TARGETS = 6;
+/** A reference that is handed on this many times is taken to be written in the end. */
+const MAX_DEPTH = 4;
+
+export class Transfers {
+  readonly #files: FlowFiles;
+  readonly #calls: Calls;
+  readonly #sources = new Map<Value, readonly Value[]>();
+  readonly #slices = new Map<Value, ReadonlySet<Value>>();
+
+  constructor(files: FlowFiles, calls: Calls) {
+    this.#files = files;
+    this.#calls = calls;
+  }
+
+  /** The arguments on which a call's result, or one of its outputs, depends. The receiver is always among them. */
+  argumentsBehind(outcome: Value): readonly Value[] {
+    return remembered(this.#sources, outcome, () => {
+      const call = callOf(outcome);
+      const crossings = this.crossingsOf(call);
+      const positions = crossings.map((crossing) => {
+        const slices = this.exitsFor(outcome, crossing).map((exit) => this.#sliceOf(exit));
+        return this.#calls
+          .pairsOf(crossing)
+          ?.flatMap(([parameter, at]) => (slices.some((slice) => slice.has(parameter)) ? at : []));
+      });
+      // A constructor has no result, and a method may keep what it is given.
+      const keepsAll = outcome.node.position === 0 && call.node.keys?.[0] === Passed.asReceiver;
+      const isKnown = positions.some(Boolean) && !keepsAll && crossings[0]?.edges[0]?.kind !== "construct";
+      const isReceiver = (at: number): boolean => /^[.(]$/.test(call.node.keys?.[at] ?? "");
+      return call.from.filter((_, at) => !isKnown || isReceiver(at) || positions.some((some) => some?.includes(at)));
+    });
+  }
+
+  /** Whether the call may write the argument that an `output` stands for. */
+  writes(output: Value, depth = 0): boolean {
+    if (output.node.isSure || depth === MAX_DEPTH) return true;
+    const call = callOf(output);
+    const position = (output.node.position ?? 0) - (call.node.keys?.[0] === Passed.byPosition ? 0 : 1);
+    return (
+      position >= 0 &&
+      this.crossingsOf(call).some(
+        (crossing) =>
+          (conventionsOf(crossing.callee.path).mayWrite?.(crossing.callee, position) ?? true) &&
+          this.exitsFor(output, crossing).some((emit) => this.isReal(emit, depth + 1)),
+      )
+    );
+  }
+
+  /** False for a store or an emit that only stands for an argument which its call does not write. */
+  isReal({ from: [value] }: Value, depth = 0): boolean {
+    return value?.kind !== "output" || this.writes(value, depth);
+  }
+
+  /** The callee's results, or its emits to the parameter behind an output. */
+  exitsFor(outcome: Value, crossing: Crossing): Value[] {
+    const values = this.#files.codeOf(crossing.callee)?.values ?? [];
+    if (outcome.kind !== "output") return values.filter(({ kind }) => kind === "result");
+    const [parameter] = this.#calls.pairsOf(crossing)?.find(([, at]) => at === outcome.node.position) ?? [];
+    return values.filter(({ kind, name }) => kind === "emit" && name === parameter?.name);
+  }
+
+  /** Those that are worth looking into. */
+  crossingsOf(call: Value): Crossing[] {
+    const crossings = this.#calls.crossingsFrom(call).filter(({ edges }) => !isGuess(edges));
+    return new Set(crossings.map(({ callee }) => callee)).size > MAX_TARGETS ? [] : crossings;
+  }
+
+  /** All that an exit is computed from or chosen by, within its function. Inner calls pass everything on. */
+  #sliceOf(exit: Value): ReadonlySet<Value> {
+    return remembered(this.#slices, exit, () => {
+      const slice = new Set([exit]);
+      if (exit.control && exit.control.name !== "assertion") slice.add(exit.control);
+      for (const value of slice) for (const input of value.inputs) slice.add(input);
+      return new Set([...slice].filter(({ kind }) => kind === "parameter"));
+    });
+  }
+}
+
+export function callOf(outcome: Value): Value {
+  return outcome.kind === "output" ? (outcome.from[0] as Value) : outcome;
+}
+
+export function outputsOf(call: Value): Value[] {
+  return call.users.filter(({ kind, from }) => kind === "output" && from[0] === call);
+}

@@ -1,0 +1,127 @@
+// A file's flow graph with its nodes linked both ways, as the searches walk it.
+import type { Span } from "../languages/facts.ts";
+import {
+  type FlowGraph,
+  type FlowNode,
+  inputsOf,
+  type Parameter,
+  Passed,
+  type Routine,
+} from "../languages/flow/nodes.ts";
+import { covers, overlapping } from "../languages/spans.ts";
+import { groupBy, lazy } from "../support/collections.ts";
+
+/** A node in its place. Each exists once per snapshot, so it can key a `Map`. */
+export interface Value extends Span, Pick<FlowNode, "kind" | "name"> {
+  /** For the details that only some kinds have. */
+  readonly node: FlowNode;
+  readonly code: Code;
+  readonly from: readonly Value[];
+  /** `from`, and what chooses among them. */
+  readonly inputs: readonly Value[];
+  /** Those that have it among their inputs. */
+  readonly users: readonly Value[];
+  readonly control: Value | undefined;
+}
+
+/** A routine in its place. */
+export interface Code extends Omit<Routine, "parameters"> {
+  readonly file: FlowFile;
+  readonly parameters: readonly (Parameter & { readonly value: Value })[];
+  /** In order, without those of routines nested in it. */
+  readonly values: readonly Value[];
+}
+
+type Writable<Type> = { -readonly [Key in keyof Type]: Type[Key] extends readonly (infer Item)[] ? Item[] : Type[Key] };
+
+export class FlowFile {
+  readonly path: string;
+  /** The first is the top level. */
+  readonly codes: readonly Code[];
+  readonly #values: readonly Value[];
+
+  constructor(path: string, { routines, nodes }: FlowGraph) {
+    const codes = routines.map((routine): Writable<Code> => ({ ...routine, file: this, parameters: [], values: [] }));
+    const values = nodes.map((node): Writable<Value> => {
+      const { kind, name, startLine, endLine } = node;
+      const code = codes[node.routine] as Code;
+      return { kind, name, startLine, endLine, node, code, from: [], inputs: [], users: [], control: undefined };
+    });
+    const at = (id: number): Writable<Value> => values[id] as Writable<Value>;
+    for (const value of values) {
+      const { node } = value;
+      value.from = node.from.map(at);
+      value.inputs = node.gates ? inputsOf(node).map(at) : value.from;
+      value.control = node.control === undefined ? undefined : at(node.control);
+      for (const id of inputsOf(node)) if (at(id).users.at(-1) !== value) at(id).users.push(value);
+      codes[node.routine]?.values.push(value);
+    }
+    for (const [i, code] of codes.entries())
+      code.parameters = routines[i]?.parameters.map((parameter) => ({ ...parameter, value: at(parameter.node) })) ?? [];
+    [this.path, this.codes, this.#values] = [path, codes, values];
+  }
+
+  /** The loads, or the stores, of a name. */
+  accesses(kind: "load" | "store", name: string): readonly Value[] {
+    return this.#accesses().get(`${kind} ${name}`) ?? [];
+  }
+
+  /** What code spells out on these lines, in part at least. */
+  writtenOn(span: Span): Value[] {
+    return overlapping(this.#written(), span);
+  }
+
+  /** The expressions that begin on these lines, each with all its parts. */
+  operandsOn(span: Span): Value[] {
+    return partsOf(this.writtenOn(span).filter(({ startLine }) => covers(span, startLine)));
+  }
+
+  readonly #accesses = lazy(() => {
+    const accesses = this.#values.filter(({ kind }) => kind === "load" || kind === "store");
+    return groupBy(accesses, ({ kind, name }) => `${kind} ${name}`);
+  });
+
+  readonly #written = lazy(() => this.#values.filter(isWritten));
+}
+
+/** Whether it stands for some text, and not for what happens between statements. */
+function isWritten(value: Value): boolean {
+  const { kind, name, from } = value;
+  if (kind === "merge") return name === "";
+  if (kind === "condition") return name === "branch" || name === "assertion";
+  return kind !== "output" && kind !== "emit" && !(kind === "store" && from[0]?.kind === "output");
+}
+
+/** Some expressions with all that they are made of, down to the variables that they read. */
+export function partsOf(expressions: readonly Value[]): Value[] {
+  const parts = new Set(expressions);
+  for (const part of parts)
+    if (part.kind !== "read") for (const input of part.inputs) if (isWritten(input)) parts.add(input);
+  return [...parts];
+}
+
+/** The conditions under which it runs, the innermost first. */
+export function* controlsOf(value: Value): Generator<Value> {
+  for (let control = value.control; control; control = control.control) yield control;
+}
+
+/** What a read or an assignment hands on unchanged, as far as one function shows. */
+export function plainSourceOf(value: Value): Value {
+  let source = value;
+  while (source.from.length === 1 && PLAIN.has(source.kind)) source = source.from[0] as Value;
+  return source.kind === "output" && !source.node.isSure ? plainSourceOf(source.from[1] as Value) : source;
+}
+
+const PLAIN: ReadonlySet<Value["kind"]> = new Set(["read", "assign", "merge"]);
+
+/** The `f` of `f(x)`, unless that is a local. */
+export function namesCallee(value: Value): boolean {
+  const [call] = value.users;
+  return value.kind === "load" && call?.from[0] === value && call.node.keys?.[0] === Passed.asCallee;
+}
+
+/** Equal for two reads of one variable, unless it may have been given another value between them. */
+export function variableOf(value: Value): Value | string | undefined {
+  if (value.kind === "load") return value.name;
+  return value.kind === "read" ? plainSourceOf(value) : undefined;
+}
