@@ -137,7 +137,7 @@ test("an index of format 1 opens with all its facts", async () => {
   const { where, targetsAt, sql, notices } = setUp(BOTH);
   await indexCommits(where);
   sql(`
-    DROP TABLE graphs; DROP TABLE shards; DROP TABLE callers; DROP TABLE summaries; DROP TABLE contents;
+    DROP TABLE graphs; DROP TABLE shards; DROP TABLE callers; DROP TABLE summaries; DROP TABLE contents; DROP TABLE flows;
     ALTER TABLE blobs ADD COLUMN parsed INTEGER NOT NULL DEFAULT 1;
     CREATE VIRTUAL TABLE skims USING fts5(words, content = '', contentless_delete = 1, detail = none);
     CREATE TABLE answers (sources TEXT, path TEXT, json TEXT NOT NULL, UNIQUE (sources, path));
