@@ -77,9 +77,7 @@ export function prepareSchema(connection: Connection): void {
     connection.script("PRAGMA page_size = 16384");
     useWriteAheadLog(connection);
     const marks = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT};`;
-    connection.transaction(
-      () => isEmpty() && connection.script(BLOB_TABLES + GRAPH_TABLES + OPTIONAL_TABLES + marks),
-    );
+    connection.transaction(() => isEmpty() && connection.script(BLOB_TABLES + GRAPH_TABLES + OPTIONAL_TABLES + marks));
   }
   if (connection.number("PRAGMA application_id") !== APPLICATION_ID)
     throw new IndexFailure("it is not a diffreach index");
