@@ -6,6 +6,7 @@ import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from
 import type { Source } from "../change/source.ts";
 import { isTestFile } from "../graph/test-code.ts";
 import type { Span } from "../languages/facts.ts";
+import { isStandIn } from "../languages/guards.ts";
 import { tokenize } from "../languages/lexicon.ts";
 import type { Guard } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
@@ -126,7 +127,7 @@ export class Guards {
     const replacements = gained.filter((check) => !isHandler(check) && !wasImplied(asItIs(check)));
     const innermostOf = ({ anyOf }: Check): string => JSON.stringify(anyOf.at(-1));
     const remaining = new Set(replacements.filter(isNestedStop).map(innermostOf));
-    const nested = lost.filter(isNestedStop);
+    const nested = lost.filter((check) => isNestedStop(check) && !check.conditions.flat().some(isStandIn));
     const ofBlocks = new Set(
       nested.filter((stop) => remaining.has(innermostOf(stop)) || this.#isStatusCheck(stop, before)),
     );

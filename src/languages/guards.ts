@@ -51,6 +51,7 @@ interface Branch extends Extent, GuardExtents {
 const MAX_CONDITIONS = 32;
 /** Of the exits and assertions at the top level. Any further one is taken to control the functions below it too. */
 const MAX_TOP_LEVEL_STOPS = 32;
+const STAND_IN = "__conditions_";
 
 export function extractGuards(matches: readonly QueryMatch[], file: Extent, tokens: Tokens): GuardExtents[] {
   const captured = (name: string): Extent[] => capturesOf(matches, name);
@@ -149,7 +150,12 @@ function sumsOf(branches: Nesting<Branch>): Map<Branch | undefined, bigint> {
 }
 
 function standIn(digest: string): Literal {
-  return { start: 0, end: 0, isNegated: false, standIn: `_${hashOf(digest).toString(32)}` };
+  return { start: 0, end: 0, isNegated: false, standIn: STAND_IN + hashOf(digest).toString(32) };
+}
+
+/** Whether a condition's first token is that of a stand-in. Nobody knows then what it checks. */
+export function isStandIn(token: string): boolean {
+  return token.startsWith(STAND_IN);
 }
 
 function negated(literal: Literal): Literal {
