@@ -1,6 +1,6 @@
 // A later round of review reports only what is grave, already known, or new since the last round. Verdicts stay as they are.
 import type { Analysis } from "../change/analysis.ts";
-import { analyse, type OpenChange } from "../change/open.ts";
+import { type AnalysisOptions, analyse, type OpenChange } from "../change/open.ts";
 import type { Finding } from "../contract/findings.ts";
 import type { Repository } from "../git/index.ts";
 import type { Change, ChangeOptions } from "../git/types.ts";
@@ -34,12 +34,12 @@ interface Context {
 export async function reReview(
   context: Context,
   findings: readonly ClassifiedFinding[],
-  options: ReReviewOptions & ChangeOptions & { readonly findings: readonly Finding[] },
+  options: ReReviewOptions & AnalysisOptions & { readonly findings: readonly Finding[] },
 ): Promise<{ findings: ClassifiedFinding[]; reReview: ReReview }> {
   const { store, repository, open, paths } = context;
   const { head } = open.analysis.comparison;
   const change = changeSince(repository, options);
-  const increment = "why" in change ? undefined : await analyse(store, change, open.settings);
+  const increment = "why" in change ? undefined : await analyse(store, change, open.settings, options);
   const news = increment ? introducedBy(increment, findings, open.settings) : new Set(findings);
 
   const reviewed = increment && (await reviewedGraph(context, increment));

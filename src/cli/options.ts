@@ -52,7 +52,7 @@ export function withSearchOptions(command: Command, defaultHops = DEFAULT_BOUNDS
 
 /** What counts as introduced. Each of these overrides the settings. */
 export function withPolicyOptions(command: Command): Command {
-  return withSearchOptions(command)
+  return withBuildOption(withSearchOptions(command))
     .option("--ignore-cosmetic", "reformatted and moved lines introduce nothing")
     .option("--ignore-tests", "test code is no caller")
     .addOption(

@@ -1,4 +1,4 @@
-// Installs the review skill and the MCP entry where coding agents look for them in a repository.
+// Installs the review skill, its worker and the MCP entry where coding agents look for them in a repository.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Repository } from "../git/index.ts";
@@ -10,6 +10,7 @@ import { type InitFile, type WriteOptions, writeFile } from "./files.ts";
 import type { McpEntry } from "./mcp-entry.ts";
 
 const SKILL = "diffreach-review/SKILL.md";
+const WORKER = "diffreach-guide-worker";
 /** The folder that most agents share. */
 const SHARED = ".agents/skills";
 
@@ -21,12 +22,15 @@ interface Client extends McpEntry {
   /** Paths which show that the repository is used with it. */
   readonly signs: readonly string[];
   readonly skills: string;
+  /** Where it keeps an agent's profile, and its names for the tools that only read. */
+  readonly worker?: { readonly path: string; readonly tools: string };
 }
 
 const CLIENTS = {
   claude: {
     signs: [".claude", "CLAUDE.md", ".mcp.json"],
     skills: ".claude/skills",
+    worker: { path: `.claude/agents/${WORKER}.md`, tools: "Read, Grep, Glob" },
     path: ".mcp.json",
     table: "mcpServers",
     server: SERVER,
@@ -35,6 +39,7 @@ const CLIENTS = {
   copilot: {
     signs: [".github/copilot-instructions.md", ".vscode/mcp.json"],
     skills: SHARED,
+    worker: { path: `.github/agents/${WORKER}.agent.md`, tools: '["read", "search"]' },
     path: ".vscode/mcp.json",
     table: "servers",
     server: IN_EDITOR,
@@ -86,11 +91,14 @@ export async function installSkill(options: SkillOptions = {}): Promise<Installe
   }
   const inUse = CLIENT_NAMES.filter((name) => CLIENTS[name].signs.some((path) => existsSync(join(root, path))));
   const agents = [...new Set(options.agents ?? (inUse.length > 0 ? inUse : (["claude"] as const)))];
-  const clients = agents.map((name) => CLIENTS[name]);
+  const clients = agents.map((name): Client => CLIENTS[name]);
 
   const writeAll = (dryRun?: boolean): InitFile[] => [
     ...uniqueBy(clients, ({ skills }) => skills).map(({ skills }) =>
       writeFile(root, `${skills}/${SKILL}`, skillText(), { dryRun, force: options.force }),
+    ),
+    ...clients.flatMap(({ worker, skills }) =>
+      worker ? writeFile(root, worker.path, workerProfile(worker.tools, skills), { dryRun, force: options.force }) : [],
     ),
     ...clients.map((client): InitFile => {
       const { path } = client;
@@ -103,6 +111,18 @@ export async function installSkill(options: SkillOptions = {}): Promise<Installe
   // The dry run comes first, so that a file in the way leaves nothing half done.
   const planned = writeAll(true);
   return { schemaVersion: 1, agents, files: options.dryRun ? planned : writeAll() };
+}
+
+/** A worker reads text that anyone could have written. So the agent's host, and not a sentence, denies it a shell. */
+function workerProfile(tools: string, skills: string): string {
+  return `---
+name: ${WORKER}
+description: Applies one review guide to a diffreach bundle, and returns candidate findings.
+tools: ${tools}
+---
+
+Read \`${skills}/${SKILL}\`, and do only what it says under "Apply one guide, as a worker".
+`;
 }
 
 function textAt(root: string, path: string): string {

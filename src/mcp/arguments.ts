@@ -20,7 +20,10 @@ export const symbol = z
   .describe("A qualified name or the end of one, such as Store::grow, or PATH:LINE.");
 export const rev = text("The commit to look at. Default: HEAD.");
 
+export const compileCommands = file("A compile_commands.json, for include paths, macros and the files that are built.");
+
 export const SEARCH = {
+  compileCommands,
   maxHops: positive("The longest path to follow."),
   maxFiles: positive("The most files to visit."),
   throughServices: flag("Follow paths on through the output ports of F Prime services."),

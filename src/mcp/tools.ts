@@ -7,7 +7,7 @@ import { scopeText } from "../formats/scope.ts";
 import { PLAIN } from "../formats/terminal.ts";
 import { topologyText } from "../formats/topology.ts";
 import { callees, callers, impact, reach, scope, topology, trace } from "../index.ts";
-import { CHANGE, ENDS, flag, positive, QUERY, rev, symbol, text } from "./arguments.ts";
+import { CHANGE, compileCommands, ENDS, flag, positive, QUERY, rev, symbol, text } from "./arguments.ts";
 import { classifyTool } from "./classify-tool.ts";
 import { bundleTool, gateTool } from "./review-tools.ts";
 import { defineTool, type Tool } from "./tool.ts";
@@ -49,6 +49,7 @@ export const TOOLS: Record<string, Tool> = {
     input: {
       place: z.string().describe("PATH:LINE, the first line of a statement or a condition."),
       maxFiles: positive("The most files to look into for one operand. Default: 400."),
+      compileCommands,
       rev,
     },
     run: trace,

@@ -40,16 +40,27 @@ test("the skill's front matter names its folder, and its examples pass through t
   expect(readRecord([fileOf(`{${rechecks}}`)]).rechecks).toMatchObject([{ id: "P1", status: "fixed" }]);
 });
 
-test("the command installs both, and a second run changes nothing", async () => {
+test("the command installs them, and a second run changes nothing", async () => {
   const { dir, statuses, read } = installed({});
   expect(await statuses({ dryRun: true })).toEqual([
     "proposed .claude/skills/diffreach-review/SKILL.md",
+    "proposed .claude/agents/diffreach-guide-worker.md",
     "proposed .mcp.json",
   ]);
   expect(diffreach(dir, ["skill"]).stdout).toContain("written .mcp.json");
   expect(read(".claude/skills/diffreach-review/SKILL.md")).toBe(diffreach(dir, ["skill", "--print"]).stdout);
   expect(JSON.parse(read(".mcp.json"))).toEqual({ mcpServers: { diffreach: { command: "diffreach", args: ["mcp"] } } });
   expect((await statuses()).every((line) => line.startsWith("unchanged"))).toBe(true);
+});
+
+test("a worker can only read, and is sent to a section that the installed skill has", async () => {
+  const { statuses, read } = installed({}, { agents: ["claude", "copilot"] });
+  const profiles = (await statuses()).filter((line) => line.includes("worker")).map((line) => read(line.split(" ")[1]));
+  expect(profiles.map((text) => parse(text.split("---")[1]).tools)).toEqual(["Read, Grep, Glob", ["read", "search"]]);
+  for (const text of profiles) {
+    const [, path, heading] = /`(.+)`.*"(.+)"/.exec(text);
+    expect(read(path)).toContain(`## ${heading}\n`);
+  }
 });
 
 test("it finds the agents in use, and keeps but never shows what their files hold", async () => {
@@ -61,6 +72,7 @@ test("it finds the agents in use, and keeps but never shows what their files hol
   const result = await installSkill({ repo: dir });
   expect(result.files.map(({ path }) => path)).toEqual([
     ".agents/skills/diffreach-review/SKILL.md",
+    ".github/agents/diffreach-guide-worker.agent.md",
     ".codex/config.toml",
     ".vscode/mcp.json",
   ]);
@@ -74,8 +86,8 @@ test.each([
   [".codex/config.toml", '[mcp_servers.diffreach]\ncommand = "own"\n[mcp_servers.diffreach.env]\nA = "own"\n'],
 ])("an entry of the user's in %s gives way only to --force", async (path, text) => {
   const { statuses, read } = installed({ [path]: text });
-  expect([(await statuses())[1], read(path)]).toEqual([`kept ${path}`, text]);
-  expect((await statuses({ force: true }))[1]).toBe(`replaced ${path}`);
+  expect([(await statuses()).at(-1), read(path)]).toEqual([`kept ${path}`, text]);
+  expect((await statuses({ force: true })).at(-1)).toBe(`replaced ${path}`);
   expect(read(path)).not.toContain("own");
 });
 

@@ -12,6 +12,7 @@ const BASE = {
   "app/main.py": agent(""),
   "store.cpp": "void grow() {\n  abort();\n}\nvoid put() { grow(); }\nvoid idle() {\n  abort();\n}\n",
   "api.cpp": "void put();\nvoid handle() {\n}\nvoid twice(int) {}\nvoid twice(char*) {}\n",
+  "run.py": "import sys\ncode = sys.argv[1]\neval(code)\n",
   "many.py": `def hub(): pass\n${Array.from({ length: 900 }, (_, i) => `def user${i}(): hub()\n`).join("")}`,
   "top.fpp": `port P
 passive component C {
@@ -72,6 +73,7 @@ test("answers calls that arrive together, each as the command would", async () =
     ["callers", { symbol: "grow", maxHops: 2 }, ["grow", "--max-hops", "2"], "handle"],
     ["callees", { symbol: "api.cpp:3" }, ["api.cpp:3"], "put"],
     ["reach", { from: "handle", to: "grow" }, ["handle", "grow"], "in 2 hops"],
+    ["trace", { place: "run.py:3" }, ["run.py:3"], "[process]"],
     ["topology", {}, [], "a.out -> b.inn"],
     ["scope", change, range, "refund"],
   ];
@@ -110,11 +112,23 @@ test("the structured result is the command's JSON, and counts what is cut from i
   expect([cut[name].length + count, whole[name].length, whole.omitted]).toEqual([900, 900, undefined]);
 });
 
-test("classify has every flag of the command that does not concern the process", async () => {
-  const flags = [...diffreach(repo.dir, ["classify", "--help"]).stdout.matchAll(/^ {2}--(?:no-)?([a-z-]+)/gm)];
+test("classify gives the origin of a finding that does not block, if asked", async () => {
+  const ask = (origins: boolean) =>
+    structured("classify", { ...change, findings: [{ path: "run.py", line: 3 }], origins });
+  expect((await ask(true)).findings).toMatchObject([{ verdict: "preexisting", origin: { kind: "process" } }]);
+  expect((await ask(false)).findings[0].origin).toBeUndefined();
+});
+
+test.each([
+  ["classify", ["at", "output"]],
+  ["bundle", ["format"]],
+  ["gate", ["at"]],
+  ["trace", ["format"]],
+])("%s has every flag of the command that does not concern the process", async (tool, others) => {
+  const flags = [...diffreach(repo.dir, [tool, "--help"]).stdout.matchAll(/^ {2}--(?:no-)?([a-z-]+)/gm)];
   const names = flags.map(([, flag]) => flag.replace(/-./g, (part) => part[1].toUpperCase()));
-  const { properties } = (await client.listTools()).tools.find(({ name }) => name === "classify").inputSchema;
-  expect(names.filter((name) => !(name in properties))).toEqual(["at", "output", "repo", "index", "workers"]);
+  const { properties } = (await client.listTools()).tools.find(({ name }) => name === tool).inputSchema;
+  expect(names.filter((name) => !(name in properties))).toEqual([...others, "repo", "index", "workers"]);
 });
 
 test("classify accepts a finding by its key, and obeys a baseline, a scope and a choice of effects", async () => {

@@ -97,6 +97,23 @@ test("a hunk has its symbols, callers and tests, and the old code that it newly 
   expect(hunk.tests).toMatchObject([{ symbol: expect.stringContaining("test_run"), hops: 2 }]);
 });
 
+test("a test reaches a route through its client", async () => {
+  const side = (value: number) => ({
+    "app.py": `from flask import Flask\napp = Flask("a")\n${["one", "two"].map((name) => `@app.route("/${name}")\ndef ${name}():\n    return ${value}\n`).join("")}`,
+    "tests/test_app.py": 'def test_one(client):\n    client.get("/one")\n',
+  });
+  const hunks = (await hunksOf(side(1), side(2)))["app.py"];
+  expect(hunks.map(({ tested }) => tested)).toEqual(["yes", "no"]);
+});
+
+test("the worksheet names the functions that a hunk widens, and not the fields that it mentions", async () => {
+  const lib = "class Job:\n    size = 1\n    def run(self):\n        pass\n";
+  const side = (body: string) => ({ "lib.py": lib, "app.py": `from lib import Job\ndef go(job: Job):\n    ${body}\n` });
+  const { read } = await pullRequest(side("pass"), side("job.run(Job.size)")).bundle();
+  expect(read("change-map.json")).toContain("lib.Job.size");
+  expect(read("worksheet.txt")).toMatch(/widens: lib.Job.run \(lib.py:3, \w+\)\n/);
+});
+
 test("each hunk is credited with what it reaches, though another reaches it too", async () => {
   const file = (call: string) => `void old() {}\nvoid a() {\n${call}}\nvoid b() {\n${call}}\n`;
   const hunks = (await hunksOf({ "a.c": file("") }, { "a.c": file("  old();\n") }))["a.c"];

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { gateText } from "../../src/formats/review/gate-text.ts";
 import { PLAIN } from "../../src/formats/terminal.ts";
 import { type GateResult, gateReport, readRecord } from "../../src/index.ts";
-import { ADDED, AFTER, BEFORE, fileOf, OLD, pullRequest, pullRequestWith, ROUTED } from "./support.ts";
+import { ADDED, AFTER, BEFORE, fileOf, OLD, pullRequest, pullRequestWith, REACHED, ROUTED, STORE } from "./support.ts";
 
 const [plain, routed] = [pullRequest(), pullRequestWith(ROUTED)];
 const formsOf = (result: GateResult) => [JSON.stringify(result), gateText(result, PLAIN), gateReport(result)];
@@ -84,11 +84,36 @@ test("the worksheet points to a template that a changed function names, and the 
     "templates/list.html": "",
   });
   const change = pullRequest(side("{'priority': 5}"), side("{}"));
-  expect((await change.bundle()).read("worksheet.txt")).toContain("not analysed: templates/form.html\n");
+  expect((await change.bundle()).read("worksheet.txt")).toContain("to read as well: templates/form.html\n");
   const { notes } = await change.gate({
     findings: [{ path: "templates/form.html", line: 1, message: "It is empty." }],
   });
   expect(notes).toEqual([expect.stringMatching(/templates\/form.html:1.*"cause"/)]);
+});
+
+test("a cause that misses the change withholds approval, unless the finding is minor or blocks anyway", async () => {
+  const judge = async (finding: object) => {
+    const { recommendation, gaps } = await plain.gate({ findings: [{ ...finding, cause: { ...ADDED, line: 2 } }] });
+    return [recommendation, ...gaps.map(({ claim }) => claim)].join(": ");
+  };
+  expect(await judge(OLD)).toMatch(/^INSUFFICIENT EVIDENCE: F1 gives api.py:2 as its cause/);
+  expect(await judge({ ...OLD, severity: "low" })).toBe("APPROVE");
+  expect(await judge(REACHED)).toBe("DO NOT APPROVE");
+});
+
+test("a finding counts for the file that it shows in, and for the one that causes it", async () => {
+  const both = pullRequest(BEFORE, { ...AFTER, "store.py": `${STORE}LIMIT = 1\n` });
+  const { coverage } = await both.gate({ findings: [{ ...OLD, cause: ADDED }] });
+  expect(coverage.map(({ findings }) => findings)).toEqual([["F1"], ["F1"]]);
+});
+
+test("outside input is shown, and comes first among equals", async () => {
+  const lib = "def a(x):\n    eval(x)\ndef b(x):\n    eval(x)\n";
+  const app = 'import sys, lib\nlib.a("1")\nlib.b(sys.argv[1])\n';
+  const findings = [2, 4].map((line) => ({ path: "lib.py", line }));
+  const result = await pullRequest({ "lib.py": lib }, { "lib.py": lib, "app.py": app }).gate({ findings });
+  expect(result.findings.map(({ line, origin }) => `${line} ${origin?.kind}`)).toEqual(["4 process", "2 constant"]);
+  for (const text of formsOf(result).slice(1)) expect(text).toContain("input from the process");
 });
 
 test("a record that accounts for some changed files is told of the others", async () => {

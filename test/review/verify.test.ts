@@ -75,6 +75,18 @@ describe("an earlier blocker", () => {
   });
 });
 
+test("a blocker that is repeated without the cause that made it one is not approved", async () => {
+  const [own, fault] = [pullRequest(), { ...OLD, message: "It now gets 0." }];
+  const earlier = await readPrior([fileOf(await own.gate({ findings: [{ ...fault, cause: ADDED }] }))]);
+  own.repo.commit({ ...AFTER, "api.py": `\n${AFTER["api.py"]}` });
+  expect(await own.gate({ ...earlier, findings: [fault] })).toMatchObject({
+    recommendation: "INSUFFICIENT EVIDENCE",
+    gaps: [{ needs: expect.stringContaining("api.py:6") }],
+  });
+  own.repo.commit({ ...BEFORE, "notes.txt": "" });
+  expect(await own.gate({ ...earlier, findings: [fault] })).toMatchObject({ recommendation: "APPROVE" });
+});
+
 test("what one round leaves outstanding reaches the next, as does a decisive gap", async () => {
   const second = await pr.gate({ ...last, record: { gaps: [{ claim: "The contract is missing." }] } });
   expect(second.status).toBe("INCOMPLETE");

@@ -201,6 +201,14 @@ test("a file that defines a compared tool is not unrelated, though no agent file
   expect(limits.filter(({ kind }) => kind === "unrelated-file").map(({ path }) => path)).toEqual(["app/idle.py"]);
 });
 
+test("the callers of a builder are found, however common its name is elsewhere", async () => {
+  const { rows } = await outcome(
+    "from agents import Agent\ndef run(tools):\n    s = Agent(name='s', tools=tools)\ndef a(): pass\ndef b(): pass\nrun([a«|, b»])",
+    { "app/other.py": `from app import bot\n${Array.from({ length: 1100 }, (_, i) => `x.run(${i})\n`).join("")}` },
+  );
+  expect(rows).toEqual(["s b added"]);
+});
+
 describe("an untouched call with a new target", () => {
   const backends = { "app/safe.py": "def run(): pass", "app/fast.py": "def run(): pass" };
 

@@ -10,7 +10,7 @@ import {
 import { readFindings } from "../../formats/readers/index.ts";
 import { ENTRY_POINT_KINDS, type EntryPointKind } from "../../languages/facts.ts";
 import { type FindingsFlags, findingsInput, withFindingsOptions } from "../findings-input.ts";
-import { collect, withBuildOption, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
+import { collect, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, notice, print, save, stdoutPalette } from "../output.ts";
 
 interface Flags extends AnalysisOptions, FindingsFlags {
@@ -37,7 +37,7 @@ Examples:
 
 export function define(command: Command): void {
   command.description("say which findings a change introduced, and by what path").addHelpText("after", EXAMPLES);
-  withBuildOption(withPolicyOptions(withChangeOptions(withFindingsOptions(command))))
+  withPolicyOptions(withChangeOptions(withFindingsOptions(command)))
     .optionsGroup("The report:")
     .option("--fail-on <when>", `exit 1 on any of: ${FAIL_CONDITIONS.join(", ")}`, failConditions)
     .option("--output <format=file>", "also write this format to this file; may be repeated", outputs)

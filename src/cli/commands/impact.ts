@@ -4,7 +4,7 @@ import { impactText } from "../../formats/impact.ts";
 import { pytestText, testDoubtLine } from "../../formats/tests.ts";
 import { type ImpactOptions, impact } from "../../queries/impact.ts";
 import { GRAPH_FORMATS, type GraphFlags, printGraphAnswer } from "../graph-answer.ts";
-import { withBuildOption, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
+import { withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, notice, print } from "../output.ts";
 
 interface ImpactFlags extends ImpactOptions {
@@ -16,7 +16,7 @@ export function define(command: Command): void {
   command
     .description("list what a change newly reaches, and the tests that reach it")
     .option("--all", "list every symbol and test, and not only the first that matter");
-  withCommonOptions(withBuildOption(withPolicyOptions(withChangeOptions(command))), [...GRAPH_FORMATS, "pytest"]);
+  withCommonOptions(withPolicyOptions(withChangeOptions(command)), [...GRAPH_FORMATS, "pytest"]);
   command.action(async (flags: ImpactFlags) => {
     const result = await impact({ ...flags, ...listeners });
     const { format } = flags;

@@ -1,12 +1,13 @@
 // A bundle for a person at a terminal: that it is ready, and where in it to look first.
 
-import { compareEffects, DEFAULT_BLOCK_ON } from "../../contract/effects.ts";
+import { compareEffects } from "../../contract/effects.ts";
 import { answer } from "../../contract/limits.ts";
 import { shortId } from "../../review/boundary.ts";
 import type { WrittenBundle } from "../../review/bundle/bundle.ts";
 import type { BundleCheck } from "../../review/bundle/check.ts";
 import type { ReviewTarget } from "../../review/bundle/manifest.ts";
 import { HUNK_KINDS } from "../../review/change-map/kinds.ts";
+import { isWidened } from "../../review/change-map/neighbourhood.ts";
 import { capped, listed } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
 import { limitLines } from "../limits.ts";
@@ -36,15 +37,13 @@ export function bundleText(bundle: WrittenBundle, palette: Palette): string {
   const widenings = hunks
     .filter(({ kind }) => kind === "behaviour")
     .flatMap(({ path, headLine: line, newlyReaches }) => {
-      const gravest = newlyReaches?.first[0];
-      return gravest && DEFAULT_BLOCK_ON.includes(gravest.effect)
-        ? { path, line, gravest, count: newlyReaches.count }
-        : [];
+      const [gravest, ...others] = newlyReaches?.first.filter(isWidened) ?? [];
+      return gravest ? { path, line, gravest, hasOthers: others.length > 0 } : [];
     })
     .sort((a, b) => compareEffects(a.gravest.effect, b.gravest.effect) || a.gravest.hops - b.gravest.hops)
-    .map(({ count, gravest, ...place }) => {
-      const more = count > 1 ? `, and ${count - 1} more reached` : "";
-      return `${cyan(placeText(place))}  ${printable(gravest.symbol)}  ${dim(EFFECT_LABELS[gravest.effect] + more)}`;
+    .map(({ gravest, hasOthers, ...place }) => {
+      const label = `${EFFECT_LABELS[gravest.effect]}${hasOthers ? ", among others" : ""}`;
+      return `${cyan(placeText(place))}  ${printable(gravest.symbol)}  ${dim(label)}`;
     });
   const toRecheck = (earlier?.findings ?? []).map((finding) =>
     [finding.id, finding.severity, earlierPlaceText(finding, cyan), printable(finding.message ?? "")]

@@ -7,6 +7,7 @@ import { capped, listed } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
 import { causesOf } from "../causes.ts";
 import { limitLines } from "../limits.ts";
+import { inputText } from "../origins.ts";
 import { counted, type Palette, placeText, printable, textOf } from "../terminal.ts";
 import { howToAccept, rangeOf } from "../wording.ts";
 import { causeText } from "./register-rows.ts";
@@ -110,6 +111,7 @@ function findingLines(finding: GateFinding, above: readonly GateFinding[], palet
   const { otherSymptoms, ping } = finding;
   const details = [
     scopeText(finding, above),
+    inputText(finding.origin),
     otherSymptoms.length > 0 && `also at ${listed(otherSymptoms.map(placeText))}`,
     ...(["category", "instruction", "repro", "impact", "rationale", "fix"] as const).map(
       (name) => finding[name] && `${name}: ${finding[name]}`,

@@ -5,6 +5,7 @@ import type { FileCoverage, GateFinding, GateResult } from "../../review/gate/re
 import type { RecheckedFinding } from "../../review/verify/recheck.ts";
 import { listed } from "../../support/abridge.ts";
 import { markdownCode, markdownTable, markdownText, markdownWithCode } from "../markdown-text.ts";
+import { inputText } from "../origins.ts";
 import { counted, placeText } from "../terminal.ts";
 import { earlierPlaceText, fateText } from "./verification.ts";
 import { feedbackText, scopeText } from "./wording.ts";
@@ -21,7 +22,7 @@ export function findingsTable(findings: readonly GateFinding[]): string[] {
       capitalised(finding.severity),
       capitalised(supplied(finding.confidence)),
       findingCell(finding),
-      `${cited(finding.evidence)} ${capitalised(scopeText(finding, findings.slice(Math.max(0, index - ROWS_IN_VIEW), index), markdownCode))}${labelled("Instruction", finding.instruction)}${labelled("Repro", finding.repro)}`,
+      evidenceCell(finding, findings.slice(Math.max(0, index - ROWS_IN_VIEW), index)),
       supplied(finding.impact) + labelled("Rationale", finding.rationale),
       supplied(finding.fix),
       supplied(finding.verification),
@@ -87,6 +88,16 @@ function findingCell(finding: GateFinding): string {
     finding.disposition === "blocking" && `(key ${markdownCode(shortKey(finding.key))})`,
   ];
   return [`**${id}**`, ...parts].filter(Boolean).join(" ");
+}
+
+function evidenceCell(finding: GateFinding, above: readonly GateFinding[]): string {
+  const { evidence, origin, instruction, repro } = finding;
+  return [
+    `${cited(evidence)} ${capitalised(scopeText(finding, above, markdownCode))}`,
+    labelled("Origin", inputText(origin)),
+    labelled("Instruction", instruction),
+    labelled("Repro", repro),
+  ].join("");
 }
 
 function behaviourOf({ reviewed, hunks, symbols }: FileCoverage): string {

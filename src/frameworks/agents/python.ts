@@ -14,7 +14,7 @@ import {
   stemOf,
   type Unit,
 } from "../../languages/python/code.ts";
-import { lazy, remembered } from "../../support/collections.ts";
+import { lazy, remembered, unique } from "../../support/collections.ts";
 import { isApplicationCode } from "./paths.ts";
 
 export interface MonkeyPatch {
@@ -81,8 +81,12 @@ export class ApplicationCode extends PythonCode {
       .filter(({ home }) => isApplicationCode(home.unit.path) && !this.isOfSdk(home.unit.path));
   }
 
+  /** The resolver gives up on a name as common as `run`. The files that could import this function are few. */
   override possibleCallsOf(definition: Definition): Call[] {
-    return super.possibleCallsOf(definition).filter(({ unit }) => isApplicationCode(unit.path));
+    const { unit: home, name, parent } = definition;
+    const near = parent?.scope.kind === "module" ? [home, ...this.unitsNaming(home, name)] : [];
+    const calls = [...super.possibleCallsOf(definition), ...near.flatMap(({ uses }) => uses.calls.get(name) ?? [])];
+    return unique(calls).filter(({ unit }) => isApplicationCode(unit.path));
   }
 
   /** The assignments by which other application code replaces a module's global: `module.name = value`. */

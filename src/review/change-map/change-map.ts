@@ -33,10 +33,10 @@ export interface MappedHunk extends Hunk, Partial<Testing> {
   /** Those at the merge base that went with its lines. */
   readonly removedSymbols: readonly NamedSymbol[];
   readonly deletedGuards: readonly DeletedGuard[];
-  /** Old code to which the hunk opens a path, the gravest effect first. */
+  /** Old code to which the hunk opens a path: first the code that it widens, the gravest effect first. */
   readonly newlyReaches?: Sample<NewlyReached>;
   readonly callers?: Sample<Step>;
-  /** Files in no analysed language that it or its functions name, such as templates. */
+  /** The templates, queries and data files that it or its functions name. */
   readonly namedFiles?: readonly string[];
 }
 

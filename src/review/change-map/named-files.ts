@@ -1,4 +1,4 @@
-// The templates, queries and data files that changed code names. No edge leads there, so a reviewer has to look:
+// The templates, queries and data files that changed code names. No value is followed there, so a reviewer has to look:
 //   return render(request, "form.html", context)
 import { posix } from "node:path";
 import type { Span } from "../../languages/facts.ts";
@@ -11,9 +11,13 @@ const MAX_NAMESAKES = 3;
 
 export function namedFilesLookup(snapshot: Snapshot): (path: string, spans: readonly Span[]) => string[] {
   const byName = lazy(() => groupBy(snapshot.tree.entries.keys(), (path) => posix.basename(path)));
+  const isNoCode = (path: string): boolean => {
+    const language = snapshot.languageOf(path);
+    return !language || language.hasOutline?.(language.dialectOf(path) ?? "") === false;
+  };
   const filesCalled = (name: string): string[] => {
     const paths = (byName().get(posix.basename(name)) ?? []).filter((path) => `/${path}`.endsWith(`/${name}`));
-    return paths.length > MAX_NAMESAKES ? [] : paths.filter((path) => !snapshot.languageOf(path));
+    return paths.length > MAX_NAMESAKES ? [] : paths.filter(isNoCode);
   };
   return (path, spans) => {
     const lines = spans.flatMap(({ startLine, endLine }) => snapshot.lines(path).slice(startLine - 1, endLine));

@@ -3,10 +3,10 @@
 import type { Analysis } from "../../change/analysis.ts";
 import type { FileSide } from "../../change/comparison.ts";
 import { asSeeds } from "../../change/starts/start.ts";
-import { compareEffects, type Effect } from "../../contract/effects.ts";
+import { compareEffects, DEFAULT_BLOCK_ON, type Effect } from "../../contract/effects.ts";
 import type { Limit } from "../../contract/limits.ts";
 import { Effects } from "../../effects/effects.ts";
-import { backward, runs } from "../../graph/directions.ts";
+import { backward, runs, type SiteFilter } from "../../graph/directions.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
 import { limitsOfCuts } from "../../graph/limits.ts";
 import { Doubt, Reach } from "../../graph/reach.ts";
@@ -56,6 +56,11 @@ export class Neighbourhood {
   readonly #cuts = new Set<Cut>();
   readonly #tests = new Map<CodeSymbol, Omit<Testing, "untested">>();
   readonly #effects = lazy(() => new Effects(this.#analysis));
+  /** A test reaches a route through its client, and not by a call. */
+  readonly #requestsByCallee = lazy(() => {
+    const edges = this.#analysis.comparison.head.code.requests().flatMap((request) => request.edges);
+    return groupBy(edges, ({ callee }) => callee);
+  });
   readonly #startsByPath = lazy(() => {
     const anchored = this.#analysis
       .starts()
@@ -74,7 +79,7 @@ export class Neighbourhood {
       2 * Number(confidence === "guess") + Number(isTestCode(caller));
     const edges = [...targets]
       .flatMap((symbol) => this.#analysis.comparison.head.edgesTo(symbol))
-      .filter((edge) => runs(edge) && !targets.has(edge.caller))
+      .filter((edge) => runs(edge) && !targets.has(edge.caller) && !isDefinition(edge))
       .sort((a, b) => rank(a) - rank(b));
     const steps = edges.map((edge) => stepOf(this.#analysis.comparison.head, edge));
     return sampleOf(uniqueBy(steps, ({ path, line, caller, callee }) => [path, line, caller, callee].join("\n")));
@@ -110,7 +115,9 @@ export class Neighbourhood {
         ...this.#reached(symbol, witness.visit.hops, witness.doubt === Doubt.none),
         effect: this.#effects().ofSymbol(symbol, witness),
       }))
-      .sort((a, b) => compareEffects(a.effect, b.effect) || bestFirst(a, b));
+      .sort(
+        (a, b) => Number(isWidened(b)) - Number(isWidened(a)) || compareEffects(a.effect, b.effect) || bestFirst(a, b),
+      );
     return sampleOf(reached);
   }
 
@@ -134,12 +141,16 @@ export class Neighbourhood {
   }
 
   #searchTests(target: CodeSymbol, certain: boolean): { tests: Reached[]; cuts: ReadonlySet<Cut> } {
-    const back = backward(this.#analysis.comparison.head, ({ confidence }) => !certain || confidence !== "guess");
+    const admits: SiteFilter = ({ confidence }) => !certain || confidence !== "guess";
+    const back = backward(this.#analysis.comparison.head, admits);
     const tests: Reached[] = [];
     const edgesAt = (visit: Visit): Iterable<Edge> => {
       const { symbol, hops } = visit;
       if (symbol.entryPoint && isTestCode(symbol)) tests.push(this.#reached(symbol, hops, certain));
-      return tests.length < ENOUGH_TESTS ? back.edgesAt(visit) : [];
+      if (tests.length >= ENOUGH_TESTS) return [];
+      const requests =
+        this.#analysis.comparison.head.snapshot.languageOf(symbol.path)?.models && this.#requestsByCallee().get(symbol);
+      return [...back.edgesAt(visit), ...(requests ?? []).filter(admits)];
     };
     const search = new Search([{ symbol: target }], { ...back, edgesAt }, this.#analysis.policy);
     search.exhaust();
@@ -149,6 +160,16 @@ export class Neighbourhood {
   #reached(symbol: CodeSymbol, hops: number, certain: boolean): Reached {
     return { ...namedSymbol(this.#analysis.comparison.head, symbol), hops, certain };
   }
+}
+
+/** Old code that runs, for which the change matters. The fields that it merely names would crowd that out. */
+export function isWidened({ kind, effect }: NewlyReached): boolean {
+  return ["function", "macro", "file"].includes(kind) && effect !== "written" && DEFAULT_BLOCK_ON.includes(effect);
+}
+
+/** A class statement runs the body of its class. */
+function isDefinition({ path, line, callee }: Edge): boolean {
+  return callee.kind === "class" && path === callee.path && line === callee.line;
 }
 
 function bestFirst(a: Reached, b: Reached): number {

@@ -1,9 +1,10 @@
 // The change map for a reader whose attention is scarce: what the diff does not show, in no more bytes than the diff.
-import { compareEffects, DEFAULT_BLOCK_ON } from "../../contract/effects.ts";
+import { compareEffects } from "../../contract/effects.ts";
 import type { NamedSymbol, Place } from "../../graph/steps.ts";
 import { listed, shortened } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { ChangeMap, MappedFile, MappedHunk } from "./change-map.ts";
+import { isWidened } from "./neighbourhood.ts";
 
 /** A one-line change still deserves its callers. */
 const MIN_BYTES = 2048;
@@ -54,15 +55,15 @@ function entriesOf(files: readonly MappedFile[], most: number): Entry[] {
       .map(({ line, source }) => `${line} \`${source.trim()}\``);
     const widened = hunks
       .flatMap(({ newlyReaches }) => newlyReaches?.first ?? [])
-      .filter(({ effect }) => DEFAULT_BLOCK_ON.includes(effect))
+      .filter(isWidened)
       .sort((a, b) => compareEffects(a.effect, b.effect) || a.hops - b.hops)
-      .map((reached) => `${reached.symbol} (${placeOf(reached)}, ${reached.effect})`)
+      .map((one) => (one.line > 0 ? `${one.symbol} (${placeOf(one)}, ${one.effect})` : `${one.path} (${one.effect})`))
       .filter(once);
     const rows = [
       ...row("guards changed or deleted", guards),
       ...row("removed", hunks.flatMap(({ removedSymbols }) => namesOf(removedSymbols)).filter(once)),
       ...row(
-        "names files that are not analysed",
+        "names files to read as well",
         hunks.flatMap(({ namedFiles = [] }) => namedFiles),
       ),
       ...row(widened.length > most ? "widens, among others" : "widens", widened.slice(0, most)),

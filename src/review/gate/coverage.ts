@@ -1,7 +1,7 @@
 // Accounts for every changed file and every routed guide.
 
 import type { NamedSymbol } from "../../graph/steps.ts";
-import { groupBy } from "../../support/collections.ts";
+import { groupBy, unique } from "../../support/collections.ts";
 import { DiffreachError } from "../../support/errors.ts";
 import type { Ledger } from "./ledger.ts";
 import type { GuideResult, ReviewedFile } from "./record.ts";
@@ -23,7 +23,11 @@ export function coverageOf(
     );
   }
   const governors = new Map(criteria.instructions.map(({ path, governedBy }) => [path, governedBy]));
-  const anchored = groupBy(findings, ({ anchor, path }) => anchor?.path ?? path);
+  // A finding concerns the file in which it shows, and the one that is responsible.
+  const concerned = groupBy(
+    findings.flatMap(({ id, anchor, path }) => unique([path, anchor?.path ?? path]).map((file) => ({ id, file }))),
+    ({ file }) => file,
+  );
   return files.map(({ filename: path, status }) => {
     const hunks = hunksByPath.get(path) ?? [];
     const accounts = reviewed.filter((file) => file.path === path);
@@ -37,7 +41,7 @@ export function coverageOf(
       untested: namesOf(hunks.flatMap(({ untested = [] }) => untested)),
       governedBy: governors.get(path) ?? [],
       reviewed: accounts.map(({ behaviour }) => behaviour).join(" ") || null,
-      findings: (anchored.get(path) ?? []).map(({ id }) => id),
+      findings: (concerned.get(path) ?? []).map(({ id }) => id),
       evidence: [...cited, ...ledger.cite([], "diff")],
     };
   });
@@ -51,6 +55,6 @@ export function judgeGuides(routed: readonly string[], results: readonly GuideRe
   });
 }
 
-function namesOf(symbols: readonly NamedSymbol[]): string[] {
-  return [...new Set(symbols.map(({ symbol }) => symbol))];
+function namesOf(symbols: readonly NamedSymbol[]): readonly string[] {
+  return unique(symbols.map(({ symbol }) => symbol));
 }

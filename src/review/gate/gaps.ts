@@ -2,6 +2,7 @@
 
 import { isInstalled } from "../../classify/paths.ts";
 import type { UnplacedFinding } from "../../classify/result.ts";
+import type { Place } from "../../graph/steps.ts";
 import { severityOf } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { capped } from "../../support/abridge.ts";
@@ -22,6 +23,7 @@ export interface GapSources {
   readonly findings?: readonly GateFinding[];
   readonly earlier?: readonly RecheckedFinding[];
   readonly unplaced?: readonly UnplacedFinding[];
+  readonly isChanged?: (place: Place) => boolean;
   /** Those of analysers that did not finish. */
   readonly failures?: readonly string[];
   readonly reported?: readonly SuppliedGap[];
@@ -53,6 +55,7 @@ export function gapsOf(sources: GapSources, ledger: Ledger): Gap[] {
     ...unsettledChecks(checks).map(ofCheck),
     ...ofFailures(sources.failures ?? [], ledger),
     ...findings.flatMap(ofFinding),
+    ...findings.flatMap((finding) => ofCause(finding, sources)),
     ...(sources.earlier ?? []).flatMap(ofEarlier),
     ...unplaced.flatMap((finding) => ofUnplaced(finding, sources.settings ?? {}, ledger)),
     ...reported.map(({ claim, needs, decisive = true, evidence }): Draft => {
@@ -94,6 +97,26 @@ function ofFinding({ id, disposition, decisive, message, verification, evidence 
   if (disposition !== "evidence gap" && disposition !== "likely false positive") return [];
   const claim = `${id} is neither proved nor disproved${message ? `: ${message}` : "."}`;
   return [{ kind: "finding", decisive, claim, needs: verification, evidence }];
+}
+
+/** A cause that is mistyped, or forgotten when the finding is repeated, must not turn a blocker into an approval. */
+function ofCause(finding: GateFinding, { isChanged, earlier = [] }: GapSources): Draft[] {
+  const { id, disposition, severity, cause, evidence } = finding;
+  if ((disposition !== "preexisting" && disposition !== "advisory") || !wouldBlock(severity, finding)) return [];
+  const gap = (claim: string, needs: string): Draft[] => [{ kind: "unplaced", decisive: true, claim, needs, evidence }];
+  if (cause) {
+    if (isChanged?.(cause)) return [];
+    return gap(
+      `${id} gives ${cause.path}:${cause.line} as its cause, which the change does not touch.`,
+      'An added line at head, or the line after a deletion. If the fault is older than the change, no "cause".',
+    );
+  }
+  const former = earlier.find((one) => one.current === id && one.blocked && one.cause && isChanged?.(one.cause));
+  if (!former?.cause) return [];
+  return gap(
+    `${id} repeats ${former.id}, which blocked the last review, but has lost its cause.`,
+    `Its "cause", which is now at ${former.cause.path}:${former.cause.line}.`,
+  );
 }
 
 /** One that did not block is listed with the others, and is no gap. */

@@ -1,9 +1,11 @@
 // Turns findings and a record of checks into a merge recommendation that anyone can recompute.
+import { changedCause } from "../../classify/cause.ts";
 import { type ClassifyOptions, classifyOpenChange } from "../../classify/classify.ts";
 import type { ReReviewOptions } from "../../classify/re-review.ts";
 import type { Classification } from "../../classify/result.ts";
 import type { Finding } from "../../contract/findings.ts";
 import { answer } from "../../contract/limits.ts";
+import type { Place } from "../../graph/steps.ts";
 import { runJob } from "../../store/workspace.ts";
 import { uniqueBy } from "../../support/collections.ts";
 import { DiffreachError } from "../../support/errors.ts";
@@ -106,10 +108,19 @@ function judged(subject: Subject, scoped: Classification, options: GateOptions, 
   const earlier = verification?.findings;
   const isEmpty = subject.files.length === 0;
   const failures = scoped.limits.flatMap(({ kind, message }) => (kind === "analyser-failure" ? message : []));
-  const gaps = gapsOf(
-    { failures, staleness, isEmpty, guides, checks, findings, earlier, unplaced, reported: record.gaps, settings },
-    ledger,
-  );
+  const isChanged = (cause: Place): boolean => changedCause(open.analysis, cause) !== undefined;
+  const unsettled = {
+    failures,
+    staleness,
+    isEmpty,
+    guides,
+    checks,
+    findings,
+    earlier,
+    unplaced,
+    reported: record.gaps,
+  };
+  const gaps = gapsOf({ ...unsettled, isChanged, settings }, ledger);
   const ignoredDirectives = directivesIn(pull, feedback, open.analysis.comparison);
   const title = ignoredDirectives.some(({ where }) => where === TITLE) ? null : (pull?.title ?? null);
   const limits = [...scoped.limits, ...(subject.manifest?.limits ?? [])];

@@ -50,7 +50,8 @@ export function notesOn(
     accounted.size > 0 ? files.map(({ filename }) => filename).filter((path) => !accounted.has(path)) : [];
   // The reviewer may see what the graph cannot, and would otherwise be overruled without a word.
   const overruled = findings
-    .filter((finding) => finding.verdict === "preexisting" && !finding.cause && !finding.tool && !finding.ruleId)
+    .filter((finding) => finding.verdict === "preexisting" && !finding.cause)
+    .filter(({ tool, ruleId, properties }) => properties?.class !== undefined || !(tool || ruleId))
     .filter((finding) => wouldBlock(finding.severity, assessmentOf(finding)))
     .map(({ path, line }) => (line ? `${path}:${line}` : path));
   const binding = new Set(bindingFiles(criteria));

@@ -3,6 +3,7 @@
 import type { ClassifiedFinding } from "../../classify/result.ts";
 import { compareEffects } from "../../contract/effects.ts";
 import { SEVERITIES } from "../../contract/findings.ts";
+import { isOutside } from "../../contract/origins.ts";
 import { compareText, groupBy, uniqueBy } from "../../support/collections.ts";
 import { type Assessment, assessmentOf, REMARKS } from "./assessment.ts";
 import type { FeedbackMatcher } from "./feedback.ts";
@@ -66,6 +67,7 @@ function byUrgency(a: Candidate, b: Candidate): number {
     DISPOSITIONS.indexOf(a.disposition) - DISPOSITIONS.indexOf(b.disposition) ||
     SEVERITIES.indexOf(a.finding.severity) - SEVERITIES.indexOf(b.finding.severity) ||
     confidenceOf(b.assessment) - confidenceOf(a.assessment) ||
+    Number(isOutside(b.finding.origin?.kind)) - Number(isOutside(a.finding.origin?.kind)) ||
     compareEffects(a.finding.effect, b.finding.effect) ||
     Number(b.finding.certain) - Number(a.finding.certain) ||
     a.finding.chain.length - b.finding.chain.length ||
@@ -116,6 +118,7 @@ function merged(
     ...{ verdict, rule, reason, effect, certain, cosmetic, symbol, anchor, chain, ping },
     ...(finding.accepted && { accepted: finding.accepted }),
     ...(finding.cause && { cause: finding.cause }),
+    ...(finding.origin && { origin: finding.origin }),
     otherSymptoms,
     existingFeedback: symptoms.flatMap((one) => matchFeedback(one.finding, one.assessment) ?? [])[0] ?? null,
   };

@@ -109,6 +109,7 @@ type Scope = Pick<
   | "cause"
   | "anchor"
   | "chain"
+  | "origin"
   | "ping"
 >;
 

@@ -92,7 +92,7 @@ export async function subjectOfBundle(
   const change = { ...frozen, boundary: { base, mergeBase, head } };
   const baseTip = repository.tree(base);
   const settings = await loadSettings(baseTip, options);
-  const analysis = await analyse(store, change, settings);
+  const analysis = await analyse(store, change, settings, options);
   const { guidance, guides, exclusions, uncovered, instructions } = manifest;
   const hostedHead = options.pull?.head ?? head;
   const moved = [

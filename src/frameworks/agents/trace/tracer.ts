@@ -1,7 +1,8 @@
 // Follows a value back to the expressions that make it: through names, imports, containers, calls and callers.
 //
-// The resolver's own flow analysis answers which code may run. This answers which expression was handed over, keeps
-// the calls of one factory apart, and stops at a library call so that its arguments can be read.
+// The resolver's own flow analysis answers which code may run, and `values` what a value can depend on. This answers
+// which expression was handed over: it keeps a list's entries, a dictionary's keys and the calls of one factory apart,
+// and stops at a library call so that its arguments can be read. `values` asks it in turn which functions are tools.
 // It over-approximates: a list holds all that is ever added to it, whatever is filtered out or removed.
 
 import {
