@@ -5,13 +5,13 @@
 // step into many at once spends more. There is one `Flow` for each amount that can be left, so that a value does not
 // depend on who asked for it first.
 import { remembered } from "../../../support/collections.ts";
+import { Cell, Solver } from "../../cells.ts";
 import type { ExpressionId } from "../detail.ts";
 import { Allocations } from "./allocations.ts";
 import { ParameterValues } from "./arguments.ts";
 import { Attributes } from "./attributes.ts";
 import type { CallFinder } from "./call-finder.ts";
 import { placed } from "./calls.ts";
-import { Cell, Solver } from "./cells.ts";
 import { Containers } from "./containers.ts";
 import { DeclaredValues } from "./declarations.ts";
 import type { ClassHierarchy } from "./hierarchy.ts";

@@ -1,7 +1,7 @@
 // Puts each question about values to the exact flow where that is affordable, and else to the bounded one.
 import { lazy } from "../../../support/collections.ts";
+import { Overflow } from "../../cells.ts";
 import { CallFinder } from "./call-finder.ts";
-import { Overflow } from "./cells.ts";
 import { Flow, type Statics } from "./flow.ts";
 import { ClassHierarchy } from "./hierarchy.ts";
 import { LOOKUP } from "./keys.ts";

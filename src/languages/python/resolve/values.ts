@@ -1,8 +1,8 @@
 // What an expression may evaluate to. Equal values are the same object, and a snapshot has finitely many.
 import { remembered } from "../../../support/collections.ts";
+import type { Cell } from "../../cells.ts";
 import type { FunctionModel } from "../../models.ts";
 import type { DisplayExpression, PythonExpression } from "../detail.ts";
-import type { Cell } from "./cells.ts";
 import type { Overrides } from "./hierarchy.ts";
 import type { Stem } from "./layout.ts";
 import { PairMap } from "./pair-map.ts";

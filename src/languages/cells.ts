@@ -5,7 +5,7 @@
 // - Widening. Cells lie in strata, and a rule reads those of a lower stratum only once they are final. It is then given
 //   a few items that stand for the set.
 // - Overflow. The cell is given up, and so is every cell that reads it. One that is not has seen only complete cells.
-import { type Lookups, Reads } from "../../lookups.ts";
+import { type Lookups, Reads } from "./lookups.ts";
 
 /** Thrown for a cell that has overflowed. */
 export class Overflow {}
