@@ -1,11 +1,13 @@
 // What `init` sets up for each kind of code. A new language is one entry.
 import type { Settings } from "../settings/schema.ts";
+import { linterFor } from "./linters.ts";
 
 export interface Stack {
   readonly name: string;
   /** It is there if the repository's own product code has a file in this language. */
   readonly language: string;
-  readonly analyser: Analyser;
+  /** It may go by which files the repository has. */
+  readonly analyser: Analyser | ((has: (path: string) => boolean) => Analyser);
   readonly rules?: Settings["rules"];
   readonly probes: readonly Probe[];
   /** Something to tell the user, by a file whose presence makes it apply. */
@@ -65,6 +67,17 @@ export const STACKS: readonly Stack[] = [
       { id: "unsafe-load", pattern: /^[^"'#]*\b(?:(?:pickle|marshal)\.loads?|yaml\.(?:unsafe_)?load)\(/ },
       { id: "unescaped-html", pattern: /^[^"'#]*\bmark_safe\(/ },
     ],
+  },
+  {
+    name: "TypeScript and JavaScript",
+    language: "typescript",
+    analyser: linterFor,
+    probes: [
+      { id: "eval", pattern: /^[^"'`/*]*(?<![\w.$]|function )(?:eval|new Function)\(/ },
+      { id: "shell", pattern: /^[^"'`/*]*(?<![\w.$]|function )(?:child_process\.)?exec(?:Sync)?\(/ },
+      { id: "unescaped-html", pattern: /^[^"'`/*]*(?:\.innerHTML\s*\+?=(?!=)|\bdangerouslySetInnerHTML=)/ },
+    ],
+    advice: { "tsconfig.json": "The workflow does not run tsc. Add the output of `tsc --noEmit` to the findings." },
   },
   {
     name: "F Prime",

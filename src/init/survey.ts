@@ -4,13 +4,14 @@ import type { Tree, TreeEntry } from "../git/types.ts";
 import { isTestFile } from "../graph/test-code.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import { isWithin } from "../support/folders.ts";
-import { STACKS, type Stack } from "./stacks.ts";
+import { type Analyser, STACKS, type Stack } from "./stacks.ts";
 
 export const HOSTS = ["github", "gitlab"] as const;
 export type Host = (typeof HOSTS)[number];
 
 export interface Survey {
   readonly stacks: readonly Stack[];
+  readonly analysers: readonly Analyser[];
   /** Undefined if nothing tells. */
   readonly host: Host | undefined;
   readonly submodules: readonly string[];
@@ -30,7 +31,11 @@ export function survey(repository: Repository, { entries }: Tree): Survey {
   const server = /^(?:\w+:\/\/)?(?:[^@/]*@)?([^:/]*)/.exec(repository.originUrl() ?? "")?.[1] ?? "";
   const hasFolder = (host: Host): boolean => own.some(({ path }) => isWithin(path, `.${host}`));
   const host = HOSTS.find((name) => server.includes(name)) ?? (hasGitlabPipeline ? "gitlab" : HOSTS.find(hasFolder));
-  return { stacks: STACKS.filter(({ language }) => languages.has(language)), host, submodules, hasGitlabPipeline };
+  const stacks = STACKS.filter(({ language }) => languages.has(language));
+  const analysers = stacks.map(({ analyser }) =>
+    typeof analyser === "function" ? analyser((path) => entries.has(path)) : analyser,
+  );
+  return { stacks, analysers, host, submodules, hasGitlabPipeline };
 }
 
 /** Undefined for a test, and for what is not source code. */

@@ -18,8 +18,7 @@ export function workflowFor(host: Host, survey: Survey, source: Source): Workflo
   return host === "github" ? github(survey, source) : gitlab(survey, source);
 }
 
-function github({ stacks, submodules }: Survey, { repository, revision }: Source): Workflow {
-  const analysers = stacks.map(({ analyser }) => analyser);
+function github({ analysers, submodules }: Survey, { repository, revision }: Source): Workflow {
   const packages = analysers.flatMap((analyser) => analyser.package ?? []).filter((name) => !ON_RUNNERS.includes(name));
   const steps = [
     "- uses: actions/checkout@v5",
@@ -49,8 +48,7 @@ ${indented(steps, 6)}
 
 const ON_RUNNERS = ["pipx"];
 
-function gitlab({ stacks, submodules, hasGitlabPipeline }: Survey, { repository, revision }: Source): Workflow {
-  const analysers = stacks.map(({ analyser }) => analyser);
+function gitlab({ analysers, submodules, hasGitlabPipeline }: Survey, { repository, revision }: Source): Workflow {
   const packages = analysers.flatMap((analyser) => analyser.package ?? []);
   const reports = analysers.map(({ report }) => report).join(" ");
   const variables = [

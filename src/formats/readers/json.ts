@@ -1,7 +1,9 @@
 // Tells which tool wrote a JSON document, and hands it to that format's reader.
 
 import { readBandit, readGcc, readMypy, readPylint, readRuff, readSemgrep } from "./analysers.ts";
+import { readBiome } from "./biome.ts";
 import type { Draft } from "./draft.ts";
+import { readEslintFile, readEslintReport } from "./eslint.ts";
 import { failure } from "./failures.ts";
 import { analysisFailed, type Field, isRecord } from "./field.ts";
 import { readCodeQuality, readSecurityReport } from "./gitlab.ts";
@@ -45,7 +47,7 @@ interface Format<Result> {
 
 function reportFormatOf(field: Field): Format<Draft[]> | undefined {
   // A finding may have a field of its own called `runs` or `diagnostics`.
-  return hasPath(field) ? undefined : REPORTS.find(({ keys }) => keys.every((key) => field.has(key)));
+  return (hasPath(field) ? REPORTS_OF_ONE_FILE : REPORTS).find(({ keys }) => keys.every((key) => field.has(key)));
 }
 
 function findingFormatOf(field: Field): Format<Draft> | undefined {
@@ -56,11 +58,15 @@ function findingFormatOf(field: Field): Format<Draft> | undefined {
 const REPORTS: readonly Format<Draft[]>[] = [
   { keys: ["runs"], read: readSarif },
   { keys: ["findings"], read: readPlainReport },
+  { keys: ["summary", "diagnostics", "command"], read: readBiome },
   { keys: ["diagnostics"], read: readRdjson },
   { keys: ["vulnerabilities"], read: readSecurityReport },
   { keys: ["results", "errors"], read: readScan },
+  { keys: ["results", "metadata"], read: readEslintReport },
   { keys: ["messages", "statistics"], read: (report) => readEach(report.get("messages").items(), readPylint) }, // pylint's json2
 ];
+
+const REPORTS_OF_ONE_FILE: readonly Format<Draft[]>[] = [{ keys: ["filePath", "messages"], read: readEslintFile }];
 
 const FINDINGS: readonly Format<Draft>[] = [
   { keys: ["check_name", "location"], read: readCodeQuality },

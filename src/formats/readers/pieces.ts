@@ -6,7 +6,7 @@ export interface Piece {
   /** Of its first line, from 1. */
   readonly lineNumber: number;
   readonly mayBeJson: boolean;
-  /** Whether the next line is only `^~~~`, which is how compilers mark quoted source code. */
+  /** Whether the next line is only `^~~~` or `~~~`, which is how compilers mark quoted source code. */
   readonly isUnderlined: boolean;
 }
 
@@ -30,7 +30,7 @@ export function* splitIntoPieces(text: string): Generator<Piece> {
 
 /** More than a bracket, because `[1/9] Building` and `[ 50%]` start with one too. */
 const JSON_START = /[ \t]*(?:\{\s*(?:["'}]|\w+\s*:)|\[\s*[{\]"])/y;
-const UNDERLINE = /[ \t~]*\^[ ~^]*$/my;
+const UNDERLINE = /(?:[ \t~]*\^| +~)[ ~^]*$/my;
 
 export function countLineEnds(text: string): number {
   let count = 0;

@@ -109,7 +109,7 @@ const VERDICT_FIELDS =
     " ",
   );
 
-const PLACE_KEY = /^(?:range|region|span|start|begin|loc|locations?|position|pos|messages)$/i;
+const PLACE_KEY = /^(?:range|region|span|start|begin|loc|locations?|position|pos|messages|labels)$/i;
 
 const FIX_FIELDS = ["fix", "suggestion"];
 

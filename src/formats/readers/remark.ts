@@ -4,7 +4,21 @@ import { type Draft, fromZero } from "./draft.ts";
 import { severityOf } from "./severity.ts";
 
 export function readRemark(text: string, column: number | undefined): Draft {
-  return readPylint(text, column) ?? readSemgrep(text) ?? readLabelled(text) ?? readCoded(text) ?? splitRule(text);
+  return (
+    readEslint(text) ??
+    readPylint(text, column) ??
+    readSemgrep(text) ??
+    readLabelled(text) ??
+    readCoded(text) ??
+    splitRule(text)
+  );
+}
+
+/** `message [Error/rule]`, from its `unix` format. */
+function readEslint(text: string): Draft | undefined {
+  const start = text.lastIndexOf(" [");
+  const [suffix, word, ruleId] = /^ \[(Error|Warning)(?:\/([\w@/-]+))?\]$/.exec(text.slice(start)) ?? [];
+  return suffix ? { ruleId, severity: severityOf(word), message: text.slice(0, start) } : undefined;
 }
 
 /** `W0612: Unused variable 'x' (unused-variable)` */

@@ -28,14 +28,12 @@ export function readStream(text: string, sourceName: string): Finding[] {
     for (const line of piece.source.split("\n")) {
       if (IGNORED_LINE.test(line)) continue;
       if (!piece.isUnderlined) drafts.push(...failuresInLine(line));
-      const draft = textReader.read(line, piece.isUnderlined, where);
-      if (draft) {
-        drafts.push(draft);
-        seen.text = true;
-      } else {
-        refuseUnreadableLayouts(line, where);
-        stray ??= { where, line };
-      }
+      const found = textReader.read(line, piece.isUnderlined, where);
+      drafts.push(...(found ?? []));
+      seen.text ||= found?.some(({ isFailure }) => !isFailure) ?? false;
+      if (found?.length) continue;
+      refuseUnreadableLayouts(line, where);
+      stray ??= { where, line };
     }
   }
 
@@ -61,7 +59,7 @@ export function parseDocument(piece: Piece, sourceName: string, isAmongMessages:
   return isAmongMessages && !isKnownJson(document) ? undefined : document;
 }
 
-const REPORT_KEY = /"(?:\$schema|runs|findings|diagnostics|results|path|file|filename|locations?)": ?["[{]/;
+const REPORT_KEY = /"(?:\$schema|runs|findings|diagnostics|results|path|file|filename|filePath|locations?)": ?["[{]/;
 
 /** The engine's own wording is not passed on: it differs between Node versions and quotes raw input. */
 function invalidJson({ source, lineNumber }: Piece, sourceName: string, complaint: string): DiffreachError {
@@ -92,6 +90,6 @@ function unrecognised(sourceName: string, firstLine: string): DiffreachError {
   return new DiffreachError(
     `${sourceName} holds no finding or report in a known format; it starts with ${preview(firstLine)}`,
     "Check that the analyser ran, and ask it for SARIF, JSON or `path:line:column: message` lines. " +
-      "Compilers and cppcheck report on standard error, so add 2>&1. For no findings, pass empty input.",
+      "Compilers, cppcheck and Biome report on standard error, so add 2>&1. For no findings, pass empty input.",
   );
 }

@@ -3,7 +3,7 @@
 import { DiffreachError } from "../../support/errors.ts";
 
 export function isCleanReport(text: string): boolean {
-  return CLEAN_SUMMARIES.some((summary) => summary.test(text)) || isAllSuppressed(text);
+  return CLEAN_SUMMARIES.some((summary) => summary.test(text)) || isAllSuppressed(text) || isCleanForBiome(text);
 }
 
 const CLEAN_SUMMARIES = [
@@ -15,7 +15,14 @@ const CLEAN_SUMMARIES = [
   /^Ran \d+ rules? on \d+ files?: 0 findings\.$/m, // semgrep
   /^0 errors, 0 warnings, 0 (?:informations|notes)/m, // pyright
   /^nofile:0:0: information: Active checkers/m, // cppcheck
+  /^ +0:0 +warning +File ignored /m, // ESLint
+  /^\s*> \S.*\n> \S.*\s*$/, // `npm run` of a tool that says nothing
 ];
+
+/** Its summary may be all that reached the pipe. */
+function isCleanForBiome(text: string): boolean {
+  return /^Checked [1-9]\d* files? in /m.test(text) && !/^Found \d+ (?:error|warning|info)/m.test(text);
+}
 
 /** These hold findings. Passing over them as noise would lose those whenever another tool shares the pipe. */
 export function refuseUnreadableLayouts(line: string, where: string): void {
@@ -26,6 +33,17 @@ export function refuseUnreadableLayouts(line: string, where: string): void {
 const UNREADABLE_LAYOUTS = [
   { mark: /^│ \d+ [\w -]*Findings? │$/, name: "semgrep's terminal output", remedy: "Run it with --json or --sarif." },
   { mark: /^>> Issue: \[B\d+/, name: "bandit's terminal output", remedy: "Run it with -f json." },
+  { mark: /^reporter\/\w+ ━/, name: "Biome's summary", remedy: "Run it with another --reporter." },
+  {
+    mark: /^[^:]+: line \d+, col \d+, (?:Error|Warning) - /,
+    name: "ESLint's compact format",
+    remedy: "Run it with --format json.",
+  },
+  {
+    mark: /^[\w@/.-]+[: ][\w:-]+: (?:✖ \d+ problems? \(|[^:]+\(\d+,\d+\): error TS\d)/,
+    name: "output with a task's name before each line",
+    remedy: "Have each task write a report of its own.",
+  },
   { mark: /^MainSourceFile: /, name: "clang-tidy's file of fixes", remedy: "Pass what clang-tidy prints instead." },
   {
     mark: /^<(?:\?xml |checkstyle[ >])/,

@@ -2,8 +2,10 @@
 
 import type { TraceStep } from "../../contract/findings.ts";
 import { readAnnotation } from "./annotations.ts";
+import { BiomeReader } from "./biome.ts";
 import type { Draft } from "./draft.ts";
 import { readDuplicate } from "./duplicates.ts";
+import { StylishReader } from "./eslint.ts";
 import { Field } from "./field.ts";
 import { readRemark } from "./remark.ts";
 
@@ -15,19 +17,30 @@ export class TextReader {
   #previousLine = "";
   /** The heading above lines of `  line:column message`. */
   #groupPath: string | undefined;
+  /** The last finding was tsc's, which indents the places that bear on it. */
+  #isAfterTypeError = false;
+  readonly #stylish = new StylishReader();
+  readonly #biome = new BiomeReader();
 
-  read(rawLine: string, isUnderlined: boolean, where: string): Draft | undefined {
+  /** Undefined for a line that means nothing to it. */
+  read(rawLine: string, isUnderlined: boolean, where: string): Draft[] | undefined {
     const line = rawLine.replace(LOG_PREFIX, "").replaceAll(NO_BREAK_SPACE, " ").trimEnd();
+    const drafts =
+      this.#biome.read(line, where) ?? this.#stylish.read(line, where) ?? this.#readOther(line, isUnderlined, where);
+    this.#previousLine = line;
+    return drafts;
+  }
+
+  #readOther(line: string, isUnderlined: boolean, where: string): Draft[] | undefined {
     const isExcerpt = GUTTER.test(line) || (isUnderlined && !LABELLED.test(line));
     const draft = isExcerpt ? undefined : (readAnnotation(line, where) ?? this.#readLine(line, where));
-    this.#previousLine = line;
     // cppcheck's closing summary is dressed as a finding.
-    return draft?.ruleId === "checkersReport" ? undefined : draft;
+    return draft && draft.ruleId !== "checkersReport" ? [draft] : undefined;
   }
 
   #readLine(line: string, where: string): Draft | undefined {
     const text = line.trimStart();
-    if (INCLUDE_STACK.test(text)) return undefined;
+    if (INCLUDE_STACK.test(text) || TYPE_ERROR_TALLY.test(text)) return undefined;
     const duplicate = readDuplicate(line);
     if (duplicate) return { ...duplicate, isNote: true };
 
@@ -53,6 +66,10 @@ export class TextReader {
       return undefined;
     }
     const draft = { ...place, ...readRemark(place.message, place.column), trace: this.#callSites };
+    if (this.#isAfterTypeError && text !== line && !isGrouped && !draft.severity && !draft.ruleId) {
+      return { ...place, message: place.message.replace(/^- /, ""), isNote: true };
+    }
+    this.#isAfterTypeError = /^TS\d+$/.test(draft.ruleId ?? "");
     this.#callSites = [];
     return draft;
   }
@@ -118,9 +135,11 @@ const WHOLE_FILE = /^(?<path>[^\s:"|]{1,4096}\.[A-Za-z]\w{0,15})(?<!\.(?:exe|gol
 /** The timestamp of a downloaded GitHub Actions log, and MSBuild's project number. */
 const LOG_PREFIX = /^(?:\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[\w+\])?)?(?: *\d+>)?/;
 const NO_BREAK_SPACE = "\u00A0";
-const GUTTER = /^ *(?:\d+ *)?[|│┆]/;
+const GUTTER = /^(?:> )? *(?:\d+ *)?[|│┆]/;
 const LABELLED = /: (?:fatal error|error|warning|note)\b/;
 const INCLUDE_STACK = /^(?:In file included |In module imported )?from /;
+/** tsc ends by saying where the first error of each file is: `3  src/a.ts:1`, or `Found 1 error in src/a.ts:1`. */
+const TYPE_ERROR_TALLY = /^(?:\d+ {2}|Found \d+ errors? in (?:the same file, starting at: )?)[^\s:][^:]*:\d+$/;
 const INSTANTIATION = /^(?:(?:recursively )?required (?:from|by|for) |in \S+ expansion of |\[ skipping \d)/;
 const GROUP_HEADING = /^([^:"|]{1,4096}\.\w{1,15}):?$/;
 const GROUPED = /^ +(?:cell \d+:)?\d+:\d+ /;

@@ -2,18 +2,21 @@
 import { type Finding, SEVERITIES, type Severity } from "../../contract/findings.ts";
 import { remembered } from "../../support/collections.ts";
 import { BANDIT } from "./bandit.ts";
+import { BIOME } from "./biome.ts";
 import { CLANG } from "./clang.ts";
 import { CLANG_TIDY } from "./clang-tidy.ts";
 import { CPPCHECK } from "./cppcheck.ts";
+import { ESLINT } from "./eslint.ts";
 import { FLAKE8 } from "./flake8.ts";
 import { GCC } from "./gcc.ts";
 import { MYPY } from "./mypy.ts";
 import { PYLINT } from "./pylint.ts";
 import { RUFF } from "./ruff.ts";
 import type { RuleGroup, RuleTable } from "./table.ts";
+import { TSC } from "./tsc.ts";
 
 /** Tables that know the same id agree on it, since one is built from the other. */
-const TABLES = [RUFF, FLAKE8, BANDIT, PYLINT, MYPY, GCC, CLANG, CLANG_TIDY, CPPCHECK];
+const TABLES = [RUFF, FLAKE8, BANDIT, PYLINT, MYPY, GCC, CLANG, CLANG_TIDY, CPPCHECK, ESLINT, BIOME, TSC];
 
 export interface RuleDefaults {
   readonly scope: RuleGroup["scope"];

@@ -24,3 +24,4 @@ export interface RuleGroup {
 
 export const PYTHON_FILES = /\.(py[iw]?|ipynb)$/i;
 export const C_FILES = /\.([ch](c|h|pp|xx|\+\+)?|[it]pp|inl|tcc|cu|cuh)$/i;
+export const SCRIPT_FILES = /\.([cm]?[jt]sx?|vue|svelte|astro)$/i;

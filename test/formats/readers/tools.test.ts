@@ -2,7 +2,11 @@ import { describe, expect, test } from "vitest";
 import { createPathMapper } from "../../../src/classify/paths.ts";
 import { EXPECTED, fixture, read, refusal } from "./support.ts";
 
-const mapPath = createPathMapper(["src/jobs.py", "src/widget.cpp", "src/widget.h"], { subfolder: "" });
+const FILES = ["jobs.py", "widget.cpp", "widget.h", "jobs.ts", "(shop)/[id]/page.js", "panel.jsx", "old.js"];
+const mapPath = createPathMapper(
+  FILES.map((name) => `src/${name}`),
+  { subfolder: "" },
+);
 
 describe.each(Object.entries(EXPECTED))("%s", (name, expected) => {
   test("yields every finding and nothing else", async () => {
@@ -43,6 +47,8 @@ test.each([
   ["cppcheck.txt", 5, [9, 5]],
   ["cppcheck.xml", 5, [9]],
   ["cppcheck.sarif", 5, [9]],
+  ["tsc-pretty.txt", 15, [4]],
+  ["tsc-7-pretty.txt", 15, [4]],
 ])("in %s the trace of line %i is %j", async (name, line, steps) => {
   const finding = (await read(fixture(name))).find((candidate) => candidate.line === line);
   expect(finding).toBeDefined();
@@ -52,6 +58,12 @@ test.each([
 test.each([
   ["pylint.txt", 3, { column: 5, severity: "medium", message: "Unused variable 'unused'" }],
   ["pylint.json", 3, { column: 5, severity: "medium", message: "Unused variable 'unused'" }],
+  ["eslint.txt", 6, { column: 14, severity: "medium", message: "Expected '===' and instead saw '=='", tool: "eslint" }],
+  ["eslint.json", 4, { column: 7, severity: "high", hasFix: true, tool: "eslint" }],
+  ["eslint-metadata.json", 2, { ruleHelp: { url: "https://eslint.org/docs/latest/rules/no-undef" } }],
+  ["biome.txt", 1, { column: 8, severity: "medium", message: "This import is unused.", hasFix: true, tool: "biome" }],
+  ["biome-1.json", 0, { line: 3, column: 5, severity: "high", hasFix: true }],
+  ["tsc-pretty.txt", 5, { column: 3, severity: "high", message: "'job' is possibly 'undefined'." }],
   ["mypy.jsonl", 0, { line: 5, endLine: 10, column: 1, severity: "high", tool: "mypy" }],
   ["bandit.json", 1, { line: 9, endLine: 10, severity: "high", tool: "bandit" }],
   ["ruff-full.txt", 0, { column: 8, message: "`os` imported but unused", hasFix: true }],
