@@ -8,7 +8,14 @@ const failuresOf = async (input: unknown) =>
   (await read(input)).flatMap(({ isFailure, message }) => (isFailure ? message : []));
 
 test("the three share a pipe, in any order, and behind npm's banner", async () => {
-  const names = ["eslint-multiline.txt", "biome.txt", "tsc-pretty.txt", "eslint.txt", "biome-2.json", "ruff-grouped.txt"];
+  const names = [
+    "eslint-multiline.txt",
+    "biome.txt",
+    "tsc-pretty.txt",
+    "eslint.txt",
+    "biome-2.json",
+    "ruff-grouped.txt",
+  ];
   for (const order of [names, names.toReversed()]) {
     const findings = await read(`\n> app@1.0.0 lint\n> run-s lint:*\n\n${order.map(text).join("\n")}`);
     expect(findings.map(({ line, ruleId }) => `${line} ${ruleId}`)).toEqual(
