@@ -5,7 +5,6 @@ export function scoreCalls({ functions, calls, complete }, edges) {
   const functionAt = functionFinder(functions);
   const expected = new Map();
   for (const [caller, callee, kind] of calls) {
-    // Going by position merges functions that start on one line, which no answer could tell apart.
     const pair = pairOf(functionAt(...functions[caller]), functionAt(...functions[callee]));
     if (pair !== undefined && !isExplicit(expected.get(pair))) expected.set(pair, kind);
   }
@@ -66,12 +65,13 @@ function isExplicit(kind) {
   return kind === "call" || kind === "virtual" || kind === "construct";
 }
 
-/** Gives a label for the shortest function that covers a line. */
+/** Labels the shortest function that covers a line. Functions that start on one line count as one. */
 function functionFinder(functions) {
   const byPath = new Map();
   for (const [path, start, end, name] of functions.toSorted((a, b) => a[2] - a[1] - (b[2] - b[1]))) {
     if (!byPath.has(path)) byPath.set(path, []);
-    byPath.get(path).push({ start, end, label: `${name} (${path}:${start})` });
+    const label = byPath.get(path).find((other) => other.start === start)?.label ?? `${name} (${path}:${start})`;
+    byPath.get(path).push({ start, end, label });
   }
   return (path, line) => byPath.get(path)?.find(({ start, end }) => start <= line && line <= end)?.label;
 }

@@ -62,7 +62,7 @@ export class Analysis {
     this.bindings = new ChangedBindings(comparison, this.code);
     this.declarations = new Declarations(comparison, this.code, this.bindings);
     this.lostGuards = new LostGuards(comparison);
-    this.revived = new RevivedLines(comparison, this.lostGuards);
+    this.revived = new RevivedLines(comparison, this.lostGuards, this.code);
     this.sources = { base: new Source(comparison.base.snapshot), head: new Source(comparison.head.snapshot) };
     this.ancestry = new Ancestry(comparison, this.sources);
     this.usage = new Usage(comparison, this.ancestry, comparison.product, this.code);

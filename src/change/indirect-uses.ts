@@ -1,10 +1,11 @@
 // Lines that depend on a change without naming any symbol that changed: a `switch` and an `#include`.
 import { posix } from "node:path";
 import type { Place } from "../graph/steps.ts";
+import type { Switch } from "../languages/conventions.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { covering, encloses } from "../languages/spans.ts";
-import { lazy } from "../support/collections.ts";
+import { covering, covers, encloses } from "../languages/spans.ts";
+import { lazy, remembered } from "../support/collections.ts";
 import type { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
 
@@ -17,23 +18,29 @@ interface NewEnumerator {
 export class IndirectUses {
   readonly #comparison: Comparison;
   readonly #code: CodeText;
+  readonly #switches = new Map<CodeSymbol, readonly Switch[]>();
 
   constructor(comparison: Comparison, code: CodeText) {
     this.#comparison = comparison;
     this.#code = code;
   }
 
-  /** For the head of a `switch`: a new member of the enumeration that its labels come from, which has no label. */
+  /** For the head or the `default` of a `switch`: a new member of its labels' enumeration, which has no label. */
   missingCaseAt(user: CodeSymbol, line: number): Place | undefined {
-    const enumerators = this.#newEnumerators();
-    if (enumerators.length === 0) return undefined;
-    const labels = conventionsOf(user.path).labelsOfSwitch?.(this.#code.lines(user.path), line) ?? [];
+    if (this.#newEnumerators().length === 0) return undefined;
+    const read = () => conventionsOf(user.path).switchesIn?.(this.#code.lines(user.path), user) ?? [];
+    return remembered(this.#switches, user, read)
+      .filter(({ line: head, fallback }) => head === line || (fallback && covers(fallback, line)))
+      .flatMap((each) => this.#missingFrom(each, user) ?? [])[0];
+  }
+
+  #missingFrom({ labels }: Switch, user: CodeSymbol): Place | undefined {
     const isLabel = (enumerator: CodeSymbol): boolean =>
       labels.some(
         ({ name, line, written }) =>
           name === enumerator.name && this.#comparison.head.mayDenote(user, line, enumerator, written),
       );
-    const missing = enumerators.find(
+    const missing = this.#newEnumerators().find(
       ({ symbol, siblings }) => siblings.some(isLabel) && !labels.some(({ name }) => name === symbol.name),
     );
     return missing && { path: missing.symbol.path, line: missing.symbol.line };

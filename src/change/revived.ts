@@ -1,30 +1,44 @@
-// Untouched lines that were no code at the base: they stood in a comment, a string or an `#if 0`.
+// Untouched lines that were no code at the base: they stood in a comment, a string or an `#if` that failed.
 import type { Place } from "../graph/steps.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { covering } from "../languages/spans.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { lazy, remembered } from "../support/collections.ts";
+import type { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
 import type { LostGuards } from "./lost-guards.ts";
+import { toggledLines } from "./toggled.ts";
 
 export class RevivedLines {
   readonly #comparison: Comparison;
   readonly #lostGuards: LostGuards;
   readonly #lines = new Map<string, ReadonlySet<number>>();
+  readonly #toggled: () => ReadonlyMap<string, ReadonlyMap<number, Place>>;
 
-  constructor(comparison: Comparison, lostGuards: LostGuards) {
+  constructor(comparison: Comparison, lostGuards: LostGuards, code: CodeText) {
+    this.#toggled = lazy(() => toggledLines(comparison, code));
     this.#comparison = comparison;
     this.#lostGuards = lostGuards;
   }
 
   /** The edit that made code of this line. */
   at(path: string, line: number): Place | undefined {
-    const diff = this.linesIn(path).has(line) ? this.#comparison.fileAt(path)?.head?.diff : undefined;
-    return diff && (this.#lostGuards.at(path, line) ?? { path, line: diff.nearestHunk(line) });
+    const diff = this.#uncoveredIn(path).has(line) ? this.#comparison.fileAt(path)?.head?.diff : undefined;
+    if (!diff) return this.#toggled().get(path)?.get(line);
+    return this.#lostGuards.at(path, line) ?? { path, line: diff.nearestHunk(line) };
   }
 
-  /** The outlines narrow them down first, so that few files have to be read. */
+  /** The files at head that may have any. */
+  paths(): string[] {
+    return [...new Set([...this.#comparison.files.flatMap(({ head }) => head?.path ?? []), ...this.#toggled().keys()])];
+  }
+
   linesIn(path: string): ReadonlySet<number> {
+    return new Set([...this.#uncoveredIn(path), ...(this.#toggled().get(path)?.keys() ?? [])]);
+  }
+
+  /** By an edit to their own file. The outlines narrow them down first, so that few files have to be read. */
+  #uncoveredIn(path: string): ReadonlySet<number> {
     return remembered(this.#lines, path, () => {
       const { base, head } = this.#comparison.fileAt(path) ?? {};
       if (!base || !head) return new Set();

@@ -23,10 +23,12 @@ export interface Conventions {
   usedAs?(symbol: CodeSymbol): string | undefined;
   /** The lines of such code that a preprocessor surely skips, given some macros. `null` is one that is not defined. */
   skippedLines?(code: string, macros: Readonly<Record<string, string | null>>): Span[];
+  /** The names in the conditions of its preprocessor. */
+  testedMacros?(code: string): ReadonlySet<string>;
   /** The path, as written, of the file that this line includes. */
   includedBy?(line: string): string | undefined;
-  /** If a `switch` begins on this line of code, the names in its labels. */
-  labelsOfSwitch?(code: readonly string[], line: number): { name: string; written: string; line: number }[];
+  /** Each `switch` on these lines of code. */
+  switchesIn?(code: readonly string[], span: Span): Switch[];
   /** Set if a linker joins its files, so that a program holds only one definition of each function. */
   readonly isLinked?: true;
   /** Whether a file is compiled by itself, and not as a part of those that include it. */
@@ -45,6 +47,14 @@ export interface Conventions {
   mayWrite?(symbol: CodeSymbol, position: number): boolean;
   /** Takes apart a name that a user typed, if it needs more than splitting at `separator`. */
   readName?(typed: string): TypedName;
+}
+
+export interface Switch {
+  readonly line: number;
+  /** The names in its own labels. */
+  readonly labels: readonly { readonly name: string; readonly written: string; readonly line: number }[];
+  /** The lines that run when no label fits. */
+  readonly fallback?: Span;
 }
 
 export interface TypedName {

@@ -7,24 +7,23 @@ import type { RevivedLines } from "../revived.ts";
 import { type Start, type StartReason, startAt } from "./start.ts";
 
 export function unguardedStarts(comparison: Comparison, lostGuards: LostGuards): Start[] {
-  return startsOnLines(comparison, lostGuards, "guard-changed");
+  return comparison.files.flatMap(({ head }) =>
+    head ? startsIn(comparison, head.path, lostGuards, "guard-changed") : [],
+  );
 }
 
 export function revivedStarts(comparison: Comparison, revived: RevivedLines): Start[] {
-  return startsOnLines(comparison, revived, "new-call");
+  return revived.paths().flatMap((path) => startsIn(comparison, path, revived, "new-call"));
 }
 
-function startsOnLines(comparison: Comparison, opened: LostGuards | RevivedLines, reason: StartReason): Start[] {
-  return comparison.files.flatMap(({ head }) => {
-    if (!head) return [];
-    const lines = [...opened.linesIn(head.path).keys()].sort((a, b) => a - b);
-    const countUpTo = (last: number): number => countWhile(lines, (line) => line <= last);
-    return head.symbols
-      .filter(({ startLine, endLine }) => countUpTo(endLine) > countUpTo(startLine - 1))
-      .flatMap((symbol) => comparison.head.edgesFrom(symbol))
-      .flatMap((edge) => {
-        const anchor = edge.path === head.path && runs(edge) ? opened.at(edge.path, edge.line) : undefined;
-        return anchor ? startAt(edge, reason, anchor) : [];
-      });
-  });
+function startsIn({ head }: Comparison, path: string, opened: LostGuards | RevivedLines, reason: StartReason): Start[] {
+  const lines = [...opened.linesIn(path).keys()].sort((a, b) => a - b);
+  const countUpTo = (last: number): number => countWhile(lines, (line) => line <= last);
+  return (head.snapshot.file(path)?.symbols ?? [])
+    .filter(({ startLine, endLine }) => countUpTo(endLine) > countUpTo(startLine - 1))
+    .flatMap((symbol) => head.edgesFrom(symbol))
+    .flatMap((edge) => {
+      const anchor = edge.path === path && runs(edge) ? opened.at(path, edge.line) : undefined;
+      return anchor ? startAt(edge, reason, anchor) : [];
+    });
 }

@@ -26,6 +26,10 @@ export function skippedLines(code: string, given: Readonly<Record<string, string
   return branchesOf(code).filter((branch) => isSkipped(branch, macros));
 }
 
+export function testedMacros(code: string): Set<string> {
+  return new Set([...code.matchAll(DIRECTIVE)].flatMap(({ 3: operands }) => operands?.match(/\w+/g) ?? []));
+}
+
 /** `code` has no comments. */
 export function branchesOf(code: string): Branch[] {
   const branches: Branch[] = [];
@@ -47,10 +51,14 @@ export function branchesOf(code: string): Branch[] {
 }
 
 export function isSkipped({ conditions }: Branch, macros: Macros): boolean {
-  return conditions.some((tokens, position) => {
-    const value = tokens.length > MAX_LENGTH ? undefined : evaluate(tokens, macros);
-    return value !== undefined && (value === 0) === (position === conditions.length - 1);
-  });
+  const own = conditions.length - 1;
+  return conditions.some((tokens, position) => holds(tokens, macros) === (position !== own));
+}
+
+/** Undefined if the macros leave it open. */
+export function holds(condition: readonly string[], macros: Macros = () => ({})): boolean | undefined {
+  const value = condition.length > MAX_LENGTH ? undefined : evaluate(condition, macros);
+  return value === undefined ? undefined : value !== 0;
 }
 
 const known = (compare: (a: number, b: number) => boolean) => (a: Value, b: Value) =>

@@ -1,6 +1,7 @@
 import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic, type TypedName } from "../conventions.ts";
-import { skippedLines } from "./conditionals.ts";
+import { skippedLines, testedMacros } from "./conditionals.ts";
 import { isHeader } from "./resolve/names/includes.ts";
+import { switchesIn } from "./switches.ts";
 
 /** Numbers are matched too, and kept, so that the separator in `1'000` opens no literal. */
 const PROSE = new RegExp(
@@ -38,8 +39,9 @@ export const cppConventions: Conventions = {
   isConstant: ({ kind }, code) =>
     (kind === "macro" || code.includes("=")) && isArithmetic(code.replaceAll("sizeof", "")),
   skippedLines,
+  testedMacros,
   includedBy: (line) => /^\s*#\s*(?:include|import)\w*\s*["<]([^">]+)/.exec(line)?.[1],
-  labelsOfSwitch,
+  switchesIn,
   isLinked: true,
   isTranslationUnit: (path) => !isHeader(path),
   isMain: ({ qualifiedName }) => qualifiedName === "main",
@@ -51,23 +53,6 @@ export const cppConventions: Conventions = {
     /^(?!const ).*[*&\]]$/.test(overload.replace(/^\(|\)\w*$|<[^()]*?>+/g, "").split(",")[position] ?? ""),
   readName,
 };
-
-/** The labels of a nested `switch` are in braces of their own. */
-function labelsOfSwitch(code: readonly string[], first: number): { name: string; written: string; line: number }[] {
-  if (!/\bswitch\s*\(/.test(code[first - 1] ?? "")) return [];
-  const labels = [];
-  let depth: number | undefined;
-  for (let line = first; line <= code.length; line++) {
-    for (const [token, written, name] of code[line - 1]?.matchAll(/[{}]|\bswitch\b|\bcase\s+((?:\w*::)*(\w+))/g) ??
-      []) {
-      if (depth === undefined) depth = token === "switch" ? 0 : undefined;
-      else if (token === "{") depth++;
-      else if (token === "}" && --depth <= 0) return labels;
-      else if (name && written && depth === 1) labels.push({ name, written, line });
-    }
-  }
-  return labels;
-}
 
 /** The parentheses of `operator()` are its name, and those of `put(int) const` its overload. */
 function readName(typed: string): TypedName {

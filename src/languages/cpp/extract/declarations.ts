@@ -19,6 +19,7 @@ import {
   trailingResult,
 } from "./declarators.ts";
 import { type Drafts, qualify, type Surroundings, type SymbolDraft } from "./drafts.ts";
+import { addAliasFunction } from "./linkage.ts";
 import { addMacroUse } from "./macro-uses.ts";
 import type { ParsedText } from "./parsed-text.ts";
 import { MISREAD_DEFINITION } from "./pieces.ts";
@@ -205,6 +206,14 @@ export class DeclarationReader {
   #addVariable(declarator: Declarator, node: Syntax, specifiers: string, place: Surroundings): void {
     const { name, type, value } = declarator;
     if (!name || name.end === name.start) return;
+    // `extern typeof(open_file) open __attribute__((alias("open_file")));`
+    const attributes = type === "auto" ? startingIn(this.#text.attributes, node.start, node.end) : [];
+    const target = attributes.find(({ kind }) => kind === "alias")?.token.text;
+    if (target) {
+      const isWeak = attributes.some(({ kind }) => kind === "weak");
+      addAliasFunction(this.#drafts, this.#text.nameOf(name), target, this.#text.lineAt(name.start), isWeak);
+      return;
+    }
     const isStatic = /\bstatic\b/.test(specifiers);
     const isMember = place.parent?.symbol.kind === "class";
     const declarationOnly = !value && (isMember ? isStatic : /\bextern\b/.test(specifiers));

@@ -6,6 +6,7 @@ import { DeclarationReader } from "./declarations.ts";
 import { Drafts } from "./drafts.ts";
 import { readIncludes } from "./includes.ts";
 import { InvocationReader } from "./invocations.ts";
+import { readWeakPragmas } from "./linkage.ts";
 import { opensNamespace } from "./macro-uses.ts";
 import { defineMacros } from "./macros.ts";
 import { ParsedText } from "./parsed-text.ts";
@@ -17,6 +18,7 @@ export function extract(source: string, dialect: string, grammar: Grammar, prelu
   const invocations = new InvocationReader(text, drafts, prelude);
   new DeclarationReader(text, drafts, invocations).readAll(text.root, { namespace: "" }, source.length);
   salvageFile(text, drafts);
+  readWeakPragmas(text, drafts);
   readIncludes(text, drafts);
   defineMacros(text, drafts);
   invocations.noteNeeds();

@@ -2,6 +2,7 @@
 import type { Code, CodeOf } from "../detail.ts";
 import { isIdentifier, looksLikeMacro, pairBrackets, splitArguments, type Token } from "../mask/tokens.ts";
 import type { Drafts, SymbolDraft } from "./drafts.ts";
+import { namesInStrings } from "./linkage.ts";
 import type { ParsedText } from "./parsed-text.ts";
 
 /** Adds each lost call to the symbol around it. A lost definition is reported as unparsed. */
@@ -42,10 +43,12 @@ export function salvageFragment(text: ParsedText): Code[] {
   return [...hiddenNames(text), ...lostCalls(text, tokens).map((at) => looseCall(text, tokens, partners, at))];
 }
 
-/** Macros that are whole statements, and the functions that clean up after locals. */
-function hiddenNames({ masked, attributes, lineAt }: ParsedText): CodeOf<"name">[] {
+/** Macros that are whole statements, the functions that clean up after locals, and those that strings name. */
+function hiddenNames(file: ParsedText): CodeOf<"name">[] {
+  const { masked, attributes, lineAt } = file;
   const cleanups = attributes.flatMap(({ kind, token }) => (kind === "cleanup" ? token : []));
-  return [...masked.bareStatements, ...cleanups].map(({ text, start }) => ["name", text, lineAt(start)]);
+  const words = [...masked.bareStatements, ...cleanups];
+  return [...words.map(({ text, start }): CodeOf<"name"> => ["name", text, lineAt(start)]), ...namesInStrings(file)];
 }
 
 function holdsCode({ symbol }: SymbolDraft): boolean {

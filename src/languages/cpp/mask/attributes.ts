@@ -10,8 +10,8 @@ export interface Attribute {
   readonly start: number;
 }
 
-/** Also as macros usually spell them: `__weak`, `ATTR_WEAK`, `_cleanup_free_`. */
-const WORD = /(?:^|_)(weak|alias|ifunc|constructor|destructor|cleanup)(?:_|$)/i;
+/** Also as macros usually spell them: `__weak`, `ATTR_WEAK`, `_cleanup_free_`. An `asm` label is an alias. */
+const WORD = /(?:^|_)(weak|alias|ifunc|constructor|destructor|cleanup|asm)(?:_|$)/i;
 
 /** Call it after masking. */
 export function readAttributes(editor: TokenEditor): Attribute[] {

@@ -1,5 +1,6 @@
 // Takes the preprocessor's directives out of a file's tokens, keeping every branch of an #if that can be kept.
 import { append } from "../../../support/collections.ts";
+import { holds } from "../conditionals.ts";
 import { PASTE } from "../detail.ts";
 import { looksLikeMacro, type Token } from "./tokens.ts";
 
@@ -11,6 +12,8 @@ export interface Directives {
   /** The path is as written, without quotes or angle brackets. */
   readonly includes: readonly { path: string; start: number }[];
   readonly macros: readonly MacroDefinition[];
+  /** `#pragma weak name`, or `#pragma weak name = target`. */
+  readonly weakNames: readonly { name: string; target?: string; start: number }[];
 }
 
 export interface MacroDefinition {
@@ -19,7 +22,7 @@ export interface MacroDefinition {
   /** Absent on an object-like macro. */
   readonly parameters?: readonly string[];
   readonly isVariadic: boolean;
-  /** With `a ## b` joined into one word and `#a` made a literal. */
+  /** With `a ## b` joined into one word and `#a` made the literal `quoted("a")`. */
   readonly body: readonly Token[];
   /** The offset of the #undef that ends it in every configuration. */
   undefinedAt?: number;
@@ -42,6 +45,8 @@ interface Conditional {
   readonly outer: Branch;
   readonly branches: Branch[];
   readonly operands: readonly string[];
+  /** A branch has been taken for certain, as after `#if 1`. */
+  isSettled?: boolean;
 }
 
 export function readDirectives(all: readonly Token[]): Directives {
@@ -50,6 +55,7 @@ export function readDirectives(all: readonly Token[]): Directives {
   const setAside: Token[][] = [];
   const includes: { path: string; start: number }[] = [];
   const macros: MacroDefinition[] = [];
+  const weakNames: Directives["weakNames"][number][] = [];
   const defined = new Map<string, MacroDefinition[]>();
   let current = branchAt(0, 0, false);
 
@@ -86,11 +92,10 @@ export function readDirectives(all: readonly Token[]): Directives {
     if (keyword.startsWith("if")) conditionals.push({ outer: current, branches: [], operands });
     const conditional = conditionals.at(-1);
     if (conditional && /^(if|elif|else)/.test(keyword)) {
-      current = branchAt(
-        tokens.length,
-        token.start,
-        conditional.outer.isDead || (keyword !== "else" && operands.join("") === "0"),
-      );
+      const isTaken = keyword.endsWith("if") ? holds(operands) : undefined;
+      const isDead = conditional.outer.isDead || conditional.isSettled || isTaken === false;
+      current = branchAt(tokens.length, token.start, isDead);
+      conditional.isSettled ||= isTaken;
       conditional.branches.push(current);
     } else if (conditional && keyword === "endif") endConditional();
     else if (current.isDead) continue;
@@ -102,15 +107,22 @@ export function readDirectives(all: readonly Token[]): Directives {
       }
     } else if (/^(include|import)/.test(keyword) && /^["<]/.test(operands[0] ?? "")) {
       includes.push({ path: operands.join("").slice(1, -1), start: token.start });
+    } else if (keyword === "pragma" && operands[0] === "weak" && operands[1]) {
+      weakNames.push({ name: operands[1], target: operands[3], start: token.start });
     }
   }
   while (conditionals.length > 0) endConditional();
-  return { tokens, setAside, includes, macros };
+  return { tokens, setAside, includes, macros, weakNames };
 }
 
 /** Whether a macro is defined at an offset of its own file. */
 export function isLiveAt({ name, undefinedAt }: MacroDefinition, offset: number): boolean {
   return name.start < offset && (undefinedAt === undefined || offset < undefinedAt);
+}
+
+/** Stands for `#parameter` in a macro's body. */
+export function quoted(parameter: string): string {
+  return `"#${parameter}"`;
 }
 
 function branchAt(first: number, start: number, isDead: boolean): Branch {
@@ -172,7 +184,7 @@ function joinPasted(tokens: readonly Token[]): Token[] {
     if (token.text === "#" || token.text === "##") return;
     const operator = tokens[index - 1]?.text;
     const last = joined.at(-1);
-    if (operator === "#") joined.push({ ...token, kind: "literal", text: '""' });
+    if (operator === "#") joined.push({ ...token, kind: "literal", text: quoted(token.text) });
     else if (operator === "##" && last?.kind === "word" && /^\w+$/.test(token.text)) {
       joined[joined.length - 1] = { ...last, text: last.text + PASTE + token.text, end: token.end };
     } else joined.push(token);

@@ -91,6 +91,13 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
         editor.respell(at + 2, "0", "literal");
       }
       break;
+    case "typeof":
+    case "__typeof":
+    case "__typeof__":
+      if (next !== "(") break;
+      editor.respell(at, "auto");
+      editor.hide(at + 1, editor.afterCall(at));
+      break;
     case "operator":
       if (previous === "." || previous === "->") maskOperatorName(editor, at);
       break;

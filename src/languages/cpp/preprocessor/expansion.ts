@@ -1,7 +1,7 @@
 // Expands the use of a macro that stands for declarations, token by token, as the preprocessor does.
 // Bodies and initializers are left as they are: the resolver expands their macros, and so has edges to those too.
 import { PASTE } from "../detail.ts";
-import type { MacroDefinition } from "../mask/directives.ts";
+import { type MacroDefinition, quoted } from "../mask/directives.ts";
 import { isIdentifier, looksLikeMacro, type Token, tokenize } from "../mask/tokens.ts";
 
 /** The definitions that a name may have, by the branches of an #if or by who includes the file. */
@@ -96,10 +96,12 @@ export class Expander {
     for (const [at, { kind, text }] of tokens.entries()) {
       const index = parameters.indexOf(text);
       const arg = args[index];
+      const [quotedName] = kind === "literal" ? (args[parameters.map(quoted).indexOf(text)] ?? []) : [];
       if (kind === "word" && text.includes(PASTE)) {
         const parts = text.split(PASTE).map((part) => args[parameters.indexOf(part)] ?? [word(part, origins)]);
         add(parts.reduce((left, right) => pasted(left, right, origins)));
-      } else if (!arg) add([pieceOf(tokens, at, origins)]);
+      } else if (quotedName?.isName) add([word(`"${quotedName.text}"`, origins)]);
+      else if (!arg) add([pieceOf(tokens, at, origins)]);
       // `, ##__VA_ARGS__` loses its comma.
       else if (index === rest && arg.length === 0 && tokens[at - 1]?.text === ",") output.pop();
       else {

@@ -13,6 +13,8 @@ export interface CallContext {
   readonly trampolineOf?: string;
   /** By parameter, the derived class of the object that is passed. It is a reference if the object may derive further. */
   readonly objects?: readonly CppType[];
+  /** The same, of the object on which an inherited method is called. */
+  readonly self?: CppType;
 }
 
 /**
@@ -27,6 +29,7 @@ const TRAMPOLINE = "trampoline ";
 
 type EncodedContext = readonly [
   coversCallbacks: boolean,
+  self: EncodedType[],
   objects: EncodedType[],
   ofClass?: EncodedType[],
   ofFunction?: EncodedType[],
@@ -34,11 +37,11 @@ type EncodedContext = readonly [
 
 export function encodeContext(
   catalog: Catalog,
-  { template, coversCallbacks = false, objects }: CallContext,
+  { template, coversCallbacks = false, objects, self }: CallContext,
 ): string | undefined {
   const isUsable = template !== undefined && sizeOf(template.flat()) <= MAX_TYPES;
-  if (!isUsable && !coversCallbacks && !objects) return undefined;
-  const lists = [objects ?? [], ...(isUsable ? template : [])];
+  if (!isUsable && !coversCallbacks && !objects && !self) return undefined;
+  const lists = [self ? [self] : [], objects ?? [], ...(isUsable ? template : [])];
   return JSON.stringify([coversCallbacks, ...lists.map((types) => encodeTypes(catalog, types))]);
 }
 
@@ -48,10 +51,10 @@ export function encodeTrampoline(helper: string): string {
 
 export function decodeContext(catalog: Catalog, text: string): CallContext {
   if (text.startsWith(TRAMPOLINE)) return { trampolineOf: text.slice(TRAMPOLINE.length) };
-  const [coversCallbacks, objects, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
+  const [coversCallbacks, self, objects, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
   const template =
     ofClass && ofFunction && ([decodeTypes(catalog, ofClass), decodeTypes(catalog, ofFunction)] as const);
-  return { coversCallbacks, template, objects: decodeTypes(catalog, objects) };
+  return { coversCallbacks, template, objects: decodeTypes(catalog, objects), self: decodeTypes(catalog, self)[0] };
 }
 
 /** Infinite if any part is not known. In `make<Pump>(rate)` the class matters, whatever the pack holds. */

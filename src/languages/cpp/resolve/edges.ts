@@ -71,7 +71,7 @@ export class EdgeCollector {
 
   #observer(
     { flow, instantiation, making }: SummaryObserver,
-    { coversCallbacks = false, objects, trampolineOf }: CallContext,
+    { coversCallbacks = false, objects, self, trampolineOf }: CallContext,
   ): Observer {
     const { program, walks, pointers } = this.#analyses;
     const lambdas = new Map<CppType["rerun"], EdgeSet["all"]>();
@@ -84,7 +84,7 @@ export class EdgeCollector {
       making,
       classOfArgument: (parameter) => {
         this.#isContextual = true;
-        return objects?.[parameter];
+        return parameter === "this" ? self : objects?.[parameter];
       },
       coversCallbacks: () => {
         this.#isContextual = true;

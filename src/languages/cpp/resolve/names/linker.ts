@@ -25,12 +25,21 @@ export class Linker {
     const { catalog, memo } = this.#program;
     const all = memo.get(this.#definitions, entity, NO_ENTITIES, () => this.#link(entity));
     if (user && all.some((each) => has(each, "weak"))) return this.#strongest(all);
-    if (all.length < 2 || !user) return all;
+    // A weak prototype makes all its definitions weak, and the linker takes whichever it meets first.
+    if (all.length < 2 || !user || has(entity, "weak")) return all;
     const view = catalog.viewFrom(user);
     const own = all.filter(({ file }) => view.has(file));
     if (own.length > 0) return own;
     // Each file with a `main` is a program of its own, which no other such file links to.
     return preferring(all, ({ file }) => !this.#isProgram(file));
+  }
+
+  /** The global `operator new` or `operator delete` that is linked with `user`. */
+  replacementsOf(operator: string, user: CppFile): readonly Entity[] {
+    return this.#program.catalog.anywhere(keys.free(operator)).filter((each) => {
+      const isPlain = !each.parent && each.declaration.parameters?.length === 1;
+      return isPlain && isDefinitionOf("function", each) && (each.file === user || this.#isShared(each.file));
+    });
   }
 
   /** Whether two functions take the same parameters, however they spell them. */
@@ -54,7 +63,7 @@ export class Linker {
     const owner = this.#program.scopes.ownerOf(declaration);
     const namesakes = owner ? this.#memberDefinitions(declaration, owner) : this.#freeDefinitions(declaration);
     const matching = isFunction(declaration) ? this.#matchOverload(declaration, namesakes) : namesakes;
-    if (matching.length < 2 || matching.some((each) => has(each, "weak"))) return matching;
+    if (matching.length < 2 || [declaration, ...matching].some((each) => has(each, "weak"))) return matching;
     const including = matching.filter(({ file }) => this.#program.catalog.viewFrom(file).has(declaration.file));
     // A platform's definition may do without the header that its neighbour includes.
     const isVariant = (each: Entity) =>
@@ -69,8 +78,11 @@ export class Linker {
   /** A weak definition yields to a strong one, except in the programs that a test or a sample is no part of. */
   #strongest(definitions: readonly Entity[]): readonly Entity[] {
     const strong = definitions.filter((each) => !has(each, "weak"));
-    const isShared = ({ file }: Entity) => !isTestPath(file.path) && !isSamplePath(file.path) && !this.#isProgram(file);
-    return strong.some(isShared) ? strong : definitions;
+    return strong.some(({ file }) => this.#isShared(file)) ? strong : definitions;
+  }
+
+  #isShared(file: CppFile): boolean {
+    return !isTestPath(file.path) && !isSamplePath(file.path) && !this.#isProgram(file);
   }
 
   #memberDefinitions({ symbol }: Entity, owner: CppType): readonly Entity[] {

@@ -26,6 +26,8 @@ export interface Match extends Found {
   readonly parameters: readonly CppType[];
   /** The arguments that go with `parameters`. */
   readonly args: readonly CppType[];
+  /** The object on which it is called, if it is a method. */
+  readonly object: CppType | undefined;
   readonly bindings: Bindings | undefined;
   /** For the object and then each argument, how well it fits. */
   readonly ranks: readonly number[];
@@ -120,13 +122,14 @@ export class Overloads {
         parameter.kind === "parameter" && templateParameters.some(({ name }) => name === parameter.name);
       return isDeduced ? rankDeduced(arg, parameter) : this.rank(arg, parameter, forbidsConversions);
     });
-    if (takesObject || !isOperator) ranks.unshift(rankObject(takesObject ? types[0] : object, entity));
+    const receiver = takesObject ? types[0] : object;
+    if (takesObject || !isOperator) ranks.unshift(rankObject(receiver, entity));
     const bindings = own ? new Bindings(own) : ofClass;
     const mayFit = entity.declaration.constraints && bindings && !ranks.includes(Rank.impossible);
     const isEnabled = mayFit
       ? meetsConstraints(this.#program, entity, withReferences(bindings, parameters, args))
       : true;
-    return { entity, owner, parameters, args, bindings, ranks, isEnabled };
+    return { entity, owner, parameters, args, object: receiver, bindings, ranks, isEnabled };
   }
 
   #addDefaults(template: Entity, bound: Map<string, CppType>): void {

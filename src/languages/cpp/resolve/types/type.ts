@@ -32,8 +32,8 @@ export interface CppType {
   readonly designator: string;
   /** For a lambda: reports the edges of its body again, as those of the line that uses it. */
   readonly rerun: ((line: number) => void) | undefined;
-  /** For a pointer or reference: the parameter by which the object came, or that it is of just this class. */
-  readonly referent: number | "exact" | "any";
+  /** For a pointer or reference: how the object came into the function, or that it is of just this class. */
+  readonly referent: number | "this" | "exact" | "any";
   /** Kept by `identityOf`. */
   identity: string | undefined;
 }
@@ -168,6 +168,11 @@ export function unpacked(types: readonly CppType[]): CppType[] {
 /** `0` or `nullptr`. */
 export function isNull({ name }: CppType): boolean {
   return name === "0" || name === "nullptr_t";
+}
+
+/** C keeps a callback in a `void*`, too. */
+export function mayHoldFunction({ kind, name, pointers }: CppType): boolean {
+  return kind === "function" || (name === "void" && pointers > 0);
 }
 
 export function isUnknown({ kind }: CppType): boolean {

@@ -23,12 +23,14 @@ export function contextOfCall(
   match: Match,
 ): Pick<ReachOptions, "context" | "objects"> & { callbacks: readonly Entity[] } {
   const objects = objectsOf(frame, match);
+  const { object, owner } = match;
+  const self = object?.kind === "class" && owner ? derivedClassOf(frame, object, owner) : undefined;
   const passed = callbacksOf(frame, match);
   const template = templateArgumentsOf(match);
   const coversCallbacks = passed !== undefined;
   const context =
-    passed || template || objects
-      ? encodeContext(frame.program.catalog, { template, coversCallbacks, objects })
+    passed || template || objects || self
+      ? encodeContext(frame.program.catalog, { template, coversCallbacks, objects, self })
       : undefined;
   const { declaration, parent } = match.entity;
   if (frame.isTemplate && (declaration.templateParameters ?? parent?.declaration.templateParameters))
@@ -43,20 +45,22 @@ function objectsOf(frame: Frame, { parameters, args }: Match): CppType[] | undef
     const [arg, parameter] = [args[index] as CppType, parameters[index]];
     if (arg.kind !== "class" || !parameter || !refersToObject(parameter) || arg.pointers !== parameter.pointers)
       continue;
-    const isExact = arg.referent === "exact" || (arg.pointers === 0 && !arg.reference);
-    const object =
-      frame.classPassedAs(arg) ?? typeWith(classType(arg.variants, arg.args), { reference: isExact ? "" : "&" });
-    if (
-      sharesVariant(object, parameter) ||
-      dependsOnParameter(object) ||
-      !frame.program.hierarchy.isA(object, parameter)
-    )
-      continue;
+    const object = derivedClassOf(frame, arg, parameter);
+    if (!object) continue;
     objects ??= [];
     while (objects.length < index) objects.push(UNKNOWN);
     objects.push(object);
   }
   return objects;
+}
+
+/** The class of an object, if that says more than the type as which the callee knows it. */
+function derivedClassOf(frame: Frame, value: CppType, declared: CppType): CppType | undefined {
+  const passed = frame.classPassedAs(value);
+  if (sharesVariant(passed ?? value, declared)) return undefined;
+  const isExact = value.referent === "exact" || (value.pointers === 0 && !value.reference);
+  const object = passed ?? typeWith(classType(value.variants, value.args), { reference: isExact ? "" : "&" });
+  return !dependsOnParameter(object) && frame.program.hierarchy.isA(object, declared) ? object : undefined;
 }
 
 /** Undefined unless it is plain which function each parameter gets that could be called. */

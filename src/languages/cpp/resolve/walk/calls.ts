@@ -177,7 +177,7 @@ function callMemberOf(
       matches,
       "call",
       site,
-      parts.length === 1 && !isHeldByValue(frame, member) ? object : undefined,
+      parts.length === 1 && !isHeldByValue(object, member) ? object : undefined,
     );
   }
   if (found.length > 0) return callValue(frame, readVariable(frame, found, site), types, site);
@@ -193,10 +193,9 @@ function noteMaking({ observer }: Frame, name: string, explicit: readonly CppTyp
   if (explicit?.[0] && /make|create|new|emplace|add|register/i.test(name)) observer.making?.(explicit[0]);
 }
 
-/** A local object is of exactly its declared class. */
-function isHeldByValue(frame: Frame, [, object, operator]: CodeOf<"member">): boolean {
-  const local = operator === "." && object[0] === "name" ? frame.local(object[1]) : undefined;
-  return local !== undefined && isObject(local) && !local.reference;
+/** A variable or a field that is no reference is of exactly its declared class. */
+function isHeldByValue(object: CppType, [, [tag], operator]: CodeOf<"member">): boolean {
+  return operator === "." && (tag === "name" || tag === "member") && isObject(object) && !object.reference;
 }
 
 function callValue(frame: Frame, value: CppType, args: readonly CppType[], site: CodeSite): CppType {

@@ -63,7 +63,8 @@ export function passArguments(
 export function makeTemporary(frame: Frame, type: CppType, args: readonly CppType[], site: CodeSite): CppType {
   construct(frame, type, args, "construct", site);
   destroy(frame, type, site);
-  return typeWith(type, { isTemporary: type.pointers === 0 && !type.reference, origins: args[0]?.origins ?? [] });
+  const origins = type.kind === "class" && type.pointers > 0 ? [] : (args[0]?.origins ?? []);
+  return typeWith(type, { isTemporary: type.pointers === 0 && !type.reference, origins });
 }
 
 /** `T(args)`. */

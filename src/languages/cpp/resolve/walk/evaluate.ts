@@ -18,10 +18,10 @@ import { evaluateCall } from "./calls.ts";
 import { construct, convert, initialize, makeTemporary } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { evaluateInclude } from "./includes.ts";
-import { siteOf } from "./observer.ts";
+import { type CodeSite, siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
 import { destroy } from "./parts.ts";
-import { callMethod } from "./reach.ts";
+import { callMethod, reach } from "./reach.ts";
 import { evaluateMember, evaluateName } from "./references.ts";
 import { declareVariable, initializeMember } from "./variables.ts";
 
@@ -91,7 +91,7 @@ function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeO
 function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"new">): CppType {
   const type = frame.type(written);
   const site = siteOf(startLine, endLine);
-  callMethod(frame, type, "operator new", site);
+  allocate(frame, type, "operator new", site);
   construct(frame, type, frame.evaluateAll(args), "construct", site);
   return typeWith(pointerTo(type), { referent: "exact" });
 }
@@ -99,9 +99,17 @@ function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf
 function evaluateDelete(frame: Frame, [, operand, startLine, endLine]: CodeOf<"delete">): CppType {
   const type = pointee(frame.evaluate(operand));
   const site = siteOf(startLine, endLine);
-  destroy(frame, type, site, "pointee");
-  callMethod(frame, type, "operator delete", site);
+  const passed = frame.classPassedAs(type);
+  destroy(frame, passed ?? type, site, passed && !passed.reference ? "object" : "pointee");
+  allocate(frame, type, "operator delete", site);
   return OPAQUE;
+}
+
+/** Runs the class's own operator, or else the one with which the program replaces the library's. */
+function allocate(frame: Frame, type: CppType, operator: string, site: CodeSite): void {
+  if (!frame.observer.edge || callMethod(frame, type, operator, site)) return;
+  const replacements = frame.program.linker.replacementsOf(operator, frame.entity.file);
+  reach(frame, replacements, "implicit", site, { confidence: "dispatch" });
 }
 
 function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"return">): CppType {

@@ -88,6 +88,7 @@ export class Frame {
       typeWith(owner, {
         args: instance?.classArgs ?? owner.args,
         reference: "&",
+        referent: "this",
         isConst: has(entity, "const"),
       });
   }
@@ -131,10 +132,12 @@ export class Frame {
     return typeWith(UNKNOWN, { kind: "list", args, isPack: true });
   }
 
-  /** For a value that came by a parameter: the derived class that the caller passed, if that is known. */
+  /** For `this`, or a value that came by a parameter: the derived class that the caller passed, if that is known. */
   classPassedAs({ referent }: CppType): CppType | undefined {
-    const passed = typeof referent === "number" ? this.observer.classOfArgument?.(referent) : undefined;
-    if (passed?.kind !== "class" || typeof referent !== "number") return undefined;
+    if (referent === "any" || referent === "exact") return undefined;
+    const passed = this.observer.classOfArgument?.(referent);
+    if (passed?.kind !== "class") return undefined;
+    if (referent === "this") return passed;
     const { parameters, code = [] } = this.entity.declaration;
     const { name, type = "" } = parameters?.[referent] ?? {};
     return type.endsWith("&") || !someCode(code, (each) => mayRedirect(each, name)) ? passed : undefined;

@@ -16,8 +16,8 @@ export interface Observer {
   edge?(callee: Entity | string, kind: EdgeKind, confidence: Confidence, site: CodeSite, context?: string): void;
   /** Whether the callers of the code have edges to the functions that they pass it. */
   coversCallbacks?(): boolean;
-  /** The derived class of what the caller passed for a parameter. See `CallContext.objects`. */
-  classOfArgument?(parameter: number): CppType | undefined;
+  /** The derived class of what the caller passed for a parameter, or called the method on. */
+  classOfArgument?(parameter: number | "this"): CppType | undefined;
   /** An object of this class is made. */
   making?(type: CppType): void;
   /** Marks the start of a lambda. The result, called at its end, gives its `CppType.rerun`. */

@@ -33,7 +33,8 @@ export function reach(
   const overriders = passed && only ? frame.program.hierarchy.overridersIn(passed, only) : [];
   const shared = objects && receiver && encodeContext(frame.program.catalog, { objects });
   if (passed && overriders.length > 0) {
-    const options = { receiver: passed.reference ? passed : undefined, confidence, context: shared, objects };
+    const inherited = encodeContext(frame.program.catalog, { objects, self: passed });
+    const options = { receiver: passed.reference ? passed : undefined, confidence, context: inherited, objects };
     reach(frame, overriders, kind, site, options);
     return;
   }

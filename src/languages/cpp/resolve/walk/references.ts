@@ -3,7 +3,15 @@ import { type Code, type CodeOf, someCode } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { libraryMember, libraryVariable } from "../types/library.ts";
-import { type CppType, type Found, functionType, pointerTo, typeWith, UNKNOWN } from "../types/type.ts";
+import {
+  type CppType,
+  type Found,
+  functionType,
+  mayHoldFunction,
+  pointerTo,
+  typeWith,
+  UNKNOWN,
+} from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import { isObjectLike } from "./macros.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
@@ -63,7 +71,7 @@ export function readVariable(frame: Frame, found: readonly Found[], site: CodeSi
   const { observer, program } = frame;
   const type = frame.typeOf(first);
   const isUse = first.entity.symbol.kind === "variable" && observer.edge !== undefined;
-  const holdsFunctions = type.kind === "function" || type.args.some(({ kind }) => kind === "function");
+  const holdsFunctions = mayHoldFunction(type) || type.args.some(({ kind }) => kind === "function");
   if (!holdsFunctions && !isUse) return type;
   const definitions = found.flatMap(({ entity }) => program.linker.definitionsOf(entity, frame.entity.file));
   for (const global of isUse ? definitions : []) {
