@@ -1,4 +1,5 @@
 // The flow graph of a C or C++ file.
+import { countWhile } from "../../../support/collections.ts";
 import { type Arm, FlowBuilder } from "../../flow/builder.ts";
 import { type FlowGraph, type NodeId, Opaque } from "../../flow/nodes.ts";
 import type { Grammar } from "../../syntax.ts";
@@ -16,6 +17,8 @@ const ASSERTS_ALL = /(?:^|_)(?:ASSERT_|D?CHECK(?:$|_)|VERIFY|REQUIRE|ENSURE|RETU
 
 /** A case is read with at most this many of those into which it falls. */
 const MAX_FALL_THROUGH = 4;
+/** The `#if` at this depth stands for all those within it. */
+const MAX_NESTED_CONDITIONALS = 16;
 
 export function readFlow(source: string, dialect: string, grammar: Grammar): FlowGraph {
   const text = new ParsedText(source, grammar, dialect === "c");
@@ -31,6 +34,7 @@ class StatementReader {
   readonly #expressions: ExpressionReader;
   /** Those that the walk has not come to, the next one last. */
   readonly #conditionals: Conditional[];
+  #conditionalDepth = 0;
 
   constructor(flow: FlowBuilder, text: ParsedText) {
     this.#flow = flow;
@@ -47,22 +51,30 @@ class StatementReader {
       const conditional = this.#conditionalAround(node);
       const first = at++;
       while (conditional && (nodes[at]?.start ?? conditional.end) < conditional.end) at++;
-      if (!conditional) this.#statement(node);
-      else {
-        const span = this.#expressions.spanOf({ start: conditional.start, end: conditional.start });
-        this.#flow.branch(readTokens(this.#flow, conditional.words, span), () => this.all(nodes.slice(first, at)));
-      }
+      if (conditional) this.#conditional(conditional, nodes.slice(first, at));
+      else this.#statement(node);
     }
   }
 
-  /** The innermost `#if` that opens just before a statement. Outside a function, one is mostly an include guard. */
+  #conditional({ start, end, words }: Conditional, nodes: readonly Syntax[]): void {
+    const inner = ++this.#conditionalDepth < MAX_NESTED_CONDITIONALS ? [] : this.#takeConditionalsBefore(end);
+    const span = this.#expressions.spanOf({ start, end: start });
+    const condition = readTokens(this.#flow, [...words, ...inner.flatMap((each) => each.words)], span);
+    this.#flow.branch(condition, () => this.all(nodes));
+    this.#conditionalDepth--;
+  }
+
+  /** The outermost `#if` that opens just before a statement. Outside a function, one is mostly an include guard. */
   #conditionalAround({ start }: Syntax): Conditional | undefined {
-    let around: Conditional | undefined;
     while ((this.#conditionals.at(-1)?.start ?? start) < start) {
       const next = this.#conditionals.pop() as Conditional;
-      if (start < next.end) around = next;
+      if (start < next.end && !this.#flow.isAtTopLevel) return next;
     }
-    return this.#flow.isAtTopLevel ? undefined : around;
+    return undefined;
+  }
+
+  #takeConditionalsBefore(end: number): Conditional[] {
+    return this.#conditionals.splice(countWhile(this.#conditionals, ({ start }) => start >= end));
   }
 
   #statement(node: Syntax | undefined): void {
