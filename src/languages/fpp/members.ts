@@ -63,7 +63,8 @@ interface InstanceDefinition {
 }
 
 type DataDefinition =
-  | (Named & Nested & { readonly kind: "type"; readonly form: TypeForm; readonly aliased?: string })
+  /** `parts` names the defined types of a struct's members, of an array's elements, or behind an alias. */
+  | (Named & Nested & { readonly kind: "type"; readonly form: TypeForm; readonly parts: readonly string[] })
   | (Named & { readonly kind: "constant"; readonly value?: Expression });
 
 /** A literal or a name as written, or else an operator or a kind of node with its operands. */

@@ -77,10 +77,7 @@ const DATA_DEFINITIONS: Record<string, Read> = {
     const member = type(node, reader, "enum");
     return { ...member, members: reader.members(node, member.name) };
   },
-  type_definition: (node, reader) =>
-    childIn(node, "type")
-      ? { ...type(node, reader, "alias"), aliased: typeIn(node, "type") }
-      : type(node, reader, "abstract"),
+  type_definition: (node, reader) => type(node, reader, childIn(node, "type") ? "alias" : "abstract"),
   constant_definition: constant,
   enum_constant: constant,
 };
@@ -193,7 +190,8 @@ function queued(node: SyntaxNode, reader: MemberReader) {
 }
 
 function type(node: SyntaxNode, reader: MemberReader, form: TypeForm) {
-  return { kind: "type" as const, form, ...named(node, reader, "type"), members: [] };
+  const parts = [node, ...childrenOfType(node, "struct_member")].flatMap((each) => typeIn(each, "type") ?? []);
+  return { kind: "type" as const, form, ...named(node, reader, "type"), members: [], parts };
 }
 
 function constant(node: SyntaxNode, reader: MemberReader) {

@@ -65,14 +65,15 @@ export class PossibleCallers {
     return [...this.#parts.owners.topologies.values()].flatMap(({ operations }) => operations.flatMap(this.#symbolsOf));
   }
 
-  /** The edges of a stub show as those of a phase, of a topology, or of whoever calls a generated constructor. */
-  *#inCode(callee: CodeSymbol): Generator<CodeSymbol> {
+  /** The edges of a stub show as those of a phase, of a topology, or of whoever calls a generated constructor or serializer. */
+  *#inCode(callee: CodeSymbol, passed = new Set<CodeSymbol>()): Generator<CodeSymbol> {
     const { stubs, host } = this.#parts;
     for (const caller of host.code.callersOf(callee)) {
       const role = stubs.has(caller.path) ? stubs.roleOf(caller) : undefined;
       if (!stubs.has(caller.path)) yield caller;
-      else if (role?.kind === "baseConstructor" && caller !== callee) yield* this.#inCode(caller);
-      else if (role?.kind === "phaseCode") yield* [...this.#stepsTo(role.phase), ...this.#ofTopologies()];
+      else if (role?.kind === "baseConstructor" || role?.kind === "serializer") {
+        if (!passed.has(caller)) yield* this.#inCode(caller, passed.add(caller));
+      } else if (role?.kind === "phaseCode") yield* [...this.#stepsTo(role.phase), ...this.#ofTopologies()];
       else if (role?.kind === "object") yield* this.#ofTopologies();
     }
   }

@@ -28,7 +28,7 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
 
   function intoStub(edge: Edge, role: Role | undefined, receivers: Owner[]): Edge[] {
     if (role?.kind === "topologyFunction") return [{ ...edge, callee: parts.symbols.of(role.owner, role.operation) }];
-    if (role?.kind === "baseConstructor") return through(edge);
+    if (role?.kind === "baseConstructor" || role?.kind === "serializer") return through(edge);
     if (!role || !("standalone" in role) || role.kind === "setOutputPort") return [];
     // Wiring a port is not calling it. Whoever takes a port for any other purpose may invoke it.
     if (role.kind === "getInputPort" && edges.some((outer) => wires(parts, outer, edge))) return [];
@@ -43,10 +43,15 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
     }));
   }
 
-  /** What a generated constructor calls, its caller seems to call. */
+  /** What a generated constructor or serializer calls, its caller seems to call. */
   function through(edge: Edge): Edge[] {
-    const onward = host.code.edgesFrom(edge.callee).filter(({ callee }) => !stubs.has(callee.path));
-    return onward.flatMap(({ callee }) => rewrite({ ...edge, callee, context: undefined }));
+    return host.code.edgesFrom(edge.callee).flatMap(({ callee, confidence, context }) => {
+      const role = stubs.roleOf(callee);
+      if (stubs.has(callee.path) && !(role?.kind === "serializer" && role.isShared && confidence === "exact"))
+        return [];
+      const isSure = confidence === "exact" || edge.confidence === "guess";
+      return rewrite({ ...edge, callee, context, confidence: isSure ? edge.confidence : confidence });
+    });
   }
 
   function within(edge: Edge, context: Context | undefined): Edge {

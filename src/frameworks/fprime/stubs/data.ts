@@ -5,18 +5,44 @@ import { groupBy } from "../../../support/collections.ts";
 import { type Definitions, fullNameOf, homeOf, ofKind, type Placed } from "../model/definitions.ts";
 import { cppName, Stub } from "./stub.ts";
 
+/** The base of every generated type, which stands for what they all do with a buffer. */
+const VALUE_CLASS = "Fw::GeneratedValue";
+const VALUE_HEADER = "Fw/Types/GeneratedValueAc.hpp";
+
+/** Each method of a value, with the one that it calls on a buffer. F Prime 4 renamed them. */
+const SERIALIZERS = {
+  serialize: "serialize",
+  deserialize: "deserialize",
+  serializeTo: "serializeFrom",
+  deserializeFrom: "deserializeTo",
+};
+const PRIMITIVES = "U8 I8 U16 I16 U32 I32 U64 I64 F32 F64 bool Fw::StringBase".split(" ");
+
 export function dataStubs(definitions: Definitions): Stub[] {
   // An abstract type is written by hand, and an enumeration declares its own constants.
   const types = definitions.all("type").filter(({ form }) => form !== "abstract");
   const constants = definitions.all("constant").filter(({ container }) => container?.kind !== "type");
-  return [...groupBy([...types, ...constants], homeOf)].map(([home, members]) => {
-    const stub = new Stub(dataPathOf(home), ["Fw/Types/Serializable.hpp"]);
+  const stubs = [...groupBy([...types, ...constants], homeOf)].map(([home, members]) => {
+    const stub = new Stub(dataPathOf(home), [VALUE_HEADER]);
     for (const definition of members) {
       const { module, name } = cppPartsOf(definition);
       stub.inNamespace(module, () => declare(stub, definition, name, definitions));
     }
     return stub;
   });
+  return [valueStub(), ...stubs];
+}
+
+function valueStub(): Stub {
+  const stub = new Stub(VALUE_HEADER, ["Fw/Types/Serializable.hpp", "Fw/Types/StringBase.hpp"]);
+  stub.add("namespace Fw { class GeneratedValue : public Fw::Serializable { public:");
+  for (const [method, ofBuffer] of Object.entries(SERIALIZERS)) {
+    const calls = PRIMITIVES.map((type) => `((Fw::SerializeBufferBase*)0)->${ofBuffer}(*(${type}*)0);`);
+    stub.add(`void ${method}(...) { ${calls.join(" ")} }`, { kind: "serializer", isShared: true });
+  }
+  stub.addFunction("toString");
+  stub.add("}; }");
+  return stub;
 }
 
 export function dataPathOf(home: string): string {
@@ -46,9 +72,10 @@ function declare(stub: Stub, definition: Placed<"type"> | Placed<"constant">, na
   if (definition.kind === "constant") {
     stub.add(`extern const int ${name};`, role);
   } else if (definition.form === "alias") {
-    stub.add(`using ${name} = ${definition.aliased ? cppTypeOf(definition.aliased, definition, all) : "int"};`, role);
+    const [aliased] = definition.parts;
+    stub.add(`using ${name} = ${aliased ? cppTypeOf(aliased, definition, all) : "int"};`, role);
   } else {
-    stub.add(`class ${name} : public Fw::Serializable { public:`, role);
+    stub.add(`class ${name} : public ${VALUE_CLASS} { public:`, role);
     if (definition.form === "enum") {
       stub.add("enum T {");
       for (const constant of ofKind(all.membersOf(definition), "constant")) {
@@ -56,8 +83,19 @@ function declare(stub: Stub, definition: Placed<"type"> | Placed<"constant">, na
       }
       stub.add("}; T e;");
     }
-    for (const method of ["serialize", "deserialize", "serializeTo", "deserializeFrom", "toString"])
-      stub.addFunction(method);
+    const classes = handWrittenParts(definition, all);
+    for (const method of classes.length > 0 ? [...Object.keys(SERIALIZERS), "toString"] : []) {
+      const calls = [VALUE_CLASS, ...classes].map((type) => `((${type}*)0)->${method}();`);
+      stub.add(`void ${method}(...) { ${calls.join(" ")} }`, { kind: "serializer" });
+    }
     stub.add("};");
   }
+}
+
+/** The C++ classes of the abstract types within a type, at any depth. */
+function handWrittenParts(whole: Placed<"type">, all: Definitions): string[] {
+  const types = new Set([whole]);
+  for (const type of types) for (const name of type.parts) types.add(all.find("type", name, type) ?? whole);
+  const parts = [...types].filter(({ form }) => form === "abstract").map(cppPartsOf);
+  return parts.map(({ module, name }) => cppName(qualify(module, name)));
 }

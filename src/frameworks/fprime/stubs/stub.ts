@@ -17,6 +17,8 @@ export type Role =
   | { readonly kind: "connectTester" }
   | { readonly kind: "baseClass"; readonly component: Component }
   | { readonly kind: "baseConstructor"; readonly className: string }
+  /** A method that serializes a value of an FPP type. The shared one calls no other stub. */
+  | { readonly kind: "serializer"; readonly isShared?: true }
   | { readonly kind: "topologyFunction"; readonly owner: Owner; readonly operation: Operation }
   | { readonly kind: "object"; readonly instance: ComponentInstance }
   /** `shift` turns a line of the stub into a line of the model. */

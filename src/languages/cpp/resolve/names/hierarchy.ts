@@ -51,9 +51,11 @@ export class ClassHierarchy {
 
   /** What a virtual call of a method runs on an object of this class. None if another name hides it. */
   overridersIn(type: CppType, method: Entity): Entity[] {
+    // A stub for generated code spells every signature as `(...)`.
+    const isStub = (each: Entity) => has(each, "variadic") && each.declaration.parameters?.length === 0;
     return type.variants
       .flatMap((variant) => this.#program.members.named(typeWith(type, { variants: [variant] }), method.symbol.name))
-      .flatMap(({ entity }) => (entity === method || this.overrides(entity, method) ? entity : []));
+      .flatMap(({ entity }) => (entity === method || isStub(entity) || this.overrides(entity, method) ? entity : []));
   }
 
   /** Whether the class itself declares one. */

@@ -74,7 +74,7 @@ function rankPointers(from: CppType, to: CppType, hierarchy: ClassHierarchy): nu
   const isSameDepth = from.pointers === to.pointers;
   if (isSameDepth && couldBeSame(from, to)) return from.isConst === to.isConst ? Rank.exact : Rank.pointeeConstAdded;
   if (to.name === "void" && to.pointers === 1) return Rank.toVoidPointer;
-  return isSameDepth && hierarchy.isA(from, to) ? Rank.converted : Rank.impossible;
+  return isSameDepth && hierarchy.isA(from, to) ? rankBase(to, hierarchy) : Rank.impossible;
 }
 
 function rankValues(from: CppType, to: CppType, hierarchy: ClassHierarchy): number {
@@ -84,12 +84,17 @@ function rankValues(from: CppType, to: CppType, hierarchy: ClassHierarchy): numb
     return to.reference === "&&" && !isRvalue && from.kind !== "builtin" ? Rank.impossible : rankBinding(from, to);
   }
   if (to.kind === "function") return from.kind === "builtin" && !isNull(from) ? Rank.impossible : Rank.unsure;
-  if (from.kind === "class") return hierarchy.isA(from, to) ? Rank.converted : Rank.impossible;
+  if (from.kind === "class") return hierarchy.isA(from, to) ? rankBase(to, hierarchy) : Rank.impossible;
   if (from.kind === "library" && to.kind === "library") {
     if (isStream(to) && isStream(from)) return Rank.converted;
     return isWellKnown(from) ? Rank.impossible : Rank.unsure;
   }
   return to.kind === "builtin" && !needsLvalue(to) ? rankArithmetic(from, to.name) : Rank.impossible;
+}
+
+/** Of two bases of an argument, the one that derives from the other fits better. */
+function rankBase(base: CppType, hierarchy: ClassHierarchy): number {
+  return Rank.promoted + 1 / (1 + hierarchy.ancestorsOf(base).length);
 }
 
 function rankArithmetic(from: CppType, to: string): number {

@@ -127,7 +127,7 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Cod
   const describe = ({ symbol, parent }: Entity) => `${parent?.declaration.specializes}${symbol.overload}`;
   const isAmbiguous =
     functions.length > MAX_SURE_OVERLOADS && new Set(functions.map(describe)).size > MAX_SURE_OVERLOADS;
-  const only = matches.length === 1 && frame.observer.edge ? matches[0] : undefined;
+  const only = frame.observer.edge && (matches.length === 1 || areRedeclarations(functions)) ? matches[0] : undefined;
   const { context, objects, callbacks = [] } = only ? contextOfCall(frame, only) : {};
   reach(frame, functions, kind, site, { receiver, context, objects, confidence: isAmbiguous ? "guess" : undefined });
   for (const callback of callbacks) refer(frame, [callback], site, frame.program.scopes.ownerOf(callback));
@@ -137,6 +137,15 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Cod
     passArguments(frame, match.args, match.parameters, site);
     if (runsDefaults(match)) frame.observer.defaults?.(match.entity, site, match.args.length);
   }
+}
+
+/** A prototype and its definition, or those of several `#if` branches. One context serves them all. */
+function areRedeclarations(functions: readonly Entity[]): boolean {
+  const [first] = functions;
+  return functions.every(
+    ({ symbol, parent, declaration }) =>
+      symbol.overload === first?.symbol.overload && parent === first?.parent && !declaration.templateParameters,
+  );
 }
 
 function runsDefaults({ entity, parameters, args }: Match): boolean {
