@@ -1,5 +1,7 @@
 // Compares diffreach's answers with truth. Each function returns `figures`, which are shares, and `faults` to study.
 
+const MAX_LIBRARY_EDGES = 3;
+
 /** `edges` are the lines of `diffreach graph --format jsonl`. The unit is a pair of caller and callee. */
 export function scoreCalls({ functions, calls, complete }, edges) {
   const functionAt = functionFinder(functions);
@@ -25,8 +27,15 @@ export function scoreCalls({ functions, calls, complete }, edges) {
     ? { precision: shareIn(reported, expected), surePrecision: shareIn(sure, expected) }
     : { observedShare: shareIn(reported, expected) };
   const invented = complete ? [...sure].filter((pair) => !expected.has(pair)) : [];
+  const isJoined = pathFinder(edges, functionAt);
+  const indirect = calls.flatMap(([caller, callee]) => {
+    const ends = [caller, callee].map((index) => functionAt(...functions[index]));
+    return expected.get(pairOf(...ends)) === "library" ? [ends] : [];
+  });
+  const lost = indirect.filter((ends) => !isJoined(...ends));
   return {
     figures: {
+      ...(indirect.length > 0 && { throughLibraries: 1 - lost.length / indirect.length }),
       recall: shareIn(explicit, reported),
       sureRecall: shareIn(explicit, sure),
       recallAllKinds: shareIn(expected.keys(), reported),
@@ -34,6 +43,7 @@ export function scoreCalls({ functions, calls, complete }, edges) {
     },
     faults: [
       ...explicit.filter((pair) => !reported.has(pair)).map((pair) => `missed ${expected.get(pair)}: ${pair}`),
+      ...lost.map((ends) => `missed through a library: ${pairOf(...ends)}`),
       ...invented.map((pair) => `invented: ${pair}`),
     ],
   };
@@ -59,6 +69,39 @@ export function scoreVerdicts({ changes }, classify) {
     },
     faults: outcomes.filter(({ right }) => !right).map(({ fault }) => fault),
   };
+}
+
+/** `select(patch)` gives the node ids that `diffreach impact --format pytest` prints. */
+export function scoreSelection({ tests, broken }, select) {
+  const outcomes = broken.map(({ name, patch, failed }) => {
+    const selected = new Set(select(patch));
+    // One id selects a test with all its parameters.
+    const isSelected = (id) => selected.has(id.replace(/\[.*/s, ""));
+    return { name, failed: failed.map((index) => tests[index]), isSelected };
+  });
+  const sharesOf = (testsOf) => outcomes.flatMap((outcome) => testsOf(outcome).map(outcome.isSelected));
+  return {
+    figures: {
+      failingSelected: share(sharesOf(({ failed }) => failed), Boolean),
+      allSelected: share(sharesOf(() => tests), Boolean),
+    },
+    faults: outcomes.flatMap(({ name, failed, isSelected }) =>
+      failed.filter((id) => !isSelected(id)).map((id) => `${name} fails ${id}, which is not selected`),
+    ),
+  };
+}
+
+/** Tells whether a few edges join two functions. A template or a table may stand in for a library's frames. */
+function pathFinder(edges, functionAt) {
+  const next = new Map();
+  for (const { path, line, callerLine, targetPath, targetLine } of edges) {
+    const from = functionAt(path, line) ?? `${path}:${callerLine}`;
+    if (!next.has(from)) next.set(from, new Set());
+    next.get(from).add(functionAt(targetPath, targetLine) ?? `${targetPath}:${targetLine}`);
+  }
+  const isJoined = (from, to, left = MAX_LIBRARY_EDGES) =>
+    [...(next.get(from) ?? [])].some((step) => step === to || (left > 1 && isJoined(step, to, left - 1)));
+  return isJoined;
 }
 
 function isExplicit(kind) {

@@ -8,6 +8,7 @@ import gc
 import inspect
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -19,9 +20,15 @@ METHOD = (
     "The repository's own test suite, traced with sys.monitoring on CPython {}.{}; each package function is paired with"
     " its direct parent frame (a generator, coroutine or @contextmanager function with the frame that called it) and"
     " the kind is read from the instruction and expression executing there. A pair seen in several ways keeps the first"
-    " of call, implicit, indirect; module-level callers, lambdas as callees and finalizers are dropped."
+    " of call, implicit, indirect; module-level callers, lambdas as callees and finalizers are dropped. Pairs of kind"
+    " library join a function to the nearest package function above it, where at most {} library frames and no test,"
+    " import or event loop lie between."
 )
-KINDS = ("call", "implicit", "indirect")
+KINDS = ("call", "implicit", "indirect", "library")
+MAX_LIBRARY_FRAMES = 40
+# What lies above these did not ask for what runs below them.
+BARRIER = re.compile(r"^<frozen importlib|/asyncio/base_events\.py$")
+TEST_PATH = re.compile(r"(^|/)(tests?/|tests?\.py$|test_[^/]*$|conftest\.py$)|_test\.py$")
 SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -37,16 +44,13 @@ def main():
         parser.error("tracing needs Python 3.12 or later")
 
     out = options.out.resolve()
-    os.chdir(options.checkout)
-    if git("status", "--porcelain", "--untracked-files=no"):
-        parser.error("the checkout has uncommitted changes, and truth names a commit")
-    commit = git("rev-parse", "HEAD").strip()
-    paths = git("ls-files", "-z", "--", *options.package).split("\0")
-    modules = {os.path.realpath(path): Module(path) for path in paths if path.endswith(".py")}
+    commit = enter_checkout(parser, options.checkout)
+    modules = {os.path.realpath(path): Module(path) for path in product_files(options.package)}
+    tests = {os.path.realpath(path) for path in python_files() if TEST_PATH.search(path)}
     # The checkout must win over an installed copy of the package.
     sys.path[:0] = [str(Path(package).resolve().parent) for package in options.package]
 
-    tracer = Tracer(modules)
+    tracer = Tracer(modules, tests)
     status = tracer.run_pytest(options.pytest_arguments)
     # Status 1 is failed tests, whose calls happened all the same.
     if status > 1 or not tracer.calls:
@@ -57,12 +61,28 @@ def main():
     truth = {
         "repo": options.name,
         "commit": commit,
-        "method": METHOD.format(*sys.version_info),
+        "method": METHOD.format(*sys.version_info[:2], MAX_LIBRARY_FRAMES),
         "complete": False,
         "functions": [[each.path, each.start, each.end, each.name] for each in functions],
         "calls": sorted([numbers[caller], numbers[callee], kind] for (caller, callee), kind in tracer.calls.items()),
     }
     out.write_text(json.dumps(truth, separators=(",", ":")) + "\n")
+
+
+def enter_checkout(parser, checkout):
+    """Gives its commit."""
+    os.chdir(checkout)
+    if git("status", "--porcelain", "--untracked-files=no"):
+        parser.error("the checkout has uncommitted changes, and truth names a commit")
+    return git("rev-parse", "HEAD").strip()
+
+
+def product_files(packages):
+    return [path for path in python_files(*packages) if not TEST_PATH.search(path)]
+
+
+def python_files(*folders):
+    return [path for path in git("ls-files", "-z", "--", *folders).split("\0") if path.endswith(".py")]
 
 
 def git(*arguments):
@@ -127,9 +147,10 @@ def last_name(expression):
 class Tracer:
     """Records which of the modules' functions call which."""
 
-    def __init__(self, modules):
+    def __init__(self, modules, tests):
         self.calls = {}
         self._module_of = cache(lambda filename: modules.get(os.path.realpath(filename)))
+        self._is_barrier = cache(lambda filename: BARRIER.search(filename) or os.path.realpath(filename) in tests)
         self._seen = set()
         self._created_by_call = set()
         self._collecting = False
@@ -173,19 +194,30 @@ class Tracer:
             self._record(sys._getframe(1), offset, code, None)
 
     def _record(self, parent, offset, code, frame):
+        callee_module = self._module_of(code.co_filename)
+        above = callee_module and self._nearest_in_package(parent)
+        if not above:
+            return
         # Code objects from different files can compare equal.
-        sighting = (parent.f_code.co_filename, parent.f_code, offset, code.co_filename, code)
+        sighting = (above.f_code.co_filename, above.f_code, offset if above is parent else None, code.co_filename, code)
         if sighting in self._seen:
             return
         self._seen.add(sighting)
-        module, callee_module = self._module_of(parent.f_code.co_filename), self._module_of(code.co_filename)
-        if module is None or callee_module is None:
-            return
-        caller = self._function_running(module, parent.f_code)
+        module = self._module_of(above.f_code.co_filename)
+        caller = self._function_running(module, above.f_code)
         callee = callee_module.by_first_line.get(code.co_firstlineno)
         if caller and callee and callee.name.endswith(code.co_name):
-            kind = kind_of_call(module, parent.f_code, offset, code, frame)
+            kind = kind_of_call(module, parent.f_code, offset, code, frame) if above is parent else "library"
             self.calls[caller, callee] = min(kind, self.calls.get((caller, callee), kind), key=KINDS.index)
+
+    def _nearest_in_package(self, frame):
+        for _ in range(MAX_LIBRARY_FRAMES + 1):
+            if frame is None or self._is_barrier(frame.f_code.co_filename):
+                return None
+            if self._module_of(frame.f_code.co_filename):
+                return frame
+            frame = frame.f_back
+        return None
 
     @staticmethod
     def _function_running(module, code):

@@ -1,11 +1,11 @@
 // Scores the built command against truth files, on a clone of the repository that they describe. See docs/truth.md.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { scoreCalls, scoreVerdicts } from "./figures.mjs";
+import { scoreCalls, scoreSelection, scoreVerdicts } from "./figures.mjs";
 
 const USAGE = "usage: score.mjs [--faults] [--need FIGURE=MINIMUM]... CLONE TRUTH.json...";
 const COMMAND = fileURLToPath(new URL("../../bin/diffreach.cjs", import.meta.url));
@@ -28,7 +28,7 @@ function main(scratch) {
       stdio: "pipe",
     });
   for (const file of files) {
-    const { figures, faults } = score(file, diffreach);
+    const { figures, faults } = score(file, diffreach, scratch);
     if (values.faults) for (const fault of faults) console.log(`  ${fault}`);
     const shown = Object.entries(figures).map(([name, value]) => `${name}=${value.toFixed(3)}`);
     console.log(`${basename(file)}: ${shown.join(" ")}`);
@@ -40,14 +40,21 @@ function main(scratch) {
   }
 }
 
-function score(file, diffreach) {
+function score(file, diffreach, scratch) {
   const truth = JSON.parse(readFileSync(file, "utf8"));
   if (truth.calls) {
     const lines = diffreach("graph", "--rev", truth.commit, "--format", "jsonl").split("\n").filter(Boolean);
     const edges = lines.map((line) => JSON.parse(line));
     return scoreCalls(truth, edges);
   }
-  if (!truth.changes) throw new Error(`${file} has neither "calls" nor "changes"`);
+  if (truth.broken) {
+    const patchFile = join(scratch, "broken.patch");
+    return scoreSelection(truth, (patch) => {
+      writeFileSync(patchFile, patch);
+      return diffreach("impact", "--base", truth.commit, "--patch", patchFile, "--format", "pytest").split("\n");
+    });
+  }
+  if (!truth.changes) throw new Error(`${file} has no "calls", "changes" or "broken"`);
   return scoreVerdicts(truth, ({ base, head, cases }) => {
     const places = cases.map(({ path, line }) => `--at=${path}:${line}`);
     return JSON.parse(diffreach("classify", "--base", base, "--head", head, ...places, "--format", "json")).findings;
