@@ -1,7 +1,7 @@
 // The graph of the languages alone. It hands each question to the stored graph of the symbol's language.
 import type { CodeView } from "../frameworks/framework.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import type { BudgetCut, CodeSymbol, Edge, EntryPoint, Request, Resolver, SlotEdge } from "../languages/resolver.ts";
+import type { BudgetCut, CodeSymbol, Edge, EntryPoint, Request, Resolver, SlotEdge, Supply } from "../languages/resolver.ts";
 import type { LanguageGraph } from "../store/graphs/language-graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { groupBy } from "../support/collections.ts";
@@ -101,6 +101,11 @@ export class CodeGraph implements CodeView {
 
   requests(): Request[] {
     return this.#modelledResolvers().flatMap((resolver) => resolver.requests?.() ?? []);
+  }
+
+  supplyOf(user: CodeSymbol, role: "parameter" | "field", name: string): Supply | undefined {
+    if (!this.#snapshot.languageOf(user.path)?.models) return undefined;
+    return this.#graphOf(user)?.resolver().supplyOf?.(user, role, name);
   }
 
   subscribersIn(file: CodeSymbol): readonly CodeSymbol[] {

@@ -12,7 +12,11 @@ export interface LibraryModel {
   readonly objects?: ByName<string>;
   /** Globals of the program in which the library looks for dotted paths, each with the registry that those enter. */
   readonly settings?: ByName<string>;
-  /** The names whose value or result is outside input. */
+  /**
+   * The names whose value or result is outside input. A class stands for the parameters annotated with it too, and
+   * `Class.field` holds in subclasses. `Class.method(parameter)` is a parameter of an override, and
+   * `@registry(parameter)` one of a registered callback.
+   */
   readonly inputs?: ByName<InputKind>;
   /** The functions to which outside input must not come unchecked. */
   readonly sinks?: ByName<SinkKind>;

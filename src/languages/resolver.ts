@@ -1,6 +1,6 @@
 // The call graph of one snapshot, as a language or a framework presents it.
 import type { EntryPointKind, Facts, Span, SymbolFact } from "./facts.ts";
-import type { Authentication } from "./models.ts";
+import type { Authentication, InputKind } from "./models.ts";
 
 /**
  * Resolves one language's names in one snapshot, with no I/O of its own. No answer may depend on which questions were
@@ -30,8 +30,16 @@ export interface Resolver {
   entryPoints?(): readonly EntryPoint[];
   /** The requests that tests send to those, likewise. */
   requests?(): readonly Request[];
+  /** What libraries put into a parameter of a function, or into a field of its receiver. It is not stored. */
+  supplyOf?(user: CodeSymbol, role: "parameter" | "field", name: string): Supply;
   /** The routes and receivers that importing a file adds to the rest of the program. */
   subscribersIn?(file: CodeSymbol): readonly CodeSymbol[];
+}
+
+export interface Supply {
+  readonly input?: InputKind;
+  /** The functions whose result it is. */
+  readonly givers: readonly CodeSymbol[];
 }
 
 export interface Request {

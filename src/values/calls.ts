@@ -5,9 +5,10 @@ import { enclosingSymbols } from "../graph/enclosing.ts";
 import { Opaque, Passed } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { covers } from "../languages/spans.ts";
 import { groupBy, preferring, remembered } from "../support/collections.ts";
 import type { FlowFiles } from "./files.ts";
-import type { Code, Value } from "./value.ts";
+import { type Code, namesCallee, type Value } from "./value.ts";
 
 /** One way from a call to code. */
 export interface Crossing {
@@ -17,12 +18,15 @@ export interface Crossing {
   readonly edges: readonly Edge[];
   readonly callee: CodeSymbol;
   readonly handOver?: HandOver;
+  /** A library calls it later, and may give any of the call's arguments to any parameter. */
+  readonly isRelayed?: true;
 }
 
 /** A parameter of the callee, and the position in the call's `from` of an argument that it may get. */
 export type Pair = readonly [parameter: Value, position: number];
 
 const ENTERING: ReadonlySet<Edge["kind"]> = new Set(["call", "construct", "use", "implicit"]);
+const RELAYING: ReadonlySet<Edge["kind"]> = new Set(["reference", "registration", "implicit"]);
 
 export class Calls {
   readonly #files: FlowFiles;
@@ -41,6 +45,27 @@ export class Calls {
       const paths = handOver ? this.#throughElements([edge]) : [];
       return paths.map((edges) => ({ call, edges, callee: (edges.at(-1) as Edge).callee, handOver }));
     });
+  }
+
+  /** Its crossings, or else those to the functions that it hands to a library: `pool.submit(work, x)`. */
+  passingsFrom(call: Value, entered?: Edge): Crossing[] {
+    const crossings = this.crossingsFrom(call, entered);
+    const names = call.from.flatMap((operand) => (operand.kind === "load" && !namesCallee(operand) ? operand.name : []));
+    if (crossings.length > 0 || names.length === 0) return crossings;
+    const edges = this.#files.graph.edgesFrom(this.#files.ownerOf(call), entered);
+    return edges
+      .filter((edge) => isRelaying(edge) && covers(call, edge.line) && names.includes(edge.callee.name))
+      .map((edge) => ({ call, edges: [edge], callee: edge.callee, isRelayed: true }));
+  }
+
+  /** The calls that hand a function to a library. */
+  relaysTo(callee: CodeSymbol): Crossing[] {
+    return this.#files.graph
+      .edgesTo(callee)
+      .filter(isRelaying)
+      .flatMap(({ path, line }) => this.#files.at(path).writtenOn({ startLine: line, endLine: line }))
+      .flatMap((value) => (value.kind === "call" ? this.passingsFrom(value) : []))
+      .filter((crossing) => crossing.isRelayed && crossing.callee === callee);
   }
 
   /** The ways into a function, in any context: from code, or from an element that no code is known to feed. */
@@ -72,13 +97,14 @@ export class Calls {
   }
 
   /** Undefined where the callee's code is not known, or does not take what a port hands over. */
-  pairsOf({ call, callee, handOver }: Crossing): readonly Pair[] | undefined {
+  pairsOf({ call, callee, handOver, isRelayed }: Crossing): readonly Pair[] | undefined {
     const code = this.#files.codeOf(callee);
     if (!code) return undefined;
     const keys = call.node.keys ?? [];
     const positions = keys.flatMap((key, position) =>
       key === Passed.asReceiver || key === Passed.asCallee ? [] : position,
     );
+    if (isRelayed) return relay(code, call, positions);
     if (!handOver) return bind(code, keys, passesReceiver(call, callee) ? positions.slice(1) : positions);
     const [given, taken] = [positions.slice(handOver.arguments), code.parameters.slice(handOver.parameters)];
     return given.length === taken.length ? taken.map(({ value }, i) => [value, given[i] as number]) : undefined;
@@ -150,6 +176,10 @@ function isEntering({ kind, caller, callee }: Edge): boolean {
   return ENTERING.has(kind) && (callee.kind === "function" || callee.kind === "macro" || callee.kind === "element");
 }
 
+function isRelaying({ kind, callee, confidence }: Edge): boolean {
+  return RELAYING.has(kind) && callee.kind === "function" && confidence !== "guess";
+}
+
 function isNamedBy({ kind, name }: Value, edge: Edge): boolean {
   const { callee } = edge;
   if (kind === "load") return edge.kind === "implicit" && callee.name === name;
@@ -162,6 +192,12 @@ function isNamedBy({ kind, name }: Value, edge: Edge): boolean {
 function passesReceiver({ from: [object, first] }: Value, callee: CodeSymbol): boolean {
   const owner = callee.qualifiedName.split(conventionsOf(callee.path).separator).at(-2);
   return first?.kind === "opaque" && first.name === Opaque.receiver && object?.kind === "load" && object.name === owner;
+}
+
+/** Neither the function itself nor an option such as `countdown=5` is taken for an argument. */
+function relay({ name, parameters }: Code, { from }: Value, positions: readonly number[]): Pair[] {
+  const given = positions.filter((at) => from[at]?.name !== name && from[at]?.kind !== "literal");
+  return parameters.flatMap(({ value }) => given.map((at): Pair => [value, at]));
 }
 
 function bind({ parameters }: Code, keys: readonly string[], positions: readonly number[]): Pair[] {

@@ -145,7 +145,7 @@ export class Spread<From extends Source = Source> {
     const { calls, transfers } = this.#flows;
     for (const user of call.users) if (user.name === "handler" && user.kind === "condition") this.#step(arrival, user);
     const goesOn = this.#goesOn(arrival);
-    const crossings = goesOn ? calls.crossingsFrom(call, arrival.entered) : [];
+    const crossings = goesOn ? calls.passingsFrom(call, arrival.entered) : [];
     for (const crossing of crossings.filter(({ callee }) => this.#enters(arrival, callee.path))) {
       for (const [parameter, at] of calls.pairsOf(crossing) ?? [])
         if (call.from[at] === arrival.value) this.#queue.add(this.#entering(arrival, parameter, crossing.edges));

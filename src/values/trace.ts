@@ -6,7 +6,7 @@ import { Opaque, Passed } from "../languages/flow/nodes.ts";
 import type { InputKind } from "../languages/models.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { remembered } from "../support/collections.ts";
-import { isGuess } from "./calls.ts";
+import { type Crossing, isGuess } from "./calls.ts";
 import type { Flows } from "./flows.ts";
 import { DistanceQueue } from "./queue.ts";
 import { callOf } from "./transfers.ts";
@@ -96,10 +96,11 @@ class Trace {
     const { files, calls, graph, admits } = this.#flows;
     const { value } = link;
     const symbol = link.isInCallee ? undefined : files.symbolOf(value.code);
-    for (const fallback of value.from) this.#step(link, fallback);
+    const isSupplied = symbol && this.#toSupply(link, symbol, "parameter");
+    for (const fallback of isSupplied ? [] : value.from) this.#step(link, fallback);
     if (!symbol) return;
     const entryPoints = graph.entryPointsAt(symbol).filter(({ kind }) => kind !== "test");
-    for (const { kind, injected } of entryPoints)
+    for (const { kind, injected } of isSupplied ? [] : entryPoints)
       this.#found((!injected.includes(value.name) && INPUT_OF_ENTRY_POINT[kind]) || "internal", link);
     for (const framework of graph.frameworks.values()) {
       const input = framework.inputTo?.(symbol, value.name);
@@ -110,19 +111,41 @@ class Trace {
     const entries = calls
       .entriesOf(symbol)
       .filter((edges) => admits(edges[0]?.path ?? "") && !isGuess(edges) && this.#leadsTo(symbol, edges, link.leftBy));
-    if (entries.length + entryPoints.length === 0) this.#found("unknown", link);
+    if (entries.length + entryPoints.length === 0 && !isSupplied) this.#found("unknown", link);
+    for (const relay of calls.relaysTo(symbol).filter(({ call }) => admits(call.code.file.path)))
+      if (this.#enters(link, relay.call.code.file.path)) this.#toArgument(link, relay);
     for (const edges of entries) {
       const { caller, path } = edges[0] as Edge;
       const framework = calls.frameworkAt(caller);
       if (framework) this.#found(framework.inputFrom(caller, position) ?? "constant", link);
-      for (const crossing of !framework && this.#enters(link, path) ? calls.crossingsBy(edges) : []) {
-        for (const [parameter, at] of calls.pairsOf(crossing) ?? []) {
-          const next = { value: crossing.call, next: link, distance: link.distance + 1 };
-          if (parameter === value)
-            this.#queue.add({ ...next, value: crossing.call.from[at] as Value, next, leftBy: edges[0] });
-        }
-      }
+      if (framework || !this.#enters(link, path)) continue;
+      const crossings = calls.crossingsBy(edges);
+      for (const crossing of crossings) this.#toArgument(link, crossing);
+      // Syntax or a library makes the call, with anything that stands there: `paid.send(order=order)`.
+      for (const operand of crossings.length > 0 ? [] : files.at(path).operandsOn(edges[0] as Edge))
+        if (operand.kind === "read" || (operand.kind === "load" && !namesCallee(operand)))
+          this.#queue.add({ value: operand, next: link, distance: link.distance + 1 });
     }
+  }
+
+  #toArgument(link: Link, crossing: Crossing): void {
+    const next = { value: crossing.call, next: link, distance: link.distance + 1 };
+    for (const [parameter, at] of this.#flows.calls.pairsOf(crossing) ?? []) {
+      if (parameter === link.value)
+        this.#queue.add({ ...next, value: crossing.call.from[at] as Value, next, leftBy: crossing.edges[0] });
+    }
+  }
+
+  /** Tells whether a library gives the value. */
+  #toSupply(link: Link, user: CodeSymbol, role: "parameter" | "field"): boolean {
+    const { graph, files } = this.#flows;
+    const { input, givers = [] } = graph.code.supplyOf(user, role, link.value.name) ?? {};
+    if (input) this.#found(input, link);
+    for (const giver of givers.filter(({ path }) => this.#enters(link, path))) {
+      for (const value of files.codeOf(giver)?.values ?? [])
+        if (value.kind === "result") this.#queue.add({ value, next: link, distance: link.distance + 1 });
+    }
+    return input !== undefined || givers.length > 0;
   }
 
   /** A handler runs for every instance of its component, but only some of them are wired to where the search was. */
@@ -169,6 +192,7 @@ class Trace {
   #toStores(link: Link): void {
     const { value } = link;
     const { files, variables, calls, transfers } = this.#flows;
+    if (value.node.via === "receiver" && this.#toSupply(link, files.ownerOf(value), "field")) return;
     for (const object of value.from) this.#step(link, object);
     if (value.node.via !== "name" && calls.edgesOf(value).length > 0) this.#intoCall(link);
     const key = `${value.name} ${value.node.via} ${value.code.file.path} ${value.code.line}`;

@@ -137,7 +137,7 @@ class Differences {
         .slice(0, MAX_CANDIDATES);
       const isOld = ({ callee }: Crossing): boolean =>
         admits(callee.path) && this.#ancestry.formerOf(callee) !== undefined;
-      const crossings = call.from.length > 0 ? calls.crossingsFrom(call).filter(isOld) : [];
+      const crossings = call.from.length > 0 ? calls.passingsFrom(call).filter(isOld) : [];
       return crossings.flatMap((crossing) => {
         const given = this.#passedBy("head", now, crossing);
         const differences = candidates.map((then) => {

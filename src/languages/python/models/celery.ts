@@ -30,4 +30,5 @@ export const celery: LibraryModel = {
     },
     [SIGNAL]: { methods: { connect: { registers: { registry: "signal", key: "self", callback: "decorated 0" } } } },
   },
+  inputs: { "celery.*Task.run(*)": "request" },
 };

@@ -196,4 +196,12 @@ export const django: LibraryModel = {
       },
     },
   },
+  inputs: {
+    "django.*Request @middleware(request) @template-context(request)": "request",
+    "@login-backend(request) @login-backend(username) @login-backend(password)": "request",
+    "django.*View.request django.*View.args django.*View.kwargs": "request",
+    "django.*Form.data django.*Form.files *.cleaned_data django.contrib.admin.*(request)": "request",
+    "django.forms.*Field.clean(*) django.forms.*Field.to_python(*) django.forms.*Field.validate(*)": "request",
+  },
+  sinks: { "*.objects.raw django.*.RawSQL": "sql", "django.template.Template": "eval" },
 };

@@ -45,4 +45,5 @@ export const fastapi: LibraryModel = {
     "fastapi.templating.Jinja2Templates": { extends: ["starlette.templating.Jinja2Templates"] },
     "fastapi.testclient.TestClient": { extends: ["starlette.testclient.TestClient"] },
   },
+  inputs: { "fastapi.*Request fastapi.*WebSocket fastapi.*UploadFile fastapi.security.*": "request" },
 };

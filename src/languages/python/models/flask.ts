@@ -74,5 +74,6 @@ export const flask: LibraryModel = {
       },
     },
   },
-  inputs: { "flask.request flask.globals.request quart.request": "request" },
+  inputs: { "flask.request flask.globals.request quart.request flask.Request werkzeug.*.Request": "request" },
+  sinks: { "flask.render_template_string flask.stream_template_string": "eval" },
 };

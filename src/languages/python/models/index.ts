@@ -11,7 +11,7 @@ import { pluggy } from "./pluggy.ts";
 import { pydantic } from "./pydantic.ts";
 import { restFramework } from "./rest-framework.ts";
 import { rq } from "./rq.ts";
-import { sinks } from "./sinks.ts";
+import { serialisers } from "./serialisers.ts";
 import { sqlalchemy } from "./sqlalchemy.ts";
 import { standard } from "./standard.ts";
 import { starlette } from "./starlette.ts";
@@ -36,5 +36,5 @@ export const PYTHON_MODELS: readonly LibraryModel[] = [
   typer,
   pluggy,
   torch,
-  sinks,
+  ...serialisers,
 ];

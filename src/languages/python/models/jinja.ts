@@ -7,4 +7,5 @@ export const jinja: LibraryModel = {
   classes: {
     "jinja2.*Environment": { hooks: "*", methods: { "get_template select_template": { calls: "0@template" } } },
   },
+  sinks: { "jinja2.Template jinja2.*Environment.from_string": "eval" },
 };

@@ -84,4 +84,8 @@ export const restFramework: LibraryModel = {
     "rest_framework.test.*TestCase": { extends: ["django.test.TestCase"] },
     "rest_framework.test.APIClient": { extends: ["django.test.Client"] },
   },
+  inputs: {
+    "rest_framework.request.Request rest_framework.*(request) *.validated_data *.initial_data": "request",
+    "rest_framework.*.validate*(*) rest_framework.*.to_internal_value(*) rest_framework.*(validated_data)": "request",
+  },
 };

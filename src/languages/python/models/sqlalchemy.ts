@@ -46,4 +46,5 @@ export const sqlalchemy: LibraryModel = {
     },
     "sqlalchemy.*TypeDecorator": { hooks: "process_* load_dialect_impl" },
   },
+  sinks: { "sqlalchemy.text sqlalchemy.*.text *.exec_driver_sql": "sql" },
 };

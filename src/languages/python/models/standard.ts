@@ -67,5 +67,15 @@ export const standard: LibraryModel = {
     "sys.argv sys.stdin os.environ os.environb os.getenv builtins.input getpass.getpass fileinput.input": "process",
     "argparse.ArgumentParser.parse_*": "process",
     "socket.socket.recv*": "hardware",
+    "http.server.*RequestHandler.path http.server.*RequestHandler.headers http.server.*RequestHandler.rfile": "request",
+    "socketserver.*RequestHandler.request socketserver.*RequestHandler.rfile": "request",
+  },
+  sinks: {
+    "os.system os.popen os.exec* os.spawn* asyncio.create_subprocess_*": "shell",
+    "subprocess.run subprocess.call subprocess.check_* subprocess.Popen subprocess.get*output": "shell",
+    "builtins.eval builtins.exec builtins.compile": "eval",
+    "pickle.load* marshal.load* shelve.open": "deserialisation",
+    // The cursor of any driver, by PEP 249.
+    "*.execute *.executemany *.executescript": "sql",
   },
 };

@@ -51,4 +51,8 @@ export const starlette: LibraryModel = {
       },
     },
   },
+  inputs: {
+    "starlette.requests.* starlette.websockets.WebSocket starlette.datastructures.UploadFile": "request",
+    "starlette.*.dispatch(request) starlette.*.authenticate(*) @before(request)": "request",
+  },
 };

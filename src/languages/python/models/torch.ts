@@ -14,4 +14,5 @@ export const torch: LibraryModel = {
       },
     },
   },
+  sinks: { "torch.load": "deserialisation" },
 };

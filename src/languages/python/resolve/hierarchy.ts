@@ -6,7 +6,7 @@ import { firstIn, type Lineage } from "./lineage.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import type { PythonProgram } from "./program.ts";
 import { type MixinSummary, type OverrideRole, type OverrideSummary, roleOf } from "./summaries.ts";
-import type { BoundVariable, Definition, Unit } from "./unit.ts";
+import { type BoundVariable, type Definition, definitionsIn, type Unit } from "./unit.ts";
 
 /** What an attribute of a class or of its instances can be. */
 export interface AttributeMembers {
@@ -92,6 +92,11 @@ export class ClassHierarchy {
       );
       return { inherited: found[0], variables: unique(found.filter((one) => one !== undefined)), fields: [] };
     });
+  }
+
+  /** The functions that a class has under some names, be they its own or inherited. */
+  methodsOf(owner: Definition, ...names: string[]): Definition[] {
+    return names.flatMap((name) => this.members(owner, name, false).variables).flatMap(definitionsIn);
   }
 
   has(definition: Definition, name: string): boolean {

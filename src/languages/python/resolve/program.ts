@@ -109,6 +109,12 @@ export class PythonProgram {
     );
   }
 
+  /** It notes no look-up, so no stored answer may depend on it. */
+  productCallsOf(name: string): Call[] {
+    const units = this.#declaring("product", FACT_KEY.called(name), Infinity) ?? [];
+    return units.flatMap((unit) => unit.uses.calls.get(name) ?? []);
+  }
+
   /** `object.name = value`, where the object is not a method's own. */
   attributeStores(viewer: Unit, name: string): PlacedStore[] {
     return viewer.realmsSeen.flatMap((realm) =>

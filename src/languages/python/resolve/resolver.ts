@@ -17,6 +17,7 @@ import type {
   SlotEdge,
   Sources,
   Summarised,
+  Supply,
 } from "../../resolver.ts";
 import type { PythonDetail } from "../detail.ts";
 import { PYTHON_MODELS } from "../models/index.ts";
@@ -25,6 +26,7 @@ import { Edges } from "./edges.ts";
 import { Inference } from "./inference.ts";
 import { Catalog } from "./libraries/catalog.ts";
 import { type Services, servicesOf } from "./libraries/entry-points.ts";
+import { Inputs } from "./libraries/inputs.ts";
 import { subscribersIn } from "./libraries/registrations.ts";
 import { requestsIn } from "./libraries/requests.ts";
 import { PythonProgram } from "./program.ts";
@@ -40,6 +42,7 @@ interface Memory {
   readonly inference: Inference;
   readonly summariser: Summariser;
   readonly edges: Edges;
+  readonly inputs: Inputs;
   readonly services: () => Services;
 }
 
@@ -75,6 +78,13 @@ export class PythonResolver implements Resolver {
 
   requests(): Request[] {
     return requestsIn(this.inference, this.#memory.services());
+  }
+
+  supplyOf(user: CodeSymbol, role: "parameter" | "field", name: string): Supply {
+    const { inputs } = this.#memory;
+    const definition = this.#program.definitionOf(user);
+    if (!definition) return { givers: [] };
+    return role === "field" ? inputs.toField(definition, name) : inputs.toParameter(definition, name);
   }
 
   subscribersIn(module: CodeSymbol): CodeSymbol[] {
@@ -158,10 +168,12 @@ const ownCatalog = lazy(() => new Catalog(PYTHON_MODELS));
 
 function emptyMemory(sources: Sources<PythonDetail>, lookups: Lookups, catalog: Catalog): Memory {
   const inference = new Inference(new PythonProgram(sources, lookups, catalog));
+  const services = lazy(() => servicesOf(inference));
   return {
     inference,
     summariser: new Summariser(inference),
     edges: new Edges(inference),
-    services: lazy(() => servicesOf(inference)),
+    inputs: new Inputs(inference, services),
+    services,
   };
 }

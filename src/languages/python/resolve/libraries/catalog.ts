@@ -5,6 +5,7 @@ import {
   type ClassModel,
   type FunctionModel,
   fits,
+  type InputKind,
   type LibraryModel,
   NameTable,
   wordsIn,
@@ -22,6 +23,11 @@ const NO_MEMBER: MemberModel = {};
 export class Catalog {
   /** The names by which code calls the functions that register or serve something. */
   readonly registrars = new Set<string>();
+  /** The same for the functions that inject an argument. */
+  readonly injectors = new Set<string>();
+  /** The registries whose callbacks are given outside input. */
+  readonly inputRegistries: ReadonlySet<string>;
+  readonly inputs: NameTable<InputKind>;
   /** The names that decorators give to methods. */
   readonly marks = new Set<string>();
   readonly functions: NameTable<FunctionModel>;
@@ -37,13 +43,19 @@ export class Catalog {
     this.functions = new NameTable(models.map(({ functions }) => functions));
     this.objects = new NameTable(models.map(({ objects }) => objects));
     this.settings = new NameTable(models.map(({ settings }) => settings));
+    this.inputs = new NameTable(models.map(({ inputs }) => inputs));
+    const inputNames = models.flatMap(({ inputs = {} }) => Object.keys(inputs).flatMap(wordsIn));
+    this.inputRegistries = new Set(inputNames.flatMap((name) => /^@([\w-]+)/.exec(name)?.[1] ?? []));
     this.#classes = new NameTable(models.map(({ classes }) => classes));
     for (const { functions = {}, classes = {} } of models) {
       for (const name of Object.keys({ ...functions, ...classes }).flatMap(wordsIn)) this.#packages.add(rootOf(name));
       for (const table of [functions, ...Object.values(classes).map(({ methods = {} }) => methods)]) {
-        for (const [names, { registers, serves, marks }] of Object.entries(table)) {
+        for (const [names, { registers, serves, injects, marks }] of Object.entries(table)) {
           if (marks) this.marks.add(marks);
-          if (registers || serves) for (const name of wordsIn(names)) this.registrars.add(name.replace(/.*[.*]/, ""));
+          for (const name of wordsIn(names).map((one) => one.replace(/.*[.*]/, ""))) {
+            if (registers || serves) this.registrars.add(name);
+            if (injects) this.injectors.add(name);
+          }
         }
       }
     }
@@ -89,12 +101,15 @@ export class Catalog {
     );
   }
 
+  /** The name of a library class, and those of the classes that it extends. */
+  withBases(type: string): string[] {
+    const names = new Set([type]);
+    for (const name of names) for (const base of this.#classes.get(name)?.extends ?? []) names.add(base);
+    return [...names];
+  }
+
   #ancestry(type: string): readonly ClassModel[] {
-    return remembered(this.#ancestries, type, () => {
-      const names = new Set([type]);
-      for (const name of names) for (const base of this.#classes.get(name)?.extends ?? []) names.add(base);
-      return [...names].flatMap((name) => this.#classes.get(name) ?? []);
-    });
+    return remembered(this.#ancestries, type, () => this.withBases(type).flatMap((name) => this.#classes.get(name) ?? []));
   }
 }
 
