@@ -82,8 +82,14 @@ export function scoreSelection({ tests, broken }, select) {
   const sharesOf = (testsOf) => outcomes.flatMap((outcome) => testsOf(outcome).map(outcome.isSelected));
   return {
     figures: {
-      failingSelected: share(sharesOf(({ failed }) => failed), Boolean),
-      allSelected: share(sharesOf(() => tests), Boolean),
+      failingSelected: share(
+        sharesOf(({ failed }) => failed),
+        Boolean,
+      ),
+      allSelected: share(
+        sharesOf(() => tests),
+        Boolean,
+      ),
     },
     faults: outcomes.flatMap(({ name, failed, isSelected }) =>
       failed.filter((id) => !isSelected(id)).map((id) => `${name} fails ${id}, which is not selected`),

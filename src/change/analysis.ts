@@ -21,6 +21,7 @@ import { Source } from "./source.ts";
 import { unauthenticatedStarts } from "./starts/authentication.ts";
 import { exposedStarts } from "./starts/exposed.ts";
 import { firstImportStarts } from "./starts/first-imports.ts";
+import { firstConstructionStarts } from "./starts/first-objects.ts";
 import { newEdgeStarts, newEntryPointStarts } from "./starts/new-edges.ts";
 import { reboundStarts } from "./starts/rebound.ts";
 import { asSeeds, type Start } from "./starts/start.ts";
@@ -135,7 +136,8 @@ export class Analysis {
       ...exposedStarts(comparison),
       ...reboundStarts(comparison, cosmetics),
       ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison, this.lostGuards)),
-      ...(policy.disabledReasons.has("guard-changed") ? [] : unauthenticatedStarts(comparison)),
+      ...(policy.disabledReasons.has("guard-changed") ? [] : unauthenticatedStarts(comparison, this.values)),
+      ...firstConstructionStarts(comparison, onAddedLines),
       ...firstImportStarts(comparison, onAddedLines),
       ...(policy.disabledReasons.has("value-changed") ? [] : this.values.starts()),
       ...unparsedStarts(comparison, this.code, onAddedLines),

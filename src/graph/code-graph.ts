@@ -1,7 +1,16 @@
 // The graph of the languages alone. It hands each question to the stored graph of the symbol's language.
 import type { CodeView } from "../frameworks/framework.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import type { BudgetCut, CodeSymbol, Edge, EntryPoint, Request, Resolver, SlotEdge, Supply } from "../languages/resolver.ts";
+import type {
+  BudgetCut,
+  CodeSymbol,
+  Edge,
+  EntryPoint,
+  Request,
+  Resolver,
+  SlotEdge,
+  Supply,
+} from "../languages/resolver.ts";
 import type { LanguageGraph } from "../store/graphs/language-graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { groupBy } from "../support/collections.ts";

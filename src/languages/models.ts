@@ -10,6 +10,8 @@ export interface LibraryModel {
   readonly classes?: ByName<ClassModel>;
   /** The library's own objects, each with its class. */
   readonly objects?: ByName<string>;
+  /** Those that stand for modules of the program, each with the ends of those modules' names. */
+  readonly proxies?: ByName<string>;
   /** Globals of the program in which the library looks for dotted paths, each with the registry that those enter. */
   readonly settings?: ByName<string>;
   /**
@@ -137,11 +139,13 @@ export interface ClassModel {
   readonly serves?: EntryPointKind;
   /** As a base, or among `guards`, it turns callers away. */
   readonly authenticates?: Authentication;
+  /** The overrides whose result says whether a caller may pass. */
+  readonly decides?: string;
   /** The checks that run before a handler: `self.permission_classes[]`. */
   readonly guards?: Operand;
   /** The registry in which the settings put the checks for a class that names none. */
   readonly defaultGuards?: string;
-  /** The HTTP methods that it lets through unchecked, as a guard. */
+  /** The HTTP methods that it lets through unchecked, as a guard. With `*`, no subclass is a guard either. */
   readonly admits?: string;
 }
 

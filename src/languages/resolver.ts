@@ -68,6 +68,8 @@ export interface Guard {
   readonly authenticates: Authentication;
   /** Its code, if that is in the repository. */
   readonly symbol?: CodeSymbol;
+  /** The functions of ours whose result says whether a caller may pass. */
+  readonly predicates?: readonly CodeSymbol[];
   /** Where it is applied. */
   readonly path: string;
   readonly line: number;

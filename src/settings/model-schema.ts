@@ -57,6 +57,7 @@ const classModel = z.strictObject({
   handlers: byName(z.string()).describe("The methods that are entry points, each with its HTTP method and path."),
   serves: kind.optional().describe("Being defined makes a subclass an entry point of this kind."),
   authenticates,
+  decides: z.string().optional().describe("The overrides whose result says whether a caller may pass."),
   guards: maybe.describe("The checks that run before a handler."),
   defaultGuards: registry.optional().describe("The registry of the checks for a class that names none."),
   admits: z.string().optional().describe("The HTTP methods that it lets through unchecked, as a guard."),
@@ -68,7 +69,10 @@ export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({
   functions: byName(functionModel).describe("By qualified names, with spaces between; `*` stands for any text."),
   classes: byName(classModel),
   objects: byName(name).describe("The library's own objects, each with its class."),
+  proxies: byName(name).describe("Objects that stand for modules of the program, each with the ends of their names."),
   settings: byName(registry).describe("Globals that hold dotted paths, each with the registry that those enter."),
-  inputs: byName(z.enum(INPUT_KINDS)).describe("The names whose value or result is outside input."),
+  inputs: byName(z.enum(INPUT_KINDS)).describe(
+    "What is outside input: a name, `Class.field`, `Class.method(parameter)` or `@registry(parameter)`.",
+  ),
   sinks: byName(z.enum(SINK_KINDS)).describe("The functions to which outside input must not come unchecked."),
 });

@@ -50,7 +50,9 @@ export class Calls {
   /** Its crossings, or else those to the functions that it hands to a library: `pool.submit(work, x)`. */
   passingsFrom(call: Value, entered?: Edge): Crossing[] {
     const crossings = this.crossingsFrom(call, entered);
-    const names = call.from.flatMap((operand) => (operand.kind === "load" && !namesCallee(operand) ? operand.name : []));
+    const names = call.from.flatMap((operand) =>
+      operand.kind === "load" && !namesCallee(operand) ? operand.name : [],
+    );
     if (crossings.length > 0 || names.length === 0) return crossings;
     const edges = this.#files.graph.edgesFrom(this.#files.ownerOf(call), entered);
     return edges

@@ -19,6 +19,8 @@ export interface Source {
   readonly value: Value;
   /** The changed place responsible. */
   readonly anchor: Place;
+  /** It is the same value, given after fewer tests. */
+  readonly hasLostTest?: true;
   /** For a parameter: the one call that gives it the value, and its argument if there is one. */
   readonly passed?: { readonly edges: readonly Edge[]; readonly argument?: Value; readonly isNew?: boolean };
 }

@@ -53,6 +53,35 @@ describe("the scorer", () => {
     expect(score(scratchDir(), truth).status).toBe(2);
   });
 
+  test("joins a pair that a library lies between by a short path", () => {
+    const repo = new TestRepo();
+    const truth = jsonFile("x.calls.json", {
+      commit: repo.commit({ "m.py": library.replace("pass", "d()") }),
+      functions: ["a", "b", "c", "d"].map((name, i) => ["m.py", i > 0 ? 2 * i + 2 : 1, 2 * i + 3, name]),
+      calls: [
+        [0, 3, "library"],
+        [2, 3, "library"],
+      ],
+    });
+    expect(score("--faults", repo.dir, truth).stdout).toMatch(/^ {2}missed through a library: c .*\n.*Libraries=0.500/);
+  });
+
+  test("scores the tests that are selected against those that fail", () => {
+    const repo = new TestRepo();
+    const tests = "import m\ndef test_b(n): m.b()\ndef test_c(): m.c()\ndef test_eval(): eval('m.b()')\n";
+    const patch = "--- a/m.py\n+++ b/m.py\n@@ -4,3 +4,4 @@\n def b():\n+    raise Error\n     pass\n def c():\n";
+    const truth = jsonFile("x.failures.json", {
+      commit: repo.commit({ "m.py": library, "test_m.py": tests }),
+      tests: ["test_b[1]", "test_c", "test_eval"].map((name) => `test_m.py::${name}`),
+      broken: [{ name: "b", patch, failed: [0, 2] }],
+    });
+    expect(score("--faults", repo.dir, truth).stdout.split("\n")).toEqual([
+      "  b fails test_m.py::test_eval, which is not selected",
+      "x.failures.json: failingSelected=0.500 allSelected=0.333",
+      "",
+    ]);
+  });
+
   test("scores verdicts by rule", () => {
     const repo = new TestRepo();
     const base = repo.commit({ "m.py": library });
@@ -119,12 +148,14 @@ test.runIf(TRUTH_PYTHON)("a traced run has each kind of pair", () => {
   repo.commit({
     "test_all.py": "from pkg.m import run, leaf\ndef test():\n    run(leaf)\n",
     "pkg/m.py": [
+      "import json",
       "class Box:\n    def __init__(self): pass\n    def __len__(self): return 0",
       "def leaf(): pass",
+      "def late(_): pass",
       "def unused(): leaf()",
       "def numbers(): yield 1",
       "def consume(items): return list(items)",
-      "def run(leaf):\n    leaf()\n    len(Box())\n    consume(numbers())\n",
+      "def run(leaf):\n    leaf()\n    len(Box())\n    consume(numbers())\n    json.dumps(1j, default=late)\n",
     ].join("\n"),
   });
   const out = join(scratchDir(), "x.calls.json");
@@ -135,5 +166,19 @@ test.runIf(TRUTH_PYTHON)("a traced run has each kind of pair", () => {
     "run call numbers",
     "run implicit Box.__len__",
     "run indirect leaf",
+    "run library late",
   ]);
+});
+
+test.runIf(TRUTH_PYTHON)("a broken function is listed with the tests that fail, and then mended", () => {
+  const repo = new TestRepo();
+  const source = "def used():\n    pass\ndef unused():\n    pass\n";
+  repo.commit({ "m.py": source, "test_m.py": "import m\ndef test_a(): pass\ndef test_b(): m.used()\n" });
+  const out = join(scratchDir(), "x.failures.json");
+  run(TRUTH_PYTHON, "pytest_failures.py", "--name=a/b", "--package=.", `--out=${out}`, repo.dir);
+  expect(JSON.parse(readFileSync(out, "utf8"))).toMatchObject({
+    tests: ["test_m.py::test_a", "test_m.py::test_b"],
+    broken: [{ name: "used (m.py:1)", patch: expect.stringContaining("+    raise"), failed: [1] }],
+  });
+  expect(readFileSync(join(repo.dir, "m.py"), "utf8")).toBe(source);
 });

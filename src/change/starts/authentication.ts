@@ -1,26 +1,57 @@
 // Starts at routes that lost a check, whatever its form: a decorator, a base, a dependency, a permission class, a setting.
+// A check whose own code lets more callers through is lost too.
 import type { Place } from "../../graph/steps.ts";
 import { AUTHENTICATIONS } from "../../languages/models.ts";
-import type { EntryPoint, Guard } from "../../languages/resolver.ts";
-import { preferring } from "../../support/collections.ts";
+import type { CodeSymbol, EntryPoint, Guard } from "../../languages/resolver.ts";
+import { covers } from "../../languages/spans.ts";
+import { lazy, preferring } from "../../support/collections.ts";
+import type { Source } from "../../values/spread.ts";
 import type { Comparison } from "../comparison.ts";
+import type { ChangedValues } from "../values/changed-values.ts";
 import type { Start } from "./start.ts";
 
-export function unauthenticatedStarts(comparison: Comparison): Start[] {
+export function unauthenticatedStarts(comparison: Comparison, values: ChangedValues): Start[] {
   const { base, head, files } = comparison;
   const hasModels = (path = ""): boolean =>
     (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path))?.models !== undefined;
   if (!files.some((file) => hasModels((file.head ?? file.base)?.path))) return [];
   if (!base.registeredEntryPoints().some(({ guards }) => guards.length > 0)) return [];
+  const results = lazy(() => changedResults(values));
+  const weakeningOf = (guard: Guard) =>
+    isInChangedFile(comparison, guard) ? results().find((result) => weakens(result, guard))?.source.anchor : undefined;
   return head.registeredEntryPoints().flatMap((entry): Start[] => {
     const former = comparison.formerSelf(entry.symbol);
     const ways = preferring(former ? base.entryPointsAt(former) : [], ({ name }) => name === entry.name);
     const lost = ways.map((before) => lostGuard(comparison, before, entry));
     // If one of the old ways in was as open, nothing is lost.
     const [guard] = lost.includes(undefined) ? [] : lost;
-    const anchor = guard && anchorOf(comparison, guard, entry.symbol);
+    const anchor = guard
+      ? anchorOf(comparison, guard, entry.symbol)
+      : former && entry.guards.map(weakeningOf).find(Boolean);
     return anchor ? [{ symbol: entry.symbol, reason: "guard-changed", anchor }] : [];
   });
+}
+
+interface ChangedResult {
+  readonly source: Source;
+  readonly owner: CodeSymbol;
+}
+
+function changedResults(values: ChangedValues): ChangedResult[] {
+  const results = [...values.arrivals()].filter(({ value, distance }) => value.kind === "result" && distance === 0);
+  return results.map(({ value, source }) => ({ source, owner: values.flows.files.ownerOf(value) }));
+}
+
+function isInChangedFile(comparison: Comparison, { symbol, predicates = [] }: Guard): boolean {
+  return [symbol ?? [], predicates].flat().some(({ path }) => comparison.fileAt(path));
+}
+
+/** A check that raises returns after fewer tests, or a predicate has a new answer that is not a plain refusal. */
+function weakens({ source, owner }: ChangedResult, { symbol, predicates = [] }: Guard): boolean {
+  const [answer] = source.value.kind === "result" ? source.value.from : [];
+  if (predicates.includes(owner)) return !(answer?.kind === "literal" && /^(?:false|none|null)$/i.test(answer.name));
+  const isMethod = symbol?.kind === "class" && symbol.path === owner.path && covers(symbol, owner.line);
+  return source.hasLostTest === true && (owner === symbol || isMethod);
 }
 
 /** One that gave way to a stricter one is not lost, nor is one that was only renamed. */

@@ -110,7 +110,8 @@ class Differences {
         (then.get(key) ?? []).map((value) => withNumber(before, value)),
       ];
       const fresh = this.#withNewValues(now, old);
-      return fresh.length > 0 ? fresh : this.#withLostTests(now, old);
+      if (fresh.length > 0) return fresh;
+      return this.#withLostTests(now, old).map((source): Source => ({ ...source, hasLostTest: true }));
     });
   }
 

@@ -47,6 +47,38 @@ test("SQLAlchemy's statements and annotations do too", () =>
         note.tags[0].show()                     #> Tag.show
   `));
 
+test("a relationship without an annotation gives a record or a list of them", () =>
+  check(`
+    from sqlalchemy.orm import DeclarativeBase, relationship
+    class Tag(DeclarativeBase):
+        def show(self): ...
+    class Note(DeclarativeBase):
+        first = relationship(Tag)
+        tags = relationship("Tag")
+        def show(self):
+            self.first.show()                   #> Tag.show
+            for tag in self.tags: tag.show()    #> Tag.show
+  `));
+
+test("a guess needs more than a common name, and a distinctive one is never left out", () =>
+  check(`
+    import os
+    from django.views import View
+    from fastapi import FastAPI
+    class Page(View):
+        def get(self, request): ...
+    class Basket:
+        def add(self, item): ...
+    class Plugin:
+        def chat_completion(self): ...
+    def store(session, options):
+        session.add(options.get("note"))        #>
+        session.commit()
+    def ask(flag):
+        plugin = FastAPI().state.plugin if flag else os.getcwd() if flag is None else Basket()
+        plugin.chat_completion()                #> Plugin.chat_completion?
+  `));
+
 test("a task gets the arguments of delay as they stand, and others only through its library", () =>
   check(`
     from celery import shared_task

@@ -33,6 +33,7 @@ export const django: LibraryModel = {
     "django.contrib.auth.authenticate django.contrib.auth.aauthenticate": {
       fires: [{ registry: "login-backend", method: "authenticate" }],
     },
+    "django.contrib.auth.get_user_model": { returns: "'User'@class", makes: "django.contrib.auth.models.User" },
     "django.contrib.auth.login": {
       fires: [{ registry: "signal", key: "'django.contrib.auth.signals.user_logged_in'" }],
     },
@@ -60,6 +61,7 @@ export const django: LibraryModel = {
       SIGNAL,
     "django.core.cache.cache": "django.core.cache.BaseCache",
   },
+  proxies: { "django.conf.settings": "settings settings.base settings.common settings.defaults" },
   settings: {
     "MIDDLEWARE MIDDLEWARE_CLASSES": "middleware",
     TEMPLATES: "template-context",
@@ -128,6 +130,13 @@ export const django: LibraryModel = {
     "django.forms.*Field": {
       hooks: "clean to_python validate run_validators prepare_value has_changed valid_value widget*",
     },
+    "django.forms.*Input django.forms.*Widget django.forms.*Select* django.forms.*Textarea": {
+      hooks: "render get_context build_attrs format_value value_* create_option optgroups use_required_attribute",
+    },
+    "django.db.models.*Field": {
+      hooks: "from_db_value to_python get_*prep_* pre_save db_type deconstruct formfield validate contribute_to_class",
+    },
+    "django.core.paginator.Paginator": { hooks: "count page get_page validate_number" },
     "django.core.signing.*Signer": { methods: { "sign* unsign*": { calls: "self.signature self.timestamp" } } },
     [`${SIGNAL} django.dispatch.dispatcher.Signal django.db.models.signals.ModelSignal`]: {
       methods: {
@@ -154,9 +163,16 @@ export const django: LibraryModel = {
       hooks: "handle* add_arguments execute create_parser run_from_argv",
     },
     "django.apps.*AppConfig": { hooks: "ready" },
-    "django.contrib.admin.*Admin django.contrib.admin.*Inline django.contrib.admin.*Filter": {
-      hooks: "* form inlines list_filter actions",
+    "django.contrib.admin.*AdminSite": { hooks: "*", methods: { register: {} } },
+    "django.contrib.syndication.views.Feed": {
+      handlers: { get_object: "GET" },
+      hooks: "item* feed_* author_* title link description subtitle categories get_*",
     },
+    "django.contrib.auth.backends.*Backend": { hooks: "authenticate get_* has_* user_can_authenticate *_user*" },
+    "django.contrib.auth.admin.*Admin django.contrib.admin.*Admin django.contrib.admin.*Inline django.contrib.admin.*Filter":
+      {
+        hooks: "* form inlines list_filter actions",
+      },
     "django.utils.deprecation.MiddlewareMixin": { hooks: "process_* __call__" },
     "django.contrib.auth.middleware.LoginRequiredMiddleware django.contrib.auth.mixins.LoginRequiredMixin": {
       authenticates: "identity",
@@ -164,6 +180,7 @@ export const django: LibraryModel = {
     },
     "django.contrib.auth.mixins.*Mixin": {
       authenticates: "permission",
+      decides: "test_func has_permission get_permission_required",
       hooks: "test_func has_permission get_* handle_no_permission",
     },
     "django.views.*View django.contrib.auth.views.*View django.views.generic.*Mixin": {

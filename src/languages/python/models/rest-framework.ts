@@ -1,7 +1,11 @@
 // https://www.django-rest-framework.org/api-guide/
-import type { LibraryModel } from "../../models.ts";
+import type { ClassModel, LibraryModel } from "../../models.ts";
 
 const API_VIEW = "rest_framework.views.APIView";
+const PERMISSION: ClassModel = {
+  hooks: "has_*permission get_required_*",
+  decides: "has_permission has_object_permission",
+};
 const SAVING = "self.create self.update";
 
 export const restFramework: LibraryModel = {
@@ -15,19 +19,24 @@ export const restFramework: LibraryModel = {
       serves: { kind: "route", name: "url_path", methods: "methods[]", bound: "detail" },
       guards: "permission_classes[]",
     },
-    "rest_framework.decorators.api_view": { makes: API_VIEW },
+    "rest_framework.decorators.api_view": { makes: API_VIEW, serves: { kind: "route", methods: "0[]" } },
     "rest_framework.generics.get_object_or_404": { returns: "0() 0.held()" },
   },
   settings: { REST_FRAMEWORK: "rest-framework" },
   classes: {
     "rest_framework.permissions.AllowAny": {},
-    "rest_framework.permissions.IsAuthenticated": { authenticates: "identity", hooks: "has_*permission" },
-    "rest_framework.permissions.*ReadOnly": {
-      authenticates: "identity",
-      admits: "GET HEAD OPTIONS",
-      hooks: "has_*permission",
+    "rest_framework.permissions.IsAuthenticated": { ...PERMISSION, authenticates: "identity" },
+    "rest_framework.permissions.*ReadOnly": { ...PERMISSION, authenticates: "identity", admits: "GET HEAD OPTIONS" },
+    "rest_framework.permissions.*": { ...PERMISSION, authenticates: "permission" },
+    // It only says who the caller is. Turning a stranger away is left to the permissions.
+    "rest_framework.authentication.*": { admits: "*", hooks: "authenticate* enforce_csrf get_model" },
+    "rest_framework.throttling.*": { admits: "*", hooks: "allow_request get_* wait throttle_*" },
+    "rest_framework.pagination.*": { hooks: "paginate_queryset get_*" },
+    "rest_framework.filters.* django_filters.*Backend": { hooks: "filter_queryset get_*" },
+    "rest_framework.parsers.* rest_framework.renderers.*": { hooks: "parse render get_*" },
+    "rest_framework.serializers.*Field rest_framework.fields.* rest_framework.relations.*": {
+      hooks: "to_* get_* run_validat* validate_empty_values bind",
     },
-    "rest_framework.permissions.*": { authenticates: "permission", hooks: "has_*permission get_required_*" },
     "rest_framework.routers.*Router": {
       properties: { urls: { returns: "self", fires: [{ registry: "served", key: "self" }] } },
       methods: {
@@ -65,7 +74,7 @@ export const restFramework: LibraryModel = {
     [API_VIEW]: {
       extends: ["django.views.View"],
       hooks: "initial* finalize_response handle_exception check_* permission_denied *_classes",
-      guards: "self.permission_classes[]",
+      guards: "self.permission_classes[] self.get_permissions()[]",
       defaultGuards: "rest-framework",
     },
     "rest_framework.serializers.*Serializer": {

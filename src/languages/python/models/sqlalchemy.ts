@@ -5,6 +5,8 @@ const RECORD = "sqlalchemy.orm.DeclarativeBase";
 const SESSION = "sqlalchemy.orm.Session";
 /** Statements, queries and results all come down to rows of the class that they were made for. */
 const ROWS = "sqlalchemy.orm.Query";
+/** Whether it gives one record or a list of them depends on the foreign keys, so it is taken for both. */
+const RELATION = "sqlalchemy.orm.Relationship";
 
 export const sqlalchemy: LibraryModel = {
   library: "SQLAlchemy",
@@ -12,6 +14,7 @@ export const sqlalchemy: LibraryModel = {
   functions: {
     "sqlalchemy.*declarative_base": { makes: RECORD },
     "sqlalchemy.select sqlalchemy.*.select sqlmodel.select": { makes: ROWS, holds: "0" },
+    "sqlalchemy.orm.relationship": { makes: RELATION, holds: "0 0@class" },
     "sqlalchemy.orm.validates sqlalchemy.orm.reconstructor": { marks: "validator" },
     "sqlalchemy.event.listens_for": { registers: { registry: "sql-event", key: "1", callback: "decorated" } },
     "sqlalchemy.event.listen": { registers: { registry: "sql-event", key: "1", callback: "2" } },
@@ -27,6 +30,7 @@ export const sqlalchemy: LibraryModel = {
       methods: { select: { makes: ROWS, holds: "0" }, get_or_404: { returns: "0()" } },
     },
     "sqlalchemy.orm.Mapped sqlalchemy.orm.base.Mapped": { methods: { __get__: { returns: "held()" } } },
+    [RELATION]: { methods: { __get__: { returns: "held()", makes: ROWS, holds: "held" } } },
     "sqlalchemy.*Session sqlalchemy.orm.scoped_session sqlmodel.Session": {
       methods: {
         query: { makes: ROWS, holds: "0" },

@@ -132,6 +132,8 @@ export class Attributes {
   #ofLibrary(object: LibraryValue, name: string): ValueCell {
     const flow = this.#flow;
     const library = object.model ? "" : object.name;
+    const globals = flow.names.globalsOf(object, name);
+    if (globals.length > 0) return flow.ofReferents(globals);
     if (!this.isModelled(object, name) && !isModelled(flow, library))
       return flow.just(attributeOfLibrary(flow, library));
     return flow.cell((out) => {

@@ -4,6 +4,7 @@ import { type AttributeExpression, type ExpressionId, FACT_KEY } from "../detail
 import type { Flow } from "./flow.ts";
 import { type ClassHierarchy, hasAny, unsharedMethods } from "./hierarchy.ts";
 import { type MethodRole, SUMMARY } from "./keys.ts";
+import { entryFor } from "./libraries/catalog.ts";
 import { isModelled } from "./library.ts";
 import {
   COLLECTION_METHODS,
@@ -15,7 +16,7 @@ import {
 } from "./standard-library.ts";
 import { type EdgeTarget, guessAt, targetsOf } from "./targets.ts";
 import type { Definition, Unit } from "./unit.ts";
-import { CUT_VALUE, isObject, type LibraryValue } from "./values.ts";
+import { CUT_VALUE, type LibraryValue, type Value } from "./values.ts";
 
 const BUILTIN_ATTRIBUTES = [SCALAR_ATTRIBUTES, MAPPING_METHODS, COLLECTION_METHODS];
 /** `x.get()` and `x.name` are nearly always a builtin's method and plain data. More candidates than this need a reason. */
@@ -33,10 +34,12 @@ export interface WantedMethod {
 export function guessedTargets(flow: Flow, unit: Unit, read: AttributeExpression, wanted: WantedMethod): EdgeTarget[] {
   if (needsGuess(flow, unit, read)) return methodsByName(flow, unit, read, wanted);
   const objects = flow.valuesOf(unit, read.object);
-  const libraries = objects.filter((value) => value.kind === "library");
-  const isOpaque = (value: LibraryValue) => !isStandard(value.name) && !flow.attributes.isModelled(value, read.name);
-  if (libraries.length === 0 || !libraries.every(isOpaque) || objects.some(isObject)) return [];
-  return amongLibraryObjects(flow, unit, read, wanted, libraries);
+  const accountsForIt = (value: Value) =>
+    hasAny(flow.attributes.membersOf(value, read.name)) || flow.attributes.isModelled(value, read.name);
+  const opaque = objects.filter((value) => value.kind === "library").filter(({ name }) => !isStandard(name));
+  return opaque.length === 0 || objects.some(accountsForIt)
+    ? []
+    : amongLibraryObjects(flow, unit, read, wanted, opaque);
 }
 
 /**
@@ -87,18 +90,26 @@ function methodsByName(flow: Flow, unit: Unit, read: AttributeExpression, wanted
   const used = unit.attributesOn(object);
   const mayBeBuiltin = BUILTIN_ATTRIBUTES.some((attributes) => used.every((one) => attributes.has(one)));
   // A value that was cut off may well be of a class that nothing here names.
-  const needsReason =
-    (mayBeBuiltin || (role !== "method" && isData(flow, name))) && !flow.valuesOf(unit, object).includes(CUT_VALUE);
+  const isCut = flow.valuesOf(unit, object).includes(CUT_VALUE);
+  const needsReason = !isCut && (mayBeBuiltin || (role !== "method" && isData(flow, name)));
   const isRelated = (method: Definition) => hasReason(flow.hierarchy, unit, object, method);
   let candidates = few ?? (needsReason ? flow.hierarchy.methodsNamed(unit, role, name)?.filter(isRelated) : undefined);
   if (!candidates || candidates.length > most) return everyMethodNamed(unit, role, name, kind);
 
   // Reading the method's variable notes its header.
   if (fits) candidates = candidates.filter((method) => method.parent?.variable(name) && fits(method));
+  candidates = candidates.filter((method) => !isHandler(flow, method));
   const alike = candidates.filter(({ owner }) => owner && offersAll(flow.hierarchy, owner, used, name));
-  // With no class that has all those attributes, the object is a builtin, or differs from branch to branch.
-  const likely = alike.length > 0 || mayBeBuiltin ? alike : candidates;
+  // With no class that has all those attributes, the object is a library's, or differs from branch to branch.
+  const mayBeForeign = mayBeBuiltin || (!isCut && (LIBRARY_WORDS.has(name) || isBuiltinAttribute(name)));
+  const likely = alike.length > 0 || mayBeForeign ? alike : candidates;
   return targetsOf(needsReason && likely.length > MAX_UNRELATED ? likely.filter(isRelated) : likely, kind, "guess");
+}
+
+/** Only a library calls the `get` of a view. */
+function isHandler({ program, hierarchy }: Flow, { owner, name }: Definition): boolean {
+  const models = owner ? program.catalog.classes(hierarchy.lineage(owner).libraries) : [];
+  return models.some(({ handlers }) => entryFor(handlers, name));
 }
 
 export function everyMethodNamed(viewer: Unit, role: MethodRole, name: string, kind: EdgeKind): EdgeTarget[] {

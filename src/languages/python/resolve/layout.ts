@@ -74,6 +74,14 @@ export class Layout {
     });
   }
 
+  /** The modules of the product whose dotted names end like this. */
+  endingIn(module: string): Stem[] {
+    const top = module.replace(/\..*/, "");
+    this.#lookups.note(LOOKUP.module(top));
+    const stems = new Set(this.#holders.get(top)?.map((root) => join(root, module.replaceAll(".", "/"))));
+    return [...stems].filter((stem) => !isAuxiliary(`${stem}.py`) && this.fileOf(stem)).sort(compareText);
+  }
+
   /** Whether there is Python code below a directory. */
   hasDirectory(directory: string): boolean {
     this.#lookups.note(LOOKUP.module(baseOf(directory)));

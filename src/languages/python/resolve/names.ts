@@ -1,11 +1,13 @@
 // What names denote through scopes, imports and plain aliases. This needs no value flow, so that base classes and
 // annotations are settled before any value moves.
+import { wordsIn } from "../../models.ts";
 import type { ExpressionId, Import } from "../detail.ts";
 import { parentOf, type Stem } from "./layout.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import type { PythonProgram } from "./program.ts";
 import { isBuiltin } from "./standard-library.ts";
 import { type BoundVariable, type Definition, definitionsIn, type Unit } from "./unit.ts";
+import type { Value } from "./values.ts";
 
 /** Where one step of a look-up leads. */
 export type Referent =
@@ -84,6 +86,18 @@ export class Names {
           : [];
       return submodule === undefined ? found : [...found, { kind: "module", stem: submodule }];
     });
+  }
+
+  /** The global that an attribute of a module is, or one of a library's proxy for modules: `settings.DEBUG`. */
+  globalsOf(object: Denotation | Value, name: string): readonly Referent[] {
+    const { catalog, layout } = this.#program;
+    if (object.kind === "module") return this.memberOf(object.stem, name);
+    const modules = object.kind === "library" ? catalog.proxies.get(object.name) : undefined;
+    if (modules === undefined) return [];
+    const members = wordsIn(modules).flatMap((module) =>
+      layout.endingIn(module).flatMap((stem) => this.memberOf(stem, name)),
+    );
+    return members.filter(({ kind }) => kind === "variable");
   }
 
   /** The variables behind some referents, through any number of re-exports. */
@@ -186,8 +200,9 @@ export class Names {
   }
 
   #attributeOf(object: Denotation, name: string): readonly Referent[] {
+    const globals = this.globalsOf(object, name);
+    if (object.kind === "module" || globals.length > 0) return globals;
     if (object.kind === "library") return [{ kind: "library", name: `${object.name}.${name}` }];
-    if (object.kind === "module") return this.memberOf(object.stem, name);
     const isClass = object.kind === "definition" && object.definition.scope.kind === "class";
     const variable = isClass ? object.definition.variable(name) : undefined;
     return variable ? [{ kind: "variable", variable }] : [];

@@ -52,8 +52,11 @@ export function accessTargets(flow: Flow, unit: Unit, id: ExpressionId, kind: Si
 }
 
 /** What a library's property runs, and what its method will once it has been handed on: `on_commit(purge.delay)`. */
-function modelledRead(flow: Flow, unit: Unit, object: Value, name: string, { handedOnAs }: Access): EdgeTarget[] {
+function modelledRead(flow: Flow, unit: Unit, object: Value, name: string, access: Access): EdgeTarget[] {
+  const { handedOnAs } = access;
   if (object.kind !== "library" && object.kind !== "function" && !isObject(object)) return [];
+  const globals = object.kind === "library" ? flow.names.globalsOf(object, name) : [];
+  if (globals.length > 0) return referentTargets(flow, globals, access);
   const receivers = object.kind === "function" ? madeOf(flow, object.definition) : [object];
   return receivers.flatMap((receiver) => {
     if (!flow.attributes.isModelled(receiver, name) || flow.attributes.membersOf(receiver, name)?.inherited) return [];

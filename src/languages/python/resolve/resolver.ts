@@ -29,6 +29,7 @@ import { type Services, servicesOf } from "./libraries/entry-points.ts";
 import { Inputs } from "./libraries/inputs.ts";
 import { subscribersIn } from "./libraries/registrations.ts";
 import { requestsIn } from "./libraries/requests.ts";
+import { firstIn } from "./lineage.ts";
 import { PythonProgram } from "./program.ts";
 import { narrowedToReceiver } from "./receivers.ts";
 import { Summariser } from "./summaries.ts";
@@ -131,6 +132,16 @@ export class PythonResolver implements Resolver {
     return order.slice(1).map(({ symbol }) => symbol);
   }
 
+  overridesIn(made: CodeSymbol): readonly CodeSymbol[] {
+    const definition = this.#program.definitionOf(made);
+    if (!definition) return [];
+    const bases = this.inference.hierarchy.order(definition).slice(1);
+    const overrides = definition.variables.filter(({ name }) => firstIn(bases, name)).flatMap(definitionsIn);
+    return overrides.flatMap(({ symbol, isConstructor }) =>
+      symbol.kind === "function" && !isConstructor ? symbol : [],
+    );
+  }
+
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
     const { edges } = this.resolve(user);
     const unit = this.#program.unit(user.path);
@@ -148,11 +159,10 @@ export class PythonResolver implements Resolver {
     const variables = inference.ask((flow) =>
       attributes
         .flatMap(({ object }) => flow.valuesOf(unit, object))
-        .flatMap((value) =>
-          value.kind === "module"
-            ? [...names.variablesBehind(names.memberOf(value.stem, target.name))]
-            : (flow.attributes.membersOf(value, target.name)?.variables ?? []),
-        ),
+        .flatMap((value) => [
+          ...names.variablesBehind(names.globalsOf(value, target.name)),
+          ...(flow.attributes.membersOf(value, target.name)?.variables ?? []),
+        ]),
     );
     // Annotations and bases have no edges, so a plain name is looked up afresh.
     if (attributes.length === 0)

@@ -32,6 +32,7 @@ export class Catalog {
   readonly marks = new Set<string>();
   readonly functions: NameTable<FunctionModel>;
   readonly objects: NameTable<string>;
+  readonly proxies: NameTable<string>;
   readonly settings: NameTable<string>;
   readonly #classes: NameTable<ClassModel>;
   readonly #packages = new Set<string>();
@@ -42,6 +43,7 @@ export class Catalog {
   constructor(models: readonly LibraryModel[]) {
     this.functions = new NameTable(models.map(({ functions }) => functions));
     this.objects = new NameTable(models.map(({ objects }) => objects));
+    this.proxies = new NameTable(models.map(({ proxies }) => proxies));
     this.settings = new NameTable(models.map(({ settings }) => settings));
     this.inputs = new NameTable(models.map(({ inputs }) => inputs));
     const inputNames = models.flatMap(({ inputs = {} }) => Object.keys(inputs).flatMap(wordsIn));
@@ -109,7 +111,9 @@ export class Catalog {
   }
 
   #ancestry(type: string): readonly ClassModel[] {
-    return remembered(this.#ancestries, type, () => this.withBases(type).flatMap((name) => this.#classes.get(name) ?? []));
+    return remembered(this.#ancestries, type, () =>
+      this.withBases(type).flatMap((name) => this.#classes.get(name) ?? []),
+    );
   }
 }
 

@@ -86,7 +86,8 @@ class EntryPoints {
     const isListed = decorators.some(({ model }) => model.guards);
     const defaults = isListed ? [] : classes.flatMap(({ defaultGuards }) => defaultGuards ?? []);
     const guards = defaults.flatMap((registry) => this.#guards.inRegistry(registry));
-    const methods = application ? evident.literalsFor(application, application.model.serves?.methods) : [];
+    const serving = application ? [application, ...decorators.filter(({ model }) => !model.serves?.callback)] : [];
+    const methods = serving.flatMap((one) => evident.literalsFor(one, one.model.serves?.methods));
     return [this.#served(definition, mount, { methods, guards })];
   }
 
@@ -94,7 +95,7 @@ class EntryPoints {
     const { hierarchy, program, evident } = this.#statics;
     const { order, libraries } = hierarchy.lineage(view);
     const models = program.catalog.classes(libraries);
-    const hooks = models.flatMap((model) => wordsIn(model.hooks));
+    const hooks = ["__call__", ...models.flatMap((model) => wordsIn(model.hooks))];
     const names = new Set(order.flatMap(({ variables }) => variables.map(({ name }) => name)));
     const members = [...names].flatMap((name) => firstIn(order, name) ?? []).flatMap(definitionsIn);
     const shared = this.#guards.ofClass(view);
@@ -155,7 +156,7 @@ class EntryPoints {
     );
     return {
       ...{ symbol, definition, view, kind, path, isPrefix, methods, routers },
-      name: path === undefined ? this.#nameOf(kind, definition, parts, application) : `${methods} ${path}`.trim(),
+      name: path === undefined ? this.#nameOf(kind, definition, parts, application) : routeName(methods, path),
       alias: application && evident.literalsFor(application, application.model.serves?.alias)[0],
       guards: uniqueBy(guards, ({ name }) => name).map(({ admits, ...guard }) => guard),
       injected: injected.map(({ name }) => name),
@@ -173,4 +174,9 @@ class EntryPoints {
     const dotted = `${this.#statics.program.layout.moduleName(unit.path)}.${symbol.qualifiedName}`;
     return (isNamed && parts.at(-1)) || dotted;
   }
+}
+
+/** A prefix that the deployment chooses is no part of the name. */
+function routeName(methods: readonly string[], path: string): string {
+  return `${methods} ${path.replace(/^\/\*\/?(?=[\w<{]|$)/, "/")}`.trim();
 }

@@ -3,6 +3,7 @@
 import { type FunctionModel, type Operand, pathsOf } from "../../../models.ts";
 import type { ExpressionId } from "../../detail.ts";
 import { type Call, callAt, writtenFor } from "../calls.ts";
+import { LOOKUP } from "../keys.ts";
 import type { Lineages } from "../lineage.ts";
 import type { Denotation, Names } from "../names.ts";
 import { TrackedPairMap } from "../pair-map.ts";
@@ -313,9 +314,18 @@ export function isDecoration({ unit, positional, keywords }: Call): boolean {
 
 function partsOfList({ unit, id }: Written): readonly ExpressionId[] | undefined {
   const expression = unit.expression(id);
-  if (expression.kind === "display") return expression.items;
+  if (expression.kind === "display") return [...expression.items, ...appendedTo(unit, id)];
   if (expression.kind === "spread") return [expression.object];
   return expression.kind === "operation" ? [expression.left, expression.right] : undefined;
+}
+
+/** By `append` and its kin, in the file that makes the list. */
+function appendedTo(unit: Unit, list: ExpressionId): ExpressionId[] {
+  const names = unit.holdersOf(list).map(({ name }) => name);
+  const home = unit.scopeOf(list);
+  unit.lookups.note(LOOKUP.itemStoresIn(home.id));
+  const stores = unit.stores.byScope.get(home) ?? [];
+  return stores.flatMap(({ object, value }) => (object === list || names.includes(unit.spelling(object)) ? value : []));
 }
 
 function enter(trail: Trail, step: object): boolean {

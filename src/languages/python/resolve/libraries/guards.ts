@@ -1,9 +1,9 @@
 // Which decorators, bases, dependencies and permission classes turn a caller away.
 import { type Authentication, type Operand, pathsOf, wordsIn } from "../../../models.ts";
-import type { Guard } from "../../../resolver.ts";
-import { callAt } from "../calls.ts";
+import type { CodeSymbol, Guard } from "../../../resolver.ts";
+import { type Call, callAt } from "../calls.ts";
 import type { Statics } from "../flow.ts";
-import type { Definition } from "../unit.ts";
+import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
 import type { Application, Written } from "./evident.ts";
 import { registered } from "./operands.ts";
 
@@ -51,6 +51,8 @@ export class Guards {
         ? [
             { unit: call.unit, id: call.callee },
             ...evident.injectedBy(value),
+            // One of ours may combine those that it is given: `AnyOf([IsAdmin, IsOwner])`.
+            ...(this.#statics.names.definitionsAt(call.unit, call.callee).length > 0 ? argumentsOf(call) : []),
             ...evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
           ]
         : evident.elements(value).filter(({ id }) => id !== value.id);
@@ -75,9 +77,10 @@ export class Guards {
     const models = program.catalog.classes(libraries);
     const isMixin = (base: Definition) =>
       base !== view && (isNamedLikeGuard(base.name) || dispatchersOf(base).some(refuses));
+    const predicates = this.#predicatesOf(view);
     const isHandler = models.some(({ handlers }) => handlers);
     return [
-      ...libraries.flatMap((name) => this.#ofLibrary(name, view.symbol)),
+      ...libraries.flatMap((name) => this.#ofLibrary(name, view.symbol)).map((guard) => ({ ...guard, predicates })),
       ...order.filter((base) => isHandler && isMixin(base)).map((base) => guardOf(base, view.symbol)),
       ...order.flatMap((base) => [base, ...dispatchersOf(base)]).flatMap((one) => this.ofFunction(one)),
     ];
@@ -94,11 +97,19 @@ export class Guards {
       const variables = pathsOf(guards).flatMap(
         ({ steps: [step = ""] }) => hierarchy.members(view, step.slice(1), false).inherited ?? [],
       );
-      if (variables.length === 0) return defaultGuards ? this.inRegistry(defaultGuards) : [];
-      return variables.flatMap(({ home: { unit }, values, symbols = [] }) =>
-        values.flatMap((id) => this.at({ unit, id }, unit.symbols[symbols[0] ?? -1] ?? view.symbol)),
-      );
+      const listed = variables.flatMap((variable) => this.#listedIn(variable, view));
+      // A method that chooses the checks may fall back on those of the settings.
+      const isDefault = defaultGuards && variables.every((variable) => definitionsIn(variable).length > 0);
+      return isDefault ? [...listed, ...this.inRegistry(defaultGuards)] : listed;
     });
+  }
+
+  /** What a class-level variable holds, or a method returns. */
+  #listedIn(variable: BoundVariable, view: Definition): FoundGuard[] {
+    const { home, values } = variable;
+    const [method] = definitionsIn(variable);
+    const place = method?.symbol ?? symbolsOf(variable)[0] ?? view.symbol;
+    return (method ? (method.result.returns ?? []) : values).flatMap((id) => this.at({ unit: home.unit, id }, place));
   }
 
   inRegistry(registry: string, key?: string): FoundGuard[] {
@@ -122,19 +133,32 @@ export class Guards {
   #ofOurs(definition: Definition, place: Place, seen: Set<object>): FoundGuard[] {
     if (seen.has(definition) || OPTIONAL.test(definition.name)) return [];
     seen.add(definition);
-    const { hierarchy } = this.#statics;
+    const { hierarchy, program } = this.#statics;
     const isClass = definition.scope.kind === "class";
-    const inherited = isClass
-      ? hierarchy.lineage(definition).libraries.flatMap((name) => this.#ofLibrary(name, place))
-      : [];
-    const entered = isClass ? methodsOf(definition, ["__call__", "__init__"]) : [definition];
+    const { order, libraries } = isClass ? hierarchy.lineage(definition) : { order: [definition], libraries: [] };
+    if (program.catalog.classes(libraries).some(({ admits }) => admits === "*")) return [];
+    const inherited = libraries.flatMap((name) => this.#ofLibrary(name, place));
+    const entered = isClass ? hierarchy.methodsOf(definition, "__call__", "__init__") : [definition];
     const inner = entered
       .flatMap((one) => this.ofFunction(one, seen))
       .map((guard) => ({ ...guard, ...placeOf(place) }));
     // A dependency that only needs the user adds no check of its own.
-    const addsCheck = inherited.length > 0 || isNamedLikeGuard(definition.name) || refuses(definition);
-    return addsCheck ? [guardOf(definition, place, inherited[0]?.authenticates), ...inner] : inner;
+    if (inherited.length === 0 && !isNamedLikeGuard(definition.name) && !order.some(refuses)) return inner;
+    const own = guardOf(definition, place, inherited[0]?.authenticates);
+    return [{ ...own, predicates: this.#predicatesOf(definition) }, ...inner];
   }
+
+  #predicatesOf(owner: Definition): CodeSymbol[] {
+    const { hierarchy, program } = this.#statics;
+    const names = program.catalog
+      .classes(hierarchy.lineage(owner).libraries)
+      .flatMap(({ decides }) => wordsIn(decides));
+    return hierarchy.methodsOf(owner, ...names).map(({ symbol }) => symbol);
+  }
+}
+
+function argumentsOf({ unit, positional, keywords = [] }: Call): Written[] {
+  return [...positional, ...keywords.map(([, id]) => id)].map((id) => ({ unit, id }));
 }
 
 function guardOf({ name, symbol }: Definition, place: Place, inherited?: Authentication): FoundGuard {

@@ -73,7 +73,9 @@ export class Inputs {
     const routes = this.#services().served.flatMap(({ kind, definition }) => (kind === "route" ? definition : []));
     const calls = [...program.catalog.injectors].flatMap((name) => program.productCallsOf(name));
     const dependencies = calls.flatMap((call) => evident.injectedBy(call)).flatMap((one) => evident.definitions(one));
-    const targets = [...routes, ...dependencies].flatMap((user) => inference.ask((flow) => argumentTargets(flow, user)));
+    const targets = [...routes, ...dependencies].flatMap((user) =>
+      inference.ask((flow) => argumentTargets(flow, user)),
+    );
     return new Set([...dependencies, ...targets.map(({ callee }) => program.definitionOf(callee))]);
   });
 

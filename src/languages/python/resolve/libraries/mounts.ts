@@ -64,20 +64,30 @@ class Mounts {
   }
 
   all(): Mounted[] {
-    const { program, evident } = this.#statics;
+    const { program } = this.#statics;
     const symbols = new Set(program.sources.summaries(SUMMARY.serving).map(({ symbol }) => symbol));
     const calls = [...symbols].flatMap((symbol) => this.#branchesIn(symbol));
-    for (const branch of calls) {
-      const application = branch.application as Application;
-      const callbacks = evident.argumentsFor(application, application.model.serves?.callback);
-      const twigs = callbacks.flatMap((callback) => this.#twigsAt(callback, [], new Set()));
-      branch.below.push(...(twigs.length > 0 ? twigs : [{ to: undefined, guards: [] }]));
-      if (application.receiver?.identity) this.#routerOf(application.receiver).below.push({ to: branch, guards: [] });
-    }
+    for (const branch of calls) this.#grow(branch);
     const branches = [...calls, ...this.#routers.values()];
     const mounted = new Set(branches.flatMap(({ below }) => below.map(({ to }) => to)));
-    const roots = branches.filter((branch) => !mounted.has(branch));
-    return roots.flatMap((root) => this.#below(root, { parts: [], guards: [], routers: [] }));
+    const from = (root: Branch, parts: string[]) => this.#below(root, { parts, guards: [], routers: [] });
+    return [
+      ...branches.flatMap((branch) => (mounted.has(branch) ? [] : from(branch, []))),
+      // Routers that only mount each other have no root.
+      ...calls.flatMap((branch) => (this.#visits.has(branch) ? [] : from(branch, [ANY_TEXT]))),
+    ];
+  }
+
+  #grow(branch: Branch): void {
+    const application = branch.application as Application;
+    const { model, receiver, call } = application;
+    const twigs = this.#statics.evident
+      .argumentsFor(application, model.serves?.callback)
+      .flatMap((callback) => this.#twigsAt(callback, [], new Set()))
+      // In `urls = [path("v1/", include(urls))]`, the list holds only what was written above.
+      .filter(({ to }) => !(to && "below" in to && runsNoSooner(to.application?.call, call)));
+    branch.below.push(...(twigs.length > 0 ? twigs : [{ to: undefined, guards: [] }]));
+    if (receiver?.identity) this.#routerOf(receiver).below.push({ to: branch, guards: [] });
   }
 
   #branchesIn(symbol: CodeSymbol): Branch[] {
@@ -138,6 +148,8 @@ class Mounts {
     const views = applications.flatMap(
       ({ model, receiver }) => (model.returns === "self" && receiver?.definition) || [],
     );
+    // An instance may be the view, as a feed is.
+    if (call.positional.length === 0) views.push(...evident.definitions(value));
     if (views.length > 0) return views.map((to) => ({ to, guards }));
     // Any other call is taken for a wrapper of its first argument.
     const callee = { unit: call.unit, id: call.callee };
@@ -191,6 +203,10 @@ class Mounts {
     const texts = written.flatMap((one) => textsAt(this.#statics, one));
     return texts.find((text) => !text.includes(ANY_TEXT)) ?? texts[0];
   }
+}
+
+function runsNoSooner(one: Call | undefined, other: Call | undefined): boolean {
+  return !!one && !!other && one.unit.scopeOf(one.id) === other.unit.scopeOf(other.id) && one.id >= other.id;
 }
 
 function placeOf(call: Call | undefined): { path: string; line: number } | undefined {

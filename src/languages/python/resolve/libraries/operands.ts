@@ -185,6 +185,7 @@ function takeStep(flow: Flow, out: ValueCell, value: Value, step: string): void 
   else if (value.kind === "instance") out.include(flow.results.ofMethod(value, "__call__"));
   else if (value.kind !== "library") out.add(value);
   else if (value.form === "named") out.add(pool.library("result", value.name));
+  else if (!value.model) out.add(value);
 }
 
 /** An object of our own subclass holds the classes in whose bodies it is made. */

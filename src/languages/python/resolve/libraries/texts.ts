@@ -94,7 +94,9 @@ class Texts {
   }
 
   #membersAt(unit: Unit, object: ExpressionId, name: string): readonly BoundVariable[] {
-    const owner = receiverClassOf(unit, object);
+    const made = () =>
+      this.#statics.evident.definitions({ unit, id: object }).find(({ scope }) => scope.kind === "class");
+    const owner = receiverClassOf(unit, object) ?? made();
     const members = owner && this.#statics.hierarchy.members(owner, name, true);
     return members ? [...members.variables, ...members.fields] : [];
   }
