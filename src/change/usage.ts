@@ -23,8 +23,7 @@ export class Usage {
   readonly #product: Product;
   readonly #code: CodeText;
   readonly #calls = new Map<CodeSymbol, Iterable<Edge>>();
-  readonly #isWide = new Map<CodeSymbol, boolean>();
-  readonly #isWideByGuesses = new Map<CodeSymbol, boolean>();
+  readonly #isWide = new Map<string, Map<CodeSymbol, boolean>>();
   readonly #isFed = new Map<CodeSymbol, boolean>();
   readonly #isClass = new Map<string, boolean>();
   readonly #isNamed = new Map<string, boolean>();
@@ -38,24 +37,32 @@ export class Usage {
   }
 
   /** Whether any of the other product code passes that called, at the base, what this symbol at head was. */
-  hadCaller(symbol: CodeSymbol, passes: (caller: CodeSymbol) => boolean = () => true, withGuesses = true): boolean {
+  hadCaller(
+    symbol: CodeSymbol,
+    passes: (caller: CodeSymbol, edge: Edge) => boolean = () => true,
+    withGuesses = true,
+  ): boolean {
     const former = this.#ancestry.formerOf(symbol);
-    for (const { caller, confidence } of former ? this.#callsOf(former) : []) {
-      if ((withGuesses || confidence !== "guess") && this.#canRun(caller) && passes(caller)) return true;
+    for (const edge of former ? this.#callsOf(former) : []) {
+      const { caller, confidence } = edge;
+      if ((withGuesses || confidence !== "guess") && this.#canRun(caller) && passes(caller, edge)) return true;
     }
     return false;
   }
 
   /**
    * A user is a function, or a class or a component instance with all that it holds. Guesses count only against a guess:
-   * one more unknown `x.get()` says little where many lead to the same `get`.
+   * one more unknown `x.get()` says little where many lead to the same `get`. Likewise, the many saves that happen to
+   * send a signal do not count against code that sends it by name.
    */
   isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean {
     const withGuesses = entered?.confidence === "guess";
-    return remembered(withGuesses ? this.#isWideByGuesses : this.#isWide, symbol, () => {
+    const withLibraries = !entered || isByLibrary(entered);
+    const known = remembered(this.#isWide, `${withGuesses} ${withLibraries}`, () => new Map<CodeSymbol, boolean>());
+    return remembered(known, symbol, () => {
       const [callers, users] = [new Set<CodeSymbol>(), new Set<CodeSymbol | string>()];
-      const makesItWide = (caller: CodeSymbol): boolean => {
-        if (callers.add(caller).size < WIDE_USE) return false;
+      const makesItWide = (caller: CodeSymbol, edge: Edge): boolean => {
+        if ((!withLibraries && isByLibrary(edge)) || callers.add(caller).size < WIDE_USE) return false;
         for (const each of users.size > 0 ? [caller] : callers) users.add(this.#ownerOf(each) ?? each);
         return users.size >= WIDE_USE;
       };
@@ -141,4 +148,8 @@ export class Usage {
           .filter((file) => this.#product.hasFile(file))
       : [];
   }
+}
+
+function isByLibrary({ kind, confidence }: Edge): boolean {
+  return kind === "implicit" && confidence === "dispatch";
 }

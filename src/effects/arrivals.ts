@@ -2,8 +2,8 @@
 
 import type { Analysis } from "../change/analysis.ts";
 import { backward, contextAfter, forward } from "../graph/directions.ts";
+import type { Graph } from "../graph/graph.ts";
 import { type Direction, pathTo, Search, type Visit } from "../graph/search.ts";
-import type { EntryPointKind } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { append, groupBy, lazy, remembered, uniqueBy } from "../support/collections.ts";
 import type { Opening } from "./openings.ts";
@@ -20,7 +20,7 @@ export interface Arrival {
 export class Arrivals {
   readonly #analysis: Analysis;
   readonly #openings: readonly Opening[];
-  readonly #formerKinds = new Map<CodeSymbol, ReadonlySet<EntryPointKind | undefined>>();
+  readonly #formerKinds = new Map<CodeSymbol, ReadonlySet<string>>();
 
   constructor(analysis: Analysis, openings: readonly Opening[]) {
     this.#analysis = analysis;
@@ -39,6 +39,14 @@ export class Arrivals {
       ...(this.#close().get(symbol) ?? []),
       ...[first ?? [], entered].flat().map((visit): Arrival => ({ visit, effect: "opened" })),
     ];
+  }
+
+  /** The paths from new entry points, be their kind new there or not. */
+  fromOutside(symbol: CodeSymbol): Arrival[] {
+    return [...this.#fromNewEntryPoints().values()].flatMap((visits) => {
+      const visit = visits.get(symbol);
+      return visit ? { visit, effect: "opened" } : [];
+    });
   }
 
   readonly #close = lazy(() => {
@@ -107,19 +115,23 @@ export class Arrivals {
     const { comparison, policy, ancestry, usage } = this.#analysis;
     const isNarrow = (edge: Edge): boolean => edge.confidence !== "guess" && !usage.isInWideUse(edge.callee);
     const direction = forward(comparison.head, (edge) => this.#follows(edge) && isNarrow(edge));
-    const entryOf = ({ edge, symbol }: Opening): CodeSymbol | undefined =>
-      [edge?.caller ?? symbol, symbol].find((entry) => isOutside(entry) && !ancestry.formerOf(entry)?.entryPoint);
-    const byKind = groupBy(this.#openings.filter(entryOf), (opening) => entryOf(opening)?.entryPoint);
+    const byKind = new Map<string, Opening[]>();
+    for (const opening of this.#openings) {
+      for (const entry of new Set([opening.edge?.caller ?? opening.symbol, opening.symbol])) {
+        const former = waysInto(comparison.base, ancestry.formerOf(entry));
+        for (const kind of waysInto(comparison.head, entry)) if (!former.includes(kind)) append(byKind, kind, opening);
+      }
+    }
     return new Map([...byKind].map(([kind, seeds]) => [kind, new Search(seeds, direction, policy).exhaust()]));
   });
 
-  #kindsThatReached(symbol: CodeSymbol): ReadonlySet<EntryPointKind | undefined> {
+  #kindsThatReached(symbol: CodeSymbol): ReadonlySet<string> {
     const { comparison, policy, ancestry } = this.#analysis;
     return remembered(this.#formerKinds, symbol, () => {
       const former = ancestry.formerOf(symbol);
       const direction = backward(comparison.base, ({ caller }) => this.#analysis.comparison.product.has(caller));
       const ancestors = new Search(former ? [{ symbol: former }] : [], direction, policy).exhaust();
-      return new Set([...ancestors.keys()].map(({ entryPoint }) => entryPoint));
+      return new Set([...ancestors.keys()].flatMap((ancestor) => waysInto(comparison.base, ancestor)));
     });
   }
 
@@ -142,9 +154,13 @@ function costOf({ callee, kind, confidence }: Edge): number {
   return callee.kind === "element" ? 0 : 1;
 }
 
-/** An entry point through which input comes from outside the program while it runs. */
-function isOutside({ entryPoint }: CodeSymbol): boolean {
-  return entryPoint !== undefined && entryPoint !== "test" && entryPoint !== "main" && entryPoint !== "script";
+/** The kinds of entry point at a symbol through which input comes from outside the program while it runs. */
+function waysInto(graph: Graph, symbol: CodeSymbol | undefined): string[] {
+  return (symbol ? graph.entryPointsAt(symbol) : []).flatMap(({ kind, guards }) => {
+    // Only the program itself queues a task.
+    if (kind === "test" || kind === "main" || kind === "script" || kind === "task") return [];
+    return kind === "route" && guards.length === 0 ? [kind, "route without authentication"] : kind;
+  });
 }
 
 /** Many calls of one function need one walk. */

@@ -11,6 +11,7 @@ import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import { rulesOut } from "../values/constants.ts";
+import { traceBack } from "../values/trace.ts";
 import { type Arrival, Arrivals } from "./arrivals.ts";
 import { Feeding } from "./feeding.ts";
 import type { Weakening } from "./guards.ts";
@@ -88,8 +89,13 @@ export class Effects {
 
   /** The paths to these lines that can block, the gravest first, then the surest, then the shortest. */
   ofClosePaths(targets: readonly CodeSymbol[], span: Span | undefined): PathEffect[] {
+    const arrivalsOf = (symbol: CodeSymbol): readonly Arrival[] => {
+      const fromOutside = this.#arrivals().fromOutside(symbol);
+      const counts = fromOutside.length > 0 && span && this.#runsWhatItIsGiven(symbol.path, span);
+      return counts ? [...this.#arrivalsOf(symbol), ...fromOutside] : this.#arrivalsOf(symbol);
+    };
     const found = targets.flatMap((symbol) =>
-      this.#arrivalsOf(symbol).flatMap(({ visit, effect }): PathEffect | never[] => {
+      arrivalsOf(symbol).flatMap(({ visit, effect }): PathEffect | never[] => {
         const witness = { visit, doubt: doubtOf(visit) };
         if ((effect === "called" && symbol.kind === "variable") || this.#isRuledOut(visit, span)) return [];
         return { witness, effect: witness.doubt === Doubt.unparsed ? "unknown" : effect };
@@ -120,6 +126,19 @@ export class Effects {
     if (far) return { effect: isOfProduct(far) ? "background" : "tested", witness: far };
     const tested = known && ofTests.has(siteOf(known.visit.origin)) ? known : find(this.#fromTests());
     return tested && { effect: "tested", witness: tested };
+  }
+
+  /** To a shell, an `eval` or a deserialiser of anything but a constant, one more entry point counts however far it is. */
+  #runsWhatItIsGiven(path: string, span: Span): boolean {
+    const { flows } = this.#analysis.values;
+    const sinks = flows.files
+      .at(path)
+      .operandsOn(span)
+      .flatMap((value) => flows.library.sinkAt(value) ?? []);
+    return sinks.some(
+      ({ kind, operands }) =>
+        /^(?:shell|eval|deserialisation)$/.test(kind) && traceBack(flows, operands).kind !== "constant",
+    );
   }
 
   /** Whether a call on the way passes a constant that keeps control from the next call, or from the line. */

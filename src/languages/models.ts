@@ -96,6 +96,8 @@ export interface Firing {
   readonly sender?: Operand;
   /** What it runs of a registered class. */
   readonly method?: string;
+  /** The callbacks get the arguments of this call as they stand. */
+  readonly forwards?: true;
 }
 
 /**

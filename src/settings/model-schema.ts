@@ -27,7 +27,15 @@ const functionModel = z
       .optional()
       .describe("It stores a callback under a key."),
     fires: z
-      .array(z.strictObject({ registry, key: maybe, sender: maybe, method: name.optional() }))
+      .array(
+        z.strictObject({
+          registry,
+          key: maybe,
+          sender: maybe,
+          method: name.optional(),
+          forwards: z.literal(true).optional(),
+        }),
+      )
       .readonly()
       .optional()
       .describe("It runs the callbacks that were stored under a key."),

@@ -81,7 +81,9 @@ test("FastAPI: a prefix from an object of settings, and routers that have no roo
     class Settings:
         API: str = "/api"
     settings = Settings()
-    notes, a, b = APIRouter(), APIRouter(), APIRouter()
+    notes = APIRouter()
+    a = APIRouter()
+    b = APIRouter()
     @notes.get("/notes")
     def read(): ...
     app = FastAPI()

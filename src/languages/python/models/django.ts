@@ -144,7 +144,10 @@ export const django: LibraryModel = {
           parameters: ["receiver", "sender"],
           registers: { registry: "signal", key: "self", callback: "receiver", sender: "sender" },
         },
-        "send* asend*": { parameters: ["sender"], fires: [{ registry: "signal", key: "self", sender: "sender" }] },
+        "send* asend*": {
+          parameters: ["sender"],
+          fires: [{ registry: "signal", key: "self", sender: "sender", forwards: true }],
+        },
       },
     },
     "django.template.Library django.template.library.Library": {

@@ -70,7 +70,7 @@ export const flask: LibraryModel = {
     "blinker.*Signal": {
       methods: {
         "connect connect_via": { registers: { registry: "signal", key: "self", callback: "decorated 0" } },
-        "send send_async": { fires: [{ registry: "signal", key: "self" }] },
+        "send send_async": { fires: [{ registry: "signal", key: "self", forwards: true }] },
       },
     },
   },

@@ -62,7 +62,11 @@ export const restFramework: LibraryModel = {
       extends: [API_VIEW],
       hooks: "list create retrieve update partial_update destroy perform_* filter_queryset *_backends",
       methods: {
-        get_serializer: { returns: "self.serializer_class()", calls: "self.get_serializer_* self.serializer_class" },
+        get_serializer: {
+          returns: "self.serializer_class() self.get_serializer_class()()",
+          calls: "self.get_serializer_* self.serializer_class",
+        },
+        get_serializer_class: { returns: "self.serializer_class" },
         filter_queryset: { returns: "0", calls: "self.filter_backends self.filterset_class" },
         "list retrieve": { calls: "self.get_object self.get_queryset self.filter_queryset self.get_serializer" },
         "create update partial_update": {

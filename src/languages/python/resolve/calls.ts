@@ -16,6 +16,10 @@ export function placed(unit: Unit, id: ExpressionId, { callee, positional, keywo
   return { kind: "call", callee, positional, keywords, unit, id };
 }
 
+export function isSuperCall(unit: Unit, id: ExpressionId): boolean {
+  return unit.spelling(callAt(unit, id)?.callee ?? 0) === "super";
+}
+
 export function keywordOf(call: CallExpression, name: string): ExpressionId | undefined {
   return call.keywords?.find(([keyword]) => keyword === name)?.[1];
 }

@@ -135,6 +135,8 @@ export class Containers {
   #includeOfLibrary(out: ValueCell, value: Value, method: string): void {
     const flow = this.#flow;
     const invocation = methodOf(flow, value, method);
+    // A record has no parts. It stands here for a relation, which may also be a list.
+    if (value.kind === "instance" && flow.isRecord(value.definition)) return;
     if (!invocation || !includeResult(flow, out, invocation))
       out.add(value.kind === "library" ? partOfLibrary(flow, value.name) : UNKNOWN_VALUE);
   }

@@ -4,7 +4,7 @@
 // The context only removes edges, so the stored ones are narrowed, and nothing is resolved again.
 import type { CodeSymbol, Edge, SlotEdge } from "../../resolver.ts";
 import type { AttributeExpression, PythonSite } from "../detail.ts";
-import { callAt } from "./calls.ts";
+import { callAt, isSuperCall } from "./calls.ts";
 import type { Flow, Statics } from "./flow.ts";
 import { receiverClassOf } from "./libraries/evident.ts";
 import type { EdgeTarget } from "./targets.ts";
@@ -44,38 +44,69 @@ export function dependsOnReceiver({ program, hierarchy }: Statics, method: Defin
 
 /** Undefined for a context of another kind. */
 export function narrowedToReceiver(
-  { program, hierarchy }: Statics,
+  statics: Statics,
   caller: CodeSymbol,
   context: string,
   edges: readonly (Edge | SlotEdge)[],
 ): (Edge | SlotEdge)[] | undefined {
-  const unit = context.startsWith(RECEIVER) ? program.unit(caller.path) : undefined;
-  const [receiver] = unit ? program.definitionsWithIds([context.slice(RECEIVER.length)]) : [];
-  if (!unit || !receiver) return undefined;
-  const calls = (unit.detail.sites[caller.index] ?? []).filter(({ kind }) => kind === "call");
+  const method = context.startsWith(RECEIVER) ? statics.program.definitionOf(caller) : undefined;
+  const [receiver] = method ? statics.program.definitionsWithIds([context.slice(RECEIVER.length)]) : [];
+  if (!method || !receiver) return undefined;
+  const { unit } = method;
+  const sites = (unit.detail.sites[caller.index] ?? []).filter(({ kind }) => kind === "call");
   return edges.flatMap((edge) => {
-    if ("slot" in edge || edge.kind !== "call") return edge;
-    const { callee, line } = edge;
-    const sites = calls.filter(
-      (site) => site.line === line && unit.spelling(callAt(unit, site.expression)?.callee ?? 0) === callee.name,
-    );
-    const method = program.definitionOf(callee);
-    if (!method?.owner || sites.length === 0 || !sites.every((site) => ownCallAt(unit, site))) return edge;
-    const { variables, fields, overrides } = hierarchy.members(receiver, callee.name, true);
-    const isPlain =
-      variables.every((variable) => definitionsIn(variable).length > 0) && fields.length === 0 && !overrides;
-    const isSuper = sites.some((site) => !receiverClassOf(unit, ownCallAt(unit, site)?.object ?? 0));
-    if (isPlain && !isSuper && !variables.some(({ home }) => home === method.owner)) return [];
-    const isPassedOn =
-      hierarchy.order(receiver).includes(method.owner) && (edge.context ?? RECEIVER).startsWith(RECEIVER);
-    return isPassedOn ? { ...edge, context } : edge;
+    if ("slot" in edge) return edge;
+    const place = { unit, receiver, sites: sites.filter(({ line }) => line === edge.line) };
+    if (edge.kind === "call") return narrowedCall(statics, place, edge) ?? [];
+    return isOfSibling(statics, place, method, edge.callee) ? [] : edge;
   });
+}
+
+/** The calls on one line of a method, and the class of its receiver. */
+interface Place {
+  readonly unit: Unit;
+  readonly sites: readonly PythonSite[];
+  readonly receiver: Definition;
+}
+
+function narrowedCall({ program, hierarchy }: Statics, { unit, sites, receiver }: Place, edge: Edge): Edge | undefined {
+  const { name } = edge.callee;
+  const owner = program.definitionOf(edge.callee)?.owner;
+  const naming = sites.filter((site) => unit.spelling(callAt(unit, site.expression)?.callee ?? 0) === name);
+  const reads = naming.flatMap((site) => ownCallAt(unit, site) ?? []);
+  if (!owner || reads.length === 0 || reads.length < naming.length) return edge;
+  const { variables, fields, overrides } = hierarchy.members(receiver, name, true);
+  const isPlain = variables.every((one) => definitionsIn(one).length > 0) && fields.length === 0 && !overrides;
+  const isSuper = reads.some(({ object }) => isSuperCall(unit, object));
+  if (isPlain && !isSuper && !variables.some(({ home }) => home === owner)) return undefined;
+  const isPassedOn = hierarchy.order(receiver).includes(owner) && (edge.context ?? RECEIVER).startsWith(RECEIVER);
+  return isPassedOn ? { ...edge, context: RECEIVER + receiver.id } : edge;
+}
+
+/** Whether a library's method, such as `super().get_serializer()`, leads to a member that only other subclasses have. */
+function isOfSibling(
+  { program, hierarchy }: Statics,
+  place: Place,
+  { owner }: Definition,
+  member: CodeSymbol,
+): boolean {
+  const { unit, sites, receiver } = place;
+  const { order, libraries } = hierarchy.lineage(receiver);
+  const names = sites.flatMap((site) => ownCallAt(unit, site)?.name ?? []);
+  if (!owner || !names.some((name) => program.catalog.member(libraries, name).method)) return false;
+  const isHolder = ({ symbol }: Definition) =>
+    symbol.path === member.path && `${symbol.qualifiedName}.${member.name}` === member.qualifiedName;
+  const holder = hierarchy.family(owner).find(isHolder);
+  return (
+    !!holder &&
+    !order.includes(holder) &&
+    !hierarchy.family(receiver).some((one) => hierarchy.order(one).includes(holder))
+  );
 }
 
 /** The callee of `self.who()` or `super().who()`. */
 function ownCallAt(unit: Unit, { kind, expression }: PythonSite): AttributeExpression | undefined {
   const read = unit.expression(kind === "call" ? callAt(unit, expression)?.callee : undefined);
   if (read.kind !== "attribute") return undefined;
-  const isSuper = unit.spelling(callAt(unit, read.object)?.callee ?? 0) === "super";
-  return isSuper || receiverClassOf(unit, read.object) ? read : undefined;
+  return isSuperCall(unit, read.object) || receiverClassOf(unit, read.object) ? read : undefined;
 }

@@ -1,10 +1,11 @@
 // What calls and operators give.
 import { remembered } from "../../../support/collections.ts";
 import { type ExpressionId, UNKNOWN } from "../detail.ts";
-import { type Call, mayFill, slotOf } from "./calls.ts";
+import { type Call, callAt, isSuperCall, mayFill, slotOf } from "./calls.ts";
 import type { Substitution } from "./declarations.ts";
 import type { Flow } from "./flow.ts";
 import type { Overrides } from "./hierarchy.ts";
+import { includeResult, methodOf } from "./libraries/operands.ts";
 import { includeLibraryCall } from "./library.ts";
 import { PairMap } from "./pair-map.ts";
 import type { DeclaredType } from "./types.ts";
@@ -110,7 +111,9 @@ export class Results {
       const index =
         returned.kind === "parameter" && unit.definition(returned.scope) === definition ? returned.index : -1;
       const parameter = scope.parameters?.[index];
+      const delegated = receiver && delegationAt(flow, definition, id, receiver);
       if (index === 0 && receiver) give(receiver);
+      else if (delegated) includeResult(flow, out, delegated);
       else if (!parameter || !call || parameter.kind?.startsWith("*")) {
         if (inside) inside.of(unit, id).each(give);
         else give(CUT_VALUE);
@@ -233,6 +236,16 @@ export class Results {
       }
     }
   }
+}
+
+/** `return super().get_serializer()` gives what the library's method gives for this receiver, not for every subclass. */
+function delegationAt(flow: Flow, { unit, owner }: Definition, id: ExpressionId, receiver: ObjectValue) {
+  const call = callAt(unit, id);
+  const read = unit.expression(call?.callee);
+  if (!owner || read.kind !== "attribute" || !isSuperCall(unit, read.object)) return undefined;
+  const invocation = methodOf(flow, receiver, read.name, call);
+  const isOurs = flow.hierarchy.membersAfter(owner, read.name).variables.length > 0;
+  return !isOurs && (invocation?.model.returns || invocation?.model.makes) ? invocation : undefined;
 }
 
 function returnedBy({ unit, result }: Definition): ExpressionId[] {

@@ -2,6 +2,7 @@
 import type { ExpressionId } from "../../detail.ts";
 import { type Call, callAt } from "../calls.ts";
 import type { Flow } from "../flow.ts";
+import { firstIn } from "../lineage.ts";
 import { asDeferred, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "../targets.ts";
 import { type Definition, definitionsIn, type Unit } from "../unit.ts";
 import { calledTargets, instantiationTargets } from "./model-targets.ts";
@@ -22,11 +23,19 @@ export function everyMethodTargets(flow: Flow, definition: Definition): EdgeTarg
   const made = flow.pool.object("class", definition, false);
   const members = flow.hierarchy.order(definition).flatMap(({ variables }) => variables);
   const methods = members.flatMap(definitionsIn).filter(({ name, scope }) => name[0] !== "_" && scope.parameters);
+  const unseen = methods.filter((method) => !isCalledThroughBase(flow, definition, method));
   return [
     ...instantiationTargets(flow, made),
     ...methodTargets(flow, made, "__call__", "reference"),
-    ...targetsOf(methods, "reference", "guess"),
+    ...targetsOf(unseen, "reference", "guess"),
   ];
+}
+
+/** Our own calls of a method that a base of ours has lead to all its overrides. */
+function isCalledThroughBase({ hierarchy, program }: Flow, made: Definition, { name }: Definition): boolean {
+  const { order, libraries } = hierarchy.lineage(made);
+  if (libraries.length > 0 || !firstIn(order.slice(1), name)) return false;
+  return program.callsOf(made.unit, name, 0).some(({ calls }) => !calls);
 }
 
 /** `CharField(validators=[ZoneValidator()])`: the object is a function in all but name. */

@@ -1,6 +1,6 @@
 // The functions of ours that a library runs, by its model.
-import { unique } from "../../../../support/collections.ts";
-import { type AccessPath, type Firing, type Operand, pathsOf } from "../../../models.ts";
+import { remembered, unique } from "../../../../support/collections.ts";
+import { type AccessPath, type Firing, type FunctionModel, type Operand, pathsOf } from "../../../models.ts";
 import type { EdgeKind } from "../../../resolver.ts";
 import { constructionTargets } from "../construction.ts";
 import type { Flow } from "../flow.ts";
@@ -44,15 +44,15 @@ export function calledTargets(flow: Flow, values: readonly Value[]): EdgeTarget[
 /** One search. A library's methods call each other, so it keeps those that it has been through. */
 class ModelTargets {
   readonly #flow: Flow;
-  readonly #seen = new Map<Value | undefined, Set<string>>();
+  readonly #seen = new Map<Value | undefined, Set<FunctionModel>>();
 
   constructor(flow: Flow) {
     this.#flow = flow;
   }
 
   of(invocation: Invocation): EdgeTarget[] {
-    const { model, name, receiver } = invocation;
-    if (!this.#enter(receiver, name)) return [];
+    const { model } = invocation;
+    if (!this.#enter(invocation)) return [];
     return [
       ...this.#called(invocation, model.calls, "implicit"),
       ...this.#called(invocation, model.forwards, "call"),
@@ -76,10 +76,9 @@ class ModelTargets {
     return callee ? [{ callee, kind: "import", confidence: "dispatch" }] : [];
   }
 
-  #enter(receiver: Value | undefined, name: string): boolean {
-    const names = this.#seen.get(receiver) ?? new Set();
-    this.#seen.set(receiver, names);
-    return !names.has(name) && names.add(name).size > 0;
+  #enter({ receiver, model }: Invocation): boolean {
+    const models = remembered(this.#seen, receiver, () => new Set());
+    return models.size < models.add(model).size;
   }
 
   #called(invocation: Invocation, operand: Operand | undefined, kind: EdgeKind): EdgeTarget[] {
@@ -168,7 +167,7 @@ class ModelTargets {
     ];
   }
 
-  #fired(invocation: Invocation, { registry, key, sender, method }: Firing): EdgeTarget[] {
+  #fired(invocation: Invocation, { registry, key, sender, method, forwards }: Firing): EdgeTarget[] {
     const flow = this.#flow;
     const keys = key === undefined ? [undefined] : this.#keys(invocation, key);
     const entries = keys.flatMap((one) =>
@@ -177,9 +176,10 @@ class ModelTargets {
     const senders =
       sender && entries.some((entry) => entry.sender) ? flow.solve(valuesFor(flow, invocation, sender)) : [];
     const ids = entries.flatMap((entry) => (entry.id && hears(flow, entry, senders) ? entry.id : []));
+    const kind = forwards ? "call" : "implicit";
     const targets = flow.program.definitionsWithIds(ids).flatMap((definition) => {
       const value = valueOfDefinition(flow, definition);
-      return method && isObject(value) ? this.#members(value, method, "implicit") : this.calling(value, "implicit");
+      return method && isObject(value) ? this.#members(value, method, kind) : this.calling(value, kind);
     });
     // Reading `router.urls` only hands the views on.
     return invocation.call || registry !== "served" ? targets : asDeferred(targets);
