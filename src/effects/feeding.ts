@@ -61,7 +61,7 @@ export class Feeding {
   #isNewInput({ source, value, isGuess }: Arrival, span: Span): boolean {
     const { values, comparison } = this.#analysis;
     if (isGuess || !values.isGrave(source)) return false;
-    if (!source.passed?.isNew) return true;
+    if (!source.isNew) return true;
     const { path } = value.code.file;
     const sinks = value.code.file.operandsOn(span).flatMap((each) => values.flows.library.sinkAt(each) ?? []);
     if (

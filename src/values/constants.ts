@@ -1,14 +1,18 @@
-// The branches that a call with a constant argument cannot take.
+// The branches that a constant cannot take.
 //
 // After `refresh(GAIN)`, the `default` of a `switch (which)` that has a `case GAIN` does not run.
+// A new `return -1` does not get past the caller's `if (size < 0) return;`.
 import type { Edge } from "../languages/resolver.ts";
 import type { Flows } from "./flows.ts";
 import { controlsOf, plainSourceOf, type Value } from "./value.ts";
 
 const FALSE = /^(?:false|False|None|NULL|nullptr|0[uUlL]*|"")$/;
-const TRUE = /^(?:true|True|[1-9]\d*[uUlL]*|".+")$/s;
+const TRUE = /^(?:true|True|-?[1-9]\d*[uUlL]*|".+")$/s;
 /** Two of these differ in value if they differ in text. */
-const DISTINCT = /^(?:None|[1-9]\d*|0|"[^\\]*")$/;
+const DISTINCT = /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/;
+/** A status code's value is not looked up. One named for a failure is taken to be negative, and never `OK`. */
+const FAILURE = /(?:^|_)(?:ERR(?:OR)?|FAIL(?:ED|URE)?|INVALID|BAD|E(?:INVAL|NO[A-Z]+|IO|AGAIN|BUSY|FAULT|PERM))(?:_|$)/;
+const SUCCESS = /(?:^|_)(?:OK|SUCCESS)$/;
 
 /** Whether every call by these edges passes constants that keep control from that line of the callee. */
 export function rulesOut({ calls, files }: Flows, edges: readonly Edge[], line: number): boolean {
@@ -20,26 +24,60 @@ export function rulesOut({ calls, files }: Flows, edges: readonly Edge[], line: 
   return crossings.every((crossing) => {
     const pairs = calls.pairsOf(crossing) ?? [];
     const given = new Map(pairs.map(([parameter, at]) => [parameter, constantOf(crossing.call.from[at] as Value)]));
-    return controls.some(({ from: [tested], node, name }) => {
-      const isPlain = tested && tested.kind !== "condition" && (name === "branch" || name === "exit");
-      return isPlain && truthOf(tested, given) === (node.isNegated ?? false);
-    });
+    return controls.some((control) => control.name !== "assertion" && fails(control, given));
   });
+}
+
+/** That one value of a function is some constant, and what follows from that. */
+export class Assumption {
+  readonly constant: string;
+  readonly #given: Given;
+  readonly #isExcluded = new Map<Value, boolean>();
+
+  constructor(holder: Value, constant: string) {
+    this.constant = constant;
+    this.#given = new Map([[plainSourceOf(holder), constant]]);
+  }
+
+  /** Whether it is that same value, as read or assigned. */
+  holdsFor(value: Value): boolean {
+    return this.#given.has(plainSourceOf(value));
+  }
+
+  /** Whether it lies past a condition that the constant does not meet, or is such a condition. */
+  excludes(value: Value): boolean {
+    const unknown: Value[] = [];
+    let control = value.kind === "condition" && value.name !== "assertion" ? value : value.control;
+    for (; control && !this.#isExcluded.has(control); control = control.control) unknown.push(control);
+    let isExcluded = control ? this.#isExcluded.get(control) === true : false;
+    for (const each of unknown.reverse()) {
+      isExcluded ||= fails(each, this.#given);
+      this.#isExcluded.set(each, isExcluded);
+    }
+    return isExcluded;
+  }
 }
 
 type Given = ReadonlyMap<Value, string | undefined>;
 
 /** The text of a literal, or the name of what is written like a constant. */
-function constantOf(value: Value, given?: Given): string | undefined {
+export function constantOf(value: Value, given?: Given): string | undefined {
   const source = plainSourceOf(value);
-  if (source.kind === "parameter") return given?.get(source);
+  if (given?.has(source)) return given.get(source);
+  const [operand, ...others] = source.name === "-" ? source.from : [];
+  if (operand && others.length === 0) return operand.kind === "literal" ? `-${operand.name}` : constantOf(operand);
   const isNamed = source.kind === "load" && /^(?:[A-Z]|k[A-Z])/.test(source.name);
   return isNamed || source.kind === "literal" ? source.name : undefined;
 }
 
+function fails({ from: [tested], node, name }: Value, given: Given): boolean {
+  const isPlain = tested !== undefined && tested.kind !== "condition" && name !== "handler";
+  return isPlain && truthOf(tested, given) === (node.isNegated ?? false);
+}
+
 function truthOf(value: Value, given: Given): boolean | undefined {
   const constant = constantOf(value, given);
-  if (constant !== undefined) return FALSE.test(constant) ? false : TRUE.test(constant) || undefined;
+  if (constant !== undefined) return FALSE.test(constant) ? false : TRUE.test(constant) || FAILURE.test(constant) || undefined;
   const { kind, name, from, inputs } = value;
   if (kind !== "operation") return undefined;
   const constants = (values: readonly Value[] = from): (string | undefined)[] =>
@@ -58,6 +96,14 @@ function truthOf(value: Value, given: Given): boolean | undefined {
       return areEqual(subject, others[0]);
     case "!=":
       return negation(areEqual(subject, others[0]));
+    case "<":
+      return isLess(subject, others[0]);
+    case ">":
+      return isLess(others[0], subject);
+    case ">=":
+      return negation(isLess(subject, others[0]));
+    case "<=":
+      return negation(isLess(others[0], subject));
     case "case":
     case "default":
       // The labels of one switch differ in value, whatever their names stand for.
@@ -69,7 +115,14 @@ function truthOf(value: Value, given: Given): boolean | undefined {
 
 function areEqual(a: string | undefined, b: string | undefined): boolean | undefined {
   if (a === undefined || b === undefined) return undefined;
-  return a === b || (DISTINCT.test(a) && DISTINCT.test(b) ? false : undefined);
+  const isSuccess = (text: string): boolean => text === "0" || SUCCESS.test(text);
+  const areApart = (FAILURE.test(a) && isSuccess(b)) || (FAILURE.test(b) && isSuccess(a));
+  return a === b || (areApart || (DISTINCT.test(a) && DISTINCT.test(b)) ? false : undefined);
+}
+
+function isLess(a = "", b = ""): boolean | undefined {
+  if (FAILURE.test(a) && b === "0") return true;
+  return /^-?(?:0|[1-9]\d*)$/.test(a) && /^-?(?:0|[1-9]\d*)$/.test(b) ? Number(a) < Number(b) : undefined;
 }
 
 function negation(truth: boolean | undefined): boolean | undefined {

@@ -4,6 +4,7 @@ import { Calls } from "./calls.ts";
 import { FlowFiles } from "./files.ts";
 import { Library } from "./library.ts";
 import { Transfers } from "./transfers.ts";
+import type { Value } from "./value.ts";
 import { Variables } from "./variables.ts";
 
 export class Flows {
@@ -24,5 +25,12 @@ export class Flows {
     this.transfers = new Transfers(this.files, this.calls);
     this.variables = new Variables(this.files, admits);
     this.library = new Library(graph);
+  }
+
+  /** False for code of two platforms. */
+  areBuiltTogether(a: Value, b: Value): boolean {
+    const { builds } = this.graph;
+    const presence = builds.startingAt(this.files.ownerOf(a));
+    return presence === undefined || builds.holds(presence, b.code.file.path, b);
   }
 }

@@ -6,13 +6,15 @@ import type { Limit } from "../contract/limits.ts";
 import { contextAfter } from "../graph/directions.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
+import { Passed } from "../languages/flow/nodes.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { groupBy, remembered } from "../support/collections.ts";
 import { type Crossing, isGuess } from "./calls.ts";
+import { Assumption, constantOf } from "./constants.ts";
 import type { Flows } from "./flows.ts";
 import { DistanceQueue } from "./queue.ts";
 import { outputsOf } from "./transfers.ts";
-import { type Code, controlsOf, partsOf, type Value, variableOf } from "./value.ts";
+import { type Code, controlsOf, partsOf, testsOf, type Value, variableOf } from "./value.ts";
 
 /** Where a search for values begins. */
 export interface Source {
@@ -22,7 +24,11 @@ export interface Source {
   /** It is the same value, given after fewer tests. */
   readonly hasLostTest?: true;
   /** For a parameter: the one call that gives it the value, and its argument if there is one. */
-  readonly passed?: { readonly edges: readonly Edge[]; readonly argument?: Value; readonly isNew?: boolean };
+  readonly passed?: { readonly edges: readonly Edge[]; readonly argument?: Value };
+  /** Its function made no such call or store at the base, so it is one more way for a value, not an altered one. */
+  readonly isNew?: boolean;
+  /** The change only decides whether it is computed. It starts that much further away. */
+  readonly distance?: number;
 }
 
 /** A value as the search first came upon it. */
@@ -32,13 +38,15 @@ export interface Arrival<From extends Source = Source> {
   readonly previous?: Arrival<From>;
   /** How it left the function of the previous one. */
   readonly hop?: Hop;
-  /** The number of functions that it has entered. */
+  /** The number of functions that it has entered, and more for each indirect step. */
   readonly distance: number;
   /** The call by which it entered this function, if it came by one. */
   readonly entered?: Edge;
   readonly isGuess: boolean;
-  /** It has come into code in wide use, or out of it. */
+  /** It says little here: it has come by code in wide use, into other objects, or past a check that it fails. */
   readonly isDiffuse: boolean;
+  /** For what follows from a constant result. */
+  readonly assumption?: Assumption;
 }
 
 export type Hop = { readonly kind: "call" | "result"; readonly edges: readonly Edge[] } | { readonly kind: "variable" };
@@ -61,6 +69,8 @@ const MAX_FILES = 48;
 const MAX_VALUES = 200_000;
 /** A guess at a receiver uses up this much distance. */
 const GUESS_DISTANCE = 2;
+/** What it costs to only choose among other values, to go through a library's buffer, or into a field of any object. */
+export const INDIRECT = 1;
 
 export class Spread<From extends Source = Source> {
   readonly limits: Limit[] = [];
@@ -78,11 +88,12 @@ export class Spread<From extends Source = Source> {
     this.#flows = flows;
     this.#terrain = terrain;
     for (const source of sources) {
-      const start = { source, value: source.value, distance: 0, isGuess: false, isDiffuse: false };
-      this.#paths.add(source.value.code.file.path);
-      this.#queue.add(
-        source.passed ? { ...this.#entering(start, source.value, source.passed.edges), previous: undefined } : start,
-      );
+      const { value, passed, distance = 0 } = source;
+      const constant = value.kind === "result" && value.from[0] ? constantOf(value.from[0]) : undefined;
+      const assumption = constant === undefined ? undefined : new Assumption(value.from[0] as Value, constant);
+      const start = { source, value, distance, isGuess: false, isDiffuse: false, assumption };
+      this.#paths.add(value.code.file.path);
+      this.#queue.add(passed ? { ...this.#entering(start, value, passed.edges), previous: undefined } : start);
     }
     this.#maxFiles = this.#paths.size + MAX_FILES;
     let count = 0;
@@ -118,9 +129,12 @@ export class Spread<From extends Source = Source> {
   }
 
   #visit(arrival: Arrival<From>): boolean {
-    const { value, entered, isDiffuse } = arrival;
+    const { value, entered, isDiffuse, assumption } = arrival;
+    if (arrival.hop && !this.#flows.areBuiltTogether(arrival.source.passed?.argument ?? arrival.source.value, value))
+      return false;
     const seenIn = (key: string | undefined): Set<Value> => remembered(this.#seen, key, () => new Set());
-    const seen = seenIn(entered || isDiffuse ? `${isDiffuse} ${entered && contextAfter(entered)}` : undefined);
+    const state = `${isDiffuse} ${entered && contextAfter(entered)} ${assumption?.constant}`;
+    const seen = seenIn(entered || isDiffuse || assumption ? state : undefined);
     if (seenIn(undefined).has(value) || seen.has(value)) return false;
     seen.add(value);
     if (this.#best.get(value)?.isDiffuse ?? true)
@@ -139,7 +153,10 @@ export class Spread<From extends Source = Source> {
     if (value.kind === "condition") this.#toControlled(arrival);
     for (const user of value.users) {
       if (user.kind === "call") this.#intoCall(arrival, user);
-      else if (user.kind !== "output" || (user.from[1] === value && hop?.kind !== "result")) this.#step(arrival, user);
+      else if (user.kind === "merge" && !user.from.includes(value)) {
+        if (transfers.isChoice(user)) this.#step(arrival, user, INDIRECT);
+      } else if (user.kind !== "output" || (user.from[1] === value && hop?.kind !== "result"))
+        this.#step(arrival, user);
     }
   }
 
@@ -158,7 +175,8 @@ export class Spread<From extends Source = Source> {
     for (const output of outputsOf(call)) {
       const isWritten =
         output.from[1] !== arrival.value && (output.node.isSure || (goesOn && transfers.writes(output)));
-      if (isWritten && dependsOnIt(output)) this.#step(arrival, output);
+      const isBlind = crossings.length === 0 && call.node.keys?.[output.node.position ?? 0] !== Passed.asReceiver;
+      if (isWritten && dependsOnIt(output)) this.#step(arrival, output, isBlind ? INDIRECT : 0);
     }
   }
 
@@ -181,11 +199,14 @@ export class Spread<From extends Source = Source> {
         return call.users.filter(({ kind, name }) => kind === "condition" && name === "handler");
       return outputsOf(call).filter((output) => transfers.exitsFor(output, crossing).includes(value));
     };
-    if (!this.#isFirst(arrival, `${value.kind} ${value.name} ${symbol.path} ${symbol.index}`)) return;
+    const constant = value.kind === "result" ? constantGivenBy(arrival) : undefined;
+    if (!this.#isFirst(arrival, `${value.kind} ${value.name} ${symbol.path} ${symbol.index} ${constant}`)) return;
     for (const edges of calls.entriesOf(symbol).filter(([first]) => first && this.#enters(arrival, first.path))) {
       const isSpread = isWide || (isGuess(edges) && this.#terrain.isInWideUse(symbol, edges[0]));
-      for (const taker of calls.crossingsBy(edges).flatMap(takersOf))
-        this.#queue.add(this.#across(arrival, taker, { kind: "result", edges }, isSpread));
+      for (const taker of calls.crossingsBy(edges).flatMap(takersOf)) {
+        const assumption = constant === undefined ? undefined : new Assumption(taker, constant);
+        this.#queue.add({ ...this.#across(arrival, taker, { kind: "result", edges }, isSpread), assumption });
+      }
     }
   }
 
@@ -203,11 +224,24 @@ export class Spread<From extends Source = Source> {
     const readers = new Set(values.map(({ code }) => code));
     const isReached = (load: Value): boolean => !(isPartial(value.from[0]) && isWrittenInto(load));
     for (const load of values.filter((load) => isReached(load) && this.#enters(arrival, load.code.file.path))) {
-      const isWide = readers.size > MAX_READERS || (unsearched > 0 && load.code.file !== value.code.file);
+      const isElsewhere = unsearched > 0 && load.code.file !== value.code.file;
+      const isWide = readers.size > MAX_READERS || isElsewhere || this.#isOfOtherObject(arrival, load);
       const next = this.#across(arrival, load, { kind: "variable" }, isWide);
       const isNear = load.code === value.code && files.symbolOf(value.code)?.kind === "function";
-      this.#queue.add(isNear ? { ...next, distance: arrival.distance, isDiffuse: false } : next);
+      const distance = next.distance + (value.node.via === "object" ? INDIRECT : 0);
+      this.#queue.add(isNear ? { ...next, distance: arrival.distance, isDiffuse: false } : { ...next, distance });
     }
+  }
+
+  /**
+   * What a new call stores in an object is read by the methods that the same caller goes on to call.
+   * After `box.set(x); box.check();`, the `Box::clear` that others call is of other boxes.
+   */
+  #isOfOtherObject({ source, entered }: Arrival<From>, load: Value): boolean {
+    const [call] = source.isNew && entered ? (source.passed?.edges ?? []) : [];
+    if (!call || call.caller.path === call.callee.path) return false;
+    const reader = this.#flows.files.ownerOf(load);
+    return !this.#flows.graph.edgesFrom(call.caller).some(({ callee }) => callee === reader);
   }
 
   /** A condition decides which result is given. A changed bound also lets other values of what it bounds through. */
@@ -219,9 +253,10 @@ export class Spread<From extends Source = Source> {
     if (condition.name !== "assertion")
       for (const value of byControl.get(condition) ?? [])
         if (value.kind === "result" || value.kind === "raise") this.#step(arrival, value);
-    const parts = partsOf(condition.from);
-    if (!parts.some((part) => part.kind !== "read" && this.#best.get(part)?.hop)) return;
-    const bounded = new Set(parts.flatMap((part) => (part.kind === "read" && variableOf(part)) || []));
+    const tests = testsOf(condition).map((test) => partsOf([test]));
+    const changed = tests.filter((parts) => parts.some((part) => part.kind !== "read" && this.#best.get(part)?.hop));
+    const isBounded = ({ kind, users }: Value): boolean => kind === "read" && users[0]?.kind !== "load";
+    const bounded = new Set(changed.flat().flatMap((part) => (isBounded(part) && variableOf(part)) || []));
     const controls = new Set([condition]);
     for (const control of bounded.size > 0 ? controls : []) {
       for (const value of byControl.get(control) ?? []) {
@@ -231,8 +266,14 @@ export class Spread<From extends Source = Source> {
     }
   }
 
-  #step(previous: Arrival<From>, value: Value): void {
-    this.#queue.add({ ...previous, value, previous, hop: undefined });
+  #step(previous: Arrival<From>, value: Value, cost = 0): void {
+    const distance = previous.distance + cost;
+    const isDiffuse = previous.isDiffuse || previous.assumption?.excludes(value) === true;
+    const assumption = isDiffuse ? undefined : previous.assumption;
+    // Where paths join, the variable still holds the constant on the path that it came by.
+    const isJoined = value.kind === "merge" && value.from.includes(previous.value);
+    const joined = isJoined && assumption?.holdsFor(previous.value) && new Assumption(value, assumption.constant);
+    this.#queue.add({ ...previous, value, previous, hop: undefined, distance, isDiffuse, assumption: joined || assumption });
   }
 
   #across(previous: Arrival<From>, value: Value, hop: Hop, isWide: boolean): Arrival<From> {
@@ -273,6 +314,11 @@ export class Spread<From extends Source = Source> {
         message: `What is computed differently here was not followed ${extent}.`,
       });
   }
+}
+
+/** What a result is, if it hands on the constant that came to it. */
+function constantGivenBy({ value: { from }, assumption }: Arrival): string | undefined {
+  return from[0] && assumption?.holdsFor(from[0]) ? assumption.constant : undefined;
 }
 
 /** A variable that more functions read is in wide use. */

@@ -204,7 +204,8 @@ class Trace {
       files.ownerOf(store).kind === "function" || files.ownerOf(store).kind === "field";
     this.#found(value.node.via === "receiver" || values.some(isState) ? "internal" : "constant", link);
     for (const store of values.filter(({ code }) => this.#enters(link, code.file.path))) {
-      if (transfers.isReal(store) || store.from[0]?.node.position === 0)
+      const isReal = transfers.isReal(store) || store.from[0]?.node.position === 0;
+      if (isReal && this.#flows.areBuiltTogether(value, store))
         this.#queue.add({ value: store, next: link, distance: link.distance + 1 });
     }
   }

@@ -15,6 +15,7 @@ export class Transfers {
   readonly #files: FlowFiles;
   readonly #calls: Calls;
   readonly #sources = new Map<Value, readonly Value[]>();
+  readonly #choices = new Map<Value, boolean>();
   readonly #slices = new Map<Value, ReadonlySet<Value>>();
 
   constructor(files: FlowFiles, calls: Calls) {
@@ -59,6 +60,21 @@ export class Transfers {
   /** False for a store or an emit that only stands for an argument which its call does not write. */
   isReal({ from: [value] }: Value, depth = 0): boolean {
     return value?.kind !== "output" || this.writes(value, depth);
+  }
+
+  /** Whether the paths that join at a merge bring different values. A call that does not write `x` leaves it the same. */
+  isChoice(merge: Value): boolean {
+    return remembered(this.#choices, merge, () => {
+      const values = new Set([merge]);
+      let count = 0;
+      for (const value of values) {
+        if (value.kind === "merge") for (const each of value.from) values.add(each);
+        else if (value.kind === "read" || (value.kind === "output" && !this.writes(value)))
+          values.add(value.from.at(-1) as Value);
+        else if (++count > 1) return true;
+      }
+      return false;
+    });
   }
 
   /** The callee's results, or its emits to the parameter behind an output. */

@@ -100,6 +100,14 @@ export function partsOf(expressions: readonly Value[]): Value[] {
   return [...parts];
 }
 
+/** What a condition joins by `and`, `or` and `not`. */
+export function testsOf(condition: Value): Value[] {
+  const joins = ({ kind, name }: Value): boolean => kind === "operation" && /^(?:and|or|not)$/.test(name);
+  const parts = [...condition.from];
+  for (const part of parts) if (joins(part)) parts.push(...part.from);
+  return parts.filter((part) => !joins(part) && part.kind !== "condition");
+}
+
 /** The conditions under which it runs, the innermost first. */
 export function* controlsOf(value: Value): Generator<Value> {
   for (let control = value.control; control; control = control.control) yield control;

@@ -57,6 +57,7 @@ export class Variables {
   }
 
   #areSame(a: Value, b: Value, isDistinctive: boolean): boolean {
+    if (a.node.via === "local" && b.node.via === "local") return a.code === b.code;
     const [first, second] = [this.#classOf(a), this.#classOf(b)];
     if (first && second) return this.#areRelated(first, second);
     // It spares the resolver most questions: one plain name, in the functions of one class or one file.

@@ -100,6 +100,11 @@ export class Numbering {
       for (const value of code.values) this.#numbers.set(value, this.#compute(value));
   }
 
+  /** The routine that it is a part of, through any helpers. */
+  get root(): Numbering {
+    return this.entry?.from.root ?? this;
+  }
+
   of(value: Value): number {
     if (value.code === this.code) return this.#numbers.get(value) ?? 0;
     return this.entry?.from.code === value.code ? this.entry.from.of(value) : this.#all.of(value.code).of(value);

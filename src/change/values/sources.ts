@@ -1,9 +1,9 @@
 // What a change computes differently: the values at head from which the search goes forward.
 import type { Place } from "../../graph/steps.ts";
-import { append, groupBy, lazy, remembered } from "../../support/collections.ts";
+import { append, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
 import type { Crossing } from "../../values/calls.ts";
 import type { Flows } from "../../values/flows.ts";
-import type { Source } from "../../values/spread.ts";
+import { INDIRECT, type Source } from "../../values/spread.ts";
 import { type Code, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile } from "../comparison.ts";
@@ -19,6 +19,8 @@ interface Numbered {
 
 /** A call is compared with at most this many of those that the base made of the same function. */
 const MAX_CANDIDATES = 16;
+/** Into the callee, out through its variable, and only by being left out. */
+const LOST_CALL_DISTANCE = 2 + INDIRECT;
 
 export function changedValues(files: readonly ChangedFile[], flows: BySide<Flows>, ancestry: Ancestry): Source[] {
   return new Differences(files, flows, ancestry).sources();
@@ -51,6 +53,7 @@ class Differences {
       ...roots.flatMap((numbering) => [...this.#defaults(numbering), ...this.#exits(numbering)]),
       ...this.#arguments(),
       ...this.#stores(),
+      ...this.#lostCalls(),
     ];
   }
 
@@ -98,10 +101,11 @@ class Differences {
     const former = this.#code.formerOf(numbering.code);
     if (!former || former.line === 0) return [];
     const before = this.#code.numberings.base.whole(former);
+    const positionOf = ({ code, name }: Value): number => code.parameters.findIndex((each) => each.name === name);
     const exitsOf = ({ code }: Numbering) =>
       groupBy(
         code.values.filter(({ kind, from }) => /^(?:result|emit|raise)$/.test(kind) && isSure(from[0])),
-        ({ kind, name }) => (kind === "emit" ? `${kind} ${name}` : kind),
+        (exit) => (exit.kind === "emit" ? positionOf(exit) : exit.kind),
       );
     const then = exitsOf(before);
     return [...exitsOf(numbering)].flatMap(([key, exits]) => {
@@ -152,7 +156,7 @@ class Differences {
         return ((pairs && files.codeOf(crossing.callee)?.parameters) || []).flatMap(({ value }): Source | never[] => {
           const argument = call.from[pairs?.find(([parameter]) => parameter === value)?.[1] ?? -1];
           return altered.has(this.#code.formerNameOf(value))
-            ? { value, anchor, passed: { edges: crossing.edges, argument, isNew: candidates.length === 0 } }
+            ? { value, anchor, passed: { edges: crossing.edges, argument }, isNew: this.#isNewTo(now, candidates) }
             : [];
         });
       });
@@ -190,16 +194,41 @@ class Differences {
     });
     return [
       ...changed,
-      ...[...before].flatMap(([name, then]) => (after.has(name) ? [] : this.#withoutStore(then[0] as Numbered))),
+      ...[...before].flatMap(([name, then]) => (after.has(name) ? [] : this.#lostStore(then[0] as Numbered))),
     ];
   }
 
-  /** The loads that a deleted store served. They are found at the base, where it still is. */
-  #withoutStore(store: Numbered): Source[] {
-    const anchor =
-      store.value.code.line > 0 || store.value.node.via === "receiver" ? this.#placeOf("base", store.value) : undefined;
-    const loads = anchor ? this.#flows.base.variables.find("load", store.value).values : [];
-    return loads.flatMap(({ code, name, startLine }) => {
+  #lostStore({ value }: Numbered): Source[] {
+    const anchor = value.code.line > 0 || value.node.via === "receiver" ? this.#placeOf("base", value) : undefined;
+    return anchor ? this.#loadsServedBy(value).map((load) => ({ value: load, anchor })) : [];
+  }
+
+  /** A function that lives on calls another one less often, so what that one stores may be missing: `init()`. */
+  #lostCalls(): Source[] {
+    const { terms } = this.#code.numberings.head;
+    const { files, transfers } = this.#flows.base;
+    const made = groupBy(this.#of("head", "call"), ({ value }) => terms.sharedName(value));
+    const survivors = new Set(this.#code.all.head.map(({ code }) => this.#code.formerOf(code)));
+    return [...groupBy(this.#of("base", "call"), ({ value }) => value.name)].flatMap(([name, then]) => {
+      const isLost = ({ value, number, numbering }: Numbered): boolean =>
+        survivors.has(numbering.root.code) && !this.#numbers.head.has(number) && !!this.#placeOf("base", value);
+      const lost = then.length > (made.get(name)?.length ?? 0) ? then.find(isLost)?.value : undefined;
+      const anchor = lost && this.#placeOf("base", lost);
+      if (!anchor) return [];
+      const callees = transfers.crossingsOf(lost).filter(({ callee, edges }) => {
+        return edges[0]?.kind === "call" && !this.#ancestry.isGone(callee);
+      });
+      const stores = callees
+        .flatMap(({ callee }) => files.codeOf(callee)?.values ?? [])
+        .filter(({ kind, from, node }) => kind === "store" && isSure(from[0]) && node.via !== "local");
+      const loads = uniqueBy(stores, (store) => store.name).flatMap((store) => this.#loadsServedBy(store));
+      return loads.map((value) => ({ value, anchor, distance: LOST_CALL_DISTANCE }));
+    });
+  }
+
+  /** At head. They are found at the base, where the store still is. */
+  #loadsServedBy(store: Value): Value[] {
+    return this.#flows.base.variables.find("load", store).values.flatMap(({ code, name, startLine }) => {
       const changed = this.#ancestry.fileOf("base", code.file.path);
       const place = changed
         ? !changed.diff.isChanged(startLine) && this.#atHead(code, startLine)
@@ -210,7 +239,7 @@ class Differences {
             .accesses("load", name)
             .filter((load) => load.startLine === place.line)
         : [];
-      return same.map((value) => ({ value, anchor: anchor as Place }));
+      return same;
     });
   }
 
@@ -221,8 +250,14 @@ class Differences {
       const isNew = numbers.alternativesIn(each.number).some((number) => !old.has(number));
       const anchor =
         isNew && (this.#causeOf("head", each) ?? this.#placeOf("head", each.value) ?? this.#firstCause(then));
-      return anchor ? { value: each.value, anchor } : [];
+      return anchor ? { value: each.value, anchor, isNew: this.#isNewTo(each, then) } : [];
     });
+  }
+
+  /** Whether the function that it is a part of had none of these at the base. */
+  #isNewTo({ numbering }: Numbered, then: readonly Numbered[]): boolean {
+    const former = this.#code.formerOf(numbering.root.code);
+    return !then.some((each) => each.numbering.root.code === former);
   }
 
   #withLostTests(now: readonly Numbered[], then: readonly Numbered[]): Source[] {
@@ -241,7 +276,7 @@ class Differences {
       ),
     );
     const anchor = cause && (this.#causeOf("base", cause) ?? this.#placeOf("base", cause.value));
-    return anchor ? now.map(({ value }) => ({ value, anchor })) : [];
+    return anchor ? now.map(({ value }) => ({ value, anchor, distance: value.kind === "store" ? INDIRECT : 0 })) : [];
   }
 
   /** What chooses among the alternatives of a value. */
@@ -272,7 +307,7 @@ class Differences {
       const isUntouchedRead = (each: Value): boolean =>
         each.kind === "read" && this.#code.touchedLineOf(side, each) === undefined;
       const explain = (each: Value): void => {
-        const isOwn = each.kind === "assign" || !other.has(numbering.of(each));
+        const isOwn = each.kind === "assign" || each.node.isSure || !other.has(numbering.of(each));
         const inputs = each.kind === "output" && !each.node.isSure ? each.from.slice(1) : each.inputs;
         const inherited =
           isOwn || each.kind === "read" || each.kind === "merge"

@@ -170,9 +170,11 @@ export class FlowBuilder {
 
   label(name: string): void {
     const jumps = this.#entry.jumps.get(name) ?? [];
-    const gates = jumps.flatMap(({ control }) => control ?? []);
-    for (const [variable, values] of byVariable(jumps))
+    for (const [variable, values] of byVariable(jumps)) {
+      const differing = jumps.filter(({ changes }) => changes.get(variable) !== this.#locals.get(variable));
+      const gates = differing.flatMap(({ control }) => control ?? []);
       this.#locals.set(variable, this.#merge(variable, values, this.#isLive, gates));
+    }
     if (jumps.length > 0) this.#control = undefined;
     this.#isLive = true;
   }

@@ -3,7 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 2;
+export const FLOW_VERSION = 3;
 
 /** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
 export const MAX_FLOW_DEPTH = 400;
@@ -98,8 +98,8 @@ export type NodeKind =
  */
 export type ConditionKind = "branch" | "exit" | "assertion" | "handler";
 
-/** By a plain name, as a member of the receiver, or as a member of another object. */
-export type Access = "name" | "receiver" | "object";
+/** By a plain name; or as a member of the receiver, of an object on its routine's own stack, or of any other. */
+export type Access = "name" | "receiver" | "local" | "object";
 
 export const Passed = { byPosition: "", asReceiver: ".", asCallee: "(", spread: "*" } as const;
 

@@ -18,6 +18,10 @@ const FILLERS: readonly (readonly [RegExp, number])[] = [
 ];
 
 export class ExpressionReader {
+  /** The parameters of the function being read through which an assignment reaches the caller. */
+  references: ReadonlySet<string> = new Set();
+  /** Its locals that were declared without a value, and so refer to nobody else's object. */
+  readonly ownObjects = new Set<string>();
   readonly #flow: FlowBuilder;
   readonly #text: ParsedText;
   readonly #readLambda: (node: Syntax) => void;
@@ -138,7 +142,9 @@ export class ExpressionReader {
     const value = isWhole
       ? this.read(right)
       : this.#operation(operator === "=" ? "[]=" : operator.replace(/=$/, ""), node.children, span);
-    this.write(target, value, span);
+    const name = this.#text.textOf(target);
+    if (this.#flow.isLocal(name) && !this.references.has(name)) this.#flow.assign(name, value, span);
+    else this.write(target, value, span);
     return value;
   }
 
@@ -149,7 +155,8 @@ export class ExpressionReader {
     const name = this.nameOf(field);
     // `this->size` and `size` are one.
     if (object.type === "this") return { name, via: "name" };
-    return { name, via: "object", object: this.read(object) };
+    const isOwn = this.#operatorOf(node) === "." && this.ownObjects.has(this.#text.textOf(object));
+    return { name, via: isOwn ? "local" : "object", object: this.read(object) };
   }
 
   #operatorOf({ start, end, children: [first, second] }: Syntax): string {

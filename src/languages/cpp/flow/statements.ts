@@ -182,6 +182,7 @@ class StatementReader {
         if (value !== undefined && flow.isAtTopLevel) flow.store({ name: spelling, via: "name" }, value, span);
         else if (value !== undefined) flow.assign(spelling, value, span);
         else if (!flow.isAtTopLevel) flow.declare(spelling, span);
+        if (value === undefined && !flow.isAtTopLevel) expressions.ownObjects.add(spelling);
       }
     }
     return value;
@@ -267,7 +268,11 @@ class StatementReader {
       return;
     }
     const line = this.#text.lineAt(lastComponent(name).start);
-    const parameters = readParameters(this.#text, child(signature, "parameters")).map((each) => ({
+    const declared = readParameters(this.#text, child(signature, "parameters"));
+    const references = declared.filter(({ node }) => this.#text.textOf(node).includes("&"));
+    this.#expressions.references = new Set(references.map((each) => this.#text.textOf(each.name)));
+    this.#expressions.ownObjects.clear();
+    const parameters = declared.map((each) => ({
       name: this.#text.textOf(each.name),
       span: this.#expressions.spanOf(each.node),
       default: each.value && this.#expressions.read(each.value),
