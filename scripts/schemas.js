@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { EFFECTS } from "../dist/contract/effects.js";
 import { SEVERITIES } from "../dist/contract/findings.js";
+import { ORIGIN_KINDS } from "../dist/contract/origins.js";
 import { REASON_PHRASES } from "../dist/formats/wording.js";
 import { TAGS } from "../dist/formats/writers/selection.js";
 import { SETTINGS_SCHEMA } from "../dist/settings/schema.js";
@@ -49,6 +50,20 @@ const entryPoint = z.object({
   certain: z.boolean(),
 });
 
+const origin = z.object({
+  kind: z.enum(ORIGIN_KINDS),
+  flow: z.array(
+    z.object({
+      ...place,
+      symbol: z.string(),
+      kind: z.enum(["source", "assignment", "argument", "result", "store", "operand"]),
+      name: z.string(),
+      checks: z.array(z.object({ line, source: z.string() })).describe("The conditions that the value has passed."),
+    }),
+  ),
+  isCut: z.boolean().optional().describe("A budget ended the search, so a graver kind may have been missed."),
+});
+
 const classifiedFinding = finding.extend({
   severity: z.enum(SEVERITIES),
   verdict: z.enum(["introduced", "preexisting"]),
@@ -71,6 +86,7 @@ const classifiedFinding = finding.extend({
   ping: z.array(z.string()).describe("Whom to ask, when the verdict is not certain."),
   anchor: z.object(place).nullable().describe("The changed place responsible."),
   chain: z.array(step).describe("The path from the change to the finding, by call site."),
+  origin: origin.optional().describe("Where its operands can come from. Findings that block have it."),
   source: z.string().optional().describe("The text of its line."),
   inScope: z.boolean().optional().describe("On a re-review: whether to report it this time."),
   entryPoints: z.array(entryPoint).optional(),

@@ -108,6 +108,11 @@ export class CodeGraph implements CodeView {
     return this.#modelledResolvers().flatMap((resolver) => resolver.entryPoints?.() ?? []);
   }
 
+  /** Those of one symbol's language. It spares resolving the others. */
+  entryPointsBeside(symbol: CodeSymbol): readonly EntryPoint[] {
+    return this.#graphOf(symbol)?.resolver().entryPoints?.() ?? [];
+  }
+
   requests(): Request[] {
     return this.#modelledResolvers().flatMap((resolver) => resolver.requests?.() ?? []);
   }

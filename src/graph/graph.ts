@@ -1,7 +1,9 @@
 // One snapshot's call graph: every language and every framework behind one face.
+
 import type { Bridge, FrameworkGraph, Overlay } from "../frameworks/framework.ts";
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
+import type { Language } from "../languages/language.ts";
 import type { BudgetCut, CodeSymbol, Contexts, Edge, EntryPoint, SlotEdge } from "../languages/resolver.ts";
 import { Snapshot, type SnapshotSettings } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
@@ -164,13 +166,16 @@ export class Graph {
 
   /** The routes, tasks and commands that code registers with libraries. */
   readonly registeredEntryPoints = lazy(() => this.code.entryPoints());
-  readonly #entryPoints = lazy(() => groupBy(this.registeredEntryPoints(), ({ symbol }) => symbol));
+  readonly #entryPoints = new Map<Language | undefined, ReadonlyMap<CodeSymbol, readonly EntryPoint[]>>();
 
   /** Each way in which something outside starts a symbol, be it by its own text or by a registration. */
   entryPointsAt(symbol: CodeSymbol): readonly EntryPoint[] {
     const { entryPoint: kind } = symbol;
     if (kind) return [{ symbol, kind, name: this.nameOf(symbol), guards: [], injected: [] }];
-    return this.#entryPoints().get(symbol) ?? [];
+    const bySymbol = remembered(this.#entryPoints, this.snapshot.languageOf(symbol.path), () =>
+      groupBy(this.code.entryPointsBeside(symbol), (entryPoint) => entryPoint.symbol),
+    );
+    return bySymbol.get(symbol) ?? [];
   }
 
   nameOf(symbol: CodeSymbol): string {

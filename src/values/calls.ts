@@ -124,12 +124,14 @@ export class Calls {
       lines.flatMap((each) => this.#edgesByLine(symbol, entered).get(each) ?? []),
     );
     const named = edges.filter((edge) => isNamedBy(call, edge));
-    if (named.length > 0 || call.kind !== "call") return named;
+    const isOfLocal = call.node.keys?.[0] === Passed.asCallee && call.from[0]?.kind === "read";
+    if ((named.length > 0 && !isOfLocal) || call.kind !== "call") return named;
 
     // `task.delay(x)` and `handler(x)` do not name what they call. Such an edge goes to the call that has no other.
     const calls = call.code.file.writtenOn({ startLine: line, endLine: line }).filter(({ kind }) => kind === "call");
-    const unnamed = calls.filter((each) => !edges.some((edge) => isNamedBy(each, edge)));
+    const unnamed = calls.filter((each) => each === call || !edges.some((edge) => isNamedBy(each, edge)));
     return edges.filter((edge) => {
+      if (named.includes(edge)) return true;
       if (edge.kind === "use" || edge.kind === "implicit" || calls.some((each) => isNamedBy(each, edge))) return false;
       const fitting = unnamed.filter(
         ({ startLine, endLine }) => startLine === edge.startLine && endLine === edge.endLine,

@@ -77,7 +77,8 @@ function fails({ from: [tested], node, name }: Value, given: Given): boolean {
 
 function truthOf(value: Value, given: Given): boolean | undefined {
   const constant = constantOf(value, given);
-  if (constant !== undefined) return FALSE.test(constant) ? false : TRUE.test(constant) || FAILURE.test(constant) || undefined;
+  if (constant !== undefined)
+    return FALSE.test(constant) ? false : TRUE.test(constant) || FAILURE.test(constant) || undefined;
   const { kind, name, from, inputs } = value;
   if (kind !== "operation") return undefined;
   const constants = (values: readonly Value[] = from): (string | undefined)[] =>

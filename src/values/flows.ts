@@ -1,10 +1,12 @@
 // All that the searches for values know of one snapshot.
+import { EVERYWHERE } from "../graph/builds/presence.ts";
 import type { Graph } from "../graph/graph.ts";
-import { Calls } from "./calls.ts";
+import { Passed } from "../languages/flow/nodes.ts";
+import { Calls, type Crossing } from "./calls.ts";
 import { FlowFiles } from "./files.ts";
 import { Library } from "./library.ts";
 import { Transfers } from "./transfers.ts";
-import type { Value } from "./value.ts";
+import { isVariable, type Value } from "./value.ts";
 import { Variables } from "./variables.ts";
 
 export class Flows {
@@ -27,10 +29,22 @@ export class Flows {
     this.library = new Library(graph);
   }
 
+  /** Where a method reads the object on which a call runs it. */
+  receiverLoadsOf({ call, callee }: Crossing): Value[] {
+    const values = call.node.keys?.[0] === Passed.asReceiver ? this.files.codeOf(callee)?.values : undefined;
+    const isOfField = (load: Value): boolean => this.variables.denotedBy(load).some(({ kind }) => kind === "field");
+    return (values ?? []).filter(
+      (value) =>
+        value.kind === "load" &&
+        isVariable(value) &&
+        (value.node.via === "receiver" || (value.node.via === "name" && isOfField(value))),
+    );
+  }
+
   /** False for code of two platforms. */
   areBuiltTogether(a: Value, b: Value): boolean {
     const { builds } = this.graph;
-    const presence = builds.startingAt(this.files.ownerOf(a));
+    const presence = builds.narrowedTo(EVERYWHERE, a.code.file.path, a);
     return presence === undefined || builds.holds(presence, b.code.file.path, b);
   }
 }

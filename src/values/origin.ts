@@ -5,7 +5,7 @@ import { uniqueBy } from "../support/collections.ts";
 import type { Flows } from "./flows.ts";
 import { libraryNameOf } from "./library.ts";
 import { type Link, type Traced, traceBack } from "./trace.ts";
-import { controlsOf, namesCallee, partsOf, type Value, variableOf } from "./value.ts";
+import { controlsOf, failureOn, isVariable, partsOf, type Value, variableOf } from "./value.ts";
 
 const MAX_CHECK_LENGTH = 200;
 /** Of the conditions above a step, only this many are looked at. */
@@ -17,16 +17,14 @@ export function originOf(flows: Flows, path: string, span: Span): Origin | undef
   return operands && described(flows, traceBack(flows, operands));
 }
 
-/** A line that only fails, such as `assert(0)` or a `raise`, has the operands of the condition that leads to it. */
+/** Those of its sinks, if it has any. */
 export function operandsOf({ files, library }: Flows, path: string, span: Span): readonly Value[] | undefined {
   const all = files.at(path).operandsOn(span);
   if (!all[0]) return undefined;
   const sinks = all.flatMap((value) => library.sinkAt(value)?.operands ?? []);
   const parts = sinks.length > 0 ? partsOf(sinks) : all;
-  const isVariable = (value: Value): boolean => /^(?:read|parameter|load)$/.test(value.kind) && !namesCallee(value);
   const own = parts.filter((value) => isVariable(value) || (value.kind === "call" && !value.node.isStatement));
-  const isBlind = all.some(({ kind, name }) => kind === "raise" || (name === "assertion" && !own.some(isVariable)));
-  const [branch] = isBlind ? [...controlsOf(all[0])].filter(({ name }) => name !== "assertion") : [];
+  const branch = failureOn(all);
   return branch ? [...own, ...branch.from] : own.length > 0 ? own : parts.filter(({ kind }) => kind === "literal");
 }
 

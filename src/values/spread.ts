@@ -11,10 +11,11 @@ import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { groupBy, remembered } from "../support/collections.ts";
 import { type Crossing, isGuess } from "./calls.ts";
 import { Assumption, constantOf } from "./constants.ts";
+import { containerOf, isIndexIn, isPartial, isWrite, writeInto } from "./containers.ts";
 import type { Flows } from "./flows.ts";
 import { DistanceQueue } from "./queue.ts";
 import { outputsOf } from "./transfers.ts";
-import { type Code, controlsOf, partsOf, testsOf, type Value, variableOf } from "./value.ts";
+import { type Code, controlsOf, failureOn, partsOf, plainSourceOf, testsOf, type Value, variableOf } from "./value.ts";
 
 /** Where a search for values begins. */
 export interface Source {
@@ -118,20 +119,19 @@ export class Spread<From extends Source = Source> {
     };
     const controls = operands[0] ? [...controlsOf(operands[0])] : [];
     const nearest = controls.find(({ name }) => name !== "assertion");
-    const isGuard = (control: Value): boolean => control === nearest || control.name !== "exit";
+    const failure = failureOn(operands);
+    const roleOf = (control: Value): Arrived<From>["role"] =>
+      control === failure ? "operand" : control === nearest || control.name !== "exit" ? "guard" : "remote";
     return [
       // What a call gives is no operand of the line that only keeps it.
       ...operands.flatMap((value) => (isOnlyKept(value) ? [] : arrived(value, "operand"))),
-      ...controls.flatMap((control) =>
-        control.name === "assertion" ? [] : arrived(control, isGuard(control) ? "guard" : "remote"),
-      ),
+      ...controls.flatMap((control) => (control.name === "assertion" ? [] : arrived(control, roleOf(control)))),
     ];
   }
 
   #visit(arrival: Arrival<From>): boolean {
-    const { value, entered, isDiffuse, assumption } = arrival;
-    if (arrival.hop && !this.#flows.areBuiltTogether(arrival.source.passed?.argument ?? arrival.source.value, value))
-      return false;
+    const { source, value, entered, isDiffuse, assumption } = arrival;
+    if (!this.#flows.areBuiltTogether(source.passed?.argument ?? source.value, value)) return false;
     const seenIn = (key: string | undefined): Set<Value> => remembered(this.#seen, key, () => new Set());
     const state = `${isDiffuse} ${entered && contextAfter(entered)} ${assumption?.constant}`;
     const seen = seenIn(entered || isDiffuse || assumption ? state : undefined);
@@ -143,7 +143,7 @@ export class Spread<From extends Source = Source> {
   }
 
   #leave(arrival: Arrival<From>): void {
-    const { value, hop } = arrival;
+    const { value } = arrival;
     const { transfers } = this.#flows;
     if (value.kind === "store" || value.kind === "emit") {
       if (!transfers.isReal(value)) return;
@@ -151,13 +151,19 @@ export class Spread<From extends Source = Source> {
     }
     if (value.kind === "result" || value.kind === "emit" || value.kind === "raise") this.#toCallers(arrival);
     if (value.kind === "condition") this.#toControlled(arrival);
-    for (const user of value.users) {
-      if (user.kind === "call") this.#intoCall(arrival, user);
-      else if (user.kind === "merge" && !user.from.includes(value)) {
-        if (transfers.isChoice(user)) this.#step(arrival, user, INDIRECT);
-      } else if (user.kind !== "output" || (user.from[1] === value && hop?.kind !== "result"))
-        this.#step(arrival, user);
-    }
+    for (const user of value.users) this.#toUser(arrival, user);
+  }
+
+  #toUser(arrival: Arrival<From>, user: Value): void {
+    const { value, hop } = arrival;
+    const write = user.kind === "read" && writeInto(user);
+    if (user.kind === "call") this.#intoCall(arrival, user);
+    else if (user.kind === "merge" && !user.from.includes(value)) {
+      if (this.#flows.transfers.isChoice(user)) this.#step(arrival, user, INDIRECT);
+    } else if (user.kind === "output") {
+      if (user.from[1] === value && hop?.kind !== "result") this.#step(arrival, user);
+    } else if (write && !this.#best.has(containerOf(user))) this.#step(arrival, write);
+    else this.#step(arrival, user, isIndexIn(user, value) ? INDIRECT : 0);
   }
 
   #intoCall(arrival: Arrival<From>, call: Value): void {
@@ -168,6 +174,12 @@ export class Spread<From extends Source = Source> {
     for (const crossing of crossings.filter(({ callee }) => this.#enters(arrival, callee.path))) {
       for (const [parameter, at] of calls.pairsOf(crossing) ?? [])
         if (call.from[at] === arrival.value) this.#queue.add(this.#entering(arrival, parameter, crossing.edges));
+      // What only a method has put into an object is followed through the fields that it went to.
+      if (call.from[0] !== arrival.value || plainSourceOf(arrival.value).kind === "output") continue;
+      for (const load of this.#flows.receiverLoadsOf(crossing)) {
+        const next = this.#entering(arrival, load, crossing.edges);
+        this.#queue.add({ ...next, distance: next.distance + INDIRECT });
+      }
     }
     const dependsOnIt = (outcome: Value): boolean =>
       !goesOn || transfers.argumentsBehind(outcome).includes(arrival.value);
@@ -222,7 +234,7 @@ export class Spread<From extends Source = Source> {
     if (unsearched > 0) this.#cut(arrival, `into ${unsearched} more files that name ${value.name}`);
     const { files } = this.#flows;
     const readers = new Set(values.map(({ code }) => code));
-    const isReached = (load: Value): boolean => !(isPartial(value.from[0]) && isWrittenInto(load));
+    const isReached = (load: Value): boolean => !(isPartial(value.from[0]) && writeInto(load));
     for (const load of values.filter((load) => isReached(load) && this.#enters(arrival, load.code.file.path))) {
       const isElsewhere = unsearched > 0 && load.code.file !== value.code.file;
       const isWide = readers.size > MAX_READERS || isElsewhere || this.#isOfOtherObject(arrival, load);
@@ -273,7 +285,15 @@ export class Spread<From extends Source = Source> {
     // Where paths join, the variable still holds the constant on the path that it came by.
     const isJoined = value.kind === "merge" && value.from.includes(previous.value);
     const joined = isJoined && assumption?.holdsFor(previous.value) && new Assumption(value, assumption.constant);
-    this.#queue.add({ ...previous, value, previous, hop: undefined, distance, isDiffuse, assumption: joined || assumption });
+    this.#queue.add({
+      ...previous,
+      value,
+      previous,
+      hop: undefined,
+      distance,
+      isDiffuse,
+      assumption: joined || assumption,
+    });
   }
 
   #across(previous: Arrival<From>, value: Value, hop: Hop, isWide: boolean): Arrival<From> {
@@ -324,21 +344,10 @@ function constantGivenBy({ value: { from }, assumption }: Arrival): string | und
 /** A variable that more functions read is in wide use. */
 const MAX_READERS = 16;
 
-/** The value of `items[i] = x`, as that of all `items`. */
-function isPartial(value: Value | undefined): boolean {
-  return value?.kind === "output" || (value?.kind === "operation" && value.name === "[]=");
-}
-
-/** The `items` of `items[i] = x`. What it holds does not matter there. */
-function isWrittenInto(load: Value): boolean {
-  let part = load;
-  while (part.users[0]?.from[0] === part && part.users[0].kind === "operation" && !isPartial(part))
-    part = part.users[0];
-  return part !== load && isPartial(part);
-}
-
-function isOnlyKept({ kind, users }: Value): boolean {
+function isOnlyKept(value: Value): boolean {
+  const { kind, users } = value;
   return (
+    isWrite(value) ||
     /^(?:assign|store|result|raise|condition)$/.test(kind) ||
     (kind === "call" && users.every((user) => user.kind === "assign"))
   );

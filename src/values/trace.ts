@@ -117,7 +117,9 @@ class Trace {
     for (const edges of entries) {
       const { caller, path } = edges[0] as Edge;
       const framework = calls.frameworkAt(caller);
-      if (framework) this.#found(framework.inputFrom(caller, position) ?? "constant", link);
+      // A port adds nothing of its own to what it hands over.
+      const own = framework?.handOverAt(caller) ? "constant" : "internal";
+      if (framework) this.#found(framework.inputFrom(caller, position) ?? own, link);
       if (framework || !this.#enters(link, path)) continue;
       const crossings = calls.crossingsBy(edges);
       for (const crossing of crossings) this.#toArgument(link, crossing);

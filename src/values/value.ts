@@ -113,6 +113,22 @@ export function* controlsOf(value: Value): Generator<Value> {
   for (let control = value.control; control; control = control.control) yield control;
 }
 
+/** A line that only fails, such as `assert(0)` or a `raise`, has for its operand the condition that leads to it. */
+export function failureOn(line: readonly Value[]): Value | undefined {
+  const fails = (value: Value): boolean =>
+    value.kind === "raise" || (value.name === "assertion" && !partsOf(value.from).some(isVariable));
+  return line[0] && line.some(fails) ? [...controlsOf(line[0])].find(({ name }) => name !== "assertion") : undefined;
+}
+
+/** False for a store or an emit of an argument that its call only might write. */
+export function isSurelyWritten({ from: [value] }: Value): boolean {
+  return value?.kind !== "output" || value.node.isSure === true;
+}
+
+export function isVariable(value: Value): boolean {
+  return /^(?:read|parameter|load)$/.test(value.kind) && !namesCallee(value);
+}
+
 /** What a read or an assignment hands on unchanged, as far as one function shows. */
 export function plainSourceOf(value: Value): Value {
   let source = value;

@@ -51,6 +51,7 @@ test("a verdict carries its proof", async () => {
       ping: [],
       anchor: ADDED,
       chain: [{ ...ADDED, caller: "app.run", callee: "app.risky", kind: "call", confidence: "exact" }],
+      origin: { kind: "constant", flow: [9, 9, 2].map((line) => expect.objectContaining({ path: "app.py", line })) },
       source: "    return eval(text)",
     },
   ]);

@@ -3,7 +3,7 @@ import type { Guard, Outline } from "../../languages/outline.ts";
 import { covering } from "../../languages/spans.ts";
 import { lazy, remembered } from "../../support/collections.ts";
 import type { Flows } from "../../values/flows.ts";
-import type { Code, Value } from "../../values/value.ts";
+import { type Code, isSurelyWritten, type Value } from "../../values/value.ts";
 import type { BySide, Side } from "../ancestry.ts";
 import type { FileSide } from "../comparison.ts";
 import { touchedStatements } from "../statements.ts";
@@ -42,27 +42,27 @@ function checkingCallsIn({ path, diff }: FileSide, flows: Flows): Value[] {
     return codes.length > 0 && codes.every((code) => code && remembered(known, code, () => onlyChecks(code, depth)));
   };
   const onlyChecks = ({ values }: Code, depth: number): boolean => {
-    const acts = ({ kind, from: [value], node, users, control }: Value): boolean =>
-      ((kind === "store" || kind === "emit") && (value?.kind !== "output" || value.node.isSure === true)) ||
-      (node.isStatement === true &&
-        users.every((user) => user.kind === "output") &&
-        control?.name !== "branch" &&
-        !isInner(node));
-    const inner = new Set(
-      values.flatMap((value) =>
-        depth < MAX_DEPTH && value.kind === "call" && isCheck(value, depth + 1) ? value.node : [],
-      ),
+    const checks = new Set(
+      depth < MAX_DEPTH ? values.filter((it) => it.kind === "call" && isCheck(it, depth + 1)) : [],
     );
-    const isInner = (node: Value["node"]): boolean => inner.has(node);
-    const stops = ({ kind, name, control }: Value): boolean =>
-      (kind === "raise" && control !== undefined) || (kind === "condition" && name === "assertion");
-    return (inner.size > 0 || values.some(stops)) && !values.some(acts);
+    return (checks.size > 0 || values.some(stops)) && !values.some((value) => !checks.has(value) && acts(value));
   };
   const calls = diff.changedSpans.flatMap((span) => flows.files.at(path).writtenOn(span));
   // One that a condition takes is known for an assertion by its name.
   const isBare = ({ kind, code, users }: Value): boolean =>
     kind === "call" && code.line > 0 && users.every((user) => user.kind !== "condition" || user.name === "handler");
   return [...new Set(calls)].filter((call) => isBare(call) && isCheck(call, 0));
+}
+
+function stops({ kind, name, control }: Value): boolean {
+  return kind === "raise" ? control !== undefined : kind === "condition" && name === "assertion";
+}
+
+/** A call in a branch is taken to report the failure: `if (bad) { log(); throw Error(); }`. */
+function acts(value: Value): boolean {
+  const { kind, node, users, control } = value;
+  if (kind === "store" || kind === "emit") return isSurelyWritten(value);
+  return node.isStatement === true && control?.name !== "branch" && users.every((user) => user.kind === "output");
 }
 
 function withGuards(

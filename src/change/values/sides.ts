@@ -118,6 +118,6 @@ export class ChangedCode {
   }
 }
 
-function bySide<Item>(make: (side: Side) => Item): BySide<Item> {
+export function bySide<Item>(make: (side: Side) => Item): BySide<Item> {
   return { base: make("base"), head: make("head") };
 }

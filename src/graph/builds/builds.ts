@@ -61,8 +61,13 @@ export class Builds {
 
   /** Whether the code on these lines can be in one of the builds. */
   holds(presence: Presence, path: string, span: Span): boolean {
+    return this.narrowedTo(presence, path, span) !== undefined;
+  }
+
+  /** Those of the builds that have the code on these lines. */
+  narrowedTo(presence: Presence, path: string, span: Span): Presence | undefined {
     const file = this.#fileAt(path);
-    return !file || this.#within(presence, file, span) !== undefined;
+    return file ? this.#within(presence, file, span) : presence;
   }
 
   /** Whether some platform and board has both of these pieces of code. */

@@ -1,0 +1,113 @@
+// The values that a change alters by editing, adding or deleting a call.
+import { Passed } from "../../languages/flow/nodes.ts";
+import { append, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
+import type { Crossing } from "../../values/calls.ts";
+import { INDIRECT, type Source } from "../../values/spread.ts";
+import { isSurelyWritten, type Value } from "../../values/value.ts";
+import type { Side } from "../ancestry.ts";
+import type { Differences, Numbered } from "./differences.ts";
+
+/** A call is compared with the nearest of those that the base made of the same function, out of so many. */
+const MAX_CANDIDATES = 16;
+const MAX_CONSIDERED = 1024;
+/** Into the callee, out through its variable, and only by being left out. */
+const LOST_CALL_DISTANCE = 2 + INDIRECT;
+/** No parameter has this name. */
+const RECEIVER = Passed.asReceiver;
+
+/** A call passes what no call of that function, among the changed ones, passed at the base. */
+export function changedArguments(differences: Differences): Source[] {
+  const { flows, ancestry, code } = differences;
+  const touched = (side: Side): Numbered[] =>
+    differences
+      .of(side, "call")
+      .filter(({ value, numbering }) => !numbering.inlined.has(value) && differences.placeOf(side, value));
+  const before = lazy(() => groupBy(touched("base"), ({ value }) => value.name));
+  const passedBefore = new Map<Numbered, ReadonlyMap<string, number>>();
+  const isOld = ({ callee }: Crossing): boolean => flows.head.admits(callee.path) && !!ancestry.formerOf(callee);
+
+  const candidatesFor = (call: Value): Numbered[] => {
+    const distanceTo = ({ value }: Numbered): number =>
+      value.code === code.formerOf(call.code) ? Math.abs(value.startLine - call.startLine) : Number.MAX_SAFE_INTEGER;
+    const all = before().get(ancestry.formerName(call.name))?.slice(0, MAX_CONSIDERED) ?? [];
+    return all.sort((a, b) => distanceTo(a) - distanceTo(b)).slice(0, MAX_CANDIDATES);
+  };
+
+  /** The parameters in which it differs from the call that is most like it. */
+  const alteredBy = (now: Numbered, crossing: Crossing, candidates: readonly Numbered[]): ReadonlySet<string> => {
+    const given = passedBy(differences, "head", now, crossing);
+    const all = candidates.map((then) => {
+      const old = remembered(passedBefore, then, () =>
+        passedBy(differences, "base", then, flows.base.calls.crossingsFrom(then.value)[0]),
+      );
+      return new Set([...given.keys(), ...old.keys()].filter((name) => given.get(name) !== old.get(name)));
+    });
+    return all.sort((a, b) => a.size - b.size)[0] ?? new Set(given.keys());
+  };
+
+  return touched("head").flatMap((now) => {
+    const { value: call } = now;
+    const anchor = differences.placeOf("head", call);
+    if (!anchor || call.from.length === 0 || differences.numbers.base.has(now.number)) return [];
+    const candidates = candidatesFor(call);
+    const isNew = differences.isNewTo(now, candidates);
+    return flows.head.calls
+      .passingsFrom(call)
+      .filter(isOld)
+      .flatMap((crossing): Source[] => {
+        const altered = alteredBy(now, crossing, candidates);
+        const pairs = flows.head.calls.pairsOf(crossing);
+        const parameters = (pairs && flows.head.files.codeOf(crossing.callee)?.parameters) ?? [];
+        const sourceAt = (value: Value, at = -1): Source => {
+          return { value, anchor, isNew, passed: { edges: crossing.edges, argument: call.from[at] } };
+        };
+        // A new call says nothing of its object, which may be the one that all the others use.
+        const loads = altered.has(RECEIVER) && !isNew ? flows.head.receiverLoadsOf(crossing) : [];
+        return [
+          ...parameters
+            .filter(({ value }) => altered.has(code.formerNameOf(value)))
+            .map(({ value }) => sourceAt(value, pairs?.find(([parameter]) => parameter === value)?.[1])),
+          ...loads.map((load) => ({ ...sourceAt(load, 0), distance: INDIRECT })),
+        ];
+      });
+  });
+}
+
+/** A function that lives on calls another one less often, so what that one stores may be missing: `open()`. */
+export function lostCalls(differences: Differences): Source[] {
+  const { code, ancestry } = differences;
+  const { files, transfers } = differences.flows.base;
+  const made = groupBy(differences.of("head", "call"), ({ value }) => code.numberings.head.terms.sharedName(value));
+  const survivors = new Set(code.all.head.map((numbering) => code.formerOf(numbering.code)));
+  const isLost = ({ value, number, numbering }: Numbered): boolean =>
+    survivors.has(numbering.root.code) && !differences.numbers.head.has(number) && !!differences.placeOf("base", value);
+
+  return [...groupBy(differences.of("base", "call"), ({ value }) => value.name)].flatMap(([name, then]) => {
+    const call = then.length > (made.get(name)?.length ?? 0) ? then.find(isLost)?.value : undefined;
+    const anchor = call && differences.placeOf("base", call);
+    if (!anchor) return [];
+    const stores = transfers
+      .crossingsOf(call)
+      .filter(({ callee, edges }) => edges[0]?.kind === "call" && !ancestry.isGone(callee))
+      .flatMap(({ callee }) => files.codeOf(callee)?.values ?? [])
+      .filter((value) => value.kind === "store" && value.node.via !== "local" && isSurelyWritten(value));
+    return uniqueBy(stores, (store) => store.name)
+      .flatMap((store) => differences.loadsServedBy(store))
+      .map((value) => ({ value, anchor, distance: LOST_CALL_DISTANCE }));
+  });
+}
+
+/** The number of what each parameter gets, by its name at the base. */
+function passedBy(
+  { flows, code }: Differences,
+  side: Side,
+  { value: call, numbering }: Numbered,
+  crossing: Crossing | undefined,
+): Map<string, number> {
+  const passed = new Map<string, number[]>();
+  const pass = (name: string, at: number): void => append(passed, name, numbering.of(call.from[at] as Value));
+  if (call.node.keys?.[0] === Passed.asReceiver) pass(RECEIVER, 0);
+  for (const [parameter, at] of (crossing && flows[side].calls.pairsOf(crossing)) ?? [])
+    pass(side === "head" ? code.formerNameOf(parameter) : parameter.name, at);
+  return new Map([...passed].map(([name, numbers]) => [name, code.numbers.of("arguments", numbers)]));
+}

@@ -1,0 +1,150 @@
+// The numbered values of both sides of a change, and the changed lines that explain why two of them differ.
+import type { Place } from "../../graph/steps.ts";
+import { groupBy, lazy, remembered } from "../../support/collections.ts";
+import type { Flows } from "../../values/flows.ts";
+import { INDIRECT, type Source } from "../../values/spread.ts";
+import { type Code, plainSourceOf, type Value } from "../../values/value.ts";
+import type { Ancestry, BySide, Side } from "../ancestry.ts";
+import type { ChangedFile } from "../comparison.ts";
+import type { Numbering } from "./numbering.ts";
+import { bySide, ChangedCode } from "./sides.ts";
+
+/** A value, in one of the ways in which its routine runs. */
+export interface Numbered {
+  readonly value: Value;
+  readonly numbering: Numbering;
+  readonly number: number;
+}
+
+export class Differences {
+  readonly files: readonly ChangedFile[];
+  readonly flows: BySide<Flows>;
+  readonly ancestry: Ancestry;
+  readonly code: ChangedCode;
+  /** All that each side's changed code computes. */
+  readonly numbers: BySide<ReadonlySet<number>>;
+  readonly #values: BySide<ReadonlyMap<Value["kind"], readonly Numbered[]>>;
+  readonly #causes = new Map<Numbering, ReadonlyMap<Value, Place>>();
+
+  constructor(files: readonly ChangedFile[], flows: BySide<Flows>, ancestry: Ancestry) {
+    [this.files, this.flows, this.ancestry] = [files, flows, ancestry];
+    this.code = new ChangedCode(files, flows, ancestry);
+    const all = bySide((side) => this.code.all[side].flatMap((numbering) => numbered(numbering)));
+    this.#values = bySide((side) => groupBy(all[side], ({ value }) => value.kind));
+    this.numbers = bySide((side) => new Set(all[side].map(({ number }) => number)));
+  }
+
+  of(side: Side, kind: Value["kind"]): readonly Numbered[] {
+    return this.#values[side].get(kind) ?? [];
+  }
+
+  /** Of the results, or the stores to one variable: those with a new value, or else all if a test before them is lost. */
+  between(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
+    const fresh = this.#withNewValues(then, now);
+    return fresh.length > 0 || then.length === 0 ? fresh : this.#withLostTests(then, now);
+  }
+
+  /** Whether the function that it is a part of had none of these at the base. */
+  isNewTo({ numbering }: Numbered, then: readonly Numbered[]): boolean {
+    const former = this.code.formerOf(numbering.root.code);
+    return !then.some((each) => each.numbering.root.code === former);
+  }
+
+  /** The first changed line behind a value that computes something which the other side does not. */
+  causeOf(side: Side, { value, numbering }: Numbered): Place | undefined {
+    const causes = remembered(this.#causes, numbering, () => this.#causesIn(side, numbering));
+    return causes.get(value) ?? (numbering.entry && this.placeOf(side, numbering.entry.call));
+  }
+
+  /** The place at head of a value on a changed line. */
+  placeOf(side: Side, value: Value): Place | undefined {
+    const line = this.code.touchedLineOf(side, value);
+    if (line === undefined) return undefined;
+    return side === "head" ? { path: value.code.file.path, line } : this.#atHead(value.code, line);
+  }
+
+  /** The untouched loads at head that a store of the base could serve. */
+  loadsServedBy(store: Value): Value[] {
+    return this.flows.base.variables.find("load", store).values.flatMap(({ code, name, startLine }) => {
+      const diff = this.ancestry.fileOf("base", code.file.path)?.diff;
+      if (diff?.isChanged(startLine)) return [];
+      const place = diff ? this.#atHead(code, startLine) : { path: code.file.path, line: startLine };
+      const loads = place ? this.flows.head.files.at(place.path).accesses("load", name) : [];
+      return loads.filter((load) => load.startLine === place?.line);
+    });
+  }
+
+  #withNewValues(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
+    const { numbers } = this.code;
+    const old = new Set(then.flatMap(({ number }) => numbers.alternativesIn(number)));
+    const deleted = lazy(() => then.flatMap((each) => this.causeOf("base", each) ?? [])[0]);
+    return now
+      .filter(({ number }) => numbers.alternativesIn(number).some((alternative) => !old.has(alternative)))
+      .flatMap((each) => {
+        const anchor = this.causeOf("head", each) ?? this.placeOf("head", each.value) ?? deleted();
+        return anchor ? { value: each.value, anchor, isNew: this.isNewTo(each, then) } : [];
+      });
+  }
+
+  #withLostTests(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
+    const kept = new Set([...this.#testsBefore(now), ...this.#helperTests()]);
+    const lost = new Set(this.#testsBefore(then).filter((test) => !kept.has(test)));
+    if (lost.size === 0) return [];
+    const isLost = ({ value, number }: Numbered): boolean =>
+      value.kind === "condition" && this.code.numbers.testsIn(number).some((test) => lost.has(test));
+    const cause = [...new Set(then.map(({ numbering }) => numbering))].flatMap((each) => numbered(each)).find(isLost);
+    const anchor = cause && (this.causeOf("base", cause) ?? this.placeOf("base", cause.value));
+    if (!anchor) return [];
+    return now.map(({ value }) => ({ value, anchor, hasLostTest: true, distance: value.kind === "store" ? INDIRECT : 0 }));
+  }
+
+  /** What leads to some values, and what chooses among their alternatives. */
+  #testsBefore(all: readonly Numbered[]): number[] {
+    return [...groupBy(all, ({ numbering }) => numbering)].flatMap(([numbering, own]) => {
+      const values = own.map(({ value }) => value);
+      const merges = values.flatMap(({ from }) => from.slice(0, 1).map(plainSourceOf));
+      const gates = merges.flatMap(({ kind, inputs, from }) => (kind === "merge" ? inputs.slice(from.length) : []));
+      return [
+        ...numbering.testsBefore(values),
+        ...gates.flatMap((gate) => this.code.numbers.testsIn(numbering.of(gate))),
+      ];
+    });
+  }
+
+  /** A test that moved into a helper is not lost. */
+  readonly #helperTests = lazy(() =>
+    this.of("head", "condition").flatMap(({ numbering, number }) =>
+      numbering.entry ? this.code.numbers.testsIn(number) : [],
+    ),
+  );
+
+  #causesIn(side: Side, numbering: Numbering): Map<Value, Place> {
+    const other = this.numbers[side === "head" ? "base" : "head"];
+    const causes = new Map<Value, Place>();
+    // Such a read is a source itself. The search knows better than numbers do what follows from it.
+    const isUntouchedRead = (value: Value): boolean => value.kind === "read" && !this.placeOf(side, value);
+    const causeOf = (value: Value): Place | undefined => {
+      const { kind, node, from, inputs } = value;
+      const isOwn = kind === "assign" || node.isSure || !other.has(numbering.of(value));
+      if (!isOwn && kind !== "read" && kind !== "merge") return undefined;
+      const own = isOwn && kind !== "merge" ? this.placeOf(side, value) : undefined;
+      const behind = kind === "output" && !node.isSure ? from.slice(1) : inputs;
+      return own ?? behind.flatMap((input) => (isUntouchedRead(input) ? [] : (causes.get(input) ?? [])))[0];
+    };
+    // Twice, for the heads of loops.
+    for (const value of [...numbering.code.values, ...numbering.code.values]) {
+      const cause = causes.get(value) ?? causeOf(value);
+      if (cause) causes.set(value, cause);
+    }
+    return causes;
+  }
+
+  #atHead({ file: { path } }: Code, line: number): Place | undefined {
+    const { base, head } = this.files.find((file) => file.base?.path === path) ?? {};
+    return base && head && { path: head.path, line: base.diff.across(line) };
+  }
+}
+
+export function numbered(numbering: Numbering, values: readonly Value[] = numbering.code.values): Numbered[] {
+  return values.map((value) => ({ value, numbering, number: numbering.of(value) }));
+}
