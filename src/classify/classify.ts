@@ -116,6 +116,7 @@ export async function classifyOpenChange(
 
   const limits = [
     ...analysis.limits(targets),
+    ...effects.feeding.limits(),
     ...limitsOfCuts(entryPoints?.cuts ?? [], analysis.policy),
     ...scoping.limits,
     ...failureLimits(options.findings),

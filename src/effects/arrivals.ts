@@ -15,6 +15,7 @@ export interface Arrival {
   readonly visit: Visit<Opening>;
   /** For every line of the symbol. */
   readonly effect: NonNullable<Opening["effect"]>;
+  readonly isInWideUse?: boolean;
 }
 
 export class Arrivals {
@@ -67,7 +68,8 @@ export class Arrivals {
       const isDirect = !edge || (weakening?.wasAround && !weakening.isRewritten);
       // A guard that may be no weaker tells against the function that it guards. Beyond that, only its values do.
       for (const visit of this.#walk(opening, weakening?.isRewritten ? 1 : CLOSE, isWide))
-        if (!isWide(visit) || (isDirect && !visit.previous)) append(arrivals, visit.symbol, { visit, effect });
+        if (!isWide(visit) || (isDirect && !visit.previous))
+          append(arrivals, visit.symbol, { visit, effect, isInWideUse: isWide(visit) });
     }
     return arrivals;
   });

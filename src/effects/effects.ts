@@ -95,7 +95,8 @@ export class Effects {
       return counts ? [...this.#arrivalsOf(symbol), ...fromOutside] : this.#arrivalsOf(symbol);
     };
     const found = targets.flatMap((symbol) =>
-      arrivalsOf(symbol).flatMap(({ visit, effect }): PathEffect | never[] => {
+      arrivalsOf(symbol).flatMap(({ visit, effect, isInWideUse }): PathEffect | never[] => {
+        if (isInWideUse && span && this.feeding.isBesideThePoint(visit.origin, symbol.path, span)) return [];
         const witness = { visit, doubt: doubtOf(visit) };
         if ((effect === "called" && symbol.kind === "variable") || this.#isRuledOut(visit, span)) return [];
         return { witness, effect: witness.doubt === Doubt.unparsed ? "unknown" : effect };

@@ -1,6 +1,8 @@
 // What a value that a change supplies, alters or stops checking does for a line at which it arrives.
 import type { Analysis } from "../change/analysis.ts";
+import { spanOf } from "../change/ancestry.ts";
 import type { Effect } from "../contract/effects.ts";
+import type { Limit } from "../contract/limits.ts";
 import { isOutside } from "../contract/origins.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
@@ -9,7 +11,7 @@ import { rulesOut } from "../values/constants.ts";
 import { operandsOf } from "../values/origin.ts";
 import { type Arrival, type Arrived, type Source, Spread } from "../values/spread.ts";
 import { traceBack } from "../values/trace.ts";
-import { partsOf } from "../values/value.ts";
+import { isVariable, partsOf, type Value } from "../values/value.ts";
 import type { Opening } from "./openings.ts";
 
 /** A value says more than a call does, so it stays close for one function more. */
@@ -23,6 +25,7 @@ export interface Unchecked extends Source {
 export class Feeding {
   readonly #analysis: Analysis;
   readonly #openings: () => readonly Opening[];
+  #spread: Spread<Unchecked> | undefined;
 
   constructor(analysis: Analysis, openings: () => readonly Opening[]) {
     this.#analysis = analysis;
@@ -37,42 +40,57 @@ export class Feeding {
     return this.#unchecked().arrivals();
   }
 
+  /** None before the first question. */
+  limits(): readonly Limit[] {
+    return this.#spread?.limits ?? [];
+  }
+
   /** Whether a value comes close by into a symbol that nothing else of the change runs anew. */
   feeds(symbol: CodeSymbol): boolean {
     return this.#fed().has(symbol);
   }
 
+  effectOf({ arrival, role }: Arrived<Source>, span: Span): Effect {
+    if (role === "remote" || this.#isRuledOut(arrival, span.startLine)) return "background";
+    if (isClose(arrival)) return role === "operand" ? "fed" : "opened";
+    return role === "operand" && this.#isNewInput(arrival, span) ? "fed" : "background";
+  }
+
+  /**
+   * An assertion fails by its operands alone, so a lost guard that checked none of them is nothing to it.
+   * Without `if (err == 0)`, `start(watcher)` is no likelier to fail `assert(watcher->fd >= 0)`.
+   */
+  isBesideThePoint({ weakening }: Opening, path: string, span: Span): boolean {
+    const line = this.#analysis.values.flows.files.at(path).operandsOn(span);
+    const operands = partsOf(line.filter(({ name }) => name === "assertion")).filter(isVariable);
+    if (!weakening || operands.length === 0 || operands.some((each) => isAmong(weakening.checked, each))) return false;
+    return !this.uncheckedAt(path, span).some(({ arrival, role }) => role !== "remote" && arrival.distance === 1);
+  }
+
   readonly #fed = lazy(() => {
     const { values } = this.#analysis;
-    const close = [...values.arrivals(), ...this.unchecked()].filter(
-      ({ distance, isDiffuse }) => distance <= CLOSE_FOR_VALUES && !isDiffuse,
-    );
+    const close = [...values.arrivals(), ...this.unchecked()].filter(isClose);
     const called = new Set(this.#openings().flatMap(({ effect, symbol }) => (effect === "called" ? symbol : [])));
     return new Set(close.map(({ value }) => values.flows.files.ownerOf(value)).filter((owner) => !called.has(owner)));
   });
 
-  effectOf({ arrival, role }: Arrived<Source>, span: Span): Effect {
-    if (role === "remote" || this.#isRuledOut(arrival, span.startLine)) return "background";
-    if (arrival.distance <= CLOSE_FOR_VALUES && !arrival.isDiffuse) return role === "operand" ? "fed" : "opened";
-    return role === "operand" && this.#isNewInput(arrival, span) ? "fed" : "background";
-  }
-
   /** Input that is altered, or no longer checked, is new. So is one more way for it to a shell, but not to an assertion. */
   #isNewInput({ source, value, isGuess }: Arrival, span: Span): boolean {
-    const { values, comparison } = this.#analysis;
+    const { values } = this.#analysis;
     if (isGuess || !values.isGrave(source)) return false;
     if (!source.isNew) return true;
-    const { path } = value.code.file;
-    const sinks = value.code.file.operandsOn(span).flatMap((each) => values.flows.library.sinkAt(each) ?? []);
-    if (
-      sinks.some(({ kind, operands }) => kind !== "assertion" && kind !== "copy" && partsOf(operands).includes(value))
-    )
-      return true;
-    const former = comparison.formerPlace({ path, line: span.startLine });
-    const operands =
-      former && operandsOf(comparison.flows.base, former.path, { startLine: former.line, endLine: former.line });
+    const { file } = value.code;
+    const sinks = file.operandsOn(span).flatMap((each) => values.flows.library.sinkAt(each) ?? []);
+    const injections = sinks.filter(({ kind }) => kind !== "assertion" && kind !== "copy");
+    return injections.some(({ operands }) => partsOf(operands).includes(value)) || !this.#mayHaveHadInput(file, span);
+  }
+
+  #mayHaveHadInput({ path }: { readonly path: string }, { startLine: line }: Span): boolean {
+    const { comparison } = this.#analysis;
+    const former = comparison.formerPlace({ path, line });
+    const operands = former && operandsOf(comparison.flows.base, former.path, spanOf(former.line));
     const before = operands && traceBack(comparison.flows.base, operands);
-    return !before || (!isOutside(before.kind) && !before.isCut);
+    return before !== undefined && (isOutside(before.kind) || before.isCut);
   }
 
   /** Whether the constants of the call by which it came keep control from the line. */
@@ -82,28 +100,40 @@ export class Feeding {
     return step?.hop?.kind === "call" && rulesOut(this.#analysis.values.flows, step.hop.edges, line);
   }
 
-  readonly #unchecked = lazy(() => {
+  #unchecked(): Spread<Unchecked> {
     const { values } = this.#analysis;
-    const { calls, admits } = values.flows;
-    const sources = this.#openings().flatMap((opening) => {
-      const { edge, weakening, anchor } = opening;
-      if (!edge || !weakening?.checked.size || edge.caller.kind === "element") return [];
-      const made = values.flows.files.at(edge.path).writtenOn({ startLine: edge.line, endLine: edge.line });
-      const crossings = made.flatMap((call) => (call.kind === "call" ? calls.crossingsFrom(call) : []));
-      return crossings
-        .filter(({ edges, callee }) => edges[0]?.callee === edge.callee && admits(callee.path))
-        .flatMap((crossing) =>
-          (calls.pairsOf(crossing) ?? []).flatMap(([value, at]): Unchecked | never[] => {
-            const argument = crossing.call.from[at];
-            const wasChecked =
-              argument &&
-              partsOf([argument]).some(
-                ({ kind, name }) => (kind === "read" || kind === "load") && weakening.checked.has(name),
-              );
-            return wasChecked ? { value, anchor, opening, passed: { edges: crossing.edges, argument } } : [];
-          }),
-        );
-    });
-    return new Spread(values.flows, sources, values);
-  });
+    this.#spread ??= new Spread(
+      values.flows,
+      this.#openings().flatMap((opening) => this.#passedUncheckedBy(opening)),
+      values,
+    );
+    return this.#spread;
+  }
+
+  /** The parameters to which the call under a lost guard gives what that guard checked. */
+  #passedUncheckedBy(opening: Opening): Unchecked[] {
+    const { edge, weakening, anchor } = opening;
+    if (!edge || !weakening?.checked.size || edge.caller.kind === "element") return [];
+    const { calls, files, admits } = this.#analysis.values.flows;
+    const crossings = files
+      .at(edge.path)
+      .writtenOn(spanOf(edge.line))
+      .flatMap((call) => (call.kind === "call" ? calls.crossingsFrom(call) : []))
+      .filter(({ edges, callee }) => edges[0]?.callee === edge.callee && admits(callee.path));
+    return crossings.flatMap((crossing) =>
+      (calls.pairsOf(crossing) ?? []).flatMap(([value, at]): Unchecked | never[] => {
+        const argument = crossing.call.from[at] as Value;
+        const wasChecked = partsOf([argument]).some((part) => isAmong(weakening.checked, part));
+        return wasChecked ? { value, anchor, opening, passed: { edges: crossing.edges, argument } } : [];
+      }),
+    );
+  }
+}
+
+function isClose({ distance, isDiffuse }: Arrival): boolean {
+  return distance <= CLOSE_FOR_VALUES && !isDiffuse;
+}
+
+function isAmong(checked: ReadonlySet<string>, value: Value): boolean {
+  return isVariable(value) && checked.has(value.name);
 }

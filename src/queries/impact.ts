@@ -60,7 +60,7 @@ export function impact(options: ImpactOptions = {}): Promise<Impact> {
     const surface = attackSurface(analysis, effects);
     const { tests, doubts, limits } = selectTests(analysis, changed);
     return {
-      ...answer([...analysis.limits([]), ...limits]),
+      ...answer([...analysis.limits([]), ...effects.feeding.limits(), ...limits]),
       boundary: change.boundary,
       surface,
       changed: changed.map((symbol) => namedSymbol(head, symbol)),

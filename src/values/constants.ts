@@ -123,6 +123,7 @@ function areEqual(a: string | undefined, b: string | undefined): boolean | undef
 
 function isLess(a = "", b = ""): boolean | undefined {
   if (FAILURE.test(a) && b === "0") return true;
+  if (a === "0" && FAILURE.test(b)) return false;
   return /^-?(?:0|[1-9]\d*)$/.test(a) && /^-?(?:0|[1-9]\d*)$/.test(b) ? Number(a) < Number(b) : undefined;
 }
 

@@ -232,16 +232,16 @@ export class Spread<From extends Source = Source> {
       return;
     const { values, unsearched } = this.#flows.variables.find("load", value);
     if (unsearched > 0) this.#cut(arrival, `into ${unsearched} more files that name ${value.name}`);
-    const { files } = this.#flows;
     const readers = new Set(values.map(({ code }) => code));
     const isReached = (load: Value): boolean => !(isPartial(value.from[0]) && writeInto(load));
+    const isInFunction = this.#flows.files.symbolOf(value.code)?.kind === "function";
     for (const load of values.filter((load) => isReached(load) && this.#enters(arrival, load.code.file.path))) {
-      const isElsewhere = unsearched > 0 && load.code.file !== value.code.file;
-      const isWide = readers.size > MAX_READERS || isElsewhere || this.#isOfOtherObject(arrival, load);
+      const isWide = readers.size > MAX_READERS || (unsearched > 0 && load.code.file !== value.code.file);
       const next = this.#across(arrival, load, { kind: "variable" }, isWide);
-      const isNear = load.code === value.code && files.symbolOf(value.code)?.kind === "function";
-      const distance = next.distance + (value.node.via === "object" ? INDIRECT : 0);
-      this.#queue.add(isNear ? { ...next, distance: arrival.distance, isDiffuse: false } : { ...next, distance });
+      if (isInFunction && load.code === value.code)
+        this.#queue.add({ ...next, distance: arrival.distance, isDiffuse: false });
+      else if (this.#isOfOtherObject(arrival, load)) this.#queue.add({ ...next, isDiffuse: true, isGuess: true });
+      else this.#queue.add({ ...next, distance: next.distance + (value.node.via === "object" ? INDIRECT : 0) });
     }
   }
 

@@ -34,16 +34,7 @@ export class ChangedValues implements Terrain {
   }
 
   at(path: string, span: Span): Arrived<Source>[] {
-    const { builds } = this.#comparison.head;
-    return this.#spreadOut()
-      .at(path, span)
-      .filter(({ arrival }) => builds.haveBoth(this.#linesOf(arrival.source), path, span));
-  }
-
-  /** A deletion may have been under another `#if` than its anchor is, so all its file stands for it. */
-  #linesOf({ anchor: { path, line } }: Source): Span & { path: string } {
-    const isAdded = this.#comparison.fileAt(path)?.head?.diff.isChanged(line);
-    return { path, startLine: isAdded ? line : 0, endLine: line };
+    return this.#spreadOut().at(path, span);
   }
 
   arrivals(): Iterable<Arrival> {

@@ -45,7 +45,9 @@ function changedReads(differences: Differences): Source[] {
     if (!then[0] || then.some(({ number }) => number === now.number)) return [];
     const anchor = differences.causeOf("head", now) ?? differences.causeOf("base", then[0]);
     const isSameContainer = then.some((each) => numberOf(each) === numberOf(now));
-    return anchor ? { value: (isSameContainer && writeInto(value)) || value, anchor } : [];
+    return anchor
+      ? { value: (isSameContainer && writeInto(value)) || value, anchor, isNew: differences.isNewTo(now, then) }
+      : [];
   });
 }
 

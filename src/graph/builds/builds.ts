@@ -70,13 +70,6 @@ export class Builds {
     return file ? this.#within(presence, file, span) : presence;
   }
 
-  /** Whether some platform and board has both of these pieces of code. */
-  haveBoth(first: Span & { readonly path: string }, path: string, span: Span): boolean {
-    const file = this.#fileAt(first.path);
-    const presence = file ? this.#within(EVERYWHERE, file, first) : EVERYWHERE;
-    return presence !== undefined && this.holds(presence, path, span);
-  }
-
   /** A call by name shows that two files are linked, whatever they seem to be. */
   #into(presence: Presence, symbol: CodeSymbol, isByName: boolean): Presence | undefined {
     const { path } = symbol;
