@@ -4,6 +4,7 @@ import { Graph, type GraphOptions } from "../graph/graph.ts";
 import { Product } from "../graph/product.ts";
 import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
+import type { Language } from "../languages/language.ts";
 import type { Outline } from "../languages/outline.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
@@ -11,6 +12,7 @@ import { asBlob, type Blob } from "../store/blobs.ts";
 import { throughIndex } from "../store/contents.ts";
 import { Outlines } from "../store/outlines.ts";
 import type { Store } from "../store/store.ts";
+import { unique } from "../support/collections.ts";
 import { Flows } from "../values/flows.ts";
 import { LineDiff } from "./line-diff.ts";
 import { pairSymbols } from "./pairing.ts";
@@ -79,6 +81,14 @@ export class Comparison {
     this.flows = { base: new Flows(base, admits), head: new Flows(head, admits) };
     this.files = change.files.map((file) => sideBySide(file, this.flows));
     this.#byHeadPath = new Map(this.files.map((file) => [file.head?.path, file]));
+  }
+
+  /** Those of the changed files. No other language's graph need be read for what only it can change. */
+  changedLanguages(): readonly Language[] {
+    const paths = this.files.flatMap(({ base, head }) => (head ?? base)?.path ?? []);
+    return unique(
+      paths.flatMap((path) => this.head.snapshot.languageOf(path) ?? this.base.snapshot.languageOf(path) ?? []),
+    );
   }
 
   /** Undefined for a path at head that the change leaves alone. */

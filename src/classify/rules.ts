@@ -11,7 +11,7 @@ import type { Place } from "../graph/steps.ts";
 import { isTestCode } from "../graph/test-code.ts";
 import { overlaps } from "../languages/spans.ts";
 import type { RuleScope } from "../settings/rules.ts";
-import type { Arrived, Source } from "../values/spread.ts";
+import type { Arrived, Source } from "../values/arrival.ts";
 import { changedCause } from "./cause.ts";
 import type { PlacedFinding } from "./placement.ts";
 import type { Reason } from "./result.ts";

@@ -1,5 +1,7 @@
 // The graph of the languages alone. It hands each question to the stored graph of the symbol's language.
+
 import type { CodeView } from "../frameworks/framework.ts";
+import type { Language } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type {
   BudgetCut,
@@ -104,13 +106,8 @@ export class CodeGraph implements CodeView {
     );
   }
 
-  entryPoints(): EntryPoint[] {
-    return this.#modelledResolvers().flatMap((resolver) => resolver.entryPoints?.() ?? []);
-  }
-
-  /** Those of one symbol's language. It spares resolving the others. */
-  entryPointsBeside(symbol: CodeSymbol): readonly EntryPoint[] {
-    return this.#graphOf(symbol)?.resolver().entryPoints?.() ?? [];
+  entryPointsIn(language: Language): EntryPoint[] {
+    return this.#modelledResolvers([language]).flatMap((resolver) => resolver.entryPoints?.() ?? []);
   }
 
   requests(): Request[] {
@@ -126,8 +123,8 @@ export class CodeGraph implements CodeView {
     return this.#graphOf(file)?.resolver().subscribersIn?.(file) ?? [];
   }
 
-  #modelledResolvers(): Resolver[] {
-    const graphs = LANGUAGES.flatMap((language) => (language.models ? this.#snapshot.graphOf(language) : []));
+  #modelledResolvers(languages: readonly Language[] = LANGUAGES): Resolver[] {
+    const graphs = languages.flatMap((language) => (language.models ? this.#snapshot.graphOf(language) : []));
     return graphs.flatMap((graph) => (graph.sources.paths.length > 0 ? graph.resolver() : []));
   }
 

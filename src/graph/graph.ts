@@ -165,17 +165,24 @@ export class Graph {
   }
 
   /** The routes, tasks and commands that code registers with libraries. */
-  readonly registeredEntryPoints = lazy(() => this.code.entryPoints());
-  readonly #entryPoints = new Map<Language | undefined, ReadonlyMap<CodeSymbol, readonly EntryPoint[]>>();
+  registeredEntryPoints(languages: readonly Language[]): EntryPoint[] {
+    return languages.flatMap((language) => [...this.#entryPointsIn(language).values()].flat());
+  }
+
+  #entryPointsIn(language: Language): ReadonlyMap<CodeSymbol, readonly EntryPoint[]> {
+    return remembered(this.#entryPoints, language, () =>
+      groupBy(this.code.entryPointsIn(language), ({ symbol }) => symbol),
+    );
+  }
+
+  readonly #entryPoints = new Map<Language, ReadonlyMap<CodeSymbol, readonly EntryPoint[]>>();
 
   /** Each way in which something outside starts a symbol, be it by its own text or by a registration. */
   entryPointsAt(symbol: CodeSymbol): readonly EntryPoint[] {
     const { entryPoint: kind } = symbol;
     if (kind) return [{ symbol, kind, name: this.nameOf(symbol), guards: [], injected: [] }];
-    const bySymbol = remembered(this.#entryPoints, this.snapshot.languageOf(symbol.path), () =>
-      groupBy(this.code.entryPointsBeside(symbol), (entryPoint) => entryPoint.symbol),
-    );
-    return bySymbol.get(symbol) ?? [];
+    const language = this.snapshot.languageOf(symbol.path);
+    return (language && this.#entryPointsIn(language).get(symbol)) ?? [];
   }
 
   nameOf(symbol: CodeSymbol): string {

@@ -1,10 +1,10 @@
 // How a change moved the attack surface: the ways in, and the dangerous operations that outside input now comes to.
 import type { Analysis } from "../change/analysis.ts";
-import { spanOf } from "../change/ancestry.ts";
+import { type Side, spanOf } from "../change/ancestry.ts";
+import type { Comparison } from "../change/comparison.ts";
 import type { Effect } from "../contract/effects.ts";
 import { compareOrigins, isOutside, type Origin } from "../contract/origins.ts";
 import type { Effects } from "../effects/effects.ts";
-import type { Graph } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
 import { SINK_KINDS, type SinkKind } from "../languages/models.ts";
@@ -47,19 +47,10 @@ export function attackSurface(analysis: Analysis, effects: Effects): AttackSurfa
 
 function changedEntryPoints(analysis: Analysis, effects: Effects): ChangedEntryPoint[] {
   const { comparison, ancestry } = analysis;
-  const { base, head, files, product } = comparison;
-  const former = entryPointsOf(
-    base,
-    files.flatMap((file) => file.base?.symbols ?? []),
-  );
-  const [byName, bySymbol] = [
-    groupBy(former, ({ kind, name }) => `${kind} ${name}`),
-    groupBy<EntryPoint, CodeSymbol | undefined>(former, ({ symbol }) => symbol),
-  ];
-  const present = entryPointsOf(
-    head,
-    files.flatMap((file) => file.head?.symbols ?? []),
-  ).filter(({ symbol }) => product.has(symbol));
+  const former = entryPointsOf(comparison, "base");
+  const byName = groupBy(former, ({ kind, name }) => `${kind} ${name}`);
+  const bySymbol = groupBy<EntryPoint, CodeSymbol | undefined>(former, ({ symbol }) => symbol);
+  const present = entryPointsOf(comparison, "head").filter(({ symbol }) => comparison.product.has(symbol));
   const changed = present.flatMap((entry): ChangedEntryPoint | never[] => {
     const { symbol, kind, name, guards } = entry;
     // A route is known by its name, whatever handles it. A `main` or a command is known by its symbol.
@@ -84,12 +75,14 @@ function changedEntryPoints(analysis: Analysis, effects: Effects): ChangedEntryP
   );
 }
 
-function entryPointsOf(graph: Graph, changed: readonly CodeSymbol[]): EntryPoint[] {
+function entryPointsOf(comparison: Comparison, side: Side): EntryPoint[] {
+  const graph = comparison[side];
+  const changed = comparison.files.flatMap((file) => file[side]?.symbols ?? []);
   const modelled = [...graph.frameworks.values()].flatMap((framework) => framework.entryPoints());
   const own = [...modelled, ...changed.filter(({ entryPoint }) => entryPoint)].flatMap((symbol) =>
     graph.entryPointsAt(symbol),
   );
-  return [...graph.registeredEntryPoints(), ...own].filter(({ kind }) => kind !== "test");
+  return [...graph.registeredEntryPoints(comparison.changedLanguages()), ...own].filter(({ kind }) => kind !== "test");
 }
 
 /** The places at which the handler itself stopped runs that it now lets through. */

@@ -44,6 +44,12 @@ export class Assumption {
     return this.#given.has(plainSourceOf(value));
   }
 
+  /** Where paths join, the variable still holds the constant on the path that it came by. */
+  after(previous: Value, next: Value): Assumption {
+    const isJoined = next.kind === "merge" && next.from.includes(previous) && this.holdsFor(previous);
+    return isJoined ? new Assumption(next, this.constant) : this;
+  }
+
   /** Whether it lies past a condition that the constant does not meet, or is such a condition. */
   excludes(value: Value): boolean {
     const unknown: Value[] = [];

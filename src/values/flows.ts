@@ -32,13 +32,13 @@ export class Flows {
   /** Where a method reads the object on which a call runs it. */
   receiverLoadsOf({ call, callee }: Crossing): Value[] {
     const values = call.node.keys?.[0] === Passed.asReceiver ? this.files.codeOf(callee)?.values : undefined;
-    const isOfField = (load: Value): boolean => this.variables.denotedBy(load).some(({ kind }) => kind === "field");
-    return (values ?? []).filter(
-      (value) =>
-        value.kind === "load" &&
-        isVariable(value) &&
-        (value.node.via === "receiver" || (value.node.via === "name" && isOfField(value))),
-    );
+    return values?.filter((value) => value.kind === "load" && isVariable(value) && this.isOfReceiver(value)) ?? [];
+  }
+
+  /** C++ names the receiver's fields as it does globals. */
+  isOfReceiver(access: Value): boolean {
+    const { via } = access.node;
+    return via === "name" ? this.variables.denotedBy(access).some(({ kind }) => kind === "field") : via === "receiver";
   }
 
   /** False for code of two platforms. */

@@ -1,7 +1,7 @@
 // The way by which a value came, as the chain of an answer shows it.
 import { type Step, stepOf } from "../graph/steps.ts";
+import type { Arrival } from "./arrival.ts";
 import type { Flows } from "./flows.ts";
-import type { Arrival } from "./spread.ts";
 
 /** A step for each function that it entered. `caller` is the one that it left, though it may have left by a result. */
 export function chainOf({ graph, files }: Flows, last: Arrival): Step[] {

@@ -5,21 +5,19 @@ import { AUTHENTICATIONS } from "../../languages/models.ts";
 import type { CodeSymbol, EntryPoint, Guard } from "../../languages/resolver.ts";
 import { covers } from "../../languages/spans.ts";
 import { lazy, preferring } from "../../support/collections.ts";
-import type { Source } from "../../values/spread.ts";
+import type { Source } from "../../values/arrival.ts";
 import type { Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
 import type { Start } from "./start.ts";
 
 export function unauthenticatedStarts(comparison: Comparison, values: ChangedValues): Start[] {
-  const { base, head, files } = comparison;
-  const hasModels = (path = ""): boolean =>
-    (head.snapshot.languageOf(path) ?? base.snapshot.languageOf(path))?.models !== undefined;
-  if (!files.some((file) => hasModels((file.head ?? file.base)?.path))) return [];
-  if (!base.registeredEntryPoints().some(({ guards }) => guards.length > 0)) return [];
+  const { base, head } = comparison;
+  const languages = comparison.changedLanguages();
+  if (!base.registeredEntryPoints(languages).some(({ guards }) => guards.length > 0)) return [];
   const results = lazy(() => changedResults(values));
   const weakeningOf = (guard: Guard) =>
     isInChangedFile(comparison, guard) ? results().find((result) => weakens(result, guard))?.source.anchor : undefined;
-  return head.registeredEntryPoints().flatMap((entry): Start[] => {
+  return head.registeredEntryPoints(languages).flatMap((entry): Start[] => {
     const former = comparison.formerSelf(entry.symbol);
     const ways = preferring(former ? base.entryPointsAt(former) : [], ({ name }) => name === entry.name);
     const lost = ways.map((before) => lostGuard(comparison, before, entry));

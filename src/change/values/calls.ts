@@ -1,8 +1,8 @@
 // The values that a change alters by editing, adding or deleting a call.
 import { Passed } from "../../languages/flow/nodes.ts";
 import { append, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
+import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
-import { INDIRECT, type Source } from "../../values/spread.ts";
 import { isSurelyWritten, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import type { Differences, Numbered } from "./differences.ts";

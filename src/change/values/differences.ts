@@ -1,8 +1,8 @@
 // The numbered values of both sides of a change, and the changed lines that explain why two of them differ.
 import type { Place } from "../../graph/steps.ts";
 import { groupBy, lazy, remembered } from "../../support/collections.ts";
+import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
-import { INDIRECT, type Source } from "../../values/spread.ts";
 import { type Code, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile } from "../comparison.ts";
@@ -95,7 +95,12 @@ export class Differences {
     const cause = [...new Set(then.map(({ numbering }) => numbering))].flatMap((each) => numbered(each)).find(isLost);
     const anchor = cause && (this.causeOf("base", cause) ?? this.placeOf("base", cause.value));
     if (!anchor) return [];
-    return now.map(({ value }) => ({ value, anchor, hasLostTest: true, distance: value.kind === "store" ? INDIRECT : 0 }));
+    return now.map(({ value }) => ({
+      value,
+      anchor,
+      hasLostTest: true,
+      distance: value.kind === "store" ? INDIRECT : 0,
+    }));
   }
 
   /** What leads to some values, and what chooses among their alternatives. */

@@ -1,8 +1,8 @@
 // What a change computes differently: the values at head from which the search goes forward.
 import { groupBy } from "../../support/collections.ts";
+import type { Source } from "../../values/arrival.ts";
 import { containerOf, writeInto } from "../../values/containers.ts";
 import type { Flows } from "../../values/flows.ts";
-import type { Source } from "../../values/spread.ts";
 import { isSurelyWritten, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile } from "../comparison.ts";

@@ -1,0 +1,91 @@
+// A value on its way forward from a change.
+import type { Place } from "../graph/steps.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { isGuess } from "./calls.ts";
+import { Assumption, constantOf } from "./constants.ts";
+import type { Value } from "./value.ts";
+
+/** Where a search for values begins. */
+export interface Source {
+  readonly value: Value;
+  /** The changed place responsible. */
+  readonly anchor: Place;
+  /** For a parameter: the one call that gives it the value, and its argument if there is one. */
+  readonly passed?: { readonly edges: readonly Edge[]; readonly argument?: Value };
+  /** Its function made no such call or store at the base, so it is one more way for a value, not an altered one. */
+  readonly isNew?: boolean;
+  /** It is the same value, given after fewer tests. */
+  readonly hasLostTest?: true;
+  /** Where the change only decides whether it is computed, it starts this far away. */
+  readonly distance?: number;
+}
+
+export interface Arrival<From extends Source = Source> {
+  readonly source: From;
+  readonly value: Value;
+  readonly previous?: Arrival<From>;
+  /** How it left the function of the previous one. */
+  readonly hop?: Hop;
+  /** The number of functions that it has entered, and more for each indirect step. */
+  readonly distance: number;
+  /** The call by which it entered this function, if it came by one. */
+  readonly entered?: Edge;
+  /** The function whose local object it has gone into. */
+  readonly owner?: CodeSymbol;
+  /** For what follows from a constant result. */
+  readonly assumption?: Assumption;
+  readonly isGuess: boolean;
+  /** It says little here: it has come by code in wide use, into other objects, or past a check that it fails. */
+  readonly isDiffuse: boolean;
+}
+
+export type Hop = { readonly kind: "call" | "result"; readonly edges: readonly Edge[] } | { readonly kind: "variable" };
+
+/** What arrives at some lines. */
+export interface Arrived<From extends Source> {
+  readonly arrival: Arrival<From>;
+  /** In an operand; in the condition around them or the nearest above; or in one further up. */
+  readonly role: "operand" | "guard" | "remote";
+}
+
+/** What it costs to only choose among other values, to go through a library's buffer, or into a field of any object. */
+export const INDIRECT = 1;
+const GUESS_DISTANCE = 2;
+
+export function startOf<From extends Source>(source: From): Arrival<From> {
+  const { value, distance = 0 } = source;
+  const [given] = value.kind === "result" ? value.from : [];
+  const constant = given && constantOf(given);
+  const assumption = given && constant !== undefined ? new Assumption(given, constant) : undefined;
+  return { source, value, distance, assumption, isGuess: false, isDiffuse: false };
+}
+
+/** Within one function. */
+export function step<From extends Source>(previous: Arrival<From>, value: Value, cost = 0): Arrival<From> {
+  const isDiffuse = previous.isDiffuse || previous.assumption?.excludes(value) === true;
+  const assumption = isDiffuse ? undefined : previous.assumption?.after(previous.value, value);
+  return { ...previous, value, previous, hop: undefined, distance: previous.distance + cost, assumption, isDiffuse };
+}
+
+/** To another function. */
+export function across<From extends Source>(
+  previous: Arrival<From>,
+  value: Value,
+  hop: Hop,
+  isWide: boolean,
+): Arrival<From> {
+  const guesses = hop.kind !== "variable" && isGuess(hop.edges);
+  return {
+    source: previous.source,
+    value,
+    previous,
+    hop,
+    distance: previous.distance + (guesses ? GUESS_DISTANCE : 1),
+    isGuess: previous.isGuess || guesses,
+    isDiffuse: previous.isDiffuse || isWide,
+  };
+}
+
+export function farther<From extends Source>(arrival: Arrival<From>, cost: number): Arrival<From> {
+  return { ...arrival, distance: arrival.distance + cost };
+}

@@ -1,0 +1,197 @@
+// Where a value goes next.
+//
+// A value that entered a function by a call does not leave it for the other callers. What it does to the result is
+// known at the call itself, from `Transfers`. A store makes it free again.
+import { Passed } from "../languages/flow/nodes.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { groupBy, remembered } from "../support/collections.ts";
+import { type Arrival, across, farther, INDIRECT, type Source, startOf, step } from "./arrival.ts";
+import { type Crossing, isGuess } from "./calls.ts";
+import { Assumption } from "./constants.ts";
+import { containerOf, isIndexIn, isPartial, writeInto } from "./containers.ts";
+import type { Flows } from "./flows.ts";
+import { calleesNear, isOnOwnObject } from "./objects.ts";
+import { outputsOf } from "./transfers.ts";
+import { type Code, partsOf, plainSourceOf, testsOf, type Value, variableOf } from "./value.ts";
+
+export interface Terrain {
+  isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean;
+  /** Whether it is worth following a source on through code in wide use. */
+  isGrave(source: Source): boolean;
+}
+
+/** What the search has found, and may still look at. */
+export interface Progress {
+  arrivalAt(value: Value): Arrival | undefined;
+  enters(arrival: Arrival, path: string): boolean;
+  cut(arrival: Arrival, extent: string): void;
+}
+
+/** A variable that more functions read is in wide use. */
+const MAX_READERS = 16;
+
+export class Forward<From extends Source> {
+  readonly #flows: Flows;
+  readonly #terrain: Terrain;
+  readonly #progress: Progress;
+  readonly #followed = new Set<string>();
+  readonly #controlled = new Map<Code, ReadonlyMap<Value | undefined, readonly Value[]>>();
+
+  constructor(flows: Flows, terrain: Terrain, progress: Progress) {
+    this.#flows = flows;
+    this.#terrain = terrain;
+    this.#progress = progress;
+  }
+
+  start(source: From): Arrival<From> {
+    const { value, passed } = source;
+    return passed ? { ...this.#entering(startOf(source), value, passed.edges), previous: undefined } : startOf(source);
+  }
+
+  *from(arrival: Arrival<From>): Generator<Arrival<From>> {
+    const { value } = arrival;
+    const { kind } = value;
+    if ((kind === "store" || kind === "emit") && !this.#flows.transfers.isReal(value)) return;
+    if (kind === "store") yield* this.#toLoads(arrival);
+    if (kind === "result" || kind === "emit" || kind === "raise") yield* this.#toCallers(arrival);
+    if (kind === "condition") yield* this.#toControlled(arrival);
+    for (const user of value.users) {
+      if (user.kind === "call") yield* this.#intoCall(arrival, user);
+      else yield* this.#toUser(arrival, user);
+    }
+  }
+
+  #toUser(arrival: Arrival<From>, user: Value): Arrival<From>[] {
+    const { value, hop } = arrival;
+    if (user.kind === "output") return user.from[1] === value && hop?.kind !== "result" ? [step(arrival, user)] : [];
+    if (user.kind === "merge" && !user.from.includes(value))
+      return this.#flows.transfers.isChoice(user) ? [step(arrival, user, INDIRECT)] : [];
+    // What else `items` holds is no operand of `items[i] = x`.
+    const write = user.kind === "read" && writeInto(user);
+    if (write && !this.#progress.arrivalAt(containerOf(user))) return [step(arrival, write)];
+    return [step(arrival, user, isIndexIn(user, value) ? INDIRECT : 0)];
+  }
+
+  *#intoCall(arrival: Arrival<From>, call: Value): Generator<Arrival<From>> {
+    const { calls, transfers } = this.#flows;
+    const { value } = arrival;
+    const goesOn = this.#goesOn(arrival);
+    const crossings = goesOn ? calls.passingsFrom(call, arrival.entered) : [];
+    for (const handler of handlersOf(call)) yield step(arrival, handler);
+    for (const crossing of crossings)
+      if (this.#progress.enters(arrival, crossing.callee.path)) yield* this.#intoCallee(arrival, crossing);
+
+    const dependsOnIt = (outcome: Value): boolean => !goesOn || transfers.argumentsBehind(outcome).includes(value);
+    if (call.users.some(({ kind }) => kind !== "output") && dependsOnIt(call)) yield step(arrival, call);
+    for (const output of outputsOf(call)) {
+      const { isSure, position = 0 } = output.node;
+      const isWritten = output.from[1] !== value && (isSure || (goesOn && transfers.writes(output)));
+      const isOfLibrary = crossings.length === 0 && call.node.keys?.[position] !== Passed.asReceiver;
+      if (isWritten && dependsOnIt(output)) yield step(arrival, output, isOfLibrary ? INDIRECT : 0);
+    }
+  }
+
+  *#intoCallee(arrival: Arrival<From>, crossing: Crossing): Generator<Arrival<From>> {
+    const { call, edges } = crossing;
+    for (const [parameter, at] of this.#flows.calls.pairsOf(crossing) ?? [])
+      if (call.from[at] === arrival.value) yield this.#entering(arrival, parameter, edges);
+    // What only a method has put into an object is followed through the fields that it went to.
+    if (call.from[0] !== arrival.value || plainSourceOf(arrival.value).kind === "output") return;
+    for (const load of this.#flows.receiverLoadsOf(crossing))
+      yield farther(this.#entering(arrival, load, edges), INDIRECT);
+  }
+
+  #entering(previous: Arrival<From>, value: Value, edges: readonly Edge[]): Arrival<From> {
+    const [{ caller }, entered] = [edges[0] as Edge, edges.at(-1) as Edge];
+    const isWide = edges.some((edge) => this.#terrain.isInWideUse(edge.callee, edge));
+    const inherited = caller.path === entered.callee.path ? previous.owner : undefined;
+    const owner = isOnOwnObject(this.#flows, edges) ? caller : inherited;
+    return { ...across(previous, value, { kind: "call", edges }, isWide), entered, owner };
+  }
+
+  *#toCallers(arrival: Arrival<From>): Generator<Arrival<From>> {
+    const { files, calls } = this.#flows;
+    const { value, assumption } = arrival;
+    const symbol = arrival.entered || !this.#goesOn(arrival) ? undefined : files.symbolOf(value.code);
+    const [given] = value.kind === "result" ? value.from : [];
+    const constant = given && assumption?.holdsFor(given) ? assumption.constant : undefined;
+    if (!symbol || !this.#isFirst(arrival, constant)) return;
+    for (const edges of calls.entriesOf(symbol)) {
+      if (!this.#progress.enters(arrival, (edges[0] as Edge).path)) continue;
+      const isWide = this.#terrain.isInWideUse(symbol, isGuess(edges) ? edges[0] : undefined);
+      for (const taker of calls.crossingsBy(edges).flatMap((crossing) => this.#takersOf(value, crossing))) {
+        const next = across(arrival, taker, { kind: "result", edges }, isWide);
+        yield constant === undefined ? next : { ...next, assumption: new Assumption(taker, constant) };
+      }
+    }
+  }
+
+  #takersOf(exit: Value, crossing: Crossing): Value[] {
+    if (exit.kind === "result") return [crossing.call];
+    if (exit.kind === "raise") return handlersOf(crossing.call);
+    return outputsOf(crossing.call).filter((output) => this.#flows.transfers.exitsFor(output, crossing).includes(exit));
+  }
+
+  *#toLoads(arrival: Arrival<From>): Generator<Arrival<From>> {
+    const { files, variables } = this.#flows;
+    const { value: store, distance } = arrival;
+    // What a setter in wide use keeps is of one object among many.
+    if (arrival.isDiffuse || !this.#isFirst(arrival, store.node.via)) return;
+    const { values: loads, unsearched } = variables.find("load", store);
+    if (unsearched > 0) this.#progress.cut(arrival, `into ${unsearched} more files that name ${store.name}`);
+    const hasManyReaders = new Set(loads.map(({ code }) => code)).size > MAX_READERS;
+    const owner = arrival.owner && this.#flows.isOfReceiver(store) ? arrival.owner : undefined;
+    const ownReaders = owner && calleesNear(this.#flows, owner);
+
+    for (const load of loads) {
+      const { code } = load;
+      if ((isPartial(store.from[0]) && writeInto(load)) || !this.#progress.enters(arrival, code.file.path)) continue;
+      const isWide = hasManyReaders || (unsearched > 0 && code.file !== store.code.file);
+      const next = { ...across(arrival, load, { kind: "variable" }, isWide), owner };
+      if (code === store.code && files.symbolOf(code)?.kind === "function")
+        yield { ...next, distance, isDiffuse: false };
+      else if (ownReaders?.has(files.ownerOf(load)) === false) yield { ...next, isDiffuse: true, isGuess: true };
+      else yield farther(next, store.node.via === "object" ? INDIRECT : 0);
+    }
+  }
+
+  /** A condition decides which result is given. A changed bound also lets other values of what it bounds through. */
+  *#toControlled(arrival: Arrival<From>): Generator<Arrival<From>> {
+    const { value: condition } = arrival;
+    const { code, name } = condition;
+    const byControl = remembered(this.#controlled, code, () => groupBy(code.values, ({ control }) => control));
+    for (const value of name === "assertion" ? [] : (byControl.get(condition) ?? []))
+      if (value.kind === "result" || value.kind === "raise") yield step(arrival, value);
+
+    const bounded = this.#boundedBy(condition);
+    const controls = bounded.size > 0 ? [condition] : [];
+    for (const control of controls) {
+      for (const value of byControl.get(control) ?? []) {
+        if (value.kind === "condition") controls.push(value);
+        else if (value.kind === "read" && bounded.has(variableOf(value))) yield step(arrival, value);
+      }
+    }
+  }
+
+  /** The `n` of `n < LIMIT` or of `is_valid(n)`, where that constant or that result has changed. */
+  #boundedBy(condition: Value): Set<ReturnType<typeof variableOf>> {
+    const isFromElsewhere = (part: Value): boolean => part.kind !== "read" && !!this.#progress.arrivalAt(part)?.hop;
+    const tests = testsOf(condition).map((test) => partsOf([test]));
+    const parts = tests.filter((test) => test.some(isFromElsewhere)).flat();
+    return new Set(parts.filter(({ kind, users }) => kind === "read" && users[0]?.kind !== "load").map(variableOf));
+  }
+
+  #goesOn({ isDiffuse, isGuess, source }: Arrival<From>): boolean {
+    return !isGuess && (!isDiffuse || this.#terrain.isGrave(source));
+  }
+
+  /** All the results of a function, like all its stores to one variable, lead to the same places. */
+  #isFirst({ value: { kind, name, code }, isDiffuse, owner }: Arrival<From>, detail: string | undefined): boolean {
+    const key = [kind, name, detail, code.file.path, code.line, isDiffuse, owner?.qualifiedName].join(" ");
+    return this.#followed.size < this.#followed.add(key).size;
+  }
+}
+
+function handlersOf(call: Value): Value[] {
+  return call.users.filter(({ kind, name }) => kind === "condition" && name === "handler");
+}

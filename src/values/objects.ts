@@ -1,0 +1,31 @@
+// Which methods run on the object that a value was stored in. Fields are joined by name, so others' objects look alike.
+import { Passed } from "../languages/flow/nodes.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import type { Flows } from "./flows.ts";
+import { plainSourceOf, type Value } from "./value.ts";
+
+/** Whether these edges call a method of an object that the caller makes, and hands to nobody. */
+export function isOnOwnObject({ calls }: Flows, edges: readonly Edge[]): boolean {
+  const call = calls.crossingsBy(edges)[0]?.call;
+  const object = call?.node.keys?.[0] === Passed.asReceiver ? call.from[0] : undefined;
+  if (object?.kind !== "read") return false;
+  let source = plainSourceOf(object);
+  while (source.kind === "output") source = plainSourceOf(source.from[1] as Value);
+  const isMade = source.kind === "opaque" || calls.edgesOf(source).some(({ kind }) => kind === "construct");
+  const reads = object.code.values.filter(({ kind, name }) => kind === "read" && name === object.name);
+  return isMade && reads.every(isOnlyReceiver);
+}
+
+/** The functions that one calls, and those that they call. */
+export function calleesNear({ graph }: Flows, caller: CodeSymbol): Set<CodeSymbol> {
+  const calleesOf = (symbol: CodeSymbol): CodeSymbol[] => graph.edgesFrom(symbol).map(({ callee }) => callee);
+  const direct = new Set(calleesOf(caller));
+  return new Set([...direct, ...[...direct].flatMap(calleesOf)]);
+}
+
+function isOnlyReceiver(read: Value): boolean {
+  return read.users.every(
+    ({ kind, from, node }) =>
+      kind === "load" || kind === "output" || (from[0] === read && node.keys?.[0] === Passed.asReceiver),
+  );
+}
