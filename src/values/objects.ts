@@ -4,6 +4,9 @@ import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import type { Flows } from "./flows.ts";
 import { plainSourceOf, type Value } from "./value.ts";
 
+/** A class with no constructor of its own has no edge to tell it by. */
+const CLASS_NAME = /^_?[A-Z]\w*[a-z]/;
+
 /** Whether these edges call a method of an object that the caller makes, and hands to nobody. */
 export function isOnOwnObject({ calls }: Flows, edges: readonly Edge[]): boolean {
   const call = calls.crossingsBy(edges)[0]?.call;
@@ -11,9 +14,9 @@ export function isOnOwnObject({ calls }: Flows, edges: readonly Edge[]): boolean
   if (object?.kind !== "read") return false;
   let source = plainSourceOf(object);
   while (source.kind === "output") source = plainSourceOf(source.from[1] as Value);
-  const isMade = source.kind === "opaque" || calls.edgesOf(source).some(({ kind }) => kind === "construct");
-  const reads = object.code.values.filter(({ kind, name }) => kind === "read" && name === object.name);
-  return isMade && reads.every(isOnlyReceiver);
+  const isMade = source.kind === "opaque" || (source.kind === "call" && CLASS_NAME.test(source.name));
+  const isRead = ({ kind, name }: Value): boolean => kind === "read" && name === object.name;
+  return isMade && object.code.values.filter(isRead).every(isOnlyReceiver);
 }
 
 /** The functions that one calls, and those that they call. */
