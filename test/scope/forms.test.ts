@@ -209,6 +209,20 @@ test("the callers of a builder are found, however common its name is elsewhere",
   expect(rows).toEqual(["s b added"]);
 });
 
+test("the arguments of another function of the same name are no options", async () => {
+  const bot = (url: string) =>
+    `import asyncio\nfrom agents import Agent\nfrom agents.mcp import MCPServerSse\ndef run(url):\n    s = Agent(name='s', mcp_servers=[MCPServerSse(name='m', params=url)])\nrun(${url})\nasyncio.run(«1|2»)`;
+  expect((await outcome(bot("'a'"))).rows).toEqual([]);
+  expect((await outcome(bot("'«a|b»'"))).rows).toEqual(["s m changed"]);
+});
+
+test("another name for the SDK's decorator changes no tool, but another decorator does", async () => {
+  const bot = (source: string) =>
+    `from agents import Agent, function_tool\nfrom ${source} import tool\n@«function_tool|tool»\ndef a(): pass\n@«function_tool|tool»(strict_mode=False)\ndef b(): pass\ns = Agent(name='s', tools=[a, b])`;
+  expect((await outcome(bot("agents.decorators"))).rows).toEqual([]);
+  expect((await outcome(bot("elsewhere"))).rows).toEqual(["s a changed", "s b changed"]);
+});
+
 describe("an untouched call with a new target", () => {
   const backends = { "app/safe.py": "def run(): pass", "app/fast.py": "def run(): pass" };
 

@@ -68,7 +68,7 @@ function entriesOf(files: readonly MappedFile[], most: number): Entry[] {
       ),
       ...row(widened.length > most ? "widens, among others" : "widens", widened.slice(0, most)),
       ...row(count > most ? `${count} calls, such as` : "called at", calls.slice(0, most).map(placeOf)),
-      ...row("nearest test", tests.slice(0, 1).map(placeOf)),
+      ...row(tests[0]?.certain ? "nearest test" : "no test surely reaches it; a guess", tests.slice(0, 1).map(placeOf)),
       ...row("no test is seen to reach", namesOf(untested)),
     ];
     const heading = `${onOneLine(path)}:${headLine}  ${list(namesOf(symbols))}`.trimEnd();

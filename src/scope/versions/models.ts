@@ -1,7 +1,6 @@
 // Which model an agent runs on.
 import type { Agent } from "../../frameworks/agents/model.ts";
-import type { ApplicationCode } from "../../frameworks/agents/python.ts";
-import { callOf } from "../../frameworks/agents/trace/terms.ts";
+import { callOf, type Tracing } from "../../frameworks/agents/trace/terms.ts";
 import { readOptions } from "./options.ts";
 import type { Shapes } from "./shapes.ts";
 
@@ -13,12 +12,12 @@ export interface ModelChoice {
 }
 
 /** None for the SDK's default. */
-export function modelsOf(code: ApplicationCode, shapes: Shapes, { models }: Agent): ModelChoice[] {
+export function modelsOf(tracer: Tracing, shapes: Shapes, { models }: Agent): ModelChoice[] {
   return models.map(({ origin, construction }) => {
     const name = origin.unit.literal(origin.id)?.toString();
     if (name !== undefined) return { spelling: JSON.stringify(name), name };
     const call = callOf(origin);
-    const { spelling } = readOptions(code, shapes, call ? { term: origin } : { term: construction, only: "model" });
+    const { spelling } = readOptions(tracer, shapes, call ? { term: origin } : { term: construction, only: "model" });
     return { spelling: `${call ? origin.unit.spelling(call.callee) : ""}(${spelling})` };
   });
 }

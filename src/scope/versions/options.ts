@@ -1,7 +1,8 @@
 // All the code that settles what a tool, a server or a handoff is made with: a call's arguments, and what those name.
 import type { Options } from "../../frameworks/agents/model.ts";
 import type { ApplicationCode } from "../../frameworks/agents/python.ts";
-import { type CallFrame, callOf, definitionOf } from "../../frameworks/agents/trace/terms.ts";
+import { plausibleCallsOf } from "../../frameworks/agents/trace/calls.ts";
+import { type CallFrame, callOf, definitionOf, type Tracing } from "../../frameworks/agents/trace/terms.ts";
 import {
   type BoundVariable,
   type Call,
@@ -27,18 +28,20 @@ interface Input {
   readonly frames: readonly CallFrame[] | undefined;
 }
 
-export function readOptions(code: ApplicationCode, shapes: Shapes, options: Options): ReadOptions {
-  return new OptionsReader(code, shapes).read(options);
+export function readOptions(tracer: Tracing, shapes: Shapes, options: Options): ReadOptions {
+  return new OptionsReader(tracer, shapes).read(options);
 }
 
 class OptionsReader {
+  readonly #tracer: Tracing;
   readonly #code: ApplicationCode;
   readonly #shapes: Shapes;
   readonly #inputs = new Map<Shape, Input>();
   readonly #functions: ReadOptions["functions"][number][] = [];
 
-  constructor(code: ApplicationCode, shapes: Shapes) {
-    this.#code = code;
+  constructor(tracer: Tracing, shapes: Shapes) {
+    this.#tracer = tracer;
+    this.#code = tracer.code;
     this.#shapes = shapes;
   }
 
@@ -138,7 +141,7 @@ class OptionsReader {
   #addArguments(definition: Definition, name: string, position: number, frames: Input["frames"]): void {
     const known = frames?.findLast((frame) => frame.definition === definition);
     const outer = known && frames?.filter((frame) => frame !== known);
-    const calls = known ? [known.call] : frames ? this.#code.possibleCallsOf(definition) : [];
+    const calls = known ? [known.call] : frames ? plausibleCallsOf(this.#tracer, definition) : [];
     const declared = childOf(this.#shapes.ofDefinition(definition), "parameters")?.children ?? [];
     const fallback = childOf(
       declared.find((one) => childOf(one, "name")?.text === name),

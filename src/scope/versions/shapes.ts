@@ -3,7 +3,7 @@
 import type { ApplicationCode } from "../../frameworks/agents/python.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import type { Grammars } from "../../languages/grammars.ts";
-import { type Call, callAtSite, type Definition } from "../../languages/python/code.ts";
+import { type Call, callAtSite, type Definition, type Unit } from "../../languages/python/code.ts";
 import { python } from "../../languages/python/index.ts";
 import type { SyntaxNode, SyntaxTree } from "../../languages/syntax.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -92,7 +92,8 @@ export class Shapes {
   #file(path: string) {
     return remembered(this.#files, path, () => {
       const text = this.#snapshot.lines(path).join("\n");
-      const shapes = shapesOf(this.#grammars(python, "python").parse(text, { withTokens: true, leaves: LEAVES }));
+      const tree = this.#grammars(python, "python").parse(text, { withTokens: true, leaves: LEAVES });
+      const shapes = shapesOf(tree, toolDecoratorsIn(this.#code.unit(path)));
       return { root: shapes[0], byLine: groupBy(shapes, ({ startLine }) => startLine) };
     });
   }
@@ -130,8 +131,17 @@ export function wordOf(shape: Shape | undefined): string {
   return (shape?.type === "attribute" ? childOf(shape, "attribute") : shape)?.text ?? "";
 }
 
+/** The names under which a file has the SDK's decorator. To go from `@function_tool` to `@tool` changes no tool. */
+function toolDecoratorsIn(unit: Unit | undefined): string[] {
+  return (unit?.detail.imports ?? []).flatMap(({ module, member, alias }) =>
+    /^agents(?:\.\w+)?\.function_tool$|^agents\.decorators\.tool$/.test(`${module}.${member}`)
+      ? (alias ?? member ?? [])
+      : [],
+  );
+}
+
 /** In source order, outer before inner. */
-function shapesOf({ root }: SyntaxTree): Shape[] {
+function shapesOf({ root }: SyntaxTree, toolDecorators: readonly string[]): Shape[] {
   const shapes: Shape[] = [];
   const pending: [SyntaxNode, Shape | undefined, string | undefined][] = [[root, undefined, undefined]];
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -143,10 +153,12 @@ function shapesOf({ root }: SyntaxTree): Shape[] {
       for (const child of children.toReversed()) pending.push([child, parent, field]);
       continue;
     }
+    const isDecorator = parent?.type === "decorator" || (field === "function" && parent?.parent?.type === "decorator");
+    const word = isDecorator && toolDecorators.includes(text) ? "function_tool" : text;
     const shape: Shape = {
       type: type === "expression_list" ? "tuple" : type,
       field,
-      text: type === "string_start" ? text.replace(/["']/g, "").toLowerCase() : text,
+      text: type === "string_start" ? text.replace(/["']/g, "").toLowerCase() : word,
       startLine,
       endLine,
       endIndex: end,

@@ -6,6 +6,7 @@ import type { Start } from "../../change/starts/start.ts";
 import { Cosmetics } from "../../change/statements.ts";
 import type { Agent, AgentBinding, Options } from "../../frameworks/agents/model.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
+import { Tracer } from "../../frameworks/agents/trace/tracer.ts";
 import type { Grammars } from "../../languages/grammars.ts";
 import { python } from "../../languages/python/index.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
@@ -26,6 +27,7 @@ export class Versions {
   readonly libraries: SwappedLibraries;
   readonly #sides: Sides;
   readonly #shapes: Both<Shapes>;
+  readonly #tracers: Both<Tracer>;
   readonly #options = new Map<Options, ReadOptions>();
 
   constructor(comparison: Comparison, sides: Sides, grammars: Grammars) {
@@ -33,6 +35,7 @@ export class Versions {
     this.rebound = reboundStarts(comparison, new Cosmetics(comparison), [python]);
     this.libraries = new SwappedLibraries(comparison.change, sides);
     this.#sides = sides;
+    this.#tracers = { base: new Tracer(sides.base.code), head: new Tracer(sides.head.code) };
     this.#shapes = { base: shapesOf(sides.base), head: shapesOf(sides.head) };
   }
 
@@ -45,7 +48,7 @@ export class Versions {
   }
 
   optionsOf(side: SideName, binding: AgentBinding): ReadOptions[] {
-    const read = (options: Options) => () => readOptions(this.#sides[side].code, this.#shapes[side], options);
+    const read = (options: Options) => () => readOptions(this.#tracers[side], this.#shapes[side], options);
     return binding.options.map((options) => remembered(this.#options, options, read(options)));
   }
 
@@ -74,8 +77,7 @@ export class Versions {
 
   /** Undefined when the agent runs on the same model on both sides. */
   modelChangeOf(agents: Both<Agent>): string | undefined {
-    const modelsOn = (side: SideName): ModelChoice[] =>
-      modelsOf(this.#sides[side].code, this.#shapes[side], agents[side]);
+    const modelsOn = (side: SideName): ModelChoice[] => modelsOf(this.#tracers[side], this.#shapes[side], agents[side]);
     const models = { base: modelsOn("base"), head: modelsOn("head") };
     if (!differs((side) => models[side].map(({ spelling }) => spelling))) return undefined;
     const [before, after] = [models.base, models.head].map((choices) => {

@@ -73,15 +73,25 @@ export function callsAround(tracer: Tracing, term: Term, definition: Definition)
 }
 
 function callersOf(tracer: Tracing, definition: Definition): CallFrame[] {
-  const runs = (callee: Term): boolean => {
-    const called = definitionOf(callee);
-    if (called?.scope.kind !== "class") return called === definition;
-    return definition.isConstructor && tracer.code.initializingClassOf(called) === definition.owner;
-  };
   return tracer.code
     .possibleCallsOf(definition)
-    .filter(({ unit, callee }) => tracer.originsAnywhere(unit, callee).some(runs))
+    .filter(({ unit, callee }) => tracer.originsAnywhere(unit, callee).some((one) => runs(tracer, one, definition)))
     .map((call) => ({ definition, call, isAssumed: true }));
+}
+
+/** Also the calls whose target is not known, but none that is known to go elsewhere: `asyncio.run(x)` is not our `run`. */
+export function plausibleCallsOf(tracer: Tracing, definition: Definition): Call[] {
+  const mayRun = (callee: Term): boolean =>
+    runs(tracer, callee, definition) || (callee.library === undefined && definitionOf(callee) === undefined);
+  return tracer.code
+    .possibleCallsOf(definition)
+    .filter(({ unit, callee }) => tracer.originsAnywhere(unit, callee).some(mayRun));
+}
+
+function runs({ code }: Tracing, callee: Term, definition: Definition): boolean {
+  const called = definitionOf(callee);
+  if (called?.scope.kind !== "class") return called === definition;
+  return definition.isConstructor && code.initializingClassOf(called) === definition.owner;
 }
 
 function originsOfLibraryCall(tracer: Tracing, term: Term, { unit, callee, positional }: Call): Term[] {
