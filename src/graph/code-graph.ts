@@ -53,7 +53,7 @@ export class CodeGraph implements CodeView {
   }
 
   edgesNaming(callee: CodeSymbol): Edge[] {
-    return this.#graphOf(callee)?.edgesTo(callee) ?? [];
+    return [...(this.#graphOf(callee)?.edgesTo(callee) ?? [])];
   }
 
   edgesToSlotsOf(callee: CodeSymbol): (readonly SlotEdge[])[] {
@@ -66,10 +66,21 @@ export class CodeGraph implements CodeView {
     );
   }
 
+  /** Each is read when it is asked for. A call that names the symbol is not given again for a slot. */
+  *eachEdgeTo(callee: CodeSymbol): Generator<Edge> {
+    const named = new Set<string>();
+    for (const edge of this.#graphOf(callee)?.edgesTo(callee) ?? []) {
+      named.add(siteOf(edge));
+      yield edge;
+    }
+    for (const edges of this.edgesToSlotsOf(callee))
+      for (const edge of edges) if (!named.has(siteOf(edge))) yield edgeTo(callee, edge);
+  }
+
   *callersOf(callee: CodeSymbol): Generator<CodeSymbol> {
     const seen = new Set<CodeSymbol>();
     const isNew = (caller: CodeSymbol): boolean => seen.size < seen.add(caller).size;
-    for (const caller of this.#graphOf(callee)?.callersOf(callee) ?? []) if (isNew(caller)) yield caller;
+    for (const { caller } of this.#graphOf(callee)?.edgesTo(callee) ?? []) if (isNew(caller)) yield caller;
     for (const edges of this.edgesToSlotsOf(callee)) for (const { caller } of edges) if (isNew(caller)) yield caller;
   }
 
@@ -138,6 +149,10 @@ export class CodeGraph implements CodeView {
 
 export function isSlotEdge(edge: Edge | SlotEdge): edge is SlotEdge {
   return "slot" in edge;
+}
+
+export function siteOf({ caller, line, kind }: Edge | SlotEdge): string {
+  return `${caller.path} ${caller.index} ${line} ${kind}`;
 }
 
 export function edgeTo(callee: CodeSymbol, edge: SlotEdge): Edge {

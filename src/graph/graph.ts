@@ -11,7 +11,7 @@ import { compareText, groupBy, lazy, remembered } from "../support/collections.t
 import { checkMemory } from "../support/memory.ts";
 import { Builds } from "./builds/builds.ts";
 import type { GivenBuild } from "./builds/given-build.ts";
-import { CodeGraph, edgeTo } from "./code-graph.ts";
+import { CodeGraph, edgeTo, siteOf } from "./code-graph.ts";
 import { contextAfter } from "./directions.ts";
 import { HiddenEdges } from "./hidden-edges.ts";
 
@@ -106,7 +106,12 @@ export class Graph {
 
   /** `entered` is the edge by which a path came to the symbol. Without one, the edges of every context are given. */
   edgesFrom(symbol: CodeSymbol, entered?: Contexts): readonly Edge[] {
-    return this.code.unfold(this.outgoing(symbol, entered)).filter(this.#isInSomeBuild);
+    return this.unfold(this.outgoing(symbol, entered));
+  }
+
+  /** What `edgesFrom` makes of those of a symbol's `outgoing` edges that stand on some lines. */
+  unfold(edges: readonly (Edge | SlotEdge)[]): readonly Edge[] {
+    return this.code.unfold(edges).filter(this.#isInSomeBuild);
   }
 
   /** The edges that lead to a symbol in any context, by the caller's path. */
@@ -114,7 +119,6 @@ export class Graph {
     const { edges, slots } = this.incoming(symbol);
     if (slots.length === 0) return edges.filter(this.#isInSomeBuild);
     // As in `edgesFrom`, a call that names the symbol is not listed again for a slot.
-    const siteOf = ({ caller, line, kind }: Edge | SlotEdge) => `${caller.path} ${caller.index} ${line} ${kind}`;
     const named = new Set(edges.map(siteOf));
     const others = slots.flat().filter((edge) => !named.has(siteOf(edge)));
     return [...edges, ...others.map((edge) => edgeTo(symbol, edge))].filter(this.#isInSomeBuild).sort(byCaller);
@@ -122,8 +126,11 @@ export class Graph {
 
   /** As `edgesTo`, for a question that the first few may settle. They come in no order, and some more than once. */
   *eachEdgeTo(symbol: CodeSymbol): Generator<Edge> {
-    if (!this.#overlay?.covers(symbol)) return yield* this.edgesTo(symbol);
-    for (const caller of this.#overlay.possibleCallers(symbol)) yield* this.#edgesBetween(caller, symbol);
+    if (this.#overlay?.covers(symbol)) {
+      for (const caller of this.#overlay.possibleCallers(symbol)) yield* this.#edgesBetween(caller, symbol);
+    } else {
+      for (const edge of this.code.eachEdgeTo(symbol)) if (this.#isInSomeBuild(edge)) yield edge;
+    }
     for (const bridge of this.#bridges) yield* bridge.edgesTo(symbol).filter(this.#isInSomeBuild);
   }
 

@@ -1,6 +1,7 @@
 // The flow graphs of blobs. Each is made when a value first comes to its file, and then kept in the index.
 import { FLOW_VERSION, type FlowGraph, type FlowNode, NO_FLOW, type Routine } from "../languages/flow/nodes.ts";
 import { type Grammars, loadGrammars } from "../languages/grammars.ts";
+import { checkMemory } from "../support/memory.ts";
 import type { Blob } from "./blobs.ts";
 import { lostRows, parseStored } from "./index-failure.ts";
 import type { IndexFile } from "./index-file.ts";
@@ -21,6 +22,7 @@ export class FlowGraphs {
   /** For a parsed blob. */
   of({ language, dialect, row }: Blob, textOf: () => string): FlowGraph {
     if (!language.readFlow) return NO_FLOW;
+    checkMemory();
     const id = row?.id ?? lostRows();
     const stored = this.#index.flowJson(id, FLOW_VERSION);
     if (stored) return decode(stored);

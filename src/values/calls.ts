@@ -4,7 +4,7 @@ import { contextAfter } from "../graph/directions.ts";
 import { enclosingSymbols } from "../graph/enclosing.ts";
 import { Opaque, Passed } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
-import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
 import { covers } from "../languages/spans.ts";
 import { groupBy, preferring, remembered } from "../support/collections.ts";
 import type { FlowFiles } from "./files.ts";
@@ -25,12 +25,15 @@ export interface Crossing {
 /** A parameter of the callee, and the position in the call's `from` of an argument that it may get. */
 export type Pair = readonly [parameter: Value, position: number];
 
+/** Slots stay folded: n overrides that each make the virtual call would have n² edges. */
+type EdgesByLine = ReadonlyMap<number, readonly (Edge | SlotEdge)[]>;
+
 const ENTERING: ReadonlySet<Edge["kind"]> = new Set(["call", "construct", "use", "implicit"]);
 const RELAYING: ReadonlySet<Edge["kind"]> = new Set(["reference", "registration", "implicit"]);
 
 export class Calls {
   readonly #files: FlowFiles;
-  readonly #edges = new Map<string | undefined, Map<CodeSymbol, ReadonlyMap<number, readonly Edge[]>>>();
+  readonly #edges = new Map<string | undefined, Map<CodeSymbol, EdgesByLine>>();
   readonly #entries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
 
   constructor(files: FlowFiles) {
@@ -120,9 +123,7 @@ export class Calls {
       endLine: line,
     });
     const lines = [...new Set([line, call.startLine])];
-    const edges = symbols.flatMap((symbol) =>
-      lines.flatMap((each) => this.#edgesByLine(symbol, entered).get(each) ?? []),
-    );
+    const edges = symbols.flatMap((symbol) => lines.flatMap((each) => this.#edgesOn(symbol, each, entered)));
     const named = edges.filter((edge) => isNamedBy(call, edge));
     const isOfLocal = call.node.keys?.[0] === Passed.asCallee && call.from[0]?.kind === "read";
     if ((named.length > 0 && !isOfLocal) || call.kind !== "call") return named;
@@ -145,11 +146,11 @@ export class Calls {
     return [...this.#files.graph.frameworks.values()].find(({ values }) => values)?.values;
   }
 
-  #edgesByLine(symbol: CodeSymbol, entered: Edge | undefined): ReadonlyMap<number, readonly Edge[]> {
+  #edgesOn(symbol: CodeSymbol, line: number, entered: Edge | undefined): Edge[] {
+    const { graph } = this.#files;
     const inContext = remembered(this.#edges, entered && contextAfter(entered), () => new Map());
-    return remembered(inContext, symbol, () =>
-      groupBy(this.#files.graph.edgesFrom(symbol, entered).filter(isEntering), ({ line }) => line),
-    );
+    const byLine = remembered(inContext, symbol, () => groupBy(graph.outgoing(symbol, entered), (edge) => edge.line));
+    return graph.unfold(byLine.get(line) ?? []).filter(isEntering);
   }
 
   /** The paths that go on from an element to functions, by each instance's own wiring. */

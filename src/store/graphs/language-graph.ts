@@ -63,23 +63,13 @@ export class LanguageGraph {
     return this.#shardOf(symbol)?.isContextual(symbol.index) ?? false;
   }
 
-  /** Those that name it, without the ones that lead to its slots. */
-  edgesTo(callee: CodeSymbol): Edge[] {
-    return this.sources.holds(callee) ? (this.#edgesTo(this.sources.idOf(callee)) as Edge[]) : [];
-  }
-
-  /** The callers of those, a file at a time. */
-  *callersOf(callee: CodeSymbol): Generator<CodeSymbol> {
-    if (!this.sources.holds(callee)) return;
-    const id = this.sources.idOf(callee);
-    for (const path of this.#pathsWith(id)) {
-      const symbols = this.sources.file(path)?.symbols;
-      for (const [caller] of this.shardAt(path).edgesTo(id)) yield symbols?.[caller] ?? lostRows();
-    }
+  /** Those that name it, without the ones that lead to its slots. They are read a file at a time. */
+  edgesTo(callee: CodeSymbol): Iterable<Edge> {
+    return this.sources.holds(callee) ? (this.#edgesTo(this.sources.idOf(callee)) as Iterable<Edge>) : [];
   }
 
   edgesToSlot(slot: string): readonly SlotEdge[] {
-    return remembered(this.#slotEdges, slot, () => this.#edgesTo(slotTarget(slot)) as SlotEdge[]);
+    return remembered(this.#slotEdges, slot, () => [...this.#edgesTo(slotTarget(slot))] as SlotEdge[]);
   }
 
   fillersOf(slot: string): readonly CodeSymbol[] {
@@ -150,12 +140,12 @@ export class LanguageGraph {
     return shards.flatMap((shard) => this.sources.pathOfShard(shard) ?? []).sort(compareText);
   }
 
-  #edgesTo(target: string): (Edge | SlotEdge)[] {
-    return this.#pathsWith(target).flatMap((path) => {
+  *#edgesTo(target: string): Generator<Edge | SlotEdge> {
+    for (const path of this.#pathsWith(target)) {
       const symbols = this.sources.file(path)?.symbols;
       const sites = this.shardAt(path).edgesTo(target);
-      return sites.map(([caller, edge]) => this.#edgeOf(symbols?.[caller] ?? lostRows(), edge));
-    });
+      for (const [caller, edge] of sites) yield this.#edgeOf(symbols?.[caller] ?? lostRows(), edge);
+    }
   }
 
   #edgeOf(caller: CodeSymbol, stored: StoredEdge): Edge | SlotEdge {
