@@ -75,9 +75,10 @@ export async function preview(
 
   const commits = repository.lastChanges(today, count);
   const changes: PreviewedChange[] = [];
-  for (const commit of commits) {
+  // Oldest first, each head is the next base, whose graph is then at hand.
+  for (const commit of commits.toReversed()) {
     onChange?.({ done: changes.length, total: commits.length });
-    changes.push(await judge(commit));
+    changes.unshift(await judge(commit));
   }
   onChange?.({ done: commits.length, total: commits.length });
   const unplaced = given?.unplaced.length ?? 0;

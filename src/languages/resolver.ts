@@ -183,6 +183,8 @@ export interface Sources<Detail = unknown> {
   file(path: string): SourceFile<Detail> | undefined;
   /** The files with a symbol or key of this name, among those that mention every one of `words`. */
   declaring(name: string, ...words: string[]): readonly SourceFile<Detail>[];
+  /** The paths of the files with a symbol or key of this name. Decodes nothing. */
+  pathsDeclaring(name: string): readonly string[];
   /** The paths of the files whose text holds every one of these identifiers, and perhaps a few more. Decodes nothing. */
   mentioning(...words: string[]): readonly string[];
   /** The summaries under this key, by path and then by symbol. It notes its own look-up, unlike the others. */

@@ -35,6 +35,7 @@ export class IndexedSources implements Sources, Listing {
   readonly #positions = new Map<string, number>();
   readonly #positionsByBlob = lazy(() => groupBy(this.blobs.keys(), (position) => this.blobs[position]));
   readonly #placed = new Map<string, PlacedFile>();
+  readonly #symbols = new Map<string, CodeSymbol | undefined>();
   readonly #declaring = new Map<string, readonly SourceFile[]>();
   readonly #mentioning = new Map<string, readonly string[]>();
   readonly #summaries = new Map<string, ReturnType<Sources["summaries"]>>();
@@ -78,11 +79,15 @@ export class IndexedSources implements Sources, Listing {
 
   declaring(name: string, ...words: string[]): readonly SourceFile[] {
     return remembered(this.#declaring, `${name}\n${words}`, () => {
-      const paths = this.#pathsOf(this.#index.declaring(name));
+      const paths = this.pathsDeclaring(name);
       const isNarrowed = paths.length > 0 && words.some((word) => wordsOf(word).length > 0);
       const mentioning = isNarrowed && new Set(this.mentioning(...words));
       return paths.flatMap((path) => (!mentioning || mentioning.has(path) ? (this.file(path) ?? []) : []));
     });
+  }
+
+  pathsDeclaring(name: string): readonly string[] {
+    return this.#pathsOf(this.#index.declaring(name));
   }
 
   mentioning(...texts: string[]): readonly string[] {
@@ -124,7 +129,7 @@ export class IndexedSources implements Sources, Listing {
   }
 
   symbolOf(id: string): CodeSymbol | undefined {
-    return this.#placedAt(pathOfId(id))?.symbolsById().get(id);
+    return remembered(this.#symbols, id, () => this.#placedAt(pathOfId(id))?.symbolsById().get(id));
   }
 
   #placedAt(path: string): PlacedFile | undefined {

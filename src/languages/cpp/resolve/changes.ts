@@ -149,7 +149,7 @@ class Changes {
       const endings = spellings.flatMap((each) =>
         each.split("/").map((_, start, parts) => parts.slice(start).join("/")),
       );
-      return endings.flatMap((ending) => sources.declaring(keys.includes(ending)).map((file) => file.path));
+      return endings.flatMap((ending) => sources.pathsDeclaring(keys.includes(ending)));
     });
   }
 

@@ -89,7 +89,7 @@ export class PythonProgram {
   isDeclared(key: string): boolean {
     return this.lookups.memo(this.#declared, key, () => {
       this.lookups.note(LOOKUP.declared(key));
-      return this.sources.declaring(key).length > 0;
+      return this.sources.pathsDeclaring(key).length > 0;
     });
   }
 
@@ -152,7 +152,7 @@ export class PythonProgram {
 
   /** Undefined if there are more than `most`, which takes no file's detail to find out. */
   #declaring(realm: Realm, key: string, most: number): Unit[] | undefined {
-    const paths = this.sources.declaring(key).flatMap(({ path }) => (this.#realmOf(path) === realm ? path : []));
+    const paths = this.sources.pathsDeclaring(key).filter((path) => this.#realmOf(path) === realm);
     return paths.length > most ? undefined : this.unitsAt(paths);
   }
 }
