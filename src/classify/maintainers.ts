@@ -29,9 +29,7 @@ export function maintainerLookup(
     maintainers,
     (path) =>
       repository
-        .recentAuthors(base.id, path, Infinity)
-        .filter(({ name }) => !name.endsWith("[bot]"))
-        .slice(0, RECENT_AUTHORS)
+        .recentAuthors(base.id, path, RECENT_AUTHORS)
         .map(({ name, email }) => handleOf(email) ?? `${name} <${email}>`),
   ];
   const known = new Map<string, readonly string[]>();

@@ -1,6 +1,7 @@
 // Turns revisions into commits, and answers questions about their ancestry.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { uniqueBy } from "../support/collections.ts";
 import { DiffreachError } from "../support/errors.ts";
 import type { Location } from "./location.ts";
 import { linesOf, shellWord, unexpectedFailure } from "./process.ts";
@@ -140,25 +141,32 @@ export class History {
     });
   }
 
+  /** Git walks back until it has as many commits as it is asked for, so it is first asked for few. */
   recentAuthors(commit: string, path: string, count: number): Author[] {
+    const peopleAmong = (authors: readonly Author[]): Author[] =>
+      uniqueBy(authors, ({ email }) => email.toLowerCase()).filter(({ name }) => !name.endsWith("[bot]"));
+    const latest = this.#authorsOfLast(FEW_COMMITS, commit, path);
+    const isEnough = latest.length < FEW_COMMITS || peopleAmong(latest).length >= count;
+    return peopleAmong(isEnough ? latest : this.#authorsOfLast(AUTHOR_SEARCH_COMMITS, commit, path)).slice(0, count);
+  }
+
+  #authorsOfLast(depth: number, commit: string, path: string): Author[] {
     // Unlike `git log`, this ignores the settings that check signatures, follow renames or rewrite names.
     const options = [
       "--no-merges",
       // The oldest commit of a shallow clone seems to add every file.
       `--min-parents=${Number(this.#location.shallow)}`,
-      `--max-count=${AUTHOR_SEARCH_COMMITS}`,
+      `--max-count=${depth}`,
       "--encoding=UTF-8",
       "--format=%x00%an%x00%ae",
     ];
     const revision = /^[0-9a-f]{40,}$/.test(commit) ? commit : this.resolve(commit);
     // Names are a courtesy: where a partial clone lacks older trees, those found so far will do.
     const { output } = this.#location.git.attempt(["rev-list", ...options, revision, "--", path]);
-    const authors = new Map<string, Author>();
-    for (const line of linesOf(output)) {
+    return linesOf(output).flatMap((line) => {
       const [, name, email = ""] = line.split("\0");
-      if (name !== undefined && !authors.has(email.toLowerCase())) authors.set(email.toLowerCase(), { name, email });
-    }
-    return [...authors.values()].slice(0, count);
+      return name === undefined ? [] : { name, email };
+    });
   }
 }
 
@@ -170,6 +178,7 @@ export function branchRefs(branch: string): string[] {
 const UNSHALLOW = "Run `git fetch --unshallow`; in CI, set the fetch depth to 0.";
 
 const AUTHOR_SEARCH_COMMITS = 50;
+const FEW_COMMITS = 4;
 
 /** Whether git would take the text for a revision, and not for an option, the index or two requests. */
 export function isWellFormed(revision: string): boolean {

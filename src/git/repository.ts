@@ -85,7 +85,7 @@ export class Repository {
     return this.#location.git.attempt(["config", "--get", "remote.origin.url"]).output.toString().trim() || undefined;
   }
 
-  /** Up to `count` different people who changed `path`, going back from `commit`. */
+  /** Up to `count` different people, and no bots, who changed `path`, going back from `commit`. */
   recentAuthors(commit: string, path: string, count: number): Author[] {
     return this.#history.recentAuthors(commit, path, count);
   }

@@ -5,14 +5,16 @@
 import { remembered } from "../support/collections.ts";
 import { hash32 } from "../support/hash.ts";
 
+let clock = 0;
+
 /** A look-up, or the work behind a remembered answer. They form a graph, which may have cycles. */
 export class Reads {
   /** The hash of the key, for a look-up. */
   readonly key: number | undefined;
   parts: Reads[] | undefined = undefined;
-  /** Spares most repeated parts without a set for each. */
-  lastReader: Reads | undefined = undefined;
-  lastVisit = 0;
+  readonly serial = ++clock;
+  /** The serial of its last reader, or the time of the last visit. It spares repeats without a set for each. */
+  mark = 0;
 
   constructor(key?: number) {
     this.key = key;
@@ -37,7 +39,6 @@ export class Lookups {
   /** The work in progress. A solver that interleaves its tasks sets it for each. */
   current = new Reads();
   readonly #byKey = new Map<string, Reads>();
-  #visits = 0;
 
   /** The work in progress makes this look-up. */
   note(key: string): void {
@@ -49,7 +50,7 @@ export class Lookups {
     return remembered(this.#byKey, key, () => new Reads(hash32(key)));
   }
 
-  /** For a resolver that has dropped all its answers: each look-up holds on to the last work that made it. */
+  /** For a resolver that has dropped all its answers. */
   forget(): void {
     this.#byKey.clear();
   }
@@ -57,8 +58,8 @@ export class Lookups {
   /** The work in progress rests on earlier work. */
   replay(reads: Reads | undefined): void {
     const { current } = this;
-    if (!reads || reads.lastReader === current) return;
-    reads.lastReader = current;
+    if (!reads || reads.mark === current.serial) return;
+    reads.mark = current.serial;
     if (current.parts) current.parts.push(reads);
     else current.parts = [reads];
   }
@@ -70,7 +71,10 @@ export class Lookups {
     this.current = own;
     try {
       const value = work();
-      return { value, reads: own.parts && own.parts.length > 1 ? own : own.parts?.[0] };
+      if (!own.parts || own.parts.length === 1) return { value, reads: own.parts?.[0] };
+      // A list that has grown has room for sixteen more, and there are millions of these.
+      own.parts = own.parts.slice();
+      return { value, reads: own };
     } finally {
       this.current = outer;
     }
@@ -89,14 +93,14 @@ export class Lookups {
 
   /** The hashes of all the look-ups behind some work, each once. */
   keysBehind(works: readonly (Reads | undefined)[]): number[] {
-    const visit = ++this.#visits;
+    const visit = ++clock;
     const keys: number[] = [];
     const pending = works.filter((reads) => reads !== undefined);
     for (let reads = pending.pop(); reads; reads = pending.pop()) {
-      if (reads.lastVisit === visit) continue;
-      reads.lastVisit = visit;
+      if (reads.mark === visit) continue;
+      reads.mark = visit;
       if (reads.key !== undefined) keys.push(reads.key);
-      if (reads.parts) for (const part of reads.parts) if (part.lastVisit !== visit) pending.push(part);
+      if (reads.parts) for (const part of reads.parts) if (part.mark !== visit) pending.push(part);
     }
     return keys;
   }

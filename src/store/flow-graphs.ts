@@ -6,8 +6,12 @@ import type { Blob } from "./blobs.ts";
 import { lostRows, parseStored } from "./index-failure.ts";
 import type { IndexFile } from "./index-file.ts";
 
+const GRAPHS_PER_TRANSACTION = 64;
+
 export class FlowGraphs {
   readonly #index: IndexFile;
+  /** By blob. Each write makes the other threads and runs on the index drop the pages that they have cached. */
+  readonly #unstored = new Map<number, string>();
   #grammars: Grammars | undefined;
 
   constructor(index: IndexFile) {
@@ -24,12 +28,17 @@ export class FlowGraphs {
     if (!language.readFlow) return NO_FLOW;
     checkMemory();
     const id = row?.id ?? lostRows();
-    const stored = this.#index.flowJson(id, FLOW_VERSION);
+    const stored = this.#unstored.get(id) ?? this.#index.flowJson(id, FLOW_VERSION);
     if (stored) return decode(stored);
     if (!this.#grammars) throw new Error("values were followed before the parser was loaded");
     const graph = language.readFlow(textOf(), dialect, this.#grammars(language, dialect));
-    this.#index.storeFlow(id, FLOW_VERSION, encode(graph));
+    if (this.#unstored.set(id, encode(graph)).size >= GRAPHS_PER_TRANSACTION) this.flush();
     return graph;
+  }
+
+  flush(): void {
+    if (this.#unstored.size > 0) this.#index.storeFlows(FLOW_VERSION, this.#unstored);
+    this.#unstored.clear();
   }
 }
 

@@ -110,9 +110,12 @@ export class IndexFile {
   }
 
   /** It is only a saving, so an index that is busy goes without. */
-  storeFlow(blob: number, version: number, json: string): void {
+  storeFlows(version: number, byBlob: ReadonlyMap<number, string>): void {
     const { connection } = this;
-    connection.tryToWrite(() => connection.run("INSERT OR IGNORE INTO flows VALUES (?, ?, ?)", blob, version, json));
+    connection.tryToWrite(() => {
+      for (const [blob, json] of byBlob)
+        connection.run("INSERT OR IGNORE INTO flows VALUES (?, ?, ?)", blob, version, json);
+    });
   }
 
   /** The blobs, of any commit, that declare this name. */

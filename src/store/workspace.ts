@@ -57,6 +57,7 @@ export class Workspace {
       const store = this.#store;
       const prunings = store.index.foreignPrunings();
       const result = await job(store);
+      store.flows.flush();
       // Look-ups would have silently missed the blobs that were dropped under them.
       if (store.index.foreignPrunings() !== prunings) throw new IndexFailure("it was pruned during this run");
       return result;

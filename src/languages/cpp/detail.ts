@@ -45,6 +45,20 @@ export interface Declaration {
   readonly traits?: readonly Trait[];
   /** A body, or a variable's initialization. */
   readonly code?: readonly Code[];
+  /**
+   * In place of `code`, its JSON, where only the function's own edges depend on it. Such bodies are most of a file, and
+   * most files are loaded only for their declarations.
+   */
+  readonly body?: string;
+}
+
+export function codeOf({ code, body }: Declaration): readonly Code[] {
+  return code ?? (body ? JSON.parse(body) : []);
+}
+
+/** Whether a declaration's type is that of its code. */
+export function hasDeducedType({ type = "" }: Declaration): boolean {
+  return /\b(auto|decltype)\b/.test(type);
 }
 
 export interface CppParameter {

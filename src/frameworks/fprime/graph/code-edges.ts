@@ -76,6 +76,7 @@ export function objectUses({ implementations, owners }: Parts, edges: readonly E
 
 /** The instances that could be the `x` of a call `x.f()`: those named between its start and `f`. */
 export function receiversOf({ startLine, line }: Edge, objects: readonly ObjectUse[]): Owner[] {
+  if (objects.length === 0) return [];
   return [...new Set(objects.filter((use) => startLine <= use.line && use.line <= line).map(({ owner }) => owner))];
 }
 

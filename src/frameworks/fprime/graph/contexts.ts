@@ -34,6 +34,11 @@ export function contextIn(owner: Owner, entry: Entry = "plain"): Context | undef
 export class Contexts {
   readonly #positions: ReadonlyMap<Owner | undefined, number>;
   readonly #byText = new Map<string, Context>();
+  readonly #texts: Record<Entry, Map<Owner | string | undefined, string>> = {
+    plain: new Map(),
+    service: new Map(),
+    guessed: new Map(),
+  };
 
   constructor(owners: readonly Owner[]) {
     this.#positions = new Map(owners.map((owner, position) => [owner, position]));
@@ -41,9 +46,13 @@ export class Contexts {
 
   write(context: Context | undefined): string | undefined {
     if (!context) return undefined;
-    const text = `${context.entry} ${this.#positions.get(context.owner) ?? `standalone ${context.testSuite}`}`;
-    remembered(this.#byText, text, () => context);
-    return text;
+    const { owner, entry, testSuite } = context;
+    // The searches key their maps by it, which is quick only if equal texts are one string.
+    return remembered(this.#texts[entry], owner ?? testSuite, () => {
+      const text = `${entry} ${this.#positions.get(owner) ?? `standalone ${testSuite}`}`;
+      this.#byText.set(text, context);
+      return text;
+    });
   }
 
   read(text: string | undefined): Context | undefined {

@@ -1,11 +1,18 @@
 // Collects one file's symbols while it is read, and turns them into facts.
 import type { Facts, Note, SymbolFact, UnparsedRegion, Visibility } from "../../facts.ts";
-import type { Code, CppDetail, CppParameter, Declaration, Using } from "../detail.ts";
+import {
+  type Code,
+  type CppDetail,
+  type CppParameter,
+  type Declaration,
+  hasDeducedType,
+  type Using,
+} from "../detail.ts";
 import { endingOf, keys, keysOf } from "../keys.ts";
 
 export interface SymbolDraft {
   symbol: SymbolFact;
-  declaration: Omit<Declaration, "parent" | "code">;
+  declaration: Omit<Declaration, "parent" | "code" | "body">;
   readonly parent?: SymbolDraft;
   readonly code: Code[];
 }
@@ -54,9 +61,10 @@ export class Drafts {
     const includes = [...includeLines.keys()];
     const drafts = this.all.toSorted((a, b) => a.symbol.startLine - b.symbol.startLine);
     const indexes = new Map<SymbolDraft | undefined, number>(drafts.map((draft, index) => [draft, index]));
-    const declarations = drafts.map(({ declaration, parent, code }) =>
-      withoutEmpty({ ...declaration, parent: indexes.get(parent), code }, "parameters", "templateParameters"),
-    );
+    const declarations = drafts.map((draft) => {
+      const declaration = { ...draft.declaration, parent: indexes.get(draft.parent), ...storedCodeOf(draft) };
+      return withoutEmpty(declaration, "parameters", "templateParameters");
+    });
     const usings = this.usings.map((using) =>
       withoutEmpty({ ...using, parent: indexes.get(using.parent) }, "namespace"),
     );
@@ -76,6 +84,12 @@ export class Drafts {
       },
     };
   }
+}
+
+/** A template is walked again for each instance, so its code stays at hand. */
+function storedCodeOf({ symbol, declaration, code }: SymbolDraft): Pick<Declaration, "code" | "body"> {
+  const isShared = declaration.nameParts || declaration.templateParameters || hasDeducedType(declaration);
+  return symbol.kind === "function" && code?.length && !isShared ? { body: JSON.stringify(code) } : { code };
 }
 
 /** Leaves out the fields that are undefined, and those that are empty unless their emptiness means something. */

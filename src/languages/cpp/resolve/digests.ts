@@ -31,6 +31,7 @@ export class Digests {
           ...declaration,
           parameters: isWalked || hasDefaults ? parameters : parameters?.map(({ type }) => type),
           code: isWalked ? code : symbol.kind === "variable" && code && namesCode(code),
+          body: undefined,
         },
         symbol.kind === "function" && members !== undefined,
         symbol.kind === "class" && file.detail.usings.filter((using) => using.parent === symbol.index),

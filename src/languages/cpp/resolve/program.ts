@@ -1,6 +1,5 @@
 // The parts of the resolver that all walks over one snapshot share. They call one another as the language makes them:
 // `A::B` looks into a type, and a type is a name.
-import { remembered } from "../../../support/collections.ts";
 import type { Lookups } from "../../lookups.ts";
 import type { LibraryModel } from "../../models.ts";
 import type { Sources } from "../../resolver.ts";
@@ -32,7 +31,6 @@ export class CppProgram {
   readonly slots = new Slots(this);
   readonly overloads = new Overloads(this);
   readonly destructions = new Destructions(this);
-  readonly #spellings = new Map<string, Spelling>();
 
   constructor(sources: Sources<CppDetail>, lookups: Lookups, models: readonly LibraryModel[]) {
     this.libraries = new Libraries(models);
@@ -41,6 +39,15 @@ export class CppProgram {
   }
 
   spelling(text: string): Spelling {
-    return remembered(this.#spellings, text, () => parseSpelling(text));
+    const known = SPELLINGS.get(text);
+    if (known) return known;
+    if (SPELLINGS.size >= MAX_KEPT_SPELLINGS) SPELLINGS.clear();
+    const spelling = parseSpelling(text);
+    SPELLINGS.set(text, spelling);
+    return spelling;
   }
 }
+
+/** Each is a function of its text alone, so snapshots share them. Most names are used in a file or two. */
+const SPELLINGS = new Map<string, Spelling>();
+const MAX_KEPT_SPELLINGS = 20_000;

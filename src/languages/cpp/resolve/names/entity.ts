@@ -2,7 +2,7 @@
 import { append } from "../../../../support/collections.ts";
 import type { Tracked } from "../../../lookups.ts";
 import type { CodeSymbol, SourceFile } from "../../../resolver.ts";
-import type { CppDetail, Declaration, Trait } from "../../detail.ts";
+import { type CppDetail, type Declaration, hasDeducedType, type Trait } from "../../detail.ts";
 import type { FileView } from "./view.ts";
 
 /** A symbol with what only C++ knows of it. Each exists once per catalog. */
@@ -73,7 +73,7 @@ function namesOf({ symbol: { name, kind, entryPoint }, declaration }: Entity, is
 /** The engine is much quicker on objects of one shape. */
 function uniform(stored: Declaration): Declaration {
   const { parent, namespace, qualifier, type, parameters, templateParameters, specializes } = stored;
-  const { includes, bases, expandedFrom, undefinedLine, renamed, constraints, nameParts, traits, code } = stored;
+  const { includes, bases, expandedFrom, undefinedLine, renamed, constraints, nameParts, traits, code, body } = stored;
   return {
     parent,
     namespace,
@@ -91,6 +91,7 @@ function uniform(stored: Declaration): Declaration {
     nameParts,
     traits,
     code,
+    body,
   } satisfies Record<keyof Declaration, unknown>;
 }
 
@@ -129,9 +130,8 @@ export function piecesOf({ entities }: CppFile): Entity[] {
   );
 }
 
-/** Whether its type is that of its code. */
-export function isDeduced({ declaration: { type = "" } }: Entity): boolean {
-  return /\b(auto|decltype)\b/.test(type);
+export function isDeduced({ declaration }: Entity): boolean {
+  return hasDeducedType(declaration);
 }
 
 /** `type` and `class` skip what else has the name, as C's `struct stat` and `stat()` require. */

@@ -1,6 +1,6 @@
 // The state of a walk through one symbol's code: its scope, its locals and where it reports.
 import { unique } from "../../../../support/collections.ts";
-import { type Code, someCode } from "../../detail.ts";
+import { type Code, codeOf, someCode } from "../../detail.ts";
 import { lastName, type NamePart } from "../../spelling.ts";
 import { type Entity, has, isDeduced, isFunction, isMacro } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
@@ -49,6 +49,7 @@ interface Local {
 export class Frame {
   readonly program: CppProgram;
   readonly entity: Entity;
+  readonly code: readonly Code[];
   readonly observer: Observer;
   readonly macros: MacroExpander;
   /** The type of `*this`. */
@@ -75,6 +76,7 @@ export class Frame {
     this.#walker = walker;
     this.program = walker.program;
     this.entity = entity;
+    this.code = codeOf(entity.declaration);
     this.observer = observer;
     this.macros = new MacroExpander(this);
     this.scope = this.program.scopes.inside(entity);
@@ -138,9 +140,8 @@ export class Frame {
     const passed = this.observer.classOfArgument?.(referent);
     if (passed?.kind !== "class") return undefined;
     if (referent === "this") return passed;
-    const { parameters, code = [] } = this.entity.declaration;
-    const { name, type = "" } = parameters?.[referent] ?? {};
-    return type.endsWith("&") || !someCode(code, (each) => mayRedirect(each, name)) ? passed : undefined;
+    const { name, type = "" } = this.entity.declaration.parameters?.[referent] ?? {};
+    return type.endsWith("&") || !someCode(this.code, (each) => mayRedirect(each, name)) ? passed : undefined;
   }
 
   /** The type that a text denotes here. */

@@ -67,7 +67,7 @@ export function initializeMember(frame: Frame, [, name, args, startLine, endLine
 
 /** The names of the fields and classes in the initializer list of the constructor being walked. */
 export function initializedNames(frame: Frame): Set<string> {
-  const written = (frame.entity.declaration.code ?? []).flatMap((code) => (code[0] === "initialize" ? [code[1]] : []));
+  const written = frame.code.flatMap((code) => (code[0] === "initialize" ? [code[1]] : []));
   return new Set(written.map((name) => (fieldNamed(frame, name) ? name : baseNamed(frame, name).name)));
 }
 

@@ -84,13 +84,13 @@ export class Walks implements Walker {
 /** Gives the type of a variable's value, or of what a function returns. */
 function walkSymbol(frame: Frame): CppType {
   const { entity } = frame;
-  const { type = "", bases = [], code = [] } = entity.declaration;
+  const { type = "", bases = [] } = entity.declaration;
   if (!isMacro(entity)) frame.result = { declared: frame.type(type) };
   // Reading a type reports the templates that it instantiates.
   for (const base of bases) frame.type(base);
   evaluateDefaults(frame, 0, false);
   declareParameters(frame);
-  const last = frame.evaluateAll(code).at(-1);
+  const last = frame.evaluateAll(frame.code).at(-1);
   runImplicitParts(frame, siteOf(entity.symbol.line, entity.symbol.line));
   return frame.result.returned ?? (isVariable(entity) && last ? last : UNKNOWN);
 }
