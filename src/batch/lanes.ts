@@ -12,7 +12,7 @@ interface Waiting {
 }
 
 interface Lane {
-  readonly thread: Threads<Task, Reply>;
+  readonly thread: Threads<Task | undefined, Reply>;
   /** The entry that it is doing, or did last. */
   latest?: Waiting["task"];
   isBusy: boolean;
@@ -45,6 +45,9 @@ export class Lanes {
 
   async close(): Promise<void> {
     this.#waiting.length = 0;
+    // One after another, since only the last connection to an index folds its log.
+    for (const { thread, latest, isBusy } of this.#lanes)
+      if (latest && !isBusy) await thread.run(undefined).catch(() => undefined);
     await Promise.all(this.#lanes.map(({ thread }) => thread.close()));
   }
 

@@ -30,7 +30,14 @@ const workspaces = new Map<string, Workspace>();
 const notices: string[] = [];
 const pool = new Pool(1);
 
-export default async function answer(task: Task): Promise<Reply> {
+/** Without a task it closes its indexes. That folds each write-ahead log into its file, which a CI cache then keeps. */
+export default async function work(task: Task | undefined): Promise<Reply | undefined> {
+  if (task) return answer(task);
+  for (const workspace of workspaces.values()) await workspace.close();
+  return undefined;
+}
+
+async function answer(task: Task): Promise<Reply> {
   const { id, base, head, findings = [] } = task.entry;
   let line: BatchLine;
   try {
