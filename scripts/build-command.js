@@ -1,7 +1,7 @@
 // Bundles the command and its threads into `bin`. Node takes longer to load their 250 modules one by one than a warm
 // query takes. The library is what `tsc` writes to `dist`.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { isAbsolute, resolve } from "node:path";
 import glob from "fast-glob";
@@ -41,6 +41,12 @@ for (const { name, fileName } of output.filter(({ isEntry }) => isEntry)) {
   writeFileSync(`bin/${name}.cjs`, text, { mode: 0o755 });
 }
 createRequire(resolve("bin/launch.cjs"))("./launch.cjs").precompile(output.map(({ fileName }) => fileName));
+
+// Their package is fifteen times their size, and has an install script, so users do not depend on it.
+const grammarFile = (name) => createRequire(import.meta.url).resolve(`tree-sitter-typescript/${name}`);
+for (const name of ["tree-sitter-typescript.wasm", "tree-sitter-tsx.wasm"])
+  copyFileSync(grammarFile(name), `bin/${name}`);
+copyFileSync(grammarFile("LICENSE"), "bin/tree-sitter-typescript.LICENSE");
 
 // Git reads objects only from within a repository. These have nothing in them, so nothing can alter what it reads.
 for (const format of ["sha1", "sha256"]) {

@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const SOURCES = ["package.json", "package-lock.json", "tsconfig.json", "src", "scripts", "queries"];
 const GRAMMAR = "grammars/fpp/tree-sitter-fpp.wasm";
-const BUILD_TOOLS = ["@types/node", "rolldown", "typescript"];
+const BUILD_TOOLS = ["@types/node", "rolldown", "tree-sitter-typescript", "typescript"];
 const NOT_RUN = ["@modelcontextprotocol/server", "@types/node"];
 const REMOVAL = { recursive: true, force: true };
 

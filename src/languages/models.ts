@@ -60,6 +60,8 @@ export interface FunctionModel {
   readonly calls?: Operand;
   /** The same, where they get the arguments of this call as they stand. */
   readonly forwards?: Operand;
+  /** What it passes to the callbacks that it is given, by position. */
+  readonly passes?: readonly Operand[];
   readonly registers?: Registration;
   readonly fires?: readonly Firing[];
   readonly serves?: Serving;

@@ -3,8 +3,9 @@ import { cpp } from "./cpp/index.ts";
 import { fpp } from "./fpp/index.ts";
 import type { Language } from "./language.ts";
 import { python } from "./python/index.ts";
+import { typescript } from "./typescript/index.ts";
 
-export const LANGUAGES: readonly Language[] = [cpp, python, fpp];
+export const LANGUAGES: readonly Language[] = [cpp, python, fpp, typescript];
 
 /** Those of the language that a path is in. */
 export function conventionsOf(path: string): Conventions {

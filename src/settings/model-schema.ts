@@ -22,6 +22,7 @@ const functionModel = z
     holds: maybe.describe("What that object keeps."),
     calls: maybe.describe("The callbacks and overrides that it runs."),
     forwards: maybe.describe("Those that get its own arguments as they stand."),
+    passes: z.array(operand).readonly().optional().describe("What it passes to its callbacks, by position."),
     registers: z
       .strictObject({ registry, key: operand, callback: operand, sender: maybe })
       .optional()

@@ -2,7 +2,7 @@
 import type { FrameworkValues, HandOver } from "../frameworks/framework.ts";
 import { contextAfter } from "../graph/directions.ts";
 import { enclosingSymbols } from "../graph/enclosing.ts";
-import { Opaque, Passed } from "../languages/flow/nodes.ts";
+import { Opaque, Passed, propertyKey } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
 import { covers } from "../languages/spans.ts";
@@ -206,16 +206,25 @@ function relay({ name, parameters }: Code, { from }: Value, positions: readonly 
 }
 
 function bind({ parameters }: Code, keys: readonly string[], positions: readonly number[]): Pair[] {
-  const byPosition = parameters.filter(({ rest }) => rest !== "**");
-  const restAt = byPosition.findIndex(({ rest }) => rest);
+  // The parameters that take an object apart share its position.
+  const byPosition = [...groupBy(parameters, (each) => each.property?.position ?? each).values()].filter(
+    ([first]) => first?.rest !== "**",
+  );
+  const restAt = byPosition.findIndex(([first]) => first?.rest);
+  const takersAt = (at: number) => byPosition[restAt < 0 ? at : Math.min(at, restAt)] ?? [];
   let count = 0;
-  return positions.flatMap((position): Pair[] => {
-    const key = keys[position];
-    if (key === Passed.spread) return parameters.slice(count).map(({ value }) => [value, position]);
-    const taker =
-      key === Passed.byPosition
-        ? byPosition[restAt < 0 ? count++ : Math.min(count++, restAt)]
-        : (parameters.find(({ name }) => name === key) ?? parameters.find(({ rest }) => rest === "**"));
-    return taker ? [[taker.value, position]] : [];
-  });
+  const takersOf = (key = ""): Code["parameters"] => {
+    if (key === Passed.spread)
+      return [...byPosition.slice(count).flat(), ...parameters.filter(({ rest }) => rest === "**")];
+    if (key === Passed.byPosition) return takersAt(count++);
+    if (!key.startsWith(propertyKey(count - 1))) {
+      const taker = parameters.find(({ name }) => name === key) ?? parameters.find(({ rest }) => rest === "**");
+      return taker ? [taker] : [];
+    }
+    const fitting = takersAt(count - 1).filter(
+      ({ property }) => property?.name === undefined || key === propertyKey(count - 1, property.name),
+    );
+    return preferring(fitting, ({ property }) => property?.name !== undefined);
+  };
+  return positions.flatMap((position) => takersOf(keys[position]).map(({ value }): Pair => [value, position]));
 }

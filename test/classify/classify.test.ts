@@ -108,7 +108,7 @@ describe("the analyser's own evidence", () => {
 
 test("what was not analysed is named, and clouds no finding that it cannot reach", async () => {
   const repo = repoWith({ "a.py": "x = eval(y)\n" });
-  repo.write({ "web.ts": "go();\n", "TopAi.xml": "<assembly/>\n", "b.py": "def f():\n    x = = g( ]\n" });
+  repo.write({ "web.vue": "go();\n", "TopAi.xml": "<assembly/>\n", "b.py": "def f():\n    x = = g( ]\n" });
   repo.git("add", "-A");
   repo.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},vendor`);
   repo.git("update-index", "--add", "--cacheinfo", `120000,${repo.git("rev-parse", "HEAD:a.py")},link.py`);
@@ -126,7 +126,7 @@ test("what was not analysed is named, and clouds no finding that it cannot reach
     "unparsed-region b.py",
     "link link.py",
     "submodule vendor",
-    "unsupported-language web.ts",
+    "unsupported-language web.vue",
   ]);
   expect(result).toMatchObject({ status: "partial", findings: [{ verdict: "preexisting", certain: true }] });
   expect(result.unplaced[0].why).toContain("submodule vendor");

@@ -92,10 +92,10 @@ export class FlowBuilder {
     const around = [this.#routine, this.#breakables, this.#entry] as const;
     this.#run(() => {
       [this.#routine, this.#breakables, this.#control] = [this.#routines.length, [], undefined];
-      const parameters = declared.map(({ name, rest, span, default: value }): Parameter => {
+      const parameters = declared.map(({ name, rest, property, span, default: value }): Parameter => {
         const node = this.add("parameter", name, span, value === undefined ? [] : [value]);
         this.#locals.set(name, node);
-        return { name, node, rest };
+        return { name, node, rest, property };
       });
       const { name, line, startLine, endLine } = head;
       this.#routines.push({ name, line, startLine, endLine, parameters });
@@ -186,6 +186,13 @@ export class FlowBuilder {
       result = body();
     });
     return result as Result;
+  }
+
+  /** Walks a block that declares these names, which hide those around it only until it ends. */
+  scope(names: readonly string[], body: () => void): void {
+    const hidden = names.map((name) => [name, this.#locals.get(name)] as const);
+    body();
+    for (const [name, value] of hidden) if (value !== undefined) this.#locals.set(name, value);
   }
 
   branch(condition: NodeId, whenTrue: () => void, whenFalse?: () => void): void {

@@ -34,6 +34,8 @@ export interface Parameter {
   readonly node: NodeId;
   /** It takes the remaining arguments: by position, or by keyword. */
   readonly rest?: "*" | "**";
+  /** It is one property of the argument at that position. Without a name, it is all the others. */
+  readonly property?: { readonly position: number; readonly name?: string };
 }
 
 export interface FlowNode extends Span {
@@ -102,6 +104,11 @@ export type ConditionKind = "branch" | "exit" | "assertion" | "handler";
 export type Access = "name" | "receiver" | "local" | "object";
 
 export const Passed = { byPosition: "", asReceiver: ".", asCallee: "(", spread: "*" } as const;
+
+/** How one property of an object that a call spells out is passed. The rest of the object goes by its position. */
+export function propertyKey(position: number, name = ""): string {
+  return `${position}.${name}`;
+}
 
 /** The names of `opaque` nodes. */
 export const Opaque = { receiver: "this", unset: "unset", device: "a device", other: "" } as const;

@@ -1,0 +1,43 @@
+import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic } from "../conventions.ts";
+import { COMMON_LEXICON } from "../lexicon.ts";
+import { isTestPath } from "../test-code.ts";
+
+const COMMENTS = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
+/** An apostrophe within a word is the text of a JSX element. */
+const STRINGS = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?|(?<!\w)'[^'\\\n]*(?:\\[^][^'\\\n]*)*'?`;
+const TEMPLATES = "`[^`\\\\]*(?:\\\\[^][^`\\\\]*)*`?";
+/** A slash begins one only where no operand stands before it. */
+const PATTERNS = String.raw`\/(?<=(?:[=(,:;!&|?{[]|=>|\breturn)\s{0,40}\/)(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,200}\]){1,1000}\/`;
+export const PROSE = new RegExp([COMMENTS, STRINGS, TEMPLATES, PATTERNS].join("|"), "g");
+
+export const typescriptConventions: Conventions = {
+  ...COMMON_CONVENTIONS,
+  tests: {
+    folder: /^(?:__mocks__|__fixtures__|e2e|cypress|spec|\.storybook|(?:\w+-)+tests?|tests?-(?:utils|helpers))$/,
+    file: /[.-](?:test|test-d|spec|e2e|cy|stories|bench)\.[cm]?[jt]sx?$|^(?:setupTests|(?:jest|vitest)\.setup)\./,
+  },
+  lexicon: {
+    ...COMMON_LEXICON,
+    prose: PROSE,
+    comment: /^\/[/*]/,
+    keywords: "true false null undefined typeof instanceof in of new await void as".split(" "),
+    binders: { before: [], after: ["of", "in"] },
+    specifiers: "const let var export readonly public private protected override declare".split(" "),
+    catchAll: ["catch"],
+  },
+  // The dots of `...rest` select nothing.
+  memberAccess: /(?<!\.)\.(?!\.)/,
+  withoutProse: (text) =>
+    text.replace(PROSE, (prose) =>
+      prose.startsWith("`")
+        ? prose.replace(/\$(\{[^`}]*\}?)|[^$]+|\$/g, (part, code) => code ?? blank(part))
+        : blank(prose),
+    ),
+  isConstant: (_, code) => /=(?!>)/.test(code) && !code.includes("=>") && isArithmetic(code),
+  usedAs: ({ name, qualifiedName }) =>
+    name === "constructor" ? qualifiedName.split(".").at(-2) : name.startsWith("#") ? name.slice(1) : undefined,
+};
+
+export function isTypeScriptTest(path: string): boolean {
+  return isTestPath(path, typescriptConventions.tests);
+}

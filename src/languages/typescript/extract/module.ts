@@ -1,0 +1,79 @@
+// One source file's facts.
+import type { Facts, UnparsedRegion } from "../../facts.ts";
+import { descendantsOf, type Grammar, type SyntaxNode, type SyntaxTree } from "../../syntax.ts";
+import { calledWordsOf, linesOf } from "../../text.ts";
+import { typescriptConventions } from "../conventions.ts";
+import { FACT_KEY, type TermId, type TypeScriptDetail } from "../detail.ts";
+import { TEST_CALLS } from "../models/tests.ts";
+import { MAX_DEPTH, parse } from "../parse.ts";
+import { expressionOf } from "./expressions.ts";
+import { readStatements } from "./statements.ts";
+import { Walk } from "./walk.ts";
+
+export function extractModule(source: string, grammar: Grammar): Facts<TypeScriptDetail> {
+  const tree = parse(source, grammar);
+  const file = { startLine: 1, endLine: Math.max(1, linesOf(source).length) };
+  const walk = new Walk(source, file, { statements: readStatements, expression: expressionOf });
+  walk.statements(tree.root);
+  if (walk.isModule) hideUnexported(walk);
+  else exportGlobals(walk);
+  linkTestsToHooks(walk);
+  const { symbols, terms, sites, exports, keys } = walk;
+  return { symbols, keys: [...keys], unparsed: unparsedIn(tree, source), detail: { terms, sites, exports } };
+}
+
+function hideUnexported(walk: Walk): void {
+  const offered = new Set<TermId>(
+    walk.shapeAt(walk.exports).members.flatMap((id) => walk.variableAt(id)?.values ?? []),
+  );
+  for (const id of walk.place.scope.names.values()) {
+    const variable = offered.has(id) ? undefined : walk.variableAt(id);
+    const values = variable?.role === "global" ? variable.values.map((value) => walk.terms[value]) : [];
+    for (const term of [variable, ...values]) {
+      const symbol = term && "symbol" in term ? walk.symbols[term.symbol ?? -1] : undefined;
+      if (symbol && symbol.name === variable?.name) symbol.visibility = "internal";
+    }
+  }
+}
+
+/** The top level of a script is shared by all the scripts of a page. */
+function exportGlobals(walk: Walk): void {
+  for (const [name, id] of walk.place.scope.names) {
+    walk.shapeAt(walk.exports).members.push(id);
+    walk.keys.add(FACT_KEY.global(name));
+  }
+}
+
+/** A test runs the `beforeEach` and its kin of every suite around it. */
+function linkTestsToHooks({ symbols, terms, sites }: Walk): void {
+  const tests = [...symbols.entries()].filter(([, { entryPoint }]) => entryPoint === "test");
+  for (const [id, term] of tests.length > 0 ? terms.entries() : []) {
+    const hook = term.kind === "function" ? symbols[term.symbol ?? -1] : undefined;
+    if (!hook || !TEST_CALLS.hook.test(hook.name)) continue;
+    const suite = hook.qualifiedName.slice(0, -hook.name.length);
+    for (const [index, { qualifiedName, line }] of tests)
+      if (qualifiedName.startsWith(suite)) sites[index]?.push({ kind: "read", term: id, line });
+  }
+}
+
+/** Only text that could hold a call counts. */
+function unparsedIn({ root, errors, isCut }: SyntaxTree, source: string): UnparsedRegion[] {
+  const spans = [...errors, ...(isCut ? cutNodesOf(root) : [])].sort((a, b) => a.startLine - b.startLine);
+  const lines = spans.length > 0 ? typescriptConventions.withoutProse(source).split("\n") : [];
+  let reported = 0;
+  return spans.flatMap(({ startLine, endLine }) => {
+    const first = Math.max(startLine, reported + 1);
+    const text = lines.slice(first - 1, endLine).join("\n");
+    const names = [...new Set([...calledWordsOf(text), ...(text.match(/(?<=<)[A-Z]\w*/g) ?? [])])];
+    reported = Math.max(reported, endLine);
+    return names.length > 0 ? { startLine: first, endLine, names } : [];
+  });
+}
+
+function cutNodesOf(root: SyntaxNode): SyntaxNode[] {
+  const depths = new Map<SyntaxNode | undefined, number>();
+  return descendantsOf(root).filter((node) => {
+    depths.set(node, (depths.get(node.parent) ?? -1) + 1);
+    return depths.get(node) === MAX_DEPTH;
+  });
+}

@@ -1,0 +1,278 @@
+// Expressions, patterns and the targets of assignments, as nodes of a flow graph.
+import type { Span } from "../../facts.ts";
+import type { FlowBuilder, Variable } from "../../flow/builder.ts";
+import { type NodeId, Opaque, Passed, propertyKey } from "../../flow/nodes.ts";
+import type { SyntaxNode } from "../../syntax.ts";
+import {
+  CLASSES,
+  calleeNameOf,
+  FUNCTION_LITERALS,
+  isInline,
+  keyOf,
+  LITERALS,
+  libraryNameOf,
+  loadedBy,
+  misplacedOperandOf,
+  partOf,
+  partsOf,
+  unwrapped,
+  wordsBefore,
+} from "../syntax.ts";
+
+/** What only the reader of statements can read. */
+export interface Definitions {
+  /** A function or a class that is a symbol. */
+  define(node: SyntaxNode): void;
+  /** A callback that runs in place, and what it returns. */
+  inline(node: SyntaxNode, given: readonly NodeId[]): NodeId;
+}
+
+const OPERATORS: Partial<Record<string, string>> = { "&&": "and", "||": "or", "!": "not" };
+/** The methods by which the built-in containers change. */
+const MUTATORS = /^(?:push|unshift|pop|shift|splice|add|set|delete|clear|fill|sort|reverse|append)$/;
+
+export class ExpressionReader {
+  /** For each name that an import binds, its dotted path: `exec` is `child_process.exec`. */
+  readonly imports = new Map<string, string>();
+  readonly #flow: FlowBuilder;
+  readonly #source: string;
+  readonly #definitions: Definitions;
+
+  constructor(flow: FlowBuilder, source: string, definitions: Definitions) {
+    this.#flow = flow;
+    this.#source = source;
+    this.#definitions = definitions;
+  }
+
+  textOf(node: SyntaxNode | undefined): string {
+    return node ? this.#source.slice(node.start, node.end) : "";
+  }
+
+  read(written: SyntaxNode): NodeId {
+    const flow = this.#flow;
+    const node = unwrapped(written);
+    const parts = partsOf(node);
+    const [first, second, third] = parts;
+    // Quotes are layout.
+    if (LITERALS.has(node.type))
+      return flow.add("literal", node.type === "string" ? `"${keyOf(node, this.#source)}"` : this.textOf(node), node);
+    if (isInline(node, this.#source)) return this.#definitions.inline(node, []);
+    if (FUNCTION_LITERALS.has(node.type) || CLASSES.has(node.type) || node.type === "method_definition") {
+      this.#definitions.define(node);
+      return flow.add("opaque", Opaque.other, { startLine: node.startLine, endLine: node.startLine });
+    }
+    switch (node.type) {
+      case "identifier":
+      case "shorthand_property_identifier":
+        return flow.read(this.textOf(node), node) ?? flow.load(this.#variableOf(node), node);
+      case "this":
+      case "super":
+        return flow.add("opaque", Opaque.receiver, node);
+      case "member_expression":
+        return flow.load(this.#variableOf(node), node);
+      case "call_expression":
+      case "new_expression":
+        return this.call(node);
+      case "jsx_element":
+      case "jsx_self_closing_element":
+        return this.#element(node);
+      case "await_expression":
+      case "jsx_expression":
+        return first ? this.read(first) : flow.add("literal", "", node);
+      case "template_string":
+        return this.#template(node);
+      case "ternary_expression":
+        if (!first || !second || !third) break;
+        return flow.select(
+          this.read(first),
+          () => this.read(second),
+          () => this.read(third),
+          node,
+        );
+      case "binary_expression":
+      case "unary_expression":
+        return this.#operator(node, parts);
+      case "assignment_expression":
+      case "augmented_assignment_expression":
+      case "update_expression":
+        return this.#assignment(node);
+      case "yield_expression":
+        return flow.add("result", "yield", node, this.#all(parts));
+      case "pair":
+      case "jsx_attribute":
+        return second
+          ? flow.add(
+              "operation",
+              `${keyOf(first, this.#source)}:`,
+              node,
+              this.#all(first?.children.length && first.type !== "string" ? parts : [second]),
+            )
+          : flow.add("literal", "true", node);
+    }
+    return flow.add("operation", node.type, node, this.#all(parts));
+  }
+
+  call(node: SyntaxNode, isStatement?: true): NodeId {
+    const flow = this.#flow;
+    const module = loadedBy(node, this.#source);
+    if (module !== undefined) return flow.load({ name: module, via: "name", library: libraryNameOf(module) }, node);
+    const written = partOf(node, "function") ?? partOf(node, "constructor") ?? node;
+    const callee = unwrapped(misplacedOperandOf(written) ?? written);
+    const named = calleeNameOf(node) ?? node;
+    const name = named.type.endsWith("identifier") ? this.textOf(named) : "";
+    const object = callee.type === "member_expression" ? partOf(callee, "object") : undefined;
+    const isOnOther = object !== undefined && object.type !== "this" && object.type !== "super";
+    const head = callee === node ? flow.add("opaque", Opaque.other, node) : this.read(isOnOther ? object : callee);
+    const [keys, from]: [string[], NodeId[]] = [[isOnOther ? Passed.asReceiver : Passed.asCallee], [head]];
+    const list = partOf(node, "arguments");
+    for (const argument of list?.type === "template_string" ? [list] : partsOf(list)) {
+      if (argument.type === "object") this.#passProperties(partsOf(argument), argument, keys, from);
+      else {
+        keys.push(argument.type === "spread_element" ? Passed.spread : Passed.byPosition);
+        from.push(
+          isInline(argument, this.#source)
+            ? this.#definitions.inline(argument, isOnOther ? [head] : [])
+            : this.read(argument),
+        );
+      }
+    }
+    const call = flow.add("call", name, node, from, { keys, line: named.endLine, isStatement });
+    if (isOnOther && MUTATORS.test(name))
+      this.#update(object, flow.add("output", name, node, [call, head], { position: 0, isSure: true }), node);
+    return call;
+  }
+
+  /** An object that is spelled out is passed property by property, so that one which changes leaves the others alone. */
+  #passProperties(parts: readonly SyntaxNode[], span: Span, keys: string[], from: NodeId[]): void {
+    const position = keys.filter((key) => key === Passed.byPosition).length;
+    const named = parts.map((part) => ({
+      name: keyOf(part.children[0] ?? part, this.#source),
+      value: this.read(part),
+    }));
+    keys.push(Passed.byPosition);
+    from.push(
+      this.#flow.add(
+        "operation",
+        "object",
+        span,
+        named.flatMap(({ name, value }) => (name === undefined ? value : [])),
+      ),
+    );
+    for (const { name, value } of named) {
+      if (name === undefined) continue;
+      keys.push(propertyKey(position, name));
+      from.push(value);
+    }
+  }
+
+  #element(node: SyntaxNode): NodeId {
+    const tag = partOf(node, "open_tag") ?? node;
+    const [name, named] = [partOf(tag, "name"), calleeNameOf(tag)];
+    const attributes = tag.children.filter(({ field }) => field === "attribute");
+    const children = tag === node ? [] : partsOf(node).filter(({ field, type }) => !field && type !== "jsx_text");
+    if (!name || !named || /^[a-z][^.]*$/.test(this.textOf(name)))
+      return this.#flow.add("operation", "tag", node, this.#all([...attributes, ...children]));
+    const [keys, from]: [string[], NodeId[]] = [[Passed.asCallee], [this.read(name)]];
+    this.#passProperties(attributes, tag, keys, from);
+    const call = this.#flow.add("call", this.textOf(named), tag, from, { keys, line: named.endLine });
+    return children.length > 0 ? this.#flow.add("operation", "tag", node, [call, ...this.#all(children)]) : call;
+  }
+
+  /** `span` is that of the whole statement. A pattern that is no declaration sets what its names are already. */
+  bind(target: SyntaxNode, value: NodeId, span: Span, isDeclaration = false): void {
+    const flow = this.#flow;
+    const node = unwrapped(target);
+    const [first] = partsOf(node);
+    if (node.type === "identifier" || node.type === "shorthand_property_identifier_pattern") {
+      const name = this.textOf(node);
+      if (isDeclaration || flow.isLocal(name)) flow.assign(name, value, span);
+      else flow.store(this.#variableOf(node), value, span);
+    } else if (node.type === "member_expression") flow.store(this.#variableOf(node), value, span);
+    else if (node.type === "subscript_expression" && first)
+      this.#update(first, flow.add("operation", "[]=", span, [...this.#all(partsOf(node)), value]), span);
+    else if (node.type.endsWith("assignment_pattern") && first)
+      this.bind(first, flow.add("merge", "", node, [value, ...this.#all(partsOf(node).slice(1))]), span, isDeclaration);
+    else {
+      for (const [i, part] of partsOf(node).entries()) {
+        const name = node.type === "object_pattern" ? keyOf(part.children[0] ?? part, this.#source) : undefined;
+        const item =
+          name !== undefined && part.type !== "rest_pattern"
+            ? flow.load({ name, via: "object", object: value }, part)
+            : flow.add("operation", `[${i}]`, part, [value]);
+        this.bind(partOf(part, "value") ?? part, item, part, isDeclaration);
+      }
+    }
+  }
+
+  /** What is inside an object changes: `items[0] = x`, `this.items.push(x)`. */
+  #update(written: SyntaxNode, value: NodeId, span: Span): void {
+    const object = unwrapped(written);
+    const [name, inner] = [this.textOf(object), partOf(object, "object")];
+    if (object.type === "subscript_expression" && inner) this.#update(inner, value, span);
+    else if (object.type === "identifier" && this.#flow.isLocal(name)) this.#flow.update(name, value, span);
+    else if (object.type === "identifier" || inner) this.#flow.store(this.#variableOf(object), value, span);
+  }
+
+  #assignment(node: SyntaxNode): NodeId {
+    const parts = partsOf(node);
+    const [target, right] = parts;
+    if (!target) return this.#flow.add("opaque", Opaque.other, node);
+    const operator = right
+      ? wordsBefore(right, this.#source).slice(0, -1)
+      : this.textOf(node).includes("++")
+        ? "++"
+        : "--";
+    const value =
+      right && !operator
+        ? this.read(right)
+        : this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.#all(parts));
+    this.bind(target, value, node);
+    return value;
+  }
+
+  /** The right of `&&` and `||` runs only on a condition. */
+  #operator(node: SyntaxNode, parts: readonly SyntaxNode[]): NodeId {
+    const flow = this.#flow;
+    const [left, right] = parts;
+    const operator = parts.length > 0 ? wordsBefore(right ?? (left as SyntaxNode), this.#source) : "";
+    const isConditional = left && right && (operator === "&&" || operator === "||");
+    if (!isConditional)
+      return flow.add(
+        "operation",
+        OPERATORS[operator] ?? operator.replace(/^([=!])==$/, "$1="),
+        node,
+        this.#all(parts),
+      );
+    const tested = this.read(left);
+    const other = flow.apart(() => {
+      flow.assume(tested, operator === "&&");
+      return this.read(right);
+    });
+    return flow.add("operation", OPERATORS[operator] as string, node, [tested, other]);
+  }
+
+  #template(node: SyntaxNode): NodeId {
+    const [holes, text] = [[] as SyntaxNode[], [] as string[]];
+    for (const part of partsOf(node)) {
+      if (part.type === "template_substitution") holes.push(...partsOf(part));
+      else text.push(this.textOf(part));
+    }
+    const literal = this.#flow.add("literal", `"${text.join("")}"`, node);
+    return holes.length === 0 ? literal : this.#flow.add("operation", "format", node, [literal, ...this.#all(holes)]);
+  }
+
+  #variableOf(node: SyntaxNode): Variable {
+    const object = partOf(node, "object");
+    if (!object) {
+      const spelling = this.textOf(node);
+      const library = this.imports.get(spelling) ?? spelling;
+      return { name: /\.([^./]+)$/.exec(library)?.[1] ?? spelling, via: "name", library };
+    }
+    const name = this.textOf(partOf(node, "property"));
+    return object.type === "this" ? { name, via: "receiver" } : { name, via: "object", object: this.read(object) };
+  }
+
+  #all(nodes: readonly SyntaxNode[]): NodeId[] {
+    return nodes.map((node) => this.read(node));
+  }
+}

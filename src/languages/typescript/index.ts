@@ -1,0 +1,37 @@
+// TypeScript and JavaScript, with JSX, and the manifests that say where their imports lead.
+import { packageFile } from "../../support/package-files.ts";
+import { NO_FLOW } from "../flow/nodes.ts";
+import type { Language } from "../language.ts";
+import { typescriptConventions } from "./conventions.ts";
+import type { TypeScriptDetail } from "./detail.ts";
+import { extractManifest } from "./extract/manifests.ts";
+import { extractModule } from "./extract/module.ts";
+import { readFlow } from "./flow/statements.ts";
+import { TYPESCRIPT_MODELS } from "./models/index.ts";
+import { changedLookups } from "./resolve/changes.ts";
+import { TypeScriptResolver } from "./resolve/resolver.ts";
+
+const SOURCE = /\.(?:([cm]?ts)|[cm]?js|[jt]sx)$/;
+const MANIFEST = /(?:^|\/)(?:package|[jt]sconfig(?:[.-][^/]*)?)\.json$/;
+/** Other people's code, which nobody edits and our code reaches as a library. */
+const PACKED = /(?:^|\/)(?:node_modules|bower_components|\.yarn)\/|[.-](?:min|bundle)\.[cm]?js$|\.pnp\.[^/]*$/;
+
+export const typescript: Language<TypeScriptDetail> = {
+  name: "typescript",
+  version: 1,
+  conventions: typescriptConventions,
+  // JavaScript is read as TSX, so that one vocabulary of nodes serves. Only `<T>x` needs the other grammar.
+  wasmPath: (dialect) =>
+    packageFile(dialect === "tsx" ? "bin/tree-sitter-tsx.wasm" : "bin/tree-sitter-typescript.wasm"),
+  dialectOf(path) {
+    const source = SOURCE.exec(path);
+    const dialect = source ? (source[1] ? "ts" : "tsx") : MANIFEST.test(path) ? "manifest" : undefined;
+    return dialect && !PACKED.test(path) ? dialect : undefined;
+  },
+  hasOutline: (dialect) => dialect !== "manifest",
+  extract: (text, dialect, grammar) => (dialect === "manifest" ? extractManifest(text) : extractModule(text, grammar)),
+  readFlow: (text, dialect, grammar) => (dialect === "manifest" ? NO_FLOW : readFlow(text, grammar)),
+  models: TYPESCRIPT_MODELS,
+  createResolver: (sources, lookups, settings) => new TypeScriptResolver(sources, lookups, settings),
+  changedLookups,
+};

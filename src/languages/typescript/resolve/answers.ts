@@ -1,0 +1,98 @@
+// Final answers about the terms of one file, in a fixed order, for those who make edges and summaries of them.
+import { compareText, unique } from "../../../support/collections.ts";
+import type { CodeSymbol } from "../../resolver.ts";
+import type { TermId, Variable } from "../detail.ts";
+import type { Inference } from "./inference.ts";
+import type { Unit } from "./unit.ts";
+import type { ClassValue, Frame, InstanceValue, Value, Values } from "./values.ts";
+
+export interface Declared {
+  readonly frame: Frame;
+  readonly variable: Variable;
+}
+
+export class Answers {
+  readonly inference: Inference;
+  readonly unit: Unit;
+  readonly frame: Frame;
+
+  constructor(inference: Inference, unit: Unit) {
+    this.inference = inference;
+    this.unit = unit;
+    this.frame = inference.rootOf(unit);
+  }
+
+  /** In no order. Empty if they were too many. */
+  valuesOf(id: TermId, frame = this.frame): readonly Value[] {
+    return this.solve(this.inference.of(frame, id));
+  }
+
+  solve(values: Values): readonly Value[] {
+    return this.inference.solve(values) ?? [];
+  }
+
+  idOf(symbol: CodeSymbol): string {
+    return this.inference.program.sources.idOf(symbol);
+  }
+
+  /** The variables that a name or a member is, through imports and exports. */
+  declarationsOf(id: TermId): Declared[] {
+    const { inference } = this;
+    const [found, seen] = [[] as Declared[], new Set<Variable>()];
+    const pending = [{ frame: this.frame, id }];
+    for (const { frame, id } of pending) {
+      const term = frame.unit.term(id);
+      if (term.kind === "union") pending.push(...term.parts.map((part) => ({ frame, id: part })));
+      else if (term.kind === "member") {
+        for (const value of this.solve(inference.members.declarationsOf(inference.of(frame, term.of), term.name)))
+          if (value.kind === "declaration") pending.push(value);
+      } else if (term.kind === "variable" && !seen.has(term)) {
+        const variable = frame.unit.variable(id);
+        seen.add(variable);
+        found.push({ frame, variable });
+        if (variable.role === "alias" && variable.symbol === undefined)
+          pending.push(...variable.values.map((value) => ({ frame, id: value })));
+      }
+    }
+    return found;
+  }
+
+  /** The text of a literal, or of the constant that a name is. */
+  textOf(id: TermId): string | undefined {
+    const constants = this.declarationsOf(id).flatMap(({ frame, variable }) =>
+      variable.values.map((value) => frame.unit.term(value)),
+    );
+    const texts = [this.unit.term(id), ...constants].flatMap((term) => (term.kind === "text" ? term.text : []));
+    return texts.sort(compareText)[0];
+  }
+
+  /** A class and then its ancestors, with the bases and interfaces of them all that are no classes of ours. */
+  lineageOf(start: ClassValue | InstanceValue): { classes: (ClassValue | InstanceValue)[]; others: Value[] } {
+    const [classes, others] = [[start], [] as Value[]];
+    const seen = new Set([start.term]);
+    for (const { frame, term } of classes) {
+      for (const id of term.base === undefined ? term.interfaces : [term.base, ...term.interfaces]) {
+        for (const value of this.valuesOf(id, frame)) {
+          if (value.kind !== "class" && value.kind !== "instance") others.push(value);
+          else if (seen.size < seen.add(value.term).size) classes.push(value);
+        }
+      }
+    }
+    return { classes, others };
+  }
+}
+
+/** Those of the functions among some values. */
+export function functionsIn(values: readonly Value[]): readonly CodeSymbol[] {
+  return unique(
+    values.flatMap((value) => (value.kind === "function" && value.frame.unit.symbolAt(value.term.symbol)) || []),
+  );
+}
+
+export function symbolOfClass({ frame, term }: ClassValue | InstanceValue): CodeSymbol {
+  return frame.unit.symbols[term.symbol] as CodeSymbol;
+}
+
+export function bySource(a: CodeSymbol, b: CodeSymbol): number {
+  return compareText(a.path, b.path) || a.index - b.index;
+}

@@ -1,0 +1,94 @@
+// Collects one symbol's edges, and gives each the context in which its callee runs.
+//
+// Contexts keep two kinds of edge from leading everywhere:
+// - A function's calls of what it is passed. `retry(upload)` reaches `upload` by itself, so a path that enters `retry`
+//   leaves those out. Only one that starts within `retry` reaches what all its callers pass.
+// - The functions in a global's initializer. Loading the file, or taking one member, runs none of them.
+import { compareText } from "../../../support/collections.ts";
+import type { BudgetCut, CodeSymbol, Confidence, Edge, EdgeKind, Resolution, SlotEdge } from "../../resolver.ts";
+import { covering, encloses } from "../../spans.ts";
+import type { Site } from "../detail.ts";
+import { bySource } from "./answers.ts";
+
+export const Context = {
+  entered: "entered",
+  /** As `entered`, and it marks the edges that such a context leaves out. */
+  passed: "passed",
+  initialized: "initialized",
+} as const;
+
+export type Lines = Pick<Site, "line" | "startLine" | "endLine">;
+type AnyEdge = Edge | SlotEdge;
+
+const SUREST_FIRST: readonly Confidence[] = ["exact", "dispatch", "guess"];
+/** From the one that leaves out least. */
+const WIDEST_FIRST = [undefined, Context.entered, Context.passed, Context.initialized];
+
+export class EdgeSet {
+  readonly cuts: BudgetCut[] = [];
+  readonly #caller: CodeSymbol;
+  /** The outermost function around the caller, whose parameters all the closures in it share. */
+  readonly #outermost: CodeSymbol | undefined;
+  readonly #edges = new Map<CodeSymbol | string, AnyEdge[]>();
+
+  constructor(caller: CodeSymbol, symbols: readonly CodeSymbol[]) {
+    this.#caller = caller;
+    this.#outermost = covering(symbols, caller.line).find(
+      (outer) => outer.kind === "function" && encloses(outer, caller),
+    );
+  }
+
+  /** `target` is a symbol or a slot. */
+  add(target: CodeSymbol | string, kind: EdgeKind, confidence: Confidence, lines: Lines, given?: string): void {
+    const caller = this.#caller;
+    const { line, startLine = line, endLine = line } = lines;
+    const context =
+      given ?? (typeof target !== "string" && this.#sharesParameters(target) ? undefined : Context.entered);
+    const { path } = caller;
+    const edge: AnyEdge =
+      typeof target === "string"
+        ? { caller, slot: target, path, line, startLine, endLine, kind, confidence, context }
+        : { caller, callee: target, path, line, startLine, endLine, kind, confidence, context };
+    const edges = this.#edges.get(target);
+    if (edges) edges.push(edge);
+    else this.#edges.set(target, [edge]);
+  }
+
+  /** Of the edges of one kind from a line to a target, only the best is kept. */
+  finish(): Resolution {
+    const edges = [...this.#edges.values()].flatMap((all) =>
+      all.sort(inOrder).filter((edge, i) => edge.line !== all[i - 1]?.line || edge.kind !== all[i - 1]?.kind),
+    );
+    const isContextual = edges.some((edge) => narrowed(edge, Context.initialized) !== edge);
+    return { edges: edges.sort(inOrder), isContextual, cuts: this.cuts };
+  }
+
+  #sharesParameters(callee: CodeSymbol): boolean {
+    const outermost = this.#outermost;
+    return callee.path === outermost?.path && callee !== outermost && encloses(outermost, callee);
+  }
+}
+
+/** What becomes of an edge in a context. */
+export function narrowed(edge: AnyEdge, context: string): AnyEdge | undefined {
+  const { caller, kind } = edge;
+  if (edge.context === Context.passed) return undefined;
+  if (caller.kind === "variable" || caller.kind === "field") {
+    const isInitialized = context === Context.initialized;
+    if (kind === "registration" || (kind === "reference" && isInitialized)) return undefined;
+    if (kind === "use" && isInitialized && edge.context !== context) return { ...edge, context };
+  }
+  return edge.context === undefined ? { ...edge, context: Context.entered } : edge;
+}
+
+function inOrder(a: AnyEdge, b: AnyEdge): number {
+  return (
+    a.line - b.line ||
+    compareText(a.kind, b.kind) ||
+    ("slot" in a ? ("slot" in b ? compareText(a.slot, b.slot) : 1) : "slot" in b ? -1 : bySource(a.callee, b.callee)) ||
+    SUREST_FIRST.indexOf(a.confidence) - SUREST_FIRST.indexOf(b.confidence) ||
+    (WIDEST_FIRST as unknown[]).indexOf(a.context) - (WIDEST_FIRST as unknown[]).indexOf(b.context) ||
+    a.startLine - b.startLine ||
+    b.endLine - a.endLine
+  );
+}

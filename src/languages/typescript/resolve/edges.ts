@@ -1,0 +1,264 @@
+// The edges that leave one symbol.
+import { fits } from "../../models.ts";
+import type { CodeSymbol, Confidence, EdgeKind, Resolution } from "../../resolver.ts";
+import { type Call, FACT_KEY, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
+import { type Answers, functionsIn, symbolOfClass } from "./answers.ts";
+import { Context, EdgeSet, type Lines } from "./edge-set.ts";
+import { guessesFor } from "./guesses.ts";
+import { fillersOf } from "./holes.ts";
+import { MAX_VALUES } from "./inference.ts";
+import { SUMMARY } from "./keys.ts";
+import { type Modelled, Routes } from "./routes.ts";
+import type { ClassValue, Library, Value } from "./values.ts";
+
+export class Edges {
+  readonly #answers: Answers;
+  readonly #caller: CodeSymbol;
+  readonly #edges: EdgeSet;
+  readonly #routes: Routes;
+  /** What it calls through holes, which only summaries tell. */
+  readonly #holes: { key: string; kind: EdgeKind; lines: Lines }[] = [];
+  /** The handlers that it registers, each with the lines of the call. */
+  readonly #served = new Map<CodeSymbol | undefined, Lines[]>();
+
+  constructor(answers: Answers, caller: CodeSymbol) {
+    this.#answers = answers;
+    this.#caller = caller;
+    this.#edges = new EdgeSet(caller, answers.unit.symbols);
+    this.#routes = new Routes(answers, caller);
+    const sites = answers.unit.detail.sites[caller.index] ?? [];
+    for (const site of sites) if (site.kind === "call" || site.kind === "super") this.#call(site);
+    for (const site of sites) this.#other(site);
+  }
+
+  get needsSummaries(): boolean {
+    return this.#holes.length > 0;
+  }
+
+  finish(): Resolution {
+    const { sources } = this.#answers.inference.program;
+    for (const { key, kind, lines } of this.#holes)
+      for (const { symbol, isArgument } of fillersOf(sources, key, this.#caller))
+        this.#edges.add(symbol, kind, "dispatch", lines, isArgument ? Context.passed : undefined);
+    return this.#edges.finish();
+  }
+
+  #other(site: Site): void {
+    const answers = this.#answers;
+    const term = answers.unit.term(site.term);
+    switch (site.kind) {
+      case "read":
+      case "select":
+      case "write":
+        // Most members are plain data in every class, and then their objects need not be known.
+        if (term.kind !== "member" || answers.inference.program.has(FACT_KEY.code(term.name))) this.#access(site);
+        return;
+      case "give":
+        if (term.kind === "variable" || term.kind === "member")
+          this.#throughHoles(answers.valuesOf(site.term), "reference", site);
+        return;
+      case "initialize":
+        if (term.kind === "class") this.#hooks(answers.valuesOf(site.term)[0] as ClassValue, site);
+        else if (term.kind === "variable") this.#use(answers.unit.symbolAt(term.symbol), site, false);
+        return;
+      case "import":
+        for (const value of answers.valuesOf(site.term))
+          if (value.kind === "shape")
+            this.#edges.add(value.frame.unit.symbols[0] as CodeSymbol, "import", "exact", site);
+        return;
+      case "export":
+        this.#export(site);
+        return;
+      case "decorate":
+        this.#decorate(site);
+    }
+  }
+
+  #call(site: Site): void {
+    const answers = this.#answers;
+    const { unit, inference } = answers;
+    const call = unit.term(site.term) as Call;
+    const written = unit.term(call.callee);
+    const isIndirect = written.kind === "member" && (written.name === "call" || written.name === "apply");
+    const kind = call.isNew ? "construct" : "call";
+    for (const id of isIndirect ? [call.callee, written.of] : [call.callee]) {
+      const term = unit.term(id);
+      const callees = inference.solve(inference.of(answers.frame, id));
+      this.#reach(callees ?? [], kind, site);
+      this.#declarations(id, site, true);
+      if (term.kind === "element") this.#anyMethod(term.of, site);
+      if (term.kind === "member") {
+        this.#overrides(term.of, term.name, kind, site);
+        const isUnknown = !callees?.length || callees.some((callee) => callee.kind === "unknown");
+        if (isUnknown)
+          for (const method of guessesFor(answers, term.of, term.name)) this.#edges.add(method, kind, "guess", site);
+      } else if (!callees)
+        this.#edges.cuts.push({
+          line: site.line,
+          message: `A callee with over ${MAX_VALUES} possible values was not followed.`,
+        });
+    }
+    for (const modelled of this.#routes.modelsOf(call)) this.#library(modelled, site);
+  }
+
+  #reach(values: readonly Value[], kind: EdgeKind, lines: Lines): void {
+    const functions = functionsIn(values);
+    const classes = values.filter((value) => value.kind === "class");
+    const confidence = functions.length + new Set(classes.map(({ term }) => term)).size > 1 ? "dispatch" : "exact";
+    for (const callee of functions) {
+      const route = kind === "reference" ? this.#served.get(callee)?.find((call) => isWithin(lines, call)) : undefined;
+      if (route)
+        this.#edges.add(callee, "registration", confidence, { ...lines, startLine: route.startLine ?? route.line });
+      else this.#edges.add(callee, kind, confidence, lines);
+    }
+    for (const made of classes) this.#construct(made, kind === "reference" ? kind : "construct", confidence, lines);
+    this.#throughHoles(values, kind, lines);
+  }
+
+  #throughHoles(values: readonly Value[], kind: EdgeKind, lines: Lines): void {
+    for (const value of values) if (value.kind === "hole") this.#holes.push({ key: value.key, kind, lines });
+  }
+
+  /** Each class runs its initializers, up to the first with a constructor. That goes on by `super()`. */
+  #construct(made: ClassValue, kind: EdgeKind, confidence: Confidence, lines: Lines): void {
+    const answers = this.#answers;
+    const classes = new Set([made]);
+    for (const each of classes) {
+      const { frame, term } = each;
+      this.#edges.add(symbolOfClass(each), kind, confidence, lines);
+      const own = frame.unit.ownMember(frame.unit.term(term.instance) as Shape, "constructor");
+      if (own !== undefined)
+        for (const callee of functionsIn(answers.valuesOf(own, frame)))
+          this.#edges.add(callee, kind, confidence, lines);
+      else if (term.base !== undefined)
+        for (const base of answers.valuesOf(term.base, frame)) if (base.kind === "class") classes.add(base);
+    }
+  }
+
+  #overrides(object: TermId, name: string, kind: EdgeKind, lines: Lines): void {
+    const answers = this.#answers;
+    if (name.startsWith("#")) return;
+    for (const value of answers.valuesOf(object))
+      if (value.kind === "instance" && !value.isExact)
+        this.#edges.add(SUMMARY.overrides(answers.idOf(symbolOfClass(value)), name), kind, "dispatch", lines);
+  }
+
+  /** `this[name]()` */
+  #anyMethod(object: TermId, lines: Lines): void {
+    const answers = this.#answers;
+    const { inference } = answers;
+    for (const instance of answers.valuesOf(object).filter(({ kind }) => kind === "instance"))
+      for (const member of answers.solve(inference.members.allOf(inference.only(instance)))) {
+        const methods = member.kind === "declaration" ? functionsIn(answers.valuesOf(member.id, member.frame)) : [];
+        for (const method of methods)
+          if (method.name !== "constructor") this.#edges.add(method, "call", "guess", lines);
+      }
+  }
+
+  #access(site: Site): void {
+    const answers = this.#answers;
+    const term = answers.unit.term(site.term);
+    const isWhole = site.kind === "read";
+    const hasAccessor = this.#declarations(site.term, site, isWhole);
+    if (term.kind === "member" && hasAccessor) this.#overrides(term.of, term.name, "implicit", site);
+    if (!isWhole) return;
+    const values = answers.valuesOf(site.term).filter(({ kind }) => kind !== "hole");
+    this.#reach(values, term.kind === "member" && term.name === ITERATOR ? "implicit" : "reference", site);
+    if (term.kind === "member" && functionsIn(values).length > 0)
+      this.#overrides(term.of, term.name, "reference", site);
+    for (const value of values) {
+      if (value.kind !== "shape") continue;
+      const owner = value.frame.unit.symbolAt(value.term.owner);
+      // An object that is handed on takes its functions along: `run(CONFIG.hooks)`, `register(actions)` of `* as actions`.
+      if (value.frame.unit.isModule(value.term))
+        this.#reach(
+          answers.solve(answers.inference.members.elementsOf(answers.inference.only(value))),
+          "reference",
+          site,
+        );
+      else if (term.kind !== "variable" && owner?.kind === "variable") this.#use(owner, site, true);
+    }
+  }
+
+  /** The accessors that a name runs, and the globals that it uses. Tells whether it has any accessor. */
+  #declarations(id: TermId, site: Site, isWhole: boolean): boolean {
+    const answers = this.#answers;
+    let hasAccessor = false;
+    for (const { frame, variable } of answers.declarationsOf(id)) {
+      const accessor = site.kind === "write" ? variable.setter : variable.getter;
+      for (const callee of accessor === undefined ? [] : functionsIn(answers.valuesOf(accessor, frame))) {
+        this.#edges.add(callee, "implicit", "exact", { line: site.line });
+        hasAccessor = true;
+      }
+      const symbol = site.kind === "write" ? undefined : frame.unit.symbolAt(variable.symbol);
+      if (symbol?.kind !== "variable" && !(symbol?.kind === "field" && variable.holdsCode && isWhole)) continue;
+      // What a library was given, it may run in any of its methods: `store.getState()` after `create(() => …)`.
+      const isForeign = (): boolean => answers.valuesOf(id).some((value) => value.kind === "library" && !value.name);
+      this.#use(symbol, site, isWhole || isForeign());
+    }
+    return hasAccessor;
+  }
+
+  #use(symbol: CodeSymbol | undefined, lines: Lines, isWhole: boolean): void {
+    if (symbol && symbol !== this.#caller)
+      this.#edges.add(symbol, "use", "exact", lines, isWhole ? Context.entered : Context.initialized);
+  }
+
+  #library(modelled: Modelled, site: Site): void {
+    const answers = this.#answers;
+    const { inference } = answers;
+    const { calls, forwards, fires = [] } = modelled.model;
+    const operand = [calls, forwards].filter(Boolean).join(" ");
+    const callees = operand
+      ? answers.valuesOf(modelled.call.callee).filter((value): value is Library => value.kind === "library")
+      : [];
+    const invocation = () => inference.libraries.invocationOf(answers.frame, modelled.call);
+    for (const callee of callees)
+      this.#reach(answers.solve(inference.libraries.operand(operand, callee, invocation())), "call", site);
+    for (const { registry, key } of fires) {
+      const text = this.#routes.textOf(key, modelled);
+      if (text !== undefined) this.#holes.push({ key: SUMMARY.registry(registry, text), kind: "call", lines: site });
+    }
+    const route = this.#routes.ofCall(modelled, site);
+    for (const id of route?.mounted ?? [])
+      this.#holes.push({ key: SUMMARY.router(id), kind: "registration", lines: { line: site.line } });
+    for (const handler of route?.handlers.map((id) => inference.program.sources.symbolOf(id)) ?? [])
+      this.#served.set(handler, [...(this.#served.get(handler) ?? []), site]);
+  }
+
+  /** The methods that a library's class may run once it has an instance. Without a model, that is any public one. */
+  #hooks(made: ClassValue, lines: Lines): void {
+    const { inference, unit } = this.#answers;
+    const bases = this.#answers.lineageOf(made).others.filter((value) => value.kind === "library");
+    const hooks = bases.map(({ name }) => inference.program.catalog.hooksOf(name));
+    for (const { name, symbol } of bases.length > 0 ? unit.methodsOf(made.term) : []) {
+      if (hooks.some((patterns) => patterns?.some((pattern) => fits(pattern, name))))
+        this.#edges.add(symbol, "implicit", "exact", lines);
+      else if (hooks.includes(undefined) && symbol.visibility !== "private")
+        this.#edges.add(symbol, "implicit", "guess", lines);
+    }
+  }
+
+  /** A decorator registers what it decorates, unless its model serves nothing. */
+  #decorate(site: Site): void {
+    const models = this.#routes.modelsOf(this.#answers.unit.term(site.term) as Call);
+    if (models.length > 0 && !models.some(({ model }) => model.serves?.callback || model.registers)) return;
+    for (const method of functionsIn(this.#answers.valuesOf(site.decorated as TermId)))
+      this.#edges.add(method, "registration", "exact", site);
+  }
+
+  #export(site: Site): void {
+    const answers = this.#answers;
+    const { members } = answers.inference;
+    const isStar = answers.unit.term(site.term).kind === "module";
+    const values = answers.inference.of(answers.frame, site.term);
+    for (const value of answers.solve(isStar ? members.elementsOf(values) : values)) {
+      const symbols = value.kind === "class" ? [symbolOfClass(value)] : functionsIn([value]);
+      for (const symbol of symbols) this.#edges.add(symbol, "export", "exact", site);
+    }
+  }
+}
+
+function isWithin({ line }: Lines, call: Lines): boolean {
+  return (call.startLine ?? call.line) <= line && line <= (call.endLine ?? call.line);
+}

@@ -1,0 +1,105 @@
+// Which functions a parameter or a member is given. The code that gives one says so in a summary, and the code that
+// calls one reads those.
+//   retry(upload)                       function retry(job) { job(); }
+//   <Field onChange={save} />           props.onChange(value)
+//   class Smtp implements Transport     transport.send(mail)
+
+import type { CodeSymbol, Sources, Summary } from "../../resolver.ts";
+import { encloses } from "../../spans.ts";
+import { isTypeScriptTest } from "../conventions.ts";
+import type { Call, Site, TermId } from "../detail.ts";
+import { type Answers, functionsIn } from "./answers.ts";
+import type { Value } from "./values.ts";
+
+/** A function, or all that another hole is given. */
+export interface Filling {
+  readonly symbol?: string;
+  readonly hole?: string;
+  /** The function in a call of which it is given. */
+  readonly taker?: string;
+}
+
+export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
+  const places = answers.valuesOf(to as TermId).filter((value) => value.kind === "hole" || isObjectType(value));
+  if (places.length === 0) return [];
+  const given = answers.valuesOf(term);
+  const objects = given.filter(
+    (value) => value.kind === "instance" || (value.kind === "shape" && !isObjectType(value)),
+  );
+  const fillings = [
+    ...filled(answers, places, given),
+    ...objects.flatMap((object) => conformed(answers, places, object)),
+  ];
+  const takers = fillings.length > 0 ? takersOf(answers, to as TermId) : [];
+  if (takers.length === 0) return fillings;
+  return takers.flatMap((taker) =>
+    fillings.map(({ key, value }) => ({ key, value: { ...(value as Filling), taker } })),
+  );
+}
+
+function isObjectType(value: Value): boolean {
+  return value.kind === "shape" && value.term.owner === undefined;
+}
+
+export function filled(answers: Answers, places: readonly Value[], given: readonly Value[]): Summary[] {
+  const fillings: Filling[] = [
+    ...functionsIn(given).map((symbol) => ({ symbol: answers.idOf(symbol) })),
+    ...given.flatMap((value) => (value.kind === "hole" ? { hole: value.key } : [])),
+  ];
+  return places.flatMap((place) =>
+    place.kind === "hole"
+      ? fillings.filter(({ hole }) => hole !== place.key).map((value) => ({ key: place.key, value }))
+      : [],
+  );
+}
+
+/** An object that is taken for an interface gives each of its methods to the member of that name. */
+export function conformed(answers: Answers, types: readonly Value[], object: Value): Summary[] {
+  const { inference } = answers;
+  const members = types
+    .filter(isObjectType)
+    .flatMap((type) => answers.solve(inference.members.allOf(inference.only(type))));
+  return members.flatMap((member) => {
+    if (member.kind !== "declaration") return [];
+    const places = answers.valuesOf(member.id, member.frame).filter(({ kind }) => kind === "hole");
+    const { name } = member.frame.unit.variable(member.id);
+    return places.length > 0
+      ? filled(answers, places, answers.solve(inference.members.named(inference.only(object), name)))
+      : [];
+  });
+}
+
+function takersOf(answers: Answers, place: TermId): string[] {
+  let term = answers.unit.term(place);
+  while (term.kind === "member" || term.kind === "element") term = answers.unit.term(term.of);
+  const call = term.kind === "argument" ? (answers.unit.term(term.call) as Call) : undefined;
+  return call ? functionsIn(answers.valuesOf(call.callee)).map((symbol) => answers.idOf(symbol)) : [];
+}
+
+export interface Filler {
+  readonly symbol: CodeSymbol;
+  /** It comes as an argument of the very function that `user` is, or lies in. Whoever passes it reaches it anyway. */
+  readonly isArgument: boolean;
+}
+
+/** All that a hole is given, at any remove. The product does not call back into tests. */
+export function fillersOf(sources: Sources, key: string, user: CodeSymbol): Filler[] {
+  const isOwn = (id: string | undefined): boolean => {
+    const taker = id === undefined ? undefined : sources.symbolOf(id);
+    return taker?.path === user.path && encloses(taker, user);
+  };
+  const fillers: Filler[] = [];
+  const pending = [{ key, isArgument: false }];
+  const seen = new Set([`false${key}`]);
+  for (const from of pending) {
+    for (const { symbol: giver, value } of sources.summaries(from.key)) {
+      if (giver.path !== user.path && isTypeScriptTest(giver.path)) continue;
+      const { symbol: id, hole, taker } = value as Filling;
+      const isArgument = from.isArgument || isOwn(taker);
+      const symbol = id === undefined ? undefined : sources.symbolOf(id);
+      if (symbol) fillers.push({ symbol, isArgument });
+      else if (hole && seen.size < seen.add(`${isArgument}${hole}`).size) pending.push({ key: hole, isArgument });
+    }
+  }
+  return fillers;
+}

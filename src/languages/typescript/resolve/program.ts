@@ -1,0 +1,52 @@
+// The files of one snapshot, and the questions that go to all of them.
+import { remembered } from "../../../support/collections.ts";
+import type { Lookups } from "../../lookups.ts";
+import type { Sources } from "../../resolver.ts";
+import type { TypeScriptDetail } from "../detail.ts";
+import type { Catalog } from "./catalog.ts";
+import { LOOKUP } from "./keys.ts";
+import { Modules } from "./modules.ts";
+import { Unit } from "./unit.ts";
+
+export class Program {
+  readonly sources: Sources<TypeScriptDetail>;
+  readonly lookups: Lookups;
+  readonly catalog: Catalog;
+  readonly modules: Modules;
+  /** How many terms have been loaded. */
+  size = 0;
+  readonly #units = new Map<string, Unit | undefined>();
+
+  constructor(sources: Sources<TypeScriptDetail>, lookups: Lookups, catalog: Catalog) {
+    this.sources = sources;
+    this.lookups = lookups;
+    this.catalog = catalog;
+    this.modules = new Modules(sources, lookups);
+  }
+
+  /** Undefined for a manifest. */
+  unit(path: string): Unit | undefined {
+    return remembered(this.#units, path, () => {
+      const file = this.sources.file(path);
+      if (!file || file.detail.manifest) return undefined;
+      this.size += file.detail.terms.length;
+      return new Unit(file, this.lookups);
+    });
+  }
+
+  /** For one of `FACT_KEY`. */
+  has(key: string): boolean {
+    this.lookups.note(LOOKUP.any(key));
+    return this.sources.declaring(key).length > 0;
+  }
+
+  pathsWith(key: string): string[] {
+    this.lookups.note(LOOKUP.all(key));
+    return this.sources.declaring(key).map(({ path }) => path);
+  }
+
+  release(): void {
+    for (const path of this.#units.keys()) this.sources.file(path)?.release?.();
+    this.lookups.forget();
+  }
+}

@@ -1,0 +1,137 @@
+// The call graph of TypeScript and JavaScript for one snapshot.
+//
+// It over-approximates: a variable holds all that is ever assigned to it, a method call reaches every override, and
+// whoever takes a function as a value may call it. A method of an unknown object is guessed by name.
+// It misses code in strings and templates, proxies, and our objects once they have passed through a library with no model.
+import { lazy } from "../../../support/collections.ts";
+import type { ResolverSettings } from "../../language.ts";
+import type { Lookups } from "../../lookups.ts";
+import type {
+  CodeSymbol,
+  Edge,
+  EntryPoint,
+  Resolution,
+  Resolver,
+  SlotEdge,
+  Sources,
+  Summarised,
+} from "../../resolver.ts";
+import type { TermId, TypeScriptDetail } from "../detail.ts";
+import { TYPESCRIPT_MODELS } from "../models/index.ts";
+import { Answers, bySource, functionsIn, symbolOfClass } from "./answers.ts";
+import { Catalog } from "./catalog.ts";
+import { narrowed } from "./edge-set.ts";
+import { Edges } from "./edges.ts";
+import { Inference } from "./inference.ts";
+import { SUMMARY } from "./keys.ts";
+import { stemOf } from "./modules.ts";
+import { Program } from "./program.ts";
+import { entryPointsIn, type Route } from "./routes.ts";
+import { summariesOf } from "./summaries.ts";
+import type { ClassValue } from "./values.ts";
+
+/** Past this many sets and loaded terms, all is forgotten. That costs time, and changes no answer. */
+const MAX_KEPT = 1_000_000;
+
+const ownCatalog = lazy(() => new Catalog(TYPESCRIPT_MODELS));
+
+export class TypeScriptResolver implements Resolver {
+  #inference: Inference;
+  #pathInHand = "";
+
+  constructor(sources: Sources<TypeScriptDetail>, lookups: Lookups, { models }: ResolverSettings = {}) {
+    const catalog = models?.length ? new Catalog([...TYPESCRIPT_MODELS, ...models]) : ownCatalog();
+    this.#inference = new Inference(new Program(sources, lookups, catalog));
+  }
+
+  summarise(symbol: CodeSymbol): Summarised {
+    const answers = this.#enter(symbol);
+    if (!answers) return { summaries: [], resolution: { edges: [] } };
+    const edges = new Edges(answers, symbol);
+    return { summaries: summariesOf(answers, symbol), resolution: edges.needsSummaries ? undefined : edges.finish() };
+  }
+
+  resolve(symbol: CodeSymbol, context?: string): Resolution {
+    const answers = this.#enter(symbol);
+    const resolution = answers ? new Edges(answers, symbol).finish() : { edges: [] };
+    return context === undefined
+      ? resolution
+      : { ...resolution, edges: this.narrow(symbol, context, resolution.edges) };
+  }
+
+  narrow(_: CodeSymbol, context: string, edges: readonly (Edge | SlotEdge)[]): (Edge | SlotEdge)[] {
+    return edges.flatMap((edge) => narrowed(edge, context) ?? []);
+  }
+
+  nameOf({ path, qualifiedName }: CodeSymbol): string {
+    return qualifiedName ? `${stemOf(path)}.${qualifiedName}` : path;
+  }
+
+  definitionsOf(symbol: CodeSymbol): readonly CodeSymbol[] {
+    return [symbol];
+  }
+
+  basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
+    const answers = this.#enter(derived);
+    const id = answers?.unit.classes().get(derived.index)?.id;
+    if (!answers || id === undefined) return [];
+    return answers
+      .lineageOf(answers.valuesOf(id)[0] as ClassValue)
+      .classes.slice(1)
+      .map(symbolOfClass)
+      .sort(bySource);
+  }
+
+  mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
+    const answers = this.#enter(user);
+    if (!answers) return false;
+    const { unit } = answers;
+    const name = target.name === "constructor" ? target.qualifiedName.split(".").at(-2) : target.name;
+    const denotes = (id: TermId): boolean => {
+      const values = answers.valuesOf(id);
+      const classes = values.flatMap((value) => (value.kind === "class" ? symbolOfClass(value) : []));
+      return (
+        answers.declarationsOf(id).some(({ frame, variable }) => frame.unit.symbolAt(variable.symbol) === target) ||
+        functionsIn(values).includes(target) ||
+        classes.some(({ path, name: className }) => path === target.path && className === name)
+      );
+    };
+    const written = (unit.sitesByLine().get(line) ?? []).map(({ term: id }) => {
+      const term = unit.term(id);
+      return term.kind === "call" ? term.callee : id;
+    });
+    const named = written.filter((id) => {
+      const term = unit.term(id);
+      return "name" in term && term.name === name;
+    });
+    if (named.length > 0 || (target.kind !== "type" && target.kind !== "class")) return named.some(denotes);
+    // Annotations have no sites, so the name is looked up at the top level.
+    return (unit.variables().get(target.name) ?? []).some(
+      (id) => /global|alias/.test(unit.variable(id).role) && denotes(id),
+    );
+  }
+
+  entryPoints(): EntryPoint[] {
+    return entryPointsIn(this.#inference.program.sources);
+  }
+
+  subscribersIn({ path }: CodeSymbol): CodeSymbol[] {
+    const { sources } = this.#inference.program;
+    const routes = sources
+      .summaries(SUMMARY.served)
+      .filter(({ symbol }) => symbol.path === path && symbol.kind === "file");
+    return routes.flatMap(({ value }) => (value as Route).handlers.flatMap((id) => sources.symbolOf(id) ?? []));
+  }
+
+  /** Makes room only between files, so that what the symbols of one share is worked out once. */
+  #enter({ path }: CodeSymbol): Answers | undefined {
+    const { program, size } = this.#inference;
+    if (path !== this.#pathInHand && size + program.size > MAX_KEPT) {
+      program.release();
+      this.#inference = new Inference(new Program(program.sources, program.lookups, program.catalog));
+    }
+    this.#pathInHand = path;
+    const unit = this.#inference.program.unit(path);
+    return unit && new Answers(this.#inference, unit);
+  }
+}

@@ -1,0 +1,277 @@
+// The routes that code registers with a library. Each call or decorator gives a summary, and the entry points are put
+// together from those: a route has the prefixes and the guards of all the routers on which it is mounted.
+import { groupBy } from "../../../support/collections.ts";
+import type { EntryPointKind } from "../../facts.ts";
+import { type Authentication, type FunctionModel, type Operand, pathsOf } from "../../models.ts";
+import type { CodeSymbol, EntryPoint, Sources } from "../../resolver.ts";
+import type { Call, Site, TermId, Variable } from "../detail.ts";
+import { type Answers, functionsIn } from "./answers.ts";
+import { SUMMARY } from "./keys.ts";
+import { positionOf } from "./libraries.ts";
+
+/** A router is known by the id of a symbol: its global, its class, or else the function that makes or is passed it. */
+export interface Route {
+  readonly router: string;
+  readonly kind: EntryPointKind;
+  readonly path: string;
+  /** Absent where it mounts something below the path. */
+  readonly method?: string;
+  readonly handlers: readonly string[];
+  readonly mounted: readonly string[];
+  readonly guards: readonly RouteGuard[];
+}
+
+interface RouteGuard {
+  readonly name: string;
+  readonly authenticates: Authentication;
+  /** Counted from the first line of the symbol that applies it. */
+  readonly offset: number;
+}
+
+/** A call of a library that has a model. */
+export interface Modelled {
+  readonly call: Call;
+  readonly model: FunctionModel;
+  readonly member: string;
+}
+
+/** Middleware of ours is a guard by its name: `requireAdmin`, `auth`, but not `authRouter`. */
+const PERMISSION = /admin|role|permission|authori[sz]|scope|policy/i;
+const IDENTITY =
+  /auth(?!or)|jwt|(?:logged|signed)_?in|protect|(?:require|ensure|check|verify)_?(?:login|user|token|session)/i;
+const NO_GUARD = /rout|controller|handler$|plugin|schema/i;
+
+export class Routes {
+  readonly #answers: Answers;
+  readonly #symbol: CodeSymbol;
+
+  constructor(answers: Answers, symbol: CodeSymbol) {
+    this.#answers = answers;
+    this.#symbol = symbol;
+  }
+
+  /** A method of an object that no model knows has the model `?.name`, if a path comes first. */
+  modelsOf(call: Call): Modelled[] {
+    const { unit, inference } = this.#answers;
+    const { catalog } = inference.program;
+    const callees = this.#answers.valuesOf(call.callee);
+    const names = callees.flatMap((value) =>
+      value.kind === "library" && catalog.callOf(value.name) ? value.name : [],
+    );
+    const [callee, first] = [unit.term(call.callee), unit.term(call.arguments[0] ?? 0)];
+    const isForeign = names.length === 0 && callees.some(({ kind }) => kind === "unknown" || kind === "library");
+    if (isForeign && callee.kind === "member" && first.kind === "text" && first.text.startsWith("/"))
+      names.push(`?.${callee.name}`);
+    return [...new Set(names)].sort().flatMap((name) => {
+      const model = catalog.callOf(name);
+      return model ? { call, model, member: name.slice(name.lastIndexOf(".") + 1) } : [];
+    });
+  }
+
+  ofCall(modelled: Modelled, { line }: Site): Route | undefined {
+    const { serves } = modelled.model;
+    if (!serves?.callback) return undefined;
+    const terms = this.termsOf(serves.callback, modelled);
+    const method = this.#methodOf(modelled);
+    const checks = this.termsOf(serves.guards, modelled).filter(
+      (id) => !method || id !== modelled.call.arguments.at(-1),
+    );
+    const route = {
+      router: this.#receiverOf(modelled.call),
+      kind: serves.kind,
+      path: this.textOf(serves.name, modelled) ?? "",
+      method,
+      handlers: this.#idsOf(terms.flatMap((id) => this.#handlersIn(id))),
+      mounted: method ? [] : this.#idsOf(terms.flatMap((id) => this.#routersBehind(id))),
+      guards: checks.flatMap((id) => this.#guardOf(id, line) ?? []),
+    };
+    return route.handlers.length + route.mounted.length + route.guards.length > 0 ? route : undefined;
+  }
+
+  /** `sites` are all the decorators of a class and its methods. */
+  ofDecorators(sites: readonly Site[]): Route[] {
+    const { unit } = this.#answers;
+    const applied = sites.flatMap((site) =>
+      this.modelsOf(unit.term(site.term) as Call).map((modelled) => ({ ...modelled, site })),
+    );
+    const ofClass = applied.filter(({ site }) => unit.term(site.decorated as TermId).kind === "class");
+    const prefix = ofClass.map((each) => this.textOf(each.model.serves?.name, each) ?? "").join("");
+    return applied.flatMap((modelled) => {
+      const { model, site } = modelled;
+      if (!model.serves?.callback) return [];
+      const around = [...ofClass, ...applied.filter((other) => other.site.decorated === site.decorated)];
+      const guardsOf = (each: (typeof applied)[number]) =>
+        this.termsOf(each.model.guards, each).flatMap((id) => this.#guardOf(id, each.site.line, "identity") ?? []);
+      const method = this.#methodOf(modelled);
+      const name = this.textOf(model.serves.name, modelled) ?? "";
+      return {
+        router: this.#answers.idOf(this.#symbol),
+        kind: model.serves.kind,
+        path: method ? joined(prefix, name) : name,
+        method: method ?? "",
+        handlers: this.#idsOf(functionsIn(this.#answers.valuesOf(site.decorated as TermId))),
+        mounted: [],
+        guards: around.flatMap(guardsOf),
+      };
+    });
+  }
+
+  /** The terms that an operand means, as far as the call spells them out. An array stands for its items. */
+  termsOf(operand: Operand | undefined, { call, model }: Modelled): TermId[] {
+    const { unit } = this.#answers;
+    const itemsOf = (id: TermId): readonly TermId[] => {
+      const term = unit.term(id);
+      return term.kind === "array"
+        ? term.items.flatMap(itemsOf)
+        : term.kind === "union"
+          ? term.parts.flatMap(itemsOf)
+          : [id];
+    };
+    const memberOf = (id: TermId, name: string): readonly TermId[] => {
+      const term = unit.term(id);
+      const member = term.kind === "shape" ? unit.ownMember(term, name) : undefined;
+      return member === undefined ? [] : (unit.term(member) as Variable).values;
+    };
+    return pathsOf(operand).flatMap(({ root, steps }) => {
+      const names = steps.filter((step) => step.startsWith(".")).map((step) => step.slice(1));
+      const argument = call.arguments.slice(positionOf(root, model)).slice(0, positionOf(root, model) < 0 ? 0 : 1);
+      return names.reduce((ids, name) => ids.flatMap((id) => memberOf(id, name)), argument).flatMap(itemsOf);
+    });
+  }
+
+  textOf(operand: Operand | undefined, modelled: Modelled): string | undefined {
+    const constant = pathsOf(operand).find(({ root }) => root.startsWith("'"));
+    return (
+      this.termsOf(operand, modelled).flatMap((id) => this.#answers.textOf(id) ?? [])[0] ?? constant?.root.slice(1, -1)
+    );
+  }
+
+  #methodOf(modelled: Modelled): string | undefined {
+    const methods = modelled.model.serves?.methods;
+    return methods && (methods === "member" ? modelled.member : (this.textOf(methods, modelled) ?? "*")).toUpperCase();
+  }
+
+  /** In `asyncHandler((request) => …)`, the function that is wrapped too. */
+  #handlersIn(id: TermId): readonly CodeSymbol[] {
+    const term = this.#answers.unit.term(id);
+    const wrapped =
+      term.kind === "call" ? term.arguments.flatMap((argument) => functionsIn(this.#answers.valuesOf(argument))) : [];
+    return wrapped.length > 0 ? wrapped : functionsIn(this.#answers.valuesOf(id));
+  }
+
+  #receiverOf(call: Call): string {
+    const { unit } = this.#answers;
+    let [id, term] = [call.callee, unit.term(call.callee)];
+    for (; term.kind === "member" || term.kind === "call"; term = unit.term(id))
+      id = term.kind === "call" ? term.callee : term.of;
+    return this.#idsOf(term.kind === "variable" ? this.#routersBehind(id) : [])[0] ?? this.#answers.idOf(this.#symbol);
+  }
+
+  #routersBehind(id: TermId): readonly CodeSymbol[] {
+    const answers = this.#answers;
+    const term = answers.unit.term(id);
+    const functions = functionsIn(answers.valuesOf(term.kind === "call" ? term.callee : id));
+    if (functions.length > 0) return functions;
+    return answers
+      .declarationsOf(id)
+      .flatMap(
+        ({ frame, variable: { role, symbol, owner } }) =>
+          frame.unit.symbolAt(symbol ?? (role === "alias" ? undefined : owner)) ?? [],
+      );
+  }
+
+  #guardOf(id: TermId, line: number, otherwise?: Authentication): RouteGuard | undefined {
+    const { unit, inference } = this.#answers;
+    const written = unit.term(id);
+    const callee = written.kind === "call" ? written.callee : id;
+    const term = unit.term(callee);
+    const name = "name" in term ? term.name : undefined;
+    if (!name) return undefined;
+    const modelled = this.#answers
+      .valuesOf(callee)
+      .flatMap(
+        (value) => (value.kind === "library" && inference.program.catalog.callOf(value.name)?.authenticates) || [],
+      );
+    const evident = NO_GUARD.test(name)
+      ? undefined
+      : PERMISSION.test(name)
+        ? "permission"
+        : IDENTITY.test(name)
+          ? "identity"
+          : undefined;
+    const authenticates = modelled.sort()[0] ?? evident ?? otherwise;
+    return authenticates && { name, authenticates, offset: line - this.#symbol.startLine };
+  }
+
+  #idsOf(symbols: readonly CodeSymbol[]): string[] {
+    return [...new Set(symbols.map((symbol) => this.#answers.idOf(symbol)))].sort();
+  }
+}
+
+/** No application mounts its routers deeper, or one router in more ways. */
+const MAX_MOUNTS = 16;
+
+type Way = Pick<EntryPoint, "name" | "guards">;
+
+export function entryPointsIn(sources: Sources): EntryPoint[] {
+  const routes = sources.summaries(SUMMARY.served).map(({ symbol, value }) => {
+    const route = value as Route;
+    const guards = route.guards.map(({ offset, ...guard }) => ({
+      ...guard,
+      path: symbol.path,
+      line: symbol.startLine + offset,
+    }));
+    return { ...route, guards };
+  });
+  type Placed = (typeof routes)[number];
+  const byRouter = groupBy(routes, ({ router }) => router);
+  const mounts = groupBy(
+    routes.flatMap((route) => route.mounted.map((id) => ({ id, route }))),
+    ({ id }) => id,
+  );
+
+  // `app.use(auth)` guards what the same router is given later, below the same path.
+  const guardsBefore = (route: Placed): Placed["guards"] => {
+    const siblings = byRouter.get(route.router) ?? [];
+    const covers = ({ method, path }: Placed): boolean =>
+      method === undefined && route.path.startsWith(path.replace(/\/?\*.*$/, ""));
+    return siblings
+      .slice(0, siblings.indexOf(route))
+      .flatMap((other) => (other.guards.length > 0 && covers(other) ? other.guards : []));
+  };
+  const ways = new Map<Placed, Way[]>();
+  const waysTo = (route: Placed, depth = 0): Way[] => {
+    const known = ways.get(route);
+    if (known) return known;
+    ways.set(route, []);
+    const parents =
+      depth < MAX_MOUNTS ? (mounts.get(route.router) ?? []).filter((mount) => mount.route.router !== route.router) : [];
+    const above = parents.flatMap((mount) => waysTo(mount.route, depth + 1)).slice(0, MAX_MOUNTS);
+    const own = [...guardsBefore(route), ...route.guards];
+    const found = (above.length > 0 ? above : [{ name: "", guards: [] }]).map(({ name, guards }) => ({
+      name: route.method === "" ? route.path : joined(name, route.path),
+      guards: [...guards, ...own],
+    }));
+    ways.set(route, found);
+    return found;
+  };
+  return routes.flatMap((route) =>
+    route.handlers.flatMap((id) => {
+      const symbol = sources.symbolOf(id);
+      const nameOf = (path: string): string => `${route.method ?? "*"} ${path}`.trim();
+      // A function that routes are registered in is a router, and answers no request itself.
+      if (!symbol || byRouter.has(id)) return [];
+      return waysTo(route).map(({ name, guards }) => ({
+        symbol,
+        kind: route.kind,
+        name: nameOf(name),
+        guards,
+        injected: [],
+      }));
+    }),
+  );
+}
+
+function joined(prefix: string, path: string): string {
+  return `/${prefix}/${path}`.replace(/\/+/g, "/").replace(/(?<=.)\/$/, "");
+}

@@ -1,0 +1,58 @@
+// What a symbol tells other code: the methods that it overrides, the holes that it fills and the routes that it serves.
+import { compareText, uniqueBy } from "../../../support/collections.ts";
+import type { CodeSymbol, Summary } from "../../resolver.ts";
+import type { Call, Site } from "../detail.ts";
+import { type Answers, symbolOfClass } from "./answers.ts";
+import { conformed, type Filling, filled, fillingsAt } from "./holes.ts";
+import { SUMMARY } from "./keys.ts";
+import { type Route, Routes } from "./routes.ts";
+import type { ClassValue } from "./values.ts";
+
+export function summariesOf(answers: Answers, symbol: CodeSymbol): Summary[] {
+  const sites = answers.unit.detail.sites[symbol.index] ?? [];
+  const routes = new Routes(answers, symbol);
+  const served = routes.ofDecorators(sites.filter(({ kind }) => kind === "decorate"));
+  const summaries = inherited(answers, symbol);
+  for (const site of sites) {
+    if (site.kind === "give") for (const summary of fillingsAt(answers, site)) summaries.push(summary);
+    if (site.kind === "call") summaries.push(...handedToLibraries(answers, routes, site, served));
+  }
+  for (const { router, handlers, mounted } of served) {
+    const fillings: Filling[] = [
+      ...handlers.map((symbol) => ({ symbol })),
+      ...mounted.map((id) => ({ hole: SUMMARY.router(id) })),
+    ];
+    for (const value of fillings) summaries.push({ key: SUMMARY.router(router), value });
+  }
+  const keyed = uniqueBy(
+    summaries.map((summary) => ({ summary, text: JSON.stringify(summary) })),
+    ({ text }) => text,
+  );
+  // Routes keep their order, which says what a middleware guards.
+  return [
+    ...keyed.sort((a, b) => compareText(a.text, b.text)).map(({ summary }) => summary),
+    ...served.map((value) => ({ key: SUMMARY.served, value })),
+  ];
+}
+
+/** A method fills a slot of each class above its own. A class gives its methods to every interface above it. */
+function inherited(answers: Answers, symbol: CodeSymbol): Summary[] {
+  const { id, method } = answers.unit.classes().get(symbol.index) ?? {};
+  if (id === undefined) return [];
+  const own = answers.valuesOf(id)[0] as ClassValue;
+  const { classes, others } = answers.lineageOf(own);
+  if (method === undefined) return conformed(answers, others, answers.inference.instanceOf(own.frame, own.term));
+  return classes.slice(1).map((base) => ({ key: SUMMARY.overrides(answers.idOf(symbolOfClass(base)), method) }));
+}
+
+function handedToLibraries(answers: Answers, routes: Routes, site: Site, served: Route[]): Summary[] {
+  return routes.modelsOf(answers.unit.term(site.term) as Call).flatMap((modelled) => {
+    const route = routes.ofCall(modelled, site);
+    if (route) served.push(route);
+    const { registers } = modelled.model;
+    const key = registers && routes.textOf(registers.key, modelled);
+    if (!registers || key === undefined) return [];
+    const callbacks = routes.termsOf(registers.callback, modelled).flatMap((id) => answers.valuesOf(id));
+    return filled(answers, [answers.inference.hole(SUMMARY.registry(registers.registry, key))], callbacks);
+  });
+}
