@@ -57,9 +57,10 @@ export class Calls {
       operand.kind === "load" && !namesCallee(operand) ? operand.name : [],
     );
     if (crossings.length > 0 || names.length === 0) return crossings;
-    const edges = this.#files.graph.edgesFrom(this.#files.ownerOf(call), entered);
-    return edges
-      .filter((edge) => isRelaying(edge) && covers(call, edge.line) && names.includes(edge.callee.name))
+    const { graph } = this.#files;
+    return graph
+      .unfold(graph.outgoing(this.#files.ownerOf(call), entered).filter(({ line }) => covers(call, line)))
+      .filter((edge) => isRelaying(edge) && names.includes(edge.callee.name))
       .map((edge) => ({ call, edges: [edge], callee: edge.callee, isRelayed: true }));
   }
 
