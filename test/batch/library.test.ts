@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findClone } from "../../src/batch/clones.ts";
@@ -18,6 +19,12 @@ test("a batch reads only a bounded way ahead, and stops when its reader does", a
   }
   expect(ids).toEqual([0, 1, 2]);
   expect(taken).toBeLessThan(280);
+});
+
+test("a batch leaves its index as one file", async () => {
+  const dir = scratchDir();
+  await collected(batch({ corpus: entries, repo: repo.dir, index: join(dir, "index.db"), workers: 2 }));
+  expect(readdirSync(dir)).toEqual(["index.db"]);
 });
 
 describe("the corpus reader", () => {

@@ -140,6 +140,15 @@ describe("history", () => {
     expect(authors).toEqual(["a", "b"].map((name) => ({ name, email: `${name}@example.com` })));
   });
 
+  test("recent authors are found behind a run of commits by bots", () => {
+    const repo = committed({ file: "" });
+    for (const [index, name] of ["a", ...Array(5).fill("renovate[bot]")].entries()) {
+      repo.write({ file: `${index}` });
+      repo.git("commit", "-qam", "edit", `--author=${name} <${name}@example.com>`);
+    }
+    expect(Repository.open(repo.dir).recentAuthors("HEAD", "file", 1)).toEqual([{ name: "a", email: "a@example.com" }]);
+  });
+
   test("the oldest commit of a shallow clone is nobody's edit", () => {
     const repo = repoWith({ old: "1" }, { old: "1", edited: "1" }, { old: "1", edited: "2" });
     repo.git("clone", "-q", "--depth=2", `file://${repo.dir}`, "shallow");

@@ -1,5 +1,6 @@
 // Starts at untouched calls that now bind to a target which they did not have: the delta of the stored graph.
 import { runs } from "../../graph/directions.ts";
+import { innermostSymbol } from "../../graph/enclosing.ts";
 import { LANGUAGES } from "../../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
 import type { GraphDelta } from "../../store/graphs/delta.ts";
@@ -65,12 +66,29 @@ class Bindings {
       // A guess binds to nothing. It counts only where it replaces a call that was bound: `Memory()` became `load()`.
       if (edge.confidence === "guess" && !wasBound(formerLine, callee.name)) return false;
       const wasOnlyNamed = (before: Edge): boolean => before.kind === "reference" && kind === "implicit";
-      const same = formerEdges(callee).filter((each) => (isTouched || each.line === formerLine) && !wasOnlyNamed(each));
+      const wasOnlyGuessed = (before: Edge): boolean =>
+        before.confidence === "guess" && edge.confidence !== "guess" && this.#isOfNewObject(callee);
+      const same = formerEdges(callee).filter(
+        (each) => (isTouched || each.line === formerLine) && !wasOnlyNamed(each) && !wasOnlyGuessed(each),
+      );
       return this.#allLeadElsewhere(same, edge);
     });
     return gained.length > 0 && comparison.head.code.isContextual(caller)
       ? this.#inOldContexts(gained, former)
       : gained;
+  }
+
+  /**
+   * Whether an added line makes an object of a method's class. An annotation settles a guess too, but changes no run:
+   *   + return Disk()     // was `return given`, on which `save` was a guess
+   */
+  #isOfNewObject({ path, line }: CodeSymbol): boolean {
+    const comparison = this.#comparison;
+    const { head, product } = comparison;
+    const owner = innermostSymbol(head.symbolsIn(path), line, ({ kind }) => kind === "class");
+    const isNew = (edge: Edge): boolean =>
+      edge.kind === "construct" && product.has(edge.caller) && comparison.firstAdded(edge.path, edge) !== undefined;
+    return owner !== undefined && head.edgesTo(owner).some(isNew);
   }
 
   /**
