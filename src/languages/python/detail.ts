@@ -95,6 +95,8 @@ export interface DisplayExpression {
   readonly keys?: readonly ExpressionId[];
   /** Set when an item stands for many: in a comprehension, or in a long table of plain data. */
   readonly summarized?: true;
+  /** Set when a local that holds it is an argument of some call, which may add to it. */
+  readonly isPassed?: true;
 }
 
 export interface PythonScope {
@@ -210,6 +212,10 @@ export type ReadKind =
   | "entry"
   /** It is only called, compared or looked into. */
   | "operand";
+
+export function isPlainData({ kind }: PythonExpression): boolean {
+  return kind === "none" || kind === "scalar" || kind === "literal" || kind === "template";
+}
 
 /** What a store's object is taken out of: `EVENTS` for `EVENTS["start"]` and for `EVENTS.setdefault("start", [])`. */
 export function containerOf(expressions: readonly PythonExpression[], object: ExpressionId): ExpressionId {

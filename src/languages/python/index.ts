@@ -15,7 +15,7 @@ import { PythonResolver } from "./resolve/resolver.ts";
 
 export const python: Language<PythonDetail> = {
   name: "python",
-  version: 8,
+  version: 9,
   conventions: pythonConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm"),
   dialectOf(path) {

@@ -159,6 +159,37 @@ ${lines(16, () => "later(near); crowded(near)")}
 ${BULK}
   `));
 
+test("a large program guesses at descriptors, at __getattr__, and at what is added to a list through an alias", () =>
+  check(`
+    class cached:
+        def __init__(self, compute): self.compute = compute
+        def __get__(self, instance, owner): ...
+    class Report:
+        @cached
+        def total(self): ...
+    class Proxy:
+        def __getattr__(self, name): ...
+    def make1(): return Report()
+    def make2(): return make1()
+    def make3(): return make2()
+    def first(): ...
+    def second(): ...
+    def extend(jobs): jobs.append(second)
+    def relay1(jobs): extend(jobs)
+    def relay2(jobs): relay1(jobs)
+    def use(report):
+        report = make3()
+        if report.total: pass  #> cached.__get__?, Report.total?, Proxy.__getattr__?
+        if report.other: pass  #> Proxy.__getattr__?
+    def run():
+        jobs = [first]
+        fixed = [first]
+        relay2(jobs)
+        jobs[0]()  #> first*, second?, Report.total?
+        fixed[0]()  #> first*
+${BULK}
+  `));
+
 test("a large program keeps the methods of a known object, and names a getattr that it cannot follow", async () => {
   const fixture = `
     import helpers

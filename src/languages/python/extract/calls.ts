@@ -47,11 +47,16 @@ function readArguments(
   const use = INSPECTING.test(calleeName) ? "operand" : REGISTERING.test(calleeName) ? "entry" : "value";
   const positional: ExpressionId[] = [];
   const keywords: Keyword[] = [];
+  const read = (node: SyntaxNode | undefined, as: ReadKind) => {
+    const id = walk.expression(node, as);
+    if (node?.type === "identifier" && as !== "operand") walk.tables.markPassed(id);
+    return id;
+  };
   for (const node of nodes) {
     if (node.type === "keyword_argument") {
       const [name, value] = walk.children(node);
       const isType = calleeName === "TypeVar" && value;
-      const id = isType ? readAnnotation(walk, value) : walk.expression(value, use);
+      const id = isType ? readAnnotation(walk, value) : read(value, use);
       // An option that is turned off must be told from one that is turned on.
       keywords.push([walk.textOf(name), value?.type === "false" ? walk.tables.literal(0) : id]);
     } else if (walk.text.startsWith("**", node.start)) {
@@ -60,7 +65,7 @@ function readArguments(
       // What `cast` converts and what `getattr` falls back on are their results.
       const isResult =
         (calleeName === "cast" && positional.length === 1) || (calleeName === "getattr" && positional.length === 2);
-      positional.push(walk.expression(node, isResult ? "value" : use));
+      positional.push(read(node, isResult ? "value" : use));
     }
   }
   return { positional, ...(keywords.length > 0 && { keywords }) };

@@ -80,6 +80,12 @@ export class Tables {
     return this.#expressions[id] ?? { kind: "unknown" };
   }
 
+  /** For the value of a local that is an argument. */
+  markPassed(id: ExpressionId): void {
+    const value = this.get(id);
+    if (value.kind === "display" && value.type !== "tuple") this.#expressions[id] = { ...value, isPassed: true };
+  }
+
   name(name: string, scope: ScopeId): ExpressionId {
     return this.add({ kind: "name", name, scope }, `${scope} ${name}`);
   }

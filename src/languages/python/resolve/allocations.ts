@@ -1,6 +1,6 @@
 // The containers that code creates: what they start with, and what is put into them later.
 import { remembered } from "../../../support/collections.ts";
-import { type DisplayExpression, type ExpressionId, type PythonExpression, UNKNOWN } from "../detail.ts";
+import { type DisplayExpression, type ExpressionId, isPlainData, type PythonExpression, UNKNOWN } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { LOOKUP } from "./keys.ts";
 import type { Unit } from "./unit.ts";
@@ -121,13 +121,22 @@ export class Allocations {
     const { aliased } = unit.stores;
     const elsewhere = flow.beyond(aliased.length);
     if (elsewhere) for (const store of aliased) consider(elsewhere, store, false);
-    // Any store that cannot be followed could fill any container. The ones that need it are empty, and not seen filled.
+    // Any store that cannot be followed could fill any container. It is taken to fill those that are passed
+    // somewhere, and those that are empty and not seen filled.
     const isSeenFilled = named.flat().length > 0 || local.some((store) => !store.isAliased);
-    if (!isEmpty(unit.expression(id)) || isSeenFilled) return;
-    if (!elsewhere && aliased.length > 0) out.add(CUT_VALUE);
-    for (const { object } of aliased)
+    if (!isPassed(unit, id) && (!isEmpty(unit.expression(id)) || isSeenFilled)) return;
+    const adding = aliased.filter(({ value }) => !isPlainData(unit.expression(value)));
+    if (!elsewhere && adding.length > 0) out.add(CUT_VALUE);
+    for (const { object } of adding)
       elsewhere?.of(unit, object).each((target) => target === CUT_VALUE && out.add(target));
   }
+}
+
+function isPassed(unit: Unit, id: ExpressionId): boolean {
+  const created = unit.expression(id);
+  const names = unit.holdersOf(id).map(({ name }) => name);
+  for (const name of names) unit.lookups.note(LOOKUP.callsIn(unit.path, name));
+  return (created.kind === "display" && created.isPassed) || names.some((name) => unit.uses.handedOn.has(name));
 }
 
 function isEmpty(created: PythonExpression): boolean {

@@ -1,6 +1,6 @@
 // The values of parameters: what the annotation says, or else what the callers pass.
 import { remembered } from "../../../support/collections.ts";
-import { type ExpressionId, type PythonParameter, UNKNOWN } from "../detail.ts";
+import { type ExpressionId, isPlainData, type PythonParameter, UNKNOWN } from "../detail.ts";
 import { type Call, mayFill, type Slot, slotOf, writtenFor } from "./calls.ts";
 import { fixturesFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
@@ -128,7 +128,7 @@ export class ParameterValues {
       argument.kind === "call" &&
       this.#flow.names.definitionsAt(unit, argument.callee).some(({ scope }) => scope.kind === "class");
     const isEvident =
-      isSelf || isConstruction || /^(?:none|scalar|literal|template)$/.test(argument.kind) || isNamed(id);
+      isSelf || isConstruction || isPlainData(argument) || isNamed(id);
     out.include(this.#flow.of(unit, isEvident ? id : UNKNOWN));
   }
 

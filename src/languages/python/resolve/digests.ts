@@ -78,7 +78,7 @@ export class ExpressionDigests {
       case "call":
         return `${this.#placeOf(id)} ${expression.keywords?.map(([name]) => name)}`;
       case "display":
-        return `${this.#placeOf(id)} ${expression.type} ${expression.items.length} ${expression.summarized}`;
+        return `${this.#placeOf(id)} ${expression.type} ${expression.items.length} ${expression.summarized} ${expression.isPassed}`;
       case "attribute":
         return expression.name;
       case "operation":

@@ -69,6 +69,8 @@ export const SUMMARY = {
   functions: (realm: Realm, name: string) => `functions ${realm} ${name}`,
   /** A slot: all functions that a realm sees and that are taken as values anywhere. */
   callbacks: (realm: Realm) => `callbacks ${realm}`,
+  /** A slot: the class-level variables of this name that could be descriptors, and the methods that those may run. */
+  descriptors: (realm: Realm, name: string) => `descriptors ${realm} ${name}`,
   /** The entries of a library's registry under a key, or all of them. */
   registered: (registry: string, key?: string) => `registered ${registry}${key === undefined ? "" : ` ${key}`}`,
   /** The code that makes entry points, and the classes that may be some. */

@@ -2,7 +2,7 @@
 import type { EdgeKind } from "../../resolver.ts";
 import type { AttributeExpression, ExpressionId, PythonScope, SiteKind } from "../detail.ts";
 import type { Flow } from "./flow.ts";
-import { guessedTargets, isData } from "./guesses.ts";
+import { everyMethodNamed, guessedTargets, isData } from "./guesses.ts";
 import type { Overrides } from "./hierarchy.ts";
 import { SUMMARY } from "./keys.ts";
 import { instantiationTargets, modelTargets } from "./libraries/model-targets.ts";
@@ -45,7 +45,8 @@ export function accessTargets(flow: Flow, unit: Unit, id: ExpressionId, kind: Si
     );
     const modelled =
       access.position > 0 ? [] : objects.flatMap((object) => modelledRead(flow, unit, object, expression.name, access));
-    return [...known, ...modelled, ...guessedAccess(flow, unit, expression, access)];
+    const hidden = objects.includes(CUT_VALUE) ? interceptingTargets(flow, unit, expression.name, access) : [];
+    return [...known, ...modelled, ...hidden, ...guessedAccess(flow, unit, expression, access)];
   }
   if (expression.kind !== "definition") return referentTargets(flow, flow.names.referents(unit, id), access);
   return access.handedOnAs ? handedOn(flow, unit, id, access.handedOnAs) : [];
@@ -131,6 +132,21 @@ function guessedAccess(
   return [
     ...guessedTargets(flow, unit, read, { role: accessor, kind: "implicit" }),
     ...(methods.length > 0 && isData(flow, read.name) ? [] : methods),
+  ];
+}
+
+/** An object that was cut off may be of any class that has a descriptor of this name, or that answers for every name. */
+function interceptingTargets({ program }: Flow, unit: Unit, name: string, access: Access): EdgeTarget[] {
+  const descriptors = SUMMARY.descriptors(unit.realm, name);
+  const hasDescriptors = program.isDeclared(access.descriptorMethod) && program.sources.summaries(descriptors).length > 0;
+  const methods = [
+    access.interceptor,
+    ...(access.position === 0 ? ["__getattr__"] : []),
+    ...(hasDescriptors ? [access.descriptorMethod] : []),
+  ];
+  return [
+    ...methods.flatMap((method) => (program.isDeclared(method) ? everyMethodNamed(unit, "method", method, "implicit") : [])),
+    ...(hasDescriptors ? [guessAt(descriptors, "implicit")] : []),
   ];
 }
 

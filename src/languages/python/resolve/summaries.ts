@@ -1,7 +1,7 @@
 // The first round: what each symbol tells the rest of the program. It follows names, and never values.
 import type { Tracked } from "../../lookups.ts";
 import type { CodeSymbol, Summary } from "../../resolver.ts";
-import { FACT_KEY } from "../detail.ts";
+import { FACT_KEY, isPlainData } from "../detail.ts";
 import { callAt } from "./calls.ts";
 import { fixturesOffered } from "./fixtures.ts";
 import type { Statics } from "./flow.ts";
@@ -88,17 +88,32 @@ export class Summariser {
   }
 
   #ofMember(member: BoundVariable): Summary[] {
-    const bases = this.#basesSeeing(member.home);
-    if (bases.length === 0) return [];
-    const value = this.#overrideBy(member);
-    return bases.map(({ id }) => ({ key: SUMMARY.overrides(id, member.name), value }));
+    const { home, name } = member;
+    const bases = this.#basesSeeing(home);
+    const value = bases.length > 0 && this.#overrideBy(member);
+    return [
+      ...bases.map(({ id }) => ({ key: SUMMARY.overrides(id, name), value })),
+      ...(this.#mayBeDescriptor(member) ? viewersOf(home.unit) : []).map((realm) => ({ key: SUMMARY.descriptors(realm, name) })),
+    ];
+  }
+
+  /** Whether code of ours makes its value, by a call or as a decorator. */
+  #mayBeDescriptor({ home: { unit }, values }: BoundVariable): boolean {
+    const makers = values.flatMap((id) => {
+      const value = unit.expression(id);
+      return value.kind === "definition" ? (value.decorations ?? []) : id;
+    });
+    return makers.some((id) => {
+      const callee = callAt(unit, id)?.callee;
+      return callee !== undefined && this.#names.definitionsAt(unit, callAt(unit, callee)?.callee ?? callee).length > 0;
+    });
   }
 
   #overrideBy({ home, values, annotation }: BoundVariable): OverrideSummary {
     const { unit } = home;
     const written = values.map((id) => unit.expression(id));
     const isPlain = annotation === undefined || SCALAR_TYPES.has(unit.spelling(annotation));
-    if (isPlain && written.every(({ kind }) => /^(?:none|scalar|literal|template)$/.test(kind)))
+    if (isPlain && written.every(isPlainData))
       return ["constant", home.id];
     const [only] = written;
     const role = written.length === 1 && only?.kind === "definition" ? roleOf(unit.definition(only.scope)) : undefined;
@@ -114,11 +129,10 @@ export class Summariser {
 
   #ofFunction(definition: Definition): Summary[] {
     const { unit, name } = definition;
-    const viewers: readonly Realm[] = unit.realm === "product" ? ["product", "auxiliary"] : ["auxiliary"];
     const role = unit.isShared ? roleOf(definition) : undefined;
     const isGlobal = unit.isShared && definition.parent === unit.module && !definition.symbol.declarationOnly;
     const isCallback = this.#isCallback(definition);
-    return viewers.flatMap((realm) => [
+    return viewersOf(unit).flatMap((realm) => [
       ...(role ? [{ key: SUMMARY.methods(realm, role, name) }] : []),
       ...(isGlobal ? [{ key: SUMMARY.functions(realm, name) }] : []),
       ...(isCallback ? [{ key: SUMMARY.callbacks(realm) }] : []),
@@ -145,7 +159,7 @@ export class Summariser {
 
   #memberAt(unit: Unit, symbol: CodeSymbol): BoundVariable | undefined {
     if (this.#members?.unit !== unit) {
-      const classes = unit.definitions.filter(({ scope }) => scope.kind === "class" && scope.bases);
+      const classes = unit.definitions.filter(({ scope }) => scope.kind === "class");
       const members = classes.flatMap(({ own }) => [...own.variables.values()]);
       const spoken = members.flatMap((member) => speakersFor(member).map((speaker) => [speaker, member] as const));
       this.#members = { unit, bySymbol: new Map(spoken) };
@@ -161,6 +175,10 @@ function speakersFor(member: BoundVariable): CodeSymbol[] {
       parent === member.home && name === member.name && (scope.accessor ?? "getter") === "getter",
   );
   return [...symbolsOf(member), ...defined.map(({ symbol }) => symbol)];
+}
+
+function viewersOf({ realm }: Unit): Realm[] {
+  return realm === "product" ? ["product", "auxiliary"] : ["auxiliary"];
 }
 
 function idsOf(definitions: readonly Definition[]): string[] {
