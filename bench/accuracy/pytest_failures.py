@@ -9,6 +9,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 
 from pytest_truth import enter_checkout, git, product_files
@@ -93,7 +94,7 @@ def run_broken(path, function, arguments):
 
 
 def run_suite(arguments):
-    """Gives whether each test passed, and for each function the test files that entered it."""
+    """Gives whether each test passed, and for each function the test files that entered it: "" on import."""
     with tempfile.NamedTemporaryFile("rb") as report:
         search_path = [str(Path(__file__).parent), *filter(None, [os.environ.get("PYTHONPATH")])]
         environment = {**os.environ, REPORT_FILE: report.name, "PYTHONPATH": os.pathsep.join(search_path)}
@@ -120,7 +121,9 @@ class Recorder:
     def _on_start(self, code, _offset):
         if not code.co_filename.startswith(self._checkout):
             return sys.monitoring.DISABLE
-        self._entered.setdefault((code.co_filename, code.co_firstlineno), set()).add(self._file)
+        files = self._entered.setdefault((code.co_filename, code.co_firstlineno), set())
+        if self._file not in files:
+            files.update([self._file, ""] if is_importing(sys._getframe()) else [self._file])
 
     def pytest_runtest_logstart(self, nodeid):
         self._file = file_of(nodeid)
@@ -131,6 +134,11 @@ class Recorder:
     def pytest_sessionfinish(self):
         sys.monitoring.set_events(sys.monitoring.PROFILER_ID, 0)
         Path(os.environ[REPORT_FILE]).write_bytes(pickle.dumps((self._passed, self._entered)))
+
+
+def is_importing(frame):
+    """A module that the first test happens to import would fail in every later one too."""
+    return any(each.f_code.co_filename.startswith("<frozen importlib") for each, _ in traceback.walk_stack(frame))
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ test("deleting a function selects the tests of what called it", async () => {
 
 test.each([
   ["admin.py", '"size"', ["admin?", "anything?"], /is run by a library/],
-  ["views.py", '"limit"', ["plain?"], /runs on import/],
+  ["views.py", '"limit"', ["admin?", "anything?", "note?", "plain?", "tags?"], /runs on import/],
   ["views.py", '"idle"', [], /reached by no test/],
   ["data.json", "{}", [], /not code/],
 ])("a change of %s at %s says why it is not sure", async (path, text, tests, doubt) => {

@@ -46,14 +46,18 @@ export function selectTests(analysis: Analysis, changed: readonly CodeSymbol[]):
 
   const imported = runOnImport(analysis, origins);
   const unseen = [...ancestors.values()].filter(({ symbol }) => isCalledUnseen(head, symbol, requestEdges));
-  const fallbacks = [
-    ...[...imported].flatMap(([file, route]) => testsLoading(head, file).map((test) => [test, route] as const)),
-    ...unseen
-      .slice(0, 1)
-      .flatMap(({ origin, hops }) =>
-        unfollowedTests(analysis, requests).map((test) => [test, { target: origin.symbol, hops: hops + 1 }] as const),
-      ),
-  ];
+  const fallbacks = new Map<CodeSymbol, Route>();
+  const select = (tests: readonly CodeSymbol[], route: Route): void => {
+    for (const test of tests) if (!fallbacks.has(test)) fallbacks.set(test, route);
+  };
+  for (const [file, route] of imported) select(testsLoading(head, file), route);
+  // The first request loads every module that has a route.
+  const routeFiles = new Set(requestEdges.map(({ callee }) => callee.path));
+  const [, loading] = [...imported].find(([{ path }]) => routeFiles.has(path)) ?? [];
+  if (loading) select(testsSending(analysis, requests), loading);
+  const unfollowed = requests.filter(({ isFollowed }) => !isFollowed);
+  if (unseen[0])
+    select(testsSending(analysis, unfollowed), { target: unseen[0].origin.symbol, hops: unseen[0].hops + 1 });
   for (const [test, route] of fallbacks) if (!routes.has(test)) routes.set(test, route);
 
   const tests = [...routes].map(([test, { target, hops }]): ReachingTest => {
@@ -144,9 +148,8 @@ function isCalledUnseen(graph: Graph, symbol: CodeSymbol, requests: readonly Edg
   );
 }
 
-/** Those with a request that a library answers, or whose URL is not known. */
-function unfollowedTests({ comparison, policy }: Analysis, requests: readonly Request[]): CodeSymbol[] {
-  const senders = requests.flatMap(({ sender, isFollowed }) => (isFollowed ? [] : { symbol: sender }));
+function testsSending({ comparison, policy }: Analysis, requests: readonly Request[]): CodeSymbol[] {
+  const senders = requests.map(({ sender }) => ({ symbol: sender }));
   const visits = new Search(
     senders,
     backward(comparison.head, ({ caller }) => isTestCode(caller)),

@@ -37,10 +37,15 @@ export const django: LibraryModel = {
     "django.contrib.auth.login": {
       fires: [{ registry: "signal", key: "'django.contrib.auth.signals.user_logged_in'" }],
     },
-    "django.shortcuts.render django.template.response.TemplateResponse": {
+    "django.shortcuts.render": {
       ...RENDERING,
       parameters: ["request", "template_name"],
-      calls: "template_name@template template@template",
+      calls: "template_name@template",
+    },
+    "django.template.response.TemplateResponse": {
+      ...RENDERING,
+      parameters: ["request", "template"],
+      calls: "template@template",
     },
     "django.template.loader.render_to_string django.template.loader.*_template": {
       parameters: ["template_name"],
@@ -186,6 +191,7 @@ export const django: LibraryModel = {
       decides: "test_func has_permission get_permission_required",
       hooks: "test_func has_permission get_* handle_no_permission",
     },
+    "django.contrib.auth.views.PasswordChange*View": { extends: ["django.views.View"], authenticates: "identity" },
     "django.views.*View django.contrib.auth.views.*View django.views.generic.*Mixin": {
       handlers: {
         get: "GET",

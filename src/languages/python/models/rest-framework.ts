@@ -42,7 +42,7 @@ export const restFramework: LibraryModel = {
       methods: {
         register: {
           parameters: ["prefix", "viewset", "basename"],
-          serves: { kind: "route", callback: "viewset", name: "prefix" },
+          serves: { kind: "route", callback: "viewset", name: "prefix", alias: "basename" },
         },
       },
     },

@@ -1,5 +1,5 @@
 // https://docs.python.org/3/library/
-// The builtins and containers that hand their arguments on are in `resolve/library.ts`.
+// The builtins and containers that hand their arguments on are in `resolve/libraries/builtins.ts`.
 import type { LibraryModel } from "../../models.ts";
 
 /** For the classes that are made to be subclassed, and whose methods nearly all call each other. */

@@ -127,8 +127,7 @@ export class ParameterValues {
     const isConstruction =
       argument.kind === "call" &&
       this.#flow.names.definitionsAt(unit, argument.callee).some(({ scope }) => scope.kind === "class");
-    const isEvident =
-      isSelf || isConstruction || isPlainData(argument) || isNamed(id);
+    const isEvident = isSelf || isConstruction || isPlainData(argument) || isNamed(id);
     out.include(this.#flow.of(unit, isEvident ? id : UNKNOWN));
   }
 

@@ -1,6 +1,7 @@
 // The values of `object.name`.
 import type { Flow } from "./flow.ts";
 import type { AttributeMembers } from "./hierarchy.ts";
+import { attributeOfLibrary, isModelled } from "./libraries/opaque.ts";
 import {
   includeModelledMember,
   includeRelated,
@@ -9,7 +10,6 @@ import {
   methodOf,
   typesOf,
 } from "./libraries/operands.ts";
-import { attributeOfLibrary, isModelled } from "./library.ts";
 import { PairMap, TrackedPairMap } from "./pair-map.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
 import type { BoundVariable, Definition } from "./unit.ts";

@@ -8,9 +8,8 @@ import type { ExpressionId, PythonSite } from "../detail.ts";
 import { type Call, mayFill, slotOf } from "./calls.ts";
 import type { Flow, Statics } from "./flow.ts";
 import { LOOKUP } from "./keys.ts";
-import { receiverClassOf } from "./libraries/evident.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
-import { type Definition, decoratedForms, isReturned } from "./unit.ts";
+import { type Definition, decoratedForms, isReturned, receiverClassOf } from "./unit.ts";
 import type { FunctionValue, Value } from "./values.ts";
 
 /** The caller has edges to whatever it passes for the parameters that the callee calls. */

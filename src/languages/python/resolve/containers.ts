@@ -1,8 +1,8 @@
 // What iterating, indexing, unpacking and `with` take out of any value.
 
 import type { Flow } from "./flow.ts";
+import { partOfLibrary } from "./libraries/opaque.ts";
 import { includeResult, methodOf } from "./libraries/operands.ts";
-import { partOfLibrary } from "./library.ts";
 import { PairMap } from "./pair-map.ts";
 import type { BoundVariable } from "./unit.ts";
 import {

@@ -30,8 +30,8 @@ import { protocolTargets } from "./protocols.ts";
 import { accessTargets } from "./read-targets.ts";
 import { dependsOnReceiver } from "./receivers.ts";
 import { isComputedGetattr, matcherOf } from "./reflection.ts";
-import { type EdgeTarget, targetsOf } from "./targets.ts";
-import { type Definition, symbolsOf, type Unit } from "./unit.ts";
+import { type EdgeTarget, initializersOf, targetsOf } from "./targets.ts";
+import type { Definition, Unit } from "./unit.ts";
 import { CUT_VALUE } from "./values.ts";
 
 /** An initializer that depends on more variables than this is taken to be a table, which loses no edge. */
@@ -139,7 +139,7 @@ export class Edges {
         const defined = unit.expression(expression);
         if (defined.kind === "definition") return classDefinitionTargets(flow, unit.definition(defined.scope));
         const variable = defined.kind === "name" ? unit.definition(defined.scope).variable(defined.name) : undefined;
-        return (variable ? symbolsOf(variable) : []).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
+        return variable ? initializersOf(variable, "exact") : [];
       }
       default:
         return accessTargets(flow, unit, expression, kind);

@@ -131,7 +131,7 @@ export class Flow implements Statics {
 
   /** Whether code names the class to say what a library should fetch. */
   isRecord(definition: Definition): boolean {
-    return this.program.catalog.classes(this.hierarchy.lineage(definition).libraries).some(({ isRecord }) => isRecord);
+    return this.hierarchy.modelsOf(definition).some(({ isRecord }) => isRecord);
   }
 
   /** The final answer. Rules use `of` instead. */

@@ -5,7 +5,7 @@ import type { Flow } from "./flow.ts";
 import { type ClassHierarchy, hasAny, unsharedMethods } from "./hierarchy.ts";
 import { type MethodRole, SUMMARY } from "./keys.ts";
 import { entryFor } from "./libraries/catalog.ts";
-import { isModelled } from "./library.ts";
+import { isModelled } from "./libraries/opaque.ts";
 import {
   COLLECTION_METHODS,
   isBuiltinAttribute,
@@ -107,8 +107,8 @@ function methodsByName(flow: Flow, unit: Unit, read: AttributeExpression, wanted
 }
 
 /** Only a library calls the `get` of a view. */
-function isHandler({ program, hierarchy }: Flow, { owner, name }: Definition): boolean {
-  const models = owner ? program.catalog.classes(hierarchy.lineage(owner).libraries) : [];
+function isHandler({ hierarchy }: Flow, { owner, name }: Definition): boolean {
+  const models = owner ? hierarchy.modelsOf(owner) : [];
   return models.some(({ handlers }) => entryFor(handlers, name));
 }
 

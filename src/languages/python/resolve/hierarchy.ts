@@ -1,6 +1,7 @@
 // Bases, subclasses, and what an attribute finds along them, all read from summaries.
 import { append, unique } from "../../../support/collections.ts";
 import type { Tracked } from "../../lookups.ts";
+import type { ClassModel } from "../../models.ts";
 import { LOOKUP, type MethodRole, SUMMARY } from "./keys.ts";
 import { firstIn, type Lineage } from "./lineage.ts";
 import { TrackedPairMap } from "./pair-map.ts";
@@ -61,6 +62,11 @@ export class ClassHierarchy {
 
   order(derived: Definition): readonly Definition[] {
     return this.lineage(derived).order;
+  }
+
+  /** Those of its library bases. */
+  modelsOf(derived: Definition): readonly ClassModel[] {
+    return this.#program.catalog.classes(this.lineage(derived).libraries);
   }
 
   familySize(root: Definition): number {

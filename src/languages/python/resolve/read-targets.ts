@@ -8,8 +8,16 @@ import { SUMMARY } from "./keys.ts";
 import { instantiationTargets, modelTargets } from "./libraries/model-targets.ts";
 import { madeOf, methodOf, propertyOf } from "./libraries/operands.ts";
 import type { Referent } from "./names.ts";
-import { acrossValues, asDispatch, type EdgeTarget, guessAt, methodTargets, targetsOf } from "./targets.ts";
-import { type BoundVariable, definitionsIn, symbolsOf, type Unit } from "./unit.ts";
+import {
+  acrossValues,
+  asDispatch,
+  type EdgeTarget,
+  guessAt,
+  initializersOf,
+  methodTargets,
+  targetsOf,
+} from "./targets.ts";
+import { type BoundVariable, definitionsIn, type Unit } from "./unit.ts";
 import { CUT_VALUE, isObject, type Value } from "./values.ts";
 
 interface Access {
@@ -72,7 +80,7 @@ function modelledRead(flow: Flow, unit: Unit, object: Value, name: string, acces
 
 function referentTargets(flow: Flow, referents: readonly Referent[], { handedOnAs }: Access): EdgeTarget[] {
   return [...flow.names.variablesBehind(referents)].flatMap((variable) => [
-    ...initializersOf(variable),
+    ...initializersOf(variable, "exact"),
     ...(handedOnAs ? definedTargets(flow, variable, handedOnAs) : []),
   ]);
 }
@@ -118,7 +126,7 @@ function variableTargets(flow: Flow, variable: BoundVariable, access: Access): E
   if (access.position > 0) return targets;
   // A descriptor that decorates a method is how that method gets called.
   const kind = access.handedOnAs ?? (targets.length > 0 ? "implicit" : undefined);
-  return [...targets, ...initializersOf(variable), ...(kind ? definedTargets(flow, variable, kind) : [])];
+  return [...targets, ...initializersOf(variable, "exact"), ...(kind ? definedTargets(flow, variable, kind) : [])];
 }
 
 function guessedAccess(
@@ -138,14 +146,17 @@ function guessedAccess(
 /** An object that was cut off may be of any class that has a descriptor of this name, or that answers for every name. */
 function interceptingTargets({ program }: Flow, unit: Unit, name: string, access: Access): EdgeTarget[] {
   const descriptors = SUMMARY.descriptors(unit.realm, name);
-  const hasDescriptors = program.isDeclared(access.descriptorMethod) && program.sources.summaries(descriptors).length > 0;
+  const hasDescriptors =
+    program.isDeclared(access.descriptorMethod) && program.sources.summaries(descriptors).length > 0;
   const methods = [
     access.interceptor,
     ...(access.position === 0 ? ["__getattr__"] : []),
     ...(hasDescriptors ? [access.descriptorMethod] : []),
   ];
   return [
-    ...methods.flatMap((method) => (program.isDeclared(method) ? everyMethodNamed(unit, "method", method, "implicit") : [])),
+    ...methods.flatMap((method) =>
+      program.isDeclared(method) ? everyMethodNamed(unit, "method", method, "implicit") : [],
+    ),
     ...(hasDescriptors ? [guessAt(descriptors, "implicit")] : []),
   ];
 }
@@ -154,10 +165,6 @@ function overrideTargets({ slot, owners }: Overrides, { position, handedOnAs }: 
   const kind =
     (owners.has("method") && handedOnAs) || (owners.has("getter") && "implicit") || (owners.has("constant") && "use");
   return kind && position === 0 ? [{ slot, kind, confidence: "dispatch" }] : [];
-}
-
-function initializersOf(variable: BoundVariable): EdgeTarget[] {
-  return symbolsOf(variable).map((callee) => ({ callee, kind: "use", confidence: "exact" }));
 }
 
 /** The functions and classes that `def` and `class` bind to the name. What is assigned to it is its initializer's business. */

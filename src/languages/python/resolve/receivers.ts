@@ -6,9 +6,8 @@ import type { CodeSymbol, Edge, SlotEdge } from "../../resolver.ts";
 import type { AttributeExpression, PythonSite } from "../detail.ts";
 import { callAt, isSuperCall } from "./calls.ts";
 import type { Flow, Statics } from "./flow.ts";
-import { receiverClassOf } from "./libraries/evident.ts";
 import type { EdgeTarget } from "./targets.ts";
-import { type Definition, definitionsIn, type Unit } from "./unit.ts";
+import { type Definition, definitionsIn, receiverClassOf, type Unit } from "./unit.ts";
 import type { Value } from "./values.ts";
 
 const RECEIVER = "receiver ";

@@ -93,7 +93,9 @@ export class Summariser {
     const value = bases.length > 0 && this.#overrideBy(member);
     return [
       ...bases.map(({ id }) => ({ key: SUMMARY.overrides(id, name), value })),
-      ...(this.#mayBeDescriptor(member) ? viewersOf(home.unit) : []).map((realm) => ({ key: SUMMARY.descriptors(realm, name) })),
+      ...(this.#mayBeDescriptor(member) ? viewersOf(home.unit) : []).map((realm) => ({
+        key: SUMMARY.descriptors(realm, name),
+      })),
     ];
   }
 
@@ -113,8 +115,7 @@ export class Summariser {
     const { unit } = home;
     const written = values.map((id) => unit.expression(id));
     const isPlain = annotation === undefined || SCALAR_TYPES.has(unit.spelling(annotation));
-    if (isPlain && written.every(isPlainData))
-      return ["constant", home.id];
+    if (isPlain && written.every(isPlainData)) return ["constant", home.id];
     const [only] = written;
     const role = written.length === 1 && only?.kind === "definition" ? roleOf(unit.definition(only.scope)) : undefined;
     if (only?.kind !== "definition" || (role !== "method" && role !== "getter")) return ["other", home.id];

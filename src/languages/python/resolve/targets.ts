@@ -2,8 +2,7 @@
 import type { CodeSymbol, Confidence, EdgeKind } from "../../resolver.ts";
 import type { Flow } from "./flow.ts";
 import { SUMMARY } from "./keys.ts";
-import type { Definition } from "./unit.ts";
-import { definitionsIn } from "./unit.ts";
+import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "./unit.ts";
 import { CUT_VALUE, type Value } from "./values.ts";
 
 export type EdgeTarget = {
@@ -16,6 +15,10 @@ export type EdgeTarget = {
 
 export function targetsOf(definitions: readonly Definition[], kind: EdgeKind, confidence: Confidence): EdgeTarget[] {
   return definitions.map(({ symbol }) => ({ callee: symbol, kind, confidence }));
+}
+
+export function initializersOf(variable: BoundVariable, confidence: Confidence): EdgeTarget[] {
+  return symbolsOf(variable).map((callee) => ({ callee, kind: "use", confidence }));
 }
 
 export function guessAt(slot: string, kind: EdgeKind): EdgeTarget {

@@ -309,6 +309,14 @@ export interface BoundVariable extends Variable {
   lookup: Reads | undefined;
 }
 
+/** The class whose method has this expression as its `self` or `cls`. */
+export function receiverClassOf(unit: Unit, id: ExpressionId): Definition | undefined {
+  const expression = unit.expression(id);
+  const method =
+    expression.kind === "parameter" && expression.index === 0 ? unit.definition(expression.scope) : undefined;
+  return method?.scope.receiver ? method.owner : undefined;
+}
+
 /** Whether the function around a definition gives it as its result. */
 export function isReturned({ unit, parent, name }: Definition): boolean {
   return parent?.result.returns?.some((id) => unit.spelling(id) === name) ?? false;

@@ -1,15 +1,14 @@
 // The routes, tasks and commands of a program, as its users name them.
 import { compareText, uniqueBy } from "../../../../support/collections.ts";
-import type { EntryPointKind } from "../../../facts.ts";
 import { wordsIn } from "../../../models.ts";
-import type { EntryPoint } from "../../../resolver.ts";
+import type { EntryPoint, Guard } from "../../../resolver.ts";
 import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import { baseOf, stemOf } from "../layout.ts";
 import { firstIn } from "../lineage.ts";
 import { type Definition, definitionsIn } from "../unit.ts";
+import type { Application } from "./applications.ts";
 import { entryFor, fitsMember } from "./catalog.ts";
-import type { Application } from "./evident.ts";
 import { type FoundGuard, Guards } from "./guards.ts";
 import { type Mounted, mountedIn } from "./mounts.ts";
 import { pathOf } from "./urls.ts";
@@ -39,7 +38,15 @@ export function servicesOf(statics: Statics): Services {
   return new EntryPoints(statics).all();
 }
 
+/** Without `parts`, its path is not known. */
 type Mount = Pick<Mounted, "kind" | "guards" | "routers"> & Partial<Pick<Mounted, "parts" | "application">>;
+
+/** What a function or method adds to its mount. */
+interface Handler extends Pick<Served, "definition" | "view" | "methods" | "isPrefix"> {
+  readonly guards: readonly FoundGuard[];
+  /** Its part of the path. */
+  readonly rest?: string;
+}
 
 class EntryPoints {
   readonly #statics: Statics;
@@ -51,35 +58,43 @@ class EntryPoints {
   }
 
   all(): Services {
-    const { program, hierarchy } = this.#statics;
     const mounted = mountedIn(this.#statics, this.#guards);
     const known = new Set(mounted.map(({ definition }) => definition));
-    // A view that nothing derives from is meant to be served, even where its route is not understood.
-    const others = program.sources
-      .summaries(SUMMARY.serving)
-      .flatMap(({ symbol }) => (symbol.kind === "class" && program.definitionOf(symbol)) || [])
-      .flatMap((definition) => {
-        const models = program.catalog.classes(hierarchy.lineage(definition).libraries);
-        const kind = models.find(({ serves }) => serves)?.serves;
-        const isView = models.some(({ handlers }) => handlers) && hierarchy.familySize(definition) === 1;
-        if (known.has(definition) || (!kind && !isView)) return [];
-        const parts = kind && [baseOf(stemOf(definition.unit.path))];
-        return this.#ofClass(definition, { kind: kind ?? "route", parts, guards: [], routers: [] });
-      });
-    const own = mounted.flatMap((mount) => {
-      const { definition } = mount;
-      if (!definition) return [];
-      return definition.scope.kind === "class" ? this.#ofClass(definition, mount) : this.#ofFunction(definition, mount);
-    });
+    const found = [
+      ...mounted.flatMap((mount) => (mount.definition ? this.#at(mount, mount.definition) : [])),
+      ...this.#servingClasses().flatMap((one) => (known.has(one) ? [] : this.#unmounted(one))),
+    ];
     const keyOf = ({ name, definition, guards }: Served) => `${name} ${definition.id} ${guards.map((one) => one.name)}`;
-    const served = uniqueBy([...own, ...others], keyOf).sort((a, b) => compareText(keyOf(a), keyOf(b)));
     const foreign = mounted.filter(({ kind, definition }) => kind === "route" && !definition);
-    return { served, foreignPaths: foreign.map(({ parts }) => pathOf(parts)) };
+    return {
+      served: uniqueBy(found, keyOf).sort((a, b) => compareText(keyOf(a), keyOf(b))),
+      foreignPaths: foreign.map(({ parts }) => pathOf(parts)),
+    };
   }
 
-  #ofFunction(definition: Definition, mount: Mount): Served[] {
+  #servingClasses(): Definition[] {
+    const { program } = this.#statics;
+    const symbols = program.sources.summaries(SUMMARY.serving).map(({ symbol }) => symbol);
+    return symbols.flatMap((symbol) => (symbol.kind === "class" && program.definitionOf(symbol)) || []);
+  }
+
+  /** A command needs no mount. A view that nothing derives from is meant to be served, if by a route that is not understood. */
+  #unmounted(definition: Definition): Served[] {
+    const { hierarchy } = this.#statics;
+    const kind = hierarchy.modelsOf(definition).find(({ serves }) => serves)?.serves;
+    const parts = [baseOf(stemOf(definition.unit.path))];
+    if (kind) return this.#at({ kind, parts, guards: [], routers: [] }, definition);
+    return hierarchy.familySize(definition) > 1 ? [] : this.#at({ kind: "route", guards: [], routers: [] }, definition);
+  }
+
+  #at(mount: Mount, definition: Definition): Served[] {
+    const isClass = definition.scope.kind === "class";
+    const handlers = isClass ? this.#ofClass(definition, mount) : [this.#ofFunction(definition, mount)];
+    return handlers.map((handler) => this.#served(mount, handler));
+  }
+
+  #ofFunction(definition: Definition, { application }: Mount): Handler {
     const { evident, program } = this.#statics;
-    const { application } = mount;
     const decorators = evident.decoratorsOf(definition);
     // A decorator may make a view class of the function, for which the settings have default guards.
     const classes = program.catalog.classes(decorators.flatMap(({ model }) => model.makes ?? []));
@@ -88,40 +103,40 @@ class EntryPoints {
     const guards = defaults.flatMap((registry) => this.#guards.inRegistry(registry));
     const serving = application ? [application, ...decorators.filter(({ model }) => !model.serves?.callback)] : [];
     const methods = serving.flatMap((one) => evident.literalsFor(one, one.model.serves?.methods));
-    return [this.#served(definition, mount, { methods, guards })];
+    return { definition, methods, guards };
   }
 
-  #ofClass(view: Definition, mount: Mount): Served[] {
-    const { hierarchy, program, evident } = this.#statics;
-    const { order, libraries } = hierarchy.lineage(view);
-    const models = program.catalog.classes(libraries);
-    const hooks = ["__call__", ...models.flatMap((model) => wordsIn(model.hooks))];
+  #ofClass(view: Definition, { kind }: Mount): Handler[] {
+    const order = this.#statics.hierarchy.order(view);
     const names = new Set(order.flatMap(({ variables }) => variables.map(({ name }) => name)));
     const members = [...names].flatMap((name) => firstIn(order, name) ?? []).flatMap(definitionsIn);
-    const shared = this.#guards.ofClass(view);
-    const served = members.flatMap((method) => {
-      const marked = evident.decoratorsOf(method).find(({ model }) => model.marks);
-      const handled = [method.name, marked?.model.marks ?? ""].flatMap((name) =>
-        models.flatMap(({ handlers }) => entryFor(handlers, name) ?? []),
-      );
-      const [verbs, rest = ""] = wordsIn(handled[0]);
-      if (method.scope.kind !== "function" || (!verbs && !hooks.some((hook) => fitsMember(hook, method.name))))
-        return [];
-      const methods = marked ? evident.literalsFor(marked, marked.model.serves?.methods) : (verbs ?? "*").split(",");
-      const guards = [...shared, ...this.#guards.listedBy(view, method)];
-      return this.#served(method, mount, {
-        view,
-        methods,
-        guards,
-        rest: this.#restOf(rest, method, marked),
-        isPrefix: !verbs,
-      });
-    });
+    const handlers = members.flatMap((one) => (one.scope.kind === "function" && this.#ofMethod(view, one)) || []);
     // The library's own handlers serve what the class leaves out.
-    const guards = [...shared, ...this.#guards.listedBy(view, view)];
-    const itself =
-      mount.kind === "route" ? [this.#served(view, mount, { view, methods: [], guards, isPrefix: true })] : [];
-    return [...served, ...itself];
+    if (kind === "route") handlers.push({ definition: view, methods: [], isPrefix: true });
+    const shared = this.#guards.ofClass(view);
+    return handlers.map((one) => ({
+      ...one,
+      view,
+      guards: [...shared, ...this.#guards.listedBy(view, one.definition)],
+    }));
+  }
+
+  /** A handler has methods and a path of its own. A hook runs for any request to the view. */
+  #ofMethod(view: Definition, method: Definition): Omit<Handler, "guards"> | undefined {
+    const { hierarchy, evident } = this.#statics;
+    const models = hierarchy.modelsOf(view);
+    const marked = evident.decoratorsOf(method).find(({ model }) => model.marks);
+    const [form] = [method.name, marked?.model.marks ?? ""].flatMap((name) =>
+      models.flatMap(({ handlers }) => entryFor(handlers, name) ?? []),
+    );
+    if (form === undefined) {
+      const hooks = ["__call__", ...models.flatMap((model) => wordsIn(model.hooks))];
+      const isHook = hooks.some((hook) => fitsMember(hook, method.name));
+      return isHook ? { definition: method, methods: [], isPrefix: true } : undefined;
+    }
+    const [verbs = "*", rest = ""] = wordsIn(form);
+    const methods = marked ? evident.literalsFor(marked, marked.model.serves?.methods) : verbs.split(",");
+    return { definition: method, methods, rest: this.#restOf(rest, method, marked) };
   }
 
   /** Fills in `/{pk?}/{name}/`, by the decorator that marked the method. */
@@ -135,40 +150,45 @@ class EntryPoints {
     return given.some(({ unit, id }) => unit.literal(id) !== 0);
   }
 
-  #served(
-    definition: Definition,
-    { kind, parts, routers, application, guards: above }: Mount,
-    own: Pick<Served, "view" | "methods" | "isPrefix"> & { guards: readonly FoundGuard[]; rest?: string },
-  ): Served {
-    const { evident } = this.#statics;
-    const { symbol, scope } = definition;
-    const { view, isPrefix, rest = "" } = own;
-    const methods = own.methods.filter((method) => method !== "*").map((method) => method.toUpperCase());
+  #served(mount: Mount, handler: Handler): Served {
+    const { kind, parts, routers, application } = mount;
+    const { definition, view, isPrefix, rest = "" } = handler;
+    const methods = handler.methods.filter((method) => method !== "*").map((method) => method.toUpperCase());
     const path = kind === "route" && parts ? pathOf([...parts, rest]) : undefined;
-    const isExempt = evident.decoratorsOf(definition).some(({ model }) => model.exempts);
-    const everywhere = kind === "route" && !isExempt ? this.#guards.inRegistry("middleware") : [];
-    const guards = [...everywhere, ...above, ...own.guards, ...this.#guards.ofFunction(definition)].filter(
-      ({ admits = [] }) => methods.length === 0 || methods.some((method) => !admits.includes(method)),
-    );
-    const isFirstPassed = scope.receiver !== undefined || (application !== undefined && this.#isBound(application));
-    const injected = (scope.parameters ?? []).filter(
-      (_, index) => (index === 0 && isFirstPassed) || evident.injectedFor(definition, index).length > 0,
-    );
     return {
-      ...{ symbol, definition, view, kind, path, isPrefix, methods, routers },
-      name: path === undefined ? this.#nameOf(kind, definition, parts, application) : routeName(methods, path),
-      alias: application && evident.literalsFor(application, application.model.serves?.alias)[0],
-      guards: uniqueBy(guards, ({ name }) => name).map(({ admits, ...guard }) => guard),
-      injected: injected.map(({ name }) => name),
+      symbol: definition.symbol,
+      definition,
+      view,
+      kind,
+      name: path === undefined ? this.#nameOf(mount, definition) : routeName(methods, path),
+      path,
+      isPrefix,
+      methods,
+      routers,
+      alias: application && this.#statics.evident.literalsFor(application, application.model.serves?.alias)[0],
+      guards: this.#guardsOf(mount, handler, methods),
+      injected: this.#injectedInto(definition, application),
     };
   }
 
-  #nameOf(
-    kind: EntryPointKind,
-    { unit, symbol }: Definition,
-    parts: readonly string[] = [],
-    named?: Application,
-  ): string {
+  #guardsOf(mount: Mount, { definition, guards }: Handler, methods: readonly string[]): Guard[] {
+    const isExempt = this.#statics.evident.decoratorsOf(definition).some(({ model }) => model.exempts);
+    const everywhere = mount.kind === "route" && !isExempt ? this.#guards.inRegistry("middleware") : [];
+    const applying = [...everywhere, ...mount.guards, ...guards, ...this.#guards.ofFunction(definition)].filter(
+      ({ admits = [] }) => methods.length === 0 || methods.some((method) => !admits.includes(method)),
+    );
+    return uniqueBy(applying, ({ name }) => name).map(({ admits, ...guard }) => guard);
+  }
+
+  #injectedInto(definition: Definition, application: Application | undefined): string[] {
+    const { receiver, parameters = [] } = definition.scope;
+    const isFirstPassed = receiver !== undefined || (application !== undefined && this.#isBound(application));
+    const isInjected = (index: number) =>
+      (index === 0 && isFirstPassed) || this.#statics.evident.injectedFor(definition, index).length > 0;
+    return parameters.flatMap(({ name }, index) => (isInjected(index) ? name : []));
+  }
+
+  #nameOf({ kind, parts = [], application: named }: Mount, { unit, symbol }: Definition): string {
     const isNamed = !named || this.#statics.evident.literalsFor(named, named.model.serves?.name).length > 0;
     if (kind === "script") return [...parts, ...(isNamed ? [] : [symbol.name.replaceAll("_", "-")])].join(" ");
     const dotted = `${this.#statics.program.layout.moduleName(unit.path)}.${symbol.qualifiedName}`;

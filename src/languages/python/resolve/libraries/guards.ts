@@ -4,7 +4,7 @@ import type { CodeSymbol, Guard } from "../../../resolver.ts";
 import { type Call, callAt } from "../calls.ts";
 import type { Statics } from "../flow.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
-import type { Application, Written } from "./evident.ts";
+import type { Application, Written } from "./applications.ts";
 import { registered } from "./operands.ts";
 
 export interface FoundGuard extends Guard {
@@ -46,18 +46,22 @@ export class Guards {
       const expression = value.kind === "computed" && value.unit.expression(value.id);
       if (!expression || seen.has(expression)) return [];
       seen.add(expression);
-      const call = callAt(value.unit, value.id);
-      const inner = call
-        ? [
-            { unit: call.unit, id: call.callee },
-            ...evident.injectedBy(value),
-            // One of ours may combine those that it is given: `AnyOf([IsAdmin, IsOwner])`.
-            ...(this.#statics.names.definitionsAt(call.unit, call.callee).length > 0 ? argumentsOf(call) : []),
-            ...evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
-          ]
-        : evident.elements(value).filter(({ id }) => id !== value.id);
-      return inner.flatMap((part) => this.at(part, place, seen));
+      return this.#partsOf(value).flatMap((part) => this.at(part, place, seen));
     });
+  }
+
+  /** What a list or a call is made of that could be a guard. */
+  #partsOf(written: Written): Written[] {
+    const { evident, names } = this.#statics;
+    const call = callAt(written.unit, written.id);
+    if (!call) return evident.elements(written).filter(({ id }) => id !== written.id);
+    return [
+      { unit: call.unit, id: call.callee },
+      ...evident.injectedBy(written),
+      // One of ours may combine those that it is given: `AnyOf([IsAdmin, IsOwner])`.
+      ...(names.definitionsAt(call.unit, call.callee).length > 0 ? argumentsOf(call) : []),
+      ...evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
+    ];
   }
 
   /** Those of its decorators and of the dependencies among its parameters. */
@@ -88,11 +92,11 @@ export class Guards {
 
   /** Those that a class lists in a variable, or else the settings do. A handler's own list takes their place. */
   listedBy(view: Definition, handler: Definition): FoundGuard[] {
-    const { hierarchy, program, evident } = this.#statics;
+    const { hierarchy, evident } = this.#statics;
     const own = evident
       .decoratorsOf(handler)
       .some((one) => one.model.marks && evident.argumentsFor(one, one.model.guards).length > 0);
-    const models = own ? [] : program.catalog.classes(hierarchy.lineage(view).libraries);
+    const models = own ? [] : hierarchy.modelsOf(view);
     return models.flatMap(({ guards, defaultGuards }) => {
       const variables = pathsOf(guards).flatMap(
         ({ steps: [step = ""] }) => hierarchy.members(view, step.slice(1), false).inherited ?? [],
@@ -149,10 +153,8 @@ export class Guards {
   }
 
   #predicatesOf(owner: Definition): CodeSymbol[] {
-    const { hierarchy, program } = this.#statics;
-    const names = program.catalog
-      .classes(hierarchy.lineage(owner).libraries)
-      .flatMap(({ decides }) => wordsIn(decides));
+    const { hierarchy } = this.#statics;
+    const names = hierarchy.modelsOf(owner).flatMap(({ decides }) => wordsIn(decides));
     return hierarchy.methodsOf(owner, ...names).map(({ symbol }) => symbol);
   }
 }
@@ -187,10 +189,7 @@ function refuses({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definiti
   });
 }
 
+/** The methods of this very class through which every request passes. */
 function dispatchersOf(view: Definition): Definition[] {
-  return methodsOf(view, ["dispatch", "initial", "setup"]);
-}
-
-function methodsOf(owner: Definition, names: readonly string[]): Definition[] {
-  return owner.unit.definitions.filter((one) => one.parent === owner && names.includes(one.name));
+  return ["dispatch", "initial", "setup"].flatMap((name) => view.variable(name) ?? []).flatMap(definitionsIn);
 }

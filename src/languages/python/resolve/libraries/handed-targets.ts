@@ -2,7 +2,6 @@
 import type { ExpressionId } from "../../detail.ts";
 import { type Call, callAt } from "../calls.ts";
 import type { Flow } from "../flow.ts";
-import { firstIn } from "../lineage.ts";
 import { asDeferred, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "../targets.ts";
 import { type Definition, definitionsIn, type Unit } from "../unit.ts";
 import { calledTargets, instantiationTargets } from "./model-targets.ts";
@@ -31,11 +30,11 @@ export function everyMethodTargets(flow: Flow, definition: Definition): EdgeTarg
   ];
 }
 
-/** Our own calls of a method that a base of ours has lead to all its overrides. */
+/** Where our own code uses a class through a base of ours, its calls lead to the methods that they name. */
 function isCalledThroughBase({ hierarchy, program }: Flow, made: Definition, { name }: Definition): boolean {
   const { order, libraries } = hierarchy.lineage(made);
-  if (libraries.length > 0 || !firstIn(order.slice(1), name)) return false;
-  return program.callsOf(made.unit, name, 0).some(({ calls }) => !calls);
+  const hasCalls = () => program.callsOf(made.unit, name, 0).some(({ calls }) => calls === undefined);
+  return order.length > 1 && libraries.length === 0 && hasCalls();
 }
 
 /** `CharField(validators=[ZoneValidator()])`: the object is a function in all but name. */

@@ -6,11 +6,11 @@ import { constructionTargets } from "../construction.ts";
 import type { Flow } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import { variablesOf } from "../reflection.ts";
-import { asDeferred, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "../targets.ts";
-import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
+import { asDeferred, asDispatch, type EdgeTarget, initializersOf, methodTargets, targetsOf } from "../targets.ts";
+import { type BoundVariable, type Definition, definitionsIn } from "../unit.ts";
 import { CUT_VALUE, isObject, type ObjectValue, type Value } from "../values.ts";
+import { identityOf, writtenAt } from "./applications.ts";
 import { fitsMember } from "./catalog.ts";
-import { identityOf, writtenAt } from "./evident.ts";
 import {
   type Invocation,
   madeOf,
@@ -120,11 +120,14 @@ class ModelTargets {
     const flow = this.#flow;
     if (object.kind === "module") {
       const variables = [...flow.names.variablesBehind(flow.names.memberOf(object.stem, pattern))];
-      return variables.flatMap((one) => [...initializersOf(one), ...targetsOf(definitionsIn(one), kind, "dispatch")]);
+      return variables.flatMap((one) => [
+        ...initializersOf(one, "dispatch"),
+        ...targetsOf(definitionsIn(one), kind, "dispatch"),
+      ]);
     }
     const own = this.#namesFitting(object, pattern).flatMap((name) => [
       ...methodTargets(flow, object, name, kind),
-      ...(flow.attributes.membersOf(object, name)?.variables ?? []).flatMap(initializersOf),
+      ...(flow.attributes.membersOf(object, name)?.variables ?? []).flatMap((one) => initializersOf(one, "dispatch")),
     ]);
     return flow.attributes.membersOf(object, pattern)?.inherited ? own : [...own, ...this.#inherited(object, pattern)];
   }
@@ -162,7 +165,7 @@ class ModelTargets {
       .flatMap(({ home, annotation }) => (annotation === undefined ? [] : types.classesIn(home.unit, annotation)))
       .filter((definition) => own && constructorOf(definition)?.model === own && !flow.isRecord(definition));
     return [
-      ...fields.filter(isComputed).flatMap(initializersOf),
+      ...fields.filter(isComputed).flatMap((field) => initializersOf(field, "dispatch")),
       ...nested.flatMap((definition) => this.#members(pool.object("class", definition, false), "__init__", "implicit")),
     ];
   }
@@ -240,8 +243,4 @@ function hears({ hierarchy, program }: Flow, { sender }: Registered, senders: re
     const classes = [...hierarchy.order(definition), ...(orSubclass ? hierarchy.family(definition) : [])];
     return classes.some(({ id }) => id === sender);
   });
-}
-
-function initializersOf(variable: BoundVariable): EdgeTarget[] {
-  return symbolsOf(variable).map((callee) => ({ callee, kind: "use", confidence: "dispatch" }));
 }

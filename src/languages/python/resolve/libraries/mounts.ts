@@ -8,7 +8,7 @@ import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import type { Denotation } from "../names.ts";
 import type { Definition } from "../unit.ts";
-import { type Application, type LibraryObject, type Written, writtenAt } from "./evident.ts";
+import { type Application, type LibraryObject, type Written, writtenAt } from "./applications.ts";
 import type { FoundGuard, Guards } from "./guards.ts";
 import { referentsOfPath } from "./paths.ts";
 import { registeringCalls } from "./registrations.ts";

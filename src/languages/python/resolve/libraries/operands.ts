@@ -6,7 +6,7 @@ import type { Flow, Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import type { Definition, Unit } from "../unit.ts";
 import { isObject, type LibraryValue, NONE_VALUE, UNKNOWN_VALUE, type Value, type ValueCell } from "../values.ts";
-import { constantAt, identityOf, isDecoration, writtenAt } from "./evident.ts";
+import { constantAt, identityOf, isDecoration, writtenAt } from "./applications.ts";
 import { referentsOfPattern } from "./paths.ts";
 import type { Registered, Relation } from "./registrations.ts";
 import { textsAt } from "./texts.ts";

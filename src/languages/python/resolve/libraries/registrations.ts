@@ -9,7 +9,7 @@ import { SUMMARY } from "../keys.ts";
 import { baseOf, parentOf, stemOf } from "../layout.ts";
 import type { Definition, Unit } from "../unit.ts";
 import { originalNames } from "../uses.ts";
-import { type Application, isDecoration, type Written } from "./evident.ts";
+import { type Application, isDecoration, type Written } from "./applications.ts";
 import { referentsOfPath } from "./paths.ts";
 
 /** One entry of a registry. */

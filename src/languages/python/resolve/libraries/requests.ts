@@ -9,9 +9,9 @@ import type { Flow } from "../flow.ts";
 import type { Inference } from "../inference.ts";
 import { realmOf } from "../layout.ts";
 import type { EdgeTarget } from "../targets.ts";
-import type { Definition, Unit } from "../unit.ts";
+import { type Definition, receiverClassOf, type Unit } from "../unit.ts";
+import type { Application } from "./applications.ts";
 import type { Served, Services } from "./entry-points.ts";
-import { type Application, receiverClassOf } from "./evident.ts";
 import { everyMethodTargets } from "./handed-targets.ts";
 import { calledTargets, instantiationTargets } from "./model-targets.ts";
 import { registered } from "./operands.ts";
@@ -100,9 +100,9 @@ class Requests {
   #reversed({ unit, callee, positional: [name] }: Call): string[] | undefined {
     if (name === undefined || !/^(?:reverse|reverse_lazy|url_for|url_path_for)$/.test(unit.spelling(callee)))
       return undefined;
-    const aliases = textsAt(this.#inference, { unit, id: name }).map((text) => text.replace(/.*[:.]/, ""));
+    const aliases = textsAt(this.#inference, { unit, id: name }).map((text) => text.replace(/.*:/, ""));
     const paths = aliases.flatMap((alias) => {
-      const routes = this.#routes.filter((route) => (route.alias ?? route.definition.name) === alias);
+      const routes = this.#routes.filter((route) => goesBy(route, alias));
       return routes.length > 0 ? routes.map(({ path = ANY_TEXT }) => path) : [ANY_TEXT];
     });
     return paths.map((path) => path.replace(/<[^<>]*>|\{[^{}]*\}/g, ANY_TEXT));
@@ -134,6 +134,12 @@ class Requests {
 }
 
 const UNKNOWN_REQUEST: FunctionModel = {};
+
+/** A blueprint puts its name in front, as in `notes.edit`, and a router that of the action behind: `note-detail`. */
+function goesBy({ alias, definition, view }: Served, name: string): boolean {
+  const own = alias ?? definition.name;
+  return name === own || name.endsWith(`.${own}`) || (view !== undefined && name.startsWith(`${alias}-`));
+}
 
 function takes({ methods }: Served, method: string | undefined): boolean {
   const asked = method === "HEAD" ? "GET" : method;

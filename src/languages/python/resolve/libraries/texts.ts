@@ -3,8 +3,8 @@ import { unique } from "../../../../support/collections.ts";
 import type { ExpressionId } from "../../detail.ts";
 import { type Call, callAt, slotOf, writtenFor } from "../calls.ts";
 import type { Statics } from "../flow.ts";
-import { type BoundVariable, type Definition, definitionsIn, type Unit } from "../unit.ts";
-import { receiverClassOf, type Written } from "./evident.ts";
+import { type BoundVariable, type Definition, definitionsIn, receiverClassOf, type Unit } from "../unit.ts";
+import type { Written } from "./applications.ts";
 
 export const ANY_TEXT = "*";
 

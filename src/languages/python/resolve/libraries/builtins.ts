@@ -1,74 +1,20 @@
-// What library code gives back. Most of it is opaque; the functions that hand on their arguments are modelled.
-import { type ExpressionId, UNKNOWN } from "../detail.ts";
-import type { Contents } from "./allocations.ts";
-import { type Call, keywordOf } from "./calls.ts";
-import type { Flow } from "./flow.ts";
-import { identityOf } from "./libraries/evident.ts";
-import { includeResult, invocationOf } from "./libraries/operands.ts";
-import { includeFetched } from "./reflection.ts";
-import { isStandard, SCALAR_TYPES, words } from "./standard-library.ts";
+// The builtins and containers that hand their arguments on, in ways that a model cannot put into words.
+import type { ExpressionId } from "../../detail.ts";
+import type { Contents } from "../allocations.ts";
+import { type Call, keywordOf } from "../calls.ts";
+import type { Flow } from "../flow.ts";
+import { includeFetched } from "../reflection.ts";
+import { words } from "../standard-library.ts";
 import {
   CUT_VALUE,
   isObject,
   type Key,
-  type LibraryValue,
   SCALAR_VALUE,
   UNKNOWN_VALUE,
   unknownFrom,
   type Value,
   type ValueCell,
-} from "./values.ts";
-
-/** Each stands for a kind of library, where the exact name no longer matters. */
-const [STANDARD, MODELLED, THIRD_PARTY] = ["builtins", "modelled", "library"];
-
-/** Classes that exist to hold the program's own objects. The empty name is a base that could not be resolved. */
-const HOLDER = /^(?:threading\.local|types\.SimpleNamespace|argparse\.Namespace|collections\.namedtuple|)$/;
-
-export function attributeOfLibrary(flow: Flow, name: string): Value {
-  if (HOLDER.test(name)) return UNKNOWN_VALUE;
-  return flow.pool.library("member", isStandard(name) ? STANDARD : isModelled(flow, name) ? MODELLED : THIRD_PARTY);
-}
-
-/** What iterating or indexing takes out of a library's object. Only a model can say that it is none of ours. */
-export function partOfLibrary(flow: Flow, name: string): Value {
-  return isModelled(flow, name) ? flow.pool.library("result", MODELLED) : UNKNOWN_VALUE;
-}
-
-export function isModelled({ program }: Flow, name: string): boolean {
-  return name === MODELLED || program.catalog.isModelled(name);
-}
-
-export function includeLibraryCall(flow: Flow, out: ValueCell, callee: LibraryValue, call: Call): void {
-  const { form, name } = callee;
-  const spelled = call.unit.spelling(call.callee);
-  const invocation = invocationOf(flow, callee, call);
-  if (invocation && includeResult(flow, out, invocation)) return;
-  const model = MODELS.get(form === "named" ? name : form === "member" ? `.${spelled}` : `${name}()`);
-  if (model) model({ flow, out, call, argument: (index) => flow.of(call.unit, call.positional[index] ?? UNKNOWN) });
-  else out.add(opaqueResult(flow, callee, call));
-}
-
-/** A constructor gives a library object. A function may give back one of the repository's, unless it is known not to. */
-function opaqueResult(flow: Flow, { form, name, model }: LibraryValue, call: Call): Value {
-  const { pool } = flow;
-  const last = form === "named" ? name.slice(name.lastIndexOf(".") + 1) : call.unit.spelling(call.callee);
-  if (model) return pool.library("result", MODELLED);
-  if (form === "named") {
-    if (name.startsWith("builtins.") && (SCALAR_TYPES.has(last) || SCALAR_MAKERS.has(last))) return SCALAR_VALUE;
-    if (flow.program.catalog.hasIdentity(name)) return pool.libraryObject(name, undefined, identityOf(call));
-    if (/^[A-Z]/.test(last) || HOLDER.test(name) || MODELS.has(`${name}()`)) return pool.library("result", name);
-  }
-  if (isModelled(flow, name)) return pool.library("result", MODELLED);
-  const mayBeOurs = !isStandard(name) || (FETCHERS.has(last) && !name.startsWith("os."));
-  return mayBeOurs ? UNKNOWN_VALUE : pool.library("result", STANDARD);
-}
-
-const SCALAR_MAKERS = words(
-  "len repr ascii format hash id isinstance issubclass hasattr callable any all ord chr hex bin oct round input",
-);
-const FETCHERS = words(`get get_nowait pop popleft result run run_until_complete load loads eval reduce import_module
-  __import__ __new__ __getitem__ __getattribute__ setdefault values items gather wait_for to_thread vars globals locals sum`);
+} from "../values.ts";
 
 interface LibraryCall {
   readonly flow: Flow;
@@ -77,10 +23,11 @@ interface LibraryCall {
   argument(index: number): ValueCell;
 }
 
-type Model = (context: LibraryCall) => void;
+type Builtin = (context: LibraryCall) => void;
 
-const MODELS = new Map<string, Model>(
-  Object.entries<Model>({
+/** By dotted name. `.name` is a method of any library object, and `name()` what that function returns. */
+export const BUILTINS = new Map<string, Builtin>(
+  Object.entries<Builtin>({
     [`builtins.staticmethod builtins.classmethod builtins.abs copy.copy copy.deepcopy copy.replace dataclasses.replace
       functools.partial functools.partialmethod functools.update_wrapper functools.wraps() functools.cache
       functools.lru_cache() weakref.proxy types.MappingProxyType types.MethodType`]: ({ out, argument }) =>
@@ -110,7 +57,7 @@ const MODELS = new Map<string, Model>(
       argument(0).each((manager) => out.include(flow.containers.entered(manager))),
     ".__new__ builtins.object.__new__": ({ flow, out, argument }) => includeMade(flow, out, argument(0)),
     "dataclasses.field": makeField,
-  }).flatMap(([names, model]) => [...words(names)].map((name) => [name, model] as const)),
+  }).flatMap(([names, builtin]) => [...words(names)].map((name) => [name, builtin] as const)),
 );
 
 function collect({ flow, out, call }: LibraryCall, sources: readonly ExpressionId[]): void {
