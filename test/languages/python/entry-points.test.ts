@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { python } from "../../../src/languages/python/index.ts";
 import { mayMatch, pathOf } from "../../../src/languages/python/resolve/libraries/urls.ts";
 import { withGraph } from "../../support/graph.ts";
 import { filesOf } from "./support.ts";
@@ -7,7 +8,7 @@ import { filesOf } from "./support.ts";
 function entryPointsOf(fixture: string) {
   return withGraph(filesOf(fixture), (graph) =>
     graph
-      .registeredEntryPoints()
+      .registeredEntryPoints([python])
       .filter(({ symbol }) => symbol.kind === "function")
       .map(({ kind, name, symbol, guards, injected }) => {
         return `${kind} ${name}: ${symbol.qualifiedName} [${guards.map((guard) => guard.name)}] (${injected})`;
