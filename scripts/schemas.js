@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { EFFECTS } from "../dist/contract/effects.js";
 import { SEVERITIES } from "../dist/contract/findings.js";
-import { ORIGIN_KINDS } from "../dist/contract/origins.js";
+import { ORIGIN_KINDS, STEP_KINDS } from "../dist/contract/origins.js";
 import { REASON_PHRASES } from "../dist/formats/wording.js";
 import { TAGS } from "../dist/formats/writers/selection.js";
 import { SETTINGS_SCHEMA } from "../dist/settings/schema.js";
@@ -56,7 +56,7 @@ const origin = z.object({
     z.object({
       ...place,
       symbol: z.string(),
-      kind: z.enum(["source", "assignment", "argument", "result", "store", "operand"]),
+      kind: z.enum(STEP_KINDS),
       name: z.string(),
       checks: z.array(z.object({ line, source: z.string() })).describe("The conditions that the value has passed."),
     }),

@@ -22,12 +22,15 @@ export interface Origin {
   readonly isCut?: boolean;
 }
 
+export const STEP_KINDS = ["source", "assignment", "argument", "result", "store", "operand", "condition"] as const;
+
 export interface FlowStep {
   readonly path: string;
   readonly line: number;
   /** The function in which it stands. */
   readonly symbol: string;
-  readonly kind: "source" | "assignment" | "argument" | "result" | "store" | "operand";
+  /** The last is `condition` for a line that only fails, such as `assert(0)`. */
+  readonly kind: (typeof STEP_KINDS)[number];
   /** What holds the value here: a parameter, a variable, or the function that is called. */
   readonly name: string;
   /** The conditions on the value that hold by the time it leaves this step. They narrow it, but it keeps its origin. */

@@ -58,13 +58,14 @@ export class Feeding {
   }
 
   /**
-   * An assertion fails by its operands alone, so a lost guard that checked none of them is nothing to it.
-   * Without `if (err == 0)`, `start(watcher)` is no likelier to fail `assert(watcher->fd >= 0)`.
+   * An assertion fails by its operands alone, so an edited guard that checked none of them is nothing to it.
+   * `while (count > 0)` for `while (is_reading && count > 0)` does not make `start(w)` fail `assert(w->fd >= 0)`.
    */
   isBesideThePoint({ weakening }: Opening, path: string, span: Span): boolean {
     const line = this.#analysis.values.flows.files.at(path).operandsOn(span);
     const operands = partsOf(line.filter(({ name }) => name === "assertion")).filter(isVariable);
-    if (!weakening || operands.length === 0 || operands.some((each) => isAmong(weakening.checked, each))) return false;
+    if (!weakening || weakening.isDeleted || operands.length === 0) return false;
+    if (operands.some((each) => isAmong(weakening.checked, each))) return false;
     return !this.uncheckedAt(path, span).some(({ arrival, role }) => role !== "remote" && arrival.distance === 1);
   }
 

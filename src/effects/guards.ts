@@ -26,6 +26,8 @@ export interface Site {
 export interface Weakening {
   /** It stood around the line, and not merely above it. */
   readonly wasAround: boolean;
+  /** Fewer branches stand around the line than did. */
+  readonly isDeleted?: boolean;
   /** Another took its place, of which we cannot tell whether it is weaker or stricter. */
   readonly isRewritten: boolean;
   /**
@@ -145,6 +147,7 @@ export class Guards {
       });
     return {
       wasAround: lost.some((check) => check.guard.kind === "branch" || isHandler(check)),
+      isDeleted: countOfBranches(present) < countOfBranches(former),
       isRewritten: lost.every((check) => isReplaced(check) || isIncidental(check)),
       isIncidental: lost.every(isIncidental),
       checked: new Set(conditions.flatMap((condition) => variablesIn(condition, lexicon))),
@@ -279,4 +282,8 @@ function handlerOf(types: Expression, catchAll: readonly string[]): Formula {
     .filter((type) => type.length > 0)
     .map((type) => (catchAll.includes(keyOf(type)) ? everything : { any: [everything, atom(`catch ${keyOf(type)}`)] }));
   return { all };
+}
+
+function countOfBranches(checks: readonly Check[]): number {
+  return new Set(checks.flatMap(({ guard }) => (guard.kind === "branch" ? guard.startLine : []))).size;
 }

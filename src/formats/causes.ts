@@ -67,7 +67,7 @@ export function isHarmless({ tag, effect }: Attributed): boolean {
 export function byUrgency(a: Attributed, b: Attributed): number {
   return (
     STANDINGS.indexOf(standingOf(a)) - STANDINGS.indexOf(standingOf(b)) ||
-    Number(isOutside(b.origin?.kind)) - Number(isOutside(a.origin?.kind)) ||
+    rankOfInput(a) - rankOfInput(b) ||
     compareEffects(a.effect, b.effect) ||
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
     Number(b.certain) - Number(a.certain) ||
@@ -75,6 +75,16 @@ export function byUrgency(a: Attributed, b: Attributed): number {
     compareText(a.path, b.path) ||
     (a.line ?? 0) - (b.line ?? 0)
   );
+}
+
+/**
+ * Foremost is outside input in the very operands that nobody has thought about: it is unchecked, or comes to an old line.
+ * An author who writes an assertion behind checks of their own has.
+ */
+function rankOfInput({ origin, effect }: Attributed): number {
+  if (!origin || !isOutside(origin.kind)) return 2;
+  const isChecked = origin.flow.some(({ checks }) => checks.length > 0);
+  return origin.flow.at(-1)?.kind === "condition" || (isChecked && effect === "written") ? 1 : 0;
 }
 
 const STANDINGS = ["blocking", "accepted", "folded"] as const;

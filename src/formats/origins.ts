@@ -45,6 +45,7 @@ const STEP_PHRASES: Record<FlowStep["kind"], string> = {
   result: "given back by",
   store: "stored in",
   operand: "used as",
+  condition: "tested as",
 };
 
 export function traceText({ operands, source, limits, ...place }: Trace, palette: Palette): string {

@@ -133,7 +133,7 @@ function reachedSinks({ comparison, values, lostGuards }: Analysis, effects: Eff
       kind,
       symbol,
       ...cause,
-      origin: described(flows, traced),
+      origin: described(flows, traced, value),
     };
   });
   return uniqueBy(reached, ({ path, line }) => `${line} ${path}`).sort(

@@ -48,16 +48,17 @@ export function trace(options: TraceOptions): Promise<Trace> {
     await store.flows.prepare();
     const product = new Product(graph);
     const flows = new Flows(graph, (other) => other === path || product.hasFile(other));
-    const values = operandsOf(flows, path, { startLine: line, endLine: line });
+    const span = { startLine: line, endLine: line };
+    const values = operandsOf(flows, path, span);
     if (!values?.[0])
       throw new DiffreachError(
         `${path}:${line} computes nothing`,
-        "Give the first line of a statement or a condition, in C, C++ or Python.",
+        "Give the first line of a statement or a condition, in a language that is analysed.",
       );
 
     const maxFiles = options.maxFiles ?? MAX_FILES;
     const operands = [...groupBy(values, ({ name }) => name)]
-      .map(([name, own]) => ({ name, origin: described(flows, traceBack(flows, own, maxFiles)) }))
+      .map(([name, own]) => ({ name, origin: described(flows, traceBack(flows, own, maxFiles), span) }))
       .sort((a, b) => compareOrigins(a.origin.kind, b.origin.kind));
     const cuts = operands.flatMap(({ name, origin }): Limit | never[] => {
       const message = `Not every way to ${name} was followed, so a graver origin may exist. --max-files is ${maxFiles}.`;

@@ -14,64 +14,51 @@ const MAX_CONTROLS = 200;
 /** Undefined for lines that hold no code whose values are followed. */
 export function originOf(flows: Flows, path: string, span: Span): Origin | undefined {
   const operands = operandsOf(flows, path, span);
-  return operands && described(flows, traceBack(flows, operands));
+  return operands && described(flows, traceBack(flows, operands), span);
 }
 
 /** Those of its sinks, if it has any. */
 export function operandsOf({ files, library }: Flows, path: string, span: Span): readonly Value[] | undefined {
   const all = files.at(path).operandsOn(span);
-  if (!all[0]) return undefined;
+  if (all.length === 0) return undefined;
   const sinks = all.flatMap((value) => library.sinkAt(value)?.operands ?? []);
-  const parts = sinks.length > 0 ? partsOf(sinks) : all;
-  const own = parts.filter((value) => isVariable(value) || (value.kind === "call" && !value.node.isStatement));
-  const branch = failureOn(all);
-  return branch ? [...own, ...branch.from] : own.length > 0 ? own : parts.filter(({ kind }) => kind === "literal");
+  const parts = [...(sinks.length > 0 ? partsOf(sinks) : all), ...partsOf(failureOn(all)?.from ?? [])];
+  const named = parts.filter((value) => isVariable(value) || (value.kind === "call" && !value.node.isStatement));
+  return named.length > 0 ? named : parts.filter(({ kind }) => kind === "literal");
 }
 
-export function described(flows: Flows, { kind, source, isCut }: Traced): Origin {
-  const links: Link[] = [];
-  for (let link = source; link; link = link.next) links.push(link);
-  const steps: FlowStep[] = [];
+/** `span` has the lines whose operands were traced. */
+export function described(flows: Flows, { kind, source, isCut }: Traced, span: Span): Origin {
+  const flow: FlowStep[] = [];
   let checks: Check[] = [];
-  for (const [i, link] of links.entries()) {
-    const { value, next } = link;
-    const previous = links[i - 1];
-    checks.push(...checksOn(flows, value));
-    const role = !previous ? "source" : next ? roleOf(link, previous) : "operand";
+  for (let link = source, previous: Link | undefined; link; previous = link, link = link.next) {
+    checks.push(...checksOn(flows, link.value));
+    const role = previous ? roleOf(link, previous, span) : "source";
     if (!role) continue;
-    steps.push(
-      stepAt(
-        flows,
-        value,
-        role,
-        uniqueBy(checks, ({ line }) => line),
-      ),
-    );
+    flow.push({ ...stepAt(flows, link.value, role), checks: uniqueBy(checks, ({ line }) => line) });
     checks = [];
   }
-  return { kind, flow: steps, ...(isCut && { isCut }) };
+  return { kind, flow, ...(isCut && { isCut }) };
 }
 
-function roleOf({ value, next }: Link, previous: Link): FlowStep["kind"] | undefined {
+function roleOf({ value, next }: Link, previous: Link, span: Span): FlowStep["kind"] | undefined {
   const { kind, from } = value;
-  if (kind === "call") return next?.value.kind === "parameter" ? "argument" : undefined;
+  if (!next) return value.endLine < span.startLine ? "condition" : "operand";
+  if (kind === "call") return next.value.kind === "parameter" ? "argument" : undefined;
   if (kind === "assign" || (kind === "output" && previous.value !== from[1])) return "assignment";
   if (kind === "result" || kind === "emit") return "result";
   return kind === "store" ? kind : undefined;
 }
 
-function stepAt({ files, graph }: Flows, value: Value, kind: FlowStep["kind"], checks: readonly Check[]): FlowStep {
+function stepAt({ files, graph }: Flows, value: Value, kind: FlowStep["kind"]): Omit<FlowStep, "checks"> {
   const library = kind === "source" && (value.kind === "load" || value.kind === "call") ? libraryNameOf(value) : "?";
   const name = library.startsWith("?") ? value.name : library.replace(/^builtins\./, "");
-  const symbol = graph.nameOf(files.ownerOf(value));
-  const shown = value.kind === "literal" ? "a literal" : name || value.code.name;
   return {
     path: value.code.file.path,
     line: Math.min(value.startLine, value.endLine),
-    symbol,
+    symbol: graph.nameOf(files.ownerOf(value)),
     kind,
-    name: shown,
-    checks,
+    name: value.kind === "literal" ? "a literal" : name || value.code.name,
   };
 }
 
