@@ -67,7 +67,7 @@ export class Analysis {
     this.sources = { base: new Source(comparison.base.snapshot), head: new Source(comparison.head.snapshot) };
     this.ancestry = new Ancestry(comparison, this.sources);
     this.usage = new Usage(comparison, this.ancestry, comparison.product, this.code);
-    this.values = new ChangedValues(comparison, this.ancestry, this.usage);
+    this.values = new ChangedValues(comparison, this.ancestry, this.usage, this.#rebound);
   }
 
   /** Made on first use: findings on added lines need no graph. */
@@ -84,6 +84,7 @@ export class Analysis {
   );
 
   readonly cuts = lazy(() => reachedCuts(this.comparison, this.reach, this.touchedSymbols(), this.#causedCuts()));
+  readonly #rebound = lazy(() => reboundStarts(this.comparison, this.cosmetics));
   readonly #causedCuts = lazy(() => causedCuts(this.comparison));
 
   /** The symbols at head whose own statements changed, or lost one. */
@@ -134,7 +135,7 @@ export class Analysis {
       ...revivedStarts(comparison, this.revived),
       ...newEntryPointStarts(comparison),
       ...exposedStarts(comparison),
-      ...reboundStarts(comparison, cosmetics),
+      ...this.#rebound(),
       ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison, this.lostGuards)),
       ...(policy.disabledReasons.has("guard-changed") ? [] : unauthenticatedStarts(comparison, this.values)),
       ...firstConstructionStarts(comparison, onAddedLines),

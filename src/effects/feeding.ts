@@ -71,7 +71,7 @@ export class Feeding {
 
   readonly #fed = lazy(() => {
     const { values } = this.#analysis;
-    const close = [...values.arrivals(), ...this.unchecked()].filter(isClose);
+    const close = [...values.arrivals(), ...this.unchecked()].filter((each) => isClose(each) && !each.isRaised);
     const called = new Set(this.#openings().flatMap(({ effect, symbol }) => (effect === "called" ? symbol : [])));
     return new Set(close.map(({ value }) => values.flows.files.ownerOf(value)).filter((owner) => !called.has(owner)));
   });

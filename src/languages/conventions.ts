@@ -45,6 +45,8 @@ export interface Conventions {
   readonly testIds?: (test: CodeSymbol, classes: readonly CodeSymbol[]) => string[];
   /** Whether its signature lets a function write to an argument. Without this, any function may. */
   mayWrite?(symbol: CodeSymbol, position: number): boolean;
+  /** Whether a method of this name is what an `operation` of a flow graph runs on objects of its class. */
+  implementsOperator?(method: string, operator: string): boolean;
   /** Takes apart a name that a user typed, if it needs more than splitting at `separator`. */
   readName?(typed: string): TypedName;
 }

@@ -34,6 +34,8 @@ export interface Arrival<From extends Source = Source> {
   readonly owner?: CodeSymbol;
   /** For what follows from a constant result. */
   readonly assumption?: Assumption;
+  /** It is no value of its call, but an exception that comes out of it. */
+  readonly isRaised?: boolean;
   readonly isGuess: boolean;
   /** It says little here: it has come by code in wide use, into other objects, or past a check that it fails. */
   readonly isDiffuse: boolean;

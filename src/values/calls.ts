@@ -12,7 +12,7 @@ import { type Code, namesCallee, type Value } from "./value.ts";
 
 /** One way from a call to code. */
 export interface Crossing {
-  /** A `call`, or the `load` of a property. */
+  /** A `call`, the `load` of a property, or an `operation` that a class defines. */
   readonly call: Value;
   /** One edge, or several where ports lie between. */
   readonly edges: readonly Edge[];
@@ -56,11 +56,18 @@ export class Calls {
     const names = call.from.flatMap((operand) =>
       operand.kind === "load" && !namesCallee(operand) ? operand.name : [],
     );
+<<<<<<< HEAD
     if (crossings.length > 0 || names.length === 0) return crossings;
     const { graph } = this.#files;
     return graph
       .unfold(graph.outgoing(this.#files.ownerOf(call), entered).filter(({ line }) => covers(call, line)))
       .filter((edge) => isRelaying(edge) && names.includes(edge.callee.name))
+=======
+    if (crossings.length > 0 || names.length === 0 || call.kind !== "call") return crossings;
+    const edges = this.#files.graph.edgesFrom(this.#files.ownerOf(call), entered);
+    return edges
+      .filter((edge) => isRelaying(edge) && covers(call, edge.line) && names.includes(edge.callee.name))
+>>>>>>> 12db8e8 (Follow exceptions, operators, closures, generated constructors and lost outputs)
       .map((edge) => ({ call, edges: [edge], callee: edge.callee, isRelayed: true }));
   }
 
@@ -106,6 +113,8 @@ export class Calls {
   pairsOf({ call, callee, handOver, isRelayed }: Crossing): readonly Pair[] | undefined {
     const code = this.#files.codeOf(callee);
     if (!code) return undefined;
+    // Either operand may be the object whose method runs.
+    if (call.kind === "operation") return relay(code, call, [...call.from.keys()]);
     const keys = call.node.keys ?? [];
     const positions = keys.flatMap((key, position) =>
       key === Passed.asReceiver || key === Passed.asCallee ? [] : position,
@@ -173,12 +182,13 @@ export function isGuess(edges: readonly Edge[]): boolean {
 }
 
 function isCall({ kind }: Value): boolean {
-  return kind === "call" || kind === "load";
+  return kind === "call" || kind === "load" || kind === "operation";
 }
 
 /** A constant is no callee, though an edge leads to its initializer. */
 function isEntering({ kind, caller, callee }: Edge): boolean {
   if (caller.kind === "element") return kind !== "use";
+  if (callee.kind === "class") return kind === "construct";
   return ENTERING.has(kind) && (callee.kind === "function" || callee.kind === "macro" || callee.kind === "element");
 }
 
@@ -188,6 +198,7 @@ function isRelaying({ kind, callee, confidence }: Edge): boolean {
 
 function isNamedBy({ kind, name }: Value, edge: Edge): boolean {
   const { callee } = edge;
+  if (kind === "operation") return conventionsOf(callee.path).implementsOperator?.(callee.name, name) ?? false;
   if (kind === "load") return edge.kind === "implicit" && callee.name === name;
   // A framework derives the names of methods from those of its model: `p_out` for the port `p`.
   if (callee.kind === "element") return name.includes(callee.name.split(".").at(-1) ?? "");

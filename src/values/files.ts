@@ -19,11 +19,13 @@ export class FlowFiles {
     return remembered(this.#files, path, () => new FlowFile(path, this.graph.snapshot.flowGraph(path)));
   }
 
-  /** Undefined for what has no parameters and no body, such as a class or a port. */
+  /** Undefined for what has no parameters and no body, such as a port or most classes. */
   codeOf(symbol: CodeSymbol): Code | undefined {
     if (symbol.kind === "file") return this.at(symbol.path).codes[0];
-    if (symbol.kind !== "function" && symbol.kind !== "macro") return undefined;
-    return covering(this.at(symbol.path).codes, symbol.line).find(({ line, name }) => line === symbol.line && name);
+    if (symbol.kind !== "function" && symbol.kind !== "macro" && symbol.kind !== "class") return undefined;
+    const isOwn = ({ line, name, endLine }: Code): boolean =>
+      line === symbol.line && (symbol.kind === "class" ? name === symbol.name && endLine === line : name !== "");
+    return covering(this.at(symbol.path).codes, symbol.line).find(isOwn);
   }
 
   /** Undefined for a lambda that has no symbol. */

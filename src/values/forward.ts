@@ -2,6 +2,7 @@
 //
 // A value that entered a function by a call does not leave it for the other callers. What it does to the result is
 // known at the call itself, from `Transfers`. A store makes it free again.
+import { runs } from "../graph/directions.ts";
 import { Passed } from "../languages/flow/nodes.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { groupBy, remembered } from "../support/collections.ts";
@@ -29,6 +30,8 @@ export interface Progress {
 
 /** A variable that more functions read is in wide use. */
 const MAX_READERS = 16;
+/** Most calls can raise something, so an exception says nothing further up. */
+const MAX_RAISED_DISTANCE = 3;
 
 export class Forward<From extends Source> {
   readonly #flows: Flows;
@@ -51,13 +54,15 @@ export class Forward<From extends Source> {
   *from(arrival: Arrival<From>): Generator<Arrival<From>> {
     const { value } = arrival;
     const { kind } = value;
+    if (arrival.isRaised) return yield* this.#upTheStack(arrival);
     if ((kind === "store" || kind === "emit") && !this.#flows.transfers.isReal(value)) return;
     if (kind === "store") yield* this.#toLoads(arrival);
-    if (kind === "result" || kind === "emit" || kind === "raise") yield* this.#toCallers(arrival);
+    if (kind === "result" || kind === "emit" || (kind === "raise" && !endsProgram(value)))
+      yield* this.#toCallers(arrival);
     if (kind === "condition") yield* this.#toControlled(arrival);
     for (const user of value.users) {
-      if (user.kind === "call") yield* this.#intoCall(arrival, user);
-      else yield* this.#toUser(arrival, user);
+      if (user.kind === "operation") yield* this.#intoCallees(arrival, user);
+      yield* user.kind === "call" ? this.#intoCall(arrival, user) : this.#toUser(arrival, user);
     }
   }
 
@@ -76,19 +81,23 @@ export class Forward<From extends Source> {
     const { calls, transfers } = this.#flows;
     const { value } = arrival;
     const goesOn = this.#goesOn(arrival);
-    const crossings = goesOn ? calls.passingsFrom(call, arrival.entered) : [];
     for (const handler of handlersOf(call)) yield step(arrival, handler);
-    for (const crossing of crossings)
-      if (this.#progress.enters(arrival, crossing.callee.path)) yield* this.#intoCallee(arrival, crossing);
+    yield* this.#intoCallees(arrival, call);
 
     const dependsOnIt = (outcome: Value): boolean => !goesOn || transfers.argumentsBehind(outcome).includes(value);
     if (call.users.some(({ kind }) => kind !== "output") && dependsOnIt(call)) yield step(arrival, call);
     for (const output of outputsOf(call)) {
       const { isSure, position = 0 } = output.node;
       const isWritten = output.from[1] !== value && (isSure || (goesOn && transfers.writes(output)));
-      const isOfLibrary = crossings.length === 0 && call.node.keys?.[position] !== Passed.asReceiver;
-      if (isWritten && dependsOnIt(output)) yield step(arrival, output, isOfLibrary ? INDIRECT : 0);
+      if (!isWritten || !dependsOnIt(output)) continue;
+      const isOfLibrary = call.node.keys?.[position] !== Passed.asReceiver && calls.edgesOf(call).length === 0;
+      yield step(arrival, output, isOfLibrary ? INDIRECT : 0);
     }
+  }
+
+  *#intoCallees(arrival: Arrival<From>, call: Value): Generator<Arrival<From>> {
+    for (const crossing of this.#goesOn(arrival) ? this.#flows.calls.passingsFrom(call, arrival.entered) : [])
+      if (this.#progress.enters(arrival, crossing.callee.path)) yield* this.#intoCallee(arrival, crossing);
   }
 
   *#intoCallee(arrival: Arrival<From>, crossing: Crossing): Generator<Arrival<From>> {
@@ -109,6 +118,13 @@ export class Forward<From extends Source> {
     return { ...across(previous, value, { kind: "call", edges }, isWide), entered, owner };
   }
 
+  /** An exception that comes out of a call goes to the handlers around it, or else out of this function too. */
+  *#upTheStack(arrival: Arrival<From>): Generator<Arrival<From>> {
+    const handlers = handlersOf(arrival.value);
+    for (const handler of handlers) yield { ...step(arrival, handler), isRaised: false };
+    if (handlers.length === 0 && arrival.distance < MAX_RAISED_DISTANCE) yield* this.#toCallers(arrival);
+  }
+
   *#toCallers(arrival: Arrival<From>): Generator<Arrival<From>> {
     const { files, calls } = this.#flows;
     const { value, assumption } = arrival;
@@ -121,14 +137,14 @@ export class Forward<From extends Source> {
       const isWide = this.#terrain.isInWideUse(symbol, isGuess(edges) ? edges[0] : undefined);
       for (const taker of calls.crossingsBy(edges).flatMap((crossing) => this.#takersOf(value, crossing))) {
         const next = across(arrival, taker, { kind: "result", edges }, isWide);
-        yield constant === undefined ? next : { ...next, assumption: new Assumption(taker, constant) };
+        if (value.kind === "raise" || arrival.isRaised) yield { ...next, isRaised: true };
+        else yield constant === undefined ? next : { ...next, assumption: new Assumption(taker, constant) };
       }
     }
   }
 
   #takersOf(exit: Value, crossing: Crossing): Value[] {
-    if (exit.kind === "result") return [crossing.call];
-    if (exit.kind === "raise") return handlersOf(crossing.call);
+    if (exit.kind !== "emit") return [crossing.call];
     return outputsOf(crossing.call).filter((output) => this.#flows.transfers.exitsFor(output, crossing).includes(exit));
   }
 
@@ -146,6 +162,7 @@ export class Forward<From extends Source> {
     for (const load of loads) {
       const { code } = load;
       if ((isPartial(store.from[0]) && writeInto(load)) || !this.#progress.enters(arrival, code.file.path)) continue;
+      if (arrival.source.isNew && arrival.entered && !this.#isCalled(load)) continue;
       const isWide = hasManyReaders || (unsearched > 0 && code.file !== store.code.file);
       const next = { ...across(arrival, load, { kind: "variable" }, isWide), owner };
       if (code === store.code && files.symbolOf(code)?.kind === "function")
@@ -153,6 +170,13 @@ export class Forward<From extends Source> {
       else if (ownReaders?.has(files.ownerOf(load)) === false) yield { ...next, isDiffuse: true, isGuess: true };
       else yield farther(next, store.node.via === "object" ? INDIRECT : 0);
     }
+  }
+
+  /** Making one more object runs no method that nothing calls. */
+  #isCalled(value: Value): boolean {
+    const { graph, files } = this.#flows;
+    const symbol = files.ownerOf(value);
+    return symbol.kind !== "function" || graph.entryPointsAt(symbol).length > 0 || graph.edgesTo(symbol).some(runs);
   }
 
   /** A condition decides which result is given. A changed bound also lets other values of what it bounds through. */
@@ -194,4 +218,9 @@ export class Forward<From extends Source> {
 
 function handlersOf(call: Value): Value[] {
   return call.users.filter(({ kind, name }) => kind === "condition" && name === "handler");
+}
+
+/** `abort()` or `sys.exit()`, unlike a `throw`. */
+function endsProgram({ from: [value] }: Value): boolean {
+  return value?.node.isStatement === true;
 }

@@ -7,16 +7,17 @@ import { plainSourceOf, type Value } from "./value.ts";
 /** A class with no constructor of its own has no edge to tell it by. */
 const CLASS_NAME = /^_?[A-Z]\w*[a-z]/;
 
-/** Whether these edges call a method of an object that the caller makes, and hands to nobody. */
+/** Whether these edges construct, or call a method of, an object that the caller makes and hands to nobody. */
 export function isOnOwnObject({ calls }: Flows, edges: readonly Edge[]): boolean {
   const call = calls.crossingsBy(edges)[0]?.call;
+  if (call && edges[0]?.kind === "construct")
+    return call.users.every((user) => user.kind === "output" || (user.kind === "assign" && staysLocal(user)));
   const object = call?.node.keys?.[0] === Passed.asReceiver ? call.from[0] : undefined;
   if (object?.kind !== "read") return false;
   let source = plainSourceOf(object);
   while (source.kind === "output") source = plainSourceOf(source.from[1] as Value);
   const isMade = source.kind === "opaque" || (source.kind === "call" && CLASS_NAME.test(source.name));
-  const isRead = ({ kind, name }: Value): boolean => kind === "read" && name === object.name;
-  return isMade && object.code.values.filter(isRead).every(isOnlyReceiver);
+  return isMade && staysLocal(object);
 }
 
 /** The functions that one calls, and those that they call. */
@@ -24,6 +25,10 @@ export function calleesNear({ graph }: Flows, caller: CodeSymbol): Set<CodeSymbo
   const calleesOf = (symbol: CodeSymbol): CodeSymbol[] => graph.edgesFrom(symbol).map(({ callee }) => callee);
   const direct = new Set(calleesOf(caller));
   return new Set([...direct, ...[...direct].flatMap(calleesOf)]);
+}
+
+function staysLocal({ code, name }: Value): boolean {
+  return code.values.every((value) => value.kind !== "read" || value.name !== name || isOnlyReceiver(value));
 }
 
 function isOnlyReceiver(read: Value): boolean {

@@ -61,7 +61,9 @@ export class Spread<From extends Source = Source> implements Progress {
       return arrival ? [{ arrival, role }] : [];
     };
     return [
-      ...operands.flatMap((value) => (isOnlyKept(value) ? [] : arrived(value, "operand"))),
+      ...operands.flatMap((value) =>
+        isOnlyKept(value) && !this.#best.get(value)?.isRaised ? [] : arrived(value, "operand"),
+      ),
       ...controls.flatMap((control) => arrived(control, roleOf(control))),
     ];
   }
@@ -83,9 +85,9 @@ export class Spread<From extends Source = Source> implements Progress {
 
   /** A value is visited once in each state, and in none after it was visited in the freest. */
   #visit(arrival: Arrival<From>): boolean {
-    const { source, value, isDiffuse } = arrival;
+    const { source, value, isRaised, isDiffuse } = arrival;
     const seen = remembered(this.#seen, stateOf(arrival), () => new Set());
-    if (seen.has(value) || this.#seen.get("")?.has(value)) return false;
+    if (seen.has(value) || (!isRaised && this.#seen.get("")?.has(value))) return false;
     if (!this.#flows.areBuiltTogether(source.passed?.argument ?? source.value, value)) return false;
     seen.add(value);
     const best = this.#best.get(value);
@@ -95,7 +97,8 @@ export class Spread<From extends Source = Source> implements Progress {
 }
 
 /** All that decides where it can go on to. Empty if nothing holds it back. */
-function stateOf({ entered, owner, assumption, isDiffuse }: Arrival): string {
+function stateOf({ entered, owner, assumption, isRaised, isDiffuse }: Arrival): string {
+  if (isRaised) return `raised ${isDiffuse}`;
   if (!entered && !owner && !assumption && !isDiffuse) return "";
   return `${isDiffuse} ${entered && `in ${contextAfter(entered)}`} ${owner?.qualifiedName} ${assumption?.constant}`;
 }

@@ -3,8 +3,10 @@ import { Passed } from "../../languages/flow/nodes.ts";
 import { append, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
 import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
+import type { Flows } from "../../values/flows.ts";
 import { isSurelyWritten, type Value } from "../../values/value.ts";
-import type { Side } from "../ancestry.ts";
+import type { Ancestry, BySide, Side } from "../ancestry.ts";
+import type { Start } from "../starts/start.ts";
 import type { Differences, Numbered } from "./differences.ts";
 
 /** A call is compared with the nearest of those that the base made of the same function, out of so many. */
@@ -94,6 +96,19 @@ export function lostCalls(differences: Differences): Source[] {
     return uniqueBy(stores, (store) => store.name)
       .flatMap((store) => differences.loadsServedBy(store))
       .map((value) => ({ value, anchor, distance: LOST_CALL_DISTANCE }));
+  });
+}
+
+/** An untouched call gets its result from another function of the same name: an override or an import came or went. */
+export function reboundResults({ base, head }: BySide<Flows>, ancestry: Ancestry, rebound: readonly Start[]): Source[] {
+  return rebound.flatMap(({ edge, anchor }) => {
+    if (edge?.confidence !== "exact" || edge.kind !== "call" || !head.admits(edge.path)) return [];
+    const [caller, target] = [ancestry.formerOf(edge.caller), ancestry.formerOf(edge.callee)];
+    const namesakes = (caller ? base.graph.edgesFrom(caller) : []).filter(
+      ({ callee }) => callee.name === edge.callee.name,
+    );
+    if (namesakes.length === 0 || namesakes.some(({ callee }) => callee === target)) return [];
+    return head.calls.crossingsBy([edge]).map(({ call }) => ({ value: call, anchor, distance: 1 + INDIRECT }));
   });
 }
 

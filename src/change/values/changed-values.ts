@@ -13,6 +13,7 @@ import type { Ancestry } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
 import { type Start, startAt } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
+import { reboundResults } from "./calls.ts";
 import { changedValues } from "./sources.ts";
 
 /** Whether a source is outside input is asked of many, so each looks only this far. */
@@ -22,10 +23,12 @@ export class ChangedValues implements Terrain {
   readonly #comparison: Comparison;
   readonly #ancestry: Ancestry;
   readonly #usage: Usage;
+  readonly #rebound: () => readonly Start[];
   readonly #origins = new Map<Value, OriginKind>();
   #spread: Spread | undefined;
 
-  constructor(comparison: Comparison, ancestry: Ancestry, usage: Usage) {
+  constructor(comparison: Comparison, ancestry: Ancestry, usage: Usage, rebound: () => readonly Start[]) {
+    this.#rebound = rebound;
     this.#comparison = comparison;
     this.#ancestry = ancestry;
     this.#usage = usage;
@@ -84,7 +87,15 @@ export class ChangedValues implements Terrain {
     const { files, flows, product } = this.#comparison;
     const matters = (file: ChangedFile): boolean =>
       product.hasFile((file.head ?? file.base)?.path ?? "") && !isOnlyLaidOut(file);
-    this.#spread ??= new Spread(this.flows, changedValues(files.filter(matters), flows, this.#ancestry), this);
+    const sources = (): Source[] => [
+      ...changedValues(files.filter(matters), flows, this.#ancestry),
+      ...reboundResults(
+        flows,
+        this.#ancestry,
+        this.#rebound().filter(({ anchor }) => product.hasFile(anchor.path)),
+      ),
+    ];
+    this.#spread ??= new Spread(this.flows, sources(), this);
     return this.#spread;
   }
 }

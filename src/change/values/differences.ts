@@ -51,7 +51,7 @@ export class Differences {
   }
 
   /** The first changed line behind a value that computes something which the other side does not. */
-  causeOf(side: Side, { value, numbering }: Numbered): Place | undefined {
+  causeOf(side: Side, { value, numbering }: Omit<Numbered, "number">): Place | undefined {
     const causes = remembered(this.#causes, numbering, () => this.#causesIn(side, numbering));
     return causes.get(value) ?? (numbering.entry && this.placeOf(side, numbering.entry.call));
   }
@@ -130,6 +130,9 @@ export class Differences {
     const isUntouchedRead = (value: Value): boolean => value.kind === "read" && !this.placeOf(side, value);
     const causeOf = (value: Value): Place | undefined => {
       const { kind, node, from, inputs } = value;
+      const [held] = kind === "read" ? from : [];
+      if (held && held.code !== value.code)
+        return this.causeOf(side, { value: held, numbering: this.code.numberings[side].whole(held.code) });
       const isOwn = kind === "assign" || node.isSure || !other.has(numbering.of(value));
       if (!isOwn && kind !== "read" && kind !== "merge") return undefined;
       const own = isOwn && kind !== "merge" ? this.placeOf(side, value) : undefined;

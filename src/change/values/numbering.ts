@@ -132,6 +132,9 @@ export class Numbering {
       case "emit":
       case "result":
         return from[0] ?? numbers.of("nothing");
+      // A caller tells exceptions apart by their class, not by their message.
+      case "raise":
+        return numbers.of(`raise ${value.from[0] && terms.sharedName(value.from[0])}`);
       case "output":
         return node.isSure ? numbers.of("output", from) : (from[1] as number);
       case "merge":

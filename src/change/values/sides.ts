@@ -75,12 +75,23 @@ export class ChangedCode {
     return this.#sides[side].flatMap(({ path }) => this.#flows[side].files.at(path).codes);
   }
 
+  #reads(side: Side, name: string): boolean {
+    return this.#sides[side].some(({ path }) => this.#flows[side].files.at(path).accesses("load", name).length > 0);
+  }
+
   #touchedCodes(side: Side): Code[] {
-    return this.#codes(side).filter((code) =>
-      code.line === 0
-        ? code.values.some((value) => this.touchedLineOf(side, value) !== undefined)
-        : this.#ancestry.fileOf(side, code.file.path)?.diff.firstTouched(code) !== undefined,
-    );
+    const touched = new Set<Code>();
+    const capturesFrom = ({ kind, from: [held] }: Value): boolean =>
+      kind === "read" && !!held && touched.has(held.code);
+    // A nested function follows the one around it.
+    for (const code of this.#codes(side)) {
+      const isTouched =
+        code.line === 0
+          ? code.values.some((value) => this.touchedLineOf(side, value) !== undefined)
+          : this.#ancestry.fileOf(side, code.file.path)?.diff.firstTouched(code) !== undefined;
+      if (isTouched || code.values.some(capturesFrom)) touched.add(code);
+    }
+    return [...touched];
   }
 
   #termsOf(side: Side): Terms {
@@ -111,7 +122,11 @@ export class ChangedCode {
       constantNamed: (name) => {
         const [symbol, ...others] = own().get(name) ?? [];
         const isConstant = symbol && others.length === 0 && (symbol.kind === "variable" || symbol.kind === "macro");
-        const [store, ...more] = isConstant ? files.at(symbol.path).accesses("store", name) : [];
+        // One that both sides read has only moved, perhaps into generated code.
+        const [store, ...more] =
+          isConstant && !this.#reads(side === "head" ? "base" : "head", name)
+            ? files.at(symbol.path).accesses("store", name)
+            : [];
         return more.length === 0 && store?.code.line === 0 ? store : undefined;
       },
     };

@@ -1,9 +1,12 @@
 // What a change computes differently: the values at head from which the search goes forward.
 import { groupBy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
+import { INDIRECT } from "../../values/arrival.ts";
+import { isGuess } from "../../values/calls.ts";
 import { containerOf, writeInto } from "../../values/containers.ts";
 import type { Flows } from "../../values/flows.ts";
-import { isSurelyWritten, type Value } from "../../values/value.ts";
+import { outputsOf } from "../../values/transfers.ts";
+import { type Code, isSurelyWritten, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile } from "../comparison.ts";
 import { changedArguments, lostCalls } from "./calls.ts";
@@ -16,7 +19,11 @@ export function changedValues(files: readonly ChangedFile[], flows: BySide<Flows
   const routines = differences.code.all.head.filter(({ entry }) => !entry);
   return [
     ...changedReads(differences),
-    ...routines.flatMap((routine) => [...changedDefaults(differences, routine), ...changedExits(differences, routine)]),
+    ...routines.flatMap((routine) => [
+      ...changedDefaults(differences, routine),
+      ...changedExits(differences, routine),
+      ...lostOutputs(differences, routine),
+    ]),
     ...changedArguments(differences),
     ...changedStores(differences),
     ...lostCalls(differences),
@@ -76,6 +83,28 @@ function changedExits(differences: Differences, numbering: Numbering): Source[] 
   };
   const then = exitsOf(differences.code.numberings.base.whole(former));
   return [...exitsOf(numbering)].flatMap(([way, now]) => differences.between(then.get(way) ?? [], now));
+}
+
+/** A function no longer writes through a parameter, so its callers' arguments keep what they held. */
+function lostOutputs(differences: Differences, { code }: Numbering): Source[] {
+  const { calls, files, admits } = differences.flows.head;
+  const former = differences.code.formerOf(code);
+  const emitsOf = ({ values }: Code, parameter: string): Value[] =>
+    values.filter(({ kind, name }) => kind === "emit" && name === parameter);
+  return code.parameters.flatMap(({ value: parameter }) => {
+    const lost = former && emitsOf(former, differences.code.formerNameOf(parameter)).find(isSurelyWritten);
+    const anchor = lost && emitsOf(code, parameter.name).length === 0 && differences.placeOf("base", lost);
+    const symbol = anchor && files.symbolOf(code);
+    if (!anchor || !symbol) return [];
+    const crossings = calls
+      .entriesOf(symbol)
+      .flatMap((edges) => (admits(edges[0]?.path ?? "") && !isGuess(edges) ? calls.crossingsBy(edges) : []));
+    return crossings.flatMap((crossing) => {
+      const [, at] = calls.pairsOf(crossing)?.find(([each]) => each === parameter) ?? [];
+      const outputs = outputsOf(crossing.call).filter(({ node }) => node.position === at);
+      return outputs.map((value) => ({ value, anchor, distance: 1 + INDIRECT }));
+    });
+  });
 }
 
 /** A field or a global gets a new value, gets one under fewer tests, or no longer gets one. */

@@ -20,6 +20,8 @@ const PROSE = new RegExp(
 const EXPORT_MARK = /\b(?:[A-Z\d_]*(?:EXPORT|_API|_PUBLIC)|dllexport)\b|visibility\s*\(\s*"default"/;
 
 export const cppConventions: Conventions = {
+  implementsOperator: (method, operator) =>
+    method === `operator${operator === "subscript_expression" ? "[]" : operator}`,
   ...COMMON_CONVENTIONS,
   tests: { folder: /^ut$/i, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
   lexicon: {

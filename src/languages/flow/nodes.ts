@@ -3,7 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 3;
+export const FLOW_VERSION = 4;
 
 /** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
 export const MAX_FLOW_DEPTH = 400;
@@ -20,7 +20,7 @@ export interface FlowGraph {
 
 export const NO_FLOW: FlowGraph = { routines: [], nodes: [] };
 
-/** A function, a macro with parameters, or a file's top level. */
+/** A function, a macro with parameters, a class's generated constructor, or a file's top level. */
 export interface Routine extends Span {
   readonly name: string;
   /** That of its name, as in its symbol. */

@@ -1,5 +1,6 @@
 import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic } from "../conventions.ts";
 import { isTestPath } from "../test-code.ts";
+import { implementsOperator } from "./extract/operators.ts";
 
 const STRINGS = ['"', "'"].flatMap((quote) => [
   String.raw`${quote}{3}[^\\${quote}]*(?:(?:\\[^]|${quote}(?!${quote}{2}))[^\\${quote}]*)*(?:${quote}{3})?`,
@@ -11,6 +12,7 @@ const PROSE = new RegExp(String.raw`#.*|(\b(?:[ft]r?|r[ft]))?(?:${STRINGS.join("
 const GENERATES_CONSTRUCTOR = /^\s*@[\w.]*\b(?:dataclass|define|frozen)\b|\b(?:NamedTuple|TypedDict|BaseModel)\b/m;
 
 export const pythonConventions: Conventions = {
+  implementsOperator,
   ...COMMON_CONVENTIONS,
   tests: { file: /^conftest\.py$/ },
   lexicon: {

@@ -11,6 +11,8 @@ const LOGICAL: Readonly<Record<string, string>> = { "&&": "and", "||": "or", "!"
 const CASTS = /^(?:static|dynamic|const|reinterpret)_cast$/;
 /** The methods by which the standard containers change. */
 const MUTATORS = /^(?:push(?:_\w+)?|pop_\w+|emplace\w*|insert\w*|erase|clear|assign|append|resize|reset)$/;
+/** The functions after which their first argument is no longer valid. A field is released where its life ends anyway. */
+const RELEASES = /^(?:\w+_)?(?:k?free|f?close|munmap)$/;
 /** The functions of the C library that fill a buffer, each with its position. */
 const FILLERS: readonly (readonly [RegExp, number])[] = [
   [/^(?:mem(?:cpy|move|set)|str[nl]?(?:cpy|cat)|v?sn?printf|fgets|fread)$/, 0],
@@ -125,7 +127,9 @@ export class ExpressionReader {
     for (const [position, operand] of operands.entries()) {
       const isReceiver = keys[position] === Passed.asReceiver;
       const isAddress = operand.type === "pointer_expression" && this.#operatorOf(operand) === "&";
-      const isSure = isReceiver ? MUTATORS.test(name) : isAddress || position === filled || wereUnset[position];
+      const isReleased = position === 0 && RELEASES.test(name) && flow.isLocal(this.#text.textOf(operand));
+      const isSure =
+        isReleased || (isReceiver ? MUTATORS.test(name) : isAddress || position === filled || wereUnset[position]);
       const isVariable = /identifier$|^field_expression$/.test(operand.type) && !looksLikeMacro(this.nameOf(operand));
       if (!isSure && (!isVariable || looksLikeMacro(name) || (isReceiver && operands.length === 1))) continue;
       const details = { position, isSure: isSure || undefined };

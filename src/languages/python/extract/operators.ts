@@ -34,6 +34,15 @@ const COMPARISONS: Readonly<Record<string, readonly [string, string]>> = {
 
 const UNARY: Readonly<Record<string, string>> = { "-": "__neg__", "+": "__pos__", "~": "__invert__" };
 
+export function implementsOperator(method: string, operator: string): boolean {
+  if (!method.startsWith("__")) return false;
+  if (operator === "subscript" || operator === "[]=")
+    return method === (operator === "[]=" ? "__setitem__" : "__getitem__");
+  const stem = ARITHMETIC[operator];
+  if (stem) return ["", "i", "r"].some((prefix) => method === `__${prefix}${stem}__`);
+  return COMPARISONS[operator]?.includes(method) === true || (method === "__eq__" && operator === "!=");
+}
+
 /** Applies the operator of a binary operation or an augmented assignment. */
 export function operate(walk: Walk, node: SyntaxNode, left: ExpressionId, right: ExpressionId): ExpressionId {
   const written = walk.operatorsOf(node)[0] ?? "";

@@ -20,6 +20,8 @@ const SEQUENCES = new Set(["tuple", "expression_list", "pattern_list", "tuple_pa
 /** The methods by which the built-in containers change. */
 const MUTATORS =
   /^(?:append|appendleft|extend|extendleft|insert|add|update|setdefault|pop|popleft|popitem|remove|discard|clear|sort|reverse)$/;
+/** Those after which a file or a connection is not what it was. A field's is closed where its life ends anyway. */
+const RELEASES = /^(?:close|detach|shutdown|seek|truncate)$/;
 
 export class ExpressionReader {
   scope: Scope = { kind: "module", globals: new Set() };
@@ -95,7 +97,7 @@ export class ExpressionReader {
       from.push(this.read((keyword && partOf(argument, "value")) || argument));
     }
     const call = flow.add("call", name, node, from, { keys, line: named.endLine, isStatement });
-    if (isOnOther && MUTATORS.test(name))
+    if (isOnOther && (MUTATORS.test(name) || (RELEASES.test(name) && flow.isLocal(this.textOf(object)))))
       this.#update(
         object,
         flow.add("output", name, node, [call, from[0] as NodeId], { position: 0, isSure: true }),

@@ -7,6 +7,8 @@ import { importsIn, partOf, partsOf } from "./syntax.ts";
 
 /** The calls that end the program. */
 const EXITS = /^(?:(?:sys|os)\.)?(?:_?exit|abort|quit)$/;
+const FIELD = /^(?:attrs?\.)?(?:ib|attrib|field)\(/;
+const PLAIN_BASES = /^(?:\((?:\w+\.)?(?:object|NamedTuple|Generic\[.*\])?\))?$/;
 /** Past this many, the `elif`s of one statement are alternatives that do not know of each other. */
 const MAX_NESTED_ARMS = 100;
 
@@ -78,6 +80,7 @@ class StatementReader {
         break;
       case "class_definition":
         this.#within({ kind: "class", globals: new Set() }, () => flow.apart(() => this.block(partOf(node, "body"))));
+        this.#generatedConstructor(node);
         break;
       case "decorated_definition":
       case "decorator":
@@ -182,6 +185,32 @@ class StatementReader {
         const end = { startLine: node.endLine + 1, endLine: node.endLine };
         if (flow.isLive) flow.exit("result", [flow.add("literal", "None", end)], end);
       }),
+    );
+  }
+
+  /** A data class, a named tuple or a model keeps each argument in the field of its name. */
+  #generatedConstructor(node: SyntaxNode): void {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const members = partsOf(partOf(node, "body"));
+    if (members.some((member) => expressions.textOf(partOf(member, "name")) === "__init__")) return;
+    const fields = members.flatMap((member): DeclaredParameter | never[] => {
+      const [assignment] = member.type === "expression_statement" ? partsOf(member) : [];
+      const isField = partOf(assignment, "type") || FIELD.test(expressions.textOf(partOf(assignment, "right")));
+      return isField ? { name: expressions.textOf(partOf(assignment, "left")), span: member } : [];
+    });
+    const name = partOf(node, "name");
+    if (!name || fields.length === 0) return;
+    // A base's own fields come first, so only keywords are sure.
+    const hasBase = !PLAIN_BASES.test(expressions.textOf(partOf(node, "superclasses")));
+    const inherited = hasBase ? [{ name: "*", rest: "*", span: name } as const] : [];
+    const line = name.startLine;
+    flow.routine(
+      { name: expressions.textOf(name), line, startLine: line, endLine: line },
+      [...inherited, ...fields],
+      () => {
+        for (const { name, span } of fields)
+          flow.store({ name, via: "receiver" }, flow.read(name, span) as NodeId, span);
+      },
     );
   }
 
