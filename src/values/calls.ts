@@ -56,18 +56,11 @@ export class Calls {
     const names = call.from.flatMap((operand) =>
       operand.kind === "load" && !namesCallee(operand) ? operand.name : [],
     );
-<<<<<<< HEAD
-    if (crossings.length > 0 || names.length === 0) return crossings;
+    if (crossings.length > 0 || names.length === 0 || call.kind !== "call") return crossings;
     const { graph } = this.#files;
     return graph
       .unfold(graph.outgoing(this.#files.ownerOf(call), entered).filter(({ line }) => covers(call, line)))
       .filter((edge) => isRelaying(edge) && names.includes(edge.callee.name))
-=======
-    if (crossings.length > 0 || names.length === 0 || call.kind !== "call") return crossings;
-    const edges = this.#files.graph.edgesFrom(this.#files.ownerOf(call), entered);
-    return edges
-      .filter((edge) => isRelaying(edge) && covers(call, edge.line) && names.includes(edge.callee.name))
->>>>>>> 12db8e8 (Follow exceptions, operators, closures, generated constructors and lost outputs)
       .map((edge) => ({ call, edges: [edge], callee: edge.callee, isRelayed: true }));
   }
 
