@@ -22,9 +22,9 @@ export function commitOneFile(folder, path, number) {
   git(folder, "commit", "--quiet", "--no-verify", "--message", "Add a function", "--", path);
 }
 
-/** Findings spread evenly over the lines of C++ files that match a pattern. */
-export function findingsOn(repo, commit, pattern, count) {
-  const lines = git(repo, "grep", "-I", "-n", "-z", "-E", pattern, commit, "--", "*.cpp", "*.cc").split("\n");
+/** Findings spread evenly over the lines that match a pattern. */
+export function findingsOn(repo, commit, pattern, count, files = ["*.cpp", "*.cc"]) {
+  const lines = git(repo, "grep", "-I", "-n", "-z", "-E", pattern, commit, "--", ...files).split("\n");
   return Array.from({ length: count }, (_, number) => {
     const [name, line] = lines[Math.floor((number * lines.length) / count)].split("\0");
     return { path: name.slice(commit.length + 1), line: Number(line) };

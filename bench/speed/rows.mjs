@@ -11,6 +11,8 @@ const FPRIME_SYMBOL = { scope: "Types::CircularBuffer", name: "rotate" };
 const FPRIME_FILE = "Svc/ComLogger/ComLogger.cpp";
 const FPRIME_NEXT_CHANGES = 30;
 const ROCKSDB_CHANGES = 3;
+const EXCALIDRAW_COMMIT = "4872083c";
+const EXCALIDRAW_CHANGES = 9;
 
 /** The inputs of each row. A row is the method of `Rows` that has its name. */
 export const ROWS = {
@@ -23,6 +25,7 @@ export const ROWS = {
   findings: ["fprime", "corpus"],
   "rocksdb-index": ["rocksdb"],
   "rocksdb-next": ["rocksdb"],
+  excalidraw: ["excalidraw"],
   peers: ["fprime", "peers"],
 };
 
@@ -153,6 +156,23 @@ export class Rows {
       const work = `rocksdb: 100 findings on ${head.slice(0, 10)}, base indexed`;
       yield { work, ...next(rocksdb, index, change, this.#rocksdbParse()), maxRatio: 0.5 };
     }
+  }
+
+  *excalidraw() {
+    const { excalidraw: repo, changes } = this.#options;
+    const [yardstick, index, files] = [bareParse("excalidraw", repo, EXCALIDRAW_COMMIT), newIndex(), ["*.ts", "*.tsx"]];
+    const cold = this.#repeat(yardstick, () => diffreach(repo, newIndex(), "index", EXCALIDRAW_COMMIT));
+    yield { work: "excalidraw: cold index", ...cold, maxRatio: 4 };
+    const count = `--max-count=${Math.min(EXCALIDRAW_CHANGES, changes)}`;
+    const heads = git(repo, "rev-list", "--first-parent", "--reverse", count, EXCALIDRAW_COMMIT, "--", ...files);
+    const figures = heads.split("\n").map((head) => {
+      const findings = findingsOn(repo, head, "throw new|invariant\\(", 100, files);
+      return next(repo, index, { base: `${head}~1`, head, findings }, yardstick);
+    });
+    figures.sort((a, b) => a.run.seconds / a.per.seconds - b.run.seconds / b.per.seconds);
+    const work = `excalidraw: ${figures.length} changes with their base indexed`;
+    yield { work: `${work}, median`, ...figures[figures.length >> 1], maxRatio: 1 };
+    yield { work: `${work}, slowest`, ...figures.at(-1) };
   }
 
   *peers() {

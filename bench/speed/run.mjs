@@ -8,6 +8,7 @@ const USAGE = `Usage: npm run bench -- [options] [row...]
 
   --fprime DIR      a clone of nasa/fprime
   --rocksdb DIR     a clone of facebook/rocksdb
+  --excalidraw DIR  a clone of excalidraw/excalidraw
   --corpus FILE     a batch corpus of nasa/fprime changes
   --peers DIR       a folder where peers were installed with npm
   --peer-node FILE  the Node that runs them (default: this one; two of them need Node 22)
@@ -17,7 +18,7 @@ const USAGE = `Usage: npm run bench -- [options] [row...]
 
 Rows: ${Object.keys(ROWS).join(", ")}. Default: all. A row that lacks an input is skipped.`;
 
-const PATHS = ["fprime", "rocksdb", "corpus", "peers", "peer-node"];
+const PATHS = ["fprime", "rocksdb", "excalidraw", "corpus", "peers", "peer-node"];
 
 function readArguments() {
   const options = Object.fromEntries([...PATHS, "repeat", "changes"].map((name) => [name, { type: "string" }]));

@@ -182,3 +182,32 @@ test.runIf(TRUTH_PYTHON)("a broken function is listed with the tests that fail, 
   });
   expect(readFileSync(join(repo.dir, "m.py"), "utf8")).toBe(source);
 });
+
+test.runIf(process.env.TRUTH_TYPESCRIPT)("the TypeScript checker's truth has each kind of pair", () => {
+  const repo = new TestRepo();
+  repo.commit({
+    "shapes.ts": `
+      export interface Shape { area(): number }
+      export class Disc implements Shape {
+        constructor() {}
+        area() { return 3; }
+        get size() { return 1; }
+      }
+      export const log = () => {};
+      export function callback() {}`,
+    "main.ts": `import { callback, Disc, log as print, type Shape } from "./shapes";
+      export function run(shape: Shape) {
+        [new Disc().size].map(() => print());
+        setTimeout(callback, shape.area());
+      }`,
+  });
+  const compiler = `--typescript=${process.env.TRUTH_TYPESCRIPT}`;
+  const { stdout } = run(process.execPath, "typescript-truth.mjs", "--name=a/b", compiler, repo.dir, ".");
+  expect(pairsIn(stdout)).toEqual([
+    "run call log",
+    "run construct Disc.constructor",
+    "run implicit Disc.size",
+    "run ref callback",
+    "run virtual Disc.area",
+  ]);
+});

@@ -63,8 +63,8 @@ export function nameNodeOf(node: SyntaxNode): SyntaxNode | undefined {
   const name = partOf(holder, "property") ?? holder;
   const isPlain = name !== undefined && /identifier$|^string$/.test(name.type);
   // In `module.exports = function parse() {}`, its own name says more.
-  const isExports = holder?.type === "member_expression" && partOf(node, "name") !== undefined;
-  return isPlain && !isExports ? name : partOf(node, "name");
+  const ownName = partOf(node, "name");
+  return isPlain && !(ownName && field === "right") ? name : ownName;
 }
 
 const HOLDERS: Partial<Record<string, string>> = {

@@ -58,11 +58,11 @@ function bindProperty(walk: Walk, part: SyntaxNode, object: TermId): void {
  */
 export function storageOf(walk: Walk, node: SyntaxNode): TermId | undefined {
   const target = unwrapped(node);
+  if (isExports(walk, target)) return exportNamed(walk, ASSIGNED, target.startLine);
   if (target.type === "identifier") {
     const id = walk.lookUp(walk.textOf(target));
     return walk.variableAt(id) && id;
   }
-  if (isExports(walk, target)) return exportNamed(walk, ASSIGNED, target.startLine);
   const object = partOf(target, "object");
   const name = keyOf(partOf(target, "property"), walk.source) ?? stringOf(partOf(target, "index"), walk.source);
   if (!object || name === undefined) return undefined;

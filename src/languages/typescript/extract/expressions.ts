@@ -155,7 +155,8 @@ function callOf(walk: Walk, node: SyntaxNode, expected: Expected): TermId {
   const parent = walk.terms[walk.place.receiver?.parent ?? UNKNOWN];
   const callee = isSuper && parent?.kind === "instance" ? parent.of : walk.expression(written, undefined, "call");
   const isNew = node.type === "new_expression" || isSuper || undefined;
-  const call: Call = { kind: "call", callee, arguments: [], typeArguments: typeArgumentsOf(walk, node), isNew };
+  const hasSpread = given.some(({ type }) => type === "spread_element" || type === list?.type) || undefined;
+  const call: Call = { kind: "call", callee, arguments: [], typeArguments: typeArgumentsOf(walk, node), isNew, hasSpread };
   const id = walk.add(call);
   for (const [position, part] of given.entries())
     call.arguments.push(walk.expression(part, argumentOf(walk, id, position)));
@@ -295,7 +296,7 @@ function elementOf(walk: Walk, node: SyntaxNode): TermId {
     : undefined;
   const id = call && walk.add(call);
   const props = id === undefined ? () => PRIMITIVE : argumentOf(walk, id, 0);
-  if (attributes.length > 0) {
+  if (call || attributes.length > 0) {
     const object = objectOf(walk, attributes, props);
     call?.arguments.push(object);
   }

@@ -146,7 +146,8 @@ export function signatureOf(walk: Walk, node: SyntaxNode): TermId {
       return id;
     });
     const result = typeOf(walk, partOf(node, "return_type") ?? partOf(node, "type"));
-    return walk.add({ kind: "function", isSignature: true, generics, parameters, result, ...restOf(declared) });
+    const required = declared.filter(({ type }) => type === "required_parameter").length - (restOf(declared).hasRest ? 1 : 0);
+    return walk.add({ kind: "function", required, generics, parameters, result, ...restOf(declared) });
   });
 }
 
@@ -161,13 +162,20 @@ export function restOf(parameters: readonly SyntaxNode[]): Pick<FunctionTerm, "h
   return partOf(parameters.at(-1), "pattern")?.type === "rest_pattern" ? { hasRest: true } : {};
 }
 
+/** Of those with one number of parameters. Later ones differ from these in ways that are not kept. */
+const MAX_OVERLOADS = 2;
+
 /** The members of a named type are symbols, so that a line which uses one is told when it changes. */
 function objectType(walk: Walk, node: SyntaxNode): TermId {
   const id = walk.shape();
   const hasSymbols = walk.symbols[walk.place.owner]?.kind === "type";
+  const overloads = new Map<string, number>();
   for (const part of partsOf(node)) {
     const name = part.type === "index_signature" ? undefined : partOf(part, "name");
     const key = keyOf(name, walk.source);
+    const form = `${key} ${partOf(part, "parameters")?.children.length}`;
+    overloads.set(form, (overloads.get(form) ?? 0) + 1);
+    if (partOf(part, "parameters") && (overloads.get(form) as number) > MAX_OVERLOADS) continue;
     if (name && key !== undefined) {
       const member = walk.variableAt(walk.memberOf(id, key, name.startLine)) as Variable;
       if (hasSymbols) member.symbol ??= walk.symbol(key, "field", name.startLine, part);

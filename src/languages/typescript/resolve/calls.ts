@@ -28,7 +28,7 @@ export class Calls {
           const isExact = name.kind === "variable" && (name.role === "global" || name.role === "alias");
           const bound = this.#instantiated(callee, frame, call.typeArguments);
           into.add(inference.instanceOf(bound, callee.term, isExact));
-        } else if (callee.kind === "function") {
+        } else if (callee.kind === "function" && fits(callee.term, call)) {
           into.include(inference.of(this.#frameOf(callee, frame, call), callee.term.result));
           if (call.isNew) into.include(inference.members.named(callees, "prototype"));
         }
@@ -61,11 +61,13 @@ export class Calls {
               position,
             ),
           );
-        else if (callee.kind === "function") {
+        else if (callee.kind === "function" && fits(callee.term, call)) {
           const id = parameterAt(callee.term, position);
           // Bound to this very argument, a parameter without a type would hide its hole.
           const isTyped = id !== undefined && callee.frame.unit.variable(id).type !== undefined;
-          this.#findParameter(isTyped ? this.#frameOf(callee, frame, call) : callee.frame, callee.term, position, into);
+          if (isTyped) this.#findParameter(this.#frameOf(callee, frame, call), callee.term, position, into);
+          // Unbound, it has the constraints of its type parameters too.
+          this.#findParameter(callee.frame, callee.term, position, into);
         }
       });
     });
@@ -93,7 +95,7 @@ export class Calls {
         into.include(inference.of(this.#instantiated(type, frame, typeArguments), type.term.type));
       else if (type.kind === "library") into.add(held ? inference.libraries.named(type.name, held) : type);
       else if (type.kind === "unknown") into.add(ANYTHING);
-      else if (type.kind === "function" && !type.term.isSignature)
+      else if (type.kind === "function" && type.term.symbol !== undefined)
         into.include(inference.members.named(types, "prototype"));
     };
     return held || isExact
@@ -153,7 +155,7 @@ export class Calls {
   }
 
   /** A type parameter is what stands in an argument where it stands in the parameter's type. */
-  #inferred(generic: TermId, { frame: { unit }, term }: FunctionValue, caller: Frame, call: Call): Values {
+  #inferred(generic: TermId, { frame: { unit }, term }: FunctionValue, caller: Frame, call: Call): Values | undefined {
     const { members } = this.#inference;
     const match = (type: TermId | undefined, given: () => Values): Values[] => {
       if (type === generic) return [given()];
@@ -184,7 +186,7 @@ export class Calls {
       const isRest = term.hasRest && id === term.parameters.at(-1) && written?.kind === "array";
       return match(isRest ? written.items[0] : type, () => this.#inference.of(caller, argument));
     });
-    return this.#inference.union(found);
+    return found.length > 0 ? this.#inference.union(found) : undefined;
   }
 
   #heldOrMadeBy(values: Values): Values {
@@ -199,6 +201,11 @@ export class Calls {
 function within(definition: Frame, user: Frame, bind: Frame["bind"]): Frame {
   const depth = 1 + Math.max(definition.depth, user.depth);
   return depth > MAX_FRAMES ? definition : new Frame(definition.unit, definition, depth, bind);
+}
+
+function fits({ required, parameters, hasRest }: FunctionTerm, call: Call): boolean {
+  const count = call.arguments.length;
+  return required === undefined || call.hasSpread === true || (required <= count && (hasRest === true || count <= parameters.length));
 }
 
 function parameterAt({ parameters, hasRest }: FunctionTerm, position: number): TermId | undefined {

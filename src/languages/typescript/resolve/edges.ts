@@ -84,7 +84,8 @@ export class Edges {
     for (const id of isIndirect ? [call.callee, written.of] : [call.callee]) {
       const term = unit.term(id);
       const callees = inference.solve(inference.of(answers.frame, id));
-      this.#reach(callees ?? [], kind, site);
+      const isSettled = term.kind === "member" && this.#isConstant(term.of) && functionsIn(callees ?? []).length > 0;
+      this.#reach(callees?.filter((callee) => !isSettled || callee.kind !== "hole") ?? [], kind, site);
       this.#declarations(id, site, true);
       if (term.kind === "element") this.#anyMethod(term.of, site);
       if (term.kind === "member") {
@@ -99,6 +100,13 @@ export class Edges {
         });
     }
     for (const modelled of this.#routes.modelsOf(call)) this.#library(modelled, site);
+  }
+
+  /** After `const local: Store = { save() {} }`, `local.save` is that method, whatever else implements `Store`. */
+  #isConstant(id: TermId): boolean {
+    return this.#answers
+      .declarationsOf(id)
+      .some(({ variable }) => variable.role === "global" && variable.values.length === 1);
   }
 
   #reach(values: readonly Value[], kind: EdgeKind, lines: Lines): void {

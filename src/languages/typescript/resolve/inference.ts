@@ -2,7 +2,7 @@
 import { remembered } from "../../../support/collections.ts";
 import { Overflow, Solver } from "../../cells.ts";
 import { isTypeScriptTest } from "../conventions.ts";
-import { type Call, type ClassTerm, FACT_KEY, type Shape, SIGNATURES, type TermId } from "../detail.ts";
+import { type Call, type ClassTerm, FACT_KEY, NOTHING, type Shape, SIGNATURES, type TermId } from "../detail.ts";
 import { libraryNameOf } from "../syntax.ts";
 import { Calls } from "./calls.ts";
 import { SUMMARY } from "./keys.ts";
@@ -163,8 +163,13 @@ export class Inference {
     const { role, type, values, getter } = variable;
     const hole = (isUntyped?: boolean) => this.hole(SUMMARY.variable(unit.path, unit.labelOf(variable)), isUntyped);
     const bound = role === "generic" || (role === "parameter" && type === undefined) ? boundIn(frame, id) : undefined;
-    if (bound) into.include(bound);
-    else if (role === "parameter" && type === undefined) for (const value of [ANYTHING, hole(true)]) into.add(value);
+    if (bound) {
+      // A constraint says no more than the argument does, if that is known.
+      const fallback = type === undefined || type === NOTHING ? undefined : this.of(frame, type);
+      bound.each((value) => (value === ANYTHING && fallback ? into.include(fallback) : into.add(value)));
+      return;
+    }
+    if (role === "parameter" && type === undefined) for (const value of [ANYTHING, hole(true)]) into.add(value);
 
     if (getter !== undefined) into.include(this.calls.resultOf(this.of(frame, getter)));
     if (type === undefined) {

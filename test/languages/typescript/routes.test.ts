@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { typescript } from "../../../src/languages/typescript/index.ts";
+import { filesOf } from "../../support/edges.ts";
+import { withGraph } from "../../support/graph.ts";
+
+const routesOf = (fixture: string) =>
+  withGraph(filesOf(fixture, "main.ts"), (graph) =>
+    graph
+      .registeredEntryPoints([typescript])
+      .map(({ name, symbol, guards }) => [name, symbol.name, ...guards.map((guard) => guard.name)].join(" | "))
+      .sort(),
+  );
+
+test("an Express route has the prefixes and the earlier middleware of its routers", async () => {
+  const routes = await routesOf(`
+    import express from "express";
+    import passport from "passport";
+    import users from "./users";
+    const app = express();
+    app.get("/health", function health() {});
+    app.use("/api", passport.authenticate("jwt"));
+    app.use("/api/users", users);
+    --- users.ts
+    import { Router } from "express";
+    import { requireAdmin, wrap } from "some-library";
+    const router = Router();
+    const ONE = "/:id";
+    router.get("/", function list() {}).delete(ONE, requireAdmin, wrap(function remove() {}));
+    export default router;
+  `);
+  expect(routes).toEqual([
+    "DELETE /api/users/:id | remove | authenticate | requireAdmin",
+    "GET /api/users | list | authenticate",
+    "GET /health | health",
+  ]);
+});
+
+test("a Fastify plugin is a router, and a Hono application may be one chain", async () => {
+  const routes = await routesOf(`
+    import Fastify from "fastify";
+    import { Hono } from "hono";
+    import { jwt } from "hono/jwt";
+    async function notes(server) { server.post("/notes", { preHandler: [server.authenticate] }, function add() {}); }
+    const server = Fastify();
+    server.register(notes, { prefix: "/v1" });
+    server.route({ method: "PUT", url: "/a", handler() {} });
+    const books = new Hono().use(jwt({})).get("/:id", function show() {});
+    const app = new Hono().route("/books", books);
+  `);
+  expect(routes).toEqual(["GET /books/:id | show | jwt", "POST /v1/notes | add | authenticate", "PUT /a | handler"]);
+});
+
+test("a Nest route has its controller's prefix and guards", async () => {
+  const routes = await routesOf(`
+    import { Controller, Get, Post, UseGuards } from "@nestjs/common";
+    import { Roles, Session } from "guards";
+    @Controller("users")
+    @UseGuards(Session)
+    export class Users {
+      @Get(":id") show() {}
+      @Post() @UseGuards(Roles) add() {}
+      helper() {}
+    }
+  `);
+  expect(routes).toEqual(["GET /users/:id | show | Session", "POST /users | add | Session | Roles"]);
+});
