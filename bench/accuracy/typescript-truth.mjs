@@ -17,21 +17,38 @@ const method = (ts) =>
 
 function main() {
   const text = { type: "string" };
-  const { values, positionals } = parseArgs({ allowPositionals: true, options: { name: text, typescript: text, config: text } });
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { name: text, typescript: text, config: text },
+  });
   if (!values.name || !values.typescript || positionals.length < 2) throw new Error(USAGE);
   const ts = createRequire(import.meta.url)(resolve(values.typescript));
   if (!ts.createProgram) throw new Error(`${values.typescript} has no compiler API. Install typescript@5 there.`);
   const root = realpathSync(positionals[0]);
   const git = (...args) => execFileSync("git", ["-C", root, ...args], { encoding: "utf8", maxBuffer: 2 ** 28 });
-  if (git("status", "--porcelain", "--untracked-files=no")) throw new Error(`${root} has changes that are not committed`);
+  if (git("status", "--porcelain", "--untracked-files=no"))
+    throw new Error(`${root} has changes that are not committed`);
   const paths = git("ls-files", "-z", "--", ...positionals.slice(1)).split("\0");
   const files = paths.filter((path) => /(?<!\.d)\.[cm]?[jt]sx?$/.test(path)).map((path) => join(root, path));
   if (files.length === 0) throw new Error("no source file fits the pathspecs");
 
   const config = resolve(root, values.config ?? "tsconfig.json");
-  const { options } = ts.parseJsonConfigFileContent(ts.readConfigFile(config, ts.sys.readFile).config ?? {}, ts.sys, dirname(config));
-  const program = ts.createProgram(files, { target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.Preserve, ...options, allowJs: true });
-  const graph = new Graph(ts, program.getTypeChecker(), files.map((file) => program.getSourceFile(file)));
+  const { options } = ts.parseJsonConfigFileContent(
+    ts.readConfigFile(config, ts.sys.readFile).config ?? {},
+    ts.sys,
+    dirname(config),
+  );
+  const program = ts.createProgram(files, {
+    target: ts.ScriptTarget.ESNext,
+    module: ts.ModuleKind.Preserve,
+    ...options,
+    allowJs: true,
+  });
+  const graph = new Graph(
+    ts,
+    program.getTypeChecker(),
+    files.map((file) => program.getSourceFile(file)),
+  );
   const truth = { repo: values.name, commit: git("rev-parse", "HEAD").trim(), method: method(ts), complete: true };
   console.log(JSON.stringify({ ...truth, ...graph.describe(root) }));
 }
@@ -60,7 +77,12 @@ class Graph {
       const [file, holder] = [node.getSourceFile(), this.#holderOf(node)];
       const lineAt = (offset) => file.getLineAndCharacterOfPosition(offset).line + 1;
       const name = [holder.parent.name?.getText(), (holder.name ?? holder.left)?.getText() ?? "constructor"];
-      return [relative(root, file.fileName), lineAt(holder.getStart()), lineAt(holder.end), name.filter(Boolean).join(".")];
+      return [
+        relative(root, file.fileName),
+        lineAt(holder.getStart()),
+        lineAt(holder.end),
+        name.filter(Boolean).join("."),
+      ];
     });
     return { functions, calls: [...this.#pairs].map((pair) => JSON.parse(pair)) };
   }
@@ -77,13 +99,19 @@ class Graph {
   #visit(node) {
     const ts = this.#ts;
     if (ts.isCallLikeExpression(node) && !ts.isBinaryExpression(node)) this.#call(node);
-    else if (this.#functions.has(node) && ts.isObjectLiteralElement(this.#holderOf(node))) this.#add(node.parent, [node], "ref");
+    else if (this.#functions.has(node) && ts.isObjectLiteralElement(this.#holderOf(node)))
+      this.#add(node.parent, [node], "ref");
     else if (ts.isIdentifier(node) && !ts.isDeclarationName(node) && !ts.findAncestor(node, ts.isTypeNode)) {
       const whole = node.parent.name === node ? node.parent : node;
       const isCallee = ts.isCallLikeExpression(whole.parent) && calleeOf(whole.parent) === whole;
       const named = this.#namedBy(node);
       this.#add(node, named.filter(ts.isAccessor), "implicit");
-      if (!isCallee && !ts.isJsxClosingElement(whole.parent)) this.#add(node, named.filter((each) => !ts.isAccessor(each)), "ref");
+      if (!isCallee && !ts.isJsxClosingElement(whole.parent))
+        this.#add(
+          node,
+          named.filter((each) => !ts.isAccessor(each)),
+          "ref",
+        );
     }
   }
 
@@ -92,7 +120,8 @@ class Graph {
     const callee = calleeOf(node);
     if (!callee) return;
     const resolved = checker.getResolvedSignature(node)?.declaration;
-    if (resolved && ts.isConstructorDeclaration(resolved)) return this.#add(node, resolved.parent.members.filter(ts.isConstructorDeclaration), "construct");
+    if (resolved && ts.isConstructorDeclaration(resolved))
+      return this.#add(node, resolved.parent.members.filter(ts.isConstructorDeclaration), "construct");
     const named = this.#namedBy(callee.name ?? callee).filter((each) => !ts.isAccessor(each));
     this.#add(node, named, ts.isNewExpression(node) ? "construct" : "call");
     if (named.length === 0) this.#add(node, [resolved], "indirect");
@@ -100,7 +129,11 @@ class Graph {
     const receiver = checker.getNonNullableType(checker.getTypeAtLocation(callee.expression)).getSymbol();
     for (const derived of receiver ? this.#classes.filter((each) => this.#ancestorsOf(each).has(receiver)) : []) {
       const method = checker.getTypeAtLocation(derived).getProperty(callee.name.text);
-      this.#add(node, this.#functionsOf(method).filter((each) => !named.includes(each) && !ts.isAccessor(each)), "virtual");
+      this.#add(
+        node,
+        this.#functionsOf(method).filter((each) => !named.includes(each) && !ts.isAccessor(each)),
+        "virtual",
+      );
     }
   }
 
@@ -121,8 +154,10 @@ class Graph {
   }
 
   #functionsOf(symbol) {
-    const target = symbol && symbol.flags & this.#ts.SymbolFlags.Alias ? this.#checker.getAliasedSymbol(symbol) : symbol;
-    const nodes = target?.declarations?.map((each) => each.initializer ?? each.right ?? each.parent.right ?? each) ?? [];
+    const target =
+      symbol && symbol.flags & this.#ts.SymbolFlags.Alias ? this.#checker.getAliasedSymbol(symbol) : symbol;
+    const nodes =
+      target?.declarations?.map((each) => each.initializer ?? each.right ?? each.parent.right ?? each) ?? [];
     return nodes.filter((node) => this.#functions.has(node));
   }
 

@@ -52,7 +52,9 @@ function compare(graph: Graph, files: Record<string, string>) {
         .filter((edge) => edge.path === path && edge.line === index + 1)
         .flatMap(({ callee, kind, confidence }) => {
           const name = `.${graph.nameOf(callee)}${MARKS[confidence]}`;
-          const match = wanted.find((one) => [".", "/"].some((mark) => name.endsWith(mark + one.replace(`${kind}:`, ""))));
+          const match = wanted.find((one) =>
+            [".", "/"].some((mark) => name.endsWith(mark + one.replace(`${kind}:`, ""))),
+          );
           return match ?? (callee.kind === "function" ? `${kind}:${name.slice(1)}` : []);
         });
       const place = `${path}:${index + 1} ${source.replace(/(?:#|\/\/)>.*/, "").trim()}`;

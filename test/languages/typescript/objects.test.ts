@@ -25,7 +25,7 @@ test("an interface reaches what implements it, by declaration, by inheritance or
     const stores: Store[] = [];
     stores.push(new Memory());
     export function flush(store: Store) {
-      store.save();    //> Saver.save* Memory.save* remote.save*
+      store.save();    //> Saver.save* Memory.save* remote.save?
       remote.save();   //> remote.save
     }
   `));

@@ -17,7 +17,9 @@ test("the example in the docs checks a change to our own source", () => {
     return JSON.parse(execSync(`${command.trim()} --format json`, { cwd: repo.dir, encoding: "utf8" }));
   };
 
-  repo.commit({ "src/version.ts": 'import { hash32 } from "./support/hash.ts";\nexport const id = () => hash32("");\n' });
+  repo.commit({
+    "src/version.ts": 'import { hash32 } from "./support/hash.ts";\nexport const id = () => hash32("");\n',
+  });
   const unrelated = run();
   expect(unrelated.status).toBe("complete");
   expect(new Set(unrelated.findings.map(({ verdict }) => verdict))).toEqual(new Set(["preexisting"]));

@@ -156,7 +156,14 @@ function callOf(walk: Walk, node: SyntaxNode, expected: Expected): TermId {
   const callee = isSuper && parent?.kind === "instance" ? parent.of : walk.expression(written, undefined, "call");
   const isNew = node.type === "new_expression" || isSuper || undefined;
   const hasSpread = given.some(({ type }) => type === "spread_element" || type === list?.type) || undefined;
-  const call: Call = { kind: "call", callee, arguments: [], typeArguments: typeArgumentsOf(walk, node), isNew, hasSpread };
+  const call: Call = {
+    kind: "call",
+    callee,
+    arguments: [],
+    typeArguments: typeArgumentsOf(walk, node),
+    isNew,
+    hasSpread,
+  };
   const id = walk.add(call);
   for (const [position, part] of given.entries())
     call.arguments.push(walk.expression(part, argumentOf(walk, id, position)));
@@ -295,7 +302,9 @@ function elementOf(walk: Walk, node: SyntaxNode): TermId {
     ? { kind: "call", callee: walk.expression(name, undefined, "call"), arguments: [] }
     : undefined;
   const id = call && walk.add(call);
-  const props = id === undefined ? () => PRIMITIVE : argumentOf(walk, id, 0);
+  const hasHandlers = attributes.some(({ start }) => walk.source.startsWith("on", start));
+  const props =
+    id === undefined ? () => (hasHandlers ? walk.lookUp("GlobalEventHandlers") : PRIMITIVE) : argumentOf(walk, id, 0);
   if (call || attributes.length > 0) {
     const object = objectOf(walk, attributes, props);
     call?.arguments.push(object);

@@ -115,7 +115,7 @@ export class Walk {
   }
 
   give(term: TermId, expected: Expected, line: number): void {
-    const to = expected?.() ?? NOTHING;
+    const to = this.variableAt(term)?.type === PRIMITIVE ? NOTHING : (expected?.() ?? NOTHING);
     if (to > NOTHING) this.site("give", term, line, undefined, { to });
   }
 

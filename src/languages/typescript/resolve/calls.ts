@@ -205,7 +205,11 @@ function within(definition: Frame, user: Frame, bind: Frame["bind"]): Frame {
 
 function fits({ required, parameters, hasRest }: FunctionTerm, call: Call): boolean {
   const count = call.arguments.length;
-  return required === undefined || call.hasSpread === true || (required <= count && (hasRest === true || count <= parameters.length));
+  return (
+    required === undefined ||
+    call.hasSpread === true ||
+    (required <= count && (hasRest === true || count <= parameters.length))
+  );
 }
 
 function parameterAt({ parameters, hasRest }: FunctionTerm, position: number): TermId | undefined {

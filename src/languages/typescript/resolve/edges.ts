@@ -9,7 +9,7 @@ import { fillersOf } from "./holes.ts";
 import { MAX_VALUES } from "./inference.ts";
 import { SUMMARY } from "./keys.ts";
 import { type Modelled, Routes } from "./routes.ts";
-import type { ClassValue, Library, Value } from "./values.ts";
+import { type ClassValue, type Library, OPAQUE, type Value } from "./values.ts";
 
 export class Edges {
   readonly #answers: Answers;
@@ -17,7 +17,7 @@ export class Edges {
   readonly #edges: EdgeSet;
   readonly #routes: Routes;
   /** What it calls through holes, which only summaries tell. */
-  readonly #holes: { key: string; kind: EdgeKind; lines: Lines }[] = [];
+  readonly #holes: { keys: string[]; kind: EdgeKind; lines: Lines }[] = [];
   /** The handlers that it registers, each with the lines of the call. */
   readonly #served = new Map<CodeSymbol | undefined, Lines[]>();
 
@@ -37,9 +37,15 @@ export class Edges {
 
   finish(): Resolution {
     const { sources } = this.#answers.inference.program;
-    for (const { key, kind, lines } of this.#holes)
-      for (const { symbol, isArgument } of fillersOf(sources, key, this.#caller))
-        this.#edges.add(symbol, kind, "dispatch", lines, isArgument ? Context.passed : undefined);
+    for (const { keys, kind, lines } of this.#holes) {
+      const fillers = fillersOf(sources, keys, this.#caller);
+      // A hole merges what all callers pass, to all objects. With several functions in it, this call may never see most.
+      const isOnly = fillers.every(({ symbol }) => symbol === fillers[0]?.symbol);
+      for (const { symbol, isArgument, isMethod } of fillers) {
+        const isSure = kind === "registration" || isMethod || (isOnly && kind !== "reference");
+        this.#edges.add(symbol, kind, isSure ? "dispatch" : "guess", lines, isArgument ? Context.passed : undefined);
+      }
+    }
     return this.#edges.finish();
   }
 
@@ -54,7 +60,7 @@ export class Edges {
         if (term.kind !== "member" || answers.inference.program.has(FACT_KEY.code(term.name))) this.#access(site);
         return;
       case "give":
-        if (term.kind === "variable" || term.kind === "member")
+        if ((term.kind === "variable" || term.kind === "member") && answers.valuesOf(site.to as TermId).some(mayCall))
           this.#throughHoles(answers.valuesOf(site.term), "reference", site);
         return;
       case "initialize":
@@ -124,7 +130,8 @@ export class Edges {
   }
 
   #throughHoles(values: readonly Value[], kind: EdgeKind, lines: Lines): void {
-    for (const value of values) if (value.kind === "hole") this.#holes.push({ key: value.key, kind, lines });
+    const keys = values.flatMap((value) => (value.kind === "hole" ? value.key : []));
+    if (keys.length > 0) this.#holes.push({ keys, kind, lines });
   }
 
   /** Each class runs its initializers, up to the first with a constructor. That goes on by `super()`. */
@@ -225,11 +232,11 @@ export class Edges {
       this.#reach(answers.solve(inference.libraries.operand(operand, callee, invocation())), "call", site);
     for (const { registry, key } of fires) {
       const text = this.#routes.textOf(key, modelled);
-      if (text !== undefined) this.#holes.push({ key: SUMMARY.registry(registry, text), kind: "call", lines: site });
+      if (text !== undefined) this.#holes.push({ keys: [SUMMARY.registry(registry, text)], kind: "call", lines: site });
     }
     const route = this.#routes.ofCall(modelled, site);
     for (const id of route?.mounted ?? [])
-      this.#holes.push({ key: SUMMARY.router(id), kind: "registration", lines: { line: site.line } });
+      this.#holes.push({ keys: [SUMMARY.router(id)], kind: "registration", lines: { line: site.line } });
     for (const handler of route?.handlers.map((id) => inference.program.sources.symbolOf(id)) ?? [])
       this.#served.set(handler, [...(this.#served.get(handler) ?? []), site]);
   }
@@ -265,6 +272,13 @@ export class Edges {
       for (const symbol of symbols) this.#edges.add(symbol, "export", "exact", site);
     }
   }
+}
+
+/** Whether a place of this type takes a function. */
+function mayCall(type: Value): boolean {
+  return type.kind === "library"
+    ? type !== OPAQUE && type.name !== "Array"
+    : type.kind === "hole" || type.kind === "unknown";
 }
 
 function isWithin({ line }: Lines, call: Lines): boolean {

@@ -17,6 +17,8 @@ export interface Filling {
   readonly hole?: string;
   /** The function in a call of which it is given. */
   readonly taker?: string;
+  /** It is the method by which a class implements an interface. */
+  readonly isMethod?: true;
 }
 
 export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
@@ -41,9 +43,14 @@ function isObjectType(value: Value): boolean {
   return value.kind === "shape" && value.term.owner === undefined;
 }
 
-export function filled(answers: Answers, places: readonly Value[], given: readonly Value[]): Summary[] {
+export function filled(
+  answers: Answers,
+  places: readonly Value[],
+  given: readonly Value[],
+  isMethod?: true,
+): Summary[] {
   const fillings: Filling[] = [
-    ...functionsIn(given).map((symbol) => ({ symbol: answers.idOf(symbol) })),
+    ...functionsIn(given).map((symbol) => ({ symbol: answers.idOf(symbol), isMethod })),
     ...given.flatMap((value) => (value.kind === "hole" ? { hole: value.key } : [])),
   ];
   return places.flatMap((place) =>
@@ -63,9 +70,8 @@ export function conformed(answers: Answers, types: readonly Value[], object: Val
     if (member.kind !== "declaration") return [];
     const places = answers.valuesOf(member.id, member.frame).filter(({ kind }) => kind === "hole");
     const { name } = member.frame.unit.variable(member.id);
-    return places.length > 0
-      ? filled(answers, places, answers.solve(inference.members.named(inference.only(object), name)))
-      : [];
+    const given = places.length > 0 ? answers.solve(inference.members.named(inference.only(object), name)) : [];
+    return filled(answers, places, given, object.kind === "instance" || undefined);
   });
 }
 
@@ -80,24 +86,25 @@ export interface Filler {
   readonly symbol: CodeSymbol;
   /** It comes as an argument of the very function that `user` is, or lies in. Whoever passes it reaches it anyway. */
   readonly isArgument: boolean;
+  readonly isMethod?: true;
 }
 
-/** All that a hole is given, at any remove. The product does not call back into tests. */
-export function fillersOf(sources: Sources, key: string, user: CodeSymbol): Filler[] {
+/** All that some holes are given, at any remove. The product does not call back into tests. */
+export function fillersOf(sources: Sources, keys: readonly string[], user: CodeSymbol): Filler[] {
   const isOwn = (id: string | undefined): boolean => {
     const taker = id === undefined ? undefined : sources.symbolOf(id);
     return taker?.path === user.path && encloses(taker, user);
   };
   const fillers: Filler[] = [];
-  const pending = [{ key, isArgument: false }];
-  const seen = new Set([`false${key}`]);
+  const pending = keys.map((key) => ({ key, isArgument: false }));
+  const seen = new Set(keys.map((key) => `false${key}`));
   for (const from of pending) {
     for (const { symbol: giver, value } of sources.summaries(from.key)) {
       if (giver.path !== user.path && isTypeScriptTest(giver.path)) continue;
-      const { symbol: id, hole, taker } = value as Filling;
+      const { symbol: id, hole, taker, isMethod } = value as Filling;
       const isArgument = from.isArgument || isOwn(taker);
       const symbol = id === undefined ? undefined : sources.symbolOf(id);
-      if (symbol) fillers.push({ symbol, isArgument });
+      if (symbol) fillers.push({ symbol, isArgument, isMethod });
       else if (hole && seen.size < seen.add(`${isArgument}${hole}`).size) pending.push({ key: hole, isArgument });
     }
   }

@@ -88,7 +88,7 @@ export class Libraries {
     const model = this.#modelOf(callee);
     const held = this.#heldBy(callee, invocation);
     if (model?.passes) into.add(invocation.callback());
-    else if (model?.serves) into.add(OPAQUE);
+    else if (model?.serves) into.add(this.named("Handler"));
     // `listeners.push(…)` takes what it holds, and `<Context value={…}>` has it among its properties.
     else if (held) {
       into.include(held);
