@@ -12,6 +12,15 @@
 [(jsx_opening_element) (jsx_self_closing_element) (jsx_closing_element) (jsx_attribute)] @statement
 (jsx_element [(jsx_expression) (jsx_text)] @statement)
 
+[(arrow_function body: (statement_block) @block) (function_expression body: (_) @block) (generator_function body: (_) @block)]
+[(method_definition body: (_) @block) (class body: (_) @block)]
+([
+  (variable_declarator value: (arrow_function body: (_) @block @statement))
+  (public_field_definition value: (arrow_function body: (_) @block @statement))
+] (#not-match? @block "^[{]"))
+(type_alias_declaration
+  value: [(object_type) @block (intersection_type (object_type) @block) (generic_type (type_arguments (object_type) @block))])
+
 [
   (function_declaration body: (_) @body) (generator_function_declaration body: (_) @body)
   (method_definition body: (_) @body) (class_declaration body: (_) @body) (abstract_class_declaration body: (_) @body)

@@ -13,7 +13,7 @@ export function isAssignment(token: string): boolean {
 }
 
 export function isMemberAccess(token: string | undefined): boolean {
-  return token === "." || token === "->" || token === "::";
+  return token === "." || token === "?." || token === "->" || token === "::";
 }
 
 /** 1 for an opening bracket, -1 for a closing one. */

@@ -106,7 +106,9 @@ export class Source {
       const header = this.#tokensOf(path).slice(start, Math.min(end, start + MAX_TOKENS));
       const tokens = header.map(({ text }) => text);
       const position = tokens.findIndex((token, i) => token === name && !isMemberAccess(tokens[i + 1]));
-      const list = position < 0 ? undefined : listAfter(tokens, position, false);
+      // `const parse = async (text) => …`
+      const last = tokens.findIndex((_, i) => i >= position && !/^(?:=|async|function)$/.test(tokens[i + 1] ?? ""));
+      const list = position < 0 ? undefined : listAfter(tokens, last, false);
       const { receivers } = conventionsOf(path).lexicon;
       return list && parametersIn(list).filter((parameter, i) => i > 0 || !receivers.includes(parameter.name));
     });

@@ -26,6 +26,8 @@ interface Comparison {
 const SIGNS: ReadonlyMap<string, readonly number[]> = new Map([
   ["==", [0]],
   ["!=", [-1, 1]],
+  ["===", [0]],
+  ["!==", [-1, 1]],
   ["<", [-1]],
   ["<=", [-1, 0]],
   [">", [1]],
@@ -70,9 +72,12 @@ function comparisonOf(tokens: Expression, operator: number, { zeros }: Lexicon):
   const mirrored = signs.map((sign) => 0 - sign);
   if (!Number.isNaN(numberOf(right))) return { subject: subjectOf(left), bound: numberOf(right), signs };
   if (!Number.isNaN(numberOf(left))) return { subject: subjectOf(right), bound: numberOf(left), signs: mirrored };
+  // `x == null` holds for `undefined` too, and `x === null` does not.
+  const isStrict = tokens[operator]?.length === 3 && [left, right].some((side) => /^(?:null|undefined)$/.test(side));
+  const relation = isStrict ? "===" : "<=>";
   return left < right
-    ? { subject: `${left} <=> ${right}`, bound: 0, signs }
-    : { subject: `${right} <=> ${left}`, bound: 0, signs: mirrored };
+    ? { subject: `${left} ${relation} ${right}`, bound: 0, signs }
+    : { subject: `${right} ${relation} ${left}`, bound: 0, signs: mirrored };
 }
 
 /** A test of whether the premises imply a conclusion. It weighs only those that bear on it, so many tests stay cheap. */

@@ -2,6 +2,7 @@
 import type { Repository } from "../git/index.ts";
 import type { Tree, TreeEntry } from "../git/types.ts";
 import { isTestFile } from "../graph/test-code.ts";
+import type { Language } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import { isWithin } from "../support/folders.ts";
 import { type Analyser, STACKS, type Stack } from "./stacks.ts";
@@ -40,6 +41,12 @@ export function survey(repository: Repository, { entries }: Tree): Survey {
 
 /** Undefined for a test, and for what is not source code. */
 export function productLanguageOf({ kind, path }: TreeEntry): string | undefined {
-  const language = kind === "file" ? LANGUAGES.find((one) => one.dialectOf(path)) : undefined;
+  const language = kind === "file" ? LANGUAGES.find((one) => isCodeIn(one, path)) : undefined;
   return language && !isTestFile(path) ? language.name : undefined;
+}
+
+/** A manifest or a template alone makes no project of that language. */
+function isCodeIn(language: Language, path: string): boolean {
+  const dialect = language.dialectOf(path);
+  return dialect !== undefined && language.hasOutline?.(dialect) !== false;
 }

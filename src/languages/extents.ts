@@ -24,6 +24,17 @@ export function headOf(node: Extent, body: Extent): Extent {
   return { start: node.start, end: body.start };
 }
 
+export function without(whole: Extent, gaps: readonly Extent[]): Extent[] {
+  const parts: Extent[] = [];
+  let start = whole.start;
+  for (const gap of inOrder(gaps)) {
+    if (whole.end <= gap.start) break;
+    if (start < gap.start) parts.push({ start, end: gap.start });
+    start = Math.max(start, gap.end);
+  }
+  return start < whole.end ? [...parts, { start, end: whole.end }] : parts;
+}
+
 export class Nesting<Item extends Extent> {
   /** Outer before inner. */
   readonly items: readonly Item[];

@@ -15,7 +15,7 @@
 //   @handler with @within                       the types that a handler catches, and the code that it protects
 //   @context with @within                       a `try` or `with`, which changes how code runs but not whether
 import { groupBy, lazy } from "../support/collections.ts";
-import { countBefore, headOf, inOrder, Nesting, startingIn } from "./extents.ts";
+import { countBefore, headOf, inOrder, Nesting, startingIn, without } from "./extents.ts";
 import type { QueryMatch } from "./query.ts";
 import type { Extent } from "./syntax.ts";
 import { hashOf, type Tokens } from "./tokens.ts";
@@ -205,15 +205,4 @@ function casesOf(matches: readonly QueryMatch[], tokens: Tokens): Branch[] {
       ];
     });
   });
-}
-
-function without(whole: Extent, gaps: readonly Extent[]): Extent[] {
-  const parts: Extent[] = [];
-  let start = whole.start;
-  for (const gap of inOrder(gaps)) {
-    if (whole.end <= gap.start) break;
-    if (start < gap.start) parts.push({ start, end: gap.start });
-    start = Math.max(start, gap.end);
-  }
-  return start < whole.end ? [...parts, { start, end: whole.end }] : parts;
 }

@@ -48,7 +48,7 @@ export interface Token {
   readonly line: number;
 }
 
-const TOKEN = /[\p{L}\p{N}_$]+|&&|\|\||->|::|\.\.\.|\*\*|[-+*/%&|^<>=!:]=|[^\s\\]/gu;
+const TOKEN = /[\p{L}\p{N}_$]+|&&|\|\||[=!]==|=>|\?\.(?!\d)|\?\?|->|::|\.\.\.|\*\*|[-+*/%&|^<>=!:]=|[^\s\\]/gu;
 
 /** Without comments. A literal is one token. */
 export function tokenize(text: string, { prose, comment }: Lexicon): Token[] {

@@ -4,13 +4,14 @@
 // Captures, besides those that guards.ts lists:
 //   @statement           a simple statement, or an entry of a list
 //   @head with @body     a declarator or loop header: the node up to its body
+//   @block               code with statements of its own, such as a callback's body. It parts the statement around it
 //   @comment, @literal   text that is no token, and text that is one token whatever it holds
 //   @binding             a name that an import, a parameter or a local declaration brings in
 //   @declarator          holds a binding; with @form (its type or default) or @origin (its module) it says what that is
 //   @closure with @holder   a function that is no symbol, and the local that holds it
 //   @member              the name of a field, a function or an enumerator, where it is declared
 import { countWhile, remembered, uniqueBy } from "../support/collections.ts";
-import { countBefore, headOf, inOrder, startingIn } from "./extents.ts";
+import { countBefore, headOf, inOrder, startingIn, without } from "./extents.ts";
 import type { Span } from "./facts.ts";
 import { capturesOf, extractGuards, type GuardExtents, type GuardKind, type Literal } from "./guards.ts";
 import type { Language } from "./language.ts";
@@ -19,7 +20,7 @@ import type { Extent, Grammar } from "./syntax.ts";
 import { hashOf, Tokens, tokensAround } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
-export const OUTLINE_VERSION = 7;
+export const OUTLINE_VERSION = 8;
 
 export interface Outline {
   /** By position, outer before inner. Every line that has a token is covered. */
@@ -84,8 +85,9 @@ export function extractOutline(text: string, language: Language, dialect: string
   };
   const heads = matches.flatMap(({ head, body }) => (head && body ? headOf(head, body) : []));
   const names = inOrder([...captured("member"), ...captured("binding")]);
+  const blocks = inOrder(captured("block"));
   const claimed = [
-    ...captured("statement"),
+    ...captured("statement").flatMap((own) => without(own, startingIn(blocks, own.start + 1, own.end))),
     ...captured("condition"),
     // A constructor's declarator ends at its initializers, which are the first of its two bodies.
     ...uniqueBy(

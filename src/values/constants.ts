@@ -6,7 +6,7 @@ import type { Edge } from "../languages/resolver.ts";
 import type { Flows } from "./flows.ts";
 import { controlsOf, plainSourceOf, type Value } from "./value.ts";
 
-const FALSE = /^(?:false|False|None|NULL|nullptr|0[uUlL]*|"")$/;
+const FALSE = /^(?:false|False|None|NULL|nullptr|null|undefined|0[uUlL]*|"")$/;
 const TRUE = /^(?:true|True|-?[1-9]\d*[uUlL]*|".+")$/s;
 /** Two of these differ in value if they differ in text. */
 const DISTINCT = /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/;

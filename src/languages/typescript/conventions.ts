@@ -21,6 +21,7 @@ export const typescriptConventions: Conventions = {
     prose: PROSE,
     comment: /^\/[/*]/,
     keywords: "true false null undefined typeof instanceof in of new await void as".split(" "),
+    loosest: ["?", ",", ";", "??", "=>"],
     binders: { before: [], after: ["of", "in"] },
     specifiers: "const let var export readonly public private protected override declare".split(" "),
     catchAll: ["catch"],

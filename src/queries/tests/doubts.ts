@@ -36,7 +36,7 @@ export function doubtsAbout({ change, base, head }: Comparison, symbols: Doubtfu
         doubts.set(symbol, { path, line: line || undefined, message: `${head.nameOf(symbol)} ${message}` });
     }
   }
-  const data = paths.filter((path) => !PROSE.test(path) && (!isCode(path) || /\.(?:toml|cfg)$/.test(path)));
+  const data = paths.filter((path) => !PROSE.test(path) && (!isCode(path) || /\.(?:toml|cfg|json)$/.test(path)));
   return [
     ...data.map((path) => ({ path, message: "It is not code, so any test may depend on it." })),
     ...doubts.values(),

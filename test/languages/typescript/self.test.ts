@@ -10,7 +10,8 @@ test("the example in the docs checks a change to our own source", () => {
   const [, example = ""] = /```sh\n([^`]*)```/.exec(read("docs/typescript.md")) ?? [];
   const paths = glob.sync("src/{git,support}/*.ts", { cwd: packageFile("") });
   const repo = new TestRepo();
-  repo.commit(Object.fromEntries(paths.map((path) => [path, read(path)])));
+  const source = Object.fromEntries(paths.map((path) => [path, read(path)]));
+  repo.commit(source);
   repo.git("checkout", "--quiet", "-b", "change");
   const run = () => {
     const command = example.replace("bin/diffreach.cjs", JSON.stringify(packageFile("bin/diffreach.cjs")));
@@ -18,6 +19,7 @@ test("the example in the docs checks a change to our own source", () => {
   };
 
   repo.commit({
+    ...source,
     "src/version.ts": 'import { hash32 } from "./support/hash.ts";\nexport const id = () => hash32("");\n',
   });
   const unrelated = run();
@@ -25,6 +27,7 @@ test("the example in the docs checks a change to our own source", () => {
   expect(new Set(unrelated.findings.map(({ verdict }) => verdict))).toEqual(new Set(["preexisting"]));
 
   repo.commit({
+    ...source,
     "src/version.ts": `import type { Repository } from "./git/index.ts";
       export const id = (repository: Repository) => repository.originUrl();\n`,
   });

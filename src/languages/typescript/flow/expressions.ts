@@ -235,14 +235,11 @@ export class ExpressionReader {
     const flow = this.#flow;
     const [left, right] = parts;
     const operator = parts.length > 0 ? wordsBefore(right ?? (left as SyntaxNode), this.#source) : "";
+    // Strictness matters only beside `null`, which `==` does not tell from `undefined`.
+    const isOnNull = parts.some(({ type }) => type === "null" || type === "undefined");
+    const name = isOnNull ? operator : operator.replace(/^([=!])==$/, "$1=");
     const isConditional = left && right && (operator === "&&" || operator === "||");
-    if (!isConditional)
-      return flow.add(
-        "operation",
-        OPERATORS[operator] ?? operator.replace(/^([=!])==$/, "$1="),
-        node,
-        this.#all(parts),
-      );
+    if (!isConditional) return flow.add("operation", OPERATORS[operator] ?? name, node, this.#all(parts));
     const tested = this.read(left);
     const other = flow.apart(() => {
       flow.assume(tested, operator === "&&");

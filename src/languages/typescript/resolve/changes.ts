@@ -40,7 +40,7 @@ function entriesOf(own: Snapshot, other: Snapshot, path: string, numbers: Map<st
   const kept = new Set(other.file(path)?.keys);
   for (const key of file.keys ?? []) {
     add(LOOKUP.all(key));
-    if (!kept.has(key) && other.declaring(key).length === 0) add(LOOKUP.any(key));
+    if (!kept.has(key) && other.pathsDeclaring(key).length === 0) add(LOOKUP.any(key));
   }
   if (file.detail.manifest) {
     add(LOOKUP.manifest(path), JSON.stringify(file.detail.manifest));

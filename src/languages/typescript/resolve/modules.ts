@@ -96,7 +96,7 @@ export class Modules {
   /** Of several with one name, the one that shares most of its path with the importer. */
   #packageNamed(name: string, folder: string): Placed | undefined {
     this.#lookups.note(LOOKUP.all(FACT_KEY.package(name)));
-    const paths = this.#sources.declaring(FACT_KEY.package(name)).map(({ path }) => path);
+    const paths = this.#sources.pathsDeclaring(FACT_KEY.package(name));
     const byDepth = paths.toSorted((a, b) => a.split("/").length - b.split("/").length);
     const path = firstOf(foldersFrom(folder), (above) =>
       byDepth.find((each) => above === "." || each.startsWith(`${above}/`)),

@@ -15,6 +15,7 @@ export class Program {
   readonly modules: Modules;
   /** How many terms have been loaded. */
   size = 0;
+  readonly #paths = new Map<string, readonly string[]>();
   readonly #units = new Map<string, Unit | undefined>();
 
   constructor(sources: Sources<TypeScriptDetail>, lookups: Lookups, catalog: Catalog) {
@@ -37,12 +38,16 @@ export class Program {
   /** For one of `FACT_KEY`. */
   has(key: string): boolean {
     this.lookups.note(LOOKUP.any(key));
-    return this.sources.declaring(key).length > 0;
+    return this.#pathsWith(key).length > 0;
   }
 
-  pathsWith(key: string): string[] {
+  pathsWith(key: string): readonly string[] {
     this.lookups.note(LOOKUP.all(key));
-    return this.sources.declaring(key).map(({ path }) => path);
+    return this.#pathsWith(key);
+  }
+
+  #pathsWith(key: string): readonly string[] {
+    return remembered(this.#paths, key, () => this.sources.pathsDeclaring(key));
   }
 
   release(): void {
