@@ -29,6 +29,8 @@ export interface Conventions {
   includedBy?(line: string): string | undefined;
   /** Each `switch` on these lines of code. */
   switchesIn?(code: readonly string[], span: Span): Switch[];
+  /** Set if other files come to a global only by importing it, so that each of its readers has an edge to it. */
+  readonly importsGlobals?: true;
   /** Set if a linker joins its files, so that a program holds only one definition of each function. */
   readonly isLinked?: true;
   /** Whether a file is compiled by itself, and not as a part of those that include it. */

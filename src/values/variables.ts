@@ -72,6 +72,14 @@ export class Variables {
     const { name, code } = access;
     const all = this.#mentioning(access, name);
     const declaring = () => this.denotedBy(access).flatMap(({ path }) => (this.#admits(path) ? path : []));
+    if (access.node.via === "name" && conventionsOf(code.file.path).importsGlobals) {
+      const users =
+        kind === "load" ? this.denotedBy(access).flatMap((global) => this.#files.graph.edgesTo(global)) : [];
+      const paths = [
+        ...new Set([code.file.path, ...declaring(), ...users.map(({ path }) => path).filter(this.#admits)]),
+      ];
+      return { paths: paths.slice(0, MAX_FILES), unsearched: Math.max(0, paths.length - MAX_FILES) };
+    }
     // Only its declaration gives `MAX_SIZE` a value.
     if (kind === "store" && /^[A-Z][A-Z\d_]+$/.test(name))
       return { paths: [...new Set([code.file.path, ...declaring()])], unsearched: 0 };

@@ -34,6 +34,7 @@ export const typescriptConventions: Conventions = {
         ? prose.replace(/\$(\{[^`}]*\}?)|[^$]+|\$/g, (part, code) => code ?? blank(part))
         : blank(prose),
     ),
+  importsGlobals: true,
   isConstant: (_, code) => /=(?!>)/.test(code) && !code.includes("=>") && isArithmetic(code),
   usedAs: ({ name, qualifiedName }) =>
     name === "constructor" ? qualifiedName.split(".").at(-2) : name.startsWith("#") ? name.slice(1) : undefined,

@@ -7,6 +7,7 @@ import {
   CLASSES,
   childOfType,
   FUNCTION_DECLARATIONS,
+  FUNCTION_LITERALS,
   importedBy,
   keyOf,
   libraryNameOf,
@@ -195,7 +196,9 @@ class StatementReader implements Definitions {
     const holder = node.parent?.parent;
     const isGlobal = (holder?.type === "export_statement" || holder?.type === "program") && flow.isAtTopLevel;
     if (!name || (isGlobal && loadedBy(value, this.#source) !== undefined)) return;
-    if (value) expressions.bind(name, expressions.read(value), span, !isGlobal);
+    // Calls find a function by their edges, so no value need be sought under its name.
+    if (value && isGlobal && FUNCTION_LITERALS.has(unwrapped(value).type)) expressions.read(value);
+    else if (value) expressions.bind(name, expressions.read(value), span, !isGlobal);
     else if (!isGlobal) flow.declare(expressions.textOf(name), node);
   }
 
@@ -205,7 +208,9 @@ class StatementReader implements Definitions {
     span: SyntaxNode,
     via: "name" | "receiver",
   ): void {
-    if (value) this.#flow.store({ name: this.#expressions.textOf(name), via }, this.#expressions.read(value), span);
+    if (value && FUNCTION_LITERALS.has(unwrapped(value).type)) this.#expressions.read(value);
+    else if (value)
+      this.#flow.store({ name: this.#expressions.textOf(name), via }, this.#expressions.read(value), span);
   }
 
   #return(value: NodeId, span: SyntaxNode): void {

@@ -3,7 +3,7 @@
 // It over-approximates: a variable holds all that is ever assigned to it, a method call reaches every override, and
 // whoever takes a function as a value may call it. A method of an unknown object is guessed by name.
 // It misses code in strings and templates, proxies, and our objects once they have passed through a library with no model.
-import { lazy } from "../../../support/collections.ts";
+import { lazy, remembered } from "../../../support/collections.ts";
 import type { ResolverSettings } from "../../language.ts";
 import type { Lookups } from "../../lookups.ts";
 import type {
@@ -38,6 +38,7 @@ const ownCatalog = lazy(() => new Catalog(TYPESCRIPT_MODELS));
 export class TypeScriptResolver implements Resolver {
   #inference: Inference;
   #pathInHand = "";
+  readonly #denoted = new Map<string, readonly CodeSymbol[]>();
 
   constructor(sources: Sources<TypeScriptDetail>, lookups: Lookups, { models }: ResolverSettings = {}) {
     const catalog = models?.length ? new Catalog([...TYPESCRIPT_MODELS, ...models]) : ownCatalog();
@@ -83,31 +84,14 @@ export class TypeScriptResolver implements Resolver {
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
-    const answers = this.#enter(user);
-    if (!answers) return false;
-    const { unit } = answers;
-    const name = target.name === "constructor" ? target.qualifiedName.split(".").at(-2) : target.name;
-    const denotes = (id: TermId): boolean => {
-      const values = answers.valuesOf(id);
-      const classes = values.flatMap((value) => (value.kind === "class" ? symbolOfClass(value) : []));
-      return (
-        answers.declarationsOf(id).some(({ frame, variable }) => frame.unit.symbolAt(variable.symbol) === target) ||
-        functionsIn(values).includes(target) ||
-        classes.some(({ path, name: className }) => path === target.path && className === name)
-      );
-    };
-    const written = (unit.sitesByLine().get(line) ?? []).map(({ term: id }) => {
-      const term = unit.term(id);
-      return term.kind === "call" ? term.callee : id;
+    const owner = target.name === "constructor" ? target.qualifiedName.split(".").at(-2) : undefined;
+    const name = owner ?? target.name;
+    const denoted = remembered(this.#denoted, `${name} ${line} ${user.path}`, () => {
+      const answers = this.#enter(user);
+      return answers ? denotedBy(answers, line, name) : [];
     });
-    const named = written.filter((id) => {
-      const term = unit.term(id);
-      return "name" in term && term.name === name;
-    });
-    if (named.length > 0 || (target.kind !== "type" && target.kind !== "class")) return named.some(denotes);
-    // Annotations have no sites, so the name is looked up at the top level.
-    return (unit.variables().get(target.name) ?? []).some(
-      (id) => /global|alias/.test(unit.variable(id).role) && denotes(id),
+    return denoted.some((symbol) =>
+      owner ? symbol.kind === "class" && symbol.path === target.path : symbol === target,
     );
   }
 
@@ -134,4 +118,22 @@ export class TypeScriptResolver implements Resolver {
     const unit = this.#inference.program.unit(path);
     return unit && new Answers(this.#inference, unit);
   }
+}
+
+function denotedBy(answers: Answers, line: number, name: string): CodeSymbol[] {
+  const { unit } = answers;
+  const symbolsOf = (id: TermId): CodeSymbol[] => [
+    ...answers.declarationsOf(id).flatMap(({ frame, variable }) => frame.unit.symbolAt(variable.symbol) ?? []),
+    ...answers.valuesOf(id).flatMap((value) => (value.kind === "class" ? symbolOfClass(value) : functionsIn([value]))),
+  ];
+  const written = (unit.sitesByLine().get(line) ?? []).flatMap((site) => {
+    const whole = unit.term(site.term);
+    const id = whole.kind === "call" ? whole.callee : site.term;
+    const term = unit.term(id);
+    return "name" in term && term.name === name ? id : [];
+  });
+  if (written.length > 0) return written.flatMap(symbolsOf);
+  // Annotations have no sites, so the name is looked up at the top level.
+  const declared = (unit.variables().get(name) ?? []).filter((id) => /global|alias/.test(unit.variable(id).role));
+  return declared.flatMap(symbolsOf).filter(({ kind }) => kind === "type" || kind === "class");
 }
