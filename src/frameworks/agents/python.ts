@@ -85,8 +85,10 @@ export class ApplicationCode extends PythonCode {
   override possibleCallsOf(definition: Definition): Call[] {
     const { unit: home, name, parent } = definition;
     const near = parent?.scope.kind === "module" ? [home, ...this.unitsNaming(home, name)] : [];
-    const calls = [...super.possibleCallsOf(definition), ...near.flatMap(({ uses }) => uses.calls.get(name) ?? [])];
-    return unique(calls).filter(({ unit }) => isApplicationCode(unit.path));
+    const isOfIt = ({ unit, callee }: Call): boolean =>
+      this.denotationsOf(unit, callee).some((found) => found.kind === "definition" && found.definition === definition);
+    const named = near.flatMap(({ uses }) => uses.calls.get(name) ?? []).filter(isOfIt);
+    return unique([...super.possibleCallsOf(definition), ...named]).filter(({ unit }) => isApplicationCode(unit.path));
   }
 
   /** The assignments by which other application code replaces a module's global: `module.name = value`. */
