@@ -31,6 +31,28 @@ describe("the files", () => {
     });
   });
 
+  test("a TypeScript project gets its own ESLint, and a preview of what a new call reaches", async () => {
+    const side = (body: string) => ({
+      "package.json": "{}",
+      "pnpm-lock.yaml": "",
+      "eslint.config.js": "export default [];\n",
+      "tsconfig.json": "{}",
+      "lib.ts": "export function risky(text: string) {\n  /a/.exec(text);\n  return eval(text);\n}\n",
+      "app.ts": `import { risky } from "./lib";\nexport function run(text: string) {\n${body}}\n`,
+    });
+    const { dir } = repoWith(side(""), side("  risky(text);\n"));
+    const result = await init({ repo: dir, action: "acme/diffreach@v1" });
+    expect(result).toMatchObject({
+      stacks: ["TypeScript and JavaScript"],
+      preview: { changes: [{ findings: 1, blockers: [{ path: "lib.ts", line: 3, ruleId: "probe/eval" }] }] },
+      nextSteps: expect.arrayContaining([expect.stringContaining("tsc --noEmit")]),
+    });
+    expect(parse(read(dir, WORKFLOW)).jobs.diffreach.steps.slice(1)).toEqual([
+      { run: expect.stringContaining("pnpm exec eslint") },
+      { uses: "acme/diffreach@v1", with: { findings: "eslint.json\n" } },
+    ]);
+  });
+
   test("an F Prime project on GitLab gets its submodules, and a step that lists its assertions", async () => {
     const repo = repoWith({
       "Valve.fpp": "module Probe {}\n",
