@@ -1,12 +1,13 @@
 // Joins the calls of a flow graph to the edges of the call graph, and arguments to parameters.
 import type { FrameworkValues, HandOver } from "../frameworks/framework.ts";
+import { edgeTo, isSlotEdge } from "../graph/code-graph.ts";
 import { contextAfter } from "../graph/directions.ts";
 import { enclosingSymbols } from "../graph/enclosing.ts";
 import { Opaque, Passed, propertyKey } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
 import { covers } from "../languages/spans.ts";
-import { groupBy, preferring, remembered } from "../support/collections.ts";
+import { append, groupBy, preferring, remembered, unique } from "../support/collections.ts";
 import type { FlowFiles } from "./files.ts";
 import { type Code, namesCallee, type Value } from "./value.ts";
 
@@ -27,6 +28,7 @@ export type Pair = readonly [parameter: Value, position: number];
 
 /** Slots stay folded: n overrides that each make the virtual call would have n² edges. */
 type EdgesByLine = ReadonlyMap<number, readonly (Edge | SlotEdge)[]>;
+type Unfold = (edges: readonly (Edge | SlotEdge)[]) => readonly Edge[];
 
 const ENTERING: ReadonlySet<Edge["kind"]> = new Set(["call", "construct", "use", "implicit"]);
 const RELAYING: ReadonlySet<Edge["kind"]> = new Set(["reference", "registration", "implicit"]);
@@ -34,6 +36,7 @@ const RELAYING: ReadonlySet<Edge["kind"]> = new Set(["reference", "registration"
 export class Calls {
   readonly #files: FlowFiles;
   readonly #edges = new Map<string | undefined, Map<CodeSymbol, EdgesByLine>>();
+  readonly #fillersByName = new Map<readonly CodeSymbol[], ReadonlyMap<string, readonly CodeSymbol[]>>();
   readonly #entries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
 
   constructor(files: FlowFiles) {
@@ -58,8 +61,9 @@ export class Calls {
     );
     if (crossings.length > 0 || names.length === 0 || call.kind !== "call") return crossings;
     const { graph } = this.#files;
+    const isSure = ({ line, confidence }: Edge | SlotEdge): boolean => confidence !== "guess" && covers(call, line);
     return graph
-      .unfold(graph.outgoing(this.#files.ownerOf(call), entered).filter(({ line }) => covers(call, line)))
+      .unfold(graph.outgoing(this.#files.ownerOf(call), entered).filter(isSure))
       .filter((edge) => isRelaying(edge) && names.includes(edge.callee.name))
       .map((edge) => ({ call, edges: [edge], callee: edge.callee, isRelayed: true }));
   }
@@ -98,7 +102,7 @@ export class Calls {
     return this.#files
       .at(first.path)
       .writtenOn({ startLine: first.line, endLine: first.line })
-      .filter((value) => isCall(value) && this.edgesOf(value).some((edge) => edge.callee === first.callee))
+      .filter((value) => isCall(value) && this.#makes(value, first.callee))
       .map((call) => ({ call, edges, callee, handOver }));
   }
 
@@ -120,22 +124,50 @@ export class Calls {
 
   /** The edges that a call, or the load of a property, makes. */
   edgesOf(call: Value, entered?: Edge): Edge[] {
+    return this.#edgesAmong(call, entered, (edges) => this.#files.graph.unfold(edges));
+  }
+
+  /** A slot may hold thousands. Of those, only this one matters, and the ones that tell the calls of the line apart. */
+  #makes(call: Value, callee: CodeSymbol): boolean {
+    const { graph } = this.#files;
+    const names = [callee.name, ...call.code.file.writtenOn(call).map(({ name }) => name)];
+    const unfold = (edge: Edge | SlotEdge): Edge[] => {
+      if (!isSlotEdge(edge)) return [edge];
+      const byName = this.#byName(graph.code.fillersOf(edge));
+      return unique(names.flatMap((name) => byName.get(name) ?? [])).map((filler) => edgeTo(filler, edge));
+    };
+    const edges = this.#edgesAmong(call, undefined, (folded) => graph.unfold(folded.flatMap(unfold)));
+    return edges.some((edge) => edge.callee === callee);
+  }
+
+  #byName(fillers: readonly CodeSymbol[]): ReadonlyMap<string, readonly CodeSymbol[]> {
+    return remembered(this.#fillersByName, fillers, () => {
+      const byName = groupBy(fillers, ({ name }) => name);
+      for (const filler of fillers) {
+        const name = conventionsOf(filler.path).usedAs?.(filler);
+        if (name) append(byName, name, filler);
+      }
+      return byName;
+    });
+  }
+
+  #edgesAmong(call: Value, entered: Edge | undefined, unfold: Unfold): Edge[] {
     const line = call.node.line ?? call.endLine;
     const symbols = enclosingSymbols(this.#files.graph.symbolsIn(call.code.file.path), {
       startLine: line,
       endLine: line,
     });
     const lines = [...new Set([line, call.startLine])];
-    const edges = symbols.flatMap((symbol) => lines.flatMap((each) => this.#edgesOn(symbol, each, entered)));
-    const named = edges.filter((edge) => isNamedBy(call, edge));
+    const edges = symbols.flatMap((symbol) => lines.flatMap((each) => unfold(this.#edgesOn(symbol, each, entered)).filter(isEntering)));
+    const named = new Set(edges.filter((edge) => isNamedBy(call, edge)));
     const isOfLocal = call.node.keys?.[0] === Passed.asCallee && call.from[0]?.kind === "read";
-    if ((named.length > 0 && !isOfLocal) || call.kind !== "call") return named;
+    if ((named.size > 0 && !isOfLocal) || call.kind !== "call") return [...named];
 
     // `task.delay(x)` and `handler(x)` do not name what they call. Such an edge goes to the call that has no other.
     const calls = call.code.file.writtenOn({ startLine: line, endLine: line }).filter(({ kind }) => kind === "call");
     const unnamed = calls.filter((each) => each === call || !edges.some((edge) => isNamedBy(each, edge)));
     return edges.filter((edge) => {
-      if (named.includes(edge)) return true;
+      if (named.has(edge)) return true;
       if (edge.kind === "use" || edge.kind === "implicit" || calls.some((each) => isNamedBy(each, edge))) return false;
       const fitting = unnamed.filter(
         ({ startLine, endLine }) => startLine === edge.startLine && endLine === edge.endLine,
@@ -149,11 +181,11 @@ export class Calls {
     return [...this.#files.graph.frameworks.values()].find(({ values }) => values)?.values;
   }
 
-  #edgesOn(symbol: CodeSymbol, line: number, entered: Edge | undefined): Edge[] {
+  #edgesOn(symbol: CodeSymbol, line: number, entered: Edge | undefined): readonly (Edge | SlotEdge)[] {
     const { graph } = this.#files;
     const inContext = remembered(this.#edges, entered && contextAfter(entered), () => new Map());
     const byLine = remembered(inContext, symbol, () => groupBy(graph.outgoing(symbol, entered), (edge) => edge.line));
-    return graph.unfold(byLine.get(line) ?? []).filter(isEntering);
+    return byLine.get(line) ?? [];
   }
 
   /** The paths that go on from an element to functions, by each instance's own wiring. */

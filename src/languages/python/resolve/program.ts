@@ -68,9 +68,15 @@ export class PythonProgram {
     });
   }
 
-  /** Lets the details of the loaded files go, once this is no longer used. */
-  release(): void {
-    for (const path of this.#units.keys()) this.sources.file(path)?.release?.();
+  /**
+   * Lets the details of the loaded files go, once this is no longer used. Those of the product that its predecessor
+   * loaded too will be wanted a third time, and stay. Gives what its successor must be told here.
+   */
+  release(earlier: ReadonlySet<string>): Set<string> {
+    const loaded = new Set(this.#units.keys());
+    const isCore = (path: string) => loaded.has(path) && earlier.has(path) && this.#realmOf(path) === "product";
+    for (const path of [...earlier, ...loaded]) if (!isCore(path)) this.sources.file(path)?.release?.();
+    return loaded;
   }
 
   unitsAt(paths: Iterable<string>): Unit[] {

@@ -50,6 +50,7 @@ interface Memory {
 export class PythonResolver implements Resolver {
   #memory: Memory;
   #pathInHand = "";
+  #loadedBefore: ReadonlySet<string> = new Set();
 
   constructor(sources: Sources<PythonDetail>, lookups: Lookups, { models }: ResolverSettings = {}) {
     this.#memory = emptyMemory(sources, lookups, models ? new Catalog([...PYTHON_MODELS, ...models]) : ownCatalog());
@@ -106,7 +107,7 @@ export class PythonResolver implements Resolver {
   #enter({ path }: CodeSymbol): Unit | undefined {
     const program = this.#program;
     if (path !== this.#pathInHand && this.inference.size + program.size > MAX_KEPT) {
-      program.release();
+      this.#loadedBefore = program.release(this.#loadedBefore);
       program.lookups.forget();
       this.#memory = emptyMemory(program.sources, program.lookups, program.catalog);
     }
