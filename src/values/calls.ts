@@ -158,7 +158,9 @@ export class Calls {
       endLine: line,
     });
     const lines = [...new Set([line, call.startLine])];
-    const edges = symbols.flatMap((symbol) => lines.flatMap((each) => unfold(this.#edgesOn(symbol, each, entered)).filter(isEntering)));
+    const edges = symbols.flatMap((symbol) =>
+      lines.flatMap((each) => unfold(this.#edgesOn(symbol, each, entered)).filter(isEntering)),
+    );
     const named = new Set(edges.filter((edge) => isNamedBy(call, edge)));
     const isOfLocal = call.node.keys?.[0] === Passed.asCallee && call.from[0]?.kind === "read";
     if ((named.size > 0 && !isOfLocal) || call.kind !== "call") return [...named];

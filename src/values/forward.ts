@@ -30,6 +30,8 @@ export interface Progress {
 
 /** A variable that more functions read is in wide use. */
 const MAX_READERS = 16;
+/** More would use up the files that a search may enter. */
+const MAX_GUESSES = 64;
 /** Most calls can raise something, so an exception says nothing further up. */
 const MAX_RAISED_DISTANCE = 3;
 
@@ -96,7 +98,11 @@ export class Forward<From extends Source> {
   }
 
   *#intoCallees(arrival: Arrival<From>, call: Value): Generator<Arrival<From>> {
-    for (const crossing of this.#goesOn(arrival) ? this.#flows.calls.passingsFrom(call, arrival.entered) : [])
+    const all = this.#goesOn(arrival) ? this.#flows.calls.passingsFrom(call, arrival.entered) : [];
+    const sure = all.filter(({ edges }) => !isGuess(edges));
+    const isVague = all.length - sure.length > MAX_GUESSES;
+    if (isVague) this.#progress.cut(arrival, `into a call with more than ${MAX_GUESSES} guessed targets`);
+    for (const crossing of isVague ? sure : all)
       if (this.#progress.enters(arrival, crossing.callee.path)) yield* this.#intoCallee(arrival, crossing);
   }
 

@@ -1,10 +1,11 @@
 // Starts at untouched calls that now bind to a target which they did not have: the delta of the stored graph.
+import { isSlotEdge } from "../../graph/code-graph.ts";
 import { runs } from "../../graph/directions.ts";
 import { innermostSymbol } from "../../graph/enclosing.ts";
 import { LANGUAGES } from "../../languages/registry.ts";
-import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
+import type { CodeSymbol, Edge, SlotEdge } from "../../languages/resolver.ts";
 import type { GraphDelta } from "../../store/graphs/delta.ts";
-import { groupBy, remembered } from "../../support/collections.ts";
+import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Cosmetics } from "../statements.ts";
 import { firstObjectStarts } from "./first-objects.ts";
@@ -49,14 +50,19 @@ class Bindings {
     const comparison = this.#comparison;
     const former = comparison.formerSelf(caller);
     if (!former) return [];
-    const all = comparison.base.edgesFrom(former);
-    const formerEdges = this.#byCallee(all);
-    const byLine = groupBy(all, ({ line }) => line);
+    const folded = groupBy(comparison.base.outgoing(former), ({ line }) => line);
+    const anywhere = lazy(() => this.#byCallee(comparison.base.edgesFrom(former)));
+    const byLine = new Map<number, Map<string, Edge[]>>();
+    const namesakesOn = (at: number | undefined, name: string): readonly Edge[] => {
+      const line = at ?? -1;
+      const byName = () => groupBy(comparison.base.unfold(folded.get(line) ?? []), ({ callee }) => callee.name);
+      return remembered(byLine, line, byName).get(name) ?? [];
+    };
     const wasBound = (line: number | undefined, name: string): boolean => {
-      const namesakes = byLine.get(line ?? 0)?.filter(({ callee }) => callee.name === name) ?? [];
+      const namesakes = namesakesOn(line, name);
       return namesakes.length > 0 && namesakes.every(({ confidence }) => confidence !== "guess");
     };
-    const gained = comparison.head.edgesFrom(caller).filter((edge) => {
+    const gained = this.#withoutOldEdges(caller, folded).filter((edge) => {
       const { path, callee, kind } = edge;
       if (!runs(edge) || kind === "wiring" || path !== caller.path) return false;
       if (isWhollyNew(comparison, callee)) return false;
@@ -68,9 +74,9 @@ class Bindings {
       const wasOnlyNamed = (before: Edge): boolean => before.kind === "reference" && kind === "implicit";
       const wasOnlyGuessed = (before: Edge): boolean =>
         before.confidence === "guess" && edge.confidence !== "guess" && this.#isOfNewObject(callee);
-      const same = formerEdges(callee).filter(
-        (each) => (isTouched || each.line === formerLine) && !wasOnlyNamed(each) && !wasOnlyGuessed(each),
-      );
+      const formerName = (comparison.formerSelf(callee) ?? callee).name;
+      const formerEdges = isTouched ? anywhere() : this.#byCallee(namesakesOn(formerLine, formerName));
+      const same = formerEdges(callee).filter((each) => !wasOnlyNamed(each) && !wasOnlyGuessed(each));
       return this.#allLeadElsewhere(same, edge);
     });
     return gained.length > 0 && comparison.head.code.isContextual(caller)
@@ -78,18 +84,37 @@ class Bindings {
       : gained;
   }
 
+  /** Leaves out what plainly stands as it did, before a guess at thousands of functions is spelled out. */
+  #withoutOldEdges(caller: CodeSymbol, before: ReadonlyMap<number, readonly (Edge | SlotEdge)[]>): readonly Edge[] {
+    const comparison = this.#comparison;
+    const isTwin = (old: Edge | SlotEdge, edge: Edge | SlotEdge): boolean => {
+      if (old.kind !== edge.kind || old.confidence !== edge.confidence || old.context !== edge.context) return false;
+      // Any other slot may have gained a filler that counts.
+      if (isSlotEdge(edge)) return isSlotEdge(old) && old.slot === edge.slot && edge.confidence === "guess";
+      return !isSlotEdge(old) && old.callee === comparison.formerSelf(edge.callee);
+    };
+    const isOld = (edge: Edge | SlotEdge): boolean =>
+      before.get(comparison.formerPlace(edge)?.line ?? 0)?.some((old) => isTwin(old, edge)) ?? false;
+    return comparison.head.unfold(comparison.head.outgoing(caller).filter((edge) => !isOld(edge)));
+  }
+
   /**
    * Whether an added line makes an object of a method's class. An annotation settles a guess too, but changes no run:
    *   + return Disk()     // was `return given`, on which `save` was a guess
    */
   #isOfNewObject({ path, line }: CodeSymbol): boolean {
-    const comparison = this.#comparison;
-    const { head, product } = comparison;
-    const owner = innermostSymbol(head.symbolsIn(path), line, ({ kind }) => kind === "class");
-    const isNew = (edge: Edge): boolean =>
-      edge.kind === "construct" && product.has(edge.caller) && comparison.firstAdded(edge.path, edge) !== undefined;
-    return owner !== undefined && head.edgesTo(owner).some(isNew);
+    const owner = innermostSymbol(this.#comparison.head.symbolsIn(path), line, ({ kind }) => kind === "class");
+    return owner !== undefined && this.#newlyConstructed().has(owner);
   }
+
+  readonly #newlyConstructed = lazy(() => {
+    const comparison = this.#comparison;
+    const { head, files, product } = comparison;
+    const makers = files.flatMap((file) => file.head?.symbols ?? []).filter((symbol) => product.has(symbol));
+    const edges = makers.flatMap((maker) => head.outgoing(maker).filter(({ kind }) => kind === "construct"));
+    const added = head.unfold(edges.filter((edge) => comparison.firstAdded(edge.path, edge) !== undefined));
+    return new Set(added.map(({ callee }) => callee));
+  });
 
   /**
    * What a template or a helper calls only in a new context counts for the call that enters it so:

@@ -37,7 +37,8 @@ export const pythonConventions: Conventions = {
     ),
   isDocumentation: (line, above) => /^\s*r?("""|''')/.test(line) && !/[,([=\\]\s*$/.test(above),
   isConstant: (_, code) => code.includes("=") && isArithmetic(code),
-  usedAs: ({ name, qualifiedName }) => (name === "__init__" || name === "__new__" ? qualifiedName.split(".").at(-2) : undefined),
+  usedAs: ({ name, qualifiedName }) =>
+    name === "__init__" || name === "__new__" ? qualifiedName.split(".").at(-2) : undefined,
   isMain: ({ kind, path, qualifiedName }) =>
     kind === "file" ? /(?:^|\/)__main__\.py$/.test(path) : qualifiedName === "main",
   isRequiredArgument: (field, header) =>
