@@ -27,10 +27,8 @@ const WRAPPERS = typesIn(
 );
 
 export function unwrapped(node: SyntaxNode): SyntaxNode {
-  let inner = node;
-  while (WRAPPERS.has(inner.type) && inner.children.length > 0)
-    inner = partsOf(inner).at(inner.type === "type_assertion" ? -1 : 0) as SyntaxNode;
-  return inner;
+  const inner = WRAPPERS.has(node.type) ? partsOf(node).at(node.type === "type_assertion" ? -1 : 0) : undefined;
+  return inner ? unwrapped(inner) : node;
 }
 
 /** The expression with its wrappers. */

@@ -38,7 +38,8 @@ export function expressionOf(walk: Walk, node: SyntaxNode, expected?: Expected, 
   const { type } = node;
   if (type === "identifier" || type === "shorthand_property_identifier") return nameOf(walk, node, expected, use);
   if (type === "member_expression" || type === "subscript_expression") return memberOf(walk, node, expected, use);
-  if (type === "call_expression" || type === "new_expression") return callOf(walk, node, expected);
+  if (type === "call_expression" || type === "new_expression")
+    return moduleOf(walk, node, use) ?? callOf(walk, node, expected);
   if (LITERALS.has(type) || (type === "template_string" && node.children.length < 2)) {
     const text = stringOf(node, walk.source);
     if (text !== undefined && text.length <= MAX_TEXT_LENGTH) return walk.share(`"${text}`, { kind: "text", text });
@@ -139,14 +140,20 @@ function memberOf(walk: Walk, node: SyntaxNode, expected: Expected, use: SiteKin
   return id;
 }
 
-function callOf(walk: Walk, node: SyntaxNode, expected: Expected): TermId {
+/** One that goes into no variable is handed on whole: `app.use(require("./routes"))`, `() => import("./Page")`. */
+function moduleOf(walk: Walk, node: SyntaxNode, use: SiteKind): TermId | undefined {
   const specifier = loadedBy(node, walk.source);
+  if (specifier === undefined) return undefined;
+  const module = walk.module(specifier);
+  const id = node.children[0]?.type === "import" ? module : walk.union([module, walk.member(module, "default")]);
+  walk.site("import", module, node.startLine);
+  if (use === "read" && !/^(?:variable|await|assignment)_/.test(node.parent?.type ?? ""))
+    walk.site("read", id, node.startLine);
+  return id;
+}
+
+function callOf(walk: Walk, node: SyntaxNode, expected: Expected): TermId {
   const written = partOf(node, "function") ?? partOf(node, "constructor");
-  if (specifier !== undefined) {
-    const module = walk.module(specifier);
-    walk.site("import", module, node.startLine);
-    return written?.type === "import" ? module : walk.union([module, walk.member(module, "default")]);
-  }
   const list = partOf(node, "arguments");
   const given = list?.type === "template_string" ? [list] : partsOf(list);
   if (written && definesMembers(walk, written, given)) return walk.expression(given[0], undefined, "select");

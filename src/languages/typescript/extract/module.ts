@@ -3,7 +3,7 @@ import type { Facts, UnparsedRegion } from "../../facts.ts";
 import { descendantsOf, type Grammar, type SyntaxNode, type SyntaxTree } from "../../syntax.ts";
 import { calledWordsOf, linesOf } from "../../text.ts";
 import { typescriptConventions } from "../conventions.ts";
-import { FACT_KEY, type TermId, type TypeScriptDetail } from "../detail.ts";
+import { FACT_KEY, type TypeScriptDetail } from "../detail.ts";
 import { TEST_CALLS } from "../models/tests.ts";
 import { MAX_DEPTH, parse } from "../parse.ts";
 import { expressionOf } from "./expressions.ts";
@@ -22,17 +22,17 @@ export function extractModule(source: string, grammar: Grammar): Facts<TypeScrip
   return { symbols, keys: [...keys], unparsed: unparsedIn(tree, source), detail: { terms, sites, exports } };
 }
 
+/** What a hidden class has in public is hidden with it. */
 function hideUnexported(walk: Walk): void {
-  const offered = new Set<TermId>(
-    walk.shapeAt(walk.exports).members.flatMap((id) => walk.variableAt(id)?.values ?? []),
-  );
-  for (const id of walk.place.scope.names.values()) {
-    const variable = offered.has(id) ? undefined : walk.variableAt(id);
-    const values = variable?.role === "global" ? variable.values.map((value) => walk.terms[value]) : [];
-    for (const term of [variable, ...values]) {
-      const symbol = term && "symbol" in term ? walk.symbols[term.symbol ?? -1] : undefined;
-      if (symbol && symbol.name === variable?.name) symbol.visibility = "internal";
-    }
+  const offered = new Set(walk.shapeAt(walk.exports).members.flatMap((id) => walk.variableAt(id)?.values ?? []));
+  const { names } = walk.place.scope;
+  const classes = new Set(walk.symbols.flatMap(({ kind, qualifiedName }) => (kind === "class" ? qualifiedName : [])));
+  for (const symbol of walk.symbols) {
+    const [outer = "", member, inner] = symbol.qualifiedName.split(".");
+    const id = names.get(outer);
+    const isOffered = id === undefined || offered.has(id);
+    if (!isOffered && (member === undefined || (inner === undefined && classes.has(outer))))
+      symbol.visibility ??= "internal";
   }
 }
 

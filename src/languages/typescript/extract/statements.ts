@@ -34,7 +34,8 @@ const HOLDS_STATEMENTS = /_(?:statement|clause|block)$|^switch_|^ERROR$/;
 export function readStatements(walk: Walk, block: SyntaxNode): void {
   const statements = partsOf(block);
   for (const statement of statements) for (const name of namesDeclaredBy(walk, statement)) hoist(walk, name);
-  const isBody = block.type === "program" || partOf(block.parent, "parameters") !== undefined;
+  const isBody =
+    block.type === "program" || (block.field === "body" && /function|method/.test(block.parent?.type ?? ""));
   if (isBody) for (const statement of statements) hoistVars(walk, statement);
 
   let overload: SyntaxNode | undefined;

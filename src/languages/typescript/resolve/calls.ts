@@ -28,7 +28,7 @@ export class Calls {
           const isExact = name.kind === "variable" && (name.role === "global" || name.role === "alias");
           const bound = this.#instantiated(callee, frame, call.typeArguments);
           into.add(inference.instanceOf(bound, callee.term, isExact));
-        } else if (callee.kind === "function" && fits(callee.term, call)) {
+        } else if (callee.kind === "function" && accepts(callee.term, call)) {
           into.include(inference.of(this.#frameOf(callee, frame, call), callee.term.result));
           if (call.isNew) into.include(inference.members.named(callees, "prototype"));
         }
@@ -61,7 +61,7 @@ export class Calls {
               position,
             ),
           );
-        else if (callee.kind === "function" && fits(callee.term, call)) {
+        else if (callee.kind === "function" && accepts(callee.term, call)) {
           const id = parameterAt(callee.term, position);
           // Bound to this very argument, a parameter without a type would hide its hole.
           const isTyped = id !== undefined && callee.frame.unit.variable(id).type !== undefined;
@@ -203,7 +203,7 @@ function within(definition: Frame, user: Frame, bind: Frame["bind"]): Frame {
   return depth > MAX_FRAMES ? definition : new Frame(definition.unit, definition, depth, bind);
 }
 
-function fits({ required, parameters, hasRest }: FunctionTerm, call: Call): boolean {
+function accepts({ required, parameters, hasRest }: FunctionTerm, call: Call): boolean {
   const count = call.arguments.length;
   return (
     required === undefined ||

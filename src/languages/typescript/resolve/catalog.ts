@@ -8,6 +8,7 @@ export class Catalog {
   readonly #functions: NameTable<FunctionModel>;
   readonly #classes: NameTable<ClassModel>;
   readonly #objects: NameTable<string>;
+  readonly #calls = new Map<string, FunctionModel | undefined>();
   readonly #parts = new Map<string, NameTable<FunctionModel>>();
 
   constructor(models: readonly LibraryModel[]) {
@@ -18,11 +19,11 @@ export class Catalog {
 
   /** Of a function, a constructor or a method. */
   callOf(name: string): FunctionModel | undefined {
-    const dot = name.lastIndexOf(".");
-    return (
-      this.#functions.get(name) ??
-      (dot < 0 ? undefined : this.#partOf(name.slice(0, dot), "methods").get(name.slice(dot + 1)))
-    );
+    return remembered(this.#calls, name, () => {
+      const dot = name.lastIndexOf(".");
+      const methods = dot < 0 ? undefined : this.#partOf(name.slice(0, dot), "methods");
+      return this.#functions.get(name) ?? methods?.get(name.slice(dot + 1));
+    });
   }
 
   propertyOf(className: string, name: string): FunctionModel | undefined {

@@ -8,7 +8,8 @@ import { guessesFor } from "./guesses.ts";
 import { fillersOf } from "./holes.ts";
 import { MAX_VALUES } from "./inference.ts";
 import { SUMMARY } from "./keys.ts";
-import { type Modelled, Routes } from "./routes.ts";
+import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
+import { Routes } from "./routes.ts";
 import { type ClassValue, type Library, OPAQUE, type Value } from "./values.ts";
 
 export class Edges {
@@ -105,7 +106,7 @@ export class Edges {
           message: `A callee with over ${MAX_VALUES} possible values was not followed.`,
         });
     }
-    for (const modelled of this.#routes.modelsOf(call)) this.#library(modelled, site);
+    for (const modelled of libraryCallsAt(answers, site)) this.#library(modelled, site);
   }
 
   /** After `const local: Store = { save() {} }`, `local.save` is that method, whatever else implements `Store`. */
@@ -219,7 +220,7 @@ export class Edges {
       this.#edges.add(symbol, "use", "exact", lines, isWhole ? Context.entered : Context.initialized);
   }
 
-  #library(modelled: Modelled, site: Site): void {
+  #library(modelled: LibraryCall, site: Site): void {
     const answers = this.#answers;
     const { inference } = answers;
     const { calls, forwards, fires = [] } = modelled.model;
@@ -231,10 +232,10 @@ export class Edges {
     for (const callee of callees)
       this.#reach(answers.solve(inference.libraries.operand(operand, callee, invocation())), "call", site);
     for (const { registry, key } of fires) {
-      const text = this.#routes.textOf(key, modelled);
+      const text = modelled.textOf(key);
       if (text !== undefined) this.#holes.push({ keys: [SUMMARY.registry(registry, text)], kind: "call", lines: site });
     }
-    const route = this.#routes.ofCall(modelled, site);
+    const route = this.#routes.ofCall(modelled);
     for (const id of route?.mounted ?? [])
       this.#holes.push({ keys: [SUMMARY.router(id)], kind: "registration", lines: { line: site.line } });
     for (const handler of route?.handlers.map((id) => inference.program.sources.symbolOf(id)) ?? [])
@@ -256,7 +257,7 @@ export class Edges {
 
   /** A decorator registers what it decorates, unless its model serves nothing. */
   #decorate(site: Site): void {
-    const models = this.#routes.modelsOf(this.#answers.unit.term(site.term) as Call);
+    const models = libraryCallsAt(this.#answers, site);
     if (models.length > 0 && !models.some(({ model }) => model.serves?.callback || model.registers)) return;
     for (const method of functionsIn(this.#answers.valuesOf(site.decorated as TermId)))
       this.#edges.add(method, "registration", "exact", site);

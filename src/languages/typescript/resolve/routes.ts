@@ -2,12 +2,12 @@
 // together from those: a route has the prefixes and the guards of all the routers on which it is mounted.
 import { groupBy } from "../../../support/collections.ts";
 import type { EntryPointKind } from "../../facts.ts";
-import { type Authentication, type FunctionModel, type Operand, pathsOf } from "../../models.ts";
+import type { Authentication } from "../../models.ts";
 import type { CodeSymbol, EntryPoint, Sources } from "../../resolver.ts";
-import type { Call, Site, TermId, Variable } from "../detail.ts";
+import type { Call, Site, TermId } from "../detail.ts";
 import { type Answers, functionsIn } from "./answers.ts";
 import { SUMMARY } from "./keys.ts";
-import { positionOf } from "./libraries.ts";
+import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
 
 /** A router is known by the id of a symbol: its global, its class, or else the function that makes or is passed it. */
 export interface Route {
@@ -28,13 +28,6 @@ interface RouteGuard {
   readonly offset: number;
 }
 
-/** A call of a library that has a model. */
-export interface Modelled {
-  readonly call: Call;
-  readonly model: FunctionModel;
-  readonly member: string;
-}
-
 /** Middleware of ours is a guard by its name: `requireAdmin`, `auth`, but not `authRouter`. */
 const PERMISSION = /admin|role|permission|authori[sz]|scope|policy/i;
 const IDENTITY =
@@ -50,40 +43,22 @@ export class Routes {
     this.#symbol = symbol;
   }
 
-  /** A method of an object that no model knows has the model `?.name`, if a path comes first. */
-  modelsOf(call: Call): Modelled[] {
-    const { unit, inference } = this.#answers;
-    const { catalog } = inference.program;
-    const callees = this.#answers.valuesOf(call.callee);
-    const names = callees.flatMap((value) =>
-      value.kind === "library" && catalog.callOf(value.name) ? value.name : [],
-    );
-    const [callee, first] = [unit.term(call.callee), unit.term(call.arguments[0] ?? 0)];
-    const isForeign = names.length === 0 && callees.some(({ kind }) => kind === "unknown" || kind === "library");
-    if (isForeign && callee.kind === "member" && first.kind === "text" && first.text.startsWith("/"))
-      names.push(`?.${callee.name}`);
-    return [...new Set(names)].sort().flatMap((name) => {
-      const model = catalog.callOf(name);
-      return model ? { call, model, member: name.slice(name.lastIndexOf(".") + 1) } : [];
-    });
-  }
-
-  ofCall(modelled: Modelled, { line }: Site): Route | undefined {
-    const { serves } = modelled.model;
+  ofCall(registration: LibraryCall): Route | undefined {
+    const { serves } = registration.model;
     if (!serves?.callback) return undefined;
-    const terms = this.termsOf(serves.callback, modelled);
-    const method = this.#methodOf(modelled);
-    const checks = this.termsOf(serves.guards, modelled).filter(
-      (id) => !method || id !== modelled.call.arguments.at(-1),
-    );
+    const terms = registration.termsOf(serves.callback);
+    const method = methodOf(registration);
+    const checks = registration
+      .termsOf(serves.guards)
+      .filter((id) => !method || id !== registration.call.arguments.at(-1));
     const route = {
-      router: this.#receiverOf(modelled.call),
+      router: this.#receiverOf(registration.call),
       kind: serves.kind,
-      path: this.textOf(serves.name, modelled) ?? "",
+      path: registration.textOf(serves.name) ?? "",
       method,
       handlers: this.#idsOf(terms.flatMap((id) => this.#handlersIn(id))),
       mounted: method ? [] : this.#idsOf(terms.flatMap((id) => this.#routersBehind(id))),
-      guards: checks.flatMap((id) => this.#guardOf(id, line) ?? []),
+      guards: checks.flatMap((id) => this.#guardOf(id, registration.site.line) ?? []),
     };
     return route.handlers.length + route.mounted.length + route.guards.length > 0 ? route : undefined;
   }
@@ -91,19 +66,17 @@ export class Routes {
   /** `sites` are all the decorators of a class and its methods. */
   ofDecorators(sites: readonly Site[]): Route[] {
     const { unit } = this.#answers;
-    const applied = sites.flatMap((site) =>
-      this.modelsOf(unit.term(site.term) as Call).map((modelled) => ({ ...modelled, site })),
-    );
+    const applied = sites.flatMap((site) => libraryCallsAt(this.#answers, site));
     const ofClass = applied.filter(({ site }) => unit.term(site.decorated as TermId).kind === "class");
-    const prefix = ofClass.map((each) => this.textOf(each.model.serves?.name, each) ?? "").join("");
-    return applied.flatMap((modelled) => {
-      const { model, site } = modelled;
+    const prefix = ofClass.map((each) => each.textOf(each.model.serves?.name) ?? "").join("");
+    const guardsOf = (each: LibraryCall): RouteGuard[] =>
+      each.termsOf(each.model.guards).flatMap((id) => this.#guardOf(id, each.site.line, "identity") ?? []);
+    return applied.flatMap((registration) => {
+      const { model, site } = registration;
       if (!model.serves?.callback) return [];
       const around = [...ofClass, ...applied.filter((other) => other.site.decorated === site.decorated)];
-      const guardsOf = (each: (typeof applied)[number]) =>
-        this.termsOf(each.model.guards, each).flatMap((id) => this.#guardOf(id, each.site.line, "identity") ?? []);
-      const method = this.#methodOf(modelled);
-      const name = this.textOf(model.serves.name, modelled) ?? "";
+      const method = methodOf(registration);
+      const name = registration.textOf(model.serves.name) ?? "";
       return {
         router: this.#answers.idOf(this.#symbol),
         kind: model.serves.kind,
@@ -114,41 +87,6 @@ export class Routes {
         guards: around.flatMap(guardsOf),
       };
     });
-  }
-
-  /** The terms that an operand means, as far as the call spells them out. An array stands for its items. */
-  termsOf(operand: Operand | undefined, { call, model }: Modelled): TermId[] {
-    const { unit } = this.#answers;
-    const itemsOf = (id: TermId): readonly TermId[] => {
-      const term = unit.term(id);
-      return term.kind === "array"
-        ? term.items.flatMap(itemsOf)
-        : term.kind === "union"
-          ? term.parts.flatMap(itemsOf)
-          : [id];
-    };
-    const memberOf = (id: TermId, name: string): readonly TermId[] => {
-      const term = unit.term(id);
-      const member = term.kind === "shape" ? unit.ownMember(term, name) : undefined;
-      return member === undefined ? [] : (unit.term(member) as Variable).values;
-    };
-    return pathsOf(operand).flatMap(({ root, steps }) => {
-      const names = steps.filter((step) => step.startsWith(".")).map((step) => step.slice(1));
-      const argument = call.arguments.slice(positionOf(root, model)).slice(0, positionOf(root, model) < 0 ? 0 : 1);
-      return names.reduce((ids, name) => ids.flatMap((id) => memberOf(id, name)), argument).flatMap(itemsOf);
-    });
-  }
-
-  textOf(operand: Operand | undefined, modelled: Modelled): string | undefined {
-    const constant = pathsOf(operand).find(({ root }) => root.startsWith("'"));
-    return (
-      this.termsOf(operand, modelled).flatMap((id) => this.#answers.textOf(id) ?? [])[0] ?? constant?.root.slice(1, -1)
-    );
-  }
-
-  #methodOf(modelled: Modelled): string | undefined {
-    const methods = modelled.model.serves?.methods;
-    return methods && (methods === "member" ? modelled.member : (this.textOf(methods, modelled) ?? "*")).toUpperCase();
   }
 
   /** In `asyncHandler((request) => …)`, the function that is wrapped too. */
@@ -206,6 +144,11 @@ export class Routes {
   #idsOf(symbols: readonly CodeSymbol[]): string[] {
     return [...new Set(symbols.map((symbol) => this.#answers.idOf(symbol)))].sort();
   }
+}
+
+function methodOf(registration: LibraryCall): string | undefined {
+  const methods = registration.model.serves?.methods;
+  return methods && (methods === "member" ? registration.member : (registration.textOf(methods) ?? "*")).toUpperCase();
 }
 
 /** No application mounts its routers deeper, or one router in more ways. */

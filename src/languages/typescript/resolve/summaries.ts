@@ -1,10 +1,11 @@
 // What a symbol tells other code: the methods that it overrides, the holes that it fills and the routes that it serves.
 import { compareText, uniqueBy } from "../../../support/collections.ts";
 import type { CodeSymbol, Summary } from "../../resolver.ts";
-import type { Call, Site } from "../detail.ts";
+import type { Site } from "../detail.ts";
 import { type Answers, symbolOfClass } from "./answers.ts";
 import { conformed, type Filling, filled, fillingsAt } from "./holes.ts";
 import { SUMMARY } from "./keys.ts";
+import { libraryCallsAt } from "./library-calls.ts";
 import { type Route, Routes } from "./routes.ts";
 import type { ClassValue } from "./values.ts";
 
@@ -46,13 +47,13 @@ function inherited(answers: Answers, symbol: CodeSymbol): Summary[] {
 }
 
 function handedToLibraries(answers: Answers, routes: Routes, site: Site, served: Route[]): Summary[] {
-  return routes.modelsOf(answers.unit.term(site.term) as Call).flatMap((modelled) => {
-    const route = routes.ofCall(modelled, site);
+  return libraryCallsAt(answers, site).flatMap((modelled) => {
+    const route = routes.ofCall(modelled);
     if (route) served.push(route);
     const { registers } = modelled.model;
-    const key = registers && routes.textOf(registers.key, modelled);
+    const key = registers && modelled.textOf(registers.key);
     if (!registers || key === undefined) return [];
-    const callbacks = routes.termsOf(registers.callback, modelled).flatMap((id) => answers.valuesOf(id));
+    const callbacks = modelled.termsOf(registers.callback).flatMap((id) => answers.valuesOf(id));
     return filled(answers, [answers.inference.hole(SUMMARY.registry(registers.registry, key))], callbacks);
   });
 }

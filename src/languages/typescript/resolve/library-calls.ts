@@ -1,0 +1,65 @@
+// The calls of libraries that have a model, with the arguments that the model's operands mean.
+import { unique } from "../../../support/collections.ts";
+import { type FunctionModel, type Operand, pathsOf } from "../../models.ts";
+import type { Call, Site, TermId, Variable } from "../detail.ts";
+import type { Answers } from "./answers.ts";
+import { positionOf } from "./libraries.ts";
+
+/** A method of an object that no model knows has the model `?.name`, if a path comes first: `app.get("/a", …)`. */
+export function libraryCallsAt(answers: Answers, site: Site): LibraryCall[] {
+  const { unit, inference } = answers;
+  const { catalog } = inference.program;
+  const call = unit.term(site.term) as Call;
+  const foreign = answers.valuesOf(call.callee).filter(({ kind }) => kind === "unknown" || kind === "library");
+  const names = foreign.flatMap((value) => (value.kind === "library" && catalog.callOf(value.name) ? value.name : []));
+  const [callee, first] = [unit.term(call.callee), unit.term(call.arguments[0] ?? 0)];
+  const isOnPath = first.kind === "text" && first.text.startsWith("/");
+  if (names.length === 0 && foreign.length > 0 && callee.kind === "member" && isOnPath) names.push(`?.${callee.name}`);
+  return unique(names.sort()).flatMap((name) => {
+    const model = catalog.callOf(name);
+    return model ? new LibraryCall(answers, site, model, name.slice(name.lastIndexOf(".") + 1)) : [];
+  });
+}
+
+export class LibraryCall {
+  readonly site: Site;
+  readonly call: Call;
+  readonly model: FunctionModel;
+  /** The last part of the callee's name. */
+  readonly member: string;
+  readonly #answers: Answers;
+
+  constructor(answers: Answers, site: Site, model: FunctionModel, member: string) {
+    this.#answers = answers;
+    this.site = site;
+    this.call = answers.unit.term(site.term) as Call;
+    this.model = model;
+    this.member = member;
+  }
+
+  /** As far as the call spells them out. An array stands for its items. */
+  termsOf(operand: Operand | undefined): TermId[] {
+    const { unit } = this.#answers;
+    const itemsOf = (id: TermId): readonly TermId[] => {
+      const term = unit.term(id);
+      if (term.kind === "array") return term.items.flatMap(itemsOf);
+      return term.kind === "union" ? term.parts.flatMap(itemsOf) : [id];
+    };
+    const membersOf = (ids: readonly TermId[], step: string): readonly TermId[] =>
+      ids.flatMap((id) => {
+        const term = unit.term(id);
+        const member = term.kind === "shape" ? unit.ownMember(term, step.slice(1)) : undefined;
+        return member === undefined ? [] : (unit.term(member) as Variable).values;
+      });
+    return pathsOf(operand).flatMap(({ root, steps }) => {
+      const argument = this.call.arguments[positionOf(root, this.model)];
+      const members = steps.filter((step) => step.startsWith("."));
+      return argument === undefined ? [] : members.reduce(membersOf, [argument]).flatMap(itemsOf);
+    });
+  }
+
+  textOf(operand: Operand | undefined): string | undefined {
+    const constant = pathsOf(operand).find(({ root }) => root.startsWith("'"));
+    return this.termsOf(operand).flatMap((id) => this.#answers.textOf(id) ?? [])[0] ?? constant?.root.slice(1, -1);
+  }
+}
