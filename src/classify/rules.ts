@@ -161,11 +161,16 @@ function declarationChanged(analysis: Analysis, question: Question): Evidence | 
   return changedDeclarations(analysis, question)[0];
 }
 
-function changedDeclarations({ declarations, policy }: Analysis, { span, symbol }: Question): Evidence[] {
+function changedDeclarations({ declarations, policy, values }: Analysis, { span, symbol }: Question): Evidence[] {
   if (!span || !symbol || policy.disabledReasons.has("declaration-changed")) return [];
-  return declarations.changesFor(symbol, span).map((declared) => {
-    return { rule: 2, reason: "declaration-changed", doubt: Doubt.seed, anchor: declared.anchor, declared };
-  });
+  const matters = ({ symbol: used }: DeclarationChange): boolean =>
+    used?.kind !== "variable" || !values.usesOnlyKeptEntries(symbol.path, span, used.name);
+  return declarations
+    .changesFor(symbol, span)
+    .filter(matters)
+    .map((declared) => {
+      return { rule: 2, reason: "declaration-changed", doubt: Doubt.seed, anchor: declared.anchor, declared };
+    });
 }
 
 function changedValues({ values, policy }: Analysis, { finding, span }: Question): Evidence[] {

@@ -19,6 +19,8 @@ export interface Terrain {
   isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean;
   /** Whether it is worth following a source on through code in wide use. */
   isGrave(source: Source): boolean;
+  /** Whether it loads an entry that is as it was, from a table that is not. */
+  isKeptEntry(load: Value): boolean;
 }
 
 /** What the search has found, and may still look at. */
@@ -70,6 +72,7 @@ export class Forward<From extends Source> {
 
   #toUser(arrival: Arrival<From>, user: Value): Arrival<From>[] {
     const { value, hop } = arrival;
+    if (this.#terrain.isKeptEntry(user)) return [];
     if (user.kind === "output") return user.from[1] === value && hop?.kind !== "result" ? [step(arrival, user)] : [];
     if (user.kind === "merge" && !user.from.includes(value))
       return this.#flows.transfers.isChoice(user) ? [step(arrival, user, INDIRECT)] : [];

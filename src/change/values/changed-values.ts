@@ -2,6 +2,7 @@
 import type { Limit } from "../../contract/limits.ts";
 import { isOutside, type OriginKind } from "../../contract/origins.ts";
 import type { Span } from "../../languages/facts.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import { lazy, remembered } from "../../support/collections.ts";
 import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
@@ -14,6 +15,7 @@ import type { ChangedFile, Comparison } from "../comparison.ts";
 import { type Start, startAt } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
+import { isKeptEntry } from "./entries.ts";
 import { changedValues } from "./sources.ts";
 
 /** Whether a source is outside input is asked of many, so each looks only this far. */
@@ -39,7 +41,9 @@ export class ChangedValues implements Terrain {
   }
 
   at(path: string, span: Span): Arrived<Source>[] {
-    return this.#spreadOut().at(path, span);
+    return this.#spreadOut()
+      .at(path, span)
+      .filter(({ arrival }) => !this.#givesOnlyKeptEntries(arrival.value));
   }
 
   arrivals(): Iterable<Arrival> {
@@ -55,6 +59,22 @@ export class ChangedValues implements Terrain {
 
   isGrave(source: Source): boolean {
     return isOutside(this.originOf(source));
+  }
+
+  isKeptEntry(load: Value): boolean {
+    return isKeptEntry(this.#comparison, load);
+  }
+
+  /** Whether all that some lines take from a global are such entries. */
+  usesOnlyKeptEntries(path: string, span: Span, name: string): boolean {
+    if (!conventionsOf(path).importsGlobals) return false;
+    const operands = this.flows.files.at(path).operandsOn(span);
+    const loads = operands.filter((value) => value.kind === "load" && value.name === name);
+    return loads.length > 0 && loads.every((load) => this.#givesOnlyKeptEntries(load));
+  }
+
+  #givesOnlyKeptEntries({ users }: Value): boolean {
+    return users.length > 0 && users.every((user) => this.isKeptEntry(user));
   }
 
   originOf({ value, passed }: Source): OriginKind {

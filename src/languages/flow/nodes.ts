@@ -3,7 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 4;
+export const FLOW_VERSION = 5;
 
 /** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
 export const MAX_FLOW_DEPTH = 400;
@@ -108,6 +108,11 @@ export const Passed = { byPosition: "", asReceiver: ".", asCallee: "(", spread: 
 /** How one property of an object that a call spells out is passed. The rest of the object goes by its position. */
 export function propertyKey(position: number, name = ""): string {
   return `${position}.${name}`;
+}
+
+/** The name of the `operation` that is one entry of an object, and of the one that brings in another object's. */
+export function entryName(key = "..."): string {
+  return `${key}:`;
 }
 
 /** The names of `opaque` nodes. */

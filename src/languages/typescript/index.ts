@@ -8,6 +8,7 @@ import { extractManifest } from "./extract/manifests.ts";
 import { extractModule } from "./extract/module.ts";
 import { readFlow } from "./flow/statements.ts";
 import { TYPESCRIPT_MODELS } from "./models/index.ts";
+import { isMinified } from "./parse.ts";
 import { changedLookups } from "./resolve/changes.ts";
 import { TypeScriptResolver } from "./resolve/resolver.ts";
 
@@ -18,7 +19,7 @@ const PACKED = /(?:^|\/)(?:node_modules|bower_components|\.yarn)\/|[.-](?:min|bu
 
 export const typescript: Language<TypeScriptDetail> = {
   name: "typescript",
-  version: 3,
+  version: 4,
   conventions: typescriptConventions,
   // JavaScript is read as TSX, so that one vocabulary of nodes serves. Only `<T>x` needs the other grammar.
   wasmPath: (dialect) =>
@@ -30,7 +31,8 @@ export const typescript: Language<TypeScriptDetail> = {
   },
   hasOutline: (dialect) => dialect !== "manifest",
   extract: (text, dialect, grammar) => (dialect === "manifest" ? extractManifest(text) : extractModule(text, grammar)),
-  readFlow: (text, dialect, grammar) => (dialect === "manifest" ? NO_FLOW : readFlow(text, grammar)),
+  readFlow: (text, dialect, grammar) =>
+    dialect === "manifest" || isMinified(text) ? NO_FLOW : readFlow(text, grammar),
   models: TYPESCRIPT_MODELS,
   createResolver: (sources, lookups, settings) => new TypeScriptResolver(sources, lookups, settings),
   changedLookups,

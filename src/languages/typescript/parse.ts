@@ -26,6 +26,14 @@ const MENDS: readonly Mend[] = [
   [/(?<=\w)&(?=\w)/g, () => "+"],
 ];
 
+/** Most of it stands in very long lines of code. Symbols and verdicts go by line, so they would say nothing there. */
+export function isMinified(source: string): boolean {
+  const dense = source
+    .split("\n")
+    .filter((line) => line.length > 2000 && line.split(/[;{]/).length > line.length / 100);
+  return 2 * dense.reduce((sum, { length }) => sum + length, 0) > source.length;
+}
+
 export function parse(source: string, grammar: Grammar): SyntaxTree {
   const tree = grammar.parse(source, { maxDepth: MAX_DEPTH });
   const text = tree.hasError ? mended(source) : source;

@@ -51,8 +51,16 @@ test("a syntax error that could hide a call is reported with its names", async (
   expect(unparsed).toEqual([{ startLine: 2, endLine: 2, names: ["go"] }]);
 });
 
+test("a minified file is set aside, and one with a long string is not", async () => {
+  expect(await extract("function a(){b();}".repeat(200))).toMatchObject({
+    symbols: [{ kind: "file" }],
+    unparsed: [{}],
+  });
+  expect((await extract(`export const ICON = "${"M0 0h24 ".repeat(900)}";`)).unparsed).toEqual([]);
+});
+
 test("nesting past the bound is reported, and takes no stack", async () => {
-  const { unparsed } = await extract(`const a = ${"f(() => ".repeat(3000)}deep()${")".repeat(3000)};`);
+  const { unparsed } = await extract(`const a = ${"f(() =>\n".repeat(3000)}deep()${")".repeat(3000)};`);
   expect(unparsed.flatMap(({ names }) => names)).toContain("deep");
 });
 

@@ -5,21 +5,22 @@ import { calledWordsOf, linesOf } from "../../text.ts";
 import { typescriptConventions } from "../conventions.ts";
 import { FACT_KEY, type TypeScriptDetail } from "../detail.ts";
 import { TEST_CALLS } from "../models/tests.ts";
-import { MAX_DEPTH, parse } from "../parse.ts";
+import { isMinified, MAX_DEPTH, parse } from "../parse.ts";
 import { expressionOf } from "./expressions.ts";
 import { readStatements } from "./statements.ts";
 import { Walk } from "./walk.ts";
 
 export function extractModule(source: string, grammar: Grammar): Facts<TypeScriptDetail> {
-  const tree = parse(source, grammar);
   const file = { startLine: 1, endLine: Math.max(1, linesOf(source).length) };
   const walk = new Walk(source, file, { statements: readStatements, expression: expressionOf });
-  walk.statements(tree.root);
+  const tree = isMinified(source) ? undefined : parse(source, grammar);
+  walk.statements(tree?.root);
   if (walk.isModule) hideUnexported(walk);
   else exportGlobals(walk);
   linkTestsToHooks(walk);
   const { symbols, terms, sites, exports, keys } = walk;
-  return { symbols, keys: [...keys], unparsed: unparsedIn(tree, source), detail: { terms, sites, exports } };
+  const unparsed = tree ? unparsedIn(tree, source) : [{ ...file, names: [] }];
+  return { symbols, keys: [...keys], unparsed, detail: { terms, sites, exports } };
 }
 
 /** What a hidden class has in public is hidden with it. */

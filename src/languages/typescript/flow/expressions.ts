@@ -1,7 +1,7 @@
 // Expressions, patterns and the targets of assignments, as nodes of a flow graph.
 import type { Span } from "../../facts.ts";
 import type { FlowBuilder, Variable } from "../../flow/builder.ts";
-import { type NodeId, Opaque, Passed, propertyKey } from "../../flow/nodes.ts";
+import { entryName, type NodeId, Opaque, Passed, propertyKey } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import {
   CLASSES,
@@ -72,7 +72,9 @@ export class ExpressionReader {
         return flow.load(this.#variableOf(node), node);
       case "call_expression":
       case "new_expression":
-        return this.call(node);
+        return second && this.textOf(first) === "Object.freeze" && second.children[0]
+          ? this.read(second.children[0])
+          : this.call(node);
       case "jsx_element":
       case "jsx_self_closing_element":
         return this.#element(node);
@@ -98,12 +100,14 @@ export class ExpressionReader {
         return this.#assignment(node);
       case "yield_expression":
         return flow.add("result", "yield", node, this.#all(parts));
+      case "spread_element":
+        return flow.add("operation", entryName(), node, this.#all(parts));
       case "pair":
       case "jsx_attribute":
         return second
           ? flow.add(
               "operation",
-              `${keyOf(first, this.#source)}:`,
+              entryName(keyOf(first, this.#source)),
               node,
               this.#all(first?.children.length && first.type !== "string" ? parts : [second]),
             )
@@ -146,7 +150,7 @@ export class ExpressionReader {
   #passProperties(parts: readonly SyntaxNode[], span: Span, keys: string[], from: NodeId[]): void {
     const position = keys.filter((key) => key === Passed.byPosition).length;
     const named = parts.map((part) => ({
-      name: keyOf(part.children[0] ?? part, this.#source),
+      name: part.type === "spread_element" ? undefined : keyOf(part.children[0] ?? part, this.#source),
       value: this.read(part),
     }));
     keys.push(Passed.byPosition);
