@@ -14,6 +14,8 @@ export interface Resolver {
    * `context` is that of the edge by which the symbol was entered. Without one, it covers every context.
    */
   resolve(symbol: CodeSymbol, context?: string): Resolution;
+  /** What `Resolution.basis` would now be, for a symbol that had one. It takes less work than `resolve`. */
+  basisOf?(symbol: CodeSymbol): string;
   /** The edges in a context, where they follow from the stored `edges` with less work than `resolve` takes. */
   narrow?(symbol: CodeSymbol, context: string, edges: readonly (Edge | SlotEdge)[]): (Edge | SlotEdge)[] | undefined;
   /** The name that users know: `db::Store::grow`, `pkg.module.Class.method`. */
@@ -81,6 +83,8 @@ export interface Resolution {
   readonly isContextual?: boolean;
   /** The budgets that ran out, where guesses among the edges do not make up for it. Each becomes a limit. */
   readonly cuts?: readonly BudgetCut[];
+  /** A digest of all that it took from summaries. While that stays the same, changed summaries change no edge. */
+  readonly basis?: string;
 }
 
 /**

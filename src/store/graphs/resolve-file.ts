@@ -51,7 +51,7 @@ export function resolveFile(tools: Tools, round: Round, task: FileTask): NewShar
   const reads = new Map<Groups, (Reads | undefined)[]>();
 
   function redo(symbol: CodeSymbol, kept: SymbolRecord | undefined): SymbolRecord {
-    if (round === "resolve") return recordOf(sources, kept ?? lostRows(), resolver.resolve(symbol));
+    if (round === "resolve") return withSummaries(tools, symbol, kept ?? lostRows());
     const made = resolver.summarise?.(symbol) ?? { summaries: [], resolution: resolver.resolve(symbol) };
     const id = sources.idOf(symbol);
     summaries.set(
@@ -60,7 +60,8 @@ export function resolveFile(tools: Tools, round: Round, task: FileTask): NewShar
     );
     const name = resolver.nameOf(symbol);
     const related = relatedTo(resolver, symbol).map((each) => sources.idOf(each));
-    return recordOf(sources, { name: name === symbol.qualifiedName ? undefined : name, related }, made.resolution);
+    const head = { name: name === symbol.qualifiedName ? undefined : name, related, basis: undefined };
+    return recordOf(sources, head, made.resolution);
   }
 
   const records = symbols.map((symbol) => {
@@ -95,6 +96,14 @@ export function resolveFile(tools: Tools, round: Round, task: FileTask): NewShar
   return after.edges === before?.edges && after.summaries === before.summaries && !readsMore ? undefined : after;
 }
 
+/** One new use of a template is read by every template that it leads to, and changes the instances of few. */
+function withSummaries({ sources, resolver }: Tools, symbol: CodeSymbol, kept: SymbolRecord): SymbolRecord {
+  const { edges, basis } = kept;
+  if (edges && (basis === undefined || (basis !== "" && basis === resolver.basisOf?.(symbol)))) return kept;
+  const resolution = resolver.resolve(symbol);
+  return recordOf(sources, { ...kept, basis: resolution.basis ?? "" }, resolution);
+}
+
 function storedEdge(sources: IndexedSources, edge: Edge | SlotEdge): StoredEdge {
   const { kind, confidence, line, startLine, endLine, context } = edge;
   const target = "slot" in edge ? slotTarget(edge.slot) : sources.idOf(edge.callee);
@@ -108,11 +117,11 @@ function relatedTo(resolver: Resolver, symbol: CodeSymbol): readonly CodeSymbol[
 
 function recordOf(
   sources: IndexedSources,
-  { name, related }: Pick<SymbolRecord, "name" | "related">,
+  { name, related, basis }: Pick<SymbolRecord, "name" | "related" | "basis">,
   resolution: Resolution | undefined,
 ): SymbolRecord {
   const edges = resolution?.edges.map((edge) => storedEdge(sources, edge));
-  return { name, related, isContextual: resolution?.isContextual ?? false, edges, cuts: resolution?.cuts ?? [] };
+  return { name, related, basis, isContextual: resolution?.isContextual ?? false, edges, cuts: resolution?.cuts ?? [] };
 }
 
 function storedShard(tables: GraphTables, id: number): { edges: string; summaries: string; lookups: Int32Array } {

@@ -43,6 +43,8 @@ export interface SymbolRecord {
   readonly cuts: readonly BudgetCut[];
   /** The ids of a class's bases, or of a declaration's definitions. */
   readonly related: readonly string[];
+  /** Absent unless it needed summaries. Empty if the resolver gave no `Resolution.basis`. */
+  readonly basis: string | undefined;
 }
 
 export interface StoredEdge {
@@ -79,10 +81,24 @@ const EDGE_WIDTH = 7;
 
 type Row =
   | null
-  | [edges: number[] | null, name: string | 0, isContextual: 0 | 1, related?: number[], cuts?: readonly BudgetCut[]];
+  | [
+      edges: number[] | null,
+      name: string | 0,
+      isContextual: 0 | 1,
+      basis: string | 0,
+      related?: number[],
+      cuts?: readonly BudgetCut[],
+    ];
 type Encoded = [texts: string[], rows: Row[]];
 
-const NOTHING: SymbolRecord = { name: undefined, isContextual: false, edges: [], cuts: [], related: [] };
+const NOTHING: SymbolRecord = {
+  name: undefined,
+  isContextual: false,
+  edges: [],
+  cuts: [],
+  related: [],
+  basis: undefined,
+};
 
 export function encodeRecords(
   records: readonly SymbolRecord[],
@@ -91,17 +107,18 @@ export function encodeRecords(
   const positions = new Map<string, number>();
   const targets = new Set(moreTargets);
   const at = (text: string): number => remembered(positions, text, () => positions.size);
-  const rows = records.map(({ name, isContextual, edges, cuts, related }): Row => {
-    if (name === undefined && !isContextual && edges?.length === 0 && cuts.length + related.length === 0) return null;
+  const rows = records.map(({ name, isContextual, edges, cuts, related, basis }): Row => {
+    const isPlain = name === undefined && basis === undefined && !isContextual;
+    if (isPlain && edges?.length === 0 && cuts.length + related.length === 0) return null;
     const numbers: number[] = [];
     for (const { target, kind, confidence, context, line, startLine, endLine } of edges ?? []) {
       targets.add(target);
       const contextAt = context === undefined ? -1 : at(context);
       numbers.push(at(target), at(kind), at(confidence), contextAt, line, line - startLine, endLine - line);
     }
-    const row: Row = [edges ? numbers : null, name ?? 0, isContextual ? 1 : 0];
-    if (related.length + cuts.length > 0) row[3] = related.map(at);
-    if (cuts.length > 0) row[4] = cuts;
+    const row: Row = [edges ? numbers : null, name ?? 0, isContextual ? 1 : 0, basis ?? 0];
+    if (related.length + cuts.length > 0) row[4] = related.map(at);
+    if (cuts.length > 0) row[5] = cuts;
     return row;
   });
   return {
@@ -123,7 +140,7 @@ export class Shard {
   record(index: number): SymbolRecord {
     const row = this.#rows[index];
     if (!row) return NOTHING;
-    const [numbers, , , , cuts = []] = row;
+    const [numbers, , , basis, , cuts = []] = row;
     const edges: StoredEdge[] = [];
     for (let at = 0; numbers && at < numbers.length; at += EDGE_WIDTH) edges.push(this.#edgeAt(numbers, at));
     return {
@@ -132,6 +149,7 @@ export class Shard {
       edges: numbers ? edges : undefined,
       cuts,
       related: this.related(index),
+      basis: basis === 0 ? undefined : basis,
     };
   }
 
@@ -146,11 +164,11 @@ export class Shard {
   }
 
   cuts(index: number): readonly BudgetCut[] {
-    return this.#rows[index]?.[4] ?? [];
+    return this.#rows[index]?.[5] ?? [];
   }
 
   related(index: number): string[] {
-    return this.#rows[index]?.[3]?.map((at) => this.#texts[at] as string) ?? [];
+    return this.#rows[index]?.[4]?.map((at) => this.#texts[at] as string) ?? [];
   }
 
   edgesTo(target: string): [caller: number, edge: StoredEdge][] {

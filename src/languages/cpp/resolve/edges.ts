@@ -3,7 +3,7 @@ import type { Confidence, EdgeKind, Resolution } from "../../resolver.ts";
 import { messagesFor } from "./budgets.ts";
 import { type CallContext, encodeTrampoline } from "./contexts.ts";
 import { EdgeSet } from "./edge-set.ts";
-import type { Instances } from "./instances.ts";
+import type { Instances, Instantiations } from "./instances.ts";
 import { type Entity, isMacro } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { CppProgram } from "./program.ts";
@@ -26,7 +26,7 @@ export class EdgeCollector {
   readonly #analyses: Analyses;
   readonly #edges = new EdgeSet();
   #maySeeSummaries = true;
-  #lacksSummaries = false;
+  #followsPointers = false;
   #isDependent = false;
   #isContextual = false;
   /** No edge of the walk in progress is surer than this. */
@@ -41,23 +41,28 @@ export class EdgeCollector {
   withoutSummaries(summaries: SummaryObserver): Resolution | undefined {
     this.#maySeeSummaries = false;
     const resolution = this.#resolution(() => this.#analyses.walks.walk(this.#entity, this.#observer(summaries, {})));
-    return this.#lacksSummaries || this.#isDependent ? undefined : resolution;
+    return this.#followsPointers || this.#isDependent ? undefined : resolution;
   }
 
-  inContext(context: CallContext): Resolution {
+  inContext(given?: CallContext): Resolution {
+    const context = given ?? {};
     const { template } = context;
     const { walks, instances } = this.#analyses;
     const entity = this.#entity;
     const observer = this.#observer({}, context);
-    return this.#resolution(() => {
+    let instantiations: Instantiations | undefined;
+    const resolution = this.#resolution(() => {
       walks.walk(entity, observer, template && instances.with(entity, ...template));
       if (template || !this.#isDependent) return;
-      const { instances: known, merged } = instances.of(entity);
+      instantiations = instances.of(entity);
+      const { instances: known, merged } = instantiations;
       if (known.length > 1 || merged) this.#ceiling = "dispatch";
       for (const instance of known) walks.walk(entity, observer, instance);
       this.#ceiling = "guess";
       if (merged) walks.walk(entity, observer, merged);
     });
+    if (!instantiations || given || this.#followsPointers || resolution.cuts) return resolution;
+    return { ...resolution, basis: instances.digestOf(instantiations) };
   }
 
   #resolution(walk: () => void): Resolution {
@@ -105,8 +110,9 @@ export class EdgeCollector {
         lambdas.get(lambda)?.flatMap((each) => ("callee" in each && program.catalog.entityOf(each.callee)) || []) ?? [],
       indirectCall: (origins, site) => {
         this.#isContextual ||= this.#entity.symbol.visibility === "internal";
-        if (!this.#maySeeSummaries && !origins.every(isDirect)) this.#lacksSummaries = true;
-        else
+        const needsSummaries = !origins.every(isDirect);
+        this.#followsPointers ||= needsSummaries;
+        if (this.#maySeeSummaries || !needsSummaries)
           for (const [target, confidence] of pointers.targetsOf(origins, trampolineOf))
             edge(target, "call", confidence, site);
       },

@@ -54,7 +54,18 @@ export class CppResolver implements Resolver {
     const entity = catalog.entityOf(symbol);
     if (!entity || !mayRunCode(entity)) return NO_EDGES;
     if (!context) this.#moveTo(entity.file);
-    return new EdgeCollector(entity, this.#analyses).inContext(context ? decodeContext(catalog, context) : {});
+    return new EdgeCollector(entity, this.#analyses).inContext(context ? decodeContext(catalog, context) : undefined);
+  }
+
+  basisOf(symbol: CodeSymbol): string {
+    const { program, instances } = this.#analyses;
+    const entity = program.catalog.entityOf(symbol);
+    let basis = "";
+    // A budget that now runs out must be reported.
+    const exhausted = program.memo.exhaustedBy(() => {
+      if (entity) basis = instances.digestOf(instances.of(entity));
+    });
+    return exhausted ? "" : basis;
   }
 
   nameOf(symbol: CodeSymbol): string {

@@ -1,4 +1,5 @@
 // Finds the arguments with which the repository instantiates a template, so that its dependent code can be resolved.
+import { createHash } from "node:crypto";
 import { remembered, uniqueBy } from "../../../support/collections.ts";
 import type { Summary } from "../../resolver.ts";
 import type { CppParameter } from "../detail.ts";
@@ -70,6 +71,17 @@ export class Instances {
   of(entity: Entity): Instantiations {
     const { instances, gap } = this.#traced(entity, MAX_DEPTH);
     return { instances, merged: gap === Gap.none ? undefined : this.#merged(entity, gap) };
+  }
+
+  /** Equal for equal instantiations, in any snapshot. */
+  digestOf({ instances, merged }: Instantiations): string {
+    const { catalog } = this.#program;
+    const encode = ({ classArgs, bindings }: TemplateInstance) => [
+      encodeTypes(catalog, classArgs),
+      Array.from(bindings.entries(), ([name, type]) => [name, encodeTypes(catalog, [type])]),
+    ];
+    const text = JSON.stringify([instances.map(encode), merged && encode(merged)]);
+    return createHash("sha256").update(text).digest("base64").slice(0, 16);
   }
 
   /** The instance that has these arguments for its class template and for itself. */
