@@ -49,6 +49,12 @@ interface TemplateUse {
   readonly user: Entity | undefined;
 }
 
+/** The classes that the uses of a template name, and the templates that pass their own arguments on to it. */
+interface Feeders {
+  readonly named: ReadonlySet<Entity>;
+  readonly users: ReadonlySet<Entity>;
+}
+
 const NO_LISTS: ArgumentLists = { lists: [], gap: Gap.none };
 
 export class Instances {
@@ -56,6 +62,7 @@ export class Instances {
   readonly #uses: Answers<Entity, readonly TemplateUse[]> = new Map();
   /** By the depth that is left. */
   readonly #argumentLists = new Map<number, Answers<Entity, ArgumentLists>>();
+  readonly #feeders: Answers<Entity, Feeders> = new Map();
   readonly #classes: Answers<Entity, Distances> = new Map();
 
   constructor(program: CppProgram) {
@@ -129,19 +136,29 @@ export class Instances {
       const classes = new Map<Entity, number>();
       const templates = new Map([[template, 0]]);
       for (const [each, distance] of templates) {
-        const addClasses = ({ kind, variants, args }: CppType): void => {
-          if (kind === "class") for (const variant of variants) classes.set(variant, distance);
-          args.forEach(addClasses);
-        };
-        for (const { args, user } of this.#usesOf(each)) {
-          args.forEach(addClasses);
-          if (!user) continue;
-          const { owner, own } = this.#templatesAround(user);
-          if (owner && !templates.has(owner)) templates.set(owner, distance + 1);
-          if (own.length > 0 && !templates.has(user)) templates.set(user, distance + 1);
-        }
+        const { named, users } = this.#feedersOf(each);
+        for (const variant of named) classes.set(variant, distance);
+        for (const user of users) if (!templates.has(user)) templates.set(user, distance + 1);
       }
       return classes;
+    });
+  }
+
+  #feedersOf(template: Entity): Feeders {
+    return this.#program.memo.outermost(this.#feeders, template, () => {
+      const [named, users] = [new Set<Entity>(), new Set<Entity>()];
+      const addClasses = ({ kind, variants, args }: CppType): void => {
+        if (kind === "class") for (const variant of variants) named.add(variant);
+        args.forEach(addClasses);
+      };
+      for (const { args, user } of this.#usesOf(template)) {
+        args.forEach(addClasses);
+        if (!user) continue;
+        const { owner, own } = this.#templatesAround(user);
+        if (owner) users.add(owner);
+        if (own.length > 0) users.add(user);
+      }
+      return { named, users };
     });
   }
 
