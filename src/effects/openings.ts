@@ -1,7 +1,7 @@
 // Sorts the starts of a change by what each really does, compared with the base.
 import type { Analysis } from "../change/analysis.ts";
 import type { Start } from "../change/starts/start.ts";
-import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import type { CodeSymbol, Edge, EntryPoint } from "../languages/resolver.ts";
 import type { Weakening } from "./guards.ts";
 import type { Difference, Sameness } from "./sameness.ts";
 
@@ -46,6 +46,7 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
     return openingBy(start, { altered: new Set(), weakening });
   }
   if (reason === "rebound" && wasBound(knowledge, edge)) return undefined;
+  if (edge.kind === "registration" && isServedAsBefore(knowledge, edge)) return undefined;
   const difference = reason === "rebound" ? undefined : sameness.ofCall(edge);
   if (difference) return openingBy(start, difference);
   return start.isCosmetic ? undefined : { ...start, effect: "called" };
@@ -61,4 +62,20 @@ function wasBound({ analysis: { comparison, ancestry } }: Knowledge, { caller, c
   const [former, target]: (CodeSymbol | undefined)[] = [ancestry.formerOf(caller), ancestry.formerOf(callee)];
   if (!former || target === comparison.formerSelf(callee)) return false;
   return comparison.base.edgesFrom(former).some((edge) => edge.callee === target);
+}
+
+/** Only a route's path or middleware was edited. A guard that it lost is a start of its own. */
+function isServedAsBefore(
+  { analysis: { comparison, ancestry } }: Knowledge,
+  { caller, callee: handler }: Edge,
+): boolean {
+  const [former, registrar] = [ancestry.formerOf(handler), ancestry.formerOf(caller)];
+  if (!former || !comparison.base.edgesTo(former).some((edge) => edge.caller === registrar)) return false;
+  const methodsOf = (ways: readonly EntryPoint[]): string =>
+    ways
+      .map(({ kind, name }) => (kind === "route" ? name.split(" ")[0] : name))
+      .sort()
+      .join();
+  const before = comparison.base.entryPointsAt(former);
+  return before.length > 0 && methodsOf(before) === methodsOf(comparison.head.entryPointsAt(handler));
 }

@@ -62,9 +62,12 @@ export class Calls {
     if (crossings.length > 0 || names.length === 0 || call.kind !== "call") return crossings;
     const { graph } = this.#files;
     const isSure = ({ line, confidence }: Edge | SlotEdge): boolean => confidence !== "guess" && covers(call, line);
+    // A handler is passed the request, and not the rest of `app.get(path, limit, handler)`.
+    const isRouted = ({ kind, callee }: Edge): boolean =>
+      kind === "registration" && graph.entryPointsAt(callee).some((way) => way.kind === "route");
     return graph
       .unfold(graph.outgoing(this.#files.ownerOf(call), entered).filter(isSure))
-      .filter((edge) => isRelaying(edge) && names.includes(edge.callee.name))
+      .filter((edge) => isRelaying(edge) && names.includes(edge.callee.name) && !isRouted(edge))
       .map((edge) => ({ call, edges: [edge], callee: edge.callee, isRelayed: true }));
   }
 
