@@ -7,16 +7,13 @@ import { isOutside } from "../contract/origins.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { lazy } from "../support/collections.ts";
-import type { Arrival, Arrived, Source } from "../values/arrival.ts";
+import { type Arrival, type Arrived, CLOSE, type Source } from "../values/arrival.ts";
 import { rulesOut } from "../values/constants.ts";
 import { operandsOf } from "../values/origin.ts";
 import { Spread } from "../values/spread.ts";
 import { traceBack } from "../values/trace.ts";
 import { isVariable, partsOf, type Value } from "../values/value.ts";
 import type { Opening } from "./openings.ts";
-
-/** A value says more than a call does, so it stays close for one function more. */
-const CLOSE_FOR_VALUES = 3;
 
 /** A value that a lost guard used to check. */
 export interface Unchecked extends Source {
@@ -77,9 +74,9 @@ export class Feeding {
   });
 
   /** Input that is altered, or no longer checked, is new. So is one more way for it to a shell, but not to an assertion. */
-  #isNewInput({ source, value, isGuess }: Arrival, span: Span): boolean {
+  #isNewInput({ source, value, isGuess, isIndirect }: Arrival, span: Span): boolean {
     const { values } = this.#analysis;
-    if (isGuess || !values.isGrave(source)) return false;
+    if (isGuess || isIndirect || !values.isGrave(source)) return false;
     if (!source.isNew) return true;
     const { file } = value.code;
     const sinks = file.operandsOn(span).flatMap((each) => values.flows.library.sinkAt(each) ?? []);
@@ -133,7 +130,7 @@ export class Feeding {
 }
 
 function isClose({ distance, isDiffuse }: Arrival): boolean {
-  return distance <= CLOSE_FOR_VALUES && !isDiffuse;
+  return distance <= CLOSE && !isDiffuse;
 }
 
 function isAmong(checked: ReadonlySet<string>, value: Value): boolean {

@@ -61,7 +61,7 @@ export function trace(options: TraceOptions): Promise<Trace> {
       .map(([name, own]) => ({ name, origin: described(flows, traceBack(flows, own, maxFiles), span) }))
       .sort((a, b) => compareOrigins(a.origin.kind, b.origin.kind));
     const cuts = operands.flatMap(({ name, origin }): Limit | never[] => {
-      const message = `Not every way to ${name} was followed, so a graver origin may exist. --max-files is ${maxFiles}.`;
+      const message = `Not every way to ${name} was followed, so a graver origin may exist. It led into more than ${maxFiles} files (--max-files), or through a field whose name too many files hold.`;
       return origin.isCut ? { kind: "budget", path, line, message } : [];
     });
     return {

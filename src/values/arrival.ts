@@ -36,6 +36,10 @@ export interface Arrival<From extends Source = Source> {
   readonly assumption?: Assumption;
   /** It is no value of its call, but an exception that comes out of it. */
   readonly isRaised?: boolean;
+  /** It is no longer the changed value, or a part of it, but what that may have decided. That counts only close by. */
+  readonly isIndirect: boolean;
+  /** It has been through a field or a global. A second one makes it indirect, since each joins all its objects. */
+  readonly wasStored: boolean;
   readonly isGuess: boolean;
   /** It says little here: it has come by code in wide use, into other objects, or past a check that it fails. */
   readonly isDiffuse: boolean;
@@ -52,6 +56,8 @@ export interface Arrived<From extends Source> {
 
 /** What it costs to only choose among other values, to go through a library's buffer, or into a field of any object. */
 export const INDIRECT = 1;
+/** A value says more than a call does, so it stays close for one function more. */
+export const CLOSE = 3;
 const GUESS_DISTANCE = 2;
 
 export function startOf<From extends Source>(source: From): Arrival<From> {
@@ -59,14 +65,23 @@ export function startOf<From extends Source>(source: From): Arrival<From> {
   const [given] = value.kind === "result" ? value.from : [];
   const constant = given && constantOf(given);
   const assumption = given && constant !== undefined ? new Assumption(given, constant) : undefined;
-  return { source, value, distance, assumption, isGuess: false, isDiffuse: false };
+  return {
+    source,
+    value,
+    distance,
+    assumption,
+    isIndirect: distance > 0,
+    wasStored: false,
+    isGuess: false,
+    isDiffuse: false,
+  };
 }
 
 /** Within one function. */
-export function step<From extends Source>(previous: Arrival<From>, value: Value, cost = 0): Arrival<From> {
+export function step<From extends Source>(previous: Arrival<From>, value: Value): Arrival<From> {
   const isDiffuse = previous.isDiffuse || previous.assumption?.excludes(value) === true;
   const assumption = isDiffuse ? undefined : previous.assumption?.after(previous.value, value);
-  return { ...previous, value, previous, hop: undefined, distance: previous.distance + cost, assumption, isDiffuse };
+  return { ...previous, value, previous, hop: undefined, assumption, isDiffuse };
 }
 
 /** To another function. */
@@ -83,11 +98,13 @@ export function across<From extends Source>(
     previous,
     hop,
     distance: previous.distance + (guesses ? GUESS_DISTANCE : 1),
+    isIndirect: previous.isIndirect || (previous.wasStored && hop.kind === "variable"),
+    wasStored: previous.wasStored || hop.kind === "variable",
     isGuess: previous.isGuess || guesses,
     isDiffuse: previous.isDiffuse || isWide,
   };
 }
 
-export function farther<From extends Source>(arrival: Arrival<From>, cost: number): Arrival<From> {
-  return { ...arrival, distance: arrival.distance + cost };
+export function indirect<From extends Source>(arrival: Arrival<From>, cost = INDIRECT): Arrival<From> {
+  return { ...arrival, distance: arrival.distance + cost, isIndirect: true };
 }

@@ -257,7 +257,11 @@ function bind({ parameters }: Code, keys: readonly string[], positions: readonly
   let count = 0;
   const takersOf = (key = ""): Code["parameters"] => {
     if (key === Passed.spread)
-      return [...byPosition.slice(count).flat(), ...parameters.filter(({ rest }) => rest === "**")];
+      return restAt < 0 ? byPosition.slice(count).flat() : byPosition.slice(Math.min(count, restAt), restAt + 1).flat();
+    if (key === Passed.spreadByKeyword) {
+      const left = parameters.slice(restAt < 0 ? count : Math.min(count, restAt));
+      return left.filter(({ name, rest }) => rest !== "*" && !keys.includes(name));
+    }
     if (key === Passed.byPosition) return takersAt(count++);
     if (!key.startsWith(propertyKey(count - 1))) {
       const taker = parameters.find(({ name }) => name === key) ?? parameters.find(({ rest }) => rest === "**");

@@ -6,7 +6,7 @@ import { runs } from "../graph/directions.ts";
 import { Passed } from "../languages/flow/nodes.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { groupBy, remembered } from "../support/collections.ts";
-import { type Arrival, across, farther, INDIRECT, type Source, startOf, step } from "./arrival.ts";
+import { type Arrival, across, CLOSE, INDIRECT, indirect, type Source, startOf, step } from "./arrival.ts";
 import { type Crossing, isGuess } from "./calls.ts";
 import { Assumption } from "./constants.ts";
 import { containerOf, isIndexIn, isPartial, writeInto } from "./containers.ts";
@@ -34,8 +34,6 @@ export interface Progress {
 const MAX_READERS = 16;
 /** More would use up the files that a search may enter. */
 const MAX_GUESSES = 64;
-/** Most calls can raise something, so an exception says nothing further up. */
-const MAX_RAISED_DISTANCE = 3;
 
 export class Forward<From extends Source> {
   readonly #flows: Flows;
@@ -75,11 +73,11 @@ export class Forward<From extends Source> {
     if (this.#terrain.isKeptEntry(user)) return [];
     if (user.kind === "output") return user.from[1] === value && hop?.kind !== "result" ? [step(arrival, user)] : [];
     if (user.kind === "merge" && !user.from.includes(value))
-      return this.#flows.transfers.isChoice(user) ? [step(arrival, user, INDIRECT)] : [];
+      return this.#flows.transfers.isChoice(user) ? [indirect(step(arrival, user))] : [];
     // What else `items` holds is no operand of `items[i] = x`.
     const write = user.kind === "read" && writeInto(user);
     if (write && !this.#progress.arrivalAt(containerOf(user))) return [step(arrival, write)];
-    return [step(arrival, user, isIndexIn(user, value) ? INDIRECT : 0)];
+    return [isIndexIn(user, value) ? indirect(step(arrival, user)) : step(arrival, user)];
   }
 
   *#intoCall(arrival: Arrival<From>, call: Value): Generator<Arrival<From>> {
@@ -96,7 +94,7 @@ export class Forward<From extends Source> {
       const isWritten = output.from[1] !== value && (isSure || (goesOn && transfers.writes(output)));
       if (!isWritten || !dependsOnIt(output)) continue;
       const isOfLibrary = call.node.keys?.[position] !== Passed.asReceiver && calls.edgesOf(call).length === 0;
-      yield step(arrival, output, isOfLibrary ? INDIRECT : 0);
+      yield isOfLibrary ? { ...step(arrival, output), distance: arrival.distance + INDIRECT } : step(arrival, output);
     }
   }
 
@@ -115,8 +113,7 @@ export class Forward<From extends Source> {
       if (call.from[at] === arrival.value) yield this.#entering(arrival, parameter, edges);
     // What only a method has put into an object is followed through the fields that it went to.
     if (call.from[0] !== arrival.value || plainSourceOf(arrival.value).kind === "output") return;
-    for (const load of this.#flows.receiverLoadsOf(crossing))
-      yield farther(this.#entering(arrival, load, edges), INDIRECT);
+    for (const load of this.#flows.receiverLoadsOf(crossing)) yield indirect(this.#entering(arrival, load, edges));
   }
 
   #entering(previous: Arrival<From>, value: Value, edges: readonly Edge[]): Arrival<From> {
@@ -131,7 +128,7 @@ export class Forward<From extends Source> {
   *#upTheStack(arrival: Arrival<From>): Generator<Arrival<From>> {
     const handlers = handlersOf(arrival.value);
     for (const handler of handlers) yield { ...step(arrival, handler), isRaised: false };
-    if (handlers.length === 0 && arrival.distance < MAX_RAISED_DISTANCE) yield* this.#toCallers(arrival);
+    if (handlers.length === 0) yield* this.#toCallers(arrival);
   }
 
   *#toCallers(arrival: Arrival<From>): Generator<Arrival<From>> {
@@ -146,7 +143,7 @@ export class Forward<From extends Source> {
       const isWide = this.#terrain.isInWideUse(symbol, isGuess(edges) ? edges[0] : undefined);
       for (const taker of calls.crossingsBy(edges).flatMap((crossing) => this.#takersOf(value, crossing))) {
         const next = across(arrival, taker, { kind: "result", edges }, isWide);
-        if (value.kind === "raise" || arrival.isRaised) yield { ...next, isRaised: true };
+        if (value.kind === "raise" || arrival.isRaised) yield { ...next, isRaised: true, isIndirect: true };
         else yield constant === undefined ? next : { ...next, assumption: new Assumption(taker, constant) };
       }
     }
@@ -161,7 +158,8 @@ export class Forward<From extends Source> {
     const { files, variables } = this.#flows;
     const { value: store, distance } = arrival;
     // What a setter in wide use keeps is of one object among many.
-    if (arrival.isDiffuse || !this.#isFirst(arrival, store.node.via)) return;
+    if (arrival.isDiffuse || (distance >= CLOSE && (arrival.isIndirect || arrival.wasStored))) return;
+    if (!this.#isFirst(arrival, store.node.via)) return;
     const { values: loads, unsearched } = variables.find("load", store);
     if (unsearched > 0) this.#progress.cut(arrival, `into ${unsearched} more files that name ${store.name}`);
     const hasManyReaders = new Set(loads.map(({ code }) => code)).size > MAX_READERS;
@@ -177,7 +175,7 @@ export class Forward<From extends Source> {
       if (code === store.code && files.symbolOf(code)?.kind === "function")
         yield { ...next, distance, isDiffuse: false };
       else if (ownReaders?.has(files.ownerOf(load)) === false) yield { ...next, isDiffuse: true, isGuess: true };
-      else yield farther(next, store.node.via === "object" ? INDIRECT : 0);
+      else yield { ...next, distance: next.distance + (store.node.via === "object" ? INDIRECT : 0) };
     }
   }
 
@@ -194,14 +192,14 @@ export class Forward<From extends Source> {
     const { code, name } = condition;
     const byControl = remembered(this.#controlled, code, () => groupBy(code.values, ({ control }) => control));
     for (const value of name === "assertion" ? [] : (byControl.get(condition) ?? []))
-      if (value.kind === "result" || value.kind === "raise") yield step(arrival, value);
+      if (value.kind === "result" || value.kind === "raise") yield indirect(step(arrival, value), 0);
 
     const bounded = this.#boundedBy(condition);
     const controls = bounded.size > 0 ? [condition] : [];
     for (const control of controls) {
       for (const value of byControl.get(control) ?? []) {
         if (value.kind === "condition") controls.push(value);
-        else if (value.kind === "read" && bounded.has(variableOf(value))) yield step(arrival, value);
+        else if (value.kind === "read" && bounded.has(variableOf(value))) yield indirect(step(arrival, value), 0);
       }
     }
   }
@@ -214,13 +212,16 @@ export class Forward<From extends Source> {
     return new Set(parts.filter(({ kind, users }) => kind === "read" && users[0]?.kind !== "load").map(variableOf));
   }
 
-  #goesOn({ isDiffuse, isGuess, source }: Arrival<From>): boolean {
-    return !isGuess && (!isDiffuse || this.#terrain.isGrave(source));
+  #goesOn({ distance, isDiffuse, isIndirect, isGuess, source }: Arrival<From>): boolean {
+    return !isGuess && !(isIndirect && distance >= CLOSE) && (!isDiffuse || this.#terrain.isGrave(source));
   }
 
   /** All the results of a function, like all its stores to one variable, lead to the same places. */
-  #isFirst({ value: { kind, name, code }, isDiffuse, owner }: Arrival<From>, detail: string | undefined): boolean {
-    const key = [kind, name, detail, code.file.path, code.line, isDiffuse, owner?.qualifiedName].join(" ");
+  #isFirst(
+    { value: { kind, name, code }, isDiffuse, isIndirect, owner }: Arrival<From>,
+    detail: string | undefined,
+  ): boolean {
+    const key = [kind, name, detail, code.file.path, code.line, isDiffuse, isIndirect, owner?.qualifiedName].join(" ");
     return this.#followed.size < this.#followed.add(key).size;
   }
 }

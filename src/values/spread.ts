@@ -3,7 +3,7 @@ import type { Limit } from "../contract/limits.ts";
 import { contextAfter } from "../graph/directions.ts";
 import type { Span } from "../languages/facts.ts";
 import { remembered } from "../support/collections.ts";
-import type { Arrival, Arrived, Source } from "./arrival.ts";
+import { type Arrival, type Arrived, CLOSE, type Source } from "./arrival.ts";
 import { isWrite } from "./containers.ts";
 import type { Flows } from "./flows.ts";
 import { Forward, type Progress, type Terrain } from "./forward.ts";
@@ -88,6 +88,7 @@ export class Spread<From extends Source = Source> implements Progress {
     const { source, value, isRaised, isDiffuse } = arrival;
     const seen = remembered(this.#seen, stateOf(arrival), () => new Set());
     if (seen.has(value) || (!isRaised && this.#seen.get("")?.has(value))) return false;
+    if (arrival.isIndirect && arrival.distance > CLOSE) return false;
     if (!this.#flows.areBuiltTogether(source.passed?.argument ?? source.value, value)) return false;
     seen.add(value);
     const best = this.#best.get(value);
@@ -97,10 +98,10 @@ export class Spread<From extends Source = Source> implements Progress {
 }
 
 /** All that decides where it can go on to. Empty if nothing holds it back. */
-function stateOf({ entered, owner, assumption, isRaised, isDiffuse }: Arrival): string {
+function stateOf({ entered, owner, assumption, isRaised, isDiffuse, isIndirect }: Arrival): string {
   if (isRaised) return `raised ${isDiffuse}`;
-  if (!entered && !owner && !assumption && !isDiffuse) return "";
-  return `${isDiffuse} ${entered && `in ${contextAfter(entered)}`} ${owner?.qualifiedName} ${assumption?.constant}`;
+  if (!entered && !owner && !assumption && !isDiffuse && !isIndirect) return "";
+  return `${isDiffuse} ${isIndirect} ${entered && `in ${contextAfter(entered)}`} ${owner?.qualifiedName} ${assumption?.constant}`;
 }
 
 /** What a call gives is no operand of the line that only keeps it. */

@@ -35,7 +35,8 @@ export class Variables {
     const { name } = access;
     const { paths, unsearched } = this.#filesFor(kind, access);
     // A common member of an unknown object is the same as no other, so no file need be read.
-    if (unsearched > 0 && access.node.via === "object" && this.denotedBy(access).length === 0) return { values: [], unsearched };
+    if (unsearched > 0 && access.node.via === "object" && this.denotedBy(access).length === 0)
+      return { values: [], unsearched };
     this.#files.graph.snapshot.preload(paths);
     const files = paths.map((path) => this.#files.at(path));
     const owners = files.flatMap((file) => file.accesses("store", name).flatMap((store) => this.#classOf(store) ?? []));

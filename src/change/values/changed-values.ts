@@ -1,6 +1,6 @@
 // Where the values that a change computes differently arrive.
 import type { Limit } from "../../contract/limits.ts";
-import { isOutside, type OriginKind } from "../../contract/origins.ts";
+import { isOutside } from "../../contract/origins.ts";
 import type { Span } from "../../languages/facts.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import { lazy, remembered } from "../../support/collections.ts";
@@ -8,7 +8,7 @@ import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
 import type { Terrain } from "../../values/forward.ts";
 import { Spread } from "../../values/spread.ts";
-import { traceBack } from "../../values/trace.ts";
+import { type Link, traceBack } from "../../values/trace.ts";
 import { controlsOf, type Value } from "../../values/value.ts";
 import type { Ancestry } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
@@ -26,7 +26,7 @@ export class ChangedValues implements Terrain {
   readonly #ancestry: Ancestry;
   readonly #usage: Usage;
   readonly #rebound: () => readonly Start[];
-  readonly #origins = new Map<Value, OriginKind>();
+  readonly #isGrave = new Map<Value, boolean>();
   #spread: Spread | undefined;
 
   constructor(comparison: Comparison, ancestry: Ancestry, usage: Usage, rebound: () => readonly Start[]) {
@@ -57,10 +57,6 @@ export class ChangedValues implements Terrain {
 
   isInWideUse: Terrain["isInWideUse"] = (symbol, entered) => this.#usage.isInWideUse(symbol, entered);
 
-  isGrave(source: Source): boolean {
-    return isOutside(this.originOf(source));
-  }
-
   isKeptEntry(load: Value): boolean {
     return isKeptEntry(this.#comparison, load);
   }
@@ -77,10 +73,16 @@ export class ChangedValues implements Terrain {
     return users.length > 0 && users.every((user) => this.isKeptEntry(user));
   }
 
-  originOf({ value, passed }: Source): OriginKind {
+  /** Whether it is outside input. Far enough back, nearly all state has some. */
+  isGrave({ value, passed }: Source): boolean {
     const supplied = passed ? passed.argument : value;
-    if (!supplied) return "constant";
-    return remembered(this.#origins, supplied, () => traceBack(this.flows, [supplied], MAX_FILES_BEHIND_SOURCE).kind);
+    return (
+      supplied !== undefined &&
+      remembered(this.#isGrave, supplied, () => {
+        const { kind, source } = traceBack(this.flows, [supplied], MAX_FILES_BEHIND_SOURCE);
+        return isOutside(kind) && storesOn(source) <= 1;
+      })
+    );
   }
 
   /** A changed constant in a condition is a changed guard of the calls within: `#if WITH_CONSOLE`. */
@@ -126,4 +128,10 @@ function isOnlyLaidOut({ base, head }: ChangedFile): boolean {
     side?.outline.statements.map(({ digest, context }) => digest + context).join(),
   );
   return before === after;
+}
+
+function storesOn(first: Link | undefined): number {
+  let count = 0;
+  for (let link = first; link; link = link.next) if (link.value.kind === "store") count++;
+  return count;
 }

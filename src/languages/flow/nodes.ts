@@ -3,7 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 5;
+export const FLOW_VERSION = 6;
 
 /** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
 export const MAX_FLOW_DEPTH = 400;
@@ -103,7 +103,7 @@ export type ConditionKind = "branch" | "exit" | "assertion" | "handler";
 /** By a plain name; or as a member of the receiver, of an object on its routine's own stack, or of any other. */
 export type Access = "name" | "receiver" | "local" | "object";
 
-export const Passed = { byPosition: "", asReceiver: ".", asCallee: "(", spread: "*" } as const;
+export const Passed = { byPosition: "", asReceiver: ".", asCallee: "(", spread: "*", spreadByKeyword: "**" } as const;
 
 /** How one property of an object that a call spells out is passed. The rest of the object goes by its position. */
 export function propertyKey(position: number, name = ""): string {

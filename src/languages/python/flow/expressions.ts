@@ -17,6 +17,10 @@ const LITERALS = new Set(["integer", "float", "true", "false", "none", "ellipsis
 const WITH_OPERATOR = new Set(["binary_operator", "boolean_operator", "comparison_operator"]);
 const TRANSPARENT = new Set(["parenthesized_expression", "await", "type", "case_pattern", "as_pattern_target"]);
 const SEQUENCES = new Set(["tuple", "expression_list", "pattern_list", "tuple_pattern", "list_pattern", "list"]);
+const SPREADS: Partial<Record<string, string>> = {
+  list_splat: Passed.spread,
+  dictionary_splat: Passed.spreadByKeyword,
+};
 /** The methods by which the built-in containers change. */
 const MUTATORS =
   /^(?:append|appendleft|extend|extendleft|insert|add|update|setdefault|pop|popleft|popitem|remove|discard|clear|sort|reverse)$/;
@@ -93,7 +97,7 @@ export class ExpressionReader {
     const list = partOf(node, "arguments");
     for (const argument of list?.type === "generator_expression" ? [list] : partsOf(list)) {
       const keyword = argument.type === "keyword_argument" && this.textOf(partOf(argument, "name"));
-      keys.push(keyword || (argument.type.endsWith("_splat") ? Passed.spread : Passed.byPosition));
+      keys.push(keyword || (SPREADS[argument.type] ?? Passed.byPosition));
       from.push(this.read((keyword && partOf(argument, "value")) || argument));
     }
     const call = flow.add("call", name, node, from, { keys, line: named.endLine, isStatement });
