@@ -52,7 +52,8 @@ export class Overloads {
         functions.map(match),
         ({ entity, ranks }) => mayTakeMore(entity, fixed) && !ranks.slice(0, fixed + 1).includes(Rank.impossible),
       );
-    return best(preferring(preferring(functions, (each) => takesCount(each, args)).map(match), isViable));
+    const viable = preferring(preferring(functions, (each) => takesCount(each, args)).map(match), isViable);
+    return args.types.some(isOneOfSeveral) ? viable : best(viable);
   }
 
   /** For an operator or a conversion, which may well mean none of them. */
@@ -173,6 +174,11 @@ function withReferences(bindings: Bindings, parameters: readonly CppType[], args
   return bindings.with(
     forwarded.map(({ name }) => [name, typeWith(bindings.get(name) ?? UNKNOWN, { reference: "&" })]),
   );
+}
+
+/** Each of the classes that it stands for may have another best overload. */
+function isOneOfSeveral({ variants, name }: CppType): boolean {
+  return variants.length > 1 && variants.some(({ symbol }) => symbol.name !== name);
 }
 
 function isViable({ ranks, isEnabled }: Match): boolean {

@@ -1,14 +1,18 @@
 // Resolves call expressions: to functions, methods, constructors, macros, callable objects and pointers.
 import type { Code, CodeOf } from "../../detail.ts";
+import { keys } from "../../keys.ts";
+import { looksLikeMacro } from "../../mask/tokens.ts";
 import { isCallable, isFunction, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
 import { namesakeSlots } from "../names/slots.ts";
 import { isLock, isWellKnown, libraryMember, libraryResult, libraryType } from "../types/library.ts";
+import { acceptsCount } from "../types/overloads.ts";
 import { type CppType, type Found, isObject, isUnknown, OPAQUE, UNKNOWN } from "../types/type.ts";
 import { invoke, makeTemporary, passArguments } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { callGenerated } from "./generated.ts";
 import { callLibraryFunction, callLibraryMethod } from "./library-calls.ts";
+import { isObjectLike } from "./macros.ts";
 import { callModelledFunction, callModelledMethod } from "./modelled-calls.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
@@ -35,11 +39,12 @@ function callName(frame: Frame, text: string, args: readonly Code[], site: CodeS
   const found = frame.lookup(text, definitions.length > 0);
   if (isWord && found.length + definitions.length === 0) definitions = macros.unseen(text);
   const expanded = definitions.length > 0 ? macros.expand(definitions, args, site) : undefined;
-  // One configuration's macro can be another's function.
-  if (expanded && !found.some(({ entity }) => isCallable(entity)) && !frame.program.libraries.function(text))
-    return expanded;
+  // One configuration's macro can be another's function, and a template's hooks may be defined under a macro's name.
+  const isFunctionToo = found.some(({ entity }) => isCallable(entity)) || frame.program.libraries.function(text);
+  if (expanded && !isFunctionToo && !(frame.isTemplate && definitions.every(isObjectLike))) return expanded;
   const types = frame.evaluateAll(args);
-  const result = callFound(frame, text, found, types, site);
+  const called = callFound(frame, text, found, types, site);
+  const result = expanded && !isFunctionToo ? expanded : called;
   const call = { name: text, args: types, codes: args, site };
   const { self } = frame;
   const isInherited = self && isWord && found.every((each) => isLeftToLibrary(frame, each));
@@ -68,8 +73,9 @@ function callFound(
   const { parts } = program.spelling(text);
   const name = parts.at(-1)?.name ?? "";
   const isQualified = parts.length > 1;
-  const associated =
-    isQualified || ordinary.some(({ owner }) => owner) ? [] : program.lookup.associated(name, types, scope);
+  const looksAtArguments = !isQualified && !ordinary.some(({ owner }) => owner);
+  const associated = looksAtArguments ? program.lookup.associated(name, types, scope) : [];
+  if (looksAtArguments && frame.isTemplate && types.some(isUnknown)) guessHook(frame, name, types, site);
   const found = [...ordinary, ...associated.filter(({ entity }) => !ordinary.some((each) => each.entity === entity))];
   const explicit = frame.templateArguments(parts.at(-1));
   const first = found[0];
@@ -126,7 +132,10 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
   const types = frame.evaluateAll(args);
   const part = frame.program.spelling(member[3]).parts.at(-1);
   const found = membersOf(frame, self, member[3]);
-  const result = callMemberOf(frame, self, member, found, types, site);
+  const written = callMemberOf(frame, self, member, found, types, site);
+  const renamed = renamedMember(frame, member, site);
+  const expanded = renamed && callMemberOf(frame, self, renamed, membersOf(frame, self, renamed[3]), types, site);
+  const result = expanded && found.length === 0 ? expanded : written;
   // A library that the repository holds a copy of is modelled too, as its templates hide what it calls.
   const isModelled =
     part &&
@@ -143,6 +152,13 @@ function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[
       site,
     }) ?? result
   );
+}
+
+/** `item.SAVE(archive)` after `#define SAVE save`. A class may define the method under either name. */
+function renamedMember(frame: Frame, member: CodeOf<"member">, site: CodeSite): CodeOf<"member"> | undefined {
+  const [tag, object, operator, name, line] = member;
+  const reduced = looksLikeMacro(name) ? frame.macros.reduce(["name", name, line], site) : undefined;
+  return reduced?.[0] === "name" && reduced[1] !== name ? [tag, object, operator, reduced[1], line] : undefined;
 }
 
 function callMemberOf(
@@ -210,6 +226,16 @@ function callValue(frame: Frame, value: CppType, args: readonly CppType[], site:
   const [result = UNKNOWN, ...parameters] = value.args;
   passArguments(frame, args, parameters, site);
   return result;
+}
+
+/** In a template, an argument of unknown type may bring any function of that name that takes it as a class. */
+function guessHook({ program, observer }: Frame, name: string, args: readonly CppType[], site: CodeSite): void {
+  for (const hook of observer.edge ? program.catalog.anywhere(keys.free(name)) : []) {
+    if (!isFunction(hook) || hook.symbol.declarationOnly || !acceptsCount(hook, args.length)) continue;
+    const takesClass = (parameter: CppType, index: number) =>
+      parameter.kind === "class" && isUnknown(args[index] ?? OPAQUE);
+    if (program.types.parametersOf(hook).some(takesClass)) observer.edge?.(hook, "call", "guess", site);
+  }
 }
 
 /** A call on an object of unknown type may mean any method of that name and arity. */

@@ -127,10 +127,8 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Cod
   const describe = ({ symbol, parent }: Entity) => `${parent?.declaration.specializes}${symbol.overload}`;
   const isAmbiguous =
     functions.length > MAX_SURE_OVERLOADS && new Set(functions.map(describe)).size > MAX_SURE_OVERLOADS;
-  const only = frame.observer.edge && (matches.length === 1 || areRedeclarations(functions)) ? matches[0] : undefined;
-  const { context, objects, callbacks = [] } = only ? contextOfCall(frame, only) : {};
-  reach(frame, functions, kind, site, { receiver, context, objects, confidence: isAmbiguous ? "guess" : undefined });
-  for (const callback of callbacks) refer(frame, [callback], site, frame.program.scopes.ownerOf(callback));
+  if (isAmbiguous) reach(frame, functions, kind, site, { receiver, confidence: "guess" });
+  else if (frame.observer.edge) enter(frame, matches, kind, site, receiver);
   for (const match of matches) {
     noteArguments(frame, match, receiver);
     if (isAmbiguous) continue;
@@ -139,13 +137,18 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Cod
   }
 }
 
-/** A prototype and its definition, or those of several `#if` branches. One context serves them all. */
-function areRedeclarations(functions: readonly Entity[]): boolean {
-  const [first] = functions;
-  return functions.every(
-    ({ symbol, parent, declaration }) =>
-      symbol.overload === first?.symbol.overload && parent === first?.parent && !declaration.templateParameters,
-  );
+/** Each overload gets a context of its own, but a prototype shares one with its definition. */
+function enter(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: CodeSite, receiver?: CppType): void {
+  const [first] = matches;
+  const isSame = ({ entity: { symbol, parent, declaration } }: Match) =>
+    symbol.overload === first?.entity.symbol.overload && parent === first?.entity.parent && !declaration.templateParameters;
+  const isOne = matches.length === 1 || matches.every(isSame);
+  for (const match of isOne ? matches.slice(0, 1) : matches) {
+    const { context, objects, callbacks } = contextOfCall(frame, match);
+    const functions = isOne ? matches.map(({ entity }) => entity) : [match.entity];
+    reach(frame, functions, kind, site, { receiver, context, objects, confidence: isOne ? undefined : "dispatch" });
+    for (const callback of callbacks) refer(frame, [callback], site, frame.program.scopes.ownerOf(callback));
+  }
 }
 
 function runsDefaults({ entity, parameters, args }: Match): boolean {
