@@ -22,7 +22,7 @@ const WORD = /[A-Z]?[a-z][a-z\d]*|[A-Z][A-Z\d]*(?![a-z])/g;
 const AMBIGUOUS = /^(?:win|windows|mac|ios|arm|unix|posix)$/;
 /** A build takes one of the folders in such a folder, and perhaps some that have no rivals. */
 const ALTERNATIVES =
-  /(?:^|\/)(?:arch|ports?|portable|platforms?|boards?|targets?|bsp|soc|apps|applications|programs|examples|samples|demos)\/(?=[^/]+\/)/gi;
+  /(?:^|\/)(?:arch|ports?|portable|platforms?|boards?|targets?|bsp|soc|apps|applications|programs|tools|examples|samples|demos)\/(?=[^/]+\/)/gi;
 
 /** A path, cut around one word or folder. */
 interface Cut {

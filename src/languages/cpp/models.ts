@@ -5,6 +5,10 @@ import type { LibraryModel } from "../models.ts";
 const cLibrary: LibraryModel = {
   library: "the C library and POSIX",
   language: "cpp",
+  functions: {
+    "signal std::signal": { registers: { registry: "posix-signal", key: "0", callback: "1" } },
+    "raise std::raise": { fires: [{ registry: "posix-signal", key: "0" }] },
+  },
   inputs: {
     "getenv secure_getenv environ stdin std::cin getchar scanf gets getopt getopt_long optarg": "process",
     "read pread readv recv recvfrom recvmsg recvmmsg": "hardware",

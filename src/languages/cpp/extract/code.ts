@@ -359,12 +359,19 @@ export class CodeReader {
     return sizeAndPlace.length > 0 ? ["block", [...sizeAndPlace, created]] : created;
   }
 
+  /** `.ops.read = f` is read as `.ops = {.read = f}`. */
   #designated(node: Syntax): Code {
-    const designator = node.children.findLast(({ field }) => field === "designator");
-    const value = child(node, "value");
-    if (!designator || designator.type.startsWith("subscript")) return this.expression(value);
-    const field = designator.children[0] ?? designator;
-    return ["designated", this.#text.textOf(field), this.expression(value)];
+    const designators = node.children.filter(({ field }) => field === "designator");
+    const lines = this.#text.linesOf(node);
+    return designators.reduceRight(
+      (value: Code, designator, index): Code => {
+        const item: Code = designator.type.startsWith("subscript")
+          ? value
+          : ["designated", this.#text.textOf(designator.children[0] ?? designator), value];
+        return index > 0 ? ["list", [item], ...lines] : item;
+      },
+      this.expression(child(node, "value")),
+    );
   }
 
   #lambda(node: Syntax): Code {

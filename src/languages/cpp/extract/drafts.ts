@@ -63,7 +63,7 @@ export class Drafts {
     const indexes = new Map<SymbolDraft | undefined, number>(drafts.map((draft, index) => [draft, index]));
     const declarations = drafts.map((draft) => {
       const declaration = { ...draft.declaration, parent: indexes.get(draft.parent), ...storedCodeOf(draft) };
-      return withoutEmpty(declaration, "parameters", "templateParameters");
+      return withoutEmpty(declaration, "parameters", "templateParameters", "nameParts");
     });
     const usings = this.usings.map((using) =>
       withoutEmpty({ ...using, parent: indexes.get(using.parent) }, "namespace"),

@@ -119,8 +119,8 @@ export class InvocationReader implements Invoker {
   }
 
   /** It may yet run code, or define functions whose names can be guessed. */
-  #keepUse({ name, args }: Invocation, place: Surroundings, lines: readonly [number, number]): void {
-    if (place.parent || args.length === 0) return;
+  #keepUse({ name, args, text }: Invocation, place: Surroundings, lines: readonly [number, number]): void {
+    if (place.parent || !text.endsWith(")") || (args.length === 0 && opensNamespace(name))) return;
     const draft = addMacroUse(this.#drafts, name, args, lines, place, false);
     for (const code of statementsOf(this.#file, `${name}(${args.join(",")})`, lines[0])) draft.code.push(code);
   }

@@ -2,7 +2,7 @@
 import type { Braces } from "./braces.ts";
 import type { MacroDefinition } from "./directives.ts";
 import type { TokenEditor } from "./editor.ts";
-import { isIdentifier, isTypeToken, looksLikeMacro, splitArguments } from "./tokens.ts";
+import { isIdentifier, isTypeToken, looksLikeMacro, splitArguments, type Token } from "./tokens.ts";
 
 export interface Invocation {
   readonly name: string;
@@ -14,16 +14,24 @@ export interface Invocation {
   readonly bodyStart?: number;
 }
 
+interface MaskedInvocation {
+  readonly invocation: Invocation;
+  /** The index of the token after it. */
+  readonly next: number;
+}
+
 const AFTER_SIGNATURE = new Set(["{", ":", "try", "noexcept", "override", "->", "="]);
 const NEVER_AFTER_TYPE = /^(namespace|template|using|typedef|class|public|protected|private|extern|static|\}|)$/;
 
-/** Hides the macro that begins the declaration at `at`, if one does. `next` is the index after it. */
+/** Hides the macro that begins the declaration at `at`, if one does. */
 export function maskInvocation(
   editor: TokenEditor,
   first: number,
   { className }: Braces,
   macros: readonly MacroDefinition[],
-): { invocation: Invocation; next: number } | undefined {
+): MaskedInvocation | undefined {
+  const named = className === undefined ? maskNamedByMacro(editor, first) : undefined;
+  if (named) return named;
   const at = afterSpecifiers(editor, first);
   const name = editor.tokens[at];
   if (!isIdentifier(name) || name.text === className || editor.isHidden(at)) return undefined;
@@ -32,14 +40,40 @@ export function maskInvocation(
   const isHead = !hasArguments && editor.textAt(next) === "{" && endsLikeSignature(macros, name.text);
   if (!isHead && !(hasArguments ? isCallOfMacro(editor, at, next, className) : isBareMacro(editor, at)))
     return undefined;
-  const ranges = hasArguments ? splitArguments(editor.tokens, editor.partners, at + 1) : [];
+  return hideInvocation(editor, first, at, next, isHead);
+}
+
+/** No result type with its specifiers is likely to be longer. */
+const MAX_RESULT_TOKENS = 8;
+
+/** Hides all the head of a function whose name a macro makes: `void API(put)(int x)`. */
+function maskNamedByMacro(editor: TokenEditor, first: number): MaskedInvocation | undefined {
+  const { tokens } = editor;
+  let open = first;
+  for (let token = tokens[open]; token && isTypeToken(token) && open <= first + MAX_RESULT_TOKENS; )
+    token = tokens[++open];
+  const [name, list] = [tokens[open - 1], editor.afterBrackets(open)];
+  const isCall = open > first + 1 && editor.textAt(open) === "(" && name?.end === tokens[open]?.start;
+  if (!isCall || !name || editor.textAt(list) !== "(" || !looksLikeMacro(name.text)) return undefined;
+  const next = editor.afterBrackets(list);
+  const isPlain = isIdentifier(tokens[open + 1]) && editor.textAt(first) !== "typedef" && !editor.isHidden(open - 1);
+  if (!isPlain || !/^[{;]$/.test(editor.textAt(next))) return undefined;
+  return hideInvocation(editor, first, open - 1, next, editor.textAt(next) === "{");
+}
+
+function hideInvocation(
+  editor: TokenEditor,
+  first: number,
+  at: number,
+  next: number,
+  isHead: boolean,
+): MaskedInvocation {
+  const { text: name, start } = editor.tokens[at] as Token;
+  const ranges = next > at + 1 ? splitArguments(editor.tokens, editor.partners, at + 1) : [];
   const args = ranges.map(([first, end]) => editor.sourceOf(first, end));
   const bodyStart = isHead ? editor.tokens[next]?.start : undefined;
   editor.hide(first, next);
-  return {
-    invocation: { name: name.text, args, start: name.start, text: editor.sourceOf(first, next), bodyStart },
-    next,
-  };
+  return { invocation: { name, args, start, text: editor.sourceOf(first, next), bodyStart }, next };
 }
 
 /** `static DEFINE_MUTEX(lock);` */

@@ -7,7 +7,17 @@ import type { CppProgram } from "../program.ts";
 import type { Bindings } from "../types/bindings.ts";
 import { UBIQUITOUS } from "../types/library.ts";
 import type { CppType, Found } from "../types/type.ts";
-import { type CppFile, type Entity, has, isFunction, isMacro, isType, NO_ENTITIES, select, type Wanted } from "./entity.ts";
+import {
+  type CppFile,
+  type Entity,
+  has,
+  isFunction,
+  isMacro,
+  isType,
+  NO_ENTITIES,
+  select,
+  type Wanted,
+} from "./entity.ts";
 import { isHeader, nearest } from "./includes.ts";
 import { enclosingNamespaces, joinNames, withUsedNamespaces } from "./namespaces.ts";
 import { type Qualifier, qualifierOf } from "./qualifiers.ts";
@@ -83,8 +93,14 @@ export class Lookup {
     const visible = files.flatMap((file) => catalog.visible(name, file));
     // Its users may also include any header of hooks, as `vector.hpp` adds a `save` to a serializer.
     const isHook = isTemplate && classes.length > 0 && !name.startsWith("operator");
-    const hooks = isHook ? catalog.anywhere(keys.free(name)).filter((each) => isFunction(each) && isHeader(each.file.path)) : [];
-    return declaredIn(unique([...visible, ...hooks]), new Set(classes.map((each) => scopes.around(each).namespace)), "any");
+    const hooks = isHook
+      ? catalog.anywhere(keys.free(name)).filter((each) => isFunction(each) && isHeader(each.file.path))
+      : [];
+    return declaredIn(
+      unique([...visible, ...hooks]),
+      new Set(classes.map((each) => scopes.around(each).namespace)),
+      "any",
+    );
   }
 
   /** The macros of this name that a file sees. */

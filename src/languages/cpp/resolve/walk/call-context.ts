@@ -6,6 +6,7 @@ import {
   type CppType,
   classType,
   dependsOnParameter,
+  INT,
   isDirect,
   isNull,
   isObject,
@@ -90,5 +91,6 @@ function templateArgumentsOf({ entity, owner, bindings }: Match): [readonly CppT
   if (entity.declaration.qualifier) return undefined;
   if (own.length + ofClass.length === 0 || !isSimple || classArgs.length > ofClass.length) return undefined;
   if (ofClass.length > 0 && classArgs.length === 0) return undefined;
-  return [classArgs, own.map(({ name }) => bindings?.get(name) ?? UNKNOWN)];
+  // Code cannot use a parameter without a name, such as that of an `enable_if`, so any type will do for it.
+  return [classArgs, own.map(({ name }) => (name ? (bindings?.get(name) ?? UNKNOWN) : INT))];
 }

@@ -17,7 +17,7 @@ import { callModelledFunction, callModelledMethod } from "./modelled-calls.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
 import { destroy } from "./parts.ts";
-import { membersOf, readVariable } from "./references.ts";
+import { membersOf, readVariable, referToTemplateArguments } from "./references.ts";
 
 export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]: CodeOf<"call">): CppType {
   if (callee[0] === "member") return callMember(frame, callee, args, siteOf(startLine, endLine, callee[4]));
@@ -30,6 +30,7 @@ export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]:
 
 function callName(frame: Frame, text: string, args: readonly Code[], site: CodeSite): CppType {
   const { macros, scope, bindings } = frame;
+  referToTemplateArguments(frame, text, site);
   const { parts, isBuiltin, pointers } = frame.program.spelling(text);
   if (parts.length === 0 || isBuiltin || pointers > 0 || scope.templateParameters.has(text) || bindings?.has(text)) {
     return makeTemporary(frame, frame.type(text), frame.evaluateAll(args), site);
@@ -42,6 +43,7 @@ function callName(frame: Frame, text: string, args: readonly Code[], site: CodeS
   // One configuration's macro can be another's function, and a template's hooks may be defined under a macro's name.
   const isFunctionToo = found.some(({ entity }) => isCallable(entity)) || frame.program.libraries.function(text);
   if (expanded && !isFunctionToo && !(frame.isTemplate && definitions.every(isObjectLike))) return expanded;
+  if (!expanded && looksLikeMacro(text)) macros.expandGiven(args, site);
   const types = frame.evaluateAll(args);
   const called = callFound(frame, text, found, types, site);
   const result = expanded && !isFunctionToo ? expanded : called;
@@ -129,6 +131,7 @@ function callUnresolved(
 
 function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[], site: CodeSite): CppType {
   const self = objectOf(frame, member);
+  referToTemplateArguments(frame, member[3], site);
   const types = frame.evaluateAll(args);
   const part = frame.program.spelling(member[3]).parts.at(-1);
   const found = membersOf(frame, self, member[3]);

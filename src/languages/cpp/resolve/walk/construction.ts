@@ -141,7 +141,9 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Cod
 function enter(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: CodeSite, receiver?: CppType): void {
   const [first] = matches;
   const isSame = ({ entity: { symbol, parent, declaration } }: Match) =>
-    symbol.overload === first?.entity.symbol.overload && parent === first?.entity.parent && !declaration.templateParameters;
+    symbol.overload === first?.entity.symbol.overload &&
+    parent === first?.entity.parent &&
+    !declaration.templateParameters;
   const isOne = matches.length === 1 || matches.every(isSame);
   for (const match of isOne ? matches.slice(0, 1) : matches) {
     const { context, objects, callbacks } = contextOfCall(frame, match);
@@ -189,6 +191,7 @@ function initializeFromList(
   site: CodeSite,
 ): void {
   if (type.isArray || (type.kind === "library" && !isLock(type))) {
+    if (!type.isArray) callModelledFunction(frame, { name: type.name, args: items, site });
     for (const [index, item] of items.entries()) initialize(frame, itemTypeOf(type, index), item, site);
     return;
   }

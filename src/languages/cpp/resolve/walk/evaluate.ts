@@ -22,7 +22,7 @@ import { type CodeSite, siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
 import { destroy } from "./parts.ts";
 import { callMethod, reach } from "./reach.ts";
-import { evaluateMember, evaluateName } from "./references.ts";
+import { evaluateMember, evaluateName, referToTemplateArguments } from "./references.ts";
 import { declareVariable, initializeMember } from "./variables.ts";
 
 export function evaluate(frame: Frame, code: Code): CppType {
@@ -91,6 +91,7 @@ function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeO
 function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"new">): CppType {
   const type = frame.type(written);
   const site = siteOf(startLine, endLine);
+  referToTemplateArguments(frame, written, site);
   allocate(frame, type, "operator new", site);
   construct(frame, type, frame.evaluateAll(args), "construct", site);
   return typeWith(pointerTo(type), { referent: "exact" });

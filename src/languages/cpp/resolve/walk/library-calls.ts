@@ -27,6 +27,7 @@ export function callLibraryFunction(
   if (/^make_(unique|shared|optional)$/.test(name)) construct(frame, explicit[0] ?? UNKNOWN, args, "construct", site);
   else if (!/^(move|forward|addressof|swap)$/.test(name))
     for (const arg of args) callMethod(frame, arg, "operator()", site);
+  format(frame, args, site);
   if (ORDERING.test(name) && args.length < 3) compare(frame, operand, "operator<", site);
   if (COMPARING.test(name)) compare(frame, operand, "operator==", site);
 }
@@ -47,6 +48,7 @@ export function callLibraryMethod(
   else if (/^emplace(_back|_front)?$/.test(name)) construct(frame, first, args, "implicit", site);
   else if (name === "resize" && args.length === 1) construct(frame, first, [], "implicit", site);
 
+  format(frame, args, site);
   if (LOOKING_UP.test(name) && (isKeyed(container) || container.name === "priority_queue"))
     lookUp(frame, container, args[0], site);
 }
@@ -67,7 +69,7 @@ function lookUp(frame: Frame, container: CppType, given: CppType | undefined, si
   const isHashed = container.name.startsWith("unordered");
   if (given && given.name !== "iterator" && given.name !== "pair") convert(frame, given, key, site, "implicit");
   const functors = container.args.slice(isMap(container) ? 2 : 1);
-  if (isHashed && functors.length === 0) functors.push(standardHash(frame, key));
+  if (isHashed && functors.length === 0) functors.push(specializationFor(frame, "hash", key));
   const hasFunctor = functors.map((functor) => callMethod(frame, functor, "operator()", site)).includes(true);
   if (isHashed || !hasFunctor) compare(frame, key, isHashed ? "operator==" : "operator<", site);
 }
@@ -86,11 +88,18 @@ function compare(frame: Frame, operand: CppType, operator: string, site: CodeSit
   );
 }
 
-/** The repository's specialization of `std::hash` for a key, if it has one. */
-function standardHash({ program, entity }: Frame, key: CppType): CppType {
-  const isForKey = ({ symbol, declaration }: Entity) => {
-    const written = program.spelling(declaration.specializes ?? "").parts[0]?.args?.[0] ?? "";
-    return symbol.qualifiedName === "std::hash" && lastName(written) === key.name;
-  };
-  return classType(program.catalog.visible("hash", entity.file).filter(isForKey));
+/** What follows a format string is printed by its `formatter`, in the standard library, fmt and the loggers upon them. */
+function format(frame: Frame, args: readonly CppType[], site: CodeSite): void {
+  const first = args.findIndex(({ name, isArray }) => name === "char" && isArray);
+  for (const arg of first < 0 ? [] : args.slice(first + 1)) {
+    const formatter = arg.variants.length > 0 ? specializationFor(frame, "formatter", arg) : undefined;
+    if (formatter) for (const method of ["parse", "format"]) callMethod(frame, formatter, method, site);
+  }
+}
+
+/** The repository's specialization of a library's template for a type, if it has one. */
+function specializationFor({ program, entity }: Frame, template: string, type: CppType): CppType {
+  const isForType = ({ declaration }: Entity) =>
+    lastName(program.spelling(declaration.specializes ?? "").parts[0]?.args?.[0] ?? "") === type.name;
+  return classType(program.catalog.visible(template, entity.file).filter(isForType));
 }

@@ -99,6 +99,14 @@ export class MacroExpander {
     return several;
   }
 
+  /** A library's macro may apply those of ours that it is given: `FOR_EACH_DEVICE(DEFINE_DRIVER)`. */
+  expandGiven(args: readonly Code[], site: CodeSite): void {
+    for (const [tag, name] of args) {
+      const given = tag === "name" && looksLikeMacro(name) ? this.named(name, site.line) : NO_ENTITIES;
+      if (given.length > 0 && !given.some(isObjectLike)) this.expand(given, [], site);
+    }
+  }
+
   isArgument(code: Code): boolean {
     return this.#args.size > 0 && this.#args.has(code);
   }

@@ -5,7 +5,7 @@ import { type AccessPath, type Firing, type FunctionModel, type Operand, pathsOf
 import type { Code } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { lastName } from "../../spelling.ts";
-import { isCallable } from "../names/entity.ts";
+import { type Entity, isCallable } from "../names/entity.ts";
 import { type CppType, type Found, isDirect, library, typeWith, UNKNOWN, type ValueOrigin } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
@@ -59,7 +59,11 @@ class Application {
     if (registers && place) {
       const named = this.#functions(registers.callback);
       for (const { entity, owner } of named) refer(frame, [entity], site, owner);
-      frame.observer.flow?.([...named.map(({ entity }) => ({ entity })), ...this.#values(registers.callback)], place);
+      const callbacks = [...named.map(({ entity }) => ({ entity })), ...this.#values(registers.callback)];
+      frame.observer.flow?.(
+        callbacks.map((each) => this.#relayed(each, registers.registry)),
+        place,
+      );
     }
     const places = fires.flatMap((firing) => this.#placeOf(firing) ?? []);
     if (places.length > 0) frame.observer.indirectCall?.(places, site);
@@ -73,11 +77,24 @@ class Application {
     const declarer = object && text ? this.#frame.program.members.named(object, text)[0]?.entity.parent : undefined;
     // A library's own member of an unknown object is not worth waiting for summaries.
     if (!text || (object && object === this.#call.self && object.kind !== "class")) return undefined;
+    return this.#entry(registry, text, declarer);
+  }
+
+  #entry(registry: string, key: string, declarer: Entity | undefined): ValueOrigin {
     return {
       entity: this.#frame.entity,
       parameter: "result",
-      slot: `${registry} ${text} ${declarer?.symbol.name ?? ""}`,
+      slot: `${registry} ${key} ${declarer?.symbol.name ?? ""}`,
     };
+  }
+
+  /** A method with no definition, such as a signal that is connected to another, stands for what is registered for it. */
+  #relayed(callback: ValueOrigin, registry: string): ValueOrigin {
+    const { entity } = callback;
+    const isKey = isDirect(callback) && entity.parent && this.#frame.program.linker.definitionsOf(entity).length === 0;
+    return isKey && !this.#frame.program.hierarchy.isVirtual(entity)
+      ? this.#entry(registry, entity.symbol.name, entity.parent)
+      : callback;
   }
 
   /** The name of what an argument denotes: `&dev->work` is `Device::work`. None for a local, which could be anything. */
@@ -143,13 +160,20 @@ class Application {
   }
 
   #typeOf(path: AccessPath): CppType {
-    const type = (path.root === "self" ? this.#call.self : this.#call.args[this.#positionOf(path)]) ?? UNKNOWN;
+    const [position, code] = [this.#positionOf(path), this.#codeOf(path)];
+    if (code && code !== this.#call.codes?.[position]) return this.#frame.evaluate(code);
+    const type = (path.root === "self" ? this.#call.self : this.#call.args[position]) ?? UNKNOWN;
     // A smart pointer stands for what it holds.
     return type.kind === "library" && /ptr|pointer/i.test(type.name) ? (type.args[0] ?? UNKNOWN) : type;
   }
 
+  /** Without what only picks an overload: `qOverload<int>(&Dial::moved)`. */
   #codeOf(path: AccessPath): Code | undefined {
-    return this.#call.codes?.[this.#positionOf(path)];
+    const code = this.#call.codes?.[this.#positionOf(path)];
+    const picks =
+      code?.[0] === "cast" || (code?.[0] === "call" && code[1][0] === "name" && /overload/i.test(code[1][1]));
+    const [inner] = picks ? (code[2] as readonly Code[]) : [];
+    return inner?.[0] === "operator" && inner[1] === "&" ? inner : code;
   }
 
   #positionOf({ root }: AccessPath): number {

@@ -1,6 +1,6 @@
 // Names that are not called: variables, fields, object-like macros, and functions taken as values.
 import { type Code, type CodeOf, someCode } from "../../detail.ts";
-import { lastName } from "../../spelling.ts";
+import { BUILTIN_WORDS, lastName } from "../../spelling.ts";
 import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { libraryMember, libraryVariable } from "../types/library.ts";
 import {
@@ -51,6 +51,16 @@ export function evaluateMember(frame: Frame, code: CodeOf<"member">): CppType {
   if (found.length > 0) return seenThrough(object, takeValue(frame, lastName(text), found, siteOf(line, line)));
   const holder = frame.program.hierarchy.libraryPartOf(object);
   return holder ? libraryMember(holder, text) : UNKNOWN;
+}
+
+/** A template is taken to call the functions among its arguments, as in `Delegate::create<&Pump::start>(pump)`. */
+export function referToTemplateArguments(frame: Frame, text: string, site: CodeSite): void {
+  if (!frame.observer.edge || !text.includes("<")) return;
+  for (const [name] of text.matchAll(/(?<=[<,]&?)[A-Za-z_][\w:]*(?=[>,])/g)) {
+    const isType = BUILTIN_WORDS.has(name) || name.startsWith("std::") || frame.scope.templateParameters.has(name);
+    const found = isType ? [] : frame.lookup(name, true).filter(({ entity }) => isCallable(entity));
+    if (found.length > 0) takeValue(frame, lastName(name), found, site);
+  }
 }
 
 /** The members that `object.text` denotes. */

@@ -20,6 +20,7 @@ import { callModelledMethod } from "./modelled-calls.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
 import { destroy } from "./parts.ts";
+import { referToTemplateArguments } from "./references.ts";
 
 export function declareVariable(
   frame: Frame,
@@ -27,6 +28,7 @@ export function declareVariable(
 ): CppType {
   const { entity, observer } = frame;
   const site = siteOf(startLine, endLine);
+  if (form !== "given") referToTemplateArguments(frame, written, site);
   const values = frame.evaluateAll(args);
   const first = values[0] ?? UNKNOWN;
   const value = form === "element" ? iterate(frame, first, site) : first;
