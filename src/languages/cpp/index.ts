@@ -15,7 +15,7 @@ import { CppResolver } from "./resolve/index.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 19,
+  version: 20,
   conventions: cppConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {

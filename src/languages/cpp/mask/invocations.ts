@@ -50,8 +50,7 @@ const MAX_RESULT_TOKENS = 8;
 function maskNamedByMacro(editor: TokenEditor, first: number): MaskedInvocation | undefined {
   const { tokens } = editor;
   let open = first;
-  for (let token = tokens[open]; token && isTypeToken(token) && open <= first + MAX_RESULT_TOKENS; )
-    token = tokens[++open];
+  while (open <= first + MAX_RESULT_TOKENS && tokens[open] && isTypeToken(tokens[open] as Token)) open++;
   const [name, list] = [tokens[open - 1], editor.afterBrackets(open)];
   const isCall = open > first + 1 && editor.textAt(open) === "(" && name?.end === tokens[open]?.start;
   if (!isCall || !name || editor.textAt(list) !== "(" || !looksLikeMacro(name.text)) return undefined;

@@ -2,7 +2,7 @@
 //
 // It over-approximates: every branch of an #if, every override below a receiver's static type, every overload or
 // specialization that an unknown type could select, and every method of the right name on an unknown receiver.
-// It misses what only a build knows: macros given on the command line, and generated or external code.
+// Contexts and `graph/builds` narrow that for one path. It misses generated and external code.
 //
 // `walk` evaluates one symbol's code, asking `types` and `names`. What that reads of other files comes through the
 // catalog, which notes it, and is remembered only by the memo, which notes it again. `changes.ts` says what is stale.

@@ -180,3 +180,10 @@ class Application {
     return /^\d/.test(root) ? Number(root) : (this.#model.parameters?.indexOf(root) ?? -1);
   }
 }
+
+/** A method that the repository declares and does not define, such as a signal. */
+export function isLeftToLibrary({ program }: Frame, { entity, owner }: Found): boolean {
+  return (
+    owner !== undefined && entity.symbol.declarationOnly === true && program.linker.definitionsOf(entity).length === 0
+  );
+}

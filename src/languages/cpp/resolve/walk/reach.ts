@@ -106,3 +106,8 @@ function slotsOf({ program: { hierarchy, slots } }: Frame, method: Entity, recei
   if (!receiver || !hierarchy.isVirtual(method)) return [];
   return receiver.variants.map((variant) => slots.overridesOf(method, variant));
 }
+
+/** What a factory makes is decided in its instances, too late for a summary, so its name must tell. */
+export function noteMaking({ observer }: Frame, name: string, explicit: readonly CppType[] | undefined): void {
+  if (explicit?.[0] && /make|create|new|emplace|add|register/i.test(name)) observer.making?.(explicit[0]);
+}
