@@ -9,7 +9,7 @@ import { changedConstants, createFppResolver } from "./resolver.ts";
 
 export const fpp: Language<FppDetail> = {
   name: "fpp",
-  version: 5,
+  version: 6,
   conventions: fppConventions,
   wasmPath: () => packageFile("grammars/fpp/tree-sitter-fpp.wasm"),
   dialectOf: (path) => (/\.fppi?$/.test(path) ? "fpp" : undefined),

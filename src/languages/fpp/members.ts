@@ -63,9 +63,16 @@ interface InstanceDefinition {
 }
 
 type DataDefinition =
-  /** `parts` names the defined types of a struct's members, of an array's elements, or behind an alias. */
-  | (Named & Nested & { readonly kind: "type"; readonly form: TypeForm; readonly parts: readonly string[] })
+  | (Named & Nested & { readonly kind: "type"; readonly form: TypeForm; readonly parts: readonly TypePart[] })
   | (Named & { readonly kind: "constant"; readonly value?: Expression });
+
+/** A member of a struct or, without a name, the element of an array or the target of an alias. */
+export interface TypePart {
+  readonly name?: string;
+  /** A defined or a primitive type. Absent for a string. */
+  readonly type?: string;
+  readonly isArray?: true;
+}
 
 /** A literal or a name as written, or else an operator or a kind of node with its operands. */
 export type Expression = string | readonly [operator: string, operands: readonly Expression[]];

@@ -11,6 +11,7 @@ import {
   type Queueing,
   type SpecialPortKind,
   type TypeForm,
+  type TypePart,
 } from "./members.ts";
 import { lastPartOf } from "./names.ts";
 import { childIn, childrenOfType, mentionOf, nameIn, nameOf, phraseIn, spanOf, stringIn } from "./nodes.ts";
@@ -190,8 +191,16 @@ function queued(node: SyntaxNode, reader: MemberReader) {
 }
 
 function type(node: SyntaxNode, reader: MemberReader, form: TypeForm) {
-  const parts = [node, ...childrenOfType(node, "struct_member")].flatMap((each) => typeIn(each, "type") ?? []);
+  const members = childrenOfType(node, "struct_member").map((member): TypePart => {
+    const isArray = childrenOfType(member, "index").length > 0;
+    return { name: required(member, "name"), ...partOf(member), ...(isArray && { isArray }) };
+  });
+  const parts = form === "array" || form === "alias" ? [partOf(node)] : members;
   return { kind: "type" as const, form, ...named(node, reader, "type"), members: [], parts };
+}
+
+function partOf(node: SyntaxNode): TypePart {
+  return childIn(node, "type")?.type === "string_type" ? {} : { type: required(node, "type") };
 }
 
 function constant(node: SyntaxNode, reader: MemberReader) {

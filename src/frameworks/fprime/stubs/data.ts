@@ -1,5 +1,6 @@
 // Stubs for the types and constants of a model. Without them, a call on an FPP value would be guessed at by name.
 
+import type { TypePart } from "../../../languages/fpp/members.ts";
 import { qualify, scopeOf } from "../../../languages/fpp/names.ts";
 import { groupBy } from "../../../support/collections.ts";
 import { type Definitions, fullNameOf, homeOf, ofKind, type Placed } from "../model/definitions.ts";
@@ -72,8 +73,9 @@ function declare(stub: Stub, definition: Placed<"type"> | Placed<"constant">, na
   if (definition.kind === "constant") {
     stub.add(`extern const int ${name};`, role);
   } else if (definition.form === "alias") {
-    const [aliased] = definition.parts;
-    stub.add(`using ${name} = ${aliased ? cppTypeOf(aliased, definition, all) : "int"};`, role);
+    const aliased = definition.parts[0]?.type;
+    const isDefined = aliased && !PRIMITIVES.includes(aliased);
+    stub.add(`using ${name} = ${isDefined ? cppTypeOf(aliased, definition, all) : "int"};`, role);
   } else {
     stub.add(`class ${name} : public ${VALUE_CLASS} { public:`, role);
     if (definition.form === "enum") {
@@ -83,6 +85,7 @@ function declare(stub: Stub, definition: Placed<"type"> | Placed<"constant">, na
       }
       stub.add("}; T e;");
     }
+    for (const part of definition.parts) stub.add(accessorOf(part, definition, all));
     const classes = handWrittenParts(definition, all);
     for (const method of classes.length > 0 ? [...Object.keys(SERIALIZERS), "toString"] : []) {
       const calls = [VALUE_CLASS, ...classes].map((type) => `((${type}*)0)->${method}();`);
@@ -92,10 +95,20 @@ function declare(stub: Stub, definition: Placed<"type"> | Placed<"constant">, na
   }
 }
 
+/** Its result decides which overload serializes it. Before FPP 3, a getter had no underscore. */
+function accessorOf({ name, type, isArray }: TypePart, whole: Placed<"type">, all: Definitions): string {
+  const element = type ? cppTypeOf(type, whole, all) : "Fw::StringBase";
+  if (!name) return `${element}& operator[](int);`;
+  const isEnum = type !== undefined && all.find("type", type, whole)?.form === "enum";
+  const result = isArray ? `${element}*` : isEnum ? `${element}::T` : `${element}&`;
+  return `${result} get_${name}(); ${result} get${name}();`;
+}
+
 /** The C++ classes of the abstract types within a type, at any depth. */
 function handWrittenParts(whole: Placed<"type">, all: Definitions): string[] {
   const types = new Set([whole]);
-  for (const type of types) for (const name of type.parts) types.add(all.find("type", name, type) ?? whole);
+  for (const each of types)
+    for (const { type } of each.parts) types.add((type && all.find("type", type, each)) || whole);
   const parts = [...types].filter(({ form }) => form === "abstract").map(cppPartsOf);
   return parts.map(({ module, name }) => cppName(qualify(module, name)));
 }
