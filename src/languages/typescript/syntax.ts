@@ -96,16 +96,20 @@ export function isInline(node: SyntaxNode, source: string): boolean {
 /** The name of a member, or the text of a string. Undefined if it is computed. */
 export function keyOf(node: SyntaxNode | undefined, source: string): string | undefined {
   if (!node) return undefined;
-  if (node.type === "computed_property_name") {
-    const [key] = partsOf(node);
-    return key && LITERALS.has(key.type) ? keyOf(key, source) : undefined;
-  }
+  if (node.type === "computed_property_name") return indexOf(partsOf(node)[0], source);
   const isQuoted =
     node.type === "string" || (node.type === "template_string" && !childOfType(node, "template_substitution"));
   if (isQuoted) return source.slice(node.start + 1, node.end - 1);
   return node.type === "number" || /identifier(?:_pattern)?$/.test(node.type)
     ? source.slice(node.start, node.end)
     : undefined;
+}
+
+/** The member that brackets name, if they hold a literal or a symbol: `[Symbol.iterator]`, or by Node's custom `[kState]`. */
+export function indexOf(node: SyntaxNode | undefined, source: string): string | undefined {
+  if (!node || LITERALS.has(node.type)) return keyOf(node, source);
+  const text = source.slice(node.start, node.end);
+  return /^(?:k[A-Z]|Symbol\.)\w*$/.test(text) ? `[${text.replace("asyncIterator", "iterator")}]` : undefined;
 }
 
 /** The text of a string literal. */

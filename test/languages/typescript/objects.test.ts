@@ -97,6 +97,17 @@ test("prototypes and constructor functions", () =>
     "main.js",
   ));
 
+test("a symbol names one member, and any other key names all", () =>
+  check(`
+    const kClose = Symbol();
+    const server = { open() {}, [kClose]() {}, *[Symbol.iterator]() {} };
+    export function use(key: string) {
+      server[kClose]();          //> [kClose]
+      server[key]();             //> open* [kClose]* [Symbol.iterator]*
+      for (const _ of server);   //> implicit:[Symbol.iterator]
+    }
+  `));
+
 test("only an unknown object is guessed at, and a common name needs a reason", () =>
   check(
     `

@@ -2,7 +2,7 @@
 import { lazy } from "../../../support/collections.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import { ASSIGNED, type TermId } from "../detail.ts";
-import { keyOf, partOf, partsOf, stringOf, unwrapped } from "../syntax.ts";
+import { indexOf, keyOf, partOf, partsOf, unwrapped } from "../syntax.ts";
 import type { Walk } from "./walk.ts";
 
 /** The names in the pattern are declared already. */
@@ -64,7 +64,7 @@ export function storageOf(walk: Walk, node: SyntaxNode): TermId | undefined {
     return walk.variableAt(id) && id;
   }
   const object = partOf(target, "object");
-  const name = keyOf(partOf(target, "property"), walk.source) ?? stringOf(partOf(target, "index"), walk.source);
+  const name = keyOf(partOf(target, "property"), walk.source) ?? indexOf(partOf(target, "index"), walk.source);
   if (!object || name === undefined) return undefined;
   if (isExports(walk, object)) return exportNamed(walk, name, target.startLine);
   const shape = shapeBehind(walk, object);

@@ -15,6 +15,7 @@ import {
   CLASSES,
   calleeNameOf,
   FUNCTION_LITERALS,
+  indexOf,
   keyOf,
   LITERALS,
   loadedBy,
@@ -130,7 +131,7 @@ function nameOf(walk: Walk, node: SyntaxNode, expected: Expected, use: SiteKind)
 
 function memberOf(walk: Walk, node: SyntaxNode, expected: Expected, use: SiteKind): TermId {
   const [property, index] = [partOf(node, "property"), partOf(node, "index")];
-  const name = property || index?.type === "number" ? walk.textOf(property ?? index) : stringOf(index, walk.source);
+  const name = property ? walk.textOf(property) : indexOf(index, walk.source);
   const object = walk.expression(partOf(node, "object"), undefined, name === "bind" ? "read" : "select");
   if (name === undefined) walk.expression(index, undefined, "select");
   const id = name === undefined ? walk.derived("element", object) : walk.member(object, name);

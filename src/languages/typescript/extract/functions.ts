@@ -2,7 +2,7 @@
 import { lazy } from "../../../support/collections.ts";
 import type { Span } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { ANY_KEY, ITERATOR, NOTHING, type TermId, type Variable } from "../detail.ts";
+import { ANY_KEY, NOTHING, type TermId, type Variable } from "../detail.ts";
 import { TEST_CALLS } from "../models/tests.ts";
 import {
   calleeNameOf,
@@ -144,9 +144,8 @@ export function methodOf(walk: Walk, node: SyntaxNode, shape: TermId, options: F
   const name = partOf(node, "name") ?? node;
   const key = keyOf(name, walk.source);
   if (key === undefined) walk.expression(name.children[0], undefined, "select");
-  const isIterator = /^\[Symbol\.(?:i|asyncI)terator\]$/.test(walk.textOf(name));
   const other = walk.shapeAt(shape).isOpen ? walk.textOf(name) : ANY_KEY;
-  const member = walk.memberOf(shape, key ?? (isIterator ? ITERATOR : other), name.startLine);
+  const member = walk.memberOf(shape, key ?? other, name.startLine);
   const variable = walk.variableAt(member) as Variable;
   const accessor = /\b[gs]et$/.exec(wordsBefore(name, walk.source))?.[0];
   const value = functionOf(walk, node, accessor ? { ...options, expected: undefined } : options);
