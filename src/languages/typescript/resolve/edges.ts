@@ -116,10 +116,10 @@ export class Edges {
       .some(({ variable }) => variable.role === "global" && variable.values.length === 1);
   }
 
-  #reach(values: readonly Value[], kind: EdgeKind, lines: Lines): void {
+  #reach(values: readonly Value[], kind: EdgeKind, lines: Lines, amongSeveral: Confidence = "dispatch"): void {
     const functions = functionsIn(values);
     const classes = values.filter((value) => value.kind === "class");
-    const confidence = functions.length + new Set(classes.map(({ term }) => term)).size > 1 ? "dispatch" : "exact";
+    const confidence = functions.length + new Set(classes.map(({ term }) => term)).size > 1 ? amongSeveral : "exact";
     for (const callee of functions) {
       const route = kind === "reference" ? this.#served.get(callee)?.find((call) => isWithin(lines, call)) : undefined;
       if (route)
@@ -179,7 +179,9 @@ export class Edges {
     if (term.kind === "member" && hasAccessor) this.#overrides(term.of, term.name, "implicit", site);
     if (!isWhole) return;
     const values = answers.valuesOf(site.term).filter(({ kind }) => kind !== "hole");
-    this.#reach(values, term.kind === "member" && term.name === ITERATOR ? "implicit" : "reference", site);
+    const kind = term.kind === "member" && term.name === ITERATOR ? "implicit" : "reference";
+    // Of `table[key]`, it is known neither which it is nor that anyone calls it.
+    this.#reach(values, kind, site, term.kind === "element" ? "guess" : "dispatch");
     if (term.kind === "member" && functionsIn(values).length > 0)
       this.#overrides(term.of, term.name, "reference", site);
     for (const value of values) {
