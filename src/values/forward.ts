@@ -19,8 +19,8 @@ export interface Terrain {
   isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean;
   /** Whether it is worth following a source on through code in wide use. */
   isGrave(source: Source): boolean;
-  /** Whether it loads an entry that is as it was, from a table that is not. */
-  isKeptEntry(load: Value): boolean;
+  /** Whether it loads a changed table only for an entry that is as it was. */
+  givesOnlyKeptEntries(table: Value): boolean;
 }
 
 /** What the search has found, and may still look at. */
@@ -58,6 +58,7 @@ export class Forward<From extends Source> {
     const { kind } = value;
     if (arrival.isRaised) return yield* this.#upTheStack(arrival);
     if ((kind === "store" || kind === "emit") && !this.#flows.transfers.isReal(value)) return;
+    if (kind === "load" && this.#terrain.givesOnlyKeptEntries(value)) return;
     if (kind === "store") yield* this.#toLoads(arrival);
     if (kind === "result" || kind === "emit" || (kind === "raise" && !endsProgram(value)))
       yield* this.#toCallers(arrival);
@@ -70,7 +71,6 @@ export class Forward<From extends Source> {
 
   #toUser(arrival: Arrival<From>, user: Value): Arrival<From>[] {
     const { value, hop } = arrival;
-    if (this.#terrain.isKeptEntry(user)) return [];
     if (user.kind === "output") return user.from[1] === value && hop?.kind !== "result" ? [step(arrival, user)] : [];
     if (user.kind === "merge" && !user.from.includes(value))
       return this.#flows.transfers.isChoice(user) ? [indirect(step(arrival, user))] : [];

@@ -43,7 +43,7 @@ export class ChangedValues implements Terrain {
   at(path: string, span: Span): Arrived<Source>[] {
     return this.#spreadOut()
       .at(path, span)
-      .filter(({ arrival }) => !this.#givesOnlyKeptEntries(arrival.value));
+      .filter(({ arrival }) => !this.givesOnlyKeptEntries(arrival.value));
   }
 
   arrivals(): Iterable<Arrival> {
@@ -57,8 +57,9 @@ export class ChangedValues implements Terrain {
 
   isInWideUse: Terrain["isInWideUse"] = (symbol, entered) => this.#usage.isInWideUse(symbol, entered);
 
-  isKeptEntry(load: Value): boolean {
-    return isKeptEntry(this.#comparison, load);
+  givesOnlyKeptEntries(table: Value): boolean {
+    const takers = table.users.filter(({ kind, name }) => kind !== "condition" || name !== "handler");
+    return takers.length > 0 && takers.every((taker) => isKeptEntry(this.#comparison, taker));
   }
 
   /** Whether all that some lines take from a global are such entries. */
@@ -66,11 +67,7 @@ export class ChangedValues implements Terrain {
     if (!conventionsOf(path).importsGlobals) return false;
     const operands = this.flows.files.at(path).operandsOn(span);
     const loads = operands.filter((value) => value.kind === "load" && value.name === name);
-    return loads.length > 0 && loads.every((load) => this.#givesOnlyKeptEntries(load));
-  }
-
-  #givesOnlyKeptEntries({ users }: Value): boolean {
-    return users.length > 0 && users.every((user) => this.isKeptEntry(user));
+    return loads.length > 0 && loads.every((load) => this.givesOnlyKeptEntries(load));
   }
 
   /** Whether it is outside input. Far enough back, nearly all state has some. */

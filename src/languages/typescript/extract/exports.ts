@@ -17,7 +17,7 @@ import {
 import { exportNamed, isExports, storageOf } from "./bindings.ts";
 import { classOf } from "./classes.ts";
 import { functionOf, methodOf } from "./functions.ts";
-import { pathOf, typeOf } from "./types.ts";
+import { typeOf } from "./types.ts";
 import type { Expected, Walk } from "./walk.ts";
 
 export function readImport(walk: Walk, node: SyntaxNode): void {
@@ -118,7 +118,8 @@ export function defineGlobal(
   const expected = declared ?? (cast && (() => typeOf(walk, cast)));
   if (inner && FUNCTION_LITERALS.has(inner.type)) walk.assign(id, functionOf(walk, inner, { expected, span }));
   else if (inner && CLASSES.has(inner.type)) walk.assign(id, classOf(walk, inner, span));
-  else if (inner && variable.role !== "global" && isPath(inner)) walk.assign(id, pathOf(walk, inner));
+  else if (inner && variable.role !== "global" && inner.type.endsWith("identifier"))
+    walk.assign(id, walk.lookUp(walk.textOf(inner)));
   else if (variable.role === "alias" && loadedBy(inner, walk.source) !== undefined)
     walk.assign(id, walk.expression(value));
   else {
@@ -135,8 +136,4 @@ export function defineGlobal(
       walk.within({ ...walk.placeOf(symbol), exports: undefined }, () => walk.expression(value, declared)),
     );
   }
-}
-
-function isPath(node: SyntaxNode | undefined): boolean {
-  return node?.type === "member_expression" ? isPath(partOf(node, "object")) : /identifier$/.test(node?.type ?? "");
 }

@@ -183,11 +183,26 @@ class StatementReader implements Definitions {
     const [call = node] = node.type === "await_expression" ? partsOf(node) : [];
     const callee = call.type === "call_expression" ? expressions.textOf(partOf(call, "function")) : undefined;
     const [condition] = callee && ASSERTIONS.test(callee) ? partsOf(partOf(call, "arguments")) : [];
+    const target = node.type === "assignment_expression" ? expressions.textOf(partOf(node, "left")) : "";
     if (node.type === "internal_module") this.#statement(node);
+    else if (flow.isAtTopLevel && /^(?:module\.)?exports(?:\.\w+)?$/.test(target)) this.#export(node);
     else if (condition) flow.assume(expressions.read(condition), true, "assertion");
     else if (callee === "process.exit") flow.exit("raise", [expressions.call(call, true)], node);
     else if (callee !== undefined) expressions.call(call, true);
     else expressions.read(node);
+  }
+
+  /** What CommonJS exports by name is a global, unless it only names another. */
+  #export(assignment: SyntaxNode): void {
+    const [name, value] = [partOf(partOf(assignment, "left"), "property"), partOf(assignment, "right")];
+    if (name && this.#expressions.textOf(name) !== "exports") this.#store(name, value, assignment, "name");
+    else if (value?.type !== "object") this.#statement(value);
+    else {
+      for (const part of partsOf(value)) {
+        if (part.type === "pair") this.#store(partOf(part, "key"), partOf(part, "value"), part, "name");
+        else this.#expressions.read(part);
+      }
+    }
   }
 
   #declarator(node: SyntaxNode, span: SyntaxNode): void {

@@ -27,7 +27,7 @@ export const node: LibraryModel = {
     },
     "async_hooks.AsyncLocalStorage": { methods: { getStore: { returns: "held" }, run: { returns: "1()" } } },
   },
-  inputs: { "process.argv process.env process.stdin": "process" },
+  inputs: { "process.argv process.env process.env.* process.stdin": "process" },
   sinks: {
     "child_process.exec* child_process.spawn* child_process.fork": "shell",
     "vm.run* vm.Script vm.compileFunction": "eval",
