@@ -92,3 +92,45 @@ test("node ids name a test in each class that inherits it", async () => {
     "",
   ]);
 });
+
+test("Starlette's client follows a route's redirect, unless it is told not to", async () => {
+  const files = filesOf(`
+    --- api.py
+    from fastapi import FastAPI
+    from fastapi.responses import RedirectResponse
+    app = FastAPI()
+    @app.get("/old")
+    def old(): return RedirectResponse("/new")
+    @app.get("/other")
+    def other(): ...
+    @app.get("/new")
+    def new(): return "new page"
+    --- test_api.py
+    def test_follows(client): client.get("/old")
+    def test_stays(client): client.get("/old", follow_redirects=False)
+    def test_other(client): client.get("/other")
+  `);
+  const repo = repoWith(files, { ...files, "api.py": files["api.py"].replace("new page", "page") }).dir;
+  expect(pytestText(await impact({ repo, base: "HEAD~" }))).toBe("test_api.py::test_follows\n");
+});
+
+test("a route's name may hold dots, and a router's those of its actions", async () => {
+  const files = filesOf(`
+    --- urls.py
+    from django.urls import include, path
+    from rest_framework import routers, viewsets
+    def notes(request): return "notes"
+    def tags(request): ...
+    class Users(viewsets.ViewSet):
+        def list(self, request): ...
+    router = routers.SimpleRouter()
+    router.register("users", Users, basename="user")
+    urlpatterns = [path("notes", notes, name="notes.index"), path("tags", tags, name="tags.index"), path("api/", include(router.urls))]
+    --- test_pages.py
+    def test_notes(client): client.get(reverse("shop:notes.index"))
+    def test_tags(client): client.get(reverse("shop:tags.index"))
+    def test_users(client): client.get(reverse("user-list"))
+  `);
+  const repo = repoWith(files, { ...files, "urls.py": files["urls.py"].replace('return "notes"', "return 1") }).dir;
+  expect(pytestText(await impact({ repo, base: "HEAD~" }))).toBe("test_pages.py::test_notes\n");
+});

@@ -48,21 +48,25 @@ class Requests {
   by(unit: Unit, sender: CodeSymbol): Request[] {
     return (unit.detail.sites[sender.index] ?? []).flatMap((site) => {
       const application = this.#applicationAt(unit, site);
-      if (!application) return [];
-      const found = this.#urlsOf(application).map((url) => this.#matching(url));
-      const isFollowed = this.#followsRedirects(application.call);
-      const isKnown = found.length > 0 && found.every((routes) => routes !== undefined);
-      const [method] = this.#inference.evident.literalsFor(application, application.model.requests?.method);
-      const named = unique(found.flatMap((routes) => routes ?? [])).filter((route) =>
-        takes(route, method?.toUpperCase()),
-      );
-      const others = isKnown ? this.#routes.filter((route) => isFollowed && takes(route, "GET")) : this.#routes;
-      const edges = [
-        ...[undefined, ...named].flatMap((route) => this.#edges(sender, site, route, "dispatch")),
-        ...others.flatMap((route) => this.#edges(sender, site, route, "guess")),
-      ];
-      return { sender, line: site.line, edges, isFollowed: isKnown && found.every((routes) => routes?.length) };
+      return application ? this.#request(sender, site, application) : [];
     });
+  }
+
+  #request(sender: CodeSymbol, site: PythonSite, application: Application): Request {
+    const found = this.#urlsOf(application).map((url) => this.#matching(url));
+    const isKnown = found.length > 0 && found.every((routes) => routes !== undefined);
+    const [method] = this.#inference.evident.literalsFor(application, application.model.requests?.method);
+    const named = unique(found.flatMap((routes) => routes ?? [])).filter((route) =>
+      takes(route, method?.toUpperCase()),
+    );
+    // A redirect may lead to any page.
+    const isRedirected = followsRedirects(application.call, named);
+    const others = isKnown ? this.#routes.filter((route) => isRedirected && takes(route, "GET")) : this.#routes;
+    const edges = [
+      ...[undefined, ...named].flatMap((route) => this.#edges(sender, site, route, "dispatch")),
+      ...others.flatMap((route) => this.#edges(sender, site, route, "guess")),
+    ];
+    return { sender, line: site.line, edges, isFollowed: isKnown && found.every((routes) => routes?.length) };
   }
 
   /** A client's method that is called, or taken as a value, in which case nothing is known of the request. */
@@ -84,11 +88,6 @@ class Requests {
       evident.objects(unit, read.object).some((object) => isRequest(object.types));
     const model = program.catalog.member(types, read.name).method;
     return isClient && model ? { model, name: read.name, call } : undefined;
-  }
-
-  #followsRedirects(call: Call | undefined): boolean {
-    const flag = call && (keywordOf(call, "follow") ?? keywordOf(call, "follow_redirects"));
-    return flag !== undefined && call?.unit.literal(flag) !== 0;
   }
 
   #urlsOf(application: Application): readonly string[] {
@@ -141,15 +140,20 @@ function goesBy({ alias, definition, view }: Served, name: string): boolean {
   return name === own || name.endsWith(`.${own}`) || (view !== undefined && name.startsWith(`${alias}-`));
 }
 
-function takes({ methods }: Served, method: string | undefined): boolean {
-  const asked = method === "HEAD" ? "GET" : method;
-  return (
-    asked === undefined ||
-    asked === "*" ||
-    methods.length === 0 ||
-    methods.includes(asked) ||
-    methods.includes(method ?? "")
-  );
+/** Starlette's client does so unless it is told not to, and the others only if they are told to. */
+function followsRedirects(call: Call | undefined, routes: readonly Served[]): boolean {
+  const flag = call && (keywordOf(call, "follow") ?? keywordOf(call, "follow_redirects"));
+  if (flag !== undefined) return call?.unit.literal(flag) !== 0;
+  return routes.some(({ definition }) => definition.unit.uses.calls.get("RedirectResponse")?.some(isIn(definition)));
+}
+
+function isIn(definition: Definition): (call: Call) => boolean {
+  return ({ unit, id }) => unit.scopeOf(id) === definition;
+}
+
+function takes({ methods }: Served, method = "*"): boolean {
+  if (method === "*" || methods.length === 0) return true;
+  return methods.includes(method) || (method === "HEAD" && methods.includes("GET"));
 }
 
 function isClientName(unit: Unit, id: number): boolean {
