@@ -143,7 +143,7 @@ function guessedAccess(
   ];
 }
 
-/** An object that was cut off may be of any class that has a descriptor of this name, or that answers for every name. */
+/** An object that was cut off may have a descriptor of this name, or answer for every name. */
 function interceptingTargets({ program }: Flow, unit: Unit, name: string, access: Access): EdgeTarget[] {
   const descriptors = SUMMARY.descriptors(unit.realm, name);
   const hasDescriptors =

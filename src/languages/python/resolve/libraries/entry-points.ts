@@ -78,7 +78,7 @@ class EntryPoints {
     return symbols.flatMap((symbol) => (symbol.kind === "class" && program.definitionOf(symbol)) || []);
   }
 
-  /** A command needs no mount. A view that nothing derives from is meant to be served, if by a route that is not understood. */
+  /** A command needs no mount. A view that nothing derives from is served, if by a route that is not understood. */
   #unmounted(definition: Definition): Served[] {
     const { hierarchy } = this.#statics;
     const kind = hierarchy.modelsOf(definition).find(({ serves }) => serves)?.serves;

@@ -19,8 +19,13 @@ type Place = Pick<Guard, "path" | "line">;
  *   def require_admin(): …                      # by name
  *   def member(): raise HTTPException(403)      # by code
  */
-const GUARD_NAME =
-  /^(?:requires?|needs?|ensure|verify|check|must|only)\w*?(?:auth|login|logged|perm|admin|staff|user|role|token|key|scope|access)|(?:auth\w*|login|perm\w*|admin|staff|user|role|token|jwt|key)_?(?:required|only)$|^authori[sz]e|^authenticated?$|^auth$|^protected$|current_\w*(?:user|admin)$/i;
+const GUARD_NAMES = [
+  /^(?:requires?|needs?|ensure|verify|check|must|only)\w*?(?:auth|login|logged|perm|admin|staff|user|role)/i,
+  /^(?:requires?|needs?|ensure|verify|check|must|only)\w*?(?:token|key|scope|access)/i,
+  /(?:auth\w*|login|perm\w*|admin|staff|user|role|token|jwt|key)_?(?:required|only)$/i,
+  /^authori[sz]e|^(?:authenticated?|auth|protected)$/i,
+  /current_\w*(?:user|admin)$/i,
+];
 const REFUSAL =
   /40[13]|forbidden|unauthori[sz]ed|permissiondenied|notauthenticated|authenticationfailed|redirect_to_login/i;
 const OPTIONAL = /optional|maybe|^try_|or_none/i;
@@ -177,7 +182,8 @@ function placeOf({ path, line }: Place): Place {
 }
 
 function isNamedLikeGuard(name: string): boolean {
-  return GUARD_NAME.test(name.replace(/^_+|Mixin$|Middleware$/g, ""));
+  const stem = name.replace(/^_+|Mixin$|Middleware$/g, "");
+  return GUARD_NAMES.some((form) => form.test(stem));
 }
 
 function refuses({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definition): boolean {
