@@ -131,11 +131,13 @@ export class Sameness {
     const [frame] = this.#frames.of(symbol);
     const [former] = frame && !frame.entry ? this.#frames.before(frame) : [];
     if (!frame || !former) return false;
-    const { specifiers } = conventionsOf(symbol.path).lexicon;
+    const { lexicon, withoutTypes } = conventionsOf(symbol.path);
+    const { specifiers } = lexicon;
     const [before, after] = [former, frame].map((own) => {
       const { path, line } = own.symbol;
       const [declarator] = statementsAt(this.#ancestry.fileOf(own.side, path)?.outline.statements ?? [], line);
-      const tokens = declarator && this.#sources[own.side].tokensIn(path, declarator).map(({ text }) => text);
+      const written = declarator && this.#sources[own.side].tokensIn(path, declarator).map(({ text }) => text);
+      const tokens = written && symbol.kind === "function" && withoutTypes ? withoutTypes(written) : written;
       const essential = tokens && withoutMembers(tokens, own.symbol).filter((token) => !specifiers.includes(token));
       return essential && this.#frames.keyOf(own, essential);
     });

@@ -31,6 +31,8 @@ export interface Conventions {
   switchesIn?(code: readonly string[], span: Span): Switch[];
   /** Set if other files come to a global only by importing it, so that each of its readers has an edge to it. */
   readonly importsGlobals?: true;
+  /** The tokens of a function's head without its types, where those change nothing at run time. */
+  withoutTypes?(head: readonly string[]): readonly string[];
   /** Set if a linker joins its files, so that a program holds only one definition of each function. */
   readonly isLinked?: true;
   /** Whether a file is compiled by itself, and not as a part of those that include it. */

@@ -34,6 +34,7 @@ export const typescriptConventions: Conventions = {
         ? prose.replace(/\$(\{[^`}]*\}?)|[^$]+|\$/g, (part, code) => code ?? blank(part))
         : blank(prose),
     ),
+  withoutTypes,
   importsGlobals: true,
   isConstant: (_, code) => /=(?!>)/.test(code) && !code.includes("=>") && isArithmetic(code),
   usedAs: ({ name, qualifiedName }) =>
@@ -42,4 +43,18 @@ export const typescriptConventions: Conventions = {
 
 export function isTypeScriptTest(path: string): boolean {
   return isTestPath(path, typescriptConventions.tests);
+}
+
+function withoutTypes(head: readonly string[]): string[] {
+  const kept: string[] = [];
+  let [depth, isType, isDefault] = [0, false, false];
+  for (const token of head) {
+    if (depth === 1 && /^[,)=]$/.test(token)) [isType, isDefault] = [false, token === "="];
+    else if (!isDefault && depth <= 1 && /^[?:]$/.test(token)) isType = true;
+    if (/^[([{]$/.test(token) || (isType && token === "<")) depth++;
+    else if (/^[)\]}]$/.test(token) || (isType && token === ">")) depth--;
+    if (!isType) kept.push(token);
+  }
+  // What follows the parameters is the result's type, and the body.
+  return kept.slice(0, kept.lastIndexOf(")") + 1 || undefined);
 }
