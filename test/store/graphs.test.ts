@@ -42,6 +42,25 @@ test("an untouched file's edges follow a change to another file", async () => {
   expect([await targetsAt("HEAD~1"), await targetsAt("HEAD"), await targetsAt("HEAD~1")]).toEqual([[1], [2], [1]]);
 });
 
+test("an untouched template's edges follow the instances that other files make", async () => {
+  const making = (...classes) => ({
+    "lib.h": `struct A { void save() {} };
+      struct B { void save() {} };
+      template <class T> void use(T& store) { store.save(); }
+      template <class T> void relay(T& store) { use(store); }\n`,
+    ...Object.fromEntries(
+      classes.map((name, i) => [`app${i}.cpp`, `#include "lib.h"\nvoid run${i}(${name}& it) { relay(it); }\n`]),
+    ),
+  });
+  const { where } = setUp(making("A"), making("A", "A"), making("A", "B"), making("B", "B"));
+  const targets = [];
+  for (const rev of ["HEAD~3", "HEAD~2", "HEAD~1", "HEAD"]) {
+    const { edges } = await callees({ ...where, rev, symbol: "use" });
+    targets.push(edges.flatMap(({ confidence, targetLine }) => (confidence === "guess" ? [] : targetLine)));
+  }
+  expect(targets).toEqual([[1], [1], [1, 2], [2]]);
+});
+
 test("a change redoes its own file and those that looked up what it changed", async () => {
   const model = (value, more = "") => ({
     "limits.fpp": `constant SIZE = ${value}\n${more}`,
