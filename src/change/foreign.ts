@@ -51,7 +51,7 @@ const FOREIGN_LANGUAGES: readonly ForeignLanguage[] = [
   { name: "Elixir or Erlang", extensions: "ex exs erl" },
   { name: "Haskell", extensions: "hs" },
   { name: "a JVM language", extensions: "java kt kts scala groovy clj" },
-  { name: "a Vue, Svelte or Astro component", extensions: "vue svelte astro" },
+  { name: "a Vue, Svelte or Astro component", extensions: "vue svelte astro", calls: ["typescript"] },
   { name: "minified or installed JavaScript", extensions: "js mjs cjs" },
   { name: "Julia", extensions: "jl" },
   { name: "Lua", extensions: "lua" },
