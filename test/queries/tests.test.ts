@@ -84,6 +84,30 @@ test.each([
   expect(await afterEdit(path, text)).toMatchObject({ tests, doubts: [expect.stringMatching(doubt)] });
 });
 
+test.each([
+  ["boot", ["<it inside>", "<it outside>"]],
+  ["make", ["<it inside>"]],
+])("TypeScript's %s, which runs as tests are loaded, selects those tests", async (name, names) => {
+  const files = filesOf(`
+    --- app.ts
+    function boot() { return "boot"; }
+    boot();
+    export function make() { return "make"; }
+    --- app.test.ts
+    import { make } from "./app";
+    describe("app", () => {
+      const app = make();
+      it("inside", () => {});
+    });
+    it("outside", () => {});
+    --- other.test.ts
+    it("elsewhere", () => {});
+  `);
+  const repo = repoWith(files, { ...files, "app.ts": files["app.ts"].replace(`"${name}"`, "0") }).dir;
+  const { tests } = await impact({ repo, base: "HEAD~" });
+  expect(tests.map(({ symbol }) => symbol.split(".").at(-1))).toEqual(names);
+});
+
 test("node ids name a test in each class that inherits it", async () => {
   expect(pytestText((await afterEdit("views.py", '"note"')).result).split("\n")).toEqual([
     "tests/test_pages.py::Again::test_note",

@@ -1,7 +1,9 @@
 // The tests to run for a change. Leaving out one that would fail is the worst outcome, so doubt selects, and is told.
+
 import type { Analysis } from "../../change/analysis.ts";
 import type { Limit } from "../../contract/limits.ts";
 import { backward, runs } from "../../graph/directions.ts";
+import { isAnonymous } from "../../graph/enclosing.ts";
 import type { Graph } from "../../graph/graph.ts";
 import { limitsOfCuts } from "../../graph/limits.ts";
 import { type Direction, Search } from "../../graph/search.ts";
@@ -9,6 +11,7 @@ import { type NamedSymbol, namedSymbol } from "../../graph/steps.ts";
 import { isTestCode } from "../../graph/test-code.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol, Edge, Request } from "../../languages/resolver.ts";
+import { encloses } from "../../languages/spans.ts";
 import { groupBy } from "../../support/collections.ts";
 import { doubtsAbout, type TestDoubt } from "./doubts.ts";
 import { type Route, TestRuns } from "./runs.ts";
@@ -50,7 +53,7 @@ export function selectTests(analysis: Analysis, changed: readonly CodeSymbol[]):
   const select = (tests: readonly CodeSymbol[], route: Route): void => {
     for (const test of tests) if (!fallbacks.has(test)) fallbacks.set(test, route);
   };
-  for (const [file, route] of imported) select(testsLoading(head, file), route);
+  for (const [outer, route] of imported) select(testsWithin(head, outer), route);
   // The first request loads every module that has a route.
   const routeFiles = new Set(requestEdges.map(({ callee }) => callee.path));
   const [, loading] = [...imported].find(([{ path }]) => routeFiles.has(path)) ?? [];
@@ -109,7 +112,10 @@ function usersOfDeleted({ comparison }: Analysis): CodeSymbol[] {
   );
 }
 
-/** The files whose top level runs changed code. An edit that only imports something else runs nothing of its own. */
+/**
+ * The top levels, and the bodies of suites such as `describe`, that run changed code. An edit that only imports
+ * something else runs nothing of its own.
+ */
 function runOnImport({ comparison, policy }: Analysis, origins: readonly CodeSymbol[]): Map<CodeSymbol, Route> {
   const { head } = comparison;
   const isRun = ({ kind, confidence }: Pick<Edge, "kind" | "confidence">): boolean =>
@@ -126,12 +132,17 @@ function runOnImport({ comparison, policy }: Analysis, origins: readonly CodeSym
     backward(head, isRun),
     policy,
   ).exhaust();
-  const files = [...visits].filter(([{ kind, path }]) => kind === "file" && conventionsOf(path).testIds);
-  return new Map(files.map(([file, { origin, hops }]) => [file, { target: origin.symbol, hops: hops + 1 }]));
+  const loaded = [...visits].filter(([symbol]) => runsOnLoad(symbol) && !conventionsOf(symbol.path).isLinked);
+  return new Map(loaded.map(([symbol, { origin, hops }]) => [symbol, { target: origin.symbol, hops: hops + 1 }]));
 }
 
-function testsLoading(graph: Graph, { path }: CodeSymbol): CodeSymbol[] {
-  return graph.symbolsIn(path).filter(({ entryPoint }) => entryPoint === "test");
+function runsOnLoad(symbol: CodeSymbol): boolean {
+  return symbol.kind === "file" || (isAnonymous(symbol) && !symbol.entryPoint && isTestCode(symbol));
+}
+
+function testsWithin(graph: Graph, outer: CodeSymbol): CodeSymbol[] {
+  const tests = graph.symbolsIn(outer.path).filter(({ entryPoint }) => entryPoint === "test");
+  return outer.kind === "file" ? tests : tests.filter((test) => encloses(outer, test));
 }
 
 /** It is handed to a library on import, and no call or request is known by which the library would run it. */
