@@ -8,6 +8,7 @@ import type { Topology } from "../frameworks/fprime/model/topologies.ts";
 import type { Tree } from "../git/types.ts";
 import type { Place } from "../graph/steps.ts";
 import { fpp } from "../languages/fpp/index.ts";
+import { loadResolverSettings } from "../settings/settings.ts";
 import { Snapshot } from "../store/snapshot.ts";
 import { runJob, type Where } from "../store/workspace.ts";
 import { compareText } from "../support/collections.ts";
@@ -57,7 +58,8 @@ export interface TopologyConnection extends Place {
 export function topology(options: TopologyOptions = {}): Promise<Topologies> {
   return runJob(options, async (store, { repository }) => {
     const tree = repository.tree(options.rev ?? "HEAD");
-    const snapshot = await Snapshot.open(store, modelFilesOf(tree));
+    const { exclude } = await loadResolverSettings(tree);
+    const snapshot = await Snapshot.open(store, modelFilesOf(tree), { exclude });
     const sources = snapshot.sources(fpp);
     const model = buildModel(sources.paths.flatMap((path) => sources.file(path) ?? []));
     const chosen = choose(model.topologies, options.names ?? []);

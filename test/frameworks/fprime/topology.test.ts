@@ -12,6 +12,15 @@ const connectionsOf = async (files, name = "T") => arrowsOf((await expand(files,
 const NODES = `passive component Node { sync input port in: Go; output port out: Go; time get port time }
   instance a: Node base id 1; instance b: Node base id 2; instance c: Node base id 3\n`;
 
+test("the setting `exclude` leaves a model unread, as it does for every other query", async () => {
+  const { topologies } = await expand({
+    ".diffreach.json": '{ "exclude": ["old"] }',
+    "old/top.fpp": "topology Old {}\n",
+    "top.fpp": "topology New {}\n",
+  });
+  expect(topologies.map(({ name }) => name)).toEqual(["New"]);
+});
+
 describe("patterns", () => {
   test("all seven find their ports by kind and type, and skip an instance that lacks one", async () => {
     const model = `passive component Full { ${SPECIAL_PORTS}; sync input port pingIn: Svc.Ping; output port pingOut: Svc.Ping }
