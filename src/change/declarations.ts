@@ -134,7 +134,7 @@ function denotes(
 }
 
 /** The symbols of a file whose declaration has other tokens than at the base. A function's body does not count. */
-export function changedDeclarations({ base, head, formerSelves }: ChangedFile): ChangedDeclaration[] {
+function changedDeclarations({ base, head, formerSelves }: ChangedFile): ChangedDeclaration[] {
   if (!base || !head) return [];
   return [...formerSelves].flatMap(([symbol, former]) => {
     if (symbol.kind === "file" || head.diff.firstTouched(symbol) === undefined) return [];

@@ -61,7 +61,8 @@ function lossesOf(base: FileSide, head: FileSide): Loss[] {
   });
 }
 
-function guardsOf({ path, outline }: FileSide): Guard[] {
+/** Those that protect the lines which they control. */
+export function guardsOf({ path, outline }: FileSide): Guard[] {
   // In a test, an assertion checks what came before it; it is not there to protect what follows.
   const ignored = isTestFile(path) ? ["context", "assertion"] : ["context"];
   return outline.guards.filter(({ kind }) => !ignored.includes(kind));

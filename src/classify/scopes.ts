@@ -1,7 +1,7 @@
 // The folders whose findings are reported.
 import type { OpenChange } from "../change/open.ts";
 import type { Limit } from "../contract/limits.ts";
-import { folderIn } from "../support/folders.ts";
+import { folderIn } from "../git/folders.ts";
 
 interface Scoping {
   /** The root is "". Undefined when every finding is reported. */

@@ -17,7 +17,7 @@ export function tagOf(settings: Settings, finding: Triaged): Tag {
 }
 
 /** Whether a finding's tag follows its severity. */
-export function canBlock({ blockOn = DEFAULT_BLOCK_ON }: Settings, finding: Triaged): boolean {
+function canBlock({ blockOn = DEFAULT_BLOCK_ON }: Settings, finding: Triaged): boolean {
   if (finding.effect === null || finding.advisory || finding.accepted) return false;
   if (blockOn === "all" || isConfirmed(finding)) return true;
   return blockOn.includes(finding.effect) && !finding.isUnanalysed;

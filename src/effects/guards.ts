@@ -3,8 +3,8 @@
 import type { Ancestry } from "../change/ancestry.ts";
 import type { FileSide } from "../change/comparison.ts";
 import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "../change/expressions.ts";
+import { guardsOf } from "../change/lost-guards.ts";
 import type { Source } from "../change/source.ts";
-import { isTestFile } from "../graph/test-code.ts";
 import type { Span } from "../languages/facts.ts";
 import { isStandIn } from "../languages/guards.ts";
 import { tokenize } from "../languages/lexicon.ts";
@@ -262,11 +262,8 @@ function negationOf(formula: Formula): Formula {
   return "not" in formula ? formula.not : { not: formula };
 }
 
-function controlledSpansOf({ path, outline }: FileSide): (Span & { guard: Guard })[] {
-  const ignored = isTestFile(path) ? ["context", "assertion"] : ["context"];
-  return outline.guards
-    .filter(({ kind }) => !ignored.includes(kind))
-    .flatMap((guard) => guard.controls.map((span) => ({ ...span, guard })));
+function controlledSpansOf(file: FileSide): (Span & { guard: Guard })[] {
+  return guardsOf(file).flatMap((guard) => guard.controls.map((span) => ({ ...span, guard })));
 }
 
 /** A loop's guard is its whole header. */

@@ -22,7 +22,7 @@ export const rev = text("The commit to look at. Default: HEAD.");
 
 export const compileCommands = file("A compile_commands.json, for include paths, macros and the files that are built.");
 
-export const SEARCH = {
+const SEARCH = {
   compileCommands,
   maxHops: positive("The longest path to follow."),
   maxFiles: positive("The most files to visit."),

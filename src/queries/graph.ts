@@ -1,13 +1,14 @@
 // The whole call graph of a commit.
 
 import { type Answer, answer } from "../contract/limits.ts";
+import { folderIn } from "../git/folders.ts";
 import type { GraphOptions } from "../graph/graph.ts";
 import { limitsOn } from "../graph/limits.ts";
 import { type GraphEdge, graphEdgeOf } from "../graph/steps.ts";
 import type { BuildOptions } from "../settings/compile-commands.ts";
 import { runJob, type Where } from "../store/workspace.ts";
 import { uniqueBy } from "../support/collections.ts";
-import { folderIn, isWithin } from "../support/folders.ts";
+import { isWithin } from "../support/folders.ts";
 import { openRevision } from "./revision.ts";
 
 export interface RevisionOptions extends Where, GraphOptions, BuildOptions {

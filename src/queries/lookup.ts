@@ -48,7 +48,7 @@ export function placeIn(graph: Graph, query: string, subfolder: string): Place |
   if (path === undefined && line === undefined) return undefined;
   const symbols = path === undefined ? [] : graph.symbolsIn(path);
   if (path === undefined || symbols.length === 0) {
-    const remedy = "Give the path of a C, C++, Python or FPP file, from this folder or from the repository root.";
+    const remedy = "Give the path of a file in an analysed language, from this folder or from the repository root.";
     throw new DiffreachError(`${file} is no source file of ${graph.snapshot.tree.id.slice(0, 10)}`, remedy);
   }
   const length = graph.snapshot.lines(path).length;

@@ -65,7 +65,7 @@ export class Side {
   }
 }
 
-export function changedPythonFiles({ files }: Change, side: SideName): string[] {
+function changedPythonFiles({ files }: Change, side: SideName): string[] {
   return files.flatMap(({ [side]: entry }) => (entry?.kind === "file" && entry.path.endsWith(".py") ? entry.path : []));
 }
 

@@ -1,4 +1,4 @@
-// Small helpers that Node 20 lacks.
+// Small functions on lists and maps.
 
 /** A `Map` or a `WeakMap`. */
 interface Memory<Key, Value> {

@@ -1,19 +1,4 @@
-// Folders as users name them.
-import { posix } from "node:path";
-import type { Tree } from "../git/types.ts";
-import { DiffreachError } from "./errors.ts";
-
-/** The root-relative path of a file or folder of the tree, named from `subfolder` or from the root. The root is "". */
-export function folderIn(tree: Tree, subfolder: string, name: string): string {
-  for (const start of [subfolder, ""]) {
-    const folder = posix.join("/", start, name.replaceAll("\\", "/")).replace(/^\/|\/$/g, "");
-    if (folder === "" || [...tree.entries.keys()].some((path) => isWithin(path, folder))) return folder;
-  }
-  throw new DiffreachError(
-    `${name} is no file or folder of ${tree.id.slice(0, 12)}`,
-    "Give a path relative to the current folder or to the repository root.",
-  );
-}
+// Folders, by their paths from the repository's root.
 
 export function isWithin(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(`${folder}/`);

@@ -31,7 +31,7 @@ export interface Traced {
   readonly isCut: boolean;
 }
 
-export const MAX_TRACED_FILES = 40;
+const MAX_TRACED_FILES = 40;
 const MAX_VALUES = 20_000;
 
 const INPUT_OF_ENTRY_POINT: Partial<Record<EntryPointKind, InputKind>> = {
