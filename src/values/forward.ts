@@ -91,7 +91,7 @@ export class Forward<From extends Source> {
     if (call.users.some(({ kind }) => kind !== "output") && dependsOnIt(call)) yield step(arrival, call);
     for (const output of outputsOf(call)) {
       const { isSure, position = 0 } = output.node;
-      const isWritten = output.from[1] !== value && (isSure || (goesOn && transfers.writes(output)));
+      const isWritten = output.from[1] !== value && (goesOn ? transfers.writes(output) : isSure);
       if (!isWritten || !dependsOnIt(output)) continue;
       const isOfLibrary = call.node.keys?.[position] !== Passed.asReceiver && calls.edgesOf(call).length === 0;
       yield isOfLibrary ? { ...step(arrival, output), distance: arrival.distance + INDIRECT } : step(arrival, output);
@@ -158,7 +158,11 @@ export class Forward<From extends Source> {
     const { files, variables } = this.#flows;
     const { value: store, distance } = arrival;
     // What a setter in wide use keeps is of one object among many.
-    if (arrival.isDiffuse || (distance >= CLOSE && (arrival.isIndirect || arrival.wasStored))) return;
+    if (
+      arrival.isDiffuse ||
+      (distance >= CLOSE && (arrival.wasStored || !this.#goesOn({ ...arrival, wasStored: true })))
+    )
+      return;
     if (!this.#isFirst(arrival, store.node.via)) return;
     const { values: loads, unsearched } = variables.find("load", store);
     if (unsearched > 0) this.#progress.cut(arrival, `into ${unsearched} more files that name ${store.name}`);
@@ -212,8 +216,11 @@ export class Forward<From extends Source> {
     return new Set(parts.filter(({ kind, users }) => kind === "read" && users[0]?.kind !== "load").map(variableOf));
   }
 
-  #goesOn({ distance, isDiffuse, isIndirect, isGuess, source }: Arrival<From>): boolean {
-    return !isGuess && !(isIndirect && distance >= CLOSE) && (!isDiffuse || this.#terrain.isGrave(source));
+  /** Once it is not close, only outside input is worth following through fields and code in wide use. */
+  #goesOn({ distance, wasStored, isDiffuse, isIndirect, isGuess, source }: Arrival<From>): boolean {
+    const isFar = distance >= CLOSE;
+    if (isGuess || (isFar && isIndirect)) return false;
+    return !(isDiffuse || (isFar && wasStored)) || this.#terrain.isGrave(source);
   }
 
   /** All the results of a function, like all its stores to one variable, lead to the same places. */

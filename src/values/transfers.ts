@@ -42,18 +42,20 @@ export class Transfers {
     });
   }
 
-  /** Whether the call may write the argument that an `output` stands for. */
+  /** Whether the call may write the argument that an `output` stands for. Known code tells more than a `&` does. */
   writes(output: Value, depth = 0): boolean {
-    if (output.node.isSure || depth === MAX_DEPTH) return true;
+    if (depth === MAX_DEPTH) return true;
     const call = callOf(output);
-    const position = (output.node.position ?? 0) - (call.node.keys?.[0] === Passed.byPosition ? 0 : 1);
-    return (
-      position >= 0 &&
-      this.crossingsOf(call).some(
-        (crossing) =>
-          (conventionsOf(crossing.callee.path).mayWrite?.(crossing.callee, position) ?? true) &&
-          this.exitsFor(output, crossing).some((emit) => this.isReal(emit, depth + 1)),
-      )
+    const { isSure = false, position: at = 0 } = output.node;
+    const position = at - (call.node.keys?.[0] === Passed.byPosition ? 0 : 1);
+    const crossings = position < 0 ? [] : this.crossingsOf(call);
+    const isKnown = (crossing: Crossing): boolean =>
+      crossing.callee.kind === "function" && this.#calls.pairsOf(crossing)?.some((pair) => pair[1] === at) === true;
+    if (isSure && (crossings.length === 0 || !crossings.every(isKnown))) return true;
+    return crossings.some(
+      (crossing) =>
+        (conventionsOf(crossing.callee.path).mayWrite?.(crossing.callee, position) ?? true) &&
+        this.exitsFor(output, crossing).some((emit) => this.isReal(emit, depth + 1)),
     );
   }
 

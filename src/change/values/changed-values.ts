@@ -70,14 +70,14 @@ export class ChangedValues implements Terrain {
     return loads.length > 0 && loads.every((load) => this.givesOnlyKeptEntries(load));
   }
 
-  /** Whether it is outside input. Far enough back, nearly all state has some. */
+  /** Whether it is outside input as that comes in. By way of fields, nearly all of a program's state has some. */
   isGrave({ value, passed }: Source): boolean {
     const supplied = passed ? passed.argument : value;
     return (
       supplied !== undefined &&
       remembered(this.#isGrave, supplied, () => {
         const { kind, source } = traceBack(this.flows, [supplied], MAX_FILES_BEHIND_SOURCE);
-        return isOutside(kind) && storesOn(source) <= 1;
+        return isOutside(kind) && !wasStored(source);
       })
     );
   }
@@ -127,8 +127,7 @@ function isOnlyLaidOut({ base, head }: ChangedFile): boolean {
   return before === after;
 }
 
-function storesOn(first: Link | undefined): number {
-  let count = 0;
-  for (let link = first; link; link = link.next) if (link.value.kind === "store") count++;
-  return count;
+function wasStored(first: Link | undefined): boolean {
+  for (let link = first; link; link = link.next) if (link.value.kind === "store") return true;
+  return false;
 }

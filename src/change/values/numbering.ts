@@ -136,7 +136,7 @@ export class Numbering {
       case "raise":
         return numbers.of(`raise ${value.from[0] && terms.sharedName(value.from[0])}`);
       case "output":
-        return node.isSure ? numbers.of("output", from) : (from[1] as number);
+        return node.isSure && terms.flows.transfers.writes(value) ? numbers.of("output", from) : (from[1] as number);
       case "merge":
         return numbers.merge(
           from,

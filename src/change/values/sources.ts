@@ -42,6 +42,8 @@ function changedReads(differences: Differences): Source[] {
   // What else `items` holds does not matter to `items[i] = x`.
   const numberOf = ({ value, numbering, number }: Numbered): number =>
     writeInto(value) ? numbering.of(containerOf(value)) : number;
+  const alternativesOf = ({ number }: Numbered): string =>
+    differences.code.numbers.alternativesIn(number).sort().join();
 
   return reads.head.flatMap((now): Source | never[] => {
     const { value } = now;
@@ -52,9 +54,9 @@ function changedReads(differences: Differences): Source[] {
     if (!then[0] || then.some(({ number }) => number === now.number)) return [];
     const anchor = differences.causeOf("head", now) ?? differences.causeOf("base", then[0]);
     const isSameContainer = then.some((each) => numberOf(each) === numberOf(now));
-    return anchor
-      ? { value: (isSameContainer && writeInto(value)) || value, anchor, isNew: differences.isNewTo(now, then) }
-      : [];
+    const isOnlyChosenOtherwise = then.some((each) => alternativesOf(each) === alternativesOf(now));
+    const source = { value: (isSameContainer && writeInto(value)) || value, isNew: differences.isNewTo(now, then) };
+    return anchor ? { ...source, anchor, distance: isOnlyChosenOtherwise ? INDIRECT : 0 } : [];
   });
 }
 
@@ -112,7 +114,9 @@ function changedStores(differences: Differences): Source[] {
   const { numberings } = differences.code;
   const stores = bySide((side) =>
     groupBy(
-      differences.of(side, "store").filter(({ value }) => isSurelyWritten(value)),
+      differences
+        .of(side, "store")
+        .filter(({ value }) => isSurelyWritten(value) && differences.flows[side].transfers.isReal(value)),
       ({ value }) => numberings[side].terms.sharedName(value),
     ),
   );
