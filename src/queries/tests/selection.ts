@@ -6,6 +6,7 @@ import { backward, runs } from "../../graph/directions.ts";
 import { isAnonymous } from "../../graph/enclosing.ts";
 import type { Graph } from "../../graph/graph.ts";
 import { limitsOfCuts } from "../../graph/limits.ts";
+import { type Distance, Runs } from "../../graph/runs.ts";
 import { type Direction, Search } from "../../graph/search.ts";
 import { type NamedSymbol, namedSymbol } from "../../graph/steps.ts";
 import { isTestCode } from "../../graph/test-code.ts";
@@ -14,7 +15,6 @@ import type { CodeSymbol, Edge, Request } from "../../languages/resolver.ts";
 import { encloses } from "../../languages/spans.ts";
 import { groupBy } from "../../support/collections.ts";
 import { doubtsAbout, type TestDoubt } from "./doubts.ts";
-import { type Route, TestRuns } from "./runs.ts";
 
 export interface ReachingTest extends NamedSymbol {
   /** The nearest changed symbol that it reaches. */
@@ -43,17 +43,17 @@ export function selectTests(analysis: Analysis, changed: readonly CodeSymbol[]):
     policy,
   );
   const ancestors = back.exhaust();
-  const graph = new TestRuns(head, new Set(ancestors.keys()), requestEdges);
-  const sure = graph.routesTo(origins, { withGuesses: false });
-  const routes = new Map([...graph.routesTo(origins), ...sure]);
+  const fromTests = runsOfTests(head, new Set(ancestors.keys()), requestEdges);
+  const sure = fromTests.startsOf(origins, { withGuesses: false });
+  const selected = new Map([...fromTests.startsOf(origins), ...sure]);
 
   const imported = runOnImport(analysis, origins);
   const unseen = [...ancestors.values()].filter(({ symbol }) => isCalledUnseen(head, symbol, requestEdges));
-  const fallbacks = new Map<CodeSymbol, Route>();
-  const select = (tests: readonly CodeSymbol[], route: Route): void => {
-    for (const test of tests) if (!fallbacks.has(test)) fallbacks.set(test, route);
+  const fallbacks = new Map<CodeSymbol, Distance>();
+  const select = (tests: readonly CodeSymbol[], distance: Distance): void => {
+    for (const test of tests) if (!fallbacks.has(test)) fallbacks.set(test, distance);
   };
-  for (const [outer, route] of imported) select(testsWithin(head, outer), route);
+  for (const [outer, distance] of imported) select(testsWithin(head, outer), distance);
   // The first request loads every module that has a route.
   const routeFiles = new Set(requestEdges.map(({ callee }) => callee.path));
   const [, loading] = [...imported].find(([{ path }]) => routeFiles.has(path)) ?? [];
@@ -61,9 +61,9 @@ export function selectTests(analysis: Analysis, changed: readonly CodeSymbol[]):
   const unfollowed = requests.filter(({ isFollowed }) => !isFollowed);
   if (unseen[0])
     select(testsSending(analysis, unfollowed), { target: unseen[0].origin.symbol, hops: unseen[0].hops + 1 });
-  for (const [test, route] of fallbacks) if (!routes.has(test)) routes.set(test, route);
+  for (const [test, distance] of fallbacks) if (!selected.has(test)) selected.set(test, distance);
 
-  const tests = [...routes].map(([test, { target, hops }]): ReachingTest => {
+  const tests = [...selected].map(([test, { target, hops }]): ReachingTest => {
     const ids = idsOf(head, test);
     return {
       ...namedSymbol(head, test),
@@ -73,13 +73,24 @@ export function selectTests(analysis: Analysis, changed: readonly CodeSymbol[]):
       ...(ids && { ids }),
     };
   });
-  const reached = graph.reached();
+
   const doubts = doubtsAbout(comparison, {
-    unreached: origins.filter((symbol) => symbol.kind === "function" && !reached.has(symbol) && !isTestCode(symbol)),
+    unreached: origins.filter(
+      (symbol) => symbol.kind === "function" && !fromTests.reaches(symbol) && !isTestCode(symbol),
+    ),
     calledUnseen: unseen.map(({ symbol }) => symbol),
     runOnImport: [...imported].flatMap(([file, { target }]) => (isTestCode(file) ? [] : target)),
   });
   return { tests, doubts, limits: limitsOfCuts(back.cuts, policy) };
+}
+
+/** They stay `within` the symbols that could lead to the change. */
+function runsOfTests(graph: Graph, within: ReadonlySet<CodeSymbol>, requests: readonly Edge[]): Runs {
+  const sent = groupBy(requests, ({ caller }) => caller);
+  const tests = [...within].filter(({ entryPoint }) => entryPoint === "test");
+  return new Runs(tests, (symbol, entered) =>
+    [...graph.edgesFrom(symbol, entered), ...(sent.get(symbol) ?? [])].filter(({ callee }) => within.has(callee)),
+  );
 }
 
 function throughRequests(graph: Graph, requests: readonly Edge[]): Direction {
@@ -116,7 +127,7 @@ function usersOfDeleted({ comparison }: Analysis): CodeSymbol[] {
  * The top levels, and the bodies of suites such as `describe`, that run changed code. An edit that only imports
  * something else runs nothing of its own.
  */
-function runOnImport({ comparison, policy }: Analysis, origins: readonly CodeSymbol[]): Map<CodeSymbol, Route> {
+function runOnImport({ comparison, policy }: Analysis, origins: readonly CodeSymbol[]): Map<CodeSymbol, Distance> {
   const { head } = comparison;
   const isRun = ({ kind, confidence }: Pick<Edge, "kind" | "confidence">): boolean =>
     confidence === "exact" && (kind === "call" || kind === "construct" || kind === "import");
