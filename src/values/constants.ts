@@ -2,17 +2,20 @@
 //
 // After `refresh(GAIN)`, the `default` of a `switch (which)` that has a `case GAIN` does not run.
 // A new `return -1` does not get past the caller's `if (size < 0) return;`.
+import { conventionsOf } from "../languages/registry.ts";
 import type { Edge } from "../languages/resolver.ts";
 import type { Flows } from "./flows.ts";
 import { controlsOf, plainSourceOf, type Value } from "./value.ts";
 
-const FALSE = /^(?:false|False|None|NULL|nullptr|null|undefined|0[uUlL]*|"")$/;
+const FALSE = /^(?:false|False|None|NULL|nullptr|null|undefined|0[uUlL]*)$/;
 const TRUE = /^(?:true|True|-?[1-9]\d*[uUlL]*|".+")$/s;
 /** Two of these differ in value if they differ in text. */
 const DISTINCT = /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/;
 /** A status code's value is not looked up. One named for a failure is taken to be negative, and never `OK`. */
 const FAILURE = /(?:^|_)(?:ERR(?:OR)?|FAIL(?:ED|URE)?|INVALID|BAD|E(?:INVAL|NO[A-Z]+|IO|AGAIN|BUSY|FAULT|PERM))(?:_|$)/;
 const SUCCESS = /(?:^|_)(?:OK|SUCCESS)$/;
+/** `NO_ERROR` and `ERR_NONE` name a failure only to deny it. */
+const DENIAL = /(?:^|_)(?:NO_(?:ERR|FAIL)|NONE$)/;
 
 /** Whether every call by these edges passes constants that keep control from that line of the callee. */
 export function rulesOut({ calls, files }: Flows, edges: readonly Edge[], line: number): boolean {
@@ -71,7 +74,11 @@ export function constantOf(value: Value, given?: Given): string | undefined {
   const source = plainSourceOf(value);
   if (given?.has(source)) return given.get(source);
   const [operand, ...others] = source.name === "-" ? source.from : [];
-  if (operand && others.length === 0) return operand.kind === "literal" ? `-${operand.name}` : constantOf(operand);
+  if (operand && others.length === 0) {
+    const negated = operand.kind === "literal" ? operand.name : constantOf(operand);
+    // `-EINVAL` is the failure that `EINVAL` is taken for.
+    return negated === undefined || isFailure(negated) ? negated : `-${negated}`;
+  }
   const isNamed = source.kind === "load" && /^(?:[A-Z]|k[A-Z])/.test(source.name);
   return isNamed || source.kind === "literal" ? source.name : undefined;
 }
@@ -83,8 +90,10 @@ function fails({ from: [tested], node, name }: Value, given: Given): boolean {
 
 function truthOf(value: Value, given: Given): boolean | undefined {
   const constant = constantOf(value, given);
+  // Where only zeros are false, an empty string is a pointer like any other.
+  if (constant === '""') return conventionsOf(value.code.file.path).lexicon.zeros.length > 0;
   if (constant !== undefined)
-    return FALSE.test(constant) ? false : TRUE.test(constant) || FAILURE.test(constant) || undefined;
+    return FALSE.test(constant) ? false : TRUE.test(constant) || isFailure(constant) || undefined;
   const { kind, name, from, inputs } = value;
   if (kind !== "operation") return undefined;
   const constants = (values: readonly Value[] = from): (string | undefined)[] =>
@@ -123,16 +132,20 @@ function truthOf(value: Value, given: Given): boolean | undefined {
 function areEqual(a: string | undefined, b: string | undefined): boolean | undefined {
   if (a === undefined || b === undefined) return undefined;
   const isSuccess = (text: string): boolean => text === "0" || SUCCESS.test(text);
-  const areApart = (FAILURE.test(a) && isSuccess(b)) || (FAILURE.test(b) && isSuccess(a));
+  const areApart = (isFailure(a) && isSuccess(b)) || (isFailure(b) && isSuccess(a));
   return a === b || (areApart || (DISTINCT.test(a) && DISTINCT.test(b)) ? false : undefined);
 }
 
 function isLess(a = "", b = ""): boolean | undefined {
-  if (FAILURE.test(a) && b === "0") return true;
-  if (a === "0" && FAILURE.test(b)) return false;
+  if (isFailure(a) && b === "0") return true;
+  if (a === "0" && isFailure(b)) return false;
   return /^-?(?:0|[1-9]\d*)$/.test(a) && /^-?(?:0|[1-9]\d*)$/.test(b) ? Number(a) < Number(b) : undefined;
 }
 
 function negation(truth: boolean | undefined): boolean | undefined {
   return truth === undefined ? undefined : !truth;
+}
+
+function isFailure(constant: string): boolean {
+  return FAILURE.test(constant) && !SUCCESS.test(constant) && !DENIAL.test(constant);
 }
