@@ -56,10 +56,21 @@ export function formulaOf(condition: Expression, lexicon: Lexicon): Formula {
   // `a is not b`, `a not in b`
   const [negation] = outerPositions(tokens, (token) => lexicon.not.loose.includes(token));
   if (negation !== undefined) return { not: atom(keyOf(tokens.toSpliced(negation, 1))) };
+  // `mask & bit == 0` is no comparison of `mask & bit`, and `!mask & bit` no negation of it.
+  const operators = binaryOperatorsIn(tokens, lexicon);
+  if (operators.some((operator) => lexicon.belowComparison.includes(operator))) return atom(keyOf(tokens));
   const comparisons = outerPositions(tokens, (token) => SIGNS.has(token));
   if (comparisons.length === 1) return comparisonOf(tokens, comparisons[0] as number, lexicon);
-  const isNegated = comparisons.length === 0 && lexicon.not.tight.includes(first);
+  const isNegated = operators.length === 0 && lexicon.not.tight.includes(first);
   return isNegated ? { not: formulaOf(rest, lexicon) } : atom(keyOf(tokens));
+}
+
+function binaryOperatorsIn(tokens: Expression, { keywords }: Lexicon): string[] {
+  const isOperator = (token: string): boolean =>
+    SIGNS.has(token) || /^[-+*/%&|^]+$/.test(token) || keywords.includes(token);
+  return outerPositions(tokens, isOperator)
+    .filter((at) => /[\p{L}\p{N}_$"')\]]$/u.test(tokens[at - 1] ?? ""))
+    .map((at) => tokens[at] as string);
 }
 
 function comparisonOf(tokens: Expression, operator: number, { zeros }: Lexicon): Comparison {

@@ -11,6 +11,8 @@ export interface Lexicon {
   readonly not: { readonly tight: readonly string[]; readonly loose: readonly string[] };
   /** Besides assignments, the operators that bind less tightly than `or`. */
   readonly loosest: readonly string[];
+  /** The operators that bind less tightly than a comparison, but more so than `and`. */
+  readonly belowComparison: readonly string[];
   /** To be false is to equal one of these. None, where other values are false too. */
   readonly zeros: readonly string[];
   /** The words in an expression that name no variable. */
@@ -34,6 +36,7 @@ export const COMMON_LEXICON: Lexicon = {
   or: ["||"],
   not: { tight: ["!"], loose: [] },
   loosest: ["?", ",", ";"],
+  belowComparison: ["&", "|", "^"],
   zeros: [],
   keywords: [],
   receivers: ["this"],

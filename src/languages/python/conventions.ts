@@ -22,6 +22,7 @@ export const pythonConventions: Conventions = {
     or: ["or"],
     not: { tight: [], loose: ["not"] },
     loosest: ["if", "for", "lambda", ","],
+    belowComparison: [],
     zeros: [],
     keywords: "and or not is in if else for None True False".split(" "),
     receivers: ["self", "cls"],
