@@ -1,7 +1,7 @@
 // The code of a snapshot's files as text, without comments and strings: unchanged files have no outline.
 import type { Span } from "../languages/facts.ts";
 import { conventionsOf } from "../languages/registry.ts";
-import { wordsOf } from "../languages/text.ts";
+
 import type { Snapshot } from "../store/snapshot.ts";
 import { remembered } from "../support/collections.ts";
 
@@ -15,6 +15,8 @@ export interface UsedName {
 }
 
 const MAX_LINES = 20;
+/** Unlike a word of the index, it may hold a `$`. */
+const NAME = /[A-Za-z_$\u0080-\uffff][\w$\u0080-\uffff]*/g;
 
 export class CodeText {
   readonly #snapshot: Snapshot;
@@ -39,7 +41,7 @@ export class CodeText {
     for (const [i, code] of lines.entries()) {
       const line = startLine + i;
       let end = 0;
-      for (const name of wordsOf(code)) {
+      for (const name of code.match(NAME) ?? []) {
         const start = code.indexOf(name, end);
         const gap = code.slice(end, start);
         const isMember = memberAccess.test(gap);
