@@ -2,7 +2,9 @@
 //
 // A local stands for its value, and a helper or a constant that only one side has for its body. So renaming, extracting
 // and inlining change no number.
+
 import { Passed } from "../../languages/flow/nodes.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import { remembered } from "../../support/collections.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, controlsOf, type Value } from "../../values/value.ts";
@@ -51,9 +53,10 @@ export class Numbers {
     return number;
   }
 
-  operation(name: string, operands: readonly number[]): number {
+  operation(name: string, operands: readonly number[], isOrdered = false): number {
     const [plain = name, isSwapped, isNegated] = (operands.length === 2 && COMPARISONS[name]) || [];
-    const ordered = COMMUTATIVE.has(plain) ? sorted(operands) : isSwapped ? operands.toReversed() : operands;
+    const ordered =
+      COMMUTATIVE.has(plain) && !isOrdered ? sorted(operands) : isSwapped ? operands.toReversed() : operands;
     const number = this.of(`operation ${plain}`, ordered);
     if (/^(?:not|and|or)$/.test(plain)) this.#parts.set(number, { isMerge: false, parts: ordered });
     return isNegated ? this.operation("not", [number]) : number;
@@ -149,7 +152,7 @@ export class Numbering {
             ? (from[0] as number)
             : numbers.operation("or", from);
       case "operation":
-        return numbers.operation(name, from);
+        return numbers.operation(name, from, givesFirstTrue(value));
       case "parameter":
         return numbers.of(`parameter ${terms.sharedName(value)}`);
       case "load":
@@ -238,6 +241,11 @@ export class Numberings {
   wasInlined(code: Code): boolean {
     return this.#inlined.has(code);
   }
+}
+
+/** Where more than zeros are false, `given or fallback` is one of its operands, and their order says which. */
+function givesFirstTrue({ name, code }: Value): boolean {
+  return name === "or" && conventionsOf(code.file.path).lexicon.zeros.length === 0;
 }
 
 /** Without repetitions. */

@@ -1,5 +1,5 @@
 // Makes a flow graph from a walk through structured code. A language says what its syntax means in these terms.
-import { remembered, unique } from "../../support/collections.ts";
+import { append, remembered, unique } from "../../support/collections.ts";
 import type { Span } from "../facts.ts";
 import { type Changes, Locals } from "./locals.ts";
 import {
@@ -245,7 +245,7 @@ export class FlowBuilder {
     }
   }
 
-  /** A `try`. Each handler starts from what the variables held before it. */
+  /** A `try`. In a handler, a variable holds what it did before, or what it got before something could fail. */
   attempt(body: () => void, handlers: readonly { span: Span; body: () => void }[], otherwise?: () => void): void {
     const first = this.#nodes.length;
     const failures: NodeId[] = [];
@@ -256,9 +256,21 @@ export class FlowBuilder {
     };
     const whenFailed = handlers.map((handler) => (): void => {
       this.#control = this.add("condition", "handler", handler.span, failures);
+      for (const [name, values] of this.#assignments(first, failures.at(-1) ?? first))
+        this.#locals.set(name, this.#merge(name, values, true, []));
       handler.body();
     });
     this.choose([whenSound, ...whenFailed]);
+  }
+
+  /** Among these nodes, those of the present routine to locals that are still in scope. */
+  #assignments(first: NodeId, end: NodeId): Map<string, NodeId[]> {
+    const values = new Map<string, NodeId[]>();
+    for (let id = first; id < end; id++) {
+      const { kind, name, routine } = this.nodeAt(id);
+      if (kind === "assign" && routine === this.#routine && this.isLocal(name)) append(values, name, id);
+    }
+    return values;
   }
 
   #enter(heads: Breakable["heads"]): Breakable {
