@@ -130,7 +130,7 @@ function reachedLine(one: ReachedSymbol, palette: Palette): string {
   return `${symbolLine(one, palette)}${one.via ? remarkOn(one.via, palette) : ""}  ${palette.dim(EFFECT_LABELS[one.effect])}`;
 }
 
-/** `3 with a new caller, 40 in wide use or far away` */
+/** `3 given a new caller, 40 in wide use or far away` */
 function tally(symbols: readonly ReachedSymbol[]): string {
   return [...groupBy(symbols, ({ effect }) => EFFECT_LABELS[effect])]
     .map(([label, { length }]) => `${length} ${label}`)

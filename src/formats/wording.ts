@@ -38,7 +38,7 @@ const EFFECT_PHRASES: Record<Effect, string> = {
   unchanged: ", but the code does what it did before",
 };
 
-/** `a new call reaches it, from close by (uncertain)` */
+/** `a new call reaches it, close by (uncertain)` */
 export function explanationOf({
   reason,
   effect,

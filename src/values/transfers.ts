@@ -37,7 +37,8 @@ export class Transfers {
       // A constructor has no result, and a method may keep what it is given.
       const keepsAll = outcome.node.position === 0 && call.node.keys?.[0] === Passed.asReceiver;
       const isKnown = positions.some(Boolean) && !keepsAll && crossings[0]?.edges[0]?.kind !== "construct";
-      const isReceiver = (at: number): boolean => /^[.(]$/.test(call.node.keys?.[at] ?? "");
+      const isReceiver = (at: number): boolean =>
+        [Passed.asReceiver, Passed.asCallee].some((key) => key === call.node.keys?.[at]);
       return call.from.filter((_, at) => !isKnown || isReceiver(at) || positions.some((some) => some?.includes(at)));
     });
   }
