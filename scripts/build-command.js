@@ -1,4 +1,4 @@
-// Bundles the command and its threads into `bin`. Node takes longer to load their 250 modules one by one than a warm
+// Bundles the command and its threads into `bin`. Node takes longer to load their modules one by one than a warm
 // query takes. The library is what `tsc` writes to `dist`.
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
