@@ -71,7 +71,11 @@ export class Forward<From extends Source> {
 
   #toUser(arrival: Arrival<From>, user: Value): Arrival<From>[] {
     const { value, hop } = arrival;
-    if (user.kind === "output") return user.from[1] === value && hop?.kind !== "result" ? [step(arrival, user)] : [];
+    if (user.kind === "output") {
+      // A local keeps what it held before the call. A field does too, but that is no new store.
+      const isKept = user.from[1] === value && hop?.kind !== "result" && user.users[0]?.kind !== "store";
+      return isKept ? [step(arrival, user)] : [];
+    }
     if (user.kind === "merge" && !user.from.includes(value))
       return this.#flows.transfers.isChoice(user) ? [indirect(step(arrival, user))] : [];
     // What else `items` holds is no operand of `items[i] = x`.

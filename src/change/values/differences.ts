@@ -1,7 +1,7 @@
 // The numbered values of both sides of a change, and the changed lines that explain why two of them differ.
 import type { Place } from "../../graph/steps.ts";
 import { groupBy, lazy, remembered } from "../../support/collections.ts";
-import { INDIRECT, type Source } from "../../values/arrival.ts";
+import { CLOSE, INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
@@ -99,7 +99,7 @@ export class Differences {
       value,
       anchor,
       hasLostTest: true,
-      distance: value.kind === "store" ? INDIRECT : 0,
+      distance: distanceOfOld(value),
     }));
   }
 
@@ -155,4 +155,10 @@ export class Differences {
 
 export function numbered(numbering: Numbering, values: readonly Value[] = numbering.code.values): Numbered[] {
   return values.map((value) => ({ value, numbering, number: numbering.of(value) }));
+}
+
+/** The same store under fewer tests says little, and through a pointer nothing to the readers of all other objects. */
+function distanceOfOld({ kind, node }: Value): number {
+  if (kind !== "store") return 0;
+  return node.via === "object" ? CLOSE - INDIRECT : INDIRECT;
 }

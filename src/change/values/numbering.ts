@@ -96,11 +96,10 @@ export class Numbering {
     this.code = code;
     this.entry = entry;
     this.#depth = entry ? entry.from.#depth + 1 : 0;
-    for (const value of code.values) this.#numbers.set(value, given.get(value) ?? this.#compute(value));
     // A loop's head follows from later values, so it takes a second round to tell two loops apart.
     const isHead = ({ kind, node }: Value): boolean => kind === "merge" && !node.gates && node.from.length > 1;
-    if (this.#depth === 0 && code.values.some(isHead))
-      for (const value of code.values) this.#numbers.set(value, this.#compute(value));
+    for (const value of code.values.some(isHead) ? [...code.values, ...code.values] : code.values)
+      this.#numbers.set(value, given.get(value) ?? this.#compute(value));
   }
 
   /** The routine that it is a part of, through any helpers. */
@@ -141,8 +140,9 @@ export class Numbering {
       case "output":
         return node.isSure && terms.flows.transfers.writes(value) ? numbers.of("output", from) : (from[1] as number);
       case "merge":
+        // In the first round, what comes back to a loop's head has no number yet.
         return numbers.merge(
-          from,
+          from.filter((number) => number > 0),
           value.inputs.slice(from.length).map((gate) => this.of(gate)),
         );
       case "condition":
