@@ -15,6 +15,8 @@ export interface CallContext {
   readonly objects?: readonly CppType[];
   /** The same, of the object on which an inherited method is called. */
   readonly self?: CppType;
+  /** How many callers have handed those objects on. */
+  readonly relays?: number;
 }
 
 /**
@@ -29,6 +31,7 @@ const TRAMPOLINE = "trampoline ";
 
 type EncodedContext = readonly [
   coversCallbacks: boolean,
+  relays: number,
   self: EncodedType[],
   objects: EncodedType[],
   ofClass?: EncodedType[],
@@ -37,12 +40,12 @@ type EncodedContext = readonly [
 
 export function encodeContext(
   catalog: Catalog,
-  { template, coversCallbacks = false, objects, self }: CallContext,
+  { template, coversCallbacks = false, objects, self, relays = 0 }: CallContext,
 ): string | undefined {
   const isUsable = template !== undefined && sizeOf(template.flat()) <= MAX_TYPES;
   if (!isUsable && !coversCallbacks && !objects && !self) return undefined;
   const lists = [self ? [self] : [], objects ?? [], ...(isUsable ? template : [])];
-  return JSON.stringify([coversCallbacks, ...lists.map((types) => encodeTypes(catalog, types))]);
+  return JSON.stringify([coversCallbacks, relays, ...lists.map((types) => encodeTypes(catalog, types))]);
 }
 
 export function encodeTrampoline(helper: string): string {
@@ -51,10 +54,16 @@ export function encodeTrampoline(helper: string): string {
 
 export function decodeContext(catalog: Catalog, text: string): CallContext {
   if (text.startsWith(TRAMPOLINE)) return { trampolineOf: text.slice(TRAMPOLINE.length) };
-  const [coversCallbacks, self, objects, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
+  const [coversCallbacks, relays, self, objects, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
   const template =
     ofClass && ofFunction && ([decodeTypes(catalog, ofClass), decodeTypes(catalog, ofFunction)] as const);
-  return { coversCallbacks, template, objects: decodeTypes(catalog, objects), self: decodeTypes(catalog, self)[0] };
+  return {
+    coversCallbacks,
+    relays,
+    template,
+    objects: decodeTypes(catalog, objects),
+    self: decodeTypes(catalog, self)[0],
+  };
 }
 
 /** Infinite if any part is not known. In `make<Pump>(rate)` the class matters, whatever the pack holds. */

@@ -76,7 +76,7 @@ export class EdgeCollector {
 
   #observer(
     { flow, instantiation, making }: SummaryObserver,
-    { coversCallbacks = false, objects, self, trampolineOf }: CallContext,
+    { coversCallbacks = false, objects, self, relays, trampolineOf }: CallContext,
   ): Observer {
     const { program, walks, pointers } = this.#analyses;
     const lambdas = new Map<CppType["rerun"], EdgeSet["all"]>();
@@ -87,6 +87,7 @@ export class EdgeCollector {
       flow,
       instantiation,
       making,
+      relays,
       classOfArgument: (parameter) => {
         this.#isContextual = true;
         return parameter === "this" ? self : objects?.[parameter];

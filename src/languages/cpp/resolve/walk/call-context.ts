@@ -18,6 +18,9 @@ import {
 import type { Frame } from "./frame.ts";
 import type { ReachOptions } from "./reach.ts";
 
+/** An object that is handed on more often than this is again of any derived class. */
+const MAX_RELAYS = 3;
+
 /** `callbacks` are the functions that the caller must have edges to, for the context to hold. */
 export function contextOfCall(
   frame: Frame,
@@ -28,10 +31,14 @@ export function contextOfCall(
   const self = object?.kind === "class" && owner ? derivedClassOf(frame, object, owner) : undefined;
   const passed = callbacksOf(frame, match);
   const template = templateArgumentsOf(match);
+  const isRelayed = [...match.args, object ?? UNKNOWN].some(
+    (value) => value.kind === "class" && (objects || self) && frame.classPassedAs(value),
+  );
+  const relays = isRelayed ? (frame.observer.relays ?? 0) + 1 : 0;
   const coversCallbacks = passed !== undefined;
   const context =
     passed || template || objects || self
-      ? encodeContext(frame.program.catalog, { template, coversCallbacks, objects, self })
+      ? encodeContext(frame.program.catalog, { template, coversCallbacks, objects, self, relays })
       : undefined;
   const { declaration, parent } = match.entity;
   if (frame.isTemplate && (declaration.templateParameters ?? parent?.declaration.templateParameters))
@@ -57,7 +64,7 @@ function objectsOf(frame: Frame, { parameters, args }: Match): CppType[] | undef
 
 /** The class of an object, if that says more than the type as which the callee knows it. */
 function derivedClassOf(frame: Frame, value: CppType, declared: CppType): CppType | undefined {
-  const passed = frame.classPassedAs(value);
+  const passed = (frame.observer.relays ?? 0) < MAX_RELAYS ? frame.classPassedAs(value) : undefined;
   if (sharesVariant(passed ?? value, declared)) return undefined;
   const isExact = value.referent === "exact" || (value.pointers === 0 && !value.reference);
   const object = passed ?? typeWith(classType(value.variants, value.args), { reference: isExact ? "" : "&" });

@@ -18,6 +18,8 @@ export interface Observer {
   coversCallbacks?(): boolean;
   /** The derived class of what the caller passed for a parameter, or called the method on. */
   classOfArgument?(parameter: number | "this"): CppType | undefined;
+  /** See `CallContext.relays`. */
+  readonly relays?: number;
   /** An object of this class is made. */
   making?(type: CppType): void;
   /** Marks the start of a lambda. The result, called at its end, gives its `CppType.rerun`. */
