@@ -15,9 +15,9 @@ export function isTestPath(path: string, names: TestNames = {}): boolean {
   return FILE.test(file) || names.file?.test(file) === true || testedFolderOf(path, names) !== undefined;
 }
 
-/** In lower case only, since `Sample` or `Demo` is as likely to be a component. */
+/** In lower case only, since `Sample` or `Demo` is as likely to be a component. `app/api/docs` may be a route. */
 const SAMPLE_FOLDER =
-  /(?:^|\/)(?:examples?|samples|demos?|tutorials?|docs?|(?:micro)?bench(?:es|marks?)?|fuzz(?:ers?|ing)?)\//;
+  /^docs?\/|(?:^|\/)(?:examples?|samples|demos?|tutorials?|(?:micro)?bench(?:es|marks?)?|fuzz(?:ers?|ing)?)\//;
 /** `bench_a.py`, `a_benchmark.cc`, `a_example.c` or `a_fuzzer.cc`. */
 const SAMPLE_FILE = /(?:^|\/)(?:bench(?:mark)?s?|example)[_-][^/]*$|[_-](?:bench(?:mark)?s?|example|fuzz(?:er)?)\.\w+$/;
 

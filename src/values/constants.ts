@@ -13,6 +13,7 @@ const TRUE = /^(?:true|True|-?[1-9]\d*[uUlL]*|".+")$/s;
 const DISTINCT = /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/;
 /** A status code's value is not looked up. One named for a failure is taken to be negative, and never `OK`. */
 const FAILURE = /(?:^|_)(?:ERR(?:OR)?|FAIL(?:ED|URE)?|INVALID|BAD|E(?:INVAL|NO[A-Z]+|IO|AGAIN|BUSY|FAULT|PERM))(?:_|$)/;
+const SOME_FAILURE = "a failure";
 const SUCCESS = /(?:^|_)(?:OK|SUCCESS)$/;
 /** `NO_ERROR` and `ERR_NONE` name a failure only to deny it. */
 const DENIAL = /(?:^|_)(?:NO_(?:ERR|FAIL)|NONE$)/;
@@ -39,7 +40,7 @@ export class Assumption {
 
   constructor(holder: Value, constant: string) {
     this.constant = constant;
-    this.#given = new Map([[plainSourceOf(holder), constant]]);
+    this.#given = new Map([[plainSourceOf(holder), asResult(constant)]]);
   }
 
   /** Whether it is that same value, as read or assigned. */
@@ -133,7 +134,9 @@ function areEqual(a: string | undefined, b: string | undefined): boolean | undef
   if (a === undefined || b === undefined) return undefined;
   const isSuccess = (text: string): boolean => text === "0" || SUCCESS.test(text);
   const areApart = (isFailure(a) && isSuccess(b)) || (isFailure(b) && isSuccess(a));
-  return a === b || (areApart || (DISTINCT.test(a) && DISTINCT.test(b)) ? false : undefined);
+  // JavaScript's `"1" == 1` holds.
+  const areUnlike = DISTINCT.test(a) && DISTINCT.test(b) && a.replaceAll('"', "") !== b.replaceAll('"', "");
+  return a === b || (areApart || areUnlike ? false : undefined);
 }
 
 function isLess(a = "", b = ""): boolean | undefined {
@@ -146,6 +149,12 @@ function negation(truth: boolean | undefined): boolean | undefined {
   return truth === undefined ? undefined : !truth;
 }
 
+/** Only a result is a status: the `LOG_ERROR` that a call passes is not. */
+function asResult(constant: string): string {
+  const namesFailure = FAILURE.test(constant) && !SUCCESS.test(constant) && !DENIAL.test(constant);
+  return namesFailure ? SOME_FAILURE : constant;
+}
+
 function isFailure(constant: string): boolean {
-  return FAILURE.test(constant) && !SUCCESS.test(constant) && !DENIAL.test(constant);
+  return constant === SOME_FAILURE;
 }
