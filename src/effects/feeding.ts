@@ -15,6 +15,9 @@ import { traceBack } from "../values/trace.ts";
 import { isVariable, partsOf, type Value } from "../values/value.ts";
 import type { Opening } from "./openings.ts";
 
+/** Further on, what is computed from input is seldom still of its sender's choosing. */
+const MAX_INPUT_DISTANCE = 2 * CLOSE;
+
 /** A value that a lost guard used to check. */
 export interface Unchecked extends Source {
   readonly opening: Opening;
@@ -73,15 +76,15 @@ export class Feeding {
     return new Set(close.map(({ value }) => values.flows.files.ownerOf(value)).filter((owner) => !called.has(owner)));
   });
 
-  /** Input that is altered, or no longer checked, is new. So is one more way for it to a shell, but not to an assertion. */
-  #isNewInput({ source, value, isGuess, isIndirect }: Arrival, span: Span): boolean {
+  /** Input is new to a shell by any new way. To other lines it is if it is altered or unchecked, or if they had none. */
+  #isNewInput({ source, value, distance, isGuess, isIndirect }: Arrival, span: Span): boolean {
     const { values } = this.#analysis;
     if (isGuess || isIndirect || !values.isGrave(source)) return false;
-    if (!source.isNew) return true;
     const { file } = value.code;
     const sinks = file.operandsOn(span).flatMap((each) => values.flows.library.sinkAt(each) ?? []);
     const injections = sinks.filter(({ kind }) => kind !== "assertion" && kind !== "copy");
-    return injections.some(({ operands }) => partsOf(operands).includes(value)) || !this.#mayHaveHadInput(file, span);
+    if (injections.some(({ operands }) => partsOf(operands).includes(value))) return true;
+    return distance <= MAX_INPUT_DISTANCE && (!source.isNew || !this.#mayHaveHadInput(file, span));
   }
 
   #mayHaveHadInput({ path }: { readonly path: string }, { startLine: line }: Span): boolean {

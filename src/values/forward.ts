@@ -112,9 +112,10 @@ export class Forward<From extends Source> {
   }
 
   *#intoCallee(arrival: Arrival<From>, crossing: Crossing): Generator<Arrival<From>> {
-    const { call, edges } = crossing;
+    const { call, edges, isRelayed } = crossing;
+    const farther = isRelayed ? { ...arrival, distance: arrival.distance + INDIRECT } : arrival;
     for (const [parameter, at] of this.#flows.calls.pairsOf(crossing) ?? [])
-      if (call.from[at] === arrival.value) yield this.#entering(arrival, parameter, edges);
+      if (call.from[at] === arrival.value) yield this.#entering(farther, parameter, edges);
     // What only a method has put into an object is followed through the fields that it went to.
     if (call.from[0] !== arrival.value || plainSourceOf(arrival.value).kind === "output") return;
     for (const load of this.#flows.receiverLoadsOf(crossing)) yield indirect(this.#entering(arrival, load, edges));
@@ -169,7 +170,9 @@ export class Forward<From extends Source> {
       return;
     if (!this.#isFirst(arrival, store.node.via)) return;
     const { values: loads, unsearched } = variables.find("load", store);
-    if (unsearched > 0) this.#progress.cut(arrival, `into ${unsearched} more files that name ${store.name}`);
+    // A name that so many files hold is in wide use, which only outside input gets past.
+    if (unsearched > 0 && this.#terrain.isGrave(arrival.source))
+      this.#progress.cut(arrival, `into ${unsearched} more files that name ${store.name}`);
     const hasManyReaders = new Set(loads.map(({ code }) => code)).size > MAX_READERS;
     const owner = arrival.owner && this.#flows.isOfReceiver(store) ? arrival.owner : undefined;
     const ownReaders = owner && calleesNear(this.#flows, owner);

@@ -1,4 +1,5 @@
 // What a change computes differently: the values at head from which the search goes forward.
+import { Passed } from "../../languages/flow/nodes.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
 import { INDIRECT } from "../../values/arrival.ts";
@@ -6,7 +7,7 @@ import { isGuess } from "../../values/calls.ts";
 import { containerOf, writeInto } from "../../values/containers.ts";
 import type { Flows } from "../../values/flows.ts";
 import { outputsOf } from "../../values/transfers.ts";
-import { type Code, isSurelyWritten, type Value } from "../../values/value.ts";
+import { type Code, isSurelyWritten, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile } from "../comparison.ts";
 import { changedArguments, lostCalls } from "./calls.ts";
@@ -44,6 +45,12 @@ function changedReads(differences: Differences): Source[] {
     writeInto(value) ? numbering.of(containerOf(value)) : number;
   const alternativesOf = ({ number }: Numbered): string =>
     differences.code.numbers.alternativesIn(number).sort().join();
+  const isFilledByLibrary = (read: Value): boolean => {
+    const { kind, from, node } = plainSourceOf(read);
+    const call = kind === "output" ? from[0] : undefined;
+    const isArgument = call?.node.keys?.[node.position ?? 0] === Passed.byPosition;
+    return isArgument && differences.flows.head.calls.edgesOf(call).length === 0;
+  };
 
   return reads.head.flatMap((now): Source | never[] => {
     const { value } = now;
@@ -56,7 +63,9 @@ function changedReads(differences: Differences): Source[] {
     const isSameContainer = then.some((each) => numberOf(each) === numberOf(now));
     const isOnlyChosenOtherwise = then.some((each) => alternativesOf(each) === alternativesOf(now));
     const source = { value: (isSameContainer && writeInto(value)) || value, isNew: differences.isNewTo(now, then) };
-    return anchor ? { ...source, anchor, distance: isOnlyChosenOtherwise ? INDIRECT : 0 } : [];
+    return anchor
+      ? { ...source, anchor, distance: isOnlyChosenOtherwise || isFilledByLibrary(value) ? INDIRECT : 0 }
+      : [];
   });
 }
 

@@ -15,6 +15,8 @@ export class Answers {
   readonly inference: Inference;
   readonly unit: Unit;
   readonly frame: Frame;
+  /** How many questions had too many values for an answer. */
+  overflows = 0;
 
   constructor(inference: Inference, unit: Unit) {
     this.inference = inference;
@@ -28,7 +30,9 @@ export class Answers {
   }
 
   solve(values: Values): readonly Value[] {
-    return this.inference.solve(values) ?? [];
+    const solved = this.inference.solve(values);
+    if (!solved) this.overflows++;
+    return solved ?? [];
   }
 
   idOf(symbol: CodeSymbol): string {

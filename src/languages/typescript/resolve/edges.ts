@@ -29,7 +29,11 @@ export class Edges {
     this.#routes = new Routes(answers, caller);
     const sites = answers.unit.detail.sites[caller.index] ?? [];
     for (const site of sites) if (site.kind === "call" || site.kind === "super") this.#call(site);
-    for (const site of sites) this.#other(site);
+    for (const site of sites) {
+      const { overflows } = answers;
+      this.#other(site);
+      if (answers.overflows > overflows) this.#cut(site, "An expression");
+    }
   }
 
   get needsSummaries(): boolean {
@@ -48,6 +52,10 @@ export class Edges {
       }
     }
     return this.#edges.finish();
+  }
+
+  #cut({ line }: Site, subject: string): void {
+    this.#edges.cuts.push({ line, message: `${subject} with over ${MAX_VALUES} possible values was not followed.` });
   }
 
   #other(site: Site): void {
@@ -100,11 +108,7 @@ export class Edges {
         const isUnknown = !callees?.length || callees.some((callee) => callee.kind === "unknown");
         if (isUnknown)
           for (const method of guessesFor(answers, term.of, term.name)) this.#edges.add(method, kind, "guess", site);
-      } else if (!callees)
-        this.#edges.cuts.push({
-          line: site.line,
-          message: `A callee with over ${MAX_VALUES} possible values was not followed.`,
-        });
+      } else if (!callees) this.#cut(site, "A callee");
     }
     for (const modelled of libraryCallsAt(answers, site)) this.#library(modelled, site);
   }
