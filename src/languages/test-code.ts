@@ -20,10 +20,12 @@ const SAMPLE_FOLDER =
   /^docs?\/|(?:^|\/)(?:examples?|samples|demos?|tutorials?|(?:micro)?bench(?:es|marks?)?|fuzz(?:ers?|ing)?)\//;
 /** `bench_a.py`, `a_benchmark.cc`, `a_example.c` or `a_fuzzer.cc`. */
 const SAMPLE_FILE = /(?:^|\/)(?:bench(?:mark)?s?|example)[_-][^/]*$|[_-](?:bench(?:mark)?s?|example|fuzz(?:er)?)\.\w+$/;
+/** In Python, `sample` may be the package itself. */
+const LONE_SAMPLE = /^sample\/.*\.(?!py)\w+$/;
 
 /** Examples, benchmarks and fuzzers: like tests, they use the product and are no part of it. */
 export function isSamplePath(path: string): boolean {
-  return SAMPLE_FOLDER.test(path) || SAMPLE_FILE.test(path);
+  return SAMPLE_FOLDER.test(path) || SAMPLE_FILE.test(path) || LONE_SAMPLE.test(path);
 }
 
 /** For a path in a folder of tests, what lies before that folder: `lib/` for `lib/test/ut/a.cpp`. */
