@@ -1,10 +1,9 @@
 // What a symbol or a name at head was at the base, even if it was renamed or moved to another file.
 
 import { innermostSymbol } from "../graph/enclosing.ts";
-import type { Span } from "../languages/facts.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { overlapping } from "../languages/spans.ts";
+import { overlapping, spanOf } from "../languages/spans.ts";
 import { append, groupBy, lazy, remembered } from "../support/collections.ts";
 import type { Comparison, FileSide } from "./comparison.ts";
 import type { Source } from "./source.ts";
@@ -175,8 +174,4 @@ export class Ancestry {
       return new Map(elements.map((element) => [keyOf(element.qualifiedName), element]));
     }).get(keyOf(qualifiedName));
   }
-}
-
-export function spanOf(line: number): Span {
-  return { startLine: line, endLine: line };
 }

@@ -1,8 +1,10 @@
 // Finds where a change leads to code in which a resolver's budget ran out. Such code could call anything.
+
 import type { Reach, Witness } from "../graph/reach.ts";
 import type { Place } from "../graph/steps.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
+import { spanOf } from "../languages/spans.ts";
 import type { Comparison } from "./comparison.ts";
 import { Causes } from "./starts/rebound-causes.ts";
 import type { Start } from "./starts/start.ts";
@@ -56,5 +58,5 @@ export function causedCuts(comparison: Comparison): ReachedCut[] {
 
 /** A file's top level spans every change to the file, so there only the line of the cut counts. */
 function isOn(comparison: Comparison, path: string): (cut: { readonly line: number }) => boolean {
-  return ({ line }) => comparison.firstTouched(path, { startLine: line, endLine: line }) !== undefined;
+  return ({ line }) => comparison.firstTouched(path, spanOf(line)) !== undefined;
 }

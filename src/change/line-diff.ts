@@ -1,5 +1,6 @@
 import type { Hunk } from "../git/types.ts";
 import type { Span } from "../languages/facts.ts";
+import { spanOf } from "../languages/spans.ts";
 import { countWhile } from "../support/collections.ts";
 
 /** A file's hunks, seen from one side of the change. */
@@ -50,7 +51,7 @@ export class LineDiff {
   }
 
   isChanged(line: number): boolean {
-    return this.firstChanged({ startLine: line, endLine: line }) !== undefined;
+    return this.firstChanged(spanOf(line)) !== undefined;
   }
 
   isWhollyChanged({ startLine, endLine }: Span): boolean {

@@ -6,7 +6,7 @@ import type { Place } from "../graph/steps.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Binding } from "../languages/outline.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { covering } from "../languages/spans.ts";
+import { covering, spanOf } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
 import { countWhile, groupBy, lazy, remembered } from "../support/collections.ts";
 import { isSymbol, scopeOf } from "./bindings.ts";
@@ -31,7 +31,7 @@ export class Orphans {
       if (deletion) return anchorOf(deletion);
     }
     const file = this.#comparison.fileAt(path);
-    for (const binding of within(file?.head?.outline.bindings ?? [], { startLine: line, endLine: line })) {
+    for (const binding of within(file?.head?.outline.bindings ?? [], spanOf(line))) {
       const deletion = file && this.#lastUseOfBinding(file, binding);
       if (deletion) return anchorOf(deletion);
     }

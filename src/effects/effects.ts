@@ -1,6 +1,6 @@
 // What a change did for a line or a symbol, compared with the base.
+
 import type { Analysis } from "../change/analysis.ts";
-import { spanOf } from "../change/ancestry.ts";
 import type { DeclarationChange } from "../change/declarations.ts";
 import { asSeeds, type Start } from "../change/starts/start.ts";
 import { compareEffects, type Effect } from "../contract/effects.ts";
@@ -9,6 +9,7 @@ import { Doubt, doubtOfEdge, Reach, type Witness } from "../graph/reach.ts";
 import { pathTo, type Visit } from "../graph/search.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { spanOf } from "../languages/spans.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import { rulesOut } from "../values/constants.ts";
 import { traceBack } from "../values/trace.ts";
@@ -132,14 +133,12 @@ export class Effects {
   /** To a shell, an `eval` or a deserialiser of anything but a constant, one more entry point counts however far it is. */
   #runsWhatItIsGiven(path: string, span: Span): boolean {
     const { flows } = this.#analysis.values;
-    const sinks = flows.files
-      .at(path)
-      .operandsOn(span)
-      .flatMap((value) => flows.library.sinkAt(value) ?? []);
-    return sinks.some(
-      ({ kind, operands }) =>
-        /^(?:shell|eval|deserialisation)$/.test(kind) && traceBack(flows, operands).kind !== "constant",
-    );
+    return flows
+      .sinksOn(path, span)
+      .some(
+        ({ kind, operands }) =>
+          /^(?:shell|eval|deserialisation)$/.test(kind) && traceBack(flows, operands).kind !== "constant",
+      );
   }
 
   /** Whether a call on the way passes a constant that keeps control from the next call, or from the line. */

@@ -1,11 +1,12 @@
 // What a value that a change supplies, alters or stops checking does for a line at which it arrives.
+
 import type { Analysis } from "../change/analysis.ts";
-import { spanOf } from "../change/ancestry.ts";
 import type { Effect } from "../contract/effects.ts";
 import type { Limit } from "../contract/limits.ts";
 import { isOutside } from "../contract/origins.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
+import { spanOf } from "../languages/spans.ts";
 import { lazy } from "../support/collections.ts";
 import { type Arrival, type Arrived, CLOSE, type Source } from "../values/arrival.ts";
 import { rulesOut } from "../values/constants.ts";
@@ -62,10 +63,10 @@ export class Feeding {
    * `while (count > 0)` for `while (is_reading && count > 0)` does not make `start(w)` fail `assert(w->fd >= 0)`.
    */
   isBesideThePoint({ weakening }: Opening, path: string, span: Span): boolean {
+    if (!weakening || weakening.isDeleted) return false;
     const line = this.#analysis.values.flows.files.at(path).operandsOn(span);
     const operands = partsOf(line.filter(({ name }) => name === "assertion")).filter(isVariable);
-    if (!weakening || weakening.isDeleted || operands.length === 0) return false;
-    if (operands.some((each) => isAmong(weakening.checked, each))) return false;
+    if (operands.length === 0 || operands.some((each) => isAmong(weakening.checked, each))) return false;
     return !this.uncheckedAt(path, span).some(({ arrival, role }) => role !== "remote" && arrival.distance === 1);
   }
 
@@ -80,14 +81,14 @@ export class Feeding {
   #isNewInput({ source, value, distance, isGuess, isIndirect }: Arrival, span: Span): boolean {
     const { values } = this.#analysis;
     if (isGuess || isIndirect || !values.isGrave(source)) return false;
-    const { file } = value.code;
-    const sinks = file.operandsOn(span).flatMap((each) => values.flows.library.sinkAt(each) ?? []);
+    const { path } = value.code.file;
+    const sinks = values.flows.sinksOn(path, span);
     const injections = sinks.filter(({ kind }) => kind !== "assertion" && kind !== "copy");
     if (injections.some(({ operands }) => partsOf(operands).includes(value))) return true;
-    return distance <= MAX_INPUT_DISTANCE && (!source.isNew || !this.#mayHaveHadInput(file, span));
+    return distance <= MAX_INPUT_DISTANCE && (!source.isNew || !this.#mayHaveHadInput(path, span.startLine));
   }
 
-  #mayHaveHadInput({ path }: { readonly path: string }, { startLine: line }: Span): boolean {
+  #mayHaveHadInput(path: string, line: number): boolean {
     const { comparison } = this.#analysis;
     const former = comparison.formerPlace({ path, line });
     const operands = former && operandsOf(comparison.flows.base, former.path, spanOf(former.line));

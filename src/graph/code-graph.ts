@@ -15,7 +15,7 @@ import type {
 } from "../languages/resolver.ts";
 import type { LanguageGraph } from "../store/graphs/language-graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { groupBy } from "../support/collections.ts";
+import { addNew, groupBy } from "../support/collections.ts";
 
 export class CodeGraph implements CodeView {
   readonly #snapshot: Snapshot;
@@ -79,9 +79,9 @@ export class CodeGraph implements CodeView {
 
   *callersOf(callee: CodeSymbol): Generator<CodeSymbol> {
     const seen = new Set<CodeSymbol>();
-    const isNew = (caller: CodeSymbol): boolean => seen.size < seen.add(caller).size;
-    for (const { caller } of this.#graphOf(callee)?.edgesTo(callee) ?? []) if (isNew(caller)) yield caller;
-    for (const edges of this.edgesToSlotsOf(callee)) for (const { caller } of edges) if (isNew(caller)) yield caller;
+    for (const { caller } of this.#graphOf(callee)?.edgesTo(callee) ?? []) if (addNew(seen, caller)) yield caller;
+    for (const edges of this.edgesToSlotsOf(callee))
+      for (const { caller } of edges) if (addNew(seen, caller)) yield caller;
   }
 
   isContextual(symbol: CodeSymbol): boolean {

@@ -1,6 +1,10 @@
 import { countWhile, remembered } from "../support/collections.ts";
 import type { Span } from "./facts.ts";
 
+export function spanOf(line: number): Span {
+  return { startLine: line, endLine: line };
+}
+
 export function covers(span: Span, line: number): boolean {
   return span.startLine <= line && line <= span.endLine;
 }
@@ -15,7 +19,7 @@ export function overlaps(a: Span, b: Span): boolean {
 
 /** The items that hold a line, as `overlapping` finds them. */
 export function covering<Item extends Span>(items: readonly Item[], line: number): Item[] {
-  return overlapping(items, { startLine: line, endLine: line });
+  return overlapping(items, spanOf(line));
 }
 
 /** The items that overlap a span, in their order. A long list is indexed on first use, so it must never change. */

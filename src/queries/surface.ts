@@ -1,6 +1,6 @@
 // How a change moved the attack surface: the ways in, and the dangerous operations that outside input now comes to.
 import type { Analysis } from "../change/analysis.ts";
-import { type Side, spanOf } from "../change/ancestry.ts";
+import type { Side } from "../change/ancestry.ts";
 import type { Comparison } from "../change/comparison.ts";
 import type { Effect } from "../contract/effects.ts";
 import { compareOrigins, isOutside, type Origin } from "../contract/origins.ts";
@@ -9,7 +9,7 @@ import type { Place } from "../graph/steps.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
 import { SINK_KINDS, type SinkKind } from "../languages/models.ts";
 import type { CodeSymbol, EntryPoint } from "../languages/resolver.ts";
-import { covers } from "../languages/spans.ts";
+import { covers, spanOf } from "../languages/spans.ts";
 import { compareText, groupBy, uniqueBy } from "../support/collections.ts";
 import type { Sink } from "../values/library.ts";
 import { described } from "../values/origin.ts";

@@ -1,9 +1,11 @@
 // Where the operands of one line can come from.
+
 import { type Answer, answer, type Limit } from "../contract/limits.ts";
 import { compareOrigins, type Origin } from "../contract/origins.ts";
 import { limitsOn } from "../graph/limits.ts";
 import { Product } from "../graph/product.ts";
 import type { Place } from "../graph/steps.ts";
+import { spanOf } from "../languages/spans.ts";
 import { runJob } from "../store/workspace.ts";
 import { groupBy } from "../support/collections.ts";
 import { DiffreachError } from "../support/errors.ts";
@@ -48,7 +50,7 @@ export function trace(options: TraceOptions): Promise<Trace> {
     await store.flows.prepare();
     const product = new Product(graph);
     const flows = new Flows(graph, (other) => other === path || product.hasFile(other));
-    const span = { startLine: line, endLine: line };
+    const span = spanOf(line);
     const values = operandsOf(flows, path, span);
     if (!values?.[0])
       throw new DiffreachError(

@@ -48,6 +48,11 @@ export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Va
   else lists.set(key, [value]);
 }
 
+/** Tells whether the set lacked it. */
+export function addNew<Item>(set: Set<Item>, item: Item): boolean {
+  return set.size < set.add(item).size;
+}
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) append(groups, keyOf(item), item);
@@ -68,7 +73,7 @@ export function preferring<Item>(items: readonly Item[], passes: (item: Item) =>
 /** The first item with each key, in order. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
   const seen = new Set<unknown>();
-  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
+  return [...items].filter((item) => addNew(seen, keyOf(item)));
 }
 
 /** Orders by code unit, so that no answer depends on the locale. */

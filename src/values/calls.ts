@@ -6,7 +6,7 @@ import { enclosingSymbols } from "../graph/enclosing.ts";
 import { Opaque, Passed, propertyKey } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
-import { covers } from "../languages/spans.ts";
+import { covers, spanOf } from "../languages/spans.ts";
 import { append, groupBy, preferring, remembered, unique } from "../support/collections.ts";
 import type { FlowFiles } from "./files.ts";
 import { type Code, namesCallee, type Value } from "./value.ts";
@@ -76,7 +76,7 @@ export class Calls {
     return this.#files.graph
       .edgesTo(callee)
       .filter(isRelaying)
-      .flatMap(({ path, line }) => this.#files.at(path).writtenOn({ startLine: line, endLine: line }))
+      .flatMap(({ path, line }) => this.#files.at(path).writtenOn(spanOf(line)))
       .flatMap((value) => (value.kind === "call" ? this.passingsFrom(value) : []))
       .filter((crossing) => crossing.isRelayed && crossing.callee === callee);
   }
@@ -169,7 +169,7 @@ export class Calls {
     if ((named.size > 0 && !isOfLocal) || call.kind !== "call") return [...named];
 
     // `task.delay(x)` and `handler(x)` do not name what they call. Such an edge goes to the call that has no other.
-    const calls = call.code.file.writtenOn({ startLine: line, endLine: line }).filter(({ kind }) => kind === "call");
+    const calls = call.code.file.writtenOn(spanOf(line)).filter(({ kind }) => kind === "call");
     const unnamed = calls.filter((each) => each === call || !edges.some((edge) => isNamedBy(each, edge)));
     return edges.filter((edge) => {
       if (named.has(edge)) return true;

@@ -2,8 +2,10 @@
 //
 // After `refresh(GAIN)`, the `default` of a `switch (which)` that has a `case GAIN` does not run.
 // A new `return -1` does not get past the caller's `if (size < 0) return;`.
+
 import { conventionsOf } from "../languages/registry.ts";
 import type { Edge } from "../languages/resolver.ts";
+import { spanOf } from "../languages/spans.ts";
 import type { Flows } from "./flows.ts";
 import { controlsOf, plainSourceOf, type Value } from "./value.ts";
 
@@ -23,7 +25,7 @@ export function rulesOut({ calls, files }: Flows, edges: readonly Edge[], line: 
   const crossings = calls.crossingsBy(edges);
   const [first] = crossings;
   if (!first?.call.from.some((argument) => constantOf(argument) !== undefined)) return false;
-  const [value] = files.at(first.callee.path).operandsOn({ startLine: line, endLine: line });
+  const [value] = files.at(first.callee.path).operandsOn(spanOf(line));
   const controls = value ? [...controlsOf(value)] : [];
   return crossings.every((crossing) => {
     const pairs = calls.pairsOf(crossing) ?? [];

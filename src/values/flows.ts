@@ -1,10 +1,11 @@
 // All that the searches for values know of one snapshot.
 import { EVERYWHERE } from "../graph/builds/presence.ts";
 import type { Graph } from "../graph/graph.ts";
+import type { Span } from "../languages/facts.ts";
 import { Passed } from "../languages/flow/nodes.ts";
 import { Calls, type Crossing } from "./calls.ts";
 import { FlowFiles } from "./files.ts";
-import { Library } from "./library.ts";
+import { Library, type Sink } from "./library.ts";
 import { Transfers } from "./transfers.ts";
 import { isVariable, type Value } from "./value.ts";
 import { Variables } from "./variables.ts";
@@ -27,6 +28,13 @@ export class Flows {
     this.transfers = new Transfers(this.files, this.calls);
     this.variables = new Variables(this.files, admits);
     this.library = new Library(graph);
+  }
+
+  sinksOn(path: string, span: Span): Sink[] {
+    return this.files
+      .at(path)
+      .operandsOn(span)
+      .flatMap((value) => this.library.sinkAt(value) ?? []);
   }
 
   /** Where a method reads the object on which a call runs it. */

@@ -5,7 +5,7 @@
 import { runs } from "../graph/directions.ts";
 import { Passed } from "../languages/flow/nodes.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
-import { groupBy, remembered } from "../support/collections.ts";
+import { addNew, groupBy, remembered } from "../support/collections.ts";
 import { type Arrival, across, CLOSE, INDIRECT, indirect, type Source, startOf, step } from "./arrival.ts";
 import { type Crossing, isGuess } from "./calls.ts";
 import { Assumption } from "./constants.ts";
@@ -236,7 +236,7 @@ export class Forward<From extends Source> {
     detail: string | undefined,
   ): boolean {
     const key = [kind, name, detail, code.file.path, code.line, isDiffuse, isIndirect, owner?.qualifiedName].join(" ");
-    return this.#followed.size < this.#followed.add(key).size;
+    return addNew(this.#followed, key);
   }
 }
 

@@ -5,7 +5,7 @@ import type { EntryPointKind } from "../languages/facts.ts";
 import { Opaque, Passed } from "../languages/flow/nodes.ts";
 import type { InputKind } from "../languages/models.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
-import { remembered } from "../support/collections.ts";
+import { addNew, remembered } from "../support/collections.ts";
 import { type Crossing, isGuess } from "./calls.ts";
 import type { Flows } from "./flows.ts";
 import { DistanceQueue } from "./queue.ts";
@@ -198,7 +198,7 @@ class Trace {
     for (const object of value.from) this.#step(link, object);
     if (value.node.via !== "name" && calls.edgesOf(value).length > 0) this.#intoCall(link);
     const key = `${value.name} ${value.node.via} ${value.code.file.path} ${value.code.line}`;
-    if (this.#followed.size === this.#followed.add(key).size) return;
+    if (!addNew(this.#followed, key)) return;
     const hasRoom = this.#paths.size < this.#maxFiles;
     const { values, unsearched } = hasRoom ? variables.find("store", value) : { values: [], unsearched: 1 };
     if (unsearched > 0) this.#cut(link);

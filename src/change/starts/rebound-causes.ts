@@ -1,7 +1,9 @@
 // Finds the changed line that made an untouched call bind anew, from what its caller looked up.
+
 import type { Place } from "../../graph/steps.ts";
 import type { ChangedLookup } from "../../languages/lookups.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
+import { spanOf } from "../../languages/spans.ts";
 import { wordsOf } from "../../languages/text.ts";
 import type { ChangedReads, GraphDelta } from "../../store/graphs/delta.ts";
 import { lazy, remembered } from "../../support/collections.ts";
@@ -47,7 +49,7 @@ export class Causes {
     const { base, head } = (side === "after" ? this.#comparison.fileAt(path) : this.#byBasePath().get(path)) ?? {};
     if (!head) return base ? [{ path, line }] : [];
     if (side === "before" && base) return [{ path: head.path, line: base.diff.across(line) }];
-    const isNear = head.diff.firstTouched({ startLine: line, endLine: line }) !== undefined;
+    const isNear = head.diff.firstTouched(spanOf(line)) !== undefined;
     return [{ path, line: isNear ? line : head.diff.nearestHunk(line) }];
   };
 

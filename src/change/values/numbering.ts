@@ -5,7 +5,7 @@
 
 import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
-import { remembered } from "../../support/collections.ts";
+import { addNew, remembered } from "../../support/collections.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, controlsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
@@ -115,8 +115,7 @@ export class Numbering {
   /** What the conditions that lead to some values test, within this routine and in the callers that it is a part of. */
   testsBefore(values: readonly Value[]): Set<number> {
     const seen = new Set<Value>();
-    for (const value of values)
-      for (const control of controlsOf(value)) if (seen.size === seen.add(control).size) break;
+    for (const value of values) for (const control of controlsOf(value)) if (!addNew(seen, control)) break;
     const own = [...seen].flatMap((control) =>
       control.name === "assertion" ? [] : this.#all.numbers.testsIn(this.of(control)),
     );

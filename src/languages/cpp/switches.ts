@@ -1,6 +1,8 @@
 // Finds the labels of each `switch` in text that has no comments or strings.
+
 import type { Switch } from "../conventions.ts";
 import type { Span } from "../facts.ts";
+import { spanOf } from "../spans.ts";
 
 const TOKEN = /[{};]|\bswitch\b|\bdefault\s*:|\bcase\s+((?:\w*::)*(\w+))/g;
 
@@ -30,7 +32,7 @@ export function switchesIn(code: readonly string[], { startLine, endLine }: Span
         inner.labels.push({ name, written, line });
         inner.isInFallback &&= !followsStatement;
       } else if (inner && token.startsWith("default")) {
-        inner.fallback = { startLine: line, endLine: line };
+        inner.fallback = spanOf(line);
         inner.isInFallback = true;
       }
       followsStatement = token === ";" || token === "}";

@@ -2,7 +2,7 @@
 import { compareEffects } from "../../contract/effects.ts";
 import type { NamedSymbol, Place } from "../../graph/steps.ts";
 import { listed, shortened } from "../../support/abridge.ts";
-import { groupBy } from "../../support/collections.ts";
+import { addNew, groupBy } from "../../support/collections.ts";
 import type { ChangeMap, MappedFile, MappedHunk } from "./change-map.ts";
 import { isWidened } from "./neighbourhood.ts";
 
@@ -42,7 +42,7 @@ interface Entry {
 /** The hunks of one function share their callers and tests, and so one entry. */
 function entriesOf(files: readonly MappedFile[], most: number): Entry[] {
   const told = new Set<string>();
-  const once = (text: string): boolean => told.size < told.add(text).size;
+  const once = (text: string): boolean => addNew(told, text);
   const list = (texts: readonly string[]): string => listed([...new Set(texts)].map(onOneLine), most);
   const row = (label: string, texts: readonly string[]): string[] =>
     texts.length > 0 ? [`  ${label}: ${list(texts)}`] : [];

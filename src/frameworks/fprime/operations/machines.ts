@@ -2,6 +2,7 @@
 
 import type { Behaviour, Mention } from "../../../languages/fpp/members.ts";
 import { meaningsOf } from "../../../languages/fpp/names.ts";
+import { spanOf } from "../../../languages/spans.ts";
 import { uniqueBy } from "../../../support/collections.ts";
 import { type Definitions, fullNameOf, ofKind, type Placed, placeOf } from "../model/definitions.ts";
 import { type Operation, type OperationStep, operationOf, runs } from "./operation.ts";
@@ -68,7 +69,7 @@ class Machine {
     const steps = [...this.#consequencesOf(transitions)].flatMap((part) =>
       [...this.#consequencesOf([part])].flatMap((later) =>
         this.#callsOf(later).map(({ name, line }): OperationStep => {
-          const span = later === part ? { startLine: line, endLine: line } : part;
+          const span = later === part ? spanOf(line) : part;
           return { ...runs(name), place: placeOf({ ...span, path: part.path }), opens: "wiring" };
         }),
       ),

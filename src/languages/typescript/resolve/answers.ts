@@ -1,5 +1,5 @@
 // Final answers about the terms of one file, in a fixed order, for those who make edges and summaries of them.
-import { compareText, unique } from "../../../support/collections.ts";
+import { addNew, compareText, unique } from "../../../support/collections.ts";
 import type { CodeSymbol } from "../../resolver.ts";
 import type { TermId, Variable } from "../detail.ts";
 import type { Inference } from "./inference.ts";
@@ -78,7 +78,7 @@ export class Answers {
       for (const id of term.base === undefined ? term.interfaces : [term.base, ...term.interfaces]) {
         for (const value of this.valuesOf(id, frame)) {
           if (value.kind !== "class" && value.kind !== "instance") others.push(value);
-          else if (seen.size < seen.add(value.term).size) classes.push(value);
+          else if (addNew(seen, value.term)) classes.push(value);
         }
       }
     }

@@ -4,6 +4,7 @@
 //   <Field onChange={save} />           props.onChange(value)
 //   class Smtp implements Transport     transport.send(mail)
 
+import { addNew } from "../../../support/collections.ts";
 import type { CodeSymbol, Sources, Summary } from "../../resolver.ts";
 import { encloses } from "../../spans.ts";
 import { isTypeScriptTest } from "../conventions.ts";
@@ -105,7 +106,7 @@ export function fillersOf(sources: Sources, keys: readonly string[], user: CodeS
       const isArgument = from.isArgument || isOwn(taker);
       const symbol = id === undefined ? undefined : sources.symbolOf(id);
       if (symbol) fillers.push({ symbol, isArgument, isMethod });
-      else if (hole && seen.size < seen.add(`${isArgument}${hole}`).size) pending.push({ key: hole, isArgument });
+      else if (hole && addNew(seen, `${isArgument}${hole}`)) pending.push({ key: hole, isArgument });
     }
   }
   return fillers;

@@ -1,5 +1,5 @@
 // The functions of ours that a library runs, by its model.
-import { remembered, unique } from "../../../../support/collections.ts";
+import { addNew, remembered, unique } from "../../../../support/collections.ts";
 import { type AccessPath, type Firing, type FunctionModel, type Operand, pathsOf } from "../../../models.ts";
 import type { EdgeKind } from "../../../resolver.ts";
 import { constructionTargets } from "../construction.ts";
@@ -78,7 +78,7 @@ class ModelTargets {
 
   #enter({ receiver, model }: Invocation): boolean {
     const models = remembered(this.#seen, receiver, () => new Set());
-    return models.size < models.add(model).size;
+    return addNew(models, model);
   }
 
   #called(invocation: Invocation, operand: Operand | undefined, kind: EdgeKind): EdgeTarget[] {
