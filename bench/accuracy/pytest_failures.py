@@ -1,6 +1,5 @@
 """Breaks functions of a Python checkout one at a time, and records the tests that then fail. See docs/truth.md."""
 
-import argparse
 import ast
 import json
 import os
@@ -12,7 +11,7 @@ import tempfile
 import traceback
 from pathlib import Path
 
-from pytest_truth import enter_checkout, git, product_files
+from pytest_truth import argument_parser, enter_checkout, git, product_files
 
 METHOD = (
     "Functions that the tests enter are drawn at random, with seed {}, and made to raise at once, one at a time. Each"
@@ -23,19 +22,10 @@ REPORT_FILE = "DIFFREACH_REPORT_FILE"
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--name", required=True, help="OWNER/NAME of the repository")
-    parser.add_argument("--package", required=True, action="append", help="a folder whose functions count")
-    parser.add_argument("--out", required=True, type=Path, help="the x.failures.json to write")
+    parser = argument_parser(__doc__, "x.failures.json")
     parser.add_argument("--count", type=int, default=30, help="how many functions to break")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("checkout", type=Path)
-    parser.add_argument("pytest_arguments", nargs=argparse.REMAINDER)
     options = parser.parse_args()
-
-    if sys.version_info < (3, 12):
-        parser.error("tracing needs Python 3.12 or later")
-
     out = options.out.resolve()
     commit = enter_checkout(parser, options.checkout)
     passed, entered = run_suite(options.pytest_arguments)

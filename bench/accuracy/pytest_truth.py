@@ -33,16 +33,8 @@ SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERA
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--name", required=True, help="OWNER/NAME of the repository")
-    parser.add_argument("--package", required=True, action="append", help="a folder whose functions count")
-    parser.add_argument("--out", required=True, type=Path, help="the x.calls.json to write")
-    parser.add_argument("checkout", type=Path)
-    parser.add_argument("pytest_arguments", nargs=argparse.REMAINDER)
+    parser = argument_parser(__doc__, "x.calls.json")
     options = parser.parse_args()
-    if sys.version_info < (3, 12):
-        parser.error("tracing needs Python 3.12 or later")
-
     out = options.out.resolve()
     commit = enter_checkout(parser, options.checkout)
     modules = {os.path.realpath(path): Module(path) for path in product_files(options.package)}
@@ -69,8 +61,20 @@ def main():
     out.write_text(json.dumps(truth, separators=(",", ":")) + "\n")
 
 
+def argument_parser(description, example_out):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--name", required=True, help="OWNER/NAME of the repository")
+    parser.add_argument("--package", required=True, action="append", help="a folder whose functions count")
+    parser.add_argument("--out", required=True, type=Path, help=f"the {example_out} to write")
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("pytest_arguments", nargs=argparse.REMAINDER)
+    return parser
+
+
 def enter_checkout(parser, checkout):
     """Gives its commit."""
+    if sys.version_info < (3, 12):
+        parser.error("tracing needs Python 3.12 or later")
     os.chdir(checkout)
     if git("status", "--porcelain", "--untracked-files=no"):
         parser.error("the checkout has uncommitted changes, and truth names a commit")
