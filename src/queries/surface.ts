@@ -103,7 +103,7 @@ function reachedSinks({ comparison, values, lostGuards }: Analysis, effects: Eff
   );
   const arrivals = [...values.arrivals(), ...effects.feeding.unchecked()];
   const codes = new Set([
-    ...changedPaths.flatMap((path) => flows.files.at(path).codes),
+    ...changedPaths.flatMap((path) => flows.files.at(path).codes()),
     ...arrivals.map(({ value }) => value.code),
   ]);
   const sinks = [...codes].flatMap((code) => code.values.flatMap((value) => flows.library.sinkAt(value) ?? []));

@@ -1,17 +1,18 @@
-// The flow graphs of blobs. Each is made when a value first comes to its file, and then kept in the index.
+// The flow graphs of blobs. Each is made when a value first comes to its part of the file, and then kept in the index.
 import { FLOW_VERSION, type FlowGraph, type FlowNode, NO_FLOW, type Routine } from "../languages/flow/nodes.ts";
+import type { Part, Parts } from "../languages/flow/parts.ts";
 import { type Grammars, loadGrammars } from "../languages/grammars.ts";
 import { checkMemory } from "../support/memory.ts";
 import type { Blob } from "./blobs.ts";
 import { lostRows, parseStored } from "./index-failure.ts";
-import type { IndexFile } from "./index-file.ts";
+import type { FlowRow, IndexFile } from "./index-file.ts";
 
-const GRAPHS_PER_TRANSACTION = 64;
+const GRAPHS_PER_TRANSACTION = 512;
 
 export class FlowGraphs {
   readonly #index: IndexFile;
-  /** By blob. Each write makes the other threads and runs on the index drop the pages that they have cached. */
-  readonly #unstored = new Map<number, string>();
+  /** Each write makes the other threads and runs on the index drop the pages that they have cached. */
+  readonly #unstored = new Map<string, FlowRow>();
   #grammars: Grammars | undefined;
 
   constructor(index: IndexFile) {
@@ -24,20 +25,23 @@ export class FlowGraphs {
   }
 
   /** For a parsed blob. */
-  of({ language, dialect, row }: Blob, textOf: () => string): FlowGraph {
-    if (!language.readFlow) return NO_FLOW;
+  of({ language, dialect, row }: Blob, parts: Parts, part: Part | undefined): FlowGraph {
+    const { readFlow } = language;
+    if (!readFlow) return NO_FLOW;
     checkMemory();
-    const id = row?.id ?? lostRows();
-    const stored = this.#unstored.get(id) ?? this.#index.flowJson(id, FLOW_VERSION);
+    const [blob, line] = [row?.id ?? lostRows(), part?.startLine ?? 0];
+    const key = `${blob} ${line}`;
+    const stored = this.#unstored.get(key)?.json ?? this.#index.flowJson(blob, line, FLOW_VERSION);
     if (stored) return decode(stored);
     if (!this.#grammars) throw new Error("values were followed before the parser was loaded");
-    const graph = language.readFlow(textOf(), dialect, this.#grammars(language, dialect));
-    if (this.#unstored.set(id, encode(graph)).size >= GRAPHS_PER_TRANSACTION) this.flush();
+    const grammar = this.#grammars(language, dialect);
+    const graph = parts.read(part, (text) => readFlow(text, dialect, grammar));
+    if (this.#unstored.set(key, { blob, part: line, json: encode(graph) }).size >= GRAPHS_PER_TRANSACTION) this.flush();
     return graph;
   }
 
   flush(): void {
-    if (this.#unstored.size > 0) this.#index.storeFlows(FLOW_VERSION, this.#unstored);
+    if (this.#unstored.size > 0) this.#index.storeFlows(FLOW_VERSION, this.#unstored.values());
     this.#unstored.clear();
   }
 }

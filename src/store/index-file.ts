@@ -30,6 +30,12 @@ export interface IndexStatistics {
 
 const CONTENT_BY_KEY = "FROM blobs JOIN contents ON blob = id WHERE key = ?";
 
+export interface FlowRow {
+  readonly blob: number;
+  readonly part: number;
+  readonly json: string;
+}
+
 export class IndexFile {
   readonly connection: Connection;
   readonly graphs: GraphTables;
@@ -105,16 +111,17 @@ export class IndexFile {
     });
   }
 
-  flowJson(blob: number, version: number): string | undefined {
-    return this.connection.column<string>("SELECT json FROM flows WHERE blob = ? AND version = ?", blob, version)[0];
+  flowJson(blob: number, part: number, version: number): string | undefined {
+    const sql = "SELECT json FROM flows WHERE blob = ? AND part = ? AND version = ?";
+    return this.connection.column<string>(sql, blob, part, version)[0];
   }
 
   /** It is only a saving, so an index that is busy goes without. */
-  storeFlows(version: number, byBlob: ReadonlyMap<number, string>): void {
+  storeFlows(version: number, rows: Iterable<FlowRow>): void {
     const { connection } = this;
     connection.tryToWrite(() => {
-      for (const [blob, json] of byBlob)
-        connection.run("INSERT OR IGNORE INTO flows VALUES (?, ?, ?)", blob, version, json);
+      for (const { blob, part, json } of rows)
+        connection.run("INSERT OR IGNORE INTO flows VALUES (?, ?, ?, ?)", blob, part, version, json);
     });
   }
 

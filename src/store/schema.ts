@@ -3,7 +3,7 @@ import type { Connection } from "./connection.ts";
 import { IndexFailure } from "./index-failure.ts";
 import { isBusy } from "./sqlite.ts";
 
-const FORMAT = 3;
+const FORMAT = 4;
 /** "dfrc". It keeps us from writing into a database that is not ours. */
 const APPLICATION_ID = 0x64667263;
 
@@ -50,9 +50,11 @@ const GRAPH_TABLES = `
   CREATE TABLE summaries (key TEXT, shard INTEGER, json TEXT NOT NULL, PRIMARY KEY (key, shard)) WITHOUT ROWID;`;
 
 /** What a blob has no row of here is read from git, and worked out when it is needed. */
-const OPTIONAL_TABLES = `
-  CREATE TABLE contents (blob INTEGER PRIMARY KEY, content BLOB NOT NULL);
-  CREATE TABLE flows (blob INTEGER, version INTEGER, json TEXT NOT NULL, UNIQUE (blob, version));`;
+const CONTENTS = "CREATE TABLE contents (blob INTEGER PRIMARY KEY, content BLOB NOT NULL);";
+/** `part` is the first line of a function, or 0. Format 3 had a row for each whole blob. */
+const FLOWS = `
+  DROP TABLE IF EXISTS flows;
+  CREATE TABLE flows (blob INTEGER, part INTEGER, version INTEGER, json TEXT NOT NULL, UNIQUE (blob, part, version));`;
 
 /** Format 1 also held the words of blobs that it had not parsed, and answers that only its own build could use. */
 const FROM_FORMAT_1 = `
@@ -65,7 +67,7 @@ const FROM_FORMAT_1 = `
   ${GRAPH_TABLES}`;
 
 /** The first leads from format 1 to format 2. */
-const MIGRATIONS = [FROM_FORMAT_1, OPTIONAL_TABLES];
+const MIGRATIONS = [FROM_FORMAT_1, CONTENTS, FLOWS];
 
 /** Another process may be doing the same, so each step looks again once it holds the lock. */
 export function prepareSchema(connection: Connection): void {
@@ -77,7 +79,7 @@ export function prepareSchema(connection: Connection): void {
     connection.script("PRAGMA page_size = 16384");
     useWriteAheadLog(connection);
     const marks = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT};`;
-    connection.transaction(() => isEmpty() && connection.script(BLOB_TABLES + GRAPH_TABLES + OPTIONAL_TABLES + marks));
+    connection.transaction(() => isEmpty() && connection.script(BLOB_TABLES + GRAPH_TABLES + CONTENTS + FLOWS + marks));
   }
   if (connection.number("PRAGMA application_id") !== APPLICATION_ID)
     throw new IndexFailure("it is not a diffreach index");

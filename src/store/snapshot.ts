@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { aliasesOf, linksBehind } from "../git/links.ts";
 import type { Tree, TreeEntry } from "../git/types.ts";
 import { type FlowGraph, NO_FLOW } from "../languages/flow/nodes.ts";
+import { NO_PARTS, type Part, Parts } from "../languages/flow/parts.ts";
 import { type Language, type ResolverSettings, settingsFor } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
 import { LANGUAGES } from "../languages/registry.ts";
@@ -152,11 +153,18 @@ export class Snapshot {
     return this.#outlines.get(path) ?? NO_OUTLINE;
   }
 
-  /** Only a few files are ever asked for theirs, so they are read on demand. */
-  flowGraph(path: string): FlowGraph {
-    const blob = this.#blobs.get(path);
-    if (!blob || blob.row?.unread || !this.tree.entries.has(path)) return NO_FLOW;
-    return this.#store.flows.of(blob, () => this.lines(path).join("\n"));
+  /** Only a few of them are ever asked for their flow graphs, so those are read on demand. */
+  parts(path: string): Parts {
+    const file = this.#hasFlow(path) && this.file(path);
+    return file ? new Parts(this.lines(path), file, this.languageOf(path)?.excerpts) : NO_PARTS;
+  }
+
+  flowGraph(path: string, parts: Parts, part: Part | undefined): FlowGraph {
+    return this.#hasFlow(path) ? this.#store.flows.of(this.#blobs.get(path) as Blob, parts, part) : NO_FLOW;
+  }
+
+  #hasFlow(path: string): boolean {
+    return this.languageOf(path)?.readFlow !== undefined && !this.whyUnread(path) && this.tree.entries.has(path);
   }
 
   /** The lines of any file in the tree; none if it is binary or too large to load. */

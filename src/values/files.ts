@@ -4,7 +4,8 @@ import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { covering } from "../languages/spans.ts";
 import { remembered } from "../support/collections.ts";
-import { type Code, FlowFile, type Value } from "./value.ts";
+import { FlowFile } from "./flow-file.ts";
+import type { Code, Value } from "./value.ts";
 
 export class FlowFiles {
   readonly graph: Graph;
@@ -16,16 +17,16 @@ export class FlowFiles {
   }
 
   at(path: string): FlowFile {
-    return remembered(this.#files, path, () => new FlowFile(path, this.graph.snapshot.flowGraph(path)));
+    return remembered(this.#files, path, () => new FlowFile(this.graph.snapshot, path));
   }
 
   /** Undefined for what has no parameters and no body, such as a port or most classes. */
   codeOf(symbol: CodeSymbol): Code | undefined {
-    if (symbol.kind === "file") return this.at(symbol.path).codes[0];
+    if (symbol.kind === "file") return this.at(symbol.path).topLevel();
     if (symbol.kind !== "function" && symbol.kind !== "macro" && symbol.kind !== "class") return undefined;
     const isOwn = ({ line, name, endLine }: Code): boolean =>
       line === symbol.line && (symbol.kind === "class" ? name === symbol.name && endLine === line : name !== "");
-    return covering(this.at(symbol.path).codes, symbol.line).find(isOwn);
+    return this.at(symbol.path).codesAt(symbol.line).find(isOwn);
   }
 
   /** Undefined for a lambda that has no symbol. */

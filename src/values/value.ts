@@ -1,15 +1,7 @@
-// A file's flow graph with its nodes linked both ways, as the searches walk it.
+// The nodes of flow graphs, linked both ways, as the searches walk them.
 import type { Span } from "../languages/facts.ts";
-import {
-  type FlowGraph,
-  type FlowNode,
-  inputsOf,
-  type Parameter,
-  Passed,
-  type Routine,
-} from "../languages/flow/nodes.ts";
-import { covers, overlapping } from "../languages/spans.ts";
-import { groupBy, lazy } from "../support/collections.ts";
+import { type FlowNode, type Parameter, Passed, type Routine } from "../languages/flow/nodes.ts";
+import type { FlowFile } from "./flow-file.ts";
 
 /** A node in its place. Each exists once per snapshot, so it can key a `Map`. */
 export interface Value extends Span, Pick<FlowNode, "kind" | "name"> {
@@ -27,65 +19,15 @@ export interface Value extends Span, Pick<FlowNode, "kind" | "name"> {
 /** A routine in its place. */
 export interface Code extends Omit<Routine, "parameters"> {
   readonly file: FlowFile;
+  /** All that are in its part of the file. The first is at the top level: in a function's part, its defaults and decorators. */
+  readonly part: readonly Code[];
   readonly parameters: readonly (Parameter & { readonly value: Value })[];
   /** In order, without those of routines nested in it. */
   readonly values: readonly Value[];
 }
 
-type Writable<Type> = { -readonly [Key in keyof Type]: Type[Key] extends readonly (infer Item)[] ? Item[] : Type[Key] };
-
-export class FlowFile {
-  readonly path: string;
-  /** The first is the top level. */
-  readonly codes: readonly Code[];
-  readonly #values: readonly Value[];
-
-  constructor(path: string, { routines, nodes }: FlowGraph) {
-    const codes = routines.map((routine): Writable<Code> => ({ ...routine, file: this, parameters: [], values: [] }));
-    const values = nodes.map((node): Writable<Value> => {
-      const { kind, name, startLine, endLine } = node;
-      const code = codes[node.routine] as Code;
-      return { kind, name, startLine, endLine, node, code, from: [], inputs: [], users: [], control: undefined };
-    });
-    const at = (id: number): Writable<Value> => values[id] as Writable<Value>;
-    for (const value of values) {
-      const { node } = value;
-      value.from = node.from.map(at);
-      value.inputs = node.gates ? inputsOf(node).map(at) : value.from;
-      value.control = node.control === undefined ? undefined : at(node.control);
-      for (const id of inputsOf(node)) if (at(id).users.at(-1) !== value) at(id).users.push(value);
-      codes[node.routine]?.values.push(value);
-    }
-    for (const [i, code] of codes.entries())
-      code.parameters = routines[i]?.parameters.map((parameter) => ({ ...parameter, value: at(parameter.node) })) ?? [];
-    [this.path, this.codes, this.#values] = [path, codes, values];
-  }
-
-  /** The loads, or the stores, of a name. */
-  accesses(kind: "load" | "store", name: string): readonly Value[] {
-    return this.#accesses().get(`${kind} ${name}`) ?? [];
-  }
-
-  /** What code spells out on these lines, in part at least. */
-  writtenOn(span: Span): Value[] {
-    return overlapping(this.#written(), span);
-  }
-
-  /** The expressions that begin on these lines, each with all its parts. */
-  operandsOn(span: Span): Value[] {
-    return partsOf(this.writtenOn(span).filter(({ startLine }) => covers(span, startLine)));
-  }
-
-  readonly #accesses = lazy(() => {
-    const accesses = this.#values.filter(({ kind }) => kind === "load" || kind === "store");
-    return groupBy(accesses, ({ kind, name }) => `${kind} ${name}`);
-  });
-
-  readonly #written = lazy(() => this.#values.filter(isWritten));
-}
-
 /** Whether it stands for some text, and not for what happens between statements. */
-function isWritten(value: Value): boolean {
+export function isWritten(value: Value): boolean {
   const { kind, name, from } = value;
   if (kind === "merge") return name === "";
   if (kind === "condition") return name === "branch" || name === "assertion";

@@ -164,5 +164,5 @@ test("an index of format 1 opens with all its facts", async () => {
     INSERT INTO mentions (rowid, words) VALUES (9, 'scanned');
     PRAGMA user_version = 1`);
   expect(await indexCommits(where)).toMatchObject({ commits: [{ parsed: 0, resolved: 2 }], index: { blobs: 2 } });
-  expect([await targetsAt("HEAD"), sql("SELECT * FROM pragma_user_version"), notices]).toEqual([[2], 3, []]);
+  expect([await targetsAt("HEAD"), sql("SELECT * FROM pragma_user_version"), notices]).toEqual([[2], 4, []]);
 });

@@ -1,4 +1,5 @@
 // The routines that a change touched, on each side, with their numbers.
+import type { Span } from "../../languages/facts.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import type { Flows } from "../../values/flows.ts";
@@ -38,6 +39,8 @@ export class ChangedCode {
   /** What a routine at head was at the base. */
   formerOf(code: Code): Code | undefined {
     return remembered(this.#formers, code, () => {
+      const [head, first] = code.part;
+      if (code === head && code !== code.file.topLevel()) return first && this.formerOf(first)?.part[0];
       const symbol = this.#flows.head.files.symbolOf(code);
       const former = symbol && this.#ancestry.formerOf(symbol);
       return former && this.#flows.base.files.codeOf(former);
@@ -72,7 +75,11 @@ export class ChangedCode {
   }
 
   #codes(side: Side): Code[] {
-    return this.#sides[side].flatMap(({ path }) => this.#flows[side].files.at(path).codes);
+    return this.#sides[side].flatMap(({ path, diff }) => {
+      const isNearChange = ({ startLine, endLine }: Span): boolean =>
+        diff.firstTouched({ startLine: startLine - 1, endLine: endLine + 1 }) !== undefined;
+      return this.#flows[side].files.at(path).codes(isNearChange);
+    });
   }
 
   #reads(side: Side, name: string): boolean {

@@ -5,6 +5,7 @@ import type { Language } from "../language.ts";
 import { cppConventions } from "./conventions.ts";
 import type { CppDetail } from "./detail.ts";
 import { extract } from "./extract/index.ts";
+import { cppExcerpts } from "./flow/excerpts.ts";
 import { readFlow } from "./flow/statements.ts";
 import { preprocess } from "./mask/preprocess.ts";
 import { CPP_MODELS } from "./models.ts";
@@ -29,6 +30,7 @@ export const cpp: Language<CppDetail> = {
   readFlow,
   includedFiles,
   preludes,
+  excerpts: cppExcerpts,
   models: CPP_MODELS,
   createResolver: (sources, lookups, settings) =>
     new CppResolver(sources, lookups, [...CPP_MODELS, ...(settings?.models ?? [])]),

@@ -8,6 +8,7 @@ import type { PythonDetail } from "./detail.ts";
 import { extractModule } from "./extract/module.ts";
 import { extractScripts } from "./extract/scripts.ts";
 import { extractTemplate } from "./extract/templates.ts";
+import { pythonExcerpts } from "./flow/excerpts.ts";
 import { readFlow } from "./flow/statements.ts";
 import { PYTHON_MODELS } from "./models/index.ts";
 import { changedLookups } from "./resolve/changes.ts";
@@ -28,6 +29,7 @@ export const python: Language<PythonDetail> = {
     return dialect === "template" ? extractTemplate(text) : extractScripts(text, dialect);
   },
   readFlow: (text, dialect, grammar) => (dialect === "python" ? readFlow(text, grammar) : NO_FLOW),
+  excerpts: pythonExcerpts,
   models: PYTHON_MODELS,
   createResolver: (sources, lookups, settings) => new PythonResolver(sources, lookups, settings),
   changedLookups,

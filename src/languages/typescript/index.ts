@@ -6,6 +6,7 @@ import { typescriptConventions } from "./conventions.ts";
 import type { TypeScriptDetail } from "./detail.ts";
 import { extractManifest } from "./extract/manifests.ts";
 import { extractModule } from "./extract/module.ts";
+import { typescriptExcerpts } from "./flow/excerpts.ts";
 import { readFlow } from "./flow/statements.ts";
 import { TYPESCRIPT_MODELS } from "./models/index.ts";
 import { isMinified } from "./parse.ts";
@@ -33,6 +34,7 @@ export const typescript: Language<TypeScriptDetail> = {
   extract: (text, dialect, grammar) => (dialect === "manifest" ? extractManifest(text) : extractModule(text, grammar)),
   readFlow: (text, dialect, grammar) =>
     dialect === "manifest" || isMinified(text) ? NO_FLOW : readFlow(text, grammar),
+  excerpts: typescriptExcerpts,
   models: TYPESCRIPT_MODELS,
   createResolver: (sources, lookups, settings) => new TypeScriptResolver(sources, lookups, settings),
   changedLookups,

@@ -40,9 +40,7 @@ class StatementReader {
     this.#flow = flow;
     this.#text = text;
     this.#expressions = new ExpressionReader(flow, text, (lambda) => this.#lambda(lambda));
-    this.#conditionals = /^\s+#\s*if|[;{]\s*#\s*if/m.test(text.source)
-      ? conditionalsIn(tokenize(text.source)).reverse()
-      : [];
+    this.#conditionals = /#\s*if/.test(text.source) ? conditionalsIn(tokenize(text.source)).reverse() : [];
   }
 
   all(nodes: readonly Syntax[]): void {
