@@ -2,12 +2,18 @@
 //
 // Once a search has gone through a slot to a symbol, going there through it again finds nothing new. Leaving such edges
 // out keeps n overrides that each make the same virtual call from costing n² steps.
-import type { CodeSymbol, Contexts, Edge, SlotEdge } from "../languages/resolver.ts";
+import { type CodeSymbol, type Contexts, type Edge, EXPANDED, type SlotEdge } from "../languages/resolver.ts";
 import { remembered } from "../support/collections.ts";
 import type { Presence } from "./builds/presence.ts";
 import { edgeTo, isSlotEdge } from "./code-graph.ts";
 import type { Graph } from "./graph.ts";
-import type { Direction } from "./search.ts";
+import type { Direction, Visit } from "./search.ts";
+
+/**
+ * Edges in a context are resolved on demand, which is most of the cost of a wide search. So only the nearest are. The
+ * others follow the stored edges, which cover every context.
+ */
+const MAX_RESOLVED_CONTEXTS = 256;
 
 export type EdgeFilter = (edge: Edge) => boolean;
 
@@ -24,12 +30,25 @@ export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSit
     const inContext = remembered(inBuilds, edge.context, () => new Map());
     return takeFrom(inContext, graph.code.fillersOf(edge), (callee) => edgeTo(callee, edge), follows);
   };
+  const inContexts = new Set<readonly (Edge | SlotEdge)[]>();
+  const outgoing = ({ symbol, edge }: Visit): readonly (Edge | SlotEdge)[] => {
+    const isStored = edge?.context === undefined || edge.context === EXPANDED || !graph.code.isContextual(symbol);
+    if (isStored) return graph.outgoing(symbol, edge);
+    if (inContexts.size >= MAX_RESOLVED_CONTEXTS) return graph.outgoing(symbol, { ...edge, context: undefined });
+    const edges = graph.outgoing(symbol, edge);
+    inContexts.add(edges);
+    return edges;
+  };
   return {
     builds: graph.builds,
-    edgesAt: ({ symbol, edge, presence }) =>
-      graph
-        .outgoing(symbol, edge)
-        .flatMap((next) => (isSlotEdge(next) ? through(next, presence) : follows(next) ? next : [])),
+    edgesAt(visit) {
+      const edges: Edge[] = [];
+      for (const next of outgoing(visit)) {
+        if (isSlotEdge(next)) for (const edge of through(next, visit.presence)) edges.push(edge);
+        else if (follows(next)) edges.push(next);
+      }
+      return edges;
+    },
     farEnd: ({ callee }) => callee,
     contextAfter,
   };

@@ -101,6 +101,9 @@ export class Search<From extends Origin = Origin> {
       this.#expanded += 1;
       for (const edge of this.#direction.edgesAt(visit)) {
         const symbol = this.#direction.farEnd(edge);
+        // Most edges lead where the search has been.
+        const earlier = this.#seen.get(this.#direction.contextAfter(edge))?.get(symbol);
+        if (earlier?.[0] === EVERYWHERE || earlier?.includes(visit.presence)) continue;
         const presence = this.#direction.builds.across(visit.presence, edge, symbol);
         if (presence)
           this.#enter({ origin: visit.origin, symbol, hops: visit.hops + 1, presence, edge, previous: visit });
