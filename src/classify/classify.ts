@@ -110,7 +110,7 @@ export async function classifyOpenChange(
   const findings = questions.map((one): ClassifiedFinding => {
     const verdict = verdictOn(open, effects, one, options.origins);
     const { path } = comparison.formerPlace({ path: verdict.path, line: 1 }) ?? verdict;
-    const ping = verdict.certain ? [] : maintainersOf(path);
+    const ping = verdict.certain ? [] : maintainersOf(path, verdict.tag === "must fix");
     return { ...verdict, ping, ...(entryPoints && { entryPoints: entryPoints.reaching(one.targets) }) };
   });
 

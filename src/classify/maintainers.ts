@@ -10,13 +10,15 @@ import { parseCodeowners } from "./codeowners.ts";
 const CODEOWNERS_PATHS = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 const README_PATHS = ["README.md", "readme.md", "Readme.md", ".github/README.md"];
 const RECENT_AUTHORS = 2;
+/** Git walks the history once for each path. Past this many, that is worth it only for a finding that blocks. */
+const MAX_HISTORIES = 8;
 
 /** For a path at the base: its code owners, else the README's maintainers, else its recent authors, else `fallback`. */
 export function maintainerLookup(
   repository: Repository,
   base: Tree,
   fallback: readonly string[] = [],
-): (path: string) => readonly string[] {
+): (path: string, blocks?: boolean) => readonly string[] {
   const ownersOf = lazy(() => {
     const file = CODEOWNERS_PATHS.find((path) => base.entries.has(path)) ?? "";
     const isGitLab =
@@ -24,23 +26,21 @@ export function maintainerLookup(
     return parseCodeowners(firstText(base, CODEOWNERS_PATHS), isGitLab);
   });
   const maintainers = lazy(() => parseMaintainerTable(firstText(base, README_PATHS)));
-  const sources: ((path: string) => readonly string[])[] = [
-    (path) => ownersOf()(path),
-    maintainers,
-    (path) =>
+  const authors = new Map<string, readonly string[]>();
+  const authorsOf = (path: string): readonly string[] =>
+    remembered(authors, path, () =>
       repository
         .recentAuthors(base.id, path, RECENT_AUTHORS)
         .map(({ name, email }) => handleOf(email) ?? `${name} <${email}>`),
-  ];
-  const known = new Map<string, readonly string[]>();
-  return (path) =>
-    remembered(known, path, () => {
-      for (const source of sources) {
-        const people = source(path);
-        if (people.length > 0) return people;
-      }
-      return fallback;
-    });
+    );
+  return (path, blocks = true) => {
+    const readsHistory = blocks || authors.size < MAX_HISTORIES || authors.has(path);
+    for (const source of [ownersOf(), maintainers, ...(readsHistory ? [authorsOf] : [])]) {
+      const people = source(path);
+      if (people.length > 0) return people;
+    }
+    return fallback;
+  };
 }
 
 /** The handles in the table rows that stand under a heading about maintainers, or that call someone a maintainer. */

@@ -278,6 +278,14 @@ describe("a doubt pings", () => {
     expect(maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["test <test@example.com>"]);
   });
 
+  test("past eight paths, authors only for what blocks", () => {
+    const paths = [..."abcdefghi"].map((name) => `${name}.py`);
+    const repository = Repository.open(repoWith(Object.fromEntries(paths.map((path) => [path, "1"]))).dir);
+    const maintainersOf = maintainerLookup(repository, repository.tree("HEAD"));
+    expect(paths.map((path) => maintainersOf(path, false).length)).toEqual([1, 1, 1, 1, 1, 1, 1, 1, 0]);
+    expect([maintainersOf("a.py", false).length, maintainersOf("i.py", true).length]).toEqual([1, 1]);
+  });
+
   test("else recent authors, else the configured maintainers", async () => {
     expect(await pingOf("")).toEqual([["test <test@example.com>"], []]);
     const repository = Repository.open(changeFrom(APP).repo);
