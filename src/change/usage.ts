@@ -23,6 +23,7 @@ export class Usage {
   readonly #product: Product;
   readonly #code: CodeText;
   readonly #calls = new Map<CodeSymbol, Iterable<Edge>>();
+  readonly #sureCalls = new Map<CodeSymbol, Iterable<Edge>>();
   readonly #isWide = new Map<string, Map<CodeSymbol, boolean>>();
   readonly #isFed = new Map<CodeSymbol, boolean>();
   readonly #isClass = new Map<string, boolean>();
@@ -43,10 +44,8 @@ export class Usage {
     withGuesses = true,
   ): boolean {
     const former = this.#ancestry.formerOf(symbol);
-    for (const edge of former ? this.#callsOf(former) : []) {
-      const { caller, confidence } = edge;
-      if ((withGuesses || confidence !== "guess") && this.#canRun(caller) && passes(caller, edge)) return true;
-    }
+    for (const edge of former ? this.#callsOf(former, withGuesses) : [])
+      if (this.#canRun(edge.caller) && passes(edge.caller, edge)) return true;
     return false;
   }
 
@@ -88,9 +87,12 @@ export class Usage {
   }
 
   /** Code in wide use has hundreds, of which few need to be found. */
-  #callsOf(former: CodeSymbol): Iterable<Edge> {
+  #callsOf(former: CodeSymbol, withGuesses = true): Iterable<Edge> {
+    const admits = (path: string): boolean => this.#product.hasFile(path);
     const counts = (edge: Edge): boolean => runs(edge) && edge.caller !== former && this.#product.has(edge.caller);
-    return remembered(this.#calls, former, () => lazyList(this.#base.eachEdgeTo(former), counts));
+    return remembered(withGuesses ? this.#calls : this.#sureCalls, former, () =>
+      lazyList(this.#base.eachEdgeTo(former, { withGuesses, admits }), counts),
+    );
   }
 
   /** A port that nothing in the product is connected to calls nobody. */

@@ -13,7 +13,7 @@ import type {
   SlotEdge,
   Supply,
 } from "../languages/resolver.ts";
-import type { LanguageGraph } from "../store/graphs/language-graph.ts";
+import type { LanguageGraph, WantedEdges } from "../store/graphs/language-graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { addNew, groupBy } from "../support/collections.ts";
 
@@ -67,21 +67,23 @@ export class CodeGraph implements CodeView {
   }
 
   /** Each is read when it is asked for. A call that names the symbol is not given again for a slot. */
-  *eachEdgeTo(callee: CodeSymbol): Generator<Edge> {
+  *eachEdgeTo(callee: CodeSymbol, wanted: WantedEdges = {}): Generator<Edge> {
+    const graph = this.#graphOf(callee);
+    if (!graph) return;
     const named = new Set<string>();
-    for (const edge of this.#graphOf(callee)?.edgesTo(callee) ?? []) {
+    for (const edge of graph.edgesTo(callee, wanted)) {
       named.add(siteOf(edge));
       yield edge;
     }
-    for (const edges of this.edgesToSlotsOf(callee))
-      for (const edge of edges) if (!named.has(siteOf(edge))) yield edgeTo(callee, edge);
+    for (const slot of graph.slotsOf(callee)) {
+      for (const edge of graph.eachEdgeToSlot(slot, wanted))
+        if (named.size === 0 || !named.has(siteOf(edge))) yield edgeTo(callee, edge);
+    }
   }
 
   *callersOf(callee: CodeSymbol): Generator<CodeSymbol> {
     const seen = new Set<CodeSymbol>();
-    for (const { caller } of this.#graphOf(callee)?.edgesTo(callee) ?? []) if (addNew(seen, caller)) yield caller;
-    for (const edges of this.edgesToSlotsOf(callee))
-      for (const { caller } of edges) if (addNew(seen, caller)) yield caller;
+    for (const { caller } of this.eachEdgeTo(callee)) if (addNew(seen, caller)) yield caller;
   }
 
   isContextual(symbol: CodeSymbol): boolean {

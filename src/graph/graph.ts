@@ -5,6 +5,7 @@ import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
 import type { Language } from "../languages/language.ts";
 import type { BudgetCut, CodeSymbol, Contexts, Edge, EntryPoint, SlotEdge } from "../languages/resolver.ts";
+import type { WantedEdges } from "../store/graphs/language-graph.ts";
 import { Snapshot, type SnapshotSettings } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
 import { compareText, groupBy, lazy, remembered } from "../support/collections.ts";
@@ -124,14 +125,23 @@ export class Graph {
     return [...edges, ...others.map((edge) => edgeTo(symbol, edge))].filter(this.#isInSomeBuild).sort(byCaller);
   }
 
+  /** As `edgesTo`, without reading the others. */
+  someEdgesTo(symbol: CodeSymbol, wanted: WantedEdges): Edge[] {
+    return [...new Set(this.eachEdgeTo(symbol, wanted))].sort(byCaller);
+  }
+
   /** As `edgesTo`, for a question that the first few may settle. They come in no order, and some more than once. */
-  *eachEdgeTo(symbol: CodeSymbol): Generator<Edge> {
+  *eachEdgeTo(symbol: CodeSymbol, wanted: WantedEdges = {}): Generator<Edge> {
+    const { withGuesses = true, admits = () => true } = wanted;
+    const counts = (edge: Edge): boolean =>
+      (withGuesses || edge.confidence !== "guess") && admits(edge.caller.path) && this.#isInSomeBuild(edge);
     if (this.#overlay?.covers(symbol)) {
-      for (const caller of this.#overlay.possibleCallers(symbol)) yield* this.#edgesBetween(caller, symbol);
+      for (const caller of this.#overlay.possibleCallers(symbol))
+        yield* this.#edgesBetween(caller, symbol).filter(counts);
     } else {
-      for (const edge of this.code.eachEdgeTo(symbol)) if (this.#isInSomeBuild(edge)) yield edge;
+      for (const edge of this.code.eachEdgeTo(symbol, wanted)) if (this.#isInSomeBuild(edge)) yield edge;
     }
-    for (const bridge of this.#bridges) yield* bridge.edgesTo(symbol).filter(this.#isInSomeBuild);
+    for (const bridge of this.#bridges) yield* bridge.edgesTo(symbol).filter(counts);
   }
 
   #edgesBetween(caller: CodeSymbol, callee: CodeSymbol): Edge[] {

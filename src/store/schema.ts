@@ -43,7 +43,7 @@ const GRAPH_TABLES = `
     is_waiting INTEGER NOT NULL,
     lookups BLOB NOT NULL,
     summaries TEXT NOT NULL,
-    edges TEXT NOT NULL,
+    edges BLOB NOT NULL,
     UNIQUE (graph, position)
   );
   CREATE TABLE callers (target INTEGER, shard INTEGER, PRIMARY KEY (target, shard)) WITHOUT ROWID;

@@ -7,7 +7,7 @@ import { today } from "./connection.ts";
 import { extractBlob, MAX_SCANNED_BYTES, tooLarge } from "./extraction.ts";
 import { Files } from "./files.ts";
 import { FlowGraphs } from "./flow-graphs.ts";
-import { Shard } from "./graphs/shard.ts";
+import { Records } from "./graphs/records.ts";
 import { lostRows } from "./index-failure.ts";
 import type { IndexFile, NewBlob } from "./index-file.ts";
 import type { Pool } from "./pool.ts";
@@ -19,8 +19,8 @@ const POOL_THRESHOLD_BYTES = 700_000;
 const BATCH_BYTES = 40_000;
 /** Each transaction adds a segment to the word index, which then has to merge them. */
 const BATCHES_PER_TRANSACTION = 16;
-/** Decoded shards are kept for other snapshots up to this much text. */
-const MAX_KEPT_SHARD_LENGTH = 4_000_000;
+/** Decoded shards are kept for other snapshots up to this size. */
+const MAX_KEPT_SHARD_BYTES = 4_000_000;
 
 export class Store {
   readonly index: IndexFile;
@@ -33,7 +33,7 @@ export class Store {
   resolvedCount = 0;
   #kept: { readonly key: string; readonly value: object; readonly era: string } | undefined;
   readonly #derived = new LRUCache<string, object>({ max: 2 });
-  readonly #shards = new LRUCache<number, Shard>({ maxSize: MAX_KEPT_SHARD_LENGTH });
+  readonly #shards = new LRUCache<number, Records>({ maxSize: MAX_KEPT_SHARD_BYTES });
 
   constructor(index: IndexFile, pool: Pool, onProgress?: ProgressListener) {
     this.index = index;
@@ -90,12 +90,12 @@ export class Store {
   }
 
   /** Only for the shards of complete graphs, which never change. */
-  shard(id: number): Shard {
+  shard(id: number): Records {
     const known = this.#shards.get(id);
     if (known) return known;
-    const json = this.index.graphs.text(id, "edges");
-    const shard = new Shard(json);
-    this.#shards.set(id, shard, { size: json.length });
+    const bytes = this.index.graphs.records(id);
+    const shard = new Records(bytes);
+    this.#shards.set(id, shard, { size: bytes.length });
     return shard;
   }
 

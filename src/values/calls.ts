@@ -7,7 +7,7 @@ import { Opaque, Passed, propertyKey } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
 import { covers, spanOf } from "../languages/spans.ts";
-import { append, groupBy, preferring, remembered, unique } from "../support/collections.ts";
+import { groupBy, preferring, remembered, unique } from "../support/collections.ts";
 import type { FlowFiles } from "./files.ts";
 import { type Code, namesCallee, type Value } from "./value.ts";
 
@@ -30,16 +30,26 @@ export type Pair = readonly [parameter: Value, position: number];
 type EdgesByLine = ReadonlyMap<number, readonly (Edge | SlotEdge)[]>;
 type Unfold = (edges: readonly (Edge | SlotEdge)[]) => readonly Edge[];
 
+interface Fillers {
+  readonly all: ReadonlySet<CodeSymbol>;
+  /** Any one that goes by each name. */
+  readonly byName: ReadonlyMap<string, CodeSymbol>;
+}
+
 const ENTERING: ReadonlySet<Edge["kind"]> = new Set(["call", "construct", "use", "implicit"]);
 const RELAYING: ReadonlySet<Edge["kind"]> = new Set(["reference", "registration", "implicit"]);
 
 export class Calls {
   readonly #files: FlowFiles;
+  readonly #admits: (path: string) => boolean;
   readonly #edges = new Map<string | undefined, Map<CodeSymbol, EdgesByLine>>();
-  readonly #fillersByName = new Map<readonly CodeSymbol[], ReadonlyMap<string, readonly CodeSymbol[]>>();
+  readonly #fillers = new Map<readonly CodeSymbol[], Fillers>();
   readonly #entries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
+  readonly #sureEntries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
 
-  constructor(files: FlowFiles) {
+  /** Calls are found from their callee only in the files that it `admits`. */
+  constructor(files: FlowFiles, admits: (path: string) => boolean) {
+    this.#admits = admits;
     this.#files = files;
   }
 
@@ -74,7 +84,7 @@ export class Calls {
   /** The calls that hand a function to a library. */
   relaysTo(callee: CodeSymbol): Crossing[] {
     return this.#files.graph
-      .edgesTo(callee)
+      .someEdgesTo(callee, { withGuesses: false, admits: this.#admits })
       .filter(isRelaying)
       .flatMap(({ path, line }) => this.#files.at(path).writtenOn(spanOf(line)))
       .flatMap((value) => (value.kind === "call" ? this.passingsFrom(value) : []))
@@ -82,16 +92,17 @@ export class Calls {
   }
 
   /** The ways into a function, in any context: from code, or from an element that no code is known to feed. */
-  entriesOf(callee: CodeSymbol): readonly (readonly Edge[])[] {
+  entriesOf(callee: CodeSymbol, withGuesses = false): readonly (readonly Edge[])[] {
     const { graph } = this.#files;
-    return remembered(this.#entries, callee, () => {
-      const paths = graph.edgesTo(callee).flatMap((edge) => (isEntering(edge) ? [[edge]] : []));
+    const edgesTo = (symbol: CodeSymbol) => graph.someEdgesTo(symbol, { withGuesses, admits: this.#admits });
+    return remembered(withGuesses ? this.#entries : this.#sureEntries, callee, () => {
+      const paths = edgesTo(callee).flatMap((edge) => (isEntering(edge) ? [[edge]] : []));
       const seen = new Set<CodeSymbol>();
       for (const path of paths) {
         const { caller } = path[0] as Edge;
         if (seen.has(caller) || !this.frameworkAt(caller)?.handOverAt(caller)) continue;
         seen.add(caller);
-        for (const edge of graph.edgesTo(caller)) if (isEntering(edge)) paths.push([edge, ...path]);
+        for (const edge of edgesTo(caller)) if (isEntering(edge)) paths.push([edge, ...path]);
       }
       return paths;
     });
@@ -130,27 +141,26 @@ export class Calls {
     return this.#edgesAmong(call, entered, (edges) => this.#files.graph.unfold(edges));
   }
 
-  /** A slot may hold thousands. Of those, only this one matters, and the ones that tell the calls of the line apart. */
+  /** A slot may hold thousands. Of those, only this one matters, and one of each name to tell the calls of the line apart. */
   #makes(call: Value, callee: CodeSymbol): boolean {
     const { graph } = this.#files;
-    const names = [callee.name, ...call.code.file.writtenOn(call).map(({ name }) => name)];
+    const names = unique(call.code.file.writtenOn(call).map(({ name }) => name));
     const unfold = (edge: Edge | SlotEdge): Edge[] => {
       if (!isSlotEdge(edge)) return [edge];
-      const byName = this.#byName(graph.code.fillersOf(edge));
-      return unique(names.flatMap((name) => byName.get(name) ?? [])).map((filler) => edgeTo(filler, edge));
+      const { all, byName } = this.#indexOf(graph.code.fillersOf(edge));
+      const others = names.flatMap((name) => byName.get(name) ?? []);
+      return unique(all.has(callee) ? [callee, ...others] : others).map((filler) => edgeTo(filler, edge));
     };
     const edges = this.#edgesAmong(call, undefined, (folded) => graph.unfold(folded.flatMap(unfold)));
     return edges.some((edge) => edge.callee === callee);
   }
 
-  #byName(fillers: readonly CodeSymbol[]): ReadonlyMap<string, readonly CodeSymbol[]> {
-    return remembered(this.#fillersByName, fillers, () => {
-      const byName = groupBy(fillers, ({ name }) => name);
-      for (const filler of fillers) {
-        const name = conventionsOf(filler.path).usedAs?.(filler);
-        if (name) append(byName, name, filler);
-      }
-      return byName;
+  #indexOf(fillers: readonly CodeSymbol[]): Fillers {
+    return remembered(this.#fillers, fillers, () => {
+      const named = fillers.flatMap((filler) =>
+        [filler.name, conventionsOf(filler.path).usedAs?.(filler) ?? []].flat().map((name) => [name, filler] as const),
+      );
+      return { all: new Set(fillers), byName: new Map(named) };
     });
   }
 

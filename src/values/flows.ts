@@ -24,7 +24,7 @@ export class Flows {
     this.graph = graph;
     this.admits = admits;
     this.files = new FlowFiles(graph);
-    this.calls = new Calls(this.files);
+    this.calls = new Calls(this.files, admits);
     this.transfers = new Transfers(this.files, this.calls);
     this.variables = new Variables(this.files, admits);
     this.library = new Library(graph);

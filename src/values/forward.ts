@@ -50,7 +50,10 @@ export class Forward<From extends Source> {
 
   start(source: From): Arrival<From> {
     const { value, passed } = source;
-    return passed ? { ...this.#entering(startOf(source), value, passed.edges), previous: undefined } : startOf(source);
+    if (!passed) return startOf(source);
+    const { edges } = passed;
+    const call = this.#flows.calls.crossingsBy(edges)[0]?.call;
+    return { ...this.#entering(startOf(source), value, { call, edges }), previous: undefined };
   }
 
   *from(arrival: Arrival<From>): Generator<Arrival<From>> {
@@ -112,20 +115,24 @@ export class Forward<From extends Source> {
   }
 
   *#intoCallee(arrival: Arrival<From>, crossing: Crossing): Generator<Arrival<From>> {
-    const { call, edges, isRelayed } = crossing;
+    const { call, isRelayed } = crossing;
     const farther = isRelayed ? { ...arrival, distance: arrival.distance + INDIRECT } : arrival;
     for (const [parameter, at] of this.#flows.calls.pairsOf(crossing) ?? [])
-      if (call.from[at] === arrival.value) yield this.#entering(farther, parameter, edges);
+      if (call.from[at] === arrival.value) yield this.#entering(farther, parameter, crossing);
     // What only a method has put into an object is followed through the fields that it went to.
     if (call.from[0] !== arrival.value || plainSourceOf(arrival.value).kind === "output") return;
-    for (const load of this.#flows.receiverLoadsOf(crossing)) yield indirect(this.#entering(arrival, load, edges));
+    for (const load of this.#flows.receiverLoadsOf(crossing)) yield indirect(this.#entering(arrival, load, crossing));
   }
 
-  #entering(previous: Arrival<From>, value: Value, edges: readonly Edge[]): Arrival<From> {
+  #entering(
+    previous: Arrival<From>,
+    value: Value,
+    { call, edges }: { call?: Value; edges: readonly Edge[] },
+  ): Arrival<From> {
     const [{ caller }, entered] = [edges[0] as Edge, edges.at(-1) as Edge];
     const isWide = edges.some((edge) => this.#terrain.isInWideUse(edge.callee, edge));
     const inherited = caller.path === entered.callee.path ? previous.owner : undefined;
-    const owner = isOnOwnObject(this.#flows, edges) ? caller : inherited;
+    const owner = isOnOwnObject(call, edges) ? caller : inherited;
     return { ...across(previous, value, { kind: "call", edges }, isWide), entered, owner };
   }
 
@@ -143,7 +150,10 @@ export class Forward<From extends Source> {
     const [given] = value.kind === "result" ? value.from : [];
     const constant = given && assumption?.holdsFor(given) ? assumption.constant : undefined;
     if (!symbol || !this.#isFirst(arrival, constant)) return;
-    for (const edges of calls.entriesOf(symbol)) {
+    const isVague = this.#isOftenGuessed(symbol);
+    if (isVague)
+      this.#progress.cut(arrival, `out of a function that more than ${MAX_GUESSES} calls are guessed to enter`);
+    for (const edges of calls.entriesOf(symbol, !isVague)) {
       if (!this.#progress.enters(arrival, (edges[0] as Edge).path)) continue;
       const isWide = this.#terrain.isInWideUse(symbol, isGuess(edges) ? edges[0] : undefined);
       for (const taker of calls.crossingsBy(edges).flatMap((crossing) => this.#takersOf(value, crossing))) {
@@ -152,6 +162,14 @@ export class Forward<From extends Source> {
         else yield constant === undefined ? next : { ...next, assumption: new Assumption(taker, constant) };
       }
     }
+  }
+
+  #isOftenGuessed(symbol: CodeSymbol): boolean {
+    const { graph, admits } = this.#flows;
+    let count = 0;
+    for (const { confidence } of graph.eachEdgeTo(symbol, { admits }))
+      if (confidence === "guess" && ++count > MAX_GUESSES) return true;
+    return false;
   }
 
   #takersOf(exit: Value, crossing: Crossing): Value[] {

@@ -7,9 +7,8 @@ import { plainSourceOf, type Value } from "./value.ts";
 /** A class with no constructor of its own has no edge to tell it by. */
 const CLASS_NAME = /^_?[A-Z]\w*[a-z]/;
 
-/** Whether these edges construct, or call a method of, an object that the caller makes and hands to nobody. */
-export function isOnOwnObject({ calls }: Flows, edges: readonly Edge[]): boolean {
-  const call = calls.crossingsBy(edges)[0]?.call;
+/** Whether a call constructs, or runs a method of, an object that the caller makes and hands to nobody. */
+export function isOnOwnObject(call: Value | undefined, edges: readonly Edge[]): boolean {
   if (call && edges[0]?.kind === "construct")
     return call.users.every((user) => user.kind === "output" || (user.kind === "assign" && staysLocal(user)));
   const object = call?.node.keys?.[0] === Passed.asReceiver ? call.from[0] : undefined;

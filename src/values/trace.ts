@@ -6,7 +6,7 @@ import { Opaque, Passed } from "../languages/flow/nodes.ts";
 import type { InputKind } from "../languages/models.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { addNew, remembered } from "../support/collections.ts";
-import { type Crossing, isGuess } from "./calls.ts";
+import type { Crossing } from "./calls.ts";
 import type { Flows } from "./flows.ts";
 import { DistanceQueue } from "./queue.ts";
 import { callOf } from "./transfers.ts";
@@ -110,9 +110,9 @@ class Trace {
     const position = value.code.parameters.findIndex((parameter) => parameter.value === value);
     const entries = calls
       .entriesOf(symbol)
-      .filter((edges) => admits(edges[0]?.path ?? "") && !isGuess(edges) && this.#leadsTo(symbol, edges, link.leftBy));
+      .filter((edges) => admits(edges[0]?.path ?? "") && this.#leadsTo(symbol, edges, link.leftBy));
     if (entries.length + entryPoints.length === 0 && !isSupplied) this.#found("unknown", link);
-    for (const relay of calls.relaysTo(symbol).filter(({ call }) => admits(call.code.file.path)))
+    for (const relay of calls.relaysTo(symbol))
       if (this.#enters(link, relay.call.code.file.path)) this.#toArgument(link, relay);
     for (const edges of entries) {
       const { caller, path } = edges[0] as Edge;

@@ -40,11 +40,14 @@ export class Parts {
     return parts[0] && encloses(parts[0], span) ? parts : [undefined, ...parts];
   }
 
-  /** Those whose text has this in it. */
-  holding(text: string): (Part | undefined)[] {
+  /** Those whose text has this name in it. */
+  holding(name: string): (Part | undefined)[] {
     const parts = new Set<Part | undefined>();
-    for (let at = 0; at < this.#lines.length; at++)
-      if (this.#lines[at]?.includes(text)) parts.add(covering(this.functions, at + 1)[0]);
+    const isWord = /^\w+$/.test(name);
+    this.#lines.forEach((text, at) => {
+      if (text.includes(name) && (!isWord || wordsOf(text).includes(name)))
+        parts.add(covering(this.functions, at + 1)[0]);
+    });
     return [...parts];
   }
 

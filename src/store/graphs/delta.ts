@@ -50,8 +50,8 @@ export class GraphDelta {
     return this.redonePaths().flatMap((path) =>
       (head.sources.file(path)?.symbols ?? []).filter((symbol) => {
         const twin = base.sources.symbolOf(head.sources.idOf(symbol));
-        const edges = head.shardAt(path).record(symbol.index).edges ?? [];
-        const formerEdges = (twin && base.shardAt(path).record(twin.index).edges) ?? [];
+        const edges = head.shardAt(path).edgesFrom(symbol.index);
+        const formerEdges = (twin && base.shardAt(path).edgesFrom(twin.index)) ?? [];
         const shift = symbol.startLine - (twin?.startLine ?? 0);
         return edges.length !== formerEdges.length || edges.some((edge, i) => !isSame(edge, formerEdges[i], shift));
       }),
@@ -73,7 +73,7 @@ export class GraphDelta {
   /** Each slot that gained fillers, with those. Its callers' own edges are as they were. */
   widenedSlots(): { readonly fillers: readonly CodeSymbol[]; readonly callers: () => CodeSymbol[] }[] {
     return this.#changedSummaries()
-      .filter((slot) => this.#tables.callers(hash32(slotTarget(slot))).length > 0)
+      .filter((slot) => this.#tables.callers(slotTarget(slot)).length > 0)
       .map((slot) => ({
         fillers: this.#newSummarisers(slot),
         callers: () => this.#head.edgesToSlot(slot).map(({ caller }) => caller),

@@ -8,14 +8,14 @@ import {
   type SlotEdge,
 } from "../../languages/resolver.ts";
 import { append, compareText, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
-import { hash32 } from "../../support/hash.ts";
 import { lostRows, parseStored } from "../index-failure.ts";
 import type { IndexedSources } from "../sources.ts";
 import type { Store } from "../store.ts";
 import type { GraphBuilder } from "./builder.ts";
+import type { Records } from "./records.ts";
 import {
   baseTarget,
-  type Shard,
+  guessedTarget,
   type StoredEdge,
   type Summaries,
   slotOf,
@@ -23,13 +23,21 @@ import {
   unparsedTarget,
 } from "./shard.ts";
 
+/** What is not wanted is not read. */
+export interface WantedEdges {
+  readonly withGuesses?: boolean;
+  /** The files in which they may stand. */
+  readonly admits?: (path: string) => boolean;
+}
+
 export class LanguageGraph {
   readonly builder: GraphBuilder;
   readonly sources: IndexedSources;
   readonly #store: Store;
-  readonly #shards = new Map<string, Shard>();
+  readonly #shards = new Map<string, Records>();
   readonly #summaryKeys = new Map<string, ReadonlyMap<string, readonly { readonly key: string }[]>>();
   readonly #slotEdges = new Map<string, readonly SlotEdge[]>();
+  readonly #callerPaths = new Map<string, readonly string[]>();
   readonly #fillers = new Map<string, readonly CodeSymbol[]>();
   readonly #cutsInContexts = new Map<CodeSymbol, BudgetCut[]>();
   readonly #shardIds = lazy(() => this.builder.resolved().shards);
@@ -48,7 +56,7 @@ export class LanguageGraph {
 
   edgesFrom(caller: CodeSymbol, context?: string): readonly (Edge | SlotEdge)[] {
     if (context === undefined || !this.isContextual(caller)) {
-      const edges = this.#shardOf(caller)?.record(caller.index).edges ?? [];
+      const edges = this.#shardOf(caller)?.edgesFrom(caller.index) ?? [];
       return edges.map((edge) => this.#edgeOf(caller, edge));
     }
     if (context === EXPANDED) return [];
@@ -64,12 +72,16 @@ export class LanguageGraph {
   }
 
   /** Those that name it, without the ones that lead to its slots. They are read a file at a time. */
-  edgesTo(callee: CodeSymbol): Iterable<Edge> {
-    return this.sources.holds(callee) ? (this.#edgesTo(this.sources.idOf(callee)) as Iterable<Edge>) : [];
+  edgesTo(callee: CodeSymbol, wanted: WantedEdges = {}): Iterable<Edge> {
+    return this.sources.holds(callee) ? (this.#edgesTo(this.sources.idOf(callee), wanted) as Iterable<Edge>) : [];
+  }
+
+  eachEdgeToSlot(slot: string, wanted: WantedEdges): Iterable<SlotEdge> {
+    return this.#edgesTo(slotTarget(slot), wanted) as Iterable<SlotEdge>;
   }
 
   edgesToSlot(slot: string): readonly SlotEdge[] {
-    return remembered(this.#slotEdges, slot, () => [...this.#edgesTo(slotTarget(slot))] as SlotEdge[]);
+    return remembered(this.#slotEdges, slot, () => [...this.eachEdgeToSlot(slot, {})]);
   }
 
   fillersOf(slot: string): readonly CodeSymbol[] {
@@ -83,7 +95,7 @@ export class LanguageGraph {
   slotsOf(symbol: CodeSymbol): string[] {
     if (!this.sources.holds(symbol)) return [];
     const byId = remembered(this.#summaryKeys, symbol.path, () => {
-      const summaries = parseStored<Summaries>(this.#store.index.graphs.text(this.shardIdAt(symbol.path), "summaries"));
+      const summaries = parseStored<Summaries>(this.#store.index.graphs.summariesOf(this.shardIdAt(symbol.path)));
       const pairs = Object.entries(summaries).flatMap(([key, rows]) => rows.map(([id]) => ({ key, id })));
       return groupBy(pairs, ({ id }) => id);
     });
@@ -107,7 +119,7 @@ export class LanguageGraph {
   }
 
   /** The files in which this name may stand in an unparsed region. */
-  pathsHiding(name: string): string[] {
+  pathsHiding(name: string): readonly string[] {
     return this.#pathsWith(unparsedTarget(name));
   }
 
@@ -125,26 +137,30 @@ export class LanguageGraph {
     return this.#shardIds()[this.sources.positionOf(path) ?? -1] ?? lostRows();
   }
 
-  shardAt(path: string): Shard {
+  shardAt(path: string): Records {
     return remembered(this.#shards, path, () => this.#store.shard(this.shardIdAt(path)));
   }
 
   /** A framework's symbol shares its path with the file's own, but has no record. */
-  #shardOf(symbol: CodeSymbol): Shard | undefined {
+  #shardOf(symbol: CodeSymbol): Records | undefined {
     return this.sources.holds(symbol) ? this.shardAt(symbol.path) : undefined;
   }
 
-  #pathsWith(target: string): string[] {
+  #pathsWith(target: string, withGuesses = true): readonly string[] {
     this.#shardIds();
-    const shards = this.#store.index.graphs.callers(hash32(target));
-    return shards.flatMap((shard) => this.sources.pathOfShard(shard) ?? []).sort(compareText);
+    return remembered(this.#callerPaths, withGuesses ? guessedTarget(target) : target, () => {
+      const shards = this.#store.index.graphs.callers(target, withGuesses);
+      return shards.flatMap((shard) => this.sources.pathOfShard(shard) ?? []).sort(compareText);
+    });
   }
 
-  *#edgesTo(target: string): Generator<Edge | SlotEdge> {
-    for (const path of this.#pathsWith(target)) {
+  *#edgesTo(target: string, { withGuesses = true, admits }: WantedEdges): Generator<Edge | SlotEdge> {
+    for (const path of this.#pathsWith(target, withGuesses)) {
+      if (admits && !admits(path)) continue;
       const symbols = this.sources.file(path)?.symbols;
       const sites = this.shardAt(path).edgesTo(target);
-      for (const [caller, edge] of sites) yield this.#edgeOf(symbols?.[caller] ?? lostRows(), edge);
+      for (const [caller, edge] of sites)
+        if (withGuesses || edge.confidence !== "guess") yield this.#edgeOf(symbols?.[caller] ?? lostRows(), edge);
     }
   }
 

@@ -93,7 +93,7 @@ export function changedSummaries(tables: GraphTables, before: Int32Array, after:
     const shared = new Set(other);
     const texts = new Map<string, string>();
     for (const shard of own.filter((each) => !shared.has(each))) {
-      for (const [key, rows] of Object.entries(parseStored<Summaries>(tables.text(shard, "summaries")))) {
+      for (const [key, rows] of Object.entries(parseStored<Summaries>(tables.summariesOf(shard)))) {
         texts.set(key, (texts.get(key) ?? "") + JSON.stringify(rows));
       }
     }

@@ -5,12 +5,11 @@ import { append, compareText, groupBy } from "../../support/collections.ts";
 import { checkMemory } from "../../support/memory.ts";
 import { lostRows, parseStored } from "../index-failure.ts";
 import type { IndexedSources } from "../sources.ts";
+import { encodeRecords, Records } from "./records.ts";
 import {
   baseTarget,
-  encodeRecords,
   type Groups,
   groupSize,
-  Shard,
   type StoredEdge,
   type Summaries,
   type SymbolRecord,
@@ -44,7 +43,7 @@ export function resolveFile(tools: Tools, round: Round, task: FileTask): NewShar
   const { position, previous, groups } = task;
   const { symbols, unparsed } = sources.file(sources.paths[position] as string) ?? lostRows();
   const before = previous === undefined ? undefined : storedShard(tables, previous);
-  const old = before && new Shard(before.edges);
+  const old = before && new Records(before.edges);
   const size = groupSize(symbols.length);
   const groupOf = ({ index }: CodeSymbol): Groups => 1 << Math.floor(index / size);
   const summaries = summariesBySymbol(before?.summaries);
@@ -93,7 +92,8 @@ export function resolveFile(tools: Tools, round: Round, task: FileTask): NewShar
     summaries: encodeSummaries(ordered),
     lookups: encodeLookups(lookups),
   };
-  return after.edges === before?.edges && after.summaries === before.summaries && !readsMore ? undefined : after;
+  const isSame = after.summaries === before?.summaries && Buffer.compare(after.edges, before.edges) === 0;
+  return isSame && !readsMore ? undefined : after;
 }
 
 /** One new use of a template is read by every template that it leads to, and changes the instances of few. */
@@ -124,8 +124,8 @@ function recordOf(
   return { name, related, basis, isContextual: resolution?.isContextual ?? false, edges, cuts: resolution?.cuts ?? [] };
 }
 
-function storedShard(tables: GraphTables, id: number): { edges: string; summaries: string; lookups: Int32Array } {
-  return { edges: tables.text(id, "edges"), summaries: tables.text(id, "summaries"), lookups: tables.lookups(id) };
+function storedShard(tables: GraphTables, id: number): Pick<NewShard, "edges" | "summaries" | "lookups"> {
+  return { edges: tables.records(id), summaries: tables.summariesOf(id), lookups: tables.lookups(id) };
 }
 
 interface KeyedSummary {

@@ -1,9 +1,10 @@
 // The rows of stored graphs. A graph is one language's part of one snapshot: a list of files, each with a shard.
 // Graphs share the shards that a change left alone.
+import { hash32 } from "../../support/hash.ts";
 import { type Connection, today } from "../connection.ts";
 import { lostRows, parseStored } from "../index-failure.ts";
 import type { Listing } from "../sources.ts";
-import type { ShardRows } from "./shard.ts";
+import { guessedTarget, type ShardRows } from "./shard.ts";
 
 /** An origin is chosen among this many graphs, the latest. */
 const MAX_CANDIDATE_ORIGINS = 256;
@@ -112,8 +113,13 @@ export class GraphTables {
     });
   }
 
-  text(shard: number, column: "edges" | "summaries"): string {
-    return this.#connection.column<string>(`SELECT ${column} FROM shards WHERE id = ?`, shard)[0] ?? lostRows();
+  records(shard: number): Uint8Array {
+    const sql = "SELECT CAST(edges AS BLOB) FROM shards WHERE id = ?";
+    return this.#connection.column<Uint8Array>(sql, shard)[0] ?? lostRows();
+  }
+
+  summariesOf(shard: number): string {
+    return this.#connection.column<string>("SELECT summaries FROM shards WHERE id = ?", shard)[0] ?? lostRows();
   }
 
   lookups(shard: number): Int32Array {
@@ -131,10 +137,11 @@ export class GraphTables {
     }
   }
 
-  /** The shards, of any graph, that have an edge to a target with this hash. */
-  callers(target: number): number[] {
-    const sql = "SELECT json_group_array(shard) FROM callers WHERE target = ?";
-    return JSON.parse(this.#connection.column<string>(sql, target)[0] ?? "[]");
+  /** The shards, of any graph, that have an edge to this target, and perhaps a few whose target has the same hash. */
+  callers(target: string, withGuesses = true): number[] {
+    const sql = "SELECT json_group_array(DISTINCT shard) FROM callers WHERE target IN (?, ?)";
+    const hashes = [target, withGuesses ? guessedTarget(target) : target].map(hash32);
+    return JSON.parse(this.#connection.column<string>(sql, ...hashes)[0] ?? "[]");
   }
 
   /** The summaries under a key, in any graph. */
