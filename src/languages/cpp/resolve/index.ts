@@ -9,7 +9,7 @@
 import { remembered } from "../../../support/collections.ts";
 import type { Lookups } from "../../lookups.ts";
 import type { LibraryModel } from "../../models.ts";
-import type { CodeSymbol, Resolution, Resolver, Sources, Summarised } from "../../resolver.ts";
+import type { CodeSymbol, Edge, Resolution, Resolver, SlotEdge, Sources, Summarised } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
 import { decodeContext } from "./contexts.ts";
 import { type Analyses, EdgeCollector } from "./edges.ts";
@@ -21,6 +21,8 @@ import { CppProgram } from "./program.ts";
 import { mayRunCode, summarise } from "./summaries.ts";
 import { classType } from "./types/type.ts";
 import { Walks } from "./walk/walks.ts";
+
+const MAX_WALKS_FOR_OBJECTS = 8;
 
 const NO_EDGES: Resolution = { edges: [] };
 
@@ -55,6 +57,15 @@ export class CppResolver implements Resolver {
     if (!entity || !mayRunCode(entity)) return NO_EDGES;
     if (!context) this.#moveTo(entity.file);
     return new EdgeCollector(entity, this.#analyses).inContext(context ? decodeContext(catalog, context) : undefined);
+  }
+
+  /** A context without a template's arguments takes a walk for each instance. The class of an object is not worth many. */
+  narrow(symbol: CodeSymbol, context: string, edges: readonly (Edge | SlotEdge)[]): (Edge | SlotEdge)[] | undefined {
+    const { catalog } = this.#program;
+    const entity = catalog.entityOf(symbol);
+    const { template, coversCallbacks, trampolineOf } = decodeContext(catalog, context);
+    if (!entity || template || coversCallbacks || trampolineOf) return undefined;
+    return this.#analyses.instances.of(entity).instances.length > MAX_WALKS_FOR_OBJECTS ? [...edges] : undefined;
   }
 
   basisOf(symbol: CodeSymbol): string {
