@@ -1,6 +1,6 @@
 // Back from some values to where they can come from. It mirrors `spread.ts`: a search that went into a callee for its
 // result does not come out at the other callers.
-import { compareOrigins, type OriginKind } from "../contract/origins.ts";
+import { compareOrigins, isOutside, type OriginKind } from "../contract/origins.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
 import { Opaque, Passed } from "../languages/flow/nodes.ts";
 import type { InputKind } from "../languages/models.ts";
@@ -47,24 +47,31 @@ const ORIGIN_OF_OPAQUE: Partial<Record<string, OriginKind>> = {
 };
 
 export function traceBack(flows: Flows, operands: readonly Value[], maxFiles = MAX_TRACED_FILES): Traced {
-  return new Trace(flows, maxFiles).from(operands);
+  return new Trace(flows, maxFiles, true).from(operands, (kind) => kind === "ground");
+}
+
+/** Whether it is outside input as that comes in. By way of fields, nearly all of a program's state has some. */
+export function isFreshInput(flows: Flows, value: Value, maxFiles: number): boolean {
+  return isOutside(new Trace(flows, maxFiles, false).from([value], isOutside).kind);
 }
 
 class Trace {
   readonly #flows: Flows;
   readonly #maxFiles: number;
+  readonly #followsStores: boolean;
   readonly #queue = new DistanceQueue<Link>();
   readonly #seen = new Map<boolean | string | undefined, Set<Value>>();
   readonly #paths = new Set<string>();
   readonly #followed = new Set<string>();
   #traced: Traced = { kind: "constant", isCut: false };
 
-  constructor(flows: Flows, maxFiles: number) {
+  constructor(flows: Flows, maxFiles: number, followsStores: boolean) {
+    this.#followsStores = followsStores;
     this.#flows = flows;
     this.#maxFiles = maxFiles;
   }
 
-  from(operands: readonly Value[]): Traced {
+  from(operands: readonly Value[], isEnough: (kind: OriginKind) => boolean): Traced {
     for (const value of operands) this.#queue.add({ value, distance: 0 });
     let count = 0;
     for (const link of this.#queue) {
@@ -73,7 +80,7 @@ class Trace {
       seen.add(link.value);
       if (++count > MAX_VALUES) this.#cut(link);
       else this.#leave(link);
-      if (this.#traced.kind === "ground") return { ...this.#traced, isCut: false };
+      if (isEnough(this.#traced.kind)) return { ...this.#traced, isCut: false };
       if (count > MAX_VALUES) break;
     }
     return this.#traced;
@@ -198,7 +205,7 @@ class Trace {
     for (const object of value.from) this.#step(link, object);
     if (value.node.via !== "name" && calls.edgesOf(value).length > 0) this.#intoCall(link);
     const key = `${value.name} ${value.node.via} ${value.code.file.path} ${value.code.line}`;
-    if (!addNew(this.#followed, key)) return;
+    if (!this.#followsStores || !addNew(this.#followed, key)) return;
     const hasRoom = this.#paths.size < this.#maxFiles;
     const { values, unsearched } = hasRoom ? variables.find("store", value) : { values: [], unsearched: 1 };
     if (unsearched > 0) this.#cut(link);

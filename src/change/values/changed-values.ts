@@ -1,6 +1,5 @@
 // Where the values that a change computes differently arrive.
 import type { Limit } from "../../contract/limits.ts";
-import { isOutside } from "../../contract/origins.ts";
 import type { Span } from "../../languages/facts.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import { lazy, remembered } from "../../support/collections.ts";
@@ -8,7 +7,7 @@ import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
 import type { Terrain } from "../../values/forward.ts";
 import { Spread } from "../../values/spread.ts";
-import { type Link, traceBack } from "../../values/trace.ts";
+import { isFreshInput } from "../../values/trace.ts";
 import { controlsOf, type Value } from "../../values/value.ts";
 import type { Ancestry } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
@@ -70,16 +69,10 @@ export class ChangedValues implements Terrain {
     return loads.length > 0 && loads.every((load) => this.givesOnlyKeptEntries(load));
   }
 
-  /** Whether it is outside input as that comes in. By way of fields, nearly all of a program's state has some. */
   isGrave({ value, passed }: Source): boolean {
     const supplied = passed ? passed.argument : value;
-    return (
-      supplied !== undefined &&
-      remembered(this.#isGrave, supplied, () => {
-        const { kind, source } = traceBack(this.flows, [supplied], MAX_FILES_BEHIND_SOURCE);
-        return isOutside(kind) && !wasStored(source);
-      })
-    );
+    if (!supplied) return false;
+    return remembered(this.#isGrave, supplied, () => isFreshInput(this.flows, supplied, MAX_FILES_BEHIND_SOURCE));
   }
 
   /** A changed constant in a condition is a changed guard of the calls within: `#if WITH_CONSOLE`. */
@@ -125,9 +118,4 @@ function isOnlyLaidOut({ base, head }: ChangedFile): boolean {
     side?.outline.statements.map(({ digest, context }) => digest + context).join(),
   );
   return before === after;
-}
-
-function wasStored(first: Link | undefined): boolean {
-  for (let link = first; link; link = link.next) if (link.value.kind === "store") return true;
-  return false;
 }
