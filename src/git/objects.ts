@@ -11,7 +11,7 @@ import { submoduleObjectDirs } from "./submodules.ts";
 import type { TreeEntry } from "./types.ts";
 
 /** Starting git costs more than reading a blob, and the jobs on one change keep coming back to the same few. */
-const KEPT_CONTENT_BYTES = 16_000_000;
+const KEPT_CONTENT_BYTES = 4_000_000;
 const KEPT_SIZES = 100_000;
 
 export class ObjectStore {

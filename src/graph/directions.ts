@@ -13,7 +13,7 @@ import type { Direction, Visit } from "./search.ts";
  * Edges in a context are resolved on demand, which is most of the cost of a wide search. So only the nearest are. The
  * others follow the stored edges, which cover every context.
  */
-const MAX_RESOLVED_CONTEXTS = 256;
+const MAX_RESOLVED_CONTEXTS = 512;
 
 export type EdgeFilter = (edge: Edge) => boolean;
 

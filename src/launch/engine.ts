@@ -15,7 +15,7 @@ export function tuneProcess(): void {
   // Most of what a run allocates stays alive, so a young generation that grows slowly only copies it again and again.
   setFlagsFromString("--semi-space-growth-factor=16");
   // On a large machine the heap would grow fourfold between collections.
-  setFlagsFromString("--heap-growing-percent=50");
+  setFlagsFromString("--heap-growing-percent=40");
   // Later versions have a cheaper compiler for lukewarm code, and no such flag.
   if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
 }

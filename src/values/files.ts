@@ -34,7 +34,7 @@ export class FlowFiles {
     return remembered(this.#symbols, code, () => {
       const symbols = this.#symbolsIn(code);
       if (code.line === 0) return symbols[0];
-      return covering(symbols, code.line).find((symbol) => symbol.kind !== "file" && this.codeOf(symbol) === code);
+      return covering(symbols, code.line).find((symbol) => symbol.line === code.line && this.codeOf(symbol) === code);
     });
   }
 
