@@ -65,6 +65,19 @@ export function formulaOf(condition: Expression, lexicon: Lexicon): Formula {
   return isNegated ? { not: formulaOf(rest, lexicon) } : atom(keyOf(tokens));
 }
 
+/** What a condition, or its negation, demands and is no longer implied: the `b` of `a && b`, where `a` still holds. */
+export function unmetPartsOf(
+  condition: Expression,
+  isNegated: boolean,
+  isImplied: (conclusion: Formula) => boolean,
+  lexicon: Lexicon,
+): Expression[] {
+  const whole = formulaOf(condition, lexicon);
+  if (!((isNegated ? "any" : "all") in whole)) return [condition];
+  const parts = splitAt(withoutParentheses(condition), isNegated ? lexicon.or : lexicon.and);
+  return parts.filter((part) => !isImplied(isNegated ? { not: formulaOf(part, lexicon) } : formulaOf(part, lexicon)));
+}
+
 function binaryOperatorsIn(tokens: Expression, { keywords }: Lexicon): string[] {
   const isOperator = (token: string): boolean =>
     SIGNS.has(token) || /^[-+*/%&|^]+$/.test(token) || keywords.includes(token);

@@ -82,6 +82,25 @@ export class Frames {
     return spelled;
   }
 
+  /** A spelled condition on a line, with the value that the statement just above gives to one of its variables. */
+  afterAssignment(frame: Frame, line: number, condition: Expression): Expression {
+    const { side, symbol } = frame;
+    const statements = this.#ancestry.fileOf(side, symbol.path)?.outline.statements ?? [];
+    const [own] = statementsAt(statements, line);
+    const above = statements[countWhile(statements, ({ startLine }) => startLine < line) - 1];
+    if (!above || above.endLine >= line || above.context !== own?.context) return condition;
+    const [assigned, tested] = [above, own].map((each) => this.#sources[side].expressionIn(symbol.path, each) ?? []);
+    const assignment = assigned && assignmentIn(assigned);
+    // A loop tests later values too.
+    if (!assignment || tested?.some((token) => token === "while" || token === "for")) return condition;
+    const name = this.keyOf(frame, [assignment.name]);
+    const isRead = (token: string, i: number): boolean => token === name && !isMemberAccess(condition[i - 1]);
+    // After `n = n / 2`, the two `n` differ.
+    if (!condition.some(isRead) || assignment.value.includes(assignment.name)) return condition;
+    const value = asOperand(this.spell(frame, assignment.value));
+    return condition.flatMap((token, i) => (isRead(token, i) ? value : token));
+  }
+
   /** Equal for expressions that mean the same in their frames. */
   keyOf(frame: Frame, expression: Expression): string {
     return keyOf(this.spell(frame, expression));
@@ -157,9 +176,9 @@ export class Frames {
     for (const [name, [binding]] of temporaries) {
       const statement = binding && binding.line > symbol.line ? statementsAt(statements, binding.line)[0] : undefined;
       const tokens = (statement && this.#sources[side].expressionIn(symbol.path, statement)) ?? [];
-      const [equals] = outerPositions(tokens, (token) => token === "=");
-      if (equals === undefined || tokens[equals - 1] !== name || writes.get(name)?.length !== 1) continue;
-      const value = this.spell({ meanings }, tokens.slice(equals + 1, tokens.at(-1) === ";" ? -1 : undefined));
+      const assignment = assignmentIn(tokens);
+      if (assignment?.name !== name || writes.get(name)?.length !== 1) continue;
+      const value = this.spell({ meanings }, assignment.value);
       if (value.length <= MAX_MEANING) meanings.set(name, asOperand(value));
     }
   }
@@ -177,3 +196,12 @@ export class Frames {
 }
 
 type Locals = ReadonlyMap<string, readonly Binding[]>;
+
+/** Of a statement that gives a value to a plain name. */
+function assignmentIn(statement: Expression): { name: string; value: Expression } | undefined {
+  const [equals = 0] = outerPositions(statement, (token) => token === "=");
+  const name = statement[equals - 1];
+  const isPart = statement[0] === "*" || isMemberAccess(statement[equals - 2]) || statement[equals - 2] === ",";
+  if (!isName(name) || isPart) return undefined;
+  return { name, value: statement.slice(equals + 1, statement.at(-1) === ";" ? -1 : undefined) };
+}

@@ -12,7 +12,7 @@ import type { Guard } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { covering, covers, overlapping } from "../languages/spans.ts";
 import { groupBy, remembered } from "../support/collections.ts";
-import { atom, type Formula, formulaOf, impliedBy } from "./conditions.ts";
+import { atom, type Formula, formulaOf, impliedBy, unmetPartsOf } from "./conditions.ts";
 import type { Frame, Frames } from "./frames.ts";
 
 /** A line in a frame. `callee` is the name of the call on it that is meant, if one is. */
@@ -64,6 +64,7 @@ interface Loss {
   readonly gained: readonly Check[];
   /** The missing ones that the gained do not imply. */
   readonly lost: readonly Check[];
+  readonly isImplied: (conclusion: Formula) => boolean;
 }
 
 /** Listing the guards of every line takes their number squared. In a function with more, any edit to one weakens. */
@@ -75,6 +76,7 @@ export class Guards {
   readonly #base: Source;
   readonly #controlled = new Map<FileSide, readonly (Span & { readonly guard: Guard })[]>();
   readonly #checks = new WeakMap<Frame, Map<Guard, Check>>();
+  readonly #readings = new WeakMap<Check, readonly Check[]>();
   readonly #checksByLine = new WeakMap<Frame, Map<number, readonly Check[]>>();
   readonly #losses = new WeakMap<readonly Check[], Map<readonly Check[], Loss | undefined>>();
   readonly #weakenings = new WeakMap<Loss, Weakening>();
@@ -119,12 +121,13 @@ export class Guards {
     // Only what was gained makes up for a loss. What an outer condition saw may have changed since.
     const handlers = present.filter(isHandler);
     const gained = [...unmatched.values(), handlers, this.#checksInHelpers(after)].flat();
-    const [isImplied, asItWas] = [impliedBy(gained.map(formulasAmong(present))), formulasAmong(former)];
-    const lost = missing.filter((check) => !isImplied(asItWas(check)));
-    return lost.length > 0 ? { before, former, present, missing, gained, lost } : undefined;
+    const [asItWas, asItIs] = [formulasAmong(former), formulasAmong(present)];
+    const isImplied = impliedBy(gained.flatMap((check) => this.#readingsOf(check)).map(asItIs));
+    const lost = missing.filter((check) => !this.#readingsOf(check).map(asItWas).some(isImplied));
+    return lost.length > 0 ? { before, former, present, missing, gained, lost, isImplied } : undefined;
   }
 
-  #describe({ before, former, present, missing, gained, lost }: Loss): Weakening {
+  #describe({ before, former, present, missing, gained, lost, isImplied }: Loss): Weakening {
     const [wasImplied, asItIs] = [impliedBy(missing.map(formulasAmong(former))), formulasAmong(present)];
     const replacements = gained.filter((check) => !isHandler(check) && !wasImplied(asItIs(check)));
     const innermostOf = ({ anyOf }: Check): string => JSON.stringify(anyOf.at(-1));
@@ -143,7 +146,11 @@ export class Guards {
       .filter((check) => !isHandler(check))
       .flatMap((check) => {
         const own = check.conditions.slice(0, ofBlocks.has(check) ? -1 : undefined);
-        return own.filter((_, i) => !stillChecked.has(check.signlessKeys[i] as string));
+        return own.flatMap((condition, i) =>
+          stillChecked.has(check.signlessKeys[i] as string)
+            ? []
+            : unmetPartsOf(condition, (check.guard.anyOf[i] ?? 0) < 0, isImplied, lexicon),
+        );
       });
     return {
       wasAround: lost.some((check) => check.guard.kind === "branch" || isHandler(check)),
@@ -216,16 +223,29 @@ export class Guards {
           const tokens = tokenize(texts[Math.abs(reference) - 1] ?? "", lexicon).map(({ text }) => text);
           return this.#frames.spell(frame, conditionOf(tokens));
         });
-        const anyOf = conditions.map((condition, i): Formula => {
-          if (guard.kind === "handler") return handlerOf(condition, lexicon.catchAll);
-          const formula = formulaOf(condition, lexicon);
-          return (guard.anyOf[i] ?? 0) < 0 ? negationOf(formula) : formula;
-        });
+        const anyOf = formulasOf(frame, guard, conditions);
         const signlessKeys = anyOf.map((formula) => JSON.stringify("not" in formula ? formula.not : formula));
         const contraryKeys = anyOf.map((formula) => JSON.stringify([negationOf(formula)]));
         return { frame, guard, key: JSON.stringify(anyOf), anyOf, conditions, signlessKeys, contraryKeys };
       },
     );
+  }
+
+  /** A check as written, and with the values that its conditions were just given: `rc = f(); if (rc)` tests `f()`. */
+  #readingsOf(check: Check): readonly Check[] {
+    return remembered(this.#readings, check, () => {
+      const { frame, guard, conditions } = check;
+      const around = this.#guardsIn(frame).filter(
+        (other) => other.kind === "branch" && other.controls.some((span) => covers(span, guard.startLine)),
+      );
+      const inlined = conditions.map((condition, i) => {
+        const isIt = ({ anyOf }: Guard): boolean => Math.abs(anyOf[0] ?? 0) === Math.abs(guard.anyOf[i] ?? 0);
+        const line = ((guard.kind !== "branch" && around.findLast(isIt)) || guard).startLine;
+        return this.#frames.afterAssignment(frame, line, condition);
+      });
+      const isSame = inlined.every((condition, i) => condition === conditions[i]);
+      return isSame ? [check] : [check, { ...check, anyOf: formulasOf(frame, guard, inlined) }];
+    });
   }
 
   #hasTooMany(frame: Frame): boolean {
@@ -239,6 +259,15 @@ export class Guards {
   #fileOf({ side, symbol }: Frame): FileSide | undefined {
     return this.#ancestry.fileOf(side, symbol.path);
   }
+}
+
+function formulasOf({ symbol }: Frame, guard: Guard, conditions: readonly Expression[]): Formula[] {
+  const { lexicon } = conventionsOf(symbol.path);
+  return conditions.map((condition, i) => {
+    if (guard.kind === "handler") return handlerOf(condition, lexicon.catchAll);
+    const formula = formulaOf(condition, lexicon);
+    return (guard.anyOf[i] ?? 0) < 0 ? negationOf(formula) : formula;
+  });
 }
 
 /** An exit need not repeat the branches that the line is in too: in `if (a) { if (b) return; f(); }` it says `!b`. */
