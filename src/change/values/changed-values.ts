@@ -1,6 +1,7 @@
 // Where the values that a change computes differently arrive.
 import type { Limit } from "../../contract/limits.ts";
 import type { Span } from "../../languages/facts.ts";
+import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import { lazy, remembered } from "../../support/collections.ts";
 import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
@@ -14,7 +15,7 @@ import type { ChangedFile, Comparison } from "../comparison.ts";
 import { type Start, startAt } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
-import { isKeptEntry } from "./entries.ts";
+import { givesOnlyKeptEntries } from "./entries.ts";
 import { changedValues } from "./sources.ts";
 
 /** Whether a source is outside input is asked of many, so each looks only this far. */
@@ -57,8 +58,7 @@ export class ChangedValues implements Terrain {
   isInWideUse: Terrain["isInWideUse"] = (symbol, entered) => this.#usage.isInWideUse(symbol, entered);
 
   givesOnlyKeptEntries(table: Value): boolean {
-    const takers = table.users.filter(({ kind, name }) => kind !== "condition" || name !== "handler");
-    return takers.length > 0 && takers.every((taker) => isKeptEntry(this.#comparison, taker));
+    return givesOnlyKeptEntries(this.#comparison, table);
   }
 
   /** Whether all that some lines take from a global are such entries. */
@@ -83,15 +83,14 @@ export class ChangedValues implements Terrain {
       distance <= 1 &&
       source.value.kind === "store" &&
       source.value.code.line === 0;
-    const guards = new Map(
-      [...this.arrivals()].filter(isOfConstant).map(({ value, source }) => [value, source.anchor]),
-    );
+    const guards = new Map([...this.arrivals()].filter(isOfConstant).map(({ value, source }) => [value, source]));
     const calls = [...new Set([...guards.keys()].map(({ code }) => code))].flatMap(({ values }) =>
       values.filter(({ kind }) => kind === "call"),
     );
     return calls.flatMap((call) => {
-      const [anchor] = [...controlsOf(call)].flatMap((control) => guards.get(control) ?? []);
-      return anchor ? this.flows.calls.edgesOf(call).map((edge) => startAt(edge, "value-changed", anchor)) : [];
+      const [source] = [...controlsOf(call)].flatMap((control) => guards.get(control) ?? []);
+      if (!source || isThrough(source.value.name, call)) return [];
+      return this.flows.calls.edgesOf(call).map((edge) => startAt(edge, "value-changed", source.anchor));
     });
   });
 
@@ -118,4 +117,12 @@ function isOnlyLaidOut({ base, head }: ChangedFile): boolean {
     side?.outline.statements.map(({ digest, context }) => digest + context).join(),
   );
   return before === after;
+}
+
+/** `TABLE[i].handle()` leads to all the old entries' functions too. That of a new entry is a start of its own. */
+function isThrough(table: string, { from, node }: Value): boolean {
+  let part = node.keys?.[0] === Passed.byPosition ? undefined : from[0];
+  if (part?.name === table) return false;
+  while (part && part.name !== table && /^(?:load|operation)$/.test(part.kind)) part = part.from[0];
+  return part?.name === table;
 }

@@ -1,11 +1,13 @@
 // What a change computes differently: the values at head from which the search goes forward.
 import { Passed } from "../../languages/flow/nodes.ts";
+import { covers } from "../../languages/spans.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
-import { INDIRECT } from "../../values/arrival.ts";
+import { CLOSE, INDIRECT } from "../../values/arrival.ts";
 import { isGuess } from "../../values/calls.ts";
 import { containerOf, writeInto } from "../../values/containers.ts";
 import type { Flows } from "../../values/flows.ts";
+import { settingsIn } from "../../values/settings.ts";
 import { outputsOf } from "../../values/transfers.ts";
 import { type Code, isSurelyWritten, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
@@ -141,5 +143,11 @@ function changedStores(differences: Differences): Source[] {
     const anchor = isOfState && !stores.head.has(name) && differences.placeOf("base", store.value);
     return anchor ? differences.loadsServedBy(store.value).map((value) => ({ value, anchor })) : [];
   });
-  return [...changed, ...lost];
+  return [...changed.map((source) => asSetting(differences, source)), ...lost];
+}
+
+/** A changed setting of a library's object is close only to the functions that use that very object. */
+function asSetting({ flows }: Differences, source: Source): Source {
+  const isSetting = settingsIn(flows.head, source.value.from[0]).some((entry) => covers(entry, source.anchor.line));
+  return isSetting ? { ...source, distance: CLOSE - 1 } : source;
 }

@@ -267,7 +267,9 @@ export class ExpressionReader {
     if (!object) {
       const spelling = this.textOf(node);
       const library = this.imports.get(spelling) ?? spelling;
-      return { name: /\.([^./]+)$/.exec(library)?.[1] ?? spelling, via: "name", library };
+      // A package goes by its own name, lest `jwt` for "jsonwebtoken" be taken for a global `jwt`.
+      const name = /\.([^./]+)$/.exec(library)?.[1] ?? (/^[\w-]+$/.test(library) ? library : spelling);
+      return { name, via: "name", library };
     }
     const name = this.textOf(partOf(node, "property"));
     return object.type === "this" ? { name, via: "receiver" } : { name, via: "object", object: this.read(object) };
