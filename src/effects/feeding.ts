@@ -9,7 +9,7 @@ import type { CodeSymbol } from "../languages/resolver.ts";
 import { spanOf } from "../languages/spans.ts";
 import { lazy } from "../support/collections.ts";
 import { type Arrival, type Arrived, CLOSE, type Source } from "../values/arrival.ts";
-import { rulesOut } from "../values/constants.ts";
+import { constantOf, isMetBy, rulesOut } from "../values/constants.ts";
 import { operandsOf } from "../values/origin.ts";
 import { Spread } from "../values/spread.ts";
 import { traceBack } from "../values/trace.ts";
@@ -54,8 +54,11 @@ export class Feeding {
 
   effectOf({ arrival, role }: Arrived<Source>, span: Span): Effect {
     if (role === "remote" || this.#isRuledOut(arrival, span.startLine)) return "background";
-    if (isClose(arrival)) return role === "operand" ? "fed" : "opened";
-    return role === "operand" && this.#isNewInput(arrival, span) ? "fed" : "background";
+    if (role === "operand" && this.#meetsAssertion(arrival, span)) return "background";
+    // What only decided another value has no step left for deciding whether the line runs.
+    if (role === "guard")
+      return isClose(arrival) && !(arrival.isIndirect && arrival.distance === CLOSE) ? "opened" : "background";
+    return isClose(arrival) || this.#isNewInput(arrival, span) ? "fed" : "background";
   }
 
   /**
@@ -101,6 +104,20 @@ export class Feeding {
     let step: Arrival | undefined = arrival;
     while (step && !step.hop) step = step.previous;
     return step?.hop?.kind === "call" && rulesOut(this.#analysis.values.flows, step.hop.edges, line);
+  }
+
+  /** A new `state = IDLE` cannot fail `assert(state == IDLE)`, unless other values come to `state` too. */
+  #meetsAssertion(arrival: Arrival, span: Span): boolean {
+    const { value: store, isNew } = arrival.source;
+    const constant = isNew && store.kind === "store" && store.from[0] ? constantOf(store.from[0]) : undefined;
+    if (constant === undefined) return false;
+    const { values } = this.#analysis;
+    const line = values.flows.files.at(arrival.value.code.file.path).operandsOn(span);
+    const assertion = line.find(({ kind, name }) => kind === "condition" && name === "assertion");
+    if (!assertion || !isMetBy(assertion, store.name, constant)) return false;
+    const isOther = ({ value: { kind, name, from } }: Arrival): boolean =>
+      kind === "store" && name === store.name && (!from[0] || constantOf(from[0]) !== constant);
+    return ![...values.arrivals()].some(isOther);
   }
 
   #unchecked(): Spread<Unchecked> {

@@ -7,7 +7,7 @@ import { conventionsOf } from "../languages/registry.ts";
 import type { Edge } from "../languages/resolver.ts";
 import { spanOf } from "../languages/spans.ts";
 import type { Flows } from "./flows.ts";
-import { controlsOf, plainSourceOf, type Value } from "./value.ts";
+import { controlsOf, partsOf, plainSourceOf, type Value } from "./value.ts";
 
 const FALSE = /^(?:false|False|None|NULL|nullptr|null|undefined|0[uUlL]*)$/;
 const TRUE = /^(?:true|True|-?[1-9]\d*[uUlL]*|".+")$/s;
@@ -32,6 +32,14 @@ export function rulesOut({ calls, files }: Flows, edges: readonly Edge[], line: 
     const given = new Map(pairs.map(([parameter, at]) => [parameter, constantOf(crossing.call.from[at] as Value)]));
     return controls.some((control) => control.name !== "assertion" && fails(control, given));
   });
+}
+
+/** Whether an assertion holds when a field or a global is that constant. */
+export function isMetBy({ from: [tested] }: Value, variable: string, constant: string): boolean {
+  const loads = partsOf(tested ? [tested] : []).filter(({ kind, name }) => kind === "load" && name === variable);
+  // The fields of two objects need not both hold it.
+  const isOfOne = new Set(loads.map(({ from }) => from[0]?.name)).size === 1;
+  return isOfOne && truthOf(tested as Value, new Map(loads.map((load) => [load, constant]))) === true;
 }
 
 /** That one value of a function is some constant, and what follows from that. */

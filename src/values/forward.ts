@@ -11,7 +11,8 @@ import { type Crossing, isGuess } from "./calls.ts";
 import { Assumption } from "./constants.ts";
 import { containerOf, isIndexIn, isPartial, writeInto } from "./containers.ts";
 import type { Flows } from "./flows.ts";
-import { calleesNear, isOnOwnObject } from "./objects.ts";
+import { calleesNear, isOnOwnObject, isOutOfReach } from "./objects.ts";
+import { settingsIn } from "./settings.ts";
 import { outputsOf } from "./transfers.ts";
 import { type Code, partsOf, plainSourceOf, testsOf, type Value, variableOf } from "./value.ts";
 
@@ -95,7 +96,8 @@ export class Forward<From extends Source> {
     yield* this.#intoCallees(arrival, call);
 
     const dependsOnIt = (outcome: Value): boolean => !goesOn || transfers.argumentsBehind(outcome).includes(value);
-    if (call.users.some(({ kind }) => kind !== "output") && dependsOnIt(call)) yield step(arrival, call);
+    if (call.users.some(({ kind }) => kind !== "output") && dependsOnIt(call))
+      yield settingsIn(this.#flows, call).includes(value) ? indirect(step(arrival, call)) : step(arrival, call);
     for (const output of outputsOf(call)) {
       const { isSure, position = 0 } = output.node;
       const isWritten = output.from[1] !== value && (goesOn ? transfers.writes(output) : isSure);
@@ -203,7 +205,8 @@ export class Forward<From extends Source> {
       const next = { ...across(arrival, load, { kind: "variable" }, isWide), owner };
       if (code === store.code && files.symbolOf(code)?.kind === "function")
         yield { ...next, distance, isDiffuse: false };
-      else if (ownReaders?.has(files.ownerOf(load)) === false) yield { ...next, isDiffuse: true, isGuess: true };
+      else if (ownReaders?.has(files.ownerOf(load)) === false || isOutOfReach(this.#flows, load, store))
+        yield { ...next, isDiffuse: true, isGuess: true };
       else yield { ...next, distance: next.distance + (store.node.via === "object" ? INDIRECT : 0) };
     }
   }
@@ -223,7 +226,8 @@ export class Forward<From extends Source> {
     for (const value of name === "assertion" ? [] : (byControl.get(condition) ?? []))
       if (value.kind === "result" || value.kind === "raise") yield indirect(step(arrival, value), 0);
 
-    const bounded = this.#boundedBy(condition);
+    // One more store to a field moves no bound.
+    const bounded = arrival.source.isNew && arrival.wasStored ? new Set() : this.#boundedBy(condition);
     const controls = bounded.size > 0 ? [condition] : [];
     for (const control of controls) {
       for (const value of byControl.get(control) ?? []) {

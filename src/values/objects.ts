@@ -6,6 +6,7 @@ import { plainSourceOf, type Value } from "./value.ts";
 
 /** A class with no constructor of its own has no edge to tell it by. */
 const CLASS_NAME = /^_?[A-Z]\w*[a-z]/;
+const COPIES = /^mem(?:cpy|move)$/;
 
 /** Whether a call constructs, or runs a method of, an object that the caller makes and hands to nobody. */
 export function isOnOwnObject(call: Value | undefined, edges: readonly Edge[]): boolean {
@@ -24,6 +25,14 @@ export function calleesNear({ graph }: Flows, caller: CodeSymbol): Set<CodeSymbo
   const calleesOf = (symbol: CodeSymbol): CodeSymbol[] => graph.edgesFrom(symbol).map(({ callee }) => callee);
   const direct = new Set(calleesOf(caller));
   return new Set([...direct, ...[...direct].flatMap(calleesOf)]);
+}
+
+/** Whether a load is from an object on its function's own stack that is no copy, and the store is in no callee near. */
+export function isOutOfReach(flows: Flows, { node, code, from: [object] }: Value, store: Value): boolean {
+  if (node.via !== "local" || code === store.code || !object) return false;
+  const fills = ({ kind, name, from: [target] }: Value): boolean =>
+    kind === "assign" ? name === object.name : COPIES.test(name) && target?.from[0]?.name === object.name;
+  return !code.values.some(fills) && !calleesNear(flows, flows.files.ownerOf(object)).has(flows.files.ownerOf(store));
 }
 
 function staysLocal({ code, name }: Value): boolean {

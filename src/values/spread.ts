@@ -104,9 +104,9 @@ function stateOf({ entered, owner, assumption, isRaised, isDiffuse, isIndirect }
   return `${isDiffuse} ${isIndirect} ${entered && `in ${contextAfter(entered)}`} ${owner?.qualifiedName} ${assumption?.constant}`;
 }
 
-/** What a call gives is no operand of the line that only keeps it. */
+/** What a call gives is no operand of the line that only keeps it, or returns it. */
 function isOnlyKept(value: Value): boolean {
   const { kind, users } = value;
-  if (kind === "call") return users.every((user) => user.kind === "assign");
+  if (kind === "call") return users.every((user) => user.kind === "assign" || user.kind === "result");
   return isWrite(value) || /^(?:assign|store|result|raise|condition)$/.test(kind);
 }

@@ -65,14 +65,17 @@ export class Transfers {
     return value?.kind !== "output" || this.writes(value, depth);
   }
 
-  /** Whether the paths that join at a merge bring different values. A call that does not write `x` leaves it the same. */
+  /** Whether the paths that join at a merge bring different values. Only a sure write of `x` makes it another. */
   isChoice(merge: Value): boolean {
     return remembered(this.#choices, merge, () => {
       const values = new Set([merge]);
+      // What an earlier branch chose is one value to this one.
+      const line = merge.inputs[merge.from.length]?.startLine ?? 0;
+      const isEarlier = ({ inputs, from }: Value): boolean => (inputs[from.length]?.startLine ?? line) < line;
       let count = 0;
       for (const value of values) {
-        if (value.kind === "merge") for (const each of value.from) values.add(each);
-        else if (value.kind === "read" || (value.kind === "output" && !this.writes(value)))
+        if (value.kind === "merge" && !isEarlier(value)) for (const each of value.from) values.add(each);
+        else if (value.kind === "read" || (value.kind === "output" && !(value.node.isSure && this.writes(value))))
           values.add(value.from.at(-1) as Value);
         else if (++count > 1) return true;
       }
