@@ -141,7 +141,12 @@ export class Sameness {
       const essential = tokens && withoutMembers(tokens, own.symbol).filter((token) => !specifiers.includes(token));
       return essential && this.#frames.keyOf(own, essential);
     });
-    return before !== undefined && before === after;
+    return before !== undefined && before === after && !this.#movesParameters(former.symbol, symbol);
+  }
+
+  #movesParameters(former: CodeSymbol, symbol: CodeSymbol): boolean {
+    const [then = [], now = []] = [this.#sources.base.parametersOf(former), this.#sources.head.parametersOf(symbol)];
+    return now.some((name, i) => then[i] !== name && then.includes(name));
   }
 
   #namesOf(file: FileSide): ReadonlySet<string> {

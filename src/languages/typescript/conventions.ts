@@ -56,5 +56,19 @@ function withoutTypes(head: readonly string[]): string[] {
     if (!isType) kept.push(token);
   }
   // What follows the parameters is the result's type, and the body.
-  return kept.slice(0, kept.lastIndexOf(")") + 1 || undefined);
+  return withoutParameterNames(kept.slice(0, kept.lastIndexOf(")") + 1 || undefined));
+}
+
+/** Callers pass by position, and what a pattern takes from an argument is the body's business. Defaults remain. */
+function withoutParameterNames(head: readonly string[]): string[] {
+  let [depth, isDefault] = [0, false];
+  return head.filter((token) => {
+    if (/^[)\]}]$/.test(token)) depth--;
+    if (token === "=" && depth > 0) isDefault = true;
+    const isSeparator = depth === 1 && token === ",";
+    if (isSeparator) isDefault = false;
+    const isKept = depth === 0 || isDefault || isSeparator || (depth === 1 && token === "...");
+    if (/^[([{]$/.test(token)) depth++;
+    return isKept;
+  });
 }
