@@ -155,7 +155,13 @@ export class Effects {
     if (!weakening) return "unchanged";
     const operands = this.#analysis.code.namesUsedIn(path, span);
     if (operands.some(({ name }) => weakening.checked.has(name))) return "fed";
-    return weakening.isIncidental ? "background" : "opened";
+    // A run that a lost assertion stopped is no worse off for failing another.
+    const isAssertion = (): boolean =>
+      this.#analysis.values.flows.files
+        .at(path)
+        .operandsOn(span)
+        .some(({ name }) => name === "assertion");
+    return weakening.isIncidental || (weakening.isOfAssertions && isAssertion()) ? "background" : "opened";
   }
 
   #arrivalsOf(symbol: CodeSymbol): readonly Arrival[] {

@@ -35,6 +35,8 @@ export interface Weakening {
    * assertion, and a stop in an earlier block that remains under a rewritten condition or checked that block's own work.
    */
   readonly isIncidental?: boolean;
+  /** All that was lost are assertions. */
+  readonly isOfAssertions?: boolean;
   /** The names that it checked. */
   readonly checked: ReadonlySet<string>;
 }
@@ -157,6 +159,7 @@ export class Guards {
       isDeleted: countOfBranches(present) < countOfBranches(former),
       isRewritten: lost.every((check) => isReplaced(check) || isIncidental(check)),
       isIncidental: lost.every(isIncidental),
+      isOfAssertions: lost.every(({ guard }) => guard.kind === "assertion"),
       checked: new Set(conditions.flatMap((condition) => variablesIn(condition, lexicon))),
     };
   }

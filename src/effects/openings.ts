@@ -11,6 +11,8 @@ export interface Opening extends Start {
   readonly effect?: "opened" | "called" | "unknown";
   /** The guard that it lost. */
   readonly weakening?: Weakening;
+  /** Its function made such a call already, so it tells against the callee alone. */
+  readonly isRepeated?: boolean;
 }
 
 export interface SortedStarts {
@@ -43,18 +45,34 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
   if (edge.kind === "import" && analysis.usage.hadCaller(symbol)) return undefined;
   if (reason === "guard-changed") {
     const weakening = sameness.weakeningAt(edge.caller, edge.line, symbol.name);
-    return openingBy(start, { altered: new Set(), weakening });
+    return openingBy(knowledge, start, { altered: new Set(), weakening });
   }
   if (reason === "rebound" && wasBound(knowledge, edge)) return undefined;
   if (edge.kind === "registration" && isServedAsBefore(knowledge, edge)) return undefined;
   const difference = reason === "rebound" ? undefined : sameness.ofCall(edge);
-  if (difference) return openingBy(start, difference);
-  return start.isCosmetic ? undefined : { ...start, effect: "called" };
+  if (difference) return openingBy(knowledge, start, difference);
+  return start.isCosmetic ? undefined : { ...start, effect: "called", isRepeated: wasCalling(knowledge, edge) };
 }
 
-function openingBy(start: Start, { altered, weakening }: Difference): Opening | undefined {
+function openingBy(knowledge: Knowledge, start: Start, { altered, weakening }: Difference): Opening | undefined {
   if (!weakening) return altered.size > 0 ? start : undefined;
-  return { ...start, weakening, effect: weakening.isIncidental ? undefined : "opened" };
+  // `if (label) translate("close")` did not keep anything from code that everyone calls in the same way.
+  const { edge, symbol } = start;
+  const isIncidental =
+    weakening.isIncidental ||
+    (edge && passesOnlyLiterals(knowledge, edge) && knowledge.analysis.usage.isInWideUse(symbol, edge));
+  return { ...start, weakening, effect: isIncidental ? undefined : "opened" };
+}
+
+function passesOnlyLiterals({ analysis: { sources } }: Knowledge, edge: Edge): boolean {
+  const tokens = sources.head.argumentsOf(edge)?.flatMap((passed) => [...passed.values()].flat()) ?? [];
+  return tokens.length > 0 && tokens.every((token) => /^["'\d]/.test(token));
+}
+
+function wasCalling({ analysis: { comparison, ancestry } }: Knowledge, { caller, callee }: Edge): boolean {
+  const [former, target] = [ancestry.formerOf(caller), ancestry.formerOf(callee)];
+  if (former?.kind !== "function" || target?.kind !== "function") return false;
+  return comparison.base.edgesFrom(former).some((edge) => edge.callee === target && edge.confidence !== "guess");
 }
 
 /** The call's target is new only in that it was moved or renamed. */
