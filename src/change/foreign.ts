@@ -19,7 +19,7 @@ interface ForeignLanguage {
   readonly namesIn?: (line: string) => string[];
   /** It can call methods and constructors, and not only free functions. */
   readonly hasObjects?: true;
-  /** It starts Python programs by their path or module. */
+  /** It starts programs of ours by their path or module. */
   readonly runsScripts?: true;
 }
 
@@ -147,9 +147,9 @@ function membersIn(line: string): string[] {
   return [...new Set([...calledWordsOf(line), ...members])];
 }
 
-/** What runs in `python tools/sync.py` or `python -m tools.sync`. */
+/** What runs in `python tools/sync.py`, `python -m tools.sync` or `node tools/sync.js`. */
 function scriptsNamed(snapshot: Snapshot, line: string): CodeSymbol[] {
-  const words = line.replace(/(?:^|\s)#.*/, "").matchAll(/\s-m\s+([\w.]+)|(?<![\w/-])([\w/-]+\.py)\b/g);
+  const words = line.replace(/(?:^|\s)#.*/, "").matchAll(/\s-m\s+([\w.]+)|(?<![\w/-])([\w/-]+\.(?:py|[cm]?[jt]s))\b/g);
   const endings = [...words].flatMap(([, module, path = ""]) =>
     module ? [".py", "/__main__.py"].map((suffix) => `/${module.replaceAll(".", "/")}${suffix}`) : `/${path}`,
   );
