@@ -1,10 +1,11 @@
 // Shares work between this thread and the workers. This thread works too, so it counts as one of the `threads`.
 import { setImmediate } from "node:timers/promises";
+import { claim, unclaimed } from "./claims.ts";
 import { defaultThreads, Threads } from "./threads.ts";
-import type { Job } from "./worker.ts";
+import type { Job, Offer } from "./worker.ts";
 
-/** Jobs that wait in each worker, so that it stays busy while this thread works or writes. */
-const JOBS_PER_WORKER = 6;
+/** Jobs that wait in each worker, so that it stays busy while this thread works or writes. The last are taken back. */
+const JOBS_PER_WORKER = 32;
 /** Work that looked small gets idle workers after this long. It decides who does a batch, never what comes of it. */
 const PATIENCE_MS = 1500;
 
@@ -19,7 +20,7 @@ export interface SharedWork<Batch, Result> {
 }
 
 export class Pool {
-  #workers: Threads<Job, unknown>;
+  #workers: Threads<Offer, unknown>;
   #feeding = 0;
 
   constructor(threads = defaultThreads()) {
@@ -44,9 +45,20 @@ export class Pool {
     const failures: unknown[] = [];
     const feeders: Promise<void>[] = [];
 
+    /** The batches that wait in the workers, or that those are at. */
+    const offered = new Map<Int32Array, Batch>();
+
+    const takeBack = (): Batch | undefined => {
+      const [ticket, batch] = [...offered].findLast(([each]) => claim(each)) ?? [];
+      if (ticket) offered.delete(ticket);
+      return batch;
+    };
     const feed = async (toJob: (batch: Batch) => Job): Promise<void> => {
       for (let batch = take(true); batch && failures.length === 0; batch = take(true)) {
-        const result = await workers.run(toJob(batch)).catch(() => undefined);
+        const ticket = unclaimed();
+        offered.set(ticket, batch);
+        const result = await workers.run({ job: toJob(batch), ticket }).catch(() => undefined);
+        if (!offered.delete(ticket)) return;
         if (result === undefined) return void returned.push(batch);
         onDone(batch, result as Result);
       }
@@ -73,7 +85,7 @@ export class Pool {
     if (isMuch) await callWorkers();
     return async (meanwhile) => {
       await meanwhile?.().catch((error) => failures.push(error));
-      await workHere(() => returned.pop() ?? take(false)).catch((error) => failures.push(error));
+      await workHere(() => returned.pop() ?? take(false) ?? takeBack()).catch((error) => failures.push(error));
       // After a failure the index is closed, so no feeder may still be on its way to it.
       await Promise.all(feeders);
       if (failures.length > 0) throw failures[0];
@@ -93,6 +105,6 @@ export class Pool {
   }
 }
 
-function workersFor(threads: number): Threads<Job, unknown> {
+function workersFor(threads: number): Threads<Offer, unknown> {
   return new Threads("bin/index-worker.cjs", threads - 1, JOBS_PER_WORKER);
 }

@@ -1,8 +1,10 @@
 // The entry point of a pool thread.
+import { setImmediate } from "node:timers/promises";
 import { loadGrammars } from "../languages/grammars.ts";
 import type { Language, ResolverSettings } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { BlobContent } from "./blobs.ts";
+import { claim } from "./claims.ts";
 import { extractBlob, outlineJsonOf } from "./extraction.ts";
 import { Files } from "./files.ts";
 import { type FileTask, type Round, resolveFile, type Tools } from "./graphs/resolve-file.ts";
@@ -11,6 +13,12 @@ import { IndexFile, type NewBlob } from "./index-file.ts";
 import { IndexedSources } from "./sources.ts";
 
 export type Job = ParseJob | ResolveJob;
+
+/** The main thread may do the job itself, if it comes to it first. */
+export interface Offer {
+  readonly job: Job;
+  readonly ticket: Int32Array;
+}
 
 interface ParseJob {
   readonly kind: "parse" | "outline";
@@ -35,8 +43,19 @@ interface ResolveJob {
 let opened: { readonly index: IndexFile; readonly files: Files } | undefined;
 const byLanguage = new Map<string, { readonly graph: number; readonly tools: Tools; hasSummaries: boolean }>();
 
-export default function work(job: Job): Promise<(NewBlob | string)[]> | NewShard[] {
-  return job.kind === "resolve" ? resolve(job) : parse(job);
+type Made = (NewBlob | string)[] | NewShard[];
+
+let latest: Promise<unknown> = Promise.resolve();
+
+/** Each waits for a turn of the event loop. Otherwise no answer would leave before all waiting jobs were done. */
+export default function work({ job, ticket }: Offer): Promise<Made> {
+  const made = latest.then(async (): Promise<Made> => {
+    await setImmediate();
+    if (!claim(ticket)) return [];
+    return job.kind === "resolve" ? resolve(job) : parse(job);
+  });
+  latest = made.catch(() => undefined);
+  return made;
 }
 
 async function parse({ kind, blobs }: ParseJob): Promise<(NewBlob | string)[]> {

@@ -30,7 +30,9 @@ const FAULTS = {
     });
   },
   "a worker that dies at its work"() {
-    if (!isMainThread) before(WebAssembly, "instantiate", () => isFirstTime() && process.exit(1));
+    // Or the main thread would take all the work back before a worker came to it.
+    if (isMainThread) Atomics.exchange = () => 1;
+    else before(WebAssembly, "instantiate", () => isFirstTime() && process.exit(1));
   },
   "workers that cannot start"() {
     if (isMainThread) return;

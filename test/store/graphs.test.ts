@@ -92,7 +92,8 @@ test("a run that was stopped keeps the files that it had resolved", async () => 
 });
 
 test.each([
-  ["UPDATE shards SET edges = substr(edges, 2)", "damaged rows"],
+  ["UPDATE shards SET edges = substr(edges, 1, length(edges) - 1)", "damaged rows"],
+  ["UPDATE shards SET edges = substr(edges, 2)", "lost some of its rows"],
   ["DELETE FROM shards", "lost some of its rows"],
 ])("damage is noticed, and the graph resolved again: %s", async (damage, cause) => {
   const { targetsAt, sql, notices } = setUp(BOTH);
