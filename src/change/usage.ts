@@ -65,7 +65,11 @@ export class Usage {
         for (const each of users.size > 0 ? [caller] : callers) users.add(this.#ownerOf(each) ?? each);
         return users.size >= WIDE_USE;
       };
-      return this.hadCaller(symbol, makesItWide, withGuesses);
+      if (this.#ancestry.formerOf(symbol)) return this.hadCaller(symbol, makesItWide, withGuesses);
+      // A new override has the users of the method that it overrides.
+      for (const edge of this.#head.eachEdgeTo(symbol, { withGuesses: false, admits: this.#admits }))
+        if (edge.confidence === "dispatch" && this.#isOld(edge) && makesItWide(edge.caller, edge)) return true;
+      return false;
     });
   }
 
@@ -88,11 +92,16 @@ export class Usage {
 
   /** Code in wide use has hundreds, of which few need to be found. */
   #callsOf(former: CodeSymbol, withGuesses = true): Iterable<Edge> {
-    const admits = (path: string): boolean => this.#product.hasFile(path);
     const counts = (edge: Edge): boolean => runs(edge) && edge.caller !== former && this.#product.has(edge.caller);
     return remembered(withGuesses ? this.#calls : this.#sureCalls, former, () =>
-      lazyList(this.#base.eachEdgeTo(former, { withGuesses, admits }), counts),
+      lazyList(this.#base.eachEdgeTo(former, { withGuesses, admits: this.#admits }), counts),
     );
+  }
+
+  readonly #admits = (path: string): boolean => this.#product.hasFile(path);
+
+  #isOld(edge: Edge): boolean {
+    return runs(edge) && !this.#ancestry.fileOf("head", edge.path)?.diff.isChanged(edge.line);
   }
 
   /** A port that nothing in the product is connected to calls nobody. */

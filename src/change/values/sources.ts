@@ -1,7 +1,7 @@
 // What a change computes differently: the values at head from which the search goes forward.
 import { Passed } from "../../languages/flow/nodes.ts";
 import { covers } from "../../languages/spans.ts";
-import { groupBy } from "../../support/collections.ts";
+import { groupBy, lazy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
 import { CLOSE, INDIRECT } from "../../values/arrival.ts";
 import { isGuess } from "../../values/calls.ts";
@@ -41,6 +41,7 @@ function changedReads(differences: Differences): Source[] {
   ]);
   const keyOf = (path = "", line: number, { name }: Value): string => `${line} ${name} ${path}`;
   const before = groupBy(reads.base, ({ value }) => keyOf(value.code.file.path, value.startLine, value));
+  const byNumber = lazy(() => groupBy(reads.base, ({ number }) => number));
   const formerPaths = new Map(differences.files.map(({ base, head }) => [head?.path, base?.path]));
   // What else `items` holds does not matter to `items[i] = x`.
   const numberOf = ({ value, numbering, number }: Numbered): number =>
@@ -61,10 +62,13 @@ function changedReads(differences: Differences): Source[] {
     if (!diff || diff.isChanged(value.startLine)) return [];
     const then = before.get(keyOf(formerPaths.get(path), diff.across(value.startLine), value)) ?? [];
     if (!then[0] || then.some(({ number }) => number === now.number)) return [];
+    // Git may keep a `return status;` of one function for that of another.
+    const isNew = differences.isNewTo(now, then);
+    if (isNew && !differences.isNewTo(now, byNumber().get(now.number) ?? [])) return [];
     const anchor = differences.causeOf("head", now) ?? differences.causeOf("base", then[0]);
     const isSameContainer = then.some((each) => numberOf(each) === numberOf(now));
     const isOnlyChosenOtherwise = then.some((each) => alternativesOf(each) === alternativesOf(now));
-    const source = { value: (isSameContainer && writeInto(value)) || value, isNew: differences.isNewTo(now, then) };
+    const source = { value: (isSameContainer && writeInto(value)) || value, isNew };
     return anchor
       ? { ...source, anchor, distance: isOnlyChosenOtherwise || isFilledByLibrary(value) ? INDIRECT : 0 }
       : [];
