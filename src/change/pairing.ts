@@ -12,11 +12,11 @@ export function pairSymbols(
 ): Map<CodeSymbol, CodeSymbol> {
   const pairs = new Map<CodeSymbol, CodeSymbol>();
   const unpaired = new Set(base);
-  const pairBy = (keyOf: (symbol: CodeSymbol, baseLine: number) => string): void => {
+  const pairBy = (keyOf: (symbol: CodeSymbol, baseLine: number) => string, at: "line" | "endLine" = "line"): void => {
     if (unpaired.size === 0) return;
-    const candidates = groupBy([...unpaired].reverse(), (symbol) => keyOf(symbol, symbol.line));
+    const candidates = groupBy([...unpaired].reverse(), (symbol) => keyOf(symbol, symbol[at]));
     for (const symbol of head) {
-      const former = pairs.has(symbol) ? undefined : candidates.get(keyOf(symbol, headDiff.across(symbol.line)))?.pop();
+      const former = pairs.has(symbol) ? undefined : candidates.get(keyOf(symbol, headDiff.across(symbol[at])))?.pop();
       if (!former) continue;
       pairs.set(symbol, former);
       unpaired.delete(former);
@@ -26,6 +26,8 @@ export function pairSymbols(
   // that was renamed; and made more or less private.
   pairBy((symbol, line) => `${identityOf(symbol)} ${symbol.overload} ${line}`);
   pairBy((symbol) => `${identityOf(symbol)} ${symbol.overload}`);
+  // The body tells more than the head, whose line may be that of a deleted overload above it.
+  pairBy((symbol, line) => `${identityOf(symbol)} ${line}`, "endLine");
   pairBy((symbol, line) => `${identityOf(symbol)} ${line}`);
   pairBy(identityOf);
   pairBy(({ kind, name }, line) => `${kind} ${name} ${line}`);

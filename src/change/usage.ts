@@ -8,13 +8,15 @@ import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covering } from "../languages/spans.ts";
 import { wordsOf } from "../languages/text.ts";
-import { lazyList, remembered } from "../support/collections.ts";
+import { groupBy, lazyList, remembered } from "../support/collections.ts";
 import type { Ancestry } from "./ancestry.ts";
 import type { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
 
 /** With this many users, a symbol is in wide use. */
 const WIDE_USE = 8;
+/** So are the targets of a call that has more than these. */
+const MAX_TARGETS = 16;
 
 export class Usage {
   readonly #base: Graph;
@@ -25,6 +27,9 @@ export class Usage {
   readonly #calls = new Map<CodeSymbol, Iterable<Edge>>();
   readonly #sureCalls = new Map<CodeSymbol, Iterable<Edge>>();
   readonly #isWide = new Map<string, Map<CodeSymbol, boolean>>();
+  readonly #namesakes = new Map<string, ReadonlyMap<string, readonly CodeSymbol[]>>();
+  readonly #targets = new Map<CodeSymbol, ReadonlyMap<string, readonly Edge[]>>();
+  readonly #isMany = new WeakMap<readonly Edge[], boolean>();
   readonly #isFed = new Map<CodeSymbol, boolean>();
   readonly #isClass = new Map<string, boolean>();
   readonly #isNamed = new Map<string, boolean>();
@@ -44,9 +49,7 @@ export class Usage {
     withGuesses = true,
   ): boolean {
     const former = this.#ancestry.formerOf(symbol);
-    for (const edge of former ? this.#callsOf(former, withGuesses) : [])
-      if (this.#canRun(edge.caller) && passes(edge.caller, edge)) return true;
-    return false;
+    return former !== undefined && this.#wasCalled(former, passes, withGuesses);
   }
 
   /**
@@ -55,6 +58,7 @@ export class Usage {
    * send a signal do not count against code that sends it by name.
    */
   isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean {
+    if (entered && this.isOneOfMany(entered)) return true;
     const withGuesses = entered?.confidence === "guess";
     const withLibraries = !entered || isByLibrary(entered);
     const known = remembered(this.#isWide, `${withGuesses} ${withLibraries}`, () => new Map<CodeSymbol, boolean>());
@@ -65,12 +69,32 @@ export class Usage {
         for (const each of users.size > 0 ? [caller] : callers) users.add(this.#ownerOf(each) ?? each);
         return users.size >= WIDE_USE;
       };
-      if (this.#ancestry.formerOf(symbol)) return this.hadCaller(symbol, makesItWide, withGuesses);
+      const former = this.#ancestry.formerOf(symbol);
+      if (former) return this.#overloadsOf(former).some((each) => this.#wasCalled(each, makesItWide, withGuesses));
       // A new override has the users of the method that it overrides.
       for (const edge of this.#head.eachEdgeTo(symbol, { withGuesses: false, admits: this.#admits }))
         if (edge.confidence === "dispatch" && this.#isOld(edge) && makesItWide(edge.caller, edge)) return true;
       return false;
     });
+  }
+
+  /** A dispatcher's `job->run()` runs every job there is, so it says as little of each as one more caller of many does. */
+  isOneOfMany({ caller, callee, line, confidence }: Edge): boolean {
+    if (confidence !== "dispatch" || caller.kind === "element") return false;
+    const keyOf = (at: number, { name }: CodeSymbol): string => `${at} ${name.split(".").at(-1)}`;
+    const targets = remembered(this.#targets, caller, () => {
+      const edges = this.#head.unfold(this.#head.outgoing(caller).filter((edge) => edge.confidence === "dispatch"));
+      return groupBy(
+        edges.filter((edge) => this.#product.has(edge.callee)),
+        (edge) => keyOf(edge.line, edge.callee),
+      );
+    });
+    const sharing = targets.get(keyOf(line, callee)) ?? [];
+    return remembered(
+      this.#isMany,
+      sharing,
+      () => new Set(sharing.map((edge) => edge.callee.qualifiedName)).size > MAX_TARGETS,
+    );
   }
 
   /** No edge leads to a type, so its users are the product's files that name it. */
@@ -88,6 +112,21 @@ export class Usage {
       (other) =>
         other.callee.name === callee.name && other.confidence === "dispatch" && this.#isOfNamedClass(other.callee),
     );
+  }
+
+  #wasCalled(former: CodeSymbol, passes: (caller: CodeSymbol, edge: Edge) => boolean, withGuesses: boolean): boolean {
+    for (const edge of this.#callsOf(former, withGuesses))
+      if (this.#canRun(edge.caller) && passes(edge.caller, edge)) return true;
+    return false;
+  }
+
+  /** To their users, `put(int)` and `put(float)` are one function. */
+  #overloadsOf(former: CodeSymbol): readonly CodeSymbol[] {
+    if (former.overload === undefined) return [former];
+    const byName = remembered(this.#namesakes, former.path, () =>
+      groupBy(this.#base.symbolsIn(former.path), ({ qualifiedName }) => qualifiedName),
+    );
+    return byName.get(former.qualifiedName) ?? [former];
   }
 
   /** Code in wide use has hundreds, of which few need to be found. */

@@ -9,6 +9,7 @@ import { statementsAt } from "../change/statements.ts";
 import { Doubt, type Witness } from "../graph/reach.ts";
 import type { Place } from "../graph/steps.ts";
 import { isTestCode } from "../graph/test-code.ts";
+import type { Edge } from "../languages/resolver.ts";
 import { overlaps } from "../languages/spans.ts";
 import type { RuleScope } from "../settings/rules.ts";
 import type { Arrived, Source } from "../values/arrival.ts";
@@ -30,6 +31,8 @@ export interface Evidence {
   readonly isUnanalysed?: boolean;
   /** The change leads to code in which a budget ran out, and which might call it. */
   readonly cuts?: readonly ReachedCut[];
+  /** The call on its line that has another target. */
+  readonly rebound?: Edge;
   readonly declared?: DeclarationChange;
   /** The changed or unchecked value that comes to it. */
   readonly arrived?: Arrived<Source>;
@@ -191,7 +194,7 @@ function reboundOnTheLine(analysis: Analysis, { finding: { path }, span }: Quest
     .startsOn(path, span)
     .find(({ reason, edge }) => reason === "rebound" && edge?.confidence === "exact");
   const anchor = start?.anchor ?? analysis.bindings.swappedImportFor(path, span);
-  return anchor && { ...evidence, anchor };
+  return anchor && { ...evidence, anchor, rebound: start?.edge };
 }
 
 /** No path was found. That proves something only if nothing could have hidden one. */

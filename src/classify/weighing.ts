@@ -59,6 +59,7 @@ function effectOf({ analysis, effects }: Scales, question: Question, evidence: E
   if (reason === "guard-changed") return symbol && span ? effects.ofLostGuard(symbol, span.startLine) : "opened";
   if (reason === "not-in-baseline") return "fed";
   if (isCosmetic) return "unchanged";
+  if (evidence.rebound && scope !== "local") return effects.inProduct(anchor.path, effects.ofRebound(evidence.rebound));
   if (reason === "new-call") return effects.inProduct(anchor.path, "called");
   // A finding about types or signatures follows from the declaration, however many others use it.
   return declared && scope !== "local" ? effects.ofDeclaration(declared) : effects.inProduct(anchor.path, "fed");

@@ -77,6 +77,16 @@ export class Effects {
     return isWide ? "background" : "fed";
   }
 
+  /** For the line of a call that has another target. Another overload of what is in wide use is a changed declaration. */
+  ofRebound({ caller, callee }: Edge): Effect {
+    const { comparison, ancestry, usage } = this.#analysis;
+    const former = callee.overload === undefined ? undefined : ancestry.formerOf(caller);
+    const isOverload = (edge: Edge): boolean => edge.callee.qualifiedName === callee.qualifiedName;
+    return former && comparison.base.edgesFrom(former).some(isOverload) && usage.isInWideUse(callee)
+      ? "background"
+      : "fed";
+  }
+
   /** For a symbol that the change reaches by that path, among others. */
   ofSymbol(symbol: CodeSymbol, witness: Witness<Start>): Effect {
     const { ancestry } = this.#analysis;

@@ -18,6 +18,8 @@ import { type Code, partsOf, plainSourceOf, testsOf, type Value, variableOf } fr
 
 export interface Terrain {
   isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean;
+  /** Whether the call has so many targets that each is as good as in wide use. */
+  isOneOfMany(edge: Edge): boolean;
   /** Whether it is worth following a source on through code in wide use. */
   isGrave(source: Source): boolean;
   /** Whether it loads a changed table only for an entry that is as it was. */
@@ -31,7 +33,7 @@ export interface Progress {
   cut(arrival: Arrival, extent: string): void;
 }
 
-/** A variable that more functions read is in wide use. */
+/** A variable or a result that more functions read is in wide use, even if they are all of one class. */
 const MAX_READERS = 16;
 /** More would use up the files that a search may enter. */
 const MAX_GUESSES = 64;
@@ -155,9 +157,14 @@ export class Forward<From extends Source> {
     const isVague = this.#isOftenGuessed(symbol);
     if (isVague)
       this.#progress.cut(arrival, `out of a function that more than ${MAX_GUESSES} calls are guessed to enter`);
-    for (const edges of calls.entriesOf(symbol, !isVague)) {
+    const entries = calls.entriesOf(symbol, !isVague);
+    const readers = new Set(entries.flatMap((edges) => (isGuess(edges) ? [] : (edges[0]?.caller ?? []))));
+    for (const edges of entries) {
       if (!this.#progress.enters(arrival, (edges[0] as Edge).path)) continue;
-      const isWide = this.#terrain.isInWideUse(symbol, isGuess(edges) ? edges[0] : undefined);
+      const isWide =
+        readers.size > MAX_READERS ||
+        this.#terrain.isOneOfMany(edges[0] as Edge) ||
+        this.#terrain.isInWideUse(symbol, isGuess(edges) ? edges[0] : undefined);
       for (const taker of calls.crossingsBy(edges).flatMap((crossing) => this.#takersOf(value, crossing))) {
         const next = across(arrival, taker, { kind: "result", edges }, isWide);
         if (value.kind === "raise" || arrival.isRaised) yield { ...next, isRaised: true, isIndirect: true };

@@ -57,8 +57,9 @@ export function* controlsOf(value: Value): Generator<Value> {
 
 /** A line that only fails, such as `assert(0)` or a `raise`, has for its operand the condition that leads to it. */
 export function failureOn(line: readonly Value[]): Value | undefined {
+  const varies = (part: Value): boolean => isVariable(part) || (part.kind === "call" && !part.node.isStatement);
   const fails = (value: Value): boolean =>
-    value.kind === "raise" || (value.name === "assertion" && !partsOf(value.from).some(isVariable));
+    value.kind === "raise" || (value.name === "assertion" && !partsOf(value.from).some(varies));
   return line[0] && line.some(fails) ? [...controlsOf(line[0])].find(({ name }) => name !== "assertion") : undefined;
 }
 

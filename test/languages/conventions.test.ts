@@ -6,17 +6,29 @@ import { wordsOf } from "../../src/languages/text.ts";
 
 test.each([
   ...["pkg/api_tests.py", "pkg/unittests/a.py", "pkg/conftest.py", "tests.py", "web/app.test.ts"],
-  ...["db/db_test.cc", "Svc/ut/a.cpp", "Svc/HealthTester.hpp", "Tests/a.c", "lib/test/model.fpp"],
+  ...[
+    "db/db_test.cc",
+    "Svc/ut/a.cpp",
+    "FppTest/array/main.cpp",
+    "Svc/HealthTester.hpp",
+    "Tests/a.c",
+    "lib/test/model.fpp",
+  ],
 ])("%s is a test", (path) => {
   expect(isTestFile(path)).toBe(true);
 });
 
-test.each(["latest/contest.py", "pkg/testing.py", "ut/a.py", "CableTester.py", "attest.c", "test.d/a.c"])(
-  "%s is no test",
-  (path) => {
-    expect(isTestFile(path)).toBe(false);
-  },
-);
+test.each([
+  "latest/contest.py",
+  "pkg/testing.py",
+  "ut/a.py",
+  "CableTester.py",
+  "attest.c",
+  "Latest/a.cpp",
+  "test.d/a.c",
+])("%s is no test", (path) => {
+  expect(isTestFile(path)).toBe(false);
+});
 
 test("the tested folder lies before the first folder of tests", () => {
   const paths = ["lib/test/ut/tests/a.cpp", "test/a.cpp", "lib/a_test.cpp"];

@@ -57,6 +57,8 @@ export class ChangedValues implements Terrain {
 
   isInWideUse: Terrain["isInWideUse"] = (symbol, entered) => this.#usage.isInWideUse(symbol, entered);
 
+  isOneOfMany: Terrain["isOneOfMany"] = (edge) => this.#usage.isOneOfMany(edge);
+
   givesOnlyKeptEntries(table: Value): boolean {
     return givesOnlyKeptEntries(this.#comparison, table);
   }

@@ -152,8 +152,9 @@ export class Numbering {
             : numbers.operation("or", from);
       case "operation":
         return numbers.operation(name, from, givesFirstTrue(value));
+      case "literal":
       case "parameter":
-        return numbers.of(`parameter ${terms.sharedName(value)}`);
+        return numbers.of(`${kind} ${terms.sharedName(value)}`);
       case "load":
         return this.#all.constantNamed(name) ?? numbers.of(`load ${terms.sharedName(value)}`, from);
       case "call":

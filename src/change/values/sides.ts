@@ -112,6 +112,9 @@ export class ChangedCode {
         ({ name }) => name,
       ),
     );
+    // `sizeof(buffer)` is a literal that holds a name.
+    const formerText = (text: string): string =>
+      /["'`]/.test(text) ? text : text.replace(/\w+/g, (word) => ancestry.formerName(word));
     return {
       side,
       flows: this.#flows[side],
@@ -120,7 +123,9 @@ export class ChangedCode {
           ? value.name
           : value.kind === "parameter"
             ? this.formerNameOf(value)
-            : ancestry.formerName(value.name),
+            : value.kind === "literal"
+              ? formerText(value.name)
+              : ancestry.formerName(value.name),
       isHelper: (code) => {
         const symbol = code.line > 0 ? files.symbolOf(code) : undefined;
         return symbol !== undefined && isOwn(symbol);

@@ -42,6 +42,19 @@ function changedReads(differences: Differences): Source[] {
   const keyOf = (path = "", line: number, { name }: Value): string => `${line} ${name} ${path}`;
   const before = groupBy(reads.base, ({ value }) => keyOf(value.code.file.path, value.startLine, value));
   const byNumber = lazy(() => groupBy(reads.base, ({ number }) => number));
+  const textOf = (side: Side, { value: { code, startLine } }: Numbered): string | undefined =>
+    differences.flows[side].graph.snapshot.lines(code.file.path)[startLine - 1]?.replace(/\s/g, "");
+  // In a reformatting, git may keep one `return status;` for another, and show its true twin as deleted.
+  const hasTwin = (now: Numbered): boolean => {
+    const deleted =
+      byNumber()
+        .get(now.number)
+        ?.filter(({ value }) => differences.placeOf("base", value)) ?? [];
+    return !differences.isNewTo(
+      now,
+      deleted.filter((each) => textOf("base", each) === textOf("head", now)),
+    );
+  };
   const formerPaths = new Map(differences.files.map(({ base, head }) => [head?.path, base?.path]));
   // What else `items` holds does not matter to `items[i] = x`.
   const numberOf = ({ value, numbering, number }: Numbered): number =>
@@ -62,13 +75,11 @@ function changedReads(differences: Differences): Source[] {
     if (!diff || diff.isChanged(value.startLine)) return [];
     const then = before.get(keyOf(formerPaths.get(path), diff.across(value.startLine), value)) ?? [];
     if (!then[0] || then.some(({ number }) => number === now.number)) return [];
-    // Git may keep a `return status;` of one function for that of another.
-    const isNew = differences.isNewTo(now, then);
-    if (isNew && !differences.isNewTo(now, byNumber().get(now.number) ?? [])) return [];
+    if (hasTwin(now)) return [];
     const anchor = differences.causeOf("head", now) ?? differences.causeOf("base", then[0]);
     const isSameContainer = then.some((each) => numberOf(each) === numberOf(now));
     const isOnlyChosenOtherwise = then.some((each) => alternativesOf(each) === alternativesOf(now));
-    const source = { value: (isSameContainer && writeInto(value)) || value, isNew };
+    const source = { value: (isSameContainer && writeInto(value)) || value, isNew: differences.isNewTo(now, then) };
     return anchor
       ? { ...source, anchor, distance: isOnlyChosenOtherwise || isFilledByLibrary(value) ? INDIRECT : 0 }
       : [];

@@ -23,7 +23,7 @@ export const cppConventions: Conventions = {
   implementsOperator: (method, operator) =>
     method === `operator${operator === "subscript_expression" ? "[]" : operator}`,
   ...COMMON_CONVENTIONS,
-  tests: { folder: /^ut$/i, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
+  tests: { folder: /^(?:ut|UT|Ut)$|[A-Za-z]Tests?$/, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
   lexicon: {
     ...COMMON_CONVENTIONS.lexicon,
     prose: PROSE,
