@@ -6,6 +6,7 @@ import { Opaque, Passed } from "../languages/flow/nodes.ts";
 import type { InputKind } from "../languages/models.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { addNew, remembered } from "../support/collections.ts";
+import { CLOSE } from "./arrival.ts";
 import type { Crossing } from "./calls.ts";
 import type { Flows } from "./flows.ts";
 import { DistanceQueue } from "./queue.ts";
@@ -52,7 +53,10 @@ export function traceBack(flows: Flows, operands: readonly Value[], maxFiles = M
 
 /** Whether it is outside input as that comes in. By way of fields, nearly all of a program's state has some. */
 export function isFreshInput(flows: Flows, value: Value, maxFiles: number): boolean {
-  return isOutside(new Trace(flows, maxFiles, false).from([value], isOutside).kind);
+  const isOfOthers = (kind: OriginKind): boolean => isOutside(kind) && kind !== "process";
+  const { kind, source } = new Trace(flows, maxFiles, false).from([value], isOfOthers);
+  // All that a command does follows from its arguments somehow.
+  return isOfOthers(kind) || (kind === "process" && source !== undefined && source.distance <= CLOSE);
 }
 
 class Trace {
@@ -191,10 +195,12 @@ class Trace {
   #fromOutput(link: Link): void {
     const [call, before] = link.value.from as [Value, Value];
     const isReceiver = call.node.keys?.[link.value.node.position ?? 0] === Passed.asReceiver;
+    // What a method of ours keeps is in a field.
+    const mayKeep = this.#followsStores || this.#flows.transfers.crossingsOf(call).length === 0;
     this.#step(link, before);
     const input = link.value.node.isSure && this.#flows.library.inputAt(call);
     if (input) this.#found(input, link);
-    else if (isReceiver) for (const argument of call.from) this.#step(link, argument);
+    else if (isReceiver) for (const argument of mayKeep ? call.from : []) this.#step(link, argument);
     else if (this.#flows.transfers.writes(link.value)) this.#intoCall(link);
   }
 

@@ -52,6 +52,8 @@ export class ExpressionReader {
       case "type_identifier":
       case "qualified_identifier":
         return flow.read(text.textOf(node), span) ?? flow.load(this.#variableOf(node), span);
+      case "null":
+        return flow.add("literal", "nullptr", span);
       case "this":
         return flow.add("opaque", Opaque.receiver, span);
       case "field_expression":
@@ -108,7 +110,8 @@ export class ExpressionReader {
     const name = this.#text.textOf(target);
     const inner = wholeOf(target);
     if (inner) this.write(inner, value, span);
-    else if (this.#flow.isLocal(name)) this.#flow.update(name, value, span);
+    // Any library call sets `errno` anew, so what one function leaves there is nothing to another.
+    else if (this.#flow.isLocal(name) || name === "errno") this.#flow.update(name, value, span);
     else if (/identifier$|^field_expression$/.test(target.type))
       this.#flow.store(this.#variableOf(target), value, span);
   }
