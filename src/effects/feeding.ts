@@ -81,13 +81,16 @@ export class Feeding {
   });
 
   /** Input is new to a shell by any new way. To other lines it is if it is altered or unchecked, or if they had none. */
-  #isNewInput({ source, value, distance, isGuess, isIndirect }: Arrival, span: Span): boolean {
+  #isNewInput({ source, value, distance, isGuess, isIndirect, isDiffuse, wasStored }: Arrival, span: Span): boolean {
     const { values } = this.#analysis;
     if (isGuess || isIndirect || !values.isGrave(source)) return false;
     const { path } = value.code.file;
     const sinks = values.flows.sinksOn(path, span);
     const injections = sinks.filter(({ kind }) => kind !== "assertion" && kind !== "copy");
     if (injections.some(({ operands }) => partsOf(operands).includes(value))) return true;
+    // Past code in wide use or a field it is one input among many. Only a copy is still at its mercy.
+    const isBlurred = (isDiffuse || wasStored) && distance >= CLOSE && !source.isNew;
+    if (isBlurred && !sinks.some(({ kind }) => kind === "copy")) return false;
     return distance <= MAX_INPUT_DISTANCE && (!source.isNew || !this.#mayHaveHadInput(path, span.startLine));
   }
 
