@@ -13,7 +13,7 @@ import { constantOf, isMetBy, rulesOut } from "../values/constants.ts";
 import { operandsOf } from "../values/origin.ts";
 import { Spread } from "../values/spread.ts";
 import { traceBack } from "../values/trace.ts";
-import { isVariable, partsOf, type Value } from "../values/value.ts";
+import { isVariable, partsOf, plainSourceOf, type Value } from "../values/value.ts";
 import type { Opening } from "./openings.ts";
 
 /** Further on, what is computed from input is seldom still of its sender's choosing. */
@@ -118,8 +118,9 @@ export class Feeding {
     const line = values.flows.files.at(arrival.value.code.file.path).operandsOn(span);
     const assertion = line.find(({ kind, name }) => kind === "condition" && name === "assertion");
     if (!assertion || !isMetBy(assertion, store.name, constant)) return false;
+    const isAlike = (given: Value): boolean => constantOf(given) === constant || isLoadOf(store.name, given);
     const isOther = ({ value: { kind, name, from } }: Arrival): boolean =>
-      kind === "store" && name === store.name && (!from[0] || constantOf(from[0]) !== constant);
+      kind === "store" && name === store.name && !from.some(isAlike);
     return ![...values.arrivals()].some(isOther);
   }
 
@@ -155,6 +156,12 @@ export class Feeding {
 
 function isClose({ distance, isDiffuse }: Arrival): boolean {
   return distance <= CLOSE && !isDiffuse;
+}
+
+/** To save a variable and restore it brings it nothing new. */
+function isLoadOf(variable: string, value: Value): boolean {
+  const { kind, name } = plainSourceOf(value);
+  return kind === "load" && name === variable;
 }
 
 function isAmong(checked: ReadonlySet<string>, value: Value): boolean {
