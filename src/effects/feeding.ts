@@ -14,6 +14,7 @@ import { operandsOf } from "../values/origin.ts";
 import { Spread } from "../values/spread.ts";
 import { traceBack } from "../values/trace.ts";
 import { isVariable, partsOf, plainSourceOf, type Value } from "../values/value.ts";
+import { Closeness, isWithinReach } from "./closeness.ts";
 import type { Opening } from "./openings.ts";
 
 /** Further on, what is computed from input is seldom still of its sender's choosing. */
@@ -57,8 +58,8 @@ export class Feeding {
     if (role === "operand" && this.#meetsAssertion(arrival, span)) return "background";
     // What only decided another value has no step left for deciding whether the line runs.
     if (role === "guard")
-      return isClose(arrival) && !(arrival.isIndirect && arrival.distance === CLOSE) ? "opened" : "background";
-    return isClose(arrival) || this.#isNewInput(arrival, span) ? "fed" : "background";
+      return this.#isClose(arrival) && !(arrival.isIndirect && arrival.distance === CLOSE) ? "opened" : "background";
+    return this.#isClose(arrival) || this.#isNewInput(arrival, span) ? "fed" : "background";
   }
 
   /**
@@ -73,9 +74,17 @@ export class Feeding {
     return !this.uncheckedAt(path, span).some(({ arrival, role }) => role !== "remote" && arrival.distance === 1);
   }
 
+  /** Outside input is worth a look wherever it comes. */
+  #isClose(arrival: Arrival): boolean {
+    if (!isWithinReach(arrival)) return false;
+    return !this.#closeness().isCrowded(arrival) || this.#analysis.values.isGrave(arrival.source);
+  }
+
+  readonly #closeness = lazy(() => new Closeness([...this.#analysis.values.arrivals(), ...this.unchecked()]));
+
   readonly #fed = lazy(() => {
     const { values } = this.#analysis;
-    const close = [...values.arrivals(), ...this.unchecked()].filter((each) => isClose(each) && !each.isRaised);
+    const close = [...values.arrivals(), ...this.unchecked()].filter((each) => this.#isClose(each) && !each.isRaised);
     const called = new Set(this.#openings().flatMap(({ effect, symbol }) => (effect === "called" ? symbol : [])));
     return new Set(close.map(({ value }) => values.flows.files.ownerOf(value)).filter((owner) => !called.has(owner)));
   });
@@ -152,10 +161,6 @@ export class Feeding {
       }),
     );
   }
-}
-
-function isClose({ distance, isDiffuse }: Arrival): boolean {
-  return distance <= CLOSE && !isDiffuse;
 }
 
 /** To save a variable and restore it brings it nothing new. */

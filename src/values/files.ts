@@ -3,7 +3,7 @@ import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { covering } from "../languages/spans.ts";
-import { remembered } from "../support/collections.ts";
+import { preferring, remembered } from "../support/collections.ts";
 import { FlowFile } from "./flow-file.ts";
 import type { Code, Value } from "./value.ts";
 
@@ -26,7 +26,7 @@ export class FlowFiles {
     if (symbol.kind !== "function" && symbol.kind !== "macro" && symbol.kind !== "class") return undefined;
     const isOwn = ({ line, name, endLine }: Code): boolean =>
       line === symbol.line && (symbol.kind === "class" ? name === symbol.name && endLine === line : name !== "");
-    return this.at(symbol.path).codesAt(symbol.line).find(isOwn);
+    return preferring(this.at(symbol.path).codesAt(symbol.line).filter(isOwn), ({ name }) => name === symbol.name)[0];
   }
 
   /** Undefined for a lambda that has no symbol. */

@@ -1,0 +1,41 @@
+// How far from its changed line a value still tells against the lines at which it arrives.
+//
+// An interpreter's state comes to half of the program in three steps, and to any one line no more than to the others.
+// So the steps are fewer where they would take in too much.
+import { groupBy, remembered } from "../support/collections.ts";
+import { type Arrival, CLOSE } from "../values/arrival.ts";
+
+/** Real regressions lie behind values that come to 40. The first step is close whatever it takes in. */
+const MAX_FUNCTIONS = 48;
+
+export class Closeness {
+  readonly #byCause: ReadonlyMap<string, readonly Arrival[]>;
+  readonly #steps = new Map<string, number>();
+
+  constructor(arrivals: readonly Arrival[]) {
+    this.#byCause = groupBy(arrivals.filter(isWithinReach), causeOf);
+  }
+
+  /** Whether the value has by then come to more functions than are close. */
+  isCrowded(arrival: Arrival): boolean {
+    const cause = causeOf(arrival);
+    return arrival.distance > remembered(this.#steps, cause, () => stepsFor(this.#byCause.get(cause) ?? []));
+  }
+}
+
+/** All that is close has this in common. */
+export function isWithinReach({ distance, isDiffuse }: Arrival): boolean {
+  return distance <= CLOSE && !isDiffuse;
+}
+
+function stepsFor(arrivals: readonly Arrival[]): number {
+  const functionsWithin = (steps: number): number =>
+    new Set(arrivals.flatMap(({ distance, value }) => (distance <= steps ? value.code : []))).size;
+  let steps = CLOSE;
+  while (steps > 1 && functionsWithin(steps) > MAX_FUNCTIONS) steps--;
+  return steps;
+}
+
+function causeOf({ source: { anchor } }: Arrival): string {
+  return `${anchor.line} ${anchor.path}`;
+}
