@@ -17,7 +17,6 @@ import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
 import { LostGuards } from "./lost-guards.ts";
 import { RevivedLines } from "./revived.ts";
-import { Source } from "./source.ts";
 import { unauthenticatedStarts } from "./starts/authentication.ts";
 import { exposedStarts } from "./starts/exposed.ts";
 import { firstImportStarts } from "./starts/first-imports.ts";
@@ -29,6 +28,7 @@ import { revivedStarts, unguardedStarts } from "./starts/unguarded.ts";
 import { unparsedStarts } from "./starts/unparsed.ts";
 import { wiringStarts } from "./starts/wiring.ts";
 import { Cosmetics, touchedStatements } from "./statements.ts";
+import { Tokens } from "./tokens.ts";
 import { Usage } from "./usage.ts";
 import { ChangedValues } from "./values/changed-values.ts";
 
@@ -49,7 +49,7 @@ export class Analysis {
   readonly revived: RevivedLines;
   /** The text of the head. */
   readonly code: CodeText;
-  readonly sources: BySide<Source>;
+  readonly sources: BySide<Tokens>;
   readonly ancestry: Ancestry;
   readonly usage: Usage;
   readonly values: ChangedValues;
@@ -64,7 +64,7 @@ export class Analysis {
     this.declarations = new Declarations(comparison, this.code, this.bindings);
     this.lostGuards = new LostGuards(comparison);
     this.revived = new RevivedLines(comparison, this.lostGuards, this.code);
-    this.sources = { base: new Source(comparison.base.snapshot), head: new Source(comparison.head.snapshot) };
+    this.sources = { base: new Tokens(comparison.base.snapshot), head: new Tokens(comparison.head.snapshot) };
     this.ancestry = new Ancestry(comparison, this.sources);
     this.usage = new Usage(comparison, this.ancestry, comparison.product, this.code);
     this.values = new ChangedValues(comparison, this.ancestry, this.usage, this.#rebound);

@@ -6,8 +6,8 @@ import type { CodeSymbol } from "../languages/resolver.ts";
 import { overlapping, spanOf } from "../languages/spans.ts";
 import { append, groupBy, lazy, remembered } from "../support/collections.ts";
 import type { Comparison, FileSide } from "./comparison.ts";
-import type { Source } from "./source.ts";
 import { touchedStatements } from "./statements.ts";
+import type { Tokens } from "./tokens.ts";
 
 export type Side = "base" | "head";
 export type BySide<Value> = Readonly<Record<Side, Value>>;
@@ -17,13 +17,13 @@ const MAX_DONORS = 8;
 
 export class Ancestry {
   readonly #comparison: Comparison;
-  readonly #sources: BySide<Source>;
+  readonly #sources: BySide<Tokens>;
   readonly #baseFiles: ReadonlyMap<string | undefined, FileSide | undefined>;
   readonly #formers = new Map<CodeSymbol, CodeSymbol | undefined>();
   readonly #donors = new Map<CodeSymbol, ReadonlyMap<CodeSymbol, number>>();
   readonly #elements = new Map<string, ReadonlyMap<string, CodeSymbol>>();
 
-  constructor(comparison: Comparison, sources: BySide<Source>) {
+  constructor(comparison: Comparison, sources: BySide<Tokens>) {
     this.#comparison = comparison;
     this.#sources = sources;
     this.#baseFiles = new Map(comparison.files.map(({ base }) => [base?.path, base]));

@@ -3,8 +3,8 @@
 import type { Ancestry, BySide, Side } from "../change/ancestry.ts";
 import type { Comparison } from "../change/comparison.ts";
 import { asOperand, type Expression, isMemberAccess, isName, keyOf, outerPositions } from "../change/expressions.ts";
-import type { Source } from "../change/source.ts";
 import { statementsAt } from "../change/statements.ts";
+import type { Tokens } from "../change/tokens.ts";
 import { runs } from "../graph/directions.ts";
 import type { Binding } from "../languages/outline.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
@@ -29,12 +29,12 @@ const MAX_MEANING = 100;
 
 export class Frames {
   readonly #comparison: Comparison;
-  readonly #sources: BySide<Source>;
+  readonly #sources: BySide<Tokens>;
   readonly #ancestry: Ancestry;
   readonly #own = new Map<CodeSymbol, BySide<Frame> | undefined>();
   readonly #inlined = new Map<Frame, readonly Frame[]>();
 
-  constructor(comparison: Comparison, sources: BySide<Source>, ancestry: Ancestry) {
+  constructor(comparison: Comparison, sources: BySide<Tokens>, ancestry: Ancestry) {
     this.#comparison = comparison;
     this.#sources = sources;
     this.#ancestry = ancestry;

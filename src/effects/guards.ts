@@ -4,7 +4,7 @@ import type { Ancestry } from "../change/ancestry.ts";
 import type { FileSide } from "../change/comparison.ts";
 import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "../change/expressions.ts";
 import { guardsOf } from "../change/lost-guards.ts";
-import type { Source } from "../change/source.ts";
+import type { Tokens } from "../change/tokens.ts";
 import type { Span } from "../languages/facts.ts";
 import { isStandIn } from "../languages/guards.ts";
 import { tokenize } from "../languages/lexicon.ts";
@@ -75,7 +75,7 @@ const MAX_GUARDS = 400;
 export class Guards {
   readonly #ancestry: Ancestry;
   readonly #frames: Frames;
-  readonly #base: Source;
+  readonly #base: Tokens;
   readonly #controlled = new Map<FileSide, readonly (Span & { readonly guard: Guard })[]>();
   readonly #checks = new WeakMap<Frame, Map<Guard, Check>>();
   readonly #readings = new WeakMap<Check, readonly Check[]>();
@@ -85,7 +85,7 @@ export class Guards {
   readonly #helpers = new WeakMap<Frame, readonly Frame[]>();
   readonly #isTooLong = new WeakMap<Frame, boolean>();
 
-  constructor(ancestry: Ancestry, frames: Frames, base: Source) {
+  constructor(ancestry: Ancestry, frames: Frames, base: Tokens) {
     this.#base = base;
     this.#ancestry = ancestry;
     this.#frames = frames;

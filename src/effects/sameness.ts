@@ -3,8 +3,8 @@
 import type { Ancestry, BySide } from "../change/ancestry.ts";
 import type { Comparison, FileSide } from "../change/comparison.ts";
 import { type Expression, isMemberAccess, keyOf, partnerOf } from "../change/expressions.ts";
-import { ANY_PARAMETER, type Arguments, RECEIVER, type Source } from "../change/source.ts";
 import { statementsAt } from "../change/statements.ts";
+import { ANY_PARAMETER, type Arguments, RECEIVER, type Tokens } from "../change/tokens.ts";
 import { runs } from "../graph/directions.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Span } from "../languages/facts.ts";
@@ -35,7 +35,7 @@ const MAX_CANDIDATES = 16;
 
 export class Sameness {
   readonly #comparison: Comparison;
-  readonly #sources: BySide<Source>;
+  readonly #sources: BySide<Tokens>;
   readonly #ancestry: Ancestry;
   readonly #frames: Frames;
   readonly #guards: Guards;
@@ -45,7 +45,7 @@ export class Sameness {
   readonly #names = new Map<FileSide, ReadonlySet<string>>();
   readonly #statements = new WeakMap<Frame, ReadonlyMap<string, readonly Site[]>>();
 
-  constructor(comparison: Comparison, sources: BySide<Source>, ancestry: Ancestry) {
+  constructor(comparison: Comparison, sources: BySide<Tokens>, ancestry: Ancestry) {
     this.#comparison = comparison;
     this.#sources = sources;
     this.#ancestry = ancestry;

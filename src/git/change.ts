@@ -15,10 +15,10 @@ import { GitTree } from "./tree.ts";
 import type { Change, ChangeOptions, FileChange } from "./types.ts";
 import { treeOnDisk } from "./work-tree.ts";
 
-export function readChange(source: Source, options: ChangeOptions): Change {
-  const { baseCommit, base, head, request } = readSides(source, options);
+export function readChange(clone: Clone, options: ChangeOptions): Change {
+  const { baseCommit, base, head, request } = readSides(clone, options);
   const boundary = { base: baseCommit, mergeBase: base.id, head: head.id };
-  const files = diffTrees(source.objects, base, head);
+  const files = diffTrees(clone.objects, base, head);
   // A job may lay the request's files over a checkout of the base.
   if (request?.notCheckedOut && files.length === 0 && options.head === undefined) throw request.notCheckedOut;
   if (request) for (const file of files) refuseHalfOfBump(file);
@@ -34,7 +34,7 @@ function refuseHalfOfBump({ base, head }: FileChange): void {
   );
 }
 
-export interface Source {
+export interface Clone {
   readonly location: Location;
   readonly history: History;
   readonly objects: ObjectStore;
@@ -48,31 +48,31 @@ interface Sides {
   readonly request?: Ends["request"];
 }
 
-function readSides(source: Source, options: ChangeOptions): Sides {
+function readSides(clone: Clone, options: ChangeOptions): Sides {
   const heads = (["head", "worktree", "staged", "patch"] as const)
     .filter((name) => options[name] !== undefined && options[name] !== false)
     .map((name) => `--${name}`);
   if (heads.length > 1) {
     throw new DiffreachError(`${heads.join(" and ")} cannot be combined`, "Give one: each names the code to judge.");
   }
-  if (options.patch !== undefined) return patchSides(source, options.base ?? "HEAD", options.patch);
-  if (options.worktree || options.staged) return uncommittedSides(source, options);
-  return committedSides(source, options);
+  if (options.patch !== undefined) return patchSides(clone, options.base ?? "HEAD", options.patch);
+  if (options.worktree || options.staged) return uncommittedSides(clone, options);
+  return committedSides(clone, options);
 }
 
-function committedSides({ history, objects }: Source, options: ChangeOptions): Sides {
+function committedSides({ history, objects }: Clone, options: ChangeOptions): Sides {
   const ends = resolveEnds(history, options.base, options.head ?? "HEAD");
   if (ends.request?.notCheckedOut && (options.head ?? "HEAD") === "HEAD") throw ends.request.notCheckedOut;
   const base = GitTree.ofCommit(objects, history.mergeBase(ends.base, [ends.head]));
   return { baseCommit: ends.base, base, head: GitTree.ofCommit(objects, ends.head), request: ends.request };
 }
 
-function patchSides({ history, objects }: Source, revision: string, file: string): Sides {
+function patchSides({ history, objects }: Clone, revision: string, file: string): Sides {
   const base = GitTree.ofCommit(objects, resolveBase(history, revision));
   return { baseCommit: base.id, base, head: patchedTree(objects, base, file) };
 }
 
-function uncommittedSides({ location, history, objects }: Source, options: ChangeOptions): Sides {
+function uncommittedSides({ location, history, objects }: Clone, options: ChangeOptions): Sides {
   if (location.workTree === undefined) {
     throw new DiffreachError(
       `${options.worktree ? "--worktree" : "--staged"} needs a working tree, and ${location.gitDir} has none`,

@@ -39,8 +39,8 @@ export class Repository {
   }
 
   change(options: ChangeOptions): Change {
-    const source = { location: this.#location, history: this.#history, objects: this.#objects };
-    return this.#objects.inSandbox(() => readChange(source, options));
+    const clone = { location: this.#location, history: this.#history, objects: this.#objects };
+    return this.#objects.inSandbox(() => readChange(clone, options));
   }
 
   /** How these files of a change's head differ from what they are in another commit, which is their `base`. */

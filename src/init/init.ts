@@ -7,7 +7,7 @@ import { DiffreachError } from "../support/errors.ts";
 import { type InitFile, type WriteOptions, writeFile } from "./files.ts";
 import { type Preview, type PreviewOptions, preview } from "./preview.ts";
 import { type Host, type Survey, survey } from "./survey.ts";
-import { type Source, workflowFor } from "./workflows.ts";
+import { type ActionRef, workflowFor } from "./workflows.ts";
 
 const IN_THE_WAY = "Move what is in the way, or pass --host none to go without a workflow.";
 
@@ -44,7 +44,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   }
 }
 
-async function setUp(workspace: Workspace, source: Source, options: InitOptions): Promise<InitResult> {
+async function setUp(workspace: Workspace, source: ActionRef, options: InitOptions): Promise<InitResult> {
   const { repository } = workspace;
   const { workTree } = repository;
   const tree = repository.tree("HEAD");
@@ -101,7 +101,7 @@ function settingsFor({ stacks }: Survey): Settings {
   return { version: 1, acceptComments: true, ...(Object.keys(rules).length > 0 && { rules }) };
 }
 
-function sourceOf(action: string): Source {
+function sourceOf(action: string): ActionRef {
   const [, repository, revision] = /^(\w[\w.-]*\/[\w.-]+)@(\w[\w./-]*)$/.exec(action) ?? [];
   if (repository && revision) return { repository, revision };
   throw new DiffreachError(

@@ -2,7 +2,7 @@
 import { GITLAB_PIPELINE, type Host, type Survey } from "./survey.ts";
 
 /** Where CI gets diffreach: a repository on GitHub, and a commit or tag of it. */
-export interface Source {
+export interface ActionRef {
   readonly repository: string;
   readonly revision: string;
 }
@@ -14,11 +14,11 @@ export interface Workflow {
   readonly todo?: string;
 }
 
-export function workflowFor(host: Host, survey: Survey, source: Source): Workflow {
+export function workflowFor(host: Host, survey: Survey, source: ActionRef): Workflow {
   return host === "github" ? github(survey, source) : gitlab(survey, source);
 }
 
-function github({ analysers, submodules }: Survey, { repository, revision }: Source): Workflow {
+function github({ analysers, submodules }: Survey, { repository, revision }: ActionRef): Workflow {
   const packages = analysers.flatMap((analyser) => analyser.package ?? []).filter((name) => !ON_RUNNERS.includes(name));
   const steps = [
     "- uses: actions/checkout@v5",
@@ -48,7 +48,7 @@ ${indented(steps, 6)}
 
 const ON_RUNNERS = ["pipx"];
 
-function gitlab({ analysers, submodules, hasGitlabPipeline }: Survey, { repository, revision }: Source): Workflow {
+function gitlab({ analysers, submodules, hasGitlabPipeline }: Survey, { repository, revision }: ActionRef): Workflow {
   const packages = analysers.flatMap((analyser) => analyser.package ?? []);
   const reports = analysers.map(({ report }) => report).join(" ");
   const variables = [

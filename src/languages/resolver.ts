@@ -60,12 +60,12 @@ export interface EntryPoint {
   /** As its users know it: `POST /api/notes`. */
   readonly name: string;
   /** The checks that turn callers away before it runs. With none, it is not authenticated. */
-  readonly guards: readonly Guard[];
+  readonly guards: readonly AccessCheck[];
   /** The parameters that are not outside input: the receiver, and what the library injects. */
   readonly injected: readonly string[];
 }
 
-export interface Guard {
+export interface AccessCheck {
   readonly name: string;
   readonly authenticates: Authentication;
   /** Its code, if that is in the repository. */

@@ -13,7 +13,7 @@ const READ_BYTES = 8_000_000;
 /** A source file, and what the index has of it. */
 export interface Blob {
   readonly entry: TreeEntry;
-  readonly origin: Origin;
+  readonly reader: BlobReader;
   readonly language: Language;
   readonly dialect: string;
   /** Object id, language, dialect and extractor version. */
@@ -24,7 +24,7 @@ export interface Blob {
   readonly plain?: Blob;
 }
 
-export type Origin = Pick<Tree, "read" | "sizes">;
+export type BlobReader = Pick<Tree, "read" | "sizes">;
 
 export interface LoadedBlob {
   readonly blob: Blob;
@@ -32,17 +32,17 @@ export interface LoadedBlob {
 }
 
 /** Undefined for what is in none of our languages. */
-export function asBlob(entry: TreeEntry, origin: Origin): Blob | undefined {
+export function asBlob(entry: TreeEntry, reader: BlobReader): Blob | undefined {
   if (entry.kind !== "file") return undefined;
   for (const language of LANGUAGES) {
     const dialect = language.dialectOf(entry.path);
-    if (dialect !== undefined) return blobIn(language, dialect, entry, origin);
+    if (dialect !== undefined) return blobIn(language, dialect, entry, reader);
   }
   return undefined;
 }
 
-export function blobIn(language: Language, dialect: string, entry: TreeEntry, origin: Origin): Blob {
-  return { entry, origin, language, dialect, key: `${entry.oid} ${language.name}/${dialect} ${language.version}` };
+export function blobIn(language: Language, dialect: string, entry: TreeEntry, reader: BlobReader): Blob {
+  return { entry, reader, language, dialect, key: `${entry.oid} ${language.name}/${dialect} ${language.version}` };
 }
 
 export function withPrelude(plain: Blob, prelude: string): Blob {
@@ -51,11 +51,11 @@ export function withPrelude(plain: Blob, prelude: string): Blob {
 }
 
 export function sizesOf(blobs: readonly Blob[]): Map<Blob, number> {
-  return new Map(askOrigins(blobs, (origin, entries) => origin.sizes(entries)));
+  return new Map(askReaders(blobs, (reader, entries) => reader.sizes(entries)));
 }
 
 function load(blobs: readonly Blob[]): LoadedBlob[] {
-  return askOrigins(blobs, (origin, entries) => origin.read(entries)).map(([blob, content]) => ({ blob, content }));
+  return askReaders(blobs, (reader, entries) => reader.read(entries)).map(([blob, content]) => ({ blob, content }));
 }
 
 export function* loadInBatches(
@@ -67,14 +67,14 @@ export function* loadInBatches(
   }
 }
 
-/** Asks each origin once, about all of its blobs. */
-function askOrigins<Answer>(
+/** Asks each reader once, about all of its blobs. */
+function askReaders<Answer>(
   blobs: readonly Blob[],
-  ask: (origin: Origin, entries: TreeEntry[]) => Answer[],
+  ask: (reader: BlobReader, entries: TreeEntry[]) => Answer[],
 ): [Blob, Answer][] {
-  return [...groupBy(blobs, ({ origin }) => origin)].flatMap(([origin, group]) => {
+  return [...groupBy(blobs, ({ reader }) => reader)].flatMap(([reader, group]) => {
     const answers = ask(
-      origin,
+      reader,
       group.map(({ entry }) => entry),
     );
     return group.map((blob, i): [Blob, Answer] => [blob, answers[i] as Answer]);

@@ -1,9 +1,9 @@
 // Reads a tree's source files from the index where it has them. Git takes a process for each read, however small.
 import type { TreeEntry } from "../git/types.ts";
-import { asBlob, type Origin } from "./blobs.ts";
+import { asBlob, type BlobReader } from "./blobs.ts";
 import type { IndexFile } from "./index-file.ts";
 
-export function throughIndex(index: IndexFile, tree: Origin): Origin {
+export function throughIndex(index: IndexFile, tree: BlobReader): BlobReader {
   const gather = <Value>(
     entries: readonly TreeEntry[],
     fromIndex: (key: string) => Value | undefined,

@@ -11,7 +11,7 @@ import type { SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
 import { compareText, remembered } from "../support/collections.ts";
 import { isWithin } from "../support/folders.ts";
-import { asBlob, type Blob, blobIn, type Origin, withPrelude } from "./blobs.ts";
+import { asBlob, type Blob, type BlobReader, blobIn, withPrelude } from "./blobs.ts";
 import { throughIndex } from "./contents.ts";
 import { MAX_SCANNED_BYTES } from "./extraction.ts";
 import { GraphBuilder } from "./graphs/builder.ts";
@@ -31,7 +31,7 @@ export class Snapshot {
   readonly tree: Tree;
   readonly settings: SnapshotSettings;
   readonly #store: Store;
-  readonly #origin: Origin;
+  readonly #reader: BlobReader;
   readonly #blobs = new Map<string, Blob>();
   readonly #sources = new Map<Language, IndexedSources>();
   readonly #graphs = new Map<Language, LanguageGraph>();
@@ -47,7 +47,7 @@ export class Snapshot {
     const snapshot = new Snapshot(store, tree, settings);
     await snapshot.#admit(
       [...tree.entries.values()].filter(({ path }) => !snapshot.excludes(path)),
-      snapshot.#origin,
+      snapshot.#reader,
     );
     for (const language of LANGUAGES) await snapshot.#complete(language);
     return snapshot;
@@ -57,7 +57,7 @@ export class Snapshot {
     this.settings = settings;
     this.#store = store;
     this.tree = tree;
-    this.#origin = throughIndex(store.index, tree);
+    this.#reader = throughIndex(store.index, tree);
   }
 
   /** Adds files that are not in the tree. Their language's `sources` must be asked for again afterwards. */
@@ -182,10 +182,10 @@ export class Snapshot {
     for (const path of wanted) this.#contents.set(path, new Uint8Array());
     // Only a blob that the index has read is known to be small.
     const unsized = files.filter(({ path }) => !this.#blobs.has(path) || this.whyUnread(path));
-    const sizes = this.#origin.sizes(unsized);
+    const sizes = this.#reader.sizes(unsized);
     const huge = new Set(unsized.filter((_, i) => (sizes[i] ?? 0) > MAX_SCANNED_BYTES));
     const readable = files.filter((entry) => !huge.has(entry));
-    const contents = this.#origin.read(readable);
+    const contents = this.#reader.read(readable);
     for (const [i, { path }] of readable.entries()) this.#contents.set(path, contents[i] ?? new Uint8Array());
   }
 
@@ -199,8 +199,8 @@ export class Snapshot {
     });
   }
 
-  async #admit(entries: readonly TreeEntry[], origin: Origin): Promise<void> {
-    await this.#add(entries.flatMap((entry) => asBlob(entry, origin) ?? []));
+  async #admit(entries: readonly TreeEntry[], reader: BlobReader): Promise<void> {
+    await this.#add(entries.flatMap((entry) => asBlob(entry, reader) ?? []));
   }
 
   /** Adds the files that a language's own take in, and extracts again those that need text from others. */
@@ -215,7 +215,7 @@ export class Snapshot {
     for (let added = own; added.length > 0; ) {
       const included = language.includedFiles?.(notesOf(this.#store.index, added), others) ?? [];
       added = [...included].map(([path, dialect]) =>
-        blobIn(language, dialect, entries.get(path) as TreeEntry, this.#origin),
+        blobIn(language, dialect, entries.get(path) as TreeEntry, this.#reader),
       );
       for (const blob of added) own.push(blob);
       await this.#add(added);

@@ -2,7 +2,7 @@
 // A check whose own code lets more callers through is lost too.
 import type { Place } from "../../graph/steps.ts";
 import { AUTHENTICATIONS } from "../../languages/models.ts";
-import type { CodeSymbol, EntryPoint, Guard } from "../../languages/resolver.ts";
+import type { AccessCheck, CodeSymbol, EntryPoint } from "../../languages/resolver.ts";
 import { covers } from "../../languages/spans.ts";
 import { lazy, preferring } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
@@ -15,7 +15,7 @@ export function unauthenticatedStarts(comparison: Comparison, values: ChangedVal
   const languages = comparison.changedLanguages();
   if (!base.registeredEntryPoints(languages).some(({ guards }) => guards.length > 0)) return [];
   const results = lazy(() => changedResults(values));
-  const weakeningOf = (guard: Guard) =>
+  const weakeningOf = (guard: AccessCheck) =>
     isInChangedFile(comparison, guard) ? results().find((result) => weakens(result, guard))?.source.anchor : undefined;
   return head.registeredEntryPoints(languages).flatMap((entry): Start[] => {
     const former = comparison.formerSelf(entry.symbol);
@@ -40,12 +40,12 @@ function changedResults(values: ChangedValues): ChangedResult[] {
   return results.map(({ value, source }) => ({ source, owner: values.flows.files.ownerOf(value) }));
 }
 
-function isInChangedFile(comparison: Comparison, { symbol, predicates = [] }: Guard): boolean {
+function isInChangedFile(comparison: Comparison, { symbol, predicates = [] }: AccessCheck): boolean {
   return [symbol ?? [], predicates].flat().some(({ path }) => comparison.fileAt(path));
 }
 
 /** A check that raises returns after fewer tests, or a predicate has a new answer that is not a plain refusal. */
-function weakens({ source, owner }: ChangedResult, { symbol, predicates = [] }: Guard): boolean {
+function weakens({ source, owner }: ChangedResult, { symbol, predicates = [] }: AccessCheck): boolean {
   const [answer] = source.value.kind === "result" ? source.value.from : [];
   if (predicates.includes(owner)) return !(answer?.kind === "literal" && /^(?:false|none|null)$/i.test(answer.name));
   const isMethod = symbol?.kind === "class" && symbol.path === owner.path && covers(symbol, owner.line);
@@ -53,10 +53,11 @@ function weakens({ source, owner }: ChangedResult, { symbol, predicates = [] }: 
 }
 
 /** One that gave way to a stricter one is not lost, nor is one that was only renamed. */
-function lostGuard({ files }: Comparison, before: EntryPoint, after: EntryPoint): Guard | undefined {
-  const missingIn = (guards: readonly Guard[]) => (guard: Guard) => !guards.some(({ name }) => name === guard.name);
+function lostGuard({ files }: Comparison, before: EntryPoint, after: EntryPoint): AccessCheck | undefined {
+  const missingIn = (guards: readonly AccessCheck[]) => (guard: AccessCheck) =>
+    !guards.some(({ name }) => name === guard.name);
   const gained = Math.max(-1, ...after.guards.filter(missingIn(before.guards)).map(strengthOf));
-  const isGone = ({ symbol, name }: Guard): boolean =>
+  const isGone = ({ symbol, name }: AccessCheck): boolean =>
     files.some(
       ({ base, head }) => base?.path === symbol?.path && symbol && !head?.symbols.some((kept) => kept.name === name),
     );
@@ -65,12 +66,12 @@ function lostGuard({ files }: Comparison, before: EntryPoint, after: EntryPoint)
     .find((guard) => strengthOf(guard) > gained || (strengthOf(guard) === gained && !isGone(guard)));
 }
 
-function strengthOf({ authenticates }: Guard): number {
+function strengthOf({ authenticates }: AccessCheck): number {
   return AUTHENTICATIONS.indexOf(authenticates);
 }
 
 /** The edit nearest to where the guard was applied, else to its own code, else to the route. */
-function anchorOf({ files }: Comparison, guard: Guard, route: Place): Place | undefined {
+function anchorOf({ files }: Comparison, guard: AccessCheck, route: Place): Place | undefined {
   const edited = files.filter(({ base, head }) => base?.symbols.length && head);
   const anchors = [guard, guard.symbol ?? [], route].flat().flatMap(({ path, line }) => {
     const { base, head } = edited.find((file) => file.base?.path === path) ?? {};

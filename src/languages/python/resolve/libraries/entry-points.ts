@@ -1,7 +1,7 @@
 // The routes, tasks and commands of a program, as its users name them.
 import { compareText, uniqueBy } from "../../../../support/collections.ts";
 import { wordsIn } from "../../../models.ts";
-import type { EntryPoint, Guard } from "../../../resolver.ts";
+import type { AccessCheck, EntryPoint } from "../../../resolver.ts";
 import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import { baseOf, stemOf } from "../layout.ts";
@@ -171,7 +171,7 @@ class EntryPoints {
     };
   }
 
-  #guardsOf(mount: Mount, { definition, guards }: Handler, methods: readonly string[]): Guard[] {
+  #guardsOf(mount: Mount, { definition, guards }: Handler, methods: readonly string[]): AccessCheck[] {
     const isExempt = this.#statics.evident.decoratorsOf(definition).some(({ model }) => model.exempts);
     const everywhere = mount.kind === "route" && !isExempt ? this.#guards.inRegistry("middleware") : [];
     const applying = [...everywhere, ...mount.guards, ...guards, ...this.#guards.ofFunction(definition)].filter(

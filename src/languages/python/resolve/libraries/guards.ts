@@ -1,18 +1,18 @@
 // Which decorators, bases, dependencies and permission classes turn a caller away.
 import { type Authentication, type Operand, pathsOf, wordsIn } from "../../../models.ts";
-import type { CodeSymbol, Guard } from "../../../resolver.ts";
+import type { AccessCheck, CodeSymbol } from "../../../resolver.ts";
 import { type Call, callAt } from "../calls.ts";
 import type { Statics } from "../flow.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
 import type { Application, Written } from "./applications.ts";
 import { registered } from "./operands.ts";
 
-export interface FoundGuard extends Guard {
+export interface FoundGuard extends AccessCheck {
   /** The HTTP methods that it lets through. */
   readonly admits?: readonly string[];
 }
 
-type Place = Pick<Guard, "path" | "line">;
+type Place = Pick<AccessCheck, "path" | "line">;
 
 /**
  * One of ours is a guard if its name says so, or its code does:

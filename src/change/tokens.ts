@@ -26,7 +26,7 @@ export const ANY_PARAMETER = "*";
 /** A longer call or signature, as in a generated table, is not taken apart. */
 const MAX_TOKENS = 1000;
 
-export class Source {
+export class Tokens {
   readonly #snapshot: Snapshot;
   readonly #tokens = new Map<string, readonly Token[]>();
   readonly #parameters = new Map<CodeSymbol, readonly Parameter[] | undefined>();
