@@ -43,13 +43,9 @@ export class Usage {
   }
 
   /** Whether any of the other product code passes that called, at the base, what this symbol at head was. */
-  hadCaller(
-    symbol: CodeSymbol,
-    passes: (caller: CodeSymbol, edge: Edge) => boolean = () => true,
-    withGuesses = true,
-  ): boolean {
+  hadCaller(symbol: CodeSymbol, passes: (caller: CodeSymbol) => boolean = () => true): boolean {
     const former = this.#ancestry.formerOf(symbol);
-    return former !== undefined && this.#wasCalled(former, passes, withGuesses);
+    return former !== undefined && this.#wasCalled(former, passes, true);
   }
 
   /**

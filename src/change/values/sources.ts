@@ -4,7 +4,6 @@ import { covers } from "../../languages/spans.ts";
 import { groupBy, lazy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
 import { CLOSE, INDIRECT } from "../../values/arrival.ts";
-import { isGuess } from "../../values/calls.ts";
 import { containerOf, writeInto } from "../../values/containers.ts";
 import type { Flows } from "../../values/flows.ts";
 import { settingsIn } from "../../values/settings.ts";
@@ -126,7 +125,7 @@ function lostOutputs(differences: Differences, { code }: Numbering): Source[] {
     if (!anchor || !symbol) return [];
     const crossings = calls
       .entriesOf(symbol)
-      .flatMap((edges) => (admits(edges[0]?.path ?? "") && !isGuess(edges) ? calls.crossingsBy(edges) : []));
+      .flatMap((edges) => (admits(edges[0]?.path ?? "") ? calls.crossingsBy(edges) : []));
     return crossings.flatMap((crossing) => {
       const [, at] = calls.pairsOf(crossing)?.find(([each]) => each === parameter) ?? [];
       const outputs = outputsOf(crossing.call).filter(({ node }) => node.position === at);
