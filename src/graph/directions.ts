@@ -78,7 +78,10 @@ export function runs({ kind, caller }: Edge | SlotEdge): boolean {
 }
 
 export function contextAfter({ context, frameworkContext }: Contexts): string | undefined {
-  return context === undefined ? frameworkContext : `${frameworkContext ?? ""}\n${context}`;
+  // A joined text is hashed anew each time that it keys a map.
+  return context === undefined || frameworkContext === undefined
+    ? (context ?? frameworkContext)
+    : `${frameworkContext}\n${context}`;
 }
 
 /** The edges to follow for those of `all` that no earlier call took. */

@@ -1,3 +1,4 @@
+import { remembered } from "../support/collections.ts";
 import { COMMON_CONVENTIONS, type Conventions } from "./conventions.ts";
 import { cpp } from "./cpp/index.ts";
 import { fpp } from "./fpp/index.ts";
@@ -7,7 +8,13 @@ import { typescript } from "./typescript/index.ts";
 
 export const LANGUAGES: readonly Language[] = [cpp, python, fpp, typescript];
 
+const byPath = new Map<string, Conventions>();
+
 /** Those of the language that a path is in. */
 export function conventionsOf(path: string): Conventions {
-  return LANGUAGES.find((language) => language.dialectOf(path))?.conventions ?? COMMON_CONVENTIONS;
+  return remembered(
+    byPath,
+    path,
+    () => LANGUAGES.find((language) => language.dialectOf(path))?.conventions ?? COMMON_CONVENTIONS,
+  );
 }
