@@ -107,12 +107,15 @@ export async function classifyOpenChange(
   const questions = placed.map((one): Question => {
     return { ...one, scope: scopeOf(settings, one.finding), isMissingFromBaseline: missing?.has(one) };
   });
-  const findings = questions.map((one): ClassifiedFinding => {
+  const judged = questions.map((one): Promise<ClassifiedFinding> => {
     const verdict = verdictOn(open, effects, one, options.origins);
     const { path } = comparison.formerPlace({ path: verdict.path, line: 1 }) ?? verdict;
-    const ping = verdict.certain ? [] : maintainersOf(path, verdict.tag === "must fix");
-    return { ...verdict, ping, ...(entryPoints && { entryPoints: entryPoints.reaching(one.targets) }) };
+    const reaching = entryPoints && { entryPoints: entryPoints.reaching(one.targets) };
+    // Git looks for this finding's authors while the next is judged.
+    const people = verdict.certain ? Promise.resolve([]) : maintainersOf(path, verdict.tag === "must fix");
+    return people.then((ping) => ({ ...verdict, ping, ...reaching }));
   });
+  const findings = await Promise.all(judged);
 
   const limits = [
     ...analysis.limits(targets),

@@ -1,7 +1,7 @@
 // Whom to ask about a doubtful verdict. Only the base is believed, so that a change cannot choose its own reviewers.
 
 import type { Repository } from "../git/index.ts";
-import type { Tree } from "../git/types.ts";
+import type { Author, Tree } from "../git/types.ts";
 import { linesOf } from "../languages/text.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import { plainText } from "../support/user-text.ts";
@@ -10,7 +10,7 @@ import { parseCodeowners } from "./codeowners.ts";
 const CODEOWNERS_PATHS = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 const README_PATHS = ["README.md", "readme.md", "Readme.md", ".github/README.md"];
 const RECENT_AUTHORS = 2;
-/** Git walks the history once for each path. Past this many, that is worth it only for a finding that blocks. */
+/** Git walks the history once for each path, for this many at a time. Only a finding that blocks is worth more walks. */
 const MAX_HISTORIES = 8;
 
 /** For a path at the base: its code owners, else the README's maintainers, else its recent authors, else `fallback`. */
@@ -18,7 +18,7 @@ export function maintainerLookup(
   repository: Repository,
   base: Tree,
   fallback: readonly string[] = [],
-): (path: string, blocks?: boolean) => readonly string[] {
+): (path: string, blocks?: boolean) => Promise<readonly string[]> {
   const ownersOf = lazy(() => {
     const file = CODEOWNERS_PATHS.find((path) => base.entries.has(path)) ?? "";
     const isGitLab =
@@ -26,20 +26,20 @@ export function maintainerLookup(
     return parseCodeowners(firstText(base, CODEOWNERS_PATHS), isGitLab);
   });
   const maintainers = lazy(() => parseMaintainerTable(firstText(base, README_PATHS)));
-  const authors = new Map<string, readonly string[]>();
-  const authorsOf = (path: string): readonly string[] =>
-    remembered(authors, path, () =>
-      repository
-        .recentAuthors(base.id, path, RECENT_AUTHORS)
-        .map(({ name, email }) => handleOf(email) ?? `${name} <${email}>`),
-    );
-  return (path, blocks = true) => {
-    const readsHistory = blocks || authors.size < MAX_HISTORIES || authors.has(path);
-    for (const source of [ownersOf(), maintainers, ...(readsHistory ? [authorsOf] : [])]) {
+  const authors = new Map<string, Promise<readonly Author[]>>();
+  const authorsOf = (path: string): Promise<readonly Author[]> =>
+    remembered(authors, path, async () => {
+      if (authors.size >= MAX_HISTORIES) await [...authors.values()].at(-MAX_HISTORIES);
+      await repository.readAuthorsAhead(base.id, path);
+      return repository.recentAuthors(base.id, path, RECENT_AUTHORS);
+    });
+  return async (path, blocks = true) => {
+    for (const source of [ownersOf(), maintainers]) {
       const people = source(path);
       if (people.length > 0) return people;
     }
-    return fallback;
+    const recent = blocks || authors.size < MAX_HISTORIES || authors.has(path) ? await authorsOf(path) : [];
+    return recent.length > 0 ? recent.map(({ name, email }) => handleOf(email) ?? `${name} <${email}>`) : fallback;
   };
 }
 

@@ -9,6 +9,7 @@ import type { Author, Commit, DescribedCommit } from "./types.ts";
 
 export class History {
   readonly #location: Location;
+  readonly #readAhead = new Map<string, Buffer>();
 
   constructor(location: Location) {
     this.#location = location;
@@ -150,8 +151,25 @@ export class History {
     return peopleAmong(isEnough ? latest : this.#authorsOfLast(AUTHOR_SEARCH_COMMITS, commit, path)).slice(0, count);
   }
 
+  /** Does the first walk of `recentAuthors` beside this thread. */
+  async readAuthorsAhead(commit: string, path: string): Promise<void> {
+    const command = this.#listingAuthors(FEW_COMMITS, commit, path);
+    this.#readAhead.set(command.join(" "), await this.#location.git.outputLater(command));
+  }
+
   #authorsOfLast(depth: number, commit: string, path: string): Author[] {
-    // Unlike `git log`, this ignores the settings that check signatures, follow renames or rewrite names.
+    const command = this.#listingAuthors(depth, commit, path);
+    // Names are a courtesy: where a partial clone lacks older trees, those found so far will do.
+    const output = this.#readAhead.get(command.join(" ")) ?? this.#location.git.attempt(command).output;
+    this.#readAhead.delete(command.join(" "));
+    return linesOf(output).flatMap((line) => {
+      const [, name, email = ""] = line.split("\0");
+      return name === undefined ? [] : { name, email };
+    });
+  }
+
+  /** Unlike `git log`, this ignores the settings that check signatures, follow renames or rewrite names. */
+  #listingAuthors(depth: number, commit: string, path: string): string[] {
     const options = [
       "--no-merges",
       // The oldest commit of a shallow clone seems to add every file.
@@ -160,13 +178,7 @@ export class History {
       "--encoding=UTF-8",
       "--format=%x00%an%x00%ae",
     ];
-    const revision = /^[0-9a-f]{40,}$/.test(commit) ? commit : this.resolve(commit);
-    // Names are a courtesy: where a partial clone lacks older trees, those found so far will do.
-    const { output } = this.#location.git.attempt(["rev-list", ...options, revision, "--", path]);
-    return linesOf(output).flatMap((line) => {
-      const [, name, email = ""] = line.split("\0");
-      return name === undefined ? [] : { name, email };
-    });
+    return ["rev-list", ...options, /^[0-9a-f]{40,}$/.test(commit) ? commit : this.resolve(commit), "--", path];
   }
 }
 

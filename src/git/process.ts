@@ -1,6 +1,6 @@
 // Runs the git program. No other file starts a process.
 
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { remembered } from "../support/collections.ts";
@@ -41,6 +41,14 @@ export class Git {
     // A git that fails before reading its input breaks the pipe; its own message says more.
     if (error && !("code" in error && error.code === "EPIPE")) throw startFailure(args[0], error);
     return { status: status ?? 128, output: stdout, complaint: signal ? `killed by ${signal}` : complaintOf(stderr) };
+  }
+
+  /** Runs a command beside this thread. Gives what it wrote, even if it then failed. */
+  outputLater(args: readonly string[]): Promise<Buffer> {
+    const options = { cwd: this.#directory, env: this.#environment, encoding: "buffer", windowsHide: true } as const;
+    return new Promise((resolve) => {
+      execFile(gitProgram(), [...this.#options, ...args], options, (_, stdout) => resolve(stdout));
+    });
   }
 }
 

@@ -90,6 +90,10 @@ export class Repository {
     return this.#history.recentAuthors(commit, path, count);
   }
 
+  readAuthorsAhead(commit: string, path: string): Promise<void> {
+    return this.#history.readAuthorsAhead(commit, path);
+  }
+
   /** The files that are missing from disk or have other content there, line endings aside. None when bare. */
   differsInWorkTree(entries: readonly TreeEntry[]): TreeEntry[] {
     return this.workTree === undefined ? [] : differingOnDisk(new Disk(this.workTree, this.#location.format), entries);

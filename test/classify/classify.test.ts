@@ -265,31 +265,32 @@ describe("a doubt pings", () => {
   test.each([
     ["old Mac line ends", Buffer.from("# Owners\r* @all\r")],
     ["UTF-16", Buffer.from("\ufeff* @all\r\n", "utf16le")],
-  ])("code owners saved with %s", (_, CODEOWNERS) => {
+  ])("code owners saved with %s", async (_, CODEOWNERS) => {
     const repository = Repository.open(repoWith({ CODEOWNERS }).dir);
-    expect(maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["@all"]);
+    expect(await maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["@all"]);
   });
 
-  test("no bot", () => {
+  test("no bot", async () => {
     const repo = repoWith({ "a.py": "1" });
     repo.write({ "a.py": "2" });
     repo.git("commit", "-qam", "format", "--author", "formatter[bot] <bot@example.com>");
     const repository = Repository.open(repo.dir);
-    expect(maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["test <test@example.com>"]);
+    expect(await maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["test <test@example.com>"]);
   });
 
-  test("past eight paths, authors only for what blocks", () => {
+  test("past eight paths, authors only for what blocks", async () => {
     const paths = [..."abcdefghi"].map((name) => `${name}.py`);
     const repository = Repository.open(repoWith(Object.fromEntries(paths.map((path) => [path, "1"]))).dir);
     const maintainersOf = maintainerLookup(repository, repository.tree("HEAD"));
-    expect(paths.map((path) => maintainersOf(path, false).length)).toEqual([1, 1, 1, 1, 1, 1, 1, 1, 0]);
-    expect([maintainersOf("a.py", false).length, maintainersOf("i.py", true).length]).toEqual([1, 1]);
+    const countFor = async (path, blocks) => (await maintainersOf(path, blocks)).length;
+    expect(await Promise.all(paths.map((path) => countFor(path, false)))).toEqual([1, 1, 1, 1, 1, 1, 1, 1, 0]);
+    expect([await countFor("a.py", false), await countFor("i.py", true)]).toEqual([1, 1]);
   });
 
   test("else recent authors, else the configured maintainers", async () => {
     expect(await pingOf("")).toEqual([["test <test@example.com>"], []]);
     const repository = Repository.open(changeFrom(APP).repo);
-    expect(maintainerLookup(repository, repository.tree("HEAD"), ["@fallback"])("new.py")).toEqual(["@fallback"]);
+    expect(await maintainerLookup(repository, repository.tree("HEAD"), ["@fallback"])("new.py")).toEqual(["@fallback"]);
   });
 });
 
