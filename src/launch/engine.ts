@@ -10,14 +10,24 @@ export function tuneProcess(): void {
   for (const name of BUILT_INS) createRequire(import.meta.url)(`node:${name}`);
   // The analysis is many small functions, few of them hot. Optimizing them would take as long as running them.
   setFlagsFromString("--no-turbo-inlining");
-  // Node does not exit while a grammar's lexer is being optimized, which takes longer than parsing a few files.
-  setFlagsFromString("--wasm-tiering-budget=300000000");
+  // Optimizing the parser takes longer than parsing a change, and Node does not exit before it is done.
+  setFlagsFromString("--no-wasm-tier-up");
+  setFlagsFromString("--no-wasm-dynamic-tiering");
   // Most of what a run allocates stays alive, so a young generation that grows slowly only copies it again and again.
   setFlagsFromString("--semi-space-growth-factor=16");
+  // Nobody minds a pause, and marking a little at a time costs more in all.
+  setFlagsFromString("--no-incremental-marking");
   // On a large machine the heap would grow fourfold between collections.
   setFlagsFromString("--heap-growing-percent=40");
   // Later versions have a cheaper compiler for lukewarm code, and no such flag.
   if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
+}
+
+/** For a command that parses whole commits. What is loaded afterwards cannot use its bytecode. */
+export function optimizeParser(): void {
+  setFlagsFromString("--wasm-tier-up");
+  setFlagsFromString("--wasm-dynamic-tiering");
+  setFlagsFromString("--wasm-tiering-budget=300000000");
 }
 
 /** V8's own `flatMap` calls into the runtime for each element, which makes it ten times slower than this loop. */

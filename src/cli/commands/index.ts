@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { toJson } from "../../formats/json.ts";
 import { counted, printable, textOf } from "../../formats/terminal.ts";
+import { optimizeParser } from "../../launch/engine.ts";
 import { type IndexResult, indexCommits } from "../../queries/index-commits.ts";
 import type { WorkspaceOptions } from "../../store/workspace.ts";
 import { withBuildOption, withCommonOptions } from "../options.ts";
@@ -19,6 +20,7 @@ export function define(command: Command): void {
     .option("--stats", "say what the index holds")
     .addOption(new Option("--prune <size>", "drop older graphs and blobs, down to e.g. 200MB").argParser(bytesOf));
   withCommonOptions(withBuildOption(command), ["text", "json"]).action(async (revs: string[], flags: Flags) => {
+    optimizeParser();
     const revisions = revs.length > 0 || flags.stats || flags.prune !== undefined ? revs : undefined;
     const result = await indexCommits({ ...flags, ...listeners, revisions, maxBytes: flags.prune });
     print(flags.format === "json" ? toJson(result) : indexText(result));
