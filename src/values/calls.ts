@@ -43,6 +43,7 @@ export class Calls {
   readonly #files: FlowFiles;
   readonly #admits: (path: string) => boolean;
   readonly #edges = new Map<string | undefined, Map<CodeSymbol, EdgesByLine>>();
+  readonly #edgesOfCalls = new Map<string | undefined, Map<Value, readonly Edge[]>>();
   readonly #fillers = new Map<readonly CodeSymbol[], Fillers>();
   readonly #entries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
   readonly #sureEntries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
@@ -137,8 +138,11 @@ export class Calls {
   }
 
   /** The edges that a call, or the load of a property, makes. */
-  edgesOf(call: Value, entered?: Edge): Edge[] {
-    return this.#edgesAmong(call, entered, (edges) => this.#files.graph.unfold(edges));
+  edgesOf(call: Value, entered?: Edge): readonly Edge[] {
+    const inContext = remembered(this.#edgesOfCalls, entered && contextAfter(entered), () => new Map());
+    return remembered(inContext, call, () =>
+      this.#edgesAmong(call, entered, (edges) => this.#files.graph.unfold(edges)),
+    );
   }
 
   /** A slot may hold thousands. Of those, only this one matters, and one of each name to tell the calls of the line apart. */
