@@ -15,10 +15,11 @@ import type {
 } from "../languages/resolver.ts";
 import type { LanguageGraph, WantedEdges } from "../store/graphs/language-graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { addNew, groupBy } from "../support/collections.ts";
+import { addNew, groupBy, remembered } from "../support/collections.ts";
 
 export class CodeGraph implements CodeView {
   readonly #snapshot: Snapshot;
+  readonly #graphs = new Map<string, LanguageGraph>();
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -143,9 +144,12 @@ export class CodeGraph implements CodeView {
 
   /** No resolver sees a file that could not be read. */
   #graphOf({ path }: CodeSymbol): LanguageGraph | undefined {
+    const known = this.#graphs.get(path);
+    if (known) return known;
     const snapshot = this.#snapshot;
     const language = snapshot.languageOf(path);
-    return language && !snapshot.whyUnread(path) ? snapshot.graphOf(language) : undefined;
+    if (!language || snapshot.whyUnread(path)) return undefined;
+    return remembered(this.#graphs, path, () => snapshot.graphOf(language));
   }
 }
 

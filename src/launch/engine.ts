@@ -18,7 +18,7 @@ export function tuneProcess(): void {
   // Nobody minds a pause, and marking a little at a time costs more in all.
   setFlagsFromString("--no-incremental-marking");
   // On a large machine the heap would grow fourfold between collections.
-  setFlagsFromString("--heap-growing-percent=40");
+  setFlagsFromString("--heap-growing-percent=100");
   // Later versions have a cheaper compiler for lukewarm code, and no such flag.
   if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
 }
@@ -28,6 +28,11 @@ export function optimizeParser(): void {
   setFlagsFromString("--wasm-tier-up");
   setFlagsFromString("--wasm-dynamic-tiering");
   setFlagsFromString("--wasm-tiering-budget=300000000");
+}
+
+/** For a command that leaves one change's graphs behind as it takes up the next. */
+export function collectSooner(): void {
+  setFlagsFromString("--heap-growing-percent=30");
 }
 
 /** V8's own `flatMap` calls into the runtime for each element, which makes it ten times slower than this loop. */

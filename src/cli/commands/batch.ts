@@ -12,7 +12,7 @@ import { comparisonText, scoreText } from "../../formats/batch/report.ts";
 import { ResultsFile, readResults } from "../../formats/batch/results.ts";
 import { toJson, toJsonLines } from "../../formats/json.ts";
 import { holdSignals, removeScratchFolders } from "../../git/scratch.ts";
-import { optimizeParser } from "../../launch/engine.ts";
+import { collectSooner, optimizeParser } from "../../launch/engine.ts";
 import { DiffreachError } from "../../support/errors.ts";
 import { wholeNumber, withAcceptOption, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { finishEvenIfUnread, notice, print, printInTurn, showProgress } from "../output.ts";
@@ -85,6 +85,7 @@ async function run(source: string | undefined, flags: Flags): Promise<void> {
   const corpus = (): Corpus => commits ?? readCorpus(source);
   // A pipe can be read only once.
   optimizeParser();
+  collectSooner();
   const total = commits || isFile(source) ? await countOf(shardOf(corpus(), flags.shard)) : undefined;
 
   const { minPrecision, minRecall, maxDoubt, maxFailures } = flags;

@@ -39,6 +39,8 @@ export class LanguageGraph {
   readonly #slotEdges = new Map<string, readonly SlotEdge[]>();
   readonly #callerPaths = new Map<string, readonly string[]>();
   readonly #fillers = new Map<string, readonly CodeSymbol[]>();
+  /** The callee or slot of each target. Slots key maps, which is quick only if equal ones are one string. */
+  readonly #ends = new Map<string, CodeSymbol | string>();
   readonly #cutsInContexts = new Map<CodeSymbol, BudgetCut[]>();
   readonly #shardIds = lazy(() => this.builder.resolved().shards);
 
@@ -167,9 +169,15 @@ export class LanguageGraph {
   #edgeOf(caller: CodeSymbol, stored: StoredEdge): Edge | SlotEdge {
     const { target, line, startLine, endLine, kind, confidence, context } = stored;
     const { path } = caller;
-    const slot = slotOf(target);
-    if (slot !== undefined) return { caller, slot, path, line, startLine, endLine, kind, confidence, context };
-    const callee = this.sources.symbolOf(target) ?? lostRows();
-    return { caller, callee, path, line, startLine, endLine, kind, confidence, context };
+    const end = this.#ends.get(target) ?? this.#endOf(target);
+    return typeof end === "string"
+      ? { caller, slot: end, path, line, startLine, endLine, kind, confidence, context }
+      : { caller, callee: end, path, line, startLine, endLine, kind, confidence, context };
+  }
+
+  #endOf(target: string): CodeSymbol | string {
+    const end = slotOf(target) ?? this.sources.symbolOf(target) ?? lostRows();
+    this.#ends.set(target, end);
+    return end;
   }
 }
