@@ -7,7 +7,7 @@ import type { IndexFile } from "./index-file.ts";
 import { decodeFacts } from "./stored-facts.ts";
 
 /** Decoded files are kept for other snapshots up to this many symbols. */
-const MAX_KEPT_SYMBOLS = 40_000;
+const MAX_KEPT_SYMBOLS = 20_000;
 
 export class PlacedFile {
   readonly file: SourceFile;

@@ -8,7 +8,7 @@ const FORMAT = 4;
 const APPLICATION_ID = 0x64667263;
 
 /** Enough for the inner pages of every table, which each look-up passes. */
-const CACHE_KIB = 24_000;
+const CACHE_KIB = 8_000;
 
 const BLOB_TABLES = `
   CREATE TABLE blobs (
