@@ -17,7 +17,7 @@ const FILES_PER_BATCH = 4;
 /** A transaction rewrites much of the index of callers, but what it holds back is lost if the run is stopped. */
 const SHARDS_PER_TRANSACTION = 128;
 /** With fewer files, a worker that has to load the same declarations first is no help, unless they prove slow. */
-const MANY_FILES = 300;
+const MANY_FILES = 40;
 
 /** What a graph depends on besides its files. */
 interface Surroundings {
