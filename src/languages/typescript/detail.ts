@@ -4,16 +4,18 @@
 // and `: Pool` both for an instance, `{ run() {} }` and `: { run(): void }` both for an object with that member.
 // Names are resolved as far as the file can, so a use of one is the variable's own term.
 
+/** As `packing.ts` writes it. */
 export interface TypeScriptDetail {
-  readonly terms: readonly Term[];
+  readonly texts: readonly string[];
+  readonly terms: readonly number[];
   /** By symbol. */
-  readonly sites: readonly (readonly Site[])[];
+  readonly sites: readonly (readonly number[])[];
   /** The shape whose members the file exports. `export *` gives it a base. */
   readonly exports: TermId;
   readonly manifest?: Manifest;
 }
 
-/** A position in `terms`. Every cycle among terms passes through a variable. */
+/** A position among the terms. Every cycle among terms passes through a variable. */
 export type TermId = number;
 
 /** The first three terms of every file. */
@@ -108,8 +110,8 @@ export interface Shape {
   readonly bases: TermId[];
   /** The symbol in whose code an object literal stands. A type has none. */
   readonly owner?: number;
-  /** It is a module or a class, whose users ask for one member at a time. So a new one does not concern them. */
-  readonly isOpen?: true;
+  /** Of a module, a class or a named type, whose users ask for one member at a time. So a new one does not concern them. */
+  label?: string;
 }
 
 export interface ClassTerm extends Generic {
@@ -142,13 +144,11 @@ export interface Site {
   readonly term: TermId;
   /** Where the callee or the member is named. */
   readonly line: number;
-  /** Of the whole expression, where they differ from `line`. */
+  /** Of the whole expression, if that is more than `line`. */
   readonly startLine?: number;
   readonly endLine?: number;
-  /** Of a `give`: the place that takes the value. */
+  /** Of a `give`, the place that takes the value. Of a `decorate`, the variable or the class that it is applied to. */
   readonly to?: TermId;
-  /** Of a `decorate`: the variable or the class that it is applied to. */
-  readonly decorated?: TermId;
 }
 
 export type SiteKind =

@@ -42,7 +42,7 @@ export function classOf(walk: Walk, node: SyntaxNode, span: Span = node): TermId
       walk.add({ kind: "instance", of: base as TermId, typeArguments: typeArgumentsOf(walk, clause), isExact: true });
     const interfaces = partsOf(childOfType(heritage, "implements_clause")).map((part) => typeOf(walk, part));
     const sideOf = (value: TermId, inherited: TermId | undefined, initializer: number): Side => {
-      const shape = walk.shape({ isOpen: true });
+      const shape = walk.shape({ label: walk.place.prefix });
       if (inherited !== undefined) walk.shapeAt(shape).bases.push(inherited);
       return { shape, receiver: { value, shape: () => shape, parent: inherited }, initializer };
     };
@@ -157,5 +157,5 @@ function decorate(walk: Walk, node: SyntaxNode, decorated: TermId, runner: numbe
     walk.site("call", applied, node.startLine);
     return applied;
   });
-  if (decorated !== NOTHING) walk.site("decorate", call, node.startLine, node, { decorated });
+  if (decorated !== NOTHING) walk.site("decorate", call, node.startLine, node, decorated);
 }

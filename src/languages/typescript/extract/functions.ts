@@ -144,7 +144,7 @@ export function methodOf(walk: Walk, node: SyntaxNode, shape: TermId, options: F
   const name = partOf(node, "name") ?? node;
   const key = keyOf(name, walk.source);
   if (key === undefined) walk.expression(name.children[0], undefined, "select");
-  const other = walk.shapeAt(shape).isOpen ? walk.textOf(name) : ANY_KEY;
+  const other = walk.shapeAt(shape).label ? walk.textOf(name) : ANY_KEY;
   const member = walk.memberOf(shape, key ?? other, name.startLine);
   const variable = walk.variableAt(member) as Variable;
   const accessor = /\b[gs]et$/.exec(wordsBefore(name, walk.source))?.[0];

@@ -27,7 +27,7 @@ export function extractManifest(text: string): Facts<TypeScriptDetail> {
     symbols: [{ name: "", qualifiedName: "", kind: "file", line: 0, startLine: 1, endLine }],
     keys: name ? [FACT_KEY.package(name)] : [],
     unparsed: [],
-    detail: { terms: [], sites: [], exports: UNKNOWN, manifest },
+    detail: { texts: [], terms: [], sites: [], exports: UNKNOWN, manifest },
   };
 }
 

@@ -5,6 +5,7 @@ import { calledWordsOf, linesOf } from "../../text.ts";
 import { typescriptConventions } from "../conventions.ts";
 import { FACT_KEY, type TypeScriptDetail } from "../detail.ts";
 import { TEST_CALLS } from "../models/tests.ts";
+import { pack } from "../packing.ts";
 import { isMinified, MAX_DEPTH, parse } from "../parse.ts";
 import { expressionOf } from "./expressions.ts";
 import { readStatements } from "./statements.ts";
@@ -20,7 +21,7 @@ export function extractModule(source: string, grammar: Grammar): Facts<TypeScrip
   linkTestsToHooks(walk);
   const { symbols, terms, sites, exports, keys } = walk;
   const unparsed = tree ? unparsedIn(tree, source) : [{ ...file, names: [] }];
-  return { symbols, keys: [...keys], unparsed, detail: { terms, sites, exports } };
+  return { symbols, keys: [...keys], unparsed, detail: pack(terms, sites, exports) };
 }
 
 /** What a hidden class has in public is hidden with it. */

@@ -185,6 +185,7 @@ function objectType(walk: Walk, node: SyntaxNode): TermId {
     } else if (part.type === "index_signature") walk.inside({}, () => indexSignature(walk, id, part));
     else if (!name) withMember(walk, id, SIGNATURES, part, signatureOf(walk, part));
   }
+  if (hasSymbols && !childOfType(node, "index_signature")) walk.shapeAt(id).label = walk.place.prefix;
   return id;
 }
 

@@ -67,7 +67,7 @@ export class Walk {
   constructor(source: string, file: Span, readers: Readers) {
     this.source = source;
     this.#readers = readers;
-    this.exports = this.shape({ isOpen: true, owner: 0 });
+    this.exports = this.shape({ label: "exports", owner: 0 });
     this.place = { scope: { names: new Map() }, owner: 0, prefix: "", exports: this.exports };
     this.symbol("", "file", 0, file);
   }
@@ -108,15 +108,14 @@ export class Walk {
     return this.symbols.push({ name, qualifiedName: this.place.prefix + name, kind, line, startLine, endLine }) - 1;
   }
 
-  site(kind: SiteKind, term: TermId, line: number, span?: Span, more?: Pick<Site, "to" | "decorated">): void {
+  site(kind: SiteKind, term: TermId, line: number, span?: Span, to?: TermId): void {
     if (term <= NOTHING) return;
-    const lines = span && span.startLine < span.endLine && { startLine: span.startLine, endLine: span.endLine };
-    this.sites[this.place.owner]?.push(lines || more ? { kind, term, line, ...lines, ...more } : { kind, term, line });
+    this.sites[this.place.owner]?.push({ kind, term, line, startLine: span?.startLine, endLine: span?.endLine, to });
   }
 
   give(term: TermId, expected: Expected, line: number): void {
     const to = this.variableAt(term)?.type === PRIMITIVE ? NOTHING : (expected?.() ?? NOTHING);
-    if (to > NOTHING) this.site("give", term, line, undefined, { to });
+    if (to > NOTHING) this.site("give", term, line, undefined, to);
   }
 
   add(term: Term): TermId {
@@ -148,7 +147,7 @@ export class Walk {
     return parts.length > 1 ? this.share(`|${parts}`, { kind: "union", parts }) : (parts[0] ?? NOTHING);
   }
 
-  shape(details?: Pick<Shape, "owner" | "isOpen">): TermId {
+  shape(details?: Pick<Shape, "owner" | "label">): TermId {
     return this.add({ kind: "shape", members: [], bases: [], ...details });
   }
 

@@ -1,8 +1,10 @@
-// Which look-ups an edit alters. It spells out what each gets from either version of a file, and compares the texts.
+// Which look-ups an edit alters. It takes a digest of what each gets from either version of a file, and compares those.
 import { append } from "../../../support/collections.ts";
+import { hash32 } from "../../../support/hash.ts";
 import { type ChangedLookup, Lookups } from "../../lookups.ts";
-import type { Sources } from "../../resolver.ts";
+import type { CodeSymbol, Sources } from "../../resolver.ts";
 import type { Shape, Term, TermId, TypeScriptDetail, Variable } from "../detail.ts";
+import { Holds } from "../packing.ts";
 import { LOOKUP } from "./keys.ts";
 import { stemOf } from "./modules.ts";
 import { Unit } from "./unit.ts";
@@ -11,28 +13,27 @@ type Snapshot = Sources<TypeScriptDetail>;
 
 /** One part of what a look-up gets. */
 interface Entry {
-  readonly text: string;
+  readonly digest: number | string;
   readonly line: number;
 }
 
 export function* changedLookups(before: Snapshot, after: Snapshot, paths: readonly string[]): Generator<ChangedLookup> {
   for (const path of paths) {
-    const numbers = new Map<string, number>();
-    const [old, now] = [entriesOf(before, after, path, numbers), entriesOf(after, before, path, numbers)];
+    const [old, now] = [entriesOf(before, after, path), entriesOf(after, before, path)];
     for (const key of new Set([...now.keys(), ...old.keys()])) {
       const [was, is] = [old.get(key) ?? [], now.get(key) ?? []];
-      if (was.length === is.length && was.every(({ text }, i) => text === is[i]?.text)) continue;
-      const known = new Set(was.map(({ text }) => text));
-      const added = is.find(({ text }) => !known.has(text));
-      const cause = added ?? was.find(({ text }, i) => text !== is[i]?.text) ?? was[0];
+      if (was.length === is.length && was.every(({ digest }, i) => digest === is[i]?.digest)) continue;
+      const known = new Set(was.map(({ digest }) => digest));
+      const added = is.find(({ digest }) => !known.has(digest));
+      const cause = added ?? was.find(({ digest }, i) => digest !== is[i]?.digest) ?? was[0];
       yield { key, path, side: added ? "after" : "before", line: cause?.line ?? 1 };
     }
   }
 }
 
-function entriesOf(own: Snapshot, other: Snapshot, path: string, numbers: Map<string, number>): Map<string, Entry[]> {
+function entriesOf(own: Snapshot, other: Snapshot, path: string): Map<string, Entry[]> {
   const entries = new Map<string, Entry[]>();
-  const add = (key: string, text = "", line = 1): void => append(entries, key, { text, line });
+  const add = (key: string, digest: Entry["digest"] = "", line = 1): void => append(entries, key, { digest, line });
   const file = own.file(path);
   if (file || own.aliases.has(path)) add(LOOKUP.module(stemOf(path)), own.aliases.get(path));
   if (!file) return entries;
@@ -48,87 +49,96 @@ function entriesOf(own: Snapshot, other: Snapshot, path: string, numbers: Map<st
   }
 
   const unit = new Unit(file, new Lookups());
-  const spelling = new Spelling(unit, own, numbers);
-  for (const [name, ids] of unit.variables())
-    for (const id of ids) add(LOOKUP.name(path, name), spelling.ofVariable(id), (unit.term(id) as Variable).line);
-  const addMembers = (holder: string, shape: TermId): void => {
-    for (const id of (unit.term(shape) as Shape).members) {
-      const { name, line } = unit.term(id) as Variable;
-      for (const key of [LOOKUP.name(path, name), LOOKUP.members(path)]) add(key, `${holder} ${spelling.of(id)}`, line);
+  const digests = new Digests(unit, own);
+  for (const id of unit.idsOf("variable")) {
+    const variable = unit.term(id) as Variable;
+    add(unit.lookupOf(variable), mixed(digests.of(id), digests.ofFields(id)), variable.line);
+  }
+  for (const id of unit.idsOf("shape")) {
+    const { label, members } = unit.term(id) as Shape;
+    for (const member of label ? members : []) {
+      const { name, line } = unit.term(member) as Variable;
+      const digest = mixed(digests.ofName(id), digests.of(member));
+      for (const key of [LOOKUP.name(path, name), LOOKUP.members(path, label as string)]) add(key, digest, line);
     }
-  };
-  addMembers("exports", unit.detail.exports);
-  for (const term of unit.detail.terms) {
-    if (term.kind !== "class") continue;
-    addMembers(spelling.ofSymbol(term.symbol), term.instance);
-    addMembers(`static ${spelling.ofSymbol(term.symbol)}`, term.statics);
   }
-  for (const base of (unit.term(unit.detail.exports) as Shape).bases) {
-    const site = unit.detail.sites[0]?.find(({ term }) => term === base);
-    add(LOOKUP.stars(path), `${spelling.of(base)}`, site?.line);
-  }
+  const sites = unit.sitesOf(file.symbols[0] as CodeSymbol);
+  for (const base of (unit.term(unit.exports) as Shape).bases)
+    add(LOOKUP.stars(path), digests.of(base), sites.find(({ term }) => term === base)?.line);
   return entries;
 }
 
-/** The fields of terms that hold other terms, and those that hold symbols. */
-const TERM_FIELDS = new Set(
-  "of parts type value items callee arguments typeArguments generics parameters result members bases base interfaces instance statics call values getter setter".split(
-    " ",
-  ),
-);
-const SYMBOL_FIELDS = new Set(["symbol", "owner"]);
-
-/** Numbers the terms of both versions of a file, so that equal numbers mean equal terms down to the next variables. */
-class Spelling {
+/** Equal for equal terms, down to the next variables. An edit leaves one as it is once in four billion times. */
+class Digests {
   readonly #unit: Unit;
   readonly #sources: Snapshot;
-  readonly #numbers: Map<string, number>;
-  readonly #known = new Map<TermId, number>();
+  readonly #names: (number | undefined)[];
+  readonly #known: (number | undefined)[];
 
-  constructor(unit: Unit, sources: Snapshot, numbers: Map<string, number>) {
+  constructor(unit: Unit, sources: Snapshot) {
     this.#unit = unit;
     this.#sources = sources;
-    this.#numbers = numbers;
-    // A variable is known by its label, and by how many before it have that too.
-    const counts = new Map<string, number>();
-    for (const [id, term] of unit.detail.terms.entries()) {
-      if (term.kind !== "variable") continue;
-      const label = `${term.role} ${term.owner === 0} ${unit.labelOf(term)}`;
-      counts.set(label, (counts.get(label) ?? 0) + 1);
-      this.#known.set(id, this.#numberOf(`${counts.get(label)} ${label}`));
+    this.#names = new Array(unit.rows.size);
+    this.#known = new Array(unit.rows.size);
+    const counts = new Map<number, number>();
+    const name = (id: TermId, label: string): void => {
+      const hash = hash32(label);
+      const count = counts.get(hash) ?? 0;
+      counts.set(hash, count + 1);
+      this.#names[id] = mixed(hash, count);
+    };
+    for (const id of unit.idsOf("variable")) {
+      const variable = unit.term(id) as Variable;
+      name(id, `${variable.role} ${variable.owner === 0} ${unit.labelOf(variable)}`);
+      this.#known[id] = this.#names[id];
     }
+    for (const id of unit.idsOf("shape")) {
+      const { label } = unit.term(id) as Shape;
+      if (label) name(id, label);
+    }
+  }
+
+  /** A variable or a shape is known by its label, and by how many before it have that too. */
+  ofName(id: TermId): number {
+    return this.#names[id] ?? 0;
   }
 
   of(id: TermId): number {
-    const number = this.#known.get(id) ?? this.#numberOf(this.#spell(this.#unit.term(id)));
-    this.#known.set(id, number);
-    return number;
+    this.#known[id] ??= mixed(this.ofName(id), this.ofFields(id));
+    return this.#known[id];
   }
 
-  ofVariable(id: TermId): string {
-    return `${this.of(id)} ${this.#spell(this.#unit.term(id))}`;
-  }
-
-  ofSymbol(index: number): string {
-    const symbol = this.#unit.symbolAt(index);
-    return symbol ? this.#sources.idOf(symbol) : "";
-  }
-
-  #spell(term: Term): string {
-    const isOpen = term.kind === "shape" && term.isOpen;
-    let text = "";
-    for (const [field, value] of Object.entries(term)) {
-      if (field === "line" || (isOpen && field === "members")) continue;
-      if (TERM_FIELDS.has(field))
-        text += `${field} ${Array.isArray(value) ? value.map((id) => this.of(id)) : this.of(value)};`;
-      else text += `${field} ${SYMBOL_FIELDS.has(field) ? this.ofSymbol(value) : JSON.stringify(value)};`;
+  ofFields(id: TermId): number {
+    const term = this.#unit.term(id);
+    const { number, names, holds } = this.#unit.rows.layoutOf(id);
+    let digest = number;
+    for (let i = 0; i < names.length; i++) {
+      const value: unknown = term[names[i] as keyof Term];
+      if (value === undefined || holds[i] === Holds.line || (names[i] === "members" && (term as Shape).label)) continue;
+      digest = mixed(mixed(digest, i), this.#ofValue(value, holds[i]));
     }
-    return text;
+    return digest;
   }
 
-  #numberOf(text: string): number {
-    const number = this.#numbers.get(text) ?? this.#numbers.size;
-    this.#numbers.set(text, number);
-    return number;
+  #ofValue(value: unknown, holds: number | undefined): number {
+    switch (holds) {
+      case Holds.term:
+        return this.of(value as TermId);
+      case Holds.terms:
+        return (value as TermId[]).reduce((digest, id) => mixed(digest, this.of(id)), 1);
+      case Holds.text:
+        return hash32(value as string);
+      case Holds.symbol: {
+        const symbol = this.#unit.symbolAt(value as number);
+        return symbol ? hash32(this.#sources.idOf(symbol)) : 0;
+      }
+      default:
+        return Number(value);
+    }
   }
+}
+
+function mixed(digest: number, next: number): number {
+  const product = Math.imul(digest ^ (digest >>> 15), 0x85ebca6b);
+  return ((product ^ (product >>> 13)) + next + 1) | 0;
 }

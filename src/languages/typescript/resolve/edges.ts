@@ -27,7 +27,7 @@ export class Edges {
     this.#caller = caller;
     this.#edges = new EdgeSet(caller, answers.unit.symbols);
     this.#routes = new Routes(answers, caller);
-    const sites = answers.unit.detail.sites[caller.index] ?? [];
+    const sites = answers.unit.sitesOf(caller);
     for (const site of sites) if (site.kind === "call" || site.kind === "super") this.#call(site);
     for (const site of sites) {
       const { overflows } = answers;
@@ -265,7 +265,7 @@ export class Edges {
   #decorate(site: Site): void {
     const models = libraryCallsAt(this.#answers, site);
     if (models.length > 0 && !models.some(({ model }) => model.serves?.callback || model.registers)) return;
-    for (const method of functionsIn(this.#answers.valuesOf(site.decorated as TermId)))
+    for (const method of functionsIn(this.#answers.valuesOf(site.to as TermId)))
       this.#edges.add(method, "registration", "exact", site);
   }
 

@@ -32,12 +32,7 @@ export function guessesFor(answers: Answers, object: TermId, name: string): Code
   const paths = program.pathsWith(FACT_KEY.code(name)).filter((path) => path === own.path || !isTypeScriptTest(path));
   const methods = paths.flatMap((path) => {
     const unit = program.unit(path);
-    const members = unit?.variables().get(name) ?? [];
-    const isMethod = (id: TermId): boolean =>
-      unit?.variable(id).role === "member" && unit.variable(id).holdsCode === true;
-    return unit
-      ? members.filter(isMethod).flatMap((id) => functionsIn(answers.valuesOf(id, inference.rootOf(unit))))
-      : [];
+    return unit?.methodsNamed(name).flatMap((id) => functionsIn(answers.valuesOf(id, inference.rootOf(unit)))) ?? [];
   });
   if (COMMON.has(name) || name.startsWith("#")) return methods.filter(isLikely);
   return methods;

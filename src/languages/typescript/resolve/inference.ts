@@ -197,7 +197,7 @@ export class Inference {
     into.add(this.libraries.named(name));
     for (const path of this.program.pathsWith(FACT_KEY.global(name))) {
       const unit = isTypeScriptTest(path) ? undefined : this.program.unit(path);
-      const id = unit?.ownMember(unit.term(unit.detail.exports) as Shape, name);
+      const id = unit?.ownMember(unit.term(unit.exports) as Shape, name);
       if (unit && id !== undefined) into.include(this.of(this.rootOf(unit), id));
     }
   }
@@ -205,7 +205,7 @@ export class Inference {
   #module(specifier: string, importer: Unit): Value {
     const path = this.program.modules.pathOf(specifier, importer.path);
     const unit = path === undefined ? undefined : this.program.unit(path);
-    if (unit) return this.shapeOf(this.rootOf(unit), unit.detail.exports);
+    if (unit) return this.shapeOf(this.rootOf(unit), unit.exports);
     // A style sheet or an image has no methods. Code that is generated, or in another language, may call back.
     const isLost =
       /^(?:\.|[@~]\/)/.test(specifier) && !/\.(?!vue$|svelte$|[cm]?[jt]sx?$)\w{2,5}(?:\?.*)?$/.test(specifier);

@@ -1,10 +1,12 @@
 // The look-ups that the resolver makes, and the keys of its summaries.
 
 export const LOOKUP = {
-  /** Every variable of this name in a file: a local, a global, an export or a member. */
+  /** Every global, export and member of this name in a file. */
   name: (path: string, name: string) => `${name} in ${path}`,
-  /** Which members the file's classes have, and which exports it has. */
-  members: (path: string) => `* in ${path}`,
+  /** A parameter, a local or a literal's member in one function. Those have the same names all over a file. */
+  local: (path: string, label: string) => `${label} within ${path}`,
+  /** Which members the shapes with this label have. */
+  members: (path: string, label: string) => `* of ${label} in ${path}`,
   /** Where its `export *` lead. */
   stars: (path: string) => `** in ${path}`,
   /** The files that an import of this path, without an extension, could mean. */

@@ -81,7 +81,7 @@ export class Members {
       into.add(assigned === undefined ? shape : declarationOf(frame, assigned));
       return;
     }
-    const other = own !== undefined || name === SIGNATURES || term.isOpen ? undefined : unit.ownMember(term, ANY_KEY);
+    const other = own !== undefined || name === SIGNATURES || term.label ? undefined : unit.ownMember(term, ANY_KEY);
     if (other !== undefined) into.add(declarationOf(frame, other));
     const bases = assigned === undefined ? unit.basesOf(term) : [assigned, ...unit.basesOf(term)];
     for (const base of bases) into.include(this.declarationsOf(inference.of(frame, base), name));

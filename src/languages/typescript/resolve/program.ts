@@ -30,8 +30,9 @@ export class Program {
     return remembered(this.#units, path, () => {
       const file = this.sources.file(path);
       if (!file || file.detail.manifest) return undefined;
-      this.size += file.detail.terms.length;
-      return new Unit(file, this.lookups);
+      const unit = new Unit(file, this.lookups);
+      this.size += unit.rows.size;
+      return unit;
     });
   }
 

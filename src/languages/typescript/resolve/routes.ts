@@ -67,14 +67,14 @@ export class Routes {
   ofDecorators(sites: readonly Site[]): Route[] {
     const { unit } = this.#answers;
     const applied = sites.flatMap((site) => libraryCallsAt(this.#answers, site));
-    const ofClass = applied.filter(({ site }) => unit.term(site.decorated as TermId).kind === "class");
+    const ofClass = applied.filter(({ site }) => unit.term(site.to as TermId).kind === "class");
     const prefix = ofClass.map((each) => each.textOf(each.model.serves?.name) ?? "").join("");
     const guardsOf = (each: LibraryCall): RouteGuard[] =>
       each.termsOf(each.model.guards).flatMap((id) => this.#guardOf(id, each.site.line, "identity") ?? []);
     return applied.flatMap((registration) => {
       const { model, site } = registration;
       if (!model.serves?.callback) return [];
-      const around = [...ofClass, ...applied.filter((other) => other.site.decorated === site.decorated)];
+      const around = [...ofClass, ...applied.filter((other) => other.site.to === site.to)];
       const method = methodOf(registration);
       const name = registration.textOf(model.serves.name) ?? "";
       return {
@@ -82,7 +82,7 @@ export class Routes {
         kind: model.serves.kind,
         path: method ? joined(prefix, name) : name,
         method: method ?? "",
-        handlers: this.#idsOf(functionsIn(this.#answers.valuesOf(site.decorated as TermId))),
+        handlers: this.#idsOf(functionsIn(this.#answers.valuesOf(site.to as TermId))),
         mounted: [],
         guards: around.flatMap(guardsOf),
       };

@@ -10,7 +10,7 @@ import { type Route, Routes } from "./routes.ts";
 import type { ClassValue } from "./values.ts";
 
 export function summariesOf(answers: Answers, symbol: CodeSymbol): Summary[] {
-  const sites = answers.unit.detail.sites[symbol.index] ?? [];
+  const sites = answers.unit.sitesOf(symbol);
   const routes = new Routes(answers, symbol);
   const served = routes.ofDecorators(sites.filter(({ kind }) => kind === "decorate"));
   const summaries = inherited(answers, symbol);

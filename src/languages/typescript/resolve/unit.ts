@@ -6,32 +6,55 @@ import { groupBy, lazy, remembered } from "../../../support/collections.ts";
 import type { Lookups, Reads } from "../../lookups.ts";
 import type { CodeSymbol, SourceFile } from "../../resolver.ts";
 import type { ClassTerm, Shape, Site, Term, TermId, TypeScriptDetail, Variable } from "../detail.ts";
+import { Rows } from "../packing.ts";
 import { LOOKUP } from "./keys.ts";
 
 export class Unit {
   readonly path: string;
   readonly symbols: readonly CodeSymbol[];
-  readonly detail: TypeScriptDetail;
+  readonly exports: TermId;
+  readonly rows: Rows;
   readonly #lookups: Lookups;
+  readonly #terms: (Term | undefined)[];
   readonly #names = new Map<string, Reads>();
   readonly #members = new Map<Shape, ReadonlyMap<string, TermId>>();
 
   constructor({ path, symbols, detail }: SourceFile<TypeScriptDetail>, lookups: Lookups) {
     this.path = path;
     this.symbols = symbols;
-    this.detail = detail;
+    this.exports = detail.exports;
+    this.rows = new Rows(detail);
+    this.#terms = new Array(this.rows.size);
     this.#lookups = lookups;
   }
 
   /** For a variable, only its name and role may be read from this. */
   term(id: TermId): Term {
-    return this.detail.terms[id] as Term;
+    this.#terms[id] ??= this.rows.term(id);
+    return this.#terms[id];
   }
 
   variable(id: TermId): Variable {
     const variable = this.term(id) as Variable;
-    this.#note(variable.name);
+    if (this.#isLocal(variable)) this.#lookups.note(this.lookupOf(variable));
+    else this.#note(variable.name);
     return variable;
+  }
+
+  lookupOf(variable: Variable): string {
+    return this.#isLocal(variable)
+      ? LOOKUP.local(this.path, this.labelOf(variable))
+      : LOOKUP.name(this.path, variable.name);
+  }
+
+  sitesOf({ index }: CodeSymbol): Site[] {
+    return this.rows.sitesOf(index);
+  }
+
+  idsOf(kind: Term["kind"]): TermId[] {
+    const ids: TermId[] = [];
+    for (let id = 0; id < this.#terms.length; id++) if (this.rows.layoutOf(id).kind === kind) ids.push(id);
+    return ids;
   }
 
   symbolAt(index: number | undefined): CodeSymbol | undefined {
@@ -44,14 +67,20 @@ export class Unit {
   }
 
   ownMember(shape: Shape, name: string): TermId | undefined {
-    if (shape.isOpen) this.#note(name);
-    const byName = () => new Map(shape.members.map((id) => [(this.term(id) as Variable).name, id]));
+    if (shape.label) this.#note(name);
+    const byName = () => new Map(shape.members.map((id) => [this.rows.nameOf(id), id]));
     return remembered(this.#members, shape, byName).get(name);
   }
 
   ownMembers(shape: Shape): readonly TermId[] {
-    if (shape.isOpen) this.#lookups.note(LOOKUP.members(this.path));
+    if (shape.label) this.#lookups.note(LOOKUP.members(this.path, shape.label));
     return shape.members;
+  }
+
+  /** The members of any of its objects that hold code. */
+  methodsNamed(name: string): TermId[] {
+    this.#note(name);
+    return (this.variables().get(name) ?? []).filter((id) => isMethod(this.term(id) as Variable));
   }
 
   basesOf(shape: Shape): readonly TermId[] {
@@ -60,22 +89,24 @@ export class Unit {
   }
 
   isModule(shape: Shape): boolean {
-    return shape === this.term(this.detail.exports);
+    return shape === this.term(this.exports);
   }
 
   /** By name. */
-  readonly variables = lazy(() => {
-    const ids = [...this.detail.terms.keys()].filter((id) => this.term(id).kind === "variable");
-    return groupBy(ids, (id) => (this.term(id) as Variable).name);
-  });
+  readonly variables = lazy(() => groupBy(this.idsOf("variable"), (id) => this.rows.nameOf(id)));
 
-  readonly sitesByLine = lazy(() => groupBy(this.detail.sites.flat(), ({ line }: Site) => line));
+  readonly sitesByLine = lazy(() =>
+    groupBy(
+      this.symbols.flatMap((symbol) => this.sitesOf(symbol)),
+      ({ line }: Site) => line,
+    ),
+  );
 
   /** For the symbol of a class, its term. For that of an instance's method, its class's term and its name. */
   readonly classes = lazy(() => {
     const classes = new Map<number | undefined, { readonly id: TermId; readonly method?: string }>();
-    for (const [id, term] of this.detail.terms.entries()) {
-      if (term.kind !== "class") continue;
+    for (const id of this.idsOf("class")) {
+      const term = this.term(id) as ClassTerm;
       classes.set(term.symbol, { id });
       for (const { name, symbol } of this.methodsOf(term)) classes.set(symbol.index, { id, method: name });
     }
@@ -92,7 +123,16 @@ export class Unit {
     });
   }
 
+  /** A method is not, since a guess finds it by its name alone. */
+  #isLocal(variable: Variable): boolean {
+    return this.symbols[variable.owner]?.kind === "function" && !isMethod(variable);
+  }
+
   #note(name: string): void {
     this.#lookups.replay(remembered(this.#names, name, () => this.#lookups.named(LOOKUP.name(this.path, name))));
   }
+}
+
+function isMethod({ role, holdsCode }: Variable): boolean {
+  return role === "member" && holdsCode === true;
 }
