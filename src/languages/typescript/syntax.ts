@@ -1,17 +1,26 @@
 // What extraction and the flow reader both need of the syntax. They must agree on which functions are symbols.
 import type { SyntaxNode } from "../syntax.ts";
 
-export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.children.filter(({ isExtra }) => !isExtra) ?? [];
+// These three run for every node, and callbacks would make half of the garbage of a walk.
+export function partsOf(node: SyntaxNode | undefined): readonly SyntaxNode[] {
+  const children = node?.children ?? NO_NODES;
+  for (let i = 0; i < children.length; i++) if (children[i]?.isExtra) return children.filter(({ isExtra }) => !isExtra);
+  return children;
 }
 
 export function partOf(node: SyntaxNode | undefined, field: string): SyntaxNode | undefined {
-  return node?.children.find((child) => child.field === field);
+  const children = node?.children ?? NO_NODES;
+  for (let i = 0; i < children.length; i++) if (children[i]?.field === field) return children[i];
+  return undefined;
 }
 
 export function childOfType(node: SyntaxNode | undefined, type: string): SyntaxNode | undefined {
-  return node?.children.find((child) => child.type === type);
+  const children = node?.children ?? NO_NODES;
+  for (let i = 0; i < children.length; i++) if (children[i]?.type === type) return children[i];
+  return undefined;
 }
+
+const NO_NODES: readonly SyntaxNode[] = [];
 
 export function typesIn(list: string): ReadonlySet<string> {
   return new Set(list.split(" "));

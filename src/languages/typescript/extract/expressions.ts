@@ -187,8 +187,9 @@ function argumentOf(walk: Walk, call: TermId, position: number): Expected {
 /** `Object.assign(Reply.prototype, { … })`, `Object.defineProperties(…)` and the calls that set a prototype. */
 function definesMembers(walk: Walk, callee: SyntaxNode, [target, ...rest]: readonly SyntaxNode[]): boolean {
   const spelling = callee.end - callee.start < 30 ? walk.textOf(callee) : "";
+  if (!spelling.startsWith("Object.") && spelling !== "util.inherits") return false;
   const [, form] = /^(?:Object|util)\.(assign|definePropert(?:y|ies)|setPrototypeOf|inherits)$/.exec(spelling) ?? [];
-  const isOnPrototype = form === "inherits" || /^this$|\.prototype$/.test(walk.textOf(form ? target : undefined));
+  const isOnPrototype = form === "inherits" || /^this$|\.prototype$/.test(walk.textOf(target));
   const shape = target && isOnPrototype && form ? shapeBehind(walk, target)?.() : undefined;
   if (shape === undefined || !target) return false;
   if (form === "defineProperty") defineProperty(walk, shape, rest[0], rest[1]);

@@ -49,8 +49,9 @@ function exportGlobals(walk: Walk): void {
 /** A test runs the `beforeEach` and its kin of every suite around it. */
 function linkTestsToHooks({ symbols, terms, sites }: Walk): void {
   const tests = [...symbols.entries()].filter(([, { entryPoint }]) => entryPoint === "test");
-  for (const [id, term] of tests.length > 0 ? terms.entries() : []) {
-    const hook = term.kind === "function" ? symbols[term.symbol ?? -1] : undefined;
+  for (let id = 0; tests.length > 0 && id < terms.length; id++) {
+    const term = terms[id];
+    const hook = term?.kind === "function" ? symbols[term.symbol ?? -1] : undefined;
     if (!hook || !TEST_CALLS.hook.test(hook.name)) continue;
     const suite = hook.qualifiedName.slice(0, -hook.name.length);
     for (const [index, { qualifiedName, line }] of tests)

@@ -153,7 +153,7 @@ export function signatureOf(walk: Walk, node: SyntaxNode): TermId {
 }
 
 /** Without `this`, which takes no argument. */
-export function parametersOf(walk: Walk, node: SyntaxNode): SyntaxNode[] {
+export function parametersOf(walk: Walk, node: SyntaxNode): readonly SyntaxNode[] {
   const only = partOf(node, "parameter");
   const all = only ? [only] : partsOf(partOf(node, "parameters"));
   return walk.textOf(partOf(all[0], "pattern")) === "this" ? all.slice(1) : all;

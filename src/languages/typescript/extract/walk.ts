@@ -124,7 +124,9 @@ export class Walk {
 
   /** Equal terms are worked out once. */
   share(key: string, term: Term): TermId {
-    return remembered(this.#shared, key, () => this.add(term));
+    const id = this.#shared.get(key) ?? this.add(term);
+    this.#shared.set(key, id);
+    return id;
   }
 
   member(of: TermId, name: string): TermId {

@@ -4,7 +4,7 @@ import type { CodeSymbol } from "../../resolver.ts";
 import type { TermId, Variable } from "../detail.ts";
 import type { Inference } from "./inference.ts";
 import type { Unit } from "./unit.ts";
-import type { ClassValue, Frame, InstanceValue, Value, Values } from "./values.ts";
+import type { ClassValue, Declaration, Frame, InstanceValue, Value, Values } from "./values.ts";
 
 export interface Declared {
   readonly frame: Frame;
@@ -29,6 +29,10 @@ export class Answers {
     return this.solve(this.inference.of(frame, id));
   }
 
+  mayHold(id: TermId, isWanted: (value: Value) => boolean): boolean {
+    return this.inference.solve(this.inference.of(this.frame, id))?.some(isWanted) ?? true;
+  }
+
   solve(values: Values): readonly Value[] {
     const solved = this.inference.solve(values);
     if (!solved) this.overflows++;
@@ -42,20 +46,20 @@ export class Answers {
   /** The variables that a name or a member is, through imports and exports. */
   declarationsOf(id: TermId): Declared[] {
     const { inference } = this;
-    const [found, seen] = [[] as Declared[], new Set<Variable>()];
-    const pending = [{ frame: this.frame, id }];
-    for (const { frame, id } of pending) {
+    const found: Declared[] = [];
+    const pending: Declaration[] = [{ kind: "declaration", frame: this.frame, id }];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { kind, frame, id } = next;
       const term = frame.unit.term(id);
-      if (term.kind === "union") pending.push(...term.parts.map((part) => ({ frame, id: part })));
+      if (term.kind === "union") for (const id of term.parts) pending.push({ kind, frame, id });
       else if (term.kind === "member") {
         for (const value of this.solve(inference.members.declarationsOf(inference.of(frame, term.of), term.name)))
           if (value.kind === "declaration") pending.push(value);
-      } else if (term.kind === "variable" && !seen.has(term)) {
+      } else if (term.kind === "variable" && !isAmong(term, found)) {
         const variable = frame.unit.variable(id);
-        seen.add(variable);
         found.push({ frame, variable });
         if (variable.role === "alias" && variable.symbol === undefined)
-          pending.push(...variable.values.map((value) => ({ frame, id: value })));
+          for (const id of variable.values) pending.push({ kind, frame, id });
       }
     }
     return found;
@@ -84,6 +88,10 @@ export class Answers {
     }
     return { classes, others };
   }
+}
+
+function isAmong(wanted: Variable, found: readonly Declared[]): boolean {
+  return found.some(({ variable }) => variable === wanted);
 }
 
 /** Those of the functions among some values. */

@@ -19,10 +19,10 @@ export class Calls {
     const inference = this.#inference;
     return inference.cell((into) => {
       const callees = inference.of(frame, call.callee);
-      const invocation = inference.libraries.invocationOf(frame, call);
       this.#callablesIn(callees).each((callee) => {
         if (callee.kind === "unknown") into.add(ANYTHING);
-        else if (callee.kind === "library") inference.libraries.findResult(callee, invocation, into);
+        else if (callee.kind === "library")
+          inference.libraries.findResult(callee, inference.libraries.invocationOf(frame, call), into);
         else if (callee.kind === "class" && call.isNew) {
           const name = frame.unit.term(call.callee);
           const isExact = name.kind === "variable" && (name.role === "global" || name.role === "alias");

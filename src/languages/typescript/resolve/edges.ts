@@ -1,7 +1,7 @@
 // The edges that leave one symbol.
 import { fits } from "../../models.ts";
 import type { CodeSymbol, Confidence, EdgeKind, Resolution } from "../../resolver.ts";
-import { type Call, FACT_KEY, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
+import { type Call, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
 import { type Answers, functionsIn, symbolOfClass } from "./answers.ts";
 import { Context, EdgeSet, type Lines } from "./edge-set.ts";
 import { guessesFor } from "./guesses.ts";
@@ -22,12 +22,11 @@ export class Edges {
   /** The handlers that it registers, each with the lines of the call. */
   readonly #served = new Map<CodeSymbol | undefined, Lines[]>();
 
-  constructor(answers: Answers, caller: CodeSymbol) {
+  constructor(answers: Answers, caller: CodeSymbol, sites = answers.unit.sitesOf(caller)) {
     this.#answers = answers;
     this.#caller = caller;
     this.#edges = new EdgeSet(caller, answers.unit.symbols);
     this.#routes = new Routes(answers, caller);
-    const sites = answers.unit.sitesOf(caller);
     for (const site of sites) if (site.kind === "call" || site.kind === "super") this.#call(site);
     for (const site of sites) {
       const { overflows } = answers;
@@ -66,10 +65,11 @@ export class Edges {
       case "select":
       case "write":
         // Most members are plain data in every class, and then their objects need not be known.
-        if (term.kind !== "member" || answers.inference.program.has(FACT_KEY.code(term.name))) this.#access(site);
+        if (term.kind !== "member" || answers.inference.program.hasCode(term.name)) this.#access(site);
         return;
       case "give":
-        if ((term.kind === "variable" || term.kind === "member") && answers.valuesOf(site.to as TermId).some(mayCall))
+        if (term.kind !== "variable" && term.kind !== "member") return;
+        if (answers.mayHold(site.term, isHole) && answers.valuesOf(site.to as TermId).some(mayCall))
           this.#throughHoles(answers.valuesOf(site.term), "reference", site);
         return;
       case "initialize":
@@ -121,6 +121,7 @@ export class Edges {
   }
 
   #reach(values: readonly Value[], kind: EdgeKind, lines: Lines, amongSeveral: Confidence = "dispatch"): void {
+    if (!values.some(mayRun)) return;
     const functions = functionsIn(values);
     const classes = values.filter((value) => value.kind === "class");
     const confidence = functions.length + new Set(classes.map(({ term }) => term)).size > 1 ? amongSeveral : "exact";
@@ -279,6 +280,14 @@ export class Edges {
       for (const symbol of symbols) this.#edges.add(symbol, "export", "exact", site);
     }
   }
+}
+
+function isHole({ kind }: Value): boolean {
+  return kind === "hole";
+}
+
+function mayRun({ kind }: Value): boolean {
+  return kind === "function" || kind === "class" || kind === "hole";
 }
 
 /** Whether a place of this type takes a function. */

@@ -23,12 +23,13 @@ export interface Filling {
 }
 
 export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
+  // Most values are plain data. Each has one term for all its uses, whereas each place has its own.
+  if (!answers.mayHold(term, (value) => value.kind === "function" || value.kind === "hole" || isObject(value)))
+    return [];
   const places = answers.valuesOf(to as TermId).filter((value) => value.kind === "hole" || isObjectType(value));
   if (places.length === 0) return [];
   const given = answers.valuesOf(term);
-  const objects = given.filter(
-    (value) => value.kind === "instance" || (value.kind === "shape" && !isObjectType(value)),
-  );
+  const objects = given.filter(isObject);
   const fillings = [
     ...filled(answers, places, given),
     ...objects.flatMap((object) => conformed(answers, places, object)),
@@ -38,6 +39,10 @@ export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
   return takers.flatMap((taker) =>
     fillings.map(({ key, value }) => ({ key, value: { ...(value as Filling), taker } })),
   );
+}
+
+function isObject(value: Value): boolean {
+  return value.kind === "instance" || (value.kind === "shape" && !isObjectType(value));
 }
 
 function isObjectType(value: Value): boolean {

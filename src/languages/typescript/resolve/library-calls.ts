@@ -10,11 +10,18 @@ export function libraryCallsAt(answers: Answers, site: Site): LibraryCall[] {
   const { unit, inference } = answers;
   const { catalog } = inference.program;
   const call = unit.term(site.term) as Call;
-  const foreign = answers.valuesOf(call.callee).filter(({ kind }) => kind === "unknown" || kind === "library");
-  const names = foreign.flatMap((value) => (value.kind === "library" && catalog.callOf(value.name) ? value.name : []));
-  const [callee, first] = [unit.term(call.callee), unit.term(call.arguments[0] ?? 0)];
-  const isOnPath = first.kind === "text" && first.text.startsWith("/");
-  if (names.length === 0 && foreign.length > 0 && callee.kind === "member" && isOnPath) names.push(`?.${callee.name}`);
+  const names: string[] = [];
+  let isForeign = false;
+  for (const value of answers.valuesOf(call.callee)) {
+    isForeign ||= value.kind === "unknown" || value.kind === "library";
+    if (value.kind === "library" && catalog.callOf(value.name)) names.push(value.name);
+  }
+  if (names.length === 0) {
+    const callee = unit.term(call.callee);
+    const first = isForeign ? unit.term(call.arguments[0] ?? 0) : undefined;
+    if (callee.kind !== "member" || first?.kind !== "text" || !first.text.startsWith("/")) return [];
+    names.push(`?.${callee.name}`);
+  }
   return unique(names.sort()).flatMap((name) => {
     const model = catalog.callOf(name);
     return model ? new LibraryCall(answers, site, model, name.slice(name.lastIndexOf(".") + 1)) : [];

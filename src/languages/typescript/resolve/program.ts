@@ -1,8 +1,8 @@
 // The files of one snapshot, and the questions that go to all of them.
 import { remembered } from "../../../support/collections.ts";
-import type { Lookups } from "../../lookups.ts";
+import type { Lookups, Tracked } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
-import type { TypeScriptDetail } from "../detail.ts";
+import { FACT_KEY, type TypeScriptDetail } from "../detail.ts";
 import type { Catalog } from "./catalog.ts";
 import { LOOKUP } from "./keys.ts";
 import { Modules } from "./modules.ts";
@@ -16,6 +16,7 @@ export class Program {
   /** How many terms have been loaded. */
   size = 0;
   readonly #paths = new Map<string, readonly string[]>();
+  readonly #hasCode = new Map<string, Tracked<boolean>>();
   readonly #units = new Map<string, Unit | undefined>();
 
   constructor(sources: Sources<TypeScriptDetail>, lookups: Lookups, catalog: Catalog) {
@@ -36,12 +37,15 @@ export class Program {
     });
   }
 
-  /** For one of `FACT_KEY`. */
-  has(key: string): boolean {
-    this.lookups.note(LOOKUP.any(key));
-    return this.#pathsWith(key).length > 0;
+  /** Whether a member or an export of this name holds code in any file. */
+  hasCode(name: string): boolean {
+    return this.lookups.memo(this.#hasCode, name, () => {
+      this.lookups.note(LOOKUP.any(FACT_KEY.code(name)));
+      return this.#pathsWith(FACT_KEY.code(name)).length > 0;
+    });
   }
 
+  /** For one of `FACT_KEY`. */
   pathsWith(key: string): readonly string[] {
     this.lookups.note(LOOKUP.all(key));
     return this.#pathsWith(key);

@@ -48,8 +48,12 @@ export class TypeScriptResolver implements Resolver {
   summarise(symbol: CodeSymbol): Summarised {
     const answers = this.#enter(symbol);
     if (!answers) return { summaries: [], resolution: { edges: [] } };
-    const edges = new Edges(answers, symbol);
-    return { summaries: summariesOf(answers, symbol), resolution: edges.needsSummaries ? undefined : edges.finish() };
+    const sites = answers.unit.sitesOf(symbol);
+    const edges = new Edges(answers, symbol, sites);
+    return {
+      summaries: summariesOf(answers, symbol, sites),
+      resolution: edges.needsSummaries ? undefined : edges.finish(),
+    };
   }
 
   resolve(symbol: CodeSymbol, context?: string): Resolution {

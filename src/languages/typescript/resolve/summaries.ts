@@ -9,8 +9,7 @@ import { libraryCallsAt } from "./library-calls.ts";
 import { type Route, Routes } from "./routes.ts";
 import type { ClassValue } from "./values.ts";
 
-export function summariesOf(answers: Answers, symbol: CodeSymbol): Summary[] {
-  const sites = answers.unit.sitesOf(symbol);
+export function summariesOf(answers: Answers, symbol: CodeSymbol, sites: readonly Site[]): Summary[] {
   const routes = new Routes(answers, symbol);
   const served = routes.ofDecorators(sites.filter(({ kind }) => kind === "decorate"));
   const summaries = inherited(answers, symbol);

@@ -2,12 +2,15 @@
 //
 // Other files come to its terms only through its variables. So reading a variable is the one look-up, and `changes.ts`
 // compares each variable with all the terms down to the next ones.
-import { groupBy, lazy, remembered } from "../../../support/collections.ts";
+import { groupBy, lazy } from "../../../support/collections.ts";
 import type { Lookups, Reads } from "../../lookups.ts";
 import type { CodeSymbol, SourceFile } from "../../resolver.ts";
 import type { ClassTerm, Shape, Site, Term, TermId, TypeScriptDetail, Variable } from "../detail.ts";
 import { Rows } from "../packing.ts";
 import { LOOKUP } from "./keys.ts";
+
+/** Up to this many members, searching a list is quicker than making a map. */
+const MAX_SEARCHED = 16;
 
 export class Unit {
   readonly path: string;
@@ -16,6 +19,7 @@ export class Unit {
   readonly rows: Rows;
   readonly #lookups: Lookups;
   readonly #terms: (Term | undefined)[];
+  readonly #reads: (Reads | undefined)[];
   readonly #names = new Map<string, Reads>();
   readonly #members = new Map<Shape, ReadonlyMap<string, TermId>>();
 
@@ -25,6 +29,7 @@ export class Unit {
     this.exports = detail.exports;
     this.rows = new Rows(detail);
     this.#terms = new Array(this.rows.size);
+    this.#reads = new Array(this.rows.size);
     this.#lookups = lookups;
   }
 
@@ -36,8 +41,10 @@ export class Unit {
 
   variable(id: TermId): Variable {
     const variable = this.term(id) as Variable;
-    if (this.#isLocal(variable)) this.#lookups.note(this.lookupOf(variable));
-    else this.#note(variable.name);
+    this.#reads[id] ??= this.#isLocal(variable)
+      ? this.#lookups.named(this.lookupOf(variable))
+      : this.#readsOf(variable.name);
+    this.#lookups.replay(this.#reads[id]);
     return variable;
   }
 
@@ -67,9 +74,12 @@ export class Unit {
   }
 
   ownMember(shape: Shape, name: string): TermId | undefined {
-    if (shape.label) this.#note(name);
-    const byName = () => new Map(shape.members.map((id) => [this.rows.nameOf(id), id]));
-    return remembered(this.#members, shape, byName).get(name);
+    if (shape.label) this.#lookups.replay(this.#readsOf(name));
+    const { members } = shape;
+    if (members.length > MAX_SEARCHED) return (this.#members.get(shape) ?? this.#indexed(shape)).get(name);
+    for (let i = members.length - 1; i >= 0; i--)
+      if (this.rows.nameOf(members[i] as TermId) === name) return members[i];
+    return undefined;
   }
 
   ownMembers(shape: Shape): readonly TermId[] {
@@ -79,7 +89,7 @@ export class Unit {
 
   /** The members of any of its objects that hold code. */
   methodsNamed(name: string): TermId[] {
-    this.#note(name);
+    this.#lookups.replay(this.#readsOf(name));
     return (this.variables().get(name) ?? []).filter((id) => isMethod(this.term(id) as Variable));
   }
 
@@ -128,8 +138,16 @@ export class Unit {
     return this.symbols[variable.owner]?.kind === "function" && !isMethod(variable);
   }
 
-  #note(name: string): void {
-    this.#lookups.replay(remembered(this.#names, name, () => this.#lookups.named(LOOKUP.name(this.path, name))));
+  #indexed(shape: Shape): ReadonlyMap<string, TermId> {
+    const byName = new Map(shape.members.map((id) => [this.rows.nameOf(id), id]));
+    this.#members.set(shape, byName);
+    return byName;
+  }
+
+  #readsOf(name: string): Reads {
+    const reads = this.#names.get(name) ?? this.#lookups.named(LOOKUP.name(this.path, name));
+    this.#names.set(name, reads);
+    return reads;
   }
 }
 
