@@ -180,6 +180,12 @@ export interface Manifest {
 /** The export that `module.exports = …` and `export = …` set. */
 export const ASSIGNED = "=";
 
+/** The specifier by which a template means the module of its own name: `list.html` that in `list.ts`. */
+export const BESIDE = "#beside";
+
+/** In a text, a part that is computed. */
+export const ANY_TEXT = "*";
+
 /** The members that stand for any other key, for the signatures of a type that can be called, and for iteration. */
 export const [ANY_KEY, SIGNATURES, ITERATOR] = ["[]", "()", "[Symbol.iterator]"];
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { python } from "../../../src/languages/python/index.ts";
-import { mayMatch, pathOf } from "../../../src/languages/python/resolve/libraries/urls.ts";
+import { pathOf } from "../../../src/languages/python/resolve/libraries/urls.ts";
+import { mayMatch } from "../../../src/languages/urls.ts";
 import { withGraph } from "../../support/graph.ts";
 import { filesOf } from "./support.ts";
 

@@ -35,6 +35,19 @@ test("an Express route has the prefixes and the earlier middleware of its router
   ]);
 });
 
+test("a handler that is wrapped where it is defined is its route's own", async () => {
+  const routes = await routesOf(`
+    import { Router } from "express";
+    import * as notes from "./notes";
+    Router().get("/notes", notes.list).post("/notes", notes.add);
+    --- notes.ts
+    const safely = (handler) => function wrapper(request) { return handler(request); };
+    export const list = safely(function listing() {});
+    export const add = safely(function adding() {});
+  `);
+  expect(routes).toEqual(["GET /notes | listing", "POST /notes | adding"]);
+});
+
 test("a Fastify plugin is a router, and a Hono application may be one chain", async () => {
   const routes = await routesOf(`
     import Fastify from "fastify";

@@ -6,6 +6,10 @@ export const TYPESCRIPT_MODULES: Program = {
   "tsconfig.base.json":
     '«{ "compilerOptions": { "paths": { "@lib/*": ["lib/*"] } } }¦{ "compilerOptions": { "paths": { "@lib/*": ["old/*"] } } }¦»',
   "kit/package.json": '{ "name": "«kit¦other»", "main": "«dist/one.js¦two.js»" }',
+  "tool/package.json": '{ "bin": "dist/cli.js" }',
+  "tool/src/cli.ts": "«run();¦»",
+  "view.component.html": '<a (click)="open()">{{ size }}</a>',
+  "view.component.ts": "«export class View { open() {} }¦export class View { get size() { return 1; } }¦»",
   "kit/src/one.ts": "export function tool() {}\n",
   "kit/two.js": "function tool() {}\nmodule.exports = «{ tool }¦{ tool() {} }¦tool»;\n",
   "lib/text.ts": "«export function clip() {}¦»",
@@ -32,6 +36,8 @@ export class Round { draw() {} «spin() {}¦» }
 export class Square «extends Base¦extends Round¦» { «draw() {}¦static draw() {}» }
 export type Chosen = «Base¦Round¦Square[]»;
 export interface Sink { «flush(): void;¦» item: «Base¦Round» }
+export type Either = { «one: Base¦two: Base¦» } | { «one: Round¦two: Round¦[key: string]: Square» };
+export function local() { const «made¦other» = { part: «new Base()¦new Round()», «whirl() {}¦whirl: 1» }; return made; }
 export function make()«¦: Round» { const made = «new Base()¦new Square()»; return made; }
 export const wrap = «<T>(item: T): T => item¦(item) => item¦(item: Base) => item»;
 `,
@@ -44,7 +50,7 @@ export const table = { a() {}, «b() {}¦» };
   "disk.ts": '«import type { Sink } from "./shapes";\nexport class Disk implements Sink { flush() {} spin() {} }¦»',
   "more.ts": 'import { each } from "./hooks";\nfunction other() {}\n«each(other);¦»\n',
   "main.ts": `import { each, table } from "./hooks";
-import { type Base, type Chosen, make, Round, type Sink, Square, wrap } from "./shapes";
+import { type Base, type Chosen, type Either, local, make, Round, type Sink, Square, wrap } from "./shapes";
 export class Oval extends Square { draw() {} }
 export function virtual(base: Base) { base.draw(); }
 export function getter(base: Base) { return base.size; }
@@ -58,5 +64,10 @@ export function context() { each((shape) => shape.draw()); }
 export function keyed(key: string) { table[key](); }
 export function reflect(round: Round, key: string) { round[key](); }
 export function guess(thing) { thing.spin(); }
+export function guessLocal(thing) { thing.whirl(); }
+export function either(value: Either) { value.one.draw(); }
+export function anyOf(value: Either, key: string) { value[key].draw(); }
+export function literal() { local().part.draw(); }
+export function conform(sink: Sink) { hole(sink); hole(new Oval()); }
 `,
 };

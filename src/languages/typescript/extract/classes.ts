@@ -13,6 +13,7 @@ import {
   wordsBefore,
 } from "../syntax.ts";
 import { functionOf, labelOf, methodOf } from "./functions.ts";
+import { readTemplateOf } from "./templates.ts";
 import { genericsOf, memberType, parametersOf, typeArgumentsOf, typeOf } from "./types.ts";
 import type { DraftSymbol, Place, Walk } from "./walk.ts";
 
@@ -59,7 +60,10 @@ export function classOf(walk: Walk, node: SyntaxNode, span: Span = node): TermId
     walk.assign(self, id);
     walk.site("initialize", id, walk.symbols[symbol]?.line as number);
     for (const part of [...(node.parent?.type === "export_statement" ? node.parent.children : []), ...node.children])
-      if (part.type === "decorator") decorate(walk, part, id, definer);
+      if (part.type === "decorator") {
+        decorate(walk, part, id, definer);
+        readTemplateOf(walk, part, walk.derived("instance", self));
+      }
     readMembers(walk, partsOf(partOf(node, "body")), instance, statics);
     return id;
   });

@@ -3,6 +3,7 @@ import { lazy } from "../../../support/collections.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import {
   ANY_KEY,
+  ANY_TEXT,
   type Call,
   NOTHING,
   PRIMITIVE,
@@ -106,7 +107,7 @@ export function expressionOf(walk: Walk, node: SyntaxNode, expected?: Expected, 
       return UNKNOWN;
   }
   for (const part of parts) walk.expression(part, undefined, "select");
-  return PRIMITIVE;
+  return type === "template_string" ? pathIn(walk, node) : PRIMITIVE;
 }
 
 /** A function or a class that is written where a value is wanted. Only its first line hands it on. */
@@ -233,7 +234,18 @@ function operationOf(walk: Walk, node: SyntaxNode, expected: Expected, use: Site
   const { role } = walk.variableAt(tested) ?? {};
   if (operator === "instanceof" && (role === "local" || role === "parameter"))
     walk.assign(tested, walk.derived("instance", other));
-  return PRIMITIVE;
+  return operator === "+" && node.parent?.type !== node.type ? pathIn(walk, node) : PRIMITIVE;
+}
+
+/** A computed string is kept only if it may be a URL: `"/users/" + id` as `/users/*`. */
+function pathIn(walk: Walk, node: SyntaxNode): TermId {
+  const spell = (part: SyntaxNode): string => {
+    if (part.type === "string_fragment") return walk.textOf(part);
+    const isJoined = part.type.endsWith("string") || part.type === "binary_expression";
+    return isJoined ? part.children.map(spell).join("") : ANY_TEXT;
+  };
+  const text = node.end - node.start <= MAX_TEXT_LENGTH && walk.textOf(node).includes("/") ? spell(node) : "";
+  return text.includes("/") ? walk.share(`"${text}`, { kind: "text", text }) : PRIMITIVE;
 }
 
 function assignmentOf(walk: Walk, node: SyntaxNode): TermId {

@@ -1,34 +1,46 @@
 // The facts of a `package.json`, a `tsconfig.json` or a `jsconfig.json`.
 import { createRequire } from "node:module";
 import type * as Jsonc from "jsonc-parser";
-import type { Facts } from "../../facts.ts";
-import { linesOf } from "../../text.ts";
-import { FACT_KEY, type Manifest, type TypeScriptDetail, UNKNOWN } from "../detail.ts";
+import { FACT_KEY, type Manifest } from "../detail.ts";
+import type { DraftSymbol, Walk } from "./walk.ts";
 
 /** Conditions within `exports` nest no deeper than this. */
 const MAX_CONDITIONS = 8;
+/** A `bin` is imported by a private specifier, so that it is found as the package's other entries are. */
+const PROGRAM = "#bin ";
 
-export function extractManifest(text: string): Facts<TypeScriptDetail> {
+export function readManifest(text: string, walk: Walk): Manifest {
   // It reads past comments and mistakes, as the compiler does.
-  const { parse }: typeof Jsonc = createRequire(import.meta.url)("jsonc-parser");
+  const { parse, parseTree, findNodeAtLocation }: typeof Jsonc = createRequire(import.meta.url)("jsonc-parser");
   const json = fieldsOf(parse(text));
   const options = fieldsOf(json.compilerOptions);
   const [name] = textsIn(json.name);
-  const patterns = [...Object.entries(fieldsOf(options.paths ?? json.imports)), ...(name ? entriesOf(json) : [])];
-  const manifest: Manifest = {
+  const programs =
+    typeof json.bin === "string" ? { [name?.replace(/.*\//, "") ?? "bin"]: json.bin } : fieldsOf(json.bin);
+  const patterns = [
+    ...Object.entries(fieldsOf(options.paths ?? json.imports)),
+    ...(name ? entriesOf(json) : []),
+    ...Object.entries(programs).map(([program, path]) => [PROGRAM + program, path] as const),
+  ];
+  const tree = json.bin ? parseTree(text) : undefined;
+  for (const program of Object.keys(programs)) {
+    const node = tree && (findNodeAtLocation(tree, ["bin", program]) ?? findNodeAtLocation(tree, ["bin"]));
+    addProgram(walk, program, text.slice(0, node?.offset).split("\n").length);
+  }
+  if (name) walk.keys.add(FACT_KEY.package(name));
+  return {
     name,
     paths: patterns.length > 0 || options.paths ? patterns.map(([pattern, to]) => [pattern, textsIn(to)]) : undefined,
     dependencies: Object.keys({ ...fieldsOf(json.dependencies), ...fieldsOf(json.devDependencies) }),
     extends: textsIn(json.extends),
     baseUrl: textsIn(options.baseUrl)[0],
   };
-  const endLine = Math.max(1, linesOf(text).length);
-  return {
-    symbols: [{ name: "", qualifiedName: "", kind: "file", line: 0, startLine: 1, endLine }],
-    keys: name ? [FACT_KEY.package(name)] : [],
-    unparsed: [],
-    detail: { texts: [], terms: [], sites: [], exports: UNKNOWN, manifest },
-  };
+}
+
+function addProgram(walk: Walk, name: string, line: number): void {
+  const owner = walk.symbol(name, "function", line, { startLine: line, endLine: line });
+  (walk.symbols[owner] as DraftSymbol).entryPoint = "script";
+  walk.within({ owner }, () => walk.site("import", walk.module(PROGRAM + name), line));
 }
 
 /** What a package offers, by subpath. */

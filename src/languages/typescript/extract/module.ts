@@ -1,5 +1,5 @@
-// One source file's facts.
-import type { Facts, UnparsedRegion } from "../../facts.ts";
+// One file's facts.
+import type { Facts, Span, UnparsedRegion } from "../../facts.ts";
 import { descendantsOf, type Grammar, type SyntaxNode, type SyntaxTree } from "../../syntax.ts";
 import { calledWordsOf, linesOf } from "../../text.ts";
 import { typescriptConventions } from "../conventions.ts";
@@ -8,20 +8,32 @@ import { TEST_CALLS } from "../models/tests.ts";
 import { pack } from "../packing.ts";
 import { isMinified, MAX_DEPTH, parse } from "../parse.ts";
 import { expressionOf } from "./expressions.ts";
+import { readManifest } from "./manifests.ts";
 import { readStatements } from "./statements.ts";
+import { componentBeside, readTemplate } from "./templates.ts";
 import { Walk } from "./walk.ts";
 
-export function extractModule(source: string, grammar: Grammar): Facts<TypeScriptDetail> {
+export function extractFile(source: string, dialect: string, grammar: Grammar): Facts<TypeScriptDetail> {
   const file = { startLine: 1, endLine: Math.max(1, linesOf(source).length) };
   const walk = new Walk(source, file, { statements: readStatements, expression: expressionOf });
-  const tree = isMinified(source) ? undefined : parse(source, grammar);
+  const manifest = dialect === "manifest" ? readManifest(source, walk) : undefined;
+  if (dialect === "template") readTemplate(walk, source, 1, componentBeside(walk));
+  const unparsed = isCode(dialect) ? readModule(walk, grammar, file) : [];
+  const { symbols, terms, sites, exports, keys } = walk;
+  return { symbols, keys: [...keys], unparsed, detail: { ...pack(terms, sites, exports), manifest } };
+}
+
+export function isCode(dialect: string): boolean {
+  return dialect === "ts" || dialect === "tsx";
+}
+
+function readModule(walk: Walk, grammar: Grammar, file: Span): UnparsedRegion[] {
+  const tree = isMinified(walk.source) ? undefined : parse(walk.source, grammar);
   walk.statements(tree?.root);
   if (walk.isModule) hideUnexported(walk);
   else exportGlobals(walk);
   linkTestsToHooks(walk);
-  const { symbols, terms, sites, exports, keys } = walk;
-  const unparsed = tree ? unparsedIn(tree, source) : [{ ...file, names: [] }];
-  return { symbols, keys: [...keys], unparsed, detail: pack(terms, sites, exports) };
+  return tree ? unparsedIn(tree, walk.source) : [{ ...file, names: [] }];
 }
 
 /** What a hidden class has in public is hidden with it. */

@@ -36,6 +36,8 @@ export const express: LibraryModel = {
         methods: "member",
         guards: `${ARGUMENTS} ${hooksIn("1")}`,
       },
+      // With no handler, it is a client's.
+      requests: { url: "0", method: "member" },
     },
     "?.use": { serves: mount.serves },
   },
@@ -46,6 +48,8 @@ export const express: LibraryModel = {
   },
 };
 
+const inject: FunctionModel = { requests: { url: "0 0.url 0.path", method: "0.method" } };
+
 // https://fastify.dev/docs/latest/Reference/
 export const fastify: LibraryModel = {
   library: "Fastify",
@@ -53,6 +57,7 @@ export const fastify: LibraryModel = {
   functions: {
     "fastify fastify.fastify": { makes: "fastify.FastifyInstance" },
     "fastify-plugin": { returns: "0" },
+    "?.inject": inject,
   },
   classes: {
     "fastify.FastifyInstance": {
@@ -73,11 +78,14 @@ export const fastify: LibraryModel = {
         },
         register: { returns: "self", passes: ["self"], serves: { kind: "route", callback: "0", name: "1.prefix" } },
         addHook: { returns: "self", serves: { kind: "route", callback: "1", guards: "1" } },
+        inject,
         withTypeProvider: { returns: "self" },
       },
     },
   },
 };
+
+const request: FunctionModel = { requests: { url: "0", method: "1.method" } };
 
 // https://hono.dev/docs/api/hono
 export const hono: LibraryModel = {
@@ -86,6 +94,8 @@ export const hono: LibraryModel = {
   functions: {
     "hono/basic-auth.basicAuth hono/bearer-auth.bearerAuth hono/jwt.jwt hono/jwk.jwk": { authenticates: "identity" },
     "hono/factory.createMiddleware": { returns: "0", passes: ["'context'", "'next'"] },
+    "?.request fetch": request,
+    "hono/testing.testClient": request,
   },
   classes: {
     "hono.Hono hono/*.Hono @hono/zod-openapi.OpenAPIHono": {
@@ -96,6 +106,7 @@ export const hono: LibraryModel = {
           returns: "self",
           serves: { kind: "route", callback: ARGUMENTS, name: "1", methods: "0", guards: ARGUMENTS },
         },
+        "request fetch": request,
         basePath: { returns: "self" },
       },
     },

@@ -1,4 +1,4 @@
-// vitest, jest, mocha, Playwright and node:test.
+// vitest, jest, mocha, Playwright, node:test and supertest.
 import type { LibraryModel } from "../../models.ts";
 
 /** A test is told by its own text, since projects take `it` and `test` from globals and from fixtures of their own. */
@@ -15,7 +15,7 @@ const runnersWith = (names: string): string =>
   );
 
 export const testRunners: LibraryModel = {
-  library: "vitest, jest and node:test",
+  library: "vitest, jest, node:test and supertest",
   language: "typescript",
   functions: {
     [runnersWith("it it.* test test.* describe describe.* beforeEach afterEach beforeAll afterAll")]: {
@@ -24,5 +24,11 @@ export const testRunners: LibraryModel = {
     [runnersWith("expect expect.*")]: {},
     [runnersWith("vi.fn vi.mocked jest.fn jest.mocked")]: { returns: "0 'mock'" },
     [runnersWith("vi.hoisted")]: { returns: "0()" },
+    "supertest supertest.agent": { makes: "supertest.Agent" },
+  },
+  classes: {
+    "supertest.Agent supertest.Super*": {
+      methods: { "get post put patch delete del head options": { requests: { url: "0", method: "member" } } },
+    },
   },
 };

@@ -1,7 +1,7 @@
 // Final answers about the terms of one file, in a fixed order, for those who make edges and summaries of them.
 import { addNew, compareText, unique } from "../../../support/collections.ts";
 import type { CodeSymbol } from "../../resolver.ts";
-import type { TermId, Variable } from "../detail.ts";
+import { ANY_TEXT, type Term, type TermId, type Variable } from "../detail.ts";
 import type { Inference } from "./inference.ts";
 import type { Unit } from "./unit.ts";
 import type { ClassValue, Declaration, Frame, InstanceValue, Value, Values } from "./values.ts";
@@ -65,13 +65,15 @@ export class Answers {
     return found;
   }
 
-  /** The text of a literal, or of the constant that a name is. */
-  textOf(id: TermId): string | undefined {
-    const constants = this.declarationsOf(id).flatMap(({ frame, variable }) =>
-      variable.values.map((value) => frame.unit.term(value)),
-    );
-    const texts = [this.unit.term(id), ...constants].flatMap((term) => (term.kind === "text" ? term.text : []));
-    return texts.sort(compareText)[0];
+  /** The text of a literal, or those that a name is given. `*` stands for any other value. */
+  textsOf(id: TermId): string[] {
+    const textOf = (term: Term): string => (term.kind === "text" ? term.text : ANY_TEXT);
+    const variables = this.declarationsOf(id).filter(({ variable }) => variable.role !== "alias" || variable.symbol);
+    const texts = variables.flatMap(({ frame, variable: { role, values } }) => [
+      ...(role === "parameter" ? [ANY_TEXT] : []),
+      ...values.map((value) => textOf(frame.unit.term(value))),
+    ]);
+    return texts.length > 0 ? texts.sort(compareText) : [textOf(this.unit.term(id))];
   }
 
   /** A class and then its ancestors, with the bases and interfaces of them all that are no classes of ours. */

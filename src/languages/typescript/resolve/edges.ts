@@ -245,7 +245,8 @@ export class Edges {
     const route = this.#routes.ofCall(modelled);
     for (const id of route?.mounted ?? [])
       this.#holes.push({ keys: [SUMMARY.router(id)], kind: "registration", lines: { line: site.line } });
-    for (const handler of route?.handlers.map((id) => inference.program.sources.symbolOf(id)) ?? [])
+    const served = route ? [...route.handlers, ...route.wrappers] : [];
+    for (const handler of served.map((id) => inference.program.sources.symbolOf(id)))
       this.#served.set(handler, [...(this.#served.get(handler) ?? []), site]);
   }
 

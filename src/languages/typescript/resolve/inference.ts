@@ -2,7 +2,16 @@
 import { remembered } from "../../../support/collections.ts";
 import { Overflow, Solver } from "../../cells.ts";
 import { isTypeScriptTest } from "../conventions.ts";
-import { type Call, type ClassTerm, FACT_KEY, NOTHING, type Shape, SIGNATURES, type TermId } from "../detail.ts";
+import {
+  BESIDE,
+  type Call,
+  type ClassTerm,
+  FACT_KEY,
+  NOTHING,
+  type Shape,
+  SIGNATURES,
+  type TermId,
+} from "../detail.ts";
 import { libraryNameOf } from "../syntax.ts";
 import { Calls } from "./calls.ts";
 import { SUMMARY } from "./keys.ts";
@@ -203,12 +212,14 @@ export class Inference {
   }
 
   #module(specifier: string, importer: Unit): Value {
-    const path = this.program.modules.pathOf(specifier, importer.path);
-    const unit = path === undefined ? undefined : this.program.unit(path);
+    const beside = specifier === BESIDE ? importer.path.replace(/^(?:.*\/)?(.*)\.html$/, "./$1") : undefined;
+    const path = this.program.modules.pathOf(beside ?? specifier, importer.path);
+    const unit = path === undefined || path.endsWith(".json") ? undefined : this.program.unit(path);
     if (unit) return this.shapeOf(this.rootOf(unit), unit.exports);
     // A style sheet or an image has no methods. Code that is generated, or in another language, may call back.
     const isLost =
-      /^(?:\.|[@~]\/)/.test(specifier) && !/\.(?!vue$|svelte$|[cm]?[jt]sx?$)\w{2,5}(?:\?.*)?$/.test(specifier);
+      /^(?:\.|[@~]\/)/.test(beside ?? specifier) &&
+      !/\.(?!vue$|svelte$|[cm]?[jt]sx?$)\w{2,5}(?:\?.*)?$/.test(specifier);
     return isLost ? ANYTHING : this.libraries.named(libraryNameOf(specifier));
   }
 }

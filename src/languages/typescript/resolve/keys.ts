@@ -27,4 +27,6 @@ export const SUMMARY = {
   router: (routerId: string) => `routes ${routerId}`,
   /** Every `Route`. */
   served: "served",
+  /** Every request that a test sends. */
+  requests: "requests",
 };

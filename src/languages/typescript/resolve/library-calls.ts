@@ -1,11 +1,11 @@
 // The calls of libraries that have a model, with the arguments that the model's operands mean.
 import { unique } from "../../../support/collections.ts";
 import { type FunctionModel, type Operand, pathsOf } from "../../models.ts";
-import type { Call, Site, TermId, Variable } from "../detail.ts";
+import { ANY_TEXT, type Call, type Site, type TermId, type Variable } from "../detail.ts";
 import type { Answers } from "./answers.ts";
 import { positionOf } from "./libraries.ts";
 
-/** A method of an object that no model knows has the model `?.name`, if a path comes first: `app.get("/a", …)`. */
+/** A method of an object that no model knows has the model `?.name`, if a path or a `url` comes first: `app.get("/a", …)`. */
 export function libraryCallsAt(answers: Answers, site: Site): LibraryCall[] {
   const { unit, inference } = answers;
   const { catalog } = inference.program;
@@ -19,7 +19,9 @@ export function libraryCallsAt(answers: Answers, site: Site): LibraryCall[] {
   if (names.length === 0) {
     const callee = unit.term(call.callee);
     const first = isForeign ? unit.term(call.arguments[0] ?? 0) : undefined;
-    if (callee.kind !== "member" || first?.kind !== "text" || !first.text.startsWith("/")) return [];
+    const isOnPath =
+      first?.kind === "text" ? first.text.startsWith("/") : first?.kind === "shape" && unit.ownMember(first, "url");
+    if (callee.kind !== "member" || !isOnPath) return [];
     names.push(`?.${callee.name}`);
   }
   return unique(names.sort()).flatMap((name) => {
@@ -65,8 +67,19 @@ export class LibraryCall {
     });
   }
 
+  /** Its arguments are literals, so what they leave out has its default. */
+  isSpelledOut(): boolean {
+    const terms = this.call.arguments.map((id) => this.#answers.unit.term(id));
+    return terms.every((term) => term.kind === "text" || (term.kind === "shape" && term.bases.length === 0));
+  }
+
+  textsOf(operand: Operand | undefined): string[] {
+    const terms = this.termsOf(operand).filter((id) => this.#answers.unit.term(id).kind !== "shape");
+    return terms.flatMap((id) => this.#answers.textsOf(id));
+  }
+
   textOf(operand: Operand | undefined): string | undefined {
     const constant = pathsOf(operand).find(({ root }) => root.startsWith("'"));
-    return this.termsOf(operand).flatMap((id) => this.#answers.textOf(id) ?? [])[0] ?? constant?.root.slice(1, -1);
+    return this.textsOf(operand).find((text) => text !== ANY_TEXT) ?? constant?.root.slice(1, -1);
   }
 }

@@ -36,7 +36,10 @@ export class Modules {
   pathOf(specifier: string, importer: string): string | undefined {
     const folder = posix.dirname(importer);
     return this.#lookups.memo(this.#targets, `${folder}\n${specifier}`, () => {
-      if (/^\.\.?(?:\/|$)/.test(specifier)) return this.#fileOrFolder(posix.join(folder, specifier));
+      if (/^\.\.?(?:\/|$)/.test(specifier))
+        return firstOf([specifier, specifier.replace(BUILT, "/src")], (to) =>
+          this.#fileOrFolder(posix.join(folder, to)),
+        );
       if (specifier.startsWith("node:")) return undefined;
       return (
         this.#byConfig(specifier, folder) ??
@@ -128,10 +131,8 @@ export class Modules {
     const { aliases } = this.#sources;
     return firstOf([stemOf(path), posix.join(path, "index")], (stem) => {
       this.#lookups.note(LOOKUP.module(stem));
-      const candidates = [
-        ...(stem === path ? [] : stem === stemOf(path) ? [path] : []),
-        ...EXTENSIONS.map((end) => stem + end),
-      ];
+      const isAsWritten = stem === stemOf(path) && (stem !== path || path.endsWith(".html"));
+      const candidates = [...(isAsWritten ? [path] : []), ...EXTENSIONS.map((end) => stem + end)];
       const isCode = (each: string): boolean => each !== path || !path.endsWith(".d.ts");
       const found = candidates.filter((each) => this.#sources.has(each) || aliases.has(each));
       const [best] = [...found.filter(isCode), ...found];

@@ -26,11 +26,10 @@ export class Program {
     this.modules = new Modules(sources, lookups);
   }
 
-  /** Undefined for a manifest. */
   unit(path: string): Unit | undefined {
     return remembered(this.#units, path, () => {
       const file = this.sources.file(path);
-      if (!file || file.detail.manifest) return undefined;
+      if (!file) return undefined;
       const unit = new Unit(file, this.lookups);
       this.size += unit.rows.size;
       return unit;

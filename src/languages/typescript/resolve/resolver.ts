@@ -2,7 +2,7 @@
 //
 // It over-approximates: a variable holds all that is ever assigned to it, a method call reaches every override, and
 // whoever takes a function as a value may call it. A method of an unknown object is guessed by name.
-// It misses code in strings and templates, proxies, and our objects once they have passed through a library with no model.
+// It misses code in strings, proxies, and our objects once they have passed through a library with no model.
 import { lazy, remembered } from "../../../support/collections.ts";
 import type { ResolverSettings } from "../../language.ts";
 import type { Lookups } from "../../lookups.ts";
@@ -10,6 +10,7 @@ import type {
   CodeSymbol,
   Edge,
   EntryPoint,
+  Request,
   Resolution,
   Resolver,
   SlotEdge,
@@ -26,6 +27,7 @@ import { Inference } from "./inference.ts";
 import { SUMMARY } from "./keys.ts";
 import { stemOf } from "./modules.ts";
 import { Program } from "./program.ts";
+import { requestsIn } from "./requests.ts";
 import { entryPointsIn, type Route } from "./routes.ts";
 import { summariesOf } from "./summaries.ts";
 import type { ClassValue } from "./values.ts";
@@ -68,7 +70,8 @@ export class TypeScriptResolver implements Resolver {
     return edges.flatMap((edge) => narrowed(edge, context) ?? []);
   }
 
-  nameOf({ path, qualifiedName }: CodeSymbol): string {
+  nameOf({ path, qualifiedName, entryPoint }: CodeSymbol): string {
+    if (entryPoint === "script") return `${path}:${qualifiedName}`;
     return qualifiedName ? `${stemOf(path)}.${qualifiedName}` : path;
   }
 
@@ -101,6 +104,10 @@ export class TypeScriptResolver implements Resolver {
 
   entryPoints(): EntryPoint[] {
     return entryPointsIn(this.#inference.program.sources);
+  }
+
+  requests(): Request[] {
+    return requestsIn(this.#inference.program.sources);
   }
 
   subscribersIn({ path }: CodeSymbol): CodeSymbol[] {

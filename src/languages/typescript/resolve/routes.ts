@@ -17,6 +17,8 @@ export interface Route {
   /** Absent where it mounts something below the path. */
   readonly method?: string;
   readonly handlers: readonly string[];
+  /** What stands in the place of a handler and calls it, and the global that holds that. */
+  readonly wrappers: readonly string[];
   readonly mounted: readonly string[];
   readonly guards: readonly RouteGuard[];
 }
@@ -47,6 +49,12 @@ export class Routes {
     const { serves } = registration.model;
     if (!serves?.callback) return undefined;
     const terms = registration.termsOf(serves.callback);
+    const handlers = terms.flatMap((id) => this.#handlersIn(id));
+    const given = terms.flatMap((id) => {
+      const functions = functionsIn(this.#answers.valuesOf(id));
+      const holders = functions.length > 0 ? this.#answers.declarationsOf(id) : [];
+      return [...functions, ...holders.flatMap(({ frame, variable }) => frame.unit.symbolAt(variable.symbol) ?? [])];
+    });
     const method = methodOf(registration);
     const checks = registration
       .termsOf(serves.guards)
@@ -56,7 +64,8 @@ export class Routes {
       kind: serves.kind,
       path: registration.textOf(serves.name) ?? "",
       method,
-      handlers: this.#idsOf(terms.flatMap((id) => this.#handlersIn(id))),
+      handlers: this.#idsOf(handlers),
+      wrappers: this.#idsOf(given.filter((symbol) => !handlers.includes(symbol))),
       mounted: method ? [] : this.#idsOf(terms.flatMap((id) => this.#routersBehind(id))),
       guards: checks.flatMap((id) => this.#guardOf(id, registration.site.line) ?? []),
     };
@@ -83,18 +92,24 @@ export class Routes {
         path: method ? joined(prefix, name) : name,
         method: method ?? "",
         handlers: this.#idsOf(functionsIn(this.#answers.valuesOf(site.to as TermId))),
+        wrappers: [],
         mounted: [],
         guards: around.flatMap(guardsOf),
       };
     });
   }
 
-  /** In `asyncHandler((request) => …)`, the function that is wrapped too. */
+  /** In `catchAsync((request) => …)`, or a name for that, it is the function that is wrapped. */
   #handlersIn(id: TermId): readonly CodeSymbol[] {
-    const term = this.#answers.unit.term(id);
-    const wrapped =
-      term.kind === "call" ? term.arguments.flatMap((argument) => functionsIn(this.#answers.valuesOf(argument))) : [];
-    return wrapped.length > 0 ? wrapped : functionsIn(this.#answers.valuesOf(id));
+    const answers = this.#answers;
+    const functions = functionsIn(answers.valuesOf(id));
+    const declared = functions.length > 0 ? answers.declarationsOf(id) : [];
+    const named = declared.flatMap(({ frame, variable }) => variable.values.map((id) => ({ frame, id })));
+    const wrapped = [{ frame: answers.frame, id }, ...named].flatMap(({ frame, id }) => {
+      const term = frame.unit.term(id);
+      return term.kind === "call" ? term.arguments.flatMap((part) => functionsIn(answers.valuesOf(part, frame))) : [];
+    });
+    return wrapped.length > 0 ? wrapped : functions;
   }
 
   #receiverOf(call: Call): string {
@@ -156,7 +171,9 @@ const MAX_MOUNTS = 16;
 
 type Way = Pick<EntryPoint, "name" | "guards">;
 
-export function entryPointsIn(sources: Sources): EntryPoint[] {
+export type Served = EntryPoint & Pick<Route, "wrappers">;
+
+export function entryPointsIn(sources: Sources): Served[] {
   const routes = sources.summaries(SUMMARY.served).map(({ symbol, value }) => {
     const route = value as Route;
     const guards = route.guards.map(({ offset, ...guard }) => ({
@@ -210,6 +227,7 @@ export function entryPointsIn(sources: Sources): EntryPoint[] {
         name: nameOf(name),
         guards,
         injected: [],
+        wrappers: route.wrappers,
       }));
     }),
   );

@@ -1,21 +1,22 @@
-// What a symbol tells other code: the methods that it overrides, the holes that it fills and the routes that it serves.
+// What a symbol tells other code: the methods that it overrides, the holes that it fills and its routes and requests.
 import { compareText, uniqueBy } from "../../../support/collections.ts";
 import type { CodeSymbol, Summary } from "../../resolver.ts";
+import { isTypeScriptTest } from "../conventions.ts";
 import type { Site } from "../detail.ts";
 import { type Answers, symbolOfClass } from "./answers.ts";
 import { conformed, type Filling, filled, fillingsAt } from "./holes.ts";
 import { SUMMARY } from "./keys.ts";
 import { libraryCallsAt } from "./library-calls.ts";
+import { sentBy } from "./requests.ts";
 import { type Route, Routes } from "./routes.ts";
 import type { ClassValue } from "./values.ts";
 
 export function summariesOf(answers: Answers, symbol: CodeSymbol, sites: readonly Site[]): Summary[] {
-  const routes = new Routes(answers, symbol);
-  const served = routes.ofDecorators(sites.filter(({ kind }) => kind === "decorate"));
+  const served = new Routes(answers, symbol).ofDecorators(sites.filter(({ kind }) => kind === "decorate"));
   const summaries = inherited(answers, symbol);
   for (const site of sites) {
     if (site.kind === "give") for (const summary of fillingsAt(answers, site)) summaries.push(summary);
-    if (site.kind === "call") summaries.push(...handedToLibraries(answers, routes, site, served));
+    if (site.kind === "call") summaries.push(...handedToLibraries(answers, symbol, site, served));
   }
   for (const { router, handlers, mounted } of served) {
     const fillings: Filling[] = [
@@ -45,10 +46,11 @@ function inherited(answers: Answers, symbol: CodeSymbol): Summary[] {
   return classes.slice(1).map((base) => ({ key: SUMMARY.overrides(answers.idOf(symbolOfClass(base)), method) }));
 }
 
-function handedToLibraries(answers: Answers, routes: Routes, site: Site, served: Route[]): Summary[] {
+function handedToLibraries(answers: Answers, symbol: CodeSymbol, site: Site, served: Route[]): Summary[] {
   return libraryCallsAt(answers, site).flatMap((modelled) => {
-    const route = routes.ofCall(modelled);
+    const route = new Routes(answers, symbol).ofCall(modelled);
     if (route) served.push(route);
+    else if (modelled.model.requests && isTypeScriptTest(symbol.path)) return sentBy(modelled, symbol);
     const { registers } = modelled.model;
     const key = registers && modelled.textOf(registers.key);
     if (!registers || key === undefined) return [];

@@ -2,6 +2,7 @@
 import { remembered, unique } from "../../../../support/collections.ts";
 import type { FunctionModel } from "../../../models.ts";
 import type { CodeSymbol, Edge, Request } from "../../../resolver.ts";
+import { mayMatch } from "../../../urls.ts";
 import type { PythonSite } from "../../detail.ts";
 import { withWrappersMarked } from "../callbacks.ts";
 import { type Call, callAt, keywordOf } from "../calls.ts";
@@ -16,7 +17,6 @@ import { everyMethodTargets } from "./handed-targets.ts";
 import { calledTargets, instantiationTargets } from "./model-targets.ts";
 import { registered } from "./operands.ts";
 import { ANY_TEXT, textsAt } from "./texts.ts";
-import { mayMatch } from "./urls.ts";
 
 /** What is in these runs for any request. */
 const AROUND_EVERY_ROUTE = ["middleware", "login-backend", "rest-framework", "before", "after"];
