@@ -14,6 +14,21 @@ describe("a local lambda", () => {
       }`));
 });
 
+describe("an address that is only compared", () => {
+  it("leads neither to the function nor into the table", () =>
+    check(`struct type { void (*query)(void); };
+      void query(void) {}
+      int count(void) { return 1; }
+      struct type udp = { query }; //> query
+      int limit = count(); //> count
+      void keep(struct type* type) {}
+      bool f(struct type* type, int size) {
+        if (type == &udp || query != type->query || type->query == &query) return true;
+        keep(&udp); //> keep | udp
+        return size == limit; //> limit
+      }`));
+});
+
 describe("a receiver whose type is declared nowhere", () => {
   const mine = "struct Mine { void purge() {} };";
 

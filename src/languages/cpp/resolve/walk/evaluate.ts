@@ -22,7 +22,7 @@ import { type CodeSite, siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
 import { destroy } from "./parts.ts";
 import { callMethod, reach } from "./reach.ts";
-import { evaluateMember, evaluateName, referToTemplateArguments } from "./references.ts";
+import { evaluateMember, evaluateName, isMereAddress, referToTemplateArguments } from "./references.ts";
 import { declareVariable, initializeMember } from "./variables.ts";
 
 export function evaluate(frame: Frame, code: Code): CppType {
@@ -74,7 +74,10 @@ export function evaluate(frame: Frame, code: Code): CppType {
 function evaluateOperator(frame: Frame, [, operator, operands, startLine, endLine]: CodeOf<"operator">): CppType {
   const target = operands[0];
   if (operator === "..." && target) return frame.expandPack(target);
-  const types = frame.evaluateAll(operands);
+  const types =
+    operator === "==" || operator === "!="
+      ? operands.map((operand) => (isMereAddress(frame, operand) ? pointerTo(UNKNOWN) : frame.evaluate(operand)))
+      : frame.evaluateAll(operands);
   if (operator === "=" && target?.[0] === "name") frame.assign(target[1], types[1] ?? UNKNOWN);
   return applyOperator(frame, operator, types, siteOf(startLine, endLine));
 }

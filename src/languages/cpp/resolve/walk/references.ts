@@ -53,6 +53,19 @@ export function evaluateMember(frame: Frame, code: CodeOf<"member">): CppType {
   return holder ? libraryMember(holder, text) : UNKNOWN;
 }
 
+/**
+ * Whether it is the address of a function or of a global. Comparing one runs nothing:
+ *   if (filter->type == &udp_type) …    // no way into the functions of that table
+ */
+export function isMereAddress(frame: Frame, code: Code): boolean {
+  const operand = code[0] === "operator" && code[1] === "&" && code[2].length === 1 ? code[2][0] : undefined;
+  const [tag, name, line] = operand ?? code;
+  if (tag !== "name" || frame.local(name) || frame.macros.named(name, line).length > 0) return false;
+  const found = frame.lookup(name, true);
+  const isAddressed = ({ entity }: Found) => isCallable(entity) || (operand && entity.symbol.kind === "variable");
+  return found.length > 0 && found.every(isAddressed);
+}
+
 /** A template is taken to call the functions among its arguments, as in `Delegate::create<&Pump::start>(pump)`. */
 export function referToTemplateArguments(frame: Frame, text: string, site: CodeSite): void {
   if (!frame.observer.edge || !text.includes("<")) return;
