@@ -51,7 +51,7 @@ const FOREIGN_LANGUAGES: readonly ForeignLanguage[] = [
   { name: "Elixir or Erlang", extensions: "ex exs erl" },
   { name: "Haskell", extensions: "hs" },
   { name: "a JVM language", extensions: "java kt kts scala groovy clj" },
-  { name: "a Vue, Svelte or Astro component", extensions: "vue svelte astro", calls: ["typescript"] },
+  { name: "a Vue, Svelte or Astro component", extensions: "vue svelte astro", calls: ["typescript"], namesIn: boundIn },
   { name: "minified or installed JavaScript", extensions: "js mjs cjs" },
   { name: "Julia", extensions: "jl" },
   { name: "Lua", extensions: "lua" },
@@ -145,6 +145,15 @@ function membersIn(line: string): string[] {
     isAssigned ? `set${first.toUpperCase()}${rest}` : first + rest,
   );
   return [...new Set([...calledWordsOf(line), ...members])];
+}
+
+/** A template also runs what it binds: `@click="save"`, `on:click={save}`. */
+function boundIn(line: string): string[] {
+  const bound = Array.from(
+    line.matchAll(/(?:(?:@|v-|\s:)[\w.:-]*=["']|=\{)\s*([\w$]+)\s*["'}]/g),
+    ([, name = ""]) => name,
+  );
+  return [...new Set([...calledWordsOf(line), ...bound])];
 }
 
 /** What runs in `python tools/sync.py`, `python -m tools.sync` or `node tools/sync.js`. */
