@@ -44,6 +44,8 @@ export class Calls {
   readonly #admits: (path: string) => boolean;
   readonly #edges = new Map<string | undefined, Map<CodeSymbol, EdgesByLine>>();
   readonly #edgesOfCalls = new Map<string | undefined, Map<Value, readonly Edge[]>>();
+  readonly #crossings = new WeakMap<readonly Edge[], readonly Crossing[]>();
+  readonly #relays = new Map<CodeSymbol, readonly Crossing[]>();
   readonly #fillers = new Map<readonly CodeSymbol[], Fillers>();
   readonly #entries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
   readonly #sureEntries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
@@ -83,13 +85,15 @@ export class Calls {
   }
 
   /** The calls that hand a function to a library. */
-  relaysTo(callee: CodeSymbol): Crossing[] {
-    return this.#files.graph
-      .someEdgesTo(callee, { withGuesses: false, admits: this.#admits })
-      .filter(isRelaying)
-      .flatMap(({ path, line }) => this.#files.at(path).writtenOn(spanOf(line)))
-      .flatMap((value) => (value.kind === "call" ? this.passingsFrom(value) : []))
-      .filter((crossing) => crossing.isRelayed && crossing.callee === callee);
+  relaysTo(callee: CodeSymbol): readonly Crossing[] {
+    return remembered(this.#relays, callee, () =>
+      this.#files.graph
+        .someEdgesTo(callee, { withGuesses: false, admits: this.#admits })
+        .filter(isRelaying)
+        .flatMap(({ path, line }) => this.#files.at(path).writtenOn(spanOf(line)))
+        .flatMap((value) => (value.kind === "call" ? this.passingsFrom(value) : []))
+        .filter((crossing) => crossing.isRelayed && crossing.callee === callee),
+    );
   }
 
   /** The ways into a function, in any context: from code, or from an element that no code is known to feed. */
@@ -110,7 +114,11 @@ export class Calls {
   }
 
   /** The calls that one of `entriesOf` starts at. */
-  crossingsBy(edges: readonly Edge[]): Crossing[] {
+  crossingsBy(edges: readonly Edge[]): readonly Crossing[] {
+    return remembered(this.#crossings, edges, () => this.#findCrossings(edges));
+  }
+
+  #findCrossings(edges: readonly Edge[]): Crossing[] {
     const [first, { callee }] = [edges[0] as Edge, edges.at(-1) as Edge];
     if (first.caller.kind === "element") return [];
     const handOver = this.frameworkAt(first.callee)?.handOverAt(first.callee);

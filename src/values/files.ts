@@ -10,6 +10,7 @@ import type { Code, Value } from "./value.ts";
 export class FlowFiles {
   readonly graph: Graph;
   readonly #files = new Map<string, FlowFile>();
+  readonly #codes = new Map<CodeSymbol, Code | undefined>();
   readonly #symbols = new Map<Code, CodeSymbol | undefined>();
 
   constructor(graph: Graph) {
@@ -26,7 +27,10 @@ export class FlowFiles {
     if (symbol.kind !== "function" && symbol.kind !== "macro" && symbol.kind !== "class") return undefined;
     const isOwn = ({ line, name, endLine }: Code): boolean =>
       line === symbol.line && (symbol.kind === "class" ? name === symbol.name && endLine === line : name !== "");
-    return preferring(this.at(symbol.path).codesAt(symbol.line).filter(isOwn), ({ name }) => name === symbol.name)[0];
+    return remembered(this.#codes, symbol, () => {
+      const own = this.at(symbol.path).codesAt(symbol.line).filter(isOwn);
+      return preferring(own, ({ name }) => name === symbol.name)[0];
+    });
   }
 
   /** Undefined for a lambda that has no symbol. */

@@ -12,6 +12,7 @@ const MAX_TARGETS = 6;
 const MAX_DEPTH = 4;
 
 export class Transfers {
+  readonly #writes = Array.from({ length: MAX_DEPTH }, () => new Map<Value, boolean>());
   readonly #files: FlowFiles;
   readonly #calls: Calls;
   readonly #sources = new Map<Value, readonly Value[]>();
@@ -45,7 +46,11 @@ export class Transfers {
 
   /** Whether the call may write the argument that an `output` stands for. Known code tells more than a `&` does. */
   writes(output: Value, depth = 0): boolean {
-    if (depth === MAX_DEPTH) return true;
+    const known = this.#writes[depth];
+    return !known || remembered(known, output, () => this.#findWrite(output, depth));
+  }
+
+  #findWrite(output: Value, depth: number): boolean {
     const call = callOf(output);
     const { isSure = false, position: at = 0 } = output.node;
     const position = at - (call.node.keys?.[0] === Passed.byPosition ? 0 : 1);

@@ -20,6 +20,7 @@ export class Variables {
   readonly #files: FlowFiles;
   readonly #admits: (path: string) => boolean;
   readonly #declarations = new Map<string, readonly CodeSymbol[]>();
+  readonly #found = { load: new Map<Value, Accesses>(), store: new Map<Value, Accesses>() };
   readonly #denoted = new Map<Value, readonly CodeSymbol[]>();
   readonly #families = new Map<CodeSymbol, ReadonlySet<CodeSymbol>>();
   readonly #mentions = new Map<string, readonly string[]>();
@@ -32,6 +33,10 @@ export class Variables {
 
   /** The loads or the stores of the variable that `access` names. */
   find(kind: "load" | "store", access: Value): Accesses {
+    return remembered(this.#found[kind], access, () => this.#search(kind, access));
+  }
+
+  #search(kind: "load" | "store", access: Value): Accesses {
     const { name } = access;
     const { paths, unsearched } = this.#filesFor(kind, access);
     // A common member of an unknown object is the same as no other, so no file need be read.

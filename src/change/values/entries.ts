@@ -16,6 +16,9 @@ export function givesOnlyKeptEntries(comparison: Comparison, load: Value): boole
   if (load.kind !== "load" || !conventionsOf(load.code.file.path).importsGlobals) return false;
   const takers = takersOf(load);
   if (takers.length === 0 || takers.some(({ kind }) => kind !== "load")) return false;
+  // Finding the stores reads every function that names it.
+  const globals = comparison.flows.head.variables.denotedBy(load);
+  if (!globals.some((global) => comparison.firstTouched(global.path, global) !== undefined)) return false;
   const store = onlyStoreOf(comparison, load);
   return !!store && isTouched(comparison, store) && takesOnlyKept(comparison, load, store.from[0]);
 }
