@@ -6,7 +6,7 @@ import { Reach } from "../graph/reach.ts";
 import type { Bounds } from "../graph/search.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { overlapping } from "../languages/spans.ts";
+import { covering, overlapping } from "../languages/spans.ts";
 import { groupBy, lazy } from "../support/collections.ts";
 import { Ancestry, type BySide } from "./ancestry.ts";
 import { ChangedBindings } from "./bindings.ts";
@@ -92,12 +92,11 @@ export class Analysis {
     return this.comparison.files.flatMap(({ base, head, formerSelves }) => {
       const [before, after] = [base, head].map((side) => {
         const lines = side ? touchedStatements(side).map((statement) => side.diff.firstTouched(statement) ?? 0) : [];
-        return new Set(lines.map((line) => innermostSymbol(side?.symbols ?? [], line)));
+        return new Set(lines.flatMap((line) => ownersOf(side?.symbols ?? [], line)));
       });
       return (
-        head?.symbols.filter(
-          (symbol) => after?.has(symbol) || (formerSelves.has(symbol) && before?.has(formerSelves.get(symbol))),
-        ) ?? []
+        head?.symbols.filter((symbol) => after?.has(symbol) || before?.has(formerSelves.get(symbol) as CodeSymbol)) ??
+        []
       );
     });
   }
@@ -145,4 +144,12 @@ export class Analysis {
       ...foreignStarts(comparison),
     ].filter((start) => !(policy.ignoreCosmetic && start.isCosmetic));
   });
+}
+
+/** In `const add = wrap(() => sum())`, the line is the closure's as much as the variable's. */
+function ownersOf(symbols: readonly CodeSymbol[], line: number): CodeSymbol[] {
+  const within = covering(symbols, line).filter(
+    ({ kind, startLine, endLine }) => kind === "function" && startLine === endLine,
+  );
+  return [innermostSymbol(symbols, line) ?? [], within].flat();
 }

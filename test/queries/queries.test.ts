@@ -94,6 +94,21 @@ test("the graph can be confined to a folder", async () => {
   await expect(callGraph({ repo, paths: ["nowhere"] })).rejects.toThrow("no file or folder");
 });
 
+test("impact counts a closure as changed when its one line is", async () => {
+  const { changed } = await impact(
+    changeFrom(`
+--- lib.ts
+ const wrap = (run) => run;
+-export const add = wrap(() => 1);
++export const add = wrap(() => 2);
+ export const idle = wrap(() => 3);`),
+  );
+  expect(changed.map(({ kind, line }) => [kind, line])).toEqual([
+    ["variable", 2],
+    ["function", 2],
+  ]);
+});
+
 test("impact lists what changed, what that newly reaches, and the tests that reach it", async () => {
   const result = await impact(
     changeFrom(`
