@@ -14,8 +14,8 @@ export interface Excerpts {
   placeholder?(firstLine: string): string;
   /** The line before it, and the text after it. */
   frame(owner: SymbolFact | undefined): readonly [string, string];
-  /** Finds the statements of the rest that say what its names mean. */
-  readonly imports?: RegExp;
+  /** Finds the statements of the rest that say what its names mean. Their `keywords` would match any code. */
+  readonly imports?: { readonly statements: RegExp; readonly keywords: readonly string[] };
 }
 
 export interface Part extends Span {
@@ -71,18 +71,16 @@ export class Parts {
   });
 
   readonly #imports = lazy(() => {
-    const statements = (this.#excerpts?.imports && this.#rest().match(this.#excerpts.imports)) ?? [];
-    return statements.map((text) => ({
+    if (!this.#excerpts?.imports) return [];
+    const { statements, keywords } = this.#excerpts.imports;
+    return (this.#rest().match(statements) ?? []).map((text) => ({
       text: text.trim(),
-      names: wordsOf(text).filter((word) => !KEYWORD.test(word)),
+      names: wordsOf(text).filter((word) => !keywords.includes(word)),
     }));
   });
 }
 
 export const NO_PARTS = new Parts([], { symbols: [], unparsed: [] }, undefined);
-
-/** Those of imports, which would match any code. */
-const KEYWORD = /^(?:import|from|as|type|const|let|var|require)$/;
 
 function functionsApart(
   lines: readonly string[],

@@ -6,5 +6,8 @@ export const pythonExcerpts: Excerpts = {
   isWhole: ([first = ""], { name }) => name !== "__init__" && /^\s*(?:@|(?:async\s+)?def\s)/.test(first),
   placeholder: (firstLine) => firstLine.replace(/\S.*/, "pass"),
   frame: (owner) => [owner ? "class C:" : "", ""],
-  imports: /^[ \t]*(?:from[ \t]+[\w.]+[ \t]+)?import[ \t]*(?:\([^)]*\)|[ \t](?:\\\n|.)*)/gm,
+  imports: {
+    statements: /^[ \t]*(?:from[ \t]+[\w.]+[ \t]+)?import[ \t]*(?:\([^)]*\)|[ \t](?:\\\n|.)*)/gm,
+    keywords: ["import", "from", "as"],
+  },
 };

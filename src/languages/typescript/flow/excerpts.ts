@@ -13,5 +13,8 @@ export const typescriptExcerpts: Excerpts = {
     return lines.length > 1 && (owner ? isMember : DECLARES.test(first)) && last.replace(/;?\s*$/, "") === `${indent}}`;
   },
   frame: (owner) => (owner ? ["class C {", "}"] : ["", ""]),
-  imports: /^(?:import\s[^;"'()=]*["'].*?["']|(?:const|let|var)\s[^;=]*=\s*require\([^)]*\)(?=;?$))/gm,
+  imports: {
+    statements: /^(?:import\s[^;"'()=]*["'].*?["']|(?:const|let|var)\s[^;=]*=\s*require\([^)]*\)(?=;?$))/gm,
+    keywords: ["import", "from", "as", "type", "const", "let", "var", "require"],
+  },
 };
