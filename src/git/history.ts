@@ -145,7 +145,7 @@ export class History {
   /** Git walks back until it has as many commits as it is asked for, so it is first asked for few. */
   recentAuthors(commit: string, path: string, count: number): Author[] {
     const peopleAmong = (authors: readonly Author[]): Author[] =>
-      uniqueBy(authors, ({ email }) => email.toLowerCase()).filter(({ name }) => !name.endsWith("[bot]"));
+      uniqueBy(authors, ({ email }) => email.toLowerCase()).filter(canBeAsked);
     const latest = this.#authorsOfLast(FEW_COMMITS, commit, path);
     const isEnough = latest.length < FEW_COMMITS || peopleAmong(latest).length >= count;
     return peopleAmong(isEnough ? latest : this.#authorsOfLast(AUTHOR_SEARCH_COMMITS, commit, path)).slice(0, count);
@@ -180,6 +180,10 @@ export class History {
     ];
     return ["rev-list", ...options, /^[0-9a-f]{40,}$/.test(commit) ? commit : this.resolve(commit), "--", path];
   }
+}
+
+function canBeAsked({ name, email }: Author): boolean {
+  return !name.endsWith("[bot]") && !/^no-?reply@/i.test(email);
 }
 
 /** Best first. They are spelled out, because a tag of the same short name would win. */

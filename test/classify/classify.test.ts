@@ -270,10 +270,12 @@ describe("a doubt pings", () => {
     expect(await maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["@all"]);
   });
 
-  test("no bot", async () => {
+  test("no bot, and no address that takes no reply", async () => {
     const repo = repoWith({ "a.py": "1" });
     repo.write({ "a.py": "2" });
     repo.git("commit", "-qam", "format", "--author", "formatter[bot] <bot@example.com>");
+    repo.write({ "a.py": "3" });
+    repo.git("commit", "-qam", "export", "--author", "The Team <no-reply@example.com>");
     const repository = Repository.open(repo.dir);
     expect(await maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["test <test@example.com>"]);
   });
