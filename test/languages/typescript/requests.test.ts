@@ -59,7 +59,7 @@ test.each([
   expect(tests.map(({ symbol }) => symbol).sort()).toEqual(expected.map((name) => `app.test.<it ${name}>`));
 });
 
-test("Hono's request and Fastify's inject get, unless they may say otherwise", async () => {
+test("Hono's request, fetch and Fastify's inject get, unless they may say otherwise", async () => {
   const requests = await requestsOf(`
     import Fastify from "fastify";
     import { Hono } from "hono";
@@ -71,12 +71,13 @@ test("Hono's request and Fastify's inject get, unless they may say otherwise", a
       hono.request("http://localhost/a/1");
       hono.request("/a", { method: "POST" });
       hono.request("/a/1", { ...options });
+      fetch("http://localhost:3000/b", { method: "PUT" });
       server.inject("/b");
       unknown.inject({ method: "put", url: "/b" });
       server.inject(options);
     });
   `);
-  expect(requests).toEqual(["getA", "postA", "getA postA", "getB", "putB", "getA? getB? postA? putB?"]);
+  expect(requests).toEqual(["getA", "postA", "getA postA", "putB", "getB", "putB", "getA? getB? postA? putB?"]);
 });
 
 test("the end of a URL has to do where a router's prefix is not known", async () => {
