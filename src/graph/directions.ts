@@ -50,7 +50,9 @@ export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSit
       return edges;
     },
     farEnd: ({ callee }) => callee,
-    contextAfter,
+    // A symbol that does the same in any context is visited once.
+    contextAfter: (edge) =>
+      edge.context === undefined || graph.code.isContextual(edge.callee) ? contextAfter(edge) : edge.frameworkContext,
   };
 }
 
