@@ -2,7 +2,7 @@
 
 import { innermostSymbol } from "../graph/enclosing.ts";
 import { conventionsOf } from "../languages/registry.ts";
-import type { CodeSymbol } from "../languages/resolver.ts";
+import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { overlapping, spanOf } from "../languages/spans.ts";
 import { append, groupBy, lazy, remembered } from "../support/collections.ts";
 import type { Comparison, FileSide } from "./comparison.ts";
@@ -21,6 +21,7 @@ export class Ancestry {
   readonly #baseFiles: ReadonlyMap<string | undefined, FileSide | undefined>;
   readonly #formers = new Map<CodeSymbol, CodeSymbol | undefined>();
   readonly #donors = new Map<CodeSymbol, ReadonlyMap<CodeSymbol, number>>();
+  readonly #calls = new Map<CodeSymbol, ReadonlyMap<string, readonly Edge[]>>();
   readonly #elements = new Map<string, ReadonlyMap<string, CodeSymbol>>();
 
   constructor(comparison: Comparison, sources: BySide<Tokens>) {
@@ -41,6 +42,18 @@ export class Ancestry {
       symbol,
       () => this.#comparison.formerSelf(symbol) ?? this.#successions().get(symbol) ?? this.#formerElement(symbol),
     );
+  }
+
+  /** What an edge's caller had at the base instead: edges to the same target, and to others of its name. */
+  formerCallsLike({ caller, callee }: Edge): { readonly same: Edge[]; readonly namesakes: Edge[] } {
+    const [former, target] = [this.formerOf(caller), this.formerOf(callee)];
+    const byName =
+      former &&
+      remembered(this.#calls, former, () => groupBy(this.#comparison.base.edgesFrom(former), (it) => it.callee.name));
+    return {
+      same: (target && byName?.get(target.name)?.filter((edge) => edge.callee === target)) ?? [],
+      namesakes: byName?.get(callee.name)?.filter((edge) => edge.callee !== target) ?? [],
+    };
   }
 
   /** Whether a symbol of the base has nothing in its place. */

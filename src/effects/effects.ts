@@ -78,13 +78,13 @@ export class Effects {
   }
 
   /** For the line of a call that has another target. Another overload of what is in wide use is a changed declaration. */
-  ofRebound({ caller, callee }: Edge): Effect {
-    const { comparison, ancestry, usage } = this.#analysis;
-    const former = callee.overload === undefined ? undefined : ancestry.formerOf(caller);
-    const isOverload = (edge: Edge): boolean => edge.callee.qualifiedName === callee.qualifiedName;
-    return former && comparison.base.edgesFrom(former).some(isOverload) && usage.isInWideUse(callee)
-      ? "background"
-      : "fed";
+  ofRebound(edge: Edge): Effect {
+    const { ancestry, usage } = this.#analysis;
+    const { callee } = edge;
+    if (callee.overload === undefined) return "fed";
+    const { same, namesakes } = ancestry.formerCallsLike(edge);
+    const hadOverload = [...same, ...namesakes].some((former) => former.callee.qualifiedName === callee.qualifiedName);
+    return hadOverload && usage.isInWideUse(callee) ? "background" : "fed";
   }
 
   /** For a symbol that the change reaches by that path, among others. */
@@ -166,11 +166,7 @@ export class Effects {
     const operands = this.#analysis.code.namesUsedIn(path, span);
     if (operands.some(({ name }) => weakening.checked.has(name))) return "fed";
     // A run that a lost assertion stopped is no worse off for failing another.
-    const isAssertion = (): boolean =>
-      this.#analysis.values.flows.files
-        .at(path)
-        .operandsOn(span)
-        .some(({ name }) => name === "assertion");
+    const isAssertion = (): boolean => this.#analysis.values.flows.files.at(path).assertionsOn(span).length > 0;
     return weakening.isIncidental || (weakening.isOfAssertions && isAssertion()) ? "background" : "opened";
   }
 

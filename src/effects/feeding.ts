@@ -68,8 +68,7 @@ export class Feeding {
    */
   isBesideThePoint({ weakening }: Opening, path: string, span: Span): boolean {
     if (!weakening || weakening.isDeleted) return false;
-    const line = this.#analysis.values.flows.files.at(path).operandsOn(span);
-    const operands = partsOf(line.filter(({ name }) => name === "assertion")).filter(isVariable);
+    const operands = partsOf(this.#analysis.values.flows.files.at(path).assertionsOn(span)).filter(isVariable);
     if (operands.length === 0 || operands.some((each) => isAmong(weakening.checked, each))) return false;
     return !this.uncheckedAt(path, span).some(({ arrival, role }) => role !== "remote" && arrival.distance === 1);
   }
@@ -124,8 +123,7 @@ export class Feeding {
     const constant = isNew && store.kind === "store" && store.from[0] ? constantOf(store.from[0]) : undefined;
     if (constant === undefined) return false;
     const { values } = this.#analysis;
-    const line = values.flows.files.at(arrival.value.code.file.path).operandsOn(span);
-    const assertion = line.find(({ kind, name }) => kind === "condition" && name === "assertion");
+    const [assertion] = arrival.value.code.file.assertionsOn(span);
     if (!assertion || !isMetBy(assertion, store.name, constant)) return false;
     const isAlike = (given: Value): boolean => constantOf(given) === constant || isLoadOf(store.name, given);
     const isOther = ({ value: { kind, name, from } }: Arrival): boolean =>

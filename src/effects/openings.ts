@@ -1,7 +1,7 @@
 // Sorts the starts of a change by what each really does, compared with the base.
 import type { Analysis } from "../change/analysis.ts";
 import type { Start } from "../change/starts/start.ts";
-import type { CodeSymbol, Edge, EntryPoint } from "../languages/resolver.ts";
+import type { Edge, EntryPoint } from "../languages/resolver.ts";
 import type { Weakening } from "./guards.ts";
 import type { Difference, Sameness } from "./sameness.ts";
 
@@ -69,17 +69,15 @@ function passesOnlyLiterals({ analysis: { sources } }: Knowledge, edge: Edge): b
   return tokens.length > 0 && tokens.every((token) => /^["'\d]/.test(token));
 }
 
-function wasCalling({ analysis: { comparison, ancestry } }: Knowledge, { caller, callee }: Edge): boolean {
-  const [former, target] = [ancestry.formerOf(caller), ancestry.formerOf(callee)];
-  if (former?.kind !== "function" || target?.kind !== "function") return false;
-  return comparison.base.edgesFrom(former).some((edge) => edge.callee === target && edge.confidence !== "guess");
+function wasCalling({ analysis: { ancestry } }: Knowledge, edge: Edge): boolean {
+  const isSureCall = ({ caller, callee, confidence }: Edge): boolean =>
+    caller.kind === "function" && callee.kind === "function" && confidence !== "guess";
+  return ancestry.formerCallsLike(edge).same.some(isSureCall);
 }
 
 /** The call's target is new only in that it was moved or renamed. */
-function wasBound({ analysis: { comparison, ancestry } }: Knowledge, { caller, callee }: Edge): boolean {
-  const [former, target]: (CodeSymbol | undefined)[] = [ancestry.formerOf(caller), ancestry.formerOf(callee)];
-  if (!former || target === comparison.formerSelf(callee)) return false;
-  return comparison.base.edgesFrom(former).some((edge) => edge.callee === target);
+function wasBound({ analysis: { comparison, ancestry } }: Knowledge, edge: Edge): boolean {
+  return ancestry.formerCallsLike(edge).same.some(({ callee }) => callee !== comparison.formerSelf(edge.callee));
 }
 
 /** Only a route's path or middleware was edited. A guard that it lost is a start of its own. */

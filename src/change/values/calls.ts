@@ -5,7 +5,7 @@ import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
 import type { Flows } from "../../values/flows.ts";
 import { isSurelyWritten, type Value } from "../../values/value.ts";
-import type { Ancestry, BySide, Side } from "../ancestry.ts";
+import type { Ancestry, Side } from "../ancestry.ts";
 import type { Start } from "../starts/start.ts";
 import type { Differences, Numbered } from "./differences.ts";
 
@@ -100,14 +100,11 @@ export function lostCalls(differences: Differences): Source[] {
 }
 
 /** An untouched call gets its result from another function of the same name: an override or an import came or went. */
-export function reboundResults({ base, head }: BySide<Flows>, ancestry: Ancestry, rebound: readonly Start[]): Source[] {
+export function reboundResults(head: Flows, ancestry: Ancestry, rebound: readonly Start[]): Source[] {
   return rebound.flatMap(({ edge, anchor }) => {
     if (edge?.confidence !== "exact" || edge.kind !== "call" || !head.admits(edge.path)) return [];
-    const [caller, target] = [ancestry.formerOf(edge.caller), ancestry.formerOf(edge.callee)];
-    const namesakes = (caller ? base.graph.edgesFrom(caller) : []).filter(
-      ({ callee }) => callee.name === edge.callee.name,
-    );
-    if (namesakes.length === 0 || namesakes.some(({ callee }) => callee === target)) return [];
+    const { same, namesakes } = ancestry.formerCallsLike(edge);
+    if (namesakes.length === 0 || same.length > 0) return [];
     return head.calls.crossingsBy([edge]).map(({ call }) => ({ value: call, anchor, distance: 1 + INDIRECT }));
   });
 }

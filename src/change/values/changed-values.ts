@@ -103,7 +103,7 @@ export class ChangedValues implements Terrain {
     const sources = (): Source[] => [
       ...changedValues(files.filter(matters), flows, this.#ancestry),
       ...reboundResults(
-        flows,
+        flows.head,
         this.#ancestry,
         this.#rebound().filter(({ anchor }) => product.hasFile(anchor.path)),
       ),
