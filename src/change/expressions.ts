@@ -71,6 +71,13 @@ export function variablesIn(expression: Expression, { keywords, receivers }: Lex
   );
 }
 
+/** Equal for `n < 4`, `static_cast<U8>(n) < 4` and `(unsigned char) n < 4`. */
+export function keyWithoutCasts(expression: Expression): string {
+  return keyOf(expression)
+    .replace(/\b\w+_cast < [\w:* ]+ > |(?<![\w)] )\((?: (?:[A-Za-z_]\w*|::))+(?: \*)* \) (?=[\w(*])/g, "")
+    .replace(/(?<!\w )\( (\w+) \)/g, "$1");
+}
+
 export function keyOf(expression: Expression): string {
   return withoutParentheses(expression).join(" ");
 }

@@ -74,12 +74,20 @@ export class Usage {
     });
   }
 
-  /** A dispatcher's `job->run()` runs every job there is, so it says as little of each as one more caller of many does. */
-  isOneOfMany({ caller, callee, line, confidence }: Edge): boolean {
-    if (confidence !== "dispatch" || caller.kind === "element") return false;
-    const keyOf = (at: number, { name }: CodeSymbol): string => `${at} ${name.split(".").at(-1)}`;
+  /**
+   * A dispatcher's `job->run()` runs every job there is, so it says as little of each as one more caller of many does.
+   * The targets of a pointer, as in `table[op](x)`, go by names that the line does not hold.
+   */
+  isOneOfMany({ caller, callee, path, line, confidence }: Edge): boolean {
+    if (confidence === "exact" || caller.kind === "element") return false;
+    const keyOf = (at: number, { kind, name, qualifiedName }: CodeSymbol): string => {
+      const own = name.split(".").at(-1) ?? name;
+      return kind === "function" && name === qualifiedName && !this.#code.lines(path)[at - 1]?.includes(own)
+        ? `${at}`
+        : `${at} ${own}`;
+    };
     const targets = remembered(this.#targets, caller, () => {
-      const edges = this.#head.unfold(this.#head.outgoing(caller).filter((edge) => edge.confidence === "dispatch"));
+      const edges = this.#head.unfold(this.#head.outgoing(caller).filter((edge) => edge.confidence !== "exact"));
       return groupBy(
         edges.filter((edge) => this.#product.has(edge.callee)),
         (edge) => keyOf(edge.line, edge.callee),

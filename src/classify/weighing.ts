@@ -1,9 +1,12 @@
 // Gives an introduced finding its effect: the gravest that any of its evidence has.
 import type { Analysis } from "../change/analysis.ts";
 import type { ReachedCut } from "../change/cuts.ts";
+import { statementsAt } from "../change/statements.ts";
 import { compareEffects, type Effect } from "../contract/effects.ts";
 import type { Effects } from "../effects/effects.ts";
 import { Doubt } from "../graph/reach.ts";
+import type { Place } from "../graph/steps.ts";
+import { callBehind } from "../values/arrival.ts";
 import { type Evidence, evidenceBesidePaths, evidenceOf, evidenceOfValue, type Question } from "./rules.ts";
 
 export interface Weighed {
@@ -20,6 +23,13 @@ export interface Scales {
 }
 
 export function weigh(scales: Scales, question: Question, verdict: Evidence): Weighed {
+  const { effect, evidence } = heaviest(scales, question, verdict);
+  const { rule, reason, anchor } = evidence;
+  const isOurs = anchor && rule === 2 && reason !== "trace" && reason !== "unclear";
+  return { effect, evidence: isOurs ? { ...evidence, anchor: onCode(scales.analysis, anchor) } : evidence };
+}
+
+function heaviest(scales: Scales, question: Question, verdict: Evidence): Weighed {
   const { analysis, effects, trustsDoubt } = scales;
   const { targets, span, scope = "reach" } = question;
   const isTrusted = ({ evidence }: Weighed): boolean =>
@@ -37,7 +47,8 @@ export function weigh(scales: Scales, question: Question, verdict: Evidence): We
   const unchecked = (span ? effects.feeding.uncheckedAt(question.finding.path, span) : []).map((arrived) =>
     weighed(evidenceOfValue(arrived, "guard-changed")),
   );
-  const best = gravest([own, ...[...beside, ...unchecked, ...close].filter(isTrusted)]);
+  const tested = (each: Weighed): Weighed => unlessTested(effects, question, each);
+  const best = gravest([tested(own), ...[...beside, ...unchecked, ...close].filter(isTrusted).map(tested)]);
   if (compareEffects(best.effect, "background") <= 0) return best;
   const far = effects.ofFarPaths(targets, verdict.doubt, verdict.witness);
   return far ? gravest([best, { effect: far.effect, evidence: evidenceOf(far.witness) }]) : best;
@@ -62,7 +73,17 @@ function effectOf({ analysis, effects }: Scales, question: Question, evidence: E
   if (evidence.rebound && scope !== "local") return effects.inProduct(anchor.path, effects.ofRebound(evidence.rebound));
   if (reason === "new-call") return effects.inProduct(anchor.path, "called");
   // A finding about types or signatures follows from the declaration, however many others use it.
-  return declared && scope !== "local" ? effects.ofDeclaration(declared) : effects.inProduct(anchor.path, "fed");
+  return declared && span && scope !== "local"
+    ? effects.ofDeclaration(declared, finding.path, span)
+    : effects.inProduct(anchor.path, "fed");
+}
+
+/** What comes by a call does not tell against an assertion that the callers have just tested. */
+function unlessTested({ callers }: Effects, { finding, span }: Question, weighed: Weighed): Weighed {
+  const { witness, arrived } = weighed.evidence;
+  if (!span || compareEffects(weighed.effect, "called") > 0) return weighed;
+  const edges = arrived ? callBehind(arrived.arrival) : witness?.visit.edge && [witness.visit.edge];
+  return edges && callers.keepFromFailing(finding.path, span, edges) ? { ...weighed, effect: "background" } : weighed;
 }
 
 /** What a cut hides lies beyond it, so the change can have done no more for that than for the cut. */
@@ -72,6 +93,17 @@ function effectPastCuts(effects: Effects, cuts: readonly ReachedCut[]): Effect {
   );
   const [first = "unknown"] = all.sort(compareEffects);
   return compareEffects(first, "unknown") < 0 ? "unknown" : first;
+}
+
+/** What follows a deletion, or takes its place, is often a comment or an empty line. */
+function onCode({ comparison, code }: Analysis, { path, line }: Place): Place {
+  const head = comparison.fileAt(path)?.head;
+  const lines = head ? code.lines(path) : [];
+  // The text of a string is blanked too, but lies in a statement.
+  if (!head || lines[line - 1]?.trim() || statementsAt(head.outline.statements, line).length > 0) return { path, line };
+  let next = line;
+  while (lines[next]?.trim() === "") next++;
+  return { path, line: next < lines.length ? next + 1 : line };
 }
 
 /** The first among equals. */

@@ -16,6 +16,8 @@ export interface Arrival {
   /** For every line of the symbol. */
   readonly effect: NonNullable<Opening["effect"]>;
   readonly isInWideUse?: boolean;
+  /** The product did not run the symbol at all. */
+  readonly isFirst?: boolean;
 }
 
 export class Arrivals {
@@ -38,7 +40,7 @@ export class Arrivals {
     });
     return [
       ...(this.#close().get(symbol) ?? []),
-      ...[first ?? [], entered].flat().map((visit): Arrival => ({ visit, effect: "opened" })),
+      ...[first ?? [], entered].flat().map((visit): Arrival => ({ visit, effect: "opened", isFirst: visit === first })),
     ];
   }
 

@@ -11,9 +11,12 @@ import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { spanOf } from "../languages/spans.ts";
 import { lazy, remembered } from "../support/collections.ts";
+import { isInvariant, onlyLocates } from "../values/assertions.ts";
 import { rulesOut } from "../values/constants.ts";
 import { traceBack } from "../values/trace.ts";
+import type { Value } from "../values/value.ts";
 import { type Arrival, Arrivals } from "./arrivals.ts";
+import { Callers } from "./callers.ts";
 import { Feeding } from "./feeding.ts";
 import type { Weakening } from "./guards.ts";
 import { sortStarts } from "./openings.ts";
@@ -27,6 +30,7 @@ export interface PathEffect {
 
 export class Effects {
   readonly feeding: Feeding;
+  readonly callers: Callers;
   readonly #analysis: Analysis;
   readonly #sameness: Sameness;
   readonly #product: Product;
@@ -38,6 +42,11 @@ export class Effects {
     this.#sameness = new Sameness(comparison, sources, ancestry);
     this.#product = comparison.product;
     this.feeding = new Feeding(analysis, () => this.#starts().openings);
+    this.callers = new Callers(analysis, {
+      openings: () => this.#starts().openings,
+      values: () => [...analysis.values.arrivals(), ...this.feeding.unchecked()],
+      isOnPath: (symbol) => this.#arrivalsOf(symbol).some(({ isInWideUse }) => !isInWideUse),
+    });
   }
 
   /** Only product code feeds, opens or calls. */
@@ -64,10 +73,12 @@ export class Effects {
   }
 
   /** For a line that uses a changed declaration. A constant or a field is an operand, wherever else it is used. */
-  ofDeclaration({ symbol, source: edited = symbol, anchor }: DeclarationChange): Effect {
+  ofDeclaration({ symbol, source: edited = symbol, anchor }: DeclarationChange, path: string, span: Span): Effect {
     const { usage, sources } = this.#analysis;
     if (!symbol || !edited || !this.#product.hasFile(anchor.path)) return this.inProduct(anchor.path, "fed");
     if (this.#sameness.isDeclaredAlike(edited)) return "unchanged";
+    const isLocated = (assertion: Value): boolean => isInvariant(assertion) && onlyLocates(assertion, symbol.name);
+    if (/^(?:field|variable)$/.test(symbol.kind) && this.#assertionsOn(path, span).some(isLocated)) return "background";
     const isType = symbol.kind === "class" || symbol.kind === "type";
     const isCalled = symbol.kind === "function" || sources.head.parametersOf(symbol) !== undefined;
     const definitions = this.#analysis.comparison.head.definitionsOf(symbol);
@@ -106,8 +117,11 @@ export class Effects {
       return counts ? [...this.#arrivalsOf(symbol), ...fromOutside] : this.#arrivalsOf(symbol);
     };
     const found = targets.flatMap((symbol) =>
-      arrivalsOf(symbol).flatMap(({ visit, effect, isInWideUse }): PathEffect | never[] => {
-        if (isInWideUse && span && this.feeding.isBesideThePoint(visit.origin, symbol.path, span)) return [];
+      arrivalsOf(symbol).flatMap(({ visit, effect, isInWideUse = false, isFirst }): PathEffect | never[] => {
+        const isMoot = (lines: Span): boolean =>
+          this.#isInvariant(symbol.path, lines) ||
+          this.feeding.isBesideThePoint(visit.origin, isInWideUse, symbol.path, lines);
+        if (span && !isFirst && isMoot(span)) return [];
         const witness = { visit, doubt: doubtOf(visit) };
         if ((effect === "called" && symbol.kind === "variable") || this.#isRuledOut(visit, span)) return [];
         return { witness, effect: witness.doubt === Doubt.unparsed ? "unknown" : effect };
@@ -163,11 +177,21 @@ export class Effects {
 
   #ofWeakening(path: string, span: Span, weakening: Weakening | undefined): Effect {
     if (!weakening) return "unchanged";
+    if (this.#isInvariant(path, span)) return "background";
     const operands = this.#analysis.code.namesUsedIn(path, span);
     if (operands.some(({ name }) => weakening.checked.has(name))) return "fed";
     // A run that a lost assertion stopped is no worse off for failing another.
-    const isAssertion = (): boolean => this.#analysis.values.flows.files.at(path).assertionsOn(span).length > 0;
+    const isAssertion = (): boolean => this.#assertionsOn(path, span).length > 0;
     return weakening.isIncidental || (weakening.isOfAssertions && isAssertion()) ? "background" : "opened";
+  }
+
+  #isInvariant(path: string, span: Span): boolean {
+    const assertions = this.#assertionsOn(path, span);
+    return assertions.length > 0 && assertions.every(isInvariant);
+  }
+
+  #assertionsOn(path: string, span: Span): Value[] {
+    return this.#analysis.values.flows.files.at(path).assertionsOn(span);
   }
 
   #arrivalsOf(symbol: CodeSymbol): readonly Arrival[] {

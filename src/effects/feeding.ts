@@ -8,7 +8,7 @@ import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { spanOf } from "../languages/spans.ts";
 import { lazy } from "../support/collections.ts";
-import { type Arrival, type Arrived, CLOSE, type Source } from "../values/arrival.ts";
+import { type Arrival, type Arrived, CLOSE, callBehind, type Source } from "../values/arrival.ts";
 import { constantOf, isMetBy, rulesOut } from "../values/constants.ts";
 import { operandsOf } from "../values/origin.ts";
 import { Spread } from "../values/spread.ts";
@@ -56,19 +56,19 @@ export class Feeding {
   effectOf({ arrival, role }: Arrived<Source>, span: Span): Effect {
     if (role === "remote" || this.#isRuledOut(arrival, span.startLine)) return "background";
     if (role === "operand" && this.#meetsAssertion(arrival, span)) return "background";
-    // What only decided another value has no step left for deciding whether the line runs.
-    if (role === "guard")
-      return this.#isClose(arrival) && !(arrival.isIndirect && arrival.distance === CLOSE) ? "opened" : "background";
+    if (role === "guard") return this.#isClose(arrival) && !isTooFaintForGuard(arrival) ? "opened" : "background";
     return this.#isClose(arrival) || this.#isNewInput(arrival, span) ? "fed" : "background";
   }
 
   /**
-   * An assertion fails by its operands alone, so an edited guard that checked none of them is nothing to it.
+   * An assertion fails by its operands alone. So a lost assertion that checked none of them is nothing to it, since the
+   * runs that it stopped are no worse off. In code in wide use, nor is an edited guard:
    * `while (count > 0)` for `while (is_reading && count > 0)` does not make `start(w)` fail `assert(w->fd >= 0)`.
    */
-  isBesideThePoint({ weakening }: Opening, path: string, span: Span): boolean {
-    if (!weakening || weakening.isDeleted) return false;
-    const operands = partsOf(this.#analysis.values.flows.files.at(path).assertionsOn(span)).filter(isVariable);
+  isBesideThePoint({ weakening }: Opening, isInWideUse: boolean, path: string, span: Span): boolean {
+    if (!weakening || !(weakening.isOfAssertions || (isInWideUse && !weakening.isDeleted))) return false;
+    const assertions = this.#analysis.values.flows.files.at(path).assertionsOn(span);
+    const operands = partsOf(assertions).filter(isVariable);
     if (operands.length === 0 || operands.some((each) => isAmong(weakening.checked, each))) return false;
     return !this.uncheckedAt(path, span).some(({ arrival, role }) => role !== "remote" && arrival.distance === 1);
   }
@@ -112,9 +112,8 @@ export class Feeding {
 
   /** Whether the constants of the call by which it came keep control from the line. */
   #isRuledOut(arrival: Arrival, line: number): boolean {
-    let step: Arrival | undefined = arrival;
-    while (step && !step.hop) step = step.previous;
-    return step?.hop?.kind === "call" && rulesOut(this.#analysis.values.flows, step.hop.edges, line);
+    const edges = callBehind(arrival);
+    return edges !== undefined && rulesOut(this.#analysis.values.flows, edges, line);
   }
 
   /** A new `state = IDLE` cannot fail `assert(state == IDLE)`, unless other values come to `state` too. */
@@ -159,6 +158,14 @@ export class Feeding {
       }),
     );
   }
+}
+
+/**
+ * What only decided another value has no step left for deciding whether a line runs. Nor does an old store under
+ * fewer tests open it: `used += n` sent control both ways at `if (used == size) return;` before.
+ */
+function isTooFaintForGuard({ isIndirect, distance, source }: Arrival): boolean {
+  return (isIndirect && distance === CLOSE) || (source.hasLostTest === true && source.value.kind === "store");
 }
 
 /** To save a variable and restore it brings it nothing new. */

@@ -26,6 +26,7 @@ export interface Frame {
 const MAX_FRAMES = 16;
 const MAX_DEPTH = 5;
 const MAX_MEANING = 100;
+const GETTER = /^[^;{]*[{:] return (?:(?:this|self) (?:->|\.) )?(\w+)(?: ;)?(?: })?$/;
 
 export class Frames {
   readonly #comparison: Comparison;
@@ -56,11 +57,7 @@ export class Frames {
   /** The helpers that only the frame's side has, and that it calls itself. */
   helpersOf(frame: Frame): Frame[] {
     const { side, symbol, root } = frame;
-    const isHelper = (callee: CodeSymbol): boolean =>
-      (callee.kind === "function" || callee.kind === "element") &&
-      (side === "head" ? !this.#ancestry.formerOf(callee) : this.#ancestry.isGone(callee));
-    const calls = this.#comparison[side].edgesFrom(symbol).filter((edge) => runs(edge) && isHelper(edge.callee));
-    return calls.map((edge): Frame => {
+    return this.#helperCallsIn(side, symbol).map((edge): Frame => {
       const [passed = []] = symbol.kind === "element" ? [] : (this.#sources[side].argumentsOf(edge) ?? []);
       const parameters = [...passed].filter(([name, value]) => isName(name) && value.length <= MAX_MEANING);
       const meanings = new Map(parameters.map(([name, value]) => [name, asOperand(this.spell(frame, value))]));
@@ -74,6 +71,11 @@ export class Frames {
   spell({ meanings }: Pick<Frame, "meanings">, expression: Expression): Expression {
     const spelled: string[] = [];
     for (const [i, token] of expression.entries()) {
+      const field = token === ")" && spelled.at(-1) === "(" && meanings.get(`${expression[i - 2]}()`);
+      if (field) {
+        spelled.splice(-2, 2, ...field);
+        continue;
+      }
       // `Time::GT` is `Order::GT` if the change moved it there.
       while (spelled.at(-1) === "::" && this.#ancestry.hasMoved(token)) spelled.splice(-2);
       const meaning = isMemberAccess(expression[i - 1]) ? undefined : meanings.get(token);
@@ -138,6 +140,8 @@ export class Frames {
         base: new Map<string, Expression>(),
         head: new Map<string, Expression>([...renames].map(([now, then]) => [now, [then]])),
       };
+      this.#addGetters("base", root, meanings.base);
+      this.#addGetters("head", symbol, meanings.head);
       this.#addTemporaries("base", root, meanings.base, new Set([...locals.head.keys(), ...renames.values()]));
       this.#addTemporaries("head", symbol, meanings.head, new Set([...locals.base.keys(), ...renames.keys()]));
       return {
@@ -159,6 +163,22 @@ export class Frames {
         return [...(this.#ancestry.renamesBetween(lines, names) ?? [])];
       }),
     );
+  }
+
+  /** A call of a getter that only this side has stands for its field. */
+  #addGetters(side: Side, symbol: CodeSymbol, meanings: Map<string, Expression>): void {
+    for (const callee of new Set(this.#helperCallsIn(side, symbol).map((edge) => edge.callee))) {
+      const body = keyOf(this.#sources[side].tokensIn(callee.path, callee).map(({ text }) => text));
+      const [, field] = GETTER.exec(body) ?? [];
+      if (field) meanings.set(`${callee.name}()`, [this.#ancestry.formerName(field)]);
+    }
+  }
+
+  #helperCallsIn(side: Side, symbol: CodeSymbol): Edge[] {
+    const isHelper = (callee: CodeSymbol): boolean =>
+      (callee.kind === "function" || callee.kind === "element") &&
+      (side === "head" ? !this.#ancestry.formerOf(callee) : this.#ancestry.isGone(callee));
+    return this.#comparison[side].edgesFrom(symbol).filter((edge) => runs(edge) && isHelper(edge.callee));
   }
 
   /** A local that only this side has, and that is assigned once, stands for its value. */

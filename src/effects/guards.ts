@@ -2,7 +2,14 @@
 
 import type { Ancestry } from "../change/ancestry.ts";
 import type { FileSide } from "../change/comparison.ts";
-import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "../change/expressions.ts";
+import {
+  type Expression,
+  keyOf,
+  keyWithoutCasts,
+  splitAt,
+  variablesIn,
+  withoutParentheses,
+} from "../change/expressions.ts";
 import { guardsOf } from "../change/lost-guards.ts";
 import type { Tokens } from "../change/tokens.ts";
 import type { Span } from "../languages/facts.ts";
@@ -32,7 +39,8 @@ export interface Weakening {
   readonly isRewritten: boolean;
   /**
    * It was not there to keep runs from this line, so it tells against nothing but what it checked. Such are a rewritten
-   * assertion, and a stop in an earlier block that remains under a rewritten condition or checked that block's own work.
+   * assertion, a guard with other casts, and a stop in an earlier block that remains under a rewritten condition or
+   * checked that block's own work.
    */
   readonly isIncidental?: boolean;
   /** All that was lost are assertions. */
@@ -139,8 +147,11 @@ export class Guards {
       nested.filter((stop) => remaining.has(innermostOf(stop)) || this.#isStatusCheck(stop, before)),
     );
     const isReplaced = ({ guard }: Check): boolean => replacements.some((other) => other.guard.kind === guard.kind);
+    const uncastOf = ({ guard, conditions }: Check): string =>
+      conditions.map((condition, i) => `${Math.sign(guard.anyOf[i] ?? 0)} ${keyWithoutCasts(condition)}`).join();
+    const recast = new Set(replacements.map(uncastOf));
     const isIncidental = (check: Check): boolean =>
-      ofBlocks.has(check) || (check.guard.kind === "assertion" && isReplaced(check));
+      ofBlocks.has(check) || recast.has(uncastOf(check)) || (check.guard.kind === "assertion" && isReplaced(check));
     const { lexicon } = conventionsOf(before.frame.symbol.path);
     const branches = present.filter(({ guard }) => guard.kind === "branch");
     const stillChecked = new Set([...branches, ...gained].flatMap(({ signlessKeys }) => signlessKeys));

@@ -12,6 +12,8 @@ export interface Source {
   readonly anchor: Place;
   /** For a parameter: the one call that gives it the value, and its argument if there is one. */
   readonly passed?: { readonly edges: readonly Edge[]; readonly argument?: Value };
+  /** For a line of a helper that this call alone runs anew. */
+  readonly entered?: Edge;
   /** Its function made no such call or store at the base, so it is one more way for a value, not an altered one. */
   readonly isNew?: boolean;
   /** It is the same value, given after fewer tests. */
@@ -61,7 +63,7 @@ export const CLOSE = 3;
 const GUESS_DISTANCE = 2;
 
 export function startOf<From extends Source>(source: From): Arrival<From> {
-  const { value, distance = 0 } = source;
+  const { value, entered, distance = 0 } = source;
   const [given] = value.kind === "result" ? value.from : [];
   const constant = given && constantOf(given);
   const assumption = given && constant !== undefined ? new Assumption(given, constant) : undefined;
@@ -69,6 +71,7 @@ export function startOf<From extends Source>(source: From): Arrival<From> {
     source,
     value,
     distance,
+    entered,
     assumption,
     isIndirect: distance > 0,
     wasStored: false,
@@ -103,6 +106,13 @@ export function across<From extends Source>(
     isGuess: previous.isGuess || guesses,
     isDiffuse: previous.isDiffuse || isWide,
   };
+}
+
+/** The call by which it came into its function, if it came by one. */
+export function callBehind(arrival: Arrival): readonly Edge[] | undefined {
+  let step: Arrival | undefined = arrival;
+  while (step && !step.hop) step = step.previous;
+  return step?.hop?.kind === "call" ? step.hop.edges : undefined;
 }
 
 export function indirect<From extends Source>(arrival: Arrival<From>, cost = INDIRECT): Arrival<From> {

@@ -42,6 +42,13 @@ export function isMetBy({ from: [tested] }: Value, variable: string, constant: s
   return isOfOne && truthOf(tested as Value, new Map(loads.map((load) => [load, constant]))) === true;
 }
 
+/** A call that is named for a failure and given a message: `invalid("too deep")`, `Status::IOError("no such file")`. */
+export function makesFailure(call: Value): boolean {
+  const words = call.name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, "_").toUpperCase();
+  const isMessage = ({ kind, name }: Value): boolean => kind === "literal" && /^\w?["'`].* /.test(name);
+  return asResult(words) === SOME_FAILURE && partsOf(call.from).some(isMessage);
+}
+
 /** That one value of a function is some constant, and what follows from that. */
 export class Assumption {
   readonly constant: string;

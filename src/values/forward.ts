@@ -83,7 +83,7 @@ export class Forward<From extends Source> {
       return isKept ? [step(arrival, user)] : [];
     }
     if (user.kind === "merge" && !user.from.includes(value))
-      return this.#flows.transfers.isChoice(user) ? [indirect(step(arrival, user))] : [];
+      return this.#flows.transfers.isChosenBy(user, value) ? [indirect(step(arrival, user))] : [];
     // What else `items` holds is no operand of `items[i] = x`.
     const write = user.kind === "read" && writeInto(user);
     if (write && !this.#progress.arrivalAt(containerOf(user))) return [step(arrival, write)];
@@ -91,7 +91,7 @@ export class Forward<From extends Source> {
   }
 
   *#intoCall(arrival: Arrival<From>, call: Value): Generator<Arrival<From>> {
-    const { calls, transfers } = this.#flows;
+    const { transfers } = this.#flows;
     const { value } = arrival;
     const goesOn = this.#goesOn(arrival);
     for (const handler of handlersOf(call)) yield step(arrival, handler);
@@ -104,8 +104,8 @@ export class Forward<From extends Source> {
       const { isSure, position = 0 } = output.node;
       const isWritten = output.from[1] !== value && (goesOn ? transfers.writes(output) : isSure);
       if (!isWritten || !dependsOnIt(output)) continue;
-      const isOfLibrary = call.node.keys?.[position] !== Passed.asReceiver && calls.edgesOf(call).length === 0;
-      yield isOfLibrary ? { ...step(arrival, output), distance: arrival.distance + INDIRECT } : step(arrival, output);
+      const cost = call.node.keys?.[position] === Passed.asReceiver ? 0 : INDIRECT;
+      yield { ...step(arrival, output), distance: arrival.distance + cost };
     }
   }
 

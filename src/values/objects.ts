@@ -14,10 +14,13 @@ export function isOnOwnObject(call: Value | undefined, edges: readonly Edge[]): 
     return call.users.every((user) => user.kind === "output" || (user.kind === "assign" && staysLocal(user)));
   const object = call?.node.keys?.[0] === Passed.asReceiver ? call.from[0] : undefined;
   if (object?.kind !== "read") return false;
-  let source = plainSourceOf(object);
-  while (source.kind === "output") source = plainSourceOf(source.from[1] as Value);
-  const isMade = source.kind === "opaque" || (source.kind === "call" && CLASS_NAME.test(source.name));
-  return isMade && staysLocal(object);
+  const sources = new Set([plainSourceOf(object)]);
+  for (const { kind, from } of sources)
+    for (const before of kind === "merge" ? from : kind === "output" ? from.slice(1) : [])
+      sources.add(plainSourceOf(before));
+  const isMade = ({ kind, name }: Value): boolean =>
+    /^(?:opaque|merge|output)$/.test(kind) || (kind === "call" && CLASS_NAME.test(name));
+  return [...sources].every(isMade) && staysLocal(object);
 }
 
 /** The functions that one calls, and those that they call. */

@@ -1,10 +1,10 @@
 // What comes out of a call, in terms of what goes in. With these, a search never leaves a callee by another call.
 import { Passed } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
-import { remembered } from "../support/collections.ts";
+import { addNew, remembered } from "../support/collections.ts";
 import { type Calls, type Crossing, isGuess } from "./calls.ts";
 import type { FlowFiles } from "./files.ts";
-import type { Value } from "./value.ts";
+import { controlsOf, type Value } from "./value.ts";
 
 /** A call with more targets than this is taken to pass everything on, like a library's. */
 const MAX_TARGETS = 6;
@@ -17,6 +17,7 @@ export class Transfers {
   readonly #calls: Calls;
   readonly #sources = new Map<Value, readonly Value[]>();
   readonly #choices = new Map<Value, boolean>();
+  readonly #deciding = new Map<Value, ReadonlySet<Value>>();
   readonly #slices = new Map<Value, ReadonlySet<Value>>();
 
   constructor(files: FlowFiles, calls: Calls) {
@@ -70,22 +71,15 @@ export class Transfers {
     return value?.kind !== "output" || this.writes(value, depth);
   }
 
-  /** Whether the paths that join at a merge bring different values. Only a sure write of `x` makes it another. */
-  isChoice(merge: Value): boolean {
-    return remembered(this.#choices, merge, () => {
-      const values = new Set([merge]);
-      // What an earlier branch chose is one value to this one.
-      const line = merge.inputs[merge.from.length]?.startLine ?? 0;
-      const isEarlier = ({ inputs, from }: Value): boolean => (inputs[from.length]?.startLine ?? line) < line;
-      let count = 0;
-      for (const value of values) {
-        if (value.kind === "merge" && !isEarlier(value)) for (const each of value.from) values.add(each);
-        else if (value.kind === "read" || (value.kind === "output" && !(value.node.isSure && this.writes(value))))
-          values.add(value.from.at(-1) as Value);
-        else if (++count > 1) return true;
-      }
-      return false;
+  /** Of the many `if (bad) goto out;` above a label, only those after which a variable is set decide what it holds. */
+  isChosenBy(merge: Value, gate: Value): boolean {
+    const tests = remembered(this.#deciding, merge, () => {
+      const controls = new Set<Value>();
+      for (const alternative of merge.from)
+        for (const control of controlsOf(alternative)) if (!addNew(controls, control)) break;
+      return new Set([...controls].flatMap(subjectsOf));
     });
+    return (gate.kind !== "condition" || subjectsOf(gate).some((test) => tests.has(test))) && this.#isChoice(merge);
   }
 
   /** The callee's results, or its emits to the parameter behind an output. */
@@ -100,6 +94,24 @@ export class Transfers {
   crossingsOf(call: Value): Crossing[] {
     const crossings = this.#calls.crossingsFrom(call).filter(({ edges }) => !isGuess(edges));
     return new Set(crossings.map(({ callee }) => callee)).size > MAX_TARGETS ? [] : crossings;
+  }
+
+  /** Whether the paths that join at a merge bring different values. Only a sure write of `x` makes it another. */
+  #isChoice(merge: Value): boolean {
+    return remembered(this.#choices, merge, () => {
+      const values = new Set([merge]);
+      // What an earlier branch chose is one value to this one.
+      const line = merge.inputs[merge.from.length]?.startLine ?? 0;
+      const isEarlier = ({ inputs, from }: Value): boolean => (inputs[from.length]?.startLine ?? line) < line;
+      let count = 0;
+      for (const value of values) {
+        if (value.kind === "merge" && !isEarlier(value)) for (const each of value.from) values.add(each);
+        else if (value.kind === "read" || (value.kind === "output" && !(value.node.isSure && this.writes(value))))
+          values.add(value.from.at(-1) as Value);
+        else if (++count > 1) return true;
+      }
+      return false;
+    });
   }
 
   /** All that an exit is computed from or chosen by, within its function. Inner calls pass everything on. */
@@ -119,4 +131,12 @@ export function callOf(outcome: Value): Value {
 
 export function outputsOf(call: Value): Value[] {
   return call.users.filter(({ kind, from }) => kind === "output" && from[0] === call);
+}
+
+/** What a condition tests, or the exits that it stands for. The cases of a switch all test its subject. */
+function subjectsOf({ from }: Value): Value[] {
+  return from.flatMap((tested) => {
+    if (tested.kind === "condition") return subjectsOf(tested);
+    return tested.kind === "operation" && /^(?:case|default)$/.test(tested.name) ? tested.from.slice(0, 1) : tested;
+  });
 }

@@ -5,11 +5,12 @@ import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import { lazy, remembered } from "../../support/collections.ts";
 import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
+import { constantOf } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
 import type { Terrain } from "../../values/forward.ts";
 import { Spread } from "../../values/spread.ts";
 import { isFreshInput } from "../../values/trace.ts";
-import { controlsOf, type Value } from "../../values/value.ts";
+import { controlsOf, partsOf, type Value } from "../../values/value.ts";
 import type { Ancestry } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
 import { type Start, startAt } from "../starts/start.ts";
@@ -79,12 +80,11 @@ export class ChangedValues implements Terrain {
 
   /** A changed constant in a condition is a changed guard of the calls within: `#if WITH_CONSOLE`. */
   readonly starts = lazy((): Start[] => {
-    const isOfConstant = ({ value, source, distance }: Arrival): boolean =>
-      value.kind === "condition" &&
-      value.name === "branch" &&
-      distance <= 1 &&
-      source.value.kind === "store" &&
-      source.value.code.line === 0;
+    const isOfConstant = (arrival: Arrival): boolean => {
+      const { value, source, distance } = arrival;
+      const isOfGlobal = source.value.kind === "store" && source.value.code.line === 0 && distance <= 1;
+      return value.kind === "condition" && value.name === "branch" && isOfGlobal && !isOnlyLimit(arrival);
+    };
     const guards = new Map([...this.arrivals()].filter(isOfConstant).map(({ value, source }) => [value, source]));
     const calls = [...new Set([...guards.keys()].map(({ code }) => code))].flatMap(({ values }) =>
       values.filter(({ kind }) => kind === "call"),
@@ -127,4 +127,19 @@ function isThrough(table: string, { from, node }: Value): boolean {
   if (part?.name === table) return false;
   while (part && part.name !== table && /^(?:load|operation)$/.test(part.kind)) part = part.from[0];
   return part?.name === table;
+}
+
+/**
+ * What `if (depth < MAX_DEPTH)` guards ran before too. Only greater values of `depth` are new to it,
+ * and those are followed as values.
+ */
+function isOnlyLimit(arrival: Arrival): boolean {
+  const isLocal = (part: Value): boolean => part.kind === "read" && constantOf(part) === undefined;
+  for (let step: Arrival | undefined = arrival; step?.previous && !step.hop; step = step.previous) {
+    const { kind, name, from } = step.value;
+    const carrier = step.previous.value;
+    if (kind === "operation" && /^[<>]=?$/.test(name))
+      return partsOf(from.filter((operand) => operand !== carrier)).some(isLocal);
+  }
+  return false;
 }

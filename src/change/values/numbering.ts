@@ -6,6 +6,7 @@
 import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import { addNew, remembered } from "../../support/collections.ts";
+import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, controlsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
@@ -40,6 +41,7 @@ export class Numbers {
   readonly #numbers = new Map<string, number>();
   /** For a merge, its alternatives. For `not`, `and` and `or`, their operands. */
   readonly #parts = new Map<number, { readonly isMerge: boolean; readonly parts: readonly number[] }>();
+  readonly #failures = new Map<number, number>();
 
   of(name: string, inputs: readonly number[] = []): number {
     return remembered(this.#numbers, `${inputs} ${name}`, () => this.#numbers.size + 1);
@@ -62,9 +64,13 @@ export class Numbers {
     return isNegated ? this.operation("not", [number]) : number;
   }
 
-  /** The values among which merges choose. */
+  markAsFailure(number: number, maker: string): void {
+    this.#failures.set(number, this.of(`failure ${maker}`));
+  }
+
+  /** The values among which merges choose. As with exceptions, failures that differ in their message are one. */
   alternativesIn(number: number): number[] {
-    return this.#leavesOf(number, true);
+    return [...new Set(this.#leavesOf(number, true).map((each) => this.#failures.get(each) ?? each))];
   }
 
   /** What a condition tests, however the tests are joined or negated. */
@@ -122,6 +128,12 @@ export class Numbering {
     return new Set([...own, ...(this.entry?.from.testsBefore([this.entry.call]) ?? [])]);
   }
 
+  /** A helper that calls itself is inlined once: its lines are those of one function at the other side. */
+  #isWithin(code: Code): boolean {
+    if (this.code === code) return true;
+    return this.entry ? this.entry.from.#isWithin(code) : false;
+  }
+
   #compute(value: Value): number {
     const { numbers, terms } = this.#all;
     const { kind, name, node } = value;
@@ -172,10 +184,10 @@ export class Numbering {
     const named = from.flatMap((number, at) =>
       isKeyword(keys[at]) ? numbers.of(`keyword ${keys[at]}`, [number]) : [],
     );
-    return numbers.of(`call ${terms.sharedName(call)}`, [
-      ...from.filter((_, at) => !isKeyword(keys[at])),
-      ...sorted(named),
-    ]);
+    const name = terms.sharedName(call);
+    const number = numbers.of(`call ${name}`, [...from.filter((_, at) => !isKeyword(keys[at])), ...sorted(named)]);
+    if (makesFailure(call)) numbers.markAsFailure(number, name);
+    return number;
   }
 
   #inline(call: Value, from: readonly number[]): number | undefined {
@@ -183,8 +195,13 @@ export class Numbering {
     const { files, calls, transfers } = terms.flows;
     const [crossing, ...others] = this.#depth < MAX_DEPTH && terms.namesHelper(call) ? transfers.crossingsOf(call) : [];
     const code = crossing && others.length === 0 ? files.codeOf(crossing.callee) : undefined;
-    if (!crossing || !code || !terms.isHelper(code) || !this.#all.mayInline(code)) return undefined;
+    if (!crossing || !code || !terms.isHelper(code) || this.#isWithin(code) || !this.#all.mayInline(code))
+      return undefined;
     const given = new Map(calls.pairsOf(crossing)?.map(([parameter, at]) => [parameter, from[at] as number]));
+    // The fields that it reads are those of the call's object, so `file.getSize()` is `file.size`.
+    const isOnObject = call.node.keys?.[0] === Passed.asReceiver;
+    for (const load of isOnObject ? terms.flows.receiverLoadsOf(crossing) : [])
+      given.set(load, numbers.of(`load ${terms.sharedName(load)}`, from.slice(0, 1)));
     const helper = new Numbering(this.#all, code, { call, from: this }, given);
     this.inlined.set(call, helper);
     const results = code.values.filter(({ kind }) => kind === "result");

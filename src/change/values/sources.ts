@@ -78,7 +78,10 @@ function changedReads(differences: Differences): Source[] {
     const anchor = differences.causeOf("head", now) ?? differences.causeOf("base", then[0]);
     const isSameContainer = then.some((each) => numberOf(each) === numberOf(now));
     const isOnlyChosenOtherwise = then.some((each) => alternativesOf(each) === alternativesOf(now));
-    const source = { value: (isSameContainer && writeInto(value)) || value, isNew: differences.isNewTo(now, then) };
+    const isNew = differences.isNewTo(now, then);
+    const { entry } = now.numbering;
+    const [entered] = isNew && entry ? differences.flows.head.calls.edgesOf(entry.call) : [];
+    const source = { value: (isSameContainer && writeInto(value)) || value, isNew, entered };
     return anchor
       ? { ...source, anchor, distance: isOnlyChosenOtherwise || isFilledByLibrary(value) ? INDIRECT : 0 }
       : [];
