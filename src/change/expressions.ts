@@ -8,6 +8,16 @@ export function isName(token: string | undefined): token is string {
   return token !== undefined && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(token);
 }
 
+/**
+ * One spelling for `0x7f`, `0x7F` and `0x7FU`. Any other token stays as it is. The sign does matter to a decimal number
+ * and to one that is shifted left, and the width to all.
+ */
+export function plainNumber(token: string, isShifted: boolean): string {
+  if (!/^\d/.test(token)) return token;
+  const lower = token.toLowerCase();
+  return lower.startsWith("0x") && !isShifted ? lower.replace("u", "") : lower;
+}
+
 export function isAssignment(token: string): boolean {
   return /^[-+*/%&|^:]?=$/.test(token);
 }

@@ -7,6 +7,8 @@ import { type Arrival, CLOSE } from "../values/arrival.ts";
 
 /** Real regressions lie behind values that come to 40. The first step is close whatever it takes in. */
 const MAX_FUNCTIONS = 48;
+/** A parser is few functions with many assertions. Past these, the last step is not close. */
+const MAX_ASSERTIONS = 16;
 
 export class Closeness {
   readonly #byCause: ReadonlyMap<string, readonly Arrival[]>;
@@ -31,7 +33,8 @@ export function isWithinReach({ distance, isDiffuse }: Arrival): boolean {
 function stepsFor(arrivals: readonly Arrival[]): number {
   const functionsWithin = (steps: number): number =>
     new Set(arrivals.flatMap(({ distance, value }) => (distance <= steps ? value.code : []))).size;
-  let steps = CLOSE;
+  const assertions = arrivals.filter(({ value }) => value.kind === "condition" && value.name === "assertion");
+  let steps = assertions.length > MAX_ASSERTIONS ? CLOSE - 1 : CLOSE;
   while (steps > 1 && functionsWithin(steps) > MAX_FUNCTIONS) steps--;
   return steps;
 }

@@ -2,7 +2,15 @@
 
 import type { Ancestry, BySide, Side } from "../change/ancestry.ts";
 import type { Comparison } from "../change/comparison.ts";
-import { asOperand, type Expression, isMemberAccess, isName, keyOf, outerPositions } from "../change/expressions.ts";
+import {
+  asOperand,
+  type Expression,
+  isMemberAccess,
+  isName,
+  keyOf,
+  outerPositions,
+  plainNumber,
+} from "../change/expressions.ts";
 import { statementsAt } from "../change/statements.ts";
 import type { Tokens } from "../change/tokens.ts";
 import { runs } from "../graph/directions.ts";
@@ -79,7 +87,7 @@ export class Frames {
       // `Time::GT` is `Order::GT` if the change moved it there.
       while (spelled.at(-1) === "::" && this.#ancestry.hasMoved(token)) spelled.splice(-2);
       const meaning = isMemberAccess(expression[i - 1]) ? undefined : meanings.get(token);
-      spelled.push(...(meaning ?? [this.#ancestry.formerName(token)]));
+      spelled.push(...(meaning ?? [plainNumber(this.#ancestry.formerName(token), expression[i + 1] === "<<")]));
     }
     return spelled;
   }

@@ -125,7 +125,7 @@ export class Guards {
   #compare(before: Site, former: readonly Check[], after: Site, present: readonly Check[]): Loss | undefined {
     // Equal tokens need not be the same check: `if (rc) return rc;` follows each call anew. So they are counted.
     const unmatched = groupBy(present, ({ key }) => key);
-    const missing = former.filter(({ key }) => !unmatched.get(key)?.pop());
+    const missing = former.filter(({ key }) => !unmatched.get(key)?.pop()).filter((check) => !isOutdone(check, former));
     if (missing.length === 0) return undefined;
 
     // Only what was gained makes up for a loss. What an outer condition saw may have changed since.
@@ -295,6 +295,18 @@ function formulasAmong(all: readonly Check[]): (check: Check) => Formula {
 
 function isNestedStop({ guard, anyOf }: Check): boolean {
   return (guard.kind === "exit" || guard.kind === "assertion") && anyOf.length > 1;
+}
+
+/** The assertion of `if (a) { assert(b); return; }` kept nothing from the lines below that the `return` does not. */
+function isOutdone(check: Check, all: readonly Check[]): boolean {
+  const { anyOf, startLine } = check.guard;
+  const endsItsBlock = ({ frame, guard }: Check): boolean =>
+    guard.kind === "exit" &&
+    frame === check.frame &&
+    guard.startLine > startLine &&
+    guard.anyOf.length === anyOf.length - 1 &&
+    guard.anyOf.every((condition, i) => condition === anyOf[i]);
+  return isNestedStop(check) && all.some(endsItsBlock);
 }
 
 function isHandler({ guard }: Check): boolean {

@@ -10,6 +10,7 @@ import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, controlsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
+import { plainNumber } from "../expressions.ts";
 
 /** What numbering needs to know of one side. */
 export interface Terms {
@@ -45,6 +46,11 @@ export class Numbers {
 
   of(name: string, inputs: readonly number[] = []): number {
     return remembered(this.#numbers, `${inputs} ${name}`, () => this.#numbers.size + 1);
+  }
+
+  literal(text: string, { users }: Value): number {
+    const isShifted = users.some(({ name }) => name === "<<");
+    return this.of(`literal ${plainNumber(text, isShifted)}`);
   }
 
   merge(alternatives: readonly number[], gates: readonly number[]): number {
@@ -165,6 +171,7 @@ export class Numbering {
       case "operation":
         return numbers.operation(name, from, givesFirstTrue(value));
       case "literal":
+        return numbers.literal(terms.sharedName(value), value);
       case "parameter":
         return numbers.of(`${kind} ${terms.sharedName(value)}`);
       case "load":
@@ -245,7 +252,7 @@ export class Numberings {
     const store = this.terms.constantNamed(name);
     const [value] = store?.from ?? [];
     return value?.kind === "literal"
-      ? this.numbers.of(`literal ${value.name}`)
+      ? this.numbers.literal(value.name, value)
       : store && (this.of(store.code).of(store) || undefined);
   }
 
