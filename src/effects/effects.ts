@@ -9,7 +9,7 @@ import { Doubt, doubtOfEdge, Reach, type Witness } from "../graph/reach.ts";
 import { pathTo, type Visit } from "../graph/search.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
-import { spanOf } from "../languages/spans.ts";
+import { covering, spanOf } from "../languages/spans.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import { isInvariant, onlyLocates } from "../values/assertions.ts";
 import { rulesOut } from "../values/constants.ts";
@@ -177,7 +177,7 @@ export class Effects {
 
   #ofWeakening(path: string, span: Span, weakening: Weakening | undefined): Effect {
     if (!weakening) return "unchanged";
-    if (this.#isInvariant(path, span)) return "background";
+    if (!weakening.wasAround && this.#isInvariant(path, span)) return "background";
     const operands = this.#analysis.code.namesUsedIn(path, span);
     if (operands.some(({ name }) => weakening.checked.has(name))) return "fed";
     // A run that a lost assertion stopped is no worse off for failing another.
@@ -185,9 +185,14 @@ export class Effects {
     return weakening.isIncidental || (weakening.isOfAssertions && isAssertion()) ? "background" : "opened";
   }
 
+  /** In a template or a macro, each user brings its own `sizeof(T)`. */
   #isInvariant(path: string, span: Span): boolean {
+    const { comparison, code } = this.#analysis;
     const assertions = this.#assertionsOn(path, span);
-    return assertions.length > 0 && assertions.every(isInvariant);
+    if (assertions.length === 0 || !assertions.every(isInvariant)) return false;
+    const isGeneric = ({ kind, startLine }: CodeSymbol): boolean =>
+      kind === "macro" || (kind !== "file" && /\btemplate\b/.test(code.lines(path)[startLine - 1] ?? ""));
+    return !covering(comparison.head.symbolsIn(path), span.startLine).some(isGeneric);
   }
 
   #assertionsOn(path: string, span: Span): Value[] {

@@ -23,7 +23,8 @@ function isFixed(value: Value): boolean {
   if (isAddress(value)) return isFixedPlace(from[0] as Value);
   if (kind === "operation")
     return name.startsWith("sizeof") || (/^[-+*/]$/.test(name) && from.length > 1 && from.every(isFixed));
-  return kind !== "read" && constantOf(value) !== undefined;
+  // A subclass may have another `self.LIMIT`.
+  return (kind === "literal" || value.node.via === "name") && constantOf(value) !== undefined;
 }
 
 function isFixedPlace({ kind, name, node, from: [whole, ...indices] }: Value): boolean {
