@@ -17,7 +17,9 @@ const FILES_PER_BATCH = 4;
 /** A transaction rewrites much of the index of callers, but what it holds back is lost if the run is stopped. */
 const SHARDS_PER_TRANSACTION = 128;
 /** With fewer files, a worker that has to load the same declarations first is no help, unless they prove slow. */
-const MANY_FILES = 40;
+const MANY_CHANGED_FILES = 40;
+/** From nothing, a lesser language would also wait in the workers' queues behind the largest. */
+const MANY_FILES = 300;
 
 /** What a graph depends on besides its files. */
 interface Surroundings {
@@ -85,7 +87,7 @@ export class GraphBuilder {
         round,
         shards,
       } as const;
-      isMuch ||= tasks.length >= MANY_FILES;
+      isMuch ||= tasks.length >= (near ? MANY_CHANGED_FILES : MANY_FILES);
       const work: SharedWork<FileTask[], NewShard[]> = {
         // Neighbours need the same declarations, so this thread and the workers begin at opposite ends.
         take: (isForWorker) => (isForWorker ? batches.pop() : batches.shift()),
