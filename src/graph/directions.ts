@@ -80,7 +80,7 @@ export function runs({ kind, caller }: Edge | SlotEdge): boolean {
 }
 
 export function contextAfter({ context, frameworkContext }: Contexts): string | undefined {
-  // A joined text is hashed anew each time that it keys a map.
+  // A joined text is hashed anew each time that it keys a map. Languages and frameworks share no spelling.
   return context === undefined || frameworkContext === undefined
     ? (context ?? frameworkContext)
     : `${frameworkContext}\n${context}`;

@@ -83,9 +83,9 @@ async function run(source: string | undefined, flags: Flags): Promise<void> {
   const isRange = !existsSync(source) && /(?<!^|\/)\.\.(?!\/)/.test(source);
   const commits = isRange ? corpusOfRange(source, flags.repo) : undefined;
   const corpus = (): Corpus => commits ?? readCorpus(source);
-  // A pipe can be read only once.
   optimizeParser();
   collectSooner();
+  // A pipe can be read only once.
   const total = commits || isFile(source) ? await countOf(shardOf(corpus(), flags.shard)) : undefined;
 
   const { minPrecision, minRecall, maxDoubt, maxFailures } = flags;
