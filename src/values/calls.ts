@@ -1,4 +1,5 @@
 // Joins the calls of a flow graph to the edges of the call graph, and arguments to parameters.
+import { LRUCache } from "lru-cache";
 import type { FrameworkValues, HandOver } from "../frameworks/framework.ts";
 import { edgeTo, isSlotEdge } from "../graph/code-graph.ts";
 import { contextAfter } from "../graph/directions.ts";
@@ -39,11 +40,16 @@ interface Fillers {
 const ENTERING: ReadonlySet<Edge["kind"]> = new Set(["call", "construct", "use", "implicit"]);
 const RELAYING: ReadonlySet<Edge["kind"]> = new Set(["reference", "registration", "implicit"]);
 
+/** Many values come to the same call. But its edges are unfolded, so not all can be kept. */
+const MAX_KEPT_EDGES = 50_000;
+
 export class Calls {
   readonly #files: FlowFiles;
   readonly #admits: (path: string) => boolean;
   readonly #edges = new Map<string | undefined, Map<CodeSymbol, EdgesByLine>>();
-  readonly #edgesOfCalls = new Map<string | undefined, Map<Value, readonly Edge[]>>();
+  readonly #latestEdges = new LRUCache<Value, { context?: string; edges: readonly Edge[] }>({
+    maxSize: MAX_KEPT_EDGES,
+  });
   readonly #crossings = new WeakMap<readonly Edge[], readonly Crossing[]>();
   readonly #relays = new Map<CodeSymbol, readonly Crossing[]>();
   readonly #fillers = new Map<readonly CodeSymbol[], Fillers>();
@@ -147,10 +153,12 @@ export class Calls {
 
   /** The edges that a call, or the load of a property, makes. */
   edgesOf(call: Value, entered?: Edge): readonly Edge[] {
-    const inContext = remembered(this.#edgesOfCalls, entered && contextAfter(entered), () => new Map());
-    return remembered(inContext, call, () =>
-      this.#edgesAmong(call, entered, (edges) => this.#files.graph.unfold(edges)),
-    );
+    const context = entered && contextAfter(entered);
+    const known = this.#latestEdges.get(call);
+    if (known && known.context === context) return known.edges;
+    const edges = this.#edgesAmong(call, entered, (folded) => this.#files.graph.unfold(folded));
+    this.#latestEdges.set(call, { context, edges }, { size: edges.length + 1 });
+    return edges;
   }
 
   /** A slot may hold thousands. Of those, only this one matters, and one of each name to tell the calls of the line apart. */
