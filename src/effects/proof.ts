@@ -22,6 +22,8 @@ const MAX_DEPTH = 6;
 const COMPARISON = /^(?:[<>]=?|[=!]=|is)$/;
 const ARITHMETIC = /^(?:[-+*/%&|^]|<<|>>)$/;
 const PREDICATE = /(?:^|_)(?:is|has)(?:_|$)/i;
+const TELLS_SORT = /(?:^|_)(?:kind|type)(?:_of)?$/i;
+const TESTS_SORT = /(?:^|_)(?:is|has)_(?:kind|type)$/i;
 
 /** The calls that lead to a line, the last first. A value's `level` is 0 in the line's function, and 1 in its caller. */
 export type Route = readonly Crossing[];
@@ -99,7 +101,7 @@ class Reading {
       if (second && from.length === 2 && COMPARISON.test(name))
         return this.#comparison(first, name === "is" ? "==" : name, second, level);
     }
-    const [subject, sort, ...more] = kind === "call" && PREDICATE.test(name) ? argumentsOf(value) : [];
+    const [subject, sort, ...more] = kind === "call" && TESTS_SORT.test(name) ? argumentsOf(value) : [];
     return subject && sort && more.length === 0 && isNamedConstant(sort)
       ? this.#isOfSort(subject, sort, level)
       : atom(this.#term(value, level));
@@ -108,13 +110,14 @@ class Reading {
   #comparison(left: Value, operator: string, right: Value, level: number): Formula {
     const spell = (side: Value): string => (side.kind === "literal" ? side.name : this.#term(side, level));
     const formula = formulaOf([spell(left), operator, spell(right)], conventionsOf(left.code.file.path).lexicon);
-    const [subject, ...more] = left.kind === "call" && /^[=!]=$/.test(operator) ? argumentsOf(left) : [];
+    const comparesSort = left.kind === "call" && TELLS_SORT.test(left.name) && /^[=!]=$/.test(operator);
+    const [subject, ...more] = comparesSort ? argumentsOf(left) : [];
     if (subject && more.length === 0 && isNamedConstant(right))
       this.known.push({ any: [operator === "==" ? { not: formula } : formula, this.#isOfSort(subject, right, level)] });
     return formula;
   }
 
-  /** `kind_of(x) == ARRAY` is taken to imply `HAS_KIND(x, ARRAY)`, as any two predicates of `x` and `ARRAY` are. */
+  /** `kind_of(x) == ARRAY` is taken to imply `HAS_KIND(x, ARRAY)`. Only their names say so. */
   #isOfSort(subject: Value, sort: Value, level: number): Formula {
     return atom(`${this.#term(subject, level, true)} is ${this.#term(sort, level)}`);
   }
