@@ -1,12 +1,12 @@
 // All that is known about one change, whichever findings are asked about.
 
 import type { Limit } from "../contract/limits.ts";
-import { innermostSymbol } from "../graph/enclosing.ts";
+import { ownersOf } from "../graph/enclosing.ts";
 import { Reach } from "../graph/reach.ts";
 import type { Bounds } from "../graph/search.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
-import { covering, overlapping } from "../languages/spans.ts";
+import { overlapping } from "../languages/spans.ts";
 import { groupBy, lazy } from "../support/collections.ts";
 import { Ancestry, type BySide } from "./ancestry.ts";
 import { ChangedBindings } from "./bindings.ts";
@@ -28,7 +28,7 @@ import { revivedStarts, unguardedStarts } from "./starts/unguarded.ts";
 import { unparsedStarts } from "./starts/unparsed.ts";
 import { wiringStarts } from "./starts/wiring.ts";
 import { Cosmetics, touchedStatements } from "./statements.ts";
-import { Tokens } from "./tokens.ts";
+import { TokenReader } from "./token-reader.ts";
 import { Usage } from "./usage.ts";
 import { ChangedValues } from "./values/changed-values.ts";
 
@@ -49,7 +49,7 @@ export class Analysis {
   readonly revived: RevivedLines;
   /** The text of the head. */
   readonly code: CodeText;
-  readonly sources: BySide<Tokens>;
+  readonly sources: BySide<TokenReader>;
   readonly ancestry: Ancestry;
   readonly usage: Usage;
   readonly values: ChangedValues;
@@ -64,7 +64,7 @@ export class Analysis {
     this.declarations = new Declarations(comparison, this.code, this.bindings);
     this.lostGuards = new LostGuards(comparison);
     this.revived = new RevivedLines(comparison, this.lostGuards, this.code);
-    this.sources = { base: new Tokens(comparison.base.snapshot), head: new Tokens(comparison.head.snapshot) };
+    this.sources = { base: new TokenReader(comparison.base.snapshot), head: new TokenReader(comparison.head.snapshot) };
     this.ancestry = new Ancestry(comparison, this.sources);
     this.usage = new Usage(comparison, this.ancestry, comparison.product, this.code);
     this.values = new ChangedValues(comparison, this.ancestry, this.usage, this.#rebound);
@@ -144,12 +144,4 @@ export class Analysis {
       ...foreignStarts(comparison),
     ].filter((start) => !(policy.ignoreCosmetic && start.isCosmetic));
   });
-}
-
-/** In `const add = wrap(() => sum())`, the line is the closure's as much as the variable's. */
-function ownersOf(symbols: readonly CodeSymbol[], line: number): CodeSymbol[] {
-  const within = covering(symbols, line).filter(
-    ({ kind, startLine, endLine }) => kind === "function" && startLine === endLine,
-  );
-  return [innermostSymbol(symbols, line) ?? [], within].flat();
 }

@@ -7,7 +7,7 @@ import { overlapping, spanOf } from "../languages/spans.ts";
 import { append, groupBy, lazy, remembered } from "../support/collections.ts";
 import type { Comparison, FileSide } from "./comparison.ts";
 import { touchedStatements } from "./statements.ts";
-import type { Tokens } from "./tokens.ts";
+import type { TokenReader } from "./token-reader.ts";
 
 export type Side = "base" | "head";
 export type BySide<Value> = Readonly<Record<Side, Value>>;
@@ -17,14 +17,14 @@ const MAX_DONORS = 8;
 
 export class Ancestry {
   readonly #comparison: Comparison;
-  readonly #sources: BySide<Tokens>;
+  readonly #sources: BySide<TokenReader>;
   readonly #baseFiles: ReadonlyMap<string | undefined, FileSide | undefined>;
   readonly #formers = new Map<CodeSymbol, CodeSymbol | undefined>();
   readonly #donors = new Map<CodeSymbol, ReadonlyMap<CodeSymbol, number>>();
   readonly #calls = new Map<CodeSymbol, ReadonlyMap<string, readonly Edge[]>>();
   readonly #elements = new Map<string, ReadonlyMap<string, CodeSymbol>>();
 
-  constructor(comparison: Comparison, sources: BySide<Tokens>) {
+  constructor(comparison: Comparison, sources: BySide<TokenReader>) {
     this.#comparison = comparison;
     this.#sources = sources;
     this.#baseFiles = new Map(comparison.files.map(({ base }) => [base?.path, base]));

@@ -60,15 +60,15 @@ export class Callers {
     const { sites, values, owners } = this.#busy();
     return calls.entriesOf(callee).flatMap((edges) => {
       const { caller, path, line } = edges[0] as Edge;
-      const isNew = this.#analysis.ancestry.fileOf("head", path)?.diff.firstTouched(edges[0] as Edge) !== undefined;
+      const isNew = this.#isTouched(edges[0] as Edge);
       if (isNew || sites.has(`${line} ${path}`) || this.#traffic.isOnPath(caller)) return calls.crossingsBy(edges);
       const crossings = owners.has(caller) ? calls.crossingsBy(edges) : [];
       return crossings.filter(({ call }) => call.from.some((argument) => values.has(argument)));
     });
   }
 
-  #isTouched(symbol: CodeSymbol): boolean {
-    return this.#analysis.ancestry.fileOf("head", symbol.path)?.diff.firstTouched(symbol) !== undefined;
+  #isTouched(code: CodeSymbol | Edge): boolean {
+    return this.#analysis.comparison.firstTouched(code.path, code) !== undefined;
   }
 
   readonly #busy = lazy(() => {

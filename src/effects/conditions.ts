@@ -9,7 +9,7 @@ import {
   outerPositions,
   splitAt,
   withoutParentheses,
-} from "../change/expressions.ts";
+} from "../languages/expressions.ts";
 import type { Lexicon } from "../languages/lexicon.ts";
 import { append } from "../support/collections.ts";
 
@@ -86,7 +86,7 @@ function binaryOperatorsIn(tokens: Expression, { keywords }: Lexicon): string[] 
     .map((at) => tokens[at] as string);
 }
 
-function comparisonOf(tokens: Expression, operator: number, { zeros }: Lexicon): Comparison {
+function comparisonOf(tokens: Expression, operator: number, { zeros, literals }: Lexicon): Comparison {
   const [left, right] = [keyOf(tokens.slice(0, operator)), keyOf(tokens.slice(operator + 1))];
   const numberOf = (text: string): number =>
     zeros.includes(text) ? 0 : Number(/^(?:- )?(?:0|[1-9]\d{0,14})$/.exec(text)?.[0].replace(" ", ""));
@@ -97,7 +97,7 @@ function comparisonOf(tokens: Expression, operator: number, { zeros }: Lexicon):
   if (!Number.isNaN(numberOf(right))) return { subject: subjectOf(left), bound: numberOf(right), signs };
   if (!Number.isNaN(numberOf(left))) return { subject: subjectOf(right), bound: numberOf(left), signs: mirrored };
   // `x == null` holds for `undefined` too, and `x === null` does not.
-  const isStrict = tokens[operator]?.length === 3 && [left, right].some((side) => /^(?:null|undefined)$/.test(side));
+  const isStrict = tokens[operator]?.length === 3 && [left, right].some((side) => literals.nullish.includes(side));
   const relation = isStrict ? "===" : "<=>";
   return left < right
     ? { subject: `${left} ${relation} ${right}`, bound: 0, signs }

@@ -8,6 +8,7 @@ import type { Product } from "../graph/product.ts";
 import { Doubt, doubtOfEdge, Reach, type Witness } from "../graph/reach.ts";
 import { pathTo, type Visit } from "../graph/search.ts";
 import type { Span } from "../languages/facts.ts";
+import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covering, spanOf } from "../languages/spans.ts";
 import { lazy, remembered } from "../support/collections.ts";
@@ -191,7 +192,8 @@ export class Effects {
     const assertions = this.#assertionsOn(path, span);
     if (assertions.length === 0 || !assertions.every(isInvariant)) return false;
     const isGeneric = ({ kind, startLine }: CodeSymbol): boolean =>
-      kind === "macro" || (kind !== "file" && /\btemplate\b/.test(code.lines(path)[startLine - 1] ?? ""));
+      kind === "macro" ||
+      (kind !== "file" && conventionsOf(path).isGeneric?.(code.lines(path)[startLine - 1] ?? "") === true);
     return !covering(comparison.head.symbolsIn(path), span.startLine).some(isGeneric);
   }
 

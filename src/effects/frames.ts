@@ -2,19 +2,20 @@
 
 import type { Ancestry, BySide, Side } from "../change/ancestry.ts";
 import type { Comparison } from "../change/comparison.ts";
+import { statementsAt } from "../change/statements.ts";
+import type { TokenReader } from "../change/token-reader.ts";
+import { runs } from "../graph/directions.ts";
 import {
   asOperand,
+  assignmentIn,
   type Expression,
   isMemberAccess,
   isName,
   keyOf,
-  outerPositions,
-  plainNumber,
-} from "../change/expressions.ts";
-import { statementsAt } from "../change/statements.ts";
-import type { Tokens } from "../change/tokens.ts";
-import { runs } from "../graph/directions.ts";
+  namesWrittenIn,
+} from "../languages/expressions.ts";
 import type { Binding } from "../languages/outline.ts";
+import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { append, countWhile, groupBy, lazy, remembered } from "../support/collections.ts";
 
@@ -34,16 +35,15 @@ export interface Frame {
 const MAX_FRAMES = 16;
 const MAX_DEPTH = 5;
 const MAX_MEANING = 100;
-const GETTER = /^[^;{]*[{:] return (?:(?:this|self) (?:->|\.) )?(\w+)(?: ;)?(?: })?$/;
 
 export class Frames {
   readonly #comparison: Comparison;
-  readonly #sources: BySide<Tokens>;
+  readonly #sources: BySide<TokenReader>;
   readonly #ancestry: Ancestry;
   readonly #own = new Map<CodeSymbol, BySide<Frame> | undefined>();
   readonly #inlined = new Map<Frame, readonly Frame[]>();
 
-  constructor(comparison: Comparison, sources: BySide<Tokens>, ancestry: Ancestry) {
+  constructor(comparison: Comparison, sources: BySide<TokenReader>, ancestry: Ancestry) {
     this.#comparison = comparison;
     this.#sources = sources;
     this.#ancestry = ancestry;
@@ -76,7 +76,8 @@ export class Frames {
     });
   }
 
-  spell({ meanings }: Pick<Frame, "meanings">, expression: Expression): Expression {
+  spell({ symbol, meanings }: Pick<Frame, "symbol" | "meanings">, expression: Expression): Expression {
+    const { plainNumber, scopeAccess } = conventionsOf(symbol.path).lexicon;
     const spelled: string[] = [];
     for (const [i, token] of expression.entries()) {
       const field = token === ")" && spelled.at(-1) === "(" && meanings.get(`${expression[i - 2]}()`);
@@ -85,7 +86,7 @@ export class Frames {
         continue;
       }
       // `Time::GT` is `Order::GT` if the change moved it there.
-      while (spelled.at(-1) === "::" && this.#ancestry.hasMoved(token)) spelled.splice(-2);
+      while (scopeAccess && spelled.at(-1) === scopeAccess && this.#ancestry.hasMoved(token)) spelled.splice(-2);
       const meaning = isMemberAccess(expression[i - 1]) ? undefined : meanings.get(token);
       spelled.push(...(meaning ?? [plainNumber(this.#ancestry.formerName(token), expression[i + 1] === "<<")]));
     }
@@ -102,7 +103,8 @@ export class Frames {
     const [assigned, tested] = [above, own].map((each) => this.#sources[side].expressionIn(symbol.path, each) ?? []);
     const assignment = assigned && assignmentIn(assigned);
     // A loop tests later values too.
-    if (!assignment || tested?.some((token) => token === "while" || token === "for")) return condition;
+    const { loops } = conventionsOf(symbol.path).lexicon;
+    if (!assignment || tested?.some((token) => token === loops.conditional || token === loops.other)) return condition;
     const name = this.keyOf(frame, [assignment.name]);
     const isRead = (token: string, i: number): boolean => token === name && !isMemberAccess(condition[i - 1]);
     // After `n = n / 2`, the two `n` differ.
@@ -177,7 +179,7 @@ export class Frames {
   #addGetters(side: Side, symbol: CodeSymbol, meanings: Map<string, Expression>): void {
     for (const callee of new Set(this.#helperCallsIn(side, symbol).map((edge) => edge.callee))) {
       const body = keyOf(this.#sources[side].tokensIn(callee.path, callee).map(({ text }) => text));
-      const [, field] = GETTER.exec(body) ?? [];
+      const [, field] = conventionsOf(callee.path).lexicon.getter?.exec(body) ?? [];
       if (field) meanings.set(`${callee.name}()`, [this.#ancestry.formerName(field)]);
     }
   }
@@ -195,18 +197,13 @@ export class Frames {
     if (temporaries.length === 0) return;
     const statements = this.#ancestry.fileOf(side, symbol.path)?.outline.statements ?? [];
     const body = this.#sources[side].tokensIn(symbol.path, symbol).map(({ text }) => text);
-    const writes = groupBy(
-      body.filter(
-        (_, i) => /^(?:[-+*/%&|^:]?=)$/.test(body[i + 1] ?? "") || /^(?:\+\+|--)$/.test(`${body[i + 1]}${body[i + 2]}`),
-      ),
-      (name) => name,
-    );
+    const writes = groupBy(namesWrittenIn(body), (name) => name);
     for (const [name, [binding]] of temporaries) {
       const statement = binding && binding.line > symbol.line ? statementsAt(statements, binding.line)[0] : undefined;
       const tokens = (statement && this.#sources[side].expressionIn(symbol.path, statement)) ?? [];
       const assignment = assignmentIn(tokens);
       if (assignment?.name !== name || writes.get(name)?.length !== 1) continue;
-      const value = this.spell({ meanings }, assignment.value);
+      const value = this.spell({ symbol, meanings }, assignment.value);
       if (value.length <= MAX_MEANING) meanings.set(name, asOperand(value));
     }
   }
@@ -224,12 +221,3 @@ export class Frames {
 }
 
 type Locals = ReadonlyMap<string, readonly Binding[]>;
-
-/** Of a statement that gives a value to a plain name. */
-function assignmentIn(statement: Expression): { name: string; value: Expression } | undefined {
-  const [equals = 0] = outerPositions(statement, (token) => token === "=");
-  const name = statement[equals - 1];
-  const isPart = statement[0] === "*" || isMemberAccess(statement[equals - 2]) || statement[equals - 2] === ",";
-  if (!isName(name) || isPart) return undefined;
-  return { name, value: statement.slice(equals + 1, statement.at(-1) === ";" ? -1 : undefined) };
-}

@@ -2,19 +2,12 @@
 
 import type { Ancestry } from "../change/ancestry.ts";
 import type { FileSide } from "../change/comparison.ts";
-import {
-  type Expression,
-  keyOf,
-  keyWithoutCasts,
-  splitAt,
-  variablesIn,
-  withoutParentheses,
-} from "../change/expressions.ts";
 import { guardsOf } from "../change/lost-guards.ts";
-import type { Tokens } from "../change/tokens.ts";
+import type { TokenReader } from "../change/token-reader.ts";
+import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "../languages/expressions.ts";
 import type { Span } from "../languages/facts.ts";
 import { isStandIn } from "../languages/guards.ts";
-import { tokenize } from "../languages/lexicon.ts";
+import { type Lexicon, tokenize } from "../languages/lexicon.ts";
 import type { Guard } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { covering, covers, overlapping } from "../languages/spans.ts";
@@ -83,7 +76,7 @@ const MAX_GUARDS = 400;
 export class Guards {
   readonly #ancestry: Ancestry;
   readonly #frames: Frames;
-  readonly #base: Tokens;
+  readonly #base: TokenReader;
   readonly #controlled = new Map<FileSide, readonly (Span & { readonly guard: Guard })[]>();
   readonly #checks = new WeakMap<Frame, Map<Guard, Check>>();
   readonly #readings = new WeakMap<Check, readonly Check[]>();
@@ -93,7 +86,7 @@ export class Guards {
   readonly #helpers = new WeakMap<Frame, readonly Frame[]>();
   readonly #isTooLong = new WeakMap<Frame, boolean>();
 
-  constructor(ancestry: Ancestry, frames: Frames, base: Tokens) {
+  constructor(ancestry: Ancestry, frames: Frames, base: TokenReader) {
     this.#base = base;
     this.#ancestry = ancestry;
     this.#frames = frames;
@@ -147,12 +140,13 @@ export class Guards {
       nested.filter((stop) => remaining.has(innermostOf(stop)) || this.#isStatusCheck(stop, before)),
     );
     const isReplaced = ({ guard }: Check): boolean => replacements.some((other) => other.guard.kind === guard.kind);
+    const { lexicon } = conventionsOf(before.frame.symbol.path);
+    const { withoutCasts = (key: string) => key } = lexicon;
     const uncastOf = ({ guard, conditions }: Check): string =>
-      conditions.map((condition, i) => `${Math.sign(guard.anyOf[i] ?? 0)} ${keyWithoutCasts(condition)}`).join();
+      conditions.map((condition, i) => `${Math.sign(guard.anyOf[i] ?? 0)} ${withoutCasts(keyOf(condition))}`).join();
     const recast = new Set(replacements.map(uncastOf));
     const isIncidental = (check: Check): boolean =>
       ofBlocks.has(check) || recast.has(uncastOf(check)) || (check.guard.kind === "assertion" && isReplaced(check));
-    const { lexicon } = conventionsOf(before.frame.symbol.path);
     const branches = present.filter(({ guard }) => guard.kind === "branch");
     const stillChecked = new Set([...branches, ...gained].flatMap(({ signlessKeys }) => signlessKeys));
     const conditions = lost
@@ -235,7 +229,7 @@ export class Guards {
         const texts = this.#fileOf(frame)?.outline.conditions ?? [];
         const conditions = guard.anyOf.map((reference) => {
           const tokens = tokenize(texts[Math.abs(reference) - 1] ?? "", lexicon).map(({ text }) => text);
-          return this.#frames.spell(frame, conditionOf(tokens));
+          return this.#frames.spell(frame, conditionOf(tokens, lexicon));
         });
         const anyOf = formulasOf(frame, guard, conditions);
         const signlessKeys = anyOf.map((formula) => JSON.stringify("not" in formula ? formula.not : formula));
@@ -278,7 +272,7 @@ export class Guards {
 function formulasOf({ symbol }: Frame, guard: Guard, conditions: readonly Expression[]): Formula[] {
   const { lexicon } = conventionsOf(symbol.path);
   return conditions.map((condition, i) => {
-    if (guard.kind === "handler") return handlerOf(condition, lexicon.catchAll);
+    if (guard.kind === "handler") return handlerOf(condition, lexicon);
     const formula = formulaOf(condition, lexicon);
     return (guard.anyOf[i] ?? 0) < 0 ? negationOf(formula) : formula;
   });
@@ -322,13 +316,13 @@ function controlledSpansOf(file: FileSide): (Span & { guard: Guard })[] {
 }
 
 /** A loop's guard is its whole header. */
-function conditionOf(tokens: Expression): Expression {
-  return tokens[0] === "while" ? tokens.slice(1, tokens.at(-1) === ":" ? -1 : undefined) : tokens;
+function conditionOf(tokens: Expression, { loops }: Lexicon): Expression {
+  return tokens[0] === loops.conditional ? tokens.slice(1, tokens.at(-1) === ":" ? -1 : undefined) : tokens;
 }
 
 /** A handler promises that each of its types is caught, or else that all are. */
-function handlerOf(types: Expression, catchAll: readonly string[]): Formula {
-  const [caught = []] = splitAt(types, ["as"]);
+function handlerOf(types: Expression, { catchAll, binders }: Lexicon): Formula {
+  const [caught = []] = splitAt(types, binders.before);
   const everything = atom("catch");
   const all = splitAt(withoutParentheses(caught), [","])
     .filter((type) => type.length > 0)

@@ -2,11 +2,12 @@
 
 import type { Ancestry, BySide } from "../change/ancestry.ts";
 import type { Comparison, FileSide } from "../change/comparison.ts";
-import { type Expression, isMemberAccess, keyOf, partnerOf } from "../change/expressions.ts";
 import { statementsAt } from "../change/statements.ts";
-import { ANY_PARAMETER, type Arguments, RECEIVER, type Tokens } from "../change/tokens.ts";
+import type { TokenReader } from "../change/token-reader.ts";
 import { runs } from "../graph/directions.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
+import { ANY_PARAMETER, type Arguments, RECEIVER } from "../languages/arguments.ts";
+import { type Expression, isMemberAccess, keyOf, partnerOf } from "../languages/expressions.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Statement } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
@@ -35,7 +36,7 @@ const MAX_CANDIDATES = 16;
 
 export class Sameness {
   readonly #comparison: Comparison;
-  readonly #sources: BySide<Tokens>;
+  readonly #sources: BySide<TokenReader>;
   readonly #ancestry: Ancestry;
   readonly #frames: Frames;
   readonly #guards: Guards;
@@ -45,7 +46,7 @@ export class Sameness {
   readonly #names = new Map<FileSide, ReadonlySet<string>>();
   readonly #statements = new WeakMap<Frame, ReadonlyMap<string, readonly Site[]>>();
 
-  constructor(comparison: Comparison, sources: BySide<Tokens>, ancestry: Ancestry) {
+  constructor(comparison: Comparison, sources: BySide<TokenReader>, ancestry: Ancestry) {
     this.#comparison = comparison;
     this.#sources = sources;
     this.#ancestry = ancestry;

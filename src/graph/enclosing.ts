@@ -37,6 +37,14 @@ export function enclosingSymbols(symbols: readonly CodeSymbol[], span: Span): Co
   return [...new Set([named, outer, owner, ...inner, ...twins].flatMap((symbol) => symbol ?? []))];
 }
 
+/** Those whose statement a line is. In `const add = wrap(() => sum())`, it is the closure's as much as the variable's. */
+export function ownersOf(symbols: readonly CodeSymbol[], line: number): CodeSymbol[] {
+  const within = covering(symbols, line).filter(
+    ({ kind, startLine, endLine }) => kind === "function" && startLine === endLine,
+  );
+  return [innermostSymbol(symbols, line) ?? [], within].flat();
+}
+
 /** A lambda, or another piece of code whose name in angle brackets is of our making. */
 export function isAnonymous({ name }: CodeSymbol): boolean {
   return name.startsWith("<");

@@ -33,6 +33,10 @@ export interface Conventions {
   readonly importsGlobals?: true;
   /** The tokens of a function's head without its types, where those change nothing at run time. */
   withoutTypes?(head: readonly string[]): readonly string[];
+  /** Whether a definition that starts with this line is compiled anew for each type that it is used with. */
+  isGeneric?(firstLine: string): boolean;
+  /** How the names begin that code uses without importing them. Answers leave it out. */
+  readonly implicitScope?: string;
   /** Set if a linker joins its files, so that a program holds only one definition of each function. */
   readonly isLinked?: true;
   /** Whether a file is compiled by itself, and not as a part of those that include it. */

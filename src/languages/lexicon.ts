@@ -27,6 +27,35 @@ export interface Lexicon {
   readonly catchAll: readonly string[];
   /** Whether `f(size=1)` names a parameter. */
   readonly hasKeywordArguments: boolean;
+  /** The marks of a parameter that takes the remaining arguments, and of an argument that is many. */
+  readonly rest: { readonly byPosition?: string; readonly byKeyword?: string };
+  /** What may stand between a function's name and its parameters: `parse = async (text) => …`. */
+  readonly beforeParameters: readonly string[];
+  /** What selects from a namespace or a class, if that is not how one selects from an object. */
+  readonly scopeAccess?: string;
+  /** The keyword of the loop whose header is only its condition, and that of the other. */
+  readonly loops: { readonly conditional: string; readonly other: string };
+  readonly literals: Literals;
+  /** Matches the tokens of a method that only returns a field, joined by spaces. The group is the field. */
+  readonly getter?: RegExp;
+  /** Matches a line that only opens or closes blocks. */
+  readonly blockLine: RegExp;
+  /** One spelling for a number. Any other token stays as it is. */
+  plainNumber(token: string, isShifted: boolean): string;
+  /** For tokens that are joined by spaces. */
+  withoutCasts?(expression: string): string;
+  /** The name that a parameter declares, where that is not its last outside brackets. */
+  innerNameOf?(declarator: readonly string[]): string | undefined;
+}
+
+/** Literals as flow graphs spell them, with strings in double quotes. */
+export interface Literals {
+  readonly falsy: RegExp;
+  readonly truthy: RegExp;
+  /** Two of these differ in value if they differ in text. */
+  readonly distinct: RegExp;
+  /** These equal each other, unless they are compared strictly. */
+  readonly nullish: readonly string[];
 }
 
 export const COMMON_LEXICON: Lexicon = {
@@ -44,6 +73,17 @@ export const COMMON_LEXICON: Lexicon = {
   specifiers: [],
   catchAll: [],
   hasKeywordArguments: false,
+  rest: {},
+  beforeParameters: [],
+  loops: { conditional: "while", other: "for" },
+  literals: {
+    falsy: /^(?:false|0|"")$/,
+    truthy: /^(?:true|-?[1-9]\d*|".+")$/s,
+    distinct: /^(?:-?[1-9]\d*|0|"[^\\]*")$/,
+    nullish: [],
+  },
+  blockLine: /^[\s{};]*(?:else|do|try)?[\s{};]*$/,
+  plainNumber: (token) => (/^\d/.test(token) ? token.toLowerCase() : token),
 };
 
 export interface Token {

@@ -9,10 +9,6 @@ import { spanOf } from "../languages/spans.ts";
 import type { Flows } from "./flows.ts";
 import { controlsOf, partsOf, plainSourceOf, type Value } from "./value.ts";
 
-const FALSE = /^(?:false|False|None|NULL|nullptr|null|undefined|0[uUlL]*)$/;
-const TRUE = /^(?:true|True|-?[1-9]\d*[uUlL]*|".+")$/s;
-/** Two of these differ in value if they differ in text. */
-const DISTINCT = /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/;
 /** A status code's value is not looked up. One named for a failure is taken to be negative, and never `OK`. */
 const FAILURE = /(?:^|_)(?:ERR(?:OR)?|FAIL(?:ED|URE)?|INVALID|BAD|E(?:INVAL|NO[A-Z]+|IO|AGAIN|BUSY|FAULT|PERM))(?:_|$)/;
 const SOME_FAILURE = "a failure";
@@ -108,10 +104,9 @@ function fails({ from: [tested], node, name }: Value, given: Given): boolean {
 
 function truthOf(value: Value, given: Given): boolean | undefined {
   const constant = constantOf(value, given);
-  // Where only zeros are false, an empty string is a pointer like any other.
-  if (constant === '""') return conventionsOf(value.code.file.path).lexicon.zeros.length > 0;
+  const { falsy, truthy, distinct } = conventionsOf(value.code.file.path).lexicon.literals;
   if (constant !== undefined)
-    return FALSE.test(constant) ? false : TRUE.test(constant) || isFailure(constant) || undefined;
+    return falsy.test(constant) ? false : truthy.test(constant) || isFailure(constant) || undefined;
   const { kind, name, from, inputs } = value;
   if (kind !== "operation") return undefined;
   const constants = (values: readonly Value[] = from): (string | undefined)[] =>
@@ -127,9 +122,9 @@ function truthOf(value: Value, given: Given): boolean | undefined {
     }
     case "==":
     case "is":
-      return areEqual(subject, others[0]);
+      return areEqual(subject, others[0], distinct);
     case "!=":
-      return negation(areEqual(subject, others[0]));
+      return negation(areEqual(subject, others[0], distinct));
     case "<":
       return isLess(subject, others[0]);
     case ">":
@@ -147,13 +142,11 @@ function truthOf(value: Value, given: Given): boolean | undefined {
   return undefined;
 }
 
-function areEqual(a: string | undefined, b: string | undefined): boolean | undefined {
+function areEqual(a: string | undefined, b: string | undefined, distinct: RegExp): boolean | undefined {
   if (a === undefined || b === undefined) return undefined;
   const isSuccess = (text: string): boolean => text === "0" || SUCCESS.test(text);
   const areApart = (isFailure(a) && isSuccess(b)) || (isFailure(b) && isSuccess(a));
-  // JavaScript's `"1" == 1` holds.
-  const areUnlike = DISTINCT.test(a) && DISTINCT.test(b) && a.replaceAll('"', "") !== b.replaceAll('"', "");
-  return a === b || (areApart || areUnlike ? false : undefined);
+  return a === b || (areApart || (distinct.test(a) && distinct.test(b)) ? false : undefined);
 }
 
 function isLess(a = "", b = ""): boolean | undefined {

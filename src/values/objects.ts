@@ -6,7 +6,6 @@ import { plainSourceOf, type Value } from "./value.ts";
 
 /** A class with no constructor of its own has no edge to tell it by. */
 const CLASS_NAME = /^_?[A-Z]\w*[a-z]/;
-const COPIES = /^mem(?:cpy|move)$/;
 
 /** Whether a call constructs, or runs a method of, an object that the caller makes and hands to nobody. */
 export function isOnOwnObject(call: Value | undefined, edges: readonly Edge[]): boolean {
@@ -33,8 +32,10 @@ export function calleesNear({ graph }: Flows, caller: CodeSymbol): Set<CodeSymbo
 /** Whether a load is from an object on its function's own stack that is no copy, and the store is in no callee near. */
 export function isOutOfReach(flows: Flows, { node, code, from: [object] }: Value, store: Value): boolean {
   if (node.via !== "local" || code === store.code || !object) return false;
-  const fills = ({ kind, name, from: [target] }: Value): boolean =>
-    kind === "assign" ? name === object.name : COPIES.test(name) && target?.from[0]?.name === object.name;
+  const fills = (value: Value): boolean =>
+    value.kind === "assign"
+      ? value.name === object.name
+      : value.from[0]?.from[0]?.name === object.name && flows.library.sinkAt(value)?.kind === "copy";
   return !code.values.some(fills) && !calleesNear(flows, flows.files.ownerOf(object)).has(flows.files.ownerOf(store));
 }
 

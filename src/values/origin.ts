@@ -1,6 +1,7 @@
 // The origin of a line, as an answer shows it: the kind, and the steps with the checks that they pass.
 import type { Check, FlowStep, Origin } from "../contract/origins.ts";
 import type { Span } from "../languages/facts.ts";
+import { conventionsOf } from "../languages/registry.ts";
 import { uniqueBy } from "../support/collections.ts";
 import type { Flows } from "./flows.ts";
 import { libraryNameOf } from "./library.ts";
@@ -52,7 +53,9 @@ function roleOf({ value, next }: Link, previous: Link, span: Span): FlowStep["ki
 
 function stepAt({ files, graph }: Flows, value: Value, kind: FlowStep["kind"]): Omit<FlowStep, "checks"> {
   const library = kind === "source" && (value.kind === "load" || value.kind === "call") ? libraryNameOf(value) : "?";
-  const name = library.startsWith("?") ? value.name : library.replace(/^builtins\./, "");
+  const { implicitScope = "" } = conventionsOf(value.code.file.path);
+  const written = library.startsWith(implicitScope) ? library.slice(implicitScope.length) : library;
+  const name = library.startsWith("?") ? value.name : written;
   return {
     path: value.code.file.path,
     line: Math.min(value.startLine, value.endLine),

@@ -2,6 +2,7 @@
 // A check whose own code lets more callers through is lost too.
 import type { Place } from "../../graph/steps.ts";
 import { AUTHENTICATIONS } from "../../languages/models.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import type { AccessCheck, CodeSymbol, EntryPoint } from "../../languages/resolver.ts";
 import { covers } from "../../languages/spans.ts";
 import { lazy, preferring } from "../../support/collections.ts";
@@ -47,7 +48,8 @@ function isInChangedFile(comparison: Comparison, { symbol, predicates = [] }: Ac
 /** A check that raises returns after fewer tests, or a predicate has a new answer that is not a plain refusal. */
 function weakens({ source, owner }: ChangedResult, { symbol, predicates = [] }: AccessCheck): boolean {
   const [answer] = source.value.kind === "result" ? source.value.from : [];
-  if (predicates.includes(owner)) return !(answer?.kind === "literal" && /^(?:false|none|null)$/i.test(answer.name));
+  const { falsy } = conventionsOf(owner.path).lexicon.literals;
+  if (predicates.includes(owner)) return !(answer?.kind === "literal" && falsy.test(answer.name));
   const isMethod = symbol?.kind === "class" && symbol.path === owner.path && covers(symbol, owner.line);
   return source.hasLostTest === true && (owner === symbol || isMethod);
 }

@@ -10,7 +10,6 @@ import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, controlsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
-import { plainNumber } from "../expressions.ts";
 
 /** What numbering needs to know of one side. */
 export interface Terms {
@@ -48,7 +47,8 @@ export class Numbers {
     return remembered(this.#numbers, `${inputs} ${name}`, () => this.#numbers.size + 1);
   }
 
-  literal(text: string, { users }: Value): number {
+  literal(text: string, { users, code }: Value): number {
+    const { plainNumber } = conventionsOf(code.file.path).lexicon;
     const isShifted = users.some(({ name }) => name === "<<");
     return this.of(`literal ${plainNumber(text, isShifted)}`);
   }

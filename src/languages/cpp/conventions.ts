@@ -34,6 +34,17 @@ export const cppConventions: Conventions = {
     keywords: "and or not true false NULL nullptr static_cast const int char unsigned".split(" "),
     specifiers: "static extern inline const constexpr explicit virtual override final noexcept".split(" "),
     catchAll: ["..."],
+    scopeAccess: "::",
+    literals: {
+      ...COMMON_CONVENTIONS.lexicon.literals,
+      falsy: /^(?:false|NULL|nullptr|0[uUlL]*)$/,
+      // An empty string is a pointer like any other.
+      truthy: /^(?:true|-?[1-9]\d*[uUlL]*|".*")$/s,
+    },
+    getter: /^[^;{]*\{ return (?:this -> )?(\w+) ; \}$/,
+    plainNumber,
+    withoutCasts,
+    innerNameOf,
   },
   separator: "::",
   memberAccess: /\.|->|::/,
@@ -44,6 +55,7 @@ export const cppConventions: Conventions = {
   testedMacros,
   includedBy: (line) => /^\s*#\s*(?:include|import)\w*\s*["<]([^">]+)/.exec(line)?.[1],
   switchesIn,
+  isGeneric: (firstLine) => /\btemplate\b/.test(firstLine),
   isLinked: true,
   isTranslationUnit: (path) => !isHeader(path),
   isMain: ({ qualifiedName }) => qualifiedName === "main",
@@ -63,4 +75,22 @@ function readName(typed: string): TypedName {
   const qualifiedName = written.replace(/^::/, "");
   const name = /\boperator\b.*/.exec(qualifiedName)?.[0] ?? qualifiedName.split("::").at(-1) ?? "";
   return { qualifiedName, name, overload };
+}
+
+/** `0x7FU` is `0x7f`. The sign does matter to a decimal number and to one that is shifted left, and the width to all. */
+function plainNumber(token: string, isShifted: boolean): string {
+  const lower = COMMON_CONVENTIONS.lexicon.plainNumber(token, isShifted);
+  return lower.startsWith("0x") && !isShifted ? lower.replace("u", "") : lower;
+}
+
+/** `n < 4`, for `static_cast<U8>(n) < 4` and `(unsigned char) n < 4`. */
+function withoutCasts(expression: string): string {
+  return expression
+    .replace(/\b\w+_cast < [\w:* ]+ > |(?<![\w)] )\((?: (?:[A-Za-z_]\w*|::))+(?: \*)* \) (?=[\w(*])/g, "")
+    .replace(/(?<!\w )\( (\w+) \)/g, "$1");
+}
+
+/** The `done` of `void (*done)(int)`. */
+function innerNameOf(declarator: readonly string[]): string | undefined {
+  return declarator.find((_, i) => declarator[i - 1] === "*" && declarator[i - 2] === "(");
 }

@@ -16,6 +16,7 @@ export const pythonConventions: Conventions = {
   ...COMMON_CONVENTIONS,
   tests: { file: /^conftest\.py$/ },
   lexicon: {
+    ...COMMON_CONVENTIONS.lexicon,
     prose: PROSE,
     comment: /^#/,
     and: ["and"],
@@ -23,14 +24,21 @@ export const pythonConventions: Conventions = {
     not: { tight: [], loose: ["not"] },
     loosest: ["if", "for", "lambda", ","],
     belowComparison: [],
-    zeros: [],
     keywords: "and or not is in if else for None True False".split(" "),
     receivers: ["self", "cls"],
     binders: { before: ["as"], after: ["in"] },
-    specifiers: [],
     catchAll: ["except", "Exception", "BaseException"],
     hasKeywordArguments: true,
+    rest: { byPosition: "*", byKeyword: "**" },
+    literals: {
+      falsy: /^(?:False|None|0|"")$/,
+      truthy: /^(?:True|-?[1-9]\d*|".+")$/s,
+      distinct: /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/,
+      nullish: [],
+    },
+    getter: /^[^;{]*: return (?:self \. )?(\w+)$/,
   },
+  implicitScope: "builtins.",
   definitionLines: /^(?:[A-Za-z_]|[ \t]+(?:async )?def ).{0,200}/gm,
   withoutProse: (text) =>
     text.replace(PROSE, (prose, isFormatted) =>

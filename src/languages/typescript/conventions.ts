@@ -25,6 +25,16 @@ export const typescriptConventions: Conventions = {
     binders: { before: [], after: ["of", "in"] },
     specifiers: "const let var export readonly public private protected override declare".split(" "),
     catchAll: ["catch"],
+    rest: { byPosition: "..." },
+    beforeParameters: ["=", "async", "function"],
+    literals: {
+      ...COMMON_LEXICON.literals,
+      falsy: /^(?:false|null|undefined|0|"")$/,
+      // Not a string that could be a number, since `"1" == 1` holds.
+      distinct: /^(?:-?[1-9]\d*|0|"[^\d\s"+.\\-][^\\]*")$/,
+      nullish: ["null", "undefined"],
+    },
+    getter: /^[^;{]*\{ return (?:this \. )?(\w+)(?: ;)? \}$/,
   },
   // The dots of `...rest` select nothing.
   memberAccess: /(?<!\.)\.(?!\.)/,

@@ -61,11 +61,9 @@ function kindOfEdit({ base, head }: HunkSides, conventions: Conventions | undefi
   const isSame = (ignoredLine?: RegExp): boolean =>
     codeOf(base, conventions, ignoredLine) === codeOf(head, conventions, ignoredLine);
   if (withoutSpaces(base) !== withoutSpaces(head)) return isSame() ? "docs" : undefined;
-  return isSame(BRACES_ONLY) ? "formatting" : undefined;
+  // Such a line is a statement of its own or not, depending on the layout.
+  return isSame(conventions.lexicon.blockLine) ? "formatting" : undefined;
 }
-
-/** Such a line is a statement of its own or not, depending on the layout. */
-const BRACES_ONLY = /^[\s{};]*(else|do|try)?[\s{};]*$/;
 
 /** Equal for the same tokens in the same order, guards and symbols. Comments and documentation do not count. */
 function codeOf({ statements, symbols, fileLines }: HunkSide, conventions: Conventions, ignoredLine?: RegExp): string {

@@ -1,21 +1,11 @@
 // Expressions as lists of tokens, taken apart at their brackets and operators.
 
-import type { Lexicon } from "../languages/lexicon.ts";
+import type { Lexicon } from "./lexicon.ts";
 
 export type Expression = readonly string[];
 
 export function isName(token: string | undefined): token is string {
   return token !== undefined && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(token);
-}
-
-/**
- * One spelling for `0x7f`, `0x7F` and `0x7FU`. Any other token stays as it is. The sign does matter to a decimal number
- * and to one that is shifted left, and the width to all.
- */
-export function plainNumber(token: string, isShifted: boolean): string {
-  if (!/^\d/.test(token)) return token;
-  const lower = token.toLowerCase();
-  return lower.startsWith("0x") && !isShifted ? lower.replace("u", "") : lower;
 }
 
 export function isAssignment(token: string): boolean {
@@ -81,13 +71,20 @@ export function variablesIn(expression: Expression, { keywords, receivers }: Lex
   );
 }
 
-/** Equal for `n < 4`, `static_cast<U8>(n) < 4` and `(unsigned char) n < 4`. */
-export function keyWithoutCasts(expression: Expression): string {
-  return keyOf(expression)
-    .replace(/\b\w+_cast < [\w:* ]+ > |(?<![\w)] )\((?: (?:[A-Za-z_]\w*|::))+(?: \*)* \) (?=[\w(*])/g, "")
-    .replace(/(?<!\w )\( (\w+) \)/g, "$1");
-}
-
 export function keyOf(expression: Expression): string {
   return withoutParentheses(expression).join(" ");
+}
+
+/** Of a statement that gives a value to a plain name. */
+export function assignmentIn(statement: Expression): { name: string; value: Expression } | undefined {
+  const [equals = 0] = outerPositions(statement, (token) => token === "=");
+  const name = statement[equals - 1];
+  const isPart = statement[0] === "*" || isMemberAccess(statement[equals - 2]) || statement[equals - 2] === ",";
+  if (!isName(name) || isPart) return undefined;
+  return { name, value: statement.slice(equals + 1, statement.at(-1) === ";" ? -1 : undefined) };
+}
+
+/** The names that are assigned, incremented or decremented, once for each time. */
+export function namesWrittenIn(code: Expression): string[] {
+  return code.filter((_, i) => isAssignment(code[i + 1] ?? "") || /^(?:\+\+|--)$/.test(`${code[i + 1]}${code[i + 2]}`));
 }
