@@ -7,7 +7,7 @@ import { Effects } from "../effects/effects.ts";
 import type { Repository } from "../git/index.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
 import { Doubt } from "../graph/reach.ts";
-import { pathTo } from "../graph/search.ts";
+import { cutsBefore, pathTo, type Visit } from "../graph/search.ts";
 import { stepOf } from "../graph/steps.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
 import { scopeOf, severityOf } from "../settings/rules.ts";
@@ -102,17 +102,19 @@ export async function classifyOpenChange(
   const { entryKinds } = options;
   const entryPoints = options.entryPoints || entryKinds ? new EntryPoints(analysis, targets, entryKinds) : undefined;
   const effects = new Effects(analysis);
-  const maintainersOf = maintainerLookup(repository, open.baseTip, settings.maintainers);
+  const maintainers = maintainerLookup(repository, open.baseTip, settings.maintainers);
 
   const questions = placed.map((one): Question => {
     return { ...one, scope: scopeOf(settings, one.finding), isMissingFromBaseline: missing?.has(one) };
   });
+  const shown: Visit[] = [];
   const judged = questions.map((one): Promise<ClassifiedFinding> => {
-    const verdict = verdictOn(open, effects, one, options.origins);
+    const { verdict, visit } = verdictOn(open, effects, one, options.origins);
+    if (visit) shown.push(visit);
     const { path } = comparison.formerPlace({ path: verdict.path, line: 1 }) ?? verdict;
     const reaching = entryPoints && { entryPoints: entryPoints.reaching(one.targets) };
     // Git looks for this finding's authors while the next is judged.
-    const people = verdict.certain ? Promise.resolve([]) : maintainersOf(path, verdict.tag === "must fix");
+    const people = verdict.certain ? Promise.resolve([]) : maintainers.of(path, verdict.tag === "must fix");
     return people.then((ping) => ({ ...verdict, ping, ...reaching }));
   });
   const findings = await Promise.all(judged);
@@ -120,7 +122,7 @@ export async function classifyOpenChange(
   const limits = [
     ...analysis.limits(targets),
     ...effects.feeding.limits(),
-    ...limitsOfCuts(entryPoints?.cuts ?? [], analysis.policy),
+    ...limitsOfCuts([...(entryPoints?.cuts ?? []), ...cutsBefore(shown)], analysis.policy),
     ...scoping.limits,
     ...failureLimits(options.findings),
     ...failureLimits(options.baseline, ", at the base,"),
@@ -141,6 +143,7 @@ export async function classifyOpenChange(
       ...notesOnCauses(analysis, findings),
       ...scoping.notes,
       ...acceptance.notes,
+      ...maintainers.notes(),
     ],
   };
   const secrets = new Secrets(
@@ -155,7 +158,7 @@ function verdictOn(
   effects: Effects,
   question: Question,
   withOrigin = false,
-): ClassifiedFinding {
+): { verdict: ClassifiedFinding; visit?: Visit } {
   const { head, flows } = analysis.comparison;
   const { finding, source, span } = question;
   const found = judge(analysis, question);
@@ -177,9 +180,10 @@ function verdictOn(
     ...(!certain && settings.doubt === "advise" && { advisory: true }),
   } as const;
   const tag = tagOf(settings, { ...triaged, accepted: undefined, isUnanalysed: evidence?.isUnanalysed });
-  const edges = evidence?.witness ? pathTo(evidence.witness.visit) : [];
+  const visit = evidence?.witness?.visit;
+  const edges = visit ? pathTo(visit) : [];
   const origin = span && (withOrigin || tag === "must fix") && originOf(flows.head, finding.path, span);
-  return {
+  const classified = {
     ...triaged,
     tag,
     symbol: symbolNameOf(head, question) ?? null,
@@ -190,4 +194,5 @@ function verdictOn(
     ...(origin && { origin }),
     ...(source !== undefined && { source: source.slice(0, MAX_SOURCE_LENGTH) }),
   };
+  return { verdict: classified, visit };
 }

@@ -3,6 +3,7 @@
 import type { Repository } from "../git/index.ts";
 import type { Author, Tree } from "../git/types.ts";
 import { linesOf } from "../languages/text.ts";
+import { listed } from "../support/abridge.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import { plainText } from "../support/user-text.ts";
 import { parseCodeowners } from "./codeowners.ts";
@@ -13,12 +14,14 @@ const RECENT_AUTHORS = 2;
 /** Git walks the history once for each path, for this many at a time. Only a finding that blocks is worth more walks. */
 const MAX_HISTORIES = 8;
 
-/** For a path at the base: its code owners, else the README's maintainers, else its recent authors, else `fallback`. */
-export function maintainerLookup(
-  repository: Repository,
-  base: Tree,
-  fallback: readonly string[] = [],
-): (path: string, blocks?: boolean) => Promise<readonly string[]> {
+export interface Maintainers {
+  /** For a path at the base: its code owners, else the README's maintainers, else its recent authors, else the fallback. */
+  of(path: string, blocks?: boolean): Promise<readonly string[]>;
+  /** Names the paths whose authors were not looked up. */
+  notes(): string[];
+}
+
+export function maintainerLookup(repository: Repository, base: Tree, fallback: readonly string[] = []): Maintainers {
   const ownersOf = lazy(() => {
     const file = CODEOWNERS_PATHS.find((path) => base.entries.has(path)) ?? "";
     const isGitLab =
@@ -33,14 +36,20 @@ export function maintainerLookup(
       await repository.readAuthorsAhead(base.id, path);
       return repository.recentAuthors(base.id, path, RECENT_AUTHORS);
     });
-  return async (path, blocks = true) => {
+  const skipped = new Set<string>();
+  const of: Maintainers["of"] = async (path, blocks = true) => {
     for (const source of [ownersOf(), maintainers]) {
       const people = source(path);
       if (people.length > 0) return people;
     }
-    const recent = blocks || authors.size < MAX_HISTORIES || authors.has(path) ? await authorsOf(path) : [];
+    const isSkipped = !blocks && authors.size >= MAX_HISTORIES && !authors.has(path);
+    if (isSkipped) skipped.add(path);
+    const recent = isSkipped ? [] : await authorsOf(path);
     return recent.length > 0 ? recent.map(({ name, email }) => handleOf(email) ?? `${name} <${email}>`) : fallback;
   };
+  const note = (): string =>
+    `Authors to ask were not looked up for findings that do not block in ${listed([...skipped])}. CODEOWNERS has no such bound.`;
+  return { of, notes: () => (skipped.size > 0 ? [note()] : []) };
 }
 
 /** The handles in the table rows that stand under a heading about maintainers, or that call someone a maintainer. */

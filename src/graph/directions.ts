@@ -7,13 +7,7 @@ import { remembered } from "../support/collections.ts";
 import type { Presence } from "./builds/presence.ts";
 import { edgeTo, isSlotEdge } from "./code-graph.ts";
 import type { Graph } from "./graph.ts";
-import type { Direction, Visit } from "./search.ts";
-
-/**
- * Edges in a context are resolved on demand, which is most of the cost of a wide search. So only the nearest are. The
- * others follow the stored edges, which cover every context.
- */
-const MAX_RESOLVED_CONTEXTS = 512;
+import { type Direction, MAX_CONTEXTS, type Visit } from "./search.ts";
 
 export type EdgeFilter = (edge: Edge) => boolean;
 
@@ -31,10 +25,16 @@ export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSit
     return takeFrom(inContext, graph.code.fillersOf(edge), (callee) => edgeTo(callee, edge), follows);
   };
   const inContexts = new Set<readonly (Edge | SlotEdge)[]>();
-  const outgoing = ({ symbol, edge }: Visit): readonly (Edge | SlotEdge)[] => {
+  let merged: Visit | undefined;
+  const outgoing = (visit: Visit): readonly (Edge | SlotEdge)[] => {
+    const { symbol, edge } = visit;
     const isStored = edge?.context === undefined || edge.context === EXPANDED || !graph.code.isContextual(symbol);
     if (isStored) return graph.outgoing(symbol, edge);
-    if (inContexts.size >= MAX_RESOLVED_CONTEXTS) return graph.outgoing(symbol, { ...edge, context: undefined });
+    // Resolving them is most of the cost of a wide search. The stored edges cover every context.
+    if (inContexts.size >= MAX_CONTEXTS) {
+      merged = visit;
+      return graph.outgoing(symbol, { ...edge, context: undefined });
+    }
     const edges = graph.outgoing(symbol, edge);
     inContexts.add(edges);
     return edges;
@@ -49,6 +49,7 @@ export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSit
       }
       return edges;
     },
+    hasMerged: (visit) => visit === merged,
     farEnd: ({ callee }) => callee,
     // A symbol that does the same in any context is visited once.
     contextAfter: (edge) =>

@@ -5,7 +5,9 @@ import type { CodeSymbol } from "../languages/resolver.ts";
 import { overlaps } from "../languages/spans.ts";
 import { groupBy } from "../support/collections.ts";
 import type { Graph } from "./graph.ts";
-import type { Bounds, Cut } from "./search.ts";
+import { type Bounds, type Cut, MAX_CONTEXTS } from "./search.ts";
+
+const MERGED = `Past ${MAX_CONTEXTS} contexts the search no longer told callers apart, so a far path may be one that no run takes.`;
 
 /** The limits that bear on these symbols. */
 export function limitsOn(graph: Graph, visited: ReadonlySet<CodeSymbol>): Limit[] {
@@ -30,7 +32,8 @@ export function limitsOn(graph: Graph, visited: ReadonlySet<CodeSymbol>): Limit[
 }
 
 export function limitsOfCuts(cuts: Iterable<Cut>, bounds: Bounds): Limit[] {
-  return [...new Set(cuts)].sort().map((kind) => {
+  return [...new Set(cuts)].sort().map((kind): Limit => {
+    if (kind === "contexts") return { kind: "budget", message: MERGED };
     const bound = kind === "max-hops" ? `hop ${bounds.maxHops}` : `file ${bounds.maxFiles}`;
     return { kind, message: `The search stopped after ${bound}. Raise --${kind} to let it finish.` };
   });

@@ -8,7 +8,7 @@ import type { Presence } from "./builds/presence.ts";
 import { backward, forward, type SiteFilter } from "./directions.ts";
 import type { Graph } from "./graph.ts";
 import { limitsOfCuts, limitsOn } from "./limits.ts";
-import { type Bounds, type Origin, Search, type Visit } from "./search.ts";
+import { type Bounds, cutsBefore, type Origin, Search, type Visit } from "./search.ts";
 import { isTestCode } from "./test-code.ts";
 
 /** How far a path can be trusted, from best to worst. */
@@ -56,6 +56,8 @@ export class Reach<From extends Seed> {
   readonly #searches = new Map<Tier, Search<From>>();
   readonly #testCode = new Map<CodeSymbol, boolean>();
   readonly #visitedBackward = new Set<CodeSymbol>();
+  /** The visits that were given as answers. */
+  readonly #witnessed = new Set<Visit>();
 
   /** Of two equally good paths, that from the earlier seed wins. */
   constructor(graph: Graph, seeds: readonly From[], bounds: Bounds & { readonly ignoreTests?: boolean }) {
@@ -79,7 +81,7 @@ export class Reach<From extends Seed> {
     // Most symbols are reached in the strictest way or not at all, which spares the searches in between.
     const isHopeless = (): boolean =>
       !this.#widest(withCosmetic).find(symbols, admits) && this.#widest(withCosmetic).cuts.size === 0;
-    return firstWitness(tiers.slice(0, 1), find) ?? (isHopeless() ? undefined : firstWitness(tiers, find));
+    return this.#firstWitness(tiers.slice(0, 1), find) ?? (isHopeless() ? undefined : this.#firstWitness(tiers, find));
   }
 
   /**
@@ -99,7 +101,7 @@ export class Reach<From extends Seed> {
     const leadsThere = ({ callee }: Edge): boolean => ancestors.has(callee);
     const seeds = this.#seeds.filter(({ symbol }) => ancestors.has(symbol));
     const unbounded = { maxHops: Number.POSITIVE_INFINITY, maxFiles: Number.POSITIVE_INFINITY };
-    const witness = firstWitness(this.#tiersFor(withCosmetic), (tier) =>
+    const witness = this.#firstWitness(this.#tiersFor(withCosmetic), (tier) =>
       this.#newSearch(tier, seeds, unbounded, leadsThere).find(symbols),
     );
     if (witness) return witness.visit.hops <= this.#bounds.maxHops ? witness : "unclear";
@@ -111,7 +113,7 @@ export class Reach<From extends Seed> {
     const reached = new Map<CodeSymbol, Witness<From>>();
     for (const tier of this.#tiers) {
       for (const [symbol, visit] of this.#search(tier).exhaust()) {
-        if (!reached.has(symbol)) reached.set(symbol, { visit, doubt: tier.doubt });
+        if (!reached.has(symbol)) reached.set(symbol, this.#witness(visit, tier));
       }
     }
     return reached;
@@ -137,7 +139,23 @@ export class Reach<From extends Seed> {
     ];
     // Only a search that admits every doubt can prove that there is no path, so only its cuts matter.
     const cuts = searches.flatMap(([{ doubt }, search]) => (doubt === Doubt.unparsed ? [...search.cuts] : []));
-    return [...limitsOfCuts(cuts, this.#bounds), ...limitsOn(this.#graph, new Set(visited))];
+    return [
+      ...limitsOfCuts([...cuts, ...cutsBefore(this.#witnessed)], this.#bounds),
+      ...limitsOn(this.#graph, new Set(visited)),
+    ];
+  }
+
+  #firstWitness(tiers: readonly Tier[], find: (tier: Tier) => Visit<From> | undefined): Witness<From> | undefined {
+    for (const tier of tiers) {
+      const visit = find(tier);
+      if (visit) return this.#witness(visit, tier);
+    }
+    return undefined;
+  }
+
+  #witness(visit: Visit<From>, { doubt }: Tier): Witness<From> {
+    this.#witnessed.add(visit);
+    return { visit, doubt };
   }
 
   #isTestCode(symbol: CodeSymbol): boolean {
@@ -167,17 +185,6 @@ export class Reach<From extends Seed> {
       doubtOfEdge(edge) <= tier.doubt && (tier.withTests || !this.#isTestCode(edge.caller));
     return new Search(admitted, forward(this.#graph, admits, isInTier), bounds);
   }
-}
-
-function firstWitness<From extends Seed>(
-  tiers: readonly Tier[],
-  find: (tier: Tier) => Visit<From> | undefined,
-): Witness<From> | undefined {
-  for (const tier of tiers) {
-    const visit = find(tier);
-    if (visit) return { visit, doubt: tier.doubt };
-  }
-  return undefined;
 }
 
 function doubtOfSeed({ doubt = Doubt.none, edge }: Seed): number {

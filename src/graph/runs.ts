@@ -19,7 +19,7 @@ interface Run {
 }
 
 export class Runs {
-  /** The bounds that kept a question from somewhere, so far. */
+  /** The bounds that a question ran into, so far. */
   readonly cuts = new Set<Cut>();
   readonly #starts: ReadonlySet<Run>;
   readonly #bySymbol = new Map<CodeSymbol, Map<string | undefined, Run>>();
@@ -63,7 +63,10 @@ export class Runs {
   #runOf(symbol: CodeSymbol, entered?: Edge): Run {
     const byContext = remembered(this.#bySymbol, symbol, () => new Map<string | undefined, Run>());
     const context = entered && contextAfter(entered);
-    if (entered && byContext.size >= MAX_CONTEXTS && !byContext.has(context)) return this.#runOf(symbol);
+    if (entered && byContext.size >= MAX_CONTEXTS && !byContext.has(context)) {
+      this.cuts.add("contexts");
+      return this.#runOf(symbol);
+    }
     return remembered(byContext, context, () => ({ symbol, entered, callers: [] }));
   }
 }

@@ -14,14 +14,15 @@ export interface Bounds {
 
 export const DEFAULT_BOUNDS: Bounds = { maxHops: 64, maxFiles: 20_000 };
 
-/** A symbol that is entered in more contexts than this is entered once more without any, which stands for them all. */
+/** A search resolves this many contexts, and enters one symbol in as many. Past that, no context stands for them all. */
 export const MAX_CONTEXTS = 512;
 
 export function boundsOf({ maxHops, maxFiles }: Partial<Bounds>): Bounds {
   return { maxHops: maxHops ?? DEFAULT_BOUNDS.maxHops, maxFiles: maxFiles ?? DEFAULT_BOUNDS.maxFiles };
 }
 
-export type Cut = "max-hops" | "max-files";
+/** The first two hide paths. Past the bound on contexts, a path may be found that no run can take. */
+export type Cut = "max-hops" | "max-files" | "contexts";
 
 /** Where a search begins: at a symbol, or one hop on, at the far end of `edge`. */
 export interface Origin {
@@ -37,12 +38,16 @@ export interface Visit<From extends Origin = Origin> {
   readonly presence: Presence;
   readonly edge?: Edge;
   readonly previous?: Visit<From>;
+  /** On the way here, a symbol was followed in all its contexts at once, for want of budget. */
+  readonly isMerged?: boolean;
 }
 
 /** Which way a search walks. */
 export interface Direction {
   readonly builds: Builds;
   edgesAt(visit: Visit): Iterable<Edge>;
+  /** Whether `edgesAt` has just given it the edges of every context, and not only of its own. */
+  hasMerged?(visit: Visit): boolean;
   farEnd(edge: Edge): CodeSymbol;
   contextAfter(edge: Edge): string | undefined;
 }
@@ -99,14 +104,24 @@ export class Search<From extends Origin = Origin> {
   #expandLevel(maxHops: number): void {
     for (let visit = this.#queue[this.#expanded]; visit && visit.hops <= maxHops; visit = this.#queue[this.#expanded]) {
       this.#expanded += 1;
-      for (const edge of this.#direction.edgesAt(visit)) {
+      const edges = this.#direction.edgesAt(visit);
+      const isMerged = visit.isMerged || this.#direction.hasMerged?.(visit);
+      for (const edge of edges) {
         const symbol = this.#direction.farEnd(edge);
         // Most edges lead where the search has been.
         const earlier = this.#seen.get(this.#direction.contextAfter(edge))?.get(symbol);
         if (earlier?.[0] === EVERYWHERE || earlier?.includes(visit.presence)) continue;
         const presence = this.#direction.builds.across(visit.presence, edge, symbol);
         if (presence)
-          this.#enter({ origin: visit.origin, symbol, hops: visit.hops + 1, presence, edge, previous: visit });
+          this.#enter({
+            origin: visit.origin,
+            symbol,
+            hops: visit.hops + 1,
+            presence,
+            edge,
+            previous: visit,
+            isMerged,
+          });
       }
     }
   }
@@ -121,7 +136,7 @@ export class Search<From extends Origin = Origin> {
     if (!presence) return;
     const count = this.#visitCounts.get(symbol) ?? 0;
     if (edge && context !== undefined && !earlier && count >= MAX_CONTEXTS) {
-      this.#enter({ ...visit, edge: { ...edge, context: undefined, frameworkContext: undefined } });
+      this.#enter({ ...visit, edge: { ...edge, context: undefined, frameworkContext: undefined }, isMerged: true });
     } else if (hops > this.#bounds.maxHops) {
       this.cuts.add("max-hops");
     } else if (!this.#files.has(symbol.path) && this.#files.size >= this.#bounds.maxFiles) {
@@ -143,4 +158,9 @@ export function pathTo(visit: Visit): Edge[] {
   const edges: Edge[] = [];
   for (let step: Visit | undefined = visit; step?.edge; step = step.previous) edges.push(step.edge);
   return edges.reverse();
+}
+
+/** The bounds that the paths to these visits ran into. */
+export function cutsBefore(visits: Iterable<Visit>): Cut[] {
+  return [...visits].some(({ isMerged }) => isMerged) ? ["contexts"] : [];
 }

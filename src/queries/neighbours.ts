@@ -4,7 +4,7 @@ import { type Answer, answer } from "../contract/limits.ts";
 import { contextAfter, runs } from "../graph/directions.ts";
 import type { Graph } from "../graph/graph.ts";
 import { limitsOfCuts, limitsOn } from "../graph/limits.ts";
-import { type Bounds, boundsOf, type Direction, Search } from "../graph/search.ts";
+import { type Bounds, boundsOf, cutsBefore, type Direction, Search } from "../graph/search.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol } from "../graph/steps.ts";
 import type { Edge } from "../languages/resolver.ts";
 import { runJob } from "../store/workspace.ts";
@@ -78,7 +78,10 @@ function neighbours(
       .filter(({ edge, hops }) => hops <= bounds.maxHops && visited.has(way.farEnd(edge)))
       .map(({ edge, hops }) => ({ ...graphEdgeOf(graph, edge), hops }));
     return {
-      ...answer([...limitsOfCuts(search.cuts, bounds), ...limitsOn(graph, new Set(visited.keys()))]),
+      ...answer([
+        ...limitsOfCuts([...search.cuts, ...cutsBefore(visited.values())], bounds),
+        ...limitsOn(graph, new Set(visited.keys())),
+      ]),
       commit: graph.snapshot.tree.id,
       direction,
       symbols: roots.map((symbol) => namedSymbol(graph, symbol)),

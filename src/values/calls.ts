@@ -50,7 +50,7 @@ export class Calls {
   readonly #latestEdges = new LRUCache<Value, { context?: string; edges: readonly Edge[] }>({
     maxSize: MAX_KEPT_EDGES,
   });
-  readonly #crossings = new WeakMap<readonly Edge[], readonly Crossing[]>();
+  readonly #crossings = new WeakMap<Edge | readonly Edge[], readonly Crossing[]>();
   readonly #relays = new Map<CodeSymbol, readonly Crossing[]>();
   readonly #fillers = new Map<readonly CodeSymbol[], Fillers>();
   readonly #entries = new Map<CodeSymbol, readonly (readonly Edge[])[]>();
@@ -121,7 +121,9 @@ export class Calls {
 
   /** The calls that one of `entriesOf` starts at. */
   crossingsBy(edges: readonly Edge[]): readonly Crossing[] {
-    return remembered(this.#crossings, edges, () => this.#findCrossings(edges));
+    return remembered(this.#crossings, edges.length === 1 ? (edges[0] as Edge) : edges, () =>
+      this.#findCrossings(edges),
+    );
   }
 
   #findCrossings(edges: readonly Edge[]): Crossing[] {

@@ -32,10 +32,12 @@ export function calleesNear({ graph }: Flows, caller: CodeSymbol): Set<CodeSymbo
 /** Whether a load is from an object on its function's own stack that is no copy, and the store is in no callee near. */
 export function isOutOfReach(flows: Flows, { node, code, from: [object] }: Value, store: Value): boolean {
   if (node.via !== "local" || code === store.code || !object) return false;
-  const fills = (value: Value): boolean =>
-    value.kind === "assign"
-      ? value.name === object.name
-      : value.from[0]?.from[0]?.name === object.name && flows.library.sinkAt(value)?.kind === "copy";
+  const fills = (value: Value): boolean => {
+    if (value.kind === "assign") return value.name === object.name;
+    const [target, source] = value.from;
+    const isFilled = target?.from[0]?.name === object.name && source?.kind !== "literal";
+    return isFilled && flows.library.sinkAt(value)?.kind === "copy";
+  };
   return !code.values.some(fills) && !calleesNear(flows, flows.files.ownerOf(object)).has(flows.files.ownerOf(store));
 }
 

@@ -267,7 +267,7 @@ describe("a doubt pings", () => {
     ["UTF-16", Buffer.from("\ufeff* @all\r\n", "utf16le")],
   ])("code owners saved with %s", async (_, CODEOWNERS) => {
     const repository = Repository.open(repoWith({ CODEOWNERS }).dir);
-    expect(await maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["@all"]);
+    expect(await maintainerLookup(repository, repository.tree("HEAD")).of("a.py")).toEqual(["@all"]);
   });
 
   test("no bot, and no address that takes no reply", async () => {
@@ -277,22 +277,26 @@ describe("a doubt pings", () => {
     repo.write({ "a.py": "3" });
     repo.git("commit", "-qam", "export", "--author", "The Team <no-reply@example.com>");
     const repository = Repository.open(repo.dir);
-    expect(await maintainerLookup(repository, repository.tree("HEAD"))("a.py")).toEqual(["test <test@example.com>"]);
+    expect(await maintainerLookup(repository, repository.tree("HEAD")).of("a.py")).toEqual(["test <test@example.com>"]);
   });
 
   test("past eight paths, authors only for what blocks", async () => {
     const paths = [..."abcdefghi"].map((name) => `${name}.py`);
     const repository = Repository.open(repoWith(Object.fromEntries(paths.map((path) => [path, "1"]))).dir);
-    const maintainersOf = maintainerLookup(repository, repository.tree("HEAD"));
-    const countFor = async (path, blocks) => (await maintainersOf(path, blocks)).length;
+    const maintainers = maintainerLookup(repository, repository.tree("HEAD"));
+    const countFor = async (path, blocks) => (await maintainers.of(path, blocks)).length;
+    expect(maintainers.notes()).toEqual([]);
     expect(await Promise.all(paths.map((path) => countFor(path, false)))).toEqual([1, 1, 1, 1, 1, 1, 1, 1, 0]);
+    expect(maintainers.notes()).toEqual([expect.stringContaining("do not block in i.py.")]);
     expect([await countFor("a.py", false), await countFor("i.py", true)]).toEqual([1, 1]);
   });
 
   test("else recent authors, else the configured maintainers", async () => {
     expect(await pingOf("")).toEqual([["test <test@example.com>"], []]);
     const repository = Repository.open(changeFrom(APP).repo);
-    expect(await maintainerLookup(repository, repository.tree("HEAD"), ["@fallback"])("new.py")).toEqual(["@fallback"]);
+    expect(await maintainerLookup(repository, repository.tree("HEAD"), ["@fallback"]).of("new.py")).toEqual([
+      "@fallback",
+    ]);
   });
 });
 
