@@ -62,6 +62,8 @@
 (try_statement body: (_) @within (except_clause "except" @handler . ":"))
 (finally_clause "finally" @context (block) @within)
 (with_statement (with_clause) @context body: (_) @within)
+((with_statement (with_clause (with_item value: (call function: (_) @name arguments: (argument_list (_) @handler)))) body: (_) @within)
+  (#match? @name "(^|[.])suppress$"))
 
 (function_definition) @function
 [(return_statement) (raise_statement)] @exit

@@ -69,7 +69,8 @@ export class Arrivals {
       // Losing the very guard around a call, or being offered to outsiders, counts even for code in wide use.
       const isDirect = !edge || (weakening?.wasAround && !weakening.isRewritten);
       // A guard that may be no weaker tells against the function that it guards. Beyond that, only its values do.
-      for (const visit of this.#walk(opening, weakening?.isRewritten || opening.isRepeated ? 1 : CLOSE, isWide))
+      const isFaint = weakening?.isRewritten || opening.isRewritten || opening.isRepeated;
+      for (const visit of this.#walk(opening, isFaint ? 1 : CLOSE, isWide))
         if (!isWide(visit) || (isDirect && !visit.previous))
           append(arrivals, visit.symbol, { visit, effect, isInWideUse: isWide(visit) });
     }
@@ -170,11 +171,11 @@ function waysInto(graph: Graph, symbol: CodeSymbol | undefined): string[] {
 /** Many calls of one function need one walk. */
 function distinct(openings: readonly Opening[]): Opening[] {
   return [...groupBy(openings, ({ symbol }) => symbol).values()].flatMap((own) =>
-    uniqueBy(own, ({ effect, weakening, isRepeated, doubt, edge }) =>
+    uniqueBy(own, ({ effect, weakening, isRewritten, isRepeated, doubt, edge }) =>
       JSON.stringify([
         effect,
         weakening?.wasAround,
-        weakening?.isRewritten,
+        weakening?.isRewritten ?? isRewritten,
         isRepeated,
         doubt,
         edge?.confidence,

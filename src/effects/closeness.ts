@@ -3,7 +3,7 @@
 // An interpreter's state comes to half of the program in three steps, and to any one line no more than to the others.
 // So the steps are fewer where they would take in too much.
 import { groupBy, remembered } from "../support/collections.ts";
-import { type Arrival, CLOSE } from "../values/arrival.ts";
+import { type Arrival, CLOSE, saysLittle } from "../values/arrival.ts";
 
 /** Real regressions lie behind values that come to 40. The first step is close whatever it takes in. */
 const MAX_FUNCTIONS = 48;
@@ -26,8 +26,8 @@ export class Closeness {
 }
 
 /** All that is close has this in common. */
-export function isWithinReach({ distance, isDiffuse }: Arrival): boolean {
-  return distance <= CLOSE && !isDiffuse;
+export function isWithinReach(arrival: Arrival): boolean {
+  return arrival.distance <= CLOSE && !saysLittle(arrival);
 }
 
 function stepsFor(arrivals: readonly Arrival[]): number {

@@ -77,7 +77,8 @@ export class Effects {
   ofDeclaration({ symbol, source: edited = symbol, anchor }: DeclarationChange, path: string, span: Span): Effect {
     const { usage, sources } = this.#analysis;
     if (!symbol || !edited || !this.#product.hasFile(anchor.path)) return this.inProduct(anchor.path, "fed");
-    if (this.#sameness.isDeclaredAlike(edited)) return "unchanged";
+    const isValueAlike = /^(?:field|variable)$/.test(edited.kind) && this.#analysis.values.isInitializedAlike(edited);
+    if (this.#sameness.isDeclaredAlike(edited, !isValueAlike)) return "unchanged";
     const isLocated = (assertion: Value): boolean => isInvariant(assertion) && onlyLocates(assertion, symbol.name);
     if (/^(?:field|variable)$/.test(symbol.kind) && this.#assertionsOn(path, span).some(isLocated)) return "background";
     const isType = symbol.kind === "class" || symbol.kind === "type";

@@ -14,6 +14,7 @@ import {
   keyOf,
   namesWrittenIn,
 } from "../languages/expressions.ts";
+import { withoutIdioms } from "../languages/lexicon.ts";
 import type { Binding } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
@@ -76,8 +77,10 @@ export class Frames {
     });
   }
 
-  spell({ symbol, meanings }: Pick<Frame, "symbol" | "meanings">, expression: Expression): Expression {
-    const { plainNumber, scopeAccess } = conventionsOf(symbol.path).lexicon;
+  spell({ symbol, meanings }: Pick<Frame, "symbol" | "meanings">, written: Expression): Expression {
+    const { lexicon } = conventionsOf(symbol.path);
+    const { plainNumber, scopeAccess } = lexicon;
+    const expression = withoutIdioms(written, lexicon);
     const spelled: string[] = [];
     for (const [i, token] of expression.entries()) {
       const field = token === ")" && spelled.at(-1) === "(" && meanings.get(`${expression[i - 2]}()`);
@@ -104,7 +107,7 @@ export class Frames {
     const assignment = assigned && assignmentIn(assigned);
     // A loop tests later values too.
     const { loops } = conventionsOf(symbol.path).lexicon;
-    if (!assignment || tested?.some((token) => token === loops.conditional || token === loops.other)) return condition;
+    if (!assignment || tested?.some((token) => loops.includes(token))) return condition;
     const name = this.keyOf(frame, [assignment.name]);
     const isRead = (token: string, i: number): boolean => token === name && !isMemberAccess(condition[i - 1]);
     // After `n = n / 2`, the two `n` differ.

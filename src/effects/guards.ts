@@ -7,7 +7,7 @@ import type { TokenReader } from "../change/token-reader.ts";
 import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "../languages/expressions.ts";
 import type { Span } from "../languages/facts.ts";
 import { isStandIn } from "../languages/guards.ts";
-import { type Lexicon, tokenize } from "../languages/lexicon.ts";
+import { conditionIn, type Lexicon, tokenize } from "../languages/lexicon.ts";
 import type { Guard } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { covering, covers, overlapping } from "../languages/spans.ts";
@@ -229,7 +229,7 @@ export class Guards {
         const texts = this.#fileOf(frame)?.outline.conditions ?? [];
         const conditions = guard.anyOf.map((reference) => {
           const tokens = tokenize(texts[Math.abs(reference) - 1] ?? "", lexicon).map(({ text }) => text);
-          return this.#frames.spell(frame, conditionOf(tokens, lexicon));
+          return this.#frames.spell(frame, conditionIn(tokens, lexicon));
         });
         const anyOf = formulasOf(frame, guard, conditions);
         const signlessKeys = anyOf.map((formula) => JSON.stringify("not" in formula ? formula.not : formula));
@@ -313,11 +313,6 @@ function negationOf(formula: Formula): Formula {
 
 function controlledSpansOf(file: FileSide): (Span & { guard: Guard })[] {
   return guardsOf(file).flatMap((guard) => guard.controls.map((span) => ({ ...span, guard })));
-}
-
-/** A loop's guard is its whole header. */
-function conditionOf(tokens: Expression, { loops }: Lexicon): Expression {
-  return tokens[0] === loops.conditional ? tokens.slice(1, tokens.at(-1) === ":" ? -1 : undefined) : tokens;
 }
 
 /** A handler promises that each of its types is caught, or else that all are. */

@@ -7,7 +7,7 @@ import type { TokenReader } from "../change/token-reader.ts";
 import { runs } from "../graph/directions.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import { ANY_PARAMETER, type Arguments, RECEIVER } from "../languages/arguments.ts";
-import { type Expression, isMemberAccess, keyOf, partnerOf } from "../languages/expressions.ts";
+import { type Expression, isMemberAccess, keyOf, partnerOf, splitAt } from "../languages/expressions.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Statement } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
@@ -127,8 +127,8 @@ export class Sameness {
     return comparable.flatMap(([before, after]) => this.#guards.weakening(before, after) ?? [])[0];
   }
 
-  /** Whether a symbol is declared as it was, but for names and for words that change no value. */
-  isDeclaredAlike(symbol: CodeSymbol): boolean {
+  /** Whether a symbol is declared as it was, but for names and for words that change no value. Its initializer may be left to others. */
+  isDeclaredAlike(symbol: CodeSymbol, withInitializer = true): boolean {
     const [frame] = this.#frames.of(symbol);
     const [former] = frame && !frame.entry ? this.#frames.before(frame) : [];
     if (!frame || !former) return false;
@@ -137,7 +137,8 @@ export class Sameness {
     const [before, after] = [former, frame].map((own) => {
       const { path, line } = own.symbol;
       const [declarator] = statementsAt(this.#ancestry.fileOf(own.side, path)?.outline.statements ?? [], line);
-      const written = declarator && this.#sources[own.side].tokensIn(path, declarator).map(({ text }) => text);
+      const whole = declarator && this.#sources[own.side].tokensIn(path, declarator).map(({ text }) => text);
+      const written = withInitializer ? whole : whole && splitAt(whole, ["="])[0];
       const tokens = written && symbol.kind === "function" && withoutTypes ? withoutTypes(written) : written;
       const essential = tokens && withoutMembers(tokens, own.symbol).filter((token) => !specifiers.includes(token));
       return essential && this.#frames.keyOf(own, essential);

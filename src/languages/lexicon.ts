@@ -33,13 +33,17 @@ export interface Lexicon {
   readonly beforeParameters: readonly string[];
   /** What selects from a namespace or a class, if that is not how one selects from an object. */
   readonly scopeAccess?: string;
-  /** The keyword of the loop whose header is only its condition, and that of the other. */
-  readonly loops: { readonly conditional: string; readonly other: string };
+  /** The keywords that begin a loop. */
+  readonly loops: readonly string[];
+  /** Matches a guard that holds more than its condition, as the header of a loop does. One group is that condition. */
+  readonly tested: RegExp;
   readonly literals: Literals;
   /** Matches the tokens of a method that only returns a field, joined by spaces. The group is the field. */
   readonly getter?: RegExp;
   /** Matches a line that only opens or closes blocks. */
   readonly blockLine: RegExp;
+  /** Rewrites that give one spelling to tokens, joined by spaces, that mean the same. */
+  readonly idioms: readonly (readonly [RegExp, string])[];
   /** One spelling for a number. Any other token stays as it is. */
   plainNumber(token: string, isShifted: boolean): string;
   /** For tokens that are joined by spaces. */
@@ -75,7 +79,8 @@ export const COMMON_LEXICON: Lexicon = {
   hasKeywordArguments: false,
   rest: {},
   beforeParameters: [],
-  loops: { conditional: "while", other: "for" },
+  loops: ["while", "for"],
+  tested: /^(?:while (.+)|for \( [^;]*; ([^;]+) ;.*)$/,
   literals: {
     falsy: /^(?:false|0|"")$/,
     truthy: /^(?:true|-?[1-9]\d*|".+")$/s,
@@ -83,6 +88,7 @@ export const COMMON_LEXICON: Lexicon = {
     nullish: [],
   },
   blockLine: /^[\s{};]*(?:else|do|try)?[\s{};]*$/,
+  idioms: [],
   plainNumber: (token) => (/^\d/.test(token) ? token.toLowerCase() : token),
 };
 
@@ -111,4 +117,18 @@ export function tokenize(text: string, { prose, comment }: Lexicon): Token[] {
   }
   readCodeUpTo(text.length);
   return tokens;
+}
+
+export function withoutIdioms(tokens: readonly string[], lexicon: Lexicon): readonly string[] {
+  return rewritten(tokens, lexicon.idioms, lexicon);
+}
+
+export function conditionIn(guard: readonly string[], lexicon: Lexicon): readonly string[] {
+  return rewritten(guard, [[lexicon.tested, "$1$2"]], lexicon);
+}
+
+function rewritten(tokens: readonly string[], rules: Lexicon["idioms"], lexicon: Lexicon): readonly string[] {
+  const written = tokens.join(" ");
+  const plain = rules.reduce((text, [pattern, meaning]) => text.replace(pattern, meaning), written);
+  return plain === written ? tokens : tokenize(plain, lexicon).map(({ text }) => text);
 }

@@ -3,6 +3,7 @@ import type { Place } from "../graph/steps.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { isGuess } from "./calls.ts";
 import { Assumption, constantOf } from "./constants.ts";
+import { type Turn, turnAfter } from "./flags.ts";
 import type { Value } from "./value.ts";
 
 /** Where a search for values begins. */
@@ -18,6 +19,8 @@ export interface Source {
   readonly isNew?: boolean;
   /** It is the same value, given after fewer tests. */
   readonly hasLostTest?: true;
+  /** For a flag. */
+  readonly turn?: Turn;
   /** Where the change only decides whether it is computed, it starts this far away. */
   readonly distance?: number;
 }
@@ -36,6 +39,8 @@ export interface Arrival<From extends Source = Source> {
   readonly owner?: CodeSymbol;
   /** For what follows from a constant result. */
   readonly assumption?: Assumption;
+  /** For as long as it is a flag. */
+  readonly turn?: Turn;
   /** It is no value of its call, but an exception that comes out of it. */
   readonly isRaised?: boolean;
   /** It is no longer the changed value, or a part of it, but what that may have decided. That counts only close by. */
@@ -63,7 +68,7 @@ export const CLOSE = 3;
 const GUESS_DISTANCE = 2;
 
 export function startOf<From extends Source>(source: From): Arrival<From> {
-  const { value, entered, distance = 0 } = source;
+  const { value, entered, turn, distance = 0 } = source;
   const [given] = value.kind === "result" ? value.from : [];
   const constant = given && constantOf(given);
   const assumption = given && constant !== undefined ? new Assumption(given, constant) : undefined;
@@ -73,6 +78,7 @@ export function startOf<From extends Source>(source: From): Arrival<From> {
     distance,
     entered,
     assumption,
+    turn,
     isIndirect: distance > 0,
     wasStored: false,
     isGuess: false,
@@ -82,9 +88,10 @@ export function startOf<From extends Source>(source: From): Arrival<From> {
 
 /** Within one function. */
 export function step<From extends Source>(previous: Arrival<From>, value: Value): Arrival<From> {
+  const turn = previous.turn === undefined ? undefined : turnAfter(previous.turn, previous.value, value);
   const isDiffuse = previous.isDiffuse || previous.assumption?.excludes(value) === true;
   const assumption = isDiffuse ? undefined : previous.assumption?.after(previous.value, value);
-  return { ...previous, value, previous, hop: undefined, assumption, isDiffuse };
+  return { ...previous, value, previous, hop: undefined, assumption, turn, isDiffuse };
 }
 
 /** To another function. */
@@ -100,12 +107,18 @@ export function across<From extends Source>(
     value,
     previous,
     hop,
+    turn: previous.turn,
     distance: previous.distance + (guesses ? GUESS_DISTANCE : 1),
     isIndirect: previous.isIndirect || (previous.wasStored && hop.kind === "variable"),
     wasStored: previous.wasStored || hop.kind === "variable",
     isGuess: previous.isGuess || guesses,
     isDiffuse: previous.isDiffuse || isWide,
   };
+}
+
+/** A condition that a flag only makes stricter is no way in for what it guards. */
+export function saysLittle({ isDiffuse, turn, value }: Arrival): boolean {
+  return isDiffuse || (turn === false && value.kind === "condition" && value.name !== "assertion");
 }
 
 /** The call by which it came into its function, if it came by one. */

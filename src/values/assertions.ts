@@ -1,4 +1,5 @@
 // Assertions that no run can fail unless all do.
+import { Operator } from "../languages/flow/nodes.ts";
 import { constantOf } from "./constants.ts";
 import { partsOf, testsOf, type Value } from "./value.ts";
 
@@ -22,18 +23,16 @@ function isFixed(value: Value): boolean {
   const { kind, name, from } = value;
   if (isAddress(value)) return isFixedPlace(from[0] as Value);
   if (kind === "operation")
-    return name.startsWith("sizeof") || (/^[-+*/]$/.test(name) && from.length > 1 && from.every(isFixed));
+    return name === Operator.size || (/^[-+*/]$/.test(name) && from.length > 1 && from.every(isFixed));
   // A subclass may have another `self.LIMIT`.
   return (kind === "literal" || value.node.via === "name") && constantOf(value) !== undefined;
 }
 
 function isFixedPlace({ kind, name, node, from: [whole, ...indices] }: Value): boolean {
   if (kind === "load") return node.via === "name";
-  return (
-    kind === "operation" && name.startsWith("subscript") && !!whole && isFixedPlace(whole) && indices.every(isFixed)
-  );
+  return kind === "operation" && name === Operator.index && !!whole && isFixedPlace(whole) && indices.every(isFixed);
 }
 
 export function isAddress({ kind, name, from }: Value): boolean {
-  return kind === "operation" && name === "&" && from.length === 1;
+  return kind === "operation" && name === Operator.address && from.length === 1;
 }

@@ -147,7 +147,8 @@ export class Calls {
     const positions = keys.flatMap((key, position) =>
       key === Passed.asReceiver || key === Passed.asCallee ? [] : position,
     );
-    if (isRelayed) return relay(code, call, positions);
+    // `items.map(show)` has nothing to pass but what `items` holds.
+    if (isRelayed) return relay(code, call, keys[0] === Passed.asReceiver && keys.length === 2 ? [0] : positions);
     if (!handOver) return bind(code, keys, passesReceiver(call, callee) ? positions.slice(1) : positions);
     const [given, taken] = [positions.slice(handOver.arguments), code.parameters.slice(handOver.parameters)];
     return given.length === taken.length ? taken.map(({ value }, i) => [value, given[i] as number]) : undefined;

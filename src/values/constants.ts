@@ -38,6 +38,11 @@ export function isMetBy({ from: [tested] }: Value, variable: string, constant: s
   return isOfOne && truthOf(tested as Value, new Map(loads.map((load) => [load, constant]))) === true;
 }
 
+/** Whether a test is true if that value in it is that constant. Undefined where that does not decide it. */
+export function truthIf(test: Value, holder?: Value, constant?: string): boolean | undefined {
+  return truthOf(test, new Map(holder ? [[plainSourceOf(holder), constant]] : []));
+}
+
 /** A call that is named for a failure and given a message: `invalid("too deep")`, `Status::IOError("no such file")`. */
 export function makesFailure(call: Value): boolean {
   const words = call.name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, "_").toUpperCase();

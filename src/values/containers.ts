@@ -1,4 +1,5 @@
 // Writes to a part of a container, `items[i] = x`. In a flow graph they give all of `items` a new value.
+import { Operator } from "../languages/flow/nodes.ts";
 import { plainSourceOf, type Value } from "./value.ts";
 
 /** Whether it is what a container holds after a part of it was written. */
@@ -30,5 +31,5 @@ export function containerOf(variable: Value): Value {
 }
 
 export function isWrite(value: Value | undefined): boolean {
-  return value?.kind === "operation" && value.name === "[]=";
+  return value?.kind === "operation" && value.name === Operator.write;
 }

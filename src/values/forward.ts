@@ -10,6 +10,7 @@ import { type Arrival, across, CLOSE, INDIRECT, indirect, type Source, startOf, 
 import { type Crossing, isGuess } from "./calls.ts";
 import { Assumption } from "./constants.ts";
 import { containerOf, isIndexIn, isPartial, writeInto } from "./containers.ts";
+import { isLowered } from "./flags.ts";
 import type { Flows } from "./flows.ts";
 import { calleesNear, isOnOwnObject, isOutOfReach } from "./objects.ts";
 import { settingsIn } from "./settings.ts";
@@ -82,6 +83,8 @@ export class Forward<From extends Source> {
       const isKept = user.from[1] === value && hop?.kind !== "result" && user.users[0]?.kind !== "store";
       return isKept ? [step(arrival, user)] : [];
     }
+    // Only a smaller array is any news to the code that fills it.
+    if (user.kind === "opaque") return isLowered(arrival.turn) ? [step(arrival, user)] : [];
     if (user.kind === "merge" && !user.from.includes(value))
       return this.#flows.transfers.isChosenBy(user, value) ? [indirect(step(arrival, user))] : [];
     // What else `items` holds is no operand of `items[i] = x`.

@@ -3,7 +3,7 @@ import type { Limit } from "../contract/limits.ts";
 import { contextAfter } from "../graph/directions.ts";
 import type { Span } from "../languages/facts.ts";
 import { remembered } from "../support/collections.ts";
-import { type Arrival, type Arrived, CLOSE, type Source } from "./arrival.ts";
+import { type Arrival, type Arrived, CLOSE, type Source, saysLittle } from "./arrival.ts";
 import { isWrite } from "./containers.ts";
 import type { Flows } from "./flows.ts";
 import { Forward, type Progress, type Terrain } from "./forward.ts";
@@ -42,7 +42,7 @@ export class Spread<From extends Source = Source> implements Progress {
     return this.#best.values();
   }
 
-  /** The nearest that is not diffuse, or else the nearest. */
+  /** The nearest that says more than a little, or else the nearest. */
   arrivalAt(value: Value): Arrival<From> | undefined {
     return this.#best.get(value);
   }
@@ -85,23 +85,23 @@ export class Spread<From extends Source = Source> implements Progress {
 
   /** A value is visited once in each state, and in none after it was visited in the freest. */
   #visit(arrival: Arrival<From>): boolean {
-    const { source, value, isRaised, isDiffuse } = arrival;
+    const { source, value, isRaised } = arrival;
     const seen = remembered(this.#seen, stateOf(arrival), () => new Set());
     if (seen.has(value) || (!isRaised && this.#seen.get("")?.has(value))) return false;
     if (arrival.isIndirect && arrival.distance > CLOSE) return false;
     if (!this.#flows.areBuiltTogether(source.passed?.argument ?? source.value, value)) return false;
     seen.add(value);
     const best = this.#best.get(value);
-    if (!best || (best.isDiffuse && !isDiffuse)) this.#best.set(value, arrival);
+    if (!best || (saysLittle(best) && !saysLittle(arrival))) this.#best.set(value, arrival);
     return true;
   }
 }
 
 /** All that decides where it can go on to. Empty if nothing holds it back. */
-function stateOf({ entered, owner, assumption, isRaised, isDiffuse, isIndirect }: Arrival): string {
+function stateOf({ entered, owner, assumption, turn, isRaised, isDiffuse, isIndirect }: Arrival): string {
   if (isRaised) return `raised ${isDiffuse}`;
-  if (!entered && !owner && !assumption && !isDiffuse && !isIndirect) return "";
-  return `${isDiffuse} ${isIndirect} ${entered && `in ${contextAfter(entered)}`} ${owner?.qualifiedName} ${assumption?.constant}`;
+  if (!entered && !owner && !assumption && turn === undefined && !isDiffuse && !isIndirect) return "";
+  return `${isDiffuse} ${isIndirect} ${entered && `in ${contextAfter(entered)}`} ${owner?.qualifiedName} ${assumption?.constant} ${JSON.stringify(turn)}`;
 }
 
 /** What a call gives is no operand of the line that only keeps it, or returns it. */

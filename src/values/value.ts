@@ -55,6 +55,12 @@ export function* controlsOf(value: Value): Generator<Value> {
   for (let control = value.control; control; control = control.control) yield control;
 }
 
+/** Whether every run that comes to one value has computed the other, as is not so for the two arms of an `if`. */
+export function runsAfter(later: Value, earlier: Value): boolean {
+  const isUnder = (control: Value): boolean => [...controlsOf(later)].includes(control);
+  return later.startLine > earlier.endLine && (!earlier.control || isUnder(earlier.control));
+}
+
 /** A line that only fails, such as `assert(0)` or a `raise`, has for its operand the condition that leads to it. */
 export function failureOn(line: readonly Value[]): Value | undefined {
   const varies = (part: Value): boolean => isVariable(part) || (part.kind === "call" && !part.node.isStatement);

@@ -7,6 +7,8 @@ export interface Start extends Seed {
   readonly reason: StartReason;
   /** The changed place responsible. */
   readonly anchor: Place;
+  /** The flag that guards it may be no weaker than it was. */
+  readonly isRewritten?: boolean;
 }
 
 /** From the most specific to the least, which settles ties between equally good paths. */

@@ -1,13 +1,17 @@
 // The values that a change alters by editing, adding or deleting a call.
-import { Passed } from "../../languages/flow/nodes.ts";
+import { innermostSymbol } from "../../graph/enclosing.ts";
+import { entryName, Passed } from "../../languages/flow/nodes.ts";
 import { append, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
 import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
+import { truthIf } from "../../values/constants.ts";
+import type { Turn } from "../../values/flags.ts";
 import type { Flows } from "../../values/flows.ts";
 import { isSurelyWritten, type Value } from "../../values/value.ts";
 import type { Ancestry, Side } from "../ancestry.ts";
 import type { Start } from "../starts/start.ts";
 import type { Differences, Numbered } from "./differences.ts";
+import type { Numbering } from "./numbering.ts";
 
 /** A call is compared with the nearest of those that the base made of the same function, out of so many. */
 const MAX_CANDIDATES = 16;
@@ -35,16 +39,33 @@ export function changedArguments(differences: Differences): Source[] {
     return all.sort((a, b) => distanceTo(a) - distanceTo(b)).slice(0, MAX_CANDIDATES);
   };
 
-  /** The parameters in which it differs from the call that is most like it. */
-  const alteredBy = (now: Numbered, crossing: Crossing, candidates: readonly Numbered[]): ReadonlySet<string> => {
+  const defaultOf = ({ callee }: Crossing, name: string): number | undefined => {
+    const parameters = flows.head.files.codeOf(callee)?.parameters;
+    const [value] = parameters?.find((parameter) => parameter.name === name)?.value.from ?? [];
+    return value?.kind === "literal"
+      ? code.numbers.noteConstant(code.numbers.literal(value.name, value), value)
+      : undefined;
+  };
+
+  /** The parameters in which it differs from the call that is most like it, and how those turned that are flags. */
+  const alteredBy = (
+    now: Numbered,
+    crossing: Crossing,
+    candidates: readonly Numbered[],
+  ): ReadonlyMap<string, Turn | undefined> => {
     const given = passedBy(differences, "head", now, crossing);
     const all = candidates.map((then) => {
       const old = remembered(passedBefore, then, () =>
         passedBy(differences, "base", then, flows.base.calls.crossingsFrom(then.value)[0]),
       );
-      return new Set([...given.keys(), ...old.keys()].filter((name) => given.get(name) !== old.get(name)));
+      const altered = new Map<string, Turn | undefined>();
+      for (const name of [...given.keys(), ...old.keys()]) {
+        const [before, after] = [old, given].map((passed) => passed.get(name) ?? defaultOf(crossing, name));
+        if (before !== after) altered.set(name, before && after ? code.numbers.turnOf(after, [before]) : undefined);
+      }
+      return altered;
     });
-    return all.sort((a, b) => a.size - b.size)[0] ?? new Set(given.keys());
+    return all.sort((a, b) => a.size - b.size)[0] ?? new Map([...given.keys()].map((name) => [name, undefined]));
   };
 
   return touched("head").flatMap((now) => {
@@ -68,7 +89,10 @@ export function changedArguments(differences: Differences): Source[] {
         return [
           ...parameters
             .filter(({ value }) => altered.has(code.formerNameOf(value)))
-            .map(({ value }) => sourceAt(value, pairs?.find(([parameter]) => parameter === value)?.[1])),
+            .map(({ value }) => ({
+              ...sourceAt(value, pairs?.find(([parameter]) => parameter === value)?.[1]),
+              turn: isNew ? undefined : altered.get(code.formerNameOf(value)),
+            })),
           ...loads.map((load) => ({ ...sourceAt(load, 0), distance: INDIRECT })),
         ];
       });
@@ -109,6 +133,19 @@ export function reboundResults(head: Flows, ancestry: Ancestry, rebound: readonl
   });
 }
 
+/** A new override gives one constant to the old calls of the method: `def allowed(self): return True`. */
+export function overridingResults({ code, flows, ancestry }: Differences, { code: routine }: Numbering): Source[] {
+  const [result, ...others] = routine.values.filter(({ kind }) => kind === "result");
+  const turn =
+    others.length === 0 && result?.from[0] && result.startLine <= result.endLine ? truthIf(result.from[0]) : undefined;
+  const symbol =
+    result && turn !== undefined && !code.formerOf(routine) ? flows.head.files.symbolOf(routine) : undefined;
+  const owner =
+    symbol && innermostSymbol(flows.head.graph.symbolsIn(symbol.path), symbol.line, ({ kind }) => kind === "class");
+  if (!result || !symbol || !owner || !ancestry.formerOf(owner)) return [];
+  return [{ value: result, anchor: { path: symbol.path, line: result.startLine }, turn }];
+}
+
 /** The number of what each parameter gets, by its name at the base. */
 function passedBy(
   { flows, code }: Differences,
@@ -117,9 +154,20 @@ function passedBy(
   crossing: Crossing | undefined,
 ): Map<string, number> {
   const passed = new Map<string, number[]>();
-  const pass = (name: string, at: number): void => append(passed, name, numbering.of(call.from[at] as Value));
+  const pass = (name: string, at: number): void => {
+    const argument = call.from[at] as Value;
+    const isProperty = argument.kind === "operation" && argument.name === entryName(name);
+    // An object whose properties are passed one by one has nothing left.
+    if (argument.kind === "operation" && argument.from.length === 0 && call.node.keys?.[at + 1]?.includes(".")) return;
+    append(passed, name, numbering.of((isProperty && argument.from.at(-1)) || argument));
+  };
   if (call.node.keys?.[0] === Passed.asReceiver) pass(RECEIVER, 0);
   for (const [parameter, at] of (crossing && flows[side].calls.pairsOf(crossing)) ?? [])
     pass(side === "head" ? code.formerNameOf(parameter) : parameter.name, at);
-  return new Map([...passed].map(([name, numbers]) => [name, code.numbers.of("arguments", numbers)]));
+  return new Map(
+    [...passed].map(([name, numbers]) => [
+      name,
+      numbers.length === 1 ? (numbers[0] as number) : code.numbers.of("arguments", numbers),
+    ]),
+  );
 }

@@ -3,19 +3,23 @@ import type { Limit } from "../../contract/limits.ts";
 import type { Span } from "../../languages/facts.ts";
 import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
-import { lazy, remembered } from "../../support/collections.ts";
-import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
+import type { CodeSymbol } from "../../languages/resolver.ts";
+import { covers } from "../../languages/spans.ts";
+import { groupBy, lazy, remembered } from "../../support/collections.ts";
+import { type Arrival, type Arrived, CLOSE, type Source, startOf } from "../../values/arrival.ts";
 import { constantOf } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
 import type { Terrain } from "../../values/forward.ts";
 import { Spread } from "../../values/spread.ts";
 import { isFreshInput } from "../../values/trace.ts";
-import { controlsOf, partsOf, type Value } from "../../values/value.ts";
+import { controlsOf, partsOf, runsAfter, type Value } from "../../values/value.ts";
 import type { Ancestry } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
 import { type Start, startAt } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
+import { readsAfter, weakenedChecks } from "./checkers.ts";
+import { Differences, type Numbered } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
 import { changedValues } from "./sources.ts";
 
@@ -42,9 +46,12 @@ export class ChangedValues implements Terrain {
   }
 
   at(path: string, span: Span): Arrived<Source>[] {
-    return this.#spreadOut()
+    const arrived = this.#spreadOut()
       .at(path, span)
       .filter(({ arrival }) => !this.givesOnlyKeptEntries(arrival.value));
+    const isChecked = [...this.#weakenedChecks().keys()].some(({ file }) => file.path === path);
+    const checks = isChecked ? this.#checksBefore(this.flows.files.at(path).operandsOn(span)[0]) : [];
+    return [...arrived, ...checks.map((check): Arrived<Source> => ({ arrival: startOf(check), role: "guard" }))];
   }
 
   arrivals(): Iterable<Arrival> {
@@ -72,36 +79,77 @@ export class ChangedValues implements Terrain {
     return loads.length > 0 && loads.every((load) => this.givesOnlyKeptEntries(load));
   }
 
+  /** Whether a global or a field that the change rewrote is given the value that it was given. */
+  isInitializedAlike(symbol: CodeSymbol): boolean {
+    const [before, after] = [this.#ancestry.formerOf(symbol), symbol].map((own, i) => {
+      const isIt = ({ value }: Numbered): boolean =>
+        value.name === own?.name &&
+        value.code.line === 0 &&
+        value.code.file.path === own.path &&
+        covers(own, value.startLine);
+      return this.#differences()
+        .of(i === 0 ? "base" : "head", "store")
+        .filter(isIt)
+        .map(({ number }) => number)
+        .join();
+    });
+    return before !== "" && before === after;
+  }
+
   isGrave({ value, passed }: Source): boolean {
     const supplied = passed ? passed.argument : value;
     if (!supplied) return false;
     return remembered(this.#isGrave, supplied, () => isFreshInput(this.flows, supplied, MAX_FILES_BEHIND_SOURCE));
   }
 
-  /** A changed constant in a condition is a changed guard of the calls within: `#if WITH_CONSOLE`. */
+  /** A changed constant or flag in a condition is a changed guard of the calls under it: `#if WITH_CONSOLE`. */
   readonly starts = lazy((): Start[] => {
-    const isOfConstant = (arrival: Arrival): boolean => {
-      const { value, source, distance } = arrival;
-      const isOfGlobal = source.value.kind === "store" && source.value.code.line === 0 && distance <= 1;
-      return value.kind === "condition" && value.name === "branch" && isOfGlobal && !isOnlyLimit(arrival);
-    };
-    const guards = new Map([...this.arrivals()].filter(isOfConstant).map(({ value, source }) => [value, source]));
-    const calls = [...new Set([...guards.keys()].map(({ code }) => code))].flatMap(({ values }) =>
-      values.filter(({ kind }) => kind === "call"),
-    );
+    // A condition that was edited is compared as a guard.
+    const isUntouched = ({ value }: Arrival): boolean => !this.#differences().placeOf("head", value);
+    const arrivals = [...this.arrivals()].filter((arrival) => opensGuard(arrival) && isUntouched(arrival));
+    const guards = new Map(arrivals.map((arrival) => [arrival.value, arrival]));
+    const codes = new Set([...[...guards.keys()].map(({ code }) => code), ...this.#weakenedChecks().keys()]);
+    const calls = [...codes].flatMap(({ values }) => values.filter(({ kind }) => kind === "call"));
     return calls.flatMap((call) => {
-      const [source] = [...controlsOf(call)].flatMap((control) => guards.get(control) ?? []);
+      const [guard] = [...controlsOf(call)].flatMap((control) => guards.get(control) ?? []);
+      const source = guard?.source ?? this.#checksBefore(call)[0];
       if (!source || isThrough(source.value.name, call)) return [];
-      return this.flows.calls.edgesOf(call).map((edge) => startAt(edge, "value-changed", source.anchor));
+      const isRewritten = guard?.turn === "either";
+      return this.flows.calls
+        .edgesOf(call)
+        .map((edge) => ({ ...startAt(edge, "value-changed", source.anchor), isRewritten }));
     });
   });
 
-  #spreadOut(): Spread {
+  /** The calls of weakened checks that every run to a value makes first. */
+  #checksBefore(value: Value | undefined): Source[] {
+    return (
+      (value &&
+        this.#weakenedChecks()
+          .get(value.code)
+          ?.filter((check) => runsAfter(value, check.value))) ??
+      []
+    );
+  }
+
+  readonly #weakenedChecks = lazy(() => {
+    const differences = this.#differences();
+    const checks = differences.routines().flatMap((routine) => weakenedChecks(differences, routine));
+    return groupBy(checks, ({ value }) => value.code);
+  });
+
+  readonly #differences = lazy(() => {
     const { files, flows, product } = this.#comparison;
     const matters = (file: ChangedFile): boolean =>
       product.hasFile((file.head ?? file.base)?.path ?? "") && !isOnlyLaidOut(file);
+    return new Differences(files.filter(matters), flows, this.#ancestry);
+  });
+
+  #spreadOut(): Spread {
+    const { flows, product } = this.#comparison;
     const sources = (): Source[] => [
-      ...changedValues(files.filter(matters), flows, this.#ancestry),
+      ...changedValues(this.#differences()),
+      ...[...this.#weakenedChecks().values()].flat().flatMap(readsAfter),
       ...reboundResults(
         flows.head,
         this.#ancestry,
@@ -111,6 +159,16 @@ export class ChangedValues implements Terrain {
     this.#spread ??= new Spread(this.flows, sources(), this);
     return this.#spread;
   }
+}
+
+function opensGuard(arrival: Arrival): boolean {
+  const { value, source, distance, turn, isIndirect, isDiffuse, isGuess } = arrival;
+  if (value.kind !== "condition" || turn === false) return false;
+  const isOfFlag = turn !== undefined && distance < CLOSE && !isIndirect && !isDiffuse && !isGuess;
+  const isOfConstant = source.value.kind === "store" && source.value.code.line === 0 && distance <= 1;
+  return value.name === "branch"
+    ? isOfFlag || (isOfConstant && !isOnlyLimit(arrival))
+    : value.name === "exit" && isOfFlag;
 }
 
 /** It spares reading the flow of files that were only reformatted. */

@@ -1,15 +1,13 @@
 // A call of a function that only checks is an assertion under another name: `require_owner(request)`.
 import type { Guard, Outline } from "../../languages/outline.ts";
 import { covering } from "../../languages/spans.ts";
-import { lazy, remembered } from "../../support/collections.ts";
+import { lazy } from "../../support/collections.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, isSurelyWritten, type Value } from "../../values/value.ts";
+import type { Value } from "../../values/value.ts";
 import type { BySide, Side } from "../ancestry.ts";
 import type { FileSide } from "../comparison.ts";
 import { touchedStatements } from "../statements.ts";
-
-/** A check may leave its work to others, this deep. */
-const MAX_DEPTH = 2;
+import { Checkers } from "./checkers.ts";
 
 /** Both outlines, with such calls on changed lines among their guards. They are looked for when guards are first read. */
 export function withCheckingCalls(sides: BySide<FileSide>, flows: BySide<Flows>): BySide<Outline> {
@@ -34,35 +32,12 @@ export function withCheckingCalls(sides: BySide<FileSide>, flows: BySide<Flows>)
 }
 
 function checkingCallsIn({ path, diff }: FileSide, flows: Flows): Value[] {
-  const known = new Map<Code, boolean>();
-  const isCheck = (call: Value, depth: number): boolean => {
-    const codes = call.node.isStatement
-      ? flows.transfers.crossingsOf(call).map(({ callee }) => flows.files.codeOf(callee))
-      : [];
-    return codes.length > 0 && codes.every((code) => code && remembered(known, code, () => onlyChecks(code, depth)));
-  };
-  const onlyChecks = ({ values }: Code, depth: number): boolean => {
-    const checks = new Set(
-      depth < MAX_DEPTH ? values.filter((it) => it.kind === "call" && isCheck(it, depth + 1)) : [],
-    );
-    return (checks.size > 0 || values.some(stops)) && !values.some((value) => !checks.has(value) && acts(value));
-  };
   const calls = diff.changedSpans.flatMap((span) => flows.files.at(path).writtenOn(span));
   // One that a condition takes is known for an assertion by its name.
   const isBare = ({ kind, code, users }: Value): boolean =>
     kind === "call" && code.line > 0 && users.every((user) => user.kind !== "condition" || user.name === "handler");
-  return [...new Set(calls)].filter((call) => isBare(call) && isCheck(call, 0));
-}
-
-function stops({ kind, name, control }: Value): boolean {
-  return kind === "raise" ? control !== undefined : kind === "condition" && name === "assertion";
-}
-
-/** A call in a branch is taken to report the failure: `if (bad) { log(); throw Error(); }`. */
-function acts(value: Value): boolean {
-  const { kind, node, users, control } = value;
-  if (kind === "store" || kind === "emit") return isSurelyWritten(value);
-  return node.isStatement === true && control?.name !== "branch" && users.every((user) => user.kind === "output");
+  const checkers = new Checkers(flows);
+  return [...new Set(calls)].filter((call) => isBare(call) && checkers.isCheck(call));
 }
 
 function withGuards(

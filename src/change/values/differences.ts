@@ -1,7 +1,9 @@
 // The numbered values of both sides of a change, and the changed lines that explain why two of them differ.
 import type { Place } from "../../graph/steps.ts";
+import type { Span } from "../../languages/facts.ts";
 import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import { CLOSE, INDIRECT, type Source } from "../../values/arrival.ts";
+import type { Crossing } from "../../values/calls.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
@@ -34,14 +36,25 @@ export class Differences {
     this.numbers = bySide((side) => new Set(all[side].map(({ number }) => number)));
   }
 
+  /** The changed ones at head, without the helpers that are a part of them. */
+  routines(): Numbering[] {
+    return this.code.all.head.filter(({ entry }) => !entry);
+  }
+
+  all(side: Side): Numbered[] {
+    return [...this.#values[side].values()].flat();
+  }
+
   of(side: Side, kind: Value["kind"]): readonly Numbered[] {
     return this.#values[side].get(kind) ?? [];
   }
 
-  /** Of the results, or the stores to one variable: those with a new value, or else all if a test before them is lost. */
+  /** Of the results, or the stores to one variable: those with a new value; else all, if a test before them is lost; else those that replace another. */
   between(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
     const fresh = this.#withNewValues(then, now);
-    return fresh.length > 0 || then.length === 0 ? fresh : this.#withLostTests(then, now);
+    if (fresh.length > 0 || then.length === 0) return fresh;
+    const untested = this.#withLostTests(then, now);
+    return untested.length > 0 ? untested : this.#inPlaceOfOthers(then, now);
   }
 
   /** Whether the function that it is a part of had none of these at the base. */
@@ -57,10 +70,17 @@ export class Differences {
   }
 
   /** The place at head of a value on a changed line. */
-  placeOf(side: Side, value: Value): Place | undefined {
+  placeOf(side: Side, value: Pick<Value, "code" | keyof Span>): Place | undefined {
     const line = this.code.touchedLineOf(side, value);
     if (line === undefined) return undefined;
     return side === "head" ? { path: value.code.file.path, line } : this.#atHead(value.code, line);
+  }
+
+  /** The product's calls of a routine at head. */
+  crossingsInto(code: Code): Crossing[] {
+    const { calls, files } = this.flows.head;
+    const symbol = files.symbolOf(code);
+    return symbol ? calls.entriesOf(symbol).flatMap((edges) => calls.crossingsBy(edges)) : [];
   }
 
   /** The untouched loads at head that a store of the base could serve. */
@@ -77,12 +97,14 @@ export class Differences {
   #withNewValues(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
     const { numbers } = this.code;
     const old = new Set(then.flatMap(({ number }) => numbers.alternativesIn(number)));
+    const replaced = rarerAmong(then, now);
     const deleted = lazy(() => then.flatMap((each) => this.causeOf("base", each) ?? [])[0]);
     return now
       .filter(({ number }) => numbers.alternativesIn(number).some((alternative) => !old.has(alternative)))
       .flatMap((each) => {
-        const anchor = this.causeOf("head", each) ?? this.placeOf("head", each.value) ?? deleted();
-        return anchor ? { value: each.value, anchor, isNew: this.isNewTo(each, then) } : [];
+        const anchor = this.causeOf("head", each) ?? this.placeOf("head", textOf(each.value)) ?? deleted();
+        const turn = numbers.turnOf(each.number, replaced);
+        return anchor ? { value: each.value, anchor, isNew: this.isNewTo(each, then), turn } : [];
       });
   }
 
@@ -95,12 +117,25 @@ export class Differences {
     const cause = [...new Set(then.map(({ numbering }) => numbering))].flatMap((each) => numbered(each)).find(isLost);
     const anchor = cause && (this.causeOf("base", cause) ?? this.placeOf("base", cause.value));
     if (!anchor) return [];
-    return now.map(({ value }) => ({
+    // Where one `return false` goes with its test, the runs that took it come to the `return true`.
+    const rarer = rarerAmong(then, now);
+    return now.map(({ value, number }) => ({
       value,
       anchor,
       hasLostTest: true,
       distance: distanceOfOld(value),
+      turn: value.kind === "result" ? this.code.numbers.turnOf(number, rarer) : undefined,
     }));
+  }
+
+  /** `return 0` for `return -1` reports a failure as the success that the function gives elsewhere too. */
+  #inPlaceOfOthers(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
+    const [rarer, commoner] = [rarerAmong(then, now), new Set(rarerAmong(now, then))];
+    return now.flatMap(({ value, number }) => {
+      const turn = commoner.has(number) ? this.code.numbers.turnOf(number, rarer) : undefined;
+      const anchor = turn !== undefined && this.placeOf("head", value);
+      return anchor ? { value, anchor, turn } : [];
+    });
   }
 
   /** What leads to some values, and what chooses among their alternatives. */
@@ -161,4 +196,17 @@ export function numbered(numbering: Numbering, values: readonly Value[] = number
 function distanceOfOld({ kind, node }: Value): number {
   if (kind !== "store") return 0;
   return node.via === "object" ? CLOSE - INDIRECT : INDIRECT;
+}
+
+/** The numbers that fewer of `those` have than of `these`. */
+function rarerAmong(these: readonly Numbered[], those: readonly Numbered[]): number[] {
+  const others = groupBy(those, ({ number }) => number);
+  const own = [...groupBy(these, ({ number }) => number)];
+  return own.flatMap(([number, { length }]) => ((others.get(number)?.length ?? 0) < length ? number : []));
+}
+
+/** What a function gives by running off its end has no line of its own. */
+function textOf(value: Value): Pick<Value, "code" | keyof Span> {
+  const { code, startLine, endLine } = value;
+  return endLine < startLine ? { code, startLine: code.startLine, endLine: code.endLine + 1 } : value;
 }

@@ -5,11 +5,12 @@
 
 import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
-import { addNew, remembered } from "../../support/collections.ts";
+import { addNew } from "../../support/collections.ts";
 import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, controlsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
+import { type Numbers, sorted } from "./numbers.ts";
 
 /** What numbering needs to know of one side. */
 export interface Terms {
@@ -28,70 +29,6 @@ export interface Terms {
 /** Past these bounds a helper counts as new code. */
 const MAX_DEPTH = 4;
 const MAX_INLINED = 64;
-const COMMUTATIVE = new Set(["and", "or", "==", "!=", "is", "*", "&", "|", "^"]);
-/** `a > b` is `b < a`, and `a >= b` the negation of `a < b`. */
-const COMPARISONS: Readonly<Record<string, readonly [name: string, isSwapped: boolean, isNegated: boolean]>> = {
-  ">": ["<", true, false],
-  ">=": ["<", false, true],
-  "<=": ["<", true, true],
-  "!=": ["==", false, true],
-};
-
-export class Numbers {
-  readonly #numbers = new Map<string, number>();
-  /** For a merge, its alternatives. For `not`, `and` and `or`, their operands. */
-  readonly #parts = new Map<number, { readonly isMerge: boolean; readonly parts: readonly number[] }>();
-  readonly #failures = new Map<number, number>();
-
-  of(name: string, inputs: readonly number[] = []): number {
-    return remembered(this.#numbers, `${inputs} ${name}`, () => this.#numbers.size + 1);
-  }
-
-  literal(text: string, { users, code }: Value): number {
-    const { plainNumber } = conventionsOf(code.file.path).lexicon;
-    const isShifted = users.some(({ name }) => name === "<<");
-    return this.of(`literal ${plainNumber(text, isShifted)}`);
-  }
-
-  merge(alternatives: readonly number[], gates: readonly number[]): number {
-    const parts = sorted(alternatives);
-    if (parts.length === 1) return parts[0] as number;
-    const number = this.of("merge", [...parts, 0, ...sorted(gates.flatMap((gate) => this.testsIn(gate)))]);
-    this.#parts.set(number, { isMerge: true, parts });
-    return number;
-  }
-
-  operation(name: string, operands: readonly number[], isOrdered = false): number {
-    const [plain = name, isSwapped, isNegated] = (operands.length === 2 && COMPARISONS[name]) || [];
-    const ordered =
-      COMMUTATIVE.has(plain) && !isOrdered ? sorted(operands) : isSwapped ? operands.toReversed() : operands;
-    const number = this.of(`operation ${plain}`, ordered);
-    if (/^(?:not|and|or)$/.test(plain)) this.#parts.set(number, { isMerge: false, parts: ordered });
-    return isNegated ? this.operation("not", [number]) : number;
-  }
-
-  markAsFailure(number: number, maker: string): void {
-    this.#failures.set(number, this.of(`failure ${maker}`));
-  }
-
-  /** The values among which merges choose. As with exceptions, failures that differ in their message are one. */
-  alternativesIn(number: number): number[] {
-    return [...new Set(this.#leavesOf(number, true).map((each) => this.#failures.get(each) ?? each))];
-  }
-
-  /** What a condition tests, however the tests are joined or negated. */
-  testsIn(number: number): number[] {
-    return this.#leavesOf(number, false);
-  }
-
-  #leavesOf(number: number, isMerge: boolean): number[] {
-    const all = new Set([number]);
-    const partsOf = (each: number) =>
-      this.#parts.get(each)?.isMerge === isMerge ? this.#parts.get(each)?.parts : undefined;
-    for (const each of all) for (const part of partsOf(each) ?? []) all.add(part);
-    return [...all].filter((each) => !partsOf(each));
-  }
-}
 
 /** The numbers of one routine's values: by itself, or as a helper that one call enters. */
 export class Numbering {
@@ -112,6 +49,8 @@ export class Numbering {
     const isHead = ({ kind, node }: Value): boolean => kind === "merge" && !node.gates && node.from.length > 1;
     for (const value of code.values.some(isHead) ? [...code.values, ...code.values] : code.values)
       this.#numbers.set(value, given.get(value) ?? this.#compute(value));
+    for (const value of code.values)
+      if (/^(?:literal|load|operation)$/.test(value.kind)) all.numbers.noteConstant(this.of(value), value);
   }
 
   /** The routine that it is a part of, through any helpers. */
@@ -270,9 +209,4 @@ export class Numberings {
 /** Where more than zeros are false, `given or fallback` is one of its operands, and their order says which. */
 function givesFirstTrue({ name, code }: Value): boolean {
   return name === "or" && conventionsOf(code.file.path).lexicon.zeros.length === 0;
-}
-
-/** Without repetitions. */
-function sorted(numbers: readonly number[]): number[] {
-  return [...new Set(numbers)].sort((a, b) => a - b);
 }

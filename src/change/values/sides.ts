@@ -6,7 +6,8 @@ import type { Flows } from "../../values/flows.ts";
 import type { Code, Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile, FileSide } from "../comparison.ts";
-import { type Numbering, Numberings, Numbers, type Terms } from "./numbering.ts";
+import { type Numbering, Numberings, type Terms } from "./numbering.ts";
+import { Numbers } from "./numbers.ts";
 
 export class ChangedCode {
   readonly numbers = new Numbers();
@@ -48,7 +49,7 @@ export class ChangedCode {
   }
 
   /** The first changed line of a value's own text. */
-  touchedLineOf(side: Side, value: Value): number | undefined {
+  touchedLineOf(side: Side, value: Pick<Value, "code" | keyof Span>): number | undefined {
     return this.#ancestry.fileOf(side, value.code.file.path)?.diff.firstTouched(value);
   }
 

@@ -5,30 +5,37 @@ import { groupBy, lazy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
 import { CLOSE, INDIRECT } from "../../values/arrival.ts";
 import { containerOf, writeInto } from "../../values/containers.ts";
-import type { Flows } from "../../values/flows.ts";
 import { settingsIn } from "../../values/settings.ts";
 import { outputsOf } from "../../values/transfers.ts";
 import { type Code, isSurelyWritten, plainSourceOf, type Value } from "../../values/value.ts";
-import type { Ancestry, BySide, Side } from "../ancestry.ts";
-import type { ChangedFile } from "../comparison.ts";
-import { changedArguments, lostCalls } from "./calls.ts";
-import { Differences, type Numbered, numbered } from "./differences.ts";
+import type { Side } from "../ancestry.ts";
+import { changedArguments, lostCalls, overridingResults } from "./calls.ts";
+import { type Differences, type Numbered, numbered } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
+import { reorderedLoads } from "./order.ts";
+import { asAnswers } from "./predicates.ts";
 import { bySide } from "./sides.ts";
+import { deferredResults, narrowedValues, shiftedArguments, unawaitedResults } from "./signatures.ts";
 
-export function changedValues(files: readonly ChangedFile[], flows: BySide<Flows>, ancestry: Ancestry): Source[] {
-  const differences = new Differences(files, flows, ancestry);
-  const routines = differences.code.all.head.filter(({ entry }) => !entry);
+export function changedValues(differences: Differences): Source[] {
   return [
     ...changedReads(differences),
-    ...routines.flatMap((routine) => [
-      ...changedDefaults(differences, routine),
-      ...changedExits(differences, routine),
-      ...lostOutputs(differences, routine),
-    ]),
+    ...differences
+      .routines()
+      .flatMap((routine) => [
+        ...changedDefaults(differences, routine),
+        ...changedExits(differences, routine),
+        ...lostOutputs(differences, routine),
+        ...overridingResults(differences, routine),
+        ...reorderedLoads(differences, routine),
+        ...shiftedArguments(differences, routine.code),
+        ...deferredResults(differences, routine.code),
+      ]),
     ...changedArguments(differences),
     ...changedStores(differences),
     ...lostCalls(differences),
+    ...narrowedValues(differences),
+    ...unawaitedResults(differences),
   ];
 }
 
@@ -81,7 +88,11 @@ function changedReads(differences: Differences): Source[] {
     const isNew = differences.isNewTo(now, then);
     const { entry } = now.numbering;
     const [entered] = isNew && entry ? differences.flows.head.calls.edgesOf(entry.call) : [];
-    const source = { value: (isSameContainer && writeInto(value)) || value, isNew, entered };
+    const turn = differences.code.numbers.turnOf(
+      now.number,
+      then.map(({ number }) => number),
+    );
+    const source = { value: (isSameContainer && writeInto(value)) || value, isNew, entered, turn };
     return anchor
       ? { ...source, anchor, distance: isOnlyChosenOtherwise || isFilledByLibrary(value) ? INDIRECT : 0 }
       : [];
@@ -96,7 +107,9 @@ function changedDefaults(differences: Differences, { code }: Numbering): Source[
     const anchor = differences.placeOf("head", value);
     const former = anchor && formers.find(({ name }) => name === differences.code.formerNameOf(value));
     const [then, now] = [former?.value.from[0], value.from[0]];
-    return anchor && then && now && numberOf("base", then) !== numberOf("head", now) ? { value, anchor } : [];
+    if (!anchor || !then || !now) return [];
+    const [before, after] = [numberOf("base", then), numberOf("head", now)];
+    return before === after ? [] : { value, anchor, turn: differences.code.numbers.turnOf(after, [before]) };
   });
 }
 
@@ -112,24 +125,25 @@ function changedExits(differences: Differences, numbering: Numbering): Source[] 
     );
   };
   const then = exitsOf(differences.code.numberings.base.whole(former));
-  return [...exitsOf(numbering)].flatMap(([way, now]) => differences.between(then.get(way) ?? [], now));
+  return [...exitsOf(numbering)].flatMap(([way, now]) => {
+    const sources = differences.between(then.get(way) ?? [], now);
+    return way === "result" && sources.length > 0
+      ? asAnswers(differences.code.numbers, then.get(way) ?? [], now, sources)
+      : sources;
+  });
 }
 
 /** A function no longer writes through a parameter, so its callers' arguments keep what they held. */
 function lostOutputs(differences: Differences, { code }: Numbering): Source[] {
-  const { calls, files, admits } = differences.flows.head;
+  const { calls } = differences.flows.head;
   const former = differences.code.formerOf(code);
   const emitsOf = ({ values }: Code, parameter: string): Value[] =>
     values.filter(({ kind, name }) => kind === "emit" && name === parameter);
   return code.parameters.flatMap(({ value: parameter }) => {
     const lost = former && emitsOf(former, differences.code.formerNameOf(parameter)).find(isSurelyWritten);
     const anchor = lost && emitsOf(code, parameter.name).length === 0 && differences.placeOf("base", lost);
-    const symbol = anchor && files.symbolOf(code);
-    if (!anchor || !symbol) return [];
-    const crossings = calls
-      .entriesOf(symbol)
-      .flatMap((edges) => (admits(edges[0]?.path ?? "") ? calls.crossingsBy(edges) : []));
-    return crossings.flatMap((crossing) => {
+    if (!anchor) return [];
+    return differences.crossingsInto(code).flatMap((crossing) => {
       const [, at] = calls.pairsOf(crossing)?.find(([each]) => each === parameter) ?? [];
       const outputs = outputsOf(crossing.call).filter(({ node }) => node.position === at);
       return outputs.map((value) => ({ value, anchor, distance: 1 + INDIRECT }));

@@ -20,8 +20,7 @@ const PROSE = new RegExp(
 const EXPORT_MARK = /\b(?:[A-Z\d_]*(?:EXPORT|_API|_PUBLIC)|dllexport)\b|visibility\s*\(\s*"default"/;
 
 export const cppConventions: Conventions = {
-  implementsOperator: (method, operator) =>
-    method === `operator${operator === "subscript_expression" ? "[]" : operator}`,
+  implementsOperator: (method, operator) => method === `operator${operator}`,
   ...COMMON_CONVENTIONS,
   tests: { folder: /^(?:ut|UT|Ut)$|[A-Za-z]Tests?$/, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
   lexicon: {
@@ -42,6 +41,7 @@ export const cppConventions: Conventions = {
       truthy: /^(?:true|-?[1-9]\d*[uUlL]*|".*")$/s,
     },
     getter: /^[^;{]*\{ return (?:this -> )?(\w+) ; \}$/,
+    idioms: [[/((?:\w+ (?:\.|->) )+)empty \( \)/g, "( $1size ( ) == 0 )"]],
     plainNumber,
     withoutCasts,
     innerNameOf,
@@ -77,8 +77,9 @@ function readName(typed: string): TypedName {
   return { qualifiedName, name, overload };
 }
 
-/** `0x7FU` is `0x7f`. The sign does matter to a decimal number and to one that is shifted left, and the width to all. */
+/** `true` is `1`, and `0x7FU` is `0x7f`. The sign does matter to a decimal number and to one that is shifted left, and the width to all. */
 function plainNumber(token: string, isShifted: boolean): string {
+  if (/^(?:true|false)$/.test(token)) return token === "true" ? "1" : "0";
   const lower = COMMON_CONVENTIONS.lexicon.plainNumber(token, isShifted);
   return lower.startsWith("0x") && !isShifted ? lower.replace("u", "") : lower;
 }

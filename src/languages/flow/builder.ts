@@ -4,6 +4,7 @@ import type { Span } from "../facts.ts";
 import { type Changes, Locals } from "./locals.ts";
 import {
   type Access,
+  type Capacity,
   type ConditionKind,
   type FlowGraph,
   type FlowNode,
@@ -25,6 +26,7 @@ export interface Variable {
 export interface DeclaredParameter extends Omit<Parameter, "node"> {
   readonly span: Span;
   readonly default?: NodeId;
+  readonly capacity?: Capacity;
 }
 
 /** One of several stretches of code, of which exactly one runs. It begins with `assume`. */
@@ -87,18 +89,32 @@ export class FlowBuilder {
     return this.#nodes.push({ kind, name, from, routine, control, startLine, endLine, ...details }) - 1;
   }
 
+  /** A string of fixed text and values, however the code joins them. */
+  format(pieces: readonly (string | NodeId)[], span: Span): NodeId {
+    const holes = pieces.filter((piece) => typeof piece === "number");
+    const text = pieces.map((piece) => (typeof piece === "number" ? "{}" : piece)).join("");
+    const literal = this.add("literal", `"${text}"`, span);
+    return holes.length === 0 ? literal : this.add("operation", "format", span, [literal, ...holes]);
+  }
+
+  /** Adds what only the code around a node says of it. */
+  annotate(id: NodeId, details: Details): NodeId {
+    this.#nodes[id] = { ...this.nodeAt(id), ...details };
+    return id;
+  }
+
   /** A nested one sees the locals around it, as they are where it is defined. */
   routine(head: Omit<Routine, "parameters">, declared: readonly DeclaredParameter[], body: () => void): void {
     const around = [this.#routine, this.#breakables, this.#entry] as const;
     this.#run(() => {
       [this.#routine, this.#breakables, this.#control] = [this.#routines.length, [], undefined];
-      const parameters = declared.map(({ name, rest, property, span, default: value }): Parameter => {
-        const node = this.add("parameter", name, span, value === undefined ? [] : [value]);
+      const parameters = declared.map(({ name, rest, property, span, capacity, default: value }): Parameter => {
+        const node = this.add("parameter", name, span, value === undefined ? [] : [value], { capacity });
         this.#locals.set(name, node);
         return { name, node, rest, property };
       });
-      const { name, line, startLine, endLine } = head;
-      this.#routines.push({ name, line, startLine, endLine, parameters });
+      const { name, line, startLine, endLine, isAsync } = head;
+      this.#routines.push({ name, line, startLine, endLine, isAsync, parameters });
       this.#entry = { mark: this.#locals.mark(), jumps: new Map() };
       body();
     });
@@ -120,13 +136,15 @@ export class FlowBuilder {
     return value === undefined ? undefined : this.add("read", name, span, [value]);
   }
 
-  declare(name: string, span: Span): void {
-    this.#locals.set(name, this.add("opaque", Opaque.unset, span));
+  /** `from` is what decides its size. */
+  declare(name: string, span: Span, from?: readonly NodeId[], details?: Details): void {
+    this.#locals.set(name, this.add("opaque", Opaque.unset, span, from, details));
   }
 
-  assign(name: string, value: NodeId, span: Span): void {
+  assign(name: string, value: NodeId, span: Span, details?: Details): void {
     // The step is worth showing where code spells it out.
-    this.#locals.set(name, this.nodeAt(value).kind === "output" ? value : this.add("assign", name, span, [value]));
+    const isOutput = this.nodeAt(value).kind === "output";
+    this.#locals.set(name, isOutput ? value : this.add("assign", name, span, [value], details));
   }
 
   /** As `assign`, where the object itself changes. If it is a parameter, the caller sees that. */
@@ -149,8 +167,8 @@ export class FlowBuilder {
     this.#control = this.add("condition", kind, span, [value], holds ? undefined : { isNegated: true });
   }
 
-  exit(kind: "result" | "raise", from: readonly NodeId[], span: Span): void {
-    this.add(kind, "", span, from);
+  exit(kind: "result" | "raise", from: readonly NodeId[], span: Span, details?: Details): void {
+    this.add(kind, "", span, from, details);
     this.#isLive = false;
   }
 

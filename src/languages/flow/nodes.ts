@@ -3,7 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 11;
+export const FLOW_VERSION = 12;
 
 /** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
 export const MAX_FLOW_DEPTH = 400;
@@ -27,6 +27,8 @@ export interface Routine extends Span {
   readonly line: number;
   /** Without the receiver. */
   readonly parameters: readonly Parameter[];
+  /** Its result has to be awaited. */
+  readonly isAsync?: boolean;
 }
 
 export interface Parameter {
@@ -65,6 +67,15 @@ export interface FlowNode extends Span {
   readonly isSure?: true;
   /** Of a `condition`: it holds when its value is false. */
   readonly isNegated?: true;
+  /** Code waits for it to settle. */
+  readonly isAwaited?: true;
+  readonly capacity?: Capacity;
+}
+
+/** How much its declared type or its cast lets a value hold. */
+export interface Capacity {
+  readonly of: "bits" | "elements";
+  readonly size: number;
 }
 
 export type NodeKind =
@@ -80,7 +91,7 @@ export type NodeKind =
   /** Of a field or a global. One `via` an object is from that object. */
   | "load"
   | "store"
-  /** `name` is the operator. Every language spells the logical ones `and`, `or` and `not`. */
+  /** `name` is the operator. Every language spells the logical ones `and`, `or` and `not`, and those of `Operator`. */
   | "operation"
   /** One of several values, where paths join. */
   | "merge"
@@ -104,6 +115,8 @@ export type ConditionKind = "branch" | "exit" | "assertion" | "handler";
 export type Access = "name" | "receiver" | "local" | "object";
 
 export const Passed = { byPosition: "", asReceiver: ".", asCallee: "(", spread: "*", spreadByKeyword: "**" } as const;
+
+export const Operator = { index: "[]", write: "[]=", address: "&", size: "sizeof" } as const;
 
 /** How one property of an object that a call spells out is passed. The rest of the object goes by its position. */
 export function propertyKey(position: number, name = ""): string {

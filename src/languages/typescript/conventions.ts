@@ -34,6 +34,11 @@ export const typescriptConventions: Conventions = {
       distinct: /^(?:-?[1-9]\d*|0|"[^\d\s"+.\\-][^\\]*")$/,
       nullish: ["null", "undefined"],
     },
+    idioms: [
+      [/^for \( (?:var|let) /, "for ( const "],
+      [/ = (async )?function \(/, " = $1("],
+      [/(?<=^|[&|(!] )(\w+(?: \. \w+)*) \?\. (\w+)(?=$| &&| \|\|| \))/g, "( $1 && $1 . $2 )"],
+    ],
     getter: /^[^;{]*\{ return (?:this \. )?(\w+)(?: ;)? \}$/,
   },
   // The dots of `...rest` select nothing.

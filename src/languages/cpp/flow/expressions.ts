@@ -1,18 +1,23 @@
 // The expressions of C and C++ as nodes of a flow graph.
 import type { Span } from "../../facts.ts";
 import type { FlowBuilder, Variable } from "../../flow/builder.ts";
-import { type NodeId, Opaque, Passed } from "../../flow/nodes.ts";
+import { type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
 import { lastComponent } from "../extract/declarators.ts";
 import type { ParsedText } from "../extract/parsed-text.ts";
 import { child, type Syntax } from "../extract/tree.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
+import { capacityOf } from "./capacities.ts";
 
+const OPERATORS: Readonly<Record<string, string>> = {
+  subscript_expression: Operator.index,
+  sizeof_expression: Operator.size,
+};
 const LOGICAL: Readonly<Record<string, string>> = { "&&": "and", "||": "or", "!": "not" };
 const CASTS = /^(?:static|dynamic|const|reinterpret)_cast$/;
 /** The methods by which the standard containers change. */
 const MUTATORS = /^(?:push(?:_\w+)?|pop_\w+|emplace\w*|insert\w*|erase|clear|assign|append|resize|reset)$/;
 /** The functions after which their first argument is no longer valid. A field is released where its life ends anyway. */
-const RELEASES = /^(?:\w+_)?(?:k?free|f?close|munmap)$/;
+const RELEASES = /^(?:\w+_)?(?:k?free|f?close|munmap)$|^delete$/;
 /** The functions of the C library that fill a buffer, each with its position. */
 const FILLERS: readonly (readonly [RegExp, number])[] = [
   [/^(?:mem(?:cpy|move|set)|str[nl]?(?:cpy|cat)|v?sn?printf|fgets|fread)$/, 0],
@@ -76,16 +81,24 @@ export class ExpressionReader {
       }
       case "cast_expression":
         if (isRegister(text.textOf(child(node, "type")))) return flow.add("opaque", Opaque.device, span);
-        return this.read(child(node, "value") ?? (first as Syntax));
+        return this.#cast(text.textOf(child(node, "type")), child(node, "value") ?? (first as Syntax));
       case "parenthesized_expression":
       case "subscript_argument_list":
+      case "initializer_list":
         if (first && !second) return this.read(first);
         break;
+      case "delete_expression":
+        if (first) return this.#invoke(node, [first], [], node, true);
+        break;
+      case "compound_literal_expression":
+        return this.read(child(node, "value") ?? (first as Syntax));
       case "lambda_expression":
         this.#readLambda(node);
         return flow.add("opaque", Opaque.other, span);
     }
-    return first ? this.#operation(node.type, node.children, span) : flow.add("literal", text.textOf(node), span);
+    return first
+      ? this.#operation(OPERATORS[node.type] ?? node.type, node.children, span)
+      : flow.add("literal", text.textOf(node), span);
   }
 
   call(node: Syntax, isStatement?: true): NodeId {
@@ -93,7 +106,8 @@ export class ExpressionReader {
     const args = child(node, "arguments")?.children ?? [];
     const named = child(callee, "field") ?? callee;
     const name = this.nameOf(named);
-    if (CASTS.test(name) && args[0]) return this.read(args[0]);
+    if (CASTS.test(name) && args[0])
+      return this.#cast(this.#text.textOf(named).slice(name.length).slice(1, -1), args[0]);
     const object = callee.type === "field_expression" ? child(callee, "argument") : undefined;
     const isComputed = callee !== node && !object && !/identifier$|^template_|_type$/.test(callee.type);
     const target = object ?? (isComputed || this.#flow.isLocal(name) ? callee : undefined);
@@ -116,8 +130,13 @@ export class ExpressionReader {
       this.#flow.store(this.#variableOf(target), value, span);
   }
 
+  #cast(type: string, operand: Syntax): NodeId {
+    return this.#flow.annotate(this.read(operand), { capacity: capacityOf(type) });
+  }
+
   #invoke(named: Syntax, operands: readonly Syntax[], leading: string[], whole: Syntax, isStatement?: true): NodeId {
-    const [flow, name, span] = [this.#flow, this.nameOf(named), this.spanOf(whole)];
+    const [flow, span] = [this.#flow, this.spanOf(whole)];
+    const name = named.type === "delete_expression" ? "delete" : this.nameOf(named);
     const wereUnset = operands.map((operand) => flow.isUnset(this.#text.textOf(operand)));
     const from = operands.map((operand) => this.read(operand));
     const keys = operands.map((_, i) => leading[i] ?? Passed.byPosition);
@@ -130,7 +149,10 @@ export class ExpressionReader {
     for (const [position, operand] of operands.entries()) {
       const isReceiver = keys[position] === Passed.asReceiver;
       const isAddress = operand.type === "pointer_expression" && this.#operatorOf(operand) === "&";
-      const isReleased = position === 0 && RELEASES.test(name) && flow.isLocal(this.#text.textOf(operand));
+      const isReleased =
+        position === 0 &&
+        (RELEASES.test(name) || this.#text.textOf(named) === "std::move") &&
+        flow.isLocal(this.#text.textOf(operand));
       const isSure =
         isReleased || (isReceiver ? MUTATORS.test(name) : isAddress || position === filled || wereUnset[position]);
       const isVariable = /identifier$|^field_expression$/.test(operand.type) && !looksLikeMacro(this.nameOf(operand));
@@ -146,13 +168,18 @@ export class ExpressionReader {
     const [operator, span] = [this.#operatorOf(node), this.spanOf(node)];
     if (!target) return this.#flow.add("opaque", Opaque.other, span);
     const isWhole = operator === "=" && right !== undefined && !wholeOf(target);
-    const value = isWhole
-      ? this.read(right)
-      : this.#operation(operator === "=" ? "[]=" : operator.replace(/=$/, ""), node.children, span);
+    const value = isWhole ? this.read(right) : this.#updated(operator, node.children, span);
     const name = this.#text.textOf(target);
     if (this.#flow.isLocal(name) && !this.references.has(name)) this.#flow.assign(name, value, span);
     else this.write(target, value, span);
     return value;
+  }
+
+  /** `n++` is `n += 1`, which is `n = n + 1`. */
+  #updated(operator: string, operands: readonly Syntax[], span: Span): NodeId {
+    const from = operands.map((operand) => this.read(operand));
+    if (from.length === 1) from.push(this.#flow.add("literal", "1", span));
+    return this.#flow.add("operation", operator === "=" ? Operator.write : operator.slice(0, -1), span, from);
   }
 
   #variableOf(node: Syntax): Variable {

@@ -1,12 +1,13 @@
 // The flow graph of a C or C++ file.
 import { countWhile } from "../../../support/collections.ts";
 import { type Arm, FlowBuilder } from "../../flow/builder.ts";
-import { type FlowGraph, type NodeId, Opaque } from "../../flow/nodes.ts";
+import { type Capacity, type FlowGraph, type NodeId, Opaque } from "../../flow/nodes.ts";
 import type { Grammar } from "../../syntax.ts";
 import { declaratorsOf, lastComponent, readDeclarator, readParameters } from "../extract/declarators.ts";
 import { ParsedText } from "../extract/parsed-text.ts";
 import { child, childOfType, type Syntax } from "../extract/tree.ts";
 import { tokenize } from "../mask/tokens.ts";
+import { capacityOf } from "./capacities.ts";
 import { type Conditional, conditionalsIn, readMacro, readTokens } from "./directives.ts";
 import { ExpressionReader, isRegister } from "./expressions.ts";
 
@@ -35,6 +36,8 @@ class StatementReader {
   /** Those that the walk has not come to, the next one last. */
   readonly #conditionals: Conditional[];
   #conditionalDepth = 0;
+  /** That of the results of the function being read. */
+  #capacity: Capacity | undefined;
 
   constructor(flow: FlowBuilder, text: ParsedText) {
     this.#flow = flow;
@@ -97,7 +100,7 @@ class StatementReader {
         break;
       case "return_statement":
       case "co_return_statement":
-        flow.exit("result", values(), expressions.spanOf(node));
+        flow.exit("result", values(), expressions.spanOf(node), { capacity: this.#capacity });
         break;
       case "throw_statement":
         flow.exit("raise", values(), expressions.spanOf(node));
@@ -175,11 +178,12 @@ class StatementReader {
       if (!name || (signature && !args)) continue;
       value = args ? expressions.construct(type ?? name, args, node) : given && expressions.read(given);
       if (isRegister(this.#text.between(node.start, name.start))) value = flow.add("opaque", Opaque.device, span);
+      const capacity = this.#capacityOf(node, each);
       for (const variable of name.type === "structured_binding_declarator" ? name.children : [name]) {
         const spelling = expressions.nameOf(variable);
         if (value !== undefined && flow.isAtTopLevel) flow.store({ name: spelling, via: "name" }, value, span);
-        else if (value !== undefined) flow.assign(spelling, value, span);
-        else if (!flow.isAtTopLevel) flow.declare(spelling, span);
+        else if (value !== undefined) flow.assign(spelling, value, span, { capacity });
+        else if (!flow.isAtTopLevel) flow.declare(spelling, span, this.#lengthOf(each), { capacity });
         if (value === undefined && !flow.isAtTopLevel) expressions.ownObjects.add(spelling);
       }
     }
@@ -273,10 +277,23 @@ class StatementReader {
     const parameters = declared.map((each) => ({
       name: this.#text.textOf(each.name),
       span: this.#expressions.spanOf(each.node),
+      capacity: this.#capacityOf(each.node),
       default: each.value && this.#expressions.read(each.value),
     }));
     const head = { name: this.#expressions.nameOf(name), line, ...this.#expressions.spanOf(node) };
+    this.#capacity = this.#capacityOf(node);
     this.#flow.routine(head, parameters, () => this.all(body));
+  }
+
+  /** The `SIZE` of `char name[SIZE]`. A number is the array's capacity instead. */
+  #lengthOf(declarator: Syntax): NodeId[] {
+    const size = declarator.type === "array_declarator" ? child(declarator, "size") : undefined;
+    return size && size.type !== "number_literal" ? [this.#expressions.read(size)] : [];
+  }
+
+  #capacityOf(declaration: Syntax, declarator = child(declaration, "declarator")): Capacity | undefined {
+    const type = child(declaration, "type");
+    return child(type, "body") ? undefined : capacityOf(this.#text.textOf(type), this.#text.textOf(declarator));
   }
 
   /** It has no symbol, and no call is known to enter it. */

@@ -36,8 +36,7 @@ const UNARY: Readonly<Record<string, string>> = { "-": "__neg__", "+": "__pos__"
 
 export function implementsOperator(method: string, operator: string): boolean {
   if (!method.startsWith("__")) return false;
-  if (operator === "subscript" || operator === "[]=")
-    return method === (operator === "[]=" ? "__setitem__" : "__getitem__");
+  if (operator === "[]" || operator === "[]=") return method === (operator === "[]=" ? "__setitem__" : "__getitem__");
   const stem = ARITHMETIC[operator];
   if (stem) return ["", "i", "r"].some((prefix) => method === `__${prefix}${stem}__`);
   return COMPARISONS[operator]?.includes(method) === true || (method === "__eq__" && operator === "!=");

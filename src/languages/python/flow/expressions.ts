@@ -1,8 +1,9 @@
 // Python's expressions, and the targets of its assignments, as nodes of a flow graph.
 import type { Span } from "../../facts.ts";
 import type { FlowBuilder, Variable } from "../../flow/builder.ts";
-import { type NodeId, Opaque, Passed } from "../../flow/nodes.ts";
+import { type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
+import { asComprehension, essentialArguments, piecesOf, withoutKeys } from "./idioms.ts";
 import { partOf, partsOf } from "./syntax.ts";
 
 /** How the code being read binds its names. */
@@ -14,13 +15,15 @@ export interface Scope {
 }
 
 const LITERALS = new Set(["integer", "float", "true", "false", "none", "ellipsis"]);
-const WITH_OPERATOR = new Set(["binary_operator", "boolean_operator", "comparison_operator"]);
-const TRANSPARENT = new Set(["parenthesized_expression", "await", "type", "case_pattern", "as_pattern_target"]);
+const WITH_OPERATOR = new Set(["binary_operator", "boolean_operator"]);
+const TRANSPARENT = new Set(["parenthesized_expression", "type", "case_pattern", "as_pattern_target"]);
 const SEQUENCES = new Set(["tuple", "expression_list", "pattern_list", "tuple_pattern", "list_pattern", "list"]);
 const SPREADS: Partial<Record<string, string>> = {
   list_splat: Passed.spread,
   dictionary_splat: Passed.spreadByKeyword,
 };
+const NEGATED: Partial<Record<string, string>> = { "is not": "is", "not in": "in" };
+const ON_NONE: Partial<Record<string, string>> = { "==": "is", "!=": "is not" };
 /** The methods by which the built-in containers change. */
 const MUTATORS =
   /^(?:append|appendleft|extend|extendleft|insert|add|update|setdefault|pop|popleft|popitem|remove|discard|clear|sort|reverse)$/;
@@ -39,9 +42,7 @@ export class ExpressionReader {
     this.#imports = imports;
   }
 
-  textOf(node: SyntaxNode | undefined): string {
-    return node ? this.#source.slice(node.start, node.end) : "";
-  }
+  readonly textOf = (node: SyntaxNode | undefined): string => (node ? this.#source.slice(node.start, node.end) : "");
 
   read(node: SyntaxNode): NodeId {
     const flow = this.#flow;
@@ -49,6 +50,13 @@ export class ExpressionReader {
     const [first, second, third] = parts;
     if (LITERALS.has(node.type)) return flow.add("literal", this.textOf(node), node);
     if (first && TRANSPARENT.has(node.type)) return this.read(first);
+    const pieces = piecesOf(node, this.textOf);
+    if (pieces)
+      return flow.format(
+        pieces.map((piece) => (typeof piece === "string" ? piece : this.read(piece))),
+        node,
+      );
+    if (node.type === "comparison_operator") return this.#comparison(parts, node);
     if (WITH_OPERATOR.has(node.type)) return this.#operation(this.#operatorIn(parts), parts, node);
     switch (node.type) {
       case "identifier":
@@ -56,9 +64,15 @@ export class ExpressionReader {
       case "attribute":
         return flow.load(this.#variableOf(node), node);
       case "call":
-        return this.call(node);
+        return this.#builtIn(node) ?? this.call(node);
       case "string":
-        return this.#string(node);
+        // Bytes. Their quotes are layout too.
+        return flow.add("literal", this.textOf(node).replaceAll("'", '"'), node);
+      case "await":
+        if (first) return flow.annotate(this.read(first), { isAwaited: true });
+        break;
+      case "subscript":
+        return this.#operation(Operator.index, parts, node);
       case "not_operator":
         return this.#operation("not", parts, node);
       case "unary_operator":
@@ -82,7 +96,7 @@ export class ExpressionReader {
       case "generator_expression":
         return this.#comprehension(node);
     }
-    return this.#operation(node.type === "expression_list" ? "tuple" : node.type, parts, node);
+    return this.#operation(/^(?:expression_list|pair)$/.test(node.type) ? "tuple" : node.type, parts, node);
   }
 
   call(node: SyntaxNode, isStatement?: true): NodeId {
@@ -95,7 +109,8 @@ export class ExpressionReader {
     const keys: string[] = [isOnOther ? Passed.asReceiver : Passed.asCallee];
     const from = [callee === node ? flow.add("opaque", Opaque.other, node) : this.read(isOnOther ? object : callee)];
     const list = partOf(node, "arguments");
-    for (const argument of list?.type === "generator_expression" ? [list] : partsOf(list)) {
+    const given = list?.type === "generator_expression" ? [list] : partsOf(list);
+    for (const argument of essentialArguments(name, given, (it) => this.#isReceiver(it))) {
       const keyword = argument.type === "keyword_argument" && this.textOf(partOf(argument, "name"));
       keys.push(keyword || (SPREADS[argument.type] ?? Passed.byPosition));
       from.push(this.read((keyword && partOf(argument, "value")) || argument));
@@ -117,7 +132,7 @@ export class ExpressionReader {
     if (target.type === "identifier") this.#bindName(target, value, span);
     else if (target.type === "attribute") flow.store(this.#variableOf(target), value, span);
     else if (target.type === "subscript" && parts[0])
-      this.#update(parts[0], flow.add("operation", "[]=", span, [...this.#all(parts), value]), span);
+      this.#update(parts[0], flow.add("operation", Operator.write, span, [...this.#all(parts), value]), span);
     else if (SEQUENCES.has(target.type)) {
       const { name, from } = flow.nodeAt(value);
       const isSpelledOut = name === "tuple" && from.length === parts.length;
@@ -185,14 +200,42 @@ export class ExpressionReader {
     return node.type === "identifier" && this.textOf(node) === this.scope.receiver;
   }
 
-  /** Quotes and a `u` are layout. */
-  #string(node: SyntaxNode): NodeId {
-    const parts = partsOf(node);
-    const prefix = this.textOf(parts[0]).replace(/["'uf]/gi, "");
-    const text = parts.map((part) => (part.type === "string_content" ? this.textOf(part) : "")).join("");
-    const literal = this.#flow.add("literal", `${prefix}"${text}"`, node);
-    const holes = parts.flatMap((part) => (part.type === "interpolation" && partsOf(part)[0]) || []);
-    return holes.length === 0 ? literal : this.#flow.add("operation", "format", node, [literal, ...this.#all(holes)]);
+  /** `dict(size=1)` is `{"size": 1}`, `list()` is `[]`, and `bool(x)` is `not not x`. */
+  #builtIn(call: SyntaxNode): NodeId | undefined {
+    const flow = this.#flow;
+    const [name, given] = [this.textOf(partOf(call, "function")), partsOf(partOf(call, "arguments"))];
+    if (flow.isLocal(name) || this.#imports.has(name)) return undefined;
+    const comprehension = asComprehension(call, this.textOf);
+    if (comprehension) return this.#comprehension(comprehension);
+    if (given.length === 0 && /^(?:list|tuple)$/.test(name)) return flow.add("operation", name, call);
+    if (name === "bool" && given.length === 1)
+      return flow.add("operation", "not", call, [this.#operation("not", given, call)]);
+    if (name !== "dict" || given.some(({ type }) => type !== "keyword_argument")) return undefined;
+    const entries = given.map((entry) => {
+      const [key, value = entry] = partsOf(entry);
+      return flow.add("operation", "tuple", entry, [flow.format([this.textOf(key)], entry), this.read(value)]);
+    });
+    return flow.add("operation", "dictionary", call, entries);
+  }
+
+  /** `a < b < c` is `a < b and b < c`, `a is not b` is `not (a is b)`, and `== None` is `is None`. */
+  #comparison(operands: readonly SyntaxNode[], span: Span): NodeId {
+    const flow = this.#flow;
+    const operators = operands.slice(1).map((_, i) => this.#operatorIn(operands.slice(i, i + 2)));
+    const values = operands.map((each, i) =>
+      this.read(operators[i - 1]?.endsWith("in") ? withoutKeys(each, this.textOf) : each),
+    );
+    const tests = operators.map((written, i) => {
+      const operator = (operands[i + 1]?.type === "none" && ON_NONE[written]) || written;
+      const test = flow.add("operation", NEGATED[operator] ?? operator, span, values.slice(i, i + 2));
+      return NEGATED[operator] ? flow.add("operation", "not", span, [test]) : test;
+    });
+    return tests.length === 1 ? (tests[0] as NodeId) : flow.add("operation", "and", span, tests);
+  }
+
+  /** What a loop or a comprehension goes through. */
+  itemsOf(iterable: SyntaxNode): NodeId {
+    return this.read(withoutKeys(iterable, this.textOf));
   }
 
   /** It is read where it stands, as the value that it gives. */
@@ -209,7 +252,8 @@ export class ExpressionReader {
     const [body, ...clauses] = partsOf(node);
     return this.#apart(node, () => {
       const tests = clauses.map((clause) => {
-        const value = this.read(partOf(clause, "right") ?? partsOf(clause)[0] ?? clause);
+        const items = partOf(clause, "right");
+        const value = items ? this.itemsOf(items) : this.read(partsOf(clause)[0] ?? clause);
         if (clause.type === "for_in_clause") this.iterate(clause, value);
         else this.#flow.assume(value, true);
         return value;
@@ -240,12 +284,7 @@ export class ExpressionReader {
   }
 
   #operation(name: string, operands: readonly SyntaxNode[], span: Span): NodeId {
-    const flow = this.#flow;
-    const from = this.#all(operands);
-    // `a is not b` is `not (a is b)`.
-    const positive = name === "is not" ? "is" : name === "not in" ? "in" : undefined;
-    if (positive) return flow.add("operation", "not", span, [flow.add("operation", positive, span, from)]);
-    return flow.add("operation", name, span, from);
+    return this.#flow.add("operation", name, span, this.#all(operands));
   }
 
   #all(nodes: readonly SyntaxNode[]): NodeId[] {

@@ -115,7 +115,7 @@ class StatementReader {
 
   #loop(node: SyntaxNode): void {
     const [condition, right] = [partOf(node, "condition"), partOf(node, "right")];
-    const items = right && this.#expressions.read(right);
+    const items = right && this.#expressions.itemsOf(right);
     this.#flow.loop(() => {
       if (condition) this.#flow.assume(this.#expressions.read(condition), true);
       if (items !== undefined) this.#expressions.iterate(node, items);
@@ -141,13 +141,20 @@ class StatementReader {
     bodyOf(clauses(/^finally/)[0])();
   }
 
+  /** What it binds is closed at its end. */
   #with(node: SyntaxNode): void {
+    const [flow, expressions] = [this.#flow, this.#expressions];
+    const bound: string[] = [];
     for (const item of partsOf(partsOf(node)[0]).flatMap((each) => partOf(each, "value") ?? [])) {
       const [manager = item, target] = item.type === "as_pattern" ? partsOf(item) : [];
-      const value = this.#expressions.read(manager);
-      if (target) this.#expressions.bind(target, value, item);
+      const value = expressions.read(manager);
+      if (target) expressions.bind(target, value, item);
+      if (target && flow.isLocal(expressions.textOf(target))) bound.push(expressions.textOf(target));
     }
     this.block(partOf(node, "body"));
+    const end = { startLine: node.endLine + 1, endLine: node.endLine };
+    for (const name of bound)
+      flow.assign(name, flow.add("operation", "closed", end, [flow.read(name, end) as NodeId]), end);
   }
 
   /** Every name that a pattern captures may hold any part of the subject. */
@@ -178,6 +185,7 @@ class StatementReader {
       line: name.startLine,
       startLine: node.startLine,
       endLine: node.endLine,
+      isAsync: expressions.textOf(node).startsWith("async"),
     };
     this.#within({ kind: "function", receiver, globals: new Set() }, () =>
       flow.routine(head, parameters, () => {

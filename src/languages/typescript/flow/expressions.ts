@@ -1,7 +1,7 @@
 // Expressions, patterns and the targets of assignments, as nodes of a flow graph.
 import type { Span } from "../../facts.ts";
 import type { FlowBuilder, Variable } from "../../flow/builder.ts";
-import { entryName, type NodeId, Opaque, Passed, propertyKey } from "../../flow/nodes.ts";
+import { entryName, type NodeId, Opaque, Operator, Passed, propertyKey } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import {
   CLASSES,
@@ -72,17 +72,21 @@ export class ExpressionReader {
         return flow.load(this.#variableOf(node), node);
       case "call_expression":
       case "new_expression":
-        return second && this.textOf(first) === "Object.freeze" && second.children[0]
-          ? this.read(second.children[0])
-          : this.call(node);
+        return this.#ofObject(this.textOf(first), partsOf(second), node) ?? this.call(node);
       case "jsx_element":
       case "jsx_self_closing_element":
         return this.#element(node);
       case "await_expression":
+        if (first) return flow.annotate(this.read(first), { isAwaited: true });
+        break;
+      case "subscript_expression":
+        return isNamedEntry(node)
+          ? flow.load(this.#variableOf(node), node)
+          : flow.add("operation", Operator.index, node, this.#all(parts));
       case "jsx_expression":
         return first ? this.read(first) : flow.add("literal", "", node);
       case "template_string":
-        return this.#template(node);
+        return flow.format(this.#piecesOf(node), node);
       case "ternary_expression":
         if (!first || !second || !third) break;
         return flow.select(
@@ -119,7 +123,8 @@ export class ExpressionReader {
   call(node: SyntaxNode, isStatement?: true): NodeId {
     const flow = this.#flow;
     const module = loadedBy(node, this.#source);
-    if (module !== undefined) return flow.load({ name: module, via: "name", library: libraryNameOf(module) }, node);
+    if (module !== undefined)
+      return flow.load({ name: module.replace(/^node:/, ""), via: "name", library: libraryNameOf(module) }, node);
     const written = partOf(node, "function") ?? partOf(node, "constructor") ?? node;
     const callee = unwrapped(misplacedOperandOf(written) ?? written);
     const named = calleeNameOf(node) ?? node;
@@ -128,6 +133,7 @@ export class ExpressionReader {
     const isOnOther = object !== undefined && object.type !== "this" && object.type !== "super";
     const head = callee === node ? flow.add("opaque", Opaque.other, node) : this.read(isOnOther ? object : callee);
     const [keys, from]: [string[], NodeId[]] = [[isOnOther ? Passed.asReceiver : Passed.asCallee], [head]];
+    if (isOnOther && /^(?:then|catch|finally)$/.test(name)) flow.annotate(head, { isAwaited: true });
     const list = partOf(node, "arguments");
     for (const argument of list?.type === "template_string" ? [list] : partsOf(list)) {
       if (argument.type === "object") this.#passProperties(partsOf(argument), argument, keys, from);
@@ -144,6 +150,18 @@ export class ExpressionReader {
     if (isOnOther && MUTATORS.test(name))
       this.#update(object, flow.add("output", name, node, [call, head], { position: 0, isSure: true }), node);
     return call;
+  }
+
+  /** `Object.freeze(a)` is `a`, and `Object.assign({}, a, { size })` is `{ ...a, size }`. */
+  #ofObject(callee: string, given: readonly SyntaxNode[], span: Span): NodeId | undefined {
+    if (callee === "Object.freeze") return given[0] && this.read(given[0]);
+    if (callee !== "Object.assign" || given[0]?.type !== "object") return undefined;
+    const entries = given.flatMap((part) =>
+      part.type === "object"
+        ? this.#all(partsOf(part))
+        : this.#flow.add("operation", entryName(), part, [this.read(part)]),
+    );
+    return this.#flow.add("operation", "object", span, entries);
   }
 
   /** An object that is spelled out is passed property by property, so that one which changes leaves the others alone. */
@@ -191,9 +209,9 @@ export class ExpressionReader {
       const name = this.textOf(node);
       if (isDeclaration || flow.isLocal(name)) flow.assign(name, value, span);
       else flow.store(this.#variableOf(node), value, span);
-    } else if (node.type === "member_expression") flow.store(this.#variableOf(node), value, span);
+    } else if (node.type === "member_expression" || isNamedEntry(node)) flow.store(this.#variableOf(node), value, span);
     else if (node.type === "subscript_expression" && first)
-      this.#update(first, flow.add("operation", "[]=", span, [...this.#all(partsOf(node)), value]), span);
+      this.#update(first, flow.add("operation", Operator.write, span, [...this.#all(partsOf(node)), value]), span);
     else if (node.type.endsWith("assignment_pattern") && first)
       this.bind(first, flow.add("merge", "", node, [value, ...this.#all(partsOf(node).slice(1))]), span, isDeclaration);
     else {
@@ -212,7 +230,8 @@ export class ExpressionReader {
   #update(written: SyntaxNode, value: NodeId, span: Span): void {
     const object = unwrapped(written);
     const [name, inner] = [this.textOf(object), partOf(object, "object")];
-    if (object.type === "subscript_expression" && inner) this.#update(inner, value, span);
+    if (isNamedEntry(object)) this.#flow.store(this.#variableOf(object), value, span);
+    else if (object.type === "subscript_expression" && inner) this.#update(inner, value, span);
     else if (object.type === "identifier" && this.#flow.isLocal(name)) this.#flow.update(name, value, span);
     else if (object.type === "identifier" || inner) this.#flow.store(this.#variableOf(object), value, span);
   }
@@ -237,6 +256,7 @@ export class ExpressionReader {
   /** The right of `&&` and `||` runs only on a condition. */
   #operator(node: SyntaxNode, parts: readonly SyntaxNode[]): NodeId {
     const flow = this.#flow;
+    if (this.#isJoinedText(node)) return flow.format(this.#piecesOf(node), node);
     const [left, right] = parts;
     const operator = parts.length > 0 ? wordsBefore(right ?? (left as SyntaxNode), this.#source) : "";
     // Strictness matters only beside `null`, which `==` does not tell from `undefined`.
@@ -244,6 +264,13 @@ export class ExpressionReader {
     const name = isOnNull ? operator : operator.replace(/^([=!])==$/, "$1=");
     const isConditional = left && right && (operator === "&&" || operator === "||");
     if (!isConditional) return flow.add("operation", OPERATORS[operator] ?? name, node, this.#all(parts));
+    // `user && user.name` is `user?.name`.
+    if (
+      operator === "&&" &&
+      right.type === "member_expression" &&
+      this.textOf(right).startsWith(`${this.textOf(left)}.`)
+    )
+      return this.read(right);
     const tested = this.read(left);
     const other = flow.apart(() => {
       flow.assume(tested, operator === "&&");
@@ -252,14 +279,20 @@ export class ExpressionReader {
     return flow.add("operation", OPERATORS[operator] as string, node, [tested, other]);
   }
 
-  #template(node: SyntaxNode): NodeId {
-    const [holes, text] = [[] as SyntaxNode[], [] as string[]];
-    for (const part of partsOf(node)) {
-      if (part.type === "template_substitution") holes.push(...partsOf(part));
-      else text.push(this.textOf(part));
-    }
-    const literal = this.#flow.add("literal", `"${text.join("")}"`, node);
-    return holes.length === 0 ? literal : this.#flow.add("operation", "format", node, [literal, ...this.#all(holes)]);
+  /** A sum with a string in it is a template under another name. */
+  #piecesOf(node: SyntaxNode): (string | NodeId)[] {
+    if (node.type === "string") return [keyOf(node, this.#source) ?? ""];
+    if (this.#isJoinedText(node)) return partsOf(node).flatMap((part) => this.#piecesOf(part));
+    if (node.type !== "template_string") return [this.read(node)];
+    return partsOf(node).flatMap<string | NodeId>((part) =>
+      part.type === "template_substitution" ? this.#all(partsOf(part)) : this.textOf(part),
+    );
+  }
+
+  #isJoinedText(node: SyntaxNode): boolean {
+    const [left, right] = node.type === "binary_expression" ? partsOf(node) : [];
+    if (!left || !right || wordsBefore(right, this.#source) !== "+") return false;
+    return left.type.endsWith("string") || right.type.endsWith("string") || this.#isJoinedText(left);
   }
 
   #variableOf(node: SyntaxNode): Variable {
@@ -271,11 +304,16 @@ export class ExpressionReader {
       const name = /\.([^./]+)$/.exec(library)?.[1] ?? (/^[\w-]+$/.test(library) ? library : spelling);
       return { name, via: "name", library };
     }
-    const name = this.textOf(partOf(node, "property"));
+    const name = keyOf(partOf(node, "property") ?? partOf(node, "index"), this.#source) ?? "";
     return object.type === "this" ? { name, via: "receiver" } : { name, via: "object", object: this.read(object) };
   }
 
   #all(nodes: readonly SyntaxNode[]): NodeId[] {
     return nodes.map((node) => this.read(node));
   }
+}
+
+/** `options["size"]` is `options.size`. */
+function isNamedEntry(node: SyntaxNode): boolean {
+  return node.type === "subscript_expression" && partOf(node, "index")?.type === "string";
 }

@@ -322,6 +322,7 @@ class StatementReader implements Definitions {
       line,
       startLine: Math.min(line, node.startLine),
       endLine: node.endLine,
+      isAsync: /^(?:\w+\s+)*?async\b/.test(expressions.textOf(node)),
     };
     const written = parametersOf(node);
     const declared = written.flatMap((part, position) => this.#parameters(part, position));

@@ -1,0 +1,98 @@
+// Functions that only check, and the calls of those that now check less.
+import { remembered } from "../../support/collections.ts";
+import { INDIRECT, type Source } from "../../values/arrival.ts";
+import type { Flows } from "../../values/flows.ts";
+import { type Code, isSurelyWritten, partsOf, runsAfter, type Value } from "../../values/value.ts";
+import type { Differences } from "./differences.ts";
+import type { Numbering } from "./numbering.ts";
+
+/** A check may leave its work to others, this deep. */
+const MAX_DEPTH = 2;
+
+export class Checkers {
+  readonly #flows: Flows;
+  readonly #known = new Map<Code, boolean>();
+
+  constructor(flows: Flows) {
+    this.#flows = flows;
+  }
+
+  isCheck(call: Value, depth = 0): boolean {
+    const { transfers, files } = this.#flows;
+    const codes = call.node.isStatement ? transfers.crossingsOf(call).map(({ callee }) => files.codeOf(callee)) : [];
+    return codes.length > 0 && codes.every((code) => code && this.onlyChecks(code, depth));
+  }
+
+  onlyChecks(code: Code, depth = 0): boolean {
+    return remembered(this.#known, code, () => {
+      const { values } = code;
+      const checks = new Set(
+        depth < MAX_DEPTH ? values.filter((it) => it.kind === "call" && this.isCheck(it, depth + 1)) : [],
+      );
+      return (checks.size > 0 || values.some(stops)) && !values.some((value) => !checks.has(value) && acts(value));
+    });
+  }
+}
+
+/** The calls of a function that only checks, if it lets a run pass that it stopped and tests nothing new instead. */
+export function weakenedChecks(differences: Differences, now: Numbering): Source[] {
+  const { numbers, numberings } = differences.code;
+  const former = now.code.line > 0 ? differences.code.formerOf(now.code) : undefined;
+  if (!former?.values.some(stops)) return [];
+  const [before, after] = [stopsIn(numberings.base.whole(former)), stopsIn(now)];
+  const stillStops = (then: Trigger): boolean =>
+    after.some(({ number, firesIf }) => {
+      const [stronger, weaker] = firesIf ? [then.number, number] : [number, then.number];
+      return firesIf === then.firesIf && numbers.implies(stronger, weaker);
+    });
+  const lost = before.find((then) => !stillStops(then));
+  const oldTests = new Set(before.flatMap(({ number }) => numbers.testsIn(number)));
+  const isRewritten = after.some(({ number }) => numbers.testsIn(number).some((test) => !oldTests.has(test)));
+  const anchor =
+    lost && !isRewritten && (differences.placeOf("base", lost.stop) ?? differences.placeOf("base", lost.test));
+  const checkers = new Checkers(differences.flows.head);
+  const delegates = (): boolean =>
+    now.code.values.some((it) => it.kind === "call" && differences.placeOf("head", it) && checkers.isCheck(it));
+  if (!anchor || !new Checkers(differences.flows.base).onlyChecks(former) || delegates()) return [];
+  return differences
+    .crossingsInto(now.code)
+    .flatMap(({ call }) => (call.node.isStatement ? { value: call, anchor } : []));
+}
+
+/** Where the caller goes on to use what it gave to such a check. */
+export function readsAfter({ value: check, anchor }: Source): Source[] {
+  const checked = new Set(
+    partsOf(check.from)
+      .filter(({ kind }) => kind === "read")
+      .map(({ name }) => name),
+  );
+  const reads = check.code.values.filter((it) => it.kind === "read" && checked.has(it.name) && runsAfter(it, check));
+  return reads.map((value) => ({ value, anchor, distance: INDIRECT }));
+}
+
+/** A stop, and the innermost test that leads to it. */
+interface Trigger {
+  readonly stop: Value;
+  readonly test: Value;
+  readonly number: number;
+  readonly firesIf: boolean;
+}
+
+function stopsIn(numbering: Numbering): Trigger[] {
+  const own = numbering.code.values.filter(stops).map((stop): Trigger => {
+    const test = stop.kind === "raise" ? (stop.control as Value) : stop;
+    return { stop, test, number: numbering.of(test), firesIf: (test === stop) === (test.node.isNegated ?? false) };
+  });
+  return [...own, ...[...numbering.inlined.values()].flatMap(stopsIn)];
+}
+
+function stops({ kind, name, control }: Value): boolean {
+  return kind === "raise" ? control !== undefined : kind === "condition" && name === "assertion";
+}
+
+/** A call in a branch is taken to report the failure: `if (bad) { log(); throw Error(); }`. */
+function acts(value: Value): boolean {
+  const { kind, node, users, control } = value;
+  if (kind === "store" || kind === "emit") return isSurelyWritten(value);
+  return node.isStatement === true && control?.name !== "branch" && users.every((user) => user.kind === "output");
+}

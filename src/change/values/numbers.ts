@@ -1,0 +1,136 @@
+// The value numbers that both sides of a change share, and what each stands for.
+import { conventionsOf } from "../../languages/registry.ts";
+import { remembered } from "../../support/collections.ts";
+import { constantOf, truthIf } from "../../values/constants.ts";
+import type { Turn } from "../../values/flags.ts";
+import type { Value } from "../../values/value.ts";
+
+const MERGE = "merge";
+/** A flag that is made of more tests may have turned either way. */
+const MAX_TESTS = 8;
+const COMMUTATIVE = new Set(["and", "or", "==", "!=", "is", "*", "&", "|", "^"]);
+/** `a > b` is `b < a`, and `a >= b` the negation of `a < b`. */
+const COMPARISONS: Readonly<Record<string, readonly [name: string, isSwapped: boolean, isNegated: boolean]>> = {
+  ">": ["<", true, false],
+  ">=": ["<", false, true],
+  "<=": ["<", true, true],
+  "!=": ["==", false, true],
+};
+
+export class Numbers {
+  readonly #numbers = new Map<string, number>();
+  /** For a merge, its alternatives. For `not`, `and` and `or`, their operands. */
+  readonly #parts = new Map<number, { readonly joint: string; readonly parts: readonly number[] }>();
+  readonly #failures = new Map<number, number>();
+  readonly #constants = new Map<number, { readonly text: string; readonly truth?: boolean }>();
+  readonly #comparisons = new Set<number>();
+
+  of(name: string, inputs: readonly number[] = []): number {
+    return remembered(this.#numbers, `${inputs} ${name}`, () => this.#numbers.size + 1);
+  }
+
+  literal(text: string, { users, code }: Value): number {
+    const { plainNumber } = conventionsOf(code.file.path).lexicon;
+    const isShifted = users.some(({ name }) => name === "<<");
+    return this.of(`literal ${plainNumber(text, isShifted)}`);
+  }
+
+  /** Keeps what a number stands for, if the value that has it is a constant. */
+  noteConstant(number: number, value: Value): number {
+    const text = this.#constants.has(number) ? undefined : constantOf(value);
+    if (text !== undefined) this.#constants.set(number, { text, truth: truthIf(value) });
+    return number;
+  }
+
+  merge(alternatives: readonly number[], gates: readonly number[]): number {
+    const parts = sorted(alternatives);
+    if (parts.length === 1) return parts[0] as number;
+    const number = this.of(MERGE, [...parts, 0, ...sorted(gates.flatMap((gate) => this.testsIn(gate)))]);
+    this.#parts.set(number, { joint: MERGE, parts });
+    return number;
+  }
+
+  operation(name: string, operands: readonly number[], isOrdered = false): number {
+    const [plain = name, isSwapped, isNegated] = (operands.length === 2 && COMPARISONS[name]) || [];
+    const ordered =
+      COMMUTATIVE.has(plain) && !isOrdered ? sorted(operands) : isSwapped ? operands.toReversed() : operands;
+    const number = this.of(`operation ${plain}`, ordered);
+    if (/^(?:not|and|or)$/.test(plain)) this.#parts.set(number, { joint: plain, parts: ordered });
+    if (/^(?:<|==|is|in)$/.test(plain)) this.#comparisons.add(number);
+    return isNegated ? this.operation("not", [number]) : number;
+  }
+
+  markAsFailure(number: number, maker: string): void {
+    this.#failures.set(number, this.of(`failure ${maker}`));
+  }
+
+  /** The values among which merges choose. As with exceptions, failures that differ in their message are one. */
+  alternativesIn(number: number): number[] {
+    return [...new Set(this.#leavesOf(number, true).map((each) => this.#failures.get(each) ?? each))];
+  }
+
+  /** What a condition tests, however the tests are joined or negated. */
+  testsIn(number: number): number[] {
+    return this.#leavesOf(number, false);
+  }
+
+  /** For a value that takes the place of those. Undefined unless all are constants, or one is a flag. */
+  turnOf(number: number, formers: readonly number[]): Turn | undefined {
+    const now = this.#constants.get(number)?.text;
+    const before = formers.flatMap((former) => this.#constants.get(former)?.text ?? []);
+    if (formers.length === 0) return undefined;
+    if (now !== undefined && before.length === formers.length) return { now, before };
+    if (![number, ...formers].some((each) => this.isLogical(each))) return undefined;
+    if (formers.every((former) => this.implies(former, number))) return true;
+    return formers.every((former) => this.implies(number, former)) ? false : "either";
+  }
+
+  /** By their truth tables: `a and b` implies `a`, and that implies `a or c`. */
+  implies(a: number, b: number): boolean {
+    const tests = [...new Set([a, b].flatMap((each) => this.testsIn(each)))].filter(
+      (it) => this.#truthOf(it) === undefined,
+    );
+    if (a === b || tests.length > MAX_TESTS) return a === b;
+    for (let row = 0; row < 2 ** tests.length; row++) {
+      const known = new Map(tests.map((test, i) => [test, (row >> i) % 2 === 1]));
+      const holds = (number: number): boolean =>
+        remembered(known, number, () => {
+          const { joint, parts = [] } = this.#parts.get(number) ?? {};
+          return (
+            this.#truthOf(number) ?? (joint === "and" ? parts.every(holds) : parts.some(holds) === (joint === "or"))
+          );
+        });
+      if (holds(a) && !holds(b)) return false;
+    }
+    return true;
+  }
+
+  /** `a or b` need not be, since some languages give one of its operands. */
+  isTruthValue(number: number): boolean {
+    const isPlain = (test: number): boolean =>
+      this.#comparisons.has(test) || /^(?:[01]|true|false)$/i.test(this.#constants.get(test)?.text ?? "");
+    return this.#parts.get(number)?.joint === "not" || this.testsIn(number).every(isPlain);
+  }
+
+  /** Whether it is a comparison, or joins tests. */
+  isLogical(number: number): boolean {
+    return this.#comparisons.has(number) || (this.#parts.get(number)?.joint ?? MERGE) !== MERGE;
+  }
+
+  #truthOf(number: number): boolean | undefined {
+    return this.#constants.get(number)?.truth;
+  }
+
+  #leavesOf(number: number, isMerge: boolean): number[] {
+    const all = new Set([number]);
+    const partsOf = (each: number) =>
+      (this.#parts.get(each)?.joint === MERGE) === isMerge ? this.#parts.get(each)?.parts : undefined;
+    for (const each of all) for (const part of partsOf(each) ?? []) all.add(part);
+    return [...all].filter((each) => !partsOf(each));
+  }
+}
+
+/** Without repetitions. */
+export function sorted(numbers: readonly number[]): number[] {
+  return [...new Set(numbers)].sort((a, b) => a - b);
+}

@@ -1,0 +1,51 @@
+// Compares what a predicate answers, however its results are laid out.
+//
+// `return a && b;` answers as `if (!a) return false; return b;` did, and `return a;` can newly be true.
+import type { Source } from "../../values/arrival.ts";
+import { controlsOf, type Value } from "../../values/value.ts";
+import type { Numbered } from "./differences.ts";
+import type { Numbers } from "./numbers.ts";
+
+/** A function with more results is no predicate. */
+const MAX_RESULTS = 16;
+
+/** The changed results of a function: none if it answers as it did, and with their turn if it is a predicate. */
+export function asAnswers(
+  numbers: Numbers,
+  then: readonly Numbered[],
+  now: readonly Numbered[],
+  changed: Source[],
+): Source[] {
+  const isPredicate = [then, now].some((all) => all.every(({ number }) => numbers.isTruthValue(number)));
+  const [before, after] = [then, now].map((results) => (isPredicate ? answerOf(numbers, results) : undefined));
+  if (before === undefined || after === undefined) return changed;
+  const [isWeaker, isStricter] = [numbers.implies(before, after), numbers.implies(after, before)];
+  // `return count;` is true where `return !!count;` was, but is another value.
+  const isTest = ({ number }: Numbered): boolean => numbers.isTruthValue(number) || numbers.isLogical(number);
+  if (isWeaker && isStricter) return [...then, ...now].every(isTest) ? [] : changed;
+  return changed.map((source) => ({ ...source, turn: isWeaker || (isStricter ? false : "either") }));
+}
+
+/** The first result whose branches are all taken is given. That does not hold with loops, jumps or exceptions. */
+function answerOf(numbers: Numbers, results: readonly Numbered[]): number | undefined {
+  const last = results.at(-1);
+  const values = last?.value.code.values ?? [];
+  const hasOtherExits = values.filter(({ name }) => name === "exit").length >= results.length;
+  if (!last || results.length > MAX_RESULTS || hasOtherExits || values.some(isIrregular)) return undefined;
+  const not = (number: number): number => numbers.operation("not", [number]);
+  return results.slice(0, -1).reduceRight((otherwise, { value, number, numbering }) => {
+    const branches = [...controlsOf(value)].filter(({ name }) => name === "branch");
+    const taken = numbers.operation(
+      "and",
+      branches.map((it) => (it.node.isNegated ? not(numbering.of(it)) : numbering.of(it))),
+    );
+    return numbers.operation("or", [
+      numbers.operation("and", [taken, number]),
+      numbers.operation("and", [not(taken), otherwise]),
+    ]);
+  }, last.number);
+}
+
+function isIrregular({ kind, name, node }: Value): boolean {
+  return kind === "merge" ? !node.gates : kind === "raise" || /^(?:handler|element|yield|labels)$/.test(name);
+}

@@ -1,0 +1,94 @@
+// The values that a change alters by how it declares them, and not by how it computes them.
+import { Operator, Passed } from "../../languages/flow/nodes.ts";
+import { groupBy } from "../../support/collections.ts";
+import type { Source } from "../../values/arrival.ts";
+import type { Crossing } from "../../values/calls.ts";
+import type { Code, Value } from "../../values/value.ts";
+import type { Side } from "../ancestry.ts";
+import type { Differences, Numbered } from "./differences.ts";
+
+/** A variable, a result or a cast holds fewer bits than it did, or an array fewer elements. */
+export function narrowedValues(differences: Differences): Source[] {
+  const { code } = differences;
+  const sized = (side: Side): Numbered[] => differences.all(side).filter(({ value }) => value.node.capacity);
+  const keyOf = (routine: Code | undefined, { value, number }: Numbered): string =>
+    `${routine?.line} ${routine?.file.path} ${value.kind} ${value.name} ${number} ${value.node.capacity?.of}`;
+  const before = groupBy(sized("base"), (then) => keyOf(then.value.code, then));
+  return sized("head").flatMap((now): Source | never[] => {
+    const { value } = now;
+    const formers = before.get(keyOf(code.formerOf(value.code), now)) ?? [];
+    const isNarrower = ({ value: then }: Numbered): boolean =>
+      (value.node.capacity?.size ?? 0) < (then.node.capacity?.size ?? 0);
+    const place = value.kind === "result" ? headOf(value.code) : value;
+    const anchor = formers.length > 0 && formers.every(isNarrower) && differences.placeOf("head", place);
+    return anchor ? { value, anchor } : [];
+  });
+}
+
+/** The parameters of a function change places, and an untouched call still passes them in the old order. */
+export function shiftedArguments(differences: Differences, code: Code): Source[] {
+  const formers = differences.code.formerOf(code)?.parameters.map(({ name }) => name) ?? [];
+  const names = code.parameters.map(({ value }) => differences.code.formerNameOf(value));
+  const isShifted = ({ property }: Code["parameters"][number], i: number): boolean =>
+    !property && i < formers.length && formers[i] !== names[i] && names.includes(formers[i] as string);
+  const shifted = code.parameters.filter(isShifted).map(({ value }) => value);
+  const anchor = shifted.length > 0 && differences.placeOf("head", headOf(code, shifted.at(-1)));
+  if (!anchor) return [];
+  return differences
+    .crossingsInto(code)
+    .filter(({ call }) => !differences.placeOf("head", call))
+    .flatMap((crossing) =>
+      (differences.flows.head.calls.pairsOf(crossing) ?? [])
+        .filter(([value, at]) => shifted.includes(value) && crossing.call.node.keys?.[at] === Passed.byPosition)
+        .map(([value, at]) => ({ value, anchor, passed: { edges: crossing.edges, argument: crossing.call.from[at] } })),
+    );
+}
+
+/** A function becomes asynchronous, and a caller goes on to use its result without waiting for it. */
+export function deferredResults(differences: Differences, code: Code): Source[] {
+  const former = code.isAsync ? differences.code.formerOf(code) : undefined;
+  const anchor = former && !former.isAsync && differences.placeOf("head", headOf(code));
+  const isSure = ({ edges }: Crossing): boolean => edges.every(({ confidence }) => confidence !== "guess");
+  return anchor
+    ? differences
+        .crossingsInto(code)
+        .filter(isSure)
+        .flatMap(({ call }) => prematureUses(call).map((value) => ({ value, anchor, turn: true })))
+    : [];
+}
+
+/** A call loses its `await`, though what it calls is as asynchronous as before. */
+export function unawaitedResults(differences: Differences): Source[] {
+  const { files, transfers } = differences.flows.head;
+  const awaited = differences.of("base", "call").filter(({ value }) => value.node.isAwaited);
+  const before = groupBy(awaited, ({ number }) => number);
+  return differences.of("head", "call").flatMap(({ value: call, number }) => {
+    const former = differences.code.formerOf(call.code);
+    const wasAwaited = before
+      .get(number)
+      ?.some(({ value }) => value.code === former && differences.placeOf("base", value));
+    const anchor = wasAwaited && !call.node.isAwaited && differences.placeOf("head", call);
+    if (!anchor || transfers.crossingsOf(call).some(({ callee }) => !files.codeOf(callee)?.isAsync)) return [];
+    return prematureUses(call).map((value) => ({ value, anchor, turn: true }));
+  });
+}
+
+/** Where a pending result is tested or looked into. To hand it on, as in `all([a, b])`, is no fault. */
+function prematureUses(call: Value): Value[] {
+  const holders = new Set([call]);
+  for (const { users } of holders)
+    for (const user of users) if (/^(?:assign|read|merge)$/.test(user.kind)) holders.add(user);
+  if ([...holders].some(({ node }) => node.isAwaited)) return [];
+  const looksAt = (holder: Value) => (user: Value) =>
+    user.kind === "operation"
+      ? user.name === Operator.index || /^(?:not|and|or|[-+*/%<>]|[=!<>]=)$/.test(user.name)
+      : user.kind === "call"
+        ? user.from[0] === holder && user.node.keys?.[0] === Passed.asReceiver
+        : user.kind === "load" || user.kind === "condition";
+  return [...holders].filter((holder) => holder.users.some(looksAt(holder)));
+}
+
+/** The lines of a routine up to its name, or up to one of its parameters. */
+function headOf(code: Code, parameter?: Value): Pick<Value, "code" | "startLine" | "endLine"> {
+  return { code, startLine: code.startLine, endLine: parameter?.endLine ?? code.line };
+}

@@ -1,0 +1,148 @@
+// The spellings that formatters and linters exchange for one another, each read as one.
+//
+// `"%s!" % name`, `"{}!".format(name)`, `name + "!"` and `f"{name}!"` are the same value, as are `set(x for x in xs)`
+// and `{x for x in xs}`.
+import type { SyntaxNode } from "../../syntax.ts";
+import { partOf, partsOf } from "./syntax.ts";
+
+type TextOf = (node: SyntaxNode | undefined) => string;
+
+/** The text of a string, and the expressions in it. A conversion such as `!r` follows its expression as text. */
+export type Piece = string | SyntaxNode;
+
+// Their groups are an escaped character, the position or keyword of a value, and its conversion. Any other match gives up.
+const PERCENT_HOLES = /%(%)|%\(?((?<=\()\w+|)\)?([sr]|[\d.]*[dfoxX])|%/g;
+const BRACE_HOLES = /([{}])\1|\{(\w*)((?:![sr])?(?::[^{}]*)?)\}|[{}]/g;
+
+/** Undefined for what is not evidently a string, or is bytes. */
+export function piecesOf(node: SyntaxNode, textOf: TextOf): Piece[] | undefined {
+  const [left, right] = partsOf(node);
+  if (node.type === "string") return piecesOfString(node, textOf);
+  if (node.type === "parenthesized_expression") return left && piecesOf(left, textOf);
+  if (node.type === "concatenated_string") return joined(partsOf(node), textOf);
+  if (node.type === "call") return piecesOfFormat(node, textOf);
+  if (node.type !== "binary_operator" || !left || !right) return undefined;
+  const operator = operatorOf(node, textOf);
+  if (operator === "+") return joined(summandsOf(node, textOf), textOf);
+  const values = /^(?:tuple|dictionary)$/.test(right.type) ? partsOf(right) : [right];
+  return operator === "%" ? filled(left, PERCENT_HOLES, values, textOf) : undefined;
+}
+
+function piecesOfString(node: SyntaxNode, textOf: TextOf): Piece[] | undefined {
+  const [start, ...parts] = partsOf(node);
+  if (/b/i.test(textOf(start))) return undefined;
+  const isRaw = /r/i.test(textOf(start));
+  return parts.flatMap((part): Piece | Piece[] => {
+    const [hole, ...rest] = part.type === "interpolation" ? partsOf(part) : [];
+    if (hole)
+      return [
+        hole,
+        ...rest.flatMap((it) =>
+          it.type === "type_conversion" ? textOf(it).replace("!s", "") : specifierOf(it, textOf),
+        ),
+      ];
+    if (part.type !== "string_content") return [];
+    const text = isRaw
+      ? textOf(part).replaceAll("\\", "\\\\")
+      : textOf(part).replace(/\\(\\|["'])/g, (all, it) => (it === "\\" ? all : it));
+    return /f/i.test(textOf(start)) ? text.replace(/([{}])\1/g, "$1") : text;
+  });
+}
+
+/** `:>{width}` holds an expression too. */
+function specifierOf(specifier: SyntaxNode, textOf: TextOf): Piece[] {
+  return [textOf(specifier), ...partsOf(specifier).flatMap((hole) => partsOf(hole).slice(0, 1))];
+}
+
+function piecesOfFormat(call: SyntaxNode, textOf: TextOf): Piece[] | undefined {
+  const callee = partOf(call, "function");
+  const template = textOf(partOf(callee, "attribute")) === "format" ? partOf(callee, "object") : undefined;
+  const values = partsOf(partOf(call, "arguments"));
+  return template && filled(template, BRACE_HOLES, values, textOf);
+}
+
+function filled(
+  template: SyntaxNode,
+  holes: RegExp,
+  values: readonly SyntaxNode[],
+  textOf: TextOf,
+): Piece[] | undefined {
+  const texts = /string$|^parenthesized/.test(template.type) ? piecesOf(template, textOf) : undefined;
+  if (!texts?.every((piece) => typeof piece === "string") || values.some(({ type }) => type.endsWith("splat")))
+    return undefined;
+  const [text, pieces, used] = [texts.join(""), [] as Piece[], new Set<SyntaxNode>()];
+  let [end, count] = [0, 0];
+  for (const { 0: hole, 1: escaped, 2: key, 3: conversion = "", index } of text.matchAll(holes)) {
+    pieces.push(text.slice(end, index), escaped ?? "");
+    end = index + hole.length;
+    if (escaped) continue;
+    const named = (each: SyntaxNode): boolean =>
+      textOf(partOf(each, "name") ?? partOf(each, "key")).replace(/["']/g, "") === key;
+    const value =
+      key === undefined ? undefined : /^\d*$/.test(key) ? values[key ? Number(key) : count++] : values.find(named);
+    if (!value) return undefined;
+    used.add(value);
+    const given = /^(?:keyword_argument|pair)$/.test(value.type) ? partOf(value, "value") : value;
+    pieces.push(
+      given ?? value,
+      conversion
+        .replace(/^!?s/, "")
+        .replace(/^r/, "!r")
+        .replace(/^(?=[\w.])/, ":"),
+    );
+  }
+  return used.size === values.length ? [...pieces, text.slice(end)] : undefined;
+}
+
+function summandsOf(sum: SyntaxNode, textOf: TextOf): SyntaxNode[] {
+  const summands: SyntaxNode[] = [];
+  for (let node = sum; ; ) {
+    const [left, right] = node.type === "binary_operator" ? partsOf(node) : [];
+    if (!left || !right || operatorOf(node, textOf) !== "+") return [node, ...summands.reverse()];
+    summands.push(right);
+    node = left;
+  }
+}
+
+function operatorOf(node: SyntaxNode, textOf: TextOf): string {
+  const [left = node, right = node] = partsOf(node);
+  return textOf({ ...node, start: left.end, end: right.start }).replace(/#.*|[\\\s]/g, "");
+}
+
+function joined(parts: readonly SyntaxNode[], textOf: TextOf): Piece[] | undefined {
+  const all = parts.map((part) => piecesOf(part, textOf));
+  return all.some(Boolean) ? parts.flatMap((part, i) => all[i] ?? part) : undefined;
+}
+
+const COMPREHENSIONS: Readonly<Record<string, string>> = {
+  list: "list_comprehension",
+  set: "set_comprehension",
+  dict: "dictionary_comprehension",
+};
+
+/** For `set(x for x in xs)` and its like, the comprehension that it amounts to. */
+export function asComprehension(call: SyntaxNode, textOf: TextOf): SyntaxNode | undefined {
+  const name = textOf(partOf(call, "function"));
+  const list = partOf(call, "arguments");
+  const [only, ...others] = list?.type === "generator_expression" ? [list] : partsOf(list);
+  const isOfOne = only && others.length === 0 && /^(?:generator_expression|list_comprehension)$/.test(only.type);
+  return isOfOne && Object.hasOwn(COMPREHENSIONS, name) ? { ...only, type: COMPREHENSIONS[name] as string } : undefined;
+}
+
+/** Without those that say what goes without saying: `super(Job, self)`, `options.get("size", None)`. */
+export function essentialArguments(
+  name: string,
+  given: readonly SyntaxNode[],
+  isOwn: (node: SyntaxNode) => boolean,
+): readonly SyntaxNode[] {
+  const [, second, ...more] = given;
+  if (!second || more.length > 0) return given;
+  if (name === "super" && isOwn(second)) return [];
+  return name === "get" && second.type === "none" ? given.slice(0, 1) : given;
+}
+
+/** To loop over `table.keys()`, or look in it, is to do so with `table`. */
+export function withoutKeys(items: SyntaxNode, textOf: TextOf): SyntaxNode {
+  const callee = items.type === "call" ? partOf(items, "function") : undefined;
+  return (textOf(partOf(callee, "attribute")) === "keys" && partOf(callee, "object")) || items;
+}
