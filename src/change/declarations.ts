@@ -69,7 +69,11 @@ export class Declarations {
     const settled = new Set(compared.map(({ symbol }) => symbol));
     const isOpen = ({ symbol }: ChangedDeclaration): boolean => !settled.has(symbol);
     const changed: ChangedDeclaration[] = [
-      ...withDerivedConstants(head, this.#code, files.flatMap(changedDeclarations).filter(isOpen)).filter(isOpen),
+      ...withDerivedConstants(
+        head,
+        this.#code,
+        files.flatMap((file) => changedDeclarations(this.#comparison, file)).filter(isOpen),
+      ).filter(isOpen),
       ...compared.flatMap(({ symbol, change }) => (change ? { symbol, ...change } : [])),
     ];
     return groupBy(changed, ({ symbol }) => conventionsOf(symbol.path).usedAs?.(symbol) ?? symbol.name);
@@ -134,14 +138,31 @@ function denotes(
 }
 
 /** The symbols of a file whose declaration has other tokens than at the base. A function's body does not count. */
-function changedDeclarations({ base, head, formerSelves }: ChangedFile): ChangedDeclaration[] {
+function changedDeclarations(comparison: Comparison, { base, head, formerSelves }: ChangedFile): ChangedDeclaration[] {
   if (!base || !head) return [];
   return [...formerSelves].flatMap(([symbol, former]) => {
-    if (symbol.kind === "file" || head.diff.firstTouched(symbol) === undefined) return [];
+    const isTouched = (head.diff.firstTouched(symbol) ?? base.diff.firstTouched(former)) !== undefined;
+    if (symbol.kind === "file" || !isTouched) return [];
+    if (isCalledOtherwise(comparison, former, symbol))
+      return { symbol, anchor: { path: head.path, line: symbol.startLine } };
     const [before, after] = [declaratorOf(base, former), declaratorOf(head, symbol)];
     const line = after && before?.digest !== after.digest ? head.diff.firstTouched(after) : undefined;
     return line === undefined ? [] : { symbol, anchor: { path: head.path, line } };
   });
+}
+
+/** Without its `@property`, a method is no longer run by naming it. */
+export function isCalledOtherwise({ base, head }: Comparison, former: CodeSymbol, symbol: CodeSymbol): boolean {
+  const { callingMarks } = conventionsOf(symbol.path);
+  const marksOf = ({ snapshot }: Graph, { path, startLine, line }: CodeSymbol): string | undefined =>
+    callingMarks &&
+    snapshot
+      .lines(path)
+      .slice(startLine - 1, line - 1)
+      .join("\n")
+      .match(callingMarks)
+      ?.join();
+  return marksOf(base, former) !== marksOf(head, symbol);
 }
 
 function declaratorOf({ outline }: FileSide, { name, line }: CodeSymbol): Statement | undefined {

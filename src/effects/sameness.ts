@@ -2,6 +2,7 @@
 
 import type { Ancestry, BySide } from "../change/ancestry.ts";
 import type { Comparison, FileSide } from "../change/comparison.ts";
+import { isCalledOtherwise } from "../change/declarations.ts";
 import { statementsAt } from "../change/statements.ts";
 import type { TokenReader } from "../change/token-reader.ts";
 import { runs } from "../graph/directions.ts";
@@ -131,7 +132,7 @@ export class Sameness {
   isDeclaredAlike(symbol: CodeSymbol, withInitializer = true): boolean {
     const [frame] = this.#frames.of(symbol);
     const [former] = frame && !frame.entry ? this.#frames.before(frame) : [];
-    if (!frame || !former) return false;
+    if (!frame || !former || isCalledOtherwise(this.#comparison, former.symbol, symbol)) return false;
     const { lexicon, withoutTypes } = conventionsOf(symbol.path);
     const { specifiers } = lexicon;
     const [before, after] = [former, frame].map((own) => {

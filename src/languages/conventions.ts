@@ -35,6 +35,8 @@ export interface Conventions {
   withoutTypes?(head: readonly string[]): readonly string[];
   /** Whether a definition that starts with this line is compiled anew for each type that it is used with. */
   isGeneric?(firstLine: string): boolean;
+  /** The marks above a function that change how code has to call it. */
+  readonly callingMarks?: RegExp;
   /** How the names begin that code uses without importing them. Answers leave it out. */
   readonly implicitScope?: string;
   /** Set if a linker joins its files, so that a program holds only one definition of each function. */

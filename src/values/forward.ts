@@ -174,6 +174,13 @@ export class Forward<From extends Source> {
         else yield constant === undefined ? next : { ...next, assumption: new Assumption(taker, constant) };
       }
     }
+    // What `isSet` answers decides what `items.filter(isSet)` gives.
+    for (const { call, edges } of given ? calls.relaysTo(symbol) : []) {
+      if (call.node.isStatement || !this.#progress.enters(arrival, call.code.file.path)) continue;
+      const isWide = this.#terrain.isInWideUse(symbol);
+      if (edges[0]?.kind !== "registration")
+        yield indirect({ ...across(arrival, call, { kind: "result", edges }, isWide), turn: undefined });
+    }
   }
 
   #isOftenGuessed(symbol: CodeSymbol): boolean {

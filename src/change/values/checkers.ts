@@ -1,13 +1,16 @@
-// Functions that only check, and the calls of those that now check less.
+// Functions that only check, and what follows where a function checks less.
+import type { Place } from "../../graph/steps.ts";
 import { remembered } from "../../support/collections.ts";
 import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, isSurelyWritten, partsOf, runsAfter, type Value } from "../../values/value.ts";
+import { type Code, isSurelyWritten, partsOf, plainSourceOf, runsAfter, type Value } from "../../values/value.ts";
 import type { Differences } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
 
 /** A check may leave its work to others, this deep. */
 const MAX_DEPTH = 2;
+/** An edited test is lost unless one of the first so many at head makes up for it. */
+const MAX_COMPARED = 16;
 
 export class Checkers {
   readonly #flows: Flows;
@@ -34,29 +37,55 @@ export class Checkers {
   }
 }
 
-/** The calls of a function that only checks, if it lets a run pass that it stopped and tests nothing new instead. */
+/** The calls of a function that only checks, if it lets a run pass that it stopped. */
 export function weakenedChecks(differences: Differences, now: Numbering): Source[] {
+  const [lost] = lostStops(differences, now);
+  if (!lost || !new Checkers(differences.flows.base).onlyChecks(lost.test.code)) return [];
+  return differences
+    .crossingsInto(now.code)
+    .flatMap(({ call }) => (call.node.isStatement ? { value: call, anchor: lost.anchor } : []));
+}
+
+/** A function keeps an argument that it used to refuse. It may have done so after storing it, as constructors do. */
+export function uncheckedStores(differences: Differences, now: Numbering): Source[] {
+  const parametersIn = ({ from }: Value): string[] =>
+    partsOf(from)
+      .map(plainSourceOf)
+      .flatMap(({ kind, name }) => (kind === "parameter" ? name : []));
+  return lostStops(differences, now).flatMap(({ test, anchor }) => {
+    const checked = parametersIn(test);
+    const keepsIt = (value: Value): boolean =>
+      value.kind === "store" && parametersIn(value).some((name) => checked.includes(name));
+    return now.code.values.filter(keepsIt).map((value) => ({ value, anchor, hasLostTest: true, distance: INDIRECT }));
+  });
+}
+
+/** The tests at the base that led to a stop and no longer do, unless the function tests something new instead. */
+function lostStops(differences: Differences, now: Numbering): { test: Value; anchor: Place }[] {
   const { numbers, numberings } = differences.code;
   const former = now.code.line > 0 ? differences.code.formerOf(now.code) : undefined;
   if (!former?.values.some(stops)) return [];
   const [before, after] = [stopsIn(numberings.base.whole(former)), stopsIn(now)];
+  const edited = before.flatMap((then) => {
+    const anchor = differences.placeOf("base", then.stop) ?? differences.placeOf("base", then.test);
+    return anchor ? { ...then, anchor } : [];
+  });
+  const oldTests = new Set(before.flatMap(({ number }) => numbers.testsIn(number)));
+  const checkers = new Checkers(differences.flows.head);
+  const isRewritten = (): boolean =>
+    after.some(({ number }) => numbers.testsIn(number).some((test) => !oldTests.has(test))) ||
+    now.code.values.some((it) => it.kind === "call" && differences.placeOf("head", it) && checkers.isCheck(it));
+  const keyOf = ({ firesIf, number }: Trigger): string => `${firesIf} ${number}`;
+  const [old, kept] = [new Set(before.map(keyOf)), new Set(after.map(keyOf))];
+  const changed = after.filter((trigger) => !old.has(keyOf(trigger))).slice(0, MAX_COMPARED);
   const stillStops = (then: Trigger): boolean =>
-    after.some(({ number, firesIf }) => {
+    kept.has(keyOf(then)) ||
+    changed.some(({ number, firesIf }) => {
       const [stronger, weaker] = firesIf ? [then.number, number] : [number, then.number];
       return firesIf === then.firesIf && numbers.implies(stronger, weaker);
     });
-  const lost = before.find((then) => !stillStops(then));
-  const oldTests = new Set(before.flatMap(({ number }) => numbers.testsIn(number)));
-  const isRewritten = after.some(({ number }) => numbers.testsIn(number).some((test) => !oldTests.has(test)));
-  const anchor =
-    lost && !isRewritten && (differences.placeOf("base", lost.stop) ?? differences.placeOf("base", lost.test));
-  const checkers = new Checkers(differences.flows.head);
-  const delegates = (): boolean =>
-    now.code.values.some((it) => it.kind === "call" && differences.placeOf("head", it) && checkers.isCheck(it));
-  if (!anchor || !new Checkers(differences.flows.base).onlyChecks(former) || delegates()) return [];
-  return differences
-    .crossingsInto(now.code)
-    .flatMap(({ call }) => (call.node.isStatement ? { value: call, anchor } : []));
+  if (edited.length === 0 || isRewritten()) return [];
+  return edited.filter((then) => !stillStops(then));
 }
 
 /** Where the caller goes on to use what it gave to such a check. */

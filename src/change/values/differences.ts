@@ -168,7 +168,7 @@ export class Differences {
       const [held] = kind === "read" ? from : [];
       if (held && held.code !== value.code)
         return this.causeOf(side, { value: held, numbering: this.code.numberings[side].whole(held.code) });
-      const isOwn = kind === "assign" || node.isSure || !other.has(numbering.of(value));
+      const isOwn = kind === "assign" || kind === "condition" || node.isSure || !other.has(numbering.of(value));
       if (!isOwn && kind !== "read" && kind !== "merge") return undefined;
       const own = isOwn && kind !== "merge" ? this.placeOf(side, value) : undefined;
       const behind = kind === "output" && !node.isSure ? from.slice(1) : inputs;

@@ -10,12 +10,20 @@ import { outputsOf } from "../../values/transfers.ts";
 import { type Code, isSurelyWritten, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import { changedArguments, lostCalls, overridingResults } from "./calls.ts";
+import { uncheckedStores } from "./checkers.ts";
 import { type Differences, type Numbered, numbered } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
 import { reorderedLoads } from "./order.ts";
 import { asAnswers } from "./predicates.ts";
 import { bySide } from "./sides.ts";
-import { deferredResults, narrowedValues, shiftedArguments, unawaitedResults } from "./signatures.ts";
+import {
+  deferredResults,
+  narrowedValues,
+  shiftedArguments,
+  unawaitedResults,
+  unvalidatedParameters,
+} from "./signatures.ts";
+import { skippedStores } from "./skipped.ts";
 
 export function changedValues(differences: Differences): Source[] {
   return [
@@ -27,6 +35,9 @@ export function changedValues(differences: Differences): Source[] {
         ...changedExits(differences, routine),
         ...lostOutputs(differences, routine),
         ...overridingResults(differences, routine),
+        ...skippedStores(differences, routine),
+        ...uncheckedStores(differences, routine),
+        ...unvalidatedParameters(differences, routine.code),
         ...reorderedLoads(differences, routine),
         ...shiftedArguments(differences, routine.code),
         ...deferredResults(differences, routine.code),

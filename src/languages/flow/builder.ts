@@ -4,7 +4,6 @@ import type { Span } from "../facts.ts";
 import { type Changes, Locals } from "./locals.ts";
 import {
   type Access,
-  type Capacity,
   type ConditionKind,
   type FlowGraph,
   type FlowNode,
@@ -26,7 +25,7 @@ export interface Variable {
 export interface DeclaredParameter extends Omit<Parameter, "node"> {
   readonly span: Span;
   readonly default?: NodeId;
-  readonly capacity?: Capacity;
+  readonly details?: Details;
 }
 
 /** One of several stretches of code, of which exactly one runs. It begins with `assume`. */
@@ -97,6 +96,10 @@ export class FlowBuilder {
     return holes.length === 0 ? literal : this.add("operation", "format", span, [literal, ...holes]);
   }
 
+  truthOf(value: NodeId, span: Span): NodeId {
+    return this.add("operation", "not", span, [this.add("operation", "not", span, [value])]);
+  }
+
   /** Adds what only the code around a node says of it. */
   annotate(id: NodeId, details: Details): NodeId {
     this.#nodes[id] = { ...this.nodeAt(id), ...details };
@@ -108,8 +111,8 @@ export class FlowBuilder {
     const around = [this.#routine, this.#breakables, this.#entry] as const;
     this.#run(() => {
       [this.#routine, this.#breakables, this.#control] = [this.#routines.length, [], undefined];
-      const parameters = declared.map(({ name, rest, property, span, capacity, default: value }): Parameter => {
-        const node = this.add("parameter", name, span, value === undefined ? [] : [value], { capacity });
+      const parameters = declared.map(({ name, rest, property, span, details, default: value }): Parameter => {
+        const node = this.add("parameter", name, span, value === undefined ? [] : [value], details);
         this.#locals.set(name, node);
         return { name, node, rest, property };
       });

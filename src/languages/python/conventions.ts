@@ -49,6 +49,7 @@ export const pythonConventions: Conventions = {
     ],
     getter: /^[^;{]*: return (?:self \. )?(\w+)$/,
   },
+  callingMarks: /(?<=@[\w.]*?)(?:property|staticmethod|classmethod|contextmanager)\b/g,
   implicitScope: "builtins.",
   definitionLines: /^(?:[A-Za-z_]|[ \t]+(?:async )?def ).{0,200}/gm,
   withoutProse: (text) =>

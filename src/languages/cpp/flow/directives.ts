@@ -62,6 +62,9 @@ export function readMacro(flow: FlowBuilder, text: ParsedText, macro: MacroDefin
   flow.routine({ name, line: text.lineAt(macro.name.start), ...span }, parameters, () => {
     const value = readTokens(flow, body, span);
     if (body.some((token) => STOPS.test(token.text))) flow.assume(value, true, "assertion");
+    // Only its operators say that it is a flag.
+    else if (body.some((token) => /^(?:&&|\|\||[=!<>]=)$/.test(token.text)))
+      flow.exit("result", [flow.truthOf(value, span)], span);
     else flow.exit("result", [value], span);
   });
 }

@@ -277,7 +277,7 @@ class StatementReader {
     const parameters = declared.map((each) => ({
       name: this.#text.textOf(each.name),
       span: this.#expressions.spanOf(each.node),
-      capacity: this.#capacityOf(each.node),
+      details: { capacity: this.#capacityOf(each.node) },
       default: each.value && this.#expressions.read(each.value),
     }));
     const head = { name: this.#expressions.nameOf(name), line, ...this.#expressions.spanOf(node) };

@@ -208,8 +208,7 @@ export class ExpressionReader {
     const comprehension = asComprehension(call, this.textOf);
     if (comprehension) return this.#comprehension(comprehension);
     if (given.length === 0 && /^(?:list|tuple)$/.test(name)) return flow.add("operation", name, call);
-    if (name === "bool" && given.length === 1)
-      return flow.add("operation", "not", call, [this.#operation("not", given, call)]);
+    if (name === "bool" && given.length === 1) return flow.truthOf(this.read(given[0] as SyntaxNode), call);
     if (name !== "dict" || given.some(({ type }) => type !== "keyword_argument")) return undefined;
     const entries = given.map((entry) => {
       const [key, value = entry] = partsOf(entry);
