@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { callGraph } from "../../../src/index.ts";
+import { edgesOf } from "../../support/graph.ts";
 import { repoWith } from "../../support/repo.ts";
 
 test.each([
@@ -16,4 +17,16 @@ test.each([
   expect(limits.map(({ message }) => message)).toEqual(expected);
   if (expected.length === 0)
     expect(edges.filter(({ callee, kind }) => kind !== "use" && callee.endsWith(".size"))).toHaveLength(count);
+});
+
+test("untyped functions that call each other in many places are not worked out for every path", async () => {
+  const level = (n: number) => `function f${n}(x) { ${`if (x.a) return f${n + 1}(x);`.repeat(80)} }`;
+  const text = [
+    ...[0, 1, 2, 3].map(level),
+    "function f4(x) { return x; }",
+    "class Job { start() {} }",
+    "function use() { f0(new Job()).start(); }",
+  ].join("\n");
+  const edges = await edgesOf({ "main.js": text });
+  expect(edges).toContainEqual(expect.objectContaining({ caller: "main.use", callee: "main.Job.start" }));
 });

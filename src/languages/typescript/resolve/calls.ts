@@ -6,6 +6,8 @@ import { ANYTHING, Frame, type FunctionValue, type Value, type Values } from "./
 
 /** A use within more than this many others binds nothing, so each type parameter is its constraint. */
 const MAX_FRAMES = 4;
+/** The same for parameters without a type. Untyped code has those in every call, and the uses multiply with each level. */
+const MAX_UNTYPED_FRAMES = 2;
 
 export class Calls {
   readonly #inference: Inference;
@@ -150,7 +152,7 @@ export class Calls {
     return remembered(
       remembered(byCall, call, () => new Map()),
       callee,
-      () => within(frame, caller, bind),
+      () => within(frame, caller, bind, generics.length > 0 ? MAX_FRAMES : MAX_UNTYPED_FRAMES),
     );
   }
 
@@ -198,9 +200,9 @@ export class Calls {
   }
 }
 
-function within(definition: Frame, user: Frame, bind: Frame["bind"]): Frame {
+function within(definition: Frame, user: Frame, bind: Frame["bind"], maxDepth = MAX_FRAMES): Frame {
   const depth = 1 + Math.max(definition.depth, user.depth);
-  return depth > MAX_FRAMES ? definition : new Frame(definition.unit, definition, depth, bind);
+  return depth > maxDepth ? definition : new Frame(definition.unit, definition, depth, bind);
 }
 
 function accepts({ required, parameters, hasRest }: FunctionTerm, call: Call): boolean {
