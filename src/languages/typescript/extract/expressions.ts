@@ -278,9 +278,9 @@ function arrayOf(walk: Walk, parts: readonly SyntaxNode[], expected: Expected): 
   const items = parts.map((part) => walk.expression(part, item));
   const isTuple =
     parts.length > 1 && parts.length <= MAX_TUPLE_LENGTH && !parts.some(({ type }) => type === "spread_element");
-  return walk.add(
-    isTuple ? { kind: "array", items, isTuple } : { kind: "array", items: [parts[0] ? walk.union(items) : UNKNOWN] },
-  );
+  // What is pushed is not followed, so only a type can say what an empty one will hold.
+  const any = parts[0] || expected ? walk.union(items) : UNKNOWN;
+  return walk.add(isTuple ? { kind: "array", items, isTuple } : { kind: "array", items: [any] });
 }
 
 /** `self` is the shape that `this` stands for in its methods, if that is another. */

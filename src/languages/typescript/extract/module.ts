@@ -1,5 +1,5 @@
 // One file's facts.
-import type { Facts, Span, UnparsedRegion } from "../../facts.ts";
+import type { Facts, UnparsedRegion } from "../../facts.ts";
 import { descendantsOf, type Grammar, type SyntaxNode, type SyntaxTree } from "../../syntax.ts";
 import { calledWordsOf, linesOf } from "../../text.ts";
 import { typescriptConventions } from "../conventions.ts";
@@ -8,6 +8,7 @@ import { TEST_CALLS } from "../models/tests.ts";
 import { pack } from "../packing.ts";
 import { isMinified, MAX_DEPTH, parse } from "../parse.ts";
 import { expressionOf } from "./expressions.ts";
+import { graftJsdoc } from "./jsdoc.ts";
 import { readManifest } from "./manifests.ts";
 import { readStatements } from "./statements.ts";
 import { componentBeside, readTemplate } from "./templates.ts";
@@ -15,10 +16,13 @@ import { Walk } from "./walk.ts";
 
 export function extractFile(source: string, dialect: string, grammar: Grammar): Facts<TypeScriptDetail> {
   const file = { startLine: 1, endLine: Math.max(1, linesOf(source).length) };
-  const walk = new Walk(source, file, { statements: readStatements, expression: expressionOf });
+  const tree = isCode(dialect) && !isMinified(source) ? parse(source, grammar) : undefined;
+  const text = tree && dialect === "tsx" ? graftJsdoc(tree.root, source, grammar) : source;
+  const walk = new Walk(text, file, { statements: readStatements, expression: expressionOf });
   const manifest = dialect === "manifest" ? readManifest(source, walk) : undefined;
   if (dialect === "template") readTemplate(walk, source, 1, componentBeside(walk));
-  const unparsed = isCode(dialect) ? readModule(walk, grammar, file) : [];
+  if (tree) readModule(walk, tree.root);
+  const unparsed = tree ? unparsedIn(tree, source) : isCode(dialect) ? [{ ...file, names: [] }] : [];
   const { symbols, terms, sites, exports, keys } = walk;
   return { symbols, keys: [...keys], unparsed, detail: { ...pack(terms, sites, exports), manifest } };
 }
@@ -27,13 +31,11 @@ export function isCode(dialect: string): boolean {
   return dialect === "ts" || dialect === "tsx";
 }
 
-function readModule(walk: Walk, grammar: Grammar, file: Span): UnparsedRegion[] {
-  const tree = isMinified(walk.source) ? undefined : parse(walk.source, grammar);
-  walk.statements(tree?.root);
+function readModule(walk: Walk, root: SyntaxNode): void {
+  walk.statements(root);
   if (walk.isModule) hideUnexported(walk);
   else exportGlobals(walk);
   linkTestsToHooks(walk);
-  return tree ? unparsedIn(tree, walk.source) : [{ ...file, names: [] }];
 }
 
 /** What a hidden class has in public is hidden with it. */

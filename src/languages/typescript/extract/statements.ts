@@ -21,6 +21,7 @@ import { bind, exportNamed } from "./bindings.ts";
 import { classOf } from "./classes.ts";
 import { defineGlobal, readExport, readImport, readTopLevelAssignment } from "./exports.ts";
 import { functionOf, returnValue } from "./functions.ts";
+import { IN_COMMENT } from "./jsdoc.ts";
 import { genericsOf, pathOf, signatureOf, typeOf } from "./types.ts";
 import type { Walk } from "./walk.ts";
 
@@ -202,14 +203,14 @@ function readLoop(walk: Walk, node: SyntaxNode): void {
 
 function readType(walk: Walk, node: SyntaxNode, name: SyntaxNode, span: Span): void {
   const id = walk.lookUp(walk.textOf(name));
-  const symbol =
-    walk.place.exports === undefined ? undefined : walk.symbol(walk.textOf(name), "type", name.startLine, span);
+  const isSymbol = walk.place.exports !== undefined && node.field !== IN_COMMENT;
+  const symbol = isSymbol ? walk.symbol(walk.textOf(name), "type", name.startLine, span) : undefined;
   const variable = walk.variableAt(id);
   if (variable) variable.symbol ??= symbol;
   walk.inside(symbol === undefined ? {} : walk.placeOf(symbol), () => {
     const generics = genericsOf(walk, node);
     const body = partOf(node, "body") ?? partOf(node, "value");
-    if (body?.type === "enum_body") walk.assign(id, enumOf(walk, body, symbol !== undefined));
+    if (body?.type === "enum_body") walk.assign(id, enumOf(walk, body, isSymbol));
     const type = typeOf(walk, body);
     for (const base of partsOf(childOfType(node, "extends_type_clause")))
       walk.shapeAt(type).bases?.push(typeOf(walk, base));
