@@ -77,3 +77,50 @@ test("a Nest route has its controller's prefix and guards", async () => {
   `);
   expect(routes).toEqual(["GET /users/:id | show | Session", "POST /users | add | Session | Roles"]);
 });
+
+test("a route may take its path from its chain, and have several paths or methods", async () => {
+  const routes = await routesOf(`
+    import express from "express";
+    import { Hono } from "hono";
+    const app = express();
+    app.route("/books").get(function list() {}).post(function add() {});
+    app.get(["/a", "/b"], function either() {});
+    new Hono().on(["PUT", "PATCH"], "/c", function change() {});
+  `);
+  expect(routes).toEqual([
+    "GET /a | either",
+    "GET /b | either",
+    "GET /books | list",
+    "PATCH /c | change",
+    "POST /books | add",
+    "PUT /c | change",
+  ]);
+});
+
+test("a router may be a local, a field, a module or what a function made, and guards only its own routes", async () => {
+  const routes = await routesOf(`
+    import express, { Router } from "express";
+    import Fastify from "fastify";
+    import { requireAdmin } from "some-library";
+    class Posts { router = Router(); constructor() { this.router.get("/posts", function posts() {}); } }
+    function usersOf() { const router = Router(); router.get("/", function users() {}); return router; }
+    export function create() {
+      const app = express();
+      const admin = Router();
+      admin.use(requireAdmin).get("/purge", function purge() {});
+      app.use("/admin", admin).use("/v1", new Posts().router);
+      const made = usersOf();
+      app.use("/users", made).get("/health", function health() {});
+    }
+    Fastify().register(import("./notes"), { prefix: "/notes" });
+    --- notes.ts
+    export default async function (server) { server.get("/", function notes() {}); }
+  `);
+  expect(routes).toEqual([
+    "GET /admin/purge | purge | requireAdmin",
+    "GET /health | health",
+    "GET /notes | notes",
+    "GET /users | users",
+    "GET /v1/posts | posts",
+  ]);
+});

@@ -238,11 +238,10 @@ export class Edges {
     const invocation = () => inference.libraries.invocationOf(answers.frame, modelled.call);
     for (const callee of callees)
       this.#reach(answers.solve(inference.libraries.operand(operand, callee, invocation())), "call", site);
-    for (const { registry, key } of fires) {
-      const text = modelled.textOf(key);
-      if (text !== undefined) this.#holes.push({ keys: [SUMMARY.registry(registry, text)], kind: "call", lines: site });
-    }
-    const route = this.#routes.ofCall(modelled);
+    for (const { registry, key } of fires)
+      for (const text of modelled.knownTextsOf(key))
+        this.#holes.push({ keys: [SUMMARY.registry(registry, text)], kind: "call", lines: site });
+    const [route] = this.#routes.ofCall(modelled);
     for (const id of route?.mounted ?? [])
       this.#holes.push({ keys: [SUMMARY.router(id)], kind: "registration", lines: { line: site.line } });
     const served = route ? [...route.handlers, ...route.wrappers] : [];

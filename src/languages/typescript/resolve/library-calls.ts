@@ -78,8 +78,13 @@ export class LibraryCall {
     return terms.flatMap((id) => this.#answers.textsOf(id));
   }
 
-  textOf(operand: Operand | undefined): string | undefined {
-    const constant = pathsOf(operand).find(({ root }) => root.startsWith("'"));
-    return this.textsOf(operand).find((text) => text !== ANY_TEXT) ?? constant?.root.slice(1, -1);
+  /** `otherwise` stands in if there is none. */
+  knownTextsOf(operand: Operand | undefined, otherwise?: string): string[] {
+    const texts = this.textsOf(operand).filter((text) => text !== ANY_TEXT);
+    const fallback =
+      pathsOf(operand)
+        .find(({ root }) => root.startsWith("'"))
+        ?.root.slice(1, -1) ?? otherwise;
+    return texts.length > 0 || fallback === undefined ? texts : [fallback];
   }
 }

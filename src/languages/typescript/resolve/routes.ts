@@ -1,15 +1,16 @@
 // The routes that code registers with a library. Each call or decorator gives a summary, and the entry points are put
 // together from those: a route has the prefixes and the guards of all the routers on which it is mounted.
-import { groupBy } from "../../../support/collections.ts";
+import { groupBy, remembered } from "../../../support/collections.ts";
 import type { EntryPointKind } from "../../facts.ts";
 import type { Authentication } from "../../models.ts";
 import type { CodeSymbol, EntryPoint, Sources } from "../../resolver.ts";
-import type { Call, Site, TermId } from "../detail.ts";
+import { type Call, NOTHING, type Site, type TermId, type Variable } from "../detail.ts";
 import { type Answers, functionsIn } from "./answers.ts";
 import { SUMMARY } from "./keys.ts";
 import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
+import type { Frame } from "./values.ts";
 
-/** A router is known by the id of a symbol: its global, its class, or else the function that makes or is passed it. */
+/** A router is known by the id of a symbol: its global, its field, or else the function that makes or is passed it. */
 export interface Route {
   readonly router: string;
   readonly kind: EntryPointKind;
@@ -39,15 +40,16 @@ const NO_GUARD = /rout|controller|handler$|plugin|schema/i;
 export class Routes {
   readonly #answers: Answers;
   readonly #symbol: CodeSymbol;
+  readonly #mountedInPlace = new Map<Variable, boolean>();
 
   constructor(answers: Answers, symbol: CodeSymbol) {
     this.#answers = answers;
     this.#symbol = symbol;
   }
 
-  ofCall(registration: LibraryCall): Route | undefined {
+  ofCall(registration: LibraryCall): Route[] {
     const { serves } = registration.model;
-    if (!serves?.callback) return undefined;
+    if (!serves?.callback) return [];
     const terms = registration.termsOf(serves.callback);
     const handlers = terms.flatMap((id) => this.#handlersIn(id));
     const given = terms.flatMap((id) => {
@@ -55,21 +57,22 @@ export class Routes {
       const holders = functions.length > 0 ? this.#answers.declarationsOf(id) : [];
       return [...functions, ...holders.flatMap(({ frame, variable }) => frame.unit.symbolAt(variable.symbol) ?? [])];
     });
-    const method = methodOf(registration);
+    const methods = methodsOf(registration);
     const checks = registration
       .termsOf(serves.guards)
-      .filter((id) => !method || id !== registration.call.arguments.at(-1));
+      .filter((id) => !methods || id !== registration.call.arguments.at(-1));
+    const { receiver, path } = this.#chainOf(registration.call);
     const route = {
-      router: this.#receiverOf(registration.call),
+      router: this.#routersBehind(receiver)[0] ?? this.#answers.idOf(this.#symbol),
       kind: serves.kind,
-      path: registration.textOf(serves.name) ?? "",
-      method,
       handlers: this.#idsOf(handlers),
       wrappers: this.#idsOf(given.filter((symbol) => !handlers.includes(symbol))),
-      mounted: method ? [] : this.#idsOf(terms.flatMap((id) => this.#routersBehind(id))),
+      mounted: methods ? [] : terms.flatMap((id) => this.#mountedBy(id)),
       guards: checks.flatMap((id) => this.#guardOf(id, registration.site.line) ?? []),
     };
-    return route.handlers.length + route.mounted.length + route.guards.length > 0 ? route : undefined;
+    if (route.handlers.length + route.mounted.length + route.guards.length === 0) return [];
+    const paths = registration.knownTextsOf(serves.name, methods ? path : "");
+    return paths.flatMap((path) => (methods ?? [undefined]).map((method) => ({ ...route, path, method })));
   }
 
   /** `sites` are all the decorators of a class and its methods. */
@@ -77,25 +80,24 @@ export class Routes {
     const { unit } = this.#answers;
     const applied = sites.flatMap((site) => libraryCallsAt(this.#answers, site));
     const ofClass = applied.filter(({ site }) => unit.term(site.to as TermId).kind === "class");
-    const prefix = ofClass.map((each) => each.textOf(each.model.serves?.name) ?? "").join("");
+    const prefix = ofClass.map((each) => each.knownTextsOf(each.model.serves?.name, "")[0]).join("");
     const guardsOf = (each: LibraryCall): RouteGuard[] =>
       each.termsOf(each.model.guards).flatMap((id) => this.#guardOf(id, each.site.line, "identity") ?? []);
     return applied.flatMap((registration) => {
-      const { model, site } = registration;
-      if (!model.serves?.callback) return [];
+      const [{ serves }, { site }] = [registration.model, registration];
+      if (!serves?.callback) return [];
       const around = [...ofClass, ...applied.filter((other) => other.site.to === site.to)];
-      const method = methodOf(registration);
-      const name = registration.textOf(model.serves.name) ?? "";
-      return {
+      const [method = ""] = methodsOf(registration) ?? [];
+      return registration.knownTextsOf(serves.name, "").map((name) => ({
         router: this.#answers.idOf(this.#symbol),
-        kind: model.serves.kind,
+        kind: serves.kind,
         path: method ? joined(prefix, name) : name,
-        method: method ?? "",
+        method,
         handlers: this.#idsOf(functionsIn(this.#answers.valuesOf(site.to as TermId))),
         wrappers: [],
         mounted: [],
         guards: around.flatMap(guardsOf),
-      };
+      }));
     });
   }
 
@@ -103,34 +105,69 @@ export class Routes {
   #handlersIn(id: TermId): readonly CodeSymbol[] {
     const answers = this.#answers;
     const functions = functionsIn(answers.valuesOf(id));
-    const declared = functions.length > 0 ? answers.declarationsOf(id) : [];
-    const named = declared.flatMap(({ frame, variable }) => variable.values.map((id) => ({ frame, id })));
-    const wrapped = [{ frame: answers.frame, id }, ...named].flatMap(({ frame, id }) => {
-      const term = frame.unit.term(id);
-      return term.kind === "call" ? term.arguments.flatMap((part) => functionsIn(answers.valuesOf(part, frame))) : [];
-    });
-    return wrapped.length > 0 ? wrapped : functions;
+    const wrapped = this.#callsBehind(id).flatMap(({ frame, call }) =>
+      call.arguments.flatMap((part) => functionsIn(answers.valuesOf(part, frame))),
+    );
+    return wrapped.length > 0 && (functions.length > 0 || answers.unit.term(id).kind === "call") ? wrapped : functions;
   }
 
-  #receiverOf(call: Call): string {
+  /** What a chain of calls begins with, and the last path in it: `app.route("/books").get(list).post(add)`. */
+  #chainOf(call: Call): { receiver: TermId; path: string } {
     const { unit } = this.#answers;
-    let [id, term] = [call.callee, unit.term(call.callee)];
-    for (; term.kind === "member" || term.kind === "call"; term = unit.term(id))
-      id = term.kind === "call" ? term.callee : term.of;
-    return this.#idsOf(term.kind === "variable" ? this.#routersBehind(id) : [])[0] ?? this.#answers.idOf(this.#symbol);
+    const callee = unit.term(call.callee);
+    const object = callee.kind === "member" ? unit.term(callee.of) : undefined;
+    if (object?.kind !== "call") return { receiver: callee.kind === "member" ? callee.of : NOTHING, path: "" };
+    const [chain, first] = [this.#chainOf(object), unit.term(object.arguments[0] ?? NOTHING)];
+    return first.kind === "text" && first.text.startsWith("/") ? { ...chain, path: first.text } : chain;
   }
 
-  #routersBehind(id: TermId): readonly CodeSymbol[] {
+  /** A router, a plugin or its module, or what a function of ours makes: `app.use(usersOf(db))`. */
+  #mountedBy(id: TermId): string[] {
     const answers = this.#answers;
-    const term = answers.unit.term(id);
-    const functions = functionsIn(answers.valuesOf(term.kind === "call" ? term.callee : id));
-    if (functions.length > 0) return functions;
-    return answers
+    const makers = this.#callsBehind(id).flatMap(({ frame, call }) => answers.valuesOf(call.callee, frame));
+    const { members } = answers.inference;
+    const isModule = answers.unit.term(id).kind === "module";
+    const plugins = isModule
+      ? answers.solve(members.named(answers.inference.of(answers.frame, id), "default"))
+      : answers.valuesOf(id);
+    const functions = functionsIn([...makers, ...plugins]);
+    return [...this.#idsOf(functions), ...(functionsIn(plugins).length > 0 ? [] : this.#routersBehind(id))];
+  }
+
+  #routersBehind(id: TermId): string[] {
+    const answers = this.#answers;
+    const ids = answers.declarationsOf(id).flatMap(({ frame: { unit }, variable }) => {
+      const { role, symbol, owner, name } = variable;
+      const holder = unit.symbolAt(symbol ?? (role === "alias" ? undefined : owner));
+      if (!holder) return [];
+      const isApart = role === "local" && unit === answers.unit && this.#isMountedInPlace(holder, variable);
+      return isApart ? `${name} in ${answers.idOf(holder)}` : answers.idOf(holder);
+    });
+    return ids.sort();
+  }
+
+  /** A function is the router that it makes, but not one that it mounts itself: `app.use("/api", api)`. */
+  #isMountedInPlace(holder: CodeSymbol, local: Variable): boolean {
+    const { unit } = this.#answers;
+    return remembered(this.#mountedInPlace, local, () =>
+      unit.sitesOf(holder).some((site) => {
+        const isGiven =
+          site.kind === "call" && (unit.term(site.term) as Call).arguments.some((id) => unit.term(id) === local);
+        return isGiven && libraryCallsAt(this.#answers, site).some(({ model }) => model.serves?.name);
+      }),
+    );
+  }
+
+  /** The call that an expression is, or that gives a name its value. */
+  #callsBehind(id: TermId): { frame: Frame; call: Call }[] {
+    const answers = this.#answers;
+    const named = answers
       .declarationsOf(id)
-      .flatMap(
-        ({ frame, variable: { role, symbol, owner } }) =>
-          frame.unit.symbolAt(symbol ?? (role === "alias" ? undefined : owner)) ?? [],
-      );
+      .flatMap(({ frame, variable }) => variable.values.map((id) => ({ frame, id })));
+    return [{ frame: answers.frame, id }, ...named].flatMap(({ frame, id }) => {
+      const call = frame.unit.term(id);
+      return call.kind === "call" ? { frame, call } : [];
+    });
   }
 
   #guardOf(id: TermId, line: number, otherwise?: Authentication): RouteGuard | undefined {
@@ -139,20 +176,16 @@ export class Routes {
     const callee = written.kind === "call" ? written.callee : id;
     const term = unit.term(callee);
     const name = "name" in term ? term.name : undefined;
-    if (!name) return undefined;
-    const modelled = this.#answers
-      .valuesOf(callee)
-      .flatMap(
-        (value) => (value.kind === "library" && inference.program.catalog.callOf(value.name)?.authenticates) || [],
-      );
-    const evident = NO_GUARD.test(name)
-      ? undefined
-      : PERMISSION.test(name)
-        ? "permission"
-        : IDENTITY.test(name)
-          ? "identity"
-          : undefined;
-    const authenticates = modelled.sort()[0] ?? evident ?? otherwise;
+    const modelsOf = (of: TermId, member = "") =>
+      this.#answers
+        .valuesOf(of)
+        .flatMap((value) => (value.kind === "library" && inference.program.catalog.callOf(value.name + member)) || []);
+    // A router is no guard, though it be called `admin`.
+    if (!name || modelsOf(id, ".use").length > 0) return undefined;
+    const [modelled] = modelsOf(callee)
+      .flatMap(({ authenticates }) => authenticates ?? [])
+      .sort();
+    const authenticates = modelled ?? checkNamed(name) ?? otherwise;
     return authenticates && { name, authenticates, offset: line - this.#symbol.startLine };
   }
 
@@ -161,9 +194,17 @@ export class Routes {
   }
 }
 
-function methodOf(registration: LibraryCall): string | undefined {
+function checkNamed(name: string): Authentication | undefined {
+  if (NO_GUARD.test(name)) return undefined;
+  return PERMISSION.test(name) ? "permission" : IDENTITY.test(name) ? "identity" : undefined;
+}
+
+function methodsOf(registration: LibraryCall): string[] | undefined {
   const methods = registration.model.serves?.methods;
-  return methods && (methods === "member" ? registration.member : (registration.textOf(methods) ?? "*")).toUpperCase();
+  if (!methods) return undefined;
+  return (methods === "member" ? [registration.member] : registration.knownTextsOf(methods, "*")).map((each) =>
+    each.toUpperCase(),
+  );
 }
 
 /** No application mounts its routers deeper, or one router in more ways. */

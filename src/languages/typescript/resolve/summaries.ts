@@ -6,17 +6,23 @@ import type { Site } from "../detail.ts";
 import { type Answers, symbolOfClass } from "./answers.ts";
 import { conformed, type Filling, filled, fillingsAt } from "./holes.ts";
 import { SUMMARY } from "./keys.ts";
-import { libraryCallsAt } from "./library-calls.ts";
+import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
 import { sentBy } from "./requests.ts";
-import { type Route, Routes } from "./routes.ts";
+import { Routes } from "./routes.ts";
 import type { ClassValue } from "./values.ts";
 
 export function summariesOf(answers: Answers, symbol: CodeSymbol, sites: readonly Site[]): Summary[] {
-  const served = new Routes(answers, symbol).ofDecorators(sites.filter(({ kind }) => kind === "decorate"));
+  const routes = new Routes(answers, symbol);
+  const served = routes.ofDecorators(sites.filter(({ kind }) => kind === "decorate"));
   const summaries = inherited(answers, symbol);
   for (const site of sites) {
     if (site.kind === "give") for (const summary of fillingsAt(answers, site)) summaries.push(summary);
-    if (site.kind === "call") summaries.push(...handedToLibraries(answers, symbol, site, served));
+    for (const modelled of site.kind === "call" ? libraryCallsAt(answers, site) : []) {
+      const own = routes.ofCall(modelled);
+      served.push(...own);
+      if (own.length === 0 && isTypeScriptTest(symbol.path)) summaries.push(...sentBy(modelled, symbol));
+      summaries.push(...registered(answers, modelled));
+    }
   }
   for (const { router, handlers, mounted } of served) {
     const fillings: Filling[] = [
@@ -46,15 +52,14 @@ function inherited(answers: Answers, symbol: CodeSymbol): Summary[] {
   return classes.slice(1).map((base) => ({ key: SUMMARY.overrides(answers.idOf(symbolOfClass(base)), method) }));
 }
 
-function handedToLibraries(answers: Answers, symbol: CodeSymbol, site: Site, served: Route[]): Summary[] {
-  return libraryCallsAt(answers, site).flatMap((modelled) => {
-    const route = new Routes(answers, symbol).ofCall(modelled);
-    if (route) served.push(route);
-    else if (modelled.model.requests && isTypeScriptTest(symbol.path)) return sentBy(modelled, symbol);
-    const { registers } = modelled.model;
-    const key = registers && modelled.textOf(registers.key);
-    if (!registers || key === undefined) return [];
-    const callbacks = modelled.termsOf(registers.callback).flatMap((id) => answers.valuesOf(id));
-    return filled(answers, [answers.inference.hole(SUMMARY.registry(registers.registry, key))], callbacks);
-  });
+function registered(answers: Answers, modelled: LibraryCall): Summary[] {
+  const { registers } = modelled.model;
+  if (!registers) return [];
+  const keys = modelled.knownTextsOf(registers.key).map((key) => SUMMARY.registry(registers.registry, key));
+  const callbacks = modelled.termsOf(registers.callback).flatMap((id) => answers.valuesOf(id));
+  return filled(
+    answers,
+    keys.map((key) => answers.inference.hole(key)),
+    callbacks,
+  );
 }
