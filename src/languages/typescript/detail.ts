@@ -183,6 +183,9 @@ export const ASSIGNED = "=";
 /** The specifier by which a template means the module of its own name: `list.html` that in `list.ts`. */
 export const BESIDE = "#beside";
 
+/** The specifier by which `exports` and `module.exports` mean their own module. */
+export const ITSELF = "#itself";
+
 /** In a text, a part that is computed. */
 export const ANY_TEXT = "*";
 

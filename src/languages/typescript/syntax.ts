@@ -153,8 +153,13 @@ export function loadedBy(node: SyntaxNode | undefined, source: string): string |
   if (node?.type === "await_expression") return loadedBy(node.children[0], source);
   const callee = node?.type === "call_expression" ? partOf(node, "function") : undefined;
   const isLoader = callee?.type === "import" || (callee && source.slice(callee.start, callee.end) === "require");
-  return isLoader ? stringOf(partsOf(partOf(node, "arguments"))[0], source) : undefined;
+  const [given] = isLoader ? partsOf(partOf(node, "arguments")) : [];
+  const beside = given && FROM_FOLDER.exec(source.slice(given.start, given.end));
+  return beside ? `./${beside[1]}` : stringOf(given, source);
 }
+
+/** `path.join(__dirname, "a")`, `__dirname + "/a"` */
+const FROM_FOLDER = /^(?:[\w.]+\(__dirname,|__dirname *\+) *["']([^"']+)["']\)?$/;
 
 export interface Imported {
   readonly local: SyntaxNode;

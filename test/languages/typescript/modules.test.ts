@@ -108,3 +108,68 @@ test("scripts share their top level, and modules do not", () =>
     `,
     "main.js",
   ));
+
+test("a CommonJS module reaches its own exports, under any name that it gives them", () =>
+  check(
+    `
+    const app = require(path.join(__dirname, "app"));
+    const built = require(__dirname + "/built");
+    let own;
+    app.init();                 //> app.init
+    built.listed();             //> built.listed
+    built.merged();             //> built.merged
+    built.hidden();             //>
+    own ??= require("./own");   //>
+    --- own.js
+    exports.one = () => {};
+    exports.all = function () {
+      exports.one();            //> own.one
+      module.exports.one();     //> own.one
+      this.one();               //> own.one
+    };
+    exports.Maker = function () {
+      this.all();               //>
+    };
+    --- app.js
+    var app = (exports = module.exports = {});
+    app.init = function () {
+      this.configure();         //> app.configure
+    };
+    app.configure = function () {};
+    --- built.js
+    function listed() {}
+    function merged() {}
+    function hidden() {}
+    Object.defineProperty(exports, "listed", { value: listed });
+    Object.assign(module.exports, { merged });
+    `,
+    "main.js",
+  ));
+
+test("a solution has the paths of the configurations beside it, and not those of other projects", () =>
+  check(`
+    import { go } from "@web/go";
+    import { go as other } from "@api/go";
+    go();      //> web/go.go
+    other();   //>
+    --- tsconfig.json
+    { "references": [{ "path": "./tsconfig.web.json" }, { "path": "./server/tsconfig.json" }] }
+    --- tsconfig.web.json
+    { "compilerOptions": { "paths": { "@web/*": ["./web/*"] } } }
+    --- server/tsconfig.json
+    { "compilerOptions": { "paths": { "@api/*": ["../web/*"] } } }
+    --- web/go.ts
+    export function go() {}
+  `));
+
+test("a barrel exports what it imported, but nothing with a type alone", () =>
+  check(`
+    import { run } from "./jobs";
+    export { run };                       //> export:run
+    export type { stop } from "./jobs";   //>
+    export { type stop as halt } from "./jobs";   //>
+    export type * from "./jobs";          //>
+    --- jobs.ts
+    export function run() {}
+    export function stop() {}
+  `));

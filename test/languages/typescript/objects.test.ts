@@ -161,3 +161,15 @@ test("an event reaches the listeners of its name", () =>
     export const save = () =>
       bus.emit("saved");   //> onSaved*
   `));
+
+test("an empty array has the items of its type, and what no model tells is guessed", () =>
+  check(`
+    class Job { start() {} }
+    class Other { start() {} }
+    const jobs: Job[] = [];
+    export async function all(this: any) {
+      jobs[0].start();                                    //> Job.start
+      (await Promise.allSettled(jobs))[0].value.start();  //> Job.start? Other.start?
+      this.start();                                       //> Job.start? Other.start?
+    }
+  `));

@@ -74,6 +74,7 @@ export function storageOf(walk: Walk, node: SyntaxNode): TermId | undefined {
 /** The shape that gains what is assigned to the properties of an expression. A parameter's is somebody else's. */
 export function shapeBehind(walk: Walk, node: SyntaxNode): (() => TermId) | undefined {
   if (unwrapped(node).type === "this") return walk.place.receiver?.shape;
+  if (isExports(walk, node)) return () => walk.exports;
   // What `this.options` holds is declared by its type, or by the object that it was given.
   if (partOf(node, "object")?.type === "this") return undefined;
   const holder = storageOf(walk, node);

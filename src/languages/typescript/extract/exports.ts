@@ -32,8 +32,12 @@ function moduleOf(walk: Walk, node: SyntaxNode): TermId | undefined {
   const specifier = specifierOf(node, walk.source);
   if (specifier === undefined) return undefined;
   const module = walk.module(specifier);
-  if (!/^\w+\s+type\s*(?!from\b)[\w{*]/.test(walk.textOf(node))) walk.site("import", module, node.endLine, node);
+  if (!isOfTypes(walk, node)) walk.site("import", module, node.endLine, node);
   return module;
+}
+
+function isOfTypes(walk: Walk, statement: SyntaxNode): boolean {
+  return /^\w+\s+type\s*(?!from\b)[\w{*]/.test(walk.textOf(statement));
 }
 
 /** An `export` of anything but a declaration. */
@@ -43,7 +47,9 @@ export function readExport(walk: Walk, node: SyntaxNode): void {
   const offer = (name: SyntaxNode | undefined, value: TermId): void => {
     const line = (name ?? node).startLine;
     walk.assign(exportNamed(walk, keyOf(name, walk.source) ?? "default", line, exports), value);
-    if (module !== undefined) walk.site("export", value, line);
+    const isPassedOn = module !== undefined || walk.variableAt(value)?.role === "alias";
+    if (isPassedOn && !isOfTypes(walk, node) && !/^type\s+(?!as\b)/.test(walk.textOf(name?.parent)))
+      walk.site("export", value, line);
   };
   walk.isModule = true;
   for (const specifier of partsOf(clause)) {
@@ -56,7 +62,7 @@ export function readExport(walk: Walk, node: SyntaxNode): void {
   if (module !== undefined && namespace) offer(namespace.children[0], module);
   else if (module !== undefined) {
     walk.shapeAt(exports).bases.push(module);
-    walk.site("export", module, node.startLine);
+    if (!isOfTypes(walk, node)) walk.site("export", module, node.startLine);
   } else if (value) {
     const exported = exportNamed(walk, value.field === "value" ? "default" : ASSIGNED, node.startLine, exports);
     defineGlobal(walk, exported, node, node, value);

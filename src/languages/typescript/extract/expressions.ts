@@ -5,6 +5,7 @@ import {
   ANY_KEY,
   ANY_TEXT,
   type Call,
+  ITSELF,
   NOTHING,
   PRIMITIVE,
   type SiteKind,
@@ -27,7 +28,7 @@ import {
   unwrapped,
   wordsBefore,
 } from "../syntax.ts";
-import { bind, shapeBehind, storageOf } from "./bindings.ts";
+import { bind, isExports, shapeBehind, storageOf } from "./bindings.ts";
 import { classOf } from "./classes.ts";
 import { functionOf, methodOf, returnValue } from "./functions.ts";
 import { typeArgumentsOf, typeOf } from "./types.ts";
@@ -38,6 +39,7 @@ const MAX_TEXT_LENGTH = 200;
 
 export function expressionOf(walk: Walk, node: SyntaxNode, expected?: Expected, use: SiteKind = "read"): TermId {
   const { type } = node;
+  if (isExports(walk, node)) return walk.required(ITSELF);
   if (type === "identifier" || type === "shorthand_property_identifier") return nameOf(walk, node, expected, use);
   if (type === "member_expression" || type === "subscript_expression") return memberOf(walk, node, expected, use);
   if (type === "call_expression" || type === "new_expression")
@@ -147,9 +149,9 @@ function moduleOf(walk: Walk, node: SyntaxNode, use: SiteKind): TermId | undefin
   const specifier = loadedBy(node, walk.source);
   if (specifier === undefined) return undefined;
   const module = walk.module(specifier);
-  const id = node.children[0]?.type === "import" ? module : walk.union([module, walk.member(module, "default")]);
+  const id = node.children[0]?.type === "import" ? module : walk.required(specifier);
   walk.site("import", module, node.startLine);
-  if (use === "read" && !/^(?:variable|await|assignment)_/.test(node.parent?.type ?? ""))
+  if (use === "read" && !/variable_|await_|assignment_/.test(node.parent?.type ?? ""))
     walk.site("read", id, node.startLine);
   return id;
 }
@@ -185,13 +187,13 @@ function argumentOf(walk: Walk, call: TermId, position: number): Expected {
   return lazy(() => walk.add({ kind: "argument", call, position }));
 }
 
-/** `Object.assign(Reply.prototype, { … })`, `Object.defineProperties(…)` and the calls that set a prototype. */
+/** `Object.assign(Reply.prototype, { … })`, `Object.defineProperty(exports, …)` and the calls that set a prototype. */
 function definesMembers(walk: Walk, callee: SyntaxNode, [target, ...rest]: readonly SyntaxNode[]): boolean {
   const spelling = callee.end - callee.start < 30 ? walk.textOf(callee) : "";
   if (!spelling.startsWith("Object.") && spelling !== "util.inherits") return false;
   const [, form] = /^(?:Object|util)\.(assign|definePropert(?:y|ies)|setPrototypeOf|inherits)$/.exec(spelling) ?? [];
-  const isOnPrototype = form === "inherits" || /^this$|\.prototype$/.test(walk.textOf(target));
-  const shape = target && isOnPrototype && form ? shapeBehind(walk, target)?.() : undefined;
+  const isOurs = form === "inherits" || /^(?:this|(?:module\.)?exports)$|\.prototype$/.test(walk.textOf(target));
+  const shape = target && isOurs && form ? shapeBehind(walk, target)?.() : undefined;
   if (shape === undefined || !target) return false;
   if (form === "defineProperty") defineProperty(walk, shape, rest[0], rest[1]);
   else if (form === "defineProperties")

@@ -2,7 +2,7 @@
 import { lazy } from "../../../support/collections.ts";
 import type { Span } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { ANY_KEY, NOTHING, type TermId, type Variable } from "../detail.ts";
+import { ANY_KEY, ITSELF, NOTHING, type TermId, type Variable } from "../detail.ts";
 import { TEST_CALLS } from "../models/tests.ts";
 import {
   calleeNameOf,
@@ -15,8 +15,8 @@ import {
   takerOf,
   wordsBefore,
 } from "../syntax.ts";
-import { bind, shapeBehind } from "./bindings.ts";
-import { genericsOf, parametersOf, restOf, typeOf } from "./types.ts";
+import { bind, isExports, shapeBehind } from "./bindings.ts";
+import { genericsOf, parametersOf, pathOf, restOf, typeOf } from "./types.ts";
 import type { DraftSymbol, Expected, Place, Walk } from "./walk.ts";
 
 export interface FunctionOptions {
@@ -88,24 +88,19 @@ function parameterOf(walk: Walk, node: SyntaxNode, position: number, expected: E
   return id;
 }
 
-/** `this` in `function Reply() {}` and in `Reply.prototype.send = function () {}` is an object with that prototype. */
+/** `this` in `app.init = function () {}` is `app`, and in `function Reply() {}` an object with that prototype. */
 function receiverOf(walk: Walk, node: SyntaxNode): Place["receiver"] {
-  const target = node.field === "right" ? partOf(node.parent, "left") : undefined;
-  const object = partOf(target, "object");
-  if (object && walk.textOf(partOf(object, "property")) === "prototype") {
-    const shape = shapeBehind(walk, object)?.();
-    return shape === undefined ? undefined : prototypeReceiver(walk, partOf(object, "object") as SyntaxNode);
-  }
+  const object = node.field === "right" ? partOf(partOf(node.parent, "left"), "object") : undefined;
   const name = nameNodeOf(node);
-  const mayConstruct = name?.type === "identifier" && /^_?[A-Z]/.test(walk.textOf(name));
-  return mayConstruct && /\bthis\b/.test(walk.textOf(node)) ? prototypeReceiver(walk, name) : undefined;
-}
-
-function prototypeReceiver(walk: Walk, constructorName: SyntaxNode): Place["receiver"] {
-  const statics = shapeBehind(walk, constructorName)?.();
-  if (statics === undefined) return undefined;
-  const prototype = walk.memberOf(statics, "prototype", constructorName.startLine);
-  return { value: prototype, shape: () => walk.expandoOf(prototype) };
+  const mayConstruct = /^_?[A-Z]/.test(walk.textOf(name)) && !walk.textOf(object).endsWith(".prototype");
+  if (!mayConstruct) {
+    const shape = object && shapeBehind(walk, object);
+    return shape && { value: isExports(walk, object) ? walk.required(ITSELF) : pathOf(walk, object), shape };
+  }
+  const isUsed = name?.type === "identifier" && /\bthis\b/.test(walk.textOf(node));
+  const statics = isUsed ? shapeBehind(walk, name)?.() : undefined;
+  const prototype = statics && walk.memberOf(statics, "prototype", node.startLine);
+  return prototype ? { value: prototype, shape: () => walk.expandoOf(prototype) } : undefined;
 }
 
 function symbolFor(walk: Walk, node: SyntaxNode, { startLine, endLine }: Span): number {

@@ -32,7 +32,11 @@ export function readManifest(text: string, walk: Walk): Manifest {
     name,
     paths: patterns.length > 0 || options.paths ? patterns.map(([pattern, to]) => [pattern, textsIn(to)]) : undefined,
     dependencies: Object.keys({ ...fieldsOf(json.dependencies), ...fieldsOf(json.devDependencies) }),
-    extends: textsIn(json.extends),
+    // A solution leaves its paths to the configurations beside it.
+    extends: [
+      ...textsIn(json.references).filter((path) => /^(?:\.\/)?[^/]+\.json$/.test(path)),
+      ...textsIn(json.extends),
+    ],
     baseUrl: textsIn(options.baseUrl)[0],
   };
 }

@@ -1,7 +1,7 @@
 // Statements and declarations, with the scopes of their names.
 import type { Span } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { ITERATOR, NOTHING, PRIMITIVE, type TermId, UNKNOWN, type Variable } from "../detail.ts";
+import { ASSIGNED, ITERATOR, NOTHING, PRIMITIVE, type TermId, UNKNOWN, type Variable } from "../detail.ts";
 import {
   CLASSES,
   childOfType,
@@ -17,7 +17,7 @@ import {
   unwrapped,
   wordsBefore,
 } from "../syntax.ts";
-import { bind, exportNamed } from "./bindings.ts";
+import { bind, exportNamed, isExports } from "./bindings.ts";
 import { classOf } from "./classes.ts";
 import { defineGlobal, readExport, readImport, readTopLevelAssignment } from "./exports.ts";
 import { functionOf, returnValue } from "./functions.ts";
@@ -178,6 +178,9 @@ function readDeclarator(walk: Walk, node: SyntaxNode, span: Span): void {
     return;
   }
   if (type !== undefined) variable.type = type;
+  // After `const api = module.exports = {}`, what `api` gains is exported.
+  if (value && isExports(walk, partOf(unwrapped(value), "left") ?? value))
+    walk.assign(exportNamed(walk, ASSIGNED, name.startLine), id);
   if (variable.role === "global" || (value && isCode(unwrapped(value))))
     defineGlobal(walk, id, name, span, value, expected);
   else {

@@ -130,7 +130,8 @@ export class Walk {
   }
 
   member(of: TermId, name: string): TermId {
-    return of <= NOTHING ? of : this.share(`${of}.${name}`, { kind: "member", of, name });
+    // That of an unknown object keeps its name, by which it is guessed.
+    return of === PRIMITIVE || of === NOTHING ? of : this.share(`${of}.${name}`, { kind: "member", of, name });
   }
 
   derived(kind: "element" | "result" | "instance", of: TermId): TermId {
@@ -140,6 +141,12 @@ export class Walk {
   module(specifier: string): TermId {
     this.isModule = true;
     return this.share(`module ${specifier}`, { kind: "module", specifier });
+  }
+
+  /** What `require` gives: the module, or what was assigned in its place. */
+  required(specifier: string): TermId {
+    const module = this.module(specifier);
+    return this.union([module, this.member(module, "default")]);
   }
 
   union(terms: readonly TermId[]): TermId {

@@ -15,6 +15,7 @@ export const standard: LibraryModel = {
     "Object.fromEntries": { makes: "Array", holds: "0[][]" },
     "Array.from Array.fromAsync": { makes: "Array", holds: "0[] 1()", passes: ["0[]", "'index'"] },
     "Promise.all": { returns: "0" },
+    "Promise.allSettled Object.groupBy Map.groupBy": { returns: "any" },
     "Promise.race Promise.any": { returns: "0[]" },
     Promise: { returns: "held", passes: ["'resolve'", "'reject'"] },
     "Set WeakSet": { makes: "Set", holds: "0[]" },

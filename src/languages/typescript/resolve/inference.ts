@@ -7,6 +7,7 @@ import {
   type Call,
   type ClassTerm,
   FACT_KEY,
+  ITSELF,
   NOTHING,
   type Shape,
   SIGNATURES,
@@ -213,7 +214,7 @@ export class Inference {
 
   #module(specifier: string, importer: Unit): Value {
     const beside = specifier === BESIDE ? importer.path.replace(/^(?:.*\/)?(.*)\.html$/, "./$1") : undefined;
-    const path = this.program.modules.pathOf(beside ?? specifier, importer.path);
+    const path = specifier === ITSELF ? importer.path : this.program.modules.pathOf(beside ?? specifier, importer.path);
     const unit = path === undefined || path.endsWith(".json") ? undefined : this.program.unit(path);
     if (unit) return this.shapeOf(this.rootOf(unit), unit.exports);
     // A style sheet or an image has no methods. Code that is generated, or in another language, may call back.

@@ -59,10 +59,10 @@ export class Modules {
     return firstOf([...mapped, ...below], (path) => this.#fileOrFolder(path));
   }
 
-  /** The nearest first, each before those that it extends. A solution's `tsconfig.app.json` holds the application's paths. */
+  /** The nearest first, each before those that it extends. */
   #configsFor(folder: string): readonly Placed[] {
     return this.#lookups.memo(this.#configs, folder, () => {
-      const names = ["tsconfig.json", "jsconfig.json", "tsconfig.app.json"];
+      const names = ["tsconfig.json", "jsconfig.json"];
       const configs: Placed[] = [];
       const read = (path: string, seen: Set<string>): void => {
         const config = seen.size < MAX_EXTENDED && !seen.has(path) ? this.#manifestAt(path) : undefined;
