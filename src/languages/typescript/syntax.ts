@@ -152,12 +152,13 @@ export function namesIn(pattern: SyntaxNode | undefined): SyntaxNode[] {
 export function loadedBy(node: SyntaxNode | undefined, source: string): string | undefined {
   if (node?.type === "await_expression") return loadedBy(node.children[0], source);
   const callee = node?.type === "call_expression" ? partOf(node, "function") : undefined;
-  const isLoader = callee?.type === "import" || (callee && source.slice(callee.start, callee.end) === "require");
+  const isLoader = callee && LOADERS.has(source.slice(callee.start, callee.end));
   const [given] = isLoader ? partsOf(partOf(node, "arguments")) : [];
   const beside = given && FROM_FOLDER.exec(source.slice(given.start, given.end));
   return beside ? `./${beside[1]}` : stringOf(given, source);
 }
 
+const LOADERS = typesIn("import require jest.requireActual vi.importActual");
 /** `path.join(__dirname, "a")`, `__dirname + "/a"` */
 const FROM_FOLDER = /^(?:[\w.]+\(__dirname,|__dirname *\+) *["']([^"']+)["']\)?$/;
 

@@ -83,6 +83,8 @@ test("no mangling of a file makes a reader throw", async () => {
   const tokens =
     `import a, * as b from "c"; export default class D<T> extends E implements F { @g() h = <I j={k} {...l}/>;
     constructor(private m: { [N in keyof T]: T[N] }) { super(); } get o() { for (const [p, { q = 1 }] of r) yield s; } }
+    /** @template T @typedef {import("a").B<T>} C @property {?D=} e */ /** @param {...F} g @returns {{h: *}} */
+    function i(g) { /** @type {C} */ this.j = /** @type {K[]} */ (g); }
     module.exports = { t, ...u }; V.prototype.w = function () { try { switch (x) { case 1: y?.z(...a); } } catch (e) {} };
     namespace A.B { export enum C { D } } interface G extends H { (i): j } Object.assign(this, k as L);`.split(/\b/);
   fc.assert(

@@ -39,6 +39,7 @@ test("CommonJS in each of its forms, and mixed with ES modules", () =>
       a();               //> many.a
       renamed();         //> many.inner
       c();               //> more.c
+      jest.requireActual("./many").a();      //> many.a
       (await import("./one.js")).default();  //> one.parse
     }
     --- one.js

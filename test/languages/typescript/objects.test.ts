@@ -70,6 +70,8 @@ test("values come through containers, promises, generics and casts", () =>
       jobs.filter(Boolean).forEach((job) => job.run());   //> Job.run
       for (const [, job] of byName) job.run();            //> Job.run
       Object.values({ a: new Job() })[0].run();           //> Job.run
+      byName.values().next().value.run();                 //> Job.run
+      Array.of(new Job()).with(0, null)[0].run();         //> Job.run
       box.get().run();                                    //> Box.get Job.run
       first(jobs).run();                                  //> first Job.run
       (await later).run();                                //> Job.run

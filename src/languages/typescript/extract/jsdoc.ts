@@ -44,7 +44,8 @@ export function graftJsdoc(root: SyntaxNode, source: string, grammar: Grammar): 
     const name = partOf(statement, "name");
     const graft = translation.grafts.get(whole.slice(name?.start ?? 0, name?.end ?? 0));
     if (graft) graft(partOf(statement, "type_parameters") ?? (partOf(statement, "value") as SyntaxNode));
-    else root.children.push({ ...statement, field: IN_COMMENT });
+    else if (/^(?:type_alias|import|export)_/.test(statement.type))
+      root.children.push({ ...statement, field: IN_COMMENT });
   }
   return whole;
 }

@@ -14,6 +14,7 @@ export const standard: LibraryModel = {
     "Object.entries": { makes: "Entries", holds: "0[]" },
     "Object.fromEntries": { makes: "Array", holds: "0[][]" },
     "Array.from Array.fromAsync": { makes: "Array", holds: "0[] 1()", passes: ["0[]", "'index'"] },
+    "Array.of": { makes: "Array", holds: "0 1 2 3" },
     "Promise.all": { returns: "0" },
     "Promise.allSettled Object.groupBy Map.groupBy": { returns: "any" },
     "Promise.race Promise.any": { returns: "0[]" },
@@ -29,9 +30,9 @@ export const standard: LibraryModel = {
     },
   },
   classes: {
-    "Array ReadonlyArray Iterable* AsyncIterable* Generator AsyncGenerator ArrayLike": {
+    "Array ReadonlyArray Iterator Iterable* AsyncIterable* Generator AsyncGenerator ArrayLike": {
       methods: {
-        "filter sort toSorted slice splice reverse toReversed values": {
+        "filter sort toSorted slice splice reverse toReversed toSpliced with values": {
           returns: "self",
           passes: ["self[]", "self[]"],
         },
@@ -44,9 +45,11 @@ export const standard: LibraryModel = {
         concat: { makes: "Array", holds: "self[] 0 0[] 1 1[]" },
         "reduce reduceRight": { returns: "0() 1", passes: ["1 0()", "self[]", "'index'"] },
         entries: { makes: "Entries", holds: "held" },
+        next: { makes: "IteratorResult", holds: "self[]" },
         "push unshift": {},
       },
     },
+    IteratorResult: { properties: { value: { returns: "held" } } },
     Entries: { extends: ["Array"], properties: { "[Symbol.iterator]": { makes: "Array" } } },
     "Set ReadonlySet": { extends: ["Array"], methods: { "add keys": { returns: "self" } } },
     "Map ReadonlyMap WeakMap": {
