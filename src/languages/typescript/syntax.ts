@@ -81,6 +81,20 @@ const HOLDERS: Partial<Record<string, string>> = {
   assignment_expression: "left",
 };
 
+/** Without `this`, which takes no argument. */
+export function parametersOf(node: SyntaxNode): readonly SyntaxNode[] {
+  const only = partOf(node, "parameter");
+  return only ? [only] : partsOf(partOf(node, "parameters")).filter((part) => partOf(part, "pattern")?.type !== "this");
+}
+
+/** `constructor(private readonly users: Users)` */
+export function declaresField(parameter: SyntaxNode, source: string): boolean {
+  const name = partOf(parameter, "pattern");
+  return (
+    !!name && (!!childOfType(parameter, "accessibility_modifier") || wordsBefore(name, source).endsWith("readonly"))
+  );
+}
+
 /** The call of which a function is an argument. */
 export function takerOf(node: SyntaxNode): SyntaxNode | undefined {
   const { parent } = wrapped(node);

@@ -4,18 +4,19 @@ import type { SyntaxNode } from "../../syntax.ts";
 import { NOTHING, type TermId, type Variable } from "../detail.ts";
 import {
   childOfType,
+  declaresField,
   FUNCTION_LITERALS,
   keyOf,
   nameNodeOf,
+  parametersOf,
   partOf,
   partsOf,
   unwrapped,
-  wordsBefore,
 } from "../syntax.ts";
 import { functionOf, labelOf, methodOf } from "./functions.ts";
 import { readTemplateOf } from "./templates.ts";
-import { genericsOf, memberType, parametersOf, typeArgumentsOf, typeOf } from "./types.ts";
-import type { DraftSymbol, Place, Walk } from "./walk.ts";
+import { genericsOf, memberType, typeArgumentsOf, typeOf } from "./types.ts";
+import type { Place, Walk } from "./walk.ts";
 
 /** The instances' side of a class, or its static one. */
 interface Side {
@@ -110,17 +111,11 @@ function visibilityOf(modifiers: string, name: string): Visibility | undefined {
 
 function readMethod(walk: Walk, node: SyntaxNode, side: Side, span: Span, decorators: readonly SyntaxNode[]): void {
   const [owner, symbol] = [walk.place, walk.symbols.length];
-  // `constructor(private readonly users: Users)`
   const prologue = (parameters: readonly TermId[]): void => {
-    for (const [position, part] of parametersOf(walk, node).entries()) {
-      const name = partOf(part, "pattern");
-      const isField =
-        name && (childOfType(part, "accessibility_modifier") || /readonly$/.test(wordsBefore(name, walk.source)));
-      if (!isField) continue;
-      const field = walk.variableAt(
-        walk.within(owner, () => walk.memberOf(side.shape, walk.textOf(name), name.startLine)),
-      );
-      field?.values.push(parameters[position] as TermId);
+    for (const [position, part] of parametersOf(node).entries()) {
+      const name = declaresField(part, walk.source) && partOf(part, "pattern");
+      const field = name && walk.within(owner, () => walk.memberOf(side.shape, walk.textOf(name), name.startLine));
+      if (field) walk.assign(field, parameters[position] as TermId);
     }
   };
   const method = methodOf(walk, node, side.shape, { span, receiver: side.receiver, prologue });
@@ -155,7 +150,7 @@ function declareField(walk: Walk, { shape }: Side, name: SyntaxNode, span: Span)
 /** The class registers what is decorated. The decorator's own code counts as `runner`'s, which it may wrap. */
 function decorate(walk: Walk, node: SyntaxNode, decorated: TermId, runner: number): void {
   const [expression] = partsOf(node);
-  const call = walk.within({ owner: (walk.symbols[runner] as DraftSymbol | undefined) ? runner : 0 }, () => {
+  const call = walk.within({ owner: walk.symbols[runner] ? runner : 0 }, () => {
     if (expression?.type === "call_expression") return walk.expression(expression);
     const applied = walk.add({ kind: "call", callee: walk.expression(expression, undefined, "call"), arguments: [] });
     walk.site("call", applied, node.startLine);

@@ -129,17 +129,10 @@ export function defineGlobal(
   else if (variable.role === "alias" && loadedBy(inner, walk.source) !== undefined)
     walk.assign(id, walk.expression(value));
   else {
-    const symbol = walk.symbol(
-      variable.name === ASSIGNED ? "exports" : variable.name,
-      "variable",
-      name.startLine,
-      span,
-    );
-    variable.symbol = symbol;
+    const spelling = variable.name === ASSIGNED ? "exports" : variable.name;
+    variable.symbol = walk.symbol(spelling, "variable", name.startLine, span);
     walk.site("initialize", id, name.startLine);
-    walk.assign(
-      id,
-      walk.within({ ...walk.placeOf(symbol), exports: undefined }, () => walk.expression(value, declared)),
-    );
+    const place = { ...walk.placeOf(variable.symbol), exports: undefined };
+    walk.within(place, () => walk.assign(id, walk.expression(value, declared)));
   }
 }

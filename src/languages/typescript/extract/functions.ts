@@ -10,13 +10,14 @@ import {
   keyOf,
   nameNodeOf,
   namesIn,
+  parametersOf,
   partOf,
   partsOf,
   takerOf,
   wordsBefore,
 } from "../syntax.ts";
 import { bind, isExports, shapeBehind } from "./bindings.ts";
-import { genericsOf, parametersOf, pathOf, restOf, typeOf } from "./types.ts";
+import { genericsOf, pathOf, restOf, typeOf } from "./types.ts";
 import type { DraftSymbol, Expected, Place, Walk } from "./walk.ts";
 
 export interface FunctionOptions {
@@ -45,7 +46,7 @@ export function functionOf(walk: Walk, node: SyntaxNode, options: FunctionOption
 function definitionOf(walk: Walk, node: SyntaxNode, symbol: number | undefined, options: FunctionOptions): TermId {
   const { expected, prologue } = options;
   const generics = genericsOf(walk, node);
-  const declared = parametersOf(walk, node);
+  const declared = parametersOf(node);
   const parameters = declared.map((part, position) => parameterOf(walk, part, position, expected));
   const result = walk.variable(`${walk.symbols[walk.place.owner]?.name}()`, "local", node.startLine);
   const variable = walk.variableAt(result) as Variable;

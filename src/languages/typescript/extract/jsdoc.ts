@@ -5,7 +5,7 @@ import { overlapping } from "../../spans.ts";
 import type { Grammar, SyntaxNode } from "../../syntax.ts";
 import { typescriptConventions } from "../conventions.ts";
 import { MAX_DEPTH } from "../parse.ts";
-import { partOf, partsOf, unwrapped } from "../syntax.ts";
+import { parametersOf, partOf, partsOf, unwrapped } from "../syntax.ts";
 
 /** The field of a declaration that stood in a comment. */
 export const IN_COMMENT = "comment";
@@ -112,8 +112,7 @@ class Translation {
     if (generics) this.#alias(tags[0].line, `${generics} = 0`, childOf(definition, "type_parameters"));
     this.#graft(tags.find(isResult), childOf(definition, "return_type"));
     const described = tags.filter(({ kind, name }) => kind === "param" && !name.includes("."));
-    const only = partOf(definition, "parameter");
-    for (const [position, parameter] of (only ? [only] : partsOf(partOf(definition, "parameters"))).entries()) {
+    for (const [position, parameter] of parametersOf(definition).entries()) {
       const name = textOf(partOf(parameter, "pattern") ?? parameter).replace("...", "");
       const tag = /^[{[]/.test(name) ? described[position] : described.find((each) => each.name === name);
       this.#graft(tag, childOf(parameter, "type"));

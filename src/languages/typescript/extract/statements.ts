@@ -34,10 +34,14 @@ const HOLDS_STATEMENTS = /_(?:statement|clause|block)$|^switch_|^ERROR$/;
 /** The statements of a block, in the present scope. */
 export function readStatements(walk: Walk, block: SyntaxNode): void {
   const statements = partsOf(block);
-  for (const statement of statements) for (const name of namesDeclaredBy(walk, statement)) hoist(walk, name);
+  // A `var` belongs to the function, the namespace or the file around its block.
   const isBody =
-    block.type === "program" || (block.field === "body" && /function|method/.test(block.parent?.type ?? ""));
-  if (isBody) for (const statement of statements) hoistVars(walk, statement);
+    block.type === "program" ||
+    (block.field === "body" && /function|method|module|static/.test(block.parent?.type ?? ""));
+  for (const statement of statements) {
+    if (isBody || statement.type !== "variable_declaration") hoist(walk, statement);
+    if (isBody) hoistVars(walk, statement);
+  }
 
   let overload: SyntaxNode | undefined;
   for (const [i, statement] of statements.entries()) {
@@ -68,14 +72,16 @@ function namesDeclaredBy(walk: Walk, statement: SyntaxNode): SyntaxNode[] {
   return name?.type.endsWith("identifier") ? [name] : [];
 }
 
-function hoist(walk: Walk, name: SyntaxNode): void {
+function hoist(walk: Walk, statement: SyntaxNode): void {
+  for (const name of namesDeclaredBy(walk, statement)) declare(walk, name);
+}
+
+function declare(walk: Walk, name: SyntaxNode): void {
   let holder = name.parent;
   while (holder?.type.endsWith("_pattern")) holder = holder.parent;
   const value = holder?.type === "variable_declarator" ? partOf(holder, "value") : undefined;
   const isImport =
     /import/.test(holder?.type ?? "") || loadedBy(partOf(value, "object") ?? value, walk.source) !== undefined;
-  // A `var` in an inner block was declared with its function.
-  if (holder?.parent?.type === "variable_declaration" && walk.hoistedVars.has(name)) return;
   const variable = walk.variableAt(walk.declare(name, isImport ? "alias" : undefined)) as Variable;
   const isWrapped = partsOf(partOf(value, "arguments")).some(({ type }) => FUNCTION_LITERALS.has(type));
   if (isWrapped || isCode(value ? unwrapped(value) : holder)) variable.holdsCode = true;
@@ -86,12 +92,8 @@ function isCode({ type } = { type: "" }): boolean {
 }
 
 function hoistVars(walk: Walk, node: SyntaxNode): void {
-  if (node.type === "variable_declaration") {
-    for (const name of namesDeclaredBy(walk, node)) {
-      hoist(walk, name);
-      walk.hoistedVars.add(name);
-    }
-  } else if (node.type !== "expression_statement" && HOLDS_STATEMENTS.test(node.type))
+  if (node.type === "variable_declaration") hoist(walk, node);
+  else if (node.type !== "expression_statement" && HOLDS_STATEMENTS.test(node.type))
     for (const child of node.children) hoistVars(walk, child);
 }
 
@@ -125,25 +127,10 @@ function readOther(walk: Walk, node: SyntaxNode, span: Span): void {
     case "import_alias":
       walk.assign(walk.lookUp(walk.textOf(first)), pathOf(walk, parts[1]));
       return;
-    case "export_statement": {
-      const declaration = partOf(node, "declaration");
-      if (!declaration) {
-        readExport(walk, node);
-        return;
-      }
-      readStatement(walk, declaration, span);
-      const isDefault = wordsBefore(declaration, walk.source).endsWith("default");
-      for (const name of namesDeclaredBy(walk, node)) {
-        const exported = exportNamed(
-          walk,
-          isDefault ? "default" : walk.textOf(name),
-          name.startLine,
-          walk.place.exports,
-        );
-        walk.assign(exported, walk.lookUp(walk.textOf(name)));
-      }
+    case "export_statement":
+      if (partOf(node, "declaration")) readExported(walk, partOf(node, "declaration") as SyntaxNode, span);
+      else readExport(walk, node);
       return;
-    }
     case "ambient_declaration":
       if (first) readStatement(walk, first, span);
       return;
@@ -160,6 +147,15 @@ function readOther(walk: Walk, node: SyntaxNode, span: Span): void {
   if (HOLDS_STATEMENTS.test(node.type)) walk.inside({}, () => walk.statements(node));
   else if (node.type !== "statement_identifier")
     walk.expression(node, undefined, node.parent?.type === "throw_statement" ? "read" : "select");
+}
+
+function readExported(walk: Walk, declaration: SyntaxNode, span: Span): void {
+  readStatement(walk, declaration, span);
+  const isDefault = wordsBefore(declaration, walk.source).endsWith("default");
+  for (const name of namesDeclaredBy(walk, declaration)) {
+    const exported = exportNamed(walk, isDefault ? "default" : walk.textOf(name), name.startLine, walk.place.exports);
+    walk.assign(exported, walk.lookUp(walk.textOf(name)));
+  }
 }
 
 function readDeclarator(walk: Walk, node: SyntaxNode, span: Span): void {
@@ -183,13 +179,11 @@ function readDeclarator(walk: Walk, node: SyntaxNode, span: Span): void {
     walk.assign(exportNamed(walk, ASSIGNED, name.startLine), id);
   if (variable.role === "global" || (value && isCode(unwrapped(value))))
     defineGlobal(walk, id, name, span, value, expected);
-  else {
-    const place = variable.holdsCode ? { prefix: `${walk.place.prefix}${variable.name}.` } : undefined;
-    walk.assign(
-      id,
-      place ? walk.within(place, () => walk.expression(value, expected)) : walk.expression(value, expected),
+  else if (variable.holdsCode)
+    walk.within({ prefix: `${walk.place.prefix}${variable.name}.` }, () =>
+      walk.assign(id, walk.expression(value, expected)),
     );
-  }
+  else walk.assign(id, walk.expression(value, expected));
 }
 
 function readLoop(walk: Walk, node: SyntaxNode): void {

@@ -11,7 +11,7 @@ import {
   UNKNOWN,
   type Variable,
 } from "../detail.ts";
-import { childOfType, keyOf, loadedBy, partOf, partsOf, typesIn } from "../syntax.ts";
+import { childOfType, keyOf, loadedBy, parametersOf, partOf, partsOf, typesIn } from "../syntax.ts";
 import type { Walk } from "./walk.ts";
 
 /** Their values have the members of their first argument, or some of those. */
@@ -139,7 +139,7 @@ function conditionalType(walk: Walk, node: SyntaxNode): TermId {
 export function signatureOf(walk: Walk, node: SyntaxNode): TermId {
   return walk.inside({}, () => {
     const generics = genericsOf(walk, node);
-    const declared = parametersOf(walk, node);
+    const declared = parametersOf(node);
     const parameters = declared.map((part) => {
       const id = walk.variable(walk.textOf(partOf(part, "pattern")).slice(0, 40), "parameter", part.startLine);
       (walk.variableAt(id) as Variable).type = typeOf(walk, partOf(part, "type"));
@@ -150,13 +150,6 @@ export function signatureOf(walk: Walk, node: SyntaxNode): TermId {
       declared.filter(({ type }) => type === "required_parameter").length - (restOf(declared).hasRest ? 1 : 0);
     return walk.add({ kind: "function", required, generics, parameters, result, ...restOf(declared) });
   });
-}
-
-/** Without `this`, which takes no argument. */
-export function parametersOf(walk: Walk, node: SyntaxNode): readonly SyntaxNode[] {
-  const only = partOf(node, "parameter");
-  const all = only ? [only] : partsOf(partOf(node, "parameters"));
-  return walk.textOf(partOf(all[0], "pattern")) === "this" ? all.slice(1) : all;
 }
 
 export function restOf(parameters: readonly SyntaxNode[]): Pick<FunctionTerm, "hasRest"> {

@@ -51,8 +51,6 @@ export class Walk {
   readonly terms: Term[] = [{ kind: "unknown" }, { kind: "primitive" }, { kind: "nothing" }];
   readonly sites: Site[][] = [];
   readonly keys = new Set<string>();
-  /** The names in `var` statements, which belong to their function and not to their block. */
-  readonly hoistedVars = new Set<SyntaxNode>();
   readonly exports: TermId;
   place: Place;
   /** It imports or exports something, so its top level is its own. */

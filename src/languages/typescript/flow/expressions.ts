@@ -82,7 +82,7 @@ export class ExpressionReader {
       case "subscript_expression":
         return isNamedEntry(node)
           ? flow.load(this.#variableOf(node), node)
-          : flow.add("operation", Operator.index, node, this.#all(parts));
+          : flow.add("operation", Operator.index, node, this.all(parts));
       case "jsx_expression":
         return first ? this.read(first) : flow.add("literal", "", node);
       case "template_string":
@@ -103,21 +103,17 @@ export class ExpressionReader {
       case "update_expression":
         return this.#assignment(node);
       case "yield_expression":
-        return flow.add("result", "yield", node, this.#all(parts));
+        return flow.add("result", "yield", node, this.all(parts));
       case "spread_element":
-        return flow.add("operation", entryName(), node, this.#all(parts));
+        return flow.add("operation", entryName(), node, this.all(parts));
       case "pair":
-      case "jsx_attribute":
-        return second
-          ? flow.add(
-              "operation",
-              entryName(keyOf(first, this.#source)),
-              node,
-              this.#all(first?.children.length && first.type !== "string" ? parts : [second]),
-            )
-          : flow.add("literal", "true", node);
+      case "jsx_attribute": {
+        if (!second) return flow.add("literal", "true", node);
+        const operands = first?.type === "computed_property_name" ? parts : [second];
+        return flow.add("operation", entryName(keyOf(first, this.#source)), node, this.all(operands));
+      }
     }
-    return flow.add("operation", node.type, node, this.#all(parts));
+    return flow.add("operation", node.type, node, this.all(parts));
   }
 
   call(node: SyntaxNode, isStatement?: true): NodeId {
@@ -158,7 +154,7 @@ export class ExpressionReader {
     if (callee !== "Object.assign" || given[0]?.type !== "object") return undefined;
     const entries = given.flatMap((part) =>
       part.type === "object"
-        ? this.#all(partsOf(part))
+        ? this.all(partsOf(part))
         : this.#flow.add("operation", entryName(), part, [this.read(part)]),
     );
     return this.#flow.add("operation", "object", span, entries);
@@ -171,15 +167,9 @@ export class ExpressionReader {
       name: part.type === "spread_element" ? undefined : keyOf(part.children[0] ?? part, this.#source),
       value: this.read(part),
     }));
+    const others = named.flatMap(({ name, value }) => (name === undefined ? value : []));
     keys.push(Passed.byPosition);
-    from.push(
-      this.#flow.add(
-        "operation",
-        "object",
-        span,
-        named.flatMap(({ name, value }) => (name === undefined ? value : [])),
-      ),
-    );
+    from.push(this.#flow.add("operation", "object", span, others));
     for (const { name, value } of named) {
       if (name === undefined) continue;
       keys.push(propertyKey(position, name));
@@ -193,11 +183,11 @@ export class ExpressionReader {
     const attributes = tag.children.filter(({ field }) => field === "attribute");
     const children = tag === node ? [] : partsOf(node).filter(({ field, type }) => !field && type !== "jsx_text");
     if (!name || !named || /^[a-z][^.]*$/.test(this.textOf(name)))
-      return this.#flow.add("operation", "tag", node, this.#all([...attributes, ...children]));
+      return this.#flow.add("operation", "tag", node, this.all([...attributes, ...children]));
     const [keys, from]: [string[], NodeId[]] = [[Passed.asCallee], [this.read(name)]];
     this.#passProperties(attributes, tag, keys, from);
     const call = this.#flow.add("call", this.textOf(named), tag, from, { keys, line: named.endLine });
-    return children.length > 0 ? this.#flow.add("operation", "tag", node, [call, ...this.#all(children)]) : call;
+    return children.length > 0 ? this.#flow.add("operation", "tag", node, [call, ...this.all(children)]) : call;
   }
 
   /** `span` is that of the whole statement. A pattern that is no declaration sets what its names are already. */
@@ -211,9 +201,9 @@ export class ExpressionReader {
       else flow.store(this.#variableOf(node), value, span);
     } else if (node.type === "member_expression" || isNamedEntry(node)) flow.store(this.#variableOf(node), value, span);
     else if (node.type === "subscript_expression" && first)
-      this.#update(first, flow.add("operation", Operator.write, span, [...this.#all(partsOf(node)), value]), span);
+      this.#update(first, flow.add("operation", Operator.write, span, [...this.all(partsOf(node)), value]), span);
     else if (node.type.endsWith("assignment_pattern") && first)
-      this.bind(first, flow.add("merge", "", node, [value, ...this.#all(partsOf(node).slice(1))]), span, isDeclaration);
+      this.bind(first, flow.add("merge", "", node, [value, ...this.all(partsOf(node).slice(1))]), span, isDeclaration);
     else {
       for (const [i, part] of partsOf(node).entries()) {
         const name = node.type === "object_pattern" ? keyOf(part.children[0] ?? part, this.#source) : undefined;
@@ -248,7 +238,7 @@ export class ExpressionReader {
     const value =
       right && !operator
         ? this.read(right)
-        : this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.#all(parts));
+        : this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts));
     this.bind(target, value, node);
     return value;
   }
@@ -263,7 +253,7 @@ export class ExpressionReader {
     const isOnNull = parts.some(({ type }) => type === "null" || type === "undefined");
     const name = isOnNull ? operator : operator.replace(/^([=!])==$/, "$1=");
     const isConditional = left && right && (operator === "&&" || operator === "||");
-    if (!isConditional) return flow.add("operation", OPERATORS[operator] ?? name, node, this.#all(parts));
+    if (!isConditional) return flow.add("operation", OPERATORS[operator] ?? name, node, this.all(parts));
     // `user && user.name` is `user?.name`.
     if (
       operator === "&&" &&
@@ -285,7 +275,7 @@ export class ExpressionReader {
     if (this.#isJoinedText(node)) return partsOf(node).flatMap((part) => this.#piecesOf(part));
     if (node.type !== "template_string") return [this.read(node)];
     return partsOf(node).flatMap<string | NodeId>((part) =>
-      part.type === "template_substitution" ? this.#all(partsOf(part)) : this.textOf(part),
+      part.type === "template_substitution" ? this.all(partsOf(part)) : this.textOf(part),
     );
   }
 
@@ -308,7 +298,7 @@ export class ExpressionReader {
     return object.type === "this" ? { name, via: "receiver" } : { name, via: "object", object: this.read(object) };
   }
 
-  #all(nodes: readonly SyntaxNode[]): NodeId[] {
+  all(nodes: readonly SyntaxNode[]): NodeId[] {
     return nodes.map((node) => this.read(node));
   }
 }

@@ -5,7 +5,7 @@ import type { Grammar, SyntaxNode } from "../../syntax.ts";
 import { parse } from "../parse.ts";
 import {
   CLASSES,
-  childOfType,
+  declaresField,
   FUNCTION_DECLARATIONS,
   FUNCTION_LITERALS,
   importedBy,
@@ -14,6 +14,7 @@ import {
   loadedBy,
   nameNodeOf,
   namesIn,
+  parametersOf,
   partOf,
   partsOf,
   specifierOf,
@@ -66,17 +67,13 @@ class StatementReader implements Definitions {
     const header = { startLine: node.startLine, endLine: node.startLine };
     const parameters = parametersOf(node).map((part) => partOf(part, "pattern") ?? part);
     this.#returned = returned;
-    flow.scope(
-      parameters.flatMap(namesIn).map((name) => this.#expressions.textOf(name)),
-      () =>
-        flow.loop(() => {
-          const element =
-            given.length > 0
-              ? flow.add("operation", "element", header, given)
-              : flow.add("opaque", Opaque.other, header);
-          for (const parameter of parameters) this.#expressions.bind(parameter, element, parameter, true);
-          this.#body(node);
-        }),
+    flow.scope(this.#namesIn(parameters), () =>
+      flow.loop(() => {
+        const element =
+          given.length > 0 ? flow.add("operation", "element", header, given) : flow.add("opaque", Opaque.other, header);
+        for (const parameter of parameters) this.#expressions.bind(parameter, element, parameter, true);
+        this.#body(node);
+      }),
     );
     this.#returned = outer;
     return flow.add("operation", "callback", header, returned);
@@ -123,11 +120,7 @@ class StatementReader implements Definitions {
         this.#return(parts[0] ? expressions.read(parts[0]) : flow.add("literal", "undefined", node), node);
         return;
       case "throw_statement":
-        flow.exit(
-          "raise",
-          parts.map((part) => expressions.read(part)),
-          node,
-        );
+        flow.exit("raise", expressions.all(parts), node);
         return;
       case "break_statement":
       case "continue_statement":
@@ -171,11 +164,11 @@ class StatementReader implements Definitions {
 
   #scoped(node: SyntaxNode, read: () => void): void {
     const declarators = node.children.flatMap((child) => (child.type === "lexical_declaration" ? child.children : []));
-    const names = declarators.flatMap((declarator) => namesIn(partOf(declarator, "name")));
-    this.#flow.scope(
-      names.map((name) => this.#expressions.textOf(name)),
-      read,
-    );
+    this.#flow.scope(this.#namesIn(declarators.map((declarator) => partOf(declarator, "name"))), read);
+  }
+
+  #namesIn(patterns: readonly (SyntaxNode | undefined)[]): string[] {
+    return patterns.flatMap(namesIn).map((name) => this.#expressions.textOf(name));
   }
 
   #expression(node: SyntaxNode): void {
@@ -280,10 +273,7 @@ class StatementReader implements Definitions {
       if (body.length === 0) return [];
       return (): void => {
         const span = { startLine: (own[0] ?? clause).startLine, endLine: clause.startLine };
-        flow.assume(
-          flow.add("operation", "matches", span, [subject, ...own.map((label) => expressions.read(label))]),
-          true,
-        );
+        flow.assume(flow.add("operation", "matches", span, [subject, ...expressions.all(own)]), true);
         for (const statement of body) this.#statement(statement);
       };
     });
@@ -329,9 +319,7 @@ class StatementReader implements Definitions {
     flow.routine(head, declared, () => {
       for (const { name, pattern, span } of declared)
         if (pattern) expressions.bind(pattern, flow.read(name, span) as NodeId, span, true);
-      for (const part of written.filter(
-        (each) => childOfType(each, "accessibility_modifier") || expressions.textOf(each).startsWith("readonly "),
-      ))
+      for (const part of written.filter((each) => declaresField(each, this.#source)))
         this.#store(partOf(part, "pattern"), partOf(part, "pattern"), part, "receiver");
       this.#body(node);
       const end = { startLine: node.endLine + 1, endLine: node.endLine };
@@ -368,9 +356,4 @@ class StatementReader implements Definitions {
       };
     });
   }
-}
-
-function parametersOf(node: SyntaxNode): SyntaxNode[] {
-  const only = partOf(node, "parameter");
-  return only ? [only] : partsOf(partOf(node, "parameters")).filter((part) => partOf(part, "pattern")?.type !== "this");
 }

@@ -29,6 +29,20 @@ export class Answers {
     return this.solve(this.inference.of(frame, id));
   }
 
+  /** What reading a member of any of these gives. */
+  memberOf(objects: readonly Value[], name: string): Value[] {
+    return objects.flatMap((object) => this.solve(this.inference.members.named(this.inference.only(object), name)));
+  }
+
+  elementsOf(object: Value): readonly Value[] {
+    return this.solve(this.inference.members.elementsOf(this.inference.only(object)));
+  }
+
+  /** Every variable of an object, its bases' too. */
+  membersOf(object: Value): Declaration[] {
+    return this.solve(this.inference.members.allOf(this.inference.only(object))) as Declaration[];
+  }
+
   mayHold(id: TermId, isWanted: (value: Value) => boolean): boolean {
     return this.inference.solve(this.inference.of(this.frame, id))?.some(isWanted) ?? true;
   }
@@ -55,7 +69,7 @@ export class Answers {
       else if (term.kind === "member") {
         for (const value of this.solve(inference.members.declarationsOf(inference.of(frame, term.of), term.name)))
           if (value.kind === "declaration") pending.push(value);
-      } else if (term.kind === "variable" && !isAmong(term, found)) {
+      } else if (term.kind === "variable" && !found.some(({ variable }) => variable === term)) {
         const variable = frame.unit.variable(id);
         found.push({ frame, variable });
         if (variable.role === "alias" && variable.symbol === undefined)
@@ -92,15 +106,16 @@ export class Answers {
   }
 }
 
-function isAmong(wanted: Variable, found: readonly Declared[]): boolean {
-  return found.some(({ variable }) => variable === wanted);
-}
-
 /** Those of the functions among some values. */
 export function functionsIn(values: readonly Value[]): readonly CodeSymbol[] {
   return unique(
     values.flatMap((value) => (value.kind === "function" && value.frame.unit.symbolAt(value.term.symbol)) || []),
   );
+}
+
+/** Those of the classes too. */
+export function symbolsIn(values: readonly Value[]): CodeSymbol[] {
+  return [...values.filter((value) => value.kind === "class").map(symbolOfClass), ...functionsIn(values)];
 }
 
 export function symbolOfClass({ frame, term }: ClassValue | InstanceValue): CodeSymbol {

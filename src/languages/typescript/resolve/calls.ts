@@ -56,14 +56,10 @@ export class Calls {
         if (callee.kind === "unknown") into.add(ANYTHING);
         else if (callee.kind === "library")
           inference.libraries.findArgument(callee, inference.libraries.invocationOf(frame, call), into);
-        else if (callee.kind === "class")
-          into.include(
-            this.parameterOf(
-              inference.members.named(inference.only(inference.instanceOf(callee.frame, callee.term)), "constructor"),
-              position,
-            ),
-          );
-        else if (callee.kind === "function" && accepts(callee.term, call)) {
+        else if (callee.kind === "class") {
+          const made = inference.only(inference.instanceOf(callee.frame, callee.term));
+          into.include(this.parameterOf(inference.members.named(made, "constructor"), position));
+        } else if (callee.kind === "function" && accepts(callee.term, call)) {
           const id = parameterAt(callee.term, position);
           // Bound to this very argument, a parameter without a type would hide its hole.
           const isTyped = id !== undefined && callee.frame.unit.variable(id).type !== undefined;

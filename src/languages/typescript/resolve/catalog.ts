@@ -42,16 +42,8 @@ export class Catalog {
   }
 
   #partOf(className: string, part: Part): NameTable<FunctionModel> {
-    return remembered(
-      this.#parts,
-      `${part} ${className}`,
-      () =>
-        new NameTable(
-          this.#lineageOf(className)
-            .map((model) => model[part])
-            .reverse(),
-        ),
-    );
+    const tables = () => this.#lineageOf(className).map((model) => model[part]);
+    return remembered(this.#parts, `${part} ${className}`, () => new NameTable(tables().reverse()));
   }
 
   #lineageOf(className: string): ClassModel[] {

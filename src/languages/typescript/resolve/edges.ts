@@ -2,7 +2,7 @@
 import { fits } from "../../models.ts";
 import type { CodeSymbol, Confidence, EdgeKind, Resolution } from "../../resolver.ts";
 import { type Call, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
-import { type Answers, functionsIn, symbolOfClass } from "./answers.ts";
+import { type Answers, functionsIn, symbolOfClass, symbolsIn } from "./answers.ts";
 import { Context, EdgeSet, type Lines } from "./edge-set.ts";
 import { guessesFor } from "./guesses.ts";
 import { fillersOf } from "./holes.ts";
@@ -167,13 +167,10 @@ export class Edges {
   /** `this[name]()` */
   #anyMethod(object: TermId, lines: Lines): void {
     const answers = this.#answers;
-    const { inference } = answers;
-    for (const instance of answers.valuesOf(object).filter(({ kind }) => kind === "instance"))
-      for (const member of answers.solve(inference.members.allOf(inference.only(instance)))) {
-        const methods = member.kind === "declaration" ? functionsIn(answers.valuesOf(member.id, member.frame)) : [];
-        for (const method of methods)
-          if (method.name !== "constructor") this.#edges.add(method, "call", "guess", lines);
-      }
+    const instances = answers.valuesOf(object).filter(({ kind }) => kind === "instance");
+    for (const { id, frame } of instances.flatMap((instance) => answers.membersOf(instance)))
+      for (const method of functionsIn(answers.valuesOf(id, frame)))
+        if (method.name !== "constructor") this.#edges.add(method, "call", "guess", lines);
   }
 
   #access(site: Site): void {
@@ -193,12 +190,7 @@ export class Edges {
       if (value.kind !== "shape") continue;
       const owner = value.frame.unit.symbolAt(value.term.owner);
       // An object that is handed on takes its functions along: `run(CONFIG.hooks)`, `register(actions)` of `* as actions`.
-      if (value.frame.unit.isModule(value.term))
-        this.#reach(
-          answers.solve(answers.inference.members.elementsOf(answers.inference.only(value))),
-          "reference",
-          site,
-        );
+      if (value.frame.unit.isModule(value.term)) this.#reach(answers.elementsOf(value), "reference", site);
       else if (term.kind !== "variable" && owner?.kind === "variable") this.#use(owner, site, true);
     }
   }
@@ -272,13 +264,10 @@ export class Edges {
 
   #export(site: Site): void {
     const answers = this.#answers;
-    const { members } = answers.inference;
+    const values = answers.valuesOf(site.term);
     const isStar = answers.unit.term(site.term).kind === "module";
-    const values = answers.inference.of(answers.frame, site.term);
-    for (const value of answers.solve(isStar ? members.elementsOf(values) : values)) {
-      const symbols = value.kind === "class" ? [symbolOfClass(value)] : functionsIn([value]);
-      for (const symbol of symbols) this.#edges.add(symbol, "export", "exact", site);
-    }
+    for (const symbol of symbolsIn(isStar ? values.flatMap((module) => answers.elementsOf(module)) : values))
+      this.#edges.add(symbol, "export", "exact", site);
   }
 }
 

@@ -68,15 +68,10 @@ export function filled(
 
 /** An object that is taken for an interface gives each of its methods to the member of that name. */
 export function conformed(answers: Answers, types: readonly Value[], object: Value): Summary[] {
-  const { inference } = answers;
-  const members = types
-    .filter(isObjectType)
-    .flatMap((type) => answers.solve(inference.members.allOf(inference.only(type))));
-  return members.flatMap((member) => {
-    if (member.kind !== "declaration") return [];
-    const places = answers.valuesOf(member.id, member.frame).filter(({ kind }) => kind === "hole");
-    const { name } = member.frame.unit.variable(member.id);
-    const given = places.length > 0 ? answers.solve(inference.members.named(inference.only(object), name)) : [];
+  const members = types.filter(isObjectType).flatMap((type) => answers.membersOf(type));
+  return members.flatMap(({ id, frame }) => {
+    const places = answers.valuesOf(id, frame).filter(({ kind }) => kind === "hole");
+    const given = places.length > 0 ? answers.memberOf([object], frame.unit.variable(id).name) : [];
     return filled(answers, places, given, object.kind === "instance" || undefined);
   });
 }

@@ -60,13 +60,9 @@ export class Libraries {
     else if (kind === "function" || kind === "hole") {
       if (catalog.callOf(`Function.${name}`)) into.add(this.named(`Function.${name}`, all));
     } else if (kind === "unknown" || (kind === "library" && !catalog.callOf(`${object.name}.${name}`))) {
-      if (catalog.callOf(`Array.${name}`)?.passes)
-        into.add(
-          this.named(
-            `Array.${name}`,
-            (kind === "library" && object.held) || this.#inference.only(kind === "unknown" ? ANYTHING : OPAQUE),
-          ),
-        );
+      if (!catalog.callOf(`Array.${name}`)?.passes) return;
+      const held = kind === "unknown" ? this.#inference.only(ANYTHING) : (object.held ?? this.#inference.only(OPAQUE));
+      into.add(this.named(`Array.${name}`, held));
     }
   }
 

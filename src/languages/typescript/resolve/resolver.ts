@@ -19,7 +19,7 @@ import type {
 } from "../../resolver.ts";
 import type { TermId, TypeScriptDetail } from "../detail.ts";
 import { TYPESCRIPT_MODELS } from "../models/index.ts";
-import { Answers, bySource, functionsIn, symbolOfClass } from "./answers.ts";
+import { Answers, bySource, symbolOfClass, symbolsIn } from "./answers.ts";
 import { Catalog } from "./catalog.ts";
 import { narrowed } from "./edge-set.ts";
 import { Edges } from "./edges.ts";
@@ -135,7 +135,7 @@ function denotedBy(answers: Answers, line: number, name: string): CodeSymbol[] {
   const { unit } = answers;
   const symbolsOf = (id: TermId): CodeSymbol[] => [
     ...answers.declarationsOf(id).flatMap(({ frame, variable }) => frame.unit.symbolAt(variable.symbol) ?? []),
-    ...answers.valuesOf(id).flatMap((value) => (value.kind === "class" ? symbolOfClass(value) : functionsIn([value]))),
+    ...symbolsIn(answers.valuesOf(id)),
   ];
   const written = (unit.sitesByLine().get(line) ?? []).flatMap((site) => {
     const whole = unit.term(site.term);

@@ -125,11 +125,8 @@ export class Routes {
   #mountedBy(id: TermId): string[] {
     const answers = this.#answers;
     const makers = this.#callsBehind(id).flatMap(({ frame, call }) => answers.valuesOf(call.callee, frame));
-    const { members } = answers.inference;
-    const isModule = answers.unit.term(id).kind === "module";
-    const plugins = isModule
-      ? answers.solve(members.named(answers.inference.of(answers.frame, id), "default"))
-      : answers.valuesOf(id);
+    const values = answers.valuesOf(id);
+    const plugins = answers.unit.term(id).kind === "module" ? answers.memberOf(values, "default") : values;
     const functions = functionsIn([...makers, ...plugins]);
     return [...this.#idsOf(functions), ...(functionsIn(plugins).length > 0 ? [] : this.#routersBehind(id))];
   }
