@@ -20,7 +20,7 @@ import { bind, isExports, shapeBehind } from "./bindings.ts";
 import { genericsOf, pathOf, restOf, typeOf } from "./types.ts";
 import type { DraftSymbol, Expected, Place, Walk } from "./walk.ts";
 
-export interface FunctionOptions {
+interface FunctionOptions {
   readonly expected?: Expected;
   /** With what stands before it: overloads, decorators, `export`. */
   readonly span?: Span;

@@ -6,7 +6,7 @@ import type { Inference } from "./inference.ts";
 import type { Unit } from "./unit.ts";
 import type { ClassValue, Declaration, Frame, InstanceValue, Value, Values } from "./values.ts";
 
-export interface Declared {
+interface Declared {
   readonly frame: Frame;
   readonly variable: Variable;
 }

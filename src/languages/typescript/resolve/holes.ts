@@ -83,7 +83,7 @@ function takersOf(answers: Answers, place: TermId): string[] {
   return call ? functionsIn(answers.valuesOf(call.callee)).map((symbol) => answers.idOf(symbol)) : [];
 }
 
-export interface Filler {
+interface Filler {
   readonly symbol: CodeSymbol;
   /** It comes as an argument of the very function that `user` is, or lies in. Whoever passes it reaches it anyway. */
   readonly isArgument: boolean;
