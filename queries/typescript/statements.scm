@@ -1,6 +1,13 @@
 ; Statements and guards. src/languages/outline.ts and guards.ts explain the captures.
 
 (comment) @comment
+; Formatters add and drop these: semicolons, trailing commas, and the brackets in `(x) =>`.
+";" @comment
+[
+  (arguments "," @comment . ")") (formal_parameters "," @comment . ")") (array "," @comment . "]")
+  (object "," @comment . "}") (object_pattern "," @comment . "}") (named_imports "," @comment . "}")
+]
+(arrow_function parameters: (formal_parameters ["(" ")"] @comment))
 [(string) (regex) (string_fragment)] @literal
 
 [(return_statement) (throw_statement) (break_statement) (continue_statement) (import_statement)] @statement
