@@ -81,6 +81,20 @@ const HOLDERS: Partial<Record<string, string>> = {
   assignment_expression: "left",
 };
 
+/** Without `this`, which takes no argument. */
+export function parametersOf(node: SyntaxNode): readonly SyntaxNode[] {
+  const only = partOf(node, "parameter");
+  return only ? [only] : partsOf(partOf(node, "parameters")).filter((part) => partOf(part, "pattern")?.type !== "this");
+}
+
+/** `constructor(private readonly users: Users)` */
+export function declaresField(parameter: SyntaxNode, source: string): boolean {
+  const name = partOf(parameter, "pattern");
+  return (
+    !!name && (!!childOfType(parameter, "accessibility_modifier") || wordsBefore(name, source).endsWith("readonly"))
+  );
+}
+
 /** The call of which a function is an argument. */
 export function takerOf(node: SyntaxNode): SyntaxNode | undefined {
   const { parent } = wrapped(node);
@@ -152,9 +166,15 @@ export function namesIn(pattern: SyntaxNode | undefined): SyntaxNode[] {
 export function loadedBy(node: SyntaxNode | undefined, source: string): string | undefined {
   if (node?.type === "await_expression") return loadedBy(node.children[0], source);
   const callee = node?.type === "call_expression" ? partOf(node, "function") : undefined;
-  const isLoader = callee?.type === "import" || (callee && source.slice(callee.start, callee.end) === "require");
-  return isLoader ? stringOf(partsOf(partOf(node, "arguments"))[0], source) : undefined;
+  const isLoader = callee && LOADERS.has(source.slice(callee.start, callee.end));
+  const [given] = isLoader ? partsOf(partOf(node, "arguments")) : [];
+  const beside = given && FROM_FOLDER.exec(source.slice(given.start, given.end));
+  return beside ? `./${beside[1]}` : stringOf(given, source);
 }
+
+const LOADERS = typesIn("import require jest.requireActual vi.importActual");
+/** `path.join(__dirname, "a")`, `__dirname + "/a"` */
+const FROM_FOLDER = /^(?:[\w.]+\(__dirname,|__dirname *\+) *["']([^"']+)["']\)?$/;
 
 export interface Imported {
   readonly local: SyntaxNode;

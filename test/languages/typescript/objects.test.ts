@@ -70,6 +70,8 @@ test("values come through containers, promises, generics and casts", () =>
       jobs.filter(Boolean).forEach((job) => job.run());   //> Job.run
       for (const [, job] of byName) job.run();            //> Job.run
       Object.values({ a: new Job() })[0].run();           //> Job.run
+      byName.values().next().value.run();                 //> Job.run
+      Array.of(new Job()).with(0, null)[0].run();         //> Job.run
       box.get().run();                                    //> Box.get Job.run
       first(jobs).run();                                  //> first Job.run
       (await later).run();                                //> Job.run
@@ -160,4 +162,16 @@ test("an event reaches the listeners of its name", () =>
     const bus = new Bus().on("saved", onSaved).on("lost", onLost);
     export const save = () =>
       bus.emit("saved");   //> onSaved*
+  `));
+
+test("an empty array has the items of its type, and what no model tells is guessed", () =>
+  check(`
+    class Job { start() {} }
+    class Other { start() {} }
+    const jobs: Job[] = [];
+    export async function all(this: any) {
+      jobs[0].start();                                    //> Job.start
+      (await Promise.allSettled(jobs))[0].value.start();  //> Job.start? Other.start?
+      this.start();                                       //> Job.start? Other.start?
+    }
   `));

@@ -1,7 +1,7 @@
 // Statements and declarations, with the scopes of their names.
 import type { Span } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { ITERATOR, NOTHING, PRIMITIVE, type TermId, UNKNOWN, type Variable } from "../detail.ts";
+import { ASSIGNED, ITERATOR, NOTHING, PRIMITIVE, type TermId, UNKNOWN, type Variable } from "../detail.ts";
 import {
   CLASSES,
   childOfType,
@@ -17,10 +17,11 @@ import {
   unwrapped,
   wordsBefore,
 } from "../syntax.ts";
-import { bind, exportNamed } from "./bindings.ts";
+import { bind, exportNamed, isExports } from "./bindings.ts";
 import { classOf } from "./classes.ts";
 import { defineGlobal, readExport, readImport, readTopLevelAssignment } from "./exports.ts";
 import { functionOf, returnValue } from "./functions.ts";
+import { IN_COMMENT } from "./jsdoc.ts";
 import { genericsOf, pathOf, signatureOf, typeOf } from "./types.ts";
 import type { Walk } from "./walk.ts";
 
@@ -33,10 +34,14 @@ const HOLDS_STATEMENTS = /_(?:statement|clause|block)$|^switch_|^ERROR$/;
 /** The statements of a block, in the present scope. */
 export function readStatements(walk: Walk, block: SyntaxNode): void {
   const statements = partsOf(block);
-  for (const statement of statements) for (const name of namesDeclaredBy(walk, statement)) hoist(walk, name);
+  // A `var` belongs to the function, the namespace or the file around its block.
   const isBody =
-    block.type === "program" || (block.field === "body" && /function|method/.test(block.parent?.type ?? ""));
-  if (isBody) for (const statement of statements) hoistVars(walk, statement);
+    block.type === "program" ||
+    (block.field === "body" && /function|method|module|static/.test(block.parent?.type ?? ""));
+  for (const statement of statements) {
+    if (isBody || statement.type !== "variable_declaration") hoist(walk, statement);
+    if (isBody) hoistVars(walk, statement);
+  }
 
   let overload: SyntaxNode | undefined;
   for (const [i, statement] of statements.entries()) {
@@ -67,14 +72,16 @@ function namesDeclaredBy(walk: Walk, statement: SyntaxNode): SyntaxNode[] {
   return name?.type.endsWith("identifier") ? [name] : [];
 }
 
-function hoist(walk: Walk, name: SyntaxNode): void {
+function hoist(walk: Walk, statement: SyntaxNode): void {
+  for (const name of namesDeclaredBy(walk, statement)) declare(walk, name);
+}
+
+function declare(walk: Walk, name: SyntaxNode): void {
   let holder = name.parent;
   while (holder?.type.endsWith("_pattern")) holder = holder.parent;
   const value = holder?.type === "variable_declarator" ? partOf(holder, "value") : undefined;
   const isImport =
     /import/.test(holder?.type ?? "") || loadedBy(partOf(value, "object") ?? value, walk.source) !== undefined;
-  // A `var` in an inner block was declared with its function.
-  if (holder?.parent?.type === "variable_declaration" && walk.hoistedVars.has(name)) return;
   const variable = walk.variableAt(walk.declare(name, isImport ? "alias" : undefined)) as Variable;
   const isWrapped = partsOf(partOf(value, "arguments")).some(({ type }) => FUNCTION_LITERALS.has(type));
   if (isWrapped || isCode(value ? unwrapped(value) : holder)) variable.holdsCode = true;
@@ -85,12 +92,8 @@ function isCode({ type } = { type: "" }): boolean {
 }
 
 function hoistVars(walk: Walk, node: SyntaxNode): void {
-  if (node.type === "variable_declaration") {
-    for (const name of namesDeclaredBy(walk, node)) {
-      hoist(walk, name);
-      walk.hoistedVars.add(name);
-    }
-  } else if (node.type !== "expression_statement" && HOLDS_STATEMENTS.test(node.type))
+  if (node.type === "variable_declaration") hoist(walk, node);
+  else if (node.type !== "expression_statement" && HOLDS_STATEMENTS.test(node.type))
     for (const child of node.children) hoistVars(walk, child);
 }
 
@@ -124,25 +127,10 @@ function readOther(walk: Walk, node: SyntaxNode, span: Span): void {
     case "import_alias":
       walk.assign(walk.lookUp(walk.textOf(first)), pathOf(walk, parts[1]));
       return;
-    case "export_statement": {
-      const declaration = partOf(node, "declaration");
-      if (!declaration) {
-        readExport(walk, node);
-        return;
-      }
-      readStatement(walk, declaration, span);
-      const isDefault = wordsBefore(declaration, walk.source).endsWith("default");
-      for (const name of namesDeclaredBy(walk, node)) {
-        const exported = exportNamed(
-          walk,
-          isDefault ? "default" : walk.textOf(name),
-          name.startLine,
-          walk.place.exports,
-        );
-        walk.assign(exported, walk.lookUp(walk.textOf(name)));
-      }
+    case "export_statement":
+      if (partOf(node, "declaration")) readExported(walk, partOf(node, "declaration") as SyntaxNode, span);
+      else readExport(walk, node);
       return;
-    }
     case "ambient_declaration":
       if (first) readStatement(walk, first, span);
       return;
@@ -161,6 +149,15 @@ function readOther(walk: Walk, node: SyntaxNode, span: Span): void {
     walk.expression(node, undefined, node.parent?.type === "throw_statement" ? "read" : "select");
 }
 
+function readExported(walk: Walk, declaration: SyntaxNode, span: Span): void {
+  readStatement(walk, declaration, span);
+  const isDefault = wordsBefore(declaration, walk.source).endsWith("default");
+  for (const name of namesDeclaredBy(walk, declaration)) {
+    const exported = exportNamed(walk, isDefault ? "default" : walk.textOf(name), name.startLine, walk.place.exports);
+    walk.assign(exported, walk.lookUp(walk.textOf(name)));
+  }
+}
+
 function readDeclarator(walk: Walk, node: SyntaxNode, span: Span): void {
   const [name, annotation, value] = [partOf(node, "name"), partOf(node, "type"), partOf(node, "value")];
   const id = name?.type === "identifier" ? walk.lookUp(walk.textOf(name)) : NOTHING;
@@ -177,15 +174,16 @@ function readDeclarator(walk: Walk, node: SyntaxNode, span: Span): void {
     return;
   }
   if (type !== undefined) variable.type = type;
+  // After `const api = module.exports = {}`, what `api` gains is exported.
+  if (value && isExports(walk, partOf(unwrapped(value), "left") ?? value))
+    walk.assign(exportNamed(walk, ASSIGNED, name.startLine), id);
   if (variable.role === "global" || (value && isCode(unwrapped(value))))
     defineGlobal(walk, id, name, span, value, expected);
-  else {
-    const place = variable.holdsCode ? { prefix: `${walk.place.prefix}${variable.name}.` } : undefined;
-    walk.assign(
-      id,
-      place ? walk.within(place, () => walk.expression(value, expected)) : walk.expression(value, expected),
+  else if (variable.holdsCode)
+    walk.within({ prefix: `${walk.place.prefix}${variable.name}.` }, () =>
+      walk.assign(id, walk.expression(value, expected)),
     );
-  }
+  else walk.assign(id, walk.expression(value, expected));
 }
 
 function readLoop(walk: Walk, node: SyntaxNode): void {
@@ -202,14 +200,14 @@ function readLoop(walk: Walk, node: SyntaxNode): void {
 
 function readType(walk: Walk, node: SyntaxNode, name: SyntaxNode, span: Span): void {
   const id = walk.lookUp(walk.textOf(name));
-  const symbol =
-    walk.place.exports === undefined ? undefined : walk.symbol(walk.textOf(name), "type", name.startLine, span);
+  const isSymbol = walk.place.exports !== undefined && node.field !== IN_COMMENT;
+  const symbol = isSymbol ? walk.symbol(walk.textOf(name), "type", name.startLine, span) : undefined;
   const variable = walk.variableAt(id);
   if (variable) variable.symbol ??= symbol;
   walk.inside(symbol === undefined ? {} : walk.placeOf(symbol), () => {
     const generics = genericsOf(walk, node);
     const body = partOf(node, "body") ?? partOf(node, "value");
-    if (body?.type === "enum_body") walk.assign(id, enumOf(walk, body, symbol !== undefined));
+    if (body?.type === "enum_body") walk.assign(id, enumOf(walk, body, isSymbol));
     const type = typeOf(walk, body);
     for (const base of partsOf(childOfType(node, "extends_type_clause")))
       walk.shapeAt(type).bases?.push(typeOf(walk, base));

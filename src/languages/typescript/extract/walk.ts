@@ -51,8 +51,6 @@ export class Walk {
   readonly terms: Term[] = [{ kind: "unknown" }, { kind: "primitive" }, { kind: "nothing" }];
   readonly sites: Site[][] = [];
   readonly keys = new Set<string>();
-  /** The names in `var` statements, which belong to their function and not to their block. */
-  readonly hoistedVars = new Set<SyntaxNode>();
   readonly exports: TermId;
   place: Place;
   /** It imports or exports something, so its top level is its own. */
@@ -130,7 +128,8 @@ export class Walk {
   }
 
   member(of: TermId, name: string): TermId {
-    return of <= NOTHING ? of : this.share(`${of}.${name}`, { kind: "member", of, name });
+    // That of an unknown object keeps its name, by which it is guessed.
+    return of === PRIMITIVE || of === NOTHING ? of : this.share(`${of}.${name}`, { kind: "member", of, name });
   }
 
   derived(kind: "element" | "result" | "instance", of: TermId): TermId {
@@ -140,6 +139,12 @@ export class Walk {
   module(specifier: string): TermId {
     this.isModule = true;
     return this.share(`module ${specifier}`, { kind: "module", specifier });
+  }
+
+  /** What `require` gives: the module, or what was assigned in its place. */
+  required(specifier: string): TermId {
+    const module = this.module(specifier);
+    return this.union([module, this.member(module, "default")]);
   }
 
   union(terms: readonly TermId[]): TermId {
