@@ -157,7 +157,7 @@ class Graph {
     const target =
       symbol && symbol.flags & this.#ts.SymbolFlags.Alias ? this.#checker.getAliasedSymbol(symbol) : symbol;
     const nodes =
-      target?.declarations?.map((each) => each.initializer ?? each.right ?? each.parent.right ?? each) ?? [];
+      target?.declarations?.map((each) => each.initializer ?? each.right ?? each.parent?.right ?? each) ?? [];
     return nodes.filter((node) => this.#functions.has(node));
   }
 

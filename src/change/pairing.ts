@@ -12,19 +12,29 @@ export function pairSymbols(
 ): Map<CodeSymbol, CodeSymbol> {
   const pairs = new Map<CodeSymbol, CodeSymbol>();
   const unpaired = new Set(base);
-  const pairBy = (keyOf: (symbol: CodeSymbol, baseLine: number) => string, at: "line" | "endLine" = "line"): void => {
+  const pairBy = (
+    keyOf: (symbol: CodeSymbol, baseLine: number) => string,
+    at: "line" | "endLine" = "line",
+    among = head,
+  ): void => {
     if (unpaired.size === 0) return;
     const candidates = groupBy([...unpaired].reverse(), (symbol) => keyOf(symbol, symbol[at]));
-    for (const symbol of head) {
+    for (const symbol of among) {
       const former = pairs.has(symbol) ? undefined : candidates.get(keyOf(symbol, headDiff.across(symbol[at])))?.pop();
       if (!former) continue;
       pairs.set(symbol, former);
       unpaired.delete(former);
     }
   };
-  // From the surest match to the loosest: in place; moved; given other parameters, in place or moved; in a class
+  // From the surest match to the loosest: untouched; in place; moved; given other parameters, in place or moved; in a class
   // that was renamed; and made more or less private.
-  pairBy((symbol, line) => `${identityOf(symbol)} ${symbol.overload} ${line}`);
+  const inPlace = (symbol: CodeSymbol, line: number): string => `${identityOf(symbol)} ${symbol.overload} ${line}`;
+  pairBy(
+    inPlace,
+    "line",
+    head.filter(({ line }) => !headDiff.isChanged(line)),
+  );
+  pairBy(inPlace);
   pairBy((symbol) => `${identityOf(symbol)} ${symbol.overload}`);
   // The body tells more than the head, whose line may be that of a deleted overload above it.
   pairBy((symbol, line) => `${identityOf(symbol)} ${line}`, "endLine");

@@ -1,7 +1,9 @@
 // Sorts the starts of a change by what each really does, compared with the base.
 import type { Analysis } from "../change/analysis.ts";
 import type { Start } from "../change/starts/start.ts";
+import { conventionsOf } from "../languages/registry.ts";
 import type { Edge, EntryPoint } from "../languages/resolver.ts";
+import { covering, spanOf } from "../languages/spans.ts";
 import type { Weakening } from "./guards.ts";
 import type { Difference, Sameness } from "./sameness.ts";
 
@@ -47,7 +49,7 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
     const weakening = sameness.weakeningAt(edge.caller, edge.line, symbol.name);
     return openingBy(knowledge, start, { altered: new Set(), weakening });
   }
-  if (reason === "rebound" && wasBound(knowledge, edge)) return undefined;
+  if (reason === "rebound" && (wasBound(knowledge, edge) || isOnlyTyped(knowledge, start, edge))) return undefined;
   if (edge.kind === "registration" && isServedAsBefore(knowledge, edge)) return undefined;
   const difference = reason === "rebound" ? undefined : sameness.ofCall(edge);
   if (difference) return openingBy(knowledge, start, difference);
@@ -78,6 +80,17 @@ function wasCalling({ analysis: { ancestry } }: Knowledge, edge: Edge): boolean 
 /** The call's target is new only in that it was moved or renamed. */
 function wasBound({ analysis: { comparison, ancestry } }: Knowledge, edge: Edge): boolean {
   return ancestry.formerCallsLike(edge).same.some(({ callee }) => callee !== comparison.formerSelf(edge.callee));
+}
+
+/** A call that had no known target gets one from an annotation, which changes no run: `it: Box` for `it: any`. */
+function isOnlyTyped({ analysis, sameness }: Knowledge, { anchor: { path, line } }: Start, edge: Edge): boolean {
+  const { comparison, ancestry, code } = analysis;
+  const isAdded = comparison.firstAdded(path, spanOf(line)) !== undefined;
+  if (!isAdded || !conventionsOf(path).withoutTypes || ancestry.formerCallsLike(edge).namesakes.length > 0)
+    return false;
+  const headed = covering(comparison.head.symbolsIn(path), line).find((symbol) => symbol.line === line);
+  const isHead = headed?.kind === "function" && headed.endLine > line;
+  return isHead ? sameness.isDeclaredAlike(headed) : code.lines(path)[line - 1]?.trim() === "";
 }
 
 /** Only a route's path or middleware was edited. A guard that it lost is a start of its own. */

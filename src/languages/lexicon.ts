@@ -25,6 +25,8 @@ export interface Lexicon {
   readonly specifiers: readonly string[];
   /** A handler of one of these catches all that any other would. */
   readonly catchAll: readonly string[];
+  /** Whether `'a'` is `"a"`. */
+  readonly hasEitherQuotes: boolean;
   /** Whether `f(size=1)` names a parameter. */
   readonly hasKeywordArguments: boolean;
   /** The marks of a parameter that takes the remaining arguments, and of an argument that is many. */
@@ -76,6 +78,7 @@ export const COMMON_LEXICON: Lexicon = {
   binders: { before: [], after: [":"] },
   specifiers: [],
   catchAll: [],
+  hasEitherQuotes: false,
   hasKeywordArguments: false,
   rest: {},
   beforeParameters: [],
@@ -99,8 +102,8 @@ export interface Token {
 
 const TOKEN = /[\p{L}\p{N}_$]+|&&|\|\||[=!]==|=>|\?\.(?!\d)|\?\?|->|::|\.\.\.|\*\*|[-+*/%&|^<>=!:]=|[^\s\\]/gu;
 
-/** Without comments. A literal is one token. */
-export function tokenize(text: string, { prose, comment }: Lexicon): Token[] {
+/** Without comments. A literal is one token, in double quotes where it could have either. */
+export function tokenize(text: string, { prose, comment, hasEitherQuotes }: Lexicon): Token[] {
   const tokens: Token[] = [];
   let [line, position] = [1, 0];
   const readCodeUpTo = (end: number): void => {
@@ -111,7 +114,7 @@ export function tokenize(text: string, { prose, comment }: Lexicon): Token[] {
   };
   for (const { 0: found, index } of text.matchAll(prose)) {
     readCodeUpTo(index);
-    if (!comment.test(found)) tokens.push({ text: found, line });
+    if (!comment.test(found)) tokens.push({ text: hasEitherQuotes ? inDoubleQuotes(found) : found, line });
     if (found.includes("\n")) line += found.split("\n").length - 1;
     position = index + found.length;
   }
@@ -131,4 +134,10 @@ function rewritten(tokens: readonly string[], rules: Lexicon["idioms"], lexicon:
   const written = tokens.join(" ");
   const plain = rules.reduce((text, [pattern, meaning]) => text.replace(pattern, meaning), written);
   return plain === written ? tokens : tokenize(plain, lexicon).map(({ text }) => text);
+}
+
+function inDoubleQuotes(literal: string): string {
+  const [, prefix, , text] = /^(\w*)('{3}|"{3}|['"])(.*)\2$/s.exec(literal) ?? [];
+  const escaped = text?.replace(/\\.|"/gs, (part) => (part === "\\'" ? "'" : part === '"' ? '\\"' : part));
+  return escaped === undefined ? literal : `${prefix}"${escaped}"`;
 }

@@ -28,6 +28,7 @@ export const pythonConventions: Conventions = {
     receivers: ["self", "cls"],
     binders: { before: ["as"], after: ["in"] },
     catchAll: ["except", "Exception", "BaseException"],
+    hasEitherQuotes: true,
     hasKeywordArguments: true,
     rest: { byPosition: "*", byKeyword: "**" },
     literals: {
@@ -38,6 +39,7 @@ export const pythonConventions: Conventions = {
     },
     tested: /^(?:while (?:\w+ := )?(.+?)(?: :)?|\w+ := (.+))$/,
     idioms: [
+      [/(?<=^| )u (?=")/g, ""],
       [/ == None\b/g, " is None"],
       [/ != None\b/g, " is not None"],
       [/^(\w+) ([<>]=?) (\w+) ([<>]=?) (\w+)$/, "$1 $2 $3 and $3 $4 $5"],

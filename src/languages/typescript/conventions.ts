@@ -25,6 +25,7 @@ export const typescriptConventions: Conventions = {
     binders: { before: [], after: ["of", "in"] },
     specifiers: "const let var export readonly public private protected override declare".split(" "),
     catchAll: ["catch"],
+    hasEitherQuotes: true,
     rest: { byPosition: "..." },
     beforeParameters: ["=", "async", "function"],
     literals: {
