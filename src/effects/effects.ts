@@ -38,10 +38,9 @@ export class Effects {
   readonly #arrivalsAt = new Map<CodeSymbol, readonly Arrival[]>();
 
   constructor(analysis: Analysis) {
-    const { comparison, sources, ancestry } = analysis;
     this.#analysis = analysis;
-    this.#sameness = new Sameness(comparison, sources, ancestry);
-    this.#product = comparison.product;
+    this.#sameness = new Sameness(analysis);
+    this.#product = analysis.comparison.product;
     this.feeding = new Feeding(analysis, () => this.#starts().openings);
     this.callers = new Callers(analysis, {
       openings: () => this.#starts().openings,

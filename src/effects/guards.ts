@@ -1,9 +1,11 @@
 // Whether the guards of a line let through a run that they stopped at the base.
 
+import type { Analysis } from "../change/analysis.ts";
 import type { Ancestry } from "../change/ancestry.ts";
 import type { FileSide } from "../change/comparison.ts";
 import { guardsOf } from "../change/lost-guards.ts";
 import type { TokenReader } from "../change/token-reader.ts";
+import type { Place } from "../graph/steps.ts";
 import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "../languages/expressions.ts";
 import type { Span } from "../languages/facts.ts";
 import { isStandIn } from "../languages/guards.ts";
@@ -36,6 +38,7 @@ export interface Weakening {
    * checked that block's own work.
    */
   readonly isIncidental?: boolean;
+  readonly hasLostHandler?: boolean;
   /** All that was lost are assertions. */
   readonly isOfAssertions?: boolean;
   /** The names that it checked. */
@@ -77,17 +80,19 @@ export class Guards {
   readonly #ancestry: Ancestry;
   readonly #frames: Frames;
   readonly #base: TokenReader;
+  readonly #values: Analysis["values"];
   readonly #controlled = new Map<FileSide, readonly (Span & { readonly guard: Guard })[]>();
   readonly #checks = new WeakMap<Frame, Map<Guard, Check>>();
   readonly #readings = new WeakMap<Check, readonly Check[]>();
   readonly #checksByLine = new WeakMap<Frame, Map<number, readonly Check[]>>();
   readonly #losses = new WeakMap<readonly Check[], Map<readonly Check[], Loss | undefined>>();
-  readonly #weakenings = new WeakMap<Loss, Weakening>();
+  readonly #weakenings = new WeakMap<Loss, Weakening | undefined>();
   readonly #helpers = new WeakMap<Frame, readonly Frame[]>();
   readonly #isTooLong = new WeakMap<Frame, boolean>();
 
-  constructor(ancestry: Ancestry, frames: Frames, base: TokenReader) {
-    this.#base = base;
+  constructor({ ancestry, sources, values }: Analysis, frames: Frames) {
+    this.#base = sources.base;
+    this.#values = values;
     this.#ancestry = ancestry;
     this.#frames = frames;
   }
@@ -95,10 +100,28 @@ export class Guards {
   weakening(before: Site, after: Site): Weakening | undefined {
     const loss = this.#lossBetween(before, after);
     if (loss === "unknown") return UNKNOWN_WEAKENING;
-    return loss && remembered(this.#weakenings, loss, () => this.#describe(loss));
+    return (
+      loss &&
+      remembered(this.#weakenings, loss, () => {
+        const weakening = this.#describe(loss);
+        return weakening.isRewritten && !weakening.isIncidental && this.#computesAlike(loss, after)
+          ? undefined
+          : weakening;
+      })
+    );
   }
 
-  /** Whether there is a `weakening`, for much less work. */
+  #computesAlike({ before, lost }: Loss, after: Site): boolean {
+    const [base, head] = [before, after].map(({ frame, line }) => ({ path: frame.symbol.path, line })) as [
+      Place,
+      Place,
+    ];
+    const isPlain =
+      !before.frame.entry && !after.frame.entry && lost.every((check) => !isHandler(check) && !isNestedStop(check));
+    return isPlain && this.#values.keepsConditions({ base, head }, lost.length);
+  }
+
+  /** Whether there may be a `weakening`, for much less work. */
   weakens(before: Site, after: Site): boolean {
     return this.#lossBetween(before, after) !== undefined;
   }
@@ -164,6 +187,7 @@ export class Guards {
       isDeleted: countOfBranches(present) < countOfBranches(former),
       isRewritten: lost.every((check) => isReplaced(check) || isIncidental(check)),
       isIncidental: lost.every(isIncidental),
+      hasLostHandler: lost.some(isHandler),
       isOfAssertions: lost.every(({ guard }) => guard.kind === "assertion"),
       checked: new Set(conditions.flatMap((condition) => variablesIn(condition, lexicon))),
     };

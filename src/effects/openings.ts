@@ -52,7 +52,10 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
   if (reason === "rebound" && (wasBound(knowledge, edge) || isOnlyTyped(knowledge, start, edge))) return undefined;
   if (edge.kind === "registration" && isServedAsBefore(knowledge, edge)) return undefined;
   const difference = reason === "rebound" ? undefined : sameness.ofCall(edge);
-  if (difference) return openingBy(knowledge, start, difference);
+  // Guards are known by line, so a rewrapped `} else if (a && f())` seems to leave the branch that ended there.
+  const isRewrapped =
+    start.isCosmetic && !difference?.weakening?.hasLostHandler && analysis.comparison.formerSelf(edge.caller);
+  if (difference) return openingBy(knowledge, start, isRewrapped ? { altered: difference.altered } : difference);
   return start.isCosmetic ? undefined : { ...start, effect: "called", isRepeated: wasCalling(knowledge, edge) };
 }
 

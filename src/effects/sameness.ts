@@ -1,5 +1,6 @@
 // Compares a statement or a call at head with what the base had in its place.
 
+import type { Analysis } from "../change/analysis.ts";
 import type { Ancestry, BySide } from "../change/ancestry.ts";
 import type { Comparison, FileSide } from "../change/comparison.ts";
 import { isCalledOtherwise } from "../change/declarations.ts";
@@ -47,12 +48,13 @@ export class Sameness {
   readonly #names = new Map<FileSide, ReadonlySet<string>>();
   readonly #statements = new WeakMap<Frame, ReadonlyMap<string, readonly Site[]>>();
 
-  constructor(comparison: Comparison, sources: BySide<TokenReader>, ancestry: Ancestry) {
+  constructor(analysis: Analysis) {
+    const { comparison, sources, ancestry } = analysis;
     this.#comparison = comparison;
     this.#sources = sources;
     this.#ancestry = ancestry;
     this.#frames = new Frames(comparison, sources, ancestry);
-    this.#guards = new Guards(ancestry, this.#frames, sources.base);
+    this.#guards = new Guards(analysis, this.#frames);
   }
 
   /** For a call on a changed line. Undefined if the base did not make it. */
@@ -141,7 +143,10 @@ export class Sameness {
       const whole = declarator && this.#sources[own.side].tokensIn(path, declarator).map(({ text }) => text);
       const written = withInitializer ? whole : whole && splitAt(whole, ["="])[0];
       const tokens = written && symbol.kind === "function" && withoutTypes ? withoutTypes(written) : written;
-      const essential = tokens && withoutMembers(tokens, own.symbol).filter((token) => !specifiers.includes(token));
+      // Where types tell overloads apart, a prototype's names for its parameters mean nothing.
+      const isTyped = symbol.overload !== undefined && symbol.overload === former.symbol.overload;
+      const ignored = [...specifiers, ...((isTyped && this.#sources[own.side].parametersOf(own.symbol)) || [])];
+      const essential = tokens && withoutMembers(tokens, own.symbol).filter((token) => !ignored.includes(token));
       return essential && this.#frames.keyOf(own, essential);
     });
     return before !== undefined && before === after && !this.#movesParameters(former.symbol, symbol);

@@ -37,15 +37,17 @@ export interface Lexicon {
   readonly scopeAccess?: string;
   /** The keywords that begin a loop. */
   readonly loops: readonly string[];
-  /** Matches a guard that holds more than its condition, as the header of a loop does. One group is that condition. */
-  readonly tested: RegExp;
+  /** Rewrites that leave only the condition of a guard that holds more, as the header of a loop does. */
+  readonly conditions: readonly Rewrite[];
   readonly literals: Literals;
   /** Matches the tokens of a method that only returns a field, joined by spaces. The group is the field. */
   readonly getter?: RegExp;
   /** Matches a line that only opens or closes blocks. */
   readonly blockLine: RegExp;
-  /** Rewrites that give one spelling to tokens, joined by spaces, that mean the same. */
-  readonly idioms: readonly (readonly [RegExp, string])[];
+  /** Rewrites that give one spelling to tokens that mean the same. */
+  readonly idioms: readonly Rewrite[];
+  /** The method that asks whether a container has nothing, and the one that counts what it has. */
+  readonly emptiness?: { readonly test: string; readonly count: string };
   /** One spelling for a number. Any other token stays as it is. */
   plainNumber(token: string, isShifted: boolean): string;
   /** For tokens that are joined by spaces. */
@@ -53,6 +55,9 @@ export interface Lexicon {
   /** The name that a parameter declares, where that is not its last outside brackets. */
   innerNameOf?(declarator: readonly string[]): string | undefined;
 }
+
+/** A pattern of tokens that are joined by spaces, and what replaces it. */
+export type Rewrite = readonly [RegExp, string];
 
 /** Literals as flow graphs spell them, with strings in double quotes. */
 export interface Literals {
@@ -83,7 +88,7 @@ export const COMMON_LEXICON: Lexicon = {
   rest: {},
   beforeParameters: [],
   loops: ["while", "for"],
-  tested: /^(?:while (.+)|for \( [^;]*; ([^;]+) ;.*)$/,
+  conditions: [[/^(?:while (.+)|for \( [^;]*; ([^;]+) ;.*)$/, "$1$2"]],
   literals: {
     falsy: /^(?:false|0|"")$/,
     truthy: /^(?:true|-?[1-9]\d*|".+")$/s,
@@ -127,10 +132,10 @@ export function withoutIdioms(tokens: readonly string[], lexicon: Lexicon): read
 }
 
 export function conditionIn(guard: readonly string[], lexicon: Lexicon): readonly string[] {
-  return rewritten(guard, [[lexicon.tested, "$1$2"]], lexicon);
+  return rewritten(guard, lexicon.conditions, lexicon);
 }
 
-function rewritten(tokens: readonly string[], rules: Lexicon["idioms"], lexicon: Lexicon): readonly string[] {
+function rewritten(tokens: readonly string[], rules: readonly Rewrite[], lexicon: Lexicon): readonly string[] {
   const written = tokens.join(" ");
   const plain = rules.reduce((text, [pattern, meaning]) => text.replace(pattern, meaning), written);
   return plain === written ? tokens : tokenize(plain, lexicon).map(({ text }) => text);

@@ -1,5 +1,6 @@
 // Where the values that a change computes differently arrive.
 import type { Limit } from "../../contract/limits.ts";
+import type { Place } from "../../graph/steps.ts";
 import type { Span } from "../../languages/facts.ts";
 import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
@@ -13,7 +14,7 @@ import type { Terrain } from "../../values/forward.ts";
 import { Spread } from "../../values/spread.ts";
 import { isFreshInput } from "../../values/trace.ts";
 import { controlsOf, partsOf, runsAfter, type Value } from "../../values/value.ts";
-import type { Ancestry } from "../ancestry.ts";
+import type { Ancestry, BySide } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
 import { type Start, startAt } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
@@ -21,6 +22,7 @@ import { reboundResults } from "./calls.ts";
 import { readsAfter, weakenedChecks } from "./checkers.ts";
 import { Differences, type Numbered } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
+import { keepsConditions } from "./paths.ts";
 import { changedValues } from "./sources.ts";
 
 /** Whether a source is outside input is asked of many, so each looks only this far. */
@@ -94,6 +96,10 @@ export class ChangedValues implements Terrain {
         .join();
     });
     return before !== "" && before === after;
+  }
+
+  keepsConditions(places: BySide<Place>, count: number): boolean {
+    return keepsConditions(this.#differences(), places, count);
   }
 
   isGrave({ value, passed }: Source): boolean {

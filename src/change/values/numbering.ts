@@ -108,7 +108,7 @@ export class Numbering {
             ? (from[0] as number)
             : numbers.operation("or", from);
       case "operation":
-        return numbers.operation(name, from, givesFirstTrue(value));
+        return this.#comparisonWithZero(value, from) ?? numbers.operation(name, from, givesFirstTrue(value));
       case "literal":
         return numbers.literal(terms.sharedName(value), value);
       case "parameter":
@@ -122,6 +122,18 @@ export class Numbering {
     }
   }
 
+  /** Where only zeros are false, `p == NULL` is `!p`. No count is negative, so `size() > 0` is `size() != 0`. */
+  #comparisonWithZero({ name, from: [left], code }: Value, [first = 0, second]: readonly number[]): number | undefined {
+    const { numbers } = this.#all;
+    const { zeros, emptiness } = conventionsOf(code.file.path).lexicon;
+    if (zeros.length === 0 || second !== numbers.of("literal 0")) return undefined;
+    const isZero = numbers.operation("not", [first]);
+    if (name === "==") return isZero;
+    return name === "!=" || (name === ">" && left?.name === emptiness?.count)
+      ? numbers.operation("not", [isZero])
+      : undefined;
+  }
+
   /** Keywords may stand in any order. */
   #call(call: Value, from: readonly number[]): number {
     const { numbers, terms } = this.#all;
@@ -131,6 +143,9 @@ export class Numbering {
       isKeyword(keys[at]) ? numbers.of(`keyword ${keys[at]}`, [number]) : [],
     );
     const name = terms.sharedName(call);
+    const { emptiness } = conventionsOf(call.code.file.path).lexicon;
+    if (name === emptiness?.test && from.length === 1)
+      return numbers.operation("not", [numbers.of(`call ${emptiness.count}`, from)]);
     const number = numbers.of(`call ${name}`, [...from.filter((_, at) => !isKeyword(keys[at])), ...sorted(named)]);
     if (makesFailure(call)) numbers.markAsFailure(number, name);
     return number;

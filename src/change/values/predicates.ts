@@ -16,12 +16,14 @@ export function asAnswers(
   now: readonly Numbered[],
   changed: Source[],
 ): Source[] {
-  const isPredicate = [then, now].some((all) => all.every(({ number }) => numbers.isTruthValue(number)));
+  const isTruthValue = ({ value, number }: Numbered): boolean =>
+    value.node.capacity?.size === 1 || numbers.isTruthValue(number);
+  const isPredicate = [then, now].some((all) => all.every(isTruthValue));
   const [before, after] = [then, now].map((results) => (isPredicate ? answerOf(numbers, results) : undefined));
   if (before === undefined || after === undefined) return changed;
   const [isWeaker, isStricter] = [numbers.implies(before, after), numbers.implies(after, before)];
   // `return count;` is true where `return !!count;` was, but is another value.
-  const isTest = ({ number }: Numbered): boolean => numbers.isTruthValue(number) || numbers.isLogical(number);
+  const isTest = (result: Numbered): boolean => isTruthValue(result) || numbers.isLogical(result.number);
   if (isWeaker && isStricter) return [...then, ...now].every(isTest) ? [] : changed;
   return changed.map((source) => ({ ...source, turn: isWeaker || (isStricter ? false : "either") }));
 }

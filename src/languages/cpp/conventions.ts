@@ -41,7 +41,17 @@ export const cppConventions: Conventions = {
       truthy: /^(?:true|-?[1-9]\d*[uUlL]*|".*")$/s,
     },
     getter: /^[^;{]*\{ return (?:this -> )?(\w+) ; \}$/,
-    idioms: [[/((?:\w+ (?:\.|->) )+)empty \( \)/g, "( $1size ( ) == 0 )"]],
+    conditions: [
+      [/^for \( [^;]*= (.+) \. c?begin \( \) ; \w+ != \1 \. c?end \( \) ;.*$/, "for ( $1 )"],
+      [/^for \( [^;]*= 0 ; \w+ < (.+) \. size \( \) ;.*$/, "for ( $1 )"],
+      [/^for \( [^;]* : ([^;]+) \)$/, "for ( $1 )"],
+      ...COMMON_CONVENTIONS.lexicon.conditions,
+    ],
+    idioms: [
+      [/((?:\w+ (?:\.|->) )+)empty \( \)/g, "( $1size ( ) == 0 )"],
+      [/^using (\w+) = ([^(]+) ;$/, "typedef $2 $1 ;"],
+    ],
+    emptiness: { test: "empty", count: "size" },
     plainNumber,
     withoutCasts,
     innerNameOf,
@@ -77,9 +87,9 @@ function readName(typed: string): TypedName {
   return { qualifiedName, name, overload };
 }
 
-/** `true` is `1`, and `0x7FU` is `0x7f`. The sign does matter to a decimal number and to one that is shifted left, and the width to all. */
+/** `true` is `1`, `nullptr` is `0`, and `0x7FU` is `0x7f`. The sign does matter to a decimal number and to one that is shifted left, and the width to all. */
 function plainNumber(token: string, isShifted: boolean): string {
-  if (/^(?:true|false)$/.test(token)) return token === "true" ? "1" : "0";
+  if (/^(?:true|false|NULL|nullptr)$/.test(token)) return token === "true" ? "1" : "0";
   const lower = COMMON_CONVENTIONS.lexicon.plainNumber(token, isShifted);
   return lower.startsWith("0x") && !isShifted ? lower.replace("u", "") : lower;
 }

@@ -125,17 +125,17 @@ export class FlowBuilder {
   }
 
   isLocal(name: string): boolean {
-    return this.#valueOf(name) !== undefined;
+    return this.heldBy(name) !== undefined;
   }
 
   isUnset(name: string): boolean {
-    const value = this.#valueOf(name);
+    const value = this.heldBy(name);
     return value !== undefined && this.nodeAt(value).kind === "opaque" && this.nodeAt(value).name === Opaque.unset;
   }
 
   /** Undefined if no local has that name. */
   read(name: string, span: Span): NodeId | undefined {
-    const value = this.#valueOf(name);
+    const value = this.heldBy(name);
     return value === undefined ? undefined : this.add("read", name, span, [value]);
   }
 
@@ -331,13 +331,13 @@ export class FlowBuilder {
 
   #merge(name: string, values: readonly NodeId[], mayKeep: boolean, gates: readonly NodeId[]): NodeId {
     const span = this.nodeAt(values[0] as NodeId);
-    const kept = mayKeep ? [this.#valueOf(name) ?? this.add("opaque", Opaque.unset, span)] : [];
+    const kept = mayKeep ? [this.heldBy(name) ?? this.add("opaque", Opaque.unset, span)] : [];
     const from = unique([...kept, ...values]);
     return from.length === 1 ? (from[0] as NodeId) : this.add("merge", name, span, from, { gates });
   }
 
   /** A value from before a loop is, within it, only one of those that the variable may hold. */
-  #valueOf(name: string): NodeId | undefined {
+  heldBy(name: string): NodeId | undefined {
     const assigned = this.#locals.get(name);
     if (assigned === undefined) return undefined;
     let value = assigned;

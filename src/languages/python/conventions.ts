@@ -37,7 +37,10 @@ export const pythonConventions: Conventions = {
       distinct: /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/,
       nullish: [],
     },
-    tested: /^(?:while (?:\w+ := )?(.+?)(?: :)?|\w+ := (.+))$/,
+    conditions: [
+      [/^while (.+?)(?: :)?$/, "$1"],
+      [/^\w+ := /, ""],
+    ],
     idioms: [
       [/(?<=^| )u (?=")/g, ""],
       [/ == None\b/g, " is None"],

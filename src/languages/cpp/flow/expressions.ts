@@ -7,6 +7,7 @@ import type { ParsedText } from "../extract/parsed-text.ts";
 import { child, type Syntax } from "../extract/tree.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
 import { capacityOf } from "./capacities.ts";
+import type { ContainerWalk } from "./walks.ts";
 
 const OPERATORS: Readonly<Record<string, string>> = {
   subscript_expression: Operator.index,
@@ -29,6 +30,8 @@ export class ExpressionReader {
   references: ReadonlySet<string> = new Set();
   /** Its locals that were declared without a value, and so refer to nobody else's object. */
   readonly ownObjects = new Set<string>();
+  /** By its spelling, the item that a loop is at, for as long as the loop's variable holds that value. */
+  readonly #items = new Map<string, { variable: string; held: NodeId | undefined; item: NodeId }>();
   readonly #flow: FlowBuilder;
   readonly #text: ParsedText;
   readonly #readLambda: (node: Syntax) => void;
@@ -52,6 +55,8 @@ export class ExpressionReader {
   read(node: Syntax): NodeId {
     const [flow, text, span] = [this.#flow, this.#text, this.spanOf(node)];
     const [first, second, third] = node.children;
+    const at = /^(?:pointer|subscript)_expression$/.test(node.type) ? this.#items.get(text.textOf(node)) : undefined;
+    if (at && flow.heldBy(at.variable) === at.held) return flow.add("read", text.textOf(node), span, [at.item]);
     switch (node.type) {
       case "identifier":
       case "type_identifier":
@@ -113,6 +118,13 @@ export class ExpressionReader {
     const target = object ?? (isComputed || this.#flow.isLocal(name) ? callee : undefined);
     if (!target || target.type === "this") return this.#invoke(named, args, [], node, isStatement);
     return this.#invoke(named, [target, ...args], [object ? Passed.asReceiver : Passed.asCallee], node, isStatement);
+  }
+
+  /** An iterator stands for its item, as a reference does. */
+  walk({ container, variable, isIterator }: ContainerWalk, item: NodeId, span: Span): void {
+    if (isIterator) this.#flow.assign(variable, item, span);
+    const spelling = isIterator ? `*${variable}` : `${this.#text.textOf(container)}[${variable}]`;
+    this.#items.set(spelling, { variable, held: this.#flow.heldBy(variable), item });
   }
 
   construct(type: Syntax, args: readonly Syntax[], whole: Syntax): NodeId {

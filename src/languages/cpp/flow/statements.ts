@@ -10,6 +10,7 @@ import { tokenize } from "../mask/tokens.ts";
 import { capacityOf } from "./capacities.ts";
 import { type Conditional, conditionalsIn, readMacro, readTokens } from "./directives.ts";
 import { ExpressionReader, isRegister } from "./expressions.ts";
+import { walkOf } from "./walks.ts";
 
 // As in queries/cpp/statements.scm.
 const EXITS = /^(?:abort|_?exit|_Exit|quick_exit|terminate|longjmp)$|(?:[Ff]atal|FATAL|[Pp]anic|PANIC|^die)$/;
@@ -203,7 +204,8 @@ class StatementReader {
 
   #loop(node: Syntax): void {
     const [flow, expressions] = [this.#flow, this.#expressions];
-    const [range, body] = [child(node, "right"), child(node, "body")];
+    const walk = walkOf(node, this.#text);
+    const [range, body] = [child(node, "right") ?? walk?.container, child(node, "body")];
     this.#statement(child(node, "initializer"));
     const items = range && flow.add("operation", "element", expressions.spanOf(range), [expressions.read(range)]);
     flow.loop(() => {
@@ -212,8 +214,9 @@ class StatementReader {
       const { name } = readDeclarator(this.#text, "", child(node, "declarator"));
       for (const each of name?.children.length ? name.children : name ? [name] : [])
         if (items !== undefined) flow.assign(expressions.nameOf(each), items, expressions.spanOf(each));
+      if (walk && items !== undefined) expressions.walk(walk, items, expressions.spanOf(walk.container));
       if (node.type !== "do_statement") this.#statement(body);
-      this.#statement(child(node, "update"));
+      if (!walk?.isIterator) this.#statement(child(node, "update"));
     });
   }
 
