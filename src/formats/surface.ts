@@ -24,7 +24,7 @@ export function entryPointLine(entry: ChangedEntryPoint, { cyan, green, red, yel
 }
 
 export function sinkLines(sink: ReachedSink, { cyan, dim }: Palette): string {
-  const cause = sink.effect === "written" ? "written by the change" : `fed from ${placeText(sink.anchor)}`;
+  const cause = sink.effect === "written" ? "written by the change" : `${sink.effect} from ${placeText(sink.anchor)}`;
   const head = `${SINK_LABELS[sink.kind]}  ${cyan(placeText(sink))}  in ${printable(sink.symbol)}  ${dim(cause)}`;
   return `${head}\n    ${printable(inputText(sink.origin))}`;
 }

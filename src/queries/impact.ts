@@ -7,6 +7,7 @@ import { Effects } from "../effects/effects.ts";
 import type { Boundary } from "../git/types.ts";
 import { Doubt } from "../graph/reach.ts";
 import { type GraphEdge, graphEdgeOf, type NamedSymbol, namedSymbol, type Place } from "../graph/steps.ts";
+import type { CodeSymbol } from "../languages/resolver.ts";
 import { runJob } from "../store/workspace.ts";
 import { compareText } from "../support/collections.ts";
 import { type AttackSurface, attackSurface } from "./surface.ts";
@@ -47,17 +48,15 @@ export function impact(options: ImpactOptions = {}): Promise<Impact> {
     const { head, change } = analysis.comparison;
     const changed = analysis.changedSymbols();
     const effects = new Effects(analysis);
+    const opened = new Map<CodeSymbol, Place>();
     const reached = [...analysis.reach.all()].map(([symbol, witness]): ReachedSymbol => {
       const { origin, hops, edge } = witness.visit;
       const how = { reason: reasonOf(witness), certain: witness.doubt === Doubt.none, hops, anchor: origin.anchor };
-      return {
-        ...namedSymbol(head, symbol),
-        ...how,
-        effect: effects.ofSymbol(symbol, witness),
-        via: edge ? graphEdgeOf(head, edge) : null,
-      };
+      const effect = effects.ofSymbol(symbol, witness);
+      if (effect === "opened") opened.set(symbol, origin.anchor);
+      return { ...namedSymbol(head, symbol), ...how, effect, via: edge ? graphEdgeOf(head, edge) : null };
     });
-    const surface = attackSurface(analysis, effects);
+    const surface = attackSurface(analysis, effects, opened);
     const { tests, doubts, limits } = selectTests(analysis, changed);
     return {
       ...answer([...analysis.limits([]), ...effects.feeding.limits(), ...limits]),

@@ -5,6 +5,7 @@ import type { Comparison } from "../change/comparison.ts";
 import type { Effect } from "../contract/effects.ts";
 import { compareOrigins, isOutside, type Origin } from "../contract/origins.ts";
 import type { Effects } from "../effects/effects.ts";
+import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Place } from "../graph/steps.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
 import { SINK_KINDS, type SinkKind } from "../languages/models.ts";
@@ -41,8 +42,13 @@ export interface ReachedSink extends Place {
   readonly origin: Origin;
 }
 
-export function attackSurface(analysis: Analysis, effects: Effects): AttackSurface {
-  return { entryPoints: changedEntryPoints(analysis, effects), sinks: reachedSinks(analysis, effects) };
+/** `opened` has the old symbols that the change opens, each with the changed place responsible. */
+export function attackSurface(
+  analysis: Analysis,
+  effects: Effects,
+  opened: ReadonlyMap<CodeSymbol, Place>,
+): AttackSurface {
+  return { entryPoints: changedEntryPoints(analysis, effects), sinks: reachedSinks(analysis, effects, opened) };
 }
 
 function changedEntryPoints(analysis: Analysis, effects: Effects): ChangedEntryPoint[] {
@@ -88,15 +94,24 @@ function entryPointsOf(comparison: Comparison, side: Side): EntryPoint[] {
 /** The places at which the handler itself stopped runs that it now lets through. */
 function lostInCode({ comparison, lostGuards }: Analysis, effects: Effects, entry: CodeSymbol): string[] {
   const handlers = entry.kind === "element" ? comparison.head.edgesFrom(entry).map(({ callee }) => callee) : [entry];
+  // The methods of a view are entry points of their own.
+  const isOwn = (handler: CodeSymbol, line: number): boolean =>
+    handler.kind === "class"
+      ? innermostSymbol(comparison.head.symbolsIn(handler.path), line) === handler
+      : covers(handler, line);
   const anchors = handlers.flatMap((handler) =>
     [...lostGuards.linesIn(handler.path)]
-      .filter(([line]) => covers(handler, line) && /^(?:fed|opened)$/.test(effects.ofLostGuard(handler, line)))
+      .filter(([line]) => isOwn(handler, line) && /^(?:fed|opened)$/.test(effects.ofLostGuard(handler, line)))
       .map(([, anchor]) => `${handler.path}:${anchor}`),
   );
   return [...new Set(anchors)];
 }
 
-function reachedSinks({ comparison, values, lostGuards }: Analysis, effects: Effects): ReachedSink[] {
+function reachedSinks(
+  { comparison, values, lostGuards }: Analysis,
+  effects: Effects,
+  opened: ReadonlyMap<CodeSymbol, Place>,
+): ReachedSink[] {
   const { flows } = values;
   const changedPaths = comparison.files.flatMap(({ head }) =>
     head && comparison.product.hasFile(head.path) ? head.path : [],
@@ -105,26 +120,30 @@ function reachedSinks({ comparison, values, lostGuards }: Analysis, effects: Eff
   const codes = new Set([
     ...changedPaths.flatMap((path) => flows.files.at(path).codes()),
     ...arrivals.map(({ value }) => value.code),
+    ...[...opened.keys()].flatMap((symbol) => flows.files.codeOf(symbol) ?? []),
   ]);
   const sinks = [...codes].flatMap((code) => code.values.flatMap((value) => flows.library.sinkAt(value) ?? []));
 
   const causeOf = ({ value, operands }: Sink): { effect: Effect; anchor: Place } | undefined => {
     const { path } = value.code.file;
     const line = comparison.firstTouched(path, value);
-    if (line !== undefined) return { effect: effects.ofChangedLines(path, value), anchor: { path, line } };
+    const own = line === undefined ? undefined : effects.ofChangedLines(path, value);
+    if (line !== undefined && (own === "written" || own === "fed")) return { effect: own, anchor: { path, line } };
     const [span, parts] = [spanOf(value.startLine), partsOf(operands)];
     const fed = [...values.at(path, span), ...effects.feeding.uncheckedAt(path, span)].find(
       (arrived) => parts.includes(arrived.arrival.value) && effects.feeding.effectOf(arrived, span) === "fed",
     );
     if (fed) return { effect: "fed", anchor: fed.arrival.source.anchor };
-    const anchor = lostGuards.at(path, value.startLine);
-    return anchor && { effect: effects.ofLostGuard(flows.files.ownerOf(value), value.startLine), anchor };
+    const owner = flows.files.ownerOf(value);
+    const unguarded = lostGuards.at(path, value.startLine);
+    if (unguarded && effects.ofLostGuard(owner, value.startLine) === "fed") return { effect: "fed", anchor: unguarded };
+    const anchor = opened.get(owner);
+    return anchor && { effect: "opened", anchor };
   };
   const reached = sinks.flatMap((sink): ReachedSink | never[] => {
     const { kind, value, operands } = sink;
     const cause = causeOf(sink);
-    const traced =
-      cause && (cause.effect === "written" || cause.effect === "fed") ? traceBack(flows, operands) : undefined;
+    const traced = cause && traceBack(flows, operands);
     if (!cause || !traced || !isOutside(traced.kind)) return [];
     const symbol = flows.graph.nameOf(flows.files.ownerOf(value));
     return {

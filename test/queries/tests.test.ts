@@ -158,3 +158,33 @@ test("a route's name may hold dots, and a router's those of its actions", async 
   const repo = repoWith(files, { ...files, "urls.py": files["urls.py"].replace('return "notes"', "return 1") }).dir;
   expect(pytestText(await impact({ repo, base: "HEAD~" }))).toBe("test_pages.py::test_notes\n");
 });
+
+async function afterChangeOfAnswer(tests: string) {
+  const files = filesOf(`
+    --- tool.py
+    def answer(): return 1
+    if __name__ == "__main__": answer()
+  `);
+  const base = { ...files, "tests/test_tool.py": tests };
+  return impact({
+    repo: repoWith(base, { ...base, "tool.py": files["tool.py"].replace("1", "2") }).dir,
+    base: "HEAD~",
+  });
+}
+
+test("a mixin's tests have the ids of the classes that pytest collects", async () => {
+  const { tests } = await afterChangeOfAnswer(`import unittest, tool
+class Common:
+    def test_answer(self): tool.answer()
+class OnDisk(Common, unittest.TestCase): ...
+`);
+  expect(tests.flatMap(({ ids }) => ids)).toEqual(["tests/test_tool.py::OnDisk::test_answer"]);
+});
+
+test.each([
+  ["subprocess", ["tool.__main__ is a command that reaches the change, and tests may start it as a process."]],
+  ["json", []],
+])("a command that reaches the change is a doubt only if tests start processes: import %s", async (library, doubts) => {
+  const { testDoubts } = await afterChangeOfAnswer(`import ${library}, tool\ndef test_answer(): tool.answer()\n`);
+  expect(testDoubts.map(({ message }) => message)).toEqual(doubts);
+});

@@ -182,6 +182,34 @@ describe("outside input", () => {
     ]);
   });
 
+  test("has the sinks of an old view that gains a route, but not of one that had it", async () => {
+    const { surface } = await impact(
+      changeFrom(`--- urls.py
+ from django.urls import path
+ import views
+ urlpatterns = [
+     path("old/<name>", views.old),
++    path("new/<name>", views.new),
+ ]
+--- views.py
+ import os
+ def old(request, name): os.system(name)
+ def new(request, name):
+     os.system("date")
+     os.system(name)
+`),
+    );
+    expect(surface.sinks).toMatchObject([
+      {
+        path: "views.py",
+        line: 5,
+        effect: "opened",
+        anchor: { path: "urls.py", line: 5 },
+        origin: { kind: "request" },
+      },
+    ]);
+  });
+
   test("has entry points that are new, or lost a check", async () => {
     const { surface } = await impact(
       changeFrom(`--- main.c

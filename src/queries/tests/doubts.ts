@@ -11,12 +11,14 @@ export interface TestDoubt {
 export interface DoubtfulSymbols {
   readonly unreached: readonly CodeSymbol[];
   readonly calledUnseen: readonly CodeSymbol[];
+  readonly programs: readonly CodeSymbol[];
   readonly runOnImport: readonly CodeSymbol[];
 }
 
 const MESSAGES: Readonly<Record<keyof DoubtfulSymbols, string>> = {
   calledUnseen: "is run by a library, at a time that is not known.",
   runOnImport: "runs on import, which any test may cause.",
+  programs: "is a command that reaches the change, and tests may start it as a process.",
   unreached: "is reached by no test that the graph can follow. One may still run it.",
 };
 

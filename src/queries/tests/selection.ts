@@ -9,11 +9,12 @@ import { limitsOfCuts } from "../../graph/limits.ts";
 import { type Distance, Runs } from "../../graph/runs.ts";
 import { type Direction, Search } from "../../graph/search.ts";
 import { type NamedSymbol, namedSymbol } from "../../graph/steps.ts";
-import { isTestCode } from "../../graph/test-code.ts";
+import { isTestCode, isTestFile } from "../../graph/test-code.ts";
+import type { Language } from "../../languages/language.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol, Edge, Request } from "../../languages/resolver.ts";
 import { encloses } from "../../languages/spans.ts";
-import { groupBy } from "../../support/collections.ts";
+import { groupBy, unique } from "../../support/collections.ts";
 import { doubtsAbout, type TestDoubt } from "./doubts.ts";
 
 export interface ReachingTest extends NamedSymbol {
@@ -78,6 +79,7 @@ export function selectTests(analysis: Analysis, changed: readonly CodeSymbol[]):
     unreached: origins.filter(
       (symbol) => symbol.kind === "function" && !fromTests.reaches(symbol) && !isTestCode(symbol),
     ),
+    programs: programsAmong(head, [...ancestors.keys()]),
     calledUnseen: unseen.map(({ symbol }) => symbol),
     runOnImport: [...imported].flatMap(([file, { target }]) => (isTestCode(file) ? [] : target)),
   });
@@ -170,6 +172,20 @@ function isCalledUnseen(graph: Graph, symbol: CodeSymbol, requests: readonly Edg
   );
 }
 
+const PROCESS_LIBRARIES = ["subprocess", "pexpect", "child_process", "execa"];
+
+/** The commands that tests could start as processes, where no edge leads. */
+function programsAmong(graph: Graph, symbols: readonly CodeSymbol[]): CodeSymbol[] {
+  const { snapshot } = graph;
+  const startsProcesses = (language: Language): boolean =>
+    PROCESS_LIBRARIES.some((word) => snapshot.sources(language).mentioning(word).some(isTestFile));
+  const languages = unique(symbols.flatMap(({ path }) => snapshot.languageOf(path) ?? [])).filter(startsProcesses);
+  const isProgram = (symbol: CodeSymbol): boolean =>
+    languages.some((language) => language === snapshot.languageOf(symbol.path)) &&
+    graph.entryPointsAt(symbol).some(({ kind }) => kind === "main" || kind === "script");
+  return symbols.filter((symbol) => !isTestCode(symbol) && isProgram(symbol));
+}
+
 function testsSending({ comparison, policy }: Analysis, requests: readonly Request[]): CodeSymbol[] {
   const senders = requests.map(({ sender }) => ({ symbol: sender }));
   const visits = new Search(
@@ -188,5 +204,14 @@ function idsOf(graph: Graph, test: CodeSymbol): string[] | undefined {
     .find(
       ({ kind, qualifiedName }) => kind === "class" && qualifiedName + separator + test.name === test.qualifiedName,
     );
-  return testIds(test, owner ? [owner, ...graph.code.childrenOf(owner)] : []);
+  const classes = owner ? [owner, ...graph.code.childrenOf(owner)] : [];
+  const collected = classes.filter((one) => !isMixin(graph, one));
+  return testIds(test, collected);
+}
+
+/** pytest runs nothing if it is given the id of a class that it does not collect, such as `class StoreChecks:`. */
+function isMixin(graph: Graph, suite: CodeSymbol): boolean {
+  const header = graph.snapshot.lines(suite.path)[suite.line - 1] ?? "";
+  const hasBase = /\((?!(?:object|ABC)?\))/.test(header);
+  return !hasBase && !suite.name.startsWith("Test") && graph.code.childrenOf(suite).length > 0;
 }
