@@ -14,6 +14,8 @@ export interface LibraryModel {
   readonly proxies?: ByName<string>;
   /** Globals of the program in which the library looks for dotted paths, each with the registry that those enter. */
   readonly settings?: ByName<string>;
+  /** Globals of the program that list modules for the library to import, each with the submodules that it imports too. */
+  readonly imports?: ByName<string>;
   /**
    * The names whose value or result is outside input. A class stands for the parameters annotated with it too, and
    * `Class.field` holds in subclasses. `Class.method(parameter)` is a parameter of an override, and
@@ -73,6 +75,8 @@ export interface FunctionModel {
   readonly exempts?: true;
   /** As a decorator, it applies these checks in place of the default ones. */
   readonly guards?: Operand;
+  /** As a decorator, it has the library call this whenever the function runs. */
+  readonly attaches?: Operand;
   /** As a parameter's default or annotation, it has the library call this and pass the result. */
   readonly injects?: Operand;
   /** As a decorator of a method, it makes that a member of this name too, for `calls` to find. */
@@ -135,6 +139,8 @@ export interface ClassModel {
   readonly properties?: ByName<FunctionModel>;
   /** The overrides that the library may run at any time once it has the class or an instance. */
   readonly hooks?: string;
+  /** The library looks for subclasses in the modules that it `imports`, and makes one of each. */
+  readonly isFound?: true;
   /** Code names it to say what to fetch, so handing it on does not construct it. */
   readonly isRecord?: true;
   /** The methods that are entry points, each with its HTTP method and the rest of its path: `GET /{pk}/`. */
@@ -143,6 +149,8 @@ export interface ClassModel {
   readonly serves?: EntryPointKind;
   /** As a base, or among `guards`, it turns callers away. */
   readonly authenticates?: Authentication;
+  /** The keyword of its constructor that turns that check off when false. */
+  readonly enforcedBy?: string;
   /** The overrides whose result says whether a caller may pass. */
   readonly decides?: string;
   /** The checks that run before a handler: `self.permission_classes[]`. */

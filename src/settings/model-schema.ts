@@ -48,6 +48,7 @@ const functionModel = z
     authenticates,
     exempts: z.literal(true).optional().describe("As a decorator, it lifts the default checks."),
     guards: maybe.describe("As a decorator, it applies these checks in place of the default ones."),
+    attaches: maybe.describe("As a decorator, it has this called whenever the function runs."),
     injects: maybe.describe("As a parameter's default or annotation, it has this called for the argument."),
     marks: name.optional().describe("As a decorator, it makes a method a member of this name too."),
     relates: z
@@ -62,10 +63,12 @@ const classModel = z.strictObject({
   methods: byName(functionModel),
   properties: byName(functionModel),
   hooks: z.string().optional().describe("The overrides that the library may run at any time."),
+  isFound: z.literal(true).optional().describe("The library makes each subclass in the modules that it imports."),
   isRecord: z.literal(true).optional().describe("Handing the class on does not construct it."),
   handlers: byName(z.string()).describe("The methods that are entry points, each with its HTTP method and path."),
   serves: kind.optional().describe("Being defined makes a subclass an entry point of this kind."),
   authenticates,
+  enforcedBy: name.optional().describe("The keyword of its constructor that turns that check off when false."),
   decides: z.string().optional().describe("The overrides whose result says whether a caller may pass."),
   guards: maybe.describe("The checks that run before a handler."),
   defaultGuards: registry.optional().describe("The registry of the checks for a class that names none."),
@@ -80,6 +83,7 @@ export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({
   objects: byName(name).describe("The library's own objects, each with its class."),
   proxies: byName(name).describe("Objects that stand for modules of the program, each with the ends of their names."),
   settings: byName(registry).describe("Globals that hold dotted paths, each with the registry that those enter."),
+  imports: byName(z.string()).describe("Globals that list modules to import, each with the submodules imported too."),
   inputs: byName(z.enum(INPUT_KINDS)).describe(
     "What is outside input: a name, `Class.field`, `Class.method(parameter)` or `@registry(parameter)`.",
   ),

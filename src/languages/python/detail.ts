@@ -196,7 +196,7 @@ export type SiteKind =
   /** A class body or an initializer runs. The expression is the class's definition, or the name assigned. */
   | "definition"
   | "export"
-  /** A string has the form of a dotted path. */
+  /** A string has the form of a dotted path, or is a word in the table of a global or a class. */
   | "path"
   /** A template names something. The expression is that name, as a literal. */
   | "template";

@@ -58,10 +58,14 @@ function traitsOf(walk: Walk, name: string, decorators: readonly SyntaxNode[]): 
   if (/^@(?:\w+\.)?overload\b/m.test(written)) return { declarationOnly: true };
   const { scope } = walk.frame;
   const outer = walk.tables.symbols[scope.symbol]?.name ?? "";
-  const isCollected = scope.kind === "module" || (scope.kind === "class" && (/Test/.test(outer) || !!scope.bases));
-  const isTest = isCollected && /^test(?![a-z])/.test(name) && !/^@(?:\w+\.)?(?:fixture|property)\b/m.test(written);
-  return isTest ? { entryPoint: "test" } : {};
+  const isNamedSo = /^test(?![a-z])/.test(name) && !/^@(?:\w+\.)?(?:fixture|property)\b/m.test(written);
+  if (!isNamedSo || scope.kind === "function") return {};
+  const isCollected = scope.kind === "module" || /Test/.test(outer) || !!scope.bases || OF_TESTS.test(walk.text);
+  return isCollected ? { entryPoint: "test" } : {};
 }
+
+/** In such a file, a plain class with `test_` methods is a mixin of some suite. */
+const OF_TESTS = /^(?:import|from) (?:unittest|pytest|[\w.]+\.test)\b|\bself\.assert[A-Z]/m;
 
 /** Spells `def first[T]` the older way, as a `TypeVar` in the scope where the annotations are looked up. */
 function declareTypeParameters(walk: Walk, list: SyntaxNode): void {

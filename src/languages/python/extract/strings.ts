@@ -8,6 +8,7 @@ const MAX_LENGTH = 120;
 const QUOTED = /^([a-z]*)("""|'''|"|')(.*)\2$/is;
 /** `shop.tasks.purge` or `shop.main:app` */
 const DOTTED_PATH = /^[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+$/;
+const WORD = /^[a-z_]\w*$/;
 /** The text between the holes of a URL, a file name or a dotted path. */
 const PATH_LIKE = /^\S*[/.?]\S*$/;
 
@@ -17,7 +18,8 @@ export function readString(walk: Walk, node: SyntaxNode, use: ReadKind): Express
   if (!/[ft]/i.test(flags) || !content.includes("{")) {
     if (content.length > MAX_LENGTH || content.includes("\n")) return SCALAR;
     const literal = tables.literal(content);
-    if (use !== "operand" && DOTTED_PATH.test(content)) walk.site("path", literal, node.startLine);
+    const isListed = use === "entry" && walk.isInInitializer && WORD.test(content);
+    if (isListed || (use !== "operand" && DOTTED_PATH.test(content))) walk.site("path", literal, node.startLine);
     return literal;
   }
   const values = readInterpolations(walk, node);

@@ -88,6 +88,11 @@ export class Walk {
     return this.#isAscii || node?.type !== "identifier" ? text : text.normalize("NFKC");
   }
 
+  /** Whether the code being read gives a global or a class-level name its value. */
+  get isInInitializer(): boolean {
+    return /^(?:variable|field)$/.test(this.tables.symbols[this.owner]?.kind ?? "");
+  }
+
   site(kind: SiteKind, expression: ExpressionId, line: number, span?: Span): void {
     this.tables.addSite(this.owner, kind, expression, line, span);
   }

@@ -7,6 +7,7 @@ const SIGNAL = "celery.utils.dispatch.Signal";
 const TASK: FunctionModel = {
   makes: "celery.Task",
   holds: "decorated 0",
+  attaches: "base().on_* base().before_start base().after_return",
   registers: { registry: "task", key: "name", callback: "decorated 0" },
   serves: { kind: "task", callback: "decorated", name: "name", bound: "bind" },
 };
@@ -17,6 +18,7 @@ export const celery: LibraryModel = {
   language: "python",
   functions: { "celery.*shared_task": TASK, "celery.signature celery.canvas.signature": BY_NAME },
   objects: { "celery.current_app": APP, "celery.signals.*": SIGNAL },
+  imports: { "CELERY_IMPORTS CELERY_INCLUDE": "" },
   classes: {
     [`${APP} celery.app.*Celery`]: { methods: { task: TASK, "send_task signature": BY_NAME } },
     "celery.*Task": {

@@ -13,6 +13,7 @@ export const click: LibraryModel = {
   functions: {
     "click.command click.decorators.command rich_click.command": COMMAND,
     "click.group click.decorators.group rich_click.group": GROUP,
+    "click.*option click.*argument rich_click.*option rich_click.*argument": { attaches: "callback type.convert" },
     "click.get_current_context": { makes: "click.Context" },
   },
   classes: {

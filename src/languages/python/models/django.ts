@@ -1,5 +1,5 @@
 // https://docs.djangoproject.com/en/stable/ref/
-import type { Firing, FunctionModel, LibraryModel } from "../../models.ts";
+import type { ClassModel, Firing, FunctionModel, LibraryModel } from "../../models.ts";
 
 const QUERY = "django.db.models.QuerySet";
 const SIGNAL = "django.dispatch.Signal";
@@ -10,6 +10,14 @@ const signals = (sender: string, ...names: string[]): Firing[] =>
 const RELATION: FunctionModel = { parameters: ["to"], holds: "to to@class" };
 const RENDERING: FunctionModel = { fires: [{ registry: "template-context" }] };
 const VALIDATION = "self.clean self.clean_* fields";
+/** A generic view that changes a record when its form is posted. */
+const editing = (calls: string): ClassModel => ({
+  extends: ["django.views.View"],
+  methods: {
+    as_view: { returns: "self", calls: `self self.template_name@template ${calls}` },
+    form_valid: { calls },
+  },
+});
 
 export const django: LibraryModel = {
   library: "Django",
@@ -72,6 +80,7 @@ export const django: LibraryModel = {
     TEMPLATES: "template-context",
     AUTHENTICATION_BACKENDS: "login-backend",
   },
+  imports: { "*_APPS": "apps models admin" },
   classes: {
     "django.db.models.Model django.db.models.base.Model": {
       isRecord: true,
@@ -126,7 +135,10 @@ export const django: LibraryModel = {
     "django.forms.*ModelForm": {
       extends: ["django.forms.Form"],
       properties: { instance: { returns: "self.Meta.model()" } },
-      methods: { save: { returns: "self.Meta.model()", calls: "self.Meta.model().save" } },
+      methods: {
+        full_clean: { calls: `${VALIDATION} self.Meta.model().full_clean` },
+        save: { returns: "self.Meta.model()", calls: "self.Meta.model().save" },
+      },
     },
     "django.forms.*Form django.contrib.auth.forms.*Form": {
       properties: { errors: { calls: "self.full_clean" } },
@@ -170,7 +182,7 @@ export const django: LibraryModel = {
       serves: "script",
       hooks: "handle* add_arguments execute create_parser run_from_argv",
     },
-    "django.apps.*AppConfig": { hooks: "ready" },
+    "django.apps.*AppConfig": { hooks: "ready", isFound: true },
     "django.contrib.admin.*AdminSite": { hooks: "*", methods: { register: {} } },
     "django.contrib.syndication.views.Feed": {
       handlers: { get_object: "GET" },
@@ -188,10 +200,15 @@ export const django: LibraryModel = {
     },
     "django.contrib.auth.mixins.*Mixin": {
       authenticates: "permission",
+      guards: "self.permission_required[]",
       decides: "test_func has_permission get_permission_required",
       hooks: "test_func has_permission get_* handle_no_permission",
     },
     "django.contrib.auth.views.PasswordChange*View": { extends: ["django.views.View"], authenticates: "identity" },
+    "django.views.*DeleteView": editing("self.model().delete self.queryset.held().delete"),
+    "django.views.*CreateView django.views.*UpdateView": editing(
+      "self.form_class().is_valid self.form_class().save self.model().full_clean self.model().save",
+    ),
     "django.views.*View django.contrib.auth.views.*View django.views.generic.*Mixin": {
       handlers: {
         get: "GET",

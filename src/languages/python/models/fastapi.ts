@@ -39,6 +39,7 @@ export const fastapi: LibraryModel = {
     "fastapi.security.*Form*": {},
     "fastapi.security.*OAuth2* fastapi.security.*HTTP* fastapi.security.*APIKey* fastapi.security.*OpenIdConnect": {
       authenticates: "identity",
+      enforcedBy: "auto_error",
       hooks: "__call__",
     },
     "fastapi.*Exception fastapi.*Response": {},

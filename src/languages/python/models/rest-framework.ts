@@ -24,7 +24,7 @@ export const restFramework: LibraryModel = {
   },
   settings: { REST_FRAMEWORK: "rest-framework" },
   classes: {
-    "rest_framework.permissions.AllowAny": {},
+    "rest_framework.permissions.AllowAny": { admits: "*" },
     "rest_framework.permissions.IsAuthenticated": { ...PERMISSION, authenticates: "identity" },
     "rest_framework.permissions.*ReadOnly": { ...PERMISSION, authenticates: "identity", admits: "GET HEAD OPTIONS" },
     "rest_framework.permissions.*": { ...PERMISSION, authenticates: "permission" },

@@ -38,7 +38,8 @@ export const sqlalchemy: LibraryModel = {
         scalar: { returns: "0.held()" },
         "get get_one": { returns: "0()" },
         merge: { returns: "0" },
-        "commit flush": { fires: [{ registry: "sql-event" }] },
+        // What is added or deleted fires its events at the next flush, which may be on an untouched line.
+        "add add_all delete commit flush": { fires: [{ registry: "sql-event" }] },
       },
     },
     "sqlalchemy.*Query sqlalchemy.*Select sqlalchemy.*Result": {

@@ -5,7 +5,7 @@ import { functionCallTargets, withWrapperObjects } from "./callbacks.ts";
 import { accepts, type Call, callAt } from "./calls.ts";
 import { constructionTargets, inheritedMethodTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
-import { guessedTargets, isData, type WantedMethod } from "./guesses.ts";
+import { guessedTargets, isData, namesakeTargets, type WantedMethod } from "./guesses.ts";
 import { SUMMARY } from "./keys.ts";
 import { callableArgumentTargets } from "./libraries/handed-targets.ts";
 import { instantiationTargets, modelTargets } from "./libraries/model-targets.ts";
@@ -42,6 +42,7 @@ export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
     ...withWrapperObjects(flow, callees, targets),
     ...fetchedTargets(flow, call),
     ...computedCalleeTargets(flow, call),
+    ...namesakeTargets(flow, call),
   ];
 }
 

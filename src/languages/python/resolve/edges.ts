@@ -23,6 +23,7 @@ import { exportTargets, importTargets } from "./import-targets.ts";
 import type { Inference } from "./inference.ts";
 import { LOOKUP } from "./keys.ts";
 import { argumentTargets, mayBeServed, pathTargets } from "./libraries/handed-targets.ts";
+import { listedTargets } from "./libraries/listed.ts";
 import { templateTargets } from "./libraries/templates.ts";
 import { isCutShort, MAX_ANCESTORS } from "./lineage.ts";
 import { TrackedPairMap } from "./pair-map.ts";
@@ -60,7 +61,7 @@ export class Edges {
     const sites = unit.detail.sites[caller.index] ?? [];
     for (const site of sites) {
       const covering = maker && contextCovering(maker, site);
-      for (const found of this.#targetsAt(unit, site)) {
+      for (const found of [...this.#targetsAt(unit, site), ...this.#listedAt(unit, caller, site)]) {
         const target = maker ? asMadeIn(maker, context, found) : asRegistered(caller, found);
         if (maker) isContextual ||= madeBy(maker, found) !== undefined;
         if (!target) continue;
@@ -112,6 +113,12 @@ export class Edges {
     return site.kind === "definition"
       ? targets.filter(({ callee, kind }) => kind !== "use" || callee?.line === site.line)
       : targets;
+  }
+
+  /** Unlike other targets, these depend on whose initializer the site is in. */
+  #listedAt(unit: Unit, caller: CodeSymbol, { kind, expression }: PythonSite): readonly EdgeTarget[] {
+    if (kind !== "path") return [];
+    return this.#inference.ask((flow) => listedTargets(flow, unit, caller, String(unit.literal(expression))));
   }
 
   #findTargets(flow: Flow, unit: Unit, { kind, expression, method = "" }: PythonSite): readonly EdgeTarget[] {

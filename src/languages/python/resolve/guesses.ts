@@ -1,6 +1,7 @@
 // Methods that an attribute could be when its object is unknown: by name, by arity, and by what else is done with it.
 import type { EdgeKind } from "../../resolver.ts";
 import { type AttributeExpression, type ExpressionId, FACT_KEY } from "../detail.ts";
+import type { Call } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { type ClassHierarchy, hasAny, unsharedMethods } from "./hierarchy.ts";
 import { type MethodRole, SUMMARY } from "./keys.ts";
@@ -14,7 +15,7 @@ import {
   SCALAR_ATTRIBUTES,
   words,
 } from "./standard-library.ts";
-import { type EdgeTarget, guessAt, targetsOf } from "./targets.ts";
+import { asDeferred, type EdgeTarget, guessAt, targetsOf } from "./targets.ts";
 import type { Definition, Unit } from "./unit.ts";
 import { CUT_VALUE, type LibraryValue, type Value } from "./values.ts";
 
@@ -59,8 +60,8 @@ function amongLibraryObjects(
   const isKept = objects.some((object) => object.form !== "named" && isModelled(flow, object.name));
   const isNamespace = objects.every((object) => object.form === "named" && !isModelled(flow, object.name));
   if (isNamespace || name.startsWith("__") || (!isCompound && !isKept)) return [];
-  const isDistinctive = !LIBRARY_WORDS.has(name) && !isBuiltinAttribute(name) && (isCompound || wanted.kind === "call");
-  if (isDistinctive) return methodsByName(flow, unit, read, wanted);
+  const isRare = !LIBRARY_WORDS.has(name) && !isBuiltinAttribute(name);
+  if (isRare && (isCompound || wanted.kind === "call")) return methodsByName(flow, unit, read, wanted);
   // What comes out of a library is most often a record, which has a common name by overriding it.
   const isOverride = ({ owner }: Definition) =>
     owner && flow.isRecord(owner) && flow.attributes.isModelled(flow.pool.object("instance", owner, false), name);
@@ -104,6 +105,45 @@ function methodsByName(flow: Flow, unit: Unit, read: AttributeExpression, wanted
   const mayBeForeign = mayBeBuiltin || (!isCut && (LIBRARY_WORDS.has(name) || isBuiltinAttribute(name)));
   const likely = alike.length > 0 || mayBeForeign ? alike : candidates;
   return targetsOf(needsReason && likely.length > MAX_UNRELATED ? likely.filter(isRelated) : likely, kind, "guess");
+}
+
+/**
+ * The functions of modules that a call names, where nothing says what it runs. Only a name of several words counts:
+ *   registry().rotate_keys()
+ *   scheduler.add("rotate_keys")
+ */
+export function namesakeTargets(flow: Flow, call: Call): EdgeTarget[] {
+  const { unit, callee, positional, keywords = [] } = call;
+  if (unit.realm !== "product") return [];
+  const written = unit.expression(callee);
+  const spelled = unit.spelling(callee);
+  const guess = (name: string, kind: EdgeKind) => {
+    const slot = SUMMARY.functions(unit.realm, name);
+    return isDistinctive(name) && flow.program.sources.summaries(slot).length > 0 ? [guessAt(slot, kind)] : [];
+  };
+  const isUnbound = written.kind === "name" && flow.names.referents(unit, callee).length === 0;
+  const isForeign = (value: Value) =>
+    value.kind === "unknown" || (value.kind === "library" && !isStandard(value.name) && !isModelled(flow, value.name));
+  const objects = written.kind === "attribute" ? flow.valuesOf(unit, written.object) : [];
+  const isOnUnknown = objects.length > 0 && objects.every(({ kind }) => kind === "unknown");
+  const isMethod = () => flow.hierarchy.methodsNamed(unit, "method", spelled, 0)?.length !== 0;
+  const texts = [...positional, ...keywords.map(([, id]) => id)].flatMap((id) => lastNameIn(unit, id) ?? []);
+  const isHandedOut = texts.length > 0 && !isBuiltinAttribute(spelled) && flow.valuesOf(unit, callee).some(isForeign);
+  return [
+    ...(isUnbound || (isOnUnknown && isDistinctive(spelled) && !isMethod()) ? guess(spelled, "call") : []),
+    ...(isHandedOut ? asDeferred(texts.flatMap((text) => guess(text, "reference"))) : []),
+  ];
+}
+
+/** `rotate_keys`, of `"rotate_keys"` or of `f"{package}.jobs.rotate_keys"`. */
+function lastNameIn(unit: Unit, id: ExpressionId): string | undefined {
+  const expression = unit.expression(id);
+  const text = expression.kind === "template" ? expression.pieces && expression.suffix : unit.literal(id);
+  return typeof text === "string" && isDistinctive(text) ? text : undefined;
+}
+
+function isDistinctive(name: string): boolean {
+  return /^_?[a-z0-9]+_\w+$/.test(name) && !LIBRARY_WORDS.has(name) && !isBuiltinAttribute(name);
 }
 
 /** Only a library calls the `get` of a view. */

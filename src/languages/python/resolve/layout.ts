@@ -27,7 +27,10 @@ export class Layout {
   readonly #files = new Map<Stem, Tracked<string | undefined>>();
   readonly #located: TrackedPairMap<string, string, Stem | undefined>;
 
-  constructor({ paths, aliases }: Sources, lookups: Lookups) {
+  readonly #isLibrary: (name: string) => boolean;
+
+  constructor({ paths, aliases }: Sources, lookups: Lookups, isLibrary: (name: string) => boolean) {
+    this.#isLibrary = isLibrary;
     this.#lookups = lookups;
     this.#located = new TrackedPairMap(lookups);
     this.#paths = new Set([...paths, ...aliases.keys()]);
@@ -124,12 +127,13 @@ export class Layout {
     let root = searchable.find((candidate) => encloses(candidate) && isRegular(candidate));
     if (root === undefined && !isStandard(top)) {
       const isInstalled = (candidate: string) => SOURCE_ROOT.test(candidate) || this.#isPackage(join(candidate, top));
+      // A script finds its neighbours, even inside a package. But `shop/celery.py` does not hide Celery from `shop`.
+      const beside = this.#isLibrary(top) ? undefined : roots.find((candidate) => candidate === parentOf(importer));
       root =
         searchable.find(encloses) ??
-        // A script finds its neighbours, even inside a package.
-        roots.find((candidate) => candidate === parentOf(importer) && !this.#isPackage(parentOf(candidate))) ??
+        (beside !== undefined && !this.#isPackage(parentOf(beside)) ? beside : undefined) ??
         searchable.find((candidate) => isInstalled(candidate) && !isAuxiliary(join(candidate, "x"))) ??
-        roots.find((candidate) => candidate === parentOf(importer)) ??
+        beside ??
         // Otherwise only a change to `sys.path` could find it, which is likely when there is just one.
         (new Set(searchable.map((one) => this.fileOf(join(one, relative)) ?? one)).size === 1
           ? searchable.find((one) => isRegular(one) && sees(importer, join(one, top)))

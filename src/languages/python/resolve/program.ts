@@ -48,7 +48,7 @@ export class PythonProgram {
   }
 
   get layout(): Layout {
-    this.#layout ??= new Layout(this.sources, this.lookups);
+    this.#layout ??= new Layout(this.sources, this.lookups, (name) => this.catalog.isModelled(name));
     return this.#layout;
   }
 

@@ -34,6 +34,7 @@ export class Catalog {
   readonly objects: NameTable<string>;
   readonly proxies: NameTable<string>;
   readonly settings: NameTable<string>;
+  readonly imports: NameTable<string>;
   readonly #classes: NameTable<ClassModel>;
   readonly #packages = new Set<string>();
   readonly #ancestries = new Map<string, readonly ClassModel[]>();
@@ -45,6 +46,7 @@ export class Catalog {
     this.objects = new NameTable(models.map(({ objects }) => objects));
     this.proxies = new NameTable(models.map(({ proxies }) => proxies));
     this.settings = new NameTable(models.map(({ settings }) => settings));
+    this.imports = new NameTable(models.map(({ imports }) => imports));
     this.inputs = new NameTable(models.map(({ inputs }) => inputs));
     const inputNames = models.flatMap(({ inputs = {} }) => Object.keys(inputs).flatMap(wordsIn));
     this.inputRegistries = new Set(inputNames.flatMap((name) => /^@([\w-]+)/.exec(name)?.[1] ?? []));

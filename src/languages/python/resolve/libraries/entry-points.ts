@@ -174,7 +174,8 @@ class EntryPoints {
   #guardsOf(mount: Mount, { definition, guards }: Handler, methods: readonly string[]): AccessCheck[] {
     const isExempt = this.#statics.evident.decoratorsOf(definition).some(({ model }) => model.exempts);
     const everywhere = mount.kind === "route" && !isExempt ? this.#guards.inRegistry("middleware") : [];
-    const applying = [...everywhere, ...mount.guards, ...guards, ...this.#guards.ofFunction(definition)].filter(
+    const own = this.#guards.ofFunction(definition, mount.application?.call);
+    const applying = [...everywhere, ...mount.guards, ...guards, ...own].filter(
       ({ admits = [] }) => methods.length === 0 || methods.some((method) => !admits.includes(method)),
     );
     return uniqueBy(applying, ({ name }) => name).map(({ admits, ...guard }) => guard);

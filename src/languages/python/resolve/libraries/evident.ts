@@ -205,6 +205,10 @@ export class Evident {
       const model = value.kind === "library" ? this.catalog.callable(value.name) : undefined;
       if (value.kind === "library") return model ? [{ model, name: value.name }] : [];
       if (value.kind !== "computed" || (value.unit === unit && value.id === id)) return [];
+      // `hookimpl = HookimplMarker("shop")`
+      const made = callAt(value.unit, value.id);
+      const type = made && this.#names.libraryName(made.unit, made.callee);
+      if (type) return this.#methods([{ types: [type] }], "__call__");
       // `route = app.route`
       const alias = value.unit.expression(value.id);
       return alias.kind === "attribute" && enter(trail, alias) ? this.#callees(value.unit, value.id, trail) : [];
@@ -259,7 +263,9 @@ function partsOfList({ unit, id }: Written): readonly ExpressionId[] | undefined
   const expression = unit.expression(id);
   if (expression.kind === "display") return [...expression.items, ...appendedTo(unit, id)];
   if (expression.kind === "spread") return [expression.object];
-  return expression.kind === "operation" ? [expression.left, expression.right] : undefined;
+  return expression.kind === "operation" && expression.operator !== "or"
+    ? [expression.left, expression.right]
+    : undefined;
 }
 
 /** By `append` and its kin, in the file that makes the list. */

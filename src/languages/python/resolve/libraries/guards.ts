@@ -1,7 +1,9 @@
 // Which decorators, bases, dependencies and permission classes turn a caller away.
-import { type Authentication, type Operand, pathsOf, wordsIn } from "../../../models.ts";
+import { compareText } from "../../../../support/collections.ts";
+import { type Authentication, type ClassModel, type Operand, pathsOf, wordsIn } from "../../../models.ts";
 import type { AccessCheck, CodeSymbol } from "../../../resolver.ts";
-import { type Call, callAt } from "../calls.ts";
+import type { ExpressionId } from "../../detail.ts";
+import { type Call, callAt, keywordOf } from "../calls.ts";
 import type { Statics } from "../flow.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
 import type { Application, Written } from "./applications.ts";
@@ -51,31 +53,77 @@ export class Guards {
       const expression = value.kind === "computed" && value.unit.expression(value.id);
       if (!expression || seen.has(expression)) return [];
       seen.add(expression);
-      return this.#partsOf(value).flatMap((part) => this.at(part, place, seen));
+      const call = callAt(value.unit, value.id);
+      if (call) return this.#ofCall(call, place, seen);
+      if (expression.kind === "operation" && expression.operator === "or") {
+        const [left, right] = [expression.left, expression.right].map((id) => this.at({ ...value, id }, place, seen));
+        return eitherOf(left ?? [], right ?? []);
+      }
+      return evident.elements(value).flatMap((part) => this.at(part, place, seen));
     });
   }
 
-  /** What a list or a call is made of that could be a guard. */
-  #partsOf(written: Written): Written[] {
+  #ofCall(call: Call, place: Place, seen: Set<object>): FoundGuard[] {
     const { evident, names } = this.#statics;
-    const call = callAt(written.unit, written.id);
-    if (!call) return evident.elements(written).filter(({ id }) => id !== written.id);
-    return [
-      { unit: call.unit, id: call.callee },
-      ...evident.injectedBy(written),
+    const { unit, callee, positional, keywords = [] } = call;
+    if (this.#isSwitchedOff(call)) return [];
+    const own = this.at({ unit, id: callee }, place, seen);
+    const handed = [
+      ...evident.injectedBy(call),
       // One of ours may combine those that it is given: `AnyOf([IsAdmin, IsOwner])`.
-      ...(names.definitionsAt(call.unit, call.callee).length > 0 ? argumentsOf(call) : []),
+      ...(names.definitionsAt(unit, callee).length > 0 ? argumentsOf(call) : []),
       ...evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
+    ].flatMap((part) => this.at(part, place, seen));
+    if (own.length + handed.length === 0) return [];
+    const demanded = [
+      ...(own.length > 0 && handed.length === 0 ? positional : []),
+      ...keywords.flatMap(([name, id]) => (PRIVILEGE.test(name) ? id : [])),
     ];
+    return [...own, ...handed, ...demanded.flatMap((id) => this.#demands({ unit, id }, place))];
   }
 
-  /** Those of its decorators and of the dependencies among its parameters. */
-  ofFunction(definition: Definition, seen = new Set<object>()): FoundGuard[] {
+  /** `HTTPBearer(auto_error=False)` */
+  #isSwitchedOff(call: Call): boolean {
+    const { names, program } = this.#statics;
+    const models = program.catalog.classes([names.libraryName(call.unit, call.callee) ?? ""]);
+    return models.some(({ enforcedBy }) => enforcedBy && call.unit.literal(keywordOf(call, enforcedBy)) === 0);
+  }
+
+  /**
+   * What a guard is told to demand. Each is a check of its own, so that a route can lose one and keep the guard:
+   *   permission_required(["notes.view", "notes.export"])
+   *   user_passes_test(lambda user: user.is_active and user.is_staff)
+   */
+  #demands(written: Written, place: Place): FoundGuard[] {
+    const { evident } = this.#statics;
+    const named = (name: string): FoundGuard => ({ name, authenticates: "permission", ...placeOf(place) });
+    return evident.elements(written).flatMap((element) =>
+      evident.values(element).flatMap((value) => {
+        if (value.kind === "definition") {
+          const { definition } = value;
+          if (definition.name === "<lambda>") return attributesIn(definition).map(named);
+          return { ...guardOf(definition, place, "permission"), predicates: [definition.symbol] };
+        }
+        const text = value.kind === "computed" ? value.unit.literal(value.id) : undefined;
+        if (typeof text === "string") return named(JSON.stringify(text));
+        const member = element.unit.expression(element.id);
+        return member.kind === "attribute" ? named(member.name) : [];
+      }),
+    );
+  }
+
+  /**
+   * Those of its decorators and of the dependencies among its parameters. A decorator above the one that serves it
+   * comes too late, because the route has the function without it.
+   */
+  ofFunction(definition: Definition, servedBy?: Call, seen = new Set<object>()): FoundGuard[] {
     const { unit, scope, symbol } = definition;
     const dependencies = (scope.parameters ?? []).flatMap((_, index) =>
       this.#statics.evident.injectedFor(definition, index),
     );
-    const written = [...(scope.decorators ?? []).map((id) => ({ unit, id })), ...dependencies];
+    const { decorators = [] } = scope;
+    const applied = decorators.slice(servedBy?.unit === unit ? decorators.indexOf(servedBy.id) + 1 : 0);
+    const written = [...applied.map((id) => ({ unit, id })), ...dependencies];
     return written.flatMap((one) => this.at(one, symbol, seen));
   }
 
@@ -109,16 +157,44 @@ export class Guards {
       const listed = variables.flatMap((variable) => this.#listedIn(variable, view));
       // A method that chooses the checks may fall back on those of the settings.
       const isDefault = defaultGuards && variables.every((variable) => definitionsIn(variable).length > 0);
-      return isDefault ? [...listed, ...this.inRegistry(defaultGuards)] : listed;
+      const all = isDefault ? [...listed, ...this.inRegistry(defaultGuards)] : listed;
+      const waiving = variables.flatMap(definitionsIn).find((method) => this.#mayWaive(method));
+      return waiving ? all.map((guard) => waivedBy(waiving, guard)) : all;
     });
   }
 
-  /** What a class-level variable holds, or a method returns. */
+  /** What a class-level variable holds, or a method chooses among. */
   #listedIn(variable: BoundVariable, view: Definition): FoundGuard[] {
     const { home, values } = variable;
     const [method] = definitionsIn(variable);
     const place = method?.symbol ?? symbolsOf(variable)[0] ?? view.symbol;
-    return (method ? (method.result.returns ?? []) : values).flatMap((id) => this.at({ unit: home.unit, id }, place));
+    const written = (method ? (method.result.returns ?? []) : values).map((id) => ({ unit: home.unit, id }));
+    const guards = [...written, ...(method ? this.#classesNamedIn(method) : [])].flatMap((one) => this.at(one, place));
+    const isOfTexts = guards.length === 0 && !method;
+    return isOfTexts
+      ? written.flatMap((one) => this.#demands(one, place)).filter(({ name }) => name[0] === '"')
+      : guards;
+  }
+
+  /** Those that could be permissions, by their library classes. */
+  #classesNamedIn(method: Definition): Written[] {
+    return bodyOf(method).filter((one) => this.#modelsAt(one).some(({ decides }) => decides));
+  }
+
+  /** Whether a method that chooses the checks can choose none: `return [AllowAny()]`, or `return []`. */
+  #mayWaive(method: Definition): boolean {
+    const { unit, result } = method;
+    const isEmpty = (id: ExpressionId) => this.#statics.evident.elements({ unit, id }).length === 0;
+    const admitsAll = (one: Written) => this.#modelsAt(one).some(({ admits }) => admits === "*");
+    return (result.returns ?? []).some(isEmpty) || bodyOf(method).some(admitsAll);
+  }
+
+  #modelsAt({ unit, id }: Written): readonly ClassModel[] {
+    const { names, hierarchy, program } = this.#statics;
+    return names.denote(unit, id).flatMap((value) => {
+      if (value.kind === "library") return program.catalog.classes([value.name]);
+      return value.kind === "definition" && value.definition.scope.bases ? hierarchy.modelsOf(value.definition) : [];
+    });
   }
 
   inRegistry(registry: string, key?: string): FoundGuard[] {
@@ -149,7 +225,7 @@ export class Guards {
     const inherited = libraries.flatMap((name) => this.#ofLibrary(name, place));
     const entered = isClass ? hierarchy.methodsOf(definition, "__call__", "__init__") : [definition];
     const inner = entered
-      .flatMap((one) => this.ofFunction(one, seen))
+      .flatMap((one) => this.ofFunction(one, undefined, seen))
       .map((guard) => ({ ...guard, ...placeOf(place) }));
     // A dependency that only needs the user adds no check of its own.
     if (inherited.length === 0 && !isNamedLikeGuard(definition.name) && !order.some(refuses)) return inner;
@@ -162,6 +238,40 @@ export class Guards {
     const names = hierarchy.modelsOf(owner).flatMap(({ decides }) => wordsIn(decides));
     return hierarchy.methodsOf(owner, ...names).map(({ symbol }) => symbol);
   }
+}
+
+/** `IsAdmin | IsOwner` is one check, as weak as the weaker, and none if either side admits everyone. */
+function eitherOf([left]: readonly FoundGuard[], [right]: readonly FoundGuard[]): FoundGuard[] {
+  if (!left || !right) return [];
+  const both = [left, right];
+  return [
+    {
+      name: both
+        .map(({ name }) => name)
+        .sort(compareText)
+        .join(" | "),
+      authenticates: left.authenticates === "identity" ? "identity" : right.authenticates,
+      predicates: both.flatMap(({ predicates = [] }) => predicates),
+      admits: both.flatMap(({ admits = [] }) => admits),
+      ...placeOf(left),
+    },
+  ];
+}
+
+/** Which requests it still holds for is up to the method's conditions. */
+function waivedBy({ name, symbol }: Definition, guard: FoundGuard): FoundGuard {
+  const predicates = [...(guard.predicates ?? []), symbol];
+  return { ...guard, name: `${guard.name} unless ${name} waives it`, predicates };
+}
+
+function bodyOf({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definition): Written[] {
+  return Array.from({ length: last - first }, (_, offset) => ({ unit, id: first + offset }));
+}
+
+function attributesIn(definition: Definition): string[] {
+  return bodyOf(definition).flatMap(({ unit, id }) =>
+    unit.expression(id).kind === "attribute" ? unit.spelling(id) : [],
+  );
 }
 
 function argumentsOf({ unit, positional, keywords = [] }: Call): Written[] {
@@ -186,12 +296,11 @@ function isNamedLikeGuard(name: string): boolean {
   return GUARD_NAMES.some((form) => form.test(stem));
 }
 
-function refuses({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definition): boolean {
-  const expressions = unit.detail.expressions.slice(first, last);
-  return expressions.some((expression, offset) => {
-    if (expression.kind !== "call") return REFUSAL.test(unit.spelling(first + offset));
-    const values = [...expression.positional, ...(expression.keywords ?? []).map(([, value]) => value)];
-    return values.some((id) => unit.literal(id) === 401 || unit.literal(id) === 403);
+function refuses(definition: Definition): boolean {
+  return bodyOf(definition).some(({ unit, id }) => {
+    const call = callAt(unit, id);
+    if (!call) return REFUSAL.test(unit.spelling(id));
+    return argumentsOf(call).some((one) => unit.literal(one.id) === 401 || unit.literal(one.id) === 403);
   });
 }
 

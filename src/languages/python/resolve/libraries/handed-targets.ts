@@ -4,13 +4,14 @@ import { type Call, callAt } from "../calls.ts";
 import type { Flow } from "../flow.ts";
 import { asDeferred, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "../targets.ts";
 import { type Definition, definitionsIn, type Unit } from "../unit.ts";
-import { calledTargets, instantiationTargets } from "./model-targets.ts";
+import { calledTargets, instantiationTargets, modelTargets } from "./model-targets.ts";
 import { valueOfDefinition } from "./operands.ts";
 import { referentsOfPath } from "./paths.ts";
 
 /** Whoever reads `"shop.guard.Audit"` imports it and calls it. */
 export function pathTargets(flow: Flow, unit: Unit, id: ExpressionId): EdgeTarget[] {
-  const definitions = flow.names.definitionsBehind(referentsOfPath(flow, unit, String(unit.literal(id))));
+  const path = String(unit.literal(id));
+  const definitions = /[.:]/.test(path) ? flow.names.definitionsBehind(referentsOfPath(flow, unit, path)) : [];
   const targets = definitions.flatMap((definition) => everyMethodTargets(flow, definition));
   return asDeferred(targets.map((target) => asDispatch({ ...target, kind: "reference" })));
 }
@@ -53,11 +54,15 @@ export function callableArgumentTargets(flow: Flow, { unit, positional, keywords
   return asDeferred(targets.map(asDispatch));
 }
 
-/** What a library runs to get a function's arguments: its dependencies, and the validation of a route's body. */
+/** What a library runs along with a function: its dependencies, what its decorators attach, and the validation of a body. */
 export function argumentTargets(flow: Flow, definition: Definition): EdgeTarget[] {
   const { evident, types, program, hierarchy } = flow;
   const { unit, scope } = definition;
-  const routes = evident.decoratorsOf(definition).filter(({ model }) => model.serves?.kind === "route");
+  const decorators = evident.decoratorsOf(definition);
+  const attached = decorators.flatMap(({ model: { attaches }, name, call }) =>
+    attaches ? modelTargets(flow, { model: { calls: attaches }, name, unit, call }) : [],
+  );
+  const routes = decorators.filter(({ model }) => model.serves?.kind === "route");
   const checks = routes.flatMap((route) => evident.argumentsFor(route, route.model.serves?.guards));
   const dependencies = [
     ...checks.flatMap((check) => evident.injectedBy(check)),
@@ -69,10 +74,11 @@ export function argumentTargets(flow: Flow, definition: Definition): EdgeTarget[
   });
   const isValidated = (body: Definition) =>
     program.catalog.member(hierarchy.lineage(body).libraries, "__init__").method;
-  return calledTargets(flow, [
+  const called = [
     ...dependencies.flatMap((dependency) => flow.valuesOf(dependency.unit, dependency.id)),
     ...bodies.filter(isValidated).map((body) => valueOfDefinition(flow, body)),
-  ]);
+  ];
+  return [...attached, ...calledTargets(flow, called)];
 }
 
 /** Whether `argumentTargets` could find anything, to judge by the function's own text. */

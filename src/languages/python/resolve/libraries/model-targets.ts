@@ -119,7 +119,8 @@ class ModelTargets {
   #members(object: Value, pattern: string, kind: EdgeKind): EdgeTarget[] {
     const flow = this.#flow;
     if (object.kind === "module") {
-      const variables = [...flow.names.variablesBehind(flow.names.memberOf(object.stem, pattern))];
+      const referents = this.#namesFitting(object, pattern).flatMap((name) => flow.names.memberOf(object.stem, name));
+      const variables = [...flow.names.variablesBehind(referents)];
       return variables.flatMap((one) => [
         ...initializersOf(one, "dispatch"),
         ...targetsOf(definitionsIn(one), kind, "dispatch"),

@@ -5,9 +5,10 @@ import { templateNameOf } from "../../conventions.ts";
 import type { PythonSite } from "../../detail.ts";
 import { type Call, callAt } from "../calls.ts";
 import type { Statics } from "../flow.ts";
+import { importTargets } from "../import-targets.ts";
 import { SUMMARY } from "../keys.ts";
 import { baseOf, parentOf, stemOf } from "../layout.ts";
-import type { Definition, Unit } from "../unit.ts";
+import { type Definition, definitionsIn, type Unit } from "../unit.ts";
 import { originalNames } from "../uses.ts";
 import { type Application, isDecoration, type Written } from "./applications.ts";
 import { referentsOfPath } from "./paths.ts";
@@ -64,6 +65,27 @@ export function registeringCalls(
 
 /** The routes and receivers that a module's top level adds to objects which other modules made. */
 export function subscribersIn(statics: Statics, unit: Unit): CodeSymbol[] {
+  return [unit, ...importedByHooks(statics, unit)].flatMap((one) => ownSubscribersIn(statics, one));
+}
+
+/** The classes that a library makes when it imports the module. */
+export function foundClassesIn({ hierarchy }: Statics, module: Definition): Definition[] {
+  return module.variables
+    .flatMap(definitionsIn)
+    .filter((one) => one.scope.bases && hierarchy.modelsOf(one).some(({ isFound }) => isFound));
+}
+
+/** `def ready(self): from . import signals` is as good as an import at the top level. */
+function importedByHooks(statics: Statics, unit: Unit): Unit[] {
+  const methods = foundClassesIn(statics, unit.module).flatMap(({ variables }) => variables.flatMap(definitionsIn));
+  const sites = methods.flatMap(({ symbol }) => unit.detail.sites[symbol.index] ?? []);
+  const targets = sites.flatMap(({ kind, expression }) =>
+    kind === "import" ? importTargets(statics, unit, expression) : [],
+  );
+  return targets.flatMap(({ kind, callee }) => (kind === "import" && statics.program.unit(callee?.path)) || []);
+}
+
+function ownSubscribersIn(statics: Statics, unit: Unit): CodeSymbol[] {
   const { evident } = statics;
   return registeringCalls(statics, unit, unit.module.symbol).flatMap((application) => {
     const { model, receiver } = application;
@@ -151,7 +173,7 @@ function ofSetting(
   if (!registry) return [];
   return sites.flatMap(({ kind, expression }) => {
     const path = kind === "path" ? unit.literal(expression) : undefined;
-    if (typeof path !== "string") return [];
+    if (typeof path !== "string" || !/[.:]/.test(path)) return [];
     const definitions = statics.names.definitionsBehind(referentsOfPath(statics, unit, path));
     const entries = definitions.length > 0 ? definitions.map(({ id }) => ({ id })) : [{ library: path }];
     return entries.flatMap((entry) => entered(registry, [], entry));
