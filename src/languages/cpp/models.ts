@@ -38,6 +38,10 @@ const qt: LibraryModel = {
     // A signal is a method that only the build defines.
     QObject: { methods: { "*": { fires: [{ registry: "signal", sender: "self", key: "member" }] } } },
     QThread: { extends: ["QObject"], methods: { start: { calls: "self.run" } } },
+    QTimer: {
+      extends: ["QObject"],
+      methods: { start: { fires: [{ registry: "signal", sender: "self", key: "'timeout'" }] } },
+    },
     QThreadPool: { methods: { "start tryStart": { calls: "0.run" } } },
     "QWidget QFrame QLabel QMainWindow QDialog QAbstractButton QPushButton QOpenGLWidget Q*View": {
       extends: ["QObject"],
@@ -70,15 +74,18 @@ const zephyr: LibraryModel = {
   },
 };
 
+const TO_JSON = "'to_json'@function 'adl_serializer::to_json'@function";
+const FROM_JSON = "'from_json'@function 'adl_serializer::from_json'@function";
+
 const json: LibraryModel = {
   library: "nlohmann/json",
   language: "cpp",
-  functions: { "json ordered_json basic_json": { calls: "'to_json'@function" }, "*json::parse": { makes: "json" } },
+  functions: { "json ordered_json basic_json": { calls: TO_JSON }, "*json::parse": { makes: "json" } },
   classes: {
     "json ordered_json basic_json": {
       methods: {
-        "get get_to value operator": { calls: "'from_json'@function" },
-        "push_back emplace emplace_back insert": { calls: "'to_json'@function" },
+        "get get_to value operator": { calls: FROM_JSON },
+        "push_back emplace emplace_back insert": { calls: TO_JSON },
         "at operator[] front back": { makes: "json" },
       },
     },

@@ -76,7 +76,7 @@ describe("a library's model", () => {
       struct A : QObject { signals: void done(); };
       struct B : QObject { signals: void done(); };
       void wire(A* a) { QObject::connect(a, &A::done, [] { note(); }); } //> note
-      void f(A& a) { a.done(); } //> note~
+      void f(A& a) { a.done(); } //> note~ | wire?
       void g(B& b) { b.done(); }`));
 
   it("tells work items apart by their struct", () =>

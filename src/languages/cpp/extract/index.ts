@@ -16,6 +16,7 @@ export function extract(source: string, dialect: string, grammar: Grammar, prelu
   const text = new ParsedText(source, grammar, dialect === "c");
   const drafts = new Drafts(text.lineAt(source.length - 1));
   const invocations = new InvocationReader(text, drafts, prelude);
+  text.expandDecoration = (name, use) => invocations.expandDecoration(name, use);
   new DeclarationReader(text, drafts, invocations).readAll(text.root, { namespace: "" }, source.length);
   salvageFile(text, drafts);
   readWeakPragmas(text, drafts);

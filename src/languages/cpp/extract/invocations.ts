@@ -1,9 +1,9 @@
 // Reads the macros that stand for declarations, by expanding them. What they declare becomes symbols on their lines.
-import { groupBy } from "../../../support/collections.ts";
+import { groupBy, remembered } from "../../../support/collections.ts";
 import { isLiveAt, type MacroDefinition, readDirectives } from "../mask/directives.ts";
 import type { Invocation } from "../mask/invocations.ts";
-import { isIdentifier, looksLikeMacro, tokenize } from "../mask/tokens.ts";
-import { Expander, type Expansion } from "../preprocessor/expansion.ts";
+import { isIdentifier, looksLikeMacro, type Token, tokenize } from "../mask/tokens.ts";
+import { type Definitions, Expander, type Expansion } from "../preprocessor/expansion.ts";
 import { type Needs, noteKeys } from "../preprocessor/notes.ts";
 import type { Prelude } from "../preprocessor/preludes.ts";
 import { DeclarationReader, type Invoker } from "./declarations.ts";
@@ -23,6 +23,9 @@ export class InvocationReader implements Invoker {
   readonly #ofHeaders: Macros;
   readonly #used = new Set<string>();
   readonly #lacking = new Set<string>();
+  /** The decorations that may come from a header, and what each use of one has become. */
+  readonly #lackingDecorations = new Set<string>();
+  readonly #decorations = new Map<string, readonly string[]>();
 
   constructor(file: ParsedText, drafts: Drafts, prelude: string | undefined) {
     const [ofIncluders, ofHeaders]: Prelude = prelude ? JSON.parse(prelude) : ["", ""];
@@ -49,14 +52,28 @@ export class InvocationReader implements Invoker {
     );
   }
 
+  /** `OVERRIDABLE void on_byte() {}` is weak, if the macro says so. */
+  expandDecoration({ text: name, start }: Token, use: string): readonly string[] {
+    const definitions = this.#definitionsAt(start);
+    if (definitions(name).length === 0) {
+      this.#lackingDecorations.add(name);
+      return [];
+    }
+    return remembered(this.#decorations, use, () => {
+      const { texts, unknown } = new Expander().expand(use, definitions);
+      for (const word of unknown) this.#lackingDecorations.add(word);
+      return texts;
+    });
+  }
+
   /** Says which macros it would take to understand the file. */
   noteNeeds(): void {
-    if (this.#used.size + this.#lacking.size === 0) return;
+    if (this.#used.size + this.#lacking.size + this.#lackingDecorations.size === 0) return;
     const own =
       this.#lacking.size > 0
         ? this.#file.masked.macros.flatMap(({ name, parameters }) => (parameters ? name.text : []))
         : [];
-    const value: Needs = [[...new Set([...this.#used, ...own])], [...this.#lacking]];
+    const value: Needs = [[...new Set([...this.#used, ...own])], [...this.#lacking], [...this.#lackingDecorations]];
     this.#drafts.notes.push({ key: noteKeys.needs, value });
   }
 
@@ -70,14 +87,18 @@ export class InvocationReader implements Invoker {
     return declared.filter(({ length }) => length > 0);
   }
 
-  #expand({ name, args, start, text }: Invocation): Expansion | undefined {
-    const definitions = (word: string) => {
+  #definitionsAt(start: number): Definitions {
+    return (word) => {
       const near = [
         ...(this.#ofIncluders.get(word) ?? []),
         ...(this.#own.get(word)?.filter((macro) => isLiveAt(macro, start)) ?? []),
       ];
       return near.length > 0 ? near : (this.#ofHeaders.get(word) ?? near);
     };
+  }
+
+  #expand({ name, args, start, text }: Invocation): Expansion | undefined {
+    const definitions = this.#definitionsAt(start);
     if (definitions(name).length === 0) {
       // These are many, and what they declare is of no use.
       if (isTestMacro(name) || opensNamespace(name)) return undefined;

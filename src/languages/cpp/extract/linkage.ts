@@ -24,13 +24,13 @@ export function readWeakPragmas({ masked, lineAt }: ParsedText, drafts: Drafts):
 }
 
 const ASSEMBLY = /^(?:__)?asm(?:__)?$/i;
-const LOADER = /^(?:dlv?sym|GetProcAddress)$/;
+const LOADER = /^(?:dlv?sym|GetProcAddress|invokeMethod)$/;
 /** The operand of a jump, or an address that is loaded: `bl fault`, `ldr r0, =fault`. */
 const TARGET = /(?:\b(?:b|bl|blx|b\.w|beq|bne|[rl]?call[lq]?|[rl]?jmp|j|jal|tail|word)\s+|,\s*=)([A-Za-z_]\w*)/g;
 
-/** What inline assembly jumps to, and what `dlsym(library, "name")` asks for. */
+/** What inline assembly jumps to, and what `dlsym(library, "name")` or Qt's `invokeMethod` asks for. */
 export function namesInStrings({ source, masked: { editor }, lineAt }: ParsedText): CodeOf<"name">[] {
-  if (!/asm\b|asm__|ASM\b|dlv?sym|GetProcAddress/.test(source)) return [];
+  if (!/asm\b|asm__|ASM\b|dlv?sym|GetProcAddress|invokeMethod/.test(source)) return [];
   const names: CodeOf<"name">[] = [];
   for (let at = 0; at < editor.tokens.length; at++) {
     const isAssembly = ASSEMBLY.test(editor.textAt(at));

@@ -1,7 +1,7 @@
 // A file, or a fragment made from a macro, with its syntax tree.
 import { countWhile } from "../../../support/collections.ts";
 import type { Grammar } from "../../syntax.ts";
-import { type Attribute, readAttributes } from "../mask/attributes.ts";
+import { type Attribute, type ExpandDecoration, readAttributes } from "../mask/attributes.ts";
 import { type Masked, mask } from "../mask/index.ts";
 import { compact } from "../spelling.ts";
 import { parseInPieces } from "./pieces.ts";
@@ -17,20 +17,26 @@ export class ParsedText {
   readonly lineAt: (offset: number) => number;
   /** In a damaged text, the offsets at which the names end that extraction has accounted for. */
   readonly understood = new Set<number>();
-  readonly attributes: readonly Attribute[];
+  /** Whoever knows the file's macros sets it, before `attributes` is read. */
+  expandDecoration: ExpandDecoration | undefined;
   readonly isC: boolean;
   readonly #grammar: Grammar;
+  #attributes: readonly Attribute[] | undefined;
 
   constructor(source: string, grammar: Grammar, isC: boolean, lineAt = lineFinder(source)) {
     this.isC = isC;
     this.#grammar = grammar;
     this.source = source;
     this.masked = mask(source, isC);
-    this.attributes = readAttributes(this.masked.editor);
     this.lineAt = lineAt;
     const { root, isDamaged } = parseToTree(this.masked.text, grammar);
     this.isDamaged = isDamaged;
     this.root = isDamaged && this.#isDerailed(root) ? parseInPieces(this.masked, grammar) : root;
+  }
+
+  get attributes(): readonly Attribute[] {
+    this.#attributes ??= readAttributes(this.masked.editor, this.expandDecoration);
+    return this.#attributes;
   }
 
   /** Parses other text in the same dialect. */

@@ -1,6 +1,6 @@
 // The attributes that decide what runs. Masking hides them all, so they are read from the tokens.
 import type { TokenEditor } from "./editor.ts";
-import type { Token } from "./tokens.ts";
+import { looksLikeMacro, type Token, tokenize } from "./tokens.ts";
 
 export interface Attribute {
   readonly kind: "weak" | "alias" | "constructor" | "cleanup";
@@ -10,27 +10,48 @@ export interface Attribute {
   readonly start: number;
 }
 
-/** Also as macros usually spell them: `__weak`, `ATTR_WEAK`, `_cleanup_free_`. An `asm` label is an alias. */
+/** What the use of a macro becomes, in each configuration in which it is defined. */
+export type ExpandDecoration = (name: Token, use: string) => readonly string[];
+
+/** Also as libraries' macros usually spell them: `__weak`, `ATTR_WEAK`, `_cleanup_free_`. An `asm` label is an alias. */
 const WORD = /(?:^|_)(weak|alias|ifunc|constructor|destructor|cleanup|asm)(?:_|$)/i;
 
 /** Call it after masking. */
-export function readAttributes(editor: TokenEditor): Attribute[] {
+export function readAttributes(editor: TokenEditor, expand?: ExpandDecoration): Attribute[] {
   const attributes: Attribute[] = [];
-  const { tokens } = editor;
-  let start = editor.source.length;
+  const { tokens, source } = editor;
+  let start = source.length;
   for (let at = tokens.length - 1; at >= 0; at--) {
     const token = tokens[at] as Token;
     if (!editor.isHidden(at)) start = token.start;
-    const word = editor.isHidden(at) && token.kind === "word" ? WORD.exec(token.text)?.[1]?.toLowerCase() : undefined;
-    if (!word) continue;
-    const argument = editor.textAt(at + 1) === "(" ? tokens[at + 2] : undefined;
-    if (word === "weak") attributes.push({ kind: word, token, start });
-    else if (word === "cleanup") attributes.push({ kind: word, token: argument ?? token, start });
-    else if (word.endsWith("structor")) {
-      if (/^_*(con|de)structor_*$|ATTR/.test(token.text)) attributes.push({ kind: "constructor", token, start });
-    } else if (argument) {
-      attributes.push({ kind: "alias", token: { ...argument, text: argument.text.replaceAll('"', "") }, start });
+    else if (token.kind === "word") {
+      const expansions =
+        expand && editor.decorations.has(at) ? expand(token, editor.sourceOf(at, editor.afterCall(at))) : [];
+      const found = [...attributeAt(tokens, at), ...expansions.flatMap((text) => attributesIn(tokenize(text)))];
+      for (const { kind, token: named } of found)
+        attributes.push({ kind, token: { ...named, start: token.start }, start });
     }
   }
   return attributes.reverse();
+}
+
+/** Those of a macro's body. */
+export function attributesIn(tokens: readonly Token[]): Omit<Attribute, "start">[] {
+  if (!tokens.some(({ text }) => text === "__attribute__" || text === "gnu")) return [];
+  return tokens.flatMap((token, at) =>
+    token.kind === "word" && !looksLikeMacro(token.text) ? attributeAt(tokens, at) : [],
+  );
+}
+
+function attributeAt(tokens: readonly Token[], at: number): Omit<Attribute, "start">[] {
+  const token = tokens[at] as Token;
+  const word = WORD.exec(token.text)?.[1]?.toLowerCase();
+  if (!word) return [];
+  const argument = tokens[at + 1]?.text === "(" ? tokens[at + 2] : undefined;
+  if (word === "weak") return [{ kind: word, token }];
+  if (word === "cleanup") return [{ kind: word, token: argument ?? token }];
+  // Not `NO_DESTRUCTOR`, which is about a class's.
+  if (word.endsWith("structor"))
+    return /^_*(con|de)structor_*$|ATTR/.test(token.text) ? [{ kind: "constructor", token }] : [];
+  return argument ? [{ kind: "alias", token: { ...argument, text: argument.text.replaceAll('"', "") } }] : [];
 }

@@ -33,7 +33,8 @@ function maskAfterSignature(editor: TokenEditor, start: number): void {
     if (looksLikeMacro(text) || text.startsWith("__")) macros.push(at);
     else if (!/^(const|noexcept|throw|override|final)$/.test(text)) return;
   }
-  if (ENDS_SIGNATURE.has(editor.textAt(at))) for (const macro of macros) editor.hide(macro, editor.afterCall(macro));
+  if (ENDS_SIGNATURE.has(editor.textAt(at)))
+    for (const macro of macros) editor.hideDecoration(macro, editor.afterCall(macro));
 }
 
 function maskBeforeClassName(editor: TokenEditor, start: number): boolean {
@@ -73,7 +74,7 @@ function maskAmongWords(editor: TokenEditor, start: number, braces: Braces): voi
         !(isNamed && first === run.lastStart) && (braces.holdsDeclarations || run.count > 2 || likeness(first) > 0),
     )
     .sort(([a], [b]) => likeness(b) - likeness(a));
-  for (const [first, end] of candidates.slice(0, surplus)) editor.hide(first, end);
+  for (const [first, end] of candidates.slice(0, surplus)) editor.hideDecoration(first, end);
 }
 
 function readRun(editor: TokenEditor, start: number, isDeclaration: boolean): Run {

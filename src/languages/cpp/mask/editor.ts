@@ -9,6 +9,8 @@ export class TokenEditor {
   readonly tokens: Token[];
   /** For each bracket, the index of its partner, or -1. */
   readonly partners: Int32Array;
+  /** The indexes of the macros that were hidden because they decorate a declaration. */
+  readonly decorations = new Set<number>();
   readonly #hidden: Uint8Array;
 
   constructor(source: string, tokens: readonly Token[]) {
@@ -58,6 +60,11 @@ export class TokenEditor {
 
   hide(first: number, end = first + 1): void {
     this.#hidden.fill(1, first, end);
+  }
+
+  hideDecoration(first: number, end: number): void {
+    this.decorations.add(first);
+    this.hide(first, end);
   }
 
   /** `text` must fit where the token and any spaces after it stand. */

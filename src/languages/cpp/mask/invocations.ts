@@ -40,6 +40,8 @@ export function maskInvocation(
   const isHead = !hasArguments && editor.textAt(next) === "{" && endsLikeSignature(macros, name.text);
   if (!isHead && !(hasArguments ? isCallOfMacro(editor, at, next, className) : isBareMacro(editor, at)))
     return undefined;
+  // It may yet be part of the declaration that follows.
+  if (/^(static|extern)$/.test(editor.textAt(next))) editor.decorations.add(at);
   return hideInvocation(editor, first, at, next, isHead);
 }
 

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { Note } from "../../facts.ts";
 import { PASTE } from "../detail.ts";
 import { endingOf } from "../keys.ts";
+import { attributesIn } from "../mask/attributes.ts";
 import type { MacroDefinition } from "../mask/directives.ts";
 import { isIdentifier, looksLikeMacro, pairBrackets, SPECIFIERS, type Token } from "../mask/tokens.ts";
 import { BUILTIN_WORDS } from "../spelling.ts";
@@ -17,10 +18,12 @@ export interface Offer {
   readonly uses: readonly string[];
   /** It spells a declaration or pastes a name. */
   readonly declares: boolean;
+  /** It spells an attribute that decides what runs. */
+  readonly hasAttribute?: true;
 }
 
-/** The macros that stand for declarations in a file: those that it defines itself, and the others. */
-export type Needs = readonly [own: readonly string[], lacking: readonly string[]];
+/** The macros that stand for declarations in a file: those that it defines itself, and the others. Then those that decorate one. */
+export type Needs = readonly [own: readonly string[], lacking: readonly string[], decorations: readonly string[]];
 
 export const noteKeys = {
   offer: "define ",
@@ -57,10 +60,17 @@ function offerOf({ name, parameters, body, directive }: MacroDefinition): Offer 
   const uses = new Set(outer.flatMap((token, at) => usesOf(token, outer[at + 1]?.text === "(", parameters)));
   const declares =
     !INERT.test(first?.text ?? "") && outer.some((token, at) => isPartOfDeclaration(token, outer[at + 1]));
-  if (!parameters && !declares && uses.size === 0) return undefined;
+  const hasAttribute = attributesIn(outer).length > 0;
+  if (!parameters && !declares && !hasAttribute && uses.size === 0) return undefined;
   const words = directive.tokens ?? [];
   const text = words.map(({ text, start }, at) => (words[at - 1]?.end === start ? text : ` ${text}`)).join("");
-  return { name: name.text, text: `#${text}`, uses: INERT.test(first?.text ?? "") ? [] : [...uses], declares };
+  return {
+    name: name.text,
+    text: `#${text}`,
+    uses: INERT.test(first?.text ?? "") ? [] : [...uses],
+    declares,
+    ...(hasAttribute && { hasAttribute }),
+  };
 }
 
 const INERT = /^(__attribute__|__declspec|\[|_Pragma|__pragma|static_assert|_Static_assert|namespace|asm|__asm(__)?)$/;

@@ -29,15 +29,21 @@ export function preludes(notes: Notes): Map<string, string> {
   const offers = new Offers(notes);
   const all = new Map<string, string>();
   for (const { path, value } of notes.under(noteKeys.needs)) {
-    const [own, lacking] = value as Needs;
+    const [own, lacking, decorations] = value as Needs;
     const given = offers.toFile(path);
     const ofHeaders = offers.behind([...lacking, ...given.flatMap(({ uses }) => uses)], path);
     const names = new Set([...own, ...lacking, ...ofHeaders.flatMap(({ uses }) => uses)]);
     const isGiven = given.some(({ name }) => names.has(name)) && given.some(({ declares }) => declares);
     // `#define ALL_OPS OP(add) OP(cut)` declares whatever its user makes `OP` mean.
     const leadsBack = ofHeaders.some(({ uses }) => uses.some((name) => own.includes(name) && looksLikeMacro(name)));
-    if (isGiven || leadsBack || ofHeaders.some(({ declares }) => declares))
-      all.set(path, JSON.stringify([textOf(isGiven ? given : []), textOf(ofHeaders)] satisfies Prelude));
+    const isDeclaring = isGiven || leadsBack || ofHeaders.some(({ declares }) => declares);
+    const attributes = decorations.flatMap((name) => {
+      const behind = offers.behind([name], path);
+      return behind.some(({ hasAttribute }) => hasAttribute) ? behind : [];
+    });
+    if (!isDeclaring && attributes.length === 0) continue;
+    const wanted = uniqueBy([...(isDeclaring ? ofHeaders : []), ...attributes], ({ text }) => text);
+    all.set(path, JSON.stringify([textOf(isGiven ? given : []), textOf(wanted)] satisfies Prelude));
   }
   return all;
 }

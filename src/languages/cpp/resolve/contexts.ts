@@ -11,6 +11,8 @@ export interface CallContext {
   readonly coversCallbacks?: boolean;
   /** The id of a helper that was entered so, and that handed this function on to call what it was given. */
   readonly trampolineOf?: string;
+  /** Only the lambda of this number runs, because something that it was stored in is called. */
+  readonly lambda?: number;
   /** By parameter, the derived class of the object that is passed. It is a reference if the object may derive further. */
   readonly objects?: readonly CppType[];
   /** The same, of the object on which an inherited method is called. */
@@ -28,6 +30,7 @@ const MAX_TYPES = 12;
 const PACK_DISCOUNT = 3;
 
 const TRAMPOLINE = "trampoline ";
+const LAMBDA = "lambda ";
 
 type EncodedContext = readonly [
   coversCallbacks: boolean,
@@ -52,7 +55,19 @@ export function encodeTrampoline(helper: string): string {
   return TRAMPOLINE + helper;
 }
 
+export function encodeLambda(number: number): string {
+  return LAMBDA + number;
+}
+
+/** Whether a context says nothing but the classes of objects. It decodes no types. */
+export function isOnlyOfObjects(text: string): boolean {
+  if (!text.startsWith("[")) return false;
+  const [coversCallbacks, , , , ofClass]: EncodedContext = JSON.parse(text);
+  return !coversCallbacks && !ofClass;
+}
+
 export function decodeContext(catalog: Catalog, text: string): CallContext {
+  if (text.startsWith(LAMBDA)) return { lambda: Number(text.slice(LAMBDA.length)) };
   if (text.startsWith(TRAMPOLINE)) return { trampolineOf: text.slice(TRAMPOLINE.length) };
   const [coversCallbacks, relays, self, objects, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
   const template =

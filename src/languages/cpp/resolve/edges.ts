@@ -1,13 +1,13 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
 import type { Confidence, EdgeKind, Resolution } from "../../resolver.ts";
 import { messagesFor } from "./budgets.ts";
-import { type CallContext, encodeTrampoline } from "./contexts.ts";
+import { type CallContext, encodeLambda, encodeTrampoline } from "./contexts.ts";
 import { EdgeSet } from "./edge-set.ts";
 import type { Instances, Instantiations } from "./instances.ts";
-import { type Entity, isMacro } from "./names/entity.ts";
+import { type Entity, isFunction, isMacro } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { CppProgram } from "./program.ts";
-import { type CppType, isDirect } from "./types/type.ts";
+import { isDirect, type ValueOrigin } from "./types/type.ts";
 import type { Observer } from "./walk/observer.ts";
 import type { Walks } from "./walk/walks.ts";
 
@@ -25,6 +25,8 @@ export class EdgeCollector {
   readonly #entity: Entity;
   readonly #analyses: Analyses;
   readonly #edges = new EdgeSet();
+  /** Those of the one lambda that the context runs. */
+  #ofLambda: EdgeSet["all"] | undefined;
   #maySeeSummaries = true;
   #followsPointers = false;
   #isDependent = false;
@@ -69,22 +71,28 @@ export class EdgeCollector {
     const exhausted = this.#analyses.program.memo.exhaustedBy(walk);
     const line = Math.max(1, this.#entity.symbol.line);
     const cuts = exhausted ? messagesFor(exhausted).map((message) => ({ line, message })) : undefined;
-    const edges = this.#edges.all;
+    const edges = this.#ofLambda ?? this.#edges.all;
     const isExpanded = edges.length > 0 && (isMacro(this.#entity) || this.#entity.declaration.nameParts !== undefined);
     return { edges, isContextual: this.#isContextual || isExpanded, cuts };
   }
 
   #observer(
     { flow, instantiation, making }: SummaryObserver,
-    { coversCallbacks = false, objects, self, relays, trampolineOf }: CallContext,
+    { coversCallbacks = false, objects, self, relays, trampolineOf, lambda }: CallContext,
   ): Observer {
     const { program, walks, pointers } = this.#analyses;
-    const lambdas = new Map<CppType["rerun"], EdgeSet["all"]>();
+    const bodies = new Map<ValueOrigin["lambda"], EdgeSet["all"]>();
+    // What a lambda calls is stored along with it, and so is surer and nearer than by way of the function around it.
+    const calleesOf = (origin: ValueOrigin): ValueOrigin[] =>
+      ((origin.entity === this.#entity && bodies.get(origin.lambda)) || []).flatMap((each) => {
+        const entity = "callee" in each && each.confidence !== "guess" && program.catalog.entityOf(each.callee);
+        return entity && isFunction(entity) ? { entity, lambda: "callee" } : [];
+      });
     const [edge, edges] = [this.#edge, this.#edges];
     return {
       edge: (target, kind, confidence, site, context) =>
         edge(target, kind, confidence, site, context ?? this.#contextOfTrampoline(target, kind, coversCallbacks)),
-      flow,
+      flow: flow && ((origins, into) => flow([...origins, ...origins.flatMap(calleesOf)], into)),
       instantiation,
       making,
       relays,
@@ -96,26 +104,27 @@ export class EdgeCollector {
         this.#isContextual = true;
         return coversCallbacks;
       },
-      lambda() {
+      lambda: (number) => {
         const first = edges.all.length;
+        this.#isContextual = true;
         return () => {
+          if (number === lambda) this.#ofLambda = [...(this.#ofLambda ?? []), ...edges.all.slice(first)];
           const body = edges.distinctFrom(first);
-          const rerun = (line: number) => {
+          bodies.set(number, body);
+          return (line) => {
             for (const each of body) edges.add({ ...each, line, startLine: line, endLine: line });
           };
-          lambdas.set(rerun, body);
-          return rerun;
         };
       },
-      calleesOf: (lambda) =>
-        lambdas.get(lambda)?.flatMap((each) => ("callee" in each && program.catalog.entityOf(each.callee)) || []) ?? [],
       indirectCall: (origins, site) => {
         this.#isContextual ||= this.#entity.symbol.visibility === "internal";
         const needsSummaries = !origins.every(isDirect);
         this.#followsPointers ||= needsSummaries;
-        if (this.#maySeeSummaries || !needsSummaries)
-          for (const [target, confidence] of pointers.targetsOf(origins, trampolineOf))
-            edge(target, "call", confidence, site);
+        if (needsSummaries && !this.#maySeeSummaries) return;
+        for (const [target, confidence, stored] of pointers.targetsOf(origins, trampolineOf)) {
+          const context = typeof stored === "number" ? encodeLambda(stored) : undefined;
+          edge(target, stored === undefined ? "call" : "implicit", confidence, site, context);
+        }
       },
       defaults(holder, site, firstParameter) {
         if (holder.symbol.kind === "field" || holder.symbol.declarationOnly) edge(holder, "use", "exact", site);

@@ -11,7 +11,7 @@ import type { Lookups } from "../../lookups.ts";
 import type { LibraryModel } from "../../models.ts";
 import type { CodeSymbol, Edge, Resolution, Resolver, SlotEdge, Sources, Summarised } from "../../resolver.ts";
 import type { CppDetail } from "../detail.ts";
-import { decodeContext } from "./contexts.ts";
+import { decodeContext, isOnlyOfObjects } from "./contexts.ts";
 import { type Analyses, EdgeCollector } from "./edges.ts";
 import { Instances } from "./instances.ts";
 import { type CppFile, type Entity, EVERY } from "./names/entity.ts";
@@ -59,12 +59,10 @@ export class CppResolver implements Resolver {
     return new EdgeCollector(entity, this.#analyses).inContext(context ? decodeContext(catalog, context) : undefined);
   }
 
-  /** A context without a template's arguments takes a walk for each instance. The class of an object is not worth many. */
+  /** Without a template's arguments, each instance takes a walk. That is too dear only to learn the class of an object. */
   narrow(symbol: CodeSymbol, context: string, edges: readonly (Edge | SlotEdge)[]): (Edge | SlotEdge)[] | undefined {
-    const { catalog } = this.#program;
-    const entity = catalog.entityOf(symbol);
-    const { template, coversCallbacks, trampolineOf } = decodeContext(catalog, context);
-    if (!entity || template || coversCallbacks || trampolineOf) return undefined;
+    const entity = isOnlyOfObjects(context) ? this.#program.catalog.entityOf(symbol) : undefined;
+    if (!entity) return undefined;
     return this.#analyses.instances.of(entity).instances.length > MAX_WALKS_FOR_OBJECTS ? [...edges] : undefined;
   }
 

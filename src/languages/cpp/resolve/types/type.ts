@@ -44,11 +44,17 @@ export interface ValueOrigin {
   readonly parameter?: number | "result";
   /** The parameter or result is that of every override in this slot. */
   readonly slot?: string;
+  /** It is the lambda of this number in the entity's code, or one that has the entity as a `callee`. */
+  readonly lambda?: number | "callee";
 }
 
 /** Whether an origin is a function itself, rather than a place that holds one. */
-export function isDirect({ entity, parameter }: ValueOrigin): boolean {
-  return parameter === undefined && isFunction(entity);
+export function isDirect({ entity, parameter, lambda }: ValueOrigin): boolean {
+  return parameter === undefined && lambda === undefined && isFunction(entity);
+}
+
+export function isLambda({ lambda }: ValueOrigin): boolean {
+  return lambda !== undefined;
 }
 
 /** A declaration that a look-up found, and the class in which it did. */

@@ -8,6 +8,7 @@ import {
   dependsOnParameter,
   INT,
   isDirect,
+  isLambda,
   isNull,
   isObject,
   refersToObject,
@@ -79,9 +80,9 @@ function callbacksOf(frame: Frame, { parameters, args }: Match): Entity[] | unde
   );
   const isPlain = (arg: CppType): boolean => {
     if (arg.kind !== "function") return isNull(arg) || isObject(arg) || arg.kind === "builtin";
-    // With no origin, it is a lambda, or came from somewhere that is not followed.
-    if (arg.origins.length === 0) return arg.rerun !== undefined;
-    return arg.origins.every((origin) => isDirect(origin) || frame.isCovered(origin));
+    // With no origin, it came from somewhere that is not followed.
+    if (arg.origins.length === 0) return false;
+    return arg.origins.every((origin) => isDirect(origin) || isLambda(origin) || frame.isCovered(origin));
   };
   if (!given.every(isPlain)) return undefined;
   return given.flatMap(({ origins }) => origins.filter(isDirect).map(({ entity }) => entity));

@@ -143,10 +143,12 @@ function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): CppT
   const { result: outer, listDepth } = frame;
   const result: Frame["result"] = { declared: frame.type(written) };
   [frame.result, frame.listDepth] = [result, 0];
-  const finish = frame.observer.lambda?.();
+  const lambda = frame.lambdas++;
+  const finish = frame.observer.lambda?.(lambda);
   frame.evaluateBlock(body);
   [frame.result, frame.listDepth] = [outer, listDepth];
   return typeWith(functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []), {
+    origins: [{ entity: frame.entity, lambda }],
     rerun: finish?.(),
   });
 }

@@ -1,13 +1,12 @@
 // The repository's functions that the standard library calls on its user's behalf.
-import { lastName } from "../../spelling.ts";
-import type { Entity } from "../names/entity.ts";
 import { isKeyed, isMap } from "../types/library.ts";
-import { type CppType, classType, isObject, typeWith, UNKNOWN } from "../types/type.ts";
+import { type CppType, isObject, typeWith, UNKNOWN } from "../types/type.ts";
 import { construct, convert, initialize } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
 import { destroy } from "./parts.ts";
 import { callMethod, reach } from "./reach.ts";
+import { specializationFor } from "./specializations.ts";
 
 const ORDERING =
   /^((stable_|partial_)?sort|(min|max)(_element)?|(lower|upper)_bound|binary_search|(make|push|pop)_heap)$/;
@@ -95,11 +94,4 @@ function format(frame: Frame, args: readonly CppType[], site: CodeSite): void {
     const formatter = arg.variants.length > 0 ? specializationFor(frame, "formatter", arg) : undefined;
     if (formatter) for (const method of ["parse", "format"]) callMethod(frame, formatter, method, site);
   }
-}
-
-/** The repository's specialization of a library's template for a type, if it has one. */
-function specializationFor({ program, entity }: Frame, template: string, type: CppType): CppType {
-  const isForType = ({ declaration }: Entity) =>
-    lastName(program.spelling(declaration.specializes ?? "").parts[0]?.args?.[0] ?? "") === type.name;
-  return classType(program.catalog.visible(template, entity.file).filter(isForType));
 }

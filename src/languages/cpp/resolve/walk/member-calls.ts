@@ -36,6 +36,7 @@ export function callMember(frame: Frame, member: CodeOf<"member">, args: readonl
     callModelledMethod(frame, {
       name: part.name,
       self,
+      selfCode: member[1],
       args: types,
       codes: args,
       explicit: frame.templateArguments(part),
@@ -91,6 +92,8 @@ function callMemberOf(
   const container = program.hierarchy.libraryPartOf(object);
   if (!container) return OPAQUE;
   callLibraryMethod(frame, container, name, types, site);
+  if (/^(push|emplace|try_emplace|insert)/.test(name))
+    for (const place of object.origins) frame.observer.flow?.(types.at(-1)?.origins ?? [], place);
   return libraryMember(container, name);
 }
 

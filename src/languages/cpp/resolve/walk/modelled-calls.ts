@@ -10,10 +10,13 @@ import { type CppType, type Found, isDirect, library, typeWith, UNKNOWN, type Va
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
 import { reach, refer } from "./reach.ts";
+import { specializationFor } from "./specializations.ts";
 
 export interface ModelledCall {
   readonly name: string;
   readonly self?: CppType;
+  /** The receiver as it is written, where it is. */
+  readonly selfCode?: Code;
   readonly args: readonly CppType[];
   /** The arguments as they are written, where they are. */
   readonly codes?: readonly Code[];
@@ -55,29 +58,38 @@ class Application {
     for (const { entity, owner } of [calls, forwards].flatMap((operand) => this.#functions(operand))) {
       reach(frame, [entity], "implicit", site, { receiver: owner });
     }
-    const place = registers && this.#placeOf(registers);
-    if (registers && place) {
+    const entries = registers ? this.#placesOf(registers) : [];
+    if (registers && entries.length > 0) {
       const named = this.#functions(registers.callback);
       for (const { entity, owner } of named) refer(frame, [entity], site, owner);
       const callbacks = [...named.map(({ entity }) => ({ entity })), ...this.#values(registers.callback)];
-      frame.observer.flow?.(
-        callbacks.map((each) => this.#relayed(each, registers.registry)),
-        place,
-      );
+      const stored = callbacks.map((each) => this.#relayed(each, registers.registry));
+      for (const place of entries) frame.observer.flow?.(stored, place);
     }
-    const places = fires.flatMap((firing) => this.#placeOf(firing) ?? []);
+    const places = fires.flatMap((firing) => this.#placesOf(firing));
     if (places.length > 0) frame.observer.indirectCall?.(places, site);
     return makes ? typeWith(library(lastName(makes)), { reference: "&" }) : undefined;
   }
 
-  /** A registry holds callbacks as a pointer does. A key is confined to the class that declares a member of that name. */
-  #placeOf({ registry, key, sender }: Firing): ValueOrigin | undefined {
-    const [text] = pathsOf(key).map((path) => this.#keyOf(path));
-    const [object] = pathsOf(sender).map((path) => this.#typeOf(path));
-    const declarer = object && text ? this.#frame.program.members.named(object, text)[0]?.entity.parent : undefined;
-    // A library's own member of an unknown object is not worth waiting for summaries.
-    if (!text || (object && object === this.#call.self && object.kind !== "class")) return undefined;
-    return this.#entry(registry, text, declarer);
+  /**
+   * A registry holds callbacks as a pointer does. A key is confined to the class that declares a member of that name,
+   * and that of a library's object to the variable that holds it:
+   *   connect(m_poll, &QTimer::timeout, this, &Dial::poll);
+   *   m_poll->start();
+   */
+  #placesOf({ registry, key, sender }: Firing): ValueOrigin[] {
+    const [named] = pathsOf(key);
+    const [sending] = pathsOf(sender);
+    const text = named && this.#keyOf(named);
+    if (!text) return [];
+    const object = sending && this.#typeOf(sending);
+    const declarer = object && this.#frame.program.members.named(object, text)[0]?.entity.parent;
+    const ofClass = this.#entry(registry, text, declarer);
+    if (!object || object.kind === "class") return [ofClass];
+    // Any method of a library's object could be a signal. That is not worth waiting for summaries.
+    const holder = named.root === "member" ? "" : this.#keyOf(sending);
+    const ofHolder = holder ? [this.#entry(registry, `${holder} ${text}`, undefined)] : [];
+    return sending.root === "self" ? ofHolder : [ofClass, ...ofHolder];
   }
 
   #entry(registry: string, key: string, declarer: Entity | undefined): ValueOrigin {
@@ -100,7 +112,7 @@ class Application {
   /** The name of what an argument denotes: `&dev->work` is `Device::work`. None for a local, which could be anything. */
   #keyOf(path: AccessPath): string {
     const frame = this.#frame;
-    let code = this.#codeOf(path);
+    let code = path.root === "self" ? this.#call.selfCode : this.#codeOf(path);
     while (code?.[0] === "operator" && /^(&|\[\])$/.test(code[1])) code = code[2][0];
     if (code?.[0] === "member") return `${frame.evaluate(code[1]).name}::${code[3]}`;
     if (code?.[0] !== "name") return this.#textOf(path);
@@ -118,13 +130,9 @@ class Application {
     return quoted?.[0] === "call" && quoted[1][0] === "name" ? quoted[1][1] : "";
   }
 
-  /** Arguments that are functions. A lambda is no symbol, so what it calls stands in for it. */
+  /** Arguments that are functions or lambdas. */
   #values(operand: Operand): ValueOrigin[] {
-    const values = pathsOf(operand).flatMap((path) => (path.steps.length === 0 ? this.#typeOf(path) : []));
-    return values.flatMap(({ origins, rerun }) => {
-      const callees = rerun ? (this.#frame.observer.calleesOf?.(rerun) ?? []) : [];
-      return [...origins, ...callees.map((entity) => ({ entity })).filter(isDirect)];
-    });
+    return pathsOf(operand).flatMap((path) => (path.steps.length === 0 ? this.#typeOf(path).origins : []));
   }
 
   #functions(operand: Operand | undefined): readonly Found[] {
@@ -136,8 +144,12 @@ class Application {
     return uniqueBy(found, ({ entity }) => entity);
   }
 
-  /** What a library finds by name: methods of the classes in the call, and free functions that take one of those. */
-  #functionsNamed(name: string): Found[] {
+  /**
+   * What a library finds by name: methods of the classes in the call, and free functions that take one of those.
+   * `traits::name` is a method of that template's specialization for one of them.
+   */
+  #functionsNamed(text: string): Found[] {
+    const [name = "", member] = text.split("::");
     const { program, scope } = this.#frame;
     const { args, explicit = [] } = this.#call;
     const classesIn = (type: CppType): CppType[] => [
@@ -145,6 +157,7 @@ class Application {
       ...type.args.flatMap(classesIn),
     ];
     return (name ? [...explicit, ...args].flatMap(classesIn) : []).flatMap((type) => {
+      if (member) return this.#methodsOf(specializationFor(this.#frame, name, type), member);
       const takesIt = ({ entity }: Found) =>
         isCallable(entity) &&
         program.types

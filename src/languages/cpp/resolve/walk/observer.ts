@@ -23,8 +23,7 @@ export interface Observer {
   /** An object of this class is made. */
   making?(type: CppType): void;
   /** Marks the start of a lambda. The result, called at its end, gives its `CppType.rerun`. */
-  lambda?(): () => CppType["rerun"];
-  calleesOf?(lambda: NonNullable<CppType["rerun"]>): readonly Entity[];
+  lambda?(number: number): () => CppType["rerun"];
   /** A call through a pointer that was read from these places. */
   indirectCall?(origins: readonly ValueOrigin[], site: CodeSite): void;
   /** A function, or a pointer to one, is stored or passed. */

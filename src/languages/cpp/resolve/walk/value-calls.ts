@@ -1,5 +1,5 @@
 // Calls of a value: a pointer to a function, a lambda, or an object with an `operator()`.
-import { type CppType, isObject, UNKNOWN } from "../types/type.ts";
+import { type CppType, isLambda, isObject, UNKNOWN } from "../types/type.ts";
 import { invoke, passArguments } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
@@ -10,7 +10,8 @@ export function callValue(frame: Frame, value: CppType, args: readonly CppType[]
     const matches = overloads.choose(members.named(value, "operator()"), { types: args, object: value });
     return invoke(frame, matches, "call", site, value);
   }
-  const origins = value.origins.filter((origin) => !frame.isCovered(origin));
+  // Naming a local lambda has given its edges already.
+  const origins = value.origins.filter((origin) => !isLambda(origin) && !frame.isCovered(origin));
   if (origins.length > 0) frame.observer.indirectCall?.(origins, site);
   if (value.kind !== "function") return UNKNOWN;
   const [result = UNKNOWN, ...parameters] = value.args;
