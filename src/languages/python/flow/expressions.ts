@@ -12,6 +12,7 @@ export interface Scope {
   /** What a method calls its own object. */
   readonly receiver?: string;
   readonly globals: Set<string>;
+  hasYielded?: true;
 }
 
 const LITERALS = new Set(["integer", "float", "true", "false", "none", "ellipsis"]);
@@ -87,6 +88,7 @@ export class ExpressionReader {
       case "augmented_assignment":
         return this.#assignment(node);
       case "yield":
+        this.scope.hasYielded = true;
         return flow.add("result", "yield", node, this.#all(parts));
       case "lambda":
         return this.#lambda(node);
