@@ -2,12 +2,13 @@
 import { z } from "zod";
 import { type Finding, SEVERITIES } from "../contract/findings.ts";
 import { parseFindings, readFindings } from "../formats/readers/index.ts";
-import { FINDING_CLASSES } from "../review/gate/assessment.ts";
+import { FINDING_CLASSES, REMARKS } from "../review/gate/assessment.ts";
 import { DiffreachError } from "../support/errors.ts";
 import { fileName, files, flag, positive, text, texts } from "./arguments.ts";
 
 const place = { path: z.string().min(1), line: z.int().min(1), endLine: z.int().min(1).optional() };
 
+/** The same for `classify` and `gate`, so that a reviewer can scope a finding as it will be handed in. */
 export const FINDING = z.strictObject({
   path: z.string().min(1),
   line: positive("Where the fault shows, changed or not. Leave out to mean the whole file."),
@@ -25,6 +26,15 @@ export const FINDING = z.strictObject({
   trace: z.array(z.strictObject({ ...place, message: z.string().optional() })).optional(),
   hasFix: flag("Whether it comes with a concrete fix."),
   secret: flag("It is about a secret, which no answer may repeat."),
+  ...Object.fromEntries(REMARKS.map((name) => [name, z.string().optional()])),
+  evidence: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .describe("What was observed, and where."),
+  rootCause: text("Findings that share it are one."),
+  decisive: flag("Whether an evidence gap withholds approval."),
+  duplicateOf: text("The id of the comment that already raised it."),
+  prior: text("Verify mode: the id of the earlier finding that it repeats."),
 });
 
 /** Each is the name of a file of findings, or a finding. */

@@ -11,7 +11,6 @@ import { readReviewFiles } from "../formats/review/review-files.ts";
 import { PLAIN } from "../formats/terminal.ts";
 import { createBundle } from "../review/bundle/bundle.ts";
 import { checkBundle } from "../review/bundle/check.ts";
-import { REMARKS } from "../review/gate/assessment.ts";
 import { gate } from "../review/gate/gate.ts";
 import { causeOf, DiffreachError } from "../support/errors.ts";
 import { CHANGE, file, files, flag, TRIAGE, text } from "./arguments.ts";
@@ -60,25 +59,13 @@ export const bundleTool = defineTool({
   json: ({ check, written }) => check ?? bundleSummary(written),
 });
 
-const ASSESSED_FINDING = FINDING.extend({
-  ...Object.fromEntries(REMARKS.map((name) => [name, z.string().optional()])),
-  evidence: z
-    .union([z.string(), z.array(z.string())])
-    .optional()
-    .describe("What was observed, and where."),
-  rootCause: text("Findings that share it are one."),
-  decisive: flag("Whether an evidence gap withholds approval."),
-  duplicateOf: text("The id of the comment that already raised it."),
-  prior: text("Verify mode: the id of the earlier finding that it repeats."),
-});
-
 export const gateTool = defineTool({
   description:
     "End a review: turn its findings and record into a merge recommendation, a score and a report. It posts nothing.",
   createsFiles: true,
   input: {
     bundle: file("The folder of the bundle that was reviewed."),
-    findings: z.array(ASSESSED_FINDING).optional().describe("Empty if there are none."),
+    findings: z.array(FINDING).optional().describe("Empty if there are none."),
     ...SOURCES,
     record: z
       .record(z.string(), z.unknown())

@@ -96,6 +96,12 @@ async function structured(name: string, args: object) {
 const IDLE = { path: "store.cpp", line: 6, message: "It aborts." };
 const CAUSED = { ...IDLE, cause: { path: "api.cpp", line: 3 } };
 
+test("classify takes a finding as a reviewer writes it for the gate", async () => {
+  const finding = { ...CAUSED, category: "correctness", repro: "Call it twice.", evidence: ["It has no guard."] };
+  const { findings } = await structured("classify", { ...change, findings: [finding] });
+  expect(findings).toMatchObject([{ reason: "trace", tag: "must fix" }]);
+});
+
 test("the structured result is the command's JSON, and counts what is cut from it", async () => {
   const { stdout } = diffreach(repo.dir, ["classify", "--base", change.base, "--format", "json"], {
     input: JSON.stringify(CAUSED),
