@@ -75,7 +75,7 @@ export interface FunctionModel {
   readonly exempts?: true;
   /** As a decorator, it applies these checks in place of the default ones. */
   readonly guards?: Operand;
-  /** As a decorator, it has the library call this whenever the function runs. */
+  /** What it hands to the library to call later. For a decorator, that is whenever the function runs. */
   readonly attaches?: Operand;
   /** As a parameter's default or annotation, it has the library call this and pass the result. */
   readonly injects?: Operand;

@@ -48,7 +48,7 @@ const functionModel = z
     authenticates,
     exempts: z.literal(true).optional().describe("As a decorator, it lifts the default checks."),
     guards: maybe.describe("As a decorator, it applies these checks in place of the default ones."),
-    attaches: maybe.describe("As a decorator, it has this called whenever the function runs."),
+    attaches: maybe.describe("What it has called later; as a decorator, whenever the function runs."),
     injects: maybe.describe("As a parameter's default or annotation, it has this called for the argument."),
     marks: name.optional().describe("As a decorator, it makes a method a member of this name too."),
     relates: z

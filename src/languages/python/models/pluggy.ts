@@ -10,7 +10,7 @@ export const pluggy: LibraryModel = {
     "pluggy.*PluginManager": {
       properties: { hook: { makes: "pluggy.HookRelay" } },
       methods: {
-        register: { calls: "self.parse_hookimpl_opts self.get_canonical_name 0.hookimpl" },
+        register: { calls: "self.parse_hookimpl_opts self.get_canonical_name", attaches: "0.hookimpl" },
         add_hookspecs: { calls: "self.parse_hookspec_opts" },
         load_setuptools_entrypoints: { calls: "self.register" },
         "get_plugin get_plugins list_name_plugin unregister": { returns: "any" },

@@ -58,6 +58,7 @@ class ModelTargets {
       ...this.#called(invocation, model.forwards, "call"),
       ...(model.fires ?? []).flatMap((firing) => this.#fired(invocation, firing)),
       ...asDeferred(this.#called(invocation, model.injects, "reference")),
+      ...asDeferred(this.#attached(invocation)),
       ...this.#mounted(invocation),
     ];
   }
@@ -83,6 +84,15 @@ class ModelTargets {
 
   #called(invocation: Invocation, operand: Operand | undefined, kind: EdgeKind): EdgeTarget[] {
     return pathsOf(operand).flatMap((path) => this.#along(invocation, path, kind));
+  }
+
+  /** Not for `def add(plugin): manager.register(plugin)`, which would join each caller to all the others' plug-ins. */
+  #attached(invocation: Invocation): EdgeTarget[] {
+    return pathsOf(invocation.model.attaches).flatMap((path) => {
+      const written = writtenAt(invocation, path.root);
+      const isPassedOn = written?.unit.expression(written.id).kind === "parameter";
+      return isPassedOn ? [] : this.#along(invocation, path, "reference");
+    });
   }
 
   #along(invocation: Invocation, path: AccessPath, kind: EdgeKind): EdgeTarget[] {
