@@ -11,7 +11,7 @@ export interface Facts<Detail = unknown> {
   readonly platformRegions?: readonly PlatformRegion[];
   /** For `Language.includedFiles` and `Language.preludes`. They are not among the facts that a resolver sees. */
   readonly notes?: readonly Note[];
-  /** Whatever the language's resolver needs. Only that, and the frameworks and jobs made for that language, read it. */
+  /** Whatever the language's resolver needs. Nothing outside the language's folder reads it. */
   readonly detail: Detail;
 }
 

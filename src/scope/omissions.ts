@@ -116,7 +116,6 @@ function looseDependency({ via, side: { bounds } }: Dependency, path: string, ot
 
 function isBlank({ code }: Side, path: string): boolean {
   const file = code.sources.file(path);
-  return (
-    file !== undefined && file.symbols.length === 1 && file.unparsed.length + file.detail.sites.flat().length === 0
-  );
+  const unit = file?.symbols.length === 1 && file.unparsed.length === 0 ? code.unit(path) : undefined;
+  return unit !== undefined && code.sitesIn(unit).length === 0;
 }

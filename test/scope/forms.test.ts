@@ -127,6 +127,11 @@ describe("a model", () => {
     });
   });
 
+  test("is a row when a clone is given another", async () => {
+    const text = `${OPENAI}s = Agent(name="s", model="small")\ncopy = s.clone(model="«medium|large»")`;
+    expect(await outcome(text)).toMatchObject({ rows: ["copy model changed"], whys: ["It was medium, and is large."] });
+  });
+
   test.each([', model=«"small"|config.MODEL»', ', model=os.environ["M"]', ', model=os.getenv("M", "small")'])(
     "is none when it stays: %s",
     async (model) => {

@@ -5,7 +5,7 @@ import { callOf, step, type Term } from "./trace/terms.ts";
 import type { Tracer } from "./trace/tracer.ts";
 
 const DEFAULT_SANDBOX = ["Filesystem", "Shell", "Compaction"];
-/** A chain holds a table of routes, which holds a fan-out. More is a list that holds itself. */
+/** A workflow's edges nest as `(start, {"route": (a, b)})`. Anything deeper is a list that holds itself. */
 const MAX_NESTING = 4;
 
 /** The nodes of one edge: `("START", a, {"yes": (b, c)})` or `Edge(from_node=a, to_node=b)`. */

@@ -19,7 +19,7 @@ export interface Product {
 /** A factory that only hands its arguments on is looked through this many times. */
 const MAX_WRAPPERS = 3;
 
-/** None unless the construction is a factory's, and its callers have a say in what it makes. */
+/** None unless the construction is a factory's, and its callers choose the name, model or capabilities. */
 export function productsOf(tracer: Tracer, { call: { unit, id }, site }: Construction): Product[] {
   const term = termAt(unit, id);
   const factory = unit.definitionOf(site.owner);

@@ -1,6 +1,5 @@
 // Makes a start of every function that an agent can use now, and could not at the base. It adds no edges.
 
-import type { PythonDetail } from "../../languages/python/detail.ts";
 import type { CodeSymbol, Edge, Resolver, Sources } from "../../languages/resolver.ts";
 import { lazy, uniqueBy } from "../../support/collections.ts";
 import type { ChangedLines, FrameworkGraph, FrameworkStart } from "../framework.ts";
@@ -13,11 +12,11 @@ import { Roles } from "./roles.ts";
 const CONTEXT = /^(?:ctx|wrapper|(?:\w+_)?context)$/;
 
 export class AgentsGraph implements FrameworkGraph {
-  readonly #sources: Sources<PythonDetail>;
+  readonly #sources: Sources;
   readonly #resolver: () => Resolver;
   readonly #builders: readonly string[];
 
-  constructor(sources: Sources<PythonDetail>, resolver: () => Resolver, possibleBuilders: readonly string[]) {
+  constructor(sources: Sources, resolver: () => Resolver, possibleBuilders: readonly string[]) {
     this.#sources = sources;
     this.#resolver = resolver;
     this.#builders = possibleBuilders;

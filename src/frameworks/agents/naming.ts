@@ -46,7 +46,7 @@ export function agentsAt(reading: Reading, origin: Term, copies = 0): AgentInsta
     .flatMap((one) => instancesOfSubclass(reading, one, origin, call));
 }
 
-/** A factory makes one agent for each name that it is given, or else for each call that has a say in it. */
+/** A factory makes one agent for each name that it is given, or else for each call that chooses its model or capabilities. */
 export function instancesOf(reading: Reading, construction: Construction, term: Term): AgentInstance[] {
   const written = writtenInstancesOf(reading, construction, term);
   const [first] = written;

@@ -1,6 +1,13 @@
 // What part each file plays in building agents.
 
-import { callAtSite, type Definition, type ExpressionId, importAt, type Unit } from "../../languages/python/code.ts";
+import {
+  callAtSite,
+  type Definition,
+  type ExpressionId,
+  importAt,
+  storesIn,
+  type Unit,
+} from "../../languages/python/code.ts";
 import { remembered } from "../../support/collections.ts";
 import { localValuesOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
@@ -91,7 +98,7 @@ export class Roles {
     const receivers = [
       ...calls.flatMap(({ callee, positional, keywords }) => (positional.length > 0 || keywords ? callee : [])),
       ...calls.flatMap(({ callee, positional }) => (unit.spelling(callee) === "setattr" ? positional.slice(0, 1) : [])),
-      ...unit.detail.stores.map(({ object }) => object),
+      ...storesIn(unit).map(({ object }) => object),
     ];
     return this.#startsAtImport(unit, receivers);
   }

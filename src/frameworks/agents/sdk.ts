@@ -1,6 +1,13 @@
 // The vocabulary of the OpenAI Agents SDK and of Google's Agent Development Kit, and how to recognise it in a file.
 
-import { type Call, type Definition, type ExpressionId, keywordOf, type Unit } from "../../languages/python/code.ts";
+import {
+  type Call,
+  type Definition,
+  type ExpressionId,
+  importStatementsIn,
+  keywordOf,
+  type Unit,
+} from "../../languages/python/code.ts";
 import type { Sources } from "../../languages/resolver.ts";
 import { originalNameOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
@@ -26,7 +33,7 @@ const SDK_WORDS = ["agents", "openai_agents", "function_tool", "adk"];
 
 export function isCapability(name: unknown, unit: Unit): name is Capability {
   if (name !== "capabilities" && name !== "edges") return COMMON_CAPABILITIES.some((common) => common === name);
-  return unit.detail.imports.some(({ module, member }) =>
+  return importStatementsIn(unit).some(({ module, member }) =>
     SPECIAL_CAPABILITIES[name].imports.test(`${module}.${member}`),
   );
 }
@@ -59,7 +66,7 @@ export function possibleBuilders(sources: Sources): string[] {
 
 /** The SDK that a file imports. ADK goes first, because its applications often have a package called `agents`. */
 export function sdkUsedBy(unit: Unit): Sdk | undefined {
-  const absolute = unit.detail.imports.filter(({ level }) => level === 0);
+  const absolute = importStatementsIn(unit).filter(({ level }) => level === 0);
   const sdks = absolute.flatMap(({ module, member }) => sdkOfLibraryName(`${module}.${member}`) ?? []);
   const decorators = unit.definitions.flatMap(({ scope }) => scope.decorators ?? []);
   const hasTool = decorators.some((id) => {

@@ -8,11 +8,14 @@ import {
   type ExpressionId,
   keywordOf,
   type PlacedSite,
+  receiverClassOf,
+  storesIn,
+  UNKNOWN,
   type Unit,
 } from "../../languages/python/code.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { uniqueBy } from "../../support/collections.ts";
-import { localValuesOf, originalNameOf, partialAt } from "./expressions.ts";
+import { localValuesOf, originalNameOf, partialAt, variableHolding } from "./expressions.ts";
 import type { ApplicationCode } from "./python.ts";
 import {
   type Capability,
@@ -108,11 +111,14 @@ function sdkConstructedBy(code: ApplicationCode, call: Call, caller: CodeSymbol)
   return code.initializingClassOf(found.definition) ? undefined : sdkOfSubclass(code, found.definition);
 }
 
-/** The original, if the call copies something and gives the copy capabilities of its own. */
+/** The original, if the call copies something and gives the copy capabilities or a model of its own. */
 function originalOf(code: ApplicationCode, call: Call): ExpressionId | undefined {
   const { unit } = call;
   const original = copiedBy(call);
   if (original === undefined || call.keywords?.some(([name]) => isCapability(name, unit))) return original;
+  // Settings are copied with another `model` too, but not by `clone`. A copy without a variable has no name for a row.
+  const hasOwnModel = unit.spelling(call.callee) === "clone" && keywordOf(call, "model") !== undefined;
+  if (hasOwnModel && variableHolding(unit, call.id)) return original;
   const update = keywordOf(call, "update");
   if (update === undefined) return undefined;
   const overrides = unit.expression(update);
@@ -127,7 +133,7 @@ function originalOf(code: ApplicationCode, call: Call): ExpressionId | undefined
 }
 
 function additionsIn(unit: Unit): Rewire[] {
-  return unit.detail.stores.flatMap(({ object, attribute, value, line }): Rewire[] => {
+  return storesIn(unit).flatMap(({ object, attribute, value, line }): Rewire[] => {
     if (attribute === undefined) return capabilitiesAt(unit, object).map((of) => ({ ...of, line, entry: value }));
     return isCapability(attribute, unit) ? [{ unit, object, capability: attribute, line, list: value }] : [];
   });
@@ -158,9 +164,7 @@ function capabilitiesAt(unit: Unit, id: ExpressionId): Omit<Rewire, "line">[] {
   });
 }
 
-/** The class of which an expression is `self`. */
+/** The class of which an expression is `self`, or an alias of that. */
 export function classOfReceiver(unit: Unit, id: ExpressionId): Definition | undefined {
-  const value = unit.expression(localValuesOf(unit, id)[0]);
-  const method = value.kind === "parameter" && value.index === 0 ? unit.definition(value.scope) : undefined;
-  return method?.scope.receiver ? method.owner : undefined;
+  return receiverClassOf(unit, localValuesOf(unit, id)[0] ?? UNKNOWN);
 }

@@ -107,7 +107,7 @@ export class Callers {
     });
   }
 
-  /** It is sure where the name comes straight from an extension module, and none where it comes from a library. */
+  /** A name that is imported straight from an extension module is sure. One from a library is no binding of ours. */
   #boundTo({ name, receiver, isCalled }: Mention, imports: Imports): Target[] {
     const source = receiver === undefined ? (imports.get(name) ?? imports.get("*")) : imports.get(receiver);
     const imported = receiver === undefined ? imports.get(name)?.split(".").at(-1) : undefined;

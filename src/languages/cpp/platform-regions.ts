@@ -54,7 +54,7 @@ export function platformRegions(source: string): PlatformRegion[] {
   if (!MENTION.test(source)) return [];
   return branchesOf(cppConventions.withoutProse(source)).flatMap((branch) => {
     const platforms = branch.conditions.flat().some((token) => MACROS.has(token)) ? platformsOf(branch) : ALL_PLATFORMS;
-    // What no platform seems to compile is better taken for a gap in these tables.
+    // If no platform seems to compile it, these tables more likely lack one, so it is not confined.
     const isConfined = platforms !== ALL_PLATFORMS && platforms !== 0;
     return isConfined ? { startLine: branch.startLine, endLine: branch.endLine, platforms } : [];
   });

@@ -1,7 +1,7 @@
 // What frameworks may ask about Python code beyond its edges. Nothing outside this folder looks further in.
 import { compareText, groupBy, remembered } from "../../support/collections.ts";
 import type { CodeSymbol, Resolver, Sources } from "../resolver.ts";
-import type { ExpressionId, Import, PythonDetail, PythonSite } from "./detail.ts";
+import type { ExpressionId, Import, PythonSite, PythonStore } from "./detail.ts";
 import { type Call, callAt } from "./resolve/calls.ts";
 import type { Inference } from "./resolve/inference.ts";
 import { baseOf, stemOf } from "./resolve/layout.ts";
@@ -13,7 +13,14 @@ import type { BoundVariable, Definition, Unit } from "./resolve/unit.ts";
 export { type ExpressionId, type PythonStore, UNKNOWN } from "./detail.ts";
 export { type Call, callAt, keywordOf } from "./resolve/calls.ts";
 export { stemOf } from "./resolve/layout.ts";
-export { type BoundVariable, type Definition, definitionsIn, symbolsOf, type Unit } from "./resolve/unit.ts";
+export {
+  type BoundVariable,
+  type Definition,
+  definitionsIn,
+  receiverClassOf,
+  symbolsOf,
+  type Unit,
+} from "./resolve/unit.ts";
 export type { Denotation, Referent };
 
 /** Where one name of an import statement leads. */
@@ -30,7 +37,7 @@ export interface PlacedSite extends PythonSite {
 }
 
 export class PythonCode {
-  readonly sources: Sources<PythonDetail>;
+  readonly sources: Sources;
   readonly #inference: Inference;
   readonly #imports = new Map<string, readonly ResolvedImport[]>();
   readonly #sites = new Map<Unit, readonly PlacedSite[]>();
@@ -152,6 +159,20 @@ export class PythonCode {
 /** The word by which other files must name a module in order to import it. */
 export function moduleWordOf(path: string): string {
   return baseOf(stemOf(path));
+}
+
+/** All of a file's imports, whether or not they lead into the repository. */
+export function importStatementsIn(unit: Unit | undefined): readonly Import[] {
+  return unit?.detail.imports ?? [];
+}
+
+export function storesIn(unit: Unit): readonly PythonStore[] {
+  return unit.detail.stores;
+}
+
+/** What a symbol's own code does. */
+export function sitesBy(unit: Unit, { index }: CodeSymbol): readonly PythonSite[] {
+  return unit.detail.sites[index] ?? [];
 }
 
 export function importAt(unit: Unit, id: ExpressionId): Import | undefined {

@@ -4,7 +4,7 @@
 
 import type { ApplicationCode } from "../../frameworks/agents/python.ts";
 import type { Change } from "../../git/types.ts";
-import type { Unit } from "../../languages/python/code.ts";
+import { importStatementsIn, sitesBy, type Unit } from "../../languages/python/code.ts";
 import { isPythonTest } from "../../languages/python/conventions.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Sides } from "../side.ts";
@@ -18,8 +18,7 @@ export class SwappedLibraries {
     this.#sides = sides;
     const names = files.flatMap(({ base, head }) => {
       if (!base || !head || isPythonTest(head.path)) return [];
-      const imports = sides.head.code.unit(head.path)?.detail.imports ?? [];
-      return imports
+      return importStatementsIn(sides.head.code.unit(head.path))
         .map(({ alias, member, module }) => alias ?? member ?? module)
         .filter((name) => this.#isSwapped(name, base.path, head.path));
     });
@@ -31,13 +30,15 @@ export class SwappedLibraries {
   }
 
   /** One such name that a symbol at head uses. */
-  usedBy({ path, index }: CodeSymbol): string | undefined {
+  usedBy(symbol: CodeSymbol): string | undefined {
+    const { path } = symbol;
     const unit = this.isEmpty ? undefined : this.#sides.head.code.unit(path);
-    const used = unit?.detail.sites[index]?.map(({ expression }) => {
+    if (!unit) return undefined;
+    const used = sitesBy(unit, symbol).map(({ expression }) => {
       const read = unit.expression(expression);
       return unit.spelling(read.kind === "call" ? read.callee : expression);
     });
-    return used?.find((name) => this.#names.has(name) && this.#isSwapped(name, path, path));
+    return used.find((name) => this.#names.has(name) && this.#isSwapped(name, path, path));
   }
 
   #isSwapped(name: string, basePath: string, headPath: string): boolean {

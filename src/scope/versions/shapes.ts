@@ -3,7 +3,7 @@
 import type { ApplicationCode } from "../../frameworks/agents/python.ts";
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import type { Grammars } from "../../languages/grammars.ts";
-import { type Call, callAtSite, type Definition, type Unit } from "../../languages/python/code.ts";
+import { type Call, callAtSite, type Definition, importStatementsIn, type Unit } from "../../languages/python/code.ts";
 import { python } from "../../languages/python/index.ts";
 import type { SyntaxNode, SyntaxTree } from "../../languages/syntax.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -133,7 +133,7 @@ export function wordOf(shape: Shape | undefined): string {
 
 /** The names under which a file has the SDK's decorator. To go from `@function_tool` to `@tool` changes no tool. */
 function toolDecoratorsIn(unit: Unit | undefined): string[] {
-  return (unit?.detail.imports ?? []).flatMap(({ module, member, alias }) =>
+  return importStatementsIn(unit).flatMap(({ module, member, alias }) =>
     /^agents(?:\.\w+)?\.function_tool$|^agents\.decorators\.tool$/.test(`${module}.${member}`)
       ? (alias ?? member ?? [])
       : [],

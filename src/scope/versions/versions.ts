@@ -8,6 +8,7 @@ import type { Agent, AgentBinding, Options } from "../../frameworks/agents/model
 import type { Region } from "../../frameworks/agents/trace/terms.ts";
 import { Tracer } from "../../frameworks/agents/trace/tracer.ts";
 import type { Grammars } from "../../languages/grammars.ts";
+import { importStatementsIn } from "../../languages/python/code.ts";
 import { python } from "../../languages/python/index.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { remembered } from "../../support/collections.ts";
@@ -90,7 +91,7 @@ export class Versions {
   /** What a symbol now calls because an import changed. Other causes lie in its callees, and give no row. */
   #reimportedIn(caller: CodeSymbol): string | undefined {
     const isImport = ({ path, line }: Start["anchor"]): boolean =>
-      this.#sides.head.code.unit(path)?.detail.imports.some((statement) => statement.line === line) ?? false;
+      importStatementsIn(this.#sides.head.code.unit(path)).some((statement) => statement.line === line);
     return this.rebound.find(({ edge, anchor }) => edge?.caller === caller && isImport(anchor))?.symbol.name;
   }
 }

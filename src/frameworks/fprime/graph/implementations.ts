@@ -98,7 +98,7 @@ export class Implementations {
     });
   }
 
-  /** A component is mostly its own delegate. If not, the delegate is taken to be in its folder, or else to be any. */
+  /** The delegate of external parameters is the component itself if it can be, else a class in its folder, else any. */
   #delegateMethods(owner: Owner, name: string): CodeSymbol[] {
     const own = this.methods(owner, "component", name).filter(({ declarationOnly }) => !declarationOnly);
     if (own.length > 0 || !owner.component) return own;

@@ -5,7 +5,13 @@
 import { posix } from "node:path";
 import type { Limit } from "../../../contract/limits.ts";
 import type { Span } from "../../../languages/facts.ts";
-import type { Expression, FppDetail, Member, MemberOf } from "../../../languages/fpp/members.ts";
+import {
+  type Expression,
+  type FppDetail,
+  type Member,
+  type MemberOf,
+  membersOf,
+} from "../../../languages/fpp/members.ts";
 import { meaningsOf, qualify } from "../../../languages/fpp/names.ts";
 import type { SourceFile } from "../../../languages/resolver.ts";
 import { remembered } from "../../../support/collections.ts";
@@ -189,7 +195,7 @@ export class Definitions {
     const through = [...include.through, placeOf(include)];
     const isEndless = through.some((outer) => outer.path === path) || ++this.#includes > MAX_INCLUDES;
     const { scope, container, expansion } = include;
-    if (file && !isEndless) return this.#place(file.detail.members, { path, scope, container, through, expansion });
+    if (file && !isEndless) return this.#place(membersOf(file), { path, scope, container, through, expansion });
     const fault = file ? "includes itself, or is included too often" : "is not in the repository";
     this.gaps.push(gapAt(include, `${path} ${fault}, so its members are unknown here.`));
     return [include];

@@ -100,7 +100,7 @@ export class InvocationReader implements Invoker {
   #expand({ name, args, start, text }: Invocation): Expansion | undefined {
     const definitions = this.#definitionsAt(start);
     if (definitions(name).length === 0) {
-      // These are many, and what they declare is of no use.
+      // Nearly every file of tests has these, and expanding them would declare nothing that code calls.
       if (isTestMacro(name) || opensNamespace(name)) return undefined;
       for (const word of [name, ...args.filter(looksLikeMacro)]) this.#lacking.add(word);
       return undefined;
@@ -124,7 +124,7 @@ export class InvocationReader implements Invoker {
     const drafts = this.#drafts;
     const text = this.#file.fragment(`${expansion};`, () => line);
     const known = drafts.all.length;
-    // What is left of the macros in it has no definition.
+    // Any macro that is left after expansion has no definition, so it is only kept as a use.
     const invoker: Invoker = {
       invoke: (inner, innerPlace) => {
         const mock = mockMethod(inner);
@@ -139,7 +139,7 @@ export class InvocationReader implements Invoker {
     return declared;
   }
 
-  /** It may yet run code, or define functions whose names can be guessed. */
+  /** Keeps `REGISTER(pump)` as a symbol, since it may run code or define functions whose names can be guessed. */
   #keepUse({ name, args, text }: Invocation, place: Surroundings, lines: readonly [number, number]): void {
     if (place.parent || !text.endsWith(")") || (args.length === 0 && opensNamespace(name))) return;
     const draft = addMacroUse(this.#drafts, name, args, lines, place, false);

@@ -33,7 +33,7 @@ export function conditionalsIn(tokens: readonly Token[]): Conditional[] {
   return all;
 }
 
-/** Some function of all the names among the tokens. */
+/** An opaque value that depends on every name among the tokens. */
 export function readTokens(flow: FlowBuilder, tokens: readonly Token[], span: Span): NodeId {
   const from = tokens.map((token) => {
     const { text: name } = token;

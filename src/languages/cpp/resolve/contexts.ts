@@ -9,7 +9,7 @@ export interface CallContext {
   readonly template?: readonly [ofClass: readonly CppType[], ofFunction: readonly CppType[]];
   /** The caller has edges to the functions that it passes. */
   readonly coversCallbacks?: boolean;
-  /** The id of a helper that was entered so, and that handed this function on to call what it was given. */
+  /** For `trampoline` in `spawn(run) { native_spawn(trampoline, run); }`: the id of `spawn`, whose callbacks its caller covers. */
   readonly trampolineOf?: string;
   /** Only the lambda of this number runs, because something that it was stored in is called. */
   readonly lambda?: number;

@@ -128,7 +128,7 @@ export class EdgeCollector {
       },
       defaults(holder, site, firstParameter) {
         if (holder.symbol.kind === "field" || holder.symbol.declarationOnly) edge(holder, "use", "exact", site);
-        // The objects are made by the code that needs them. Named calls stay with the holder, whose text names them.
+        // In `void put(Key key = next())`, the caller constructs the `Key`. The call of `next` is an edge of `put`.
         const constructions: Observer["edge"] = (callee, kind, confidence) => {
           if (kind === "construct") edge(callee, kind, confidence, site);
         };

@@ -28,7 +28,7 @@ const ON_NONE: Partial<Record<string, string>> = { "==": "is", "!=": "is not" };
 /** The methods by which the built-in containers change. */
 const MUTATORS =
   /^(?:append|appendleft|extend|extendleft|insert|add|update|setdefault|pop|popleft|popitem|remove|discard|clear|sort|reverse)$/;
-/** Those after which a file or a connection is not what it was. A field's is closed where its life ends anyway. */
+/** The methods that close or move a file. Only a local counts: `self.file.close()` mostly ends its object's life. */
 const RELEASES = /^(?:close|detach|shutdown|seek|truncate)$/;
 
 export class ExpressionReader {

@@ -15,7 +15,7 @@ import type { FunctionValue, Value } from "./values.ts";
 /** The caller has edges to whatever it passes for the parameters that the callee calls. */
 const ARGUMENTS_COVERED = "arguments";
 /** The callee is a decorator's wrapper, and the caller has an edge to the function that it wraps. */
-export const WRAPPED_COVERED = "wrapped";
+const WRAPPED_COVERED = "wrapped";
 
 /** The callee is a decorator, or makes one, and is being applied. It runs no wrapper that it makes. */
 const DECORATING = "decorating";
@@ -45,7 +45,7 @@ export function asMadeIn(maker: Definition, context: string | undefined, target:
   return coversWrapped(context) || isReturned(made) ? { ...target, context: WRAPPED_COVERED } : target;
 }
 
-/** The edges in one of these contexts, where it covers no call and so takes no values to find. */
+/** Narrows the stored edges to a context. Undefined if that covers some call, since finding its edges takes value flow. */
 export function narrowedToMade(
   maker: Definition,
   context: string,
@@ -142,7 +142,7 @@ export function contextCovering(caller: Definition, site: PythonSite): string | 
   return isCapturedParameter(caller, call.callee) || isOwnField(caller, call.callee) ? WRAPPED_COVERED : undefined;
 }
 
-/** Whether the caller that entered in the context which covers a site has this one of its edges. */
+/** Whether the caller has this edge itself: `retry(fetch)` has the one to `fetch` from `job()` inside `retry`. */
 export function isCovered({ program }: Statics, context: string, { callee, confidence }: EdgeTarget): boolean {
   if (context === ARGUMENTS_COVERED) return true;
   if (!callee) return confidence === "guess";

@@ -135,7 +135,7 @@ export class Containers {
   #includeOfLibrary(out: ValueCell, value: Value, method: string): void {
     const flow = this.#flow;
     const invocation = methodOf(flow, value, method);
-    // A record has no parts. It stands here for a relation, which may also be a list.
+    // In `for tag in note.tags`, a relation is taken both for one record and for a list of them.
     if (value.kind === "instance" && flow.isRecord(value.definition)) return;
     if (!invocation || !includeResult(flow, out, invocation))
       out.add(value.kind === "library" ? partOfLibrary(flow, value.name) : UNKNOWN_VALUE);

@@ -62,7 +62,7 @@ function amongLibraryObjects(
   if (isNamespace || name.startsWith("__") || (!isCompound && !isKept)) return [];
   const isRare = !LIBRARY_WORDS.has(name) && !isBuiltinAttribute(name);
   if (isRare && (isCompound || wanted.kind === "call")) return methodsByName(flow, unit, read, wanted);
-  // What comes out of a library is most often a record, which has a common name by overriding it.
+  // `form.instance.save()`: what a library gives is most often a record, so a record's override of that name counts.
   const isOverride = ({ owner }: Definition) =>
     owner && flow.isRecord(owner) && flow.attributes.isModelled(flow.pool.object("instance", owner, false), name);
   const isLabelled = ({ owner }: Definition) =>

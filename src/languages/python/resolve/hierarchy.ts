@@ -172,7 +172,7 @@ export class ClassHierarchy {
     const owners = (["method", "getter"] as const)
       .flatMap((role) => this.methodsNamed(unit, role, name) ?? [])
       .flatMap(({ owner }) => (owner && !this.lineage(owner).isProtocol ? owner : []));
-    // A subclass may add what is missing. In a large family, one is taken to.
+    // A subclass may add what is missing. A large family is not searched, but assumed to.
     return owners.filter(
       (owner) => fits(owner) || this.familySize(owner) > this.#mostListed || this.family(owner).some(fits),
     );

@@ -88,7 +88,7 @@ export class Lookup {
     const classes = args
       .flatMap((arg) => [arg, ...arg.args, ...members.basesOf(arg)])
       .flatMap(({ variants }) => variants);
-    // A template does not see the operators of its arguments, but their own files do.
+    // `template <class T> bool less(T a, T b) { return a < b; }` finds the `operator<` that T's own file sees.
     const files = unique([scope.file, ...(isTemplate ? classes.map(({ file }) => file) : [])]);
     const visible = files.flatMap((file) => catalog.visible(name, file));
     // Its users may also include any header of hooks, as `vector.hpp` adds a `save` to a serializer.

@@ -47,7 +47,7 @@ export class Slots {
     );
   }
 
-  /** Only if it destroys more than its one base does. */
+  /** A class without a written destructor fills its bases' slots, unless it destroys no more than its one base does. */
   #filledByClass(derived: Entity): string[] {
     const { members, destructions } = this.#program;
     const type = classType([derived]);
