@@ -145,7 +145,7 @@ export interface Contexts {
   readonly frameworkContext?: string;
 }
 
-/** The context of a macro whose user has the edges of its expansion already. No edge leaves it. */
+/** The context of a macro, or a lambda's function, whose edges the caller has already. No edge leaves it. */
 export const EXPANDED = "expanded";
 
 export type EdgeKind =

@@ -11,8 +11,6 @@ export interface CallContext {
   readonly coversCallbacks?: boolean;
   /** For `trampoline` in `spawn(run) { native_spawn(trampoline, run); }`: the id of `spawn`, whose callbacks its caller covers. */
   readonly trampolineOf?: string;
-  /** Only the lambda of this number runs, because something that it was stored in is called. */
-  readonly lambda?: number;
   /** By parameter, the derived class of the object that is passed. It is a reference if the object may derive further. */
   readonly objects?: readonly CppType[];
   /** The same, of the object on which an inherited method is called. */
@@ -30,7 +28,6 @@ const MAX_TYPES = 12;
 const PACK_DISCOUNT = 3;
 
 const TRAMPOLINE = "trampoline ";
-const LAMBDA = "lambda ";
 
 type EncodedContext = readonly [
   coversCallbacks: boolean,
@@ -55,10 +52,6 @@ export function encodeTrampoline(helper: string): string {
   return TRAMPOLINE + helper;
 }
 
-export function encodeLambda(number: number): string {
-  return LAMBDA + number;
-}
-
 /** Whether a context says nothing but the classes of objects. It decodes no types. */
 export function isOnlyOfObjects(text: string): boolean {
   if (!text.startsWith("[")) return false;
@@ -67,7 +60,6 @@ export function isOnlyOfObjects(text: string): boolean {
 }
 
 export function decodeContext(catalog: Catalog, text: string): CallContext {
-  if (text.startsWith(LAMBDA)) return { lambda: Number(text.slice(LAMBDA.length)) };
   if (text.startsWith(TRAMPOLINE)) return { trampolineOf: text.slice(TRAMPOLINE.length) };
   const [coversCallbacks, relays, self, objects, ofClass, ofFunction]: EncodedContext = JSON.parse(text);
   const template =

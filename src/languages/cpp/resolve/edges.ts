@@ -1,7 +1,7 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
-import type { Confidence, EdgeKind, Resolution } from "../../resolver.ts";
+import { type Confidence, type EdgeKind, EXPANDED, type Resolution } from "../../resolver.ts";
 import { messagesFor } from "./budgets.ts";
-import { type CallContext, encodeLambda, encodeTrampoline } from "./contexts.ts";
+import { type CallContext, encodeTrampoline } from "./contexts.ts";
 import { EdgeSet } from "./edge-set.ts";
 import type { Instances, Instantiations } from "./instances.ts";
 import { type Entity, isFunction, isMacro } from "./names/entity.ts";
@@ -25,8 +25,6 @@ export class EdgeCollector {
   readonly #entity: Entity;
   readonly #analyses: Analyses;
   readonly #edges = new EdgeSet();
-  /** Those of the one lambda that the context runs. */
-  #ofLambda: EdgeSet["all"] | undefined;
   #maySeeSummaries = true;
   #followsPointers = false;
   #isDependent = false;
@@ -71,28 +69,21 @@ export class EdgeCollector {
     const exhausted = this.#analyses.program.memo.exhaustedBy(walk);
     const line = Math.max(1, this.#entity.symbol.line);
     const cuts = exhausted ? messagesFor(exhausted).map((message) => ({ line, message })) : undefined;
-    const edges = this.#ofLambda ?? this.#edges.all;
+    const edges = this.#edges.all;
     const isExpanded = edges.length > 0 && (isMacro(this.#entity) || this.#entity.declaration.nameParts !== undefined);
     return { edges, isContextual: this.#isContextual || isExpanded, cuts };
   }
 
   #observer(
     { flow, instantiation, making }: SummaryObserver,
-    { coversCallbacks = false, objects, self, relays, trampolineOf, lambda }: CallContext,
+    { coversCallbacks = false, objects, self, relays, trampolineOf }: CallContext,
   ): Observer {
-    const { program, walks, pointers } = this.#analyses;
-    const bodies = new Map<ValueOrigin["lambda"], EdgeSet["all"]>();
-    // What a lambda calls is stored along with it, and so is surer and nearer than by way of the function around it.
-    const calleesOf = (origin: ValueOrigin): ValueOrigin[] =>
-      ((origin.entity === this.#entity && bodies.get(origin.lambda)) || []).flatMap((each) => {
-        const entity = "callee" in each && each.confidence !== "guess" && program.catalog.entityOf(each.callee);
-        return entity && isFunction(entity) ? { entity, lambda: "callee" } : [];
-      });
+    const { walks, pointers } = this.#analyses;
     const [edge, edges] = [this.#edge, this.#edges];
     return {
       edge: (target, kind, confidence, site, context) =>
         edge(target, kind, confidence, site, context ?? this.#contextOfTrampoline(target, kind, coversCallbacks)),
-      flow: flow && ((origins, into) => flow([...origins, ...origins.flatMap(calleesOf)], into)),
+      flow,
       instantiation,
       making,
       relays,
@@ -104,16 +95,16 @@ export class EdgeCollector {
         this.#isContextual = true;
         return coversCallbacks;
       },
-      lambda: (number) => {
+      lambda: () => {
         const first = edges.all.length;
+        // A call of the stored lambda enters this symbol as `EXPANDED`.
         this.#isContextual = true;
         return () => {
-          if (number === lambda) this.#ofLambda = [...(this.#ofLambda ?? []), ...edges.all.slice(first)];
           const body = edges.distinctFrom(first);
-          bodies.set(number, body);
-          return (line) => {
+          const rerun = (line: number) => {
             for (const each of body) edges.add({ ...each, line, startLine: line, endLine: line });
           };
+          return { rerun, origins: this.#originsOfLambda(body) };
         };
       },
       indirectCall: (origins, site) => {
@@ -121,10 +112,8 @@ export class EdgeCollector {
         const needsSummaries = !origins.every(isDirect);
         this.#followsPointers ||= needsSummaries;
         if (needsSummaries && !this.#maySeeSummaries) return;
-        for (const [target, confidence, stored] of pointers.targetsOf(origins, trampolineOf)) {
-          const context = typeof stored === "number" ? encodeLambda(stored) : undefined;
-          edge(target, stored === undefined ? "call" : "implicit", confidence, site, context);
-        }
+        for (const [target, confidence, lambda] of pointers.targetsOf(origins, trampolineOf))
+          edge(target, lambda ? "implicit" : "call", confidence, site, lambda === "holder" ? EXPANDED : undefined);
       },
       defaults(holder, site, firstParameter) {
         if (holder.symbol.kind === "field" || holder.symbol.declarationOnly) edge(holder, "use", "exact", site);
@@ -139,6 +128,22 @@ export class EdgeCollector {
         this.#isDependent ||= on === "callees";
       },
     };
+  }
+
+  /**
+   * A lambda is no symbol, so what it calls is stored in its place, and the symbol that holds its lines:
+   *   m_done = [this] { flush(); };
+   *   m_done();   // reaches flush and, as a guess, the lines of the function above
+   */
+  #originsOfLambda(body: EdgeSet["all"]): ValueOrigin[] {
+    const entity = this.#entity;
+    const called = body.flatMap((each): ValueOrigin | never[] => {
+      if (each.confidence === "guess") return [];
+      if ("slot" in each) return { entity, slot: each.slot, lambda: "overrides" };
+      const callee = this.#analyses.program.catalog.entityOf(each.callee);
+      return callee && isFunction(callee) ? { entity: callee, lambda: "callee" } : [];
+    });
+    return [{ entity, lambda: "holder" }, ...called];
   }
 
   /**

@@ -11,10 +11,11 @@ import { isDirect, type ValueOrigin } from "./types/type.ts";
 const MAX_SURE_TARGETS = 3;
 /** Before the id of a function itself, as opposed to a place that holds one. */
 const FUNCTION = "function ";
-/** The same for a lambda: its `ValueOrigin.lambda`, and the id. */
+/** The same for a lambda: its `ValueOrigin.lambda`, and the id or slot. */
 const LAMBDA = /^lambda (\w+) (.*)/s;
 
-type Targets = readonly (readonly [definition: Entity, confidence: Confidence, lambda?: ValueOrigin["lambda"]])[];
+/** A target that is text is a slot. */
+type Targets = readonly (readonly [target: Entity | string, confidence: Confidence, lambda?: string])[];
 
 export class Pointers {
   readonly #program: CppProgram;
@@ -41,24 +42,25 @@ export class Pointers {
   /** Only a function that is stored straight into the pointer can be better than a guess. */
   #trace(start: readonly string[], covered: string | undefined): Targets {
     const { catalog, linker, memo } = this.#program;
-    const functions: { id: string; hops: number; lambda?: ValueOrigin["lambda"] }[] = [];
+    const functions: { id: string; hops: number; lambda?: string }[] = [];
     const hopsTo = new Map(start.map((text) => [text, 0]));
     let followed = 0;
     for (const [text, hops] of hopsTo) {
       if (covered !== undefined && text.replace(/^\d+ /, "") === covered) continue;
       const [, lambda, id] = LAMBDA.exec(text) ?? [];
-      if (id) functions.push({ id, hops, lambda: lambda === "callee" ? lambda : Number(lambda) });
+      if (id) functions.push({ id, hops, lambda });
       else if (text.startsWith(FUNCTION)) functions.push({ id: text.slice(FUNCTION.length), hops });
       else if (++followed > MAX_PLACES) memo.exhaust("places");
       else for (const source of this.#sourcesOf(text)) remembered(hopsTo, source, () => hops + 1);
     }
-    const areFew = functions.filter(({ lambda }) => typeof lambda !== "number").length <= MAX_SURE_TARGETS;
+    const areFew = functions.filter(({ lambda }) => lambda !== "holder").length <= MAX_SURE_TARGETS;
     return functions.flatMap(({ id, hops, lambda }): Targets => {
-      const entity = catalog.withId(id);
       const confidence = hops === 0 || (hops === 1 && areFew) ? "dispatch" : "guess";
+      if (lambda === "overrides") return [[id, confidence, lambda]];
+      const entity = catalog.withId(id);
       if (!entity) return [];
-      // A lambda is no symbol. The edge leads to the function around it, of whose lines only some run.
-      if (typeof lambda === "number") return [[entity, "guess", lambda]];
+      // Only some of the holder's lines are the lambda's.
+      if (lambda === "holder") return [[entity, "guess", lambda]];
       return linker.definitionsOf(entity).map((definition) => [definition, confidence, lambda]);
     });
   }

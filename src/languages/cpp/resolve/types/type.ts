@@ -44,8 +44,8 @@ export interface ValueOrigin {
   readonly parameter?: number | "result";
   /** The parameter or result is that of every override in this slot. */
   readonly slot?: string;
-  /** It is the lambda of this number in the entity's code, or one that has the entity as a `callee`. */
-  readonly lambda?: number | "callee";
+  /** It stands for a lambda: the entity holds its lines, or it calls the entity, or the overrides in `slot`. */
+  readonly lambda?: "holder" | "callee" | "overrides";
 }
 
 /** Whether an origin is a function itself, rather than a place that holds one. */

@@ -143,14 +143,11 @@ function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): CppT
   const { result: outer, listDepth } = frame;
   const result: Frame["result"] = { declared: frame.type(written) };
   [frame.result, frame.listDepth] = [result, 0];
-  const lambda = frame.lambdas++;
-  const finish = frame.observer.lambda?.(lambda);
+  const finish = frame.observer.lambda?.();
   frame.evaluateBlock(body);
   [frame.result, frame.listDepth] = [outer, listDepth];
-  return typeWith(functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []), {
-    origins: [{ entity: frame.entity, lambda }],
-    rerun: finish?.(),
-  });
+  const type = functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []);
+  return finish ? typeWith(type, finish()) : type;
 }
 
 function splitCommas(code: Code): Code[] {

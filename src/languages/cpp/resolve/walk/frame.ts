@@ -62,8 +62,6 @@ export class Frame {
   /** How many expressions, and how many braced lists, enclose the one being evaluated. */
   depth = 0;
   listDepth = 0;
-  /** How many lambdas the walk has met. */
-  lambdas = 0;
   readonly implicitCalls: ImplicitCallQueue;
   readonly isTemplate: boolean;
   readonly #walker: Walker;

@@ -22,8 +22,8 @@ export interface Observer {
   readonly relays?: number;
   /** An object of this class is made. */
   making?(type: CppType): void;
-  /** Marks the start of a lambda. The result, called at its end, gives its `CppType.rerun`. */
-  lambda?(number: number): () => CppType["rerun"];
+  /** Marks the start of a lambda. The result, called at its end, gives what is known of its value. */
+  lambda?(): () => Pick<CppType, "rerun" | "origins">;
   /** A call through a pointer that was read from these places. */
   indirectCall?(origins: readonly ValueOrigin[], site: CodeSite): void;
   /** A function, or a pointer to one, is stored or passed. */
