@@ -9,7 +9,7 @@ export interface CallContext {
   readonly template?: readonly [ofClass: readonly CppType[], ofFunction: readonly CppType[]];
   /** The caller has edges to the functions that it passes. */
   readonly coversCallbacks?: boolean;
-  /** The id of a helper that was entered so, and that handed this function on to call what it was given. */
+  /** For `trampoline` in `spawn(run) { native_spawn(trampoline, run); }`: the id of `spawn`, whose callbacks its caller covers. */
   readonly trampolineOf?: string;
   /** By parameter, the derived class of the object that is passed. It is a reference if the object may derive further. */
   readonly objects?: readonly CppType[];
@@ -50,6 +50,13 @@ export function encodeContext(
 
 export function encodeTrampoline(helper: string): string {
   return TRAMPOLINE + helper;
+}
+
+/** Whether a context says nothing but the classes of objects. It decodes no types. */
+export function isOnlyOfObjects(text: string): boolean {
+  if (!text.startsWith("[")) return false;
+  const [coversCallbacks, , , , ofClass]: EncodedContext = JSON.parse(text);
+  return !coversCallbacks && !ofClass;
 }
 
 export function decodeContext(catalog: Catalog, text: string): CallContext {

@@ -1,13 +1,13 @@
 // Collects the edges that leave one symbol, from one walk over its code or, for a template, from several.
-import type { Confidence, EdgeKind, Resolution } from "../../resolver.ts";
+import { type Confidence, type EdgeKind, EXPANDED, type Resolution } from "../../resolver.ts";
 import { messagesFor } from "./budgets.ts";
 import { type CallContext, encodeTrampoline } from "./contexts.ts";
 import { EdgeSet } from "./edge-set.ts";
 import type { Instances, Instantiations } from "./instances.ts";
-import { type Entity, isMacro } from "./names/entity.ts";
+import { type Entity, isFunction, isMacro } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { CppProgram } from "./program.ts";
-import { type CppType, isDirect } from "./types/type.ts";
+import { isDirect, type ValueOrigin } from "./types/type.ts";
 import type { Observer } from "./walk/observer.ts";
 import type { Walks } from "./walk/walks.ts";
 
@@ -78,8 +78,7 @@ export class EdgeCollector {
     { flow, instantiation, making }: SummaryObserver,
     { coversCallbacks = false, objects, self, relays, trampolineOf }: CallContext,
   ): Observer {
-    const { program, walks, pointers } = this.#analyses;
-    const lambdas = new Map<CppType["rerun"], EdgeSet["all"]>();
+    const { walks, pointers } = this.#analyses;
     const [edge, edges] = [this.#edge, this.#edges];
     return {
       edge: (target, kind, confidence, site, context) =>
@@ -96,30 +95,29 @@ export class EdgeCollector {
         this.#isContextual = true;
         return coversCallbacks;
       },
-      lambda() {
+      lambda: () => {
         const first = edges.all.length;
+        // A call of the stored lambda enters this symbol as `EXPANDED`.
+        this.#isContextual = true;
         return () => {
           const body = edges.distinctFrom(first);
           const rerun = (line: number) => {
             for (const each of body) edges.add({ ...each, line, startLine: line, endLine: line });
           };
-          lambdas.set(rerun, body);
-          return rerun;
+          return { rerun, origins: this.#originsOfLambda(body) };
         };
       },
-      calleesOf: (lambda) =>
-        lambdas.get(lambda)?.flatMap((each) => ("callee" in each && program.catalog.entityOf(each.callee)) || []) ?? [],
       indirectCall: (origins, site) => {
         this.#isContextual ||= this.#entity.symbol.visibility === "internal";
         const needsSummaries = !origins.every(isDirect);
         this.#followsPointers ||= needsSummaries;
-        if (this.#maySeeSummaries || !needsSummaries)
-          for (const [target, confidence] of pointers.targetsOf(origins, trampolineOf))
-            edge(target, "call", confidence, site);
+        if (needsSummaries && !this.#maySeeSummaries) return;
+        for (const [target, confidence, lambda] of pointers.targetsOf(origins, trampolineOf))
+          edge(target, lambda ? "implicit" : "call", confidence, site, lambda === "holder" ? EXPANDED : undefined);
       },
       defaults(holder, site, firstParameter) {
         if (holder.symbol.kind === "field" || holder.symbol.declarationOnly) edge(holder, "use", "exact", site);
-        // The objects are made by the code that needs them. Named calls stay with the holder, whose text names them.
+        // In `void put(Key key = next())`, the caller constructs the `Key`. The call of `next` is an edge of `put`.
         const constructions: Observer["edge"] = (callee, kind, confidence) => {
           if (kind === "construct") edge(callee, kind, confidence, site);
         };
@@ -130,6 +128,22 @@ export class EdgeCollector {
         this.#isDependent ||= on === "callees";
       },
     };
+  }
+
+  /**
+   * A lambda is no symbol, so what it calls is stored in its place, and the symbol that holds its lines:
+   *   m_done = [this] { flush(); };
+   *   m_done();   // reaches flush and, as a guess, the lines of the function above
+   */
+  #originsOfLambda(body: EdgeSet["all"]): ValueOrigin[] {
+    const entity = this.#entity;
+    const called = body.flatMap((each): ValueOrigin | never[] => {
+      if (each.confidence === "guess") return [];
+      if ("slot" in each) return { entity, slot: each.slot, lambda: "overrides" };
+      const callee = this.#analyses.program.catalog.entityOf(each.callee);
+      return callee && isFunction(callee) ? { entity: callee, lambda: "callee" } : [];
+    });
+    return [{ entity, lambda: "holder" }, ...called];
   }
 
   /**

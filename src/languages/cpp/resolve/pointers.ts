@@ -11,8 +11,11 @@ import { isDirect, type ValueOrigin } from "./types/type.ts";
 const MAX_SURE_TARGETS = 3;
 /** Before the id of a function itself, as opposed to a place that holds one. */
 const FUNCTION = "function ";
+/** The same for a lambda: its `ValueOrigin.lambda`, and the id or slot. */
+const LAMBDA = /^lambda (\w+) (.*)/s;
 
-type Targets = readonly (readonly [definition: Entity, confidence: Confidence])[];
+/** A target that is text is a slot. */
+type Targets = readonly (readonly [target: Entity | string, confidence: Confidence, lambda?: string])[];
 
 export class Pointers {
   readonly #program: CppProgram;
@@ -39,20 +42,26 @@ export class Pointers {
   /** Only a function that is stored straight into the pointer can be better than a guess. */
   #trace(start: readonly string[], covered: string | undefined): Targets {
     const { catalog, linker, memo } = this.#program;
-    const functions: { id: string; hops: number }[] = [];
+    const functions: { id: string; hops: number; lambda?: string }[] = [];
     const hopsTo = new Map(start.map((text) => [text, 0]));
     let followed = 0;
     for (const [text, hops] of hopsTo) {
       if (covered !== undefined && text.replace(/^\d+ /, "") === covered) continue;
-      if (text.startsWith(FUNCTION)) functions.push({ id: text.slice(FUNCTION.length), hops });
+      const [, lambda, id] = LAMBDA.exec(text) ?? [];
+      if (id) functions.push({ id, hops, lambda });
+      else if (text.startsWith(FUNCTION)) functions.push({ id: text.slice(FUNCTION.length), hops });
       else if (++followed > MAX_PLACES) memo.exhaust("places");
       else for (const source of this.#sourcesOf(text)) remembered(hopsTo, source, () => hops + 1);
     }
-    const areFew = functions.length <= MAX_SURE_TARGETS;
-    return functions.flatMap(({ id, hops }) => {
-      const entity = catalog.withId(id);
+    const areFew = functions.filter(({ lambda }) => lambda !== "holder").length <= MAX_SURE_TARGETS;
+    return functions.flatMap(({ id, hops, lambda }): Targets => {
       const confidence = hops === 0 || (hops === 1 && areFew) ? "dispatch" : "guess";
-      return entity ? linker.definitionsOf(entity).map((definition) => [definition, confidence] as const) : [];
+      if (lambda === "overrides") return [[id, confidence, lambda]];
+      const entity = catalog.withId(id);
+      if (!entity) return [];
+      // Only some of the holder's lines are the lambda's.
+      if (lambda === "holder") return [[entity, "guess", lambda]];
+      return linker.definitionsOf(entity).map((definition) => [definition, confidence, lambda]);
     });
   }
 
@@ -65,6 +74,7 @@ export class Pointers {
 
   #textOf(origin: ValueOrigin): string {
     const { entity, parameter = "value", slot = this.#program.catalog.idOf(entity) } = origin;
+    if (origin.lambda !== undefined) return `lambda ${origin.lambda} ${slot}`;
     return isDirect(origin) ? FUNCTION + slot : `${parameter} ${slot}`;
   }
 }

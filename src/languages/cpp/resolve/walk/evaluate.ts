@@ -146,9 +146,8 @@ function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): CppT
   const finish = frame.observer.lambda?.();
   frame.evaluateBlock(body);
   [frame.result, frame.listDepth] = [outer, listDepth];
-  return typeWith(functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []), {
-    rerun: finish?.(),
-  });
+  const type = functionType(written ? result.declared : decayed(result.returned ?? UNKNOWN), []);
+  return finish ? typeWith(type, finish()) : type;
 }
 
 function splitCommas(code: Code): Code[] {
