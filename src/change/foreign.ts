@@ -1,9 +1,17 @@
 // What a change does outside the languages that we read: other languages, submodules and links.
 import { posix } from "node:path";
 import type { Limit } from "../contract/limits.ts";
+import type { Graph } from "../graph/graph.ts";
 import { functionsNamed } from "../graph/hidden-edges.ts";
 import type { Place } from "../graph/steps.ts";
-import { type ForeignLanguage, foreignLanguageAt, isMangled, scriptsRunBy } from "../languages/foreign.ts";
+import {
+  dottedNamesIn,
+  type ForeignLanguage,
+  foreignLanguageAt,
+  isConfiguration,
+  isMangled,
+  scriptsRunBy,
+} from "../languages/foreign.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { calledWordsOf } from "../languages/text.ts";
@@ -35,15 +43,19 @@ export function foreignLimits(comparison: Comparison): Limit[] {
   });
 }
 
-/** Foreign code that names a function of ours on an added line may be calling it. */
+/** Foreign code or a configuration that names a function of ours on an added line may be calling it. */
 export function foreignStarts(comparison: Comparison): Start[] {
   const { snapshot } = comparison.head;
   preloadScripts(comparison);
   return comparison.files.flatMap(({ head }) => {
     const foreign = head && foreignLanguageOf(comparison, head.path);
-    if (!head || !(foreign?.calls || foreign?.runsScripts)) return [];
-    const named = (text: string) =>
-      foreign.runsScripts ? scriptsNamed(snapshot, text) : calleesOf(snapshot, foreign, text);
+    const isData =
+      head && isConfiguration(head.path) && !snapshot.excludes(head.path) && !snapshot.languageOf(head.path);
+    if (!head || !(foreign?.calls || foreign?.runsScripts || isData)) return [];
+    const named = (text: string): CodeSymbol[] => {
+      if (foreign?.calls) return calleesOf(snapshot, foreign, text);
+      return [...(foreign ? scriptsNamed(snapshot, text) : []), ...functionsAt(comparison.head, text)];
+    };
     return snapshot.lines(head.path).flatMap((text, i) => {
       const anchor = { path: head.path, line: i + 1 };
       const symbols = head.diff.isChanged(anchor.line) ? named(text) : [];
@@ -65,6 +77,18 @@ function calleesOf(snapshot: Snapshot, foreign: ForeignLanguage, line: string): 
       );
       return [...functions, ...constructors].filter(({ path }) => snapshot.tree.entries.has(path));
     }),
+  );
+}
+
+/** Those that a line names by their whole dotted path, or all of it below a source folder. */
+function functionsAt(graph: Graph, line: string): CodeSymbol[] {
+  const languages = LANGUAGES.filter(({ conventions }) => conventions.hasDottedPaths);
+  return dottedNamesIn(line).flatMap((dotted) =>
+    languages
+      .flatMap((language) => functionsNamed(graph.snapshot, language, dotted.slice(dotted.lastIndexOf(".") + 1)))
+      .filter(
+        (symbol) => `.${graph.nameOf(symbol)}`.endsWith(`.${dotted}`) && dotted.includes(`.${symbol.qualifiedName}`),
+      ),
   );
 }
 

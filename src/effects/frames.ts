@@ -169,8 +169,14 @@ export class Frames {
     const names = { base: onlyIn(locals.base, locals.head), head: onlyIn(locals.head, locals.base) };
     const diff = this.#ancestry.fileOf("head", symbol.path)?.diff;
     if (!diff || names.base.size === 0) return new Map();
+    const [before = [], after = []] = [
+      this.#sources.base.parametersOf(former),
+      this.#sources.head.parametersOf(symbol),
+    ];
     return new Map(
-      [...names.head].flatMap((name) => {
+      [...names.head].flatMap((name): [string, string][] => {
+        const replaced = before.length === after.length ? before[after.indexOf(name)] : undefined;
+        if (replaced && names.base.has(replaced)) return [[name, replaced]];
         const line = locals.head.get(name)?.[0]?.line ?? 0;
         const lines = { base: { path: former.path, line: diff.across(line) }, head: { path: symbol.path, line } };
         return [...(this.#ancestry.renamesBetween(lines, names) ?? [])];

@@ -2,8 +2,9 @@
 import type { Analysis } from "../change/analysis.ts";
 import type { Start } from "../change/starts/start.ts";
 import { conventionsOf } from "../languages/registry.ts";
-import type { Edge, EntryPoint } from "../languages/resolver.ts";
+import type { CodeSymbol, Edge, EntryPoint } from "../languages/resolver.ts";
 import { covering, spanOf } from "../languages/spans.ts";
+import { convertersIn } from "../languages/urls.ts";
 import type { Weakening } from "./guards.ts";
 import type { Difference, Sameness } from "./sameness.ts";
 
@@ -50,6 +51,7 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
     return openingBy(knowledge, start, { altered: new Set(), weakening });
   }
   if (reason === "rebound" && (wasBound(knowledge, edge) || isOnlyTyped(knowledge, start, edge))) return undefined;
+  if (edge.kind === "registration" && takesMore(knowledge, symbol)) return { ...start, effect: "opened" };
   if (edge.kind === "registration" && isServedAsBefore(knowledge, edge)) return undefined;
   const difference = reason === "rebound" ? undefined : sameness.ofCall(edge);
   // Guards are known by line, so a rewrapped `} else if (a && f())` seems to leave the branch that ended there.
@@ -94,6 +96,15 @@ function isOnlyTyped({ analysis, sameness }: Knowledge, { anchor: { path, line }
   const headed = covering(comparison.head.symbolsIn(path), line).find((symbol) => symbol.line === line);
   const isHead = headed?.kind === "function" && headed.endLine > line;
   return isHead ? sameness.isDeclaredAlike(headed) : code.lines(path)[line - 1]?.trim() === "";
+}
+
+/** `<path:name>` lets through what `<slug:name>` did not. */
+function takesMore({ analysis: { comparison, ancestry } }: Knowledge, handler: CodeSymbol): boolean {
+  const former = ancestry.formerOf(handler);
+  const countIn = (ways: readonly EntryPoint[]): number =>
+    Math.min(...ways.map(({ name }) => convertersIn(name).length));
+  const before = former ? comparison.base.entryPointsAt(former) : [];
+  return before.length > 0 && countIn(comparison.head.entryPointsAt(handler)) < countIn(before);
 }
 
 /** Only a route's path or middleware was edited. A guard that it lost is a start of its own. */

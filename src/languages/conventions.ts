@@ -39,6 +39,8 @@ export interface Conventions {
   readonly callingMarks?: RegExp;
   /** How the names begin that code uses without importing them. Answers leave it out. */
   readonly implicitScope?: string;
+  /** Set if a configuration can name a function by its module, as in `app.jobs.purge`. */
+  readonly hasDottedPaths?: true;
   /** Set if a linker joins its files, so that a program holds only one definition of each function. */
   readonly isLinked?: true;
   /** Whether a file is compiled by itself, and not as a part of those that include it. */

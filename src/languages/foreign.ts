@@ -77,6 +77,17 @@ export function scriptsRunBy(line: string): string[] {
   );
 }
 
+/** A scheduler's or a server's settings name the functions that it runs. */
+export function isConfiguration(path: string): boolean {
+  return /\.(?:ya?ml|toml|ini|cfg|conf|json)$/.test(path);
+}
+
+/** `app.jobs.purge`, for that or `app.jobs:purge`. */
+export function dottedNamesIn(line: string): string[] {
+  const names = line.replace(/(?:^|\s)#.*/, "").match(/(?<![\w./-])[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+/g) ?? [];
+  return names.map((name) => name.replace(":", "."));
+}
+
 export function isMangled(line: string): boolean {
   return line.includes("_Z");
 }

@@ -2,26 +2,25 @@
 import type { Limit } from "../../contract/limits.ts";
 import type { Place } from "../../graph/steps.ts";
 import type { Span } from "../../languages/facts.ts";
-import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { covers } from "../../languages/spans.ts";
-import { groupBy, lazy, remembered } from "../../support/collections.ts";
-import { type Arrival, type Arrived, CLOSE, type Source, startOf } from "../../values/arrival.ts";
-import { constantOf } from "../../values/constants.ts";
+import { lazy, remembered } from "../../support/collections.ts";
+import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
 import type { Terrain } from "../../values/forward.ts";
 import { Spread } from "../../values/spread.ts";
 import { isFreshInput } from "../../values/trace.ts";
-import { controlsOf, partsOf, runsAfter, type Value } from "../../values/value.ts";
+import type { Value } from "../../values/value.ts";
 import type { Ancestry, BySide } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
-import { type Start, startAt } from "../starts/start.ts";
+import type { Start } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
 import { readsAfter, weakenedChecks } from "./checkers.ts";
 import { Differences, type Numbered } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
+import { OpenedGuards } from "./opened.ts";
 import { keepsConditions } from "./paths.ts";
 import { changedValues } from "./sources.ts";
 
@@ -51,9 +50,7 @@ export class ChangedValues implements Terrain {
     const arrived = this.#spreadOut()
       .at(path, span)
       .filter(({ arrival }) => !this.givesOnlyKeptEntries(arrival.value));
-    const isChecked = [...this.#weakenedChecks().keys()].some(({ file }) => file.path === path);
-    const checks = isChecked ? this.#checksBefore(this.flows.files.at(path).operandsOn(span)[0]) : [];
-    return [...arrived, ...checks.map((check): Arrived<Source> => ({ arrival: startOf(check), role: "guard" }))];
+    return [...arrived, ...this.#opened().checksAt(path, span)];
   }
 
   arrivals(): Iterable<Arrival> {
@@ -108,40 +105,15 @@ export class ChangedValues implements Terrain {
     return remembered(this.#isGrave, supplied, () => isFreshInput(this.flows, supplied, MAX_FILES_BEHIND_SOURCE));
   }
 
-  /** A changed constant or flag in a condition is a changed guard of the calls under it: `#if WITH_CONSOLE`. */
-  readonly starts = lazy((): Start[] => {
-    // A condition that was edited is compared as a guard.
-    const isUntouched = ({ value }: Arrival): boolean => !this.#differences().placeOf("head", value);
-    const arrivals = [...this.arrivals()].filter((arrival) => opensGuard(arrival) && isUntouched(arrival));
-    const guards = new Map(arrivals.map((arrival) => [arrival.value, arrival]));
-    const codes = new Set([...[...guards.keys()].map(({ code }) => code), ...this.#weakenedChecks().keys()]);
-    const calls = [...codes].flatMap(({ values }) => values.filter(({ kind }) => kind === "call"));
-    return calls.flatMap((call) => {
-      const [guard] = [...controlsOf(call)].flatMap((control) => guards.get(control) ?? []);
-      const source = guard?.source ?? this.#checksBefore(call)[0];
-      if (!source || isThrough(source.value.name, call)) return [];
-      const isRewritten = guard?.turn === "either";
-      return this.flows.calls
-        .edgesOf(call)
-        .map((edge) => ({ ...startAt(edge, "value-changed", source.anchor), isRewritten }));
-    });
-  });
-
-  /** The calls of weakened checks that every run to a value makes first. */
-  #checksBefore(value: Value | undefined): Source[] {
-    return (
-      (value &&
-        this.#weakenedChecks()
-          .get(value.code)
-          ?.filter((check) => runsAfter(value, check.value))) ??
-      []
-    );
+  starts(): Start[] {
+    return this.#opened().starts();
   }
+
+  readonly #opened = lazy(() => new OpenedGuards(this.#differences(), [...this.arrivals()], this.#weakenedChecks()));
 
   readonly #weakenedChecks = lazy(() => {
     const differences = this.#differences();
-    const checks = differences.routines().flatMap((routine) => weakenedChecks(differences, routine));
-    return groupBy(checks, ({ value }) => value.code);
+    return differences.routines().flatMap((routine) => weakenedChecks(differences, routine));
   });
 
   readonly #differences = lazy(() => {
@@ -155,7 +127,7 @@ export class ChangedValues implements Terrain {
     const { flows, product } = this.#comparison;
     const sources = (): Source[] => [
       ...changedValues(this.#differences()),
-      ...[...this.#weakenedChecks().values()].flat().flatMap(readsAfter),
+      ...this.#weakenedChecks().flatMap(readsAfter),
       ...reboundResults(
         flows.head,
         this.#ancestry,
@@ -167,43 +139,10 @@ export class ChangedValues implements Terrain {
   }
 }
 
-function opensGuard(arrival: Arrival): boolean {
-  const { value, source, distance, turn, isIndirect, isDiffuse, isGuess } = arrival;
-  if (value.kind !== "condition" || turn === false) return false;
-  const isOfFlag = turn !== undefined && distance < CLOSE && !isIndirect && !isDiffuse && !isGuess;
-  const isOfConstant = source.value.kind === "store" && source.value.code.line === 0 && distance <= 1;
-  return value.name === "branch"
-    ? isOfFlag || (isOfConstant && !isOnlyLimit(arrival))
-    : value.name === "exit" && isOfFlag;
-}
-
 /** It spares reading the flow of files that were only reformatted. */
 function isOnlyLaidOut({ base, head }: ChangedFile): boolean {
   const [before, after] = [base, head].map((side) =>
     side?.outline.statements.map(({ digest, context }) => digest + context).join(),
   );
   return before === after;
-}
-
-/** `TABLE[i].handle()` leads to all the old entries' functions too. That of a new entry is a start of its own. */
-function isThrough(table: string, { from, node }: Value): boolean {
-  let part = node.keys?.[0] === Passed.byPosition ? undefined : from[0];
-  if (part?.name === table) return false;
-  while (part && part.name !== table && /^(?:load|operation)$/.test(part.kind)) part = part.from[0];
-  return part?.name === table;
-}
-
-/**
- * What `if (depth < MAX_DEPTH)` guards ran before too. Only greater values of `depth` are new to it,
- * and those are followed as values.
- */
-function isOnlyLimit(arrival: Arrival): boolean {
-  const isLocal = (part: Value): boolean => part.kind === "read" && constantOf(part) === undefined;
-  for (let step: Arrival | undefined = arrival; step?.previous && !step.hop; step = step.previous) {
-    const { kind, name, from } = step.value;
-    const carrier = step.previous.value;
-    if (kind === "operation" && /^[<>]=?$/.test(name))
-      return partsOf(from.filter((operand) => operand !== carrier)).some(isLocal);
-  }
-  return false;
 }

@@ -41,9 +41,13 @@ export class Checkers {
 export function weakenedChecks(differences: Differences, now: Numbering): Source[] {
   const [lost] = lostStops(differences, now);
   if (!lost || !new Checkers(differences.flows.base).onlyChecks(lost.test.code)) return [];
+  return checksBy(differences, now.code, lost.anchor);
+}
+
+export function checksBy(differences: Differences, checker: Code, anchor: Place): Source[] {
   return differences
-    .crossingsInto(now.code)
-    .flatMap(({ call }) => (call.node.isStatement ? { value: call, anchor: lost.anchor } : []));
+    .crossingsInto(checker)
+    .flatMap(({ call }) => (call.node.isStatement ? { value: call, anchor } : []));
 }
 
 /** A function keeps an argument that it used to refuse. It may have done so after storing it, as constructors do. */

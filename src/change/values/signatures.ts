@@ -44,21 +44,6 @@ export function shiftedArguments(differences: Differences, code: Code): Source[]
     );
 }
 
-/** A framework refused what did not fit the type of a route's parameter, and that is now any text. */
-export function unvalidatedParameters(differences: Differences, code: Code): Source[] {
-  const { files, graph } = differences.flows.head;
-  const formers = differences.code.formerOf(code)?.parameters ?? [];
-  const isRoute = (): boolean => {
-    const symbol = files.symbolOf(code);
-    return symbol !== undefined && graph.entryPointsAt(symbol).some(({ kind }) => kind === "route");
-  };
-  return code.parameters.flatMap(({ name, value }) => {
-    const wasTyped = formers.some((former) => former.name === name && former.value.node.isTyped);
-    const anchor = wasTyped && !value.node.isTyped && differences.placeOf("head", value);
-    return anchor && isRoute() ? { value, anchor } : [];
-  });
-}
-
 /** A function becomes asynchronous, and a caller goes on to use its result without waiting for it. */
 export function deferredResults(differences: Differences, code: Code): Source[] {
   const former = code.isAsync ? differences.code.formerOf(code) : undefined;

@@ -16,13 +16,7 @@ import type { Numbering } from "./numbering.ts";
 import { reorderedLoads } from "./order.ts";
 import { asAnswers } from "./predicates.ts";
 import { bySide } from "./sides.ts";
-import {
-  deferredResults,
-  narrowedValues,
-  shiftedArguments,
-  unawaitedResults,
-  unvalidatedParameters,
-} from "./signatures.ts";
+import { deferredResults, narrowedValues, shiftedArguments, unawaitedResults } from "./signatures.ts";
 import { skippedStores } from "./skipped.ts";
 
 export function changedValues(differences: Differences): Source[] {
@@ -37,7 +31,6 @@ export function changedValues(differences: Differences): Source[] {
         ...overridingResults(differences, routine),
         ...skippedStores(differences, routine),
         ...uncheckedStores(differences, routine),
-        ...unvalidatedParameters(differences, routine.code),
         ...reorderedLoads(differences, routine),
         ...shiftedArguments(differences, routine.code),
         ...deferredResults(differences, routine.code),

@@ -70,8 +70,6 @@ export interface FlowNode extends Span {
   /** Code waits for it to settle. */
   readonly isAwaited?: true;
   readonly capacity?: Capacity;
-  /** Of a `parameter`: its annotation rules out arbitrary text, and a framework can enforce that. */
-  readonly isTyped?: boolean;
 }
 
 /** How much its declared type or its cast lets a value hold. */

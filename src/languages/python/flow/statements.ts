@@ -244,9 +244,7 @@ class StatementReader {
     const [, stars, name] = /^(\*{0,2})\s*([^*/\s]+)$/.exec(this.#expressions.textOf(declarator)) ?? [];
     const value = partOf(node, "value");
     const rest = stars === "*" || stars === "**" ? stars : undefined;
-    const type = this.#expressions.textOf(partOf(node, "type"));
-    const details = type && !/\b(?:str|Any)\b/.test(type) ? { isTyped: true } : undefined;
-    return name ? { name, rest, span: node, details, default: value && this.#expressions.read(value) } : undefined;
+    return name ? { name, rest, span: node, default: value && this.#expressions.read(value) } : undefined;
   }
 
   #within(scope: Scope, read: () => void): void {
