@@ -3,7 +3,7 @@
 // A change costs least on the thread that has just done its base, so each thread follows a run of consecutive changes.
 import { defaultThreads, Threads } from "../store/threads.ts";
 import type { BatchLine } from "./entries.ts";
-import type { Reply, Task } from "./worker.ts";
+import type { Task, WorkerReply } from "./worker.ts";
 
 interface Waiting {
   readonly task: Omit<Task, "threads">;
@@ -12,7 +12,7 @@ interface Waiting {
 }
 
 interface Lane {
-  readonly thread: Threads<Task | undefined, Reply>;
+  readonly thread: Threads<Task | undefined, WorkerReply>;
   /** The entry that it is doing, or did last. */
   latest?: Waiting["task"];
   isBusy: boolean;
@@ -76,7 +76,7 @@ export class Lanes {
     if (isFirst) this.#firsts.set(task.repo, "running");
     [lane.latest, lane.isBusy] = [task, true];
     try {
-      const attempt = (): Promise<Reply> => lane.thread.run({ ...task, threads });
+      const attempt = (): Promise<WorkerReply> => lane.thread.run({ ...task, threads });
       // A thread may die of what its earlier entries left behind, so an entry gets a second one.
       const { line, notices } = await attempt().catch(attempt);
       for (const message of notices) {

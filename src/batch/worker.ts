@@ -17,7 +17,7 @@ export interface Task {
   readonly threads: number;
 }
 
-export interface Reply {
+export interface WorkerReply {
   readonly line: BatchLine;
   readonly notices: readonly string[];
 }
@@ -31,13 +31,13 @@ const notices: string[] = [];
 const pool = new Pool(1);
 
 /** Without a task it closes its indexes. That folds each write-ahead log into its file, which a CI cache then keeps. */
-export default async function work(task: Task | undefined): Promise<Reply | undefined> {
+export default async function work(task: Task | undefined): Promise<WorkerReply | undefined> {
   if (task) return answer(task);
   for (const workspace of workspaces.values()) await workspace.close();
   return undefined;
 }
 
-async function answer(task: Task): Promise<Reply> {
+async function answer(task: Task): Promise<WorkerReply> {
   const { id, base, head, findings = [] } = task.entry;
   let line: BatchLine;
   try {

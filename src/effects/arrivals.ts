@@ -11,7 +11,7 @@ import type { Opening } from "./openings.ts";
 /** A close path enters at most this many functions. */
 const CLOSE = 2;
 
-export interface Arrival {
+export interface PathArrival {
   readonly visit: Visit<Opening>;
   /** For every line of the symbol. */
   readonly effect: NonNullable<Opening["effect"]>;
@@ -32,7 +32,7 @@ export class Arrivals {
     );
   }
 
-  at(symbol: CodeSymbol): Arrival[] {
+  at(symbol: CodeSymbol): PathArrival[] {
     const first = this.#firstReached().get(symbol);
     const entered = [...this.#fromNewEntryPoints()].flatMap(([kind, visits]) => {
       const visit = visits.get(symbol);
@@ -40,12 +40,14 @@ export class Arrivals {
     });
     return [
       ...(this.#close().get(symbol) ?? []),
-      ...[first ?? [], entered].flat().map((visit): Arrival => ({ visit, effect: "opened", isFirst: visit === first })),
+      ...[first ?? [], entered]
+        .flat()
+        .map((visit): PathArrival => ({ visit, effect: "opened", isFirst: visit === first })),
     ];
   }
 
   /** The paths from new entry points, be their kind new there or not. */
-  fromOutside(symbol: CodeSymbol): Arrival[] {
+  fromOutside(symbol: CodeSymbol): PathArrival[] {
     return [...this.#fromNewEntryPoints().values()].flatMap((visits) => {
       const visit = visits.get(symbol);
       return visit ? { visit, effect: "opened" } : [];
@@ -54,7 +56,7 @@ export class Arrivals {
 
   readonly #close = lazy(() => {
     const { usage, ancestry } = this.#analysis;
-    const arrivals = new Map<CodeSymbol, Arrival[]>();
+    const arrivals = new Map<CodeSymbol, PathArrival[]>();
     // All that a wholly new function does starts on its own lines.
     const holdsOldCode = ({ symbol, reason }: Opening): boolean =>
       reason === "unclear" ||

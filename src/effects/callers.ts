@@ -7,7 +7,7 @@ import { lazy, remembered } from "../support/collections.ts";
 import type { Arrival } from "../values/arrival.ts";
 import type { Crossing } from "../values/calls.ts";
 import type { Opening } from "./openings.ts";
-import { cannotFail, type Route, stopOn } from "./proof.ts";
+import { type CallChain, cannotFail, stopOn } from "./proof.ts";
 
 /** A test is looked for this many calls up. */
 const MAX_ROUTE = 3;
@@ -41,7 +41,7 @@ export class Callers {
     const { flows } = this.#analysis.values;
     const stop = stopOn(flows, path, span);
     if (!stop) return false;
-    const isSafe = (route: Route): boolean => {
+    const isSafe = (route: CallChain): boolean => {
       if (cannotFail(flows, stop, route)) return true;
       const { call, edges } = route.at(-1) as Crossing;
       // In a function that changed, the call is new to all its callers, those outside the repository too.

@@ -16,7 +16,7 @@ import { isInvariant, onlyLocates } from "../values/assertions.ts";
 import { rulesOut } from "../values/constants.ts";
 import { traceBack } from "../values/trace.ts";
 import type { Value } from "../values/value.ts";
-import { type Arrival, Arrivals } from "./arrivals.ts";
+import { Arrivals, type PathArrival } from "./arrivals.ts";
 import { Callers } from "./callers.ts";
 import { Feeding } from "./feeding.ts";
 import type { Weakening } from "./guards.ts";
@@ -35,7 +35,7 @@ export class Effects {
   readonly #analysis: Analysis;
   readonly #sameness: Sameness;
   readonly #product: Product;
-  readonly #arrivalsAt = new Map<CodeSymbol, readonly Arrival[]>();
+  readonly #arrivalsAt = new Map<CodeSymbol, readonly PathArrival[]>();
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
@@ -112,7 +112,7 @@ export class Effects {
 
   /** The paths to these lines that can block, the gravest first, then the surest, then the shortest. */
   ofClosePaths(targets: readonly CodeSymbol[], span: Span | undefined): PathEffect[] {
-    const arrivalsOf = (symbol: CodeSymbol): readonly Arrival[] => {
+    const arrivalsOf = (symbol: CodeSymbol): readonly PathArrival[] => {
       const fromOutside = this.#arrivals().fromOutside(symbol);
       const counts = fromOutside.length > 0 && span && this.#runsWhatItIsGiven(symbol.path, span);
       return counts ? [...this.#arrivalsOf(symbol), ...fromOutside] : this.#arrivalsOf(symbol);
@@ -201,7 +201,7 @@ export class Effects {
     return this.#analysis.values.flows.files.at(path).assertionsOn(span);
   }
 
-  #arrivalsOf(symbol: CodeSymbol): readonly Arrival[] {
+  #arrivalsOf(symbol: CodeSymbol): readonly PathArrival[] {
     return remembered(this.#arrivalsAt, symbol, () => this.#arrivals().at(symbol));
   }
 

@@ -21,7 +21,7 @@ import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { append, countWhile, groupBy, lazy, remembered } from "../support/collections.ts";
 
 /** A symbol's code, as a part of a function that both sides have. */
-export interface Frame {
+export interface InlinedFrame {
   readonly side: Side;
   readonly symbol: CodeSymbol;
   /** That function, at the base. */
@@ -29,7 +29,7 @@ export interface Frame {
   /** What stands for a parameter or a local. */
   readonly meanings: ReadonlyMap<string, Expression>;
   /** For a helper that only this side has: the call that enters it. */
-  readonly entry?: { readonly edge: Edge; readonly from: Frame };
+  readonly entry?: { readonly edge: Edge; readonly from: InlinedFrame };
 }
 
 /** Past these bounds a helper counts as new code, and a local as a new value. */
@@ -41,8 +41,8 @@ export class Frames {
   readonly #comparison: Comparison;
   readonly #sources: BySide<TokenReader>;
   readonly #ancestry: Ancestry;
-  readonly #own = new Map<CodeSymbol, BySide<Frame> | undefined>();
-  readonly #inlined = new Map<Frame, readonly Frame[]>();
+  readonly #own = new Map<CodeSymbol, BySide<InlinedFrame> | undefined>();
+  readonly #inlined = new Map<InlinedFrame, readonly InlinedFrame[]>();
 
   constructor(comparison: Comparison, sources: BySide<TokenReader>, ancestry: Ancestry) {
     this.#comparison = comparison;
@@ -51,22 +51,22 @@ export class Frames {
   }
 
   /** For an old symbol at head, itself. For a new one, a frame for each way by which old symbols call it. */
-  of(symbol: CodeSymbol): readonly Frame[] {
+  of(symbol: CodeSymbol): readonly InlinedFrame[] {
     const own = this.#pairOf(symbol);
     return own ? [own.head] : (this.#extracted().get(symbol) ?? []);
   }
 
   /** What to compare a frame at head with: its root, and the deleted helpers that the root called. */
-  before(frame: Frame): readonly Frame[] {
+  before(frame: InlinedFrame): readonly InlinedFrame[] {
     if (frame.entry) return this.before(frame.entry.from);
-    const { base } = this.#pairOf(frame.symbol) as BySide<Frame>;
+    const { base } = this.#pairOf(frame.symbol) as BySide<InlinedFrame>;
     return remembered(this.#inlined, base, () => [base, ...this.#helpersBelow([base])]);
   }
 
   /** The helpers that only the frame's side has, and that it calls itself. */
-  helpersOf(frame: Frame): Frame[] {
+  helpersOf(frame: InlinedFrame): InlinedFrame[] {
     const { side, symbol, root } = frame;
-    return this.#helperCallsIn(side, symbol).map((edge): Frame => {
+    return this.#helperCallsIn(side, symbol).map((edge): InlinedFrame => {
       const [passed = []] = symbol.kind === "element" ? [] : (this.#sources[side].argumentsOf(edge) ?? []);
       const parameters = [...passed].filter(([name, value]) => isName(name) && value.length <= MAX_MEANING);
       const meanings = new Map(parameters.map(([name, value]) => [name, asOperand(this.spell(frame, value))]));
@@ -77,7 +77,7 @@ export class Frames {
     });
   }
 
-  spell({ symbol, meanings }: Pick<Frame, "symbol" | "meanings">, written: Expression): Expression {
+  spell({ symbol, meanings }: Pick<InlinedFrame, "symbol" | "meanings">, written: Expression): Expression {
     const { lexicon } = conventionsOf(symbol.path);
     const { plainNumber, scopeAccess } = lexicon;
     const expression = withoutIdioms(written, lexicon);
@@ -97,7 +97,7 @@ export class Frames {
   }
 
   /** A spelled condition on a line, with the value that the statement just above gives to one of its variables. */
-  afterAssignment(frame: Frame, line: number, condition: Expression): Expression {
+  afterAssignment(frame: InlinedFrame, line: number, condition: Expression): Expression {
     const { side, symbol } = frame;
     const statements = this.#ancestry.fileOf(side, symbol.path)?.outline.statements ?? [];
     const [own] = statementsAt(statements, line);
@@ -117,7 +117,7 @@ export class Frames {
   }
 
   /** Equal for expressions that mean the same in their frames. */
-  keyOf(frame: Frame, expression: Expression): string {
+  keyOf(frame: InlinedFrame, expression: Expression): string {
     return keyOf(this.spell(frame, expression));
   }
 
@@ -128,11 +128,11 @@ export class Frames {
     return groupBy(this.#helpersBelow(roots), ({ symbol }) => symbol);
   });
 
-  #helpersBelow(roots: readonly Frame[]): Frame[] {
-    const bySymbol = new Map<CodeSymbol, Frame[]>();
+  #helpersBelow(roots: readonly InlinedFrame[]): InlinedFrame[] {
+    const bySymbol = new Map<CodeSymbol, InlinedFrame[]>();
     let level = roots;
     for (let depth = 0; depth < MAX_DEPTH; depth++) {
-      const next: Frame[] = [];
+      const next: InlinedFrame[] = [];
       for (const helper of level.flatMap((frame) => this.helpersOf(frame))) {
         if ((bySymbol.get(helper.symbol)?.length ?? 0) >= MAX_FRAMES) continue;
         append(bySymbol, helper.symbol, helper);
@@ -143,7 +143,7 @@ export class Frames {
     return [...bySymbol.values()].flat();
   }
 
-  #pairOf(symbol: CodeSymbol): BySide<Frame> | undefined {
+  #pairOf(symbol: CodeSymbol): BySide<InlinedFrame> | undefined {
     return remembered(this.#own, symbol, () => {
       const root = this.#ancestry.formerOf(symbol);
       if (!root) return undefined;

@@ -15,11 +15,11 @@ import { conventionsOf } from "../languages/registry.ts";
 import { covering, covers, overlapping } from "../languages/spans.ts";
 import { groupBy, remembered } from "../support/collections.ts";
 import { atom, type Formula, formulaOf, impliedBy, unmetPartsOf } from "./conditions.ts";
-import type { Frame, Frames } from "./frames.ts";
+import type { Frames, InlinedFrame } from "./frames.ts";
 
 /** A line in a frame. `callee` is the name of the call on it that is meant, if one is. */
-export interface Site {
-  readonly frame: Frame;
+export interface FrameLine {
+  readonly frame: InlinedFrame;
   readonly line: number;
   readonly callee?: string;
 }
@@ -49,7 +49,7 @@ export const UNKNOWN_WEAKENING: Weakening = { wasAround: false, isRewritten: fal
 
 /** A guard in the words of its frame. */
 interface Check {
-  readonly frame: Frame;
+  readonly frame: InlinedFrame;
   readonly guard: Guard;
   readonly key: string;
   /** A run gets through if one of these holds. */
@@ -61,7 +61,7 @@ interface Check {
 }
 
 interface Loss {
-  readonly before: Site;
+  readonly before: FrameLine;
   /** All the checks of the line, at the base and at head. */
   readonly former: readonly Check[];
   readonly present: readonly Check[];
@@ -82,13 +82,13 @@ export class Guards {
   readonly #base: TokenReader;
   readonly #values: Analysis["values"];
   readonly #controlled = new Map<FileSide, readonly (Span & { readonly guard: Guard })[]>();
-  readonly #checks = new WeakMap<Frame, Map<Guard, Check>>();
+  readonly #checks = new WeakMap<InlinedFrame, Map<Guard, Check>>();
   readonly #readings = new WeakMap<Check, readonly Check[]>();
-  readonly #checksByLine = new WeakMap<Frame, Map<number, readonly Check[]>>();
+  readonly #checksByLine = new WeakMap<InlinedFrame, Map<number, readonly Check[]>>();
   readonly #losses = new WeakMap<readonly Check[], Map<readonly Check[], Loss | undefined>>();
   readonly #weakenings = new WeakMap<Loss, Weakening | undefined>();
-  readonly #helpers = new WeakMap<Frame, readonly Frame[]>();
-  readonly #isTooLong = new WeakMap<Frame, boolean>();
+  readonly #helpers = new WeakMap<InlinedFrame, readonly InlinedFrame[]>();
+  readonly #isTooLong = new WeakMap<InlinedFrame, boolean>();
 
   constructor({ ancestry, sources, values }: Analysis, frames: Frames) {
     this.#base = sources.base;
@@ -97,7 +97,7 @@ export class Guards {
     this.#frames = frames;
   }
 
-  weakening(before: Site, after: Site): Weakening | undefined {
+  weakening(before: FrameLine, after: FrameLine): Weakening | undefined {
     const loss = this.#lossBetween(before, after);
     if (loss === "unknown") return UNKNOWN_WEAKENING;
     return (
@@ -111,7 +111,7 @@ export class Guards {
     );
   }
 
-  #computesAlike({ before, lost }: Loss, after: Site): boolean {
+  #computesAlike({ before, lost }: Loss, after: FrameLine): boolean {
     const [base, head] = [before, after].map(({ frame, line }) => ({ path: frame.symbol.path, line })) as [
       Place,
       Place,
@@ -122,11 +122,11 @@ export class Guards {
   }
 
   /** Whether there may be a `weakening`, for much less work. */
-  weakens(before: Site, after: Site): boolean {
+  weakens(before: FrameLine, after: FrameLine): boolean {
     return this.#lossBetween(before, after) !== undefined;
   }
 
-  #lossBetween(before: Site, after: Site): Loss | "unknown" | undefined {
+  #lossBetween(before: FrameLine, after: FrameLine): Loss | "unknown" | undefined {
     if (this.#hasTooMany(before.frame) || this.#hasTooMany(after.frame)) {
       const [then, now] = [before, after].map(
         ({ frame, line }) => covering(this.#fileOf(frame)?.outline.statements ?? [], line).at(-1)?.context,
@@ -138,7 +138,7 @@ export class Guards {
     return remembered(known, present, () => this.#compare(before, former, after, present));
   }
 
-  #compare(before: Site, former: readonly Check[], after: Site, present: readonly Check[]): Loss | undefined {
+  #compare(before: FrameLine, former: readonly Check[], after: FrameLine, present: readonly Check[]): Loss | undefined {
     // Equal tokens need not be the same check: `if (rc) return rc;` follows each call anew. So they are counted.
     const unmatched = groupBy(present, ({ key }) => key);
     const missing = former.filter(({ key }) => !unmatched.get(key)?.pop()).filter((check) => !isOutdone(check, former));
@@ -194,7 +194,7 @@ export class Guards {
   }
 
   /** The exit of `if (a) { rc = f(); if (rc) return rc; }`, for a line below that. */
-  #isStatusCheck({ guard, conditions }: Check, { frame, line }: Site): boolean {
+  #isStatusCheck({ guard, conditions }: Check, { frame, line }: FrameLine): boolean {
     const { path } = frame.symbol;
     const [status, ...others] = variablesIn(conditions.at(-1) ?? [], conventionsOf(path).lexicon);
     if (status === undefined || others.length > 0) return false;
@@ -207,7 +207,7 @@ export class Guards {
   }
 
   /** Guards are known by line, but the `f(x)` of `if (f(x) && y)` does not guard itself. */
-  #checksAt({ frame, line, callee }: Site): readonly Check[] {
+  #checksAt({ frame, line, callee }: FrameLine): readonly Check[] {
     const all = this.#checksOfLine(frame, line);
     if (callee === undefined) return all;
     const isItself = (check: Check): boolean =>
@@ -218,7 +218,7 @@ export class Guards {
   }
 
   /** Nor does an assertion. Each line has a list of its own, under which what follows from it is remembered. */
-  #checksOfLine(frame: Frame, line: number): readonly Check[] {
+  #checksOfLine(frame: InlinedFrame, line: number): readonly Check[] {
     const known = remembered(this.#checksByLine, frame, () => new Map<number, readonly Check[]>());
     return remembered(known, line, () => {
       const file = this.#fileOf(frame);
@@ -234,7 +234,7 @@ export class Guards {
   }
 
   /** A check that moved into a new helper is taken to stop the lines after the helper's call. */
-  #checksInHelpers({ frame, line }: Site): Check[] {
+  #checksInHelpers({ frame, line }: FrameLine): Check[] {
     return remembered(this.#helpers, frame, () => this.#frames.helpersOf(frame))
       .filter((helper) => (helper.entry?.edge.line ?? line) < line && !this.#hasTooMany(helper))
       .flatMap((helper) =>
@@ -244,7 +244,7 @@ export class Guards {
       );
   }
 
-  #checkOf(frame: Frame, guard: Guard): Check {
+  #checkOf(frame: InlinedFrame, guard: Guard): Check {
     return remembered(
       remembered(this.#checks, frame, () => new Map()),
       guard,
@@ -280,20 +280,20 @@ export class Guards {
     });
   }
 
-  #hasTooMany(frame: Frame): boolean {
+  #hasTooMany(frame: InlinedFrame): boolean {
     return remembered(this.#isTooLong, frame, () => this.#guardsIn(frame).length > MAX_GUARDS);
   }
 
-  #guardsIn(frame: Frame): Guard[] {
+  #guardsIn(frame: InlinedFrame): Guard[] {
     return overlapping(this.#fileOf(frame)?.outline.guards ?? [], frame.symbol);
   }
 
-  #fileOf({ side, symbol }: Frame): FileSide | undefined {
+  #fileOf({ side, symbol }: InlinedFrame): FileSide | undefined {
     return this.#ancestry.fileOf(side, symbol.path);
   }
 }
 
-function formulasOf({ symbol }: Frame, guard: Guard, conditions: readonly Expression[]): Formula[] {
+function formulasOf({ symbol }: InlinedFrame, guard: Guard, conditions: readonly Expression[]): Formula[] {
   const { lexicon } = conventionsOf(symbol.path);
   return conditions.map((condition, i) => {
     if (guard.kind === "handler") return handlerOf(condition, lexicon);

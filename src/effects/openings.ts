@@ -2,11 +2,11 @@
 import type { Analysis } from "../change/analysis.ts";
 import type { Start } from "../change/starts/start.ts";
 import { conventionsOf } from "../languages/registry.ts";
-import type { CodeSymbol, Edge, EntryPoint } from "../languages/resolver.ts";
+import type { CodeSymbol, Edge, ResolvedEntryPoint } from "../languages/resolver.ts";
 import { covering, spanOf } from "../languages/spans.ts";
 import { convertersIn } from "../languages/urls.ts";
 import type { Weakening } from "./guards.ts";
-import type { Difference, Sameness } from "./sameness.ts";
+import type { Alteration, Sameness } from "./sameness.ts";
 
 /** A start in the product that the base did not have in that form. */
 export interface Opening extends Start {
@@ -61,7 +61,7 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
   return start.isCosmetic ? undefined : { ...start, effect: "called", isRepeated: wasCalling(knowledge, edge) };
 }
 
-function openingBy(knowledge: Knowledge, start: Start, { altered, weakening }: Difference): Opening | undefined {
+function openingBy(knowledge: Knowledge, start: Start, { altered, weakening }: Alteration): Opening | undefined {
   if (!weakening) return altered.size > 0 ? start : undefined;
   // `if (label) translate("close")` did not keep anything from code that everyone calls in the same way.
   const { edge, symbol } = start;
@@ -101,7 +101,7 @@ function isOnlyTyped({ analysis, sameness }: Knowledge, { anchor: { path, line }
 /** `<path:name>` lets through what `<slug:name>` did not. */
 function takesMore({ analysis: { comparison, ancestry } }: Knowledge, handler: CodeSymbol): boolean {
   const former = ancestry.formerOf(handler);
-  const countIn = (ways: readonly EntryPoint[]): number =>
+  const countIn = (ways: readonly ResolvedEntryPoint[]): number =>
     Math.min(...ways.map(({ name }) => convertersIn(name).length));
   const before = former ? comparison.base.entryPointsAt(former) : [];
   return before.length > 0 && countIn(comparison.head.entryPointsAt(handler)) < countIn(before);
@@ -114,7 +114,7 @@ function isServedAsBefore(
 ): boolean {
   const [former, registrar] = [ancestry.formerOf(handler), ancestry.formerOf(caller)];
   if (!former || !comparison.base.edgesTo(former).some((edge) => edge.caller === registrar)) return false;
-  const methodsOf = (ways: readonly EntryPoint[]): string =>
+  const methodsOf = (ways: readonly ResolvedEntryPoint[]): string =>
     ways
       .map(({ kind, name }) => (kind === "route" ? name.split(" ")[0] : name))
       .sort()

@@ -26,7 +26,7 @@ const TELLS_SORT = /(?:^|_)(?:kind|type)(?:_of)?$/i;
 const TESTS_SORT = /(?:^|_)(?:is|has)_(?:kind|type)$/i;
 
 /** The calls that lead to a line, the last first. A value's `level` is 0 in the line's function, and 1 in its caller. */
-export type Route = readonly Crossing[];
+export type CallChain = readonly Crossing[];
 
 /** A line fails if its `way`, the conditions above it, all hold and its assertion, if it has one, does not. */
 export interface Stop {
@@ -42,7 +42,7 @@ export function stopOn({ files }: Flows, path: string, span: Span): Stop | undef
   return assertion && others.length === 0 ? { assertion, way: [...controlsOf(assertion)] } : undefined;
 }
 
-export function cannotFail(flows: Flows, { assertion, way }: Stop, route: Route): boolean {
+export function cannotFail(flows: Flows, { assertion, way }: Stop, route: CallChain): boolean {
   const reading = new Reading(flows, route);
   const own = reading.conditions(way, 0);
   const premises = route.flatMap(({ call }, i) => [
@@ -58,11 +58,11 @@ class Reading {
   /** What holds of the literals and addresses that were met. */
   readonly known: Formula[] = [];
   readonly #flows: Flows;
-  readonly #route: Route;
+  readonly #route: CallChain;
   readonly #names = new Map<string, string>();
   readonly #ids = new Map<Value, number>();
 
-  constructor(flows: Flows, route: Route) {
+  constructor(flows: Flows, route: CallChain) {
     this.#flows = flows;
     this.#route = route;
   }

@@ -16,8 +16,8 @@ import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covers, overlapping } from "../languages/spans.ts";
 import { groupBy, remembered, uniqueBy } from "../support/collections.ts";
-import { type Frame, Frames } from "./frames.ts";
-import { Guards, type Site, UNKNOWN_WEAKENING, type Weakening } from "./guards.ts";
+import { Frames, type InlinedFrame } from "./frames.ts";
+import { type FrameLine, Guards, UNKNOWN_WEAKENING, type Weakening } from "./guards.ts";
 
 /** Parameters, by the keys of `Arguments`. */
 type Values = ReadonlySet<string>;
@@ -25,13 +25,13 @@ type Values = ReadonlySet<string>;
 const NO_VALUES: Values = new Set();
 
 /** How something that the base had too has changed. With neither field, it is the same. */
-export interface Difference {
+export interface Alteration {
   /** The callee's parameters that get another argument. */
   readonly altered: Values;
   readonly weakening?: Weakening;
 }
 
-const SAME: Difference = { altered: NO_VALUES };
+const SAME: Alteration = { altered: NO_VALUES };
 
 /** Of more calls of one function in another than this, each is compared only with the nearest ones. */
 const MAX_CANDIDATES = 16;
@@ -42,11 +42,11 @@ export class Sameness {
   readonly #ancestry: Ancestry;
   readonly #frames: Frames;
   readonly #guards: Guards;
-  readonly #calls = new WeakMap<Frame, ReadonlyMap<CodeSymbol | undefined, readonly Call[]>>();
-  readonly #matches = new WeakMap<readonly Call[], ReadonlyMap<number, Difference>>();
-  readonly #argumentKeys = new WeakMap<Frame, Map<Expression, string>>();
+  readonly #calls = new WeakMap<InlinedFrame, ReadonlyMap<CodeSymbol | undefined, readonly Call[]>>();
+  readonly #matches = new WeakMap<readonly Call[], ReadonlyMap<number, Alteration>>();
+  readonly #argumentKeys = new WeakMap<InlinedFrame, Map<Expression, string>>();
   readonly #names = new Map<FileSide, ReadonlySet<string>>();
-  readonly #statements = new WeakMap<Frame, ReadonlyMap<string, readonly Site[]>>();
+  readonly #statements = new WeakMap<InlinedFrame, ReadonlyMap<string, readonly FrameLine[]>>();
 
   constructor(analysis: Analysis) {
     const { comparison, sources, ancestry } = analysis;
@@ -58,7 +58,7 @@ export class Sameness {
   }
 
   /** For a call on a changed line. Undefined if the base did not make it. */
-  ofCall(edge: Edge): Difference | undefined {
+  ofCall(edge: Edge): Alteration | undefined {
     const frames = this.#frames.of(edge.caller);
     const callee = this.#ancestry.formerOf(edge.callee);
     if (!callee) return this.#ofExtraction(edge);
@@ -75,7 +75,7 @@ export class Sameness {
   }
 
   /** For changed lines. Undefined if the base did not have all their statements. */
-  ofLines(path: string, span: Span): Difference | undefined {
+  ofLines(path: string, span: Span): Alteration | undefined {
     const file = this.#ancestry.fileOf("head", path);
     if (!file) return undefined;
     const { statements } = file.outline;
@@ -83,7 +83,7 @@ export class Sameness {
     const touched = [...new Set([span.startLine, ...lines].flatMap((line) => statementsAt(statements, line)))].filter(
       (statement) => file.diff.firstTouched(statement) !== undefined,
     );
-    const differences: Difference[] = [];
+    const differences: Alteration[] = [];
     for (const statement of touched) {
       const owner = innermostSymbol(file.symbols, statement.startLine);
       const frames = owner ? this.#frames.of(owner) : [];
@@ -165,7 +165,7 @@ export class Sameness {
   }
 
   /** A call of a new helper is no new call if the helper runs code that the caller ran. */
-  #ofExtraction(edge: Edge): Difference | undefined {
+  #ofExtraction(edge: Edge): Alteration | undefined {
     const entered = this.#frames.of(edge.callee).filter(({ entry }) => entry && isSameSite(entry.edge, edge));
     const moved = entered.filter((frame) => this.#inherits(frame, new Set()));
     return worst(
@@ -180,12 +180,12 @@ export class Sameness {
     );
   }
 
-  #inherits(frame: Frame, seen: Set<CodeSymbol>): boolean {
+  #inherits(frame: InlinedFrame, seen: Set<CodeSymbol>): boolean {
     if (seen.has(frame.symbol)) return false;
     seen.add(frame.symbol);
     const donors = this.#ancestry.donorsOf(frame.symbol);
     const callees = [...this.#changedCallsIn(frame).keys()].filter((callee) => callee !== undefined);
-    const isDonor = (former: Frame): boolean =>
+    const isDonor = (former: InlinedFrame): boolean =>
       donors.has(former.symbol) || callees.some((callee) => this.#changedCallsIn(former).has(callee));
     return (
       this.#frames.before(frame).some(isDonor) ||
@@ -194,7 +194,7 @@ export class Sameness {
   }
 
   /** By their callee at the base. A line that calls one function twice counts once. */
-  #changedCallsIn(frame: Frame): ReadonlyMap<CodeSymbol | undefined, readonly Call[]> {
+  #changedCallsIn(frame: InlinedFrame): ReadonlyMap<CodeSymbol | undefined, readonly Call[]> {
     return remembered(this.#calls, frame, () => {
       const { side, symbol } = frame;
       const isChanged = ({ path, startLine, endLine }: Edge): boolean =>
@@ -210,16 +210,16 @@ export class Sameness {
   }
 
   /** Pairs calls of one callee, the most alike first. By line at head; those that are left over are new. */
-  #match(before: readonly Call[], after: readonly Call[]): Map<number, Difference> {
+  #match(before: readonly Call[], after: readonly Call[]): Map<number, Alteration> {
     const taken = new Set<Call>();
-    const matches = new Map<number, Difference>();
+    const matches = new Map<number, Alteration>();
     const candidatesFor = (call: Call, i: number): Call[] => {
       const first = Math.max(0, Math.min(i - MAX_CANDIDATES / 2, before.length - MAX_CANDIDATES));
       return matches.has(call.line)
         ? []
         : before.slice(first, first + MAX_CANDIDATES).filter((each) => !taken.has(each));
     };
-    const pair = (former: Call, call: Call, difference: Difference): void => {
+    const pair = (former: Call, call: Call, difference: Alteration): void => {
       taken.add(former);
       matches.set(call.line, difference);
     };
@@ -266,7 +266,7 @@ export class Sameness {
     return new Set(now.flatMap(fewest));
   }
 
-  #ofStatement(frame: Frame, statement: Statement): Difference | undefined {
+  #ofStatement(frame: InlinedFrame, statement: Statement): Alteration | undefined {
     for (const key of this.#keysOf(frame, statement)) {
       const before = this.#frames.before(frame).flatMap((former) => this.#changedStatementsIn(former).get(key) ?? []);
       // Of more copies than there were, any could be the new one.
@@ -278,7 +278,7 @@ export class Sameness {
     return undefined;
   }
 
-  #changedStatementsIn(frame: Frame): ReadonlyMap<string, readonly Site[]> {
+  #changedStatementsIn(frame: InlinedFrame): ReadonlyMap<string, readonly FrameLine[]> {
     return remembered(this.#statements, frame, () => {
       const file = this.#ancestry.fileOf(frame.side, frame.symbol.path);
       const changed = overlapping(file?.outline.statements ?? [], frame.symbol).filter(
@@ -292,7 +292,7 @@ export class Sameness {
   }
 
   /** Its own tokens, which any layout keeps, and those of its lines with each name spelled out. */
-  #keysOf(frame: Frame, statement: Statement): string[] {
+  #keysOf(frame: InlinedFrame, statement: Statement): string[] {
     const tokens = this.#sources[frame.side].expressionIn(frame.symbol.path, statement);
     if (!tokens) return [statement.digest];
     const spelled = this.#frames.keyOf(frame, tokens);
@@ -301,7 +301,7 @@ export class Sameness {
   }
 }
 
-interface Call extends Site {
+interface Call extends FrameLine {
   readonly edge: Edge;
 }
 
@@ -318,7 +318,7 @@ function isSameSite(a: Edge, b: Edge): boolean {
   return a.caller === b.caller && a.line === b.line;
 }
 
-function worst(differences: readonly Difference[]): Difference | undefined {
+function worst(differences: readonly Alteration[]): Alteration | undefined {
   if (differences.length < 2) return differences[0];
   return {
     altered: new Set(differences.flatMap(({ altered }) => [...altered])),

@@ -7,8 +7,8 @@ import type {
   BudgetCut,
   CodeSymbol,
   Edge,
-  EntryPoint,
   Request,
+  ResolvedEntryPoint,
   Resolver,
   SlotEdge,
   Supply,
@@ -120,7 +120,7 @@ export class CodeGraph implements CodeView {
     );
   }
 
-  entryPointsIn(language: Language): EntryPoint[] {
+  entryPointsIn(language: Language): ResolvedEntryPoint[] {
     return this.#modelledResolvers([language]).flatMap((resolver) => resolver.entryPoints?.() ?? []);
   }
 

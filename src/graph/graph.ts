@@ -4,7 +4,7 @@ import type { Bridge, FrameworkGraph, Overlay } from "../frameworks/framework.ts
 import { FRAMEWORKS } from "../frameworks/registry.ts";
 import type { Tree } from "../git/types.ts";
 import type { Language } from "../languages/language.ts";
-import type { BudgetCut, CodeSymbol, Contexts, Edge, EntryPoint, SlotEdge } from "../languages/resolver.ts";
+import type { BudgetCut, CodeSymbol, Contexts, Edge, ResolvedEntryPoint, SlotEdge } from "../languages/resolver.ts";
 import type { WantedEdges } from "../store/graphs/language-graph.ts";
 import { Snapshot, type SnapshotSettings } from "../store/snapshot.ts";
 import type { Store } from "../store/store.ts";
@@ -182,20 +182,20 @@ export class Graph {
   }
 
   /** The routes, tasks and commands that code registers with libraries. */
-  registeredEntryPoints(languages: readonly Language[]): EntryPoint[] {
+  registeredEntryPoints(languages: readonly Language[]): ResolvedEntryPoint[] {
     return languages.flatMap((language) => [...this.#entryPointsIn(language).values()].flat());
   }
 
-  #entryPointsIn(language: Language): ReadonlyMap<CodeSymbol, readonly EntryPoint[]> {
+  #entryPointsIn(language: Language): ReadonlyMap<CodeSymbol, readonly ResolvedEntryPoint[]> {
     return remembered(this.#entryPoints, language, () =>
       groupBy(this.code.entryPointsIn(language), ({ symbol }) => symbol),
     );
   }
 
-  readonly #entryPoints = new Map<Language, ReadonlyMap<CodeSymbol, readonly EntryPoint[]>>();
+  readonly #entryPoints = new Map<Language, ReadonlyMap<CodeSymbol, readonly ResolvedEntryPoint[]>>();
 
   /** Each way in which something outside starts a symbol, be it by its own text or by a registration. */
-  entryPointsAt(symbol: CodeSymbol): readonly EntryPoint[] {
+  entryPointsAt(symbol: CodeSymbol): readonly ResolvedEntryPoint[] {
     const { entryPoint: kind } = symbol;
     if (kind) return [{ symbol, kind, name: this.nameOf(symbol), guards: [], injected: [] }];
     const language = this.snapshot.languageOf(symbol.path);

@@ -8,7 +8,7 @@ import type { Presence } from "./builds/presence.ts";
 import { backward, forward, type SiteFilter } from "./directions.ts";
 import type { Graph } from "./graph.ts";
 import { limitsOfCuts, limitsOn } from "./limits.ts";
-import { type Bounds, cutsBefore, type Origin, Search, type Visit } from "./search.ts";
+import { type Bounds, cutsBefore, Search, type SearchStart, type Visit } from "./search.ts";
 import { isTestCode } from "./test-code.ts";
 
 /** How far a path can be trusted, from best to worst. */
@@ -16,7 +16,7 @@ export const Doubt = { none: 0, seed: 1, guess: 2, unparsed: 3 } as const;
 export type Doubt = (typeof Doubt)[keyof typeof Doubt];
 
 /** An origin, and what tells against the paths that begin with it. */
-export interface Seed extends Origin {
+export interface Seed extends SearchStart {
   readonly doubt?: Doubt;
   /** Its line was only reformatted or moved. */
   readonly isCosmetic?: boolean;

@@ -25,13 +25,13 @@ export function boundsOf({ maxHops, maxFiles }: Partial<Bounds>): Bounds {
 export type Cut = "max-hops" | "max-files" | "contexts";
 
 /** Where a search begins: at a symbol, or one hop on, at the far end of `edge`. */
-export interface Origin {
+export interface SearchStart {
   readonly symbol: CodeSymbol;
   readonly edge?: Edge;
 }
 
 /** A symbol as the search first came upon it in some context and builds. */
-export interface Visit<From extends Origin = Origin> {
+export interface Visit<From extends SearchStart = SearchStart> {
   readonly origin: From;
   readonly symbol: CodeSymbol;
   readonly hops: number;
@@ -52,7 +52,7 @@ export interface Direction {
   contextAfter(edge: Edge): string | undefined;
 }
 
-export class Search<From extends Origin = Origin> {
+export class Search<From extends SearchStart = SearchStart> {
   /** The bounds that kept the search from somewhere, so far. */
   readonly cuts = new Set<Cut>();
   readonly #direction: Direction;

@@ -3,7 +3,7 @@
 import type { Conventions } from "./conventions.ts";
 import type { Facts, Note } from "./facts.ts";
 import type { FlowGraph } from "./flow/nodes.ts";
-import type { Excerpts } from "./flow/parts.ts";
+import type { ExcerptRules } from "./flow/parts.ts";
 import type { ChangedLookup, Lookups } from "./lookups.ts";
 import type { LibraryModel } from "./models.ts";
 import type { QueryMatch } from "./query.ts";
@@ -36,7 +36,7 @@ export interface Language<Detail = unknown> {
   /** What the values in a text are computed from. It is asked only of files that a value comes to. */
   readFlow?(text: string, dialect: string, grammar: Grammar): FlowGraph;
   /** Without them, a file's flow graph is read all at once. */
-  readonly excerpts?: Excerpts;
+  readonly excerpts?: ExcerptRules;
   /** The libraries that it comes with. */
   readonly models?: readonly LibraryModel[];
   createResolver(sources: Sources<Detail>, lookups: Lookups, settings?: ResolverSettings): Resolver;

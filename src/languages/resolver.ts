@@ -29,7 +29,7 @@ export interface Resolver {
   /** Whether `target.name`, which stands on this line of `user`, could denote `target` there. `written` has its qualifiers. */
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol, written?: string): boolean;
   /** The entry points that code registers with a library, in a fixed order. They are not stored. */
-  entryPoints?(): readonly EntryPoint[];
+  entryPoints?(): readonly ResolvedEntryPoint[];
   /** The requests that tests send to those, likewise. */
   requests?(): readonly Request[];
   /** What libraries put into a parameter of a function, or into a field of its receiver. It is not stored. */
@@ -54,7 +54,7 @@ export interface Request {
 }
 
 /** One way in which something outside the repository's code starts a symbol. A view may have several. */
-export interface EntryPoint {
+export interface ResolvedEntryPoint {
   readonly symbol: CodeSymbol;
   readonly kind: EntryPointKind;
   /** As its users know it: `POST /api/notes`. */

@@ -9,7 +9,7 @@ import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Place } from "../graph/steps.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
 import { SINK_KINDS, type SinkKind } from "../languages/models.ts";
-import type { CodeSymbol, EntryPoint } from "../languages/resolver.ts";
+import type { CodeSymbol, ResolvedEntryPoint } from "../languages/resolver.ts";
 import { covers, spanOf } from "../languages/spans.ts";
 import { compareText, groupBy, uniqueBy } from "../support/collections.ts";
 import type { Sink } from "../values/library.ts";
@@ -55,7 +55,7 @@ function changedEntryPoints(analysis: Analysis, effects: Effects): ChangedEntryP
   const { comparison, ancestry } = analysis;
   const former = entryPointsOf(comparison, "base");
   const byName = groupBy(former, ({ kind, name }) => `${kind} ${name}`);
-  const bySymbol = groupBy<EntryPoint, CodeSymbol | undefined>(former, ({ symbol }) => symbol);
+  const bySymbol = groupBy<ResolvedEntryPoint, CodeSymbol | undefined>(former, ({ symbol }) => symbol);
   const present = entryPointsOf(comparison, "head").filter(({ symbol }) => comparison.product.has(symbol));
   const changed = present.flatMap((entry): ChangedEntryPoint | never[] => {
     const { symbol, kind, name, guards } = entry;
@@ -81,7 +81,7 @@ function changedEntryPoints(analysis: Analysis, effects: Effects): ChangedEntryP
   );
 }
 
-function entryPointsOf(comparison: Comparison, side: Side): EntryPoint[] {
+function entryPointsOf(comparison: Comparison, side: Side): ResolvedEntryPoint[] {
   const graph = comparison[side];
   const changed = comparison.files.flatMap((file) => file[side]?.symbols ?? []);
   const modelled = [...graph.frameworks.values()].flatMap((framework) => framework.entryPoints());

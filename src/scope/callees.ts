@@ -5,7 +5,7 @@ import type { AgentBinding } from "../frameworks/agents/model.ts";
 import { forward } from "../graph/directions.ts";
 import type { Graph } from "../graph/graph.ts";
 import { limitsOfCuts } from "../graph/limits.ts";
-import { type Bounds, type Origin, pathTo, Search, type Visit } from "../graph/search.ts";
+import { type Bounds, pathTo, Search, type SearchStart, type Visit } from "../graph/search.ts";
 import { stepOf } from "../graph/steps.ts";
 import type { CodeSymbol, Confidence, Edge } from "../languages/resolver.ts";
 import { encloses } from "../languages/spans.ts";
@@ -25,7 +25,7 @@ export function toolsReaching(
   graph: Graph,
   bounds: Bounds,
 ): { reaching: ReachingTool[]; limits: Limit[] } {
-  const search = (origins: readonly Origin[], admitted: readonly Confidence[] = ["exact"]): Search => {
+  const search = (origins: readonly SearchStart[], admitted: readonly Confidence[] = ["exact"]): Search => {
     // Top levels and class bodies run when the application starts, whichever tool is used.
     const admits = ({ kind, caller, confidence }: Edge): boolean =>
       kind !== "import" && caller.kind !== "class" && admitted.includes(confidence);
@@ -63,18 +63,18 @@ export function toolsReaching(
 }
 
 /** Callbacks such as `on_handoff`, and functions that compute an option. */
-function namedByOptions(binding: AgentBinding, owner: CodeSymbol, versions: Versions): Origin[] {
+function namedByOptions(binding: AgentBinding, owner: CodeSymbol, versions: Versions): SearchStart[] {
   return versions
     .optionsOf("head", binding)
     .flatMap(({ functions }) => functions)
     .map(({ definition, path, line }) => referenceTo(definition.symbol, binding.functions[0] ?? owner, path, line));
 }
 
-function decoratorsOf({ decorators, functions: [tool] }: AgentBinding): Origin[] {
+function decoratorsOf({ decorators, functions: [tool] }: AgentBinding): SearchStart[] {
   return tool ? decorators.map((decorator) => referenceTo(decorator, tool, tool.path, tool.startLine)) : [];
 }
 
-function referenceTo(callee: CodeSymbol, caller: CodeSymbol, path: string, line: number): Origin {
+function referenceTo(callee: CodeSymbol, caller: CodeSymbol, path: string, line: number): SearchStart {
   const site = { path, line, startLine: line, endLine: line };
   return { symbol: callee, edge: { ...site, caller, callee, kind: "reference", confidence: "exact" } };
 }

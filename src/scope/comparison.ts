@@ -14,7 +14,7 @@ import { toolsReaching } from "./callees.ts";
 import { holds } from "./packages.ts";
 import type { Application, ApplicationComparison, NamedAgent, ReachingTool, Row } from "./result.ts";
 import { modelRowOf, rowOf, slotsOf, toolKey } from "./rows.ts";
-import type { Side, Sides } from "./side.ts";
+import type { ScopeSide, Sides } from "./side.ts";
 import { ChangedCode } from "./versions/changed-code.ts";
 import { Versions } from "./versions/versions.ts";
 
@@ -81,7 +81,7 @@ export class Comparer {
   }
 }
 
-function agentsIn(side: Side, application: Application): { agents: readonly Agent[]; limits: Limit[] } {
+function agentsIn(side: ScopeSide, application: Application): { agents: readonly Agent[]; limits: Limit[] } {
   const { code, roles } = side;
   const isInside = (path: string): boolean => holds(folderOf(application, side.name), path);
   const searched = side.searched.filter(isInside);

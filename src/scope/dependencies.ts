@@ -3,11 +3,11 @@ import { posix } from "node:path";
 import { isPythonTest } from "../languages/python/conventions.ts";
 import type { ImportPaths } from "./imports.ts";
 import { enclosingPackage } from "./packages.ts";
-import type { Side } from "./side.ts";
+import type { ScopeSide } from "./side.ts";
 
 /** A changed file and an agent file, which may be the same. */
 export interface Dependency {
-  readonly side: Side;
+  readonly side: ScopeSide;
   readonly changed: string;
   readonly agentFile: string;
   /** The shortest chain of imports between the two, from importer to imported. */
@@ -16,7 +16,7 @@ export interface Dependency {
   readonly scope: string | undefined;
 }
 
-export function dependenciesOn(side: Side): Dependency[] {
+export function dependenciesOn(side: ScopeSide): Dependency[] {
   // Without an SDK nothing is an agent file, so no import needs reading.
   if (side.searched.length === 0) return [];
   const dependencies: Dependency[] = [];
@@ -24,7 +24,7 @@ export function dependenciesOn(side: Side): Dependency[] {
   return dependencies;
 }
 
-function dependenciesOf(side: Side, changed: string): Dependency[] {
+function dependenciesOf(side: ScopeSide, changed: string): Dependency[] {
   const { imports, roles, bounds } = side;
   const agentFilesIn = (walk: ImportPaths) => [...walk].filter(([path]) => roles.roleOf(path));
   const mayUseAgents = !isPythonTest(changed) && !roles.roleOf(changed);
@@ -55,7 +55,7 @@ function dependenciesOf(side: Side, changed: string): Dependency[] {
 }
 
 /** The package around these files, what the agent file imports, and the folders from which their imports resolve. */
-function scopeOf({ imports, tree }: Side, agentFile: string, files: readonly string[]): string {
+function scopeOf({ imports, tree }: ScopeSide, agentFile: string, files: readonly string[]): string {
   const members = [...files, ...imports.importsOf(agentFile).run].filter((path) => !isPythonTest(path));
   const pathEntries = members.flatMap((path) => imports.importsOf(path).pathEntries);
   return enclosingPackage([...members.map(posix.dirname), ...pathEntries], tree);

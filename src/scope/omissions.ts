@@ -9,7 +9,7 @@ import { folderOf } from "./applications.ts";
 import type { Dependency } from "./dependencies.ts";
 import { holds } from "./packages.ts";
 import type { Application } from "./result.ts";
-import type { Side, Sides } from "./side.ts";
+import type { ScopeSide, Sides } from "./side.ts";
 
 /** Changed submodules, and changed links that could stand for a module or a package. */
 export function unfollowedEntries({ files }: Change): Limit[] {
@@ -24,7 +24,7 @@ export function unfollowedEntries({ files }: Change): Limit[] {
 }
 
 /** Changed files whose imports and constructions may be unknown. */
-export function unreadChanges(side: Side): Limit[] {
+export function unreadChanges(side: ScopeSide): Limit[] {
   return side.unreadIn(side.changed.filter((path) => !isPythonTest(path)));
 }
 
@@ -73,7 +73,7 @@ export function isOutside({ side, agentFile }: Dependency, applications: readonl
 }
 
 /** Modules that are no agent files, but could hand changed code to a builder where no comparison would see it. */
-export function consumers(side: Side, applications: readonly Application[]): Limit[] {
+export function consumers(side: ScopeSide, applications: readonly Application[]): Limit[] {
   const { imports, roles, bounds } = side;
   if (side.searched.length === 0) return [];
   const importedChanges = new Map<string, string[]>();
@@ -114,7 +114,7 @@ function looseDependency({ via, side: { bounds } }: Dependency, path: string, ot
   return { kind: "max-hops", path, message: `${distance} Raise --max-import-hops to relate them.` };
 }
 
-function isBlank({ code }: Side, path: string): boolean {
+function isBlank({ code }: ScopeSide, path: string): boolean {
   const file = code.sources.file(path);
   const unit = file?.symbols.length === 1 && file.unparsed.length === 0 ? code.unit(path) : undefined;
   return unit !== undefined && code.sitesIn(unit).length === 0;

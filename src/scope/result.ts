@@ -74,12 +74,12 @@ export interface BindingKey {
   readonly kind: BindingKind | "model";
 }
 
-export type Difference = "added" | "removed" | "changed";
+export type BindingDifference = "added" | "removed" | "changed";
 
 export interface Row extends BindingKey {
-  readonly change: Difference | "not_established";
+  readonly change: BindingDifference | "not_established";
   /** What is suspected, when the other side may hide the binding in something that could not be read. */
-  readonly candidateChange?: Difference;
+  readonly candidateChange?: BindingDifference;
   readonly why: string;
   readonly before: BoundAt | null;
   readonly after: BoundAt | null;

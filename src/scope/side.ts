@@ -12,13 +12,16 @@ import type { ScopeBounds } from "./bounds.ts";
 import { ImportGraph } from "./imports.ts";
 
 export type SideName = "base" | "head";
-export type Sides = Readonly<Record<SideName, Side>>;
+export type Sides = Readonly<Record<SideName, ScopeSide>>;
 
 export function sidesOf(change: Change, graphs: Readonly<Record<SideName, Graph>>, bounds: ScopeBounds): Sides {
-  return { base: new Side("base", change, graphs.base, bounds), head: new Side("head", change, graphs.head, bounds) };
+  return {
+    base: new ScopeSide("base", change, graphs.base, bounds),
+    head: new ScopeSide("head", change, graphs.head, bounds),
+  };
 }
 
-export class Side {
+export class ScopeSide {
   readonly name: SideName;
   readonly graph: Graph;
   readonly tree: Tree;

@@ -43,7 +43,7 @@ const RELAYING: ReadonlySet<Edge["kind"]> = new Set(["reference", "registration"
 /** Many values come to the same call. But its edges are unfolded, so not all can be kept. */
 const MAX_KEPT_EDGES = 50_000;
 
-export class Calls {
+export class Crossings {
   readonly #files: FlowFiles;
   readonly #admits: (path: string) => boolean;
   readonly #edges = new Map<string | undefined, Map<CodeSymbol, EdgesByLine>>();

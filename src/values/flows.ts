@@ -3,7 +3,7 @@ import { EVERYWHERE } from "../graph/builds/presence.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Span } from "../languages/facts.ts";
 import { Passed } from "../languages/flow/nodes.ts";
-import { Calls, type Crossing } from "./calls.ts";
+import { type Crossing, Crossings } from "./calls.ts";
 import { FlowFiles } from "./files.ts";
 import { Library, type Sink } from "./library.ts";
 import { Transfers } from "./transfers.ts";
@@ -13,7 +13,7 @@ import { Variables } from "./variables.ts";
 export class Flows {
   readonly graph: Graph;
   readonly files: FlowFiles;
-  readonly calls: Calls;
+  readonly calls: Crossings;
   readonly transfers: Transfers;
   readonly variables: Variables;
   readonly library: Library;
@@ -24,7 +24,7 @@ export class Flows {
     this.graph = graph;
     this.admits = admits;
     this.files = new FlowFiles(graph);
-    this.calls = new Calls(this.files, admits);
+    this.calls = new Crossings(this.files, admits);
     this.transfers = new Transfers(this.files, this.calls);
     this.variables = new Variables(this.files, admits);
     this.library = new Library(graph);

@@ -28,7 +28,7 @@ export interface Terrain {
 }
 
 /** What the search has found, and may still look at. */
-export interface Progress {
+export interface Frontier {
   arrivalAt(value: Value): Arrival | undefined;
   enters(arrival: Arrival, path: string): boolean;
   cut(arrival: Arrival, extent: string): void;
@@ -42,11 +42,11 @@ const MAX_GUESSES = 64;
 export class Forward<From extends Source> {
   readonly #flows: Flows;
   readonly #terrain: Terrain;
-  readonly #progress: Progress;
+  readonly #progress: Frontier;
   readonly #followed = new Set<string>();
   readonly #controlled = new Map<Code, ReadonlyMap<Value | undefined, readonly Value[]>>();
 
-  constructor(flows: Flows, terrain: Terrain, progress: Progress) {
+  constructor(flows: Flows, terrain: Terrain, progress: Frontier) {
     this.#flows = flows;
     this.#terrain = terrain;
     this.#progress = progress;

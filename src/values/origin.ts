@@ -5,7 +5,7 @@ import { conventionsOf } from "../languages/registry.ts";
 import { uniqueBy } from "../support/collections.ts";
 import type { Flows } from "./flows.ts";
 import { libraryNameOf } from "./library.ts";
-import { type Link, type Traced, traceBack } from "./trace.ts";
+import { type Traced, type TraceLink, traceBack } from "./trace.ts";
 import { controlsOf, failureOn, isVariable, partsOf, type Value, variableOf } from "./value.ts";
 
 const MAX_CHECK_LENGTH = 200;
@@ -32,7 +32,7 @@ export function operandsOf({ files, library }: Flows, path: string, span: Span):
 export function described(flows: Flows, { kind, source, isCut }: Traced, span: Span): Origin {
   const flow: FlowStep[] = [];
   let checks: Check[] = [];
-  for (let link = source, previous: Link | undefined; link; previous = link, link = link.next) {
+  for (let link = source, previous: TraceLink | undefined; link; previous = link, link = link.next) {
     checks.push(...checksOn(flows, link.value));
     const role = previous ? roleOf(link, previous, span) : "source";
     if (!role) continue;
@@ -42,7 +42,7 @@ export function described(flows: Flows, { kind, source, isCut }: Traced, span: S
   return { kind, flow, ...(isCut && { isCut }) };
 }
 
-function roleOf({ value, next }: Link, previous: Link, span: Span): FlowStep["kind"] | undefined {
+function roleOf({ value, next }: TraceLink, previous: TraceLink, span: Span): FlowStep["kind"] | undefined {
   const { kind, from } = value;
   if (!next) return value.endLine < span.startLine ? "condition" : "operand";
   if (kind === "call") return next.value.kind === "parameter" ? "argument" : undefined;

@@ -6,7 +6,7 @@ import { remembered } from "../support/collections.ts";
 import { type Arrival, type Arrived, CLOSE, type Source, saysLittle } from "./arrival.ts";
 import { isWrite } from "./containers.ts";
 import type { Flows } from "./flows.ts";
-import { Forward, type Progress, type Terrain } from "./forward.ts";
+import { Forward, type Frontier, type Terrain } from "./forward.ts";
 import { DistanceQueue } from "./queue.ts";
 import { controlsOf, failureOn, type Value } from "./value.ts";
 
@@ -14,7 +14,7 @@ import { controlsOf, failureOn, type Value } from "./value.ts";
 const MAX_FILES = 48;
 const MAX_VALUES = 200_000;
 
-export class Spread<From extends Source = Source> implements Progress {
+export class Spread<From extends Source = Source> implements Frontier {
   readonly limits: Limit[] = [];
   readonly #flows: Flows;
   readonly #seen = new Map<string, Set<Value>>();

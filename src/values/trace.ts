@@ -14,10 +14,10 @@ import { callOf } from "./transfers.ts";
 import { namesCallee, type Value } from "./value.ts";
 
 /** A value on the way back. */
-export interface Link {
+export interface TraceLink {
   readonly value: Value;
   /** The one that is computed from it. */
-  readonly next?: Link;
+  readonly next?: TraceLink;
   readonly distance: number;
   /** The search came into its function by a result. */
   readonly isInCallee?: boolean;
@@ -28,7 +28,7 @@ export interface Link {
 export interface Traced {
   readonly kind: OriginKind;
   /** Where the gravest kind enters, by the shortest way. */
-  readonly source?: Link;
+  readonly source?: TraceLink;
   readonly isCut: boolean;
 }
 
@@ -63,7 +63,7 @@ class Trace {
   readonly #flows: Flows;
   readonly #maxFiles: number;
   readonly #followsStores: boolean;
-  readonly #queue = new DistanceQueue<Link>();
+  readonly #queue = new DistanceQueue<TraceLink>();
   readonly #seen = new Map<boolean | string | undefined, Set<Value>>();
   readonly #paths = new Set<string>();
   readonly #followed = new Set<string>();
@@ -90,7 +90,7 @@ class Trace {
     return this.#traced;
   }
 
-  #leave(link: Link): void {
+  #leave(link: TraceLink): void {
     const { value } = link;
     const input = this.#flows.library.inputAt(value);
     if (input) this.#found(input, link);
@@ -103,7 +103,7 @@ class Trace {
     else for (const from of value.from) this.#step(link, from);
   }
 
-  #toArguments(link: Link): void {
+  #toArguments(link: TraceLink): void {
     const { files, calls, graph, admits } = this.#flows;
     const { value } = link;
     const symbol = link.isInCallee ? undefined : files.symbolOf(value.code);
@@ -141,7 +141,7 @@ class Trace {
     }
   }
 
-  #toArgument(link: Link, crossing: Crossing): void {
+  #toArgument(link: TraceLink, crossing: Crossing): void {
     const next = { value: crossing.call, next: link, distance: link.distance + 1 };
     for (const [parameter, at] of this.#flows.calls.pairsOf(crossing) ?? []) {
       if (parameter === link.value)
@@ -150,7 +150,7 @@ class Trace {
   }
 
   /** Tells whether a library gives the value. */
-  #toSupply(link: Link, user: CodeSymbol, role: "parameter" | "field"): boolean {
+  #toSupply(link: TraceLink, user: CodeSymbol, role: "parameter" | "field"): boolean {
     const { graph, files } = this.#flows;
     const { input, givers = [] } = graph.code.supplyOf(user, role, link.value.name) ?? {};
     if (input) this.#found(input, link);
@@ -169,7 +169,7 @@ class Trace {
     return this.#flows.graph.edgesFrom(symbol, entered).some(({ callee }) => callee === leftBy.callee);
   }
 
-  #intoCall(link: Link): void {
+  #intoCall(link: TraceLink): void {
     const { calls, transfers } = this.#flows;
     const call = callOf(link.value);
     for (const { callee } of calls.edgesOf(call)) {
@@ -192,7 +192,7 @@ class Trace {
   }
 
   /** A method may keep its arguments in its receiver: `file.open(path)`. */
-  #fromOutput(link: Link): void {
+  #fromOutput(link: TraceLink): void {
     const [call, before] = link.value.from as [Value, Value];
     const isReceiver = call.node.keys?.[link.value.node.position ?? 0] === Passed.asReceiver;
     // What a method of ours keeps is in a field.
@@ -204,7 +204,7 @@ class Trace {
     else if (this.#flows.transfers.writes(link.value)) this.#intoCall(link);
   }
 
-  #toStores(link: Link): void {
+  #toStores(link: TraceLink): void {
     const { value } = link;
     const { files, variables, calls, transfers } = this.#flows;
     if (value.node.via === "receiver" && this.#toSupply(link, files.ownerOf(value), "field")) return;
@@ -225,22 +225,22 @@ class Trace {
     }
   }
 
-  #step(next: Link, value: Value): void {
+  #step(next: TraceLink, value: Value): void {
     this.#queue.add({ ...next, value, next });
   }
 
-  #enters(link: Link, path: string): boolean {
+  #enters(link: TraceLink, path: string): boolean {
     if (this.#paths.has(path) || this.#paths.size < this.#maxFiles) return this.#paths.add(path).size > 0;
     this.#cut(link);
     return false;
   }
 
-  #cut(link: Link): void {
+  #cut(link: TraceLink): void {
     this.#found("unknown", link);
     this.#traced = { ...this.#traced, isCut: true };
   }
 
-  #found(kind: OriginKind, source: Link): void {
+  #found(kind: OriginKind, source: TraceLink): void {
     if (!this.#traced.source || compareOrigins(kind, this.#traced.kind) < 0)
       this.#traced = { ...this.#traced, kind, source };
   }

@@ -2,7 +2,7 @@
 import { Passed } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { addNew, remembered } from "../support/collections.ts";
-import { type Calls, type Crossing, isGuess } from "./calls.ts";
+import { type Crossing, type Crossings, isGuess } from "./calls.ts";
 import type { FlowFiles } from "./files.ts";
 import { controlsOf, type Value } from "./value.ts";
 
@@ -14,13 +14,13 @@ const MAX_DEPTH = 4;
 export class Transfers {
   readonly #writes = Array.from({ length: MAX_DEPTH }, () => new Map<Value, boolean>());
   readonly #files: FlowFiles;
-  readonly #calls: Calls;
+  readonly #calls: Crossings;
   readonly #sources = new Map<Value, readonly Value[]>();
   readonly #choices = new Map<Value, boolean>();
   readonly #deciding = new Map<Value, ReadonlySet<Value>>();
   readonly #slices = new Map<Value, ReadonlySet<Value>>();
 
-  constructor(files: FlowFiles, calls: Calls) {
+  constructor(files: FlowFiles, calls: Crossings) {
     this.#files = files;
     this.#calls = calls;
   }

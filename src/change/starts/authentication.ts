@@ -3,7 +3,7 @@
 import type { Place } from "../../graph/steps.ts";
 import { AUTHENTICATIONS } from "../../languages/models.ts";
 import { conventionsOf } from "../../languages/registry.ts";
-import type { AccessCheck, CodeSymbol, EntryPoint } from "../../languages/resolver.ts";
+import type { AccessCheck, CodeSymbol, ResolvedEntryPoint } from "../../languages/resolver.ts";
 import { covers } from "../../languages/spans.ts";
 import { lazy, preferring } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
@@ -55,7 +55,11 @@ function weakens({ source, owner }: ChangedResult, { symbol, predicates = [] }: 
 }
 
 /** One that gave way to a stricter one is not lost, nor is one that was only renamed. */
-function lostGuard({ files }: Comparison, before: EntryPoint, after: EntryPoint): AccessCheck | undefined {
+function lostGuard(
+  { files }: Comparison,
+  before: ResolvedEntryPoint,
+  after: ResolvedEntryPoint,
+): AccessCheck | undefined {
   const missingIn = (guards: readonly AccessCheck[]) => (guard: AccessCheck) =>
     !guards.some(({ name }) => name === guard.name);
   const gained = Math.max(-1, ...after.guards.filter(missingIn(before.guards)).map(strengthOf));

@@ -9,7 +9,7 @@ import { type Code, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile } from "../comparison.ts";
 import type { Numbering } from "./numbering.ts";
-import { bySide, ChangedCode } from "./sides.ts";
+import { bySide, ChangedRoutines } from "./sides.ts";
 
 /** A value, in one of the ways in which its routine runs. */
 export interface Numbered {
@@ -22,7 +22,7 @@ export class Differences {
   readonly files: readonly ChangedFile[];
   readonly flows: BySide<Flows>;
   readonly ancestry: Ancestry;
-  readonly code: ChangedCode;
+  readonly code: ChangedRoutines;
   /** All that each side's changed code computes. */
   readonly numbers: BySide<ReadonlySet<number>>;
   readonly #values: BySide<ReadonlyMap<Value["kind"], readonly Numbered[]>>;
@@ -30,7 +30,7 @@ export class Differences {
 
   constructor(files: readonly ChangedFile[], flows: BySide<Flows>, ancestry: Ancestry) {
     [this.files, this.flows, this.ancestry] = [files, flows, ancestry];
-    this.code = new ChangedCode(files, flows, ancestry);
+    this.code = new ChangedRoutines(files, flows, ancestry);
     const all = bySide((side) => this.code.all[side].flatMap((numbering) => numbered(numbering)));
     this.#values = bySide((side) => groupBy(all[side], ({ value }) => value.kind));
     this.numbers = bySide((side) => new Set(all[side].map(({ number }) => number)));

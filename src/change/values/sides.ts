@@ -9,7 +9,7 @@ import type { ChangedFile, FileSide } from "../comparison.ts";
 import { type Numbering, Numberings, type Terms } from "./numbering.ts";
 import { Numbers } from "./numbers.ts";
 
-export class ChangedCode {
+export class ChangedRoutines {
   readonly numbers = new Numbers();
   readonly numberings: BySide<Numberings>;
   /** For each side, the touched routines and then every helper as a part of its callers. */

@@ -5,13 +5,13 @@ import { stat } from "node:fs/promises";
 import { causeOf, DiffreachError } from "../../support/errors.ts";
 import { checkSize } from "./decode.ts";
 
-export interface Source {
+export interface FindingSource {
   readonly name: string;
   readonly content: Buffer;
 }
 
 /** Yields one source at a time, so that only one report is in memory. A file that is named twice is read once. */
-export async function* loadSources(sources: readonly string[]): AsyncGenerator<Source> {
+export async function* loadSources(sources: readonly string[]): AsyncGenerator<FindingSource> {
   const files = new Set<string>();
   for (const source of sources) for (const file of await expand(source)) files.add(file);
   for (const file of files) {

@@ -3,13 +3,13 @@
 import { isId } from "../../review/boundary.ts";
 import { citationsIn } from "../../review/gate/assessment.ts";
 import {
-  type Check,
   GUIDE_STATUSES,
   type GuideResult,
   type Positive,
   RECHECK_STATUSES,
   REVIEW_PATHS,
   type Recheck,
+  type RecordedCheck,
   type ReviewedFile,
   type ReviewRecord,
   type SuppliedEvidence,
@@ -84,7 +84,7 @@ const LISTS = [
   ["rechecks"],
 ] as const;
 
-function readCheck(check: Field): Check {
+function readCheck(check: Field): RecordedCheck {
   const fields = known(
     check,
     ["name", "id"],
@@ -122,7 +122,7 @@ function readCheck(check: Field): Check {
 }
 
 /** As GitHub's API lists them. */
-function readCheckRun(run: Field): Check {
+function readCheckRun(run: Field): RecordedCheck {
   const conclusion = run.get("conclusion");
   return {
     name: neededText(run.get("name"), "text"),
@@ -226,7 +226,7 @@ const RESULT_WORDS = {
   none: /^(proposed|pending|queued|in.progress|skipped|neutral|cancell?ed|stale|action.required|unavailable|not.run)$/,
 };
 
-function resultIn(field: Field): Check["result"] {
+function resultIn(field: Field): RecordedCheck["result"] {
   const word = textIn(field)?.toLowerCase() ?? "";
   if (RESULT_WORDS.passed.test(word)) return "passed";
   if (RESULT_WORDS.failed.test(word)) return "failed";

@@ -15,8 +15,8 @@ import { caveatsOf, caveatText } from "./caveats.ts";
 import { messageOf, plainLines } from "./message.ts";
 import { plainMessage, sarifRule } from "./sarif-rule.ts";
 import { levelOf, type ReportedFinding, remarksOf } from "./selection.ts";
-import { isOn, type Site, siteAtHead } from "./site.ts";
-import { hopText, type Stop, stopsOf } from "./stops.ts";
+import { type HostSite, isOn, siteAtHead } from "./site.ts";
+import { hopText, type PathStop, stopsOf } from "./stops.ts";
 import type { WriterContext } from "./writer.ts";
 
 /** GitHub drops what lies beyond these without a word. */
@@ -63,7 +63,7 @@ function cutNotice(total: number): string {
  * Code scanning takes the lines of the commit that was analysed, even a merge. Its check shows only what is on an added
  * line, so a deletion is shown on the nearest one.
  */
-function siteInCheck(finding: ReportedFinding, excerpts: Excerpts): Site {
+function siteInCheck(finding: ReportedFinding, excerpts: Excerpts): HostSite {
   const site = siteAtHead(finding, excerpts);
   if (site.isAdded || !finding.anchor || excerpts.isInSubmodule(site.path)) return site;
   const { path } = site;
@@ -76,7 +76,7 @@ function siteInCheck(finding: ReportedFinding, excerpts: Excerpts): Site {
 
 function resultOf(
   cause: Cause<ReportedFinding>,
-  site: Site,
+  site: HostSite,
   isFirstThere: boolean,
   result: Classification,
   excerpts: Excerpts,
@@ -142,7 +142,7 @@ function suppressionsOf({ lead: { accepted } }: Cause): object[] {
 
 function codeFlowsOf(finding: ReportedFinding, excerpts: Excerpts): object[] {
   const isInTree = ({ path, line }: Place): boolean => excerpts.line(path, line) !== undefined;
-  const labelOf = ({ step, isFinding, change }: Stop): string => {
+  const labelOf = ({ step, isFinding, change }: PathStop): string => {
     if (step) return `${step.caller} ${hopText(step)}`;
     if (isFinding) return messageOf(finding);
     return change === "deleted" ? "Lines were deleted here" : "The change";

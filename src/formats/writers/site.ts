@@ -1,7 +1,7 @@
 // Where a host is to show a finding. Hosts show only lines in the diff, so an indirect finding goes on its anchor.
 import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 
-export interface Site {
+export interface HostSite {
   readonly path: string;
   readonly line: number;
   /** It is not the finding's own place, which must then be named. */
@@ -11,7 +11,7 @@ export interface Site {
 }
 
 /** In the request's own last commit. Always one line: a host may hide a range of which any line is outside the diff. */
-export function siteOf(finding: ClassifiedFinding, excerpts: Excerpts): Site {
+export function siteOf(finding: ClassifiedFinding, excerpts: Excerpts): HostSite {
   const site = siteAtHead(finding, excerpts);
   if (!excerpts.hosted) return site;
   const place = excerpts.hosted.placeOf(site);
@@ -28,7 +28,7 @@ export function onRequest<Item extends { readonly path: string; readonly line?: 
 }
 
 /** In the commit that was judged. */
-export function siteAtHead(finding: ClassifiedFinding, excerpts: Excerpts): Site {
+export function siteAtHead(finding: ClassifiedFinding, excerpts: Excerpts): HostSite {
   const { anchor } = finding;
   // A deletion at the end of a file is anchored one past its last line. A deleted file has no line at all.
   const candidates = anchor ? [anchor, { path: anchor.path, line: anchor.line - 1 }] : [];

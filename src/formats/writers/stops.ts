@@ -3,7 +3,7 @@ import type { ClassifiedFinding, Excerpts } from "../../classify/result.ts";
 import type { Place, Step } from "../../graph/steps.ts";
 import { isOn } from "./site.ts";
 
-export interface Stop extends Place {
+export interface PathStop extends Place {
   /** What the change did here. Deleted lines stood just before this one. */
   readonly change?: "added" | "deleted";
   /** The hop that leaves from here. */
@@ -12,10 +12,10 @@ export interface Stop extends Place {
 }
 
 /** The anchor if it is nowhere else on the path, then each call site, then the finding. */
-export function stopsOf(finding: ClassifiedFinding, excerpts: Excerpts): Stop[] {
+export function stopsOf(finding: ClassifiedFinding, excerpts: Excerpts): PathStop[] {
   const { anchor, chain, reason } = finding;
   const isAnchor = ({ path, line }: Place): boolean => path === anchor?.path && line === anchor.line;
-  const stopAt = ({ path, line }: Place): Stop => {
+  const stopAt = ({ path, line }: Place): PathStop => {
     if (excerpts.isAdded(path, line)) return { path, line, change: "added" };
     const isDeletion = isAnchor({ path, line }) && excerpts.deletedBefore(path, line).length > 0;
     return isDeletion ? { path, line, change: "deleted" } : { path, line };

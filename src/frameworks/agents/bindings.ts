@@ -7,11 +7,11 @@ import { agentsAt, type Reading } from "./naming.ts";
 import { schemasOf } from "./schemas.ts";
 import type { Capability } from "./sdk.ts";
 import { argumentOrigins } from "./trace/calls.ts";
-import { callOf, definitionOf, literalAmong, type Region, step, type Term } from "./trace/terms.ts";
+import { callOf, definitionOf, literalAmong, type Region, step, type TracedTerm } from "./trace/terms.ts";
 
 /** What an entry is, apart from where it is bound. */
 type Bound = Omit<AgentBinding, "kind" | "capability" | "listed" | "trail" | "mentions" | "callers"> & {
-  readonly origin: Term;
+  readonly origin: TracedTerm;
 };
 
 const NO_CODE = { functions: [], definitions: [], schemas: [], decorators: [], options: [] };
@@ -19,9 +19,9 @@ const NO_CODE = { functions: [], definitions: [], schemas: [], decorators: [], o
 export interface CapabilityEntry {
   readonly bindings: readonly AgentBinding[];
   /** The origins of those bindings. */
-  readonly read: readonly Term[];
+  readonly read: readonly TracedTerm[];
   /** The origins that could not be read. */
-  readonly unread: readonly Term[];
+  readonly unread: readonly TracedTerm[];
 }
 
 const KINDS: Record<Capability, BindingKind> = {
@@ -54,11 +54,11 @@ const MAX_WRAPPERS = 8;
 
 export function readEntry(
   reading: Reading,
-  entry: Term,
+  entry: TracedTerm,
   capability: Capability,
   construction: Region,
 ): CapabilityEntry {
-  const unread: Term[] = [];
+  const unread: TracedTerm[] = [];
   const bound = read(reading, entry, unread, 0);
   const bindings = bound.map(({ origin, ...what }): AgentBinding => {
     const isServer =
@@ -70,7 +70,7 @@ export function readEntry(
   return { bindings, read: bound.map(({ origin }) => origin), unread };
 }
 
-function read(reading: Reading, origin: Term, unread: Term[], depth: number): Bound[] {
+function read(reading: Reading, origin: TracedTerm, unread: TracedTerm[], depth: number): Bound[] {
   const definition = definitionOf(origin);
   const call = callOf(origin);
   if (definition) return ofDefinition(reading, origin, definition);
@@ -97,7 +97,7 @@ function read(reading: Reading, origin: Term, unread: Term[], depth: number): Bo
   return made ? [made] : [];
 }
 
-function ofDefinition(reading: Reading, origin: Term, definition: Definition): Bound[] {
+function ofDefinition(reading: Reading, origin: TracedTerm, definition: Definition): Bound[] {
   const { code, tracer } = reading;
   const { symbol, scope, parent } = definition;
   const decorators = (scope.decorators ?? []).map((id) => step(origin, id));
@@ -143,7 +143,7 @@ function wrappedBy(call: Call): { id: ExpressionId; argument?: string | 0 } | un
 }
 
 /** An instance of a class: a hosted tool, a toolset, an MCP server, or a tool class of the repository. */
-function ofObject(reading: Reading, origin: Term, call: Call): Bound | undefined {
+function ofObject(reading: Reading, origin: TracedTerm, call: Call): Bound | undefined {
   const { code, tracer } = reading;
   const className = calleeNameOf(origin);
   const classes = tracer.origins(step(origin, call.callee)).flatMap((callee) => definitionOf(callee) ?? []);
@@ -167,18 +167,18 @@ function ofObject(reading: Reading, origin: Term, call: Call): Bound | undefined
   };
 }
 
-function nameGivenBy({ tracer }: Reading, term: Term, keywords = RENAMING_KEYWORDS): string | undefined {
+function nameGivenBy({ tracer }: Reading, term: TracedTerm, keywords = RENAMING_KEYWORDS): string | undefined {
   const names = keywords.map((keyword) => literalAmong(argumentOrigins(tracer, term, keyword)));
   return names.find((name) => typeof name === "string");
 }
 
 /** None for a call without options, so that its file need not be parsed to compare them. */
-function optionsOf(term: Term, wrapped?: Options["wrapped"]): Options[] {
+function optionsOf(term: TracedTerm, wrapped?: Options["wrapped"]): Options[] {
   const { positional = [], keywords = [] } = callOf(term) ?? {};
   return positional.length + keywords.length > Number(wrapped !== undefined) ? [{ term, wrapped }] : [];
 }
 
-function calleeNameOf(term: Term): string {
+function calleeNameOf(term: TracedTerm): string {
   const call = callOf(term);
   return call ? originalNameOf(call.unit, call.callee) : "";
 }

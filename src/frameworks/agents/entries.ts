@@ -1,7 +1,7 @@
 // The capabilities that are more than a flat list: a workflow's edges, and what a sandbox has by default.
 import { originalNameOf } from "./expressions.ts";
 import { argumentOrigins } from "./trace/calls.ts";
-import { callOf, step, type Term } from "./trace/terms.ts";
+import { callOf, step, type TracedTerm } from "./trace/terms.ts";
 import type { Tracer } from "./trace/tracer.ts";
 
 const DEFAULT_SANDBOX = ["Filesystem", "Shell", "Compaction"];
@@ -9,7 +9,7 @@ const DEFAULT_SANDBOX = ["Filesystem", "Shell", "Compaction"];
 const MAX_NESTING = 4;
 
 /** The nodes of one edge: `("START", a, {"yes": (b, c)})` or `Edge(from_node=a, to_node=b)`. */
-export function nodesOf(tracer: Tracer, edge: Term, depth = 0): Term[] {
+export function nodesOf(tracer: Tracer, edge: TracedTerm, depth = 0): TracedTerm[] {
   const { unit, id, library, isUnread } = edge;
   const call = callOf(edge);
   if (isUnread || depth > MAX_NESTING) return [edge];
@@ -22,12 +22,12 @@ export function nodesOf(tracer: Tracer, edge: Term, depth = 0): Term[] {
 }
 
 /** `Capabilities.default()` is a list that lies in the SDK. Any other entry stands for itself. */
-export function withDefaultsSpelledOut(tracer: Tracer, entry: Term): Term[] {
+export function withDefaultsSpelledOut(tracer: Tracer, entry: TracedTerm): TracedTerm[] {
   const call = callOf(entry);
   const callees = call && entry.isUnread ? tracer.origins(step(entry, call.callee)) : [];
   return callees.some(({ library }) => library?.endsWith(".Capabilities.default")) ? defaultSandbox(entry) : [entry];
 }
 
-export function defaultSandbox(at: Term): Term[] {
+export function defaultSandbox(at: TracedTerm): TracedTerm[] {
   return DEFAULT_SANDBOX.map((name) => ({ ...step(at, at.id), library: `agents.sandbox.capabilities.${name}` }));
 }

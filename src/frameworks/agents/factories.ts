@@ -5,12 +5,12 @@ import { type Definition, moduleWordOf } from "../../languages/python/code.ts";
 import { localValuesOf, variableHolding } from "./expressions.ts";
 import { CAPABILITIES } from "./sdk.ts";
 import { argumentOf, argumentOrigins, callsAround } from "./trace/calls.ts";
-import { type CallFrame, callOf, literalAmong, step, type Term, termAt } from "./trace/terms.ts";
+import { type CallFrame, callOf, literalAmong, step, type TracedTerm, termAt } from "./trace/terms.ts";
 import type { Tracer } from "./trace/tracer.ts";
 import type { Construction } from "./wiring.ts";
 
 /** One call of a factory. */
-export interface Product {
+export interface FactoryCall {
   readonly name: string;
   /** The calls that lead to the construction, outermost first. */
   readonly frames: readonly CallFrame[];
@@ -20,7 +20,7 @@ export interface Product {
 const MAX_WRAPPERS = 3;
 
 /** None unless the construction is a factory's, and its callers choose the name, model or capabilities. */
-export function productsOf(tracer: Tracer, { call: { unit, id }, site }: Construction): Product[] {
+export function productsOf(tracer: Tracer, { call: { unit, id }, site }: Construction): FactoryCall[] {
   const term = termAt(unit, id);
   const factory = unit.definitionOf(site.owner);
   if (!factory || !(factory.isConstructor || returns(factory, term))) return [];
@@ -28,7 +28,7 @@ export function productsOf(tracer: Tracer, { call: { unit, id }, site }: Constru
   const isNameComputed = argumentOrigins(tracer, term, "name", 0).some(
     (name) => name.unit.literal(name.id) === undefined,
   );
-  const isChosen = (origin: Term): boolean => origin.callers.some(({ definition }) => definition === factory);
+  const isChosen = (origin: TracedTerm): boolean => origin.callers.some(({ definition }) => definition === factory);
   const hasSay =
     argumentOrigins(tracer, term, "model").some(isChosen) ||
     CAPABILITIES.flatMap((capability) => argumentOf(tracer, term, capability)).some((list) =>
@@ -45,16 +45,16 @@ export function productsOf(tracer: Tracer, { call: { unit, id }, site }: Constru
   });
 }
 
-function returns({ unit, scope }: Definition, { id }: Term): boolean {
+function returns({ unit, scope }: Definition, { id }: TracedTerm): boolean {
   return scope.returns?.some((result) => localValuesOf(unit, result).includes(id)) ?? false;
 }
 
 function callsOf(
   tracer: Tracer,
-  inside: Term,
+  inside: TracedTerm,
   factory: Definition,
   inner: readonly CallFrame[],
-): { call: Term; frames: CallFrame[] }[] {
+): { call: TracedTerm; frames: CallFrame[] }[] {
   return callsAround(tracer, termAt(inside.unit, inside.id), factory).flatMap((call) => {
     const frames = [...call.callers, ...inner];
     const wrapper = enclosingOf(tracer, call);
@@ -66,7 +66,7 @@ function callsOf(
 }
 
 /** The best first. A computed name is most likely made of a word that the call passes. */
-function namesFor(tracer: Tracer, call: Term, isNameComputed: boolean): string[] {
+function namesFor(tracer: Tracer, call: TracedTerm, isNameComputed: boolean): string[] {
   const enclosing = enclosingOf(tracer, call);
   const variable = variableHolding(call.unit, call.id);
   const words = wordsGivenTo(tracer, call);
@@ -75,7 +75,7 @@ function namesFor(tracer: Tracer, call: Term, isNameComputed: boolean): string[]
 }
 
 /** Prose, such as a prompt, makes no name. */
-function wordsGivenTo(tracer: Tracer, call: Term): string[] {
+function wordsGivenTo(tracer: Tracer, call: TracedTerm): string[] {
   const { positional = [], keywords = [] } = callOf(call) ?? {};
   const written = [...positional, ...keywords.map(([, id]) => id)].map((id) =>
     tracer.origins(step({ ...call, callers: [] }, id)),
@@ -86,7 +86,7 @@ function wordsGivenTo(tracer: Tracer, call: Term): string[] {
   });
 }
 
-function enclosingOf({ code }: Tracer, { unit, id }: Term): Definition | undefined {
+function enclosingOf({ code }: Tracer, { unit, id }: TracedTerm): Definition | undefined {
   const [site] = code.sitesOf(unit, id);
   const definition = site && unit.definitionOf(site.owner);
   return definition?.scope.kind === "function" ? definition : undefined;

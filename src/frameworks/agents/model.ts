@@ -3,7 +3,7 @@
 import type { Call } from "../../languages/python/code.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Capability, Sdk } from "./sdk.ts";
-import type { CallFrame, Region, Term, TermMention } from "./trace/terms.ts";
+import type { CallFrame, Region, TermMention, TracedTerm } from "./trace/terms.ts";
 
 export interface AgentIdentity {
   /** Its `name=` in ADK; in the OpenAI SDK its variable, else its `name=`. */
@@ -25,7 +25,7 @@ export interface Agent extends AgentIdentity {
   readonly constructions: Call[];
   readonly bindings: AgentBinding[];
   /** Where its `model=` can come from. */
-  readonly models: { readonly origin: Term; readonly construction: Term }[];
+  readonly models: { readonly origin: TracedTerm; readonly construction: TracedTerm }[];
   /** The capabilities that may hold more than `bindings` shows. */
   readonly unread: Set<Capability>;
 }
@@ -61,7 +61,7 @@ export interface AgentBinding {
 
 /** What a binding is made with: the arguments of a call, or what a nested function captures. */
 export interface Options {
-  readonly term: Term;
+  readonly term: TracedTerm;
   /** For a wrapper, the keyword or position of what it wraps, which is no option. */
   readonly wrapped?: string | 0;
   /** The one keyword that counts, if not all do. */

@@ -3,13 +3,13 @@
 import type { Call, Definition } from "../../languages/python/code.ts";
 import { remembered } from "../../support/collections.ts";
 import { variableHolding } from "./expressions.ts";
-import { type Product, productsOf } from "./factories.ts";
+import { type FactoryCall, productsOf } from "./factories.ts";
 import type { AgentIdentity } from "./model.ts";
 import type { ApplicationCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
 import { sdkOfSubclass } from "./sdk.ts";
 import { argumentOrigins } from "./trace/calls.ts";
-import { type CallFrame, callOf, definitionOf, literalAmong, step, type Term } from "./trace/terms.ts";
+import { type CallFrame, callOf, definitionOf, literalAmong, step, type TracedTerm } from "./trace/terms.ts";
 import type { Tracer } from "./trace/tracer.ts";
 import { type Construction, copiedBy } from "./wiring.ts";
 
@@ -18,19 +18,19 @@ export interface Reading {
   readonly code: ApplicationCode;
   readonly roles: Roles;
   readonly tracer: Tracer;
-  readonly products: Map<Construction, readonly Product[]>;
+  readonly products: Map<Construction, readonly FactoryCall[]>;
 }
 
 /** A construction, with the calls that give it its name: `make("billing")` and `make("sales")` are two. */
 export interface AgentInstance extends AgentIdentity {
-  readonly term: Term;
+  readonly term: TracedTerm;
 }
 
 /** A copy of a copy is followed this far. */
 const MAX_COPIES = 8;
 
 /** The agents that an origin is. None if it is anything else. */
-export function agentsAt(reading: Reading, origin: Term, copies = 0): AgentInstance[] {
+export function agentsAt(reading: Reading, origin: TracedTerm, copies = 0): AgentInstance[] {
   const { code, roles, tracer } = reading;
   const call = callOf(origin);
   if (!call) return [];
@@ -47,7 +47,7 @@ export function agentsAt(reading: Reading, origin: Term, copies = 0): AgentInsta
 }
 
 /** A factory makes one agent for each name that it is given, or else for each call that chooses its model or capabilities. */
-export function instancesOf(reading: Reading, construction: Construction, term: Term): AgentInstance[] {
+export function instancesOf(reading: Reading, construction: Construction, term: TracedTerm): AgentInstance[] {
   const written = writtenInstancesOf(reading, construction, term);
   const [first] = written;
   if (!first || isNameGiven(reading, term)) return written;
@@ -64,17 +64,17 @@ export function instancesOf(reading: Reading, construction: Construction, term: 
   }));
 }
 
-function isNameGiven({ tracer }: Reading, term: Term): boolean {
+function isNameGiven({ tracer }: Reading, term: TracedTerm): boolean {
   return namesOf(tracer, { ...term, frames: [] }).some(({ callers }) => callers.length > 0);
 }
 
-function namesOf(tracer: Tracer, term: Term): Term[] {
+function namesOf(tracer: Tracer, term: TracedTerm): TracedTerm[] {
   return argumentOrigins(tracer, { ...term, callers: [] }, "name", 0).filter(
     ({ unit, id }) => unit.literal(id) !== undefined,
   );
 }
 
-function writtenInstancesOf(reading: Reading, { site, sdk, call }: Construction, term: Term): AgentInstance[] {
+function writtenInstancesOf(reading: Reading, { site, sdk, call }: Construction, term: TracedTerm): AgentInstance[] {
   const { tracer } = reading;
   const { owner } = site;
   const enclosing = call.unit.definitionOf(owner);
@@ -97,7 +97,7 @@ function writtenInstancesOf(reading: Reading, { site, sdk, call }: Construction,
 }
 
 /** What its `super().__init__` makes of this call's arguments. */
-function instancesOfSubclass(reading: Reading, subclass: Definition, term: Term, call: Call): AgentInstance[] {
+function instancesOfSubclass(reading: Reading, subclass: Definition, term: TracedTerm, call: Call): AgentInstance[] {
   const { code, roles, tracer } = reading;
   const initializing = code.initializingClassOf(subclass);
   const inside = (initializing ? roles.wiringOf(initializing.unit.path).constructions : []).flatMap((construction) => {

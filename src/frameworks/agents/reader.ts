@@ -11,7 +11,7 @@ import type { ApplicationCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
 import { CAPABILITIES, type Capability, capabilitiesOf, sdkOfSubclass } from "./sdk.ts";
 import { argumentOf, parameterAt } from "./trace/calls.ts";
-import { callOf, locate, type Region, regionOf, step, type Term, termAt } from "./trace/terms.ts";
+import { callOf, locate, type Region, regionOf, step, type TracedTerm, termAt } from "./trace/terms.ts";
 import { Tracer } from "./trace/tracer.ts";
 import { type Construction, classOfReceiver, type Rewire } from "./wiring.ts";
 
@@ -92,7 +92,7 @@ class Reader {
     const { code, roles, tracer } = this.#reading;
     if (roles.isOtherObject(unit, object)) return;
     const region = regionOf(unit.path, { line });
-    const at = (id: number): Term => ({ ...termAt(unit, id, region), listed: region });
+    const at = (id: number): TracedTerm => ({ ...termAt(unit, id, region), listed: region });
     const objects = tracer.origins(at(object));
     const instances = objects.flatMap((origin) => agentsAt(this.#reading, origin));
     const subclass = classOfReceiver(unit, object);
@@ -125,7 +125,7 @@ class Reader {
   }
 
   /** What the construction passes. A copy that passes nothing has its original's. */
-  #argumentsOf({ term }: AgentInstance, keyword: string, seen: readonly Construction[] = []): Term[] {
+  #argumentsOf({ term }: AgentInstance, keyword: string, seen: readonly Construction[] = []): TracedTerm[] {
     const { roles, tracer } = this.#reading;
     const given = argumentOf(tracer, term, keyword);
     const construction = roles.wiringOf(term.unit.path).constructions.find(({ call }) => call.id === term.id);
@@ -136,7 +136,7 @@ class Reader {
       .flatMap((original) => this.#argumentsOf(original, keyword, [...seen, construction]));
   }
 
-  #bind(agent: Agent, capability: Capability, region: Region, entries: readonly Term[]): void {
+  #bind(agent: Agent, capability: Capability, region: Region, entries: readonly TracedTerm[]): void {
     const subject = `The ${capability} of ${agent.name}`;
     const place = { path: region.path, line: region.startLine };
     const { tracer } = this.#reading;
@@ -162,7 +162,7 @@ class Reader {
     }
   }
 
-  #describe(origin: Term): string {
+  #describe(origin: TracedTerm): string {
     const { unit, id, trail } = origin;
     const value = unit.expression(id);
     const parameter = parameterAt(origin);
@@ -175,7 +175,7 @@ class Reader {
 }
 
 /** A call of a class, which `agentsAt` has found to be no agent class. */
-function isConstructedObject(origin: Term): boolean {
+function isConstructedObject(origin: TracedTerm): boolean {
   const call = callOf(origin);
   return call !== undefined && /^[A-Z](?!.*Agent$)/.test(origin.unit.spelling(call.callee));
 }

@@ -7,7 +7,7 @@ import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import type { FrameworkHost } from "../framework.ts";
 import { ScannedText } from "./scanned-text.ts";
 
-export interface Binding extends Offer {
+export interface NativeBinding extends Offer {
   readonly symbol: CodeSymbol;
 }
 
@@ -36,16 +36,19 @@ export function usesBindings(host: FrameworkHost): boolean {
   return LIBRARIES.some((word) => host.sources(cpp).mentioning(word).length > 0);
 }
 
-export class Bindings {
+export class NativeBindings {
   readonly #host: FrameworkHost;
-  readonly #files = new Map<string, { readonly bindings: readonly Binding[]; readonly modules: readonly string[] }>();
+  readonly #files = new Map<
+    string,
+    { readonly bindings: readonly NativeBinding[]; readonly modules: readonly string[] }
+  >();
   readonly #edges = new Map<CodeSymbol, readonly Edge[]>();
 
   constructor(host: FrameworkHost) {
     this.#host = host;
   }
 
-  in(path: string): readonly Binding[] {
+  in(path: string): readonly NativeBinding[] {
     return cpp.dialectOf(path) && this.#paths().has(path) ? this.#read(path).bindings : [];
   }
 
@@ -84,7 +87,7 @@ export class Bindings {
     return remembered(this.#files, path, () => {
       const text = new ScannedText(path, this.#host.lines(path).join("\n"));
       const modules = Array.from(text.code.matchAll(MODULE), ([, name = ""]) => name);
-      const bindings = [...definitionsIn(text), ...tableEntriesIn(text)].map((offer, position): Binding => {
+      const bindings = [...definitionsIn(text), ...tableEntriesIn(text)].map((offer, position): NativeBinding => {
         const { name, owner, startLine, endLine } = offer;
         const qualifiedName = [modules[0], owner, name].filter(Boolean).join(".");
         const place = { path, index: FIRST_INDEX + position, line: startLine, startLine, endLine };
@@ -95,7 +98,7 @@ export class Bindings {
   }
 
   /** Their spans are empty, as an edit to these lines starts the same paths from the function that holds them. */
-  #edgesOf({ symbol: caller, constructs }: Binding): Edge[] {
+  #edgesOf({ symbol: caller, constructs }: NativeBinding): Edge[] {
     const { path, line } = caller;
     const sources = this.#host.sources(cpp);
     const holder = covering(sources.file(path)?.symbols ?? [], line).at(-1);

@@ -6,7 +6,7 @@ import { covering } from "../../languages/spans.ts";
 import { wordsOf } from "../../languages/text.ts";
 import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import type { FrameworkHost } from "../framework.ts";
-import type { Bindings } from "./bindings.ts";
+import type { NativeBindings } from "./bindings.ts";
 import { ScannedText } from "./scanned-text.ts";
 
 const LOADERS = ["CDLL", "PyDLL", "WinDLL", "LoadLibrary", "load_library", "dlopen"];
@@ -36,12 +36,12 @@ export function possibleLoaders(host: FrameworkHost): string[] {
   return [...new Set(LOADERS.flatMap((word) => host.sources(python).mentioning(word)))];
 }
 
-export class Callers {
+export class NativeCallers {
   readonly #host: FrameworkHost;
-  readonly #bindings: Bindings;
+  readonly #bindings: NativeBindings;
   readonly #byFile = new Map<string, ReadonlyMap<CodeSymbol, readonly Edge[]>>();
 
-  constructor(host: FrameworkHost, bindings: Bindings) {
+  constructor(host: FrameworkHost, bindings: NativeBindings) {
     this.#host = host;
     this.#bindings = bindings;
   }

@@ -6,8 +6,8 @@ import { cpp } from "../../languages/cpp/index.ts";
 import { python } from "../../languages/python/index.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
 import type { Bridge, Framework, FrameworkGraph, FrameworkHost } from "../framework.ts";
-import { Bindings, usesBindings } from "./bindings.ts";
-import { Callers, possibleLoaders } from "./callers.ts";
+import { NativeBindings, usesBindings } from "./bindings.ts";
+import { NativeCallers, possibleLoaders } from "./callers.ts";
 
 export const extensions: Framework = {
   name: "extensions",
@@ -19,12 +19,12 @@ export const extensions: Framework = {
 
 class ExtensionsGraph implements FrameworkGraph, Bridge {
   readonly bridge: Bridge = this;
-  readonly #bindings: Bindings;
-  readonly #callers: Callers;
+  readonly #bindings: NativeBindings;
+  readonly #callers: NativeCallers;
 
   constructor(host: FrameworkHost) {
-    this.#bindings = new Bindings(host);
-    this.#callers = new Callers(host, this.#bindings);
+    this.#bindings = new NativeBindings(host);
+    this.#callers = new NativeCallers(host, this.#bindings);
   }
 
   edgesFrom(caller: CodeSymbol): readonly Edge[] {

@@ -9,12 +9,20 @@ import { lazy, remembered } from "../../support/collections.ts";
 import type { CodeGraph } from "../code-graph.ts";
 import { type GivenBuild, GivenFiles } from "./given-build.ts";
 import { Ports } from "./ports.ts";
-import { ANY_OPTIONS, Choices, EVERYWHERE, NO_OPTIONS, type Options, onPlatforms, type Presence } from "./presence.ts";
+import {
+  ANY_OPTIONS,
+  Choices,
+  EVERYWHERE,
+  NO_OPTIONS,
+  type OptionBits,
+  onPlatforms,
+  type Presence,
+} from "./presence.ts";
 import { Programs } from "./programs.ts";
 
 interface FilePresence {
-  readonly options: Options;
-  readonly regions: readonly (Span & { readonly options: Options })[];
+  readonly options: OptionBits;
+  readonly regions: readonly (Span & { readonly options: OptionBits })[];
   readonly startsProgram: boolean;
 }
 
@@ -24,9 +32,9 @@ export class Builds {
   readonly #ports: Ports;
   readonly #programs: Programs;
   readonly #given: GivenFiles | undefined;
-  readonly #inDeployments: () => (names: readonly string[]) => Options;
+  readonly #inDeployments: () => (names: readonly string[]) => OptionBits;
   readonly #files = new Map<string, FilePresence | undefined>();
-  readonly #deployed = new WeakMap<readonly string[], Options>();
+  readonly #deployed = new WeakMap<readonly string[], OptionBits>();
 
   constructor(snapshot: Snapshot, code: CodeGraph, overlay: Overlay | undefined, given?: GivenBuild) {
     this.#snapshot = snapshot;

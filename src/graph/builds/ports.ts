@@ -14,7 +14,7 @@ import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { append, groupBy, lazy, remembered } from "../../support/collections.ts";
-import { ANY_OPTIONS, type Choices, type Options, onPlatforms } from "./presence.ts";
+import { ANY_OPTIONS, type Choices, type OptionBits, onPlatforms } from "./presence.ts";
 
 /** Between separators, or in camel case: `os_win32.c`, `FileWin32.cpp`. */
 const WORD = /[A-Z]?[a-z][a-z\d]*|[A-Z][A-Z\d]*(?![a-z])/g;
@@ -38,7 +38,7 @@ export class Ports {
   readonly #nameOf: (symbol: CodeSymbol) => string;
   readonly #definitions = new Map<string, ReadonlyMap<string, readonly CodeSymbol[]>>();
   readonly #provenWords = new Map<string, boolean>();
-  readonly #alternatives = new Map<string, (cut: Cut) => Options>();
+  readonly #alternatives = new Map<string, (cut: Cut) => OptionBits>();
 
   constructor(snapshot: Snapshot, choices: Choices, nameOf: (symbol: CodeSymbol) => string) {
     this.#snapshot = snapshot;
@@ -46,7 +46,7 @@ export class Ports {
     this.#nameOf = nameOf;
   }
 
-  optionsOf(path: string): Options {
+  optionsOf(path: string): OptionBits {
     if (!conventionsOf(path).isLinked) return ANY_OPTIONS;
     return [
       ...cutsAtPlatforms(path).flatMap((cut) => (this.#namesPlatform(cut) ? onPlatforms(platformsOf(cut)) : [])),
@@ -71,7 +71,7 @@ export class Ports {
   });
 
   /** One board may borrow the files of another. So a file is missing only from the folders that have a rival of it. */
-  #choiceAmong(parent: string): (cut: Cut) => Options {
+  #choiceAmong(parent: string): (cut: Cut) => OptionBits {
     return remembered(this.#alternatives, parent, () => {
       const twins = new Map<string, Cut[]>();
       for (const path of this.#linkedPaths().filter((each) => each.startsWith(parent))) {

@@ -3,14 +3,14 @@ import { ALL_PLATFORMS, ALL_PROCESSORS, ALL_SYSTEMS, type Platforms } from "../.
 import { remembered } from "../../support/collections.ts";
 
 /** A field of bits for each choice, with a bit for each option that is left. The fields not yet made are full. */
-export type Options = bigint;
+export type OptionBits = bigint;
 
-export const ANY_OPTIONS: Options = -1n;
-export const NO_OPTIONS: Options = 0n;
+export const ANY_OPTIONS: OptionBits = -1n;
+export const NO_OPTIONS: OptionBits = 0n;
 
 /** The builds in which all of a path exists. Equal ones are the same object. */
 export interface Presence {
-  readonly options: Options;
+  readonly options: OptionBits;
   /** The file of the one program that the path has entered. */
   readonly program?: string;
 }
@@ -24,11 +24,11 @@ const MAX_PRESENCES = 16;
 
 export class Choices {
   readonly #fields = [BigInt(ALL_SYSTEMS), BigInt(ALL_PROCESSORS)];
-  readonly #known = new Map<string | undefined, Map<Options, Presence>>();
+  readonly #known = new Map<string | undefined, Map<OptionBits, Presence>>();
   #nextBit = BigInt(ALL_PLATFORMS + 1);
 
   /** Adds a choice. The result confines it to some of its options. */
-  add<Option>(all: readonly Option[]): (some: readonly Option[]) => Options {
+  add<Option>(all: readonly Option[]): (some: readonly Option[]) => OptionBits {
     const bits = new Map(all.map((option, position) => [option, this.#nextBit << BigInt(position)]));
     const field = (this.#nextBit << BigInt(all.length)) - this.#nextBit;
     this.#nextBit += field;
@@ -38,16 +38,16 @@ export class Choices {
   }
 
   /** Undefined if some choice has no option left. */
-  narrow(presence: Presence, options: Options): Presence | undefined {
+  narrow(presence: Presence, options: OptionBits): Presence | undefined {
     if (options === ANY_OPTIONS) return presence;
     const left = presence.options & options;
     if (left === presence.options) return presence;
     return this.#fields.every((field) => left & field) ? this.presence(left, presence.program) : undefined;
   }
 
-  presence(options: Options, program: string | undefined): Presence {
+  presence(options: OptionBits, program: string | undefined): Presence {
     if (options === ANY_OPTIONS && program === undefined) return EVERYWHERE;
-    const ofProgram = remembered(this.#known, program, () => new Map<Options, Presence>());
+    const ofProgram = remembered(this.#known, program, () => new Map<OptionBits, Presence>());
     return remembered(ofProgram, options, () => ({ options, program }));
   }
 
@@ -76,6 +76,6 @@ export class Choices {
   }
 }
 
-export function onPlatforms(platforms: Platforms): Options {
+export function onPlatforms(platforms: Platforms): OptionBits {
   return ~BigInt(ALL_PLATFORMS & ~platforms);
 }

@@ -44,7 +44,7 @@ export interface Declaration {
   readonly nameParts?: readonly string[];
   readonly traits?: readonly Trait[];
   /** A body, or a variable's initialization. */
-  readonly code?: readonly Code[];
+  readonly code?: readonly CppCode[];
   /**
    * In place of `code`, its JSON, where only the function's own edges depend on it. Such bodies are most of a file, and
    * most files are loaded only for their declarations.
@@ -52,7 +52,7 @@ export interface Declaration {
   readonly body?: string;
 }
 
-export function codeOf({ code, body }: Declaration): readonly Code[] {
+export function codeOf({ code, body }: Declaration): readonly CppCode[] {
   return code ?? (body ? JSON.parse(body) : []);
 }
 
@@ -65,7 +65,7 @@ export interface CppParameter {
   readonly name: string;
   /** For a template parameter, its default. */
   readonly type: string;
-  readonly default?: Code;
+  readonly default?: CppCode;
   readonly isPack?: true;
 }
 
@@ -98,35 +98,35 @@ export interface Using {
 }
 
 /** An expression or statement, reduced to what decides calls. Control flow is dropped. */
-export type Code =
+export type CppCode =
   | readonly [tag: "name", name: string, line: number]
   /** A literal, or anything else of which only the type matters. An empty type is unknown. A small argument keeps its digits, for `##`. */
   | readonly [tag: "value", type: string, digits?: string]
   /** An #include among statements or in an initializer. */
   | readonly [tag: "include", path: string, line: number]
-  | readonly [tag: "member", object: Code, operator: "." | "->", name: string, line: number]
-  | readonly [tag: "call", callee: Code, args: readonly Code[], startLine: number, endLine: number]
+  | readonly [tag: "member", object: CppCode, operator: "." | "->", name: string, line: number]
+  | readonly [tag: "call", callee: CppCode, args: readonly CppCode[], startLine: number, endLine: number]
   /** Postfix `++` and `--` have a second operand, as their overloads do. */
-  | readonly [tag: "operator", operator: string, operands: readonly Code[], startLine: number, endLine: number]
-  | readonly [tag: "cast" | "new", type: string, args: readonly Code[], startLine: number, endLine: number]
-  | readonly [tag: "delete" | "return" | "condition", operand: Code, startLine: number, endLine: number]
-  | readonly [tag: "list", items: readonly Code[], startLine: number, endLine: number]
+  | readonly [tag: "operator", operator: string, operands: readonly CppCode[], startLine: number, endLine: number]
+  | readonly [tag: "cast" | "new", type: string, args: readonly CppCode[], startLine: number, endLine: number]
+  | readonly [tag: "delete" | "return" | "condition", operand: CppCode, startLine: number, endLine: number]
+  | readonly [tag: "list", items: readonly CppCode[], startLine: number, endLine: number]
   /** `.field = value` in a list. */
-  | readonly [tag: "designated", field: string, value: Code]
+  | readonly [tag: "designated", field: string, value: CppCode]
   /** An entry of a constructor's initializer list. */
-  | readonly [tag: "initialize", memberOrBase: string, args: readonly Code[], startLine: number, endLine: number]
+  | readonly [tag: "initialize", memberOrBase: string, args: readonly CppCode[], startLine: number, endLine: number]
   /** The name of a structured binding is its names, joined by commas. */
   | readonly [
       tag: "variable",
       name: string,
       type: string,
       form: Initialization,
-      args: readonly Code[],
+      args: readonly CppCode[],
       startLine: number,
       endLine: number,
     ]
-  | readonly [tag: "block", body: readonly Code[]]
-  | readonly [tag: "lambda", result: string, body: readonly Code[]]
+  | readonly [tag: "block", body: readonly CppCode[]]
+  | readonly [tag: "lambda", result: string, body: readonly CppCode[]]
   | readonly [tag: "alias", name: string, type: string]
   | readonly [tag: "using", namespace: string];
 
@@ -136,7 +136,7 @@ export type Code =
  */
 export type Initialization = "direct" | "copy" | "element" | "given";
 
-export type CodeOf<Tag extends Code[0]> = Code extends infer Each
+export type CodeOf<Tag extends CppCode[0]> = CppCode extends infer Each
   ? Each extends readonly [infer Tags, ...unknown[]]
     ? Tag extends Tags
       ? Each
@@ -145,7 +145,7 @@ export type CodeOf<Tag extends Code[0]> = Code extends infer Each
   : never;
 
 /** Whether any of the codes, or any part of one, passes. */
-export function someCode(codes: readonly Code[], passes: (code: Code) => boolean): boolean {
+export function someCode(codes: readonly CppCode[], passes: (code: CppCode) => boolean): boolean {
   for (const code of codes) {
     if (passes(code)) return true;
     for (const part of code) {
@@ -155,7 +155,7 @@ export function someCode(codes: readonly Code[], passes: (code: Code) => boolean
   return false;
 }
 
-function isCode(part: Code | readonly Code[]): part is Code {
+function isCode(part: CppCode | readonly CppCode[]): part is CppCode {
   return typeof part[0] === "string";
 }
 

@@ -15,7 +15,7 @@ import {
 } from "./nodes.ts";
 
 /** A field or a global, as some code names it. */
-export interface Variable {
+export interface NamedVariable {
   readonly name: string;
   readonly via: Access;
   readonly object?: NodeId;
@@ -157,11 +157,11 @@ export class FlowBuilder {
       this.add("emit", name, span, [value]);
   }
 
-  load({ name, via, object, library }: Variable, span: Span): NodeId {
+  load({ name, via, object, library }: NamedVariable, span: Span): NodeId {
     return this.add("load", name, span, object === undefined ? [] : [object], { via, library });
   }
 
-  store({ name, via }: Variable, value: NodeId, span: Span): void {
+  store({ name, via }: NamedVariable, value: NodeId, span: Span): void {
     this.add("store", name, span, [value], { via });
   }
 

@@ -7,7 +7,7 @@ import { wordsOf } from "../text.ts";
 import type { FlowGraph } from "./nodes.ts";
 
 /** How a language's functions are read away from their file. `owner` is the class in whose body one stands. */
-export interface Excerpts {
+export interface ExcerptRules {
   /** Whether these lines cut through nothing, so that both they and the file without them parse. */
   isWhole(lines: readonly string[], symbol: SymbolFact, owner: SymbolFact | undefined): boolean;
   /** What stands for it in the rest, given its first line. */
@@ -26,9 +26,13 @@ export class Parts {
   /** In order. */
   readonly functions: readonly Part[];
   readonly #lines: readonly string[];
-  readonly #excerpts: Excerpts | undefined;
+  readonly #excerpts: ExcerptRules | undefined;
 
-  constructor(lines: readonly string[], facts: Pick<Facts, "symbols" | "unparsed">, excerpts: Excerpts | undefined) {
+  constructor(
+    lines: readonly string[],
+    facts: Pick<Facts, "symbols" | "unparsed">,
+    excerpts: ExcerptRules | undefined,
+  ) {
     this.#lines = lines;
     this.#excerpts = excerpts;
     this.functions = excerpts ? functionsApart(lines, facts, excerpts) : [];
@@ -85,7 +89,7 @@ export const NO_PARTS = new Parts([], { symbols: [], unparsed: [] }, undefined);
 function functionsApart(
   lines: readonly string[],
   { symbols, unparsed }: Pick<Facts, "symbols" | "unparsed">,
-  excerpts: Excerpts,
+  excerpts: ExcerptRules,
 ): Part[] {
   const parts = symbols.flatMap((symbol, index): Part | never[] => {
     const { kind, startLine, endLine, declarationOnly } = symbol;

@@ -47,7 +47,7 @@ type Import = { readonly kind: "import"; readonly name: string };
 type ModuleMember =
   | (Nested & { readonly kind: "module"; readonly name: string })
   | (Named & Nested & { readonly kind: "template"; readonly parameters: readonly string[] })
-  | (Named & { readonly kind: "expansion"; readonly template: string; readonly args: readonly Expression[] })
+  | (Named & { readonly kind: "expansion"; readonly template: string; readonly args: readonly FppExpression[] })
   | (Named & Nested & { readonly kind: "component"; readonly activity: Activity })
   | (Named & Nested & { readonly kind: "interface" })
   | (Named & Nested & { readonly kind: "topology"; readonly deployment: boolean })
@@ -69,7 +69,7 @@ interface InstanceDefinition {
 
 type DataDefinition =
   | (Named & Nested & { readonly kind: "type"; readonly form: TypeForm; readonly parts: readonly TypePart[] })
-  | (Named & { readonly kind: "constant"; readonly value?: Expression });
+  | (Named & { readonly kind: "constant"; readonly value?: FppExpression });
 
 /** A member of a struct or, without a name, the element of an array or the target of an alias. */
 export interface TypePart {
@@ -80,7 +80,7 @@ export interface TypePart {
 }
 
 /** A literal or a name as written, or else an operator or a kind of node with its operands. */
-export type Expression = string | readonly [operator: string, operands: readonly Expression[]];
+export type FppExpression = string | readonly [operator: string, operands: readonly FppExpression[]];
 
 export type TypeForm = "abstract" | "alias" | "array" | "enum" | "struct";
 

@@ -5,7 +5,7 @@ import type { SyntaxNode } from "../syntax.ts";
 import {
   type Activity,
   type Behaviour,
-  type Expression,
+  type FppExpression,
   type Member,
   PATTERN_KINDS,
   type Queueing,
@@ -207,12 +207,12 @@ function constant(node: SyntaxNode, reader: MemberReader) {
   return { kind: "constant" as const, ...named(node, reader, "variable"), value: valueIn(node) };
 }
 
-function valueIn(node: SyntaxNode): Expression | undefined {
+function valueIn(node: SyntaxNode): FppExpression | undefined {
   const value = childIn(node, "value");
   return value && expressionOf(value);
 }
 
-function expressionOf(node: SyntaxNode): Expression {
+function expressionOf(node: SyntaxNode): FppExpression {
   const { type, children, text } = node;
   if (type === "string") return text ?? "";
   const parts = children.filter(({ isExtra }) => !isExtra);

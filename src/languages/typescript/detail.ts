@@ -12,7 +12,7 @@ export interface TypeScriptDetail {
   readonly sites: readonly (readonly number[])[];
   /** The shape whose members the file exports. `export *` gives it a base. */
   readonly exports: TermId;
-  readonly manifest?: Manifest;
+  readonly manifest?: PackageManifest;
 }
 
 /** A position among the terms. Every cycle among terms passes through a variable. */
@@ -168,7 +168,7 @@ export type SiteKind =
   | "export";
 
 /** What a `package.json` or a `tsconfig.json` says about where imports lead. */
-export interface Manifest {
+export interface PackageManifest {
   readonly name?: string;
   /** For each specifier, in which `*` stands for any text, the paths to try. A package's begin with `.` or `#`. */
   readonly paths?: readonly (readonly [pattern: string, targets: readonly string[]])[];

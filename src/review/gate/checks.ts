@@ -2,18 +2,18 @@
 import { uniqueBy } from "../../support/collections.ts";
 import { isId, namesId } from "../boundary.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Check } from "./record.ts";
+import type { RecordedCheck } from "./record.ts";
 import type { JudgedCheck } from "./result.ts";
 
 /** `requiredNames` come from the settings, which a record cannot overrule. One that is not recorded is proposed. */
 export function judgeChecks(
-  recorded: readonly Check[],
+  recorded: readonly RecordedCheck[],
   requiredNames: readonly string[],
   head: string,
   ledger: Ledger,
 ): JudgedCheck[] {
   const absent = requiredNames.filter((wanted) => !recorded.some(({ name }) => name === wanted));
-  return [...recorded, ...absent.map((name): Check => ({ name }))].map((check, index) => ({
+  return [...recorded, ...absent.map((name): RecordedCheck => ({ name }))].map((check, index) => ({
     id: `C${index + 1}`,
     state: stateOf(check, head),
     ...check,
@@ -40,7 +40,7 @@ export function unsettledChecks(checks: readonly JudgedCheck[]): JudgedCheck[] {
   return uniqueBy(unsettled, ({ name }) => name);
 }
 
-function stateOf({ result, head: recorded }: Check, head: string): JudgedCheck["state"] {
+function stateOf({ result, head: recorded }: RecordedCheck, head: string): JudgedCheck["state"] {
   if (result === undefined) return "proposed";
   if (recorded === undefined || !isId(recorded)) return "claimed";
   return namesId(recorded, head) ? result : "unrelated";

@@ -6,7 +6,7 @@ export interface ReviewRecord {
   readonly mergeBase?: string;
   /** What the change is meant to do, in the reviewer's words. */
   readonly intent?: string;
-  readonly checks?: readonly Check[];
+  readonly checks?: readonly RecordedCheck[];
   readonly guides?: readonly GuideResult[];
   /** What findings, checks and gaps cite by id. */
   readonly evidence?: readonly SuppliedEvidence[];
@@ -20,7 +20,7 @@ export interface ReviewRecord {
   readonly rechecks?: readonly Recheck[];
 }
 
-export interface Check {
+export interface RecordedCheck {
   readonly name: string;
   readonly command?: string;
   /** The commit id or digest that it ran on. */

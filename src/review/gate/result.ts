@@ -9,7 +9,7 @@ import type { Area } from "../guidance/guidance.ts";
 import type { FeedbackKind } from "../pull-request.ts";
 import type { Verification } from "../verify/recheck.ts";
 import type { Assessment } from "./assessment.ts";
-import type { Check, GuideResult, Positive } from "./record.ts";
+import type { GuideResult, Positive, RecordedCheck } from "./record.ts";
 
 export interface GateResult extends Decision {
   readonly schemaVersion: 1;
@@ -143,7 +143,7 @@ export interface Gap {
   readonly evidence: readonly string[];
 }
 
-export interface JudgedCheck extends Check {
+export interface JudgedCheck extends RecordedCheck {
   readonly id: string;
   /** Only the first two count as executed. `unrelated` ran on another head, and `claimed` names none. */
   readonly state: "passed" | "failed" | "unrelated" | "claimed" | "proposed";

@@ -5,13 +5,13 @@ import { withoutCode } from "./markdown.ts";
 /** Where a routing file is looked for when none is named. */
 export const ROUTING_PATHS = [".diffreach/routing.md", ".github/skills/review-pull-request/routing.md"];
 
-export interface Route {
+export interface GuideRoute {
   /** `*` for every change, or a folder with its closing slash. */
   readonly prefix: string;
   readonly guide: string;
 }
 
-export function readRoutes(documents: Documents, path: string): Route[] {
+export function readRoutes(documents: Documents, path: string): GuideRoute[] {
   const rows = withoutCode(documents.require(path, "the routing file").lines).flatMap((line, index) =>
     line.trimStart().startsWith("|") ? { line: index + 1, cells: cellsOf(line) } : [],
   );
@@ -43,7 +43,7 @@ export function readRoutes(documents: Documents, path: string): Route[] {
   });
 }
 
-export function fires({ prefix }: Route, path: string): boolean {
+export function fires({ prefix }: GuideRoute, path: string): boolean {
   return prefix === "*" || path.startsWith(prefix);
 }
 

@@ -42,7 +42,7 @@ export function carriedOver(
   });
 }
 
-export interface Outcome {
+export interface RecheckOutcome {
   readonly head: string;
   readonly record: ReviewRecord;
   readonly findings: readonly ClassifiedFinding[];
@@ -51,7 +51,7 @@ export interface Outcome {
   readonly checks: readonly JudgedCheck[];
 }
 
-export function verificationOf(earlier: EarlierReview, outcome: Outcome, ledger: Ledger): Verification {
+export function verificationOf(earlier: EarlierReview, outcome: RecheckOutcome, ledger: Ledger): Verification {
   const { head, record, findings, entries, checks } = outcome;
   const [repeats, rechecks] = [repeatsOf(earlier, findings), rechecksOf(earlier, record)];
   const isSameCode = namesId(earlier.since, head);

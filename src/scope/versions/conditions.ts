@@ -3,7 +3,7 @@ import type { Agent, AgentBinding } from "../../frameworks/agents/model.ts";
 import type { ApplicationCode } from "../../frameworks/agents/python.ts";
 import { callOf, sitesNear, type TermMention } from "../../frameworks/agents/trace/terms.ts";
 import type { Call } from "../../languages/python/code.ts";
-import { around, childOf, isComprehension, type Shape, type Shapes, spell } from "./shapes.ts";
+import { around, childOf, isComprehension, type Shapes, type SyntaxShape, spell } from "./shapes.ts";
 import { holderOf, homeOf, usesIn, writerAt } from "./variables.ts";
 
 /** One way to get somewhere: tests that must all hold. Each is spelled with a leading `+`, or `-` for its opposite. */
@@ -36,7 +36,7 @@ export function conditionsOn(
 }
 
 /** The names by which a mention is written. */
-function placesOf(code: ApplicationCode, shapes: Shapes, mention: TermMention): Shape[] {
+function placesOf(code: ApplicationCode, shapes: Shapes, mention: TermMention): SyntaxShape[] {
   const { unit, id } = mention;
   const value = unit.expression(id);
   if (value.kind === "parameter") {
@@ -52,8 +52,8 @@ function placesOf(code: ApplicationCode, shapes: Shapes, mention: TermMention): 
 }
 
 /** Whether a name's value is taken, and not only written to or tested. */
-function isRead(name: Shape): boolean {
-  const isTest = (one: Shape): boolean =>
+function isRead(name: SyntaxShape): boolean {
+  const isTest = (one: SyntaxShape): boolean =>
     one.field === "condition" || (one.parent?.type === "conditional_expression" && one.parent.children[2] === one);
   return name.field !== "name" && !writerAt(name) && !around(name).some(isTest);
 }
@@ -63,7 +63,7 @@ function isRead(name: Shape): boolean {
  *   extra = [refund]
  *   if admin: tools += extra
  */
-function waysFrom(place: Shape, followed: Set<string>): readonly Way[] {
+function waysFrom(place: SyntaxShape, followed: Set<string>): readonly Way[] {
   const here = [new Set(testsAround(place))];
   const [holder, home] = [holderOf(place), homeOf(place)];
   if (!holder || home?.type !== "function_definition" || followed.has(holder.text)) return here;
@@ -75,12 +75,12 @@ function waysFrom(place: Shape, followed: Set<string>): readonly Way[] {
 }
 
 /** Branches, earlier exits, filters and slices, as far out as the enclosing function. */
-function testsAround(place: Shape): string[] {
+function testsAround(place: SyntaxShape): string[] {
   const outward = around(place);
   const end = outward.findIndex(({ type }) => type === "function_definition");
   return (end < 0 ? outward : outward.slice(0, end)).flatMap((inner) => {
     const { type, children = [] } = inner.parent ?? {};
-    const before = (): Shape[] => children.slice(0, children.indexOf(inner));
+    const before = (): SyntaxShape[] => children.slice(0, children.indexOf(inner));
     switch (type) {
       case "if_statement":
         if (inner.field === "consequence") return testOf(inner.parent, true);
@@ -101,20 +101,20 @@ function testsAround(place: Shape): string[] {
   });
 }
 
-function exits(statement: Shape): boolean {
+function exits(statement: SyntaxShape): boolean {
   return statement.type === "if_statement" && EXITS.has(childOf(statement, "consequence")?.children.at(-1)?.type ?? "");
 }
 
-function filterOf({ type, children: [, test] }: Shape): string[] {
+function filterOf({ type, children: [, test] }: SyntaxShape): string[] {
   return type === "if_clause" && test ? [spellTest(test, true)] : [];
 }
 
-function testOf(branch: Shape | undefined, holds: boolean): string[] {
+function testOf(branch: SyntaxShape | undefined, holds: boolean): string[] {
   const test = childOf(branch, "condition");
   return test ? [spellTest(test, holds)] : [];
 }
 
-function spellTest(test: Shape, holds: boolean): string {
+function spellTest(test: SyntaxShape, holds: boolean): string {
   const negated = test.type === "not_operator" && childOf(test, "argument");
   return negated ? spellTest(negated, !holds) : `${holds ? "+" : "-"}${spell(test)}`;
 }

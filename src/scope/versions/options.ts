@@ -10,7 +10,7 @@ import {
   definitionsIn,
   type Unit,
 } from "../../languages/python/code.ts";
-import { around, childOf, isComprehension, type Shape, type Shapes, spell, within, wordOf } from "./shapes.ts";
+import { around, childOf, isComprehension, type Shapes, type SyntaxShape, spell, within, wordOf } from "./shapes.ts";
 import { homeOf, isVariable, usesIn, writerAt } from "./variables.ts";
 
 export interface ReadOptions {
@@ -23,7 +23,7 @@ export interface ReadOptions {
 /** A piece of code, and the calls within which it is evaluated. */
 interface Input {
   readonly unit: Unit;
-  readonly shape: Shape;
+  readonly shape: SyntaxShape;
   /** Undefined once the callers of a function have been looked for, which is not done twice. */
   readonly frames: readonly CallFrame[] | undefined;
 }
@@ -36,7 +36,7 @@ class OptionsReader {
   readonly #tracer: Tracing;
   readonly #code: ApplicationCode;
   readonly #shapes: Shapes;
-  readonly #inputs = new Map<Shape, Input>();
+  readonly #inputs = new Map<SyntaxShape, Input>();
   readonly #functions: ReadOptions["functions"][number][] = [];
 
   constructor(tracer: Tracing, shapes: Shapes) {
@@ -105,13 +105,13 @@ class OptionsReader {
     }
   }
 
-  #variablesAt(unit: Unit, name: Shape): BoundVariable[] {
+  #variablesAt(unit: Unit, name: SyntaxShape): BoundVariable[] {
     const line = childOf(homeOf(name), "name")?.startLine;
     const place = unit.definitions.findLast(({ symbol }) => symbol.line === line) ?? unit.module;
     return this.#code.variablesNamed(place, name.text);
   }
 
-  #membersAt(unit: Unit, attribute: Shape): BoundVariable[] {
+  #membersAt(unit: Unit, attribute: SyntaxShape): BoundVariable[] {
     const name = childOf(attribute, "attribute");
     return (name ? this.#code.sitesFrom(unit, name.startLine) : []).flatMap(({ expression }) => {
       const read = unit.expression(expression);
@@ -158,7 +158,7 @@ class OptionsReader {
     if (fallback && calls.length === 0) this.#add({ unit: definition.unit, shape: fallback, frames: undefined });
   }
 
-  #argumentsOf(call: Call): readonly Shape[] {
+  #argumentsOf(call: Call): readonly SyntaxShape[] {
     return childOf(this.#shapes.ofCall(call), "arguments")?.children ?? [];
   }
 }

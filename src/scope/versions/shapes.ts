@@ -10,7 +10,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import { groupBy, remembered } from "../../support/collections.ts";
 
 /** A node of the syntax tree, less what is only layout. */
-export interface Shape {
+export interface SyntaxShape {
   readonly type: string;
   /** Its role in its parent, by the grammar's name for it. */
   readonly field: string | undefined;
@@ -19,10 +19,10 @@ export interface Shape {
   readonly startLine: number;
   readonly endLine: number;
   readonly endIndex: number;
-  readonly parent: Shape | undefined;
-  readonly children: Shape[];
+  readonly parent: SyntaxShape | undefined;
+  readonly children: SyntaxShape[];
   /** For a function, class or module, the identifiers of its own variables. `usesIn` fills it in. */
-  uses?: ReadonlyMap<string, Shape[]>;
+  uses?: ReadonlyMap<string, SyntaxShape[]>;
 }
 
 const LAYOUT = new Set(["comment", "line_continuation", "string_end", ",", ";", "(", ")"]);
@@ -34,7 +34,7 @@ export class Shapes {
   readonly #snapshot: Snapshot;
   readonly #code: ApplicationCode;
   readonly #grammars: Grammars;
-  readonly #files = new Map<string, { root: Shape | undefined; byLine: ReadonlyMap<number, Shape[]> }>();
+  readonly #files = new Map<string, { root: SyntaxShape | undefined; byLine: ReadonlyMap<number, SyntaxShape[]> }>();
 
   constructor(snapshot: Snapshot, code: ApplicationCode, grammars: Grammars) {
     this.#snapshot = snapshot;
@@ -57,19 +57,19 @@ export class Shapes {
   }
 
   /** Outer before inner. */
-  startingAt(path: string, line: number): readonly Shape[] {
+  startingAt(path: string, line: number): readonly SyntaxShape[] {
     return this.#file(path).byLine.get(line) ?? [];
   }
 
   /** A module, or a class or function without its decorators. */
-  ofDefinition({ symbol, scope }: Definition): Shape | undefined {
+  ofDefinition({ symbol, scope }: Definition): SyntaxShape | undefined {
     if (scope.kind === "module") return this.#file(symbol.path).root;
     const shape = this.#definitionAt(symbol);
     return shape && (childOf(shape, "definition") ?? shape);
   }
 
   /** Facts know a call's line but no column, so it is told from its neighbours by its callee and its rank. */
-  ofCall({ unit, id, callee }: Call): Shape | undefined {
+  ofCall({ unit, id, callee }: Call): SyntaxShape | undefined {
     const [site] = this.#code.sitesOf(unit, id).filter(({ kind }) => kind === "call");
     if (!site) return undefined;
     const line = site.startLine ?? site.line;
@@ -85,7 +85,7 @@ export class Shapes {
     return namesakes[earlier.size] ?? calls[0];
   }
 
-  #definitionAt({ path, startLine, endLine }: Region): Shape | undefined {
+  #definitionAt({ path, startLine, endLine }: Region): SyntaxShape | undefined {
     return this.startingAt(path, startLine).find((one) => one.endLine >= endLine && DEFINITIONS.test(one.type));
   }
 
@@ -100,34 +100,34 @@ export class Shapes {
 }
 
 /** Level by level, with each node's number of children, which determines the tree. */
-export function spell(root: Shape): string {
+export function spell(root: SyntaxShape): string {
   return JSON.stringify(within(root).map(({ type, text, children }) => [type, text, children.length]));
 }
 
 /** A shape and all that it is made of, level by level. */
-export function within(root: Shape): Shape[] {
+export function within(root: SyntaxShape): SyntaxShape[] {
   const shapes = [root];
   for (const { children } of shapes) for (const child of children) shapes.push(child);
   return shapes;
 }
 
 /** A shape and those that it is part of, innermost first. */
-export function around(inner: Shape): Shape[] {
+export function around(inner: SyntaxShape): SyntaxShape[] {
   const shapes = [inner];
   for (const { parent } of shapes) if (parent) shapes.push(parent);
   return shapes;
 }
 
-export function childOf(shape: Shape | undefined, field: string): Shape | undefined {
+export function childOf(shape: SyntaxShape | undefined, field: string): SyntaxShape | undefined {
   return shape?.children.find((child) => child.field === field);
 }
 
-export function isComprehension({ type }: Shape): boolean {
+export function isComprehension({ type }: SyntaxShape): boolean {
   return type.endsWith("comprehension") || type === "generator_expression";
 }
 
 /** A name, or the last part of a dotted one. Empty for anything else. */
-export function wordOf(shape: Shape | undefined): string {
+export function wordOf(shape: SyntaxShape | undefined): string {
   return (shape?.type === "attribute" ? childOf(shape, "attribute") : shape)?.text ?? "";
 }
 
@@ -141,9 +141,9 @@ function toolDecoratorsIn(unit: Unit | undefined): string[] {
 }
 
 /** In source order, outer before inner. */
-function shapesOf({ root }: SyntaxTree, toolDecorators: readonly string[]): Shape[] {
-  const shapes: Shape[] = [];
-  const pending: [SyntaxNode, Shape | undefined, string | undefined][] = [[root, undefined, undefined]];
+function shapesOf({ root }: SyntaxTree, toolDecorators: readonly string[]): SyntaxShape[] {
+  const shapes: SyntaxShape[] = [];
+  const pending: [SyntaxNode, SyntaxShape | undefined, string | undefined][] = [[root, undefined, undefined]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, parent, field] = next;
     const { type, text, children, startLine, endLine, end } = node;
@@ -155,7 +155,7 @@ function shapesOf({ root }: SyntaxTree, toolDecorators: readonly string[]): Shap
     }
     const isDecorator = parent?.type === "decorator" || (field === "function" && parent?.parent?.type === "decorator");
     const word = isDecorator && toolDecorators.includes(text) ? "function_tool" : text;
-    const shape: Shape = {
+    const shape: SyntaxShape = {
       type: type === "expression_list" ? "tuple" : type,
       field,
       text: type === "string_start" ? text.replace(/["']/g, "").toLowerCase() : word,

@@ -12,7 +12,7 @@ import { importStatementsIn } from "../../languages/python/code.ts";
 import { python } from "../../languages/python/index.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { remembered } from "../../support/collections.ts";
-import type { Side, SideName, Sides } from "../side.ts";
+import type { ScopeSide, SideName, Sides } from "../side.ts";
 import { conditionsOn } from "./conditions.ts";
 import { SwappedLibraries } from "./libraries.ts";
 import { type ModelChoice, modelsOf } from "./models.ts";
@@ -32,7 +32,7 @@ export class Versions {
   readonly #options = new Map<Options, ReadOptions>();
 
   constructor(comparison: Comparison, sides: Sides, grammars: Grammars) {
-    const shapesOf = ({ graph, code }: Side): Shapes => new Shapes(graph.snapshot, code, grammars);
+    const shapesOf = ({ graph, code }: ScopeSide): Shapes => new Shapes(graph.snapshot, code, grammars);
     this.rebound = reboundStarts(comparison, new Cosmetics(comparison), [python]);
     this.libraries = new SwappedLibraries(comparison.change, sides);
     this.#sides = sides;

@@ -13,7 +13,7 @@ import { acceptanceText, countsOf, explanationOf, foldedText, howToAccept, range
 import { CAVEAT_HEADINGS, caveatsOf } from "../caveats.ts";
 import { messageOf } from "../message.ts";
 import { type ReportedFinding, reportedFindings, TAGS } from "../selection.ts";
-import { deletedLines, hopText, type Stop, stopsOf } from "../stops.ts";
+import { deletedLines, hopText, type PathStop, stopsOf } from "../stops.ts";
 
 export interface PageData {
   readonly counts: string;
@@ -56,7 +56,7 @@ export interface PageFinding {
   readonly lists: readonly PageList[];
 }
 
-export interface PageStop extends Pick<Stop, "line" | "change" | "isFinding"> {
+export interface PageStop extends Pick<PathStop, "line" | "change" | "isFinding"> {
   /** An index into `files`. */
   readonly file: number;
   readonly symbol?: string;
@@ -184,7 +184,11 @@ function pageFinding(
   };
 }
 
-function pageStop({ path, line, change, step, isFinding }: Stop, finding: ReportedFinding, sources: Sources): PageStop {
+function pageStop(
+  { path, line, change, step, isFinding }: PathStop,
+  finding: ReportedFinding,
+  sources: Sources,
+): PageStop {
   const endLine = isFinding ? Math.min(finding.endLine ?? line, line + MAX_MARKED_LINES) : line;
   const context = isFinding ? CONTEXT_LINES.finding : CONTEXT_LINES.hop;
   const excerpt = [Math.max(1, line - context), endLine + context] as const;

@@ -2,12 +2,21 @@
 
 import { type Call, type Definition, keywordOf, UNKNOWN } from "../../../languages/python/code.ts";
 import { originalNameOf, partialAt, withoutStars } from "../expressions.ts";
-import { type CallFrame, callOf, definitionOf, literalAmong, located, step, type Term, type Tracing } from "./terms.ts";
+import {
+  type CallFrame,
+  callOf,
+  definitionOf,
+  literalAmong,
+  located,
+  step,
+  type TracedTerm,
+  type Tracing,
+} from "./terms.ts";
 
 /** Library functions that give back their first argument, or the same entries. */
 const PASSING = new Set(["list", "tuple", "set", "sorted", "reversed", "deepcopy", "enter_async_context"]);
 
-export function originsOfCall(tracer: Tracing, term: Term, call: Call): Term[] {
+export function originsOfCall(tracer: Tracing, term: TracedTerm, call: Call): TracedTerm[] {
   const callees = tracer.origins(step(term, call.callee));
   const functions = callees.flatMap((callee) => {
     const definition = definitionOf(callee);
@@ -24,7 +33,7 @@ export function originsOfCall(tracer: Tracing, term: Term, call: Call): Term[] {
 }
 
 /** `*args` and `**kwargs` are their own origins, to be opened as containers. */
-export function originsOfParameter(tracer: Tracing, term: Term): Term[] {
+export function originsOfParameter(tracer: Tracing, term: TracedTerm): TracedTerm[] {
   const parameter = parameterAt(term);
   if (!parameter || parameter.kind === "*" || parameter.kind === "**") return [term];
   const calls = callsAround(tracer, term, parameter.definition);
@@ -37,7 +46,7 @@ export function originsOfParameter(tracer: Tracing, term: Term): Term[] {
 }
 
 /** What a call passes under a name or at a position, not yet followed. `**` and `update=` are looked into. */
-export function argumentOf(tracer: Tracing, term: Term, name: string, position = -1): Term[] {
+export function argumentOf(tracer: Tracing, term: TracedTerm, name: string, position = -1): TracedTerm[] {
   const call = callOf(term);
   const preset = call && partialAt(call.unit, call.callee);
   const written = call && (keywordOf(call, name) ?? call.positional[position] ?? (preset && keywordOf(preset, name)));
@@ -47,12 +56,12 @@ export function argumentOf(tracer: Tracing, term: Term, name: string, position =
 }
 
 /** The origins of `argumentOf`. */
-export function argumentOrigins(tracer: Tracing, term: Term, name: string, position = -1): Term[] {
+export function argumentOrigins(tracer: Tracing, term: TracedTerm, name: string, position = -1): TracedTerm[] {
   return argumentOf(tracer, term, name, position).flatMap((written) => tracer.origins(written));
 }
 
 /** The parameter that an expression is, with its position among a call's arguments. A receiver is none. */
-export function parameterAt({ unit, id }: Term) {
+export function parameterAt({ unit, id }: TracedTerm) {
   const value = unit.expression(id);
   if (value.kind !== "parameter") return undefined;
   const definition = unit.definition(value.scope);
@@ -62,7 +71,7 @@ export function parameterAt({ unit, id }: Term) {
 }
 
 /** The call by which the way came into a function, or else every call of it that can be found. */
-export function callsAround(tracer: Tracing, term: Term, definition: Definition): Term[] {
+export function callsAround(tracer: Tracing, term: TracedTerm, definition: Definition): TracedTerm[] {
   const depth = term.frames.findLastIndex((frame) => frame.definition === definition);
   const known = term.frames[depth];
   const frames = known ? term.frames.slice(0, depth) : term.frames;
@@ -81,20 +90,20 @@ function callersOf(tracer: Tracing, definition: Definition): CallFrame[] {
 
 /** Also the calls whose target is not known, but none that is known to go elsewhere: `asyncio.run(x)` is not our `run`. */
 export function plausibleCallsOf(tracer: Tracing, definition: Definition): Call[] {
-  const mayRun = (callee: Term): boolean =>
+  const mayRun = (callee: TracedTerm): boolean =>
     runs(tracer, callee, definition) || (callee.library === undefined && definitionOf(callee) === undefined);
   return tracer.code
     .possibleCallsOf(definition)
     .filter(({ unit, callee }) => tracer.originsAnywhere(unit, callee).some(mayRun));
 }
 
-function runs({ code }: Tracing, callee: Term, definition: Definition): boolean {
+function runs({ code }: Tracing, callee: TracedTerm, definition: Definition): boolean {
   const called = definitionOf(callee);
   if (called?.scope.kind !== "class") return called === definition;
   return definition.isConstructor && code.initializingClassOf(called) === definition.owner;
 }
 
-function originsOfLibraryCall(tracer: Tracing, term: Term, { unit, callee, positional }: Call): Term[] {
+function originsOfLibraryCall(tracer: Tracing, term: TracedTerm, { unit, callee, positional }: Call): TracedTerm[] {
   const [first, second] = positional;
   const name = originalNameOf(unit, callee);
   const method = unit.expression(callee);

@@ -3,22 +3,31 @@
 import { callAt, type ExpressionId, UNKNOWN, type Unit } from "../../../languages/python/code.ts";
 import { localValuesOf, withoutStars } from "../expressions.ts";
 import { argumentOf, callsAround, parameterAt } from "./calls.ts";
-import { type ContainerKey, callOf, literalAmong, locate, regionOf, step, type Term, type Tracing } from "./terms.ts";
+import {
+  type ContainerKey,
+  callOf,
+  literalAmong,
+  locate,
+  regionOf,
+  step,
+  type TracedTerm,
+  type Tracing,
+} from "./terms.ts";
 
-export function entriesOf(tracer: Tracing, origin: Term): Term[] {
+export function entriesOf(tracer: Tracing, origin: TracedTerm): TracedTerm[] {
   const value = origin.unit.expression(origin.id);
   if (value.kind === "operation" && (value.operator === "add" || value.operator === "or")) {
     return [value.left, value.right].flatMap((id) => tracer.entries(step(origin, id)));
   }
   const written = writtenEntriesOf(tracer, origin);
   if (!written) return [{ ...origin, isUnread: true }];
-  const listed = written.map((entry): Term => {
+  const listed = written.map((entry): TracedTerm => {
     return { ...entry, listed: locate(tracer.code, entry) ?? entry.listed };
   });
   return [...listed, ...storesInto(tracer, origin).map(({ value }) => value)].flatMap((entry) => tracer.origins(entry));
 }
 
-export function itemsOf(tracer: Tracing, origin: Term, key: ContainerKey | undefined): Term[] {
+export function itemsOf(tracer: Tracing, origin: TracedTerm, key: ContainerKey | undefined): TracedTerm[] {
   const written = writtenItemsOf(tracer, origin, key);
   if (!written) return [step(origin, UNKNOWN)];
   const stored = storesInto(tracer, origin).filter((store) => mayBe(tracer, step(store.value, store.key), key));
@@ -33,7 +42,7 @@ export function dictionaryPairedBy(unit: Unit, id: ExpressionId): ExpressionId |
 }
 
 /** Undefined for anything but a display, `list()` and `*args`. */
-function writtenEntriesOf(tracer: Tracing, origin: Term): Term[] | undefined {
+function writtenEntriesOf(tracer: Tracing, origin: TracedTerm): TracedTerm[] | undefined {
   const value = origin.unit.expression(origin.id);
   if (value.kind === "display") return value.items.map((item) => step(origin, item));
   if (value.kind === "call") return origin.unit.spelling(value.callee) === "list" ? [] : undefined;
@@ -46,7 +55,7 @@ function writtenEntriesOf(tracer: Tracing, origin: Term): Term[] | undefined {
 }
 
 /** Undefined for anything but a display, `dict(...)` and `**kwargs`. */
-function writtenItemsOf(tracer: Tracing, origin: Term, key: ContainerKey | undefined): Term[] | undefined {
+function writtenItemsOf(tracer: Tracing, origin: TracedTerm, key: ContainerKey | undefined): TracedTerm[] | undefined {
   const { unit, id } = origin;
   const value = unit.expression(id);
   if (value.kind !== "display") {
@@ -70,18 +79,18 @@ function writtenItemsOf(tracer: Tracing, origin: Term, key: ContainerKey | undef
   });
 }
 
-function mayBe(tracer: Tracing, written: Term, key: ContainerKey | undefined): boolean {
+function mayBe(tracer: Tracing, written: TracedTerm, key: ContainerKey | undefined): boolean {
   return key === undefined || (literalAmong(tracer.origins(written)) ?? key) === key;
 }
 
 /** What statements put into a container: on the way to it, and wherever the global that holds it is named. */
-function storesInto(tracer: Tracing, container: Term): { key: ExpressionId; value: Term }[] {
+function storesInto(tracer: Tracing, container: TracedTerm): { key: ExpressionId; value: TracedTerm }[] {
   const { code } = tracer;
   const { unit: home, id } = container;
   const holders = home.holdersOf(id).map(({ name }) => name);
   const onTheWay = new Set([home, ...container.trail.flatMap(({ path }) => code.unit(path) ?? [])]);
   const naming = holders.flatMap((name) => code.unitsNaming(home, name));
-  const isContainer = (found: Pick<Term, "unit" | "id">): boolean => found.unit === home && found.id === id;
+  const isContainer = (found: Pick<TracedTerm, "unit" | "id">): boolean => found.unit === home && found.id === id;
   const mayHold = (unit: Unit, object: ExpressionId): boolean =>
     localValuesOf(unit, object).some((value) => {
       if (isContainer({ unit, id: value })) return true;

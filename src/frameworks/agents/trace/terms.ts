@@ -12,7 +12,7 @@ import {
 import { covers } from "../../../languages/spans.ts";
 import type { ApplicationCode } from "../python.ts";
 
-export interface Term {
+export interface TracedTerm {
   readonly unit: Unit;
   readonly id: ExpressionId;
   /** The calls within which it is evaluated, outermost first. */
@@ -26,7 +26,7 @@ export interface Term {
   /** Where it was last put in a list. */
   readonly listed?: Region;
   /** The object from which it was last taken as an attribute. */
-  readonly receiver?: Term;
+  readonly receiver?: TracedTerm;
   /** The assignment in another module that put it in the place of a global. */
   readonly patch?: Region;
   /** Set on a list that could not be opened, where its entries were asked for. */
@@ -49,14 +49,14 @@ export interface Region extends Span {
   readonly path: string;
 }
 
-export type TermMention = Pick<Term, "unit" | "id" | "trail">;
+export type TermMention = Pick<TracedTerm, "unit" | "id" | "trail">;
 
-export function termAt(unit: Unit, id: ExpressionId, ...trail: Region[]): Term {
+export function termAt(unit: Unit, id: ExpressionId, ...trail: Region[]): TracedTerm {
   return { unit, id, frames: [], trail, callers: [], mentions: [] };
 }
 
 /** The next expression on the way. */
-export function step(from: Term, id: ExpressionId, unit = from.unit, ...through: Region[]): Term {
+export function step(from: TracedTerm, id: ExpressionId, unit = from.unit, ...through: Region[]): TracedTerm {
   const { module: _module, library: _library, isUnread: _isUnread, ...way } = from;
   return { ...way, unit, id, trail: through.length > 0 ? [...from.trail, ...through] : from.trail };
 }
@@ -65,7 +65,7 @@ export function callOf({ unit, id }: TermMention): Call | undefined {
   return callAt(unit, id);
 }
 
-export function definitionOf({ unit, id }: Term): Definition | undefined {
+export function definitionOf({ unit, id }: TracedTerm): Definition | undefined {
   const expression = unit.expression(id);
   return expression.kind === "definition" ? unit.definition(expression.scope) : undefined;
 }
@@ -78,19 +78,19 @@ export function regionOf(path: string, { line, startLine = line, endLine = line 
 export interface Tracing {
   readonly code: ApplicationCode;
   /** Where the value comes from. An expression that cannot be followed is its own origin; `None` has none. */
-  origins(term: Term): Term[];
+  origins(term: TracedTerm): TracedTerm[];
   /** As `origins`, whatever call the expression is evaluated in. It is worked out once. */
-  originsAnywhere(unit: Unit, id: ExpressionId): readonly Term[];
+  originsAnywhere(unit: Unit, id: ExpressionId): readonly TracedTerm[];
   /** The origins of a list's entries. A list that cannot be read is given itself, marked as `isUnread`. */
-  entries(list: Term): Term[];
+  entries(list: TracedTerm): TracedTerm[];
   /** What a container holds under a key or at an index, not yet followed. With no key, all that it holds. */
-  items(container: Term, key: ContainerKey | undefined): Term[];
+  items(container: TracedTerm, key: ContainerKey | undefined): TracedTerm[];
 }
 
 export type ContainerKey = string | number;
 
 /** The one string or number that all these origins are, if they agree. */
-export function literalAmong(origins: readonly Term[]): ContainerKey | undefined {
+export function literalAmong(origins: readonly TracedTerm[]): ContainerKey | undefined {
   const literals = new Set(origins.map(({ unit, id }) => unit.literal(id)));
   return literals.size === 1 ? [...literals][0] : undefined;
 }
@@ -106,13 +106,13 @@ export function sitesNear(code: ApplicationCode, { unit, id, trail }: TermMentio
 }
 
 /** The lines of an expression. */
-export function locate(code: ApplicationCode, term: Term): Region | undefined {
+export function locate(code: ApplicationCode, term: TracedTerm): Region | undefined {
   const [site] = sitesNear(code, term);
   return site && regionOf(term.unit.path, site);
 }
 
 /** Adds the expression's own lines to its trail. */
-export function located(code: ApplicationCode, term: Term): Term {
+export function located(code: ApplicationCode, term: TracedTerm): TracedTerm {
   const region = locate(code, term);
   return region ? step(term, term.id, term.unit, region) : term;
 }

@@ -18,7 +18,16 @@ import { remembered } from "../../../support/collections.ts";
 import type { ApplicationCode } from "../python.ts";
 import { originsOfCall, originsOfParameter } from "./calls.ts";
 import { dictionaryPairedBy, entriesOf, itemsOf } from "./containers.ts";
-import { type ContainerKey, callOf, literalAmong, regionOf, step, type Term, type Tracing, termAt } from "./terms.ts";
+import {
+  type ContainerKey,
+  callOf,
+  literalAmong,
+  regionOf,
+  step,
+  type TracedTerm,
+  type Tracing,
+  termAt,
+} from "./terms.ts";
 
 /** A question that needs more ends at an unknown value, which is then reported. */
 const MAX_STEPS = 5_000;
@@ -27,7 +36,7 @@ const MENTIONED = new Set(["name", "parameter", "attribute", "call", "definition
 
 export class Tracer implements Tracing {
   readonly code: ApplicationCode;
-  readonly #settled = new Map<string, readonly Term[]>();
+  readonly #settled = new Map<string, readonly TracedTerm[]>();
   /** The questions that are being answered, how deep they nest, and how many there were since the outermost. */
   #open = new Set<string>();
   #depth = 0;
@@ -37,11 +46,11 @@ export class Tracer implements Tracing {
     this.code = code;
   }
 
-  origins(term: Term): Term[] {
+  origins(term: TracedTerm): TracedTerm[] {
     return this.#guarded("origins", term, () => this.#follow(term));
   }
 
-  originsAnywhere(unit: Unit, id: ExpressionId): readonly Term[] {
+  originsAnywhere(unit: Unit, id: ExpressionId): readonly TracedTerm[] {
     const key = `${unit.path} ${id}`;
     return remembered(this.#settled, key, () => {
       // A cached answer must not depend on who asked first, so it starts with no open questions and a full budget.
@@ -54,18 +63,18 @@ export class Tracer implements Tracing {
     });
   }
 
-  entries(list: Term): Term[] {
+  entries(list: TracedTerm): TracedTerm[] {
     return this.#guarded("entries", list, () => this.origins(list).flatMap((origin) => entriesOf(this, origin)));
   }
 
-  items(container: Term, key: ContainerKey | undefined): Term[] {
+  items(container: TracedTerm, key: ContainerKey | undefined): TracedTerm[] {
     return this.#guarded(`item ${key}`, container, () =>
       this.origins(container).flatMap((origin) => itemsOf(this, origin, key)),
     );
   }
 
   /** Cuts cycles, such as `tools = tools + more` and recursion, and bounds the work. */
-  #guarded(question: string, term: Term, answer: () => Term[]): Term[] {
+  #guarded(question: string, term: TracedTerm, answer: () => TracedTerm[]): TracedTerm[] {
     const key = [question, term.unit.path, term.id, ...new Set(term.frames.map(({ call }) => call.id))].join(" ");
     if (this.#open.has(key)) return [];
     this.#steps = this.#open.size === 0 ? 0 : this.#steps + 1;
@@ -78,12 +87,12 @@ export class Tracer implements Tracing {
     return found;
   }
 
-  #follow(from: Term): Term[] {
+  #follow(from: TracedTerm): TracedTerm[] {
     const { unit, id, trail } = from;
     const value = unit.expression(id);
     const term = MENTIONED.has(value.kind) ? { ...from, mentions: [...from.mentions, { unit, id, trail }] } : from;
-    const through = (...ids: ExpressionId[]): Term[] => ids.flatMap((next) => this.origins(step(term, next)));
-    const item = (object: ExpressionId, key: ContainerKey | undefined): Term[] =>
+    const through = (...ids: ExpressionId[]): TracedTerm[] => ids.flatMap((next) => this.origins(step(term, next)));
+    const item = (object: ExpressionId, key: ContainerKey | undefined): TracedTerm[] =>
       this.items(step(term, object), key).flatMap((found) => this.origins(found));
     switch (value.kind) {
       case "none":
@@ -118,7 +127,7 @@ export class Tracer implements Tracing {
     }
   }
 
-  #ofReferents(term: Term, referents: readonly Referent[]): Term[] {
+  #ofReferents(term: TracedTerm, referents: readonly Referent[]): TracedTerm[] {
     if (referents.length === 0) return [term];
     return referents.flatMap((referent) => {
       if (referent.kind === "variable") return this.#ofVariable(term, referent.variable);
@@ -126,10 +135,10 @@ export class Tracer implements Tracing {
     });
   }
 
-  #ofVariable(term: Term, variable: BoundVariable): Term[] {
+  #ofVariable(term: TracedTerm, variable: BoundVariable): TracedTerm[] {
     const { home, values } = variable;
     const regions = home.scope.kind === "function" ? [home.symbol] : symbolsOf(variable);
-    const patches = this.code.patchesOf(variable).map(({ unit, store }): Term => {
+    const patches = this.code.patchesOf(variable).map(({ unit, store }): TracedTerm => {
       const patch = regionOf(unit.path, store);
       return { ...step(term, store.value, unit, patch), patch };
     });
@@ -137,7 +146,7 @@ export class Tracer implements Tracing {
     return assigned.length > 0 ? assigned.flatMap((next) => this.origins(next)) : [term];
   }
 
-  #ofAttribute(term: Term, object: ExpressionId, name: string): Term[] {
+  #ofAttribute(term: TracedTerm, object: ExpressionId, name: string): TracedTerm[] {
     return this.origins(step(term, object)).flatMap((origin) => {
       const here = { ...step(origin, term.id, term.unit), receiver: origin };
       if (origin.library) return { ...here, library: `${origin.library}.${name}` };

@@ -6,7 +6,7 @@ import type { CodeSymbol, Edge } from "../../../languages/resolver.ts";
 import { groupBy } from "../../../support/collections.ts";
 import { isInput } from "../model/components.ts";
 import { contextIn } from "./contexts.ts";
-import type { Parts } from "./parts.ts";
+import type { ModelParts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";
 
 export class BrokenWiring {
@@ -14,7 +14,7 @@ export class BrokenWiring {
   readonly from: ReadonlyMap<CodeSymbol, readonly Edge[]>;
   readonly to: ReadonlyMap<CodeSymbol, readonly Edge[]>;
 
-  constructor(parts: Parts) {
+  constructor(parts: ModelParts) {
     const { host, symbols, contexts } = parts;
     const sources = host.sources(fpp);
     const symbolOf = ({ owner, operation }: Meaning) => symbols.of(owner, operation);
@@ -39,7 +39,7 @@ export class BrokenWiring {
 }
 
 /** An instance that is named without a port may be joining a topology, and with it the command pattern. */
-function portsNamed({ model, owners }: Parts, names: readonly string[]): Meaning[] {
+function portsNamed({ model, owners }: ModelParts, names: readonly string[]): Meaning[] {
   return model.instances
     .filter(({ name }) => names.includes(lastPartOf(name)))
     .flatMap((instance) => {

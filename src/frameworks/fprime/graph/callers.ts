@@ -5,12 +5,12 @@ import { append, remembered } from "../../../support/collections.ts";
 import type { Phase } from "../model/instances.ts";
 import { type Operation, shapeOf } from "../operations/operation.ts";
 import type { Owner } from "../owners.ts";
-import type { Parts } from "./parts.ts";
+import type { ModelParts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";
 import type { Wiring } from "./wiring.ts";
 
 export class PossibleCallers {
-  readonly #parts: Parts;
+  readonly #parts: ModelParts;
   readonly #wiring: () => Wiring;
   /** The operations with a step to an operation, to a phase, or to a method by its name. */
   readonly #sources = new Map<Operation | Phase | string, Set<Operation>>();
@@ -18,7 +18,7 @@ export class PossibleCallers {
   readonly #byShape: { readonly source: Operation; readonly fits: (name: string) => boolean }[] = [];
   readonly #owners = new Map<Operation, Owner[]>();
 
-  constructor(parts: Parts, wiring: () => Wiring) {
+  constructor(parts: ModelParts, wiring: () => Wiring) {
     this.#parts = parts;
     this.#wiring = wiring;
     for (const owner of parts.owners.all)

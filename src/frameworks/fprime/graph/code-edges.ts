@@ -1,14 +1,14 @@
 // Rewrites the edges of C++ code: a call into a stub becomes a call of the operation that it stands for.
 import type { Edge } from "../../../languages/resolver.ts";
 import type { Owner, Standalone } from "../owners.ts";
-import type { Role } from "../stubs/stub.ts";
+import type { StubRole } from "../stubs/stub.ts";
 import { type Context, contextIn, contextOfTest } from "./contexts.ts";
 import { leavesHub, routinesStartedBy } from "./hubs.ts";
-import type { Parts } from "./parts.ts";
+import type { ModelParts } from "./parts.ts";
 import { isInTestSuite } from "./test-suites.ts";
 
 /** `edges` are all those of one piece of code, as the C++ resolver gives them. */
-export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Context | undefined): Edge[] {
+export function rewriteEdges(parts: ModelParts, edges: readonly Edge[], entered: Context | undefined): Edge[] {
   const { stubs, contexts, implementations, deployments, host } = parts;
   const objects = objectUses(parts, edges);
   const context = entered ?? (edges[0] && contextOfTest(edges[0].caller));
@@ -26,7 +26,7 @@ export function rewriteEdges(parts: Parts, edges: readonly Edge[], entered: Cont
     return [context ? within(confined, context) : confined];
   }
 
-  function intoStub(edge: Edge, role: Role | undefined, receivers: Owner[]): Edge[] {
+  function intoStub(edge: Edge, role: StubRole | undefined, receivers: Owner[]): Edge[] {
     if (role?.kind === "topologyFunction") return [{ ...edge, callee: parts.symbols.of(role.owner, role.operation) }];
     if (role?.kind === "baseConstructor" || role?.kind === "serializer") return through(edge);
     if (!role || !("standalone" in role) || role.kind === "setOutputPort") return [];
@@ -67,7 +67,7 @@ export interface ObjectUse {
 }
 
 /** Where code names the global object of an instance. */
-export function objectUses({ implementations, owners }: Parts, edges: readonly Edge[]): ObjectUse[] {
+export function objectUses({ implementations, owners }: ModelParts, edges: readonly Edge[]): ObjectUse[] {
   return edges.flatMap(({ callee, line }) => {
     const instance = implementations.instanceOf(callee);
     return instance ? [{ owner: owners.of(instance), line }] : [];
@@ -81,7 +81,7 @@ export function receiversOf({ startLine, line }: Edge, objects: readonly ObjectU
 }
 
 /** Whether `outer` is a call that connects the port which `inner` gets. */
-export function wires({ stubs }: Parts, outer: Edge, inner: Edge): boolean {
+export function wires({ stubs }: ModelParts, outer: Edge, inner: Edge): boolean {
   const kind = stubs.roleOf(outer.callee)?.kind;
   const connects = kind === "setOutputPort" || kind === "connectTester";
   return connects && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
@@ -89,7 +89,7 @@ export function wires({ stubs }: Parts, outer: Edge, inner: Edge): boolean {
 
 /** Whose generated method a call runs: the object that it names, else the one that is running, else any. */
 function ownersOf(
-  { owners }: Parts,
+  { owners }: ModelParts,
   standalone: Standalone,
   context: Context | undefined,
   receivers: Owner[],

@@ -31,7 +31,7 @@ export function contextIn(owner: Owner, entry: Entry = "plain"): Context | undef
 }
 
 /** Contexts travel on edges as text. */
-export class Contexts {
+export class InstanceContexts {
   readonly #positions: ReadonlyMap<Owner | undefined, number>;
   readonly #byText = new Map<string, Context>();
   readonly #texts: Record<Entry, Map<Owner | string | undefined, string>> = {

@@ -3,7 +3,7 @@
 import type { Limit } from "../../../contract/limits.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
 import { fpp } from "../../../languages/fpp/index.ts";
-import type { CodeSymbol, Edge, Contexts as Entered } from "../../../languages/resolver.ts";
+import type { CodeSymbol, Contexts, Edge } from "../../../languages/resolver.ts";
 import { lazy } from "../../../support/collections.ts";
 import type {
   ChangedLines,
@@ -21,18 +21,18 @@ import { startsSince } from "../starts/starts.ts";
 import { keyOfData, Stubs } from "../stubs/stubs.ts";
 import { PossibleCallers } from "./callers.ts";
 import { rewriteEdges } from "./code-edges.ts";
-import { Contexts } from "./contexts.ts";
+import { InstanceContexts } from "./contexts.ts";
 import { Implementations } from "./implementations.ts";
 import { limitsOn } from "./limits.ts";
 import { ModelEdges } from "./model-edges.ts";
-import type { Parts } from "./parts.ts";
+import type { ModelParts } from "./parts.ts";
 import { ModelSymbols } from "./symbols.ts";
 import { PortValues } from "./values.ts";
 import { Wiring } from "./wiring.ts";
 
 export class FprimeGraph implements FrameworkGraph, Overlay {
   readonly overlay: Overlay = this;
-  readonly #parts: Parts;
+  readonly #parts: ModelParts;
   readonly #wiring = lazy(() => new Wiring(this.#parts));
   readonly #edges = lazy(() => new ModelEdges(this.#parts, this.#wiring()));
   readonly #callers = lazy(() => new PossibleCallers(this.#parts, this.#wiring));
@@ -47,7 +47,7 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
       deployments: new Deployments(model, host.deployments),
       stubs,
       symbols: new ModelSymbols(owners, host.sources(fpp)),
-      contexts: new Contexts(owners.all),
+      contexts: new InstanceContexts(owners.all),
       implementations: new Implementations(host, stubs),
     };
   }
@@ -57,7 +57,7 @@ export class FprimeGraph implements FrameworkGraph, Overlay {
     return host.sources(cpp).has(path) || host.sources(fpp).has(path);
   }
 
-  edgesFrom(symbol: CodeSymbol, entered: Entered): readonly Edge[] {
+  edgesFrom(symbol: CodeSymbol, entered: Contexts): readonly Edge[] {
     const { symbols, contexts, host } = this.#parts;
     const context = contexts.read(entered.frameworkContext);
     const meaning = symbols.meaningOf(symbol);

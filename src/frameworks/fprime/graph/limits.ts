@@ -7,10 +7,10 @@ import type { Component } from "../model/components.ts";
 import { gapsOfComponent, gapsOfTopology, opaqueInstancesGap } from "../model/gaps.ts";
 import type { Phase } from "../model/instances.ts";
 import { besideModel } from "../stubs/stub.ts";
-import type { Parts } from "./parts.ts";
+import type { ModelParts } from "./parts.ts";
 import { testSuiteOf } from "./test-suites.ts";
 
-export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[] {
+export function limitsOn(parts: ModelParts, visited: ReadonlySet<CodeSymbol>): Limit[] {
   const { symbols, model, host } = parts;
   const meanings = [...visited].flatMap((symbol) => symbols.meaningOf(symbol) ?? []);
   const paths = new Set([...visited].map(({ path }) => path));
@@ -42,7 +42,7 @@ export function limitsOn(parts: Parts, visited: ReadonlySet<CodeSymbol>): Limit[
   ];
 }
 
-function unparsedIn({ stubs, host }: Parts, phase: Phase): Limit[] {
+function unparsedIn({ stubs, host }: ModelParts, phase: Phase): Limit[] {
   const isBroken = stubs.symbolsFor(phase).some(({ path, startLine, endLine }) => {
     const regions = host.sources(cpp).file(path)?.unparsed ?? [];
     return regions.some((region) => region.startLine <= endLine && startLine <= region.endLine);

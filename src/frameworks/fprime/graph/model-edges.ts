@@ -6,15 +6,15 @@ import { methodNameOf, type Operation, type OperationStep, shapeOf } from "../op
 import type { Owner } from "../owners.ts";
 import { rewriteEdges } from "./code-edges.ts";
 import { contextIn, type Entry } from "./contexts.ts";
-import type { Parts } from "./parts.ts";
+import type { ModelParts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";
 import type { Wiring } from "./wiring.ts";
 
 export class ModelEdges {
-  readonly #parts: Parts;
+  readonly #parts: ModelParts;
   readonly #wiring: Wiring;
 
-  constructor(parts: Parts, wiring: Wiring) {
+  constructor(parts: ModelParts, wiring: Wiring) {
     this.#parts = parts;
     this.#wiring = wiring;
   }

@@ -2,7 +2,7 @@
 import type { InputKind } from "../../../languages/models.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
 import type { FrameworkValues, HandOver } from "../../framework.ts";
-import type { Parts } from "./parts.ts";
+import type { ModelParts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";
 import type { Wiring } from "./wiring.ts";
 
@@ -14,10 +14,10 @@ const PAYLOADS = /^(?:Fw\.(?:BufferSend|Com|Cmd)|Svc\.(?:ComData\w*|CmdSeqIn)|Dr
 const RETURNS = /return/i;
 
 export class PortValues implements FrameworkValues {
-  readonly #parts: () => Parts;
+  readonly #parts: () => ModelParts;
   readonly #wiring: () => Wiring;
 
-  constructor(parts: () => Parts, wiring: () => Wiring) {
+  constructor(parts: () => ModelParts, wiring: () => Wiring) {
     this.#parts = parts;
     this.#wiring = wiring;
   }

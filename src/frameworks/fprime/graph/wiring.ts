@@ -13,19 +13,19 @@ import type { Owner } from "../owners.ts";
 import { BrokenWiring } from "./broken-wiring.ts";
 import { type ObjectUse, objectUses, receiversOf, wires } from "./code-edges.ts";
 import { contextIn, type Entry } from "./contexts.ts";
-import type { Parts } from "./parts.ts";
+import type { ModelParts } from "./parts.ts";
 import type { Meaning } from "./symbols.ts";
 
 export class Wiring {
   readonly broken: BrokenWiring;
-  readonly #parts: Parts;
+  readonly #parts: ModelParts;
   readonly #from: ReadonlyMap<CodeSymbol, readonly PortConnection[]>;
   readonly #to: ReadonlyMap<CodeSymbol, readonly PortConnection[]>;
   readonly #deployed: (from: End) => Deployed;
   readonly #services: ReadonlySet<ComponentInstance | undefined>;
   readonly #handWritten = new Map<CodeSymbol, readonly Edge[]>();
 
-  constructor(parts: Parts) {
+  constructor(parts: ModelParts) {
     const { model, symbols } = parts;
     // An importer's copy of a connection has the very same ends.
     const holders = new Map<End, Topology[]>();

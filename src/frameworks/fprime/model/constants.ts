@@ -1,13 +1,13 @@
 // The values of a model's constants.
-import type { Expression } from "../../../languages/fpp/members.ts";
+import type { FppExpression } from "../../../languages/fpp/members.ts";
 import { lastPartOf, scopeOf } from "../../../languages/fpp/names.ts";
 import type { Definitions, MemberPlacement, Placed } from "./definitions.ts";
 
 /** An integer, or else a text that is equal for equal values. */
-export type Value = bigint | string;
+export type ConstantValue = bigint | string;
 
 export interface Evaluated {
-  readonly value: Value;
+  readonly value: ConstantValue;
   /** The constants and expansions that it names. */
   readonly sources: readonly Placed<"constant" | "expansion">[];
 }
@@ -58,7 +58,7 @@ export class Constants {
     return evaluated;
   }
 
-  #valueOf(expression: Expression, user: MemberPlacement, sources: Placed[], depth: number): Value {
+  #valueOf(expression: FppExpression, user: MemberPlacement, sources: Placed[], depth: number): ConstantValue {
     if (depth > MAX_DEPTH) throw new TooComplex();
     if (typeof expression === "string") {
       if (/^(?:\d+|0x[\da-f]+)$/i.test(expression)) return BigInt(expression);
@@ -74,7 +74,7 @@ export class Constants {
   }
 
   /** A name that is not in the repository stands for itself. */
-  #named(name: string, user: MemberPlacement, sources: Placed[], depth: number): Value {
+  #named(name: string, user: MemberPlacement, sources: Placed[], depth: number): ConstantValue {
     const bound = this.#definitions.argumentFor(name, user);
     if (bound) {
       sources.push(bound.site);

@@ -6,8 +6,8 @@ import { posix } from "node:path";
 import type { Limit } from "../../../contract/limits.ts";
 import type { Span } from "../../../languages/facts.ts";
 import {
-  type Expression,
   type FppDetail,
+  type FppExpression,
   type Member,
   type MemberOf,
   membersOf,
@@ -30,12 +30,12 @@ export interface MemberPlacement {
   /** Absent at the top level. */
   readonly container?: Placed;
   /** Set in a copy of a template's member. */
-  readonly expansion?: Expansion;
+  readonly expansion?: TemplateExpansion;
   /** The `include`, `expand` and `import` lines that brought it there, outermost first. */
   readonly through: readonly ModelPlace[];
 }
 
-export interface Expansion {
+export interface TemplateExpansion {
   readonly site: Placed<"expansion">;
   readonly template: Placed<"template">;
   /** The names that it defines in the scope of its site. */
@@ -118,7 +118,7 @@ export class Definitions {
   argumentFor(
     name: string,
     { expansion }: MemberPlacement,
-  ): { argument: Expression; site: Placed<"expansion"> } | undefined {
+  ): { argument: FppExpression; site: Placed<"expansion"> } | undefined {
     const argument = expansion?.site.args[expansion.template.parameters.indexOf(name)];
     return expansion && argument !== undefined ? { argument, site: expansion.site } : undefined;
   }

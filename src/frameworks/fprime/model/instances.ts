@@ -1,5 +1,5 @@
 // The instances of a model, including those that a topology names but the repository does not define.
-import type { Expression } from "../../../languages/fpp/members.ts";
+import type { FppExpression } from "../../../languages/fpp/members.ts";
 import { lastPartOf, qualify } from "../../../languages/fpp/names.ts";
 import type { Component } from "./components.ts";
 import {
@@ -87,7 +87,7 @@ export class ComponentInstances {
   /** The enumeration of phases is part of the framework, and may be absent, so its names count by themselves. */
   #resolvePhase(phase: Placed<"phase">): Phase[] {
     const seen = new Set<Placed>();
-    let value: Expression | undefined = phase.name;
+    let value: FppExpression | undefined = phase.name;
     let user: MemberPlacement = phase;
     while (typeof value === "string") {
       const written: string = value;

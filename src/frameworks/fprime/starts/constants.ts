@@ -1,12 +1,12 @@
 // Which constants of the model have another value than at the base, however they are spelled and wherever they stand.
 import { groupBy } from "../../../support/collections.ts";
 import type { ChangedLines, ComparedConstant } from "../../framework.ts";
-import type { Parts } from "../graph/parts.ts";
+import type { ModelParts } from "../graph/parts.ts";
 import { Constants } from "../model/constants.ts";
 import { causesOf, fullNameOf, homeOf, type Placed } from "../model/definitions.ts";
 
 /** It leaves out the enumerators, whose users seldom mind their numbers, and what has no counterpart. */
-export function compareConstants(head: Parts, base: Parts, lines: ChangedLines): ComparedConstant[] {
+export function compareConstants(head: ModelParts, base: ModelParts, lines: ChangedLines): ComparedConstant[] {
   const [now, then] = [new Constants(head.model.definitions), new Constants(base.model.definitions)];
   const formers = groupBy(base.model.definitions.all("constant"), fullNameOf);
   return head.model.definitions.all("constant").flatMap((constant): ComparedConstant | never[] => {

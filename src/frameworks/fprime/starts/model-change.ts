@@ -1,12 +1,12 @@
 // What the finders of starts work on, and what they give.
 import type { ChangedLines, FrameworkStart } from "../../framework.ts";
 import type { ModelEdges } from "../graph/model-edges.ts";
-import type { Parts } from "../graph/parts.ts";
+import type { ModelParts } from "../graph/parts.ts";
 import type { Wiring } from "../graph/wiring.ts";
 import type { ModelPlace } from "../model/definitions.ts";
 
 /** One snapshot. Its edges are drawn only when the change calls for them. */
-export interface ModelSide extends Parts {
+export interface ModelSide extends ModelParts {
   wiring(): Wiring;
   edges(): ModelEdges;
 }

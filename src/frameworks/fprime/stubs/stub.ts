@@ -6,7 +6,7 @@ import type { ComponentInstance, Phase } from "../model/instances.ts";
 import type { Operation } from "../operations/operation.ts";
 import type { Owner, Standalone } from "../owners.ts";
 
-export type Role =
+export type StubRole =
   /** `method` acts on whichever owner of the component runs; `testerMethod` on the standalone one. */
   | {
       readonly kind: "method" | "testerMethod" | "setOutputPort" | "getInputPort";
@@ -28,7 +28,7 @@ export type Role =
 export class Stub {
   readonly path: string;
   readonly #lines: string[] = [];
-  readonly #roles = new Map<number, Role>();
+  readonly #roles = new Map<number, StubRole>();
 
   constructor(path: string, includes: Iterable<string> = []) {
     this.path = path;
@@ -45,17 +45,17 @@ export class Stub {
     return this.#lines.length + 1;
   }
 
-  get roles(): ReadonlyMap<number, Role> {
+  get roles(): ReadonlyMap<number, StubRole> {
     return this.#roles;
   }
 
-  add(line: string, role?: Role): void {
+  add(line: string, role?: StubRole): void {
     if (role) this.#roles.set(this.nextLine, role);
     this.#lines.push(line);
   }
 
   /** Variadic, as a port's parameters may be defined in an absent framework, and never decide which method is meant. */
-  addFunction(name: string, role?: Role, result = "void"): void {
+  addFunction(name: string, role?: StubRole, result = "void"): void {
     this.add(`${result} ${name}(...) {}`, role);
   }
 

@@ -8,7 +8,7 @@ import type { Model } from "../model/model.ts";
 import type { Owners } from "../owners.ts";
 import { componentStub, testerStub } from "./component.ts";
 import { dataStubs } from "./data.ts";
-import type { Role, Stub } from "./stub.ts";
+import type { Stub, StubRole } from "./stub.ts";
 import { objectStubs, topologyStub } from "./topology.ts";
 
 export function writeStubs(model: Model, owners: Owners): Stub[] {
@@ -43,7 +43,7 @@ export class Stubs {
     return this.#byPath.has(path);
   }
 
-  roleOf({ path, line }: CodeSymbol): Role | undefined {
+  roleOf({ path, line }: CodeSymbol): StubRole | undefined {
     return this.#byPath.get(path)?.roles.get(line);
   }
 
@@ -71,7 +71,7 @@ export class Stubs {
 
 type Subject = NonNullable<ReturnType<typeof subjectOf>>;
 
-function subjectOf(role: Role | undefined) {
+function subjectOf(role: StubRole | undefined) {
   if (role?.kind === "object") return role.instance;
   if (role?.kind === "phaseCode") return role.phase;
   if (role && "operation" in role) return role.operation;

@@ -8,7 +8,7 @@ import type { Model } from "../model/model.ts";
 import type { Topology } from "../model/topologies.ts";
 import { STATIC_PHASES } from "../operations/topology.ts";
 import type { Owner } from "../owners.ts";
-import { besideModel, cppName, type Role, Stub } from "./stub.ts";
+import { besideModel, cppName, Stub, type StubRole } from "./stub.ts";
 
 type DefinedInstance = ComponentInstance & { readonly definition: Placed<"instanceDefinition"> };
 
@@ -72,7 +72,7 @@ function addObject(stub: Stub, instance: DefinedInstance): void {
 
 function addPhase(stub: Stub, instance: ComponentInstance, phase: Phase): void {
   const [open, close] = bracesAround(instance, phase);
-  const role: Role = { kind: "phaseCode", instance, phase, shift: phase.codeLine - stub.nextLine };
+  const role: StubRole = { kind: "phaseCode", instance, phase, shift: phase.codeLine - stub.nextLine };
   for (const line of [...`${open} ${phase.code}`.split("\n"), close]) stub.add(line, role);
 }
 

@@ -1,6 +1,6 @@
 // Reduces the syntax of statements and expressions to `Code`.
 
-import type { Code, Initialization } from "../detail.ts";
+import type { CppCode, Initialization } from "../detail.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
 import { lastName } from "../spelling.ts";
 import {
@@ -20,7 +20,7 @@ import { child, childOfType, type Syntax } from "./tree.ts";
 /** Meets a class or enumeration defined among statements, and gives the name of its type. */
 type DefineType = (declaration: Syntax) => string | undefined;
 
-const UNKNOWN: Code = ["value", ""];
+const UNKNOWN: CppCode = ["value", ""];
 const OPERATOR_WORDS: Record<string, string> = { and: "&&", or: "||", not: "!", not_eq: "!=", xor: "^" };
 const CASTS = /^(?:static|dynamic|const|reinterpret)_cast<(.*)>$/s;
 const SCOPES = new Set([
@@ -42,20 +42,20 @@ export class CodeReader {
   }
 
   /** The statements of a body, with those that cannot call anything left out. */
-  statements(nodes: readonly Syntax[]): Code[] {
-    const body: Code[] = [];
+  statements(nodes: readonly Syntax[]): CppCode[] {
+    const body: CppCode[] = [];
     for (const node of nodes) this.#statement(node, body);
     return body;
   }
 
   /** The initialization of a variable, whose lines are those of `extent`. */
-  variable({ name, type, value }: Declarator, extent: { start: number; end: number }): Code {
+  variable({ name, type, value }: Declarator, extent: { start: number; end: number }): CppCode {
     const form: Initialization = value && value.type !== "argument_list" ? "copy" : "direct";
     const args = form === "copy" ? [this.expression(value)] : this.#arguments(value);
     return ["variable", this.#variableName(name), type, form, args, ...this.#text.linesOf(extent)];
   }
 
-  expression(node: Syntax | undefined): Code {
+  expression(node: Syntax | undefined): CppCode {
     if (!node) return UNKNOWN;
     const text = this.#text;
     switch (node.type) {
@@ -127,7 +127,7 @@ export class CodeReader {
     }
   }
 
-  #statement(node: Syntax, body: Code[]): void {
+  #statement(node: Syntax, body: CppCode[]): void {
     const text = this.#text;
     if (SCOPES.has(node.type)) body.push(...this.#scope(node));
     else if (node.type === "declaration") this.#declaration(node, body);
@@ -159,8 +159,8 @@ export class CodeReader {
   }
 
   /** A statement whose declarations end with it. The block is dropped where it has none. */
-  #scope(node: Syntax): Code[] {
-    const body: Code[] = [];
+  #scope(node: Syntax): CppCode[] {
+    const body: CppCode[] = [];
     for (const each of node.children) {
       const parts = each.type === "condition_clause" ? each.children : [each];
       for (const part of parts) {
@@ -173,7 +173,7 @@ export class CodeReader {
     return declares || body.length > 8 ? [["block", body]] : body;
   }
 
-  #declaration(node: Syntax, body: Code[]): void {
+  #declaration(node: Syntax, body: CppCode[]): void {
     const text = this.#text;
     const baseType = readBaseType(text, node, this.#defineType(node));
     const declarators = declaratorsOf(node);
@@ -202,9 +202,9 @@ export class CodeReader {
     return !name && !/^(primitive_type|sized_type|struct_)/.test(child(parameter, "type")?.type ?? "");
   }
 
-  #parameterAsArgument(parameter: Syntax): Code {
+  #parameterAsArgument(parameter: Syntax): CppCode {
     const lines = this.#text.linesOf(parameter);
-    const apply = (operand: Code, declarator: Syntax | undefined): Code => {
+    const apply = (operand: CppCode, declarator: Syntax | undefined): CppCode => {
       if (!declarator) return operand;
       const inner = apply(operand, child(declarator, "declarator"));
       const list = child(declarator, "parameters");
@@ -220,19 +220,19 @@ export class CodeReader {
   }
 
   /** `FOR_EACH(item, list) { … }` parses as the definition of a function. */
-  #macroWithBlock(node: Syntax, body: Code[]): void {
+  #macroWithBlock(node: Syntax, body: CppCode[]): void {
     const { name, signature } = readDeclarator(this.#text, "", child(node, "declarator"));
     const args = (child(signature, "parameters")?.children ?? []).map((each) => this.#parameterAsArgument(each));
     if (name && signature) body.push(["call", this.expression(name), args, ...this.#text.linesOf(signature)]);
     for (const each of node.children.slice(-1)) this.#statement(each, body);
   }
 
-  #rangeLoop(node: Syntax): Code {
+  #rangeLoop(node: Syntax): CppCode {
     const text = this.#text;
     const { name, type } = readDeclarator(text, readBaseType(text, node), child(node, "declarator"));
     const range = child(node, "right") ?? node;
     const lines = text.linesOf({ start: node.start, end: range.end });
-    const element: Code = [
+    const element: CppCode = [
       "variable",
       this.#variableName(name),
       type,
@@ -244,7 +244,7 @@ export class CodeReader {
     return ["block", [...statementsIn("initializer"), element, ...statementsIn("body")]];
   }
 
-  #alias(node: Syntax, body: Code[]): void {
+  #alias(node: Syntax, body: CppCode[]): void {
     const text = this.#text;
     const name = child(node, "name");
     if (name) body.push(["alias", text.nameOf(name), text.textOf(child(node, "type"))]);
@@ -255,15 +255,15 @@ export class CodeReader {
     }
   }
 
-  #using(node: Syntax): Code {
+  #using(node: Syntax): CppCode {
     const target = this.#text.textOf(node.children.at(-1));
     if (this.#text.textOf(node).startsWith("using namespace")) return ["using", target];
     return ["alias", this.#text.textOf(child(node, "name")) || lastName(target), target];
   }
 
-  #parameters(list: Syntax | undefined): Code[] {
+  #parameters(list: Syntax | undefined): CppCode[] {
     return readParameters(this.#text, list).map(
-      ({ node, name, type }): Code => [
+      ({ node, name, type }): CppCode => [
         "variable",
         this.#variableName(name),
         type,
@@ -278,11 +278,11 @@ export class CodeReader {
     return name ? this.#text.nameOf(name).replace(/^\[|\]$/g, "") : "";
   }
 
-  #arguments(list: Syntax | undefined): Code[] {
+  #arguments(list: Syntax | undefined): CppCode[] {
     return (list?.children ?? []).map((each) => this.expression(each));
   }
 
-  #member(node: Syntax): Code {
+  #member(node: Syntax): CppCode {
     const [object, field] = [child(node, "argument"), child(node, "field")];
     if (!object || !field) return UNKNOWN;
     const operator = this.#text.between(object.end, field.start);
@@ -291,13 +291,13 @@ export class CodeReader {
     return ["member", this.expression(object), operator === "->" ? "->" : ".", name, this.#text.lineAt(field.start)];
   }
 
-  #call(node: Syntax): Code {
+  #call(node: Syntax): CppCode {
     const target = child(node, "function");
     const callee = this.expression(target);
     if (target) this.#text.understand(target);
     const list = child(node, "arguments");
     const mayPaste = callee[0] === "name" && looksLikeMacro(callee[1]);
-    const args = this.#arguments(list).map((arg, index): Code => {
+    const args = this.#arguments(list).map((arg, index): CppCode => {
       const digits = mayPaste && arg[0] === "value" ? this.#text.textOf(list?.children[index]) : "";
       return /^\d\d?$/.test(digits) ? ["value", numberType(digits), digits] : arg;
     });
@@ -305,7 +305,7 @@ export class CodeReader {
   }
 
   /** `10_ms` calls `operator""_ms`. */
-  #suffixed(node: Syntax): Code {
+  #suffixed(node: Syntax): CppCode {
     const [literal, suffix] = [this.expression(node.children[0]), this.#text.textOf(node.children.at(-1))];
     const isText = literal[1] === "const char[]";
     if (!suffix.startsWith("_")) return ["value", isText ? (suffix === "s" ? "std::string" : "std::string_view") : ""];
@@ -319,21 +319,21 @@ export class CodeReader {
   }
 
   /** One step of `(out << ... << args)` or `(visit(args), ...)`. */
-  #fold(node: Syntax): Code {
+  #fold(node: Syntax): CppCode {
     const operator = /[^\w\s().]+(?=\.\.\.)|(?<=\.\.\.)[^\w\s().]+/.exec(this.#text.textOf(node))?.[0] ?? ",";
     return node.children.length === 2
       ? this.#operator(operator, node.children, node)
       : this.expression(node.children[0]);
   }
 
-  #binary(node: Syntax): Code {
+  #binary(node: Syntax): CppCode {
     const [left, right] = [child(node, "left"), child(node, "right")];
     if (!left || !right || node.children.length > 2) return ["block", this.statements(node.children)];
     const operator = this.#text.between(left.end, right.start);
     return this.#operator(operator, [left, right], node);
   }
 
-  #unary(node: Syntax): Code {
+  #unary(node: Syntax): CppCode {
     const operand = child(node, "argument");
     if (!operand) return UNKNOWN;
     if (operand.start > node.start)
@@ -342,17 +342,17 @@ export class CodeReader {
     return ["operator", operator, [this.expression(operand), ["value", "int"]], ...this.#text.linesOf(node)];
   }
 
-  #operator(operator: string, operands: readonly (Syntax | undefined)[], node: Syntax): Code {
+  #operator(operator: string, operands: readonly (Syntax | undefined)[], node: Syntax): CppCode {
     const codes = operands.map((each) => this.expression(each));
     if (operator !== "?:" && codes.every(([tag]) => tag === "value")) return codes[0] ?? UNKNOWN;
     return ["operator", OPERATOR_WORDS[operator] ?? operator, codes, ...this.#text.linesOf(node)];
   }
 
-  #allocation(node: Syntax): Code {
+  #allocation(node: Syntax): CppCode {
     const type = child(node, "type");
     const list = child(node, "arguments");
     const args = list?.type === "initializer_list" ? [this.expression(list)] : this.#arguments(list);
-    const created: Code = ["new", type ? this.#text.nameOf(type) : "", args, ...this.#text.linesOf(node)];
+    const created: CppCode = ["new", type ? this.#text.nameOf(type) : "", args, ...this.#text.linesOf(node)];
     const sizeAndPlace = this.statements(
       node.children.filter(({ field }) => field === "declarator" || field === "placement"),
     );
@@ -360,12 +360,12 @@ export class CodeReader {
   }
 
   /** `.ops.read = f` is read as `.ops = {.read = f}`. */
-  #designated(node: Syntax): Code {
+  #designated(node: Syntax): CppCode {
     const designators = node.children.filter(({ field }) => field === "designator");
     const lines = this.#text.linesOf(node);
     return designators.reduceRight(
-      (value: Code, designator, index): Code => {
-        const item: Code = designator.type.startsWith("subscript")
+      (value: CppCode, designator, index): CppCode => {
+        const item: CppCode = designator.type.startsWith("subscript")
           ? value
           : ["designated", this.#text.textOf(designator.children[0] ?? designator), value];
         return index > 0 ? ["list", [item], ...lines] : item;
@@ -374,7 +374,7 @@ export class CodeReader {
     );
   }
 
-  #lambda(node: Syntax): Code {
+  #lambda(node: Syntax): CppCode {
     const signature = child(node, "declarator");
     const captures = (childOfType(node, "lambda_capture_specifier")?.children ?? [])
       .filter(({ type }) => type === "lambda_capture_initializer")
@@ -388,7 +388,7 @@ export class CodeReader {
   }
 }
 
-function callOrCast(callee: Code, args: readonly Code[], lines: readonly [number, number]): Code {
+function callOrCast(callee: CppCode, args: readonly CppCode[], lines: readonly [number, number]): CppCode {
   const castType = callee[0] === "name" ? CASTS.exec(callee[1])?.[1] : undefined;
   return castType ? ["cast", castType, args, ...lines] : ["call", callee, args, ...lines];
 }

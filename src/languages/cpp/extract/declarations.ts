@@ -3,7 +3,7 @@
 import { startingIn } from "../../extents.ts";
 import type { SymbolFact, SymbolKind } from "../../facts.ts";
 import type { Extent } from "../../syntax.ts";
-import type { Code, Trait } from "../detail.ts";
+import type { CppCode, Trait } from "../detail.ts";
 import type { Invocation } from "../mask/invocations.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
 import { compact, comparableType, conditionsIn, parseSpelling } from "../spelling.ts";
@@ -380,7 +380,7 @@ export class DeclarationReader {
   }
 }
 
-function useOf({ name, args }: Invocation, line: number): Code {
+function useOf({ name, args }: Invocation, line: number): CppCode {
   return [
     "call",
     ["name", name, line],

@@ -1,7 +1,7 @@
 // Collects one file's symbols while it is read, and turns them into facts.
 import type { Facts, Note, SymbolFact, UnparsedRegion, Visibility } from "../../facts.ts";
 import {
-  type Code,
+  type CppCode,
   type CppDetail,
   type CppParameter,
   type Declaration,
@@ -14,7 +14,7 @@ export interface SymbolDraft {
   symbol: SymbolFact;
   declaration: Omit<Declaration, "parent" | "code" | "body">;
   readonly parent?: SymbolDraft;
-  readonly code: Code[];
+  readonly code: CppCode[];
 }
 
 /** Where a declaration stands. */

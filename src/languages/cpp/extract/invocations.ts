@@ -2,8 +2,8 @@
 import { groupBy, remembered } from "../../../support/collections.ts";
 import { isLiveAt, type MacroDefinition, readDirectives } from "../mask/directives.ts";
 import type { Invocation } from "../mask/invocations.ts";
-import { isIdentifier, looksLikeMacro, type Token, tokenize } from "../mask/tokens.ts";
-import { type Definitions, Expander, type Expansion } from "../preprocessor/expansion.ts";
+import { isIdentifier, looksLikeMacro, type PreprocessorToken, tokenize } from "../mask/tokens.ts";
+import { Expander, type Expansion, type MacroDefinitions } from "../preprocessor/expansion.ts";
 import { type Needs, noteKeys } from "../preprocessor/notes.ts";
 import type { Prelude } from "../preprocessor/preludes.ts";
 import { DeclarationReader, type Invoker } from "./declarations.ts";
@@ -53,7 +53,7 @@ export class InvocationReader implements Invoker {
   }
 
   /** `OVERRIDABLE void on_byte() {}` is weak, if the macro says so. */
-  expandDecoration({ text: name, start }: Token, use: string): readonly string[] {
+  expandDecoration({ text: name, start }: PreprocessorToken, use: string): readonly string[] {
     const definitions = this.#definitionsAt(start);
     if (definitions(name).length === 0) {
       this.#lackingDecorations.add(name);
@@ -87,7 +87,7 @@ export class InvocationReader implements Invoker {
     return declared.filter(({ length }) => length > 0);
   }
 
-  #definitionsAt(start: number): Definitions {
+  #definitionsAt(start: number): MacroDefinitions {
     return (word) => {
       const near = [
         ...(this.#ofIncluders.get(word) ?? []),

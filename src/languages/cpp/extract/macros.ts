@@ -1,7 +1,7 @@
 // Reads the definitions of macros, as code that the resolver expands.
-import type { Code } from "../detail.ts";
+import type { CppCode } from "../detail.ts";
 import { isLiveAt, type MacroDefinition } from "../mask/directives.ts";
-import { isIdentifier, type Token } from "../mask/tokens.ts";
+import { isIdentifier, type PreprocessorToken } from "../mask/tokens.ts";
 import { offerNote } from "../preprocessor/notes.ts";
 import { compact } from "../spelling.ts";
 import { CodeReader } from "./code.ts";
@@ -32,7 +32,7 @@ export function defineMacros(file: ParsedText, drafts: Drafts): void {
 }
 
 /** Parses text that stands at a line of the file as the statements of a function. */
-export function statementsOf(file: ParsedText, source: string, firstLine: number): Code[] {
+export function statementsOf(file: ParsedText, source: string, firstLine: number): CppCode[] {
   const wrapped = `void f(){${source};}`;
   const text = file.fragment(wrapped, lineFinder(wrapped, firstLine));
   text.understood.add("void f".length);
@@ -41,7 +41,7 @@ export function statementsOf(file: ParsedText, source: string, firstLine: number
   return [...salvageFragment(text), ...statements];
 }
 
-function bodyOf(file: ParsedText, { body }: MacroDefinition): Code[] {
+function bodyOf(file: ParsedText, { body }: MacroDefinition): CppCode[] {
   const [first] = body;
   if (!first) return [];
   const line = file.lineAt(first.start);
@@ -62,7 +62,7 @@ function bodyOf(file: ParsedText, { body }: MacroDefinition): Code[] {
 }
 
 /** `{ name, run },` or `.open = name##_open`. */
-function holdsEntries(body: readonly Token[]): boolean {
+function holdsEntries(body: readonly PreprocessorToken[]): boolean {
   const [first, second] = body;
   const opensEntry =
     first?.text === "{" ||

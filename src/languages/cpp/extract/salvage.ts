@@ -1,6 +1,6 @@
 // Recovers calls from tokens that the syntax tree does not account for: errors, set-aside branches, extreme nesting.
-import type { Code, CodeOf } from "../detail.ts";
-import { isIdentifier, looksLikeMacro, pairBrackets, splitArguments, type Token } from "../mask/tokens.ts";
+import type { CodeOf, CppCode } from "../detail.ts";
+import { isIdentifier, looksLikeMacro, type PreprocessorToken, pairBrackets, splitArguments } from "../mask/tokens.ts";
 import type { Drafts, SymbolDraft } from "./drafts.ts";
 import { namesInStrings } from "./linkage.ts";
 import type { ParsedText } from "./parsed-text.ts";
@@ -36,7 +36,7 @@ export function salvageFile(text: ParsedText, drafts: Drafts): void {
 }
 
 /** The lost calls of a fragment that has a single owner. */
-export function salvageFragment(text: ParsedText): Code[] {
+export function salvageFragment(text: ParsedText): CppCode[] {
   if (!text.isDamaged) return hiddenNames(text);
   const tokens = text.masked.editor.visibleTokens();
   const partners = pairBrackets(tokens);
@@ -55,7 +55,7 @@ function holdsCode({ symbol }: SymbolDraft): boolean {
   return (symbol.kind === "function" || symbol.kind === "variable") && !symbol.declarationOnly;
 }
 
-function lostCalls(text: ParsedText, tokens: readonly Token[]): number[] {
+function lostCalls(text: ParsedText, tokens: readonly PreprocessorToken[]): number[] {
   return tokens.flatMap((token, at) =>
     tokens[at + 1]?.text === "(" &&
     isIdentifier(token) &&
@@ -66,10 +66,10 @@ function lostCalls(text: ParsedText, tokens: readonly Token[]): number[] {
   );
 }
 
-function looseCall(text: ParsedText, tokens: readonly Token[], partners: Int32Array, at: number): Code {
+function looseCall(text: ParsedText, tokens: readonly PreprocessorToken[], partners: Int32Array, at: number): CppCode {
   const textAt = (index: number) => tokens[index]?.text ?? "";
   const line = text.lineAt(tokens[at]?.start ?? 0);
-  const operand = (index: number): Code =>
+  const operand = (index: number): CppCode =>
     isIdentifier(tokens[index]) ? ["name", textAt(index), line] : ["value", ""];
   const args = splitArguments(tokens, partners, at + 1).map(([first, end]) => operand(end === first + 1 ? first : -1));
   let first = at;
@@ -80,7 +80,7 @@ function looseCall(text: ParsedText, tokens: readonly Token[], partners: Int32Ar
     .join("");
   const access = textAt(first - 1);
   const isChained = /^(\.|->)$/.test(textAt(first - 3));
-  const callee: Code =
+  const callee: CppCode =
     access === "." || access === "->"
       ? ["member", operand(isChained ? -1 : first - 2), access, name, line]
       : ["name", name, line];
@@ -92,7 +92,7 @@ function looseCall(text: ParsedText, tokens: readonly Token[], partners: Int32Ar
 const MAX_TOKENS_BEFORE_BODY = 40;
 
 /** The index of the brace that ends the function whose name is at `at`, if a body follows. */
-function endOfDefinition(tokens: readonly Token[], partners: Int32Array, at: number): number | undefined {
+function endOfDefinition(tokens: readonly PreprocessorToken[], partners: Int32Array, at: number): number | undefined {
   const close = partners[at + 1] ?? -1;
   if (close < 0) return undefined;
   // The parameters of an old-style definition are declared between its list and its body.

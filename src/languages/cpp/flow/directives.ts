@@ -5,21 +5,21 @@ import { type NodeId, Opaque } from "../../flow/nodes.ts";
 import type { Extent } from "../../syntax.ts";
 import type { ParsedText } from "../extract/parsed-text.ts";
 import type { MacroDefinition } from "../mask/directives.ts";
-import { isIdentifier, type Token } from "../mask/tokens.ts";
+import { isIdentifier, type PreprocessorToken } from "../mask/tokens.ts";
 import { isRegister } from "./expressions.ts";
 
 /** The code from an `#if` or an `#else` to the next directive of the same conditional. */
 export interface Conditional extends Extent {
   /** The words of this directive and of its siblings above. */
-  readonly words: readonly Token[];
+  readonly words: readonly PreprocessorToken[];
 }
 
 /** A word by which a macro's body stops the code that uses it. */
 const STOPS = /^(?:return|throw|goto|abort|_?exit|longjmp)$|assert|ASSERT|Assert|panic|PANIC|fatal|FATAL/;
 
 /** In order, outer before inner. */
-export function conditionalsIn(tokens: readonly Token[]): Conditional[] {
-  const all: { start: number; end: number; words: readonly Token[] }[] = [];
+export function conditionalsIn(tokens: readonly PreprocessorToken[]): Conditional[] {
+  const all: { start: number; end: number; words: readonly PreprocessorToken[] }[] = [];
   const open: typeof all = [];
   for (const { start, tokens: [keyword, ...words] = [] } of tokens) {
     if (!keyword || !/^(?:if|el|endif)/.test(keyword.text)) continue;
@@ -34,7 +34,7 @@ export function conditionalsIn(tokens: readonly Token[]): Conditional[] {
 }
 
 /** An opaque value that depends on every name among the tokens. */
-export function readTokens(flow: FlowBuilder, tokens: readonly Token[], span: Span): NodeId {
+export function readTokens(flow: FlowBuilder, tokens: readonly PreprocessorToken[], span: Span): NodeId {
   const from = tokens.map((token) => {
     const { text: name } = token;
     if (!isIdentifier(token)) return flow.add("literal", name, span);

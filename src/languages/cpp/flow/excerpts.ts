@@ -1,9 +1,9 @@
 // A function means the same anywhere, as its flow graph goes by names alone.
-import type { Excerpts } from "../../flow/parts.ts";
+import type { ExcerptRules } from "../../flow/parts.ts";
 
 const CLOSES = /\}\s*;?\s*(?:\/\/.*)?$/;
 
-export const cppExcerpts: Excerpts = {
+export const cppExcerpts: ExcerptRules = {
   isWhole(lines, { endLine }, owner) {
     const [first = "", last = ""] = [lines[0], lines.at(-1)];
     const isAlone = !/^\s*(?:[}*]|\/\*|namespace\b|extern\s*".*\{|\w+:(?!:))/.test(first) && owner?.endLine !== endLine;

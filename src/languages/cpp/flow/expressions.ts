@@ -1,6 +1,6 @@
 // The expressions of C and C++ as nodes of a flow graph.
 import type { Span } from "../../facts.ts";
-import type { FlowBuilder, Variable } from "../../flow/builder.ts";
+import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
 import { lastComponent } from "../extract/declarators.ts";
 import type { ParsedText } from "../extract/parsed-text.ts";
@@ -194,7 +194,7 @@ export class ExpressionReader {
     return this.#flow.add("operation", operator === "=" ? Operator.write : operator.slice(0, -1), span, from);
   }
 
-  #variableOf(node: Syntax): Variable {
+  #variableOf(node: Syntax): NamedVariable {
     const spelling = this.#text.textOf(node);
     const [object, field] = [child(node, "argument"), child(node, "field")];
     if (!object || !field) return { name: this.nameOf(node), via: "name", library: spelling };

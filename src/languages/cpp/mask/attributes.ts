@@ -1,17 +1,17 @@
 // The attributes that decide what runs. Masking hides them all, so they are read from the tokens.
 import type { TokenEditor } from "./editor.ts";
-import { looksLikeMacro, type Token, tokenize } from "./tokens.ts";
+import { looksLikeMacro, type PreprocessorToken, tokenize } from "./tokens.ts";
 
 export interface Attribute {
   readonly kind: "weak" | "alias" | "constructor" | "cleanup";
   /** The function that it names, else its own word. */
-  readonly token: Token;
+  readonly token: PreprocessorToken;
   /** The offset of the next visible token, which is part of the declaration that has it. */
   readonly start: number;
 }
 
 /** What the use of a macro becomes, in each configuration in which it is defined. */
-export type ExpandDecoration = (name: Token, use: string) => readonly string[];
+export type ExpandDecoration = (name: PreprocessorToken, use: string) => readonly string[];
 
 /** Also as libraries' macros usually spell them: `__weak`, `ATTR_WEAK`, `_cleanup_free_`. An `asm` label is an alias. */
 const WORD = /(?:^|_)(weak|alias|ifunc|constructor|destructor|cleanup|asm)(?:_|$)/i;
@@ -22,7 +22,7 @@ export function readAttributes(editor: TokenEditor, expand?: ExpandDecoration): 
   const { tokens, source } = editor;
   let start = source.length;
   for (let at = tokens.length - 1; at >= 0; at--) {
-    const token = tokens[at] as Token;
+    const token = tokens[at] as PreprocessorToken;
     if (!editor.isHidden(at)) start = token.start;
     else if (token.kind === "word") {
       const expansions =
@@ -36,15 +36,15 @@ export function readAttributes(editor: TokenEditor, expand?: ExpandDecoration): 
 }
 
 /** Those of a macro's body. */
-export function attributesIn(tokens: readonly Token[]): Omit<Attribute, "start">[] {
+export function attributesIn(tokens: readonly PreprocessorToken[]): Omit<Attribute, "start">[] {
   if (!tokens.some(({ text }) => text === "__attribute__" || text === "gnu")) return [];
   return tokens.flatMap((token, at) =>
     token.kind === "word" && !looksLikeMacro(token.text) ? attributeAt(tokens, at) : [],
   );
 }
 
-function attributeAt(tokens: readonly Token[], at: number): Omit<Attribute, "start">[] {
-  const token = tokens[at] as Token;
+function attributeAt(tokens: readonly PreprocessorToken[], at: number): Omit<Attribute, "start">[] {
+  const token = tokens[at] as PreprocessorToken;
   const word = WORD.exec(token.text)?.[1]?.toLowerCase();
   if (!word) return [];
   const argument = tokens[at + 1]?.text === "(" ? tokens[at + 2] : undefined;

@@ -2,7 +2,7 @@
 import { BUILTIN_WORDS } from "../spelling.ts";
 import type { Braces } from "./braces.ts";
 import type { TokenEditor } from "./editor.ts";
-import { isIdentifier, looksLikeMacro, SPECIFIERS, type Token } from "./tokens.ts";
+import { isIdentifier, looksLikeMacro, type PreprocessorToken, SPECIFIERS } from "./tokens.ts";
 
 /** Masks the construct that starts at `at`. */
 export function maskDecorations(editor: TokenEditor, at: number, braces: Braces): void {
@@ -20,7 +20,7 @@ const ENDS_SIGNATURE = new Set(["{", ";", ":", "=", "->"]);
 const POINTERS = new Set(["*", "&", "&&"]);
 
 /** Among declarations, any token may follow the first word of a run. In code, only another word can. */
-function isDeclarationWord(token: Token, braces?: Braces): boolean {
+function isDeclarationWord(token: PreprocessorToken, braces?: Braces): boolean {
   if (braces?.holdsDeclarations) return true;
   return token.kind === "word" && (SPECIFIERS.has(token.text) || BUILTIN_WORDS.has(token.text) || isIdentifier(token));
 }

@@ -2,13 +2,13 @@
 import { append } from "../../../support/collections.ts";
 import { holds } from "../conditionals.ts";
 import { PASTE } from "../detail.ts";
-import { looksLikeMacro, type Token } from "./tokens.ts";
+import { looksLikeMacro, type PreprocessorToken } from "./tokens.ts";
 
 export interface Directives {
   /** The code that the grammar is to see. */
-  readonly tokens: readonly Token[];
+  readonly tokens: readonly PreprocessorToken[];
   /** Branches that cannot stand beside their siblings, because the #if splits a construct. */
-  readonly setAside: readonly (readonly Token[])[];
+  readonly setAside: readonly (readonly PreprocessorToken[])[];
   /** The path is as written, without quotes or angle brackets. */
   readonly includes: readonly { path: string; start: number }[];
   readonly macros: readonly MacroDefinition[];
@@ -17,13 +17,13 @@ export interface Directives {
 }
 
 export interface MacroDefinition {
-  readonly directive: Token;
-  readonly name: Token;
+  readonly directive: PreprocessorToken;
+  readonly name: PreprocessorToken;
   /** Absent on an object-like macro. */
   readonly parameters?: readonly string[];
   readonly isVariadic: boolean;
   /** With `a ## b` joined into one word and `#a` made the literal `quoted("a")`. */
-  readonly body: readonly Token[];
+  readonly body: readonly PreprocessorToken[];
   /** The offset of the #undef that ends it in every configuration. */
   undefinedAt?: number;
 }
@@ -49,10 +49,10 @@ interface Conditional {
   isSettled?: boolean;
 }
 
-export function readDirectives(all: readonly Token[]): Directives {
-  const tokens: Token[] = [];
+export function readDirectives(all: readonly PreprocessorToken[]): Directives {
+  const tokens: PreprocessorToken[] = [];
   const conditionals: Conditional[] = [];
-  const setAside: Token[][] = [];
+  const setAside: PreprocessorToken[][] = [];
   const includes: { path: string; start: number }[] = [];
   const macros: MacroDefinition[] = [];
   const weakNames: Directives["weakNames"][number][] = [];
@@ -70,7 +70,7 @@ export function readDirectives(all: readonly Token[]): Directives {
     for (const branch of live) extend(outer, branch);
     current = outer;
   };
-  const undefine = (name: string, { start }: Token) => {
+  const undefine = (name: string, { start }: PreprocessorToken) => {
     // `#ifdef X` around `#undef X` is no condition.
     const conditional = conditionals.at(-1);
     const branch = conditional?.operands.includes(name) ? conditional.outer : current;
@@ -144,7 +144,7 @@ function extend(outer: Branch, inner: Branch): void {
 /** Whether a branch holds whole statements, declarations, list entries or uses of macros. */
 function standsAlone(
   { first, depth, lowest, lowestStatement }: Branch,
-  tokens: readonly Token[],
+  tokens: readonly PreprocessorToken[],
   end: number,
 ): boolean {
   if (depth !== 0 || lowest < 0) return false;
@@ -158,7 +158,7 @@ function standsAlone(
   return lowestStatement === 0 || last === "," || last === ":" || isEntry;
 }
 
-function readMacro(directive: Token): MacroDefinition[] {
+function readMacro(directive: PreprocessorToken): MacroDefinition[] {
   const [, name, ...rest] = directive.tokens ?? [];
   if (name?.kind !== "word") return [];
   if (rest[0]?.text !== "(" || rest[0].start !== name.end) {
@@ -178,8 +178,8 @@ function readMacro(directive: Token): MacroDefinition[] {
   ];
 }
 
-function joinPasted(tokens: readonly Token[]): Token[] {
-  const joined: Token[] = [];
+function joinPasted(tokens: readonly PreprocessorToken[]): PreprocessorToken[] {
+  const joined: PreprocessorToken[] = [];
   tokens.forEach((token, index) => {
     if (token.text === "#" || token.text === "##") return;
     const operator = tokens[index - 1]?.text;

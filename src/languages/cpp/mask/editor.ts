@@ -1,19 +1,19 @@
 // A file's tokens, and the changes that masking makes to them. No change moves anything.
-import { pairBrackets, type Token } from "./tokens.ts";
+import { type PreprocessorToken, pairBrackets } from "./tokens.ts";
 
 /** Template arguments that are any longer are not looked across. */
 const MAX_TEMPLATE_TOKENS = 400;
 
 export class TokenEditor {
   readonly source: string;
-  readonly tokens: Token[];
+  readonly tokens: PreprocessorToken[];
   /** For each bracket, the index of its partner, or -1. */
   readonly partners: Int32Array;
   /** The indexes of the macros that were hidden because they decorate a declaration. */
   readonly decorations = new Set<number>();
   readonly #hidden: Uint8Array;
 
-  constructor(source: string, tokens: readonly Token[]) {
+  constructor(source: string, tokens: readonly PreprocessorToken[]) {
     this.source = source;
     this.tokens = [...tokens];
     this.partners = pairBrackets(tokens);
@@ -68,7 +68,7 @@ export class TokenEditor {
   }
 
   /** `text` must fit where the token and any spaces after it stand. */
-  respell(at: number, text: string, kind: Token["kind"] = "word"): void {
+  respell(at: number, text: string, kind: PreprocessorToken["kind"] = "word"): void {
     const token = this.tokens[at];
     if (token) this.tokens[at] = { ...token, kind, text };
   }
@@ -81,7 +81,7 @@ export class TokenEditor {
     this.hide(first + 1, end);
   }
 
-  visibleTokens(): Token[] {
+  visibleTokens(): PreprocessorToken[] {
     return this.tokens.filter((_, at) => this.#hidden[at] === 0);
   }
 

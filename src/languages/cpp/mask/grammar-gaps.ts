@@ -2,7 +2,7 @@
 import { BUILTIN_WORDS } from "../spelling.ts";
 import type { TokenEditor } from "./editor.ts";
 import { maskTemplateHead, type TemplateHead } from "./template-heads.ts";
-import { isIdentifier, isTypeToken, SPECIFIERS, splitArguments, type Token } from "./tokens.ts";
+import { isIdentifier, isTypeToken, type PreprocessorToken, SPECIFIERS, splitArguments } from "./tokens.ts";
 
 const CPP_ONLY = new Set(
   "new delete class template namespace operator private public protected try catch throw using virtual".split(" "),
@@ -187,6 +187,6 @@ function maskConcatenation(editor: TokenEditor, at: number): void {
   editor.hide(at + 1, end);
 }
 
-function isString(token: Token | undefined): boolean {
+function isString(token: PreprocessorToken | undefined): boolean {
   return token?.kind === "literal" && token.text.endsWith('"');
 }

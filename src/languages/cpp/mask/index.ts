@@ -7,7 +7,7 @@ import { TokenEditor } from "./editor.ts";
 import { maskGrammarGaps, maskOddArguments, maskOperatorName } from "./grammar-gaps.ts";
 import { type Invocation, maskBareStatement, maskInvocation } from "./invocations.ts";
 import type { TemplateHead } from "./template-heads.ts";
-import { isIdentifier, looksLikeMacro, type Token, tokenize } from "./tokens.ts";
+import { isIdentifier, looksLikeMacro, type PreprocessorToken, tokenize } from "./tokens.ts";
 
 export interface Masked extends Omit<Directives, "tokens"> {
   readonly text: string;
@@ -15,7 +15,7 @@ export interface Masked extends Omit<Directives, "tokens"> {
   /** Macros used where a declaration should stand. They are blank in the masked text. */
   readonly invocations: readonly Invocation[];
   /** Macros that are whole statements without a semicolon. They are blank too. */
-  readonly bareStatements: readonly Token[];
+  readonly bareStatements: readonly PreprocessorToken[];
   /** Each `template <…>`, by its offset. Its parameters are blank too. */
   readonly templateHeads: ReadonlyMap<number, TemplateHead>;
 }
@@ -34,7 +34,7 @@ function maskMacros(
   editor: TokenEditor,
   macros: readonly MacroDefinition[],
 ): Pick<Masked, "invocations" | "bareStatements"> {
-  const bareStatements: Token[] = [];
+  const bareStatements: PreprocessorToken[] = [];
   const invocations: Invocation[] = [];
   const enclosing: Braces[] = [];
   let braces = DECLARATIONS;

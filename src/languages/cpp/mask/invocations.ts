@@ -2,7 +2,7 @@
 import type { Braces } from "./braces.ts";
 import type { MacroDefinition } from "./directives.ts";
 import type { TokenEditor } from "./editor.ts";
-import { isIdentifier, isTypeToken, looksLikeMacro, splitArguments, type Token } from "./tokens.ts";
+import { isIdentifier, isTypeToken, looksLikeMacro, type PreprocessorToken, splitArguments } from "./tokens.ts";
 
 export interface Invocation {
   readonly name: string;
@@ -52,7 +52,7 @@ const MAX_RESULT_TOKENS = 8;
 function maskNamedByMacro(editor: TokenEditor, first: number): MaskedInvocation | undefined {
   const { tokens } = editor;
   let open = first;
-  while (open <= first + MAX_RESULT_TOKENS && tokens[open] && isTypeToken(tokens[open] as Token)) open++;
+  while (open <= first + MAX_RESULT_TOKENS && tokens[open] && isTypeToken(tokens[open] as PreprocessorToken)) open++;
   const [name, list] = [tokens[open - 1], editor.afterBrackets(open)];
   const isCall = open > first + 1 && editor.textAt(open) === "(" && name?.end === tokens[open]?.start;
   if (!isCall || !name || editor.textAt(list) !== "(" || !looksLikeMacro(name.text)) return undefined;
@@ -69,7 +69,7 @@ function hideInvocation(
   next: number,
   isHead: boolean,
 ): MaskedInvocation {
-  const { text: name, start } = editor.tokens[at] as Token;
+  const { text: name, start } = editor.tokens[at] as PreprocessorToken;
   const ranges = next > at + 1 ? splitArguments(editor.tokens, editor.partners, at + 1) : [];
   const args = ranges.map(([first, end]) => editor.sourceOf(first, end));
   const bodyStart = isHead ? editor.tokens[next]?.start : undefined;

@@ -4,7 +4,7 @@ import type { QueryMatch } from "../../query.ts";
 import type { Extent } from "../../syntax.ts";
 import { mask } from "./index.ts";
 import { squeeze } from "./squeeze.ts";
-import { type Token, tokenize } from "./tokens.ts";
+import { type PreprocessorToken, tokenize } from "./tokens.ts";
 
 export function preprocess(source: string, dialect: string): Preprocessed {
   const all = tokenize(source);
@@ -28,12 +28,12 @@ export function preprocess(source: string, dialect: string): Preprocessed {
 
 interface Conditional {
   /** Its `#if`, and each `#elif` and `#else`. */
-  readonly heads: Token[];
+  readonly heads: PreprocessorToken[];
   readonly isFormal: boolean;
 }
 
 /** An include guard, the default of a macro, or a test for C++: outside a function, these switch no code on or off. */
-function isFormal({ tokens = [] }: Token, next: Token | undefined): boolean {
+function isFormal({ tokens = [] }: PreprocessorToken, next: PreprocessorToken | undefined): boolean {
   const [keyword, name] = next?.tokens ?? [];
   return tokens.some(({ text }) => text === "__cplusplus" || (keyword?.text === "define" && text === name?.text));
 }

@@ -1,20 +1,20 @@
 // Splits C and C++ text into tokens, as the preprocessor does.
 import { BUILTIN_WORDS } from "../spelling.ts";
 
-export interface Token {
+export interface PreprocessorToken {
   readonly kind: "word" | "literal" | "punctuation" | "directive";
   readonly text: string;
   /** Offsets count UTF-16 code units. */
   readonly start: number;
   readonly end: number;
   /** What follows the `#` of a directive. */
-  readonly tokens?: readonly Token[];
+  readonly tokens?: readonly PreprocessorToken[];
 }
 
 /** Comments and white space are left out. A directive is one token. */
-export function tokenize(text: string): Token[] {
-  const file: Token[] = [];
-  let directive: { start: number; tokens: Token[] } | undefined;
+export function tokenize(text: string): PreprocessorToken[] {
+  const file: PreprocessorToken[] = [];
+  let directive: { start: number; tokens: PreprocessorToken[] } | undefined;
   const endDirective = () => {
     if (!directive) return;
     const end = directive.tokens.at(-1)?.end ?? directive.start + 1;
@@ -42,7 +42,7 @@ export function tokenize(text: string): Token[] {
 }
 
 /** For each bracket, the index of its partner; -1 where there is none. */
-export function pairBrackets(tokens: readonly Token[]): Int32Array {
+export function pairBrackets(tokens: readonly PreprocessorToken[]): Int32Array {
   const partners = new Int32Array(tokens.length).fill(-1);
   const open: Record<string, number[]> = { "(": [], "[": [], "{": [] };
   tokens.forEach(({ kind, text }, index) => {
@@ -58,7 +58,11 @@ export function pairBrackets(tokens: readonly Token[]): Int32Array {
 }
 
 /** The ranges `[first, end)` of the arguments between the parenthesis at `open` and its partner. */
-export function splitArguments(tokens: readonly Token[], partners: Int32Array, open: number): [number, number][] {
+export function splitArguments(
+  tokens: readonly PreprocessorToken[],
+  partners: Int32Array,
+  open: number,
+): [number, number][] {
   const close = partners[open] ?? -1;
   const ranges: [number, number][] = [];
   let first = open + 1;
@@ -83,7 +87,7 @@ const OTHER_KEYWORDS = `if else for while do switch case default break continue 
   reinterpret_cast and or not xor true false nullptr asm __asm __asm__ __attribute__ __declspec defined`;
 const KEYWORDS = new Set([...BUILTIN_WORDS, ...SPECIFIERS, ...OTHER_KEYWORDS.split(/\s+/)]);
 
-export function isIdentifier(token: Token | undefined): token is Token & { kind: "word" } {
+export function isIdentifier(token: PreprocessorToken | undefined): token is PreprocessorToken & { kind: "word" } {
   return token?.kind === "word" && !KEYWORDS.has(token.text);
 }
 
@@ -91,7 +95,7 @@ export function looksLikeMacro(name: string): boolean {
   return /^[A-Z_][A-Z\d_]+$/.test(name);
 }
 
-export function isTypeToken({ kind, text }: Token): boolean {
+export function isTypeToken({ kind, text }: PreprocessorToken): boolean {
   return kind === "word" || text === "*" || text === "&" || text === "::";
 }
 
@@ -102,8 +106,13 @@ const RAW_STRING_START = /"([^\s()\\]{0,16})\(/y;
 const STRING_PREFIX = /^(?:u8|[uUL])?R?$/;
 const PAIRS = new Set(["::", "->", "##", "&&", "||", "==", "!=", "<=", "+=", "-=", "*=", "/=", "|=", "&=", "++", "--"]);
 
-function readToken(text: string, start: number): Token {
-  const token = (kind: Token["kind"], end: number): Token => ({ kind, text: text.slice(start, end), start, end });
+function readToken(text: string, start: number): PreprocessorToken {
+  const token = (kind: PreprocessorToken["kind"], end: number): PreprocessorToken => ({
+    kind,
+    text: text.slice(start, end),
+    start,
+    end,
+  });
   const character = text.charAt(start);
   if (character >= "0" && character <= "9") return token("literal", endOfMatch(NUMBER, text, start));
   if (character === '"' || character === "'") return token("literal", endOfQuoted(text, start));

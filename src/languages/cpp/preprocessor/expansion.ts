@@ -2,10 +2,10 @@
 // Bodies and initializers are left as they are: the resolver expands their macros, and so has edges to those too.
 import { PASTE } from "../detail.ts";
 import { type MacroDefinition, quoted } from "../mask/directives.ts";
-import { isIdentifier, looksLikeMacro, type Token, tokenize } from "../mask/tokens.ts";
+import { isIdentifier, looksLikeMacro, type PreprocessorToken, tokenize } from "../mask/tokens.ts";
 
 /** The definitions that a name may have, by the branches of an #if or by who includes the file. */
-export type Definitions = (name: string) => readonly MacroDefinition[];
+export type MacroDefinitions = (name: string) => readonly MacroDefinition[];
 
 export interface Expansion {
   /** What the use becomes in each configuration. None if a budget ran out. */
@@ -31,14 +31,14 @@ interface Piece {
 
 export class Expander {
   #budget = MAX_TOKENS;
-  #definitions: Definitions = () => [];
+  #definitions: MacroDefinitions = () => [];
   #configuration = 0;
   #configurations = 1;
   #macros = new Set<string>();
   #unknown = new Set<string>();
 
   /** All the uses that one expander is given share its budget. */
-  expand(use: string, definitions: Definitions): Expansion {
+  expand(use: string, definitions: MacroDefinitions): Expansion {
     const tokens = tokenize(use).filter(({ kind }) => kind !== "directive");
     const pieces = tokens.map((_, at) => pieceOf(tokens, at, []));
     const texts = new Set<string>();
@@ -124,8 +124,8 @@ export function opensCode(previous = ""): boolean {
 const COMMA: Piece = { text: ",", isName: false, isSpaced: true, origins: [] };
 
 /** Only the parts of an operator such as `<<` must stay together. */
-function pieceOf(tokens: readonly Token[], at: number, origins: readonly string[]): Piece {
-  const [previous, token] = [tokens[at - 1], tokens[at] as Token];
+function pieceOf(tokens: readonly PreprocessorToken[], at: number, origins: readonly string[]): Piece {
+  const [previous, token] = [tokens[at - 1], tokens[at] as PreprocessorToken];
   const isJoined =
     previous?.end === token.start && (previous.kind === "punctuation") === (token.kind === "punctuation");
   return { text: token.text, isName: isIdentifier(token), isSpaced: !isJoined, origins };
@@ -166,7 +166,7 @@ function argumentsIn(call: readonly Piece[]): Piece[][] {
 }
 
 /** Keeps or drops what each `__VA_OPT__(…)` holds. */
-function withOptionalParts(body: readonly Token[], isKept: boolean): readonly Token[] {
+function withOptionalParts(body: readonly PreprocessorToken[], isKept: boolean): readonly PreprocessorToken[] {
   if (!body.some(({ text }) => text === "__VA_OPT__")) return body;
   let depth = 0;
   return body.filter(({ text }, at) => {

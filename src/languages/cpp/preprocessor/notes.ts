@@ -5,12 +5,12 @@ import { PASTE } from "../detail.ts";
 import { endingOf } from "../keys.ts";
 import { attributesIn } from "../mask/attributes.ts";
 import type { MacroDefinition } from "../mask/directives.ts";
-import { isIdentifier, looksLikeMacro, pairBrackets, SPECIFIERS, type Token } from "../mask/tokens.ts";
+import { isIdentifier, looksLikeMacro, type PreprocessorToken, pairBrackets, SPECIFIERS } from "../mask/tokens.ts";
 import { BUILTIN_WORDS } from "../spelling.ts";
 import { opensCode } from "./expansion.ts";
 
 /** One definition of a macro. */
-export interface Offer {
+export interface OfferedMacro {
   readonly name: string;
   /** The directive, on one line. */
   readonly text: string;
@@ -52,7 +52,7 @@ export function includeNote(include: string): Note[] {
 }
 
 /** Undefined for a constant, an expression, a statement, or one half of a pair of braces. */
-function offerOf({ name, parameters, body, directive }: MacroDefinition): Offer | undefined {
+function offerOf({ name, parameters, body, directive }: MacroDefinition): OfferedMacro | undefined {
   const first = body[0];
   if (parameters ? /^(do|if|for|while|return|switch|throw)$/.test(first?.text ?? "") : !isWord(first)) return undefined;
   const outer = outsideCode(body);
@@ -75,17 +75,17 @@ function offerOf({ name, parameters, body, directive }: MacroDefinition): Offer 
 
 const INERT = /^(__attribute__|__declspec|\[|_Pragma|__pragma|static_assert|_Static_assert|namespace|asm|__asm(__)?)$/;
 
-function isWord(token: Token | undefined): boolean {
+function isWord(token: PreprocessorToken | undefined): boolean {
   return token?.kind === "word";
 }
 
 /** The tokens without the contents of bodies and initializers. Undefined if a brace has no partner. */
-function outsideCode(body: readonly Token[]): readonly Token[] | undefined {
+function outsideCode(body: readonly PreprocessorToken[]): readonly PreprocessorToken[] | undefined {
   if (!body.some(({ text }) => text === "{" || text === "}")) return body;
   const partners = pairBrackets(body);
-  const outer: Token[] = [];
+  const outer: PreprocessorToken[] = [];
   for (let at = 0; at < body.length; at++) {
-    const [token, partner = -1] = [body[at] as Token, partners[at]];
+    const [token, partner = -1] = [body[at] as PreprocessorToken, partners[at]];
     if ((token.text === "{" || token.text === "}") && partner < 0) return undefined;
     outer.push(token);
     if (token.text === "{" && opensCode(body[at - 1]?.text)) at = partner;
@@ -93,7 +93,7 @@ function outsideCode(body: readonly Token[]): readonly Token[] | undefined {
   return outer;
 }
 
-function usesOf(token: Token, isCalled: boolean, parameters: readonly string[] = []): string[] {
+function usesOf(token: PreprocessorToken, isCalled: boolean, parameters: readonly string[] = []): string[] {
   const [start = "", ...rest] = token.text.split(PASTE);
   if (!isIdentifier(token) || parameters.includes(start)) return [];
   const isPrefix = start.length > 3 && looksLikeMacro(start) && (rest.length > 0 || start.endsWith("_"));
@@ -101,7 +101,7 @@ function usesOf(token: Token, isCalled: boolean, parameters: readonly string[] =
 }
 
 /** A name after a type, as in `int count` and `Type& get(`, or a brace, or a pasted name. */
-function isPartOfDeclaration(token: Token, next: Token | undefined): boolean {
+function isPartOfDeclaration(token: PreprocessorToken, next: PreprocessorToken | undefined): boolean {
   const { text } = token;
   if (text === "{" || text === "operator" || text.includes(PASTE)) return true;
   const isType = BUILTIN_WORDS.has(text) || SPECIFIERS.has(text) || (isIdentifier(token) && !looksLikeMacro(text));

@@ -5,7 +5,7 @@ import { groupBy, remembered, uniqueBy } from "../../../support/collections.ts";
 import type { Notes, PlacedNote } from "../../language.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
 import { isHeader, nearest } from "../resolve/names/includes.ts";
-import { type Needs, noteKeys, type Offer } from "./notes.ts";
+import { type Needs, noteKeys, type OfferedMacro } from "./notes.ts";
 
 /** Directives, one a line: those that the file's includers define for it, and those of headers. */
 export type Prelude = readonly [ofIncluders: string, ofHeaders: string];
@@ -57,9 +57,9 @@ class Offers {
   }
 
   /** What the includers of a file define for it. */
-  toFile(path: string): Offer[] {
+  toFile(path: string): OfferedMacro[] {
     const notes = isHeader(path) ? this.#notes.under(noteKeys.offerTo + posix.basename(path)) : [];
-    const lists = notes.map(({ value }) => value as [string, Offer[]]);
+    const lists = notes.map(({ value }) => value as [string, OfferedMacro[]]);
     return uniqueBy(
       lists.flatMap(([ending, offers]) => (endsWith(path, ending) ? offers : [])),
       ({ text }) => text,
@@ -67,9 +67,9 @@ class Offers {
   }
 
   /** The definitions of these macros in the headers nearest to a file, and of all that those use. */
-  behind(names: readonly string[], path: string): Offer[] {
+  behind(names: readonly string[], path: string): OfferedMacro[] {
     const wanted = new Set(names);
-    const found: Offer[] = [];
+    const found: OfferedMacro[] = [];
     for (const name of wanted) {
       for (const namesakes of this.#named(name)) {
         for (const { value } of nearest(
@@ -77,8 +77,8 @@ class Offers {
           path,
           (note) => note.path,
         )) {
-          found.push(value as Offer);
-          for (const used of (value as Offer).uses) wanted.add(used);
+          found.push(value as OfferedMacro);
+          for (const used of (value as OfferedMacro).uses) wanted.add(used);
         }
       }
     }
@@ -93,7 +93,7 @@ class Offers {
   }
 }
 
-function textOf(offers: readonly Offer[]): string {
+function textOf(offers: readonly OfferedMacro[]): string {
   return offers.map(({ text }) => text).join("\n");
 }
 

@@ -4,7 +4,7 @@ import type { ExpressionId } from "../detail.ts";
 /** Keyed by name, or by `object.name` for an attribute whose type a test has narrowed. */
 export type Known = Map<string, ExpressionId>;
 
-export class Locals {
+export class LocalNames {
   known: Known = new Map();
   /** Every name assigned so far, in order, so that a region can tell which ones it changed. */
   readonly #assigned: string[] = [];

@@ -3,7 +3,7 @@
 import type { Span, SymbolFact, SymbolKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import { type ExpressionId, MODULE_SCOPE, type ReadKind, type ScopeId, type SiteKind, UNKNOWN } from "../detail.ts";
-import { Locals } from "./locals.ts";
+import { LocalNames } from "./locals.ts";
 import { type OpenScope, Tables, variableIn } from "./tables.ts";
 import { reportUnparsed } from "./unparsed.ts";
 
@@ -21,7 +21,7 @@ interface Frame {
   readonly id: ScopeId;
   readonly scope: OpenScope;
   readonly outer: Frame | undefined;
-  readonly locals: Locals;
+  readonly locals: LocalNames;
   /** Names declared `global` or `nonlocal`, with the scope that owns each. */
   readonly borrowed: Map<string, OpenScope>;
   /** The targets of the comprehensions being read, which hide other names. */
@@ -181,7 +181,7 @@ function isPart({ type }: SyntaxNode): boolean {
 
 function newFrame(id: ScopeId, scope: OpenScope, outer: Frame | undefined): Frame {
   const comprehended = outer?.comprehended ?? new Map();
-  return { id, scope, outer, locals: new Locals(), borrowed: new Map(), comprehended };
+  return { id, scope, outer, locals: new LocalNames(), borrowed: new Map(), comprehended };
 }
 
 export function spanOf({ startLine, endLine }: SyntaxNode): Span {

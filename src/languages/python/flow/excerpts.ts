@@ -1,7 +1,7 @@
 // Of its module, a function's flow graph needs only the imports, and whether it stands in a class.
-import type { Excerpts } from "../../flow/parts.ts";
+import type { ExcerptRules } from "../../flow/parts.ts";
 
-export const pythonExcerpts: Excerpts = {
+export const pythonExcerpts: ExcerptRules = {
   // A class that seemed to have no `__init__` would be given one.
   isWhole: ([first = ""], { name }) => name !== "__init__" && /^\s*(?:@|(?:async\s+)?def\s)/.test(first),
   placeholder: (firstLine) => firstLine.replace(/\S.*/, "pass"),

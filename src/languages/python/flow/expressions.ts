@@ -1,6 +1,6 @@
 // Python's expressions, and the targets of its assignments, as nodes of a flow graph.
 import type { Span } from "../../facts.ts";
-import type { FlowBuilder, Variable } from "../../flow/builder.ts";
+import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import { asComprehension, essentialArguments, piecesOf, withoutKeys } from "./idioms.ts";
@@ -186,7 +186,7 @@ export class ExpressionReader {
     return this.#flow.read(this.textOf(node), node) ?? this.#flow.load(this.#variableOf(node), node);
   }
 
-  #variableOf(node: SyntaxNode): Variable {
+  #variableOf(node: SyntaxNode): NamedVariable {
     const spelling = this.textOf(node);
     const object = partOf(node, "object");
     if (!object) {

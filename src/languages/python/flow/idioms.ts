@@ -8,14 +8,14 @@ import { partOf, partsOf } from "./syntax.ts";
 type TextOf = (node: SyntaxNode | undefined) => string;
 
 /** The text of a string, and the expressions in it. A conversion such as `!r` follows its expression as text. */
-export type Piece = string | SyntaxNode;
+export type TextPiece = string | SyntaxNode;
 
 // Their groups are an escaped character, the position or keyword of a value, and its conversion. Any other match gives up.
 const PERCENT_HOLES = /%(%)|%\(?((?<=\()\w+|)\)?([sr]|[\d.]*[dfoxX])|%/g;
 const BRACE_HOLES = /([{}])\1|\{(\w*)((?:![sr])?(?::[^{}]*)?)\}|[{}]/g;
 
 /** Undefined for what is not evidently a string, or is bytes. */
-export function piecesOf(node: SyntaxNode, textOf: TextOf): Piece[] | undefined {
+export function piecesOf(node: SyntaxNode, textOf: TextOf): TextPiece[] | undefined {
   const [left, right] = partsOf(node);
   if (node.type === "string") return piecesOfString(node, textOf);
   if (node.type === "parenthesized_expression") return left && piecesOf(left, textOf);
@@ -28,11 +28,11 @@ export function piecesOf(node: SyntaxNode, textOf: TextOf): Piece[] | undefined 
   return operator === "%" ? filled(left, PERCENT_HOLES, values, textOf) : undefined;
 }
 
-function piecesOfString(node: SyntaxNode, textOf: TextOf): Piece[] | undefined {
+function piecesOfString(node: SyntaxNode, textOf: TextOf): TextPiece[] | undefined {
   const [start, ...parts] = partsOf(node);
   if (/b/i.test(textOf(start))) return undefined;
   const isRaw = /r/i.test(textOf(start));
-  return parts.flatMap((part): Piece | Piece[] => {
+  return parts.flatMap((part): TextPiece | TextPiece[] => {
     const [hole, ...rest] = part.type === "interpolation" ? partsOf(part) : [];
     if (hole)
       return [
@@ -50,11 +50,11 @@ function piecesOfString(node: SyntaxNode, textOf: TextOf): Piece[] | undefined {
 }
 
 /** `:>{width}` holds an expression too. */
-function specifierOf(specifier: SyntaxNode, textOf: TextOf): Piece[] {
+function specifierOf(specifier: SyntaxNode, textOf: TextOf): TextPiece[] {
   return [textOf(specifier), ...partsOf(specifier).flatMap((hole) => partsOf(hole).slice(0, 1))];
 }
 
-function piecesOfFormat(call: SyntaxNode, textOf: TextOf): Piece[] | undefined {
+function piecesOfFormat(call: SyntaxNode, textOf: TextOf): TextPiece[] | undefined {
   const callee = partOf(call, "function");
   const template = textOf(partOf(callee, "attribute")) === "format" ? partOf(callee, "object") : undefined;
   const values = partsOf(partOf(call, "arguments"));
@@ -66,11 +66,11 @@ function filled(
   holes: RegExp,
   values: readonly SyntaxNode[],
   textOf: TextOf,
-): Piece[] | undefined {
+): TextPiece[] | undefined {
   const texts = /string$|^parenthesized/.test(template.type) ? piecesOf(template, textOf) : undefined;
   if (!texts?.every((piece) => typeof piece === "string") || values.some(({ type }) => type.endsWith("splat")))
     return undefined;
-  const [text, pieces, used] = [texts.join(""), [] as Piece[], new Set<SyntaxNode>()];
+  const [text, pieces, used] = [texts.join(""), [] as TextPiece[], new Set<SyntaxNode>()];
   let [end, count] = [0, 0];
   for (const { 0: hole, 1: escaped, 2: key, 3: conversion = "", index } of text.matchAll(holes)) {
     pieces.push(text.slice(end, index), escaped ?? "");
@@ -109,7 +109,7 @@ function operatorOf(node: SyntaxNode, textOf: TextOf): string {
   return textOf({ ...node, start: left.end, end: right.start }).replace(/#.*|[\\\s]/g, "");
 }
 
-function joined(parts: readonly SyntaxNode[], textOf: TextOf): Piece[] | undefined {
+function joined(parts: readonly SyntaxNode[], textOf: TextOf): TextPiece[] | undefined {
   const all = parts.map((part) => piecesOf(part, textOf));
   return all.some(Boolean) ? parts.flatMap((part, i) => all[i] ?? part) : undefined;
 }

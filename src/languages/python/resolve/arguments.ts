@@ -6,7 +6,7 @@ import { fixturesFor } from "./fixtures.ts";
 import type { Flow } from "./flow.ts";
 import { isBuiltinAttribute } from "./standard-library.ts";
 import type { BoundVariable, Definition } from "./unit.ts";
-import { CUT_VALUE, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type ValueCell } from "./values.ts";
+import { type AbstractValue, CUT_VALUE, type Key, SCALAR_VALUE, UNKNOWN_VALUE, type ValueCell } from "./values.ts";
 
 /** Recursion through `*args` shifts positions without end. A later position holds what any position does. */
 const MAX_POSITION = 12;
@@ -63,7 +63,7 @@ export class ParameterValues {
     });
   }
 
-  #extraPositionals(definition: Definition, parameter: PythonParameter, index: number): Value {
+  #extraPositionals(definition: Definition, parameter: PythonParameter, index: number): AbstractValue {
     const items = this.#declared(definition, parameter, (out) =>
       this.#eachCall(out, definition, (there, call, skipped, isLikely) => {
         for (const id of call.positional.slice(Math.max(0, index - skipped))) {
@@ -84,7 +84,7 @@ export class ParameterValues {
     return { kind: "container", type: "tuple", items, at };
   }
 
-  #extraKeywords(definition: Definition, parameter: PythonParameter, id: ExpressionId): Value {
+  #extraKeywords(definition: Definition, parameter: PythonParameter, id: ExpressionId): AbstractValue {
     const isNamed = (key: Key) => definition.scope.parameters?.some(({ name, kind }) => name === key && kind !== "**");
     return this.#flow.allocations.allocate(definition.unit, id, "dict", {
       keys: (out) => out.add(SCALAR_VALUE),
@@ -178,7 +178,7 @@ export class ParameterValues {
   #eachCallee(
     out: ValueCell,
     definition: Definition,
-    listenerFor: (there: Flow, call: Call) => (callee: Value) => void,
+    listenerFor: (there: Flow, call: Call) => (callee: AbstractValue) => void,
   ): boolean {
     const flow = this.#flow;
     if (!flow.follow(out, 1)) return true;
@@ -200,7 +200,7 @@ export class ParameterValues {
   }
 
   /** Undefined unless calling `callee` runs `definition`. */
-  #parametersFilled(callee: Value, { unit, callee: id }: Call, definition: Definition): number | undefined {
+  #parametersFilled(callee: AbstractValue, { unit, callee: id }: Call, definition: Definition): number | undefined {
     const { owner, name, scope } = definition;
     if (callee.kind === "function") {
       return callee.definition === definition ? Number(!!callee.receiver && name !== "__new__") : undefined;

@@ -14,13 +14,13 @@ import { PairMap, TrackedPairMap } from "./pair-map.ts";
 import { COLLECTION_METHODS, MAPPING_METHODS, SCALAR_ATTRIBUTES } from "./standard-library.ts";
 import type { BoundVariable, Definition } from "./unit.ts";
 import {
+  type AbstractValue,
   CUT_VALUE,
   isObject,
   type LibraryValue,
   type ObjectValue,
   SCALAR_VALUE,
   unknownFrom,
-  type Value,
   type ValueCell,
 } from "./values.ts";
 
@@ -29,7 +29,7 @@ const MAX_FREE_MEMBERS = 4;
 
 export class Attributes {
   readonly #flow: Flow;
-  readonly #cells: TrackedPairMap<Value, string, ValueCell>;
+  readonly #cells: TrackedPairMap<AbstractValue, string, ValueCell>;
   readonly #assigned = new PairMap<Definition, string, ValueCell>();
 
   constructor(flow: Flow) {
@@ -37,19 +37,19 @@ export class Attributes {
     this.#cells = new TrackedPairMap(flow.program.lookups);
   }
 
-  of(object: Value, name: string): ValueCell {
+  of(object: AbstractValue, name: string): ValueCell {
     return this.#cells.get(object, name, () => this.#cellFor(object, name));
   }
 
   /** Undefined unless the value is of a class in the repository. */
-  membersOf(object: Value, name: string): AttributeMembers | undefined {
+  membersOf(object: AbstractValue, name: string): AttributeMembers | undefined {
     const { hierarchy } = this.#flow;
     if (object.kind === "super") return hierarchy.membersAfter(object.definition, name);
     return isObject(object) ? hierarchy.members(object.definition, name, object.orSubclass) : undefined;
   }
 
   /** Whether a library class of the value has a model of this member. */
-  isModelled(object: Value, name: string): boolean {
+  isModelled(object: AbstractValue, name: string): boolean {
     const { method, property } = this.#flow.program.catalog.member(typesOf(this.#flow, object), name);
     return !!(method || property);
   }
@@ -81,7 +81,7 @@ export class Attributes {
     });
   }
 
-  #isAt(target: Value, home: Definition): boolean {
+  #isAt(target: AbstractValue, home: Definition): boolean {
     const { hierarchy, program } = this.#flow;
     if (target === CUT_VALUE) return true;
     if (target.kind === "module")
@@ -94,7 +94,7 @@ export class Attributes {
     );
   }
 
-  #cellFor(object: Value, name: string): ValueCell {
+  #cellFor(object: AbstractValue, name: string): ValueCell {
     const flow = this.#flow;
     switch (object.kind) {
       case "none":
@@ -142,7 +142,7 @@ export class Attributes {
     });
   }
 
-  #includeMembers(out: ValueCell, object: Value, receiver: ObjectValue, name: string): void {
+  #includeMembers(out: ValueCell, object: AbstractValue, receiver: ObjectValue, name: string): void {
     const flow = this.#flow;
     const { definition, orSubclass } = receiver;
     if (name === "__class__") {

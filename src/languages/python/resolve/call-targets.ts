@@ -15,7 +15,7 @@ import { withReceiver } from "./receivers.ts";
 import { blindlyFetchedTargets, fetchedTargets, globalsTargets } from "./reflection.ts";
 import { isStandard } from "./standard-library.ts";
 import { acrossValues, asDispatch, type EdgeTarget, guessAt, methodTargets, targetsOf } from "./targets.ts";
-import { CUT_VALUE, type ObjectValue, type Value } from "./values.ts";
+import { type AbstractValue, CUT_VALUE, type ObjectValue } from "./values.ts";
 
 export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
   const { unit } = call;
@@ -56,7 +56,7 @@ function computedCalleeTargets(flow: Flow, call: Call): EdgeTarget[] {
 }
 
 /** `purge.later()`: whatever a library without a model made of a function, its methods are there to run that. */
-function wrappedTargets(flow: Flow, object: Value, name: string): EdgeTarget[] {
+function wrappedTargets(flow: Flow, object: AbstractValue, name: string): EdgeTarget[] {
   if (object.kind !== "function" || name.startsWith("_")) return [];
   const { unit, scope } = object.definition;
   const isForeign = (id: ExpressionId) =>
@@ -93,9 +93,9 @@ function cutOffTargets(flow: Flow, call: Call): EdgeTarget[] {
 }
 
 /** Whether the attribute can be anything but a plain method: a property, an object, or a value that was cut off. */
-function holdsData(flow: Flow, object: Value, name: string): boolean {
+function holdsData(flow: Flow, object: AbstractValue, name: string): boolean {
   const { variables = [], overrides } = flow.attributes.membersOf(object, name) ?? {};
-  const isPlain = (value: Value) => value.kind === "function" && !value.definition.scope.accessor;
+  const isPlain = (value: AbstractValue) => value.kind === "function" && !value.definition.scope.accessor;
   return !!overrides?.owners.has("getter") || variables.some((one) => !flow.solve(flow.variable(one)).every(isPlain));
 }
 
@@ -115,7 +115,7 @@ function namedTargets(flow: Flow, { unit, callee }: Call): EdgeTarget[] {
   );
 }
 
-function targetsOfCalling(flow: Flow, callee: Value, call: Call): readonly EdgeTarget[] {
+function targetsOfCalling(flow: Flow, callee: AbstractValue, call: Call): readonly EdgeTarget[] {
   switch (callee.kind) {
     case "function":
       return [

@@ -10,7 +10,7 @@ import type { Flow, Statics } from "./flow.ts";
 import { LOOKUP } from "./keys.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
 import { type Definition, decoratedForms, isReturned, receiverClassOf } from "./unit.ts";
-import type { FunctionValue, Value } from "./values.ts";
+import type { AbstractValue, FunctionValue } from "./values.ts";
 
 /** The caller has edges to whatever it passes for the parameters that the callee calls. */
 const ARGUMENTS_COVERED = "arguments";
@@ -79,7 +79,7 @@ function coversWrapped(context: string | undefined): boolean {
  * Where a decorator wraps its function in an object, `purge.later()` runs `purge`, and none of the other functions
  * that objects of that class hold. `values` are those of `purge`.
  */
-export function withWrapperObjects(flow: Flow, values: readonly Value[], targets: EdgeTarget[]): EdgeTarget[] {
+export function withWrapperObjects(flow: Flow, values: readonly AbstractValue[], targets: EdgeTarget[]): EdgeTarget[] {
   const wrapped = values.flatMap((value) =>
     value.kind === "function" && value.definition.scope.decorators ? value.definition : [],
   );

@@ -4,7 +4,7 @@ import { type ChangedLookup, Lookups } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
 import { type ExpressionId, FACT_KEY, type PythonDetail } from "../detail.ts";
 import type { Call } from "./calls.ts";
-import { ExpressionDigests, type Numbering, partsOf } from "./digests.ts";
+import { ExpressionDigests, partsOf, type TextNumbers } from "./digests.ts";
 import { LOOKUP } from "./keys.ts";
 import { baseOf, parentOf, stemOf } from "./layout.ts";
 import { Catalog } from "./libraries/catalog.ts";
@@ -46,7 +46,7 @@ function* changedModules({ before, after }: Programs, path: string): Generator<C
 }
 
 function* changedContents(programs: Programs, path: string): Generator<ChangedLookup> {
-  const numbering: Numbering = new Map();
+  const numbering: TextNumbers = new Map();
   const [before, after] = [programs.before, programs.after].map((program) => {
     const unit = program.unit(path);
     return unit && new Contents(new ExpressionDigests(unit, numbering));

@@ -5,7 +5,7 @@ import { SUMMARY } from "./keys.ts";
 import { firstIn } from "./lineage.ts";
 import { type EdgeTarget, methodTargets, targetsOf } from "./targets.ts";
 import type { Definition } from "./unit.ts";
-import { isObject, type ObjectValue, type Value } from "./values.ts";
+import { type AbstractValue, isObject, type ObjectValue } from "./values.ts";
 
 export function constructionTargets(flow: Flow, made: ObjectValue): readonly EdgeTarget[] {
   const { definition, orSubclass } = made;
@@ -22,7 +22,7 @@ export function constructionTargets(flow: Flow, made: ObjectValue): readonly Edg
 }
 
 /** A method of a library base without a model may run any override. A class method may also hand on new instances. */
-export function inheritedMethodTargets(flow: Flow, object: Value, name: string): EdgeTarget[] {
+export function inheritedMethodTargets(flow: Flow, object: AbstractValue, name: string): EdgeTarget[] {
   const receiver = object.kind === "super" ? object.receiver : object;
   if (!isObject(receiver) || (name.startsWith("_") && name !== "__call__")) return [];
   const { definition } = receiver;

@@ -6,18 +6,18 @@ import { includeResult, methodOf } from "./libraries/operands.ts";
 import { PairMap } from "./pair-map.ts";
 import type { BoundVariable } from "./unit.ts";
 import {
+  type AbstractValue,
   type Container,
   CUT_VALUE,
   type Key,
   SCALAR_VALUE,
   UNKNOWN_VALUE,
-  type Value,
   type ValueCell,
 } from "./values.ts";
 
 export class Containers {
   readonly #flow: Flow;
-  readonly #parts = new PairMap<string, Value, ValueCell>();
+  readonly #parts = new PairMap<string, AbstractValue, ValueCell>();
   #knownStrings: Container | undefined;
   #knownCutList: Container | undefined;
 
@@ -51,7 +51,7 @@ export class Containers {
     return this.#flow.cell((out) => iterables.each((iterable) => out.include(this.element(iterable))));
   }
 
-  element(value: Value): ValueCell {
+  element(value: AbstractValue): ValueCell {
     if (value.kind === "container") return value.keys ?? value.items;
     return this.#part(value, "element", (out) => {
       if (value.kind !== "instance") return this.#includeOfLibrary(out, value, "__iter__");
@@ -73,7 +73,7 @@ export class Containers {
     });
   }
 
-  item(value: Value, key: Key | undefined): ValueCell {
+  item(value: AbstractValue, key: Key | undefined): ValueCell {
     if (value.kind === "container") return (key === undefined ? undefined : value.at?.(key)) ?? value.items;
     // `Stack[int]` is still the class, and `Color["RED"]` one of its instances.
     if (
@@ -91,19 +91,19 @@ export class Containers {
     });
   }
 
-  slice(value: Value): ValueCell {
+  slice(value: AbstractValue): ValueCell {
     if (value.kind === "instance") return this.item(value, undefined);
     if (value.kind !== "container" || value.type !== "tuple") return this.#flow.just(value);
     return this.#part(value, "slice", (out) => out.add(this.listOf(value.items)));
   }
 
-  unpacked(value: Value, index: number): ValueCell {
+  unpacked(value: AbstractValue, index: number): ValueCell {
     if (value.kind === "container" && value.type === "tuple") return this.item(value, index);
     const field = this.#tupleFields(value).at(index);
     return field ? this.#flow.variable(field) : this.element(value);
   }
 
-  entered(value: Value): ValueCell {
+  entered(value: AbstractValue): ValueCell {
     // A generator is entered only once `contextmanager` has wrapped it, and then gives what it yields.
     if (value.kind === "container") return value.items;
     const method = ["__enter__", "__aenter__"].find(
@@ -126,13 +126,13 @@ export class Containers {
   }
 
   /** The values of a dictionary, or of the pairs that would make one. */
-  includeMapped(out: ValueCell, source: Value, position: 0 | 1): void {
+  includeMapped(out: ValueCell, source: AbstractValue, position: 0 | 1): void {
     if (source.kind === "container" && source.keys) out.include(position === 0 ? source.keys : source.items);
     else this.element(source).each((pair) => out.include(this.unpacked(pair, position)));
   }
 
   /** In a model, the result of `__iter__` is the element itself. */
-  #includeOfLibrary(out: ValueCell, value: Value, method: string): void {
+  #includeOfLibrary(out: ValueCell, value: AbstractValue, method: string): void {
     const flow = this.#flow;
     const invocation = methodOf(flow, value, method);
     // In `for tag in note.tags`, a relation is taken both for one record and for a list of them.
@@ -141,12 +141,12 @@ export class Containers {
       out.add(value.kind === "library" ? partOfLibrary(flow, value.name) : UNKNOWN_VALUE);
   }
 
-  #part(value: Value, name: string, rule: (out: ValueCell) => void): ValueCell {
+  #part(value: AbstractValue, name: string, rule: (out: ValueCell) => void): ValueCell {
     if (value.kind === "scalar" || value.kind === "unknown") return this.#flow.just(value);
     return this.#parts.get(name, value, () => this.#flow.cell(value.kind === "none" ? () => {} : rule));
   }
 
-  #tupleFields(value: Value): BoundVariable[] {
+  #tupleFields(value: AbstractValue): BoundVariable[] {
     const { hierarchy } = this.#flow;
     if (
       value.kind !== "instance" ||

@@ -4,7 +4,15 @@ import type { ExpressionId } from "../detail.ts";
 import type { Flow } from "./flow.ts";
 import { type ContainerType, type DeclaredType, isAny, type TypeOption } from "./types.ts";
 import type { Definition, Unit } from "./unit.ts";
-import { CUT_VALUE, type Key, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type ValueCell } from "./values.ts";
+import {
+  type AbstractValue,
+  CUT_VALUE,
+  type Key,
+  NONE_VALUE,
+  SCALAR_VALUE,
+  UNKNOWN_VALUE,
+  type ValueCell,
+} from "./values.ts";
 
 /** What the type variables of one call stand for. */
 export type Substitution = (variable: string) => ValueCell | undefined;
@@ -12,7 +20,7 @@ export type Substitution = (variable: string) => ValueCell | undefined;
 export class DeclaredValues {
   readonly #flow: Flow;
   /** By the type's text, so that the many `list[str]` of a repository are one value. */
-  readonly #shared = new Map<string, Value>();
+  readonly #shared = new Map<string, AbstractValue>();
   readonly #serials = new Map<Definition, number>();
 
   constructor(flow: Flow) {
@@ -29,7 +37,7 @@ export class DeclaredValues {
   }
 
   /** Takes in the values that flow to a declared place. An unknown one is known to have the declared type. */
-  constrained(out: ValueCell, unit: Unit, annotation: ExpressionId | undefined): (value: Value) => void {
+  constrained(out: ValueCell, unit: Unit, annotation: ExpressionId | undefined): (value: AbstractValue) => void {
     const type = annotation === undefined ? undefined : this.#flow.types.of(unit, annotation);
     if (!type || isAny(type)) return (value) => out.add(value);
     return (value) => {
@@ -60,7 +68,7 @@ export class DeclaredValues {
     }
   }
 
-  #valueOf(option: Exclude<TypeOption, { kind: "variable" }>, substitution?: Substitution): Value {
+  #valueOf(option: Exclude<TypeOption, { kind: "variable" }>, substitution?: Substitution): AbstractValue {
     const { pool } = this.#flow;
     switch (option.kind) {
       case "any":
@@ -77,7 +85,7 @@ export class DeclaredValues {
       case "instance":
         return pool.object(option.kind, option.definition, true);
       default: {
-        const create = (): Value =>
+        const create = (): AbstractValue =>
           option.kind === "callable"
             ? { kind: "callable", returns: this.#cellOf(option.returns, substitution) }
             : this.#containerOf(option, substitution);
@@ -86,7 +94,7 @@ export class DeclaredValues {
     }
   }
 
-  #containerOf({ type, items, keys, positions }: ContainerType, substitution?: Substitution): Value {
+  #containerOf({ type, items, keys, positions }: ContainerType, substitution?: Substitution): AbstractValue {
     const cells = positions?.map((position) => this.#cellOf(position, substitution));
     const at = cells && ((key: Key) => cells.at(Number(key)));
     return {

@@ -4,19 +4,19 @@ import type { ExpressionId, PythonExpression } from "../detail.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 /** Gives each text a number of its own. The versions that are compared must share one. */
-export type Numbering = Map<string, number>;
+export type TextNumbers = Map<string, number>;
 
 /** A digest covers all that the resolver reads of an expression without a further look-up. */
 export class ExpressionDigests {
   readonly unit: Unit;
-  readonly #numbering: Numbering;
+  readonly #numbering: TextNumbers;
   readonly #digests: number[] = [];
   readonly #headers = new Map<Definition, number>();
   /** How many equal calls or displays came before, because each creates an object of its own. */
   readonly #twins = new Map<string, number>();
   #known: ReadonlySet<number> | undefined;
 
-  constructor(unit: Unit, numbering: Numbering) {
+  constructor(unit: Unit, numbering: TextNumbers) {
     this.unit = unit;
     this.#numbering = numbering;
     // An expression follows its parts, and the header of any definition that it names.

@@ -24,7 +24,15 @@ import { Results } from "./results.ts";
 import type { EdgeTarget } from "./targets.ts";
 import type { Types } from "./types.ts";
 import type { BoundVariable, Definition, Unit } from "./unit.ts";
-import { CUT_VALUE, NONE_VALUE, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type ValueCell, ValuePool } from "./values.ts";
+import {
+  type AbstractValue,
+  CUT_VALUE,
+  NONE_VALUE,
+  SCALAR_VALUE,
+  UNKNOWN_VALUE,
+  type ValueCell,
+  ValuePool,
+} from "./values.ts";
 
 /** The layers below value flow. */
 export interface Statics {
@@ -62,13 +70,13 @@ export class Flow implements Statics {
   readonly declarations: DeclaredValues;
   readonly results: Results;
   /** Where each use of a value leads, because many sites use the same value in the same way. */
-  readonly targets: TrackedPairMap<Value, string, readonly EdgeTarget[]>;
-  readonly #solver: Solver<Value>;
+  readonly targets: TrackedPairMap<AbstractValue, string, readonly EdgeTarget[]>;
+  readonly #solver: Solver<AbstractValue>;
   /** The flows with smaller budgets, by budget. Undefined in the exact flow. */
   readonly #poorer: readonly Flow[] | undefined;
   readonly #expressions: TrackedPairMap<Unit, ExpressionId, ValueCell>;
   readonly #variables = new Map<BoundVariable, ValueCell>();
-  readonly #constants = new Map<Value, ValueCell>();
+  readonly #constants = new Map<AbstractValue, ValueCell>();
 
   static exact(statics: Statics): Flow {
     return new Flow(statics, new Solver(statics.program.lookups, CAPACITY.exact), new ValuePool(), undefined);
@@ -82,7 +90,12 @@ export class Flow implements Statics {
     return new Flow(statics, solver, pool, flows);
   }
 
-  private constructor(statics: Statics, solver: Solver<Value>, pool: ValuePool, poorer: readonly Flow[] | undefined) {
+  private constructor(
+    statics: Statics,
+    solver: Solver<AbstractValue>,
+    pool: ValuePool,
+    poorer: readonly Flow[] | undefined,
+  ) {
     this.program = statics.program;
     this.names = statics.names;
     this.lineages = statics.lineages;
@@ -135,11 +148,11 @@ export class Flow implements Statics {
   }
 
   /** The final answer. Rules use `of` instead. */
-  valuesOf(unit: Unit, id: ExpressionId): readonly Value[] {
+  valuesOf(unit: Unit, id: ExpressionId): readonly AbstractValue[] {
     return this.solve(this.of(unit, id));
   }
 
-  solve(values: ValueCell): readonly Value[] {
+  solve(values: ValueCell): readonly AbstractValue[] {
     return this.#solver.solve(values);
   }
 
@@ -153,7 +166,7 @@ export class Flow implements Statics {
     });
   }
 
-  just(value: Value): ValueCell {
+  just(value: AbstractValue): ValueCell {
     return remembered(this.#constants, value, () => this.cell((out) => out.add(value)));
   }
 
@@ -188,7 +201,7 @@ export class Flow implements Statics {
   #cellFor(unit: Unit, id: ExpressionId): ValueCell {
     const expression = unit.expression(id);
     const { containers } = this;
-    const through = (object: ExpressionId, step: (value: Value) => ValueCell) =>
+    const through = (object: ExpressionId, step: (value: AbstractValue) => ValueCell) =>
       this.cell((out) => this.of(unit, object).each((value) => out.include(step(value))));
     switch (expression.kind) {
       case "unknown":

@@ -17,7 +17,7 @@ import {
 } from "./standard-library.ts";
 import { asDeferred, type EdgeTarget, guessAt, targetsOf } from "./targets.ts";
 import type { Definition, Unit } from "./unit.ts";
-import { CUT_VALUE, type LibraryValue, type Value } from "./values.ts";
+import { type AbstractValue, CUT_VALUE, type LibraryValue } from "./values.ts";
 
 const BUILTIN_ATTRIBUTES = [SCALAR_ATTRIBUTES, MAPPING_METHODS, COLLECTION_METHODS];
 /** `x.get()` and `x.name` are nearly always a builtin's method and plain data. More candidates than this need a reason. */
@@ -35,7 +35,7 @@ export interface WantedMethod {
 export function guessedTargets(flow: Flow, unit: Unit, read: AttributeExpression, wanted: WantedMethod): EdgeTarget[] {
   if (needsGuess(flow, unit, read)) return methodsByName(flow, unit, read, wanted);
   const objects = flow.valuesOf(unit, read.object);
-  const accountsForIt = (value: Value) =>
+  const accountsForIt = (value: AbstractValue) =>
     hasAny(flow.attributes.membersOf(value, read.name)) || flow.attributes.isModelled(value, read.name);
   const opaque = objects.filter((value) => value.kind === "library").filter(({ name }) => !isStandard(name));
   return opaque.length === 0 || objects.some(accountsForIt)
@@ -122,7 +122,7 @@ export function namesakeTargets(flow: Flow, call: Call): EdgeTarget[] {
     return isDistinctive(name) && flow.program.sources.summaries(slot).length > 0 ? [guessAt(slot, kind)] : [];
   };
   const isUnbound = written.kind === "name" && flow.names.referents(unit, callee).length === 0;
-  const isForeign = (value: Value) =>
+  const isForeign = (value: AbstractValue) =>
     value.kind === "unknown" || (value.kind === "library" && !isStandard(value.name) && !isModelled(flow, value.name));
   const objects = written.kind === "attribute" ? flow.valuesOf(unit, written.object) : [];
   const isOnUnknown = objects.length > 0 && objects.every(({ kind }) => kind === "unknown");

@@ -7,7 +7,7 @@ import { TrackedPairMap } from "./pair-map.ts";
 import type { PythonProgram } from "./program.ts";
 import { isBuiltin } from "./standard-library.ts";
 import { type BoundVariable, type Definition, definitionsIn, type Unit } from "./unit.ts";
-import type { Value } from "./values.ts";
+import type { AbstractValue } from "./values.ts";
 
 /** Where one step of a look-up leads. */
 export type Referent =
@@ -89,7 +89,7 @@ export class Names {
   }
 
   /** The global that an attribute of a module is, or one of a library's proxy for modules: `settings.DEBUG`. */
-  globalsOf(object: Denotation | Value, name: string): readonly Referent[] {
+  globalsOf(object: Denotation | AbstractValue, name: string): readonly Referent[] {
     const { catalog, layout } = this.#program;
     if (object.kind === "module") return this.memberOf(object.stem, name);
     const modules = object.kind === "library" ? catalog.proxies.get(object.name) : undefined;

@@ -5,7 +5,7 @@ import type { Flow } from "./flow.ts";
 import { everyMethodNamed } from "./guesses.ts";
 import { acrossValues, type EdgeTarget, methodTargets } from "./targets.ts";
 import type { Unit } from "./unit.ts";
-import { CUT_VALUE, type Value } from "./values.ts";
+import { type AbstractValue, CUT_VALUE } from "./values.ts";
 
 /** What Python tries when a class lacks the method. */
 const FALLBACKS: Readonly<Record<string, string>> = {
@@ -52,7 +52,7 @@ const BUILTIN_PROTOCOLS = new Map<string, string>(
 export function protocolTargets(
   flow: Flow,
   unit: Unit,
-  operands: readonly Value[],
+  operands: readonly AbstractValue[],
   method: string,
 ): readonly EdgeTarget[] {
   return acrossValues(operands, (operand) => {
@@ -69,7 +69,7 @@ export function protocolTargets(
 }
 
 /** What a call of a library function or of a builtin's method does with its arguments. */
-export function libraryCallTargets(flow: Flow, callee: Value, call: Call): EdgeTarget[] {
+export function libraryCallTargets(flow: Flow, callee: AbstractValue, call: Call): EdgeTarget[] {
   const name = call.unit.spelling(call.callee);
   const method =
     callee.kind === "library"
@@ -101,7 +101,7 @@ function everySpecialMethod({ program }: Flow, viewer: Unit, method: string): Ed
   return kin.flatMap((name) => (program.isDeclared(name) ? everyMethodNamed(viewer, "method", name, "implicit") : []));
 }
 
-function specialMethodTargets(flow: Flow, operand: Value, method: string): EdgeTarget[] {
+function specialMethodTargets(flow: Flow, operand: AbstractValue, method: string): EdgeTarget[] {
   const targets = methodTargets(flow, operand, method, "implicit");
   const [companion, step] = [COMPANIONS[method], STEPS[method]];
   if (companion) targets.push(...methodTargets(flow, operand, companion, "implicit"));

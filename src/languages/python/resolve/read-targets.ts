@@ -18,7 +18,7 @@ import {
   targetsOf,
 } from "./targets.ts";
 import { type BoundVariable, definitionsIn, type Unit } from "./unit.ts";
-import { CUT_VALUE, isObject, type Value } from "./values.ts";
+import { type AbstractValue, CUT_VALUE, isObject } from "./values.ts";
 
 interface Access {
   readonly accessor: NonNullable<PythonScope["accessor"]>;
@@ -61,7 +61,7 @@ export function accessTargets(flow: Flow, unit: Unit, id: ExpressionId, kind: Si
 }
 
 /** What a library's property runs, and what its method will once it has been handed on: `on_commit(purge.delay)`. */
-function modelledRead(flow: Flow, unit: Unit, object: Value, name: string, access: Access): EdgeTarget[] {
+function modelledRead(flow: Flow, unit: Unit, object: AbstractValue, name: string, access: Access): EdgeTarget[] {
   const { handedOnAs } = access;
   if (object.kind !== "library" && object.kind !== "function" && !isObject(object)) return [];
   const globals = object.kind === "library" ? flow.names.globalsOf(object, name) : [];
@@ -85,7 +85,7 @@ function referentTargets(flow: Flow, referents: readonly Referent[], { handedOnA
   ]);
 }
 
-function memberTargets(flow: Flow, object: Value, name: string, access: Access): EdgeTarget[] {
+function memberTargets(flow: Flow, object: AbstractValue, name: string, access: Access): EdgeTarget[] {
   if (object.kind === "module") {
     if (access.position > 0) return [];
     const members = flow.names.memberOf(object.stem, name);

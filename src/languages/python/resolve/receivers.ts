@@ -8,14 +8,14 @@ import { callAt, isSuperCall } from "./calls.ts";
 import type { Flow, Statics } from "./flow.ts";
 import type { EdgeTarget } from "./targets.ts";
 import { type Definition, definitionsIn, receiverClassOf, type Unit } from "./unit.ts";
-import type { Value } from "./values.ts";
+import type { AbstractValue } from "./values.ts";
 
 const RECEIVER = "receiver ";
 
 /** Marks the calls of inherited methods on an object whose class is known. */
 export function withReceiver(
   { program, hierarchy }: Flow,
-  objects: readonly Value[],
+  objects: readonly AbstractValue[],
   name: string,
   targets: EdgeTarget[],
 ): EdgeTarget[] {

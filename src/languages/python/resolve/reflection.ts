@@ -5,7 +5,7 @@ import type { Flow } from "./flow.ts";
 import type { Names } from "./names.ts";
 import { type EdgeTarget, targetsOf } from "./targets.ts";
 import { type BoundVariable, definitionsIn, type Unit } from "./unit.ts";
-import { CUT_VALUE, isObject, UNKNOWN_VALUE, unknownFrom, type Value, type ValueCell } from "./values.ts";
+import { type AbstractValue, CUT_VALUE, isObject, UNKNOWN_VALUE, unknownFrom, type ValueCell } from "./values.ts";
 
 type Matcher = (name: string) => boolean;
 
@@ -99,7 +99,7 @@ function matcherAt(names: Names, unit: Unit, id: ExpressionId): Matcher | undefi
     );
 }
 
-export function variablesOf({ program, hierarchy }: Flow, value: Value): BoundVariable[] {
+export function variablesOf({ program, hierarchy }: Flow, value: AbstractValue): BoundVariable[] {
   if (value.kind === "module") return program.unit(program.layout.fileOf(value.stem))?.module.variables ?? [];
   if (!isObject(value)) return [];
   const classes = value.orSubclass ? hierarchy.family(value.definition) : [value.definition];

@@ -10,9 +10,9 @@ import type { Lookups } from "../../lookups.ts";
 import type {
   CodeSymbol,
   Edge,
-  EntryPoint,
   Request,
   Resolution,
+  ResolvedEntryPoint,
   Resolver,
   SlotEdge,
   Sources,
@@ -72,7 +72,7 @@ export class PythonResolver implements Resolver {
     return narrowedToReceiver(this.inference, symbol, context, edges) ?? narrowedToMade(maker, context, edges);
   }
 
-  entryPoints(): EntryPoint[] {
+  entryPoints(): ResolvedEntryPoint[] {
     return this.#memory
       .services()
       .served.map(({ symbol, kind, name, guards, injected }) => ({ symbol, kind, name, guards, injected }));

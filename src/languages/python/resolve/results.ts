@@ -11,22 +11,22 @@ import { PairMap } from "./pair-map.ts";
 import type { DeclaredType } from "./types.ts";
 import { type BoundVariable, type Definition, definitionsIn } from "./unit.ts";
 import {
+  type AbstractValue,
   CUT_VALUE,
   type FunctionValue,
   NONE_VALUE,
   type ObjectValue,
   SCALAR_VALUE,
   unknownFrom,
-  type Value,
   type ValueCell,
 } from "./values.ts";
 
 export class Results {
   readonly #flow: Flow;
-  readonly #generators = new Map<Definition, Value>();
-  readonly #methodResults = new PairMap<string, Value, ValueCell>();
-  readonly #callables = new Map<Value, ValueCell>();
-  readonly #overrideResults = new Map<Value, ValueCell>();
+  readonly #generators = new Map<Definition, AbstractValue>();
+  readonly #methodResults = new PairMap<string, AbstractValue, ValueCell>();
+  readonly #callables = new Map<AbstractValue, ValueCell>();
+  readonly #overrideResults = new Map<AbstractValue, ValueCell>();
 
   constructor(flow: Flow) {
     this.#flow = flow;
@@ -34,9 +34,9 @@ export class Results {
 
   includeCall(out: ValueCell, call: Call): void {
     const flow = this.#flow;
-    const applied = new Set<Value>();
+    const applied = new Set<AbstractValue>();
     const instantiated = new Set<Definition>();
-    const apply = (callee: Value): void => {
+    const apply = (callee: AbstractValue): void => {
       if (applied.has(callee)) return;
       applied.add(callee);
       switch (callee.kind) {
@@ -77,7 +77,7 @@ export class Results {
   }
 
   /** What syntax gets from calling a special method. */
-  ofMethod(object: Value, name: string): ValueCell {
+  ofMethod(object: AbstractValue, name: string): ValueCell {
     return this.#methodResults.get(name, object, () =>
       this.#flow.cell((out) =>
         this.#flow.attributes.of(object, name).each((method) => {
@@ -162,14 +162,14 @@ export class Results {
     });
   }
 
-  #ofOverrides(value: Extract<Value, { kind: "overrides" }>): ValueCell {
+  #ofOverrides(value: Extract<AbstractValue, { kind: "overrides" }>): ValueCell {
     return remembered(this.#overrideResults, value, () =>
       this.#flow.cell((out) => this.includeOverridden(out, value.overrides, "method", value.receiver)),
     );
   }
 
   /** What calling an instance runs, through any number of others. */
-  #callablesOf(instance: Value): ValueCell {
+  #callablesOf(instance: AbstractValue): ValueCell {
     return remembered(this.#callables, instance, () =>
       this.#flow.cell((out) =>
         this.#flow.attributes.of(instance, "__call__").each((callee) => {
@@ -180,7 +180,7 @@ export class Results {
     );
   }
 
-  #generatorOf(definition: Definition): Value {
+  #generatorOf(definition: Definition): AbstractValue {
     const flow = this.#flow;
     return remembered(this.#generators, definition, () =>
       flow.containers.listOf(

@@ -3,7 +3,7 @@ import type { CodeSymbol, Confidence, EdgeKind } from "../../resolver.ts";
 import type { Flow } from "./flow.ts";
 import { SUMMARY } from "./keys.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "./unit.ts";
-import { CUT_VALUE, type Value } from "./values.ts";
+import { type AbstractValue, CUT_VALUE } from "./values.ts";
 
 export type EdgeTarget = {
   readonly kind: EdgeKind;
@@ -26,7 +26,7 @@ export function guessAt(slot: string, kind: EdgeKind): EdgeTarget {
 }
 
 /** The functions that `object.name` can be. The one that the object's own class has is exact. */
-export function methodTargets(flow: Flow, object: Value, name: string, kind: EdgeKind): EdgeTarget[] {
+export function methodTargets(flow: Flow, object: AbstractValue, name: string, kind: EdgeKind): EdgeTarget[] {
   const members = flow.attributes.membersOf(object, name);
   const targets: EdgeTarget[] = [];
   for (const variable of members?.variables ?? []) {
@@ -55,8 +55,8 @@ export function asDeferred(targets: readonly EdgeTarget[]): EdgeTarget[] {
 
 /** The targets of each of an expression's values. None is exact if the values disagree. */
 export function acrossValues(
-  values: readonly Value[],
-  find: (value: Value) => readonly EdgeTarget[],
+  values: readonly AbstractValue[],
+  find: (value: AbstractValue) => readonly EdgeTarget[],
 ): readonly EdgeTarget[] {
   const groups = values.map(find).filter((group) => group.length > 0);
   if (groups.length < 2) return groups[0] ?? [];

@@ -8,7 +8,7 @@ import type { Stem } from "./layout.ts";
 import { PairMap } from "./pair-map.ts";
 import type { Definition } from "./unit.ts";
 
-export type Value =
+export type AbstractValue =
   /** Anything at all. An attribute of it is looked up by name alone. */
   | { readonly kind: "unknown" }
   | { readonly kind: "none" }
@@ -26,7 +26,7 @@ export type Value =
   /** Something of which an annotation says only what it returns. */
   | { readonly kind: "callable"; readonly returns: ValueCell };
 
-export type ValueCell = Cell<Value>;
+export type ValueCell = Cell<AbstractValue>;
 
 /** Something outside the repository. */
 export interface LibraryValue {
@@ -36,12 +36,12 @@ export interface LibraryValue {
   /** `agents.Agent`, under whatever alias it was imported.  Of a member, only the kind of library is kept. */
   readonly name: string;
   /** What a result keeps, by its model: the class of a query's rows, the target of a thread. */
-  readonly held?: Value;
+  readonly held?: AbstractValue;
   /** Which result it is, where that matters: a signal, a router. */
   readonly identity?: string;
   /** Set on a member that is a method with a model. `name` is then the method's. */
   readonly model?: FunctionModel;
-  readonly receiver?: Value;
+  readonly receiver?: AbstractValue;
 }
 
 export interface FunctionValue {
@@ -76,27 +76,27 @@ export interface Container {
 
 export type Key = string | number;
 
-export const UNKNOWN_VALUE: Value = { kind: "unknown" };
+export const UNKNOWN_VALUE: AbstractValue = { kind: "unknown" };
 /**
  * Unknown because a budget ran out, not because the code does not say. It could be any function or object of the
  * repository, so wherever it is used, there are guesses at all that it could hide.
  */
-export const CUT_VALUE: Value = { kind: "unknown" };
-export const NONE_VALUE: Value = { kind: "none" };
-export const SCALAR_VALUE: Value = { kind: "scalar" };
+export const CUT_VALUE: AbstractValue = { kind: "unknown" };
+export const NONE_VALUE: AbstractValue = { kind: "none" };
+export const SCALAR_VALUE: AbstractValue = { kind: "scalar" };
 
 export class ValuePool {
-  readonly #modules = new Map<Stem, Value>();
+  readonly #modules = new Map<Stem, AbstractValue>();
   readonly #libraries = new PairMap<string, string, LibraryValue>();
-  readonly #libraryObjects = new PairMap<string, Value | undefined, LibraryValue>();
-  readonly #libraryMethods = new PairMap<string, Value, LibraryValue>();
+  readonly #libraryObjects = new PairMap<string, AbstractValue | undefined, LibraryValue>();
+  readonly #libraryMethods = new PairMap<string, AbstractValue, LibraryValue>();
   readonly #functions = new PairMap<Definition, ObjectValue | undefined, FunctionValue>();
-  readonly #overrides = new PairMap<Overrides, ObjectValue, Value>();
+  readonly #overrides = new PairMap<Overrides, ObjectValue, AbstractValue>();
   readonly #objects = new PairMap<string, Definition, ObjectValue>();
-  readonly #supers = new PairMap<Definition, ObjectValue, Value>();
-  readonly #containerMethods = new PairMap<string, Container, Value>();
+  readonly #supers = new PairMap<Definition, ObjectValue, AbstractValue>();
+  readonly #containerMethods = new PairMap<string, Container, AbstractValue>();
 
-  module(stem: Stem): Value {
+  module(stem: Stem): AbstractValue {
     return remembered(this.#modules, stem, () => ({ kind: "module", stem }));
   }
 
@@ -104,13 +104,13 @@ export class ValuePool {
     return this.#libraries.get(form, name, () => ({ kind: "library", form, name }));
   }
 
-  libraryObject(name: string, held: Value | undefined, identity?: string): LibraryValue {
+  libraryObject(name: string, held: AbstractValue | undefined, identity?: string): LibraryValue {
     if (!held && identity === undefined) return this.library("result", name);
     const make = (): LibraryValue => ({ kind: "library", form: "result", name, held, identity });
     return this.#libraryObjects.get(`${name} ${identity}`, held, make);
   }
 
-  libraryMethod(receiver: Value, name: string, model: FunctionModel): LibraryValue {
+  libraryMethod(receiver: AbstractValue, name: string, model: FunctionModel): LibraryValue {
     return this.#libraryMethods.get(name, receiver, () => ({ kind: "library", form: "member", name, model, receiver }));
   }
 
@@ -118,7 +118,7 @@ export class ValuePool {
     return this.#functions.get(definition, receiver, () => ({ kind: "function", definition, receiver }));
   }
 
-  overrides(overrides: Overrides, receiver: ObjectValue): Value {
+  overrides(overrides: Overrides, receiver: ObjectValue): AbstractValue {
     return this.#overrides.get(overrides, receiver, () => ({ kind: "overrides", overrides, receiver }));
   }
 
@@ -127,20 +127,20 @@ export class ValuePool {
     return this.#objects.get(form, definition, () => ({ kind, definition, orSubclass }));
   }
 
-  super(definition: Definition, receiver: ObjectValue): Value {
+  super(definition: Definition, receiver: ObjectValue): AbstractValue {
     return this.#supers.get(definition, receiver, () => ({ kind: "super", definition, receiver }));
   }
 
-  containerMethod(container: Container, name: string): Value {
+  containerMethod(container: Container, name: string): AbstractValue {
     return this.#containerMethods.get(name, container, () => ({ kind: "containerMethod", container, name }));
   }
 }
 
 /** What code that cannot be followed makes of a value. One that was cut off stays so. */
-export function unknownFrom(value: Value): Value {
+export function unknownFrom(value: AbstractValue): AbstractValue {
   return value.kind === "unknown" ? value : UNKNOWN_VALUE;
 }
 
-export function isObject(value: Value): value is ObjectValue {
+export function isObject(value: AbstractValue): value is ObjectValue {
   return value.kind === "class" || value.kind === "instance";
 }

@@ -16,12 +16,12 @@ import {
 import { functionOf, labelOf, methodOf } from "./functions.ts";
 import { readTemplateOf } from "./templates.ts";
 import { genericsOf, memberType, typeArgumentsOf, typeOf } from "./types.ts";
-import type { Place, Walk } from "./walk.ts";
+import type { NodePlace, Walk } from "./walk.ts";
 
 /** The instances' side of a class, or its static one. */
 interface Side {
   readonly shape: TermId;
-  readonly receiver: Place["receiver"];
+  readonly receiver: NodePlace["receiver"];
   /** The symbol that runs the initializers. */
   readonly initializer: number;
 }

@@ -18,13 +18,13 @@ import {
 } from "../syntax.ts";
 import { bind, isExports, shapeBehind } from "./bindings.ts";
 import { genericsOf, pathOf, restOf, typeOf } from "./types.ts";
-import type { DraftSymbol, Expected, Place, Walk } from "./walk.ts";
+import type { DraftSymbol, Expected, NodePlace, Walk } from "./walk.ts";
 
 interface FunctionOptions {
   readonly expected?: Expected;
   /** With what stands before it: overloads, decorators, `export`. */
   readonly span?: Span;
-  readonly receiver?: Place["receiver"];
+  readonly receiver?: NodePlace["receiver"];
   /** Walked first, as its own code. */
   readonly prologue?: (parameters: readonly TermId[]) => void;
 }
@@ -90,7 +90,7 @@ function parameterOf(walk: Walk, node: SyntaxNode, position: number, expected: E
 }
 
 /** `this` in `app.init = function () {}` is `app`, and in `function Reply() {}` an object with that prototype. */
-function receiverOf(walk: Walk, node: SyntaxNode): Place["receiver"] {
+function receiverOf(walk: Walk, node: SyntaxNode): NodePlace["receiver"] {
   const object = node.field === "right" ? partOf(partOf(node.parent, "left"), "object") : undefined;
   const name = nameNodeOf(node);
   const mayConstruct = /^_?[A-Z]/.test(walk.textOf(name)) && !walk.textOf(object).endsWith(".prototype");

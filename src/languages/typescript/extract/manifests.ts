@@ -1,7 +1,7 @@
 // The facts of a `package.json`, a `tsconfig.json` or a `jsconfig.json`.
 import { createRequire } from "node:module";
 import type * as Jsonc from "jsonc-parser";
-import { FACT_KEY, type Manifest } from "../detail.ts";
+import { FACT_KEY, type PackageManifest } from "../detail.ts";
 import type { DraftSymbol, Walk } from "./walk.ts";
 
 /** Conditions within `exports` nest no deeper than this. */
@@ -9,7 +9,7 @@ const MAX_CONDITIONS = 8;
 /** A `bin` is imported by a private specifier, so that it is found as the package's other entries are. */
 const PROGRAM = "#bin ";
 
-export function readManifest(text: string, walk: Walk): Manifest {
+export function readManifest(text: string, walk: Walk): PackageManifest {
   // It reads past comments and mistakes, as the compiler does.
   const { parse, parseTree, findNodeAtLocation }: typeof Jsonc = createRequire(import.meta.url)("jsonc-parser");
   const json = fieldsOf(parse(text));

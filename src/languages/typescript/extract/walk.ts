@@ -26,7 +26,7 @@ export interface Scope {
   readonly names: Map<string, TermId>;
 }
 
-export interface Place {
+export interface NodePlace {
   readonly scope: Scope;
   /** The symbol whose code this is. */
   readonly owner: number;
@@ -52,7 +52,7 @@ export class Walk {
   readonly sites: Site[][] = [];
   readonly keys = new Set<string>();
   readonly exports: TermId;
-  place: Place;
+  place: NodePlace;
   /** It imports or exports something, so its top level is its own. */
   isModule = false;
   /** How many functions, and names that may be of one, were taken as values so far. */
@@ -83,7 +83,7 @@ export class Walk {
     return node ? this.source.slice(node.start, node.end) : "";
   }
 
-  within<Result>(changes: Partial<Place>, read: () => Result): Result {
+  within<Result>(changes: Partial<NodePlace>, read: () => Result): Result {
     const outer = this.place;
     this.place = { ...outer, ...changes };
     const result = read();
@@ -92,12 +92,12 @@ export class Walk {
   }
 
   /** In a scope of its own. */
-  inside<Result>(changes: Partial<Place>, read: () => Result): Result {
+  inside<Result>(changes: Partial<NodePlace>, read: () => Result): Result {
     return this.within({ scope: { outer: this.place.scope, names: new Map() }, exports: undefined, ...changes }, read);
   }
 
   /** The place of a symbol's own code. */
-  placeOf(owner: number): Pick<Place, "owner" | "prefix"> {
+  placeOf(owner: number): Pick<NodePlace, "owner" | "prefix"> {
     return { owner, prefix: `${this.symbols[owner]?.qualifiedName}.` };
   }
 

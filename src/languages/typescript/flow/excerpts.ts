@@ -1,10 +1,10 @@
 // Of its module, a function's flow graph needs only the imports, and whether it stands in a class.
-import type { Excerpts } from "../../flow/parts.ts";
+import type { ExcerptRules } from "../../flow/parts.ts";
 
 const DECLARES =
   /^(?:export\s+(?:default\s+)?)?(?:(?:async\s+)?function\b|const\s+[\w$]+\s*(?::[^=]*)?=\s*(?:async\s*)?[(<])/;
 
-export const typescriptExcerpts: Excerpts = {
+export const typescriptExcerpts: ExcerptRules = {
   // Only the layout tells: it opens a statement or a member, and ends with a brace that is indented alike.
   isWhole(lines, { endLine }, owner) {
     const [first = "", last = ""] = [lines[0], lines.at(-1)];

@@ -1,6 +1,6 @@
 // Expressions, patterns and the targets of assignments, as nodes of a flow graph.
 import type { Span } from "../../facts.ts";
-import type { FlowBuilder, Variable } from "../../flow/builder.ts";
+import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { entryName, type NodeId, Opaque, Operator, Passed, propertyKey } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import {
@@ -20,7 +20,7 @@ import {
 } from "../syntax.ts";
 
 /** What only the reader of statements can read. */
-export interface Definitions {
+export interface DefinitionReader {
   /** A function or a class that is a symbol. */
   define(node: SyntaxNode): void;
   /** A callback that runs in place, and what it returns. */
@@ -36,9 +36,9 @@ export class ExpressionReader {
   readonly imports = new Map<string, string>();
   readonly #flow: FlowBuilder;
   readonly #source: string;
-  readonly #definitions: Definitions;
+  readonly #definitions: DefinitionReader;
 
-  constructor(flow: FlowBuilder, source: string, definitions: Definitions) {
+  constructor(flow: FlowBuilder, source: string, definitions: DefinitionReader) {
     this.#flow = flow;
     this.#source = source;
     this.#definitions = definitions;
@@ -285,7 +285,7 @@ export class ExpressionReader {
     return left.type.endsWith("string") || right.type.endsWith("string") || this.#isJoinedText(left);
   }
 
-  #variableOf(node: SyntaxNode): Variable {
+  #variableOf(node: SyntaxNode): NamedVariable {
     const object = partOf(node, "object");
     if (!object) {
       const spelling = this.textOf(node);

@@ -20,7 +20,7 @@ import {
   specifierOf,
   unwrapped,
 } from "../syntax.ts";
-import { type Definitions, ExpressionReader } from "./expressions.ts";
+import { type DefinitionReader, ExpressionReader } from "./expressions.ts";
 
 /** The calls after which their first argument is true. */
 const ASSERTIONS = /^(?:assert(?:\.ok)?|invariant)$/;
@@ -34,7 +34,7 @@ export function readFlow(source: string, grammar: Grammar): FlowGraph {
   return flow.finish();
 }
 
-class StatementReader implements Definitions {
+class StatementReader implements DefinitionReader {
   readonly #flow: FlowBuilder;
   readonly #source: string;
   readonly #expressions: ExpressionReader;

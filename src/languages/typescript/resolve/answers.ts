@@ -4,7 +4,7 @@ import type { CodeSymbol } from "../../resolver.ts";
 import { ANY_TEXT, type Term, type TermId, type Variable } from "../detail.ts";
 import type { Inference } from "./inference.ts";
 import type { Unit } from "./unit.ts";
-import type { ClassValue, Declaration, Frame, InstanceValue, Value, Values } from "./values.ts";
+import type { AbstractValue, ClassValue, Declaration, Frame, InstanceValue, Values } from "./values.ts";
 
 interface Declared {
   readonly frame: Frame;
@@ -25,29 +25,29 @@ export class Answers {
   }
 
   /** In no order. Empty if they were too many. */
-  valuesOf(id: TermId, frame = this.frame): readonly Value[] {
+  valuesOf(id: TermId, frame = this.frame): readonly AbstractValue[] {
     return this.solve(this.inference.of(frame, id));
   }
 
   /** What reading a member of any of these gives. */
-  memberOf(objects: readonly Value[], name: string): Value[] {
+  memberOf(objects: readonly AbstractValue[], name: string): AbstractValue[] {
     return objects.flatMap((object) => this.solve(this.inference.members.named(this.inference.only(object), name)));
   }
 
-  elementsOf(object: Value): readonly Value[] {
+  elementsOf(object: AbstractValue): readonly AbstractValue[] {
     return this.solve(this.inference.members.elementsOf(this.inference.only(object)));
   }
 
   /** Every variable of an object, its bases' too. */
-  membersOf(object: Value): Declaration[] {
+  membersOf(object: AbstractValue): Declaration[] {
     return this.solve(this.inference.members.allOf(this.inference.only(object))) as Declaration[];
   }
 
-  mayHold(id: TermId, isWanted: (value: Value) => boolean): boolean {
+  mayHold(id: TermId, isWanted: (value: AbstractValue) => boolean): boolean {
     return this.inference.solve(this.inference.of(this.frame, id))?.some(isWanted) ?? true;
   }
 
-  solve(values: Values): readonly Value[] {
+  solve(values: Values): readonly AbstractValue[] {
     const solved = this.inference.solve(values);
     if (!solved) this.overflows++;
     return solved ?? [];
@@ -91,8 +91,8 @@ export class Answers {
   }
 
   /** A class and then its ancestors, with the bases and interfaces of them all that are no classes of ours. */
-  lineageOf(start: ClassValue | InstanceValue): { classes: (ClassValue | InstanceValue)[]; others: Value[] } {
-    const [classes, others] = [[start], [] as Value[]];
+  lineageOf(start: ClassValue | InstanceValue): { classes: (ClassValue | InstanceValue)[]; others: AbstractValue[] } {
+    const [classes, others] = [[start], [] as AbstractValue[]];
     const seen = new Set([start.term]);
     for (const { frame, term } of classes) {
       for (const id of term.base === undefined ? term.interfaces : [term.base, ...term.interfaces]) {
@@ -107,14 +107,14 @@ export class Answers {
 }
 
 /** Those of the functions among some values. */
-export function functionsIn(values: readonly Value[]): readonly CodeSymbol[] {
+export function functionsIn(values: readonly AbstractValue[]): readonly CodeSymbol[] {
   return unique(
     values.flatMap((value) => (value.kind === "function" && value.frame.unit.symbolAt(value.term.symbol)) || []),
   );
 }
 
 /** Those of the classes too. */
-export function symbolsIn(values: readonly Value[]): CodeSymbol[] {
+export function symbolsIn(values: readonly AbstractValue[]): CodeSymbol[] {
   return [...values.filter((value) => value.kind === "class").map(symbolOfClass), ...functionsIn(values)];
 }
 

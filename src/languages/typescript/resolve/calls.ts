@@ -2,7 +2,7 @@
 import { remembered } from "../../../support/collections.ts";
 import { type Call, type FunctionTerm, type Instance, SIGNATURES, type TermId } from "../detail.ts";
 import type { Inference } from "./inference.ts";
-import { ANYTHING, Frame, type FunctionValue, type Value, type Values } from "./values.ts";
+import { type AbstractValue, ANYTHING, Frame, type FunctionValue, type Values } from "./values.ts";
 
 /** A use within more than this many others binds nothing, so each type parameter is its constraint. */
 const MAX_FRAMES = 4;
@@ -86,7 +86,7 @@ export class Calls {
     const inference = this.#inference;
     const types = inference.of(frame, of);
     const held = typeArguments && inference.union(typeArguments.map((id) => inference.of(frame, id)));
-    const step = (type: Value, into: Values): void => {
+    const step = (type: AbstractValue, into: Values): void => {
       if (type.kind === "class")
         into.add(inference.instanceOf(this.#instantiated(type, frame, typeArguments), type.term, isExact));
       else if (type.kind === "definition")

@@ -10,7 +10,7 @@ import { MAX_VALUES } from "./inference.ts";
 import { SUMMARY } from "./keys.ts";
 import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
 import { Routes } from "./routes.ts";
-import { type ClassValue, type Library, OPAQUE, type Value } from "./values.ts";
+import { type AbstractValue, type ClassValue, type LibraryValue, OPAQUE } from "./values.ts";
 
 export class Edges {
   readonly #answers: Answers;
@@ -120,7 +120,7 @@ export class Edges {
       .some(({ variable }) => variable.role === "global" && variable.values.length === 1);
   }
 
-  #reach(values: readonly Value[], kind: EdgeKind, lines: Lines, amongSeveral: Confidence = "dispatch"): void {
+  #reach(values: readonly AbstractValue[], kind: EdgeKind, lines: Lines, amongSeveral: Confidence = "dispatch"): void {
     if (!values.some(mayRun)) return;
     const functions = functionsIn(values);
     const classes = values.filter((value) => value.kind === "class");
@@ -135,7 +135,7 @@ export class Edges {
     this.#throughHoles(values, kind, lines);
   }
 
-  #throughHoles(values: readonly Value[], kind: EdgeKind, lines: Lines): void {
+  #throughHoles(values: readonly AbstractValue[], kind: EdgeKind, lines: Lines): void {
     const keys = values.flatMap((value) => (value.kind === "hole" ? value.key : []));
     if (keys.length > 0) this.#holes.push({ keys, kind, lines });
   }
@@ -225,7 +225,7 @@ export class Edges {
     const { calls, forwards, fires = [] } = modelled.model;
     const operand = [calls, forwards].filter(Boolean).join(" ");
     const callees = operand
-      ? answers.valuesOf(modelled.call.callee).filter((value): value is Library => value.kind === "library")
+      ? answers.valuesOf(modelled.call.callee).filter((value): value is LibraryValue => value.kind === "library")
       : [];
     const invocation = () => inference.libraries.invocationOf(answers.frame, modelled.call);
     for (const callee of callees)
@@ -271,16 +271,16 @@ export class Edges {
   }
 }
 
-function isHole({ kind }: Value): boolean {
+function isHole({ kind }: AbstractValue): boolean {
   return kind === "hole";
 }
 
-function mayRun({ kind }: Value): boolean {
+function mayRun({ kind }: AbstractValue): boolean {
   return kind === "function" || kind === "class" || kind === "hole";
 }
 
 /** Whether a place of this type takes a function. */
-function mayCall(type: Value): boolean {
+function mayCall(type: AbstractValue): boolean {
   return type.kind === "library"
     ? type !== OPAQUE && type.name !== "Array"
     : type.kind === "hole" || type.kind === "unknown";

@@ -10,7 +10,7 @@ import { encloses } from "../../spans.ts";
 import { isTypeScriptTest } from "../conventions.ts";
 import type { Call, Site, TermId } from "../detail.ts";
 import { type Answers, functionsIn } from "./answers.ts";
-import type { Value } from "./values.ts";
+import type { AbstractValue } from "./values.ts";
 
 /** A function, or all that another hole is given. */
 export interface Filling {
@@ -41,18 +41,18 @@ export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
   );
 }
 
-function isObject(value: Value): boolean {
+function isObject(value: AbstractValue): boolean {
   return value.kind === "instance" || (value.kind === "shape" && !isObjectType(value));
 }
 
-function isObjectType(value: Value): boolean {
+function isObjectType(value: AbstractValue): boolean {
   return value.kind === "shape" && value.term.owner === undefined;
 }
 
 export function filled(
   answers: Answers,
-  places: readonly Value[],
-  given: readonly Value[],
+  places: readonly AbstractValue[],
+  given: readonly AbstractValue[],
   isMethod?: true,
 ): Summary[] {
   const fillings: Filling[] = [
@@ -67,7 +67,7 @@ export function filled(
 }
 
 /** An object that is taken for an interface gives each of its methods to the member of that name. */
-export function conformed(answers: Answers, types: readonly Value[], object: Value): Summary[] {
+export function conformed(answers: Answers, types: readonly AbstractValue[], object: AbstractValue): Summary[] {
   const members = types.filter(isObjectType).flatMap((type) => answers.membersOf(type));
   return members.flatMap(({ id, frame }) => {
     const places = answers.valuesOf(id, frame).filter(({ kind }) => kind === "hole");

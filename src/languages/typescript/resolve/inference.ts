@@ -21,13 +21,13 @@ import { Members } from "./members.ts";
 import type { Program } from "./program.ts";
 import type { Unit } from "./unit.ts";
 import {
+  type AbstractValue,
   ANYTHING,
   Frame,
   type Hole,
   type InstanceValue,
   OPAQUE,
   type ShapeValue,
-  type Value,
   Values,
 } from "./values.ts";
 
@@ -42,10 +42,10 @@ export class Inference {
   readonly members = new Members(this);
   readonly calls = new Calls(this);
   readonly libraries = new Libraries(this);
-  readonly #solver: Solver<Value>;
+  readonly #solver: Solver<AbstractValue>;
   readonly #roots = new Map<Unit, Frame>();
   readonly #holes = new Map<string, Hole>();
-  readonly #singletons = new Map<Value, Values>();
+  readonly #singletons = new Map<AbstractValue, Values>();
 
   constructor(program: Program) {
     this.program = program;
@@ -58,7 +58,7 @@ export class Inference {
   }
 
   /** The final content of a set, in no order. Undefined if it grew too large. No rule may ask this. */
-  solve(values: Values): readonly Value[] | undefined {
+  solve(values: Values): readonly AbstractValue[] | undefined {
     try {
       return this.#solver.solve(values);
     } catch (error) {
@@ -71,12 +71,12 @@ export class Inference {
     return new Values(this.#solver, 0, rule as ConstructorParameters<typeof Values>[2]);
   }
 
-  only(value: Value): Values {
+  only(value: AbstractValue): Values {
     return remembered(this.#singletons, value, () => this.cell((into) => into.add(value)));
   }
 
   /** The set that `step` makes of each value in another. `key` names the step. */
-  derive(from: Values, key: string, step: (value: Value, into: Values) => void): Values {
+  derive(from: Values, key: string, step: (value: AbstractValue, into: Values) => void): Values {
     from.derived ??= new Map();
     const known = from.derived.get(key);
     if (known) return known;
@@ -94,7 +94,7 @@ export class Inference {
   }
 
   instanceOf(frame: Frame, term: ClassTerm, isExact = false): InstanceValue {
-    const make = (): Value => ({ kind: "instance", frame, term, isExact });
+    const make = (): AbstractValue => ({ kind: "instance", frame, term, isExact });
     return remembered(frame.values, `${isExact} ${term.symbol}`, make) as InstanceValue;
   }
 
@@ -166,9 +166,9 @@ export class Inference {
     });
   }
 
-  #closure(frame: Frame, id: TermId): Value {
+  #closure(frame: Frame, id: TermId): AbstractValue {
     const term = frame.unit.term(id);
-    return remembered(frame.values, term, () => ({ kind: term.kind, frame, term }) as Value);
+    return remembered(frame.values, term, () => ({ kind: term.kind, frame, term }) as AbstractValue);
   }
 
   #read(frame: Frame, id: TermId, into: Values): void {
@@ -212,7 +212,7 @@ export class Inference {
     }
   }
 
-  #module(specifier: string, importer: Unit): Value {
+  #module(specifier: string, importer: Unit): AbstractValue {
     const beside = specifier === BESIDE ? importer.path.replace(/^(?:.*\/)?(.*)\.html$/, "./$1") : undefined;
     const path = specifier === ITSELF ? importer.path : this.program.modules.pathOf(beside ?? specifier, importer.path);
     const unit = path === undefined || path.endsWith(".json") ? undefined : this.program.unit(path);
@@ -233,7 +233,7 @@ function boundIn(innermost: Frame, variable: TermId): Values | undefined {
   return undefined;
 }
 
-function isCallableType(value: Value): boolean {
+function isCallableType(value: AbstractValue): boolean {
   if (value.kind === "function") return true;
   if (value.kind === "library") return CALLABLE.test(value.name);
   return (

@@ -3,7 +3,7 @@ import { lazy, remembered } from "../../../support/collections.ts";
 import { type AccessPath, type FunctionModel, type Operand, pathsOf } from "../../models.ts";
 import { type Call, ITERATOR } from "../detail.ts";
 import type { Inference } from "./inference.ts";
-import { ANYTHING, type Frame, type Library, OPAQUE, type Value, type Values } from "./values.ts";
+import { type AbstractValue, ANYTHING, type Frame, type LibraryValue, OPAQUE, type Values } from "./values.ts";
 
 /** One call, whichever library function it turns out to be of. */
 export interface Invocation {
@@ -12,7 +12,7 @@ export interface Invocation {
   /** What the object that it makes holds. There is one set for all callees, or `rows = rows.slice()` would never end. */
   readonly held: () => Values;
   /** Likewise, the type of its callbacks. */
-  readonly callback: () => Library;
+  readonly callback: () => LibraryValue;
 }
 
 /** A longer chain of members is no name that a model knows. */
@@ -22,21 +22,21 @@ const MAX_PASSED = 3;
 
 export class Libraries {
   readonly #inference: Inference;
-  readonly #values = new Map<Values | undefined, Map<string, Library>>();
+  readonly #values = new Map<Values | undefined, Map<string, LibraryValue>>();
   readonly #invocations = new Map<Frame, Map<Call, Invocation>>();
 
   constructor(inference: Inference) {
     this.#inference = inference;
   }
 
-  named(spelling: string, held?: Values): Library {
+  named(spelling: string, held?: Values): LibraryValue {
     const name = this.#inference.program.catalog.canonical(spelling);
     if (!name && !held) return OPAQUE;
-    const byName = remembered(this.#values, held, () => new Map<string, Library>());
+    const byName = remembered(this.#values, held, () => new Map<string, LibraryValue>());
     return remembered(byName, name, () => ({ kind: "library", name, held }));
   }
 
-  findMember(object: Library, name: string, into: Values): void {
+  findMember(object: LibraryValue, name: string, into: Values): void {
     const { catalog } = this.#inference.program;
     const property = catalog.propertyOf(object.name, name);
     if (property) this.#readProperty(object, name, property, into);
@@ -53,7 +53,7 @@ export class Libraries {
   }
 
   /** Any value may be a promise of itself, a function has `call`, and what is not known may be an array. */
-  findImplied(object: Value, all: Values, name: string, into: Values): void {
+  findImplied(object: AbstractValue, all: Values, name: string, into: Values): void {
     const { catalog } = this.#inference.program;
     const { kind } = object;
     if (/^(?:then|catch|finally)$/.test(name)) into.add(this.named(`Promise.${name}`, all));
@@ -66,7 +66,7 @@ export class Libraries {
     }
   }
 
-  findElements(object: Library, into: Values): void {
+  findElements(object: LibraryValue, into: Values): void {
     const property = this.#inference.program.catalog.propertyOf(object.name, ITERATOR);
     if (property) this.#readProperty(object, ITERATOR, property, into);
     else if (object.held) into.include(object.held);
@@ -74,13 +74,13 @@ export class Libraries {
   }
 
   /** `FC<Props>` is passed what it holds. */
-  findParameter(type: Library, position: number, into: Values): void {
+  findParameter(type: LibraryValue, position: number, into: Values): void {
     const given = type.items?.[position] ?? (position === 0 ? type.held : undefined);
     if (given) into.include(given);
     if (!type.items?.[position]) into.add(OPAQUE);
   }
 
-  findArgument(callee: Library, invocation: Invocation, into: Values): void {
+  findArgument(callee: LibraryValue, invocation: Invocation, into: Values): void {
     const model = this.#modelOf(callee);
     const held = this.#heldBy(callee, invocation);
     if (model?.passes) into.add(invocation.callback());
@@ -92,7 +92,7 @@ export class Libraries {
     } else into.add(ANYTHING);
   }
 
-  findResult(callee: Library, invocation: Invocation, into: Values): void {
+  findResult(callee: LibraryValue, invocation: Invocation, into: Values): void {
     const { frame, call } = invocation;
     const model = this.#modelOf(callee);
     if (model?.returns) into.include(this.operand(model.returns, callee, invocation));
@@ -117,7 +117,7 @@ export class Libraries {
       inference.of(frame, call.callee).each((callee) => {
         const model = callee.kind === "library" ? this.#modelOf(callee) : undefined;
         const operand = model && find(model);
-        if (operand) into.include(this.operand(operand, callee as Library, invocation));
+        if (operand) into.include(this.operand(operand, callee as LibraryValue, invocation));
       });
     const byCall = remembered(this.#invocations, frame, () => new Map<Call, Invocation>());
     return remembered(byCall, call, () => {
@@ -130,7 +130,10 @@ export class Libraries {
       const passed = (position: number) =>
         inference.cell((into) => ofEachModel(({ passes }) => passes?.[position], into, invocation));
       const callback = lazy(
-        (): Library => ({ ...OPAQUE, items: Array.from({ length: MAX_PASSED }, (_, position) => passed(position)) }),
+        (): LibraryValue => ({
+          ...OPAQUE,
+          items: Array.from({ length: MAX_PASSED }, (_, position) => passed(position)),
+        }),
       );
       const invocation: Invocation = { frame, call, held, callback };
       return invocation;
@@ -138,7 +141,7 @@ export class Libraries {
   }
 
   /** The values at a call that a model means. */
-  operand(operand: Operand, callee: Library, invocation?: Invocation): Values {
+  operand(operand: Operand, callee: LibraryValue, invocation?: Invocation): Values {
     const { members, calls } = this.#inference;
     const valuesOf = (path: AccessPath): Values | never[] => {
       let values = this.#rootOf(path, callee, invocation);
@@ -152,7 +155,7 @@ export class Libraries {
     return this.#inference.union(pathsOf(operand).flatMap(valuesOf));
   }
 
-  #rootOf({ root }: AccessPath, callee: Library, invocation: Invocation | undefined): Values | undefined {
+  #rootOf({ root }: AccessPath, callee: LibraryValue, invocation: Invocation | undefined): Values | undefined {
     const inference = this.#inference;
     if (root === "any") return inference.only(ANYTHING);
     if (root === "held") return this.#heldBy(callee, invocation) ?? inference.only(OPAQUE);
@@ -163,16 +166,16 @@ export class Libraries {
   }
 
   /** Type arguments say what a function holds, as in `useState<Job>()`. */
-  #heldBy({ held }: Library, invocation: Invocation | undefined): Values | undefined {
+  #heldBy({ held }: LibraryValue, invocation: Invocation | undefined): Values | undefined {
     return held ?? (invocation?.call.typeArguments && invocation.held());
   }
 
-  #readProperty(object: Library, name: string, { returns, makes }: FunctionModel, into: Values): void {
+  #readProperty(object: LibraryValue, name: string, { returns, makes }: FunctionModel, into: Values): void {
     if (makes) into.add(this.named(makes, object.held));
     if (returns) into.include(this.operand(returns, { ...object, name: `${object.name}.${name}` }));
   }
 
-  #modelOf({ name }: Library): FunctionModel | undefined {
+  #modelOf({ name }: LibraryValue): FunctionModel | undefined {
     return name ? this.#inference.program.catalog.callOf(name) : undefined;
   }
 }

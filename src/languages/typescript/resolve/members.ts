@@ -2,7 +2,7 @@
 import { remembered } from "../../../support/collections.ts";
 import { ANY_KEY, ASSIGNED, ITERATOR, SIGNATURES, type TermId, type Variable } from "../detail.ts";
 import type { Inference } from "./inference.ts";
-import { ANYTHING, type Frame, type ShapeValue, type Value, type Values } from "./values.ts";
+import { type AbstractValue, ANYTHING, type Frame, type ShapeValue, type Values } from "./values.ts";
 
 export class Members {
   readonly #inference: Inference;
@@ -60,7 +60,7 @@ export class Members {
     });
   }
 
-  #shapeOf(value: Value): ShapeValue | undefined {
+  #shapeOf(value: AbstractValue): ShapeValue | undefined {
     if (value.kind === "shape") return value;
     if (value.kind !== "instance" && value.kind !== "class") return undefined;
     return this.#inference.shapeOf(value.frame, value.kind === "class" ? value.term.statics : value.term.instance);
@@ -92,6 +92,6 @@ function isOnlyAssigned({ type, symbol, holdsCode }: Variable): boolean {
   return type === undefined && symbol === undefined && !holdsCode;
 }
 
-function declarationOf(frame: Frame, id: TermId): Value {
-  return remembered(frame.values, `${id}`, (): Value => ({ kind: "declaration", frame, id }));
+function declarationOf(frame: Frame, id: TermId): AbstractValue {
+  return remembered(frame.values, `${id}`, (): AbstractValue => ({ kind: "declaration", frame, id }));
 }

@@ -3,7 +3,7 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import type { Lookups, Tracked } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
-import { FACT_KEY, type Manifest, type TypeScriptDetail } from "../detail.ts";
+import { FACT_KEY, type PackageManifest, type TypeScriptDetail } from "../detail.ts";
 import { LOOKUP } from "./keys.ts";
 
 /** Code wins over its declarations. */
@@ -12,7 +12,7 @@ const EXTENSION = /(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$/;
 /** What a build writes, for which the same path below `src` stands. */
 const BUILT = /(?:^|\/)(?:dist|build|lib|out|esm?|cjs)(?:\/(?:esm?|cjs|types|src|dev|prod))*(?=\/|$)/;
 
-interface Placed extends Manifest {
+interface Placed extends PackageManifest {
   readonly folder: string;
 }
 
@@ -152,7 +152,7 @@ const MAX_EXTENDED = 32;
 const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(\/.*)?$/;
 
 /** By the pattern that fits with the longest start. */
-function targetsOf({ paths = [] }: Manifest, specifier: string): string[] {
+function targetsOf({ paths = [] }: PackageManifest, specifier: string): string[] {
   const fitting = paths.flatMap(([pattern, targets]) => {
     const [start = "", end] = pattern.split("*");
     const fits =

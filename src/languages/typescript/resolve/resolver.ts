@@ -9,9 +9,9 @@ import type { Lookups } from "../../lookups.ts";
 import type {
   CodeSymbol,
   Edge,
-  EntryPoint,
   Request,
   Resolution,
+  ResolvedEntryPoint,
   Resolver,
   SlotEdge,
   Sources,
@@ -102,7 +102,7 @@ export class TypeScriptResolver implements Resolver {
     );
   }
 
-  entryPoints(): EntryPoint[] {
+  entryPoints(): ResolvedEntryPoint[] {
     return entryPointsIn(this.#inference.program.sources);
   }
 

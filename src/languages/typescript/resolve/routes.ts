@@ -3,7 +3,7 @@
 import { groupBy, remembered } from "../../../support/collections.ts";
 import type { EntryPointKind } from "../../facts.ts";
 import type { Authentication } from "../../models.ts";
-import type { CodeSymbol, EntryPoint, Sources } from "../../resolver.ts";
+import type { CodeSymbol, ResolvedEntryPoint, Sources } from "../../resolver.ts";
 import { type Call, NOTHING, type Site, type TermId, type Variable } from "../detail.ts";
 import { type Answers, functionsIn } from "./answers.ts";
 import { SUMMARY } from "./keys.ts";
@@ -207,9 +207,9 @@ function methodsOf(registration: LibraryCall): string[] | undefined {
 /** No application mounts its routers deeper, or one router in more ways. */
 const MAX_MOUNTS = 16;
 
-type Way = Pick<EntryPoint, "name" | "guards">;
+type Way = Pick<ResolvedEntryPoint, "name" | "guards">;
 
-export type Served = EntryPoint & Pick<Route, "wrappers">;
+export type Served = ResolvedEntryPoint & Pick<Route, "wrappers">;
 
 export function entryPointsIn(sources: Sources): Served[] {
   const routes = sources.summaries(SUMMARY.served).map(({ symbol, value }) => {

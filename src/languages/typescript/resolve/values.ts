@@ -3,8 +3,16 @@ import { Cell } from "../../cells.ts";
 import type { ClassTerm, FunctionTerm, Shape, Term, TermId, TypeDefinition } from "../detail.ts";
 import type { Unit } from "./unit.ts";
 
-export type Value =
-  Unknown | Library | Hole | FunctionValue | ShapeValue | ClassValue | DefinitionValue | InstanceValue | Declaration;
+export type AbstractValue =
+  | Unknown
+  | LibraryValue
+  | Hole
+  | FunctionValue
+  | ShapeValue
+  | ClassValue
+  | DefinitionValue
+  | InstanceValue
+  | Declaration;
 
 /** It may be anything, so its methods are guessed by name. */
 export interface Unknown {
@@ -12,7 +20,7 @@ export interface Unknown {
 }
 
 /** Something that is not ours. Its methods are never guessed at. */
-export interface Library {
+export interface LibraryValue {
   readonly kind: "library";
   /** As the models spell it. Empty if that is not known. */
   readonly name: string;
@@ -55,10 +63,10 @@ export interface Declaration {
 }
 
 export const ANYTHING: Unknown = { kind: "unknown" };
-export const OPAQUE: Library = { kind: "library", name: "" };
+export const OPAQUE: LibraryValue = { kind: "library", name: "" };
 
 /** A set of values, with the sets that follow from it. */
-export class Values extends Cell<Value> {
+export class Values extends Cell<AbstractValue> {
   derived: Map<string, Values> | undefined = undefined;
 }
 
@@ -73,7 +81,7 @@ export class Frame {
   /** Undefined for a variable that it does not bind. */
   readonly bind: ((variable: TermId) => Values | undefined) | undefined;
   readonly cells = new Map<TermId, Values>();
-  readonly values = new Map<Term | string, Value>();
+  readonly values = new Map<Term | string, AbstractValue>();
 
   constructor(unit: Unit, outer?: Frame, depth = 0, bind?: Frame["bind"]) {
     this.unit = unit;

@@ -17,7 +17,7 @@ import {
   UNKNOWN,
 } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
-import type { ReachOptions } from "./reach.ts";
+import type { EdgeOptions } from "./reach.ts";
 
 /** An object that is handed on more often than this is again of any derived class. */
 const MAX_RELAYS = 3;
@@ -26,7 +26,7 @@ const MAX_RELAYS = 3;
 export function contextOfCall(
   frame: Frame,
   match: Match,
-): Pick<ReachOptions, "context" | "objects"> & { callbacks: readonly Entity[] } {
+): Pick<EdgeOptions, "context" | "objects"> & { callbacks: readonly Entity[] } {
   const objects = objectsOf(frame, match);
   const { object, owner } = match;
   const self = object?.kind === "class" && owner ? derivedClassOf(frame, object, owner) : undefined;

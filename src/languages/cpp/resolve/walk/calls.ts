@@ -1,5 +1,5 @@
 // Resolves call expressions. A name that is called may be a function, a method, a class, a variable or a macro.
-import type { Code, CodeOf } from "../../detail.ts";
+import type { CodeOf, CppCode } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { isCallable, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
@@ -27,7 +27,7 @@ export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]:
   return callValue(frame, frame.evaluate(callee), frame.evaluateAll(args), site);
 }
 
-function callName(frame: Frame, text: string, args: readonly Code[], site: CodeSite): CppType {
+function callName(frame: Frame, text: string, args: readonly CppCode[], site: CodeSite): CppType {
   const { macros, scope, bindings } = frame;
   referToTemplateArguments(frame, text, site);
   const { parts, isBuiltin, pointers } = frame.program.spelling(text);

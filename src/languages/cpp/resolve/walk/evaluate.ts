@@ -1,5 +1,5 @@
 // Types one expression or statement, and reports what it runs.
-import type { Code, CodeOf } from "../../detail.ts";
+import type { CodeOf, CppCode } from "../../detail.ts";
 import { BUILTIN_WORDS } from "../../spelling.ts";
 import { isCallable } from "../names/entity.ts";
 import {
@@ -25,7 +25,7 @@ import { callMethod, reach } from "./reach.ts";
 import { evaluateMember, evaluateName, isMereAddress, referToTemplateArguments } from "./references.ts";
 import { declareVariable, initializeMember } from "./variables.ts";
 
-export function evaluate(frame: Frame, code: Code): CppType {
+export function evaluate(frame: Frame, code: CppCode): CppType {
   switch (code[0]) {
     case "name":
       return evaluateName(frame, code);
@@ -150,6 +150,6 @@ function evaluateLambda(frame: Frame, [, written, body]: CodeOf<"lambda">): CppT
   return finish ? typeWith(type, finish()) : type;
 }
 
-function splitCommas(code: Code): Code[] {
+function splitCommas(code: CppCode): CppCode[] {
   return code[0] === "operator" && code[1] === "," ? code[2].flatMap(splitCommas) : [code];
 }

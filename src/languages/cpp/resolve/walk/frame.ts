@@ -1,6 +1,6 @@
 // The state of a walk through one symbol's code: its scope, its locals and where it reports.
 import { unique } from "../../../../support/collections.ts";
-import { type Code, codeOf, someCode } from "../../detail.ts";
+import { type CppCode, codeOf, someCode } from "../../detail.ts";
 import { lastName, type NamePart } from "../../spelling.ts";
 import { type Entity, has, isDeduced, isFunction, isMacro } from "../names/entity.ts";
 import { namespaceMeant } from "../names/namespaces.ts";
@@ -28,7 +28,7 @@ import type { Observer } from "./observer.ts";
 /** What a frame needs of the walk around it. */
 export interface Walker {
   readonly program: CppProgram;
-  evaluate(frame: Frame, code: Code): CppType;
+  evaluate(frame: Frame, code: CppCode): CppType;
   /** The type that `auto` stands for in a declaration. */
   deducedType(entity: Entity): CppType;
 }
@@ -49,7 +49,7 @@ interface Local {
 export class Frame {
   readonly program: CppProgram;
   readonly entity: Entity;
-  readonly code: readonly Code[];
+  readonly code: readonly CppCode[];
   readonly observer: Observer;
   readonly macros: MacroExpander;
   /** The type of `*this`. */
@@ -95,7 +95,7 @@ export class Frame {
       });
   }
 
-  evaluate(code: Code): CppType {
+  evaluate(code: CppCode): CppType {
     this.depth++;
     const type = this.macros.isArgument(code)
       ? this.macros.evaluateArgument(code, () => this.#walker.evaluate(this, code))
@@ -105,13 +105,13 @@ export class Frame {
     return type.args.length > 0 ? this.program.types.bounded(type) : type;
   }
 
-  evaluateAll(codes: readonly Code[]): CppType[] {
+  evaluateAll(codes: readonly CppCode[]): CppType[] {
     const types = codes.map((code) => this.evaluate(code));
     return this.#isInstance && types.some(isKnownPack) ? unpacked(types) : types;
   }
 
   /** `pattern...`, once for each item of the packs that it names. */
-  expandPack(pattern: Code): CppType {
+  expandPack(pattern: CppCode): CppType {
     const packs = this.#declared.filter(
       ({ name, type }) => isKnownPack(type) && someCode([pattern], (code) => code[0] === "name" && code[1] === name),
     );
@@ -243,7 +243,7 @@ export class Frame {
   }
 
   /** Evaluates a block, at whose end its declarations are forgotten, and gives the type of its last statement. */
-  evaluateBlock(body: readonly Code[]): CppType {
+  evaluateBlock(body: readonly CppCode[]): CppType {
     const { scope, bindings } = this;
     const count = this.#declared.length;
     const last = this.evaluateAll(body).at(-1) ?? UNKNOWN;
@@ -264,7 +264,7 @@ export class Frame {
 }
 
 /** Whether code assigns to a pointer, or takes its address. */
-function mayRedirect(code: Code, pointer: string | undefined): boolean {
+function mayRedirect(code: CppCode, pointer: string | undefined): boolean {
   const target = code[0] === "operator" && (code[1] === "=" || code[1] === "&") ? code[2][0] : undefined;
   return target?.[0] === "name" && target[1] === pointer;
 }

@@ -1,7 +1,7 @@
 // Evaluates the uses of macros in one walk.
 import { preferring } from "../../../../support/collections.ts";
 import { EXPANDED } from "../../../resolver.ts";
-import type { Code } from "../../detail.ts";
+import type { CppCode } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { MAX_EXPANSION_DEPTH, MAX_EXPANSIONS, MAX_NESTED_MACROS } from "../budgets.ts";
 import { type Entity, isMacro, NO_ENTITIES } from "../names/entity.ts";
@@ -15,7 +15,7 @@ export class MacroExpander {
   /** The macros being expanded, which do not expand again. */
   #active: readonly Entity[];
   /** Each argument is evaluated once, among the macros that were active where it was written. */
-  readonly #args = new Map<Code, { active: readonly Entity[]; type?: CppType }>();
+  readonly #args = new Map<CppCode, { active: readonly Entity[]; type?: CppType }>();
   readonly #entries = new Map<CppType, readonly CppType[]>();
   #expansions = 0;
 
@@ -50,7 +50,7 @@ export class MacroExpander {
    *   #define PICK(a, b, which, ...) which
    *   PICK(x, TWO, ONE)    // ONE
    */
-  reduce(code: Code, site: CodeSite): Code {
+  reduce(code: CppCode, site: CodeSite): CppCode {
     const [callee, args] = code[0] === "call" ? [code[1], code[2]] : [code, undefined];
     const name = callee[0] === "name" ? callee[1] : "";
     const [seen] = this.named(name, site.line);
@@ -72,7 +72,7 @@ export class MacroExpander {
   }
 
   /** Evaluates each definition of a macro. Where an object-like one is given `args`, its body is called with them. */
-  expand(macros: readonly Entity[], args: readonly Code[] | undefined, site: CodeSite): CppType {
+  expand(macros: readonly Entity[], args: readonly CppCode[] | undefined, site: CodeSite): CppType {
     const [active, frame] = [this.#active, this.#frame];
     for (const arg of args ?? []) if (!this.#args.has(arg)) this.#args.set(arg, { active });
     frame.observer.mention?.(macros[0]?.symbol.name ?? "", site.line, macros);
@@ -100,18 +100,18 @@ export class MacroExpander {
   }
 
   /** A library's macro may apply those of ours that it is given: `FOR_EACH_DEVICE(DEFINE_DRIVER)`. */
-  expandGiven(args: readonly Code[], site: CodeSite): void {
+  expandGiven(args: readonly CppCode[], site: CodeSite): void {
     for (const [tag, name] of args) {
       const given = tag === "name" && looksLikeMacro(name) ? this.named(name, site.line) : NO_ENTITIES;
       if (given.length > 0 && !given.some(isObjectLike)) this.expand(given, [], site);
     }
   }
 
-  isArgument(code: Code): boolean {
+  isArgument(code: CppCode): boolean {
     return this.#args.size > 0 && this.#args.has(code);
   }
 
-  evaluateArgument(code: Code, evaluate: () => CppType): CppType {
+  evaluateArgument(code: CppCode, evaluate: () => CppType): CppType {
     const active = this.#active;
     const argument = this.#args.get(code) ?? { active };
     this.#active = argument.active;
@@ -131,7 +131,7 @@ export class MacroExpander {
   }
 
   /** `##` pastes a name as it is written, unless that came through another macro, which has expanded it. */
-  #substitute(macro: Entity, args: readonly Code[], site: CodeSite): Code[] {
+  #substitute(macro: Entity, args: readonly CppCode[], site: CodeSite): CppCode[] {
     return substitute(macro, args, site, (arg) => {
       const isPassedOn = (this.#args.get(arg)?.active.length ?? 0) < this.#active.length;
       return spellingOf(arg[0] === "call" || isPassedOn ? this.reduce(arg, site) : arg);

@@ -1,5 +1,5 @@
 // Resolves `object.name(…)` and `object->name(…)`.
-import type { Code, CodeOf } from "../../detail.ts";
+import type { CodeOf, CppCode } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { isFunction } from "../names/entity.ts";
 import { libraryMember } from "../types/library.ts";
@@ -16,7 +16,7 @@ import { noteMaking } from "./reach.ts";
 import { membersOf, readVariable, referToTemplateArguments } from "./references.ts";
 import { callValue } from "./value-calls.ts";
 
-export function callMember(frame: Frame, member: CodeOf<"member">, args: readonly Code[], site: CodeSite): CppType {
+export function callMember(frame: Frame, member: CodeOf<"member">, args: readonly CppCode[], site: CodeSite): CppType {
   const self = objectOf(frame, member);
   referToTemplateArguments(frame, member[3], site);
   const types = frame.evaluateAll(args);

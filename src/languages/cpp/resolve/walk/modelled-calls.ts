@@ -2,7 +2,7 @@
 // Of the operands, it knows parameters, `self`, `member` and constants, and the steps `.name` and `@function`.
 import { uniqueBy } from "../../../../support/collections.ts";
 import { type AccessPath, type Firing, type FunctionModel, type Operand, pathsOf } from "../../../models.ts";
-import type { Code } from "../../detail.ts";
+import type { CppCode } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { lastName } from "../../spelling.ts";
 import { type Entity, isCallable } from "../names/entity.ts";
@@ -16,10 +16,10 @@ export interface ModelledCall {
   readonly name: string;
   readonly self?: CppType;
   /** The receiver as it is written, where it is. */
-  readonly selfCode?: Code;
+  readonly selfCode?: CppCode;
   readonly args: readonly CppType[];
   /** The arguments as they are written, where they are. */
-  readonly codes?: readonly Code[];
+  readonly codes?: readonly CppCode[];
   readonly explicit?: readonly CppType[];
   readonly site: CodeSite;
 }
@@ -181,11 +181,11 @@ class Application {
   }
 
   /** Without what only picks an overload: `qOverload<int>(&Dial::moved)`. */
-  #codeOf(path: AccessPath): Code | undefined {
+  #codeOf(path: AccessPath): CppCode | undefined {
     const code = this.#call.codes?.[this.#positionOf(path)];
     const picks =
       code?.[0] === "cast" || (code?.[0] === "call" && code[1][0] === "name" && /overload/i.test(code[1][1]));
-    const [inner] = picks ? (code[2] as readonly Code[]) : [];
+    const [inner] = picks ? (code[2] as readonly CppCode[]) : [];
     return inner?.[0] === "operator" && inner[1] === "&" ? inner : code;
   }
 

@@ -8,7 +8,7 @@ import { type CppType, type Found, isObject, UNKNOWN, type ValueOrigin } from ".
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
 
-export interface ReachOptions {
+export interface EdgeOptions {
   /** Given where the call may dispatch to an override. */
   readonly receiver?: CppType;
   readonly confidence?: Confidence;
@@ -23,7 +23,7 @@ export function reach(
   functions: readonly Entity[],
   kind: EdgeKind,
   site: CodeSite,
-  { receiver, confidence, context, objects }: ReachOptions = {},
+  { receiver, confidence, context, objects }: EdgeOptions = {},
 ): void {
   const { observer } = frame;
   if (!observer.edge || functions.length === 0) return;

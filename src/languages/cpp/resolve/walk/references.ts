@@ -1,5 +1,5 @@
 // Names that are not called: variables, fields, object-like macros, and functions taken as values.
-import { type Code, type CodeOf, someCode } from "../../detail.ts";
+import { type CodeOf, type CppCode, someCode } from "../../detail.ts";
 import { BUILTIN_WORDS, lastName } from "../../spelling.ts";
 import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { libraryMember, libraryVariable } from "../types/library.ts";
@@ -57,7 +57,7 @@ export function evaluateMember(frame: Frame, code: CodeOf<"member">): CppType {
  * Whether it is the address of a function or of a global. Comparing one runs nothing:
  *   if (filter->type == &udp_type) …    // no way into the functions of that table
  */
-export function isMereAddress(frame: Frame, code: Code): boolean {
+export function isMereAddress(frame: Frame, code: CppCode): boolean {
   const operand = code[0] === "operator" && code[1] === "&" && code[2].length === 1 ? code[2][0] : undefined;
   const [tag, name, line] = operand ?? code;
   if (tag !== "name" || frame.local(name) || frame.macros.named(name, line).length > 0) return false;
@@ -125,7 +125,7 @@ function initializerRunsCode({ declaration: { code } }: Entity, type: CppType): 
 }
 
 /** Whether an initializer is more than literals. */
-export function namesCode(code: readonly Code[]): boolean {
+export function namesCode(code: readonly CppCode[]): boolean {
   return someCode(code, ([tag]) => tag === "name" || tag === "new");
 }
 

@@ -1,5 +1,5 @@
 // Expands a macro by substituting its arguments into the code of its body.
-import { type Code, PASTE } from "../../detail.ts";
+import { type CppCode, PASTE } from "../../detail.ts";
 import { type Entity, has } from "../names/entity.ts";
 import type { CodeSite } from "./observer.ts";
 
@@ -9,10 +9,10 @@ import type { CodeSite } from "./observer.ts";
  */
 export function substitute(
   macro: Entity,
-  args: readonly Code[],
+  args: readonly CppCode[],
   { line, startLine, endLine }: CodeSite,
   spell = spellingOf,
-): Code[] {
+): CppCode[] {
   const { parameters = [], code: body = [] } = macro.declaration;
   const indexOf = (name: string) => parameters.findIndex((parameter) => parameter.name === name);
   const restIndex = has(macro, "variadic") ? parameters.length - 1 : -2;
@@ -26,12 +26,12 @@ export function substitute(
     written.includes(PASTE) || parameters.some(({ name }) => written.includes(name))
       ? written.replace(/[\w$]+/g, (each) => each.split(PASTE).map(word).join(""))
       : written;
-  const all = (codes: readonly Code[]): Code[] =>
+  const all = (codes: readonly CppCode[]): CppCode[] =>
     codes.flatMap((code) =>
       code[0] === "name" && indexOf(code[1]) === restIndex ? args.slice(restIndex) : [one(code)],
     );
 
-  const one = (code: Code): Code => {
+  const one = (code: CppCode): CppCode => {
     switch (code[0]) {
       case "name":
         return args[indexOf(code[1])] ?? ["name", text(code[1]), line];
@@ -71,6 +71,6 @@ export function substitute(
   return all(body);
 }
 
-export function spellingOf(code: Code): string {
+export function spellingOf(code: CppCode): string {
   return code[0] === "name" ? code[1] : code[0] === "value" ? (code[2] ?? "") : "";
 }

@@ -11,7 +11,7 @@ export interface Written {
 }
 
 /** A use of a function that has a model: a call, a decorator, or a decorator with arguments. */
-export interface Application {
+export interface ModelUse {
   readonly model: FunctionModel;
   /** The dotted name of the function, or the plain one of the method. */
   readonly name: string;
@@ -41,7 +41,7 @@ export function identityOf({ unit, id, callee, keywords = [] }: Call): string {
 
 /** The argument at the root of a path. */
 export function writtenAt(
-  { model, call, decorated }: Pick<Application, "model" | "call" | "decorated">,
+  { model, call, decorated }: Pick<ModelUse, "model" | "call" | "decorated">,
   root: string,
 ): Written | undefined {
   if (root === "decorated") return decorated;
@@ -51,7 +51,7 @@ export function writtenAt(
 }
 
 /** The text at the root of a path, where the model itself gives it. */
-export function constantAt({ name }: Pick<Application, "name">, root: string): string | undefined {
+export function constantAt({ name }: Pick<ModelUse, "name">, root: string): string | undefined {
   return root === "member" ? name : root[0] === "'" ? root.slice(1, -1) : undefined;
 }
 

@@ -6,13 +6,13 @@ import type { Flow } from "../flow.ts";
 import { includeFetched } from "../reflection.ts";
 import { words } from "../standard-library.ts";
 import {
+  type AbstractValue,
   CUT_VALUE,
   isObject,
   type Key,
   SCALAR_VALUE,
   UNKNOWN_VALUE,
   unknownFrom,
-  type Value,
   type ValueCell,
 } from "../values.ts";
 
@@ -139,7 +139,7 @@ function zip({ flow, out, call }: LibraryCall): void {
   out.add(isSpread ? flow.containers.listOf(flow.just(flow.containers.listOf(only))) : rowsOf(flow, columns));
 }
 
-function rowsOf(flow: Flow, columns: readonly ValueCell[]): Value {
+function rowsOf(flow: Flow, columns: readonly ValueCell[]): AbstractValue {
   return flow.containers.listOf(flow.just(flow.containers.tupleOf(columns)));
 }
 

@@ -1,20 +1,20 @@
 // The routes, tasks and commands of a program, as its users name them.
 import { compareText, uniqueBy } from "../../../../support/collections.ts";
 import { wordsIn } from "../../../models.ts";
-import type { AccessCheck, EntryPoint } from "../../../resolver.ts";
+import type { AccessCheck, ResolvedEntryPoint } from "../../../resolver.ts";
 import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import { baseOf, stemOf } from "../layout.ts";
 import { firstIn } from "../lineage.ts";
 import { type Definition, definitionsIn } from "../unit.ts";
-import type { Application } from "./applications.ts";
+import type { ModelUse } from "./applications.ts";
 import { entryFor, fitsMember } from "./catalog.ts";
-import { type FoundGuard, Guards } from "./guards.ts";
+import { AccessChecks, type FoundGuard } from "./guards.ts";
 import { type Mounted, mountedIn } from "./mounts.ts";
 import { pathOf } from "./urls.ts";
 
 /** An entry point, with what a test client needs in order to find it. */
-export interface Served extends EntryPoint {
+export interface Served extends ResolvedEntryPoint {
   readonly definition: Definition;
   /** The class of a view. `definition` may be inherited by it. */
   readonly view?: Definition;
@@ -50,11 +50,11 @@ interface Handler extends Pick<Served, "definition" | "view" | "methods" | "isPr
 
 class EntryPoints {
   readonly #statics: Statics;
-  readonly #guards: Guards;
+  readonly #guards: AccessChecks;
 
   constructor(statics: Statics) {
     this.#statics = statics;
-    this.#guards = new Guards(statics);
+    this.#guards = new AccessChecks(statics);
   }
 
   all(): Services {
@@ -140,12 +140,12 @@ class EntryPoints {
   }
 
   /** Fills in `/{pk?}/{name}/`, by the decorator that marked the method. */
-  #restOf(form: string, method: Definition, marked: Application | undefined): string {
+  #restOf(form: string, method: Definition, marked: ModelUse | undefined): string {
     const [name = method.name] = marked ? this.#statics.evident.literalsFor(marked, marked.model.serves?.name) : [];
     return form.replace("{name}", () => name).replace(/\/\{(\w+)\?\}/, marked && this.#isBound(marked) ? "/{$1}" : "");
   }
 
-  #isBound(application: Application): boolean {
+  #isBound(application: ModelUse): boolean {
     const given = this.#statics.evident.argumentsFor(application, application.model.serves?.bound);
     return given.some(({ unit, id }) => unit.literal(id) !== 0);
   }
@@ -181,7 +181,7 @@ class EntryPoints {
     return uniqueBy(applying, ({ name }) => name).map(({ admits, ...guard }) => guard);
   }
 
-  #injectedInto(definition: Definition, application: Application | undefined): string[] {
+  #injectedInto(definition: Definition, application: ModelUse | undefined): string[] {
     const { receiver, parameters = [] } = definition.scope;
     const isFirstPassed = receiver !== undefined || (application !== undefined && this.#isBound(application));
     const isInjected = (index: number) =>

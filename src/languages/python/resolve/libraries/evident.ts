@@ -10,11 +10,11 @@ import { TrackedPairMap } from "../pair-map.ts";
 import type { PythonProgram } from "../program.ts";
 import { type Definition, receiverClassOf, type Unit } from "../unit.ts";
 import {
-  type Application,
   constantAt,
   identityOf,
   isDecoration,
   type LibraryObject,
+  type ModelUse,
   type Written,
   writtenAt,
 } from "./applications.ts";
@@ -31,7 +31,7 @@ export class Evident {
   readonly catalog: Catalog;
   readonly #names: Names;
   readonly #lineages: Lineages;
-  readonly #decorators: TrackedPairMap<Unit, Definition, readonly Application[]>;
+  readonly #decorators: TrackedPairMap<Unit, Definition, readonly ModelUse[]>;
 
   constructor(program: PythonProgram, names: Names, lineages: Lineages) {
     this.catalog = program.catalog;
@@ -41,7 +41,7 @@ export class Evident {
   }
 
   /** The models that a call applies. In `receiver(paid)(ship)`, those of the inner call. */
-  applications(call: Call, trail: Trail = new Set()): Application[] {
+  applications(call: Call, trail: Trail = new Set()): ModelUse[] {
     const { unit, callee, positional } = call;
     const inner = callAt(unit, callee);
     const decorated = positional[0] === undefined ? undefined : { unit, id: positional[0] };
@@ -50,7 +50,7 @@ export class Evident {
     return this.#callees(unit, callee, trail).map((found) => (isBare ? { ...found, decorated } : { ...found, call }));
   }
 
-  decoratorsOf(definition: Definition): readonly Application[] {
+  decoratorsOf(definition: Definition): readonly ModelUse[] {
     if (!definition.scope.decorators) return [];
     return this.#decorators.get(definition.unit, definition, () => this.#findDecorators(definition, new Set()));
   }
@@ -123,7 +123,7 @@ export class Evident {
   }
 
   /** The arguments that an operand names. Of its steps, only `[]` is taken; a path with any other gives nothing. */
-  argumentsFor(application: Application, operand: Operand | undefined): Written[] {
+  argumentsFor(application: ModelUse, operand: Operand | undefined): Written[] {
     return pathsOf(operand).flatMap(({ root, steps }) => {
       const written = steps.every((step) => step === "[]") && writtenAt(application, root);
       return !written ? [] : steps.length > 0 ? this.elements(written) : written;
@@ -131,7 +131,7 @@ export class Evident {
   }
 
   /** The texts that are written out for an operand. */
-  literalsFor(application: Application, operand: Operand | undefined): string[] {
+  literalsFor(application: ModelUse, operand: Operand | undefined): string[] {
     const constants = pathsOf(operand).flatMap(({ root }) => constantAt(application, root) ?? []);
     const values = this.argumentsFor(application, operand).flatMap((written) => this.values(written));
     const literals = values.map((value) => (value.kind === "computed" ? value.unit.literal(value.id) : undefined));
@@ -174,7 +174,7 @@ export class Evident {
     });
   }
 
-  #findDecorators({ unit, scope, symbol, parent }: Definition, trail: Trail): Application[] {
+  #findDecorators({ unit, scope, symbol, parent }: Definition, trail: Trail): ModelUse[] {
     const id = parent?.variable(symbol.name)?.values.find((value) => {
       const expression = unit.expression(value);
       return expression.kind === "definition" && unit.definition(expression.scope).scope === scope;
@@ -187,7 +187,7 @@ export class Evident {
     });
   }
 
-  #decorating(call: Call, decorated: Written | undefined, trail: Trail): Application[] {
+  #decorating(call: Call, decorated: Written | undefined, trail: Trail): ModelUse[] {
     const { unit, callee, positional } = call;
     const found = this.#callees(unit, callee, trail);
     const isPath = found.length === 0 && String(unit.literal(positional[0])).startsWith("/");
@@ -196,12 +196,12 @@ export class Evident {
     return [...found, ...guessed].map((one) => ({ ...one, call, decorated }));
   }
 
-  #callees(unit: Unit, id: ExpressionId, trail: Trail): Application[] {
+  #callees(unit: Unit, id: ExpressionId, trail: Trail): ModelUse[] {
     const written = unit.expression(id);
     const methods =
       written.kind === "attribute" ? this.#methods(this.objects(unit, written.object, trail), written.name) : [];
     if (methods.length > 0) return methods;
-    return this.#names.denote(unit, id).flatMap((value): Application[] => {
+    return this.#names.denote(unit, id).flatMap((value): ModelUse[] => {
       const model = value.kind === "library" ? this.catalog.callable(value.name) : undefined;
       if (value.kind === "library") return model ? [{ model, name: value.name }] : [];
       if (value.kind !== "computed" || (value.unit === unit && value.id === id)) return [];
@@ -215,7 +215,7 @@ export class Evident {
     });
   }
 
-  #methods(objects: readonly LibraryObject[], name: string): Application[] {
+  #methods(objects: readonly LibraryObject[], name: string): ModelUse[] {
     return objects.flatMap((receiver) => {
       const model = this.catalog.member(receiver.types, name).method;
       return model ? { model, name, receiver } : [];

@@ -6,7 +6,7 @@ import type { ExpressionId } from "../../detail.ts";
 import { type Call, callAt, keywordOf } from "../calls.ts";
 import type { Statics } from "../flow.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
-import type { Application, Written } from "./applications.ts";
+import type { ModelUse, Written } from "./applications.ts";
 import { registered } from "./operands.ts";
 
 export interface FoundGuard extends AccessCheck {
@@ -33,7 +33,7 @@ const REFUSAL =
 const OPTIONAL = /optional|maybe|^try_|or_none/i;
 const PRIVILEGE = /admin|staff|superuser|perm|role|scope|owner/i;
 
-export class Guards {
+export class AccessChecks {
   readonly #statics: Statics;
 
   constructor(statics: Statics) {
@@ -41,7 +41,7 @@ export class Guards {
   }
 
   /** Those that an operand names, at a call that is written in or near `place`. */
-  given(application: Application, operand: Operand | undefined, place: Place): FoundGuard[] {
+  given(application: ModelUse, operand: Operand | undefined, place: Place): FoundGuard[] {
     return this.#statics.evident.argumentsFor(application, operand).flatMap((written) => this.at(written, place));
   }
 

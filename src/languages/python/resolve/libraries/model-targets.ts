@@ -8,7 +8,7 @@ import { SUMMARY } from "../keys.ts";
 import { variablesOf } from "../reflection.ts";
 import { asDeferred, asDispatch, type EdgeTarget, initializersOf, methodTargets, targetsOf } from "../targets.ts";
 import { type BoundVariable, type Definition, definitionsIn } from "../unit.ts";
-import { CUT_VALUE, isObject, type ObjectValue, type Value } from "../values.ts";
+import { type AbstractValue, CUT_VALUE, isObject, type ObjectValue } from "../values.ts";
 import { identityOf, writtenAt } from "./applications.ts";
 import { fitsMember } from "./catalog.ts";
 import {
@@ -36,7 +36,7 @@ export function instantiationTargets(flow: Flow, made: ObjectValue): readonly Ed
 }
 
 /** What runs when a library calls these functions, classes and objects. */
-export function calledTargets(flow: Flow, values: readonly Value[]): EdgeTarget[] {
+export function calledTargets(flow: Flow, values: readonly AbstractValue[]): EdgeTarget[] {
   const search = new ModelTargets(flow);
   return values.flatMap((value) => search.calling(value, "implicit")).map(asDispatch);
 }
@@ -44,7 +44,7 @@ export function calledTargets(flow: Flow, values: readonly Value[]): EdgeTarget[
 /** One search. A library's methods call each other, so it keeps those that it has been through. */
 class ModelTargets {
   readonly #flow: Flow;
-  readonly #seen = new Map<Value | undefined, Set<FunctionModel>>();
+  readonly #seen = new Map<AbstractValue | undefined, Set<FunctionModel>>();
 
   constructor(flow: Flow) {
     this.#flow = flow;
@@ -63,7 +63,7 @@ class ModelTargets {
     ];
   }
 
-  calling(value: Value, kind: EdgeKind): EdgeTarget[] {
+  calling(value: AbstractValue, kind: EdgeKind): EdgeTarget[] {
     const flow = this.#flow;
     if (value === CUT_VALUE) return [{ slot: SUMMARY.callbacks("product"), kind, confidence: "guess" }];
     if (value.kind === "function") return targetsOf([value.definition], kind, "dispatch");
@@ -126,7 +126,7 @@ class ModelTargets {
   }
 
   /** A variable among them leads to its initializer, and so to the functions and classes that it names. */
-  #members(object: Value, pattern: string, kind: EdgeKind): EdgeTarget[] {
+  #members(object: AbstractValue, pattern: string, kind: EdgeKind): EdgeTarget[] {
     const flow = this.#flow;
     if (object.kind === "module") {
       const referents = this.#namesFitting(object, pattern).flatMap((name) => flow.names.memberOf(object.stem, name));
@@ -143,7 +143,7 @@ class ModelTargets {
     return flow.attributes.membersOf(object, pattern)?.inherited ? own : [...own, ...this.#inherited(object, pattern)];
   }
 
-  #inherited(object: Value, name: string): EdgeTarget[] {
+  #inherited(object: AbstractValue, name: string): EdgeTarget[] {
     const invocation = methodOf(this.#flow, object, name);
     // It is the library that gives that method its arguments.
     return (invocation ? this.of(invocation) : []).map((one) =>
@@ -151,7 +151,7 @@ class ModelTargets {
     );
   }
 
-  #namesFitting(object: Value, pattern: string): readonly string[] {
+  #namesFitting(object: AbstractValue, pattern: string): readonly string[] {
     const { evident, program } = this.#flow;
     const isMark = program.catalog.marks.has(pattern);
     if (!isMark && !pattern.includes("*")) return [pattern];
@@ -245,7 +245,7 @@ function servedBy(flow: Flow, identity: string | undefined): Registered[] {
 }
 
 /** Whether a receiver that is confined to one class could be run for these senders. */
-function hears({ hierarchy, program }: Flow, { sender }: Registered, senders: readonly Value[]): boolean {
+function hears({ hierarchy, program }: Flow, { sender }: Registered, senders: readonly AbstractValue[]): boolean {
   if (!sender || senders.length === 0) return true;
   return senders.some((value) => {
     if (value.kind === "library") return program.definitionsWithIds([sender]).length === 0;

@@ -8,8 +8,8 @@ import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import type { Denotation } from "../names.ts";
 import type { Definition } from "../unit.ts";
-import { type Application, type LibraryObject, type Written, writtenAt } from "./applications.ts";
-import type { FoundGuard, Guards } from "./guards.ts";
+import { type LibraryObject, type ModelUse, type Written, writtenAt } from "./applications.ts";
+import type { AccessChecks, FoundGuard } from "./guards.ts";
 import { referentsOfPath } from "./paths.ts";
 import { registeringCalls } from "./registrations.ts";
 import { ANY_TEXT, textsAt } from "./texts.ts";
@@ -20,7 +20,7 @@ export interface Mounted {
   /** Absent where a library serves the path itself. */
   readonly definition?: Definition;
   /** The innermost call, which names it. */
-  readonly application: Application;
+  readonly application: ModelUse;
   /** Its name, from the root on. */
   readonly parts: readonly string[];
   readonly guards: readonly FoundGuard[];
@@ -30,7 +30,7 @@ export interface Mounted {
 
 /** A call that serves something, or a router. */
 interface Branch {
-  readonly application?: Application;
+  readonly application?: ModelUse;
   readonly router?: string;
   readonly part: string | undefined;
   readonly guards: readonly FoundGuard[];
@@ -46,19 +46,19 @@ interface Twig {
 /** A router that is mounted more often than this is followed on under an unknown prefix, which stands for all. */
 const MAX_MOUNTS = 32;
 
-export function mountedIn(statics: Statics, guards: Guards): Mounted[] {
+export function mountedIn(statics: Statics, guards: AccessChecks): Mounted[] {
   return new Mounts(statics, guards).all();
 }
 
 class Mounts {
   readonly #statics: Statics;
-  readonly #guards: Guards;
+  readonly #guards: AccessChecks;
   /** By the expression of the call. */
   readonly #calls = new Map<object, Branch>();
   readonly #routers = new Map<string, Branch>();
   readonly #visits = new Map<Branch, Set<string>>();
 
-  constructor(statics: Statics, guards: Guards) {
+  constructor(statics: Statics, guards: AccessChecks) {
     this.#statics = statics;
     this.#guards = guards;
   }
@@ -79,7 +79,7 @@ class Mounts {
   }
 
   #grow(branch: Branch): void {
-    const application = branch.application as Application;
+    const application = branch.application as ModelUse;
     const { model, receiver, call } = application;
     const twigs = this.#statics.evident
       .argumentsFor(application, model.serves?.callback)
@@ -161,7 +161,7 @@ class Mounts {
   }
 
   /** What `include("shop.urls")` stands for. */
-  #imported(application: Application): Written[] {
+  #imported(application: ModelUse): Written[] {
     const statics = this.#statics;
     return pathsOf(application.model.returns).flatMap(({ root, steps: [first, member = ""] }) => {
       const written = first === "@import" ? writtenAt(application, root) : undefined;
@@ -198,7 +198,7 @@ class Mounts {
   }
 
   /** Of several, the one that is best known. */
-  #textOf(application: Application, operand: Operand | undefined): string | undefined {
+  #textOf(application: ModelUse, operand: Operand | undefined): string | undefined {
     const written = this.#statics.evident.argumentsFor(application, operand);
     const texts = written.flatMap((one) => textsAt(this.#statics, one));
     return texts.find((text) => !text.includes(ANY_TEXT)) ?? texts[0];

@@ -3,7 +3,7 @@ import { UNKNOWN } from "../../detail.ts";
 import type { Call } from "../calls.ts";
 import type { Flow } from "../flow.ts";
 import { isStandard, SCALAR_TYPES, words } from "../standard-library.ts";
-import { type LibraryValue, SCALAR_VALUE, UNKNOWN_VALUE, type Value, type ValueCell } from "../values.ts";
+import { type AbstractValue, type LibraryValue, SCALAR_VALUE, UNKNOWN_VALUE, type ValueCell } from "../values.ts";
 import { identityOf } from "./applications.ts";
 import { BUILTINS } from "./builtins.ts";
 import { includeResult, invocationOf } from "./operands.ts";
@@ -14,13 +14,13 @@ const [STANDARD, MODELLED, THIRD_PARTY] = ["builtins", "modelled", "library"];
 /** Classes that exist to hold the program's own objects. The empty name is a base that could not be resolved. */
 const HOLDER = /^(?:threading\.local|types\.SimpleNamespace|argparse\.Namespace|collections\.namedtuple|)$/;
 
-export function attributeOfLibrary(flow: Flow, name: string): Value {
+export function attributeOfLibrary(flow: Flow, name: string): AbstractValue {
   if (HOLDER.test(name)) return UNKNOWN_VALUE;
   return flow.pool.library("member", isStandard(name) ? STANDARD : isModelled(flow, name) ? MODELLED : THIRD_PARTY);
 }
 
 /** What iterating or indexing takes out of a library's object. Only a model can say that it is none of ours. */
-export function partOfLibrary(flow: Flow, name: string): Value {
+export function partOfLibrary(flow: Flow, name: string): AbstractValue {
   return isModelled(flow, name) ? flow.pool.library("result", MODELLED) : UNKNOWN_VALUE;
 }
 
@@ -39,7 +39,7 @@ export function includeLibraryCall(flow: Flow, out: ValueCell, callee: LibraryVa
 }
 
 /** A constructor gives a library object. A function may give back one of the repository's, unless it is known not to. */
-function opaqueResult(flow: Flow, { form, name, model }: LibraryValue, call: Call): Value {
+function opaqueResult(flow: Flow, { form, name, model }: LibraryValue, call: Call): AbstractValue {
   const { pool } = flow;
   const last = form === "named" ? name.slice(name.lastIndexOf(".") + 1) : call.unit.spelling(call.callee);
   if (model) return pool.library("result", MODELLED);

@@ -5,10 +5,17 @@ import type { Call } from "../calls.ts";
 import type { Flow, Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import type { Definition, Unit } from "../unit.ts";
-import { isObject, type LibraryValue, NONE_VALUE, UNKNOWN_VALUE, type Value, type ValueCell } from "../values.ts";
+import {
+  type AbstractValue,
+  isObject,
+  type LibraryValue,
+  NONE_VALUE,
+  UNKNOWN_VALUE,
+  type ValueCell,
+} from "../values.ts";
 import { constantAt, identityOf, isDecoration, writtenAt } from "./applications.ts";
 import { referentsOfPattern } from "./paths.ts";
-import type { Registered, Relation } from "./registrations.ts";
+import type { Registered, RelatedProperty } from "./registrations.ts";
 import { textsAt } from "./texts.ts";
 
 /** A function with a model runs: by a call, by reading a property, or on behalf of another such function. */
@@ -19,9 +26,9 @@ export interface Invocation {
   /** The file in which it happens. */
   readonly unit: Unit | undefined;
   readonly call?: Call;
-  readonly receiver?: Value;
+  readonly receiver?: AbstractValue;
   /** The object through which a field or a property is read. */
-  readonly owner?: Value;
+  readonly owner?: AbstractValue;
 }
 
 /** Undefined unless the callee has a model. */
@@ -39,19 +46,19 @@ export function invocationOf({ program }: Statics, callee: LibraryValue, call: C
 }
 
 /** The library classes whose members a value has. */
-export function typesOf({ program, hierarchy }: Statics, value: Value): readonly string[] {
+export function typesOf({ program, hierarchy }: Statics, value: AbstractValue): readonly string[] {
   if (isObject(value)) return hierarchy.lineage(value.definition).libraries;
   if (value.kind !== "library" || value.form === "member") return [];
   return value.form === "named" ? program.catalog.typesOfNamed(value.name) : [value.name];
 }
 
 /** Undefined unless the value's library classes have a model of this method. */
-export function methodOf(statics: Statics, receiver: Value, name: string, call?: Call): Invocation | undefined {
+export function methodOf(statics: Statics, receiver: AbstractValue, name: string, call?: Call): Invocation | undefined {
   const model = statics.program.catalog.member(typesOf(statics, receiver), name).method;
   return model && { model, name, unit: call?.unit ?? homeOf(receiver), call, receiver };
 }
 
-export function propertyOf(statics: Statics, receiver: Value, name: string): Invocation | undefined {
+export function propertyOf(statics: Statics, receiver: AbstractValue, name: string): Invocation | undefined {
   const model = statics.program.catalog.member(typesOf(statics, receiver), name).property;
   return model && { model, name, unit: homeOf(receiver), receiver, owner: receiver };
 }
@@ -63,7 +70,7 @@ export function madeOf({ evident, pool }: Flow, definition: Definition): Library
 }
 
 /** Adds what `object.name` is by the models, and tells whether they have such a member. */
-export function includeModelledMember(flow: Flow, out: ValueCell, object: Value, name: string): boolean {
+export function includeModelledMember(flow: Flow, out: ValueCell, object: AbstractValue, name: string): boolean {
   const [method, property] = [methodOf(flow, object, name), propertyOf(flow, object, name)];
   if (method) out.add(flow.pool.libraryMethod(object, name, method.model));
   if (property) includeResult(flow, out, property);
@@ -71,12 +78,12 @@ export function includeModelledMember(flow: Flow, out: ValueCell, object: Value,
 }
 
 /** `note.comment_set`, for a `Comment` with a foreign key to `Note`. Tells whether there is such a relation. */
-export function includeRelated(flow: Flow, out: ValueCell, object: Value, name: string): boolean {
+export function includeRelated(flow: Flow, out: ValueCell, object: AbstractValue, name: string): boolean {
   const { program, pool, hierarchy } = flow;
   const targets = isObject(object) ? hierarchy.order(object.definition).map(({ id }) => id) : [];
   const relations = program.sources
     .summaries(SUMMARY.relations(name))
-    .map(({ value }) => value as Relation)
+    .map(({ value }) => value as RelatedProperty)
     .filter(({ target }) => target === undefined || targets.includes(target));
   for (const { owner, makes } of relations) {
     for (const related of program.definitionsWithIds([owner]))
@@ -136,7 +143,7 @@ export function registered({ program }: Statics, registry: string, key?: string)
     .map(({ symbol, value }) => ({ ...(value as Registered), by: symbol }));
 }
 
-export function valueOfDefinition({ pool }: Flow, definition: Definition): Value {
+export function valueOfDefinition({ pool }: Flow, definition: Definition): AbstractValue {
   return definition.scope.kind === "class" ? pool.object("class", definition, false) : pool.function(definition);
 }
 
@@ -175,7 +182,7 @@ function namedValues(flow: Flow, invocation: Invocation, root: string, registry:
   });
 }
 
-function takeStep(flow: Flow, out: ValueCell, value: Value, step: string): void {
+function takeStep(flow: Flow, out: ValueCell, value: AbstractValue, step: string): void {
   const { pool } = flow;
   if (step === ".held") includeHeld(flow, out, value);
   else if (step === "[]") out.include(flow.containers.element(value));
@@ -189,7 +196,7 @@ function takeStep(flow: Flow, out: ValueCell, value: Value, step: string): void 
 }
 
 /** An object of our own subclass holds the classes in whose bodies it is made. */
-function includeHeld(flow: Flow, out: ValueCell, value: Value): void {
+function includeHeld(flow: Flow, out: ValueCell, value: AbstractValue): void {
   const { program, hierarchy, pool } = flow;
   if (value.kind === "library" && value.held) out.add(value.held);
   if (value.kind === "unknown") out.add(value);
@@ -202,6 +209,6 @@ function includeHeld(flow: Flow, out: ValueCell, value: Value): void {
   }
 }
 
-function homeOf(value: Value): Unit | undefined {
+function homeOf(value: AbstractValue): Unit | undefined {
   return isObject(value) ? value.definition.unit : undefined;
 }

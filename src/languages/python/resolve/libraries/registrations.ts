@@ -10,7 +10,7 @@ import { SUMMARY } from "../keys.ts";
 import { baseOf, parentOf, stemOf } from "../layout.ts";
 import { type Definition, definitionsIn, type Unit } from "../unit.ts";
 import { originalNames } from "../uses.ts";
-import { type Application, isDecoration, type Written } from "./applications.ts";
+import { isDecoration, type ModelUse, type Written } from "./applications.ts";
 import { referentsOfPath } from "./paths.ts";
 
 /** One entry of a registry. */
@@ -26,7 +26,7 @@ export interface Registered {
 }
 
 /** A property that a field gives to the class that it holds. */
-export interface Relation {
+export interface RelatedProperty {
   /** The id of that class. Absent for a library's. */
   readonly target?: string;
   /** The id of the field's class. */
@@ -44,11 +44,7 @@ export function registrationsBy(statics: Statics, unit: Unit, symbol: CodeSymbol
 }
 
 /** The calls and decorators in a symbol's code that register or serve something. */
-export function registeringCalls(
-  { program, evident }: Statics,
-  unit: Unit,
-  { index, kind }: CodeSymbol,
-): Application[] {
+export function registeringCalls({ program, evident }: Statics, unit: Unit, { index, kind }: CodeSymbol): ModelUse[] {
   // The file or class has an initializer's calls too.
   if (kind === "variable" || kind === "field") return [];
   const { registrars } = program.catalog;
@@ -106,7 +102,7 @@ function mayRegister(call: Call, registrars: ReadonlySet<string>): boolean {
   return names.some((name) => name !== "" && registrars.has(name) && (inner || name !== "get"));
 }
 
-function ofApplication(statics: Statics, application: Application): Summary[] {
+function ofApplication(statics: Statics, application: ModelUse): Summary[] {
   const { evident } = statics;
   const { model, receiver } = application;
   const summaries = model.registers ? ofRegistration(statics, application, model.registers) : [];
@@ -125,7 +121,7 @@ function ofApplication(statics: Statics, application: Application): Summary[] {
   return summaries;
 }
 
-function ofRegistration(statics: Statics, application: Application, registration: Registration): Summary[] {
+function ofRegistration(statics: Statics, application: ModelUse, registration: Registration): Summary[] {
   const { evident } = statics;
   const { registry, key, callback, sender } = registration;
   const objects =
@@ -209,7 +205,7 @@ function ofField(statics: Statics, owner: Definition, call: Call): Summary[] {
     if (!relates) return [];
     const [name = owner.name.toLowerCase() + (relates.suffix ?? "")] = evident.literalsFor(application, relates.name);
     const [held] = evident.argumentsFor(application, holds).flatMap((written) => evident.definitions(written));
-    const value: Relation = { target: held?.id, owner: owner.id, makes: relates.makes };
+    const value: RelatedProperty = { target: held?.id, owner: owner.id, makes: relates.makes };
     return { key: SUMMARY.relations(name), value };
   });
   return [...holders, ...relations];

@@ -11,7 +11,7 @@ import type { Inference } from "../inference.ts";
 import { realmOf } from "../layout.ts";
 import type { EdgeTarget } from "../targets.ts";
 import { type Definition, receiverClassOf, type Unit } from "../unit.ts";
-import type { Application } from "./applications.ts";
+import type { ModelUse } from "./applications.ts";
 import type { Served, Services } from "./entry-points.ts";
 import { everyMethodTargets } from "./handed-targets.ts";
 import { calledTargets, instantiationTargets } from "./model-targets.ts";
@@ -52,7 +52,7 @@ class Requests {
     });
   }
 
-  #request(sender: CodeSymbol, site: PythonSite, application: Application): Request {
+  #request(sender: CodeSymbol, site: PythonSite, application: ModelUse): Request {
     const found = this.#urlsOf(application).map((url) => this.#matching(url));
     const isKnown = found.length > 0 && found.every((routes) => routes !== undefined);
     const [method] = this.#inference.evident.literalsFor(application, application.model.requests?.method);
@@ -70,7 +70,7 @@ class Requests {
   }
 
   /** A client's method that is called, or taken as a value, in which case nothing is known of the request. */
-  #applicationAt(unit: Unit, { kind, expression }: PythonSite): Application | undefined {
+  #applicationAt(unit: Unit, { kind, expression }: PythonSite): ModelUse | undefined {
     const { program, hierarchy, evident } = this.#inference;
     const call = kind === "call" ? callAt(unit, expression) : undefined;
     const read = unit.expression(call ? call.callee : kind === "value" || kind === "entry" ? expression : 0);
@@ -90,7 +90,7 @@ class Requests {
     return isClient && model ? { model, name: read.name, call } : undefined;
   }
 
-  #urlsOf(application: Application): readonly string[] {
+  #urlsOf(application: ModelUse): readonly string[] {
     const written = this.#inference.evident.argumentsFor(application, application.model.requests?.url);
     return written.flatMap((one) => textsAt(this.#inference, one, (call) => this.#reversed(call)));
   }
