@@ -51,7 +51,7 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
     return openingBy(knowledge, start, { altered: new Set(), weakening });
   }
   if (reason === "rebound" && (wasBound(knowledge, edge) || isOnlyTyped(knowledge, start, edge))) return undefined;
-  if (edge.kind === "registration" && takesMore(knowledge, symbol)) return { ...start, effect: "opened" };
+  if (edge.kind !== "call" && takesMore(knowledge, symbol)) return { ...start, effect: "opened" };
   if (edge.kind === "registration" && isServedAsBefore(knowledge, edge)) return undefined;
   const difference = reason === "rebound" ? undefined : sameness.ofCall(edge);
   // Guards are known by line, so a rewrapped `} else if (a && f())` seems to leave the branch that ended there.

@@ -12,16 +12,17 @@ import type { Terrain } from "../../values/forward.ts";
 import { Spread } from "../../values/spread.ts";
 import { isFreshInput } from "../../values/trace.ts";
 import type { Value } from "../../values/value.ts";
-import type { Ancestry, BySide } from "../ancestry.ts";
+import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { Start } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
 import { readsAfter, weakenedChecks } from "./checkers.ts";
-import { Differences, type Numbered } from "./differences.ts";
+import { Differences } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
 import { OpenedGuards } from "./opened.ts";
 import { keepsConditions } from "./paths.ts";
+import { bySide } from "./sides.ts";
 import { changedValues } from "./sources.ts";
 
 /** Whether a source is outside input is asked of many, so each looks only this far. */
@@ -80,18 +81,11 @@ export class ChangedValues implements Terrain {
 
   /** Whether a global or a field that the change rewrote is given the value that it was given. */
   isInitializedAlike(symbol: CodeSymbol): boolean {
-    const [before, after] = [this.#ancestry.formerOf(symbol), symbol].map((own, i) => {
-      const isIt = ({ value }: Numbered): boolean =>
-        value.name === own?.name &&
-        value.code.line === 0 &&
-        value.code.file.path === own.path &&
-        covers(own, value.startLine);
-      return this.#differences()
-        .of(i === 0 ? "base" : "head", "store")
-        .filter(isIt)
-        .map(({ number }) => number)
+    const numbersOf = (side: Side, own: CodeSymbol | undefined): string =>
+      (this.#initializers()[side].get(`${own?.name} ${own?.path}`) ?? [])
+        .flatMap(({ value, number }) => (own && covers(own, value.startLine) ? number : []))
         .join();
-    });
+    const [before, after] = [numbersOf("base", this.#ancestry.formerOf(symbol)), numbersOf("head", symbol)];
     return before !== "" && before === after;
   }
 
@@ -108,6 +102,15 @@ export class ChangedValues implements Terrain {
   starts(): Start[] {
     return this.#opened().starts();
   }
+
+  readonly #initializers = lazy(() =>
+    bySide((side) => {
+      const stores = this.#differences()
+        .of(side, "store")
+        .filter(({ value }) => value.code.line === 0);
+      return groupBy(stores, ({ value }) => `${value.name} ${value.code.file.path}`);
+    }),
+  );
 
   readonly #opened = lazy(() => new OpenedGuards(this.#differences(), [...this.arrivals()], this.#weakenedChecks()));
 

@@ -21,10 +21,11 @@ export function reorderedLoads(differences: Differences, routine: Numbering): So
   const loadsOf = (reader: Value, writer: Value) =>
     touchesOf(reader).loads.filter(({ value }) => touchesOf(writer).stores.has(value.name));
   return movesIn(differences, routine).flatMap(({ moved, passed, anchor }) =>
-    passed
-      .filter((other) => runsAfter(moved, other) || runsAfter(other, moved))
-      .flatMap((other) => [...loadsOf(moved, other), ...loadsOf(other, moved)])
-      .map((source) => ({ ...source, anchor })),
+    passed.flatMap((other) => {
+      const loads = [...loadsOf(moved, other), ...loadsOf(other, moved)];
+      const areInSequence = loads.length > 0 && (runsAfter(moved, other) || runsAfter(other, moved));
+      return areInSequence ? loads.map((source) => ({ ...source, anchor })) : [];
+    }),
   );
 }
 
