@@ -5,7 +5,7 @@ import type { Span } from "../../languages/facts.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { covers } from "../../languages/spans.ts";
-import { lazy, remembered } from "../../support/collections.ts";
+import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
 import type { Terrain } from "../../values/forward.ts";
