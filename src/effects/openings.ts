@@ -94,7 +94,8 @@ function isOnlyTyped({ analysis, sameness }: Knowledge, { anchor: { path, line }
   if (!isAdded || !conventionsOf(path).withoutTypes || ancestry.formerCallsLike(edge).namesakes.length > 0)
     return false;
   const headed = covering(comparison.head.symbolsIn(path), line).find((symbol) => symbol.line === line);
-  const isHead = headed?.kind === "function" && headed.endLine > line;
+  const isHead =
+    headed?.kind === "function" && headed.endLine > line && comparison.formerSelf(headed)?.name === headed.name;
   return isHead ? sameness.isDeclaredAlike(headed) : code.lines(path)[line - 1]?.trim() === "";
 }
 

@@ -1,5 +1,6 @@
 // Tells the product from its tests, examples and benchmarks.
 
+import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { isSamplePath } from "../languages/test-code.ts";
 import { remembered } from "../support/collections.ts";
@@ -20,7 +21,15 @@ export class Product {
 
   /** The path decides, but what the product imports is part of it: the `test.py` that holds a library's test client. */
   hasFile(path: string): boolean {
-    return remembered(this.#files, path, () => isProductPath(path) || this.#isImported(path));
+    return remembered(this.#files, path, () => !this.#isBuilt(path) && (isProductPath(path) || this.#isImported(path)));
+  }
+
+  #isBuilt(path: string): boolean {
+    return (
+      conventionsOf(path)
+        .signsOfBuild?.(path)
+        .some((sign) => this.#head.snapshot.tree.entries.has(sign)) ?? false
+    );
   }
 
   #isImported(path: string): boolean {

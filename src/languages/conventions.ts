@@ -39,6 +39,8 @@ export interface Conventions {
   readonly callingMarks?: RegExp;
   /** How the names begin that code uses without importing them. Answers leave it out. */
   readonly implicitScope?: string;
+  /** The paths, any of which shows this file to be a build's output and so no part of the product. */
+  signsOfBuild?(path: string): string[];
   /** Set if a configuration can name a function by its module, as in `app.jobs.purge`. */
   readonly hasDottedPaths?: true;
   /** Set if a linker joins its files, so that a program holds only one definition of each function. */

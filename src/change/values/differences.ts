@@ -85,7 +85,9 @@ export class Differences {
 
   /** The untouched loads at head that a store of the base could serve. */
   loadsServedBy(store: Value): Value[] {
-    return this.flows.base.variables.find("load", store).values.flatMap(({ code, name, startLine }) => {
+    const { base } = this.flows;
+    const served = base.variables.find("load", store).values.filter((load) => base.areBuiltTogether(store, load));
+    return served.flatMap(({ code, name, startLine }) => {
       const diff = this.ancestry.fileOf("base", code.file.path)?.diff;
       if (diff?.isChanged(startLine)) return [];
       const place = diff ? this.#atHead(code, startLine) : { path: code.file.path, line: startLine };
@@ -151,6 +153,8 @@ export class Differences {
     });
   }
 
+  readonly #tested = lazy(() => bySide((side) => new Set(this.of(side, "condition").map(({ number }) => number))));
+
   /** A test that moved into a helper is not lost. */
   readonly #helperTests = lazy(() =>
     this.of("head", "condition").flatMap(({ numbering, number }) =>
@@ -159,7 +163,9 @@ export class Differences {
   );
 
   #causesIn(side: Side, numbering: Numbering): Map<Value, Place> {
-    const other = this.numbers[side === "head" ? "base" : "head"];
+    const otherSide = side === "head" ? "base" : "head";
+    // A new `if (k)` computes nothing new, but decides something.
+    const [other, otherTests] = [this.numbers[otherSide], this.#tested()[otherSide]];
     const causes = new Map<Value, Place>();
     // Such a read is a source itself. The search knows better than numbers do what follows from it.
     const isUntouchedRead = (value: Value): boolean => value.kind === "read" && !this.placeOf(side, value);
@@ -168,7 +174,8 @@ export class Differences {
       const [held] = kind === "read" ? from : [];
       if (held && held.code !== value.code)
         return this.causeOf(side, { value: held, numbering: this.code.numberings[side].whole(held.code) });
-      const isOwn = kind === "assign" || kind === "condition" || node.isSure || !other.has(numbering.of(value));
+      const isOwn =
+        kind === "assign" || node.isSure || !(kind === "condition" ? otherTests : other).has(numbering.of(value));
       if (!isOwn && kind !== "read" && kind !== "merge") return undefined;
       const own = isOwn && kind !== "merge" ? this.placeOf(side, value) : undefined;
       const behind = kind === "output" && !node.isSure ? from.slice(1) : inputs;

@@ -129,7 +129,7 @@ export class Numbering {
     if (zeros.length === 0 || second !== numbers.of("literal 0")) return undefined;
     const isZero = numbers.operation("not", [first]);
     if (name === "==") return isZero;
-    return name === "!=" || (name === ">" && left?.name === emptiness?.count)
+    return name === "!=" || (name === ">" && left?.kind === "call" && left.name === emptiness?.count)
       ? numbers.operation("not", [isZero])
       : undefined;
   }

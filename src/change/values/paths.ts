@@ -25,5 +25,8 @@ export function keepsConditions(differences: Differences, places: BySide<Place>,
   const [before, after] = [editedAt("base"), editedAt("head")];
   // Two equal tests may follow two calls, so a deleted one is not made up for by the other.
   if (before.length < count || new Set(before).size < before.length) return false;
+  // A local that a call may have written is numbered as it was before, so its test can seem to be constant.
+  const tests = new Set(after.flatMap((condition) => numbers.testsIn(condition)));
+  if (before.some((condition) => numbers.testsIn(condition).some((test) => !tests.has(test)))) return false;
   return before.every((condition) => numbers.implies(numbers.operation("and", after), condition));
 }

@@ -31,7 +31,9 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
       const [twin] = diff.isChanged(exit.startLine) ? [] : (exits.get(diff.across(exit.startLine)) ?? []);
       return twin !== undefined && runsAfter(exit, edited) && !mayPrecede(after, twin);
     };
-    const isSkipped = (isUnconditional(edited) && !mayPrecede(after)) || former.values.filter(isExit).some(isSkippedAt);
+    const isSkipped =
+      (isUnconditional(edited) && !mayPrecede(after)) ||
+      (after.length < before.length && former.values.filter(isExit).some(isSkippedAt));
     const anchor = isSkipped && differences.placeOf("base", edited);
     if (!anchor) return [];
     const callees = edited.kind === "call" ? flows.base.transfers.crossingsOf(edited) : [];

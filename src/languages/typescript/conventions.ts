@@ -51,6 +51,7 @@ export const typescriptConventions: Conventions = {
         : blank(prose),
     ),
   withoutTypes,
+  signsOfBuild: (path) => (/\.[cm]?jsx?$/.test(path) ? [path.replace(/j(?=sx?$)/, "t"), `${path}.map`] : []),
   importsGlobals: true,
   isConstant: (_, code) => /=(?!>)/.test(code) && !code.includes("=>") && isArithmetic(code),
   usedAs: ({ name, qualifiedName }) =>
