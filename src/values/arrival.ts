@@ -2,7 +2,7 @@
 import type { Place } from "../graph/steps.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { isGuess } from "./calls.ts";
-import { Assumption, constantOf } from "./constants.ts";
+import { Assumption, constantGivenBy } from "./constants.ts";
 import { type Turn, turnAfter } from "./flags.ts";
 import type { Value } from "./value.ts";
 
@@ -19,6 +19,8 @@ export interface Source {
   readonly isNew?: boolean;
   /** It is the same value, given after fewer tests. */
   readonly hasLostTest?: true;
+  /** All that is new to it is this: `rv = ERR_FULL; goto out;` to the `return rv` there. */
+  readonly constant?: string;
   /** For a flag. */
   readonly turn?: Turn;
   /** Where the change only decides whether it is computed, it starts this far away. */
@@ -69,9 +71,9 @@ const GUESS_DISTANCE = 2;
 
 export function startOf<From extends Source>(source: From): Arrival<From> {
   const { value, entered, turn, distance = 0 } = source;
-  const [given] = value.kind === "result" ? value.from : [];
-  const constant = given && constantOf(given);
-  const assumption = given && constant !== undefined ? new Assumption(given, constant) : undefined;
+  const [given = value] = value.kind === "result" ? value.from : [];
+  const constant = source.constant ?? constantGivenBy(value);
+  const assumption = constant === undefined ? undefined : new Assumption(given, constant);
   return {
     source,
     value,

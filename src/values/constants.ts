@@ -38,6 +38,17 @@ export function isMetBy({ from: [tested] }: Value, variable: string, constant: s
   return isOfOne && truthOf(tested as Value, new Map(loads.map((load) => [load, constant]))) === true;
 }
 
+/** The constant that a function gives. To pass on what was just found to be negative is to give a failure. */
+export function constantGivenBy(result: Value): string | undefined {
+  const [given] = result.kind === "result" ? result.from : [];
+  const isRuledOut = (constant: string): boolean =>
+    !!given && !!result.control && fails(result.control, new Map([[plainSourceOf(given), constant]]));
+  return (
+    (given && constantOf(given)) ??
+    (isRuledOut("0") && isRuledOut("1") && !isRuledOut(SOME_FAILURE) ? SOME_FAILURE : undefined)
+  );
+}
+
 /** Whether a test is true if that value in it is that constant. Undefined where that does not decide it. */
 export function truthIf(test: Value, holder?: Value, constant?: string): boolean | undefined {
   return truthOf(test, new Map(holder ? [[plainSourceOf(holder), constant]] : []));

@@ -8,7 +8,7 @@ import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { addNew, groupBy, remembered } from "../support/collections.ts";
 import { type Arrival, across, CLOSE, INDIRECT, indirect, type Source, startOf, step } from "./arrival.ts";
 import { type Crossing, isGuess } from "./calls.ts";
-import { Assumption } from "./constants.ts";
+import { Assumption, constantGivenBy } from "./constants.ts";
 import { containerOf, isIndexIn, isPartial, writeInto } from "./containers.ts";
 import { isLowered } from "./flags.ts";
 import type { Flows } from "./flows.ts";
@@ -155,7 +155,7 @@ export class Forward<From extends Source> {
     const { value, assumption } = arrival;
     const symbol = arrival.entered || !this.#goesOn(arrival) ? undefined : files.symbolOf(value.code);
     const [given] = value.kind === "result" ? value.from : [];
-    const constant = given && assumption?.holdsFor(given) ? assumption.constant : undefined;
+    const constant = given && assumption?.holdsFor(given) ? assumption.constant : constantGivenBy(value);
     if (!symbol || !this.#isFirst(arrival, constant)) return;
     const isVague = this.#isOftenGuessed(symbol);
     if (isVague)

@@ -106,7 +106,8 @@ export class Differences {
       .flatMap((each) => {
         const anchor = this.causeOf("head", each) ?? this.placeOf("head", textOf(each.value)) ?? deleted();
         const turn = numbers.turnOf(each.number, replaced);
-        return anchor ? { value: each.value, anchor, isNew: this.isNewTo(each, then), turn } : [];
+        const constant = each.value.kind === "result" ? numbers.newConstantIn(each.number, replaced) : undefined;
+        return anchor ? { value: each.value, anchor, isNew: this.isNewTo(each, then), turn, constant } : [];
       });
   }
 

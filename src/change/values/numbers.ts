@@ -74,6 +74,15 @@ export class Numbers {
     return this.#leavesOf(number, false);
   }
 
+  /** The one alternative that a value has and those lack, if that is a constant. */
+  newConstantIn(number: number, formers: readonly number[]): string | undefined {
+    const old = new Set(formers.flatMap((former) => this.alternativesIn(former)));
+    const all = this.alternativesIn(number);
+    const [fresh, ...others] = all.filter((alternative) => !old.has(alternative));
+    const keepsOthers = all.length > 1 && [...old].every((alternative) => all.includes(alternative));
+    return keepsOthers && others.length === 0 ? this.#constants.get(fresh ?? 0)?.text : undefined;
+  }
+
   /** For a value that takes the place of those. Undefined unless all are constants, or one is a flag. */
   turnOf(number: number, formers: readonly number[]): Turn | undefined {
     const now = this.#constants.get(number)?.text;

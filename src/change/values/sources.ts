@@ -92,11 +92,10 @@ function changedReads(differences: Differences): Source[] {
     const isNew = differences.isNewTo(now, then);
     const { entry } = now.numbering;
     const [entered] = isNew && entry ? differences.flows.head.calls.edgesOf(entry.call) : [];
-    const turn = differences.code.numbers.turnOf(
-      now.number,
-      then.map(({ number }) => number),
-    );
-    const source = { value: (isSameContainer && writeInto(value)) || value, isNew, entered, turn };
+    const { numbers } = differences.code;
+    const formers = then.map(({ number }) => number);
+    const [turn, constant] = [numbers.turnOf(now.number, formers), numbers.newConstantIn(now.number, formers)];
+    const source = { value: (isSameContainer && writeInto(value)) || value, isNew, entered, turn, constant };
     return anchor
       ? { ...source, anchor, distance: isOnlyChosenOtherwise || isFilledByLibrary(value) ? INDIRECT : 0 }
       : [];

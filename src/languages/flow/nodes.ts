@@ -3,7 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 13;
+export const FLOW_VERSION = 14;
 
 /** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
 export const MAX_FLOW_DEPTH = 400;

@@ -155,6 +155,11 @@ export class ExpressionReader {
     const line = this.#text.lineAt(lastComponent(named).start);
     const library = leading.length === 0 ? this.#text.textOf(named).replace(/^(?:std)?::/, "") : undefined;
     const call = flow.add("call", name, span, from, { keys, line, isStatement, library });
+    if (this.#clears(name, operands)) {
+      const whole = flow.add("operation", "*", span, from.slice(0, 1));
+      this.write(operands[0] as Syntax, flow.add("operation", Operator.write, span, [whole, from[1] as NodeId]), span);
+      return call;
+    }
     const filled = leading.length === 0 ? FILLERS.find(([names]) => names.test(name))?.[1] : undefined;
 
     // Only the callee's signature says whether a plain argument is a reference, so each variable may be an output.
@@ -173,6 +178,13 @@ export class ExpressionReader {
       this.write(operand, flow.add("output", name, span, [call, from[position] as NodeId], details), span);
     }
     return call;
+  }
+
+  /** `memset(p, 0, sizeof(*p))` is `*p = (T){0}`. */
+  #clears(callee: string, operands: readonly Syntax[]): boolean {
+    const [target, byte, size] =
+      callee === "memset" ? operands.map((it) => this.#text.textOf(it).replace(/[\s()]/g, "")) : [];
+    return byte === "0" && size === `sizeof*${target}`;
   }
 
   #assignment(node: Syntax): NodeId {
