@@ -2,6 +2,7 @@
 //
 // An interpreter's state comes to half of the program in three steps, and to any one line no more than to the others.
 // So the steps are fewer where they would take in too much.
+import type { Comparison } from "../change/comparison.ts";
 import { groupBy, remembered } from "../support/collections.ts";
 import { type Arrival, CLOSE, saysLittle } from "../values/arrival.ts";
 
@@ -11,17 +12,24 @@ const MAX_FUNCTIONS = 48;
 const MAX_ASSERTIONS = 16;
 
 export class Closeness {
+  readonly #comparison: Comparison;
   readonly #byCause: ReadonlyMap<string, readonly Arrival[]>;
   readonly #steps = new Map<string, number>();
 
-  constructor(arrivals: readonly Arrival[]) {
-    this.#byCause = groupBy(arrivals.filter(isWithinReach), causeOf);
+  constructor(comparison: Comparison, arrivals: readonly Arrival[]) {
+    this.#comparison = comparison;
+    this.#byCause = groupBy(arrivals.filter(isWithinReach), (arrival) => this.#causeOf(arrival));
   }
 
   /** Whether the value has by then come to more functions than are close. */
   isCrowded(arrival: Arrival): boolean {
-    const cause = causeOf(arrival);
+    const cause = this.#causeOf(arrival);
     return arrival.distance > remembered(this.#steps, cause, () => stepsFor(this.#byCause.get(cause) ?? []));
+  }
+
+  /** The lines of one edit share what they come to, and which of them gets to a value first is chance. */
+  #causeOf({ source: { anchor } }: Arrival): string {
+    return `${this.#comparison.fileAt(anchor.path)?.head?.diff.nearestHunk(anchor.line)} ${anchor.path}`;
   }
 }
 
@@ -37,8 +45,4 @@ function stepsFor(arrivals: readonly Arrival[]): number {
   let steps = assertions.length > MAX_ASSERTIONS ? CLOSE - 1 : CLOSE;
   while (steps > 1 && functionsWithin(steps) > MAX_FUNCTIONS) steps--;
   return steps;
-}
-
-function causeOf({ source: { anchor } }: Arrival): string {
-  return `${anchor.line} ${anchor.path}`;
 }

@@ -79,7 +79,9 @@ export class Feeding {
     return !this.#closeness().isCrowded(arrival) || this.#analysis.values.isGrave(arrival.source);
   }
 
-  readonly #closeness = lazy(() => new Closeness([...this.#analysis.values.arrivals(), ...this.unchecked()]));
+  readonly #closeness = lazy(
+    () => new Closeness(this.#analysis.comparison, [...this.#analysis.values.arrivals(), ...this.unchecked()]),
+  );
 
   readonly #fed = lazy(() => {
     const { values } = this.#analysis;
