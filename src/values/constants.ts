@@ -7,7 +7,7 @@ import { conventionsOf } from "../languages/registry.ts";
 import type { Edge } from "../languages/resolver.ts";
 import { spanOf } from "../languages/spans.ts";
 import type { Flows } from "./flows.ts";
-import { controlsOf, partsOf, plainSourceOf, type Value } from "./value.ts";
+import { controlsOf, isPlainCondition, partsOf, plainSourceOf, type Value } from "./value.ts";
 
 /** A status code's value is not looked up. One named for a failure is taken to be negative, and never `OK`. */
 const FAILURE = /(?:^|_)(?:ERR(?:OR)?|FAIL(?:ED|URE)?|INVALID|BAD|E(?:INVAL|NO[A-Z]+|IO|AGAIN|BUSY|FAULT|PERM))(?:_|$)/;
@@ -113,9 +113,10 @@ export function constantOf(value: Value, given?: Given): string | undefined {
   return isNamed || source.kind === "literal" ? source.name : undefined;
 }
 
-function fails({ from: [tested], node, name }: Value, given: Given): boolean {
-  const isPlain = tested !== undefined && tested.kind !== "condition" && name !== "handler";
-  return isPlain && truthOf(tested, given) === (node.isNegated ?? false);
+function fails(condition: Value, given: Given): boolean {
+  return (
+    isPlainCondition(condition) && truthOf(condition.from[0] as Value, given) === (condition.node.isNegated ?? false)
+  );
 }
 
 function truthOf(value: Value, given: Given): boolean | undefined {

@@ -30,8 +30,10 @@ export function turnAfter(turn: Turn, previous: Value, value: Value): Turn | und
   if (previous.kind === "condition") return flipped(turn, previous.name === "branch");
   if (isLogical) return flipped(turn, node.isNegated ?? name === "not");
   const other = /^(?:[=!]=|is)$/.test(name) ? from.find((operand) => operand !== previous) : undefined;
-  // What is true need not equal some true literal, so only `== 0` and its like say which way it went.
-  return other && truthIf(other) === false ? flipped(turn, name !== "!=") : undefined;
+  const truth = other && truthIf(other);
+  // A flag that turns true need not come to equal some other true literal, such as 7.
+  const isTold = truth === false || (truth && /^(?:true|1)$/i.test(other?.name ?? ""));
+  return isTold ? flipped(turn, truth === (name === "!=")) : undefined;
 }
 
 export function isLowered(turn: Turn | undefined): boolean {

@@ -55,6 +55,11 @@ export function* controlsOf(value: Value): Generator<Value> {
   for (let control = value.control; control; control = control.control) yield control;
 }
 
+/** Whether it tests one value, unlike a handler or an exit that stands for several. */
+export function isPlainCondition({ name, from: [tested] }: Value): boolean {
+  return tested !== undefined && tested.kind !== "condition" && name !== "handler";
+}
+
 /** Whether every run that comes to one value has computed the other, as is not so for the two arms of an `if`. */
 export function runsAfter(later: Value, earlier: Value): boolean {
   const isUnder = (control: Value): boolean => [...controlsOf(later)].includes(control);

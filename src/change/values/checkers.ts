@@ -6,11 +6,10 @@ import type { Flows } from "../../values/flows.ts";
 import { type Code, isSurelyWritten, partsOf, plainSourceOf, runsAfter, type Value } from "../../values/value.ts";
 import type { Differences } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
+import type { Numbers } from "./numbers.ts";
 
 /** A check may leave its work to others, this deep. */
 const MAX_DEPTH = 2;
-/** An edited test is lost unless one of the first so many at head makes up for it. */
-const MAX_COMPARED = 16;
 
 export class Checkers {
   readonly #flows: Flows;
@@ -64,32 +63,37 @@ export function uncheckedStores(differences: Differences, now: Numbering): Sourc
   });
 }
 
-/** The tests at the base that led to a stop and no longer do, unless the function tests something new instead. */
+/** The edited tests of a function that now stops only some of the runs that it stopped, and no others. */
 function lostStops(differences: Differences, now: Numbering): { test: Value; anchor: Place }[] {
   const { numbers, numberings } = differences.code;
   const former = now.code.line > 0 ? differences.code.formerOf(now.code) : undefined;
-  if (!former?.values.some(stops)) return [];
-  const [before, after] = [stopsIn(numberings.base.whole(former)), stopsIn(now)];
-  const edited = before.flatMap((then) => {
-    const anchor = differences.placeOf("base", then.stop) ?? differences.placeOf("base", then.test);
-    return anchor ? { ...then, anchor } : [];
+  const edited = (former?.values.filter(stops) ?? []).flatMap((stop) => {
+    const test = stop.kind === "raise" ? (stop.control as Value) : stop;
+    const anchor = differences.placeOf("base", stop) ?? differences.placeOf("base", test);
+    return anchor ? { test, anchor } : [];
   });
-  const oldTests = new Set(before.flatMap(({ number }) => numbers.testsIn(number)));
+  if (!former || edited.length === 0) return [];
+  const [before, after] = [numberings.base.whole(former), now].map((routine) => whenStopped(numbers, routine));
+  const isWeaker = before && after && numbers.implies(after, before) && numbers.implies(before, after) === false;
   const checkers = new Checkers(differences.flows.head);
-  const isRewritten = (): boolean =>
-    after.some(({ number }) => numbers.testsIn(number).some((test) => !oldTests.has(test))) ||
-    now.code.values.some((it) => it.kind === "call" && differences.placeOf("head", it) && checkers.isCheck(it));
-  const keyOf = ({ firesIf, number }: Trigger): string => `${firesIf} ${number}`;
-  const [old, kept] = [new Set(before.map(keyOf)), new Set(after.map(keyOf))];
-  const changed = after.filter((trigger) => !old.has(keyOf(trigger))).slice(0, MAX_COMPARED);
-  const stillStops = (then: Trigger): boolean =>
-    kept.has(keyOf(then)) ||
-    changed.some(({ number, firesIf }) => {
-      const [stronger, weaker] = firesIf ? [then.number, number] : [number, then.number];
-      return firesIf === then.firesIf && numbers.implies(stronger, weaker);
-    });
-  if (edited.length === 0 || isRewritten()) return [];
-  return edited.filter((then) => !stillStops(then));
+  const isNewCheck = (it: Value) =>
+    it.kind === "call" && differences.placeOf("head", it) && !now.inlined.has(it) && checkers.isCheck(it);
+  return isWeaker && !now.code.values.some(isNewCheck) ? edited : [];
+}
+
+/** Itself, or in its new helpers. Undefined if a path to a stop is not known. */
+function whenStopped(numbers: Numbers, routine: Numbering): number | undefined {
+  const own = routine.code.values
+    .filter(stops)
+    .map((stop) => [routine.pathTo(stop), ...(stop.kind === "raise" ? [] : [numbers.not(routine.signed(stop))])]);
+  const inHelpers = [...routine.inlined].map(([call, helper]) => [routine.pathTo(call), whenStopped(numbers, helper)]);
+  const all = [...own, ...inHelpers];
+  return all.flat().includes(undefined)
+    ? undefined
+    : numbers.operation(
+        "or",
+        all.map((parts) => numbers.operation("and", parts as number[])),
+      );
 }
 
 /** Where the caller goes on to use what it gave to such a check. */
@@ -101,22 +105,6 @@ export function readsAfter({ value: check, anchor }: Source): Source[] {
   );
   const reads = check.code.values.filter((it) => it.kind === "read" && checked.has(it.name) && runsAfter(it, check));
   return reads.map((value) => ({ value, anchor, distance: INDIRECT }));
-}
-
-/** A stop, and the innermost test that leads to it. */
-interface Trigger {
-  readonly stop: Value;
-  readonly test: Value;
-  readonly number: number;
-  readonly firesIf: boolean;
-}
-
-function stopsIn(numbering: Numbering): Trigger[] {
-  const own = numbering.code.values.filter(stops).map((stop): Trigger => {
-    const test = stop.kind === "raise" ? (stop.control as Value) : stop;
-    return { stop, test, number: numbering.of(test), firesIf: (test === stop) === (test.node.isNegated ?? false) };
-  });
-  return [...own, ...[...numbering.inlined.values()].flatMap(stopsIn)];
 }
 
 function stops({ kind, name, control }: Value): boolean {

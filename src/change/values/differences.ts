@@ -5,7 +5,7 @@ import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import { CLOSE, INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, plainSourceOf, type Value } from "../../values/value.ts";
+import { type Code, controlsOf, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile } from "../comparison.ts";
 import type { Numbering } from "./numbering.ts";
@@ -17,6 +17,9 @@ export interface Numbered {
   readonly numbering: Numbering;
   readonly number: number;
 }
+
+/** A value that was given in more places is not looked for in other runs. */
+const MAX_TWINS = 8;
 
 export class Differences {
   readonly files: readonly ChangedFile[];
@@ -49,12 +52,12 @@ export class Differences {
     return this.#values[side].get(kind) ?? [];
   }
 
-  /** Of the results, or the stores to one variable: those with a new value; else all, if a test before them is lost; else those that replace another. */
+  /** Of the results, or the stores to one variable: those with a new value; else all, if a test before them is lost; else those in other runs. */
   between(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
     const fresh = this.#withNewValues(then, now);
     if (fresh.length > 0 || then.length === 0) return fresh;
     const untested = this.#withLostTests(then, now);
-    return untested.length > 0 ? untested : this.#inPlaceOfOthers(then, now);
+    return untested.length > 0 ? untested : this.#inOtherRuns(then, now);
   }
 
   /** Whether the function that it is a part of had none of these at the base. */
@@ -131,13 +134,28 @@ export class Differences {
     }));
   }
 
-  /** `return 0` for `return -1` reports a failure as the success that the function gives elsewhere too. */
-  #inPlaceOfOthers(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
-    const [rarer, commoner] = [rarerAmong(then, now), new Set(rarerAmong(now, then))];
-    return now.flatMap(({ value, number }) => {
-      const turn = commoner.has(number) ? this.code.numbers.turnOf(number, rarer) : undefined;
-      const anchor = turn !== undefined && this.placeOf("head", value);
-      return anchor ? { value, anchor, turn } : [];
+  /** The same tests lead to an old value in other runs: `||` for `&&` above it, or `return 0` for one `return -1`. */
+  #inOtherRuns(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
+    const { numbers } = this.code;
+    const tests = new Set(this.#testsBefore(then));
+    const formers = groupBy(then, ({ number }) => number);
+    const isNewly = ({ value, number, numbering }: Numbered): boolean => {
+      const twins = formers.get(number) ?? [];
+      if (numbering.entry || twins.length === 0 || twins.length > MAX_TWINS || twins.some((it) => it.numbering.entry))
+        return false;
+      const [path, ...paths] = [numbering.pathTo(value), ...twins.map((it) => it.numbering.pathTo(it.value))];
+      const isKnown = path !== undefined && paths.every((each) => each !== undefined);
+      return (
+        isKnown &&
+        numbers.testsIn(path).every((test) => tests.has(test)) &&
+        numbers.implies(path, numbers.operation("or", paths)) === false
+      );
+    };
+    const rarer = rarerAmong(then, now);
+    return now.filter(isNewly).flatMap(({ value, number }) => {
+      const [anchor] = [value, ...controlsOf(value)].flatMap((each) => this.placeOf("head", each) ?? []);
+      const turn = numbers.turnOf(number, rarer);
+      return anchor ? { value, anchor, turn, hasLostTest: true, distance: distanceOfOld(value) } : [];
     });
   }
 

@@ -8,7 +8,7 @@ import { conventionsOf } from "../../languages/registry.ts";
 import { addNew } from "../../support/collections.ts";
 import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, controlsOf, type Value } from "../../values/value.ts";
+import { type Code, controlsOf, isPlainCondition, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import { type Numbers, sorted } from "./numbers.ts";
 
@@ -29,6 +29,8 @@ export interface Terms {
 /** Past these bounds a helper counts as new code. */
 const MAX_DEPTH = 4;
 const MAX_INLINED = 64;
+/** A longer path has too many tests to be compared. */
+const MAX_PATH = 8;
 
 /** The numbers of one routine's values: by itself, or as a helper that one call enters. */
 export class Numbering {
@@ -73,6 +75,34 @@ export class Numbering {
     return new Set([...own, ...(this.entry?.from.testsBefore([this.entry.call]) ?? [])]);
   }
 
+  /** What a condition says of the runs that pass it. */
+  signed(condition: Value): number {
+    return condition.node.isNegated ? this.#all.numbers.not(this.of(condition)) : this.of(condition);
+  }
+
+  /** When a value is computed, by those of its branches and exits that count. Undefined below a handler or nested exits. */
+  pathTo(value: Value, counts: (condition: Value) => boolean = () => true): number | undefined {
+    const conditions: number[] = [];
+    for (const control of controlsOf(value)) {
+      if (control.name === "assertion" || !counts(control)) continue;
+      if (!isPlainCondition(control) || conditions.push(this.signed(control)) > MAX_PATH) return undefined;
+    }
+    return this.#all.numbers.operation("and", conditions);
+  }
+
+  /** An alternative that lies in a branch on one of these tests, and when that branch is taken. */
+  #choiceAmong(alternatives: readonly Value[], tested: readonly Value[]): { taken: number; when: number } | undefined {
+    for (const alternative of alternatives.length === 2 ? alternatives : []) {
+      const branch =
+        alternative.control &&
+        [alternative.control, alternative.control.control].find(
+          (control) => control?.name === "branch" && tested.includes(control.from[0] as Value),
+        );
+      if (branch) return { taken: this.of(alternative), when: this.signed(branch) };
+    }
+    return undefined;
+  }
+
   /** A helper that calls itself is inlined once: its lines are those of one function at the other side. */
   #isWithin(code: Code): boolean {
     if (this.code === code) return true;
@@ -100,6 +130,7 @@ export class Numbering {
         return numbers.merge(
           from.filter((number) => number > 0),
           value.inputs.slice(from.length).map((gate) => this.of(gate)),
+          this.#choiceAmong(value.from, value.inputs.slice(from.length).map(testedBy)),
         );
       case "condition":
         return name === "handler"
@@ -114,7 +145,10 @@ export class Numbering {
       case "parameter":
         return numbers.of(`${kind} ${terms.sharedName(value)}`);
       case "load":
-        return this.#all.constantNamed(name) ?? numbers.of(`load ${terms.sharedName(value)}`, from);
+        return (
+          this.#all.constantNamed(name) ??
+          numbers.of(`load${node.isOptional ? "?" : ""} ${terms.sharedName(value)}`, from)
+        );
       case "call":
         return this.#inline(value, from) ?? this.#call(value, from);
       default:
@@ -127,10 +161,10 @@ export class Numbering {
     const { numbers } = this.#all;
     const { zeros, emptiness } = conventionsOf(code.file.path).lexicon;
     if (zeros.length === 0 || second !== numbers.of("literal 0")) return undefined;
-    const isZero = numbers.operation("not", [first]);
+    const isZero = numbers.not(first);
     if (name === "==") return isZero;
     return name === "!=" || (name === ">" && left?.kind === "call" && left.name === emptiness?.count)
-      ? numbers.operation("not", [isZero])
+      ? numbers.not(isZero)
       : undefined;
   }
 
@@ -144,8 +178,7 @@ export class Numbering {
     );
     const name = terms.sharedName(call);
     const { emptiness } = conventionsOf(call.code.file.path).lexicon;
-    if (name === emptiness?.test && from.length === 1)
-      return numbers.operation("not", [numbers.of(`call ${emptiness.count}`, from)]);
+    if (name === emptiness?.test && from.length === 1) return numbers.not(numbers.of(`call ${emptiness.count}`, from));
     const number = numbers.of(`call ${name}`, [...from.filter((_, at) => !isKeyword(keys[at])), ...sorted(named)]);
     if (makesFailure(call)) numbers.markAsFailure(number, name);
     return number;
@@ -172,6 +205,10 @@ export class Numbering {
       : numbers.merge(
           results.map((result) => helper.of(result)),
           gates,
+          helper.#choiceAmong(
+            results,
+            results.flatMap(({ control }) => (control ? testedBy(control) : [])),
+          ),
         );
   }
 }
@@ -224,4 +261,8 @@ export class Numberings {
 /** Where more than zeros are false, `given or fallback` is one of its operands, and their order says which. */
 function givesFirstTrue({ name, code }: Value): boolean {
   return name === "or" && conventionsOf(code.file.path).lexicon.zeros.length === 0;
+}
+
+function testedBy(gate: Value): Value {
+  return (gate.kind === "condition" && gate.from[0]) || gate;
 }

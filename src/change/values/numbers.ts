@@ -6,7 +6,7 @@ import type { Turn } from "../../values/flags.ts";
 import type { Value } from "../../values/value.ts";
 
 const MERGE = "merge";
-/** A flag that is made of more tests may have turned either way. */
+/** Conditions that are made of more tests are not compared. */
 const MAX_TESTS = 8;
 const COMMUTATIVE = new Set(["and", "or", "==", "!=", "is", "*", "&", "|", "^"]);
 /** `a > b` is `b < a`, and `a >= b` the negation of `a < b`. */
@@ -42,10 +42,17 @@ export class Numbers {
     return number;
   }
 
-  merge(alternatives: readonly number[], gates: readonly number[]): number {
+  /** Of two alternatives, a `choice` says when one is taken. That tells `a < b ? a : b` from `a < b ? b : a`. */
+  merge(alternatives: readonly number[], gates: readonly number[], choice?: { taken: number; when: number }): number {
     const parts = sorted(alternatives);
     if (parts.length === 1) return parts[0] as number;
-    const number = this.of(MERGE, [...parts, 0, ...sorted(gates.flatMap((gate) => this.testsIn(gate)))]);
+    const table = choice && parts.length === 2 ? this.#tableOf(choice.when) : undefined;
+    const firstRows = table?.map((holds) => Number(holds === (choice?.taken === parts[0]))).join("");
+    const number = this.of(`${MERGE} ${firstRows}`, [
+      ...parts,
+      0,
+      ...sorted(gates.flatMap((gate) => this.testsIn(gate))),
+    ]);
     this.#parts.set(number, { joint: MERGE, parts });
     return number;
   }
@@ -57,7 +64,7 @@ export class Numbers {
     const number = this.of(`operation ${plain}`, ordered);
     if (/^(?:not|and|or)$/.test(plain)) this.#parts.set(number, { joint: plain, parts: ordered });
     if (/^(?:<|==|is|in)$/.test(plain)) this.#comparisons.add(number);
-    return isNegated ? this.operation("not", [number]) : number;
+    return isNegated ? this.not(number) : number;
   }
 
   markAsFailure(number: number, maker: string): void {
@@ -94,13 +101,19 @@ export class Numbers {
     return formers.every((former) => this.implies(number, former)) ? false : "either";
   }
 
-  /** By their truth tables: `a and b` implies `a`, and that implies `a or c`. */
-  implies(a: number, b: number): boolean {
-    const tests = [...new Set([a, b].flatMap((each) => this.testsIn(each)))].filter(
-      (it) => this.#truthOf(it) === undefined,
-    );
-    if (a === b || tests.length > MAX_TESTS) return a === b;
-    for (let row = 0; row < 2 ** tests.length; row++) {
+  /** By their truth tables: `a and b` implies `a`, and that implies `a or c`. Undefined if they have too many tests. */
+  implies(a: number, b: number): boolean | undefined {
+    return a === b || this.#tableOf(this.operation("or", [this.not(a), b]))?.every(Boolean);
+  }
+
+  not(number: number): number {
+    return this.operation("not", [number]);
+  }
+
+  #tableOf(formula: number): boolean[] | undefined {
+    const tests = sorted(this.testsIn(formula)).filter((test) => this.#truthOf(test) === undefined);
+    if (tests.length > MAX_TESTS) return undefined;
+    return Array.from({ length: 2 ** tests.length }, (_, row) => {
       const known = new Map(tests.map((test, i) => [test, (row >> i) % 2 === 1]));
       const holds = (number: number): boolean =>
         remembered(known, number, () => {
@@ -109,9 +122,8 @@ export class Numbers {
             this.#truthOf(number) ?? (joint === "and" ? parts.every(holds) : parts.some(holds) === (joint === "or"))
           );
         });
-      if (holds(a) && !holds(b)) return false;
-    }
-    return true;
+      return holds(formula);
+    });
   }
 
   /** `a or b` need not be, since some languages give one of its operands. */

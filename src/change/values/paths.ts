@@ -3,9 +3,10 @@
 // `item = *it; if (item && item->ready)` lets through what `if ((item = *it) && item->ready)` did.
 import type { Place } from "../../graph/steps.ts";
 import { spanOf } from "../../languages/spans.ts";
-import { controlsOf, type Value } from "../../values/value.ts";
+import { controlsOf, isPlainCondition, partsOf, plainSourceOf, type Value } from "../../values/value.ts";
 import type { BySide, Side } from "../ancestry.ts";
 import type { Differences } from "./differences.ts";
+import type { Numbering } from "./numbering.ts";
 
 /**
  * Whether the edited conditions at head imply those at the base, of which there must be at least so many.
@@ -13,20 +14,34 @@ import type { Differences } from "./differences.ts";
  */
 export function keepsConditions(differences: Differences, places: BySide<Place>, count: number): boolean {
   const { numbers, numberings } = differences.code;
-  const editedAt = (side: Side): number[] => {
-    const [value] = differences.flows[side].files.at(places[side].path).operandsOn(spanOf(places[side].line));
-    const isPlain = ({ name, from }: Value): boolean => name !== "handler" && from[0]?.kind !== "condition";
-    const edited = value ? [...controlsOf(value)].filter((it) => isPlain(it) && differences.placeOf(side, it)) : [];
-    return edited.map((condition) => {
-      const number = numberings[side].of(condition.code).of(condition);
-      return condition.node.isNegated ? numbers.operation("not", [number]) : number;
-    });
+  const editedAt = (side: Side): number[] | undefined => {
+    const operands = differences.flows[side].files.at(places[side].path).operandsOn(spanOf(places[side].line));
+    // In `if (ready) run();` the call is under one more.
+    const value = operands.findLast(({ kind }) => kind === "call") ?? operands[0];
+    if (!value) return undefined;
+    const numbering = numberings[side].whole(value.code);
+    const edited = [...controlsOf(value)].filter((it) => isPlainCondition(it) && differences.placeOf(side, it));
+    return testsCopy(numbering, edited) ? undefined : edited.map((condition) => numbering.signed(condition));
   };
   const [before, after] = [editedAt("base"), editedAt("head")];
+  if (!before || !after) return false;
   // Two equal tests may follow two calls, so a deleted one is not made up for by the other.
   if (before.length < count || new Set(before).size < before.length) return false;
   // A local that a call may have written is numbered as it was before, so its test can seem to be constant.
   const tests = new Set(after.flatMap((condition) => numbers.testsIn(condition)));
   if (before.some((condition) => numbers.testsIn(condition).some((test) => !tests.has(test)))) return false;
   return before.every((condition) => numbers.implies(numbers.operation("and", after), condition));
+}
+
+/**
+ * Two calls of `malloc(n)` have one number, as have two loads of `count`, or one in each round of a loop.
+ * A local keeps only one of them.
+ */
+function testsCopy(numbering: Numbering, conditions: readonly Value[]): boolean {
+  const isMade = ({ kind }: Value): boolean => kind === "call" || kind === "load";
+  const reads = partsOf(conditions).filter((part) => part.kind === "read" && isMade(plainSourceOf(part)));
+  const held = new Map(reads.map(plainSourceOf).map((value) => [numbering.of(value), value]));
+  const isTwin = (value: Value): boolean => isMade(value) && (held.get(numbering.of(value)) ?? value) !== value;
+  const isFromBeforeLoop = ({ from: [source] }: Value): boolean => source?.kind === "merge";
+  return reads.length > 0 && (reads.some(isFromBeforeLoop) || numbering.code.values.some(isTwin));
 }

@@ -3,7 +3,7 @@
 // `return a && b;` answers as `if (!a) return false; return b;` did, and `return a;` can newly be true.
 import type { Source } from "../../values/arrival.ts";
 import { controlsOf, type Value } from "../../values/value.ts";
-import type { Numbered } from "./differences.ts";
+import type { Differences, Numbered } from "./differences.ts";
 import type { Numbers } from "./numbers.ts";
 
 /** A function with more results is no predicate. */
@@ -11,11 +11,12 @@ const MAX_RESULTS = 16;
 
 /** The changed results of a function: none if it answers as it did, and with their turn if it is a predicate. */
 export function asAnswers(
-  numbers: Numbers,
+  differences: Differences,
   then: readonly Numbered[],
   now: readonly Numbered[],
   changed: Source[],
 ): Source[] {
+  const { numbers } = differences.code;
   const isTruthValue = ({ value, number }: Numbered): boolean =>
     value.node.capacity?.size === 1 || numbers.isTruthValue(number);
   const isPredicate = [then, now].some((all) => all.every(isTruthValue));
@@ -25,7 +26,12 @@ export function asAnswers(
   // `return count;` is true where `return !!count;` was, but is another value.
   const isTest = (result: Numbered): boolean => isTruthValue(result) || numbers.isLogical(result.number);
   if (isWeaker && isStricter) return [...then, ...now].every(isTest) ? [] : changed;
-  return changed.map((source) => ({ ...source, turn: isWeaker || (isStricter ? false : "either") }));
+  // A new `return true` is no new value, and follows no fewer tests.
+  const added = now.flatMap(({ value }) => {
+    const anchor = isWeaker && changed.length === 0 && differences.placeOf("head", value);
+    return anchor ? { value, anchor } : [];
+  });
+  return [...changed, ...added].map((source) => ({ ...source, turn: isWeaker || (isStricter ? false : "either") }));
 }
 
 /** The first result whose branches are all taken is given. That does not hold with loops, jumps or exceptions. */
@@ -34,16 +40,15 @@ function answerOf(numbers: Numbers, results: readonly Numbered[]): number | unde
   const values = last?.value.code.values ?? [];
   const hasOtherExits = values.filter(({ name }) => name === "exit").length >= results.length;
   if (!last || results.length > MAX_RESULTS || hasOtherExits || values.some(isIrregular)) return undefined;
-  const not = (number: number): number => numbers.operation("not", [number]);
   return results.slice(0, -1).reduceRight((otherwise, { value, number, numbering }) => {
     const branches = [...controlsOf(value)].filter(({ name }) => name === "branch");
     const taken = numbers.operation(
       "and",
-      branches.map((it) => (it.node.isNegated ? not(numbering.of(it)) : numbering.of(it))),
+      branches.map((it) => numbering.signed(it)),
     );
     return numbers.operation("or", [
       numbers.operation("and", [taken, number]),
-      numbers.operation("and", [not(taken), otherwise]),
+      numbers.operation("and", [numbers.not(taken), otherwise]),
     ]);
   }, last.number);
 }

@@ -10,7 +10,8 @@ import type { Differences, Numbered } from "./differences.ts";
 /** A variable, a result or a cast holds fewer bits than it did, or an array fewer elements. */
 export function narrowedValues(differences: Differences): Source[] {
   const { code } = differences;
-  const sized = (side: Side): Numbered[] => differences.all(side).filter(({ value }) => value.node.capacity);
+  const sized = (side: Side): Numbered[] =>
+    differences.all(side).filter(({ value, number }) => value.node.capacity && !code.numbers.isTruthValue(number));
   const keyOf = (routine: Code | undefined, { value, number }: Numbered): string =>
     `${routine?.line} ${routine?.file.path} ${value.kind} ${value.name} ${number} ${value.node.capacity?.of}`;
   const before = groupBy(sized("base"), (then) => keyOf(then.value.code, then));

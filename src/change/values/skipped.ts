@@ -4,36 +4,35 @@
 //   -     m_open = false;     // `assert(!m_open)` elsewhere may now fail, though the other way out still resets it
 //         return;
 //     }
-import { groupBy, uniqueBy } from "../../support/collections.ts";
+import { groupBy, lazy, uniqueBy } from "../../support/collections.ts";
 import { CLOSE, type Source } from "../../values/arrival.ts";
-import { controlsOf, isSurelyWritten, runsAfter, type Value } from "../../values/value.ts";
+import { controlsOf, isSurelyWritten, partsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import type { Differences } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
 
 export function skippedStores(differences: Differences, now: Numbering): Source[] {
-  const { code, ancestry, flows } = differences;
+  const { code, flows } = differences;
   const former = now.code.line > 0 ? code.formerOf(now.code) : undefined;
-  const diff = former && ancestry.fileOf("base", former.file.path)?.diff;
   // What a new helper does is not told by the names of this function's calls.
-  if (!former || !diff || now.inlined.size > 0) return [];
+  if (!former || now.inlined.size > 0) return [];
   const actsIn = (side: Side, values: readonly Value[]) =>
     groupBy(values.filter(isAct), (value) => `${value.kind} ${code.numberings[side].terms.sharedName(value)}`);
-  const acts = actsIn("head", now.code.values);
-  const exits = groupBy(now.code.values.filter(isExit), ({ startLine }) => startLine);
+  const [then, acts] = [code.numberings.base.whole(former), actsIn("head", now.code.values)];
+  // A new exit only narrows.
+  const oldTests = lazy(() => then.testsBefore(former.values));
+  const counts = (condition: Value): boolean =>
+    condition.name !== "exit" || code.numbers.testsIn(now.of(condition)).every((test) => oldTests().has(test));
 
   return [...actsIn("base", former.values)].flatMap(([key, before]) => {
     const after = acts.get(key) ?? [];
     const edited = before.find((act) => differences.placeOf("base", act));
-    // One that is gone altogether is a lost store, or a lost call.
-    if (!edited || after.length === 0) return [];
-    const isSkippedAt = (exit: Value): boolean => {
-      const [twin] = diff.isChanged(exit.startLine) ? [] : (exits.get(diff.across(exit.startLine)) ?? []);
-      return twin !== undefined && runsAfter(exit, edited) && !mayPrecede(after, twin);
-    };
-    const isSkipped =
-      (isUnconditional(edited) && !mayPrecede(after)) ||
-      (after.length < before.length && former.values.filter(isExit).some(isSkippedAt));
+    // One that is gone altogether is a lost store, or a lost call. One that had a guard may get a stricter one.
+    if (!edited || after.length === 0 || after.some(testsItself)) return [];
+    if (after.length >= before.length && !isUnconditional(edited)) return [];
+    const [path, ...paths] = [then.pathTo(edited), ...after.map((act) => now.pathTo(act, counts))];
+    const isKnown = path !== undefined && paths.every((each) => each !== undefined);
+    const isSkipped = isKnown && code.numbers.implies(path, code.numbers.operation("or", paths)) === false;
     const anchor = isSkipped && differences.placeOf("base", edited);
     if (!anchor) return [];
     const callees = edited.kind === "call" ? flows.base.transfers.crossingsOf(edited) : [];
@@ -45,10 +44,9 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
   });
 }
 
-/** Whether every run to an exit, or to the end, does one of these first. Several may be the arms of one choice. */
-function mayPrecede(acts: readonly Value[], exit?: Value): boolean {
-  const above = acts.filter(({ startLine }) => !exit || startLine <= exit.startLine);
-  return above.length > 1 || above.some((act) => (exit ? !act.control || runsAfter(exit, act) : isUnconditional(act)));
+/** `if (mode != wanted) mode = wanted;` leaves out only a store that would change nothing. */
+function testsItself({ kind, name, control }: Value): boolean {
+  return kind === "store" && partsOf(control?.from ?? []).some((part) => part.kind === "load" && part.name === name);
 }
 
 function isUnconditional(act: Value): boolean {
@@ -61,8 +59,4 @@ function isAct(value: Value): boolean {
 
 function isLasting(value: Value): boolean {
   return value.kind === "store" && value.node.via !== "local" && isSurelyWritten(value);
-}
-
-function isExit({ kind, startLine, endLine }: Value): boolean {
-  return kind === "result" && startLine <= endLine;
 }

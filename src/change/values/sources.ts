@@ -130,9 +130,7 @@ function changedExits(differences: Differences, numbering: Numbering): Source[] 
   const then = exitsOf(differences.code.numberings.base.whole(former));
   return [...exitsOf(numbering)].flatMap(([way, now]) => {
     const sources = differences.between(then.get(way) ?? [], now);
-    return way === "result" && sources.length > 0
-      ? asAnswers(differences.code.numbers, then.get(way) ?? [], now, sources)
-      : sources;
+    return way === "result" ? asAnswers(differences, then.get(way) ?? [], now, sources) : sources;
   });
 }
 

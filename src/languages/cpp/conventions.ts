@@ -41,16 +41,7 @@ export const cppConventions: Conventions = {
       truthy: /^(?:true|-?[1-9]\d*[uUlL]*|".*")$/s,
     },
     getter: /^[^;{]*\{ return (?:this -> )?(\w+) ; \}$/,
-    conditions: [
-      [/^for \( [^;]*= (.+) \. c?begin \( \) ; \w+ != \1 \. c?end \( \) ;.*$/, "for ( $1 )"],
-      [/^for \( [^;]*= 0 ; \w+ < (.+) \. size \( \) ;.*$/, "for ( $1 )"],
-      [/^for \( [^;]* : ([^;]+) \)$/, "for ( $1 )"],
-      ...COMMON_CONVENTIONS.lexicon.conditions,
-    ],
-    idioms: [
-      [/((?:\w+ (?:\.|->) )+)empty \( \)/g, "( $1size ( ) == 0 )"],
-      [/^using (\w+) = ([^(]+) ;$/, "typedef $2 $1 ;"],
-    ],
+    idioms: [[/^using (\w+) = ([^(]+) ;$/, "typedef $2 $1 ;"]],
     emptiness: { test: "empty", count: "size" },
     plainNumber,
     withoutCasts,

@@ -91,7 +91,7 @@ export class FlowBuilder {
   /** A string of fixed text and values, however the code joins them. */
   format(pieces: readonly (string | NodeId)[], span: Span): NodeId {
     const holes = pieces.filter((piece) => typeof piece === "number");
-    const text = pieces.map((piece) => (typeof piece === "number" ? "{}" : piece)).join("");
+    const text = pieces.map((piece) => (typeof piece === "number" ? "\0" : piece)).join("");
     const literal = this.add("literal", `"${text}"`, span);
     return holes.length === 0 ? literal : this.add("operation", "format", span, [literal, ...holes]);
   }

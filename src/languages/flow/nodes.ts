@@ -3,7 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 14;
+export const FLOW_VERSION = 15;
 
 /** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
 export const MAX_FLOW_DEPTH = 400;
@@ -67,6 +67,8 @@ export interface FlowNode extends Span {
   readonly isSure?: true;
   /** Of a `condition`: it holds when its value is false. */
   readonly isNegated?: true;
+  /** Of a `load`: it gives nothing where its object is missing. */
+  readonly isOptional?: boolean;
   /** Code waits for it to settle. */
   readonly isAwaited?: true;
   readonly capacity?: Capacity;

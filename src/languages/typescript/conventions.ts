@@ -38,7 +38,6 @@ export const typescriptConventions: Conventions = {
     idioms: [
       [/^for \( (?:var|let) /, "for ( const "],
       [/ = (async )?function \(/, " = $1("],
-      [/(?<=^|[&|(!] )(\w+(?: \. \w+)*) \?\. (\w+)(?=$| &&| \|\|| \))/g, "( $1 && $1 . $2 )"],
     ],
     getter: /^[^;{]*\{ return (?:this \. )?(\w+)(?: ;)? \}$/,
   },

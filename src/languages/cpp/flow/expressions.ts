@@ -56,7 +56,11 @@ export class ExpressionReader {
     const [flow, text, span] = [this.#flow, this.#text, this.spanOf(node)];
     const [first, second, third] = node.children;
     const at = /^(?:pointer|subscript)_expression$/.test(node.type) ? this.#items.get(text.textOf(node)) : undefined;
-    if (at && flow.heldBy(at.variable) === at.held) return flow.add("read", text.textOf(node), span, [at.item]);
+    if (at && flow.heldBy(at.variable) === at.held) {
+      // The line still reads its index, which may come to take other steps.
+      flow.read(at.variable, span);
+      return flow.add("read", text.textOf(node), span, [at.item]);
+    }
     switch (node.type) {
       case "identifier":
       case "type_identifier":

@@ -112,7 +112,7 @@ export class ExpressionReader {
     const from = [callee === node ? flow.add("opaque", Opaque.other, node) : this.read(isOnOther ? object : callee)];
     const list = partOf(node, "arguments");
     const given = list?.type === "generator_expression" ? [list] : partsOf(list);
-    for (const argument of essentialArguments(name, given, (it) => this.#isReceiver(it))) {
+    for (const argument of essentialArguments(name, given, (it) => this.#isReceiver(it), this.textOf)) {
       const keyword = argument.type === "keyword_argument" && this.textOf(partOf(argument, "name"));
       keys.push(keyword || (SPREADS[argument.type] ?? Passed.byPosition));
       from.push(this.read((keyword && partOf(argument, "value")) || argument));

@@ -134,11 +134,18 @@ export function essentialArguments(
   name: string,
   given: readonly SyntaxNode[],
   isOwn: (node: SyntaxNode) => boolean,
+  textOf: TextOf,
 ): readonly SyntaxNode[] {
-  const [, second, ...more] = given;
+  const [first, second, ...more] = given;
   if (!second || more.length > 0) return given;
-  if (name === "super" && isOwn(second)) return [];
+  if (name === "super" && first && isOwn(second) && textOf(first) === textOf(classNameAround(first))) return [];
   return name === "get" && second.type === "none" ? given.slice(0, 1) : given;
+}
+
+function classNameAround(node: SyntaxNode): SyntaxNode | undefined {
+  let around = node.parent;
+  while (around && around.type !== "class_definition") around = around.parent;
+  return partOf(around, "name");
 }
 
 /** To loop over `table.keys()`, or look in it, is to do so with `table`. */

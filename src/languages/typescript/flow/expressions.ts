@@ -68,8 +68,11 @@ export class ExpressionReader {
       case "this":
       case "super":
         return flow.add("opaque", Opaque.receiver, node);
-      case "member_expression":
-        return flow.load(this.#variableOf(node), node);
+      case "member_expression": {
+        const load = flow.load(this.#variableOf(node), node);
+        const isOptional = first && this.#source.startsWith("?.", first.end);
+        return isOptional ? flow.annotate(load, { isOptional }) : load;
+      }
       case "call_expression":
       case "new_expression":
         return this.#ofObject(this.textOf(first), partsOf(second), node) ?? this.call(node);
@@ -260,7 +263,7 @@ export class ExpressionReader {
       right.type === "member_expression" &&
       this.textOf(right).startsWith(`${this.textOf(left)}.`)
     )
-      return this.read(right);
+      return flow.annotate(this.read(right), { isOptional: true });
     const tested = this.read(left);
     const other = flow.apart(() => {
       flow.assume(tested, operator === "&&");
