@@ -92,13 +92,13 @@ export class Numbering {
 
   /** An alternative that lies in a branch on one of these tests, and when that branch is taken. */
   #choiceAmong(alternatives: readonly Value[], tested: readonly Value[]): { taken: number; when: number } | undefined {
-    for (const alternative of alternatives.length === 2 ? alternatives : []) {
-      const branch =
-        alternative.control &&
-        [alternative.control, alternative.control.control].find(
-          (control) => control?.name === "branch" && tested.includes(control.from[0] as Value),
-        );
-      if (branch) return { taken: this.of(alternative), when: this.signed(branch) };
+    const [first] = tested;
+    for (const alternative of first && alternatives.length === 2 ? alternatives : []) {
+      for (const control of controlsOf(alternative)) {
+        if (control.name === "branch" && tested.includes(control.from[0] as Value))
+          return { taken: this.of(alternative), when: this.signed(control) };
+        if (control === first?.control) break;
+      }
     }
     return undefined;
   }
