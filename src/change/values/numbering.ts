@@ -49,10 +49,11 @@ export class Numbering {
     this.#depth = entry ? entry.from.#depth + 1 : 0;
     // A loop's head follows from later values, so it takes a second round to tell two loops apart.
     const isHead = ({ kind, node }: Value): boolean => kind === "merge" && !node.gates && node.from.length > 1;
-    for (const value of code.values.some(isHead) ? [...code.values, ...code.values] : code.values)
-      this.#numbers.set(value, given.get(value) ?? this.#compute(value));
-    for (const value of code.values)
-      if (/^(?:literal|load|operation)$/.test(value.kind)) all.numbers.noteConstant(this.of(value), value);
+    for (const value of code.values.some(isHead) ? [...code.values, ...code.values] : code.values) {
+      const number = given.get(value) ?? this.#compute(value);
+      this.#numbers.set(value, number);
+      if (/^(?:literal|load|operation)$/.test(value.kind)) all.numbers.noteConstant(number, value);
+    }
   }
 
   /** The routine that it is a part of, through any helpers. */
