@@ -38,7 +38,8 @@ export interface Weakening {
    * checked that block's own work.
    */
   readonly isIncidental?: boolean;
-  readonly hasLostHandler?: boolean;
+  /** All that was lost are branches. */
+  readonly isOfBranches?: boolean;
   /** All that was lost are assertions. */
   readonly isOfAssertions?: boolean;
   /** The names that it checked. */
@@ -187,7 +188,7 @@ export class Guards {
       isDeleted: countOfBranches(present) < countOfBranches(former),
       isRewritten: lost.every((check) => isReplaced(check) || isIncidental(check)),
       isIncidental: lost.every(isIncidental),
-      hasLostHandler: lost.some(isHandler),
+      isOfBranches: lost.every(({ guard }) => guard.kind === "branch"),
       isOfAssertions: lost.every(({ guard }) => guard.kind === "assertion"),
       checked: new Set(conditions.flatMap((condition) => variablesIn(condition, lexicon))),
     };

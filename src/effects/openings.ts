@@ -56,7 +56,7 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
   const difference = reason === "rebound" ? undefined : sameness.ofCall(edge);
   // Guards are known by line, so a rewrapped `} else if (a && f())` seems to leave the branch that ended there.
   const isRewrapped =
-    start.isCosmetic && !difference?.weakening?.hasLostHandler && analysis.comparison.formerSelf(edge.caller);
+    start.isCosmetic && difference?.weakening?.isOfBranches && analysis.comparison.formerSelf(edge.caller);
   if (difference) return openingBy(knowledge, start, isRewrapped ? { altered: difference.altered } : difference);
   return start.isCosmetic ? undefined : { ...start, effect: "called", isRepeated: wasCalling(knowledge, edge) };
 }

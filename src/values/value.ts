@@ -79,6 +79,11 @@ export function isSurelyWritten({ from: [value] }: Value): boolean {
   return value?.kind !== "output" || value.node.isSure === true;
 }
 
+/** A store that code outside its function can see. */
+export function isLastingStore(value: Value): boolean {
+  return value.kind === "store" && value.node.via !== "local" && isSurelyWritten(value);
+}
+
 export function isVariable(value: Value): boolean {
   return /^(?:read|parameter|load)$/.test(value.kind) && !namesCallee(value);
 }

@@ -7,7 +7,7 @@ import type { Crossing } from "../../values/calls.ts";
 import { truthIf } from "../../values/constants.ts";
 import type { Turn } from "../../values/flags.ts";
 import type { Flows } from "../../values/flows.ts";
-import { isSurelyWritten, type Value } from "../../values/value.ts";
+import { isLastingStore, type Value } from "../../values/value.ts";
 import type { Ancestry, Side } from "../ancestry.ts";
 import type { Start } from "../starts/start.ts";
 import type { Differences, Numbered } from "./differences.ts";
@@ -116,7 +116,7 @@ export function lostCalls(differences: Differences): Source[] {
       .crossingsOf(call)
       .filter(({ callee, edges }) => edges[0]?.kind === "call" && !ancestry.isGone(callee))
       .flatMap(({ callee }) => files.codeOf(callee)?.values ?? [])
-      .filter((value) => value.kind === "store" && value.node.via !== "local" && isSurelyWritten(value));
+      .filter(isLastingStore);
     return uniqueBy(stores, (store) => store.name)
       .flatMap((store) => differences.loadsServedBy(store))
       .map((value) => ({ value, anchor, distance: LOST_CALL_DISTANCE }));

@@ -52,7 +52,10 @@ export class Differences {
     return this.#values[side].get(kind) ?? [];
   }
 
-  /** Of the results, or the stores to one variable: those with a new value; else all, if a test before them is lost; else those in other runs. */
+  /**
+   * Of the results, or the stores to one variable: those with a new value; else all, if a test before them is lost;
+   * else those that are given in other runs.
+   */
   between(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
     const fresh = this.#withNewValues(then, now);
     if (fresh.length > 0 || then.length === 0) return fresh;
@@ -143,12 +146,14 @@ export class Differences {
       const twins = formers.get(number) ?? [];
       if (numbering.entry || twins.length === 0 || twins.length > MAX_TWINS || twins.some((it) => it.numbering.entry))
         return false;
-      const [path, ...paths] = [numbering.pathTo(value), ...twins.map((it) => it.numbering.pathTo(it.value))];
-      const isKnown = path !== undefined && paths.every((each) => each !== undefined);
+      const path = numbering.pathTo(value);
+      const hasOldTests = path !== undefined && numbers.testsIn(path).every((test) => tests.has(test));
       return (
-        isKnown &&
-        numbers.testsIn(path).every((test) => tests.has(test)) &&
-        numbers.implies(path, numbers.operation("or", paths)) === false
+        hasOldTests &&
+        numbers.avoids(
+          path,
+          twins.map((it) => it.numbering.pathTo(it.value)),
+        )
       );
     };
     const rarer = rarerAmong(then, now);

@@ -106,6 +106,12 @@ export class Numbers {
     return a === b || this.#tableOf(this.operation("or", [this.not(a), b]))?.every(Boolean);
   }
 
+  /** Whether some run surely takes one path and none of the others. */
+  avoids(path: number | undefined, others: readonly (number | undefined)[]): boolean {
+    const isKnown = path !== undefined && others.every((other) => other !== undefined);
+    return isKnown && this.implies(path, this.operation("or", others)) === false;
+  }
+
   not(number: number): number {
     return this.operation("not", [number]);
   }

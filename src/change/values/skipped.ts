@@ -6,7 +6,7 @@
 //     }
 import { groupBy, lazy, uniqueBy } from "../../support/collections.ts";
 import { CLOSE, type Source } from "../../values/arrival.ts";
-import { controlsOf, isSurelyWritten, partsOf, type Value } from "../../values/value.ts";
+import { controlsOf, isLastingStore, partsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import type { Differences } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
@@ -30,15 +30,13 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
     // One that is gone altogether is a lost store, or a lost call. One that had a guard may get a stricter one.
     if (!edited || after.length === 0 || after.some(testsItself)) return [];
     if (after.length >= before.length && !isUnconditional(edited)) return [];
-    const [path, ...paths] = [then.pathTo(edited), ...after.map((act) => now.pathTo(act, counts))];
-    const isKnown = path !== undefined && paths.every((each) => each !== undefined);
-    const isSkipped = isKnown && code.numbers.implies(path, code.numbers.operation("or", paths)) === false;
-    const anchor = isSkipped && differences.placeOf("base", edited);
+    const paths = after.map((act) => now.pathTo(act, counts));
+    const anchor = code.numbers.avoids(then.pathTo(edited), paths) && differences.placeOf("base", edited);
     if (!anchor) return [];
     const callees = edited.kind === "call" ? flows.base.transfers.crossingsOf(edited) : [];
     const stores = [edited, ...callees.flatMap(({ callee }) => flows.base.files.codeOf(callee)?.values ?? [])];
     const own = new Set(callees.map(({ callee }) => callee.name));
-    return uniqueBy(stores.filter(isLasting), ({ name }) => name)
+    return uniqueBy(stores.filter(isLastingStore), ({ name }) => name)
       .flatMap((store) => differences.loadsServedBy(store))
       .flatMap((value) => (own.has(value.code.name) ? [] : { value, anchor, distance: CLOSE }));
   });
@@ -54,9 +52,5 @@ function isUnconditional(act: Value): boolean {
 }
 
 function isAct(value: Value): boolean {
-  return value.node.isStatement === true || isLasting(value);
-}
-
-function isLasting(value: Value): boolean {
-  return value.kind === "store" && value.node.via !== "local" && isSurelyWritten(value);
+  return value.node.isStatement === true || isLastingStore(value);
 }
