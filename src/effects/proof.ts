@@ -145,7 +145,7 @@ class Reading {
   /** Whether equal operands give it an equal value again. */
   #isRepeatable(value: Value): boolean {
     const { kind, name, from, node, code } = value;
-    if (kind === "operation") return name !== "++" && name !== "--";
+    if (kind === "operation") return true;
     if (kind === "call") return this.#onlyLooks(value);
     if (kind !== "load" || !from[0] || node.via === "receiver") return false;
     const mayWrite = (other: Value): boolean =>

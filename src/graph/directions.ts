@@ -25,16 +25,14 @@ export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSit
     return takeFrom(inContext, graph.code.fillersOf(edge), (callee) => edgeTo(callee, edge), follows);
   };
   const inContexts = new Set<readonly (Edge | SlotEdge)[]>();
-  let merged: Visit | undefined;
+  const isStored = ({ symbol, edge }: Visit): boolean =>
+    edge?.context === undefined || edge.context === EXPANDED || !graph.code.isContextual(symbol);
+  // Resolving them is most of the cost of a wide search. The stored edges cover every context.
+  const merges = (visit: Visit): boolean => inContexts.size >= MAX_CONTEXTS && !isStored(visit);
   const outgoing = (visit: Visit): readonly (Edge | SlotEdge)[] => {
     const { symbol, edge } = visit;
-    const isStored = edge?.context === undefined || edge.context === EXPANDED || !graph.code.isContextual(symbol);
-    if (isStored) return graph.outgoing(symbol, edge);
-    // Resolving them is most of the cost of a wide search. The stored edges cover every context.
-    if (inContexts.size >= MAX_CONTEXTS) {
-      merged = visit;
-      return graph.outgoing(symbol, { ...edge, context: undefined });
-    }
+    if (isStored(visit)) return graph.outgoing(symbol, edge);
+    if (merges(visit)) return graph.outgoing(symbol, edge && { ...edge, context: undefined });
     const edges = graph.outgoing(symbol, edge);
     inContexts.add(edges);
     return edges;
@@ -49,7 +47,7 @@ export function forward(graph: Graph, admits: EdgeFilter = () => true, admitsSit
       }
       return edges;
     },
-    hasMerged: (visit) => visit === merged,
+    merges,
     farEnd: ({ callee }) => callee,
     // A symbol that does the same in any context is visited once.
     contextAfter: (edge) =>

@@ -46,8 +46,8 @@ export interface Visit<From extends SearchStart = SearchStart> {
 export interface Direction {
   readonly builds: Builds;
   edgesAt(visit: Visit): Iterable<Edge>;
-  /** Whether `edgesAt` has just given it the edges of every context, and not only of its own. */
-  hasMerged?(visit: Visit): boolean;
+  /** Whether `edgesAt` would now give it the edges of every context, and not only of its own. */
+  merges?(visit: Visit): boolean;
   farEnd(edge: Edge): CodeSymbol;
   contextAfter(edge: Edge): string | undefined;
 }
@@ -104,9 +104,8 @@ export class Search<From extends SearchStart = SearchStart> {
   #expandLevel(maxHops: number): void {
     for (let visit = this.#queue[this.#expanded]; visit && visit.hops <= maxHops; visit = this.#queue[this.#expanded]) {
       this.#expanded += 1;
-      const edges = this.#direction.edgesAt(visit);
-      const isMerged = visit.isMerged || this.#direction.hasMerged?.(visit);
-      for (const edge of edges) {
+      const isMerged = visit.isMerged || this.#direction.merges?.(visit);
+      for (const edge of this.#direction.edgesAt(visit)) {
         const symbol = this.#direction.farEnd(edge);
         // Most edges lead where the search has been.
         const earlier = this.#seen.get(this.#direction.contextAfter(edge))?.get(symbol);

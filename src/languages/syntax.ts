@@ -26,8 +26,8 @@ export interface SyntaxTree {
   readonly hasError: boolean;
   /** What the parser gave up on or had to invent, outer before inner. */
   readonly errors: readonly Span[];
-  /** Whether some node stands at `maxDepth`. */
-  readonly isCut: boolean;
+  /** The nodes whose children lie past `maxDepth`. */
+  readonly cuts: readonly SyntaxNode[];
 }
 
 /** Offsets in UTF-16 code units; the end is exclusive. */

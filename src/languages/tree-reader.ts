@@ -70,7 +70,7 @@ export class TreeReader {
     const view = this.#memory.HEAP_DATA_VIEW;
     const errors: Span[] = [];
     let root: SyntaxNode | undefined;
-    let isCut = false;
+    const cuts: SyntaxNode[] = [];
     // Where the last leaf ended. The parser counts two bytes for each code unit.
     let offset = 0;
     let line = 1;
@@ -119,8 +119,8 @@ export class TreeReader {
         if (hasError && (type === "ERROR" || (flags & MISSING) !== 0)) errors.push({ startLine, endLine });
         if (isNamed || withTokens) {
           const { parent, depth }: Frame = frame;
-          isCut ||= depth >= maxDepth;
-          if (childCount > 0 && (depth >= maxDepth || leaves?.has(type))) childCount = 0;
+          const isCut = childCount > 0 && depth >= maxDepth;
+          if (isCut || (childCount > 0 && leaves?.has(type))) childCount = 0;
           node = {
             type,
             isNamed,
@@ -134,6 +134,7 @@ export class TreeReader {
             parent,
             children: [],
           };
+          if (isCut) cuts.push(node);
           if (parent) parent.children.push(node);
           else root = node;
         } else childCount = 0;
@@ -151,7 +152,7 @@ export class TreeReader {
         : frameOf(frame, frame.parent, field, frame.depth, production, first, data);
     }
     if (!root) throw new Error("the syntax tree has no root: this version of web-tree-sitter is not supported");
-    return { root, hasError, errors, isCut };
+    return { root, hasError, errors, cuts };
   }
 
   #isNamedAlias(symbol: number): boolean {

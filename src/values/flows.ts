@@ -37,10 +37,16 @@ export class Flows {
       .flatMap((value) => this.library.sinkAt(value) ?? []);
   }
 
-  /** Where a method reads the object on which a call runs it. */
-  receiverLoadsOf({ call, callee }: Crossing): Value[] {
-    const values = call.node.keys?.[0] === Passed.asReceiver ? this.files.codeOf(callee)?.values : undefined;
-    return values?.filter((value) => value.kind === "load" && isVariable(value) && this.isOfReceiver(value)) ?? [];
+  /** Those of their callees. */
+  valuesIn(crossings: readonly Crossing[]): Value[] {
+    return crossings.flatMap(({ callee }) => this.files.codeOf(callee)?.values ?? []);
+  }
+
+  /** Where a method reads the object on which a call or an operator runs it. */
+  receiverLoadsOf(crossing: Crossing): Value[] {
+    const { kind, node } = crossing.call;
+    const values = kind === "operation" || node.keys?.[0] === Passed.asReceiver ? this.valuesIn([crossing]) : [];
+    return values.filter((value) => value.kind === "load" && isVariable(value) && this.isOfReceiver(value));
   }
 
   /** C++ names the receiver's fields as it does globals. */

@@ -35,8 +35,18 @@ test("one formula implies another exactly if no run tells otherwise, and its tur
   expect(turns).toEqual(new Set([true, false, "either", undefined]));
 });
 
-test("too many tests give no answer", () => {
+test("a path past hundreds of exits is compared with one that lacks any of them", () => {
   const numbers = new Numbers();
-  const tests = Array.from({ length: 9 }, (_, i) => numbers.of(`test ${i}`));
-  expect(numbers.implies(numbers.operation("and", tests), tests[0])).toBeUndefined();
+  const passed = Array.from({ length: 900 }, (_, i) => numbers.not(numbers.of(`test ${i}`)));
+  const [whole, shorter] = [passed, passed.toSpliced(250, 1)].map((all) => numbers.joined("and", all));
+  expect([numbers.implies(whole, shorter), numbers.implies(shorter, whole)]).toEqual([true, false]);
+  expect(numbers.cut).toBeUndefined();
+});
+
+test("a formula whose diagram is exponential gives no answer, and says so", () => {
+  const numbers = new Numbers();
+  const tests = Array.from({ length: 60 }, (_, i) => numbers.of(`test ${i}`));
+  const pairs = tests.slice(30).map((test, i) => numbers.joined("and", [test, tests[i]]));
+  expect(numbers.implies(numbers.joined("or", pairs), tests[0])).toBeUndefined();
+  expect(numbers.cut).toBeDefined();
 });

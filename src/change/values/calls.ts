@@ -1,13 +1,13 @@
 // The values that a change alters by editing, adding or deleting a call.
 import { innermostSymbol } from "../../graph/enclosing.ts";
 import { entryName, Passed } from "../../languages/flow/nodes.ts";
-import { append, groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
+import { append, groupBy, lazy, remembered } from "../../support/collections.ts";
 import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
 import { truthIf } from "../../values/constants.ts";
 import type { Turn } from "../../values/flags.ts";
 import type { Flows } from "../../values/flows.ts";
-import { isLastingStore, type Value } from "../../values/value.ts";
+import type { Value } from "../../values/value.ts";
 import type { Ancestry, Side } from "../ancestry.ts";
 import type { Start } from "../starts/start.ts";
 import type { Differences, Numbered } from "./differences.ts";
@@ -102,7 +102,7 @@ export function changedArguments(differences: Differences): Source[] {
 /** A function that lives on calls another one less often, so what that one stores may be missing: `open()`. */
 export function lostCalls(differences: Differences): Source[] {
   const { code, ancestry } = differences;
-  const { files, transfers } = differences.flows.base;
+  const { base } = differences.flows;
   const made = groupBy(differences.of("head", "call"), ({ value }) => code.numberings.head.terms.sharedName(value));
   const survivors = new Set(code.all.head.map((numbering) => code.formerOf(numbering.code)));
   const isLost = ({ value, number, numbering }: Numbered): boolean =>
@@ -112,13 +112,11 @@ export function lostCalls(differences: Differences): Source[] {
     const call = then.length > (made.get(name)?.length ?? 0) ? then.find(isLost)?.value : undefined;
     const anchor = call && differences.placeOf("base", call);
     if (!anchor) return [];
-    const stores = transfers
+    const crossings = base.transfers
       .crossingsOf(call)
-      .filter(({ callee, edges }) => edges[0]?.kind === "call" && !ancestry.isGone(callee))
-      .flatMap(({ callee }) => files.codeOf(callee)?.values ?? [])
-      .filter(isLastingStore);
-    return uniqueBy(stores, (store) => store.name)
-      .flatMap((store) => differences.loadsServedBy(store))
+      .filter(({ callee, edges }) => edges[0]?.kind === "call" && !ancestry.isGone(callee));
+    return differences
+      .loadsServedBy(base.valuesIn(crossings))
       .map((value) => ({ value, anchor, distance: LOST_CALL_DISTANCE }));
   });
 }

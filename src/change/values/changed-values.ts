@@ -17,13 +17,14 @@ import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { Start } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
-import { readsAfter, weakenedChecks } from "./checkers.ts";
+import { lostStops, readsAfter, uncheckedStores, weakenedChecks } from "./checkers.ts";
 import { Differences } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
 import { OpenedGuards } from "./opened.ts";
 import { keepsConditions } from "./paths.ts";
 import { bySide } from "./sides.ts";
 import { changedValues } from "./sources.ts";
+import { uncomparedCode } from "./uncompared.ts";
 
 /** Whether a source is outside input is asked of many, so each looks only this far. */
 const MAX_FILES_BEHIND_SOURCE = 6;
@@ -60,7 +61,7 @@ export class ChangedValues implements Terrain {
 
   /** None before the first question. */
   limits(): readonly Limit[] {
-    return this.#spread?.limits ?? [];
+    return this.#spread ? [...this.#spread.limits, ...uncomparedCode(this.#differences())] : [];
   }
 
   isInWideUse: Terrain["isInWideUse"] = (symbol, entered) => this.#usage.isInWideUse(symbol, entered);
@@ -114,9 +115,11 @@ export class ChangedValues implements Terrain {
 
   readonly #opened = lazy(() => new OpenedGuards(this.#differences(), [...this.arrivals()], this.#weakenedChecks()));
 
-  readonly #weakenedChecks = lazy(() => {
+  readonly #weakenedChecks = lazy(() => weakenedChecks(this.#differences(), this.#lostStops()));
+
+  readonly #lostStops = lazy(() => {
     const differences = this.#differences();
-    return differences.routines().flatMap((routine) => weakenedChecks(differences, routine));
+    return differences.routines().flatMap((routine) => lostStops(differences, routine));
   });
 
   readonly #differences = lazy(() => {
@@ -130,6 +133,7 @@ export class ChangedValues implements Terrain {
     const { flows, product } = this.#comparison;
     const sources = (): Source[] => [
       ...changedValues(this.#differences()),
+      ...this.#lostStops().flatMap(uncheckedStores),
       ...this.#weakenedChecks().flatMap(readsAfter),
       ...reboundResults(
         flows.head,

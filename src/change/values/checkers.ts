@@ -1,6 +1,6 @@
 // Functions that only check, and what follows where a function checks less.
 import type { Place } from "../../graph/steps.ts";
-import { remembered } from "../../support/collections.ts";
+import { remembered, uniqueBy } from "../../support/collections.ts";
 import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, isSurelyWritten, partsOf, plainSourceOf, runsAfter, type Value } from "../../values/value.ts";
@@ -10,6 +10,13 @@ import type { Numbers } from "./numbers.ts";
 
 /** A check may leave its work to others, this deep. */
 const MAX_DEPTH = 2;
+
+/** A test of the base by which a function, which is `code` at head, stopped a run that it now lets pass. */
+interface LostStop {
+  readonly code: Code;
+  readonly test: Value;
+  readonly anchor: Place;
+}
 
 export class Checkers {
   readonly #flows: Flows;
@@ -37,10 +44,11 @@ export class Checkers {
 }
 
 /** The calls of a function that only checks, if it lets a run pass that it stopped. */
-export function weakenedChecks(differences: Differences, now: Numbering): Source[] {
-  const [lost] = lostStops(differences, now);
-  if (!lost || !new Checkers(differences.flows.base).onlyChecks(lost.test.code)) return [];
-  return checksBy(differences, now.code, lost.anchor);
+export function weakenedChecks(differences: Differences, lost: readonly LostStop[]): Source[] {
+  const checkers = new Checkers(differences.flows.base);
+  return uniqueBy(lost, ({ code }) => code).flatMap(({ code, test, anchor }) =>
+    checkers.onlyChecks(test.code) ? checksBy(differences, code, anchor) : [],
+  );
 }
 
 export function checksBy(differences: Differences, checker: Code, anchor: Place): Source[] {
@@ -50,31 +58,29 @@ export function checksBy(differences: Differences, checker: Code, anchor: Place)
 }
 
 /** A function keeps an argument that it used to refuse. It may have done so after storing it, as constructors do. */
-export function uncheckedStores(differences: Differences, now: Numbering): Source[] {
+export function uncheckedStores({ code, test, anchor }: LostStop): Source[] {
   const parametersIn = ({ from }: Value): string[] =>
     partsOf(from)
       .map(plainSourceOf)
       .flatMap(({ kind, name }) => (kind === "parameter" ? name : []));
-  return lostStops(differences, now).flatMap(({ test, anchor }) => {
-    const checked = parametersIn(test);
-    const keepsIt = (value: Value): boolean =>
-      value.kind === "store" && parametersIn(value).some((name) => checked.includes(name));
-    return now.code.values.filter(keepsIt).map((value) => ({ value, anchor, hasLostTest: true, distance: INDIRECT }));
-  });
+  const checked = parametersIn(test);
+  const keepsIt = (value: Value): boolean =>
+    value.kind === "store" && parametersIn(value).some((name) => checked.includes(name));
+  return code.values.filter(keepsIt).map((value) => ({ value, anchor, hasLostTest: true, distance: INDIRECT }));
 }
 
 /** The edited tests of a function that now stops only some of the runs that it stopped, and no others. */
-function lostStops(differences: Differences, now: Numbering): { test: Value; anchor: Place }[] {
+export function lostStops(differences: Differences, now: Numbering): LostStop[] {
   const { numbers, numberings } = differences.code;
   const former = now.code.line > 0 ? differences.code.formerOf(now.code) : undefined;
   const edited = (former?.values.filter(stops) ?? []).flatMap((stop) => {
     const test = stop.kind === "raise" ? (stop.control as Value) : stop;
     const anchor = differences.placeOf("base", stop) ?? differences.placeOf("base", test);
-    return anchor ? { test, anchor } : [];
+    return anchor ? { code: now.code, test, anchor } : [];
   });
   if (!former || edited.length === 0) return [];
   const [before, after] = [numberings.base.whole(former), now].map((routine) => whenStopped(numbers, routine));
-  const isWeaker = before && after && numbers.implies(after, before) && numbers.implies(before, after) === false;
+  const isWeaker = numbers.implies(after, before) && numbers.implies(before, after) === false;
   const checkers = new Checkers(differences.flows.head);
   const isNewCheck = (it: Value) =>
     it.kind === "call" && differences.placeOf("head", it) && !now.inlined.has(it) && checkers.isCheck(it);
@@ -87,13 +93,10 @@ function whenStopped(numbers: Numbers, routine: Numbering): number | undefined {
     .filter(stops)
     .map((stop) => [routine.pathTo(stop), ...(stop.kind === "raise" ? [] : [numbers.not(routine.signed(stop))])]);
   const inHelpers = [...routine.inlined].map(([call, helper]) => [routine.pathTo(call), whenStopped(numbers, helper)]);
-  const all = [...own, ...inHelpers];
-  return all.flat().includes(undefined)
-    ? undefined
-    : numbers.operation(
-        "or",
-        all.map((parts) => numbers.operation("and", parts as number[])),
-      );
+  return numbers.joined(
+    "or",
+    [...own, ...inHelpers].map((parts) => numbers.joined("and", parts)),
+  );
 }
 
 /** Where the caller goes on to use what it gave to such a check. */

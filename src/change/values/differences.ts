@@ -1,11 +1,11 @@
 // The numbered values of both sides of a change, and the changed lines that explain why two of them differ.
 import type { Place } from "../../graph/steps.ts";
 import type { Span } from "../../languages/facts.ts";
-import { groupBy, lazy, remembered } from "../../support/collections.ts";
+import { groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
 import { CLOSE, INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, controlsOf, plainSourceOf, type Value } from "../../values/value.ts";
+import { type Code, controlsOf, isLastingStore, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile } from "../comparison.ts";
 import type { Numbering } from "./numbering.ts";
@@ -17,9 +17,6 @@ export interface Numbered {
   readonly numbering: Numbering;
   readonly number: number;
 }
-
-/** A value that was given in more places is not looked for in other runs. */
-const MAX_TWINS = 8;
 
 export class Differences {
   readonly files: readonly ChangedFile[];
@@ -89,10 +86,12 @@ export class Differences {
     return symbol ? calls.entriesOf(symbol).flatMap((edges) => calls.crossingsBy(edges)) : [];
   }
 
-  /** The untouched loads at head that a store of the base could serve. */
-  loadsServedBy(store: Value): Value[] {
+  /** The untouched loads at head that the stores among some values of the base could serve. */
+  loadsServedBy(values: readonly Value[]): Value[] {
     const { base } = this.flows;
-    const served = base.variables.find("load", store).values.filter((load) => base.areBuiltTogether(store, load));
+    const served = uniqueBy(values.filter(isLastingStore), ({ name }) => name).flatMap((store) =>
+      base.variables.find("load", store).values.filter((load) => base.areBuiltTogether(store, load)),
+    );
     return served.flatMap(({ code, name, startLine }) => {
       const diff = this.ancestry.fileOf("base", code.file.path)?.diff;
       if (diff?.isChanged(startLine)) return [];
@@ -141,23 +140,23 @@ export class Differences {
   #inOtherRuns(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
     const { numbers } = this.code;
     const tests = new Set(this.#testsBefore(then));
+    const pathOf = ({ value, numbering }: Numbered) => (numbering.entry ? undefined : numbering.pathTo(value));
+    const whenGiven = (all: readonly Numbered[]) => numbers.joined("or", all.map(pathOf));
     const formers = groupBy(then, ({ number }) => number);
-    const isNewly = ({ value, number, numbering }: Numbered): boolean => {
-      const twins = formers.get(number) ?? [];
-      if (numbering.entry || twins.length === 0 || twins.length > MAX_TWINS || twins.some((it) => it.numbering.entry))
-        return false;
-      const path = numbering.pathTo(value);
-      const hasOldTests = path !== undefined && numbers.testsIn(path).every((test) => tests.has(test));
-      return (
-        hasOldTests &&
-        numbers.avoids(
-          path,
-          twins.map((it) => it.numbering.pathTo(it.value)),
-        )
-      );
+    const byOldTests = new Map<Numbering, Numbering["pathTo"]>();
+    const hasOldTests = (each: Numbered): boolean => {
+      const { value, numbering } = each;
+      const isOld = (condition: Value) => numbers.testsIn(numbering.of(condition)).every((test) => tests.has(test));
+      const path = pathOf(each);
+      return path !== undefined && path === remembered(byOldTests, numbering, () => numbering.pathsBy(isOld))(value);
     };
+    const newly = [...groupBy(now.filter(hasOldTests), ({ number }) => number)].flatMap(([number, twins]) => {
+      const before = formers.has(number) ? whenGiven(formers.get(number) ?? []) : undefined;
+      const isNewly = (path: number | undefined): boolean => numbers.implies(path, before) === false;
+      return isNewly(whenGiven(twins)) ? twins.filter((each) => isNewly(pathOf(each))) : [];
+    });
     const rarer = rarerAmong(then, now);
-    return now.filter(isNewly).flatMap(({ value, number }) => {
+    return newly.flatMap(({ value, number }) => {
       const [anchor] = [value, ...controlsOf(value)].flatMap((each) => this.placeOf("head", each) ?? []);
       const turn = numbers.turnOf(number, rarer);
       return anchor ? { value, anchor, turn, hasLostTest: true, distance: distanceOfOld(value) } : [];

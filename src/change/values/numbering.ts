@@ -29,8 +29,6 @@ export interface Terms {
 /** Past these bounds a helper counts as new code. */
 const MAX_DEPTH = 4;
 const MAX_INLINED = 64;
-/** A longer path has too many tests to be compared. */
-const MAX_PATH = 8;
 
 /** The numbers of one routine's values: by itself, or as a helper that one call enters. */
 export class Numbering {
@@ -81,14 +79,25 @@ export class Numbering {
     return condition.node.isNegated ? this.#all.numbers.not(this.of(condition)) : this.of(condition);
   }
 
-  /** When a value is computed, by those of its branches and exits that count. Undefined below a handler or nested exits. */
-  pathTo(value: Value, counts: (condition: Value) => boolean = () => true): number | undefined {
-    const conditions: number[] = [];
-    for (const control of controlsOf(value)) {
-      if (control.name === "assertion" || !counts(control)) continue;
-      if (!isPlainCondition(control) || conditions.push(this.signed(control)) > MAX_PATH) return undefined;
-    }
-    return this.#all.numbers.operation("and", conditions);
+  /** When a value is computed. Undefined below a handler or nested exits. */
+  readonly pathTo = this.pathsBy(() => true);
+
+  /** As `pathTo`, by those branches and exits that count. Paths share what they have in common. */
+  pathsBy(counts: (condition: Value) => boolean): (value: Value) => number | undefined {
+    const known = new Map<Value, number | undefined>();
+    return (value) => {
+      const { numbers } = this.#all;
+      const unknown: Value[] = [];
+      let { control } = value;
+      for (; control && !known.has(control); control = control.control) unknown.push(control);
+      let path = control ? known.get(control) : numbers.operation("and", []);
+      for (const each of unknown.reverse()) {
+        if (each.name !== "assertion" && counts(each))
+          path = isPlainCondition(each) ? numbers.joined("and", [path, this.signed(each)]) : undefined;
+        known.set(each, path);
+      }
+      return path;
+    };
   }
 
   /** An alternative that lies in a branch on one of these tests, and when that branch is taken. */

@@ -4,10 +4,9 @@ import { remembered } from "../../support/collections.ts";
 import { constantOf, truthIf } from "../../values/constants.ts";
 import type { Turn } from "../../values/flags.ts";
 import type { Value } from "../../values/value.ts";
+import { ALWAYS, type Diagram, Diagrams, NEVER } from "./diagrams.ts";
 
 const MERGE = "merge";
-/** Conditions that are made of more tests are not compared. */
-const MAX_TESTS = 8;
 const COMMUTATIVE = new Set(["and", "or", "==", "!=", "is", "*", "&", "|", "^"]);
 /** `a > b` is `b < a`, and `a >= b` the negation of `a < b`. */
 const COMPARISONS: Readonly<Record<string, readonly [name: string, isSwapped: boolean, isNegated: boolean]>> = {
@@ -24,6 +23,10 @@ export class Numbers {
   readonly #failures = new Map<number, number>();
   readonly #constants = new Map<number, { readonly text: string; readonly truth?: boolean }>();
   readonly #comparisons = new Set<number>();
+  readonly #diagrams = new Diagrams();
+  readonly #diagramsOf = new Map<number, Diagram | undefined>();
+  /** The first formula that was too involved to be compared. */
+  cut: number | undefined;
 
   of(name: string, inputs: readonly number[] = []): number {
     return remembered(this.#numbers, `${inputs} ${name}`, () => this.#numbers.size + 1);
@@ -46,9 +49,9 @@ export class Numbers {
   merge(alternatives: readonly number[], gates: readonly number[], choice?: { taken: number; when: number }): number {
     const parts = sorted(alternatives);
     if (parts.length === 1) return parts[0] as number;
-    const table = choice && parts.length === 2 ? this.#tableOf(choice.when) : undefined;
-    const firstRows = table?.map((holds) => Number(holds === (choice?.taken === parts[0]))).join("");
-    const number = this.of(`${MERGE} ${firstRows}`, [
+    const whenFirst =
+      choice && parts.length === 2 && this.#diagramOf(choice.taken === parts[0] ? choice.when : this.not(choice.when));
+    const number = this.of(`${MERGE} ${whenFirst || ""}`, [
       ...parts,
       0,
       ...sorted(gates.flatMap((gate) => this.testsIn(gate))),
@@ -101,35 +104,20 @@ export class Numbers {
     return formers.every((former) => this.implies(number, former)) ? false : "either";
   }
 
-  /** By their truth tables: `a and b` implies `a`, and that implies `a or c`. Undefined if they have too many tests. */
-  implies(a: number, b: number): boolean | undefined {
-    return a === b || this.#tableOf(this.operation("or", [this.not(a), b]))?.every(Boolean);
+  /** `a and b` implies `a`, and that implies `a or c`. Undefined if either is unknown, or they are too involved. */
+  implies(a: number | undefined, b: number | undefined): boolean | undefined {
+    if (a === undefined || b === undefined) return undefined;
+    const diagram = a === b ? ALWAYS : this.#diagramOf(this.operation("or", [this.not(a), b]));
+    return diagram === undefined ? undefined : diagram === ALWAYS;
   }
 
-  /** Whether some run surely takes one path and none of the others. */
-  avoids(path: number | undefined, others: readonly (number | undefined)[]): boolean {
-    const isKnown = path !== undefined && others.every((other) => other !== undefined);
-    return isKnown && this.implies(path, this.operation("or", others)) === false;
+  /** Undefined if one of them is unknown. */
+  joined(joint: "and" | "or", parts: readonly (number | undefined)[]): number | undefined {
+    return parts.every((part) => part !== undefined) ? this.operation(joint, parts) : undefined;
   }
 
   not(number: number): number {
     return this.operation("not", [number]);
-  }
-
-  #tableOf(formula: number): boolean[] | undefined {
-    const tests = sorted(this.testsIn(formula)).filter((test) => this.#truthOf(test) === undefined);
-    if (tests.length > MAX_TESTS) return undefined;
-    return Array.from({ length: 2 ** tests.length }, (_, row) => {
-      const known = new Map(tests.map((test, i) => [test, (row >> i) % 2 === 1]));
-      const holds = (number: number): boolean =>
-        remembered(known, number, () => {
-          const { joint, parts = [] } = this.#parts.get(number) ?? {};
-          return (
-            this.#truthOf(number) ?? (joint === "and" ? parts.every(holds) : parts.some(holds) === (joint === "or"))
-          );
-        });
-      return holds(formula);
-    });
   }
 
   /** `a or b` need not be, since some languages give one of its operands. */
@@ -144,16 +132,40 @@ export class Numbers {
     return this.#comparisons.has(number) || (this.#parts.get(number)?.joint ?? MERGE) !== MERGE;
   }
 
-  #truthOf(number: number): boolean | undefined {
-    return this.#constants.get(number)?.truth;
+  /** Each formula is drawn once, after its parts, whose numbers are lower. */
+  #diagramOf(formula: number): Diagram | undefined {
+    const undrawn = new Set(this.#diagramsOf.has(formula) ? [] : [formula]);
+    for (const each of undrawn)
+      for (const part of this.#partsOf(each, false) ?? []) if (!this.#diagramsOf.has(part)) undrawn.add(part);
+    for (const each of sorted([...undrawn])) this.#diagramsOf.set(each, this.#draw(each));
+    if (this.#diagramsOf.get(formula) === undefined) this.cut ??= formula;
+    return this.#diagramsOf.get(formula);
   }
 
-  #leavesOf(number: number, isMerge: boolean): number[] {
+  #draw(formula: number): Diagram | undefined {
+    const [truth, parts] = [this.#constants.get(formula)?.truth, this.#partsOf(formula, false)];
+    if (!parts) return truth === undefined ? this.#diagrams.of(formula) : truth ? ALWAYS : NEVER;
+    const joint = this.#parts.get(formula)?.joint;
+    let whole: Diagram | undefined = joint === "or" ? NEVER : ALWAYS;
+    for (const part of parts.map((each) => this.#diagramsOf.get(each))) {
+      if (part === undefined || whole === undefined) return undefined;
+      const [then, otherwise]: [Diagram, Diagram] =
+        joint === "and" ? [whole, NEVER] : [joint === "or" ? ALWAYS : NEVER, whole];
+      whole = this.#diagrams.choose(part, then, otherwise);
+    }
+    return whole;
+  }
+
+  /** Those of a merge, or else those of a formula. */
+  #partsOf(number: number, ofMerge: boolean): readonly number[] | undefined {
+    const whole = this.#parts.get(number);
+    return (whole?.joint === MERGE) === ofMerge ? whole?.parts : undefined;
+  }
+
+  #leavesOf(number: number, ofMerge: boolean): number[] {
     const all = new Set([number]);
-    const partsOf = (each: number) =>
-      (this.#parts.get(each)?.joint === MERGE) === isMerge ? this.#parts.get(each)?.parts : undefined;
-    for (const each of all) for (const part of partsOf(each) ?? []) all.add(part);
-    return [...all].filter((each) => !partsOf(each));
+    for (const each of all) for (const part of this.#partsOf(each, ofMerge) ?? []) all.add(part);
+    return [...all].filter((each) => !this.#partsOf(each, ofMerge));
   }
 }
 

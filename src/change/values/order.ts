@@ -53,16 +53,14 @@ function movesIn(differences: Differences, routine: Numbering): { moved: Value; 
   });
 }
 
-function touchedBy({ files, transfers }: Flows, value: Value): Touches {
-  const crossings = value.kind === "call" ? transfers.crossingsOf(value) : [];
+function touchedBy(flows: Flows, value: Value): Touches {
+  const crossings = value.kind === "call" ? flows.transfers.crossingsOf(value) : [];
   const all = [
     { value },
-    ...crossings.flatMap(({ callee, edges }) =>
-      (files.codeOf(callee)?.values ?? []).map((inner) => ({
-        value: inner,
-        entered: edges.at(-1),
-        distance: 1 + INDIRECT,
-      })),
+    ...crossings.flatMap((crossing) =>
+      flows
+        .valuesIn([crossing])
+        .map((inner) => ({ value: inner, entered: crossing.edges.at(-1), distance: 1 + INDIRECT })),
     ),
   ].filter((each) => isAccess(each.value) && each.value.node.via !== "local");
   return {

@@ -2,12 +2,9 @@
 //
 // `return a && b;` answers as `if (!a) return false; return b;` did, and `return a;` can newly be true.
 import type { Source } from "../../values/arrival.ts";
-import { controlsOf, type Value } from "../../values/value.ts";
+import type { Value } from "../../values/value.ts";
 import type { Differences, Numbered } from "./differences.ts";
 import type { Numbers } from "./numbers.ts";
-
-/** A function with more results is no predicate. */
-const MAX_RESULTS = 16;
 
 /** The changed results of a function: none if it answers as it did, and with their turn if it is a predicate. */
 export function asAnswers(
@@ -39,18 +36,15 @@ function answerOf(numbers: Numbers, results: readonly Numbered[]): number | unde
   const last = results.at(-1);
   const values = last?.value.code.values ?? [];
   const hasOtherExits = values.filter(({ name }) => name === "exit").length >= results.length;
-  if (!last || results.length > MAX_RESULTS || hasOtherExits || values.some(isIrregular)) return undefined;
-  return results.slice(0, -1).reduceRight((otherwise, { value, number, numbering }) => {
-    const branches = [...controlsOf(value)].filter(({ name }) => name === "branch");
-    const taken = numbers.operation(
-      "and",
-      branches.map((it) => numbering.signed(it)),
-    );
-    return numbers.operation("or", [
-      numbers.operation("and", [taken, number]),
-      numbers.operation("and", [numbers.not(taken), otherwise]),
-    ]);
-  }, last.number);
+  if (!last || hasOtherExits || values.some(isIrregular)) return undefined;
+  const branchesTo = last.numbering.pathsBy(({ name }) => name === "branch");
+  let [answer, isPending] = [numbers.joined("or", []), numbers.joined("and", [])];
+  for (const { value, number } of results) {
+    const isTaken = value === last.value ? isPending : branchesTo(value);
+    answer = numbers.joined("or", [answer, numbers.joined("and", [isPending, isTaken, number])]);
+    isPending = numbers.joined("and", [isPending, isTaken && numbers.not(isTaken)]);
+  }
+  return answer;
 }
 
 function isIrregular({ kind, name, node }: Value): boolean {

@@ -2,7 +2,7 @@
 import { Operator, Passed } from "../../languages/flow/nodes.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
-import type { Crossing } from "../../values/calls.ts";
+import { isGuess } from "../../values/calls.ts";
 import type { Code, Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import type { Differences, Numbered } from "./differences.ts";
@@ -49,11 +49,10 @@ export function shiftedArguments(differences: Differences, code: Code): Source[]
 export function deferredResults(differences: Differences, code: Code): Source[] {
   const former = code.isAsync ? differences.code.formerOf(code) : undefined;
   const anchor = former && !former.isAsync && differences.placeOf("head", headOf(code));
-  const isSure = ({ edges }: Crossing): boolean => edges.every(({ confidence }) => confidence !== "guess");
   return anchor
     ? differences
         .crossingsInto(code)
-        .filter(isSure)
+        .filter(({ edges }) => !isGuess(edges))
         .flatMap(({ call }) => prematureUses(call).map((value) => ({ value, anchor, turn: true })))
     : [];
 }

@@ -4,7 +4,7 @@
 //   -     m_open = false;     // `assert(!m_open)` elsewhere may now fail, though the other way out still resets it
 //         return;
 //     }
-import { groupBy, lazy, uniqueBy } from "../../support/collections.ts";
+import { groupBy, lazy } from "../../support/collections.ts";
 import { CLOSE, type Source } from "../../values/arrival.ts";
 import { controlsOf, isLastingStore, partsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
@@ -21,8 +21,10 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
   const [then, acts] = [code.numberings.base.whole(former), actsIn("head", now.code.values)];
   // A new exit only narrows.
   const oldTests = lazy(() => then.testsBefore(former.values));
-  const counts = (condition: Value): boolean =>
-    condition.name !== "exit" || code.numbers.testsIn(now.of(condition)).every((test) => oldTests().has(test));
+  const pathTo = now.pathsBy(
+    (condition) =>
+      condition.name !== "exit" || code.numbers.testsIn(now.of(condition)).every((test) => oldTests().has(test)),
+  );
 
   return [...actsIn("base", former.values)].flatMap(([key, before]) => {
     const after = acts.get(key) ?? [];
@@ -30,14 +32,13 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
     // One that is gone altogether is a lost store, or a lost call. One that had a guard may get a stricter one.
     if (!edited || after.length === 0 || after.some(testsItself)) return [];
     if (after.length >= before.length && !isUnconditional(edited)) return [];
-    const paths = after.map((act) => now.pathTo(act, counts));
-    const anchor = code.numbers.avoids(then.pathTo(edited), paths) && differences.placeOf("base", edited);
+    const isAlwaysMade = code.numbers.implies(then.pathTo(edited), code.numbers.joined("or", after.map(pathTo)));
+    const anchor = isAlwaysMade === false && differences.placeOf("base", edited);
     if (!anchor) return [];
     const callees = edited.kind === "call" ? flows.base.transfers.crossingsOf(edited) : [];
-    const stores = [edited, ...callees.flatMap(({ callee }) => flows.base.files.codeOf(callee)?.values ?? [])];
     const own = new Set(callees.map(({ callee }) => callee.name));
-    return uniqueBy(stores.filter(isLastingStore), ({ name }) => name)
-      .flatMap((store) => differences.loadsServedBy(store))
+    return differences
+      .loadsServedBy([edited, ...flows.base.valuesIn(callees)])
       .flatMap((value) => (own.has(value.code.name) ? [] : { value, anchor, distance: CLOSE }));
   });
 }

@@ -10,7 +10,6 @@ import { outputsOf } from "../../values/transfers.ts";
 import { type Code, isSurelyWritten, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import { changedArguments, lostCalls, overridingResults } from "./calls.ts";
-import { uncheckedStores } from "./checkers.ts";
 import { type Differences, type Numbered, numbered } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
 import { reorderedLoads } from "./order.ts";
@@ -18,6 +17,7 @@ import { asAnswers } from "./predicates.ts";
 import { bySide } from "./sides.ts";
 import { deferredResults, narrowedValues, shiftedArguments, unawaitedResults } from "./signatures.ts";
 import { skippedStores } from "./skipped.ts";
+import { pastUnreadCode } from "./uncompared.ts";
 
 export function changedValues(differences: Differences): Source[] {
   return [
@@ -30,7 +30,6 @@ export function changedValues(differences: Differences): Source[] {
         ...lostOutputs(differences, routine),
         ...overridingResults(differences, routine),
         ...skippedStores(differences, routine),
-        ...uncheckedStores(differences, routine),
         ...reorderedLoads(differences, routine),
         ...shiftedArguments(differences, routine.code),
         ...deferredResults(differences, routine.code),
@@ -40,6 +39,7 @@ export function changedValues(differences: Differences): Source[] {
     ...lostCalls(differences),
     ...narrowedValues(differences),
     ...unawaitedResults(differences),
+    ...pastUnreadCode(differences),
   ];
 }
 
@@ -173,7 +173,7 @@ function changedStores(differences: Differences): Source[] {
   const lost = [...stores.base].flatMap(([name, [store]]) => {
     const isOfState = store && (store.value.code.line > 0 || store.value.node.via === "receiver");
     const anchor = isOfState && !stores.head.has(name) && differences.placeOf("base", store.value);
-    return anchor ? differences.loadsServedBy(store.value).map((value) => ({ value, anchor })) : [];
+    return anchor ? differences.loadsServedBy([store.value]).map((value) => ({ value, anchor })) : [];
   });
   return [...changed.map((source) => asSetting(differences, source)), ...lost];
 }

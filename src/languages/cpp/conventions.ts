@@ -20,7 +20,9 @@ const PROSE = new RegExp(
 const EXPORT_MARK = /\b(?:[A-Z\d_]*(?:EXPORT|_API|_PUBLIC)|dllexport)\b|visibility\s*\(\s*"default"/;
 
 export const cppConventions: Conventions = {
-  implementsOperator: (method, operator) => method === `operator${operator}`,
+  // A flow graph spells `n++` and `n += 1` as `n + 1`.
+  implementsOperator: (method, operator) =>
+    ["", "=", ...(/^[-+]$/.test(operator) ? [operator] : [])].some((end) => method === `operator${operator}${end}`),
   ...COMMON_CONVENTIONS,
   tests: { folder: /^(?:ut|UT|Ut)$|[A-Za-z]Tests?$/, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
   lexicon: {

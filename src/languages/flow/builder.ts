@@ -65,7 +65,9 @@ export class FlowBuilder {
     this.#routines = [{ name: "", line: 0, startLine: file.startLine, endLine: file.endLine, parameters: [] }];
   }
 
-  finish(): FlowGraph {
+  /** `cuts` are where the syntax tree ends before the code does. */
+  finish(cuts: readonly Span[]): FlowGraph {
+    for (const span of cuts) this.add("opaque", Opaque.unread, span);
     return { routines: this.#routines, nodes: this.#nodes };
   }
 

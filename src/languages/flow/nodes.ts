@@ -3,10 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 15;
-
-/** Nesting beyond this is not read. It bounds the recursion of every language's reader. */
-export const MAX_FLOW_DEPTH = 400;
+export const FLOW_VERSION = 16;
 
 /** A position in `FlowGraph.nodes`. */
 export type NodeId = number;
@@ -131,7 +128,13 @@ export function entryName(key = "..."): string {
 }
 
 /** The names of `opaque` nodes. */
-export const Opaque = { receiver: "this", unset: "unset", device: "a device", other: "" } as const;
+export const Opaque = {
+  receiver: "this",
+  unset: "unset",
+  device: "a device",
+  unread: "unread code",
+  other: "",
+} as const;
 
 /** Its inputs and what chooses among them. */
 export function inputsOf({ from, gates }: FlowNode): readonly NodeId[] {

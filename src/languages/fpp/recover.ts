@@ -35,8 +35,8 @@ const MAX_DEPTH = 32;
 const MAX_NESTING = 200;
 
 export function parseModel(text: string, grammar: Grammar): { root: SyntaxNode; isSound: boolean } {
-  const { root, hasError, isCut } = grammar.parse(text, { withTokens: true, maxDepth: MAX_NESTING });
-  return { root, isSound: !hasError && !isCut };
+  const { root, hasError, cuts } = grammar.parse(text, { withTokens: true, maxDepth: MAX_NESTING });
+  return { root, isSound: !hasError && cuts.length === 0 };
 }
 
 export function isolateErrors(text: string, grammar: Grammar): Isolated {

@@ -13,6 +13,8 @@ export class ParsedText {
   readonly root: Syntax;
   /** Whether the tree may lack something that the text has. */
   readonly isDamaged: boolean;
+  /** What is nested too deeply to be read. */
+  readonly cuts: readonly Syntax[];
   /** The line in the file for an offset in this text. */
   readonly lineAt: (offset: number) => number;
   /** In a damaged text, the offsets at which the names end that extraction has accounted for. */
@@ -29,8 +31,9 @@ export class ParsedText {
     this.source = source;
     this.masked = mask(source, isC);
     this.lineAt = lineAt;
-    const { root, isDamaged } = parseToTree(this.masked.text, grammar);
+    const { root, isDamaged, cuts } = parseToTree(this.masked.text, grammar);
     this.isDamaged = isDamaged;
+    this.cuts = cuts;
     this.root = isDamaged && this.#isDerailed(root) ? parseInPieces(this.masked, grammar) : root;
   }
 

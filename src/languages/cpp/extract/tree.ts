@@ -11,11 +11,15 @@ export interface Syntax extends Pick<SyntaxNode, "type" | "field" | "start" | "e
 export const MAX_NESTING = 200;
 
 /** `shift` is added to every offset. A tree is damaged if it has errors, or was cut at `MAX_NESTING`. */
-export function parseToTree(text: string, grammar: Grammar, shift = 0): { root: Syntax; isDamaged: boolean } {
+export function parseToTree(
+  text: string,
+  grammar: Grammar,
+  shift = 0,
+): { root: Syntax; isDamaged: boolean; cuts: readonly Syntax[] } {
   const { text: squeezed, offsetOf } = squeeze(text, shift);
-  const { root, hasError, isCut } = grammar.parse(squeezed, { leaves: LEAVES, maxDepth: MAX_NESTING, offsetOf });
+  const { root, hasError, cuts } = grammar.parse(squeezed, { leaves: LEAVES, maxDepth: MAX_NESTING, offsetOf });
   const whole = { ...root, type: "translation_unit", start: shift, end: text.length + shift };
-  return { root: whole, isDamaged: hasError || isCut };
+  return { root: whole, isDamaged: hasError || cuts.length > 0, cuts };
 }
 
 export function child(node: Syntax | undefined, field: string): Syntax | undefined {

@@ -200,7 +200,8 @@ export class ExpressionReader {
     const name = this.#text.textOf(target);
     if (this.#flow.isLocal(name) && !this.references.has(name)) this.#flow.assign(name, value, span);
     else this.write(target, value, span);
-    return value;
+    const isPostfix = !right && target.start === node.start;
+    return isPostfix ? (this.#flow.nodeAt(value).from[0] as NodeId) : value;
   }
 
   /** `n++` is `n += 1`, which is `n = n + 1`. */

@@ -27,7 +27,7 @@ export function readFlow(source: string, dialect: string, grammar: Grammar): Flo
   const flow = new FlowBuilder({ startLine: 1, endLine: text.lineAt(source.length) });
   new StatementReader(flow, text).all(text.root.children);
   for (const macro of text.masked.macros) readMacro(flow, text, macro);
-  return flow.finish();
+  return flow.finish(text.cuts.map((cut) => ({ startLine: text.lineAt(cut.start), endLine: text.lineAt(cut.end) })));
 }
 
 class StatementReader {

@@ -1,6 +1,6 @@
 // A Python module's flow graph.
 import { type DeclaredParameter, FlowBuilder } from "../../flow/builder.ts";
-import { type FlowGraph, MAX_FLOW_DEPTH, type NodeId, Opaque } from "../../flow/nodes.ts";
+import { type FlowGraph, type NodeId, Opaque } from "../../flow/nodes.ts";
 import type { Grammar, SyntaxNode } from "../../syntax.ts";
 import { ExpressionReader, type Scope } from "./expressions.ts";
 import { importsIn, partOf, partsOf } from "./syntax.ts";
@@ -11,14 +11,16 @@ const FIELD = /^(?:attrs?\.)?(?:ib|attrib|field)\(/;
 const ROUTE = /^@[\w.]+\.(?:get|post|put|patch|delete|api_route)\(/;
 const CONVERTED_TYPE = /\b(?:int|float|bool|UUID|Literal)\b/;
 const PLAIN_BASES = /^(?:\((?:\w+\.)?(?:object|NamedTuple|Generic\[.*\])?\))?$/;
+/** It bounds the recursion of the readers. */
+const MAX_DEPTH = 400;
 /** Past this many, the `elif`s of one statement are alternatives that do not know of each other. */
 const MAX_NESTED_ARMS = 100;
 
 export function readFlow(source: string, grammar: Grammar): FlowGraph {
-  const { root } = grammar.parse(source, { maxDepth: MAX_FLOW_DEPTH });
+  const { root, cuts } = grammar.parse(source, { maxDepth: MAX_DEPTH });
   const flow = new FlowBuilder(root);
   new StatementReader(flow, new ExpressionReader(flow, source, importsIn(root, source))).block(root);
-  return flow.finish();
+  return flow.finish(cuts);
 }
 
 class StatementReader {

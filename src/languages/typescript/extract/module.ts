@@ -1,12 +1,12 @@
 // One file's facts.
 import type { Facts, UnparsedRegion } from "../../facts.ts";
-import { descendantsOf, type Grammar, type SyntaxNode, type SyntaxTree } from "../../syntax.ts";
+import type { Grammar, SyntaxNode, SyntaxTree } from "../../syntax.ts";
 import { calledWordsOf, linesOf } from "../../text.ts";
 import { typescriptConventions } from "../conventions.ts";
 import { FACT_KEY, type TypeScriptDetail } from "../detail.ts";
 import { TEST_CALLS } from "../models/tests.ts";
 import { pack } from "../packing.ts";
-import { isMinified, MAX_DEPTH, parse } from "../parse.ts";
+import { isMinified, parse } from "../parse.ts";
 import { expressionOf } from "./expressions.ts";
 import { graftJsdoc } from "./jsdoc.ts";
 import { readManifest } from "./manifests.ts";
@@ -74,8 +74,8 @@ function linkTestsToHooks({ symbols, terms, sites }: Walk): void {
 }
 
 /** Only text that could hold a call counts. */
-function unparsedIn({ root, errors, isCut }: SyntaxTree, source: string): UnparsedRegion[] {
-  const spans = [...errors, ...(isCut ? cutNodesOf(root) : [])].sort((a, b) => a.startLine - b.startLine);
+function unparsedIn({ errors, cuts }: SyntaxTree, source: string): UnparsedRegion[] {
+  const spans = [...errors, ...cuts].sort((a, b) => a.startLine - b.startLine);
   const lines = spans.length > 0 ? typescriptConventions.withoutProse(source).split("\n") : [];
   let reported = 0;
   return spans.flatMap(({ startLine, endLine }) => {
@@ -84,13 +84,5 @@ function unparsedIn({ root, errors, isCut }: SyntaxTree, source: string): Unpars
     const names = [...new Set([...calledWordsOf(text), ...(text.match(/(?<=<)[A-Z]\w*/g) ?? [])])];
     reported = Math.max(reported, endLine);
     return names.length > 0 ? { startLine: first, endLine, names } : [];
-  });
-}
-
-function cutNodesOf(root: SyntaxNode): SyntaxNode[] {
-  const depths = new Map<SyntaxNode | undefined, number>();
-  return descendantsOf(root).filter((node) => {
-    depths.set(node, (depths.get(node.parent) ?? -1) + 1);
-    return depths.get(node) === MAX_DEPTH;
   });
 }

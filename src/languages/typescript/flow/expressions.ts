@@ -243,7 +243,8 @@ export class ExpressionReader {
         ? this.read(right)
         : this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts));
     this.bind(target, value, node);
-    return value;
+    const isPostfix = !right && target.start === node.start;
+    return isPostfix ? (this.#flow.nodeAt(value).from[0] as NodeId) : value;
   }
 
   /** The right of `&&` and `||` runs only on a condition. */

@@ -28,10 +28,10 @@ const ASSERTIONS = /^(?:assert(?:\.ok)?|invariant)$/;
 const ERASED = /^(?:interface_|type_alias_|ambient_|import_|empty_|debugger_|hash_bang)|_signature$/;
 
 export function readFlow(source: string, grammar: Grammar): FlowGraph {
-  const { root } = parse(source, grammar);
+  const { root, cuts } = parse(source, grammar);
   const flow = new FlowBuilder(root);
   new StatementReader(flow, source).file(root);
-  return flow.finish();
+  return flow.finish(cuts);
 }
 
 class StatementReader implements DefinitionReader {
