@@ -20,12 +20,15 @@
 (array_declarator declarator: (identifier) @binding)
 (parameter_declaration declarator: (identifier) @binding)
 (parameter_declaration type: (_) @form declarator: (_) @declarator)
+; A constant reference holds what a copy would. With `auto`, only the value says what a variable is.
+(parameter_declaration (type_qualifier) type: (_) @form declarator: (reference_declarator (identifier) @declarator))
 (declaration
   type: (_) @form
   declarator: [
     (identifier) @declarator (pointer_declarator) @declarator (array_declarator) @declarator
     (init_declarator declarator: (_) @declarator)
-  ])
+  ]
+  (#not-match? @form "^auto$"))
 ; The value of a local constant is part of its declaration.
 (declaration (type_qualifier) declarator: (init_declarator declarator: (identifier) @declarator value: (number_literal) @form))
 

@@ -13,7 +13,7 @@ import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { covering, spanOf } from "../languages/spans.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import { isInvariant, onlyLocates } from "../values/assertions.ts";
-import { rulesOut } from "../values/constants.ts";
+import { rulesOut } from "../values/ruled-out.ts";
 import { traceBack } from "../values/trace.ts";
 import type { Value } from "../values/value.ts";
 import { Arrivals, type PathArrival } from "./arrivals.ts";

@@ -11,6 +11,7 @@ import { innermostSymbol } from "../graph/enclosing.ts";
 import { ANY_PARAMETER, type Arguments, RECEIVER } from "../languages/arguments.ts";
 import { type Expression, isMemberAccess, keyOf, partnerOf, splitAt } from "../languages/expressions.ts";
 import type { Span } from "../languages/facts.ts";
+import { withoutIdioms } from "../languages/lexicon.ts";
 import type { Statement } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
@@ -146,7 +147,9 @@ export class Sameness {
       // Where types tell overloads apart, a prototype's names for its parameters mean nothing.
       const isTyped = symbol.overload !== undefined && symbol.overload === former.symbol.overload;
       const ignored = [...specifiers, ...((isTyped && this.#sources[own.side].parametersOf(own.symbol)) || [])];
-      const essential = tokens && withoutMembers(tokens, own.symbol).filter((token) => !ignored.includes(token));
+      const essential =
+        tokens &&
+        withoutMembers(withoutIdioms(tokens, lexicon), own.symbol).filter((token) => !ignored.includes(token));
       return essential && this.#frames.keyOf(own, essential);
     });
     return before !== undefined && before === after && !this.#movesParameters(former.symbol, symbol);

@@ -1,13 +1,9 @@
 // The branches that a constant cannot take.
 //
-// After `refresh(GAIN)`, the `default` of a `switch (which)` that has a `case GAIN` does not run.
 // A new `return -1` does not get past the caller's `if (size < 0) return;`.
 
 import { conventionsOf } from "../languages/registry.ts";
-import type { Edge } from "../languages/resolver.ts";
-import { spanOf } from "../languages/spans.ts";
-import type { Flows } from "./flows.ts";
-import { controlsOf, isPlainCondition, partsOf, plainSourceOf, type Value } from "./value.ts";
+import { isPlainCondition, partsOf, plainSourceOf, type Value } from "./value.ts";
 
 /** A status code's value is not looked up. One named for a failure is taken to be negative, and never `OK`. */
 const FAILURE = /(?:^|_)(?:ERR(?:OR)?|FAIL(?:ED|URE)?|INVALID|BAD|E(?:INVAL|NO[A-Z]+|IO|AGAIN|BUSY|FAULT|PERM))(?:_|$)/;
@@ -15,20 +11,6 @@ const SOME_FAILURE = "a failure";
 const SUCCESS = /(?:^|_)(?:OK|SUCCESS)$/;
 /** `NO_ERROR` and `ERR_NONE` name a failure only to deny it. */
 const DENIAL = /(?:^|_)(?:NO_(?:ERR|FAIL)|NONE$)/;
-
-/** Whether every call by these edges passes constants that keep control from that line of the callee. */
-export function rulesOut({ calls, files }: Flows, edges: readonly Edge[], line: number): boolean {
-  const crossings = calls.crossingsBy(edges);
-  const [first] = crossings;
-  if (!first?.call.from.some((argument) => constantOf(argument) !== undefined)) return false;
-  const [value] = files.at(first.callee.path).operandsOn(spanOf(line));
-  const controls = value ? [...controlsOf(value)] : [];
-  return crossings.every((crossing) => {
-    const pairs = calls.pairsOf(crossing) ?? [];
-    const given = new Map(pairs.map(([parameter, at]) => [parameter, constantOf(crossing.call.from[at] as Value)]));
-    return controls.some((control) => control.name !== "assertion" && fails(control, given));
-  });
-}
 
 /** Whether an assertion holds when a field or a global is that constant. */
 export function isMetBy({ from: [tested] }: Value, variable: string, constant: string): boolean {
@@ -97,7 +79,8 @@ export class Assumption {
   }
 }
 
-type Given = ReadonlyMap<Value, string | undefined>;
+/** The constants that some values are taken to be. */
+export type Given = ReadonlyMap<Value, string | undefined>;
 
 /** The text of a literal, or the name of what is written like a constant. */
 export function constantOf(value: Value, given?: Given): string | undefined {
@@ -113,7 +96,7 @@ export function constantOf(value: Value, given?: Given): string | undefined {
   return isNamed || source.kind === "literal" ? source.name : undefined;
 }
 
-function fails(condition: Value, given: Given): boolean {
+export function fails(condition: Value, given: Given): boolean {
   return (
     isPlainCondition(condition) && truthOf(condition.from[0] as Value, given) === (condition.node.isNegated ?? false)
   );
@@ -159,7 +142,7 @@ function truthOf(value: Value, given: Given): boolean | undefined {
   return undefined;
 }
 
-function areEqual(a: string | undefined, b: string | undefined, distinct: RegExp): boolean | undefined {
+export function areEqual(a: string | undefined, b: string | undefined, distinct: RegExp): boolean | undefined {
   if (a === undefined || b === undefined) return undefined;
   const isSuccess = (text: string): boolean => text === "0" || SUCCESS.test(text);
   const areApart = (isFailure(a) && isSuccess(b)) || (isFailure(b) && isSuccess(a));

@@ -97,6 +97,19 @@ export function plainSourceOf(value: Value): Value {
 
 const PLAIN: ReadonlySet<Value["kind"]> = new Set(["read", "assign", "merge"]);
 
+/** A value, and all within its function that hand it on unchanged. */
+export function holdersOf(value: Value): Value[] {
+  const holders = new Set([value]);
+  for (const holder of holders)
+    for (const user of holder.users) if (PLAIN.has(user.kind) && user.from.includes(holder)) holders.add(user);
+  return [...holders];
+}
+
+/** The lines of a routine up to its name, or up to one of its parameters. */
+export function headOf(code: Code, parameter?: Value): Pick<Value, "code" | "startLine" | "endLine"> {
+  return { code, startLine: code.startLine, endLine: parameter?.endLine ?? code.line };
+}
+
 /** The `f` of `f(x)`, unless that is a local. */
 export function namesCallee(value: Value): boolean {
   const [call] = value.users;

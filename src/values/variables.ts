@@ -58,7 +58,7 @@ export class Variables {
       const declarations = this.#declarationsOf(access);
       const { path } = access.code.file;
       const own = declarations.filter((symbol) => symbol.path === path && covers(symbol, access.startLine));
-      if (own.length > 0 && access.kind === "store") return own;
+      if (own.length > 0 && access.kind !== "load") return own;
       const line = access.kind === "load" ? access.endLine : access.startLine;
       return declarations.filter((symbol) => this.#files.graph.mayDenote(this.#files.ownerOf(access), line, symbol));
     });

@@ -128,8 +128,9 @@ export class Numbering {
       case "assign":
       case "store":
       case "emit":
-      case "result":
         return from[0] ?? numbers.of("nothing");
+      case "result":
+        return name === "yield" ? numbers.of(name, from) : (from[0] ?? numbers.of("nothing"));
       // A caller tells exceptions apart by their class, not by their message.
       case "raise":
         return numbers.of(`raise ${value.from[0] && terms.sharedName(value.from[0])}`);

@@ -15,6 +15,13 @@ const COMPARISONS: Readonly<Record<string, readonly [name: string, isSwapped: bo
   "<=": ["<", true, true],
   "!=": ["==", false, true],
 };
+const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "<<": (a, b) => a * 2 ** b,
+  "|": (a, b) => a | b,
+};
 
 export class Numbers {
   readonly #numbers = new Map<string, number>();
@@ -22,6 +29,7 @@ export class Numbers {
   readonly #parts = new Map<number, { readonly joint: string; readonly parts: readonly number[] }>();
   readonly #failures = new Map<number, number>();
   readonly #constants = new Map<number, { readonly text: string; readonly truth?: boolean }>();
+  readonly #integers = new Map<number, number>();
   readonly #comparisons = new Set<number>();
   readonly #diagrams = new Diagrams();
   readonly #diagramsOf = new Map<number, Diagram | undefined>();
@@ -35,7 +43,9 @@ export class Numbers {
   literal(text: string, { users, code }: Value): number {
     const { plainNumber } = conventionsOf(code.file.path).lexicon;
     const isShifted = users.some(({ name }) => name === "<<");
-    return this.of(`literal ${plainNumber(text, isShifted)}`);
+    const plain = plainNumber(text, isShifted);
+    const isInteger = /^(?:0|[1-9]\d*|0x[\da-f]+)$/.test(plain);
+    return (isInteger ? this.#integer(Number(plain)) : undefined) ?? this.of(`literal ${plain}`);
   }
 
   /** Keeps what a number stands for, if the value that has it is a constant. */
@@ -61,6 +71,8 @@ export class Numbers {
   }
 
   operation(name: string, operands: readonly number[], isOrdered = false): number {
+    const folded = this.#fold(name, operands);
+    if (folded !== undefined) return folded;
     const [plain = name, isSwapped, isNegated] = (operands.length === 2 && COMPARISONS[name]) || [];
     const ordered =
       COMMUTATIVE.has(plain) && !isOrdered ? sorted(operands) : isSwapped ? operands.toReversed() : operands;
@@ -130,6 +142,25 @@ export class Numbers {
   /** Whether it is a comparison, or joins tests. */
   isLogical(number: number): boolean {
     return this.#comparisons.has(number) || (this.#parts.get(number)?.joint ?? MERGE) !== MERGE;
+  }
+
+  /** Only within this range do all languages compute alike. */
+  #integer(integer: number): number | undefined {
+    if (integer < 0 || integer >= 2 ** 31) return undefined;
+    const number = this.of(`literal ${integer}`);
+    this.#integers.set(number, integer);
+    return number;
+  }
+
+  /** `1 << 10` and `4 * 0x100` are `1024`. */
+  #fold(operator: string, [left = 0, right = 0, more]: readonly number[]): number | undefined {
+    const [a, b] = [this.#integers.get(left), this.#integers.get(right)];
+    if (a === undefined || b === undefined || more !== undefined || !Object.hasOwn(ARITHMETIC, operator))
+      return undefined;
+    const integer = ARITHMETIC[operator]?.(a, b) as number;
+    const number = this.#integer(integer);
+    if (number) remembered(this.#constants, number, () => ({ text: String(integer), truth: integer !== 0 }));
+    return number;
   }
 
   /** Each formula is drawn once, after its parts, whose numbers are lower. */

@@ -1,30 +1,10 @@
-// The values that a change alters by how it declares them, and not by how it computes them.
+// The values that a change alters by a function's signature, and not by what the function computes.
 import { Operator, Passed } from "../../languages/flow/nodes.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
 import { isGuess } from "../../values/calls.ts";
-import type { Code, Value } from "../../values/value.ts";
-import type { Side } from "../ancestry.ts";
-import type { Differences, Numbered } from "./differences.ts";
-
-/** A variable, a result or a cast holds fewer bits than it did, or an array fewer elements. */
-export function narrowedValues(differences: Differences): Source[] {
-  const { code } = differences;
-  const sized = (side: Side): Numbered[] =>
-    differences.all(side).filter(({ value, number }) => value.node.capacity && !code.numbers.isTruthValue(number));
-  const keyOf = (routine: Code | undefined, { value, number }: Numbered): string =>
-    `${routine?.line} ${routine?.file.path} ${value.kind} ${value.name} ${number} ${value.node.capacity?.of}`;
-  const before = groupBy(sized("base"), (then) => keyOf(then.value.code, then));
-  return sized("head").flatMap((now): Source | never[] => {
-    const { value } = now;
-    const formers = before.get(keyOf(code.formerOf(value.code), now)) ?? [];
-    const isNarrower = ({ value: then }: Numbered): boolean =>
-      (value.node.capacity?.size ?? 0) < (then.node.capacity?.size ?? 0);
-    const place = value.kind === "result" ? headOf(value.code) : value;
-    const anchor = formers.length > 0 && formers.every(isNarrower) && differences.placeOf("head", place);
-    return anchor ? { value, anchor } : [];
-  });
-}
+import { type Code, headOf, holdersOf, type Value } from "../../values/value.ts";
+import type { Differences } from "./differences.ts";
 
 /** The parameters of a function change places, and an untouched call still passes them in the old order. */
 export function shiftedArguments(differences: Differences, code: Code): Source[] {
@@ -75,20 +55,13 @@ export function unawaitedResults(differences: Differences): Source[] {
 
 /** Where a pending result is tested or looked into. To hand it on, as in `all([a, b])`, is no fault. */
 function prematureUses(call: Value): Value[] {
-  const holders = new Set([call]);
-  for (const { users } of holders)
-    for (const user of users) if (/^(?:assign|read|merge)$/.test(user.kind)) holders.add(user);
-  if ([...holders].some(({ node }) => node.isAwaited)) return [];
+  const holders = holdersOf(call);
+  if (holders.some(({ node }) => node.isAwaited)) return [];
   const looksAt = (holder: Value) => (user: Value) =>
     user.kind === "operation"
       ? user.name === Operator.index || /^(?:not|and|or|[-+*/%<>]|[=!<>]=)$/.test(user.name)
       : user.kind === "call"
         ? user.from[0] === holder && user.node.keys?.[0] === Passed.asReceiver
         : user.kind === "load" || user.kind === "condition";
-  return [...holders].filter((holder) => holder.users.some(looksAt(holder)));
-}
-
-/** The lines of a routine up to its name, or up to one of its parameters. */
-function headOf(code: Code, parameter?: Value): Pick<Value, "code" | "startLine" | "endLine"> {
-  return { code, startLine: code.startLine, endLine: parameter?.endLine ?? code.line };
+  return holders.filter((holder) => holder.users.some(looksAt(holder)));
 }

@@ -14,8 +14,9 @@ import { type Differences, type Numbered, numbered } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
 import { reorderedLoads } from "./order.ts";
 import { asAnswers } from "./predicates.ts";
+import { redeclaredValues } from "./redeclared.ts";
 import { bySide } from "./sides.ts";
-import { deferredResults, narrowedValues, shiftedArguments, unawaitedResults } from "./signatures.ts";
+import { deferredResults, shiftedArguments, unawaitedResults } from "./signatures.ts";
 import { skippedStores } from "./skipped.ts";
 import { pastUnreadCode } from "./uncompared.ts";
 
@@ -37,7 +38,7 @@ export function changedValues(differences: Differences): Source[] {
     ...changedArguments(differences),
     ...changedStores(differences),
     ...lostCalls(differences),
-    ...narrowedValues(differences),
+    ...redeclaredValues(differences),
     ...unawaitedResults(differences),
     ...pastUnreadCode(differences),
   ];

@@ -43,7 +43,11 @@ export const cppConventions: Conventions = {
       truthy: /^(?:true|-?[1-9]\d*[uUlL]*|".*")$/s,
     },
     getter: /^[^;{]*\{ return (?:this -> )?(\w+) ; \}$/,
-    idioms: [[/^using (\w+) = ([^(]+) ;$/, "typedef $2 $1 ;"]],
+    idioms: [
+      [/^using (\w+) = ([^(]+) ;$/, "typedef $2 $1 ;"],
+      // A parameter that is a constant reference holds what a copy would.
+      [/(?<=[(,] )const ([\w: <>]+) & (?=(?:\w+ )?[,)])/g, "$1 "],
+    ],
     emptiness: { test: "empty", count: "size" },
     plainNumber,
     withoutCasts,

@@ -69,18 +69,21 @@ export interface FlowNode extends Span {
   /** Code waits for it to settle. */
   readonly isAwaited?: true;
   readonly capacity?: Capacity;
+  /** Of a variable, in a language that has both: whether it is another's object or a copy of that. */
+  readonly holds?: "reference" | "copy";
 }
 
 /** How much its declared type or its cast lets a value hold. */
 export interface Capacity {
   readonly of: "bits" | "elements";
   readonly size: number;
+  readonly isSigned?: boolean;
 }
 
 export type NodeKind =
   /** `name` is its text. */
   | "literal"
-  /** A value that is not followed: the receiver, a function, a variable without a value, a register. */
+  /** A value that is not followed: the receiver, a function, a variable without a value, a register. With `via`, a declaration. */
   | "opaque"
   /** From its default. */
   | "parameter"

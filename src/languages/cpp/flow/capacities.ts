@@ -22,15 +22,19 @@ export function capacityOf(type: string, declarator = ""): Capacity | undefined 
     .replace(/\b(?:const|volatile)\b|std::/g, "")
     .trim()
     .split(/\s+/);
-  const size = /^[*&(]/.test(declarator) ? undefined : bitsOf(words);
-  return size === undefined ? undefined : { of: "bits", size };
+  return /^[*&(]/.test(declarator) ? undefined : bitsOf(words);
 }
 
-/** Without the sign. */
-function bitsOf(words: readonly string[]): number | undefined {
+/** Its size is without the sign. */
+function bitsOf(words: readonly string[]): Capacity | undefined {
+  const sized = (bits: number, isSigned: boolean): Capacity => ({
+    of: "bits",
+    size: bits - Number(isSigned),
+    isSigned,
+  });
   const [, unsigned, letter = unsigned, bits] = SIZED.exec(words.join(" ")) ?? [];
-  if (bits) return Number(bits) - (letter?.toLowerCase() === "u" ? 0 : 1);
+  if (bits) return sized(Number(bits), letter?.toLowerCase() !== "u");
   const [base = "int", ...others] = words.filter((word) => !/^(?:(?:un)?signed|int)$/.test(word));
   if (!Object.hasOwn(BITS, base) || others.some((word) => word !== "long")) return undefined;
-  return (BITS[base] as number) - (words.includes("unsigned") || base === "size_t" || base === "bool" ? 0 : 1);
+  return sized(BITS[base] as number, !words.includes("unsigned") && base !== "size_t" && base !== "bool");
 }

@@ -1,7 +1,7 @@
 // The flow graph of a C or C++ file.
 import { countWhile } from "../../../support/collections.ts";
 import { type Arm, FlowBuilder } from "../../flow/builder.ts";
-import { type Capacity, type FlowGraph, type NodeId, Opaque } from "../../flow/nodes.ts";
+import { type Capacity, type FlowGraph, type FlowNode, type NodeId, Opaque } from "../../flow/nodes.ts";
 import type { Grammar } from "../../syntax.ts";
 import { declaratorsOf, lastComponent, readDeclarator, readParameters } from "../extract/declarators.ts";
 import { ParsedText } from "../extract/parsed-text.ts";
@@ -179,12 +179,14 @@ class StatementReader {
       if (!name || (signature && !args)) continue;
       value = args ? expressions.construct(type ?? name, args, node) : given && expressions.read(given);
       if (isRegister(this.#text.between(node.start, name.start))) value = flow.add("opaque", Opaque.device, span);
-      const capacity = this.#capacityOf(node, each);
+      const declared = this.#declared(node, each);
       for (const variable of name.type === "structured_binding_declarator" ? name.children : [name]) {
         const spelling = expressions.nameOf(variable);
+        if (flow.isAtTopLevel && declared.capacity)
+          flow.add("opaque", spelling, span, [], { ...declared, via: "name" });
         if (value !== undefined && flow.isAtTopLevel) flow.store({ name: spelling, via: "name" }, value, span);
-        else if (value !== undefined) flow.assign(spelling, value, span, { capacity });
-        else if (!flow.isAtTopLevel) flow.declare(spelling, span, this.#lengthOf(each), { capacity });
+        else if (value !== undefined) flow.assign(spelling, value, span, declared);
+        else if (!flow.isAtTopLevel) flow.declare(spelling, span, this.#lengthOf(each), declared);
         if (value === undefined && !flow.isAtTopLevel) expressions.ownObjects.add(spelling);
       }
     }
@@ -213,7 +215,8 @@ class StatementReader {
       flow.assume(items ?? this.#condition(node), true);
       const { name } = readDeclarator(this.#text, "", child(node, "declarator"));
       for (const each of name?.children.length ? name.children : name ? [name] : [])
-        if (items !== undefined) flow.assign(expressions.nameOf(each), items, expressions.spanOf(each));
+        if (items !== undefined)
+          flow.assign(expressions.nameOf(each), items, expressions.spanOf(each), this.#declared(node));
       if (walk && items !== undefined) expressions.walk(walk, items, expressions.spanOf(walk.container));
       if (node.type !== "do_statement") this.#statement(body);
       if (!walk?.isIterator) this.#statement(child(node, "update"));
@@ -280,11 +283,11 @@ class StatementReader {
     const parameters = declared.map((each) => ({
       name: this.#text.textOf(each.name),
       span: this.#expressions.spanOf(each.node),
-      details: { capacity: this.#capacityOf(each.node) },
+      details: this.#declared(each.node),
       default: each.value && this.#expressions.read(each.value),
     }));
     const head = { name: this.#expressions.nameOf(name), line, ...this.#expressions.spanOf(node) };
-    this.#capacity = this.#capacityOf(node);
+    this.#capacity = this.#declared(node).capacity;
     this.#flow.routine(head, parameters, () => this.all(body));
   }
 
@@ -294,9 +297,10 @@ class StatementReader {
     return size && size.type !== "number_literal" ? [this.#expressions.read(size)] : [];
   }
 
-  #capacityOf(declaration: Syntax, declarator = child(declaration, "declarator")): Capacity | undefined {
-    const type = child(declaration, "type");
-    return child(type, "body") ? undefined : capacityOf(this.#text.textOf(type), this.#text.textOf(declarator));
+  #declared(declaration: Syntax, declarator = child(declaration, "declarator")): Pick<FlowNode, "capacity" | "holds"> {
+    const [type, spelling] = [child(declaration, "type"), this.#text.textOf(declarator)];
+    const capacity = child(type, "body") ? undefined : capacityOf(this.#text.textOf(type), spelling);
+    return { capacity, holds: spelling.startsWith("&") ? "reference" : /^\w/.test(spelling) ? "copy" : undefined };
   }
 
   /** It has no symbol, and no call is known to enter it. */

@@ -251,7 +251,9 @@ class StatementReader implements DefinitionReader {
       if (condition && condition.type !== "empty_statement") flow.assume(expressions.read(condition), true);
       if (left && right && items !== undefined) {
         const span = { startLine: node.startLine, endLine: right.endLine };
-        const element = flow.add("operation", "element", span, [items]);
+        const isOfKeys = /\bin\b/.test(this.#source.slice(left.end, right.start));
+        const source = isOfKeys ? flow.add("operation", "keys", span, [items]) : items;
+        const element = flow.add("operation", "element", span, [source]);
         flow.assume(element, true);
         expressions.bind(left, element, span, true);
       }
