@@ -107,6 +107,7 @@ export class Analysis {
     const cut = this.#causedCuts().map(({ symbol }) => symbol);
     return [
       ...foreignLimits(this.comparison),
+      ...this.revived.limits(),
       ...this.values.limits(),
       ...reach.limits([...this.touchedSymbols(), ...cut, ...asked]),
     ];

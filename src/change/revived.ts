@@ -1,4 +1,5 @@
 // Untouched lines that were no code at the base: they stood in a comment, a string or an `#if` that failed.
+import type { Limit } from "../contract/limits.ts";
 import type { Place } from "../graph/steps.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { covering } from "../languages/spans.ts";
@@ -7,16 +8,16 @@ import { lazy, remembered } from "../support/collections.ts";
 import type { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
 import type { LostGuards } from "./lost-guards.ts";
-import { toggledLines } from "./toggled.ts";
+import { ToggledLines } from "./toggled.ts";
 
 export class RevivedLines {
   readonly #comparison: Comparison;
   readonly #lostGuards: LostGuards;
   readonly #lines = new Map<string, ReadonlySet<number>>();
-  readonly #toggled: () => ReadonlyMap<string, ReadonlyMap<number, Place>>;
+  readonly #toggled: () => ToggledLines;
 
   constructor(comparison: Comparison, lostGuards: LostGuards, code: CodeText) {
-    this.#toggled = lazy(() => toggledLines(comparison, code));
+    this.#toggled = lazy(() => new ToggledLines(comparison, code));
     this.#comparison = comparison;
     this.#lostGuards = lostGuards;
   }
@@ -24,17 +25,23 @@ export class RevivedLines {
   /** The edit that made code of this line. */
   at(path: string, line: number): Place | undefined {
     const diff = this.#uncoveredIn(path).has(line) ? this.#comparison.fileAt(path)?.head?.diff : undefined;
-    if (!diff) return this.#toggled().get(path)?.get(line);
+    if (!diff) return this.#toggled().lines.get(path)?.get(line);
     return this.#lostGuards.at(path, line) ?? { path, line: diff.nearestHunk(line) };
   }
 
   /** The files at head that may have any. */
   paths(): string[] {
-    return [...new Set([...this.#comparison.files.flatMap(({ head }) => head?.path ?? []), ...this.#toggled().keys()])];
+    return [
+      ...new Set([...this.#comparison.files.flatMap(({ head }) => head?.path ?? []), ...this.#toggled().lines.keys()]),
+    ];
   }
 
   linesIn(path: string): ReadonlySet<number> {
-    return new Set([...this.#uncoveredIn(path), ...(this.#toggled().get(path)?.keys() ?? [])]);
+    return new Set([...this.#uncoveredIn(path), ...(this.#toggled().lines.get(path)?.keys() ?? [])]);
+  }
+
+  limits(): readonly Limit[] {
+    return this.#toggled().limits;
   }
 
   /** By an edit to their own file. The outlines narrow them down first, so that few files have to be read. */

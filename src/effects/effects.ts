@@ -67,7 +67,8 @@ export class Effects {
 
   /** For an untouched line whose guard was changed or deleted. */
   ofLostGuard(symbol: CodeSymbol, line: number): Effect {
-    if (this.#analysis.revived.at(symbol.path, line)) return "written";
+    const revival = this.#analysis.revived.at(symbol.path, line);
+    if (revival) return this.#product.has(symbol) ? this.inProduct(revival.path, "written") : "written";
     if (!this.#product.has(symbol)) return "tested";
     return this.#ofWeakening(symbol.path, spanOf(line), this.#sameness.weakeningAt(symbol, line));
   }

@@ -23,8 +23,10 @@ export interface Conventions {
   usedAs?(symbol: CodeSymbol): string | undefined;
   /** The lines of such code that a preprocessor surely skips, given some macros. `null` is one that is not defined. */
   skippedLines?(code: string, macros: Readonly<Record<string, string | null>>): Span[];
-  /** The names in the conditions of its preprocessor. */
-  testedMacros?(code: string): ReadonlySet<string>;
+  /** The branches of its preprocessor that this macro bears on, and whether they are kept if it has this value. */
+  branchesOn?(code: string, name: string, value: string | null): (Span & { readonly isKept?: boolean })[];
+  /** What a file sets, if it is a build file. */
+  macrosOfBuild?(path: string, lines: () => readonly string[]): BuildMacro[];
   /** The path, as written, of the file that this line includes. */
   includedBy?(line: string): string | undefined;
   /** Each `switch` on these lines of code. */
@@ -63,6 +65,19 @@ export interface Conventions {
   implementsOperator?(method: string, operator: string): boolean;
   /** Takes apart a name that a user typed, if it needs more than splitting at `separator`. */
   readName?(typed: string): TypedName;
+}
+
+export interface BuildMacro {
+  readonly name: string;
+  /** `null` takes it away. */
+  readonly value: string | null;
+  readonly line: number;
+  /** The target and the conditions for which it is set. */
+  readonly scope: string;
+  /** Those conditions fail by default. */
+  readonly isOff?: boolean;
+  /** It is the build's own variable, which a generated header may make a macro of. */
+  readonly isVariable?: boolean;
 }
 
 export interface Switch {

@@ -19,15 +19,23 @@ const TOKEN = /\w+|&&|\|\||[<>=!]=|[^\s\\]/g;
 const MAX_LENGTH = 200;
 
 export function skippedLines(code: string, given: Readonly<Record<string, string | null>>): Span[] {
-  const macros: Macros = (name) => {
-    const text = Object.hasOwn(given, name) ? given[name] : undefined;
-    return text === undefined ? {} : { isDefined: text !== null, value: numberOf(text ?? "") };
-  };
+  const macros = macrosOf(given);
   return branchesOf(code).filter((branch) => isSkipped(branch, macros));
 }
 
-export function testedMacros(code: string): Set<string> {
-  return new Set([...code.matchAll(DIRECTIVE)].flatMap(({ 3: operands }) => operands?.match(/\w+/g) ?? []));
+export function branchesOn(code: string, name: string, value: string | null): (Span & { isKept?: boolean })[] {
+  const macros = macrosOf({ [name]: value });
+  const isSure = ({ conditions }: Branch) => conditions.every((tokens) => holds(tokens, macros) !== undefined);
+  return branchesOf(code)
+    .filter(({ conditions }) => conditions.some((tokens) => tokens.includes(name)))
+    .map((branch) => ({ ...branch, isKept: isSkipped(branch, macros) ? false : isSure(branch) || undefined }));
+}
+
+function macrosOf(given: Readonly<Record<string, string | null>>): Macros {
+  return (name) => {
+    const text = Object.hasOwn(given, name) ? given[name] : undefined;
+    return text === undefined ? {} : { isDefined: text !== null, value: numberOf(text ?? "") };
+  };
 }
 
 /** `code` has no comments. */
@@ -106,6 +114,8 @@ function evaluate(tokens: readonly string[], macros: Macros): Value {
       if (isBracketed) takes(")");
       return isDefined === undefined ? undefined : Number(isDefined);
     }
+    // Kconfig's test for a macro that may not be defined.
+    if (takes("IS_ENABLED")) return unary();
     const word = tokens[at++] ?? "";
     if (/^\d/.test(word)) return numberOf(word);
     const { isDefined, value } = macros(word);

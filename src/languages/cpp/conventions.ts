@@ -1,5 +1,6 @@
 import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic, type TypedName } from "../conventions.ts";
-import { skippedLines, testedMacros } from "./conditionals.ts";
+import { macrosOfBuild } from "./build-files.ts";
+import { branchesOn, skippedLines } from "./conditionals.ts";
 import { isHeader } from "./resolve/names/includes.ts";
 import { switchesIn } from "./switches.ts";
 
@@ -59,7 +60,8 @@ export const cppConventions: Conventions = {
   isConstant: ({ kind }, code) =>
     (kind === "macro" || code.includes("=")) && isArithmetic(code.replaceAll("sizeof", "")),
   skippedLines,
-  testedMacros,
+  branchesOn,
+  macrosOfBuild,
   includedBy: (line) => /^\s*#\s*(?:include|import)\w*\s*["<]([^">]+)/.exec(line)?.[1],
   switchesIn,
   isGeneric: (firstLine) => /\btemplate\b/.test(firstLine),
