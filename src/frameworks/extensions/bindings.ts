@@ -3,6 +3,7 @@ import { cpp } from "../../languages/cpp/index.ts";
 import type { Span } from "../../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
 import { covering, covers } from "../../languages/spans.ts";
+import { wordsOf } from "../../languages/text.ts";
 import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import type { FrameworkHost } from "../framework.ts";
 import { ScannedText } from "./scanned-text.ts";
@@ -13,6 +14,8 @@ export interface NativeBinding extends Offer {
 
 interface Offer extends Span {
   readonly name: string;
+  /** Its arguments, without strings. */
+  readonly code: string;
   /** Reading it runs code, as a call does for the others. */
   readonly isProperty?: boolean;
   /** The C++ class whose constructors it runs. */
@@ -98,13 +101,18 @@ export class NativeBindings {
   }
 
   /** Their spans are empty, as an edit to these lines starts the same paths from the function that holds them. */
-  #edgesOf({ symbol: caller, constructs }: NativeBinding): Edge[] {
+  #edgesOf({ symbol: caller, code, constructs }: NativeBinding): Edge[] {
     const { path, line } = caller;
     const sources = this.#host.sources(cpp);
     const holder = covering(sources.file(path)?.symbols ?? [], line).at(-1);
+    // An edge has no column, so where bindings share a line, it belongs to those that name its callee.
+    const isOfNeighbour = ({ callee: { name }, line }: Edge) =>
+      !wordsOf(code).includes(name) &&
+      covering(this.in(path), line).some((other) => wordsOf(other.code).includes(name));
     // A type's object also uses the table of its methods, which are bound one by one.
     const isOwn = (edge: Edge) =>
       covers(caller, edge.line) &&
+      !isOfNeighbour(edge) &&
       !(edge.kind === "use" && holder?.kind === "variable" && isTable(this.#host, edge.callee));
     const written = holder ? this.#host.code.edgesFrom(holder).filter(isOwn) : [];
     const constructors = (constructs ? sources.declaring(constructs) : [])

@@ -23,7 +23,7 @@ export class ScannedText {
   }
 
   /** From `start` to the bracket that closes the first one after it. */
-  bracketedFrom(start: number): Span & { readonly text: string } {
+  bracketedFrom(start: number): Span & { readonly text: string; readonly code: string } {
     const last = Math.min(start + MAX_BRACKETED, this.code.length - 1);
     let end = start;
     for (let depth = 0; end < last; end++) {
@@ -31,6 +31,7 @@ export class ScannedText {
       if ("({".includes(character)) depth++;
       else if (")}".includes(character) && --depth <= 0) break;
     }
-    return { startLine: this.lineAt(start), endLine: this.lineAt(end), text: this.text.slice(start, end + 1) };
+    const [text, code] = [this.text.slice(start, end + 1), this.code.slice(start, end + 1)];
+    return { startLine: this.lineAt(start), endLine: this.lineAt(end), text, code };
   }
 }
