@@ -74,6 +74,25 @@ const zephyr: LibraryModel = {
   },
 };
 
+// A task or a thread needs no model: the call that makes one is given its function.
+const freeRtos: LibraryModel = {
+  library: "FreeRTOS",
+  language: "cpp",
+  functions: {
+    "xTimerCreate xTimerCreateStatic": { registers: { registry: "timer", key: "result", callback: "4" } },
+    "xTimerStart* xTimerReset* xTimerChangePeriod*": { fires: [{ registry: "timer", key: "0" }] },
+  },
+};
+
+const cmsisRtos: LibraryModel = {
+  library: "CMSIS-RTOS2",
+  language: "cpp",
+  functions: {
+    osTimerNew: { registers: { registry: "timer", key: "result", callback: "0" } },
+    osTimerStart: { fires: [{ registry: "timer", key: "0" }] },
+  },
+};
+
 const TO_JSON = "'to_json'@function 'adl_serializer::to_json'@function";
 const FROM_JSON = "'from_json'@function 'adl_serializer::from_json'@function";
 
@@ -92,4 +111,4 @@ const json: LibraryModel = {
   },
 };
 
-export const CPP_MODELS: readonly LibraryModel[] = [cLibrary, qt, zephyr, json];
+export const CPP_MODELS: readonly LibraryModel[] = [cLibrary, qt, zephyr, freeRtos, cmsisRtos, json];

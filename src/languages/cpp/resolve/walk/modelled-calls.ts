@@ -1,13 +1,21 @@
 // Does what a library's model says of a call: runs callbacks and overrides, stores them, and fires those stored.
-// Of the operands, it knows parameters, `self`, `member` and constants, and the steps `.name` and `@function`.
+// Of the operands, it knows parameters, `self`, `member`, `result` and constants, and the steps `.name` and `@function`.
 import { uniqueBy } from "../../../../support/collections.ts";
-import { type AccessPath, type Firing, type FunctionModel, type Operand, pathsOf } from "../../../models.ts";
+import {
+  type AccessPath,
+  type Firing,
+  type FunctionModel,
+  type Operand,
+  pathsOf,
+  type Registration,
+} from "../../../models.ts";
 import type { CppCode } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { lastName } from "../../spelling.ts";
 import { type Entity, isCallable } from "../names/entity.ts";
 import { type CppType, type Found, isDirect, library, typeWith, UNKNOWN, type ValueOrigin } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
+import { keyOfObject, keyOfResult } from "./object-keys.ts";
 import type { CodeSite } from "./observer.ts";
 import { reach, refer } from "./reach.ts";
 import { specializationFor } from "./specializations.ts";
@@ -40,6 +48,10 @@ export function callModelledMethod(frame: Frame, call: ModelledCall & { self: Cp
   return undefined;
 }
 
+/** Entries that every registry has besides those of its keys. */
+const ALL = "*";
+const UNKEYED = "?";
+
 class Application {
   readonly #frame: Frame;
   readonly #model: FunctionModel;
@@ -58,17 +70,35 @@ class Application {
     for (const { entity, owner } of [calls, forwards].flatMap((operand) => this.#functions(operand))) {
       reach(frame, [entity], "implicit", site, { receiver: owner });
     }
-    const entries = registers ? this.#placesOf(registers) : [];
-    if (registers && entries.length > 0) {
-      const named = this.#functions(registers.callback);
-      for (const { entity, owner } of named) refer(frame, [entity], site, owner);
-      const callbacks = [...named.map(({ entity }) => ({ entity })), ...this.#values(registers.callback)];
-      const stored = callbacks.map((each) => this.#relayed(each, registers.registry));
-      for (const place of entries) frame.observer.flow?.(stored, place);
-    }
-    const places = fires.flatMap((firing) => this.#placesOf(firing));
-    if (places.length > 0) frame.observer.indirectCall?.(places, site);
+    if (registers) this.#register(registers);
+    for (const firing of fires) this.#fire(firing);
     return makes ? typeWith(library(lastName(makes)), { reference: "&" }) : undefined;
+  }
+
+  #register(registration: Registration): void {
+    const frame = this.#frame;
+    const { registry, callback, sender } = registration;
+    const keyed = this.#placesOf(registration);
+    if (sender && keyed.length === 0) return;
+    const named = this.#functions(callback);
+    for (const { entity, owner } of named) refer(frame, [entity], this.#call.site, owner);
+    const callbacks = [...named.map(({ entity }) => ({ entity })), ...this.#values(callback)];
+    const stored = callbacks.map((each) => this.#relayed(each, registry));
+    const entries = keyed.length > 0 ? keyed : [this.#entry(registry, "")];
+    for (const place of entries) frame.observer.flow?.(stored, place);
+    if (sender) return;
+    // One step further away, the callbacks are guesses.
+    frame.observer.flow?.(entries, this.#entry(registry, ALL));
+    if (keyed.length === 0) frame.observer.flow?.(entries, this.#entry(registry, UNKEYED));
+  }
+
+  /** A key that is not known, here or where a callback was registered, may be any. */
+  #fire(firing: Firing): void {
+    const { observer } = this.#frame;
+    const places = this.#placesOf(firing);
+    if (places.length > 0) observer.indirectCall?.(places, this.#call.site);
+    if (!firing.sender)
+      observer.indirectCall?.([this.#entry(firing.registry, places.length > 0 ? UNKEYED : ALL)], this.#call.site);
   }
 
   /**
@@ -88,11 +118,11 @@ class Application {
     if (!object || object.kind === "class") return [ofClass];
     // Any method of a library's object could be a signal. That is not worth waiting for summaries.
     const holder = named.root === "member" ? "" : this.#keyOf(sending);
-    const ofHolder = holder ? [this.#entry(registry, `${holder} ${text}`, undefined)] : [];
+    const ofHolder = holder ? [this.#entry(registry, `${holder} ${text}`)] : [];
     return sending.root === "self" ? ofHolder : [ofClass, ...ofHolder];
   }
 
-  #entry(registry: string, key: string, declarer: Entity | undefined): ValueOrigin {
+  #entry(registry: string, key: string, declarer?: Entity): ValueOrigin {
     return {
       entity: this.#frame.entity,
       parameter: "result",
@@ -109,16 +139,10 @@ class Application {
       : callback;
   }
 
-  /** The name of what an argument denotes: `&dev->work` is `Device::work`. None for a local, which could be anything. */
   #keyOf(path: AccessPath): string {
-    const frame = this.#frame;
-    let code = path.root === "self" ? this.#call.selfCode : this.#codeOf(path);
-    while (code?.[0] === "operator" && /^(&|\[\])$/.test(code[1])) code = code[2][0];
-    if (code?.[0] === "member") return `${frame.evaluate(code[1]).name}::${code[3]}`;
-    if (code?.[0] !== "name") return this.#textOf(path);
-    const [found] = frame.lookup(code[1], true);
-    const owner = found?.entity.symbol.kind === "field" ? `${found.entity.parent?.symbol.name}::` : "";
-    return frame.local(code[1]) ? "" : owner + lastName(code[1]);
+    const { codes, selfCode } = this.#call;
+    if (path.root === "result") return codes ? keyOfResult(this.#frame, codes) : "";
+    return keyOfObject(this.#frame, path.root === "self" ? selfCode : this.#codeOf(path)) ?? this.#textOf(path);
   }
 
   /** A constant, the member's name, or the name that a macro quotes, as in `SLOT(redraw())`. */
