@@ -86,8 +86,14 @@ export function elementOf(container: CppType): CppType {
 /** What `*` and `->` give. */
 export function dereferenced(type: CppType): CppType {
   const [first = UNKNOWN] = type.args;
-  if (POINTER_LIKE.has(type.name) || /ptr|pointer/i.test(type.name)) return typeWith(first, { reference: "&" });
-  return resultAmong([type]);
+  const isPointer = POINTER_LIKE.has(type.name) || /ptr|pointer/i.test(type.name);
+  return isPointer ? typeWith(first, { reference: "&", referent: type.referent }) : resultAmong([type]);
+}
+
+/** `Sink*` for `unique_ptr<Sink>`. Any other type is left as it is. */
+export function asRawPointer(type: CppType): CppType {
+  const isSmart = type.kind === "library" && type.pointers === 0 && isOwningPointer(type);
+  return isSmart ? pointerTo(dereferenced(type)) : type;
 }
 
 /** The type of a member, or of a call to it. */
@@ -104,7 +110,7 @@ export function libraryMember(object: CppType, name: string): CppType {
     return MAPS.has(object.name) ? held(object, second) : elementOf(object);
   }
   if (STRINGS.has(object.name)) return name.includes("find") ? builtin("unsigned long") : OPAQUE;
-  if (/^(get|release)$/.test(name) && OWNING_POINTERS.has(object.name)) return pointerTo(first);
+  if (/^(get|release)$/.test(name) && OWNING_POINTERS.has(object.name)) return pointerTo(dereferenced(object));
   if (/^(get|load|value|value_or)$/.test(name) && object.args.length > 0) return typeWith(first, { reference: "&" });
   if (name === "lock" && object.name === "weak_ptr") return library("shared_ptr", first);
   if (name === "shared_from_this") return library("shared_ptr", first);
@@ -124,7 +130,7 @@ export function libraryResult(name: string, explicit: readonly CppType[], args: 
   if (/^(find(_if(_not)?)?|(min|max)_element|(lower|upper)_bound|remove(_if)?)$/.test(name)) return first;
   if (name === "addressof") return pointerTo(first);
   if (name === "make_unique" || name === "make_shared")
-    return typeWith(library(`${name.slice(5)}_ptr`, target), { isTemporary: true });
+    return typeWith(library(`${name.slice(5)}_ptr`, target), { isTemporary: true, referent: "exact" });
   if (name === "make_pair" || name === "make_tuple") return library(name.slice(5), ...args.map(decayed));
   if (name.endsWith("_pointer_cast")) return library("shared_ptr", target);
   if (/^(strerror|getenv|strr?chr|strstr|strdup)$/.test(name)) return pointerTo(builtin("char"));

@@ -1,6 +1,7 @@
 // Works out the context in which a call enters its callee.
 import { encodeContext } from "../contexts.ts";
 import type { Entity } from "../names/entity.ts";
+import { asRawPointer } from "../types/library.ts";
 import type { Match } from "../types/overloads.ts";
 import {
   type CppType,
@@ -33,7 +34,7 @@ export function contextOfCall(
   const passed = callbacksOf(frame, match);
   const template = templateArgumentsOf(match);
   const isRelayed = [...match.args, object ?? UNKNOWN].some(
-    (value) => value.kind === "class" && (objects || self) && frame.classPassedAs(value),
+    (value) => (objects || self) && asRawPointer(value).kind === "class" && frame.classPassedAs(value),
   );
   const relays = isRelayed ? (frame.observer.relays ?? 0) + 1 : 0;
   const coversCallbacks = passed !== undefined;
@@ -51,9 +52,10 @@ export function contextOfCall(
 function objectsOf(frame: Frame, { parameters, args }: Match): CppType[] | undefined {
   let objects: CppType[] | undefined;
   for (let index = 0; index < args.length; index++) {
-    const [arg, parameter] = [args[index] as CppType, parameters[index]];
-    if (arg.kind !== "class" || !parameter || !refersToObject(parameter) || arg.pointers !== parameter.pointers)
-      continue;
+    const arg = asRawPointer(args[index] as CppType);
+    if (arg.kind !== "class") continue;
+    const parameter = asRawPointer(parameters[index] ?? UNKNOWN);
+    if (!refersToObject(parameter) || arg.pointers !== parameter.pointers) continue;
     const object = derivedClassOf(frame, arg, parameter);
     if (!object) continue;
     objects ??= [];

@@ -141,7 +141,10 @@ export class Frame {
     if (passed?.kind !== "class") return undefined;
     if (referent === "this") return passed;
     const { name, type = "" } = this.entity.declaration.parameters?.[referent] ?? {};
-    return type.endsWith("&") || !someCode(this.code, (each) => mayRedirect(each, name)) ? passed : undefined;
+    const { kind, pointers, isConst } = this.program.types.read(type, this.scope);
+    const isSmart = kind === "library";
+    const isFixed = isSmart ? isConst : kind === "class" && pointers === 0;
+    return isFixed || !someCode(this.code, (each) => mayRedirect(each, name, isSmart)) ? passed : undefined;
   }
 
   /** The type that a text denotes here. */
@@ -263,8 +266,13 @@ export class Frame {
   }
 }
 
-/** Whether code assigns to a pointer, or takes its address. */
-function mayRedirect(code: CppCode, pointer: string | undefined): boolean {
-  const target = code[0] === "operator" && (code[1] === "=" || code[1] === "&") ? code[2][0] : undefined;
-  return target?.[0] === "name" && target[1] === pointer;
+/** Whether code may point a pointer elsewhere. A smart one is often passed by reference, so any callee might. */
+function mayRedirect(code: CppCode, pointer: string | undefined, isSmart: boolean): boolean {
+  const isIt = (each: CppCode | undefined) => each?.[0] === "name" && each[1] === pointer;
+  if (code[0] === "operator") return (code[1] === "=" || code[1] === "&") && isIt(code[2][0]);
+  if (code[0] === "member") return code[2] === "." && code[3] !== "get" && isIt(code[1]);
+  if (code[0] === "variable") return code[2].endsWith("&") && isIt(code[4][0]);
+  if (code[0] !== "call" || !code[2].some(isIt)) return false;
+  const callee = code[1][0] === "name" ? lastName(code[1][1]) : "";
+  return isSmart ? callee !== "move" : callee === "swap" || callee === "exchange";
 }

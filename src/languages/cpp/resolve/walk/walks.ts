@@ -5,6 +5,7 @@ import { MAX_NESTED_DEDUCTIONS } from "../budgets.ts";
 import { noAnswers } from "../memo.ts";
 import { type Entity, has, isDeduced, isMacro, isVariable } from "../names/entity.ts";
 import type { CppProgram } from "../program.ts";
+import { asRawPointer } from "../types/library.ts";
 import { type CppType, decayed, isUnknown, mayHoldFunction, refersToObject, typeWith, UNKNOWN } from "../types/type.ts";
 import { copyParts, initialize, initializeParts } from "./construction.ts";
 import { evaluate } from "./evaluate.ts";
@@ -109,7 +110,8 @@ function declareParameters(frame: Frame): void {
   for (const [parameter, { name, type: written }] of (entity.declaration.parameters ?? []).entries()) {
     const type = frame.type(written);
     const origins = mayHoldFunction(type) || type.kind === "parameter" ? frame.ownPlaces(parameter) : [];
-    if (refersToObject(type) && !type.isArray) frame.declare(name, typeWith(type, { referent: parameter }));
+    if (refersToObject(asRawPointer(type)) && !type.isArray)
+      frame.declare(name, typeWith(type, { referent: parameter }));
     else frame.declare(name, type.isArray || origins.length > 0 ? typeWith(type, { isArray: false, origins }) : type);
   }
 }
