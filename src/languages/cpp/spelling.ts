@@ -169,3 +169,9 @@ export function fragmentsOf(name: string): string[] {
   const cuts = [...name.matchAll(/(?<=[^A-Z])(?=[A-Z])|(?<=.)(?=_)|(?<=_)(?=.)/g)].map(({ index }) => index);
   return cuts.flatMap((cut) => [name.slice(0, cut), name.slice(cut)]).filter((fragment) => fragment.length > 1);
 }
+
+/** The condition in `std::integral T` or `std::derived_from<Base> T`, if what stands before the name could be a concept. */
+export function conceptApplied(written: string, parameter: string): string[] {
+  const [, concept, args] = /^([\w:]+)(?:<(.+)>)?$/.exec(written) ?? [];
+  return concept && !/_t$|^auto$/.test(concept) ? [`${concept}<${args ? `${parameter},${args}` : parameter}>`] : [];
+}

@@ -14,6 +14,18 @@ describe("a constraint", () => {
       void g() { put(1.5); } //> put(T)
       void h() { put(On); } //> put(T,int)`));
 
+  it("may stand before auto, and take arguments", () =>
+    check(`struct Node {}; struct Leaf : Node { void grow() {} }; struct Twig { void grow() {} };
+      void put(std::integral auto count) {}
+      void put(const std::floating_point auto& ratio) {}
+      void put(std::derived_from<Node> auto& node) { node.grow(); } //> Leaf::grow | Twig::grow?
+      template <std::same_as<Twig> T> void put(T& twig) {}
+      void all(auto&&... items) {}
+      void f() { put(1); } //> put(integral)
+      void g() { put(1.5); } //> put(const floating_point&)
+      void h(Leaf& leaf) { put(leaf); } //> put(derived_from<Node>&)
+      void i(Twig& twig) { put(twig); all(); all(1, 2); } //> put(T&) | all`));
+
   it("that is not known neither removes its overload nor hides another", () =>
     check(`template <class T, std::enable_if_t<lib::is_odd<T>::value, int> = 0> void put(T value) {}
       void put(long) {}

@@ -23,6 +23,7 @@ import { addAliasFunction } from "./linkage.ts";
 import { addMacroUse } from "./macro-uses.ts";
 import type { ParsedText } from "./parsed-text.ts";
 import { MISREAD_DEFINITION } from "./pieces.ts";
+import { unabbreviated } from "./placeholders.ts";
 import { child, childOfType, type Syntax } from "./tree.ts";
 
 const DECLARATIONS = new Set([
@@ -285,8 +286,13 @@ export class DeclarationReader {
     const isDefinition = body.length > 0 || flags.defaulted || alias !== undefined;
     const isMain = isDefinition && !isMember && /^(main|wmain|WinMain|LLVMFuzzerTestOneInput)$/.test(written);
     const result = trailingResult(text, signature) ?? type;
-    const constraints = place.head && [
-      ...(place.head.constraints ?? []),
+    const implied = unabbreviated(parameters, flags.variadic === true);
+    const templateParameters = implied
+      ? [...(place.head?.templateParameters ?? []), ...implied.templateParameters]
+      : place.head?.templateParameters;
+    const constraints = (place.head ?? implied) && [
+      ...(place.head?.constraints ?? []),
+      ...(implied?.constraints ?? []),
       ...this.#requirementsOf(signature),
       ...[result, ...parameters.map((each) => each.type)].flatMap(conditionsIn),
     ];
@@ -301,7 +307,7 @@ export class DeclarationReader {
         ...(!isDefinition && { declarationOnly: true }),
         ...(isMain && { entryPoint: "main" }),
       },
-      { type: result, parameters, traits, constraints },
+      { type: result, parameters: implied?.parameters ?? parameters, templateParameters, traits, constraints },
     );
     if (alias) draft.code.push(["name", alias.text, text.lineAt(name.start)]);
     // It runs as the program starts or ends.

@@ -91,6 +91,9 @@ function maskWord(editor: TokenEditor, at: number, word: string): void {
         editor.respell(at + 2, "0", "literal");
       }
       break;
+    case "auto":
+      if (previous === ">" || editor.textAt(at - 2) === "::") maskConstrainedAuto(editor, at);
+      break;
     case "typeof":
     case "__typeof":
     case "__typeof__":
@@ -145,6 +148,20 @@ function maskPunctuation(editor: TokenEditor, at: number, text: string): void {
     // An unnamed parameter with a default gets a name.
     editor.respell(at, "*_", "punctuation");
   }
+}
+
+/** Makes one identifier of `std::integral auto` or `Derived<Base> auto`. */
+function maskConstrainedAuto(editor: TokenEditor, auto: number): void {
+  let first = auto - 1;
+  for (let depth = Number(editor.textAt(first) === ">"); depth > 0 && !/^[;{}]?$/.test(editor.textAt(--first)); ) {
+    if (editor.textAt(first) === ">") depth++;
+    else if (editor.textAt(first) === "<") depth--;
+  }
+  if (editor.textAt(first) === "<") first--;
+  while (editor.textAt(first - 1) === "::") first -= 2;
+  // What ends a template's head or a `requires` is no part of the type.
+  if (isIdentifier(editor.tokens[first]) && /^(?:[(,;{}]|const|)$/.test(editor.textAt(first - 1)))
+    editor.merge(first, auto + 1);
 }
 
 function maskPointerToFunction(editor: TokenEditor, type: number): void {

@@ -1,6 +1,6 @@
 // Reads `template <…>` from its tokens and blanks it, as the grammar trips over many.
 import type { CppParameter } from "../detail.ts";
-import { compact, conditionsIn } from "../spelling.ts";
+import { compact, conceptApplied, conditionsIn } from "../spelling.ts";
 import type { TokenEditor } from "./editor.ts";
 import { isIdentifier } from "./tokens.ts";
 
@@ -26,7 +26,7 @@ export function maskTemplateHead(editor: TokenEditor, open: number): TemplateHea
       parameters.push({ name, type: compact(editor.sourceOf((equals ?? at) + 1, at)), ...(isPack && { isPack }) });
       // `std::integral T`. If it is the type of a constant instead, nothing is known of it as a condition.
       const kind = name && !isPack && isIdentifier(editor.tokens[first]) ? compact(editor.sourceOf(first, last)) : "";
-      if (/^[\w:]+$/.test(kind) && !/_t$|^auto$/.test(kind)) constraints.push(`${kind}<${name}>`);
+      constraints.push(...conceptApplied(kind, name));
       [first, equals] = [at + 1, undefined];
     }
   }
