@@ -32,6 +32,31 @@ describe("a constraint", () => {
       void f() { put(1); } //> put(T)~ | put(long)~`));
 });
 
+describe("a function template", () => {
+  it("is not called if nothing gives its first argument", () =>
+    check(`struct Text {};
+      template <class Format, class T> void put(T value) {}
+      template <class T> void put(T&& value, int = 0) {}
+      template <class Format = Text, class T> void get(T value) {}
+      void get(...) {}
+      void f() { put(1); } //> put(T&&,int)
+      void g() { put<Text>(1); } //> put(T)
+      void h() { get(1); } //> get(T)`));
+
+  it("may compare sizes in its head, and have a macro for its result", () =>
+    check(`#define SAVE save //> SAVE(T&)
+      struct Box {
+        template <class T> ENABLE_IF((is_small<T>), (int)) size(T item) const {}
+        template <class T> ENABLE_IF((is_small<T>), (int)) operator[](T item) {}
+        template <class T> REQUIRES(is_small<T>) Box(T item) {}
+      };
+      template <class T, Check<sizeof(T) < 4> = 0> void small(T item) {}
+      template <class T> inline ONLY_FOR(A, B) SAVE(T& item) {}
+      void f(Box& box) { box.size(1); box[1]; } //> Box::operator[] | Box::size
+      void g() { Box box(1); small(1); } //> Box::Box | small
+      void h(int n) { save(n); } //> SAVE(T&)`));
+});
+
 describe("a pack", () => {
   it("selects the constructor that its arguments fit", () =>
     check(`struct Pump { Pump(int) {} Pump(const char*, int) {} Pump() {} };

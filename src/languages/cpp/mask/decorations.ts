@@ -11,12 +11,17 @@ export function maskDecorations(editor: TokenEditor, at: number, braces: Braces)
   if (token?.text === ")" && braces.holdsDeclarations) maskAfterSignature(editor, at + 1);
   if (token?.kind !== "word" || token.text.startsWith("$")) return;
   if ((token.text === "class" || token.text === "struct") && maskBeforeClassName(editor, at + 1)) return;
+  if (braces.holdsDeclarations && isResultOfTemplate(editor, at, braces)) {
+    editor.hide(at + 1, editor.afterCall(at));
+    return;
+  }
   const continuesRun = previous && (previous.text === "::" || isDeclarationWord(previous));
   if (!continuesRun && isDeclarationWord(editor.tokens[at + 1] ?? token, braces)) maskAmongWords(editor, at, braces);
 }
 
 const TYPICAL = /API|EXPORT|IMPORT|INLINE|EXTERN|CALL|DECL|ATTR|UNUSED|DEPRECATED|CONSTEXPR|NODISCARD|NORETURN|^__/;
 const ENDS_SIGNATURE = new Set(["{", ";", ":", "=", "->"]);
+const AFTER_PARAMETERS = /^(?:const|noexcept|throw|override|final)$/;
 const POINTERS = new Set(["*", "&", "&&"]);
 
 /** Among declarations, any token may follow the first word of a run. In code, only another word can. */
@@ -25,13 +30,34 @@ function isDeclarationWord(token: PreprocessorToken, braces?: Braces): boolean {
   return token.kind === "word" && (SPECIFIERS.has(token.text) || BUILTIN_WORDS.has(token.text) || isIdentifier(token));
 }
 
+/** `template <class T> ENABLE_IF(cond, int) get(…)`: nothing else could be the result. */
+function isResultOfTemplate(editor: TokenEditor, at: number, { className }: Braces): boolean {
+  if (editor.textAt(at + 1) !== "(" || !looksLikeMacro(editor.textAt(at))) return false;
+  const name = editor.afterCall(at);
+  const isName =
+    editor.textAt(name) === "operator"
+      ? !isConversion(editor, name)
+      : isIdentifier(editor.tokens[name]) && editor.textAt(name) !== className && editor.textAt(name + 1) === "(";
+  if (
+    !isName ||
+    (editor.tokens[editor.afterCall(name)]?.kind === "word" &&
+      !AFTER_PARAMETERS.test(editor.textAt(editor.afterCall(name))))
+  )
+    return false;
+  let close = at - 1;
+  while (SPECIFIERS.has(editor.textAt(close))) close--;
+  let first = close - 1;
+  while (editor.isHidden(first)) first--;
+  return editor.textAt(close) === ">" && editor.textAt(first - 2) === "template";
+}
+
 function maskAfterSignature(editor: TokenEditor, start: number): void {
   const macros: number[] = [];
   let at = start;
   for (; editor.tokens[at]?.kind === "word"; at = editor.afterCall(at)) {
     const text = editor.textAt(at);
     if (looksLikeMacro(text) || text.startsWith("__")) macros.push(at);
-    else if (!/^(const|noexcept|throw|override|final)$/.test(text)) return;
+    else if (!AFTER_PARAMETERS.test(text)) return;
   }
   if (ENDS_SIGNATURE.has(editor.textAt(at)))
     for (const macro of macros) editor.hideDecoration(macro, editor.afterCall(macro));

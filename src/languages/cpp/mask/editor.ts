@@ -43,7 +43,9 @@ export class TokenEditor {
     let depth = 0;
     for (let at = open; at < open + MAX_TEMPLATE_TOKENS; at = this.afterBrackets(at)) {
       const text = this.textAt(at);
-      if (text === "<") depth++;
+      // `sizeof(T) < 4` compares, unlike `operator()<T>`.
+      if (text === "<" && (this.textAt(at - 1) !== ")" || this.textAt(at - 2) === "(")) depth++;
+      else if (depth === 0 && text === "<") break;
       else if (text === ">" && --depth === 0) return at + 1;
       else if (text === "" || text === ";" || text === ")" || text === "}") break;
     }

@@ -1,5 +1,6 @@
 // Overload resolution. Where a type is unknown, every overload that it could select is kept.
 import { preferring } from "../../../../support/collections.ts";
+import { looksLikeMacro } from "../../mask/tokens.ts";
 import { type Entity, EVERY, has, isFunction } from "../names/entity.ts";
 import type { CppProgram } from "../program.ts";
 import { Bindings } from "./bindings.ts";
@@ -127,9 +128,9 @@ export class Overloads {
     if (takesObject || !isOperator) ranks.unshift(rankObject(receiver, entity));
     const bindings = own ? new Bindings(own) : ofClass;
     const mayFit = entity.declaration.constraints && bindings && !ranks.includes(Rank.impossible);
-    const isEnabled = mayFit
-      ? meetsConstraints(this.#program, entity, withReferences(bindings, parameters, args))
-      : true;
+    const isEnabled =
+      !(own && lacksArgument(entity, own, explicit)) &&
+      (!mayFit || meetsConstraints(this.#program, entity, withReferences(bindings, parameters, args)));
     return { entity, owner, parameters, args, object: receiver, bindings, ranks, isEnabled };
   }
 
@@ -164,6 +165,20 @@ function takesCount({ entity, owner }: Found, { types, isOperator }: CallArgumen
 
 function mayTakeMore(entity: Entity, count: number): boolean {
   return has(entity, "variadic") || (entity.declaration.parameters?.length ?? 0) >= count;
+}
+
+/** `put(x)` cannot mean `template <class Format, class T> void put(T x)`: nothing says what `Format` is. */
+function lacksArgument(
+  { symbol, declaration }: Entity,
+  bound: ReadonlyMap<string, CppType>,
+  explicit: readonly CppType[],
+): boolean {
+  const { templateParameters = [], parameters = [], qualifier } = declaration;
+  const { name = "", isPack } = templateParameters[explicit.length] ?? {};
+  if (!name || isPack || bound.has(name) || explicit.some((each) => each.isPack)) return false;
+  // An out-of-line member lists its class's parameters too, a conversion deduces from its result, and a macro may hide any.
+  if (qualifier || symbol.name.startsWith("operator") || looksLikeMacro(name)) return false;
+  return !parameters.some(({ type }) => type.includes(name) || type.includes("[]") || type.includes("("));
 }
 
 /** `T&&` makes `T` a reference if it is given an lvalue. Only traits can tell. */
