@@ -58,8 +58,9 @@ function offerOf({ name, parameters, body, directive }: MacroDefinition): Offere
   const outer = outsideCode(body);
   if (!outer) return undefined;
   const uses = new Set(outer.flatMap((token, at) => usesOf(token, outer[at + 1]?.text === "(", parameters)));
-  const declares =
-    !INERT.test(first?.text ?? "") && outer.some((token, at) => isPartOfDeclaration(token, outer[at + 1]));
+  // `namespace lib { template <> struct traits<T> {…}; }` is how a library has a type registered.
+  const isInert = first?.text === "namespace" ? !outer.some(opensClass) : INERT.test(first?.text ?? "");
+  const declares = !isInert && outer.some((token, at) => isPartOfDeclaration(token, outer[at + 1]));
   const hasAttribute = attributesIn(outer).length > 0;
   if (!parameters && !declares && !hasAttribute && uses.size === 0) return undefined;
   const words = directive.tokens ?? [];
@@ -67,13 +68,17 @@ function offerOf({ name, parameters, body, directive }: MacroDefinition): Offere
   return {
     name: name.text,
     text: `#${text}`,
-    uses: INERT.test(first?.text ?? "") ? [] : [...uses],
+    uses: isInert ? [] : [...uses],
     declares,
     ...(hasAttribute && { hasAttribute }),
   };
 }
 
-const INERT = /^(__attribute__|__declspec|\[|_Pragma|__pragma|static_assert|_Static_assert|namespace|asm|__asm(__)?)$/;
+const INERT = /^(__attribute__|__declspec|\[|_Pragma|__pragma|static_assert|_Static_assert|asm|__asm(__)?)$/;
+
+function opensClass({ text }: PreprocessorToken): boolean {
+  return text === "struct" || text === "class";
+}
 
 function isWord(token: PreprocessorToken | undefined): boolean {
   return token?.kind === "word";
