@@ -160,35 +160,47 @@ class Application {
   }
 
   #functions(operand: Operand | undefined): readonly Found[] {
-    const found = pathsOf(operand).flatMap((path) => {
+    const paths = pathsOf(operand);
+    const methods = paths.flatMap((path) => {
       const [step = ""] = path.steps;
-      if (step === "@function") return this.#functionsNamed(this.#textOf(path));
       return step.startsWith(".") ? this.#methodsOf(this.#typeOf(path), step.slice(1)) : [];
     });
-    return uniqueBy(found, ({ entity }) => entity);
+    const named = this.#functionsNamed(paths.filter(({ steps }) => steps[0] === "@function"));
+    return uniqueBy([...methods, ...named], ({ entity }) => entity);
   }
 
   /**
-   * What a library finds by name: methods of the classes in the call, and free functions that take one of those.
-   * `traits::name` is a method of that template's specialization for one of them.
+   * What a library finds by name for the classes in the call. A class that lacks a hook of a fixed name has it from one
+   * of the library's macros, which goes through its fields.
    */
-  #functionsNamed(text: string): Found[] {
+  #functionsNamed(paths: readonly AccessPath[]): Found[] {
+    const names = paths.map((path) => this.#textOf(path)).filter(Boolean);
+    if (names.length === 0) return [];
+    const { members, types } = this.#frame.program;
+    const { args, explicit = [] } = this.#call;
+    const areHooks = paths.every(({ root }) => root.startsWith("'"));
+    const classes = [...explicit, ...args].flatMap(classesIn);
+    const entered = new Set<Entity | undefined>();
+    const all: Found[] = [];
+    for (const type of classes) {
+      const found = names.flatMap((name) => this.#functionsOf(type, name));
+      all.push(...found);
+      if (found.length > 0 || !areHooks || entered.has(type.variants[0])) continue;
+      entered.add(type.variants[0]);
+      classes.push(...members.fieldsOf(type).flatMap((field) => classesIn(types.declared(field))));
+    }
+    return all;
+  }
+
+  /** Its methods, and free functions that take it. `traits::name` is a method of that template's specialization for it. */
+  #functionsOf(type: CppType, text: string): Found[] {
     const [name = "", member] = text.split("::");
     const { program, scope } = this.#frame;
-    const { args, explicit = [] } = this.#call;
-    const classesIn = (type: CppType): CppType[] => [
-      ...(type.variants.length > 0 ? [type] : []),
-      ...type.args.flatMap(classesIn),
-    ];
-    return (name ? [...explicit, ...args].flatMap(classesIn) : []).flatMap((type) => {
-      if (member) return this.#methodsOf(specializationFor(this.#frame, name, type), member);
-      const takesIt = ({ entity }: Found) =>
-        isCallable(entity) &&
-        program.types
-          .parametersOf(entity)
-          .some((each) => each.variants.length > 0 && program.hierarchy.isA(type, each));
-      return [...this.#methodsOf(type, name), ...program.lookup.associated(name, [type], scope).filter(takesIt)];
-    });
+    if (member) return this.#methodsOf(specializationFor(this.#frame, name, type), member);
+    const takesIt = ({ entity }: Found) =>
+      isCallable(entity) &&
+      program.types.parametersOf(entity).some((each) => each.variants.length > 0 && program.hierarchy.isA(type, each));
+    return [...this.#methodsOf(type, name), ...program.lookup.associated(name, [type], scope).filter(takesIt)];
   }
 
   #methodsOf(type: CppType, name: string): Found[] {
@@ -216,6 +228,10 @@ class Application {
   #positionOf({ root }: AccessPath): number {
     return /^\d/.test(root) ? Number(root) : (this.#model.parameters?.indexOf(root) ?? -1);
   }
+}
+
+function classesIn(type: CppType): CppType[] {
+  return [...(type.variants.length > 0 ? [type] : []), ...type.args.flatMap(classesIn)];
 }
 
 /** A method that the repository declares and does not define, such as a signal. */
