@@ -23,6 +23,10 @@ export interface Conventions {
   usedAs?(symbol: CodeSymbol): string | undefined;
   /** The lines of such code that a preprocessor surely skips, given some macros. `null` is one that is not defined. */
   skippedLines?(code: string, macros: Readonly<Record<string, string | null>>): Span[];
+  /** The names in the conditions of its preprocessor. */
+  testedMacros?(code: string): ReadonlySet<string>;
+  /** The macro that this line takes away. */
+  undefinedBy?(line: string): string | undefined;
   /** The branches of its preprocessor that this macro bears on, and whether they are kept if it has this value. */
   branchesOn?(code: string, name: string, value: string | null): (Span & { readonly isKept?: boolean })[];
   /** What a file sets, if it is a build file. */

@@ -23,6 +23,10 @@ export function skippedLines(code: string, given: Readonly<Record<string, string
   return branchesOf(code).filter((branch) => isSkipped(branch, macros));
 }
 
+export function testedMacros(code: string): Set<string> {
+  return new Set([...code.matchAll(DIRECTIVE)].flatMap(({ 3: operands }) => operands?.match(/\w+/g) ?? []));
+}
+
 export function branchesOn(code: string, name: string, value: string | null): (Span & { isKept?: boolean })[] {
   const macros = macrosOf({ [name]: value });
   const isSure = ({ conditions }: Branch) => conditions.every((tokens) => holds(tokens, macros) !== undefined);
