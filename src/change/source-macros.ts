@@ -72,7 +72,7 @@ class Edit {
   }
 
   /** The macros without parameters in the files that an `#include` could mean. */
-  #constantsOf(written: string): string[] {
+  #constantsOf(written: string): readonly string[] {
     const graph = this.#comparison.head;
     const ending = `/${written.replace(/^(?:\.\.?\/)+/, "")}`;
     const paths = graph.snapshot.sourcePaths.filter((path) => `/${path}`.endsWith(ending));

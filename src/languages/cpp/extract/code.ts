@@ -308,6 +308,7 @@ export class CodeReader {
   #suffixed(node: Syntax): CppCode {
     const [literal, suffix] = [this.expression(node.children[0]), this.#text.textOf(node.children.at(-1))];
     const isText = literal[1] === "const char[]";
+    if (!isText && /^(?:h|min|[mun]?s)$/.test(suffix)) return ["value", "std::chrono::duration"];
     if (!suffix.startsWith("_")) return ["value", isText ? (suffix === "s" ? "std::string" : "std::string_view") : ""];
     const lines = this.#text.linesOf(node);
     return [
