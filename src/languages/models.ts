@@ -40,7 +40,8 @@ export type SinkKind = (typeof SINK_KINDS)[number];
  * A value at a call: a root, then steps. Several, with spaces between, stand for all their values.
  *
  * Roots: a parameter's name or position; `self`, the receiver; `held`, what the receiver `holds`; `decorated`, the
- * function to which the call or its result is applied; `result`, what its result is assigned to; `member`, the name by which the method or property was reached;
+ * function to which the call or its result is applied; `member`, the name by which the method or property was reached;
+ * `result`, as a key in C and C++, what the call's result is assigned to;
  * `owner`, the class through which a field is read; `fields`, the receiver's class-level fields; `any`, an unknown object; `'text'`, a constant.
  *
  * Steps: `.name`, a member, in which `*` stands for any text; `[]`, the elements; `()`, the result of calling it, or an

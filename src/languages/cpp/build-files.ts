@@ -30,7 +30,7 @@ function ofKconfig(lines: readonly string[]): BuildMacro[] {
     // The default of a choice names one of its entries.
     const isOwn = entry !== "" && keyword?.startsWith("def");
     const value = isOwn ? valueOfSwitch(operand) : "1";
-    if (!keyword || value === null) return [];
+    if (!keyword || value === null || (!isOwn && /\W/.test(operand))) return [];
     const scope = `${isOwn ? "" : entry} ${condition.replace(/#.*/, "").trim()}`;
     return { name: `CONFIG_${isOwn ? entry : operand}`, value, line: index + 1, scope };
   });

@@ -38,12 +38,9 @@ function isResultOfTemplate(editor: TokenEditor, at: number, { className }: Brac
     editor.textAt(name) === "operator"
       ? !isConversion(editor, name)
       : isIdentifier(editor.tokens[name]) && editor.textAt(name) !== className && editor.textAt(name + 1) === "(";
-  if (
-    !isName ||
-    (editor.tokens[editor.afterCall(name)]?.kind === "word" &&
-      !AFTER_PARAMETERS.test(editor.textAt(editor.afterCall(name))))
-  )
-    return false;
+  const next = editor.tokens[editor.afterCall(name)];
+  // In `DEPRECATED("why") NODISCARD("why") int f()`, both decorate.
+  if (!isName || (next?.kind === "word" && !AFTER_PARAMETERS.test(next.text))) return false;
   let close = at - 1;
   while (SPECIFIERS.has(editor.textAt(close))) close--;
   let first = close - 1;
