@@ -4,7 +4,7 @@ import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import { asComprehension, essentialArguments, piecesOf, withoutKeys } from "./idioms.ts";
-import { partOf, partsOf } from "./syntax.ts";
+import { operatorBetween, partOf, partsOf, type TextOf } from "./syntax.ts";
 
 /** How the code being read binds its names. */
 export interface Scope {
@@ -43,7 +43,7 @@ export class ExpressionReader {
     this.#imports = imports;
   }
 
-  readonly textOf = (node: SyntaxNode | undefined): string => (node ? this.#source.slice(node.start, node.end) : "");
+  readonly textOf: TextOf = (node) => (node ? this.#source.slice(node.start, node.end) : "");
 
   read(node: SyntaxNode): NodeId {
     const flow = this.#flow;
@@ -58,7 +58,7 @@ export class ExpressionReader {
         node,
       );
     if (node.type === "comparison_operator") return this.#comparison(parts, node);
-    if (WITH_OPERATOR.has(node.type)) return this.#operation(this.#operatorIn(parts), parts, node);
+    if (WITH_OPERATOR.has(node.type)) return this.#operation(operatorBetween(parts, this.textOf), parts, node);
     switch (node.type) {
       case "identifier":
         return this.#name(node);
@@ -175,7 +175,7 @@ export class ExpressionReader {
     if (!target || !right) return this.#flow.add("opaque", Opaque.other, node);
     const value =
       node.type === "augmented_assignment"
-        ? this.#operation(this.#operatorIn([target, right]).slice(0, -1), [target, right], node)
+        ? this.#operation(operatorBetween([target, right], this.textOf).slice(0, -1), [target, right], node)
         : this.read(right);
     this.bind(target, value, node);
     return value;
@@ -222,7 +222,7 @@ export class ExpressionReader {
   /** `a < b < c` is `a < b and b < c`, `a is not b` is `not (a is b)`, and `== None` is `is None`. */
   #comparison(operands: readonly SyntaxNode[], span: Span): NodeId {
     const flow = this.#flow;
-    const operators = operands.slice(1).map((_, i) => this.#operatorIn(operands.slice(i, i + 2)));
+    const operators = operands.slice(1).map((_, i) => operatorBetween(operands.slice(i, i + 2), this.textOf));
     const values = operands.map((each, i) =>
       this.read(operators[i - 1]?.endsWith("in") ? withoutKeys(each, this.textOf) : each),
     );
@@ -270,18 +270,6 @@ export class ExpressionReader {
     const from = this.#flow.apart(readParts);
     this.scope = scope;
     return this.#flow.add("operation", node.type, node, from);
-  }
-
-  #operatorIn(operands: readonly SyntaxNode[]): string {
-    const between = operands.slice(1).map(({ start }, i) => this.#source.slice(operands[i]?.end, start));
-    return between
-      .map((text) =>
-        text
-          .replace(/#.*|[\\\s]+/g, " ")
-          .replace(/ +/g, " ")
-          .trim(),
-      )
-      .join(" ");
   }
 
   #operation(name: string, operands: readonly SyntaxNode[], span: Span): NodeId {

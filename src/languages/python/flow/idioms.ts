@@ -3,9 +3,7 @@
 // `"%s!" % name`, `"{}!".format(name)`, `name + "!"` and `f"{name}!"` are the same value, as are `set(x for x in xs)`
 // and `{x for x in xs}`.
 import type { SyntaxNode } from "../../syntax.ts";
-import { partOf, partsOf } from "./syntax.ts";
-
-type TextOf = (node: SyntaxNode | undefined) => string;
+import { operatorBetween, partOf, partsOf, type TextOf } from "./syntax.ts";
 
 /** The text of a string, and the expressions in it. A conversion such as `!r` follows its expression as text. */
 export type TextPiece = string | SyntaxNode;
@@ -16,13 +14,21 @@ const BRACE_HOLES = /([{}])\1|\{(\w*)((?:![sr])?(?::[^{}]*)?)\}|[{}]/g;
 
 /** Undefined for what is not evidently a string, or is bytes. */
 export function piecesOf(node: SyntaxNode, textOf: TextOf): TextPiece[] | undefined {
+  return STRING_READERS.get(node.type)?.(node, textOf);
+}
+
+const STRING_READERS = new Map<string, typeof piecesOf>([
+  ["string", piecesOfString],
+  ["parenthesized_expression", (node, textOf) => partsOf(node).map((part) => piecesOf(part, textOf))[0]],
+  ["concatenated_string", (node, textOf) => joined(partsOf(node), textOf)],
+  ["call", piecesOfFormat],
+  ["binary_operator", piecesOfOperation],
+]);
+
+function piecesOfOperation(node: SyntaxNode, textOf: TextOf): TextPiece[] | undefined {
   const [left, right] = partsOf(node);
-  if (node.type === "string") return piecesOfString(node, textOf);
-  if (node.type === "parenthesized_expression") return left && piecesOf(left, textOf);
-  if (node.type === "concatenated_string") return joined(partsOf(node), textOf);
-  if (node.type === "call") return piecesOfFormat(node, textOf);
-  if (node.type !== "binary_operator" || !left || !right) return undefined;
-  const operator = operatorOf(node, textOf);
+  if (!left || !right) return undefined;
+  const operator = operatorBetween([left, right], textOf);
   if (operator === "+") return joined(summandsOf(node, textOf), textOf);
   const values = /^(?:tuple|dictionary)$/.test(right.type) ? partsOf(right) : [right];
   return operator === "%" ? filled(left, PERCENT_HOLES, values, textOf) : undefined;
@@ -57,8 +63,7 @@ function specifierOf(specifier: SyntaxNode, textOf: TextOf): TextPiece[] {
 function piecesOfFormat(call: SyntaxNode, textOf: TextOf): TextPiece[] | undefined {
   const callee = partOf(call, "function");
   const template = textOf(partOf(callee, "attribute")) === "format" ? partOf(callee, "object") : undefined;
-  const values = partsOf(partOf(call, "arguments"));
-  return template && filled(template, BRACE_HOLES, values, textOf);
+  return template && filled(template, BRACE_HOLES, partsOf(partOf(call, "arguments")), textOf);
 }
 
 function filled(
@@ -98,15 +103,10 @@ function summandsOf(sum: SyntaxNode, textOf: TextOf): SyntaxNode[] {
   const summands: SyntaxNode[] = [];
   for (let node = sum; ; ) {
     const [left, right] = node.type === "binary_operator" ? partsOf(node) : [];
-    if (!left || !right || operatorOf(node, textOf) !== "+") return [node, ...summands.reverse()];
+    if (!left || !right || operatorBetween([left, right], textOf) !== "+") return [node, ...summands.reverse()];
     summands.push(right);
     node = left;
   }
-}
-
-function operatorOf(node: SyntaxNode, textOf: TextOf): string {
-  const [left = node, right = node] = partsOf(node);
-  return textOf({ ...node, start: left.end, end: right.start }).replace(/#.*|[\\\s]/g, "");
 }
 
 function joined(parts: readonly SyntaxNode[], textOf: TextOf): TextPiece[] | undefined {

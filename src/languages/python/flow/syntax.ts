@@ -1,12 +1,21 @@
 // What both readers of Python's flow need of its syntax.
 import { descendantsOf, type SyntaxNode } from "../../syntax.ts";
 
+export type TextOf = (node: Pick<SyntaxNode, "start" | "end"> | undefined) => string;
+
 export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] {
   return node?.children.filter(({ isExtra }) => !isExtra) ?? [];
 }
 
 export function partOf(node: SyntaxNode | undefined, field: string): SyntaxNode | undefined {
   return node?.children.find((child) => child.field === field);
+}
+
+/** The tree keeps no operators, so it is the text between the operands, without comments and layout. */
+export function operatorBetween([left, right]: readonly SyntaxNode[], textOf: TextOf): string {
+  return textOf(left && right && { start: left.end, end: right.start })
+    .replace(/(?:#.*|[\\\s])+/g, " ")
+    .trim();
 }
 
 /** For each name that an import binds anywhere in the file, its dotted path: `run` is `subprocess.run`. */
