@@ -2,9 +2,8 @@
 import type { Analysis } from "../change/analysis.ts";
 import type { Start } from "../change/starts/start.ts";
 import { conventionsOf } from "../languages/registry.ts";
-import type { CodeSymbol, Edge, ResolvedEntryPoint } from "../languages/resolver.ts";
+import type { Edge, ResolvedEntryPoint } from "../languages/resolver.ts";
 import { covering, spanOf } from "../languages/spans.ts";
-import { convertersIn } from "../languages/urls.ts";
 import type { Weakening } from "./guards.ts";
 import type { Alteration, Sameness } from "./sameness.ts";
 
@@ -51,7 +50,6 @@ function openingOf(knowledge: Knowledge, start: Start): Opening | undefined {
     return openingBy(knowledge, start, { altered: new Set(), weakening });
   }
   if (reason === "rebound" && (wasBound(knowledge, edge) || isOnlyTyped(knowledge, start, edge))) return undefined;
-  if (edge.kind !== "call" && takesMore(knowledge, symbol)) return { ...start, effect: "opened" };
   if (edge.kind === "registration" && isServedAsBefore(knowledge, edge)) return undefined;
   const difference = reason === "rebound" ? undefined : sameness.ofCall(edge);
   // Guards are known by line, so a rewrapped `} else if (a && f())` seems to leave the branch that ended there.
@@ -97,15 +95,6 @@ function isOnlyTyped({ analysis, sameness }: Knowledge, { anchor: { path, line }
   const isHead =
     headed?.kind === "function" && headed.endLine > line && comparison.formerSelf(headed)?.name === headed.name;
   return isHead ? sameness.isDeclaredAlike(headed) : code.lines(path)[line - 1]?.trim() === "";
-}
-
-/** `<path:name>` lets through what `<slug:name>` did not. */
-function takesMore({ analysis: { comparison, ancestry } }: Knowledge, handler: CodeSymbol): boolean {
-  const former = ancestry.formerOf(handler);
-  const countIn = (ways: readonly ResolvedEntryPoint[]): number =>
-    Math.min(...ways.map(({ name }) => convertersIn(name).length));
-  const before = former ? comparison.base.entryPointsAt(former) : [];
-  return before.length > 0 && countIn(comparison.head.entryPointsAt(handler)) < countIn(before);
 }
 
 /** Only a route's path or middleware was edited. A guard that it lost is a start of its own. */

@@ -5,6 +5,7 @@ import type { Language } from "../languages/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type {
   BudgetCut,
+  CheckedInput,
   CodeSymbol,
   Edge,
   Request,
@@ -122,6 +123,10 @@ export class CodeGraph implements CodeView {
 
   entryPointsIn(language: Language): ResolvedEntryPoint[] {
     return this.#modelledResolvers([language]).flatMap((resolver) => resolver.entryPoints?.() ?? []);
+  }
+
+  checkedInputs(languages: readonly Language[], words: () => readonly string[]): CheckedInput[] {
+    return this.#modelledResolvers(languages).flatMap((resolver) => resolver.checkedInputs?.(words) ?? []);
   }
 
   requests(): Request[] {

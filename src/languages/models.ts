@@ -24,6 +24,8 @@ export interface LibraryModel {
   readonly inputs?: ByName<InputKind>;
   /** The functions to which outside input must not come unchecked. */
   readonly sinks?: ByName<SinkKind>;
+  /** What it demands of input: by a type or a validator, a `keyword=`, a `keyword=True`, or a path's `<converter>`. */
+  readonly constraints?: ByName<ConstraintKind>;
 }
 
 /** Each key is one or more names, as the language qualifies them, with spaces between. `*` stands for any text. */
@@ -35,6 +37,14 @@ export type InputKind = (typeof INPUT_KINDS)[number];
 /** Every argument of a `copy` or an `assertion` counts. Of the others, only the first does. */
 export const SINK_KINDS = ["shell", "eval", "deserialisation", "sql", "copy", "assertion"] as const;
 export type SinkKind = (typeof SINK_KINDS)[number];
+
+/**
+ * `free` takes any text, and `parsed` gives none of the sender's own; `ranged` is parsed and takes only some. With
+ * `each` or a comparison, the argument is the demand or the limit. A `waiver` lets more through. Any other type or
+ * validator is a check like no other, and any other keyword is none.
+ */
+export const CONSTRAINT_KINDS = ["free", "parsed", "ranged", "each", "<", "<=", ">", ">=", "waiver"] as const;
+export type ConstraintKind = (typeof CONSTRAINT_KINDS)[number];
 
 /**
  * A value at a call: a root, then steps. Several, with spaces between, stand for all their values.
@@ -68,6 +78,8 @@ export interface FunctionModel {
   readonly registers?: Registration;
   readonly fires?: readonly Firing[];
   readonly serves?: Serving;
+  /** What it serves gets only the arguments that fit their annotations. */
+  readonly converts?: true;
   /** It sends a request to a route of the program, as a test client does. */
   readonly requests?: { readonly url: Operand; readonly method: Operand };
   /** As a decorator, or through the object that it makes, it turns callers away. */
@@ -160,6 +172,17 @@ export interface ClassModel {
   readonly defaultGuards?: string;
   /** The HTTP methods that it lets through unchecked, as a guard. With `*`, no subclass is a guard either. */
   readonly admits?: string;
+  readonly validates?: Validation;
+}
+
+/** A class checks input against its fields. */
+export interface Validation {
+  /** The attributes, methods and parameters that give the checked values, by their fields' names. */
+  readonly into: string;
+  /** The overrides and `marks` that check too. `*` is the name of a field. */
+  readonly by: string;
+  /** The member that names a class whose fields it takes over: `Meta.model`. */
+  readonly from?: string;
 }
 
 /** Finds the entries of some tables by name. Those of later tables win, and within a table those without `*`. */

@@ -34,6 +34,8 @@ export interface Resolver {
   requests?(): readonly Request[];
   /** What libraries put into a parameter of a function, or into a field of its receiver. It is not stored. */
   supplyOf?(user: CodeSymbol, role: "parameter" | "field", name: string): Supply;
+  /** The input that libraries check. Only what is declared with one of these words need be given. It is not stored. */
+  checkedInputs?(words: () => readonly string[]): readonly CheckedInput[];
   /** The routes and receivers that importing a file adds to the rest of the program. */
   subscribersIn?(file: CodeSymbol): readonly CodeSymbol[];
 }
@@ -42,6 +44,35 @@ export interface Supply {
   readonly input?: InputKind;
   /** The functions whose result it is. */
   readonly givers: readonly CodeSymbol[];
+}
+
+/** A parameter of an entry point, or a field of a form. */
+export interface CheckedInput {
+  /** The function, or the class. */
+  readonly owner: CodeSymbol;
+  readonly name: string;
+  /** The names of the tables in which code finds it under its own. */
+  readonly holders: readonly string[];
+  /** Set where code reads it as this field. */
+  readonly field?: CodeSymbol;
+  readonly constraints: readonly Constraint[];
+  /** Where those are declared. */
+  readonly places: readonly (Span & Pick<CodeSymbol, "path" | "line">)[];
+}
+
+export interface Constraint {
+  readonly name: string;
+  /** Its code, if that is in the repository. */
+  readonly symbol?: CodeSymbol;
+  /** An upper limit, or a lower one negated. */
+  readonly most?: number;
+  readonly isExclusive?: boolean;
+  /** It is computed, or too long to keep, so any edit to its declaration may loosen it. */
+  readonly isUnread?: true;
+  /** It leaves none of the sender's own text. */
+  readonly isParsed?: true;
+  /** It lets more through, as `required=False` does. */
+  readonly isWaiver?: true;
 }
 
 export interface Request {

@@ -23,11 +23,6 @@ export function mayMatch(url: string, path: string, { isPrefix, isLoose }: UrlMa
   return overlap(a, b) || (isPrefix === true && overlap(a, `${b}/${MANY}`));
 }
 
-/** What a path demands of its holes: the `slug` of `<slug:name>`. To demand a `path` is to demand nothing. */
-export function convertersIn(path: string): string[] {
-  return path.match(/(?<=<)(?!path:)\w+(?=:\w+>)/g) ?? [];
-}
-
 /** Frameworks redirect between the forms with and without a final slash. */
 function trimmed(path: string): string {
   return path.replace(/\/$/, "");

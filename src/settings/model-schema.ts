@@ -1,7 +1,14 @@
 // The shape of a library model in the settings. `languages/models.ts` says what each part means.
 import { z } from "zod";
 import { ENTRY_POINT_KINDS } from "../languages/facts.ts";
-import { AUTHENTICATIONS, INPUT_KINDS, isOperand, type LibraryModel, SINK_KINDS } from "../languages/models.ts";
+import {
+  AUTHENTICATIONS,
+  CONSTRAINT_KINDS,
+  INPUT_KINDS,
+  isOperand,
+  type LibraryModel,
+  SINK_KINDS,
+} from "../languages/models.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 
 const name = z.string().regex(/\S/, "Give a name");
@@ -44,6 +51,7 @@ const functionModel = z
       .strictObject({ kind, callback: maybe, name: maybe, methods: maybe, guards: maybe, alias: maybe, bound: maybe })
       .optional()
       .describe("It makes an entry point, mounts a router, or without a callback makes one."),
+    converts: z.literal(true).optional().describe("What it serves gets only the arguments that fit their annotations."),
     requests: z.strictObject({ url: operand, method: operand }).optional().describe("It is a test client's request."),
     authenticates,
     exempts: z.literal(true).optional().describe("As a decorator, it lifts the default checks."),
@@ -73,6 +81,12 @@ const classModel = z.strictObject({
   guards: maybe.describe("The checks that run before a handler."),
   defaultGuards: registry.optional().describe("The registry of the checks for a class that names none."),
   admits: z.string().optional().describe("The HTTP methods that it lets through unchecked, as a guard."),
+  validates: z
+    .strictObject({ into: name, by: name, from: name.optional() })
+    .optional()
+    .describe(
+      "It checks input against its fields: what holds the result, the overrides that check too, whose fields it takes.",
+    ),
 });
 
 export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({
@@ -88,4 +102,7 @@ export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({
     "What is outside input: a name, `Class.field`, `Class.method(parameter)` or `@registry(parameter)`.",
   ),
   sinks: byName(z.enum(SINK_KINDS)).describe("The functions to which outside input must not come unchecked."),
+  constraints: byName(z.enum(CONSTRAINT_KINDS)).describe(
+    "What a type, a validator, a `keyword=`, a `keyword=True` or a path's `<converter>` demands of input.",
+  ),
 });

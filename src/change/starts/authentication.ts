@@ -1,12 +1,12 @@
 // Starts at routes that lost a check, whatever its form: a decorator, a base, a dependency, a permission class, a setting.
 // A check whose own code lets more callers through is lost too.
-import type { Place } from "../../graph/steps.ts";
 import { AUTHENTICATIONS } from "../../languages/models.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import type { AccessCheck, CodeSymbol, ResolvedEntryPoint } from "../../languages/resolver.ts";
 import { covers } from "../../languages/spans.ts";
 import { lazy, preferring } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
+import { editNear } from "../anchors.ts";
 import type { Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
 import type { Start } from "./start.ts";
@@ -25,7 +25,7 @@ export function unauthenticatedStarts(comparison: Comparison, values: ChangedVal
     // If one of the old ways in was as open, nothing is lost.
     const [guard] = lost.includes(undefined) ? [] : lost;
     const anchor = guard
-      ? anchorOf(comparison, guard, entry.symbol)
+      ? editNear(comparison, [guard, guard.symbol ?? [], entry.symbol].flat())
       : former && entry.guards.map(weakeningOf).find(Boolean);
     return anchor ? [{ symbol: entry.symbol, reason: "guard-changed", anchor }] : [];
   });
@@ -74,17 +74,4 @@ function lostGuard(
 
 function strengthOf({ authenticates }: AccessCheck): number {
   return AUTHENTICATIONS.indexOf(authenticates);
-}
-
-/** The edit nearest to where the guard was applied, else to its own code, else to the route. */
-function anchorOf({ files }: Comparison, guard: AccessCheck, route: Place): Place | undefined {
-  const edited = files.filter(({ base, head }) => base?.symbols.length && head);
-  const anchors = [guard, guard.symbol ?? [], route].flat().flatMap(({ path, line }) => {
-    const { base, head } = edited.find((file) => file.base?.path === path) ?? {};
-    return base && head ? { path: head.path, line: head.diff.nearestHunk(base.diff.across(line)) } : [];
-  });
-  const [other] = files.flatMap(({ head }) =>
-    head?.symbols.length ? { path: head.path, line: head.diff.nearestHunk(1) } : [],
-  );
-  return anchors[0] ?? other ?? { path: guard.path, line: guard.line };
 }

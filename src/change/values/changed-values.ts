@@ -14,6 +14,7 @@ import { isFreshInput } from "../../values/trace.ts";
 import type { Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
+import { withLoosenedInputs } from "../loosened-inputs.ts";
 import type { Start } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
@@ -132,7 +133,7 @@ export class ChangedValues implements Terrain {
   #spreadOut(): Spread {
     const { flows, product } = this.#comparison;
     const sources = (): Source[] => [
-      ...changedValues(this.#differences()),
+      ...withLoosenedInputs(this.#comparison, this.#ancestry, changedValues(this.#differences())),
       ...this.#lostStops().flatMap(uncheckedStores),
       ...this.#weakenedChecks().flatMap(readsAfter),
       ...reboundResults(

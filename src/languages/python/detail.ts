@@ -42,7 +42,7 @@ export type PythonExpression =
   | { readonly kind: "unknown" | "none" }
   /** Some number, truth value or string. */
   | { readonly kind: "scalar" }
-  /** A short string or a small integer. */
+  /** A short string or a number. */
   | { readonly kind: "literal"; readonly value: string | number }
   /** A computed string of which the ends are known: `f"visit_{kind}"`. One that looks like a path has its pieces too. */
   | {

@@ -10,7 +10,7 @@ export function readAnnotation(walk: Walk, node: SyntaxNode): ExpressionId {
   const text = walk.textOf(node);
   const found = [...text.matchAll(TOKEN)].filter(([token]) => !token.startsWith("#"));
   const calls = new Map<number, SyntaxNode>();
-  for (const call of text.includes("Annotated") && text.includes("(") ? descendantsOfType(node, "call") : []) {
+  for (const call of text.includes("(") ? descendantsOfType(node, "call") : []) {
     const position = found.findIndex(({ index }) => node.start + index === call.start);
     if (!calls.has(position)) calls.set(position, call);
   }
@@ -21,7 +21,7 @@ export function readAnnotation(walk: Walk, node: SyntaxNode): ExpressionId {
 class AnnotationParser {
   readonly #walk: Walk;
   readonly #tokens: readonly string[];
-  /** Those in `Annotated[User, Depends(current_user)]`, by the position of their first token. */
+  /** Such as that of `Annotated[User, Depends(current_user)]`, by the position of their first token. */
   readonly #calls: ReadonlyMap<number, SyntaxNode>;
   #position = 0;
 

@@ -58,7 +58,8 @@ function readArguments(
       const isType = calleeName === "TypeVar" && value;
       const id = isType ? readAnnotation(walk, value) : read(value, use);
       // An option that is turned off must be told from one that is turned on.
-      keywords.push([walk.textOf(name), value?.type === "false" ? walk.tables.literal(0) : id]);
+      const truth = ["false", "true"].indexOf(value?.type ?? "");
+      keywords.push([walk.textOf(name), truth < 0 ? id : walk.tables.literal(truth)]);
     } else if (walk.text.startsWith("**", node.start)) {
       keywords.push(["**", walk.expression(node)]);
     } else {

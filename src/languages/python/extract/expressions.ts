@@ -31,8 +31,8 @@ const READERS = new Map<string, Reader>([
   ["call", readCall],
   ["subscript", readSubscript],
   ["string", readString],
-  ["integer", readInteger],
-  ["float", () => SCALAR],
+  ["integer", readNumber],
+  ["float", readNumber],
   ["true", () => SCALAR],
   ["false", () => SCALAR],
   ["ellipsis", () => SCALAR],
@@ -109,10 +109,10 @@ function readSubscript(walk: Walk, node: SyntaxNode): ExpressionId {
   return walk.tables.add({ kind: "item", object, keys }, `${object}[${keys}]`);
 }
 
-/** Indexes are kept, and the HTTP statuses that refuse a caller. */
-function readInteger(walk: Walk, node: SyntaxNode): ExpressionId {
-  const text = walk.textOf(node);
-  return /^(?:\d\d?|40[13])$/.test(text) ? walk.tables.literal(Number(text)) : SCALAR;
+/** It may be an index, an HTTP status, or the limit of a field. */
+function readNumber(walk: Walk, node: SyntaxNode): ExpressionId {
+  const value = Number(walk.textOf(node).replaceAll("_", ""));
+  return Number.isFinite(value) ? walk.tables.literal(value) : SCALAR;
 }
 
 function readOperand(walk: Walk, node: SyntaxNode): ExpressionId {

@@ -8,8 +8,6 @@ import { importsIn, partOf, partsOf } from "./syntax.ts";
 /** The calls that end the program. */
 const EXITS = /^(?:(?:sys|os)\.)?(?:_?exit|abort|quit)$/;
 const FIELD = /^(?:attrs?\.)?(?:ib|attrib|field)\(/;
-const ROUTE = /^@[\w.]+\.(?:get|post|put|patch|delete|api_route)\(/;
-const CONVERTED_TYPE = /\b(?:int|float|bool|UUID|Literal)\b/;
 const PLAIN_BASES = /^(?:\((?:\w+\.)?(?:object|NamedTuple|Generic\[.*\])?\))?$/;
 /** It bounds the recursion of the readers. */
 const MAX_DEPTH = 400;
@@ -193,26 +191,12 @@ class StatementReader {
     };
     this.#within({ kind: "function", receiver, globals: new Set() }, () =>
       flow.routine(head, parameters, () => {
-        this.#convertArguments(node);
         this.block(partOf(node, "body"));
         const end = { startLine: node.endLine + 1, endLine: node.endLine };
         // The end of a generator gives its user no `None`.
         if (flow.isLive && !expressions.scope.hasYielded) flow.exit("result", [flow.add("literal", "None", end)], end);
       }),
     );
-  }
-
-  /** `def note(id: int)` under `@app.get(…)` gets a number or is not run, so the annotation is part of the value. */
-  #convertArguments(definition: SyntaxNode): void {
-    const [flow, expressions] = [this.#flow, this.#expressions];
-    const decorators = definition.parent?.type === "decorated_definition" ? partsOf(definition.parent) : [];
-    if (!decorators.some((each) => ROUTE.test(expressions.textOf(each)))) return;
-    for (const parameter of partsOf(partOf(definition, "parameters"))) {
-      const type = CONVERTED_TYPE.exec(expressions.textOf(partOf(parameter, "type")))?.[0];
-      const name = expressions.textOf(partsOf(parameter)[0]);
-      const given = type === undefined ? undefined : flow.read(name, parameter);
-      if (given !== undefined) flow.assign(name, flow.add("operation", `as ${type}`, parameter, [given]), parameter);
-    }
   }
 
   /** A data class, a named tuple or a model keeps each argument in the field of its name. */

@@ -10,6 +10,7 @@ const signals = (sender: string, ...names: string[]): Firing[] =>
 const RELATION: FunctionModel = { parameters: ["to"], holds: "to to@class" };
 const RENDERING: FunctionModel = { fires: [{ registry: "template-context" }] };
 const VALIDATION = "self.clean self.clean_* fields";
+const CLEANING = { into: "cleaned_data clean", by: "clean clean_*" };
 /** A generic view that changes a record when its form is posted. */
 const editing = (calls: string): ClassModel => ({
   extends: ["django.views.View"],
@@ -134,6 +135,7 @@ export const django: LibraryModel = {
     "django.db.models.*Choices django.db.migrations.Migration django.core.exceptions.* django.http.*": {},
     "django.forms.*ModelForm": {
       extends: ["django.forms.Form"],
+      validates: { ...CLEANING, from: "Meta.model" },
       properties: { instance: { returns: "self.Meta.model()" } },
       methods: {
         full_clean: { calls: `${VALIDATION} self.Meta.model().full_clean` },
@@ -141,6 +143,7 @@ export const django: LibraryModel = {
       },
     },
     "django.forms.*Form django.contrib.auth.forms.*Form": {
+      validates: CLEANING,
       properties: { errors: { calls: "self.full_clean" } },
       methods: { is_valid: { calls: "self.full_clean" }, full_clean: { calls: VALIDATION } },
     },
@@ -245,6 +248,16 @@ export const django: LibraryModel = {
     "django.*View.request django.*View.args django.*View.kwargs": "request",
     "django.*Form.data django.*Form.files *.cleaned_data django.contrib.admin.*(request)": "request",
     "django.forms.*Field.clean(*) django.forms.*Field.to_python(*) django.forms.*Field.validate(*)": "request",
+  },
+  constraints: {
+    "django.*.CharField django.*.TextField django.*.JSONField django.*Form <str> <path>": "free",
+    "django.*.Positive*Field": "ranged",
+    "django.*.IntegerField django.*.BigIntegerField django.*.SmallIntegerField django.*.FloatField django.*.DecimalField django.*BooleanField django.*.UUIDField django.*.Date*Field django.*.TimeField django.*.DurationField django.*ChoiceField django.*Choices choices= <int> <uuid>":
+      "parsed",
+    "django.*.RegexField django.*.RegexValidator django.*.FileExtensionValidator validators= regex=": "each",
+    "django.*.Max*Validator max_length= max_value= max_digits=": "<=",
+    "django.*.Min*Validator min_length= min_value=": ">=",
+    "required=False blank=True null=True allow_unicode=True allow_empty_file=True": "waiver",
   },
   sinks: { "*.objects.raw django.*.RawSQL": "sql", "django.template.Template": "eval" },
 };

@@ -21,14 +21,17 @@ export const fastapi: LibraryModel = {
         "get post put patch delete head options trace": {
           parameters: ["path"],
           serves: { kind: "route", callback: "decorated", name: "path", methods: "member", guards },
+          converts: true,
         },
         "api_route websocket": {
           parameters: ["path"],
           serves: { kind: "route", callback: "decorated", name: "path", methods: "methods[]", guards },
+          converts: true,
         },
         "add_api_route add_api_websocket_route": {
           parameters: ["path", "endpoint"],
           serves: { kind: "route", callback: "endpoint", name: "path", methods: "methods[]", guards },
+          converts: true,
         },
         include_router: {
           parameters: ["router"],
@@ -46,5 +49,6 @@ export const fastapi: LibraryModel = {
     "fastapi.templating.Jinja2Templates": { extends: ["starlette.templating.Jinja2Templates"] },
     "fastapi.testclient.TestClient": { extends: ["starlette.testclient.TestClient"] },
   },
+  constraints: { "fastapi.*Query fastapi.*Path fastapi.*Body fastapi.*Form fastapi.*Header fastapi.*Cookie": "free" },
   inputs: { "fastapi.*Request fastapi.*WebSocket fastapi.*UploadFile fastapi.security.*": "request" },
 };

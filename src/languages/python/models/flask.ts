@@ -75,5 +75,6 @@ export const flask: LibraryModel = {
     },
   },
   inputs: { "flask.request flask.globals.request quart.request flask.Request werkzeug.*.Request": "request" },
+  constraints: { "<string>": "free", "<float> <any(*>": "parsed", "<int(*> <float(*>": "ranged" },
   sinks: { "flask.render_template_string flask.stream_template_string": "eval" },
 };

@@ -11,6 +11,7 @@ export const pydantic: LibraryModel = {
   },
   classes: {
     "pydantic.*BaseModel pydantic.*RootModel pydantic.*GenericModel pydantic*BaseSettings sqlmodel.SQLModel": {
+      validates: { into: "model_dump dict", by: "validator" },
       methods: {
         __init__: { calls: "self.validator self.model_post_init self.settings_customise_sources fields" },
         "model_validate* parse_obj parse_raw from_orm validate": { calls: "self.__init__", returns: "self()" },
@@ -22,5 +23,17 @@ export const pydantic: LibraryModel = {
     "pydantic.*TypeAdapter": {
       methods: { __init__: { holds: "0" }, "validate_*": { calls: "held", returns: "held() any" } },
     },
+  },
+  constraints: {
+    "builtins.str builtins.bytes builtins.object builtins.list builtins.dict typing*.Any typing*.List typing*.Dict pydantic.*Field pydantic.*constr pydantic.*StringConstraints pydantic.*BaseModel sqlmodel.Field":
+      "free",
+    "pydantic.*Positive* pydantic.*Negative*": "ranged",
+    "builtins.int builtins.float builtins.bool uuid.UUID datetime.* decimal.Decimal enum.* pydantic.*conint pydantic.*confloat pydantic.*UUID*":
+      "parsed",
+    "pydantic.*AfterValidator pydantic.*BeforeValidator re.compile pattern= regex= strict=True": "each",
+    "max_length= max_items= le= annotated_types.MaxLen annotated_types.Le": "<=",
+    "min_length= min_items= ge= annotated_types.MinLen annotated_types.Ge": ">=",
+    "lt= annotated_types.Lt": "<",
+    "gt= annotated_types.Gt": ">",
   },
 };

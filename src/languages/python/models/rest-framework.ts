@@ -82,6 +82,7 @@ export const restFramework: LibraryModel = {
       defaultGuards: "rest-framework",
     },
     "rest_framework.serializers.*Serializer": {
+      validates: { into: "validated_data", by: "validate validate_*", from: "Meta.model" },
       // Views hand the class to the library, which both reads and writes with it.
       hooks: "to_* validate* get_* run_validation create update save",
       properties: { data: { calls: "self.to_representation self.get_* fields" } },
@@ -96,6 +97,14 @@ export const restFramework: LibraryModel = {
     "rest_framework.exceptions.* rest_framework.response.Response": {},
     "rest_framework.test.*TestCase": { extends: ["django.test.TestCase"] },
     "rest_framework.test.APIClient": { extends: ["django.test.Client"] },
+  },
+  constraints: {
+    "rest_framework.*.CharField rest_framework.*.JSONField rest_framework.*.ListField rest_framework.*.DictField":
+      "free",
+    "rest_framework.*.IntegerField rest_framework.*.FloatField rest_framework.*.DecimalField rest_framework.*.BooleanField rest_framework.*.UUIDField rest_framework.*.Date*Field rest_framework.*.TimeField rest_framework.*.DurationField rest_framework.*ChoiceField rest_framework.*RelatedField":
+      "parsed",
+    "rest_framework.*.RegexField child= read_only=True": "each",
+    "allow_null=True allow_blank=True": "waiver",
   },
   inputs: {
     "rest_framework.request.Request rest_framework.*(request) *.validated_data *.initial_data": "request",

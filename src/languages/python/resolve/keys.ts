@@ -75,6 +75,8 @@ export const SUMMARY = {
   registered: (registry: string, key?: string) => `registered ${registry}${key === undefined ? "" : ` ${key}`}`,
   /** The code that makes entry points, and the classes that may be some. */
   serving: "serving",
+  /** The classes that check input against their fields. */
+  validating: "validating",
   /** The templates of a name. Without one, a slot: all of them. */
   template: (name = "") => `template ${name}`,
   /** The modules and packages directly in a package. */

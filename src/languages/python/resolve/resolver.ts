@@ -8,6 +8,7 @@ import { lazy } from "../../../support/collections.ts";
 import type { ResolverSettings } from "../../language.ts";
 import type { Lookups } from "../../lookups.ts";
 import type {
+  CheckedInput,
   CodeSymbol,
   Edge,
   Request,
@@ -25,6 +26,7 @@ import { narrowedToMade } from "./callbacks.ts";
 import { Edges } from "./edges.ts";
 import { Inference } from "./inference.ts";
 import { Catalog } from "./libraries/catalog.ts";
+import { checkedInputsIn } from "./libraries/checked-inputs.ts";
 import { type Services, servicesOf } from "./libraries/entry-points.ts";
 import { Inputs } from "./libraries/inputs.ts";
 import { subscribersIn } from "./libraries/registrations.ts";
@@ -76,6 +78,10 @@ export class PythonResolver implements Resolver {
     return this.#memory
       .services()
       .served.map(({ symbol, kind, name, guards, injected }) => ({ symbol, kind, name, guards, injected }));
+  }
+
+  checkedInputs(words: () => readonly string[]): CheckedInput[] {
+    return checkedInputsIn(this.inference, this.#memory.services(), words);
   }
 
   requests(): Request[] {

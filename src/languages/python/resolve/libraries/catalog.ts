@@ -3,6 +3,7 @@ import { remembered, unique } from "../../../../support/collections.ts";
 import {
   type ByName,
   type ClassModel,
+  type ConstraintKind,
   type FunctionModel,
   fits,
   type InputKind,
@@ -28,6 +29,7 @@ export class Catalog {
   /** The registries whose callbacks are given outside input. */
   readonly inputRegistries: ReadonlySet<string>;
   readonly inputs: NameTable<InputKind>;
+  readonly constraints: NameTable<ConstraintKind>;
   /** The names that decorators give to methods. */
   readonly marks = new Set<string>();
   readonly functions: NameTable<FunctionModel>;
@@ -48,6 +50,7 @@ export class Catalog {
     this.settings = new NameTable(models.map(({ settings }) => settings));
     this.imports = new NameTable(models.map(({ imports }) => imports));
     this.inputs = new NameTable(models.map(({ inputs }) => inputs));
+    this.constraints = new NameTable(models.map(({ constraints }) => constraints));
     const inputNames = models.flatMap(({ inputs = {} }) => Object.keys(inputs).flatMap(wordsIn));
     this.inputRegistries = new Set(inputNames.flatMap((name) => /^@([\w-]+)/.exec(name)?.[1] ?? []));
     this.#classes = new NameTable(models.map(({ classes }) => classes));

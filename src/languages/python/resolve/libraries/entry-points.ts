@@ -14,7 +14,7 @@ import { type Mounted, mountedIn } from "./mounts.ts";
 import { pathOf } from "./urls.ts";
 
 /** An entry point, with what a test client needs in order to find it. */
-export interface Served extends ResolvedEntryPoint {
+export interface Served extends ResolvedEntryPoint, Partial<Pick<Mounted, "parts" | "application">> {
   readonly definition: Definition;
   /** The class of a view. `definition` may be inherited by it. */
   readonly view?: Definition;
@@ -165,6 +165,8 @@ class EntryPoints {
       isPrefix,
       methods,
       routers,
+      parts,
+      application,
       alias: application && this.#statics.evident.literalsFor(application, application.model.serves?.alias)[0],
       guards: this.#guardsOf(mount, handler, methods),
       injected: this.#injectedInto(definition, application),

@@ -25,7 +25,7 @@ type Trail = Set<object>;
 const MAX_TRAIL = 48;
 
 /** `@app.get("/notes")` makes a route, wherever `app` comes from. */
-const UNKNOWN_ROUTER: LibraryObject = { types: ["flask.Blueprint"] };
+const UNKNOWN_ROUTER: LibraryObject = { types: ["fastapi.APIRouter", "flask.Blueprint"] };
 
 export class Evident {
   readonly catalog: Catalog;

@@ -182,6 +182,7 @@ function ofClass(statics: Statics, definition: Definition): Summary[] {
   const summaries: Summary[] = models.some(({ serves, handlers }) => serves || handlers)
     ? [{ key: SUMMARY.serving }]
     : [];
+  if (models.some(({ validates }) => validates)) summaries.push({ key: SUMMARY.validating });
   const kind = models.find(({ serves }) => serves)?.serves;
   if (kind) summaries.push(...entered(kind, [baseOf(stemOf(definition.unit.path))], { id: definition.id }));
   if (!models.some(({ isRecord }) => isRecord)) return summaries;

@@ -21,3 +21,25 @@ function withoutRegExp(expression: string): string {
     .replaceAll("\0", ".")
     .replaceAll("\\", "");
 }
+
+/** `<int:pk>` and `<pk>`; `{pk:int}` and `{pk}`; `(?P<pk>\d+)`, with groups one deep. */
+const HOLE =
+  /\(\?P<(?<group>\w+)>(?<pattern>(?:[^()]|\([^()]*\))*)\)|<(?:(?<before>[^<>:]+):)?(?<angled>\w+)>|\{(?<braced>[a-z_]\w*)(?::(?<after>\w+))?\}/gi;
+const CONVERTER_OF_PATTERN = new Map([
+  [".+", "<path>"],
+  [".*", "<path>"],
+  ["[^/]+", "<str>"],
+  ["\\d+", "<int>"],
+  ["[0-9]+", "<int>"],
+]);
+
+/** By their names, the holes in a route's parts: each as its `<converter>`, or else its regular expression. */
+export function holesIn(parts: readonly string[]): Map<string, string> {
+  const holes = parts.flatMap((part) => [...part.matchAll(HOLE)]);
+  return new Map(
+    holes.map(({ groups: { group, pattern, before, angled, braced = "", after = "str" } = {} }) => [
+      group ?? angled ?? braced,
+      pattern === undefined ? `<${before ?? after}>` : (CONVERTER_OF_PATTERN.get(pattern) ?? pattern),
+    ]),
+  );
+}

@@ -1,0 +1,120 @@
+// The input that a library checks less than it did, at the places where our code takes it.
+//   -    name = forms.SlugField()
+//   +    name = forms.CharField()        # more can come to `form.cleaned_data["name"]`, and to no other entry
+import { Operator } from "../languages/flow/nodes.ts";
+import type { CheckedInput, CodeSymbol, Constraint } from "../languages/resolver.ts";
+import { covers } from "../languages/spans.ts";
+import { groupBy, lazy, unique } from "../support/collections.ts";
+import type { Source } from "../values/arrival.ts";
+import { plainSourceOf, type Value } from "../values/value.ts";
+import type { Ancestry } from "./ancestry.ts";
+import { editNear } from "./anchors.ts";
+import type { Comparison } from "./comparison.ts";
+import { usesOf } from "./named-uses.ts";
+
+/** `changed` are the other sources, which tell the validators of ours that refuse less. */
+export function withLoosenedInputs(comparison: Comparison, ancestry: Ancestry, changed: Source[]): Source[] {
+  const { base, head, product, flows } = comparison;
+  const [languages, words] = [comparison.changedLanguages(), lazy(() => touchedNames(comparison))];
+  const constrained = groupBy(base.code.checkedInputs(languages, words), ({ owner }) => owner);
+  if (constrained.size === 0) return changed;
+  const untested = changed.filter(({ value, hasLostTest }) => hasLostTest && value.kind === "result");
+  const weakened = new Map(untested.map(({ value, anchor }) => [flows.head.files.ownerOf(value), anchor]));
+  const loosened = head.code.checkedInputs(languages, words).flatMap((input) => {
+    const former = product.has(input.owner) ? ancestry.formerOf(input.owner) : undefined;
+    const ways = (former && constrained.get(former))?.filter(({ name }) => name === input.name) ?? [];
+    const losses = ways.map((before) => lossBetween(comparison, ancestry, before, input));
+    // If one of the old ways in took as much, nothing is new.
+    const [loss] = losses.includes(undefined) ? [] : losses;
+    const anchor = loss
+      ? editNear(comparison, [loss.symbol ?? [], ways[0]?.places ?? []].flat())
+      : input.constraints.flatMap(({ symbol }) => (symbol && weakened.get(symbol)) ?? [])[0];
+    return anchor ? takersOf(comparison, input).map((value) => ({ value, anchor })) : [];
+  });
+  return [...changed, ...loosened];
+}
+
+/** Those of the changed classes, globals and functions, and of the classes and globals that use such a global. */
+function touchedNames(comparison: Comparison): readonly string[] {
+  const { files, head: graph } = comparison;
+  const symbols = new Set(
+    files.flatMap(({ base, head }) =>
+      [base, head].flatMap((side) => side?.symbols.filter((one) => side.diff.firstTouched(one) !== undefined) ?? []),
+    ),
+  );
+  for (const symbol of symbols) {
+    const isGlobal = symbol.kind === "variable" && graph.symbolsIn(symbol.path)[symbol.index] === symbol;
+    for (const { user } of isGlobal ? usesOf(comparison, symbol) : []) if (user.kind !== "function") symbols.add(user);
+  }
+  return unique([...symbols].flatMap(({ qualifiedName }) => qualifiedName.split(".")[0] || []));
+}
+
+/** A constraint that is gone or wider, or a new waiver. What is now parsed needs none of the constraints on a text. */
+function lossBetween(
+  comparison: Comparison,
+  ancestry: Ancestry,
+  before: CheckedInput,
+  after: CheckedInput,
+): Constraint | undefined {
+  const [wasParsed, isParsed] = [before, after].map(({ constraints }) => constraints.some((one) => one.isParsed));
+  const isEdited = after.places.some((place) => comparison.firstTouched(place.path, place) !== undefined);
+  const isKeptBy = (then: Constraint) => (now: Constraint) => {
+    if (now.name !== then.name)
+      return then.symbol !== undefined && now.symbol && ancestry.formerOf(now.symbol) === then.symbol;
+    if (then.isUnread || now.isUnread) return !isEdited;
+    const slack = (now.most ?? 0) - (then.most ?? 0);
+    return slack < 0 || (slack === 0 && (now.isExclusive || !then.isExclusive));
+  };
+  const demanded = isParsed && !wasParsed ? [] : before.constraints.filter(({ isWaiver }) => !isWaiver);
+  return (
+    demanded.find((then) => !after.constraints.some(isKeptBy(then))) ??
+    after.constraints.find(({ name, isWaiver }) => isWaiver && !before.constraints.some((then) => then.name === name))
+  );
+}
+
+function takersOf(comparison: Comparison, { owner, name, holders, field }: CheckedInput): Value[] {
+  const { files } = comparison.flows.head;
+  const readers = owner.kind === "class" ? usersOf(comparison, owner) : [owner];
+  const values = readers.flatMap((reader) => files.codeOf(reader)?.values ?? []);
+  const held = values.filter((value) => /^(?:load|call|parameter)$/.test(value.kind) && holders.includes(value.name));
+  const stores = field ? files.at(field.path).accesses("store", name) : [];
+  return [
+    ...values.filter((value) => owner.kind !== "class" && value.kind === "parameter" && value.name === name),
+    ...stores.filter(({ startLine }) => field && covers(field, startLine)),
+    ...held.flatMap((holder) => takenFrom(holder, name)),
+  ];
+}
+
+/** Its methods, the functions that name it, the methods of the classes that do, and what all those call. */
+function usersOf(comparison: Comparison, checker: CodeSymbol): CodeSymbol[] {
+  const { head, product } = comparison;
+  const users = [checker, ...usesOf(comparison, checker).map(({ user }) => user)].flatMap((user) => {
+    if (user.kind === "function") return user;
+    const symbols = head.symbolsIn(user.path);
+    const around = symbols.findLast((one) => one.kind === "class" && covers(one, user.line));
+    const related = around ? [around, ...head.basesOf(around)] : [];
+    return related.flatMap((own) => head.symbolsIn(own.path).filter(({ line }) => covers(own, line)));
+  });
+  const calls = users.flatMap((user) => head.edgesFrom(user));
+  const callees = calls.flatMap(({ kind, confidence, callee }) =>
+    kind === "call" && confidence === "exact" ? callee : [],
+  );
+  return unique([...users, ...callees]).filter((user) => user.kind === "function" && product.has(user));
+}
+
+/** Where one entry is taken out of a table, or the table is used whole. */
+function takenFrom(table: Value, key: string): Value[] {
+  const carriers = new Set([table]);
+  const carries = ({ kind }: Value): boolean => /^(?:assign|read|merge|output)$/.test(kind);
+  const taken: Value[] = [];
+  for (const carrier of carriers) {
+    for (const user of carrier.users) {
+      const isLookUp = user.from[0] === carrier && (user.name === Operator.index || /^(?:get|pop)$/.test(user.name));
+      const index = isLookUp && user.from[1] ? plainSourceOf(user.from[1]) : undefined;
+      if (carries(user)) carriers.add(user);
+      else if (index?.kind === "literal") taken.push(...(index.name === `"${key}"` ? [user] : []));
+      else if (user.kind !== "condition") taken.push(user.kind === "call" && !isLookUp ? carrier : user);
+    }
+  }
+  return taken;
+}
