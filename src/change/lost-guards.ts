@@ -7,13 +7,15 @@ import type { Place } from "../graph/steps.ts";
 import { isTestFile } from "../graph/test-code.ts";
 import type { Span } from "../languages/facts.ts";
 import type { Guard } from "../languages/outline.ts";
-import { covering, overlapping } from "../languages/spans.ts";
-import { groupBy, remembered } from "../support/collections.ts";
+import { covering, covers, overlapping } from "../languages/spans.ts";
+import { groupBy, lazy, remembered, unique } from "../support/collections.ts";
 import type { Comparison, FileSide } from "./comparison.ts";
+import { uncaughtLines } from "./narrowed-handlers.ts";
+import { isAppliedElsewhere } from "./starts/authentication.ts";
 
 export class LostGuards {
   readonly #comparison: Comparison;
-  readonly #anchors = new Map<string, ReadonlyMap<number, number>>();
+  readonly #anchors = new Map<string, ReadonlyMap<number, Place>>();
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
@@ -21,16 +23,50 @@ export class LostGuards {
 
   /** The place at head where a guard of this untouched line was changed or deleted. One that was added just narrows. */
   at(path: string, line: number): Place | undefined {
-    const anchor = this.linesIn(path).get(line);
-    return anchor === undefined ? undefined : { path, line: anchor };
+    return this.linesIn(path).get(line);
   }
 
-  /** The untouched lines of a file at head that lost a guard, each with the line of its anchor. */
-  linesIn(path: string): ReadonlyMap<number, number> {
+  /** Those of the files that may have such lines. */
+  paths(): readonly string[] {
+    return unique([...this.#comparison.files.flatMap(({ head }) => head?.path ?? []), ...this.#uncaught().keys()]);
+  }
+
+  /** The untouched lines of a file at head that lost a guard, each with its anchor. */
+  linesIn(path: string): ReadonlyMap<number, Place> {
     return remembered(this.#anchors, path, () => {
+      const anchors = new Map<number, Place>();
+      for (const { startLine, endLine, anchor } of this.#uncaught().get(path) ?? [])
+        for (let line = startLine; line <= endLine; line++) anchors.set(line, anchor);
       const { base, head } = this.#comparison.fileAt(path) ?? {};
-      return base && head ? anchorsOf(lossesOf(base, head), base, head) : new Map();
+      if (!base || !head) return anchors;
+      const losses = lossesOf(base, head).filter(({ guard }) => !this.#hasMoved(guard, base, head));
+      for (const [line, anchor] of anchorsOf(losses, base, head)) anchors.set(line, { path, line: anchor });
+      return anchors;
     });
+  }
+
+  /** Whether a handler of the line reads as it did, and catches less. */
+  isUncaught(path: string, line: number): boolean {
+    return (
+      this.#uncaught()
+        .get(path)
+        ?.some((span) => covers(span, line)) ?? false
+    );
+  }
+
+  readonly #uncaught = lazy(() => groupBy(uncaughtLines(this.#comparison), ({ path }) => path));
+
+  /** From a view's decorator to the table of its routes, or to the settings. */
+  #hasMoved({ startLine, endLine }: Guard, base: FileSide, head: FileSide): boolean {
+    const comparison = this.#comparison;
+    const former = covering(base.symbols, startLine).find(({ line }) => line > endLine);
+    const view = former && head.symbols.find((symbol) => comparison.formerSelf(symbol) === former);
+    const decorator = () =>
+      comparison.base.snapshot
+        .lines(base.path)
+        .slice(startLine - 1, endLine)
+        .join();
+    return view !== undefined && isAppliedElsewhere(comparison, view, decorator());
   }
 }
 

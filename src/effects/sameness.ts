@@ -43,6 +43,7 @@ export class Sameness {
   readonly #ancestry: Ancestry;
   readonly #frames: Frames;
   readonly #guards: Guards;
+  readonly #lostGuards: Analysis["lostGuards"];
   readonly #calls = new WeakMap<InlinedFrame, ReadonlyMap<CodeSymbol | undefined, readonly Call[]>>();
   readonly #matches = new WeakMap<readonly Call[], ReadonlyMap<number, Alteration>>();
   readonly #argumentKeys = new WeakMap<InlinedFrame, Map<Expression, string>>();
@@ -55,6 +56,7 @@ export class Sameness {
     this.#sources = sources;
     this.#ancestry = ancestry;
     this.#frames = new Frames(comparison, sources, ancestry);
+    this.#lostGuards = analysis.lostGuards;
     this.#guards = new Guards(analysis, this.#frames);
   }
 
@@ -112,6 +114,7 @@ export class Sameness {
 
   /** For an untouched line of a symbol, or a call on it, which by the letter has lost a guard. */
   weakeningAt(symbol: CodeSymbol, line: number, callee?: string): Weakening | undefined {
+    if (this.#lostGuards.isUncaught(symbol.path, line)) return { ...UNKNOWN_WEAKENING, wasAround: true };
     const place = this.#comparison.formerPlace({ path: symbol.path, line });
     const comparable = this.#frames.of(symbol).flatMap((frame) =>
       this.#frames

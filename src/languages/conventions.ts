@@ -43,6 +43,8 @@ export interface Conventions {
   isGeneric?(firstLine: string): boolean;
   /** The marks above a function that change how code has to call it. */
   readonly callingMarks?: RegExp;
+  /** The lines that begin a handler, where that can name a constant for what it catches. */
+  readonly handlerLines?: RegExp;
   /** How the names begin that code uses without importing them. Answers leave it out. */
   readonly implicitScope?: string;
   /** The paths, any of which shows this file to be a build's output and so no part of the product. */

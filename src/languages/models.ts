@@ -84,8 +84,11 @@ export interface FunctionModel {
   readonly requests?: { readonly url: Operand; readonly method: Operand };
   /** As a decorator, or through the object that it makes, it turns callers away. */
   readonly authenticates?: Authentication;
-  /** As a decorator, it lets callers in whom `guards` of the class or the settings would turn away. */
-  readonly exempts?: true;
+  /**
+   * As a decorator, it lets callers in whom `guards` of the class or the settings would turn away.
+   * With `forgery`, it lifts only the check that a request was not forged.
+   */
+  readonly exempts?: true | "forgery";
   /** As a decorator, it applies these checks in place of the default ones. */
   readonly guards?: Operand;
   /** What it hands to the library to call later. For a decorator, that is whenever the function runs. */

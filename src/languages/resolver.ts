@@ -92,6 +92,10 @@ export interface ResolvedEntryPoint {
   readonly name: string;
   /** The checks that turn callers away before it runs. With none, it is not authenticated. */
   readonly guards: readonly AccessCheck[];
+  /** What lifts a default check for it, such as `csrf_exempt`. */
+  readonly exemptions?: readonly Pick<AccessCheck, "name" | "path" | "line">[];
+  /** The name by which code asks for its URL. */
+  readonly alias?: string;
   /** The parameters that are not outside input: the receiver, and what the library injects. */
   readonly injected: readonly string[];
 }
@@ -103,6 +107,8 @@ export interface AccessCheck {
   readonly symbol?: CodeSymbol;
   /** The functions of ours whose result says whether a caller may pass. */
   readonly predicates?: readonly CodeSymbol[];
+  /** The method that says for which requests it holds. */
+  readonly chosenBy?: CodeSymbol;
   /** Where it is applied. */
   readonly path: string;
   readonly line: number;

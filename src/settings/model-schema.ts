@@ -54,7 +54,10 @@ const functionModel = z
     converts: z.literal(true).optional().describe("What it serves gets only the arguments that fit their annotations."),
     requests: z.strictObject({ url: operand, method: operand }).optional().describe("It is a test client's request."),
     authenticates,
-    exempts: z.literal(true).optional().describe("As a decorator, it lifts the default checks."),
+    exempts: z
+      .literal([true, "forgery"])
+      .optional()
+      .describe("As a decorator, it lifts the default checks, or that for forged requests."),
     guards: maybe.describe("As a decorator, it applies these checks in place of the default ones."),
     attaches: maybe.describe("What it has called later; as a decorator, whenever the function runs."),
     injects: maybe.describe("As a parameter's default or annotation, it has this called for the argument."),

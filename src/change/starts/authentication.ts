@@ -1,67 +1,79 @@
 // Starts at routes that lost a check, whatever its form: a decorator, a base, a dependency, a permission class, a setting.
 // A check whose own code lets more callers through is lost too.
+import { runs } from "../../graph/directions.ts";
 import { AUTHENTICATIONS } from "../../languages/models.ts";
-import { conventionsOf } from "../../languages/registry.ts";
 import type { AccessCheck, CodeSymbol, ResolvedEntryPoint } from "../../languages/resolver.ts";
-import { covers } from "../../languages/spans.ts";
-import { lazy, preferring } from "../../support/collections.ts";
-import type { Source } from "../../values/arrival.ts";
+import { wordsOf } from "../../languages/text.ts";
+import { preferring } from "../../support/collections.ts";
 import { editNear } from "../anchors.ts";
-import type { Comparison } from "../comparison.ts";
+import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
 import type { Start } from "./start.ts";
+import { WeakenedChecks } from "./weakened-checks.ts";
 
 export function unauthenticatedStarts(comparison: Comparison, values: ChangedValues): Start[] {
-  const { base, head } = comparison;
-  const languages = comparison.changedLanguages();
-  if (!base.registeredEntryPoints(languages).some(({ guards }) => guards.length > 0)) return [];
-  const results = lazy(() => changedResults(values));
-  const weakeningOf = (guard: AccessCheck) =>
-    isInChangedFile(comparison, guard) ? results().find((result) => weakens(result, guard))?.source.anchor : undefined;
-  return head.registeredEntryPoints(languages).flatMap((entry): Start[] => {
-    const former = comparison.formerSelf(entry.symbol);
-    const ways = preferring(former ? base.entryPointsAt(former) : [], ({ name }) => name === entry.name);
-    const lost = ways.map((before) => lostGuard(comparison, before, entry));
-    // If one of the old ways in was as open, nothing is lost.
-    const [guard] = lost.includes(undefined) ? [] : lost;
-    const anchor = guard
-      ? editNear(comparison, [guard, guard.symbol ?? [], entry.symbol].flat())
-      : former && entry.guards.map(weakeningOf).find(Boolean);
-    return anchor ? [{ symbol: entry.symbol, reason: "guard-changed", anchor }] : [];
+  const routes = comparison.head.registeredEntryPoints(comparison.changedLanguages());
+  const weakened = new WeakenedChecks(comparison, values, routes);
+  return routes.flatMap((route): Start[] => {
+    const { symbol } = route;
+    const ways = formerWaysTo(comparison, route);
+    if (ways.length === 0) return [];
+    const guard = lostGuard(comparison, ways, route);
+    const exemption = route.exemptions?.find(
+      ({ name }) => !ways.some(({ exemptions }) => exemptions?.some((former) => former.name === name)),
+    );
+    const places = guard ? [guard, guard.symbol ?? []] : exemption && [comparison.formerPlace(exemption) ?? []];
+    const anchor = places ? editNear(comparison, [...places, symbol].flat()) : weakened.anchorAt(route);
+    return anchor ? [{ symbol, reason: "guard-changed", anchor }] : [];
   });
 }
 
-interface ChangedResult {
-  readonly source: Source;
-  readonly owner: CodeSymbol;
+/** Whether a view's lost decorator was a check that all its routes still have, and nothing else calls the view. */
+export function isAppliedElsewhere(comparison: Comparison, view: CodeSymbol, decorator: string): boolean {
+  const { head, product, files } = comparison;
+  const words = wordsOf(decorator);
+  const isKept = (route: ResolvedEntryPoint): boolean => {
+    const ways = formerWaysTo(comparison, route);
+    const wasCheck = ways.some(({ guards }) => guards.some(({ name }) => words.includes(name)));
+    return wasCheck && ways.every((way) => !lostGuard(comparison, [way], route));
+  };
+  const routes = head.entryPointsAt(view);
+  const isCalled = () =>
+    head.edgesTo(view).some((edge) => runs(edge) && edge.caller.kind === "function" && product.has(edge.caller));
+  // A check's name does not say all that it demands: `require_level(5)`.
+  const applied = decorator.replace(/[\s@]/g, "");
+  const isIn = ({ head: side }: ChangedFile): boolean =>
+    !!side &&
+    head.snapshot
+      .lines(side.path)
+      .some((text, i) => side.diff.isChanged(i + 1) && text.replace(/\s/g, "").includes(applied));
+  const isAlike = () => !applied.includes("(") || files.some(isIn);
+  return routes.length > 0 && routes.every(isKept) && isAlike() && !isCalled();
 }
 
-function changedResults(values: ChangedValues): ChangedResult[] {
-  const results = [...values.arrivals()].filter(({ value, distance }) => value.kind === "result" && distance === 0);
-  return results.map(({ value, source }) => ({ source, owner: values.flows.files.ownerOf(value) }));
+function formerWaysTo(comparison: Comparison, { symbol, name }: ResolvedEntryPoint): readonly ResolvedEntryPoint[] {
+  const former = comparison.formerSelf(symbol);
+  return preferring(former ? comparison.base.entryPointsAt(former) : [], (way) => way.name === name);
 }
 
-function isInChangedFile(comparison: Comparison, { symbol, predicates = [] }: AccessCheck): boolean {
-  return [symbol ?? [], predicates].flat().some(({ path }) => comparison.fileAt(path));
-}
-
-/** A check that raises returns after fewer tests, or a predicate has a new answer that is not a plain refusal. */
-function weakens({ source, owner }: ChangedResult, { symbol, predicates = [] }: AccessCheck): boolean {
-  const [answer] = source.value.kind === "result" ? source.value.from : [];
-  const { falsy } = conventionsOf(owner.path).lexicon.literals;
-  if (predicates.includes(owner)) return !(answer?.kind === "literal" && falsy.test(answer.name));
-  const isMethod = symbol?.kind === "class" && symbol.path === owner.path && covers(symbol, owner.line);
-  return source.hasLostTest === true && (owner === symbol || isMethod);
+/** If one of the old ways in was as open, nothing is lost. */
+function lostGuard(
+  comparison: Comparison,
+  ways: readonly ResolvedEntryPoint[],
+  after: ResolvedEntryPoint,
+): AccessCheck | undefined {
+  const lost = ways.map((before) => lostSince(comparison, before, after));
+  return lost.includes(undefined) ? undefined : lost[0];
 }
 
 /** One that gave way to a stricter one is not lost, nor is one that was only renamed. */
-function lostGuard(
+function lostSince(
   { files }: Comparison,
   before: ResolvedEntryPoint,
   after: ResolvedEntryPoint,
 ): AccessCheck | undefined {
   const missingIn = (guards: readonly AccessCheck[]) => (guard: AccessCheck) =>
-    !guards.some(({ name }) => name === guard.name);
+    !guards.some((other) => keyOf(other) === keyOf(guard));
   const gained = Math.max(-1, ...after.guards.filter(missingIn(before.guards)).map(strengthOf));
   const isGone = ({ symbol, name }: AccessCheck): boolean =>
     files.some(
@@ -70,6 +82,11 @@ function lostGuard(
   return before.guards
     .filter(missingIn(after.guards))
     .find((guard) => strengthOf(guard) > gained || (strengthOf(guard) === gained && !isGone(guard)));
+}
+
+/** A library offers one check in several forms: `login_required`, `LoginRequiredMixin`, `LoginRequiredMiddleware`. */
+function keyOf({ name, symbol }: AccessCheck): string {
+  return symbol || !/^\w+$/.test(name) ? name : name.replace(/_|Mixin$|Middleware$/g, "").toLowerCase();
 }
 
 function strengthOf({ authenticates }: AccessCheck): number {

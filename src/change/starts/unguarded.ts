@@ -7,9 +7,7 @@ import type { RevivedLines } from "../revived.ts";
 import { type Start, type StartReason, startAt } from "./start.ts";
 
 export function unguardedStarts(comparison: Comparison, lostGuards: LostGuards): Start[] {
-  return comparison.files.flatMap(({ head }) =>
-    head ? startsIn(comparison, head.path, lostGuards, "guard-changed") : [],
-  );
+  return lostGuards.paths().flatMap((path) => startsIn(comparison, path, lostGuards, "guard-changed"));
 }
 
 export function revivedStarts(comparison: Comparison, revived: RevivedLines): Start[] {

@@ -101,6 +101,10 @@ export class ChangedValues implements Terrain {
     return remembered(this.#isGrave, supplied, () => isFreshInput(this.flows, supplied, MAX_FILES_BEHIND_SOURCE));
   }
 
+  differences(): Differences {
+    return this.#differences();
+  }
+
   starts(): Start[] {
     return this.#opened().starts();
   }

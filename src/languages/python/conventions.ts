@@ -46,6 +46,7 @@ export const pythonConventions: Conventions = {
     getter: /^[^;{]*: return (?:self \. )?(\w+)$/,
   },
   callingMarks: /(?<=@[\w.]*?)(?:property|staticmethod|classmethod|contextmanager)\b/g,
+  handlerLines: /^\s*except\b/,
   hasDottedPaths: true,
   implicitScope: "builtins.",
   definitionLines: /^(?:[A-Za-z_]|[ \t]+(?:async )?def ).{0,200}/gm,

@@ -37,6 +37,8 @@ export const django: LibraryModel = {
     "django.contrib.auth.decorators.permission_required django.contrib.auth.decorators.user_passes_test django.contrib.admin.views.decorators.staff_member_required":
       { authenticates: "permission", returns: "0" },
     "django.contrib.auth.decorators.login_not_required": { exempts: true, returns: "0" },
+    "django.views.decorators.csrf.csrf_exempt": { exempts: "forgery", returns: "0" },
+    "django.contrib.admin.site.admin_view": { authenticates: "permission", returns: "0" },
     "django.utils.decorators.method_decorator": { guards: "0 0[]" },
     "django.views.decorators.* django.db.transaction.atomic": { returns: "0" },
     "django.contrib.auth.authenticate django.contrib.auth.aauthenticate": {
@@ -186,7 +188,10 @@ export const django: LibraryModel = {
       hooks: "handle* add_arguments execute create_parser run_from_argv",
     },
     "django.apps.*AppConfig": { hooks: "ready", isFound: true },
-    "django.contrib.admin.*AdminSite": { hooks: "*", methods: { register: {} } },
+    "django.contrib.admin.*AdminSite": {
+      hooks: "*",
+      methods: { register: {}, admin_view: { authenticates: "permission", returns: "0" } },
+    },
     "django.contrib.syndication.views.Feed": {
       handlers: { get_object: "GET" },
       hooks: "item* feed_* author_* title link description subtitle categories get_*",

@@ -67,6 +67,8 @@ export const flask: LibraryModel = {
         open: { parameters: ["path"], requests: { url: "path", method: "method" } },
       },
     },
+    "flask_wtf.*CSRFProtect": { methods: { exempt: { exempts: "forgery", returns: "0" } } },
+    "flask_httpauth.*Auth": { methods: { login_required: { authenticates: "identity", returns: "0" } } },
     "blinker.*Signal": {
       methods: {
         "connect connect_via": { registers: { registry: "signal", key: "self", callback: "decorated 0" } },

@@ -75,9 +75,9 @@ export class PythonResolver implements Resolver {
   }
 
   entryPoints(): ResolvedEntryPoint[] {
-    return this.#memory
-      .services()
-      .served.map(({ symbol, kind, name, guards, injected }) => ({ symbol, kind, name, guards, injected }));
+    return this.#memory.services().served.map(({ symbol, kind, name, guards, exemptions, alias, injected }) => {
+      return { symbol, kind, name, guards, exemptions, alias, injected };
+    });
   }
 
   checkedInputs(words: () => readonly string[]): CheckedInput[] {

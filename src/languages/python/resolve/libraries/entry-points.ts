@@ -1,7 +1,7 @@
 // The routes, tasks and commands of a program, as its users name them.
 import { compareText, uniqueBy } from "../../../../support/collections.ts";
 import { wordsIn } from "../../../models.ts";
-import type { AccessCheck, ResolvedEntryPoint } from "../../../resolver.ts";
+import type { ResolvedEntryPoint } from "../../../resolver.ts";
 import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import { baseOf, stemOf } from "../layout.ts";
@@ -24,7 +24,6 @@ export interface Served extends ResolvedEntryPoint, Partial<Pick<Mounted, "parts
   readonly isPrefix?: boolean;
   /** Empty if it takes any. */
   readonly methods: readonly string[];
-  readonly alias?: string;
   readonly routers: readonly string[];
 }
 
@@ -168,19 +167,27 @@ class EntryPoints {
       parts,
       application,
       alias: application && this.#statics.evident.literalsFor(application, application.model.serves?.alias)[0],
-      guards: this.#guardsOf(mount, handler, methods),
+      ...this.#guardsOf(mount, handler, methods),
       injected: this.#injectedInto(definition, application),
     };
   }
 
-  #guardsOf(mount: Mount, { definition, guards }: Handler, methods: readonly string[]): AccessCheck[] {
-    const isExempt = this.#statics.evident.decoratorsOf(definition).some(({ model }) => model.exempts);
+  #guardsOf(
+    mount: Mount,
+    { definition, guards }: Handler,
+    methods: readonly string[],
+  ): Pick<Served, "guards" | "exemptions"> {
+    const found = [...mount.guards, ...guards, ...this.#guards.ofFunction(definition, mount.application?.call)];
+    const isExempt = found.some(({ exempts }) => exempts === true);
     const everywhere = mount.kind === "route" && !isExempt ? this.#guards.inRegistry("middleware") : [];
-    const own = this.#guards.ofFunction(definition, mount.application?.call);
-    const applying = [...everywhere, ...mount.guards, ...guards, ...own].filter(
+    const applying = [...everywhere, ...found].filter(
       ({ admits = [] }) => methods.length === 0 || methods.some((method) => !admits.includes(method)),
     );
-    return uniqueBy(applying, ({ name }) => name).map(({ admits, ...guard }) => guard);
+    const all = uniqueBy(applying, ({ name }) => name);
+    return {
+      guards: all.flatMap(({ admits, exempts, ...guard }) => (exempts ? [] : guard)),
+      exemptions: all.flatMap(({ exempts, name, path, line }) => (exempts ? { name, path, line } : [])),
+    };
   }
 
   #injectedInto(definition: Definition, application: ModelUse | undefined): string[] {

@@ -1,17 +1,26 @@
 // Which decorators, bases, dependencies and permission classes turn a caller away.
 import { compareText } from "../../../../support/collections.ts";
-import { type Authentication, type ClassModel, type Operand, pathsOf, wordsIn } from "../../../models.ts";
+import {
+  type Authentication,
+  type ClassModel,
+  type FunctionModel,
+  type Operand,
+  pathsOf,
+  wordsIn,
+} from "../../../models.ts";
 import type { AccessCheck, CodeSymbol } from "../../../resolver.ts";
-import type { ExpressionId } from "../../detail.ts";
+import type { AttributeExpression, ExpressionId } from "../../detail.ts";
 import { type Call, callAt, keywordOf } from "../calls.ts";
 import type { Statics } from "../flow.ts";
-import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
+import { type BoundVariable, type Definition, definitionsIn, symbolsOf, type Unit } from "../unit.ts";
 import type { ModelUse, Written } from "./applications.ts";
 import { registered } from "./operands.ts";
 
 export interface FoundGuard extends AccessCheck {
   /** The HTTP methods that it lets through. */
   readonly admits?: readonly string[];
+  /** Set on what is no check, but lifts one. */
+  readonly exempts?: FunctionModel["exempts"];
 }
 
 type Place = Pick<AccessCheck, "path" | "line">;
@@ -29,7 +38,7 @@ const GUARD_NAMES = [
   /current_\w*(?:user|admin)$/i,
 ];
 const REFUSAL =
-  /40[13]|forbidden|unauthori[sz]ed|permissiondenied|notauthenticated|authenticationfailed|redirect_to_login/i;
+  /40[13]|forbidden|unauthori[sz]ed|permissiondenied|notauthenticated|authenticationfailed|redirect_to_login|^login_url$/i;
 const OPTIONAL = /optional|maybe|^try_|or_none/i;
 const PRIVILEGE = /admin|staff|superuser|perm|role|scope|owner/i;
 
@@ -55,6 +64,7 @@ export class AccessChecks {
       seen.add(expression);
       const call = callAt(value.unit, value.id);
       if (call) return this.#ofCall(call, place, seen);
+      if (expression.kind === "attribute") return this.#ofMember(value.unit, expression, place);
       if (expression.kind === "operation" && expression.operator === "or") {
         const [left, right] = [expression.left, expression.right].map((id) => this.at({ ...value, id }, place, seen));
         return eitherOf(left ?? [], right ?? []);
@@ -76,10 +86,17 @@ export class AccessChecks {
     ].flatMap((part) => this.at(part, place, seen));
     if (own.length + handed.length === 0) return [];
     const demanded = [
-      ...(own.length > 0 && handed.length === 0 ? positional : []),
+      ...(own.some(({ exempts }) => !exempts) && handed.length === 0 ? positional : []),
       ...keywords.flatMap(([name, id]) => (PRIVILEGE.test(name) ? id : [])),
     ];
     return [...own, ...handed, ...demanded.flatMap((id) => this.#demands({ unit, id }, place))];
+  }
+
+  /** `@csrf.exempt`, where `csrf` is a library's object. */
+  #ofMember(unit: Unit, { object, name }: AttributeExpression, place: Place): FoundGuard[] {
+    const { evident, program } = this.#statics;
+    const types = evident.objects(unit, object).flatMap((one) => one.types);
+    return ofModel(name, program.catalog.member(types, name).method, place);
   }
 
   /** `HTTPBearer(auto_error=False)` */
@@ -158,8 +175,9 @@ export class AccessChecks {
       // A method that chooses the checks may fall back on those of the settings.
       const isDefault = defaultGuards && variables.every((variable) => definitionsIn(variable).length > 0);
       const all = isDefault ? [...listed, ...this.inRegistry(defaultGuards)] : listed;
-      const waiving = variables.flatMap(definitionsIn).find((method) => this.#mayWaive(method));
-      return waiving ? all.map((guard) => waivedBy(waiving, guard)) : all;
+      const [chooser] = variables.flatMap(definitionsIn);
+      const suffix = chooser && this.#mayWaive(chooser) ? ` unless ${chooser.name} waives it` : "";
+      return all.map((guard) => (chooser ? { ...guard, name: guard.name + suffix, chosenBy: chooser.symbol } : guard));
     });
   }
 
@@ -178,7 +196,7 @@ export class AccessChecks {
 
   /** Those that could be permissions, by their library classes. */
   #classesNamedIn(method: Definition): Written[] {
-    return bodyOf(method).filter((one) => this.#modelsAt(one).some(({ decides }) => decides));
+    return namedIn(method).filter((one) => this.#modelsAt(one).some(({ decides }) => decides));
   }
 
   /** Whether a method that chooses the checks can choose none: `return [AllowAny()]`, or `return []`. */
@@ -186,7 +204,7 @@ export class AccessChecks {
     const { unit, result } = method;
     const isEmpty = (id: ExpressionId) => this.#statics.evident.elements({ unit, id }).length === 0;
     const admitsAll = (one: Written) => this.#modelsAt(one).some(({ admits }) => admits === "*");
-    return (result.returns ?? []).some(isEmpty) || bodyOf(method).some(admitsAll);
+    return (result.returns ?? []).some(isEmpty) || namedIn(method).some(admitsAll);
   }
 
   #modelsAt({ unit, id }: Written): readonly ClassModel[] {
@@ -206,13 +224,11 @@ export class AccessChecks {
     });
   }
 
-  #ofLibrary(name: string, { path, line }: Place): FoundGuard[] {
+  #ofLibrary(name: string, place: Place): FoundGuard[] {
     const { catalog } = this.#statics.program;
     const [type] = catalog.classes([name]);
-    const authenticates = (catalog.functions.get(name) ?? type)?.authenticates;
-    return authenticates
-      ? [{ name: name.replace(/.*\./, ""), authenticates, admits: wordsIn(type?.admits), path, line }]
-      : [];
+    const guards = ofModel(name.replace(/.*\./, ""), catalog.functions.get(name) ?? type, place);
+    return guards.map((guard) => ({ ...guard, admits: wordsIn(type?.admits) }));
   }
 
   #ofOurs(definition: Definition, place: Place, seen: Set<object>): FoundGuard[] {
@@ -258,14 +274,24 @@ function eitherOf([left]: readonly FoundGuard[], [right]: readonly FoundGuard[])
   ];
 }
 
-/** Which requests it still holds for is up to the method's conditions. */
-function waivedBy({ name, symbol }: Definition, guard: FoundGuard): FoundGuard {
-  const predicates = [...(guard.predicates ?? []), symbol];
-  return { ...guard, name: `${guard.name} unless ${name} waives it`, predicates };
-}
-
 function bodyOf({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definition): Written[] {
   return Array.from({ length: last - first }, (_, offset) => ({ unit, id: first + offset }));
+}
+
+/** A name that its file has used before has no expression in its body, but a site. */
+function namedIn({ unit, symbol }: Definition): Written[] {
+  return (unit.detail.sites[symbol.index] ?? []).map(({ expression }) => ({ unit, id: expression }));
+}
+
+function ofModel(
+  name: string,
+  model: Pick<FunctionModel, "authenticates" | "exempts"> | undefined,
+  place: Place,
+): FoundGuard[] {
+  const { authenticates, exempts } = model ?? {};
+  return authenticates || exempts
+    ? [{ name, authenticates: authenticates ?? "identity", exempts, ...placeOf(place) }]
+    : [];
 }
 
 function attributesIn(definition: Definition): string[] {
@@ -300,7 +326,9 @@ function refuses(definition: Definition): boolean {
   return bodyOf(definition).some(({ unit, id }) => {
     const call = callAt(unit, id);
     if (!call) return REFUSAL.test(unit.spelling(id));
-    return argumentsOf(call).some((one) => unit.literal(one.id) === 401 || unit.literal(one.id) === 403);
+    const given = argumentsOf(call).map((one) => String(unit.literal(one.id)));
+    const isRedirection = /redirect|^(?:reverse|url_for)/i.test(unit.spelling(call.callee));
+    return given.some((text) => /^40[13]$/.test(text) || (isRedirection && /\b(?:log|sign)-?in\b/.test(text)));
   });
 }
 
