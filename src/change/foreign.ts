@@ -5,6 +5,7 @@ import type { Graph } from "../graph/graph.ts";
 import { functionsNamed } from "../graph/hidden-edges.ts";
 import type { Place } from "../graph/steps.ts";
 import {
+  distinctiveValueIn,
   dottedNamesIn,
   type ForeignLanguage,
   foreignLanguageAt,
@@ -14,6 +15,7 @@ import {
 } from "../languages/foreign.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
+import { covers } from "../languages/spans.ts";
 import { calledWordsOf } from "../languages/text.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Comparison } from "./comparison.ts";
@@ -49,16 +51,22 @@ export function foreignStarts(comparison: Comparison): Start[] {
   preloadScripts(comparison);
   return comparison.files.flatMap(({ head }) => {
     const foreign = head && foreignLanguageOf(comparison, head.path);
-    const isData =
-      head && isConfiguration(head.path) && !snapshot.excludes(head.path) && !snapshot.languageOf(head.path);
+    const isData = head && isConfiguration(head.path) && !snapshot.excludes(head.path);
     if (!head || !(foreign?.calls || foreign?.runsScripts || isData)) return [];
     const named = (text: string): CodeSymbol[] => {
       if (foreign?.calls) return calleesOf(snapshot, foreign, text);
-      return [...(foreign ? scriptsNamed(snapshot, text) : []), ...functionsAt(comparison.head, text)];
+      return [
+        ...(foreign ? scriptsNamed(snapshot, text) : functionsValued(snapshot, text)),
+        ...functionsAt(comparison.head, text),
+      ];
     };
+    // The entry points in `pyproject.toml` have edges.
+    const resolved = new Set(
+      head.symbols.flatMap((symbol) => comparison.head.edgesFrom(symbol).map(({ line }) => line)),
+    );
     return snapshot.lines(head.path).flatMap((text, i) => {
       const anchor = { path: head.path, line: i + 1 };
-      const symbols = head.diff.isChanged(anchor.line) ? named(text) : [];
+      const symbols = head.diff.isChanged(anchor.line) && !resolved.has(anchor.line) ? named(text) : [];
       return symbols.map((symbol): Start => ({ symbol, reason: "unclear", anchor }));
     });
   });
@@ -80,16 +88,38 @@ function calleesOf(snapshot: Snapshot, foreign: ForeignLanguage, line: string): 
   );
 }
 
-/** Those that a line names by their whole dotted path, or all of it below a source folder. */
+const WITH_DOTTED_PATHS = LANGUAGES.filter(({ conventions }) => conventions.hasDottedPaths);
+
+/** Those that a line names by a dotted path. A class stands for its methods. */
 function functionsAt(graph: Graph, line: string): CodeSymbol[] {
-  const languages = LANGUAGES.filter(({ conventions }) => conventions.hasDottedPaths);
   return dottedNamesIn(line).flatMap((dotted) =>
-    languages
-      .flatMap((language) => functionsNamed(graph.snapshot, language, dotted.slice(dotted.lastIndexOf(".") + 1)))
-      .filter(
-        (symbol) => `.${graph.nameOf(symbol)}`.endsWith(`.${dotted}`) && dotted.includes(`.${symbol.qualifiedName}`),
-      ),
+    WITH_DOTTED_PATHS.flatMap((language) => {
+      const sources = graph.snapshot.sources(language);
+      const name = dotted.slice(dotted.lastIndexOf(".") + 1);
+      // The path may lack a source folder, and its module may only import the name.
+      const isOffered = ({ qualifiedName }: CodeSymbol): boolean =>
+        dotted.endsWith(`.${qualifiedName}`) &&
+        sources.mentioning(name).some((path) => {
+          const [module] = graph.symbolsIn(path);
+          return module && `.${graph.nameOf(module)}.${qualifiedName}`.endsWith(`.${dotted}`);
+        });
+      return sources.declaring(name).flatMap(({ symbols }) => {
+        const named = symbols.filter(
+          (one) => one.name === name && /^(?:function|class)$/.test(one.kind) && isOffered(one),
+        );
+        const isNamed = (one: CodeSymbol) =>
+          named.some((owner) => owner === one || (owner.kind === "class" && covers(owner, one.line)));
+        return symbols.filter((one) => one.kind === "function" && isNamed(one));
+      });
+    }),
   );
+}
+
+function functionsValued(snapshot: Snapshot, line: string): CodeSymbol[] {
+  const name = distinctiveValueIn(line);
+  return name
+    ? WITH_DOTTED_PATHS.flatMap((language) => functionsNamed(snapshot, language, name)).filter(isPublicAndFree)
+    : [];
 }
 
 function isPublicAndFree({ name, qualifiedName, visibility }: CodeSymbol): boolean {

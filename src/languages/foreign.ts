@@ -79,13 +79,21 @@ export function scriptsRunBy(line: string): string[] {
 
 /** A scheduler's or a server's settings name the functions that it runs. */
 export function isConfiguration(path: string): boolean {
-  return /\.(?:ya?ml|toml|ini|cfg|conf|json)$/.test(path);
+  const name = posix.basename(path);
+  return /\.(?:ya?ml|toml|ini|cfg|conf|json|env|service|cron)$|^(?:\.env\b|(?:Proc|Docker|Make)file\b|crontab$)/.test(
+    name,
+  );
 }
 
 /** `app.jobs.purge`, for that or `app.jobs:purge`. */
 export function dottedNamesIn(line: string): string[] {
   const names = line.replace(/(?:^|\s)#.*/, "").match(/(?<![\w./-])[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+/g) ?? [];
   return names.map((name) => name.replace(":", "."));
+}
+
+/** The whole value of an entry, if that is a name of several words: `operationId: rebuild_index`. */
+export function distinctiveValueIn(line: string): string | undefined {
+  return /[-:=]\s*["']?([a-z][a-z\d]*_\w+)["']?,?\s*$/.exec(line)?.[1];
 }
 
 export function isMangled(line: string): boolean {

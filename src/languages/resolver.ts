@@ -96,6 +96,8 @@ export interface ResolvedEntryPoint {
   readonly exemptions?: readonly Pick<AccessCheck, "name" | "path" | "line">[];
   /** The name by which code asks for its URL. */
   readonly alias?: string;
+  /** For a class: the code of ours that a library's own handlers run. */
+  readonly runs?: () => readonly CodeSymbol[];
   /** The parameters that are not outside input: the receiver, and what the library injects. */
   readonly injected: readonly string[];
 }

@@ -4,7 +4,7 @@ import { runs } from "../../graph/directions.ts";
 import { AUTHENTICATIONS } from "../../languages/models.ts";
 import type { AccessCheck, CodeSymbol, ResolvedEntryPoint } from "../../languages/resolver.ts";
 import { wordsOf } from "../../languages/text.ts";
-import { preferring } from "../../support/collections.ts";
+import { preferring, unique } from "../../support/collections.ts";
 import { editNear } from "../anchors.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
@@ -24,7 +24,10 @@ export function unauthenticatedStarts(comparison: Comparison, values: ChangedVal
     );
     const places = guard ? [guard, guard.symbol ?? []] : exemption && [comparison.formerPlace(exemption) ?? []];
     const anchor = places ? editNear(comparison, [...places, symbol].flat()) : weakened.anchorAt(route);
-    return anchor ? [{ symbol, reason: "guard-changed", anchor }] : [];
+    if (!anchor) return [];
+    // A method that is a route itself may have kept its checks.
+    const others = route.runs?.().filter((callee) => comparison.head.entryPointsAt(callee).length === 0) ?? [];
+    return unique([symbol, ...others]).map((opened) => ({ symbol: opened, reason: "guard-changed", anchor }));
   });
 }
 

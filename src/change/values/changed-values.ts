@@ -14,6 +14,7 @@ import { isFreshInput } from "../../values/trace.ts";
 import type { Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
+import { formerPropertyReads } from "../former-properties.ts";
 import { withLoosenedInputs } from "../loosened-inputs.ts";
 import type { Start } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
@@ -140,6 +141,7 @@ export class ChangedValues implements Terrain {
       ...withLoosenedInputs(this.#comparison, this.#ancestry, changedValues(this.#differences())),
       ...this.#lostStops().flatMap(uncheckedStores),
       ...this.#weakenedChecks().flatMap(readsAfter),
+      ...formerPropertyReads(this.#comparison),
       ...reboundResults(
         flows.head,
         this.#ancestry,

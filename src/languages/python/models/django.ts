@@ -1,7 +1,7 @@
 // https://docs.djangoproject.com/en/stable/ref/
 import type { ClassModel, Firing, FunctionModel, LibraryModel } from "../../models.ts";
 
-const QUERY = "django.db.models.QuerySet";
+const QUERY = "django.db.models.Query";
 const SIGNAL = "django.dispatch.Signal";
 const CLIENT = "django.test.Client";
 
@@ -11,11 +11,13 @@ const RELATION: FunctionModel = { parameters: ["to"], holds: "to to@class" };
 const RENDERING: FunctionModel = { fires: [{ registry: "template-context" }] };
 const VALIDATION = "self.clean self.clean_* fields";
 const CLEANING = { into: "cleaned_data clean", by: "clean clean_*" };
-/** A generic view that changes a record when its form is posted. */
+const TEMPLATE = "self.template_name@template template_name@template";
+/** A generic view that changes a record when its form is posted. `as_view` takes its attributes as keywords too. */
 const editing = (calls: string): ClassModel => ({
   extends: ["django.views.View"],
   methods: {
-    as_view: { returns: "self", calls: `self self.template_name@template ${calls}` },
+    as_view: { returns: "self", calls: `self ${TEMPLATE} ${calls} ${calls.replaceAll("self.", "")}` },
+    post: { calls: `self.get_* self.form_* ${calls}` },
     form_valid: { calls },
   },
 });
@@ -117,6 +119,8 @@ export const django: LibraryModel = {
         "add remove set clear": { fires: [{ registry: "signal", key: "'django.db.models.signals.m2m_changed'" }] },
       },
     },
+    // What a manager gives. Unlike that, it keeps its model where another class holds it: `queryset = Note.objects.all()`.
+    [QUERY]: { extends: ["django.db.models.QuerySet"], methods: { __get__: { returns: "self" } } },
     // The pair of an object and whether it is new.
     "django.db.models.Created": { methods: { "__iter__ __getitem__": { returns: "held()" } } },
     "django.db.models.*ForeignKey": {
@@ -229,7 +233,7 @@ export const django: LibraryModel = {
       },
       hooks: "dispatch setup get_* form_* render_to_response paginate_queryset http_method_not_allowed *_class",
       methods: {
-        as_view: { returns: "self", calls: "self self.template_name@template" },
+        as_view: { returns: "self", calls: `self ${TEMPLATE}` },
         get_object: { returns: "self.model() self.queryset.held()", calls: "self.get_queryset" },
         get_queryset: { makes: QUERY, holds: "self.model self.queryset.held" },
         "get post": { calls: "self.get_* self.form_*" },

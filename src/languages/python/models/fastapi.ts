@@ -17,7 +17,7 @@ export const fastapi: LibraryModel = {
     "fastapi.*FastAPI fastapi.*APIRouter": {
       extends: ["starlette.applications.Starlette"],
       methods: {
-        __init__: { serves: { kind: "route", name: "prefix", guards } },
+        __init__: { serves: { kind: "route", name: "prefix", guards: `${guards} middleware[]` } },
         "get post put patch delete head options trace": {
           parameters: ["path"],
           serves: { kind: "route", callback: "decorated", name: "path", methods: "member", guards },

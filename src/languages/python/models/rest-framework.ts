@@ -73,6 +73,8 @@ export const restFramework: LibraryModel = {
           calls: "self.get_object self.get_serializer self.perform_create self.perform_update",
         },
         destroy: { calls: "self.get_object self.perform_destroy" },
+        "perform_create perform_update": { calls: "self.serializer_class().save self.get_serializer_class()().save" },
+        perform_destroy: { calls: "self.queryset.held().delete self.get_queryset().held().delete" },
       },
     },
     [API_VIEW]: {

@@ -13,12 +13,19 @@ export const starlette: LibraryModel = {
       parameters: ["path", "app", "routes"],
       serves: { kind: "route", callback: "app routes", name: "path" },
     },
+    "starlette.applications.Starlette": {
+      makes: "starlette.applications.Starlette",
+      parameters: ["debug", "routes"],
+      serves: { kind: "route", callback: "routes", guards: "middleware[]" },
+    },
+    "starlette.middleware.Middleware fastapi.middleware.Middleware": { guards: "0" },
     "starlette.authentication.requires": { authenticates: "permission" },
     "uvicorn.run": { parameters: ["app"], fires: [{ registry: "served", key: "app app@import" }] },
   },
   classes: {
     "starlette.applications.Starlette starlette.routing.Router": {
       methods: {
+        __init__: { serves: { kind: "route", guards: "middleware[]" } },
         "route websocket_route": {
           parameters: ["path", "methods"],
           serves: { kind: "route", callback: "decorated", name: "path", methods: "methods[]" },

@@ -117,10 +117,7 @@ export function namesakeTargets(flow: Flow, call: Call): EdgeTarget[] {
   if (unit.realm !== "product") return [];
   const written = unit.expression(callee);
   const spelled = unit.spelling(callee);
-  const guess = (name: string, kind: EdgeKind) => {
-    const slot = SUMMARY.functions(unit.realm, name);
-    return isDistinctive(name) && flow.program.sources.summaries(slot).length > 0 ? [guessAt(slot, kind)] : [];
-  };
+  const guess = (name: string, kind: EdgeKind) => guessedFunctions(flow, unit, name, kind);
   const isUnbound = written.kind === "name" && flow.names.referents(unit, callee).length === 0;
   const isForeign = (value: AbstractValue) =>
     value.kind === "unknown" || (value.kind === "library" && !isStandard(value.name) && !isModelled(flow, value.name));
@@ -135,11 +132,17 @@ export function namesakeTargets(flow: Flow, call: Call): EdgeTarget[] {
   ];
 }
 
-/** `rotate_keys`, of `"rotate_keys"` or of `f"{package}.jobs.rotate_keys"`. */
+export function guessedFunctions({ program }: Flow, { realm }: Unit, name: string, kind: EdgeKind): EdgeTarget[] {
+  const slot = SUMMARY.functions(realm, name);
+  return isDistinctive(name) && program.sources.summaries(slot).length > 0 ? [guessAt(slot, kind)] : [];
+}
+
+/** `rotate_keys`, of `"rotate_keys"`, `"jobs.rotate_keys"` or `f"{package}.jobs.rotate_keys"`. */
 function lastNameIn(unit: Unit, id: ExpressionId): string | undefined {
   const expression = unit.expression(id);
   const text = expression.kind === "template" ? expression.pieces && expression.suffix : unit.literal(id);
-  return typeof text === "string" && isDistinctive(text) ? text : undefined;
+  const name = typeof text === "string" ? text.replace(/^(?:\w+\.)+/, "") : "";
+  return isDistinctive(name) ? name : undefined;
 }
 
 function isDistinctive(name: string): boolean {

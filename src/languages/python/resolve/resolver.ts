@@ -28,6 +28,7 @@ import { Inference } from "./inference.ts";
 import { Catalog } from "./libraries/catalog.ts";
 import { checkedInputsIn } from "./libraries/checked-inputs.ts";
 import { type Services, servicesOf } from "./libraries/entry-points.ts";
+import { delegatedTargets } from "./libraries/handed-targets.ts";
 import { Inputs } from "./libraries/inputs.ts";
 import { subscribersIn } from "./libraries/registrations.ts";
 import { requestsIn } from "./libraries/requests.ts";
@@ -75,8 +76,11 @@ export class PythonResolver implements Resolver {
   }
 
   entryPoints(): ResolvedEntryPoint[] {
-    return this.#memory.services().served.map(({ symbol, kind, name, guards, exemptions, alias, injected }) => {
-      return { symbol, kind, name, guards, exemptions, alias, injected };
+    const { services, inference } = this.#memory;
+    return [...services().served, ...services().delegated].map((served) => {
+      const { symbol, kind, name, guards, exemptions, alias, injected } = served;
+      const runs = () => inference.ask((flow) => delegatedTargets(flow, served)).flatMap(({ callee }) => callee ?? []);
+      return { symbol, kind, name, guards, exemptions, alias, injected, ...(symbol.kind === "class" && { runs }) };
     });
   }
 

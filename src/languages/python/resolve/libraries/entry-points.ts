@@ -14,7 +14,7 @@ import { type Mounted, mountedIn } from "./mounts.ts";
 import { pathOf } from "./urls.ts";
 
 /** An entry point, with what a test client needs in order to find it. */
-export interface Served extends ResolvedEntryPoint, Partial<Pick<Mounted, "parts" | "application">> {
+export interface Served extends ResolvedEntryPoint, Partial<Pick<Mounted, "parts" | "application" | "maker">> {
   readonly definition: Definition;
   /** The class of a view. `definition` may be inherited by it. */
   readonly view?: Definition;
@@ -31,6 +31,8 @@ export interface Services {
   readonly served: readonly Served[];
   /** The paths below which a library answers. */
   readonly foreignPaths: readonly string[];
+  /** Those of a library's views that are given a class of ours, which stands for them. */
+  readonly delegated: readonly Served[];
 }
 
 export function servicesOf(statics: Statics): Services {
@@ -38,7 +40,7 @@ export function servicesOf(statics: Statics): Services {
 }
 
 /** Without `parts`, its path is not known. */
-type Mount = Pick<Mounted, "kind" | "guards" | "routers"> & Partial<Pick<Mounted, "parts" | "application">>;
+type Mount = Pick<Mounted, "kind" | "guards" | "routers"> & Partial<Pick<Mounted, "parts" | "application" | "maker">>;
 
 /** What a function or method adds to its mount. */
 interface Handler extends Pick<Served, "definition" | "view" | "methods" | "isPrefix"> {
@@ -68,7 +70,14 @@ class EntryPoints {
     return {
       served: uniqueBy(found, keyOf).sort((a, b) => compareText(keyOf(a), keyOf(b))),
       foreignPaths: foreign.map(({ parts }) => pathOf(parts)),
+      delegated: foreign.flatMap((mount) => this.#delegated(mount)),
     };
+  }
+
+  #delegated(mount: Mounted): Served[] {
+    const { unit, keywords = [] } = mount.maker?.call ?? {};
+    const given = keywords.flatMap(([, id]) => (unit ? this.#statics.evident.definitions({ unit, id }) : []));
+    return given.slice(0, 1).map((definition) => this.#served(mount, { definition, methods: [], guards: [] }));
   }
 
   #servingClasses(): Definition[] {
@@ -105,7 +114,7 @@ class EntryPoints {
     return { definition, methods, guards };
   }
 
-  #ofClass(view: Definition, { kind }: Mount): Handler[] {
+  #ofClass(view: Definition, { kind, maker }: Mount): Handler[] {
     const order = this.#statics.hierarchy.order(view);
     const names = new Set(order.flatMap(({ variables }) => variables.map(({ name }) => name)));
     const members = [...names].flatMap((name) => firstIn(order, name) ?? []).flatMap(definitionsIn);
@@ -116,7 +125,7 @@ class EntryPoints {
     return handlers.map((one) => ({
       ...one,
       view,
-      guards: [...shared, ...this.#guards.listedBy(view, one.definition)],
+      guards: [...shared, ...this.#guards.listedBy(view, one.definition, maker?.call)],
     }));
   }
 
@@ -150,7 +159,7 @@ class EntryPoints {
   }
 
   #served(mount: Mount, handler: Handler): Served {
-    const { kind, parts, routers, application } = mount;
+    const { kind, parts, routers, application, maker } = mount;
     const { definition, view, isPrefix, rest = "" } = handler;
     const methods = handler.methods.filter((method) => method !== "*").map((method) => method.toUpperCase());
     const path = kind === "route" && parts ? pathOf([...parts, rest]) : undefined;
@@ -166,6 +175,7 @@ class EntryPoints {
       routers,
       parts,
       application,
+      maker,
       alias: application && this.#statics.evident.literalsFor(application, application.model.serves?.alias)[0],
       ...this.#guardsOf(mount, handler, methods),
       injected: this.#injectedInto(definition, application),

@@ -160,14 +160,18 @@ export class AccessChecks {
     ];
   }
 
-  /** Those that a class lists in a variable, or else the settings do. A handler's own list takes their place. */
-  listedBy(view: Definition, handler: Definition): FoundGuard[] {
+  /** Those that a class lists in a variable, or else the settings do. A handler's or a maker's list replaces them. */
+  listedBy(view: Definition, handler: Definition, maker: Call | undefined): FoundGuard[] {
     const { hierarchy, evident } = this.#statics;
     const own = evident
       .decoratorsOf(handler)
       .some((one) => one.model.marks && evident.argumentsFor(one, one.model.guards).length > 0);
     const models = own ? [] : hierarchy.modelsOf(view);
     return models.flatMap(({ guards, defaultGuards }) => {
+      const given = pathsOf(guards).flatMap(
+        ({ steps: [step = ""] }) => (maker && keywordOf(maker, step.slice(1))) ?? [],
+      );
+      if (maker && given.length > 0) return given.flatMap((id) => this.at({ unit: maker.unit, id }, view.symbol));
       const variables = pathsOf(guards).flatMap(
         ({ steps: [step = ""] }) => hierarchy.members(view, step.slice(1), false).inherited ?? [],
       );

@@ -1,11 +1,13 @@
 // What code hands to a library without calling it: a dotted path, a callable object, a parameter's dependency.
+import { wordsIn } from "../../../models.ts";
 import type { ExpressionId } from "../../detail.ts";
 import { type Call, callAt } from "../calls.ts";
 import type { Flow } from "../flow.ts";
 import { asDeferred, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "../targets.ts";
 import { type Definition, definitionsIn, type Unit } from "../unit.ts";
+import type { Served } from "./entry-points.ts";
 import { calledTargets, instantiationTargets, modelTargets } from "./model-targets.ts";
-import { valueOfDefinition } from "./operands.ts";
+import { methodOf, valueOfDefinition } from "./operands.ts";
 import { referentsOfPath } from "./paths.ts";
 
 /** Whoever reads `"shop.guard.Audit"` imports it and calls it. */
@@ -88,4 +90,13 @@ export function mayBeServed({ unit, scope }: Definition): boolean {
       return annotation !== undefined || (fallback !== undefined && unit.expression(fallback).kind !== "none");
     }) || scope.decorators !== undefined
   );
+}
+
+/** What the library's own handlers run, where it serves a route for a class of ours: `Note.delete`, for a `DeleteView`. */
+export function delegatedTargets(flow: Flow, { definition, view, maker }: Served): EdgeTarget[] {
+  if (!view) return maker?.call ? modelTargets(flow, { ...maker, unit: maker.call.unit, receiver: undefined }) : [];
+  const instance = flow.pool.object("instance", view, false);
+  const names = flow.hierarchy.modelsOf(view).flatMap(({ handlers = {} }) => Object.keys(handlers).flatMap(wordsIn));
+  const inherited = definition === view ? names.filter((name) => !flow.hierarchy.has(view, name)) : [];
+  return inherited.flatMap((name) => modelTargets(flow, methodOf(flow, instance, name)));
 }

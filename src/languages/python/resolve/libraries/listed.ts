@@ -2,18 +2,27 @@
 import { wordsIn } from "../../../models.ts";
 import type { CodeSymbol } from "../../../resolver.ts";
 import type { Flow } from "../flow.ts";
+import { guessedFunctions } from "../guesses.ts";
 import { parentOf, stemOf } from "../layout.ts";
 import { isStandard } from "../standard-library.ts";
 import { asDeferred, asDispatch, type EdgeTarget, targetsOf } from "../targets.ts";
 import type { Unit } from "../unit.ts";
 import { instantiationTargets } from "./model-targets.ts";
+import { registered } from "./operands.ts";
 import { referentsOfPath } from "./paths.ts";
 import { foundClassesIn } from "./registrations.ts";
 
 export function listedTargets(flow: Flow, unit: Unit, table: CodeSymbol, text: string): EdgeTarget[] {
   if (table.kind === "field") return memberTargets(flow, unit, table, text);
   const submodules = table.kind === "variable" ? flow.program.catalog.imports.get(table.name) : undefined;
-  return submodules === undefined ? [] : importedTargets(flow, unit, text, wordsIn(submodules));
+  if (submodules !== undefined) return importedTargets(flow, unit, text, wordsIn(submodules));
+  return table.kind === "variable" && unit.realm === "product" ? asDeferred(namedTargets(flow, unit, text)) : [];
+}
+
+/** A schedule names a task as that was registered, and any other table may name a function. */
+function namedTargets(flow: Flow, unit: Unit, name: string): EdgeTarget[] {
+  const tasks = flow.program.definitionsWithIds(registered(flow, "task", name).flatMap(({ id }) => id ?? []));
+  return [...targetsOf(tasks, "reference", "guess"), ...guessedFunctions(flow, unit, name, "reference")];
 }
 
 /** `actions = ["purge"]`, in a class with a library base, names its method. */

@@ -21,6 +21,8 @@ export interface Mounted {
   readonly definition?: Definition;
   /** The innermost call, which names it. */
   readonly application: ModelUse;
+  /** The call that makes a view of a class, whose keywords take the place of attributes: `Notes.as_view(model=Note)`. */
+  readonly maker?: ModelUse;
   /** Its name, from the root on. */
   readonly parts: readonly string[];
   readonly guards: readonly FoundGuard[];
@@ -40,6 +42,7 @@ interface Branch {
 /** `guards` are the wrappers around it, as in `login_required(views.notes)`. */
 interface Twig {
   readonly to: Branch | Definition | undefined;
+  readonly maker?: ModelUse;
   readonly guards: readonly FoundGuard[];
 }
 
@@ -115,10 +118,10 @@ class Mounts {
     const parts = [...(isOften ? [ANY_TEXT] : above.parts), ...(part === undefined ? [] : [part])];
     const routers = router ? [...above.routers, router] : above.routers;
     const kind = application?.model.serves?.kind;
-    return branch.below.flatMap(({ to, guards: wrappers }): Mounted[] => {
+    return branch.below.flatMap(({ to, maker, guards: wrappers }): Mounted[] => {
       const here = { parts, routers, guards: [...above.guards, ...branch.guards, ...wrappers] };
       if (to && "below" in to) return this.#below(to, here);
-      return application && kind ? [{ ...here, kind, application, definition: to }] : [];
+      return application && kind ? [{ ...here, kind, application, maker, definition: to }] : [];
     });
   }
 
@@ -145,12 +148,12 @@ class Mounts {
     seen.add(expression);
     if (!call) return expression.kind === "display" ? this.#twigsAt(value, guards, seen) : [];
     const applications = evident.applications(call);
-    const views = applications.flatMap(
-      ({ model, receiver }) => (model.returns === "self" && receiver?.definition) || [],
+    const views: Twig[] = applications.flatMap((maker) =>
+      maker.model.returns === "self" && maker.receiver ? { to: maker.receiver.definition, maker, guards } : [],
     );
     // An instance may be the view, as a feed is.
-    if (call.positional.length === 0) views.push(...evident.definitions(value));
-    if (views.length > 0) return views.map((to) => ({ to, guards }));
+    if (call.positional.length === 0) views.push(...evident.definitions(value).map((to) => ({ to, guards })));
+    if (views.length > 0) return views;
     // Any other call is taken for a wrapper of its first argument.
     const callee = { unit: call.unit, id: call.callee };
     const inner = [...guards, ...this.#guards.at(callee, placeOf(call) ?? call.unit.module.symbol)];

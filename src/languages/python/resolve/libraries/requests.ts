@@ -13,7 +13,7 @@ import type { EdgeTarget } from "../targets.ts";
 import { type Definition, receiverClassOf, type Unit } from "../unit.ts";
 import type { ModelUse } from "./applications.ts";
 import type { Served, Services } from "./entry-points.ts";
-import { everyMethodTargets } from "./handed-targets.ts";
+import { delegatedTargets, everyMethodTargets } from "./handed-targets.ts";
 import { calledTargets, instantiationTargets } from "./model-targets.ts";
 import { registered } from "./operands.ts";
 import { ANY_TEXT, textsAt } from "./texts.ts";
@@ -162,10 +162,11 @@ function isClientName(unit: Unit, id: number): boolean {
   return CLIENT_NAME.test(parameter ? parameter.name : unit.spelling(id));
 }
 
-function routeTargets(flow: Flow, { definition, guards }: Served): readonly EdgeTarget[] {
+function routeTargets(flow: Flow, route: Served): readonly EdgeTarget[] {
+  const { definition, guards } = route;
   const checks = guards.flatMap(({ symbol }) => flow.program.definitionOf(symbol) ?? []);
   const own = definition.scope.kind === "class" ? viewTargets(flow, definition) : functionTargets(flow, definition);
-  return [...own, ...checks.flatMap((check) => everyMethodTargets(flow, check))];
+  return [...own, ...delegatedTargets(flow, route), ...checks.flatMap((check) => everyMethodTargets(flow, check))];
 }
 
 /** The handlers of a view are routes of their own. */
