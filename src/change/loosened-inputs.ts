@@ -56,6 +56,7 @@ function lossBetween(
   before: CheckedInput,
   after: CheckedInput,
 ): Constraint | undefined {
+  if (after.constraints.some(({ isTotal }) => isTotal)) return undefined;
   const [wasParsed, isParsed] = [before, after].map(({ constraints }) => constraints.some((one) => one.isParsed));
   const isEdited = after.places.some((place) => comparison.firstTouched(place.path, place) !== undefined);
   const isKeptBy = (then: Constraint) => (now: Constraint) => {
@@ -65,7 +66,9 @@ function lossBetween(
     const slack = (now.most ?? 0) - (then.most ?? 0);
     return slack < 0 || (slack === 0 && (now.isExclusive || !then.isExclusive));
   };
-  const demanded = isParsed && !wasParsed ? [] : before.constraints.filter(({ isWaiver }) => !isWaiver);
+  const demanded = before.constraints.filter(
+    ({ isWaiver, isTotal }) => isTotal || !(isWaiver || (isParsed && !wasParsed)),
+  );
   return (
     demanded.find((then) => !after.constraints.some(isKeptBy(then))) ??
     after.constraints.find(({ name, isWaiver }) => isWaiver && !before.constraints.some((then) => then.name === name))
@@ -76,7 +79,11 @@ function takersOf(comparison: Comparison, { owner, name, holders, field }: Check
   const { files } = comparison.flows.head;
   const readers = owner.kind === "class" ? usersOf(comparison, owner) : [owner];
   const values = readers.flatMap((reader) => files.codeOf(reader)?.values ?? []);
-  const held = values.filter((value) => /^(?:load|call|parameter)$/.test(value.kind) && holders.includes(value.name));
+  // What the request itself holds was never checked.
+  const held = values.filter(
+    ({ kind, name, from }) =>
+      /^(?:load|call|parameter)$/.test(kind) && holders.includes(name) && from[0]?.name !== "request",
+  );
   const stores = field ? files.at(field.path).accesses("store", name) : [];
   return [
     ...values.filter((value) => owner.kind !== "class" && value.kind === "parameter" && value.name === name),

@@ -89,6 +89,8 @@ export interface FunctionModel {
    * With `forgery`, it lifts only the check that a request was not forged.
    */
   readonly exempts?: true | "forgery";
+  /** As a decorator, it refuses forged requests, whoever sends them. */
+  readonly prevents?: "forgery";
   /** As a decorator, it applies these checks in place of the default ones. */
   readonly guards?: Operand;
   /** What it hands to the library to call later. For a decorator, that is whenever the function runs. */
@@ -165,6 +167,8 @@ export interface ClassModel {
   readonly serves?: EntryPointKind;
   /** As a base, or among `guards`, it turns callers away. */
   readonly authenticates?: Authentication;
+  /** As a middleware, it refuses forged requests. */
+  readonly prevents?: "forgery";
   /** The keyword of its constructor that turns that check off when false. */
   readonly enforcedBy?: string;
   /** The overrides whose result says whether a caller may pass. */
@@ -186,6 +190,9 @@ export interface Validation {
   readonly by: string;
   /** The member that names a class whose fields it takes over: `Meta.model`. */
   readonly from?: string;
+  /** The members that list the only fields which it takes, and those which it leaves out. */
+  readonly takes?: string;
+  readonly skips?: string;
 }
 
 /** Finds the entries of some tables by name. Those of later tables win, and within a table those without `*`. */

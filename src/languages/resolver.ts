@@ -71,6 +71,8 @@ export interface Constraint {
   readonly isUnread?: true;
   /** It leaves none of the sender's own text. */
   readonly isParsed?: true;
+  /** Nothing gets past it. */
+  readonly isTotal?: true;
   /** It lets more through, as `required=False` does. */
   readonly isWaiver?: true;
 }
@@ -92,7 +94,7 @@ export interface ResolvedEntryPoint {
   readonly name: string;
   /** The checks that turn callers away before it runs. With none, it is not authenticated. */
   readonly guards: readonly AccessCheck[];
-  /** What lifts a default check for it, such as `csrf_exempt`. */
+  /** What lifts a default check for it, such as `csrf_exempt` or a missing middleware. */
   readonly exemptions?: readonly Pick<AccessCheck, "name" | "path" | "line">[];
   /** The name by which code asks for its URL. */
   readonly alias?: string;

@@ -20,6 +20,7 @@ const maybe = operand.optional();
 const registry = z.string().regex(/^[\w-]+$/, "Use letters, digits and hyphens");
 const kind = z.enum(ENTRY_POINT_KINDS);
 const authenticates = z.enum(AUTHENTICATIONS).optional().describe("It admits anyone who is known, or only some.");
+const prevents = z.literal("forgery").optional().describe("It refuses forged requests, whoever sends them.");
 
 const functionModel = z
   .strictObject({
@@ -54,6 +55,7 @@ const functionModel = z
     converts: z.literal(true).optional().describe("What it serves gets only the arguments that fit their annotations."),
     requests: z.strictObject({ url: operand, method: operand }).optional().describe("It is a test client's request."),
     authenticates,
+    prevents,
     exempts: z
       .literal([true, "forgery"])
       .optional()
@@ -79,16 +81,17 @@ const classModel = z.strictObject({
   handlers: byName(z.string()).describe("The methods that are entry points, each with its HTTP method and path."),
   serves: kind.optional().describe("Being defined makes a subclass an entry point of this kind."),
   authenticates,
+  prevents,
   enforcedBy: name.optional().describe("The keyword of its constructor that turns that check off when false."),
   decides: z.string().optional().describe("The overrides whose result says whether a caller may pass."),
   guards: maybe.describe("The checks that run before a handler."),
   defaultGuards: registry.optional().describe("The registry of the checks for a class that names none."),
   admits: z.string().optional().describe("The HTTP methods that it lets through unchecked, as a guard."),
   validates: z
-    .strictObject({ into: name, by: name, from: name.optional() })
+    .strictObject({ into: name, by: name, from: name.optional(), takes: name.optional(), skips: name.optional() })
     .optional()
     .describe(
-      "It checks input against its fields: what holds the result, the overrides that check too, whose fields it takes.",
+      "It checks input against its fields: what holds the result, the overrides that check too, whose fields it takes, and the lists of those taken and left out.",
     ),
 });
 

@@ -1,5 +1,6 @@
 // The tests that compare a value with some texts, and the routes of which such a text can be true.
 //   request.url.path in PUBLIC        self.action == "list"        any(path.startswith(one) for one in ["/a", "/b"])
+import { conventionsOf } from "../../languages/registry.ts";
 import type { ResolvedEntryPoint } from "../../languages/resolver.ts";
 import { mayMatch } from "../../languages/urls.ts";
 import type { Flows } from "../../values/flows.ts";
@@ -25,13 +26,17 @@ const ASPECTS = {
 const EQUALITY = /^(?:===?|in|has|includes)$/;
 const MATCHER = /^(?:startswith|match|fullmatch|search|test|endswith)$/i;
 /** What only holds or joins texts, or goes through them. */
-const HOLDER = /^(?:tuple|list|array|set|frozenset|element|\+|\||any|compile|generator_expression|\w+_comprehension)$/;
+const HOLDER =
+  /^(?:tuple|list|array|set|frozenset|element|append|add|extend|\+|\||any|compile|generator_expression|\w+_comprehension)$/;
+const SAFE_METHODS = ["GET", "HEAD", "OPTIONS"];
 /** A table that is made of more values is no choice, and counts as one test. */
 const MAX_PARTS = 2000;
 
-export function choiceAt({ variables }: Flows, test: Value): Choice | undefined {
+export function choiceAt({ variables, files }: Flows, test: Value): Choice | undefined {
   if (![EQUALITY, MATCHER, /^any$/].some((form) => form.test(test.name))) return undefined;
   const [texts, subject, matchers] = [new Set<string>(), new Set<Value>(), new Set<string>()];
+  const isInitial = (store: Value): boolean =>
+    store.code.line === 0 || !!conventionsOf(store.code.file.path).usedAs?.(files.ownerOf(store));
   const parts = new Set([test]);
   for (const part of parts) {
     if (parts.size > MAX_PARTS) return undefined;
@@ -44,9 +49,11 @@ export function choiceAt({ variables }: Flows, test: Value): Choice | undefined 
     const isSearch = /^(?:in|includes)$/.test(name) && from[name === "in" ? 0 : 1]?.kind === "literal";
     if (isMade && (MATCHER.test(name) || isSearch)) matchers.add(name.toLowerCase());
     if (kind === "literal" && name[0] === '"') texts.add(name.slice(1, -1));
+    else if (kind === "output") parts.add(from[0] as Value);
+    else if (name === "SAFE_METHODS" && stores.length === 0) for (const method of SAFE_METHODS) texts.add(method);
     else if (isMade && [EQUALITY, MATCHER, HOLDER].some((form) => form.test(name)))
       for (const input of from.filter((one) => !namesCallee(one))) parts.add(input);
-    else if (stores.length > 0 && stores.every(({ code }) => code.line === 0))
+    else if (stores.length > 0 && stores.every(isInitial))
       for (const store of stores) parts.add(store.from[0] as Value);
     else subject.add(source);
   }
@@ -81,11 +88,10 @@ export function mayHoldFor(
 
 /** Undefined unless the text says how a path begins. */
 function urlOf(text: string, matcher: string): string | undefined {
-  if (!/^\^?\//.test(text)) return undefined;
-  if (matcher === "" || matcher === "startswith") return matcher ? `${text}*` : text;
-  return /^(?:full)?match$/.test(matcher) && !text.includes("|")
-    ? `${/\/[\w/-]*(?![?*{])/.exec(text) ?? ""}*`
-    : undefined;
+  const isPattern = /^(?:full)?match$/.test(matcher) && /^[\^/][^|]*$/.test(text);
+  if (isPattern) return `/${/^\^?\/?([\w/-]*)(?![?*{])/.exec(text)?.[1] ?? ""}*`;
+  if (text[0] !== "/") return undefined;
+  return matcher === "" ? text : matcher === "startswith" ? `${text}*` : undefined;
 }
 
 function serves(route: ResolvedEntryPoint, url: string): boolean {

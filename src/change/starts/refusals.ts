@@ -113,7 +113,7 @@ export class Refusals {
       );
     const choice = around.choiceAt(this.#side, value);
     if (choice) {
-      const subject = choice.subject.map((part) => numbering.of(part)).sort();
+      const subject = choice.subject.map((part) => (this.#isChanged(part) ? 0 : numbering.of(part))).sort();
       const texts = choice.texts.filter((text) => around.mayHold(choice, text));
       return this.#any(texts.map((text) => numbers.of(`is ${choice.matcher} ${text}`, [...this.#calls, ...subject])));
     }
@@ -144,15 +144,22 @@ export class Refusals {
   #asChanged(test: Value, number: number): number {
     const { numbers } = this.#around.differences.code;
     const own = this.#test("holds", number);
-    const arrivals = this.#side === "head" ? partsOf([test]).flatMap((part) => this.#around.arrivalAt(part) ?? []) : [];
-    const isChanged = ({ hop, turn, source: { value } }: Arrival): boolean =>
-      !!hop && (turn !== undefined || (value.kind === "store" && value.code.line === 0));
-    if (!arrivals.some(isChanged)) return own;
+    if (!this.#isChanged(test)) return own;
     const { turn } = this.#around.arrivalAt(test) ?? {};
     const { falsy } = conventionsOf(test.code.file.path).lexicon.literals;
     const way = typeof turn === "object" ? !falsy.test(turn.now) : turn;
     const fresh = numbers.of("changed", [own]);
     return way === true ? this.#any([own, fresh]) : way === false ? this.#all([own, fresh]) : fresh;
+  }
+
+  /** Whether a flag, or something that the program is set up with, comes to it changed. */
+  #isChanged(test: Value): boolean {
+    const arrivals = this.#side === "head" ? partsOf([test]).flatMap((part) => this.#around.arrivalAt(part) ?? []) : [];
+    return arrivals.some(({ hop, turn, source: { value, passed } }) => {
+      const given = passed?.argument ?? (value.kind === "store" ? value : undefined);
+      const isSetUp = given && (given.code.line === 0 || /^(?:list|tuple|set|array)$/.test(given.name));
+      return hop && (turn !== undefined || isSetUp);
+    });
   }
 
   /** Within a predicate, a test is of the arguments of one call. */

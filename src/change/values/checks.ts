@@ -37,7 +37,8 @@ function checkingCallsIn({ path, diff }: FileSide, flows: Flows): Value[] {
   const isBare = ({ kind, code, users }: Value): boolean =>
     kind === "call" && code.line > 0 && users.every((user) => user.kind !== "condition" || user.name === "handler");
   const checkers = new Checkers(flows);
-  return [...new Set(calls)].filter((call) => isBare(call) && checkers.isCheck(call));
+  const isLibraryCheck = (call: Value) => call.node.isStatement && flows.library.sinkAt(call)?.kind === "assertion";
+  return [...new Set(calls)].filter((call) => isBare(call) && (checkers.isCheck(call) || isLibraryCheck(call)));
 }
 
 function withGuards(

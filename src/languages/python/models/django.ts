@@ -40,6 +40,7 @@ export const django: LibraryModel = {
       { authenticates: "permission", returns: "0" },
     "django.contrib.auth.decorators.login_not_required": { exempts: true, returns: "0" },
     "django.views.decorators.csrf.csrf_exempt": { exempts: "forgery", returns: "0" },
+    "django.views.decorators.csrf.csrf_protect": { prevents: "forgery", returns: "0" },
     "django.contrib.admin.site.admin_view": { authenticates: "permission", returns: "0" },
     "django.utils.decorators.method_decorator": { guards: "0 0[]" },
     "django.views.decorators.* django.db.transaction.atomic": { returns: "0" },
@@ -141,7 +142,7 @@ export const django: LibraryModel = {
     "django.db.models.*Choices django.db.migrations.Migration django.core.exceptions.* django.http.*": {},
     "django.forms.*ModelForm": {
       extends: ["django.forms.Form"],
-      validates: { ...CLEANING, from: "Meta.model" },
+      validates: { ...CLEANING, from: "Meta.model", takes: "Meta.fields", skips: "Meta.exclude" },
       properties: { instance: { returns: "self.Meta.model()" } },
       methods: {
         full_clean: { calls: `${VALIDATION} self.Meta.model().full_clean` },
@@ -205,6 +206,7 @@ export const django: LibraryModel = {
       {
         hooks: "* form inlines list_filter actions",
       },
+    "django.middleware.csrf.CsrfViewMiddleware": { prevents: "forgery", hooks: "process_* __call__" },
     "django.utils.deprecation.MiddlewareMixin": { hooks: "process_* __call__" },
     "django.contrib.auth.middleware.LoginRequiredMiddleware django.contrib.auth.mixins.LoginRequiredMixin": {
       authenticates: "identity",
@@ -268,5 +270,5 @@ export const django: LibraryModel = {
     "django.*.Min*Validator min_length= min_value=": ">=",
     "required=False blank=True null=True allow_unicode=True allow_empty_file=True": "waiver",
   },
-  sinks: { "*.objects.raw django.*.RawSQL": "sql", "django.template.Template": "eval" },
+  sinks: { "*.objects.raw django.*.RawSQL": "sql", "django.template.Template": "eval", "*.full_clean": "assertion" },
 };

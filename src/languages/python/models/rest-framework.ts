@@ -84,7 +84,13 @@ export const restFramework: LibraryModel = {
       defaultGuards: "rest-framework",
     },
     "rest_framework.serializers.*Serializer": {
-      validates: { into: "validated_data", by: "validate validate_*", from: "Meta.model" },
+      validates: {
+        into: "validated_data data",
+        by: "validate validate_*",
+        from: "Meta.model",
+        takes: "Meta.fields",
+        skips: "Meta.exclude Meta.read_only_fields",
+      },
       // Views hand the class to the library, which both reads and writes with it.
       hooks: "to_* validate* get_* run_validation create update save",
       properties: { data: { calls: "self.to_representation self.get_* fields" } },
@@ -100,6 +106,7 @@ export const restFramework: LibraryModel = {
     "rest_framework.test.*TestCase": { extends: ["django.test.TestCase"] },
     "rest_framework.test.APIClient": { extends: ["django.test.Client"] },
   },
+  sinks: { "*.is_valid *.check_permissions *.check_object_permissions": "assertion" },
   constraints: {
     "rest_framework.*.CharField rest_framework.*.JSONField rest_framework.*.ListField rest_framework.*.DictField":
       "free",

@@ -18,7 +18,7 @@ export const starlette: LibraryModel = {
       parameters: ["debug", "routes"],
       serves: { kind: "route", callback: "routes", guards: "middleware[]" },
     },
-    "starlette.middleware.Middleware fastapi.middleware.Middleware": { guards: "0" },
+    "starlette.middleware.Middleware fastapi.middleware.Middleware": { guards: "0", forwards: "0" },
     "starlette.authentication.requires": { authenticates: "permission" },
     "uvicorn.run": { parameters: ["app"], fires: [{ registry: "served", key: "app app@import" }] },
   },
@@ -35,7 +35,8 @@ export const starlette: LibraryModel = {
           serves: { kind: "route", callback: "route endpoint", name: "path", methods: "methods[]" },
         },
         mount: { parameters: ["path", "app"], serves: { kind: "route", callback: "app", name: "path" } },
-        "middleware add_middleware": { registers: { registry: "before", key: "self", callback: "decorated 0" } },
+        middleware: { registers: { registry: "before", key: "self", callback: "decorated 0" } },
+        add_middleware: { registers: { registry: "before", key: "self", callback: "0" }, forwards: "0" },
         "exception_handler add_exception_handler on_event": {
           registers: { registry: "after", key: "self", callback: "decorated 1" },
         },

@@ -1,15 +1,19 @@
 // The input that libraries check before our code has it: the arguments of routes and commands, and the fields of forms.
 import { unique } from "../../../../support/collections.ts";
-import { type Validation, wordsIn } from "../../../models.ts";
+import { fits, type Validation, wordsIn } from "../../../models.ts";
 import type { CheckedInput, Constraint } from "../../../resolver.ts";
 import { spanOf } from "../../../spans.ts";
 import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import { firstIn } from "../lineage.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
+import type { Written } from "./applications.ts";
 import { declaredConstraints, holeConstraints, validatorConstraint } from "./constraints.ts";
 import type { Served, Services } from "./entry-points.ts";
+import { textsAt } from "./texts.ts";
 import { holesIn } from "./urls.ts";
+
+const LEFT_OUT: Constraint = { name: "left out", isTotal: true };
 
 /** Those of all entry points, and of the classes whose files, or those of whose bases, hold one of the words. */
 export function checkedInputsIn(
@@ -67,11 +71,12 @@ function fieldsOf(statics: Statics, owner: Definition): CheckedInput[] {
   const { hierarchy, names } = statics;
   const validation = hierarchy.modelsOf(owner).find(({ validates }) => validates)?.validates;
   if (!validation) return [];
-  const [outer = "", inner = ""] = validation.from?.split(".") ?? [];
-  const records = hierarchy
-    .methodsOf(owner, outer)
-    .flatMap((options) => firstIn(hierarchy.order(options), inner) ?? [])
-    .flatMap(({ home, values }) => values.flatMap((id) => names.definitionsAt(home.unit, id)));
+  const records = optionsOf(statics, owner, validation.from).flatMap(({ unit, id }) => names.definitionsAt(unit, id));
+  const [taken = [], skipped = []] = [validation.takes, validation.skips].map((list) =>
+    optionsOf(statics, owner, list).flatMap((written) => textsAt(statics, written)),
+  );
+  const isLeftOut = (name: string) =>
+    skipped.includes(name) || (taken.length > 0 && !taken.some((one) => fits(one, name) || one === "__all__"));
   const order = [owner, ...records].flatMap((one) => hierarchy.order(one));
   const members = unique(order.flatMap(({ variables }) => variables.map(({ name }) => name))).flatMap(
     (name) => firstIn(order, name) ?? [],
@@ -84,9 +89,20 @@ function fieldsOf(statics: Statics, owner: Definition): CheckedInput[] {
       name: field.name,
       holders: wordsIn(validation.into),
       field: field.annotation === undefined ? undefined : symbolsOf(field)[0],
-      constraints: constraintsOf(statics, field, methods, validation),
+      constraints: isLeftOut(field.name) ? [LEFT_OUT] : constraintsOf(statics, field, methods, validation),
       places: symbolsOf(field),
     }));
+}
+
+/** What is given to some members of a class within the class: `Meta.fields`. */
+function optionsOf({ hierarchy }: Statics, owner: Definition, members: string | undefined): Written[] {
+  return wordsIn(members).flatMap((member) => {
+    const [outer = "", inner = ""] = member.split(".");
+    const variables = hierarchy
+      .methodsOf(owner, outer)
+      .flatMap((options) => firstIn(hierarchy.order(options), inner) ?? []);
+    return variables.flatMap(({ home, values }) => values.map((id) => ({ unit: home.unit, id })));
+  });
 }
 
 function constraintsOf(

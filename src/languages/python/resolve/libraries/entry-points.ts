@@ -9,7 +9,7 @@ import { firstIn } from "../lineage.ts";
 import { type Definition, definitionsIn } from "../unit.ts";
 import type { ModelUse } from "./applications.ts";
 import { entryFor, fitsMember } from "./catalog.ts";
-import { AccessChecks, type FoundGuard } from "./guards.ts";
+import { AccessChecks, asksWhoCalls, type FoundGuard } from "./guards.ts";
 import { type Mounted, mountedIn } from "./mounts.ts";
 import { pathOf } from "./urls.ts";
 
@@ -194,9 +194,14 @@ class EntryPoints {
       ({ admits = [] }) => methods.length === 0 || methods.some((method) => !admits.includes(method)),
     );
     const all = uniqueBy(applying, ({ name }) => name);
+    const unprotected = all.some(({ prevents }) => prevents) ? [] : [{ ...definition.symbol, name: "forgeable" }];
     return {
-      guards: all.flatMap(({ admits, exempts, ...guard }) => (exempts ? [] : guard)),
-      exemptions: all.flatMap(({ exempts, name, path, line }) => (exempts ? { name, path, line } : [])),
+      guards: all.filter(asksWhoCalls).map(({ admits, exempts, prevents, ...guard }) => guard),
+      exemptions: [...all.filter(({ exempts }) => exempts), ...unprotected].map(({ name, path, line }) => ({
+        name,
+        path,
+        line,
+      })),
     };
   }
 

@@ -19,8 +19,9 @@ import { registered } from "./operands.ts";
 export interface FoundGuard extends AccessCheck {
   /** The HTTP methods that it lets through. */
   readonly admits?: readonly string[];
-  /** Set on what is no check, but lifts one. */
+  /** With either of these, it does not ask who calls. */
   readonly exempts?: FunctionModel["exempts"];
+  readonly prevents?: FunctionModel["prevents"];
 }
 
 type Place = Pick<AccessCheck, "path" | "line">;
@@ -86,7 +87,7 @@ export class AccessChecks {
     ].flatMap((part) => this.at(part, place, seen));
     if (own.length + handed.length === 0) return [];
     const demanded = [
-      ...(own.some(({ exempts }) => !exempts) && handed.length === 0 ? positional : []),
+      ...(own.some(asksWhoCalls) && handed.length === 0 ? positional : []),
       ...keywords.flatMap(([name, id]) => (PRIVILEGE.test(name) ? id : [])),
     ];
     return [...own, ...handed, ...demanded.flatMap((id) => this.#demands({ unit, id }, place))];
@@ -249,6 +250,7 @@ export class AccessChecks {
       .map((guard) => ({ ...guard, ...placeOf(place) }));
     // A dependency that only needs the user adds no check of its own.
     if (inherited.length === 0 && !isNamedLikeGuard(definition.name) && !order.some(refuses)) return inner;
+    if (inherited[0]?.prevents) return inherited;
     const own = guardOf(definition, place, inherited[0]?.authenticates);
     return [{ ...own, predicates: this.#predicatesOf(definition) }, ...inner];
   }
@@ -258,6 +260,10 @@ export class AccessChecks {
     const names = hierarchy.modelsOf(owner).flatMap(({ decides }) => wordsIn(decides));
     return hierarchy.methodsOf(owner, ...names).map(({ symbol }) => symbol);
   }
+}
+
+export function asksWhoCalls({ exempts, prevents }: FoundGuard): boolean {
+  return !exempts && !prevents;
 }
 
 /** `IsAdmin | IsOwner` is one check, as weak as the weaker, and none if either side admits everyone. */
@@ -289,12 +295,12 @@ function namedIn({ unit, symbol }: Definition): Written[] {
 
 function ofModel(
   name: string,
-  model: Pick<FunctionModel, "authenticates" | "exempts"> | undefined,
+  model: Pick<FunctionModel, "authenticates" | "exempts" | "prevents"> | undefined,
   place: Place,
 ): FoundGuard[] {
-  const { authenticates, exempts } = model ?? {};
-  return authenticates || exempts
-    ? [{ name, authenticates: authenticates ?? "identity", exempts, ...placeOf(place) }]
+  const { authenticates, exempts, prevents } = model ?? {};
+  return authenticates || exempts || prevents
+    ? [{ name, authenticates: authenticates ?? "identity", exempts, prevents, ...placeOf(place) }]
     : [];
 }
 
