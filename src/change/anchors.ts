@@ -5,7 +5,7 @@ import { preferring } from "../support/collections.ts";
 import type { Comparison } from "./comparison.ts";
 
 /** The edit at the first of these places of the base that has one, else the nearest in their files, else any in code. */
-export function editNear({ files }: Comparison, places: readonly Place[]): Place | undefined {
+export function editNear({ files, product }: Comparison, places: readonly Place[]): Place | undefined {
   const edits = places.flatMap(({ path, line }) => {
     const { base, head } = files.find((file) => file.base?.path === path) ?? {};
     if (!base?.symbols.length || !head) return [];
@@ -13,7 +13,7 @@ export function editNear({ files }: Comparison, places: readonly Place[]): Place
     return { anchor, isOnIt: base.diff.firstTouched(spanOf(line)) !== undefined };
   });
   const [other] = files.flatMap(({ head }) =>
-    head?.symbols.length ? { path: head.path, line: head.diff.nearestHunk(1) } : [],
+    head?.symbols.length && product.hasFile(head.path) ? { path: head.path, line: head.diff.nearestHunk(1) } : [],
   );
   const [first] = places.map(({ path, line }) => ({ path, line }));
   return preferring(edits, ({ isOnIt }) => isOnIt)[0]?.anchor ?? other ?? first;

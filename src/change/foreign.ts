@@ -14,7 +14,7 @@ import {
   scriptsRunBy,
 } from "../languages/foreign.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import type { CodeSymbol } from "../languages/resolver.ts";
+import type { CodeSymbol, Sources } from "../languages/resolver.ts";
 import { covers } from "../languages/spans.ts";
 import { calledWordsOf } from "../languages/text.ts";
 import type { Snapshot } from "../store/snapshot.ts";
@@ -92,27 +92,31 @@ const WITH_DOTTED_PATHS = LANGUAGES.filter(({ conventions }) => conventions.hasD
 
 /** Those that a line names by a dotted path. A class stands for its methods. */
 function functionsAt(graph: Graph, line: string): CodeSymbol[] {
-  return dottedNamesIn(line).flatMap((dotted) =>
-    WITH_DOTTED_PATHS.flatMap((language) => {
-      const sources = graph.snapshot.sources(language);
-      const name = dotted.slice(dotted.lastIndexOf(".") + 1);
-      // The path may lack a source folder, and its module may only import the name.
-      const isOffered = ({ qualifiedName }: CodeSymbol): boolean =>
-        dotted.endsWith(`.${qualifiedName}`) &&
-        sources.mentioning(name).some((path) => {
-          const [module] = graph.symbolsIn(path);
-          return module && `.${graph.nameOf(module)}.${qualifiedName}`.endsWith(`.${dotted}`);
-        });
-      return sources.declaring(name).flatMap(({ symbols }) => {
-        const named = symbols.filter(
-          (one) => one.name === name && /^(?:function|class)$/.test(one.kind) && isOffered(one),
-        );
-        const isNamed = (one: CodeSymbol) =>
-          named.some((owner) => owner === one || (owner.kind === "class" && covers(owner, one.line)));
-        return symbols.filter((one) => one.kind === "function" && isNamed(one));
-      });
-    }),
+  const named = dottedNamesIn(line).flatMap((dotted) =>
+    WITH_DOTTED_PATHS.flatMap((language) => definitionsAt(graph, graph.snapshot.sources(language), dotted)),
   );
+  return named.flatMap((owner) =>
+    owner.kind === "class"
+      ? graph.symbolsIn(owner.path).filter(({ kind, line }) => kind === "function" && covers(owner, line))
+      : owner,
+  );
+}
+
+/** The path may lack a source folder, and its module may only import the name. */
+function definitionsAt(graph: Graph, sources: Sources, dotted: string): CodeSymbol[] {
+  const name = dotted.slice(dotted.lastIndexOf(".") + 1);
+  const namesakes = sources
+    .declaring(name)
+    .flatMap(({ symbols }) => symbols)
+    .filter(({ kind, qualifiedName }) => /^(?:function|class)$/.test(kind) && dotted.endsWith(`.${qualifiedName}`));
+  const isIn = (path: string, { qualifiedName }: CodeSymbol): boolean => {
+    const [module] = graph.symbolsIn(path);
+    return module !== undefined && `.${graph.nameOf(module)}.${qualifiedName}`.endsWith(`.${dotted}`);
+  };
+  const own = namesakes.filter((symbol) => isIn(symbol.path, symbol));
+  return own.length > 0
+    ? own
+    : namesakes.filter((symbol) => sources.mentioning(name).some((path) => isIn(path, symbol)));
 }
 
 function functionsValued(snapshot: Snapshot, line: string): CodeSymbol[] {

@@ -1,6 +1,7 @@
 // The input that a library checks less than it did, at the places where our code takes it.
 //   -    name = forms.SlugField()
 //   +    name = forms.CharField()        # more can come to `form.cleaned_data["name"]`, and to no other entry
+import type { Place } from "../graph/steps.ts";
 import { Operator } from "../languages/flow/nodes.ts";
 import type { CheckedInput, CodeSymbol, Constraint } from "../languages/resolver.ts";
 import { covers } from "../languages/spans.ts";
@@ -23,15 +24,27 @@ export function withLoosenedInputs(comparison: Comparison, ancestry: Ancestry, c
   const loosened = head.code.checkedInputs(languages, words).flatMap((input) => {
     const former = product.has(input.owner) ? ancestry.formerOf(input.owner) : undefined;
     const ways = (former && constrained.get(former))?.filter(({ name }) => name === input.name) ?? [];
-    const losses = ways.map((before) => lossBetween(comparison, ancestry, before, input));
+    const edit = editOf(comparison, input);
+    const losses = ways.map((before) => lossBetween(ancestry, before, input, edit !== undefined));
     // If one of the old ways in took as much, nothing is new.
     const [loss] = losses.includes(undefined) ? [] : losses;
     const anchor = loss
-      ? editNear(comparison, [loss.symbol ?? [], ways[0]?.places ?? []].flat())
+      ? (edit ?? editNear(comparison, [loss.symbol ?? [], former ?? [], ways[0]?.places ?? []].flat()))
       : input.constraints.flatMap(({ symbol }) => (symbol && weakened.get(symbol)) ?? [])[0];
     return anchor ? takersOf(comparison, input).map((value) => ({ value, anchor })) : [];
   });
   return [...changed, ...loosened];
+}
+
+/** The first changed line of its declaration. */
+function editOf(comparison: Comparison, { owner, name, places }: CheckedInput): Place | undefined {
+  const isTouched = owner.kind === "function" && comparison.firstTouched(owner.path, owner) !== undefined;
+  const parameters = isTouched ? (comparison.flows.head.files.codeOf(owner)?.parameters ?? []) : [];
+  const own = parameters.flatMap((one) => (one.name === name ? { ...one.value, path: owner.path } : []));
+  return [...own, ...places].flatMap(({ path, ...span }) => {
+    const line = comparison.firstTouched(path, span);
+    return line === undefined ? [] : { path, line };
+  })[0];
 }
 
 /** Those of the changed classes, globals and functions, and of the classes and globals that use such a global. */
@@ -51,14 +64,13 @@ function touchedNames(comparison: Comparison): readonly string[] {
 
 /** A constraint that is gone or wider, or a new waiver. What is now parsed needs none of the constraints on a text. */
 function lossBetween(
-  comparison: Comparison,
   ancestry: Ancestry,
   before: CheckedInput,
   after: CheckedInput,
+  isEdited: boolean,
 ): Constraint | undefined {
   if (after.constraints.some(({ isTotal }) => isTotal)) return undefined;
   const [wasParsed, isParsed] = [before, after].map(({ constraints }) => constraints.some((one) => one.isParsed));
-  const isEdited = after.places.some((place) => comparison.firstTouched(place.path, place) !== undefined);
   const isKeptBy = (then: Constraint) => (now: Constraint) => {
     if (now.name !== then.name)
       return then.symbol !== undefined && now.symbol && ancestry.formerOf(now.symbol) === then.symbol;

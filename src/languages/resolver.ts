@@ -56,7 +56,7 @@ export interface CheckedInput {
   /** Set where code reads it as this field. */
   readonly field?: CodeSymbol;
   readonly constraints: readonly Constraint[];
-  /** Where those are declared. */
+  /** Where those are declared, besides the parameter itself. */
   readonly places: readonly (Span & Pick<CodeSymbol, "path" | "line">)[];
 }
 

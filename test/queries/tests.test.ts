@@ -188,3 +188,25 @@ test.each([
   const { testDoubts } = await afterChangeOfAnswer(`import ${library}, tool\ndef test_answer(): tool.answer()\n`);
   expect(testDoubts.map(({ message }) => message)).toEqual(doubts);
 });
+
+test("a request that a library's handler answers reaches the model of its view", async () => {
+  const files = filesOf(`
+    --- api.py
+    from django.db import models
+    from rest_framework import routers, viewsets
+    class Note(models.Model):
+        def delete(self): return "deleted"
+    class Notes(viewsets.ModelViewSet):
+        queryset = Note.objects.all()
+    class Tags(viewsets.ModelViewSet): ...
+    router = routers.DefaultRouter()
+    router.register("notes", Notes)
+    router.register("tags", Tags)
+    --- tests/test_api.py
+    def test_note(client): client.delete("/notes/1/")
+    def test_tag(client): client.delete("/tags/1/")
+  `);
+  const repo = repoWith(files, { ...files, "api.py": files["api.py"].replace("deleted", "gone") }).dir;
+  const { tests } = await impact({ repo, base: "HEAD~" });
+  expect(tests.map(({ symbol }) => symbol.replace(/.*test_/, ""))).toEqual(["note"]);
+});

@@ -3,6 +3,7 @@
 import { conventionsOf } from "../../languages/registry.ts";
 import type { ResolvedEntryPoint } from "../../languages/resolver.ts";
 import { mayMatch } from "../../languages/urls.ts";
+import { remembered } from "../../support/collections.ts";
 import type { Flows } from "../../values/flows.ts";
 import { namesCallee, partsOf, plainSourceOf, type Value } from "../../values/value.ts";
 
@@ -65,25 +66,33 @@ export function choiceAt({ variables, files }: Flows, test: Value): Choice | und
     : undefined;
 }
 
-/** False only if no request to the route fits the text. */
-export function mayHoldFor(
-  { aspect, matcher }: Choice,
-  text: string,
-  route: ResolvedEntryPoint,
-  all: readonly ResolvedEntryPoint[],
-): boolean {
-  const { symbol, alias } = route;
-  if (aspect === "path") {
-    const url = urlOf(text, matcher);
-    // A route's name lacks the prefix that the deployment chooses.
-    const tails = url?.split("/").map((_, i, segments) => `/${segments.slice(i + 1).join("/")}`) ?? [];
-    const known = tails.find((tail) => (tail === url || /\w/.test(tail)) && all.some((one) => serves(one, tail)));
-    return url === undefined || pathOf(route) === undefined || serves(route, known ?? url);
+export class RouteTexts {
+  readonly #routes: readonly ResolvedEntryPoint[];
+  readonly #tails = new Map<string, string>();
+
+  constructor(routes: readonly ResolvedEntryPoint[]) {
+    this.#routes = routes;
   }
-  if (matcher !== "" || aspect === undefined) return true;
-  if (aspect === "method") return methodsOf(route)?.includes(text.toUpperCase()) ?? true;
-  const name = text.replace(/.*[.:]/, "");
-  return isHook(route) || name === symbol.name || (alias !== undefined && `${name}-`.startsWith(`${alias}-`));
+
+  /** False only if no request to the route fits the text. */
+  mayHoldFor(route: ResolvedEntryPoint, { aspect, matcher }: Choice, text: string): boolean {
+    const { symbol, alias } = route;
+    const url = aspect === "path" ? urlOf(text, matcher) : undefined;
+    if (url !== undefined) return pathOf(route) === undefined || serves(route, this.#tailOf(url));
+    if (matcher !== "" || aspect === undefined || aspect === "path") return true;
+    if (aspect === "method") return methodsOf(route)?.includes(text.toUpperCase()) ?? true;
+    const name = text.replace(/.*[.:]/, "");
+    return isHook(route) || name === symbol.name || (alias !== undefined && `${name}-`.startsWith(`${alias}-`));
+  }
+
+  /** The longest that some route serves, because their names lack a prefix that the deployment chooses. */
+  #tailOf(url: string): string {
+    return remembered(this.#tails, url, () => {
+      const tails = url.split("/").map((_, i, segments) => `/${segments.slice(i + 1).join("/")}`);
+      const isServed = (tail: string): boolean => this.#routes.some((route) => serves(route, tail));
+      return tails.find((tail) => /\w/.test(tail) && isServed(tail)) ?? url;
+    });
+  }
 }
 
 /** Undefined unless the text says how a path begins. */

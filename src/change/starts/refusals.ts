@@ -21,13 +21,16 @@ export interface Surroundings {
   mayHold(choice: Choice, text: string): boolean;
 }
 
-const REFUSAL = /(?<!\d)40[13](?!\d)|forbidden|unauthori[sz]ed|denied|notauthenticated|authenticationfailed|redirect/i;
+const REFUSAL =
+  /(?<!\d)40[13](?!\d)|forbidden|unauthori[sz]ed|denied|notauthenticated|authenticationfailed|redirect(?:response|_to_login)?$/i;
 /** A predicate that is called from deeper down counts as one test. */
 const MAX_DEPTH = 3;
 
 export class Refusals {
   /** The numbers of the tests that are no comparisons with texts. */
   readonly tests = new Set<number>();
+  /** Those of the comparisons that can hold for the route. */
+  readonly texts = new Set<number>();
   /** The routines that it has read. */
   readonly codes = new Set<Code>();
   /** Whether it has met a refusal at all. */
@@ -115,7 +118,9 @@ export class Refusals {
     if (choice) {
       const subject = choice.subject.map((part) => (this.#isChanged(part) ? 0 : numbering.of(part))).sort();
       const texts = choice.texts.filter((text) => around.mayHold(choice, text));
-      return this.#any(texts.map((text) => numbers.of(`is ${choice.matcher} ${text}`, [...this.#calls, ...subject])));
+      const tests = texts.map((text) => numbers.of(`is ${choice.matcher} ${text}`, [...this.#calls, ...subject]));
+      for (const test of tests) this.texts.add(test);
+      return this.#any(tests);
     }
     const inlined = numbering.inlined.get(value);
     const predicate = this.#calls.length < MAX_DEPTH ? this.#predicateAt(value) : undefined;
@@ -189,6 +194,7 @@ function resultGivenBy(value: Value): Value | undefined {
 }
 
 export function refuses(value: Value): boolean {
-  const isWord = ({ kind, name }: Value): boolean => REFUSAL.test(name) && (kind !== "literal" || name[0] !== '"');
+  const isWord = ({ kind, name }: Value): boolean =>
+    /^(?:call|load|literal)$/.test(kind) && name[0] !== '"' && REFUSAL.test(name);
   return partsOf([value, ...value.from].map(plainSourceOf)).some(isWord);
 }

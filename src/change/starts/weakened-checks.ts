@@ -10,20 +10,20 @@ import type { Arrival } from "../../values/arrival.ts";
 import type { Code, Value } from "../../values/value.ts";
 import type { Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
-import { type Choice, choiceAt, mayHoldFor } from "./choices.ts";
+import { type Choice, choiceAt, RouteTexts } from "./choices.ts";
 import { Refusals, type Refusing, refuses, type Surroundings } from "./refusals.ts";
 
 export class WeakenedChecks {
   readonly #comparison: Comparison;
   readonly #values: ChangedValues;
-  readonly #routes: readonly ResolvedEntryPoint[];
+  readonly #texts: RouteTexts;
   readonly #functions = new Map<CodeSymbol, readonly CodeSymbol[]>();
   readonly #choices = new Map<Value, Choice | undefined>();
 
   constructor(comparison: Comparison, values: ChangedValues, routes: readonly ResolvedEntryPoint[]) {
     this.#comparison = comparison;
     this.#values = values;
-    this.#routes = routes;
+    this.#texts = new RouteTexts(routes);
   }
 
   /** The edit by which one of a route's checks came to pass more. */
@@ -89,7 +89,7 @@ export class WeakenedChecks {
       differences,
       arrivalAt: (value) => this.#arrivalsAt().get(value),
       choiceAt: (side, test) => remembered(this.#choices, test, () => choiceAt(flows[side], test)),
-      mayHold: (choice, text) => mayHoldFor(choice, text, route, this.#routes),
+      mayHold: (choice, text) => this.#texts.mayHoldFor(route, choice, text),
     };
     const [base, head] = [new Refusals(around, "base"), new Refusals(around, "head")];
     const isKept = (refusing: Refusing): boolean =>
@@ -103,7 +103,10 @@ export class WeakenedChecks {
       ? isKept(applies(guard, route)) && isWaivedNoMore(waives(route))
       : isKept(isPredicate ? "results" : "exits");
     if (!isAsStrict) return this.#editIn(head.codes, base.codes);
-    const isExplained = base.hasAny && [...base.tests].every((test) => head.tests.has(test));
+    // An exit that is not evidently a refusal may be one, so other texts before it are not yet accounted for.
+    const hasSameTexts =
+      isChooser || isPredicate || (isWithin(base.texts, head.texts) && isWithin(head.texts, base.texts));
+    const isExplained = base.hasAny && hasSameTexts && isWithin(base.tests, head.tests);
     const results = isExplained ? [] : (this.#arrivalsIn().get(part) ?? []);
     return results.find((arrival) => passesMore(arrival, isChooser || isPredicate))?.source.anchor;
   }
@@ -123,6 +126,10 @@ export class WeakenedChecks {
   readonly #arrivalsIn = lazy(() =>
     groupBy([...this.#values.arrivals()], ({ value }) => this.#values.flows.files.ownerOf(value)),
   );
+}
+
+function isWithin(these: ReadonlySet<number>, those: ReadonlySet<number>): boolean {
+  return [...these].every((one) => those.has(one));
 }
 
 /** Where a method that chooses the checks names this one or a stricter one, or leaves the choice to its base. */

@@ -63,7 +63,7 @@ function argumentsOf(
       ...(form === undefined ? [] : holeConstraints(statics, form)),
       ...declaredConstraints(statics, unit, parameter?.annotation, parameter?.default),
     ];
-    return { owner: symbol, name, holders: ["kwargs"], constraints, places: [...mount, symbol] };
+    return { owner: symbol, name, holders: ["kwargs"], constraints, places: mount };
   });
 }
 

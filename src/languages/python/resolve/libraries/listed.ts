@@ -16,7 +16,8 @@ export function listedTargets(flow: Flow, unit: Unit, table: CodeSymbol, text: s
   if (table.kind === "field") return memberTargets(flow, unit, table, text);
   const submodules = table.kind === "variable" ? flow.program.catalog.imports.get(table.name) : undefined;
   if (submodules !== undefined) return importedTargets(flow, unit, text, wordsIn(submodules));
-  return table.kind === "variable" && unit.realm === "product" ? asDeferred(namedTargets(flow, unit, text)) : [];
+  const isOwnTable = table.kind === "variable" && unit.realm === "product" && table.name !== "__all__";
+  return isOwnTable ? asDeferred(namedTargets(flow, unit, text)) : [];
 }
 
 /** A schedule names a task as that was registered, and any other table may name a function. */
