@@ -26,9 +26,9 @@ test("an untouched line has lost a guard exactly when it has fewer of some diges
   const edits = fc.array(fc.tuple(fc.integer({ min: 1, max: 5 }), fc.nat(3), fc.nat(3)), { maxLength: 4 });
   const property = fc.property(edits, fc.array(guard), fc.array(guard), (edited, before, after) => {
     const hunks = hunksOf(edited);
-    const base = { path: "a.c", diff: LineDiff.ofBase(hunks), outline: { guards: before } };
-    const head = { path: "a.c", diff: LineDiff.ofHead(hunks), outline: { guards: after } };
-    const lost = new LostGuards({ fileAt: () => ({ base, head }) });
+    const base = { path: "a.c", symbols: [], diff: LineDiff.ofBase(hunks), outline: { guards: before } };
+    const head = { path: "a.c", symbols: [], diff: LineDiff.ofHead(hunks), outline: { guards: after } };
+    const lost = new LostGuards({ files: [], fileAt: () => ({ base, head }) });
     const count = (guards, digest, line) =>
       guards.filter((one) => one.digest === digest && covers(one.controls[0], line)).length;
     for (let line = 1; line <= 2 * LINES; line++) {
