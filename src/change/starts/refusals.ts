@@ -13,7 +13,7 @@ import type { Choice } from "./choices.ts";
 /** What counts as a refusal: an exit or a report of one, also a false result, or else coming to these values. */
 export type Refusing = "exits" | "results" | ((value: Value) => boolean);
 
-export interface Surroundings {
+export interface RefusalTerms {
   readonly differences: Differences;
   /** Where a changed value comes, at head. */
   arrivalAt(value: Value): Arrival | undefined;
@@ -35,12 +35,12 @@ export class Refusals {
   readonly codes = new Set<Code>();
   /** Whether it has met a refusal at all. */
   hasAny = false;
-  readonly #around: Surroundings;
+  readonly #around: RefusalTerms;
   readonly #side: Side;
   /** The numbers of the calls that lead to the routine in hand. */
   readonly #calls: number[] = [];
 
-  constructor(around: Surroundings, side: Side) {
+  constructor(around: RefusalTerms, side: Side) {
     this.#around = around;
     this.#side = side;
   }

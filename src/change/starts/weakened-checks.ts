@@ -11,7 +11,7 @@ import type { Code, Value } from "../../values/value.ts";
 import type { Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
 import { type Choice, choiceAt, RouteTexts } from "./choices.ts";
-import { Refusals, type Refusing, refuses, type Surroundings } from "./refusals.ts";
+import { Refusals, type RefusalTerms, type Refusing, refuses } from "./refusals.ts";
 
 export class WeakenedChecks {
   readonly #comparison: Comparison;
@@ -85,7 +85,7 @@ export class WeakenedChecks {
     const { flows } = this.#comparison;
     const differences = this.#values.differences();
     const { numbers } = differences.code;
-    const around: Surroundings = {
+    const around: RefusalTerms = {
       differences,
       arrivalAt: (value) => this.#arrivalsAt().get(value),
       choiceAt: (side, test) => remembered(this.#choices, test, () => choiceAt(flows[side], test)),
