@@ -98,7 +98,7 @@ export class WeakenedChecks {
       numbers.implies(head.of(code, waives), base.of(former, waives)) === true;
     const isChooser = part === guard.chosenBy;
     const isPredicate = guard.predicates?.includes(part) === true;
-    // With too many tests to compare, it counts as weaker.
+    // What is too involved to compare counts as weaker.
     const isAsStrict = isChooser
       ? isKept(applies(guard, route)) && isWaivedNoMore(waives(route))
       : isKept(isPredicate ? "results" : "exits");
