@@ -8,7 +8,7 @@ import { lazy, remembered } from "../support/collections.ts";
 import type { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
 import type { LostGuards } from "./lost-guards.ts";
-import { ToggledLines } from "./toggled.ts";
+import { ToggledLines } from "./macros/toggled.ts";
 
 export class RevivedLines {
   readonly #comparison: Comparison;

@@ -8,7 +8,15 @@ import { spanOf } from "../languages/spans.ts";
 import { addNew } from "../support/collections.ts";
 import { areEqual, constantOf, fails, type Given } from "./constants.ts";
 import type { Flows } from "./flows.ts";
-import { controlsOf, isPlainCondition, isSurelyWritten, plainSourceOf, testsOf, type Value } from "./value.ts";
+import {
+  controlsOf,
+  isPlainCondition,
+  isSurelyWritten,
+  listedIn,
+  plainSourceOf,
+  testsOf,
+  type Value,
+} from "./value.ts";
 
 /** Whether every call by these edges does so for that line of the callee. */
 export function rulesOut(flows: Flows, edges: readonly Edge[], line: number): boolean {
@@ -36,15 +44,11 @@ export function rulesOut(flows: Flows, edges: readonly Edge[], line: number): bo
 function outcomeOf(flows: Flows, test: Value, passed: ReadonlyMap<Value, Value>): [Value, string][] {
   const { kind, name, from } = test;
   if (kind !== "operation" || !/^(?:[=!]=|is|case|in)$/.test(name)) return [];
-  const operands = (name === "in" ? [...from.slice(0, 1), ...itemsOf(from[1])] : from).map(plainSourceOf);
+  const operands = (name === "in" ? [...from.slice(0, 1), ...(listedIn(test) ?? [])] : from).map(plainSourceOf);
   const [argument] = operands.flatMap((operand) => passed.get(operand) ?? []);
   const others = operands.filter((operand) => passed.get(operand) !== argument);
   const isOther = argument && others.length > 0 && others.every((other) => differ(flows, argument, other));
   return isOther ? [[test, name === "!=" ? "1" : "0"]] : [];
-}
-
-function itemsOf(collection: Value | undefined): readonly Value[] {
-  return collection?.kind === "operation" && /^(?:tuple|set)$/.test(collection.name) ? collection.from : [];
 }
 
 function differ(flows: Flows, a: Value, b: Value): boolean {

@@ -50,6 +50,11 @@ export function testsOf(condition: Value): Value[] {
   return parts.filter((part) => !joins(part) && part.kind !== "condition");
 }
 
+/** The `a` and `b` of `x in (a, b)`. */
+export function listedIn({ name, from: [, list] }: Value): readonly Value[] | undefined {
+  return name === "in" && list?.kind === "operation" && /^(?:tuple|set)$/.test(list.name) ? list.from : undefined;
+}
+
 /** The conditions under which it runs, the innermost first. */
 export function* controlsOf(value: Value): Generator<Value> {
   for (let control = value.control; control; control = control.control) yield control;

@@ -5,11 +5,11 @@ import { AUTHENTICATIONS } from "../../languages/models.ts";
 import type { AccessCheck, CodeSymbol, ResolvedEntryPoint } from "../../languages/resolver.ts";
 import { wordsOf } from "../../languages/text.ts";
 import { preferring, unique } from "../../support/collections.ts";
+import { WeakenedChecks } from "../access/weakened-checks.ts";
 import { editNear } from "../anchors.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
 import type { Start } from "./start.ts";
-import { WeakenedChecks } from "./weakened-checks.ts";
 
 export function unauthenticatedStarts(comparison: Comparison, values: ChangedValues): Start[] {
   const routes = comparison.head.registeredEntryPoints(comparison.changedLanguages());

@@ -8,7 +8,7 @@ import { conventionsOf } from "../../languages/registry.ts";
 import { addNew } from "../../support/collections.ts";
 import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, controlsOf, isPlainCondition, type Value } from "../../values/value.ts";
+import { type Code, controlsOf, isPlainCondition, listedIn, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import { type Numbers, sorted } from "./numbers.ts";
 
@@ -150,7 +150,11 @@ export class Numbering {
             ? (from[0] as number)
             : numbers.operation("or", from);
       case "operation":
-        return this.#comparisonWithZero(value, from) ?? numbers.operation(name, from, givesFirstTrue(value));
+        return (
+          this.#membership(value, from) ??
+          this.#comparisonWithZero(value, from) ??
+          numbers.operation(name, from, givesFirstTrue(value))
+        );
       case "literal":
         return numbers.literal(terms.sharedName(value), value);
       case "parameter":
@@ -165,6 +169,13 @@ export class Numbering {
       default:
         return numbers.of(`${kind} ${name}`, from);
     }
+  }
+
+  /** `x in (a, b)` is `x == a or x == b`. */
+  #membership(test: Value, [subject = 0]: readonly number[]): number | undefined {
+    const { numbers } = this.#all;
+    const equalities = listedIn(test)?.map((item) => numbers.operation("==", [subject, this.of(item)]));
+    return equalities && numbers.operation("or", equalities);
   }
 
   /** Where only zeros are false, `p == NULL` is `!p`. No count is negative, so `size() > 0` is `size() != 0`. */

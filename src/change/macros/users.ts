@@ -1,10 +1,12 @@
-// The lines of ordinary code that a macro from the build decides: those that name it, and those that its value lets run.
-import type { Flows } from "../values/flows.ts";
-import { controlsOf, isWritten, partsOf, type Value } from "../values/value.ts";
-import type { BuildToggle } from "./build-macros.ts";
+// The lines of ordinary code that a macro which came or went decides: those that name it, and those that its value lets run.
+import type { Flows } from "../../values/flows.ts";
+import { controlsOf, isWritten, partsOf, type Value } from "../../values/value.ts";
+import type { BuildToggle } from "./build.ts";
+
+type Switched = Pick<BuildToggle, "name" | "before" | "after">;
 
 /** `if (IS_ENABLED(CONFIG_DMA))` stands for an `#if`. */
-export function linesDecided(flows: Flows, path: string, code: readonly string[], toggle: BuildToggle): number[] {
+export function linesDecided(flows: Flows, path: string, code: readonly string[], toggle: Switched): number[] {
   const word = new RegExp(`\\b${toggle.name}\\b`);
   const naming = code.flatMap((text, index) => (word.test(text) && !/^\s*#\s*(?:el)?if/.test(text) ? index + 1 : []));
   const file = flows.files.at(path);
@@ -16,7 +18,7 @@ export function linesDecided(flows: Flows, path: string, code: readonly string[]
   return [...naming, ...(opened.size > 0 ? values.filter(isOpened).map(({ startLine }) => startLine) : [])];
 }
 
-function mayNewlyBe(wanted: boolean, test: Value, uses: ReadonlySet<Value>, toggle: BuildToggle): boolean {
+function mayNewlyBe(wanted: boolean, test: Value, uses: ReadonlySet<Value>, toggle: Switched): boolean {
   const { kind, name, from, node } = test;
   if (kind === "condition" || (kind === "operation" && /^(?:and|or|not)$/.test(name))) {
     const isNegated = name === "not" || node.isNegated === true;

@@ -1,15 +1,15 @@
 // Untouched lines that were left out until a macro came or went: by a directive, perhaps in another file, or by the build.
-import type { Limit } from "../contract/limits.ts";
-import type { Place } from "../graph/steps.ts";
-import { conventionsOf } from "../languages/registry.ts";
-import type { CodeSymbol } from "../languages/resolver.ts";
-import { covering } from "../languages/spans.ts";
-import { remembered } from "../support/collections.ts";
-import { type BuildToggle, buildToggles, limitOf } from "./build-macros.ts";
-import type { CodeText } from "./code-text.ts";
-import type { Comparison } from "./comparison.ts";
-import { linesDecided } from "./macro-users.ts";
-import { bodyOf, sees, sourceToggles, type Toggle, type Values, valueSeen } from "./source-macros.ts";
+import type { Limit } from "../../contract/limits.ts";
+import type { Place } from "../../graph/steps.ts";
+import { conventionsOf } from "../../languages/registry.ts";
+import type { CodeSymbol } from "../../languages/resolver.ts";
+import { covering } from "../../languages/spans.ts";
+import { remembered } from "../../support/collections.ts";
+import type { CodeText } from "../code-text.ts";
+import type { Comparison } from "../comparison.ts";
+import { type BuildToggle, buildToggles, limitOf } from "./build.ts";
+import { bodyOf, sees, sourceToggles, type Toggle, type Transition, valueSeen } from "./source.ts";
+import { linesDecided } from "./users.ts";
 
 export class ToggledLines {
   /** By path and line at head, the edit responsible. */
@@ -27,16 +27,29 @@ export class ToggledLines {
     const ofBuild = buildToggles(comparison).filter((toggle) => this.#usersOf(toggle).length > 0);
     const isSet = ({ before, after }: BuildToggle) => before !== after;
     this.limits = ofBuild.filter((toggle) => !isSet(toggle)).map(limitOf);
-    for (const toggle of sourceToggles(comparison, code)) this.#openBranches(toggle);
+    for (const toggle of sourceToggles(comparison, code)) this.#applySource(toggle);
     for (const toggle of ofBuild.filter(isSet)) this.#applyBuild(toggle);
     for (const toggle of this.#followers.values()) this.#openBranches(toggle);
+  }
+
+  /** Only `IS_ENABLED(X)` can name a macro in ordinary code on the side that lacks it. */
+  #applySource(toggle: Toggle): void {
+    const { name, anchor, valuesIn } = toggle;
+    this.#openBranches(toggle);
+    for (const path of this.#usersOf(toggle)) {
+      const code = this.#code.lines(path);
+      const isTested = code.some((text) => text.includes(`ENABLED(${name})`));
+      const formerPath = isTested && this.#comparison.formerPlace({ path, line: 1 })?.path;
+      for (const [before, after] of formerPath ? valuesIn(path, formerPath) : [])
+        this.#open(path, linesDecided(this.#comparison.flows.head, path, code, { name, before, after }), anchor);
+    }
   }
 
   /** Where the build says nothing, a header's default may hold. */
   #applyBuild(toggle: BuildToggle): void {
     const { base, head, flows } = this.#comparison;
     const { name, before, after, anchor } = toggle;
-    const valuesIn = (path: string, formerPath: string): Values[] => [
+    const valuesIn = (path: string, formerPath: string): Transition[] => [
       [before, after],
       [before ?? valueSeen(base, formerPath, name), after ?? valueSeen(head, path, name)],
     ];
@@ -48,7 +61,7 @@ export class ToggledLines {
   #openBranches(toggle: Toggle): void {
     const comparison = this.#comparison;
     const { name, anchor, valuesIn } = toggle;
-    for (const path of toggle.onlyUser ? [toggle.onlyUser] : this.#usersOf(toggle)) {
+    for (const path of this.#usersOf(toggle)) {
       const { branchesOn, skippedLines, testedMacros, withoutProse } = conventionsOf(path);
       const formerPath = comparison.formerPlace({ path, line: 1 })?.path;
       if (!formerPath || !branchesOn || !skippedLines) continue;
@@ -76,7 +89,7 @@ export class ToggledLines {
     const { head } = this.#comparison;
     for (const macro of head.snapshot.file(path)?.symbols ?? []) {
       if (macro.kind !== "macro" || !opened.has(macro.line) || this.#followers.has(macro)) continue;
-      const valuesIn = (user: string): Values[] => (sees(head, user, macro) ? [[null, bodyOf(head, macro)]] : []);
+      const valuesIn = (user: string): Transition[] => (sees(head, user, macro) ? [[null, bodyOf(head, macro)]] : []);
       this.#followers.set(macro, { language, name: macro.name, anchor, valuesIn });
     }
   }
@@ -92,7 +105,8 @@ export class ToggledLines {
     }
   }
 
-  #usersOf({ language, name }: Pick<Toggle, "language" | "name">): string[] {
+  #usersOf({ language, name, onlyUser }: Pick<Toggle, "language" | "name" | "onlyUser">): string[] {
+    if (onlyUser) return [onlyUser];
     const { snapshot } = this.#comparison.head;
     const paths = language ? snapshot.sources(language).mentioning(name) : [];
     return paths.filter((path) => snapshot.tree.entries.has(path));

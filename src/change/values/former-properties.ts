@@ -1,8 +1,8 @@
 // The untouched reads of what was a property. They now give the method itself, which is always true.
-import { spanOf } from "../languages/spans.ts";
-import type { Source } from "../values/arrival.ts";
-import type { Comparison } from "./comparison.ts";
-import { isCalledOtherwise } from "./declarations.ts";
+import { spanOf } from "../../languages/spans.ts";
+import type { Source } from "../../values/arrival.ts";
+import type { Comparison } from "../comparison.ts";
+import { isCalledOtherwise } from "../declarations.ts";
 
 export function formerPropertyReads(comparison: Comparison): Source[] {
   const { base, head, files, flows, product } = comparison;

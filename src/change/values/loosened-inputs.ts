@@ -1,17 +1,17 @@
 // The input that a library checks less than it did, at the places where our code takes it.
 //   -    name = forms.SlugField()
 //   +    name = forms.CharField()        # more can come to `form.cleaned_data["name"]`, and to no other entry
-import type { Place } from "../graph/steps.ts";
-import { Operator } from "../languages/flow/nodes.ts";
-import type { CheckedInput, CodeSymbol, Constraint } from "../languages/resolver.ts";
-import { covers } from "../languages/spans.ts";
-import { groupBy, lazy, unique } from "../support/collections.ts";
-import type { Source } from "../values/arrival.ts";
-import { plainSourceOf, type Value } from "../values/value.ts";
-import type { Ancestry } from "./ancestry.ts";
-import { editNear } from "./anchors.ts";
-import type { Comparison } from "./comparison.ts";
-import { usesOf } from "./named-uses.ts";
+import type { Place } from "../../graph/steps.ts";
+import { Operator } from "../../languages/flow/nodes.ts";
+import type { CheckedInput, CodeSymbol, Constraint } from "../../languages/resolver.ts";
+import { covers } from "../../languages/spans.ts";
+import { groupBy, lazy, unique } from "../../support/collections.ts";
+import type { Source } from "../../values/arrival.ts";
+import { plainSourceOf, type Value } from "../../values/value.ts";
+import type { Ancestry } from "../ancestry.ts";
+import { editNear } from "../anchors.ts";
+import type { Comparison } from "../comparison.ts";
+import { usesOf } from "../named-uses.ts";
 
 /** `changed` are the other sources, which tell the validators of ours that refuse less. */
 export function withLoosenedInputs(comparison: Comparison, ancestry: Ancestry, changed: Source[]): Source[] {

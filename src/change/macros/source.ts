@@ -1,15 +1,15 @@
 // The macros that an edited `#define`, `#undef` or `#include` brings or takes away.
-import type { Graph } from "../graph/graph.ts";
-import type { Place } from "../graph/steps.ts";
-import type { Language } from "../languages/language.ts";
-import { conventionsOf } from "../languages/registry.ts";
-import type { CodeSymbol } from "../languages/resolver.ts";
-import { unique, uniqueBy } from "../support/collections.ts";
-import type { CodeText } from "./code-text.ts";
-import type { Comparison, FileSide } from "./comparison.ts";
+import type { Graph } from "../../graph/graph.ts";
+import type { Place } from "../../graph/steps.ts";
+import type { Language } from "../../languages/language.ts";
+import { conventionsOf } from "../../languages/registry.ts";
+import type { CodeSymbol } from "../../languages/resolver.ts";
+import { unique, uniqueBy } from "../../support/collections.ts";
+import type { CodeText } from "../code-text.ts";
+import type { Comparison, FileSide } from "../comparison.ts";
 
 /** `null` is the value of a macro that is not defined. */
-export type Values = readonly [before: string | null, after: string | null];
+export type Transition = readonly [before: string | null, after: string | null];
 
 export interface Toggle {
   readonly language: Language | undefined;
@@ -18,7 +18,7 @@ export interface Toggle {
   /** Without one, any file that names it may be affected. */
   readonly onlyUser?: string;
   /** The ways in which it may have changed for a file. */
-  valuesIn(path: string, formerPath: string): readonly Values[];
+  valuesIn(path: string, formerPath: string): readonly Transition[];
 }
 
 export function sourceToggles(comparison: Comparison, code: CodeText): Toggle[] {
@@ -101,7 +101,7 @@ class Edit {
       const own = symbols.filter((symbol) => symbol.kind === "macro" && symbol.name === name);
       const isMoved = (isAdded ? removed : added).some(({ operand }) => operand === name);
       if (isMoved || own.some((macro) => macro.line >= line)) return [];
-      const valuesIn = (user: string): Values[] =>
+      const valuesIn = (user: string): Transition[] =>
         user === path || own.some((macro) => sees(graph, user, macro)) ? [isAdded ? ["1", null] : [null, "1"]] : [];
       return { ...this.#asSeen(name, line), valuesIn };
     });

@@ -1,11 +1,11 @@
 // The macros that the changed build files now give another value.
-import type { Limit } from "../contract/limits.ts";
-import type { Place } from "../graph/steps.ts";
-import type { BuildMacro } from "../languages/conventions.ts";
-import type { Language } from "../languages/language.ts";
-import { LANGUAGES } from "../languages/registry.ts";
-import { groupBy } from "../support/collections.ts";
-import type { ChangedFile, Comparison } from "./comparison.ts";
+import type { Limit } from "../../contract/limits.ts";
+import type { Place } from "../../graph/steps.ts";
+import type { BuildMacro } from "../../languages/conventions.ts";
+import type { Language } from "../../languages/language.ts";
+import { LANGUAGES } from "../../languages/registry.ts";
+import { groupBy } from "../../support/collections.ts";
+import type { ChangedFile, Comparison } from "../comparison.ts";
 
 /** `null` is the value of a macro that is not defined. */
 export interface BuildToggle extends Pick<BuildMacro, "name" | "isVariable"> {
