@@ -104,6 +104,53 @@ describe("the agents of one factory stay apart", () => {
     expect((await outcome(text)).rows).toEqual(rows);
   });
 
+  const PAIRS = 'TEAM = [("p", [«b|»]), ("q", [a«|, b»])]\n';
+  const TABLE = 'TEAM = {"p": [«b|»], "q": [a«|, b»]}\n';
+  const SPECS = 'TEAM = ({"role": "p", "tools": [«b|»]}, {"role": "q", "tools": [a«|, b»]})\n';
+
+  test.each([
+    `${NAMED}${PAIRS}for role, tools in TEAM:\n    agent = make(role, tools)`,
+    `${NAMED}${PAIRS}ALL = [make(*row) for row in TEAM]`,
+    `${NAMED}${TABLE}ALL = {role: make(role, tools) for role, tools in TEAM.items()}`,
+    `${NAMED}${TABLE}def build():\n    return [make(role, TEAM[role]) for role in TEAM]`,
+    `${NAMED}${TABLE}ALL = [make(role, [one for one in TEAM[role]]) for role in ("p", "q")]`,
+    `${NAMED}${SPECS}ALL = [make(spec["role"], spec["tools"]) for spec in TEAM]`,
+    `${NAMED}${SPECS}ALL = [make(**spec) for spec in TEAM]`,
+    `${NAMED}${PAIRS}def team():\n    return [make(role, tools) for role, tools in TEAM]\nx = team()`,
+    `${NAMED}${PAIRS}def shop(role, tools):\n    return make(role, tools)\nx = [shop(role, tools) for role, tools in TEAM]`,
+    `${make("role")}${PAIRS}ALL = [make(role, tools) for role, tools in TEAM]`,
+    `${OPENAI}${TABLE}for role, tools in TEAM.items():\n    agent = Agent(name=role, tools=tools)`,
+    `${OPENAI}${TABLE}ALL = [Agent(name=f"shop-{role}", tools=tools) for role, tools in TEAM.items()]`,
+    `${OPENAI}from shop import Spec\ndef make(spec):\n    return Agent(name=f"shop-{spec.role}", tools=spec.tools)\nALL = [make(one) for one in [Spec(role="p", tools=[«b|»]), Spec(role="q", tools=[a«|, b»])]]`,
+  ])("in a loop over a table: %#", async (text) => {
+    expect((await outcome(text)).rows).toEqual(["p b removed", "q b added"]);
+  });
+
+  test.each([
+    ["a new row is a new agent", '{"p": [a]«|, "q": [a]»}', "[]", ["q a added"]],
+    ["rows may change places", '{«"p": [a], "q": [b]|"q": [b], "p": [a]»}', "[]", []],
+    ["a key selects one", '{"p": [a], "q": [b]}', '[«|ALL["q"]»]', ["r q added"]],
+    ["all can be targets", '{"p": [a], "q": [b]}', "«[]|list(ALL.values())»", ["r p added", "r q added"]],
+  ])("in a loop, %s", async (_, table, handoffs, rows) => {
+    const all = `ALL = {role: make(role, tools) for role, tools in ${table}.items()}`;
+    expect((await outcome(`${NAMED}${all}\nr = Agent(name="r", handoffs=${handoffs})`)).rows).toEqual(rows);
+  });
+
+  test.each([
+    ["is not known", "from shop import TEAM\nx = [make(role, [«|b»]) for role in TEAM]"],
+    ["is looped over within the call", 'x = make("p", [one for one in [a«|, b»]])'],
+    [
+      "is searched by a callee",
+      'def pick():\n    for one in ([a], [«|b»]):\n        return one\nx = make("p", pick())',
+    ],
+    [
+      "has a second loop, which could lie within the first",
+      'TEAM = [("p", a), ("q", «a|b»)]\nx = [make(role, [one for _, one in TEAM])\n     for role, _ in TEAM]',
+    ],
+  ])("but they are one agent if the table %s", async (_, text) => {
+    expect((await outcome(NAMED + text)).rows).toEqual(["agent b added"]);
+  });
+
   test("but one that its callers cannot alter is one agent", async () => {
     const text = `${OPENAI}def make():\n    return Agent(name="m", tools=[«|a»])\nx = make()\ny = make()`;
     expect((await outcome(text)).rows).toEqual(["m a added"]);

@@ -9,7 +9,8 @@ import type { ApplicationCode } from "./python.ts";
 import type { Roles } from "./roles.ts";
 import { sdkOfSubclass } from "./sdk.ts";
 import { argumentOrigins } from "./trace/calls.ts";
-import { type CallFrame, callOf, definitionOf, literalAmong, step, type TracedTerm } from "./trace/terms.ts";
+import { agree } from "./trace/loops.ts";
+import { type CallFrame, callOf, definitionOf, isSame, literalAmong, step, type TracedTerm } from "./trace/terms.ts";
 import type { Tracer } from "./trace/tracer.ts";
 import { type Construction, copiedBy } from "./wiring.ts";
 
@@ -53,19 +54,21 @@ export function instancesOf(reading: Reading, construction: Construction, term: 
   if (!first || isNameGiven(reading, term)) return written;
   const products = remembered(reading.products, construction, () => productsOf(reading.tracer, construction));
   const isKnown = ({ call }: CallFrame): boolean =>
-    term.frames.some((frame) => frame.call.unit === call.unit && frame.call.id === call.id);
-  const meant = term.frames.length > 0 ? products.filter(({ frames }) => frames.every(isKnown)) : products;
+    term.frames.length === 0 || term.frames.some((frame) => isSame(frame.call, call));
+  const meant = products.filter(({ frames, rounds }) => frames.every(isKnown) && agree(rounds, term.rounds));
   if (meant.length === 0) return written;
-  return meant.map(({ name, frames }) => ({
+  return meant.map(({ name, frames, rounds }) => ({
     ...first,
     name: products.length > 1 ? name : first.name,
     label: name,
-    term: term.frames.length > 0 ? term : { ...term, frames },
+    term: { ...term, frames: term.frames.length > 0 ? term.frames : frames, rounds },
   }));
 }
 
 function isNameGiven({ tracer }: Reading, term: TracedTerm): boolean {
-  return namesOf(tracer, { ...term, frames: [] }).some(({ callers }) => callers.length > 0);
+  return namesOf(tracer, { ...term, frames: [], rounds: [] }).some(
+    ({ callers, rounds }) => callers.length + rounds.length > 0,
+  );
 }
 
 function namesOf(tracer: Tracer, term: TracedTerm): TracedTerm[] {
@@ -88,11 +91,11 @@ function writtenInstancesOf(reading: Reading, { site, sdk, call }: Construction,
     const name = variable ?? enclosing?.owner?.name ?? (within || "agent");
     return [{ ...identity, name, label: String(literalAmong(written) ?? ""), term }];
   }
-  return names.map(({ unit, id, callers }) => ({
+  return names.map(({ unit, id, callers, rounds }) => ({
     ...identity,
     name: String(unit.literal(id)),
     label: String(unit.literal(id)),
-    term: { ...term, frames: [...callers.toReversed(), ...term.frames] },
+    term: { ...term, frames: [...callers.toReversed(), ...term.frames], rounds },
   }));
 }
 

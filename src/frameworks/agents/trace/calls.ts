@@ -49,10 +49,23 @@ export function originsOfParameter(tracer: Tracing, term: TracedTerm): TracedTer
 export function argumentOf(tracer: Tracing, term: TracedTerm, name: string, position = -1): TracedTerm[] {
   const call = callOf(term);
   const preset = call && partialAt(call.unit, call.callee);
-  const written = call && (keywordOf(call, name) ?? call.positional[position] ?? (preset && keywordOf(preset, name)));
+  const named = call && keywordOf(call, name);
+  const unpacked = named === undefined ? unpackedAt(tracer, term, position) : [];
+  if (unpacked.length > 0) return unpacked;
+  const written = named ?? call?.positional[position] ?? (preset && keywordOf(preset, name));
   if (written !== undefined) return [step(term, written)];
   const mappings = (call?.keywords ?? []).filter(([keyword]) => keyword === "**" || keyword === "update");
   return mappings.flatMap(([, id]) => tracer.items(step(term, withoutStars(term.unit, id)), name));
+}
+
+/** What a last argument such as `*row` puts at a position, if that is written out. */
+function unpackedAt(tracer: Tracing, term: TracedTerm, position: number): TracedTerm[] {
+  const { positional = [] } = callOf(term) ?? {};
+  const [last, index] = [term.unit.expression(positional.at(-1)), position - positional.length + 1];
+  if (last.kind !== "spread" || index < 0) return [];
+  const list = step(term, last.object);
+  const isWritten = tracer.origins(list).every(({ unit, id }) => unit.expression(id).kind === "display");
+  return isWritten ? tracer.items(list, index) : [];
 }
 
 /** The origins of `argumentOf`. */

@@ -1,18 +1,9 @@
 // The tracer's rules for what lists and dictionaries hold: what is written in them, and what is put in later.
 
-import { callAt, type ExpressionId, UNKNOWN, type Unit } from "../../../languages/python/code.ts";
+import { type ExpressionId, UNKNOWN, type Unit } from "../../../languages/python/code.ts";
 import { localValuesOf, withoutStars } from "../expressions.ts";
 import { argumentOf, callsAround, parameterAt } from "./calls.ts";
-import {
-  type ContainerKey,
-  callOf,
-  literalAmong,
-  locate,
-  regionOf,
-  step,
-  type TracedTerm,
-  type Tracing,
-} from "./terms.ts";
+import { type ContainerKey, callOf, isSame, locate, regionOf, step, type TracedTerm, type Tracing } from "./terms.ts";
 
 export function entriesOf(tracer: Tracing, origin: TracedTerm): TracedTerm[] {
   const value = origin.unit.expression(origin.id);
@@ -30,15 +21,19 @@ export function entriesOf(tracer: Tracing, origin: TracedTerm): TracedTerm[] {
 export function itemsOf(tracer: Tracing, origin: TracedTerm, key: ContainerKey | undefined): TracedTerm[] {
   const written = writtenItemsOf(tracer, origin, key);
   if (!written) return [step(origin, UNKNOWN)];
-  const stored = storesInto(tracer, origin).filter((store) => mayBe(tracer, step(store.value, store.key), key));
-  return [...written, ...stored.map(({ value }) => value)];
+  const stored = storesInto(tracer, origin).flatMap((store) => underKey(tracer, store.value, store.key, key));
+  return [...written, ...stored];
 }
 
-/** `d`, if an expression is one of the pairs of `d.items()`. */
-export function dictionaryPairedBy(unit: Unit, id: ExpressionId): ExpressionId | undefined {
-  const pair = unit.expression(id);
-  const method = unit.expression(pair.kind === "element" ? callAt(unit, pair.object)?.callee : undefined);
-  return method.kind === "attribute" && method.name === "items" ? method.object : undefined;
+/** Undefined for anything but a dictionary's display, and where a key is no literal. */
+export function keysOf(tracer: Tracing, origin: TracedTerm): TracedTerm[] | undefined {
+  const value = origin.unit.expression(origin.id);
+  if (value.kind !== "display" || !value.keys) return undefined;
+  const keys = [
+    ...value.keys.map((key) => step(origin, key)),
+    ...storesInto(tracer, origin).map((store) => step(store.value, store.key)),
+  ].flatMap((key) => tracer.origins(key));
+  return keys.every(({ unit, id }) => unit.literal(id) !== undefined) ? keys : undefined;
 }
 
 /** Undefined for anything but a display, `list()` and `*args`. */
@@ -75,12 +70,16 @@ function writtenItemsOf(tracer: Tracing, origin: TracedTerm, key: ContainerKey |
   }
   return items.flatMap((item, i) => {
     if (isSpread(item)) return tracer.items(step(origin, withoutStars(unit, item)), key);
-    return mayBe(tracer, step(origin, keys[i] ?? UNKNOWN), key) ? step(origin, item) : [];
+    return underKey(tracer, step(origin, item), keys[i] ?? UNKNOWN, key);
   });
 }
 
-function mayBe(tracer: Tracing, written: TracedTerm, key: ContainerKey | undefined): boolean {
-  return key === undefined || (literalAmong(tracer.origins(written)) ?? key) === key;
+/** The value, unless it was put under another key. A key that a loop gave tells the row of the value too. */
+function underKey(tracer: Tracing, value: TracedTerm, written: ExpressionId, key: ContainerKey | undefined) {
+  const keys = key === undefined ? [] : tracer.origins(step(value, written));
+  const literals = keys.map(({ unit, id }) => unit.literal(id));
+  if (keys.length === 0 || literals.includes(undefined)) return [value];
+  return keys.filter((_, i) => literals[i] === key).map(({ rounds }) => ({ ...value, rounds }));
 }
 
 /** What statements put into a container: on the way to it, and wherever the global that holds it is named. */
@@ -90,14 +89,13 @@ function storesInto(tracer: Tracing, container: TracedTerm): { key: ExpressionId
   const holders = home.holdersOf(id).map(({ name }) => name);
   const onTheWay = new Set([home, ...container.trail.flatMap(({ path }) => code.unit(path) ?? [])]);
   const naming = holders.flatMap((name) => code.unitsNaming(home, name));
-  const isContainer = (found: Pick<TracedTerm, "unit" | "id">): boolean => found.unit === home && found.id === id;
   const mayHold = (unit: Unit, object: ExpressionId): boolean =>
     localValuesOf(unit, object).some((value) => {
-      if (isContainer({ unit, id: value })) return true;
+      if (isSame({ unit, id: value }, container)) return true;
       // Following the object of every store would load the whole repository.
       const isHandedOver = onTheWay.has(unit) && ["call", "parameter"].includes(unit.expression(value).kind);
       const isPlausible = isHandedOver || holders.includes(unit.spelling(value));
-      return isPlausible && tracer.originsAnywhere(unit, value).some(isContainer);
+      return isPlausible && tracer.originsAnywhere(unit, value).some((found) => isSame(found, container));
     });
   return [...new Set([...onTheWay, ...naming])].flatMap((unit) =>
     unit

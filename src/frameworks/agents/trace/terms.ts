@@ -17,6 +17,8 @@ export interface TracedTerm {
   readonly id: ExpressionId;
   /** The calls within which it is evaluated, outermost first. */
   readonly frames: readonly CallFrame[];
+  /** The rows that loops are at: those asked for, and those that the way has chosen since. */
+  readonly rounds: readonly Round[];
   /** The code that the value passes through, from the agent on. */
   readonly trail: readonly Region[];
   /** The callers that had to be looked for, innermost first, because the way led out through a parameter. */
@@ -45,6 +47,19 @@ export interface CallFrame {
   readonly isAssumed?: true;
 }
 
+/** One pass of a loop, which is known by the expression of its element. */
+export interface Round extends Written {
+  readonly row: TracedTerm;
+  /** Within how many calls the loop was met. */
+  readonly depth: number;
+}
+
+type Written = Pick<TracedTerm, "unit" | "id">;
+
+export function isSame(one: Written, other: Written): boolean {
+  return one.unit === other.unit && one.id === other.id;
+}
+
 export interface Region extends Span {
   readonly path: string;
 }
@@ -52,7 +67,7 @@ export interface Region extends Span {
 export type TermMention = Pick<TracedTerm, "unit" | "id" | "trail">;
 
 export function termAt(unit: Unit, id: ExpressionId, ...trail: Region[]): TracedTerm {
-  return { unit, id, frames: [], trail, callers: [], mentions: [] };
+  return { unit, id, frames: [], rounds: [], trail, callers: [], mentions: [] };
 }
 
 /** The next expression on the way. */

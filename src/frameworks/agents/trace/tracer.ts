@@ -17,7 +17,8 @@ import {
 import { remembered } from "../../../support/collections.ts";
 import type { ApplicationCode } from "../python.ts";
 import { originsOfCall, originsOfParameter } from "./calls.ts";
-import { dictionaryPairedBy, entriesOf, itemsOf } from "./containers.ts";
+import { entriesOf, itemsOf } from "./containers.ts";
+import { originsOfElement, originsOfPair } from "./loops.ts";
 import {
   type ContainerKey,
   callOf,
@@ -108,11 +109,10 @@ export class Tracer implements Tracing {
         return originsOfCall(this, term, { ...value, unit, id });
       case "item":
         return item(value.object, literalAmong(through(...value.keys)));
-      case "unpacked": {
-        const dictionary = value.index === 1 ? dictionaryPairedBy(unit, value.object) : undefined;
-        return dictionary === undefined ? item(value.object, value.index) : item(dictionary, undefined);
-      }
+      case "unpacked":
+        return originsOfPair(this, term, value.object, value.index) ?? item(value.object, value.index);
       case "element":
+        return originsOfElement(this, term, value.object);
       case "spread":
         return this.entries(step(term, value.object));
       case "slice":
