@@ -60,7 +60,7 @@ export function formulaOf(condition: Expression, lexicon: Lexicon): Formula {
   const operators = binaryOperatorsIn(tokens, lexicon);
   if (operators.some((operator) => lexicon.belowComparison.includes(operator))) return atom(keyOf(tokens));
   const comparisons = outerPositions(tokens, (token) => SIGNS.has(token));
-  if (comparisons.length === 1) return comparisonOf(tokens, comparisons[0] as number, lexicon);
+  if (comparisons.length === 1) return writtenComparisonOf(tokens, comparisons[0] as number, lexicon);
   const isNegated = operators.length === 0 && lexicon.not.tight.includes(first);
   return isNegated ? { not: formulaOf(rest, lexicon) } : atom(keyOf(tokens));
 }
@@ -86,22 +86,32 @@ function binaryOperatorsIn(tokens: Expression, { keywords }: Lexicon): string[] 
     .map((at) => tokens[at] as string);
 }
 
-function comparisonOf(tokens: Expression, operator: number, { zeros, literals }: Lexicon): Comparison {
-  const [left, right] = [keyOf(tokens.slice(0, operator)), keyOf(tokens.slice(operator + 1))];
+/** Where it converts, `a == b` holds if `a === b` does, and in some other cases. */
+function writtenComparisonOf(tokens: Expression, at: number, lexicon: Lexicon): Formula {
+  const [left, operator, right] = [keyOf(tokens.slice(0, at)), tokens[at] as string, keyOf(tokens.slice(at + 1))];
+  const { coercion } = lexicon;
+  if (!coercion || !/^[=!]=$/.test(operator) || coercion.moot.test(left) || coercion.moot.test(right))
+    return comparisonOf(left, operator, right, lexicon);
+  const other = coercion.nullish.includes(left) ? right : coercion.nullish.includes(right) ? left : undefined;
+  const any = other
+    ? coercion.nullish.map((nothing) => comparisonOf(other, "==", nothing, lexicon))
+    : [comparisonOf(left, "==", right, lexicon), atom([left, right].sort().join(" ~ "))];
+  return operator === "==" ? { any } : { not: { any } };
+}
+
+/** It converts nothing. */
+export function comparisonOf(left: string, operator: string, right: string, { zeros }: Lexicon): Formula {
   const numberOf = (text: string): number =>
     zeros.includes(text) ? 0 : Number(/^(?:- )?(?:0|[1-9]\d{0,14})$/.exec(text)?.[0].replace(" ", ""));
   // Where an empty list is false too, `x != 0` says less than `x`.
   const subjectOf = (text: string): string => (zeros.length > 0 ? text : `+ ${text}`);
-  const signs = SIGNS.get(tokens[operator] as string) ?? [];
+  const signs = SIGNS.get(operator) ?? [];
   const mirrored = signs.map((sign) => 0 - sign);
   if (!Number.isNaN(numberOf(right))) return { subject: subjectOf(left), bound: numberOf(right), signs };
   if (!Number.isNaN(numberOf(left))) return { subject: subjectOf(right), bound: numberOf(left), signs: mirrored };
-  // `x == null` holds for `undefined` too, and `x === null` does not.
-  const isStrict = tokens[operator]?.length === 3 && [left, right].some((side) => literals.nullish.includes(side));
-  const relation = isStrict ? "===" : "<=>";
   return left < right
-    ? { subject: `${left} ${relation} ${right}`, bound: 0, signs }
-    : { subject: `${right} ${relation} ${left}`, bound: 0, signs: mirrored };
+    ? { subject: `${left} <=> ${right}`, bound: 0, signs }
+    : { subject: `${right} <=> ${left}`, bound: 0, signs: mirrored };
 }
 
 /** A test of whether the premises imply a conclusion. It weighs only those that bear on it, so many tests stay cheap. */

@@ -13,7 +13,7 @@ import { constantOf } from "../values/constants.ts";
 import type { Flows } from "../values/flows.ts";
 import { callOf } from "../values/transfers.ts";
 import { controlsOf, failureOn, namesCallee, type Value } from "../values/value.ts";
-import { atom, type Formula, formulaOf, impliedBy } from "./conditions.ts";
+import { atom, comparisonOf, type Formula, impliedBy } from "./conditions.ts";
 
 /** Of the conditions above a line, only the nearest are weighed. */
 const MAX_CONTROLS = 24;
@@ -109,7 +109,7 @@ class Reading {
 
   #comparison(left: Value, operator: string, right: Value, level: number): Formula {
     const spell = (side: Value): string => (side.kind === "literal" ? side.name : this.#term(side, level));
-    const formula = formulaOf([spell(left), operator, spell(right)], conventionsOf(left.code.file.path).lexicon);
+    const formula = comparisonOf(spell(left), operator, spell(right), conventionsOf(left.code.file.path).lexicon);
     const comparesSort = left.kind === "call" && TELLS_SORT.test(left.name) && /^[=!]=$/.test(operator);
     const [subject, ...more] = comparesSort ? argumentsOf(left) : [];
     if (subject && more.length === 0 && isNamedConstant(right))
@@ -136,7 +136,7 @@ class Reading {
     return remembered(this.#names, key, () => {
       const term = `t${this.#names.size}`;
       const { lexicon } = conventionsOf(source.code.file.path);
-      if (kind === "literal") this.known.push(formulaOf([term, "==", name], lexicon));
+      if (kind === "literal") this.known.push(comparisonOf(term, "==", name, lexicon));
       if (lexicon.zeros.length > 0 && isNeverNull(source)) this.known.push(atom(term));
       return term;
     });

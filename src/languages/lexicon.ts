@@ -40,6 +40,8 @@ export interface Lexicon {
   /** Rewrites that leave only the condition of a guard that holds more, as the header of a loop does. */
   readonly conditions: readonly Rewrite[];
   readonly literals: Literals;
+  /** Set where `==` converts its operands, and `===` does not. */
+  readonly coercion?: Coercion;
   /** Matches the tokens of a method that only returns a field, joined by spaces. The group is the field. */
   readonly getter?: RegExp;
   /** Matches a line that only opens or closes blocks. */
@@ -65,8 +67,13 @@ export interface Literals {
   readonly truthy: RegExp;
   /** Two of these differ in value if they differ in text. */
   readonly distinct: RegExp;
-  /** These equal each other, unless they are compared strictly. */
+}
+
+export interface Coercion {
+  /** These loosely equal each other, and nothing else. */
   readonly nullish: readonly string[];
+  /** Matches an operand beside which the two equalities are taken to agree. */
+  readonly moot: RegExp;
 }
 
 export const COMMON_LEXICON: Lexicon = {
@@ -93,7 +100,6 @@ export const COMMON_LEXICON: Lexicon = {
     falsy: /^(?:false|0|"")$/,
     truthy: /^(?:true|-?[1-9]\d*|".+")$/s,
     distinct: /^(?:-?[1-9]\d*|0|"[^\\]*")$/,
-    nullish: [],
   },
   blockLine: /^[\s{};]*(?:else|do|try)?[\s{};]*$/,
   idioms: [],

@@ -35,7 +35,6 @@ export const pythonConventions: Conventions = {
       falsy: /^(?:False|None|0|"")$/,
       truthy: /^(?:True|-?[1-9]\d*|".+")$/s,
       distinct: /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/,
-      nullish: [],
     },
     conditions: [[/^while (.+?)(?: :)?$/, "$1"]],
     idioms: [

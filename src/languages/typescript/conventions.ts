@@ -1,5 +1,5 @@
 import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic } from "../conventions.ts";
-import { COMMON_LEXICON } from "../lexicon.ts";
+import { COMMON_LEXICON, type Coercion } from "../lexicon.ts";
 import { isTestPath } from "../test-code.ts";
 
 const COMMENTS = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
@@ -9,6 +9,9 @@ const TEMPLATES = "`[^`\\\\]*(?:\\\\[^][^`\\\\]*)*`?";
 /** A slash begins one only where no operand stands before it. */
 const PATTERNS = String.raw`\/(?<=(?:[=(,:;!&|?{[]|=>|\breturn)\s{0,40}\/)(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,200}\]){1,1000}\/`;
 export const PROSE = new RegExp([COMMENTS, STRINGS, TEMPLATES, PATTERNS].join("|"), "g");
+
+/** No primitive of another type equals a word, and `typeof` and `length` are compared with their like. */
+export const COERCION: Coercion = { nullish: ["null", "undefined"], moot: /^typeof\b|^["'][A-Za-z_]|\. ?length$/ };
 
 export const typescriptConventions: Conventions = {
   ...COMMON_CONVENTIONS,
@@ -33,8 +36,8 @@ export const typescriptConventions: Conventions = {
       falsy: /^(?:false|null|undefined|0|"")$/,
       // Not a string that could be a number, since `"1" == 1` holds.
       distinct: /^(?:-?[1-9]\d*|0|"[^\d\s"+.\\-][^\\]*")$/,
-      nullish: ["null", "undefined"],
     },
+    coercion: COERCION,
     idioms: [
       [/^for \( (?:var|let) /, "for ( const "],
       [/ = (async )?function \(/, " = $1("],

@@ -3,6 +3,7 @@ import type { Span } from "../../facts.ts";
 import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { entryName, type NodeId, Opaque, Operator, Passed, propertyKey } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
+import { COERCION } from "../conventions.ts";
 import {
   CLASSES,
   calleeNameOf,
@@ -27,7 +28,7 @@ export interface DefinitionReader {
   inline(node: SyntaxNode, given: readonly NodeId[]): NodeId;
 }
 
-const OPERATORS: Partial<Record<string, string>> = { "&&": "and", "||": "or", "!": "not" };
+const OPERATORS: Partial<Record<string, string>> = { "&&": "and", "||": "or", "!": "not", "===": "==", "!==": "!=" };
 /** The methods by which the built-in containers change. */
 const MUTATORS = /^(?:push|unshift|pop|shift|splice|add|set|delete|clear|fill|sort|reverse|append)$/;
 
@@ -253,11 +254,10 @@ export class ExpressionReader {
     if (this.#isJoinedText(node)) return flow.format(this.#piecesOf(node), node);
     const [left, right] = parts;
     const operator = parts.length > 0 ? wordsBefore(right ?? (left as SyntaxNode), this.#source) : "";
-    // Strictness matters only beside `null`, which `==` does not tell from `undefined`.
-    const isOnNull = parts.some(({ type }) => type === "null" || type === "undefined");
-    const name = isOnNull ? operator : operator.replace(/^([=!])==$/, "$1=");
+    if (/^[=!]=$/.test(operator) && !parts.some((part) => COERCION.moot.test(this.textOf(part))))
+      return this.#looseEquality(node, parts, operator);
     const isConditional = left && right && (operator === "&&" || operator === "||");
-    if (!isConditional) return flow.add("operation", OPERATORS[operator] ?? name, node, this.all(parts));
+    if (!isConditional) return flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts));
     // `user && user.name` is `user?.name`.
     if (
       operator === "&&" &&
@@ -271,6 +271,20 @@ export class ExpressionReader {
       return this.read(right);
     });
     return flow.add("operation", OPERATORS[operator] as string, node, [tested, other]);
+  }
+
+  /** The `==` of a flow graph is strict. A loose one holds in some other cases too. */
+  #looseEquality(node: SyntaxNode, parts: readonly SyntaxNode[], operator: string): NodeId {
+    const flow = this.#flow;
+    const operation = (name: string, ...from: NodeId[]): NodeId => flow.add("operation", name, node, from);
+    const operands = this.all(parts.filter((part) => !COERCION.nullish.includes(this.textOf(part))));
+    const cases =
+      operands.length === 1
+        ? COERCION.nullish.map((nothing) => operation(operator, ...operands, flow.add("literal", nothing, node)))
+        : [operands, operands.map((operand) => operation("coerced", operand))].map((pair) =>
+            operation(operator, ...pair),
+          );
+    return operation(operator === "==" ? "or" : "and", ...cases);
   }
 
   /** A sum with a string in it is a template under another name. */
