@@ -139,7 +139,7 @@ export class Analysis {
       ...(policy.disabledReasons.has("guard-changed") ? [] : unguardedStarts(comparison, this.lostGuards)),
       ...(policy.disabledReasons.has("guard-changed") ? [] : unauthenticatedStarts(comparison, this.values)),
       ...firstConstructionStarts(comparison, onAddedLines),
-      ...firstImportStarts(comparison, onAddedLines),
+      ...firstImportStarts(comparison, [...onAddedLines, ...this.#rebound()]),
       ...(policy.disabledReasons.has("value-changed") ? [] : this.values.starts()),
       ...unparsedStarts(comparison, this.code, onAddedLines),
       ...foreignStarts(comparison),

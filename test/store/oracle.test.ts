@@ -7,7 +7,7 @@ import { repoWith, scratchDir } from "../support/repo.ts";
 import { CPP, CPP_MACROS, CPP_TYPES, CPP_VIEWS } from "./programs/cpp.ts";
 import { FPRIME } from "./programs/fprime.ts";
 import { PYTHON, PYTHON_LARGE, PYTHON_LIBRARIES, PYTHON_VALUES } from "./programs/python.ts";
-import { TYPESCRIPT_MODULES, TYPESCRIPT_TYPES } from "./programs/typescript.ts";
+import { TYPESCRIPT_MODULES, TYPESCRIPT_SERVERS, TYPESCRIPT_TYPES } from "./programs/typescript.ts";
 import { historyOf } from "./programs/variants.ts";
 
 /** For a longer search: ORACLE_SEEDS=50 npx vitest run oracle */
@@ -24,6 +24,7 @@ const CASES = Object.entries({
   FPRIME,
   TYPESCRIPT_MODULES,
   TYPESCRIPT_TYPES,
+  TYPESCRIPT_SERVERS,
 }).flatMap(([name, program]) => SEEDS.map((seed) => ({ name, program, seed })));
 
 test.each(CASES)("$name, seed $seed: every delta equals a full resolution", async ({ program, seed }) => {

@@ -124,3 +124,28 @@ test("a router may be a local, a field, a module or what a function made, and gu
     "GET /v1/posts | posts",
   ]);
 });
+
+test("a Hono route has the base paths of what it is registered on, and no others", async () => {
+  const routes = await routesOf(`
+    import { Hono } from "hono";
+    import { jwt } from "hono/jwt";
+    import { api, root } from "./api";
+    root.get("/health", function health() {});
+    api.use("/notes/*", jwt({})).get("/notes", function notes() {});
+    const books = new Hono().basePath("/books").get("/:id", function book() {}).post(function lend() {});
+    api.basePath("/v2").route("/shop", books);
+    const again: Hono = again.basePath("/loop");
+    again.get("/", function looped() {});
+    --- api.ts
+    import { Hono } from "hono";
+    export const root = new Hono();
+    export const api = root.basePath("/api");
+  `);
+  expect(routes).toEqual([
+    "GET /api/notes | notes | jwt",
+    "GET /api/v2/shop/books/:id | book",
+    "GET /health | health",
+    "GET /loop | looped",
+    "POST /api/v2/shop/books/:id | lend",
+  ]);
+});

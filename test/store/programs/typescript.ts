@@ -30,6 +30,27 @@ export * from "./lib/text/a";
 `,
 };
 
+export const TYPESCRIPT_SERVERS: Program = {
+  "root.ts": `import { Hono } from "hono";
+export const api = «new Hono().basePath("/a")¦new Hono().basePath("/b")¦new Hono()¦{}»;
+export const other = new Hono();
+«other.get("/o", () => {});¦»
+`,
+  "parts.ts": `import { Controller, Get, Injectable } from "@nestjs/common";
+@Controller("one") export class One { «@Get()¦» list() {} }
+«@Injectable()¦» export class Two { onModuleInit() {} «static forRoot() {}¦» }
+export const listed = [«One¦Two¦One, Two»];
+`,
+  "main.ts": `import { Module } from "@nestjs/common";
+import { listed, Two } from "./parts";
+import { api, other } from "./root";
+api.get("/notes", () => {});
+export const table = [api, other];
+@Module({ controllers: [...listed], imports: [Two.forRoot()] })
+export class App {}
+`,
+};
+
 export const TYPESCRIPT_TYPES: Program = {
   "shapes.ts": `export class Base { «draw() {}¦» «get size() { return 1; }¦size = 1;» «constructor() {}¦» }
 export class Round { draw() {} «spin() {}¦» }

@@ -107,7 +107,7 @@ export const hono: LibraryModel = {
           serves: { kind: "route", callback: ARGUMENTS, name: "1", methods: "0", guards: ARGUMENTS },
         },
         "request fetch": request,
-        basePath: { returns: "self" },
+        basePath: { returns: "self", serves: { kind: "route", name: "0" } },
       },
     },
   },
@@ -120,6 +120,9 @@ export const nest: LibraryModel = {
   library: "Nest",
   language: "typescript",
   functions: {
+    [inNest("common.Module")]: {
+      attaches: "0.controllers[] 0.providers[] 0.providers[].useClass 0.imports[] 0.imports[]() 0.imports[].module",
+    },
     [inNest("common.Controller")]: { serves: { kind: "route", name: "0 0.path" } },
     [inNest(
       "common.Get common.Post common.Put common.Patch common.Delete common.Head common.Options common.All common.Sse",
@@ -141,7 +144,7 @@ export const nest: LibraryModel = {
     )]: {},
   },
   classes: {
-    [inNest("common.On* common.BeforeApplicationShutdown")]: {
+    [inNest("common.On* common.BeforeApplicationShutdown common.Injectable common.Controller common.Module")]: {
       hooks: "onModule* onApplication* beforeApplicationShutdown",
     },
     [inNest("common.CanActivate common.Nest* common.PipeTransform common.ExceptionFilter")]: {

@@ -10,11 +10,12 @@ import { MAX_VALUES } from "./inference.ts";
 import { SUMMARY } from "./keys.ts";
 import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
 import { Routes } from "./routes.ts";
-import { type AbstractValue, type ClassValue, type LibraryValue, OPAQUE } from "./values.ts";
+import { type AbstractValue, type ClassValue, OPAQUE } from "./values.ts";
 
 export class Edges {
   readonly #answers: Answers;
   readonly #caller: CodeSymbol;
+  readonly #sites: readonly Site[];
   readonly #edges: EdgeSet;
   readonly #routes: Routes;
   /** What it calls through holes, which only summaries tell. */
@@ -25,6 +26,7 @@ export class Edges {
   constructor(answers: Answers, caller: CodeSymbol, sites = answers.unit.sitesOf(caller)) {
     this.#answers = answers;
     this.#caller = caller;
+    this.#sites = sites;
     this.#edges = new EdgeSet(caller, answers.unit.symbols);
     this.#routes = new Routes(answers, caller);
     for (const site of sites) if (site.kind === "call" || site.kind === "super") this.#call(site);
@@ -73,7 +75,7 @@ export class Edges {
           this.#throughHoles(answers.valuesOf(site.term), "reference", site);
         return;
       case "initialize":
-        if (term.kind === "class") this.#hooks(answers.valuesOf(site.term)[0] as ClassValue, site);
+        if (term.kind === "class") this.#hooks(site.term, site);
         else if (term.kind === "variable") this.#use(answers.unit.symbolAt(term.symbol), site, false);
         return;
       case "import":
@@ -186,6 +188,9 @@ export class Edges {
     this.#reach(values, kind, site, term.kind === "element" ? "guess" : "dispatch");
     if (term.kind === "member" && functionsIn(values).length > 0)
       this.#overrides(term.of, term.name, "reference", site);
+    // A router that a table lists is mounted by whatever reads the table.
+    if (this.#caller.kind === "variable" && this.#routes.isRouter(site.term) && !this.#isInCall(site))
+      this.#mount(this.#routes.routersBehind(site.term), site);
     for (const value of values) {
       if (value.kind !== "shape") continue;
       const owner = value.frame.unit.symbolAt(value.term.owner);
@@ -193,6 +198,10 @@ export class Edges {
       if (value.frame.unit.isModule(value.term)) this.#reach(answers.elementsOf(value), "reference", site);
       else if (term.kind !== "variable" && owner?.kind === "variable") this.#use(owner, site, true);
     }
+  }
+
+  #isInCall(lines: Lines): boolean {
+    return this.#sites.some((site) => site.kind === "call" && isWithin(lines, site));
   }
 
   /** The accessors that a name runs, and the globals that it uses. Tells whether it has any accessor. */
@@ -220,33 +229,39 @@ export class Edges {
   }
 
   #library(modelled: LibraryCall, site: Site): void {
-    const answers = this.#answers;
-    const { inference } = answers;
+    const { inference } = this.#answers;
     const { calls, forwards, fires = [] } = modelled.model;
-    const operand = [calls, forwards].filter(Boolean).join(" ");
-    const callees = operand
-      ? answers.valuesOf(modelled.call.callee).filter((value): value is LibraryValue => value.kind === "library")
-      : [];
-    const invocation = () => inference.libraries.invocationOf(answers.frame, modelled.call);
-    for (const callee of callees)
-      this.#reach(answers.solve(inference.libraries.operand(operand, callee, invocation())), "call", site);
+    this.#reach([...modelled.valuesOf(calls), ...modelled.valuesOf(forwards)], "call", site);
     for (const { registry, key } of fires)
       for (const text of modelled.knownTextsOf(key))
         this.#holes.push({ keys: [SUMMARY.registry(registry, text)], kind: "call", lines: site });
     const [route] = this.#routes.ofCall(modelled);
-    for (const id of route?.mounted ?? [])
-      this.#holes.push({ keys: [SUMMARY.router(id)], kind: "registration", lines: { line: site.line } });
+    // The lines of a plugin that is written in place start nothing for its other routes.
+    if (route) this.#mount(route.mounted, { line: site.line, endLine: route.handlers[0] ? site.line : site.endLine });
     const served = route ? [...route.handlers, ...route.wrappers] : [];
     for (const handler of served.map((id) => inference.program.sources.symbolOf(id)))
       this.#served.set(handler, [...(this.#served.get(handler) ?? []), site]);
   }
 
-  /** The methods that a library's class may run once it has an instance. Without a model, that is any public one. */
-  #hooks(made: ClassValue, lines: Lines): void {
-    const { inference, unit } = this.#answers;
-    const bases = this.#answers.lineageOf(made).others.filter((value) => value.kind === "library");
-    const hooks = bases.map(({ name }) => inference.program.catalog.hooksOf(name));
-    for (const { name, symbol } of bases.length > 0 ? unit.methodsOf(made.term) : []) {
+  #mount(routers: readonly string[], lines: Lines): void {
+    for (const id of routers) this.#holes.push({ keys: [SUMMARY.router(id)], kind: "registration", lines });
+  }
+
+  /**
+   * The methods that a library may run once it has an instance of a class that extends or is decorated by one of its
+   * own. Where a base has no model, that is any public one.
+   */
+  #hooks(id: TermId, lines: Lines): void {
+    const answers = this.#answers;
+    const { inference, unit } = answers;
+    const made = answers.valuesOf(id)[0] as ClassValue;
+    const hooksOf = (values: readonly AbstractValue[]) =>
+      values.filter((value) => value.kind === "library").map(({ name }) => inference.program.catalog.hooksOf(name));
+    const decorators = this.#sites
+      .filter(({ kind, to }) => kind === "decorate" && to === id)
+      .flatMap(({ term }) => answers.valuesOf((unit.term(term) as Call).callee));
+    const hooks = [...hooksOf(answers.lineageOf(made).others), ...hooksOf(decorators).filter(Boolean)];
+    for (const { name, symbol } of hooks.length > 0 ? unit.methodsOf(made.term) : []) {
       if (hooks.some((patterns) => patterns?.some((pattern) => fits(pattern, name))))
         this.#edges.add(symbol, "implicit", "exact", lines);
       else if (hooks.includes(undefined) && symbol.visibility !== "private")
@@ -257,6 +272,9 @@ export class Edges {
   /** A decorator registers what it decorates, unless its model serves nothing. */
   #decorate(site: Site): void {
     const models = libraryCallsAt(this.#answers, site);
+    // A module is to the classes that it lists as a file is to its imports: the first to list one puts it to work.
+    for (const listed of models.flatMap((each) => each.classesIn(each.model.attaches)))
+      this.#edges.add(listed, "import", "exact", { line: site.line });
     if (models.length > 0 && !models.some(({ model }) => model.serves?.callback || model.registers)) return;
     for (const method of functionsIn(this.#answers.valuesOf(site.to as TermId)))
       this.#edges.add(method, "registration", "exact", site);

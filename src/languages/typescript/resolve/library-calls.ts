@@ -1,9 +1,11 @@
 // The calls of libraries that have a model, with the arguments that the model's operands mean.
 import { unique } from "../../../support/collections.ts";
 import { type FunctionModel, type Operand, pathsOf } from "../../models.ts";
+import type { CodeSymbol } from "../../resolver.ts";
 import { ANY_TEXT, type Call, type Site, type TermId, type Variable } from "../detail.ts";
-import type { Answers } from "./answers.ts";
+import { type Answers, symbolOfClass } from "./answers.ts";
 import { positionOf } from "./libraries.ts";
+import type { AbstractValue } from "./values.ts";
 
 /** A method of an object that no model knows has the model `?.name`, if a path or a `url` comes first: `app.get("/a", …)`. */
 export function libraryCallsAt(answers: Answers, site: Site): LibraryCall[] {
@@ -65,6 +67,28 @@ export class LibraryCall {
       const members = steps.filter((step) => step.startsWith("."));
       return argument === undefined ? [] : members.reduce(membersOf, [argument]).flatMap(itemsOf);
     });
+  }
+
+  valuesOf(operand: Operand | undefined): AbstractValue[] {
+    const answers = this.#answers;
+    const { libraries } = answers.inference;
+    if (!operand) return [];
+    const invocation = libraries.invocationOf(answers.frame, this.call);
+    return answers
+      .valuesOf(this.call.callee)
+      .flatMap((callee) =>
+        callee.kind === "library" ? answers.solve(libraries.operand(operand, callee, invocation)) : [],
+      );
+  }
+
+  /** A call of a static method stands for its class, whatever it is declared to return: `Mail.forRoot()`. */
+  classesIn(operand: Operand | undefined): CodeSymbol[] {
+    const answers = this.#answers;
+    const receivers = this.termsOf(operand).flatMap((id) => {
+      const term = answers.unit.term(id);
+      return term.kind === "call" ? answers.valuesOf(answers.unit.objectOf(term)) : [];
+    });
+    return [...this.valuesOf(operand), ...receivers].filter((value) => value.kind === "class").map(symbolOfClass);
   }
 
   /** Its arguments are literals, so what they leave out has its default. */

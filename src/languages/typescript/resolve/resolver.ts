@@ -110,11 +110,9 @@ export class TypeScriptResolver implements Resolver {
     return requestsIn(this.#inference.program.sources);
   }
 
-  subscribersIn({ path }: CodeSymbol): CodeSymbol[] {
+  subscribersIn(module: CodeSymbol): CodeSymbol[] {
     const { sources } = this.#inference.program;
-    const routes = sources
-      .summaries(SUMMARY.served)
-      .filter(({ symbol }) => symbol.path === path && symbol.kind === "file");
+    const routes = sources.summaries(SUMMARY.served).filter(({ symbol }) => symbol === module);
     return routes.flatMap(({ value }) => (value as Route).handlers.flatMap((id) => sources.symbolOf(id) ?? []));
   }
 

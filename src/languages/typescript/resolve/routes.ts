@@ -1,11 +1,11 @@
 // The routes that code registers with a library. Each call or decorator gives a summary, and the entry points are put
 // together from those: a route has the prefixes and the guards of all the routers on which it is mounted.
-import { groupBy, remembered } from "../../../support/collections.ts";
+import { addNew, groupBy, remembered } from "../../../support/collections.ts";
 import type { EntryPointKind } from "../../facts.ts";
-import type { Authentication } from "../../models.ts";
+import type { Authentication, FunctionModel } from "../../models.ts";
 import type { CodeSymbol, ResolvedEntryPoint, Sources } from "../../resolver.ts";
 import { type Call, NOTHING, type Site, type TermId, type Variable } from "../detail.ts";
-import { type Answers, functionsIn } from "./answers.ts";
+import { Answers, functionsIn } from "./answers.ts";
 import { SUMMARY } from "./keys.ts";
 import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
 import type { Frame } from "./values.ts";
@@ -63,7 +63,7 @@ export class Routes {
       .filter((id) => !methods || id !== registration.call.arguments.at(-1));
     const { receiver, path } = this.#chainOf(registration.call);
     const route = {
-      router: this.#routersBehind(receiver)[0] ?? this.#answers.idOf(this.#symbol),
+      router: this.routersBehind(receiver)[0] ?? this.#answers.idOf(this.#symbol),
       kind: serves.kind,
       handlers: this.#idsOf(handlers),
       wrappers: this.#idsOf(given.filter((symbol) => !handlers.includes(symbol))),
@@ -72,7 +72,10 @@ export class Routes {
     };
     if (route.handlers.length + route.mounted.length + route.guards.length === 0) return [];
     const paths = registration.knownTextsOf(serves.name, methods ? path : "");
-    return paths.flatMap((path) => (methods ?? [undefined]).map((method) => ({ ...route, path, method })));
+    const prefix = prefixOf(this.#answers, this.#answers.unit.objectOf(registration.call));
+    return paths.flatMap((path) =>
+      (methods ?? [undefined]).map((method) => ({ ...route, path: prefix ? joined(prefix, path) : path, method })),
+    );
   }
 
   /** `sites` are all the decorators of a class and its methods. */
@@ -105,7 +108,7 @@ export class Routes {
   #handlersIn(id: TermId): readonly CodeSymbol[] {
     const answers = this.#answers;
     const functions = functionsIn(answers.valuesOf(id));
-    const wrapped = this.#callsBehind(id).flatMap(({ frame, call }) =>
+    const wrapped = callsBehind(answers, id).flatMap(({ frame, call }) =>
       call.arguments.flatMap((part) => functionsIn(answers.valuesOf(part, frame))),
     );
     return wrapped.length > 0 && (functions.length > 0 || answers.unit.term(id).kind === "call") ? wrapped : functions;
@@ -114,9 +117,9 @@ export class Routes {
   /** What a chain of calls begins with, and the last path in it: `app.route("/books").get(list).post(add)`. */
   #chainOf(call: Call): { receiver: TermId; path: string } {
     const { unit } = this.#answers;
-    const callee = unit.term(call.callee);
-    const object = callee.kind === "member" ? unit.term(callee.of) : undefined;
-    if (object?.kind !== "call") return { receiver: callee.kind === "member" ? callee.of : NOTHING, path: "" };
+    const receiver = unit.objectOf(call);
+    const object = unit.term(receiver);
+    if (object.kind !== "call") return { receiver, path: "" };
     const [chain, first] = [this.#chainOf(object), unit.term(object.arguments[0] ?? NOTHING)];
     return first.kind === "text" && first.text.startsWith("/") ? { ...chain, path: first.text } : chain;
   }
@@ -124,14 +127,18 @@ export class Routes {
   /** A router, a plugin or its module, or what a function of ours makes: `app.use(usersOf(db))`. */
   #mountedBy(id: TermId): string[] {
     const answers = this.#answers;
-    const makers = this.#callsBehind(id).flatMap(({ frame, call }) => answers.valuesOf(call.callee, frame));
+    const makers = callsBehind(answers, id).flatMap(({ frame, call }) => answers.valuesOf(call.callee, frame));
     const values = answers.valuesOf(id);
     const plugins = answers.unit.term(id).kind === "module" ? answers.memberOf(values, "default") : values;
     const functions = functionsIn([...makers, ...plugins]);
-    return [...this.#idsOf(functions), ...(functionsIn(plugins).length > 0 ? [] : this.#routersBehind(id))];
+    return [...this.#idsOf(functions), ...(functionsIn(plugins).length > 0 ? [] : this.routersBehind(id))];
   }
 
-  #routersBehind(id: TermId): string[] {
+  isRouter(id: TermId): boolean {
+    return this.#modelsOf(id, ".use").length > 0;
+  }
+
+  routersBehind(id: TermId): string[] {
     const answers = this.#answers;
     const ids = answers.declarationsOf(id).flatMap(({ frame: { unit }, variable }) => {
       const { role, symbol, owner, name } = variable;
@@ -155,40 +162,53 @@ export class Routes {
     );
   }
 
-  /** The call that an expression is, or that gives a name its value. */
-  #callsBehind(id: TermId): { frame: Frame; call: Call }[] {
-    const answers = this.#answers;
-    const named = answers
-      .declarationsOf(id)
-      .flatMap(({ frame, variable }) => variable.values.map((id) => ({ frame, id })));
-    return [{ frame: answers.frame, id }, ...named].flatMap(({ frame, id }) => {
-      const call = frame.unit.term(id);
-      return call.kind === "call" ? { frame, call } : [];
-    });
-  }
-
   #guardOf(id: TermId, line: number, otherwise?: Authentication): RouteGuard | undefined {
-    const { unit, inference } = this.#answers;
+    const { unit } = this.#answers;
     const written = unit.term(id);
     const callee = written.kind === "call" ? written.callee : id;
     const term = unit.term(callee);
     const name = "name" in term ? term.name : undefined;
-    const modelsOf = (of: TermId, member = "") =>
-      this.#answers
-        .valuesOf(of)
-        .flatMap((value) => (value.kind === "library" && inference.program.catalog.callOf(value.name + member)) || []);
     // A router is no guard, though it be called `admin`.
-    if (!name || modelsOf(id, ".use").length > 0) return undefined;
-    const [modelled] = modelsOf(callee)
+    if (!name || this.isRouter(id)) return undefined;
+    const [modelled] = this.#modelsOf(callee)
       .flatMap(({ authenticates }) => authenticates ?? [])
       .sort();
     const authenticates = modelled ?? checkNamed(name) ?? otherwise;
     return authenticates && { name, authenticates, offset: line - this.#symbol.startLine };
   }
 
+  #modelsOf(id: TermId, member = ""): FunctionModel[] {
+    const { catalog } = this.#answers.inference.program;
+    return this.#answers
+      .valuesOf(id)
+      .flatMap((value) => (value.kind === "library" && catalog.callOf(value.name + member)) || []);
+  }
+
   #idsOf(symbols: readonly CodeSymbol[]): string[] {
     return [...new Set(symbols.map((symbol) => this.#answers.idOf(symbol)))].sort();
   }
+}
+
+/** The call that an expression is, or those that give a name its value. */
+function callsBehind(answers: Answers, id: TermId): { frame: Frame; id: TermId; call: Call }[] {
+  const named = answers
+    .declarationsOf(id)
+    .flatMap(({ frame, variable }) => variable.values.map((id) => ({ frame, id })));
+  return [{ frame: answers.frame, id }, ...named].flatMap(({ frame, id }) => {
+    const call = frame.unit.term(id);
+    return call.kind === "call" ? { frame, id, call } : [];
+  });
+}
+
+/** What the calls that made a router put before all its paths: `new Hono().basePath("/api")`. */
+function prefixOf(answers: Answers, router: TermId, seen = new Set<Call>()): string {
+  const [made, other] = callsBehind(answers, router);
+  if (!made || other || !addNew(seen, made.call)) return "";
+  const there = new Answers(answers.inference, made.frame.unit);
+  const own = libraryCallsAt(there, { kind: "call", term: made.id, line: 0 }).flatMap((maker) =>
+    maker.model.serves?.callback ? [] : maker.knownTextsOf(maker.model.serves?.name),
+  );
+  return [prefixOf(there, there.unit.objectOf(made.call), seen), own[0]].filter(Boolean).join("/");
 }
 
 function checkNamed(name: string): Authentication | undefined {

@@ -5,7 +5,17 @@
 import { groupBy, lazy } from "../../../support/collections.ts";
 import type { Lookups, Reads } from "../../lookups.ts";
 import type { CodeSymbol, SourceFile } from "../../resolver.ts";
-import type { ClassTerm, Shape, Site, Term, TermId, TypeScriptDetail, Variable } from "../detail.ts";
+import {
+  type Call,
+  type ClassTerm,
+  NOTHING,
+  type Shape,
+  type Site,
+  type Term,
+  type TermId,
+  type TypeScriptDetail,
+  type Variable,
+} from "../detail.ts";
 import { Rows } from "../packing.ts";
 import { LOOKUP } from "./keys.ts";
 
@@ -52,6 +62,12 @@ export class Unit {
     return this.#isLocal(variable)
       ? LOOKUP.local(this.path, this.labelOf(variable))
       : LOOKUP.name(this.path, variable.name);
+  }
+
+  /** That of which a call is a method. */
+  objectOf({ callee }: Call): TermId {
+    const term = this.term(callee);
+    return term.kind === "member" ? term.of : NOTHING;
   }
 
   sitesOf({ index }: CodeSymbol): Site[] {
