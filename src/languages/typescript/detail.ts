@@ -82,8 +82,6 @@ export interface Call {
   readonly arguments: TermId[];
   readonly typeArguments?: readonly TermId[];
   readonly isNew?: true;
-  /** It may pass any number of arguments. */
-  readonly hasSpread?: true;
 }
 
 interface Generic {
@@ -94,8 +92,6 @@ export interface FunctionTerm extends Generic {
   readonly kind: "function";
   /** Absent for a signature, and for a callback that is part of the code around it. */
   readonly symbol?: number;
-  /** Of a signature: how many arguments it needs. A call that does not fit it is of another overload. */
-  readonly required?: number;
   readonly parameters: readonly TermId[];
   readonly hasRest?: true;
   readonly result: TermId;

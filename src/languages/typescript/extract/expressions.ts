@@ -166,15 +166,7 @@ function callOf(walk: Walk, node: SyntaxNode, expected: Expected): TermId {
   const parent = walk.terms[walk.place.receiver?.parent ?? UNKNOWN];
   const callee = isSuper && parent?.kind === "instance" ? parent.of : walk.expression(written, undefined, "call");
   const isNew = node.type === "new_expression" || isSuper || undefined;
-  const hasSpread = given.some(({ type }) => type === "spread_element" || type === list?.type) || undefined;
-  const call: Call = {
-    kind: "call",
-    callee,
-    arguments: [],
-    typeArguments: typeArgumentsOf(walk, node),
-    isNew,
-    hasSpread,
-  };
+  const call: Call = { kind: "call", callee, arguments: [], typeArguments: typeArgumentsOf(walk, node), isNew };
   const id = walk.add(call);
   for (const [position, part] of given.entries())
     call.arguments.push(walk.expression(part, argumentOf(walk, id, position)));

@@ -146,9 +146,7 @@ export function signatureOf(walk: Walk, node: SyntaxNode): TermId {
       return id;
     });
     const result = typeOf(walk, partOf(node, "return_type") ?? partOf(node, "type"));
-    const required =
-      declared.filter(({ type }) => type === "required_parameter").length - (restOf(declared).hasRest ? 1 : 0);
-    return walk.add({ kind: "function", required, generics, parameters, result, ...restOf(declared) });
+    return walk.add({ kind: "function", generics, parameters, result, ...restOf(declared) });
   });
 }
 

@@ -122,9 +122,7 @@ export class Walk {
 
   /** Equal terms are worked out once. */
   share(key: string, term: Term): TermId {
-    const id = this.#shared.get(key) ?? this.add(term);
-    this.#shared.set(key, id);
-    return id;
+    return remembered(this.#shared, key, () => this.add(term));
   }
 
   member(of: TermId, name: string): TermId {

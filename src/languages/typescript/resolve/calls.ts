@@ -30,7 +30,7 @@ export class Calls {
           const isExact = name.kind === "variable" && (name.role === "global" || name.role === "alias");
           const bound = this.#instantiated(callee, frame, call.typeArguments);
           into.add(inference.instanceOf(bound, callee.term, isExact));
-        } else if (callee.kind === "function" && accepts(callee.term, call)) {
+        } else if (callee.kind === "function") {
           into.include(inference.of(this.#frameOf(callee, frame, call), callee.term.result));
           if (call.isNew) into.include(inference.members.named(callees, "prototype"));
         }
@@ -59,7 +59,7 @@ export class Calls {
         else if (callee.kind === "class") {
           const made = inference.only(inference.instanceOf(callee.frame, callee.term));
           into.include(this.parameterOf(inference.members.named(made, "constructor"), position));
-        } else if (callee.kind === "function" && accepts(callee.term, call)) {
+        } else if (callee.kind === "function") {
           const id = parameterAt(callee.term, position);
           // Bound to this very argument, a parameter without a type would hide its hole.
           const isTyped = id !== undefined && callee.frame.unit.variable(id).type !== undefined;
@@ -199,15 +199,6 @@ export class Calls {
 function within(definition: Frame, user: Frame, bind: Frame["bind"], maxDepth = MAX_FRAMES): Frame {
   const depth = 1 + Math.max(definition.depth, user.depth);
   return depth > maxDepth ? definition : new Frame(definition.unit, definition, depth, bind);
-}
-
-function accepts({ required, parameters, hasRest }: FunctionTerm, call: Call): boolean {
-  const count = call.arguments.length;
-  return (
-    required === undefined ||
-    call.hasSpread === true ||
-    (required <= count && (hasRest === true || count <= parameters.length))
-  );
 }
 
 function parameterAt({ parameters, hasRest }: FunctionTerm, position: number): TermId | undefined {

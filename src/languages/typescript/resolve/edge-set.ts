@@ -4,7 +4,7 @@
 // - A function's calls of what it is passed. `retry(upload)` reaches `upload` by itself, so a path that enters `retry`
 //   leaves those out. Only one that starts within `retry` reaches what all its callers pass.
 // - The functions in a global's initializer. Loading the file, or taking one member, runs none of them.
-import { compareText } from "../../../support/collections.ts";
+import { append, compareText } from "../../../support/collections.ts";
 import type { BudgetCut, CodeSymbol, Confidence, Edge, EdgeKind, Resolution, SlotEdge } from "../../resolver.ts";
 import { covering, encloses } from "../../spans.ts";
 import type { Site } from "../detail.ts";
@@ -49,9 +49,7 @@ export class EdgeSet {
       typeof target === "string"
         ? { caller, slot: target, path, line, startLine, endLine, kind, confidence, context }
         : { caller, callee: target, path, line, startLine, endLine, kind, confidence, context };
-    const edges = this.#edges.get(target);
-    if (edges) edges.push(edge);
-    else this.#edges.set(target, [edge]);
+    append(this.#edges, target, edge);
   }
 
   /** Of the edges of one kind from a line to a target, only the best is kept. */

@@ -1,4 +1,5 @@
 // The edges that leave one symbol.
+import { append } from "../../../support/collections.ts";
 import { fits } from "../../models.ts";
 import type { CodeSymbol, Confidence, EdgeKind, Resolution } from "../../resolver.ts";
 import { type Call, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
@@ -239,8 +240,7 @@ export class Edges {
     // The lines of a plugin that is written in place start nothing for its other routes.
     if (route) this.#mount(route.mounted, { line: site.line, endLine: route.handlers[0] ? site.line : site.endLine });
     const served = route ? [...route.handlers, ...route.wrappers] : [];
-    for (const handler of served.map((id) => inference.program.sources.symbolOf(id)))
-      this.#served.set(handler, [...(this.#served.get(handler) ?? []), site]);
+    for (const id of served) append(this.#served, inference.program.sources.symbolOf(id), site);
   }
 
   #mount(routers: readonly string[], lines: Lines): void {

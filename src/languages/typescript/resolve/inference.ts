@@ -78,11 +78,7 @@ export class Inference {
   /** The set that `step` makes of each value in another. `key` names the step. */
   derive(from: Values, key: string, step: (value: AbstractValue, into: Values) => void): Values {
     from.derived ??= new Map();
-    const known = from.derived.get(key);
-    if (known) return known;
-    const values = this.cell((into) => from.each((value) => step(value, into)));
-    from.derived.set(key, values);
-    return values;
+    return remembered(from.derived, key, () => this.cell((into) => from.each((value) => step(value, into))));
   }
 
   rootOf(unit: Unit): Frame {

@@ -2,7 +2,7 @@
 //
 // Other files come to its terms only through its variables. So reading a variable is the one look-up, and `changes.ts`
 // compares each variable with all the terms down to the next ones.
-import { groupBy, lazy } from "../../../support/collections.ts";
+import { groupBy, lazy, remembered } from "../../../support/collections.ts";
 import type { Lookups, Reads } from "../../lookups.ts";
 import type { CodeSymbol, SourceFile } from "../../resolver.ts";
 import {
@@ -18,9 +18,6 @@ import {
 } from "../detail.ts";
 import { Rows } from "../packing.ts";
 import { LOOKUP } from "./keys.ts";
-
-/** Up to this many members, searching a list is quicker than making a map. */
-const MAX_SEARCHED = 16;
 
 export class Unit {
   readonly path: string;
@@ -91,11 +88,9 @@ export class Unit {
 
   ownMember(shape: Shape, name: string): TermId | undefined {
     if (shape.label) this.#lookups.replay(this.#readsOf(name));
-    const { members } = shape;
-    if (members.length > MAX_SEARCHED) return (this.#members.get(shape) ?? this.#indexed(shape)).get(name);
-    for (let i = members.length - 1; i >= 0; i--)
-      if (this.rows.nameOf(members[i] as TermId) === name) return members[i];
-    return undefined;
+    return remembered(this.#members, shape, () => new Map(shape.members.map((id) => [this.rows.nameOf(id), id]))).get(
+      name,
+    );
   }
 
   ownMembers(shape: Shape): readonly TermId[] {
@@ -154,16 +149,8 @@ export class Unit {
     return this.symbols[variable.owner]?.kind === "function" && !isMethod(variable);
   }
 
-  #indexed(shape: Shape): ReadonlyMap<string, TermId> {
-    const byName = new Map(shape.members.map((id) => [this.rows.nameOf(id), id]));
-    this.#members.set(shape, byName);
-    return byName;
-  }
-
   #readsOf(name: string): Reads {
-    const reads = this.#names.get(name) ?? this.#lookups.named(LOOKUP.name(this.path, name));
-    this.#names.set(name, reads);
-    return reads;
+    return remembered(this.#names, name, () => this.#lookups.named(LOOKUP.name(this.path, name)));
   }
 }
 

@@ -10,7 +10,7 @@ export type AbstractValue =
   | FunctionValue
   | ShapeValue
   | ClassValue
-  | DefinitionValue
+  | Closure<"definition", TypeDefinition>
   | InstanceValue
   | Declaration;
 
@@ -48,7 +48,6 @@ interface Closure<Kind, Of extends Term> {
 export type FunctionValue = Closure<"function", FunctionTerm>;
 export type ShapeValue = Closure<"shape", Shape>;
 export type ClassValue = Closure<"class", ClassTerm>;
-export type DefinitionValue = Closure<"definition", TypeDefinition>;
 
 export interface InstanceValue extends Closure<"instance", ClassTerm> {
   /** It is of this very class, and of none below it. */
