@@ -97,13 +97,19 @@ function isOnlyTyped({ analysis, sameness }: Knowledge, { anchor: { path, line }
   return isHead ? sameness.isDeclaredAlike(headed) : code.lines(path)[line - 1]?.trim() === "";
 }
 
-/** Only a route's path or middleware was edited. A guard that it lost is a start of its own. */
+/** Only a route's path or middleware was edited, or its mount was moved. A guard that it lost is a start of its own. */
 function isServedAsBefore(
   { analysis: { comparison, ancestry } }: Knowledge,
-  { caller, callee: handler }: Edge,
+  { caller, callee: handler, confidence }: Edge,
 ): boolean {
   const [former, registrar] = [ancestry.formerOf(handler), ancestry.formerOf(caller)];
-  if (!former || !comparison.base.edgesTo(former).some((edge) => edge.caller === registrar)) return false;
+  // A mount is no exact edge. It stands for an old one, or for a registration that the change deleted.
+  const isPredecessor = (old: Edge): boolean =>
+    (old.caller === registrar && (confidence === "exact" || old.confidence === confidence)) ||
+    (confidence !== "exact" &&
+      old.kind === "registration" &&
+      ancestry.fileOf("base", old.path)?.diff.isChanged(old.line) === true);
+  if (!former || !comparison.base.edgesTo(former).some(isPredecessor)) return false;
   const methodsOf = (ways: readonly ResolvedEntryPoint[]): string =>
     ways
       .map(({ kind, name }) => (kind === "route" ? name.split(" ")[0] : name))
