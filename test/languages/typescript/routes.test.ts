@@ -66,16 +66,21 @@ test("a Fastify plugin is a router, and a Hono application may be one chain", as
 test("a Nest route has its controller's prefix and guards", async () => {
   const routes = await routesOf(`
     import { Controller, Get, Post, UseGuards } from "@nestjs/common";
-    import { Roles, Session } from "guards";
+    import { Public, Roles, Session } from "guards";
     @Controller("users")
     @UseGuards(Session)
     export class Users {
       @Get(":id") show() {}
       @Post() @UseGuards(Roles) add() {}
+      @Public() @Post("in") @UseGuards(Roles) enter() {}
       helper() {}
     }
   `);
-  expect(routes).toEqual(["GET /users/:id | show | Session", "POST /users | add | Session | Roles"]);
+  expect(routes).toEqual([
+    "GET /users/:id | show | Session",
+    "POST /users | add | Session | Roles",
+    "POST /users/in | enter | Roles",
+  ]);
 });
 
 test("a route may take its path from its chain, and have several paths or methods", async () => {

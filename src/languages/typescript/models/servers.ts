@@ -122,7 +122,9 @@ export const nest: LibraryModel = {
   functions: {
     [inNest("common.Module")]: {
       attaches: "0.controllers[] 0.providers[] 0.providers[].useClass 0.imports[] 0.imports[]() 0.imports[].module",
+      serves: { kind: "route", guards: "0.providers[].useClass 0.providers[].useExisting" },
     },
+    [inNest("core.NestFactory.create")]: { makes: inNest("common.INestApplication") },
     [inNest("common.Controller")]: { serves: { kind: "route", name: "0 0.path" } },
     [inNest(
       "common.Get common.Post common.Put common.Patch common.Delete common.Head common.Options common.All common.Sse",
@@ -149,6 +151,9 @@ export const nest: LibraryModel = {
     },
     [inNest("common.CanActivate common.Nest* common.PipeTransform common.ExceptionFilter")]: {
       hooks: "canActivate use intercept configure transform catch",
+    },
+    [inNest("common.INestApplication")]: {
+      methods: { useGlobalGuards: { serves: { kind: "route", guards: ARGUMENTS } } },
     },
     [inNest("common.*Exception")]: {},
   },

@@ -11,6 +11,13 @@ interface Declared {
   readonly variable: Variable;
 }
 
+/** A class and its ancestors, with the bases and interfaces of them all that are no classes of ours. */
+interface Lineage {
+  readonly own: ClassValue;
+  readonly bases: readonly (ClassValue | InstanceValue)[];
+  readonly others: readonly AbstractValue[];
+}
+
 export class Answers {
   readonly inference: Inference;
   readonly unit: Unit;
@@ -90,10 +97,11 @@ export class Answers {
     return texts.length > 0 ? texts.sort(compareText) : [textOf(this.unit.term(id))];
   }
 
-  /** A class and then its ancestors, with the bases and interfaces of them all that are no classes of ours. */
-  lineageOf(start: ClassValue | InstanceValue): { classes: (ClassValue | InstanceValue)[]; others: AbstractValue[] } {
-    const [classes, others] = [[start], [] as AbstractValue[]];
-    const seen = new Set([start.term]);
+  /** For the term of a class in this file. */
+  lineageOf(id: TermId): Lineage {
+    const own = this.valuesOf(id)[0] as ClassValue;
+    const [classes, others] = [[own] as (ClassValue | InstanceValue)[], [] as AbstractValue[]];
+    const seen = new Set([own.term]);
     for (const { frame, term } of classes) {
       for (const id of term.base === undefined ? term.interfaces : [term.base, ...term.interfaces]) {
         for (const value of this.valuesOf(id, frame)) {
@@ -102,7 +110,7 @@ export class Answers {
         }
       }
     }
-    return { classes, others };
+    return { own, bases: classes.slice(1), others };
   }
 }
 

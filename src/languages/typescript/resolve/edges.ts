@@ -254,14 +254,14 @@ export class Edges {
   #hooks(id: TermId, lines: Lines): void {
     const answers = this.#answers;
     const { inference, unit } = answers;
-    const made = answers.valuesOf(id)[0] as ClassValue;
+    const { own, others } = answers.lineageOf(id);
     const hooksOf = (values: readonly AbstractValue[]) =>
       values.filter((value) => value.kind === "library").map(({ name }) => inference.program.catalog.hooksOf(name));
     const decorators = this.#sites
       .filter(({ kind, to }) => kind === "decorate" && to === id)
       .flatMap(({ term }) => answers.valuesOf((unit.term(term) as Call).callee));
-    const hooks = [...hooksOf(answers.lineageOf(made).others), ...hooksOf(decorators).filter(Boolean)];
-    for (const { name, symbol } of hooks.length > 0 ? unit.methodsOf(made.term) : []) {
+    const hooks = [...hooksOf(others), ...hooksOf(decorators).filter(Boolean)];
+    for (const { name, symbol } of hooks.length > 0 ? unit.methodsOf(own.term) : []) {
       if (hooks.some((patterns) => patterns?.some((pattern) => fits(pattern, name))))
         this.#edges.add(symbol, "implicit", "exact", lines);
       else if (hooks.includes(undefined) && symbol.visibility !== "private")

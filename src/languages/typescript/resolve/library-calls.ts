@@ -57,7 +57,7 @@ export class LibraryCall {
       return term.kind === "union" ? term.parts.flatMap(itemsOf) : [id];
     };
     const membersOf = (ids: readonly TermId[], step: string): readonly TermId[] =>
-      ids.flatMap((id) => {
+      ids.flatMap(itemsOf).flatMap((id) => {
         const term = unit.term(id);
         const member = term.kind === "shape" ? unit.ownMember(term, step.slice(1)) : undefined;
         return member === undefined ? [] : (unit.term(member) as Variable).values;

@@ -30,7 +30,6 @@ import { Program } from "./program.ts";
 import { requestsIn } from "./requests.ts";
 import { entryPointsIn, type Route } from "./routes.ts";
 import { summariesOf } from "./summaries.ts";
-import type { ClassValue } from "./values.ts";
 
 /** Past this many sets and loaded terms, all is forgotten. That costs time, and changes no answer. */
 const MAX_KEPT = 1_000_000;
@@ -79,15 +78,20 @@ export class TypeScriptResolver implements Resolver {
     return [symbol];
   }
 
+  overridesIn(made: CodeSymbol): readonly CodeSymbol[] {
+    const answers = this.#enter(made);
+    const id = answers?.unit.classes().get(made.index)?.id;
+    if (!answers || id === undefined) return [];
+    const { own, bases, others } = answers.lineageOf(id);
+    const above = [...bases.map(({ frame, term }) => answers.inference.instanceOf(frame, term)), ...others];
+    const names = above.flatMap((type) => answers.membersOf(type)).map(({ frame, id }) => frame.unit.variable(id).name);
+    return answers.unit.methodsOf(own.term).flatMap(({ name, symbol }) => (names.includes(name) ? symbol : []));
+  }
+
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {
     const answers = this.#enter(derived);
     const id = answers?.unit.classes().get(derived.index)?.id;
-    if (!answers || id === undefined) return [];
-    return answers
-      .lineageOf(answers.valuesOf(id)[0] as ClassValue)
-      .classes.slice(1)
-      .map(symbolOfClass)
-      .sort(bySource);
+    return answers && id !== undefined ? answers.lineageOf(id).bases.map(symbolOfClass).sort(bySource) : [];
   }
 
   mayDenote(user: CodeSymbol, line: number, target: CodeSymbol): boolean {
@@ -137,9 +141,7 @@ function denotedBy(answers: Answers, line: number, name: string): CodeSymbol[] {
   ];
   const written = (unit.sitesByLine().get(line) ?? []).flatMap((site) => {
     const whole = unit.term(site.term);
-    const id = whole.kind === "call" ? whole.callee : site.term;
-    const term = unit.term(id);
-    return "name" in term && term.name === name ? id : [];
+    return unit.nameOf(site.term) !== name ? [] : whole.kind === "call" ? whole.callee : site.term;
   });
   if (written.length > 0) return written.flatMap(symbolsOf);
   // Annotations have no sites, so the name is looked up at the top level.

@@ -4,6 +4,7 @@ import { addNew, groupBy, remembered } from "../../../support/collections.ts";
 import type { EntryPointKind } from "../../facts.ts";
 import type { Authentication, FunctionModel } from "../../models.ts";
 import type { CodeSymbol, ResolvedEntryPoint, Sources } from "../../resolver.ts";
+import { isTypeScriptTest } from "../conventions.ts";
 import { type Call, NOTHING, type Site, type TermId, type Variable } from "../detail.ts";
 import { Answers, functionsIn } from "./answers.ts";
 import { SUMMARY } from "./keys.ts";
@@ -22,7 +23,12 @@ export interface Route {
   readonly wrappers: readonly string[];
   readonly mounted: readonly string[];
   readonly guards: readonly RouteGuard[];
+  /** It has the guards of the whole application too. */
+  readonly isUnderGlobals?: boolean;
 }
+
+/** The router of the guards that hold for every decorated route. */
+const GLOBAL = "*";
 
 interface RouteGuard {
   readonly name: string;
@@ -35,6 +41,8 @@ interface RouteGuard {
 const PERMISSION = /admin|role|permission|authori[sz]|scope|policy/i;
 const IDENTITY =
   /auth(?!or)|jwt|(?:logged|signed)_?in|protect|(?:require|ensure|check|verify)_?(?:login|user|token|session)/i;
+/** A decorator of ours tells the guards of the application and the class to let everyone in. */
+const EXEMPTION = /^(?:Is)?Public(?:Route)?$|^(?:Skip|No)\w*Auth|Anonymous|^Unprotected$/;
 const NO_GUARD = /rout|controller|handler$|plugin|schema/i;
 
 export class Routes {
@@ -49,7 +57,7 @@ export class Routes {
 
   ofCall(registration: LibraryCall): Route[] {
     const { serves } = registration.model;
-    if (!serves?.callback) return [];
+    if (!serves?.callback) return this.#globalGuardsOf(registration);
     const terms = registration.termsOf(serves.callback);
     const handlers = terms.flatMap((id) => this.#handlersIn(id));
     const given = terms.flatMap((id) => {
@@ -72,7 +80,7 @@ export class Routes {
     };
     if (route.handlers.length + route.mounted.length + route.guards.length === 0) return [];
     const paths = registration.knownTextsOf(serves.name, methods ? path : "");
-    const prefix = prefixOf(this.#answers, this.#answers.unit.objectOf(registration.call));
+    const { prefix } = originOf(this.#answers, this.#answers.unit.objectOf(registration.call));
     return paths.flatMap((path) =>
       (methods ?? [undefined]).map((method) => ({ ...route, path: prefix ? joined(prefix, path) : path, method })),
     );
@@ -89,7 +97,8 @@ export class Routes {
     return applied.flatMap((registration) => {
       const [{ serves }, { site }] = [registration.model, registration];
       if (!serves?.callback) return [];
-      const around = [...ofClass, ...applied.filter((other) => other.site.to === site.to)];
+      const isAround = ({ to }: Site): boolean => to === site.to || unit.term(to as TermId).kind === "class";
+      const isExempt = sites.some((each) => isAround(each) && EXEMPTION.test(unit.nameOf(each.term)));
       const [method = ""] = methodsOf(registration) ?? [];
       return registration.knownTextsOf(serves.name, "").map((name) => ({
         router: this.#answers.idOf(this.#symbol),
@@ -99,9 +108,20 @@ export class Routes {
         handlers: this.#idsOf(functionsIn(this.#answers.valuesOf(site.to as TermId))),
         wrappers: [],
         mounted: [],
-        guards: around.flatMap(guardsOf),
+        guards: applied.filter((each) => (isExempt ? each.site.to === site.to : isAround(each.site))).flatMap(guardsOf),
+        isUnderGlobals: !isExempt && serves.kind === "route",
       }));
     });
+  }
+
+  /** Those among other providers are told by their names: `{ provide: APP_GUARD, useClass: JwtGuard }`. */
+  #globalGuardsOf(call: LibraryCall): Route[] {
+    const guards = call
+      .termsOf(call.model.serves?.guards)
+      .flatMap((id) => this.#guardOf(id, call.site.line) ?? [])
+      .filter(({ name }) => name.endsWith("Guard"));
+    if (guards.length === 0 || isTypeScriptTest(this.#symbol.path)) return [];
+    return [{ router: GLOBAL, kind: "route", path: "", handlers: [], wrappers: [], mounted: [], guards }];
   }
 
   /** In `catchAsync((request) => …)`, or a name for that, it is the function that is wrapped. */
@@ -138,13 +158,13 @@ export class Routes {
     return this.#modelsOf(id, ".use").length > 0;
   }
 
-  routersBehind(id: TermId): string[] {
-    const answers = this.#answers;
+  routersBehind(router: TermId): string[] {
+    const { answers, id } = originOf(this.#answers, router);
     const ids = answers.declarationsOf(id).flatMap(({ frame: { unit }, variable }) => {
       const { role, symbol, owner, name } = variable;
       const holder = unit.symbolAt(symbol ?? (role === "alias" ? undefined : owner));
       if (!holder) return [];
-      const isApart = role === "local" && unit === answers.unit && this.#isMountedInPlace(holder, variable);
+      const isApart = role === "local" && unit === this.#answers.unit && this.#isMountedInPlace(holder, variable);
       return isApart ? `${name} in ${answers.idOf(holder)}` : answers.idOf(holder);
     });
     return ids.sort();
@@ -165,12 +185,10 @@ export class Routes {
   #guardOf(id: TermId, line: number, otherwise?: Authentication): RouteGuard | undefined {
     const { unit } = this.#answers;
     const written = unit.term(id);
-    const callee = written.kind === "call" ? written.callee : id;
-    const term = unit.term(callee);
-    const name = "name" in term ? term.name : undefined;
+    const name = unit.nameOf(id);
     // A router is no guard, though it be called `admin`.
     if (!name || this.isRouter(id)) return undefined;
-    const [modelled] = this.#modelsOf(callee)
+    const [modelled] = this.#modelsOf(written.kind === "call" ? written.callee : id)
       .flatMap(({ authenticates }) => authenticates ?? [])
       .sort();
     const authenticates = modelled ?? checkNamed(name) ?? otherwise;
@@ -200,15 +218,25 @@ function callsBehind(answers: Answers, id: TermId): { frame: Frame; id: TermId; 
   });
 }
 
-/** What the calls that made a router put before all its paths: `new Hono().basePath("/api")`. */
-function prefixOf(answers: Answers, router: TermId, seen = new Set<Call>()): string {
-  const [made, other] = callsBehind(answers, router);
-  if (!made || other || !addNew(seen, made.call)) return "";
+/** A router, as the first name of the object that some calls have given back. */
+interface Origin {
+  readonly answers: Answers;
+  readonly id: TermId;
+  /** What those calls put before its paths. */
+  readonly prefix: string;
+}
+
+/** After `const api = app.basePath("/api").use(log)`, `api` is `app` with a prefix. */
+function originOf(answers: Answers, id: TermId, seen = new Set<Call>()): Origin {
+  const [made, other] = callsBehind(answers, id);
+  if (!made || other || !addNew(seen, made.call)) return { answers, id, prefix: "" };
   const there = new Answers(answers.inference, made.frame.unit);
-  const own = libraryCallsAt(there, { kind: "call", term: made.id, line: 0 }).flatMap((maker) =>
-    maker.model.serves?.callback ? [] : maker.knownTextsOf(maker.model.serves?.name),
-  );
-  return [prefixOf(there, there.unit.objectOf(made.call), seen), own[0]].filter(Boolean).join("/");
+  const [maker] = libraryCallsAt(there, { kind: "call", term: made.id, line: 0 });
+  if (maker?.model.returns !== "self") return { answers, id, prefix: "" };
+  const { serves } = maker.model;
+  const outer = originOf(there, there.unit.objectOf(made.call), seen);
+  const prefix = [outer.prefix, !serves?.callback && maker.knownTextsOf(serves?.name)[0]].filter(Boolean).join("/");
+  return outer.answers.declarationsOf(outer.id).length > 0 ? { ...outer, prefix } : { answers, id, prefix };
 }
 
 function checkNamed(name: string): Authentication | undefined {
@@ -265,7 +293,8 @@ export function entryPointsIn(sources: Sources): Served[] {
     const parents =
       depth < MAX_MOUNTS ? (mounts.get(route.router) ?? []).filter((mount) => mount.route.router !== route.router) : [];
     const above = parents.flatMap((mount) => waysTo(mount.route, depth + 1)).slice(0, MAX_MOUNTS);
-    const own = [...guardsBefore(route), ...route.guards];
+    const globals = (route.isUnderGlobals && byRouter.get(GLOBAL)) || [];
+    const own = [...globals.flatMap(({ guards }) => guards), ...guardsBefore(route), ...route.guards];
     const found = (above.length > 0 ? above : [{ name: "", guards: [] }]).map(({ name, guards }) => ({
       name: route.method === "" ? route.path : joined(name, route.path),
       guards: [...guards, ...own],

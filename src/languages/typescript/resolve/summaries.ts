@@ -9,7 +9,6 @@ import { SUMMARY } from "./keys.ts";
 import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
 import { sentBy } from "./requests.ts";
 import { Routes } from "./routes.ts";
-import type { ClassValue } from "./values.ts";
 
 export function summariesOf(answers: Answers, symbol: CodeSymbol, sites: readonly Site[]): Summary[] {
   const routes = new Routes(answers, symbol);
@@ -46,10 +45,9 @@ export function summariesOf(answers: Answers, symbol: CodeSymbol, sites: readonl
 function inherited(answers: Answers, symbol: CodeSymbol): Summary[] {
   const { id, method } = answers.unit.classes().get(symbol.index) ?? {};
   if (id === undefined) return [];
-  const own = answers.valuesOf(id)[0] as ClassValue;
-  const { classes, others } = answers.lineageOf(own);
+  const { own, bases, others } = answers.lineageOf(id);
   if (method === undefined) return conformed(answers, others, answers.inference.instanceOf(own.frame, own.term));
-  return classes.slice(1).map((base) => ({ key: SUMMARY.overrides(answers.idOf(symbolOfClass(base)), method) }));
+  return bases.map((base) => ({ key: SUMMARY.overrides(answers.idOf(symbolOfClass(base)), method) }));
 }
 
 function registered(answers: Answers, modelled: LibraryCall): Summary[] {

@@ -61,6 +61,13 @@ export class Unit {
       : LOOKUP.name(this.path, variable.name);
   }
 
+  /** The last name in a term, or in what it calls. Empty if there is none. */
+  nameOf(id: TermId): string {
+    const written = this.term(id);
+    const term = written.kind === "call" ? this.term(written.callee) : written;
+    return "name" in term ? term.name : "";
+  }
+
   /** That of which a call is a method. */
   objectOf({ callee }: Call): TermId {
     const term = this.term(callee);
