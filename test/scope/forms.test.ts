@@ -151,6 +151,14 @@ describe("the agents of one factory stay apart", () => {
     expect((await outcome(NAMED + text)).rows).toEqual(["agent b added"]);
   });
 
+  test.each([
+    ["long", `{${Array.from({ length: 150 }, (_, i) => `"k${i}": a`)}«|, "z": b»}`],
+    ["keyed by more than literals", '{key(): a«|, "z": b»}'],
+  ])("a table of tools is read in full when it is %s", async (_, table) => {
+    const text = `${OPENAI}from shop import key\nALL = ${table}\nx = Agent(name="x", tools=[tool for _, tool in ALL.items()])`;
+    expect(await outcome(text)).toMatchObject({ status: "compared", rows: ["x b added"] });
+  });
+
   test("but one that its callers cannot alter is one agent", async () => {
     const text = `${OPENAI}def make():\n    return Agent(name="m", tools=[«|a»])\nx = make()\ny = make()`;
     expect((await outcome(text)).rows).toEqual(["m a added"]);

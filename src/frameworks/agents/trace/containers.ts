@@ -76,7 +76,9 @@ function writtenItemsOf(tracer: Tracing, origin: TracedTerm, key: ContainerKey |
 
 /** The value, unless it was put under another key. A key that a loop gave tells the row of the value too. */
 function underKey(tracer: Tracing, value: TracedTerm, written: ExpressionId, key: ContainerKey | undefined) {
-  const keys = key === undefined ? [] : tracer.origins(step(value, written));
+  const term = step(value, written);
+  // Asking for the origins of each literal would use up the tracer's steps on a long table.
+  const keys = key === undefined ? [] : value.unit.literal(written) === undefined ? tracer.origins(term) : [term];
   const literals = keys.map(({ unit, id }) => unit.literal(id));
   if (keys.length === 0 || literals.includes(undefined)) return [value];
   return keys.filter((_, i) => literals[i] === key).map(({ rounds }) => ({ ...value, rounds }));
