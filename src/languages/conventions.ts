@@ -29,8 +29,8 @@ export interface Conventions {
   undefinedBy?(line: string): string | undefined;
   /** The branches of its preprocessor that this macro bears on, and whether they are kept if it has this value. */
   branchesOn?(code: string, name: string, value: string | null): (Span & { readonly isKept?: boolean })[];
-  /** What a file sets, if it is a build file. */
-  macrosOfBuild?(path: string, lines: () => readonly string[]): BuildMacro[];
+  /** For a build file: what reads the macros that it gives to this language. */
+  buildReaderOf?(path: string): ((lines: readonly string[]) => BuildMacro[]) | undefined;
   /** The path, as written, of the file that this line includes. */
   includedBy?(line: string): string | undefined;
   /** Each `switch` on these lines of code. */

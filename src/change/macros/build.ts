@@ -60,11 +60,15 @@ function asSide(isNew: boolean) {
 
 function settingsAt(comparison: Comparison, side: "base" | "head", { conventions }: Language): Setting[] {
   const { snapshot } = comparison[side];
-  return comparison.files.flatMap((file) => {
+  const builds = comparison.files.flatMap((file) => {
     const own = file[side];
-    if (!own || snapshot.excludes(own.path)) return [];
+    const read = own && !snapshot.excludes(own.path) && conventions.buildReaderOf?.(own.path);
+    return read ? { file, own, read } : [];
+  });
+  snapshot.preload(builds.map(({ own }) => own.path));
+  return builds.flatMap(({ file, own, read }) => {
     const { path } = file.head ?? own;
-    return (conventions.macrosOfBuild?.(own.path, () => snapshot.lines(own.path)) ?? []).map((macro) => {
+    return read(snapshot.lines(own.path)).map((macro) => {
       const atHead = side === "base" ? own.diff.across(macro.line) : macro.line;
       const line = own.diff.isChanged(macro.line) ? atHead : (file.head?.diff.nearestHunk(atHead) ?? atHead);
       return { ...macro, file, anchor: { path, line }, isOfProduct: comparison.product.hasFile(path) };

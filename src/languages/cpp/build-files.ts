@@ -6,10 +6,10 @@ const CONFIGURATION = /\.conf(?:ig)?$|defconfig$|(?:^|\/)sdkconfig[^/]*$/;
 const SCRIPT =
   /(?:^|\/)(?:CMakeLists\.txt|CMakePresets\.json|(?:GNUm|[Mm])akefile[^/]*|Kbuild|meson\.build|BUILD|SCons\w+|setup\.py|platformio\.ini|configure\.ac|\.bazelrc|(?:build|compile|make)[^/]*\.sh)$|\.(?:cmake|mk|mak|bazel|bzl|gni?|gypi?|pr[io]|vcxproj|props)$/;
 
-export function macrosOfBuild(path: string, lines: () => readonly string[]): BuildMacro[] {
-  if (KCONFIG.test(path)) return ofKconfig(lines());
-  if (CONFIGURATION.test(path)) return ofConfiguration(lines());
-  return SCRIPT.test(path) ? ofScript(lines().map((line) => line.replace(/(?:^|\s)#.*/, ""))) : [];
+export function buildReaderOf(path: string): ((lines: readonly string[]) => BuildMacro[]) | undefined {
+  if (KCONFIG.test(path)) return ofKconfig;
+  if (CONFIGURATION.test(path)) return ofConfiguration;
+  return SCRIPT.test(path) ? (lines) => ofScript(lines.map((line) => line.replace(/(?:^|\s)#.*/, ""))) : undefined;
 }
 
 /** `CONFIG_DMA=y`, and `# CONFIG_DMA is not set`. */
