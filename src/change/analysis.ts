@@ -23,6 +23,7 @@ import { firstImportStarts } from "./starts/first-imports.ts";
 import { firstConstructionStarts } from "./starts/first-objects.ts";
 import { newEdgeStarts, newEntryPointStarts } from "./starts/new-edges.ts";
 import { reboundStarts } from "./starts/rebound.ts";
+import { spelledNameStarts } from "./starts/spelled-names.ts";
 import { asSeeds, type Start } from "./starts/start.ts";
 import { revivedStarts, unguardedStarts } from "./starts/unguarded.ts";
 import { unparsedStarts } from "./starts/unparsed.ts";
@@ -143,6 +144,7 @@ export class Analysis {
       ...(policy.disabledReasons.has("value-changed") ? [] : this.values.starts()),
       ...unparsedStarts(comparison, this.code, onAddedLines),
       ...foreignStarts(comparison),
+      ...spelledNameStarts(comparison),
     ].filter((start) => !(policy.ignoreCosmetic && start.isCosmetic));
   });
 }

@@ -126,7 +126,7 @@ function functionsValued(snapshot: Snapshot, line: string): CodeSymbol[] {
     : [];
 }
 
-function isPublicAndFree({ name, qualifiedName, visibility }: CodeSymbol): boolean {
+export function isPublicAndFree({ name, qualifiedName, visibility }: CodeSymbol): boolean {
   return name === qualifiedName && !visibility;
 }
 

@@ -3,10 +3,10 @@
 import { addNew, groupBy, remembered } from "../../../support/collections.ts";
 import type { EntryPointKind } from "../../facts.ts";
 import type { Authentication, FunctionModel } from "../../models.ts";
-import type { CodeSymbol, ResolvedEntryPoint, Sources } from "../../resolver.ts";
+import type { AccessCheck, CodeSymbol, ResolvedEntryPoint, Sources } from "../../resolver.ts";
 import { isTypeScriptTest } from "../conventions.ts";
 import { type Call, NOTHING, type Site, type TermId, type Variable } from "../detail.ts";
-import { Answers, functionsIn } from "./answers.ts";
+import { Answers, functionsIn, symbolsIn } from "./answers.ts";
 import { SUMMARY } from "./keys.ts";
 import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
 import type { Frame } from "./values.ts";
@@ -35,6 +35,8 @@ interface RouteGuard {
   readonly authenticates: Authentication;
   /** Counted from the first line of the symbol that applies it. */
   readonly offset: number;
+  /** The id of its function or class, if that is ours. */
+  readonly code?: string;
 }
 
 /** Middleware of ours is a guard by its name: `requireAdmin`, `auth`, but not `authRouter`. */
@@ -192,7 +194,9 @@ export class Routes {
       .flatMap(({ authenticates }) => authenticates ?? [])
       .sort();
     const authenticates = modelled ?? checkNamed(name) ?? otherwise;
-    return authenticates && { name, authenticates, offset: line - this.#symbol.startLine };
+    if (!authenticates) return undefined;
+    const [code] = this.#idsOf(symbolsIn(this.#answers.valuesOf(id)));
+    return { name, authenticates, offset: line - this.#symbol.startLine, code };
   }
 
   #modelsOf(id: TermId, member = ""): FunctionModel[] {
@@ -262,11 +266,16 @@ export type Served = ResolvedEntryPoint & Pick<Route, "wrappers">;
 export function entryPointsIn(sources: Sources): Served[] {
   const routes = sources.summaries(SUMMARY.served).map(({ symbol, value }) => {
     const route = value as Route;
-    const guards = route.guards.map(({ offset, ...guard }) => ({
-      ...guard,
-      path: symbol.path,
-      line: symbol.startLine + offset,
-    }));
+    const guards = route.guards.map(({ offset, code, ...guard }): AccessCheck => {
+      const own = code === undefined ? undefined : sources.symbolOf(code);
+      return {
+        ...guard,
+        symbol: own,
+        predicates: own && predicatesOf(sources, own),
+        path: symbol.path,
+        line: symbol.startLine + offset,
+      };
+    });
     return { ...route, guards };
   });
   type Placed = (typeof routes)[number];
@@ -318,6 +327,12 @@ export function entryPointsIn(sources: Sources): Served[] {
       }));
     }),
   );
+}
+
+/** A guard that is a class answers by this method. */
+function predicatesOf(sources: Sources, { kind, path, qualifiedName }: CodeSymbol): CodeSymbol[] {
+  const methods = kind === "class" ? (sources.file(path)?.symbols ?? []) : [];
+  return methods.filter((method) => method.qualifiedName === `${qualifiedName}.canActivate`);
 }
 
 function joined(prefix: string, path: string): string {
