@@ -28,8 +28,9 @@
 (typed_parameter . (identifier) @binding)
 (default_parameter name: (identifier) @binding)
 (typed_default_parameter name: (identifier) @binding)
-(default_parameter name: (_) @declarator value: (_) @form)
-(typed_default_parameter name: (_) @declarator value: (_) @form)
+; A default such as `Query(…)` is left to be compared as a value.
+(default_parameter name: (_) @declarator value: (_) @form (#not-match? @form "^[A-Z][A-Za-z]*[(]"))
+(typed_default_parameter name: (_) @declarator value: (_) @form (#not-match? @form "^[A-Z][A-Za-z]*[(]"))
 (import_from_statement module_name: (_) @origin name: (_) @declarator)
 (import_statement name: (_) @origin @declarator)
 

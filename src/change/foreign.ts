@@ -1,6 +1,7 @@
 // What a change does outside the languages that we read: other languages, submodules and links.
 import { posix } from "node:path";
 import type { Limit } from "../contract/limits.ts";
+import { functionsWithin } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import { functionsNamed } from "../graph/hidden-edges.ts";
 import type { Place } from "../graph/steps.ts";
@@ -14,8 +15,7 @@ import {
   scriptsRunBy,
 } from "../languages/foreign.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import type { CodeSymbol, Sources } from "../languages/resolver.ts";
-import { covers } from "../languages/spans.ts";
+import type { CodeSymbol, Edge, Sources } from "../languages/resolver.ts";
 import { calledWordsOf } from "../languages/text.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Comparison } from "./comparison.ts";
@@ -56,8 +56,8 @@ export function foreignStarts(comparison: Comparison): Start[] {
     const named = (text: string): CodeSymbol[] => {
       if (foreign?.calls) return calleesOf(snapshot, foreign, text);
       return [
-        ...(foreign ? scriptsNamed(snapshot, text) : functionsValued(snapshot, text)),
-        ...functionsAt(comparison.head, text),
+        ...(foreign ? scriptsNamed(snapshot, text) : functionsValued(comparison, text)),
+        ...functionsAt(comparison, text),
       ];
     };
     // The entry points in `pyproject.toml` have edges.
@@ -90,14 +90,15 @@ function calleesOf(snapshot: Snapshot, foreign: ForeignLanguage, line: string): 
 
 const WITH_DOTTED_PATHS = LANGUAGES.filter(({ conventions }) => conventions.hasDottedPaths);
 
-/** Those that a line names by a dotted path. A class stands for its methods. */
-function functionsAt(graph: Graph, line: string): CodeSymbol[] {
+/** Those that a line names by a dotted path. A class stands for its unused methods. */
+function functionsAt(comparison: Comparison, line: string): CodeSymbol[] {
+  const graph = comparison.head;
   const named = dottedNamesIn(line).flatMap((dotted) =>
     WITH_DOTTED_PATHS.flatMap((language) => definitionsAt(graph, graph.snapshot.sources(language), dotted)),
   );
   return named.flatMap((owner) =>
     owner.kind === "class"
-      ? graph.symbolsIn(owner.path).filter(({ kind, line }) => kind === "function" && covers(owner, line))
+      ? functionsWithin(graph.symbolsIn(owner.path), owner).filter((method) => isUnused(comparison, method))
       : owner,
   );
 }
@@ -119,11 +120,17 @@ function definitionsAt(graph: Graph, sources: Sources, dotted: string): CodeSymb
     : namesakes.filter((symbol) => sources.mentioning(name).some((path) => isIn(path, symbol)));
 }
 
-function functionsValued(snapshot: Snapshot, line: string): CodeSymbol[] {
+function functionsValued(comparison: Comparison, line: string): CodeSymbol[] {
   const name = distinctiveValueIn(line);
-  return name
-    ? WITH_DOTTED_PATHS.flatMap((language) => functionsNamed(snapshot, language, name)).filter(isPublicAndFree)
-    : [];
+  return WITH_DOTTED_PATHS.flatMap((language) =>
+    name ? functionsNamed(comparison.head.snapshot, language, name) : [],
+  ).filter((symbol) => isPublicAndFree(symbol) && isUnused(comparison, symbol));
+}
+
+/** To any other function, a mere mention is at most one more way in. */
+export function isUnused({ head, product }: Comparison, symbol: CodeSymbol): boolean {
+  const isSureCall = ({ caller, confidence }: Edge): boolean => confidence === "exact" && product.has(caller);
+  return head.entryPointsAt(symbol).length === 0 && !head.edgesTo(symbol).some(isSureCall);
 }
 
 export function isPublicAndFree({ name, qualifiedName, visibility }: CodeSymbol): boolean {

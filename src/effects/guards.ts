@@ -9,7 +9,7 @@ import type { Place } from "../graph/steps.ts";
 import { type Expression, keyOf, splitAt, variablesIn, withoutParentheses } from "../languages/expressions.ts";
 import type { Span } from "../languages/facts.ts";
 import { isStandIn } from "../languages/guards.ts";
-import { conditionIn, type Lexicon, tokenize } from "../languages/lexicon.ts";
+import { catchersOf, conditionIn, type Lexicon, tokenize } from "../languages/lexicon.ts";
 import type { Guard } from "../languages/outline.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { covering, covers, overlapping } from "../languages/spans.ts";
@@ -105,9 +105,8 @@ export class Guards {
       loss &&
       remembered(this.#weakenings, loss, () => {
         const weakening = this.#describe(loss);
-        return weakening.isRewritten && !weakening.isIncidental && this.#computesAlike(loss, after)
-          ? undefined
-          : weakening;
+        const isEdited = weakening.isRewritten || loss.gained.some((check) => !isHandler(check));
+        return isEdited && !weakening.isIncidental && this.#computesAlike(loss, after) ? undefined : weakening;
       })
     );
   }
@@ -341,12 +340,15 @@ function controlledSpansOf(file: FileSide): (Span & { guard: Guard })[] {
 }
 
 /** A handler promises that each of its types is caught, or else that all are. */
-function handlerOf(types: Expression, { catchAll, binders }: Lexicon): Formula {
+function handlerOf(types: Expression, lexicon: Lexicon): Formula {
+  const { catchAll, binders } = lexicon;
   const [caught = []] = splitAt(types, binders.before);
   const everything = atom("catch");
   const all = splitAt(withoutParentheses(caught), [","])
     .filter((type) => type.length > 0)
-    .map((type) => (catchAll.includes(keyOf(type)) ? everything : { any: [everything, atom(`catch ${keyOf(type)}`)] }));
+    .map(keyOf)
+    .map((type) => (catchAll.includes(type) ? [] : catchersOf(type, lexicon)))
+    .map((catchers) => ({ any: [everything, ...catchers.map((type) => atom(`catch ${type}`))] }));
   return { all };
 }
 

@@ -53,3 +53,8 @@ export function isAnonymous({ name }: CodeSymbol): boolean {
 function lengthOf({ startLine, endLine }: Span): number {
   return endLine - startLine;
 }
+
+/** The methods of a class, or a function with those nested in it. */
+export function functionsWithin(symbols: readonly CodeSymbol[], owner: CodeSymbol): CodeSymbol[] {
+  return symbols.filter(({ kind, line }) => kind === "function" && covers(owner, line));
+}

@@ -91,9 +91,12 @@ export function dottedNamesIn(line: string): string[] {
   return names.map((name) => name.replace(":", "."));
 }
 
-/** The whole value of an entry, if that is a name of several words: `operationId: rebuild_index`. */
+const CODE_ENTRY =
+  /^[^#]*(?:operation|handler|task|func|call|hook|method|job|action|entry)\w*["']?\s*[:=]\s*["']?([a-z][a-z\d]*_\w+)["']?,?\s*$/i;
+
+/** The whole value of an entry for code, if that is a name of several words: `operationId: rebuild_index`. */
 export function distinctiveValueIn(line: string): string | undefined {
-  return /[-:=]\s*["']?([a-z][a-z\d]*_\w+)["']?,?\s*$/.exec(line)?.[1];
+  return CODE_ENTRY.exec(line)?.[1];
 }
 
 export function isMangled(line: string): boolean {

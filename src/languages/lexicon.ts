@@ -25,6 +25,8 @@ export interface Lexicon {
   readonly specifiers: readonly string[];
   /** A handler of one of these catches all that any other would. */
   readonly catchAll: readonly string[];
+  /** The base of each built-in exception that has a narrower one than those. */
+  readonly exceptionBases: ReadonlyMap<string, string>;
   /** Whether `'a'` is `"a"`. */
   readonly hasEitherQuotes: boolean;
   /** Whether `f(size=1)` names a parameter. */
@@ -90,6 +92,7 @@ export const COMMON_LEXICON: Lexicon = {
   binders: { before: [], after: [":"] },
   specifiers: [],
   catchAll: [],
+  exceptionBases: new Map(),
   hasEitherQuotes: false,
   hasKeywordArguments: false,
   rest: {},
@@ -131,6 +134,12 @@ export function tokenize(text: string, { prose, comment, hasEitherQuotes }: Lexi
   }
   readCodeUpTo(text.length);
   return tokens;
+}
+
+/** An exception's class, and the built-in ones whose handlers catch it too. */
+export function catchersOf(exception: string, lexicon: Lexicon): string[] {
+  const base = lexicon.exceptionBases.get(exception);
+  return [exception, ...(base ? catchersOf(base, lexicon) : [])];
 }
 
 export function withoutIdioms(tokens: readonly string[], lexicon: Lexicon): readonly string[] {

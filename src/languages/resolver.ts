@@ -69,6 +69,8 @@ export interface Constraint {
   readonly isExclusive?: boolean;
   /** It is computed, or too long to keep, so any edit to its declaration may loosen it. */
   readonly isUnread?: true;
+  /** The name that such a limit is given by. */
+  readonly spelling?: string;
   /** It leaves none of the sender's own text. */
   readonly isParsed?: true;
   /** Nothing gets past it. */

@@ -1,7 +1,6 @@
 // The lines of a function that a call's constant arguments keep control from.
 //
 // After `refresh(GAIN)`, neither `if (which == OFFSET)` nor the `default` beside a `case GAIN` runs.
-import { Passed } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
 import { spanOf } from "../languages/spans.ts";
@@ -17,6 +16,9 @@ import {
   testsOf,
   type Value,
 } from "./value.ts";
+
+/** The calls whose every result is like no other. */
+const UNIQUE = /^(?:auto|object|Symbol)$/;
 
 /** Whether every call by these edges does so for that line of the callee. */
 export function rulesOut(flows: Flows, edges: readonly Edge[], line: number): boolean {
@@ -59,7 +61,7 @@ function differ(flows: Flows, a: Value, b: Value): boolean {
   return typeof first === "string" && typeof second === "string" && areEqual(first, second, distinct) === false;
 }
 
-/** The literal that a constant stands for. One that is given none, or made from nothing like `auto()`, is its own value. */
+/** The literal that a constant stands for. One that is given none, or a unique one, is its own value. */
 function meaningOf({ variables }: Flows, constant: Value): string | CodeSymbol | undefined {
   const seen = new Set<Value>();
   for (let value = plainSourceOf(constant); addNew(seen, value); ) {
@@ -70,8 +72,7 @@ function meaningOf({ variables }: Flows, constant: Value): string | CodeSymbol |
     if (!symbol || namesakes.length > 0 || unsearched > 0 || stores.length > 1) return undefined;
     const given = stores[0]?.from[0];
     if (!given) return symbol.kind === "variable" ? symbol : undefined;
-    if (given.kind === "call" && given.node.keys?.every((key) => key === Passed.asReceiver || key === Passed.asCallee))
-      return symbol;
+    if (given.kind === "call") return UNIQUE.test(given.name) ? symbol : undefined;
     value = plainSourceOf(given);
   }
   return undefined;

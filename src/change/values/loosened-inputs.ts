@@ -1,6 +1,7 @@
 // The input that a library checks less than it did, at the places where our code takes it.
 //   -    name = forms.SlugField()
 //   +    name = forms.CharField()        # more can come to `form.cleaned_data["name"]`, and to no other entry
+import { functionsWithin } from "../../graph/enclosing.ts";
 import type { Place } from "../../graph/steps.ts";
 import { Operator } from "../../languages/flow/nodes.ts";
 import type { CheckedInput, CodeSymbol, Constraint } from "../../languages/resolver.ts";
@@ -74,7 +75,7 @@ function lossBetween(
   const isKeptBy = (then: Constraint) => (now: Constraint) => {
     if (now.name !== then.name)
       return then.symbol !== undefined && now.symbol && ancestry.formerOf(now.symbol) === then.symbol;
-    if (then.isUnread || now.isUnread) return !isEdited;
+    if (then.isUnread || now.isUnread) return !isEdited || (!!then.spelling && then.spelling === now.spelling);
     const slack = (now.most ?? 0) - (then.most ?? 0);
     return slack < 0 || (slack === 0 && (now.isExclusive || !then.isExclusive));
   };
@@ -112,7 +113,7 @@ function usersOf(comparison: Comparison, checker: CodeSymbol): CodeSymbol[] {
     const symbols = head.symbolsIn(user.path);
     const around = symbols.findLast((one) => one.kind === "class" && covers(one, user.line));
     const related = around ? [around, ...head.basesOf(around)] : [];
-    return related.flatMap((own) => head.symbolsIn(own.path).filter(({ line }) => covers(own, line)));
+    return related.flatMap((own) => functionsWithin(head.symbolsIn(own.path), own));
   });
   const calls = users.flatMap((user) => head.edgesFrom(user));
   const callees = calls.flatMap(({ kind, confidence, callee }) =>

@@ -11,6 +11,18 @@ const PROSE = new RegExp(String.raw`#.*|(\b(?:[ft]r?|r[ft]))?(?:${STRINGS.join("
 
 const GENERATES_CONSTRUCTOR = /^\s*@[\w.]*\b(?:dataclass|define|frozen)\b|\b(?:NamedTuple|TypedDict|BaseModel)\b/m;
 
+/** The built-in exceptions, each without its `Error`. */
+const SUBCLASSES = {
+  OS: "FileNotFound FileExists Permission IsADirectory NotADirectory Timeout Interrupted ProcessLookup Connection",
+  Connection: "BrokenPipe ConnectionAborted ConnectionRefused ConnectionReset",
+  Lookup: "Key Index",
+  Value: "Unicode",
+  Unicode: "UnicodeDecode UnicodeEncode",
+  Arithmetic: "ZeroDivision Overflow",
+  Runtime: "NotImplemented Recursion",
+  Import: "ModuleNotFound",
+};
+
 export const pythonConventions: Conventions = {
   implementsOperator,
   ...COMMON_CONVENTIONS,
@@ -28,6 +40,11 @@ export const pythonConventions: Conventions = {
     receivers: ["self", "cls"],
     binders: { before: ["as"], after: ["in"] },
     catchAll: ["except", "Exception", "BaseException"],
+    exceptionBases: new Map(
+      Object.entries(SUBCLASSES).flatMap(([base, stems]) =>
+        stems.split(" ").map((stem) => [`${stem}Error`, `${base}Error`]),
+      ),
+    ),
     hasEitherQuotes: true,
     hasKeywordArguments: true,
     rest: { byPosition: "*", byKeyword: "**" },

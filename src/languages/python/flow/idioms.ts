@@ -129,13 +129,19 @@ export function asComprehension(call: SyntaxNode, textOf: TextOf): SyntaxNode | 
   return isOfOne && Object.hasOwn(COMPREHENSIONS, name) ? { ...only, type: COMPREHENSIONS[name] as string } : undefined;
 }
 
-/** Without those that say what goes without saying: `super(Job, self)`, `options.get("size", None)`. */
+/** What declares a field or a parameter, and the keywords by which that is only described. */
+const DECLARES = /Field$|^(?:Query|Path|Body|Form|Header|Cookie|Option|Argument)$/;
+const DESCRIBES = /^(?:description|title|examples?|help|help_text|label|verbose_name)$/;
+
+/** Without those, and those that say what goes without saying: `super(Job, self)`, `options.get("size", None)`. */
 export function essentialArguments(
   name: string,
   given: readonly SyntaxNode[],
   isOwn: (node: SyntaxNode) => boolean,
   textOf: TextOf,
 ): readonly SyntaxNode[] {
+  if (DECLARES.test(name))
+    return given.filter((it) => it.type !== "keyword_argument" || !DESCRIBES.test(textOf(partOf(it, "name"))));
   const [first, second, ...more] = given;
   if (!second || more.length > 0) return given;
   if (name === "super" && first && isOwn(second) && textOf(first) === textOf(classNameAround(first))) return [];

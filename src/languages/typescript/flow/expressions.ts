@@ -1,4 +1,5 @@
 // Expressions, patterns and the targets of assignments, as nodes of a flow graph.
+import { groupBy, lazy } from "../../../support/collections.ts";
 import type { Span } from "../../facts.ts";
 import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { entryName, type NodeId, Opaque, Operator, Passed, propertyKey } from "../../flow/nodes.ts";
@@ -254,8 +255,7 @@ export class ExpressionReader {
     if (this.#isJoinedText(node)) return flow.format(this.#piecesOf(node), node);
     const [left, right] = parts;
     const operator = parts.length > 0 ? wordsBefore(right ?? (left as SyntaxNode), this.#source) : "";
-    if (/^[=!]=$/.test(operator) && !parts.some((part) => COERCION.moot.test(this.textOf(part))))
-      return this.#looseEquality(node, parts, operator);
+    if (/^[=!]=$/.test(operator) && this.#mayConvert(parts)) return this.#looseEquality(node, parts, operator);
     const isConditional = left && right && (operator === "&&" || operator === "||");
     if (!isConditional) return flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts));
     // `user && user.name` is `user?.name`.
@@ -272,6 +272,20 @@ export class ExpressionReader {
     });
     return flow.add("operation", OPERATORS[operator] as string, node, [tested, other]);
   }
+
+  /** The compiler lets only like be compared with a `count: number`. */
+  #mayConvert(operands: readonly SyntaxNode[]): boolean {
+    const isPrimitive = (operand: SyntaxNode): boolean =>
+      /^(?:number|string|true|false)$/.test(operand.type) || this.#primitives().has(this.textOf(operand));
+    return !operands.every(isPrimitive) && !operands.some((operand) => COERCION.moot.test(this.textOf(operand)));
+  }
+
+  /** The names that are declared with a primitive type, and with no other. */
+  readonly #primitives = lazy(() => {
+    const declared = groupBy(this.#source.matchAll(/(\w+)\??: *([^,;=)\n]*)/g), ([, name]) => name);
+    const isPrimitive = ([, , type = ""]: RegExpMatchArray): boolean => /^(?:number|string|boolean) *$/.test(type);
+    return new Set([...declared].flatMap(([name, all]) => (all.every(isPrimitive) && name) || []));
+  });
 
   /** The `==` of a flow graph is strict. A loose one holds in some other cases too. */
   #looseEquality(node: SyntaxNode, parts: readonly SyntaxNode[], operator: string): NodeId {

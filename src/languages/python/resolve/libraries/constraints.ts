@@ -123,7 +123,8 @@ class ConstraintReader {
     const [value] = this.#statics.evident.values(written);
     const limit = value?.kind === "computed" ? value.unit.literal(value.id) : undefined;
     const name = kind.charAt(0);
-    if (typeof limit !== "number") return [{ name, isUnread: true }];
+    const isNamed = /^(?:name|attribute)$/.test(unit.expression(id).kind);
+    if (typeof limit !== "number") return [{ name, isUnread: true, spelling: isNamed ? unit.spelling(id) : undefined }];
     return [{ name, most: name === "<" ? limit : -limit, isExclusive: kind === name }];
   }
 }
