@@ -23,12 +23,10 @@ export interface Conventions {
   usedAs?(symbol: CodeSymbol): string | undefined;
   /** The lines of such code that a preprocessor surely skips, given some macros. `null` is one that is not defined. */
   skippedLines?(code: string, macros: Readonly<Record<string, string | null>>): Span[];
-  /** The names in the conditions of its preprocessor. */
-  testedMacros?(code: string): ReadonlySet<string>;
+  /** The branches of its preprocessor, read once for questions about many macros. */
+  conditionalsIn?(code: string): Conditionals;
   /** The macro that this line takes away. */
   undefinedBy?(line: string): string | undefined;
-  /** The branches of its preprocessor that this macro bears on, and whether they are kept if it has this value. */
-  branchesOn?(code: string, name: string, value: string | null): (Span & { readonly isKept?: boolean })[];
   /** For a build file: what reads the macros that it gives to this language. */
   buildReaderOf?(path: string): ((lines: readonly string[]) => BuildMacro[]) | undefined;
   /** The path, as written, of the file that this line includes. */
@@ -71,6 +69,16 @@ export interface Conventions {
   implementsOperator?(method: string, operator: string): boolean;
   /** Takes apart a name that a user typed, if it needs more than splitting at `separator`. */
   readName?(typed: string): TypedName;
+}
+
+/** `null` is the value of a macro that is not defined. */
+export interface Conditionals {
+  /** The names in their conditions. */
+  readonly tested: ReadonlySet<string>;
+  /** The branches that this macro bears on, but for those that are surely kept if it has this value. */
+  mayFail(name: string, value: string | null): Span[];
+  /** Whether a line is surely skipped if the macro has this value. */
+  skips(line: number, name: string, value: string | null): boolean;
 }
 
 export interface BuildMacro {

@@ -1,12 +1,13 @@
 // The macros that an edited `#define`, `#undef` or `#include` brings or takes away.
-import type { Graph } from "../../graph/graph.ts";
 import type { Place } from "../../graph/steps.ts";
 import type { Language } from "../../languages/language.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
-import { unique, uniqueBy } from "../../support/collections.ts";
+import { addNew, uniqueBy } from "../../support/collections.ts";
+import type { Side } from "../ancestry.ts";
 import type { CodeText } from "../code-text.ts";
 import type { Comparison, FileSide } from "../comparison.ts";
+import { constantsBehind, macrosNamed, sees, valueSeen } from "./definitions.ts";
 
 /** `null` is the value of a macro that is not defined. */
 export type Transition = readonly [before: string | null, after: string | null];
@@ -17,13 +18,21 @@ export interface Toggle {
   readonly anchor: Place;
   /** Without one, any file that names it may be affected. */
   readonly onlyUser?: string;
+  /** In its own file, it bears on nothing above the anchor. */
+  readonly isPositional?: boolean;
   /** The ways in which it may have changed for a file. */
   valuesIn(path: string, formerPath: string): readonly Transition[];
 }
 
+interface Directive {
+  readonly operand: string;
+  /** At head. */
+  readonly line: number;
+}
+
 export function sourceToggles(comparison: Comparison, code: CodeText): Toggle[] {
   const edits = comparison.files.flatMap(({ base, head }) =>
-    base && head && conventionsOf(head.path).testedMacros ? new Edit(comparison, base, head) : [],
+    base && head && conventionsOf(head.path).conditionalsIn ? new Edit(comparison, base, head) : [],
   );
   return [
     ...uniqueBy(
@@ -61,32 +70,28 @@ class Edit {
   /** Any that the file itself tests; and for its includers, the constants that it now does or does not pass on. */
   includes(code: CodeText): Toggle[] {
     const { path } = this.#sides.head;
-    const { includedBy, testedMacros, isTranslationUnit } = conventionsOf(path);
-    const edited = [...this.#directives("head", includedBy), ...this.#directives("base", includedBy)];
-    const tested = (edited[0] && testedMacros?.(code.lines(path).join("\n"))) ?? [];
-    const own = [...tested].map((name) => ({ ...this.#asSeen(name, edited[0]?.line ?? 1), onlyUser: path }));
-    const passed = (isTranslationUnit?.(path) ? [] : edited).flatMap(({ operand, line }) =>
-      this.#constantsOf(operand).map((name) => this.#asSeen(name, line)),
-    );
+    const { includedBy, conditionalsIn, isTranslationUnit } = conventionsOf(path);
+    const [added, removed] = [this.#directives("head", includedBy), this.#directives("base", includedBy)];
+    const first = added[0] ?? removed[0];
+    if (!first) return [];
+    const tested = conditionalsIn?.(code.lines(path).join("\n")).tested ?? [];
+    const own = [...tested].map((name) => ({ ...this.#asSeen(name, first.line), onlyUser: path }));
+    if (isTranslationUnit?.(path)) return own;
+    const passed = [...this.#passedOn("head", added), ...this.#passedOn("base", removed)];
     return [...own, ...passed.filter(({ valuesIn }) => valuesIn(path, this.#sides.base.path).length > 0)];
   }
 
-  /** The macros without parameters in the files that an `#include` could mean. */
-  #constantsOf(written: string): readonly string[] {
-    const graph = this.#comparison.head;
-    const ending = `/${written.replace(/^(?:\.\.?\/)+/, "")}`;
-    const paths = graph.snapshot.sourcePaths.filter((path) => `/${path}`.endsWith(ending));
-    const isConstant = ({ kind, path, line, name }: CodeSymbol) =>
-      kind === "macro" && !graph.snapshot.lines(path)[line - 1]?.includes(`${name}(`);
-    return unique(
-      paths.flatMap(
-        (path) =>
-          graph.snapshot
-            .file(path)
-            ?.symbols.filter(isConstant)
-            .map(({ name }) => name) ?? [],
-      ),
+  /** From the files that it includes on this side only. */
+  #passedOn(side: Side, includes: readonly Directive[]): Toggle[] {
+    const isSeen = (at: Side, path: string) =>
+      sees(this.#comparison[at], this.#sides[at].path, this.#comparison[at].snapshot.file(path)?.symbols[0]);
+    const entered = new Set<string>();
+    const enters = (path: string) =>
+      addNew(entered, path) && isSeen(side, path) && !isSeen(side === "head" ? "base" : "head", path);
+    const toggles = includes.flatMap(({ operand, line }) =>
+      constantsBehind(this.#comparison[side], operand, enters).map((name) => this.#asSeen(name, line)),
     );
+    return uniqueBy(toggles, ({ name }) => name);
   }
 
   /** For the file, and for those that see a definition in it. One that only makes room for another changes nothing. */
@@ -95,20 +100,21 @@ class Edit {
     const { path, symbols } = this.#sides.head;
     const { undefinedBy } = conventionsOf(path);
     const [removed, added] = [this.#directives("base", undefinedBy), this.#directives("head", undefinedBy)];
-    return [...removed, ...added].flatMap((directive) => {
-      const { operand: name, line } = directive;
-      const isAdded = added.includes(directive);
-      const own = symbols.filter((symbol) => symbol.kind === "macro" && symbol.name === name);
-      const isMoved = (isAdded ? removed : added).some(({ operand }) => operand === name);
+    const namesIn = (directives: readonly Directive[]) => new Set(directives.map(({ operand }) => operand));
+    const [removedNames, addedNames] = [namesIn(removed), namesIn(added)];
+    return [...removed, ...added].flatMap(({ operand: name, line }) => {
+      const isAdded = addedNames.has(name);
+      const own = macrosNamed(symbols, name);
+      const isMoved = isAdded && removedNames.has(name);
       if (isMoved || own.some((macro) => macro.line >= line)) return [];
       const valuesIn = (user: string): Transition[] =>
         user === path || own.some((macro) => sees(graph, user, macro)) ? [isAdded ? ["1", null] : [null, "1"]] : [];
-      return { ...this.#asSeen(name, line), valuesIn };
+      return { ...this.#asSeen(name, line), valuesIn, isPositional: true };
     });
   }
 
-  /** The changed lines of one side that have such an operand, each with its line at head. */
-  #directives(side: "base" | "head", operandOf?: (line: string) => string | undefined) {
+  /** The changed lines of one side that have such an operand. */
+  #directives(side: Side, operandOf?: (line: string) => string | undefined): Directive[] {
     const { path, diff } = this.#sides[side];
     const lines = this.#comparison[side].snapshot.lines(path);
     return diff.changedSpans.flatMap(({ startLine, endLine }) =>
@@ -133,24 +139,4 @@ class Edit {
       },
     };
   }
-}
-
-/** The body of the macro that a file sees: `null` if there is none, and empty if there are several. */
-export function valueSeen(graph: Graph, path: string, name: string): string | null {
-  const language = graph.snapshot.languageOf(path);
-  const [macro, ...others] = (language ? graph.snapshot.sources(language).declaring(name) : [])
-    .flatMap(({ symbols }) => symbols)
-    .filter((symbol) => symbol.kind === "macro" && symbol.name === name && sees(graph, path, symbol));
-  if (!macro) return null;
-  return others.length > 0 ? "" : bodyOf(graph, macro);
-}
-
-export function sees(graph: Graph, path: string, macro: CodeSymbol): boolean {
-  const user = graph.snapshot.file(path)?.symbols[0];
-  return user !== undefined && graph.mayDenote(user, 0, macro);
-}
-
-export function bodyOf({ snapshot }: Graph, { path, line, name }: CodeSymbol): string {
-  const text = conventionsOf(path).withoutProse(snapshot.lines(path)[line - 1] ?? "");
-  return text.slice(text.indexOf(name) + name.length).trim();
 }

@@ -1,15 +1,19 @@
 // Untouched lines that were left out until a macro came or went: by a directive, perhaps in another file, or by the build.
 import type { Limit } from "../../contract/limits.ts";
 import type { Place } from "../../graph/steps.ts";
+import type { Conditionals } from "../../languages/conventions.ts";
+import type { Span } from "../../languages/facts.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
-import { covering } from "../../languages/spans.ts";
+import { covering, covers } from "../../languages/spans.ts";
 import { remembered } from "../../support/collections.ts";
+import type { Side } from "../ancestry.ts";
 import type { CodeText } from "../code-text.ts";
 import type { Comparison } from "../comparison.ts";
 import { type BuildToggle, buildToggles, limitOf } from "./build.ts";
-import { bodyOf, sees, sourceToggles, type Toggle, type Transition, valueSeen } from "./source.ts";
-import { linesDecided } from "./users.ts";
+import { bodyOf, sees, valueSeen } from "./definitions.ts";
+import { sourceToggles, type Toggle, type Transition } from "./source.ts";
+import { MacroUsers } from "./users.ts";
 
 export class ToggledLines {
   /** By path and line at head, the edit responsible. */
@@ -17,7 +21,11 @@ export class ToggledLines {
   readonly limits: readonly Limit[];
   readonly #comparison: Comparison;
   readonly #code: CodeText;
-  readonly #tested = new Map<string, ReadonlySet<string>>();
+  readonly #conditionals = {
+    base: new Map<string, Conditionals | undefined>(),
+    head: new Map<string, Conditionals | undefined>(),
+  };
+  readonly #users = new Map<string, MacroUsers>();
   /** Those that are defined on lines which were opened. */
   readonly #followers = new Map<CodeSymbol, Toggle>();
 
@@ -37,58 +45,67 @@ export class ToggledLines {
     const { name, anchor, valuesIn } = toggle;
     this.#openBranches(toggle);
     for (const path of this.#usersOf(toggle)) {
-      const code = this.#code.lines(path);
-      const isTested = code.some((text) => text.includes(`ENABLED(${name})`));
-      const formerPath = isTested && this.#comparison.formerPlace({ path, line: 1 })?.path;
-      for (const [before, after] of formerPath ? valuesIn(path, formerPath) : [])
-        this.#open(path, linesDecided(this.#comparison.flows.head, path, code, { name, before, after }), anchor);
+      const users = this.#usersIn(path);
+      const formerPath = users.asksIfEnabled(name) && this.#comparison.formerPlace({ path, line: 1 })?.path;
+      for (const [before, after] of formerPath ? valuesIn(path, formerPath) : []) {
+        const lines = [...users.linesNaming(name), ...users.linesOpened({ name, before, after })];
+        this.#open(
+          path,
+          lines.filter((line) => bearsOn(toggle, path, line)),
+          anchor,
+        );
+      }
     }
   }
 
   /** Where the build says nothing, a header's default may hold. */
   #applyBuild(toggle: BuildToggle): void {
-    const { base, head, flows } = this.#comparison;
+    const { base, head } = this.#comparison;
     const { name, before, after, anchor } = toggle;
     const valuesIn = (path: string, formerPath: string): Transition[] => [
       [before, after],
       [before ?? valueSeen(base, formerPath, name), after ?? valueSeen(head, path, name)],
     ];
     this.#openBranches({ ...toggle, valuesIn });
-    for (const path of toggle.isVariable ? [] : this.#usersOf(toggle))
-      this.#open(path, linesDecided(flows.head, path, this.#code.lines(path), toggle), anchor);
+    for (const path of toggle.isVariable ? [] : this.#usersOf(toggle)) {
+      const users = this.#usersIn(path);
+      this.#open(path, [...users.linesNaming(name), ...users.linesOpened(toggle)], anchor);
+    }
   }
 
   #openBranches(toggle: Toggle): void {
-    const comparison = this.#comparison;
     const { name, anchor, valuesIn } = toggle;
     for (const path of this.#usersOf(toggle)) {
-      const { branchesOn, skippedLines, testedMacros, withoutProse } = conventionsOf(path);
-      const formerPath = comparison.formerPlace({ path, line: 1 })?.path;
-      if (!formerPath || !branchesOn || !skippedLines) continue;
-      const code = this.#code.lines(path);
-      const read = () => testedMacros?.(code.join("\n")) ?? new Set();
-      const changes = remembered(this.#tested, path, read).has(name) ? valuesIn(path, formerPath) : [];
-      if (changes.length === 0) continue;
-      const text = code.join("\n");
-      const diff = comparison.fileAt(path)?.head?.diff;
-      const formerText = diff ? withoutProse(comparison.base.snapshot.lines(formerPath).join("\n")) : text;
-      for (const [before, after] of changes) {
-        const closed = before === after ? [] : branchesOn(formerText, name, before).filter(({ isKept }) => !isKept);
-        const skipped = skippedLines(text, { [name]: after });
-        const isOpened = (line: number) =>
-          covering(closed, diff?.across(line) ?? line).length > 0 && covering(skipped, line).length === 0;
-        const opened = code.map((_, index) => index + 1).filter(isOpened);
+      const formerPath = this.#comparison.formerPlace({ path, line: 1 })?.path;
+      const now = this.#conditionalsIn("head", path);
+      if (!formerPath || !now?.tested.has(name)) continue;
+      const then = this.#comparison.fileAt(path) ? this.#conditionalsIn("base", formerPath) : now;
+      for (const [before, after] of valuesIn(path, formerPath)) {
+        const opened = (before === after ? [] : (then?.mayFail(name, before) ?? []))
+          .map((branch) => this.#linesNowIn(path, branch))
+          .filter(([first = 0]) => bearsOn(toggle, path, first - 1))
+          .flatMap((lines) => lines.filter((line) => !now.skips(line, name, after)));
         this.#open(path, opened, anchor);
-        this.#follow(path, new Set(opened), toggle);
+        this.#follow(path, opened, toggle);
       }
     }
   }
 
+  /** The lines at head of a branch at the base. */
+  #linesNowIn(path: string, branch: Span): number[] {
+    const { base, head } = this.#comparison.fileAt(path) ?? {};
+    const across = (line: number) => base?.diff.across(line) ?? line;
+    const [first, last] = [across(branch.startLine - 1), across(branch.endLine + 1)];
+    const around = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    return around.filter((line) => covers(branch, head?.diff.across(line) ?? line));
+  }
+
   /** `#ifdef USE_DMA` may hold the `#define HAS_CHANNELS` that another `#if` tests. */
-  #follow(path: string, opened: ReadonlySet<number>, { language, anchor }: Toggle): void {
+  #follow(path: string, opened: readonly number[], { language, anchor }: Toggle): void {
     const { head } = this.#comparison;
-    for (const macro of head.snapshot.file(path)?.symbols ?? []) {
-      if (macro.kind !== "macro" || !opened.has(macro.line) || this.#followers.has(macro)) continue;
+    const symbols = head.snapshot.file(path)?.symbols ?? [];
+    for (const macro of opened.flatMap((line) => covering(symbols, line).filter((symbol) => symbol.line === line))) {
+      if (macro.kind !== "macro" || this.#followers.has(macro)) continue;
       const valuesIn = (user: string): Transition[] => (sees(head, user, macro) ? [[null, bodyOf(head, macro)]] : []);
       this.#followers.set(macro, { language, name: macro.name, anchor, valuesIn });
     }
@@ -105,10 +122,26 @@ export class ToggledLines {
     }
   }
 
+  #conditionalsIn(side: Side, path: string): Conditionals | undefined {
+    return remembered(this.#conditionals[side], path, () => {
+      const { conditionalsIn, withoutProse } = conventionsOf(path);
+      return conditionalsIn?.(withoutProse(this.#comparison[side].snapshot.lines(path).join("\n")));
+    });
+  }
+
+  #usersIn(path: string): MacroUsers {
+    const file = () => this.#comparison.flows.head.files.at(path);
+    return remembered(this.#users, path, () => new MacroUsers(this.#code.lines(path), file));
+  }
+
   #usersOf({ language, name, onlyUser }: Pick<Toggle, "language" | "name" | "onlyUser">): string[] {
     if (onlyUser) return [onlyUser];
     const { snapshot } = this.#comparison.head;
     const paths = language ? snapshot.sources(language).mentioning(name) : [];
     return paths.filter((path) => snapshot.tree.entries.has(path));
   }
+}
+
+function bearsOn({ isPositional, anchor }: Toggle, path: string, line: number): boolean {
+  return !isPositional || path !== anchor.path || line >= anchor.line;
 }

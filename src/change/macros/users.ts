@@ -1,32 +1,75 @@
-// The lines of ordinary code that a macro which came or went decides: those that name it, and those that its value lets run.
-import type { Flows } from "../../values/flows.ts";
-import { controlsOf, isWritten, partsOf, type Value } from "../../values/value.ts";
+// The ordinary code of one file that macros decide: the lines that name them, and those that their values let run.
+import { wordsOf } from "../../languages/text.ts";
+import { append, groupBy, remembered } from "../../support/collections.ts";
+import type { FlowFile } from "../../values/flow-file.ts";
+import { type Code, isWritten, partsOf, type Value } from "../../values/value.ts";
 import type { BuildToggle } from "./build.ts";
 
 type Switched = Pick<BuildToggle, "name" | "before" | "after">;
 
-/** `if (IS_ENABLED(CONFIG_DMA))` stands for an `#if`. */
-export function linesDecided(flows: Flows, path: string, code: readonly string[], toggle: Switched): number[] {
-  const word = new RegExp(`\\b${toggle.name}\\b`);
-  const naming = code.flatMap((text, index) => (word.test(text) && !/^\s*#\s*(?:el)?if/.test(text) ? index + 1 : []));
-  const file = flows.files.at(path);
-  const values = [...new Set(naming.flatMap((line) => file.codesAt(line)))].flatMap((each) => each.values);
-  const uses = new Set(values.filter(({ name, startLine }) => name === toggle.name && naming.includes(startLine)));
-  const opens = (value: Value) => value.kind === "condition" && mayNewlyBe(true, value, uses, toggle);
-  const opened = new Set(values.filter(opens));
-  const isOpened = (value: Value) => isWritten(value) && [...controlsOf(value)].some((control) => opened.has(control));
-  return [...naming, ...(opened.size > 0 ? values.filter(isOpened).map(({ startLine }) => startLine) : [])];
+export class MacroUsers {
+  readonly #file: () => FlowFile;
+  readonly #naming = new Map<string, number[]>();
+  readonly #enabled = new Set<string>();
+  readonly #indexes = new Map<Code, ReturnType<typeof indexOf>>();
+
+  constructor(code: readonly string[], file: () => FlowFile) {
+    this.#file = file;
+    for (const [index, text] of code.entries()) {
+      if (/^\s*#\s*(?:(?:el)?if|undef)/.test(text)) continue;
+      for (const word of new Set(wordsOf(text))) append(this.#naming, word, index + 1);
+      for (const [, name = ""] of text.matchAll(/ENABLED\((\w+)\)/g)) this.#enabled.add(name);
+    }
+  }
+
+  /** `if (IS_ENABLED(CONFIG_DMA))` stands for an `#if`. */
+  asksIfEnabled(name: string): boolean {
+    return this.#enabled.has(name);
+  }
+
+  linesNaming(name: string): readonly number[] {
+    return this.#naming.get(name) ?? [];
+  }
+
+  /** Those under a condition that the new value may let hold. */
+  linesOpened(toggle: Switched): number[] {
+    // The flow has the conditions of `#if` too, which are not for this to decide.
+    const naming = new Set(this.linesNaming(toggle.name));
+    const isUse = ({ name, startLine }: Value) => name === toggle.name && naming.has(startLine);
+    return this.#indexesNaming(toggle.name).flatMap(({ conditions, controlled }) => {
+      const opened = conditions.get(toggle.name)?.filter((test) => mayNewlyBe(true, test, isUse, toggle)) ?? [];
+      const under = new Set(opened.flatMap((test) => controlled.get(test) ?? []));
+      for (const value of under) for (const next of controlled.get(value) ?? []) under.add(next);
+      return [...under].filter(isWritten).map(({ startLine }) => startLine);
+    });
+  }
+
+  #indexesNaming(name: string) {
+    const codes = new Set(this.linesNaming(name).flatMap((line) => this.#file().codesAt(line)));
+    return [...codes].map((code) => remembered(this.#indexes, code, () => indexOf(code)));
+  }
 }
 
-function mayNewlyBe(wanted: boolean, test: Value, uses: ReadonlySet<Value>, toggle: Switched): boolean {
+/** The conditions by the names in them, and the values by the nearest condition above them. */
+function indexOf({ values }: Code) {
+  const conditions = new Map<string, Value[]>();
+  for (const test of values.filter(({ kind }) => kind === "condition")) {
+    const joined = new Set([test]);
+    for (const { kind, from } of joined) if (kind === "condition") for (const part of from) joined.add(part);
+    for (const name of new Set(partsOf([...joined]).map((part) => part.name))) append(conditions, name, test);
+  }
+  return { conditions, controlled: groupBy(values, ({ control }) => control) };
+}
+
+function mayNewlyBe(wanted: boolean, test: Value, isUse: (part: Value) => boolean, toggle: Switched): boolean {
   const { kind, name, from, node } = test;
   if (kind === "condition" || (kind === "operation" && /^(?:and|or|not)$/.test(name))) {
     const isNegated = name === "not" || node.isNegated === true;
-    return name !== "handler" && from.some((part) => mayNewlyBe(wanted !== isNegated, part, uses, toggle));
+    return name !== "handler" && from.some((part) => mayNewlyBe(wanted !== isNegated, part, isUse, toggle));
   }
   const parts = partsOf([test]);
   // What `count < MAX` guards ran before too.
-  if (!parts.some((part) => uses.has(part)) || parts.some((part) => part.kind === "read")) return false;
+  if (!parts.some(isUse) || parts.some((part) => part.kind === "read")) return false;
   const isFlag = kind === "load" || (kind === "call" && name.endsWith("ENABLED"));
   const is = (value: string | null) => (value !== null && value !== "0") === wanted;
   return !isFlag || (is(toggle.after) && !is(toggle.before));

@@ -1,5 +1,8 @@
 // Which lines the preprocessor keeps, as far as a few known macros decide. What they leave open counts as kept.
+import { append } from "../../support/collections.ts";
+import type { Conditionals } from "../conventions.ts";
 import type { Span } from "../facts.ts";
+import { covering } from "../spans.ts";
 
 /** A number, or undefined if it is not known. */
 type Value = number | undefined;
@@ -23,16 +26,20 @@ export function skippedLines(code: string, given: Readonly<Record<string, string
   return branchesOf(code).filter((branch) => isSkipped(branch, macros));
 }
 
-export function testedMacros(code: string): Set<string> {
-  return new Set([...code.matchAll(DIRECTIVE)].flatMap(({ 3: operands }) => operands?.match(/\w+/g) ?? []));
-}
-
-export function branchesOn(code: string, name: string, value: string | null): (Span & { isKept?: boolean })[] {
-  const macros = macrosOf({ [name]: value });
-  const isSure = ({ conditions }: Branch) => conditions.every((tokens) => holds(tokens, macros) !== undefined);
-  return branchesOf(code)
-    .filter(({ conditions }) => conditions.some((tokens) => tokens.includes(name)))
-    .map((branch) => ({ ...branch, isKept: isSkipped(branch, macros) ? false : isSure(branch) || undefined }));
+export function conditionalsIn(code: string): Conditionals {
+  const branches = branchesOf(code);
+  const byToken = new Map<string, Branch[]>();
+  for (const branch of branches) for (const token of new Set(branch.conditions.flat())) append(byToken, token, branch);
+  return {
+    tested: new Set([...byToken.keys()].filter((token) => /^[A-Za-z_]/.test(token))),
+    mayFail(name, value) {
+      const macros = macrosOf({ [name]: value });
+      const isOpen = ({ conditions }: Branch) => conditions.some((tokens) => holds(tokens, macros) === undefined);
+      return byToken.get(name)?.filter((branch) => isSkipped(branch, macros) || isOpen(branch)) ?? [];
+    },
+    skips: (line, name, value) =>
+      covering(branches, line).some((branch) => isSkipped(branch, macrosOf({ [name]: value }))),
+  };
 }
 
 function macrosOf(given: Readonly<Record<string, string | null>>): Macros {

@@ -1,6 +1,6 @@
 import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic, type TypedName } from "../conventions.ts";
 import { buildReaderOf } from "./build-files.ts";
-import { branchesOn, skippedLines, testedMacros } from "./conditionals.ts";
+import { conditionalsIn, skippedLines } from "./conditionals.ts";
 import { isHeader } from "./resolve/names/includes.ts";
 import { switchesIn } from "./switches.ts";
 
@@ -60,9 +60,8 @@ export const cppConventions: Conventions = {
   isConstant: ({ kind }, code) =>
     (kind === "macro" || code.includes("=")) && isArithmetic(code.replaceAll("sizeof", "")),
   skippedLines,
-  testedMacros,
+  conditionalsIn,
   undefinedBy: (line) => /^\s*#\s*undef\s+(\w+)/.exec(line)?.[1],
-  branchesOn,
   buildReaderOf,
   includedBy: (line) => /^\s*#\s*(?:include|import)\w*\s*["<]([^">]+)/.exec(line)?.[1],
   switchesIn,
