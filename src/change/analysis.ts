@@ -16,6 +16,7 @@ import { causedCuts, reachedCuts } from "./cuts.ts";
 import { Declarations } from "./declarations.ts";
 import { foreignLimits, foreignStarts } from "./foreign.ts";
 import { LostGuards } from "./lost-guards.ts";
+import { ToggledLines } from "./macros/toggled.ts";
 import { RevivedLines } from "./revived.ts";
 import { unauthenticatedStarts } from "./starts/authentication.ts";
 import { exposedStarts } from "./starts/exposed.ts";
@@ -62,13 +63,14 @@ export class Analysis {
     this.cosmetics = new Cosmetics(comparison);
     this.code = new CodeText(comparison.head.snapshot);
     this.bindings = new ChangedBindings(comparison, this.code);
-    this.declarations = new Declarations(comparison, this.code, this.bindings);
+    const toggled = lazy(() => new ToggledLines(comparison, this.code));
+    this.declarations = new Declarations(comparison, this.code, this.bindings, toggled);
     this.lostGuards = new LostGuards(comparison);
-    this.revived = new RevivedLines(comparison, this.lostGuards, this.code);
+    this.revived = new RevivedLines(comparison, this.lostGuards, toggled);
     this.sources = { base: new TokenReader(comparison.base.snapshot), head: new TokenReader(comparison.head.snapshot) };
     this.ancestry = new Ancestry(comparison, this.sources);
     this.usage = new Usage(comparison, this.ancestry, comparison.product, this.code);
-    this.values = new ChangedValues(comparison, this.ancestry, this.usage, this.#rebound);
+    this.values = new ChangedValues(comparison, this.ancestry, this.usage, this.#rebound, () => toggled().sources);
   }
 
   /** Made on first use: findings on added lines need no graph. */

@@ -14,6 +14,7 @@ import type { CodeText, UsedName } from "./code-text.ts";
 import type { ChangedFile, Comparison, FileSide } from "./comparison.ts";
 import { newParameterFor } from "./generated-parameters.ts";
 import { IndirectUses } from "./indirect-uses.ts";
+import type { ToggledLines } from "./macros/toggled.ts";
 import { Orphans } from "./orphans.ts";
 import { changedLinesOf } from "./starts/wiring.ts";
 import { statementsAt } from "./statements.ts";
@@ -36,9 +37,11 @@ export class Declarations {
   readonly #bindings: ChangedBindings;
   readonly #orphans: Orphans;
   readonly #indirect: IndirectUses;
+  readonly #toggled: () => ToggledLines;
   readonly #namedByFile = new Map<string, ReadonlyMap<CodeSymbol, ChangedDeclaration>>();
 
-  constructor(comparison: Comparison, code: CodeText, bindings: ChangedBindings) {
+  constructor(comparison: Comparison, code: CodeText, bindings: ChangedBindings, toggled: () => ToggledLines) {
+    this.#toggled = toggled;
     this.#comparison = comparison;
     this.#code = code;
     this.#bindings = bindings;
@@ -56,7 +59,9 @@ export class Declarations {
       this.#indirect.lostIncludeAt(user.path, span.startLine) ??
       newParameterFor(this.#comparison, user, span) ??
       this.#orphans.at(user.path, span.startLine);
-    return [...this.#changedByName(user, names), ...this.#changedByEdge(user, span), ...(anchor ? [{ anchor }] : [])];
+    const ofBuild = names.map(({ line }) => this.#toggled().fed.get(user.path)?.get(line)).find(Boolean);
+    const unnamed = [anchor, ofBuild].flatMap((place) => (place ? { anchor: place } : []));
+    return [...this.#changedByName(user, names), ...this.#changedByEdge(user, span), ...unnamed];
   }
 
   readonly #changed = lazy(() => {

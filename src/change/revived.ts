@@ -5,10 +5,9 @@ import { conventionsOf } from "../languages/registry.ts";
 import { covering } from "../languages/spans.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { lazy, remembered } from "../support/collections.ts";
-import type { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
 import type { LostGuards } from "./lost-guards.ts";
-import { ToggledLines } from "./macros/toggled.ts";
+import type { ToggledLines } from "./macros/toggled.ts";
 
 export class RevivedLines {
   readonly #comparison: Comparison;
@@ -16,8 +15,8 @@ export class RevivedLines {
   readonly #lines = new Map<string, ReadonlySet<number>>();
   readonly #toggled: () => ToggledLines;
 
-  constructor(comparison: Comparison, lostGuards: LostGuards, code: CodeText) {
-    this.#toggled = lazy(() => new ToggledLines(comparison, code));
+  constructor(comparison: Comparison, lostGuards: LostGuards, toggled: () => ToggledLines) {
+    this.#toggled = toggled;
     this.#comparison = comparison;
     this.#lostGuards = lostGuards;
   }

@@ -29,6 +29,8 @@ export interface Conventions {
   undefinedBy?(line: string): string | undefined;
   /** For a build file: what reads the macros that it gives to this language. */
   buildReaderOf?(path: string): ((lines: readonly string[]) => BuildMacro[]) | undefined;
+  /** For a build file or a header's template: what reads the names of the build's variables that it makes macros of. */
+  exportReaderOf?(path: string): ((lines: readonly string[]) => string[]) | undefined;
   /** The path, as written, of the file that this line includes. */
   includedBy?(line: string): string | undefined;
   /** Each `switch` on these lines of code. */
@@ -92,6 +94,10 @@ export interface BuildMacro {
   readonly isOff?: boolean;
   /** It is the build's own variable, which a generated header may make a macro of. */
   readonly isVariable?: boolean;
+  /** It is such a variable, and no macro unless a flag or a template exports it. */
+  readonly needsExport?: boolean;
+  /** Its target is named as a test. */
+  readonly isForTests?: boolean;
 }
 
 export interface Switch {

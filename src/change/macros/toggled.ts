@@ -7,6 +7,7 @@ import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { covering, covers } from "../../languages/spans.ts";
 import { remembered } from "../../support/collections.ts";
+import type { Source } from "../../values/arrival.ts";
 import type { Side } from "../ancestry.ts";
 import type { CodeText } from "../code-text.ts";
 import type { Comparison } from "../comparison.ts";
@@ -18,6 +19,10 @@ import { MacroUsers } from "./users.ts";
 export class ToggledLines {
   /** By path and line at head, the edit responsible. */
   readonly lines = new Map<string, Map<number, Place>>();
+  /** By path and line at head, the edit that gave a macro on it another value. Such a line ran before too. */
+  readonly fed = new Map<string, Map<number, Place>>();
+  /** The values that those edits alter in the product. */
+  readonly sources: Source[] = [];
   readonly limits: readonly Limit[];
   readonly #comparison: Comparison;
   readonly #code: CodeText;
@@ -32,7 +37,7 @@ export class ToggledLines {
   constructor(comparison: Comparison, code: CodeText) {
     this.#comparison = comparison;
     this.#code = code;
-    const ofBuild = buildToggles(comparison).filter((toggle) => this.#usersOf(toggle).length > 0);
+    const ofBuild = buildToggles(comparison, (macro) => this.#usersOf(macro).length > 0);
     const isSet = ({ before, after }: BuildToggle) => before !== after;
     this.limits = ofBuild.filter((toggle) => !isSet(toggle)).map(limitOf);
     for (const toggle of sourceToggles(comparison, code)) this.#applySource(toggle);
@@ -60,7 +65,7 @@ export class ToggledLines {
 
   /** Where the build says nothing, a header's default may hold. */
   #applyBuild(toggle: BuildToggle): void {
-    const { base, head } = this.#comparison;
+    const { base, head, product } = this.#comparison;
     const { name, before, after, anchor } = toggle;
     const valuesIn = (path: string, formerPath: string): Transition[] => [
       [before, after],
@@ -69,7 +74,13 @@ export class ToggledLines {
     this.#openBranches({ ...toggle, valuesIn });
     for (const path of toggle.isVariable ? [] : this.#usersOf(toggle)) {
       const users = this.#usersIn(path);
-      this.#open(path, [...users.linesNaming(name), ...users.linesOpened(toggle)], anchor);
+      const formerPath = this.#comparison.formerPlace({ path, line: 1 })?.path ?? path;
+      const isAlwaysDefined = valuesIn(path, formerPath).some((values) => !values.includes(null));
+      this.#open(path, users.linesOpened(toggle), anchor);
+      this.#open(path, users.linesNaming(name), anchor, isAlwaysDefined ? this.fed : this.lines);
+      // A use is one step from the definition, as it is from a `#define`.
+      if (isAlwaysDefined && product.hasFile(anchor.path) && product.hasFile(path))
+        for (const value of users.loadsOf(name)) this.sources.push({ value, anchor, distance: 1 });
     }
   }
 
@@ -112,11 +123,11 @@ export class ToggledLines {
   }
 
   /** An edit to the product outranks one to its tests. */
-  #open(path: string, lines: readonly number[], anchor: Place): void {
+  #open(path: string, lines: readonly number[], anchor: Place, into = this.lines): void {
     const { product } = this.#comparison;
     const diff = this.#comparison.fileAt(path)?.head?.diff;
     for (const line of lines.filter((each) => !diff?.isChanged(each))) {
-      const anchors = remembered(this.lines, path, () => new Map<number, Place>());
+      const anchors = remembered(into, path, () => new Map<number, Place>());
       const known = anchors.get(line);
       if (!known || (!product.hasFile(known.path) && product.hasFile(anchor.path))) anchors.set(line, anchor);
     }

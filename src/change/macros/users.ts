@@ -31,6 +31,12 @@ export class MacroUsers {
     return this.#naming.get(name) ?? [];
   }
 
+  loadsOf(name: string): Value[] {
+    const naming = new Set(this.linesNaming(name));
+    const loads = naming.size > 0 ? this.#file().accesses("load", name) : [];
+    return loads.filter(({ startLine }) => naming.has(startLine));
+  }
+
   /** Those under a condition that the new value may let hold. */
   linesOpened(toggle: Switched): number[] {
     // The flow has the conditions of `#if` too, which are not for this to decide.

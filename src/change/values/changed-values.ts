@@ -36,10 +36,18 @@ export class ChangedValues implements Terrain {
   readonly #ancestry: Ancestry;
   readonly #usage: Usage;
   readonly #rebound: () => readonly Start[];
+  readonly #ofBuild: () => readonly Source[];
   readonly #isGrave = new Map<Value, boolean>();
   #spread: Spread | undefined;
 
-  constructor(comparison: Comparison, ancestry: Ancestry, usage: Usage, rebound: () => readonly Start[]) {
+  constructor(
+    comparison: Comparison,
+    ancestry: Ancestry,
+    usage: Usage,
+    rebound: () => readonly Start[],
+    ofBuild: () => readonly Source[],
+  ) {
+    this.#ofBuild = ofBuild;
     this.#rebound = rebound;
     this.#comparison = comparison;
     this.#ancestry = ancestry;
@@ -142,6 +150,7 @@ export class ChangedValues implements Terrain {
       ...this.#lostStops().flatMap(uncheckedStores),
       ...this.#weakenedChecks().flatMap(readsAfter),
       ...formerPropertyReads(this.#comparison),
+      ...this.#ofBuild(),
       ...reboundResults(
         flows.head,
         this.#ancestry,

@@ -12,6 +12,22 @@ export function buildReaderOf(path: string): ((lines: readonly string[]) => Buil
   return SCRIPT.test(path) ? (lines) => ofScript(lines.map((line) => line.replace(/(?:^|\s)#.*/, ""))) : undefined;
 }
 
+const TEMPLATE = /\.[hH]\w*[._](?:in|cmake\w*|meson|tmpl|template)$/;
+/** `-DDMA=$(DMA)`, `#define DMA @DMA@`, `#cmakedefine DMA`, or the `#undef DMA` that Autoconf fills in. */
+const EXPORT = /(?:[-/]D ?|\b)(\w+)=[\\"']*\$|#\s*(?:\w*define(?:01)?|undef)\s+(\w+)/g;
+
+export function exportReaderOf(path: string): ((lines: readonly string[]) => string[]) | undefined {
+  return SCRIPT.test(path) || TEMPLATE.test(path) ? exportsIn : undefined;
+}
+
+function exportsIn(lines: readonly string[]): string[] {
+  return lines.flatMap((text) => [
+    ...Array.from(text.matchAll(EXPORT), ([, flag, directive]) => flag ?? directive ?? ""),
+    // A loop or a function makes flags of the names that it is given.
+    ...(/\$[({](?:foreach|call|addprefix)\s/.test(text) ? (text.match(/\w+/g) ?? []) : []),
+  ]);
+}
+
 /** `CONFIG_DMA=y`, and `# CONFIG_DMA is not set`. */
 function ofConfiguration(lines: readonly string[]): BuildMacro[] {
   return lines.flatMap((text, index) => {
@@ -45,6 +61,9 @@ function valueOfSwitch(text: string): string | null {
 const VARIABLE =
   /(?:\b(?:option|set|set10|AC_DEFINE)\s*\(\s*['"[]?(\w+)['"\]]?[\s,]+(?:"[^"]*"\s+)?\[?|^[ \t]*(\w+)[ \t]*[?:]?=[ \t]*)(\d+|on|off|true|false|yes|no|y|n)\b(?!\.)/gim;
 
+/** `unit_tests`, `TEST_CFLAGS` or `ParserTest`. */
+const TEST_TARGET = /(?<![A-Za-z])(?:(?:unit)?tests?|(?:UNIT)?TESTS?)(?![A-Za-z])|Tests?(?![a-z])/;
+
 function ofScript(lines: readonly string[]): BuildMacro[] {
   const text = lines.join("\n");
   let [line, counted] = [1, 0];
@@ -52,7 +71,10 @@ function ofScript(lines: readonly string[]): BuildMacro[] {
     text.matchAll(VARIABLE),
     ({ 0: whole, 1: called, 2: assigned, 3: value = "", index }) => {
       for (; counted < index + whole.length; counted++) if (text[counted] === "\n") line++;
-      return { name: called ?? assigned ?? "", value: valueOfSwitch(value), line, scope: "", isVariable: true };
+      const name = called ?? assigned ?? "";
+      // Builds in the style of Kconfig export all of these.
+      const needsExport = !called && !name.startsWith("CONFIG_");
+      return { name, value: valueOfSwitch(value), line, scope: "", isVariable: true, needsExport };
     },
   );
   const branches = new Branches(variables);
@@ -60,7 +82,8 @@ function ofScript(lines: readonly string[]): BuildMacro[] {
   const defined = lines.flatMap((each, index) => {
     branches.read(each);
     return lists.read(each).map(({ name, value, owner }): BuildMacro => {
-      return { name, value, line: index + 1, scope: `${owner} ${branches.conditions()}`, isOff: branches.isOff() };
+      const scope = `${owner} ${branches.conditions()}`;
+      return { name, value, line: index + 1, scope, isOff: branches.isOff(), isForTests: TEST_TARGET.test(owner) };
     });
   });
   return [...variables.filter(({ value }) => value !== null), ...defined];
@@ -116,6 +139,8 @@ const TOKEN =
   /[()[\]]|\$[({]\w+[)}]|(?<![\w./-])([-/][DU] ?)?([A-Za-z_]\w*)(?:=((?:\$[({]\w+[)}]|\\?"[^"\s,]+"|[^\s"';,<>)\]])+))?/g;
 /** What heads a list of bare names: `target_compile_definitions`, `DEFINES`, `<PreprocessorDefinitions>`. */
 const LIST = /defin(?:e|ition)s$|^define_macros$|(?:^|_)[cC]?DEFS$/i;
+/** What may begin a statement that holds a compiler's flags. */
+const COMPILING = /flags|opt|def|arg|cc|cxx|cpp|clang|^[cg]$|^(?:set|list)$/i;
 const KEYWORD = /^(?:PRIVATE|PUBLIC|INTERFACE|APPEND)$/;
 
 /** Finds `-DNAME=value` anywhere, and `NAME=value` in a list of definitions. */
@@ -133,12 +158,21 @@ class Lists {
       else if (")]".includes(token)) this.#close();
       else if (!flag && this.#head.length < (this.#head[0]?.startsWith("target_") ? 2 : 1))
         this.#head.push(name || token);
-      else if (flag || (this.#list !== undefined && /[A-Z]{2}/.test(name) && !KEYWORD.test(name) && !LIST.test(name)))
+      else if (flag ? this.#isCompilers(flag, name, value) : this.#isListed(name))
         found.push({ name, value: flag?.includes("U") ? null : (value ?? "1"), owner: this.#head.join() });
       if (LIST.test(name)) this.#list = this.#depth;
     }
     if (this.#depth === 0 && !/\\\s*$/.test(line)) [this.#list, this.#head] = [undefined, []];
     return found;
+  }
+
+  /** Other programs have a `-D` too: `install -D server`. */
+  #isCompilers(flag: string, name: string, value: string | undefined): boolean {
+    return !flag.endsWith(" ") || value !== undefined || /[A-Z]/.test(name) || COMPILING.test(this.#head[0] ?? "");
+  }
+
+  #isListed(name: string): boolean {
+    return this.#list !== undefined && /[A-Z]{2}/.test(name) && !KEYWORD.test(name) && !LIST.test(name);
   }
 
   #close(): void {

@@ -1,5 +1,5 @@
 import { blank, COMMON_CONVENTIONS, type Conventions, isArithmetic, type TypedName } from "../conventions.ts";
-import { buildReaderOf } from "./build-files.ts";
+import { buildReaderOf, exportReaderOf } from "./build-files.ts";
 import { conditionalsIn, skippedLines } from "./conditionals.ts";
 import { isHeader } from "./resolve/names/includes.ts";
 import { switchesIn } from "./switches.ts";
@@ -63,6 +63,7 @@ export const cppConventions: Conventions = {
   conditionalsIn,
   undefinedBy: (line) => /^\s*#\s*undef\s+(\w+)/.exec(line)?.[1],
   buildReaderOf,
+  exportReaderOf,
   includedBy: (line) => /^\s*#\s*(?:include|import)\w*\s*["<]([^">]+)/.exec(line)?.[1],
   switchesIn,
   isGeneric: (firstLine) => /\btemplate\b/.test(firstLine),
