@@ -136,7 +136,7 @@ function isOn(value: string | null): boolean {
 
 /** A bracket, a reference to a variable, or a word with any flag before it and any value after it. */
 const TOKEN =
-  /[()[\]]|\$[({]\w+[)}]|(?<![\w./-])([-/][DU] ?)?([A-Za-z_]\w*)(?:=((?:\$[({]\w+[)}]|\\?"[^"\s,]+"|[^\s"';,<>)\]])+))?/g;
+  /[()[\]]|\$[({]\w+[)}]|(?<![\w./)}-])([-/][DU] ?)?([A-Za-z_]\w*)(?:=((?:\$[({]\w+[)}]|\\?"[^"\s,]+"|[^\s"';,<>)\]])+))?/g;
 /** What heads a list of bare names: `target_compile_definitions`, `DEFINES`, `<PreprocessorDefinitions>`. */
 const LIST = /defin(?:e|ition)s$|^define_macros$|(?:^|_)[cC]?DEFS$/i;
 /** What may begin a statement that holds a compiler's flags. */
