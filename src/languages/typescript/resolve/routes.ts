@@ -25,6 +25,8 @@ export interface Route {
   readonly guards: readonly RouteGuard[];
   /** It has the guards of the whole application too. */
   readonly isUnderGlobals?: boolean;
+  /** The offset of a decorator that lifts those, and that any other guard may heed. */
+  readonly exemptedAt?: number;
 }
 
 /** The router of the guards that hold for every decorated route. */
@@ -43,7 +45,7 @@ interface RouteGuard {
 const PERMISSION = /admin|role|permission|authori[sz]|scope|policy/i;
 const IDENTITY =
   /auth(?!or)|jwt|(?:logged|signed)_?in|protect|(?:require|ensure|check|verify)_?(?:login|user|token|session)/i;
-/** A decorator of ours tells the guards of the application and the class to let everyone in. */
+/** A decorator of ours tells guards to let everyone in. */
 const EXEMPTION = /^(?:Is)?Public(?:Route)?$|^(?:Skip|No)\w*Auth|Anonymous|^Unprotected$/;
 const NO_GUARD = /rout|controller|handler$|plugin|schema/i;
 
@@ -100,7 +102,7 @@ export class Routes {
       const [{ serves }, { site }] = [registration.model, registration];
       if (!serves?.callback) return [];
       const isAround = ({ to }: Site): boolean => to === site.to || unit.term(to as TermId).kind === "class";
-      const isExempt = sites.some((each) => isAround(each) && EXEMPTION.test(unit.nameOf(each.term)));
+      const exemption = sites.find((each) => isAround(each) && EXEMPTION.test(unit.nameOf(each.term)));
       const [method = ""] = methodsOf(registration) ?? [];
       return registration.knownTextsOf(serves.name, "").map((name) => ({
         router: this.#answers.idOf(this.#symbol),
@@ -110,8 +112,9 @@ export class Routes {
         handlers: this.#idsOf(functionsIn(this.#answers.valuesOf(site.to as TermId))),
         wrappers: [],
         mounted: [],
-        guards: applied.filter((each) => (isExempt ? each.site.to === site.to : isAround(each.site))).flatMap(guardsOf),
-        isUnderGlobals: !isExempt && serves.kind === "route",
+        guards: applied.filter((each) => isAround(each.site)).flatMap(guardsOf),
+        isUnderGlobals: !exemption && serves.kind === "route",
+        exemptedAt: exemption && exemption.line - this.#symbol.startLine,
       }));
     });
   }
@@ -276,7 +279,7 @@ export function entryPointsIn(sources: Sources): Served[] {
         line: symbol.startLine + offset,
       };
     });
-    return { ...route, guards };
+    return { ...route, guards, exemptionLine: symbol.startLine + (route.exemptedAt ?? 0) };
   });
   type Placed = (typeof routes)[number];
   const byRouter = groupBy(routes, ({ router }) => router);
@@ -322,6 +325,11 @@ export function entryPointsIn(sources: Sources): Served[] {
         kind: route.kind,
         name: nameOf(name),
         guards,
+        // A route without guards is public already, so marking it lifts nothing.
+        exemptions:
+          route.exemptedAt !== undefined || guards.length === 0
+            ? [{ name: "public", path: symbol.path, line: route.exemptionLine }]
+            : [],
         injected: [],
         wrappers: route.wrappers,
       }));
