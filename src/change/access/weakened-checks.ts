@@ -11,7 +11,8 @@ import type { Code, Value } from "../../values/value.ts";
 import type { Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
 import { type Choice, choiceAt, RouteTexts } from "./choices.ts";
-import { Refusals, type RefusalTerms, type Refusing, refuses } from "./refusals.ts";
+import { isHook, refuses, sharesContinuation } from "./exits.ts";
+import { type Outcomes, Refusals, type RefusalTerms } from "./refusals.ts";
 
 export class WeakenedChecks {
   readonly #comparison: Comparison;
@@ -89,24 +90,41 @@ export class WeakenedChecks {
       differences,
       arrivalAt: (value) => this.#arrivalsAt().get(value),
       choiceAt: (side, test) => remembered(this.#choices, test, () => choiceAt(flows[side], test)),
-      mayHold: (choice, text) => this.#texts.mayHoldFor(route, choice, text),
+      mayHold: (aspect, matcher, text) => this.#texts.mayHoldFor(route, aspect, matcher, text),
     };
     const [base, head] = [new Refusals(around, "base"), new Refusals(around, "head")];
-    const isKept = (refusing: Refusing): boolean =>
-      numbers.implies(base.of(former, refusing), head.of(code, refusing)) === true;
-    const isWaivedNoMore = (waives: Refusing): boolean =>
-      numbers.implies(head.of(code, waives), base.of(former, waives)) === true;
+    // What is too involved to compare counts as weaker.
+    const implies = (a: number, b: number): boolean => numbers.implies(a, b) === true;
+    const any = (...formulas: number[]): number => numbers.operation("or", formulas);
+    const choosesAsStrictly = (): boolean => {
+      const [applied, waived] = [{ isMarked: applies(guard, route) }, { isMarked: waives(route) }];
+      const [before, after] = [base.of(former, applied), head.of(code, applied)];
+      return (
+        implies(any(before.marked, before.raised), any(after.marked, after.raised)) &&
+        implies(head.of(code, waived).marked, base.of(former, waived).marked)
+      );
+    };
+    const approvesNoMore = (): boolean =>
+      implies(head.of(code, { isAsked: true }).approved, base.of(former, { isAsked: true }).approved);
+    const passesNoMore = (): boolean => {
+      const [before, after] = [base.of(former, {}), head.of(code, {})];
+      const continues = base.met.has("continued") && head.met.has("continued");
+      if (continues && !implies(after.continued, before.continued)) return false;
+      if (continues && !sharesContinuation(flows.base, former) && !sharesContinuation(flows.head, code)) return true;
+      const mayAnswer = continues || base.met.has("answered") || isHook(code);
+      const refusalOf = ({ raised, answered }: Outcomes): number => (mayAnswer ? any(raised, answered) : raised);
+      return implies(refusalOf(before), refusalOf(after));
+    };
     const isChooser = part === guard.chosenBy;
     const isPredicate = guard.predicates?.includes(part) === true;
-    // What is too involved to compare counts as weaker.
-    const isAsStrict = isChooser
-      ? isKept(applies(guard, route)) && isWaivedNoMore(waives(route))
-      : isKept(isPredicate ? "results" : "exits");
+    const isAsStrict = isChooser ? choosesAsStrictly() : isPredicate ? approvesNoMore() : passesNoMore();
     if (!isAsStrict) return this.#editIn(head.codes, base.codes);
     // An exit that is not evidently a refusal may be one, so other texts before it are not yet accounted for.
     const hasSameTexts =
       isChooser || isPredicate || (isWithin(base.texts, head.texts) && isWithin(head.texts, base.texts));
-    const isExplained = base.hasAny && hasSameTexts && isWithin(base.tests, head.tests);
+    const decisive = isChooser ? (["marked"] as const) : (["raised", "answered", "approved"] as const);
+    const isExplained =
+      decisive.some((outcome) => base.met.has(outcome)) && hasSameTexts && isWithin(base.tests, head.tests);
     const results = isExplained ? [] : (this.#arrivalsIn().get(part) ?? []);
     return results.find((arrival) => passesMore(arrival, isChooser || isPredicate))?.source.anchor;
   }
@@ -133,14 +151,14 @@ function isWithin(these: ReadonlySet<number>, those: ReadonlySet<number>): boole
 }
 
 /** Where a method that chooses the checks names this one or a stricter one, or leaves the choice to its base. */
-function applies({ authenticates, chosenBy }: AccessCheck, { guards }: ResolvedEntryPoint): Refusing {
+function applies({ authenticates, chosenBy }: AccessCheck, { guards }: ResolvedEntryPoint): (value: Value) => boolean {
   const least = AUTHENTICATIONS.indexOf(authenticates);
   const names = guards.flatMap((one) => (AUTHENTICATIONS.indexOf(one.authenticates) >= least ? wordsOf(one.name) : []));
   return ({ kind, name }) => (kind === "load" ? names.includes(name) : kind === "call" && name === chosenBy?.name);
 }
 
 /** Where, in some branch, it names a class that is no check, or an empty list. */
-function waives({ guards }: ResolvedEntryPoint): Refusing {
+function waives({ guards }: ResolvedEntryPoint): (value: Value) => boolean {
   const names = guards.flatMap(({ name }) => wordsOf(name));
   return ({ kind, name, from, control }) =>
     control !== undefined &&
