@@ -1,5 +1,9 @@
 // What can fail in a check's code, and which handlers may take the failure.
+
+import { splitAt } from "../../languages/expressions.ts";
 import { Passed } from "../../languages/flow/nodes.ts";
+import { catchersOf } from "../../languages/lexicon.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import { wordsOf } from "../../languages/text.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Flows } from "../../values/flows.ts";
@@ -24,15 +28,20 @@ export function handlersAround(value: Value): Value[][] {
   return [...tries.values()].filter((handlers) => !handlers.some((one) => controls.includes(one)));
 }
 
-/** A flow graph does not say what a handler catches, so this is its line. */
-export function clauseOf({ graph }: Flows, { code, startLine }: Value): string {
-  return (graph.snapshot.lines(code.file.path)[startLine - 1] ?? "").replace(/\s+as\s.*|:.*/, "").trim();
+/** A flow graph does not say what a handler catches, so these are the words of its line, up to any name that it binds. */
+export function clauseOf({ graph }: Flows, { code: { file }, startLine }: Value): string[] {
+  const line = graph.snapshot.lines(file.path)[startLine - 1] ?? "";
+  return [...(splitAt(wordsOf(line.replace(/:.*/, "")), conventionsOf(file.path).lexicon.binders.before)[0] ?? [])];
 }
 
-export function catches(clause: string, raise: Value): boolean {
+/** Where no classes of exceptions are known, every handler is taken to catch all. */
+export function catches([keyword = "", ...types]: readonly string[], raise: Value): boolean {
+  const { lexicon } = conventionsOf(raise.code.file.path);
   const { name } = raise.from[0] ? plainSourceOf(raise.from[0]) : raise;
-  const raised = name === "abort" ? "HTTPException" : name;
-  return /^except$|\bcatch\b|\b(?:Base)?Exception\b/.test(clause) || wordsOf(clause).includes(raised);
+  const catchers = [...lexicon.catchAll, ...catchersOf(name === "abort" ? "HTTPException" : name, lexicon)];
+  return (
+    lexicon.exceptionBases.size === 0 || (types.length > 0 ? types : [keyword]).some((type) => catchers.includes(type))
+  );
 }
 
 /** It gives or checks something. A library's call that stands alone only reports, and one in an argument prepares. */
@@ -43,7 +52,7 @@ export function mayFail({ calls }: Flows, call: Value): boolean {
 }
 
 /** A statement that runs a function of ours which can raise. */
-export function onlyChecks({ transfers, files }: Flows, call: Value): boolean {
+export function mayRaise({ transfers, files }: Flows, call: Value): boolean {
   const crossings = call.kind === "call" && call.node.isStatement ? transfers.crossingsOf(call) : [];
   return crossings.some(({ callee }) => files.codeOf(callee)?.values.some(({ kind }) => kind === "raise"));
 }

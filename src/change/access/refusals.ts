@@ -22,7 +22,7 @@ import {
   resultGivenBy,
   sendsRefusal,
 } from "./exits.ts";
-import { argumentsOf, catches, clauseOf, handlersAround, mayFail, onlyChecks } from "./failures.ts";
+import { argumentsOf, catches, clauseOf, handlersAround, mayFail, mayRaise } from "./failures.ts";
 
 /** In which runs of a routine each thing happens. */
 export interface Outcomes {
@@ -108,7 +108,7 @@ export class Refusals {
       else if (helper) this.#enter(walk, value, helper, isMarked);
       else if (raises(value)) this.#raise(walk, value, always);
       else if (sendsRefusal(value)) this.#note(walk, "answered", value, always);
-      else if (onlyChecks(this.#flows, value) || (mayFail(this.#flows, value) && handlersAround(value).length > 0))
+      else if (mayRaise(this.#flows, value) || (mayFail(this.#flows, value) && handlersAround(value).length > 0))
         this.#fail(walk, value, this.#failureOf(numbering, value));
       if (given) this.#return(walk, value, given);
     }
@@ -175,7 +175,7 @@ export class Refusals {
     let rest = this.#all([this.#pathTo(walk, call), when]);
     for (const handler of handlers) {
       const isLast = handler === handlers.at(-1);
-      const takes = isLast ? this.#all([]) : this.#numbers.of(clauseOf(this.#flows, handler));
+      const takes = isLast ? this.#all([]) : this.#numbers.of(clauseOf(this.#flows, handler).join(" "));
       walk.caught.set(handler, this.#any([this.#caughtBy(walk, handler), this.#all([rest, takes])]));
       rest = this.#all([rest, this.#numbers.not(takes)]);
     }

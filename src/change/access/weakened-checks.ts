@@ -1,9 +1,9 @@
 // The checks whose own code lets more requests to a route through than it did.
+import { functionsWithin } from "../../graph/enclosing.ts";
 import type { Place } from "../../graph/steps.ts";
 import { AUTHENTICATIONS } from "../../languages/models.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import type { AccessCheck, CodeSymbol, ResolvedEntryPoint } from "../../languages/resolver.ts";
-import { covers } from "../../languages/spans.ts";
 import { wordsOf } from "../../languages/text.ts";
 import { groupBy, lazy, remembered, unique } from "../../support/collections.ts";
 import type { Arrival } from "../../values/arrival.ts";
@@ -44,9 +44,9 @@ export class WeakenedChecks {
   #functionsOf(check: CodeSymbol): readonly CodeSymbol[] {
     return remembered(this.#functions, check, () => {
       const { head } = this.#comparison;
-      const own = [check, ...head.basesOf(check)]
-        .flatMap((owner) => head.symbolsIn(owner.path).filter(({ line }) => covers(owner, line)))
-        .filter(({ kind }) => kind === "function");
+      const own = [check, ...head.basesOf(check)].flatMap((owner) =>
+        functionsWithin(head.symbolsIn(owner.path), owner),
+      );
       const isRefusal = (value: Value): boolean => value.kind === "raise" && refuses(value);
       const refusing = own
         .flatMap((one) => this.#calleesOf(one))

@@ -8,7 +8,7 @@ import { conventionsOf } from "../../languages/registry.ts";
 import { addNew } from "../../support/collections.ts";
 import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, controlsOf, isPlainCondition, listedIn, type Value } from "../../values/value.ts";
+import { type Code, controlsOf, isPlainCondition, listedIn, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import { type Numbers, sorted } from "./numbers.ts";
 
@@ -151,6 +151,7 @@ export class Numbering {
             : numbers.operation("or", from);
       case "operation":
         return (
+          (value.from.some(isMerged) ? undefined : numbers.fold(name, from)) ??
           this.#membership(value, from) ??
           this.#comparisonWithZero(value, from) ??
           numbers.operation(name, from, givesFirstTrue(value))
@@ -283,6 +284,11 @@ export class Numberings {
 /** Where more than zeros are false, `given or fallback` is one of its operands, and their order says which. */
 function givesFirstTrue({ name, code }: Value): boolean {
   return name === "or" && conventionsOf(code.file.path).lexicon.zeros.length === 0;
+}
+
+/** In the first round, a loop's counter has the number of its first value alone. */
+function isMerged(value: Value): boolean {
+  return plainSourceOf(value).kind === "merge";
 }
 
 function testedBy(gate: Value): Value {

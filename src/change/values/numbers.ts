@@ -71,8 +71,6 @@ export class Numbers {
   }
 
   operation(name: string, operands: readonly number[], isOrdered = false): number {
-    const folded = this.#fold(name, operands);
-    if (folded !== undefined) return folded;
     const [plain = name, isSwapped, isNegated] = (operands.length === 2 && COMPARISONS[name]) || [];
     const ordered =
       COMMUTATIVE.has(plain) && !isOrdered ? sorted(operands) : isSwapped ? operands.toReversed() : operands;
@@ -153,7 +151,7 @@ export class Numbers {
   }
 
   /** `1 << 10` and `4 * 0x100` are `1024`. */
-  #fold(operator: string, [left = 0, right = 0, more]: readonly number[]): number | undefined {
+  fold(operator: string, [left = 0, right = 0, more]: readonly number[]): number | undefined {
     const [a, b] = [this.#integers.get(left), this.#integers.get(right)];
     if (a === undefined || b === undefined || more !== undefined || !Object.hasOwn(ARITHMETIC, operator))
       return undefined;
