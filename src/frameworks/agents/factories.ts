@@ -10,8 +10,8 @@ import {
   type CallFrame,
   callOf,
   isSame,
+  type LoopRound,
   literalAmong,
-  type Round,
   step,
   type TracedTerm,
   termAt,
@@ -24,7 +24,7 @@ export interface FactoryCall {
   readonly name: string;
   /** The calls that lead to the construction, outermost first. */
   readonly frames: readonly CallFrame[];
-  readonly rounds: readonly Round[];
+  readonly rounds: readonly LoopRound[];
 }
 
 /** A factory that only hands its arguments on is looked through this many times. */
@@ -90,7 +90,7 @@ function inEachRound(tracer: Tracer, call: TracedTerm): TracedTerm[] {
     const [first] = chosen;
     if (
       first?.depth !== call.frames.length ||
-      !chosen.every((round): round is Round => !!round && isSame(round, first))
+      !chosen.every((round): round is LoopRound => !!round && isSame(round, first))
     )
       continue;
     const rounds = uniqueBy(chosen, ({ row }) => `${row.unit.path} ${row.id}`);

@@ -79,7 +79,7 @@ test("a Nest route has its controller's prefix and guards", async () => {
   expect(routes).toEqual([
     "GET /users/:id | show | Session",
     "POST /users | add | Session | Roles",
-    "POST /users/in | enter | Roles",
+    "POST /users/in | enter | Session | Roles",
   ]);
 });
 

@@ -4,7 +4,7 @@
 import { callAt, type ExpressionId, type Unit } from "../../../languages/python/code.ts";
 import { uniqueBy } from "../../../support/collections.ts";
 import { keysOf } from "./containers.ts";
-import { isSame, literalAmong, type Round, step, type TracedTerm, type Tracing } from "./terms.ts";
+import { isSame, type LoopRound, literalAmong, step, type TracedTerm, type Tracing } from "./terms.ts";
 
 /** `term` is what iterating over `iterable` gives. The rows of a dictionary are its keys, also in `items()`. */
 export function originsOfElement(tracer: Tracing, term: TracedTerm, iterable: ExpressionId): TracedTerm[] {
@@ -33,7 +33,7 @@ export function originsOfPair(tracer: Tracing, term: TracedTerm, pair: Expressio
 }
 
 /** Whether both can hold in one run: no loop is at two rows. */
-export function agree(these: readonly Round[], those: readonly Round[]): boolean {
+export function agree(these: readonly LoopRound[], those: readonly LoopRound[]): boolean {
   return these.every((one) => those.every((other) => !isSame(one, other) || isSame(one.row, other.row)));
 }
 

@@ -18,7 +18,7 @@ export interface TracedTerm {
   /** The calls within which it is evaluated, outermost first. */
   readonly frames: readonly CallFrame[];
   /** The rows that loops are at: those asked for, and those that the way has chosen since. */
-  readonly rounds: readonly Round[];
+  readonly rounds: readonly LoopRound[];
   /** The code that the value passes through, from the agent on. */
   readonly trail: readonly Region[];
   /** The callers that had to be looked for, innermost first, because the way led out through a parameter. */
@@ -48,7 +48,7 @@ export interface CallFrame {
 }
 
 /** One pass of a loop, which is known by the expression of its element. */
-export interface Round extends Written {
+export interface LoopRound extends Written {
   readonly row: TracedTerm;
   /** Within how many calls the loop was met. */
   readonly depth: number;
