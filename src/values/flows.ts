@@ -45,7 +45,9 @@ export class Flows {
   /** Where a method reads the object on which a call or an operator runs it. */
   receiverLoadsOf(crossing: Crossing): Value[] {
     const { kind, node } = crossing.call;
-    const values = kind === "operation" || node.keys?.[0] === Passed.asReceiver ? this.valuesIn([crossing]) : [];
+    // An operator of an unknown class has too many targets to look into.
+    const isOperator = kind === "operation" && crossing.edges[0]?.confidence === "exact";
+    const values = isOperator || node.keys?.[0] === Passed.asReceiver ? this.valuesIn([crossing]) : [];
     return values.filter((value) => value.kind === "load" && isVariable(value) && this.isOfReceiver(value));
   }
 
