@@ -29,7 +29,7 @@ const OTHER_SCRIPT: ForeignLanguage = { name: "a script", extensions: "", runsSc
 const FOREIGN_LANGUAGES: readonly ForeignLanguage[] = [
   { name: "Assembly", extensions: "s sx asm", calls: ["cpp"], namesIn: labelsIn },
   { name: "QML", extensions: "qml", calls: ["cpp", "python"], namesIn: membersIn, hasObjects: true },
-  { name: "a C dialect", extensions: "m mm cu cuh cl hip ino y yy l ll re i", calls: ["cpp"] },
+  { name: "a C dialect", extensions: "m mm cl hip y yy l ll re i", calls: ["cpp"] },
   { name: "Cython", extensions: "pyx pxd pxi", calls: ["cpp", "python"] },
   { name: "a notebook", extensions: "ipynb", calls: ["python"], hasObjects: true },
   { name: "Ada", extensions: "adb ads", calls: ["cpp"] },

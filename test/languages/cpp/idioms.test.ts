@@ -96,6 +96,8 @@ it("a global pointer to a function without parameters is no call", () =>
   check(`void a() {} void b() {}
     int (*first)();
     Status (*second)();
+    Status (*third)() = a; //> a
+    void h() { third(); } //> a~ | third
     void set() { first = a; second = b; } //> a | b
     void f() { first(); } //> a~
     void g() { second(); } //> b~`));

@@ -1,6 +1,7 @@
 // Reduces the syntax of statements and expressions to `Code`.
 
 import type { CppCode, Initialization } from "../detail.ts";
+import { someCode } from "../detail.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
 import { lastName } from "../spelling.ts";
 import {
@@ -181,6 +182,9 @@ export class CodeReader {
       const declarator = readDeclarator(text, baseType, each);
       const extent = declarators.length === 1 ? node : each;
       const list = child(declarator.signature, "parameters");
+      body.push(
+        ...this.statements(declarator.sizes ?? []).filter((code) => someCode([code], ([tag]) => tag === "call")),
+      );
       if (!list) body.push(this.variable({ ...declarator, value: declarator.value ?? child(node, "value") }, extent));
       else if (list.children.length > 0 && list.children.every((parameter) => this.#couldBeArgument(parameter))) {
         // `Lock guard(mutex);` parses as a prototype.

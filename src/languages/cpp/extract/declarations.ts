@@ -113,15 +113,20 @@ export class DeclarationReader {
       const { namespace, parent } = place;
       drafts.usings.push({ target: text.textOf(last), isNamespace, namespace, parent, line: text.lineAt(node.start) });
     } else if (type.endsWith("_statement")) {
-      if (type === "expression_statement") this.#addMisreadPointer(node, place);
+      if (type === "expression_statement" && this.#addMisreadPointer(node, place)) return;
       for (const code of this.#codeIn(drafts.topLevel, place).statements([node])) drafts.topLevel.code.push(code);
     } else this.#defineType(node, place);
   }
 
   /** The grammar takes `Status (*hook)();` for two calls. */
-  #addMisreadPointer(node: Syntax, place: Surroundings): void {
+  #addMisreadPointer(node: Syntax, place: Surroundings): boolean {
     const [, result, name, parameters] = /^([\w:]+)\(\*(\w+)\)(\([^=]*\))[=;]/.exec(this.#text.textOf(node)) ?? [];
-    if (name) this.#add("variable", name, node, node, place, {}, { type: `${result}(*)${parameters}` });
+    if (!name) return false;
+    const type = `${result}(*)${parameters}`;
+    const draft = this.#add("variable", name, node, node, place, {}, { type });
+    const value = child(node.children[0], "right");
+    if (value) draft.code.push(this.#codeIn(draft, place).variable({ type, value }, node));
+    return true;
   }
 
   #readNamespace(node: Syntax, place: Surroundings): void {

@@ -11,12 +11,15 @@ export interface Declarator {
   readonly signature?: Syntax;
   /** The initializer: an expression, an `initializer_list` or an `argument_list`. */
   readonly value?: Syntax;
+  /** The lengths of an array, which C may compute at run time. */
+  readonly sizes?: readonly Syntax[];
 }
 
 export function readDeclarator(text: ParsedText, baseType: string, outermost: Syntax | undefined): Declarator {
   let type = baseType;
   let signature: Syntax | undefined;
   let value: Syntax | undefined;
+  const sizes: Syntax[] = [];
   for (let node = outermost; node; node = innerDeclarator(node)) {
     const kind = node.type.replace("abstract_", "");
     if (kind === "init_declarator") value = child(node, "value");
@@ -27,10 +30,12 @@ export function readDeclarator(text: ParsedText, baseType: string, outermost: Sy
         type +=
           kind === "reference_declarator" ? (/^&&?/.exec(text.between(node.start, node.start + 2))?.[0] ?? "&") : "*";
       signature = undefined;
-    } else if (kind === "array_declarator") type += "[]";
-    else if (isConversion(node)) return readConversion(text, node);
+    } else if (kind === "array_declarator") {
+      type += "[]";
+      sizes.push(...node.children.filter(({ field }) => field === "size"));
+    } else if (isConversion(node)) return readConversion(text, node);
     else if (!WRAPPERS.has(kind))
-      return { name: kind === "variadic_declarator" ? node.children[0] : node, type, signature, value };
+      return { name: kind === "variadic_declarator" ? node.children[0] : node, type, signature, value, sizes };
   }
   return { type, signature, value };
 }

@@ -7,7 +7,7 @@ import type { Instances, Instantiations } from "./instances.ts";
 import { type Entity, isFunction, isMacro } from "./names/entity.ts";
 import type { Pointers } from "./pointers.ts";
 import type { CppProgram } from "./program.ts";
-import { isDirect, type ValueOrigin } from "./types/type.ts";
+import { isDirect, isPlace, type ValueOrigin } from "./types/type.ts";
 import type { Observer } from "./walk/observer.ts";
 import type { Walks } from "./walk/walks.ts";
 
@@ -25,6 +25,8 @@ export class EdgeCollector {
   readonly #entity: Entity;
   readonly #analyses: Analyses;
   readonly #edges = new EdgeSet();
+  /** The places through which calls have gone so far. */
+  readonly #pointers: ValueOrigin[] = [];
   #maySeeSummaries = true;
   #followsPointers = false;
   #isDependent = false;
@@ -96,7 +98,7 @@ export class EdgeCollector {
         return coversCallbacks;
       },
       lambda: () => {
-        const first = edges.all.length;
+        const [first, firstPointer] = [edges.all.length, this.#pointers.length];
         // A call of the stored lambda enters this symbol as `EXPANDED`.
         this.#isContextual = true;
         return () => {
@@ -104,16 +106,24 @@ export class EdgeCollector {
           const rerun = (line: number) => {
             for (const each of body) edges.add({ ...each, line, startLine: line, endLine: line });
           };
-          return { rerun, origins: this.#originsOfLambda(body) };
+          const called = this.#pointers.slice(firstPointer).map((place) => ({ ...place, lambda: "pointer" as const }));
+          return { rerun, origins: [...this.#originsOfLambda(body), ...called] };
         };
       },
-      indirectCall: (origins, site) => {
+      indirectCall: (origins, site, kind) => {
+        this.#pointers.push(...origins.filter(isPlace));
         this.#isContextual ||= this.#entity.symbol.visibility === "internal";
         const needsSummaries = !origins.every(isDirect);
         this.#followsPointers ||= needsSummaries;
         if (needsSummaries && !this.#maySeeSummaries) return;
         for (const [target, confidence, lambda] of pointers.targetsOf(origins, trampolineOf))
-          edge(target, lambda ? "implicit" : "call", confidence, site, lambda === "holder" ? EXPANDED : undefined);
+          edge(
+            target,
+            kind ?? (lambda ? "implicit" : "call"),
+            confidence,
+            site,
+            lambda === "holder" ? EXPANDED : undefined,
+          );
       },
       defaults(holder, site, firstParameter) {
         if (holder.symbol.kind === "field" || holder.symbol.declarationOnly) edge(holder, "use", "exact", site);

@@ -1,5 +1,5 @@
 // Follows functions as values, back from a pointer through fields, globals, parameters and results.
-import { remembered, unique } from "../../../support/collections.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { Confidence, Summary } from "../../resolver.ts";
 import { MAX_PLACES } from "./budgets.ts";
 import type { Answers } from "./memo.ts";
@@ -14,12 +14,18 @@ const FUNCTION = "function ";
 /** The same for a lambda: its `ValueOrigin.lambda`, and the id or slot. */
 const LAMBDA = /^lambda (\w+) (.*)/s;
 
+/** A field's name and id. All fields of one name share a key, for the code that knows no more and gives no id. */
+const FIELD = /^(field \S+) (.*)/s;
+
+/** Where a value came from, and the id of the field that it went into. */
+type Stored = readonly [source: string, field: string];
+
 /** A target that is text is a slot. */
 type Targets = readonly (readonly [target: Entity | string, confidence: Confidence, lambda?: string])[];
 
 export class Pointers {
   readonly #program: CppProgram;
-  readonly #stored: Answers<string, readonly string[]> = new Map();
+  readonly #stored: Answers<string, readonly Stored[]> = new Map();
   readonly #targets: Answers<string, Targets> = new Map();
 
   constructor(program: CppProgram) {
@@ -27,8 +33,9 @@ export class Pointers {
   }
 
   /** Says that a value is stored or passed. */
-  summaryOf(from: ValueOrigin, into: ValueOrigin): Summary & { value: string } {
-    return { key: storedInto(this.#textOf(into)), value: this.#textOf(from) };
+  summaryOf(from: ValueOrigin, into: ValueOrigin): Summary {
+    const [key, field] = placeOf(this.#textOf(into));
+    return { key, value: [this.#textOf(from), field] satisfies Stored };
   }
 
   /** It reads summaries, unless all the origins are functions. What is passed to the `covered` function is left out. */
@@ -51,7 +58,7 @@ export class Pointers {
       if (id) functions.push({ id, hops, lambda });
       else if (text.startsWith(FUNCTION)) functions.push({ id: text.slice(FUNCTION.length), hops });
       else if (++followed > MAX_PLACES) memo.exhaust("places");
-      else for (const source of this.#sourcesOf(text)) remembered(hopsTo, source, () => hops + 1);
+      else for (const [source, length] of this.#sourcesOf(text)) remembered(hopsTo, source, () => hops + length);
     }
     const areFew = functions.filter(({ lambda }) => lambda !== "holder").length <= MAX_SURE_TARGETS;
     return functions.flatMap(({ id, hops, lambda }): Targets => {
@@ -65,20 +72,30 @@ export class Pointers {
     });
   }
 
-  #sourcesOf(place: string): readonly string[] {
+  /** A step by a field's name alone counts double, which makes it a guess. */
+  #sourcesOf(place: string): (readonly [source: string, length: number])[] {
     const { catalog, memo } = this.#program;
-    return memo.outermost(this.#stored, place, () =>
-      unique(catalog.sources.summaries(storedInto(place)).map(({ value }) => value as string)),
+    const [key, wanted] = placeOf(place);
+    const stored = memo.outermost(this.#stored, key, () =>
+      catalog.sources.summaries(key).map(({ value }) => value as Stored),
     );
+    const named = FIELD.test(place) ? stored.filter(([, field]) => !field || !wanted) : [];
+    const own = FIELD.test(place) && !wanted ? [] : stored.filter(([, field]) => field === wanted);
+    return [...own.map(([source]) => [source, 1] as const), ...named.map(([source]) => [source, 2] as const)];
   }
 
   #textOf(origin: ValueOrigin): string {
     const { entity, parameter = "value", slot = this.#program.catalog.idOf(entity) } = origin;
-    if (origin.lambda !== undefined) return `lambda ${origin.lambda} ${slot}`;
+    const isBody = origin.lambda !== undefined && origin.lambda !== "pointer";
+    if (origin.field) return `field ${origin.field} `;
+    if (entity.symbol.kind === "field" && parameter === "value" && !isBody)
+      return `field ${entity.symbol.name} ${slot}`;
+    if (isBody) return `lambda ${origin.lambda} ${slot}`;
     return isDirect(origin) ? FUNCTION + slot : `${parameter} ${slot}`;
   }
 }
 
-function storedInto(place: string): string {
-  return `stored ${place}`;
+function placeOf(text: string): [key: string, field: string] {
+  const [, name = text, field = ""] = FIELD.exec(text) ?? [];
+  return [`stored ${name}`, field];
 }

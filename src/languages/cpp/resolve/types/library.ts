@@ -4,6 +4,7 @@ import {
   builtin,
   type CppType,
   decayed,
+  functionType,
   involvesRepository,
   library,
   OPAQUE,
@@ -60,7 +61,7 @@ export function libraryType(name: string, args: readonly CppType[], owner?: CppT
   if (owner?.args.length) return nestedType(owner, name);
   if (/^(decay|remove_(cv|const|reference|cvref))_t$/.test(name)) return decayed(first);
   if (name === "enable_if_t") return second ?? builtin("void");
-  if (name === "function") return first.kind === "function" ? first : UNKNOWN;
+  if (name === "function") return first.kind === "function" ? first : functionType(UNKNOWN, []);
   if (name.endsWith("_t") && args.length > 0) return UNKNOWN;
   return builtinAlias(name) ?? library(name === "basic_string" ? "string" : name, ...args);
 }

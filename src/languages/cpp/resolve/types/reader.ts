@@ -93,7 +93,10 @@ export class TypeReader {
   argumentsOf(part: NamePart | undefined, scope: CppScope, bindings?: Bindings): CppType[] | undefined {
     return part?.args?.map((arg) => {
       if (/^(\d+|true|false)$/.test(arg)) return builtin(arg);
-      return /[+\-|!?=.]|sizeof|::value$|_v</.test(arg) ? UNKNOWN : this.read(arg, scope, bindings);
+      // A pack in `function<void(Args...)>` leaves it a function.
+      return /[+\-|!?=.]|sizeof|::value$|_v</.test(arg.replaceAll("...)", ")"))
+        ? UNKNOWN
+        : this.read(arg, scope, bindings);
     });
   }
 

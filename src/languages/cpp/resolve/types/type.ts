@@ -44,13 +44,19 @@ export interface ValueOrigin {
   readonly parameter?: number | "result";
   /** The parameter or result is that of every override in this slot. */
   readonly slot?: string;
-  /** It stands for a lambda: the entity holds its lines, or it calls the entity, or the overrides in `slot`. */
-  readonly lambda?: "holder" | "callee" | "overrides";
+  /** In place of the entity: any field of this name. */
+  readonly field?: string;
+  /** It stands for a lambda: the entity holds its lines, or it calls the entity, the overrides in `slot`, or a pointer. */
+  readonly lambda?: "holder" | "callee" | "overrides" | "pointer";
 }
 
 /** Whether an origin is a function itself, rather than a place that holds one. */
 export function isDirect({ entity, parameter, lambda }: ValueOrigin): boolean {
   return parameter === undefined && lambda === undefined && isFunction(entity);
+}
+
+export function isPlace(origin: ValueOrigin): boolean {
+  return !isDirect(origin) && !isLambda(origin);
 }
 
 export function isLambda({ lambda }: ValueOrigin): boolean {
@@ -176,9 +182,27 @@ export function isNull({ name }: CppType): boolean {
   return name === "0" || name === "nullptr_t";
 }
 
-/** C keeps a callback in a `void*`, too. */
-export function mayHoldFunction({ kind, name, pointers }: CppType): boolean {
-  return kind === "function" || (name === "void" && pointers > 0);
+/** How libraries name their types of callbacks, and programs the fields that hold one: `uv_close_cb`, `TaskFunction_t`. */
+const CALLBACK_NAME = /(?:(?:^|_)(?:cb|fn|fun|proc)|func|function|callback|handler|hook|routine)(?:_t|_type|_?ptr)?$/i;
+
+export function namesCallback(name: string): boolean {
+  return CALLBACK_NAME.test(name);
+}
+
+/** Whether it is a function or has some inside: `map<int, vector<function<void()>>>`. */
+export function holdsFunctions({ kind, name, args }: CppType): boolean {
+  if (kind === "class") return args.some((arg) => arg.kind === "function");
+  if (kind === "library") return args.length > 0 ? args.some(holdsFunctions) : namesCallback(name);
+  return kind === "function";
+}
+
+/** A template's argument may be one, and C keeps a callback in a `void*`, too. */
+export function mayHoldFunction(type: CppType): boolean {
+  return (
+    holdsFunctions(type) ||
+    (type.kind !== "class" && dependsOnParameter(type)) ||
+    (type.name === "void" && type.pointers > 0)
+  );
 }
 
 export function isUnknown({ kind }: CppType): boolean {

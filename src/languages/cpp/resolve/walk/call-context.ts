@@ -7,6 +7,7 @@ import {
   type CppType,
   classType,
   dependsOnParameter,
+  holdsFunctions,
   INT,
   isDirect,
   isLambda,
@@ -77,9 +78,10 @@ function derivedClassOf(frame: Frame, value: CppType, declared: CppType): CppTyp
 /** Undefined unless it is plain which function each parameter gets that could be called. */
 function callbacksOf(frame: Frame, { parameters, args }: Match): Entity[] | undefined {
   if (!args.some(({ kind }) => kind === "function")) return undefined;
-  const given = parameters.flatMap((parameter, index) =>
-    parameter.kind === "function" || parameter.kind === "parameter" ? (args[index] ?? UNKNOWN) : [],
-  );
+  const given = parameters.flatMap(({ kind }, index) => {
+    const arg = args[index] ?? UNKNOWN;
+    return kind === "function" || kind === "parameter" || holdsFunctions(arg) ? arg : [];
+  });
   const isPlain = (arg: CppType): boolean => {
     if (arg.kind !== "function") return isNull(arg) || isObject(arg) || arg.kind === "builtin";
     // With no origin, it came from somewhere that is not followed.

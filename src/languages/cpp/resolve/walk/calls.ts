@@ -1,10 +1,12 @@
 // Resolves call expressions. A name that is called may be a function, a method, a class, a variable or a macro.
+
 import type { CodeOf, CppCode } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { isCallable, isVariable, NO_ENTITIES } from "../names/entity.ts";
 import { qualifierOf } from "../names/qualifiers.ts";
 import { isLock, isWellKnown, libraryMember, libraryResult, libraryType } from "../types/library.ts";
-import { type CppType, type Found, isUnknown, OPAQUE } from "../types/type.ts";
+import { type CppType, type Found, holdsFunctions, isUnknown, OPAQUE, typeWith } from "../types/type.ts";
+import { readVariadic } from "./callbacks.ts";
 import { invoke, makeTemporary } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { callGenerated } from "./generated.ts";
@@ -30,6 +32,7 @@ export function evaluateCall(frame: Frame, [, callee, args, startLine, endLine]:
 function callName(frame: Frame, text: string, args: readonly CppCode[], site: CodeSite): CppType {
   const { macros, scope, bindings } = frame;
   referToTemplateArguments(frame, text, site);
+  if (text === "va_arg" && args[1]?.[0] === "name") return readVariadic(frame, frame.type(args[1][1]));
   const { parts, isBuiltin, pointers } = frame.program.spelling(text);
   if (parts.length === 0 || isBuiltin || pointers > 0 || scope.templateParameters.has(text) || bindings?.has(text)) {
     return makeTemporary(frame, frame.type(text), frame.evaluateAll(args), site);
@@ -81,7 +84,7 @@ function callFound(
     found.map(({ entity }) => entity),
   );
   if (!first) return callUnresolved(frame, text, explicit ?? [], types, site);
-  if (isVariable(first.entity)) return callValue(frame, readVariable(frame, found, site), types, site);
+  if (isVariable(first.entity)) return callValue(frame, readVariable(frame, found, site, "holder"), types, site);
   if (!found.some(({ entity }) => isCallable(entity))) return makeTemporary(frame, frame.type(text), types, site);
   // One configuration's `using std::make_unique;` can be another's stand-in for it.
   const usings = explicit && !first.owner ? program.catalog.viewFrom(scope.file).usingsOf(name) : [];
@@ -114,5 +117,8 @@ function callUnresolved(
   if (spelling.parts[0]?.name !== "std") callGenerated(frame, name, site);
   if (base && name === "shared_from_this") return libraryMember(base, name);
   const result = libraryResult(name, explicit, args);
+  // `bind(run, 1)` and `make_pair(id, run)` hold what they were given.
+  const origins = args.filter(holdsFunctions).flatMap((arg) => arg.origins);
+  if (origins.length > 0 && result.kind !== "builtin") return typeWith(result, { origins });
   return qualifier || result !== OPAQUE ? result : program.types.undeclared(result, frame.scope);
 }

@@ -1,16 +1,26 @@
 // What runs when an object is made, converted or passed. Calls are here too: a constructor is a call, and a call
 // constructs its parameters.
+
 import type { EdgeKind } from "../../../resolver.ts";
 import { type Entity, has } from "../names/entity.ts";
 import { constructsElements, elementOf, isLock, ownedBy } from "../types/library.ts";
 import type { Match } from "../types/overloads.ts";
-import { type CppType, dependsOnParameter, isObject, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
+import {
+  type CppType,
+  dependsOnParameter,
+  holdsFunctions,
+  isObject,
+  isUnknown,
+  typeWith,
+  UNKNOWN,
+} from "../types/type.ts";
 import { contextOfCall } from "./call-context.ts";
+import { functionsIn, handToLibrary, passFunctions, store } from "./callbacks.ts";
 import type { Frame } from "./frame.ts";
 import { callModelledFunction, callModelledMethod } from "./modelled-calls.ts";
 import type { CodeSite } from "./observer.ts";
 import { destroy, forEachPart } from "./parts.ts";
-import { callMethod, noteArguments, placesIn, reach, refer } from "./reach.ts";
+import { callMethod, noteInstance, placesIn, reach, refer } from "./reach.ts";
 
 /** Where unknown types leave more overloads or specializations than this, the choice is by name and arity only. */
 const MAX_SURE_OVERLOADS = 2;
@@ -28,12 +38,14 @@ export function invoke(
   const result = results.find((each) => !isUnknown(each)) ?? UNKNOWN;
   if (results.some((other) => other.name !== result.name && other.kind !== "builtin" && !isUnknown(other)))
     return UNKNOWN;
-  if (result.kind === "function") {
-    return typeWith(result, { origins: matches.flatMap(({ entity }) => placesIn(frame, entity, "result", receiver)) });
-  }
-  if (result.reference || result.pointers > 0) return result;
+  const origins =
+    holdsFunctions(result) || result.kind === "parameter"
+      ? matches.flatMap(({ entity }) => placesIn(frame, entity, "result", receiver))
+      : undefined;
+  if (result.reference || result.pointers > 0 || result.kind === "function")
+    return origins ? typeWith(result, { origins }) : result;
   destroy(frame, result, site);
-  return typeWith(result, { isTemporary: true });
+  return typeWith(result, { isTemporary: true, origins });
 }
 
 /** Converts and copies arguments into parameters. */
@@ -63,7 +75,8 @@ export function passArguments(
 export function makeTemporary(frame: Frame, type: CppType, args: readonly CppType[], site: CodeSite): CppType {
   construct(frame, type, args, "construct", site);
   destroy(frame, type, site);
-  const origins = type.kind === "class" && type.pointers > 0 ? [] : (args[0]?.origins ?? []);
+  const origins =
+    type.kind === "class" && type.pointers > 0 ? [] : args.flatMap((arg) => functionsIn(frame, arg, type));
   return typeWith(type, { isTemporary: type.pointers === 0 && !type.reference, origins });
 }
 
@@ -100,7 +113,8 @@ export function convert(frame: Frame, from: CppType, to: CppType, site: CodeSite
   // Whoever gets the `std::function` may call the object in it.
   if (to.kind === "function") callMethod(frame, from, "operator()", site);
   for (const match of overloads.conversions(from, to, how === "explicit")) {
-    noteArguments(frame, match, undefined);
+    noteInstance(frame, match);
+    passFunctions(frame, match, undefined);
     if (has(match.entity, "constructor")) reach(frame, [match.entity], "construct", site);
     else reach(frame, [match.entity], "implicit", site, { receiver: from });
   }
@@ -130,7 +144,8 @@ function call(frame: Frame, matches: readonly Match[], kind: EdgeKind, site: Cod
   if (isAmbiguous) reach(frame, functions, kind, site, { receiver, confidence: "guess" });
   else if (frame.observer.edge) enter(frame, matches, kind, site, receiver);
   for (const match of matches) {
-    noteArguments(frame, match, receiver);
+    noteInstance(frame, match);
+    passFunctions(frame, match, receiver);
     if (isAmbiguous) continue;
     passArguments(frame, match.args, match.parameters, site);
     if (runsDefaults(match)) frame.observer.defaults?.(match.entity, site, match.args.length);
@@ -180,6 +195,7 @@ function constructLibrary(frame: Frame, type: CppType, args: readonly CppType[],
   if (isLock(type)) for (const mutex of type.args) callMethod(frame, mutex, "lock", site, []);
   else if (constructsElements(type, args))
     for (const owned of ownedBy(type)) construct(frame, owned, [], "implicit", site);
+  else if (!holdsFunctions(type)) handToLibrary(frame, args, site);
   else for (const arg of args) callMethod(frame, arg, "operator()", site);
 }
 
@@ -217,8 +233,9 @@ function initializeAggregate(frame: Frame, type: CppType, items: readonly CppTyp
     const field = fields[position++];
     if (!field) continue;
     initialized.add(field.entity.symbol.name);
-    frame.observer.flow?.(item.origins, { entity: field.entity });
-    initialize(frame, types.declared(field), item, site);
+    const declared = types.declared(field);
+    store(frame, functionsIn(frame, item, declared), [{ entity: field.entity }]);
+    initialize(frame, declared, item, site);
   }
   if (initialized.size < fields.length) initializeParts(frame, type, initialized, site);
 }

@@ -1,12 +1,15 @@
 // Types one expression or statement, and reports what it runs.
+
 import type { CodeOf, CppCode } from "../../detail.ts";
 import { BUILTIN_WORDS } from "../../spelling.ts";
 import { isCallable } from "../names/entity.ts";
+import { needsLvalue } from "../types/ranking.ts";
 import {
   BOOL,
   type CppType,
   decayed,
   functionType,
+  isDirect,
   isUnknown,
   OPAQUE,
   pointee,
@@ -14,6 +17,7 @@ import {
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
+import { fill, functionsIn, store } from "./callbacks.ts";
 import { evaluateCall } from "./calls.ts";
 import { construct, convert, initialize, makeTemporary } from "./construction.ts";
 import type { Frame } from "./frame.ts";
@@ -74,12 +78,28 @@ export function evaluate(frame: Frame, code: CppCode): CppType {
 function evaluateOperator(frame: Frame, [, operator, operands, startLine, endLine]: CodeOf<"operator">): CppType {
   const target = operands[0];
   if (operator === "..." && target) return frame.expandPack(target);
+  if (operator === "=" && target && operands[1])
+    return evaluateAssignment(frame, target, operands[1], siteOf(startLine, endLine));
   const types =
     operator === "==" || operator === "!="
       ? operands.map((operand) => (isMereAddress(frame, operand) ? pointerTo(UNKNOWN) : frame.evaluate(operand)))
       : frame.evaluateAll(operands);
-  if (operator === "=" && target?.[0] === "name") frame.assign(target[1], types[1] ?? UNKNOWN);
   return applyOperator(frame, operator, types, siteOf(startLine, endLine));
+}
+
+function evaluateAssignment(frame: Frame, target: CppCode, source: CppCode, site: CodeSite): CppType {
+  const value = frame.evaluate(source);
+  const isFunction = value.kind === "function" || value.origins.some(isDirect);
+  const holder = isFunction ? evaluateHolder(frame, target) : frame.evaluate(target);
+  fill(frame, holder, target, [value]);
+  return applyOperator(frame, "=", [holder, value], site);
+}
+
+/** For what its use shows to hold a function, whatever its type says: `slot = (uintptr_t)run`, `((Entry)slot)()`. */
+function evaluateHolder(frame: Frame, code: CppCode): CppType {
+  if (frame.macros.isArgument(code) || frame.isTemplate) return frame.evaluate(code);
+  if (code[0] === "name") return evaluateName(frame, code, "holder");
+  return code[0] === "member" ? evaluateMember(frame, code, "holder") : frame.evaluate(code);
 }
 
 function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"cast">): CppType {
@@ -88,7 +108,9 @@ function evaluateCast(frame: Frame, [, written, args, startLine, endLine]: CodeO
   if (couldBeCall && (frame.local(written) || frame.lookup(written, true).some(({ entity }) => isCallable(entity)))) {
     return frame.evaluate(["call", ["name", written, startLine], args.flatMap(splitCommas), startLine, endLine]);
   }
-  return makeTemporary(frame, frame.type(written), frame.evaluateAll(args), siteOf(startLine, endLine));
+  const type = frame.type(written);
+  const values = type.kind === "function" ? args.map((arg) => evaluateHolder(frame, arg)) : frame.evaluateAll(args);
+  return makeTemporary(frame, type, values, siteOf(startLine, endLine));
 }
 
 function evaluateNew(frame: Frame, [, written, args, startLine, endLine]: CodeOf<"new">): CppType {
@@ -125,8 +147,11 @@ function evaluateReturn(frame: Frame, [, operand, startLine, endLine]: CodeOf<"r
     isMoved ? typeWith(value, { reference: "&&" }) : value,
     siteOf(startLine, endLine),
   );
-  if (value.origins.length > 0)
-    for (const place of frame.ownPlaces("result")) frame.observer.flow?.(value.origins, place);
+  const origins = functionsIn(frame, value, frame.result.declared);
+  if (origins.length > 0) {
+    store(frame, origins, frame.ownPlaces("result"));
+    if (needsLvalue(frame.result.declared)) store(frame, frame.ownPlaces("result"), origins);
+  }
   if (!isUnknown(value)) frame.result.returned ??= value;
   return OPAQUE;
 }

@@ -224,7 +224,7 @@ export class Frame {
   }
 
   /** Branches are not told apart, so a local may hold any function that has been assigned to it. */
-  assign(name: string, { origins }: CppType): void {
+  assign(name: string, origins: readonly ValueOrigin[]): void {
     const local = origins.length > 0 ? this.#locals.get(name) : undefined;
     if (local) local.type = typeWith(local.type, { origins: unique([...local.type.origins, ...origins]) });
   }

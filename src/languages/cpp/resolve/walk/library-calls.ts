@@ -1,6 +1,8 @@
 // The repository's functions that the standard library calls on its user's behalf.
+
 import { isKeyed, isMap } from "../types/library.ts";
 import { type CppType, isObject, typeWith, UNKNOWN } from "../types/type.ts";
+import { fill, handToLibrary } from "./callbacks.ts";
 import { construct, convert, initialize } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
@@ -8,6 +10,10 @@ import { destroy } from "./parts.ts";
 import { callMethod, reach } from "./reach.ts";
 import { specializationFor } from "./specializations.ts";
 
+/** These put their other arguments into the first. Like the next, they call none. */
+const STORING = /(?:^|_)(?:swap|exchange|store|memcpy|memmove)(?:_|$)/;
+const INERT =
+  /^(?:move|forward|addressof|make_(?:pair|tuple)|tie|get|memset|free|va_\w+)$|printf$|assert|(?:^|_)load(?:_|$)/i;
 const ORDERING =
   /^((stable_|partial_)?sort|(min|max)(_element)?|(lower|upper)_bound|binary_search|(make|push|pop)_heap)$/;
 const COMPARING = /^(find|count|remove|unique|equal|(EXPECT|ASSERT)_EQ)$/;
@@ -24,8 +30,8 @@ export function callLibraryFunction(
   const first = args[0] ?? UNKNOWN;
   const operand = first.name === "iterator" ? (first.args[0] ?? UNKNOWN) : first;
   if (/^make_(unique|shared|optional)$/.test(name)) construct(frame, explicit[0] ?? UNKNOWN, args, "construct", site);
-  else if (!/^(move|forward|addressof|swap)$/.test(name))
-    for (const arg of args) callMethod(frame, arg, "operator()", site);
+  else if (STORING.test(name)) fill(frame, first, undefined, args.slice(1));
+  else if (!INERT.test(name)) handToLibrary(frame, args, site);
   format(frame, args, site);
   if (ORDERING.test(name) && args.length < 3) compare(frame, operand, "operator<", site);
   if (COMPARING.test(name)) compare(frame, operand, "operator==", site);

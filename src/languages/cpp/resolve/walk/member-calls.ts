@@ -1,9 +1,20 @@
 // Resolves `object.name(…)` and `object->name(…)`.
+
 import type { CodeOf, CppCode } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { isFunction } from "../names/entity.ts";
 import { libraryMember } from "../types/library.ts";
-import { type CppType, type Found, isObject, isUnknown, OPAQUE } from "../types/type.ts";
+import {
+  type CppType,
+  type Found,
+  isObject,
+  isUnknown,
+  mayHoldFunction,
+  namesCallback,
+  OPAQUE,
+  UNKNOWN,
+} from "../types/type.ts";
+import { callThrough, fill, takenFrom, undeclaredField } from "./callbacks.ts";
 import { invoke } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { guessMethod } from "./guesses.ts";
@@ -67,6 +78,9 @@ function callMemberOf(
     destroy(frame, object, site, "pointee");
     return OPAQUE;
   }
+  // C has no methods, so there the member is a pointer.
+  const mayBePointer = found.length === 0 && (frame.entity.file.path.endsWith(".c") || namesCallback(name));
+  if (mayBePointer) callThrough(frame, [undeclaredField(frame, object, name)], site);
   if (isUnknown(object) || object.isUndeclared)
     return guessMethod(frame, name, types, site, frame.templateArguments(parts.at(-1)));
 
@@ -87,14 +101,18 @@ function callMemberOf(
       parts.length === 1 && !isHeldByValue(object, member) ? object : undefined,
     );
   }
-  if (found.length > 0) return callValue(frame, readVariable(frame, found, site), types, site);
+  if (found.length > 0) return callValue(frame, readVariable(frame, found, site, "holder"), types, site);
   if (program.hierarchy.ancestorsOf(object).some(isUnknown)) return guessMethod(frame, name, types, site);
   const container = program.hierarchy.libraryPartOf(object);
   if (!container) return OPAQUE;
   callLibraryMethod(frame, container, name, types, site);
-  if (/^(push|emplace|try_emplace|insert)/.test(name))
-    for (const place of object.origins) frame.observer.flow?.(types.at(-1)?.origins ?? [], place);
-  return libraryMember(container, name);
+  const result = libraryMember(container, name);
+  if (!mayHoldFunction(container)) return result;
+  // A pair's field is no method: `entry.second(job)`.
+  if (name === "first" || name === "second") return callValue(frame, takenFrom(object, result), types, site);
+  fill(frame, object, member[1], types);
+  if (name === "swap") fill(frame, types[0] ?? UNKNOWN, undefined, [object]);
+  return takenFrom(object, result);
 }
 
 /** A variable or a field that is no reference is of exactly its declared class. */

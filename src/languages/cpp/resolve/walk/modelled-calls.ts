@@ -1,5 +1,6 @@
 // Does what a library's model says of a call: runs callbacks and overrides, stores them, and fires those stored.
 // Of the operands, it knows parameters, `self`, `member`, `result` and constants, and the steps `.name` and `@function`.
+
 import { uniqueBy } from "../../../../support/collections.ts";
 import {
   type AccessPath,
@@ -14,6 +15,7 @@ import { looksLikeMacro } from "../../mask/tokens.ts";
 import { lastName } from "../../spelling.ts";
 import { type Entity, isCallable } from "../names/entity.ts";
 import { type CppType, type Found, isDirect, library, typeWith, UNKNOWN, type ValueOrigin } from "../types/type.ts";
+import { sharedPlace } from "./callbacks.ts";
 import type { Frame } from "./frame.ts";
 import { keyOfObject, keyOfResult } from "./object-keys.ts";
 import type { CodeSite } from "./observer.ts";
@@ -123,11 +125,7 @@ class Application {
   }
 
   #entry(registry: string, key: string, declarer?: Entity): ValueOrigin {
-    return {
-      entity: this.#frame.entity,
-      parameter: "result",
-      slot: `${registry} ${key} ${declarer?.symbol.name ?? ""}`,
-    };
+    return sharedPlace(this.#frame, `${registry} ${key} ${declarer?.symbol.name ?? ""}`);
   }
 
   /** A method with no definition, such as a signal that is connected to another, stands for what is registered for it. */

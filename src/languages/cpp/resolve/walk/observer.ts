@@ -24,8 +24,8 @@ export interface Observer {
   making?(type: CppType): void;
   /** Marks the start of a lambda. The result, called at its end, gives what is known of its value. */
   lambda?(): () => Pick<CppType, "rerun" | "origins">;
-  /** A call through a pointer that was read from these places. */
-  indirectCall?(origins: readonly ValueOrigin[], site: CodeSite): void;
+  /** A call through a pointer that was read from these places. A `reference` hands it to a library. */
+  indirectCall?(origins: readonly ValueOrigin[], site: CodeSite, kind?: "reference"): void;
   /** A function, or a pointer to one, is stored or passed. */
   flow?(from: readonly ValueOrigin[], into: ValueOrigin): void;
   /** A field's initializer runs, or a function's default arguments do, from one parameter on. */

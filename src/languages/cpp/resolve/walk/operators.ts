@@ -1,4 +1,5 @@
 // Resolves operators: to the repository's overloads where an operand is of its types, else to the built-in meaning.
+
 import { uniqueBy } from "../../../../support/collections.ts";
 import type { CodeOf } from "../../detail.ts";
 import { dereferenced, isOwningPointer, isString, libraryMember } from "../types/library.ts";
@@ -18,6 +19,7 @@ import {
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
+import { takenFrom } from "./callbacks.ts";
 import { convert, initialize, invoke } from "./construction.ts";
 import { suspend } from "./coroutines.ts";
 import type { Frame } from "./frame.ts";
@@ -50,7 +52,6 @@ export function applyOperator(frame: Frame, operator: string, operands: readonly
   if (operator === "?:") return choose(frame, left, operands.slice(1), site);
   if (operator.startsWith("co_")) return suspend(frame, operator, left, site);
   if (operator === "," || operator === ".*") return right;
-  if (operator === "=") for (const target of left.origins) frame.observer.flow?.(right.origins, target);
   return overloaded(frame, operator, operands, site) ?? builtIn(frame, operator, operands, site);
 }
 
@@ -66,7 +67,7 @@ export function objectOf(frame: Frame, [, operand, operator, , line]: CodeOf<"me
   }
   if (type.pointers > 0) return pointee(type);
   const pointer = frame.program.hierarchy.libraryPartOf(type);
-  if (pointer) return dereferenced(pointer);
+  if (pointer) return takenFrom(type, dereferenced(pointer));
   return type.kind === "class" ? type : UNKNOWN;
 }
 
@@ -141,7 +142,8 @@ function builtIn(frame: Frame, operator: string, operands: readonly CppType[], s
 
 function addressOf(operand: CppType): CppType {
   const pointer = pointerTo(operand);
-  return isObject(operand) && !operand.reference ? typeWith(pointer, { referent: "exact" }) : pointer;
+  const isOwn = operand.kind === "function" || (isObject(operand) && !operand.reference);
+  return isOwn ? typeWith(pointer, { referent: "exact" }) : pointer;
 }
 
 /** `*operand` or `operand[index]`. */
@@ -150,10 +152,10 @@ function indirect(frame: Frame, operand: CppType, index: CppType | undefined, si
   if (operand.pointers > 0) return pointee(operand);
   const container = frame.program.hierarchy.libraryPartOf(operand);
   if (!container) return UNKNOWN;
-  if (!index) return dereferenced(container);
+  if (!index) return takenFrom(operand, dereferenced(container));
   callLibraryMethod(frame, container, "operator[]", [index], site);
   const modelled = callModelledMethod(frame, { name: "operator[]", self: container, args: [index], site });
-  return typeWith(modelled ?? libraryMember(container, "operator[]"), { origins: operand.origins });
+  return takenFrom(operand, modelled ?? libraryMember(container, "operator[]"));
 }
 
 function assign(frame: Frame, target: CppType, value: CppType, site: CodeSite): CppType {

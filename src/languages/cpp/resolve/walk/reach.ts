@@ -69,18 +69,13 @@ export function callMethod(
   return chosen.length > 0;
 }
 
-/** Reports the template that a call instantiates, and of the functions that it passes. */
-export function noteArguments(frame: Frame, { entity, args, bindings }: Match, receiver: CppType | undefined): void {
+/** Reports the template that a call instantiates. */
+export function noteInstance(frame: Frame, { entity, bindings }: Match): void {
   const { observer } = frame;
   const { templateParameters = [] } = entity.declaration;
   if (observer.instantiation && templateParameters.length > 0) {
     const templateArgs = templateParameters.map(({ name }) => bindings?.get(name) ?? UNKNOWN);
     for (const definition of definitionsOf(frame, [entity])) observer.instantiation(definition, templateArgs);
-  }
-  for (let parameter = 0; parameter < args.length; parameter++) {
-    const { origins } = args[parameter] as CppType;
-    if (origins.length === 0 || !observer.flow) continue;
-    for (const place of placesIn(frame, entity, parameter, receiver)) observer.flow(origins, place);
   }
 }
 

@@ -1,4 +1,5 @@
 // Names that are not called: variables, fields, object-like macros, and functions taken as values.
+
 import { type CodeOf, type CppCode, someCode } from "../../detail.ts";
 import { BUILTIN_WORDS, lastName } from "../../spelling.ts";
 import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../names/entity.ts";
@@ -12,13 +13,17 @@ import {
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
+import { joinSignature, takenFrom, undeclaredField } from "./callbacks.ts";
 import type { Frame } from "./frame.ts";
 import { isObjectLike } from "./macros.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { objectOf } from "./operators.ts";
 import { refer } from "./reach.ts";
 
-export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): CppType {
+/** A `holder` is a variable that is called or given a function, so its type need not show that it may hold one. */
+type Role = "holder" | undefined;
+
+export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">, role?: Role): CppType {
   const { macros, self } = frame;
   const local = frame.local(text);
   if (local) {
@@ -40,17 +45,20 @@ export function evaluateName(frame: Frame, [, text, line]: CodeOf<"name">): CppT
     definitions = macros.unseen(name).filter(isObjectLike);
   const expanded = definitions.length > 0 ? macros.expand(definitions, undefined, site) : undefined;
   if (found.length === 0) return expanded ?? libraryVariable(name, parts[0]?.name === "std");
-  const value = takeValue(frame, name, found, site);
+  const value = takeValue(frame, name, found, site, role);
   return self && found[0]?.entity.symbol.kind === "field" ? seenThrough(self, value) : value;
 }
 
-export function evaluateMember(frame: Frame, code: CodeOf<"member">): CppType {
+export function evaluateMember(frame: Frame, code: CodeOf<"member">, role?: Role): CppType {
   const [, , , text, line] = code;
   const object = objectOf(frame, code);
   const found = membersOf(frame, object, text);
-  if (found.length > 0) return seenThrough(object, takeValue(frame, lastName(text), found, siteOf(line, line)));
+  if (found.length > 0) return seenThrough(object, takeValue(frame, lastName(text), found, siteOf(line, line), role));
   const holder = frame.program.hierarchy.libraryPartOf(object);
-  return holder ? libraryMember(holder, text) : UNKNOWN;
+  const member = takenFrom(object, holder ? libraryMember(holder, text) : UNKNOWN);
+  return role && member.origins.length === 0
+    ? typeWith(member, { origins: [undeclaredField(frame, object, text)] })
+    : member;
 }
 
 /**
@@ -88,13 +96,13 @@ export function membersOf(frame: Frame, object: CppType, text: string): readonly
 }
 
 /** The value of a global or a field. Using a global reaches its initializer. */
-export function readVariable(frame: Frame, found: readonly Found[], site: CodeSite): CppType {
+export function readVariable(frame: Frame, found: readonly Found[], site: CodeSite, role?: Role): CppType {
   const first = found[0];
   if (!first) return UNKNOWN;
   const { observer, program } = frame;
   const type = frame.typeOf(first);
   const isUse = first.entity.symbol.kind === "variable" && observer.edge !== undefined;
-  const holdsFunctions = mayHoldFunction(type) || type.args.some(({ kind }) => kind === "function");
+  const holdsFunctions = mayHoldFunction(type) || (role !== undefined && type.kind !== "class");
   if (!holdsFunctions && !isUse) return type;
   const definitions = found.flatMap(({ entity }) => program.linker.definitionsOf(entity, frame.entity.file));
   for (const global of isUse ? definitions : []) {
@@ -103,7 +111,7 @@ export function readVariable(frame: Frame, found: readonly Found[], site: CodeSi
   return holdsFunctions ? typeWith(type, { origins: definitions.map((entity) => ({ entity })) }) : type;
 }
 
-function takeValue(frame: Frame, name: string, found: readonly Found[], site: CodeSite): CppType {
+function takeValue(frame: Frame, name: string, found: readonly Found[], site: CodeSite, role?: Role): CppType {
   const entities = found.map(({ entity }) => entity);
   const functions = entities.filter(isCallable);
   const first = found[0];
@@ -113,8 +121,10 @@ function takeValue(frame: Frame, name: string, found: readonly Found[], site: Co
       frame,
       found.filter(({ entity }) => isVariable(entity)),
       site,
+      role,
     );
   refer(frame, functions, site, first.owner);
+  for (const taken of functions) joinSignature(frame, taken);
   return typeWith(functionType(frame.typeOf(first), []), { origins: functions.map((entity) => ({ entity })) });
 }
 

@@ -1,4 +1,5 @@
 // Declares and initializes variables, fields and bases.
+
 import type { CodeOf } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import { isVariable } from "../names/entity.ts";
@@ -14,6 +15,7 @@ import {
   typeWith,
   UNKNOWN,
 } from "../types/type.ts";
+import { fill, functionsIn, takenFrom } from "./callbacks.ts";
 import { construct, initialize, invoke } from "./construction.ts";
 import type { Frame } from "./frame.ts";
 import { callModelledMethod } from "./modelled-calls.ts";
@@ -42,7 +44,7 @@ export function declareVariable(
   else if (form !== "given") initialize(frame, type, value, site);
   if (form !== "given" && entity.symbol.kind !== "field") destroy(frame, type, site);
 
-  const origins = items.flatMap((item) => item.origins);
+  const origins = items.flatMap((item) => functionsIn(frame, item, type));
   if (isVariable(entity) && frame.depth === 1) observer.flow?.(origins, { entity });
   else if (name.includes(",")) bindParts(frame, name.split(","), type);
   else frame.declare(name, origins.length > 0 || value.rerun ? typeWith(type, { origins, rerun: value.rerun }) : type);
@@ -55,7 +57,7 @@ export function initializeMember(frame: Frame, [, name, args, startLine, endLine
   const field = fieldNamed(frame, name);
   if (field) {
     frame.observer.mention?.(name, startLine, [field.entity]);
-    frame.observer.flow?.(values[0]?.origins ?? [], { entity: field.entity });
+    fill(frame, typeWith(frame.typeOf(field), { origins: [{ entity: field.entity }] }), undefined, values);
   }
   construct(
     frame,
@@ -87,14 +89,14 @@ function bindParts(frame: Frame, names: readonly string[], whole: CppType): void
   const parts =
     whole.kind === "class" ? frame.program.members.fieldsOf(whole).map((field) => frame.typeOf(field)) : whole.args;
   for (const [index, name] of names.entries())
-    frame.declare(name, typeWith(parts[index] ?? UNKNOWN, { reference: "&" }));
+    frame.declare(name, takenFrom(whole, typeWith(parts[index] ?? UNKNOWN, { reference: "&" })));
 }
 
 /** What `for (x : range)` gives, and the calls that it makes. */
 function iterate(frame: Frame, range: CppType, site: CodeSite): CppType {
   const { members, overloads, hierarchy } = frame.program;
   if (range.kind === "list") return range.args[0] ?? UNKNOWN;
-  if (range.pointers > 0) return pointee(range);
+  if (range.pointers > 0 || range.kind === "function") return pointee(range);
   const [begin = UNKNOWN, end = UNKNOWN] = ["begin", "end"].map((name) => {
     const matches = overloads.choose(members.named(range, name), { types: [], object: range });
     return invoke(frame, matches, "implicit", site, range);
@@ -102,7 +104,7 @@ function iterate(frame: Frame, range: CppType, site: CodeSite): CppType {
   const container = hierarchy.libraryPartOf(range);
   if (isUnknown(begin) && container) {
     const modelled = callModelledMethod(frame, { name: "operator[]", self: container, args: [], site });
-    return typeWith(modelled ?? elementOf(container), { origins: range.origins });
+    return takenFrom(range, modelled ?? elementOf(container));
   }
   const iterator = typeWith(begin, { isTemporary: false });
   applyOperator(frame, "!=", [iterator, end], site);

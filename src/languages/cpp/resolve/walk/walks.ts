@@ -109,7 +109,7 @@ function declareParameters(frame: Frame): void {
   const { entity } = frame;
   for (const [parameter, { name, type: written }] of (entity.declaration.parameters ?? []).entries()) {
     const type = frame.type(written);
-    const origins = mayHoldFunction(type) || type.kind === "parameter" ? frame.ownPlaces(parameter) : [];
+    const origins = mayHoldFunction(type) ? frame.ownPlaces(parameter) : [];
     if (refersToObject(asRawPointer(type)) && !type.isArray)
       frame.declare(name, typeWith(type, { referent: parameter }));
     else frame.declare(name, type.isArray || origins.length > 0 ? typeWith(type, { isArray: false, origins }) : type);
