@@ -96,3 +96,10 @@ test("no mangling of a file makes a reader throw", async () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+test("a test runs a hook that has a title", async () => {
+  const edges = await edgesOf({ "a.test.js": 'beforeEach("signs in", () => {});\nit("lists", () => {});\n' });
+  expect(edges).toContainEqual(
+    expect.objectContaining({ caller: "a.test.<it lists>", callee: "a.test.<beforeEach signs in>" }),
+  );
+});

@@ -174,3 +174,10 @@ test("a barrel exports what it imported, but nothing with a type alone", () =>
     export function run() {}
     export function stop() {}
   `));
+
+test("a default import whose name begins with `type` loads its module", () =>
+  check(`
+    import typeDefs from "./schema";   //> import:schema.ts
+    --- schema.ts
+    export default 1;
+  `));

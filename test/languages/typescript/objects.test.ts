@@ -175,3 +175,16 @@ test("an empty array has the items of its type, and what no model tells is guess
       this.start();                                       //> Job.start? Other.start?
     }
   `));
+
+test("the decorators of a parameter are its function's code", () =>
+  check(`
+    import { Body, createParamDecorator } from "@nestjs/common";
+    class Trim { constructor() {} }
+    const Caller = createParamDecorator(() => 1);
+    class Notes {
+      add(
+        @Body(new Trim()) note: string,   //> Trim.constructor
+        @Caller() who: string,            //> use:Caller, <createParamDecorator>
+      ) {}
+    }
+  `));

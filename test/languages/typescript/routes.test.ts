@@ -90,12 +90,14 @@ test("a route may take its path from its chain, and have several paths or method
     const app = express();
     app.route("/books").get(function list() {}).post(function add() {});
     app.get(["/a", "/b"], function either() {});
+    app.get(["/d"], function only() {});
     new Hono().on(["PUT", "PATCH"], "/c", function change() {});
   `);
   expect(routes).toEqual([
     "GET /a | either",
     "GET /b | either",
     "GET /books | list",
+    "GET /d | only",
     "PATCH /c | change",
     "POST /books | add",
     "PUT /c | change",

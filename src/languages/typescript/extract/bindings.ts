@@ -1,7 +1,7 @@
 // Where values go: patterns, and the targets of assignments.
 import { lazy } from "../../../support/collections.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { ASSIGNED, type TermId } from "../detail.ts";
+import { ASSIGNED, NOTHING, type TermId } from "../detail.ts";
 import { indexOf, keyOf, partOf, partsOf, unwrapped } from "../syntax.ts";
 import type { Walk } from "./walk.ts";
 
@@ -34,7 +34,7 @@ export function bind(walk: Walk, pattern: SyntaxNode | undefined, value: TermId)
       return;
     }
     default:
-      walk.assign(storageOf(walk, pattern as SyntaxNode) ?? 0, value);
+      walk.assign(storageOf(walk, pattern as SyntaxNode) ?? NOTHING, value);
       walk.expression(pattern, undefined, "write");
   }
 }

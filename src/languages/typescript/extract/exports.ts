@@ -37,7 +37,7 @@ function moduleOf(walk: Walk, node: SyntaxNode): TermId | undefined {
 }
 
 function isOfTypes(walk: Walk, statement: SyntaxNode): boolean {
-  return /^\w+\s+type\s*(?!from\b)[\w{*]/.test(walk.textOf(statement));
+  return /^\w+\s+type\b\s*(?!from\b)[\w{*]/.test(walk.textOf(statement));
 }
 
 /** An `export` of anything but a declaration. */

@@ -271,7 +271,7 @@ function arrayOf(walk: Walk, parts: readonly SyntaxNode[], expected: Expected): 
   const item = expected && (() => walk.derived("element", expected()));
   const items = parts.map((part) => walk.expression(part, item));
   const isTuple =
-    parts.length > 1 && parts.length <= MAX_TUPLE_LENGTH && !parts.some(({ type }) => type === "spread_element");
+    parts.length > 0 && parts.length <= MAX_TUPLE_LENGTH && !parts.some(({ type }) => type === "spread_element");
   // What is pushed is not followed, so only a type can say what an empty one will hold.
   const any = parts[0] || expected ? walk.union(items) : UNKNOWN;
   return walk.add(isTuple ? { kind: "array", items, isTuple } : { kind: "array", items: [any] });

@@ -82,6 +82,7 @@ function parameterOf(walk: Walk, node: SyntaxNode, position: number, expected: E
   if (annotation) variable.type = typeOf(walk, annotation);
   else if (expected && written === pattern) variable.type = walk.add({ kind: "parameter", of: expected(), position });
   walk.assign(id, walk.expression(partOf(node, "value"), annotation && (() => id)));
+  for (const part of node.children) if (part.type === "decorator") walk.expression(partsOf(part)[0]);
   if (!isPlain) {
     for (const name of namesIn(pattern)) walk.declare(name);
     bind(walk, pattern, id);

@@ -4,9 +4,9 @@ import type { LibraryModel } from "../../models.ts";
 /** A test is told by its own text, since projects take `it` and `test` from globals and from fixtures of their own. */
 export const TEST_CALLS = {
   /** The callee: `it`, `test.only`, `it.each(rows)`, `t.test`. */
-  test: /^(?:t\.)?(?:[xf]?it|test|specify|bench)(?:\.(?:only|skip|todo|concurrent|sequential|serial|fails|failing|each|for|skipIf|runIf))*(?:[(<`]|$)/,
-  /** The name of its callback's symbol. */
-  hook: /^<(?:before|after)(?:Each|All)?>$/,
+  test: /^(?:t\.)?(?:[xf]?it|test|specify|bench)(?:\.(?:only|skip|todo|concurrent|sequential|serial|fail|fails|failing|each|for|skipIf|runIf))*(?:[(<`]|$)/,
+  /** The name of its callback's symbol, which may hold a title. */
+  hook: /^<(?:before|after)(?:Each|All)?[ >]/,
 };
 
 const runnersWith = (names: string): string =>

@@ -34,6 +34,5 @@ export function guessesFor(answers: Answers, object: TermId, name: string): Code
     const unit = program.unit(path);
     return unit?.methodsNamed(name).flatMap((id) => functionsIn(answers.valuesOf(id, inference.rootOf(unit)))) ?? [];
   });
-  if (COMMON.has(name) || name.startsWith("#")) return methods.filter(isLikely);
-  return methods;
+  return COMMON.has(name) || name.startsWith("#") ? methods.filter(isLikely) : methods;
 }
