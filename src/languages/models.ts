@@ -1,4 +1,4 @@
-// The form in which a library is described, whatever its language. A resolver reads the parts that it can use.
+// The form in which a library is described, whatever its language, and the tables in which a resolver looks its parts up.
 import { remembered } from "../support/collections.ts";
 import type { EntryPointKind } from "./facts.ts";
 
@@ -137,6 +137,8 @@ export interface Serving {
   readonly methods?: Operand;
   /** The checks that run first. */
   readonly guards?: Operand;
+  /** Those hold for what the receiver was given before this call too. */
+  readonly isHoisted?: true;
   /** The name by which code asks for its URL. */
   readonly alias?: Operand;
   /** An argument that, when true, binds it to an object: a task gets itself first, and a path gains its `{pk?}`. */
@@ -221,6 +223,39 @@ export class NameTable<Value> {
       return [better?.[3] ?? value] as const;
     })[0];
   }
+}
+
+/** The classes of some models, with what they inherit. */
+export class ClassTable {
+  readonly #models: NameTable<ClassModel>;
+  readonly #ancestries = new Map<string, readonly ClassModel[]>();
+  readonly #members = new Map<string, NameTable<FunctionModel>>();
+
+  constructor(models: readonly LibraryModel[]) {
+    this.#models = new NameTable(models.map(({ classes }) => classes));
+  }
+
+  /** The name of a class, and those of the classes that it extends. */
+  withBases(name: string): string[] {
+    const names = new Set([name]);
+    for (const each of names) for (const base of this.#models.get(each)?.extends ?? []) names.add(base);
+    return [...names];
+  }
+
+  /** The models of those. Empty for a class that has none. */
+  ancestryOf(name: string): readonly ClassModel[] {
+    return remembered(this.#ancestries, name, () => this.withBases(name).flatMap((one) => this.#models.get(one) ?? []));
+  }
+
+  membersOf(name: string, part: "methods" | "properties"): NameTable<FunctionModel> {
+    const tables = () => this.ancestryOf(name).map((model) => model[part]);
+    return remembered(this.#members, `${part} ${name}`, () => new NameTable(tables().reverse()));
+  }
+}
+
+/** The position of the argument that the root of an operand names, or -1. */
+export function positionOf(root: string, model: FunctionModel | undefined): number {
+  return /^\d+$/.test(root) ? Number(root) : (model?.parameters?.indexOf(root) ?? -1);
 }
 
 export function wordsIn(text = ""): string[] {

@@ -49,7 +49,16 @@ const functionModel = z
       .optional()
       .describe("It runs the callbacks that were stored under a key."),
     serves: z
-      .strictObject({ kind, callback: maybe, name: maybe, methods: maybe, guards: maybe, alias: maybe, bound: maybe })
+      .strictObject({
+        kind,
+        callback: maybe,
+        name: maybe,
+        methods: maybe,
+        guards: maybe,
+        isHoisted: z.literal(true).optional(),
+        alias: maybe,
+        bound: maybe,
+      })
       .optional()
       .describe("It makes an entry point, mounts a router, or without a callback makes one."),
     converts: z.literal(true).optional().describe("What it serves gets only the arguments that fit their annotations."),

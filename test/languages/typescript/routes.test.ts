@@ -156,3 +156,40 @@ test("a Hono route has the base paths of what it is registered on, and no others
     "POST /api/v2/shop/books/:id | lend",
   ]);
 });
+
+test("middleware guards whole segments of a path, through the routers that are mounted later", async () => {
+  const routes = await routesOf(`
+    import express, { Router } from "express";
+    import { requireAdmin } from "some-library";
+    const [app, api] = [express(), Router()];
+    app.use("/api/admin", requireAdmin);
+    api.get("/admin/users", function users() {});
+    api.get("/administrators", function about() {});
+    app.use("/api", api);
+  `);
+  expect(routes).toEqual(["GET /api/admin/users | users | requireAdmin", "GET /api/administrators | about"]);
+});
+
+test("a Fastify hook guards the routes above it too", async () => {
+  const routes = await routesOf(`
+    import Fastify from "fastify";
+    import { requireAdmin, requireUser } from "some-library";
+    const server = Fastify();
+    server.get("/a", { preParsing: requireAdmin }, function a() {});
+    server.addHook("onRequest", requireUser);
+  `);
+  expect(routes).toEqual(["GET /a | a | requireUser | requireAdmin"]);
+});
+
+test("one route stands for the mounts past the bound, and is as open as the most open", async () => {
+  const guarded = Array.from({ length: 20 }, (_, i) => `app.use("/v${i}", requireUser, api);`);
+  const routes = await routesOf(`
+    import express, { Router } from "express";
+    import { requireUser } from "some-library";
+    const app = express();
+    const api = Router().get("/notes", function notes() {});
+    ${guarded.join(" ")}
+    app.use("/open", api);
+  `);
+  expect(routes.filter((route) => !route.endsWith("requireUser"))).toEqual(["GET /*/notes | notes"]);
+});

@@ -2,7 +2,7 @@
 import type { FunctionModel, LibraryModel } from "../../models.ts";
 
 const ARGUMENTS = "0 1 2 3 4 5 6 7";
-const VERBS = "get post put patch delete head options all";
+const VERBS = "get post put patch delete head options trace query all";
 
 /** `app.get(path, …middleware, handler)` */
 const route: FunctionModel = {
@@ -16,7 +16,7 @@ const mount: FunctionModel = {
 };
 
 const hooksIn = (options: string): string =>
-  ["onRequest", "preValidation", "preHandler"].map((name) => `${options}.${name}`).join(" ");
+  ["onRequest", "preParsing", "preValidation", "preHandler"].map((name) => `${options}.${name}`).join(" ");
 
 // https://expressjs.com/en/5x/api.html
 export const express: LibraryModel = {
@@ -77,7 +77,7 @@ export const fastify: LibraryModel = {
           },
         },
         register: { returns: "self", passes: ["self"], serves: { kind: "route", callback: "0", name: "1.prefix" } },
-        addHook: { returns: "self", serves: { kind: "route", callback: "1", guards: "1" } },
+        addHook: { returns: "self", serves: { kind: "route", callback: "1", guards: "1", isHoisted: true } },
         inject,
         withTypeProvider: { returns: "self" },
       },
@@ -127,7 +127,7 @@ export const nest: LibraryModel = {
     [inNest("core.NestFactory.create")]: { makes: inNest("common.INestApplication") },
     [inNest("common.Controller")]: { serves: { kind: "route", name: "0 0.path" } },
     [inNest(
-      "common.Get common.Post common.Put common.Patch common.Delete common.Head common.Options common.All common.Sse",
+      "common.Get common.Post common.Put common.Patch common.Delete common.Head common.Options common.Search common.All common.Sse",
     )]: {
       serves: { kind: "route", callback: "decorated", name: "0", methods: "member" },
     },
@@ -151,6 +151,7 @@ export const nest: LibraryModel = {
     },
     [inNest("common.CanActivate common.Nest* common.PipeTransform common.ExceptionFilter")]: {
       hooks: "canActivate use intercept configure transform catch",
+      decides: "canActivate",
     },
     [inNest("common.INestApplication")]: {
       methods: { useGlobalGuards: { serves: { kind: "route", guards: ARGUMENTS } } },

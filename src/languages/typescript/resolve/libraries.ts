@@ -1,6 +1,6 @@
 // What libraries do with our values, by their models. Arrays, maps and promises are libraries like any other.
 import { lazy, remembered } from "../../../support/collections.ts";
-import { type AccessPath, type FunctionModel, type Operand, pathsOf } from "../../models.ts";
+import { type AccessPath, type FunctionModel, type Operand, pathsOf, positionOf } from "../../models.ts";
 import { type Call, ITERATOR } from "../detail.ts";
 import type { Inference } from "./inference.ts";
 import { type AbstractValue, ANYTHING, type Frame, type LibraryValue, OPAQUE, type Values } from "./values.ts";
@@ -178,9 +178,4 @@ export class Libraries {
   #modelOf({ name }: LibraryValue): FunctionModel | undefined {
     return name ? this.#inference.program.catalog.callOf(name) : undefined;
   }
-}
-
-/** Of the argument that the root of an operand names. */
-export function positionOf(root: string, model: FunctionModel | undefined): number {
-  return /^\d/.test(root) ? Number(root) : (model?.parameters?.indexOf(root) ?? -1);
 }

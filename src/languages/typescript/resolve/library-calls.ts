@@ -1,10 +1,9 @@
 // The calls of libraries that have a model, with the arguments that the model's operands mean.
 import { unique } from "../../../support/collections.ts";
-import { type FunctionModel, type Operand, pathsOf } from "../../models.ts";
+import { type FunctionModel, type Operand, pathsOf, positionOf } from "../../models.ts";
 import type { CodeSymbol } from "../../resolver.ts";
 import { ANY_TEXT, type Call, type Site, type TermId, type Variable } from "../detail.ts";
 import { type Answers, symbolOfClass } from "./answers.ts";
-import { positionOf } from "./libraries.ts";
 import type { AbstractValue } from "./values.ts";
 
 /** A method of an object that no model knows has the model `?.name`, if a path or a `url` comes first: `app.get("/a", …)`. */

@@ -3,9 +3,9 @@ import { remembered } from "../../../support/collections.ts";
 import type { CodeSymbol, Confidence, Edge, Request, Sources, Summary } from "../../resolver.ts";
 import { mayMatch } from "../../urls.ts";
 import { Context } from "./edge-set.ts";
+import { entryPointsIn, type Served } from "./entry-points.ts";
 import { SUMMARY } from "./keys.ts";
 import type { LibraryCall } from "./library-calls.ts";
-import { entryPointsIn, type Served } from "./routes.ts";
 
 /** `*` stands for what is not known. */
 interface Sent {

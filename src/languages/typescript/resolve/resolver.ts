@@ -23,12 +23,13 @@ import { Answers, bySource, symbolOfClass, symbolsIn } from "./answers.ts";
 import { Catalog } from "./catalog.ts";
 import { narrowed } from "./edge-set.ts";
 import { Edges } from "./edges.ts";
+import { entryPointsIn } from "./entry-points.ts";
 import { Inference } from "./inference.ts";
 import { SUMMARY } from "./keys.ts";
 import { stemOf } from "./modules.ts";
 import { Program } from "./program.ts";
 import { requestsIn } from "./requests.ts";
-import { entryPointsIn, type Route } from "./routes.ts";
+import type { Route } from "./routes.ts";
 import { summariesOf } from "./summaries.ts";
 
 /** Past this many sets and loaded terms, all is forgotten. That costs time, and changes no answer. */

@@ -1,13 +1,11 @@
-// The routes that code registers with a library. Each call or decorator gives a summary, and the entry points are put
-// together from those: a route has the prefixes and the guards of all the routers on which it is mounted.
-import { addNew, groupBy, remembered } from "../../../support/collections.ts";
+// The routes that one symbol registers with a library, as summaries. `entry-points.ts` puts them together.
+import { addNew, remembered } from "../../../support/collections.ts";
 import type { EntryPointKind } from "../../facts.ts";
 import type { Authentication, FunctionModel } from "../../models.ts";
-import type { AccessCheck, CodeSymbol, ResolvedEntryPoint, Sources } from "../../resolver.ts";
+import type { CodeSymbol } from "../../resolver.ts";
 import { isTypeScriptTest } from "../conventions.ts";
 import { type Call, NOTHING, type Site, type TermId, type Variable } from "../detail.ts";
 import { Answers, functionsIn, symbolsIn } from "./answers.ts";
-import { SUMMARY } from "./keys.ts";
 import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
 import type { Frame } from "./values.ts";
 
@@ -23,6 +21,8 @@ export interface Route {
   readonly wrappers: readonly string[];
   readonly mounted: readonly string[];
   readonly guards: readonly RouteGuard[];
+  /** Its guards hold for what the router was given before it too. */
+  readonly isHoisted?: true;
   /** It has the guards of the whole application too. */
   readonly isUnderGlobals?: boolean;
   /** The offset of a decorator that lifts those, and that any other guard may heed. */
@@ -30,7 +30,7 @@ export interface Route {
 }
 
 /** The router of the guards that hold for every decorated route. */
-const GLOBAL = "*";
+export const GLOBAL = "*";
 
 interface RouteGuard {
   readonly name: string;
@@ -39,6 +39,8 @@ interface RouteGuard {
   readonly offset: number;
   /** The id of its function or class, if that is ours. */
   readonly code?: string;
+  /** The ids of the methods by which that answers. */
+  readonly predicates: readonly string[];
 }
 
 /** Middleware of ours is a guard by its name: `requireAdmin`, `auth`, but not `authRouter`. */
@@ -77,6 +79,7 @@ export class Routes {
     const route = {
       router: this.routersBehind(receiver)[0] ?? this.#answers.idOf(this.#symbol),
       kind: serves.kind,
+      isHoisted: serves.isHoisted,
       handlers: this.#idsOf(handlers),
       wrappers: this.#idsOf(given.filter((symbol) => !handlers.includes(symbol))),
       mounted: methods ? [] : terms.flatMap((id) => this.#mountedBy(id)),
@@ -188,7 +191,7 @@ export class Routes {
   }
 
   #guardOf(id: TermId, line: number, otherwise?: Authentication): RouteGuard | undefined {
-    const { unit } = this.#answers;
+    const { unit, inference } = this.#answers;
     const written = unit.term(id);
     const name = unit.nameOf(id);
     // A router is no guard, though it be called `admin`.
@@ -198,8 +201,14 @@ export class Routes {
       .sort();
     const authenticates = modelled ?? checkNamed(name) ?? otherwise;
     if (!authenticates) return undefined;
-    const [code] = this.#idsOf(symbolsIn(this.#answers.valuesOf(id)));
-    return { name, authenticates, offset: line - this.#symbol.startLine, code };
+    const values = this.#answers.valuesOf(id);
+    const [code] = this.#idsOf(symbolsIn(values));
+    const objects = values.flatMap((value) =>
+      value.kind === "class" || value.kind === "instance" ? inference.instanceOf(value.frame, value.term) : [],
+    );
+    const methods = inference.program.catalog.deciders.flatMap((method) => this.#answers.memberOf(objects, method));
+    const predicates = this.#idsOf(functionsIn(methods));
+    return { name, authenticates, offset: line - this.#symbol.startLine, code, predicates };
   }
 
   #modelsOf(id: TermId, member = ""): FunctionModel[] {
@@ -259,90 +268,6 @@ function methodsOf(registration: LibraryCall): string[] | undefined {
   );
 }
 
-/** No application mounts its routers deeper, or one router in more ways. */
-const MAX_MOUNTS = 16;
-
-type Way = Pick<ResolvedEntryPoint, "name" | "guards">;
-
-export type Served = ResolvedEntryPoint & Pick<Route, "wrappers">;
-
-export function entryPointsIn(sources: Sources): Served[] {
-  const routes = sources.summaries(SUMMARY.served).map(({ symbol, value }) => {
-    const route = value as Route;
-    const guards = route.guards.map(({ offset, code, ...guard }): AccessCheck => {
-      const own = code === undefined ? undefined : sources.symbolOf(code);
-      return {
-        ...guard,
-        symbol: own,
-        predicates: own && predicatesOf(sources, own),
-        path: symbol.path,
-        line: symbol.startLine + offset,
-      };
-    });
-    return { ...route, guards, exemptionLine: symbol.startLine + (route.exemptedAt ?? 0) };
-  });
-  type Placed = (typeof routes)[number];
-  const byRouter = groupBy(routes, ({ router }) => router);
-  const mounts = groupBy(
-    routes.flatMap((route) => route.mounted.map((id) => ({ id, route }))),
-    ({ id }) => id,
-  );
-
-  // `app.use(auth)` guards what the same router is given later, below the same path.
-  const guardsBefore = (route: Placed): Placed["guards"] => {
-    const siblings = byRouter.get(route.router) ?? [];
-    const covers = ({ method, path }: Placed): boolean =>
-      method === undefined && route.path.startsWith(path.replace(/\/?\*.*$/, ""));
-    return siblings
-      .slice(0, siblings.indexOf(route))
-      .flatMap((other) => (other.guards.length > 0 && covers(other) ? other.guards : []));
-  };
-  const ways = new Map<Placed, Way[]>();
-  const waysTo = (route: Placed, depth = 0): Way[] => {
-    const known = ways.get(route);
-    if (known) return known;
-    ways.set(route, []);
-    const parents =
-      depth < MAX_MOUNTS ? (mounts.get(route.router) ?? []).filter((mount) => mount.route.router !== route.router) : [];
-    const above = parents.flatMap((mount) => waysTo(mount.route, depth + 1)).slice(0, MAX_MOUNTS);
-    const globals = (route.isUnderGlobals && byRouter.get(GLOBAL)) || [];
-    const own = [...globals.flatMap(({ guards }) => guards), ...guardsBefore(route), ...route.guards];
-    const found = (above.length > 0 ? above : [{ name: "", guards: [] }]).map(({ name, guards }) => ({
-      name: route.method === "" ? route.path : joined(name, route.path),
-      guards: [...guards, ...own],
-    }));
-    ways.set(route, found);
-    return found;
-  };
-  return routes.flatMap((route) =>
-    route.handlers.flatMap((id) => {
-      const symbol = sources.symbolOf(id);
-      const nameOf = (path: string): string => `${route.method ?? "*"} ${path}`.trim();
-      // A function that routes are registered in is a router, and answers no request itself.
-      if (!symbol || byRouter.has(id)) return [];
-      return waysTo(route).map(({ name, guards }) => ({
-        symbol,
-        kind: route.kind,
-        name: nameOf(name),
-        guards,
-        // A route without guards is public already, so marking it lifts nothing.
-        exemptions:
-          route.exemptedAt !== undefined || guards.length === 0
-            ? [{ name: "public", path: symbol.path, line: route.exemptionLine }]
-            : [],
-        injected: [],
-        wrappers: route.wrappers,
-      }));
-    }),
-  );
-}
-
-/** A guard that is a class answers by this method. */
-function predicatesOf(sources: Sources, { kind, path, qualifiedName }: CodeSymbol): CodeSymbol[] {
-  const methods = kind === "class" ? (sources.file(path)?.symbols ?? []) : [];
-  return methods.filter((method) => method.qualifiedName === `${qualifiedName}.canActivate`);
-}
-
-function joined(prefix: string, path: string): string {
+export function joined(prefix: string, path: string): string {
   return `/${prefix}/${path}`.replace(/\/+/g, "/").replace(/(?<=.)\/$/, "");
 }

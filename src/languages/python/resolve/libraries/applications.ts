@@ -1,5 +1,5 @@
 // A modelled function at the place where code uses it, and the arguments that it is given there.
-import type { FunctionModel } from "../../../models.ts";
+import { type FunctionModel, positionOf } from "../../../models.ts";
 import type { ExpressionId } from "../../detail.ts";
 import { type Call, writtenFor } from "../calls.ts";
 import type { Definition, Unit } from "../unit.ts";
@@ -45,7 +45,7 @@ export function writtenAt(
   root: string,
 ): Written | undefined {
   if (root === "decorated") return decorated;
-  const position = /^\d+$/.test(root) ? Number(root) : (model.parameters?.indexOf(root) ?? -1);
+  const position = positionOf(root, model);
   const id = call && writtenFor(call, { name: model.parameters?.[position] ?? root, position });
   return call && id !== undefined ? { unit: call.unit, id } : undefined;
 }

@@ -3,6 +3,7 @@ import { remembered, unique } from "../../../../support/collections.ts";
 import {
   type ByName,
   type ClassModel,
+  ClassTable,
   type ConstraintKind,
   type FunctionModel,
   fits,
@@ -37,9 +38,8 @@ export class Catalog {
   readonly proxies: NameTable<string>;
   readonly settings: NameTable<string>;
   readonly imports: NameTable<string>;
-  readonly #classes: NameTable<ClassModel>;
+  readonly classTable: ClassTable;
   readonly #packages = new Set<string>();
-  readonly #ancestries = new Map<string, readonly ClassModel[]>();
   readonly #identities = new Map<string, boolean>();
   readonly #members = new PairMap<string, string, MemberModel>();
 
@@ -53,7 +53,7 @@ export class Catalog {
     this.constraints = new NameTable(models.map(({ constraints }) => constraints));
     const inputNames = models.flatMap(({ inputs = {} }) => Object.keys(inputs).flatMap(wordsIn));
     this.inputRegistries = new Set(inputNames.flatMap((name) => /^@([\w-]+)/.exec(name)?.[1] ?? []));
-    this.#classes = new NameTable(models.map(({ classes }) => classes));
+    this.classTable = new ClassTable(models);
     for (const { functions = {}, classes = {} } of models) {
       for (const name of Object.keys({ ...functions, ...classes }).flatMap(wordsIn)) this.#packages.add(rootOf(name));
       for (const table of [functions, ...Object.values(classes).map(({ methods = {} }) => methods)]) {
@@ -76,13 +76,13 @@ export class Catalog {
   /** The models of some library classes, each followed by those that it extends. */
   classes(types: readonly string[]): readonly ClassModel[] {
     return types.length === 1
-      ? this.#ancestry(types[0] as string)
-      : unique(types.flatMap((one) => this.#ancestry(one)));
+      ? this.classTable.ancestryOf(types[0] as string)
+      : unique(types.flatMap((one) => this.classTable.ancestryOf(one)));
   }
 
   member(types: readonly string[], name: string): MemberModel {
     for (const type of types) {
-      const ancestry = this.#ancestry(type);
+      const ancestry = this.classTable.ancestryOf(type);
       const found = ancestry.length === 0 ? NO_MEMBER : this.#members.get(type, name, () => memberIn(ancestry, name));
       if (found !== NO_MEMBER) return found;
     }
@@ -102,22 +102,13 @@ export class Catalog {
   /** Whether it matters which object of the class one has, as for a signal or a router. */
   hasIdentity(type: string): boolean {
     return remembered(this.#identities, type, () =>
-      this.#ancestry(type).some(({ methods, properties }) =>
-        Object.values({ ...methods, ...properties }).some(({ fires, serves }) => serves || fires?.some(isKeyedBySelf)),
-      ),
-    );
-  }
-
-  /** The name of a library class, and those of the classes that it extends. */
-  withBases(type: string): string[] {
-    const names = new Set([type]);
-    for (const name of names) for (const base of this.#classes.get(name)?.extends ?? []) names.add(base);
-    return [...names];
-  }
-
-  #ancestry(type: string): readonly ClassModel[] {
-    return remembered(this.#ancestries, type, () =>
-      this.withBases(type).flatMap((name) => this.#classes.get(name) ?? []),
+      this.classTable
+        .ancestryOf(type)
+        .some(({ methods, properties }) =>
+          Object.values({ ...methods, ...properties }).some(
+            ({ fires, serves }) => serves || fires?.some(isKeyedBySelf),
+          ),
+        ),
     );
   }
 }

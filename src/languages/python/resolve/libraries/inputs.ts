@@ -81,7 +81,9 @@ export class Inputs {
 
   #librariesOf(derived: Definition | undefined): string[] {
     const { hierarchy, program } = this.#inference;
-    return (derived ? hierarchy.lineage(derived).libraries : []).flatMap((base) => program.catalog.withBases(base));
+    return (derived ? hierarchy.lineage(derived).libraries : []).flatMap((base) =>
+      program.catalog.classTable.withBases(base),
+    );
   }
 
   #inputNamed(names: readonly string[]): InputKind | undefined {
