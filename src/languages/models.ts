@@ -14,6 +14,11 @@ export interface LibraryModel {
   readonly proxies?: ByName<string>;
   /** Globals of the program in which the library looks for dotted paths, each with the registry that those enter. */
   readonly settings?: ByName<string>;
+  /**
+   * The attributes that are dictionaries of callbacks, as `Class.attribute`, each with the registry that its entries enter.
+   * An entry of `replacement` is injected in place of its key.
+   */
+  readonly tables?: ByName<string>;
   /** Globals of the program that list modules for the library to import, each with the submodules that it imports too. */
   readonly imports?: ByName<string>;
   /**

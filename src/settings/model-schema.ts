@@ -112,6 +112,9 @@ export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({
   objects: byName(name).describe("The library's own objects, each with its class."),
   proxies: byName(name).describe("Objects that stand for modules of the program, each with the ends of their names."),
   settings: byName(registry).describe("Globals that hold dotted paths, each with the registry that those enter."),
+  tables: byName(registry).describe(
+    "Dictionaries of callbacks, as `Class.attribute`, each with the registry that its entries enter.",
+  ),
   imports: byName(z.string()).describe("Globals that list modules to import, each with the submodules imported too."),
   inputs: byName(z.enum(INPUT_KINDS)).describe(
     "What is outside input: a name, `Class.field`, `Class.method(parameter)` or `@registry(parameter)`.",

@@ -178,3 +178,30 @@ test.each([1, 2])(
     ]);
   },
 );
+
+test("what the product stores in a library's table is run from there, and what a test stores is not", () =>
+  check(`
+    from fastapi import Depends, FastAPI
+    from fastapi.templating import Jinja2Templates
+    app = FastAPI()
+    def real(): ...
+    def fake(): ...
+    def other(): ...
+    def spare(): ...
+    def price(value): ...
+    app.dependency_overrides[real] = fake
+    def configure(any_app): any_app.dependency_overrides.update({other: spare})
+    Jinja2Templates("templates").env.filters["cost"] = price
+    @app.get("/a")
+    def a(                      #> real*, fake*
+        it=Depends(real)): ...
+    @app.get("/b")
+    def b(                      #> other*, spare*
+        it=Depends(other)): ...
+    --- tests/test_a.py
+    from main import app, real
+    def stub(): ...
+    app.dependency_overrides[real] = stub
+    --- templates/a.html
+    {{ 1|cost }}   #> price*
+  `));

@@ -257,6 +257,7 @@ from shop import bodies, signals, tasks
 from shop.models import Note
 app = FastAPI()
 app.include_router(bodies.router)
+«app.dependency_overrides[bodies.user] = bodies.team¦app.dependency_overrides[bodies.team] = tasks.purge¦»
 HOOK = "shop.plugins.two.start"
 def view(request, name):
     note = Note.objects.get()

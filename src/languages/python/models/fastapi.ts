@@ -49,6 +49,7 @@ export const fastapi: LibraryModel = {
     "fastapi.templating.Jinja2Templates": { extends: ["starlette.templating.Jinja2Templates"] },
     "fastapi.testclient.TestClient": { extends: ["starlette.testclient.TestClient"] },
   },
+  tables: { "*.dependency_overrides": "replacement" },
   constraints: { "fastapi.*Query fastapi.*Path fastapi.*Body fastapi.*Form fastapi.*Header fastapi.*Cookie": "free" },
   inputs: { "fastapi.*Request fastapi.*WebSocket fastapi.*UploadFile fastapi.security.*": "request" },
 };

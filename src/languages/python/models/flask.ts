@@ -17,6 +17,7 @@ export const flask: LibraryModel = {
   classes: {
     "flask.Flask flask.app.Flask quart.Quart": {
       extends: ["flask.Blueprint"],
+      properties: { jinja_env: { makes: "jinja2.Environment" } },
       methods: {
         run: { fires: [{ registry: "served", key: "self" }] },
         test_client: { makes: "flask.testing.FlaskClient" },

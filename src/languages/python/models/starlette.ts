@@ -49,6 +49,7 @@ export const starlette: LibraryModel = {
     "starlette.authentication.AuthenticationBackend": { hooks: "authenticate" },
     "starlette.exceptions.*": {},
     "starlette.templating.Jinja2Templates": {
+      properties: { env: { makes: "jinja2.Environment" } },
       methods: { "TemplateResponse get_template": { calls: "0@template 1@template name@template" } },
     },
     "starlette.testclient.TestClient": {

@@ -38,6 +38,9 @@ export class Catalog {
   readonly proxies: NameTable<string>;
   readonly settings: NameTable<string>;
   readonly imports: NameTable<string>;
+  readonly tables: NameTable<string>;
+  /** The attributes by which code comes to those. */
+  readonly tableNames: ReadonlySet<string>;
   readonly classTable: ClassTable;
   readonly #packages = new Set<string>();
   readonly #identities = new Map<string, boolean>();
@@ -49,6 +52,10 @@ export class Catalog {
     this.proxies = new NameTable(models.map(({ proxies }) => proxies));
     this.settings = new NameTable(models.map(({ settings }) => settings));
     this.imports = new NameTable(models.map(({ imports }) => imports));
+    this.tables = new NameTable(models.map(({ tables }) => tables));
+    this.tableNames = new Set(
+      models.flatMap(({ tables = {} }) => Object.keys(tables).flatMap(wordsIn).map(lastPartOf)),
+    );
     this.inputs = new NameTable(models.map(({ inputs }) => inputs));
     this.constraints = new NameTable(models.map(({ constraints }) => constraints));
     const inputNames = models.flatMap(({ inputs = {} }) => Object.keys(inputs).flatMap(wordsIn));
@@ -59,7 +66,7 @@ export class Catalog {
       for (const table of [functions, ...Object.values(classes).map(({ methods = {} }) => methods)]) {
         for (const [names, { registers, serves, injects, marks }] of Object.entries(table)) {
           if (marks) this.marks.add(marks);
-          for (const name of wordsIn(names).map((one) => one.replace(/.*[.*]/, ""))) {
+          for (const name of wordsIn(names).map(lastPartOf)) {
             if (registers || serves) this.registrars.add(name);
             if (injects) this.injectors.add(name);
           }
@@ -136,6 +143,10 @@ function isKeyedBySelf({ key }: { readonly key?: string }): boolean {
 
 function underscoresOf(name: string): number {
   return name[0] !== "_" ? 0 : name[1] !== "_" ? 1 : 2;
+}
+
+function lastPartOf(name: string): string {
+  return name.replace(/.*[.*]/, "");
 }
 
 function rootOf(name: string): string {

@@ -15,6 +15,7 @@ import type { Statics } from "../flow.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf, type Unit } from "../unit.ts";
 import type { ModelUse, Written } from "./applications.ts";
 import { registered } from "./operands.ts";
+import { placesReplacing } from "./tables.ts";
 
 export interface FoundGuard extends AccessCheck {
   /** The HTTP methods that it lets through. */
@@ -79,18 +80,30 @@ export class AccessChecks {
     const { unit, callee, positional, keywords = [] } = call;
     if (this.#isSwitchedOff(call)) return [];
     const own = this.at({ unit, id: callee }, place, seen);
-    const handed = [
-      ...evident.injectedBy(call),
+    const combined = [
       // One of ours may combine those that it is given: `AnyOf([IsAdmin, IsOwner])`.
       ...(names.definitionsAt(unit, callee).length > 0 ? argumentsOf(call) : []),
       ...evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
-    ].flatMap((part) => this.at(part, place, seen));
+    ];
+    const handed = [
+      ...evident.injectedBy(call).flatMap((dependency) => this.#ofDependency(dependency, place, seen)),
+      ...combined.flatMap((part) => this.at(part, place, seen)),
+    ];
     if (own.length + handed.length === 0) return [];
     const demanded = [
       ...(own.some(asksWhoCalls) && handed.length === 0 ? positional : []),
       ...keywords.flatMap(([name, id]) => (PRIVILEGE.test(name) ? id : [])),
     ];
     return [...own, ...handed, ...demanded.flatMap((id) => this.#demands({ unit, id }, place))];
+  }
+
+  /** A replacement may be conditional, so the check stays, and one that does not check is an exemption from it. */
+  #ofDependency(dependency: Written, place: Place, seen: Set<object>): FoundGuard[] {
+    const guards = this.at(dependency, place, seen);
+    const lifting = (guards.some(asksWhoCalls) ? placesReplacing(this.#statics, dependency) : []).filter(
+      ({ callback }) => !this.#ofOurs(callback, place, new Set(seen)).some(asksWhoCalls),
+    );
+    return [...guards, ...lifting.flatMap((entry) => ofModel(`${guards[0]?.name} replaced`, { exempts: true }, entry))];
   }
 
   /** `@csrf.exempt`, where `csrf` is a library's object. */
@@ -141,8 +154,10 @@ export class AccessChecks {
     );
     const { decorators = [] } = scope;
     const applied = decorators.slice(servedBy?.unit === unit ? decorators.indexOf(servedBy.id) + 1 : 0);
-    const written = [...applied.map((id) => ({ unit, id })), ...dependencies];
-    return written.flatMap((one) => this.at(one, symbol, seen));
+    return [
+      ...applied.flatMap((id) => this.at({ unit, id }, symbol, seen)),
+      ...dependencies.flatMap((dependency) => this.#ofDependency(dependency, symbol, seen)),
+    ];
   }
 
   /** Those that hold for all handlers of a class: its bases, its decorators, and those of `dispatch`. */

@@ -9,6 +9,7 @@ import type { Served } from "./entry-points.ts";
 import { calledTargets, instantiationTargets, modelTargets } from "./model-targets.ts";
 import { methodOf, valueOfDefinition } from "./operands.ts";
 import { referentsOfPath } from "./paths.ts";
+import { replacementsFor } from "./tables.ts";
 
 /** Whoever reads `"shop.guard.Audit"` imports it and calls it. */
 export function pathTargets(flow: Flow, unit: Unit, id: ExpressionId): EdgeTarget[] {
@@ -76,9 +77,10 @@ export function argumentTargets(flow: Flow, definition: Definition): EdgeTarget[
   });
   const isValidated = (body: Definition) =>
     program.catalog.member(hierarchy.lineage(body).libraries, "__init__").method;
+  const replacements = dependencies.flatMap((dependency) => replacementsFor(flow, dependency));
   const called = [
     ...dependencies.flatMap((dependency) => flow.valuesOf(dependency.unit, dependency.id)),
-    ...bodies.filter(isValidated).map((body) => valueOfDefinition(flow, body)),
+    ...[...replacements, ...bodies.filter(isValidated)].map((one) => valueOfDefinition(flow, one)),
   ];
   return [...attached, ...calledTargets(flow, called)];
 }

@@ -7,6 +7,7 @@ import type { Definition } from "../unit.ts";
 import type { Services } from "./entry-points.ts";
 import { argumentTargets } from "./handed-targets.ts";
 import { registered } from "./operands.ts";
+import { replacementsFor } from "./tables.ts";
 
 export class Inputs {
   readonly #inference: Inference;
@@ -38,7 +39,7 @@ export class Inputs {
     const { evident, hierarchy } = this.#inference;
     const dependencies = evident.injectedFor(definition, index);
     const objects = dependencies.flatMap(({ unit, id }) => evident.objects(unit, id));
-    const ours = dependencies.flatMap((dependency) => evident.definitions(dependency));
+    const ours = dependencies.flatMap((one) => [...evident.definitions(one), ...replacementsFor(this.#inference, one)]);
     const givers = ours.flatMap((one) =>
       one.scope.kind === "class" ? hierarchy.methodsOf(one, "__call__", "__init__") : one,
     );

@@ -12,6 +12,7 @@ import { type Definition, definitionsIn, type Unit } from "../unit.ts";
 import { originalNames } from "../uses.ts";
 import { isDecoration, type ModelUse, type Written } from "./applications.ts";
 import { referentsOfPath } from "./paths.ts";
+import { tableEntriesIn } from "./tables.ts";
 
 /** One entry of a registry. */
 export interface Registered {
@@ -155,7 +156,10 @@ function ofFile(statics: Statics, unit: Unit): Summary[] {
       ? ofSetting(statics, unit, unit.spelling(object), [{ kind: "path", expression: value }])
       : [],
   );
-  return [...added, { key: SUMMARY.modules(parentOf(stemOf(unit.path))) }];
+  const stored = tableEntriesIn(statics, unit).flatMap(({ registry, keys, callback }) =>
+    entered(registry, keys, { id: callback.id }),
+  );
+  return [...added, ...stored, { key: SUMMARY.modules(parentOf(stemOf(unit.path))) }];
 }
 
 function ofSetting(
