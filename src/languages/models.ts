@@ -89,6 +89,8 @@ export interface FunctionModel {
   readonly requests?: { readonly url: Operand; readonly method: Operand };
   /** As a decorator, or through the object that it makes, it turns callers away. */
   readonly authenticates?: Authentication;
+  /** The argument that turns that check off, unless it is false. */
+  readonly waivedBy?: Operand;
   /**
    * As a decorator, it lets callers in whom `guards` of the class or the settings would turn away.
    * With `forgery`, it lifts only the check that a request was not forged.
@@ -138,6 +140,8 @@ export interface Serving {
   readonly callback?: Operand;
   /** Its part of the name: a path or a prefix. */
   readonly name?: Operand;
+  /** That takes the place of the part which the mounted router gave itself. */
+  readonly renames?: true;
   /** The HTTP methods. */
   readonly methods?: Operand;
   /** The checks that run first. */

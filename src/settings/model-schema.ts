@@ -53,6 +53,7 @@ const functionModel = z
         kind,
         callback: maybe,
         name: maybe,
+        renames: z.literal(true).optional(),
         methods: maybe,
         guards: maybe,
         isHoisted: z.literal(true).optional(),
@@ -64,6 +65,7 @@ const functionModel = z
     converts: z.literal(true).optional().describe("What it serves gets only the arguments that fit their annotations."),
     requests: z.strictObject({ url: operand, method: operand }).optional().describe("It is a test client's request."),
     authenticates,
+    waivedBy: maybe.describe("The argument that turns that check off, unless it is false."),
     prevents,
     exempts: z
       .literal([true, "forgery"])

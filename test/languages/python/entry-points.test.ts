@@ -209,3 +209,52 @@ test.each([
 ])("whether %s fits %j", (url, parts, fits) => {
   expect(mayMatch(url, pathOf(parts))).toBe(fits);
 });
+
+test("Flask: a mount's prefix replaces the blueprint's own, and an optional token is no check", async () => {
+  const found = await entryPointsOf(`
+    from flask import Blueprint, Flask
+    from flask_jwt_extended import jwt_required
+    from flask_security import auth_token_required
+    notes = Blueprint("notes", __name__, url_prefix="/own")
+    @notes.get("/a")
+    @jwt_required(optional=True)
+    def a(): ...
+    @notes.get("/b")
+    @jwt_required(optional=False)
+    @auth_token_required
+    def b(): ...
+    app = Flask(__name__)
+    app.register_blueprint(notes, url_prefix="/v1")
+  `);
+  expect(found).toEqual(["route GET /v1/a: a [] ()", "route GET /v1/b: b [jwt_required,auth_token_required] ()"]);
+});
+
+test("Starlette: a mount has middleware of its own", async () => {
+  const found = await entryPointsOf(`
+    from starlette.middleware import Middleware
+    from starlette.routing import Mount, Route
+    class RequireAdmin: ...
+    def purge(request): ...
+    routes = [Mount("/admin", routes=[Route("/purge", purge)], middleware=[Middleware(RequireAdmin)])]
+  `);
+  expect(found).toEqual(["route /admin/purge: purge [RequireAdmin] ()"]);
+});
+
+test("Django: AccessMixin checks nothing by itself", async () => {
+  const found = await entryPointsOf(`
+    from django.contrib.auth.mixins import AccessMixin
+    from django.urls import path
+    from django.views import View
+    class Members(AccessMixin):
+        def dispatch(self, request): return self.handle_no_permission()
+    class Open(AccessMixin, View):
+        def get(self): ...
+    class Closed(Members, View):
+        def get(self): ...
+    urlpatterns = [path("a", Open.as_view()), path("b", Closed.as_view())]
+  `);
+  expect(found.filter((route) => route.includes("GET"))).toEqual([
+    "route GET /a: Open.get [] (self)",
+    "route GET /b: Closed.get [Members] (self)",
+  ]);
+});

@@ -205,3 +205,24 @@ test("what the product stores in a library's table is run from there, and what a
     --- templates/a.html
     {{ 1|cost }}   #> price*
   `));
+
+test("Django's own signals are sent by logging out and by making a record, and its queue takes a path", () =>
+  check(`
+    import django_rq
+    from django.contrib.auth import logout
+    from django.contrib.auth.signals import user_logged_out
+    from django.db import models
+    from django.db.models.signals import post_init
+    from django.dispatch import receiver
+    class Note(models.Model): ...
+    @receiver(user_logged_out)
+    def left(): ...
+    @receiver(post_init, sender=Note)
+    def made(): ...
+    def use(request):
+        logout(request)                               #> left*
+        Note()                                        #> made*
+        django_rq.get_queue().enqueue("jobs.purge")   #> implicit:purge*, reference:purge*
+    --- jobs.py
+    def purge(): ...
+  `));

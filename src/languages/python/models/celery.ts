@@ -24,8 +24,8 @@ export const celery: LibraryModel = {
     "celery.*Task": {
       hooks: "run on_* before_start after_return",
       methods: {
-        "delay s si run __call__": { forwards: "held self.run" },
-        "apply apply_async signature subtask map starmap chunks delay_on_commit apply_async_on_commit": {
+        "delay delay_on_commit s si run __call__": { forwards: "held self.run" },
+        "apply apply_async signature subtask map starmap chunks apply_async_on_commit": {
           calls: "held self.run",
         },
       },

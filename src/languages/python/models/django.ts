@@ -7,6 +7,7 @@ const CLIENT = "django.test.Client";
 
 const signals = (sender: string, ...names: string[]): Firing[] =>
   names.map((name) => ({ registry: "signal", key: `'django.db.models.signals.${name}'`, sender }));
+const authSignal = (name: string): Firing => ({ registry: "signal", key: `'django.contrib.auth.signals.${name}'` });
 const RELATION: FunctionModel = { parameters: ["to"], holds: "to to@class" };
 const RENDERING: FunctionModel = { fires: [{ registry: "template-context" }] };
 const VALIDATION = "self.clean self.clean_* fields";
@@ -45,12 +46,11 @@ export const django: LibraryModel = {
     "django.utils.decorators.method_decorator": { guards: "0 0[]" },
     "django.views.decorators.* django.db.transaction.atomic": { returns: "0" },
     "django.contrib.auth.authenticate django.contrib.auth.aauthenticate": {
-      fires: [{ registry: "login-backend", method: "authenticate" }],
+      fires: [{ registry: "login-backend", method: "*authenticate" }, authSignal("user_login_failed")],
     },
     "django.contrib.auth.get_user_model": { returns: "'User'@class", makes: "django.contrib.auth.models.User" },
-    "django.contrib.auth.login": {
-      fires: [{ registry: "signal", key: "'django.contrib.auth.signals.user_logged_in'" }],
-    },
+    "django.contrib.auth.login django.contrib.auth.alogin": { fires: [authSignal("user_logged_in")] },
+    "django.contrib.auth.logout django.contrib.auth.alogout": { fires: [authSignal("user_logged_out")] },
     "django.shortcuts.render": {
       ...RENDERING,
       parameters: ["request", "template_name"],
@@ -92,7 +92,7 @@ export const django: LibraryModel = {
       isRecord: true,
       properties: { "objects _default_manager _base_manager": { makes: QUERY, holds: "owner" } },
       methods: {
-        __init__: { calls: "fields" },
+        __init__: { calls: "fields", fires: signals("self", "pre_init", "post_init") },
         "save save_base": { fires: signals("self", "pre_save", "post_save") },
         delete: { fires: signals("self", "pre_delete", "post_delete") },
         asave: { calls: "self.save" },
@@ -212,6 +212,8 @@ export const django: LibraryModel = {
       authenticates: "identity",
       hooks: "handle_no_permission get_login_url",
     },
+    // It only says how to turn a caller away.
+    "django.contrib.auth.mixins.AccessMixin": { hooks: "get_* handle_no_permission" },
     "django.contrib.auth.mixins.*Mixin": {
       authenticates: "permission",
       guards: "self.permission_required[]",
@@ -265,7 +267,8 @@ export const django: LibraryModel = {
     "django.*.Positive*Field": "ranged",
     "django.*.IntegerField django.*.BigIntegerField django.*.SmallIntegerField django.*.FloatField django.*.DecimalField django.*BooleanField django.*.UUIDField django.*.Date*Field django.*.TimeField django.*.DurationField django.*ChoiceField django.*Choices choices= <int> <uuid>":
       "parsed",
-    "django.*.RegexField django.*.RegexValidator django.*.FileExtensionValidator validators= regex=": "each",
+    "django.*.RegexField django.*.RegexValidator django.*.FileExtensionValidator validators= regex= disabled=True editable=False":
+      "each",
     "django.*.Max*Validator max_length= max_value= max_digits=": "<=",
     "django.*.Min*Validator min_length= min_value=": ">=",
     "required=False blank=True null=True allow_unicode=True allow_empty_file=True": "waiver",

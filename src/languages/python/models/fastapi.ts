@@ -50,6 +50,8 @@ export const fastapi: LibraryModel = {
     "fastapi.testclient.TestClient": { extends: ["starlette.testclient.TestClient"] },
   },
   tables: { "*.dependency_overrides": "replacement" },
-  constraints: { "fastapi.*Query fastapi.*Path fastapi.*Body fastapi.*Form fastapi.*Header fastapi.*Cookie": "free" },
+  constraints: {
+    "fastapi.*Query fastapi.*Path fastapi.*Body fastapi.*Form fastapi.File fastapi.*Header fastapi.*Cookie": "free",
+  },
   inputs: { "fastapi.*Request fastapi.*WebSocket fastapi.*UploadFile fastapi.security.*": "request" },
 };

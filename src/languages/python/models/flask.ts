@@ -1,5 +1,7 @@
 // https://flask.palletsprojects.com/en/stable/api/
-import type { LibraryModel } from "../../models.ts";
+import type { FunctionModel, LibraryModel } from "../../models.ts";
+
+const LOGIN: FunctionModel = { authenticates: "identity", returns: "0" };
 
 export const flask: LibraryModel = {
   library: "Flask",
@@ -9,8 +11,8 @@ export const flask: LibraryModel = {
       calls: "0@template",
       fires: [{ registry: "template-context" }],
     },
-    "flask_login.*login_required flask_jwt_extended.jwt_required flask_security.*auth_required flask_security.*login_required":
-      { authenticates: "identity", returns: "0" },
+    "flask_login.*login_required flask_security.*auth*_required flask_security.*login_required": LOGIN,
+    "flask_jwt_extended.*jwt_required": { ...LOGIN, waivedBy: "optional" },
     "flask_security.*roles_* flask_security.*permissions_*": { authenticates: "permission" },
     "werkzeug.utils.import_string": { calls: "0@import", returns: "0@import any" },
   },
@@ -40,14 +42,15 @@ export const flask: LibraryModel = {
         },
         register_blueprint: {
           parameters: ["blueprint"],
-          serves: { kind: "route", callback: "blueprint", name: "url_prefix" },
+          serves: { kind: "route", callback: "blueprint", name: "url_prefix", renames: true },
         },
         "before_request before_app_request": {
           registers: { registry: "before", key: "self", callback: "decorated 0" },
         },
-        "after_request after_app_request teardown_request errorhandler app_errorhandler": {
-          registers: { registry: "after", key: "self", callback: "decorated 0" },
-        },
+        "after_request after_app_request teardown_request teardown_app_request teardown_appcontext errorhandler app_errorhandler":
+          {
+            registers: { registry: "after", key: "self", callback: "decorated 0" },
+          },
         "template_filter template_global app_template_filter app_template_global": {
           parameters: ["name"],
           registers: { registry: "template-function", key: "name", callback: "decorated" },
@@ -69,7 +72,7 @@ export const flask: LibraryModel = {
       },
     },
     "flask_wtf.*CSRFProtect": { methods: { exempt: { exempts: "forgery", returns: "0" } } },
-    "flask_httpauth.*Auth": { methods: { login_required: { authenticates: "identity", returns: "0" } } },
+    "flask_httpauth.*Auth": { methods: { login_required: { ...LOGIN, waivedBy: "optional" } } },
     "blinker.*Signal": {
       methods: {
         "connect connect_via": { registers: { registry: "signal", key: "self", callback: "decorated 0" } },

@@ -10,12 +10,12 @@ const TASK: FunctionModel = {
 export const huey: LibraryModel = {
   library: "Huey",
   language: "python",
-  functions: { "huey.contrib.djhuey.*task": TASK },
+  functions: { "huey.contrib.djhuey.*task": TASK, "huey.contrib.djhuey.lock_task": {} },
   objects: { "huey.contrib.djhuey.HUEY": "huey.Huey" },
   classes: {
     "huey.api.TaskWrapper": {
       methods: { "s call_local __call__": { forwards: "held" }, "schedule map": { calls: "held" } },
     },
-    "huey.*Huey": { methods: { "task periodic_task": TASK } },
+    "huey.*Huey": { methods: { "task periodic_task context_task": TASK } },
   },
 };

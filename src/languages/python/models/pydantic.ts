@@ -25,12 +25,13 @@ export const pydantic: LibraryModel = {
     },
   },
   constraints: {
-    "builtins.str builtins.bytes builtins.object builtins.list builtins.dict typing*.Any typing*.List typing*.Dict pydantic.*Field pydantic.*constr pydantic.*StringConstraints pydantic.*BaseModel sqlmodel.Field":
+    "builtins.str builtins.bytes builtins.object builtins.list builtins.dict typing*.Any typing*.List typing*.Dict pydantic.*Field pydantic.*constr pydantic.*conbytes pydantic.*conlist pydantic.*conset pydantic.*StringConstraints pydantic.*BaseModel sqlmodel.Field":
       "free",
     "pydantic.*Positive* pydantic.*Negative*": "ranged",
-    "builtins.int builtins.float builtins.bool uuid.UUID datetime.* decimal.Decimal enum.* pydantic.*conint pydantic.*confloat pydantic.*UUID*":
+    "builtins.int builtins.float builtins.bool uuid.UUID datetime.* decimal.Decimal enum.* pydantic.*conint pydantic.*confloat pydantic.*condecimal pydantic.*condate pydantic.*UUID*":
       "parsed",
-    "pydantic.*AfterValidator pydantic.*BeforeValidator re.compile pattern= regex= strict=True": "each",
+    "pydantic.*AfterValidator pydantic.*BeforeValidator pydantic.*PlainValidator pydantic.*WrapValidator re.compile pattern= regex= multiple_of= strict=True allow_inf_nan=False":
+      "each",
     "max_length= max_items= le= annotated_types.MaxLen annotated_types.Le": "<=",
     "min_length= min_items= ge= annotated_types.MinLen annotated_types.Ge": ">=",
     "lt= annotated_types.Lt": "<",

@@ -6,6 +6,7 @@ const PERMISSION: ClassModel = {
   hooks: "has_*permission get_required_*",
   decides: "has_permission has_object_permission",
 };
+const READS = "GET HEAD OPTIONS";
 const SAVING = "self.create self.update";
 
 export const restFramework: LibraryModel = {
@@ -26,7 +27,8 @@ export const restFramework: LibraryModel = {
   classes: {
     "rest_framework.permissions.AllowAny": { admits: "*" },
     "rest_framework.permissions.IsAuthenticated": { ...PERMISSION, authenticates: "identity" },
-    "rest_framework.permissions.*ReadOnly": { ...PERMISSION, authenticates: "identity", admits: "GET HEAD OPTIONS" },
+    "rest_framework.permissions.IsAuthenticatedOrReadOnly": { ...PERMISSION, authenticates: "identity", admits: READS },
+    "rest_framework.permissions.*ReadOnly": { ...PERMISSION, authenticates: "permission", admits: READS },
     "rest_framework.permissions.*": { ...PERMISSION, authenticates: "permission" },
     // It only says who the caller is. Turning a stranger away is left to the permissions.
     "rest_framework.authentication.*": { admits: "*", hooks: "authenticate* enforce_csrf get_model" },
@@ -112,7 +114,7 @@ export const restFramework: LibraryModel = {
       "free",
     "rest_framework.*.IntegerField rest_framework.*.FloatField rest_framework.*.DecimalField rest_framework.*.BooleanField rest_framework.*.UUIDField rest_framework.*.Date*Field rest_framework.*.TimeField rest_framework.*.DurationField rest_framework.*ChoiceField rest_framework.*RelatedField":
       "parsed",
-    "rest_framework.*.RegexField child= read_only=True": "each",
+    "rest_framework.*.RegexField child= read_only=True allow_empty=False": "each",
     "allow_null=True allow_blank=True": "waiver",
   },
   inputs: {

@@ -71,7 +71,7 @@ export const standard: LibraryModel = {
     "socketserver.*RequestHandler.request socketserver.*RequestHandler.rfile": "request",
   },
   sinks: {
-    "os.system os.popen os.exec* os.spawn* asyncio.create_subprocess_*": "shell",
+    "os.system os.popen os.exec* os.spawn* os.posix_spawn* asyncio.create_subprocess_*": "shell",
     "subprocess.run subprocess.call subprocess.check_* subprocess.Popen subprocess.get*output": "shell",
     "builtins.eval builtins.exec builtins.compile": "eval",
     "pickle.load* marshal.load* shelve.open": "deserialisation",

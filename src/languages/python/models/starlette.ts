@@ -1,22 +1,24 @@
 // https://www.starlette.io/
 import type { LibraryModel } from "../../models.ts";
 
+const guards = "middleware[]";
+
 export const starlette: LibraryModel = {
   library: "Starlette",
   language: "python",
   functions: {
     "starlette.routing.Route starlette.routing.WebSocketRoute": {
       parameters: ["path", "endpoint"],
-      serves: { kind: "route", callback: "endpoint", name: "path", methods: "methods[]", alias: "name" },
+      serves: { kind: "route", callback: "endpoint", name: "path", methods: "methods[]", alias: "name", guards },
     },
     "starlette.routing.Mount": {
       parameters: ["path", "app", "routes"],
-      serves: { kind: "route", callback: "app routes", name: "path" },
+      serves: { kind: "route", callback: "app routes", name: "path", guards },
     },
     "starlette.applications.Starlette": {
       makes: "starlette.applications.Starlette",
       parameters: ["debug", "routes"],
-      serves: { kind: "route", callback: "routes", guards: "middleware[]" },
+      serves: { kind: "route", callback: "routes", guards },
     },
     "starlette.middleware.Middleware fastapi.middleware.Middleware": { guards: "0", forwards: "0" },
     "starlette.authentication.requires": { authenticates: "permission" },
@@ -25,7 +27,7 @@ export const starlette: LibraryModel = {
   classes: {
     "starlette.applications.Starlette starlette.routing.Router": {
       methods: {
-        __init__: { serves: { kind: "route", guards: "middleware[]" } },
+        __init__: { serves: { kind: "route", guards } },
         "route websocket_route": {
           parameters: ["path", "methods"],
           serves: { kind: "route", callback: "decorated", name: "path", methods: "methods[]" },

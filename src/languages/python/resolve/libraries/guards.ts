@@ -40,7 +40,7 @@ const GUARD_NAMES = [
   /current_\w*(?:user|admin)$/i,
 ];
 const REFUSAL =
-  /40[13]|forbidden|unauthori[sz]ed|permissiondenied|notauthenticated|authenticationfailed|redirect_to_login|^login_url$/i;
+  /40[13]|forbidden|unauthori[sz]ed|permissiondenied|notauthenticated|authenticationfailed|redirect_to_login|handle_no_permission|^login_url$/i;
 const OPTIONAL = /optional|maybe|^try_|or_none/i;
 const PRIVILEGE = /admin|staff|superuser|perm|role|scope|owner/i;
 
@@ -113,11 +113,15 @@ export class AccessChecks {
     return ofModel(name, program.catalog.member(types, name).method, place);
   }
 
-  /** `HTTPBearer(auto_error=False)` */
+  /** `HTTPBearer(auto_error=False)`, `jwt_required(optional=True)` */
   #isSwitchedOff(call: Call): boolean {
-    const { names, program } = this.#statics;
+    const { names, program, evident } = this.#statics;
     const models = program.catalog.classes([names.libraryName(call.unit, call.callee) ?? ""]);
-    return models.some(({ enforcedBy }) => enforcedBy && call.unit.literal(keywordOf(call, enforcedBy)) === 0);
+    const waivers = evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.waivedBy));
+    return (
+      models.some(({ enforcedBy }) => enforcedBy && call.unit.literal(keywordOf(call, enforcedBy)) === 0) ||
+      waivers.some(({ unit, id }) => unit.literal(id) !== 0)
+    );
   }
 
   /**

@@ -106,7 +106,7 @@ class Mounts {
     });
   }
 
-  #below(branch: Branch, above: Pick<Mounted, "parts" | "guards" | "routers">): Mounted[] {
+  #below(branch: Branch, above: Pick<Mounted, "parts" | "guards" | "routers">, isRenamed = false): Mounted[] {
     const visits = remembered(this.#visits, branch, () => new Set<string>());
     const isOften = visits.size >= MAX_MOUNTS;
     const visit = isOften
@@ -115,12 +115,12 @@ class Mounts {
     if (visits.has(visit) || (branch.router && above.routers.includes(branch.router))) return [];
     visits.add(visit);
     const { application, part, router } = branch;
-    const parts = [...(isOften ? [ANY_TEXT] : above.parts), ...(part === undefined ? [] : [part])];
+    const parts = [...(isOften ? [ANY_TEXT] : above.parts), ...(part === undefined || isRenamed ? [] : [part])];
     const routers = router ? [...above.routers, router] : above.routers;
-    const kind = application?.model.serves?.kind;
+    const { kind, renames } = application?.model.serves ?? {};
     return branch.below.flatMap(({ to, maker, guards: wrappers }): Mounted[] => {
       const here = { parts, routers, guards: [...above.guards, ...branch.guards, ...wrappers] };
-      if (to && "below" in to) return this.#below(to, here);
+      if (to && "below" in to) return this.#below(to, here, renames && part !== undefined);
       return application && kind ? [{ ...here, kind, application, maker, definition: to }] : [];
     });
   }
