@@ -71,9 +71,7 @@ export class PythonCode {
   /** Every site of a file. That of an initializer comes twice: for its variable first, then for the file or class. */
   sitesIn(unit: Unit): readonly PlacedSite[] {
     return remembered(this.#sites, unit, () =>
-      unit.symbols
-        .toReversed()
-        .flatMap((owner) => (unit.detail.sites[owner.index] ?? []).map((site) => ({ ...site, owner }))),
+      unit.symbols.toReversed().flatMap((owner) => unit.sitesOf(owner).map((site) => ({ ...site, owner }))),
     );
   }
 
@@ -171,13 +169,12 @@ export function storesIn(unit: Unit): readonly PythonStore[] {
 }
 
 /** What a symbol's own code does. */
-export function sitesBy(unit: Unit, { index }: CodeSymbol): readonly PythonSite[] {
-  return unit.detail.sites[index] ?? [];
+export function sitesBy(unit: Unit, symbol: CodeSymbol): readonly PythonSite[] {
+  return unit.sitesOf(symbol);
 }
 
 export function importAt(unit: Unit, id: ExpressionId): Import | undefined {
-  const expression = unit.expression(id);
-  return expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
+  return unit.importAt(id);
 }
 
 export function callAtSite(unit: Unit, { kind, expression }: PythonSite): Call | undefined {

@@ -1,6 +1,6 @@
 // Reads statements, and follows control flow far enough to know which assignment reaches each local.
 import type { SyntaxNode } from "../../syntax.ts";
-import { type ExpressionId, MODULE_SCOPE, NONE, UNKNOWN } from "../detail.ts";
+import { MODULE_SCOPE, NONE, UNKNOWN } from "../detail.ts";
 import { readAssignment, readAugmentedAssignment } from "./assignments.ts";
 import { assume, readCondition } from "./conditions.ts";
 import { readDefinition } from "./definitions.ts";
@@ -40,7 +40,7 @@ const READERS = new Map<string, (walk: Walk, node: SyntaxNode) => void>([
   ["return_statement", readReturn],
   ["raise_statement", readRaise],
   ["assert_statement", readAssert],
-  ["delete_statement", (walk, node) => deleteTarget(walk, node)],
+  ["delete_statement", deleteTarget],
   ["global_statement", (walk, node) => borrow(walk, node, "global")],
   ["nonlocal_statement", (walk, node) => borrow(walk, node, "nonlocal")],
   ["type_alias_statement", readAssignment],
@@ -171,7 +171,7 @@ function readReturn(walk: Walk, node: SyntaxNode): void {
 
 function readRaise(walk: Walk, node: SyntaxNode): void {
   for (const raised of walk.children(node)) {
-    const value: ExpressionId = walk.expression(raised, "operand");
+    const value = walk.expression(raised, "operand");
     // `raise Error` constructs it.
     if (raised.type !== "call") walk.protocol("__init__", value, raised);
   }

@@ -2,7 +2,9 @@
 //
 // `"%s!" % name`, `"{}!".format(name)`, `name + "!"` and `f"{name}!"` are the same value, as are `set(x for x in xs)`
 // and `{x for x in xs}`.
+
 import type { SyntaxNode } from "../../syntax.ts";
+import { DECLARATIONS } from "../models/declarations.ts";
 import { operatorBetween, partOf, partsOf, type TextOf } from "./syntax.ts";
 
 /** The text of a string, and the expressions in it. A conversion such as `!r` follows its expression as text. */
@@ -129,19 +131,17 @@ export function asComprehension(call: SyntaxNode, textOf: TextOf): SyntaxNode | 
   return isOfOne && Object.hasOwn(COMPREHENSIONS, name) ? { ...only, type: COMPREHENSIONS[name] as string } : undefined;
 }
 
-/** What declares a field or a parameter, and the keywords by which that is only described. */
-const DECLARES = /Field$|^(?:Query|Path|Body|Form|Header|Cookie|Option|Argument)$/;
-const DESCRIBES = /^(?:description|title|examples?|help|help_text|label|verbose_name)$/;
-
-/** Without those, and those that say what goes without saying: `super(Job, self)`, `options.get("size", None)`. */
+/** Without descriptions, and those that say what goes without saying: `super(Job, self)`, `options.get("size", None)`. */
 export function essentialArguments(
   name: string,
   given: readonly SyntaxNode[],
   isOwn: (node: SyntaxNode) => boolean,
   textOf: TextOf,
 ): readonly SyntaxNode[] {
-  if (DECLARES.test(name))
-    return given.filter((it) => it.type !== "keyword_argument" || !DESCRIBES.test(textOf(partOf(it, "name"))));
+  if (DECLARATIONS.callee.test(name))
+    return given.filter(
+      (it) => it.type !== "keyword_argument" || !DECLARATIONS.description.test(textOf(partOf(it, "name"))),
+    );
   const [first, second, ...more] = given;
   if (!second || more.length > 0) return given;
   if (name === "super" && first && isOwn(second) && textOf(first) === textOf(classNameAround(first))) return [];

@@ -2,7 +2,7 @@
 
 import type { ExpressionId } from "../detail.ts";
 import { functionCallTargets, withWrapperObjects } from "./callbacks.ts";
-import { accepts, type Call, callAt } from "./calls.ts";
+import { accepts, type Call, callOf } from "./calls.ts";
 import { constructionTargets, inheritedMethodTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
 import { guessedTargets, isData, namesakeTargets, type WantedMethod } from "./guesses.ts";
@@ -49,9 +49,7 @@ export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
 function computedCalleeTargets(flow: Flow, call: Call): EdgeTarget[] {
   const { unit, callee } = call;
   if (unit.expression(callee).kind === "attribute") return [];
-  const fetches = flow.names
-    .denote(unit, callee)
-    .flatMap((one) => (one.kind === "computed" && callAt(one.unit, one.id)) || []);
+  const fetches = flow.names.denote(unit, callee).flatMap((one) => callOf(one) ?? []);
   return [...fetches.flatMap((fetch) => blindlyFetchedTargets(flow, fetch)), ...globalsTargets(flow, call)];
 }
 

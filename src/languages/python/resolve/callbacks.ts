@@ -51,7 +51,7 @@ export function narrowedToMade(
   context: string,
   edges: readonly (Edge | SlotEdge)[],
 ): (Edge | SlotEdge)[] | undefined {
-  const sites = maker.unit.detail.sites[maker.symbol.index] ?? [];
+  const sites = maker.unit.sitesOf(maker.symbol);
   if (sites.some((site) => covers(context, contextCovering(maker, site) ?? ""))) return undefined;
   return edges.flatMap<Edge | SlotEdge>((edge) => {
     const target = "slot" in edge ? edge : asMadeIn(maker, context, edge);
@@ -90,9 +90,9 @@ export function withWrapperObjects(flow: Flow, values: readonly AbstractValue[],
     const method = flow.program.definitionOf(target.callee);
     if (!method?.owner || !classes.includes(method.owner)) return target;
     flow.program.lookups.note(LOOKUP.file(method.unit.path));
-    const callsField = method.unit.detail.sites[method.symbol.index]?.some(
-      (site) => contextCovering(method, site) === WRAPPED_COVERED,
-    );
+    const callsField = method.unit
+      .sitesOf(method.symbol)
+      .some((site) => contextCovering(method, site) === WRAPPED_COVERED);
     return callsField
       ? [{ ...target, context: WRAPPED_COVERED }, ...targetsOf(wrapped, "implicit", "dispatch")]
       : target;

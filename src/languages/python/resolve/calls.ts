@@ -1,5 +1,6 @@
 // A call in its place, and how its arguments meet a function's parameters.
-import type { CallExpression, ExpressionId, PythonParameter } from "../detail.ts";
+import { type CallExpression, type ExpressionId, type PythonParameter, UNKNOWN } from "../detail.ts";
+import type { Denotation } from "./names.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 export interface Call extends CallExpression {
@@ -12,12 +13,25 @@ export function callAt(unit: Unit, id: ExpressionId): Call | undefined {
   return expression.kind === "call" ? placed(unit, id, expression) : undefined;
 }
 
+export function callOf(value: Denotation): Call | undefined {
+  return value.kind === "computed" ? callAt(value.unit, value.id) : undefined;
+}
+
+/** `route`, of the decorators `route` and `route("/")`. */
+export function withoutArguments(unit: Unit, decorator: ExpressionId): ExpressionId {
+  return callAt(unit, decorator)?.callee ?? decorator;
+}
+
+export function argumentsIn({ positional, keywords = [] }: CallExpression): ExpressionId[] {
+  return [...positional, ...keywords.map(([, id]) => id)];
+}
+
 export function placed(unit: Unit, id: ExpressionId, { callee, positional, keywords }: CallExpression): Call {
   return { kind: "call", callee, positional, keywords, unit, id };
 }
 
 export function isSuperCall(unit: Unit, id: ExpressionId): boolean {
-  return unit.spelling(callAt(unit, id)?.callee ?? 0) === "super";
+  return unit.spelling(callAt(unit, id)?.callee ?? UNKNOWN) === "super";
 }
 
 export function keywordOf(call: CallExpression, name: string): ExpressionId | undefined {

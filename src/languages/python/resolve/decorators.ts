@@ -1,5 +1,5 @@
 // Whether a decorator enters its function somewhere, so that others can call it, or merely wraps it.
-import { type Call, callAt } from "./calls.ts";
+import { type Call, withoutArguments } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { LOOKUP } from "./keys.ts";
 import { isStandard } from "./standard-library.ts";
@@ -11,7 +11,7 @@ const PASSIVE_LIBRARY =
 
 export function isRegistering(flow: Flow, decoration: Call): boolean {
   const { unit, callee } = decoration;
-  const written = callAt(unit, callee)?.callee ?? callee;
+  const written = withoutArguments(unit, callee);
   const library = flow.names.libraryName(unit, written);
   if (library !== undefined) {
     return isStandard(library) ? /register/.test(library) : !PASSIVE_LIBRARY.test(library);

@@ -1,6 +1,8 @@
 // Numbers a file's expressions so that two versions of it give equal numbers to equal code, wherever it stands.
+
 import { remembered } from "../../../support/collections.ts";
 import type { ExpressionId, PythonExpression } from "../detail.ts";
+import { argumentsIn } from "./calls.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 /** Gives each text a number of its own. The versions that are compared must share one. */
@@ -107,7 +109,7 @@ export function partsOf(expression: PythonExpression): readonly ExpressionId[] {
     case "item":
       return [expression.object, ...expression.keys];
     case "call":
-      return [expression.callee, ...expression.positional, ...(expression.keywords?.map(([, value]) => value) ?? [])];
+      return [expression.callee, ...argumentsIn(expression)];
     case "display":
       return [...expression.items, ...(expression.keys ?? [])];
     case "template":

@@ -2,7 +2,7 @@
 import { compareText } from "../../../support/collections.ts";
 import type { Tracked } from "../../lookups.ts";
 import type { BudgetCut, CodeSymbol, Confidence, Edge, Resolution, SlotEdge } from "../../resolver.ts";
-import type { PythonSite, TemplateUse } from "../detail.ts";
+import { type PythonSite, type TemplateUse, UNKNOWN } from "../detail.ts";
 import { callTargets } from "./call-targets.ts";
 import {
   asDecorating,
@@ -22,7 +22,7 @@ import type { Flow } from "./flow.ts";
 import { exportTargets, importTargets } from "./import-targets.ts";
 import type { Inference } from "./inference.ts";
 import { LOOKUP } from "./keys.ts";
-import { argumentTargets, mayBeServed, pathTargets } from "./libraries/handed-targets.ts";
+import { argumentTargets, mayHaveArgumentTargets, pathTargets } from "./libraries/handed-targets.ts";
 import { listedTargets } from "./libraries/listed.ts";
 import { templateTargets } from "./libraries/templates.ts";
 import { isCutShort, MAX_ANCESTORS } from "./lineage.ts";
@@ -58,7 +58,7 @@ export class Edges {
     const runsOnImport = caller.kind === "file" || caller.kind === "class";
     const maker = definition?.scope.kind === "function" ? definition : undefined;
     let isContextual = maker !== undefined && dependsOnReceiver(this.#inference, maker);
-    const sites = unit.detail.sites[caller.index] ?? [];
+    const sites = unit.sitesOf(caller);
     for (const site of sites) {
       const covering = maker && contextCovering(maker, site);
       for (const found of [...this.#targetsAt(unit, site), ...this.#listedAt(unit, caller, site)]) {
@@ -86,7 +86,7 @@ export class Edges {
   #cutAt(unit: Unit, { kind, expression, line }: PythonSite): BudgetCut | undefined {
     const call = kind === "call" ? callAt(unit, expression) : undefined;
     if (!call || !isComputedGetattr(call) || !matcherOf(this.#inference.names, call)) return undefined;
-    const isCut = this.#inference.ask((flow) => flow.valuesOf(unit, call.positional[0] ?? 0).includes(CUT_VALUE));
+    const isCut = this.#inference.ask((flow) => flow.valuesOf(unit, call.positional[0] ?? UNKNOWN).includes(CUT_VALUE));
     return isCut
       ? {
           line,
@@ -100,7 +100,7 @@ export class Edges {
   #implied(definition: Definition): EdgeTarget[] {
     const variable = definition.scope.decorators && definition.parent?.variable(definition.name);
     return [
-      ...(mayBeServed(definition) ? this.#inference.ask((flow) => argumentTargets(flow, definition)) : []),
+      ...(mayHaveArgumentTargets(definition) ? this.#inference.ask((flow) => argumentTargets(flow, definition)) : []),
       ...targetsOf(preparationsFor(this.#inference, definition), "implicit", "exact"),
       ...targetsOf(variable ? this.#inference.ask((flow) => registeredOn(flow, variable)) : [], "implicit", "dispatch"),
     ];

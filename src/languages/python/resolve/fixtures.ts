@@ -69,7 +69,7 @@ function fixturesVisibleTo({ program, hierarchy }: Statics, { unit, owner }: Def
   let directory = unit.path;
   do {
     directory = parentOf(directory);
-    const shared = program.unit(program.layout.fileOf(join(directory, "conftest")));
+    const shared = program.moduleAt(join(directory, "conftest"));
     if (shared) places.push(shared.module);
   } while (directory);
   return places.map(({ id }) => (program.sources.summaries(SUMMARY.fixtures(id))[0]?.value ?? []) as FixtureSummary[]);

@@ -1,7 +1,7 @@
 // Methods that an attribute could be when its object is unknown: by name, by arity, and by what else is done with it.
 import type { EdgeKind } from "../../resolver.ts";
 import { type AttributeExpression, type ExpressionId, FACT_KEY } from "../detail.ts";
-import type { Call } from "./calls.ts";
+import { argumentsIn, type Call } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import { type ClassHierarchy, hasAny, unsharedMethods } from "./hierarchy.ts";
 import { type MethodRole, SUMMARY } from "./keys.ts";
@@ -113,7 +113,7 @@ function methodsByName(flow: Flow, unit: Unit, read: AttributeExpression, wanted
  *   scheduler.add("rotate_keys")
  */
 export function namesakeTargets(flow: Flow, call: Call): EdgeTarget[] {
-  const { unit, callee, positional, keywords = [] } = call;
+  const { unit, callee } = call;
   if (unit.realm !== "product") return [];
   const written = unit.expression(callee);
   const spelled = unit.spelling(callee);
@@ -124,7 +124,7 @@ export function namesakeTargets(flow: Flow, call: Call): EdgeTarget[] {
   const objects = written.kind === "attribute" ? flow.valuesOf(unit, written.object) : [];
   const isOnUnknown = objects.length > 0 && objects.every(({ kind }) => kind === "unknown");
   const isMethod = () => flow.hierarchy.methodsNamed(unit, "method", spelled, 0)?.length !== 0;
-  const texts = [...positional, ...keywords.map(([, id]) => id)].flatMap((id) => lastNameIn(unit, id) ?? []);
+  const texts = argumentsIn(call).flatMap((id) => lastNameIn(unit, id) ?? []);
   const isHandedOut = texts.length > 0 && !isBuiltinAttribute(spelled) && flow.valuesOf(unit, callee).some(isForeign);
   return [
     ...(isUnbound || (isOnUnknown && isDistinctive(spelled) && !isMethod()) ? guess(spelled, "call") : []),

@@ -27,7 +27,7 @@ function fieldFactories({ order }: Lineage): HookSummary[] {
   return order
     .flatMap(({ annotatedVariables }) => annotatedVariables)
     .filter(({ home, values }) => values.some((id) => home.unit.expression(id).kind === "call"))
-    .flatMap((field) => initializersOf(field).map((id) => [id, "use", "dispatch"] as const));
+    .flatMap((field) => initializerIdsOf(field).map((id) => [id, "use", "dispatch"] as const));
 }
 
 /** Whether a class has a base from a library of which no model says what it calls. */
@@ -65,12 +65,12 @@ function membersUsedByBases(statics: Statics, definition: Definition, lineage: L
     if (!overrides && !isHook && !(isUnknown && /^(?:[^_]|__call__)/.test(name))) return [];
     return [
       ...methods.map(({ id }) => [id, "implicit", overrides || isHook ? "dispatch" : "guess", ...deferred] as const),
-      ...(isHook && deferred.length > 0 ? initializersOf(member) : []).map((id) => [id, "use", "dispatch"] as const),
+      ...(isHook && deferred.length > 0 ? initializerIdsOf(member) : []).map((id) => [id, "use", "dispatch"] as const),
     ];
   });
 }
 
-function initializersOf(field: BoundVariable): string[] {
+function initializerIdsOf(field: BoundVariable): string[] {
   return symbolsOf(field).map((symbol) => field.home.unit.sources.idOf(symbol));
 }
 

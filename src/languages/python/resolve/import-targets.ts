@@ -7,8 +7,7 @@ import type { EdgeTarget } from "./targets.ts";
 import { definitionsIn, symbolsOf, type Unit } from "./unit.ts";
 
 export function importTargets(statics: Statics, unit: Unit, id: ExpressionId): EdgeTarget[] {
-  const expression = unit.expression(id);
-  const imported = expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
+  const imported = unit.importAt(id);
   if (!imported) return [];
   const modules = statics.names.filesRunBy(unit, imported).flatMap((path): EdgeTarget | [] => {
     const callee = statics.program.sources.file(path)?.symbols[0];
@@ -35,17 +34,13 @@ function reExported({ program, names }: Statics, unit: Unit, id: ExpressionId, i
   if (member === undefined) return [];
   if (member !== "*") {
     const name = alias ?? member;
-    return offers(unit, name) && unit.module.variable(name)?.values.includes(id) ? names.referents(unit, id) : [];
+    return unit.offers(name) && unit.module.variable(name)?.values.includes(id) ? names.referents(unit, id) : [];
   }
   const stem = program.layout.locate(unit.path, imported);
-  const source = stem === undefined ? undefined : program.unit(program.layout.fileOf(stem));
+  const source = stem === undefined ? undefined : program.moduleAt(stem);
   if (stem === undefined || !source) return [];
   const candidates = source.exported ?? source.module.variables.map(({ name }) => name);
   return candidates
-    .filter((name) => offers(source, name) && offers(unit, name))
+    .filter((name) => source.offers(name) && unit.offers(name))
     .flatMap((name) => names.memberOf(stem, name));
-}
-
-function offers({ exported }: Unit, name: string): boolean {
-  return exported?.includes(name) ?? !name.startsWith("_");
 }

@@ -47,7 +47,7 @@ export const LOOKUP = {
 
 export type MethodRole = "method" | "getter" | "setter" | "deleter";
 
-/** The keys of the summaries that `summaries.ts` writes. */
+/** The keys of the summaries that `summaries.ts` and `libraries/registrations.ts` write. */
 export const SUMMARY = {
   /** A class's own `Lineage`. */
   lineage: (id: string) => `lineage ${id}`,

@@ -1,6 +1,6 @@
 // What a class derives from. It needs only names, so it is worked out in the first round, and kept as a summary.
 import type { Tracked } from "../../lookups.ts";
-import type { ExpressionId } from "../detail.ts";
+import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import type { Catalog } from "./libraries/catalog.ts";
 import type { Denotation, Names } from "./names.ts";
 import type { BoundVariable, Definition, Unit } from "./unit.ts";
@@ -47,7 +47,7 @@ export class Lineages {
       return {
         order,
         libraries: order.flatMap((one) => this.#basesOf(one).libraries).filter((name) => !INERT_BASE.test(name)),
-        metaclasses: declarer ? this.#names.definitionsAt(declarer.unit, declarer.scope.metaclass ?? 0) : [],
+        metaclasses: declarer ? this.#names.definitionsAt(declarer.unit, declarer.scope.metaclass ?? UNKNOWN) : [],
         isProtocol: this.#basesOf(derived).libraries.some((name) => name.endsWith(".Protocol")),
       };
     });

@@ -56,7 +56,7 @@ export class Names {
   referents(unit: Unit, id: ExpressionId): readonly Referent[] {
     const expression = unit.expression(id);
     if (expression.kind === "name") return this.lookUp(unit.definition(expression.scope), expression.name);
-    const imported = expression.kind === "import" ? unit.detail.imports[expression.index] : undefined;
+    const imported = unit.importAt(id);
     return imported ? this.#importedBy(unit, imported) : [];
   }
 
@@ -76,7 +76,7 @@ export class Names {
   memberOf(stem: Stem, name: string): readonly Referent[] {
     return this.#members.get(stem, name, () => {
       const { layout } = this.#program;
-      const unit = this.#program.unit(layout.fileOf(stem));
+      const unit = this.#program.moduleAt(stem);
       const variable = unit?.module.variable(name);
       const submodule = layout.submodule(stem, name);
       const found: Referent[] = variable
@@ -123,7 +123,7 @@ export class Names {
     const stem = layout.locate(unit.path, imported);
     if (stem === undefined) return [];
     const files = layout.filesRunBy(stem, imported.module.split(".").length);
-    const exported = imported.member === "*" ? this.#program.unit(layout.fileOf(stem))?.exported : undefined;
+    const exported = imported.member === "*" ? this.#program.moduleAt(stem)?.exported : undefined;
     for (const name of exported ?? (imported.member ? [imported.member] : [])) {
       const submodule = layout.submodule(stem, name);
       if (submodule !== undefined) files.push(...layout.filesRunBy(submodule, 1));
@@ -153,8 +153,8 @@ export class Names {
     for (const unit of reached) {
       for (const imported of unit.starImports) {
         const stem = this.#program.layout.locate(unit.path, imported);
-        const source = stem === undefined ? undefined : this.#program.unit(this.#program.layout.fileOf(stem));
-        if (stem === undefined || !source || !(source.exported?.includes(name) ?? !name.startsWith("_"))) continue;
+        const source = stem === undefined ? undefined : this.#program.moduleAt(stem);
+        if (stem === undefined || !source?.offers(name)) continue;
         const variable = source.module.variable(name);
         const submodule = this.#program.layout.submodule(stem, name);
         if (variable) found.push({ kind: "variable", variable });

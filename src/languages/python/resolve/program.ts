@@ -5,7 +5,7 @@ import type { CodeSymbol, Sources } from "../../resolver.ts";
 import { FACT_KEY, type PythonDetail } from "../detail.ts";
 import type { Call } from "./calls.ts";
 import { LOOKUP, type Realm } from "./keys.ts";
-import { Layout, realmOf } from "./layout.ts";
+import { Layout, realmOf, type Stem } from "./layout.ts";
 import type { Catalog } from "./libraries/catalog.ts";
 import { TrackedPairMap } from "./pair-map.ts";
 import { type Definition, Unit } from "./unit.ts";
@@ -77,6 +77,11 @@ export class PythonProgram {
     const isCore = (path: string) => loaded.has(path) && earlier.has(path) && this.#realmOf(path) === "product";
     for (const path of [...earlier, ...loaded]) if (!isCore(path)) this.sources.file(path)?.release?.();
     return loaded;
+  }
+
+  /** Undefined for a namespace package. */
+  moduleAt(stem: Stem): Unit | undefined {
+    return this.unit(this.layout.fileOf(stem));
   }
 
   unitsAt(paths: Iterable<string>): Unit[] {

@@ -34,7 +34,6 @@ const GET: Access = { accessor: "getter", position: 0, descriptorMethod: "__get_
 const ACCESSES: Partial<Record<SiteKind, Access>> = {
   value: { ...GET, handedOnAs: "reference" },
   entry: { ...GET, handedOnAs: "registration" },
-  export: { ...GET, handedOnAs: "export" },
   write: { accessor: "setter", position: 1, descriptorMethod: "__set__", interceptor: "__setattr__" },
   delete: { accessor: "deleter", position: 2, descriptorMethod: "__delete__", interceptor: "__delattr__" },
 };

@@ -3,7 +3,7 @@
 // `Members().show()` enters `Controller.show` in a context in which `self.who()` is not `Admins.who`.
 // The context only removes edges, so the stored ones are narrowed, and nothing is resolved again.
 import type { CodeSymbol, Edge, SlotEdge } from "../../resolver.ts";
-import type { AttributeExpression, PythonSite } from "../detail.ts";
+import { type AttributeExpression, type PythonSite, UNKNOWN } from "../detail.ts";
 import { callAt, isSuperCall } from "./calls.ts";
 import type { Flow, Statics } from "./flow.ts";
 import type { EdgeTarget } from "./targets.ts";
@@ -36,8 +36,7 @@ export function withReceiver(
 /** Whether a method calls others on its own receiver, which could be of several classes. */
 export function dependsOnReceiver({ program, hierarchy }: Statics, method: Definition): boolean {
   const { unit, owner, symbol } = method;
-  if (!owner || program.isLarge || !unit.detail.sites[symbol.index]?.some((site) => ownCallAt(unit, site)))
-    return false;
+  if (!owner || program.isLarge || !unit.sitesOf(symbol).some((site) => ownCallAt(unit, site))) return false;
   return hierarchy.familySize(owner) > 1;
 }
 
@@ -52,7 +51,7 @@ export function narrowedToReceiver(
   const [receiver] = method ? statics.program.definitionsWithIds([context.slice(RECEIVER.length)]) : [];
   if (!method || !receiver) return undefined;
   const { unit } = method;
-  const sites = (unit.detail.sites[caller.index] ?? []).filter(({ kind }) => kind === "call");
+  const sites = unit.sitesOf(caller).filter(({ kind }) => kind === "call");
   return edges.flatMap((edge) => {
     if ("slot" in edge) return edge;
     const place = { unit, receiver, sites: sites.filter(({ line }) => line === edge.line) };
@@ -71,7 +70,7 @@ interface Place {
 function narrowedCall({ program, hierarchy }: Statics, { unit, sites, receiver }: Place, edge: Edge): Edge | undefined {
   const { name } = edge.callee;
   const owner = program.definitionOf(edge.callee)?.owner;
-  const naming = sites.filter((site) => unit.spelling(callAt(unit, site.expression)?.callee ?? 0) === name);
+  const naming = sites.filter((site) => unit.spelling(callAt(unit, site.expression)?.callee ?? UNKNOWN) === name);
   const reads = naming.flatMap((site) => ownCallAt(unit, site) ?? []);
   if (!owner || reads.length === 0 || reads.length < naming.length) return edge;
   const { variables, fields, overrides } = hierarchy.members(receiver, name, true);

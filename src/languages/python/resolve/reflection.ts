@@ -1,5 +1,5 @@
 // `getattr` with a computed name.
-import type { ExpressionId } from "../detail.ts";
+import { type ExpressionId, UNKNOWN } from "../detail.ts";
 import { type Call, callAt } from "./calls.ts";
 import type { Flow } from "./flow.ts";
 import type { Names } from "./names.ts";
@@ -63,7 +63,7 @@ function functionsOn(flow: Flow, { unit, positional: [object = 0] }: Call, match
 
 /** Understands a template such as `"visit_" + kind`, a constant, and an element of a list of literals. */
 export function matcherOf(names: Names, call: Call): Matcher | undefined {
-  return isComputedGetattr(call) ? matcherAt(names, call.unit, call.positional[1] ?? 0) : undefined;
+  return isComputedGetattr(call) ? matcherAt(names, call.unit, call.positional[1] ?? UNKNOWN) : undefined;
 }
 
 /** `globals()[f"do_{verb}"]` is any function of the module whose name fits. */
@@ -72,7 +72,7 @@ export function globalsTargets({ names }: Flow, { unit, callee }: Call): EdgeTar
     const item = value.kind === "computed" && value.unit === unit ? unit.expression(value.id) : undefined;
     const table = item?.kind === "item" ? callAt(unit, item.object) : undefined;
     if (item?.kind !== "item" || !table || unit.spelling(table.callee) !== "globals") return [];
-    const matches = matcherAt(names, unit, item.keys[0] ?? 0);
+    const matches = matcherAt(names, unit, item.keys[0] ?? UNKNOWN);
     const variables = unit.module.variables.filter(({ name }) => matches?.(name) ?? name[0] !== "_");
     const functions = variables.flatMap(definitionsIn).filter(({ scope }) => scope.kind === "function");
     return targetsOf(functions, "call", matches ? "dispatch" : "guess");
@@ -100,7 +100,7 @@ function matcherAt(names: Names, unit: Unit, id: ExpressionId): Matcher | undefi
 }
 
 export function variablesOf({ program, hierarchy }: Flow, value: AbstractValue): BoundVariable[] {
-  if (value.kind === "module") return program.unit(program.layout.fileOf(value.stem))?.module.variables ?? [];
+  if (value.kind === "module") return program.moduleAt(value.stem)?.module.variables ?? [];
   if (!isObject(value)) return [];
   const classes = value.orSubclass ? hierarchy.family(value.definition) : [value.definition];
   return [...new Set(classes.flatMap((one) => hierarchy.order(one)))].flatMap(({ variables }) => variables);

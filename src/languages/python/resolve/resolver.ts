@@ -161,7 +161,7 @@ export class PythonResolver implements Resolver {
     const leadsToTarget = (edge: Edge | SlotEdge) =>
       "slot" in edge ? sources.summaries(edge.slot).some(({ symbol }) => symbol === target) : edge.callee === target;
     if (edges.some((edge) => edge.line === line && leadsToTarget(edge))) return true;
-    const attributes = (unit.detail.sites[user.index] ?? []).flatMap((site) => {
+    const attributes = unit.sitesOf(user).flatMap((site) => {
       const read = unit.expression(site.expression);
       return site.line === line && read.kind === "attribute" && read.name === target.name ? [read] : [];
     });

@@ -2,7 +2,7 @@
 import type { Tracked } from "../../lookups.ts";
 import type { CodeSymbol, Summary } from "../../resolver.ts";
 import { FACT_KEY, isPlainData } from "../detail.ts";
-import { callAt } from "./calls.ts";
+import { callAt, withoutArguments } from "./calls.ts";
 import { fixturesOffered } from "./fixtures.ts";
 import type { Statics } from "./flow.ts";
 import { hooksOf } from "./hooks.ts";
@@ -107,7 +107,7 @@ export class Summariser {
     });
     return makers.some((id) => {
       const callee = callAt(unit, id)?.callee;
-      return callee !== undefined && this.#names.definitionsAt(unit, callAt(unit, callee)?.callee ?? callee).length > 0;
+      return callee !== undefined && this.#names.definitionsAt(unit, withoutArguments(unit, callee)).length > 0;
     });
   }
 
@@ -120,8 +120,8 @@ export class Summariser {
     const role = written.length === 1 && only?.kind === "definition" ? roleOf(unit.definition(only.scope)) : undefined;
     if (only?.kind !== "definition" || (role !== "method" && role !== "getter")) return ["other", home.id];
     const decorators = (only.decorations ?? []).flatMap((decoration) => {
-      const decorator = callAt(unit, decoration)?.callee ?? decoration;
-      return this.#names.denote(unit, callAt(unit, decorator)?.callee ?? decorator);
+      const decorator = withoutArguments(unit, decoration);
+      return this.#names.denote(unit, withoutArguments(unit, decorator));
     });
     if (decorators.some(({ kind }) => kind === "computed")) return ["other", home.id];
     const ids = decorators.flatMap((decorator) => (decorator.kind === "definition" ? decorator.definition.id : []));

@@ -12,6 +12,7 @@ import {
   type PythonDetail,
   type PythonExpression,
   type PythonScope,
+  type PythonSite,
   type PythonStore,
   type ScopeId,
   type Variable,
@@ -99,6 +100,21 @@ export class Unit {
 
   definitionOf(symbol: CodeSymbol): Definition | undefined {
     return this.#bySymbol.get(symbol.index);
+  }
+
+  /** What a symbol's own code does. It notes no look-up. */
+  sitesOf({ index }: CodeSymbol): readonly PythonSite[] {
+    return this.detail.sites[index] ?? [];
+  }
+
+  importAt(id: ExpressionId): Import | undefined {
+    const expression = this.expression(id);
+    return expression.kind === "import" ? this.detail.imports[expression.index] : undefined;
+  }
+
+  /** Whether `import *` takes this name from it. */
+  offers(name: string): boolean {
+    return this.exported?.includes(name) ?? !name.startsWith("_");
   }
 
   definitionsNamed(name: string): readonly Definition[] {

@@ -1,7 +1,7 @@
 // Indexes of one file: by the names that it calls, hands on and stores into, and by what it does with parameters.
 import { append, remembered } from "../../../support/collections.ts";
 import { containerOf, type ExpressionId, type PythonSite, type PythonStore, UNKNOWN } from "../detail.ts";
-import { type Call, callAt } from "./calls.ts";
+import { argumentsIn, type Call, callAt, withoutArguments } from "./calls.ts";
 import type { Definition, Unit } from "./unit.ts";
 
 export interface Uses {
@@ -29,7 +29,7 @@ export function indexUses(unit: Unit): Uses {
   expressions.forEach((expression, id) => {
     if (expression.kind === "definition") {
       const call = callAt(unit, expression.decorations?.at(-1) ?? UNKNOWN);
-      const method = call && unit.expression(callAt(unit, call.callee)?.callee ?? call.callee);
+      const method = call && unit.expression(withoutArguments(unit, call.callee));
       if (call && method?.kind === "attribute")
         append(decorations, unit.spelling(method.object), { decorated: unit.definition(expression.scope), call });
     }
@@ -147,8 +147,7 @@ export function indexParameterUses(unit: Unit): Map<Definition, ParameterUses> {
       if (callee.index > 0 || !user.scope.receiver) usesOf(user).called.add(callee.index);
     }
     if (PASSIVE_CALLEE.test(unit.spelling(expression.callee))) continue;
-    expression.positional.forEach(keep);
-    for (const [, value] of expression.keywords ?? []) keep(value);
+    argumentsIn(expression).forEach(keep);
   }
   return index;
 }

@@ -33,7 +33,7 @@ export interface LibraryValue {
   readonly kind: "library";
   /** `named` is the object of that dotted name, `result` what calling it gives, and `member` an attribute of a result. */
   readonly form: "named" | "result" | "member";
-  /** `agents.Agent`, under whatever alias it was imported.  Of a member, only the kind of library is kept. */
+  /** `agents.Agent`, under whatever alias it was imported. Of a member, only the kind of library is kept. */
   readonly name: string;
   /** What a result keeps, by its model: the class of a query's rows, the target of a thread. */
   readonly held?: AbstractValue;

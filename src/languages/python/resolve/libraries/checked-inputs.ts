@@ -7,9 +7,9 @@ import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import { firstIn } from "../lineage.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf } from "../unit.ts";
-import type { Written } from "./applications.ts";
 import { declaredConstraints, holeConstraints, validatorConstraint } from "./constraints.ts";
 import type { Served, Services } from "./entry-points.ts";
+import type { Written } from "./model-uses.ts";
 import { textsAt } from "./texts.ts";
 import { holesIn } from "./urls.ts";
 
@@ -25,7 +25,7 @@ export function checkedInputsIn(
   const checking = program.sources.summaries(SUMMARY.validating).map(({ symbol }) => symbol);
   const paths = new Set(checking.length > 0 ? words().flatMap((word) => program.sources.mentioning(word)) : []);
   const classes = checking.flatMap((symbol) => (paths.has(symbol.path) && program.definitionOf(symbol)) || []);
-  const converting = served.flatMap(({ definition, application }) => (application?.model.converts ? definition : []));
+  const converting = served.flatMap(({ definition, use }) => (use?.model.converts ? definition : []));
   const dependencies = withDependencies(statics, converting).filter((one) => !converting.includes(one));
   return [
     ...served.flatMap((one) => argumentsOf(statics, one)),
@@ -46,15 +46,15 @@ function withDependencies({ evident, hierarchy }: Statics, handlers: readonly De
 
 function argumentsOf(
   statics: Statics,
-  { definition, parts = [], application }: Pick<Served, "definition" | "parts" | "application">,
-  isConverted = application?.model.converts,
+  { definition, parts = [], use }: Pick<Served, "definition" | "parts" | "use">,
+  isConverted = use?.model.converts,
 ): CheckedInput[] {
   const { unit, scope, symbol } = definition;
   const holes = holesIn(parts);
   const parameters = (isConverted ? (scope.parameters ?? []) : []).filter(
     (_, index) => statics.evident.injectedFor(definition, index).length === 0,
   );
-  const call = application?.call;
+  const call = use?.call;
   const line = call?.unit.lineOf(call.id) ?? 1;
   const mount = call ? [{ path: call.unit.path, line, ...spanOf(line) }] : [];
   return unique([...holes.keys(), ...parameters.map(({ name }) => name)]).map((name) => {

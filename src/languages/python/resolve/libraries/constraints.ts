@@ -7,7 +7,7 @@ import { type Call, callAt } from "../calls.ts";
 import type { Statics } from "../flow.ts";
 import type { Denotation } from "../names.ts";
 import type { Definition, Unit } from "../unit.ts";
-import type { Written } from "./applications.ts";
+import type { Written } from "./model-uses.ts";
 
 const PARSED: Constraint = { name: "parsed", isParsed: true };
 const NOTHING: Constraint = { name: "None", isWaiver: true };

@@ -7,14 +7,14 @@ import { SUMMARY } from "../keys.ts";
 import { baseOf, stemOf } from "../layout.ts";
 import { firstIn } from "../lineage.ts";
 import { type Definition, definitionsIn } from "../unit.ts";
-import type { ModelUse } from "./applications.ts";
 import { entryFor, fitsMember } from "./catalog.ts";
 import { AccessChecks, asksWhoCalls, type FoundGuard } from "./guards.ts";
+import type { ModelUse } from "./model-uses.ts";
 import { type Mounted, mountedIn } from "./mounts.ts";
 import { pathOf } from "./urls.ts";
 
 /** An entry point, with what a test client needs in order to find it. */
-export interface Served extends ResolvedEntryPoint, Partial<Pick<Mounted, "parts" | "application" | "maker">> {
+export interface Served extends ResolvedEntryPoint, Partial<Pick<Mounted, "parts" | "use" | "maker">> {
   readonly definition: Definition;
   /** The class of a view. `definition` may be inherited by it. */
   readonly view?: Definition;
@@ -40,7 +40,7 @@ export function servicesOf(statics: Statics): Services {
 }
 
 /** Without `parts`, its path is not known. */
-type Mount = Pick<Mounted, "kind" | "guards" | "routers"> & Partial<Pick<Mounted, "parts" | "application" | "maker">>;
+type Mount = Pick<Mounted, "kind" | "guards" | "routers"> & Partial<Pick<Mounted, "parts" | "use" | "maker">>;
 
 /** What a function or method adds to its mount. */
 interface Handler extends Pick<Served, "definition" | "view" | "methods" | "isPrefix"> {
@@ -101,7 +101,7 @@ class EntryPoints {
     return handlers.map((handler) => this.#served(mount, handler));
   }
 
-  #ofFunction(definition: Definition, { application }: Mount): Handler {
+  #ofFunction(definition: Definition, { use }: Mount): Handler {
     const { evident, program } = this.#statics;
     const decorators = evident.decoratorsOf(definition);
     // A decorator may make a view class of the function, for which the settings have default guards.
@@ -109,7 +109,7 @@ class EntryPoints {
     const isListed = decorators.some(({ model }) => model.guards);
     const defaults = isListed ? [] : classes.flatMap(({ defaultGuards }) => defaultGuards ?? []);
     const guards = defaults.flatMap((registry) => this.#guards.inRegistry(registry));
-    const serving = application ? [application, ...decorators.filter(({ model }) => !model.serves?.callback)] : [];
+    const serving = use ? [use, ...decorators.filter(({ model }) => !model.serves?.callback)] : [];
     const methods = serving.flatMap((one) => evident.literalsFor(one, one.model.serves?.methods));
     return { definition, methods, guards };
   }
@@ -153,13 +153,13 @@ class EntryPoints {
     return form.replace("{name}", () => name).replace(/\/\{(\w+)\?\}/, marked && this.#isBound(marked) ? "/{$1}" : "");
   }
 
-  #isBound(application: ModelUse): boolean {
-    const given = this.#statics.evident.argumentsFor(application, application.model.serves?.bound);
+  #isBound(use: ModelUse): boolean {
+    const given = this.#statics.evident.argumentsFor(use, use.model.serves?.bound);
     return given.some(({ unit, id }) => unit.literal(id) !== 0);
   }
 
   #served(mount: Mount, handler: Handler): Served {
-    const { kind, parts, routers, application, maker } = mount;
+    const { kind, parts, routers, use, maker } = mount;
     const { definition, view, isPrefix, rest = "" } = handler;
     const methods = handler.methods.filter((method) => method !== "*").map((method) => method.toUpperCase());
     const path = kind === "route" && parts ? pathOf([...parts, rest]) : undefined;
@@ -174,11 +174,11 @@ class EntryPoints {
       methods,
       routers,
       parts,
-      application,
+      use,
       maker,
-      alias: application && this.#statics.evident.literalsFor(application, application.model.serves?.alias)[0],
+      alias: use && this.#statics.evident.literalsFor(use, use.model.serves?.alias)[0],
       ...this.#guardsOf(mount, handler, methods),
-      injected: this.#injectedInto(definition, application),
+      injected: this.#injectedInto(definition, use),
     };
   }
 
@@ -187,7 +187,7 @@ class EntryPoints {
     { definition, guards }: Handler,
     methods: readonly string[],
   ): Pick<Served, "guards" | "exemptions"> {
-    const found = [...mount.guards, ...guards, ...this.#guards.ofFunction(definition, mount.application?.call)];
+    const found = [...mount.guards, ...guards, ...this.#guards.ofFunction(definition, mount.use?.call)];
     const isExempt = found.some(({ exempts }) => exempts === true);
     const everywhere = mount.kind === "route" && !isExempt ? this.#guards.inRegistry("middleware") : [];
     const applying = [...everywhere, ...found].filter(
@@ -205,15 +205,15 @@ class EntryPoints {
     };
   }
 
-  #injectedInto(definition: Definition, application: ModelUse | undefined): string[] {
+  #injectedInto(definition: Definition, use: ModelUse | undefined): string[] {
     const { receiver, parameters = [] } = definition.scope;
-    const isFirstPassed = receiver !== undefined || (application !== undefined && this.#isBound(application));
+    const isFirstPassed = receiver !== undefined || (use !== undefined && this.#isBound(use));
     const isInjected = (index: number) =>
       (index === 0 && isFirstPassed) || this.#statics.evident.injectedFor(definition, index).length > 0;
     return parameters.flatMap(({ name }, index) => (isInjected(index) ? name : []));
   }
 
-  #nameOf({ kind, parts = [], application: named }: Mount, { unit, symbol }: Definition): string {
+  #nameOf({ kind, parts = [], use: named }: Mount, { unit, symbol }: Definition): string {
     const isNamed = !named || this.#statics.evident.literalsFor(named, named.model.serves?.name).length > 0;
     if (kind === "script") return [...parts, ...(isNamed ? [] : [symbol.name.replaceAll("_", "-")])].join(" ");
     const dotted = `${this.#statics.program.layout.moduleName(unit.path)}.${symbol.qualifiedName}`;

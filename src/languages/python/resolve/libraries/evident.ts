@@ -2,13 +2,14 @@
 // has no values yet, and code nearly always makes them by plain names: `@router.get(…)`, `paid.connect(ship)`.
 import { type Operand, pathsOf } from "../../../models.ts";
 import type { ExpressionId } from "../../detail.ts";
-import { type Call, callAt } from "../calls.ts";
+import { type Call, callAt, callOf } from "../calls.ts";
 import { LOOKUP } from "../keys.ts";
 import type { Lineages } from "../lineage.ts";
 import type { Denotation, Names } from "../names.ts";
 import { TrackedPairMap } from "../pair-map.ts";
 import type { PythonProgram } from "../program.ts";
 import { type Definition, receiverClassOf, type Unit } from "../unit.ts";
+import type { Catalog } from "./catalog.ts";
 import {
   constantAt,
   identityOf,
@@ -17,8 +18,7 @@ import {
   type ModelUse,
   type Written,
   writtenAt,
-} from "./applications.ts";
-import type { Catalog } from "./catalog.ts";
+} from "./model-uses.ts";
 
 /** The expressions that one question has gone through. It bounds the work, and cuts cycles. */
 type Trail = Set<object>;
@@ -41,7 +41,7 @@ export class Evident {
   }
 
   /** The models that a call applies. In `receiver(paid)(ship)`, those of the inner call. */
-  applications(call: Call, trail: Trail = new Set()): ModelUse[] {
+  usesAt(call: Call, trail: Trail = new Set()): ModelUse[] {
     const { unit, callee, positional } = call;
     const inner = callAt(unit, callee);
     const decorated = positional[0] === undefined ? undefined : { unit, id: positional[0] };
@@ -123,17 +123,17 @@ export class Evident {
   }
 
   /** The arguments that an operand names. Of its steps, only `[]` is taken; a path with any other gives nothing. */
-  argumentsFor(application: ModelUse, operand: Operand | undefined): Written[] {
+  argumentsFor(use: ModelUse, operand: Operand | undefined): Written[] {
     return pathsOf(operand).flatMap(({ root, steps }) => {
-      const written = steps.every((step) => step === "[]") && writtenAt(application, root);
+      const written = steps.every((step) => step === "[]") && writtenAt(use, root);
       return !written ? [] : steps.length > 0 ? this.elements(written) : written;
     });
   }
 
   /** The texts that are written out for an operand. */
-  literalsFor(application: ModelUse, operand: Operand | undefined): string[] {
-    const constants = pathsOf(operand).flatMap(({ root }) => constantAt(application, root) ?? []);
-    const values = this.argumentsFor(application, operand).flatMap((written) => this.values(written));
+  literalsFor(use: ModelUse, operand: Operand | undefined): string[] {
+    const constants = pathsOf(operand).flatMap(({ root }) => constantAt(use, root) ?? []);
+    const values = this.argumentsFor(use, operand).flatMap((written) => this.values(written));
     const literals = values.map((value) => (value.kind === "computed" ? value.unit.literal(value.id) : undefined));
     return [...constants, ...literals.filter((text) => typeof text === "string")];
   }
@@ -142,7 +142,7 @@ export class Evident {
   definitions(written: Written): Definition[] {
     return this.values(written).flatMap((value) => {
       if (value.kind === "definition") return value.definition;
-      const call = value.kind === "computed" ? callAt(value.unit, value.id) : undefined;
+      const call = callOf(value);
       return call ? this.#classesAt(call.unit, call.callee) : [];
     });
   }
@@ -165,7 +165,7 @@ export class Evident {
 
   injectedBy({ unit, id }: Written, otherwise?: Written): Written[] {
     return this.#names.denote(unit, id).flatMap((value) => {
-      const call = value.kind === "computed" ? callAt(value.unit, value.id) : undefined;
+      const call = callOf(value);
       const name = call && this.#names.libraryName(call.unit, call.callee);
       const model = name ? this.catalog.functions.get(name) : undefined;
       if (!name || !model?.injects) return [];
@@ -225,7 +225,7 @@ export class Evident {
   #madeBy(call: Call, trail: Trail): LibraryObject[] {
     const { unit, callee } = call;
     const name = this.#names.libraryName(unit, callee);
-    const made = this.applications(call, trail).flatMap(({ model }) => model.makes ?? []);
+    const made = this.usesAt(call, trail).flatMap(({ model }) => model.makes ?? []);
     const types = made.length === 0 && name && this.catalog.classes([name]).length > 0 ? [name] : made;
     const identity = identityOf(call);
     if (types.length > 0) return [{ types, identity, call }];

@@ -10,10 +10,10 @@ import {
 } from "../../../models.ts";
 import type { AccessCheck, CodeSymbol } from "../../../resolver.ts";
 import type { AttributeExpression, ExpressionId } from "../../detail.ts";
-import { type Call, callAt, keywordOf } from "../calls.ts";
+import { argumentsIn, type Call, callAt, keywordOf } from "../calls.ts";
 import type { Statics } from "../flow.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf, type Unit } from "../unit.ts";
-import type { ModelUse, Written } from "./applications.ts";
+import type { ModelUse, Written } from "./model-uses.ts";
 import { registered } from "./operands.ts";
 import { placesReplacing } from "./tables.ts";
 
@@ -52,8 +52,8 @@ export class AccessChecks {
   }
 
   /** Those that an operand names, at a call that is written in or near `place`. */
-  given(application: ModelUse, operand: Operand | undefined, place: Place): FoundGuard[] {
-    return this.#statics.evident.argumentsFor(application, operand).flatMap((written) => this.at(written, place));
+  given(use: ModelUse, operand: Operand | undefined, place: Place): FoundGuard[] {
+    return this.#statics.evident.argumentsFor(use, operand).flatMap((written) => this.at(written, place));
   }
 
   at(written: Written, place: Place, seen = new Set<object>()): FoundGuard[] {
@@ -82,8 +82,8 @@ export class AccessChecks {
     const own = this.at({ unit, id: callee }, place, seen);
     const combined = [
       // One of ours may combine those that it is given: `AnyOf([IsAdmin, IsOwner])`.
-      ...(names.definitionsAt(unit, callee).length > 0 ? argumentsOf(call) : []),
-      ...evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
+      ...(names.definitionsAt(unit, callee).length > 0 ? argumentsIn(call).map((id) => ({ unit, id })) : []),
+      ...evident.usesAt(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
     ];
     const handed = [
       ...evident.injectedBy(call).flatMap((dependency) => this.#ofDependency(dependency, place, seen)),
@@ -117,7 +117,7 @@ export class AccessChecks {
   #isSwitchedOff(call: Call): boolean {
     const { names, program, evident } = this.#statics;
     const models = program.catalog.classes([names.libraryName(call.unit, call.callee) ?? ""]);
-    const waivers = evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.waivedBy));
+    const waivers = evident.usesAt(call).flatMap((one) => evident.argumentsFor(one, one.model.waivedBy));
     return (
       models.some(({ enforcedBy }) => enforcedBy && call.unit.literal(keywordOf(call, enforcedBy)) === 0) ||
       waivers.some(({ unit, id }) => unit.literal(id) !== 0)
@@ -309,7 +309,7 @@ function bodyOf({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definitio
 
 /** A name that its file has used before has no expression in its body, but a site. */
 function namedIn({ unit, symbol }: Definition): Written[] {
-  return (unit.detail.sites[symbol.index] ?? []).map(({ expression }) => ({ unit, id: expression }));
+  return unit.sitesOf(symbol).map(({ expression }) => ({ unit, id: expression }));
 }
 
 function ofModel(
@@ -327,10 +327,6 @@ function attributesIn(definition: Definition): string[] {
   return bodyOf(definition).flatMap(({ unit, id }) =>
     unit.expression(id).kind === "attribute" ? unit.spelling(id) : [],
   );
-}
-
-function argumentsOf({ unit, positional, keywords = [] }: Call): Written[] {
-  return [...positional, ...keywords.map(([, id]) => id)].map((id) => ({ unit, id }));
 }
 
 function guardOf({ name, symbol }: Definition, place: Place, inherited?: Authentication): FoundGuard {
@@ -355,7 +351,7 @@ function refuses(definition: Definition): boolean {
   return bodyOf(definition).some(({ unit, id }) => {
     const call = callAt(unit, id);
     if (!call) return REFUSAL.test(unit.spelling(id));
-    const given = argumentsOf(call).map((one) => String(unit.literal(one.id)));
+    const given = argumentsIn(call).map((one) => String(unit.literal(one)));
     const isRedirection = /redirect|^(?:reverse|url_for)/i.test(unit.spelling(call.callee));
     return given.some((text) => /^40[13]$/.test(text) || (isRedirection && /\b(?:log|sign)-?in\b/.test(text)));
   });

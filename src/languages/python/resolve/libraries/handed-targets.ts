@@ -1,7 +1,7 @@
 // What code hands to a library without calling it: a dotted path, a callable object, a parameter's dependency.
 import { wordsIn } from "../../../models.ts";
 import type { ExpressionId } from "../../detail.ts";
-import { type Call, callAt } from "../calls.ts";
+import { argumentsIn, type Call, callOf } from "../calls.ts";
 import type { Flow } from "../flow.ts";
 import { asDeferred, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "../targets.ts";
 import { type Definition, definitionsIn, type Unit } from "../unit.ts";
@@ -42,15 +42,14 @@ function isCalledThroughBase({ hierarchy, program }: Flow, made: Definition, { n
 }
 
 /** `CharField(validators=[ZoneValidator()])`: the object is a function in all but name. */
-export function callableArgumentTargets(flow: Flow, { unit, positional, keywords = [] }: Call): EdgeTarget[] {
-  const items = [...positional, ...keywords.map(([, id]) => id)].flatMap((id) => {
+export function callableArgumentTargets(flow: Flow, call: Call): EdgeTarget[] {
+  const { unit } = call;
+  const items = argumentsIn(call).flatMap((id) => {
     const argument = unit.expression(id);
     return argument.kind === "display" ? argument.items : id;
   });
-  const calls = items.flatMap((id) =>
-    flow.names.denote(unit, id).flatMap((value) => (value.kind === "computed" && callAt(value.unit, value.id)) || []),
-  );
-  const classes = calls.flatMap((call) => flow.names.definitionsAt(call.unit, call.callee));
+  const calls = items.flatMap((id) => flow.names.denote(unit, id).flatMap((value) => callOf(value) ?? []));
+  const classes = calls.flatMap((made) => flow.names.definitionsAt(made.unit, made.callee));
   const targets = classes
     .filter(({ scope }) => scope.kind === "class")
     .flatMap((made) => methodTargets(flow, flow.pool.object("instance", made, false), "__call__", "reference"));
@@ -86,7 +85,7 @@ export function argumentTargets(flow: Flow, definition: Definition): EdgeTarget[
 }
 
 /** Whether `argumentTargets` could find anything, to judge by the function's own text. */
-export function mayBeServed({ unit, scope }: Definition): boolean {
+export function mayHaveArgumentTargets({ unit, scope }: Definition): boolean {
   return (
     (scope.parameters ?? []).some(({ annotation, default: fallback }) => {
       return annotation !== undefined || (fallback !== undefined && unit.expression(fallback).kind !== "none");

@@ -8,7 +8,7 @@ import { isStandard } from "../standard-library.ts";
 import { asDeferred, asDispatch, type EdgeTarget, targetsOf } from "../targets.ts";
 import type { Unit } from "../unit.ts";
 import { instantiationTargets } from "./model-targets.ts";
-import { registered } from "./operands.ts";
+import { registeredDefinitions } from "./operands.ts";
 import { referentsOfPath } from "./paths.ts";
 import { foundClassesIn } from "./registrations.ts";
 
@@ -22,7 +22,7 @@ export function listedTargets(flow: Flow, unit: Unit, table: CodeSymbol, text: s
 
 /** A schedule names a task as that was registered, and any other table may name a function. */
 function namedTargets(flow: Flow, unit: Unit, name: string): EdgeTarget[] {
-  const tasks = flow.program.definitionsWithIds(registered(flow, "task", name).flatMap(({ id }) => id ?? []));
+  const tasks = registeredDefinitions(flow, "task", name);
   return [...targetsOf(tasks, "reference", "guess"), ...guessedFunctions(flow, unit, name, "reference")];
 }
 
@@ -43,7 +43,7 @@ function importedTargets(flow: Flow, unit: Unit, path: string, submodules: reado
     ...names.definitionsBehind(referents).map((definition) => parentOf(stemOf(definition.unit.path))),
   ];
   const stems = packages.flatMap((stem) => [stem, ...submodules.flatMap((name) => layout.submodule(stem, name) ?? [])]);
-  const modules = stems.flatMap((stem) => program.unit(layout.fileOf(stem))?.module ?? []);
+  const modules = stems.flatMap((stem) => program.moduleAt(stem)?.module ?? []);
   const made = modules
     .flatMap((module) => foundClassesIn(flow, module))
     .flatMap((definition) => instantiationTargets(flow, flow.pool.object("class", definition, false)));

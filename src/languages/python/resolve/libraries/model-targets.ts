@@ -9,8 +9,8 @@ import { variablesOf } from "../reflection.ts";
 import { asDeferred, asDispatch, type EdgeTarget, initializersOf, methodTargets, targetsOf } from "../targets.ts";
 import { type BoundVariable, type Definition, definitionsIn } from "../unit.ts";
 import { type AbstractValue, CUT_VALUE, isObject, type ObjectValue } from "../values.ts";
-import { identityOf, writtenAt } from "./applications.ts";
 import { fitsMember } from "./catalog.ts";
+import { identityOf, writtenAt } from "./model-uses.ts";
 import {
   type Invocation,
   madeOf,
@@ -73,7 +73,7 @@ class ModelTargets {
       const own = [...constructionTargets(flow, value), ...this.#inherited(value, "__init__")];
       return own.map((target) => (target.kind === "construct" ? { ...target, kind } : target));
     }
-    const callee = value.kind === "module" && flow.program.unit(flow.program.layout.fileOf(value.stem))?.symbols[0];
+    const callee = value.kind === "module" && flow.program.moduleAt(value.stem)?.symbols[0];
     return callee ? [{ callee, kind: "import", confidence: "dispatch" }] : [];
   }
 

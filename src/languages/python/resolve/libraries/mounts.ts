@@ -8,10 +8,10 @@ import type { Statics } from "../flow.ts";
 import { SUMMARY } from "../keys.ts";
 import type { Denotation } from "../names.ts";
 import type { Definition } from "../unit.ts";
-import { type LibraryObject, type ModelUse, type Written, writtenAt } from "./applications.ts";
 import type { AccessChecks, FoundGuard } from "./guards.ts";
+import { type LibraryObject, type ModelUse, type Written, writtenAt } from "./model-uses.ts";
 import { referentsOfPath } from "./paths.ts";
-import { registeringCalls } from "./registrations.ts";
+import { registeringUses } from "./registrations.ts";
 import { ANY_TEXT, textsAt } from "./texts.ts";
 
 /** A function or class, with all that the routers above it add. */
@@ -20,7 +20,7 @@ export interface Mounted {
   /** Absent where a library serves the path itself. */
   readonly definition?: Definition;
   /** The innermost call, which names it. */
-  readonly application: ModelUse;
+  readonly use: ModelUse;
   /** The call that makes a view of a class, whose keywords take the place of attributes: `Notes.as_view(model=Note)`. */
   readonly maker?: ModelUse;
   /** Its name, from the root on. */
@@ -32,7 +32,7 @@ export interface Mounted {
 
 /** A call that serves something, or a router. */
 interface Branch {
-  readonly application?: ModelUse;
+  readonly use?: ModelUse;
   readonly router?: string;
   readonly part: string | undefined;
   readonly guards: readonly FoundGuard[];
@@ -82,26 +82,26 @@ class Mounts {
   }
 
   #grow(branch: Branch): void {
-    const application = branch.application as ModelUse;
-    const { model, receiver, call } = application;
+    const use = branch.use as ModelUse;
+    const { model, receiver, call } = use;
     const twigs = this.#statics.evident
-      .argumentsFor(application, model.serves?.callback)
+      .argumentsFor(use, model.serves?.callback)
       .flatMap((callback) => this.#twigsAt(callback, [], new Set()))
       // In `urls = [path("v1/", include(urls))]`, the list holds only what was written above.
-      .filter(({ to }) => !(to && "below" in to && runsNoSooner(to.application?.call, call)));
+      .filter(({ to }) => !(to && "below" in to && runsNoSooner(to.use?.call, call)));
     branch.below.push(...(twigs.length > 0 ? twigs : [{ to: undefined, guards: [] }]));
     if (receiver?.identity) this.#routerOf(receiver).below.push({ to: branch, guards: [] });
   }
 
   #branchesIn(symbol: CodeSymbol): Branch[] {
     const unit = this.#statics.program.unit(symbol.path);
-    return (unit ? registeringCalls(this.#statics, unit, symbol) : []).flatMap((application) => {
-      const { call, model } = application;
+    return (unit ? registeringUses(this.#statics, unit, symbol) : []).flatMap((use) => {
+      const { call, model } = use;
       if (!model.serves) return [];
-      const part = this.#textOf(application, model.serves.name);
-      const guards = this.#guards.given(application, model.serves.guards, placeOf(call) ?? symbol);
-      const branch = { application, part, guards, below: [] };
-      if (call && !application.decorated) this.#calls.set(call.unit.expression(call.id), branch);
+      const part = this.#textOf(use, model.serves.name);
+      const guards = this.#guards.given(use, model.serves.guards, placeOf(call) ?? symbol);
+      const branch = { use, part, guards, below: [] };
+      if (call && !use.decorated) this.#calls.set(call.unit.expression(call.id), branch);
       return branch;
     });
   }
@@ -114,14 +114,14 @@ class Mounts {
       : JSON.stringify([above.parts, above.guards.map(({ name }) => name)]);
     if (visits.has(visit) || (branch.router && above.routers.includes(branch.router))) return [];
     visits.add(visit);
-    const { application, part, router } = branch;
+    const { use, part, router } = branch;
     const parts = [...(isOften ? [ANY_TEXT] : above.parts), ...(part === undefined || isRenamed ? [] : [part])];
     const routers = router ? [...above.routers, router] : above.routers;
-    const { kind, renames } = application?.model.serves ?? {};
+    const { kind, renames } = use?.model.serves ?? {};
     return branch.below.flatMap(({ to, maker, guards: wrappers }): Mounted[] => {
       const here = { parts, routers, guards: [...above.guards, ...branch.guards, ...wrappers] };
       if (to && "below" in to) return this.#below(to, here, renames && part !== undefined);
-      return application && kind ? [{ ...here, kind, application, maker, definition: to }] : [];
+      return use && kind ? [{ ...here, kind, use, maker, definition: to }] : [];
     });
   }
 
@@ -147,8 +147,8 @@ class Mounts {
     if (seen.has(expression)) return [];
     seen.add(expression);
     if (!call) return expression.kind === "display" ? this.#twigsAt(value, guards, seen) : [];
-    const applications = evident.applications(call);
-    const views: Twig[] = applications.flatMap((maker) =>
+    const uses = evident.usesAt(call);
+    const views: Twig[] = uses.flatMap((maker) =>
       maker.model.returns === "self" && maker.receiver ? { to: maker.receiver.definition, maker, guards } : [],
     );
     // An instance may be the view, as a feed is.
@@ -158,16 +158,16 @@ class Mounts {
     const callee = { unit: call.unit, id: call.callee };
     const inner = [...guards, ...this.#guards.at(callee, placeOf(call) ?? call.unit.module.symbol)];
     const wrapped = call.positional.slice(0, 1).map((id) => ({ unit: call.unit, id }));
-    return [...wrapped, ...applications.flatMap((one) => this.#imported(one))].flatMap((one) =>
+    return [...wrapped, ...uses.flatMap((one) => this.#imported(one))].flatMap((one) =>
       this.#twigsAt(one, inner, seen),
     );
   }
 
   /** What `include("shop.urls")` stands for. */
-  #imported(application: ModelUse): Written[] {
+  #imported(use: ModelUse): Written[] {
     const statics = this.#statics;
-    return pathsOf(application.model.returns).flatMap(({ root, steps: [first, member = ""] }) => {
-      const written = first === "@import" ? writtenAt(application, root) : undefined;
+    return pathsOf(use.model.returns).flatMap(({ root, steps: [first, member = ""] }) => {
+      const written = first === "@import" ? writtenAt(use, root) : undefined;
       const paths = written
         ? textsAt(statics, written).map((path) => referentsOfPath(statics, written.unit, path + member))
         : [];
@@ -201,8 +201,8 @@ class Mounts {
   }
 
   /** Of several, the one that is best known. */
-  #textOf(application: ModelUse, operand: Operand | undefined): string | undefined {
-    const written = this.#statics.evident.argumentsFor(application, operand);
+  #textOf(use: ModelUse, operand: Operand | undefined): string | undefined {
+    const written = this.#statics.evident.argumentsFor(use, operand);
     const texts = written.flatMap((one) => textsAt(this.#statics, one));
     return texts.find((text) => !text.includes(ANY_TEXT)) ?? texts[0];
   }

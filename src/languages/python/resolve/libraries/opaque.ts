@@ -4,8 +4,8 @@ import type { Call } from "../calls.ts";
 import type { Flow } from "../flow.ts";
 import { isStandard, SCALAR_TYPES, words } from "../standard-library.ts";
 import { type AbstractValue, type LibraryValue, SCALAR_VALUE, UNKNOWN_VALUE, type ValueCell } from "../values.ts";
-import { identityOf } from "./applications.ts";
 import { BUILTINS } from "./builtins.ts";
+import { identityOf } from "./model-uses.ts";
 import { includeResult, invocationOf } from "./operands.ts";
 
 /** Each stands for a kind of library, where the exact name no longer matters. */

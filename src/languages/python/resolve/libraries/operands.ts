@@ -13,7 +13,7 @@ import {
   UNKNOWN_VALUE,
   type ValueCell,
 } from "../values.ts";
-import { constantAt, identityOf, isDecoration, writtenAt } from "./applications.ts";
+import { constantAt, identityOf, isDecoration, writtenAt } from "./model-uses.ts";
 import { referentsOfPattern } from "./paths.ts";
 import type { Registered, RelatedProperty } from "./registrations.ts";
 import { textsAt } from "./texts.ts";
@@ -143,6 +143,11 @@ export function registered({ program }: Statics, registry: string, key?: string)
     .map(({ symbol, value }) => ({ ...(value as Registered), by: symbol }));
 }
 
+/** The functions and classes of ours among those. */
+export function registeredDefinitions(statics: Statics, registry: string, key?: string): Definition[] {
+  return statics.program.definitionsWithIds(registered(statics, registry, key).flatMap(({ id }) => id ?? []));
+}
+
 export function valueOfDefinition({ pool }: Flow, definition: Definition): AbstractValue {
   return definition.scope.kind === "class" ? pool.object("class", definition, false) : pool.function(definition);
 }
@@ -171,7 +176,7 @@ function namedValues(flow: Flow, invocation: Invocation, root: string, registry:
         const referents = unit ? referentsOfPattern(flow, unit, text) : [];
         if (referents.length > 0) out.include(flow.ofReferents(referents));
       } else if (registry !== "class") {
-        add(program.definitionsWithIds(registered(flow, registry, text).flatMap(({ id }) => id ?? [])));
+        add(registeredDefinitions(flow, registry, text));
       } else if (text === "self" && call) {
         add([call.unit.scopeOf(call.id)]);
       } else {

@@ -10,7 +10,7 @@ import { SUMMARY } from "../keys.ts";
 import { baseOf, parentOf, stemOf } from "../layout.ts";
 import { type Definition, definitionsIn, type Unit } from "../unit.ts";
 import { originalNames } from "../uses.ts";
-import { isDecoration, type ModelUse, type Written } from "./applications.ts";
+import { isDecoration, type ModelUse, type Written } from "./model-uses.ts";
 import { referentsOfPath } from "./paths.ts";
 import { tableEntriesIn } from "./tables.ts";
 
@@ -36,8 +36,8 @@ export interface RelatedProperty {
 }
 
 export function registrationsBy(statics: Statics, unit: Unit, symbol: CodeSymbol): Summary[] {
-  const sites = unit.detail.sites[symbol.index] ?? [];
-  const ofCalls = registeringCalls(statics, unit, symbol).flatMap((application) => ofApplication(statics, application));
+  const sites = unit.sitesOf(symbol);
+  const ofCalls = registeringUses(statics, unit, symbol).flatMap((use) => ofUse(statics, use));
   const definition = unit.definitionOf(symbol);
   if (symbol.kind === "file") return [...ofCalls, ...ofFile(statics, unit)];
   if (symbol.kind === "variable") return [...ofCalls, ...ofSetting(statics, unit, symbol.name, sites)];
@@ -45,17 +45,17 @@ export function registrationsBy(statics: Statics, unit: Unit, symbol: CodeSymbol
 }
 
 /** The calls and decorators in a symbol's code that register or serve something. */
-export function registeringCalls({ program, evident }: Statics, unit: Unit, { index, kind }: CodeSymbol): ModelUse[] {
+export function registeringUses({ program, evident }: Statics, unit: Unit, { index, kind }: CodeSymbol): ModelUse[] {
   // The file or class has an initializer's calls too.
   if (kind === "variable" || kind === "field") return [];
   const { registrars } = program.catalog;
   return (unit.detail.sites[index] ?? []).flatMap((site) => {
     const call = site.kind === "call" || site.kind === "decoration" ? callAt(unit, site.expression) : undefined;
     if (!call || !mayRegister(call, registrars)) return [];
-    return evident.applications(call).filter((application) => {
-      const { registers, serves } = application.model;
+    return evident.usesAt(call).filter((use) => {
+      const { registers, serves } = use.model;
       const callback = registers?.callback ?? serves?.callback;
-      return evident.argumentsFor(application, callback).length > 0;
+      return evident.argumentsFor(use, callback).length > 0;
     });
   });
 }
@@ -75,7 +75,7 @@ export function foundClassesIn({ hierarchy }: Statics, module: Definition): Defi
 /** `def ready(self): from . import signals` is as good as an import at the top level. */
 function importedByHooks(statics: Statics, unit: Unit): Unit[] {
   const methods = foundClassesIn(statics, unit.module).flatMap(({ variables }) => variables.flatMap(definitionsIn));
-  const sites = methods.flatMap(({ symbol }) => unit.detail.sites[symbol.index] ?? []);
+  const sites = methods.flatMap(({ symbol }) => unit.sitesOf(symbol));
   const targets = sites.flatMap(({ kind, expression }) =>
     kind === "import" ? importTargets(statics, unit, expression) : [],
   );
@@ -84,12 +84,12 @@ function importedByHooks(statics: Statics, unit: Unit): Unit[] {
 
 function ownSubscribersIn(statics: Statics, unit: Unit): CodeSymbol[] {
   const { evident } = statics;
-  return registeringCalls(statics, unit, unit.module.symbol).flatMap((application) => {
-    const { model, receiver } = application;
+  return registeringUses(statics, unit, unit.module.symbol).flatMap((use) => {
+    const { model, receiver } = use;
     const { registers, serves } = model;
     const isShared = receiver?.identity !== undefined && receiver.call?.unit !== unit;
     if (serves ? serves.kind !== "route" || !isShared : registers?.registry !== "signal") return [];
-    const callbacks = evident.argumentsFor(application, (serves ?? registers)?.callback);
+    const callbacks = evident.argumentsFor(use, (serves ?? registers)?.callback);
     return callbacks.flatMap((callback) => evident.definitions(callback)).map(({ symbol }) => symbol);
   });
 }
@@ -103,15 +103,15 @@ function mayRegister(call: Call, registrars: ReadonlySet<string>): boolean {
   return names.some((name) => name !== "" && registrars.has(name) && (inner || name !== "get"));
 }
 
-function ofApplication(statics: Statics, application: ModelUse): Summary[] {
+function ofUse(statics: Statics, use: ModelUse): Summary[] {
   const { evident } = statics;
-  const { model, receiver } = application;
-  const summaries = model.registers ? ofRegistration(statics, application, model.registers) : [];
+  const { model, receiver } = use;
+  const summaries = model.registers ? ofRegistration(statics, use, model.registers) : [];
   if (!model.serves) return summaries;
   summaries.push({ key: SUMMARY.serving });
   const key = receiver?.identity;
   if (key === undefined) return summaries;
-  for (const callback of evident.argumentsFor(application, model.serves.callback)) {
+  for (const callback of evident.argumentsFor(use, model.serves.callback)) {
     const routers = evident.objects(callback.unit, callback.id).flatMap(({ identity }) => identity ?? []);
     const entries = [
       ...evident.definitions(callback).map(({ id }) => ({ id })),
@@ -122,16 +122,16 @@ function ofApplication(statics: Statics, application: ModelUse): Summary[] {
   return summaries;
 }
 
-function ofRegistration(statics: Statics, application: ModelUse, registration: Registration): Summary[] {
+function ofRegistration(statics: Statics, use: ModelUse, registration: Registration): Summary[] {
   const { evident } = statics;
   const { registry, key, callback, sender } = registration;
   const objects =
     key === "self"
-      ? [application.receiver]
-      : evident.argumentsFor(application, key).flatMap(({ unit, id }) => evident.objects(unit, id));
-  const keys = [...evident.literalsFor(application, key), ...objects.flatMap((object) => object?.identity ?? [])];
-  const senders = evident.argumentsFor(application, sender).map((written) => senderAt(statics, written));
-  const callbacks = evident.argumentsFor(application, callback).flatMap((written) => evident.definitions(written));
+      ? [use.receiver]
+      : evident.argumentsFor(use, key).flatMap(({ unit, id }) => evident.objects(unit, id));
+  const keys = [...evident.literalsFor(use, key), ...objects.flatMap((object) => object?.identity ?? [])];
+  const senders = evident.argumentsFor(use, sender).map((written) => senderAt(statics, written));
+  const callbacks = evident.argumentsFor(use, callback).flatMap((written) => evident.definitions(written));
   return callbacks.flatMap(({ id, name }) =>
     entered(registry, keys.length > 0 ? keys : [name], { id, sender: senders[0] }),
   );
@@ -205,11 +205,11 @@ function ofField(statics: Statics, owner: Definition, call: Call): Summary[] {
   const callee = unit.expression(call.callee);
   const made = names.definitionsAt(unit, callee.kind === "attribute" ? callee.object : call.callee);
   const holders = [...made, ...names.definitionsAt(unit, call.callee)].map(({ id }) => ({ key: SUMMARY.holders(id) }));
-  const relations = evident.applications(call).flatMap((application) => {
-    const { relates, holds } = application.model;
+  const relations = evident.usesAt(call).flatMap((use) => {
+    const { relates, holds } = use.model;
     if (!relates) return [];
-    const [name = owner.name.toLowerCase() + (relates.suffix ?? "")] = evident.literalsFor(application, relates.name);
-    const [held] = evident.argumentsFor(application, holds).flatMap((written) => evident.definitions(written));
+    const [name = owner.name.toLowerCase() + (relates.suffix ?? "")] = evident.literalsFor(use, relates.name);
+    const [held] = evident.argumentsFor(use, holds).flatMap((written) => evident.definitions(written));
     const value: RelatedProperty = { target: held?.id, owner: owner.id, makes: relates.makes };
     return { key: SUMMARY.relations(name), value };
   });

@@ -3,7 +3,7 @@ import { remembered, unique } from "../../../../support/collections.ts";
 import type { FunctionModel } from "../../../models.ts";
 import type { CodeSymbol, Edge, Request } from "../../../resolver.ts";
 import { mayMatch } from "../../../urls.ts";
-import type { PythonSite } from "../../detail.ts";
+import { type ExpressionId, type PythonSite, UNKNOWN } from "../../detail.ts";
 import { withWrappersMarked } from "../callbacks.ts";
 import { type Call, callAt, keywordOf } from "../calls.ts";
 import type { Flow } from "../flow.ts";
@@ -11,11 +11,11 @@ import type { Inference } from "../inference.ts";
 import { realmOf } from "../layout.ts";
 import type { EdgeTarget } from "../targets.ts";
 import { type Definition, receiverClassOf, type Unit } from "../unit.ts";
-import type { ModelUse } from "./applications.ts";
 import type { Served, Services } from "./entry-points.ts";
 import { delegatedTargets, everyMethodTargets } from "./handed-targets.ts";
 import { calledTargets, instantiationTargets } from "./model-targets.ts";
-import { registered } from "./operands.ts";
+import type { ModelUse } from "./model-uses.ts";
+import { registeredDefinitions } from "./operands.ts";
 import { ANY_TEXT, textsAt } from "./texts.ts";
 
 /** What is in these runs for any request. */
@@ -46,21 +46,21 @@ class Requests {
   }
 
   by(unit: Unit, sender: CodeSymbol): Request[] {
-    return (unit.detail.sites[sender.index] ?? []).flatMap((site) => {
-      const application = this.#applicationAt(unit, site);
-      return application ? this.#request(sender, site, application) : [];
+    return unit.sitesOf(sender).flatMap((site) => {
+      const use = this.#requestAt(unit, site);
+      return use ? this.#request(sender, site, use) : [];
     });
   }
 
-  #request(sender: CodeSymbol, site: PythonSite, application: ModelUse): Request {
-    const found = this.#urlsOf(application).map((url) => this.#matching(url));
+  #request(sender: CodeSymbol, site: PythonSite, use: ModelUse): Request {
+    const found = this.#urlsOf(use).map((url) => this.#matching(url));
     const isKnown = found.length > 0 && found.every((routes) => routes !== undefined);
-    const [method] = this.#inference.evident.literalsFor(application, application.model.requests?.method);
+    const [method] = this.#inference.evident.literalsFor(use, use.model.requests?.method);
     const named = unique(found.flatMap((routes) => routes ?? [])).filter((route) =>
       takes(route, method?.toUpperCase()),
     );
     // A redirect may lead to any page.
-    const isRedirected = followsRedirects(application.call, named);
+    const isRedirected = followsRedirects(use.call, named);
     const others = isKnown ? this.#routes.filter((route) => isRedirected && takes(route, "GET")) : this.#routes;
     const edges = [
       ...[undefined, ...named].flatMap((route) => this.#edges(sender, site, route, "dispatch")),
@@ -70,11 +70,11 @@ class Requests {
   }
 
   /** A client's method that is called, or taken as a value, in which case nothing is known of the request. */
-  #applicationAt(unit: Unit, { kind, expression }: PythonSite): ModelUse | undefined {
+  #requestAt(unit: Unit, { kind, expression }: PythonSite): ModelUse | undefined {
     const { program, hierarchy, evident } = this.#inference;
     const call = kind === "call" ? callAt(unit, expression) : undefined;
     const read = unit.expression(call ? call.callee : kind === "value" || kind === "entry" ? expression : 0);
-    if (call && unit.spelling(call.callee) === "getattr" && isClientName(unit, call.positional[0] ?? 0))
+    if (call && unit.spelling(call.callee) === "getattr" && isClientName(unit, call.positional[0] ?? UNKNOWN))
       return { model: UNKNOWN_REQUEST, name: "*" };
     if (read.kind !== "attribute") return undefined;
     const owner = receiverClassOf(unit, read.object);
@@ -90,8 +90,8 @@ class Requests {
     return isClient && model ? { model, name: read.name, call } : undefined;
   }
 
-  #urlsOf(application: ModelUse): readonly string[] {
-    const written = this.#inference.evident.argumentsFor(application, application.model.requests?.url);
+  #urlsOf(use: ModelUse): readonly string[] {
+    const written = this.#inference.evident.argumentsFor(use, use.model.requests?.url);
     return written.flatMap((one) => textsAt(this.#inference, one, (call) => this.#reversed(call)));
   }
 
@@ -156,7 +156,7 @@ function takes({ methods }: Served, method = "*"): boolean {
   return methods.includes(method) || (method === "HEAD" && methods.includes("GET"));
 }
 
-function isClientName(unit: Unit, id: number): boolean {
+function isClientName(unit: Unit, id: ExpressionId): boolean {
   const written = unit.expression(id);
   const parameter = written.kind === "parameter" && unit.definition(written.scope).scope.parameters?.[written.index];
   return CLIENT_NAME.test(parameter ? parameter.name : unit.spelling(id));
@@ -183,6 +183,6 @@ function functionTargets(flow: Flow, definition: Definition): readonly EdgeTarge
 }
 
 function surroundingTargets(flow: Flow): EdgeTarget[] {
-  const ids = AROUND_EVERY_ROUTE.flatMap((registry) => registered(flow, registry)).flatMap(({ id }) => id ?? []);
-  return flow.program.definitionsWithIds(ids).flatMap((definition) => everyMethodTargets(flow, definition));
+  const around = AROUND_EVERY_ROUTE.flatMap((registry) => registeredDefinitions(flow, registry));
+  return around.flatMap((definition) => everyMethodTargets(flow, definition));
 }

@@ -4,8 +4,8 @@
 import type { ExpressionId } from "../../detail.ts";
 import type { Statics } from "../flow.ts";
 import type { Definition, Unit } from "../unit.ts";
-import type { Written } from "./applications.ts";
-import { registered } from "./operands.ts";
+import type { Written } from "./model-uses.ts";
+import { registered, registeredDefinitions } from "./operands.ts";
 
 const REPLACEMENTS = "replacement";
 
@@ -41,8 +41,7 @@ export function tableEntriesIn(statics: Statics, unit: Unit): TableEntry[] {
 
 /** The functions and classes that a library injects in place of a dependency. */
 export function replacementsFor(statics: Statics, dependency: Written): Definition[] {
-  const entries = keysOf(statics, dependency).flatMap((key) => registered(statics, REPLACEMENTS, key));
-  return statics.program.definitionsWithIds(entries.flatMap(({ id }) => id ?? []));
+  return keysOf(statics, dependency).flatMap((key) => registeredDefinitions(statics, REPLACEMENTS, key));
 }
 
 /** The lines that make it so. It notes no look-up, so no stored answer may depend on it. */

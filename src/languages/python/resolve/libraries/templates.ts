@@ -7,7 +7,7 @@ import { isData } from "../guesses.ts";
 import { LOOKUP, SUMMARY } from "../keys.ts";
 import { type EdgeTarget, guessAt, targetsOf } from "../targets.ts";
 import type { Definition, Unit } from "../unit.ts";
-import { registered } from "./operands.ts";
+import { registeredDefinitions } from "./operands.ts";
 import { ANY_TEXT } from "./texts.ts";
 
 export function templatesNamed({ program: { sources } }: Statics, pattern: string): EdgeTarget[] {
@@ -21,10 +21,7 @@ export function templatesNamed({ program: { sources } }: Statics, pattern: strin
 export function templateTargets(flow: Flow, unit: Unit, use: TemplateUse, text: string): EdgeTarget[] {
   if (use === "include") return templatesNamed(flow, text);
   if (use === "extends") return layoutsNamed(flow, text);
-  if (use === "function") {
-    const ids = registered(flow, "template-function", text).flatMap(({ id }) => id ?? []);
-    return targetsOf(flow.program.definitionsWithIds(ids), "call", "dispatch");
-  }
+  if (use === "function") return targetsOf(registeredDefinitions(flow, "template-function", text), "call", "dispatch");
   const chain = text.split(".");
   const methods =
     use === "printed"

@@ -4,7 +4,7 @@ import type { ExpressionId } from "../../detail.ts";
 import { type Call, callAt, slotOf, writtenFor } from "../calls.ts";
 import type { Statics } from "../flow.ts";
 import { type BoundVariable, type Definition, definitionsIn, receiverClassOf, type Unit } from "../unit.ts";
-import type { Written } from "./applications.ts";
+import type { Written } from "./model-uses.ts";
 
 export const ANY_TEXT = "*";
 
