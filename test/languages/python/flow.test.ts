@@ -221,3 +221,17 @@ test("known gaps: code in strings, and special methods of unknown objects", () =
         eval("purge()")  #>
         len(thing)  #>
   `));
+
+test("an assignment under suppress may not have happened", () =>
+  check(`
+    from contextlib import suppress
+    class Plain:
+        def send(self): ...
+    class Secure:
+        def send(self): ...
+    def use():
+        line = Plain()
+        with suppress(OSError):
+            line = Secure()
+        line.send()   #> Plain.send*, Secure.send*
+  `));

@@ -226,3 +226,22 @@ test("Django's own signals are sent by logging out and by making a record, and i
     --- jobs.py
     def purge(): ...
   `));
+
+test("a name is guessed for any method of a library, and a dotted path may lead to its own file", () =>
+  check(`
+    import scheduler
+    def rotate_keys(): ...
+    def purge(): ...
+    def use(unknown):
+        scheduler.add("rotate_keys")   #> rotate_keys?
+        unknown.add("rotate_keys")     #>
+        scheduler.add("main.purge")    #> purge*
+  `));
+
+test("a template's tag is read whatever its length", () =>
+  check(`
+    class Note:
+        def long_title(self): ...
+    --- templates/a.html
+    {% set rows = [${"'row', ".repeat(1000)} note.long_title()] %}   #> long_title?
+  `));

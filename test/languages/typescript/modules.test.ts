@@ -181,3 +181,13 @@ test("a default import whose name begins with `type` loads its module", () =>
     --- schema.ts
     export default 1;
   `));
+
+test("a path without a star wins over one with", () =>
+  check(`
+    import { go } from "lib";
+    go();   //> go.go
+    --- tsconfig.json
+    { "compilerOptions": { "paths": { "lib*": ["./other/*"], "lib": ["./go.ts"] } } }
+    --- go.ts
+    export function go() {}
+  `));

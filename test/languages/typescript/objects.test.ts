@@ -188,3 +188,42 @@ test("the decorators of a parameter are its function's code", () =>
       ) {}
     }
   `));
+
+test("syntax runs iterators, setters and disposers", () =>
+  check(`
+    class Rows {
+      *[Symbol.iterator]() {}
+      [Symbol.dispose]() {}
+      set size(value) {}
+      sort() {}
+    }
+    function use(rows: Rows) {
+      const all = [...rows];   //> [Symbol.iterator]
+      const [first] = rows;    //> [Symbol.iterator]
+      rows.size++;             //> Rows.size
+      using held = rows;       //> [Symbol.dispose]
+      held.sort();             //> Rows.sort
+    }
+  `));
+
+test("a field's key and a caught value's default run, and the cases of a switch share a scope", () =>
+  check(`
+    function make() {}
+    function use(kind) {
+      class Keyed { [make()] = 1 }            //> make
+      try {} catch ({ code = make() }) {}     //> make
+      switch (kind) {
+        case 1: function inner() {}
+        case 2: inner();                      //> inner
+      }
+    }
+  `));
+
+test("a library runs the static hooks that its model names", () =>
+  check(`
+    import { Component } from "react";
+    class Boundary extends Component {   //> getDerivedStateFromError
+      static getDerivedStateFromError() {}
+      static other() {}
+    }
+  `));

@@ -154,7 +154,9 @@ function readWith(walk: Walk, node: SyntaxNode): void {
     walk.protocol(isAsync(walk, node) ? "__aenter__" : "__enter__", manager, item);
     if (target) assignTo(walk, target, walk.tables.derived("entered", manager));
   }
-  walk.statement(body);
+  // After an exception that is swallowed, what the body assigns may not have been.
+  if (/\bsuppress\(/.test(walk.textOf(clause))) walk.frame.locals.perhaps(() => walk.statement(body));
+  else walk.statement(body);
 }
 
 function isAsync(walk: Walk, node: SyntaxNode): boolean {

@@ -4,7 +4,7 @@ import type { PythonDetail, TemplateUse } from "../detail.ts";
 import { Tables } from "./tables.ts";
 
 /** A comment, an expression or a tag. Stopping at the next opener keeps an unclosed one from costing a pass each. */
-const MARKUP = /\{#[^\n#]*#\}|\{([{%])[-+]?((?:[^{%}]|\{(?![{%])|%(?!\})|\}(?!\})){0,2000})[%}]\}/g;
+const MARKUP = /\{#[^\n#]*#\}|\{([{%])[-+]?([^{%}]*(?:(?:\{(?![{%])|%(?!\})|\}(?!\}))[^{%}]*)*)[%}]\}/g;
 const TOKEN = /"[^"\n]*"|'[^'\n]*'|\|\s*\w+|[A-Za-z_]\w*(?:\.\w+)*(?:\(|=(?!=))?/g;
 const INCLUDING = /^(?:extends|include|import|from)$/;
 /** Tags whose words name no code. */

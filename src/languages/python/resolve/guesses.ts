@@ -120,12 +120,14 @@ export function namesakeTargets(flow: Flow, call: Call): EdgeTarget[] {
   const guess = (name: string, kind: EdgeKind) => guessedFunctions(flow, unit, name, kind);
   const isUnbound = written.kind === "name" && flow.names.referents(unit, callee).length === 0;
   const isForeign = (value: AbstractValue) =>
-    value.kind === "unknown" || (value.kind === "library" && !isStandard(value.name) && !isModelled(flow, value.name));
+    value.kind === "unknown"
+      ? !isBuiltinAttribute(spelled)
+      : value.kind === "library" && !isStandard(value.name) && !isModelled(flow, value.name);
   const objects = written.kind === "attribute" ? flow.valuesOf(unit, written.object) : [];
   const isOnUnknown = objects.length > 0 && objects.every(({ kind }) => kind === "unknown");
   const isMethod = () => flow.hierarchy.methodsNamed(unit, "method", spelled, 0)?.length !== 0;
   const texts = argumentsIn(call).flatMap((id) => lastNameIn(unit, id) ?? []);
-  const isHandedOut = texts.length > 0 && !isBuiltinAttribute(spelled) && flow.valuesOf(unit, callee).some(isForeign);
+  const isHandedOut = texts.length > 0 && flow.valuesOf(unit, callee).some(isForeign);
   return [
     ...(isUnbound || (isOnUnknown && isDistinctive(spelled) && !isMethod()) ? guess(spelled, "call") : []),
     ...(isHandedOut ? asDeferred(texts.flatMap((text) => guess(text, "reference"))) : []),

@@ -25,6 +25,7 @@ export function bind(walk: Walk, pattern: SyntaxNode | undefined, value: TermId)
       for (const part of partsOf(pattern)) bindProperty(walk, part, value);
       return;
     case "array_pattern": {
+      walk.iterate(value, pattern.startLine);
       let [position, end] = [0, pattern.start];
       for (const part of pattern.children) {
         position += walk.source.slice(end, part.start).split(",").length - 1;

@@ -124,6 +124,7 @@ function readMethod(walk: Walk, node: SyntaxNode, side: Side, span: Span, decora
 
 function readField(walk: Walk, node: SyntaxNode, name: SyntaxNode, side: Side): void {
   const [value, annotation] = [partOf(node, "value"), partOf(node, "type")];
+  if (keyOf(name, walk.source) === undefined) walk.expression(name.children[0], undefined, "select");
   const isMethod = value !== undefined && FUNCTION_LITERALS.has(unwrapped(value).type);
   const id = walk.memberOf(side.shape, keyOf(name, walk.source) ?? walk.textOf(name), name.startLine);
   const field = isMethod ? (walk.variableAt(id) as Variable) : declareField(walk, side, name, node);

@@ -90,13 +90,16 @@ export function expressionOf(walk: Walk, node: SyntaxNode, expected?: Expected, 
     case "assignment_expression":
     case "augmented_assignment_expression":
       return assignmentOf(walk, node);
+    case "update_expression":
+      walk.site("write", walk.expression(first, undefined, "select"), node.endLine);
+      return PRIMITIVE;
     case "yield_expression": {
       const isDelegated = first && wordsBefore(first, walk.source).endsWith("*");
       returnValue(walk, first, (value) => (isDelegated ? value : walk.add({ kind: "array", items: [value] })));
       return UNKNOWN;
     }
     case "spread_element":
-      return walk.derived("element", walk.expression(first));
+      return walk.iterate(walk.expression(first), node.startLine);
     case "array":
       return arrayOf(walk, parts, expected);
     case "object":
@@ -242,6 +245,8 @@ function pathIn(walk: Walk, node: SyntaxNode): TermId {
   return text.includes("/") ? walk.share(`"${text}`, { kind: "text", text }) : PRIMITIVE;
 }
 
+const DISPOSERS = ["[Symbol.dispose]", "[Symbol.asyncDispose]"];
+
 function assignmentOf(walk: Walk, node: SyntaxNode): TermId {
   const [left, right] = [partOf(node, "left"), partOf(node, "right")];
   if (!left || !right) return UNKNOWN;
@@ -250,6 +255,9 @@ function assignmentOf(walk: Walk, node: SyntaxNode): TermId {
     bind(walk, left, value);
     return value;
   }
+  // The grammar reads `using file = open()` as an assignment.
+  for (const name of left.start > node.start ? DISPOSERS : [])
+    walk.site("read", walk.member(walk.declare(left), name), left.endLine);
   const target = walk.expression(left, undefined, "write");
   if (node.type !== "assignment_expression") {
     walk.site("select", left.type === "identifier" ? NOTHING : target, left.endLine);

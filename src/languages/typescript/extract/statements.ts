@@ -1,7 +1,7 @@
 // Statements and declarations, with the scopes of their names.
 import type { Span } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { ASSIGNED, ITERATOR, NOTHING, PRIMITIVE, type TermId, UNKNOWN, type Variable } from "../detail.ts";
+import { ASSIGNED, NOTHING, PRIMITIVE, type TermId, UNKNOWN, type Variable } from "../detail.ts";
 import {
   CLASSES,
   childOfType,
@@ -137,9 +137,14 @@ function readOther(walk: Walk, node: SyntaxNode, span: Span): void {
     case "for_in_statement":
       walk.inside({}, () => readLoop(walk, node));
       return;
+    case "switch_case":
+    case "switch_default":
+      walk.statements(node);
+      return;
     case "catch_clause":
       walk.inside({}, () => {
-        for (const name of namesIn(partOf(node, "parameter"))) walk.assign(walk.declare(name), UNKNOWN);
+        for (const name of namesIn(partOf(node, "parameter"))) walk.declare(name);
+        bind(walk, partOf(node, "parameter"), UNKNOWN);
         walk.statements(partOf(node, "body"));
       });
       return;
@@ -193,8 +198,7 @@ function readLoop(walk: Walk, node: SyntaxNode): void {
   const isOverKeys = wordsBefore(right, walk.source) === "in";
   if (/\b(?:const|let|var|using)$/.test(wordsBefore(left, walk.source)))
     for (const name of namesIn(left)) walk.declare(name);
-  if (!isOverKeys) walk.site("read", walk.member(items, ITERATOR), right.startLine);
-  bind(walk, left, isOverKeys ? PRIMITIVE : walk.derived("element", items));
+  bind(walk, left, isOverKeys ? PRIMITIVE : walk.iterate(items, right.startLine));
   if (body) readStatement(walk, body);
 }
 

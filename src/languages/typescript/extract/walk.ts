@@ -4,6 +4,7 @@ import type { Span, SymbolFact, SymbolKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax.ts";
 import {
   FACT_KEY,
+  ITERATOR,
   NOTHING,
   PRIMITIVE,
   type Role,
@@ -132,6 +133,12 @@ export class Walk {
 
   derived(kind: "element" | "result" | "instance", of: TermId): TermId {
     return of <= NOTHING ? of : this.share(`${of} ${kind}`, { kind, of });
+  }
+
+  /** The items that a loop, a spread or a pattern takes out of a value, by its iterator. */
+  iterate(items: TermId, line: number): TermId {
+    this.site("read", this.member(items, ITERATOR), line);
+    return this.derived("element", items);
   }
 
   module(specifier: string): TermId {

@@ -26,7 +26,7 @@ export const react: LibraryModel = {
     "react.Component react.PureComponent": {
       properties: { "props state": { returns: "held" } },
       methods: { setState: { passes: ["held", "held"] } },
-      hooks: "render component* UNSAFE_component* shouldComponentUpdate getSnapshotBeforeUpdate",
+      hooks: "render component* UNSAFE_component* shouldComponentUpdate getSnapshotBeforeUpdate getDerivedStateFrom*",
     },
   },
 };

@@ -261,11 +261,13 @@ export class Edges {
       .filter(({ kind, to }) => kind === "decorate" && to === id)
       .flatMap(({ term }) => answers.valuesOf((unit.term(term) as Call).callee));
     const hooks = [...hooksOf(others), ...hooksOf(decorators).filter(Boolean)];
-    for (const { name, symbol } of hooks.length > 0 ? unit.methodsOf(own.term) : []) {
-      if (hooks.some((patterns) => patterns?.some((pattern) => fits(pattern, name))))
-        this.#edges.add(symbol, "implicit", "exact", lines);
-      else if (hooks.includes(undefined) && symbol.visibility !== "private")
-        this.#edges.add(symbol, "implicit", "guess", lines);
+    for (const side of hooks.length > 0 ? [own.term.instance, own.term.statics] : []) {
+      for (const { name, symbol } of unit.methodsOf(side)) {
+        if (hooks.some((patterns) => patterns?.some((pattern) => fits(pattern, name))))
+          this.#edges.add(symbol, "implicit", "exact", lines);
+        else if (hooks.includes(undefined) && side === own.term.instance && symbol.visibility !== "private")
+          this.#edges.add(symbol, "implicit", "guess", lines);
+      }
     }
   }
 

@@ -151,7 +151,7 @@ export class Modules {
 const MAX_EXTENDED = 32;
 const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(\/.*)?$/;
 
-/** By the pattern that fits with the longest start. */
+/** By the pattern that is the specifier, or else that which fits with the longest start. */
 function targetsOf({ paths = [] }: PackageManifest, specifier: string): string[] {
   const fitting = paths.flatMap(([pattern, targets]) => {
     const [start = "", end] = pattern.split("*");
@@ -160,9 +160,14 @@ function targetsOf({ paths = [] }: PackageManifest, specifier: string): string[]
         ? start === specifier
         : specifier.startsWith(start) && specifier.slice(start.length).endsWith(end);
     const star = specifier.slice(start.length, specifier.length - (end ?? "").length);
-    return fits ? { start, targets: targets.map((target) => target.replaceAll("*", () => star)) } : [];
+    return fits
+      ? {
+          rank: end === undefined ? Infinity : start.length,
+          targets: targets.map((target) => target.replaceAll("*", () => star)),
+        }
+      : [];
   });
-  return fitting.sort((a, b) => b.start.length - a.start.length)[0]?.targets ?? [];
+  return fitting.sort((a, b) => b.rank - a.rank)[0]?.targets ?? [];
 }
 
 function foldersFrom(folder: string): string[] {

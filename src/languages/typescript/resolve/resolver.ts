@@ -86,7 +86,9 @@ export class TypeScriptResolver implements Resolver {
     const { own, bases, others } = answers.lineageOf(id);
     const above = [...bases.map(({ frame, term }) => answers.inference.instanceOf(frame, term)), ...others];
     const names = above.flatMap((type) => answers.membersOf(type)).map(({ frame, id }) => frame.unit.variable(id).name);
-    return answers.unit.methodsOf(own.term).flatMap(({ name, symbol }) => (names.includes(name) ? symbol : []));
+    return answers.unit
+      .methodsOf(own.term.instance)
+      .flatMap(({ name, symbol }) => (names.includes(name) ? symbol : []));
   }
 
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {

@@ -136,14 +136,14 @@ export class Unit {
     for (const id of this.idsOf("class")) {
       const term = this.term(id) as ClassTerm;
       classes.set(term.symbol, { id });
-      for (const { name, symbol } of this.methodsOf(term)) classes.set(symbol.index, { id, method: name });
+      for (const { name, symbol } of this.methodsOf(term.instance)) classes.set(symbol.index, { id, method: name });
     }
     return classes;
   });
 
-  /** It notes no look-up, so it serves only for the file in hand. */
-  methodsOf({ instance }: ClassTerm): { readonly name: string; readonly symbol: CodeSymbol }[] {
-    return (this.term(instance) as Shape).members.flatMap((id) => {
+  /** Those of a class's instances, or its static ones. It notes no look-up, so it serves only for the file in hand. */
+  methodsOf(side: TermId): { readonly name: string; readonly symbol: CodeSymbol }[] {
+    return (this.term(side) as Shape).members.flatMap((id) => {
       const { name, values, getter, setter } = this.term(id) as Variable;
       const terms = [...values, getter, setter].flatMap((value) => (value === undefined ? [] : this.term(value)));
       const symbols = terms.flatMap((term) => (term.kind === "function" && this.symbolAt(term.symbol)) || []);

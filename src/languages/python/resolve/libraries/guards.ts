@@ -1,5 +1,5 @@
 // Which decorators, bases, dependencies and permission classes turn a caller away.
-import { compareText } from "../../../../support/collections.ts";
+import { compareText, unique } from "../../../../support/collections.ts";
 import {
   type Authentication,
   type ClassModel,
@@ -285,22 +285,22 @@ export function asksWhoCalls({ exempts, prevents }: FoundGuard): boolean {
   return !exempts && !prevents;
 }
 
-/** `IsAdmin | IsOwner` is one check, as weak as the weaker, and none if either side admits everyone. */
-function eitherOf([left]: readonly FoundGuard[], [right]: readonly FoundGuard[]): FoundGuard[] {
-  if (!left || !right) return [];
-  const both = [left, right];
-  return [
-    {
-      name: both
-        .map(({ name }) => name)
-        .sort(compareText)
-        .join(" | "),
-      authenticates: left.authenticates === "identity" ? "identity" : right.authenticates,
-      predicates: both.flatMap(({ predicates = [] }) => predicates),
-      admits: both.flatMap(({ admits = [] }) => admits),
-      ...placeOf(left),
-    },
-  ];
+/** Past this many pairs, all are one check, which any edit then loses. */
+const MAX_PAIRS = 16;
+
+/** `(A & B) | C` is the two checks `A | C` and `B | C`. There is none if either side admits everyone. */
+function eitherOf(left: readonly FoundGuard[], right: readonly FoundGuard[]): FoundGuard[] {
+  const isFew = left.length * right.length <= MAX_PAIRS;
+  const groups = isFew ? left.flatMap((one) => right.map((other) => [one, other])) : [[...left, ...right]];
+  return groups.map((group) => ({
+    name: unique(group.flatMap(({ name }) => name.split(" | ")))
+      .toSorted(compareText)
+      .join(" | "),
+    authenticates: group.some(({ authenticates }) => authenticates === "identity") ? "identity" : "permission",
+    predicates: unique(group.flatMap(({ predicates = [] }) => predicates)),
+    admits: unique(group.flatMap(({ admits = [] }) => admits)),
+    ...placeOf(group[0] as FoundGuard),
+  }));
 }
 
 function bodyOf({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definition): Written[] {

@@ -9,7 +9,11 @@ import type { Unit } from "../unit.ts";
 /** `shop.tasks.purge` or `shop.main:app`, as `unit` would import it. */
 export function referentsOfPath({ program, names }: Statics, unit: Unit, path: string): readonly Referent[] {
   const [root = "", ...parts] = path.split(/[.:]/);
-  const stem = /^\w+$/.test(root) ? program.layout.locate(unit.path, { module: root, level: 0 }) : undefined;
+  const imported = /^\w+$/.test(root) ? program.layout.locate(unit.path, { module: root, level: 0 }) : undefined;
+  // No import leads to its own file, but `uvicorn.run("main:app")` does.
+  const stem =
+    imported ??
+    (baseOf(unit.path) === `${root}.py` && !program.catalog.isModelled(root) ? stemOf(unit.path) : undefined);
   let found: readonly Referent[] = stem === undefined ? [] : [{ kind: "module", stem }];
   for (const name of parts) {
     const members = names.definitionsBehind(found).flatMap((owner) => owner.variable(name) ?? []);
