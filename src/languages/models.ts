@@ -1,4 +1,4 @@
-// The form in which a library is described, whatever its language. A resolver reads the parts that it can use.
+// The form in which a library is described, whatever its language, and the tables in which a resolver looks its parts up.
 import { remembered } from "../support/collections.ts";
 import type { EntryPointKind } from "./facts.ts";
 
@@ -14,6 +14,11 @@ export interface LibraryModel {
   readonly proxies?: ByName<string>;
   /** Globals of the program in which the library looks for dotted paths, each with the registry that those enter. */
   readonly settings?: ByName<string>;
+  /**
+   * The attributes that are dictionaries of callbacks, as `Class.attribute`, each with the registry that its entries enter.
+   * An entry of `replacement` is injected in place of its key.
+   */
+  readonly tables?: ByName<string>;
   /** Globals of the program that list modules for the library to import, each with the submodules that it imports too. */
   readonly imports?: ByName<string>;
   /**
@@ -84,6 +89,8 @@ export interface FunctionModel {
   readonly requests?: { readonly url: Operand; readonly method: Operand };
   /** As a decorator, or through the object that it makes, it turns callers away. */
   readonly authenticates?: Authentication;
+  /** The argument that turns that check off, unless it is false. */
+  readonly waivedBy?: Operand;
   /**
    * As a decorator, it lets callers in whom `guards` of the class or the settings would turn away.
    * With `forgery`, it lifts only the check that a request was not forged.
@@ -133,10 +140,14 @@ export interface Serving {
   readonly callback?: Operand;
   /** Its part of the name: a path or a prefix. */
   readonly name?: Operand;
+  /** That takes the place of the part which the mounted router gave itself. */
+  readonly renames?: true;
   /** The HTTP methods. */
   readonly methods?: Operand;
   /** The checks that run first. */
   readonly guards?: Operand;
+  /** Those hold for what the receiver was given before this call too. */
+  readonly isHoisted?: true;
   /** The name by which code asks for its URL. */
   readonly alias?: Operand;
   /** An argument that, when true, binds it to an object: a task gets itself first, and a path gains its `{pk?}`. */
@@ -221,6 +232,39 @@ export class NameTable<Value> {
       return [better?.[3] ?? value] as const;
     })[0];
   }
+}
+
+/** The classes of some models, with what they inherit. */
+export class ClassTable {
+  readonly #models: NameTable<ClassModel>;
+  readonly #ancestries = new Map<string, readonly ClassModel[]>();
+  readonly #members = new Map<string, NameTable<FunctionModel>>();
+
+  constructor(models: readonly LibraryModel[]) {
+    this.#models = new NameTable(models.map(({ classes }) => classes));
+  }
+
+  /** The name of a class, and those of the classes that it extends. */
+  withBases(name: string): string[] {
+    const names = new Set([name]);
+    for (const each of names) for (const base of this.#models.get(each)?.extends ?? []) names.add(base);
+    return [...names];
+  }
+
+  /** The models of those. Empty for a class that has none. */
+  ancestryOf(name: string): readonly ClassModel[] {
+    return remembered(this.#ancestries, name, () => this.withBases(name).flatMap((one) => this.#models.get(one) ?? []));
+  }
+
+  membersOf(name: string, part: "methods" | "properties"): NameTable<FunctionModel> {
+    const tables = () => this.ancestryOf(name).map((model) => model[part]);
+    return remembered(this.#members, `${part} ${name}`, () => new NameTable(tables().reverse()));
+  }
+}
+
+/** The position of the argument that the root of an operand names, or -1. */
+export function positionOf(root: string, model: FunctionModel | undefined): number {
+  return /^\d+$/.test(root) ? Number(root) : (model?.parameters?.indexOf(root) ?? -1);
 }
 
 export function wordsIn(text = ""): string[] {

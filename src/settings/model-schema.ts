@@ -49,12 +49,23 @@ const functionModel = z
       .optional()
       .describe("It runs the callbacks that were stored under a key."),
     serves: z
-      .strictObject({ kind, callback: maybe, name: maybe, methods: maybe, guards: maybe, alias: maybe, bound: maybe })
+      .strictObject({
+        kind,
+        callback: maybe,
+        name: maybe,
+        renames: z.literal(true).optional(),
+        methods: maybe,
+        guards: maybe,
+        isHoisted: z.literal(true).optional(),
+        alias: maybe,
+        bound: maybe,
+      })
       .optional()
       .describe("It makes an entry point, mounts a router, or without a callback makes one."),
     converts: z.literal(true).optional().describe("What it serves gets only the arguments that fit their annotations."),
     requests: z.strictObject({ url: operand, method: operand }).optional().describe("It is a test client's request."),
     authenticates,
+    waivedBy: maybe.describe("The argument that turns that check off, unless it is false."),
     prevents,
     exempts: z
       .literal([true, "forgery"])
@@ -103,6 +114,9 @@ export const MODEL_SCHEMA: z.ZodType<LibraryModel> = z.strictObject({
   objects: byName(name).describe("The library's own objects, each with its class."),
   proxies: byName(name).describe("Objects that stand for modules of the program, each with the ends of their names."),
   settings: byName(registry).describe("Globals that hold dotted paths, each with the registry that those enter."),
+  tables: byName(registry).describe(
+    "Dictionaries of callbacks, as `Class.attribute`, each with the registry that its entries enter.",
+  ),
   imports: byName(z.string()).describe("Globals that list modules to import, each with the submodules imported too."),
   inputs: byName(z.enum(INPUT_KINDS)).describe(
     "What is outside input: a name, `Class.field`, `Class.method(parameter)` or `@registry(parameter)`.",

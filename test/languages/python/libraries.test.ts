@@ -178,3 +178,70 @@ test.each([1, 2])(
     ]);
   },
 );
+
+test("what the product stores in a library's table is run from there, and what a test stores is not", () =>
+  check(`
+    from fastapi import Depends, FastAPI
+    from fastapi.templating import Jinja2Templates
+    app = FastAPI()
+    def real(): ...
+    def fake(): ...
+    def other(): ...
+    def spare(): ...
+    def price(value): ...
+    app.dependency_overrides[real] = fake
+    def configure(any_app): any_app.dependency_overrides.update({other: spare})
+    Jinja2Templates("templates").env.filters["cost"] = price
+    @app.get("/a")
+    def a(                      #> real*, fake*
+        it=Depends(real)): ...
+    @app.get("/b")
+    def b(                      #> other*, spare*
+        it=Depends(other)): ...
+    --- tests/test_a.py
+    from main import app, real
+    def stub(): ...
+    app.dependency_overrides[real] = stub
+    --- templates/a.html
+    {{ 1|cost }}   #> price*
+  `));
+
+test("Django's own signals are sent by logging out and by making a record, and its queue takes a path", () =>
+  check(`
+    import django_rq
+    from django.contrib.auth import logout
+    from django.contrib.auth.signals import user_logged_out
+    from django.db import models
+    from django.db.models.signals import post_init
+    from django.dispatch import receiver
+    class Note(models.Model): ...
+    @receiver(user_logged_out)
+    def left(): ...
+    @receiver(post_init, sender=Note)
+    def made(): ...
+    def use(request):
+        logout(request)                               #> left*
+        Note()                                        #> made*
+        django_rq.get_queue().enqueue("jobs.purge")   #> implicit:purge*, reference:purge*
+    --- jobs.py
+    def purge(): ...
+  `));
+
+test("a name is guessed for any method of a library, and a dotted path may lead to its own file", () =>
+  check(`
+    import scheduler
+    def rotate_keys(): ...
+    def purge(): ...
+    def use(unknown):
+        scheduler.add("rotate_keys")   #> rotate_keys?
+        unknown.add("rotate_keys")     #>
+        scheduler.add("main.purge")    #> purge*
+  `));
+
+test("a template's tag is read whatever its length", () =>
+  check(`
+    class Note:
+        def long_title(self): ...
+    --- templates/a.html
+    {% set rows = [${"'row', ".repeat(1000)} note.long_title()] %}   #> long_title?
+  `));

@@ -174,3 +174,20 @@ test("a barrel exports what it imported, but nothing with a type alone", () =>
     export function run() {}
     export function stop() {}
   `));
+
+test("a default import whose name begins with `type` loads its module", () =>
+  check(`
+    import typeDefs from "./schema";   //> import:schema.ts
+    --- schema.ts
+    export default 1;
+  `));
+
+test("a path without a star wins over one with", () =>
+  check(`
+    import { go } from "lib";
+    go();   //> go.go
+    --- tsconfig.json
+    { "compilerOptions": { "paths": { "lib*": ["./other/*"], "lib": ["./go.ts"] } } }
+    --- go.ts
+    export function go() {}
+  `));

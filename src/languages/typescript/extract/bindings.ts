@@ -1,7 +1,7 @@
 // Where values go: patterns, and the targets of assignments.
 import { lazy } from "../../../support/collections.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { ASSIGNED, type TermId } from "../detail.ts";
+import { ASSIGNED, NOTHING, type TermId } from "../detail.ts";
 import { indexOf, keyOf, partOf, partsOf, unwrapped } from "../syntax.ts";
 import type { Walk } from "./walk.ts";
 
@@ -25,6 +25,7 @@ export function bind(walk: Walk, pattern: SyntaxNode | undefined, value: TermId)
       for (const part of partsOf(pattern)) bindProperty(walk, part, value);
       return;
     case "array_pattern": {
+      walk.iterate(value, pattern.startLine);
       let [position, end] = [0, pattern.start];
       for (const part of pattern.children) {
         position += walk.source.slice(end, part.start).split(",").length - 1;
@@ -34,7 +35,7 @@ export function bind(walk: Walk, pattern: SyntaxNode | undefined, value: TermId)
       return;
     }
     default:
-      walk.assign(storageOf(walk, pattern as SyntaxNode) ?? 0, value);
+      walk.assign(storageOf(walk, pattern as SyntaxNode) ?? NOTHING, value);
       walk.expression(pattern, undefined, "write");
   }
 }

@@ -90,13 +90,16 @@ export function expressionOf(walk: Walk, node: SyntaxNode, expected?: Expected, 
     case "assignment_expression":
     case "augmented_assignment_expression":
       return assignmentOf(walk, node);
+    case "update_expression":
+      walk.site("write", walk.expression(first, undefined, "select"), node.endLine);
+      return PRIMITIVE;
     case "yield_expression": {
       const isDelegated = first && wordsBefore(first, walk.source).endsWith("*");
       returnValue(walk, first, (value) => (isDelegated ? value : walk.add({ kind: "array", items: [value] })));
       return UNKNOWN;
     }
     case "spread_element":
-      return walk.derived("element", walk.expression(first));
+      return walk.iterate(walk.expression(first), node.startLine);
     case "array":
       return arrayOf(walk, parts, expected);
     case "object":
@@ -242,6 +245,8 @@ function pathIn(walk: Walk, node: SyntaxNode): TermId {
   return text.includes("/") ? walk.share(`"${text}`, { kind: "text", text }) : PRIMITIVE;
 }
 
+const DISPOSERS = ["[Symbol.dispose]", "[Symbol.asyncDispose]"];
+
 function assignmentOf(walk: Walk, node: SyntaxNode): TermId {
   const [left, right] = [partOf(node, "left"), partOf(node, "right")];
   if (!left || !right) return UNKNOWN;
@@ -250,6 +255,9 @@ function assignmentOf(walk: Walk, node: SyntaxNode): TermId {
     bind(walk, left, value);
     return value;
   }
+  // The grammar reads `using file = open()` as an assignment.
+  for (const name of left.start > node.start ? DISPOSERS : [])
+    walk.site("read", walk.member(walk.declare(left), name), left.endLine);
   const target = walk.expression(left, undefined, "write");
   if (node.type !== "assignment_expression") {
     walk.site("select", left.type === "identifier" ? NOTHING : target, left.endLine);
@@ -271,7 +279,7 @@ function arrayOf(walk: Walk, parts: readonly SyntaxNode[], expected: Expected): 
   const item = expected && (() => walk.derived("element", expected()));
   const items = parts.map((part) => walk.expression(part, item));
   const isTuple =
-    parts.length > 1 && parts.length <= MAX_TUPLE_LENGTH && !parts.some(({ type }) => type === "spread_element");
+    parts.length > 0 && parts.length <= MAX_TUPLE_LENGTH && !parts.some(({ type }) => type === "spread_element");
   // What is pushed is not followed, so only a type can say what an empty one will hold.
   const any = parts[0] || expected ? walk.union(items) : UNKNOWN;
   return walk.add(isTuple ? { kind: "array", items, isTuple } : { kind: "array", items: [any] });

@@ -23,12 +23,13 @@ import { Answers, bySource, symbolOfClass, symbolsIn } from "./answers.ts";
 import { Catalog } from "./catalog.ts";
 import { narrowed } from "./edge-set.ts";
 import { Edges } from "./edges.ts";
+import { entryPointsIn } from "./entry-points.ts";
 import { Inference } from "./inference.ts";
 import { SUMMARY } from "./keys.ts";
 import { stemOf } from "./modules.ts";
 import { Program } from "./program.ts";
 import { requestsIn } from "./requests.ts";
-import { entryPointsIn, type Route } from "./routes.ts";
+import type { Route } from "./routes.ts";
 import { summariesOf } from "./summaries.ts";
 
 /** Past this many sets and loaded terms, all is forgotten. That costs time, and changes no answer. */
@@ -85,7 +86,9 @@ export class TypeScriptResolver implements Resolver {
     const { own, bases, others } = answers.lineageOf(id);
     const above = [...bases.map(({ frame, term }) => answers.inference.instanceOf(frame, term)), ...others];
     const names = above.flatMap((type) => answers.membersOf(type)).map(({ frame, id }) => frame.unit.variable(id).name);
-    return answers.unit.methodsOf(own.term).flatMap(({ name, symbol }) => (names.includes(name) ? symbol : []));
+    return answers.unit
+      .methodsOf(own.term.instance)
+      .flatMap(({ name, symbol }) => (names.includes(name) ? symbol : []));
   }
 
   basesOf(derived: CodeSymbol): readonly CodeSymbol[] {

@@ -1,5 +1,5 @@
 // Which decorators, bases, dependencies and permission classes turn a caller away.
-import { compareText } from "../../../../support/collections.ts";
+import { compareText, unique } from "../../../../support/collections.ts";
 import {
   type Authentication,
   type ClassModel,
@@ -10,11 +10,12 @@ import {
 } from "../../../models.ts";
 import type { AccessCheck, CodeSymbol } from "../../../resolver.ts";
 import type { AttributeExpression, ExpressionId } from "../../detail.ts";
-import { type Call, callAt, keywordOf } from "../calls.ts";
+import { argumentsIn, type Call, callAt, keywordOf } from "../calls.ts";
 import type { Statics } from "../flow.ts";
 import { type BoundVariable, type Definition, definitionsIn, symbolsOf, type Unit } from "../unit.ts";
-import type { ModelUse, Written } from "./applications.ts";
+import type { ModelUse, Written } from "./model-uses.ts";
 import { registered } from "./operands.ts";
+import { placesReplacing } from "./tables.ts";
 
 export interface FoundGuard extends AccessCheck {
   /** The HTTP methods that it lets through. */
@@ -39,7 +40,7 @@ const GUARD_NAMES = [
   /current_\w*(?:user|admin)$/i,
 ];
 const REFUSAL =
-  /40[13]|forbidden|unauthori[sz]ed|permissiondenied|notauthenticated|authenticationfailed|redirect_to_login|^login_url$/i;
+  /40[13]|forbidden|unauthori[sz]ed|permissiondenied|notauthenticated|authenticationfailed|redirect_to_login|handle_no_permission|^login_url$/i;
 const OPTIONAL = /optional|maybe|^try_|or_none/i;
 const PRIVILEGE = /admin|staff|superuser|perm|role|scope|owner/i;
 
@@ -51,8 +52,8 @@ export class AccessChecks {
   }
 
   /** Those that an operand names, at a call that is written in or near `place`. */
-  given(application: ModelUse, operand: Operand | undefined, place: Place): FoundGuard[] {
-    return this.#statics.evident.argumentsFor(application, operand).flatMap((written) => this.at(written, place));
+  given(use: ModelUse, operand: Operand | undefined, place: Place): FoundGuard[] {
+    return this.#statics.evident.argumentsFor(use, operand).flatMap((written) => this.at(written, place));
   }
 
   at(written: Written, place: Place, seen = new Set<object>()): FoundGuard[] {
@@ -79,18 +80,30 @@ export class AccessChecks {
     const { unit, callee, positional, keywords = [] } = call;
     if (this.#isSwitchedOff(call)) return [];
     const own = this.at({ unit, id: callee }, place, seen);
-    const handed = [
-      ...evident.injectedBy(call),
+    const combined = [
       // One of ours may combine those that it is given: `AnyOf([IsAdmin, IsOwner])`.
-      ...(names.definitionsAt(unit, callee).length > 0 ? argumentsOf(call) : []),
-      ...evident.applications(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
-    ].flatMap((part) => this.at(part, place, seen));
+      ...(names.definitionsAt(unit, callee).length > 0 ? argumentsIn(call).map((id) => ({ unit, id })) : []),
+      ...evident.usesAt(call).flatMap((one) => evident.argumentsFor(one, one.model.guards)),
+    ];
+    const handed = [
+      ...evident.injectedBy(call).flatMap((dependency) => this.#ofDependency(dependency, place, seen)),
+      ...combined.flatMap((part) => this.at(part, place, seen)),
+    ];
     if (own.length + handed.length === 0) return [];
     const demanded = [
       ...(own.some(asksWhoCalls) && handed.length === 0 ? positional : []),
       ...keywords.flatMap(([name, id]) => (PRIVILEGE.test(name) ? id : [])),
     ];
     return [...own, ...handed, ...demanded.flatMap((id) => this.#demands({ unit, id }, place))];
+  }
+
+  /** A replacement may be conditional, so the check stays, and one that does not check is an exemption from it. */
+  #ofDependency(dependency: Written, place: Place, seen: Set<object>): FoundGuard[] {
+    const guards = this.at(dependency, place, seen);
+    const lifting = (guards.some(asksWhoCalls) ? placesReplacing(this.#statics, dependency) : []).filter(
+      ({ callback }) => !this.#ofOurs(callback, place, new Set(seen)).some(asksWhoCalls),
+    );
+    return [...guards, ...lifting.flatMap((entry) => ofModel(`${guards[0]?.name} replaced`, { exempts: true }, entry))];
   }
 
   /** `@csrf.exempt`, where `csrf` is a library's object. */
@@ -100,11 +113,15 @@ export class AccessChecks {
     return ofModel(name, program.catalog.member(types, name).method, place);
   }
 
-  /** `HTTPBearer(auto_error=False)` */
+  /** `HTTPBearer(auto_error=False)`, `jwt_required(optional=True)` */
   #isSwitchedOff(call: Call): boolean {
-    const { names, program } = this.#statics;
+    const { names, program, evident } = this.#statics;
     const models = program.catalog.classes([names.libraryName(call.unit, call.callee) ?? ""]);
-    return models.some(({ enforcedBy }) => enforcedBy && call.unit.literal(keywordOf(call, enforcedBy)) === 0);
+    const waivers = evident.usesAt(call).flatMap((one) => evident.argumentsFor(one, one.model.waivedBy));
+    return (
+      models.some(({ enforcedBy }) => enforcedBy && call.unit.literal(keywordOf(call, enforcedBy)) === 0) ||
+      waivers.some(({ unit, id }) => unit.literal(id) !== 0)
+    );
   }
 
   /**
@@ -141,8 +158,10 @@ export class AccessChecks {
     );
     const { decorators = [] } = scope;
     const applied = decorators.slice(servedBy?.unit === unit ? decorators.indexOf(servedBy.id) + 1 : 0);
-    const written = [...applied.map((id) => ({ unit, id })), ...dependencies];
-    return written.flatMap((one) => this.at(one, symbol, seen));
+    return [
+      ...applied.flatMap((id) => this.at({ unit, id }, symbol, seen)),
+      ...dependencies.flatMap((dependency) => this.#ofDependency(dependency, symbol, seen)),
+    ];
   }
 
   /** Those that hold for all handlers of a class: its bases, its decorators, and those of `dispatch`. */
@@ -266,22 +285,22 @@ export function asksWhoCalls({ exempts, prevents }: FoundGuard): boolean {
   return !exempts && !prevents;
 }
 
-/** `IsAdmin | IsOwner` is one check, as weak as the weaker, and none if either side admits everyone. */
-function eitherOf([left]: readonly FoundGuard[], [right]: readonly FoundGuard[]): FoundGuard[] {
-  if (!left || !right) return [];
-  const both = [left, right];
-  return [
-    {
-      name: both
-        .map(({ name }) => name)
-        .sort(compareText)
-        .join(" | "),
-      authenticates: left.authenticates === "identity" ? "identity" : right.authenticates,
-      predicates: both.flatMap(({ predicates = [] }) => predicates),
-      admits: both.flatMap(({ admits = [] }) => admits),
-      ...placeOf(left),
-    },
-  ];
+/** Past this many pairs, all are one check, which any edit then loses. */
+const MAX_PAIRS = 16;
+
+/** `(A & B) | C` is the two checks `A | C` and `B | C`. There is none if either side admits everyone. */
+function eitherOf(left: readonly FoundGuard[], right: readonly FoundGuard[]): FoundGuard[] {
+  const isFew = left.length * right.length <= MAX_PAIRS;
+  const groups = isFew ? left.flatMap((one) => right.map((other) => [one, other])) : [[...left, ...right]];
+  return groups.map((group) => ({
+    name: unique(group.flatMap(({ name }) => name.split(" | ")))
+      .toSorted(compareText)
+      .join(" | "),
+    authenticates: group.some(({ authenticates }) => authenticates === "identity") ? "identity" : "permission",
+    predicates: unique(group.flatMap(({ predicates = [] }) => predicates)),
+    admits: unique(group.flatMap(({ admits = [] }) => admits)),
+    ...placeOf(group[0] as FoundGuard),
+  }));
 }
 
 function bodyOf({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definition): Written[] {
@@ -290,7 +309,7 @@ function bodyOf({ unit, scope: { body: [first = 0, last = 0] = [] } }: Definitio
 
 /** A name that its file has used before has no expression in its body, but a site. */
 function namedIn({ unit, symbol }: Definition): Written[] {
-  return (unit.detail.sites[symbol.index] ?? []).map(({ expression }) => ({ unit, id: expression }));
+  return unit.sitesOf(symbol).map(({ expression }) => ({ unit, id: expression }));
 }
 
 function ofModel(
@@ -308,10 +327,6 @@ function attributesIn(definition: Definition): string[] {
   return bodyOf(definition).flatMap(({ unit, id }) =>
     unit.expression(id).kind === "attribute" ? unit.spelling(id) : [],
   );
-}
-
-function argumentsOf({ unit, positional, keywords = [] }: Call): Written[] {
-  return [...positional, ...keywords.map(([, id]) => id)].map((id) => ({ unit, id }));
 }
 
 function guardOf({ name, symbol }: Definition, place: Place, inherited?: Authentication): FoundGuard {
@@ -336,7 +351,7 @@ function refuses(definition: Definition): boolean {
   return bodyOf(definition).some(({ unit, id }) => {
     const call = callAt(unit, id);
     if (!call) return REFUSAL.test(unit.spelling(id));
-    const given = argumentsOf(call).map((one) => String(unit.literal(one.id)));
+    const given = argumentsIn(call).map((one) => String(unit.literal(one)));
     const isRedirection = /redirect|^(?:reverse|url_for)/i.test(unit.spelling(call.callee));
     return given.some((text) => /^40[13]$/.test(text) || (isRedirection && /\b(?:log|sign)-?in\b/.test(text)));
   });
