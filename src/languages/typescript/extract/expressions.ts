@@ -98,8 +98,11 @@ export function expressionOf(walk: Walk, node: SyntaxNode, expected?: Expected, 
       returnValue(walk, first, (value) => (isDelegated ? value : walk.add({ kind: "array", items: [value] })));
       return UNKNOWN;
     }
-    case "spread_element":
-      return walk.iterate(walk.expression(first), node.startLine);
+    case "spread_element": {
+      const items = walk.iterate(walk.expression(first), node.startLine);
+      walk.give(items, expected, node.startLine);
+      return items;
+    }
     case "array":
       return arrayOf(walk, parts, expected);
     case "object":
@@ -269,7 +272,7 @@ function assignmentOf(walk: Walk, node: SyntaxNode): TermId {
   const read = lazy(() => walk.expression(right, isTyped ? () => target : undefined));
   if (storage !== undefined && left.type !== "identifier") walk.fill(storage, read);
   else if (storage !== undefined) walk.assign(storage, read());
-  return read();
+  return node.type === "assignment_expression" ? read() : walk.union([target, read()]);
 }
 
 /** Past this many, the items of an array are not told apart by position. */
@@ -280,7 +283,7 @@ function arrayOf(walk: Walk, parts: readonly SyntaxNode[], expected: Expected): 
   const items = parts.map((part) => walk.expression(part, item));
   const isTuple =
     parts.length > 0 && parts.length <= MAX_TUPLE_LENGTH && !parts.some(({ type }) => type === "spread_element");
-  // What is pushed is not followed, so only a type can say what an empty one will hold.
+  // Only the functions that are pushed are followed, so it takes a type to say what an empty one will hold.
   const any = parts[0] || expected ? walk.union(items) : UNKNOWN;
   return walk.add(isTuple ? { kind: "array", items, isTuple } : { kind: "array", items: [any] });
 }

@@ -61,6 +61,16 @@ export const standard: LibraryModel = {
         forEach: { passes: ["held", "held"] },
       },
     },
+    // Any of those that code fills with functions. It stands for its items too, so all that is taken from it is itself.
+    Collection: {
+      methods: {
+        "get at pop shift keys values entries slice splice reverse toReversed flat concat": { returns: "held" },
+        "filter find findLast sort toSorted": { returns: "held", passes: ["held"] },
+        "forEach map flatMap some every": { passes: ["held"] },
+        "reduce reduceRight": { passes: ["'total'", "held"] },
+        "add set push unshift": {},
+      },
+    },
     WeakRef: { methods: { deref: { returns: "held" } } },
     Promise: {
       methods: {

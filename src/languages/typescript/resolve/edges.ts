@@ -1,9 +1,11 @@
 // The edges that leave one symbol.
+
 import { append } from "../../../support/collections.ts";
 import { fits } from "../../models.ts";
 import type { CodeSymbol, Confidence, EdgeKind, Resolution } from "../../resolver.ts";
 import { type Call, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
 import { type Answers, functionsIn, symbolOfClass, symbolsIn } from "./answers.ts";
+import { isOfHole } from "./collections.ts";
 import { Context, EdgeSet, type Lines } from "./edge-set.ts";
 import { guessesFor } from "./guesses.ts";
 import { fillersOf } from "./holes.ts";
@@ -71,9 +73,8 @@ export class Edges {
         if (term.kind !== "member" || answers.inference.program.hasCode(term.name)) this.#access(site);
         return;
       case "give":
-        if (term.kind !== "variable" && term.kind !== "member") return;
-        if (answers.mayHold(site.term, isHole) && answers.valuesOf(site.to as TermId).some(mayCall))
-          this.#throughHoles(answers.valuesOf(site.term), "reference", site);
+        if ((term.kind === "variable" || term.kind === "member") && answers.mayHold(site.term, isHole))
+          this.#give(site);
         return;
       case "initialize":
         if (term.kind === "class") this.#hooks(site.term, site);
@@ -92,6 +93,19 @@ export class Edges {
     }
   }
 
+  /** Collections are passed around far more often than run, so it takes a library that is known to call back. */
+  #give(site: Site): void {
+    const places = this.#answers.valuesOf(site.to as TermId);
+    if (!places.some(mayCall)) return;
+    const isCalled = places.some((place) => place.kind === "library" && !place.name && place.items);
+    const given = this.#answers.valuesOf(site.term);
+    this.#throughHoles(
+      given.filter((each) => isCalled || each.kind !== "hole" || each.form !== "collection"),
+      "reference",
+      site,
+    );
+  }
+
   #call(site: Site): void {
     const answers = this.#answers;
     const { unit, inference } = answers;
@@ -108,7 +122,7 @@ export class Edges {
       if (term.kind === "element") this.#anyMethod(term.of, site);
       if (term.kind === "member") {
         this.#overrides(term.of, term.name, kind, site);
-        const isUnknown = !callees?.length || callees.some((callee) => callee.kind === "unknown");
+        const isUnknown = !callees || callees.every(isOfHole) || callees.some((callee) => callee.kind === "unknown");
         if (isUnknown)
           for (const method of guessesFor(answers, term.of, term.name)) this.#edges.add(method, kind, "guess", site);
       } else if (!callees) this.#cut(site, "A callee");

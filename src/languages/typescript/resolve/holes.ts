@@ -94,7 +94,8 @@ interface Filler {
 export function fillersOf(sources: Sources, keys: readonly string[], user: CodeSymbol): Filler[] {
   const isOwn = (id: string | undefined): boolean => {
     const taker = id === undefined ? undefined : sources.symbolOf(id);
-    return taker?.path === user.path && encloses(taker, user);
+    // Two methods on one line enclose each other.
+    return taker?.path === user.path && encloses(taker, user) && user.qualifiedName.startsWith(taker.qualifiedName);
   };
   const fillers: Filler[] = [];
   const pending = keys.map((key) => ({ key, isArgument: false }));

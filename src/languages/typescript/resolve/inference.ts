@@ -1,20 +1,12 @@
 // The values of terms: a least fixpoint, computed on demand, without regard to the order of statements.
+
 import { remembered } from "../../../support/collections.ts";
 import { Overflow, Solver } from "../../cells.ts";
 import { isTypeScriptTest } from "../conventions.ts";
-import {
-  BESIDE,
-  type Call,
-  type ClassTerm,
-  FACT_KEY,
-  ITSELF,
-  NOTHING,
-  type Shape,
-  SIGNATURES,
-  type TermId,
-} from "../detail.ts";
+import { BESIDE, type Call, type ClassTerm, FACT_KEY, ITSELF, NOTHING, type Shape, type TermId } from "../detail.ts";
 import { libraryNameOf } from "../syntax.ts";
 import { Calls } from "./calls.ts";
+import { whenCollection } from "./collections.ts";
 import { SUMMARY } from "./keys.ts";
 import { Libraries } from "./libraries.ts";
 import { Members } from "./members.ts";
@@ -26,6 +18,7 @@ import {
   Frame,
   type Hole,
   type InstanceValue,
+  isCallableType,
   OPAQUE,
   type ShapeValue,
   Values,
@@ -33,9 +26,6 @@ import {
 
 /** A larger set is given up, and so is all that follows from it. */
 export const MAX_VALUES = 512;
-
-/** What a library calls the type of a function. */
-const CALLABLE = /(?:Function|Handler|Callback|Listener|Dispatch|FC|ComponentType)$/;
 
 export class Inference {
   readonly program: Program;
@@ -85,8 +75,8 @@ export class Inference {
     return remembered(this.#roots, unit, () => new Frame(unit));
   }
 
-  hole(key: string, isUntyped = false): Hole {
-    return remembered(this.#holes, `${isUntyped}${key}`, () => ({ kind: "hole", key, isUntyped }));
+  hole(key: string, form: Hole["form"] = "function"): Hole {
+    return remembered(this.#holes, `${form} ${key}`, () => ({ kind: "hole", key, form }));
   }
 
   instanceOf(frame: Frame, term: ClassTerm, isExact = false): InstanceValue {
@@ -171,7 +161,7 @@ export class Inference {
     const { unit } = frame;
     const variable = unit.variable(id);
     const { role, type, values, getter } = variable;
-    const hole = (isUntyped?: boolean) => this.hole(SUMMARY.variable(unit.path, unit.labelOf(variable)), isUntyped);
+    const hole = (form?: Hole["form"]) => this.hole(SUMMARY.variable(unit.path, unit.labelOf(variable)), form);
     const bound = role === "generic" || (role === "parameter" && type === undefined) ? boundIn(frame, id) : undefined;
     if (bound) {
       // A constraint says no more than the argument does, if that is known.
@@ -179,7 +169,8 @@ export class Inference {
       bound.each((value) => (value === ANYTHING && fallback ? into.include(fallback) : into.add(value)));
       return;
     }
-    if (role === "parameter" && type === undefined) for (const value of [ANYTHING, hole(true)]) into.add(value);
+    if (role === "parameter" && type === undefined) for (const value of [ANYTHING, hole("untyped")]) into.add(value);
+    whenCollection(this, frame, variable, () => into.add(hole("collection")));
 
     if (getter !== undefined) into.include(this.calls.resultOf(this.of(frame, getter)));
     if (type === undefined) {
@@ -227,14 +218,4 @@ function boundIn(innermost: Frame, variable: TermId): Values | undefined {
     if (values) return values;
   }
   return undefined;
-}
-
-function isCallableType(value: AbstractValue): boolean {
-  if (value.kind === "function") return true;
-  if (value.kind === "library") return CALLABLE.test(value.name);
-  return (
-    value.kind === "shape" &&
-    value.term.owner === undefined &&
-    value.frame.unit.ownMember(value.term, SIGNATURES) !== undefined
-  );
 }

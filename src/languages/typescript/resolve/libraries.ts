@@ -1,7 +1,9 @@
 // What libraries do with our values, by their models. Arrays, maps and promises are libraries like any other.
+
 import { lazy, remembered } from "../../../support/collections.ts";
 import { type AccessPath, type FunctionModel, type Operand, pathsOf, positionOf } from "../../models.ts";
 import { type Call, ITERATOR } from "../detail.ts";
+import { COLLECTION } from "./collections.ts";
 import type { Inference } from "./inference.ts";
 import { type AbstractValue, ANYTHING, type Frame, type LibraryValue, OPAQUE, type Values } from "./values.ts";
 
@@ -59,6 +61,11 @@ export class Libraries {
     if (/^(?:then|catch|finally)$/.test(name)) into.add(this.named(`Promise.${name}`, all));
     else if (kind === "function" || kind === "hole") {
       if (catalog.callOf(`Function.${name}`)) into.add(this.named(`Function.${name}`, all));
+      const method =
+        kind === "hole" && object.form !== "function" ? catalog.callOf(`${COLLECTION}.${name}`) : undefined;
+      // The `get` or `set` of a parameter is as likely to be anything else.
+      if (method && kind === "hole" && (method.passes || object.form === "collection"))
+        into.add(this.named(`${COLLECTION}.${name}`, this.#inference.only(object)));
     } else if (kind === "unknown" || (kind === "library" && !catalog.callOf(`${object.name}.${name}`))) {
       if (!catalog.callOf(`Array.${name}`)?.passes) return;
       const held = kind === "unknown" ? this.#inference.only(ANYTHING) : (object.held ?? this.#inference.only(OPAQUE));

@@ -28,7 +28,8 @@ export class Members {
       if (shape) this.#find(shape, name, into);
       else if (object.kind === "library") inference.libraries.findMember(object, name, into);
       else if (object.kind === "unknown") into.add(ANYTHING);
-      else if (object.kind === "hole" && object.isUntyped) into.add(inference.hole(`${object.key}.${name}`));
+      else if (object.kind === "hole" && object.form !== "function")
+        into.add(/^\d+$/.test(name) ? object : inference.hole(`${object.key}.${name}`));
       inference.libraries.findImplied(object, objects, name, into);
     });
   }
@@ -39,6 +40,7 @@ export class Members {
     return inference.derive(objects, "elements", (object, into) => {
       if (object.kind === "library") inference.libraries.findElements(object, into);
       else if (object.kind === "unknown" || object.kind === "instance") into.add(ANYTHING);
+      else if (object.kind === "hole" && object.form !== "function") into.add(object);
       if (object.kind === "instance")
         into.include(this.elementsOf(inference.calls.resultOf(this.named(inference.only(object), ITERATOR))));
       if (object.kind !== "shape") return;

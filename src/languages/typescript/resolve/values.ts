@@ -1,6 +1,8 @@
 // The values that terms stand for. Each exists once, so sets of them are compared by identity.
+
 import { Cell } from "../../cells.ts";
 import type { ClassTerm, FunctionTerm, Shape, Term, TermId, TypeDefinition } from "../detail.ts";
+import { SIGNATURES } from "../detail.ts";
 import type { Unit } from "./unit.ts";
 
 export type AbstractValue =
@@ -34,8 +36,8 @@ export interface LibraryValue {
 export interface Hole {
   readonly kind: "hole";
   readonly key: string;
-  /** It has no type, so it may be an object of options, whose members are holes too. */
-  readonly isUntyped: boolean;
+  /** One that is `untyped` may be a list, or an object of options, whose members are holes too. */
+  readonly form: "function" | "untyped" | "collection";
 }
 
 /** A term, with the bindings under which it was reached. */
@@ -89,4 +91,17 @@ export class Frame {
     this.depth = depth;
     this.bind = bind;
   }
+}
+
+/** What a library calls the type of a function. */
+const CALLABLE = /(?:Function|Handler|Callback|Listener|Dispatch|FC|ComponentType)$/;
+
+export function isCallableType(value: AbstractValue): boolean {
+  if (value.kind === "function") return true;
+  if (value.kind === "library") return CALLABLE.test(value.name);
+  return (
+    value.kind === "shape" &&
+    value.term.owner === undefined &&
+    value.frame.unit.ownMember(value.term, SIGNATURES) !== undefined
+  );
 }
