@@ -44,21 +44,12 @@ export class Repository {
   }
 
   /** How these files of a change's head differ from what they are in another commit, which is their `base`. */
-  filesSince(commit: string, { head }: Change, paths: ReadonlySet<string>): FileChange[] {
-    const other = GitTree.ofCommit(this.#objects, commit);
+  filesSince(commit: string, change: Change, paths: ReadonlySet<string>): FileChange[] {
+    const [other, head] = [GitTree.ofCommit(this.#objects, commit), asGitTree(change.head)];
     const mayBeRenamed = [...paths].some((path) => head.entries.has(path) && !other.entries.has(path));
-    const part = ({ entries }: Tree, isWanted: (path: string) => boolean): GitTree =>
-      new GitTree(
-        this.#objects,
-        [...entries.values()].filter(({ path }) => isWanted(path)),
-        new Map(),
-      );
-    const before = part(other, (path) => paths.has(path) || (mayBeRenamed && !head.entries.has(path)));
-    return diffTrees(
-      this.#objects,
-      before,
-      part(head, (path) => paths.has(path)),
-    );
+    const before = other.only((path) => paths.has(path) || (mayBeRenamed && !head.entries.has(path)));
+    const after = head.only((path) => paths.has(path));
+    return diffTrees(this.#objects, before, after);
   }
 
   /** The full id of the commit that `revision` names. */
@@ -101,7 +92,11 @@ export class Repository {
 
   /** The complete unified diff of a change that this repository made. */
   patchText({ base, head }: Change): Buffer {
-    if (!(base instanceof GitTree && head instanceof GitTree)) throw new TypeError("not a change from `change()`");
-    return unifiedDiff(this.#objects, base, head);
+    return unifiedDiff(this.#objects, asGitTree(base), asGitTree(head));
   }
+}
+
+function asGitTree(tree: Tree): GitTree {
+  if (tree instanceof GitTree) return tree;
+  throw new TypeError("not a tree of a change from `change()`");
 }

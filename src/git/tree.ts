@@ -27,6 +27,11 @@ export class GitTree implements Tree {
     this.#objects = objects;
   }
 
+  only(isWanted: (path: string) => boolean): GitTree {
+    const entries = [...this.entries.values()].filter(({ path }) => isWanted(path));
+    return new GitTree(this.#objects, entries, this.unstored);
+  }
+
   links(): ReadonlyMap<string, string> {
     if (this.#links) return this.#links;
     const links = [...this.entries.values()].filter(({ kind }) => kind === "link");

@@ -169,3 +169,11 @@ test("the command saves a result, and takes it as the next round's prior", () =>
     stdout: expect.stringContaining("1 not rechecked, 1 withdrawn"),
   });
 });
+
+test("an earlier finding is followed into a fix that is not yet committed", async () => {
+  const draft = pullRequest();
+  draft.repo.write({ "store.py": `import os\n\n${STORE}` });
+  const { verification } = await draft.gate({ worktree: true, prior: [ASSERT], since: draft.head });
+  expect(verification?.findings).toMatchObject([{ path: "store.py", line: 4, lineIs: "unchanged" }]);
+  expect(verification?.changedSince).toEqual([{ path: "store.py", lines: [{ startLine: 1, endLine: 2 }] }]);
+});
