@@ -13,8 +13,7 @@ export function tracedBack(repository: Repository, today: string, findings: read
   return (commit) => {
     const { files } = repository.change({ base: commit, head: today });
     const changed = new Map(files.map((file) => [file.head?.path, { ...file, diff: LineDiff.ofHead(file.hunks) }]));
-    // A cause and the steps of a trace have moved too, and are not worth following.
-    return findings.flatMap(({ trace: _, cause: __, ...finding }): Finding | never[] => {
+    return findings.flatMap((finding): Finding | never[] => {
       const file = changed.get(finding.path);
       if (!file) return finding;
       const { base, diff, opaque } = file;

@@ -85,6 +85,8 @@ export async function preview(
   return { findings: given ? "given" : "probes", probes: [...new Set(probes.map(probeId))], unplaced, changes };
 }
 
-function asInput({ path, line, endLine, ruleId, message, severity, tool, hasFix, properties }: Finding): Finding {
-  return { path, line, endLine, ruleId, message, severity, tool, hasFix, properties };
+/** Without its verdict. A cause and a trace would have to be traced back too, and are not worth it. */
+function asInput(finding: Finding): Finding {
+  const { path, line, endLine, ruleId, message, severity, tool, hasFix, secret, properties } = finding;
+  return { path, line, endLine, ruleId, message, severity, tool, hasFix, secret, properties };
 }

@@ -131,6 +131,13 @@ describe("the preview", () => {
     expect(result.preview).toMatchObject({ findings: "given", unplaced: 1 });
   });
 
+  test("it does not repeat a secret", async () => {
+    const repo = repoWith(PYTHON, { ...PYTHON, "conf.py": 'WORD = "tangerine-lantern"\n' }).dir;
+    const result = await init({ repo, dryRun: true, findings: [{ path: "conf.py", line: 1, secret: true }] });
+    expect(blockers(result)).toEqual([["conf.py:1 undefined"]]);
+    expect(JSON.stringify(result)).not.toContain("tangerine");
+  });
+
   test("it uses the settings that stay in place", async () => {
     const repo = history({ ".diffreach.json": '{"blockOn": ["written"]}' });
     expect(blockers(await init({ repo }))).toEqual([[], []]);
