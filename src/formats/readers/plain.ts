@@ -45,6 +45,8 @@ export function readPlain(finding: Field): Draft {
   const secret = finding.get("secret").value === true && unread.delete("secret");
   const given = take("properties").record();
   for (const key of VERDICT_FIELDS) unread.delete(key);
+  // A script's own `origin` passes through.
+  if (finding.get("origin").has("flow")) unread.delete("origin");
   return { ...draft, secret, properties: { ...given, ...Object.fromEntries(unread) } };
 }
 

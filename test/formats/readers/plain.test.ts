@@ -52,6 +52,7 @@ test("an earlier result reads back without its verdicts", async () => {
     chain: [],
     ping: [],
     tag: "must fix",
+    origin: { kind: "constant", flow: [] },
   };
   const findings = [{ ...finding, ...verdict, key: "k", properties: { agent: "a" } }];
   const unplaced = [
