@@ -30,5 +30,6 @@ diffreach classify "${flags[@]}" --format=github "--fail-on=$INPUT_FAIL_ON" -- "
 
 cat "$reports/report.markdown" >>"$GITHUB_STEP_SUMMARY"
 echo "reports=$reports" >>"$GITHUB_OUTPUT"
-diffreach index --prune 500MB >/dev/null
+# A damaged index must neither fail the step nor go back into the cache.
+diffreach index --prune 500MB >/dev/null || rm -f "$DIFFREACH_INDEX"{,-wal,-shm}
 exit "$status"

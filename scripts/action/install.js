@@ -2,7 +2,7 @@
 // Usage: node install.js FOLDER, or node install.js --key for a name under which that folder can be cached.
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -12,6 +12,8 @@ const GRAMMAR = "grammars/fpp/tree-sitter-fpp.wasm";
 const BUILD_TOOLS = ["@types/node", "rolldown", "tree-sitter-typescript", "typescript"];
 const NOT_RUN = ["@modelcontextprotocol/server", "@types/node"];
 const REMOVAL = { recursive: true, force: true };
+/** Shows that a folder is ours. It holds the cache key once the build is complete. */
+const MARK = "installed";
 
 // The same test as in src/store/sqlite.ts, which cannot run before it is built.
 process.removeAllListeners("warning");
@@ -33,9 +35,17 @@ function cacheKey() {
   return [process.platform, process.arch, ...binding, digest.digest("hex").slice(0, 32)].join("-");
 }
 
+/** Installing replaces `src`, `scripts` and `package.json`, which any project has too. */
+function isTaken(folder) {
+  if (!existsSync(folder) || existsSync(join(folder, MARK))) return false;
+  return !statSync(folder).isDirectory() || readdirSync(folder).length > 0;
+}
+
 function install(folder) {
-  const done = join(folder, "installed");
-  if (existsSync(done) && readFileSync(done, "utf8") === cacheKey()) return;
+  const mark = join(folder, MARK);
+  if (existsSync(mark) && readFileSync(mark, "utf8") === cacheKey()) return;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(mark, "");
   const run = (command) => execSync(command, { cwd: folder, stdio: ["ignore", process.stderr, process.stderr] });
   for (const path of [...SOURCES, GRAMMAR]) {
     rmSync(join(folder, path), REMOVAL);
@@ -66,14 +76,14 @@ function install(folder) {
   }
   // npm passes over an optional package that fails to build, and such a folder must not be cached.
   run(`node --input-type=module -e "(await import('./dist/store/sqlite.js')).openDatabase(':memory:')"`);
-  writeFileSync(done, cacheKey());
+  writeFileSync(mark, cacheKey());
 }
 
 const [argument] = process.argv.slice(2);
 if (argument === "--key") {
   console.log(cacheKey());
-} else if (!argument || resolve(argument) === resolve(ROOT)) {
-  console.error("Name a new folder to install diffreach into.");
+} else if (!argument || isTaken(argument)) {
+  console.error("Name a new or empty folder to install diffreach into.");
   process.exitCode = 2;
 } else {
   try {

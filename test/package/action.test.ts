@@ -1,7 +1,7 @@
 // Runs the shell steps of action.yml as GitHub's runner would, in a checkout as shallow as actions/checkout makes.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
@@ -34,8 +34,7 @@ function checkOut(commit: string, from = origin, ...options: string[]) {
   return checkout;
 }
 
-function runAction(checkout: TestRepo, given = {}, variables = {}) {
-  const temp = scratchDir();
+function runAction(checkout: TestRepo, given = {}, variables = {}, temp = scratchDir()) {
   // Installing needs a registry.
   symlinkSync(packageFile(""), join(temp, "diffreach-command"));
   const inputs = { findings: "lint output.json\n", ...given };
@@ -155,6 +154,22 @@ test("the command's cache key follows its sources", () => {
   expect(keyOf(copy)).toBe(keyOf(packageFile("")));
   writeFileSync(join(copy, "src/index.ts"), "");
   expect(keyOf(copy)).not.toBe(keyOf(packageFile("")));
+});
+
+test("the command is not installed over a project", () => {
+  const project = repoWith({ "src/main.py": "" }).dir;
+  const { status, stderr } = spawnSync(process.execPath, [packageFile("scripts/action/install.js"), project]);
+  expect([status, String(stderr)]).toEqual([2, expect.stringContaining("new or empty folder")]);
+  expect(readdirSync(join(project, "src"))).toEqual(["main.py"]);
+});
+
+test("a damaged index from the cache fails nothing, and is not kept", () => {
+  const temp = scratchDir();
+  mkdirSync(join(temp, "diffreach-index"));
+  writeFileSync(join(temp, "diffreach-index/index.db"), "no database ".repeat(100));
+  const { status, summary, cached } = runAction(checkOut(merge), { "fail-on": "never" }, {}, temp);
+  expect([status, summary]).toEqual([0, expect.stringContaining("1 introduced")]);
+  expect(readdirSync(cached)).toEqual([]);
 });
 
 test("when the history cannot be fetched, fails with the remedy", () => {
