@@ -12,5 +12,7 @@ export default defineConfig({
     // Tests start real git processes and workers, which a busy machine can delay.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // Removing the thousands of scratch repositories takes long on a slow disk.
+    teardownTimeout: 600_000,
   },
 });

@@ -1,6 +1,7 @@
 // Runs once before all tests.
 import { execSync } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -14,5 +15,6 @@ export default function setup() {
   for (const name of Object.keys(process.env)) {
     if (/^(GITHUB_|CI_|DIFFREACH_INDEX$)/.test(name)) delete process.env[name];
   }
-  return () => rmSync(scratch, { recursive: true, force: true });
+  // Vitest is stopping its workers meanwhile, and must be able to hear them.
+  return () => rm(scratch, { recursive: true, force: true });
 }
