@@ -37,15 +37,17 @@ export const ENDS = {
   patch: file("Judge this patch file, as if applied to base."),
 };
 
+export const settings = z
+  .union([fileName, z.literal(false)])
+  .optional()
+  .describe("A file in place of the base's .diffreach.json, or false for none.");
+
 export const CHANGE = {
   ...ENDS,
   ignoreCosmetic: flag("Reformatted and moved lines introduce nothing."),
   ignoreTests: flag("Test code is no caller."),
   ...SEARCH,
-  settings: z
-    .union([fileName, z.literal(false)])
-    .optional()
-    .describe("A file in place of the base's .diffreach.json, or false for none."),
+  settings,
 };
 
 export const TRIAGE = {

@@ -7,7 +7,7 @@ import { scopeText } from "../formats/scope.ts";
 import { PLAIN } from "../formats/terminal.ts";
 import { topologyText } from "../formats/topology.ts";
 import { callees, callers, impact, reach, scope, topology, trace } from "../index.ts";
-import { CHANGE, compileCommands, ENDS, flag, positive, QUERY, rev, symbol, text } from "./arguments.ts";
+import { CHANGE, compileCommands, ENDS, flag, positive, QUERY, rev, settings, symbol, text } from "./arguments.ts";
 import { classifyTool } from "./classify-tool.ts";
 import { bundleTool, gateTool } from "./review-tools.ts";
 import { defineTool, type Tool } from "./tool.ts";
@@ -72,6 +72,13 @@ export const TOOLS: Record<string, Tool> = {
       scope: text("The folder to compare. Default: derived from the change."),
       baseScope: text("Where that folder was at the base, if it has moved."),
       ...ENDS,
+      maxImportHops: positive("The most imports between a changed file and an agent file."),
+      maxRelatedFiles: positive("The most files whose imports are read."),
+      maxAgentFiles: positive("The most files to search for agents."),
+      maxAgentBytes: positive("The most bytes to search for agents."),
+      maxHops: positive("The longest path to follow from a tool to changed code."),
+      maxFiles: positive("The most files to visit from a tool."),
+      settings,
     },
     run: scope,
     text: (result) => scopeText(result, PLAIN),

@@ -208,6 +208,7 @@ test("later pages continue the first, though a commit comes between them", async
 
 test("says when an answer is partial, and names the argument that lifts the limit", async () => {
   expect(await call("callers", { symbol: "grow", maxHops: 1 })).toMatch(/This answer is partial.*`maxHops`/s);
+  expect(await call("scope", { ...change, maxAgentBytes: 1 })).toMatch(/This answer is partial.*`maxAgentBytes`/s);
 });
 
 test.each([
