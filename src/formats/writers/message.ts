@@ -4,7 +4,7 @@ import type { Classification, ClassifiedFinding, Excerpts } from "../../classify
 import type { Finding } from "../../contract/findings.ts";
 import { shortKey } from "../../contract/keys.ts";
 import type { Place } from "../../graph/steps.ts";
-import { capped, shortened } from "../../support/abridge.ts";
+import { capped, listed, shortened } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Cause } from "../causes.ts";
 import { markdownBlock, markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
@@ -46,7 +46,6 @@ export function plainLines(cause: Cause, result: Classification, { excerpts, wit
   const others = shown.slice(1).map((finding) => {
     return `Also at ${placeOf(finding)}: ${name(messageOf(finding))} (key ${shortKey(finding.key)}).`;
   });
-  const people = peopleToAsk(shown).map(name);
   return [
     messageOf(lead),
     verdictText(lead, placeOf(lead), String),
@@ -54,7 +53,7 @@ export function plainLines(cause: Cause, result: Classification, { excerpts, wit
     ...withoutMiddle(hops),
     ...others,
     ...closingSentences(cause, shown, placeOf, String),
-    ...(people.length > 0 ? [`Ask ${people.join(", ")}.`] : []),
+    ...askSentence(shown, name),
     ...(cause.blocking.length > 0 ? [howToAccept(result).join(" ")] : []),
   ].map(printable);
 }
@@ -77,12 +76,11 @@ export function causeMarkdown(cause: Cause, excerpts: Excerpts, shown = shownOf(
       : [];
   // Laid out as a diff, so that hosts colour the changed line.
   const tree = shown.some(({ line }) => line) ? pathTree(shown, { palette: PLAIN, excerpts, leafOf, placeOf }) : [];
-  const people = peopleToAsk(shown).map(mention);
   return [
     ...paragraphs,
     ...(tree.length > 0 ? [markdownBlock(tree, "diff").join("\n")] : []),
     ...closingSentences(cause, shown, codeOf, markdownText),
-    ...(people.length > 0 ? [`Ask ${people.join(", ")}.`] : []),
+    ...askSentence(shown, mention),
   ].join("\n\n");
 }
 
@@ -129,14 +127,15 @@ function closingSentences(
   ];
 }
 
-function peopleToAsk(findings: readonly ClassifiedFinding[]): string[] {
-  return [...new Set(findings.flatMap(({ ping }) => ping))].slice(0, MAX_PINGED);
-}
-
 function withoutMiddle(rows: readonly string[]): readonly string[] {
   if (rows.length <= MAX_HOPS) return rows;
   const gap = `  … ${counted(rows.length - MAX_HOPS, "more hop")} …`;
   return [...rows.slice(0, MAX_HOPS / 2), gap, ...rows.slice(-MAX_HOPS / 2)];
+}
+
+function askSentence(findings: readonly ClassifiedFinding[], spell: Markup): string[] {
+  const people = [...new Set(findings.flatMap(({ ping }) => ping))];
+  return people.length > 0 ? [`Ask ${listed(people.map(spell), MAX_PINGED)}.`] : [];
 }
 
 /** Only a well-formed handle is left able to notify its owner. */

@@ -1,9 +1,11 @@
 // The protections that a hunk took from code that is still there.
+
 import type { ChangedFile, FileSide } from "../../change/comparison.ts";
 import { innermostSymbol } from "../../graph/enclosing.ts";
 import type { GuardKind } from "../../languages/guards.ts";
 import type { Guard, Statement } from "../../languages/outline.ts";
 import { covering, overlapping } from "../../languages/spans.ts";
+import { shortened } from "../../support/abridge.ts";
 import { countWhile, uniqueBy } from "../../support/collections.ts";
 import type { HunkSide, HunkSides } from "./sides.ts";
 
@@ -60,7 +62,7 @@ function describe(
     // Of `if (!p) return;`, the condition says more than the exit.
     const branch = guard.kind === "exit" ? covering(branches, guard.startLine).at(-1)?.guard : undefined;
     const line = (branch ?? guard).startLine;
-    const source = (sides.base.fileLines[line - 1] ?? "").trim().slice(0, MAX_SOURCE_LENGTH);
+    const source = shortened((sides.base.fileLines[line - 1] ?? "").trim(), MAX_SOURCE_LENGTH);
     return { kind: guard.kind, line, source, isReplaced };
   });
   return uniqueBy(described, ({ line }) => line).sort((a, b) => a.line - b.line);

@@ -231,6 +231,12 @@ describe("markdown", () => {
     );
   });
 
+  test("counts the people whom it does not name", async () => {
+    const ping = Array.from({ length: 12 }, (_, i) => `@person${i}`);
+    const { text } = await written("markdown", altered(sample, { findings: [{ ...indirect, ping }] }));
+    expect(text).toContain("@person9 and 2 more.");
+  });
+
   test("keeps both ends of a long path", async () => {
     const chain = repeated(40, (i) => ({ ...indirect.chain[0], callee: `hop${i}` }));
     const { text } = await written("markdown", altered(sample, { findings: [{ ...indirect, chain }] }));
