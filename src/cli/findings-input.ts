@@ -15,7 +15,7 @@ export function withFindingsOptions(command: Command): Command {
   const withInputs = command
     .argument("[files...]", "findings, as files or globs; `-` or no file reads standard input")
     .optionsGroup("The findings:")
-    .option("--at <path:line>", "a finding at this place; may be repeated", collect)
+    .option("--at <path:line>", "a finding on this line, range or file; may be repeated", collect)
     .option("--baseline <file>", "what the same analysers found at the base; may be repeated", collect)
     .option("--path-prefix <from[=to]>", "cut or replace this start of findings' paths; may be repeated", collect);
   return withAcceptOption(withInputs);

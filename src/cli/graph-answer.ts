@@ -4,9 +4,9 @@ import type { Answer } from "../contract/limits.ts";
 import { type Box, toDot, toMermaid } from "../formats/diagram.ts";
 import { arrowOf } from "../formats/edges.ts";
 import { toJson, toJsonLines } from "../formats/json.ts";
-import { counted, type Palette } from "../formats/terminal.ts";
+import type { Palette } from "../formats/terminal.ts";
 import type { GraphEdge } from "../graph/steps.ts";
-import { notice, print, stdoutPalette } from "./output.ts";
+import { noticeLimits, print, stdoutPalette } from "./output.ts";
 
 export const GRAPH_FORMATS = ["text", "json", "jsonl", "mermaid", "dot"] as const;
 
@@ -34,7 +34,5 @@ export function printGraphAnswer<Result extends Answer>(
     dot: () => toDot(view.edges.map(arrowOf), view.boxes),
   };
   print(writers[format]());
-  if (result.limits.length > 0 && format !== "text" && format !== "json") {
-    notice(`this answer is partial; --format json lists ${counted(result.limits.length, "limit")}`);
-  }
+  if (format !== "text" && format !== "json") noticeLimits(result);
 }

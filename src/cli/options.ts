@@ -22,7 +22,7 @@ export function withChangeOptions(command: Command): Command {
     .option("--head <rev>", "its last commit (default: HEAD)")
     .option("--worktree", "judge the working tree, untracked files included")
     .option("--staged", "judge what is staged")
-    .option("--patch <file>", "judge a patch, as if applied to --base");
+    .option("--patch <file>", "judge a patch, as if applied to --base, or else to HEAD");
 }
 
 export function withRevisionOption(command: Command): Command {
@@ -50,19 +50,24 @@ export function withSearchOptions(command: Command, defaultHops = DEFAULT_BOUNDS
     .option("--through-services", "follow paths on through the output ports of F Prime services");
 }
 
-/** What counts as introduced. Each of these overrides the settings. */
-export function withPolicyOptions(command: Command): Command {
-  return withBuildOption(withSearchOptions(command))
+/**
+ * What counts as introduced, and what blocks. Each of these overrides the settings. A command that gives no tags takes
+ * the flags for those too, so that a script can pass the same to all, but does not offer them.
+ */
+export function withPolicyOptions(command: Command, { givesTags = true } = {}): Command {
+  const doubt = new Option("--doubt <how>", "what an uncertain verdict does (default: block)");
+  const blocking = `the effects that block, or all (default: ${DEFAULT_BLOCK_ON.join(",")})`;
+  const withRules = withBuildOption(withSearchOptions(command))
+    .optionsGroup("What counts:")
     .option("--ignore-cosmetic", "reformatted and moved lines introduce nothing")
     .option("--ignore-tests", "test code is no caller")
-    .addOption(
-      new Option("--doubt <how>", "what an uncertain verdict does (default: block)").choices([
-        "block",
-        "advise",
-        "ignore",
-      ]),
-    )
-    .option("--block-on <effects>", `the effects that block, or all (default: ${DEFAULT_BLOCK_ON.join(",")})`, effects)
+    .addOption(doubt.choices(["block", "advise", "ignore"]).hideHelp(!givesTags))
+    .addOption(new Option("--block-on <effects>", blocking).argParser(effects).hideHelp(!givesTags));
+  return withSettingsOptions(withRules);
+}
+
+export function withSettingsOptions(command: Command): Command {
+  return command
     .option("--settings <file>", "read settings from this file, not from .diffreach.json at the base")
     .option("--no-settings", "read no settings");
 }
@@ -89,6 +94,18 @@ function effects(text: string, earlier: BlockOn = []): BlockOn {
     throw new InvalidArgumentError(`Choose from ${EFFECTS.join(", ")}, or give all.`);
   }
   return earlier === "all" || words.includes("all") ? "all" : [...earlier, ...named];
+}
+
+/** For a flag that takes words with commas between, and may be repeated. */
+export function someOf<Word extends string>(known: readonly Word[]) {
+  return (text: string, earlier: readonly Word[] = []): Word[] => {
+    const words = text.split(",").map((written) => {
+      const word = known.find((one) => one === written.trim().replace(" ", "-"));
+      if (!word) throw new InvalidArgumentError(`Choose from ${known.join(", ")}.`);
+      return word;
+    });
+    return [...earlier, ...words];
+  };
 }
 
 /** For a flag that may be repeated. */

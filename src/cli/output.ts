@@ -1,8 +1,9 @@
 // Results go to standard output; progress and notices go to standard error.
 import { writeFileSync } from "node:fs";
-import { type Palette, palette, printable } from "../formats/terminal.ts";
+import type { Answer } from "../contract/limits.ts";
+import { counted, type Palette, palette, printable } from "../formats/terminal.ts";
 import type { WorkspaceOptions } from "../store/workspace.ts";
-import { DiffreachError } from "../support/errors.ts";
+import { causeOf, DiffreachError } from "../support/errors.ts";
 
 const LOG_INTERVAL_MS = 30_000;
 const CLEAR_LINE = "\r\x1b[K";
@@ -40,12 +41,17 @@ export function save(file: string, text: string): void {
     writeFileSync(file, text);
   } catch (error) {
     const remedy = "Name a file in a folder that exists and can be written to.";
-    throw new DiffreachError(`cannot write the result: ${(error as Error).message}`, remedy);
+    throw new DiffreachError(`cannot write the result: ${causeOf(error)}`, remedy);
   }
 }
 
 export function notice(message: string): void {
   console.error(`diffreach: ${printable(message)}`);
+}
+
+/** For a format that has no place for limits. */
+export function noticeLimits({ limits }: Answer): void {
+  if (limits.length > 0) notice(`this answer is partial; --format json lists ${counted(limits.length, "limit")}`);
 }
 
 /** Colours for a terminal, unless `NO_COLOR` or `FORCE_COLOR` says otherwise. */

@@ -12,7 +12,10 @@ export function withReviewOptions(command: Command): Command {
     .option("--pull <file>", "the pull request, as JSON from its host or as plain text")
     .option("--feedback <file>", "its comments and reviews, as JSON; may be repeated", collect)
     .option("--guidance <rev>", "the trusted commit that guidance is read from (default: the base)")
-    .option("--routing <path>", "the routing file in that commit (default: .diffreach/routing.md)")
+    .option(
+      "--routing <path>",
+      "the routing file in that commit (default: from the settings, else .diffreach/routing.md)",
+    )
     .option("--no-routing", "route no guides")
     .option("--prior <file>", "verify mode: the last gate's JSON result, or its findings; may be repeated", collect)
     .option("--since <rev>", "verify mode: the head that was last reviewed (default: that of --prior)");

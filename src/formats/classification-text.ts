@@ -12,7 +12,18 @@ import { limitLines } from "./limits.ts";
 import { inputText, ORIGIN_PHRASES } from "./origins.ts";
 import { isOnAnchor, pathTree, sourceText } from "./path-tree.ts";
 import { counted, type Palette, placeText, printable, textOf } from "./terminal.ts";
-import { acceptanceText, countsOf, explanationOf, foldedText, howToAccept, rangeOf, restText } from "./wording.ts";
+import {
+  acceptanceText,
+  countsOf,
+  entryPointText,
+  explanationOf,
+  foldedText,
+  howToAccept,
+  notesOf,
+  rangeOf,
+  restText,
+  whyUnplaced,
+} from "./wording.ts";
 
 /** Causes are written out until they have taken this many lines. */
 const LINES_FOR_CAUSES = 50;
@@ -35,25 +46,19 @@ export interface TextOptions {
 export function classificationText(result: Classification, options: TextOptions): string {
   const { bold, dim, yellow } = options.palette;
   const { findings, unplaced, reReview } = result;
-  const notes = [...result.notes, ...(reReview?.why ? [`The whole change is in scope: ${reReview.why}.`] : [])];
   const causes = causesOf(findings);
   const preexisting = findings.filter(({ verdict, inScope }) => verdict === "preexisting" && inScope !== false);
   // One finding is a question about that finding, and deserves its path whatever the answer.
   const isUnfolded = options.all || findings.length === 1;
   return textOf([
     `${bold(countsOf(result))}  ${dim(rangeOf(result.boundary))}${result.status === "partial" ? `  ${yellow("partial")}` : ""}`,
-    ...notes.map((note) => yellow(printable(note))),
+    ...notesOf(result).map((note) => yellow(printable(note))),
     ...(isUnfolded
       ? causes.flatMap((cause) => ["", ...treeOf(cause.findings, options)])
       : [...blockingLines(causes, options), ...acceptedLines(causes, options), ...foldedLines(causes, options)]),
     ...preexistingLines(preexisting, options),
     ...section("Resolved since the last review", reReview?.resolved ?? [], (one) => briefOf(one, "", options), options),
-    ...section(
-      "Unplaced",
-      unplaced,
-      (one) => briefOf(one, [one.why, one.candidates?.join(", ")].filter(Boolean).join(": "), options),
-      options,
-    ),
+    ...section("Unplaced", unplaced, (one) => briefOf(one, whyUnplaced(one), options), options),
     ...limitLines(result.limits, options.palette),
     ...(causes[0]?.blocking.length ? ["", ...howToAccept(result).map(dim)] : []),
   ]);
@@ -61,16 +66,16 @@ export function classificationText(result: Classification, options: TextOptions)
 
 function blockingLines(causes: readonly Cause[], options: TextOptions): string[] {
   const { dim, red } = options.palette;
-  const pending = causes.filter(({ blocking }) => blocking.length > 0);
-  const total = pending.reduce((sum, { blocking }) => sum + blocking.length, 0);
+  const blocked = causes.filter(({ blocking }) => blocking.length > 0);
+  const areFew = blocked.flatMap(({ blocking }) => blocking).length <= FEW_BLOCKERS;
   const lines: string[] = [];
-  for (
-    let cause = pending[0];
-    cause && (total <= FEW_BLOCKERS || lines.length < LINES_FOR_CAUSES);
-    cause = pending[0]
-  ) {
-    pending.shift();
-    const shown = total <= FEW_BLOCKERS ? cause.blocking : cause.blocking.slice(0, SHOWN_OF_A_CAUSE);
+  const undrawn: Cause[] = [];
+  for (const cause of blocked) {
+    if (!areFew && lines.length >= LINES_FOR_CAUSES) {
+      undrawn.push(cause);
+      continue;
+    }
+    const shown = areFew ? cause.blocking : cause.blocking.slice(0, SHOWN_OF_A_CAUSE);
     const rest = restText(cause, shown);
     lines.push("", ...treeOf(shown, options), ...(rest ? [dim(`  also ${rest}; ${allFlag(options)} lists them`)] : []));
   }
@@ -80,7 +85,7 @@ function blockingLines(causes: readonly Cause[], options: TextOptions): string[]
     const more = folded.length > 0 ? dim(`; ${foldedText(folded)}`) : "";
     return `${rootOf(cause, options)}${red(count)}  ${findingLine(lead, options)}  ${dim(`key ${shortKey(lead.key)}`)}${more}`;
   };
-  return [...lines, ...section("Also blocking", pending, lineOf, options, "changed line")];
+  return [...lines, ...section("Also blocking", undrawn, lineOf, options, "changed line")];
 }
 
 function acceptedLines(causes: readonly Cause[], options: TextOptions): string[] {
@@ -97,15 +102,14 @@ function acceptedLines(causes: readonly Cause[], options: TextOptions): string[]
 
 function foldedLines(causes: readonly Cause[], options: TextOptions): string[] {
   const quiet = causes.filter(({ blocking, folded }) => blocking.length === 0 && folded.length > 0);
-  const lineOf = ({ folded, ...cause }: Cause): string => {
+  const lineOf = (cause: Cause): string => {
+    const { folded } = cause;
     const [first] = folded;
     // What the change wrote or really reaches is worth a name, though it is minor.
     const named =
       first && !isHarmless(first) ? [`${options.palette.yellow(first.tag)}  ${findingLine(first, options)}`] : [];
     const rest = folded.slice(named.length);
-    return (
-      rootOf({ ...cause, folded }, options) + [...named, ...(rest.length > 0 ? [foldedText(rest)] : [])].join("; ")
-    );
+    return rootOf(cause, options) + [...named, ...(rest.length > 0 ? [foldedText(rest)] : [])].join("; ");
   };
   return section(`Not blocking (${allFlag(options)} shows their paths)`, quiet, lineOf, options, "changed line");
 }
@@ -186,8 +190,8 @@ function originLines({ origin, tag }: ClassifiedFinding, { palette }: TextOption
 function entryPointLines(entryPoints: readonly EntryPoint[] | undefined, options: TextOptions): string[] {
   if (!entryPoints) return [];
   const fresh = entryPoints.filter(({ isNew }) => isNew).length;
-  const lineOf = ({ isNew, kind, symbol, name, certain }: EntryPoint): string =>
-    `${isNew ? options.palette.green("+") : " "} ${kind} ${printable(name ? `${name} (${symbol})` : symbol)}${certain ? "" : " (uncertain)"}`;
+  const lineOf = (entry: EntryPoint): string =>
+    `${entry.isNew ? options.palette.green("+") : " "} ${printable(entryPointText(entry))}`;
   return [
     `reached from ${counted(entryPoints.length, "entry point")}${fresh > 0 ? `, ${fresh} new` : ""}`,
     ...listLines(entryPoints, lineOf, MAX_ENTRY_POINTS, options),

@@ -1,4 +1,5 @@
 // What `init` and `skill` did, for a terminal.
+import { shortId } from "../git/ids.ts";
 import type { InitFile } from "../init/files.ts";
 import type { InitResult } from "../init/init.ts";
 import type { Preview, PreviewedChange } from "../init/preview.ts";
@@ -70,7 +71,7 @@ function changeLines(
   { commit, subject, error, blockers }: PreviewedChange,
   { cyan, dim, red, yellow }: Palette,
 ): string[] {
-  const title = `  ${dim(commit.slice(0, 10))}  ${printable(shortened(subject, MAX_SUBJECT_LENGTH))}`;
+  const title = `  ${dim(shortId(commit))}  ${printable(shortened(subject, MAX_SUBJECT_LENGTH))}`;
   if (error) return [title, `    ${yellow("not judged")}: ${printable(error)}`];
   const [lead] = causesOf(blockers);
   const [first] = lead?.blocking ?? [];

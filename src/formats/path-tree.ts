@@ -1,11 +1,11 @@
 // The paths from one changed line to its findings, as a tree in which a shared hop is drawn once.
 import type { Excerpts } from "../classify/result.ts";
 import type { Place, Step } from "../graph/steps.ts";
-import { shortened } from "../support/abridge.ts";
+import { shortened, withoutMiddle } from "../support/abridge.ts";
 import { remembered } from "../support/collections.ts";
 import type { Attributed } from "./causes.ts";
 import { qualifiersOf, remarkOn } from "./edges.ts";
-import { counted, type Palette, placeText, printable } from "./terminal.ts";
+import { type Palette, placeText, printable } from "./terminal.ts";
 import { type TreeNode, treeLines } from "./tree.ts";
 
 interface Style {
@@ -47,7 +47,11 @@ export function pathTree<Finding extends Attributed>(
   const nodeOf = (start: Fork, from: Place | undefined): TreeNode => {
     const { steps, end } = runFrom(start);
     const hops = steps.map((step, i) => hopLine(step, steps[i - 1] ?? from, options));
-    const [text = "", ...more] = [...(options.all ? hops : withoutMiddle(hops, options.palette)), ...(end.leaf ?? [])];
+    const gap = (rest: number): string => options.palette.dim(`… ${rest} more hops …`);
+    const [text = "", ...more] = [
+      ...(options.all ? hops : withoutMiddle(hops, MAX_HOPS_IN_A_ROW, gap)),
+      ...(end.leaf ?? []),
+    ];
     const branches = [...end.branches.values()].filter(({ leaf }) => leaf?.length !== 0);
     return { text, more, children: branches.map((branch) => nodeOf(branch, steps.at(-1) ?? from)) };
   };
@@ -96,12 +100,6 @@ function hopLine(step: Step, from: Place | undefined, { palette, excerpts, place
   const room = WIDTH - `  -> ${callee}  (${qualifiersOf(step)})  at ${place}  `.length;
   const source = room < MIN_SOURCE_LENGTH ? "" : sourceText(excerpts.line(step.path, step.line), room);
   return `${hop}  ${palette.dim("at")} ${palette.cyan(place)}${source && `  ${palette.dim(source)}`}`;
-}
-
-function withoutMiddle(hops: readonly string[], { dim }: Palette): readonly string[] {
-  if (hops.length <= MAX_HOPS_IN_A_ROW + 1) return hops;
-  const gap = dim(`… ${counted(hops.length - MAX_HOPS_IN_A_ROW, "more hop")} …`);
-  return [...hops.slice(0, MAX_HOPS_IN_A_ROW / 2), gap, ...hops.slice(-MAX_HOPS_IN_A_ROW / 2)];
 }
 
 export function sourceText(source = "", length = MAX_SOURCE_LENGTH): string {

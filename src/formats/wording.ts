@@ -1,8 +1,9 @@
 // How every format words a verdict.
 
-import type { Classification, ClassifiedFinding, Reason } from "../classify/result.ts";
+import type { Classification, ClassifiedFinding, EntryPoint, Reason, UnplacedFinding } from "../classify/result.ts";
 import { DEFAULT_BLOCK_ON, type Effect } from "../contract/effects.ts";
 import { ACCEPT_MARK } from "../contract/keys.ts";
+import { shortId } from "../git/ids.ts";
 import { shortened } from "../support/abridge.ts";
 import { groupBy } from "../support/collections.ts";
 import type { Attributed, Cause } from "./causes.ts";
@@ -115,6 +116,19 @@ export function howToAccept({ acceptComments }: Pick<Classification, "acceptComm
   ];
 }
 
+export function notesOf({ notes, reReview }: Classification): string[] {
+  return [...notes, ...(reReview?.why ? [`The whole change is in scope: ${reReview.why}.`] : [])];
+}
+
+/** `route POST /notes (app.create)` */
+export function entryPointText({ kind, name, symbol, certain }: EntryPoint): string {
+  return `${kind} ${name ? `${name} (${symbol})` : symbol}${certain ? "" : " (uncertain)"}`;
+}
+
+export function whyUnplaced({ why, candidates }: UnplacedFinding): string {
+  return [why, candidates?.join(", ")].filter(Boolean).join(": ");
+}
+
 /** `2 introduced (1 uncertain), 5 preexisting; 1 must fix` */
 export function countsOf({ findings, unplaced, outOfScope }: Classification): string {
   const introduced = findings.filter(({ verdict }) => verdict === "introduced");
@@ -137,5 +151,5 @@ export function countsOf({ findings, unplaced, outOfScope }: Classification): st
 
 /** `3f2a9c1d0e..77b0e4aa21`, from the merge base. */
 export function rangeOf({ mergeBase, head }: Classification["boundary"]): string {
-  return `${mergeBase.slice(0, 10)}..${head.replace(/^(sha256:)?(.{10}).*/, "$1$2")}`;
+  return `${shortId(mergeBase)}..${shortId(head)}`;
 }

@@ -1,9 +1,10 @@
 // Compares two trees. We find the entries that differ; git, in a sandbox, pairs renames and aligns lines.
+import { compareText } from "../support/collections.ts";
 import { decodeText, withLineFeeds } from "../support/user-text.ts";
 import { blobPair, type Diff, readDiff } from "./diff-reader.ts";
 import { isSubmodule, modeOf, objectId } from "./object-format.ts";
 import type { ObjectStore } from "./objects.ts";
-import { comparePaths } from "./paths.ts";
+import { pathOf } from "./paths.ts";
 import { unexpectedFailure } from "./process.ts";
 import { MAX_COMPARED_BYTES } from "./sandbox.ts";
 import { outsideSubmodules } from "./submodules.ts";
@@ -25,7 +26,7 @@ export function diffTrees(objects: ObjectStore, base: GitTree, head: GitTree): F
   });
   for (const entry of unpaired.values()) files.push({ base: entry, ...linesChanged(diff, entry, undefined) });
   return withLinesOfDisguisedText(objects, head, files, skipped).sort((left, right) =>
-    comparePaths(pathOf(left), pathOf(right)),
+    compareText(pathOf(left), pathOf(right)),
   );
 }
 
@@ -176,8 +177,4 @@ function linesChanged(diff: Diff, base?: TreeEntry, head?: TreeEntry): Pick<File
   const [baseOid, headOid] = [base, head].map((entry) => (entry?.kind === "file" ? entry.oid : undefined));
   const content = diff.contents.get(blobPair(baseOid, headOid)) ?? [];
   return content === "binary" ? OPAQUE : { hunks: content };
-}
-
-function pathOf(file: FileChange): string {
-  return (file.head ?? file.base)?.path ?? "";
 }

@@ -1,15 +1,13 @@
 // Turns revisions into commits, and answers questions about their ancestry.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { uniqueBy } from "../support/collections.ts";
 import { DiffreachError } from "../support/errors.ts";
 import type { Location } from "./location.ts";
 import { linesOf, shellWord, unexpectedFailure } from "./process.ts";
-import type { Author, Commit, DescribedCommit } from "./types.ts";
+import type { Commit, DescribedCommit } from "./types.ts";
 
 export class History {
   readonly #location: Location;
-  readonly #readAhead = new Map<string, Buffer>();
 
   constructor(location: Location) {
     this.#location = location;
@@ -141,49 +139,6 @@ export class History {
       return id === undefined ? [] : { id, parents: parents.split(" "), subject };
     });
   }
-
-  /** Git walks back until it has as many commits as it is asked for, so it is first asked for few. */
-  recentAuthors(commit: string, path: string, count: number): Author[] {
-    const peopleAmong = (authors: readonly Author[]): Author[] =>
-      uniqueBy(authors, ({ email }) => email.toLowerCase()).filter(canBeAsked);
-    const latest = this.#authorsOfLast(FEW_COMMITS, commit, path);
-    const isEnough = latest.length < FEW_COMMITS || peopleAmong(latest).length >= count;
-    return peopleAmong(isEnough ? latest : this.#authorsOfLast(AUTHOR_SEARCH_COMMITS, commit, path)).slice(0, count);
-  }
-
-  /** Does the first walk of `recentAuthors` beside this thread. */
-  async readAuthorsAhead(commit: string, path: string): Promise<void> {
-    const command = this.#listingAuthors(FEW_COMMITS, commit, path);
-    this.#readAhead.set(command.join(" "), await this.#location.git.outputLater(command));
-  }
-
-  #authorsOfLast(depth: number, commit: string, path: string): Author[] {
-    const command = this.#listingAuthors(depth, commit, path);
-    // Names are a courtesy: where a partial clone lacks older trees, those found so far will do.
-    const output = this.#readAhead.get(command.join(" ")) ?? this.#location.git.attempt(command).output;
-    this.#readAhead.delete(command.join(" "));
-    return linesOf(output).flatMap((line) => {
-      const [, name, email = ""] = line.split("\0");
-      return name === undefined ? [] : { name, email };
-    });
-  }
-
-  /** Unlike `git log`, this ignores the settings that check signatures, follow renames or rewrite names. */
-  #listingAuthors(depth: number, commit: string, path: string): string[] {
-    const options = [
-      "--no-merges",
-      // The oldest commit of a shallow clone seems to add every file.
-      `--min-parents=${Number(this.#location.shallow)}`,
-      `--max-count=${depth}`,
-      "--encoding=UTF-8",
-      "--format=%x00%an%x00%ae",
-    ];
-    return ["rev-list", ...options, /^[0-9a-f]{40,}$/.test(commit) ? commit : this.resolve(commit), "--", path];
-  }
-}
-
-function canBeAsked({ name, email }: Author): boolean {
-  return !name.endsWith("[bot]") && !/^no-?reply@/i.test(email);
 }
 
 /** Best first. They are spelled out, because a tag of the same short name would win. */
@@ -192,9 +147,6 @@ export function branchRefs(branch: string): string[] {
 }
 
 const UNSHALLOW = "Run `git fetch --unshallow`; in CI, set the fetch depth to 0.";
-
-const AUTHOR_SEARCH_COMMITS = 50;
-const FEW_COMMITS = 4;
 
 /** Whether git would take the text for a revision, and not for an option, the index or two requests. */
 export function isWellFormed(revision: string): boolean {

@@ -1,5 +1,7 @@
 // Follows symbolic links within one tree. A link that leaves it, dangles or loops leads nowhere.
+
 import { posix } from "node:path";
+import { groupBy } from "../support/collections.ts";
 import type { Tree } from "./types.ts";
 
 /** As on Linux. */
@@ -33,13 +35,12 @@ export function aliasesOf(tree: Tree, files: readonly string[]): Map<string, str
   if (links.length === 0) return new Map();
   const real = new Map(files.map((path) => [path, path]));
   const aliases = new Map(links.filter(([, target]) => real.has(target)));
-  const toFolders = new Map<string, string[]>();
-  for (const [link, target] of links) toFolders.set(target, [...(toFolders.get(target) ?? []), link]);
+  const byTarget = groupBy(links, ([, target]) => target);
 
   for (const [path, file] of [...real, ...aliases]) {
     for (let folder = path; folder !== ""; ) {
       folder = parentOf(folder);
-      for (const link of toFolders.get(folder) ?? []) aliases.set(posix.join(link, path.slice(folder.length)), file);
+      for (const [link] of byTarget.get(folder) ?? []) aliases.set(posix.join(link, path.slice(folder.length)), file);
     }
   }
   return aliases;

@@ -1,5 +1,6 @@
 // Git's paths are bytes and ours are strings. These conversions lose nothing, even when a name is not UTF-8.
 import { isUtf8 } from "node:buffer";
+import type { FileChange } from "./types.ts";
 
 /** The NUL-terminated records that git prints under `-z`. */
 export function splitRecords(output: Buffer): string[] {
@@ -21,14 +22,15 @@ export function encodePath(path: string): Buffer {
   );
 }
 
-export function comparePaths(left: string, right: string): number {
-  return left < right ? -1 : left > right ? 1 : 0;
-}
-
 /** A byte of a name that is not UTF-8 becomes a private-use character, which survives JSON and SQLite. */
 const RAW_BYTE_OFFSET = 0xf700;
 
 function decodeRecord(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   return Array.from(bytes, (byte) => String.fromCharCode(byte < 0x80 ? byte : RAW_BYTE_OFFSET + byte)).join("");
+}
+
+/** At head or, for a deleted file, at the base. */
+export function pathOf({ base, head }: FileChange): string {
+  return (head ?? base)?.path ?? "";
 }

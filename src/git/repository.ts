@@ -1,4 +1,5 @@
 // A git repository, as the rest of diffreach uses it.
+import { Authors } from "./authors.ts";
 import { readChange } from "./change.ts";
 import { diffTrees, unifiedDiff } from "./diff.ts";
 import { Disk } from "./disk.ts";
@@ -18,6 +19,7 @@ export class Repository {
   readonly prefix: string;
   readonly #location: Location;
   readonly #history: History;
+  readonly #authors: Authors;
   readonly #objects: ObjectStore;
 
   /** Opens the repository that holds `directory`. */
@@ -31,6 +33,7 @@ export class Repository {
     this.prefix = location.prefix;
     this.#location = location;
     this.#history = new History(location);
+    this.#authors = new Authors(location, this.#history);
     this.#objects = new ObjectStore(location);
   }
 
@@ -78,11 +81,11 @@ export class Repository {
 
   /** Up to `count` different people, and no bots, who changed `path`, going back from `commit`. */
   recentAuthors(commit: string, path: string, count: number): Author[] {
-    return this.#history.recentAuthors(commit, path, count);
+    return this.#authors.recent(commit, path, count);
   }
 
   readAuthorsAhead(commit: string, path: string): Promise<void> {
-    return this.#history.readAuthorsAhead(commit, path);
+    return this.#authors.readAhead(commit, path);
   }
 
   /** The files that are missing from disk or have other content there, line endings aside. None when bare. */

@@ -1,9 +1,12 @@
 // The one implementation of `Tree`, for commits and for uncommitted work alike.
+
 import { createHash } from "node:crypto";
+import { compareText } from "../support/collections.ts";
+import { DIGEST_PREFIX } from "./ids.ts";
 import { resolveLinks } from "./links.ts";
 import { isSubmodule, modeOf } from "./object-format.ts";
 import type { ObjectStore } from "./objects.ts";
-import { comparePaths, splitRecords } from "./paths.ts";
+import { splitRecords } from "./paths.ts";
 import type { Tree, TreeEntry } from "./types.ts";
 
 export class GitTree implements Tree {
@@ -20,7 +23,7 @@ export class GitTree implements Tree {
 
   /** Without an `id`, the tree is named by a digest of its entries. */
   constructor(objects: ObjectStore, entries: TreeEntry[], unstored: ReadonlyMap<string, UnstoredBlob>, id?: string) {
-    const sorted = entries.toSorted((left, right) => comparePaths(left.path, right.path));
+    const sorted = entries.toSorted((left, right) => compareText(left.path, right.path));
     this.id = id ?? digestOf(sorted);
     this.entries = new Map(sorted.map((entry) => [entry.path, entry]));
     this.unstored = unstored;
@@ -80,5 +83,5 @@ export interface UnstoredBlob {
 
 function digestOf(entries: readonly TreeEntry[]): string {
   const listing = entries.map((entry) => `${modeOf(entry)} ${entry.oid} ${entry.path}\0`).join("");
-  return `sha256:${createHash("sha256").update(listing).digest("hex")}`;
+  return DIGEST_PREFIX + createHash("sha256").update(listing).digest("hex");
 }

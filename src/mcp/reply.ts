@@ -1,7 +1,8 @@
 // Answers for an agent, whose context is small: a page at a time, and never cut without saying so.
 
 import type { Limit } from "../contract/limits.ts";
-import { counted, placeText, printable } from "../formats/terminal.ts";
+import { limitText } from "../formats/limits.ts";
+import { counted, printable } from "../formats/terminal.ts";
 import { capped, shortened } from "../support/abridge.ts";
 import type { DiffreachError } from "../support/errors.ts";
 
@@ -66,10 +67,7 @@ export function failureText({ message, remedy }: DiffreachError, names: readonly
 
 function limitLines(limits: readonly Limit[]): string[] {
   if (limits.length === 0) return [];
-  const lines = limits.map(({ path, line, message }) => {
-    const place = path === undefined ? "" : `${placeText({ path, line })}: `;
-    return shortened(`  ${place}${printable(message)}`, MAX_LINE_LENGTH);
-  });
+  const lines = limits.map((limit) => shortened(`  ${limitText(limit)}`, MAX_LINE_LENGTH));
   return ["", "This answer is partial. Its limits:", ...capped(lines, MAX_LIMITS, (rest) => `  and ${rest} more`)];
 }
 

@@ -1,6 +1,7 @@
 // From what a user types to the symbols that they mean. It never answers with none.
 
 import { posix } from "node:path";
+import { shortId } from "../git/ids.ts";
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Place } from "../graph/steps.ts";
@@ -49,7 +50,7 @@ export function placeIn(graph: Graph, query: string, subfolder: string): Place |
   const symbols = path === undefined ? [] : graph.symbolsIn(path);
   if (path === undefined || symbols.length === 0) {
     const remedy = "Give the path of a file in an analysed language, from this folder or from the repository root.";
-    throw new DiffreachError(`${file} is no source file of ${graph.snapshot.tree.id.slice(0, 10)}`, remedy);
+    throw new DiffreachError(`${file} is no source file of ${shortId(graph.snapshot.tree.id)}`, remedy);
   }
   const length = graph.snapshot.lines(path).length;
   if (Number(line) > length) throw new DiffreachError(`${path} has only ${length} lines`, "Check the line and --rev.");
@@ -138,7 +139,7 @@ function unknownName(graph: Graph, query: string): DiffreachError {
     similar.map(({ symbol }) => symbol),
   );
   return new DiffreachError(
-    `no symbol is named ${query} at ${graph.snapshot.tree.id.slice(0, 10)}`,
+    `no symbol is named ${query} at ${shortId(graph.snapshot.tree.id)}`,
     candidates.length > 0
       ? ["Did you mean one of these?", ...candidates].join("\n")
       : "Check the name and --rev, or give a PATH:LINE.",

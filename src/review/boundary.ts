@@ -1,5 +1,8 @@
-// Which change is under review: how it was named, which files it holds, and whether a record speaks of it.
+// Which change is under review: how it was named, whether it has moved, and which files it holds.
+
 import { resolve } from "node:path";
+import { isUncommitted, namesId, shortId } from "../git/ids.ts";
+import { pathOf } from "../git/paths.ts";
 import { outsideSubmodules } from "../git/submodules.ts";
 import type { Boundary, Change, ChangeOptions, FileChange, Tree, TreeEntry } from "../git/types.ts";
 import { DiffreachError } from "../support/errors.ts";
@@ -26,27 +29,6 @@ export function movements(before: Pick<Boundary, "head" | "mergeBase">, now: Bou
   ];
 }
 
-/** Whether a record's text is this commit id or digest, possibly shortened. A name that can move never is. */
-export function namesId(text: string, id: string): boolean {
-  const digits = (name: string): string => name.trim().toLowerCase().replace(DIGEST_PREFIX, "");
-  return digits(text).length >= SHORTEST_ID && digits(id).startsWith(digits(text));
-}
-
-export function isId(text: string): boolean {
-  return /^(sha256:)?[0-9a-f]{7,64}$/i.test(text.trim());
-}
-
-export function isUncommitted(id: string): boolean {
-  return id.startsWith(DIGEST_PREFIX);
-}
-
-export function shortId(id: string): string {
-  return id.slice(0, isUncommitted(id) ? DIGEST_PREFIX.length + 10 : 10);
-}
-
-const DIGEST_PREFIX = "sha256:";
-const SHORTEST_ID = 7;
-
 /** A tree as git stores it, where a submodule is one entry. */
 export function ownEntries(tree: Tree): TreeEntry[] {
   const entries = [...tree.entries.values()];
@@ -57,10 +39,6 @@ export function ownEntries(tree: Tree): TreeEntry[] {
 export function ownFiles({ base, head, files }: Change): FileChange[] {
   const own = new Set([...ownEntries(base), ...ownEntries(head)]);
   return files.filter((file) => [file.base, file.head].some((entry) => entry && own.has(entry)));
-}
-
-export function pathOf({ base, head }: FileChange): string {
-  return (head ?? base)?.path ?? "";
 }
 
 /** Evidence about one change must not be filed under another. */

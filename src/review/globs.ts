@@ -6,9 +6,6 @@ import type picomatch from "picomatch";
 export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
   const rooted = patterns.map((pattern) => (pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`));
   const compile: typeof picomatch = createRequire(import.meta.url)("picomatch");
-  const matches = compile(
-    rooted.filter((pattern) => pattern !== ""),
-    { dot: true },
-  );
+  const matches = compile(rooted.filter(Boolean), { dot: true });
   return (path) => matches(path);
 }

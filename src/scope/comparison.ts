@@ -8,7 +8,6 @@ import { possibleRewirers, readAgents } from "../frameworks/agents/reader.ts";
 import type { Change } from "../git/types.ts";
 import type { Bounds } from "../graph/search.ts";
 import type { Grammars } from "../languages/grammars.ts";
-import { uniqueBy } from "../support/collections.ts";
 import { folderOf } from "./applications.ts";
 import { toolsReaching } from "./callees.ts";
 import { holds } from "./packages.ts";
@@ -93,10 +92,7 @@ function agentsIn(side: ScopeSide, application: Application): { agents: readonly
 }
 
 function namedAgent({ name, path, line, bindings }: Agent, former?: Agent): NamedAgent {
-  const tools = uniqueBy(
-    bindings.map((binding) => toolKey(binding)),
-    (tool) => tool,
-  );
+  const tools = [...new Set(bindings.map((binding) => toolKey(binding)))];
   return {
     agent: name,
     path,

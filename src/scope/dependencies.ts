@@ -18,10 +18,7 @@ export interface Dependency {
 
 export function dependenciesOn(side: ScopeSide): Dependency[] {
   // Without an SDK nothing is an agent file, so no import needs reading.
-  if (side.searched.length === 0) return [];
-  const dependencies: Dependency[] = [];
-  for (const changed of side.changed) dependencies.push(...dependenciesOf(side, changed));
-  return dependencies;
+  return side.searched.length === 0 ? [] : side.changed.flatMap((changed) => dependenciesOf(side, changed));
 }
 
 function dependenciesOf(side: ScopeSide, changed: string): Dependency[] {

@@ -5,6 +5,7 @@ import type { Limit } from "../contract/limits.ts";
 import { isApplicationCode } from "../frameworks/agents/paths.ts";
 import type { Change } from "../git/types.ts";
 import { isPythonTest } from "../languages/python/conventions.ts";
+import { append, uniqueBy } from "../support/collections.ts";
 import { folderOf } from "./applications.ts";
 import type { Dependency } from "./dependencies.ts";
 import { holds } from "./packages.ts";
@@ -57,14 +58,11 @@ export function unrelatedFiles(
 /** Agent files that are related to the change but lie in no scope. */
 export function outsideAgents(dependencies: readonly Dependency[], applications: readonly Application[]): Limit[] {
   const outside = dependencies.filter((dependency) => isOutside(dependency, applications));
-  const named = new Set<string>();
-  return outside.flatMap((dependency): Limit[] => {
+  return uniqueBy(outside, ({ agentFile }) => agentFile).map((dependency): Limit => {
     const { agentFile: path, changed, scope } = dependency;
-    if (named.has(path)) return [];
-    named.add(path);
-    if (scope === undefined) return [looseDependency(dependency, path, `the changed ${changed}`)];
+    if (scope === undefined) return looseDependency(dependency, path, `the changed ${changed}`);
     const message = `This agent file is related to the changed ${changed}, but lies in no scope. Compare it with --scope.`;
-    return [{ kind: "outside-agent", path, message }];
+    return { kind: "outside-agent", path, message };
   });
 }
 
@@ -79,8 +77,7 @@ export function consumers(side: ScopeSide, applications: readonly Application[])
   const importedChanges = new Map<string, string[]>();
   for (const changed of side.changed.filter((path) => !isPythonTest(path))) {
     for (const [path, { length }] of imports.importers(changed, "named")) {
-      const isNear = length - 1 <= bounds.maxImportHops;
-      if (isNear) importedChanges.set(path, [...(importedChanges.get(path) ?? []), changed]);
+      if (length - 1 <= bounds.maxImportHops) append(importedChanges, path, changed);
     }
   }
   const limits: Limit[] = [];

@@ -68,10 +68,7 @@ export function modelRowOf(
 ): Row | undefined {
   const why = base && head && versions.modelChangeOf({ base, head });
   if (!base || !head || !why) return undefined;
-  const [before, after] = [base, head].map(({ path, line }) => ({ path, line, definition: null })) as [
-    BoundAt,
-    BoundAt,
-  ];
+  const placeOf = ({ path, line }: Agent): BoundAt => ({ path, line, definition: null });
   return {
     scope,
     agent: head.name,
@@ -80,8 +77,8 @@ export function modelRowOf(
     kind: "model",
     change: "changed",
     why,
-    before,
-    after,
+    before: placeOf(base),
+    after: placeOf(head),
   };
 }
 

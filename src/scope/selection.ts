@@ -20,8 +20,6 @@ export interface Selected {
   readonly applications: readonly Application[];
 }
 
-const MAX_NAMED = 5;
-
 /** For a job that has the change open already, and compares nothing. */
 export function selectScopes(comparison: Comparison, bounds: Partial<ScopeBounds>): ScopeSelection {
   const { change } = comparison;
@@ -110,7 +108,7 @@ function reasonFor(relations: readonly Relation[], changedFiles: readonly string
   if (first) return "It is the outermost package that holds the change, its agents and what they import.";
   if (changedFiles.length === 0) return "The change touches no Python file.";
   const caveat = limits.length > 0 ? ", as far as the limits let it be seen" : "";
-  return `No OpenAI Agents SDK or Google ADK agent is related to ${listed(changedFiles, MAX_NAMED)}${caveat}.`;
+  return `No OpenAI Agents SDK or Google ADK agent is related to ${listed(changedFiles)}${caveat}.`;
 }
 
 function changedFilesOf({ base, head }: Sides): string[] {

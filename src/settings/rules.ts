@@ -1,5 +1,7 @@
 // How a finding's rule is treated: by the settings, else by our table of its tool, else as a fault that reach matters to.
+
 import type { Finding, Severity } from "../contract/findings.ts";
+import { fits } from "../languages/models.ts";
 import type { Settings } from "./schema.ts";
 import { ruleDefaults } from "./tools/index.ts";
 
@@ -26,18 +28,6 @@ function defaultsFor({ blockOn }: Settings, finding: Finding): RuleSettings | un
 }
 
 function ruleSettings({ rules = {} }: Settings, { ruleId = "" }: Finding): RuleSettings {
-  const matching = Object.entries(rules).filter(([pattern]) => matchesWildcards(pattern, ruleId));
+  const matching = Object.entries(rules).filter(([pattern]) => fits(pattern, ruleId));
   return Object.assign({}, ...matching.map(([, rule]) => rule));
-}
-
-function matchesWildcards(pattern: string, text: string): boolean {
-  const [first = "", ...rest] = pattern.split("*");
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  let position = text.startsWith(first) ? first.length : -1;
-  for (const part of rest) {
-    const found = position < 0 ? -1 : text.indexOf(part, position);
-    position = found < 0 ? -1 : found + part.length;
-  }
-  return position >= 0 && position <= text.length - last.length && text.endsWith(last);
 }

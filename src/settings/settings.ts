@@ -1,7 +1,9 @@
 // Reads settings from the base commit, so that a change cannot relax its own review.
+
 import { readFileSync } from "node:fs";
+import { shortId } from "../git/ids.ts";
 import type { Tree } from "../git/types.ts";
-import { DiffreachError } from "../support/errors.ts";
+import { causeOf, DiffreachError } from "../support/errors.ts";
 import { plainText } from "../support/user-text.ts";
 import type { Settings } from "./schema.ts";
 
@@ -33,7 +35,7 @@ export async function loadResolverSettings(tree: Tree): Promise<Pick<Settings, "
   if (!content || !/"(?:models|deployments|exclude)"/.test(plainText(content))) return {};
   const { models, deployments, exclude } = await parseSettings(
     content,
-    `${SETTINGS_PATH} at ${tree.id.slice(0, 10)}`,
+    `${SETTINGS_PATH} at ${shortId(tree.id)}`,
     "Correct that file.",
   );
   return { models, deployments, exclude };
@@ -46,17 +48,14 @@ async function storedSettings(base: Tree, file: SettingsOptions["settings"]): Pr
   const entry = base.entries.get(SETTINGS_PATH);
   const [content] = entry ? base.read([entry]) : [];
   const remedy = "Correct it on the base branch. Until then, pass --no-settings or --settings FILE.";
-  return content ? parseSettings(content, `${SETTINGS_PATH} at ${base.id.slice(0, 10)}`, remedy) : {};
+  return content ? parseSettings(content, `${SETTINGS_PATH} at ${shortId(base.id)}`, remedy) : {};
 }
 
 function readSettingsFile(file: string): Buffer {
   try {
     return readFileSync(file);
   } catch (error) {
-    throw new DiffreachError(
-      `cannot read the settings: ${(error as Error).message}`,
-      "Check the path after --settings.",
-    );
+    throw new DiffreachError(`cannot read the settings: ${causeOf(error)}`, "Check the path after --settings.");
   }
 }
 
@@ -66,7 +65,7 @@ async function parseSettings(content: Buffer, name: string, remedy: string): Pro
     json = JSON.parse(plainText(content));
   } catch (error) {
     // The engine's complaint quotes the text, line breaks and all.
-    throw new DiffreachError(`${name} is not JSON: ${(error as Error).message.replace(/\s+/g, " ")}`, remedy);
+    throw new DiffreachError(`${name} is not JSON: ${causeOf(error).replace(/\s+/g, " ")}`, remedy);
   }
   const { SETTINGS_SCHEMA } = await import("./schema.ts");
   const parsed = SETTINGS_SCHEMA.safeParse(json);

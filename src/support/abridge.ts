@@ -13,3 +13,13 @@ export function capped<Item>(items: readonly Item[], most: number, more: (rest: 
 export function listed(items: readonly string[], most = 5): string {
   return items.length > most ? `${items.slice(0, most).join(", ")} and ${items.length - most} more` : items.join(", ");
 }
+
+/** The two ends of a long list, with what `gap` says of the number between. A gap always stands for several. */
+export function withoutMiddle(
+  items: readonly string[],
+  most: number,
+  gap: (rest: number) => string,
+): readonly string[] {
+  if (items.length <= most + 1) return items;
+  return [...items.slice(0, most / 2), gap(items.length - most), ...items.slice(-most / 2)];
+}

@@ -1,4 +1,4 @@
-// Quick hashes of short texts. A call of node:crypto for each would take longer than the work that they serve.
+// A quick hash of short texts. A call of node:crypto for each would take longer than the work that it serves.
 
 /** FNV-1a, as a signed 32-bit integer. For uses in which a collision costs only time. */
 export function hash32(text: string): number {

@@ -37,7 +37,8 @@ export function define(command: Command): void {
       `the longest line of required text (default: ${DEFAULT_MAX_LINE_BYTES})`,
       wholeNumber(256),
     );
-  withCommonOptions(withPolicyOptions(withReviewOptions(withChangeOptions(command))), ["text", "json"]).action(run);
+  withPolicyOptions(withReviewOptions(withChangeOptions(command)), { givesTags: false });
+  withCommonOptions(command, ["text", "json"]).action(run);
 }
 
 async function run(flags: Flags): Promise<void> {

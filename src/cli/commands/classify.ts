@@ -8,9 +8,9 @@ import {
   formatClassification,
 } from "../../formats/classification.ts";
 import { readFindings } from "../../formats/readers/index.ts";
-import { ENTRY_POINT_KINDS, type EntryPointKind } from "../../languages/facts.ts";
+import { ENTRY_POINT_KINDS } from "../../languages/facts.ts";
 import { type FindingsFlags, findingsInput, withFindingsOptions } from "../findings-input.ts";
-import { collect, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
+import { collect, someOf, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, notice, print, save, stdoutPalette } from "../output.ts";
 
 interface Flags extends AnalysisOptions, FindingsFlags {
@@ -39,14 +39,18 @@ export function define(command: Command): void {
   command.description("say which findings a change introduced, and by what path").addHelpText("after", EXAMPLES);
   withPolicyOptions(withChangeOptions(withFindingsOptions(command)))
     .optionsGroup("The report:")
-    .option("--fail-on <when>", `exit 1 on any of: ${FAIL_CONDITIONS.join(", ")}`, failConditions)
+    .option("--fail-on <when>", `exit 1 on any of: ${FAIL_CONDITIONS.join(", ")}`, someOf(FAIL_CONDITIONS))
     .option("--output <format=file>", "also write this format to this file; may be repeated", outputs)
     .option("--request-changes", "github-review: request changes for a finding that must be fixed")
     .option("--all", "list every finding, also those that do not block")
     .option("--scope <dir>", "report only findings in this folder; auto derives it; may be repeated", collect)
     .option("--origins", "say for every finding where its operands can come from, and not only for those that block")
     .option("--entry-points", "list the commands, ports, programs and tests that reach each finding")
-    .option("--entry-kinds <kinds>", `list only these of them: ${ENTRY_POINT_KINDS.join(", ")}`, entryKinds)
+    .option(
+      "--entry-kinds <kinds>",
+      `list only these of them: ${ENTRY_POINT_KINDS.join(", ")}`,
+      someOf(ENTRY_POINT_KINDS),
+    )
     .option("--since <rev>", "re-review: the head that was last reviewed")
     .option("--prior <file>", "re-review: the findings of the last review; may be repeated", collect);
   withCommonOptions(command, CLASSIFICATION_FORMATS).action(run);
@@ -75,22 +79,4 @@ function outputs(text: string, earlier: readonly Output[] = []): Output[] {
     throw new InvalidArgumentError(`Give FORMAT=FILE, with one of ${CLASSIFICATION_FORMATS.join(", ")}.`);
   }
   return [...earlier, { format, file }];
-}
-
-function entryKinds(text: string, earlier: readonly EntryPointKind[] = []): EntryPointKind[] {
-  const kinds = text.split(",").map((word) => {
-    const kind = ENTRY_POINT_KINDS.find((known) => known === word.trim());
-    if (!kind) throw new InvalidArgumentError(`Choose from ${ENTRY_POINT_KINDS.join(", ")}.`);
-    return kind;
-  });
-  return [...earlier, ...kinds];
-}
-
-function failConditions(text: string, earlier: readonly FailCondition[] = []): FailCondition[] {
-  const conditions = text.split(",").map((word) => {
-    const condition = FAIL_CONDITIONS.find((known) => known === word.trim().replace(" ", "-"));
-    if (!condition) throw new InvalidArgumentError(`Choose from ${FAIL_CONDITIONS.join(", ")}.`);
-    return condition;
-  });
-  return [...earlier, ...conditions];
 }

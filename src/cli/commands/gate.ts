@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import type { AnalysisOptions } from "../../change/open.ts";
 import { toJson } from "../../formats/json.ts";
@@ -8,7 +7,6 @@ import { gateReport } from "../../formats/review/report.ts";
 import { readReviewFiles } from "../../formats/review/review-files.ts";
 import { approves, gate } from "../../review/gate/gate.ts";
 import type { GateResult } from "../../review/gate/result.ts";
-import { DiffreachError } from "../../support/errors.ts";
 import { type FindingsFlags, findingsInput, withFindingsOptions } from "../findings-input.ts";
 import { collect, withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
 import { listeners, print, save, stdoutPalette } from "../output.ts";
@@ -56,20 +54,8 @@ async function run(files: string[], flags: Flags): Promise<void> {
     ...(await findingsInput(files, flags)),
     record,
   });
-  if (flags.report !== undefined) saveReport(flags.report, gateReport(result, flags));
+  if (flags.report !== undefined) save(flags.report, gateReport(result, flags));
   if (flags.save !== undefined) save(flags.save, toJson(result));
   print(WRITERS[flags.format](result, flags));
   if (!approves(result)) process.exitCode = 1;
-}
-
-function saveReport(file: string, report: string): void {
-  try {
-    writeFileSync(file, report);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new DiffreachError(
-      `cannot write the report ${file} (${code})`,
-      "Pass --report a file in a folder that exists.",
-    );
-  }
 }

@@ -5,7 +5,7 @@ import { pytestText, testDoubtLine } from "../../formats/tests.ts";
 import { type ImpactOptions, impact } from "../../queries/impact.ts";
 import { GRAPH_FORMATS, type GraphFlags, printGraphAnswer } from "../graph-answer.ts";
 import { withChangeOptions, withCommonOptions, withPolicyOptions } from "../options.ts";
-import { listeners, notice, print } from "../output.ts";
+import { listeners, notice, noticeLimits, print } from "../output.ts";
 
 interface ImpactFlags extends ImpactOptions {
   readonly format: GraphFlags["format"] | "pytest";
@@ -16,14 +16,15 @@ export function define(command: Command): void {
   command
     .description("list what a change newly reaches, and the tests that reach it")
     .option("--all", "list every symbol and test, and not only the first that matter");
-  withCommonOptions(withPolicyOptions(withChangeOptions(command)), [...GRAPH_FORMATS, "pytest"]);
+  withPolicyOptions(withChangeOptions(command), { givesTags: false });
+  withCommonOptions(command, [...GRAPH_FORMATS, "pytest"]);
   command.action(async (flags: ImpactFlags) => {
     const result = await impact({ ...flags, ...listeners });
     const { format } = flags;
     if (format === "pytest") {
       print(pytestText(result));
       for (const doubt of result.testDoubts) notice(`other tests may fail too: ${testDoubtLine(doubt)}`);
-      if (result.limits.length > 0) notice("this answer is partial; --format json lists its limits");
+      noticeLimits(result);
       return;
     }
     const edges = result.reached.flatMap(({ via }) => via ?? []);

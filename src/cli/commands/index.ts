@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { toJson } from "../../formats/json.ts";
 import { counted, printable, textOf } from "../../formats/terminal.ts";
+import { shortId } from "../../git/ids.ts";
 import { optimizeParser } from "../../launch/engine.ts";
 import { type IndexResult, indexCommits } from "../../queries/index-commits.ts";
 import type { WorkspaceOptions } from "../../store/workspace.ts";
@@ -15,10 +16,10 @@ interface Flags extends WorkspaceOptions {
 
 export function define(command: Command): void {
   command
-    .description("parse and resolve commits ahead of time; report on it or prune it")
+    .description("parse and resolve commits ahead of time; describe or prune the index")
     .argument("[revs...]", "commits or ranges (default: HEAD, unless --stats or --prune is given)")
     .option("--stats", "say what the index holds")
-    .addOption(new Option("--prune <size>", "drop older graphs and blobs, down to e.g. 200MB").argParser(bytesOf));
+    .option("--prune <size>", "drop older graphs and blobs, down to e.g. 200MB", bytesOf);
   withCommonOptions(withBuildOption(command), ["text", "json"]).action(async (revs: string[], flags: Flags) => {
     optimizeParser();
     const revisions = revs.length > 0 || flags.stats || flags.prune !== undefined ? revs : undefined;
@@ -30,7 +31,7 @@ export function define(command: Command): void {
 function indexText({ commits, pruned, index }: IndexResult): string {
   return textOf([
     ...commits.flatMap(({ commit, files, parsed, resolved, unread }) => [
-      `${commit.slice(0, 10)}: ${counted(files, "source file")}, ${counted(parsed, "blob")} parsed, ` +
+      `${shortId(commit)}: ${counted(files, "source file")}, ${counted(parsed, "blob")} parsed, ` +
         `${counted(resolved, "file")} resolved`,
       ...unread.map(({ path, why }) => `  not analysed: ${printable(`${path}: ${why}`)}`),
     ]),

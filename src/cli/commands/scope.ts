@@ -3,7 +3,7 @@ import { toJson } from "../../formats/json.ts";
 import { scopeText } from "../../formats/scope.ts";
 import { DEFAULT_SCOPE_BOUNDS, type ScopeBounds } from "../../scope/bounds.ts";
 import { type ScopeOptions, scope } from "../../scope/scope.ts";
-import { wholeNumber, withChangeOptions, withCommonOptions } from "../options.ts";
+import { wholeNumber, withChangeOptions, withCommonOptions, withSettingsOptions } from "../options.ts";
 import { listeners, print, stdoutPalette } from "../output.ts";
 
 const BOUNDS: Record<keyof ScopeBounds, [flag: string, help: string]> = {
@@ -34,11 +34,11 @@ export function define(command: Command): void {
   }
   command
     .option("--max-hops <n>", "the longest path to follow from a tool to changed code", wholeNumber(1))
-    .option("--max-files <n>", "the most files to visit from a tool", wholeNumber(1))
-    .option("--settings <file>", "read settings from this file, not from .diffreach.json at the base")
-    .option("--no-settings", "read no settings");
-  withCommonOptions(command, ["text", "json"]).action(async (flags: ScopeOptions & { format: "text" | "json" }) => {
-    const report = await scope({ ...flags, ...listeners });
-    print(flags.format === "json" ? toJson(report) : scopeText(report, stdoutPalette()));
-  });
+    .option("--max-files <n>", "the most files to visit from a tool", wholeNumber(1));
+  withCommonOptions(withSettingsOptions(command), ["text", "json"]).action(
+    async (flags: ScopeOptions & { format: "text" | "json" }) => {
+      const report = await scope({ ...flags, ...listeners });
+      print(flags.format === "json" ? toJson(report) : scopeText(report, stdoutPalette()));
+    },
+  );
 }

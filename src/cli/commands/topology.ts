@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import { toDot, toMermaid } from "../../formats/diagram.ts";
 import { toJson } from "../../formats/json.ts";
-import { counted } from "../../formats/terminal.ts";
 import { topologyDiagram, topologyText } from "../../formats/topology.ts";
 import { type Topologies, type TopologyOptions, topology } from "../../queries/topology.ts";
 import { withCommonOptions, withRevisionOption } from "../options.ts";
-import { listeners, notice, print, stdoutPalette } from "../output.ts";
+import { listeners, noticeLimits, print, stdoutPalette } from "../output.ts";
 
 const WRITERS = {
   text: (result: Topologies): string => topologyText(result, stdoutPalette()),
@@ -23,8 +22,6 @@ export function define(command: Command): void {
   command.action(async (names: string[], flags: TopologyOptions & { format: keyof typeof WRITERS }) => {
     const result = await topology({ ...flags, ...listeners, names });
     print(WRITERS[flags.format](result));
-    if (result.limits.length > 0 && flags.format !== "text" && flags.format !== "json") {
-      notice(`the model is partial; --format json lists ${counted(result.limits.length, "limit")}`);
-    }
+    if (flags.format !== "text" && flags.format !== "json") noticeLimits(result);
   });
 }

@@ -1,7 +1,7 @@
 // Reads a file of any length line by line.
 import { createReadStream } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { DiffreachError } from "../../support/errors.ts";
+import { causeOf, DiffreachError } from "../../support/errors.ts";
 import { checkSize, decode } from "../readers/decode.ts";
 
 export interface Line {
@@ -57,6 +57,6 @@ async function* chunksOf(file: string): AsyncGenerator<Buffer> {
   try {
     yield* file === "-" ? process.stdin : createReadStream(file);
   } catch (error) {
-    throw new DiffreachError(`cannot read ${nameOf(file)}: ${(error as Error).message}`, "Check the file's name.");
+    throw new DiffreachError(`cannot read ${nameOf(file)}: ${causeOf(error)}`, "Check the file's name.");
   }
 }

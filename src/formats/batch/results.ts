@@ -1,7 +1,7 @@
 // A file of results, which only ever grows by whole lines, so that a killed run can go on from it.
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
 import type { BatchLine } from "../../batch/entries.ts";
-import { DiffreachError } from "../../support/errors.ts";
+import { causeOf, DiffreachError } from "../../support/errors.ts";
 import { toJsonLines } from "../json.ts";
 import { isRecord } from "../readers/field.ts";
 import { LINE_FEED, nameOf, readLines } from "./lines.ts";
@@ -61,7 +61,7 @@ export class ResultsFile {
       return work();
     } catch (error) {
       throw new DiffreachError(
-        `cannot write ${this.#path}: ${(error as Error).message}`,
+        `cannot write ${this.#path}: ${causeOf(error)}`,
         "Check its folder and the free space, and run the same command again.",
       );
     }

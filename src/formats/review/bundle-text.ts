@@ -2,7 +2,7 @@
 
 import { compareEffects } from "../../contract/effects.ts";
 import { answer } from "../../contract/limits.ts";
-import { shortId } from "../../review/boundary.ts";
+import { shortId } from "../../git/ids.ts";
 import type { WrittenBundle } from "../../review/bundle/bundle.ts";
 import type { BundleCheck } from "../../review/bundle/check.ts";
 import type { ReviewTarget } from "../../review/bundle/manifest.ts";

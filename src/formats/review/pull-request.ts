@@ -1,6 +1,6 @@
 // Reads a pull request and its feedback as GitHub's API, `gh` and GitLab's API export them.
 
-import { isId } from "../../review/boundary.ts";
+import { isId } from "../../git/ids.ts";
 import {
   type Account,
   type Comment,

@@ -1,6 +1,6 @@
 // Reads the record of checks. It decides a merge, so a field that is not understood is an error, never ignored.
 
-import { isId } from "../../review/boundary.ts";
+import { isId } from "../../git/ids.ts";
 import { citationsIn } from "../../review/gate/assessment.ts";
 import {
   GUIDE_STATUSES,

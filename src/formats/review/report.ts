@@ -88,9 +88,9 @@ function findings(result: GateResult, { shown, folded }: RegisterRows, all = fal
 }
 
 function earlier({ verification }: GateResult, all = false): Block[] {
-  const listed = verification ? byUrgency(verification) : [];
-  const shown = listed.filter(({ blocked }, index) => all || blocked || index < MAX_LISTED);
-  const rest = listed.length - shown.length;
+  const ranked = verification ? byUrgency(verification) : [];
+  const shown = ranked.filter(({ blocked }, index) => all || blocked || index < MAX_LISTED);
+  const rest = ranked.length - shown.length;
   return shown.length > 0
     ? [
         "### Earlier findings",

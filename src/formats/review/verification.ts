@@ -1,5 +1,5 @@
 // How the terminal and the report word verify mode.
-import { shortId } from "../../review/boundary.ts";
+import { shortId } from "../../git/ids.ts";
 import type { EarlierFinding } from "../../review/verify/earlier.ts";
 import { RECHECK_OUTCOMES, type RecheckedFinding, type Verification } from "../../review/verify/recheck.ts";
 import { placeText } from "../terminal.ts";

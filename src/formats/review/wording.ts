@@ -1,6 +1,6 @@
 // How the terminal and the report word the gate's decision.
 
-import { shortId } from "../../review/boundary.ts";
+import { shortId } from "../../git/ids.ts";
 import { FULL_SCORE, SCORED_SEVERITIES } from "../../review/gate/decision.ts";
 import type {
   Directive,

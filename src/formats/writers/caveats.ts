@@ -3,6 +3,7 @@
 import type { Classification } from "../../classify/result.ts";
 import { shortened } from "../../support/abridge.ts";
 import { counted, placeText, printable } from "../terminal.ts";
+import { notesOf, whyUnplaced } from "../wording.ts";
 import { messageOf } from "./message.ts";
 
 export interface Caveat {
@@ -21,18 +22,18 @@ export const CAVEAT_HEADINGS: Record<Caveat["kind"], string> = {
 const MAX_LISTED = 10;
 const MAX_LENGTH = 300;
 
-export function caveatsOf({ notes, reReview, unplaced, limits }: Classification): Caveat[] {
+export function caveatsOf(result: Classification): Caveat[] {
+  const { unplaced, limits } = result;
   const caveat = (kind: Caveat["kind"], text: string, path = "", line?: number): Caveat => ({
     kind,
     place: shortened(placeText({ path, line }), MAX_LENGTH),
     text: printable(text),
   });
   return [
-    ...notes.map((note) => caveat("note", note)),
-    ...(reReview?.why ? [caveat("note", `The whole change is in scope: ${reReview.why}.`)] : []),
+    ...notesOf(result).map((note) => caveat("note", note)),
     ...unplaced.map((finding) => {
-      const why = [finding.why, finding.candidates?.join(", ")].filter(Boolean).join(": ");
-      return caveat("unplaced", `${shortened(messageOf(finding), MAX_LENGTH)} (${why})`, finding.path, finding.line);
+      const text = `${shortened(messageOf(finding), MAX_LENGTH)} (${whyUnplaced(finding)})`;
+      return caveat("unplaced", text, finding.path, finding.line);
     }),
     ...limits.map(({ message, path, line }) => caveat("limit", message, path, line)),
   ];

@@ -1,7 +1,9 @@
 // The payload of GitHub's create-review call. One comment outside the diff loses them all, so only `+` lines get any.
+
 import type { Classification } from "../../classify/result.ts";
 import { fails } from "../../classify/triage.ts";
 import { ciTarget } from "../../git/ci.ts";
+import { isUncommitted } from "../../git/ids.ts";
 import { causesOf, isHarmless } from "../causes.ts";
 import { toJson } from "../json.ts";
 import { counted } from "../terminal.ts";
@@ -44,7 +46,7 @@ export function githubReview(result: Classification, { excerpts, onNotice, reque
 
 /** Comments need the line numbers of one of the pull request's own commits. */
 function whyNoComments(head: string): string | undefined {
-  if (head.startsWith("sha256:")) return "the change is not committed.";
+  if (isUncommitted(head)) return "the change is not committed.";
   const request = ciTarget(process.env)?.request;
   if (!request?.isTestMerge || head !== request.built) return undefined;
   return "this is CI's merge commit, and the pull request's own head is not here. Fetch it, or check it out.";

@@ -4,7 +4,7 @@ import type { Classification, ClassifiedFinding, Excerpts } from "../../classify
 import type { Finding } from "../../contract/findings.ts";
 import { shortKey } from "../../contract/keys.ts";
 import type { Place } from "../../graph/steps.ts";
-import { capped, listed, shortened } from "../../support/abridge.ts";
+import { capped, listed, shortened, withoutMiddle } from "../../support/abridge.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Cause } from "../causes.ts";
 import { markdownBlock, markdownCode, markdownText, markdownWithCode } from "../markdown-text.ts";
@@ -50,7 +50,7 @@ export function plainLines(cause: Cause, result: Classification, { excerpts, wit
     messageOf(lead),
     verdictText(lead, placeOf(lead), String),
     ...inputSentence(lead, placeOf),
-    ...withoutMiddle(hops),
+    ...withoutMiddle(hops, MAX_HOPS, (rest) => `  … ${rest} more hops …`),
     ...others,
     ...closingSentences(cause, shown, placeOf, String),
     ...askSentence(shown, name),
@@ -125,12 +125,6 @@ function closingSentences(
     ...capped(acceptances, SHOWN_OF_A_CAUSE, (count) => `${counted(count, "more reason")} for accepting did not fit.`),
     ...(rest ? [`Also ${rest}. \`--all\` lists them.`] : []),
   ];
-}
-
-function withoutMiddle(rows: readonly string[]): readonly string[] {
-  if (rows.length <= MAX_HOPS) return rows;
-  const gap = `  … ${counted(rows.length - MAX_HOPS, "more hop")} …`;
-  return [...rows.slice(0, MAX_HOPS / 2), gap, ...rows.slice(-MAX_HOPS / 2)];
 }
 
 function askSentence(findings: readonly ClassifiedFinding[], spell: Markup): string[] {

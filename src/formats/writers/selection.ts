@@ -10,7 +10,7 @@ export interface ReportedFinding extends ClassifiedFinding {
 export const TAGS: readonly Tag[] = ["must fix", "suggestion", "could fix", "future work"];
 
 /** The most pressing come first, so that a cap cuts what matters least. */
-export function reportedFindings({ findings }: Classification, withPreexisting = false): ReportedFinding[] {
+export function reportedFindings({ findings }: Classification, withPreexisting: boolean): ReportedFinding[] {
   const occurrences = new Map<string, number>();
   return findings
     .map((finding) => {

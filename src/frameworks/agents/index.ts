@@ -1,6 +1,6 @@
 // The OpenAI Agents SDK and Google ADK: a model calls the tools that are bound to an agent, so no code spells that out.
 //
-// `wiring` finds the places that make or change an agent, `tracer` follows their arguments, `bindings` says what each
+// `wiring` finds the places that make or change an agent, `trace` follows their arguments, `bindings` says what each
 // entry is, and `reader` puts those together. `roles` tells which files take part.
 import { python } from "../../languages/python/index.ts";
 import type { Framework } from "../framework.ts";

@@ -72,10 +72,8 @@ function variableOf({ path, within, constructions: [call] }: Agent): string | un
 }
 
 function sharedBy(one: Agent, other: Agent): number {
-  const [these, those] = [one, other].map(({ bindings }) => new Set(bindings.map(({ name }) => name))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const namesOf = ({ bindings }: Agent) => new Set(bindings.map(({ name }) => name));
+  const [these, those] = [namesOf(one), namesOf(other)];
   const all = new Set([...these, ...those]);
   return all.size === 0 ? 0 : (these.size + those.size - all.size) / all.size;
 }

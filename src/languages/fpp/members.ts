@@ -7,11 +7,6 @@ export interface FppDetail {
   readonly uses: readonly ConstantUse[];
 }
 
-/** The definitions and specifiers at a file's top level. */
-export function membersOf({ detail }: { readonly detail: FppDetail }): readonly Member[] {
-  return detail.members;
-}
-
 export interface ConstantUse extends Mention {
   /** The index of the symbol in whose text it stands. */
   readonly user: number;

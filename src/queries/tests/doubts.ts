@@ -1,5 +1,7 @@
 // Why the selected tests may not be all that a change can break.
+
 import type { Comparison } from "../../change/comparison.ts";
+import { pathOf } from "../../git/paths.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 
 export interface TestDoubt {
@@ -29,7 +31,7 @@ const PROSE =
 export function doubtsAbout({ change, base, head }: Comparison, symbols: DoubtfulSymbols): TestDoubt[] {
   const isCode = (path: string): boolean =>
     [head, base].some(({ snapshot }) => (snapshot.file(path)?.symbols.length ?? 0) > 0);
-  const paths = change.files.flatMap((file) => (file.head ?? file.base)?.path ?? []);
+  const paths = change.files.map(pathOf);
   const doubts = new Map<CodeSymbol, TestDoubt>();
   for (const [kind, message] of Object.entries(MESSAGES)) {
     for (const symbol of symbols[kind as keyof DoubtfulSymbols]) {

@@ -1,10 +1,12 @@
 // Whether a bundle is still good: undamaged, and about the change as it stands now.
+
 import { isDeepStrictEqual } from "node:util";
+import { shortId } from "../../git/ids.ts";
 import { Repository } from "../../git/index.ts";
 import type { ChangeOptions } from "../../git/types.ts";
 import { loadSettings, type SettingsOptions } from "../../settings/settings.ts";
 import { DiffreachError } from "../../support/errors.ts";
-import { movements, requestOf, shortId } from "../boundary.ts";
+import { movements, requestOf } from "../boundary.ts";
 import { readGuidance } from "../guidance/guidance.ts";
 import type { Manifest, ReviewTarget } from "./manifest.ts";
 import { readBundle } from "./read.ts";

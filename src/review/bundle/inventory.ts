@@ -1,7 +1,9 @@
 // The list of changed files, and the proof that it and the diff tell the same story.
+
 import { modeOf } from "../../git/object-format.ts";
+import { pathOf } from "../../git/paths.ts";
 import type { Change, FileChange, Tree } from "../../git/types.ts";
-import { ownEntries, ownFiles, pathOf } from "../boundary.ts";
+import { ownEntries, ownFiles } from "../boundary.ts";
 
 export interface InventoryEntry {
   readonly filename: string;

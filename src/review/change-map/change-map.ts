@@ -1,14 +1,16 @@
 // What each hunk of a change is, what leads to it and what it opens: the reviewer's worksheet.
+
 import type { Analysis } from "../../change/analysis.ts";
 import type { ChangedFile, Comparison, FileSide } from "../../change/comparison.ts";
 import { type Answer, answer } from "../../contract/limits.ts";
+import { pathOf } from "../../git/paths.ts";
 import type { FileChange, Hunk } from "../../git/types.ts";
 import { enclosingSymbols, isAnonymous } from "../../graph/enclosing.ts";
 import type { Graph } from "../../graph/graph.ts";
 import { type NamedSymbol, namedSymbol, type Step } from "../../graph/steps.ts";
 import type { Span } from "../../languages/facts.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
-import { ownFiles, pathOf } from "../boundary.ts";
+import { ownFiles } from "../boundary.ts";
 import { type DeletedGuard, deletedGuardsLookup } from "./deleted-guards.ts";
 import { type HunkKind, kindLookup } from "./kinds.ts";
 import { namedFilesLookup } from "./named-files.ts";

@@ -1,12 +1,12 @@
 // What sort of change a hunk is. Whatever cannot be shown to be harmless is behaviour.
 
 import type { Comparison } from "../../change/comparison.ts";
+import { pathOf } from "../../git/paths.ts";
 import type { FileChange } from "../../git/types.ts";
 import { innermostSymbol, isAnonymous } from "../../graph/enclosing.ts";
 import { isTestFile } from "../../graph/test-code.ts";
 import type { Conventions } from "../../languages/conventions.ts";
 import { conventionsOf } from "../../languages/registry.ts";
-import { pathOf } from "../boundary.ts";
 import { pathMatcher } from "../globs.ts";
 import type { HunkSide, HunkSides } from "./sides.ts";
 

@@ -16,7 +16,7 @@ const LEGEND =
   "What the diff does not show, for each change of behaviour. Lines are at head, but a guard's is at the merge base.";
 
 export function worksheetOf({ files, limits }: ChangeMap, diffBytes: number): string {
-  const caveat = limits.length > 0 ? [`The analysis met ${limits.length} limits, so a list may lack entries.`] : [];
+  const caveat = limits.length > 0 ? ["The analysis is partial, so a list may lack entries."] : [];
   let room = Math.max(diffBytes, MIN_BYTES) - bytesOf([LEGEND, ...caveat, cutNote(Number.MAX_SAFE_INTEGER)]);
   const drafts = LIST_LENGTHS.map((length) => entriesOf(files, length));
   const entries = drafts.find((draft) => bytesOf(draft.map(({ text }) => text)) <= room) ?? drafts.at(-1) ?? [];

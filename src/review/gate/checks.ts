@@ -1,6 +1,6 @@
 // Which recorded checks say anything about this head.
+import { isId, namesId } from "../../git/ids.ts";
 import { uniqueBy } from "../../support/collections.ts";
-import { isId, namesId } from "../boundary.ts";
 import type { Ledger } from "./ledger.ts";
 import type { RecordedCheck } from "./record.ts";
 import type { JudgedCheck } from "./result.ts";

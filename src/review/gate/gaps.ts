@@ -2,11 +2,11 @@
 
 import { isInstalled } from "../../classify/paths.ts";
 import type { UnplacedFinding } from "../../classify/result.ts";
+import { shortId } from "../../git/ids.ts";
 import type { Place } from "../../graph/steps.ts";
 import { severityOf } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { capped } from "../../support/abridge.ts";
-import { shortId } from "../boundary.ts";
 import { isOutstanding, type RecheckedFinding } from "../verify/recheck.ts";
 import { assessmentOf, wouldBlock } from "./assessment.ts";
 import { unsettledChecks } from "./checks.ts";

@@ -1,4 +1,5 @@
 // Turns findings and a record of checks into a merge recommendation that anyone can recompute.
+
 import { changedCause } from "../../classify/cause.ts";
 import { type ClassifyOptions, classifyOpenChange } from "../../classify/classify.ts";
 import type { ReReviewOptions } from "../../classify/re-review.ts";
@@ -22,7 +23,8 @@ import { directivesIn, TITLE } from "./directives.ts";
 import { feedbackMatcher } from "./feedback.ts";
 import { gapsOf } from "./gaps.ts";
 import { Ledger } from "./ledger.ts";
-import { enterOwnEvidence, notesOn } from "./own-evidence.ts";
+import { notesOn } from "./notes.ts";
+import { enterOwnEvidence } from "./own-evidence.ts";
 import { registerOf } from "./register.ts";
 import type { GateResult } from "./result.ts";
 import { type Subject, type SubjectOptions, subjectOfBundle, subjectOfChange } from "./subject.ts";

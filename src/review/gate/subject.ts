@@ -1,10 +1,12 @@
 // What the gate judges: the change as it was reviewed, from a bundle or from git, and how it has moved since.
+
 import { type AnalysisOptions, analyse, type OpenChange, openChange } from "../../change/open.ts";
+import { namesId } from "../../git/ids.ts";
 import type { Repository } from "../../git/index.ts";
 import type { Boundary } from "../../git/types.ts";
 import { loadSettings } from "../../settings/settings.ts";
 import type { Store } from "../../store/store.ts";
-import { confirmPullRequest, movements, namesId } from "../boundary.ts";
+import { confirmPullRequest, movements } from "../boundary.ts";
 import { assertHome, staleness } from "../bundle/check.ts";
 import { firstMisstated, type InventoryEntry, inventoryOf } from "../bundle/inventory.ts";
 import { FILE_NAMES, type Manifest } from "../bundle/manifest.ts";
@@ -122,4 +124,8 @@ export async function subjectOfBundle(
 /** What the record does not name is taken to be what was judged. */
 function sinceRecord(record: ReviewRecord | undefined, judged: Boundary, current: Boundary): string[] {
   return movements({ head: record?.head ?? judged.head, mergeBase: record?.mergeBase ?? judged.mergeBase }, current);
+}
+
+export function bindingFiles({ guides, instructions }: Criteria): string[] {
+  return [...new Set([...guides, ...instructions.flatMap(({ governedBy }) => governedBy)])];
 }

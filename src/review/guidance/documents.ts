@@ -1,11 +1,11 @@
 // The trusted tree's documents, read with a record of which ones were consulted.
+import { shortId } from "../../git/ids.ts";
 import { realPath } from "../../git/links.ts";
 import type { Tree, TreeEntry } from "../../git/types.ts";
 import { linesOf } from "../../languages/text.ts";
 import { remembered } from "../../support/collections.ts";
 import { DiffreachError } from "../../support/errors.ts";
 import { plainText } from "../../support/user-text.ts";
-import { shortId } from "../boundary.ts";
 import { sha256 } from "../digest.ts";
 
 export interface Document {

@@ -1,11 +1,13 @@
 // The criteria of a review. They come from a trusted commit, so that a change cannot rewrite the rules for itself.
 
+import { isUncommitted, shortId } from "../../git/ids.ts";
 import type { Repository } from "../../git/index.ts";
+import { pathOf } from "../../git/paths.ts";
 import type { Boundary, Change, Tree } from "../../git/types.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { groupBy } from "../../support/collections.ts";
 import { DiffreachError } from "../../support/errors.ts";
-import { isUncommitted, ownFiles, pathOf, shortId } from "../boundary.ts";
+import { ownFiles } from "../boundary.ts";
 import { folderDigest, sha256 } from "../digest.ts";
 import { Documents } from "./documents.ts";
 import { type Clause, type Guide, readClause, readGuide } from "./guide.ts";

@@ -1,4 +1,5 @@
 // The findings of the last review, numbered and followed to where their lines are now.
+
 import { LineDiff } from "../../change/line-diff.ts";
 import type { OpenChange } from "../../change/open.ts";
 import { keyOf } from "../../classify/keys.ts";
@@ -6,14 +7,15 @@ import { placeFindings } from "../../classify/placement.ts";
 import type { ReReviewOptions } from "../../classify/re-review.ts";
 import { Secrets } from "../../classify/secrets.ts";
 import type { Finding, Severity } from "../../contract/findings.ts";
+import { isId } from "../../git/ids.ts";
 import type { Repository } from "../../git/index.ts";
+import { pathOf } from "../../git/paths.ts";
 import type { FileChange } from "../../git/types.ts";
 import { Graph } from "../../graph/graph.ts";
 import type { Span } from "../../languages/facts.ts";
 import { severityOf } from "../../settings/rules.ts";
 import type { Store } from "../../store/store.ts";
 import { DiffreachError } from "../../support/errors.ts";
-import { isId } from "../boundary.ts";
 import { type Assessment, assessmentOf, wouldBlock } from "../gate/assessment.ts";
 
 /** What a review in verify mode starts from. A bundle keeps it as `prior.json`. */
@@ -128,10 +130,10 @@ function followed(
 }
 
 /** A deletion is shown by the line that follows it. */
-function changedLinesOf({ base, head, hunks }: FileChange): NonNullable<EarlierReview["changedSince"]> {
-  const lines = hunks.map(({ headLine, headCount }) => ({
+function changedLinesOf(file: FileChange): NonNullable<EarlierReview["changedSince"]> {
+  const lines = file.hunks.map(({ headLine, headCount }) => ({
     startLine: headLine,
     endLine: headLine + Math.max(headCount - 1, 0),
   }));
-  return [{ path: (head ?? base)?.path ?? "", lines: head ? lines : [] }];
+  return [{ path: pathOf(file), lines: file.head ? lines : [] }];
 }

@@ -1,9 +1,10 @@
 // What has become of each earlier finding. Silence resolves nothing: only a recheck with evidence does.
+
 import type { ClassifiedFinding } from "../../classify/result.ts";
 import type { Finding } from "../../contract/findings.ts";
+import { namesId } from "../../git/ids.ts";
 import { groupBy } from "../../support/collections.ts";
 import { DiffreachError } from "../../support/errors.ts";
-import { namesId } from "../boundary.ts";
 import { assessmentOf } from "../gate/assessment.ts";
 import type { Ledger } from "../gate/ledger.ts";
 import type { Recheck, ReviewRecord } from "../gate/record.ts";

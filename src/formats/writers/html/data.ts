@@ -9,7 +9,15 @@ import { type Cause, causesOf } from "../../causes.ts";
 import { checkText, ORIGIN_PHRASES, stepText } from "../../origins.ts";
 import { sourceText } from "../../path-tree.ts";
 import { placeText, printable } from "../../terminal.ts";
-import { acceptanceText, countsOf, explanationOf, foldedText, howToAccept, rangeOf } from "../../wording.ts";
+import {
+  acceptanceText,
+  countsOf,
+  entryPointText,
+  explanationOf,
+  foldedText,
+  howToAccept,
+  rangeOf,
+} from "../../wording.ts";
 import { CAVEAT_HEADINGS, caveatsOf } from "../caveats.ts";
 import { messageOf } from "../message.ts";
 import { type ReportedFinding, reportedFindings, TAGS } from "../selection.ts";
@@ -175,9 +183,7 @@ function pageFinding(
         "Entry points that reach it",
         entryPoints?.map((entry) => ({
           place: placeText(entry),
-          text: printable(
-            `${entry.isNew ? "new " : ""}${entry.kind} ${entry.symbol}${entry.certain ? "" : " (uncertain)"}`,
-          ),
+          text: printable(`${entry.isNew ? "new " : ""}${entryPointText(entry)}`),
         })),
       ),
     ],

@@ -1,5 +1,7 @@
 // Rewrites the edges of C++ code: a call into a stub becomes a call of the operation that it stands for.
+
 import type { Edge } from "../../../languages/resolver.ts";
+import { encloses } from "../../../languages/spans.ts";
 import type { Owner, Standalone } from "../owners.ts";
 import type { StubRole } from "../stubs/stub.ts";
 import { type Context, contextIn, contextOfTest } from "./contexts.ts";
@@ -84,7 +86,7 @@ export function receiversOf({ startLine, line }: Edge, objects: readonly ObjectU
 export function wires({ stubs }: ModelParts, outer: Edge, inner: Edge): boolean {
   const kind = stubs.roleOf(outer.callee)?.kind;
   const connects = kind === "setOutputPort" || kind === "connectTester";
-  return connects && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
+  return connects && encloses(outer, inner);
 }
 
 /** Whose generated method a call runs: the object that it names, else the one that is running, else any. */

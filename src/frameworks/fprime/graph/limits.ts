@@ -1,8 +1,10 @@
 // What the model could not show, as far as it bears on the symbols that a search visited.
+
 import { posix } from "node:path";
 import type { Limit } from "../../../contract/limits.ts";
 import { cpp } from "../../../languages/cpp/index.ts";
 import type { CodeSymbol } from "../../../languages/resolver.ts";
+import { overlaps } from "../../../languages/spans.ts";
 import type { Component } from "../model/components.ts";
 import { gapsOfComponent, gapsOfTopology, opaqueInstancesGap } from "../model/gaps.ts";
 import type { Phase } from "../model/instances.ts";
@@ -30,7 +32,7 @@ export function limitsOn(parts: ModelParts, visited: ReadonlySet<CodeSymbol>): L
     ...parts.deployments.unknown.map((name): Limit => {
       return {
         kind: "incomplete-model",
-        message: `The setting \`deployments\` names ${name}, which is no topology, so it is ignored.`,
+        message: `The setting \`deployments\` names ${name}, which is no topology, so all of it is ignored.`,
       };
     }),
     ...opaqueInstancesGap(opaque, host.absentSubmodules),
@@ -43,9 +45,9 @@ export function limitsOn(parts: ModelParts, visited: ReadonlySet<CodeSymbol>): L
 }
 
 function unparsedIn({ stubs, host }: ModelParts, phase: Phase): Limit[] {
-  const isBroken = stubs.symbolsFor(phase).some(({ path, startLine, endLine }) => {
-    const regions = host.sources(cpp).file(path)?.unparsed ?? [];
-    return regions.some((region) => region.startLine <= endLine && startLine <= region.endLine);
+  const isBroken = stubs.symbolsFor(phase).some((symbol) => {
+    const regions = host.sources(cpp).file(symbol.path)?.unparsed ?? [];
+    return regions.some((region) => overlaps(region, symbol));
   });
   const message = "Some of the C++ in this phase could not be parsed, so calls in it may be missed.";
   return isBroken

@@ -5,16 +5,10 @@
 import { posix } from "node:path";
 import type { Limit } from "../../../contract/limits.ts";
 import type { Span } from "../../../languages/facts.ts";
-import {
-  type FppDetail,
-  type FppExpression,
-  type Member,
-  type MemberOf,
-  membersOf,
-} from "../../../languages/fpp/members.ts";
+import type { FppDetail, FppExpression, Member, MemberOf } from "../../../languages/fpp/members.ts";
 import { meaningsOf, qualify } from "../../../languages/fpp/names.ts";
 import type { SourceFile } from "../../../languages/resolver.ts";
-import { remembered } from "../../../support/collections.ts";
+import { append, remembered } from "../../../support/collections.ts";
 
 export interface ModelPlace extends Span {
   readonly path: string;
@@ -125,16 +119,11 @@ export class Definitions {
 
   /** An include that could not be followed stays in the list. */
   membersOf(parent: Placed): readonly Placed[] {
-    let members = this.#members.get(parent);
-    if (!members) {
+    return remembered(this.#members, parent, () => {
+      if (!("members" in parent)) return [];
       const { path, through, expansion } = parent;
-      members =
-        "members" in parent
-          ? this.#place(parent.members, { path, scope: fullNameOf(parent), container: parent, through, expansion })
-          : [];
-      this.#members.set(parent, members);
-    }
-    return members;
+      return this.#place(parent.members, { path, scope: fullNameOf(parent), container: parent, through, expansion });
+    });
   }
 
   /** Whether a file is the framework's, in a project that keeps the framework in a folder. */
@@ -158,7 +147,7 @@ export class Definitions {
     for (const member of members) {
       if (isDefinition(member)) {
         const byName = remembered(this.#byKind, member.kind, () => new Map<string, Placed[]>());
-        remembered(byName, fullNameOf(member), () => []).push(member);
+        append(byName, fullNameOf(member), member);
       }
       if (member.kind === "phase" && member.instance) this.loosePhases.push(member);
       if (member.kind === "expansion") this.#sites.push(member);
@@ -195,7 +184,7 @@ export class Definitions {
     const through = [...include.through, placeOf(include)];
     const isEndless = through.some((outer) => outer.path === path) || ++this.#includes > MAX_INCLUDES;
     const { scope, container, expansion } = include;
-    if (file && !isEndless) return this.#place(membersOf(file), { path, scope, container, through, expansion });
+    if (file && !isEndless) return this.#place(file.detail.members, { path, scope, container, through, expansion });
     const fault = file ? "includes itself, or is included too often" : "is not in the repository";
     this.gaps.push(gapAt(include, `${path} ${fault}, so its members are unknown here.`));
     return [include];

@@ -1,6 +1,6 @@
 // Which executables hold a topology, an instance or a folder. A topology that no other imports is one.
 import { posix } from "node:path";
-import { append, groupBy, lazy, remembered } from "../../../support/collections.ts";
+import { append, lazy, remembered } from "../../../support/collections.ts";
 import { isWithin } from "../../../support/folders.ts";
 import { homeOf } from "./definitions.ts";
 import type { ComponentInstance } from "./instances.ts";
@@ -75,7 +75,7 @@ export class Deployments {
 
   /** The outermost first, since what lies in a deployment's folder may serve those that are nested in it. */
   readonly #homes = lazy(() =>
-    [...groupBy(this.#roots, folderOf).keys()]
+    [...new Set(this.#roots.map(folderOf))]
       .flatMap((folder) => (folder === undefined || folder === "." ? [] : folder))
       .sort((a, b) => a.length - b.length),
   );

@@ -1,6 +1,8 @@
 // The instances of a model, including those that a topology names but the repository does not define.
+
 import type { FppExpression } from "../../../languages/fpp/members.ts";
 import { lastPartOf, qualify } from "../../../languages/fpp/names.ts";
+import { remembered } from "../../../support/collections.ts";
 import type { Component } from "./components.ts";
 import {
   type Definitions,
@@ -76,12 +78,8 @@ export class ComponentInstances {
     const bound = this.#definitions.argumentFor(name, user);
     if (typeof bound?.argument === "string") return this.findOrAssume(bound.argument, bound.site, bound.site.scope);
     const assumedName = name.includes(".") ? name.replace(/^\./, "") : qualify(module, name);
-    let instance = this.find(name, user) ?? this.#undefinedByName.get(assumedName);
-    if (!instance) {
-      instance = { name: assumedName, place: user, phases: [] };
-      this.#undefinedByName.set(assumedName, instance);
-    }
-    return instance;
+    const assume = (): ComponentInstance => ({ name: assumedName, place: user, phases: [] });
+    return this.find(name, user) ?? remembered(this.#undefinedByName, assumedName, assume);
   }
 
   /** The enumeration of phases is part of the framework, and may be absent, so its names count by themselves. */
