@@ -208,6 +208,13 @@ describe("stop conditions", () => {
     expect((await inCopyOf(pr.head)).findings).toMatchObject([{ ...REACHED, disposition: "blocking" }]);
     expect(outcome(await inCopyOf(pr.base))).toBe(STALE);
   });
+
+  test("so may the steps of its trace", async () => {
+    const { out } = await pr.bundle();
+    const trace = [{ path: join(out, "source", pr.head, "api.py.source"), line: 5 }];
+    const { findings } = await pr.gate({ bundle: out, findings: [{ ...OLD, trace }] });
+    expect(findings).toMatchObject([{ reason: "trace", anchor: ADDED }]);
+  });
 });
 
 describe("the score", () => {

@@ -75,11 +75,15 @@ export function approves({ recommendation }: GateResult): boolean {
 
 /** A reviewer may name the bundle's copy of a file. */
 function inRepository(finding: Finding, { sources: { head } }: Manifest): Finding {
-  const { path, cause } = finding;
+  const { cause, trace } = finding;
+  const restored = <Item extends { readonly path: string }>(item: Item): Item => ({
+    ...item,
+    path: originalPath(item.path, head),
+  });
   return {
-    ...finding,
-    path: originalPath(path, head),
-    ...(cause && { cause: { ...cause, path: originalPath(cause.path, head) } }),
+    ...restored(finding),
+    ...(cause && { cause: restored(cause) }),
+    ...(trace && { trace: trace.map(restored) }),
   };
 }
 
