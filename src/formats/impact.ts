@@ -1,6 +1,7 @@
 // The answer of `impact` as text: what a change newly reaches, under the changed line responsible, the gravest first.
 
 import { compareEffects, DEFAULT_BLOCK_ON } from "../contract/effects.ts";
+import { isTestFile } from "../graph/test-code.ts";
 import type { Impact, ReachedSymbol, ReachingTest } from "../queries/impact.ts";
 import { capped } from "../support/abridge.ts";
 import { groupBy } from "../support/collections.ts";
@@ -42,7 +43,7 @@ export function impactText(
   const drawn: string[] = [];
   const undrawn: string[] = [];
   for (const cause of byCause(reached)) {
-    const shown = all ? cause : cause.filter(matters).slice(0, SHOWN_OF_A_CAUSE);
+    const shown = all ? cause : lastIf(cause.filter(matters), isVariable).slice(0, SHOWN_OF_A_CAUSE);
     if (all || (shown.length > 0 && drawn.length < LINES_FOR_CAUSES)) drawn.push(...causeLines(cause, shown, palette));
     else undrawn.push(`${startOf(cause, palette)}  ${tally(cause)}`);
   }
@@ -65,14 +66,14 @@ export function impactText(
     ...section(
       "Changed",
       cut(
-        changed.map((symbol) => symbolLine(symbol, palette)),
+        lastIf(changed, ({ path }) => isTestFile(path)).map((symbol) => symbolLine(symbol, palette)),
         "symbol",
       ),
     ),
     ...section(
       "Tests",
       cut(
-        tests.map((test) => testLine(test, palette)),
+        lastIf(tests, ({ certain }) => !certain).map((test) => testLine(test, palette)),
         "test",
       ),
     ),
@@ -94,6 +95,16 @@ function byCause(reached: readonly ReachedSymbol[]): ReachedSymbol[][] {
 /** A model's ports and events are of interest on the way to code, or as the first hop. */
 function matters({ effect, kind, hops }: ReachedSymbol): boolean {
   return DEFAULT_BLOCK_ON.includes(effect) && (kind !== "element" || hops <= 1);
+}
+
+/** A model class has dozens of fields, which would crowd out the functions. */
+function isVariable({ kind }: ReachedSymbol): boolean {
+  return kind === "variable";
+}
+
+/** Otherwise the order stays. */
+function lastIf<Item>(items: readonly Item[], isMinor: (item: Item) => boolean): Item[] {
+  return items.toSorted((a, b) => Number(isMinor(a)) - Number(isMinor(b)));
 }
 
 /** A tree of the `shown` symbols and those on the way to them, each below the last hop of its best path. */
@@ -139,5 +150,6 @@ function tally(symbols: readonly ReachedSymbol[]): string {
 
 function testLine(test: ReachingTest, palette: Palette): string {
   const doubt = test.certain ? "" : palette.yellow(" (uncertain)");
-  return `${symbolLine(test, palette)}  ${palette.dim(`-> ${printable(test.reaches)}`)}${doubt}`;
+  const why = test.reaches === test.symbol ? "itself changed" : `-> ${printable(test.reaches)}`;
+  return `${symbolLine(test, palette)}  ${palette.dim(why)}${doubt}`;
 }

@@ -26,3 +26,16 @@ test("what matters is drawn first and within bounds, and the rest is counted", (
 test("all of it is drawn on request", () => {
   expect(impactText(result, PLAIN, { all: true }).match(/─ lib\.\w+/g)).toHaveLength(32);
 });
+
+test("the product comes before its tests, and functions before the variables that they use", async () => {
+  expect(impactText(result, PLAIN)).toMatch(
+    /Changed\nz_app\.run .*\n.*test_it .*\n\nTests\n.*test_it .* itself changed/,
+  );
+
+  const names = leaves.map((name) => name.toUpperCase());
+  const lib = `${names.map((name) => `${name} = int()\n`).join("")}def show(*all):\n    pass\n`;
+  const app = (body: string) => ({ "lib.py": lib, "app.py": `import lib\ndef run():\n    pass\n${body}` });
+  const call = `    lib.show(${names.map((name) => `lib.${name}`).join(", ")})\n`;
+  const text = impactText(await impact({ repo: repoWith(app(""), app(call)).dir, base: "HEAD~1" }), PLAIN);
+  expect(text).toMatch(/\[new-call\]\n├─ lib\.show /);
+});
