@@ -52,17 +52,18 @@ export function withSearchOptions(command: Command, defaultHops = DEFAULT_BOUNDS
 
 /**
  * What counts as introduced, and what blocks. Each of these overrides the settings. A command that gives no tags takes
- * the flags for those too, so that a script can pass the same to all, but does not offer them.
+ * the flags for those too, so that a script can pass the same to all.
  */
 export function withPolicyOptions(command: Command, { givesTags = true } = {}): Command {
-  const doubt = new Option("--doubt <how>", "what an uncertain verdict does (default: block)");
-  const blocking = `the effects that block, or all (default: ${DEFAULT_BLOCK_ON.join(",")})`;
+  const onTags = (help: string): string => (givesTags ? help : "as for classify; it changes nothing here");
+  const doubt = new Option("--doubt <how>", onTags("what an uncertain verdict does (default: block)"));
+  const blocking = onTags(`the effects that block, or all (default: ${DEFAULT_BLOCK_ON.join(",")})`);
   const withRules = withBuildOption(withSearchOptions(command))
     .optionsGroup("What counts:")
     .option("--ignore-cosmetic", "reformatted and moved lines introduce nothing")
     .option("--ignore-tests", "test code is no caller")
-    .addOption(doubt.choices(["block", "advise", "ignore"]).hideHelp(!givesTags))
-    .addOption(new Option("--block-on <effects>", blocking).argParser(effects).hideHelp(!givesTags));
+    .addOption(doubt.choices(["block", "advise", "ignore"]))
+    .option("--block-on <effects>", blocking, effects);
   return withSettingsOptions(withRules);
 }
 

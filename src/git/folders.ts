@@ -14,6 +14,6 @@ export function folderIn(tree: Tree, subfolder: string, name: string): string {
   }
   throw new DiffreachError(
     `${name} is no file or folder of ${shortId(tree.id)}`,
-    "Give a path relative to the current folder or to the repository root.",
+    `Give a path relative to ${subfolder ? "the current folder or to " : ""}the repository root.`,
   );
 }
