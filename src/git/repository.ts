@@ -1,4 +1,5 @@
 // A git repository, as the rest of diffreach uses it.
+import { Authors } from "./authors.ts";
 import { readChange } from "./change.ts";
 import { diffTrees, unifiedDiff } from "./diff.ts";
 import { Disk } from "./disk.ts";
@@ -18,6 +19,7 @@ export class Repository {
   readonly prefix: string;
   readonly #location: Location;
   readonly #history: History;
+  readonly #authors: Authors;
   readonly #objects: ObjectStore;
 
   /** Opens the repository that holds `directory`. */
@@ -31,6 +33,7 @@ export class Repository {
     this.prefix = location.prefix;
     this.#location = location;
     this.#history = new History(location);
+    this.#authors = new Authors(location, this.#history);
     this.#objects = new ObjectStore(location);
   }
 
@@ -44,21 +47,12 @@ export class Repository {
   }
 
   /** How these files of a change's head differ from what they are in another commit, which is their `base`. */
-  filesSince(commit: string, { head }: Change, paths: ReadonlySet<string>): FileChange[] {
-    const other = GitTree.ofCommit(this.#objects, commit);
+  filesSince(commit: string, change: Change, paths: ReadonlySet<string>): FileChange[] {
+    const [other, head] = [GitTree.ofCommit(this.#objects, commit), asGitTree(change.head)];
     const mayBeRenamed = [...paths].some((path) => head.entries.has(path) && !other.entries.has(path));
-    const part = ({ entries }: Tree, isWanted: (path: string) => boolean): GitTree =>
-      new GitTree(
-        this.#objects,
-        [...entries.values()].filter(({ path }) => isWanted(path)),
-        new Map(),
-      );
-    const before = part(other, (path) => paths.has(path) || (mayBeRenamed && !head.entries.has(path)));
-    return diffTrees(
-      this.#objects,
-      before,
-      part(head, (path) => paths.has(path)),
-    );
+    const before = other.only((path) => paths.has(path) || (mayBeRenamed && !head.entries.has(path)));
+    const after = head.only((path) => paths.has(path));
+    return diffTrees(this.#objects, before, after);
   }
 
   /** The full id of the commit that `revision` names. */
@@ -87,11 +81,11 @@ export class Repository {
 
   /** Up to `count` different people, and no bots, who changed `path`, going back from `commit`. */
   recentAuthors(commit: string, path: string, count: number): Author[] {
-    return this.#history.recentAuthors(commit, path, count);
+    return this.#authors.recent(commit, path, count);
   }
 
   readAuthorsAhead(commit: string, path: string): Promise<void> {
-    return this.#history.readAuthorsAhead(commit, path);
+    return this.#authors.readAhead(commit, path);
   }
 
   /** The files that are missing from disk or have other content there, line endings aside. None when bare. */
@@ -101,7 +95,11 @@ export class Repository {
 
   /** The complete unified diff of a change that this repository made. */
   patchText({ base, head }: Change): Buffer {
-    if (!(base instanceof GitTree && head instanceof GitTree)) throw new TypeError("not a change from `change()`");
-    return unifiedDiff(this.#objects, base, head);
+    return unifiedDiff(this.#objects, asGitTree(base), asGitTree(head));
   }
+}
+
+function asGitTree(tree: Tree): GitTree {
+  if (tree instanceof GitTree) return tree;
+  throw new TypeError("not a tree of a change from `change()`");
 }
