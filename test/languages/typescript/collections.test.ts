@@ -8,13 +8,12 @@ const emitter = (field: string, store: string, call: string, parameter: string) 
     function other() {}
     class Emitter {
       held${field};
-      apart${field};
       on(${parameter}) { ${store} }
-      onApart(${parameter}) { ${store.replaceAll("held", "apart")} }
       fire() { ${call} }   //> call:save*
       count() { return this.held.length + this.held.size; }   //>
     }
-    function wire(emitter: Emitter) { emitter.on(save); emitter.onApart(other); }
+    class Apart { held${field}; on(${parameter}) { ${store} } }
+    function wire(emitter: Emitter, apart: Apart) { emitter.on(save); apart.on(other); }
   `);
 
 describe("a function in a collection is called where it is taken out", () => {

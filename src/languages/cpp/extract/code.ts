@@ -165,9 +165,20 @@ export class CodeReader {
     for (const each of node.children) {
       const parts = each.type === "condition_clause" ? each.children : [each];
       for (const part of parts) {
-        const isTest = (part.field === "value" || part.field === "condition") && node.type !== "switch_statement";
+        const isTest = part.field === "value" || part.field === "condition";
         if (!isTest || part.type === "declaration") this.#statement(part, body);
-        else body.push(["condition", this.expression(part), ...this.#text.linesOf(part)]);
+        if (!isTest) continue;
+        // `if (auto found = find())` tests what it declares.
+        const [declared, lines] = [body.at(-1), this.#text.linesOf(part)];
+        const tested: CppCode =
+          part.type !== "declaration"
+            ? this.expression(part)
+            : declared?.[0] === "variable"
+              ? ["name", declared[1], lines[0]]
+              : UNKNOWN;
+        body.push(
+          node.type === "switch_statement" ? ["cast", "int", [tested], ...lines] : ["condition", tested, ...lines],
+        );
       }
     }
     const declares = body.some(([tag]) => tag === "variable" || tag === "alias" || tag === "using");

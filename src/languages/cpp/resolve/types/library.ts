@@ -130,9 +130,10 @@ export function libraryResult(name: string, explicit: readonly CppType[], args: 
   if (/^(forward|min|max|clamp|ref|cref|as_const|exchange|next|prev)$/.test(name) && args.length > 0) return first;
   if (/^(find(_if(_not)?)?|(min|max)_element|(lower|upper)_bound|remove(_if)?)$/.test(name)) return first;
   if (name === "addressof") return pointerTo(first);
-  if (name === "make_unique" || name === "make_shared")
-    return typeWith(library(`${name.slice(5)}_ptr`, target), { isTemporary: true, referent: "exact" });
+  if (/^(?:make_unique|(?:make|allocate)_shared)$/.test(name))
+    return typeWith(library(`${name.slice(-6)}_ptr`, target), { isTemporary: true, referent: "exact" });
   if (name === "make_pair" || name === "make_tuple") return library(name.slice(5), ...args.map(decayed));
+  if (name === "tie") return library("tuple", ...args.map((arg) => typeWith(arg, { reference: "&" })));
   if (name.endsWith("_pointer_cast")) return library("shared_ptr", target);
   if (/^(strerror|getenv|strr?chr|strstr|strdup)$/.test(name)) return pointerTo(builtin("char"));
   if (name === "to_string") return library("string");
@@ -155,6 +156,21 @@ export function ownedBy(type: CppType): readonly CppType[] {
   if (MAPS.has(type.name)) return type.args.slice(0, 2);
   if (OWNING_POINTERS.has(type.name)) return type.args.slice(0, 1).map((arg) => typeWith(arg, { reference: "" }));
   return (SEQUENCES.has(type.name) && type.name !== "span") || SETS.has(type.name) ? type.args.slice(0, 1) : [];
+}
+
+/** Those that are copied and compared along with it, which is not so for what a smart pointer owns. */
+export function valuesIn(type: CppType): readonly CppType[] {
+  return type.kind === "library" && type.pointers === 0 && !isOwningPointer(type) ? ownedBy(type) : [];
+}
+
+/** `std::vector all{first}`, `std::span view{all}` or `std::lock_guard lock(mutex)`. */
+export function withDeducedArguments(type: CppType, given: readonly CppType[]): CppType {
+  const [first] = given;
+  if (type.kind !== "library" || type.args.length > 0 || !first) return type;
+  if (isLock(type) || AGGREGATES.has(type.name)) return typeWith(type, { args: given.map(decayed) });
+  if (!SEQUENCES.has(type.name) && !SETS.has(type.name)) return type;
+  const isRange = first.kind === "library" && first.args.length > 0 && !isOwningPointer(first);
+  return typeWith(type, { args: [decayed(isRange ? elementOf(first) : first)] });
 }
 
 export const isKeyed = ({ name }: CppType) => MAPS.has(name) || SETS.has(name);

@@ -3,7 +3,7 @@
 
 import type { EdgeKind } from "../../../resolver.ts";
 import { type Entity, has } from "../names/entity.ts";
-import { constructsElements, elementOf, isLock, ownedBy } from "../types/library.ts";
+import { constructsElements, elementOf, isLock, ownedBy, valuesIn } from "../types/library.ts";
 import type { Match } from "../types/overloads.ts";
 import {
   type CppType,
@@ -87,7 +87,9 @@ export function construct(frame: Frame, type: CppType, args: readonly CppType[],
   else if (isObject(type) && !type.reference) constructObject(frame, type, args, kind, site);
   else {
     if (type.kind === "library" && type.pointers === 0) constructLibrary(frame, type, args, site);
-    if (only) convert(frame, only, type, site, "explicit");
+    if (only?.name === type.name && !type.reference && valuesIn(type).length > 0)
+      initializeContainer(frame, type, only, site);
+    else if (only) convert(frame, only, type, site, "explicit");
   }
 }
 
@@ -96,6 +98,7 @@ export function initialize(frame: Frame, type: CppType, value: CppType, site: Co
   if (frame.isTemplate && dependsOnParameter(type)) frame.observer.dependence?.("callees");
   if (value.kind === "list")
     initializeFromList(frame, typeWith(type, { reference: "" }), value.args, "construct", site);
+  else if (!type.reference && valuesIn(type).length > 0) initializeContainer(frame, type, value, site);
   else if (!isObject(type) || !isObject(value) || !frame.program.hierarchy.isA(value, type))
     convert(frame, value, type, site, "implicit");
   else if (!type.reference) constructObject(frame, type, [value], "construct", site);
@@ -197,6 +200,16 @@ function constructLibrary(frame: Frame, type: CppType, args: readonly CppType[],
     for (const owned of ownedBy(type)) construct(frame, owned, [], "implicit", site);
   else if (!holdsFunctions(type)) handToLibrary(frame, args, site);
   else for (const arg of args) callMethod(frame, arg, "operator()", site);
+}
+
+/** A copy copies each element, a move takes them over as they are, and an `optional` makes its own of any other value. */
+function initializeContainer(frame: Frame, type: CppType, value: CppType, site: CodeSite): void {
+  const isCopy = value.name === type.name && !value.isTemporary && value.reference !== "&&";
+  if (value.name !== type.name) convert(frame, value, type, site, "implicit");
+  for (const element of valuesIn(type)) {
+    if (isCopy) construct(frame, element, [typeWith(element, { isConst: true })], "implicit", site);
+    else if (type.name === "optional" && value.kind !== "library") initialize(frame, element, value, site);
+  }
 }
 
 function initializeFromList(

@@ -1,7 +1,7 @@
 // The repository's functions that the standard library calls on its user's behalf.
 
-import { isKeyed, isMap } from "../types/library.ts";
-import { type CppType, isObject, typeWith, UNKNOWN } from "../types/type.ts";
+import { isKeyed, isMap, valuesIn } from "../types/library.ts";
+import { type CppType, isObject, pointee, typeWith, UNKNOWN } from "../types/type.ts";
 import { fill, handToLibrary } from "./callbacks.ts";
 import { construct, convert, initialize } from "./construction.ts";
 import type { Frame } from "./frame.ts";
@@ -17,6 +17,16 @@ const INERT =
 const ORDERING =
   /^((stable_|partial_)?sort|(min|max)(_element)?|(lower|upper)_bound|binary_search|(make|push|pop)_heap)$/;
 const COMPARING = /^(find|count|remove|unique|equal|(EXPECT|ASSERT)_EQ)$/;
+/** The method of its first argument that each of these calls. */
+const FORWARDED: Record<string, string> = {
+  size: "size",
+  empty: "empty",
+  data: "data",
+  begin: "begin",
+  end: "end",
+  back_inserter: "push_back",
+  inserter: "insert",
+};
 const LOOKING_UP =
   /^(find|count|contains|insert|emplace|try_emplace|erase|at|operator\[\]|(lower|upper)_bound|push|pop)$/;
 
@@ -29,11 +39,20 @@ export function callLibraryFunction(
 ): void {
   const first = args[0] ?? UNKNOWN;
   const operand = first.name === "iterator" ? (first.args[0] ?? UNKNOWN) : first;
-  if (/^make_(unique|shared|optional)$/.test(name)) construct(frame, explicit[0] ?? UNKNOWN, args, "construct", site);
+  const [made = UNKNOWN] = explicit;
+  if (made.isArray && name.startsWith("make_"))
+    construct(frame, typeWith(made, { pointers: 0 }), [], "construct", site);
+  else if (/^make_(unique|shared|optional)$/.test(name)) construct(frame, made, args, "construct", site);
+  else if (name === "allocate_shared") construct(frame, made, args.slice(1), "construct", site);
+  else if (name === "construct_at")
+    construct(frame, typeWith(first, { pointers: 0 }), args.slice(1), "construct", site);
+  else if (name === "destroy_at") destroy(frame, pointee(first), site, "pointee");
   else if (STORING.test(name)) fill(frame, first, undefined, args.slice(1));
   else if (!INERT.test(name)) handToLibrary(frame, args, site);
   format(frame, args, site);
-  if (ORDERING.test(name) && args.length < 3) compare(frame, operand, "operator<", site);
+  if (Object.hasOwn(FORWARDED, name)) callMethod(frame, first, FORWARDED[name] as string, site);
+  const hasOrder = args.length > 2 || args.some(({ kind }) => kind === "function");
+  if (ORDERING.test(name) && !hasOrder) compare(frame, operand, "operator<", site);
   if (COMPARING.test(name)) compare(frame, operand, "operator==", site);
 }
 
@@ -43,14 +62,18 @@ export function callLibraryMethod(
   name: string,
   args: readonly CppType[],
   site: CodeSite,
+  explicit: readonly CppType[] = [],
 ): void {
   const [first = UNKNOWN, second = UNKNOWN] = container.args;
   if (/^(clear|erase|pop(_back|_front)?|reset)$/.test(name)) destroy(frame, container, site, "contents");
   else if (name === "lock" || name === "unlock") callMethod(frame, first, name, site, []);
   else if (isMap(container)) {
     if (name === "operator[]") construct(frame, second, [], "implicit", site);
+    else if (name.endsWith("emplace") && args[0]?.name !== "pair")
+      construct(frame, second, args.slice(1), "implicit", site);
   } else if (/^(push(_back|_front)?|insert)$/.test(name)) insert(frame, first, args.at(-1) ?? UNKNOWN, site);
-  else if (/^emplace(_back|_front)?$/.test(name)) construct(frame, first, args, "implicit", site);
+  else if (/^emplace(_back|_front)?$/.test(name)) construct(frame, explicit[0] ?? first, args, "implicit", site);
+  else if (name === "sort" && args.length === 0) compare(frame, first, "operator<", site);
   else if (name === "resize" && args.length === 1) construct(frame, first, [], "implicit", site);
 
   format(frame, args, site);
@@ -79,11 +102,16 @@ function lookUp(frame: Frame, container: CppType, given: CppType | undefined, si
   if (isHashed || !hasFunctor) compare(frame, key, isHashed ? "operator==" : "operator<", site);
 }
 
-function compare(frame: Frame, operand: CppType, operator: string, site: CodeSite): void {
+/** A container is compared by its elements. */
+export function compare(frame: Frame, operand: CppType, operator: string, site: CodeSite): void {
+  for (const element of valuesIn(operand)) compare(frame, element, operator, site);
   if (!isObject(operand)) return;
   const { members, lookup, overloads } = frame.program;
   const types = [operand, operand];
-  const candidates = [...members.named(operand, operator), ...lookup.associated(operator, types, frame.scope)];
+  const candidates = (operator === "operator<" ? [operator, "operator<=>"] : [operator]).flatMap((name) => [
+    ...members.named(operand, name),
+    ...lookup.associated(name, types, frame.scope),
+  ]);
   const matches = overloads.viable(candidates, { types, isOperator: true });
   reach(
     frame,

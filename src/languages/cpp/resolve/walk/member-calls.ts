@@ -105,7 +105,7 @@ function callMemberOf(
   if (program.hierarchy.ancestorsOf(object).some(isUnknown)) return guessMethod(frame, name, types, site);
   const container = program.hierarchy.libraryPartOf(object);
   if (!container) return OPAQUE;
-  callLibraryMethod(frame, container, name, types, site);
+  callLibraryMethod(frame, container, name, types, site, frame.templateArguments(parts.at(-1)));
   const result = libraryMember(container, name);
   if (!mayHoldFunction(container)) return result;
   // A pair's field is no method: `entry.second(job)`.

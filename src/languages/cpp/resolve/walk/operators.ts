@@ -2,7 +2,7 @@
 
 import { uniqueBy } from "../../../../support/collections.ts";
 import type { CodeOf } from "../../detail.ts";
-import { dereferenced, isOwningPointer, isString, libraryMember } from "../types/library.ts";
+import { dereferenced, isOwningPointer, isString, libraryMember, valuesIn } from "../types/library.ts";
 import {
   BOOL,
   builtin,
@@ -23,7 +23,7 @@ import { takenFrom } from "./callbacks.ts";
 import { convert, initialize, invoke } from "./construction.ts";
 import { suspend } from "./coroutines.ts";
 import type { Frame } from "./frame.ts";
-import { callLibraryMethod } from "./library-calls.ts";
+import { callLibraryMethod, compare } from "./library-calls.ts";
 import { callModelledMethod } from "./modelled-calls.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { assignParts, destroy } from "./parts.ts";
@@ -135,7 +135,11 @@ function builtIn(frame: Frame, operator: string, operands: readonly CppType[], s
   if (operator === "=") return assign(frame, left, right, site);
   if (isArithmetic(left)) convert(frame, right, left, site, "implicit");
   if (isArithmetic(right)) convert(frame, left, right, site, "implicit");
-  if (COMPARISONS.has(operator)) return BOOL;
+  if (COMPARISONS.has(operator)) {
+    if (left.kind === "library" && left.name === right.name)
+      compare(frame, left, /^[=!]=$/.test(operator) ? "operator==" : "operator<", site);
+    return BOOL;
+  }
   if (/^(<<|>>|\+\+|--)$|=$/.test(operator)) return isObject(left) ? OPAQUE : left;
   return arithmeticResult(left, right, operator);
 }
@@ -149,7 +153,10 @@ function addressOf(operand: CppType): CppType {
 /** `*operand` or `operand[index]`. */
 function indirect(frame: Frame, operand: CppType, index: CppType | undefined, site: CodeSite): CppType {
   if (operand.kind === "function") return operand;
-  if (operand.pointers > 0) return pointee(operand);
+  if (operand.pointers > 0) {
+    if (index) convert(frame, index, INT, site, "implicit");
+    return pointee(operand);
+  }
   const container = frame.program.hierarchy.libraryPartOf(operand);
   if (!container) return UNKNOWN;
   if (!index) return takenFrom(operand, dereferenced(container));
@@ -163,6 +170,7 @@ function assign(frame: Frame, target: CppType, value: CppType, site: CodeSite): 
   if (isObject(target)) assignParts(frame, target, value, site);
   else if (target.kind === "library" && target.pointers === 0 && isOwningPointer(target))
     destroy(frame, target, site, "contents");
+  else if (valuesIn(target).length > 0) initialize(frame, typeWith(target, { reference: "" }), value, site);
   return target;
 }
 

@@ -3,12 +3,12 @@
 import type { CodeOf } from "../../detail.ts";
 import { lastName } from "../../spelling.ts";
 import { isVariable } from "../names/entity.ts";
-import { elementOf, isLock } from "../types/library.ts";
+import { elementOf, withDeducedArguments } from "../types/library.ts";
 import {
   asAuto,
   type CppType,
-  decayed,
   type Found,
+  isObject,
   isUnknown,
   OPAQUE,
   pointee,
@@ -22,6 +22,7 @@ import { callModelledMethod } from "./modelled-calls.ts";
 import { type CodeSite, siteOf } from "./observer.ts";
 import { applyOperator } from "./operators.ts";
 import { destroy } from "./parts.ts";
+import { reach } from "./reach.ts";
 import { referToTemplateArguments } from "./references.ts";
 
 export function declareVariable(
@@ -35,9 +36,9 @@ export function declareVariable(
   const first = values[0] ?? UNKNOWN;
   const value = form === "element" ? iterate(frame, first, site) : first;
   const items = value.kind === "list" ? value.args : form === "element" ? [value] : values;
-  const declared = /\bauto\b/.test(written) ? asAuto(written, items[0] ?? UNKNOWN) : frame.type(written);
-  const deducesArguments = declared.kind === "library" && declared.args.length === 0 && isLock(declared);
-  const type = deducesArguments ? typeWith(declared, { args: items.map(decayed) }) : declared;
+  const type = /\bauto\b/.test(written)
+    ? asAuto(written, items[0] ?? UNKNOWN)
+    : withDeducedArguments(frame.type(written), items);
 
   if (form === "direct")
     construct(frame, type.isArray ? typeWith(type, { pointers: 0 }) : type, values, "construct", site);
@@ -46,7 +47,7 @@ export function declareVariable(
 
   const origins = items.flatMap((item) => functionsIn(frame, item, type));
   if (isVariable(entity) && frame.depth === 1) observer.flow?.(origins, { entity });
-  else if (name.includes(",")) bindParts(frame, name.split(","), type);
+  else if (name.includes(",")) bindParts(frame, name.split(","), type, site);
   else frame.declare(name, origins.length > 0 || value.rerun ? typeWith(type, { origins, rerun: value.rerun }) : type);
   return type;
 }
@@ -85,7 +86,15 @@ function baseNamed(frame: Frame, name: string): CppType {
 }
 
 /** `auto [key, value] = …`. */
-function bindParts(frame: Frame, names: readonly string[], whole: CppType): void {
+function bindParts(frame: Frame, names: readonly string[], whole: CppType, site: CodeSite): void {
+  // A class that has `get<0>()` is taken apart by that, and not by its fields.
+  const getters = whole.kind === "class" ? frame.program.members.named(whole, "get").map(({ entity }) => entity) : [];
+  reach(
+    frame,
+    getters.filter(({ declaration }) => declaration.templateParameters),
+    "implicit",
+    site,
+  );
   const parts =
     whole.kind === "class" ? frame.program.members.fieldsOf(whole).map((field) => frame.typeOf(field)) : whole.args;
   for (const [index, name] of names.entries())
@@ -94,11 +103,14 @@ function bindParts(frame: Frame, names: readonly string[], whole: CppType): void
 
 /** What `for (x : range)` gives, and the calls that it makes. */
 function iterate(frame: Frame, range: CppType, site: CodeSite): CppType {
-  const { members, overloads, hierarchy } = frame.program;
+  const { members, lookup, overloads, hierarchy } = frame.program;
   if (range.kind === "list") return range.args[0] ?? UNKNOWN;
   if (range.pointers > 0 || range.kind === "function") return pointee(range);
   const [begin = UNKNOWN, end = UNKNOWN] = ["begin", "end"].map((name) => {
-    const matches = overloads.choose(members.named(range, name), { types: [], object: range });
+    const methods = members.named(range, name);
+    const free = methods.length === 0 && isObject(range) ? lookup.associated(name, [range], frame.scope) : [];
+    if (free.length > 0) return invoke(frame, overloads.viable(free, { types: [range] }), "implicit", site);
+    const matches = overloads.choose(methods, { types: [], object: range });
     return invoke(frame, matches, "implicit", site, range);
   });
   const container = hierarchy.libraryPartOf(range);

@@ -11,8 +11,9 @@ import { copyParts, initialize, initializeParts } from "./construction.ts";
 import { evaluate } from "./evaluate.ts";
 import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
 import { Frame, type TemplateInstance, type Walker } from "./frame.ts";
+import { compare } from "./library-calls.ts";
 import { type CodeSite, type Observer, siteOf } from "./observer.ts";
-import { assignParts, destroy } from "./parts.ts";
+import { assignParts, destroy, forEachPart } from "./parts.ts";
 import { initializedNames } from "./variables.ts";
 
 /** A deduction is a walk inside a walk. To bound the stack, this many levels of its code count as one question. */
@@ -135,6 +136,8 @@ function runImplicitParts(frame: Frame, site: CodeSite): void {
   else if (symbol.entryPoint === "test") useFixture(frame, object, site);
   else if (symbol.name.startsWith("~")) destroy(frame, object, site, "parts");
   else if (source && symbol.name === "operator=") assignParts(frame, object, frame.type(source.type), site);
+  else if (source && /^operator(?:==|<=>)$/.test(symbol.name))
+    forEachPart(frame, object, "compare", (part) => compare(frame, part, symbol.name.replace("<=>", "<"), site));
   else if (source && has(entity, "constructor")) copyParts(frame, object, frame.type(source.type), site);
   else if (has(entity, "constructor")) {
     const initialized = initializedNames(frame);
