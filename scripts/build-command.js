@@ -61,7 +61,7 @@ for (const format of ["sha1", "sha256"]) {
 // The index keeps graphs under this, so that no build with other resolvers takes them for its own.
 // Extraction has versions of its own, and outlines have no part in a graph.
 const sources = glob.sync(["src/{languages,support}/**/*.ts", "src/store/{graphs/*,files,sources}.ts"], {
-  ignore: ["src/languages/{outline,guards,tokens}*", "src/languages/outline*/**"],
+  ignore: ["src/languages/{outline,guards,tokens}.ts"],
 });
 const digest = createHash("sha256");
 for (const path of sources.sort()) digest.update(readFileSync(path));

@@ -235,3 +235,41 @@ test("an assignment under suppress may not have happened", () =>
             line = Secure()
         line.send()   #> Plain.send*, Secure.send*
   `));
+
+test("a stored function is run by an executor, a loop or a sort that is given it", () =>
+  check(`
+    import asyncio, heapq
+    def save(): pass
+    def purge(): pass
+    class Job:
+        def __init__(self, run):
+            self.run = run
+            self.due = []
+        def later(self, other):
+            heapq.heappush(self.due, (1, other))
+        def start(self, pool, log):
+            pool.submit(self.run)  #> save*
+            asyncio.get_event_loop().call_later(1, self.run)  #> save*
+            sorted([1], key=self.run)  #> save*
+            log.info("%s", self.run)  #>
+            _, first = heapq.heappop(self.due)
+            first()  #> purge*
+    Job(save).later(purge)
+  `));
+
+test("builtins and the standard library call what their argument offers", () =>
+  check(`
+    import contextlib, pickle
+    class File:
+        def __fspath__(self): pass
+        def __index__(self): pass
+        def __hash__(self): pass
+        def __getstate__(self): pass
+        def close(self): pass
+    def use(file: File):
+        open(file)  #> __fspath__
+        range(file)  #> __index__
+        set().add(file)  #> __hash__
+        pickle.dumps(file)  #> __getstate__
+        contextlib.closing(file)  #> close
+  `));

@@ -80,3 +80,37 @@ test("the methods of what an untyped collection holds are still guessed", () =>
     const pumps = new Map();
     function stop() { pumps.get(1).drain(); }   //> Pump.drain?
   `));
+
+test("a library's container with no model gives what its type holds, by the usual names alone", () =>
+  check(`
+    import { Cache, Subject } from "library";
+    class Job { run() {} }
+    function f(cache: Cache<string, Job>, subject: Subject<Job>) {
+      cache.get("a").run();   //> Job.run
+      subject.value.run();    //> Job.run
+      cache.stats().run();    //>
+    }
+  `));
+
+test("a function may be kept on the global object", () =>
+  check(`
+    function save() {}
+    function set() { window.onReady = save; }
+    function run() { globalThis.onReady(); }   //> call:save*
+    function other() { window.onLeave(); }     //>
+  `));
+
+test("JSON.stringify calls toJSON", () =>
+  check(`
+    class Job { toJSON() {} run() {} }
+    function f(job: Job) { JSON.stringify(job); }   //> Job.toJSON
+  `));
+
+test("a class that was stored is constructed", () =>
+  check(`
+    class Pump { constructor() {} }
+    class Valve { constructor() {} }
+    const kinds: Record<string, new () => object> = {};
+    function add() { kinds[String(1)] = Pump; }
+    function make() { new kinds[String(2)](); }   //> Pump.constructor?
+  `));

@@ -114,10 +114,12 @@ function spelledOut(
 function noteStores(walk: Walk, call: CallExpression, method: string, line: number): void {
   const { tables } = walk;
   const callee = tables.get(call.callee);
+  const [first, second] = call.positional;
+  if (/^(?:heappush|insort)$/.test(method) && first !== undefined && second !== undefined)
+    tables.stores.push({ object: first, value: second, line });
   if (callee.kind !== "attribute") return;
   const store = (value: ExpressionId, key?: ExpressionId) =>
     tables.stores.push({ object: callee.object, ...(key !== undefined && { key }), value, line });
-  const [first, second] = call.positional;
   if (method === "update")
     for (const [name, value] of call.keywords ?? []) store(value, name === "**" ? UNKNOWN : tables.literal(name));
   if (first === undefined) return;

@@ -7,7 +7,7 @@ import { constructionTargets, inheritedMethodTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
 import { guessedTargets, isData, namesakeTargets, type WantedMethod } from "./guesses.ts";
 import { SUMMARY } from "./keys.ts";
-import { callableArgumentTargets } from "./libraries/handed-targets.ts";
+import { callableArgumentTargets, keptCallbackTargets } from "./libraries/handed-targets.ts";
 import { instantiationTargets, modelTargets } from "./libraries/model-targets.ts";
 import { invocationOf, madeOf, methodOf } from "./libraries/operands.ts";
 import { libraryCallTargets } from "./protocols.ts";
@@ -43,6 +43,7 @@ export function callTargets(flow: Flow, call: Call): EdgeTarget[] {
     ...fetchedTargets(flow, call),
     ...computedCalleeTargets(flow, call),
     ...namesakeTargets(flow, call),
+    ...(callees.some(({ kind }) => kind === "function") ? [] : keptCallbackTargets(flow, call)),
   ];
 }
 

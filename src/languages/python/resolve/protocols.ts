@@ -47,7 +47,12 @@ const BUILTIN_PROTOCOLS = new Map<string, string>(
 )
   .set("copy.copy", "__copy__")
   .set("copy.deepcopy", "__deepcopy__")
-  .set("os.fspath", "__fspath__");
+  .set("os.fspath", "__fspath__")
+  .set("builtins.open", "__fspath__")
+  .set("builtins.range", "__index__")
+  .set("contextlib.closing", "close")
+  .set("pickle.dump", "__getstate__")
+  .set("pickle.dumps", "__getstate__");
 
 export function protocolTargets(
   flow: Flow,
@@ -74,7 +79,7 @@ export function libraryCallTargets(flow: Flow, callee: AbstractValue, call: Call
   const method =
     callee.kind === "library"
       ? (BUILTIN_PROTOCOLS.get(callee.name) ?? (name === "enter_context" ? "__enter__" : undefined))
-      : { join: "__iter__", extend: "__iter__", format: "__format__" }[name];
+      : { add: "__hash__", join: "__iter__", extend: "__iter__", format: "__format__" }[name];
   if (typeof method !== "string") return [];
   const operands = [...call.positional, ...(name === "format" ? (call.keywords ?? []).map(([, value]) => value) : [])];
   const elementMethod = callee.kind === "library" ? ELEMENT_PROTOCOLS[callee.name] : undefined;

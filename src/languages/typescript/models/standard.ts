@@ -22,6 +22,7 @@ export const standard: LibraryModel = {
     "Set WeakSet": { makes: "Set", holds: "0[]" },
     "Map WeakMap": { makes: "Map", holds: "0[][]" },
     WeakRef: { makes: "WeakRef", holds: "0" },
+    "JSON.stringify": { calls: "0.toJSON" },
     "Reflect.apply": { calls: "0", returns: "0()" },
     "Reflect.construct": { calls: "0", returns: "0()" },
     "Reflect.get": { returns: "0[]" },

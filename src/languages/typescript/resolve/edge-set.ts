@@ -15,6 +15,8 @@ export const Context = {
   /** As `entered`, and it marks the edges that such a context leaves out. */
   passed: "passed",
   initialized: "initialized",
+  /** A stored closure runs apart from the function that made it, so no caller has the edges to what that was passed. */
+  stored: "stored",
 } as const;
 
 export type Lines = Pick<Site, "line" | "startLine" | "endLine">;
@@ -22,7 +24,7 @@ type AnyEdge = Edge | SlotEdge;
 
 const SUREST_FIRST: readonly Confidence[] = ["exact", "dispatch", "guess"];
 /** From the one that leaves out least. */
-const WIDEST_FIRST = [undefined, Context.entered, Context.passed, Context.initialized];
+const WIDEST_FIRST = [undefined, Context.stored, Context.entered, Context.passed, Context.initialized];
 
 export class EdgeSet {
   readonly cuts: BudgetCut[] = [];
@@ -70,6 +72,7 @@ export class EdgeSet {
 /** What becomes of an edge in a context. */
 export function narrowed(edge: AnyEdge, context: string): AnyEdge | undefined {
   const { caller, kind } = edge;
+  if (context === Context.stored) return edge;
   if (edge.context === Context.passed) return undefined;
   if (caller.kind === "variable" || caller.kind === "field") {
     const isInitialized = context === Context.initialized;

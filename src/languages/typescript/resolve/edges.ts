@@ -2,7 +2,8 @@
 
 import { append } from "../../../support/collections.ts";
 import { fits } from "../../models.ts";
-import type { CodeSymbol, Confidence, EdgeKind, Resolution } from "../../resolver.ts";
+import type { CodeSymbol, Confidence, EdgeKind, Resolution, Sources } from "../../resolver.ts";
+import { covering, encloses } from "../../spans.ts";
 import { type Call, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
 import { type Answers, functionsIn, symbolOfClass, symbolsIn } from "./answers.ts";
 import { isOfHole } from "./collections.ts";
@@ -52,7 +53,12 @@ export class Edges {
       const isOnly = fillers.every(({ symbol }) => symbol === fillers[0]?.symbol);
       for (const { symbol, isArgument, isMethod } of fillers) {
         const isSure = kind === "registration" || isMethod || (isOnly && kind !== "reference");
-        this.#edges.add(symbol, kind, isSure ? "dispatch" : "guess", lines, isArgument ? Context.passed : undefined);
+        const context = isArgument
+          ? Context.passed
+          : kind === "call" && isClosure(sources, symbol)
+            ? Context.stored
+            : undefined;
+        this.#edges.add(symbol, kind, isSure ? "dispatch" : "guess", lines, context);
       }
     }
     return this.#edges.finish();
@@ -303,6 +309,11 @@ export class Edges {
     for (const symbol of symbolsIn(isStar ? values.flatMap((module) => answers.elementsOf(module)) : values))
       this.#edges.add(symbol, "export", "exact", site);
   }
+}
+
+function isClosure(sources: Sources, symbol: CodeSymbol): boolean {
+  const around = covering(sources.file(symbol.path)?.symbols ?? [], symbol.line);
+  return around.some((outer) => outer.kind === "function" && outer.index < symbol.index && encloses(outer, symbol));
 }
 
 function isHole({ kind }: AbstractValue): boolean {

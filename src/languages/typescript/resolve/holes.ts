@@ -9,7 +9,7 @@ import type { CodeSymbol, Sources, Summary } from "../../resolver.ts";
 import { encloses } from "../../spans.ts";
 import { isTypeScriptTest } from "../conventions.ts";
 import type { Call, Site, TermId } from "../detail.ts";
-import { type Answers, functionsIn } from "./answers.ts";
+import { type Answers, functionsIn, symbolsIn } from "./answers.ts";
 import type { AbstractValue } from "./values.ts";
 
 /** A function, or all that another hole is given. */
@@ -24,8 +24,7 @@ export interface Filling {
 
 export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
   // Most values are plain data. Each has one term for all its uses, whereas each place has its own.
-  if (!answers.mayHold(term, (value) => value.kind === "function" || value.kind === "hole" || isObject(value)))
-    return [];
+  if (!answers.mayHold(term, (value) => /^(?:function|class|hole)$/.test(value.kind) || isObject(value))) return [];
   const places = answers.valuesOf(to as TermId).filter((value) => value.kind === "hole" || isObjectType(value));
   if (places.length === 0) return [];
   const given = answers.valuesOf(term);
@@ -55,8 +54,14 @@ export function filled(
   given: readonly AbstractValue[],
   isMethod?: true,
 ): Summary[] {
+  const made = given.flatMap((value) =>
+    value.kind === "class" ? answers.inference.instanceOf(value.frame, value.term) : [],
+  );
   const fillings: Filling[] = [
-    ...functionsIn(given).map((symbol) => ({ symbol: answers.idOf(symbol), isMethod })),
+    ...symbolsIn([...given, ...answers.memberOf(made, "constructor")]).map((symbol) => ({
+      symbol: answers.idOf(symbol),
+      isMethod,
+    })),
     ...given.flatMap((value) => (value.kind === "hole" ? { hole: value.key } : [])),
   ];
   return places.flatMap((place) =>

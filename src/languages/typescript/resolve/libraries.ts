@@ -5,6 +5,7 @@ import { type AccessPath, type FunctionModel, type Operand, pathsOf, positionOf 
 import { type Call, ITERATOR } from "../detail.ts";
 import { COLLECTION } from "./collections.ts";
 import type { Inference } from "./inference.ts";
+import { SUMMARY } from "./keys.ts";
 import { type AbstractValue, ANYTHING, type Frame, type LibraryValue, OPAQUE, type Values } from "./values.ts";
 
 /** One call, whichever library function it turns out to be of. */
@@ -17,6 +18,10 @@ export interface Invocation {
   readonly callback: () => LibraryValue;
 }
 
+/** Any file may put a function on these: `window.onReady = start`. */
+const GLOBAL_OBJECT = /^(?:globalThis|global|window|self)$/;
+/** The members by which a container with no model gives what it holds: `cache.get(id)` of an `LRUCache<Id, Job>`. */
+const FETCHER = /\.(?:get|value|getValue|peek|first|last)$/;
 /** A longer chain of members is no name that a model knows. */
 const MAX_NAME_PARTS = 4;
 /** Models say what this many parameters of a callback get. */
@@ -41,6 +46,7 @@ export class Libraries {
   findMember(object: LibraryValue, name: string, into: Values): void {
     const { catalog } = this.#inference.program;
     const property = catalog.propertyOf(object.name, name);
+    if (GLOBAL_OBJECT.test(object.name)) into.add(this.#inference.hole(SUMMARY.variable("", name)));
     if (property) this.#readProperty(object, name, property, into);
     else if (/^\d+$/.test(name)) {
       const item = object.items?.[Number(name)];
@@ -50,7 +56,9 @@ export class Libraries {
     else if (!object.name || object.name.split(".").length >= MAX_NAME_PARTS) into.add(OPAQUE);
     else {
       const whole = `${object.name}.${name}`;
-      into.add(this.named(whole, catalog.callOf(whole) && object.held));
+      const isFetcher = !catalog.callOf(whole) && FETCHER.test(whole);
+      if (isFetcher && object.held) into.include(object.held);
+      into.add(this.named(whole, isFetcher || catalog.callOf(whole) ? object.held : undefined));
     }
   }
 
@@ -110,6 +118,7 @@ export class Libraries {
     if (model || call.isNew) return;
     // Without a model, `load<Job>()` and `container.get(Job)` give a job, and `debounce(save)` saves.
     const inference = this.#inference;
+    if (callee.held && FETCHER.test(callee.name)) into.include(callee.held);
     for (const id of call.typeArguments ?? []) into.include(inference.of(frame, id));
     if (call.arguments[0] === undefined) return;
     inference.of(frame, call.arguments[0]).each((value) => {

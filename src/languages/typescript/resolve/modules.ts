@@ -1,6 +1,8 @@
 // Where an import leads, by the manifests of the commit. Nothing is installed or built there.
+
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
+import { addNew } from "../../../support/collections.ts";
 import type { Lookups, Tracked } from "../../lookups.ts";
 import type { Sources } from "../../resolver.ts";
 import { FACT_KEY, type PackageManifest, type TypeScriptDetail } from "../detail.ts";
@@ -64,14 +66,16 @@ export class Modules {
     return this.#lookups.memo(this.#configs, folder, () => {
       const names = ["tsconfig.json", "jsconfig.json"];
       const configs: Placed[] = [];
-      const read = (path: string, seen: Set<string>): void => {
-        const config = seen.size < MAX_EXTENDED && !seen.has(path) ? this.#manifestAt(path) : undefined;
-        if (!config) return;
-        seen.add(path);
+      const seen = new Set<string>();
+      const pending = [...foldersFrom(folder)]
+        .flatMap((above) => names.map((name) => posix.join(above, name)))
+        .reverse();
+      for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+        const config = addNew(seen, path) ? this.#manifestAt(path) : undefined;
+        if (!config) continue;
         configs.push(config);
-        for (const base of config.extends?.toReversed() ?? []) read(this.#extendedPath(base, config.folder), seen);
-      };
-      for (const above of foldersFrom(folder)) for (const name of names) read(posix.join(above, name), new Set());
+        for (const base of config.extends ?? []) pending.push(this.#extendedPath(base, config.folder));
+      }
       return configs;
     });
   }
@@ -147,8 +151,6 @@ export class Modules {
   }
 }
 
-/** No project has a longer chain of `extends`. */
-const MAX_EXTENDED = 32;
 const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(\/.*)?$/;
 
 /** By the pattern that is the specifier, or else that which fits with the longest start. */

@@ -1,7 +1,8 @@
 // What code hands to a library without calling it: a dotted path, a callable object, a parameter's dependency.
+
 import { wordsIn } from "../../../models.ts";
 import type { ExpressionId } from "../../detail.ts";
-import { argumentsIn, type Call, callOf } from "../calls.ts";
+import { argumentsIn, type Call, callOf, keywordOf } from "../calls.ts";
 import type { Flow } from "../flow.ts";
 import { asDeferred, asDispatch, type EdgeTarget, methodTargets, targetsOf } from "../targets.ts";
 import { type Definition, definitionsIn, type Unit } from "../unit.ts";
@@ -54,6 +55,24 @@ export function callableArgumentTargets(flow: Flow, call: Call): EdgeTarget[] {
     .filter(({ scope }) => scope.kind === "class")
     .flatMap((made) => methodTargets(flow, flow.pool.object("instance", made, false), "__call__", "reference"));
   return asDeferred(targets.map(asDispatch));
+}
+
+/** Executors, event loops and iterators run whichever function they are given. Any other library may run a `key`. */
+const RUNNERS =
+  /^(?:call_(?:soon|later|at)\w*|submit|run_in_executor|to_thread|add_done_callback|i?map|starmap|filter|reduce)$/;
+
+/** `loop.call_soon(self.callback)`, where the field holds what other code stored. A named function has its edge already. */
+export function keptCallbackTargets(flow: Flow, call: Call): EdgeTarget[] {
+  const { unit } = call;
+  const key = keywordOf(call, "key");
+  const given = RUNNERS.test(unit.spelling(call.callee)) ? call.positional.slice(0, 2) : key === undefined ? [] : [key];
+  const kept = given.filter(
+    (id) => unit.expression(id).kind !== "parameter" && flow.names.definitionsAt(unit, id).length === 0,
+  );
+  const functions = kept
+    .flatMap((id) => flow.valuesOf(unit, id))
+    .flatMap((value) => (value.kind === "function" ? value.definition : []));
+  return targetsOf(functions, "reference", "dispatch");
 }
 
 /** What a library runs along with a function: its dependencies, what its decorators attach, and the validation of a body. */
