@@ -112,7 +112,7 @@ describe("a function pointer in C", () => {
   it("in a library's struct is kept apart from our field of that name", () =>
     checkC(`struct device { cb_t done; };
       void set(struct device *ours) { ours->done = save; } //> save
-      void set_theirs(struct lib_port *theirs) { theirs->done = other; } //> other
+      void set_theirs(void *theirs) { ((struct lib_port *)theirs)->done = other; } //> other
       void run(struct device *ours) { ours->done(1); } //> save~
       void run_theirs(struct lib_port *theirs) { theirs->done(1); } //> other~`));
 

@@ -269,7 +269,7 @@ test("builtins and the standard library call what their argument offers", () =>
     def use(file: File):
         open(file)  #> __fspath__
         range(file)  #> __index__
-        set().add(file)  #> __hash__
+        set().add(file)  #> __hash__*
         pickle.dumps(file)  #> __getstate__
         contextlib.closing(file)  #> close
   `));

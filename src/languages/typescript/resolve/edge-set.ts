@@ -35,9 +35,7 @@ export class EdgeSet {
 
   constructor(caller: CodeSymbol, symbols: readonly CodeSymbol[]) {
     this.#caller = caller;
-    this.#outermost = covering(symbols, caller.line).find(
-      (outer) => outer.kind === "function" && encloses(outer, caller),
-    );
+    this.#outermost = outermostFunction(symbols, caller);
   }
 
   /** `target` is a symbol or a slot. */
@@ -67,6 +65,11 @@ export class EdgeSet {
     const outermost = this.#outermost;
     return callee.path === outermost?.path && callee !== outermost && encloses(outermost, callee);
   }
+}
+
+/** It may be the symbol itself. */
+export function outermostFunction(symbols: readonly CodeSymbol[], inner: CodeSymbol): CodeSymbol | undefined {
+  return covering(symbols, inner.line).find((outer) => outer.kind === "function" && encloses(outer, inner));
 }
 
 /** What becomes of an edge in a context. */

@@ -2,8 +2,7 @@
 
 import { append } from "../../../support/collections.ts";
 import { fits } from "../../models.ts";
-import type { CodeSymbol, Confidence, EdgeKind, Resolution, Sources } from "../../resolver.ts";
-import { covering, encloses } from "../../spans.ts";
+import type { CodeSymbol, Confidence, EdgeKind, Resolution } from "../../resolver.ts";
 import { type Call, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
 import { type Answers, functionsIn, symbolOfClass, symbolsIn } from "./answers.ts";
 import { isOfHole } from "./collections.ts";
@@ -51,13 +50,9 @@ export class Edges {
       const fillers = fillersOf(sources, keys, this.#caller);
       // A hole merges what all callers pass, to all objects. With several functions in it, this call may never see most.
       const isOnly = fillers.every(({ symbol }) => symbol === fillers[0]?.symbol);
-      for (const { symbol, isArgument, isMethod } of fillers) {
+      for (const { symbol, isArgument, isMethod, isClosure } of fillers) {
         const isSure = kind === "registration" || isMethod || (isOnly && kind !== "reference");
-        const context = isArgument
-          ? Context.passed
-          : kind === "call" && isClosure(sources, symbol)
-            ? Context.stored
-            : undefined;
+        const context = isArgument ? Context.passed : kind === "call" && isClosure ? Context.stored : undefined;
         this.#edges.add(symbol, kind, isSure ? "dispatch" : "guess", lines, context);
       }
     }
@@ -309,11 +304,6 @@ export class Edges {
     for (const symbol of symbolsIn(isStar ? values.flatMap((module) => answers.elementsOf(module)) : values))
       this.#edges.add(symbol, "export", "exact", site);
   }
-}
-
-function isClosure(sources: Sources, symbol: CodeSymbol): boolean {
-  const around = covering(sources.file(symbol.path)?.symbols ?? [], symbol.line);
-  return around.some((outer) => outer.kind === "function" && outer.index < symbol.index && encloses(outer, symbol));
 }
 
 function isHole({ kind }: AbstractValue): boolean {

@@ -10,6 +10,7 @@ import { encloses } from "../../spans.ts";
 import { isTypeScriptTest } from "../conventions.ts";
 import type { Call, Site, TermId } from "../detail.ts";
 import { type Answers, functionsIn, symbolsIn } from "./answers.ts";
+import { outermostFunction } from "./edge-set.ts";
 import type { AbstractValue } from "./values.ts";
 
 /** A function, or all that another hole is given. */
@@ -20,6 +21,8 @@ export interface Filling {
   readonly taker?: string;
   /** It is the method by which a class implements an interface. */
   readonly isMethod?: true;
+  /** It is nested in a function, whose parameters it may call. */
+  readonly isClosure?: true;
 }
 
 export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
@@ -33,7 +36,9 @@ export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
     ...filled(answers, places, given),
     ...objects.flatMap((object) => conformed(answers, places, object)),
   ];
-  const takers = fillings.length > 0 ? takersOf(answers, to as TermId) : [];
+  // Passing a collection gives no edge to what it holds, so that is left to the taker.
+  const isCovered = fillings.length > 0 && !given.some((value) => value.kind === "hole" && value.form === "collection");
+  const takers = isCovered ? takersOf(answers, to as TermId) : [];
   if (takers.length === 0) return fillings;
   return takers.flatMap((taker) =>
     fillings.map(({ key, value }) => ({ key, value: { ...(value as Filling), taker } })),
@@ -57,10 +62,13 @@ export function filled(
   const made = given.flatMap((value) =>
     value.kind === "class" ? answers.inference.instanceOf(value.frame, value.term) : [],
   );
+  const isNested = (symbol: CodeSymbol): boolean =>
+    (outermostFunction(answers.inference.program.unit(symbol.path)?.symbols ?? [], symbol) ?? symbol) !== symbol;
   const fillings: Filling[] = [
     ...symbolsIn([...given, ...answers.memberOf(made, "constructor")]).map((symbol) => ({
       symbol: answers.idOf(symbol),
       isMethod,
+      isClosure: isNested(symbol) || undefined,
     })),
     ...given.flatMap((value) => (value.kind === "hole" ? { hole: value.key } : [])),
   ];
@@ -88,11 +96,10 @@ function takersOf(answers: Answers, place: TermId): string[] {
   return call ? functionsIn(answers.valuesOf(call.callee)).map((symbol) => answers.idOf(symbol)) : [];
 }
 
-interface Filler {
+interface Filler extends Pick<Filling, "isMethod" | "isClosure"> {
   readonly symbol: CodeSymbol;
   /** It comes as an argument of the very function that `user` is, or lies in. Whoever passes it reaches it anyway. */
   readonly isArgument: boolean;
-  readonly isMethod?: true;
 }
 
 /** All that some holes are given, at any remove. The product does not call back into tests. */
@@ -108,10 +115,10 @@ export function fillersOf(sources: Sources, keys: readonly string[], user: CodeS
   for (const from of pending) {
     for (const { symbol: giver, value } of sources.summaries(from.key)) {
       if (giver.path !== user.path && isTypeScriptTest(giver.path)) continue;
-      const { symbol: id, hole, taker, isMethod } = value as Filling;
+      const { symbol: id, hole, taker, isMethod, isClosure } = value as Filling;
       const isArgument = from.isArgument || isOwn(taker);
       const symbol = id === undefined ? undefined : sources.symbolOf(id);
-      if (symbol) fillers.push({ symbol, isArgument, isMethod });
+      if (symbol) fillers.push({ symbol, isArgument, isMethod, isClosure });
       else if (hole && addNew(seen, `${isArgument}${hole}`)) pending.push({ key: hole, isArgument });
     }
   }

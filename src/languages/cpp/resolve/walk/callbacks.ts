@@ -3,7 +3,6 @@
 // A container, an iterator or a wrapper stands for what it holds:
 //   handlers[id] = save;             // `save` is stored in `handlers`
 //   handlers.find(id)->second(job);  // and read from there
-
 import type { CppCode } from "../../detail.ts";
 import { type Entity, isFunction } from "../names/entity.ts";
 import type { Match } from "../types/overloads.ts";
@@ -61,9 +60,11 @@ export function passFunctions(frame: Frame, { entity, args, parameters }: Match,
   }
 }
 
-/** A part of `whole`, or what a library makes of it. */
-export function takenFrom({ origins }: CppType, part: CppType): CppType {
-  return origins.length > 0 && (isUnknown(part) || mayHoldFunction(part)) ? typeWith(part, { origins }) : part;
+/** An element or a member of a library's object. */
+export function takenFrom(whole: CppType, part: CppType): CppType {
+  const { origins } = whole;
+  const mayHold = (type: CppType): boolean => isUnknown(type) || mayHoldFunction(type);
+  return origins.length > 0 && mayHold(whole) && mayHold(part) ? typeWith(part, { origins }) : part;
 }
 
 /** Naming a lambda has given its edges already, and so has the caller that covers a parameter. */

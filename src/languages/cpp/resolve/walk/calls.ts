@@ -117,8 +117,8 @@ function callUnresolved(
   if (spelling.parts[0]?.name !== "std") callGenerated(frame, name, site);
   if (base && name === "shared_from_this") return libraryMember(base, name);
   const result = libraryResult(name, explicit, args);
+  const value = qualifier || result !== OPAQUE ? result : program.types.undeclared(result, frame.scope);
   // `bind(run, 1)` and `make_pair(id, run)` hold what they were given.
   const origins = args.filter(holdsFunctions).flatMap((arg) => arg.origins);
-  if (origins.length > 0 && result.kind !== "builtin") return typeWith(result, { origins });
-  return qualifier || result !== OPAQUE ? result : program.types.undeclared(result, frame.scope);
+  return origins.length > 0 && value.kind !== "builtin" ? typeWith(value, { origins }) : value;
 }
