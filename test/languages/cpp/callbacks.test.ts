@@ -1,5 +1,6 @@
-import { describe, it } from "vitest";
-import { check } from "./support.ts";
+import { describe, expect, it } from "vitest";
+import { withGraph } from "../../support/graph.ts";
+import { check, symbolsOf } from "./support.ts";
 
 const JOB = "using Job = std::function<void(int)>; void save(int) {} void other(int) {}";
 const CALLBACK = "typedef void (*cb_t)(int); void save(int n) {} void other(int n) {}";
@@ -66,6 +67,38 @@ describe("what is stored as a function", () => {
       void wrap(Job inner) { held = [inner](int n) { inner(n); }; } //> save~
       void set() { wrap(save); } //> save | wrap
       void run() { held(1); } //> save? | wrap?`));
+});
+
+describe("a function is also stored", () => {
+  it("by a default argument", () =>
+    check(`${JOB}
+      Job held;
+      void set(Job given = save) { held = given; } //> save
+      void run() { held(1); } //> save?`));
+
+  it("by a method that a template calls", () =>
+    check(`${JOB}
+      struct Button { Job held; void on(Job given) { held = given; } };
+      template <class T> void wire(T& target) { target.on(save); } //> Button::on? | save
+      void run(Button& button) { button.held(1); } //> save?`));
+
+  it("in a lambda whose calls depend on a template's argument, which is then followed whole", () =>
+    withGraph(
+      {
+        "main.cpp": `struct Pump { Pump() {} };
+          std::function<void()> make;
+          template <class T> void add() { make = [] { T made; }; }
+          void set() { add<Pump>(); }
+          void run() { make(); }`,
+      },
+      (graph) => {
+        const run = symbolsOf(graph).filter(({ name }) => name === "run");
+        const reached = run
+          .flatMap((symbol) => graph.edgesFrom(symbol))
+          .flatMap((edge) => graph.edgesFrom(edge.callee, edge));
+        expect(reached.map(({ callee }) => callee.qualifiedName)).toEqual(["Pump::Pump"]);
+      },
+    ));
 });
 
 describe("a function pointer in C", () => {

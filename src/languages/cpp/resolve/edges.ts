@@ -153,7 +153,7 @@ export class EdgeCollector {
       const callee = this.#analyses.program.catalog.entityOf(each.callee);
       return callee && isFunction(callee) ? { entity: callee, lambda: "callee" } : [];
     });
-    return [{ entity, lambda: "holder" }, ...called];
+    return [{ entity, lambda: this.#isDependent ? "template" : "holder" }, ...called];
   }
 
   /**

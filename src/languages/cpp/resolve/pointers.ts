@@ -60,14 +60,14 @@ export class Pointers {
       else if (++followed > MAX_PLACES) memo.exhaust("places");
       else for (const [source, length] of this.#sourcesOf(text)) remembered(hopsTo, source, () => hops + length);
     }
-    const areFew = functions.filter(({ lambda }) => lambda !== "holder").length <= MAX_SURE_TARGETS;
+    const areFew = functions.filter(({ lambda }) => !isHolder(lambda)).length <= MAX_SURE_TARGETS;
     return functions.flatMap(({ id, hops, lambda }): Targets => {
       const confidence = hops === 0 || (hops === 1 && areFew) ? "dispatch" : "guess";
       if (lambda === "overrides") return [[id, confidence, lambda]];
       const entity = catalog.withId(id);
       if (!entity) return [];
       // Only some of the holder's lines are the lambda's.
-      if (lambda === "holder") return [[entity, "guess", lambda]];
+      if (isHolder(lambda)) return [[entity, "guess", lambda]];
       return linker.definitionsOf(entity).map((definition) => [definition, confidence, lambda]);
     });
   }
@@ -98,4 +98,8 @@ export class Pointers {
 function placeOf(text: string): [key: string, field: string] {
   const [, name = text, field = ""] = FIELD.exec(text) ?? [];
   return [`stored ${name}`, field];
+}
+
+function isHolder(lambda: string | undefined): boolean {
+  return lambda === "holder" || lambda === "template";
 }

@@ -46,8 +46,11 @@ export interface ValueOrigin {
   readonly slot?: string;
   /** In place of the entity: any field of this name. */
   readonly field?: string;
-  /** It stands for a lambda: the entity holds its lines, or it calls the entity, the overrides in `slot`, or a pointer. */
-  readonly lambda?: "holder" | "callee" | "overrides" | "pointer";
+  /**
+   * It stands for a lambda: the entity holds its lines, or it calls the entity, the overrides in `slot`, or a pointer.
+   * A holder that is a `template` knows its calls only from its instances, so it is followed whole.
+   */
+  readonly lambda?: "holder" | "template" | "callee" | "overrides" | "pointer";
 }
 
 /** Whether an origin is a function itself, rather than a place that holds one. */

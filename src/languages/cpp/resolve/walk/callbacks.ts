@@ -102,6 +102,11 @@ export function placeOfSignature(frame: Frame, parameters: readonly CppType[], p
   return sharedPlace(frame, `${part} of (${names})`);
 }
 
+/** A call on an object of unknown type meets the methods of that name here. */
+export function placeOfNamesakes(frame: Frame, method: string, position: number): ValueOrigin {
+  return sharedPlace(frame, `${position} of ${method}`);
+}
+
 /** For a function that is taken as a value. */
 export function joinSignature(frame: Frame, taken: Entity): void {
   if (!frame.observer.flow) return;

@@ -119,6 +119,6 @@ function callUnresolved(
   const result = libraryResult(name, explicit, args);
   const value = qualifier || result !== OPAQUE ? result : program.types.undeclared(result, frame.scope);
   // `bind(run, 1)` and `make_pair(id, run)` hold what they were given.
-  const origins = args.filter(holdsFunctions).flatMap((arg) => arg.origins);
+  const origins = args.flatMap((arg) => (holdsFunctions(arg) || isUnknown(arg) ? arg.origins : []));
   return origins.length > 0 && value.kind !== "builtin" ? typeWith(value, { origins }) : value;
 }

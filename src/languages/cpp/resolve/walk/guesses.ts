@@ -1,9 +1,11 @@
 // Calls that are known only by name and arity, because a type is not.
+
 import { keys } from "../../keys.ts";
 import { isFunction } from "../names/entity.ts";
 import { namesakeSlots } from "../names/slots.ts";
 import { acceptsCount } from "../types/overloads.ts";
 import { type CppType, isUnknown, OPAQUE, UNKNOWN } from "../types/type.ts";
+import { placeOfNamesakes, store } from "./callbacks.ts";
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
 
@@ -17,6 +19,8 @@ export function guessMethod(
 ): CppType {
   if (explicit?.length) frame.observer.instantiation?.(name, explicit);
   for (const slot of namesakeSlots(name, args.length)) frame.observer.edge?.(slot, "call", "guess", site);
+  for (const [position, { kind, origins }] of args.entries())
+    if (kind === "function") store(frame, origins, [placeOfNamesakes(frame, name, position)]);
   return UNKNOWN;
 }
 

@@ -7,6 +7,7 @@ import { type Entity, has, isDeduced, isMacro, isVariable } from "../names/entit
 import type { CppProgram } from "../program.ts";
 import { asRawPointer } from "../types/library.ts";
 import { type CppType, decayed, isUnknown, mayHoldFunction, refersToObject, typeWith, UNKNOWN } from "../types/type.ts";
+import { placeOfNamesakes, store } from "./callbacks.ts";
 import { copyParts, initialize, initializeParts } from "./construction.ts";
 import { evaluate } from "./evaluate.ts";
 import { isSharedFixture, runFixture, useFixture } from "./fixtures.ts";
@@ -14,6 +15,7 @@ import { Frame, type TemplateInstance, type Walker } from "./frame.ts";
 import { compare } from "./library-calls.ts";
 import { type CodeSite, type Observer, siteOf } from "./observer.ts";
 import { assignParts, destroy, forEachPart } from "./parts.ts";
+import { placesIn } from "./reach.ts";
 import { initializedNames } from "./variables.ts";
 
 /** A deduction is a walk inside a walk. To bound the stack, this many levels of its code count as one question. */
@@ -100,8 +102,9 @@ function walkSymbol(frame: Frame): CppType {
 /** The caller makes the parameter of what a default gives. */
 function evaluateDefaults(frame: Frame, firstParameter: number, isForCall: boolean): void {
   const { symbol, declaration } = frame.entity;
-  for (const { type, default: value } of declaration.parameters?.slice(firstParameter) ?? []) {
-    const given = value && frame.evaluate(value);
+  for (const [position, { type, default: value }] of declaration.parameters?.entries() ?? []) {
+    const given = value && position >= firstParameter ? frame.evaluate(value) : undefined;
+    if (given?.origins.length) store(frame, given.origins, placesIn(frame, frame.entity, position));
     if (given && isForCall) initialize(frame, frame.type(type), given, siteOf(symbol.line, symbol.line));
   }
 }
@@ -111,6 +114,8 @@ function declareParameters(frame: Frame): void {
   for (const [parameter, { name, type: written }] of (entity.declaration.parameters ?? []).entries()) {
     const type = frame.type(written);
     const origins = mayHoldFunction(type) ? frame.ownPlaces(parameter) : [];
+    if (type.kind === "function" && frame.self)
+      store(frame, [placeOfNamesakes(frame, entity.symbol.name, parameter)], origins);
     if (refersToObject(asRawPointer(type)) && !type.isArray)
       frame.declare(name, typeWith(type, { referent: parameter }));
     else frame.declare(name, type.isArray || origins.length > 0 ? typeWith(type, { isArray: false, origins }) : type);
