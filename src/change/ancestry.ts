@@ -18,7 +18,6 @@ const MAX_DONORS = 8;
 export class Ancestry {
   readonly #comparison: Comparison;
   readonly #sources: BySide<TokenReader>;
-  readonly #baseFiles: ReadonlyMap<string | undefined, FileSide | undefined>;
   readonly #formers = new Map<CodeSymbol, CodeSymbol | undefined>();
   readonly #donors = new Map<CodeSymbol, ReadonlyMap<CodeSymbol, number>>();
   readonly #calls = new Map<CodeSymbol, ReadonlyMap<string, readonly Edge[]>>();
@@ -27,12 +26,11 @@ export class Ancestry {
   constructor(comparison: Comparison, sources: BySide<TokenReader>) {
     this.#comparison = comparison;
     this.#sources = sources;
-    this.#baseFiles = new Map(comparison.files.map(({ base }) => [base?.path, base]));
   }
 
   /** Undefined for a path that the change leaves alone. */
   fileOf(side: Side, path: string): FileSide | undefined {
-    return side === "base" ? this.#baseFiles.get(path) : this.#comparison.fileAt(path)?.head;
+    return side === "base" ? this.#comparison.fileFrom(path)?.base : this.#comparison.fileAt(path)?.head;
   }
 
   /** Undefined for a new symbol. */

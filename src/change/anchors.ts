@@ -5,9 +5,10 @@ import { preferring } from "../support/collections.ts";
 import type { Comparison } from "./comparison.ts";
 
 /** The edit at the first of these places of the base that has one, else the nearest in their files, else any in code. */
-export function editNear({ files, product }: Comparison, places: readonly Place[]): Place | undefined {
+export function editNear(comparison: Comparison, places: readonly Place[]): Place | undefined {
+  const { files, product } = comparison;
   const edits = places.flatMap(({ path, line }) => {
-    const { base, head } = files.find((file) => file.base?.path === path) ?? {};
+    const { base, head } = comparison.fileFrom(path) ?? {};
     if (!base?.symbols.length || !head) return [];
     const anchor = { path: head.path, line: head.diff.nearestHunk(base.diff.across(line)) };
     return { anchor, isOnIt: base.diff.firstTouched(spanOf(line)) !== undefined };

@@ -46,6 +46,7 @@ export class Comparison {
   readonly product: Product;
   readonly flows: { readonly base: Flows; readonly head: Flows };
   readonly #byHeadPath: ReadonlyMap<string | undefined, ChangedFile>;
+  readonly #byBasePath: ReadonlyMap<string | undefined, ChangedFile>;
 
   /** Of the `wanted` languages, those at stake are resolved ahead. */
   static async open(store: Store, change: Change, options: GraphOptions, wanted = LANGUAGES): Promise<Comparison> {
@@ -81,6 +82,7 @@ export class Comparison {
     this.flows = { base: new Flows(base, admits), head: new Flows(head, admits) };
     this.files = change.files.map((file) => sideBySide(file, this.flows));
     this.#byHeadPath = new Map(this.files.map((file) => [file.head?.path, file]));
+    this.#byBasePath = new Map(this.files.map((file) => [file.base?.path, file]));
   }
 
   /** Those of the changed files. No other language's graph need be read for what only it can change. */
@@ -94,6 +96,11 @@ export class Comparison {
   /** Undefined for a path at head that the change leaves alone. */
   fileAt(path: string): ChangedFile | undefined {
     return this.#byHeadPath.get(path);
+  }
+
+  /** The same for a path at the base. */
+  fileFrom(path: string): ChangedFile | undefined {
+    return this.#byBasePath.get(path);
   }
 
   /** The first `+` line of a span at head. */
@@ -112,6 +119,13 @@ export class Comparison {
     const file = this.fileAt(path);
     if (!file) return { path, line };
     return file.base && file.head && { path: file.base.path, line: file.head.diff.across(line) };
+  }
+
+  /** Where a place of the base is at head. Undefined in a deleted file. */
+  placeAtHead({ path, line }: Place): Place | undefined {
+    const file = this.fileFrom(path);
+    if (!file) return { path, line };
+    return file.base && file.head && { path: file.head.path, line: file.base.diff.across(line) };
   }
 
   /** What a symbol at head was at the base. Undefined for a new one. */

@@ -28,12 +28,12 @@ export class Orphans {
     for (const symbol of covering(head.snapshot.file(path)?.symbols ?? [], line)) {
       if (symbol.line !== line || deletionsOf(symbol.name).length === 0) continue;
       const deletion = this.#lastUseOfSymbol(symbol, deletionsOf(symbol.name));
-      if (deletion) return anchorOf(deletion);
+      if (deletion) return this.#anchorOf(deletion);
     }
     const file = this.#comparison.fileAt(path);
     for (const binding of within(file?.head?.outline.bindings ?? [], spanOf(line))) {
       const deletion = file && this.#lastUseOfBinding(file, binding);
-      if (deletion) return anchorOf(deletion);
+      if (deletion) return this.#anchorOf(deletion);
     }
     return undefined;
   }
@@ -47,6 +47,10 @@ export class Orphans {
       ({ word }) => word,
     );
   });
+
+  #anchorOf({ path, line }: Deletion): Place {
+    return this.#comparison.placeAtHead({ path, line }) ?? { path, line };
+  }
 
   #lastUseOfSymbol(symbol: CodeSymbol, deletions: readonly Deletion[]): Deletion | undefined {
     const { base } = this.#comparison;
@@ -111,24 +115,14 @@ interface Mention {
 }
 
 /** A word on a `-` line, at its place in the base. */
-interface Deletion extends Mention, Place {
-  readonly file: ChangedFile;
-}
+type Deletion = Mention & Place;
 
 function deletedWords(base: Graph, file: ChangedFile): Deletion[] {
   if (!file.base) return [];
   const { path, diff } = file.base;
   return diff.changedSpans.flatMap(({ startLine, endLine }) =>
-    mentionsOn(base.snapshot.lines(path).slice(startLine - 1, endLine), startLine).map((one) => ({
-      ...one,
-      file,
-      path,
-    })),
+    mentionsOn(base.snapshot.lines(path).slice(startLine - 1, endLine), startLine).map((one) => ({ ...one, path })),
   );
-}
-
-function anchorOf({ file, path, line }: Deletion): Place {
-  return file.head && file.base ? { path: file.head.path, line: file.base.diff.across(line) } : { path, line };
 }
 
 function mentionsOn(lines: readonly string[], startLine: number): Mention[] {

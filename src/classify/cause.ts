@@ -11,7 +11,7 @@ export function changedCause(
   { path, line, endLine = line }: NonNullable<Finding["cause"]>,
 ): { anchor?: Place; isCosmetic?: boolean } | undefined {
   const file = comparison.fileAt(path);
-  if (!file?.head) return comparison.files.some(({ base, head }) => base?.path === path && !head) ? {} : undefined;
+  if (!file?.head) return comparison.placeAtHead({ path, line }) ? undefined : {};
   if (file.isOpaque) return { anchor: { path, line } };
   const span = { startLine: line, endLine };
   const added = comparison.firstAdded(path, span);

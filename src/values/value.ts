@@ -102,11 +102,12 @@ export function plainSourceOf(value: Value): Value {
 
 const PLAIN: ReadonlySet<Value["kind"]> = new Set(["read", "assign", "merge"]);
 
-/** A value, and all within its function that hand it on unchanged. */
-export function holdersOf(value: Value): Value[] {
+/** A value, and all within its function that hand it on: unchanged, or also after a call that may have written to it. */
+export function holdersOf(value: Value, pastCalls = false): Value[] {
   const holders = new Set([value]);
-  for (const holder of holders)
-    for (const user of holder.users) if (PLAIN.has(user.kind) && user.from.includes(holder)) holders.add(user);
+  const holds = (user: Value, held: Value): boolean =>
+    PLAIN.has(user.kind) ? user.from.includes(held) : pastCalls && user.kind === "output" && user.from[1] === held;
+  for (const holder of holders) for (const user of holder.users) if (holds(user, holder)) holders.add(user);
   return [...holders];
 }
 

@@ -150,7 +150,9 @@ export class RouteTexts {
     if (matcher !== "" || aspect === undefined || aspect === "path") return true;
     if (aspect === "method") return methodsOf(route)?.includes(text.toUpperCase()) ?? true;
     const name = text.replace(/.*[.:]/, "");
-    return isHook(route) || name === symbol.name || (alias !== undefined && `${name}-`.startsWith(`${alias}-`));
+    return (
+      servesAnyRequest(route) || name === symbol.name || (alias !== undefined && `${name}-`.startsWith(`${alias}-`))
+    );
   }
 
   /** The longest that some route serves, because their names lack a prefix that the deployment chooses. */
@@ -173,7 +175,7 @@ function urlOf(text: string, matcher: string): string | undefined {
 
 function serves(route: ResolvedEntryPoint, url: string): boolean {
   const path = pathOf(route);
-  return path !== undefined && mayMatch(url, path, { isLoose: true, isPrefix: isHook(route) });
+  return path !== undefined && mayMatch(url, path, { isLoose: true, isPrefix: servesAnyRequest(route) });
 }
 
 function pathOf({ name }: ResolvedEntryPoint): string | undefined {
@@ -185,7 +187,7 @@ function methodsOf({ name }: ResolvedEntryPoint): string[] | undefined {
 }
 
 /** A view's class, or a method that runs for any request to it. */
-function isHook(route: ResolvedEntryPoint): boolean {
+function servesAnyRequest(route: ResolvedEntryPoint): boolean {
   const { kind, name, qualifiedName } = route.symbol;
   return !methodsOf(route) && (kind === "class" || name !== qualifiedName);
 }

@@ -43,7 +43,7 @@ export function isReturned(value: Value): boolean {
 }
 
 /** Whether its library sends what it returns in place of the view's answer. Of a dependency, that is only a value. */
-export function isHook({ name, part }: Code): boolean {
+export function answersForView({ name, part }: Code): boolean {
   return HOOK.test(name) || !!part[0]?.values.some((decorator) => HOOK.test(decorator.name));
 }
 
@@ -78,7 +78,7 @@ export function sharesContinuation({ transfers, files }: Flows, code: Code): boo
       return other !== undefined && continuationsIn(other).length > 0;
     });
   return (
-    own.map(calleeOf).flatMap(holdersOf).some(isShared) ||
+    own.flatMap((call) => holdersOf(calleeOf(call))).some(isShared) ||
     code.values.some((value) => value.kind === "call" && !own.includes(value) && continues(value))
   );
 }

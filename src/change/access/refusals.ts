@@ -12,9 +12,9 @@ import type { Numbering } from "../values/numbering.ts";
 import type { Numbers } from "../values/numbers.ts";
 import { type Aspect, aspectOf, type Choice } from "./choices.ts";
 import {
+  answersForView,
   continuationsIn,
   errorPassedBy,
-  isHook,
   isResponse,
   isReturned,
   raises,
@@ -144,7 +144,7 @@ export class Refusals {
   }
 
   #return(walk: Walk, exit: Value, given: Value): void {
-    const isAnswer = refuses(given) || (isHook(exit.code) && isResponse(given));
+    const isAnswer = refuses(given) || (answersForView(exit.code) && isResponse(given));
     const isRefusal = isAnswer && !walk.numbering.inlined.has(plainSourceOf(given));
     if (isRefusal) this.#note(walk, "answered", exit, this.#all([]));
     if (walk.isAsked)

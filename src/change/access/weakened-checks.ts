@@ -11,7 +11,7 @@ import type { Code, Value } from "../../values/value.ts";
 import type { Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
 import { type Choice, choiceAt, RouteTexts } from "./choices.ts";
-import { isHook, refuses, sharesContinuation } from "./exits.ts";
+import { answersForView, refuses, sharesContinuation } from "./exits.ts";
 import { type Outcomes, Refusals, type RefusalTerms } from "./refusals.ts";
 
 export class WeakenedChecks {
@@ -111,7 +111,7 @@ export class WeakenedChecks {
       const continues = base.met.has("continued") && head.met.has("continued");
       if (continues && !implies(after.continued, before.continued)) return false;
       if (continues && !sharesContinuation(flows.base, former) && !sharesContinuation(flows.head, code)) return true;
-      const mayAnswer = continues || base.met.has("answered") || isHook(code);
+      const mayAnswer = continues || base.met.has("answered") || answersForView(code);
       const refusalOf = ({ raised, answered }: Outcomes): number => (mayAnswer ? any(raised, answered) : raised);
       return implies(refusalOf(before), refusalOf(after));
     };

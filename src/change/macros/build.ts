@@ -70,12 +70,15 @@ function givenTest(comparison: Comparison, { conventions }: Language, before: re
   const folders = lazy(() => {
     const survives = (path: string) =>
       comparison.head.snapshot.tree.entries.has(path) && comparison.product.hasFile(path);
-    return groupBy(pathsRead(snapshot, conventions.buildReaderOf).filter(survives), (path) => posix.dirname(path));
+    return groupBy(
+      [...snapshot.tree.entries.keys()].filter((path) => conventions.buildReaderOf?.(path) && survives(path)),
+      (path) => posix.dirname(path),
+    );
   });
   const inFolders = new Map<string, ReadonlySet<string>>();
   const isGivenFrom = (folder: string, key: string): boolean =>
     remembered(inFolders, folder, () =>
-      keysOf(readAll(snapshot, folders().get(folder) ?? [], conventions.buildReaderOf)),
+      keysOf(readAll(snapshot, folders().get(folder) ?? [], conventions.buildReaderOf).map(([macro]) => macro)),
     ).has(key) ||
     (folder !== "." && isGivenFrom(posix.dirname(folder), key));
   return (setting: Setting): boolean =>
@@ -88,16 +91,19 @@ function givenTest(comparison: Comparison, { conventions }: Language, before: re
 type ReaderOf<Item> = (path: string) => ((lines: readonly string[]) => Item[]) | undefined;
 
 function exportsOf(snapshot: Snapshot, { conventions: { exportReaderOf } }: Language): string[] {
-  return readAll(snapshot, pathsRead(snapshot, exportReaderOf), exportReaderOf);
+  return readAll(snapshot, [...snapshot.tree.entries.keys()], exportReaderOf).map(([name]) => name);
 }
 
-function pathsRead(snapshot: Snapshot, readerOf?: ReaderOf<unknown>): string[] {
-  return [...snapshot.tree.entries.keys()].filter((path) => readerOf?.(path) && !snapshot.excludes(path));
-}
-
-function readAll<Item>(snapshot: Snapshot, paths: readonly string[], readerOf?: ReaderOf<Item>): Item[] {
-  snapshot.preload(paths);
-  return paths.flatMap((path) => readerOf?.(path)?.(snapshot.lines(path)) ?? []);
+function readAll<Item>(
+  snapshot: Snapshot,
+  paths: readonly string[],
+  readerOf?: ReaderOf<Item>,
+): [Item, path: string][] {
+  const read = paths.filter((path) => readerOf?.(path) && !snapshot.excludes(path));
+  snapshot.preload(read);
+  return read.flatMap(
+    (path) => readerOf?.(path)?.(snapshot.lines(path)).map((item): [Item, string] => [item, path]) ?? [],
+  );
 }
 
 /** For a toggle with one value on both sides: it differs only for other targets, or under other conditions. */
@@ -120,20 +126,15 @@ function asSide(isNew: boolean) {
 }
 
 function settingsAt(comparison: Comparison, side: "base" | "head", { conventions }: Language): Setting[] {
-  const { snapshot } = comparison[side];
-  const builds = comparison.files.flatMap((file) => {
-    const own = file[side];
-    const read = own && !snapshot.excludes(own.path) && conventions.buildReaderOf?.(own.path);
-    return read ? { file, own, read } : [];
-  });
-  snapshot.preload(builds.map(({ own }) => own.path));
-  return builds.flatMap(({ file, own, read }) => {
-    const { path } = file.head ?? own;
-    return read(snapshot.lines(own.path)).map((macro) => {
-      const atHead = side === "base" ? own.diff.across(macro.line) : macro.line;
-      const line = own.diff.isChanged(macro.line) ? atHead : (file.head?.diff.nearestHunk(atHead) ?? atHead);
-      return { ...macro, file, anchor: { path, line }, isOfProduct: comparison.product.hasFile(path) };
-    });
+  const files = new Map(comparison.files.flatMap((file) => (file[side] ? [[file[side].path, file] as const] : [])));
+  return readAll(comparison[side].snapshot, [...files.keys()], conventions.buildReaderOf).map(([macro, at]) => {
+    const file = files.get(at) as ChangedFile;
+    const { path, line: atHead } = (side === "base" && comparison.placeAtHead({ path: at, line: macro.line })) || {
+      path: at,
+      line: macro.line,
+    };
+    const line = file[side]?.diff.isChanged(macro.line) ? atHead : (file.head?.diff.nearestHunk(atHead) ?? atHead);
+    return { ...macro, file, anchor: { path, line }, isOfProduct: comparison.product.hasFile(path) };
   });
 }
 

@@ -14,7 +14,7 @@ import type { Comparison } from "../comparison.ts";
 import { type BuildToggle, buildToggles, limitOf } from "./build.ts";
 import { bodyOf, sees, valueSeen } from "./definitions.ts";
 import { sourceToggles, type Toggle, type Transition } from "./source.ts";
-import { MacroUsers } from "./users.ts";
+import { asksIfEnabled, MacroUsers } from "./users.ts";
 
 export class ToggledLines {
   /** By path and line at head, the edit responsible. */
@@ -50,8 +50,9 @@ export class ToggledLines {
     const { name, anchor, valuesIn } = toggle;
     this.#openBranches(toggle);
     for (const path of this.#usersOf(toggle)) {
+      if (!asksIfEnabled(this.#comparison.head.snapshot.lines(path), name)) continue;
       const users = this.#usersIn(path);
-      const formerPath = users.asksIfEnabled(name) && this.#comparison.formerPlace({ path, line: 1 })?.path;
+      const formerPath = this.#comparison.formerPlace({ path, line: 1 })?.path;
       for (const [before, after] of formerPath ? valuesIn(path, formerPath) : []) {
         const lines = [...users.linesNaming(name), ...users.linesOpened({ name, before, after })];
         this.#open(

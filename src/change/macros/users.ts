@@ -7,24 +7,25 @@ import type { BuildToggle } from "./build.ts";
 
 type Switched = Pick<BuildToggle, "name" | "before" | "after">;
 
+const TESTS_MACROS = /^\s*#\s*(?:(?:el)?if|undef)/;
+
+/** `if (IS_ENABLED(CONFIG_DMA))` stands for an `#if`. */
+export function asksIfEnabled(lines: readonly string[], name: string): boolean {
+  const question = `ENABLED(${name})`;
+  return lines.some((text) => text.includes(question) && !TESTS_MACROS.test(text));
+}
+
 export class MacroUsers {
   readonly #file: () => FlowFile;
   readonly #naming = new Map<string, number[]>();
-  readonly #enabled = new Set<string>();
   readonly #indexes = new Map<Code, ReturnType<typeof indexOf>>();
 
   constructor(code: readonly string[], file: () => FlowFile) {
     this.#file = file;
     for (const [index, text] of code.entries()) {
-      if (/^\s*#\s*(?:(?:el)?if|undef)/.test(text)) continue;
+      if (TESTS_MACROS.test(text)) continue;
       for (const word of new Set(wordsOf(text))) append(this.#naming, word, index + 1);
-      for (const [, name = ""] of text.matchAll(/ENABLED\((\w+)\)/g)) this.#enabled.add(name);
     }
-  }
-
-  /** `if (IS_ENABLED(CONFIG_DMA))` stands for an `#if`. */
-  asksIfEnabled(name: string): boolean {
-    return this.#enabled.has(name);
   }
 
   linesNaming(name: string): readonly number[] {

@@ -6,14 +6,13 @@ import type { CodeSymbol, Edge } from "../../languages/resolver.ts";
 import { spanOf } from "../../languages/spans.ts";
 import { wordsOf } from "../../languages/text.ts";
 import type { ChangedReads, GraphDelta } from "../../store/graphs/delta.ts";
-import { lazy, remembered } from "../../support/collections.ts";
+import { remembered } from "../../support/collections.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
 
 export class Causes {
   readonly #comparison: Comparison;
   readonly #delta: GraphDelta;
   readonly #reads = new Map<CodeSymbol, ChangedReads>();
-  readonly #byBasePath = lazy(() => new Map(this.#comparison.files.map((file) => [file.base?.path, file])));
 
   constructor(comparison: Comparison, delta: GraphDelta) {
     this.#comparison = comparison;
@@ -46,9 +45,11 @@ export class Causes {
 
   /** None for a generated file. */
   readonly #placeOf = ({ side, path, line }: ChangedLookup): Place[] => {
-    const { base, head } = (side === "after" ? this.#comparison.fileAt(path) : this.#byBasePath().get(path)) ?? {};
-    if (!head) return base ? [{ path, line }] : [];
-    if (side === "before" && base) return [{ path: head.path, line: base.diff.across(line) }];
+    const comparison = this.#comparison;
+    if (side === "before")
+      return comparison.fileFrom(path) ? [comparison.placeAtHead({ path, line }) ?? { path, line }] : [];
+    const head = comparison.fileAt(path)?.head;
+    if (!head) return [];
     const isNear = head.diff.firstTouched(spanOf(line)) !== undefined;
     return [{ path, line: isNear ? line : head.diff.nearestHunk(line) }];
   };

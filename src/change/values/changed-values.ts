@@ -20,7 +20,6 @@ import { reboundResults } from "./calls.ts";
 import { lostStops, readsAfter, uncheckedStores, weakenedChecks } from "./checkers.ts";
 import { Differences } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
-import { formerPropertyReads } from "./former-properties.ts";
 import { withLoosenedInputs } from "./loosened-inputs.ts";
 import { OpenedGuards } from "./opened.ts";
 import { keepsConditions } from "./paths.ts";
@@ -137,10 +136,10 @@ export class ChangedValues implements Terrain {
   });
 
   readonly #differences = lazy(() => {
-    const { files, flows, product } = this.#comparison;
+    const { files, product } = this.#comparison;
     const matters = (file: ChangedFile): boolean =>
       product.hasFile((file.head ?? file.base)?.path ?? "") && !isOnlyLaidOut(file);
-    return new Differences(files.filter(matters), flows, this.#ancestry);
+    return new Differences(this.#comparison, files.filter(matters), this.#ancestry);
   });
 
   #spreadOut(): Spread {
@@ -149,7 +148,6 @@ export class ChangedValues implements Terrain {
       ...withLoosenedInputs(this.#comparison, this.#ancestry, changedValues(this.#differences())),
       ...this.#lostStops().flatMap(uncheckedStores),
       ...this.#weakenedChecks().flatMap(readsAfter),
-      ...formerPropertyReads(this.#comparison),
       ...this.#ofBuild(),
       ...reboundResults(
         flows.head,

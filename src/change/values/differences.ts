@@ -7,7 +7,7 @@ import type { Crossing } from "../../values/calls.ts";
 import type { Flows } from "../../values/flows.ts";
 import { type Code, controlsOf, isLastingStore, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
-import type { ChangedFile } from "../comparison.ts";
+import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { Numbering } from "./numbering.ts";
 import { bySide, ChangedRoutines } from "./sides.ts";
 
@@ -19,7 +19,7 @@ export interface Numbered {
 }
 
 export class Differences {
-  readonly files: readonly ChangedFile[];
+  readonly comparison: Comparison;
   readonly flows: BySide<Flows>;
   readonly ancestry: Ancestry;
   readonly code: ChangedRoutines;
@@ -28,8 +28,10 @@ export class Differences {
   readonly #values: BySide<ReadonlyMap<Value["kind"], readonly Numbered[]>>;
   readonly #causes = new Map<Numbering, ReadonlyMap<Value, Place>>();
 
-  constructor(files: readonly ChangedFile[], flows: BySide<Flows>, ancestry: Ancestry) {
-    [this.files, this.flows, this.ancestry] = [files, flows, ancestry];
+  /** `files` are those of its changed files whose values count. */
+  constructor(comparison: Comparison, files: readonly ChangedFile[], ancestry: Ancestry) {
+    const { flows } = comparison;
+    [this.comparison, this.flows, this.ancestry] = [comparison, flows, ancestry];
     this.code = new ChangedRoutines(files, flows, ancestry);
     const all = bySide((side) => this.code.all[side].flatMap((numbering) => numbered(numbering)));
     this.#values = bySide((side) => groupBy(all[side], ({ value }) => value.kind));
@@ -76,7 +78,8 @@ export class Differences {
   placeOf(side: Side, value: Pick<Value, "code" | keyof Span>): Place | undefined {
     const line = this.code.touchedLineOf(side, value);
     if (line === undefined) return undefined;
-    return side === "head" ? { path: value.code.file.path, line } : this.#atHead(value.code, line);
+    const place = { path: value.code.file.path, line };
+    return side === "head" ? place : this.comparison.placeAtHead(place);
   }
 
   /** The product's calls of a routine at head. */
@@ -92,13 +95,15 @@ export class Differences {
     const served = uniqueBy(values.filter(isLastingStore), ({ name }) => name).flatMap((store) =>
       base.variables.find("load", store).values.filter((load) => base.areBuiltTogether(store, load)),
     );
-    return served.flatMap(({ code, name, startLine }) => {
-      const diff = this.ancestry.fileOf("base", code.file.path)?.diff;
-      if (diff?.isChanged(startLine)) return [];
-      const place = diff ? this.#atHead(code, startLine) : { path: code.file.path, line: startLine };
-      const loads = place ? this.flows.head.files.at(place.path).accesses("load", name) : [];
-      return loads.filter((load) => load.startLine === place?.line);
-    });
+    return served.flatMap((load) => this.untouchedLoads({ path: load.code.file.path, line: load.endLine }, load.name));
+  }
+
+  /** The loads at head that name it on what was this line of the base. */
+  untouchedLoads(former: Place, name: string): Value[] {
+    const isChanged = this.ancestry.fileOf("base", former.path)?.diff.isChanged(former.line);
+    const place = isChanged ? undefined : this.comparison.placeAtHead(former);
+    const loads = place ? this.flows.head.files.at(place.path).accesses("load", name) : [];
+    return loads.filter((load) => load.endLine === place?.line);
   }
 
   #withNewValues(then: readonly Numbered[], now: readonly Numbered[]): Source[] {
@@ -210,11 +215,6 @@ export class Differences {
       if (cause) causes.set(value, cause);
     }
     return causes;
-  }
-
-  #atHead({ file: { path } }: Code, line: number): Place | undefined {
-    const { base, head } = this.files.find((file) => file.base?.path === path) ?? {};
-    return base && head && { path: head.path, line: base.diff.across(line) };
   }
 }
 

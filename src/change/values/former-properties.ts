@@ -1,28 +1,31 @@
 // The untouched reads of what was a property. They now give the method itself, which is always true.
-import { spanOf } from "../../languages/spans.ts";
+import type { Edge } from "../../languages/resolver.ts";
 import type { Source } from "../../values/arrival.ts";
-import type { Comparison } from "../comparison.ts";
 import { isCalledOtherwise } from "../declarations.ts";
+import type { Differences } from "./differences.ts";
 
-export function formerPropertyReads(comparison: Comparison): Source[] {
-  const { base, head, files, flows, product } = comparison;
-  const unmarked = files.flatMap(({ formerSelves }) =>
-    [...formerSelves].filter(([symbol, former]) => isCalledOtherwise(comparison, former, symbol)),
+export function formerPropertyReads(differences: Differences): Source[] {
+  const { comparison } = differences;
+  const { base, head, files, product } = comparison;
+  const unmarked = files.flatMap((file) =>
+    [...file.formerSelves].filter(
+      ([symbol, former]) => file.base?.diff.firstChanged(former) && isCalledOtherwise(comparison, former, symbol),
+    ),
   );
+  const isRead = ({ kind, path }: Edge): boolean => kind === "implicit" && product.hasFile(path);
   return unmarked.flatMap(([method, former]) => {
     const anchor = { path: method.path, line: method.startLine };
-    const reads = base.edgesTo(former).filter(({ kind, path }) => kind === "implicit" && product.hasFile(path));
-    return reads.flatMap((read) => {
-      const file = files.find((one) => one.base?.path === read.path);
-      const [path, line] = [file ? file.head?.path : read.path, file?.base?.diff.across(read.line) ?? read.line];
-      const isRun = head
+    const running = new Set(
+      head
         .edgesTo(method)
-        .some((edge) => edge.kind === "implicit" && edge.path === path && edge.line === line);
-      if (!path || isRun || file?.base?.diff.isChanged(read.line)) return [];
-      const values = flows.head.files.at(path).writtenOn(spanOf(line));
-      return values.flatMap((value) =>
-        value.kind === "load" && value.name === method.name ? { value, anchor, turn: true } : [],
-      );
-    });
+        .filter(isRead)
+        .map(({ path, line }) => `${line} ${path}`),
+    );
+    return base
+      .edgesTo(former)
+      .filter(isRead)
+      .flatMap((read) => differences.untouchedLoads(read, method.name))
+      .filter(({ code, endLine }) => !running.has(`${endLine} ${code.file.path}`))
+      .map((value) => ({ value, anchor, turn: true }));
   });
 }

@@ -8,7 +8,7 @@ import type { CheckedInput, CodeSymbol, Constraint } from "../../languages/resol
 import { covers } from "../../languages/spans.ts";
 import { groupBy, lazy, unique } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
-import { plainSourceOf, type Value } from "../../values/value.ts";
+import { holdersOf, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Ancestry } from "../ancestry.ts";
 import { editNear } from "../anchors.ts";
 import type { Comparison } from "../comparison.ts";
@@ -124,17 +124,13 @@ function usersOf(comparison: Comparison, checker: CodeSymbol): CodeSymbol[] {
 
 /** Where one entry is taken out of a table, or the table is used whole. */
 function takenFrom(table: Value, key: string): Value[] {
-  const carriers = new Set([table]);
-  const carries = ({ kind }: Value): boolean => /^(?:assign|read|merge|output)$/.test(kind);
-  const taken: Value[] = [];
-  for (const carrier of carriers) {
-    for (const user of carrier.users) {
-      const isLookUp = user.from[0] === carrier && (user.name === Operator.index || /^(?:get|pop)$/.test(user.name));
+  return holdersOf(table, true).flatMap((holder) =>
+    holder.users.flatMap((user) => {
+      const isLookUp = user.from[0] === holder && (user.name === Operator.index || /^(?:get|pop)$/.test(user.name));
       const index = isLookUp && user.from[1] ? plainSourceOf(user.from[1]) : undefined;
-      if (carries(user)) carriers.add(user);
-      else if (index?.kind === "literal") taken.push(...(index.name === `"${key}"` ? [user] : []));
-      else if (user.kind !== "condition") taken.push(user.kind === "call" && !isLookUp ? carrier : user);
-    }
-  }
-  return taken;
+      if (/^(?:assign|read|merge|output|condition)$/.test(user.kind)) return [];
+      if (index?.kind === "literal") return index.name === `"${key}"` ? user : [];
+      return user.kind === "call" && !isLookUp ? holder : user;
+    }),
+  );
 }

@@ -1,4 +1,5 @@
 // What a change computes differently: the values at head from which the search goes forward.
+
 import { Passed } from "../../languages/flow/nodes.ts";
 import { covers } from "../../languages/spans.ts";
 import { groupBy, lazy } from "../../support/collections.ts";
@@ -11,6 +12,7 @@ import { type Code, isSurelyWritten, plainSourceOf, type Value } from "../../val
 import type { Side } from "../ancestry.ts";
 import { changedArguments, lostCalls, overridingResults } from "./calls.ts";
 import { type Differences, type Numbered, numbered } from "./differences.ts";
+import { formerPropertyReads } from "./former-properties.ts";
 import type { Numbering } from "./numbering.ts";
 import { reorderedLoads } from "./order.ts";
 import { asAnswers } from "./predicates.ts";
@@ -39,6 +41,7 @@ export function changedValues(differences: Differences): Source[] {
     ...changedStores(differences),
     ...lostCalls(differences),
     ...redeclaredValues(differences),
+    ...formerPropertyReads(differences),
     ...unawaitedResults(differences),
     ...pastUnreadCode(differences),
   ];
@@ -66,7 +69,6 @@ function changedReads(differences: Differences): Source[] {
       deleted.filter((each) => textOf("base", each) === textOf("head", now)),
     );
   };
-  const formerPaths = new Map(differences.files.map(({ base, head }) => [head?.path, base?.path]));
   // What else `items` holds does not matter to `items[i] = x`.
   const numberOf = ({ value, numbering, number }: Numbered): number =>
     writeInto(value) ? numbering.of(containerOf(value)) : number;
@@ -84,7 +86,8 @@ function changedReads(differences: Differences): Source[] {
     const { path } = value.code.file;
     const diff = differences.ancestry.fileOf("head", path)?.diff;
     if (!diff || diff.isChanged(value.startLine)) return [];
-    const then = before.get(keyOf(formerPaths.get(path), diff.across(value.startLine), value)) ?? [];
+    const then =
+      before.get(keyOf(differences.comparison.fileAt(path)?.base?.path, diff.across(value.startLine), value)) ?? [];
     if (!then[0] || then.some(({ number }) => number === now.number)) return [];
     if (hasTwin(now)) return [];
     const anchor = differences.causeOf("head", now) ?? differences.causeOf("base", then[0]);

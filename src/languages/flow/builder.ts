@@ -102,6 +102,17 @@ export class FlowBuilder {
     return this.add("operation", "not", span, [this.add("operation", "not", span, [value])]);
   }
 
+  /** `n++` is `n = n + 1`, but gives what `n` was. */
+  increment(text: string, before: NodeId, span: Span, write: (after: NodeId) => void): NodeId {
+    const [, prefix, postfix] = /^(\+\+|--)|(\+\+|--)$/.exec(text) ?? [];
+    const after = this.add("operation", (prefix ?? postfix) === "++" ? "+" : "-", span, [
+      before,
+      this.add("literal", "1", span),
+    ]);
+    write(after);
+    return prefix ? after : before;
+  }
+
   /** Adds what only the code around a node says of it. */
   annotate(id: NodeId, details: Details): NodeId {
     this.#nodes[id] = { ...this.nodeAt(id), ...details };

@@ -195,20 +195,17 @@ export class ExpressionReader {
     const [target, right] = node.children;
     const [operator, span] = [this.#operatorOf(node), this.spanOf(node)];
     if (!target) return this.#flow.add("opaque", Opaque.other, span);
-    const isWhole = operator === "=" && right !== undefined && !wholeOf(target);
-    const value = isWhole ? this.read(right) : this.#updated(operator, node.children, span);
     const name = this.#text.textOf(target);
-    if (this.#flow.isLocal(name) && !this.references.has(name)) this.#flow.assign(name, value, span);
-    else this.write(target, value, span);
-    const isPostfix = !right && target.start === node.start;
-    return isPostfix ? (this.#flow.nodeAt(value).from[0] as NodeId) : value;
-  }
-
-  /** `n++` is `n += 1`, which is `n = n + 1`. */
-  #updated(operator: string, operands: readonly Syntax[], span: Span): NodeId {
-    const from = operands.map((operand) => this.read(operand));
-    if (from.length === 1) from.push(this.#flow.add("literal", "1", span));
-    return this.#flow.add("operation", operator === "=" ? Operator.write : operator.slice(0, -1), span, from);
+    const write = (value: NodeId): void =>
+      this.#flow.isLocal(name) && !this.references.has(name)
+        ? this.#flow.assign(name, value, span)
+        : this.write(target, value, span);
+    if (!right) return this.#flow.increment(this.#text.textOf(node), this.read(target), span, write);
+    const updated = operator === "=" ? Operator.write : operator.slice(0, -1);
+    const value =
+      operator === "=" && !wholeOf(target) ? this.read(right) : this.#operation(updated, node.children, span);
+    write(value);
+    return value;
   }
 
   #variableOf(node: Syntax): NamedVariable {

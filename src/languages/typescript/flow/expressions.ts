@@ -235,18 +235,14 @@ export class ExpressionReader {
     const parts = partsOf(node);
     const [target, right] = parts;
     if (!target) return this.#flow.add("opaque", Opaque.other, node);
-    const operator = right
-      ? wordsBefore(right, this.#source).slice(0, -1)
-      : this.textOf(node).includes("++")
-        ? "++"
-        : "--";
-    const value =
-      right && !operator
-        ? this.read(right)
-        : this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts));
-    this.bind(target, value, node);
-    const isPostfix = !right && target.start === node.start;
-    return isPostfix ? (this.#flow.nodeAt(value).from[0] as NodeId) : value;
+    const write = (value: NodeId): void => this.bind(target, value, node);
+    if (!right) return this.#flow.increment(this.textOf(node), this.read(target), node, write);
+    const operator = wordsBefore(right, this.#source).slice(0, -1);
+    const value = operator
+      ? this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts))
+      : this.read(right);
+    write(value);
+    return value;
   }
 
   /** The right of `&&` and `||` runs only on a condition. */
