@@ -7,6 +7,7 @@ import { compareEffects, type Effect } from "../contract/effects.ts";
 import type { Product } from "../graph/product.ts";
 import { Doubt, doubtOfEdge, Reach, type Witness } from "../graph/reach.ts";
 import { pathTo, type Visit } from "../graph/search.ts";
+import { asOperand } from "../languages/expressions.ts";
 import type { Span } from "../languages/facts.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
@@ -77,6 +78,7 @@ export class Effects {
   ofDeclaration({ symbol, source: edited = symbol, anchor }: DeclarationChange, path: string, span: Span): Effect {
     const { usage, sources } = this.#analysis;
     if (!symbol || !edited || !this.#product.hasFile(anchor.path)) return this.inProduct(anchor.path, "fed");
+    if (edited.kind === "macro" && this.#isDefinedAlike(edited)) return "unchanged";
     const isValueAlike = /^(?:field|variable)$/.test(edited.kind) && this.#analysis.values.isInitializedAlike(edited);
     if (this.#sameness.isDeclaredAlike(edited, !isValueAlike)) return "unchanged";
     const isLocated = (assertion: Value): boolean => isInvariant(assertion) && onlyLocates(assertion, symbol.name);
@@ -154,6 +156,14 @@ export class Effects {
     if (far) return { effect: isOfProduct(far) ? "background" : "tested", witness: far };
     const tested = known && ofTests.has(siteOf(known.visit.origin)) ? known : find(this.#fromTests());
     return tested && { effect: "tested", witness: tested };
+  }
+
+  /** Without its parentheses, `2 + 8` is another value to `3 * SIZE`. */
+  #isDefinedAlike(macro: CodeSymbol): boolean {
+    const { sources, values } = this.#analysis;
+    const tokens = sources.head.expressionIn(macro.path, macro) ?? [];
+    const body = tokens.slice(tokens.indexOf(macro.name) + 1);
+    return asOperand(body) === body && values.isInitializedAlike(macro);
   }
 
   /** To a shell, an `eval` or a deserialiser of anything but a constant, one more entry point counts however far it is. */

@@ -14,7 +14,7 @@ import { operandsOf } from "../values/origin.ts";
 import { rulesOut } from "../values/ruled-out.ts";
 import { Spread } from "../values/spread.ts";
 import { traceBack } from "../values/trace.ts";
-import { isVariable, partsOf, plainSourceOf, type Value } from "../values/value.ts";
+import { isLoadOf, isVariable, partsOf, type Value } from "../values/value.ts";
 import { Closeness, isWithinReach } from "./closeness.ts";
 import type { Opening } from "./openings.ts";
 
@@ -169,12 +169,6 @@ export class Feeding {
  */
 function isTooFaintForGuard({ isIndirect, distance, source }: Arrival): boolean {
   return (isIndirect && distance === CLOSE) || (source.hasLostTest === true && source.value.kind === "store");
-}
-
-/** To save a variable and restore it brings it nothing new. */
-function isLoadOf(variable: string, value: Value): boolean {
-  const { kind, name } = plainSourceOf(value);
-  return kind === "load" && name === variable;
 }
 
 function isAmong(checked: ReadonlySet<string>, value: Value): boolean {

@@ -2,6 +2,7 @@
 //
 // A value that entered a function by a call does not leave it for the other callers. What it does to the result is
 // known at the call itself, from `Transfers`. A store makes it free again.
+
 import { runs } from "../graph/directions.ts";
 import { Passed } from "../languages/flow/nodes.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
@@ -15,7 +16,7 @@ import type { Flows } from "./flows.ts";
 import { calleesNear, isOnOwnObject, isOutOfReach } from "./objects.ts";
 import { settingsIn } from "./settings.ts";
 import { outputsOf } from "./transfers.ts";
-import { type Code, partsOf, plainSourceOf, testsOf, type Value, variableOf } from "./value.ts";
+import { type Code, endsProgram, partsOf, plainSourceOf, testsOf, type Value, variableOf } from "./value.ts";
 
 export interface Terrain {
   isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean;
@@ -281,9 +282,4 @@ export class Forward<From extends Source> {
 
 function handlersOf(call: Value): Value[] {
   return call.users.filter(({ kind, name }) => kind === "condition" && name === "handler");
-}
-
-/** `abort()` or `sys.exit()`, unlike a `throw`. */
-function endsProgram({ from: [value] }: Value): boolean {
-  return value?.node.isStatement === true;
 }

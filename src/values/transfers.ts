@@ -1,10 +1,11 @@
 // What comes out of a call, in terms of what goes in. With these, a search never leaves a callee by another call.
+
 import { Passed } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
 import { addNew, remembered } from "../support/collections.ts";
 import { type Crossing, type Crossings, isGuess } from "./calls.ts";
 import type { FlowFiles } from "./files.ts";
-import { controlsOf, type Value } from "./value.ts";
+import { controlsOf, isCase, type Value } from "./value.ts";
 
 /** A call with more targets than this is taken to pass everything on, like a library's. */
 const MAX_TARGETS = 6;
@@ -134,9 +135,8 @@ export function outputsOf(call: Value): Value[] {
 }
 
 /** What a condition tests, or the exits that it stands for. The cases of a switch all test its subject. */
-function subjectsOf({ from }: Value): Value[] {
-  return from.flatMap((tested) => {
-    if (tested.kind === "condition") return subjectsOf(tested);
-    return tested.kind === "operation" && /^(?:case|default)$/.test(tested.name) ? tested.from.slice(0, 1) : tested;
-  });
+function subjectsOf(condition: Value): Value[] {
+  const { from } = condition;
+  if (isCase(condition)) return from[0]?.from.slice(0, 1) ?? [];
+  return from.flatMap((tested) => (tested.kind === "condition" ? subjectsOf(tested) : tested));
 }

@@ -65,6 +65,11 @@ export function isPlainCondition({ name, from: [tested] }: Value): boolean {
   return tested !== undefined && tested.kind !== "condition" && name !== "handler";
 }
 
+/** Whether it is the condition of a `case` or a `default`. */
+export function isCase({ kind, from: [tested] }: Value): boolean {
+  return kind === "condition" && tested?.kind === "operation" && /^(?:case|default)$/.test(tested.name);
+}
+
 /** Whether every run that comes to one value has computed the other, as is not so for the two arms of an `if`. */
 export function runsAfter(later: Value, earlier: Value): boolean {
   const isUnder = (control: Value): boolean => [...controlsOf(later)].includes(control);
@@ -126,4 +131,15 @@ export function namesCallee(value: Value): boolean {
 export function variableOf(value: Value): Value | string | undefined {
   if (value.kind === "load") return value.name;
   return value.kind === "read" ? plainSourceOf(value) : undefined;
+}
+
+/** Whether it is what a field or a global held, as when that was saved to be restored. */
+export function isLoadOf(variable: string, value: Value): boolean {
+  const { kind, name } = plainSourceOf(value);
+  return kind === "load" && name === variable;
+}
+
+/** `abort()` or `sys.exit()`, unlike a `throw`. */
+export function endsProgram({ kind, from: [value] }: Value): boolean {
+  return kind === "raise" && value?.node.isStatement === true;
 }

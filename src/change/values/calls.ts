@@ -2,12 +2,12 @@
 import { innermostSymbol } from "../../graph/enclosing.ts";
 import { entryName, Passed } from "../../languages/flow/nodes.ts";
 import { append, groupBy, lazy, remembered } from "../../support/collections.ts";
-import { INDIRECT, type Source } from "../../values/arrival.ts";
+import { CLOSE, INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
 import { truthIf } from "../../values/constants.ts";
 import type { Turn } from "../../values/flags.ts";
 import type { Flows } from "../../values/flows.ts";
-import type { Value } from "../../values/value.ts";
+import { controlsOf, isLastingStore, type Value } from "../../values/value.ts";
 import type { Ancestry, Side } from "../ancestry.ts";
 import type { Start } from "../starts/start.ts";
 import type { Differences, Numbered } from "./differences.ts";
@@ -118,6 +118,30 @@ export function lostCalls(differences: Differences): Source[] {
     return differences
       .loadsServedBy(base.valuesIn(crossings))
       .map((value) => ({ value, anchor, distance: LOST_CALL_DISTANCE }));
+  });
+}
+
+/** The same call now stands in a loop, so its callee finds what it stored the round before: `assert(!ready); ready = 1;`. */
+export function repeatedCalls(differences: Differences): Source[] {
+  const { head } = differences.flows;
+  const before = lazy(() => groupBy(differences.of("base", "call"), ({ number }) => number));
+  return differences.of("head", "call").flatMap(({ value: call, number }) => {
+    const { loops } = call.node;
+    const former = loops && differences.code.formerOf(call.code);
+    const twins =
+      (former &&
+        before()
+          .get(number)
+          ?.filter(({ value }) => value.code === former)) ||
+      [];
+    if (!loops || twins.length === 0 || twins.some(({ value }) => (value.node.loops ?? 0) >= loops)) return [];
+    const [anchor] = [call, ...controlsOf(call)].flatMap((each) => differences.placeOf("head", each) ?? []);
+    // Each round makes another object.
+    const values = head.valuesIn(head.transfers.crossingsOf(call).filter(({ edges }) => edges[0]?.kind === "call"));
+    const stored = new Set(values.filter(isLastingStore).map(({ name }) => name));
+    return values.flatMap((value) =>
+      anchor && value.kind === "load" && stored.has(value.name) ? { value, anchor, distance: CLOSE } : [],
+    );
   });
 }
 

@@ -17,7 +17,7 @@ import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { Start } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
-import { lostStops, readsAfter, uncheckedStores, weakenedChecks } from "./checkers.ts";
+import { lostStops, readsAfter, uncheckedFields, uncheckedStores, weakenedChecks } from "./checkers.ts";
 import { Differences } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
 import { withLoosenedInputs } from "./loosened-inputs.ts";
@@ -89,7 +89,7 @@ export class ChangedValues implements Terrain {
     return loads.length > 0 && loads.every((load) => this.givesOnlyKeptEntries(load));
   }
 
-  /** Whether a global or a field that the change rewrote is given the value that it was given. */
+  /** Whether a global, a field or a macro that the change rewrote is given the value that it was given. */
   isInitializedAlike(symbol: CodeSymbol): boolean {
     const numbersOf = (side: Side, own: CodeSymbol | undefined): string =>
       (this.#initializers()[side].get(`${own?.name} ${own?.path}`) ?? [])
@@ -145,8 +145,9 @@ export class ChangedValues implements Terrain {
   #spreadOut(): Spread {
     const { flows, product } = this.#comparison;
     const sources = (): Source[] => [
-      ...withLoosenedInputs(this.#comparison, this.#ancestry, changedValues(this.#differences())),
+      ...withLoosenedInputs(this.#comparison, this.#ancestry, changedValues(this.#differences(), this.#usage)),
       ...this.#lostStops().flatMap(uncheckedStores),
+      ...uncheckedFields(this.#differences(), this.#lostStops()),
       ...this.#weakenedChecks().flatMap(readsAfter),
       ...this.#ofBuild(),
       ...reboundResults(

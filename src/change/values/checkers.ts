@@ -3,7 +3,15 @@ import type { Place } from "../../graph/steps.ts";
 import { remembered, uniqueBy } from "../../support/collections.ts";
 import { INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, isSurelyWritten, partsOf, plainSourceOf, runsAfter, type Value } from "../../values/value.ts";
+import {
+  type Code,
+  isSurelyWritten,
+  isVariable,
+  partsOf,
+  plainSourceOf,
+  runsAfter,
+  type Value,
+} from "../../values/value.ts";
 import type { Differences } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
 import type { Numbers } from "./numbers.ts";
@@ -69,15 +77,36 @@ export function uncheckedStores({ code, test, anchor }: LostStop): Source[] {
   return code.values.filter(keepsIt).map((value) => ({ value, anchor, hasLostTest: true, distance: INDIRECT }));
 }
 
+/** The loads of a field that is no longer checked when its object is made: by `__post_init__`, or `init_port`. */
+export function uncheckedFields(differences: Differences, lost: readonly LostStop[]): Source[] {
+  const { flows, code, ancestry } = differences;
+  const initializes = ({ name }: Code): boolean => /(?:^|_)(?:init|constructor)(?:_|$)/.test(name);
+  const isDeleted = (routine: Code): boolean => {
+    const symbol = flows.base.files.symbolOf(routine);
+    return !!symbol && ancestry.isGone(symbol);
+  };
+  const hasNewStop = () =>
+    differences.all("head").some(({ value }) => stops(value) && differences.placeOf("head", value));
+  const deleted = code.all.base.filter(
+    (routine) => !routine.entry && initializes(routine.code) && isDeleted(routine.code) && !hasNewStop(),
+  );
+  const tests = [
+    ...lost.filter(({ test }) => initializes(test.code)),
+    ...deleted.flatMap((routine) => editedStopsIn(differences, routine.code)),
+  ];
+  return tests.flatMap(({ test, anchor }) => {
+    const fields = partsOf(test.from).filter(
+      (part) => part.kind === "load" && isVariable(part) && flows.base.isOfReceiver(part),
+    );
+    return differences.loadsOf(fields).map((value) => ({ value, anchor, distance: 1 + INDIRECT }));
+  });
+}
+
 /** The edited tests of a function that now stops only some of the runs that it stopped, and no others. */
 export function lostStops(differences: Differences, now: Numbering): LostStop[] {
   const { numbers, numberings } = differences.code;
   const former = now.code.line > 0 ? differences.code.formerOf(now.code) : undefined;
-  const edited = (former?.values.filter(stops) ?? []).flatMap((stop) => {
-    const test = stop.kind === "raise" ? (stop.control as Value) : stop;
-    const anchor = differences.placeOf("base", stop) ?? differences.placeOf("base", test);
-    return anchor ? { code: now.code, test, anchor } : [];
-  });
+  const edited = former ? editedStopsIn(differences, former).map((stop) => ({ ...stop, code: now.code })) : [];
   if (!former || edited.length === 0) return [];
   const [before, after] = [numberings.base.whole(former), now].map((routine) => whenStopped(numbers, routine));
   const isWeaker = numbers.implies(after, before) && numbers.implies(before, after) === false;
@@ -85,6 +114,14 @@ export function lostStops(differences: Differences, now: Numbering): LostStop[] 
   const isNewCheck = (it: Value) =>
     it.kind === "call" && differences.placeOf("head", it) && !now.inlined.has(it) && checkers.isCheck(it);
   return isWeaker && !now.code.values.some(isNewCheck) ? edited : [];
+}
+
+function editedStopsIn(differences: Differences, former: Code): Omit<LostStop, "code">[] {
+  return former.values.filter(stops).flatMap((stop) => {
+    const test = stop.kind === "raise" ? (stop.control as Value) : stop;
+    const anchor = differences.placeOf("base", stop) ?? differences.placeOf("base", test);
+    return anchor ? { test, anchor } : [];
+  });
 }
 
 /** Itself, or in its new helpers. Undefined if a path to a stop is not known. */

@@ -91,9 +91,14 @@ export class Differences {
 
   /** The untouched loads at head that the stores among some values of the base could serve. */
   loadsServedBy(values: readonly Value[]): Value[] {
+    return this.loadsOf(values.filter(isLastingStore));
+  }
+
+  /** The untouched loads at head of the variables that some accesses of the base name. */
+  loadsOf(accesses: readonly Value[]): Value[] {
     const { base } = this.flows;
-    const served = uniqueBy(values.filter(isLastingStore), ({ name }) => name).flatMap((store) =>
-      base.variables.find("load", store).values.filter((load) => base.areBuiltTogether(store, load)),
+    const served = uniqueBy(accesses, ({ name }) => name).flatMap((access) =>
+      base.variables.find("load", access).values.filter((load) => base.areBuiltTogether(access, load)),
     );
     return served.flatMap((load) => this.untouchedLoads({ path: load.code.file.path, line: load.endLine }, load.name));
   }

@@ -5,10 +5,18 @@
 
 import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
-import { addNew } from "../../support/collections.ts";
+import { addNew, groupBy } from "../../support/collections.ts";
 import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
-import { type Code, controlsOf, isPlainCondition, listedIn, plainSourceOf, type Value } from "../../values/value.ts";
+import {
+  type Code,
+  controlsOf,
+  isCase,
+  isPlainCondition,
+  listedIn,
+  plainSourceOf,
+  type Value,
+} from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import { type Numbers, sorted } from "./numbers.ts";
 
@@ -138,10 +146,13 @@ export class Numbering {
         return node.isSure && terms.flows.transfers.writes(value) ? numbers.of("output", from) : (from[1] as number);
       case "merge":
         // In the first round, what comes back to a loop's head has no number yet.
-        return numbers.merge(
-          from.filter((number) => number > 0),
-          value.inputs.slice(from.length).map((gate) => this.of(gate)),
-          this.#choiceAmong(value.from, value.inputs.slice(from.length).map(testedBy)),
+        return (
+          this.#asChainOfIfs(value) ??
+          numbers.merge(
+            from.filter((number) => number > 0),
+            value.inputs.slice(from.length).map((gate) => this.of(gate)),
+            this.#choiceAmong(value.from, value.inputs.slice(from.length).map(testedBy)),
+          )
         );
       case "condition":
         return name === "handler"
@@ -153,7 +164,7 @@ export class Numbering {
         return (
           (value.from.some(isMerged) ? undefined : numbers.fold(name, from)) ??
           this.#membership(value, from) ??
-          this.#comparisonWithZero(value, from) ??
+          this.#comparisonWithZero(value, name, from) ??
           numbers.operation(name, from, givesFirstTrue(value))
         );
       case "literal":
@@ -172,15 +183,46 @@ export class Numbering {
     }
   }
 
-  /** `x in (a, b)` is `x == a or x == b`. */
+  /** `x in (a, b)` is `x == a or x == b`, as is `case a: case b:`. A `default` is none of the other labels. */
   #membership(test: Value, [subject = 0]: readonly number[]): number | undefined {
     const { numbers } = this.#all;
-    const equalities = listedIn(test)?.map((item) => numbers.operation("==", [subject, this.of(item)]));
-    return equalities && numbers.operation("or", equalities);
+    const { name, from, inputs } = test;
+    const isDefault = name === "default";
+    const items = isDefault
+      ? inputs.at(-1)?.from.filter((label) => !from.includes(label))
+      : name === "case"
+        ? from.slice(1)
+        : listedIn(test);
+    const equalities = items?.map((item) => {
+      const operands = [subject, this.of(item)];
+      return this.#comparisonWithZero(test, "==", operands) ?? numbers.operation("==", operands);
+    });
+    const any = equalities && (equalities.length === 1 ? equalities[0] : numbers.operation("or", equalities));
+    return any && isDefault ? numbers.not(any) : any;
+  }
+
+  /** Where each case of a switch but one gives a variable its own value, it holds what `if` and `else if` would give it. */
+  #asChainOfIfs({ from, inputs }: Value): number | undefined {
+    const gates = inputs.slice(from.length);
+    if (from.length < 3 || gates.length === 0 || !gates.every(isCase)) return undefined;
+    const arms = groupBy(from, ({ control }) =>
+      control?.from[0]?.name === "case" && gates.includes(control) ? control : undefined,
+    );
+    const [rest, ...others] = arms.get(undefined) ?? [];
+    if (!rest || others.length > 0 || arms.size < from.length) return undefined;
+    const cases = from.filter((value) => value !== rest).sort((a, b) => b.startLine - a.startLine);
+    return cases.reduce((otherwise, value) => {
+      const [taken, when] = [this.of(value), this.of(value.control as Value)];
+      return this.#all.numbers.merge([taken, otherwise], [when], { taken, when });
+    }, this.of(rest));
   }
 
   /** Where only zeros are false, `p == NULL` is `!p`. No count is negative, so `size() > 0` is `size() != 0`. */
-  #comparisonWithZero({ name, from: [left], code }: Value, [first = 0, second]: readonly number[]): number | undefined {
+  #comparisonWithZero(
+    { from: [left], code }: Value,
+    name: string,
+    [first = 0, second]: readonly number[],
+  ): number | undefined {
     const { numbers } = this.#all;
     const { zeros, emptiness } = conventionsOf(code.file.path).lexicon;
     if (zeros.length === 0 || second !== numbers.of("literal 0")) return undefined;

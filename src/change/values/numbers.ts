@@ -31,6 +31,8 @@ export class Numbers {
   readonly #constants = new Map<number, { readonly text: string; readonly truth?: boolean }>();
   readonly #integers = new Map<number, number>();
   readonly #comparisons = new Set<number>();
+  /** For a value, when it is none of the constants that it has been compared with. */
+  readonly #unmatched = new Map<string, Diagram>();
   readonly #diagrams = new Diagrams();
   readonly #diagramsOf = new Map<number, Diagram | undefined>();
   /** The first formula that was too involved to be compared. */
@@ -77,7 +79,19 @@ export class Numbers {
     const number = this.of(`operation ${plain}`, ordered);
     if (/^(?:not|and|or)$/.test(plain)) this.#parts.set(number, { joint: plain, parts: ordered });
     if (/^(?:<|==|is|in)$/.test(plain)) this.#comparisons.add(number);
+    if (plain === "==" && !this.#diagramsOf.has(number)) this.#drawEquality(number, ordered);
     return isNegated ? this.not(number) : number;
+  }
+
+  /** `mode == FAST` and `mode == SLOW` are taken never to hold together. A name and a number may stand for one value. */
+  #drawEquality(test: number, operands: readonly number[]): void {
+    const [subject, ...others] = operands.filter((operand) => !this.#constants.has(operand));
+    const [constant] = operands.flatMap((operand) => this.#constants.get(operand)?.text ?? []);
+    if (!subject || others.length > 0 || !constant) return;
+    const key = `${subject} ${/^[a-z_]/i.test(constant) ? "name" : /^["']/.test(constant) ? constant[0] : "number"}`;
+    const [own, isFree] = [this.#diagrams.of(test), this.#unmatched.get(key) ?? ALWAYS];
+    this.#diagramsOf.set(test, this.#diagrams.choose(own, isFree, NEVER));
+    this.#unmatched.set(key, this.#diagrams.choose(own, NEVER, isFree) ?? ALWAYS);
   }
 
   markAsFailure(number: number, maker: string): void {

@@ -3,7 +3,7 @@
 // `item = *it; if (item && item->ready)` lets through what `if ((item = *it) && item->ready)` did.
 import type { Place } from "../../graph/steps.ts";
 import { spanOf } from "../../languages/spans.ts";
-import { controlsOf, isPlainCondition, partsOf, plainSourceOf, type Value } from "../../values/value.ts";
+import { controlsOf, isCase, isPlainCondition, partsOf, plainSourceOf, type Value } from "../../values/value.ts";
 import type { BySide, Side } from "../ancestry.ts";
 import type { Differences } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
@@ -14,23 +14,40 @@ import type { Numbering } from "./numbering.ts";
  */
 export function keepsConditions(differences: Differences, places: BySide<Place>, count: number): boolean {
   const { numbers, numberings } = differences.code;
-  const editedAt = (side: Side): number[] | undefined => {
+  const editedAt = (side: Side): { condition: Value; number: number }[] | undefined => {
     const operands = differences.flows[side].files.at(places[side].path).operandsOn(spanOf(places[side].line));
     // In `if (ready) run();` the call is under one more.
     const value = operands.findLast(({ kind }) => kind === "call") ?? operands[0];
     if (!value) return undefined;
     const numbering = numberings[side].whole(value.code);
     const edited = [...controlsOf(value)].filter((it) => isPlainCondition(it) && differences.placeOf(side, it));
-    return testsCopy(numbering, edited) ? undefined : edited.map((condition) => numbering.signed(condition));
+    return testsCopy(numbering, edited)
+      ? undefined
+      : edited.map((condition) => ({ condition, number: numbering.signed(condition) }));
   };
-  const [before, after] = [editedAt("base"), editedAt("head")];
-  if (!before || !after) return false;
+  const [then, now] = [editedAt("base"), editedAt("head")];
+  if (!then || !now || then.reduce((sum, { condition }) => sum + guardsIn(condition), 0) < count) return false;
+  const [before, after] = [then.map(({ number }) => number), now.map(({ number }) => number)];
   // Two equal tests may follow two calls, so a deleted one is not made up for by the other.
-  if (before.length < count || new Set(before).size < before.length) return false;
+  if (new Set(before).size < before.length) return false;
+  const otherCases = (condition: Value): number[] =>
+    isCase(condition)
+      ? condition.code.values.filter(isCase).map((other) => numberings.head.whole(other.code).of(other))
+      : [];
   // A local that a call may have written is numbered as it was before, so its test can seem to be constant.
-  const tests = new Set(after.flatMap((condition) => numbers.testsIn(condition)));
+  const tests = new Set(
+    [...after, ...now.flatMap(({ condition }) => otherCases(condition))].flatMap((condition) =>
+      numbers.testsIn(condition),
+    ),
+  );
   if (before.some((condition) => numbers.testsIn(condition).some((test) => !tests.has(test)))) return false;
   return before.every((condition) => numbers.implies(numbers.operation("and", after), condition));
+}
+
+/** To an outline, a switch's subject is one guard and its label another. A default has one more for each label. */
+function guardsIn(condition: Value): number {
+  const [test] = condition.from;
+  return isCase(condition) ? 2 + (test?.name === "default" ? (test.inputs.at(-1)?.from.length ?? 0) : 0) : 1;
 }
 
 /**

@@ -1,14 +1,17 @@
 // The values that a change alters by how it declares their variables, and not by how it computes them.
+import type { Capacity } from "../../languages/flow/nodes.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
 import { constantOf } from "../../values/constants.ts";
 import { type Code, headOf, holdersOf, type Value } from "../../values/value.ts";
+import { usesOf } from "../named-uses.ts";
+import type { Usage } from "../usage.ts";
 import type { Differences, Numbered } from "./differences.ts";
 
 /** Arithmetic is done in at least so many bits. */
 const INT_BITS = 31;
 
-export function redeclaredValues(differences: Differences): Source[] {
+export function redeclaredValues(differences: Differences, usage: Usage): Source[] {
   const { code } = differences;
   const keyOf = (routine: Code | undefined, { value, number }: Numbered): string =>
     `${routine?.line} ${routine?.file.path} ${value.kind} ${value.name} ${number}`;
@@ -19,29 +22,63 @@ export function redeclaredValues(differences: Differences): Source[] {
     .filter(isDeclared)
     .flatMap((now): Source[] => {
       const { value } = now;
+      const { capacity, holds, isAlias } = value.node;
       const formers = before.get(keyOf(code.formerOf(value.code), now))?.map((then) => then.value);
       const anchor = formers && differences.placeOf("head", value.kind === "result" ? headOf(value.code) : value);
       if (!anchor) return [];
-      const holdsOther =
-        !code.numbers.isTruthValue(now.number) && formers.every((then) => holdsOtherValues(then, value));
-      const isCopied = value.node.holds === "copy" && formers.every(({ node }) => node.holds === "reference");
-      const holders = () =>
-        value.kind === "opaque" && value.node.via
-          ? differences.flows.head.variables.find("load", value).values
-          : [value];
+      const holdsOther = (declared: Value): boolean =>
+        formers.every(({ node }) => holdsOtherValues(node.capacity, capacity, declared));
+      const isRetyped = formers.every(
+        ({ node }) => node.capacity?.size !== capacity?.size || node.capacity?.isSigned !== capacity?.isSigned,
+      );
+      const retyped =
+        !isRetyped || code.numbers.isTruthValue(now.number)
+          ? []
+          : isAlias
+            ? declaredBy(differences, usage, value)
+            : [value];
+      const isCopied = holds === "copy" && formers.every(({ node }) => node.holds === "reference");
       return [
-        ...(holdsOther ? holders() : []),
+        ...retyped.filter(holdsOther).flatMap((declared) => contentsOf(differences, declared)),
         ...(isCopied ? differences.loadsServedBy(formers.flatMap(storesThrough)) : []),
       ].map((each) => ({ value: each, anchor }));
     });
+}
+
+/** The variables and results whose type is an alias, or an alias of that. One in wide use says little of any. */
+function declaredBy(
+  {
+    comparison,
+    flows: {
+      head: { files },
+    },
+  }: Differences,
+  usage: Usage,
+  alias: Value,
+): Value[] {
+  const all = new Set([alias]);
+  for (const value of all) {
+    const symbol = value.node.isAlias && files.ownerOf(value);
+    if (!symbol || symbol.name !== value.name || usage.isWidelyNamed(symbol)) continue;
+    const codes = usesOf(comparison, symbol).flatMap(({ user, line }) => files.at(user.path).codesAt(line));
+    for (const { values } of new Set(codes))
+      for (const each of values) if (each.node.type === value.name) all.add(each);
+  }
+  return [...all].filter(({ node }) => !node.isAlias);
+}
+
+/** That of a field or a global stands for its loads. */
+function contentsOf({ flows }: Differences, declared: Value): readonly Value[] {
+  return declared.kind === "opaque" && declared.node.via
+    ? flows.head.variables.find("load", declared).values
+    : [declared];
 }
 
 /**
  * It holds fewer bits or elements, or no longer the negative numbers that it is tested for.
  * Or it no longer cuts its value short: `auto sum = a + b`, for `uint8_t sum = a + b`.
  */
-function holdsOtherValues({ node: { capacity: then } }: Value, value: Value): boolean {
-  const now = value.node.capacity;
+function holdsOtherValues(then: Capacity | undefined, now: Capacity | undefined, value: Value): boolean {
   if (!then || !now) return then?.of === "bits" && then.size < INT_BITS && value.from[0]?.kind === "operation";
   const hasLostSign = then.isSigned === true && !now.isSigned && holdersOf(value).some(isTestedForSign);
   return now.of === then.of && (now.size < then.size || hasLostSign);

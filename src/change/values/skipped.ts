@@ -26,15 +26,29 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
       condition.name !== "exit" || code.numbers.testsIn(now.of(condition)).every((test) => oldTests().has(test)),
   );
 
+  const offSomePath = (before: readonly Value[], after: readonly Value[]) => {
+    const edited = before.find((act) => differences.placeOf("base", act));
+    // One that had a guard may get a stricter one.
+    if (!edited || after.some(testsItself) || (after.length >= before.length && !isUnconditional(edited)))
+      return undefined;
+    const isAlwaysMade = code.numbers.implies(then.pathTo(edited), code.numbers.joined("or", after.map(pathTo)));
+    return isAlwaysMade === false ? { edited, anchor: differences.placeOf("base", edited) } : undefined;
+  };
+  // A copy in a handler may make up for it.
+  const outOfFinally = (before: readonly Value[], after: readonly Value[]) => {
+    const edited = before.find(({ node }) => node.isFinal);
+    if (!edited || after.length > before.length || after.some(({ node }) => node.isFinal)) return undefined;
+    return {
+      edited,
+      anchor: differences.placeOf("base", edited) ?? differences.placeOf("base", { ...former, code: former }),
+    };
+  };
+
   return [...actsIn("base", former.values)].flatMap(([key, before]) => {
     const after = acts.get(key) ?? [];
-    const edited = before.find((act) => differences.placeOf("base", act));
-    // One that is gone altogether is a lost store, or a lost call. One that had a guard may get a stricter one.
-    if (!edited || after.length === 0 || after.some(testsItself)) return [];
-    if (after.length >= before.length && !isUnconditional(edited)) return [];
-    const isAlwaysMade = code.numbers.implies(then.pathTo(edited), code.numbers.joined("or", after.map(pathTo)));
-    const anchor = isAlwaysMade === false && differences.placeOf("base", edited);
-    if (!anchor) return [];
+    // One that is gone altogether is a lost store, or a lost call.
+    const { edited, anchor } = (after.length > 0 && (outOfFinally(before, after) ?? offSomePath(before, after))) || {};
+    if (!edited || !anchor) return [];
     const callees = edited.kind === "call" ? flows.base.transfers.crossingsOf(edited) : [];
     const own = new Set(callees.map(({ callee }) => callee.name));
     return differences

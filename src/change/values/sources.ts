@@ -10,7 +10,8 @@ import { settingsIn } from "../../values/settings.ts";
 import { outputsOf } from "../../values/transfers.ts";
 import { type Code, isSurelyWritten, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
-import { changedArguments, lostCalls, overridingResults } from "./calls.ts";
+import type { Usage } from "../usage.ts";
+import { changedArguments, lostCalls, overridingResults, repeatedCalls } from "./calls.ts";
 import { type Differences, type Numbered, numbered } from "./differences.ts";
 import { formerPropertyReads } from "./former-properties.ts";
 import type { Numbering } from "./numbering.ts";
@@ -21,8 +22,10 @@ import { bySide } from "./sides.ts";
 import { deferredResults, shiftedArguments, unawaitedResults } from "./signatures.ts";
 import { skippedStores } from "./skipped.ts";
 import { pastUnreadCode } from "./uncompared.ts";
+import { uncopiedObjects } from "./uncopied.ts";
+import { unrestoredStores } from "./unrestored.ts";
 
-export function changedValues(differences: Differences): Source[] {
+export function changedValues(differences: Differences, usage: Usage): Source[] {
   return [
     ...changedReads(differences),
     ...differences
@@ -33,6 +36,8 @@ export function changedValues(differences: Differences): Source[] {
         ...lostOutputs(differences, routine),
         ...overridingResults(differences, routine),
         ...skippedStores(differences, routine),
+        ...unrestoredStores(differences, routine),
+        ...uncopiedObjects(differences, routine),
         ...reorderedLoads(differences, routine),
         ...shiftedArguments(differences, routine.code),
         ...deferredResults(differences, routine.code),
@@ -40,7 +45,8 @@ export function changedValues(differences: Differences): Source[] {
     ...changedArguments(differences),
     ...changedStores(differences),
     ...lostCalls(differences),
-    ...redeclaredValues(differences),
+    ...repeatedCalls(differences),
+    ...redeclaredValues(differences, usage),
     ...formerPropertyReads(differences),
     ...unawaitedResults(differences),
     ...pastUnreadCode(differences),

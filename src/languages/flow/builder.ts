@@ -1,6 +1,8 @@
 // Makes a flow graph from a walk through structured code. A language says what its syntax means in these terms.
+
 import { append, remembered, unique } from "../../support/collections.ts";
 import type { Span } from "../facts.ts";
+import { spanOf } from "../spans.ts";
 import { type Changes, Locals } from "./locals.ts";
 import {
   type Access,
@@ -29,7 +31,19 @@ export interface DeclaredParameter extends Omit<Parameter, "node"> {
 }
 
 /** One of several stretches of code, of which exactly one runs. It begins with `assume`. */
-export type Arm = () => void;
+type Arm = () => void;
+
+interface Case {
+  readonly line: number;
+  /** None for the default. */
+  readonly labels: readonly NodeId[];
+  readonly body: (() => void) | undefined;
+  /** Such a body is read only for its own case, or nested ones would take exponential time. */
+  holdsSwitch(): boolean;
+}
+
+/** A case is read with at most this many of those into which it falls. */
+const MAX_FALL_THROUGH = 4;
 
 /** How a stretch of code ended. */
 interface Outcome {
@@ -111,6 +125,11 @@ export class FlowBuilder {
     ]);
     write(after);
     return prefix ? after : before;
+  }
+
+  call(name: string, span: Span, from: readonly NodeId[], details: Details): NodeId {
+    const loops = this.#breakables.filter(({ heads }) => heads).length;
+    return this.add("call", name, span, from, { ...details, loops: loops || undefined });
   }
 
   /** Adds what only the code around a node says of it. */
@@ -254,8 +273,39 @@ export class FlowBuilder {
     this.#join(outcomes, first);
   }
 
+  /** Cases without statements share those of the next. */
+  switch(subject: NodeId, cases: readonly Case[]): void {
+    const gates = [
+      this.add(
+        "operation",
+        "labels",
+        this.nodeAt(subject),
+        cases.flatMap(({ labels }) => labels),
+      ),
+    ];
+    const isDefault = ({ labels }: Case): boolean => labels.length === 0;
+    const arms: Arm[] = [];
+    let first = 0;
+    for (const [i, { line, body }] of cases.entries()) {
+      if (!body && i + 1 < cases.length) continue;
+      const own = cases.slice(first, i + 1);
+      first = i + 1;
+      arms.push(() => {
+        const from = [subject, ...own.flatMap(({ labels }) => labels)];
+        this.assume(
+          this.add("operation", own.some(isDefault) ? "default" : "case", spanOf(line), from, { gates }),
+          true,
+        );
+        body?.();
+        for (const next of cases.slice(i + 1, i + 1 + MAX_FALL_THROUGH))
+          if (this.#isLive && !next.holdsSwitch()) next.body?.();
+      });
+    }
+    this.#cases(cases.some(isDefault) ? arms : [...arms, () => undefined]);
+  }
+
   /** As `choose`, where `leave` ends an arm. */
-  cases(arms: readonly Arm[]): void {
+  #cases(arms: readonly Arm[]): void {
     const breakable = this.#enter(undefined);
     const outcomes = arms.map((arm) => {
       const count = breakable.leavers.length;
@@ -295,6 +345,12 @@ export class FlowBuilder {
       handler.body();
     });
     this.choose([whenSound, ...whenFailed]);
+  }
+
+  finally(body: () => void): void {
+    const first = this.#nodes.length;
+    body();
+    for (let id = first; id < this.#nodes.length; id++) this.annotate(id, { isFinal: true });
   }
 
   /** Among these nodes, those of the present routine to locals that are still in scope. */

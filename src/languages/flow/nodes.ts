@@ -54,6 +54,10 @@ export interface FlowNode extends Span {
   readonly line?: number;
   /** Of a `call`: nothing takes its result. */
   readonly isStatement?: true;
+  /** Of a `call`: how many loops of its routine stand around it. */
+  readonly loops?: number;
+  /** It stands in a `finally`, so neither an exit nor a failure skips it. */
+  readonly isFinal?: true;
   /** Of a `load` or a `store`: how it names its variable. */
   readonly via?: Access;
   /** The name that it would have if it were a library's: `os.path`. */
@@ -69,6 +73,10 @@ export interface FlowNode extends Span {
   /** Code waits for it to settle. */
   readonly isAwaited?: true;
   readonly capacity?: Capacity;
+  /** In place of a capacity: the name of its declared type, which may be an alias. */
+  readonly type?: string;
+  /** Of an `opaque`: it declares such an alias. */
+  readonly isAlias?: true;
   /** Of a variable, in a language that has both: whether it is another's object or a copy of that. */
   readonly holds?: "reference" | "copy";
 }

@@ -1,4 +1,5 @@
 // What the preprocessor's directives add to a flow graph. The grammar sees none of them.
+import { type Expression, outerPositions, withoutParentheses } from "../../expressions.ts";
 import type { Span } from "../../facts.ts";
 import type { FlowBuilder } from "../../flow/builder.ts";
 import { type NodeId, Opaque } from "../../flow/nodes.ts";
@@ -16,6 +17,11 @@ export interface Conditional extends Extent {
 
 /** A word by which a macro's body stops the code that uses it. */
 const STOPS = /^(?:return|throw|goto|abort|_?exit|longjmp)$|assert|ASSERT|Assert|panic|PANIC|fatal|FATAL/;
+
+/** From the loosest to the tightest. */
+const ARITHMETIC = [["|"], ["^"], ["&"], ["<<", ">>"], ["+", "-"], ["*", "/", "%"]];
+/** A longer body is compared by its tokens. */
+const MAX_ARITHMETIC = 100;
 
 /** In order, outer before inner. */
 export function conditionalsIn(tokens: readonly PreprocessorToken[]): Conditional[] {
@@ -43,6 +49,34 @@ export function readTokens(flow: FlowBuilder, tokens: readonly PreprocessorToken
   return from.length === 1 ? (from[0] as NodeId) : flow.add("operation", "tokens", span, from);
 }
 
+/** Arithmetic is read as such, so that `(1 << 10)` is `1024`. */
+function readConstant(flow: FlowBuilder, body: readonly PreprocessorToken[], span: Span): NodeId {
+  const byText = new Map(body.map((token) => [token.text, token]));
+  const read = (written: Expression): NodeId => {
+    const texts = withoutParentheses(written);
+    const isBinary = (at: number): boolean => /[\w)]$/.test(texts[at - 1] ?? "") && at + 1 < texts.length;
+    const operators = outerPositions(texts, (text) => !/^\w/.test(text));
+    const isArithmetic = operators.every((at) => isBinary(at) && ARITHMETIC.flat().includes(texts[at] as string));
+    const [at] = isArithmetic
+      ? ARITHMETIC.flatMap((level) => operators.findLast((each) => level.includes(texts[each] as string)) ?? [])
+      : [];
+    if (at !== undefined)
+      return flow.add("operation", texts[at] as string, span, [read(texts.slice(0, at)), read(texts.slice(at + 1))]);
+    return readTokens(
+      flow,
+      texts.map((text) => byText.get(text) ?? { kind: "punctuation", text, start: 0, end: 0 }),
+      span,
+    );
+  };
+  if (body.length > MAX_ARITHMETIC) return readTokens(flow, body, span);
+  // The preprocessor's tokens have no shifts.
+  const texts = body
+    .map(({ text }) => text)
+    .join("\0")
+    .replace(/<\0<|>\0>/g, (pair) => pair.replace("\0", ""));
+  return read(texts ? texts.split("\0") : []);
+}
+
 /** One with parameters is a routine, and any other a constant. */
 export function readMacro(flow: FlowBuilder, text: ParsedText, macro: MacroDefinition): void {
   const [startLine, endLine] = text.linesOf(macro.directive);
@@ -52,7 +86,7 @@ export function readMacro(flow: FlowBuilder, text: ParsedText, macro: MacroDefin
     const isDevice = isRegister(body.map((token) => token.text).join(" "));
     flow.store(
       { name, via: "name" },
-      isDevice ? flow.add("opaque", Opaque.device, span) : readTokens(flow, body, span),
+      isDevice ? flow.add("opaque", Opaque.device, span) : readConstant(flow, macro.body, span),
       span,
     );
     return;

@@ -117,7 +117,11 @@ export class ExpressionReader {
     const name = this.nameOf(named);
     if (CASTS.test(name) && args[0])
       return this.#cast(this.#text.textOf(named).slice(name.length).slice(1, -1), args[0]);
+    const made = /^(?:unique|shared)_ptr$/.test(name) ? callee : this.#typeMadeBy(lastComponent(named));
+    if (made) return this.construct(made, args, node);
     const object = callee.type === "field_expression" ? child(callee, "argument") : undefined;
+    if (object && name === "reset" && args[0]?.type === "new_expression")
+      return this.#assignment({ ...node, children: [object, args[0]] }, "=");
     const isComputed = callee !== node && !object && !/identifier$|^template_|_type$/.test(callee.type);
     const target = object ?? (isComputed || this.#flow.isLocal(name) ? callee : undefined);
     if (!target || target.type === "this") return this.#invoke(named, args, [], node, isStatement);
@@ -131,7 +135,9 @@ export class ExpressionReader {
     this.#items.set(spelling, { variable, held: this.#flow.heldBy(variable), item });
   }
 
+  /** A smart pointer is the pointer that it is given. */
   construct(type: Syntax, args: readonly Syntax[], whole: Syntax): NodeId {
+    if (args.length === 1 && /^(?:unique|shared)_ptr$/.test(this.nameOf(type))) return this.read(args[0] as Syntax);
     return this.#invoke(child(type, "name") ?? type, args, [], whole);
   }
 
@@ -146,6 +152,13 @@ export class ExpressionReader {
       this.#flow.store(this.#variableOf(target), value, span);
   }
 
+  /** The `T` of `make_unique<ns::T>`, of which the tree has only the text. */
+  #typeMadeBy(callee: Syntax): Syntax | undefined {
+    const [opening] =
+      /^make_(?:unique|shared)\s*<\s*(?:\w*::)*/.exec(this.#text.source.slice(callee.start, callee.end)) ?? [];
+    return opening ? { ...callee, start: callee.start + opening.length, end: callee.end - 1 } : undefined;
+  }
+
   #cast(type: string, operand: Syntax): NodeId {
     return this.#flow.annotate(this.read(operand), { capacity: capacityOf(type) });
   }
@@ -158,7 +171,7 @@ export class ExpressionReader {
     const keys = operands.map((_, i) => leading[i] ?? Passed.byPosition);
     const line = this.#text.lineAt(lastComponent(named).start);
     const library = leading.length === 0 ? this.#text.textOf(named).replace(/^(?:std)?::/, "") : undefined;
-    const call = flow.add("call", name, span, from, { keys, line, isStatement, library });
+    const call = flow.call(name, span, from, { keys, line, isStatement, library });
     if (this.#clears(name, operands)) {
       const whole = flow.add("operation", "*", span, from.slice(0, 1));
       this.write(operands[0] as Syntax, flow.add("operation", Operator.write, span, [whole, from[1] as NodeId]), span);
@@ -191,9 +204,8 @@ export class ExpressionReader {
     return byte === "0" && size === `sizeof*${target}`;
   }
 
-  #assignment(node: Syntax): NodeId {
-    const [target, right] = node.children;
-    const [operator, span] = [this.#operatorOf(node), this.spanOf(node)];
+  #assignment(node: Syntax, operator = this.#operatorOf(node)): NodeId {
+    const [[target, right], span] = [node.children, this.spanOf(node)];
     if (!target) return this.#flow.add("opaque", Opaque.other, span);
     const name = this.#text.textOf(target);
     const write = (value: NodeId): void =>

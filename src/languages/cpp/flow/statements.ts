@@ -1,7 +1,7 @@
 // The flow graph of a C or C++ file.
 import { countWhile } from "../../../support/collections.ts";
-import { type Arm, FlowBuilder } from "../../flow/builder.ts";
-import { type Capacity, type FlowGraph, type FlowNode, type NodeId, Opaque } from "../../flow/nodes.ts";
+import { FlowBuilder } from "../../flow/builder.ts";
+import { type FlowGraph, type FlowNode, type NodeId, Opaque } from "../../flow/nodes.ts";
 import type { Grammar } from "../../syntax.ts";
 import { declaratorsOf, lastComponent, readDeclarator, readParameters } from "../extract/declarators.ts";
 import { ParsedText } from "../extract/parsed-text.ts";
@@ -17,10 +17,10 @@ const EXITS = /^(?:abort|_?exit|_Exit|quick_exit|terminate|longjmp)$|(?:[Ff]atal
 const ASSERTS_FIRST = /(?:[Aa]ssert|ASSERT)$/;
 const ASSERTS_ALL = /(?:^|_)(?:ASSERT_|D?CHECK(?:$|_)|VERIFY|REQUIRE|ENSURE|RETURN_(?:IF|ON|NOT)|BUG_ON)/;
 
-/** A case is read with at most this many of those into which it falls. */
-const MAX_FALL_THROUGH = 4;
 /** The `#if` at this depth stands for all those within it. */
 const MAX_NESTED_CONDITIONALS = 16;
+
+type Declared = Pick<FlowNode, "capacity" | "type" | "holds">;
 
 export function readFlow(source: string, dialect: string, grammar: Grammar): FlowGraph {
   const text = new ParsedText(source, grammar, dialect === "c");
@@ -37,8 +37,8 @@ class StatementReader {
   /** Those that the walk has not come to, the next one last. */
   readonly #conditionals: Conditional[];
   #conditionalDepth = 0;
-  /** That of the results of the function being read. */
-  #capacity: Capacity | undefined;
+  /** How the function being read declares its results. */
+  #result: Declared = {};
 
   constructor(flow: FlowBuilder, text: ParsedText) {
     this.#flow = flow;
@@ -92,6 +92,10 @@ class StatementReader {
       case "field_declaration":
         this.#declaration(node);
         break;
+      case "type_definition":
+      case "alias_declaration":
+        this.#alias(node);
+        break;
       case "enumerator":
       case "field_initializer":
         this.#member(node);
@@ -101,7 +105,7 @@ class StatementReader {
         break;
       case "return_statement":
       case "co_return_statement":
-        flow.exit("result", values(), expressions.spanOf(node), { capacity: this.#capacity });
+        flow.exit("result", values(), expressions.spanOf(node), this.#result);
         break;
       case "throw_statement":
         flow.exit("raise", values(), expressions.spanOf(node));
@@ -182,7 +186,7 @@ class StatementReader {
       const declared = this.#declared(node, each);
       for (const variable of name.type === "structured_binding_declarator" ? name.children : [name]) {
         const spelling = expressions.nameOf(variable);
-        if (flow.isAtTopLevel && declared.capacity)
+        if (flow.isAtTopLevel && (declared.capacity || declared.type))
           flow.add("opaque", spelling, span, [], { ...declared, via: "name" });
         if (value !== undefined && flow.isAtTopLevel) flow.store({ name: spelling, via: "name" }, value, span);
         else if (value !== undefined) flow.assign(spelling, value, span, declared);
@@ -191,6 +195,17 @@ class StatementReader {
       }
     }
     return value;
+  }
+
+  #alias(node: Syntax): void {
+    const [type, name] = [child(node, "type"), child(node, "name") ?? child(node, "declarator")];
+    this.#statement(type);
+    const declared = this.#declared(node, name);
+    if (name && (declared.capacity || declared.type))
+      this.#flow.add("opaque", this.#text.textOf(name), this.#expressions.spanOf(node), [], {
+        ...declared,
+        isAlias: true,
+      });
   }
 
   /** `size(n)` in a constructor's head, or `SIZE = 8` in an enumeration. */
@@ -224,35 +239,19 @@ class StatementReader {
   }
 
   #switch(node: Syntax): void {
-    const [flow, expressions] = [this.#flow, this.#expressions];
     const subject = this.#condition(node);
-    const cases = (child(node, "body")?.children ?? []).filter(({ type }) => type === "case_statement");
-    const labels = cases.map((each) =>
-      each.children.flatMap((it) => (it.field === "value" ? expressions.read(it) : [])),
-    );
-    const bodies = cases.map((each) => each.children.filter(({ field }) => field !== "value"));
-    const gates = [flow.add("operation", "labels", flow.nodeAt(subject), labels.flat())];
-    const arms: Arm[] = [];
-    let first = 0;
-    for (const [i, each] of cases.entries()) {
-      if (bodies[i]?.length === 0 && i + 1 < cases.length) continue;
-      const own = labels.slice(first, i + 1);
-      const name = own.some(({ length }) => length === 0) ? "default" : "case";
-      first = i + 1;
-      arms.push(() => {
-        const span = expressions.spanOf({ start: each.start, end: each.start });
-        flow.assume(flow.add("operation", name, span, [subject, ...own.flat()], { gates }), true);
-        for (const body of bodies.slice(i, i + 1 + MAX_FALL_THROUGH))
-          if (flow.isLive) this.#fallInto(body, body === bodies[i]);
-      });
-    }
-    flow.cases(labels.some(({ length }) => length === 0) ? arms : [...arms, () => undefined]);
-  }
-
-  /** A switch within is read only for its own case, or nested ones would take exponential time. */
-  #fallInto(body: readonly Syntax[], isOwn: boolean): void {
-    const holdsSwitch = (node: Syntax): boolean => node.type === "switch_statement" || node.children.some(holdsSwitch);
-    if (isOwn || !body.some(holdsSwitch)) this.all(body);
+    const holdsSwitch = (part: Syntax): boolean => part.type === "switch_statement" || part.children.some(holdsSwitch);
+    const clauses = (child(node, "body")?.children ?? []).filter(({ type }) => type === "case_statement");
+    const cases = clauses.map((clause) => {
+      const body = clause.children.filter(({ field }) => field !== "value");
+      return {
+        line: this.#text.lineAt(clause.start),
+        labels: clause.children.flatMap((it) => (it.field === "value" ? this.#expressions.read(it) : [])),
+        body: body.length > 0 ? () => this.all(body) : undefined,
+        holdsSwitch: () => holdsSwitch(clause),
+      };
+    });
+    this.#flow.switch(subject, cases);
   }
 
   #attempt(node: Syntax): void {
@@ -287,7 +286,7 @@ class StatementReader {
       default: each.value && this.#expressions.read(each.value),
     }));
     const head = { name: this.#expressions.nameOf(name), line, ...this.#expressions.spanOf(node) };
-    this.#capacity = this.#declared(node).capacity;
+    this.#result = { ...this.#declared(node), holds: undefined };
     this.#flow.routine(head, parameters, () => this.all(body));
   }
 
@@ -297,10 +296,15 @@ class StatementReader {
     return size && size.type !== "number_literal" ? [this.#expressions.read(size)] : [];
   }
 
-  #declared(declaration: Syntax, declarator = child(declaration, "declarator")): Pick<FlowNode, "capacity" | "holds"> {
+  #declared(declaration: Syntax, declarator = child(declaration, "declarator")): Declared {
     const [type, spelling] = [child(declaration, "type"), this.#text.textOf(declarator)];
     const capacity = child(type, "body") ? undefined : capacityOf(this.#text.textOf(type), spelling);
-    return { capacity, holds: spelling.startsWith("&") ? "reference" : /^\w/.test(spelling) ? "copy" : undefined };
+    const [, name] = (!capacity && /^\w/.test(spelling) && /^(?:\w*::)*(\w+)$/.exec(this.#text.textOf(type))) || [];
+    return {
+      capacity,
+      type: name === "auto" || name === "void" ? undefined : name,
+      holds: spelling.startsWith("&") ? "reference" : /^\w/.test(spelling) ? "copy" : undefined,
+    };
   }
 
   /** It has no symbol, and no call is known to enter it. */

@@ -117,7 +117,7 @@ export class ExpressionReader {
       keys.push(keyword || (SPREADS[argument.type] ?? Passed.byPosition));
       from.push(this.read((keyword && partOf(argument, "value")) || argument));
     }
-    const call = flow.add("call", name, node, from, { keys, line: named.endLine, isStatement });
+    const call = flow.call(name, node, from, { keys, line: named.endLine, isStatement });
     if (isOnOther && (MUTATORS.test(name) || (RELEASES.test(name) && flow.isLocal(this.textOf(object)))))
       this.#update(
         object,

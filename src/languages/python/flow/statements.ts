@@ -140,7 +140,7 @@ class StatementReader {
       },
     }));
     this.#flow.attempt(() => this.block(partOf(node, "body")), handlers, bodyOf(clauses(/^else/)[0]));
-    bodyOf(clauses(/^finally/)[0])();
+    this.#flow.finally(bodyOf(clauses(/^finally/)[0]));
   }
 
   /** What it binds is closed at its end. */

@@ -147,7 +147,7 @@ export class ExpressionReader {
         );
       }
     }
-    const call = flow.add("call", name, node, from, { keys, line: named.endLine, isStatement });
+    const call = flow.call(name, node, from, { keys, line: named.endLine, isStatement });
     if (isOnOther && MUTATORS.test(name))
       this.#update(object, flow.add("output", name, node, [call, head], { position: 0, isSure: true }), node);
     return call;
@@ -191,7 +191,7 @@ export class ExpressionReader {
       return this.#flow.add("operation", "tag", node, this.all([...attributes, ...children]));
     const [keys, from]: [string[], NodeId[]] = [[Passed.asCallee], [this.read(name)]];
     this.#passProperties(attributes, tag, keys, from);
-    const call = this.#flow.add("call", this.textOf(named), tag, from, { keys, line: named.endLine });
+    const call = this.#flow.call(this.textOf(named), tag, from, { keys, line: named.endLine });
     return children.length > 0 ? this.#flow.add("operation", "tag", node, [call, ...this.all(children)]) : call;
   }
 

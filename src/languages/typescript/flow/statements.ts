@@ -1,7 +1,7 @@
 // A file's flow graph.
 import { type DeclaredParameter, FlowBuilder } from "../../flow/builder.ts";
 import { type FlowGraph, type NodeId, Opaque } from "../../flow/nodes.ts";
-import type { Grammar, SyntaxNode } from "../../syntax.ts";
+import { descendantsOf, type Grammar, type SyntaxNode } from "../../syntax.ts";
 import { parse } from "../parse.ts";
 import {
   CLASSES,
@@ -262,24 +262,21 @@ class StatementReader implements DefinitionReader {
     });
   }
 
-  /** Labels with no statements of their own share those of the next. */
   #switch(node: SyntaxNode): void {
-    const [flow, expressions] = [this.#flow, this.#expressions];
-    const subject = expressions.read(partOf(node, "value") ?? node.children[0] ?? node);
-    const clauses = partsOf(partOf(node, "body"));
-    let labels: SyntaxNode[] = [];
-    const arms = clauses.flatMap((clause) => {
-      const own = [...labels, ...clause.children.filter(({ field }) => field === "value")];
+    const subject = this.#expressions.read(partOf(node, "value") ?? node.children[0] ?? node);
+    const cases = partsOf(partOf(node, "body")).map((clause) => {
       const body = clause.children.filter(({ field }) => field === "body");
-      labels = body.length > 0 ? [] : own;
-      if (body.length === 0) return [];
-      return (): void => {
-        const span = { startLine: (own[0] ?? clause).startLine, endLine: clause.startLine };
-        flow.assume(flow.add("operation", "matches", span, [subject, ...expressions.all(own)]), true);
+      const read = (): void => {
         for (const statement of body) this.#statement(statement);
       };
+      return {
+        line: clause.startLine,
+        labels: this.#expressions.all(clause.children.filter(({ field }) => field === "value")),
+        body: body.length > 0 ? read : undefined,
+        holdsSwitch: () => descendantsOf(clause).some(({ type }) => type === "switch_statement"),
+      };
     });
-    flow.cases(clauses.some(({ type }) => type === "switch_default") ? arms : [...arms, () => undefined]);
+    this.#flow.switch(subject, cases);
   }
 
   #attempt(node: SyntaxNode): void {
@@ -294,7 +291,7 @@ class StatementReader implements DefinitionReader {
         },
       }));
     this.#flow.attempt(() => this.#statement(partOf(node, "body")), handlers);
-    this.#statement(partOf(partOf(node, "finalizer"), "body"));
+    this.#flow.finally(() => this.#statement(partOf(partOf(node, "finalizer"), "body")));
   }
 
   #class(node: SyntaxNode): void {
