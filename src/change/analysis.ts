@@ -14,7 +14,7 @@ import { CodeText } from "./code-text.ts";
 import type { Comparison } from "./comparison.ts";
 import { causedCuts, reachedCuts } from "./cuts.ts";
 import { Declarations } from "./declarations.ts";
-import { foreignLimits, foreignStarts } from "./foreign.ts";
+import { foreignLimits } from "./foreign.ts";
 import { LostGuards } from "./lost-guards.ts";
 import { ToggledLines } from "./macros/toggled.ts";
 import { RevivedLines } from "./revived.ts";
@@ -22,6 +22,7 @@ import { unauthenticatedStarts } from "./starts/authentication.ts";
 import { exposedStarts } from "./starts/exposed.ts";
 import { firstImportStarts } from "./starts/first-imports.ts";
 import { firstConstructionStarts } from "./starts/first-objects.ts";
+import { foreignStarts } from "./starts/foreign.ts";
 import { newEdgeStarts, newEntryPointStarts } from "./starts/new-edges.ts";
 import { reboundStarts } from "./starts/rebound.ts";
 import { spelledNameStarts } from "./starts/spelled-names.ts";
@@ -69,7 +70,7 @@ export class Analysis {
     this.revived = new RevivedLines(comparison, this.lostGuards, toggled);
     this.sources = { base: new TokenReader(comparison.base.snapshot), head: new TokenReader(comparison.head.snapshot) };
     this.ancestry = new Ancestry(comparison, this.sources);
-    this.usage = new Usage(comparison, this.ancestry, comparison.product, this.code);
+    this.usage = new Usage(comparison, this.ancestry, this.code);
     this.values = new ChangedValues(comparison, this.ancestry, this.usage, this.#rebound, () => toggled().sources);
   }
 

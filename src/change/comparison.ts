@@ -16,7 +16,7 @@ import { unique } from "../support/collections.ts";
 import { Flows } from "../values/flows.ts";
 import { LineDiff } from "./line-diff.ts";
 import { pairSymbols } from "./pairing.ts";
-import { withCheckingCalls } from "./values/checks.ts";
+import { withCheckingCalls } from "./values/checking-calls.ts";
 
 export interface ChangedFile {
   /** Absent when the file is new. */

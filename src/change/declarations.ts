@@ -15,6 +15,7 @@ import type { ChangedFile, Comparison, FileSide } from "./comparison.ts";
 import { newParameterFor } from "./generated-parameters.ts";
 import { IndirectUses } from "./indirect-uses.ts";
 import type { ToggledLines } from "./macros/toggled.ts";
+import { filesNaming } from "./named-uses.ts";
 import { Orphans } from "./orphans.ts";
 import { changedLinesOf } from "./starts/wiring.ts";
 import { statementsAt } from "./statements.ts";
@@ -202,9 +203,7 @@ function withDerivedConstants(
       return groupBy(uses, ({ name }) => name);
     });
   for (const { symbol, anchor, source = symbol } of all.values()) {
-    const language = isConstant(code, symbol) && snapshot.languageOf(symbol.path);
-    const mentioning = language ? snapshot.sources(language).mentioning(symbol.name) : [];
-    const paths = mentioning.filter((path) => snapshot.tree.entries.has(path));
+    const paths = isConstant(code, symbol) ? filesNaming(snapshot, symbol) : [];
     snapshot.preload(paths);
     for (const { name, user } of paths.flatMap((path) => usesIn(path).get(symbol.name) ?? [])) {
       if (!all.has(user) && user.name !== name && graph.mayDenote(user, user.line, symbol))

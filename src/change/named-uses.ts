@@ -1,7 +1,9 @@
 // The lines of the product that name a symbol, in annotations and handlers too, which have no edges.
+
 import { innermostSymbol } from "../graph/enclosing.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
+import type { Snapshot } from "../store/snapshot.ts";
 import type { Comparison } from "./comparison.ts";
 
 export interface NamedUse {
@@ -12,10 +14,7 @@ export interface NamedUse {
 /** Only the lines whose text `fits` are looked into. */
 export function usesOf({ head, product }: Comparison, symbol: CodeSymbol, fits = /./): NamedUse[] {
   const { snapshot } = head;
-  const language = snapshot.languageOf(symbol.path);
-  const paths = (language ? snapshot.sources(language).mentioning(symbol.name) : []).filter(
-    (path) => snapshot.tree.entries.has(path) && product.hasFile(path),
-  );
+  const paths = filesNaming(snapshot, symbol).filter((path) => product.hasFile(path));
   snapshot.preload(paths);
   return paths.flatMap((path) =>
     snapshot.lines(path).flatMap((text, i) => {
@@ -23,5 +22,13 @@ export function usesOf({ head, product }: Comparison, symbol: CodeSymbol, fits =
       const user = isNamed ? innermostSymbol(head.symbolsIn(path), i + 1) : undefined;
       return user && head.mayDenote(user, i + 1, symbol) ? { user, line: i + 1 } : [];
     }),
+  );
+}
+
+/** Those of its language that the tree holds, unlike a framework's stubs. */
+export function filesNaming(snapshot: Snapshot, { path, name }: Pick<CodeSymbol, "path" | "name">): string[] {
+  const language = snapshot.languageOf(path);
+  return (language ? snapshot.sources(language).mentioning(name) : []).filter((file) =>
+    snapshot.tree.entries.has(file),
   );
 }

@@ -34,7 +34,7 @@ export class Usage {
   readonly #isClass = new Map<string, boolean>();
   readonly #isNamed = new Map<string, boolean>();
 
-  constructor({ base, head }: Comparison, ancestry: Ancestry, product: Product, code: CodeText) {
+  constructor({ base, head, product }: Comparison, ancestry: Ancestry, code: CodeText) {
     this.#base = base;
     this.#head = head;
     this.#ancestry = ancestry;

@@ -1,4 +1,5 @@
 // The three rules: the heart of diffreach.
+
 import type { Analysis } from "../change/analysis.ts";
 import { newUsesOfClosures } from "../change/closures.ts";
 import type { ReachedCut } from "../change/cuts.ts";
@@ -10,7 +11,7 @@ import { Doubt, type Witness } from "../graph/reach.ts";
 import type { Place } from "../graph/steps.ts";
 import { isTestCode } from "../graph/test-code.ts";
 import type { Edge } from "../languages/resolver.ts";
-import { overlaps } from "../languages/spans.ts";
+import { overlaps, spanOf } from "../languages/spans.ts";
 import type { RuleScope } from "../settings/rules.ts";
 import type { Arrived, Source } from "../values/arrival.ts";
 import { changedCause } from "./cause.ts";
@@ -145,7 +146,7 @@ function traced(analysis: Analysis, { finding }: Question): Evidence | undefined
 
 function closureCalled({ comparison, code, cosmetics }: Analysis, { finding, span }: Question): Evidence | undefined {
   const uses = (span ? newUsesOfClosures(comparison, code, finding.path, span) : []).map((anchor): Evidence => {
-    const isCosmetic = cosmetics.isCosmetic(anchor.path, { startLine: anchor.line, endLine: anchor.line });
+    const isCosmetic = cosmetics.isCosmetic(anchor.path, spanOf(anchor.line));
     return { rule: 2, reason: "new-call", doubt: Doubt.none, anchor, isCosmetic };
   });
   return uses.find(({ isCosmetic }) => !isCosmetic) ?? uses[0];
@@ -209,14 +210,14 @@ function unclear(analysis: Analysis, question: Question, withCosmetic: boolean):
   }
   const settled = analysis.reach.settle(question.targets, { withCosmetic });
   if (settled === "unreached") {
-    const cuts = cutsBefore(analysis, question);
+    const cuts = cutsThatCouldHide(analysis, question);
     return cuts[0] && { ...evidence, anchor: cuts[0].anchor, cuts };
   }
   return settled === "unclear" ? evidence : { ...evidenceOf(settled), isBeyondBounds: true };
 }
 
 /** A language's cut hides only calls within that language. */
-function cutsBefore({ comparison, cuts, policy }: Analysis, { finding, targets }: Question): ReachedCut[] {
+function cutsThatCouldHide({ comparison, cuts, policy }: Analysis, { finding, targets }: Question): ReachedCut[] {
   const { snapshot } = comparison.head;
   const language = snapshot.languageOf(finding.path);
   if (!language || targets.length === 0) return [];

@@ -12,7 +12,7 @@ import type { Crossing } from "../values/calls.ts";
 import { constantOf } from "../values/constants.ts";
 import type { Flows } from "../values/flows.ts";
 import { callOf } from "../values/transfers.ts";
-import { controlsOf, failureOn, namesCallee, type Value } from "../values/value.ts";
+import { controlsOf, failureOn, hasReceiver, namesCallee, type Value } from "../values/value.ts";
 import { atom, comparisonOf, type Formula, impliedBy } from "./conditions.ts";
 
 /** Of the conditions above a line, only the nearest are weighed. */
@@ -149,16 +149,14 @@ class Reading {
     if (kind === "call") return this.#onlyLooks(value);
     if (kind !== "load" || !from[0] || node.via === "receiver") return false;
     const mayWrite = (other: Value): boolean =>
-      other.kind === "store"
-        ? other.name === name
-        : other.kind === "call" && other.node.keys?.[0] === Passed.asReceiver;
+      other.kind === "store" ? other.name === name : other.kind === "call" && hasReceiver(other);
     return ![code, ...this.#route.map(({ call }) => call.code)].some(({ values }) => values.some(mayWrite));
   }
 
   /** A predicate, or a function that calls nothing but those and macros, and stores nothing. */
   #onlyLooks(call: Value): boolean {
     const { transfers, files } = this.#flows;
-    if (argumentsOf(call).length === 0 || call.node.keys?.[0] === Passed.asReceiver) return false;
+    if (argumentsOf(call).length === 0 || hasReceiver(call)) return false;
     if (PREDICATE.test(call.name) && !call.node.isStatement) return true;
     const acts = ({ kind, name, node }: Value): boolean =>
       kind === "call"

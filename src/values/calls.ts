@@ -1,4 +1,5 @@
 // Joins the calls of a flow graph to the edges of the call graph, and arguments to parameters.
+
 import { LRUCache } from "lru-cache";
 import type { FrameworkValues, HandOver } from "../frameworks/framework.ts";
 import { edgeTo, isSlotEdge } from "../graph/code-graph.ts";
@@ -10,7 +11,7 @@ import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
 import { covers, spanOf } from "../languages/spans.ts";
 import { groupBy, preferring, remembered, unique } from "../support/collections.ts";
 import type { FlowFiles } from "./files.ts";
-import { type Code, namesCallee, type Value } from "./value.ts";
+import { type Code, isArgumentAt, namesCallee, type Value } from "./value.ts";
 
 /** One way from a call to code. */
 export interface Crossing {
@@ -144,9 +145,7 @@ export class Crossings {
     // Either operand may be the object whose method runs.
     if (call.kind === "operation") return relay(code, call, [...call.from.keys()]);
     const keys = call.node.keys ?? [];
-    const positions = keys.flatMap((key, position) =>
-      key === Passed.asReceiver || key === Passed.asCallee ? [] : position,
-    );
+    const positions = [...keys.keys()].filter((position) => isArgumentAt(call, position));
     // `items.map(show)` has nothing to pass but what `items` holds.
     if (isRelayed) return relay(code, call, keys[0] === Passed.asReceiver && keys.length === 2 ? [0] : positions);
     if (!handOver) return bind(code, keys, passesReceiver(call, callee) ? positions.slice(1) : positions);

@@ -1,10 +1,11 @@
 // What the models of libraries say of a value: that it is outside input, or a call that such input must not come to.
+
 import type { Graph } from "../graph/graph.ts";
 import { Passed } from "../languages/flow/nodes.ts";
 import type { Language } from "../languages/language.ts";
 import { type InputKind, NameTable, type SinkKind } from "../languages/models.ts";
 import { remembered } from "../support/collections.ts";
-import { plainSourceOf, type Value } from "./value.ts";
+import { isArgumentAt, plainSourceOf, type Value } from "./value.ts";
 
 export interface Sink {
   readonly kind: SinkKind;
@@ -33,9 +34,7 @@ export class Library {
     if (value.kind === "condition")
       return value.name === "assertion" ? { kind: "assertion", value, operands: value.from } : undefined;
     const kind = value.kind === "call" ? this.#tablesFor(value).sinks.get(libraryNameOf(value)) : undefined;
-    const given = value.from.filter(
-      (_, at) => ![Passed.asReceiver, Passed.asCallee].some((key) => key === value.node.keys?.[at]),
-    );
+    const given = value.from.filter((_, at) => isArgumentAt(value, at));
     return kind && { kind, value, operands: kind === "copy" || kind === "assertion" ? given : given.slice(0, 1) };
   }
 

@@ -1,4 +1,4 @@
-// Back from some values to where they can come from. It mirrors `spread.ts`: a search that went into a callee for its
+// Back from some values to where they can come from. It mirrors `forward.ts`: a search that went into a callee for its
 // result does not come out at the other callers.
 import { compareOrigins, isOutside, type OriginKind } from "../contract/origins.ts";
 import type { EntryPointKind } from "../languages/facts.ts";

@@ -5,7 +5,7 @@ import { conventionsOf } from "../languages/registry.ts";
 import { addNew, remembered } from "../support/collections.ts";
 import { type Crossing, type Crossings, isGuess } from "./calls.ts";
 import type { FlowFiles } from "./files.ts";
-import { controlsOf, isCase, type Value } from "./value.ts";
+import { controlsOf, hasReceiver, isArgumentAt, isCase, type Value } from "./value.ts";
 
 /** A call with more targets than this is taken to pass everything on, like a library's. */
 const MAX_TARGETS = 6;
@@ -38,11 +38,11 @@ export class Transfers {
           ?.flatMap(([parameter, at]) => (slices.some((slice) => slice.has(parameter)) ? at : []));
       });
       // A constructor has no result, and a method may keep what it is given.
-      const keepsAll = outcome.node.position === 0 && call.node.keys?.[0] === Passed.asReceiver;
+      const keepsAll = outcome.node.position === 0 && hasReceiver(call);
       const isKnown = positions.some(Boolean) && !keepsAll && crossings[0]?.edges[0]?.kind !== "construct";
-      const isReceiver = (at: number): boolean =>
-        [Passed.asReceiver, Passed.asCallee].some((key) => key === call.node.keys?.[at]);
-      return call.from.filter((_, at) => !isKnown || isReceiver(at) || positions.some((some) => some?.includes(at)));
+      return call.from.filter(
+        (_, at) => !isKnown || !isArgumentAt(call, at) || positions.some((some) => some?.includes(at)),
+      );
     });
   }
 

@@ -121,6 +121,16 @@ export function headOf(code: Code, parameter?: Value): Pick<Value, "code" | "sta
   return { code, startLine: code.startLine, endLine: parameter?.endLine ?? code.line };
 }
 
+/** Whether a call's first input is the object on which it runs. */
+export function hasReceiver({ node }: Value): boolean {
+  return node.keys?.[0] === Passed.asReceiver;
+}
+
+/** Whether that input of a call is an argument, and neither its object nor what it calls. */
+export function isArgumentAt({ node }: Value, position: number): boolean {
+  return node.keys?.[position] !== Passed.asReceiver && node.keys?.[position] !== Passed.asCallee;
+}
+
 /** The `f` of `f(x)`, unless that is a local. */
 export function namesCallee(value: Value): boolean {
   const [call] = value.users;

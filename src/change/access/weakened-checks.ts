@@ -10,9 +10,10 @@ import type { Arrival } from "../../values/arrival.ts";
 import type { Code, Value } from "../../values/value.ts";
 import type { Comparison } from "../comparison.ts";
 import type { ChangedValues } from "../values/changed-values.ts";
-import { type Choice, choiceAt, RouteTexts } from "./choices.ts";
+import { type Choice, choiceAt } from "./choices.ts";
 import { answersForView, refuses, sharesContinuation } from "./exits.ts";
 import { type Outcomes, Refusals, type RefusalTerms } from "./refusals.ts";
+import { RouteTexts } from "./route-texts.ts";
 
 export class WeakenedChecks {
   readonly #comparison: Comparison;

@@ -8,7 +8,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import type { Flows } from "../../values/flows.ts";
 import type { Value } from "../../values/value.ts";
 import type { Comparison, FileSide } from "../comparison.ts";
-import { isPublicAndFree, isUnused } from "../foreign.ts";
+import { isPublicAndFree, isUnused } from "./foreign.ts";
 import type { Start } from "./start.ts";
 
 /** A name of several words that is a whole string, and no key. */

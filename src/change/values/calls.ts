@@ -1,4 +1,5 @@
 // The values that a change alters by editing, adding or deleting a call.
+
 import { innermostSymbol } from "../../graph/enclosing.ts";
 import { entryName, Passed } from "../../languages/flow/nodes.ts";
 import { append, groupBy, lazy, remembered } from "../../support/collections.ts";
@@ -7,7 +8,7 @@ import type { Crossing } from "../../values/calls.ts";
 import { truthIf } from "../../values/constants.ts";
 import type { Turn } from "../../values/flags.ts";
 import type { Flows } from "../../values/flows.ts";
-import { controlsOf, isLastingStore, type Value } from "../../values/value.ts";
+import { controlsOf, hasReceiver, isLastingStore, type Value } from "../../values/value.ts";
 import type { Ancestry, Side } from "../ancestry.ts";
 import type { Start } from "../starts/start.ts";
 import type { Differences, Numbered } from "./differences.ts";
@@ -183,7 +184,7 @@ function passedBy(
     if (argument.kind === "operation" && argument.from.length === 0 && call.node.keys?.[at + 1]?.includes(".")) return;
     append(passed, name, numbering.of((isProperty && argument.from.at(-1)) || argument));
   };
-  if (call.node.keys?.[0] === Passed.asReceiver) pass(RECEIVER, 0);
+  if (hasReceiver(call)) pass(RECEIVER, 0);
   for (const [parameter, at] of (crossing && flows[side].calls.pairsOf(crossing)) ?? [])
     pass(side === "head" ? code.formerNameOf(parameter) : parameter.name, at);
   return new Map(

@@ -11,18 +11,17 @@ import type { Flows } from "../../values/flows.ts";
 import {
   type Code,
   controlsOf,
+  hasReceiver,
   isCase,
   isPlainCondition,
   listedIn,
   plainSourceOf,
   type Value,
 } from "../../values/value.ts";
-import type { Side } from "../ancestry.ts";
 import { type Numbers, sorted } from "./numbers.ts";
 
 /** What numbering needs to know of one side. */
 export interface Terms {
-  readonly side: Side;
   readonly flows: Flows;
   /** What the other side calls a function, a variable or a parameter. */
   sharedName(value: Value): string;
@@ -187,17 +186,20 @@ export class Numbering {
   #membership(test: Value, [subject = 0]: readonly number[]): number | undefined {
     const { numbers } = this.#all;
     const { name, from, inputs } = test;
-    const isDefault = name === "default";
-    const items = isDefault
-      ? inputs.at(-1)?.from.filter((label) => !from.includes(label))
-      : name === "case"
-        ? from.slice(1)
-        : listedIn(test);
-    const equalities = items?.map((item) => {
+    const equalityWith = (item: Value): number => {
       const operands = [subject, this.of(item)];
       return this.#comparisonWithZero(test, "==", operands) ?? numbers.operation("==", operands);
-    });
-    const any = equalities && (equalities.length === 1 ? equalities[0] : numbers.operation("or", equalities));
+    };
+    const [labels, isDefault] = [inputs[from.length], name === "default"];
+    if (labels?.users[0] === test) numbers.markAsExclusive(labels.from.map(equalityWith));
+    const items = isDefault
+      ? labels?.from.filter((label) => !from.includes(label))
+      : labels
+        ? from.slice(1)
+        : listedIn(test);
+    const any =
+      items &&
+      (items.length === 1 ? equalityWith(items[0] as Value) : numbers.operation("or", items.map(equalityWith)));
     return any && isDefault ? numbers.not(any) : any;
   }
 
@@ -258,7 +260,7 @@ export class Numbering {
       return undefined;
     const given = new Map(calls.pairsOf(crossing)?.map(([parameter, at]) => [parameter, from[at] as number]));
     // The fields that it reads are those of the call's object, so `file.getSize()` is `file.size`.
-    const isOnObject = call.node.keys?.[0] === Passed.asReceiver;
+    const isOnObject = hasReceiver(call);
     for (const load of isOnObject ? terms.flows.receiverLoadsOf(crossing) : [])
       given.set(load, numbers.of(`load ${terms.sharedName(load)}`, from.slice(0, 1)));
     const helper = new Numbering(this.#all, code, { call, from: this }, given);

@@ -1,6 +1,6 @@
 // The value numbers that both sides of a change share, and what each stands for.
 import { conventionsOf } from "../../languages/registry.ts";
-import { remembered } from "../../support/collections.ts";
+import { lazy, remembered, unique } from "../../support/collections.ts";
 import { constantOf, truthIf } from "../../values/constants.ts";
 import type { Turn } from "../../values/flags.ts";
 import type { Value } from "../../values/value.ts";
@@ -31,8 +31,8 @@ export class Numbers {
   readonly #constants = new Map<number, { readonly text: string; readonly truth?: boolean }>();
   readonly #integers = new Map<number, number>();
   readonly #comparisons = new Set<number>();
-  /** For a value, when it is none of the constants that it has been compared with. */
-  readonly #unmatched = new Map<string, Diagram>();
+  /** For a test of a switch's label, the formula that two of its labels fit, which no run meets. */
+  readonly #clashes = new Map<number, () => number>();
   readonly #diagrams = new Diagrams();
   readonly #diagramsOf = new Map<number, Diagram | undefined>();
   /** The first formula that was too involved to be compared. */
@@ -79,19 +79,21 @@ export class Numbers {
     const number = this.of(`operation ${plain}`, ordered);
     if (/^(?:not|and|or)$/.test(plain)) this.#parts.set(number, { joint: plain, parts: ordered });
     if (/^(?:<|==|is|in)$/.test(plain)) this.#comparisons.add(number);
-    if (plain === "==" && !this.#diagramsOf.has(number)) this.#drawEquality(number, ordered);
     return isNegated ? this.not(number) : number;
   }
 
-  /** `mode == FAST` and `mode == SLOW` are taken never to hold together. A name and a number may stand for one value. */
-  #drawEquality(test: number, operands: readonly number[]): void {
-    const [subject, ...others] = operands.filter((operand) => !this.#constants.has(operand));
-    const [constant] = operands.flatMap((operand) => this.#constants.get(operand)?.text ?? []);
-    if (!subject || others.length > 0 || !constant) return;
-    const key = `${subject} ${/^[a-z_]/i.test(constant) ? "name" : /^["']/.test(constant) ? constant[0] : "number"}`;
-    const [own, isFree] = [this.#diagrams.of(test), this.#unmatched.get(key) ?? ALWAYS];
-    this.#diagramsOf.set(test, this.#diagrams.choose(own, isFree, NEVER));
-    this.#unmatched.set(key, this.#diagrams.choose(own, NEVER, isFree) ?? ALWAYS);
+  /** The tests of the labels of one switch. `mode == SLOW` then implies `mode != FAST`. */
+  markAsExclusive(labels: readonly number[]): void {
+    const clash = lazy(() => {
+      let [any, two] = [this.operation("or", []), this.operation("or", [])];
+      for (const label of sorted(labels))
+        [any, two] = [
+          this.operation("or", [any, label]),
+          this.operation("or", [two, this.operation("and", [any, label])]),
+        ];
+      return two;
+    });
+    for (const test of labels.flatMap((label) => this.testsIn(label))) this.#clashes.set(test, clash);
   }
 
   markAsFailure(number: number, maker: string): void {
@@ -132,7 +134,10 @@ export class Numbers {
   implies(a: number | undefined, b: number | undefined): boolean | undefined {
     if (a === undefined || b === undefined) return undefined;
     const diagram = a === b ? ALWAYS : this.#diagramOf(this.operation("or", [this.not(a), b]));
-    return diagram === undefined ? undefined : diagram === ALWAYS;
+    if (diagram === undefined) return undefined;
+    if (diagram === ALWAYS || this.#clashes.size === 0) return diagram === ALWAYS;
+    const clashes = unique(this.testsIn(a).flatMap((test) => this.#clashes.get(test) ?? [])).map((clash) => clash());
+    return this.#diagramOf(this.operation("or", [this.not(a), b, ...clashes])) === ALWAYS;
   }
 
   /** Undefined if one of them is unknown. */

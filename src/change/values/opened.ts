@@ -6,8 +6,9 @@ import { type Arrival, type Arrived, CLOSE, type Source, startOf } from "../../v
 import { constantOf } from "../../values/constants.ts";
 import { type Code, controlsOf, partsOf, runsAfter, type Value } from "../../values/value.ts";
 import { type Start, startAt } from "../starts/start.ts";
-import { Checkers, checksBy } from "./checkers.ts";
+import { Checkers } from "./checkers.ts";
 import type { Differences } from "./differences.ts";
+import { checksBy } from "./lost-stops.ts";
 
 export class OpenedGuards {
   readonly #flows: Differences["flows"]["head"];

@@ -117,7 +117,6 @@ export class ChangedRoutines {
     const formerText = (text: string): string =>
       /["'`]/.test(text) ? text : text.replace(/\w+/g, (word) => ancestry.formerName(word));
     return {
-      side,
       flows: this.#flows[side],
       sharedName: (value) =>
         side === "base"

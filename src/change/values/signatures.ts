@@ -1,9 +1,10 @@
 // The values that a change alters by a function's signature, and not by what the function computes.
+
 import { Operator, Passed } from "../../languages/flow/nodes.ts";
 import { groupBy } from "../../support/collections.ts";
 import type { Source } from "../../values/arrival.ts";
 import { isGuess } from "../../values/calls.ts";
-import { type Code, headOf, holdersOf, type Value } from "../../values/value.ts";
+import { type Code, hasReceiver, headOf, holdersOf, type Value } from "../../values/value.ts";
 import type { Differences } from "./differences.ts";
 
 /** The parameters of a function change places, and an untouched call still passes them in the old order. */
@@ -61,7 +62,7 @@ function prematureUses(call: Value): Value[] {
     user.kind === "operation"
       ? user.name === Operator.index || /^(?:not|and|or|[-+*/%<>]|[=!<>]=)$/.test(user.name)
       : user.kind === "call"
-        ? user.from[0] === holder && user.node.keys?.[0] === Passed.asReceiver
+        ? user.from[0] === holder && hasReceiver(user)
         : user.kind === "load" || user.kind === "condition";
   return holders.filter((holder) => holder.users.some(looksAt(holder)));
 }

@@ -6,7 +6,7 @@
 //     }
 import { groupBy, lazy } from "../../support/collections.ts";
 import { CLOSE, type Source } from "../../values/arrival.ts";
-import { controlsOf, isLastingStore, partsOf, type Value } from "../../values/value.ts";
+import { controlsOf, hasReceiver, isLastingStore, partsOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
 import type { Differences } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
@@ -51,8 +51,13 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
     if (!edited || !anchor) return [];
     const callees = edited.kind === "call" ? flows.base.transfers.crossingsOf(edited) : [];
     const own = new Set(callees.map(({ callee }) => callee.name));
+    // What a library's method changes is its object: `self.lock.release()`.
+    const objects = edited.node.isFinal && hasReceiver(edited) && callees.length === 0 ? edited.from.slice(0, 1) : [];
     return differences
-      .loadsServedBy([edited, ...flows.base.valuesIn(callees)])
+      .loadsOf([
+        ...[edited, ...flows.base.valuesIn(callees)].filter(isLastingStore),
+        ...objects.filter(({ kind }) => kind === "load"),
+      ])
       .flatMap((value) => (own.has(value.code.name) ? [] : { value, anchor, distance: CLOSE }));
   });
 }

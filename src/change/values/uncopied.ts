@@ -2,6 +2,7 @@
 //
 //   -   values = list(values)
 //       values.sort()               # the caller's list is now sorted too
+import { lazy } from "../../support/collections.ts";
 import { INDIRECT, type Source } from "../../values/arrival.ts";
 import { containerOf, isWrite, writeInto } from "../../values/containers.ts";
 import { type Code, holdersOf, isVariable, partsOf, plainSourceOf, runsAfter, type Value } from "../../values/value.ts";
@@ -14,26 +15,29 @@ export function uncopiedObjects(differences: Differences, { code }: Numbering): 
   if (!former) return [];
   const keyOf = (side: Side, value: Value): string =>
     `${value.kind} ${differences.code.numberings[side].terms.sharedName(value)}`;
-  const before = objectsBehind([...former.values.filter(isWrittenTo), ...returnedBy(former)]);
-  const copies = new Map(
-    before
-      .filter((object) => !isShared(object))
-      .flatMap((copy) => {
-        const anchor = differences.placeOf("base", copy);
-        return anchor ? originalsOf(copy).map((original) => [keyOf("base", original), anchor] as const) : [];
-      }),
+  const newlyShared = (usesIn: (routine: Code) => readonly Value[]): Value[] => {
+    const now = objectsBehind(usesIn(code)).filter(isShared);
+    const then =
+      now.length > 0
+        ? objectsBehind(usesIn(former))
+            .filter(isShared)
+            .map((object) => keyOf("base", object))
+        : [];
+    return now.filter((object) => !then.includes(keyOf("head", object)));
+  };
+  const copies = lazy(() =>
+    objectsBehind([...former.values.filter(({ kind }) => kind === "read"), ...returnedBy(former)]).filter(
+      (object) => !isShared(object) && differences.placeOf("base", object),
+    ),
   );
-  for (const object of before.filter(isShared)) copies.delete(keyOf("base", object));
-  if (copies.size === 0) return [];
-
-  const wasCopied = (object: Value): boolean => isShared(object) && copies.has(keyOf("head", object));
-  const written = objectsBehind(code.values.filter(isWrittenTo)).filter(wasCopied);
-  const returned = objectsBehind(returnedBy(code)).filter(wasCopied);
-  const isWrittenByCaller =
-    returned.length > 0 && differences.crossingsInto(code).some(({ call }) => holdersOf(call).some(isWrittenTo));
-  return [...written, ...(isWrittenByCaller ? returned : [])].flatMap((object) => {
-    const anchor = copies.get(keyOf("head", object)) as Source["anchor"];
-    return otherUsesOf(differences, object).map((value) => ({ value, anchor, distance: 1 + INDIRECT }));
+  const written = newlyShared(({ values }) => values.filter(isWrittenTo));
+  const isWrittenByCaller = () => differences.crossingsInto(code).some(({ call }) => holdersOf(call).some(isWrittenTo));
+  return [...written, ...newlyShared(returnedBy)].flatMap((object) => {
+    const copy = copies().find((each) =>
+      originalsOf(each).some((original) => keyOf("base", original) === keyOf("head", object)),
+    );
+    const anchor = copy && (written.includes(object) || isWrittenByCaller()) && differences.placeOf("base", copy);
+    return anchor ? otherUsesOf(differences, object).map((value) => ({ value, anchor, distance: 1 + INDIRECT })) : [];
   });
 }
 

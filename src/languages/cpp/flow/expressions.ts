@@ -28,8 +28,8 @@ const FILLERS: readonly (readonly [RegExp, number])[] = [
 export class ExpressionReader {
   /** The parameters of the function being read through which an assignment reaches the caller. */
   references: ReadonlySet<string> = new Set();
-  /** Its locals that were declared without a value, and so refer to nobody else's object. */
-  readonly ownObjects = new Set<string>();
+  /** Its locals that were declared without a value, and so refer to nobody else's object, each with its `type`. */
+  readonly ownObjects = new Map<string, string | undefined>();
   /** By its spelling, the item that a loop is at, for as long as the loop's variable holds that value. */
   readonly #items = new Map<string, { variable: string; held: NodeId | undefined; item: NodeId }>();
   readonly #flow: FlowBuilder;
@@ -210,7 +210,7 @@ export class ExpressionReader {
     const name = this.#text.textOf(target);
     const write = (value: NodeId): void =>
       this.#flow.isLocal(name) && !this.references.has(name)
-        ? this.#flow.assign(name, value, span)
+        ? this.#flow.assign(name, value, span, { type: this.ownObjects.get(name) })
         : this.write(target, value, span);
     if (!right) return this.#flow.increment(this.#text.textOf(node), this.read(target), span, write);
     const updated = operator === "=" ? Operator.write : operator.slice(0, -1);

@@ -191,7 +191,7 @@ class StatementReader {
         if (value !== undefined && flow.isAtTopLevel) flow.store({ name: spelling, via: "name" }, value, span);
         else if (value !== undefined) flow.assign(spelling, value, span, declared);
         else if (!flow.isAtTopLevel) flow.declare(spelling, span, this.#lengthOf(each), declared);
-        if (value === undefined && !flow.isAtTopLevel) expressions.ownObjects.add(spelling);
+        if (value === undefined && !flow.isAtTopLevel) expressions.ownObjects.set(spelling, declared.type);
       }
     }
     return value;
