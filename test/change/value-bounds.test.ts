@@ -87,3 +87,21 @@ test("so are conditions that are too involved to be compared", async () => {
   const { limits } = await classify({ ...change, findings: [{ path: "a.py", line: 6 }] });
   expect(limits).toMatchObject([{ kind: "budget", path: "a.py", message: expect.stringMatching(/not compared/) }]);
 });
+
+test.each(["first", "last"])("a long switch with its default %s is not", async (place) => {
+  const fallback = (at: string) => (at === place ? "   default: return 2;\n" : "");
+  const change = changeFrom(`--- a.c
+ int step(int op, int a) {
+   switch (op) {
+${fallback("first")}${joined(60, (n) => `   case OP${n}: if (bad${n}(a)) return 0; return 1;`)}
+-  case LAST: if (a) return 0; return 1;
++  case LAST: if (a) return 1; return 0;
+${fallback("last")}   }
+ }
+ void run(int op, int a) {
+   assert(step(op, a));
+ }
+`);
+  const { limits, findings } = await classify({ ...change, findings: [{ path: "a.c", line: 68 }] });
+  expect([limits, findings[0]?.reason]).toEqual([[], "value-changed"]);
+});

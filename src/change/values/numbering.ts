@@ -182,7 +182,7 @@ export class Numbering {
     }
   }
 
-  /** `x in (a, b)` is `x == a or x == b`, as is `case a: case b:`. A `default` is none of the other labels. */
+  /** `x in (a, b)` is `x == a or x == b`, as is `case a: case b:`. A last `default` is none of the other labels. */
   #membership(test: Value, [subject = 0]: readonly number[]): number | undefined {
     const { numbers } = this.#all;
     const { name, from, inputs } = test;
@@ -191,7 +191,9 @@ export class Numbering {
       return this.#comparisonWithZero(test, "==", operands) ?? numbers.operation("==", operands);
     };
     const [labels, isDefault] = [inputs[from.length], name === "default"];
-    if (labels?.users[0] === test) numbers.markAsExclusive(labels.from.map(equalityWith));
+    // Numbered before the tests within their cases, the labels would make the diagrams grow exponentially.
+    if (labels?.users.at(-1) === test) numbers.markAsExclusive(labels.from.map(equalityWith));
+    else if (isDefault) return undefined;
     const items = isDefault
       ? labels?.from.filter((label) => !from.includes(label))
       : labels

@@ -137,7 +137,11 @@ export class Numbers {
     if (diagram === undefined) return undefined;
     if (diagram === ALWAYS || this.#clashes.size === 0) return diagram === ALWAYS;
     const clashes = unique(this.testsIn(a).flatMap((test) => this.#clashes.get(test) ?? [])).map((clash) => clash());
-    return this.#diagramOf(this.operation("or", [this.not(a), b, ...clashes])) === ALWAYS;
+    // If this is too involved the first answer stands, so nothing goes uncompared.
+    const { cut } = this;
+    const holds = this.#diagramOf(this.operation("or", [this.not(a), b, ...clashes])) === ALWAYS;
+    this.cut = cut;
+    return holds;
   }
 
   /** Undefined if one of them is unknown. */
