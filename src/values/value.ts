@@ -65,6 +65,11 @@ export function isPlainCondition({ name, from: [tested] }: Value): boolean {
   return tested !== undefined && tested.kind !== "condition" && name !== "handler";
 }
 
+/** Whether it is the condition of a `case` or a `default`. */
+export function isCase({ kind, from: [tested] }: Value): boolean {
+  return kind === "condition" && tested?.kind === "operation" && /^(?:case|default)$/.test(tested.name);
+}
+
 /** Whether every run that comes to one value has computed the other, as is not so for the two arms of an `if`. */
 export function runsAfter(later: Value, earlier: Value): boolean {
   const isUnder = (control: Value): boolean => [...controlsOf(later)].includes(control);
@@ -102,17 +107,28 @@ export function plainSourceOf(value: Value): Value {
 
 const PLAIN: ReadonlySet<Value["kind"]> = new Set(["read", "assign", "merge"]);
 
-/** A value, and all within its function that hand it on unchanged. */
-export function holdersOf(value: Value): Value[] {
+/** A value, and all within its function that hand it on: unchanged, or also after a call that may have written to it. */
+export function holdersOf(value: Value, pastCalls = false): Value[] {
   const holders = new Set([value]);
-  for (const holder of holders)
-    for (const user of holder.users) if (PLAIN.has(user.kind) && user.from.includes(holder)) holders.add(user);
+  const holds = (user: Value, held: Value): boolean =>
+    PLAIN.has(user.kind) ? user.from.includes(held) : pastCalls && user.kind === "output" && user.from[1] === held;
+  for (const holder of holders) for (const user of holder.users) if (holds(user, holder)) holders.add(user);
   return [...holders];
 }
 
 /** The lines of a routine up to its name, or up to one of its parameters. */
 export function headOf(code: Code, parameter?: Value): Pick<Value, "code" | "startLine" | "endLine"> {
   return { code, startLine: code.startLine, endLine: parameter?.endLine ?? code.line };
+}
+
+/** Whether a call's first input is the object on which it runs. */
+export function hasReceiver({ node }: Value): boolean {
+  return node.keys?.[0] === Passed.asReceiver;
+}
+
+/** Whether that input of a call is an argument, and neither its object nor what it calls. */
+export function isArgumentAt({ node }: Value, position: number): boolean {
+  return node.keys?.[position] !== Passed.asReceiver && node.keys?.[position] !== Passed.asCallee;
 }
 
 /** The `f` of `f(x)`, unless that is a local. */
@@ -125,4 +141,15 @@ export function namesCallee(value: Value): boolean {
 export function variableOf(value: Value): Value | string | undefined {
   if (value.kind === "load") return value.name;
   return value.kind === "read" ? plainSourceOf(value) : undefined;
+}
+
+/** Whether it is what a field or a global held, as when that was saved to be restored. */
+export function isLoadOf(variable: string, value: Value): boolean {
+  const { kind, name } = plainSourceOf(value);
+  return kind === "load" && name === variable;
+}
+
+/** `abort()` or `sys.exit()`, unlike a `throw`. */
+export function endsProgram({ kind, from: [value] }: Value): boolean {
+  return kind === "raise" && value?.node.isStatement === true;
 }

@@ -1,13 +1,14 @@
 // The values that a change alters by editing, adding or deleting a call.
+
 import { innermostSymbol } from "../../graph/enclosing.ts";
 import { entryName, Passed } from "../../languages/flow/nodes.ts";
 import { append, groupBy, lazy, remembered } from "../../support/collections.ts";
-import { INDIRECT, type Source } from "../../values/arrival.ts";
+import { CLOSE, INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
 import { truthIf } from "../../values/constants.ts";
 import type { Turn } from "../../values/flags.ts";
 import type { Flows } from "../../values/flows.ts";
-import type { Value } from "../../values/value.ts";
+import { controlsOf, hasReceiver, isLastingStore, type Value } from "../../values/value.ts";
 import type { Ancestry, Side } from "../ancestry.ts";
 import type { Start } from "../starts/start.ts";
 import type { Differences, Numbered } from "./differences.ts";
@@ -121,6 +122,30 @@ export function lostCalls(differences: Differences): Source[] {
   });
 }
 
+/** The same call now stands in a loop, so its callee finds what it stored the round before: `assert(!ready); ready = 1;`. */
+export function repeatedCalls(differences: Differences): Source[] {
+  const { head } = differences.flows;
+  const before = lazy(() => groupBy(differences.of("base", "call"), ({ number }) => number));
+  return differences.of("head", "call").flatMap(({ value: call, number }) => {
+    const { loops } = call.node;
+    const former = loops && differences.code.formerOf(call.code);
+    const twins =
+      (former &&
+        before()
+          .get(number)
+          ?.filter(({ value }) => value.code === former)) ||
+      [];
+    if (!loops || twins.length === 0 || twins.some(({ value }) => (value.node.loops ?? 0) >= loops)) return [];
+    const [anchor] = [call, ...controlsOf(call)].flatMap((each) => differences.placeOf("head", each) ?? []);
+    // Each round makes another object.
+    const values = head.valuesIn(head.transfers.crossingsOf(call).filter(({ edges }) => edges[0]?.kind === "call"));
+    const stored = new Set(values.filter(isLastingStore).map(({ name }) => name));
+    return values.flatMap((value) =>
+      anchor && value.kind === "load" && stored.has(value.name) ? { value, anchor, distance: CLOSE } : [],
+    );
+  });
+}
+
 /** An untouched call gets its result from another function of the same name: an override or an import came or went. */
 export function reboundResults(head: Flows, ancestry: Ancestry, rebound: readonly Start[]): Source[] {
   return rebound.flatMap(({ edge, anchor }) => {
@@ -159,7 +184,7 @@ function passedBy(
     if (argument.kind === "operation" && argument.from.length === 0 && call.node.keys?.[at + 1]?.includes(".")) return;
     append(passed, name, numbering.of((isProperty && argument.from.at(-1)) || argument));
   };
-  if (call.node.keys?.[0] === Passed.asReceiver) pass(RECEIVER, 0);
+  if (hasReceiver(call)) pass(RECEIVER, 0);
   for (const [parameter, at] of (crossing && flows[side].calls.pairsOf(crossing)) ?? [])
     pass(side === "head" ? code.formerNameOf(parameter) : parameter.name, at);
   return new Map(

@@ -17,11 +17,10 @@ import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { Start } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
-import { lostStops, readsAfter, uncheckedStores, weakenedChecks } from "./checkers.ts";
 import { Differences } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
-import { formerPropertyReads } from "./former-properties.ts";
 import { withLoosenedInputs } from "./loosened-inputs.ts";
+import { lostStops, readsAfter, uncheckedFields, uncheckedStores, weakenedChecks } from "./lost-stops.ts";
 import { OpenedGuards } from "./opened.ts";
 import { keepsConditions } from "./paths.ts";
 import { bySide } from "./sides.ts";
@@ -90,7 +89,7 @@ export class ChangedValues implements Terrain {
     return loads.length > 0 && loads.every((load) => this.givesOnlyKeptEntries(load));
   }
 
-  /** Whether a global or a field that the change rewrote is given the value that it was given. */
+  /** Whether a global, a field or a macro that the change rewrote is given the value that it was given. */
   isInitializedAlike(symbol: CodeSymbol): boolean {
     const numbersOf = (side: Side, own: CodeSymbol | undefined): string =>
       (this.#initializers()[side].get(`${own?.name} ${own?.path}`) ?? [])
@@ -137,19 +136,19 @@ export class ChangedValues implements Terrain {
   });
 
   readonly #differences = lazy(() => {
-    const { files, flows, product } = this.#comparison;
+    const { files, product } = this.#comparison;
     const matters = (file: ChangedFile): boolean =>
       product.hasFile((file.head ?? file.base)?.path ?? "") && !isOnlyLaidOut(file);
-    return new Differences(files.filter(matters), flows, this.#ancestry);
+    return new Differences(this.#comparison, files.filter(matters), this.#ancestry);
   });
 
   #spreadOut(): Spread {
     const { flows, product } = this.#comparison;
     const sources = (): Source[] => [
-      ...withLoosenedInputs(this.#comparison, this.#ancestry, changedValues(this.#differences())),
+      ...withLoosenedInputs(this.#comparison, this.#ancestry, changedValues(this.#differences(), this.#usage)),
       ...this.#lostStops().flatMap(uncheckedStores),
+      ...uncheckedFields(this.#differences(), this.#lostStops()),
       ...this.#weakenedChecks().flatMap(readsAfter),
-      ...formerPropertyReads(this.#comparison),
       ...this.#ofBuild(),
       ...reboundResults(
         flows.head,

@@ -1,6 +1,6 @@
 // The value numbers that both sides of a change share, and what each stands for.
 import { conventionsOf } from "../../languages/registry.ts";
-import { remembered } from "../../support/collections.ts";
+import { lazy, remembered, unique } from "../../support/collections.ts";
 import { constantOf, truthIf } from "../../values/constants.ts";
 import type { Turn } from "../../values/flags.ts";
 import type { Value } from "../../values/value.ts";
@@ -31,6 +31,8 @@ export class Numbers {
   readonly #constants = new Map<number, { readonly text: string; readonly truth?: boolean }>();
   readonly #integers = new Map<number, number>();
   readonly #comparisons = new Set<number>();
+  /** For a test of a switch's label, the formula that two of its labels fit, which no run meets. */
+  readonly #clashes = new Map<number, () => number>();
   readonly #diagrams = new Diagrams();
   readonly #diagramsOf = new Map<number, Diagram | undefined>();
   /** The first formula that was too involved to be compared. */
@@ -80,6 +82,20 @@ export class Numbers {
     return isNegated ? this.not(number) : number;
   }
 
+  /** The tests of the labels of one switch. `mode == SLOW` then implies `mode != FAST`. */
+  markAsExclusive(labels: readonly number[]): void {
+    const clash = lazy(() => {
+      let [any, two] = [this.operation("or", []), this.operation("or", [])];
+      for (const label of sorted(labels))
+        [any, two] = [
+          this.operation("or", [any, label]),
+          this.operation("or", [two, this.operation("and", [any, label])]),
+        ];
+      return two;
+    });
+    for (const test of labels.flatMap((label) => this.testsIn(label))) this.#clashes.set(test, clash);
+  }
+
   markAsFailure(number: number, maker: string): void {
     this.#failures.set(number, this.of(`failure ${maker}`));
   }
@@ -118,7 +134,14 @@ export class Numbers {
   implies(a: number | undefined, b: number | undefined): boolean | undefined {
     if (a === undefined || b === undefined) return undefined;
     const diagram = a === b ? ALWAYS : this.#diagramOf(this.operation("or", [this.not(a), b]));
-    return diagram === undefined ? undefined : diagram === ALWAYS;
+    if (diagram === undefined) return undefined;
+    if (diagram === ALWAYS || this.#clashes.size === 0) return diagram === ALWAYS;
+    const clashes = unique(this.testsIn(a).flatMap((test) => this.#clashes.get(test) ?? [])).map((clash) => clash());
+    // If this is too involved the first answer stands, so nothing goes uncompared.
+    const { cut } = this;
+    const holds = this.#diagramOf(this.operation("or", [this.not(a), b, ...clashes])) === ALWAYS;
+    this.cut = cut;
+    return holds;
   }
 
   /** Undefined if one of them is unknown. */

@@ -1,4 +1,5 @@
 // What a change computes differently: the values at head from which the search goes forward.
+
 import { Passed } from "../../languages/flow/nodes.ts";
 import { covers } from "../../languages/spans.ts";
 import { groupBy, lazy } from "../../support/collections.ts";
@@ -9,8 +10,10 @@ import { settingsIn } from "../../values/settings.ts";
 import { outputsOf } from "../../values/transfers.ts";
 import { type Code, isSurelyWritten, plainSourceOf, type Value } from "../../values/value.ts";
 import type { Side } from "../ancestry.ts";
-import { changedArguments, lostCalls, overridingResults } from "./calls.ts";
+import type { Usage } from "../usage.ts";
+import { changedArguments, lostCalls, overridingResults, repeatedCalls } from "./calls.ts";
 import { type Differences, type Numbered, numbered } from "./differences.ts";
+import { formerPropertyReads } from "./former-properties.ts";
 import type { Numbering } from "./numbering.ts";
 import { reorderedLoads } from "./order.ts";
 import { asAnswers } from "./predicates.ts";
@@ -19,8 +22,10 @@ import { bySide } from "./sides.ts";
 import { deferredResults, shiftedArguments, unawaitedResults } from "./signatures.ts";
 import { skippedStores } from "./skipped.ts";
 import { pastUnreadCode } from "./uncompared.ts";
+import { uncopiedObjects } from "./uncopied.ts";
+import { unrestoredStores } from "./unrestored.ts";
 
-export function changedValues(differences: Differences): Source[] {
+export function changedValues(differences: Differences, usage: Usage): Source[] {
   return [
     ...changedReads(differences),
     ...differences
@@ -31,6 +36,8 @@ export function changedValues(differences: Differences): Source[] {
         ...lostOutputs(differences, routine),
         ...overridingResults(differences, routine),
         ...skippedStores(differences, routine),
+        ...unrestoredStores(differences, routine),
+        ...uncopiedObjects(differences, routine),
         ...reorderedLoads(differences, routine),
         ...shiftedArguments(differences, routine.code),
         ...deferredResults(differences, routine.code),
@@ -38,7 +45,9 @@ export function changedValues(differences: Differences): Source[] {
     ...changedArguments(differences),
     ...changedStores(differences),
     ...lostCalls(differences),
-    ...redeclaredValues(differences),
+    ...repeatedCalls(differences),
+    ...redeclaredValues(differences, usage),
+    ...formerPropertyReads(differences),
     ...unawaitedResults(differences),
     ...pastUnreadCode(differences),
   ];
@@ -66,7 +75,6 @@ function changedReads(differences: Differences): Source[] {
       deleted.filter((each) => textOf("base", each) === textOf("head", now)),
     );
   };
-  const formerPaths = new Map(differences.files.map(({ base, head }) => [head?.path, base?.path]));
   // What else `items` holds does not matter to `items[i] = x`.
   const numberOf = ({ value, numbering, number }: Numbered): number =>
     writeInto(value) ? numbering.of(containerOf(value)) : number;
@@ -84,7 +92,8 @@ function changedReads(differences: Differences): Source[] {
     const { path } = value.code.file;
     const diff = differences.ancestry.fileOf("head", path)?.diff;
     if (!diff || diff.isChanged(value.startLine)) return [];
-    const then = before.get(keyOf(formerPaths.get(path), diff.across(value.startLine), value)) ?? [];
+    const then =
+      before.get(keyOf(differences.comparison.fileAt(path)?.base?.path, diff.across(value.startLine), value)) ?? [];
     if (!then[0] || then.some(({ number }) => number === now.number)) return [];
     if (hasTwin(now)) return [];
     const anchor = differences.causeOf("head", now) ?? differences.causeOf("base", then[0]);

@@ -28,8 +28,8 @@ const FILLERS: readonly (readonly [RegExp, number])[] = [
 export class ExpressionReader {
   /** The parameters of the function being read through which an assignment reaches the caller. */
   references: ReadonlySet<string> = new Set();
-  /** Its locals that were declared without a value, and so refer to nobody else's object. */
-  readonly ownObjects = new Set<string>();
+  /** Its locals that were declared without a value, and so refer to nobody else's object, each with its `type`. */
+  readonly ownObjects = new Map<string, string | undefined>();
   /** By its spelling, the item that a loop is at, for as long as the loop's variable holds that value. */
   readonly #items = new Map<string, { variable: string; held: NodeId | undefined; item: NodeId }>();
   readonly #flow: FlowBuilder;
@@ -117,7 +117,11 @@ export class ExpressionReader {
     const name = this.nameOf(named);
     if (CASTS.test(name) && args[0])
       return this.#cast(this.#text.textOf(named).slice(name.length).slice(1, -1), args[0]);
+    const made = /^(?:unique|shared)_ptr$/.test(name) ? callee : this.#typeMadeBy(lastComponent(named));
+    if (made) return this.construct(made, args, node);
     const object = callee.type === "field_expression" ? child(callee, "argument") : undefined;
+    if (object && name === "reset" && args[0]?.type === "new_expression")
+      return this.#assignment({ ...node, children: [object, args[0]] }, "=");
     const isComputed = callee !== node && !object && !/identifier$|^template_|_type$/.test(callee.type);
     const target = object ?? (isComputed || this.#flow.isLocal(name) ? callee : undefined);
     if (!target || target.type === "this") return this.#invoke(named, args, [], node, isStatement);
@@ -131,7 +135,9 @@ export class ExpressionReader {
     this.#items.set(spelling, { variable, held: this.#flow.heldBy(variable), item });
   }
 
+  /** A smart pointer is the pointer that it is given. */
   construct(type: Syntax, args: readonly Syntax[], whole: Syntax): NodeId {
+    if (args.length === 1 && /^(?:unique|shared)_ptr$/.test(this.nameOf(type))) return this.read(args[0] as Syntax);
     return this.#invoke(child(type, "name") ?? type, args, [], whole);
   }
 
@@ -146,6 +152,13 @@ export class ExpressionReader {
       this.#flow.store(this.#variableOf(target), value, span);
   }
 
+  /** The `T` of `make_unique<ns::T>`, of which the tree has only the text. */
+  #typeMadeBy(callee: Syntax): Syntax | undefined {
+    const [opening] =
+      /^make_(?:unique|shared)\s*<\s*(?:\w*::)*/.exec(this.#text.source.slice(callee.start, callee.end)) ?? [];
+    return opening ? { ...callee, start: callee.start + opening.length, end: callee.end - 1 } : undefined;
+  }
+
   #cast(type: string, operand: Syntax): NodeId {
     return this.#flow.annotate(this.read(operand), { capacity: capacityOf(type) });
   }
@@ -158,7 +171,7 @@ export class ExpressionReader {
     const keys = operands.map((_, i) => leading[i] ?? Passed.byPosition);
     const line = this.#text.lineAt(lastComponent(named).start);
     const library = leading.length === 0 ? this.#text.textOf(named).replace(/^(?:std)?::/, "") : undefined;
-    const call = flow.add("call", name, span, from, { keys, line, isStatement, library });
+    const call = flow.call(name, span, from, { keys, line, isStatement, library });
     if (this.#clears(name, operands)) {
       const whole = flow.add("operation", "*", span, from.slice(0, 1));
       this.write(operands[0] as Syntax, flow.add("operation", Operator.write, span, [whole, from[1] as NodeId]), span);
@@ -191,24 +204,20 @@ export class ExpressionReader {
     return byte === "0" && size === `sizeof*${target}`;
   }
 
-  #assignment(node: Syntax): NodeId {
-    const [target, right] = node.children;
-    const [operator, span] = [this.#operatorOf(node), this.spanOf(node)];
+  #assignment(node: Syntax, operator = this.#operatorOf(node)): NodeId {
+    const [[target, right], span] = [node.children, this.spanOf(node)];
     if (!target) return this.#flow.add("opaque", Opaque.other, span);
-    const isWhole = operator === "=" && right !== undefined && !wholeOf(target);
-    const value = isWhole ? this.read(right) : this.#updated(operator, node.children, span);
     const name = this.#text.textOf(target);
-    if (this.#flow.isLocal(name) && !this.references.has(name)) this.#flow.assign(name, value, span);
-    else this.write(target, value, span);
-    const isPostfix = !right && target.start === node.start;
-    return isPostfix ? (this.#flow.nodeAt(value).from[0] as NodeId) : value;
-  }
-
-  /** `n++` is `n += 1`, which is `n = n + 1`. */
-  #updated(operator: string, operands: readonly Syntax[], span: Span): NodeId {
-    const from = operands.map((operand) => this.read(operand));
-    if (from.length === 1) from.push(this.#flow.add("literal", "1", span));
-    return this.#flow.add("operation", operator === "=" ? Operator.write : operator.slice(0, -1), span, from);
+    const write = (value: NodeId): void =>
+      this.#flow.isLocal(name) && !this.references.has(name)
+        ? this.#flow.assign(name, value, span, { type: this.ownObjects.get(name) })
+        : this.write(target, value, span);
+    if (!right) return this.#flow.increment(this.#text.textOf(node), this.read(target), span, write);
+    const updated = operator === "=" ? Operator.write : operator.slice(0, -1);
+    const value =
+      operator === "=" && !wholeOf(target) ? this.read(right) : this.#operation(updated, node.children, span);
+    write(value);
+    return value;
   }
 
   #variableOf(node: Syntax): NamedVariable {

@@ -147,7 +147,7 @@ export class ExpressionReader {
         );
       }
     }
-    const call = flow.add("call", name, node, from, { keys, line: named.endLine, isStatement });
+    const call = flow.call(name, node, from, { keys, line: named.endLine, isStatement });
     if (isOnOther && MUTATORS.test(name))
       this.#update(object, flow.add("output", name, node, [call, head], { position: 0, isSure: true }), node);
     return call;
@@ -191,7 +191,7 @@ export class ExpressionReader {
       return this.#flow.add("operation", "tag", node, this.all([...attributes, ...children]));
     const [keys, from]: [string[], NodeId[]] = [[Passed.asCallee], [this.read(name)]];
     this.#passProperties(attributes, tag, keys, from);
-    const call = this.#flow.add("call", this.textOf(named), tag, from, { keys, line: named.endLine });
+    const call = this.#flow.call(this.textOf(named), tag, from, { keys, line: named.endLine });
     return children.length > 0 ? this.#flow.add("operation", "tag", node, [call, ...this.all(children)]) : call;
   }
 
@@ -235,18 +235,14 @@ export class ExpressionReader {
     const parts = partsOf(node);
     const [target, right] = parts;
     if (!target) return this.#flow.add("opaque", Opaque.other, node);
-    const operator = right
-      ? wordsBefore(right, this.#source).slice(0, -1)
-      : this.textOf(node).includes("++")
-        ? "++"
-        : "--";
-    const value =
-      right && !operator
-        ? this.read(right)
-        : this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts));
-    this.bind(target, value, node);
-    const isPostfix = !right && target.start === node.start;
-    return isPostfix ? (this.#flow.nodeAt(value).from[0] as NodeId) : value;
+    const write = (value: NodeId): void => this.bind(target, value, node);
+    if (!right) return this.#flow.increment(this.textOf(node), this.read(target), node, write);
+    const operator = wordsBefore(right, this.#source).slice(0, -1);
+    const value = operator
+      ? this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts))
+      : this.read(right);
+    write(value);
+    return value;
   }
 
   /** The right of `&&` and `||` runs only on a condition. */
