@@ -1,5 +1,5 @@
 // What extraction and the flow reader both need of the syntax. They must agree on which functions are symbols.
-import type { SyntaxNode } from "../syntax.ts";
+import { descendantsOf, type SyntaxNode } from "../syntax.ts";
 
 // These three run for every node, and callbacks would make half of the garbage of a walk.
 export function partsOf(node: SyntaxNode | undefined): readonly SyntaxNode[] {
@@ -160,6 +160,18 @@ export function namesIn(pattern: SyntaxNode | undefined): SyntaxNode[] {
   if (!pattern.type.endsWith("_pattern")) return [];
   const inner = partOf(pattern, "value") ?? partOf(pattern, "left");
   return inner ? namesIn(inner) : pattern.children.flatMap(namesIn);
+}
+
+/** The names that are declared with a primitive type, and in no other way. */
+export function primitivesIn(root: SyntaxNode, source: string): ReadonlySet<string> {
+  const textOf = (node: SyntaxNode | undefined): string => source.slice(node?.start ?? 0, node?.end ?? 0);
+  const [primitives, others] = [new Set<string>(), new Set<string>()];
+  for (const node of descendantsOf(root)) {
+    const bound = partOf(node, node.type === "variable_declarator" ? "name" : "pattern") ?? partOf(node, "parameter");
+    const isPrimitive = bound && /^(?:number|string|boolean)$/.test(textOf(partOf(node, "type")?.children[0]));
+    for (const name of namesIn(bound)) (isPrimitive ? primitives : others).add(textOf(name));
+  }
+  return new Set([...primitives].filter((name) => !others.has(name)));
 }
 
 /** The module in `require("./a")`, `import("./a")` or `await import("./a")`. */

@@ -8,7 +8,7 @@ import { type OpenScope, Tables, variableIn } from "./tables.ts";
 import { reportUnparsed } from "./unparsed.ts";
 
 /** Deeper syntax is reported as unparsed. CPython itself stops at 200 nested brackets and 100 nested blocks. */
-const MAX_DEPTH = 400;
+export const MAX_DEPTH = 400;
 
 /** The mutually recursive halves of the walk. */
 export interface Readers {

@@ -2,6 +2,7 @@
 import { type DeclaredParameter, FlowBuilder } from "../../flow/builder.ts";
 import { type FlowGraph, type NodeId, Opaque } from "../../flow/nodes.ts";
 import type { Grammar, SyntaxNode } from "../../syntax.ts";
+import { MAX_DEPTH } from "../extract/walk.ts";
 import { ExpressionReader, type Scope } from "./expressions.ts";
 import { importsIn, partOf, partsOf } from "./syntax.ts";
 
@@ -9,8 +10,6 @@ import { importsIn, partOf, partsOf } from "./syntax.ts";
 const EXITS = /^(?:(?:sys|os)\.)?(?:_?exit|abort|quit)$/;
 const FIELD = /^(?:attrs?\.)?(?:ib|attrib|field)\(/;
 const PLAIN_BASES = /^(?:\((?:\w+\.)?(?:object|NamedTuple|Generic\[.*\])?\))?$/;
-/** It bounds the recursion of the readers. */
-const MAX_DEPTH = 400;
 /** Past this many, the `elif`s of one statement are alternatives that do not know of each other. */
 const MAX_NESTED_ARMS = 100;
 

@@ -1,5 +1,5 @@
 // Expressions, patterns and the targets of assignments, as nodes of a flow graph.
-import { groupBy, lazy } from "../../../support/collections.ts";
+import { lazy } from "../../../support/collections.ts";
 import type { Span } from "../../facts.ts";
 import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { entryName, type NodeId, Opaque, Operator, Passed, propertyKey } from "../../flow/nodes.ts";
@@ -17,6 +17,7 @@ import {
   misplacedOperandOf,
   partOf,
   partsOf,
+  primitivesIn,
   unwrapped,
   wordsBefore,
 } from "../syntax.ts";
@@ -39,8 +40,10 @@ export class ExpressionReader {
   readonly #flow: FlowBuilder;
   readonly #source: string;
   readonly #definitions: DefinitionReader;
+  readonly #primitives: () => ReadonlySet<string>;
 
-  constructor(flow: FlowBuilder, source: string, definitions: DefinitionReader) {
+  constructor(flow: FlowBuilder, root: SyntaxNode, source: string, definitions: DefinitionReader) {
+    this.#primitives = lazy(() => primitivesIn(root, source));
     this.#flow = flow;
     this.#source = source;
     this.#definitions = definitions;
@@ -275,13 +278,6 @@ export class ExpressionReader {
       /^(?:number|string|true|false)$/.test(operand.type) || this.#primitives().has(this.textOf(operand));
     return !operands.every(isPrimitive) && !operands.some((operand) => COERCION.moot.test(this.textOf(operand)));
   }
-
-  /** The names that are declared with a primitive type, and with no other. */
-  readonly #primitives = lazy(() => {
-    const declared = groupBy(this.#source.matchAll(/(\w+)\??: *([^,;=)\n]*)/g), ([, name]) => name);
-    const isPrimitive = ([, , type = ""]: RegExpMatchArray): boolean => /^(?:number|string|boolean) *$/.test(type);
-    return new Set([...declared].flatMap(([name, all]) => (all.every(isPrimitive) && name) || []));
-  });
 
   /** The `==` of a flow graph is strict. A loose one holds in some other cases too. */
   #looseEquality(node: SyntaxNode, parts: readonly SyntaxNode[], operator: string): NodeId {

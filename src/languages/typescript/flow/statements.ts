@@ -30,7 +30,7 @@ const ERASED = /^(?:interface_|type_alias_|ambient_|import_|empty_|debugger_|has
 export function readFlow(source: string, grammar: Grammar): FlowGraph {
   const { root, cuts } = parse(source, grammar);
   const flow = new FlowBuilder(root);
-  new StatementReader(flow, source).file(root);
+  new StatementReader(flow, root, source).file(root);
   return flow.finish(cuts);
 }
 
@@ -41,10 +41,10 @@ class StatementReader implements DefinitionReader {
   /** Set within a callback that runs in place: what it returns. */
   #returned: NodeId[] | undefined;
 
-  constructor(flow: FlowBuilder, source: string) {
+  constructor(flow: FlowBuilder, root: SyntaxNode, source: string) {
     this.#flow = flow;
     this.#source = source;
-    this.#expressions = new ExpressionReader(flow, source, this);
+    this.#expressions = new ExpressionReader(flow, root, source, this);
   }
 
   file(root: SyntaxNode): void {
