@@ -122,14 +122,16 @@ class Trace {
     const entries = calls
       .entriesOf(symbol)
       .filter((edges) => admits(edges[0]?.path ?? "") && this.#leadsTo(symbol, edges, link.leftBy));
-    if (entries.length + entryPoints.length === 0 && !isSupplied) this.#found("unknown", link);
+    // A port adds nothing of its own to what it hands over.
+    const handsOver = ({ caller }: Edge) => calls.frameworkAt(caller)?.handOverAt(caller) !== undefined;
+    const isPassed = entries.some((edges) => !edges.every(handsOver));
+    if (!isPassed && !isSupplied && entryPoints.length === 0) this.#found("unknown", link);
     for (const relay of calls.relaysTo(symbol))
       if (this.#enters(link, relay.call.code.file.path)) this.#toArgument(link, relay);
     for (const edges of entries) {
       const { caller, path } = edges[0] as Edge;
       const framework = calls.frameworkAt(caller);
-      // A port adds nothing of its own to what it hands over.
-      const own = framework?.handOverAt(caller) ? "constant" : "internal";
+      const own = handsOver(edges[0] as Edge) ? "constant" : "internal";
       if (framework) this.#found(framework.inputFrom(caller, position) ?? own, link);
       if (framework || !this.#enters(link, path)) continue;
       const crossings = calls.crossingsBy(edges);

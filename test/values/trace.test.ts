@@ -23,6 +23,23 @@ const pump = (body: string) => ({
   ...PUMP,
   "Pump.cpp": `namespace Rig {\nclass Pump : public PumpComponentBase {\n${body}\n};\n}\n`,
 });
+const valve = (invocation: string) => ({
+  "Rig.fpp": `module Rig {
+    port Set(level: U32)
+    passive component Panel { output port set: Set }
+    passive component Valve { sync input port set: Set }
+    instance panel: Panel base id 0x100
+    instance valve: Valve base id 0x200
+    topology Top {
+      instance panel
+      instance valve
+      connections All { panel.set -> valve.set }
+    }
+  }`,
+  "Panel.cpp": `namespace Rig {\nclass Panel : public PanelComponentBase {\nvoid run() { ${invocation} }\n};\n}\n`,
+  "Valve.cpp": `namespace Rig {\nclass Valve : public ValveComponentBase {
+    void set_handler(FwIndexType port, U32 level) {\nFW_ASSERT(level < 9); // HERE\n}\n};\n}\n`,
+});
 
 describe("trace", () => {
   test("gives each step with its line, and the checks that the value passes", async () => {
@@ -59,6 +76,8 @@ describe("trace", () => {
       "a command's sequence number",
       pump("void SET_cmdHandler(FwOpcodeType opCode, U32 seq, U32 rate) {\nFW_ASSERT(seq); // HERE\n}"),
     ],
+    ["constant", "a port that is invoked with a literal", valve("this->set_out(0, 3);")],
+    ["unknown", "a port that no code invokes", valve("")],
     [
       "ground",
       "a parameter",
