@@ -42,7 +42,7 @@ export function doubtsAbout({ change, base, head }: Comparison, symbols: Doubtfu
   }
   const data = paths.filter((path) => !PROSE.test(path) && (!isCode(path) || /\.(?:toml|cfg|json)$/.test(path)));
   return [
-    ...data.map((path) => ({ path, message: "It is no code that is analysed, so any test may depend on it." })),
+    ...data.map((path) => ({ path, message: "It is not code that diffreach analyses, so any test may depend on it." })),
     ...doubts.values(),
   ];
 }
