@@ -203,7 +203,7 @@ function withDerivedConstants(
       return groupBy(uses, ({ name }) => name);
     });
   for (const { symbol, anchor, source = symbol } of all.values()) {
-    const paths = isConstant(code, symbol) ? filesNaming(snapshot, symbol) : [];
+    const paths = isConstant(code, symbol) ? filesNaming(snapshot, snapshot.languageOf(symbol.path), symbol.name) : [];
     snapshot.preload(paths);
     for (const { name, user } of paths.flatMap((path) => usesIn(path).get(symbol.name) ?? [])) {
       if (!all.has(user) && user.name !== name && graph.mayDenote(user, user.line, symbol))

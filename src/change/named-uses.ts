@@ -1,6 +1,7 @@
 // The lines of the product that name a symbol, in annotations and handlers too, which have no edges.
 
 import { innermostSymbol } from "../graph/enclosing.ts";
+import type { Language } from "../languages/language.ts";
 import type { CodeSymbol } from "../languages/resolver.ts";
 import { wordsOf } from "../languages/text.ts";
 import type { Snapshot } from "../store/snapshot.ts";
@@ -14,7 +15,9 @@ export interface NamedUse {
 /** Only the lines whose text `fits` are looked into. */
 export function usesOf({ head, product }: Comparison, symbol: CodeSymbol, fits = /./): NamedUse[] {
   const { snapshot } = head;
-  const paths = filesNaming(snapshot, symbol).filter((path) => product.hasFile(path));
+  const paths = filesNaming(snapshot, snapshot.languageOf(symbol.path), symbol.name).filter((path) =>
+    product.hasFile(path),
+  );
   snapshot.preload(paths);
   return paths.flatMap((path) =>
     snapshot.lines(path).flatMap((text, i) => {
@@ -25,9 +28,8 @@ export function usesOf({ head, product }: Comparison, symbol: CodeSymbol, fits =
   );
 }
 
-/** Those of its language that the tree holds, unlike a framework's stubs. */
-export function filesNaming(snapshot: Snapshot, { path, name }: Pick<CodeSymbol, "path" | "name">): string[] {
-  const language = snapshot.languageOf(path);
+/** Those that the tree holds, unlike a framework's stubs. */
+export function filesNaming(snapshot: Snapshot, language: Language | undefined, name: string): string[] {
   return (language ? snapshot.sources(language).mentioning(name) : []).filter((file) =>
     snapshot.tree.entries.has(file),
   );

@@ -11,7 +11,7 @@ import type { CodeSymbol, Edge, SlotEdge } from "../languages/resolver.ts";
 import { covers, spanOf } from "../languages/spans.ts";
 import { groupBy, preferring, remembered, unique } from "../support/collections.ts";
 import type { FlowFiles } from "./files.ts";
-import { type Code, isArgumentAt, namesCallee, type Value } from "./value.ts";
+import { type Code, hasReceiver, isArgumentAt, namesCallee, type Value } from "./value.ts";
 
 /** One way from a call to code. */
 export interface Crossing {
@@ -147,7 +147,7 @@ export class Crossings {
     const keys = call.node.keys ?? [];
     const positions = [...keys.keys()].filter((position) => isArgumentAt(call, position));
     // `items.map(show)` has nothing to pass but what `items` holds.
-    if (isRelayed) return relay(code, call, keys[0] === Passed.asReceiver && keys.length === 2 ? [0] : positions);
+    if (isRelayed) return relay(code, call, hasReceiver(call) && keys.length === 2 ? [0] : positions);
     if (!handOver) return bind(code, keys, passesReceiver(call, callee) ? positions.slice(1) : positions);
     const [given, taken] = [positions.slice(handOver.arguments), code.parameters.slice(handOver.parameters)];
     return given.length === taken.length ? taken.map(({ value }, i) => [value, given[i] as number]) : undefined;

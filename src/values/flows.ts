@@ -2,12 +2,11 @@
 import { EVERYWHERE } from "../graph/builds/presence.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Span } from "../languages/facts.ts";
-import { Passed } from "../languages/flow/nodes.ts";
 import { type Crossing, Crossings } from "./calls.ts";
 import { FlowFiles } from "./files.ts";
 import { Library, type Sink } from "./library.ts";
 import { Transfers } from "./transfers.ts";
-import { isVariable, type Value } from "./value.ts";
+import { hasReceiver, isVariable, type Value } from "./value.ts";
 import { Variables } from "./variables.ts";
 
 export class Flows {
@@ -44,10 +43,9 @@ export class Flows {
 
   /** Where a method reads the object on which a call or an operator runs it. */
   receiverLoadsOf(crossing: Crossing): Value[] {
-    const { kind, node } = crossing.call;
     // An operator of an unknown class has too many targets to look into.
-    const isOperator = kind === "operation" && crossing.edges[0]?.confidence === "exact";
-    const values = isOperator || node.keys?.[0] === Passed.asReceiver ? this.valuesIn([crossing]) : [];
+    const isOperator = crossing.call.kind === "operation" && crossing.edges[0]?.confidence === "exact";
+    const values = isOperator || hasReceiver(crossing.call) ? this.valuesIn([crossing]) : [];
     return values.filter((value) => value.kind === "load" && isVariable(value) && this.isOfReceiver(value));
   }
 

@@ -166,8 +166,8 @@ export class Refusals {
 
   /** What a call raises is not known, so which of several handlers takes it is a test of its own. */
   #fail(walk: Walk, call: Value, when: number): void {
-    const [handlers] = handlersAround(call);
     if (when === this.#any([])) return;
+    const [handlers] = handlersAround(call);
     if (!handlers) {
       this.#raise(walk, call, when);
       return;

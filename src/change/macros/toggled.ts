@@ -11,6 +11,7 @@ import type { Source } from "../../values/arrival.ts";
 import type { Side } from "../ancestry.ts";
 import type { CodeText } from "../code-text.ts";
 import type { Comparison } from "../comparison.ts";
+import { filesNaming } from "../named-uses.ts";
 import { type BuildToggle, buildToggles, limitOf } from "./build.ts";
 import { bodyOf, sees, valueSeen } from "./definitions.ts";
 import { sourceToggles, type Toggle, type Transition } from "./source.ts";
@@ -147,10 +148,7 @@ export class ToggledLines {
   }
 
   #usersOf({ language, name, onlyUser }: Pick<Toggle, "language" | "name" | "onlyUser">): string[] {
-    if (onlyUser) return [onlyUser];
-    const { snapshot } = this.#comparison.head;
-    const paths = language ? snapshot.sources(language).mentioning(name) : [];
-    return paths.filter((path) => snapshot.tree.entries.has(path));
+    return onlyUser ? [onlyUser] : filesNaming(this.#comparison.head.snapshot, language, name);
   }
 }
 

@@ -129,13 +129,9 @@ export function repeatedCalls(differences: Differences): Source[] {
   return differences.of("head", "call").flatMap(({ value: call, number }) => {
     const { loops } = call.node;
     const former = loops && differences.code.formerOf(call.code);
-    const twins =
-      (former &&
-        before()
-          .get(number)
-          ?.filter(({ value }) => value.code === former)) ||
-      [];
-    if (!loops || twins.length === 0 || twins.some(({ value }) => (value.node.loops ?? 0) >= loops)) return [];
+    if (!loops || !former) return [];
+    const twins = (before().get(number) ?? []).filter(({ value }) => value.code === former);
+    if (twins.length === 0 || twins.some(({ value }) => (value.node.loops ?? 0) >= loops)) return [];
     const [anchor] = [call, ...controlsOf(call)].flatMap((each) => differences.placeOf("head", each) ?? []);
     // Each round makes another object.
     const values = head.valuesIn(head.transfers.crossingsOf(call).filter(({ edges }) => edges[0]?.kind === "call"));

@@ -69,7 +69,7 @@ export function uncheckedFields(differences: Differences, lost: readonly LostSto
 /** The edited tests of a function that now stops only some of the runs that it stopped, and no others. */
 export function lostStops(differences: Differences, now: Numbering): LostStop[] {
   const { numbers, numberings } = differences.code;
-  const former = now.code.line > 0 ? differences.code.formerOf(now.code) : undefined;
+  const former = differences.code.formerFunctionOf(now.code);
   const edited = former ? editedStopsIn(differences, former).map((stop) => ({ ...stop, code: now.code })) : [];
   if (!former || edited.length === 0) return [];
   const [before, after] = [numberings.base.whole(former), now].map((routine) => whenStopped(numbers, routine));

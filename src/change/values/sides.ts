@@ -48,6 +48,11 @@ export class ChangedRoutines {
     });
   }
 
+  /** The same, but nothing for a file's top level. */
+  formerFunctionOf(code: Code): Code | undefined {
+    return code.line > 0 ? this.formerOf(code) : undefined;
+  }
+
   /** The first changed line of a value's own text. */
   touchedLineOf(side: Side, value: Pick<Value, "code" | keyof Span>): number | undefined {
     return this.#ancestry.fileOf(side, value.code.file.path)?.diff.firstTouched(value);

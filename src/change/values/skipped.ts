@@ -13,7 +13,7 @@ import type { Numbering } from "./numbering.ts";
 
 export function skippedStores(differences: Differences, now: Numbering): Source[] {
   const { code, flows } = differences;
-  const former = now.code.line > 0 ? code.formerOf(now.code) : undefined;
+  const former = code.formerFunctionOf(now.code);
   // What a new helper does is not told by the names of this function's calls.
   if (!former || now.inlined.size > 0) return [];
   const actsIn = (side: Side, values: readonly Value[]) =>

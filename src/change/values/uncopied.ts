@@ -11,7 +11,7 @@ import type { Differences } from "./differences.ts";
 import type { Numbering } from "./numbering.ts";
 
 export function uncopiedObjects(differences: Differences, { code }: Numbering): Source[] {
-  const former = code.line > 0 ? differences.code.formerOf(code) : undefined;
+  const former = differences.code.formerFunctionOf(code);
   if (!former) return [];
   const keyOf = (side: Side, value: Value): string =>
     `${value.kind} ${differences.code.numberings[side].terms.sharedName(value)}`;

@@ -27,7 +27,7 @@ interface Write {
 
 export function unrestoredStores(differences: Differences, { code }: Numbering): Source[] {
   const { flows } = differences;
-  const former = code.line > 0 ? differences.code.formerOf(code) : undefined;
+  const former = differences.code.formerFunctionOf(code);
   if (!former || code.values.filter(isExit).length <= former.values.filter(isExit).length) return [];
   const before = lazy(() => writesIn(flows.base, former));
   return [...writesIn(flows.head, code)].flatMap(([name, writes]) => {

@@ -5,7 +5,6 @@ import {
   type Definition,
   type Denotation,
   type ExpressionId,
-  importAt,
   moduleWordOf,
   PythonCode,
   type PythonStore,
@@ -38,7 +37,7 @@ export class ApplicationCode extends PythonCode {
   }
 
   override referents(unit: Unit, id: ExpressionId): readonly Referent[] {
-    const imported = this.#sdks().length > 0 ? importAt(unit, id) : undefined;
+    const imported = this.#sdks().length > 0 ? unit.importAt(id) : undefined;
     const name = imported?.level === 0 ? [imported.module, imported.member].filter(Boolean).join(".") : "";
     const sdk = this.#sdks().find((one) => `${name}.`.startsWith(`${one.name}.`));
     if (!sdk) return super.referents(unit, id);

@@ -1,13 +1,6 @@
 // What part each file plays in building agents.
 
-import {
-  callAtSite,
-  type Definition,
-  type ExpressionId,
-  importAt,
-  storesIn,
-  type Unit,
-} from "../../languages/python/code.ts";
+import { callAtSite, type Definition, type ExpressionId, storesIn, type Unit } from "../../languages/python/code.ts";
 import { remembered } from "../../support/collections.ts";
 import { localValuesOf } from "./expressions.ts";
 import { isApplicationCode } from "./paths.ts";
@@ -132,7 +125,7 @@ export class Roles {
   #startsAtImport(unit: Unit, chains: readonly ExpressionId[]): boolean {
     const links = new Set(chains.flatMap((id) => localValuesOf(unit, id)));
     for (const id of links) {
-      const imported = importAt(unit, id);
+      const imported = unit.importAt(id);
       if (this.#code.importsOf(unit.path).some(({ statement }) => statement === imported)) return true;
       const link = unit.expression(id);
       const before = link.kind === "call" ? link.callee : "object" in link ? link.object : undefined;

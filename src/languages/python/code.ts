@@ -94,7 +94,7 @@ export class PythonCode {
   /** What a name or an import stands for, one step on. */
   referents(unit: Unit, id: ExpressionId): readonly Referent[] {
     const found = this.#inference.names.referents(unit, id);
-    const imported = importAt(unit, id);
+    const imported = unit.importAt(id);
     // A folder of the repository that is called `agents` does not hide the library from the code inside it.
     const isLibrary = found.length === 0 && imported?.level === 0;
     return isLibrary ? [{ kind: "library", name: `${imported.module}.${imported.member}` }] : found;
@@ -166,15 +166,6 @@ export function importStatementsIn(unit: Unit | undefined): readonly Import[] {
 
 export function storesIn(unit: Unit): readonly PythonStore[] {
   return unit.detail.stores;
-}
-
-/** What a symbol's own code does. */
-export function sitesBy(unit: Unit, symbol: CodeSymbol): readonly PythonSite[] {
-  return unit.sitesOf(symbol);
-}
-
-export function importAt(unit: Unit, id: ExpressionId): Import | undefined {
-  return unit.importAt(id);
 }
 
 export function callAtSite(unit: Unit, { kind, expression }: PythonSite): Call | undefined {

@@ -4,7 +4,7 @@
 
 import type { ApplicationCode } from "../../frameworks/agents/python.ts";
 import type { Change } from "../../git/types.ts";
-import { importStatementsIn, sitesBy, type Unit } from "../../languages/python/code.ts";
+import { importStatementsIn, type Unit } from "../../languages/python/code.ts";
 import { isPythonTest } from "../../languages/python/conventions.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import type { Sides } from "../side.ts";
@@ -34,7 +34,7 @@ export class SwappedLibraries {
     const { path } = symbol;
     const unit = this.isEmpty ? undefined : this.#sides.head.code.unit(path);
     if (!unit) return undefined;
-    const used = sitesBy(unit, symbol).map(({ expression }) => {
+    const used = unit.sitesOf(symbol).map(({ expression }) => {
       const read = unit.expression(expression);
       return unit.spelling(read.kind === "call" ? read.callee : expression);
     });

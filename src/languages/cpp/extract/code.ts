@@ -1,7 +1,6 @@
 // Reduces the syntax of statements and expressions to `Code`.
 
-import type { CppCode, Initialization } from "../detail.ts";
-import { someCode } from "../detail.ts";
+import { type CppCode, type Initialization, someCode } from "../detail.ts";
 import { looksLikeMacro } from "../mask/tokens.ts";
 import { lastName } from "../spelling.ts";
 import {

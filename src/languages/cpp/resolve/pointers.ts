@@ -79,8 +79,9 @@ export class Pointers {
     const stored = memo.outermost(this.#stored, key, () =>
       catalog.sources.summaries(key).map(({ value }) => value as Stored),
     );
-    const named = FIELD.test(place) ? stored.filter(([, field]) => !field || !wanted) : [];
-    const own = FIELD.test(place) && !wanted ? [] : stored.filter(([, field]) => field === wanted);
+    const isField = FIELD.test(place);
+    const named = isField ? stored.filter(([, field]) => !field || !wanted) : [];
+    const own = isField && !wanted ? [] : stored.filter(([, field]) => field === wanted);
     return [...own.map(([source]) => [source, 1] as const), ...named.map(([source]) => [source, 2] as const)];
   }
 

@@ -163,7 +163,7 @@ export class Edges {
         if (variables.size > MAX_VARIABLES_SEARCHED) return true;
         const unit = program.unit(variable.path);
         program.lookups.note(LOOKUP.initializer(program.sources.idOf(variable)));
-        const sites = unit?.detail.sites[variable.index] ?? [];
+        const sites = unit?.sitesOf(variable) ?? [];
         for (const { kind, callee, isDeferred } of unit ? sites.flatMap((site) => this.#targetsAt(unit, site)) : []) {
           if (kind === "reference" || kind === "registration" || isDeferred) return true;
           if (kind === "use" && callee && callee.kind !== "class") variables.add(callee);

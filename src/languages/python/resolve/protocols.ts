@@ -1,5 +1,5 @@
 // The special methods that syntax and builtins call.
-import type { Call } from "./calls.ts";
+import { argumentsIn, type Call } from "./calls.ts";
 import { constructionTargets } from "./construction.ts";
 import type { Flow } from "./flow.ts";
 import { everyMethodNamed } from "./guesses.ts";
@@ -81,7 +81,7 @@ export function libraryCallTargets(flow: Flow, callee: AbstractValue, call: Call
       ? (BUILTIN_PROTOCOLS.get(callee.name) ?? (name === "enter_context" ? "__enter__" : undefined))
       : { add: "__hash__", join: "__iter__", extend: "__iter__", format: "__format__" }[name];
   if (typeof method !== "string") return [];
-  const operands = [...call.positional, ...(name === "format" ? (call.keywords ?? []).map(([, value]) => value) : [])];
+  const operands = name === "format" ? argumentsIn(call) : call.positional;
   const elementMethod = callee.kind === "library" ? ELEMENT_PROTOCOLS[callee.name] : undefined;
   return operands.flatMap((id) => {
     const values = flow.valuesOf(call.unit, id);

@@ -1,8 +1,15 @@
 // The values that terms stand for. Each exists once, so sets of them are compared by identity.
 
 import { Cell } from "../../cells.ts";
-import type { ClassTerm, FunctionTerm, Shape, Term, TermId, TypeDefinition } from "../detail.ts";
-import { SIGNATURES } from "../detail.ts";
+import {
+  type ClassTerm,
+  type FunctionTerm,
+  type Shape,
+  SIGNATURES,
+  type Term,
+  type TermId,
+  type TypeDefinition,
+} from "../detail.ts";
 import type { Unit } from "./unit.ts";
 
 export type AbstractValue =

@@ -45,11 +45,11 @@ export function registrationsBy(statics: Statics, unit: Unit, symbol: CodeSymbol
 }
 
 /** The calls and decorators in a symbol's code that register or serve something. */
-export function registeringUses({ program, evident }: Statics, unit: Unit, { index, kind }: CodeSymbol): ModelUse[] {
+export function registeringUses({ program, evident }: Statics, unit: Unit, symbol: CodeSymbol): ModelUse[] {
   // The file or class has an initializer's calls too.
-  if (kind === "variable" || kind === "field") return [];
+  if (symbol.kind === "variable" || symbol.kind === "field") return [];
   const { registrars } = program.catalog;
-  return (unit.detail.sites[index] ?? []).flatMap((site) => {
+  return unit.sitesOf(symbol).flatMap((site) => {
     const call = site.kind === "call" || site.kind === "decoration" ? callAt(unit, site.expression) : undefined;
     if (!call || !mayRegister(call, registrars)) return [];
     return evident.usesAt(call).filter((use) => {
