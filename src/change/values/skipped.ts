@@ -31,8 +31,11 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
     // One that had a guard may get a stricter one.
     if (!edited || after.some(testsItself) || (after.length >= before.length && !isUnconditional(edited)))
       return undefined;
-    const isAlwaysMade = code.numbers.implies(then.pathTo(edited), code.numbers.joined("or", after.map(pathTo)));
-    return isAlwaysMade === false ? { edited, anchor: differences.placeOf("base", edited) } : undefined;
+    // Where nothing takes its place, only an untouched one that surely does the same makes up for it.
+    const isDropped = after.length < before.length && !after.some((act) => differences.placeOf("head", act));
+    const others = isDropped ? after.filter((act) => now.of(act) === then.of(edited)) : after;
+    const isAlwaysMade = code.numbers.implies(then.pathTo(edited), code.numbers.joined("or", others.map(pathTo)));
+    return (isAlwaysMade ?? !isDropped) ? undefined : { edited, anchor: differences.placeOf("base", edited) };
   };
   // A copy in a handler may make up for it.
   const outOfFinally = (before: readonly Value[], after: readonly Value[]) => {
