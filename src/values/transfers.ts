@@ -2,10 +2,10 @@
 
 import { Passed } from "../languages/flow/nodes.ts";
 import { conventionsOf } from "../languages/registry.ts";
-import { addNew, remembered } from "../support/collections.ts";
+import { remembered } from "../support/collections.ts";
 import { type Crossing, type Crossings, isGuess } from "./calls.ts";
 import type { FlowFiles } from "./files.ts";
-import { controlsOf, hasReceiver, isArgumentAt, isCase, type Value } from "./value.ts";
+import { controlsOfAll, hasReceiver, isArgumentAt, isCase, type Value } from "./value.ts";
 
 /** A call with more targets than this is taken to pass everything on, like a library's. */
 const MAX_TARGETS = 6;
@@ -72,13 +72,18 @@ export class Transfers {
     return value?.kind !== "output" || this.writes(value, depth);
   }
 
-  /** Of the many `if (bad) goto out;` above a label, only those after which a variable is set decide what it holds. */
+  /**
+   * Of the many `if (bad) goto out;` above a label, only those after which a variable is set decide what it holds.
+   * An `if (bad) return;` decides nothing, as no run comes to the merge by its branch.
+   */
   isChosenBy(merge: Value, gate: Value): boolean {
     const tests = remembered(this.#deciding, merge, () => {
-      const controls = new Set<Value>();
-      for (const alternative of merge.from)
-        for (const control of controlsOf(alternative)) if (!addNew(controls, control)) break;
-      return new Set([...controls].flatMap(subjectsOf));
+      const gates = merge.inputs.slice(merge.from.length).filter(({ kind }) => kind === "condition");
+      // What is thrown may come back by a handler.
+      const isCaught = gates.some(({ name }) => name === "handler");
+      const branches = [...gates, ...controlsOfAll(gates)].filter(({ name }) => isCaught || name !== "exit");
+      const taken = new Set(branches.flatMap(subjectsOf));
+      return new Set([...controlsOfAll(merge.from)].flatMap(subjectsOf).filter((test) => taken.has(test)));
     });
     return (gate.kind !== "condition" || subjectsOf(gate).some((test) => tests.has(test))) && this.#isChoice(merge);
   }

@@ -1,6 +1,7 @@
 // The nodes of flow graphs, linked both ways, as the searches walk them.
 import type { Span } from "../languages/facts.ts";
 import { type FlowNode, type Parameter, Passed, type Routine } from "../languages/flow/nodes.ts";
+import { addNew } from "../support/collections.ts";
 import type { FlowFile } from "./flow-file.ts";
 
 /** A node in its place. Each exists once per snapshot, so it can key a `Map`. */
@@ -58,6 +59,12 @@ export function listedIn({ name, from: [, list] }: Value): readonly Value[] | un
 /** The conditions under which it runs, the innermost first. */
 export function* controlsOf(value: Value): Generator<Value> {
   for (let control = value.control; control; control = control.control) yield control;
+}
+
+export function controlsOfAll(values: readonly Value[]): Set<Value> {
+  const controls = new Set<Value>();
+  for (const value of values) for (const control of controlsOf(value)) if (!addNew(controls, control)) break;
+  return controls;
 }
 
 /** Whether it tests one value, unlike a handler or an exit that stands for several. */

@@ -5,12 +5,13 @@
 
 import { Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
-import { addNew, groupBy } from "../../support/collections.ts";
+import { groupBy } from "../../support/collections.ts";
 import { makesFailure } from "../../values/constants.ts";
 import type { Flows } from "../../values/flows.ts";
 import {
   type Code,
   controlsOf,
+  controlsOfAll,
   hasReceiver,
   isCase,
   isPlainCondition,
@@ -73,9 +74,7 @@ export class Numbering {
 
   /** What the conditions that lead to some values test, within this routine and in the callers that it is a part of. */
   testsBefore(values: readonly Value[]): Set<number> {
-    const seen = new Set<Value>();
-    for (const value of values) for (const control of controlsOf(value)) if (!addNew(seen, control)) break;
-    const own = [...seen].flatMap((control) =>
+    const own = [...controlsOfAll(values)].flatMap((control) =>
       control.name === "assertion" ? [] : this.#all.numbers.testsIn(this.of(control)),
     );
     return new Set([...own, ...(this.entry?.from.testsBefore([this.entry.call]) ?? [])]);
