@@ -83,7 +83,8 @@ function unlessTested({ callers }: Effects, { finding, span }: Question, weighed
   const { witness, arrived } = weighed.evidence;
   if (!span || compareEffects(weighed.effect, "called") > 0) return weighed;
   const edges = arrived ? callBehind(arrived.arrival) : witness?.visit.edge && [witness.visit.edge];
-  return edges && callers.keepFromFailing(finding.path, span, edges) ? { ...weighed, effect: "background" } : weighed;
+  const isSafe = (arrived || edges) && callers.keepFromFailing(finding.path, span, edges ?? []);
+  return isSafe ? { ...weighed, effect: "background" } : weighed;
 }
 
 /** What a cut hides lies beyond it, so the change can have done no more for that than for the cut. */

@@ -16,6 +16,7 @@ import { Spread } from "../values/spread.ts";
 import { traceBack } from "../values/trace.ts";
 import { isLoadOf, isVariable, partsOf, type Value } from "../values/value.ts";
 import { Closeness, isWithinReach } from "./closeness.ts";
+import { isDiluted } from "./dilution.ts";
 import type { Opening } from "./openings.ts";
 
 /** Further on, what is computed from input is seldom still of its sender's choosing. */
@@ -54,9 +55,15 @@ export class Feeding {
     return this.#fed().has(symbol);
   }
 
-  effectOf({ arrival, role }: Arrived<Source>, span: Span): Effect {
+  effectOf(arrived: Arrived<Source>, span: Span): Effect {
+    const { arrival, role } = arrived;
     if (role === "remote" || this.#isRuledOut(arrival, span.startLine)) return "background";
     if (role === "operand" && this.#meetsAssertion(arrival, span)) return "background";
+    if (isDiluted(arrived, span)) {
+      // Whoever starts a program can stop it anyway.
+      const isOfOthers = role === "operand" && this.#analysis.values.inputIn(arrival.source) !== "process";
+      return isOfOthers && this.#isNewInput(arrival, span) ? "fed" : "background";
+    }
     if (role === "guard") return this.#isClose(arrival) && !isTooFaintForGuard(arrival) ? "opened" : "background";
     return this.#isClose(arrival) || this.#isNewInput(arrival, span) ? "fed" : "background";
   }

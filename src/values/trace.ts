@@ -51,12 +51,12 @@ export function traceBack(flows: Flows, operands: readonly Value[], maxFiles = M
   return new Trace(flows, maxFiles, true).from(operands, (kind) => kind === "ground");
 }
 
-/** Whether it is outside input as that comes in. By way of fields, nearly all of a program's state has some. */
-export function isFreshInput(flows: Flows, value: Value, maxFiles: number): boolean {
+/** Its kind, if it is outside input as that comes in. By way of fields, nearly all of a program's state has some. */
+export function freshInputIn(flows: Flows, value: Value, maxFiles: number): OriginKind | undefined {
   const isOfOthers = (kind: OriginKind): boolean => isOutside(kind) && kind !== "process";
   const { kind, source } = new Trace(flows, maxFiles, false).from([value], isOfOthers);
   // All that a command does follows from its arguments somehow.
-  return isOfOthers(kind) || (kind === "process" && source !== undefined && source.distance <= CLOSE);
+  return isOfOthers(kind) || (kind === "process" && source && source.distance <= CLOSE) ? kind : undefined;
 }
 
 class Trace {

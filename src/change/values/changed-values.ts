@@ -1,5 +1,6 @@
 // Where the values that a change computes differently arrive.
 import type { Limit } from "../../contract/limits.ts";
+import type { OriginKind } from "../../contract/origins.ts";
 import type { Place } from "../../graph/steps.ts";
 import type { Span } from "../../languages/facts.ts";
 import { conventionsOf } from "../../languages/registry.ts";
@@ -10,7 +11,7 @@ import type { Arrival, Arrived, Source } from "../../values/arrival.ts";
 import type { Flows } from "../../values/flows.ts";
 import type { Terrain } from "../../values/forward.ts";
 import { Spread } from "../../values/spread.ts";
-import { isFreshInput } from "../../values/trace.ts";
+import { freshInputIn } from "../../values/trace.ts";
 import type { Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile, Comparison } from "../comparison.ts";
@@ -36,7 +37,7 @@ export class ChangedValues implements Terrain {
   readonly #usage: Usage;
   readonly #rebound: () => readonly Start[];
   readonly #ofBuild: () => readonly Source[];
-  readonly #isGrave = new Map<Value, boolean>();
+  readonly #inputs = new Map<Value, OriginKind | undefined>();
   #spread: Spread | undefined;
 
   constructor(
@@ -103,10 +104,15 @@ export class ChangedValues implements Terrain {
     return keepsConditions(this.#differences(), places, count);
   }
 
-  isGrave({ value, passed }: Source): boolean {
+  isGrave(source: Source): boolean {
+    return this.inputIn(source) !== undefined;
+  }
+
+  inputIn({ value, passed }: Source): OriginKind | undefined {
     const supplied = passed ? passed.argument : value;
-    if (!supplied) return false;
-    return remembered(this.#isGrave, supplied, () => isFreshInput(this.flows, supplied, MAX_FILES_BEHIND_SOURCE));
+    return (
+      supplied && remembered(this.#inputs, supplied, () => freshInputIn(this.flows, supplied, MAX_FILES_BEHIND_SOURCE))
+    );
   }
 
   differences(): Differences {
