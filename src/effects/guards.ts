@@ -322,7 +322,7 @@ function isOutdone(check: Check, all: readonly Check[]): boolean {
     guard.kind === "exit" &&
     frame === check.frame &&
     guard.startLine > startLine &&
-    guard.anyOf.length === anyOf.length - 1 &&
+    guard.anyOf.length < anyOf.length &&
     guard.anyOf.every((condition, i) => condition === anyOf[i]);
   return isNestedStop(check) && all.some(endsItsBlock);
 }

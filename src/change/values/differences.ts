@@ -97,7 +97,8 @@ export class Differences {
   /** The untouched loads at head of the variables that some accesses of the base name. */
   loadsOf(accesses: readonly Value[]): Value[] {
     const { base } = this.flows;
-    const served = uniqueBy(accesses, ({ name }) => name).flatMap((access) =>
+    const real = accesses.filter((access) => base.transfers.isReal(access));
+    const served = uniqueBy(real, ({ name }) => name).flatMap((access) =>
       base.variables.find("load", access).values.filter((load) => base.areBuiltTogether(access, load)),
     );
     return served.flatMap((load) => this.untouchedLoads({ path: load.code.file.path, line: load.endLine }, load.name));

@@ -1,10 +1,10 @@
 // The untouched guards that a changed value opens: conditions on a flag or a constant, and calls of weakened checks.
 import type { Span } from "../../languages/facts.ts";
-import { Passed } from "../../languages/flow/nodes.ts";
+import { Operator, Passed } from "../../languages/flow/nodes.ts";
 import { groupBy, uniqueBy } from "../../support/collections.ts";
 import { type Arrival, type Arrived, CLOSE, type Source, startOf } from "../../values/arrival.ts";
 import { constantOf } from "../../values/constants.ts";
-import { type Code, controlsOf, partsOf, runsAfter, type Value } from "../../values/value.ts";
+import { type Code, controlsOf, holdersOf, partsOf, runsAfter, type Value } from "../../values/value.ts";
 import { type Start, startAt } from "../starts/start.ts";
 import { Checkers } from "./checkers.ts";
 import type { Differences } from "./differences.ts";
@@ -61,7 +61,18 @@ function opensGuard(arrival: Arrival): boolean {
   const { value, distance, turn, isIndirect, isDiffuse, isGuess } = arrival;
   const isOfFlag = turn !== undefined && distance < CLOSE && !isIndirect && !isDiffuse && !isGuess;
   if (turn === false) return false;
-  return value.name === "branch" ? isOfFlag || isOfConstant(arrival) : value.name === "exit" && isOfFlag;
+  if (value.name === "branch") return isOfFlag || (isOfConstant(arrival) && !isDispatched(arrival));
+  return value.name === "exit" && isOfFlag;
+}
+
+/** The cases of `switch (find(OPTIONS, word))` all ran before `OPTIONS` had another row. */
+function isDispatched(arrival: Arrival): boolean {
+  for (let step: Arrival | undefined = arrival; step?.previous && !step.hop; step = step.previous) {
+    const { kind, name } = step.value;
+    const isLookUp = kind === "call" || (kind === "operation" && name === Operator.index);
+    if (isLookUp && holdersOf(step.value).some(({ users }) => users.some((user) => user.name === "case"))) return true;
+  }
+  return false;
 }
 
 function isOfConstant(arrival: Arrival): boolean {
