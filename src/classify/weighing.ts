@@ -47,7 +47,7 @@ function heaviest(scales: Scales, question: Question, verdict: Evidence): Weighe
   const unchecked = (span ? effects.feeding.uncheckedAt(question.finding.path, span) : []).map((arrived) =>
     weighed(evidenceOfValue(arrived, "guard-changed")),
   );
-  const tested = (each: Weighed): Weighed => unlessTested(effects, question, each);
+  const tested = (each: Weighed): Weighed => byTests(effects, question, each);
   const best = gravest([tested(own), ...[...beside, ...unchecked, ...close].filter(isTrusted).map(tested)]);
   if (compareEffects(best.effect, "background") <= 0) return best;
   const far = effects.ofFarPaths(targets, verdict.doubt, verdict.witness);
@@ -78,11 +78,18 @@ function effectOf({ analysis, effects }: Scales, question: Question, evidence: E
     : effects.inProduct(anchor.path, "fed");
 }
 
-/** What comes by a call does not tell against an assertion that the callers have just tested. */
-function unlessTested({ callers }: Effects, { finding, span }: Question, weighed: Weighed): Weighed {
+/**
+ * What comes by a call does not tell against an assertion that the callers have just tested.
+ * A caller that stops testing it opens it, in code in wide use too.
+ */
+function byTests({ callers }: Effects, { finding, span }: Question, weighed: Weighed): Weighed {
   const { witness, arrived } = weighed.evidence;
-  if (!span || compareEffects(weighed.effect, "called") > 0) return weighed;
+  if (!span) return weighed;
   const edges = arrived ? callBehind(arrived.arrival) : witness?.visit.edge && [witness.visit.edge];
+  if (compareEffects(weighed.effect, "called") > 0) {
+    const isOpened = edges?.[0] && callers.noLongerKeepFromFailing(finding.path, span, edges[0]);
+    return isOpened ? { ...weighed, effect: "opened" } : weighed;
+  }
   const isSafe = (arrived || edges) && callers.keepFromFailing(finding.path, span, edges ?? []);
   return isSafe ? { ...weighed, effect: "background" } : weighed;
 }

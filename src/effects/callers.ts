@@ -3,11 +3,13 @@
 import type { Analysis } from "../change/analysis.ts";
 import type { Span } from "../languages/facts.ts";
 import type { CodeSymbol, Edge } from "../languages/resolver.ts";
+import { spanOf } from "../languages/spans.ts";
 import { lazy, remembered } from "../support/collections.ts";
 import type { Arrival } from "../values/arrival.ts";
 import type { Crossing } from "../values/calls.ts";
+import type { Flows } from "../values/flows.ts";
 import type { Opening } from "./openings.ts";
-import { type CallChain, cannotFail, stopOn } from "./proof.ts";
+import { type CallChain, cannotFail, type Stop, stopOn } from "./proof.ts";
 
 /** A test is looked for this many calls up. */
 const MAX_ROUTE = 3;
@@ -35,6 +37,26 @@ export class Callers {
     return remembered(this.#answers, `${span.startLine} ${span.endLine} ${path} ${sites}`, () =>
       this.#areSafe(path, span, shown),
     );
+  }
+
+  /** Whether the calls that a function made of an assertion's kept it from failing, and the one by this edge does not. */
+  noLongerKeepFromFailing(path: string, span: Span, edge: Edge): boolean {
+    const { comparison, ancestry } = this.#analysis;
+    const { base, head } = comparison.flows;
+    const isEdited = edge.confidence === "exact" && comparison.product.has(edge.caller) && this.#isTouched(edge.caller);
+    const now = isEdited ? stopOn(head, path, span) : undefined;
+    if (!now?.assertion) return false;
+    const former = comparison.formerPlace({ path, line: span.startLine });
+    const { same } = ancestry.formerCallsLike(edge);
+    const calls = comparison.head.edgesFrom(edge.caller).filter(({ callee }) => callee === edge.callee);
+    // One more call is no weaker guard.
+    if (!former || same.length === 0 || calls.length > same.length) return false;
+    const unproven = (flows: Flows, stop: Stop | undefined, edges: readonly Edge[]): number =>
+      edges
+        .flatMap((each) => flows.calls.crossingsBy([each]))
+        .filter((crossing) => !stop?.assertion || !cannotFail(flows, stop, [crossing])).length;
+    const then = stopOn(base, former.path, spanOf(former.line));
+    return unproven(head, now, [edge]) > 0 && unproven(head, now, calls) > unproven(base, then, same);
   }
 
   #areSafe(path: string, span: Span, shown: readonly Edge[]): boolean {
