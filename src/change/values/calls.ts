@@ -105,7 +105,7 @@ export function lostCalls(differences: Differences): Source[] {
   const { code, ancestry } = differences;
   const { base } = differences.flows;
   const made = groupBy(differences.of("head", "call"), ({ value }) => code.numberings.head.terms.sharedName(value));
-  const survivors = new Set(code.all.head.map((numbering) => code.formerOf(numbering.code)));
+  const survivors = new Map(code.all.head.map((numbering) => [code.formerOf(numbering.code), numbering.code]));
   const isLost = ({ value, number, numbering }: Numbered): boolean =>
     survivors.has(numbering.root.code) && !differences.numbers.head.has(number) && !!differences.placeOf("base", value);
 
@@ -117,7 +117,7 @@ export function lostCalls(differences: Differences): Source[] {
       .crossingsOf(call)
       .filter(({ callee, edges }) => edges[0]?.kind === "call" && !ancestry.isGone(callee));
     return differences
-      .loadsServedBy(base.valuesIn(crossings))
+      .withGettersIn(survivors.get(call.code), differences.loadsServedBy(base.valuesIn(crossings)))
       .map((value) => ({ value, anchor, distance: LOST_CALL_DISTANCE }));
   });
 }

@@ -104,6 +104,20 @@ export class Differences {
     return served.flatMap((load) => this.untouchedLoads({ path: load.code.file.path, line: load.endLine }, load.name));
   }
 
+  /** Some loads, and a routine's calls that give what they read: the `size(b)` after a deleted `clear(b)`. */
+  withGettersIn(code: Code | undefined, loads: readonly Value[]): Value[] {
+    const { files, transfers } = this.flows.head;
+    const readers = new Map(loads.map((load) => [load.code, load.code.name]));
+    const names = new Set(readers.values());
+    const getters = (code?.values ?? []).filter(
+      (call) =>
+        call.kind === "call" &&
+        names.has(call.name) &&
+        transfers.crossingsOf(call).some(({ callee }) => readers.has(files.codeOf(callee) as Code)),
+    );
+    return [...loads, ...getters];
+  }
+
   /** The loads at head that name it on what was this line of the base. */
   untouchedLoads(former: Place, name: string): Value[] {
     const isChanged = this.ancestry.fileOf("base", former.path)?.diff.isChanged(former.line);

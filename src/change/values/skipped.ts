@@ -56,12 +56,13 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
     const own = new Set(callees.map(({ callee }) => callee.name));
     // What a library's method changes is its object: `self.lock.release()`.
     const objects = edited.node.isFinal && hasReceiver(edited) && callees.length === 0 ? edited.from.slice(0, 1) : [];
-    return differences
+    const loads = differences
       .loadsOf([
         ...[edited, ...flows.base.valuesIn(callees)].filter(isLastingStore),
         ...objects.filter(({ kind }) => kind === "load"),
       ])
-      .flatMap((value) => (own.has(value.code.name) ? [] : { value, anchor, distance: CLOSE }));
+      .filter((load) => !own.has(load.code.name));
+    return differences.withGettersIn(now.code, loads).map((value) => ({ value, anchor, distance: CLOSE }));
   });
 }
 
