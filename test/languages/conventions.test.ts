@@ -12,6 +12,8 @@ test.each([
     "FppTest/array/main.cpp",
     "Svc/HealthTester.hpp",
     "Tests/a.c",
+    "t/simple.c",
+    "re2/testing/tester.cc",
     "lib/test/model.fpp",
   ],
 ])("%s is a test", (path) => {
@@ -22,6 +24,7 @@ test.each([
   "latest/contest.py",
   "pkg/testing.py",
   "ut/a.py",
+  "t/a.py",
   "CableTester.py",
   "attest.c",
   "Latest/a.cpp",
