@@ -25,6 +25,8 @@ export interface DeclarationChange {
   readonly symbol?: CodeSymbol;
   /** For a constant that only follows another: the one whose declaration was edited. */
   readonly source?: CodeSymbol;
+  /** For a deletion: the name that the line still uses. */
+  readonly gone?: string;
   readonly anchor: Place;
 }
 
@@ -53,8 +55,8 @@ export class Declarations {
   /** The changes to declarations that bear on these lines of `user`. */
   changesFor(user: CodeSymbol, span: Span): DeclarationChange[] {
     const names = this.#code.namesUsedIn(user.path, span);
+    const deleted = this.#deleted(user, names);
     const anchor =
-      this.#deleted(user, names) ??
       this.#bindings.redeclarationFor(user.path, span) ??
       this.#indirect.missingCaseAt(user, span.startLine) ??
       this.#indirect.lostIncludeAt(user.path, span.startLine) ??
@@ -62,7 +64,7 @@ export class Declarations {
       this.#orphans.at(user.path, span.startLine);
     const ofBuild = names.map(({ line }) => this.#toggled().fed.get(user.path)?.get(line)).find(Boolean);
     const unnamed = [anchor, ofBuild].flatMap((place) => (place ? { anchor: place } : []));
-    return [...this.#changedByName(user, names), ...this.#changedByEdge(user, span), ...unnamed];
+    return [...this.#changedByName(user, names), ...this.#changedByEdge(user, span), ...deleted, ...unnamed];
   }
 
   readonly #changed = lazy(() => {
@@ -113,7 +115,7 @@ export class Declarations {
   }
 
   /** The line used something that is gone, and no namesake takes its place. */
-  #deleted(user: CodeSymbol, names: readonly UsedName[]): Place | undefined {
+  #deleted(user: CodeSymbol, names: readonly UsedName[]): DeclarationChange[] {
     const comparison = this.#comparison;
     const { base, head } = comparison;
     for (const { name, line, isMember } of names) {
@@ -124,9 +126,9 @@ export class Declarations {
         place &&
         gone?.find(({ symbol }) => denotes(base, former, { name, line: place.line, isMember }, symbol));
       if (used && !symbolsNamed(head, user, name).some((other) => other === user || head.mayDenote(user, line, other)))
-        return used.anchor;
+        return [{ anchor: used.anchor, gone: name }];
     }
-    return undefined;
+    return [];
   }
 }
 

@@ -102,7 +102,7 @@ export class Usage {
   }
 
   /** No edge leads to a type, so its users are the product's files that name it. */
-  isWidelyNamed({ path, name }: CodeSymbol): boolean {
+  isWidelyNamed({ path, name }: Pick<CodeSymbol, "path" | "name">): boolean {
     return this.#filesNaming(path, name).length >= WIDE_USE;
   }
 

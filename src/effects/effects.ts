@@ -75,8 +75,14 @@ export class Effects {
   }
 
   /** For a line that uses a changed declaration. A constant or a field is an operand, wherever else it is used. */
-  ofDeclaration({ symbol, source: edited = symbol, anchor }: DeclarationChange, path: string, span: Span): Effect {
+  ofDeclaration(
+    { symbol, source: edited = symbol, gone, anchor }: DeclarationChange,
+    path: string,
+    span: Span,
+  ): Effect {
     const { usage, sources } = this.#analysis;
+    // Nobody forgets so many uses: a library supplies it now, as when a project's own `CHECK` goes.
+    if (gone && usage.isWidelyNamed({ path, name: gone })) return this.inProduct(anchor.path, "background");
     if (!symbol || !edited || !this.#product.hasFile(anchor.path)) return this.inProduct(anchor.path, "fed");
     if (edited.kind === "macro" && this.#isDefinedAlike(edited)) return "unchanged";
     const isValueAlike = /^(?:field|variable)$/.test(edited.kind) && this.#analysis.values.isInitializedAlike(edited);
