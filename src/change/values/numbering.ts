@@ -32,6 +32,8 @@ export interface Terms {
   constantNamed(name: string): Value | undefined;
   /** Whether a call could be of such a helper. It spares looking at the others. */
   namesHelper(call: Value): boolean;
+  /** Whether it is the entry of an initializer for a field that only this side has, which no untouched line reads. */
+  setsOwnField(entry: Value): boolean;
 }
 
 /** Past these bounds a helper counts as new code. */
@@ -128,7 +130,8 @@ export class Numbering {
   #compute(value: Value): number {
     const { numbers, terms } = this.#all;
     const { kind, name, node } = value;
-    const from = value.from.map((input) => this.of(input));
+    const inputs = kind === "operation" ? value.from.filter((input) => !terms.setsOwnField(input)) : value.from;
+    const from = inputs.map((input) => this.of(input));
     switch (kind) {
       case "read":
       case "assign":

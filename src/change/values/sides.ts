@@ -1,5 +1,7 @@
 // The routines that a change touched, on each side, with their numbers.
 import type { Span } from "../../languages/facts.ts";
+import { entryName } from "../../languages/flow/nodes.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { groupBy, lazy, remembered } from "../../support/collections.ts";
 import type { Flows } from "../../values/flows.ts";
@@ -118,6 +120,10 @@ export class ChangedRoutines {
         ({ name }) => name,
       ),
     );
+    const ownEntries = lazy(() => {
+      const fields = [...own().values()].flat().filter(({ kind }) => kind === "field");
+      return new Set(fields.map(({ name }) => entryName(name)));
+    });
     // `sizeof(buffer)` is a literal that holds a name.
     const formerText = (text: string): string =>
       /["'`]/.test(text) ? text : text.replace(/\w+/g, (word) => ancestry.formerName(word));
@@ -136,6 +142,9 @@ export class ChangedRoutines {
         return symbol !== undefined && isOwn(symbol);
       },
       namesHelper: ({ name }) => own().has(name),
+      // A script's object may go to a library, which reads what it likes.
+      setsOwnField: ({ kind, name, code }) =>
+        kind === "operation" && conventionsOf(code.file.path).isLinked === true && ownEntries().has(name),
       constantNamed: (name) => {
         const [symbol, ...others] = own().get(name) ?? [];
         const isConstant = symbol && others.length === 0 && (symbol.kind === "variable" || symbol.kind === "macro");

@@ -1,7 +1,7 @@
 // The expressions of C and C++ as nodes of a flow graph.
 import type { Span } from "../../facts.ts";
 import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
-import { type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
+import { entryName, type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
 import { lastComponent } from "../extract/declarators.ts";
 import type { ParsedText } from "../extract/parsed-text.ts";
 import { child, type Syntax } from "../extract/tree.ts";
@@ -102,6 +102,11 @@ export class ExpressionReader {
       case "initializer_list":
         if (first && !second) return this.read(first);
         break;
+      case "initializer_pair": {
+        const member = memberOf(node);
+        if (member) return this.#operation(entryName(this.nameOf(member.field)), [member.value], span);
+        break;
+      }
       case "delete_expression":
         if (first) return this.#invoke(node, [first], [], node, true);
         break;
@@ -285,11 +290,15 @@ function wholeOf(part: Syntax): Syntax | undefined {
 function membersIn(initializer: Syntax): Member[] {
   const list = initializer.type === "compound_literal_expression" ? child(initializer, "value") : initializer;
   const members = (list?.type === "initializer_list" ? list.children : []).map((pair) => {
-    const designator = pair.children.findLast(({ field }) => field === "designator");
-    const [field, value] = [designator?.type === "field_designator" && designator.children[0], child(pair, "value")];
-    if (!field || !value) return [];
-    const inner = membersIn(value);
-    return inner.length > 0 ? inner : [{ field, value }];
+    const member = memberOf(pair);
+    const inner = member ? membersIn(member.value) : [];
+    return inner.length > 0 || !member ? inner : [member];
   });
   return members.every(({ length }) => length > 0) ? members.flat() : [];
+}
+
+function memberOf(pair: Syntax): Member | undefined {
+  const designator = pair.children.findLast(({ field }) => field === "designator");
+  const [field, value] = [designator?.type === "field_designator" && designator.children[0], child(pair, "value")];
+  return field && value ? { field, value } : undefined;
 }
