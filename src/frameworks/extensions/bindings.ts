@@ -117,7 +117,8 @@ export class NativeBindings {
     const written = holder ? this.#host.code.edgesFrom(holder).filter(isOwn) : [];
     const constructors = (constructs ? sources.declaring(constructs) : [])
       .flatMap(({ symbols }) => symbols)
-      .filter(({ kind, name, declarationOnly }) => kind === "function" && name === constructs && !declarationOnly)
+      .filter(({ kind, declarationOnly }) => kind === "function" && !declarationOnly)
+      .filter(({ name, qualifiedName }) => name === constructs && qualifiedName.split("::").at(-2) === name)
       .map((callee) => ({ callee, line, confidence: "dispatch", context: undefined }) as const);
     return [...written, ...constructors]
       .filter(({ callee }) => this.#host.isWritten(callee.path))
