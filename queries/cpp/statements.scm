@@ -74,9 +74,13 @@
   (call_expression function: [(identifier) (qualified_identifier)] @name) @exit
   (#match? @name "^(std::)?(abort|_?exit|_Exit|quick_exit|terminate|longjmp)$|([Ff]atal|FATAL|[Pp]anic|PANIC|^die)$"))
 
-; What follows the first argument of `assert` only describes the failure.
+; What follows the first argument of `assert` only describes the failure, unless that is the description.
 (expression_statement
   (call_expression function: (identifier) @name arguments: (argument_list . (_) @assertion))
+  (#match? @name "([Aa]ssert|ASSERT)$") (#not-match? @assertion "^\".*\"$"))
+(expression_statement
+  (call_expression function: (identifier) @name
+    arguments: (argument_list . [(string_literal) (concatenated_string)] . (_) @assertion))
   (#match? @name "([Aa]ssert|ASSERT)$"))
 (expression_statement
   (call_expression function: (identifier) @name) @assertion

@@ -150,8 +150,9 @@ class StatementReader {
     const [flow, expressions] = [this.#flow, this.#expressions];
     const callee = node.type === "call_expression" ? child(node, "function") : undefined;
     const name = callee?.type.endsWith("identifier") ? expressions.nameOf(callee) : "";
-    const [asserted] = ASSERTS_FIRST.test(name) ? (child(node, "arguments")?.children ?? []) : [];
-    // What follows the first argument of `assert` only describes the failure.
+    const [first, second] = ASSERTS_FIRST.test(name) ? (child(node, "arguments")?.children ?? []) : [];
+    // What follows the first argument of `assert` only describes the failure, unless that is the description.
+    const asserted = second && /^(?:string_literal|concatenated_string)$/.test(first?.type ?? "") ? second : first;
     if (asserted) flow.assume(expressions.read(asserted), true, "assertion", expressions.spanOf(node));
     else if (!callee) expressions.read(node);
     else if (ASSERTS_ALL.test(name)) flow.assume(expressions.call(node, true), true, "assertion");
