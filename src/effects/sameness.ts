@@ -145,7 +145,7 @@ export class Sameness {
       const { path, line } = own.symbol;
       const [declarator] = statementsAt(this.#ancestry.fileOf(own.side, path)?.outline.statements ?? [], line);
       const whole = declarator && this.#sources[own.side].tokensIn(path, declarator).map(({ text }) => text);
-      const written = withInitializer ? whole : whole && splitAt(whole, ["="])[0];
+      const written = withInitializer ? whole : whole && withoutInitializer(whole, own.symbol.name);
       const tokens = written && symbol.kind === "function" && withoutTypes ? withoutTypes(written) : written;
       // Where types tell overloads apart, a prototype's names for its parameters mean nothing.
       const isTyped = symbol.overload !== undefined && symbol.overload === former.symbol.overload;
@@ -330,4 +330,11 @@ function worst(differences: readonly Alteration[]): Alteration | undefined {
     altered: new Set(differences.flatMap(({ altered }) => [...altered])),
     weakening: differences.find(({ weakening }) => weakening)?.weakening,
   };
+}
+
+/** The `int size` of `int size = 0`, of `int size{0}` and of `int size;`. */
+function withoutInitializer(declaration: Expression, name: string): Expression {
+  const [head = []] = splitAt(declaration, ["="]);
+  const end = head.findIndex((token, i) => head[i - 1] === name && (token === "{" || token === ";"));
+  return end < 0 ? head : head.slice(0, end);
 }

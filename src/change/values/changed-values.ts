@@ -18,7 +18,7 @@ import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { Start } from "../starts/start.ts";
 import type { Usage } from "../usage.ts";
 import { reboundResults } from "./calls.ts";
-import { Differences } from "./differences.ts";
+import { Differences, type Numbered } from "./differences.ts";
 import { givesOnlyKeptEntries } from "./entries.ts";
 import { withLoosenedInputs } from "./loosened-inputs.ts";
 import { lostStops, readsAfter, uncheckedFields, uncheckedStores, weakenedChecks } from "./lost-stops.ts";
@@ -92,12 +92,14 @@ export class ChangedValues implements Terrain {
 
   /** Whether a global, a field or a macro that the change rewrote is given the value that it was given. */
   isInitializedAlike(symbol: CodeSymbol): boolean {
-    const numbersOf = (side: Side, own: CodeSymbol | undefined): string =>
-      (this.#initializers()[side].get(`${own?.name} ${own?.path}`) ?? [])
-        .flatMap(({ value, number }) => (own && covers(own, value.startLine) ? number : []))
-        .join();
-    const [before, after] = [numbersOf("base", this.#ancestry.formerOf(symbol)), numbersOf("head", symbol)];
-    return before !== "" && before === after;
+    const storesOf = (side: Side, own: CodeSymbol | undefined): Numbered[] =>
+      (this.#initializers()[side].get(`${own?.name} ${own?.path}`) ?? []).filter(
+        ({ value }) => own && covers(own, value.startLine),
+      );
+    const [before, after] = [storesOf("base", this.#ancestry.formerOf(symbol)), storesOf("head", symbol)];
+    const numbersOf = (stores: readonly Numbered[]): string => stores.map(({ number }) => number).join();
+    if (before.length > 0) return numbersOf(before) === numbersOf(after);
+    return after.length > 0 && after.every((store) => this.#differences().isInitializedAsBefore(store));
   }
 
   keepsConditions(places: BySide<Place>, count: number): boolean {

@@ -1,6 +1,7 @@
 // The numbered values of both sides of a change, and the changed lines that explain why two of them differ.
 import type { Place } from "../../graph/steps.ts";
 import type { Span } from "../../languages/facts.ts";
+import { conventionsOf } from "../../languages/registry.ts";
 import { groupBy, lazy, remembered, uniqueBy } from "../../support/collections.ts";
 import { CLOSE, INDIRECT, type Source } from "../../values/arrival.ts";
 import type { Crossing } from "../../values/calls.ts";
@@ -66,6 +67,16 @@ export class Differences {
   isNewTo({ numbering }: Numbered, then: readonly Numbered[]): boolean {
     const former = this.code.formerOf(numbering.root.code);
     return !then.some((each) => each.numbering.root.code === former);
+  }
+
+  /**
+   * Whether a variable's declaration now gives it what its deleted stores did: `int size{8};` for `Pool() : size(8)`.
+   * Where a variable can lack a value, zero is no worse than none.
+   */
+  isInitializedAsBefore({ value, number }: Numbered): boolean {
+    if (value.code.line > 0 || conventionsOf(value.code.file.path).lexicon.zeros.length === 0) return false;
+    const deleted = this.#deletedStores().get(this.ancestry.formerName(value.name)) ?? [];
+    return deleted.length > 0 ? deleted.every((each) => each.number === number) : value.from[0]?.name === "0";
   }
 
   /** The first changed line behind a value that computes something which the other side does not. */
@@ -200,6 +211,13 @@ export class Differences {
       ];
     });
   }
+
+  readonly #deletedStores = lazy(() =>
+    groupBy(
+      this.of("base", "store").filter(({ value }) => this.placeOf("base", value)),
+      ({ value }) => value.name,
+    ),
+  );
 
   readonly #tested = lazy(() => bySide((side) => new Set(this.of(side, "condition").map(({ number }) => number))));
 

@@ -174,10 +174,11 @@ function changedStores(differences: Differences): Source[] {
     ),
   );
   const isNewConstant = ({ value }: Numbered): boolean => numberings.head.terms.constantNamed(value.name) === value;
+  const isEdited = ({ value }: Numbered): boolean => differences.placeOf("head", value) !== undefined;
   const changed = [...stores.head].flatMap(([name, now]) =>
     differences.between(
       stores.base.get(name) ?? [],
-      now.filter((store) => !isNewConstant(store)),
+      now.filter((store) => !isNewConstant(store) && !(isEdited(store) && differences.isInitializedAsBefore(store))),
     ),
   );
   const lost = [...stores.base].flatMap(([name, [store]]) => {

@@ -183,6 +183,8 @@ class StatementReader {
         given?.type === "argument_list" ? given.children : ambiguous?.flatMap((it) => child(it, "type") ?? []);
       if (!name || (signature && !args)) continue;
       value = args ? expressions.construct(type ?? name, args, node) : given && expressions.read(given);
+      if (node.type === "field_declaration" && given?.type === "initializer_list" && given.children.length === 0)
+        value = flow.add("literal", "0", span);
       if (isRegister(this.#text.between(node.start, name.start))) value = flow.add("opaque", Opaque.device, span);
       const declared = this.#declared(node, each);
       for (const variable of name.type === "structured_binding_declarator" ? name.children : [name]) {
@@ -215,9 +217,14 @@ class StatementReader {
     if (!named || !given) return;
     const name = this.#expressions.nameOf(named);
     const args = given.type.endsWith("_list") ? given.children : [given];
-    const [only] = args.length === 1 && !/^[A-Z]\w*[a-z]/.test(name) ? args : [];
-    const value = only ? this.#expressions.read(only) : this.#expressions.construct(named, args, node);
-    this.#flow.store({ name, via: "name" }, value, this.#expressions.spanOf(node));
+    const [span, isBase] = [this.#expressions.spanOf(node), /^[A-Z]\w*[a-z]/.test(name)];
+    const value =
+      isBase || args.length > 1
+        ? this.#expressions.construct(named, args, node)
+        : args[0]
+          ? this.#expressions.read(args[0])
+          : this.#flow.add("literal", "0", span);
+    this.#flow.store({ name, via: "name" }, value, span);
   }
 
   #loop(node: Syntax): void {
