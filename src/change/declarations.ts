@@ -25,8 +25,8 @@ export interface DeclarationChange {
   readonly symbol?: CodeSymbol;
   /** For a constant that only follows another: the one whose declaration was edited. */
   readonly source?: CodeSymbol;
-  /** For a deletion: the name that the line still uses. */
-  readonly gone?: string;
+  /** For a deletion: the symbol of the base that the line still names. */
+  readonly gone?: CodeSymbol;
   readonly anchor: Place;
 }
 
@@ -126,7 +126,7 @@ export class Declarations {
         place &&
         gone?.find(({ symbol }) => denotes(base, former, { name, line: place.line, isMember }, symbol));
       if (used && !symbolsNamed(head, user, name).some((other) => other === user || head.mayDenote(user, line, other)))
-        return [{ anchor: used.anchor, gone: name }];
+        return [{ anchor: used.anchor, gone: used.symbol }];
     }
     return [];
   }

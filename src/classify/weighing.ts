@@ -84,14 +84,12 @@ function effectOf({ analysis, effects }: Scales, question: Question, evidence: E
  */
 function byTests({ callers }: Effects, { finding, span }: Question, weighed: Weighed): Weighed {
   const { witness, arrived } = weighed.evidence;
-  if (!span) return weighed;
   const edges = arrived ? callBehind(arrived.arrival) : witness?.visit.edge && [witness.visit.edge];
-  if (compareEffects(weighed.effect, "called") > 0) {
-    const isOpened = edges?.[0] && callers.noLongerKeepFromFailing(finding.path, span, edges[0]);
-    return isOpened ? { ...weighed, effect: "opened" } : weighed;
-  }
-  const isSafe = (arrived || edges) && callers.keepFromFailing(finding.path, span, edges ?? []);
-  return isSafe ? { ...weighed, effect: "background" } : weighed;
+  if (!span || !edges?.[0]) return weighed;
+  if (compareEffects(weighed.effect, "called") <= 0)
+    return callers.keepFromFailing(finding.path, span, edges) ? { ...weighed, effect: "background" } : weighed;
+  const isOpened = arrived && callers.noLongerKeepFromFailing(finding.path, span, edges[0]);
+  return isOpened ? { ...weighed, effect: "opened" } : weighed;
 }
 
 /** What a cut hides lies beyond it, so the change can have done no more for that than for the cut. */

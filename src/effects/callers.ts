@@ -63,7 +63,6 @@ export class Callers {
     const { flows } = this.#analysis.values;
     const stop = stopOn(flows, path, span);
     if (!stop) return false;
-    if (shown.length === 0) return cannotFail(flows, stop, []);
     const isSafe = (route: CallChain): boolean => {
       if (cannotFail(flows, stop, route)) return true;
       const { call, edges } = route.at(-1) as Crossing;

@@ -82,7 +82,8 @@ export class Effects {
   ): Effect {
     const { usage, sources } = this.#analysis;
     // Nobody forgets so many uses: a library supplies it now, as when a project's own `CHECK` goes.
-    if (gone && usage.isWidelyNamed({ path, name: gone })) return this.inProduct(anchor.path, "background");
+    if (gone?.kind === "macro" && usage.isWidelyNamed({ path, name: gone.name }))
+      return this.inProduct(anchor.path, "background");
     if (!symbol || !edited || !this.#product.hasFile(anchor.path)) return this.inProduct(anchor.path, "fed");
     if (edited.kind === "macro" && this.#isDefinedAlike(edited)) return "unchanged";
     const isValueAlike = /^(?:field|variable)$/.test(edited.kind) && this.#analysis.values.isInitializedAlike(edited);

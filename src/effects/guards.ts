@@ -322,9 +322,14 @@ function isOutdone(check: Check, all: readonly Check[]): boolean {
     guard.kind === "exit" &&
     frame === check.frame &&
     guard.startLine > startLine &&
-    guard.anyOf.length < anyOf.length &&
+    (guard.anyOf.length === anyOf.length - 1 || (guard.anyOf.length < anyOf.length && returns(frame, guard))) &&
     guard.anyOf.every((condition, i) => condition === anyOf[i]);
   return isNestedStop(check) && all.some(endsItsBlock);
+}
+
+/** Whether an exit under some condition keeps runs from all the rest of its function, as a `continue` does not. */
+function returns({ symbol }: InlinedFrame, { anyOf, controls }: Guard): boolean {
+  return anyOf.length > 0 && controls.some((span) => covers(span, symbol.endLine));
 }
 
 function isHandler({ guard }: Check): boolean {

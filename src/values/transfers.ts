@@ -5,7 +5,7 @@ import { conventionsOf } from "../languages/registry.ts";
 import { remembered } from "../support/collections.ts";
 import { type Crossing, type Crossings, isGuess } from "./calls.ts";
 import type { FlowFiles } from "./files.ts";
-import { controlsOfAll, hasReceiver, isArgumentAt, isCase, type Value } from "./value.ts";
+import { type Code, controlsOfAll, hasReceiver, isArgumentAt, isCase, type Value } from "./value.ts";
 
 /** A call with more targets than this is taken to pass everything on, like a library's. */
 const MAX_TARGETS = 6;
@@ -19,6 +19,7 @@ export class Transfers {
   readonly #sources = new Map<Value, readonly Value[]>();
   readonly #choices = new Map<Value, boolean>();
   readonly #deciding = new Map<Value, ReadonlySet<Value>>();
+  readonly #returning = new Map<Code, ReadonlySet<Value>>();
   readonly #slices = new Map<Value, ReadonlySet<Value>>();
 
   constructor(files: FlowFiles, calls: Crossings) {
@@ -53,18 +54,26 @@ export class Transfers {
   }
 
   #findWrite(output: Value, depth: number): boolean {
-    const call = callOf(output);
     const { isSure = false, position: at = 0 } = output.node;
-    const position = at - (call.node.keys?.[0] === Passed.byPosition ? 0 : 1);
-    const crossings = position < 0 ? [] : this.crossingsOf(call);
+    const crossings = this.#takersOf(output);
     const isKnown = (crossing: Crossing): boolean =>
       crossing.callee.kind === "function" && this.#calls.pairsOf(crossing)?.some((pair) => pair[1] === at) === true;
     if (isSure && (crossings.length === 0 || !crossings.every(isKnown))) return true;
     return crossings.some(
       (crossing) =>
-        (conventionsOf(crossing.callee.path).mayWrite?.(crossing.callee, position) ?? true) &&
-        this.exitsFor(output, crossing).some((emit) => this.isReal(emit, depth + 1)),
+        mayWrite(crossing, output) && this.exitsFor(output, crossing).some((emit) => this.isReal(emit, depth + 1)),
     );
+  }
+
+  /** Whether a store only stands for an argument that its callees take as constant: `peek(&node->config)`. */
+  isOfConstantArgument({ from: [value] }: Value): boolean {
+    const crossings = value?.kind === "output" ? this.#takersOf(value) : [];
+    return crossings.length > 0 && !crossings.some((crossing) => mayWrite(crossing, value as Value));
+  }
+
+  /** None for a receiver. */
+  #takersOf(output: Value): Crossing[] {
+    return positionOf(output) < 0 ? [] : this.crossingsOf(callOf(output));
   }
 
   /** False for a store or an emit that only stands for an argument which its call does not write. */
@@ -78,12 +87,8 @@ export class Transfers {
    */
   isChosenBy(merge: Value, gate: Value): boolean {
     const tests = remembered(this.#deciding, merge, () => {
-      const gates = merge.inputs.slice(merge.from.length).filter(({ kind }) => kind === "condition");
-      // What is thrown may come back by a handler.
-      const isCaught = gates.some(({ name }) => name === "handler");
-      const branches = [...gates, ...controlsOfAll(gates)].filter(({ name }) => isCaught || name !== "exit");
-      const taken = new Set(branches.flatMap(subjectsOf));
-      return new Set([...controlsOfAll(merge.from)].flatMap(subjectsOf).filter((test) => taken.has(test)));
+      const returning = remembered(this.#returning, merge.code, () => testsThatReturn(merge.code));
+      return new Set([...controlsOfAll(merge.from)].flatMap(subjectsOf).filter((test) => !returning.has(test)));
     });
     return (gate.kind !== "condition" || subjectsOf(gate).some((test) => tests.has(test))) && this.#isChoice(merge);
   }
@@ -137,6 +142,21 @@ export function callOf(outcome: Value): Value {
 
 export function outputsOf(call: Value): Value[] {
   return call.users.filter(({ kind, from }) => kind === "output" && from[0] === call);
+}
+
+/** Among its call's arguments. */
+function positionOf(output: Value): number {
+  return (output.node.position ?? 0) - (callOf(output).node.keys?.[0] === Passed.byPosition ? 0 : 1);
+}
+
+function mayWrite({ callee }: Crossing, output: Value): boolean {
+  return conventionsOf(callee.path).mayWrite?.(callee, positionOf(output)) ?? true;
+}
+
+/** The `bad` of each `if (bad) return`. */
+function testsThatReturn({ values }: Code): Set<Value> {
+  const results = values.filter(({ kind, name }) => kind === "result" && name !== "yield");
+  return new Set(results.flatMap(({ control }) => (control?.name === "branch" ? control.from : [])));
 }
 
 /** What a condition tests, or the exits that it stands for. The cases of a switch all test its subject. */

@@ -13,7 +13,6 @@ test.each([
     "Svc/HealthTester.hpp",
     "Tests/a.c",
     "t/simple.c",
-    "re2/testing/tester.cc",
     "lib/test/model.fpp",
   ],
 ])("%s is a test", (path) => {

@@ -117,7 +117,7 @@ export function lostCalls(differences: Differences): Source[] {
       .crossingsOf(call)
       .filter(({ callee, edges }) => edges[0]?.kind === "call" && !ancestry.isGone(callee));
     return differences
-      .withGettersIn(survivors.get(call.code), differences.loadsServedBy(base.valuesIn(crossings)))
+      .withGettersAfter(anchor.line, survivors.get(call.code), differences.loadsServedBy(base.valuesIn(crossings)))
       .map((value) => ({ value, anchor, distance: LOST_CALL_DISTANCE }));
   });
 }

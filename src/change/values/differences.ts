@@ -108,22 +108,23 @@ export class Differences {
   /** The untouched loads at head of the variables that some accesses of the base name. */
   loadsOf(accesses: readonly Value[]): Value[] {
     const { base } = this.flows;
-    const real = accesses.filter((access) => base.transfers.isReal(access));
+    const real = accesses.filter((access) => !base.transfers.isOfConstantArgument(access));
     const served = uniqueBy(real, ({ name }) => name).flatMap((access) =>
       base.variables.find("load", access).values.filter((load) => base.areBuiltTogether(access, load)),
     );
     return served.flatMap((load) => this.untouchedLoads({ path: load.code.file.path, line: load.endLine }, load.name));
   }
 
-  /** Some loads, and a routine's calls that give what they read: the `size(b)` after a deleted `clear(b)`. */
-  withGettersIn(code: Code | undefined, loads: readonly Value[]): Value[] {
+  /** Some loads, and a routine's later calls that give what they read: the `size(b)` after a deleted `clear(b)`. */
+  withGettersAfter(line: number, code: Code | undefined, loads: readonly Value[]): Value[] {
     const { files, transfers } = this.flows.head;
-    const readers = new Map(loads.map((load) => [load.code, load.code.name]));
-    const names = new Set(readers.values());
+    const readers = new Set(loads.map((load) => load.code));
+    const names = new Set([...readers].map(({ name }) => name));
     const getters = (code?.values ?? []).filter(
       (call) =>
         call.kind === "call" &&
         names.has(call.name) &&
+        (call.startLine >= line || call.node.loops) &&
         transfers.crossingsOf(call).some(({ callee }) => readers.has(files.codeOf(callee) as Code)),
     );
     return [...loads, ...getters];

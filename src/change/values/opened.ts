@@ -5,6 +5,7 @@ import { groupBy, uniqueBy } from "../../support/collections.ts";
 import { type Arrival, type Arrived, CLOSE, type Source, startOf } from "../../values/arrival.ts";
 import { constantOf } from "../../values/constants.ts";
 import { type Code, controlsOf, holdersOf, partsOf, runsAfter, type Value } from "../../values/value.ts";
+import type { Side } from "../ancestry.ts";
 import { type Start, startAt } from "../starts/start.ts";
 import { Checkers } from "./checkers.ts";
 import type { Differences } from "./differences.ts";
@@ -20,7 +21,8 @@ export class OpenedGuards {
     this.#flows = differences.flows.head;
     // A condition that was edited is compared as a guard.
     const untouched = arrivals.filter(({ value }) => value.kind === "condition" && !differences.placeOf("head", value));
-    this.#conditions = new Map(untouched.filter(opensGuard).map((arrival) => [arrival.value, arrival]));
+    const opened = untouched.filter((arrival) => opensGuard(arrival) && !isOfNewRow(differences, arrival));
+    this.#conditions = new Map(opened.map((arrival) => [arrival.value, arrival]));
     // `if not NAME.match(name): raise` passes other names once `NAME` is another pattern.
     const checkers = new Checkers(this.#flows);
     const passed = untouched.filter((it) => it.value.name === "exit" && it.turn !== false && isOfConstant(it));
@@ -61,18 +63,31 @@ function opensGuard(arrival: Arrival): boolean {
   const { value, distance, turn, isIndirect, isDiffuse, isGuess } = arrival;
   const isOfFlag = turn !== undefined && distance < CLOSE && !isIndirect && !isDiffuse && !isGuess;
   if (turn === false) return false;
-  if (value.name === "branch") return isOfFlag || (isOfConstant(arrival) && !isDispatched(arrival));
-  return value.name === "exit" && isOfFlag;
+  return value.name === "branch" ? isOfFlag || isOfConstant(arrival) : value.name === "exit" && isOfFlag;
 }
 
-/** The cases of `switch (find(OPTIONS, word))` all ran before `OPTIONS` had another row. */
-function isDispatched(arrival: Arrival): boolean {
+/** The old cases of `switch (find(OPTIONS, word))` get nothing from a new row of `OPTIONS` that names none of them. */
+function isOfNewRow(differences: Differences, arrival: Arrival): boolean {
+  const cases = casesAfterLookUp(arrival).filter((each) => !differences.placeOf("head", each));
+  if (cases.length === 0) return false;
+  const table = arrival.source.value;
+  const editedIn = (side: Side): Value[] => {
+    const stores = differences.of(side, "store").flatMap(({ value }) => (value.name === table.name ? value.from : []));
+    return partsOf(stores).filter((part) => part.from.length === 0 && differences.placeOf(side, part));
+  };
+  const added = new Set(editedIn("head").map(({ name }) => name));
+  const isNamed = ({ from }: Value): boolean => from.slice(1).some(({ name }) => added.has(name));
+  return added.size > 0 && editedIn("base").length === 0 && !cases.some(isNamed);
+}
+
+function casesAfterLookUp(arrival: Arrival): Value[] {
+  const cases: Value[] = [];
   for (let step: Arrival | undefined = arrival; step?.previous && !step.hop; step = step.previous) {
     const { kind, name } = step.value;
-    const isLookUp = kind === "call" || (kind === "operation" && name === Operator.index);
-    if (isLookUp && holdersOf(step.value).some(({ users }) => users.some((user) => user.name === "case"))) return true;
+    if (kind === "call" || (kind === "operation" && name === Operator.index))
+      cases.push(...holdersOf(step.value).flatMap(({ users }) => users.filter((user) => user.name === "case")));
   }
-  return false;
+  return cases;
 }
 
 function isOfConstant(arrival: Arrival): boolean {

@@ -121,8 +121,18 @@ export class ChangedRoutines {
       ),
     );
     const ownEntries = lazy(() => {
-      const fields = [...own().values()].flat().filter(({ kind }) => kind === "field");
-      return new Set(fields.map(({ name }) => entryName(name)));
+      const { snapshot } = this.#flows[side === "head" ? "base" : "head"].graph;
+      // An entry does not say which struct it is of.
+      const hasNamesake = ({ path, name }: CodeSymbol): boolean => {
+        const language = this.#flows[side].graph.snapshot.languageOf(path);
+        const files = language ? snapshot.sources(language).declaring(name) : [];
+        return files.some(({ symbols }) => symbols.some((other) => other.kind === "field" && other.name === name));
+      };
+      // A script's object may go to a library, which reads what it likes.
+      const fields = [...own().values()]
+        .flat()
+        .filter(({ kind, path }) => kind === "field" && conventionsOf(path).isLinked);
+      return new Set(fields.flatMap((field) => (hasNamesake(field) ? [] : entryName(field.name))));
     });
     // `sizeof(buffer)` is a literal that holds a name.
     const formerText = (text: string): string =>
@@ -142,9 +152,7 @@ export class ChangedRoutines {
         return symbol !== undefined && isOwn(symbol);
       },
       namesHelper: ({ name }) => own().has(name),
-      // A script's object may go to a library, which reads what it likes.
-      setsOwnField: ({ kind, name, code }) =>
-        kind === "operation" && conventionsOf(code.file.path).isLinked === true && ownEntries().has(name),
+      setsOwnField: ({ kind, name }) => kind === "operation" && name.endsWith(entryName("")) && ownEntries().has(name),
       constantNamed: (name) => {
         const [symbol, ...others] = own().get(name) ?? [];
         const isConstant = symbol && others.length === 0 && (symbol.kind === "variable" || symbol.kind === "macro");

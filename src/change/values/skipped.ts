@@ -31,10 +31,11 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
     // One that had a guard may get a stricter one.
     if (!edited || after.some(testsItself) || (after.length >= before.length && !isUnconditional(edited)))
       return undefined;
-    // Where nothing takes its place, only an untouched one that surely does the same makes up for it.
+    // Where nothing takes its place, only one that does the same, or that overwrote it, makes up for it.
     const isDropped = after.length < before.length && !after.some((act) => differences.placeOf("head", act));
     const others = isDropped ? after.filter((act) => now.of(act) === then.of(edited)) : after;
-    const isAlwaysMade = code.numbers.implies(then.pathTo(edited), code.numbers.joined("or", others.map(pathTo)));
+    const paths = [...others.map(pathTo), ...(isDropped ? overwritersOf(edited, before).map(then.pathTo) : [])];
+    const isAlwaysMade = code.numbers.implies(then.pathTo(edited), code.numbers.joined("or", paths));
     return (isAlwaysMade ?? !isDropped) ? undefined : { edited, anchor: differences.placeOf("base", edited) };
   };
   // A copy in a handler may make up for it.
@@ -62,8 +63,18 @@ export function skippedStores(differences: Differences, now: Numbering): Source[
         ...objects.filter(({ kind }) => kind === "load"),
       ])
       .filter((load) => !own.has(load.code.name));
-    return differences.withGettersIn(now.code, loads).map((value) => ({ value, anchor, distance: CLOSE }));
+    return differences
+      .withGettersAfter(anchor.line, now.code, loads)
+      .map((value) => ({ value, anchor, distance: CLOSE }));
   });
+}
+
+/** The later stores before anything could read it. Two through pointers may be to two objects. */
+function overwritersOf({ kind, name, node, code, endLine }: Value, stores: readonly Value[]): Value[] {
+  if (kind !== "store" || node.via === "object") return [];
+  const mayRead = (value: Value): boolean => value.kind === "call" || (value.kind === "load" && value.name === name);
+  const end = code.values.find((value) => value.startLine > endLine && mayRead(value))?.startLine ?? Infinity;
+  return stores.filter((store) => store.node.via === node.via && store.startLine > endLine && store.endLine < end);
 }
 
 /** `if (mode != wanted) mode = wanted;` leaves out only a store that would change nothing. */

@@ -25,7 +25,7 @@ export const cppConventions: Conventions = {
   implementsOperator: (method, operator) =>
     ["", "=", ...(/^[-+]$/.test(operator) ? [operator] : [])].some((end) => method === `operator${operator}${end}`),
   ...COMMON_CONVENTIONS,
-  tests: { folder: /^(?:t|testing|ut|UT|Ut)$|[A-Za-z]Tests?$/, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
+  tests: { folder: /^(?:t|ut|UT|Ut)$|[A-Za-z]Tests?$/, file: /[a-z0-9]Test(?:er|Main)\.\w+$/ },
   lexicon: {
     ...COMMON_CONVENTIONS.lexicon,
     prose: PROSE,

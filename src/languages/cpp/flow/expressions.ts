@@ -25,12 +25,6 @@ const FILLERS: readonly (readonly [RegExp, number])[] = [
   [/^(?:p?read|recv(?:from)?)$/, 1],
 ];
 
-/** The `size` and the `n` of `{.size = n}`. */
-interface Member {
-  readonly field: Syntax;
-  readonly value: Syntax;
-}
-
 export class ExpressionReader {
   /** The parameters of the function being read through which an assignment reaches the caller. */
   references: ReadonlySet<string> = new Set();
@@ -103,8 +97,12 @@ export class ExpressionReader {
         if (first && !second) return this.read(first);
         break;
       case "initializer_pair": {
-        const member = memberOf(node);
-        if (member) return this.#operation(entryName(this.nameOf(member.field)), [member.value], span);
+        const [designator, value] = [
+          node.children.findLast(({ field }) => field === "designator"),
+          child(node, "value"),
+        ];
+        const [field] = designator?.type === "field_designator" ? designator.children : [];
+        if (field && value) return this.#operation(entryName(this.nameOf(field)), [value], span);
         break;
       }
       case "delete_expression":
@@ -224,25 +222,11 @@ export class ExpressionReader {
         ? this.#flow.assign(name, value, span, { type: this.ownObjects.get(name) })
         : this.write(target, value, span);
     if (!right) return this.#flow.increment(this.#text.textOf(node), this.read(target), span, write);
-    const members = this.#flow.isLocal(name) ? [] : membersIn(right);
-    if (members.length > 0) return this.#fill(target, members, span);
     const updated = operator === "=" ? Operator.write : operator.slice(0, -1);
     const value =
       operator === "=" && !wholeOf(target) ? this.read(right) : this.#operation(updated, node.children, span);
     write(value);
     return value;
-  }
-
-  /** `*p = (T){.size = n}` is `*p = (T){0}; p->size = n`. */
-  #fill(target: Syntax, members: readonly Member[], span: Span): NodeId {
-    const flow = this.#flow;
-    const values = members.map(({ value }) => this.read(value));
-    const zero = flow.add("literal", "0", span);
-    const whole = wholeOf(target) ? flow.add("operation", Operator.write, span, [this.read(target), zero]) : zero;
-    this.write(target, whole, span);
-    for (const [i, { field, value }] of members.entries())
-      flow.store({ name: this.nameOf(field), via: "object" }, values[i] as NodeId, this.spanOf(value));
-    return whole;
   }
 
   #variableOf(node: Syntax): NamedVariable {
@@ -284,21 +268,4 @@ function wholeOf(part: Syntax): Syntax | undefined {
   return /^(?:subscript|pointer|parenthesized|binary|update)_expression$/.test(part.type)
     ? part.children[0]
     : undefined;
-}
-
-/** Those of nested lists too. None unless it is a list that names every member that it gives. */
-function membersIn(initializer: Syntax): Member[] {
-  const list = initializer.type === "compound_literal_expression" ? child(initializer, "value") : initializer;
-  const members = (list?.type === "initializer_list" ? list.children : []).map((pair) => {
-    const member = memberOf(pair);
-    const inner = member ? membersIn(member.value) : [];
-    return inner.length > 0 || !member ? inner : [member];
-  });
-  return members.every(({ length }) => length > 0) ? members.flat() : [];
-}
-
-function memberOf(pair: Syntax): Member | undefined {
-  const designator = pair.children.findLast(({ field }) => field === "designator");
-  const [field, value] = [designator?.type === "field_designator" && designator.children[0], child(pair, "value")];
-  return field && value ? { field, value } : undefined;
 }

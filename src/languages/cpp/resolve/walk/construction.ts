@@ -245,9 +245,6 @@ function initializeAggregate(frame: Frame, type: CppType, items: readonly CppTyp
     if (item.designator) position = fields.findIndex(({ entity }) => entity.symbol.name === item.designator);
     const field = fields[position++];
     if (!field) continue;
-    // An item has no line of its own.
-    for (let line = site.startLine; item.designator && frame.observer.mention && line <= site.endLine; line++)
-      frame.observer.mention(item.designator, line, [field.entity]);
     initialized.add(field.entity.symbol.name);
     const declared = types.declared(field);
     store(frame, functionsIn(frame, item, declared), [{ entity: field.entity }]);
