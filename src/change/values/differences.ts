@@ -70,13 +70,14 @@ export class Differences {
   }
 
   /**
-   * Whether a variable's declaration now gives it what its deleted stores did: `int size{8};` for `Pool() : size(8)`.
-   * Where a variable can lack a value, zero is no worse than none.
+   * Whether a field's declaration now gives it what its deleted stores did: `int size{8};` for `Pool() : size(8)`.
+   * Where a field can lack a value, zero is no worse than none.
    */
   isInitializedAsBefore({ value, number }: Numbered): boolean {
     if (value.code.line > 0 || conventionsOf(value.code.file.path).lexicon.zeros.length === 0) return false;
     const deleted = this.#deletedStores().get(this.ancestry.formerName(value.name)) ?? [];
-    return deleted.length > 0 ? deleted.every((each) => each.number === number) : value.from[0]?.name === "0";
+    const isAlike = deleted.length > 0 ? deleted.every((each) => each.number === number) : value.from[0]?.name === "0";
+    return isAlike && this.flows.head.isOfReceiver(value);
   }
 
   /** The first changed line behind a value that computes something which the other side does not. */

@@ -217,13 +217,10 @@ class StatementReader {
     if (!named || !given) return;
     const name = this.#expressions.nameOf(named);
     const args = given.type.endsWith("_list") ? given.children : [given];
-    const [span, isBase] = [this.#expressions.spanOf(node), /^[A-Z]\w*[a-z]/.test(name)];
-    const value =
-      isBase || args.length > 1
-        ? this.#expressions.construct(named, args, node)
-        : args[0]
-          ? this.#expressions.read(args[0])
-          : this.#flow.add("literal", "0", span);
+    const [span, [only]] = [this.#expressions.spanOf(node), args];
+    const isPlain = args.length <= 1 && !/^[A-Z]\w*[a-z]/.test(name);
+    const plain = (): NodeId => (only ? this.#expressions.read(only) : this.#flow.add("literal", "0", span));
+    const value = isPlain ? plain() : this.#expressions.construct(named, args, node);
     this.#flow.store({ name, via: "name" }, value, span);
   }
 
