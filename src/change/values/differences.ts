@@ -12,6 +12,9 @@ import type { ChangedFile, Comparison } from "../comparison.ts";
 import type { Numbering } from "./numbering.ts";
 import { bySide, ChangedRoutines } from "./sides.ts";
 
+/** An interpreter's loop calls its getters all over. Following them all would crowd out the loads themselves. */
+const MAX_GETTERS = 16;
+
 /** A value, in one of the ways in which its routine runs. */
 export interface Numbered {
   readonly value: Value;
@@ -128,7 +131,7 @@ export class Differences {
         (call.startLine >= line || call.node.loops) &&
         transfers.crossingsOf(call).some(({ callee }) => readers.has(files.codeOf(callee) as Code)),
     );
-    return [...loads, ...getters];
+    return [...loads, ...(getters.length > MAX_GETTERS ? [] : getters)];
   }
 
   /** The loads at head that name it on what was this line of the base. */
