@@ -20,7 +20,7 @@ import type { Extent, Grammar } from "./syntax.ts";
 import { hashOf, Tokens, tokensAround } from "./tokens.ts";
 
 /** Part of the key of stored outlines: raise it whenever the same text would get another. */
-export const OUTLINE_VERSION = 13;
+export const OUTLINE_VERSION = 14;
 
 export interface Outline {
   /** By position, outer before inner. Every line that has a token is covered. */

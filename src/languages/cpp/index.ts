@@ -16,7 +16,7 @@ import { CppResolver } from "./resolve/index.ts";
 
 export const cpp: Language<CppDetail> = {
   name: "cpp",
-  version: 23,
+  version: 24,
   conventions: cppConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-cpp/tree-sitter-cpp.wasm"),
   dialectOf(path) {

@@ -146,7 +146,8 @@ export function maskBareStatement(editor: TokenEditor, at: number): boolean {
   const [name, next] = [editor.textAt(at), editor.textAt(at + 1)];
   if (!/^\w*_[A-Z][A-Z\d_]+$/.test(name) && !looksLikeMacro(name)) return false;
   const precedesStatement =
-    (editor.tokens[at + 1]?.kind === "word" || next === "{") && editor.endsLine(at) && name.includes("_");
+    /^(?:return|if|for|while|switch|do|goto|break|continue)$/.test(next) ||
+    ((editor.tokens[at + 1]?.kind === "word" || next === "{") && editor.endsLine(at) && name.includes("_"));
   const precedesMacro =
     looksLikeMacro(next) && (editor.textAt(at + 2) === ";" || looksLikeMacro(editor.textAt(at + 2)));
   if (precedesStatement || precedesMacro) editor.hide(at);

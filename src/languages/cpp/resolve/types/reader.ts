@@ -14,6 +14,7 @@ import {
   builtin,
   type CppType,
   classType,
+  eitherOf,
   type Found,
   functionType,
   identityOf,
@@ -128,10 +129,7 @@ export class TypeReader {
       const [outer, own] = [this.bindingsOf(alias), args && this.bind(alias.entity, args)];
       return this.declared(alias, outer && own ? outer.with(own.entries()) : (own ?? outer));
     });
-    // Each branch of an #if may choose another class.
-    const [chosen = UNKNOWN, ...others] = preferring(targets, ({ kind }) => kind === "class");
-    if (chosen.kind !== "class" || others.length === 0) return chosen;
-    return typeWith(chosen, { variants: unique([chosen, ...others].flatMap(({ variants }) => variants)) });
+    return eitherOf(targets);
   }
 
   /** `owner::part`. */
@@ -178,9 +176,8 @@ export class TypeReader {
     if (known) return known;
     if (scope.templateParameters.has(name)) return typeWith(UNKNOWN, { kind: "parameter", name });
     const visible = lookup.find(name, scope, { wanted, onlyVisible: true });
-    const macro =
-      visible.length > 0 ? undefined : lookup.macros(name, scope).find(({ declaration }) => declaration.type);
-    if (macro) return this.read(macro.declaration.type ?? "", scope);
+    const meant = visible.length > 0 ? [] : lookup.macros(name, scope).flatMap((macro) => macro.declaration.type || []);
+    if (meant.length > 0) return eitherOf(meant.map((text) => this.read(text, scope)));
     const found = visible.length > 0 ? visible : lookup.find(name, scope, { wanted });
     const [first] = found;
     if (!first) return this.undeclared(libraryType(name, args ?? []), scope);

@@ -1,4 +1,5 @@
 // The types of C++ expressions, as far as they decide which function a call means.
+import { preferring, unique } from "../../../../support/collections.ts";
 import { type Entity, isFunction, NO_ENTITIES } from "../names/entity.ts";
 
 export interface CppType {
@@ -128,6 +129,17 @@ export function library(name: string, ...args: readonly CppType[]): CppType {
 
 export function classType(variants: readonly Entity[], args: readonly CppType[] = []): CppType {
   return typeWith(UNKNOWN, { kind: "class", name: variants[0]?.symbol.name ?? "", variants, args });
+}
+
+/** Each branch of an `#if` may give one name another class, or a smart pointer to another. */
+export function eitherOf(types: readonly CppType[]): CppType {
+  const [chosen = UNKNOWN, ...others] = preferring(types, ({ kind }) => kind === "class");
+  if (others.length === 0) return chosen;
+  if (chosen.kind === "class")
+    return typeWith(chosen, { variants: unique([chosen, ...others].flatMap(({ variants }) => variants)) });
+  const alike = chosen.kind === "library" ? types.filter(({ name }) => name === chosen.name) : [];
+  const args = alike.length > 1 && chosen.args.map((_, at) => eitherOf(alike.flatMap((type) => type.args[at] ?? [])));
+  return args ? typeWith(chosen, { args }) : chosen;
 }
 
 export function functionType(result: CppType, parameters: readonly CppType[]): CppType {

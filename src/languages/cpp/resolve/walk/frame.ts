@@ -12,6 +12,7 @@ import {
   type CppType,
   decayed,
   dependsOnParameter,
+  eitherOf,
   type Found,
   isKnownPack,
   isUnknown,
@@ -71,6 +72,8 @@ export class Frame {
   readonly #locals = new Map<string, Local | undefined>();
   /** In the order of their declarations. */
   readonly #declared: Local[] = [];
+  /** How many of them stand before the innermost block. */
+  #outerLocals = 0;
 
   constructor(walker: Walker, entity: Entity, observer: Observer, instance?: TemplateInstance) {
     this.#walker = walker;
@@ -218,7 +221,10 @@ export class Frame {
 
   declare(name: string, type: CppType): void {
     if (!name) return;
-    const local = { name, type, hidden: this.#locals.get(name) };
+    const hidden = this.#locals.get(name);
+    // Only an `#if` lets one block declare a name twice.
+    const isTwin = hidden && this.#declared.includes(hidden, this.#outerLocals);
+    const local = { name, type: isTwin ? eitherOf([type, hidden.type]) : type, hidden };
     this.#locals.set(name, local);
     this.#declared.push(local);
   }
@@ -248,12 +254,14 @@ export class Frame {
   /** Evaluates a block, at whose end its declarations are forgotten, and gives the type of its last statement. */
   evaluateBlock(body: readonly CppCode[]): CppType {
     const { scope, bindings } = this;
-    const count = this.#declared.length;
+    const [outer, count] = [this.#outerLocals, this.#declared.length];
+    this.#outerLocals = count;
     const last = this.evaluateAll(body).at(-1) ?? UNKNOWN;
     while (this.#declared.length > count) {
       const { name, hidden } = this.#declared.pop() as Local;
       this.#locals.set(name, hidden);
     }
+    this.#outerLocals = outer;
     this.scope = scope;
     this.bindings = bindings;
     return last;

@@ -5,7 +5,7 @@ import type { CppCode } from "../../detail.ts";
 import { looksLikeMacro } from "../../mask/tokens.ts";
 import { MAX_EXPANSION_DEPTH, MAX_EXPANSIONS, MAX_NESTED_MACROS } from "../budgets.ts";
 import { type Entity, isMacro, NO_ENTITIES } from "../names/entity.ts";
-import { type CppType, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
+import { type CppType, eitherOf, isUnknown, typeWith, UNKNOWN } from "../types/type.ts";
 import type { Frame } from "./frame.ts";
 import type { CodeSite } from "./observer.ts";
 import { spellingOf, substitute } from "./substitution.ts";
@@ -90,7 +90,7 @@ export class MacroExpander {
     // A body that seems to drop an argument may only have been misread.
     for (const arg of args ?? []) if (arg[0] !== "name") frame.evaluate(arg);
     const known = bodies.map((types) => types.at(-1) ?? UNKNOWN).filter((type) => !isUnknown(type));
-    const result = known.find(({ kind }) => kind !== "builtin") ?? known[0] ?? UNKNOWN;
+    const result = eitherOf(preferring(known, ({ kind }) => kind !== "builtin"));
     const entries =
       frame.listDepth > 0 && (bodies.length === 1 || result.kind === "list") ? this.entriesOf(bodies.flat()) : [];
     if (entries.length < 2) return result;

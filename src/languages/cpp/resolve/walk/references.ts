@@ -6,6 +6,7 @@ import { type Entity, isCallable, isMacro, isVariable, NO_ENTITIES } from "../na
 import { libraryMember, libraryVariable } from "../types/library.ts";
 import {
   type CppType,
+  eitherOf,
   type Found,
   functionType,
   mayHoldFunction,
@@ -100,7 +101,7 @@ export function readVariable(frame: Frame, found: readonly Found[], site: CodeSi
   const first = found[0];
   if (!first) return UNKNOWN;
   const { observer, program } = frame;
-  const type = frame.typeOf(first);
+  const type = found.length > 1 ? eitherOf(found.map((each) => frame.typeOf(each))) : frame.typeOf(first);
   const isUse = first.entity.symbol.kind === "variable" && observer.edge !== undefined;
   const holdsFunctions = mayHoldFunction(type) || (role !== undefined && type.kind !== "class");
   if (!holdsFunctions && !isUse) return type;
