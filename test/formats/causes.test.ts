@@ -134,3 +134,10 @@ test("the gate's report folds a linter's flood, but nothing that a reviewer wrot
   expect(report).toContain("- `app.py:3`: 37 blocking (F4, F5, F6 and 34 more)");
   expect(report).toContain("as for F1 up to `lib.middle` → `lib.left`");
 });
+
+test("a deletion is shown by its code, whatever comments and empty lines stand around it", async () => {
+  const divide = (guard: string) => ({ "a.py": `def divide(x):\n${guard}\n    # Exact.\n    return 1 / x\n` });
+  const commits = [divide("    # Zero is common.\n    if x == 0:\n        return 0\n"), divide("")];
+  const { text } = await written("text", await classified([{ path: "a.py", line: 4 }], {}, commits));
+  expect(text).toContain("\n- a.py:4  if x == 0: return 0\n");
+});
