@@ -5,6 +5,7 @@ import { conventionsOf } from "../../languages/registry.ts";
 import type { CodeSymbol } from "../../languages/resolver.ts";
 import { covering, encloses } from "../../languages/spans.ts";
 import { groupBy, lazy } from "../../support/collections.ts";
+import type { Side } from "../ancestry.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Start } from "./start.ts";
 
@@ -14,6 +15,12 @@ export function exposedStarts(comparison: Comparison): Start[] {
   comparison.head.snapshot.preload(
     comparison.files.flatMap(({ base, head }) => (base?.symbols.length && head?.path) || []),
   );
+  // Before a library had its `LIB_API`, all in its headers was public.
+  const newMacros = lazy(() => {
+    const macrosOf = (side: Side) => comparison.files.flatMap((file) => file[side]?.symbols.filter(isMacro) ?? []);
+    const old = new Set(macrosOf("base").map(({ name }) => name));
+    return new Set(macrosOf("head").flatMap(({ name }) => (old.has(name) ? [] : name)));
+  });
   return comparison.files.flatMap(({ base, head, formerSelves }) => {
     if (!base || !head) return [];
     const declarations = lazy(() =>
@@ -30,7 +37,9 @@ export function exposedStarts(comparison: Comparison): Start[] {
     const isWidened = ([symbol, former]: [CodeSymbol, CodeSymbol]): boolean =>
       (widthOf(symbol) > widthOf(former) && !isDeclaredApart(symbol, former)) ||
       lostPrivateName(comparison, symbol, former) ||
-      (head.diff.isChanged(symbol.line) && isExported(comparison.head, symbol) && !isExported(comparison.base, former));
+      (head.diff.isChanged(symbol.line) &&
+        isExported(comparison.head, symbol, newMacros()) &&
+        !isExported(comparison.base, former));
     return [...formerSelves].filter(isWidened).flatMap(([declaration]) => {
       // An access specifier that changed stands above the member, not on it.
       const line = head.diff.isChanged(declaration.line) ? declaration.line : head.diff.nearestHunk(declaration.line);
@@ -38,6 +47,10 @@ export function exposedStarts(comparison: Comparison): Start[] {
       return comparison.head.definitionsOf(declaration).map((symbol): Start => ({ symbol, reason: "exposed", anchor }));
     });
   });
+}
+
+function isMacro({ kind }: CodeSymbol): boolean {
+  return kind === "macro";
 }
 
 function widthOf({ visibility }: CodeSymbol): number {
@@ -66,9 +79,10 @@ function isLocal(graph: Graph, symbol: CodeSymbol): boolean {
   );
 }
 
-function isExported({ snapshot }: Graph, symbol: CodeSymbol): boolean {
+function isExported({ snapshot }: Graph, symbol: CodeSymbol, ignored?: ReadonlySet<string>): boolean {
   const { path, kind, startLine, line } = symbol;
   if (kind !== "function") return false;
-  const declaration = snapshot.lines(path).slice(startLine - 1, line);
-  return conventionsOf(path).isExported?.(symbol, declaration.join(" ")) ?? false;
+  const written = snapshot.lines(path).slice(startLine - 1, line);
+  const declaration = written.join(" ").replace(/\w+/g, (word) => (ignored?.has(word) ? "" : word));
+  return conventionsOf(path).isExported?.(symbol, declaration) ?? false;
 }
