@@ -7,13 +7,14 @@ import { covers } from "../languages/spans.ts";
 import type { Arrival, Arrived, Source } from "../values/arrival.ts";
 import { isAddress } from "../values/assertions.ts";
 import { constantOf } from "../values/constants.ts";
+import type { Flows } from "../values/flows.ts";
 
 /** A field takes them all, as it joins all objects and all times. So does only deciding whether the assertion runs. */
 const MAX_STEPS = 2;
 
-export function isDiluted({ arrival, role }: Arrived<Source>, span: Span): boolean {
+export function isDiluted(flows: Flows, { arrival, role }: Arrived<Source>, span: Span): boolean {
   const { code, startLine } = arrival.value;
-  if (code.file.assertionsOn(span).length === 0) return false;
+  if (flows.assertionsOn(code.file.path, span).length === 0) return false;
   const way = wayOf(arrival);
   const fields = way.filter(({ hop, value }) => hop?.kind === "variable" && constantOf(value) === undefined);
   const isInTest = ({ value }: Arrival): boolean =>

@@ -216,7 +216,7 @@ export class Effects {
   }
 
   #assertionsOn(path: string, span: Span): Value[] {
-    return this.#analysis.values.flows.files.at(path).assertionsOn(span);
+    return this.#analysis.values.flows.assertionsOn(path, span);
   }
 
   #arrivalsOf(symbol: CodeSymbol): readonly PathArrival[] {

@@ -59,7 +59,7 @@ export class Feeding {
     const { arrival, role } = arrived;
     if (role === "remote" || this.#isRuledOut(arrival, span.startLine)) return "background";
     if (role === "operand" && this.#meetsAssertion(arrival, span)) return "background";
-    if (isDiluted(arrived, span)) {
+    if (isDiluted(this.#analysis.values.flows, arrived, span)) {
       // Whoever starts a program can stop it anyway.
       const isOfOthers = role === "operand" && this.#analysis.values.inputIn(arrival.source) !== "process";
       return isOfOthers && this.#isNewInput(arrival, span) ? "fed" : "background";
@@ -75,7 +75,7 @@ export class Feeding {
    */
   isBesideThePoint({ weakening }: Opening, isInWideUse: boolean, path: string, span: Span): boolean {
     if (!weakening || !(weakening.isOfAssertions || (isInWideUse && !weakening.isDeleted))) return false;
-    const assertions = this.#analysis.values.flows.files.at(path).assertionsOn(span);
+    const assertions = this.#analysis.values.flows.assertionsOn(path, span);
     const operands = partsOf(assertions).filter(isVariable);
     if (operands.length === 0 || operands.some((each) => isAmong(weakening.checked, each))) return false;
     return !this.uncheckedAt(path, span).some(({ arrival, role }) => role !== "remote" && arrival.distance === 1);
@@ -132,7 +132,7 @@ export class Feeding {
     const constant = isNew && store.kind === "store" && store.from[0] ? constantOf(store.from[0]) : undefined;
     if (constant === undefined) return false;
     const { values } = this.#analysis;
-    const [assertion] = arrival.value.code.file.assertionsOn(span);
+    const [assertion] = values.flows.assertionsOn(arrival.value.code.file.path, span);
     if (!assertion || !isMetBy(assertion, store.name, constant)) return false;
     const isAlike = (given: Value): boolean => constantOf(given) === constant || isLoadOf(store.name, given);
     const isOther = ({ value: { kind, name, from } }: Arrival): boolean =>

@@ -12,7 +12,16 @@ import type { Crossing } from "../values/calls.ts";
 import { constantOf } from "../values/constants.ts";
 import type { Flows } from "../values/flows.ts";
 import { callOf } from "../values/transfers.ts";
-import { controlsOf, failureOn, hasReceiver, namesCallee, type Value } from "../values/value.ts";
+import {
+  controlsOf,
+  failureOn,
+  hasReceiver,
+  holdersOf,
+  namesCallee,
+  plainSourceOf,
+  runsAfter,
+  type Value,
+} from "../values/value.ts";
 import { atom, comparisonOf, type Formula, impliedBy } from "./conditions.ts";
 
 /** Of the conditions above a line, only the nearest are weighed. */
@@ -35,10 +44,10 @@ export interface Stop {
 }
 
 /** Undefined for lines that are neither one assertion nor a bare failure, such as a `throw`. */
-export function stopOn({ files }: Flows, path: string, span: Span): Stop | undefined {
-  const failure = failureOn(files.at(path).operandsOn(span));
+export function stopOn(flows: Flows, path: string, span: Span): Stop | undefined {
+  const failure = failureOn(flows.files.at(path).operandsOn(span));
   if (failure) return { way: [failure, ...controlsOf(failure)] };
-  const [assertion, ...others] = files.at(path).assertionsOn(span);
+  const [assertion, ...others] = flows.assertionsOn(path, span);
   return assertion && others.length === 0 ? { assertion, way: [...controlsOf(assertion)] } : undefined;
 }
 
@@ -48,6 +57,7 @@ export function cannotFail(flows: Flows, { assertion, way }: Stop, route: CallCh
   const premises = route.flatMap(({ call }, i) => [
     ...reading.conditions([...controlsOf(call)], i + 1),
     ...reading.shortCircuitsTo(call, i + 1),
+    ...reading.dereferencesBefore(call, i + 1),
   ]);
   const goal = assertion ? reading.conditions([assertion], 0)[0] : { not: { all: own } };
   return goal !== undefined && impliedBy([...premises, ...(assertion ? own : []), ...reading.known])(goal);
@@ -83,6 +93,18 @@ class Reading {
       if (user.name === "or") found.push(...before.map((each) => ({ not: this.#truth(each, level) })));
     }
     return found;
+  }
+
+  /** After `n = job->size;` the `job` of `run(job)` is not null. */
+  dereferencesBefore(call: Value, level: number): Formula[] {
+    if (conventionsOf(call.code.file.path).lexicon.zeros.length === 0) return [];
+    const isSurelyMade = (load: Value): boolean =>
+      load.node.via === "object" && runsAfter(call, load) && !maySkip(load);
+    return call.from.flatMap((argument) => {
+      const holders = argument.kind === "read" ? holdersOf(plainSourceOf(argument), true) : [];
+      const pointer = holders.find(({ kind, users }) => kind === "read" && users.some(isSurelyMade));
+      return pointer ? atom(this.#term(pointer, level)) : [];
+    });
   }
 
   #truth(value: Value, level: number): Formula {
@@ -198,6 +220,16 @@ function argumentsOf({ from }: Value): Value[] {
 
 function isOperation({ kind }: Value): boolean {
   return kind === "operation";
+}
+
+/** The `p->ready` of `p && p->ready` or of `sizeof(p->ready)`. A macro may do either. */
+function maySkip({ users }: Value): boolean {
+  return users.some(
+    (user) =>
+      (user.kind === "operation" && /^(?:and|or|&|sizeof)$/.test(user.name)) ||
+      (user.kind === "call" && !/[a-z]/.test(user.name)) ||
+      (/^(?:operation|load|call)$/.test(user.kind) && maySkip(user)),
+  );
 }
 
 function isNamedConstant(value: Value): boolean {

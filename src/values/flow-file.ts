@@ -58,12 +58,6 @@ export class FlowFile {
     return partsOf(this.writtenOn(span).filter(({ startLine }) => covers(span, startLine)));
   }
 
-  assertionsOn(span: Span): Value[] {
-    return this.writtenOn(span).filter(
-      ({ kind, name, startLine }) => kind === "condition" && name === "assertion" && covers(span, startLine),
-    );
-  }
-
   #read(part: Part | undefined): Linked {
     return remembered(this.#linked, part, () => link(this, this.#snapshot.flowGraph(this.path, this.#parts, part)));
   }

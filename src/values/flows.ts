@@ -2,6 +2,7 @@
 import { EVERYWHERE } from "../graph/builds/presence.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Span } from "../languages/facts.ts";
+import { covers } from "../languages/spans.ts";
 import { type Crossing, Crossings } from "./calls.ts";
 import { FlowFiles } from "./files.ts";
 import { Library, type Sink } from "./library.ts";
@@ -36,6 +37,16 @@ export class Flows {
       .flatMap((value) => this.library.sinkAt(value) ?? []);
   }
 
+  /** With the uses of macros that assert an argument under another name: `#define PRE(x) assert(x)`. */
+  assertionsOn(path: string, span: Span): Value[] {
+    const values = this.files.at(path).writtenOn(span);
+    const own = values.filter(({ startLine }) => covers(span, startLine));
+    const named = own.filter(({ kind, name }) => kind === "condition" && name === "assertion");
+    return named.length > 0
+      ? named
+      : own.flatMap((value) => (value.node.isStatement && this.#assertionBy(value)) || []);
+  }
+
   /** Those of their callees. */
   valuesIn(crossings: readonly Crossing[]): Value[] {
     return crossings.flatMap(({ callee }) => this.files.codeOf(callee)?.values ?? []);
@@ -60,5 +71,15 @@ export class Flows {
     const { builds } = this.graph;
     const presence = builds.narrowedTo(EVERYWHERE, a.code.file.path, a);
     return presence === undefined || builds.holds(presence, b.code.file.path, b);
+  }
+
+  #assertionBy(call: Value): Value | undefined {
+    const isAsserted = ({ users }: Value): boolean =>
+      users.some((read) => read.users.some(({ kind, name }) => kind === "condition" && name === "assertion"));
+    const macros = this.calls.crossingsFrom(call).filter(({ callee }) => callee.kind === "macro");
+    const [, at] = macros.flatMap((each) => this.calls.pairsOf(each) ?? []).find(([own]) => isAsserted(own)) ?? [];
+    if (at === undefined) return undefined;
+    const from = call.from.slice(at, at + 1);
+    return { ...call, kind: "condition", name: "assertion", from, inputs: from, users: [] };
   }
 }

@@ -18,6 +18,9 @@ export interface Conditional extends Extent {
 /** A word by which a macro's body stops the code that uses it. */
 const STOPS = /^(?:return|throw|goto|abort|_?exit|longjmp)$|assert|ASSERT|Assert|panic|PANIC|fatal|FATAL/;
 
+/** `assert(x)`, `if (unlikely(!(x))) abort()` and `(x) ? 0 : fatal()`. */
+const ASSERTING_BODIES = [/^\w*assert (\w+)(?: [,;]|$)/i, /^if (?:\w+ )?! (\w+) [\w{]/, /^(\w+) (?:\?|\|\|) /];
+
 /** From the loosest to the tightest. */
 const ARITHMETIC = [["|"], ["^"], ["&"], ["<<", ">>"], ["+", "-"], ["*", "/", "%"]];
 /** A longer body is compared by its tokens. */
@@ -95,10 +98,20 @@ export function readMacro(flow: FlowBuilder, text: ParsedText, macro: MacroDefin
   const parameters = macro.parameters.map((name, i) => ({ name, span, rest: i === last ? ("*" as const) : undefined }));
   flow.routine({ name, line: text.lineAt(macro.name.start), ...span }, parameters, () => {
     const value = readTokens(flow, body, span);
+    const asserted = flow.read(assertedIn(body), span);
+    if (asserted !== undefined) flow.assume(asserted, true, "assertion");
     if (body.some((token) => STOPS.test(token.text))) flow.assume(value, true, "assertion");
     // Only its operators say that it is a flag.
     else if (body.some((token) => /^(?:&&|\|\||[=!<>]=)$/.test(token.text)))
       flow.exit("result", [flow.truthOf(value, span)], span);
     else flow.exit("result", [value], span);
   });
+}
+
+/** The word that a macro asserts, given its body without parentheses. Empty if there is none. */
+function assertedIn(body: readonly PreprocessorToken[]): string {
+  const words = body.map(({ text }) => text);
+  if (!words.some((word) => STOPS.test(word)) || words.some((word) => /^(?:return|goto|else)$/.test(word))) return "";
+  const text = words.join(" ").replace(/^(?:do \{|void) /, "");
+  return ASSERTING_BODIES.flatMap((body) => body.exec(text)?.[1] ?? [])[0] ?? "";
 }
