@@ -6,7 +6,7 @@ export interface TestNames {
   readonly file?: RegExp;
 }
 
-const FOLDER = /^(?:tests?|unit_?tests?|__tests__|testdata|test_?support)$/i;
+const FOLDER = /^(?:(?:(?:unit|integration|functional|e2e)[_-]?)?tests?|__tests__|testdata|test_?(?:support|suite))$/i;
 /** `test_a.c`, `tests.py`, `a_unittest.cc`, `a.spec.ts` or `StoreTest.cpp`. */
 const FILE = /^tests?[._]|(?:[_-](?:unit|perf)?tests?|\.(?:test|spec)|[a-z0-9]Tests?)\.\w+$/;
 
