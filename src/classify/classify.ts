@@ -180,7 +180,8 @@ function verdictOn(
     ...(!certain && settings.doubt === "advise" && { advisory: true }),
   } as const;
   const tag = tagOf(settings, { ...triaged, accepted: undefined, isUnanalysed: evidence?.isUnanalysed });
-  const visit = evidence?.witness?.visit;
+  const { anchor = null, arrived, witness } = evidence ?? {};
+  const visit = witness?.visit;
   const edges = visit ? pathTo(visit) : [];
   const origin = span && (withOrigin || tag === "must fix") && originOf(flows.head, finding.path, span);
   const classified = {
@@ -189,8 +190,8 @@ function verdictOn(
     symbol: symbolNameOf(head, question) ?? null,
     key: keyOf(head, question),
     ping: [],
-    anchor: evidence?.anchor ?? null,
-    chain: evidence?.arrived ? chainOf(flows.head, evidence.arrived.arrival) : edges.map((edge) => stepOf(head, edge)),
+    anchor,
+    chain: anchor && arrived ? chainOf(flows.head, anchor, arrived.arrival) : edges.map((edge) => stepOf(head, edge)),
     ...(origin && { origin }),
     ...(source !== undefined && { source: source.slice(0, MAX_SOURCE_LENGTH) }),
   };
