@@ -98,7 +98,10 @@ export const COMMON_LEXICON: Lexicon = {
   rest: {},
   beforeParameters: [],
   loops: ["while", "for"],
-  conditions: [[/^(?:while (.+)|for \( [^;]*; ([^;]+) ;.*)$/, "$1$2"]],
+  conditions: [
+    [/^(?:while \( (?:1|true) \)|for \( [^;]*; ;.*)$/, "true"],
+    [/^(?:while (.+)|for \( [^;]*; ([^;]+) ;.*)$/, "$1$2"],
+  ],
   literals: {
     falsy: /^(?:false|0|"")$/,
     truthy: /^(?:true|-?[1-9]\d*|".+")$/s,

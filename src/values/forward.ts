@@ -16,7 +16,16 @@ import type { Flows } from "./flows.ts";
 import { calleesNear, isOnOwnObject, isOutOfReach } from "./objects.ts";
 import { settingsIn } from "./settings.ts";
 import { outputsOf } from "./transfers.ts";
-import { type Code, endsProgram, partsOf, plainSourceOf, testsOf, type Value, variableOf } from "./value.ts";
+import {
+  type Code,
+  endsProgram,
+  hasReceiver,
+  partsOf,
+  plainSourceOf,
+  testsOf,
+  type Value,
+  variableOf,
+} from "./value.ts";
 
 export interface Terrain {
   isInWideUse(symbol: CodeSymbol, entered?: Edge): boolean;
@@ -260,7 +269,7 @@ export class Forward<From extends Source> {
     const isFromElsewhere = (part: Value): boolean => part.kind !== "read" && !!this.#progress.arrivalAt(part)?.hop;
     const tests = testsOf(condition).map((test) => partsOf([test]));
     const parts = tests.filter((test) => test.some(isFromElsewhere)).flat();
-    return new Set(parts.filter(({ kind, users }) => kind === "read" && users[0]?.kind !== "load").map(variableOf));
+    return new Set(parts.filter((part) => part.kind === "read" && !isOnlyObject(part)).map(variableOf));
   }
 
   /** Once it is not close, only outside input is worth following through fields and code in wide use. */
@@ -282,4 +291,11 @@ export class Forward<From extends Source> {
 
 function handlersOf(call: Value): Value[] {
   return call.users.filter(({ kind, name }) => kind === "condition" && name === "handler");
+}
+
+/** The `job` of `job->size`, or of `job->start() != OK`. Only a method that is tested by itself is a test of its object. */
+function isOnlyObject(read: Value): boolean {
+  const [user] = read.users;
+  if (user?.kind !== "call" || !hasReceiver(user) || user.from[0] !== read) return user?.kind === "load";
+  return user.users.some(({ kind, name }) => kind === "operation" && /^[=!]=$/.test(name));
 }

@@ -53,7 +53,7 @@ export function testsOf(condition: Value): Value[] {
 
 /** The `a` and `b` of `x in (a, b)`. */
 export function listedIn({ name, from: [, list] }: Value): readonly Value[] | undefined {
-  return name === "in" && list?.kind === "operation" && /^(?:tuple|set)$/.test(list.name) ? list.from : undefined;
+  return name === "in" && list?.kind === "operation" && /^(?:tuple|set|list)$/.test(list.name) ? list.from : undefined;
 }
 
 /** The conditions under which it runs, the innermost first. */

@@ -34,6 +34,8 @@ export interface Terms {
   namesHelper(call: Value): boolean;
   /** Whether it is the entry of an initializer for a field that only this side has, which no untouched line reads. */
   setsOwnField(entry: Value): boolean;
+  /** The positions of a call's arguments for parameters that only this side has. What they alter is found in the callee. */
+  ownArgumentsOf(call: Value): readonly number[];
 }
 
 /** Past these bounds a helper counts as new code. */
@@ -244,13 +246,15 @@ export class Numbering {
     const { numbers, terms } = this.#all;
     const keys = call.node.keys ?? [];
     const isKeyword = (key = ""): boolean => !Object.values<string>(Passed).includes(key);
+    const own = terms.ownArgumentsOf(call);
     const named = from.flatMap((number, at) =>
-      isKeyword(keys[at]) ? numbers.of(`keyword ${keys[at]}`, [number]) : [],
+      isKeyword(keys[at]) && !own.includes(at) ? numbers.of(`keyword ${keys[at]}`, [number]) : [],
     );
-    const name = terms.sharedName(call);
+    const placed = from.filter((_, at) => !isKeyword(keys[at]) && !own.includes(at));
+    const name = callsCopy(call) ? "" : terms.sharedName(call);
     const { emptiness } = conventionsOf(call.code.file.path).lexicon;
     if (name === emptiness?.test && from.length === 1) return numbers.not(numbers.of(`call ${emptiness.count}`, from));
-    const number = numbers.of(`call ${name}`, [...from.filter((_, at) => !isKeyword(keys[at])), ...sorted(named)]);
+    const number = numbers.of(`call ${name}`, [...placed, ...sorted(named)]);
     if (makesFailure(call)) numbers.markAsFailure(number, name);
     return number;
   }
@@ -327,6 +331,12 @@ export class Numberings {
   wasInlined(code: Code): boolean {
     return this.#inlined.has(code);
   }
+}
+
+/** After `read = stream.read`, the name of the local says nothing more. It does of a function that is defined there. */
+function callsCopy({ from: [callee], node }: Value): boolean {
+  if (callee?.kind !== "read" || node.keys?.[0] !== Passed.asCallee) return false;
+  return /^(?:load|parameter|call)$/.test(plainSourceOf(callee).kind);
 }
 
 /** Where more than zeros are false, `given or fallback` is one of its operands, and their order says which. */

@@ -160,6 +160,10 @@ export class Numbers {
     return this.#parts.get(number)?.joint === "not" || this.testsIn(number).every(isPlain);
   }
 
+  isConstant(number: number): boolean {
+    return this.#constants.has(number);
+  }
+
   /** Whether it is a comparison, or joins tests. */
   isLogical(number: number): boolean {
     return this.#comparisons.has(number) || (this.#parts.get(number)?.joint ?? MERGE) !== MERGE;

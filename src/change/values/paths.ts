@@ -30,17 +30,9 @@ export function keepsConditions(differences: Differences, places: BySide<Place>,
   const [before, after] = [then.map(({ number }) => number), now.map(({ number }) => number)];
   // Two equal tests may follow two calls, so a deleted one is not made up for by the other.
   if (new Set(before).size < before.length) return false;
-  const otherCases = (condition: Value): number[] =>
-    isCase(condition)
-      ? condition.code.values.filter(isCase).map((other) => numberings.head.whole(other.code).of(other))
-      : [];
   // A local that a call may have written is numbered as it was before, so its test can seem to be constant.
-  const tests = new Set(
-    [...after, ...now.flatMap(({ condition }) => otherCases(condition))].flatMap((condition) =>
-      numbers.testsIn(condition),
-    ),
-  );
-  if (before.some((condition) => numbers.testsIn(condition).some((test) => !tests.has(test)))) return false;
+  const [lost, kept] = [before, after].map((all) => all.flatMap((condition) => numbers.testsIn(condition)));
+  if (lost?.some((test) => numbers.isConstant(test) && !kept?.includes(test))) return false;
   return before.every((condition) => numbers.implies(numbers.operation("and", after), condition));
 }
 

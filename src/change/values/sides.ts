@@ -109,6 +109,19 @@ export class ChangedRoutines {
     return [...touched];
   }
 
+  /** Those that a function gained or lost, by its name. */
+  readonly #ownParameters = lazy(() => {
+    const own = bySide((): Value[] => []);
+    for (const code of this.#codes("head")) {
+      const former = this.formerFunctionOf(code)?.parameters.map(({ value }) => value);
+      const present = code.parameters.map(({ value }) => value);
+      if (!former || code.parameters.some(({ rest }) => rest)) continue;
+      own.head.push(...present.filter((each) => !former.some(({ name }) => name === this.formerNameOf(each))));
+      own.base.push(...former.filter(({ name }) => !present.some((each) => name === this.formerNameOf(each))));
+    }
+    return bySide((side) => groupBy(own[side], ({ code }) => code.name));
+  });
+
   #termsOf(side: Side): Terms {
     const { files } = this.#flows[side];
     const ancestry = this.#ancestry;
@@ -153,6 +166,13 @@ export class ChangedRoutines {
       },
       namesHelper: ({ name }) => own().has(name),
       setsOwnField: ({ kind, name }) => kind === "operation" && name.endsWith(entryName("")) && ownEntries().has(name),
+      ownArgumentsOf: (call) => {
+        const { calls, transfers } = this.#flows[side];
+        const parameters = this.#ownParameters()[side].get(call.name);
+        const [crossing, ...others] = parameters ? transfers.crossingsOf(call) : [];
+        const pairs = (crossing && others.length === 0 && calls.pairsOf(crossing)) || [];
+        return pairs.flatMap(([parameter, at]) => (parameters?.includes(parameter) ? at : []));
+      },
       constantNamed: (name) => {
         const [symbol, ...others] = own().get(name) ?? [];
         const isConstant = symbol && others.length === 0 && (symbol.kind === "variable" || symbol.kind === "macro");

@@ -53,10 +53,14 @@ export const pythonConventions: Conventions = {
       truthy: /^(?:True|-?[1-9]\d*|".+")$/s,
       distinct: /^(?:None|-?[1-9]\d*|0|"[^\\]*")$/,
     },
-    conditions: [[/^while (.+?)(?: :)?$/, "$1"]],
+    conditions: [
+      [/^while 1(?: :)?$/, "True"],
+      [/^while (.+?)(?: :)?$/, "$1"],
+    ],
     idioms: [
       [/(?<=^| )u (?=")/g, ""],
       [/^(class \w+) \( (?:object )?\)/, "$1"],
+      [/^(class .+) , object \)/, "$1 )"],
       [/\b(?:IOError|EnvironmentError|WindowsError|(?:socket|select|os) \. error)\b/g, "OSError"],
     ],
     getter: /^[^;{]*: return (?:self \. )?(\w+)$/,

@@ -16,7 +16,7 @@ import { PythonResolver } from "./resolve/resolver.ts";
 
 export const python: Language<PythonDetail> = {
   name: "python",
-  version: 13,
+  version: 14,
   conventions: pythonConventions,
   wasmPath: () => createRequire(import.meta.url).resolve("tree-sitter-python/tree-sitter-python.wasm"),
   dialectOf(path) {

@@ -20,7 +20,7 @@ const PACKED = /(?:^|\/)(?:node_modules|bower_components|\.yarn)\/|[.-](?:min|bu
 
 export const typescript: Language<TypeScriptDetail> = {
   name: "typescript",
-  version: 13,
+  version: 14,
   conventions: typescriptConventions,
   // JavaScript is read as TSX, so that one vocabulary of nodes serves. Only `<T>x` needs the other grammar.
   wasmPath: (dialect) =>

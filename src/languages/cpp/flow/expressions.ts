@@ -24,6 +24,8 @@ const FILLERS: readonly (readonly [RegExp, number])[] = [
   [/^(?:mem(?:cpy|move|set)|str[nl]?(?:cpy|cat)|v?sn?printf|fgets|fread)$/, 0],
   [/^(?:p?read|recv(?:from)?)$/, 1],
 ];
+/** Those that write through no other address that they are given. */
+const READERS = /^(?:mem(?:cpy|move|cmp)|[fp]?write|send(?:to)?|setsockopt)$/;
 
 export class ExpressionReader {
   /** The parameters of the function being read through which an assignment reaches the caller. */
@@ -187,11 +189,12 @@ export class ExpressionReader {
       return call;
     }
     const filled = leading.length === 0 ? FILLERS.find(([names]) => names.test(name))?.[1] : undefined;
+    const isReader = READERS.test(library ?? "");
 
     // Only the callee's signature says whether a plain argument is a reference, so each variable may be an output.
     for (const [position, operand] of operands.entries()) {
       const isReceiver = keys[position] === Passed.asReceiver;
-      const isAddress = operand.type === "pointer_expression" && this.#operatorOf(operand) === "&";
+      const isAddress = !isReader && operand.type === "pointer_expression" && this.#operatorOf(operand) === "&";
       const isReleased =
         position === 0 &&
         (RELEASES.test(name) || this.#text.textOf(named) === "std::move") &&

@@ -3,8 +3,8 @@ import type { Span } from "../../facts.ts";
 import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { asComprehension, essentialArguments, piecesOf, withoutKeys } from "./idioms.ts";
-import { operatorBetween, partOf, partsOf, type TextOf } from "./syntax.ts";
+import { alternativesOf, asComprehension, essentialArguments, piecesOf, plainName, withoutKeys } from "./idioms.ts";
+import { argumentsOf, operatorBetween, partOf, partsOf, type TextOf } from "./syntax.ts";
 
 /** How the code being read binds its names. */
 export interface Scope {
@@ -65,7 +65,7 @@ export class ExpressionReader {
       case "attribute":
         return flow.load(this.#variableOf(node), node);
       case "call":
-        return this.#builtIn(node) ?? this.call(node);
+        return this.#builtIn(node) ?? this.#anyOf(node) ?? this.call(node);
       case "string":
         // Bytes. Their quotes are layout too.
         return flow.add("literal", this.textOf(node).replaceAll("'", '"'), node);
@@ -73,7 +73,7 @@ export class ExpressionReader {
         if (first) return flow.annotate(this.read(first), { isAwaited: true });
         break;
       case "subscript":
-        return this.#operation(Operator.index, parts, node);
+        return flow.add("operation", Operator.index, node, this.#containerAndKey(node));
       case "not_operator":
         return this.#operation("not", parts, node);
       case "unary_operator":
@@ -88,8 +88,7 @@ export class ExpressionReader {
       case "augmented_assignment":
         return this.#assignment(node);
       case "yield":
-        this.scope.hasYielded = true;
-        return flow.add("result", "yield", node, this.#all(parts));
+        return this.#yield(node);
       case "lambda":
         return this.#lambda(node);
       case "list_comprehension":
@@ -101,17 +100,15 @@ export class ExpressionReader {
     return this.#operation(/^(?:expression_list|pair)$/.test(node.type) ? "tuple" : node.type, parts, node);
   }
 
-  call(node: SyntaxNode, isStatement?: true): NodeId {
+  call(node: SyntaxNode, isStatement?: true, given = argumentsOf(node)): NodeId {
     const flow = this.#flow;
     const callee = partOf(node, "function") ?? node;
     const object = callee.type === "attribute" ? partOf(callee, "object") : undefined;
     const named = partOf(callee, "attribute") ?? callee;
-    const name = named.type === "identifier" ? this.textOf(named) : "";
+    const name = named.type === "identifier" ? plainName(this.textOf(named)) : "";
     const isOnOther = object !== undefined && !this.#isReceiver(object);
     const keys: string[] = [isOnOther ? Passed.asReceiver : Passed.asCallee];
     const from = [callee === node ? flow.add("opaque", Opaque.other, node) : this.read(isOnOther ? object : callee)];
-    const list = partOf(node, "arguments");
-    const given = list?.type === "generator_expression" ? [list] : partsOf(list);
     for (const argument of essentialArguments(name, given, (it) => this.#isReceiver(it), this.textOf)) {
       const keyword = argument.type === "keyword_argument" && this.textOf(partOf(argument, "name"));
       keys.push(keyword || (SPREADS[argument.type] ?? Passed.byPosition));
@@ -134,7 +131,11 @@ export class ExpressionReader {
     if (target.type === "identifier") this.#bindName(target, value, span);
     else if (target.type === "attribute") flow.store(this.#variableOf(target), value, span);
     else if (target.type === "subscript" && parts[0])
-      this.#update(parts[0], flow.add("operation", Operator.write, span, [...this.#all(parts), value]), span);
+      this.#update(
+        parts[0],
+        flow.add("operation", Operator.write, span, [...this.#containerAndKey(target), value]),
+        span,
+      );
     else if (SEQUENCES.has(target.type)) {
       const { name, from } = flow.nodeAt(value);
       const isSpelledOut = name === "tuple" && from.length === parts.length;
@@ -144,12 +145,13 @@ export class ExpressionReader {
   }
 
   /** The `x in items` of a loop, and that there is another item. */
-  iterate(clause: SyntaxNode, items: NodeId): void {
+  iterate(clause: SyntaxNode, items: NodeId): NodeId {
     const span = { startLine: clause.startLine, endLine: this.#flow.nodeAt(items).endLine };
     const element = this.#flow.add("operation", "element", span, [items]);
     const target = partOf(clause, "left");
     this.#flow.assume(element, true);
     if (target) this.bind(target, element, span);
+    return element;
   }
 
   #bindName(target: SyntaxNode, value: NodeId, span: Span): void {
@@ -181,6 +183,25 @@ export class ExpressionReader {
     return value;
   }
 
+  /** `table[a, b]` is `table[(a, b)]`. */
+  #containerAndKey(subscript: SyntaxNode): NodeId[] {
+    const parts = this.#all(partsOf(subscript));
+    if (parts.length <= 2) return parts;
+    return [parts[0] as NodeId, this.#flow.add("operation", "tuple", subscript, parts.slice(1))];
+  }
+
+  /** `yield from items` is a loop that yields each. */
+  #yield(node: SyntaxNode): NodeId {
+    const flow = this.#flow;
+    const [items] = partsOf(node);
+    this.scope.hasYielded = true;
+    if (!items || !/^yield\s+from\b/.test(this.textOf(node)))
+      return flow.add("result", "yield", node, this.#all(partsOf(node)));
+    const all = this.itemsOf(items);
+    flow.loop(() => flow.add("result", "yield", node, [this.iterate(node, all)]));
+    return all;
+  }
+
   #name(node: SyntaxNode): NodeId {
     if (this.#isReceiver(node)) return this.#flow.add("opaque", Opaque.receiver, node);
     return this.#flow.read(this.textOf(node), node) ?? this.#flow.load(this.#variableOf(node), node);
@@ -190,7 +211,7 @@ export class ExpressionReader {
     const spelling = this.textOf(node);
     const object = partOf(node, "object");
     if (!object) {
-      const library = this.#imports.get(spelling) ?? `builtins.${spelling}`;
+      const library = this.#imports.get(spelling) ?? `builtins.${plainName(spelling)}`;
       return { name: library.slice(library.lastIndexOf(".") + 1), via: "name", library };
     }
     const name = this.textOf(partOf(node, "attribute"));
@@ -217,6 +238,11 @@ export class ExpressionReader {
       return flow.add("operation", "tuple", entry, [flow.format([this.textOf(key)], entry), this.read(value)]);
     });
     return flow.add("operation", "dictionary", call, entries);
+  }
+
+  #anyOf(call: SyntaxNode): NodeId | undefined {
+    const tests = alternativesOf(call, this.textOf)?.map((given) => this.call(call, undefined, given));
+    return tests && this.#flow.add("operation", "or", call, tests);
   }
 
   /** `a < b < c` is `a < b and b < c`, `a is not b` is `not (a is b)`, and `== None` is `is None`. */

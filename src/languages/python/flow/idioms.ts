@@ -5,7 +5,7 @@
 
 import type { SyntaxNode } from "../../syntax.ts";
 import { DECLARATIONS } from "../models/declarations.ts";
-import { operatorBetween, partOf, partsOf, type TextOf } from "./syntax.ts";
+import { argumentsOf, operatorBetween, partOf, partsOf, type TextOf } from "./syntax.ts";
 
 /** The text of a string, and the expressions in it. A conversion such as `!r` follows its expression as text. */
 export type TextPiece = string | SyntaxNode;
@@ -125,11 +125,37 @@ const COMPREHENSIONS: Readonly<Record<string, string>> = {
 /** For `set(x for x in xs)` and its like, the comprehension that it amounts to. */
 export function asComprehension(call: SyntaxNode, textOf: TextOf): SyntaxNode | undefined {
   const name = textOf(partOf(call, "function"));
-  const list = partOf(call, "arguments");
-  const [only, ...others] = list?.type === "generator_expression" ? [list] : partsOf(list);
+  const [only, ...others] = argumentsOf(call);
   const isOfOne = only && others.length === 0 && /^(?:generator_expression|list_comprehension)$/.test(only.type);
   return isOfOne && Object.hasOwn(COMPREHENSIONS, name) ? { ...only, type: COMPREHENSIONS[name] as string } : undefined;
 }
+
+const TAKES_SEVERAL = /\b(?:isinstance|issubclass|startswith|endswith)\b/;
+
+/** For `isinstance(x, (A, B))`, the arguments of the tests that it joins by `or`: `x, A` and `x, B`. */
+export function alternativesOf(call: SyntaxNode, textOf: TextOf): SyntaxNode[][] | undefined {
+  const given = argumentsOf(call);
+  const callee = partOf(call, "function");
+  // Its subject is read for each, so nested ones would take exponential time.
+  const isAlone = () => textOf(call).split(TAKES_SEVERAL).length === 2;
+  const last = TAKES_SEVERAL.test(textOf(partOf(callee, "attribute") ?? callee)) && isAlone() && given.at(-1);
+  const listed = (node: SyntaxNode): SyntaxNode[] =>
+    node.type === "tuple" || operatorBetween(partsOf(node), textOf) === "|" ? partsOf(node).flatMap(listed) : [node];
+  const alternatives = last ? listed(last) : [];
+  return alternatives.length > 1 ? alternatives.map((each) => given.with(-1, each)) : undefined;
+}
+
+export function plainName(name: string): string {
+  return /^(?:IO|Environment|Windows)Error$/.test(name) ? "OSError" : name;
+}
+
+/** By a function's name, where its last argument by position stands if it is the default, and how that is spelled. */
+const DEFAULTS = new Map<string, readonly [number, RegExp]>([
+  ["get", [1, /^None$/]],
+  ["open", [1, /^["']rt?["']$/]],
+  ["encode", [0, /^["']utf-?8["']$/i]],
+  ["decode", [0, /^["']utf-?8["']$/i]],
+]);
 
 /** Without descriptions, and those that say what goes without saying: `super(Job, self)`, `options.get("size", None)`. */
 export function essentialArguments(
@@ -142,10 +168,12 @@ export function essentialArguments(
     return given.filter(
       (it) => it.type !== "keyword_argument" || !DECLARATIONS.description.test(textOf(partOf(it, "name"))),
     );
-  const [first, second, ...more] = given;
-  if (!second || more.length > 0) return given;
-  if (name === "super" && first && isOwn(second) && textOf(first) === textOf(classNameAround(first))) return [];
-  return name === "get" && second.type === "none" ? given.slice(0, 1) : given;
+  const [first, second] = given;
+  if (name === "super" && first && second && isOwn(second) && textOf(first) === textOf(classNameAround(first)))
+    return [];
+  const last = given.findLastIndex(({ type }) => type !== "keyword_argument");
+  const [position, spelling] = DEFAULTS.get(name) ?? [];
+  return last === position && spelling?.test(textOf(given[last])) ? given.toSpliced(last, 1) : given;
 }
 
 function classNameAround(node: SyntaxNode): SyntaxNode | undefined {

@@ -117,8 +117,9 @@ class StatementReader {
   #loop(node: SyntaxNode): void {
     const [condition, right] = [partOf(node, "condition"), partOf(node, "right")];
     const items = right && this.#expressions.itemsOf(right);
+    const isEndless = /^(?:1|True)$/.test(this.#expressions.textOf(condition));
     this.#flow.loop(() => {
-      if (condition) this.#flow.assume(this.#expressions.read(condition), true);
+      if (condition && !isEndless) this.#flow.assume(this.#expressions.read(condition), true);
       if (items !== undefined) this.#expressions.iterate(node, items);
       this.block(partOf(node, "body"));
     });

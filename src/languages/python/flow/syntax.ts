@@ -11,6 +11,12 @@ export function partOf(node: SyntaxNode | undefined, field: string): SyntaxNode 
   return node?.children.find((child) => child.field === field);
 }
 
+/** The parentheses of `sum(x for x in xs)` are its generator's too. */
+export function argumentsOf(call: SyntaxNode): SyntaxNode[] {
+  const list = partOf(call, "arguments");
+  return list?.type === "generator_expression" ? [list] : partsOf(list);
+}
+
 /** The tree keeps no operators, so it is the text between the operands, without comments and layout. */
 export function operatorBetween([left, right]: readonly SyntaxNode[], textOf: TextOf): string {
   return textOf(left && right && { start: left.end, end: right.start })

@@ -25,6 +25,8 @@ import { type DefinitionReader, ExpressionReader } from "./expressions.ts";
 /** The calls after which their first argument is true. */
 const ASSERTIONS = /^(?:assert(?:\.ok)?|invariant)$/;
 /** Nothing of them is left at run time. */
+/** The condition of `for (;;)` or of `while (true)`. */
+const ENDLESS = /^(?:;|\(?(?:true|1)\)?;?)$/;
 const ERASED = /^(?:interface_|type_alias_|ambient_|import_|empty_|debugger_|hash_bang)|_signature$/;
 
 export function readFlow(source: string, grammar: Grammar): FlowGraph {
@@ -248,7 +250,8 @@ class StatementReader implements DefinitionReader {
     const items = right && expressions.read(right);
     flow.loop(() => {
       if (node.type === "do_statement") this.#statement(partOf(node, "body"));
-      if (condition && condition.type !== "empty_statement") flow.assume(expressions.read(condition), true);
+      if (condition && !ENDLESS.test(this.#source.slice(condition.start, condition.end)))
+        flow.assume(expressions.read(condition), true);
       if (left && right && items !== undefined) {
         const span = { startLine: node.startLine, endLine: right.endLine };
         const isOfKeys = /\bin\b/.test(this.#source.slice(left.end, right.start));
