@@ -57,8 +57,10 @@ export interface Variable {
   type?: TermId;
   /** The variable, field or type that it is. A function or a class has its symbol in its value. */
   symbol?: number;
-  /** Its first value holds a function, or may name one. */
+  /** Its first value holds a function, or may name one. A function's result may hold its closures. */
   holdsCode?: true;
+  /** A parameter in which its function stores something: `list.push(job)`. */
+  isFilled?: true;
   /** Of a member that is read or written through functions. */
   getter?: TermId;
   setter?: TermId;

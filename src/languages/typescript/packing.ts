@@ -13,7 +13,7 @@ const FIELDS: { [Kind in Term["kind"]]: Record<Exclude<keyof (Term & { kind: Kin
   text: { text },
   variable: {
     ...{ name: text, role: text, owner: symbol, line, values: terms },
-    ...{ type: term, holdsCode: flag, symbol, getter: term, setter: term },
+    ...{ type: term, holdsCode: flag, symbol, getter: term, setter: term, isFilled: flag },
   },
   global: { name: text },
   module: { specifier: text },

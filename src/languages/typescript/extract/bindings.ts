@@ -84,6 +84,15 @@ export function shapeBehind(walk: Walk, node: SyntaxNode): (() => TermId) | unde
   return isOurs ? lazy(() => walk.expandoOf(holder as TermId)) : undefined;
 }
 
+/** Marks the parameter in which, at any depth, something is stored: `table` in `table.get(key).push(job)`. */
+export function storeIn(walk: Walk, id: TermId): void {
+  const term = walk.terms[id];
+  if (term?.kind === "variable" && term.role === "parameter") term.isFilled = true;
+  else if (term?.kind === "element" || term?.kind === "member") storeIn(walk, term.of);
+  else if (term?.kind === "call") storeIn(walk, term.callee);
+  else if (term?.kind === "union") storeIn(walk, term.parts[0] as TermId);
+}
+
 export function isExports(walk: Walk, node: SyntaxNode): boolean {
   const text = node.end - node.start <= "module.exports".length ? walk.textOf(node) : "";
   return text === "module.exports" || (text === "exports" && !walk.variableAt(walk.lookUp(text)));

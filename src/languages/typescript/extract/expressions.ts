@@ -13,6 +13,7 @@ import {
   UNKNOWN,
   type Variable,
 } from "../detail.ts";
+import { STORING_METHODS } from "../models/standard.ts";
 import {
   CLASSES,
   calleeNameOf,
@@ -28,7 +29,7 @@ import {
   unwrapped,
   wordsBefore,
 } from "../syntax.ts";
-import { bind, isExports, shapeBehind, storageOf } from "./bindings.ts";
+import { bind, isExports, shapeBehind, storageOf, storeIn } from "./bindings.ts";
 import { classOf } from "./classes.ts";
 import { functionOf, methodOf, returnValue } from "./functions.ts";
 import { typeArgumentsOf, typeOf } from "./types.ts";
@@ -174,6 +175,8 @@ function callOf(walk: Walk, node: SyntaxNode, expected: Expected): TermId {
   const isNew = node.type === "new_expression" || isSuper || undefined;
   const call: Call = { kind: "call", callee, arguments: [], typeArguments: typeArgumentsOf(walk, node), isNew };
   const id = walk.add(call);
+  const method = walk.terms[callee];
+  if (method?.kind === "member" && STORING_METHODS.includes(method.name)) storeIn(walk, callee);
   for (const [position, part] of given.entries())
     call.arguments.push(walk.expression(part, argumentOf(walk, id, position)));
   walk.site(isSuper ? "super" : "call", id, (calleeNameOf(node) ?? node).endLine, node);
@@ -267,6 +270,7 @@ function assignmentOf(walk: Walk, node: SyntaxNode): TermId {
     if (!/^[|&?]{2}=$/.test(wordsBefore(right, walk.source)))
       return walk.union([PRIMITIVE, walk.expression(right, undefined, "select")]);
   }
+  if (walk.terms[target]?.kind === "element") storeIn(walk, target);
   const storage = storageOf(walk, left);
   const isTyped = left.type !== "identifier" || walk.variableAt(storage)?.type !== undefined;
   const read = lazy(() => walk.expression(right, isTyped ? () => target : undefined));

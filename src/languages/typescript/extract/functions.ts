@@ -52,6 +52,7 @@ function definitionOf(walk: Walk, node: SyntaxNode, symbol: number | undefined, 
   const variable = walk.variableAt(result) as Variable;
   const [annotation, body] = [partOf(node, "return_type"), partOf(node, "body")];
   if (annotation) variable.type = typeOf(walk, annotation);
+  if (partsOf(annotation)[0]?.type === "function_type") variable.holdsCode = true;
   const returned = annotation ? () => variable.type as TermId : expected && (() => walk.derived("result", expected()));
   const [first] = partsOf(partOf(node, "parameters"));
   const typed = first && first !== declared[0] && typeOf(walk, partOf(first, "type"));
@@ -62,14 +63,20 @@ function definitionOf(walk: Walk, node: SyntaxNode, symbol: number | undefined, 
     if (body?.type === "statement_block") walk.statements(body);
     else returnValue(walk, body);
   });
+  const hasClosures = symbol !== undefined && walk.symbols.length > symbol + 1;
+  if (hasClosures && variable.values.some((id) => id > NOTHING)) variable.holdsCode = true;
   return walk.add({ kind: "function", symbol, generics, parameters, result, ...restOf(declared) });
 }
 
-/** A declared result is all that callers need, so an edit to the body does not concern them. */
+/** A declared result is all that callers need, so an edit to the body does not concern them, unless it gives a closure. */
 export function returnValue(walk: Walk, node: SyntaxNode | undefined, wrap = (value: TermId) => value): void {
   const { result } = walk.place;
   const value = walk.expression(node, result?.expected);
-  if (result && result.variable.type === undefined && value !== NOTHING) result.variable.values.push(wrap(value));
+  const { holdsCode, type } = walk.variableAt(value) ?? {};
+  const isCode =
+    result?.variable.holdsCode || walk.terms[value]?.kind === "function" || (holdsCode && type === undefined);
+  if (result && (result.variable.type === undefined || isCode) && value !== NOTHING)
+    result.variable.values.push(wrap(value));
 }
 
 function parameterOf(walk: Walk, node: SyntaxNode, position: number, expected: Expected): TermId {

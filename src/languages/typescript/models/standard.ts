@@ -3,6 +3,9 @@ import type { LibraryModel } from "../../models.ts";
 
 const EACH = ["self[]", "'index'", "self"];
 
+/** Those by which a collection takes something in. */
+export const STORING_METHODS = ["add", "set", "push", "unshift"];
+
 export const standard: LibraryModel = {
   library: "ECMAScript",
   language: "typescript",
@@ -26,9 +29,15 @@ export const standard: LibraryModel = {
     "Reflect.apply": { calls: "0", returns: "0()" },
     "Reflect.construct": { calls: "0", returns: "0()" },
     "Reflect.get": { returns: "0[]" },
-    "setTimeout setInterval setImmediate queueMicrotask requestAnimationFrame *.addEventListener": {
+    "setTimeout setInterval setImmediate queueMicrotask requestAnimationFrame": {
       passes: ["'event'"],
     },
+    "addEventListener *.addEventListener": {
+      passes: ["'event'"],
+      registers: { registry: "event", key: "0", callback: "1" },
+    },
+    // An event is made to be dispatched, and only here is its name written.
+    "Event CustomEvent": { fires: [{ registry: "event", key: "0" }] },
   },
   classes: {
     "Array ReadonlyArray Iterator Iterable* AsyncIterable* Generator AsyncGenerator ArrayLike": {
@@ -69,7 +78,7 @@ export const standard: LibraryModel = {
         "filter find findLast sort toSorted": { returns: "held", passes: ["held"] },
         "forEach map flatMap some every": { passes: ["held"] },
         "reduce reduceRight": { passes: ["'total'", "held"] },
-        "add set push unshift": {},
+        [STORING_METHODS.join(" ")]: {},
       },
     },
     WeakRef: { methods: { deref: { returns: "held" } } },

@@ -13,7 +13,7 @@ interface Declared {
 
 /** A class and its ancestors, with the bases and interfaces of them all that are no classes of ours. */
 interface Lineage {
-  readonly own: ClassValue;
+  readonly own: ClassValue | InstanceValue;
   readonly bases: readonly (ClassValue | InstanceValue)[];
   readonly others: readonly AbstractValue[];
 }
@@ -97,10 +97,15 @@ export class Answers {
     return texts.length > 0 ? texts.sort(compareText) : [textOf(this.unit.term(id))];
   }
 
-  /** For the term of a class in this file. */
-  lineageOf(id: TermId): Lineage {
-    const own = this.valuesOf(id)[0] as ClassValue;
-    const [classes, others] = [[own] as (ClassValue | InstanceValue)[], [] as AbstractValue[]];
+  /** Its own, and those above that. */
+  classesOf(object: InstanceValue): CodeSymbol[] {
+    return [object, ...this.lineageOf(object).bases].map(symbolOfClass);
+  }
+
+  /** For an instance, or the term of a class in this file. */
+  lineageOf(of: TermId | InstanceValue): Lineage {
+    const own = typeof of === "number" ? (this.valuesOf(of)[0] as ClassValue) : of;
+    const [classes, others] = [[own], [] as AbstractValue[]];
     const seen = new Set([own.term]);
     for (const { frame, term } of classes) {
       for (const id of term.base === undefined ? term.interfaces : [term.base, ...term.interfaces]) {

@@ -1,6 +1,7 @@
 // What calls give and take, and what the uses of generic definitions bind.
 import { remembered } from "../../../support/collections.ts";
 import { type Call, type FunctionTerm, type Instance, SIGNATURES, type TermId } from "../detail.ts";
+import { isCollection } from "./collections.ts";
 import type { Inference } from "./inference.ts";
 import { type AbstractValue, ANYTHING, Frame, type FunctionValue, type Values } from "./values.ts";
 
@@ -31,7 +32,10 @@ export class Calls {
           const bound = this.#instantiated(callee, frame, call.typeArguments);
           into.add(inference.instanceOf(bound, callee.term, isExact));
         } else if (callee.kind === "function") {
-          into.include(inference.of(this.#frameOf(callee, frame, call), callee.term.result));
+          const makesClosures = call.arguments.length > 0 && callee.frame.unit.variable(callee.term.result).holdsCode;
+          const bound = this.#frameOf(callee, frame, call, makesClosures);
+          if (makesClosures && bound !== callee.frame) bound.call = { frame, term: call };
+          into.include(inference.of(bound, callee.term.result));
           if (call.isNew) into.include(inference.members.named(callees, "prototype"));
         }
       });
@@ -66,6 +70,12 @@ export class Calls {
           if (isTyped) this.#findParameter(this.#frameOf(callee, frame, call), callee.term, position, into);
           // Unbound, it has the constraints of its type parameters too.
           this.#findParameter(callee.frame, callee.term, position, into);
+          // After `append(jobs, save)`, the collection may hold it.
+          for (const [at, other] of call.arguments.entries()) {
+            const taker = at === position ? undefined : callee.term.parameters[at];
+            if (taker !== undefined && callee.frame.unit.variable(taker).isFilled)
+              inference.of(frame, other).each((list) => isCollection(list) && into.add(list));
+          }
         }
       });
     });
@@ -129,11 +139,11 @@ export class Calls {
     });
   }
 
-  #frameOf(callee: FunctionValue, caller: Frame, call: Call): Frame {
+  #frameOf(callee: FunctionValue, caller: Frame, call: Call, isOwn = false): Frame {
     const { frame, term } = callee;
     const { generics = [], parameters } = term;
     const isUntyped = (id: TermId): boolean => frame.unit.variable(id).type === undefined;
-    if (generics.length === 0 && !parameters.some(isUntyped)) return frame;
+    if (!isOwn && generics.length === 0 && !parameters.some(isUntyped)) return frame;
     const inference = this.#inference;
     const bind = (variable: TermId): Values | undefined => {
       if (generics.includes(variable)) {

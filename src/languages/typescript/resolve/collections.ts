@@ -15,10 +15,15 @@ export function whenCollection(inference: Inference, frame: Frame, variable: Var
   const { unit } = frame;
   const { role, type, values, holdsCode } = variable;
   if (role === "alias" || role === "generic") return;
-  const isOpen = (id: TermId): boolean => isEmpty(unit, id) || (holdsCode === true && unit.term(id).kind === "array");
+  const isOpen = (id: TermId): boolean =>
+    isEmpty(unit, id) || (role === "member" && !!holdsCode && unit.term(id).kind === "array");
   if (type === undefined && values.some(isOpen)) found();
   for (const id of type === undefined ? values.filter((value) => namesTypes(unit, value)) : [type])
     callablesWithin(inference, inference.of(frame, id)).each(found);
+}
+
+export function isCollection(value: AbstractValue): boolean {
+  return value.kind === "hole" && value.form === "collection";
 }
 
 /** Whether it is a hole, or a method of one, which says nothing of the object that a call is on. */
@@ -37,6 +42,7 @@ function callablesWithin(inference: Inference, types: Values): Values {
 /** `[]`, `{}`, `new Map()` or `Object.create(null)`. */
 function isEmpty(unit: Unit, id: TermId): boolean {
   const term = unit.term(id);
+  if (term.kind === "union") return term.parts.some((part) => isEmpty(unit, part));
   if (term.kind === "array") return term.items.every((item) => item === UNKNOWN || item === NOTHING);
   if (term.kind === "shape") return term.members.length + term.bases.length === 0 && !term.label;
   if (term.kind !== "call" || term.typeArguments || term.arguments.some((each) => each !== NOTHING)) return false;

@@ -5,10 +5,10 @@ import { fits } from "../../models.ts";
 import type { CodeSymbol, Confidence, EdgeKind, Resolution } from "../../resolver.ts";
 import { type Call, ITERATOR, type Shape, type Site, type TermId } from "../detail.ts";
 import { type Answers, functionsIn, symbolOfClass, symbolsIn } from "./answers.ts";
-import { isOfHole } from "./collections.ts";
+import { isCollection, isOfHole } from "./collections.ts";
 import { Context, EdgeSet, type Lines } from "./edge-set.ts";
 import { guessesFor } from "./guesses.ts";
-import { fillersOf } from "./holes.ts";
+import { fillersOf, keysOf, type Passed, passedToMakers } from "./holes.ts";
 import { MAX_VALUES } from "./inference.ts";
 import { SUMMARY } from "./keys.ts";
 import { type LibraryCall, libraryCallsAt } from "./library-calls.ts";
@@ -23,6 +23,8 @@ export class Edges {
   readonly #routes: Routes;
   /** What it calls through holes, which only summaries tell. */
   readonly #holes: { keys: string[]; kind: EdgeKind; lines: Lines }[] = [];
+  /** The functions that it reaches. The context of a closure among them may have to wait for summaries too. */
+  readonly #callees: (Passed & { callee: CodeSymbol; kind: EdgeKind; confidence: Confidence; lines: Lines })[] = [];
   /** The handlers that it registers, each with the lines of the call. */
   readonly #served = new Map<CodeSymbol | undefined, Lines[]>();
 
@@ -41,7 +43,7 @@ export class Edges {
   }
 
   get needsSummaries(): boolean {
-    return this.#holes.length > 0;
+    return this.#holes.length > 0 || this.#callees.some(({ keys }) => keys.length > 0);
   }
 
   finish(): Resolution {
@@ -55,6 +57,12 @@ export class Edges {
         const context = isArgument ? Context.passed : kind === "call" && isClosure ? Context.stored : undefined;
         this.#edges.add(symbol, kind, isSure ? "dispatch" : "guess", lines, context);
       }
+    }
+    for (const { callee, kind, confidence, lines, symbols, keys } of this.#callees) {
+      const [ids, inner] = [symbols.map((symbol) => sources.idOf(symbol)), [] as string[]];
+      for (const { symbol, isArgument } of fillersOf(sources, keys, this.#caller))
+        (isArgument ? inner : ids).push(sources.idOf(symbol));
+      this.#edges.add(callee, kind, confidence, lines, this.#edges.contextOf(callee, ids, inner));
     }
     return this.#edges.finish();
   }
@@ -74,7 +82,7 @@ export class Edges {
         if (term.kind !== "member" || answers.inference.program.hasCode(term.name)) this.#access(site);
         return;
       case "give":
-        if ((term.kind === "variable" || term.kind === "member") && answers.mayHold(site.term, isHole))
+        if ((term.kind === "variable" || term.kind === "member") && answers.mayHold(site.term, mayRun))
           this.#give(site);
         return;
       case "initialize":
@@ -100,11 +108,11 @@ export class Edges {
     if (!places.some(mayCall)) return;
     const isCalled = places.some((place) => place.kind === "library" && !place.name && place.items);
     const given = this.#answers.valuesOf(site.term);
-    this.#throughHoles(
-      given.filter((each) => isCalled || each.kind !== "hole" || each.form !== "collection"),
-      "reference",
-      site,
-    );
+    // Any other name has a site at which it is read. What a library made of a function may only be its result.
+    const term = this.#answers.unit.term(site.term);
+    const isLocal = term.kind === "variable" && term.role === "local" && !term.holdsCode;
+    const taken = given.filter((each) => (each.kind === "hole" ? isCalled || !isCollection(each) : isLocal));
+    this.#reach(taken, "reference", site, "guess", "guess");
   }
 
   #call(site: Site): void {
@@ -138,23 +146,25 @@ export class Edges {
       .some(({ variable }) => variable.role === "global" && variable.values.length === 1);
   }
 
-  #reach(values: readonly AbstractValue[], kind: EdgeKind, lines: Lines, amongSeveral: Confidence = "dispatch"): void {
+  #reach(
+    values: readonly AbstractValue[],
+    kind: EdgeKind,
+    lines: Lines,
+    amongSeveral: Confidence = "dispatch",
+    alone: Confidence = "exact",
+  ): void {
     if (!values.some(mayRun)) return;
     const functions = functionsIn(values);
     const classes = values.filter((value) => value.kind === "class");
-    const confidence = functions.length + new Set(classes.map(({ term }) => term)).size > 1 ? amongSeveral : "exact";
+    const confidence = functions.length + new Set(classes.map(({ term }) => term)).size > 1 ? amongSeveral : alone;
     for (const callee of functions) {
       const route = kind === "reference" ? this.#served.get(callee)?.find((call) => isWithin(lines, call)) : undefined;
       if (route)
         this.#edges.add(callee, "registration", confidence, { ...lines, startLine: route.startLine ?? route.line });
-      else this.#edges.add(callee, kind, confidence, lines);
+      else this.#callees.push({ callee, kind, confidence, lines, ...passedToMakers(this.#answers, values, callee) });
     }
     for (const made of classes) this.#construct(made, kind === "reference" ? kind : "construct", confidence, lines);
-    this.#throughHoles(values, kind, lines);
-  }
-
-  #throughHoles(values: readonly AbstractValue[], kind: EdgeKind, lines: Lines): void {
-    const keys = values.flatMap((value) => (value.kind === "hole" ? value.key : []));
+    const keys = keysOf(values);
     if (keys.length > 0) this.#holes.push({ keys, kind, lines });
   }
 
@@ -304,10 +314,6 @@ export class Edges {
     for (const symbol of symbolsIn(isStar ? values.flatMap((module) => answers.elementsOf(module)) : values))
       this.#edges.add(symbol, "export", "exact", site);
   }
-}
-
-function isHole({ kind }: AbstractValue): boolean {
-  return kind === "hole";
 }
 
 function mayRun({ kind }: AbstractValue): boolean {

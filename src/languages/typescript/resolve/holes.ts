@@ -10,8 +10,9 @@ import { encloses } from "../../spans.ts";
 import { isTypeScriptTest } from "../conventions.ts";
 import type { Call, Site, TermId } from "../detail.ts";
 import { type Answers, functionsIn, symbolsIn } from "./answers.ts";
+import { isCollection } from "./collections.ts";
 import { outermostFunction } from "./edge-set.ts";
-import type { AbstractValue } from "./values.ts";
+import type { AbstractValue, Frame } from "./values.ts";
 
 /** A function, or all that another hole is given. */
 export interface Filling {
@@ -37,7 +38,7 @@ export function fillingsAt(answers: Answers, { term, to }: Site): Summary[] {
     ...objects.flatMap((object) => conformed(answers, places, object)),
   ];
   // Passing a collection gives no edge to what it holds, so that is left to the taker.
-  const isCovered = fillings.length > 0 && !given.some((value) => value.kind === "hole" && value.form === "collection");
+  const isCovered = fillings.length > 0 && !given.some(isCollection);
   const takers = isCovered ? takersOf(answers, to as TermId) : [];
   if (takers.length === 0) return fillings;
   return takers.flatMap((taker) =>
@@ -94,6 +95,29 @@ function takersOf(answers: Answers, place: TermId): string[] {
   while (term.kind === "member" || term.kind === "element") term = answers.unit.term(term.of);
   const call = term.kind === "argument" ? (answers.unit.term(term.call) as Call) : undefined;
   return call ? functionsIn(answers.valuesOf(call.callee)).map((symbol) => answers.idOf(symbol)) : [];
+}
+
+/** Functions and classes, and the holes that hold more. */
+export interface Passed {
+  readonly symbols: readonly CodeSymbol[];
+  readonly keys: readonly string[];
+}
+
+/** For a closure among some values, the code in the arguments of the calls that made it: `save` in `debounce(save)`. */
+export function passedToMakers(answers: Answers, values: readonly AbstractValue[], closure: CodeSymbol): Passed {
+  const given: AbstractValue[] = [];
+  for (const value of values) {
+    if (value.kind !== "function" || value.frame.unit.symbolAt(value.term.symbol) !== closure) continue;
+    for (let frame: Frame | undefined = value.frame; frame; frame = frame.outer)
+      for (const id of frame.call?.term.arguments ?? []) given.push(...answers.valuesOf(id, frame.call?.frame));
+  }
+  const all = given.flatMap((value) => [value, ...(value.kind === "instance" ? [] : answers.elementsOf(value))]);
+  const classes = all.flatMap((value) => (value.kind === "instance" ? answers.classesOf(value) : []));
+  return { symbols: [...symbolsIn(all), ...classes], keys: keysOf(all) };
+}
+
+export function keysOf(values: readonly AbstractValue[]): string[] {
+  return values.flatMap((value) => (value.kind === "hole" ? value.key : []));
 }
 
 interface Filler extends Pick<Filling, "isMethod" | "isClosure"> {

@@ -21,7 +21,7 @@ import type { TermId, TypeScriptDetail } from "../detail.ts";
 import { TYPESCRIPT_MODELS } from "../models/index.ts";
 import { Answers, bySource, symbolOfClass, symbolsIn } from "./answers.ts";
 import { Catalog } from "./catalog.ts";
-import { narrowed } from "./edge-set.ts";
+import { narrowed, passedIn } from "./edge-set.ts";
 import { Edges } from "./edges.ts";
 import { entryPointsIn } from "./entry-points.ts";
 import { Inference } from "./inference.ts";
@@ -67,7 +67,8 @@ export class TypeScriptResolver implements Resolver {
   }
 
   narrow(_: CodeSymbol, context: string, edges: readonly (Edge | SlotEdge)[]): (Edge | SlotEdge)[] {
-    return edges.flatMap((edge) => narrowed(edge, context) ?? []);
+    const passed = passedIn(context).flatMap((id) => this.#inference.program.sources.symbolOf(id) ?? []);
+    return edges.flatMap((edge) => narrowed(edge, context, passed) ?? []);
   }
 
   nameOf({ path, qualifiedName, entryPoint }: CodeSymbol): string {

@@ -2,6 +2,7 @@
 
 import { Cell } from "../../cells.ts";
 import {
+  type Call,
   type ClassTerm,
   type FunctionTerm,
   type Shape,
@@ -88,6 +89,8 @@ export class Frame {
   readonly depth: number;
   /** Undefined for a variable that it does not bind. */
   readonly bind: ((variable: TermId) => Values | undefined) | undefined;
+  /** The call that it is of, if the callee may return a closure. */
+  call: { readonly frame: Frame; readonly term: Call } | undefined = undefined;
   readonly cells = new Map<TermId, Values>();
   readonly values = new Map<Term | string, AbstractValue>();
 
