@@ -50,8 +50,8 @@ export interface Lexicon {
   readonly blockLine: RegExp;
   /** Rewrites that give one spelling to tokens that mean the same. */
   readonly idioms: readonly Rewrite[];
-  /** The method that asks whether a container has nothing, and the one that counts what it has. */
-  readonly emptiness?: { readonly test: string; readonly count: string };
+  /** The method that asks whether a container has nothing, and the member that counts what it has. */
+  readonly emptiness?: { readonly test?: string; readonly count: string };
   /** One spelling for a number. Any other token stays as it is. */
   plainNumber(token: string, isShifted: boolean): string;
   /** For tokens that are joined by spaces. */
@@ -109,7 +109,7 @@ export const COMMON_LEXICON: Lexicon = {
   },
   blockLine: /^[\s{};]*(?:else|do|try)?[\s{};]*$/,
   idioms: [],
-  plainNumber: (token) => (/^\d/.test(token) ? token.toLowerCase() : token),
+  plainNumber: (token) => (/^\d/.test(token) ? token.toLowerCase().replaceAll("_", "") : token),
 };
 
 export interface Token {

@@ -174,11 +174,10 @@ export class Numbering {
         return numbers.literal(terms.sharedName(value), value);
       case "parameter":
         return numbers.of(`${kind} ${terms.sharedName(value)}`);
-      case "load":
-        return (
-          this.#all.constantNamed(name) ??
-          numbers.of(`load${node.isOptional ? "?" : ""} ${terms.sharedName(value)}`, from)
-        );
+      case "load": {
+        const loaded = this.#all.constantNamed(name) ?? numbers.of(`load ${terms.sharedName(value)}`, from);
+        return node.isOptional ? numbers.operation("and", [...from, loaded]) : loaded;
+      }
       case "call":
         return this.#inline(value, from) ?? this.#call(value, from);
       default:
@@ -233,12 +232,13 @@ export class Numbering {
   ): number | undefined {
     const { numbers } = this.#all;
     const { zeros, emptiness } = conventionsOf(code.file.path).lexicon;
-    if (zeros.length === 0 || second !== numbers.of("literal 0")) return undefined;
+    // A C struct's `size` may be a signed field.
+    const isCount =
+      !left?.node.isOptional && left?.name === emptiness?.count && left?.kind === (emptiness?.test ? "call" : "load");
+    if ((zeros.length === 0 && !isCount) || second !== numbers.of("literal 0")) return undefined;
     const isZero = numbers.not(first);
     if (name === "==") return isZero;
-    return name === "!=" || (name === ">" && left?.kind === "call" && left.name === emptiness?.count)
-      ? numbers.not(isZero)
-      : undefined;
+    return name === "!=" || (name === ">" && isCount) ? numbers.not(isZero) : undefined;
   }
 
   /** Keywords may stand in any order. */

@@ -38,6 +38,7 @@ export const typescriptConventions: Conventions = {
       distinct: /^(?:-?[1-9]\d*|0|"[^\d\s"+.\\-][^\\]*")$/,
     },
     coercion: COERCION,
+    emptiness: { count: "length" },
     idioms: [
       [/^for \( (?:var|let) /, "for ( const "],
       [/ = (async )?function \(/, " = $1("],

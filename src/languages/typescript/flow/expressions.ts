@@ -41,6 +41,8 @@ export class ExpressionReader {
   readonly #source: string;
   readonly #definitions: DefinitionReader;
   readonly #primitives: () => ReadonlySet<string>;
+  /** The objects that the chain being read has tested: `a` in `a && a.b`. */
+  #tested: readonly string[] = [];
 
   constructor(flow: FlowBuilder, root: SyntaxNode, source: string, definitions: DefinitionReader) {
     this.#primitives = lazy(() => primitivesIn(root, source));
@@ -68,19 +70,21 @@ export class ExpressionReader {
     }
     switch (node.type) {
       case "identifier":
+        return this.#name(node);
       case "shorthand_property_identifier":
-        return flow.read(this.textOf(node), node) ?? flow.load(this.#variableOf(node), node);
+        return flow.add("operation", entryName(this.textOf(node)), node, [this.#name(node)]);
       case "this":
       case "super":
         return flow.add("opaque", Opaque.receiver, node);
       case "member_expression": {
         const load = flow.load(this.#variableOf(node), node);
-        const isOptional = first && this.#source.startsWith("?.", first.end);
+        const isOptional =
+          first && (this.#source.startsWith("?.", first.end) || this.#tested.includes(this.textOf(first)));
         return isOptional ? flow.annotate(load, { isOptional }) : load;
       }
       case "call_expression":
       case "new_expression":
-        return this.#ofObject(this.textOf(first), partsOf(second), node) ?? this.call(node);
+        return this.#builtIn(this.textOf(first), partsOf(second), node) ?? this.call(node);
       case "jsx_element":
       case "jsx_self_closing_element":
         return this.#element(node);
@@ -90,7 +94,12 @@ export class ExpressionReader {
       case "subscript_expression":
         return isNamedEntry(node)
           ? flow.load(this.#variableOf(node), node)
-          : flow.add("operation", Operator.index, node, this.all(parts));
+          : flow.add(
+              "operation",
+              Operator.index,
+              node,
+              this.all(parts.filter(({ type }) => type !== "optional_chain")),
+            );
       case "jsx_expression":
         return first ? this.read(first) : flow.add("literal", "", node);
       case "template_string":
@@ -156,8 +165,13 @@ export class ExpressionReader {
     return call;
   }
 
-  /** `Object.freeze(a)` is `a`, and `Object.assign({}, a, { size })` is `{ ...a, size }`. */
-  #ofObject(callee: string, given: readonly SyntaxNode[], span: Span): NodeId | undefined {
+  #name(node: SyntaxNode): NodeId {
+    return this.#flow.read(this.textOf(node), node) ?? this.#flow.load(this.#variableOf(node), node);
+  }
+
+  /** `Boolean(a)` is `!!a`, `Object.freeze(a)` is `a`, and `Object.assign({}, a, { size })` is `{ ...a, size }`. */
+  #builtIn(callee: string, given: readonly SyntaxNode[], span: Span): NodeId | undefined {
+    if (callee === "Boolean") return given[0] && this.#flow.truthOf(this.read(given[0]), span);
     if (callee === "Object.freeze") return given[0] && this.read(given[0]);
     if (callee !== "Object.assign" || given[0]?.type !== "object") return undefined;
     const entries = given.flatMap((part) =>
@@ -257,19 +271,22 @@ export class ExpressionReader {
     if (/^[=!]=$/.test(operator) && this.#mayConvert(parts)) return this.#looseEquality(node, parts, operator);
     const isConditional = left && right && (operator === "&&" || operator === "||");
     if (!isConditional) return flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts));
-    // `user && user.name` is `user?.name`.
-    if (
-      operator === "&&" &&
-      right.type === "member_expression" &&
-      this.textOf(right).startsWith(`${this.textOf(left)}.`)
-    )
-      return flow.annotate(this.read(right), { isOptional: true });
+    const links = linksIn(node, operator, this.#source);
+    if (links) return operator === "&&" ? this.#chain(links) : flow.add("operation", "not", node, [this.#chain(links)]);
     const tested = this.read(left);
     const other = flow.apart(() => {
       flow.assume(tested, operator === "&&");
       return this.read(right);
     });
     return flow.add("operation", OPERATORS[operator] as string, node, [tested, other]);
+  }
+
+  #chain(links: readonly SyntaxNode[]): NodeId {
+    const around = this.#tested;
+    this.#tested = links.slice(0, -1).map((link) => this.textOf(link));
+    const value = this.read(links.at(-1) as SyntaxNode);
+    this.#tested = around;
+    return value;
   }
 
   /** The compiler lets only like be compared with a `count: number`. */
@@ -330,4 +347,20 @@ export class ExpressionReader {
 /** `options["size"]` is `options.size`. */
 function isNamedEntry(node: SyntaxNode): boolean {
   return node.type === "subscript_expression" && partOf(node, "index")?.type === "string";
+}
+
+/** The `a`, `a.b` and `a.b[k]` of `a && a.b && a.b[k]`, which is `a?.b?.[k]`, or of `!a || !a.b || !a.b[k]`. */
+function linksIn(node: SyntaxNode, operator: string, source: string): SyntaxNode[] | undefined {
+  const [left, right] = partsOf(node);
+  if (!left || !right || node.type !== "binary_expression" || wordsBefore(right, source) !== operator) {
+    if (operator === "&&") return [node];
+    return left && node.type === "unary_expression" && source[node.start] === "!" ? [left] : undefined;
+  }
+  const [link] = linksIn(right, operator, source) ?? [];
+  const before = link && /^(?:member|subscript|call)_expression$/.test(link.type) && linksIn(left, operator, source);
+  if (!before) return undefined;
+  const { start, end } = before.at(-1) as SyntaxNode;
+  const goesOn =
+    source.startsWith(source.slice(start, end), link.start) && /[.[(]/.test(source.charAt(link.start + end - start));
+  return goesOn ? [...before, link] : undefined;
 }
