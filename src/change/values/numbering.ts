@@ -115,7 +115,7 @@ export class Numbering {
     const [first] = tested;
     for (const alternative of first && alternatives.length === 2 ? alternatives : []) {
       for (const control of controlsOf(alternative)) {
-        if (control.name === "branch" && tested.includes(control.from[0] as Value))
+        if (isPlainCondition(control) && tested.includes(control.from[0] as Value))
           return { taken: this.of(alternative), when: this.signed(control) };
         if (control === first?.control) break;
       }

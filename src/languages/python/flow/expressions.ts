@@ -3,7 +3,15 @@ import type { Span } from "../../facts.ts";
 import type { FlowBuilder, NamedVariable } from "../../flow/builder.ts";
 import { type NodeId, Opaque, Operator, Passed } from "../../flow/nodes.ts";
 import type { SyntaxNode } from "../../syntax.ts";
-import { alternativesOf, asComprehension, essentialArguments, piecesOf, plainName, withoutKeys } from "./idioms.ts";
+import {
+  alternativesOf,
+  asComprehension,
+  essentialArguments,
+  piecesOf,
+  plainName,
+  type TextPiece,
+  withoutKeys,
+} from "./idioms.ts";
 import { argumentsOf, operatorBetween, partOf, partsOf, type TextOf } from "./syntax.ts";
 
 /** How the code being read binds its names. */
@@ -52,11 +60,7 @@ export class ExpressionReader {
     if (LITERALS.has(node.type)) return flow.add("literal", this.textOf(node), node);
     if (first && TRANSPARENT.has(node.type)) return this.read(first);
     const pieces = piecesOf(node, this.textOf);
-    if (pieces)
-      return flow.format(
-        pieces.map((piece) => (typeof piece === "string" ? piece : this.read(piece))),
-        node,
-      );
+    if (pieces) return this.#format(pieces, node);
     if (node.type === "comparison_operator") return this.#comparison(parts, node);
     if (WITH_OPERATOR.has(node.type)) return this.#operation(operatorBetween(parts, this.textOf), parts, node);
     switch (node.type) {
@@ -175,12 +179,22 @@ export class ExpressionReader {
   #assignment(node: SyntaxNode): NodeId {
     const [target, right] = [partsOf(node)[0], partOf(node, "right") ?? partOf(node, "value")];
     if (!target || !right) return this.#flow.add("opaque", Opaque.other, node);
-    const value =
-      node.type === "augmented_assignment"
-        ? this.#operation(operatorBetween([target, right], this.textOf).slice(0, -1), [target, right], node)
-        : this.read(right);
+    const value = node.type === "augmented_assignment" ? this.#updated(target, right, node) : this.read(right);
     this.bind(target, value, node);
     return value;
+  }
+
+  #updated(target: SyntaxNode, operand: SyntaxNode, span: Span): NodeId {
+    const operator = operatorBetween([target, operand], this.textOf).slice(0, -1);
+    const pieces = operator === "+" ? piecesOf(operand, this.textOf) : undefined;
+    return pieces ? this.#format([target, ...pieces], span) : this.#operation(operator, [target, operand], span);
+  }
+
+  #format(pieces: readonly TextPiece[], span: Span): NodeId {
+    return this.#flow.format(
+      pieces.map((piece) => (typeof piece === "string" ? piece : this.read(piece))),
+      span,
+    );
   }
 
   /** `table[a, b]` is `table[(a, b)]`. */

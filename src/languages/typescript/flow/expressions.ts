@@ -255,9 +255,11 @@ export class ExpressionReader {
     const write = (value: NodeId): void => this.bind(target, value, node);
     if (!right) return this.#flow.increment(this.textOf(node), this.read(target), node, write);
     const operator = wordsBefore(right, this.#source).slice(0, -1);
-    const value = operator
-      ? this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts))
-      : this.read(right);
+    const value = !operator
+      ? this.read(right)
+      : operator === "+" && right.type.endsWith("string")
+        ? this.#flow.format([this.read(target), ...this.#piecesOf(right)], node)
+        : this.#flow.add("operation", OPERATORS[operator] ?? operator, node, this.all(parts));
     write(value);
     return value;
   }
