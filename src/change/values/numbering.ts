@@ -3,7 +3,7 @@
 // A local stands for its value, and a helper or a constant that only one side has for its body. So renaming, extracting
 // and inlining change no number.
 
-import { Passed } from "../../languages/flow/nodes.ts";
+import { Opaque, Passed } from "../../languages/flow/nodes.ts";
 import { conventionsOf } from "../../languages/registry.ts";
 import { groupBy } from "../../support/collections.ts";
 import { makesFailure } from "../../values/constants.ts";
@@ -36,7 +36,11 @@ export interface Terms {
   setsOwnField(entry: Value): boolean;
   /** The positions of a call's arguments for parameters that only this side has. What they alter is found in the callee. */
   ownArgumentsOf(call: Value): readonly number[];
+  /** Whether it gives a constant to a local that had no value there. */
+  isNewInitializer(assignment: Value): boolean;
 }
+
+const UNSET = `opaque ${Opaque.unset}`;
 
 /** Past these bounds a helper counts as new code. */
 const MAX_DEPTH = 4;
@@ -135,8 +139,9 @@ export class Numbering {
     const inputs = kind === "operation" ? value.from.filter((input) => !terms.setsOwnField(input)) : value.from;
     const from = inputs.map((input) => this.of(input));
     switch (kind) {
-      case "read":
       case "assign":
+        return terms.isNewInitializer(value) ? numbers.of(UNSET) : (from[0] ?? numbers.of("nothing"));
+      case "read":
       case "store":
       case "emit":
         return from[0] ?? numbers.of("nothing");
@@ -146,7 +151,9 @@ export class Numbering {
       case "raise":
         return numbers.of(`raise ${value.from[0] && terms.sharedName(value.from[0])}`);
       case "output":
-        return node.isSure && terms.flows.transfers.writes(value) ? numbers.of("output", from) : (from[1] as number);
+        return from[1] === numbers.of(UNSET) || (node.isSure && terms.flows.transfers.writes(value))
+          ? numbers.of("output", from)
+          : (from[1] as number);
       case "merge":
         // In the first round, what comes back to a loop's head has no number yet.
         return (
@@ -168,7 +175,12 @@ export class Numbering {
           (value.from.some(isMerged) ? undefined : numbers.fold(name, from)) ??
           this.#membership(value, from) ??
           this.#comparisonWithZero(value, name, from) ??
-          numbers.operation(name, from, givesFirstTrue(value))
+          (joinsTruths(value)
+            ? numbers.operation(
+                name,
+                from.map((test) => numbers.withoutDoubleNegation(test)),
+              )
+            : numbers.operation(name, from, name === "or"))
         );
       case "literal":
         return numbers.literal(terms.sharedName(value), value);
@@ -235,7 +247,9 @@ export class Numbering {
     // A C struct's `size` may be a signed field.
     const isCount =
       !left?.node.isOptional && left?.name === emptiness?.count && left?.kind === (emptiness?.test ? "call" : "load");
-    if ((zeros.length === 0 && !isCount) || second !== numbers.of("literal 0")) return undefined;
+    // Only to an order does the sign matter.
+    const isWithZero = second === numbers.of("literal 0") || (name !== ">" && second === numbers.of("literal 0u"));
+    if ((zeros.length === 0 && !isCount) || !isWithZero) return undefined;
     const isZero = numbers.not(first);
     if (name === "==") return isZero;
     return name === "!=" || (name === ">" && isCount) ? numbers.not(isZero) : undefined;
@@ -339,9 +353,9 @@ function callsCopy({ from: [callee], node }: Value): boolean {
   return /^(?:load|parameter|call)$/.test(plainSourceOf(callee).kind);
 }
 
-/** Where more than zeros are false, `given or fallback` is one of its operands, and their order says which. */
-function givesFirstTrue({ name, code }: Value): boolean {
-  return name === "or" && conventionsOf(code.file.path).lexicon.zeros.length === 0;
+/** Where more than zeros are false, `given or fallback` is one of its operands instead, and their order says which. */
+function joinsTruths({ name, code }: Value): boolean {
+  return name === "not" || (/^(?:and|or)$/.test(name) && conventionsOf(code.file.path).lexicon.zeros.length > 0);
 }
 
 /** In the first round, a loop's counter has the number of its first value alone. */

@@ -153,6 +153,12 @@ export class Numbers {
     return this.operation("not", [number]);
   }
 
+  withoutDoubleNegation(number: number): number {
+    const negatedIn = (whole = 0) =>
+      this.#parts.get(whole)?.joint === "not" ? this.#parts.get(whole)?.parts[0] : undefined;
+    return negatedIn(negatedIn(number)) ?? number;
+  }
+
   /** `a or b` need not be, since some languages give one of its operands. */
   isTruthValue(number: number): boolean {
     const isPlain = (test: number): boolean =>

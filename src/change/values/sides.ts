@@ -8,6 +8,7 @@ import type { Flows } from "../../values/flows.ts";
 import type { Code, Value } from "../../values/value.ts";
 import type { Ancestry, BySide, Side } from "../ancestry.ts";
 import type { ChangedFile, FileSide } from "../comparison.ts";
+import { newInitializersIn } from "./initializers.ts";
 import { type Numbering, Numberings, type Terms } from "./numbering.ts";
 import { Numbers } from "./numbers.ts";
 
@@ -19,6 +20,7 @@ export class ChangedRoutines {
   readonly #flows: BySide<Flows>;
   readonly #ancestry: Ancestry;
   readonly #sides: BySide<readonly FileSide[]>;
+  readonly #newInitializers = new Map<Code, ReadonlySet<Value>>();
   readonly #formers = new Map<Code, Code | undefined>();
 
   constructor(files: readonly ChangedFile[], flows: BySide<Flows>, ancestry: Ancestry) {
@@ -172,6 +174,12 @@ export class ChangedRoutines {
         const [crossing, ...others] = parameters ? transfers.crossingsOf(call) : [];
         const pairs = (crossing && others.length === 0 && calls.pairsOf(crossing)) || [];
         return pairs.flatMap(([parameter, at]) => (parameters?.includes(parameter) ? at : []));
+      },
+      isNewInitializer: (assignment) => {
+        const { code } = assignment;
+        const isEdited = (value: Value): boolean => this.touchedLineOf(side, value) !== undefined;
+        const find = () => newInitializersIn(code, this.formerFunctionOf(code), isEdited);
+        return side === "head" && remembered(this.#newInitializers, code, find).has(assignment);
       },
       constantNamed: (name) => {
         const [symbol, ...others] = own().get(name) ?? [];

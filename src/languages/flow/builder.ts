@@ -72,8 +72,8 @@ export class FlowBuilder {
   #control: NodeId | undefined;
   #isLive = true;
   #breakables: Breakable[] = [];
-  /** Where the routine began, and its jumps by their labels. */
-  #entry = { mark: 0, jumps: new Map<string, Outcome[]>() };
+  /** Where the routine began, its jumps by their labels, and what each `goto`, `break` and `continue` takes along. */
+  #entry = { mark: 0, jumps: new Map<string, Outcome[]>(), escapes: [] as Changes[] };
 
   constructor(file: Span) {
     this.#routines = [{ name: "", line: 0, startLine: file.startLine, endLine: file.endLine, parameters: [] }];
@@ -150,7 +150,7 @@ export class FlowBuilder {
       });
       const { name, line, startLine, endLine, isAsync } = head;
       this.#routines.push({ name, line, startLine, endLine, isAsync, parameters });
-      this.#entry = { mark: this.#locals.mark(), jumps: new Map() };
+      this.#entry = { mark: this.#locals.mark(), jumps: new Map(), escapes: [] };
       body();
     });
     [this.#routine, this.#breakables, this.#entry] = around;
@@ -210,15 +210,20 @@ export class FlowBuilder {
   /** `break` and `continue` alike: what the variables hold there may be what they hold after the loop, and at its head. */
   leave(onlyLoops: boolean): void {
     const target = this.#breakables.findLast(({ heads }) => heads || !onlyLoops);
-    target?.leavers.push({ changes: this.#locals.changesSince(target.mark), control: this.#control, isLive: true });
+    target?.leavers.push(this.#escape(target.mark));
     this.#isLive = false;
   }
 
   /** A `goto`. Only one that leads down is followed. */
   jump(label: string): void {
-    const changes = this.#locals.changesSince(this.#entry.mark);
-    remembered(this.#entry.jumps, label, () => []).push({ changes, control: this.#control, isLive: true });
+    remembered(this.#entry.jumps, label, () => []).push(this.#escape(this.#entry.mark));
     this.#isLive = false;
+  }
+
+  #escape(mark: number): Outcome {
+    const changes = this.#locals.changesSince(mark);
+    this.#entry.escapes.push(changes);
+    return { changes, control: this.#control, isLive: true };
   }
 
   label(name: string): void {
@@ -241,11 +246,17 @@ export class FlowBuilder {
     return result as Result;
   }
 
-  /** Walks a block that declares these names, which hide those around it only until it ends. */
+  /** Walks a block that declares these names. They hide those around it, and end with it. */
   scope(names: readonly string[], body: () => void): void {
     const hidden = names.map((name) => [name, this.#locals.get(name)] as const);
+    const [{ escapes }, before] = [this.#entry, this.#entry.escapes.length];
     body();
-    for (const [name, value] of hidden) if (value !== undefined) this.#locals.set(name, value);
+    for (const [name, value] of hidden) {
+      this.#locals.set(name, value);
+      for (const changes of escapes.slice(before))
+        if (value === undefined) changes.delete(name);
+        else if (changes.has(name)) changes.set(name, value);
+    }
   }
 
   branch(condition: NodeId, whenTrue: () => void, whenFalse?: () => void): void {

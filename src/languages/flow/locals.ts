@@ -2,18 +2,19 @@
 import type { NodeId } from "./nodes.ts";
 
 /** The variables that some stretch of code set. */
-export type Changes = ReadonlyMap<string, NodeId>;
+export type Changes = Map<string, NodeId>;
 
 /** Undoing a trail costs only what a branch assigned, where copying would cost every variable at every branch. */
 export class Locals {
-  readonly #values = new Map<string, NodeId>();
+  readonly #values = new Map<string, NodeId | undefined>();
   readonly #trail: [name: string, before: NodeId | undefined][] = [];
 
   get(name: string): NodeId | undefined {
     return this.#values.get(name);
   }
 
-  set(name: string, value: NodeId): void {
+  /** Undefined ends its life. */
+  set(name: string, value: NodeId | undefined): void {
     this.#trail.push([name, this.#values.get(name)]);
     this.#values.set(name, value);
   }
@@ -23,13 +24,15 @@ export class Locals {
   }
 
   changesSince(mark: number): Changes {
-    return new Map(this.#trail.slice(mark).map(([name]) => [name, this.#values.get(name) as NodeId]));
+    const changes = new Map<string, NodeId>();
+    for (const [name] of this.#trail.slice(mark)) {
+      const value = this.#values.get(name);
+      if (value !== undefined) changes.set(name, value);
+    }
+    return changes;
   }
 
   undoTo(mark: number): void {
-    for (const [name, before] of this.#trail.splice(mark).reverse()) {
-      if (before === undefined) this.#values.delete(name);
-      else this.#values.set(name, before);
-    }
+    for (const [name, before] of this.#trail.splice(mark).reverse()) this.#values.set(name, before);
   }
 }

@@ -189,16 +189,14 @@ export class ExpressionReader {
       return call;
     }
     const filled = leading.length === 0 ? FILLERS.find(([names]) => names.test(name))?.[1] : undefined;
+    const isMove = operands.length === 1 && this.#text.textOf(named) === "std::move";
     const isReader = READERS.test(library ?? "");
 
     // Only the callee's signature says whether a plain argument is a reference, so each variable may be an output.
     for (const [position, operand] of operands.entries()) {
       const isReceiver = keys[position] === Passed.asReceiver;
       const isAddress = !isReader && operand.type === "pointer_expression" && this.#operatorOf(operand) === "&";
-      const isReleased =
-        position === 0 &&
-        (RELEASES.test(name) || this.#text.textOf(named) === "std::move") &&
-        flow.isLocal(this.#text.textOf(operand));
+      const isReleased = position === 0 && (RELEASES.test(name) || isMove) && flow.isLocal(this.#text.textOf(operand));
       const isSure =
         isReleased || (isReceiver ? MUTATORS.test(name) : isAddress || position === filled || wereUnset[position]);
       const isVariable = /identifier$|^field_expression$/.test(operand.type) && !looksLikeMacro(this.nameOf(operand));
@@ -206,7 +204,7 @@ export class ExpressionReader {
       const details = { position, isSure: isSure || undefined };
       this.write(operand, flow.add("output", name, span, [call, from[position] as NodeId], details), span);
     }
-    return call;
+    return isMove ? (from[0] ?? call) : call;
   }
 
   /** `memset(p, 0, sizeof(*p))` is `*p = (T){0}`. */

@@ -132,7 +132,10 @@ class StatementReader {
       case "for_statement":
       case "do_statement":
       case "for_range_loop":
-        this.#loop(node);
+        flow.scope(this.#namesIn([node, child(node, "initializer") ?? node]), () => this.#loop(node));
+        break;
+      case "compound_statement":
+        flow.scope(this.#namesIn(node.children), () => this.all(node.children));
         break;
       case "switch_statement":
         this.#switch(node);
@@ -158,6 +161,13 @@ class StatementReader {
     else if (ASSERTS_ALL.test(name)) flow.assume(expressions.call(node, true), true, "assertion");
     else if (EXITS.test(name)) flow.exit("raise", [expressions.call(node, true)], expressions.spanOf(node));
     else expressions.call(node, true);
+  }
+
+  /** The locals that these statements declare. */
+  #namesIn(statements: readonly Syntax[]): string[] {
+    const declarations = statements.filter(({ type }) => type === "declaration" || type === "for_range_loop");
+    const names = declarations.flatMap(declaratorsOf).map((each) => readDeclarator(this.#text, "", each).name);
+    return names.flatMap((name) => (name ? this.#expressions.nameOf(name) : []));
   }
 
   #condition(node: Syntax): NodeId {
