@@ -99,11 +99,13 @@ class Reading {
   dereferencesBefore(call: Value, level: number): Formula[] {
     if (conventionsOf(call.code.file.path).lexicon.zeros.length === 0) return [];
     const isSurelyMade = (load: Value): boolean =>
-      load.node.via === "object" && runsAfter(call, load) && !maySkip(load);
+      load.node.via === "object" && load.code === call.code && runsAfter(call, load) && !maySkip(load);
     return call.from.flatMap((argument) => {
+      // To an object with an `operator bool`, `result.code` does no harm.
+      const isPointer = (value: Value): boolean => !value.node.holds && (value.kind !== "assign" || !value.node.type);
       const holders = argument.kind === "read" ? holdersOf(plainSourceOf(argument), true) : [];
       const pointer = holders.find(({ kind, users }) => kind === "read" && users.some(isSurelyMade));
-      return pointer ? atom(this.#term(pointer, level)) : [];
+      return pointer && holders.every(isPointer) ? atom(this.#term(pointer, level)) : [];
     });
   }
 

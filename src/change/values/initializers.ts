@@ -1,42 +1,30 @@
-// The initializers that a change gives to locals which had none.
+// The initializers that a change gives to locals which had no value.
 //
 // Any run with `int size = 0;` was a possible run with `int size;`, so no line meets a value that it could not meet.
 import { Opaque } from "../../languages/flow/nodes.ts";
-import { conventionsOf } from "../../languages/registry.ts";
 import { groupBy } from "../../support/collections.ts";
 import { constantOf } from "../../values/constants.ts";
+import type { Flows } from "../../values/flows.ts";
 import type { Code, Value } from "../../values/value.ts";
 
 /** One that takes the place of an assignment is that assignment. */
-export function newInitializersIn(
-  code: Code,
-  former: Code | undefined,
-  isEdited: (value: Value) => boolean,
-): Set<Value> {
-  // Elsewhere a local without an initializer has a value of its own, such as `undefined`.
-  if (!former || conventionsOf(code.file.path).lexicon.zeros.length === 0) return new Set();
-  const [before, after, stillUnset] = [assignmentsIn(former), assignmentsIn(code), unsetLocalsOf(code)];
+export function newInitializersIn(flows: Flows, code: Code, former: Code | undefined): Set<Value> {
+  if (!former) return new Set();
+  const [before, after] = [assignmentsIn(former), assignmentsIn(code)];
   return new Set(
-    [...unsetLocalsOf(former)].flatMap(([name, uses]) => {
-      const all = stillUnset.has(name) ? [] : (after.get(name) ?? []);
-      const edited = all.filter((assignment) => isEdited(assignment) && isPlainConstant(assignment));
-      const declarations = new Set(uses.map(({ from }) => from.find(isUnset)));
-      const isAdded = all.length - edited.length === (before.get(name)?.length ?? 0);
-      return isAdded && edited.length === declarations.size ? edited : [];
+    [...unsetLocalsOf(former)].flatMap((name) => {
+      const [then = [], now = []] = [before.get(name), after.get(name)];
+      const initializers = now.filter(({ node }) => node.isInitializer);
+      const isAdded = now.length - initializers.length === then.length;
+      return isAdded ? initializers.filter((each) => constantOf(each) !== undefined && !isOfClass(flows, each)) : [];
     }),
   );
 }
 
-/** Those that some path reads before it assigns them, each with its reads and merges. */
-function unsetLocalsOf({ values }: Code): Map<string, Value[]> {
-  return groupBy(
-    values.filter(({ from }) => from.some(isUnset)),
-    ({ name }) => name,
-  );
-}
-
-function isUnset({ kind, name }: Value): boolean {
-  return kind === "opaque" && name === Opaque.unset;
+/** Those that some path reads before it assigns them. */
+function unsetLocalsOf({ values }: Code): Set<string> {
+  const isUnset = ({ kind, name }: Value): boolean => kind === "opaque" && name === Opaque.unset;
+  return new Set(values.flatMap(({ name, from }) => (from.some(isUnset) ? name : [])));
 }
 
 function assignmentsIn({ values }: Code): Map<string, Value[]> {
@@ -46,7 +34,9 @@ function assignmentsIn({ values }: Code): Map<string, Value[]> {
   );
 }
 
-/** A `std::string` has a value without an initializer too. */
-function isPlainConstant(value: Value): boolean {
-  return /^[^"]+$/.test(constantOf(value) ?? "");
+/** Its constructor gave it a value. */
+function isOfClass({ graph: { snapshot } }: Flows, { code, node: { type } }: Value): boolean {
+  const language = snapshot.languageOf(code.file.path);
+  const files = type && language ? snapshot.sources(language).declaring(type) : [];
+  return files.some(({ symbols }) => symbols.some(({ kind, name }) => kind === "class" && name === type));
 }

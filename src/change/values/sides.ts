@@ -176,10 +176,9 @@ export class ChangedRoutines {
         return pairs.flatMap(([parameter, at]) => (parameters?.includes(parameter) ? at : []));
       },
       isNewInitializer: (assignment) => {
-        const { code } = assignment;
-        const isEdited = (value: Value): boolean => this.touchedLineOf(side, value) !== undefined;
-        const find = () => newInitializersIn(code, this.formerFunctionOf(code), isEdited);
-        return side === "head" && remembered(this.#newInitializers, code, find).has(assignment);
+        const { code, node } = assignment;
+        const find = () => newInitializersIn(this.#flows.head, code, this.formerFunctionOf(code));
+        return side === "head" && !!node.isInitializer && remembered(this.#newInitializers, code, find).has(assignment);
       },
       constantNamed: (name) => {
         const [symbol, ...others] = own().get(name) ?? [];

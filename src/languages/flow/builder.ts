@@ -62,6 +62,13 @@ interface Breakable {
   readonly leavers: Outcome[];
 }
 
+/** A local that a block hides, with the number of escapes that came before that. */
+interface Hidden {
+  readonly name: string;
+  readonly value: NodeId | undefined;
+  readonly escapes: number;
+}
+
 type Details = Partial<Omit<FlowNode, "kind" | "name" | "from" | "routine">>;
 
 export class FlowBuilder {
@@ -72,6 +79,7 @@ export class FlowBuilder {
   #control: NodeId | undefined;
   #isLive = true;
   #breakables: Breakable[] = [];
+  #hidden: Hidden[] | undefined;
   /** Where the routine began, its jumps by their labels, and what each `goto`, `break` and `continue` takes along. */
   #entry = { mark: 0, jumps: new Map<string, Outcome[]>(), escapes: [] as Changes[] };
 
@@ -140,7 +148,7 @@ export class FlowBuilder {
 
   /** A nested one sees the locals around it, as they are where it is defined. */
   routine(head: Omit<Routine, "parameters">, declared: readonly DeclaredParameter[], body: () => void): void {
-    const around = [this.#routine, this.#breakables, this.#entry] as const;
+    const around = [this.#routine, this.#breakables, this.#entry, this.#hidden] as const;
     this.#run(() => {
       [this.#routine, this.#breakables, this.#control] = [this.#routines.length, [], undefined];
       const parameters = declared.map(({ name, rest, property, span, details, default: value }): Parameter => {
@@ -150,10 +158,11 @@ export class FlowBuilder {
       });
       const { name, line, startLine, endLine, isAsync } = head;
       this.#routines.push({ name, line, startLine, endLine, isAsync, parameters });
+      this.#hidden = undefined;
       this.#entry = { mark: this.#locals.mark(), jumps: new Map(), escapes: [] };
       body();
     });
-    [this.#routine, this.#breakables, this.#entry] = around;
+    [this.#routine, this.#breakables, this.#entry, this.#hidden] = around;
   }
 
   isLocal(name: string): boolean {
@@ -246,17 +255,24 @@ export class FlowBuilder {
     return result as Result;
   }
 
-  /** Walks a block that declares these names. They hide those around it, and end with it. */
+  /** Walks a block, with which its locals end. Those with these names hide their namesakes from its start. */
   scope(names: readonly string[], body: () => void): void {
-    const hidden = names.map((name) => [name, this.#locals.get(name)] as const);
-    const [{ escapes }, before] = [this.#entry, this.#entry.escapes.length];
+    const [around, hidden] = [this.#hidden, [] as Hidden[]];
+    this.#hidden = hidden;
+    for (const name of names) this.hide(name);
     body();
-    for (const [name, value] of hidden) {
+    this.#hidden = around;
+    for (const { name, value, escapes } of hidden.reverse()) {
       this.#locals.set(name, value);
-      for (const changes of escapes.slice(before))
+      for (const changes of this.#entry.escapes.slice(escapes))
         if (value === undefined) changes.delete(name);
         else if (changes.has(name)) changes.set(name, value);
     }
+  }
+
+  /** From here to the end of its block, the name is that of another local. */
+  hide(name: string): void {
+    this.#hidden?.push({ name, value: this.#locals.get(name), escapes: this.#entry.escapes.length });
   }
 
   branch(condition: NodeId, whenTrue: () => void, whenFalse?: () => void): void {

@@ -66,6 +66,8 @@ export interface FlowNode extends Span {
   readonly position?: number;
   /** Of an `output`: the text alone shows that the call writes it, as in `f(&x)`. */
   readonly isSure?: true;
+  /** Of an `assign`: it declares a local that would have no value without it, unless its `type` is a class. */
+  readonly isInitializer?: true;
   /** Of a `condition`: it holds when its value is false. */
   readonly isNegated?: true;
   /** Of a `load`: it gives nothing where its object is missing. */

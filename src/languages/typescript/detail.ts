@@ -59,7 +59,7 @@ export interface Variable {
   symbol?: number;
   /** Its first value holds a function, or may name one. A function's result may hold its closures. */
   holdsCode?: true;
-  /** A parameter in which its function stores something: `list.push(job)`. */
+  /** Its own file stores something in it: `list.push(job)`. */
   isFilled?: true;
   /** Of a member that is read or written through functions. */
   getter?: TermId;

@@ -19,7 +19,11 @@ export interface Conditional extends Extent {
 const STOPS = /^(?:return|throw|goto|abort|_?exit|longjmp)$|assert|ASSERT|Assert|panic|PANIC|fatal|FATAL/;
 
 /** `assert(x)`, `if (unlikely(!(x))) abort()` and `(x) ? 0 : fatal()`. */
-const ASSERTING_BODIES = [/^\w*assert (\w+)(?: [,;]|$)/i, /^if (?:\w+ )?! (\w+) [\w{]/, /^(\w+) (?:\?|\|\|) /];
+const ASSERTING_BODIES = [
+  /^\w*assert (\w+)(?: [,;]|$)/i,
+  /^if (?:\w+ )?! (\w+) [\w{]/,
+  /^(\w+) (?:\? (?:void )?0 :|\|\|) /,
+];
 
 /** From the loosest to the tightest. */
 const ARITHMETIC = [["|"], ["^"], ["&"], ["<<", ">>"], ["+", "-"], ["*", "/", "%"]];
@@ -112,6 +116,8 @@ export function readMacro(flow: FlowBuilder, text: ParsedText, macro: MacroDefin
 function assertedIn(body: readonly PreprocessorToken[]): string {
   const words = body.map(({ text }) => text);
   if (!words.some((word) => STOPS.test(word)) || words.some((word) => /^(?:return|goto|else)$/.test(word))) return "";
-  const text = words.join(" ").replace(/^(?:do \{|void) /, "");
+  const text = words.join(" ").replace(/^do \{ (.*) \} while \w+$|^void /, "$1");
+  // It may do nothing else: `assert(to); strcpy(to, from);`.
+  if (/[;}] \w/.test(text.replace(/\{[^{}]*\}/, "}"))) return "";
   return ASSERTING_BODIES.flatMap((body) => body.exec(text)?.[1] ?? [])[0] ?? "";
 }

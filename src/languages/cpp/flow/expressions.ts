@@ -24,8 +24,13 @@ const FILLERS: readonly (readonly [RegExp, number])[] = [
   [/^(?:mem(?:cpy|move|set)|str[nl]?(?:cpy|cat)|v?sn?printf|fgets|fread)$/, 0],
   [/^(?:p?read|recv(?:from)?)$/, 1],
 ];
-/** Those that write through no other address that they are given. */
-const READERS = /^(?:mem(?:cpy|move|cmp)|[fp]?write|send(?:to)?|setsockopt)$/;
+/** Those that only read a buffer, each with its position and their number of arguments. */
+const READERS: readonly (readonly [RegExp, number, number])[] = [
+  [/^(?:mem(?:cpy|move|cmp)|write)$/, 1, 3],
+  [/^memcmp$/, 0, 3],
+  [/^(?:pwrite|send)$/, 1, 4],
+  [/^fwrite$/, 0, 4],
+];
 
 export class ExpressionReader {
   /** The parameters of the function being read through which an assignment reaches the caller. */
@@ -189,13 +194,14 @@ export class ExpressionReader {
       return call;
     }
     const filled = leading.length === 0 ? FILLERS.find(([names]) => names.test(name))?.[1] : undefined;
-    const isMove = operands.length === 1 && this.#text.textOf(named) === "std::move";
-    const isReader = READERS.test(library ?? "");
+    const isMove = this.#text.textOf(named) === "std::move" && flow.isLocal(this.#text.textOf(operands[0]));
+    const readers = READERS.filter(([names, , count]) => count === operands.length && names.test(library ?? ""));
 
     // Only the callee's signature says whether a plain argument is a reference, so each variable may be an output.
     for (const [position, operand] of operands.entries()) {
+      if (readers.some(([, at]) => at === position)) continue;
       const isReceiver = keys[position] === Passed.asReceiver;
-      const isAddress = !isReader && operand.type === "pointer_expression" && this.#operatorOf(operand) === "&";
+      const isAddress = operand.type === "pointer_expression" && this.#operatorOf(operand) === "&";
       const isReleased = position === 0 && (RELEASES.test(name) || isMove) && flow.isLocal(this.#text.textOf(operand));
       const isSure =
         isReleased || (isReceiver ? MUTATORS.test(name) : isAddress || position === filled || wereUnset[position]);
@@ -204,7 +210,8 @@ export class ExpressionReader {
       const details = { position, isSure: isSure || undefined };
       this.write(operand, flow.add("output", name, span, [call, from[position] as NodeId], details), span);
     }
-    return isMove ? (from[0] ?? call) : call;
+    // A field that is moved from is empty the next time.
+    return isMove && operands.length === 1 ? (from[0] as NodeId) : call;
   }
 
   /** `memset(p, 0, sizeof(*p))` is `*p = (T){0}`. */

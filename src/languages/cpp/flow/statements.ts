@@ -17,6 +17,10 @@ const EXITS = /^(?:abort|_?exit|_Exit|quick_exit|terminate|longjmp)$|(?:[Ff]atal
 const ASSERTS_FIRST = /(?:[Aa]ssert|ASSERT)$/;
 const ASSERTS_ALL = /(?:^|_)(?:ASSERT_|D?CHECK(?:$|_)|VERIFY|REQUIRE|ENSURE|RETURN_(?:IF|ON|NOT)|BUG_ON)/;
 
+const SCOPES = /^(?:(?:compound|if|while|for|switch)_statement|for_range_loop)$/;
+/** What gives a local a value without an initializer: `static int`, `std::string`, `optional<int>`. */
+const SELF_INITIALIZING = /\b(?:static|thread_local|w?string)\b|std::(?!\w+_t\b)|</;
+
 /** The `#if` at this depth stands for all those within it. */
 const MAX_NESTED_CONDITIONALS = 16;
 
@@ -80,7 +84,11 @@ class StatementReader {
   }
 
   #statement(node: Syntax | undefined): void {
-    if (!node) return;
+    if (node && SCOPES.test(node.type)) this.#flow.scope([], () => this.#read(node));
+    else if (node) this.#read(node);
+  }
+
+  #read(node: Syntax): void {
     const [flow, expressions] = [this.#flow, this.#expressions];
     const values = (): NodeId[] => node.children.map((each) => expressions.read(each));
     switch (node.type) {
@@ -132,10 +140,7 @@ class StatementReader {
       case "for_statement":
       case "do_statement":
       case "for_range_loop":
-        flow.scope(this.#namesIn([node, child(node, "initializer") ?? node]), () => this.#loop(node));
-        break;
-      case "compound_statement":
-        flow.scope(this.#namesIn(node.children), () => this.all(node.children));
+        this.#loop(node);
         break;
       case "switch_statement":
         this.#switch(node);
@@ -161,13 +166,6 @@ class StatementReader {
     else if (ASSERTS_ALL.test(name)) flow.assume(expressions.call(node, true), true, "assertion");
     else if (EXITS.test(name)) flow.exit("raise", [expressions.call(node, true)], expressions.spanOf(node));
     else expressions.call(node, true);
-  }
-
-  /** The locals that these statements declare. */
-  #namesIn(statements: readonly Syntax[]): string[] {
-    const declarations = statements.filter(({ type }) => type === "declaration" || type === "for_range_loop");
-    const names = declarations.flatMap(declaratorsOf).map((each) => readDeclarator(this.#text, "", each).name);
-    return names.flatMap((name) => (name ? this.#expressions.nameOf(name) : []));
   }
 
   #condition(node: Syntax): NodeId {
@@ -197,14 +195,19 @@ class StatementReader {
         value = flow.add("literal", "0", span);
       if (isRegister(this.#text.between(node.start, name.start))) value = flow.add("opaque", Opaque.device, span);
       const declared = this.#declared(node, each);
+      const specifiers = this.#text.between(node.start, type?.end ?? name.start);
+      // A `static` number keeps its value for the next call, as a global does.
+      const isLasting = flow.isAtTopLevel || (declared.capacity?.of === "bits" && /^static (?!const)/.test(specifiers));
+      const isInitializer = !SELF_INITIALIZING.test(specifiers) || undefined;
       for (const variable of name.type === "structured_binding_declarator" ? name.children : [name]) {
         const spelling = expressions.nameOf(variable);
+        flow.hide(spelling);
         if (flow.isAtTopLevel && (declared.capacity || declared.type))
           flow.add("opaque", spelling, span, [], { ...declared, via: "name" });
-        if (value !== undefined && flow.isAtTopLevel) flow.store({ name: spelling, via: "name" }, value, span);
-        else if (value !== undefined) flow.assign(spelling, value, span, declared);
-        else if (!flow.isAtTopLevel) flow.declare(spelling, span, this.#lengthOf(each), declared);
-        if (value === undefined && !flow.isAtTopLevel) expressions.ownObjects.set(spelling, declared.type);
+        if (value !== undefined && isLasting) flow.store({ name: spelling, via: "name" }, value, span);
+        else if (value !== undefined) flow.assign(spelling, value, span, { ...declared, isInitializer });
+        else if (!isLasting) flow.declare(spelling, span, this.#lengthOf(each), declared);
+        if (value === undefined && !isLasting) expressions.ownObjects.set(spelling, declared.type);
       }
     }
     return value;
@@ -240,11 +243,13 @@ class StatementReader {
     const [range, body] = [child(node, "right") ?? walk?.container, child(node, "body")];
     this.#statement(child(node, "initializer"));
     const items = range && flow.add("operation", "element", expressions.spanOf(range), [expressions.read(range)]);
+    const { name } = readDeclarator(this.#text, "", child(node, "declarator"));
+    const variables = name?.children.length ? name.children : name ? [name] : [];
+    for (const each of variables) flow.hide(expressions.nameOf(each));
     flow.loop(() => {
       if (node.type === "do_statement") this.#statement(body);
       flow.assume(items ?? this.#condition(node), true);
-      const { name } = readDeclarator(this.#text, "", child(node, "declarator"));
-      for (const each of name?.children.length ? name.children : name ? [name] : [])
+      for (const each of variables)
         if (items !== undefined)
           flow.assign(expressions.nameOf(each), items, expressions.spanOf(each), this.#declared(node));
       if (walk && items !== undefined) expressions.walk(walk, items, expressions.spanOf(walk.container));

@@ -172,7 +172,9 @@ export function essentialArguments(
   if (name === "super" && first && second && isOwn(second) && textOf(first) === textOf(classNameAround(first)))
     return [];
   const last = given.findLastIndex(({ type }) => type !== "keyword_argument");
-  const [position, spelling] = DEFAULTS.get(name) ?? [];
+  // To `gzip.open`, the default is another.
+  const isOtherOpen = name === "open" && textOf(partOf(first?.parent?.parent, "function")) !== name;
+  const [position, spelling] = (!isOtherOpen && DEFAULTS.get(name)) || [];
   return last === position && spelling?.test(textOf(given[last])) ? given.toSpliced(last, 1) : given;
 }
 

@@ -84,10 +84,10 @@ export function shapeBehind(walk: Walk, node: SyntaxNode): (() => TermId) | unde
   return isOurs ? lazy(() => walk.expandoOf(holder as TermId)) : undefined;
 }
 
-/** Marks the parameter in which, at any depth, something is stored: `table` in `table.get(key).push(job)`. */
+/** Marks the variable in which, at any depth, something is stored: `table` in `table.get(key).push(job)`. */
 export function storeIn(walk: Walk, id: TermId): void {
   const term = walk.terms[id];
-  if (term?.kind === "variable" && term.role === "parameter") term.isFilled = true;
+  if (term?.kind === "variable") term.isFilled = true;
   else if (term?.kind === "element" || term?.kind === "member") storeIn(walk, term.of);
   else if (term?.kind === "call") storeIn(walk, term.callee);
   else if (term?.kind === "union") storeIn(walk, term.parts[0] as TermId);

@@ -94,12 +94,7 @@ export class ExpressionReader {
       case "subscript_expression":
         return isNamedEntry(node)
           ? flow.load(this.#variableOf(node), node)
-          : flow.add(
-              "operation",
-              Operator.index,
-              node,
-              this.all(parts.filter(({ type }) => type !== "optional_chain")),
-            );
+          : flow.add("operation", Operator.index, node, this.all(parts));
       case "jsx_expression":
         return first ? this.read(first) : flow.add("literal", "", node);
       case "template_string":
@@ -351,7 +346,7 @@ function isNamedEntry(node: SyntaxNode): boolean {
   return node.type === "subscript_expression" && partOf(node, "index")?.type === "string";
 }
 
-/** The `a`, `a.b` and `a.b[k]` of `a && a.b && a.b[k]`, which is `a?.b?.[k]`, or of `!a || !a.b || !a.b[k]`. */
+/** The `a`, `a.b` and `a.b.c` of `a && a.b && a.b.c`, which is `a?.b?.c`, or of `!a || !a.b || !a.b.c`. */
 function linksIn(node: SyntaxNode, operator: string, source: string): SyntaxNode[] | undefined {
   const [left, right] = partsOf(node);
   if (!left || !right || node.type !== "binary_expression" || wordsBefore(right, source) !== operator) {
@@ -359,10 +354,11 @@ function linksIn(node: SyntaxNode, operator: string, source: string): SyntaxNode
     return left && node.type === "unary_expression" && source[node.start] === "!" ? [left] : undefined;
   }
   const [link] = linksIn(right, operator, source) ?? [];
-  const before = link && /^(?:member|subscript|call)_expression$/.test(link.type) && linksIn(left, operator, source);
-  if (!before) return undefined;
-  const { start, end } = before.at(-1) as SyntaxNode;
-  const goesOn =
-    source.startsWith(source.slice(start, end), link.start) && /[.[(]/.test(source.charAt(link.start + end - start));
-  return goesOn ? [...before, link] : undefined;
+  const before = link?.type === "member_expression" ? linksIn(left, operator, source) : undefined;
+  if (!link || !before) return undefined;
+  const [tested, text] = [before.at(-1) as SyntaxNode, link].map(({ start, end }) => source.slice(start, end)) as [
+    string,
+    string,
+  ];
+  return text.startsWith(tested) && /^(?:\.[\w$#]+)+$/.test(text.slice(tested.length)) ? [...before, link] : undefined;
 }

@@ -13,10 +13,10 @@ export const COLLECTION = "Collection";
 /** Calls `found` if the variable is one: by its type, or because it starts empty and says nothing of its contents. */
 export function whenCollection(inference: Inference, frame: Frame, variable: Variable, found: () => void): void {
   const { unit } = frame;
-  const { role, type, values, holdsCode } = variable;
+  const { role, type, values, holdsCode, isFilled } = variable;
   if (role === "alias" || role === "generic") return;
-  const isOpen = (id: TermId): boolean =>
-    isEmpty(unit, id) || (role === "member" && !!holdsCode && unit.term(id).kind === "array");
+  const takesMore = isFilled || (role === "member" && holdsCode);
+  const isOpen = (id: TermId): boolean => isEmpty(unit, id) || (!!takesMore && unit.term(id).kind === "array");
   if (type === undefined && values.some(isOpen)) found();
   for (const id of type === undefined ? values.filter((value) => namesTypes(unit, value)) : [type])
     callablesWithin(inference, inference.of(frame, id)).each(found);
