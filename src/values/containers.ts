@@ -1,6 +1,8 @@
 // Writes to a part of a container, `items[i] = x`. In a flow graph they give all of `items` a new value.
 import { Operator } from "../languages/flow/nodes.ts";
-import { plainSourceOf, type Value } from "./value.ts";
+import { conventionsOf } from "../languages/registry.ts";
+import { isAddress } from "./assertions.ts";
+import { partsOf, plainSourceOf, type Value } from "./value.ts";
 
 /** Whether it is what a container holds after a part of it was written. */
 export function isPartial(value: Value | undefined): boolean {
@@ -28,6 +30,22 @@ export function containerOf(variable: Value): Value {
     whole = plainSourceOf(whole);
   }
   return whole;
+}
+
+/** Whether a store stands for `items[i] = x` or `*items = x`, and not for `*(int *) &flag = x`. */
+export function isWriteThrough({ from: [value] }: Value): boolean {
+  const [part] = isWrite(value) ? (value as Value).from : [];
+  return part?.kind === "operation" && !partsOf([part]).some(isAddress);
+}
+
+/** Whether a pointer is only asked if it is null, which no write through it changes. A list, unlike it, is false if empty. */
+export function isNullTested({ code, users }: Value): boolean {
+  const { zeros } = conventionsOf(code.file.path).lexicon;
+  // A `std::bitset` compares with 0 by its elements.
+  const isNull = ({ name }: Value): boolean => name !== "0" && zeros.includes(name);
+  const tests = ({ kind, name, from }: Value): boolean =>
+    kind === "condition" || (kind === "operation" && (name === "not" || (/^[=!]=$/.test(name) && from.some(isNull))));
+  return zeros.length > 0 && users.length > 0 && users.every(tests);
 }
 
 export function isWrite(value: Value | undefined): boolean {

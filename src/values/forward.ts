@@ -10,7 +10,7 @@ import { addNew, groupBy, remembered } from "../support/collections.ts";
 import { type Arrival, across, CLOSE, INDIRECT, indirect, type Source, startOf, step } from "./arrival.ts";
 import { type Crossing, isGuess } from "./calls.ts";
 import { Assumption, constantGivenBy } from "./constants.ts";
-import { containerOf, isIndexIn, isPartial, writeInto } from "./containers.ts";
+import { containerOf, isIndexIn, isNullTested, isPartial, isWriteThrough, writeInto } from "./containers.ts";
 import { isLowered } from "./flags.ts";
 import type { Flows } from "./flows.ts";
 import { calleesNear, isOnOwnObject, isOutOfReach } from "./objects.ts";
@@ -215,7 +215,8 @@ export class Forward<From extends Source> {
       (distance >= CLOSE && (arrival.wasStored || !this.#goesOn({ ...arrival, wasStored: true })))
     )
       return;
-    if (!this.#isFirst(arrival, store.node.via)) return;
+    const keepsPointer = isWriteThrough(store);
+    if (!this.#isFirst(arrival, `${store.node.via} ${keepsPointer}`)) return;
     const { values: loads, unsearched } = variables.find("load", store);
     // A name that so many files hold is in wide use, which only outside input gets past.
     if (unsearched > 0 && this.#terrain.isGrave(arrival.source))
@@ -227,6 +228,7 @@ export class Forward<From extends Source> {
     for (const load of loads) {
       const { code } = load;
       if ((isPartial(store.from[0]) && writeInto(load)) || !this.#progress.enters(arrival, code.file.path)) continue;
+      if (keepsPointer && isNullTested(load)) continue;
       if (arrival.source.isNew && arrival.entered && !this.#isCalled(load)) continue;
       const isWide = hasManyReaders || (unsearched > 0 && code.file !== store.code.file);
       const next = { ...across(arrival, load, { kind: "variable" }, isWide), owner };

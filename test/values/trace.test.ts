@@ -96,6 +96,16 @@ describe("trace", () => {
       { "a.c": "#define STATUS (*(volatile int*)0x40)\nvoid poll(void) {\nassert(STATUS < 4); // HERE\n}" },
     ],
     [
+      "hardware",
+      "a local pointer to a register",
+      { "a.c": "void poll(void) {\nvolatile int *status = STATUS;\nassert(*status < 4); // HERE\n}" },
+    ],
+    [
+      "unknown",
+      "a pointer that is volatile against the optimiser",
+      { "a.c": "void wipe(char *key) {\nvolatile char *p = key;\nassert(*p); // HERE\n}" },
+    ],
+    [
       "process",
       "an argument of main",
       {

@@ -3,7 +3,7 @@
 import type { Span } from "../facts.ts";
 
 /** Part of the key of stored flow graphs: raise it whenever the same text would get another. */
-export const FLOW_VERSION = 28;
+export const FLOW_VERSION = 29;
 
 /** A position in `FlowGraph.nodes`. */
 export type NodeId = number;

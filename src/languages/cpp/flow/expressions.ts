@@ -230,9 +230,12 @@ export class ExpressionReader {
         ? this.#flow.assign(name, value, span, { type: this.ownObjects.get(name) })
         : this.write(target, value, span);
     if (!right) return this.#flow.increment(this.#text.textOf(node), this.read(target), span, write);
-    const updated = operator === "=" ? Operator.write : operator.slice(0, -1);
-    const value =
-      operator === "=" && !wholeOf(target) ? this.read(right) : this.#operation(updated, node.children, span);
+    const isPart = wholeOf(target) !== undefined;
+    const old = isPart || operator !== "=" ? [this.read(target)] : [];
+    const given = this.read(right);
+    const computed =
+      operator === "=" ? given : this.#flow.add("operation", operator.slice(0, -1), span, [...old, given]);
+    const value = isPart ? this.#flow.add("operation", Operator.write, span, [...old, computed]) : computed;
     write(value);
     return value;
   }

@@ -193,7 +193,10 @@ class StatementReader {
       value = args ? expressions.construct(type ?? name, args, node) : given && expressions.read(given);
       if (node.type === "field_declaration" && given?.type === "initializer_list" && given.children.length === 0)
         value = flow.add("literal", "0", span);
-      if (isRegister(this.#text.between(node.start, name.start))) value = flow.add("opaque", Opaque.device, span);
+      const head = this.#text.between(node.start, name.start);
+      // `volatile int n = 0` and `volatile char *p = key` in a function are only kept from the optimiser.
+      const isOwn = !flow.isAtTopLevel && (!/[*&]/.test(head) || flow.isLocal(this.#text.textOf(given)));
+      if (!isOwn && isRegister(head)) value = flow.add("opaque", Opaque.device, span);
       const declared = this.#declared(node, each);
       const specifiers = this.#text.between(node.start, type?.end ?? name.start);
       // A `static` number keeps its value for the next call, as a global does.
