@@ -70,6 +70,10 @@ const classifiedFinding = finding.extend({
   rule: z.literal([1, 2, 3]),
   reason: z.enum(Object.keys(REASON_PHRASES)),
   effect: z.enum(EFFECTS).nullable().describe("What the change did for its line; null if it is preexisting."),
+  effectReason: z
+    .enum(Object.keys(REASON_PHRASES))
+    .optional()
+    .describe("That of the anchor and the chain, where the effect rests on other evidence than the verdict."),
   certain: z.boolean(),
   cosmetic: z.boolean().describe("All the evidence is reformatted or moved lines."),
   advisory: z.boolean().optional().describe("It is uncertain, and the settings say that doubt never blocks."),

@@ -168,13 +168,18 @@ function verdictOn(
   const { effect = null, evidence } = verdict ? weigh({ analysis, effects, trustsDoubt }, question, verdict) : {};
   // The reason names the path that is shown, unless the rules rank another kind of evidence higher.
   const isOnPar = verdict?.rule === 2 && (evidence?.doubt === Doubt.none) === certain;
+  const reason = (isOnPar ? evidence : verdict)?.reason ?? "unreached";
+  // An argument's path is that of its call.
+  const isArgument = evidence?.reason === "value-changed" && evidence.arrived?.arrival.source.passed;
+  const effectReason = isArgument && certain ? "new-call" : evidence?.reason;
   const triaged = {
     ...finding,
     severity: severityOf(settings, finding),
     verdict: verdict ? "introduced" : "preexisting",
     rule: verdict?.rule ?? 3,
-    reason: (isOnPar ? evidence : verdict)?.reason ?? "unreached",
+    reason,
     effect,
+    ...(verdict?.rule === 2 && effectReason && effectReason !== reason && { effectReason }),
     certain,
     cosmetic: verdict?.isCosmetic ?? false,
     ...(!certain && settings.doubt === "advise" && { advisory: true }),

@@ -35,6 +35,8 @@ export interface ClassifiedFinding extends Finding {
   readonly reason: Reason;
   /** What the change did for its line, compared with the base; null if it is preexisting. */
   readonly effect: Effect | null;
+  /** That of the anchor and the chain, where the effect rests on other evidence than the verdict. */
+  readonly effectReason?: Reason;
   /** False when the best path needs a guess, or the reason is one that only suggests a regression. */
   readonly certain: boolean;
   /** All the evidence is reformatted or moved lines. */

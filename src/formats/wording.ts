@@ -40,13 +40,12 @@ const EFFECT_PHRASES: Record<Effect, string> = {
 };
 
 /** `a new call reaches it, close by (uncertain)` */
-export function explanationOf({
-  reason,
-  effect,
-  certain,
-  cosmetic,
-  cause,
-}: Pick<ClassifiedFinding, "reason" | "effect" | "certain" | "cosmetic" | "cause">): string {
+export function explanationOf(
+  finding: Pick<ClassifiedFinding, "reason" | "effect" | "effectReason" | "certain" | "cosmetic" | "cause">,
+): string {
+  const { effect, certain, cosmetic, cause } = finding;
+  // It stands beside the path, which a new test's `new-entry-point` would belie.
+  const reason = finding.effectReason ?? finding.reason;
   // These name the value's source themselves.
   const isSaid =
     effect === "fed" && ["trace", "not-in-baseline", "declaration-changed", "value-changed"].includes(reason);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findingKey } from "../../src/classify/keys.ts";
 import { maintainerLookup } from "../../src/classify/maintainers.ts";
+import { explanationOf } from "../../src/formats/wording.ts";
 import { Repository } from "../../src/git/index.ts";
 import { classify, fails } from "../../src/index.ts";
 import { changeFrom } from "../support/cases.ts";
@@ -150,6 +151,32 @@ test("a clone that lacks a changed file's content answers, unless that file is s
   expect((await ask()).findings).toMatchObject([{ reason: "added-line" }]);
   lose("HEAD~1:a.py");
   await expect(ask()).rejects.toMatchObject({ remedy: expect.stringContaining("git fetch --refetch") });
+});
+
+test("the explanation is of the path that is shown, though a new test gives the reason", async () => {
+  const change = changeFrom(`
+--- app.py
+ def risky(text):
+     return eval(text)
+ def run(text, is_trusted):
+-    if not is_trusted:
+-        return None
+     return risky(text)
+--- test_app.py
++from app import risky
++def test_risky():
++    risky("1")
+`);
+  const [finding] = (await classify({ ...change, findings: [REACHED] })).findings;
+  expect(finding).toMatchObject({ certain: true, effectReason: "guard-changed", anchor: { path: "app.py" } });
+  expect(finding.reason).toMatch(/^new-/);
+  expect(explanationOf(finding)).toMatch(/^a condition on the way to it changed/);
+  expect((await classify({ ...change, findings: [REACHED], ignoreTests: true })).findings[0]).not.toHaveProperty(
+    "effectReason",
+  );
+  expect((await classify({ ...changeFrom(APP), findings: [finding] })).findings[0]).not.toHaveProperty(
+    "properties.effectReason",
+  );
 });
 
 describe("settings", () => {

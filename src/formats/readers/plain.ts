@@ -107,7 +107,7 @@ function keyFor(finding: Field, name: keyof typeof SPELLINGS): string | undefine
 
 /** An earlier verdict must not leak into the next one. `key` and `inScope` stay, for a re-review. */
 const VERDICT_FIELDS =
-  "verdict rule reason effect certain cosmetic advisory accepted tag symbol ping anchor chain entryPoints source".split(
+  "verdict rule reason effect effectReason certain cosmetic advisory accepted tag symbol ping anchor chain entryPoints source".split(
     " ",
   );
 

@@ -93,7 +93,7 @@ function merged(
   ledger: Ledger,
 ): GateFinding {
   const { finding, assessment, disposition } = symptoms[0] as Candidate;
-  const { verdict, rule, reason, effect, certain, cosmetic, symbol, anchor, chain, ping } = finding;
+  const { verdict, rule, reason, effect, effectReason, certain, cosmetic, symbol, anchor, chain, ping } = finding;
   const assessments = symptoms.map((symptom) => symptom.assessment);
   const remarks = REMARKS.map((field) => [field, assessments.find((one) => one[field])?.[field]]);
   const [lead, ...otherSymptoms] = uniqueBy(symptoms.map(symptomOf), (symptom) => JSON.stringify(symptom));
@@ -116,6 +116,7 @@ function merged(
     ),
     tag: isSetAside ? "could fix" : finding.tag,
     ...{ verdict, rule, reason, effect, certain, cosmetic, symbol, anchor, chain, ping },
+    ...(effectReason && { effectReason }),
     ...(finding.accepted && { accepted: finding.accepted }),
     ...(finding.cause && { cause: finding.cause }),
     ...(finding.origin && { origin: finding.origin }),

@@ -101,6 +101,7 @@ type Scope = Pick<
   | "rule"
   | "reason"
   | "effect"
+  | "effectReason"
   | "certain"
   | "cosmetic"
   | "accepted"
