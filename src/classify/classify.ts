@@ -10,6 +10,7 @@ import { Doubt } from "../graph/reach.ts";
 import { cutsBefore, pathTo, type Visit } from "../graph/search.ts";
 import { stepOf } from "../graph/steps.ts";
 import type { EntryPointKind } from "../languages/facts.ts";
+import { covers } from "../languages/spans.ts";
 import { scopeOf, severityOf } from "../settings/rules.ts";
 import type { Store } from "../store/store.ts";
 import { runJob } from "../store/workspace.ts";
@@ -29,7 +30,7 @@ import { notesOn } from "./notes.ts";
 import { placeFindings } from "./placement.ts";
 import { type ReReviewOptions, reReview } from "./re-review.ts";
 import type { Classification, ClassifiedFinding, Excerpts } from "./result.ts";
-import { judge, type Question } from "./rules.ts";
+import { type Evidence, judge, type Question } from "./rules.ts";
 import { reportedScopes } from "./scopes.ts";
 import { Secrets } from "./secrets.ts";
 import { tagOf } from "./triage.ts";
@@ -169,9 +170,7 @@ function verdictOn(
   // The reason names the path that is shown, unless the rules rank another kind of evidence higher.
   const isOnPar = verdict?.rule === 2 && (evidence?.doubt === Doubt.none) === certain;
   const reason = (isOnPar ? evidence : verdict)?.reason ?? "unreached";
-  // An argument's path is that of its call.
-  const isArgument = evidence?.reason === "value-changed" && evidence.arrived?.arrival.source.passed;
-  const effectReason = isArgument && certain ? "new-call" : evidence?.reason;
+  const effectReason = evidence && certain && isOfEditedCall(evidence) ? "new-call" : evidence?.reason;
   const triaged = {
     ...finding,
     severity: severityOf(settings, finding),
@@ -201,4 +200,10 @@ function verdictOn(
     ...(source !== undefined && { source: source.slice(0, MAX_SOURCE_LENGTH) }),
   };
   return { verdict: classified, visit };
+}
+
+/** The path of a changed argument is that of its call, unless it was the callee's parameters that changed. */
+function isOfEditedCall({ reason, arrived, anchor }: Evidence): boolean {
+  const caller = arrived?.arrival.source.passed?.edges[0]?.caller;
+  return reason === "value-changed" && !!caller && caller.path === anchor?.path && covers(caller, anchor.line);
 }
