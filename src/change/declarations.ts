@@ -222,7 +222,5 @@ function isConstant(code: CodeText, symbol: CodeSymbol): boolean {
 }
 
 function symbolsNamed({ snapshot }: Graph, user: CodeSymbol, name: string): CodeSymbol[] {
-  const language = snapshot.languageOf(user.path);
-  const files = language ? snapshot.sources(language).declaring(name) : [];
-  return files.flatMap(({ symbols }) => symbols).filter((symbol) => symbol.name === name);
+  return snapshot.symbolsNamed(snapshot.languageOf(user.path), name);
 }

@@ -171,10 +171,9 @@ export class Usage {
   #namesClass(path: string, name: string): boolean {
     const { snapshot } = this.#base;
     const language = snapshot.languageOf(path) ?? this.#head.snapshot.languageOf(path);
-    return remembered(this.#isClass, `${language?.name} ${name}`, () => {
-      const files = language ? snapshot.sources(language).declaring(name) : [];
-      return files.some(({ symbols }) => symbols.some((symbol) => symbol.kind === "class" && symbol.name === name));
-    });
+    return remembered(this.#isClass, `${language?.name} ${name}`, () =>
+      snapshot.symbolsNamed(language, name).some(({ kind }) => kind === "class"),
+    );
   }
 
   /** Undefined for what is no method. The class's own code does not count. */

@@ -100,9 +100,9 @@ class Reading {
     if (conventionsOf(call.code.file.path).lexicon.zeros.length === 0) return [];
     const isSurelyMade = (load: Value): boolean =>
       load.node.via === "object" && load.code === call.code && runsAfter(call, load) && !maySkip(load);
+    // To an object with an `operator bool`, `result.code` does no harm.
+    const isPointer = (value: Value): boolean => !value.node.holds && (value.kind !== "assign" || !value.node.type);
     return call.from.flatMap((argument) => {
-      // To an object with an `operator bool`, `result.code` does no harm.
-      const isPointer = (value: Value): boolean => !value.node.holds && (value.kind !== "assign" || !value.node.type);
       const holders = argument.kind === "read" ? holdersOf(plainSourceOf(argument), true) : [];
       const pointer = holders.find(({ kind, users }) => kind === "read" && users.some(isSurelyMade));
       return pointer && holders.every(isPointer) ? atom(this.#term(pointer, level)) : [];

@@ -7,7 +7,7 @@ import { NO_PARTS, type Part, Parts } from "../languages/flow/parts.ts";
 import { type Language, type ResolverSettings, settingsFor } from "../languages/language.ts";
 import { NO_OUTLINE, type Outline } from "../languages/outline.ts";
 import { LANGUAGES } from "../languages/registry.ts";
-import type { SourceFile, Sources } from "../languages/resolver.ts";
+import type { CodeSymbol, SourceFile, Sources } from "../languages/resolver.ts";
 import { decodeSource, linesOf } from "../languages/text.ts";
 import { compareText, remembered } from "../support/collections.ts";
 import { isWithin } from "../support/folders.ts";
@@ -86,6 +86,11 @@ export class Snapshot {
 
   sources<Detail>(language: Language<Detail>): Sources<Detail> {
     return this.#indexed(language) as Sources as Sources<Detail>;
+  }
+
+  symbolsNamed(language: Language | undefined, name: string): CodeSymbol[] {
+    const files = language ? this.sources(language).declaring(name) : [];
+    return files.flatMap(({ symbols }) => symbols.filter((symbol) => symbol.name === name));
   }
 
   /** Ask only once all files have been generated. */

@@ -112,11 +112,12 @@ export class Variables {
   }
 
   #declarationsOf(access: Value): readonly CodeSymbol[] {
-    const { name } = access;
+    const { name, code } = access;
+    const { snapshot } = this.#files.graph;
     return remembered(this.#declarations, this.#keyOf(access, name), () =>
-      (this.#sourcesOf(access)?.declaring(name) ?? []).flatMap(({ symbols }) =>
-        symbols.filter((symbol) => symbol.name === name && /^(?:field|variable|macro)$/.test(symbol.kind)),
-      ),
+      snapshot
+        .symbolsNamed(snapshot.languageOf(code.file.path), name)
+        .filter(({ kind }) => /^(?:field|variable|macro)$/.test(kind)),
     );
   }
 

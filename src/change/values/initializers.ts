@@ -37,6 +37,5 @@ function assignmentsIn({ values }: Code): Map<string, Value[]> {
 /** Its constructor gave it a value. */
 function isOfClass({ graph: { snapshot } }: Flows, { code, node: { type } }: Value): boolean {
   const language = snapshot.languageOf(code.file.path);
-  const files = type && language ? snapshot.sources(language).declaring(type) : [];
-  return files.some(({ symbols }) => symbols.some(({ kind, name }) => kind === "class" && name === type));
+  return !!type && snapshot.symbolsNamed(language, type).some(({ kind }) => kind === "class");
 }

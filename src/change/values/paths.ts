@@ -31,8 +31,9 @@ export function keepsConditions(differences: Differences, places: BySide<Place>,
   // Two equal tests may follow two calls, so a deleted one is not made up for by the other.
   if (new Set(before).size < before.length) return false;
   // A local that a call may have written is numbered as it was before, so its test can seem to be constant.
-  const [lost, kept] = [before, after].map((all) => all.flatMap((condition) => numbers.testsIn(condition)));
-  if (lost?.some((test) => numbers.isConstant(test) && !kept?.includes(test))) return false;
+  const testsIn = (conditions: number[]): number[] => conditions.flatMap((condition) => numbers.testsIn(condition));
+  const kept = testsIn(after);
+  if (testsIn(before).some((test) => numbers.isConstant(test) && !kept.includes(test))) return false;
   return before.every((condition) => numbers.implies(numbers.operation("and", after), condition));
 }
 

@@ -140,8 +140,7 @@ export class ChangedRoutines {
       // An entry does not say which struct it is of.
       const hasNamesake = ({ path, name }: CodeSymbol): boolean => {
         const language = this.#flows[side].graph.snapshot.languageOf(path);
-        const files = language ? snapshot.sources(language).declaring(name) : [];
-        return files.some(({ symbols }) => symbols.some((other) => other.kind === "field" && other.name === name));
+        return snapshot.symbolsNamed(language, name).some(({ kind }) => kind === "field");
       };
       // A script's object may go to a library, which reads what it likes.
       const fields = [...own().values()]

@@ -356,9 +356,7 @@ function linksIn(node: SyntaxNode, operator: string, source: string): SyntaxNode
   const [link] = linksIn(right, operator, source) ?? [];
   const before = link?.type === "member_expression" ? linksIn(left, operator, source) : undefined;
   if (!link || !before) return undefined;
-  const [tested, text] = [before.at(-1) as SyntaxNode, link].map(({ start, end }) => source.slice(start, end)) as [
-    string,
-    string,
-  ];
+  const textOf = ({ start, end }: SyntaxNode): string => source.slice(start, end);
+  const [tested, text] = [textOf(before.at(-1) as SyntaxNode), textOf(link)];
   return text.startsWith(tested) && /^(?:\.[\w$#]+)+$/.test(text.slice(tested.length)) ? [...before, link] : undefined;
 }

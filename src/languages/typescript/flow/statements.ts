@@ -24,9 +24,9 @@ import { type DefinitionReader, ExpressionReader } from "./expressions.ts";
 
 /** The calls after which their first argument is true. */
 const ASSERTIONS = /^(?:assert(?:\.ok)?|invariant)$/;
-/** Nothing of them is left at run time. */
 /** The condition of `for (;;)` or of `while (true)`. */
 const ENDLESS = /^(?:;|\(?(?:true|1)\)?;?)$/;
+/** Nothing of them is left at run time. */
 const ERASED = /^(?:interface_|type_alias_|ambient_|import_|empty_|debugger_|hash_bang)|_signature$/;
 
 export function readFlow(source: string, grammar: Grammar): FlowGraph {
